@@ -1,0 +1,1 @@
+"""A combat tracker for tabletop game masters, in the terminal."""

@@ -1,0 +1,1 @@
+"""What a fight is made of, as frozen structs, and `apply`, which knows no rules."""

@@ -1,0 +1,116 @@
+"""`apply`: the state after an event. It knows no rules and rolls nothing."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from msgspec.structs import asdict, replace
+
+from tracker.model import events as e
+from tracker.model.state import Combatant, State
+
+
+def apply(state: State, event: e.Event) -> State:
+    change = CHANGES.get(type(event))
+    return change(state, event) if change else state
+
+
+def apply_all(state: State, events: Iterable[e.Event]) -> State:
+    for event in events:
+        if change := CHANGES.get(type(event)):
+            state = change(state, event)
+    return state
+
+
+def _with(state: State, combatant: Combatant) -> State:
+    creatures = state.creatures.copy()
+    creatures[combatant.id] = combatant
+    return replace(state, creatures=creatures)
+
+
+def _set(state: State, who: int, **changes: object) -> State:
+    return _with(state, replace(state.creatures[who], **changes))
+
+
+def _damage_taken(state: State, event: e.DamageTaken) -> State:
+    return _with(state, replace(state.creatures[event.who], hp=event.hp, temp_hp=event.temp_hp))
+
+
+def _status_changed(state: State, event: e.StatusChanged) -> State:
+    who = state.creatures[event.who]
+    if event.status == "dead":
+        who = replace(who, hp=0, temp_hp=0)
+    return _with(state, replace(who, status=event.status, death_successes=0, death_failures=0))
+
+
+def _effect_added(state: State, event: e.EffectAdded) -> State:
+    others = [each for each in state.creatures[event.who].effects if each.id != event.effect.id]
+    state = _set(state, event.who, effects=(*others, event.effect))
+    return replace(state, effects_made=max(state.effects_made, event.effect.id))
+
+
+def _effect_ended(state: State, event: e.EffectEnded) -> State:
+    effects = state.creatures[event.who].effects
+    return _set(state, event.who, effects=tuple(each for each in effects if each.id != event.effect))
+
+
+def _resource_changed(state: State, event: e.ResourceChanged) -> State:
+    spent = state.creatures[event.who].spent | {event.resource: event.spent}
+    if not event.spent:
+        del spent[event.resource]
+    return _set(state, event.who, spent=spent)
+
+
+def _creature_joined(state: State, event: e.CreatureJoined) -> State:
+    return replace(_with(state, event.combatant), places=(*state.places, event.combatant.id))
+
+
+def _details_changed(state: State, event: e.DetailsChanged) -> State:
+    given = asdict(event.details) | {"public_label": event.public_label}
+    return _set(state, event.who, **{name: value for name, value in given.items() if value is not None})
+
+
+def _order_changed(state: State, event: e.OrderChanged) -> State:
+    places = list(state.places)
+    for who, index in event.moves:
+        places.remove(who)
+        places.insert(index, who)
+    waiting = {*state.waiting, *event.acting}
+    return replace(state, places=tuple(places), waiting=tuple(each for each in places if each in waiting))
+
+
+def _turn_started(state: State, event: e.TurnStarted) -> State:
+    if event.who is None:
+        return replace(state, turn=None, waiting=())
+    if event.resumed:
+        state = replace(state, delayed=tuple(each for each in state.delayed if each != event.who))
+    waiting = state.waiting[state.waiting.index(event.who) + 1 :]
+    return replace(state, turn=event.who, waiting=waiting, turns=state.turns + 1, ended=False)
+
+
+# A dictionary, because `match` over this many types is some forty times slower.
+CHANGES: dict[type, Callable[[State, Any], State]] = {
+    e.DamageTaken: _damage_taken,
+    e.Healed: lambda state, event: _set(state, event.who, hp=event.hp),
+    e.TempHpGained: lambda state, event: _set(state, event.who, temp_hp=event.temp_hp),
+    e.MaxHpChanged: lambda state, event: _set(state, event.who, hp=event.hp, max_hp=event.max_hp),
+    e.StatusChanged: _status_changed,
+    e.DeathSavesCounted: lambda state, event: _set(
+        state, event.who, death_successes=event.successes, death_failures=event.failures
+    ),
+    e.EffectAdded: _effect_added,
+    e.EffectEnded: _effect_ended,
+    e.ConcentrationBegan: lambda state, event: _set(state, event.who, concentrating=event.name),
+    e.ConcentrationEnded: lambda state, event: _set(state, event.who, concentrating=None),
+    e.ResourceChanged: _resource_changed,
+    e.CreatureJoined: _creature_joined,
+    e.CreatureLeft: lambda state, event: _set(state, event.who, left=True),
+    e.CreatureEdited: lambda state, event: _set(state, event.who, creature=event.creature),
+    e.DetailsChanged: _details_changed,
+    e.ReservesChanged: lambda state, event: replace(state, reserves=event.reserves),
+    e.InitiativeSet: lambda state, event: _set(state, event.who, initiative=event.initiative),
+    e.OrderChanged: _order_changed,
+    e.RoundStarted: lambda state, event: replace(state, round=event.round, waiting=state.places, delayed=()),
+    e.TurnStarted: _turn_started,
+    e.TurnDelayed: lambda state, event: replace(state, delayed=(*state.delayed, event.who)),
+    e.FightEnded: lambda state, event: replace(state, ended=True),
+}

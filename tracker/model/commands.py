@@ -1,0 +1,342 @@
+"""What the GM asks for. Keys, forms and text all make these, and `resolve` takes them."""
+
+from typing import Literal
+
+from tracker.dice import Typed
+from tracker.model.action import Action, DamagePart, Duration
+from tracker.model.base import Record
+from tracker.model.creature import Creature
+from tracker.model.modifier import Modifier, Quality
+from tracker.model.state import Recruit, Side
+
+
+class Mods(Record):
+    """The circumstances of a command's d20 tests."""
+
+    advantage: bool = False
+    disadvantage: bool = False
+    bonuses: tuple[str, ...] = ()  # "2", "-1", "1d4"
+    distance: Literal["near", "far"] | None = None
+    proficient: bool = False
+    expert: bool = False
+    half_proficient: bool = False
+    ruling: bool | None = None  # a success or a failure without dice
+    options: tuple[str, ...] = ()  # the exact names of an alternative and of optional traits
+    cover: str = ""  # a condition that the target has for this command only
+    knock_out: bool = False  # a creature that this drops is left alive
+
+
+NO_MODS = Mods()
+
+
+class Attempt(Record):
+    """What a creature tries in a check: a skill, an attribute, or a skill using another attribute."""
+
+    skill: str = ""
+    attribute: str = ""
+    mods: Mods = NO_MODS
+
+
+class _Command(Record, tag_field="do"):
+    pass
+
+
+class Add(_Command, tag="add"):
+    recruits: tuple[Recruit, ...]
+
+
+class Remove(_Command, tag="remove"):
+    targets: tuple[int, ...]
+
+
+class Edit(_Command, tag="edit"):
+    """Replace stat blocks. Hit points keep their distance from the maximum."""
+
+    creatures: dict[int, Creature]
+
+
+class GiveAction(_Command, tag="give_action"):
+    """Add an action, or replace the one of that name."""
+
+    targets: tuple[int, ...]
+    action: Action
+
+
+class Details(Record):
+    """Facts about a creature that are not in its stat block. None leaves one as it is."""
+
+    hidden: bool | None = None
+    alias: str | None = None
+    note: str | None = None
+    side: Side | None = None
+    group: str | None = None
+    own_dice: bool | None = None
+    death_saves: bool | None = None
+
+
+class SetDetails(_Command, tag="set_details"):
+    targets: tuple[int, ...]
+    details: Details
+
+
+class CallWave(_Command, tag="call_wave"):
+    """Bring in the next reinforcements now."""
+
+
+class Surprise(_Command, tag="surprise"):
+    targets: tuple[int, ...]
+
+
+class SetInitiative(_Command, tag="set_initiative"):
+    results: dict[int, int]
+
+
+class Start(_Command, tag="start"):
+    pass
+
+
+class NextTurn(_Command, tag="next_turn"):
+    pass
+
+
+class Move(_Command, tag="move"):
+    """Put a creature just before or after another in the order."""
+
+    who: int
+    beside: int
+    after: bool = False
+
+
+class Delay(_Command, tag="delay"):
+    """Put off the current turn until after another creature's; without one, the next."""
+
+    after: int | None = None
+
+
+class EndFight(_Command, tag="end_fight"):
+    pass
+
+
+class UseAction(_Command, tag="use_action"):
+    """Each actor takes the action in turn.
+
+    The swings of a multiattack go to `targets` in order, which may repeat; the last takes the rest.
+    """
+
+    actors: tuple[int, ...]
+    action: str  # its exact name; empty for each actor's first attack
+    targets: tuple[int, ...] = ()
+    mods: Mods = NO_MODS
+    slot: int | None = None
+    spell: Action | None = None  # one from the library that the actor does not list
+
+
+class AnnounceHit(_Command, tag="announce_hit"):
+    actor: int | None
+    target: int
+    total: int
+    damage: tuple[DamagePart, ...]
+    qualities: tuple[Quality, ...] = ()
+    critical: bool = False
+    mods: Mods = NO_MODS  # only cover, distance and knocking out matter
+
+
+class CallSave(_Command, tag="call_save"):
+    targets: tuple[int, ...]
+    save: str
+    dc: int
+    damage: tuple[DamagePart, ...] = ()
+    qualities: tuple[Quality, ...] = ()
+    half: bool = False
+    mods: Mods = NO_MODS
+    actor: int | None = None  # who is credited with the damage
+
+
+class CallCheck(_Command, tag="call_check"):
+    """With several creatures and a DC, the group succeeds if at least half of it does."""
+
+    targets: tuple[int, ...]
+    attempt: Attempt
+    dc: int | None = None
+    passive: bool = False
+
+
+class Contest(_Command, tag="contest"):
+    first: int
+    first_attempt: Attempt
+    second: int
+    second_attempt: Attempt
+
+
+class DealDamage(_Command, tag="deal_damage"):
+    targets: tuple[int, ...]
+    damage: tuple[DamagePart, ...]
+    qualities: tuple[Quality, ...] = ()
+    critical: bool = False  # counts twice against the dying
+    knock_out: bool = False
+    actor: int | None = None
+
+
+class GiveHealing(_Command, tag="give_healing"):
+    targets: tuple[int, ...]
+    dice: str
+    actor: int | None = None
+
+
+class GiveTempHp(_Command, tag="give_temp_hp"):
+    targets: tuple[int, ...]
+    dice: str
+
+
+class ChangeMaxHp(_Command, tag="change_max_hp"):
+    """Until a long rest. A rise brings as many hit points with it."""
+
+    targets: tuple[int, ...]
+    dice: str  # signed
+
+
+class SetFate(_Command, tag="set_fate"):
+    """The GM's word on life and death. `dying` has a fallen monster make death saves."""
+
+    targets: tuple[int, ...]
+    fate: Literal["stable", "knocked_out", "dying", "dead", "revived"]
+
+
+class AddCondition(_Command, tag="add_condition"):
+    targets: tuple[int, ...]
+    name: str
+    level: int | None = None  # without it, a condition with levels gains one
+    duration: Duration = Duration()
+    whose: int | None = None  # the creature whose turn `duration.until` means; without it, each target
+    source: int | None = None  # such as the grappler; without it, whoever's turn it is
+    concentration: bool = False  # it hangs on the concentration of `source`
+    modifiers: tuple[Modifier, ...] = ()
+
+
+class ClearCondition(_Command, tag="clear_condition"):
+    targets: tuple[int, ...]
+    name: str
+
+
+class Concentrate(_Command, tag="concentrate"):
+    who: int
+    name: str | None  # None ends it
+
+
+class ChangeResource(_Command, tag="change_resource"):
+    targets: tuple[int, ...]
+    resource: str
+    spend: int | None  # negative gives some back, and None all
+
+
+class Rest(_Command, tag="rest"):
+    targets: tuple[int, ...]
+    long: bool = False
+
+
+class RollDice(_Command, tag="roll_dice"):
+    dice: str
+
+
+class WriteNote(_Command, tag="write_note"):
+    """A line in the GM's log."""
+
+    text: str
+
+
+Command = (
+    Add
+    | Remove
+    | Edit
+    | GiveAction
+    | SetDetails
+    | CallWave
+    | Surprise
+    | SetInitiative
+    | Start
+    | NextTurn
+    | Move
+    | Delay
+    | EndFight
+    | UseAction
+    | AnnounceHit
+    | CallSave
+    | CallCheck
+    | Contest
+    | DealDamage
+    | GiveHealing
+    | GiveTempHp
+    | ChangeMaxHp
+    | SetFate
+    | AddCondition
+    | ClearCondition
+    | Concentrate
+    | ChangeResource
+    | Rest
+    | RollDice
+    | WriteNote
+)
+
+
+class Amendment(Record, tag_field="amend"):
+    """One intervention in the latest entry, which is then resolved again with the same dice."""
+
+    key: str  # of the test, roll or damage in that entry's events
+    who: int | None  # who rolled it; for `React`, `Halve` and `Spare`, who was hit
+
+
+class Overrule(Amendment, tag="overrule"):
+    success: bool
+    setback: str | None = None  # failing forward, with its note
+
+
+class ResistLegendarily(Amendment, tag="legendary_resistance"):
+    pass
+
+
+class React(Amendment, tag="react"):
+    """Spend the reaction for more defence against the attack with this key."""
+
+    defence: int
+    action: str = ""  # the creature's own reaction, which may cost more and last less
+
+
+class Halve(Amendment, tag="halve"):
+    """Spend the reaction to halve the damage with this key."""
+
+    action: str = ""
+
+
+class Spare(Amendment, tag="spare"):
+    """The damage with this key knocks out instead of killing."""
+
+
+class Adjust(Amendment, tag="adjust"):
+    """A forgotten advantage, bonus, cover or optional trait."""
+
+    mods: Mods
+
+
+class Reface(Amendment, tag="reface"):
+    """The real dice, or the announced total, of the roll with this key."""
+
+    typed: tuple[Typed, ...]
+
+
+AnyAmendment = Overrule | ResistLegendarily | React | Halve | Spare | Adjust | Reface
+
+
+class Undo(Record):
+    pass
+
+
+class Redo(Record):
+    pass
+
+
+class Request(Record):
+    """One gesture, as a session takes it."""
+
+    command: Command | AnyAmendment | Undo | Redo
+    typed: tuple[Typed, ...] = ()  # what followed `rolled`
+    secret: bool = False  # players do not see its rolls

@@ -1,0 +1,56 @@
+"""The lines of a journal."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from tracker.dice import Fallen
+from tracker.model.commands import AnyAmendment, Command
+from tracker.model.events import Event
+from tracker.model.ruleset import RuleSet
+from tracker.model.state import State
+
+FORMAT = "d20-tracker journal"
+VERSION = 1
+
+
+class _Line(Struct, frozen=True, omit_defaults=True, gc=False, tag_field="line"):
+    pass
+
+
+class Header(_Line, frozen=True, tag="header"):
+    """All that a fight needs before its first entry."""
+
+    format: str
+    version: int
+    title: str
+    began: float  # seconds since the epoch
+    rules: RuleSet
+    start: State
+    encounter: str = ""  # the file or sample that it was opened from
+    notes: str = ""  # the encounter's, for the GM
+    seed: int | None = None
+
+
+class Entry(_Line, frozen=True, tag="entry"):
+    """One gesture with all its consequences. Ids count from 1, and 0 is the start of the fight."""
+
+    id: int
+    parent: int  # the entry whose state its events apply to
+    time: float
+    command: Command
+    events: tuple[Event, ...]
+    dice: dict[str, Fallen] = {}
+    amends: int | None = None  # the entry that it takes the place of, and that undo goes back to
+    amendments: tuple[AnyAmendment, ...] = ()  # all so far, oldest first
+    secret: bool = False
+    round: int = 0  # with `finished`, lets a list of fights read only each journal's last line
+    finished: bool = False
+
+
+class HeadMoved(_Line, frozen=True, tag="head"):
+    to: int
+    by: Literal["undo", "redo"]
+    time: float
+    round: int = 0
+    finished: bool = False

@@ -1,0 +1,124 @@
+"""A fight at one moment. Creatures go by id, never by name or position."""
+
+from typing import Literal
+
+from tracker.model.action import Edge
+from tracker.model.base import Record
+from tracker.model.creature import Creature
+from tracker.model.modifier import Modifier
+
+Side = Literal["party", "ally", "foe", "lair"]
+"""A `lair` is only a place in the order with its owner's lair actions. Nothing can target it."""
+
+Status = Literal["up", "dying", "stable", "dead"]
+
+# Resources other than these are counted under the name of their action, pool or trait.
+REACTION = "reaction"
+LEGENDARY_ACTIONS = "legendary actions"
+LEGENDARY_RESISTANCE = "legendary resistance"
+
+
+def slot_resource(level: int) -> str:
+    return f"slot {level}"
+
+
+class Expiry(Record):
+    """An effect ends at this edge of the first turn of `place` that is late enough."""
+
+    place: int | None  # None is the top of the round
+    edge: Edge = "start"
+    round: int = 0  # not before this round
+    after_turn: int = 0  # not in this turn of the fight or an earlier one
+
+
+class Effect(Record):
+    """A condition of the rule set, an effect with modifiers of its own, or a plain tag."""
+
+    id: int
+    name: str
+    level: int = 0
+    modifiers: tuple[Modifier, ...] = ()  # beyond those that the rule set gives its name
+    source: int | None = None
+    concentration: bool = False  # it ends with its source's concentration
+    expiries: tuple[Expiry, ...] = ()
+    save: str = ""  # that ends it, tried at the end of each of the bearer's turns
+    dc: int = 0
+    magical: bool = False
+    downed: bool = False  # it came with dropping, and ends with healing
+    note: str = ""
+
+
+class Recruit(Record):
+    """Creatures that are about to join a fight, with whatever they bring from the last one."""
+
+    creature: Creature
+    count: int = 1
+    side: Side = "foe"
+    initiative: int | None = None
+    hidden: bool = False
+    alias: str = ""  # the name that players see
+    note: str = ""
+    group: str = ""  # those who name one group share an initiative roll
+    own_dice: bool = False
+    death_saves: bool = False  # as a party member always does
+    surprised: bool = False
+    wave: int | None = None  # the round in which they arrive
+    hp: int | None = None
+    max_hp: int | None = None
+    temp_hp: int = 0
+    status: Status | None = None  # without it, what its hit points imply
+    effects: tuple[Effect, ...] = ()  # they get new ids, and lose their source and expiries
+    spent: dict[str, int] = {}
+
+
+class Combatant(Record):
+    """A creature in a fight."""
+
+    id: int
+    label: str
+    creature: Creature
+    side: Side
+    hp: int
+    max_hp: int
+    temp_hp: int = 0
+    status: Status = "up"
+    initiative: int | None = None
+    effects: tuple[Effect, ...] = ()
+    concentrating: str | None = None
+    death_successes: int = 0
+    death_failures: int = 0
+    spent: dict[str, int] = {}  # resource -> how much of it is used up
+    hidden: bool = False
+    alias: str = ""
+    public_label: str = ""  # what players call it; empty until they first see it
+    note: str = ""
+    group: str = ""
+    own_dice: bool = False
+    death_saves: bool = False
+    owner: int | None = None  # of a lair
+    left: bool = False  # it was removed, and is kept for the log and for effects that end at its place
+
+    @property
+    def name(self) -> str:
+        return self.creature.name
+
+
+class State(Record):
+    creatures: dict[int, Combatant] = {}  # all that ever joined, by id from 1 in the order of adding
+    places: tuple[int, ...] = ()  # the initiative order, with those who left
+    waiting: tuple[int, ...] = ()  # the places still to come in this round
+    round: int = 0
+    turn: int | None = None
+    turns: int = 0  # how many have begun
+    delayed: tuple[int, ...] = ()  # whose turn began and was put off
+    effects_made: int = 0
+    reserves: tuple[Recruit, ...] = ()  # waves that have not arrived
+    ended: bool = False  # by the GM's word
+
+    def in_order(self) -> list[Combatant]:
+        """The rows of the initiative list, lairs included."""
+        return [each for place in self.places if not (each := self.creatures[place]).left]
+
+    def fighters(self) -> list[Combatant]:
+        """The creatures in the fight, dead or alive, in initiative order."""
+        return [each for each in self.in_order() if each.side != "lair"]

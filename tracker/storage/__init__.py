@@ -1,0 +1,1 @@
+"""Files: rule sets, encounters, parties, settings and the journal."""

@@ -1,0 +1,109 @@
+"""Reading a hand-written TOML or JSON file, and saying where in it something is wrong."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from tracker.errors import BadFile, Misfit, Place, Refused
+from tracker.storage.shapes import fit, key_of
+
+MAX_FILE = 8 * 2**20  # bytes
+
+T = TypeVar("T")
+
+
+def read_bytes(path: Path, limit: int = MAX_FILE) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(limit + 1)
+    except OSError as error:
+        raise BadFile(path, f"cannot be read: {error.strerror}.") from error
+    if len(content) > limit:
+        raise BadFile(path, f"is larger than the limit of {limit // 2**20} MB.")
+    return content
+
+
+class Document:
+    """A parsed file. `data` is its top table, as written."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        content = read_bytes(path)
+        try:
+            self._text = content.decode("utf-8-sig")
+        except UnicodeDecodeError as error:
+            line = content.count(b"\n", 0, error.start) + 1
+            raise BadFile(path, "this is not UTF-8 text. Save the file as UTF-8.", f"line {line}") from error
+        self._text = re.sub("\r\n?", "\n", self._text)
+        self.data = self._parse(self._text)
+
+    def read_as(self, shape: type[T]) -> T:
+        """The whole file as a struct, forgiving letter case and numbers in quotes."""
+        with self.at():
+            return fit(self.data, shape)
+
+    @contextmanager
+    def at(self, *place: str | int) -> Iterator[None]:
+        """Report what is refused inside the block as a fault of this file, at these keys and indexes."""
+        try:
+            yield
+        except Refused as error:
+            inner = error.place if isinstance(error, Misfit) else ()
+            raise BadFile(self.path, str(error), self._describe((*place, *inner))) from error
+
+    def _parse(self, text: str) -> dict[str, Any]:
+        try:
+            if not text.lstrip().startswith("{") and self.path.suffix.lower() != ".json":
+                return tomllib.loads(text)
+            return msgspec.json.decode(text, type=dict[str, Any])
+        except RecursionError as error:
+            raise BadFile(self.path, "its lists or tables are nested too deeply.") from error
+        except (ValueError, msgspec.DecodeError) as error:
+            cause, place = str(error), ""
+            if found := re.search(r" \((?:at (.*)|byte (\d+))\)$", cause):
+                cause = cause[: found.start()]
+                place = found[1] or f"line {len(text.encode()[: int(found[2]) + 1].splitlines())}"
+            raise BadFile(self.path, f"{cause}.", place) from error
+
+    def _describe(self, place: Place) -> str:
+        """Such as `line 12, creature 2 (Goblin), hp`."""
+        words: list[str] = []
+        written: list[str | int] = []
+        node: Any = self.data
+        for step in place:
+            if isinstance(node, dict) and isinstance(step, str):
+                key = next((each for each in node if key_of(each) == key_of(step)), None)
+                words.append(key or step)
+                node = node.get(key)
+                written += [key] if key else []
+            elif isinstance(node, list) and isinstance(step, int) and step < len(node) and words:
+                node = node[step]
+                name = node.get("name") if isinstance(node, dict) else None
+                words[-1] += f" {step + 1} ({name})" if isinstance(name, str) else f" {step + 1}"
+                written.append(step)
+        if isinstance(node, dict) and node:
+            written.append(next(iter(node)))
+        line = self._line_of(written)
+        return ", ".join([f"line {line}", *words] if line else words)
+
+    def _line_of(self, written: list[str | int]) -> str:
+        """Neither parser keeps positions, so mark each use of the last key with its line and parse again."""
+        while written and isinstance(written[-1], int):
+            written.pop()
+        if not written:
+            return ""
+        *parents, key = written
+        use = re.compile(rf"""(?<![\w-])({re.escape(str(key))})(?=["']?\s*[=:\]])""")
+        lines = enumerate(self._text.split("\n"), 1)
+        try:
+            node: Any = self._parse("\n".join(use.sub(rf"\1--{number}", line) for number, line in lines))
+            for step in parents:
+                node = node[step]
+            return next(str(each).rpartition("--")[2] for each in node if each.startswith(f"{key}--"))
+        except (BadFile, LookupError, StopIteration):
+            return ""
