@@ -1,0 +1,1 @@
+"""The bundled monsters and spells, and the reading of other tools' files."""
