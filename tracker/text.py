@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 # C0 and C1 controls, line separators, bidirectional overrides, and surrogates from undecodable bytes.
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -21,6 +22,7 @@ def in_ascii(text: str) -> str:
     return anyascii(text)
 
 
+@lru_cache(maxsize=16384)
 def folded(text: str) -> str:
     """Return the form in which names are compared: no case, accents or extra spaces."""
     return " ".join(in_ascii(text).lower().split())

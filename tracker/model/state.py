@@ -102,6 +102,11 @@ class Combatant(Record):
     def name(self) -> str:
         return self.creature.name
 
+    @property
+    def is_down(self) -> bool:
+        """Dead, at 0 hit points or knocked out."""
+        return self.status != "up" or (bool(self.effects) and any(each.downed for each in self.effects))
+
 
 class State(Record):
     creatures: dict[int, Combatant] = {}  # all that ever joined, by id from 1 in the order of adding

@@ -1,0 +1,1 @@
+"""Phrases that commands and hand-written files share: names, damage, durations and effects."""

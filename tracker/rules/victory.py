@@ -1,0 +1,41 @@
+"""Noticing that a fight is over."""
+
+from typing import Literal
+
+from tracker.model.state import State
+
+
+def winner(state: State) -> Literal["party", "foes"] | None:
+    """The side that still stands once the fight has begun and the other is wholly down."""
+    if not state.round:
+        return None
+    friends = foes = False
+    fallen: set[str] = set()
+    for each in state.creatures.values():
+        if each.side == "lair":
+            continue
+        # A troll at 0 may yet get up, so a dying foe still counts as standing.
+        if each.left or (each.is_down and not (each.side == "foe" and each.status == "dying")):
+            fallen.add("foes" if each.side == "foe" else "party")
+        elif each.side == "foe":
+            foes = True
+        else:
+            friends = True
+        if friends and foes:
+            return None
+    if friends and "foes" in fallen and not any(each.side == "foe" for each in state.reserves):
+        return "party"
+    return "foes" if not friends and "party" in fallen else None
+
+
+def is_finished(state: State) -> bool:
+    """Whether there is nothing left to resume: the GM ended it, or it is won and nobody is dying."""
+    if state.ended:
+        return True
+    return winner(state) is not None and not any(each.status == "dying" for each in state.fighters())
+
+
+def experience(state: State) -> int:
+    """The XP of the foes that are down."""
+    foes = (each for each in state.creatures.values() if each.side == "foe")
+    return sum(each.creature.xp for each in foes if each.is_down)

@@ -1,0 +1,152 @@
+"""A fight being run: submit, amend, undo and redo. The only writer of the journal."""
+
+import os
+import time
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Literal, Self
+
+from msgspec import Struct
+
+from tracker.dice import RandomDice, TableDice, Typed
+from tracker.errors import Refused
+from tracker.model.commands import Add, Amendment, AnyAmendment, Command, Redo, Reface, Request, Undo
+from tracker.model.entry import FORMAT, VERSION, Entry, Header, HeadMoved
+from tracker.model.events import FacesTyped
+from tracker.model.ruleset import RuleSet
+from tracker.model.state import Recruit, State
+from tracker.rules.resolve import resolve
+from tracker.rules.victory import is_finished
+from tracker.storage.fights import new_journal_path
+from tracker.storage.journal import Journal
+from tracker.storage.timeline import Timeline
+
+Answers = Mapping[str, tuple[Typed, ...]]
+"""What the GM typed for each `RollNeeded`, by its key. An empty answer has the tracker roll."""
+
+
+class Outcome(Struct, frozen=True):
+    """What a request did, and the entry that it made, took back or brought back."""
+
+    kind: Literal["done", "amended", "undone", "redone"]
+    entry: Entry
+
+
+class Session:
+    def __init__(self, journal: Journal, seed: int | None = None) -> None:
+        self.journal = journal
+        seed = journal.timeline.header.seed if seed is None else seed
+        self._seed = os.urandom(16).hex() if seed is None else seed
+
+    @classmethod
+    def begin(
+        cls,
+        rules: RuleSet,
+        recruits: Iterable[Recruit] = (),
+        *,
+        title: str = "New fight",
+        encounter: str = "",
+        notes: str = "",
+        path: Path | None = None,
+        seed: int | None = None,
+        start: State | None = None,
+    ) -> Self:
+        """A new fight, or with `start` a branch of another. Nothing is written until `store` or `submit`."""
+        _, state = resolve(rules, start or State(), Add(tuple(recruits)), RandomDice(seed))
+        header = Header(FORMAT, VERSION, title, round(time.time(), 1), rules, state, encounter, notes, seed)
+        return cls(Journal(path or new_journal_path(title), header))
+
+    @classmethod
+    def resume(cls, path: Path, seed: int | None = None) -> Self:
+        return cls(Journal.read(path), seed)
+
+    @property
+    def timeline(self) -> Timeline:
+        return self.journal.timeline
+
+    @property
+    def rules(self) -> RuleSet:
+        return self.timeline.rules
+
+    @property
+    def state(self) -> State:
+        return self.timeline.state
+
+    def store(self) -> None:
+        """Make sure that the journal's file exists, for others to follow."""
+        with self.journal.writing():
+            pass
+
+    def submit(self, request: Request, answers: Answers | None = None) -> Outcome:
+        """Resolve a request and put it on the disk, or raise with nothing changed.
+
+        With `answers`, even empty ones, a creature that rolls its own dice raises `RollNeeded`: ask,
+        add the answer and submit again. The tracker's own dice fall the same way each time.
+        """
+        command, head = request.command, self.timeline.head
+        with self.journal.writing():
+            if self.timeline.head != head and (answers or isinstance(command, Amendment | Undo | Redo)):
+                raise Refused("Another terminal has just changed the fight. Look, and try again.")
+            if isinstance(command, Undo | Redo):
+                return self._move_head("undo" if isinstance(command, Undo) else "redo")
+            entry = self._entry(command, request, answers)
+            self.journal.append(entry)
+        return Outcome("amended" if entry.amends else "done", entry)
+
+    def rehearse(self, request: Request) -> None:
+        """Raise what `submit` would, without writing anything or showing how the dice will fall."""
+        command = request.command
+        if isinstance(command, Undo | Redo):
+            self._target("undo" if isinstance(command, Undo) else "redo")
+        else:
+            self._entry(command, request, None)
+
+    def _target(self, by: Literal["undo", "redo"]) -> int:
+        target = self.timeline.undo_target if by == "undo" else self.timeline.redo_target
+        if target is None:
+            raise Refused(f"There is nothing to {by}.")
+        return target
+
+    def _move_head(self, by: Literal["undo", "redo"]) -> Outcome:
+        target, timeline = self._target(by), self.timeline
+        entry = timeline.entries[timeline.head if by == "undo" else target]
+        if reached := timeline.entries.get(target):
+            progress = reached.round, reached.finished
+        else:
+            progress = timeline.header.start.round, is_finished(timeline.header.start)
+        self.journal.append(HeadMoved(target, by, round(time.time(), 1), *progress))
+        return Outcome("undone" if by == "undo" else "redone", entry)
+
+    def _entry(self, command: Command | AnyAmendment, request: Request, answers: Answers | None) -> Entry:
+        timeline = self.timeline
+        entry_id = len(timeline.entries) + 1
+        given = dict(answers or {})
+        amended: Entry | None = None
+        amendments: tuple[AnyAmendment, ...] = ()
+        if isinstance(command, Amendment):
+            if not timeline.line:
+                raise Refused("There is nothing to amend.")
+            if isinstance(command, Reface):
+                given[command.key] = command.typed
+            amended = timeline.line[-1]
+            command, amendments = amended.command, (*amended.amendments, command)
+        before = timeline.state_at(len(timeline.line) - bool(amended))
+        asking = () if answers is None else {each.id for each in before.creatures.values() if each.own_dice}
+        chance = RandomDice(f"{self._seed}:{entry_id}")
+        dice = TableDice(chance, request.typed, amended.dice if amended else None, given, asking)
+        events, after = resolve(self.rules, before, command, dice, amendments)
+        if request.typed and (dice.by_chance or dice.unused):
+            events.append(FacesTyped(tuple(dice.by_chance), tuple(dice.unused)))
+        return Entry(
+            id=entry_id,
+            parent=amended.parent if amended else timeline.head,
+            time=round(time.time(), 1),
+            command=command,
+            events=tuple(events),
+            dice=dice.fallen,
+            amends=amended.id if amended else None,
+            amendments=amendments,
+            secret=request.secret or bool(amended and amended.secret),
+            round=after.round,
+            finished=is_finished(after),
+        )
