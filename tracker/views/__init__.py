@@ -1,0 +1,1 @@
+"""State and events as a person reads them. Nothing here knows the terminal."""
