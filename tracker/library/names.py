@@ -1,0 +1,38 @@
+"""Choosing among a library's names from what the GM typed."""
+
+from collections.abc import Callable, Collection, Iterator
+
+from tracker.errors import Ambiguous, Refused
+from tracker.text import folded, suggestion
+
+_MOST_CANDIDATES = 8
+_PLURALS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("i", "us"))
+
+
+def singulars(word: str) -> list[str]:
+    """What a word would be the plural of: "goblins", "harpies", "wolves"."""
+    return [word.removesuffix(many) + one for many, one in _PLURALS if word.endswith(many) and word != many]
+
+
+def choose(typed: str, keys: Collection[str], spelt: Callable[[str], str], what: str) -> str:
+    """The one of the folded `keys` that `typed` stands for. `spelt` gives a key's name for messages."""
+    wanted = folded(typed)
+    for found in _readings(wanted, keys) if wanted else ():
+        if len(found) == 1:
+            return found[0]
+        if found:
+            found.sort(key=lambda key: (len(key.split()), key))
+            more = len(found) - _MOST_CANDIDATES
+            listed = ", ".join(map(spelt, found[:_MOST_CANDIDATES]))
+            raise Ambiguous(f'"{typed}" could be {listed}{f" or {more} more" if more > 0 else ""}.')
+    raise Refused(f'There is no {what} "{typed}" in the library.{suggestion(typed, map(spelt, keys))}')
+
+
+def _readings(wanted: str, keys: Collection[str]) -> Iterator[list[str]]:
+    """The surest first: the name, its beginning, its plural, each word's beginning."""
+    yield [wanted] if wanted in keys else []
+    yield [key for key in keys if key.startswith(wanted)]
+    yield [key for key in singulars(wanted) if key in keys]
+    words = wanted.split()
+    begun = (key.split() for key in keys if key.startswith(words[0]))
+    yield [" ".join(own) for own in begun if len(own) >= len(words) and all(map(str.startswith, own, words))]

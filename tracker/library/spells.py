@@ -1,0 +1,182 @@
+"""The bundled spells, and making one a particular caster's own."""
+
+import re
+from functools import cache, partial
+from typing import Literal, NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from tracker.dice import parse
+from tracker.dice.notation import added
+from tracker.errors import Misfit, Refused
+from tracker.library.adapting import ability_modifier, adapted_action, proficiency
+from tracker.library.catalogue import bundled_libraries, numbered_lines
+from tracker.library.names import choose
+from tracker.library.steps import with_steps_changed
+from tracker.model import action as a
+from tracker.model.base import Record
+from tracker.model.creature import Creature
+from tracker.model.ruleset import RuleSet
+from tracker.rules.validation import check_action
+from tracker.storage.documents import read_bytes
+from tracker.storage.rulesets import load_rules
+from tracker.text import folded
+
+CANTRIP_LEVELS = (5, 11, 17)  # of the caster, at each of which a cantrip grows
+BORROWED_SPELLS = ("srd-5.2",)  # for a game that borrows fifth edition's words and has no spells of its own
+_MENTAL = ("int", "wis", "cha")
+
+
+class Spell(Record):
+    """A spell that is nobody's yet.
+
+    Its attack bonuses are missing and its DCs are 0. In dice and notes, `MOD` stands for the casting
+    modifier and `{dc}` for the DC.
+    """
+
+    action: a.Action
+    school: str = ""
+    grows: Literal["dice", "times"] | None = None  # with the caster's level
+    by_slot: dict[int, tuple[a.Step, ...]] = {}  # its steps from that slot up, where `upcast` cannot say it
+    library: str = ""
+
+
+class Casting(NamedTuple):
+    attack: int
+    dc: int
+    modifier: int
+
+
+@cache
+def spellbook(libraries: tuple[str, ...]) -> dict[str, Spell]:
+    """By folded name, each from the first library that has it."""
+    book: dict[str, Spell] = {}
+    decode = msgspec.json.Decoder(Spell).decode
+    for library in reversed(libraries):
+        if path := bundled_libraries("spells").get(library.lower()):
+            spells = (decode(line) for _, line in numbered_lines(read_bytes(path)))
+            book |= {folded(spell.action.name): spell for spell in spells}
+    return dict(sorted(book.items()))
+
+
+def spells_of(rules: RuleSet) -> dict[str, Spell]:
+    return spellbook(rules.libraries) or spellbook(BORROWED_SPELLS if rules.borrowed_saves else ())
+
+
+def spell_names(rules: RuleSet) -> list[str]:
+    return [spell.action.name for spell in spells_of(rules).values()]
+
+
+def find_spell(rules: RuleSet, name: str, creature: Creature) -> a.Action:
+    """The spell of this name, or the only one that begins so, as `creature` casts it in this game."""
+    book = spells_of(rules)
+    spell = book[choose(name, book, lambda key: book[key].action.name, "spell")]
+    action = adapted_action(rules, creature, bound(spell, casting_of(rules, creature), creature.level))
+    try:
+        check_action(rules, creature, action)
+    except Misfit as misfit:
+        raise Refused(f"{action.name} does not fit the {rules.name} rules: {misfit}") from misfit
+    return action
+
+
+def spell_for(
+    name: str,
+    creature: Creature,
+    libraries: tuple[str, ...],
+    *,
+    caster_level: int | None = None,
+    slot: int | None = None,
+) -> a.Action | None:
+    """The spell of exactly this name as a fifth-edition creature casts it, or None if it is not bundled."""
+    spell = spellbook(libraries).get(folded(name))
+    if spell is None:
+        return None
+    return bound(spell, casting_of(_fifth_edition(), creature), caster_level or creature.level, slot)
+
+
+@cache
+def _fifth_edition() -> RuleSet:
+    return load_rules("srd-5.2")
+
+
+def casting_of(rules: RuleSet, creature: Creature) -> Casting:
+    """What is stated holds, and the rest follows from it or from the casting attribute."""
+    trained = proficiency(rules, creature)
+    mental = [rules.borrowed_attributes.get(each, each) for each in _MENTAL]
+    scores = rules.attribute_values == "score"
+    keys = [creature.casting] if creature.casting else [key for key in mental if key in rules.attributes]
+    best = max((creature.attributes.get(key, 10 * scores) for key in keys), default=10 * scores)
+    modifier = ability_modifier(best) if scores else best
+    attack, dc = creature.spell_attack, creature.spell_dc
+    if attack is None:
+        attack = modifier + trained if dc is None else dc - 8
+    return Casting(attack, 8 + attack if dc is None else dc, modifier)
+
+
+def bound(spell: Spell, casting: Casting, caster_level: int = 1, slot: int | None = None) -> a.Action:
+    """The spell with every figure filled in. With a `slot`, it is always cast at that level."""
+    action = spell.action
+    above = slot - action.level if slot and action.level and slot > action.level else 0
+    if spell.by_slot and action.level and above:
+        reached = [level for level in spell.by_slot if level <= action.level + above]
+        action = replace(action, steps=spell.by_slot[max(reached)] if reached else action.steps)
+    action = with_steps_changed(action, partial(_filled, casting))
+    if spell.grows:
+        growth = 1 + sum(caster_level >= level for level in CANTRIP_LEVELS)
+        action = with_steps_changed(action, partial(_grown, spell.grows, growth))
+    return _upcast(action, above) if above else action
+
+
+def _filled(casting: Casting, step: a.Step) -> a.Step:
+    def dice(text: str) -> str:
+        return parse(re.sub(r"\+?MOD", f"{casting.modifier:+}", text)).text
+
+    def words(text: str) -> str:
+        return text.replace("{dc}", str(casting.dc))
+
+    if isinstance(step, a.Attack | a.Save | a.Damage):
+        step = replace(step, damage=tuple(replace(part, dice=dice(part.dice)) for part in step.damage))
+    match step:
+        case a.Attack():
+            return replace(step, bonus=casting.attack)
+        case a.Save():
+            return replace(step, dc=step.dc or casting.dc)
+        case a.Heal() | a.TempHp():
+            return replace(step, dice=dice(step.dice))
+        case a.AddEffect():
+            lasts = step.duration
+            lasts = replace(lasts, dc=lasts.dc or casting.dc) if lasts.save else lasts
+            return replace(step, duration=lasts, note=words(step.note))
+        case a.Note():
+            return replace(step, text=words(step.text))
+    return step
+
+
+def _grown(what: str, growth: int, step: a.Step) -> a.Step:
+    if what == "times":
+        return replace(step, times=growth) if isinstance(step, a.Attack) else step
+    if isinstance(step, a.Attack | a.Save):
+        parts = (replace(part, dice=added(parse("0"), parse(part.dice), growth).text) for part in step.damage)
+        return replace(step, damage=tuple(parts))
+    return step
+
+
+def _upcast(action: a.Action, above: int) -> a.Action:
+    more = action.upcast or a.Upcast()
+
+    def change(step: a.Step) -> a.Step:
+        if more.times and isinstance(step, a.Attack | a.Damage):
+            step = replace(step, times=step.times + more.times * above)
+        if more.dice and isinstance(step, a.Heal | a.TempHp):
+            return replace(step, dice=added(parse(step.dice), parse(more.dice), above).text)
+        if more.dice and isinstance(step, a.Attack | a.Save | a.Damage) and step.damage:
+            first, *rest = step.damage
+            first = replace(first, dice=added(parse(first.dice), parse(more.dice), above).text)
+            return replace(step, damage=(first, *rest))
+        return step
+
+    level = (action.level or 0) + above
+    return replace(
+        with_steps_changed(action, change), level=level, targets=action.targets + more.targets * above
+    )
