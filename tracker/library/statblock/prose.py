@@ -1,0 +1,87 @@
+"""Tidying copied text, and the patterns that every part of the reader shares."""
+
+import re
+import unicodedata
+
+from tracker.dice import parse
+from tracker.errors import Refused
+from tracker.text import printable
+
+ABILITY = r"(?:str(?:ength)?|dex(?:terity)?|con(?:stitution)?|int(?:elligence)?|wis(?:dom)?|cha(?:risma)?)\b"
+DAMAGE_TYPE = (
+    "(?:acid|bludgeoning|cold|fire|force|lightning|necrotic|piercing|poison|psychic|radiant|slashing|thunder)"
+)
+CONDITION = (
+    "(?:blinded|charmed|deafened|frightened|grappled|incapacitated|invisible|paralyzed|petrified|poisoned"
+    "|prone|restrained|stunned|unconscious)"
+)
+SIZE = "(?:tiny|small|medium|large|huge|gargantuan)"
+DICE = r"\d{1,3} ?d ?\d{1,3}(?: ?[+-] ?(?:\d{1,3}d\d{1,3}|\d{1,5})){0,3}"
+AMOUNT = rf"(?:\d{{1,5}} ?\( ?{DICE} ?\)|{DICE}(?: \(\d{{1,5}}\))?|\(?{DICE}\)|\d{{1,5}}(?: \(\d{{1,5}}\))?)"
+FEET = r"(?:ft\b\.?|feet|foot)"
+NUMBERS = {
+    **dict.fromkeys(("a", "an", "one", "once"), 1),
+    **dict(zip(("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"), range(2, 11), strict=True)),
+    "twice": 2,
+    "thrice": 3,
+}
+COUNT = rf"(?:{'|'.join(NUMBERS)}|[1-9]\d?)\b"
+
+
+def pattern(text: str) -> re.Pattern[str]:
+    return re.compile(text, re.IGNORECASE | re.ASCII)
+
+
+_SPELLING = str.maketrans(
+    {
+        **dict.fromkeys("‐‑‒–−\x96", "-"),
+        **dict.fromkeys("‘’ʼ\x92", "'"),
+        **dict.fromkeys("“”", '"'),
+        **dict.fromkeys("\u200b\u200c\u200d\u2060\ufeff"),
+        "⁄": "/",
+    }
+)
+# A PDF gives one hyphen as three characters, and a soft hyphen for the dash of "5–6" or for a minus.
+_HYPHEN = re.compile("-\xad-?|\xad-|(?<=[\\d (])\xad(?=[ \\d])")
+_SOFT_BREAK = re.compile("\xad *\n?")
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\bft\.) (?=[A-Z])|(?<=\bft\.) (?=The |If |It |Each |Hit\b|Fail)|\n")
+_DICE = pattern(DICE)
+
+
+def tidy(text: str) -> str:
+    """Plain letters, hyphens and single spaces, with the line breaks kept."""
+    if not text.isascii():
+        # Some PDF viewers copy each space as a tab, a return and two spaces.
+        text = unicodedata.normalize("NFKC", text.replace("\t\r \xa0", " ")).translate(_SPELLING)
+        text = _SOFT_BREAK.sub("", _HYPHEN.sub("-", text.replace("\r\n", "\n")))
+    return "\n".join(printable(" ".join(line.split())) for line in text.splitlines()).strip()
+
+
+def one_line(text: str) -> str:
+    return " ".join(tidy(text).split())
+
+
+def sentences(text: str) -> list[str]:
+    return [each for piece in _SENTENCE_END.split(text) if (each := piece.strip())]
+
+
+def number(word: str) -> int:
+    return NUMBERS.get(word.lower()) or int(word)
+
+
+def dice_in(amount: str) -> str:
+    """The dice of "7 (2d6)", or the number if there are none. Empty if they cannot be rolled."""
+    found = _DICE.search(amount)
+    try:
+        return parse(found[0] if found else amount.partition(" ")[0]).text
+    except Refused:
+        return ""
+
+
+def words_in(kind: str, text: str) -> tuple[str, ...]:
+    """Each damage type or condition that the text names, once."""
+    return tuple(dict.fromkeys(re.findall(rf"\b{kind}\b", text.lower())))
+
+
+def abilities_in(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(word[:3] for word in words_in(ABILITY, text)))
