@@ -47,6 +47,13 @@ class Document:
         with self.at():
             return fit(self.data, shape)
 
+    def check_version(self, newest: int) -> None:
+        """Refuse a later format before any of its fields is called unknown."""
+        written = next((value for key, value in self.data.items() if key_of(key) == "version"), newest)
+        with self.at("version"):
+            if fit(written, int) > newest:
+                raise Refused("This file is for a newer version of the tracker. Upgrade the tracker.")
+
     @contextmanager
     def at(self, *place: str | int) -> Iterator[None]:
         """Report what is refused inside the block as a fault of this file, at these keys and indexes."""
@@ -79,14 +86,16 @@ class Document:
             if isinstance(node, dict) and isinstance(step, str):
                 key = next((each for each in node if key_of(each) == key_of(step)), None)
                 words.append(key or step)
-                node = node.get(key)
-                written += [key] if key else []
+                if key is None:
+                    break
+                node = node[key]
+                written.append(key)
             elif isinstance(node, list) and isinstance(step, int) and step < len(node) and words:
                 node = node[step]
                 name = node.get("name") if isinstance(node, dict) else None
                 words[-1] += f" {step + 1} ({name})" if isinstance(name, str) else f" {step + 1}"
                 written.append(step)
-        if isinstance(node, dict) and node:
+        if isinstance(node, dict) and node and written:
             written.append(next(iter(node)))
         line = self._line_of(written)
         return ", ".join([f"line {line}", *words] if line else words)

@@ -5,6 +5,7 @@ msgspec builds the struct. This walk goes first because msgspec cannot ignore le
 """
 
 import re
+from collections.abc import Collection, Iterable
 from functools import cache
 from typing import Any, TypeVar
 
@@ -40,6 +41,12 @@ def tidied(data: object, shape: type, *, partial: bool = False) -> Any:
     return _Walk(partial).fit(data, _type_info(shape), ())
 
 
+def unknown_field(written: str, known: Collection[str], place: Place, aliases: Iterable[str] = ()) -> Misfit:
+    key = key_of(written)
+    hint = suggestion(key, known) or suggestion(key, aliases) or f" The fields here are {', '.join(known)}."
+    return Misfit(f'There is no field "{written[:80]}".{hint}', (*place, written))
+
+
 _type_info = cache(inspect.type_info)
 
 
@@ -54,9 +61,9 @@ class _Walk:
             case inspect.UnionType():
                 return self._one_of(value, shape, place)
             case inspect.StructType():
-                return self._struct(_table(value, place), shape, place)
+                return self._struct(as_table(value, place), shape, place)
             case inspect.DictType():
-                table = _table(value, place)
+                table = as_table(value, place)
                 fitted = {
                     key.strip().lower(): self.fit(each, shape.value_type, (*place, key))
                     for key, each in table.items()
@@ -77,8 +84,7 @@ class _Walk:
             if key == shape.tag_field:
                 fitted[key] = shape.tag
             elif key not in fields:
-                hint = suggestion(key, fields) or f" The fields here are {', '.join(fields)}."
-                raise Misfit(f'There is no field "{written}".{hint}', (*place, written))
+                raise unknown_field(written, fields, place)
             elif key in fitted:
                 raise Misfit(f'"{key}" is given twice.', (*place, written))
             elif value is not None:
@@ -108,7 +114,7 @@ class _Walk:
         raise max(misfits, key=lambda misfit: len(misfit.place))
 
 
-def _table(value: object, place: Place) -> dict[str, Any]:
+def as_table(value: object, place: Place) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise Misfit(f"A table of fields belongs here, not {_shown(value)}.", place)
     return value

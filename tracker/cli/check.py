@@ -1,0 +1,72 @@
+"""`tracker check`: say whether hand-written files can be used, and where they are wrong if not."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+
+from tracker.cli import complain
+from tracker.errors import TrackerError
+from tracker.library.opening import open_encounter, open_party
+from tracker.model.ruleset import RuleSet
+from tracker.storage.documents import Document
+from tracker.storage.encounters import ENCOUNTER_FIELDS, find_encounter
+from tracker.storage.fields import shapes_of
+from tracker.storage.parties import party_path
+from tracker.storage.rulesets import load_rules
+from tracker.storage.shapes import key_of
+from tracker.text import printable
+
+
+@click.command("check")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...", type=click.Path(readable=False))
+def command(files: tuple[str, ...]) -> None:
+    """Validate encounters, parties, rule sets, themes and settings."""
+    sound = True
+    for name in files:
+        try:
+            path = _find(name)
+            click.echo(printable(f"{name}: OK, {_checker(path)(path)}."))
+        except TrackerError as error:
+            complain(error)
+            sound = False
+    if not sound:
+        raise SystemExit(1)
+
+
+def _find(name: str) -> Path:
+    try:
+        return find_encounter(name)
+    except TrackerError:
+        if name.isidentifier() and party_path(name).exists():
+            return party_path(name)
+        raise
+
+
+def _checker(path: Path) -> Callable[[Path], str]:
+    """The kind of file that has most of these fields, so that a misspelt one is reported as just that."""
+    keys = {key_of(key) for key in Document(path).data}
+    kinds = {
+        _encounter: {*ENCOUNTER_FIELDS, "name", "creatures"},
+        _party: {*ENCOUNTER_FIELDS, "name", "member", "members"} - {"creature", "party"},
+        _rule_set: {*shapes_of(RuleSet), "version", "extends", "drop"},
+    }
+    return max(kinds, key=lambda kind: len(keys & kinds[kind]))
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def _encounter(path: Path) -> str:
+    encounter = open_encounter(path)
+    creatures = _counted(sum(each.count for each in encounter.recruits), "creature")
+    return f"an encounter of {creatures} for {encounter.rules.name}"
+
+
+def _party(path: Path) -> str:
+    return f"a party of {sum(each.count for each in open_party(path))}"
+
+
+def _rule_set(path: Path) -> str:
+    return f"a rule set with {_counted(len(load_rules(str(path.absolute())).conditions), 'condition')}"
