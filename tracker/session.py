@@ -129,7 +129,8 @@ class Session:
             if isinstance(command, Reface):
                 given[command.key] = command.typed
             amended = timeline.line[-1]
-            command, amendments = amended.command, (*amended.amendments, command)
+            amendments = (*amended.amendments, command)
+            command = amended.command
         before = timeline.state_at(len(timeline.line) - bool(amended))
         asking = () if answers is None else {each.id for each in before.creatures.values() if each.own_dice}
         chance = RandomDice(f"{self._seed}:{entry_id}")

@@ -61,7 +61,9 @@ def _resource_changed(state: State, event: e.ResourceChanged) -> State:
 
 
 def _creature_joined(state: State, event: e.CreatureJoined) -> State:
-    return replace(_with(state, event.combatant), places=(*state.places, event.combatant.id))
+    who = event.combatant.id
+    late = (*state.late, who) if state.round else ()
+    return replace(_with(state, event.combatant), places=(*state.places, who), late=late)
 
 
 def _details_changed(state: State, event: e.DetailsChanged) -> State:
@@ -70,12 +72,21 @@ def _details_changed(state: State, event: e.DetailsChanged) -> State:
 
 
 def _order_changed(state: State, event: e.OrderChanged) -> State:
-    places = list(state.places)
+    moving = {who for who, _ in event.moves}
+    places = [each for each in state.places if each not in moving]
     for who, index in event.moves:
-        places.remove(who)
         places.insert(index, who)
     waiting = {*state.waiting, *event.acting}
-    return replace(state, places=tuple(places), waiting=tuple(each for each in places if each in waiting))
+    return replace(
+        state,
+        places=tuple(places),
+        waiting=tuple(each for each in places if each in waiting),
+        late=tuple(each for each in state.late if each not in waiting),
+    )
+
+
+def _round_started(state: State, event: e.RoundStarted) -> State:
+    return replace(state, round=event.round, turn=None, waiting=state.places, late=(), delayed=())
 
 
 def _turn_started(state: State, event: e.TurnStarted) -> State:
@@ -84,7 +95,7 @@ def _turn_started(state: State, event: e.TurnStarted) -> State:
     if event.resumed:
         state = replace(state, delayed=tuple(each for each in state.delayed if each != event.who))
     waiting = state.waiting[state.waiting.index(event.who) + 1 :]
-    return replace(state, turn=event.who, waiting=waiting, turns=state.turns + 1, ended=False)
+    return replace(state, turn=event.who, waiting=waiting, ended=False)
 
 
 # A dictionary, because `match` over this many types is some forty times slower.
@@ -109,7 +120,7 @@ CHANGES: dict[type, Callable[[State, Any], State]] = {
     e.ReservesChanged: lambda state, event: replace(state, reserves=event.reserves),
     e.InitiativeSet: lambda state, event: _set(state, event.who, initiative=event.initiative),
     e.OrderChanged: _order_changed,
-    e.RoundStarted: lambda state, event: replace(state, round=event.round, waiting=state.places, delayed=()),
+    e.RoundStarted: _round_started,
     e.TurnStarted: _turn_started,
     e.TurnDelayed: lambda state, event: replace(state, delayed=(*state.delayed, event.who)),
     e.FightEnded: lambda state, event: replace(state, ended=True),

@@ -14,6 +14,8 @@ from tracker.model.state import Combatant, Effect, Recruit, Status
 
 TestKind = Literal["attack", "save", "check", "passive", "initiative"]
 
+Purpose = Literal["healing", "temporary hit points", "hit points", "recharge", "roll"]
+
 Decision = Literal[
     "announced",  # the total came from a player
     "automatic",  # a condition failed it, without a die
@@ -126,7 +128,7 @@ class DiceRolled(_Event, tag="dice_rolled"):
 
     key: str
     who: int | None
-    purpose: Literal["healing", "temporary hit points", "hit points", "recharge", "roll"]
+    purpose: Purpose
     roll: Roll
     name: str = ""  # what tries to recharge
     needed: int | None = None
@@ -249,7 +251,7 @@ class InitiativeSet(_Event, tag="initiative_set"):
 
 
 class OrderChanged(_Event, tag="order_changed"):
-    """Each creature in turn is taken out of the order and put back at its index."""
+    """These creatures are taken out of the order, and put back at their indexes, lowest first."""
 
     moves: tuple[tuple[int, int], ...]
     acting: tuple[int, ...] = ()  # those who join the creatures still to act in this round

@@ -28,7 +28,6 @@ class Expiry(Record):
     place: int | None  # None is the top of the round
     edge: Edge = "start"
     round: int = 0  # not before this round
-    after_turn: int = 0  # not in this turn of the fight or an earlier one
 
 
 class Effect(Record):
@@ -114,7 +113,7 @@ class State(Record):
     waiting: tuple[int, ...] = ()  # the places still to come in this round
     round: int = 0
     turn: int | None = None
-    turns: int = 0  # how many have begun
+    late: tuple[int, ...] = ()  # who joined in this round above the current turn
     delayed: tuple[int, ...] = ()  # whose turn began and was put off
     effects_made: int = 0
     reserves: tuple[Recruit, ...] = ()  # waves that have not arrived

@@ -103,7 +103,8 @@ class Journal:
             with self.path.open("rb") as file:
                 if self._offset and self._follow(file):
                     return
-                found = file.seek(0) or file.read(MAX_JOURNAL)
+                file.seek(0)
+                found = file.read(MAX_JOURNAL)
         except FileNotFoundError:
             found = b""
         records = self.timeline.records

@@ -1,0 +1,111 @@
+"""Taking an action: who may, at whom, and what it costs."""
+
+from tracker.errors import Refused
+from tracker.model import action as a
+from tracker.model.commands import Adjust, UseAction
+from tracker.model.creature import Creature
+from tracker.model.events import ActionUsed, Noted, SwingsHeld
+from tracker.model.state import Combatant
+from tracker.rules.bearing import why_helpless
+from tracker.rules.effects import begin_concentration
+from tracker.rules.figures import first_attack
+from tracker.rules.resolution import Resolution
+from tracker.rules.resources import (
+    costs_of,
+    pay,
+    slot_for,
+    takes_slot,
+    trait_costs,
+    why_short,
+    why_unavailable,
+)
+from tracker.rules.steps import Aim, Doing, needs_target
+from tracker.rules.upcasting import upcast
+
+MAX_SLOT = 20
+
+
+def action_named(who: Combatant, name: str) -> a.Action:
+    """Without a name, its first attack."""
+    action = who.creature.actions_by_name.get(name) if name else first_attack(who.creature)
+    if action is not None:
+        return action
+    if name:
+        raise Refused(f'{who.label} has no action "{name}".')
+    raise Refused(
+        f"{who.label} has no attack. Announce one (hit TARGET TOTAL DAMAGE), "
+        f"or give it one (action {who.label} NAME +5 1d8+3)."
+    )
+
+
+def options_for(creature: Creature, action: a.Action) -> list[str]:
+    """The names that `Mods.options` may hold: the action's alternatives, its parts', and optional traits."""
+    parts = (creature.actions_by_name.get(step.action) for step in action.steps if isinstance(step, a.Use))
+    ways = [way.name for each in (action, *parts) if each for way in each.alternatives]
+    return list(dict.fromkeys(ways + [trait.name for trait in creature.traits if trait.optional]))
+
+
+def use_action(fight: Resolution, command: UseAction) -> None:
+    targets, already_down = command.targets, []
+    for who in targets:
+        target = fight.present(who)
+        if target.is_down or target.side == "lair":
+            already_down.append(who)
+    if already_down:
+        alive = fight.living(targets)
+        targets = tuple(who for who in targets if who in alive)
+    actors = command.actors
+    if len(actors) != 1:
+        # In a group, those who cannot act stand by. If none can, the first one's reason is given.
+        able = [who for who in dict.fromkeys(actors) if not why_helpless(fight.rules, fight.present(who))]
+        actors = tuple(able or fight.named(actors)[:1])
+    for who in actors:
+        aim = Aim(targets, already_down)
+        if who != actors[0] and targets and not aim.standing(fight):
+            fight.emit(SwingsHeld(who, 1))
+        elif who == actors[0] or not why_helpless(fight.rules, fight[who]):
+            _take(fight, fight.present(who), command, aim)
+
+
+def _take(fight: Resolution, actor: Combatant, command: UseAction, aim: Aim) -> None:
+    action = command.spell or action_named(actor, command.action)
+    slot, options = command.slot, command.mods.options
+    if slot is not None and not (action.level or 1) <= slot <= MAX_SLOT:
+        raise Refused(f"{action.name} takes a slot from level {action.level or 1} to {MAX_SLOT}.")
+    if reason := why_unavailable(fight.rules, actor, action, slot):
+        raise Refused(reason)
+    for amendment in fight.amendments:
+        if isinstance(amendment, Adjust) and amendment.who == actor.id:
+            options += amendment.mods.options
+    if options:
+        _check_options(actor, action, options, slot)
+    costs = costs_of(actor, action, slot)
+    if action.level:
+        slot = slot_for(actor, action.level, slot) if takes_slot(actor.creature, action) else slot
+        action = upcast(action, slot)
+    steps = action.steps_for(*options) if options else action.steps
+    if not aim.targets and needs_target(actor.creature, steps):
+        raise Refused(f"{action.name} needs a target: add on TARGETS.")
+    fight.events.append(ActionUsed(actor.id, action.name, tuple(aim.targets), options, slot))
+    if costs:
+        pay(fight, actor.id, costs)
+    if action.concentration:
+        begin_concentration(fight, actor.id, action.name)
+    if not steps and action.text:
+        fight.emit(Noted(action.text, actor.id))
+    Doing(fight, actor.id, action, aim, command.mods, slot).run(str(actor.id), steps)
+    if aim.held:
+        fight.emit(SwingsHeld(actor.id, aim.held))
+
+
+def _check_options(actor: Combatant, action: a.Action, options: tuple[str, ...], slot: int | None) -> None:
+    known = options_for(actor.creature, action)
+    for name in options:
+        if name not in known:
+            raise Refused(f'{actor.label} has no "{name}" to use with {action.name}.')
+    for trait in actor.creature.traits:
+        if trait.optional and trait.name in options:
+            if trait.slot and slot is not None and slot < trait.slot:
+                raise Refused(f"{trait.name} takes a slot of level {trait.slot} or more.")
+            if reason := why_short(actor, trait_costs(actor, trait, slot)):
+                raise Refused(reason)

@@ -1,0 +1,92 @@
+"""Checks by one creature or a group, passive tests and contests."""
+
+from msgspec.structs import replace
+
+from tracker.errors import Refused
+from tracker.model.commands import Attempt, CallCheck, Contest, Overrule
+from tracker.model.events import GroupChecked, Tested
+from tracker.rules import figures
+from tracker.rules.d20 import D20Test, check_test, check_typed_dc, passive_terms
+from tracker.rules.resolution import Resolution
+from tracker.rules.testing import Thrown, adjusted, conclude, judge, throw
+
+
+def _set_up(fight: Resolution, who: int, attempt: Attempt, dc: int | None) -> tuple[D20Test, str]:
+    key = f"check/{who}/{attempt.skill or attempt.attribute} check"
+    return check_test(
+        fight.rules, fight[who], replace(attempt, mods=adjusted(fight, key, attempt.mods)), dc
+    ), key
+
+
+def call_check(fight: Resolution, command: CallCheck) -> None:
+    check_typed_dc(fight.rules, command.dc)
+    tests = [_set_up(fight, who, command.attempt, command.dc) for who in fight.living(command.targets)]
+    if command.passive:
+        results = [conclude(fight, _passive(fight, *each)) for each in tests]
+    else:
+        throws = [throw(fight, *each) for each in tests]
+        results = [conclude(fight, judge(fight, each)) for each in throws]
+    if len(results) > 1 and command.dc is not None and not command.passive:
+        passed = sum(bool(each.success) for each in results)
+        fight.emit(GroupChecked(passed, len(results), 2 * passed >= len(results)))
+
+
+def _passive(fight: Resolution, test: D20Test, key: str) -> Tested:
+    test.kind = "passive"
+    if test.fails_by or test.ruling is not None:
+        return judge(fight, Thrown(test, key, None))
+    terms = passive_terms(fight.rules, test)
+    total = figures.total(terms)
+    success = None if test.target is None else total >= test.target
+    return Tested(
+        key,
+        test.who,
+        "passive",
+        test.name,
+        (),
+        None,
+        terms,
+        total,
+        test.target,
+        success,
+        advantage=test.advantage,
+        disadvantage=test.disadvantage,
+    )
+
+
+def contest(fight: Resolution, command: Contest) -> None:
+    rules = fight.rules
+    if command.first == command.second:
+        raise Refused("A contest takes two creatures.")
+    sides = [(command.first, command.first_attempt), (command.second, command.second_attempt)]
+    throws = []
+    for (who, attempt), rival in zip(sides, (command.second, command.first), strict=True):
+        fight.living([who])
+        test, key = _set_up(fight, who, attempt, None)
+        test.against = rival
+        if rules.contest_naturals == "nothing":
+            test.naturals = "nothing"
+        throws.append(throw(fight, test, key))
+    results = [judge(fight, each) for each in throws]
+    ranks = [_rank(fight, each) for each in results]
+    narrowly = ranks[0] == ranks[1] and rules.contest_tie == "higher_attribute"
+    if narrowly:
+        attributes = [
+            (fight[who].creature, figures.check_attribute(rules, attempt)) for who, attempt in sides
+        ]
+        ranks = [(figures.attribute_modifier(rules, *each),) for each in attributes]
+    for tested, own, rival_rank in zip(results, ranks, ranks[::-1], strict=True):
+        tested = replace(tested, success=None if own == rival_rank else own > rival_rank)
+        if narrowly and tested.success:
+            tested = replace(tested, decision="setback", note="won the tie")
+        conclude(fight, tested)
+
+
+def _rank(fight: Resolution, tested: Tested) -> tuple[int, ...]:
+    """The GM's word comes first, then a natural 20 or 1 where it decides, then the total."""
+    word = 0 if tested.total is not None else 1 if tested.success else -1
+    for index, amendment in enumerate(fight.amendments, 2):
+        if isinstance(amendment, Overrule) and amendment.key == tested.key:
+            word = index if amendment.success else -index
+    decides = fight.rules.contest_naturals == fight.rules.naturals.check == "decides"
+    return word, tested.critical - tested.fumble if decides else 0, tested.total or 0

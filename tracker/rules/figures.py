@@ -1,0 +1,98 @@
+"""What a stat block adds to each kind of d20 test, term by term."""
+
+from collections.abc import Iterable
+
+from tracker.errors import Refused
+from tracker.model.action import Action, Attack
+from tracker.model.commands import NO_MODS, Attempt, Mods
+from tracker.model.creature import Creature
+from tracker.model.events import Term
+from tracker.model.ruleset import RuleSet
+
+Terms = tuple[Term, ...]
+
+
+def total(terms: Iterable[Term]) -> int:
+    return sum(term.value for term in terms)
+
+
+def attribute_modifier(rules: RuleSet, creature: Creature, attribute: str) -> int:
+    value = creature.attributes.get(attribute)
+    if value is None:
+        return 0
+    return (value - 10) // 2 if rules.attribute_values == "score" else value
+
+
+def proficiency_bonus(rules: RuleSet, creature: Creature) -> int:
+    if creature.proficiency is not None:
+        return creature.proficiency
+    return rules.proficiency[min(max(creature.level, 1), len(rules.proficiency)) - 1]
+
+
+def _attribute(rules: RuleSet, creature: Creature, attribute: str) -> Terms:
+    modifier = attribute_modifier(rules, creature, attribute)
+    return (Term(attribute.capitalize(), modifier),) if modifier else ()
+
+
+def _proficiency(rules: RuleSet, creature: Creature, name: str, mods: Mods, trained: bool = False) -> Terms:
+    """Added once however many rules grant it, then doubled at most once and halved at most once."""
+    doubled = name in creature.expert
+    trained = trained or doubled or mods.proficient or name in creature.proficient
+    halved = mods.half_proficient or (not trained and name in creature.half)
+    if not (trained or halved):
+        return ()
+    bonus, source = proficiency_bonus(rules, creature), "proficiency"
+    if doubled or mods.expert:
+        bonus, source = 2 * bonus, "expertise"
+    if halved:
+        bonus, source = (bonus + (rules.half_proficiency == "up")) // 2, f"half {source}"
+    return (Term(source, bonus),)
+
+
+def attack_attribute(rules: RuleSet, attack: Attack) -> str:
+    return attack.attribute or (rules.melee if attack.reach == "melee" else rules.ranged)
+
+
+def attack_terms(rules: RuleSet, creature: Creature, attack: Attack, mods: Mods = NO_MODS) -> Terms:
+    if attack.bonus is not None:
+        return (Term("", attack.bonus),)
+    attribute = _attribute(rules, creature, attack_attribute(rules, attack))
+    return attribute + _proficiency(rules, creature, "", mods, not attack.untrained)
+
+
+def save_terms(rules: RuleSet, creature: Creature, save: str, mods: Mods = NO_MODS) -> Terms:
+    if save in creature.saves:
+        return (Term("", creature.saves[save]),)
+    return _attribute(rules, creature, rules.saves[save]) + _proficiency(rules, creature, save, mods)
+
+
+def check_attribute(rules: RuleSet, attempt: Attempt) -> str:
+    attribute = attempt.attribute or rules.skills.get(attempt.skill)
+    if attribute not in rules.attributes:
+        raise Refused(f'Say which attribute "{attempt.skill}" takes: add using {"|".join(rules.attributes)}.')
+    return attribute
+
+
+def check_terms(rules: RuleSet, creature: Creature, attempt: Attempt) -> Terms:
+    skill, attribute = attempt.skill, check_attribute(rules, attempt)
+    if skill in creature.skills:
+        usual = rules.skills.get(skill, attribute)
+        swap = attribute_modifier(rules, creature, attribute) - attribute_modifier(rules, creature, usual)
+        stated = Term("", creature.skills[skill])
+        return (stated, Term(f"using {attribute.capitalize()}", swap)) if swap else (stated,)
+    from_origin = skill in rules.origins.get(creature.origin, ())
+    return _attribute(rules, creature, attribute) + _proficiency(
+        rules, creature, skill, attempt.mods, from_origin
+    )
+
+
+def initiative_terms(rules: RuleSet, creature: Creature) -> Terms:
+    if creature.initiative is not None:
+        return (Term("", creature.initiative),)
+    return _attribute(rules, creature, rules.initiative)
+
+
+def first_attack(creature: Creature) -> Action | None:
+    """What `attack` uses when no action is named."""
+    attacks = [each for each in creature.actions if each.steps and type(each.steps[0]) is Attack]
+    return next((each for each in attacks if each.kind == "action"), attacks[0] if attacks else None)

@@ -1,0 +1,234 @@
+"""Creatures joining a fight, at once or in waves, and changes to who they are."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from tracker.errors import Refused
+from tracker.model import events as e
+from tracker.model.base import MAX_CREATURES
+from tracker.model.commands import Add, CallWave, Details, Edit, GiveAction, SetDetails
+from tracker.model.creature import Creature
+from tracker.model.state import Combatant, Effect, Recruit, State, Status
+from tracker.rules.effects import add_effect
+from tracker.rules.labels import Labeller
+from tracker.rules.order import roll_initiative, take_places
+from tracker.rules.resolution import Resolution
+from tracker.rules.validation import check_creature, check_name
+
+LAIR = "Lair"
+
+
+def _is_personal(side: str) -> bool:
+    return side in ("party", "lair")
+
+
+def _own_labels(state: State) -> Labeller:
+    return Labeller((each.label, each.name, _is_personal(each.side)) for each in state.creatures.values())
+
+
+def _public_labels(state: State, without: Sequence[int] = ()) -> Labeller:
+    """Players' labels are counted apart, so that a hidden creature leaves no gap in them."""
+    return Labeller(
+        (each.public_label, each.alias or each.name, _is_personal(each.side))
+        for each in state.creatures.values()
+        if each.public_label and each.id not in without
+    )
+
+
+def add(fight: Resolution, command: Add) -> None:
+    state = fight.state
+    for recruit in command.recruits:
+        check_creature(fight.rules, recruit.creature)
+        if recruit.count < 1 or recruit.side == "lair":
+            raise Refused(f"Add at least one {recruit.creature.name}, to the party, its allies or its foes.")
+        if recruit.alias:
+            check_name(recruit.alias)
+    if (
+        len(state.creatures) + sum(each.count for each in (*state.reserves, *command.recruits))
+        > MAX_CREATURES
+    ):
+        raise Refused(f"A fight may have at most {MAX_CREATURES:,} creatures, counting those who have left.")
+    now = max(state.round, 1)
+    if later := tuple(each for each in command.recruits if (each.wave or 0) > now):
+        fight.emit(e.ReservesChanged(state.reserves + later))
+    _join(fight, [each for each in command.recruits if (each.wave or 0) <= now])
+
+
+def call_wave(fight: Resolution, _: CallWave) -> None:
+    if not fight.state.reserves:
+        raise Refused("No reinforcements are waiting.")
+    bring_in_wave(fight, min(each.wave or 0 for each in fight.state.reserves))
+
+
+def bring_in_wave(fight: Resolution, round_number: int) -> None:
+    reserves = fight.state.reserves
+    if arriving := [each for each in reserves if (each.wave or 0) <= round_number]:
+        fight.emit(
+            e.ReservesChanged(tuple(each for each in reserves if (each.wave or 0) > round_number), True)
+        )
+        _join(fight, arriving)
+
+
+def _join(fight: Resolution, recruits: Sequence[Recruit]) -> None:
+    first = len(fight.state.creatures) + 1
+    own, public = _own_labels(fight.state), _public_labels(fight.state)
+    for recruit in recruits:
+        name, personal = recruit.creature.name, _is_personal(recruit.side)
+        for _ in range(recruit.count):
+            seen_as = "" if recruit.hidden else public.label(recruit.alias or name, personal)
+            _arrive(fight, recruit, own.label(name, personal), seen_as)
+    owners = range(first, len(fight.state.creatures) + 1)
+    for who in owners:
+        _match_lair(fight, who, None)
+    newcomers = range(first, len(fight.state.creatures) + 1)
+    if fight.state.round:
+        roll_initiative(fight, newcomers)
+    take_places(fight, newcomers)
+
+
+def _arrive(fight: Resolution, recruit: Recruit, label: str, public_label: str) -> None:
+    rules, creature, who = fight.rules, recruit.creature, len(fight.state.creatures) + 1
+    fresh = recruit.hp is None and recruit.max_hp is None
+    if rules.monster_hp == "rolled" and creature.hit_dice and recruit.side != "party" and fresh:
+        creature = replace(
+            creature, hp=max(fight.roll(creature.hit_dice, f"add.{who}", None, "hit points").total, 1)
+        )
+    most = creature.hp if recruit.max_hp is None else max(recruit.max_hp, 0)
+    hp = most if recruit.hp is None else min(max(recruit.hp, 0), most)
+    status: Status = "up"
+    if recruit.status in ("dead", "dying", "stable"):
+        hp, status = 0, recruit.status
+    elif not hp:
+        status = "dying" if most and (recruit.side == "party" or recruit.death_saves) else "dead"
+    combatant = Combatant(
+        who,
+        label,
+        creature,
+        recruit.side,
+        hp,
+        most,
+        max(recruit.temp_hp, 0),
+        status,
+        recruit.initiative,
+        spent=recruit.spent,
+        hidden=recruit.hidden,
+        alias=recruit.alias,
+        public_label=public_label,
+        note=recruit.note,
+        group=recruit.group,
+        own_dice=recruit.own_dice,
+        death_saves=recruit.death_saves,
+    )
+    fight.emit(e.CreatureJoined(combatant))
+    down = status in ("dying", "stable")
+    for effect in recruit.effects:
+        if not (down and effect.name == rules.dying.condition):
+            add_effect(fight, who, replace(effect, source=None, concentration=False, expiries=()))
+    if recruit.max_hp is not None and fight[who].max_hp != most:  # it was saved with its effects counted in
+        fight.emit(e.MaxHpChanged(who, most - fight[who].max_hp, hp, most))
+    if down and rules.dying.condition:
+        add_effect(fight, who, Effect(0, rules.dying.condition, downed=True))
+    if recruit.surprised and rules.surprise:
+        add_effect(fight, who, Effect(0, rules.surprise))
+
+
+def _lair_of(state: State, owner: int) -> Combatant | None:
+    return next((each for each in state.in_order() if each.owner == owner), None)
+
+
+def _match_lair(fight: Resolution, who: int, lair: Combatant | None) -> None:
+    """Give a creature with lair actions a place in the order for them."""
+    owner = fight[who]
+    actions = tuple(each for each in owner.creature.actions if each.kind == "lair")
+    if not (actions or lair):
+        return
+    kept = owner.creature
+    creature = Creature(
+        f"Lair of {owner.name}", 0, 1, "", kept.level, kept.proficiency, kept.attributes, actions=actions
+    )
+    if lair:
+        fight.emit(e.CreatureEdited(lair.id, creature))
+        return
+    place = Combatant(
+        len(fight.state.creatures) + 1,
+        _own_labels(fight.state).label(LAIR, True),
+        creature,
+        "lair",
+        0,
+        0,
+        initiative=fight.rules.lair_initiative,
+        hidden=owner.hidden,
+        alias=LAIR,
+        public_label="" if owner.hidden else _public_labels(fight.state).label(LAIR, True),
+        owner=who,
+    )
+    fight.emit(e.CreatureJoined(place))
+
+
+def edit(fight: Resolution, command: Edit) -> None:
+    for who in fight.named(command.creatures):
+        _replace_stat_block(fight, who, command.creatures[who])
+
+
+def give_action(fight: Resolution, command: GiveAction) -> None:
+    for who in fight.named(command.targets):
+        creature = fight[who].creature
+        actions = {each.name.lower(): each for each in creature.actions}
+        old = actions.get(command.action.name.lower())
+        # Under its old spelling, which a multiattack may refer to.
+        new = actions[command.action.name.lower()] = replace(
+            command.action, name=(old or command.action).name
+        )
+        _replace_stat_block(fight, who, replace(creature, actions=tuple(actions.values())), new.name)
+
+
+def _replace_stat_block(fight: Resolution, who: int, creature: Creature, action: str = "") -> None:
+    check_creature(fight.rules, creature)
+    before = fight[who]
+    fight.emit(e.CreatureEdited(who, creature, action))
+    if change := creature.hp - before.creature.hp:
+        most = max(before.max_hp + change, 1)
+        # Putting a figure right neither drops a creature nor raises it.
+        hp = min(max(before.hp + change, 1), most) if before.hp else 0
+        fight.emit(e.MaxHpChanged(who, most - before.max_hp, hp, most, "edited"))
+    count = len(fight.state.creatures)
+    _match_lair(fight, who, _lair_of(fight.state, who))
+    if len(fight.state.creatures) > count:
+        take_places(fight, [count + 1])
+
+
+def set_details(fight: Resolution, command: SetDetails) -> None:
+    details, targets = command.details, fight.named(command.targets)
+    if details.side == "lair":
+        raise Refused("A creature is in the party, or is its ally or its foe.")
+    if details.alias:
+        check_name(details.alias)
+    # Under another name it needs another label, or the old initial would give the name away.
+    renamed = [who for who in targets if details.alias not in (None, fight[who].alias)]
+    # Before the fight begins, the players have not met those who are being hidden.
+    unmet = targets if details.hidden and not fight.state.round else []
+    public = _public_labels(fight.state, renamed + unmet)
+    lairs = {each.owner: each.id for each in fight.state.in_order() if each.owner}
+    changes = [(who, details) for who in targets]
+    if details.hidden is not None:
+        changes += [(lairs[who], Details(hidden=details.hidden)) for who in targets if who in lairs]
+    for who, change in changes:
+        old = fight[who]
+        label = "" if who in renamed or (old.owner or who) in unmet else old.public_label
+        if not label and not (old.hidden if change.hidden is None else change.hidden):
+            name = (old.alias if change.alias is None else change.alias) or old.name
+            label = public.label(name, _is_personal(change.side or old.side))
+        fight.emit(e.DetailsChanged(who, change, None if label == old.public_label else label))
+    if unmet:
+        _close_gaps(fight)
+
+
+def _close_gaps(fight: Resolution) -> None:
+    """Number the players' labels afresh, as if those who are now hidden had always been."""
+    public = Labeller(())
+    for each in fight.state.creatures.values():
+        if each.public_label:
+            label = public.label(each.alias or each.name, _is_personal(each.side))
+            if label != each.public_label:
+                fight.emit(e.DetailsChanged(each.id, Details(), label))

@@ -1,0 +1,273 @@
+"""Carrying out the steps of an action."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from tracker.model import action as a
+from tracker.model import events as e
+from tracker.model.commands import NO_MODS, Mods
+from tracker.model.creature import Creature
+from tracker.model.state import Effect
+from tracker.rules import vitality
+from tracker.rules.attacks import strike
+from tracker.rules.bearing import why_helpless
+from tracker.rules.damage import deal, roll_damage, settle, unsourced
+from tracker.rules.effects import add_effect, begin_concentration, end_effects, timed
+from tracker.rules.harm import takes_averages
+from tracker.rules.reactions import guard_effect, raise_guard
+from tracker.rules.resolution import Resolution
+from tracker.rules.resources import pay, why_short
+from tracker.rules.saves import force_saves
+
+
+class Aim:
+    """Who the swings of one command go to: the targets in order, and the last of them takes the rest."""
+
+    __slots__ = ("already_down", "held", "swings", "targets")
+
+    def __init__(self, targets: Sequence[int], already_down: Sequence[int] = ()) -> None:
+        self.targets = targets
+        self.already_down = already_down
+        self.swings = 0
+        self.held = 0
+
+    def standing(self, fight: Resolution) -> list[int]:
+        return [who for who in dict.fromkeys(self.targets) if self._is_worth_hitting(fight, who)]
+
+    def swing(self, fight: Resolution) -> int | None:
+        """The next target. If it has fallen, another that the GM named; with none left, the swing is held."""
+        who = self.targets[min(self.swings, len(self.targets) - 1)]
+        self.swings += 1
+        if self._is_worth_hitting(fight, who):
+            return who
+        others = self.standing(fight)
+        self.held += not others
+        return others[0] if others else None
+
+    def _is_worth_hitting(self, fight: Resolution, who: int) -> bool:
+        """Finishing off someone whom this very command has dropped is for the GM to ask for."""
+        target = fight.state.creatures[who]
+        return not target.is_down or (target.status != "dead" and who in self.already_down)
+
+
+class Doing:
+    """An action under way. `whole` is false for a part of another action, or for what follows a hit."""
+
+    __slots__ = ("action", "actor", "aim", "attached", "fight", "mods", "slot", "whole")
+
+    def __init__(
+        self,
+        fight: Resolution,
+        actor: int,
+        action: a.Action,
+        aim: Aim,
+        mods: Mods,
+        slot: int | None,
+        whole: bool = True,
+        attached: bool = False,
+    ) -> None:
+        self.fight, self.actor, self.action, self.aim = fight, actor, action, aim
+        self.mods, self.slot, self.whole, self.attached = mods, slot, whole, attached
+
+    def run(self, path: str, steps: Sequence[a.Step]) -> None:
+        """`path` places each step within the command, and so keys its dice."""
+        for index, step in enumerate(steps):
+            _STEPS[type(step)](self, f"{path}.{index}", step)
+
+    def follow(self, path: str, steps: Sequence[a.Step], target: int) -> None:
+        """What hangs on one target's outcome. The GM's MODs were for the test before it."""
+        mods = Mods(knock_out=True) if self.mods.knock_out else NO_MODS
+        aim = Aim((target,), (target,))
+        Doing(self.fight, self.actor, self.action, aim, mods, self.slot, False, True).run(
+            f"{path}.{target}", steps
+        )
+
+    def end_blow(self, path: str) -> None:
+        if self.fight.blow and not self.attached:
+            settle(self.fight, path)
+
+    def swing_count(self, times: int) -> int:
+        """A lone attack that is aimed at several creatures is made against each."""
+        return max(times, len(self.aim.targets) - self.aim.swings) if self.whole else times
+
+    def everyone(self, to: a.Recipient = "target") -> list[int]:
+        if to == "self":
+            return [self.fight[self.actor].owner or self.actor]
+        if self.whole or self.attached:
+            return [who for who in dict.fromkeys(self.aim.targets) if self.fight[who].status != "dead"]
+        return self.aim.standing(self.fight)
+
+
+def _attack(doing: Doing, path: str, step: a.Attack) -> None:
+    fight = doing.fight
+    for swing in range(doing.swing_count(step.times)):
+        target = doing.aim.swing(fight)
+        if target is not None:
+            here = f"{path}.{swing}"
+            hit = strike(fight, here, doing.actor, doing.action, step, target, doing.mods, doing.slot)
+            if after := step.hit if hit else step.miss:
+                doing.follow(f"{here}.{'hit' if hit else 'miss'}", after, target)
+            doing.end_blow(here)
+
+
+def _save(doing: Doing, path: str, step: a.Save) -> None:
+    fight, action = doing.fight, doing.action
+    saved = force_saves(
+        fight,
+        path,
+        doing.actor,
+        step,
+        doing.everyone(),
+        doing.mods,
+        action.qualities,
+        cause=action.name,
+        averaged=takes_averages(fight.rules, fight[doing.actor]),
+    )
+    for who, success in saved.items():
+        if after := step.success if success else step.failure:
+            doing.follow(f"{path}.{'saved' if success else 'failed'}", after, who)
+    doing.end_blow(path)
+
+
+def _damage(doing: Doing, path: str, step: a.Damage) -> None:
+    fight = doing.fight
+    for dart in range(step.times):
+        here = f"{path}.{dart}"
+        if step.times > 1 and step.to == "target":
+            targets = [target] if (target := doing.aim.swing(fight)) else []
+        else:
+            targets = doing.everyone(step.to)
+        if targets:
+            averaged = takes_averages(fight.rules, fight[doing.actor])
+            amounts = roll_damage(fight, here, doing.actor, unsourced(step.damage), False, averaged)
+            for who in targets:
+                deal(
+                    fight, here, who, doing.actor, amounts, doing.action.qualities, spare=doing.mods.knock_out
+                )
+            doing.end_blow(here)
+
+
+def _heal(doing: Doing, path: str, step: a.Heal) -> None:
+    amount = doing.fight.roll(step.dice, path, doing.actor, "healing").total
+    for who in doing.everyone(step.to):
+        vitality.heal(doing.fight, who, amount, doing.actor)
+
+
+def _temp_hp(doing: Doing, path: str, step: a.TempHp) -> None:
+    amount = doing.fight.roll(step.dice, path, doing.actor, "temporary hit points").total
+    for who in doing.everyone(step.to):
+        vitality.give_temp_hp(doing.fight, who, amount)
+
+
+def _drain(doing: Doing, _: str, step: a.Drain) -> None:
+    fight, name = doing.fight, doing.action.name
+    for who in dict.fromkeys(doing.aim.targets):
+        harms = _harms_dealt(fight, doing.actor, who)
+        amount = sum(harm.amount for harm in harms if step.type in ("", harm.type))
+        if amount and step.max_hp and fight[who].status != "dead":
+            vitality.change_max_hp(fight, who, -amount, name, doing.actor)
+        if amount and step.heals:
+            (drinker,) = doing.everyone("self")
+            vitality.heal(fight, drinker, amount // 2 if step.heals == "half" else amount, drinker, name)
+
+
+def _harms_dealt(fight: Resolution, actor: int, who: int) -> list[e.Harm]:
+    """Those of the blow under way or, for a step that stands after it, of the last damage."""
+    taken = (
+        fight.blow
+        or [each for each in fight.events if isinstance(each, e.DamageTaken) and each.who == who][-1:]
+    )
+    return [harm for each in taken if each.who == who and each.source == actor for harm in each.harms]
+
+
+def _add_effect(doing: Doing, _: str, step: a.AddEffect) -> None:
+    fight, action = doing.fight, doing.action
+    if action.concentration and fight[doing.actor].concentrating != action.name:
+        return  # the caster has already lost the spell
+    name = step.name.lower() if step.name.lower() in fight.rules.conditions else step.name
+    effect = Effect(
+        0,
+        name,
+        modifiers=step.modifiers,
+        source=doing.actor,
+        concentration=action.concentration,
+        magical="magical" in action.qualities,
+        note=step.note,
+    )
+    for who in doing.everyone(step.to):
+        if not action.concentration or fight[doing.actor].concentrating:
+            whose = doing.actor if step.duration.whose == "source" else who
+            add_effect(fight, who, timed(fight.state, effect, step.duration, whose))
+
+
+def _remove_effect(doing: Doing, _: str, step: a.RemoveEffect) -> None:
+    def is_named(effect: Effect) -> bool:
+        return effect.name.lower() == step.name.lower() and not effect.downed
+
+    for who in doing.everyone(step.to):
+        end_effects(doing.fight, who, is_named, doing.action.name)
+
+
+def _use(doing: Doing, path: str, step: a.Use) -> None:
+    fight, actor, aim = doing.fight, doing.actor, doing.aim
+    payer = fight[actor].owner or actor
+    action = fight[payer].creature.actions_by_name[step.action]
+    steps = action.steps_for(step.alternative) if step.alternative else action.steps_for(*doing.mods.options)
+    # A legendary action that casts a spell has paid for it, but a multiattack cannot borrow a spent breath.
+    costs = [(action.resource, 1)] if action.recharge or (action.uses and action.level is None) else []
+    aims_itself = action.area or action.targets > 1 or any(type(each) in (a.Attack, a.Use) for each in steps)
+    for use in range(step.times):
+        if why_helpless(fight.rules, fight[actor]):
+            return
+        if costs and why_short(fight[payer], costs):
+            fight.emit(e.Noted(f"{action.name} is spent.", actor))
+            return
+        own_aim = aim
+        if aim.targets and not aims_itself and needs_target(fight[payer].creature, steps):
+            target = aim.swing(fight)
+            if target is None:
+                continue
+            own_aim = Aim((target,), (target,))
+        pay(fight, payer, costs)
+        if action.concentration:
+            begin_concentration(fight, actor, action.name)
+        Doing(fight, actor, action, own_aim, doing.mods, None, False, doing.attached).run(
+            f"{path}.{use}", steps
+        )
+
+
+def _guard(doing: Doing, _: str, step: a.Guard) -> None:
+    if step.defence and step.lasts:
+        raise_guard(doing.fight, doing.actor, guard_effect(doing.action.name, step.defence))
+    else:
+        doing.fight.emit(e.Noted(f"To turn {doing.action.name} against a hit, amend that hit.", doing.actor))
+
+
+def _note(doing: Doing, _: str, step: a.Note) -> None:
+    doing.fight.emit(e.Noted(step.text, doing.actor))
+
+
+def needs_target(creature: Creature, steps: Sequence[a.Step]) -> bool:
+    for step in steps:
+        if isinstance(step, a.Use):
+            used = creature.actions_by_name.get(step.action)
+            if used is None or needs_target(creature, used.steps_for(step.alternative)):
+                return True
+        elif not isinstance(step, a.Guard | a.Note) and getattr(step, "to", "target") == "target":
+            return True
+    return False
+
+
+_STEPS: dict[type, Callable[[Doing, str, Any], None]] = {
+    a.Attack: _attack,
+    a.Save: _save,
+    a.Damage: _damage,
+    a.Heal: _heal,
+    a.TempHp: _temp_hp,
+    a.Drain: _drain,
+    a.AddEffect: _add_effect,
+    a.RemoveEffect: _remove_effect,
+    a.Use: _use,
+    a.Guard: _guard,
+    a.Note: _note,
+}

@@ -1,0 +1,148 @@
+"""Rolling a d20 test, with the amendments that bear on it."""
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from tracker.dice import Roll, parse
+from tracker.errors import Refused
+from tracker.model.commands import NO_MODS, Adjust, Mods, Overrule, ResistLegendarily
+from tracker.model.events import Decision, Term, Tested
+from tracker.model.state import LEGENDARY_RESISTANCE
+from tracker.rules.d20 import BY_THE_GM, D20Test, save_test, verdict
+from tracker.rules.resolution import Resolution
+from tracker.rules.resources import spend
+
+D20S = {0: parse("1d20"), 1: parse("2d20kh1"), -1: parse("2d20kl1")}  # by `D20Test.edge`
+
+
+class Thrown(Struct, gc=False):
+    """A test whose d20 is on the table. An area throws all its d20s before any other die."""
+
+    test: D20Test
+    key: str
+    roll: Roll | None
+
+
+def adjusted(fight: Resolution, key: str, mods: Mods) -> Mods:
+    """The command's circumstances, with what the GM has added to this test since."""
+    if fight.amendments:
+        for amendment in fight.amended(Adjust, key):
+            mods = merged(mods, amendment.mods)
+    return mods
+
+
+def merged(first: Mods, second: Mods) -> Mods:
+    given = {name: value for name, value in asdict(second).items() if value != getattr(NO_MODS, name)}
+    given["bonuses"] = first.bonuses + second.bonuses
+    given["options"] = tuple(dict.fromkeys(first.options + second.options))
+    return replace(first, **given)
+
+
+def throw(fight: Resolution, test: D20Test, key: str) -> Thrown:
+    if test.fails_by or test.ruling is not None:
+        return Thrown(test, key, None)
+    return Thrown(test, key, fight.dice.roll(D20S[test.edge], key, test.who))
+
+
+def judge(fight: Resolution, thrown: Thrown) -> Tested:
+    """Roll the bonus dice and give the verdict. The caller emits it."""
+    test, key, roll = thrown.test, thrown.key, thrown.roll
+    decision: Decision | None = None
+    natural = total = None
+    success: bool | None
+    note = ""
+    if roll is None:
+        success, critical, fumble = bool(test.ruling), bool(test.ruling and test.critical_by), False
+        decision, note = ("automatic", test.fails_by) if test.ruling is None else ("ruled", "")
+        test.terms = test.advantage = test.disadvantage = ()
+    else:
+        if roll.faces:
+            natural = roll.total
+        else:
+            decision = "announced"
+            _keep_only_amendments(fight, test, key)
+        for index, (cause, dice) in enumerate(test.dice):
+            bonus_key = f"{key} bonus#{cause}{sum(each[0] == cause for each in test.dice[:index])}"
+            bonus = fight.dice.roll(parse(dice), bonus_key, test.who)
+            test.terms += (Term(cause, bonus.total, bonus, bonus_key),)
+        total = roll.total
+        for term in test.terms:
+            total += term.value
+        success, critical, fumble = verdict(test, natural, total)
+    if critical and test.critical_by:
+        note = test.critical_by
+    return Tested(
+        key,
+        test.who,
+        test.kind,
+        test.name,
+        roll.faces if roll else (),
+        natural,
+        test.terms,
+        total,
+        test.target,
+        success,
+        critical,
+        fumble,
+        test.against,
+        test.advantage,
+        test.disadvantage,
+        test.target_terms,
+        decision,
+        test.cause,
+        note,
+    )
+
+
+def _keep_only_amendments(fight: Resolution, test: D20Test, key: str) -> None:
+    """An announced total already has every modifier that was known when it was rolled."""
+    test.terms = test.dice = ()
+    for bonus in adjusted(fight, key, NO_MODS).bonuses:
+        test.add_bonus(BY_THE_GM, bonus)
+
+
+def conclude(fight: Resolution, tested: Tested, critical_by: str = "") -> Tested:
+    """Let the GM's word replace the verdict, and log the test."""
+    legendary = False
+    for amendment in fight.amendments:
+        if amendment.key != tested.key:
+            continue
+        if isinstance(amendment, Overrule):
+            tested = _forced(tested, amendment.success, "overruled", critical_by)
+            if amendment.setback is not None:
+                tested = replace(tested, decision="setback", note=amendment.setback)
+        elif isinstance(amendment, ResistLegendarily) and not tested.success:
+            if tested.kind != "save":
+                raise Refused("Legendary Resistance works only on a failed save.")
+            tested, legendary = _forced(tested, True, "legendary", ""), True
+    fight.events.append(tested)
+    if legendary and tested.who:
+        spend(fight, tested.who, LEGENDARY_RESISTANCE)
+    return tested
+
+
+def _forced(tested: Tested, success: bool, decision: Decision, critical_by: str) -> Tested:
+    critical = success and (tested.critical or bool(critical_by))
+    return replace(
+        tested,
+        success=success,
+        critical=critical,
+        fumble=tested.fumble and not success,
+        decision=decision,
+        note=critical_by if critical else "",
+    )
+
+
+def make_test(fight: Resolution, test: D20Test, key: str) -> Tested:
+    return conclude(fight, judge(fight, throw(fight, test, key)), test.critical_by)
+
+
+def make_save(
+    fight: Resolution, step: str, who: int, save: str, dc: int, cause: str, *, magical: bool = False
+) -> bool:
+    """A save that the rules call for by themselves."""
+    key = f"{step}/{who}/{cause} save"
+    test = save_test(
+        fight.rules, fight[who], save, dc, adjusted(fight, key, NO_MODS), magical=magical, cause=cause
+    )
+    return bool(make_test(fight, test, key).success)
