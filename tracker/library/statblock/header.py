@@ -44,13 +44,14 @@ _NAMED_SCORE = pattern(rf"\b({ABILITY}):? (\d{{1,2}})\b(?: \(?({_SIGNED})\)?(?: 
 _HEADS = pattern(r"\b" + r"\W{1,3}".join(rf"({ABILITY})" for _ in ABILITIES))
 _SCORE = re.compile(r"(?<![+\d(-])\b\d{1,2}\b")
 _BONUS = pattern(rf"\b([a-z]+(?: of hand| handling)?):? ?({_SIGNED})")
-_SPLIT_ABILITY = pattern(r"\b(S tr|D ex|C on|I nt|W is|C ha)\b")
+# Small capitals come out of a PDF with a space too many or too few.
+_ODD_ABILITY = pattern(r"\b(?:S tr|D ex|C on|I nt|W is|C ha)\b|\b(?:str|dex|con|int|wis|cha)(?=\d)")
 _XP = pattern(r"(\d[\d,]{0,8}) ?XP|XP (\d[\d,]{0,8})")
 
 
 def read_header(name: str, kind: str, header: str) -> StatBlock:
     """`kind` is the line with the size and type. Several labels may share a line of `header`."""
-    pieces = LABEL.split(_SPLIT_ABILITY.sub(lambda found: found[0].replace(" ", ""), header))
+    pieces = LABEL.split(_ODD_ABILITY.sub(lambda found: found[0].replace(" ", "") + " ", header))
     fields: dict[str, str] = {}
     table = ""
     for label, words in zip(pieces[1::2], pieces[2::2], strict=True):

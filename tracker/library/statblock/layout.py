@@ -33,7 +33,7 @@ _SMALL = r"(?:of|the|and|or|a|an|in|on|to|with|from|for|at|by|into|as|is|&|\+\d|
 _TITLE = re.compile(rf"((?:\+\d )?{_WORD}(?: (?:{_WORD}|{_SMALL})){{0,7}}(?: ?\([^()]{{1,90}}\)){{0,2}})([.:!?])(?: |$)")
 _ANY_TITLE = re.compile(r"([^\W\d][^.:()]{0,40}(?:\([^()]{1,90}\))?)([.:]) ")
 _NO_TITLE = pattern(
-    r"(?:hit|miss|hit or miss|(?:\w+ )?failure.*|success|trigger|response|at will.*|cantrips?\b.*"
+    r"(?:hit|miss|hit or miss|(?:\w+ )?failure.*|success|trigger|response.*|at will.*|cantrips\b.*"
     r"|(?:melee|ranged)\b.* attack(?: roll)?|\w+ saving throw|legendary action uses|hit points?)$"
 )
 _OPENS_ACTION = pattern(rf"(?:melee|ranged)\b[a-z ]{{0,30}}attack(?: roll)?:|{ABILITY} saving throw:")
@@ -69,8 +69,8 @@ def _top(lines: list[str], armor: int, first: int) -> tuple[int, int, int] | Non
 
 
 def _block(lines: list[str], name: int, size: int, armor: int, end: int) -> StatBlock:
-    while end - 1 > armor and _is_heading(lines[end - 1]) and lines[end - 2].endswith((".", lines[end - 1])):
-        end -= 1  # of the next creature or its family
+    if end < len(lines) and end - 1 > armor and _heads_next(*lines[end - 2 : end + 1]):
+        end -= 1
     body = next((at for at in range(armor + 1, end) if _opens_body(lines, at, end)), end)
     title = lines[name].title() if lines[name].isupper() else lines[name]
     block = read_header(title, " ".join(lines[size:armor]), "\n".join(lines[size:body]))
@@ -95,8 +95,10 @@ def _block(lines: list[str], name: int, size: int, armor: int, end: int) -> Stat
     )
 
 
-def _is_heading(line: str) -> bool:
-    return bool(_TITLE.fullmatch(f"{line}."))
+def _heads_next(before: str, line: str, name: str) -> bool:
+    """Whether the line is a heading over the next creature, such as its name again or its family's."""
+    related = any(word[:4] in name for word in line.split())
+    return bool(_TITLE.fullmatch(f"{line}.")) and "," not in line and (related or before.endswith("."))
 
 
 def _section(line: str) -> str | None:
@@ -121,7 +123,7 @@ def _title(line: str, following: str, *, after_stop: bool) -> re.Match[str] | No
         return None
     if found.end(1) > len(line) and line.count("(") <= line.count(")"):
         return None
-    if found.re is _TITLE and after_stop:
+    if found.re is _TITLE and after_stop and not (found[2] == ":" and "Saving Throw" in found[1]):
         return found
     return found if line[0].isupper() and _OPENS_ACTION.match(both, found.end()) else None
 

@@ -1,0 +1,142 @@
+"""One passage to one action, with its alternatives."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from tracker.library.statblock.aim import read_aim
+from tracker.library.statblock.clauses import OTHER
+from tracker.library.statblock.outcome import Outcome, Ways
+from tracker.library.statblock.prose import pattern
+from tracker.library.statblock.steps import ANY_SAVE, ATTACK, Steps
+from tracker.model import action as a
+
+Wording = Callable[[list[str]], str]
+"""The note that stands for the sentences that were not modelled."""
+
+_ONCE_A_ROUND = pattern(
+    rf" ?(?:failure or success: )?the {OTHER} can't take this action again until the start of its next turn\.?"
+)
+_MAGICAL = pattern(r"\bmagical(?:ly)?\b(?! healing| means)|\bthis magic\b")
+_OUTCOME = pattern(r"\b(?:failure|success):")
+_WITH_SPELL = pattern(r"([+-]\d{1,2}) to hit with (shillelagh)")
+_PARRY = pattern(
+    r"(?:adds \+?(\d{1,2}) to (?:its|his|her|their) (?:ac|armor class)|(?:gains|has) a \+(\d{1,2}) bonus to (?:its )?ac)"
+    r" against (?:one|a|an|the|that) (?:triggering )?(?P<melee>melee )?(?:weapon )?attack"
+)
+_HALVES = pattern(r"halves the (?:attack's )?damage (?:that )?(?:it|he|she) takes from (?:an|the|that) attack")
+_MORE_THAN_A_GUARD = pattern(r"\b(?:on a miss|if the attack misses|teleports?|makes (?:one|an?) )")
+_FOLLOWS_UP = pattern(rf"the {OTHER} makes (?:one|an?) (\w+) attack against ([^.]{{1,90}})\. if the attack hits, ")
+_AGAIN = pattern(r"(?:the target|that creature) takes the \w+'s damage(?:,| and) ")
+
+
+class Read(NamedTuple):
+    action: a.Action
+    left: list[str]
+    choosy: bool = False  # its target must be grappled, prone or the like
+
+
+def once_a_round(action: a.Action, text: str) -> tuple[a.Action, str]:
+    text, count = _ONCE_A_ROUND.subn("", text)
+    return (replace(action, uses=1, per="round") if count and not action.uses else action), text
+
+
+def rolls(text: str) -> bool:
+    """Whether the passage has an attack or a save of its own."""
+    return bool(ATTACK.search(text) or ANY_SAVE.search(text) or _FOLLOWS_UP.match(text))
+
+
+def read_action(action: a.Action, text: str, word: Wording, earlier: list[a.Action], charge: str = "") -> Read:
+    """`charge` is what a trait adds to this attack after a run-up."""
+    text = " ".join(text.split())
+    if action.kind == "reaction" and (guard := _guard(text)):
+        left = [text] if _MORE_THAN_A_GUARD.search(text) else []
+        melee = (a.Note("Against a melee attack only"),) if "melee" in text and not left else ()
+        return Read(replace(action, steps=(guard, *melee, *notes(word, left))), left)
+    head = ATTACK.search(text)
+    save = ANY_SAVE.search(text)
+    if head and save and save.start() < head.start():
+        head = None
+    attack, aim, body = _attack(head, text) if head else _follow_up(text, earlier)
+    if not attack:
+        outcome = _OUTCOME.search(text)
+        aim = text[: outcome.start() if outcome else save.end() if save else None]
+
+    def reading(ways: Ways) -> tuple[tuple[a.Step, ...], list[str]]:
+        steps = Steps(action.name.partition(" (")[0].lower(), ways)
+        swing = attack and _swing(attack, head, steps)
+        steps.read(body, struck=bool(attack))
+        if charge and attack and ways.takes("charge"):
+            steps.save, steps.unsure = None, False
+            steps.read(charge, struck=True)
+        places = {id(each): each for each in steps.left_in}
+        place = next(iter(places.values())) if len(places) == 1 else steps.top
+        place.parts += notes(word, steps.left)
+        return _assembled(swing, steps.top), steps.left
+
+    ways = Ways()
+    steps, left = reading(ways)
+    readings = {name: reading(Ways(name)) for name in ways.met}
+    left = list(dict.fromkeys([*left, *(each for _, more in readings.values() for each in more)]))
+    modelled = any(not isinstance(step, a.Note) for step in steps)
+    reach = read_aim(aim if modelled else "")
+    magical = "spell" in head["kind"].lower() if head else modelled and _MAGICAL.search(aim)
+    action = replace(
+        action,
+        steps=steps,
+        alternatives=tuple(a.Alternative(name, each) for name, (each, _) in readings.items() if each != steps),
+        qualities=("magical",) if magical else (),
+        area=reach.area and not attack,
+        targets=reach.targets,
+        range=reach.range,
+    )
+    return Read(action, left, reach.choosy)
+
+
+def notes(word: Wording, left: list[str]) -> tuple[a.Note, ...]:
+    text = word(left) if left else ""
+    return (a.Note(text),) if text else ()
+
+
+def _guard(text: str) -> a.Guard | None:
+    if parry := _PARRY.search(text):
+        return a.Guard(int(parry[1] or parry[2]))
+    return a.Guard(halve=True) if _HALVES.search(text) else None
+
+
+def _attack(head: re.Match[str], text: str) -> tuple[a.Attack, str, str]:
+    reach: a.Reach = "ranged" if head["reach"].lower() == "ranged" else "melee"
+    return a.Attack(int(head["bonus"].replace(" ", "")), reach), head["aim"], text[head.end() :]
+
+
+def _follow_up(text: str, earlier: list[a.Action]) -> tuple[a.Attack | None, str, str]:
+    """A swallow is a bite with another outcome."""
+    if found := _FOLLOWS_UP.match(text):
+        for action in earlier:
+            first = action.steps[0] if action.steps else None
+            if action.name.lower() == found[1].lower() and isinstance(first, a.Attack):
+                return replace(first, hit=()), found[2], _AGAIN.sub("", text[found.end() :], count=1)
+    return None, "", text
+
+
+def _swing(attack: a.Attack, head: re.Match[str] | None, steps: Steps) -> a.Attack:
+    if not head:
+        return attack
+    if head.start():
+        steps.leave(head.string[: head.start()].strip())
+    if " or " in head["reach"].lower() and steps.ways.takes("ranged"):
+        attack = replace(attack, reach="ranged")
+    if other := _WITH_SPELL.fullmatch(head["aside"] or ""):
+        return replace(attack, bonus=int(other[1])) if steps.ways.takes(other[2].lower()) else attack
+    if head["aside"]:
+        steps.left.append(f"To hit: {head['aside']}.")
+        steps.left_in += [Outcome(), steps.top]
+    return attack
+
+
+def _assembled(attack: a.Attack | None, outcome: Outcome) -> tuple[a.Step, ...]:
+    if not attack:
+        return outcome.with_damage()
+    return (replace(attack, damage=(*attack.damage, *outcome.damage), hit=outcome.steps()),)

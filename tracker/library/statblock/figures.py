@@ -1,0 +1,65 @@
+"""The figures at the top of a stat block, in fifth edition's keys."""
+
+from fractions import Fraction
+from functools import cache
+
+from tracker.dice import parse
+from tracker.errors import Refused
+from tracker.library.statblock.block import ABILITIES, StatBlock
+from tracker.library.statblock.prose import dice_in, one_line, pattern
+from tracker.model.creature import Creature
+from tracker.storage.rulesets import load_rules
+
+_CHALLENGE = pattern(r"(?:\d{1,2}/[1-9]|\d{1,2}(?:\.\d{1,3})?)\b")
+_XP_BELOW_ONE = {"0": 10, "1/8": 25, "1/4": 50, "1/2": 100}
+_HUNDREDS_OF_XP = "2 4.5 7 11 18 23 29 39 50 59 72 84 100 115 130 150 180 200 220 250 330 410 500 620 750 900 1050 1200 1350 1550"
+_XP = _XP_BELOW_ONE | {str(cr): int(float(each) * 100) for cr, each in enumerate(_HUNDREDS_OF_XP.split(), 1)}
+
+
+@cache
+def _skills() -> dict[str, str]:
+    return {skill.replace(" ", ""): skill for skill in load_rules("srd-5.2").skills}
+
+
+def challenge_of(block: StatBlock) -> Fraction | None:
+    found = _CHALLENGE.match(one_line(block.challenge))
+    return Fraction(found[0]) if found else None
+
+
+def bare_creature(block: StatBlock) -> tuple[Creature, list[str]]:
+    """The creature without its passages or defences, and the skills that the game does not have."""
+    name = one_line(block.name)
+    hit_dice = dice_in(one_line(block.hit_dice)) if "d" in block.hit_dice.lower() else ""
+    hp = _average(hit_dice) if block.hp is None and hit_dice else block.hp
+    if block.ac is None or hp is None:
+        raise Refused(f'"{name}" has no {"armor class" if block.ac is None else "hit points"}.')
+    challenge = challenge_of(block)
+    skills = {"".join(filter(str.isalpha, key.lower())): bonus for key, bonus in block.skills.items()}
+    creature = Creature(
+        name,
+        block.ac,
+        hp,
+        hit_dice=hit_dice,
+        proficiency=None if challenge is None else max(2, (int(challenge) + 7) // 4),
+        attributes=_by_ability(block.scores),
+        saves=_by_ability(block.saves),
+        skills={_skills()[key]: bonus for key, bonus in skills.items() if key in _skills()},
+        initiative=block.initiative,
+        size=one_line(block.size).lower(),
+        type=one_line(block.type).lower(),
+        speed=one_line(block.speed),
+        senses=one_line(block.senses),
+        challenge="" if challenge is None else str(challenge),
+        xp=_XP.get(str(challenge), 0) if block.xp is None else block.xp,
+    )
+    return creature, [f"{key} {bonus:+}" for key, bonus in skills.items() if key not in _skills()]
+
+
+def _average(dice: str) -> int:
+    rolled = parse(dice)
+    return max(1, sum(pool.sign * pool.count * (pool.sides + 1) for pool in rolled.pools) // 2 + rolled.flat)
+
+
+def _by_ability(figures: dict[str, int]) -> dict[str, int]:
+    short = {key.strip()[:3].lower(): value for key, value in figures.items()}
+    return {key: short[key] for key in ABILITIES if key in short}

@@ -1,0 +1,80 @@
+"""What a hit or a failed save does, gathered while its sentences are read."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from msgspec.structs import replace
+
+from tracker.model import action as a
+from tracker.model.modifier import Modifier
+
+MAX_WAYS = 6
+_UNTIMED = ("prone", "grappled")  # they end by standing or escaping, whatever else the sentence times
+
+
+@dataclass
+class Ways:
+    """An action is read once for its usual steps, and once more for each alternative that came up."""
+
+    taken: str = ""
+    met: list[str] = field(default_factory=list)
+
+    def takes(self, name: str) -> bool:
+        if name not in self.met and len(self.met) < MAX_WAYS:
+            self.met.append(name)
+        return name == self.taken
+
+
+@dataclass
+class Effect:
+    name: str
+    duration: a.Duration = field(default_factory=a.Duration)
+    modifiers: list[Modifier] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    to: a.Recipient = "target"
+
+    def lasts(self, **parts: Any) -> None:
+        if self.name not in _UNTIMED:
+            self.duration = replace(self.duration, **parts)
+
+    def step(self) -> a.AddEffect:
+        note = ", ".join(dict.fromkeys(self.notes))
+        return a.AddEffect(self.name, self.duration, tuple(self.modifiers), self.to, note)
+
+
+@dataclass
+class Outcome:
+    damage: list[a.DamagePart] = field(default_factory=list)
+    parts: "list[a.Step | Effect | SavingThrow]" = field(default_factory=list)
+
+    @property
+    def effects(self) -> list[Effect]:
+        return [each for each in self.parts if isinstance(each, Effect)]
+
+    def effect(self, name: str) -> Effect:
+        """The effect of this name, which is added if it is new."""
+        found = next((each for each in self.effects if each.name == name), None)
+        if not found:
+            self.parts.append(found := Effect(name))
+        return found
+
+    def steps(self) -> tuple[a.Step, ...]:
+        return tuple(each.step() if isinstance(each, Effect | SavingThrow) else each for each in self.parts)
+
+    def with_damage(self) -> tuple[a.Step, ...]:
+        """For an outcome that is not a hit or a failure, and so has no place of its own for damage."""
+        return (a.Damage(tuple(self.damage)), *self.steps()) if self.damage else self.steps()
+
+
+@dataclass
+class SavingThrow:
+    save: str
+    dc: int
+    half: bool = False
+    failure: Outcome = field(default_factory=Outcome)
+    success: Outcome = field(default_factory=Outcome)
+
+    def step(self) -> a.Save:
+        damage = tuple(self.failure.damage)
+        half = self.half and bool(damage)
+        return a.Save(self.save, self.dc, damage, half, self.failure.steps(), self.success.with_damage())
