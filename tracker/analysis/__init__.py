@@ -1,0 +1,1 @@
+"""Figures about fights: statistics, odds and forecasts."""

@@ -1,0 +1,86 @@
+"""What the GM should know as a turn begins, and when the fight is over."""
+
+from tracker.model.ruleset import RuleSet
+from tracker.model.state import LEGENDARY_ACTIONS, State
+from tracker.rules.bearing import why_helpless
+from tracker.rules.d20 import passive_score
+from tracker.rules.order import legendary_offers, next_up
+from tracker.rules.resources import remaining, resources_of
+from tracker.rules.victory import experience, winner
+from tracker.views.lines import Line, Span, line
+from tracker.views.statblock import condition_lines, note_lines
+from tracker.views.words import STATUSES, aside, counted, gathered, joined, label, term_name
+
+
+def turn_lines(rules: RuleSet, state: State) -> list[Line]:
+    """A line for whose turn it is and who is next, then the `reminder_lines`."""
+    if state.turn is None:
+        return [line(("Nobody is left to act" if state.round else "The fight has not begun", "dim"))]
+    who, after = state.creatures[state.turn], next_up(state)
+    heading = line(
+        (f"Round {state.round}: ", "heading"),
+        label(who),
+        ("'s turn", "heading"),
+        aside("" if who.label == who.name else who.name),
+        f", {who.hp}/{who.max_hp} hp" * (who.side != "lair"),
+        [(". Next: ", "dim"), label(after)] if after else [],
+    )
+    return [heading, *reminder_lines(rules, state)]
+
+
+def reminder_lines(rules: RuleSet, state: State) -> list[Line]:
+    """What is easily forgotten in this turn. Empty when there is nothing."""
+    if state.turn is None:
+        return []
+    who = state.creatures[state.turn]
+    lines = []
+    if cause := why_helpless(rules, who):
+        lines.append(line(label(who), (f" cannot act: {cause}", "warning")))
+    lines += condition_lines(rules, state, who)
+    known = resources_of(who.creature)
+    if spent := [name for name, count in who.spent.items() if name in known and count >= known[name].most]:
+        lines.append(line(("Spent: ", "dim"), ", ".join(spent)))
+    lines += note_lines(who)
+    for other, actions in legendary_offers(rules, state):
+        left = counted(remaining(other, LEGENDARY_ACTIONS), "legendary action")
+        names = ", ".join(action.name for action in actions)
+        lines.append(line(("After this turn ", "warning"), label(other), f" has {left}: {names}"))
+    return lines
+
+
+def passive_line(rules: RuleSet, state: State) -> Line:
+    """`Passive Perception: Ana 14, Bo 11`, best first. Empty without a party or such a skill."""
+    party = [each for each in state.fighters() if each.side == "party" and each.status != "dead"]
+    if not (party and rules.watchfulness):
+        return ()
+    scores = [(passive_score(rules, each, rules.watchfulness), each) for each in party]
+    scores.sort(key=lambda pair: -pair[0])
+    shown = joined([label(each), (f" {score}", "strong")] for score, each in scores)
+    return line((f"Passive {term_name(rules, rules.watchfulness)}: ", "dim"), shown)
+
+
+def summary_lines(rules: RuleSet, state: State) -> list[Line]:
+    """Who won, how the party stands, who fell, and the XP."""
+    outcome = {"party": "The party wins", "foes": "The party has fallen", None: "The fight is over"}
+    lines = [
+        line(
+            (outcome[winner(state)], "heading"), f" after {counted(state.round, 'round')}" * bool(state.round)
+        )
+    ]
+    party = [each for each in state.creatures.values() if each.side == "party" and not each.left]
+    standing: list[list[Span]] = []
+    for each in party:
+        status: list[Span] = [(" ", "plain"), STATUSES[each.status]] if each.status != "up" else []
+        standing.append([label(each), (f" {each.hp}/{each.max_hp}", "plain"), *status])
+    foes = [each for each in state.creatures.values() if each.side == "foe"]
+    groups = {
+        "Party": joined(standing),
+        "Defeated": gathered(label(each) for each in foes if each.is_down),
+        "Still standing": gathered(label(each) for each in foes if not (each.is_down or each.left)),
+        "Left the fight": gathered(label(each) for each in foes if each.left and not each.is_down),
+    }
+    lines += [line((f"{name}: ", "dim"), spans) for name, spans in groups.items() if spans]
+    if earned := experience(state):
+        share = f"{earned // len(party):,} each for {len(party)}" if len(party) > 1 else ""
+        lines.append(line(("XP: ", "dim"), (f"{earned:,}", "strong"), aside(share)))
+    return lines
