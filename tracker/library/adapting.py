@@ -9,18 +9,13 @@ from tracker.model.action import Action, AddEffect, Attack, Save, Step
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
 from tracker.rules.borrowing import borrowed_modifiers, borrowed_save
+from tracker.rules.figures import proficiency_bonus
 
 ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
 
 
 def ability_modifier(score: int) -> int:
     return (score - 10) // 2
-
-
-def proficiency(rules: RuleSet, creature: Creature) -> int:
-    if creature.proficiency is not None:
-        return creature.proficiency
-    return rules.proficiency[min(max(creature.level, 1), len(rules.proficiency)) - 1]
 
 
 def _borrows(rules: RuleSet) -> bool:
@@ -81,7 +76,8 @@ def _trained(rules: RuleSet, words: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _whole_bonus(rules: RuleSet, creature: Creature, ability: str, *, trained: bool = True) -> int:
-    return ability_modifier(creature.attributes.get(ability, 10)) + trained * proficiency(rules, creature)
+    modifier = ability_modifier(creature.attributes.get(ability, 10))
+    return modifier + trained * proficiency_bonus(rules, creature)
 
 
 def _with_casting(rules: RuleSet, creature: Creature) -> Creature:

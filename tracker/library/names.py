@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Collection, Iterator
 
-from tracker.errors import Ambiguous, Refused
+from tracker.errors import Refused
+from tracker.phrases.choosing import ambiguous
 from tracker.text import folded, suggestion
 
-_MOST_CANDIDATES = 8
 _PLURALS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("i", "us"))
 
 
@@ -22,9 +22,7 @@ def choose(typed: str, keys: Collection[str], spelt: Callable[[str], str], what:
             return found[0]
         if found:
             found.sort(key=lambda key: (len(key.split()), key))
-            more = len(found) - _MOST_CANDIDATES
-            listed = ", ".join(map(spelt, found[:_MOST_CANDIDATES]))
-            raise Ambiguous(f'"{typed}" could be {listed}{f" or {more} more" if more > 0 else ""}.')
+            raise ambiguous(typed, [spelt(key) for key in found])
     raise Refused(f'There is no {what} "{typed}" in the library.{suggestion(typed, map(spelt, keys))}')
 
 

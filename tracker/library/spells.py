@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from tracker.dice import parse
 from tracker.dice.notation import added
 from tracker.errors import Misfit, Refused
-from tracker.library.adapting import ability_modifier, adapted_action, proficiency
+from tracker.library.adapting import adapted_action
 from tracker.library.catalogue import bundled_libraries, numbered_lines
 from tracker.library.names import choose
 from tracker.library.steps import with_steps_changed
@@ -18,6 +18,8 @@ from tracker.model import action as a
 from tracker.model.base import Record
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
+from tracker.rules.figures import attribute_modifier, proficiency_bonus
+from tracker.rules.upcasting import upcast
 from tracker.rules.validation import check_action
 from tracker.storage.documents import read_bytes
 from tracker.storage.rulesets import load_rules
@@ -31,14 +33,16 @@ _MENTAL = ("int", "wis", "cha")
 class Spell(Record):
     """A spell that is nobody's yet.
 
-    Its attack bonuses are missing and its DCs are 0. In dice and notes, `MOD` stands for the casting
-    modifier and `{dc}` for the DC.
+    Its attack bonuses are missing and its DCs are 0. `MOD` in dice and `{mod}` in notes stand for the
+    casting modifier, and `{dc}` for the DC. A spell that does nothing in a fight has no steps.
     """
 
     action: a.Action
     school: str = ""
     grows: Literal["dice", "times"] | None = None  # with the caster's level
-    by_slot: dict[int, tuple[a.Step, ...]] = {}  # its steps from that slot up, where `upcast` cannot say it
+    # Where `upcast` or `grows` cannot say it all: the spell by slot, or the cantrip by the caster's level.
+    higher: dict[int, a.Action] = {}
+    repeats: bool = False  # it goes on acting, and its last step marks the caster with it
     library: str = ""
 
 
@@ -68,16 +72,39 @@ def spell_names(rules: RuleSet) -> list[str]:
     return [spell.action.name for spell in spells_of(rules).values()]
 
 
-def find_spell(rules: RuleSet, name: str, creature: Creature) -> a.Action:
-    """The spell of this name, or the only one that begins so, as `creature` casts it in this game."""
+def find_spell(
+    rules: RuleSet, name: str, creature: Creature, *, slot: int | None = None, again: bool = False
+) -> a.Action:
+    """The spell of this name, or the only one that begins so, as `creature` casts it in this game.
+
+    `again` is a later use of a spell that goes on acting: it takes no slot and begins no concentration.
+    """
     book = spells_of(rules)
-    spell = book[choose(name, book, lambda key: book[key].action.name, "spell")]
-    action = adapted_action(rules, creature, bound(spell, casting_of(rules, creature), creature.level))
+    spell = _named(book, name) or book[choose(name, book, lambda key: book[key].action.name, "spell")]
+    action = bound(spell, casting_of(rules, creature), creature.level, slot)
+    action = adapted_action(rules, creature, _repeated(spell, action) if again else action)
     try:
         check_action(rules, creature, action)
     except Misfit as misfit:
         raise Refused(f"{action.name} does not fit the {rules.name} rules: {misfit}") from misfit
     return action
+
+
+def _named(book: dict[str, Spell], name: str) -> Spell | None:
+    """Printed books name some spells for a wizard, whom the SRD leaves out or turns into "Arcane"."""
+    key = folded(name)
+    plain = re.sub(r"^[a-z]+'s ", "", key)
+    readings = (key, plain, f"arcane {plain}", f"arcanist's {plain}") if plain != key else (key,)
+    return next((book[each] for each in readings if each in book), None)
+
+
+def _repeated(spell: Spell, action: a.Action) -> a.Action:
+    if not spell.repeats:
+        raise Refused(f"{action.name} acts only when it is cast.")
+    ways = tuple(replace(way, steps=way.steps[:-1]) for way in action.alternatives)
+    return replace(
+        action, steps=action.steps[:-1], alternatives=ways, level=None, upcast=None, concentration=False
+    )
 
 
 def spell_for(
@@ -88,9 +115,9 @@ def spell_for(
     caster_level: int | None = None,
     slot: int | None = None,
 ) -> a.Action | None:
-    """The spell of exactly this name as a fifth-edition creature casts it, or None if it is not bundled."""
-    spell = spellbook(libraries).get(folded(name))
-    if spell is None:
+    """The spell of exactly this name as a fifth-edition creature casts it, if it does anything in a fight."""
+    spell = _named(spellbook(libraries), name)
+    if spell is None or not spell.action.steps:
         return None
     return bound(spell, casting_of(_fifth_edition(), creature), caster_level or creature.level, slot)
 
@@ -102,30 +129,30 @@ def _fifth_edition() -> RuleSet:
 
 def casting_of(rules: RuleSet, creature: Creature) -> Casting:
     """What is stated holds, and the rest follows from it or from the casting attribute."""
-    trained = proficiency(rules, creature)
     mental = [rules.borrowed_attributes.get(each, each) for each in _MENTAL]
-    scores = rules.attribute_values == "score"
     keys = [creature.casting] if creature.casting else [key for key in mental if key in rules.attributes]
-    best = max((creature.attributes.get(key, 10 * scores) for key in keys), default=10 * scores)
-    modifier = ability_modifier(best) if scores else best
+    modifier = max((attribute_modifier(rules, creature, key) for key in keys), default=0)
     attack, dc = creature.spell_attack, creature.spell_dc
     if attack is None:
-        attack = modifier + trained if dc is None else dc - 8
+        attack = modifier + proficiency_bonus(rules, creature) if dc is None else dc - 8
     return Casting(attack, 8 + attack if dc is None else dc, modifier)
 
 
 def bound(spell: Spell, casting: Casting, caster_level: int = 1, slot: int | None = None) -> a.Action:
     """The spell with every figure filled in. With a `slot`, it is always cast at that level."""
     action = spell.action
-    above = slot - action.level if slot and action.level and slot > action.level else 0
-    if spell.by_slot and action.level and above:
-        reached = [level for level in spell.by_slot if level <= action.level + above]
-        action = replace(action, steps=spell.by_slot[max(reached)] if reached else action.steps)
+    level = max(slot or 0, action.level) if action.level else caster_level
+    if reached := [each for each in spell.higher if each <= level]:
+        action = spell.higher[max(reached)]
+    else:
+        action = upcast(action, slot)
+    if action.level:
+        action = replace(action, level=level)
     action = with_steps_changed(action, partial(_filled, casting))
     if spell.grows:
-        growth = 1 + sum(caster_level >= level for level in CANTRIP_LEVELS)
+        growth = 1 + sum(caster_level >= each for each in CANTRIP_LEVELS)
         action = with_steps_changed(action, partial(_grown, spell.grows, growth))
-    return _upcast(action, above) if above else action
+    return action
 
 
 def _filled(casting: Casting, step: a.Step) -> a.Step:
@@ -133,7 +160,7 @@ def _filled(casting: Casting, step: a.Step) -> a.Step:
         return parse(re.sub(r"\+?MOD", f"{casting.modifier:+}", text)).text
 
     def words(text: str) -> str:
-        return text.replace("{dc}", str(casting.dc))
+        return text.replace("{dc}", str(casting.dc)).replace("{mod}", str(max(casting.modifier, 0)))
 
     if isinstance(step, a.Attack | a.Save | a.Damage):
         step = replace(step, damage=tuple(replace(part, dice=dice(part.dice)) for part in step.damage))
@@ -160,23 +187,3 @@ def _grown(what: str, growth: int, step: a.Step) -> a.Step:
         parts = (replace(part, dice=added(parse("0"), parse(part.dice), growth).text) for part in step.damage)
         return replace(step, damage=tuple(parts))
     return step
-
-
-def _upcast(action: a.Action, above: int) -> a.Action:
-    more = action.upcast or a.Upcast()
-
-    def change(step: a.Step) -> a.Step:
-        if more.times and isinstance(step, a.Attack | a.Damage):
-            step = replace(step, times=step.times + more.times * above)
-        if more.dice and isinstance(step, a.Heal | a.TempHp):
-            return replace(step, dice=added(parse(step.dice), parse(more.dice), above).text)
-        if more.dice and isinstance(step, a.Attack | a.Save | a.Damage) and step.damage:
-            first, *rest = step.damage
-            first = replace(first, dice=added(parse(first.dice), parse(more.dice), above).text)
-            return replace(step, damage=(first, *rest))
-        return step
-
-    level = (action.level or 0) + above
-    return replace(
-        with_steps_changed(action, change), level=level, targets=action.targets + more.targets * above
-    )

@@ -1,12 +1,19 @@
-"""Rewriting every step of an action, however deep it lies."""
+"""Reading and rewriting every step of an action, however deep it lies."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
-from tracker.model.action import Action, Attack, Save, Step
+from tracker.model.action import Action, Attack, Save, Step, branches
 
 Change = Callable[[Step], Step]
+
+
+def every_step(action: Action) -> Iterator[Step]:
+    waiting = [*action.steps, *(step for each in action.alternatives for step in each.steps)]
+    for step in waiting:
+        waiting += branches(step)
+        yield step
 
 
 def with_steps_changed(action: Action, change: Change) -> Action:

@@ -1,0 +1,101 @@
+"""Checking each spell's figures against its printed prose, in both directions."""
+
+import re
+from collections.abc import Iterator
+
+import msgspec
+from sources import Printed
+
+from tracker.library.spells import Spell
+from tracker.library.steps import every_step
+from tracker.model import action as a
+
+ABILITIES = {
+    "str": "strength",
+    "dex": "dexterity",
+    "con": "constitution",
+    "int": "intelligence",
+    "wis": "wisdom",
+    "cha": "charisma",
+}
+_DICE = re.compile(r"\b\d+d\d+\b")
+_HIGHER = re.compile(r"using a higher-level|cantrip upgrade|(when|if) you cast this spell using")
+_FIGHTS = re.compile(r"saving throw|spell attack|regains? .{0,30}hit points|temporary hit points")
+_GROWS = re.compile(r"(damage|healing)[^.]* increases? by|additional (?!minute)\w+|one more")
+
+
+def faults(printed: Printed, spell: Spell, conditions: set[str]) -> Iterator[str]:
+    """Each as a short phrase, which `excused` in corrections.toml can name."""
+    text, action = printed.text.lower(), spell.action
+    if not action.steps:
+        yield from ["left out"] if _FIGHTS.search(text) else []
+        return
+    split = found.start() if (found := _HIGHER.search(text)) else len(text)
+    steps = list(every_step(action))
+    yield from _unprinted(steps, text, conditions)
+    yield from _unwritten(steps, action, text[:split])
+    yield from _growth(spell, text, text[split:])
+    for figure in re.findall(r"(\d+)-ft", action.range):
+        if not re.search(rf"\b{figure}[- ]?f(oo|ee)t", text):
+            yield f"{figure}-ft. not printed"
+
+
+def _unprinted(steps: list[a.Step], text: str, conditions: set[str]) -> Iterator[str]:
+    """What we have and the prose has not."""
+    tight = text.replace(" + ", "+")
+    for step in steps:
+        amounts = [part.dice for part in getattr(step, "damage", ())]
+        amounts += [step.dice] if isinstance(step, a.Heal | a.TempHp) else []
+        wanted = [each.removesuffix("+MOD") for each in amounts]
+        wanted += [part.type for part in getattr(step, "damage", ())]
+        wanted += ["spellcasting ability" for each in amounts if "MOD" in each]
+        match step:
+            case a.Attack():
+                wanted.append(f"{step.reach} spell attack")
+            case a.Save():
+                wanted.append(f"{ABILITIES[step.save]} saving throw")
+                wanted += ["half"] if step.half else []
+            case a.AddEffect() | a.RemoveEffect() if step.name in conditions:
+                wanted.append(step.name[:4])
+        if isinstance(step, a.AddEffect):
+            wanted += [each.amount.lstrip("-").replace("1d4", "d4") for each in step.modifiers]
+            wanted += ["end of (each of )?(its|the target's) turn"] if step.duration.save else []
+        for words in wanted:
+            if not re.search(words.replace("+", r"\+"), tight):
+                yield f"{words} not printed"
+
+
+def _unwritten(steps: list[a.Step], action: a.Action, text: str) -> Iterator[str]:
+    """What the prose has and we have not, even in a note."""
+    ours = msgspec.json.encode(action).decode().lower()
+    for dice in dict.fromkeys(_DICE.findall(re.sub(r"\(\d+d\d+\)", "", text))):
+        if dice not in ours:
+            yield f"{dice} missing"
+    saves = [step for step in steps if isinstance(step, a.Save)]
+    for key, ability in ABILITIES.items():
+        forced = re.search(rf"(makes?|succeeds? on|another) (an? )?{ability} saving throw\b", text)
+        if forced and not re.search(rf'"save":"{key}"|\b{key} (dc|save)', ours):
+            yield f"{key} save missing"
+    if "spell attack" in text and not any(isinstance(step, a.Attack) for step in steps):
+        yield "attack missing"
+    if (
+        re.search("half as much|half (the initial )?damage", text)
+        and saves
+        and not any(s.half for s in saves)
+    ):
+        yield "half missing"
+    if re.search(r"(plus|\+) your spellcasting", text) and "mod" not in ours:
+        yield "modifier missing"
+
+
+def _growth(spell: Spell, text: str, higher: str) -> Iterator[str]:
+    gain = spell.action.upcast or a.Upcast()
+    if spell.action.level == 0:
+        if bool(spell.grows or spell.higher) != bool(re.search(r"17th level|17 \(|level 17", text)):
+            yield "cantrip growth"
+    elif not (spell.action.upcast or spell.higher) and _GROWS.search(higher):
+        yield "upcast missing"
+    if gain.dice and not re.search(rf"(by|gain) {gain.dice}\b(?! for every two)", higher):
+        yield f"upcast {gain.dice} not printed"
+    if (gain.targets or gain.times) and not re.search("(one|an) (additional|more)", higher):
+        yield "more targets not printed"
