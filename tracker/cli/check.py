@@ -1,21 +1,23 @@
 """`tracker check`: say whether hand-written files can be used, and where they are wrong if not."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import click
 
 from tracker.cli import complain
-from tracker.errors import TrackerError
+from tracker.errors import Refused, TrackerError
 from tracker.library.opening import open_encounter, open_party
 from tracker.model.ruleset import RuleSet
 from tracker.storage.documents import Document
 from tracker.storage.encounters import ENCOUNTER_FIELDS, find_encounter
 from tracker.storage.fields import shapes_of
-from tracker.storage.parties import party_path
+from tracker.storage.parties import find_party
 from tracker.storage.rulesets import load_rules
+from tracker.storage.settings import Settings, load_settings, settings_path
 from tracker.storage.shapes import key_of
-from tracker.text import printable
+from tracker.text import printable, suggestion
 
 
 @click.command("check")
@@ -38,18 +40,23 @@ def _find(name: str) -> Path:
     try:
         return find_encounter(name)
     except TrackerError:
-        if name.isidentifier() and party_path(name).exists():
-            return party_path(name)
+        with suppress(Refused):
+            return find_party(name)
         raise
 
 
 def _checker(path: Path) -> Callable[[Path], str]:
     """The kind of file that has most of these fields, so that a misspelt one is reported as just that."""
+    if path.name.lower() == settings_path().name:
+        return _settings
     keys = {key_of(key) for key in Document(path).data}
+    if suggestion("styles", keys):
+        return _theme
     kinds = {
         _encounter: {*ENCOUNTER_FIELDS, "name", "creatures"},
         _party: {*ENCOUNTER_FIELDS, "name", "member", "members"} - {"creature", "party"},
         _rule_set: {*shapes_of(RuleSet), "version", "extends", "drop"},
+        _settings: set(shapes_of(Settings)),
     }
     return max(kinds, key=lambda kind: len(keys & kinds[kind]))
 
@@ -70,3 +77,14 @@ def _party(path: Path) -> str:
 
 def _rule_set(path: Path) -> str:
     return f"a rule set with {_counted(len(load_rules(str(path.absolute())).conditions), 'condition')}"
+
+
+def _theme(path: Path) -> str:
+    from tracker.storage.themes import load_theme
+
+    return f'the theme "{load_theme(path).title}"'
+
+
+def _settings(path: Path) -> str:
+    load_settings(path)
+    return "settings"

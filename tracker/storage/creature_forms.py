@@ -25,7 +25,7 @@ _WORD_LISTS = ("proficient", "expert", "half", "resist", "immune", "vulnerable")
 _AS_STORED = (
     *("name", "defence", "hp", "hit_dice", "level", "proficiency", "legendary_actions"),
     *("legendary_resistance", "slots", "spell_dc", "spell_attack", "size", "type", "speed", "senses"),
-    *("challenge", "xp", "source", "text"),
+    *("challenge", "xp", "source"),
 )
 CREATURE_FIELDS = (*(_RENAMED.get(key, key) for key in shapes_of(Creature)), "library", "max_hp", "spells")
 _ALIASES = {
@@ -83,6 +83,8 @@ def read_creature(rules: RuleSet, fields: Fields, library: Troupe, attributes: d
     for stored in _WORD_LISTS:
         if (key := _RENAMED.get(stored, stored)) in fields:
             changes[stored] = fields.words(key)
+    if "text" in fields:  # an imported stat block's, which only the size of the file limits
+        changes["text"] = fields.raw("text") if isinstance(fields.raw("text"), str) else fields.text("text")
     if "init_bonus" in fields:
         changes["initiative"] = fields.get("init_bonus", int)
     creature = replace(
@@ -141,8 +143,8 @@ def _with_actions(rules: RuleSet, fields: Fields, library: Library, creature: Cr
     traits = fields.each("trait", read_trait)
     creature = replace(
         creature,
-        actions=with_exact_uses(_overlaid(creature.actions, actions + spells)),
-        traits=_overlaid(creature.traits, traits),
+        actions=with_exact_uses(overlaid(creature.actions, actions + spells)),
+        traits=overlaid(creature.traits, traits),
     )
     try:
         check_creature(rules, creature)
@@ -152,7 +154,7 @@ def _with_actions(rules: RuleSet, fields: Fields, library: Library, creature: Cr
     return creature
 
 
-def _overlaid(inherited: tuple[Named, ...], own: tuple[Named, ...]) -> tuple[Named, ...]:
+def overlaid(inherited: tuple[Named, ...], own: tuple[Named, ...]) -> tuple[Named, ...]:
     """Each of `own` takes the place of the inherited one of its name, or else goes last."""
     merged = list(inherited)
     places = {folded(each.name): index for index, each in enumerate(inherited)}

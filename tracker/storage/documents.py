@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from tracker.errors import BadFile, Misfit, Place, Refused
-from tracker.storage.shapes import fit, key_of
+from tracker.storage.shapes import as_table, fit, key_of
 
 MAX_FILE = 8 * 2**20  # bytes
 
@@ -26,6 +26,30 @@ def read_bytes(path: Path, limit: int = MAX_FILE) -> bytes:
     if len(content) > limit:
         raise BadFile(path, f"is larger than the limit of {limit // 2**20} MB.")
     return content
+
+
+class _Unparsable(Refused):
+    def __init__(self, cause: str, where: str = "") -> None:
+        super().__init__(f"{where}: {cause}" if where else cause)
+        self.cause, self.where = cause, where
+
+
+def _parsed(parser: Callable[[str], T], text: str) -> T:
+    try:
+        return parser(text)
+    except RecursionError as error:
+        raise _Unparsable("its lists or tables are nested too deeply.") from error
+    except (ValueError, msgspec.DecodeError) as error:
+        cause, where = str(error), ""
+        if found := re.search(r" \((?:at (.*)|byte (\d+))\)$", cause):
+            cause = cause[: found.start()]
+            where = found[1] or f"line {len(text.encode()[: int(found[2]) + 1].splitlines())}"
+        raise _Unparsable(f"{cause}.", where) from error
+
+
+def parse_json(text: str) -> Any:
+    """Raise `Refused`, with the line, unless the text is JSON."""
+    return _parsed(msgspec.json.decode, text)
 
 
 class Document:
@@ -66,16 +90,12 @@ class Document:
     def _parse(self, text: str) -> dict[str, Any]:
         try:
             if not text.lstrip().startswith("{") and self.path.suffix.lower() != ".json":
-                return tomllib.loads(text)
-            return msgspec.json.decode(text, type=dict[str, Any])
-        except RecursionError as error:
-            raise BadFile(self.path, "its lists or tables are nested too deeply.") from error
-        except (ValueError, msgspec.DecodeError) as error:
-            cause, place = str(error), ""
-            if found := re.search(r" \((?:at (.*)|byte (\d+))\)$", cause):
-                cause = cause[: found.start()]
-                place = found[1] or f"line {len(text.encode()[: int(found[2]) + 1].splitlines())}"
-            raise BadFile(self.path, f"{cause}.", place) from error
+                return _parsed(tomllib.loads, text)
+            return as_table(parse_json(text), ())
+        except _Unparsable as error:
+            raise BadFile(self.path, error.cause, error.where) from error
+        except Misfit as error:
+            raise BadFile(self.path, str(error)) from error
 
     def _describe(self, place: Place) -> str:
         """Such as `line 12, creature 2 (Goblin), hp`."""

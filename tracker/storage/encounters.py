@@ -8,12 +8,14 @@ from tracker.errors import BadFile, Misfit, NotStored, Refused
 from tracker.model.base import Record
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, Effect, Recruit, State
+from tracker.rules.resources import resources_of
+from tracker.storage.atomic import write_atomically
 from tracker.storage.creature_forms import Library
 from tracker.storage.documents import Document
 from tracker.storage.fields import Fields
 from tracker.storage.folders import bundled, user_data
 from tracker.storage.parties import find_party, load_party
-from tracker.storage.recruit_forms import RecruitForm, resources_of
+from tracker.storage.recruit_forms import RecruitForm
 from tracker.storage.rosters import (
     FORMAT_VERSION,
     existing_file,
@@ -21,7 +23,7 @@ from tracker.storage.rosters import (
     files_in,
     named_in,
     read_rules,
-    write_roster,
+    roster_content,
 )
 from tracker.storage.rulesets import DEFAULT_RULES
 from tracker.storage.shapes import key_of
@@ -126,10 +128,14 @@ def save_encounter(path: Path, encounter: Encounter) -> None:
     """Create or replace the file. It holds every stat block whole, so it needs no library."""
     if _is_sample(path):
         raise NotStored(f"{path}: the samples cannot be changed. Save it under another name.")
+    write_atomically(path, encounter_content(encounter, path))
+
+
+def encounter_content(encounter: Encounter, path: Path) -> bytes:
     form = RecruitForm(encounter.rules, "foe")
     creatures = [form.write(each) for each in encounter.recruits]
     table = {"title": encounter.title, "notes": encounter.notes, "creature": creatures}
-    write_roster(path, encounter.rules, {key: value for key, value in table.items() if value})
+    return roster_content(path, encounter.rules, {key: value for key, value in table.items() if value})
 
 
 def recruits_of(state: State) -> tuple[Recruit, ...]:
@@ -168,7 +174,7 @@ def _recruit_of(combatant: Combatant) -> Recruit:
         status=None if combatant.status == "up" else combatant.status,
         effects=tuple(replace(each, id=0, source=None) for each in combatant.effects if _outlasts(each)),
         spent={
-            name: min(count, resources[name])
+            name: min(count, resources[name].most)
             for name, count in combatant.spent.items()
             if count and name in resources
         },

@@ -7,7 +7,9 @@ from msgspec.structs import replace
 
 from tracker.errors import BadFile, Misfit, Refused
 from tracker.model.ruleset import RuleSet
-from tracker.model.state import LEGENDARY_ACTIONS, REACTION, Recruit
+from tracker.model.state import Recruit
+from tracker.rules.resources import resources_of
+from tracker.storage.atomic import write_atomically
 from tracker.storage.creature_forms import Library
 from tracker.storage.documents import Document
 from tracker.storage.fields import Fields
@@ -20,7 +22,7 @@ from tracker.storage.rosters import (
     files_in,
     named_in,
     read_rules,
-    write_roster,
+    roster_content,
 )
 from tracker.text import suggestion
 
@@ -69,20 +71,22 @@ def load_party(name_or_path: str | Path, rules: RuleSet | None, library: Library
 
 def save_party(name: str, rules: RuleSet, recruits: Iterable[Recruit]) -> Path:
     """Keep the party members and allies among `recruits` under this name, replacing any party that has it."""
+    path = party_path(name)
+    write_atomically(path, party_content(name, rules, recruits, path))
+    return path
+
+
+def party_content(name: str, rules: RuleSet, recruits: Iterable[Recruit], path: Path) -> bytes:
     form = RecruitForm(rules, "party")
     members = [form.write(_between_fights(each)) for each in recruits if each.side in ("party", "ally")]
     if not members:
         raise Refused("There is nobody in the party to save.")
-    path = party_path(name)
-    write_roster(path, rules, {"title": name, "member": members})
-    return path
+    return roster_content(path, rules, {"title": name, "member": members})
 
 
 def _between_fights(recruit: Recruit) -> Recruit:
     """Without what belongs to one fight: its place in the order, and what comes back every round."""
-    creature = recruit.creature
-    passing = {REACTION, LEGENDARY_ACTIONS}
-    passing |= {each.name for each in creature.traits if each.per == "round"}
-    passing |= {each.resource for each in creature.actions if each.per == "round" or each.recharge}
+    resources = resources_of(recruit.creature)
+    passing = {name for name, each in resources.items() if each.per == "round" or each.recharge}
     spent = {name: count for name, count in recruit.spent.items() if name not in passing}
     return replace(recruit, initiative=None, hidden=False, surprised=False, wave=None, spent=spent)

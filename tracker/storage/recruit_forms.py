@@ -10,15 +10,12 @@ from tracker.model.base import MAX_CREATURES, MAX_STAT
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import (
-    LEGENDARY_ACTIONS,
-    LEGENDARY_RESISTANCE,
-    REACTION,
     Effect,
     Recruit,
     Side,
-    slot_resource,
 )
 from tracker.phrases.choosing import choose
+from tracker.rules.resources import resources_of
 from tracker.rules.validation import check_modifiers, check_name
 from tracker.storage.creature_forms import (
     CREATURE_FIELDS,
@@ -42,19 +39,6 @@ _ALIASES = {"notes": "note", "condition": "conditions", "player": "pc"}
 _EFFECT_FIELDS = ("name", "level", "modifiers", "save", "dc", "magical", "downed", "note")
 
 
-def resources_of(creature: Creature) -> dict[str, int]:
-    """What it can spend, and how much of each it has."""
-    resources = {
-        REACTION: 1,
-        LEGENDARY_ACTIONS: creature.legendary_actions,
-        LEGENDARY_RESISTANCE: creature.legendary_resistance,
-        **{slot_resource(level): count for level, count in enumerate(creature.slots, 1)},
-        **{trait.name: trait.uses for trait in creature.traits if trait.uses},
-        **{each.resource: each.uses or 1 for each in creature.actions if each.uses or each.recharge},
-    }
-    return {name: count for name, count in resources.items() if count}
-
-
 class RecruitForm:
     """Reads and writes creatures in one rule set's words. `side` is theirs unless they say otherwise."""
 
@@ -73,12 +57,12 @@ class RecruitForm:
         if isinstance(written, list) and len(written) > MAX_CREATURES:
             raise Misfit(f"A fight may have at most {MAX_CREATURES:,} creatures.", fields.place(key))
         troupe = Troupe(library)
-        recruits = fields.each(key, lambda each: self._read(each, troupe))
+        recruits = fields.each(key, lambda each: self.read(each, troupe))
         if sum(each.count for each in recruits) > MAX_CREATURES:
             raise Misfit(f"A fight may have at most {MAX_CREATURES:,} creatures.", fields.place(key))
         return recruits
 
-    def _read(self, written: object, library: Troupe) -> Recruit:
+    def read(self, written: object, library: Troupe) -> Recruit:
         fields = self._fields(written)
         creature = read_creature(self._rules, fields, library, self._attributes)
         most = fields.number("current_max_hp", 0, MAX_STAT)
@@ -183,6 +167,6 @@ def _spent(creature: Creature, written: object) -> dict[str, int]:
                 word if word in resources else choose(word.replace("_", " "), list(resources), "a resource")
             )
             spent[name] = fit(count, int)
-            if not 0 <= spent[name] <= resources[name]:
-                raise Refused(f"This must be from 0 to {resources[name]}.")
+            if not 0 <= spent[name] <= resources[name].most:
+                raise Refused(f"This must be from 0 to {resources[name].most}.")
     return spent

@@ -10,7 +10,6 @@ from tracker.errors import NotStored, Refused, TrackerError
 from tracker.model.ruleset import RuleSet
 from tracker.rules.borrowing import with_borrowed_words
 from tracker.rules.validation import check_rule_set
-from tracker.storage.atomic import write_atomically
 from tracker.storage.documents import MAX_FILE
 from tracker.storage.fields import Fields
 from tracker.storage.rulesets import DEFAULT_RULES, load_rules
@@ -40,17 +39,20 @@ def files_in(folder: Path) -> dict[str, Path]:
     return found
 
 
+def files_by_stem(folder: Path) -> dict[str, Path]:
+    """The same files, by `file_stem` of their names."""
+    found: dict[str, Path] = {}
+    for name, path in files_in(folder).items():
+        with suppress(Refused):
+            found.setdefault(file_stem(name), path)
+    return found
+
+
 def named_in(folder: Path, name: str) -> Path | None:
     """The file of that name, whatever its letter case and whatever stands between its words."""
-    files = files_in(folder)
-    if name in files:
-        return files[name]
     with suppress(Refused):
-        wanted = file_stem(name.removesuffix(".toml").removesuffix(".json"))
-        for stem, path in files.items():
-            with suppress(Refused):
-                if file_stem(stem) == wanted:
-                    return path
+        stem = name.removesuffix(".toml").removesuffix(".json")
+        return files_in(folder).get(stem) or files_by_stem(folder).get(file_stem(stem))
     return None
 
 
@@ -72,8 +74,8 @@ def read_rules(fields: Fields, folder: Path) -> RuleSet:
         return load_rules(fit(fields.raw("rules") or DEFAULT_RULES, str), folder)
 
 
-def write_roster(path: Path, rules: RuleSet, table: Table) -> None:
-    """Write JSON if the name says so, and otherwise TOML. A rule set that its name would not find goes in."""
+def roster_content(path: Path, rules: RuleSet, table: Table) -> bytes:
+    """JSON if the path says so, and otherwise TOML. A rule set that its name would not find goes in."""
     table = {"version": FORMAT_VERSION, "rules": rules.name} | table
     try:
         found = load_rules(rules.name, path.parent) == rules
@@ -93,4 +95,4 @@ def write_roster(path: Path, rules: RuleSet, table: Table) -> None:
     content = text.encode(errors="replace")
     if len(content) > MAX_FILE:
         raise NotStored(f"{path}: would be larger than the limit of {MAX_FILE // 2**20} MB.")
-    write_atomically(path, content)
+    return content

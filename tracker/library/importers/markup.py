@@ -1,0 +1,44 @@
+"""Taking Markdown, HTML and Obsidian's links out of prose."""
+
+import html
+import re
+
+_WIKILINK = re.compile(r"!?\[\[(?:[^\[\]|\n]{0,300}\|)?([^\[\]\n]{0,300})\]\]")
+_IMAGE = re.compile(r"!\[[^\[\]\n]{0,300}\]\([^()\n]{0,500}\)(?: ?\{[^{}\n]{0,500}\})?")
+_LINK = re.compile(r"\[([^\[\]\n]{0,300})\]\((?:[^()\n]|\([^()\n]{0,100}\)){0,500}\)")
+_DICE_ROLLER = re.compile(r"`dice: ?([^`|\n]{0,60})(?:\|[^`\n]{0,100})?`(?: \(`([^`\n]{0,60})`\))?")
+_BREAK = re.compile(r"<(?:br|/p|/li|/div|/tr|/h[1-6]) ?/?>", re.IGNORECASE)
+_TAG = re.compile(r"</?[a-zA-Z][^<>]{0,1000}>")
+_EMPHASIS = re.compile(r"[*`]+|(?<!\w)_+|(?<!_)_++(?!\w)")
+_ESCAPE = re.compile(r"\\(?=[^\w\s])")
+
+
+def without_wikilinks(text: str) -> str:
+    return _WIKILINK.sub(lambda found: "" if found[0][0] == "!" else found[1], text)
+
+
+def without_html(text: str) -> str:
+    return html.unescape(_TAG.sub("", _BREAK.sub("\n", text)))
+
+
+def plain(text: str) -> str:
+    """The words that a reader would see, with the line breaks kept."""
+    if "[" in text:
+        text = _LINK.sub(r"\1", _IMAGE.sub("", without_wikilinks(text)))
+    if "`" in text:
+        text = _DICE_ROLLER.sub(_rolled, text)
+    if "<" in text or "&" in text:
+        text = without_html(text)
+    if "\\" in text:
+        text = _ESCAPE.sub("", text)
+    if "*" in text or "_" in text or "`" in text:
+        text = _EMPHASIS.sub("", text)
+    return text.strip()
+
+
+def _rolled(found: re.Match[str]) -> str:
+    """Obsidian's dice roller shows the average, before the dice as they are printed."""
+    shown = re.search(r"\|text\(([^()]*)\)", found[0])
+    if found[2]:
+        return f"{shown[1]} ({found[2]})" if shown else found[2]
+    return shown[1] if shown else found[1]
