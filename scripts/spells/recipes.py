@@ -20,6 +20,7 @@ from tracker.rules.upcasting import upcast
 
 HIGHEST_SLOT = 9
 _GROWING = re.compile(r"\{(\d+)\+(\d+)(?:/(\d+))?\}|\{(\d+(?:,\d+)+)\}")
+_PROPER = re.compile(r"(Str|Dex|Con|Int|Wis|Cha|Investigation)\b")
 _ROUNDS = {"round": 1, "minute": 10, "hour": 600}
 _LASTS = {
     "start": a.Duration(until="start"),
@@ -30,9 +31,9 @@ _LASTS = {
     "cleared": a.Duration(),
 }
 _AGAIN = {
-    "action": "Again as an action, with no slot.",
-    "bonus": "Again as a bonus action, with no slot.",
-    "inside": "Again on those in its reach, with no slot.",
+    "action": "Again as an action.",
+    "bonus": "Again as a bonus action.",
+    "inside": "Again on those in its reach.",
 }
 
 
@@ -166,11 +167,17 @@ def _outcome(printed: Printed, way: Way) -> tuple[a.Step, ...]:
     if way.mods or (way.remind and not effects):
         effects.append(a.AddEffect(way.name or printed.name, lasts, way.mods, to))
     if way.remind:
-        effects[-1] = replace(effects[-1], note=way.remind)
+        effects[-1] = replace(effects[-1], note=_as_aside(way.remind))
     steps += effects
     if way.note:
         steps.append(a.Note(way.note))
     return (*steps, *_steps(printed, way.next))
+
+
+def _as_aside(sentences: str) -> str:
+    """An effect's note is shown in brackets, among its other clauses."""
+    clauses = sentences.removesuffix(".").split(". ")
+    return "; ".join(each if _PROPER.match(each) else each[0].lower() + each[1:] for each in clauses)
 
 
 def _duration(printed: Printed, way: Way) -> a.Duration:
