@@ -28,6 +28,15 @@ from tracker.text import folded
 CANTRIP_LEVELS = (5, 11, 17)  # of the caster, at each of which a cantrip grows
 BORROWED_SPELLS = ("srd-5.2",)  # for a game that borrows fifth edition's words and has no spells of its own
 _MENTAL = ("int", "wis", "cha")
+# Printed books name these for a wizard, whom the SRDs leave out: what follows that name -> the SRD's.
+_ONCE_A_WIZARDS = {"hand": "arcane hand", "sword": "arcane sword", "magic aura": "arcanist's magic aura"} | {
+    name: name
+    for name in (
+        *("acid arrow", "black tentacles", "faithful hound", "floating disk", "freezing sphere"),
+        *("hideous laughter", "instant summons", "irresistible dance", "magnificent mansion"),
+        *("private sanctum", "resilient sphere", "secret chest", "telepathic bond", "tiny hut"),
+    )
+}
 
 
 class Spell(Record):
@@ -91,11 +100,9 @@ def find_spell(
 
 
 def _named(book: dict[str, Spell], name: str) -> Spell | None:
-    """Printed books name some spells for a wizard, whom the SRD leaves out or turns into "Arcane"."""
     key = folded(name)
-    plain = re.sub(r"^[a-z]+'s ", "", key)
-    readings = (key, plain, f"arcane {plain}", f"arcanist's {plain}") if plain != key else (key,)
-    return next((book[each] for each in readings if each in book), None)
+    plain = key.partition("'s ")[2]
+    return book.get(key) or book.get(_ONCE_A_WIZARDS.get(plain, ""))
 
 
 def _repeated(spell: Spell, action: a.Action) -> a.Action:
@@ -140,15 +147,12 @@ def casting_of(rules: RuleSet, creature: Creature) -> Casting:
 
 def bound(spell: Spell, casting: Casting, caster_level: int = 1, slot: int | None = None) -> a.Action:
     """The spell with every figure filled in. With a `slot`, it is always cast at that level."""
-    action = spell.action
-    level = max(slot or 0, action.level) if action.level else caster_level
-    if reached := [each for each in spell.higher if each <= level]:
-        action = spell.higher[max(reached)]
-    else:
-        action = upcast(action, slot)
-    if action.level:
-        action = replace(action, level=level)
-    action = with_steps_changed(action, partial(_filled, casting))
+    own = spell.action.level
+    level = max(slot or 0, own) if own else caster_level
+    reached = max((each for each in spell.higher if each <= level), default=0)
+    action = with_steps_changed(spell.higher.get(reached, spell.action), partial(_filled, casting))
+    if own:
+        action = replace(action if reached else upcast(action, slot), level=level)
     if spell.grows:
         growth = 1 + sum(caster_level >= each for each in CANTRIP_LEVELS)
         action = with_steps_changed(action, partial(_grown, spell.grows, growth))
