@@ -17,6 +17,7 @@ from tracker.model.ruleset import RuleSet
 from tracker.model.state import Recruit, State
 from tracker.rules.resolve import resolve
 from tracker.rules.victory import is_finished
+from tracker.storage.encounters import Encounter
 from tracker.storage.fights import new_journal_path
 from tracker.storage.journal import Journal
 from tracker.storage.timeline import Timeline
@@ -55,6 +56,19 @@ class Session:
         _, state = resolve(rules, start or State(), Add(tuple(recruits)), RandomDice(seed))
         header = Header(FORMAT, VERSION, title, round(time.time(), 1), rules, state, encounter, notes, seed)
         return cls(Journal(path or new_journal_path(title), header))
+
+    @classmethod
+    def from_encounter(cls, encounter: Encounter, path: Path | None = None, seed: int | None = None) -> Self:
+        title, source, notes = encounter.title, encounter.source, encounter.notes
+        return cls.begin(
+            encounter.rules,
+            encounter.recruits,
+            title=title,
+            encounter=source,
+            notes=notes,
+            path=path,
+            seed=seed,
+        )
 
     @classmethod
     def resume(cls, path: Path, seed: int | None = None) -> Self:

@@ -1,12 +1,16 @@
 """The `tracker` command. Each subcommand is a module with a `command`, imported only when it runs."""
 
+import codecs
+import io
+import os
+import sys
 from importlib import import_module
 from typing import Any
 
 import click
 
 from tracker.errors import TrackerError
-from tracker.text import printable
+from tracker.text import in_ascii, printable
 
 # Name -> module. The order is that of `tracker --help`.
 SUBCOMMANDS = {
@@ -30,6 +34,25 @@ def complain(error: object) -> None:
         click.echo(printable(line), err=True)
 
 
+def has_terminal() -> bool:
+    """Whether a full-screen app can run."""
+    both = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+    return both and os.environ.get("TERM") != "dumb"
+
+
+def _spell_out(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return in_ascii(error.object[error.start : error.end].replace("→", "->")) or "?", error.end
+
+
+def _tolerate_any_locale() -> None:
+    """A stray byte must not end a fight, nor an arrow that the locale has no code for."""
+    codecs.register_error("spell_out", _spell_out)
+    for stream, errors in ((sys.stdin, "replace"), (sys.stdout, "spell_out"), (sys.stderr, "spell_out")):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors=errors)
+
+
 class _LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(SUBCOMMANDS)
@@ -41,6 +64,7 @@ class _LazyGroup(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
+        _tolerate_any_locale()
         try:
             return super().invoke(ctx)
         except TrackerError as error:

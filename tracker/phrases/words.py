@@ -87,6 +87,11 @@ class Words:
         self.at += 1
         return self.peek(-1)
 
+    def drop_sign(self) -> None:
+        """Pass over the sign that opens the next word."""
+        text, _, start = self.words[self.at]
+        self.words[self.at : self.at + 1] = [Word(text[1:], False, start + 1)] if text[1:] else []
+
     def at_number(self, ahead: int = 0) -> bool:
         return bool(_NUMBER.fullmatch(self.peek(ahead)))
 
@@ -98,16 +103,18 @@ class Words:
             raise Refused(f"{what[0].upper()}{what[1:]} must be from {least:,} to {most:,}.")
         return int(text)
 
-    def name_among(self, options: Collection[str]) -> tuple[str, int]:
+    def name_among(self, options: Collection[str], *, offer: bool = True) -> tuple[str, int]:
         """The longest run of coming words that begins one of `options`, and how many words it has."""
-        self.expect(lambda: options)
+        if offer:
+            self.expect(lambda: options)
         if self.quoted:
             text = self.words[self.at].text
             return (text, 1) if matches(text, options) else ("", 0)
         run: list[str] = []
+        left = options
         while len(run) < _LONGEST_NAME and (word := self.peek(len(run))) not in ("", ","):
-            options = _starting(" ".join([*run, word]), options)
-            if not options:
+            left = _starting(" ".join([*run, word]), left)
+            if not left:
                 break
             run.append(word)
         return " ".join(run), len(run)
@@ -127,4 +134,4 @@ class Words:
 
 def _starting(text: str, options: Collection[str]) -> list[str]:
     wanted = folded(text)
-    return [option for option in options if folded(option).startswith(wanted)]
+    return [option for option in options if wanted and folded(option).startswith(wanted)]

@@ -95,15 +95,12 @@ def _use_traits(fight: Resolution, attacker: Combatant, mods: Mods, slot: int | 
     """
     paid = []
     for trait in attacker.creature.traits:
-        if (
-            trait.optional
-            and trait.name in mods.options
-            and (attacker.id, trait.name) not in fight.traits_used
-        ):
-            if hit or all(each.kind != "damage" for each in trait.modifiers):
-                fight.traits_used += ((attacker.id, trait.name),)
-                pay(fight, attacker.id, trait_costs(attacker, trait, slot))
-                paid.append(trait.name)
+        named = trait.optional and trait.name in mods.options
+        due = hit or all(each.kind != "damage" for each in trait.modifiers)
+        if named and due and (attacker.id, trait.name) not in fight.traits_used:
+            fight.traits_used += ((attacker.id, trait.name),)
+            pay(fight, attacker.id, trait_costs(attacker, trait, slot))
+            paid.append(trait.name)
     return replace(mods, options=tuple(paid))
 
 

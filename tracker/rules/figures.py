@@ -80,6 +80,8 @@ def check_terms(rules: RuleSet, creature: Creature, attempt: Attempt) -> Terms:
         swap = attribute_modifier(rules, creature, attribute) - attribute_modifier(rules, creature, usual)
         stated = Term("", creature.skills[skill])
         return (stated, Term(f"using {attribute.capitalize()}", swap)) if swap else (stated,)
+    if not skill and attribute not in rules.saves:  # no save has its name, so training in it is for checks
+        skill = attribute
     from_origin = skill in rules.origins.get(creature.origin, ())
     return _attribute(rules, creature, attribute) + _proficiency(
         rules, creature, skill, attempt.mods, from_origin

@@ -8,7 +8,8 @@ from string import ascii_lowercase
 from tracker.text import in_ascii
 
 # Words that the command language would not read as a name. A test keeps this in step with its verbs.
-_RESERVED = """action add adjust alias all attack by cast check clear concentrate cond contest damage delay dice
+_RESERVED = """
+action add adjust alias all attack by cast check clear concentrate cond contest damage delay dice
 dying effect end foes forward group halve heal help hide hit init keep kill knockout learn legendary log maxhp
 move next note overrule party passive quit react redo reface remove rest restore reveal revive roll rolled
 save secret show side spare spend stabilise stabilize start status surprise temp undo use wave with"""

@@ -1,0 +1,190 @@
+"""Plain mode: the same fight as lines on stdin and stdout, for screen readers and scripts."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+
+from tracker.cli import complain
+from tracker.cli.replies import reply
+from tracker.dice import RollNeeded, Typed
+from tracker.errors import Refused, TrackerError
+from tracker.language import GLOSSARY, SHORT_FORMS, VERBS, Scene, parse
+from tracker.language.scene import take_who
+from tracker.model.commands import Request
+from tracker.model.events import TurnStarted
+from tracker.phrases.faces import read_answer
+from tracker.phrases.words import MAX_LINE, Words
+from tracker.rules.victory import winner
+from tracker.session import Outcome, Session
+from tracker.text import printable
+from tracker.views.lines import Line, plain
+from tracker.views.log import entry_lines
+from tracker.views.roster import roster_lines
+from tracker.views.statblock import combatant_lines
+from tracker.views.turn import reminder_lines, summary_lines
+
+OWN_COMMANDS = (
+    ("status", "The initiative list"),
+    ("show WHO", "A creature's stat block and conditions"),
+    ("keep party|encounter NAME", "Save the party, or the fight as it stands"),
+    ("help [VERB]", "These commands"),
+    ("quit", "Stop. The fight is already saved"),
+)
+
+
+def run_plain(session: Session, as_json: bool) -> int:
+    """Returns the exit status: 1 if any command was refused."""
+    table = _Table(session, as_json)
+    table.greet()
+    for number, line in enumerate(_lines(table.prompt), 1):
+        text = line.strip()
+        if text.lower() == "quit":
+            table.answer(None, None)
+            break
+        if text and not text.startswith("#"):
+            table.run(text, number)
+    return int(table.refused)
+
+
+def _lines(prompt: str) -> Iterator[str]:
+    if prompt:
+        while (line := _ask(prompt)) is not None:
+            yield line
+        return
+    while sys.stdin and (line := sys.stdin.readline(MAX_LINE + 2)):
+        # The rest of an overlong line is passed over, so that it is refused once and none of it is run.
+        rest = line
+        while len(rest) > MAX_LINE and not rest.endswith("\n"):
+            rest = sys.stdin.readline(MAX_LINE + 2)
+        yield line.removeprefix("\ufeff") if rest is line else "?" * (MAX_LINE + 1)
+
+
+def _ask(prompt: str) -> str | None:
+    try:
+        return input(prompt)
+    except (EOFError, OSError):
+        return None
+
+
+class _Table:
+    def __init__(self, session: Session, as_json: bool) -> None:
+        self.session, self.as_json = session, as_json
+        self.prompt = "> " if sys.stdin and sys.stdin.isatty() and not as_json else ""
+        self.refused = False
+
+    def say(self, lines: Iterable[Line | str]) -> None:
+        if not self.as_json:
+            texts = (printable(each) if isinstance(each, str) else plain(each) for each in lines)
+            sys.stdout.write("".join(f"{text}\n" for text in texts))
+            sys.stdout.flush()
+
+    def greet(self) -> None:
+        header = self.session.timeline.header
+        self._give_notices()
+        self.say([f"{header.title} ({header.rules.name}). Journal: {self.session.journal.path}"])
+        self.say(header.notes.splitlines())
+        self.say(roster_lines(header.rules, self.session.state))
+        if self.prompt:
+            self.say(["Type help for the commands."])
+
+    def run(self, text: str, number: int) -> None:
+        outcome = error = None
+        try:
+            self.session.journal.catch_up()
+            scene = Scene.at_head(self.session.timeline)
+            words = Words(text)
+            if own := _OWN.get(words.peek()):
+                words.take()
+                self.say(own(words, scene, self.session))
+            else:
+                outcome = self._submit(parse(text, scene))
+                self._tell(outcome, scene)
+        except TrackerError as refusal:
+            self.refused, error = True, str(refusal)
+            complain(error if self.prompt else f"line {number}: {error}")
+        self._give_notices()
+        self.answer(outcome, error)
+
+    def answer(self, outcome: Outcome | None, error: str | None) -> None:
+        if self.as_json:
+            sys.stdout.buffer.write(reply(self.session.rules, self.session.state, outcome, error))
+            sys.stdout.buffer.flush()
+
+    def _give_notices(self) -> None:
+        while self.session.journal.notices:
+            complain(self.session.journal.notices.pop(0))
+
+    def _submit(self, request: Request) -> Outcome:
+        answers: dict[str, tuple[Typed, ...]] = {}
+        while True:
+            try:
+                return self.session.submit(request, answers if self.prompt else None)
+            except RollNeeded as needed:
+                answers[needed.key] = self._ask_for(needed)
+
+    def _ask_for(self, needed: RollNeeded) -> tuple[Typed, ...]:
+        roller = self.session.state.creatures[needed.roller]
+        wanted = printable(f"{roller.label}, {needed.role}, {needed.expression.text}")
+        while True:
+            text = _ask(f"{wanted} (faces, =total, Enter to roll, or cancel): ")
+            if text is None or text.strip().lower() == "cancel":
+                raise Refused("Cancelled. Nothing has changed.")
+            try:
+                return read_answer(text, needed.expression)
+            except Refused as refusal:
+                complain(refusal)
+
+    def _tell(self, outcome: Outcome, before: Scene) -> None:
+        if self.as_json:
+            return
+        rules, state, entry = self.session.rules, self.session.state, outcome.entry
+        if outcome.kind == "undone":
+            lines = entry_lines(rules, self.session.timeline.state_after(entry.id), entry)
+            self.say(f"Undone: {plain(each)}" for each in lines)
+            return
+        lines = entry_lines(rules, state, entry)
+        if any(isinstance(event, TurnStarted) for event in entry.events):
+            lines += reminder_lines(rules, state)
+        if (winner(state) and not winner(before.state)) or (state.ended and not before.state.ended):
+            lines += summary_lines(rules, state)
+        self.say(lines)
+
+
+def _status(words: Words, scene: Scene, session: Session) -> list[Line]:
+    words.finish()
+    return roster_lines(scene.rules, scene.state)
+
+
+def _show(words: Words, scene: Scene, session: Session) -> list[Line]:
+    who = scene.actor if words.done and scene.actor else take_who(words, scene)
+    words.finish()
+    return combatant_lines(scene.rules, scene.state, who)
+
+
+def _keep(words: Words, scene: Scene, session: Session) -> list[str]:
+    from tracker.library.keeping import keep_encounter, keep_party
+
+    keep = (
+        keep_party
+        if words.pick(("party", "encounter"), '"party" or "encounter"') == "party"
+        else keep_encounter
+    )
+    if words.done:
+        raise words.missing("a name")
+    return [f"Saved as {keep(session.timeline.header, scene.state, words.rest())}"]
+
+
+def _help(words: Words, scene: Scene, session: Session) -> list[str]:
+    verbs = list(VERBS.values()) if words.done else [VERBS[words.pick(VERBS, "a verb")]]
+    rows = [(f"{verb.name} {verb.form}".strip(), verb.about) for verb in verbs]
+    if len(verbs) > 1:
+        rows += [*OWN_COMMANDS, *SHORT_FORMS]
+    rows += [(word, meaning) for word, meaning in GLOSSARY if len(verbs) > 1 or word in verbs[0].form]
+    return [f"{form}: {about}" for form, about in rows]
+
+
+_OWN: dict[str, Callable[[Words, Scene, Session], Iterable[Line | str]]] = {
+    "status": _status,
+    "show": _show,
+    "keep": _keep,
+    "help": _help,
+}

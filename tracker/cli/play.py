@@ -1,0 +1,127 @@
+"""`tracker play`, and `tracker` by itself."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+from click.shell_completion import CompletionItem
+
+from tracker.cli import has_terminal
+from tracker.errors import Refused
+from tracker.library.opening import open_encounter
+from tracker.session import Session
+from tracker.storage.encounters import Encounter, sample_encounters, user_encounters
+from tracker.storage.fights import is_journal, saved_fights, unfinished_fight
+from tracker.storage.rulesets import DEFAULT_RULES, load_rules, rule_set_files
+from tracker.text import printable
+
+
+def _complete_file(context: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
+    names = [each.name for each in (*user_encounters(), *sample_encounters()) if each.name.startswith(typed)]
+    return [CompletionItem(name) for name in names] or [CompletionItem(typed, type="file")]
+
+
+def _complete_rules(context: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
+    names = [name for name in rule_set_files() if name.startswith(typed)]
+    return [CompletionItem(name) for name in names] or [CompletionItem(typed, type="file")]
+
+
+@click.command("play")
+@click.argument("file", required=False, shell_complete=_complete_file)
+@click.option("--rules", metavar="R", shell_complete=_complete_rules, help="A rule set's name or file [d20].")
+@click.option(
+    "--journal",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Keep the fight here; resume it if it exists.",
+)
+@click.option("--resume", "-r", is_flag=True, help="Go back to the latest unfinished fight.")
+@click.option(
+    "--seed", type=click.IntRange(-(2**63), 2**63 - 1), metavar="N", help="Roll the same dice every time."
+)
+@click.option("--plain", is_flag=True, help="Read commands from stdin and print lines.")
+@click.option("--json", "as_json", is_flag=True, help="As --plain, with one JSON line for each command.")
+@click.option("--low-bandwidth", is_flag=True, help="Send as little to the terminal as possible.")
+def command(
+    file: str | None,
+    rules: str | None,
+    journal: Path | None,
+    resume: bool,
+    seed: int | None,
+    plain: bool,
+    as_json: bool,
+    low_bandwidth: bool,
+) -> None:
+    """Run an encounter (a path or a sample's name), resume a journal, or start empty."""
+    in_app = has_terminal() and not (plain or as_json)
+    session: Session | None = None
+    encounter = None
+    if resumed := _journal_to_resume(file, journal, resume):
+        session = Session.resume(resumed, seed)
+        if rules and load_rules(rules).name != session.rules.name:
+            raise Refused(
+                f"{resumed}: this fight is under {session.rules.name}, and cannot go on under {rules}."
+            )
+    else:
+        encounter = open_encounter(file, load_rules(rules) if rules else None) if file else None
+        if encounter and not (journal or in_app or as_json) and sys.stdin.isatty():
+            session = _offer_to_resume(encounter, seed)
+        if session is None and not (in_app and encounter and not journal):
+            session = Session.from_encounter(
+                encounter or Encounter("New fight", load_rules(rules or DEFAULT_RULES)), journal, seed
+            )
+            if journal:
+                session.store()
+    if in_app:
+        from tracker.ui.launch import run_app
+
+        sys.exit(
+            run_app(session, encounter=None if session else encounter, seed=seed, low_bandwidth=low_bandwidth)
+        )
+    from tracker.cli.plain import run_plain
+
+    assert session is not None
+    sys.exit(run_plain(session, as_json))
+
+
+def _journal_to_resume(file: str | None, journal: Path | None, latest: bool) -> Path | None:
+    if latest:
+        if file or journal:
+            raise click.UsageError("--resume finds the fight by itself. Give no file with it.")
+        found = next((each.path for each in saved_fights() if not each.finished), None)
+        if found is None:
+            raise Refused("There is no unfinished fight to resume.")
+        return found
+    if file and is_journal(Path(file)):
+        if journal and journal.resolve() != Path(file).resolve():
+            raise click.UsageError("FILE is a journal already. To copy a fight, branch it in tracker replay.")
+        return Path(file)
+    return journal if journal and journal.is_file() and journal.stat().st_size else None
+
+
+def _offer_to_resume(encounter: Encounter, seed: int | None) -> Session | None:
+    found = unfinished_fight(encounter.source)
+    if found and click.confirm(printable(f"Resume {found.title}, in round {found.round}?"), default=True):
+        return Session.resume(found.path, seed)
+    return None
+
+
+def open_start_screen() -> None:
+    if has_terminal():
+        from tracker.ui.launch import run_app
+
+        sys.exit(run_app(None))
+    fights = [
+        (each.path, f"{each.title}, round {each.round}") for each in saved_fights() if not each.finished
+    ]
+    sections: dict[str, Sequence[tuple[object, str]]] = {
+        "Unfinished fights": fights,
+        "Encounters": [(each.name, each.title) for each in user_encounters()],
+        "Samples": [(each.name, each.title) for each in sample_encounters()],
+    }
+    for heading, rows in sections.items():
+        if rows:
+            click.echo(f"{heading}:")
+        for name, about in rows:
+            click.echo(printable(f"  {name}  ({about})"))
+    click.echo("Open one with: tracker play NAME")
