@@ -26,6 +26,7 @@ HERE = Path(__file__).parent
 
 class Corrections(msgspec.Struct, forbid_unknown_fields=True):
     misprints: dict[str, dict[str, str]] = {}  # spell -> as printed -> as meant
+    schools: dict[str, str] = {}
     excused: dict[str, dict[str, str]] = {}  # spell -> fault -> why it is none
 
 
@@ -48,6 +49,7 @@ def build(library: str, printed: dict[str, sources.Printed]) -> tuple[list[Spell
     for name, source in sorted(printed.items()):
         for wrong, right in misprints.get(name, {}).items():
             source = source._replace(text=source.text.replace(wrong, right))
+        source = source._replace(school=every[library].schools.get(name, source.school))
         spells.append(spell_of(source, (shared | own).get(folded(name)), library))
         found = set(faults(source, spells[-1], conditions))
         problems += [f"{name}: {fault}" for fault in sorted(found - excused.get(name, {}).keys())]

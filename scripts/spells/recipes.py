@@ -128,7 +128,7 @@ def _action(printed: Printed, recipe: Recipe) -> a.Action:
         for each in recipe.types
     }
     usual = typed.pop(recipe.types[0]) if typed else recipe
-    # Last of all, the caster is marked with a spell that goes on acting.
+    # The mark shows the GM that the spell goes on, and holds its concentration when its conditions end.
     mark = _steps(printed, Way(self=True, remind=_AGAIN[recipe.again])) if recipe.again else ()
     others = typed | recipe.ways | ({"idle": Way()} if mark else {})  # idle: cast with nobody in reach yet
     ways = (a.Alternative(name, _steps(printed, way) + mark) for name, way in others.items())
@@ -138,7 +138,7 @@ def _action(printed: Printed, recipe: Recipe) -> a.Action:
 def _steps(printed: Printed, way: Way | None) -> tuple[a.Step, ...]:
     if way is None:
         return ()
-    damage = tuple(a.DamagePart(*part.split()) for part in way.damage.split(" + ") if part)
+    damage = tuple(a.DamagePart(*part.partition(" ")[::2]) for part in way.damage.split(" + ") if part)
     after, otherwise = _outcome(printed, way), _steps(printed, way.otherwise)
     if way.attack:
         after = (a.Attack(None, way.attack, damage, times=way.times, hit=after, miss=otherwise),)

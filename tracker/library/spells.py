@@ -51,7 +51,7 @@ class Spell(Record):
     grows: Literal["dice", "times"] | None = None  # with the caster's level
     # Where `upcast` or `grows` cannot say it all: the spell by slot, or the cantrip by the caster's level.
     higher: dict[int, a.Action] = {}
-    repeats: bool = False  # it goes on acting, and its last step marks the caster with it
+    repeats: bool = False  # it goes on acting, and marks the caster with an effect of its name
     library: str = ""
 
 
@@ -81,17 +81,11 @@ def spell_names(rules: RuleSet) -> list[str]:
     return [spell.action.name for spell in spells_of(rules).values()]
 
 
-def find_spell(
-    rules: RuleSet, name: str, creature: Creature, *, slot: int | None = None, again: bool = False
-) -> a.Action:
-    """The spell of this name, or the only one that begins so, as `creature` casts it in this game.
-
-    `again` is a later use of a spell that goes on acting: it takes no slot and begins no concentration.
-    """
+def find_spell(rules: RuleSet, name: str, creature: Creature, *, slot: int | None = None) -> a.Action:
+    """The spell of this name, or the only one that begins so, as `creature` casts it in this game."""
     book = spells_of(rules)
-    spell = _named(book, name) or book[choose(name, book, lambda key: book[key].action.name, "spell")]
-    action = bound(spell, casting_of(rules, creature), creature.level, slot)
-    action = adapted_action(rules, creature, _repeated(spell, action) if again else action)
+    spell = spell_named(book, name) or book[choose(name, book, lambda key: book[key].action.name, "spell")]
+    action = adapted_action(rules, creature, bound(spell, casting_of(rules, creature), creature.level, slot))
     try:
         check_action(rules, creature, action)
     except Misfit as misfit:
@@ -99,19 +93,10 @@ def find_spell(
     return action
 
 
-def _named(book: dict[str, Spell], name: str) -> Spell | None:
+def spell_named(book: dict[str, Spell], name: str) -> Spell | None:
     key = folded(name)
     plain = key.partition("'s ")[2]
     return book.get(key) or book.get(_ONCE_A_WIZARDS.get(plain, ""))
-
-
-def _repeated(spell: Spell, action: a.Action) -> a.Action:
-    if not spell.repeats:
-        raise Refused(f"{action.name} acts only when it is cast.")
-    ways = tuple(replace(way, steps=way.steps[:-1]) for way in action.alternatives)
-    return replace(
-        action, steps=action.steps[:-1], alternatives=ways, level=None, upcast=None, concentration=False
-    )
 
 
 def spell_for(
@@ -123,7 +108,7 @@ def spell_for(
     slot: int | None = None,
 ) -> a.Action | None:
     """The spell of exactly this name as a fifth-edition creature casts it, if it does anything in a fight."""
-    spell = _named(spellbook(libraries), name)
+    spell = spell_named(spellbook(libraries), name)
     if spell is None or not spell.action.steps:
         return None
     return bound(spell, casting_of(_fifth_edition(), creature), caster_level or creature.level, slot)
