@@ -1,6 +1,7 @@
 """The sums behind a d20 test and behind damage, as the log shows them."""
 
 from collections.abc import Iterable
+from typing import Protocol
 
 from tracker.dice import Roll, Total, Typed, explain
 from tracker.model.events import DamageRolled, DamageTaken, Harm, RolledDamage, Term, Tested
@@ -14,6 +15,21 @@ _CRITICALS = {
     "maximum_plus_roll": "plus the maximum",
     "total_times_two": "total ×2",
 }
+
+
+class Judged(Protocol):
+    """A d20 test, or as much of one as the players see."""
+
+    @property
+    def kind(self) -> str: ...
+    @property
+    def natural(self) -> int | None: ...
+    @property
+    def success(self) -> bool | None: ...
+    @property
+    def critical(self) -> bool: ...
+    @property
+    def fumble(self) -> bool: ...
 
 
 def title_of(rules: RuleSet, test: Tested) -> str:
@@ -59,33 +75,33 @@ def edge_words(test: Tested) -> str:
     return ", cancelled by ".join(sides)
 
 
-def verdict(test: Tested) -> Span:
+def verdict(test: Judged, setback: bool = False) -> Span:
     """Criticals and fumbles are in capitals, so that they stand out without colour."""
     if test.success is None:
         natural = "natural 20" if test.critical else "natural 1" if test.fumble else ""
         return natural, "critical" if test.critical else "bad"
     word = (("failure", "success"), ("miss", "hit"))[test.kind == "attack"][test.success]
-    if test.decision == "setback":
+    if setback:
         return f"{word} with a setback", "warning"
     if test.critical and test.success:
         return f"CRITICAL {word.upper()}", "critical"
     if test.fumble and not test.success:
         return "FUMBLE" + ", miss" * (test.kind == "attack"), "bad"
     if test.critical or test.fumble:  # named by the rule set, though something else decided
-        word += f" despite a natural {test.natural}"
+        word += f" despite a natural {test.natural}" * (test.natural is not None)
     return word, "good" if test.success else "bad"
 
 
-def contest_verdict(test: Tested) -> Span:
+def contest_verdict(test: Judged, setback: bool = False) -> Span:
     natural = f", natural {test.natural}" if test.critical or test.fumble else ""
     if test.success is None:
         return f"tie{natural}", "warning"
-    if test.decision == "setback":
+    if setback:
         return f"wins with a setback{natural}", "warning"
     return (f"wins{natural}", "good") if test.success else (f"loses{natural}", "bad")
 
 
-def tested_spans(rules: RuleSet, test: Tested, outcome: Span | None = None) -> list[Span]:
+def tested_spans(rules: RuleSet, test: Tested, contest: bool = False) -> list[Span]:
     """`15 +4 = 19 vs AC 16, hit (advantage: prone)`."""
     sum_: list[Span] = []
     if test.total is not None:
@@ -101,7 +117,7 @@ def tested_spans(rules: RuleSet, test: Tested, outcome: Span | None = None) -> l
         if test.target_terms:
             base = test.target - sum(term.value for term in test.target_terms)
             sum_.append(aside(f"{base}{terms_words(test.target_terms)}"))
-    outcome = outcome or verdict(test)
+    outcome = (contest_verdict if contest else verdict)(test, test.decision == "setback")
     why = f"automatic: {test.note}".removesuffix(": ") if test.decision == "automatic" else test.note
     remarks = aside(_DECISIONS.get(test.decision or "", ""), why, edge_words(test))
     return [*joined([sum_, [outcome] if outcome[0] else []]), remarks]

@@ -1,7 +1,7 @@
 """A line of text in spans, each with a role that a theme, a terminal or a page can colour."""
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, cast
 
 from tracker.text import printable
 
@@ -33,7 +33,7 @@ def line(*pieces: str | Span | Iterable[Span]) -> Line:
             case str():
                 spans.append((piece, "plain"))
             case (str(text), role):
-                spans.append((text, role))
+                spans.append((text, cast(Role, role)))
             case _:
                 spans.extend(piece)
     return tuple((printable(text), role) for text, role in spans if text)

@@ -59,10 +59,6 @@ class _Log:
                     break
         return found
 
-    def hit_points(self, who: int, hp: int, max_hp: int, temp_hp: int = 0) -> None:
-        unit = " hp" if self.rows.about(who).subjects else ""
-        self.rows.tell(who, (f"{hp}/{max_hp}{unit}", "strong"), (f" +{temp_hp} temp" * bool(temp_hp), "good"))
-
     def shared(self, spans: list[Span]) -> None:
         """Dice that several creatures share go above them all."""
         if self.heading and not self.heading.named:
@@ -95,7 +91,7 @@ class _Log:
         title = sums.title_of(self.rules, test)
         spans: list[Span] = [("Attack", "strong") if test.who is None else self.label(test.who)]
         spans.append((f" {title}" if title and test.who is not None else "", "strong"))
-        subject, outcome = test.who, None
+        subject, contest = test.who, False
         if test.kind == "attack" and test.against is not None:
             subject = test.against
             if self.action and self.opening:
@@ -103,11 +99,11 @@ class _Log:
             spans += [(" → ", "plain"), self.label(subject)]
         elif test.against is not None and test.kind == "check":
             spans += [(" against ", "plain"), self.label(test.against)]
-            outcome = sums.contest_verdict(test)
+            contest = True
         elif not (self.action and test.cause == self.action.action):
             spans.append(aside(test.cause))
         row = self.rows.add(
-            *spans, (": ", "plain"), *sums.tested_spans(self.rules, test, outcome), about=subject
+            *spans, (": ", "plain"), *sums.tested_spans(self.rules, test, contest), about=subject
         )
         if self.opening:
             row.closing, self.opening = self.costs, False
@@ -130,7 +126,7 @@ class _Log:
 
     def damage_taken(self, event: e.DamageTaken) -> None:
         if not is_damage(event):
-            self.hit_points(event.who, event.hp, event.max_hp, event.temp_hp)
+            self.rows.hit_points(event.who, event.hp, event.max_hp, event.temp_hp)
             return
         if event.cause:
             self.rows.close(event.who)
@@ -141,7 +137,7 @@ class _Log:
         elif event.source is not None and isinstance(self.entry.command, c.DealDamage):
             row.spans += [(" from ", "plain"), self.label(event.source)]
         self.damage = None
-        self.hit_points(event.who, event.hp, event.max_hp, event.temp_hp)
+        self.rows.hit_points(event.who, event.hp, event.max_hp, event.temp_hp)
 
     def dice_rolled(self, event: e.DiceRolled) -> None:
         total: Span = (str(event.roll.total), "strong")
@@ -174,7 +170,7 @@ class _Log:
     def healed(self, event: e.Healed) -> None:
         if is_healing(event):
             self.gained(event.who, (f"healed {event.amount}", "good"), event.amount, event.cause)
-        self.hit_points(event.who, event.hp, event.max_hp)
+        self.rows.hit_points(event.who, event.hp, event.max_hp)
 
     def temp_hp_gained(self, event: e.TempHpGained) -> None:
         if not (event.offered or event.temp_hp):
@@ -186,7 +182,7 @@ class _Log:
     def max_hp_changed(self, event: e.MaxHpChanged) -> None:
         change: Span = (f"maximum hp {event.change:+}", "good" if event.change > 0 else "damage")
         self.gained(event.who, change, event.change, event.cause)
-        self.hit_points(event.who, event.hp, event.max_hp)
+        self.rows.hit_points(event.who, event.hp, event.max_hp)
 
     def status_changed(self, event: e.StatusChanged) -> None:
         cause = "" if event.cause in _EVIDENT else event.cause

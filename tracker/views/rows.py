@@ -74,6 +74,10 @@ class Rows:
             row.sentence(self.label(who), (" ", "plain"), *spans)
         row.named = True
 
+    def hit_points(self, who: int, hp: int, max_hp: int, temp_hp: int = 0) -> None:
+        unit = " hp" if self.about(who).subjects else ""
+        self.tell(who, (f"{hp}/{max_hp}{unit}", "strong"), (f" +{temp_hp} temp" if temp_hp else "", "good"))
+
     def item(self, heading: str, *spans: Span) -> None:
         """Add to a line that lists many small things, such as initiative rolls."""
         if row := self._lists.get(heading):
