@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tracker.library.statblock.aim import read_aim
 from tracker.library.statblock.clauses import OTHER
-from tracker.library.statblock.outcome import Outcome, Ways
+from tracker.library.statblock.outcome import Ways
 from tracker.library.statblock.prose import pattern
 from tracker.library.statblock.steps import ANY_SAVE, ATTACK, Steps
 from tracker.model import action as a
@@ -26,9 +26,13 @@ _PARRY = pattern(
     r"(?:adds \+?(\d{1,2}) to (?:its|his|her|their) (?:ac|armor class)|(?:gains|has) a \+(\d{1,2}) bonus to (?:its )?ac)"
     r" against (?:one|a|an|the|that) (?:triggering )?(?P<melee>melee )?(?:weapon )?attack"
 )
-_HALVES = pattern(r"halves the (?:attack's )?damage (?:that )?(?:it|he|she) takes from (?:an|the|that) attack")
+_HALVES = pattern(
+    r"halves the (?:attack's )?damage (?:that )?(?:it|he|she) takes from (?:an|the|that) attack"
+)
 _MORE_THAN_A_GUARD = pattern(r"\b(?:on a miss|if the attack misses|teleports?|makes (?:one|an?) )")
-_FOLLOWS_UP = pattern(rf"the {OTHER} makes (?:one|an?) (\w+) attack against ([^.]{{1,90}})\. if the attack hits, ")
+_FOLLOWS_UP = pattern(
+    rf"the {OTHER} makes (?:one|an?) (\w+) attack against ([^.]{{1,90}})\. if the attack hits, "
+)
 _AGAIN = pattern(r"(?:the target|that creature) takes the \w+'s damage(?:,| and) ")
 
 
@@ -44,11 +48,13 @@ def once_a_round(action: a.Action, text: str) -> tuple[a.Action, str]:
 
 
 def rolls(text: str) -> bool:
-    """Whether the passage has an attack or a save of its own."""
-    return bool(ATTACK.search(text) or ANY_SAVE.search(text) or _FOLLOWS_UP.match(text))
+    """Whether the passage has an attack, a save or a guard of its own."""
+    return bool(ATTACK.search(text) or ANY_SAVE.search(text) or _FOLLOWS_UP.match(text) or _guard(text))
 
 
-def read_action(action: a.Action, text: str, word: Wording, earlier: list[a.Action], charge: str = "") -> Read:
+def read_action(
+    action: a.Action, text: str, word: Wording, earlier: list[a.Action], charge: str = ""
+) -> Read:
     """`charge` is what a trait adds to this attack after a run-up."""
     text = " ".join(text.split())
     if action.kind == "reaction" and (guard := _guard(text)):
@@ -64,29 +70,33 @@ def read_action(action: a.Action, text: str, word: Wording, earlier: list[a.Acti
         outcome = _OUTCOME.search(text)
         aim = text[: outcome.start() if outcome else save.end() if save else None]
 
-    def reading(ways: Ways) -> tuple[tuple[a.Step, ...], list[str]]:
+    def reading(ways: Ways) -> tuple[a.Attack | None, Steps]:
         steps = Steps(action.name.partition(" (")[0].lower(), ways)
         swing = attack and _swing(attack, head, steps)
         steps.read(body, struck=bool(attack))
         if charge and attack and ways.takes("charge"):
             steps.save, steps.unsure = None, False
             steps.read(charge, struck=True)
-        places = {id(each): each for each in steps.left_in}
-        place = next(iter(places.values())) if len(places) == 1 else steps.top
-        place.parts += notes(word, steps.left)
-        return _assembled(swing, steps.top), steps.left
+        return swing, steps
 
     ways = Ways()
-    steps, left = reading(ways)
-    readings = {name: reading(Ways(name)) for name in ways.met}
-    left = list(dict.fromkeys([*left, *(each for _, more in readings.values() for each in more)]))
+    readings = {"": reading(ways)}
+    readings |= {name: reading(Ways(name)) for name in ways.met}
+    # What one reading passes over, an alternative may model.
+    lefts = [each.left for _, each in readings.values()]
+    left = [each for each in lefts[0] if all(each in other for other in lefts)]
+    left += [each for other in lefts for each in other if each in charge and each not in left]
+    assembled = {name: _assembled(swing, each, left, word) for name, (swing, each) in readings.items()}
+    steps = assembled[""]
     modelled = any(not isinstance(step, a.Note) for step in steps)
     reach = read_aim(aim if modelled else "")
-    magical = "spell" in head["kind"].lower() if head else modelled and _MAGICAL.search(aim)
+    magical = (
+        "spell" in head["kind"].lower() if head else modelled and _MAGICAL.search(text, 0, len(aim) + 45)
+    )
     action = replace(
         action,
         steps=steps,
-        alternatives=tuple(a.Alternative(name, each) for name, (each, _) in readings.items() if each != steps),
+        alternatives=tuple(a.Alternative(name, each) for name, each in assembled.items() if each != steps),
         qualities=("magical",) if magical else (),
         area=reach.area and not attack,
         targets=reach.targets,
@@ -131,12 +141,16 @@ def _swing(attack: a.Attack, head: re.Match[str] | None, steps: Steps) -> a.Atta
     if other := _WITH_SPELL.fullmatch(head["aside"] or ""):
         return replace(attack, bonus=int(other[1])) if steps.ways.takes(other[2].lower()) else attack
     if head["aside"]:
-        steps.left.append(f"To hit: {head['aside']}.")
-        steps.left_in += [Outcome(), steps.top]
+        steps.left[f"To hit: {head['aside']}."] = steps.top
     return attack
 
 
-def _assembled(attack: a.Attack | None, outcome: Outcome) -> tuple[a.Step, ...]:
+def _assembled(attack: a.Attack | None, steps: Steps, left: list[str], word: Wording) -> tuple[a.Step, ...]:
+    """The note goes in the branch that its sentences are about, if that is only one."""
+    outcome, left = steps.top, [each for each in left if each in steps.left]
+    places = [steps.left[each] for each in left]
+    place = places[0] if places and all(each is places[0] for each in places) else outcome
+    place.parts += notes(word, left)
     if not attack:
         return outcome.with_damage()
     return (replace(attack, damage=(*attack.damage, *outcome.damage), hit=outcome.steps()),)

@@ -13,7 +13,7 @@ _LONG_LINE = pattern(rf"\bline\b[a-z ]{{0,30}} (\d{{1,4}}) {FEET} long")
 _WITHIN = pattern(rf"within (\d{{1,4}}) {FEET}")
 _MANY = pattern(
     r"\b(?:each|every|any|all|one or more)\b(?! (?:of (?:its|which|the)|turn|time|equipment|curse))"
-    r"[\w' -]{0,30}?\b(?:creatures?|humanoids?|enem(?:y|ies)|targets?|beasts?)\b"
+    r"(?:(?! the )[\w' -]){0,30}?\b(?:creatures?|humanoids?|enem(?:y|ies)|targets?|beasts?)\b"
 )
 _SEVERAL = pattern(rf"\b({COUNT}) (?:creatures|targets|bolts|humanoids)\b")
 _NEEDS = pattern(
@@ -45,7 +45,7 @@ def read_aim(words: str) -> Aim:
     elif area and len(within) > 1 and within[0] != within[-1]:
         parts = [f"{within[-1]}-ft. radius within {within[0]} ft."]
     else:
-        parts = [f"{within[0]} ft."] if within else []
+        parts = [f"{'within ' * area}{within[0]} ft."] if within else []
     if size := _SIZE.search(words):
         parts.append(size[1])
     if needs := _NEEDS.search(words):

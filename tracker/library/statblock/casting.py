@@ -27,10 +27,10 @@ _CASTS = pattern(
     r"(?P<twice> twice)?(?P<how> on itself| on that creature| at will| in response to [\w' ]{1,30})?"
     r"(?=, (?:requiring|using|and |without|but )| and has|\.|$)"
 )
-_ONLY_CASTS = pattern(
-    r"(?:[\w'-]+ ){1,5}(?:uses spellcasting )?$"
+_ONLY_CASTS = pattern(r"(?:[\w'-]+ ){1,5}(?:uses spellcasting )?$")
+_HOW = pattern(
+    r"(?:,? (?:and )?(?:requiring [\w ]{1,40}? components|using [\w ]{1,60})| \([^()]{1,60}\))*\.?$"
 )
-_HOW = pattern(r"(?:,? (?:and )?(?:requiring [\w ]{1,40}? components|using [\w ]{1,60})| \([^()]{1,60}\))*\.?$")
 _ITEM = re.compile(r"((?:[^,()\n]|\([^()]{0,300}\)){1,400})")
 _VERSION = pattern(r"\((?:level (\d) version|(?:as an? |cast at )?(\d)\w\w[ -]level)")
 _MAX_SPELLS = 100
@@ -52,12 +52,21 @@ class Spellbook:
         intro = text[: headings[0].start()] if headings else text
         innate = _CASTS.search(intro)
         if not (headings and "spell" in (title.name + intro).lower()):
-            if not (innate and "spellcasting" in title.name.lower() and title.kind == "action" and "innate" in text):
+            if not (
+                innate
+                and "spellcasting" in title.name.lower()
+                and title.kind == "action"
+                and "innate" in text
+            ):
                 return None
         caster = self._caster(intro)
         if self.creature.spell_dc is None:
             self.creature = caster
-        groups = [("at will" if not title.uses else f"{title.uses}/day", innate["spells"], title)] if innate else []
+        groups = (
+            [("at will" if not title.uses else f"{title.uses}/day", innate["spells"], title)]
+            if innate
+            else []
+        )
         for heading, following in zip(headings, [*headings[1:], None], strict=False):
             names = text[heading.end() : following.start() if following else None].strip()
             groups.append(self._group(heading, re.split(r"\n\*|\n\n|\.(?:\s|$)", names)[0], title))
@@ -111,11 +120,15 @@ class Spellbook:
             if spell:
                 spell = replace(_limited(spell, action), kind=action.kind, cost=action.cost, pool=pool)
                 steps = spell.steps * (2 if found["twice"] else 1) + remarks
-                reads.append(Read(replace(spell, name=name if len(spells) > 1 else action.name, steps=steps), left))
+                reads.append(
+                    Read(replace(spell, name=name if len(spells) > 1 else action.name, steps=steps), left)
+                )
         if rest := [name for name, spell in spells.items() if not spell]:
             dc = f" (DC {caster.spell_dc})" if _DC.search(first) else ""
             steps = (a.Note(f"Casts {' or '.join(rest)}{dc}"), *remarks)
-            reads.append(Read(replace(action, steps=steps, pool=pool), [*left, f"Spells: {', '.join(rest)}."]))
+            reads.append(
+                Read(replace(action, steps=steps, pool=pool), [*left, f"Spells: {', '.join(rest)}."])
+            )
         return reads
 
     def _caster(self, text: str) -> Creature:
@@ -123,7 +136,11 @@ class Spellbook:
         caster = self.creature
         if ability := _ABILITY.search(text):
             key = (ability[1] or ability[2])[:3].lower()
-            caster = caster if key == caster.casting else replace(caster, casting=key, spell_dc=None, spell_attack=None)
+            caster = (
+                caster
+                if key == caster.casting
+                else replace(caster, casting=key, spell_dc=None, spell_attack=None)
+            )
         if (dc := _DC.search(text)) and int(dc[1]) != caster.spell_dc:
             caster = replace(caster, spell_dc=int(dc[1]), spell_attack=None)
         if to_hit := _TO_HIT.search(text):
@@ -154,7 +171,9 @@ class Spellbook:
 def _limited(spell: a.Action, limits: a.Action) -> a.Action:
     """A spell that takes no slot, and so is always cast at one level."""
     at_will = bool(spell.level) and not limits.uses
-    return replace(spell, uses=limits.uses, per=limits.per, recharge=limits.recharge, at_will=at_will, upcast=None)
+    return replace(
+        spell, uses=limits.uses, per=limits.per, recharge=limits.recharge, at_will=at_will, upcast=None
+    )
 
 
 def _items(names: str, *, split_or: bool) -> list[str]:

@@ -38,12 +38,16 @@ _STATES = rf"{_STATE}(?:(?:,? and |, ){_STATE}\b(?! conditions? ends)){{0,4}}"
 _ESCAPE = r"(?: \(escape:? dc (?P<escape>\d{1,2})\))?"
 _BY = r"(?: (?:by|with) (?:the |its )?[\w'-]+(?: (?:rot|lycanthropy))?)?"
 
-_JOINT = pattern(r"(?:[,;:]? ?(?:and|but|then|in addition,|additionally,|also)\b ?|[,;] ?| )+")
+_JOINT = pattern(r"(?:[,;:]? ?(?:and|but|then|in addition|additionally|also)\b ?|[,;] ?| )+")
 _NEXT = pattern(r"[,;] | and | but ")
 _ENDS = pattern(r"[.!]?$|[,;]| and\b| but\b")
 _SUBJECT = pattern(rf"{TARGET}(?: also| instead)? ?")
-_DOUBT = pattern(r"\b(?:if|unless|when(?:ever)?|while|after|before|each time|every|instead|or|until|must|can)\b")
-_SOMEONE_ELSE = pattern(r"(?:the|a|an|any|each|another|one|all|its|this)\b")
+_DOUBT = pattern(
+    r"\b(?:if|unless|when(?:ever)?|while|after|before|each time|every|instead|or|until|must|can(?!')|reduced to)\b"
+)
+_SOMEONE_ELSE = pattern(
+    r"(?:the(?! (?:\w+ )?(?:target|creature) ?$)|an?|any|each|another|one|all|its|this)\b"
+)
 _DURATION = pattern(
     rf",? ?(?:for (?:the next |up to )?(?P<count>{COUNT}) (?P<unit>round|minute|hour|day)s?"
     r"|(?:until|before) the (?P<edge>start|beginning|end) of (?P<whose>its|their|her|his|(?:the )?[\w' -]{1,40}?'s?)"
@@ -55,8 +59,9 @@ _OPEN_END = pattern(
 )
 _ROUNDS = {"round": 1, "minute": 10, "hour": 600, "day": 14_400}
 _TAKES = pattern(r"(?:tak(?:es?|ing)|suffers?) ")
-_LOSES = pattern(rf"loses? ({AMOUNT}) (?:hit points|hp)\b")
-_TURNS = pattern(f" {TURNS}(?: due to (?:an )?[a-z]+ [a-z]+)?")
+_CAUSE = "(?: due to (?:an )?[a-z]+ [a-z]+)?"
+_LOSES = pattern(rf"loses? ({AMOUNT}) (?:hit points|hp)\b{_CAUSE}")
+_TURNS = pattern(f" {TURNS}{_CAUSE}")
 _ON_FAILURE = pattern(r",? on a (?:failed (?:save|saving throw|one)|fail(?:ure)?)")
 _MAX_CLAUSES = 30
 
@@ -68,7 +73,10 @@ def _duration(found: re.Match[str]) -> dict[str, Any]:
         return {}
     whose = found["whose"].lower()
     own = whose in ("its", "their", "her", "his") or whose.endswith(("target's", "creature's"))
-    return {"until": "end" if found["edge"].lower() == "end" else "start", "whose": "target" if own else "source"}
+    return {
+        "until": "end" if found["edge"].lower() == "end" else "start",
+        "whose": "target" if own else "source",
+    }
 
 
 @dataclass
@@ -104,7 +112,7 @@ class Sentence:
                 end = following.start() if following else len(text)
                 if _DOUBT.search(text, at, end):
                     break
-                of_target = of_target and bool(subject or not _SOMEONE_ELSE.match(text, at))
+                of_target = of_target and not _SOMEONE_ELSE.match(subject[0] if subject else text[at:end])
             else:
                 self.understood += 1
             at = end
@@ -138,18 +146,21 @@ class Sentence:
         # Damage that opens a hit is certain, whatever follows it.
         if self.anchor or not (_ENDS.match(text, end) or (at == 0 and not takes) or failing):
             return None
+        if self.outcome.damage and not parts[0].type and "extra" in text[at:end]:
+            parts[0] = replace(parts[0], type=self.outcome.damage[0].type)
         self.outcome.damage += parts
         self.whole &= whole
         return end
 
     def _ongoing(self, parts: list[a.DamagePart], turns: re.Match[str]) -> None:
-        effect = self._bearer()
+        holds = [each for each in self.outcome.effects if each.name in ("swallowed", "engulfed", "attached")]
+        effect = holds[0] if holds else self._bearer()
         for part in parts:
             only = (part.type,) if part.type else ()
             when: a.Edge | None = "end" if turns[1].lower() == "end" else None
             effect.modifiers.append(Modifier("ongoing", only=only, when=when, amount=part.dice))
         if not re.match(r"its|their|the (?:target|creature)", turns[2].lower()):
-            effect.notes.append("damage is taken on its own turn, not the monster's")
+            effect.notes.append("harm due on its captor's turn falls on its own")
 
     def _conditions(self, text: str, at: int) -> int | None:
         found = _CONDITIONS.match(text, at)
@@ -164,8 +175,8 @@ class Sentence:
                 if self.anchor and effect is not self.anchor:
                     effect.duration = self.anchor.duration
                     effect.notes.append(f"while {self.anchor.name}")
-                elif self.limit:
-                    effect.notes.append(f"{self.limit} only")
+                elif self.limit and not (name == "restrained" and "until the grapple" in text):
+                    effect.notes.append(self.limit if self.limit.startswith("not") else f"{self.limit} only")
                 self.fresh.append(effect)
 
         return self._timed(text, found.end(), add)
@@ -260,6 +271,13 @@ class Sentence:
         self.outcome.effect("burning").notes.append("an action puts it out")
         return True
 
+    def _hold(self, found: re.Match[str]) -> bool:
+        held = [each for each in self.outcome.effects if each.name in ("grappled", "swallowed", "engulfed")]
+        count = number(found.groupdict().get("count") or "one")
+        for effect in held[:1]:
+            effect.notes.append(f"{count} at a time")
+        return bool(held)
+
     def _wound(self, _: re.Match[str]) -> bool:
         self.outcome.effect("wounded")
         return True
@@ -285,12 +303,33 @@ _Model = Callable[[Sentence, re.Match[str]], bool]
 _ABOUT_ANYONE: list[tuple[re.Pattern[str], _Model]] = [
     (pattern(rf"the {OTHER} (?:pushes|pulls|moves) (?:the target|it) {_FAR}{_WHERE}"), Sentence._push),
     (
-        pattern(rf"the {OTHER} regains (?:a number of )?(?:hit points|hp) equal to (?P<half>half (?:of )?)?{_DEALT}"),
+        pattern(
+            rf"the {OTHER} regains (?:a number of )?(?:hit points|hp) equal to (?P<half>half (?:of )?)?{_DEALT}"
+        ),
         Sentence._feed,
     ),
     (pattern(rf"(?P<monster>the {OTHER}) {_GAIN}"), Sentence._regain),
-    (pattern(rf"(?:th(?:is|e|ese) (?:effects?|curse|poison) lasts?|the wound closes)(?= ){_DURATION.pattern}"), Sentence._last),
-    (pattern(r"the grapple ends|the grappled condition ends|(?:which )?(?:is )?no longer grappled"), Sentence._release),
+    (
+        pattern(
+            rf"(?:th(?:is|e|ese) (?:effects?|curse|poison) lasts?|the wound closes)(?= ){_DURATION.pattern}"
+        ),
+        Sentence._last,
+    ),
+    (
+        pattern(
+            rf"the {OTHER} can't (?:\w+|use (?:its|the same) \w+ on|make \w+ attacks against) (?:another target|other targets)"
+            rf"|(?:the|an?) {OTHER} can have only one (?:creature|target) \w+(?: by this action)? at a time"
+        ),
+        Sentence._hold,
+    ),
+    (
+        pattern(rf"the {OTHER} has (?P<count>{COUNT}) \w+, each of which can grapple (?:only )?one target"),
+        Sentence._hold,
+    ),
+    (
+        pattern(r"the grapple ends|the grappled condition ends|(?:which )?(?:is )?no longer grappled"),
+        Sentence._release,
+    ),
     (
         pattern(
             r"ending the (?:\w+ )?(?:effects?|condition)(?: on (?:itself|themselves|it))?(?: early)?"
@@ -316,7 +355,10 @@ _ABOUT_TARGET: list[tuple[re.Pattern[str], _Model]] = [
         Sentence._drain,
     ),
     (pattern(_GAIN), Sentence._regain),
-    (pattern(r"(?:gains?|suffers?|takes?) (?:1|one|a) (?:exhaustion level|level of exhaustion)"), Sentence._exhaust),
+    (
+        pattern(r"(?:gains?|suffers?|takes?) (?:1|one|a) (?:exhaustion level|level of exhaustion)"),
+        Sentence._exhaust,
+    ),
     (pattern(r"starts burning"), Sentence._ignite),
     (pattern(r"receives an infernal wound(?: if it doesn't have one)?"), Sentence._wound),
     (pattern(r"begins to turn to stone|ignites|catches fire"), Sentence._pass),

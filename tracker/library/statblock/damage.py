@@ -31,6 +31,7 @@ _WAYS = {
     "small": r"in small or medium form",
 }
 _WAY_PATTERNS = {name: pattern(f" (?:{words})") for name, words in _WAYS.items()}
+_PROVISOS: tuple[str, ...] = (" if ", " when", " while ", " against ", " for e", " unless ")
 _MAX_PARTS = 10
 
 
@@ -45,6 +46,8 @@ def read_damage(text: str, at: int, ways: Ways) -> Damage | None:
     first = _part(text, at, ways)
     if not first:
         return None
+    # "A plus B at the start of each turn" is all ongoing, unless A is the hit's own damage.
+    provisos = _PROVISOS if at else (*_PROVISOS, " at the ")
     parts, at, whole = first
     if melee := _IN_MELEE.match(text, at):
         at = melee.end()
@@ -56,7 +59,7 @@ def read_damage(text: str, at: int, ways: Ways) -> Damage | None:
             elif way := _way(text, more.end):
                 parts += more.parts if ways.takes(way[0]) else []
                 at = way[1]
-            elif text.startswith((" if ", " when", " while ", " against ", " at the ", " for e"), more.end):
+            elif text.startswith(provisos, more.end):
                 break
             else:
                 parts, at, whole = parts + more.parts, more.end, whole and more.whole
@@ -89,7 +92,11 @@ def _instead(text: str, at: int, ways: Ways, usual: list[DamagePart]) -> tuple[l
     if not other:
         return None
     parts, at, _ = other
-    while len(parts) < len(usual) and (joint := _PLUS.match(text, at)) and (more := _part(text, joint.end(), ways)):
+    while (
+        len(parts) < len(usual)
+        and (joint := _PLUS.match(text, at))
+        and (more := _part(text, joint.end(), ways))
+    ):
         parts, at = parts + more.parts, more.end
     if (advantage := _ADVANTAGE.match(text, at)) and len(usual) == len(parts) == 1:
         extra = _extra_dice(usual[0], parts[0])
@@ -106,4 +113,8 @@ def _extra_dice(less: DamagePart, more: DamagePart) -> DamagePart | None:
     if less.type != more.type or low.flat != high.flat or not len(low.pools) == len(high.pools) == 1:
         return None
     count, sides = high.pools[0].count - low.pools[0].count, low.pools[0].sides
-    return DamagePart(f"{count}d{sides}", less.type, "advantage") if count > 0 and sides == high.pools[0].sides else None
+    return (
+        DamagePart(f"{count}d{sides}", less.type, "advantage")
+        if count > 0 and sides == high.pools[0].sides
+        else None
+    )

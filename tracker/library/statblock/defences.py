@@ -7,7 +7,12 @@ from tracker.library.statblock.prose import CONDITION, DAMAGE_TYPE, one_line, pa
 from tracker.model.modifier import Modifier
 
 _WORD = rf"(?:{DAMAGE_TYPE}|{CONDITION}|exhaustion)"
-_OTHER_SPELLINGS = {"exhausted": "exhaustion", "paralysis": "paralyzed", "paralysed": "paralyzed", "charm": "charmed"}
+_OTHER_SPELLINGS = {
+    "exhausted": "exhaustion",
+    "paralysis": "paralyzed",
+    "paralysed": "paralyzed",
+    "charm": "charmed",
+}
 _SPELLINGS = pattern(rf"\b(?:{'|'.join(_OTHER_SPELLINGS)})\b")
 _LIST = pattern(rf"(?:(?:{_WORD}|and|damage|none)\b|[,&./ -])*")
 _WEAPON = r"(?:bludgeoning|piercing|slashing)"

@@ -8,6 +8,7 @@ from tracker.errors import Refused
 from tracker.library.statblock.block import ABILITIES, StatBlock
 from tracker.library.statblock.prose import dice_in, one_line, pattern
 from tracker.model.creature import Creature
+from tracker.model.ruleset import RuleSet
 from tracker.storage.rulesets import load_rules
 
 _CHALLENGE = pattern(r"(?:\d{1,2}/[1-9]|\d{1,2}(?:\.\d{1,3})?)\b")
@@ -17,8 +18,13 @@ _XP = _XP_BELOW_ONE | {str(cr): int(float(each) * 100) for cr, each in enumerate
 
 
 @cache
+def fifth_edition() -> RuleSet:
+    return load_rules("srd-5.2")
+
+
+@cache
 def _skills() -> dict[str, str]:
-    return {skill.replace(" ", ""): skill for skill in load_rules("srd-5.2").skills}
+    return {skill.replace(" ", ""): skill for skill in fifth_edition().skills}
 
 
 def challenge_of(block: StatBlock) -> Fraction | None:

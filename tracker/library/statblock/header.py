@@ -37,7 +37,9 @@ _LABELS = {
 }
 # A label starts with a capital, unless it starts its line.
 LABEL = re.compile(rf"(?:^|\b(?=[A-Z]))((?i:{'|'.join(_LABELS)}))\b[:.]?", re.MULTILINE | re.ASCII)
-SIZE_LINE = pattern(rf"({SIZE}(?:(?: or |/| to ){SIZE}| or smaller| or larger)?),? ([a-z][^,(.]*(?:\([^)]*\))?)")
+SIZE_LINE = pattern(
+    rf"({SIZE}(?:(?: or |/| to ){SIZE}| or smaller| or larger)?),? ([a-z][^,(.]*(?:\([^)]*\))?)"
+)
 _TABLE = pattern(rf"\b(?:mod save|ability score|{ABILITY})")
 _SIGNED = r"[+-] ?\d{1,3}"
 _NAMED_SCORE = pattern(rf"\b({ABILITY}):? (\d{{1,2}})\b(?: \(?({_SIGNED})\)?(?: ([+-]?\d{{1,2}})\b)?)?")

@@ -73,7 +73,10 @@ _RULES: dict[str, Callable[[re.Match[str]], Hindrance]] = {
         "",
     ),
     rf"rolls ({AMOUNT}) whenever it makes an ability check or attack roll and subtracts the number rolled"
-    r" from the d20 test": lambda found: ((Modifier("bonus", ("attack", "check"), amount=_minus(found[1])),), ""),
+    r" from the d20 test": lambda found: (
+        (Modifier("bonus", ("attack", "check"), amount=_minus(found[1])),),
+        "",
+    ),
     r"can't (?:take|use) reactions": _said("no reactions"),
     r"can't take a bonus action or reaction": _said("no bonus action or reaction"),
     r"can (?:take|use) either an action or a bonus action on its turn,(?: but)? not both": _said(
@@ -84,7 +87,9 @@ _RULES: dict[str, Callable[[re.Match[str]], Hindrance]] = {
     rf"{_SPEED} (?:is )?(?:halved|reduced by half)": _said("half speed"),
     rf"{_SPEED} (?:is reduced to|reduced to|becomes|is) 0(?: {FEET})?": _said("speed 0"),
     rf"{_SPEED} (?:decreases|(?:is )?reduced) by (\d{{1,3}}) {FEET}": _said(r"speed -\1 ft."),
-    r"can't breathe|(?:is )?unable to breathe|is suffocating|at risk of suffocating": _said("no air"),
+    r"(?:can't breathe|(?:is )?unable to breathe|is suffocating|at risk of suffocating)(?: unless it can breathe water)?": _said(
+        "no air"
+    ),
     r"can't cast spells with a verbal component": _said("no verbal spells"),
     r"can't teleport": _said("no teleporting"),
     r"has total cover against attacks and other effects outside (?:the|of the) \w+": _said("total cover"),

@@ -30,14 +30,18 @@ _SECTIONS = {
 }
 _WORD = r"[A-ZÀ-Þ][\w'/&-]*,?"
 _SMALL = r"(?:of|the|and|or|a|an|in|on|to|with|from|for|at|by|into|as|is|&|\+\d|\d+)"
-_TITLE = re.compile(rf"((?:\+\d )?{_WORD}(?: (?:{_WORD}|{_SMALL})){{0,7}}(?: ?\([^()]{{1,90}}\)){{0,2}})([.:!?])(?: |$)")
+_TITLE = re.compile(
+    rf"((?:\+\d )?{_WORD}(?: (?:{_WORD}|{_SMALL})){{0,7}}(?: ?\([^()]{{1,90}}\)){{0,2}})([.:!?])(?: |$)"
+)
 _ANY_TITLE = re.compile(r"([^\W\d][^.:()]{0,40}(?:\([^()]{1,90}\))?)([.:]) ")
 _NO_TITLE = pattern(
     r"(?:hit|miss|hit or miss|(?:\w+ )?failure.*|success|trigger|response.*|at will.*|cantrips\b.*"
     r"|(?:melee|ranged)\b.* attack(?: roll)?|\w+ saving throw|legendary action uses|hit points?)$"
 )
 _OPENS_ACTION = pattern(rf"(?:melee|ranged)\b[a-z ]{{0,30}}attack(?: roll)?:|{ABILITY} saving throw:")
-_LIST_LINE = pattern(r"[-•*] |(?:cantrips?|at will|\d+/day|\d(?:st|nd|rd|th)\b)[^:.]{0,40}:|\d{1,2}[.:] (?-i:[A-Z])")
+_LIST_LINE = pattern(
+    r"[-•*] |(?:cantrips?|at will|\d+/day|\d(?:st|nd|rd|th)\b)[^:.]{0,40}:|\d{1,2}[.:] (?-i:[A-Z])"
+)
 _BULLET = re.compile(r"[-•*] ")
 _LOOKS_BACK = 4  # lines between a name and its armor class
 
@@ -84,10 +88,7 @@ def _block(lines: list[str], name: int, size: int, armor: int, end: int) -> Stat
     intro, legendary = read_passages(sections.get("legendary_actions", []))
     return replace(
         block,
-        **{
-            key: _named(sections.get(key, []))
-            for key in ("traits", "actions", "bonus_actions", "reactions")
-        },
+        **{key: _named(sections.get(key, [])) for key in ("traits", "actions", "bonus_actions", "reactions")},
         legendary_actions=legendary,
         legendary_intro=intro,
         lair_actions=_lair(sections.get("lair_actions", [])),
@@ -134,7 +135,9 @@ def read_passages(lines: list[str]) -> tuple[str, tuple[Passage, ...]]:
     listing = False  # a list of spells has no full stop
     for at, line in enumerate(lines):
         before = lines[at - 1] if at else "."
-        if line.isdigit() and not before.endswith(("DC", "Hit:", "+", "-", "takes", "take", "taking", "plus")):
+        if line.isdigit() and not before.endswith(
+            ("DC", "Hit:", "+", "-", "takes", "take", "taking", "plus")
+        ):
             continue  # a page number
         stop = listing or before.endswith((".", "!", "?", '"', ")", ":", "attacks")) or before.isdigit()
         if _title(line, lines[at + 1] if at + 1 < len(lines) else "", after_stop=stop):

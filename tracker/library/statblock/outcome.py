@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from tracker.library.statblock.figures import fifth_edition
 from tracker.model import action as a
 from tracker.model.modifier import Modifier
 
@@ -37,9 +38,14 @@ class Effect:
         if self.name not in _UNTIMED:
             self.duration = replace(self.duration, **parts)
 
-    def step(self) -> a.AddEffect:
-        note = ", ".join(dict.fromkeys(self.notes))
-        return a.AddEffect(self.name, self.duration, tuple(self.modifiers), self.to, note)
+    def step(self, others: "list[Effect]") -> a.AddEffect:
+        modifiers, notes = list(self.modifiers), list(self.notes)
+        for other in others:
+            modifiers += [each for _, each in fifth_edition().condition_modifiers.get(other.name, ())]
+            modifiers += other.modifiers
+            notes += [f"also {other.name}", *(each for each in other.notes if not each.startswith("while"))]
+        note = ", ".join(dict.fromkeys(notes))
+        return a.AddEffect(self.name, self.duration, tuple(dict.fromkeys(modifiers)), self.to, note)
 
 
 @dataclass
@@ -59,7 +65,17 @@ class Outcome:
         return found
 
     def steps(self) -> tuple[a.Step, ...]:
-        return tuple(each.step() if isinstance(each, Effect | SavingThrow) else each for each in self.parts)
+        """Effects that one save ends become one effect, because each effect rolls its own save."""
+        shared = [each for each in self.effects if each.duration.save]
+        parts = [each for each in self.parts if not any(each is other for other in shared[1:])]
+        return tuple(
+            each.step(shared[1:] if each.duration.save else [])
+            if isinstance(each, Effect)
+            else each.step()
+            if isinstance(each, SavingThrow)
+            else each
+            for each in parts
+        )
 
     def with_damage(self) -> tuple[a.Step, ...]:
         """For an outcome that is not a hit or a failure, and so has no place of its own for damage."""

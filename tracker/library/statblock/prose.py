@@ -21,7 +21,13 @@ AMOUNT = rf"(?:\d{{1,5}} ?\( ?{DICE} ?\)|{DICE}(?: \(\d{{1,5}}\))?|\(?{DICE}\)|\
 FEET = r"(?:ft\b\.?|feet|foot)"
 NUMBERS = {
     **dict.fromkeys(("a", "an", "one", "once"), 1),
-    **dict(zip(("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"), range(2, 11), strict=True)),
+    **dict(
+        zip(
+            ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
+            range(2, 11),
+            strict=True,
+        )
+    ),
     "twice": 2,
     "thrice": 3,
 }
@@ -44,7 +50,9 @@ _SPELLING = str.maketrans(
 # A PDF gives one hyphen as three characters, and a soft hyphen for the dash of "5–6" or for a minus.
 _HYPHEN = re.compile("-\xad-?|\xad-|(?<=[\\d (])\xad(?=[ \\d])")
 _SOFT_BREAK = re.compile("\xad *\n?")
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\bft\.) (?=[A-Z])|(?<=\bft\.) (?=The |If |It |Each |Hit\b|Fail)|\n")
+_SENTENCE_END = re.compile(
+    r"(?<=[.!?])(?<!\bft\.) (?=[A-Z])|(?<=\bft\.) (?=The |If |It |Each |Hit\b|Fail)|\n"
+)
 _DICE = pattern(DICE)
 
 

@@ -50,7 +50,9 @@ def read_stat_block(block: StatBlock, *, keep_text: bool = True, remind: Reminde
     reader.read_defences(block)
     for passage in block.traits:
         reader.read_trait(passage)
-    actions = reader.read_actions([each for kind, section in sections for each in with_options_apart(section, kind)])
+    actions = reader.read_actions(
+        [each for kind, section in sections for each in with_options_apart(section, kind)]
+    )
     uses = _LEGENDARY_USES.search(tidy(block.legendary_intro) + reader.legendary_intro)
     legendary = any(each.kind == "legendary" for each in actions)
     creature = replace(
@@ -177,8 +179,10 @@ class _Reader:
         return tuple(read.action for at in sorted(reads) for read in reads[at])
 
     def is_action(self, title: a.Action, text: str) -> bool:
-        if title.kind == "legendary" and "legendary action" in f"{title.name} {text[:80]}".lower() and (
-            _LEGENDARY_USES.search(f"{title.name}: {text[:80]}") and not rolls(text)
+        if (
+            title.kind == "legendary"
+            and "legendary action" in f"{title.name} {text[:80]}".lower()
+            and (_LEGENDARY_USES.search(f"{title.name}: {text[:80]}") and not rolls(text))
         ):
             self.legendary_intro = f" {title.name}: {text}"
             return False
@@ -208,5 +212,3 @@ def _unique(action: a.Action, taken: set[str]) -> str:
         name = f"{stem} {count}"
     taken.add(name.lower())
     return name
-
-

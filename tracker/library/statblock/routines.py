@@ -14,20 +14,24 @@ from tracker.model import action as a
 Routine = list[tuple[str, int, str]]
 """Actions, each with how often and in which way it is used."""
 
-_VERB = pattern(r"\b(?:can (?:also |then |instead )?)?(?:makes?|uses?|attacks(?= (?:twice|once|with|\w+ times))|replace)\b")
-_MOVES = pattern(r"the [\w -]{1,40}? (?:can )?(?:moves?|flies|swims) up to (half )?its (?:\w+ )?speed(?:, and it | and |\.$)")
+_VERB = pattern(
+    r"\b(?:can (?:also |then |instead )?)?(?:makes?|uses?|attacks(?= (?:twice|once|with|\w+ times))|replace)\b"
+)
+_MOVES = pattern(
+    r"the [\w -]{1,40}? (?:can )?(?:moves?|flies|swims) up to (half )?its (?:\w+ )?speed(?:, and it | and |\.$)"
+)
 _PLAIN_SUBJECT = pattern(
     r"(?:(?:alternatively|or|then),? |in [\w ]{1,30} form, )?(?!if|when|while|as|after|before|immediately|on|once|for)"
     r"(?:[\w'-]+,? ){0,6}$"
 )
+_TRIGGER = pattern(r"(?:if|when(?:ever)?|after)\b")
 _ASIDES = pattern(
     r" ?\([^()]{0,60}\)|,? if (?:it can|(?:it is |it's )?available|possible|able),?|spellcasting to cast |\bthen\b"
 )
 _HEDGE = pattern(r",? (?:if|but|against|when|while|unless|provided)\b.*")
 _WORD = re.compile(r"[\w'-]+|[,:]")
 _FILLER = frozenset(
-    "attack with its his her their the it make use using of either both can also weapon to in any combination"
-    " time strike melee ranged and or , : action ability spell instead".split()
+    ["attack", "with", "its", "his", "her", "their", "the", "it", "make", "use", "using", "of", "either", "both", "can", "also", "weapon", "to", "in", "any", "combination", "time", "strike", "other", "melee", "ranged", "and", "or", ",", ":", "action", "ability", "spell", "instead"]
 )
 _SWAP = pattern(
     r"replace (?P<old>[\w' -]{1,60}?) with (?P<new>.{1,200})|(?:use|make) (?P<new2>.{1,80}?) (?:in place|instead) of (?P<old2>.{1,80})"
@@ -80,13 +84,17 @@ class Repertoire:
         found: list[str | list[str]] = []
         at = 0
         while at < len(words):
-            size = next((n for n in range(_LONGEST_NAME, 0, -1) if tuple(words[at : at + n]) in self.names), 0)
+            size = next(
+                (n for n in range(_LONGEST_NAME, 0, -1) if tuple(words[at : at + n]) in self.names), 0
+            )
             found.append(self.names[tuple(words[at : at + size])] if size else words[at])
             at += size or 1
         return found
 
     def named(self, text: str) -> list[str]:
-        return list(dict.fromkeys(name for each in self.tokens(text) if isinstance(each, list) for name in each))
+        return list(
+            dict.fromkeys(name for each in self.tokens(text) if isinstance(each, list) for name in each)
+        )
 
     def attacks(self, reach: str = "") -> list[str]:
         return [
@@ -183,14 +191,17 @@ class _Plan:
             sentence = sentence[moves.end() :]
             if not sentence:
                 return True
-        verb = _VERB.search(sentence)
-        if not verb:
+        # In "When a creature makes an attack, …" the first verb is not the monster's.
+        verb = _VERB.search(sentence, sentence.find(",") + 1 if _TRIGGER.match(sentence) else 0)
+        if not verb or sentence.lower().startswith("trigger"):
             return False
         plain = bool(_PLAIN_SUBJECT.match(sentence[: verb.start()]))
         text = _ASIDES.sub(" ", sentence[verb.start() :]).rstrip(". ")
         text, hedged = _HEDGE.subn("", " ".join(text.split()))
         if self.routines and (swap := _SWAP.search(text)) and "of which" not in text:
-            return self._swap(swap["old"] or swap["old2"], swap["new"] or swap["new2"]) and plain and not hedged
+            return (
+                self._swap(swap["old"] or swap["old2"], swap["new"] or swap["new2"]) and plain and not hedged
+            )
         again = re.match(r"(?:alternatively|or|in)\b", sentence, re.IGNORECASE) or "instead" in text
         may = text.lower().startswith("can ") and not again
         if not self.single and may and (self.routines or re.match(r"can (?:also )?use", text.lower())):
@@ -200,6 +211,8 @@ class _Plan:
             if not text:
                 return bool(names) and plain and not hedged
         elif not plain and (self.routines or not self.single):
+            return False
+        if not plain and not self.known.named(text):
             return False
         return self._routines(text, again=bool(again)) and plain and not hedged
 
@@ -234,7 +247,9 @@ class _Plan:
         for slot in slots:
             options = list(dict.fromkeys(slot.options))
             real = [name for name in options if name in self.known.actions]
-            handy = all(self.known.is_free(name) and not self.known.actions[name].action.area for name in options)
+            handy = all(
+                self.known.is_free(name) and not self.known.actions[name].action.area for name in options
+            )
             if real and (self.single or not (slot.optional or slot.used) or (handy and not slot.optional)):
                 sure.append([[(name, slot.times, self.known.way(name, slot.reach))] for name in real])
                 if slot.times == len(real) == 2:
@@ -252,13 +267,17 @@ class _Plan:
         names, replaced = self.known.named(new), self.known.named(old)
         count = next((n for token in self.known.tokens(old) if (n := _count(token))), 1)
         usual = self.routines[0]
-        at = next((i for i, use in reversed(list(enumerate(usual))) if use[0] in replaced or not replaced), None)
+        at = next(
+            (i for i, use in reversed(list(enumerate(usual))) if use[0] in replaced or not replaced), None
+        )
         if not names or at is None or usual[at][1] < count:
             return False
         for name in names:
             if name in self.known.actions:
                 kept = (usual[at][0], usual[at][1] - count, usual[at][2])
-                self.routines.append([*usual[:at], *([kept] if kept[1] else []), *usual[at + 1 :], (name, 1, "")])
+                self.routines.append(
+                    [*usual[:at], *([kept] if kept[1] else []), *usual[at + 1 :], (name, 1, "")]
+                )
         if unknown := [name for name in names if name not in self.known.actions]:
             self.hints.append(f"May swap an attack for {' or '.join(unknown)}")
         if re.search(r"\b(?:any|each)\b", old):
@@ -269,22 +288,28 @@ class _Plan:
 def read_routine(action: a.Action, text: str, known: Repertoire, word: Wording) -> Read | None:
     """None if the text uses no other action."""
     plan = _Plan(known, single=not action.name.lower().startswith("multiattack"))
-    left = [each for each in sentences(" ".join(text.split()))[: _MAX_ROUTINES] if not plan.read(each)]
+    left = [each for each in sentences(" ".join(text.split()))[:_MAX_ROUTINES] if not plan.read(each)]
     if not plan.routines and not (plan.hints and not left):
         return None
     extras = list(dict.fromkeys(plan.extras))
     hints = plan.hints + ([f"May also use {' or '.join(extras)}"] if extras else [])
     usual, *others = plan.routines or [[]]
-    others += [[*usual, (name, 1, "")] for name in extras if name in known.actions and not known.actions[name].action.area]
+    others += [
+        [*usual, (name, 1, "")]
+        for name in extras
+        if name in known.actions and not known.actions[name].action.area
+    ]
     remarks = (*(a.Note(each) for each in dict.fromkeys(hints)), *notes(word, left))
     alternatives: dict[str, Routine] = {}
     for routine in others[:_MAX_ROUTINES]:
         if routine != usual and routine not in alternatives.values():
             alternatives[_way_name(routine, usual, alternatives)] = routine
     steps = tuple(a.Use(*use) for use in usual)
-    ways = tuple(a.Alternative(name, tuple(a.Use(*use) for use in each)) for name, each in alternatives.items())
+    ways = tuple(
+        a.Alternative(name, tuple(a.Use(*use) for use in each)) for name, each in alternatives.items()
+    )
     action = replace(action, steps=(*steps, *remarks), alternatives=ways)
-    if len(steps) == 1:
+    if len(steps) == 1 and plan.single:
         used = known.actions[steps[0].action].action
         action = replace(action, area=used.area, range=used.range, targets=used.targets)
     return Read(action, left)
@@ -294,5 +319,9 @@ def _way_name(routine: Routine, usual: Routine, taken: dict[str, Routine]) -> st
     """Name an alternative for what is new in it."""
     old = {(name, way) for name, _, way in usual}
     new = [way or name.partition(" (")[0].lower() for name, _, way in routine if (name, way) not in old]
-    name = new[0] if new else f"{sum(times for _, times, _ in routine)} {routine[0][0].partition(' (')[0].lower()}"
+    name = (
+        new[0]
+        if new
+        else f"{sum(times for _, times, _ in routine)} {routine[0][0].partition(' (')[0].lower()}"
+    )
     return next(each for each in (name, "mixed", *(f"{name} {n}" for n in range(2, 20))) if each not in taken)

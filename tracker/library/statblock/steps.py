@@ -44,10 +44,12 @@ _IMMUNE = pattern(
     rf"(?:{TARGET})? ?is immune to [\w' -]{{1,60}}? for (?:the next )?(\d{{1,2}} \w+) ?\.?$"
 )
 _ANCHOR = pattern(
-    r"(?:(?:while|until) (?:it is |it has the |th(?:is|e) )?(?P<state>[a-z]+)"
+    r"(?:(?:while|until) (?:it is |it has the |the \w+ is |th(?:is|e) )?(?P<state>[a-z]+)"
     r"(?: condition| ends| in this way| this way| by the \w+)?, ?|(?=(?:an?|the) (?P<adjective>[a-z]+e[dn]) (?:target|creature) ))"
 )
-_UNTIL_DOUSED = pattern(r"until (?:a creature|a target|someone|it|the target) [\w ,]{1,60}? the (?:fire|flames?), ")
+_UNTIL_DOUSED = pattern(
+    r"until (?:a creature|a target|someone|it|the target) [\w ,]{1,60}? the (?:fire|flames?), "
+)
 _GATE = pattern(r"(?:and )?if (?:the )?(?:target|creature|it) (?P<gate>(?:is|has) [^,]{1,200}), ")
 _KINDS = pattern(
     rf"is (?:an? )?(?P<limit>{SIZE}(?: or smaller)?|humanoid|non-\w+|living)?(?: ?creature| target)?"
@@ -55,9 +57,11 @@ _KINDS = pattern(
     r"| grappled by the \w+(?P<held>)| (?:other than|that isn't) (?P<but>[\w ]{1,40}))?"
     rf"(?P<charge> and the {OTHER} {CHARGE} (?:it|the target) immediately before the hit)?$"
 )
-_FRAIL = pattern(r"(?:is a creature that )?has \d{1,4} hit points or fewer$")
+_FRAIL = pattern(r"(?:is a creature that )?has (\d{1,4}) hit points or fewer$")
 _OTHERWISE = pattern(r"otherwise, (?=the target takes)|it otherwise (?=takes)")
-_LEADS_ON = pattern(rf"(?:,? and )?{TARGET} (?:is subjected to the following effect|must make the following saving throw)\.$")
+_LEADS_ON = pattern(
+    rf"(?:,? and )?{TARGET} (?:is subjected to the following effect|must make the following saving throw)\.$"
+)
 _TIME_FIRST = pattern(rf"(?:in addition, |instead, )?({TURNS}), (?P<clause>.*?)(?P<rest>,.*|\.)$")
 _TIMES_OUT = pattern(r"after (\d{1,2} minutes?), it succeeds automatically\.?$")
 _NOTHING_NEW = pattern(
@@ -65,18 +69,30 @@ _NOTHING_NEW = pattern(
     r" the effect ends on it|the target dies if this (?:effect|attack) reduces its hit point maximum to 0"
     r"|th(?:is|e) reduction lasts until the (?:target|creature) finishes a long rest)\.?$"
 )
-_HEDGED = pattern(r"(?:if|when(?:ever)?|unless|while|after|once|each time|every|as an action|otherwise|at the)\b")
+_HEDGED = pattern(
+    r"(?:if|when(?:ever)?|unless|while|after|once|each time|every|as an action|otherwise|at the)\b"
+)
 _SEES = pattern(r"if (?:the (?:target|creature)|it) can (?:see|hear) [\w ]{1,40}, ")
-_PRELUDE_MATTERS = pattern(r"\b(?:if|when(?:ever)?|while|unless|provided|lasts?|until|moves?|teleports?|jumps?)\b|\dd\d")
+_PRELUDE_MATTERS = pattern(
+    r"\b(?:if|when(?:ever)?|while|unless|provided|lasts?|until|moves?|teleports?|jumps?)\b|\dd\d"
+)
 _TO_TARGET = pattern(rf"(?:,? (?:and|then) |^)(?:(?:{TARGET}|and) ?)?$")
 _LATER_SAVE = pattern(r" at the (?:start|end) of")
 _AUTOMATIC = pattern(
-    r"(?:the target|(?:one|each) (?:\w+ )?(?:creature|target|enemy)[\w' -]{0,80}?) (?=(?:magically )?(?:takes|regains|gains) \d)"
+    r"(?:the target|(?:(?:the \w+ or )?one|each) (?:\w+ )?(?:creature|target|enemy)[\w' -]{0,80}?) (?=(?:magically )?(?:takes|regains|gains) \d)"
     rf"|(?=the {OTHER} (?:magically )?(?:re)?gains \d)|the target (?=gains a \+)"
 )
 _SWALLOWS = pattern(rf"the {OTHER} (swallow|engulf)s (?:the target|an? [\w ]{{1,60}})(?P<rest>[,.].*)")
 _ATTACHES = pattern(rf"(?:,? and )?the {OTHER} attaches to (?:it|the target)\.$")
-_VANISHES = pattern(rf"the {OTHER}(?: and its \w+)? (?:magically )?(?:turns?|becomes?|ha(?:s|ve) the) invisible\b")
+_GRABS = pattern(
+    rf"instead of dealing damage, the {OTHER} can grapple the target (\(escape dc \d+\))\.$"
+    rf"|the {OTHER} can give it the grappled condition (\(escape dc \d+\)) instead of dealing damage\.$"
+)
+_INSIDE = pattern(r"while in(?:side)? the \w+, ")
+_VANISHES = pattern(
+    rf"the {OTHER}(?: and its \w+)? (?:magically )?(?:turns?|becomes?|ha(?:s|ve) the) invisible\b"
+)
+_TOUCHES = pattern(rf"the {OTHER} touches (?:a|another|one) creature(?: with \w+ \w+)?\.$")
 _NOUNS = {"grapple": "grappled", "poison": "poisoned", "curse": "cursed"}
 _MAX_SENTENCES = 60
 
@@ -87,7 +103,7 @@ class Steps:
 
     label: str
     ways: Ways
-    left: list[str] = field(default_factory=list)
+    left: dict[str, Outcome] = field(default_factory=dict)  # each sentence, and where its note belongs
     top: Outcome = field(default_factory=Outcome)
     save: SavingThrow | None = None
     into: Outcome | None = None  # where the next sentence belongs; None if we cannot tell
@@ -95,13 +111,14 @@ class Steps:
     sealed: bool = False  # "on a failure" would now mean some later roll
     struck: bool = False
     limit: str = ""
-    left_in: list[Outcome] = field(default_factory=list)
 
     def read(self, text: str, *, struck: bool = False) -> None:
         """`struck` says that the text is what follows "Hit:"."""
         self.struck, self.into = struck, self.top if struck else None
         found = sentences(text)
-        saves_later = not struck and bool(ANY_SAVE.search(text))
+        saves_later = not struck and any(
+            not _LATER_SAVE.match(text, each.end()) for each in ANY_SAVE.finditer(text)
+        )
         for sentence in found[:_MAX_SENTENCES]:
             if self._opens_save(sentence):
                 continue
@@ -111,11 +128,10 @@ class Steps:
                 whole = not _PRELUDE_MATTERS.search(sentence) if saves_later else self._unrolled(sentence)
             if not whole:
                 self.leave(sentence)
-        self.left += found[_MAX_SENTENCES:]
+        self.left |= dict.fromkeys(found[_MAX_SENTENCES:], self.top)
 
     def leave(self, sentence: str) -> None:
-        self.left.append(sentence)
-        self.left_in.append(self.into or self.top)
+        self.left[sentence] = self.into or (self.save.failure if self.save and self.sealed else self.top)
         if self.into and _HEDGED.match(sentence):
             self.unsure = True
         if self.save and re.search(r"\bDC\b|\brepeat", sentence):
@@ -135,7 +151,12 @@ class Steps:
                 return False
             whole = not joint.start() or self._clauses(gated[: joint.start()])
         elif found.re is _SAVE_2014:
-            hedged = _HEDGED.match(before) and not _SEES.match(f"{before} ")
+            failing = found["verb"].lower().startswith("fail")
+            hedged = (
+                _HEDGED.match(before)
+                and not _SEES.match(f"{before} ")
+                and not (failing and "," not in before)
+            )
             if hedged and (self.into or before.lower().startswith("if")):
                 return False
             whole = not hedged
@@ -151,8 +172,7 @@ class Steps:
         elif label := _LABEL.search(rest):  # after a full stop that was lost
             whole &= self._follows(rest[label.start() :])
         if not whole:
-            self.left.append(sentence)
-            self.left_in.append(self.save.failure)
+            self.left[sentence] = self.save.failure
         return True
 
     def _rest_of_save(self, rest: str, *, failed: bool) -> bool:
@@ -202,11 +222,12 @@ class Steps:
             elif label["both"]:
                 return True
         self.unsure = not self.into
+        self.sealed |= bool(label["later"])
         return bool(self.into)
 
     def _either_way(self, text: str, save: SavingThrow) -> bool:
         self.unsure, whole = False, True
-        for self.into in (save.failure, save.success):  # noqa: B020
+        for self.into in (save.failure, save.success):
             whole = self._outcome(text)
         self.into = None
         return whole
@@ -223,18 +244,26 @@ class Steps:
             burning = Effect("burning", notes=["an action puts it out"])
             self.into.parts.append(burning)
             return self._clauses(text[doused.end() :], burning)
+        if inside := _INSIDE.match(text):
+            self._clauses(text[inside.end() :])
+            return False
         anchor, rest = self._anchor(text)
         if anchor:
             return self._clauses(rest, anchor)
         if rest is not text:
             return False
         if otherwise := _OTHERWISE.match(text):
-            return bool(self.left and "or fewer" in self.left[-1]) and self._clauses(text[otherwise.end() :])
+            return "or fewer" in next(reversed(self.left), "") and self._clauses(text[otherwise.end() :])
         if self.unsure and "repeat the sav" not in text[:40]:
             return False
         gated = self._gated(text)
         if gated is None:
-            return self._passed_over(text)
+            return False
+        if grabs := _GRABS.match(gated):
+            if not self.ways.takes("grapple"):
+                return False
+            self.into.damage.clear()
+            gated = f"the target is grappled {grabs[1] or grabs[2]}"
         if swallows := _SWALLOWS.match(gated):
             gated = f"the target is {swallows[1]}ed{swallows['rest']}"
         if lead := _LEADS_ON.search(gated):
@@ -265,8 +294,8 @@ class Steps:
         if not gate:
             return None if _HEDGED.match(text) else text
         rest = text[gate.end() :]
-        if _FRAIL.match(gate["gate"]) and self.struck and ANY_SAVE.search(f"{rest} a DC 1 Str save"):
-            return None
+        if (frail := _FRAIL.match(gate["gate"])) and not self.save:
+            return rest if self.ways.takes(f"{frail[1]} hp or less") else None
         kinds = _KINDS.match(gate["gate"])
         if not kinds:
             return None
@@ -277,14 +306,6 @@ class Steps:
         but = re.sub(r"\ban? ", "", kinds["but"] or "").lower()
         self.limit = f"not {but}" if but else kinds["limit"] or ""
         return rest
-
-    def _passed_over(self, text: str) -> bool:
-        """A charge is not left over in the usual reading: it is in its alternative."""
-        gate = _GATE.match(text)
-        kinds = gate and _KINDS.match(gate["gate"])
-        if not kinds or not kinds["charge"]:
-            return False
-        return True
 
     def _clauses(self, text: str, anchor: Effect | None = None) -> bool:
         sentence = Sentence(self.into or self.top, self.ways, self.label, self.save, anchor, self.limit)
@@ -297,6 +318,8 @@ class Steps:
         """A sentence of an action that has no attack and no save."""
         if any(_HEDGED.match(each) for each in (*self.left, sentence)):
             return False
+        if _TOUCHES.match(sentence):
+            return True
         if _VANISHES.match(sentence):
             self.top.parts.append(Effect("invisible", to="self"))
             return False

@@ -18,7 +18,9 @@ _USES = pattern(r"([1-9]\d?) ?(?:/|per |x/) ?(day|turn|round|(?:short|long)[a-z 
 _COST = pattern(r"(?:costs? )?(\d) (?:legendary )?actions?")
 _LAIR = pattern(r"or \d+/day in lair")
 _OFFERS = pattern(r"\bone of the following\b(?! spells)|\b(?:detailed|described|listed) below|\bat random\b")
-_OPTION = re.compile(r"(?:\n|(?<=[.:)]) )(?:[-•*] |\d{1,2}[.:] )?((?:[A-Z][\w'-]+ ){0,3}[A-Z][\w'-]+)[.:] (?=[A-Z])")
+_OPTION = re.compile(
+    r"(?:\n|(?<=[.:)]) )(?:[-•*] |\d{1,2}[.:] )?((?:[A-Z][\w'-]+ ){0,3}[A-Z][\w'-]+)[.:] (?=[A-Z])"
+)
 _NOT_OPTIONS = ("Failure", "Success", "Hit", "Throw", "Roll", "Attack", "Trigger", "Response")
 _ROOM = 20  # in a name, for what tells it from another
 

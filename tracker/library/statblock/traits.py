@@ -26,9 +26,15 @@ _MAGIC_RESISTANCE = pattern(
     rf"advantage on ((?:{ABILITY},? (?:and )?){{0,6}})sav(?:ing throws|es) against"
     r" (?:(?:all other )?spells(?: and| or|\.)|magic(?:al effects)?(?:\.|$)|poison, spells)"
 )
-_MAGIC_WEAPONS = pattern(r"attacks (?:are|count as) (?:considered )?((?:magical|silvered|adamantine)[a-z, ]{0,30})")
-_REGENERATES = pattern(r"^[\w' -]{1,50} regains (\d{1,3}) (?:hit points|hp) at the (?:start|beginning) of (?:each of )?\w+ turns?([^.]*)")
-_STOPPED_BY = pattern(r"\bif [\w' -]{1,50} (?:takes|took|has taken) ([^.]{1,120}?), (?:this trait|it|its regeneration) (?:doesn't|does not)")
+_MAGIC_WEAPONS = pattern(
+    r"attacks (?:are|count as) (?:considered )?((?:magical|silvered|adamantine)[a-z, ]{0,30})"
+)
+_REGENERATES = pattern(
+    r"^[\w' -]{1,50} regains (\d{1,3}) (?:hit points|hp) at the (?:start|beginning) of (?:each of )?\w+ turns?([^.]*)"
+)
+_STOPPED_BY = pattern(
+    r"\bif [\w' -]{1,50} (?:takes|took|has taken) ([^.]{1,120}?), (?:this trait|it|its regeneration) (?:doesn't|does not)"
+)
 _STILL_ALIVE = pattern(r"(?: if (?:it|he|she) has at least (?:1|one) (?:hit|hp).*)?$")
 _UNDYING = pattern(r"(?:dies|is destroyed) only if (?:it|he|she) starts \w+ turn with 0")
 _FORTITUDE = pattern(
@@ -36,7 +42,9 @@ _FORTITUDE = pattern(
     r" (?:with a |\()dc (?:of )?(\d{1,2}) ?(?:\+|plus) ?the damage taken([^.]{0,150})"
 )
 _EVASION = pattern(rf"({ABILITY}) saving throw to take only half damage, [\w' -]{{1,50}} takes no damage")
-_BLURRED = pattern(r"^attack rolls against the [\w -]{1,40} (?:are made with|have) disadvantage( unless [\w ]{1,60} incapacitated)?(?: condition)?\.")
+_BLURRED = pattern(
+    r"^attack rolls against the [\w -]{1,40} (?:are made with|have) disadvantage( unless [\w ]{1,60} incapacitated)?(?: condition)?\."
+)
 _INVISIBLE = pattern(rf"^the {OTHER} (?:is invisible|has the invisible condition)\.$")
 _NO_HEALING = pattern(r"the swarm can't regain (?:hit points|hp)")
 _EDGE = pattern(rf"\b(?:has|have|gains?) ((?:dis)?advantage) (on an attack roll|{TESTS})")
@@ -66,16 +74,28 @@ def read_trait(title: Action, text: str) -> Trait:
     if standing := _standing(text):
         return replace(trait, modifiers=standing)
     if (extra := _EXTRA.search(text)) and dice_in(extra[1]):
-        if re.search("included|critical", text, re.IGNORECASE) or not re.search(r"\bhits?\b", text) or read_charge(text):
+        if (
+            re.search("included|critical", text, re.IGNORECASE)
+            or not re.search(r"\bhits?\b", text)
+            or read_charge(text)
+        ):
             return trait
         only = (extra[2].lower(),) if extra[2] else ()
-        trait = replace(trait, modifiers=(Modifier("damage", only=only, amount=dice_in(extra[1])),), optional=True)
+        trait = replace(
+            trait, modifiers=(Modifier("damage", only=only, amount=dice_in(extra[1])),), optional=True
+        )
         if slot := _SLOT.search(text):
             return replace(trait, slot=1, upcast=dice_in(slot[1]))
-        return replace(trait, uses=1, per="round") if re.search("once (?:per|a) turn", text.lower()) else trait
+        return (
+            replace(trait, uses=1, per="round") if re.search("once (?:per|a) turn", text.lower()) else trait
+        )
     if found := _EDGE.search(text):
         modifiers = on_tests(edge(found[1]), found[2].lower().replace("an attack roll", "attack rolls"))
-        if _BLOODIED.match(text) and text[found.end() :] in (".", "") and not any(each.when for each in modifiers):
+        if (
+            _BLOODIED.match(text)
+            and text[found.end() :] in (".", "")
+            and not any(each.when for each in modifiers)
+        ):
             return replace(trait, modifiers=tuple(replace(each, when="bloodied") for each in modifiers))
         # Whether it holds depends on who stands where, or on what the roll is against.
         return replace(trait, modifiers=modifiers, optional=True)
@@ -94,7 +114,9 @@ def _standing(text: str) -> tuple[Modifier, ...]:
         return (Modifier("quality", only=words_in("(?:magical|silvered|adamantine)", found[1])),)
     if (found := _REGENERATES.search(text)) and _STILL_ALIVE.match(found[2]):
         stopped = _STOPPED_BY.search(text)
-        regenerate = Modifier("regenerate", amount=found[1], unless=words_in(DAMAGE_TYPE, stopped[1] if stopped else ""))
+        regenerate = Modifier(
+            "regenerate", amount=found[1], unless=words_in(DAMAGE_TYPE, stopped[1] if stopped else "")
+        )
         return (regenerate, Modifier("undying")) if _UNDYING.search(text) else (regenerate,)
     if found := _FORTITUDE.search(text):
         unless = words_in(f"(?:{DAMAGE_TYPE}|critical)", found[3])

@@ -1,0 +1,1 @@
+"""Builds the bundled monsters. See docs/stat-blocks.md."""

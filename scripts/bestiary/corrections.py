@@ -1,0 +1,57 @@
+"""Mending a source before it is read. The corrections themselves are in corrections.toml."""
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from tracker.library.statblock import Passage, StatBlock
+from tracker.model.base import Record
+
+_SECTIONS = ("traits", "actions", "bonus_actions", "reactions", "legendary_actions")
+
+
+class Correction(Record):
+    monster: str
+    why: str
+    fields: dict[str, Any] = {}  # of the `StatBlock`
+    passage: str = ""  # the start of its name
+    old: str = ""  # in its name or text
+    new: str = ""
+    omit: bool = False  # the passage or, without one, the monster
+
+
+def corrections(library: str) -> list[Correction]:
+    content = Path(__file__).with_name("corrections.toml").read_bytes()
+    return msgspec.toml.decode(content, type=dict[str, list[Correction]]).get(library, [])
+
+
+def corrected(blocks: list[StatBlock], changes: list[Correction]) -> list[StatBlock]:
+    """A correction that changes nothing stops the build, so that none outlives its fault."""
+    by_name = {block.name: block for block in blocks}
+    for change in changes:
+        before = by_name[change.monster]
+        if change.omit and not change.passage:
+            del by_name[change.monster]
+            continue
+        after = replace(before, **change.fields)
+        if change.passage:
+            after = replace(after, **{key: _mended(getattr(after, key), change) for key in _SECTIONS})
+        if after == before:
+            raise SystemExit(f"This correction no longer applies: {change}")
+        by_name[change.monster] = after
+    return list(by_name.values())
+
+
+def _mended(passages: tuple[Passage, ...], change: Correction) -> tuple[Passage, ...]:
+    def mend(passage: Passage) -> Passage:
+        return Passage(
+            passage.name.replace(change.old, change.new), passage.text.replace(change.old, change.new)
+        )
+
+    return tuple(
+        mend(each) if each.name.startswith(change.passage) else each
+        for each in passages
+        if not (change.omit and each.name.startswith(change.passage))
+    )

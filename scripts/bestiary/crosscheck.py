@@ -1,0 +1,65 @@
+"""Where our figures differ from the packages' structured fields. The prose wins, so this is only a report."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+from scripts.bestiary.coverage import all_steps
+from scripts.bestiary.sources import Row
+from tracker.dice import parse
+from tracker.model import action as a
+from tracker.model.creature import Creature
+
+
+def _steps(creature: Creature, name: str) -> list[a.Step]:
+    bare = name.partition(" (")[0]
+    return all_steps(each for each in creature.actions if bare in (each.name.partition(" (")[0], each.pool))
+
+
+def _damage(steps: list[a.Step]) -> list[a.DamagePart]:
+    return [part for step in steps if isinstance(step, a.Attack | a.Save | a.Damage) for part in step.damage]
+
+
+def against_5_1(creature: Creature, row: Row) -> Iterator[str]:
+    for action in row["actions"] + row["legendary_actions"]:
+        steps = _steps(creature, action["name"])
+        bonuses = {step.bonus for step in steps if isinstance(step, a.Attack)}
+        if action.get("attack_bonus") and action["attack_bonus"] not in bonuses:
+            yield f"{action['name']}: {action['attack_bonus']} to hit"
+        saves = {(step.save, step.dc) for step in steps if isinstance(step, a.Save)}
+        if (dc := action.get("dc")) and (dc["dc_type"]["index"], dc["dc_value"]) not in saves:
+            yield f"{action['name']}: {dc['dc_type']['index']} DC {dc['dc_value']}"
+        for part in action.get("damage", []):
+            if "damage_dice" in part:
+                theirs = a.DamagePart(parse(part["damage_dice"]).text, part["damage_type"]["index"])
+                if theirs not in _damage(steps):
+                    yield f"{action['name']}: {theirs.dice} {theirs.type}"
+
+
+def against_5_2(creature: Creature, row: Row) -> Iterator[str]:
+    pairs: dict[str, tuple[Any, Any]] = {
+        "AC": (creature.defence, row["ac"]),
+        "hit points": (creature.hp, row["hp"]),
+        "scores": (creature.attributes, row["ability_scores"]),
+        "challenge": (Fraction(creature.challenge), Fraction(row["cr"] or 0)),
+    }
+    yield from (f"{what} {theirs}" for what, (ours, theirs) in pairs.items() if ours != theirs)
+    for action in row["actions"] + row["legendary_actions"]:
+        steps = _steps(creature, action["name"])
+        dice = {
+            (pool.count, pool.sides, part.type) for part in _damage(steps) for pool in parse(part.dice).pools
+        }
+        for activity in action["activities"][:1] if dice else []:
+            for part in activity.get("damage", {}).get("parts", []):
+                theirs = {(part["number"], part["denomination"], kind) for kind in part["types"]}
+                if part["number"] and theirs and not theirs & dice:
+                    yield f"{action['name']}: {part['number']}d{part['denomination']} {'/'.join(part['types'])}"
+            saves = {step.dc for step in steps if isinstance(step, a.Save)}
+            if saves and "save" in activity and (dc := _dc(row, activity["save"]["dc"])) and dc not in saves:
+                yield f"{action['name']}: DC {dc}"
+
+
+def _dc(row: Row, dc: Row) -> int | None:
+    if score := row["ability_scores"].get(dc["calculation"]):
+        return int(8 + row["proficiency_bonus"] + (score - 10) // 2)
+    return int(dc["formula"]) if not dc["calculation"] and dc["formula"].isdigit() else None
