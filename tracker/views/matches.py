@@ -8,7 +8,7 @@ from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
 from tracker.views.lines import Line, line
 from tracker.views.statblock import action_lines, creature_lines
-from tracker.views.words import listed
+from tracker.views.words import capital, listed
 
 _EXAMPLE = Casting(attack=5, dc=13, modifier=3)
 _NOBODY = Creature("", 10, 1)
@@ -21,7 +21,7 @@ def match_columns(rules: RuleSet) -> tuple[str, ...]:
 
 def match_cells(match: Match) -> tuple[str, ...]:
     figures = (str(match.card.heading.defence), str(match.card.heading.hp)) if match.card else ("", "")
-    return match.name, match.rating, match.kind, *figures, match.library
+    return match.name, match.rating, capital(match.kind), *figures, match.library
 
 
 def match_lines(rules: RuleSet, match: Match) -> list[Line]:
@@ -33,7 +33,7 @@ def match_lines(rules: RuleSet, match: Match) -> list[Line]:
 
 def _spell_lines(rules: RuleSet, match: Match, spell: Spell) -> list[Line]:
     action = adapted_action(rules, _NOBODY, bound(spell, _EXAMPLE))
-    remarks = [f"{match.kind.capitalize()}, {_KINDS.get(action.kind, action.kind)}."]
+    remarks = [f"{capital(match.kind)}, {_KINDS.get(action.kind, action.kind)}."]
     if not action.steps:
         remarks.append("It does nothing that the tracker rolls.")
     if spell.higher and action.level and not action.upcast:

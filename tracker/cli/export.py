@@ -1,0 +1,72 @@
+"""`tracker export`: write up a fight."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from tracker.errors import NotStored, Refused
+
+if TYPE_CHECKING:
+    from tracker.views.recap.model import Recap
+
+_BY_SUFFIX = {".md": "md", ".markdown": "md", ".html": "html", ".htm": "html", ".csv": "csv", ".json": "json"}
+
+
+@click.command("export")
+@click.argument("journal", type=click.Path(path_type=Path))
+@click.option(
+    "--format",
+    "kind",
+    type=click.Choice(["md", "html", "csv", "json"], case_sensitive=False),
+    help="Without it, what the name after -o ends in, or else md.",
+)
+@click.option("--players", is_flag=True, help="Only what the players saw.")
+@click.option("-o", "--output", type=click.Path(path_type=Path), help="Write to this file, not to stdout.")
+def command(journal: Path, kind: str | None, players: bool, output: Path | None) -> None:
+    """Write a recap of a fight: Markdown, a web page, a row for each roll, or JSON."""
+    from tracker.cli import complain
+    from tracker.storage.journal import Journal
+
+    read = Journal.read(journal)
+    for notice in read.notices:
+        complain(notice)
+    if players:
+        from tracker.views.players import PlayersFeed
+        from tracker.views.recap.public import players_recap
+
+        feed = PlayersFeed(read.timeline)
+        recap = players_recap(feed.view_at(0), feed.steps)
+    else:
+        from tracker.views.recap.gm import gm_recap
+
+        recap = gm_recap(read.timeline)
+    content = _writer(kind or _BY_SUFFIX.get(output.suffix.lower() if output else "", "md"))(recap).encode()
+    if output is None or output == Path("-"):
+        click.echo(content, nl=False)
+    else:
+        _write(output, content)
+
+
+def _writer(kind: str) -> "Callable[[Recap], str]":
+    from tracker.views.recap.data import as_csv, as_json
+    from tracker.views.recap.markdown import as_markdown
+    from tracker.views.recap.page import as_html
+
+    return {"md": as_markdown, "html": as_html, "csv": as_csv, "json": as_json}[kind]
+
+
+def _write(path: Path, content: bytes) -> None:
+    from tracker.storage.atomic import write_atomically
+    from tracker.storage.fights import is_journal
+
+    try:
+        if path.exists() and not path.is_file():  # a pipe or a device is written to, never replaced
+            path.write_bytes(content)
+            return
+        if is_journal(path):
+            raise Refused(f"{path} is a fight's journal, and a recap will not replace it. Name another file.")
+    except OSError as error:
+        raise NotStored(f"{path}: could not be written: {error.strerror}.") from error
+    write_atomically(path, content)

@@ -1,0 +1,1 @@
+"""A fight written up for campaign notes, a browser, a spreadsheet or a script."""
