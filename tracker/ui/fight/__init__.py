@@ -1,0 +1,1 @@
+"""The fight screen. `table.py` has its keys."""

@@ -1,0 +1,69 @@
+"""One key to change what just happened, offering only what applies."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from tracker.dice import parse
+from tracker.errors import Refused
+from tracker.model import commands as c
+from tracker.rules.offers import Offer, offers, rolls_in
+from tracker.ui.fight.real_dice import roll_prompt
+from tracker.ui.prompts.menu import Choice, Menu
+from tracker.ui.prompts.text import TextPrompt
+
+if TYPE_CHECKING:
+    from tracker.ui.fight.view import FightView
+
+_MOST_KEYED = 30
+
+
+def amend(view: "FightView") -> None:
+    timeline = view.session.timeline
+    if not timeline.line:
+        raise Refused("There is nothing to amend.")
+    found = offers(view.rules, timeline.state_at(len(timeline.line) - 1), timeline.state, timeline.line[-1])
+    if not found:
+        raise Refused(f"The latest entry has no roll to amend. {view.keymap.key_for('undo')} undoes it.")
+    choices = [Choice(each.label + "…" * bool(each.needs), partial(_take, view, each)) for each in found]
+    view.open(Menu("Amend what just happened", choices, search=len(choices) > _MOST_KEYED))
+
+
+def _take(view: "FightView", offer: Offer) -> None:
+    amendment = offer.amendment
+
+    def ask(label: str, example: str, read: Callable[[str], object]) -> None:
+        def accept(text: str) -> None:
+            view.do(replace(amendment, **{offer.needs: read(text)}))
+
+        def preview(text: str) -> str:
+            if text:
+                read(text)
+            return offer.label
+
+        view.open(TextPrompt(label, accept, example=example, preview=preview))
+
+    match offer.needs:
+        case "defence":
+            ask(f"More {view.rules.defence}", "5", _number)
+        case "mods":
+            ask("Bonus", "+2, -1 or 1d4", lambda text: c.Mods(bonuses=(parse(text).text,)))
+        case "setback":
+            ask("Setback", "what it costs them", str)
+        case "typed":
+            rolled = next(each for each in rolls_in(view.entries[-1].events) if each.key == amendment.key)
+            who = view.state.creatures[rolled.who] if rolled.who else None
+            retype = partial(c.Reface, amendment.key, amendment.who)
+            view.open(
+                roll_prompt(who, rolled.role, parse(rolled.roll.dice), lambda typed: view.do(retype(typed)))
+            )
+        case _:
+            view.do(amendment)
+
+
+def _number(text: str) -> int:
+    if parse(text).pools:
+        raise Refused("Type a number, such as 5.")
+    return parse(text).flat

@@ -1,0 +1,88 @@
+"""What the fight screen says of its own accord: how to begin, what matters this turn, and how it ended."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from tracker.model import events as e
+from tracker.model.state import LEGENDARY_ACTIONS
+from tracker.rules.order import legendary_offers, next_up
+from tracker.rules.resources import remaining
+from tracker.ui.rows import Row, joined
+from tracker.views.turn import reminder_lines
+from tracker.views.words import counted, label
+
+if TYPE_CHECKING:
+    from tracker.ui.fight.view import FightView
+
+_TURN_LENGTH = 40  # entries searched for the start of the turn
+
+
+def heading(view: "FightView") -> Row:
+    state = view.state
+    if not state.round:
+        return (" Not begun ", "badge"), (f"  {counted(len(view.order), 'creature')}", "dim")
+    row: Row = ((f" Round {state.round} ", "badge"),)
+    if state.turn is not None:
+        who = state.creatures[state.turn]
+        name = "" if who.name.startswith(who.label) else f" {who.name}"
+        row += (("  ► ", "turn"), label(who), (name, "strong"))
+    if after := next_up(state):
+        row += (("  next ", "dim"), label(after))
+    return row
+
+
+def _instruction(view: "FightView", name: str, words: str) -> Row:
+    return (view.keymap.key_for(name), "key"), (f" {words}", "plain")
+
+
+def how_to_begin(view: "FightView") -> list[Row]:
+    defence = view.rules.defence.lower()
+    return [
+        (),
+        (("Nobody is here yet.", "strong"),),
+        (),
+        _instruction(view, "add", "adds creatures. For example:"),
+        (("  4 goblin, ogre", "good"),),
+        ((f"  Ana pc {defence} 16 hp 30", "good"),),
+        (("  party", "good"), (", if you have saved one", "dim")),
+        (),
+        _instruction(view, "next", "then rolls initiative and begins."),
+        _instruction(view, "help", "shows every key and command."),
+    ]
+
+
+def briefing(view: "FightView") -> Row:
+    if not view.order:
+        return ()
+    if view.is_over:
+        ways = [_instruction(view, "undo", "takes it back"), _instruction(view, "add", "adds more")]
+        return joined([(("The fight is over", "strong"),), *ways, _instruction(view, "quit", "quits")])
+    if not view.state.round:
+        first = _instruction(view, "initiatives", "enters the party's initiatives")
+        return joined([first, _instruction(view, "next", "rolls the rest and begins")])
+    offers = legendary_offers(view.rules, view.state)
+    legendary: list[Row] = [
+        (
+            (f"{view.keymap.key_for('legendary')} ", "key"),
+            label(who),
+            (f" has {counted(remaining(who, LEGENDARY_ACTIONS), 'legendary action')}", "warning"),
+        )
+        for who, _ in offers
+    ]
+    reminders = reminder_lines(view.rules, view.state)
+    return joined([*legendary, *_news(view), *reminders[: len(reminders) - len(offers)]])
+
+
+def _news(view: "FightView") -> Iterator[Row]:
+    """What ended and what came back as this turn began."""
+    latest = view.entries[: -_TURN_LENGTH - 1 : -1]
+    start = next(
+        (each for each in latest if any(type(event) is e.TurnStarted for event in each.events)), None
+    )
+    for event in start.events if start else ():
+        if isinstance(event, e.EffectEnded):
+            yield label(view.state.creatures[event.who]), (f" is no longer {event.name}", "effect")
+        elif isinstance(event, e.ResourceChanged) and event.cause == "recharged":
+            yield ((f"{event.resource} has recharged", "warning"),)
+        elif isinstance(event, e.ReservesChanged) and event.arriving:
+            yield (("Reinforcements have arrived", "warning"),)

@@ -1,0 +1,257 @@
+"""The fight screen: three panes over a session."""
+
+import shlex
+from collections.abc import Sequence
+from functools import partial
+from importlib import import_module
+
+from textual.geometry import Region
+
+from tracker.dice import RollNeeded, Typed
+from tracker.errors import Refused, TrackerError
+from tracker.model import commands as c
+from tracker.model.action import Action
+from tracker.model.entry import Entry
+from tracker.model.ruleset import RuleSet
+from tracker.model.state import Combatant, State
+from tracker.rules.victory import is_finished, winner
+from tracker.session import Answers, Outcome, Session
+from tracker.ui.fight import acting, briefing, table
+from tracker.ui.fight.actions import draw_actions
+from tracker.ui.fight.aim import Aim
+from tracker.ui.frame import Frame
+from tracker.ui.keys import Key
+from tracker.ui.panes.initiative import InitiativePane
+from tracker.ui.panes.layout import draw_header, lay_out
+from tracker.ui.panes.log import LogPane
+from tracker.ui.panes.stats import StatsPane
+from tracker.ui.rows import Row, joined, wrap_all
+from tracker.ui.view import View
+from tracker.views.lines import plain
+from tracker.views.log import entry_lines
+from tracker.views.turn import passive_line, summary_lines
+from tracker.views.words import gathered, label
+
+_POLL = 0.3  # seconds between looks at the journal, for another GM terminal's entries
+
+
+class FightView(View):
+    KEYS = table.KEYS
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.aim = Aim()
+        self.histories: dict[str, list[str]] = {}  # of the command bar, and of each prompt by its verb
+        self.list_pane, self.stats_pane = InitiativePane(), StatsPane()
+        paragraphs = session.timeline.header.notes.split("\n\n")
+        self.log_pane = LogPane(opening=[((" ".join(each.split()), "dim"),) for each in paragraphs if each])
+        self._followed = -1  # how many of the journal's records the rest of this reflects
+        self._worded: tuple[Row, Row, Row] | None = None
+        self._follow()
+
+    def on_mount(self) -> None:
+        self.tracker.notices += self.keymap.unknown(self.tracker.settings.keys)
+        self.set_interval(_POLL, self._poll)
+        # After the first frame and before the first command, so that neither waits for them.
+        self.set_timer(0.15, lambda: [import_module(each) for each in ("filelock", "tracker.ui.fight.forms")])
+
+    # The fight
+
+    @property
+    def rules(self) -> RuleSet:
+        return self.session.rules
+
+    @property
+    def entries(self) -> Sequence[Entry]:
+        return self.session.timeline.line
+
+    @property
+    def order(self) -> list[Combatant]:
+        return self.list_pane.order(self.state)
+
+    @property
+    def under_cursor(self) -> Combatant:
+        if self.aim.cursor is None:
+            raise Refused(f"Nobody is here yet. {self.keymap.key_for('add')} adds creatures.")
+        return self.state.creatures[self.aim.cursor]
+
+    @property
+    def targets(self) -> list[Combatant]:
+        """The marked creatures, or else the one under the cursor."""
+        return [self.state.creatures[each] for each in self.aim.marks] or [self.under_cursor]
+
+    @property
+    def target_words(self) -> str:
+        return plain(tuple(gathered(map(label, self.targets))))
+
+    @property
+    def attacker(self) -> Combatant:
+        if attacker := self.aim.attacker(self.state):
+            return attacker
+        begin, choose = self.keymap.key_for("next"), self.keymap.key_for("attacker")
+        raise Refused(f"It is nobody's turn. {begin} begins the fight, and {choose} chooses an attacker.")
+
+    def odds(self, action: Action) -> Row:
+        """Up to about ten columns beside an action."""
+        return ()
+
+    def odds_of(self, request: c.Request) -> Row:
+        """After the preview of a command."""
+        return ()
+
+    # Changing it
+
+    def do(self, command: c.Command | c.AnyAmendment | c.Undo | c.Redo) -> None:
+        self.submit(c.Request(command))
+
+    def submit(self, request: c.Request, answers: Answers | None = None, *, spends: bool = False) -> None:
+        """Real dice are asked for in place. If it `spends`, what was pending is used up once it is done."""
+        head, answers = self.session.timeline.head, answers or {}
+        try:
+            outcome = self.session.submit(request, answers)
+        except RollNeeded as needed:
+            self._follow()
+            self._ask_for(needed, request, answers, spends, self.session.timeline.head)
+            return
+        finally:
+            if self.session.timeline.head != head:
+                self.log_pane.follow()
+            self._follow()
+        if spends:
+            self.aim.spend()
+        if hasattr(request.command, "targets") or isinstance(request.command, c.Contest | c.SetInitiative):
+            self.aim.marks = []
+        if self.aim.legendary and isinstance(request.command, c.UseAction):
+            self.aim.choose(())
+            self.aim.point(self.state, self.entries)
+        self._announce(outcome)
+
+    def _ask_for(
+        self, needed: RollNeeded, request: c.Request, answers: Answers, spends: bool, head: int
+    ) -> None:
+        from tracker.ui.fight.real_dice import roll_prompt
+
+        key = needed.key
+
+        def answer(typed: tuple[Typed, ...]) -> None:
+            if self.session.timeline.head != head:
+                raise Refused("Another terminal has changed the fight. Press Escape, look, and try again.")
+            self.submit(request, {**answers, key: typed}, spends=spends)
+
+        self.open(
+            roll_prompt(self.state.creatures.get(needed.roller), needed.role, needed.expression, answer)
+        )
+
+    def _announce(self, outcome: Outcome) -> None:
+        if outcome.kind == "undone":
+            before = self.session.timeline.state_after(outcome.entry.id)
+            words = plain(entry_lines(self.rules, before, outcome.entry)[0])
+            room = max(20, self.app.size.width - 12)
+            self.message = ("Undone: ", "warning"), (words[:room] + "…" * (len(words) > room), "dim")
+
+    def cancel(self) -> None:
+        self.aim.reset()
+        self.log_pane.follow()
+
+    def _follow(self) -> None:
+        journal = self.session.journal
+        if self._followed != len(journal.timeline.records):
+            self._followed = len(journal.timeline.records)
+            self.state: State = self.session.state
+            self.is_over = self.state.ended or winner(self.state) is not None
+            self.aim.follow(self.state, self.entries)
+            self._worded = None
+
+    def _poll(self) -> None:
+        followed, message = self._followed, self.message
+        try:
+            self.session.journal.catch_up()
+        except TrackerError as error:
+            self.say(f"! {error}", "warning")
+        self._follow()
+        if (followed, message) != (self._followed, self.message) or self.tracker.notices:
+            self.repaint()
+
+    # What the base view asks
+
+    def farewell(self) -> str:
+        path = self.session.journal.path
+        resumable = path.exists() and not is_finished(self.state)
+        return f"The fight is saved. Resume it with: tracker play {shlex.quote(str(path))}" * resumable
+
+    def pasted(self, text: str) -> None:
+        from tracker.ui.fight.bar import paste_command
+
+        paste_command(self, text)
+
+    def more_help(self) -> list[Row]:
+        from tracker.ui.fight.bar import language_help
+
+        signs = "» the cursor   ► whose turn   → attacker   [1] marked   ♦ party   ◊ ally"
+        return [(("In the list", "heading"),), ((f"  {signs}", "plain"),), (), *language_help()]
+
+    def hints(self) -> list[Key]:
+        stage = "fighting" if self.state.round else "before" if self.order else "empty"
+        return [self.keymap.named[name] for name in table.HINTS[stage].split()]
+
+    def status(self) -> Row:
+        badges: list[Row] = [((f" {each} ", "badge"),) for each in self.aim.pending()]
+        lead: Row = (("Next roll: ", "strong"), *joined(badges, " ")) if badges else ()
+        return joined([lead, self._words()[1]], "  ")
+
+    def _words(self) -> tuple[Row, Row, Row]:
+        """The heading, the briefing and the passive scores, which only an entry can change."""
+        if self._worded is None:
+            self._worded = (
+                briefing.heading(self),
+                briefing.briefing(self),
+                passive_line(self.rules, self.state),
+            )
+        return self._worded
+
+    def draw(self, frame: Frame, area: Region) -> None:
+        rules, state, aim, sparing = self.rules, self.state, self.aim, self.tracker.settings.low_bandwidth
+        notices = self.session.journal.notices
+        if notices:
+            self.say(f"! {' '.join(notices)}", "warning")
+            notices.clear()
+        heading, _, passives = self._words()
+        title = f"{self.session.timeline.header.title[: area.width // 3]} · {rules.name} "
+        area = draw_header(frame, area, heading, ((title, "dim"),))
+        places = lay_out(frame, area, len(self.order) + len(state.reserves))
+        self.list_pane.draw(
+            frame,
+            places.initiative,
+            rules,
+            state,
+            aim.cursor,
+            marks=aim.marks,
+            attackers=aim.chosen,
+            on_click=partial(setattr, aim, "cursor"),
+            on_other_click=partial(acting.mark, self),
+        )
+        frame.wheels.append((places.initiative, lambda step: acting.move(self, step, around=False)))
+        if not self.order:
+            frame.fill(places.initiative.shrink((1, 0, 0, 2)), briefing.how_to_begin(self))
+        rest = (
+            self._draw_summary(frame, places.stats)
+            if self.is_over and not aim.chosen
+            else draw_actions(self, frame, places.stats)
+        )
+        if rest.height > 1:
+            if rest != places.stats:
+                frame.put(rest.x - 1, rest.y, (("┼" if rest.y == places.log.y else "├", "border"),), 1)
+            self.stats_pane.draw(
+                frame, rest, rules, state, aim.cursor, brief=sparing, more=self.keymap.key_for("stats")
+            )
+        self.log_pane.draw(
+            frame, places.log, rules, state, self.entries, note=passives, slack=0.6 if sparing else 0.25
+        )
+
+    def _draw_summary(self, frame: Frame, area: Region) -> Region:
+        title, *lines = summary_lines(self.rules, self.state)
+        body = frame.rule(area, ((plain(title), "turn"),))
+        rows = wrap_all(lines, body.width)[: body.height]
+        frame.fill(body, rows)
+        return area.shrink((min(area.height, len(rows) + 2), 0, 0, 0))

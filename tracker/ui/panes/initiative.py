@@ -1,0 +1,217 @@
+"""The initiative list. Only the rows in sight are worded, so its length costs nothing."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from rich.cells import cell_len
+from textual.geometry import Region
+
+from tracker.model.ruleset import RuleSet
+from tracker.model.state import Combatant, State
+from tracker.rules.bearing import defence_of
+from tracker.ui.frame import Frame, titled_line
+from tracker.ui.rows import Row, fit, joined, over, spread, width_of, wrap
+from tracker.views.effects import effect_tag
+from tracker.views.words import STATUSES, side_role
+
+_SIDE_SIGNS = {"party": "♦", "ally": "◊", "foe": " ", "lair": " "}
+_MOST_WAVES = 3
+
+
+class _Columns(NamedTuple):
+    initiative: int
+    name: int
+    bar: int
+    hp: int
+    defence: int
+    tags: int
+
+    @property
+    def name_at(self) -> int:
+        return self.initiative + 6
+
+
+class InitiativePane:
+    def __init__(self) -> None:
+        self._top = 0
+        self._seen: tuple[State | None, list[Combatant], tuple[int, ...]] = (None, [], ())
+
+    def order(self, state: State) -> list[Combatant]:
+        """`state.in_order()`, worked out once for each state."""
+        if self._seen[0] is not state:
+            order = state.in_order()
+            names = {(each.creature.name, len(each.label)) for each in order}
+            sizes = (
+                max((len(str(each)) for each in {each.initiative or 0 for each in order}), default=2),
+                max((cell_len(name) + label + 1 for name, label in names), default=0),
+                len(str(max((each.max_hp for each in order), default=0))),
+            )
+            self._seen = state, order, sizes
+        return self._seen[1]
+
+    def draw(
+        self,
+        frame: Frame,
+        area: Region,
+        rules: RuleSet,
+        state: State,
+        cursor: int | None = None,
+        *,
+        marks: Sequence[int] = (),
+        attackers: Collection[int] = (),
+        on_click: Callable[[int], object] | None = None,
+        on_other_click: Callable[[int], object] | None = None,
+    ) -> None:
+        """The cursor stays in sight, or without one whoever's turn it is."""
+        order = self.order(state)
+        columns = self._columns(rules, area.width)
+        height = area.height - 1
+
+        def rows_of(who: Combatant) -> list[Row]:
+            sign = "►" if who.id == state.turn else "→" if who.id in attackers else " "
+            mark = f"[{marks.index(who.id) + 1}]" if who.id in marks else ""
+            return _rows(rules, state, who, columns, area.width, who.id == cursor, sign, mark)
+
+        wanted = cursor or state.turn
+        at = next((index for index, each in enumerate(order) if each.id == wanted), self._top)
+        shown = self._in_sight(order, rows_of, at, height)
+        rows: list[Row] = []
+        for who, own in shown:
+            spot = Region(area.x, area.y + 1 + len(rows), area.width, len(own)).intersection(area)
+            for clicks, click in ((frame.clicks, on_click), (frame.other_clicks, on_other_click)):
+                if click:
+                    clicks.append((spot, partial(click, who.id)))
+            rows += own
+        below = len(order) - self._top - len(shown)
+        beyond = f" ▲{self._top}" * bool(self._top) + f" ▼{below}" * bool(below)
+        frame.put(area.x, area.y, _heading(rules, columns, beyond, area.width), area.width)
+        frame.fill(area.shrink((1, 0, 0, 0)), [*rows, *_waves(state, columns)])
+
+    def _in_sight(
+        self, order: list[Combatant], rows_of: Callable[[Combatant], list[Row]], at: int, height: int
+    ) -> list[tuple[Combatant, list[Row]]]:
+        """The list moves by half its height at a time, so most steps repaint only two rows."""
+
+        def page(indexes: range) -> list[tuple[Combatant, list[Row]]]:
+            taken: list[tuple[Combatant, list[Row]]] = []
+            room = height
+            for index in indexes:
+                rows = rows_of(order[index])
+                if (room := room - len(rows)) < 0 and taken:
+                    break
+                taken.append((order[index], rows))
+            return taken
+
+        last_page = len(order) - len(page(range(len(order) - 1, -1, -1))) if self._top else 0
+        self._top = min(self._top, last_page)
+        shown = page(range(self._top, len(order)))
+        if order and not self._top <= at < self._top + len(shown):
+            at = min(at, len(order) - 1)
+            last_page = len(order) - len(page(range(len(order) - 1, -1, -1)))
+            self._top = min(at - (len(page(range(at, -1, -1))) - 1) // 2, last_page)
+            self._top = 0 if at < len(page(range(len(order)))) else self._top
+            shown = page(range(self._top, len(order)))
+        return shown
+
+    def _columns(self, rules: RuleSet, width: int) -> _Columns:
+        initiative, name, digits = self._seen[2]
+        initiative, hp = max(initiative, 2), 2 * max(digits, 2) + 1
+        bar = 10 if width >= 90 else 8 if width >= 60 else 6
+        defence = max(2, min(cell_len(rules.defence), 5 if width >= 60 else 3))
+        room = width - initiative - bar - hp - defence - 10
+        name = min(max(name + 3, 16), room if width < 60 else max(room - 16, 16), 32)
+        return _Columns(initiative, name if width >= 60 else room, bar, hp, defence, room - name - 1)
+
+
+def _heading(rules: RuleSet, columns: _Columns, beyond: str, width: int) -> Row:
+    hp_end = columns.name_at + columns.name + columns.bar + columns.hp + 2
+    # A long word for defence takes its room from the heading of the hit points.
+    defence = fit(((rules.defence, "dim"),), min(cell_len(rules.defence), columns.defence + 4))
+    end = hp_end + 1 + columns.defence
+    gap = max(1, columns.defence + 1 - width_of(defence))
+    names = ((" HP", "dim"), (" " * gap, "plain"), *defence, (" ", "plain"))
+    left = titled_line((("Initiative", "heading"), (beyond, "key")), (), end + 1 - width_of(names))
+    return (*left, *names, ("─" * (width - end - 1), "border"))
+
+
+def health_bar(hp: int, most: int, width: int) -> Row:
+    """Full only when unhurt, and empty only at 0."""
+    filled = width if hp >= most else min(width - 1, -(-hp * width // most))
+    ink = "healthy" if 2 * hp > most else "hurt" if 4 * hp > most else "bloodied"
+    return ("■" * filled, ink), ("·" * (width - filled), "lost")
+
+
+def _rows(
+    rules: RuleSet,
+    state: State,
+    who: Combatant,
+    columns: _Columns,
+    width: int,
+    cursor: bool,
+    sign: str,
+    mark: str,
+) -> list[Row]:
+    dead = who.status == "dead"
+    side = "dim" if dead else side_role(who.side)
+    named = who.name.startswith(f"{who.label} ") or who.name == who.label
+    name = who.name[len(who.label) :] if named else f" {who.name}"
+    title = ((who.label, side), (name, "turn" if sign == "►" else "dim" if dead else "plain"))
+    row: Row = (
+        ("»" if cursor else " ", "strong"),
+        (sign, "turn"),
+        (f" {'' if who.initiative is None else who.initiative:>{columns.initiative}} ", "dim"),
+        (f"{_SIDE_SIGNS[who.side]} ", side),
+        *spread(title, ((mark, "mark"),), columns.name),
+    )
+    if who.side != "lair":
+        bar = health_bar(who.hp, who.max_hp, columns.bar) if who.status == "up" else (STATUSES[who.status],)
+        defence = defence_of(rules, who)
+        row += (
+            (" ", "plain"),
+            *fit(bar, columns.bar),
+            (f" {f'{who.hp}/{who.max_hp}':>{columns.hp}}", "dim" if dead else "plain"),
+            (f" {defence:>{columns.defence}}", "dim" if defence == who.creature.defence else "warning"),
+        )
+    rows = [row]
+    tags = joined(_tags(state, who), ", ")
+    if tags and width_of(tags) <= columns.tags and who.side != "lair":
+        rows = [(*row, ("  ", "plain"), *tags)]
+    elif tags:
+        lines = wrap(tags, width - columns.name_at - 1, 0)
+        more: Row = ((" …", "dim"),) if len(lines) > 2 else ()
+        rows += [((" " * (columns.name_at + 1), "plain"), *each) for each in lines[:2]]
+        rows[-1] += more
+    return [over(fit(rows[0], width), "cursor"), *rows[1:]] if cursor else rows
+
+
+def _tags(state: State, who: Combatant) -> Iterator[Row]:
+    if who.status == "dead":
+        return
+    if who.status == "dying":
+        yield (f"saved {who.death_successes}", "good"), (f" failed {who.death_failures}", "bad")
+    if who.temp_hp:
+        yield ((f"+{who.temp_hp} temp", "good"),)
+    for tag in dict.fromkeys(effect_tag(state, each) for each in who.effects):
+        yield ((tag, "effect"),)
+    if who.concentrating is not None:
+        yield ((f"conc. {who.concentrating}".strip(), "effect"),)
+    if who.id in state.delayed:
+        yield (("delaying", "dim"),)
+    if who.hidden:
+        yield (("hidden", "warning"),)
+    if who.side == "ally":
+        yield (("ally", "dim"),)
+    if seen := " ".join(filter(None, (who.public_label * (who.public_label != who.label), who.alias))):
+        yield ((f"as {seen}", "dim"),)
+
+
+def _waves(state: State, columns: _Columns) -> list[Row]:
+    waves: dict[int, list[str]] = {}
+    for each in state.reserves:
+        waves.setdefault(each.wave or 0, []).append(f"{each.count} {each.creature.name}")
+    margin = " " * columns.name_at
+    return [
+        ((f"{margin}Round {number} brings {', '.join(names)}", "dim"),)
+        for number, names in sorted(waves.items())[:_MOST_WAVES]
+    ]
