@@ -118,7 +118,9 @@ def tested_spans(rules: RuleSet, test: Tested, contest: bool = False) -> list[Sp
             base = test.target - sum(term.value for term in test.target_terms)
             sum_.append(aside(f"{base}{terms_words(test.target_terms)}"))
     outcome = (contest_verdict if contest else verdict)(test, test.decision == "setback")
-    why = f"automatic: {test.note}".removesuffix(": ") if test.decision == "automatic" else test.note
+    why = test.note
+    if why and test.decision != "setback":
+        why = f"{'automatic' if test.decision == 'automatic' else 'critical'}: {why}"
     remarks = aside(_DECISIONS.get(test.decision or "", ""), why, edge_words(test))
     return [*joined([sum_, [outcome] if outcome[0] else []]), remarks]
 
@@ -137,7 +139,7 @@ def _part_words(rolled: DamageRolled, part: RolledDamage) -> str:
 
 def _harm_spans(harm: Harm, rolled: DamageRolled | None) -> list[Span]:
     parts = [_part_words(rolled, each) for each in rolled.parts if each.type == harm.type] if rolled else []
-    steps = " + ".join(parts)
+    steps = ", plus ".join(parts)
     if steps == str(harm.rolled):
         steps = ""
     if harm.changes:
@@ -152,8 +154,7 @@ def _summed(harms: list[list[Span]], total: int) -> list[Span]:
 
 def taken_spans(taken: DamageTaken, rolled: DamageRolled | None) -> list[Span]:
     """`3 slashing (1d6 [4] +2 = 6, resistant)`. Without `rolled`, the dice are shown elsewhere."""
-    spans = _summed([_harm_spans(harm, rolled) for harm in taken.harms], taken.amount)
-    return [*spans, (f", {taken.absorbed} off temp", "dim")] if taken.absorbed else spans
+    return _summed([_harm_spans(harm, rolled) for harm in taken.harms], taken.amount)
 
 
 def rolled_spans(rolled: DamageRolled) -> list[Span]:

@@ -74,8 +74,8 @@ def modifiers_words(rules: RuleSet, modifiers: Iterable[Modifier]) -> str:
 
 
 _WHEN = {
-    "near": "from within 5 ft.",
-    "far": "from beyond 5 ft.",
+    "near": "from within 5 feet",
+    "far": "from beyond 5 feet",
     "melee": "in melee",
     "ranged": "at range",
     "magical": "against magic",

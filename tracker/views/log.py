@@ -17,7 +17,7 @@ from tracker.views.rows import Row, Rows
 from tracker.views.words import aside, capital, counted, death_saves, gathered, label, status_span
 
 # Causes that the same line has already made plain.
-_EVIDENT = frozenset({"saved", "failed save", "healed", "knocked out", "dying", "dead"})
+_EVIDENT = frozenset({"saved", "failed save", "healed", "knocked out", "dying", "dead", "rest"})
 
 
 def entry_lines(rules: RuleSet, state: State, entry: Entry) -> list[Line]:
@@ -58,6 +58,9 @@ class _Log:
                 if len(found) == most:
                     break
         return found
+
+    def follows(self, kind: type) -> bool:
+        return self.at > 0 and type(self.entry.events[self.at - 1]) is kind
 
     def shared(self, spans: list[Span]) -> None:
         """Dice that several creatures share go above them all."""
@@ -136,6 +139,8 @@ class _Log:
             row.spans.append((f" from {event.cause}", "effect"))
         elif event.source is not None and isinstance(self.entry.command, c.DealDamage):
             row.spans += [(" from ", "plain"), self.label(event.source)]
+        if event.absorbed:
+            row.spans.append((f", {event.absorbed} off temp", "dim"))
         self.damage = None
         self.rows.hit_points(event.who, event.hp, event.max_hp, event.temp_hp)
 
@@ -200,12 +205,12 @@ class _Log:
         self.rows.tell(event.who, (effect_name(effect), "effect"), remarks)
 
     def effect_ended(self, event: e.EffectEnded) -> None:
-        if event.cause == "dead":
+        if event.cause == "dead" or (event.cause == "healed" and self.follows(e.StatusChanged)):
             return
         if not self.rows.is_latest(event.who):
             self.rows.close(event.who)
         cause = "" if event.cause in _EVIDENT else event.cause
-        self.rows.tell(event.who, ("no longer ", "plain"), (event.name, "effect"), aside(cause))
+        self.rows.tell(event.who, (event.name, "effect"), (" ends", "plain"), aside(cause))
 
     def effect_resisted(self, event: e.EffectResisted) -> None:
         self.rows.tell(event.who, ("immune to ", "plain"), (event.name, "effect"))
@@ -226,7 +231,9 @@ class _Log:
     def resource_changed(self, event: e.ResourceChanged) -> None:
         if event.cause not in ("used", "restored"):
             return  # the recharge die, the new turn or the rest has said it
-        left = f"{event.resource}: {event.most - event.spent}/{event.most} left"
+        left = f"{event.resource} {'spent' if event.cause == 'used' else 'restored'}"
+        if event.most > 1:
+            left += f" ({event.most - event.spent}/{event.most} left)"
         if self.action and self.action.who == event.who:
             self.costs.append((f". {capital(left)}", "dim"))
         else:
@@ -269,10 +276,11 @@ class _Log:
         if event.cause == "moved":
             return
         test = self.initiative.pop(event.who, None)
-        how = aside(sums.working(test), sums.edge_words(test)) if test else aside()
-        if event.cause == "group" and not test:
-            how = aside("group")
-        self.rows.item("Initiative", self.label(event.who), (f" {event.initiative}", "strong"), how)
+        how = aside("group" * (event.cause == "group"))
+        if test:
+            how = aside(sums.working(test) * bool(test.terms or len(test.faces) > 1), sums.edge_words(test))
+        result: Span = (f" {event.initiative}", "strong")
+        self.rows.item("Initiative", self.label(event.who), result, how, rank=-event.initiative)
 
     def order_changed(self, event: e.OrderChanged) -> None:
         if isinstance(move := self.entry.command, c.Move):

@@ -5,7 +5,7 @@ or times, and an entry that the players would not notice adds no step.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from tracker.model import events as e
@@ -18,6 +18,7 @@ from tracker.views.lines import Line
 from tracker.views.public_log import HEALTH_ROLES, Deed, PublicLog
 from tracker.views.sight import Seen, Sight, Vitals
 from tracker.views.veils import Veils
+from tracker.views.words import label_order
 
 __all__ = ["HEALTH_ROLES", "Deed", "PlayersFeed", "PlayersView", "Seen", "Step", "Vitals"]
 
@@ -42,6 +43,7 @@ class Step(Record):
     changed: tuple[Seen, ...] = ()
     order: tuple[str, ...] | None = None  # the labels, if they are not as before
     deeds: tuple[Deed, ...] = ()
+    unmasked: tuple[tuple[str, str], ...] = ()  # each old label, with the new
 
 
 class _Clock(NamedTuple):
@@ -141,9 +143,11 @@ class PlayersFeed:
             log.rows.add(("The fight is over", "heading"))
         if lines := log.rows.lines():
             changed = tuple(new for _, _, new in changes if new)
-            self.steps.append(
-                Step(tuple(lines), now.round, _label(after, now.turn), changed, order, tuple(log.deeds))
+            unmasked = tuple(
+                (old.label, new.label) for _, old, new in changes if old and new and old.label != new.label
             )
+            turn = _label(after, now.turn)
+            self.steps.append(Step(tuple(lines), now.round, turn, changed, order, tuple(log.deeds), unmasked))
             self.log += lines
         return now
 
@@ -154,9 +158,9 @@ def _label(sight: Sight, who: int | None) -> str | None:
 
 
 def _stretches(events: Sequence[e.Event]) -> Iterator[Sequence[e.Event]]:
-    """Cut where a turn starts, so that steps fall alike with or without a hidden turn between two others."""
-    cut = next((at for at, event in enumerate(events) if type(event) is e.TurnStarted), 0)
-    return filter(None, (events[:cut], events[cut:]))
+    """Cut where a round or a turn starts, so that steps fall alike with or without a hidden turn there."""
+    cuts = [at for at, event in enumerate(events) if isinstance(event, e.RoundStarted | e.TurnStarted)]
+    return (events[start:end] for start, end in pairwise([0, *cuts, len(events)]) if start < end)
 
 
 def _settled(clock: _Clock, sight: Sight) -> _Clock:
@@ -174,7 +178,7 @@ def _settled(clock: _Clock, sight: Sight) -> _Clock:
 def _changes(
     before: Sight, after: Sight, events: Sequence[e.Event]
 ) -> list[tuple[int, Seen | None, Seen | None]]:
-    """Each creature that the players see otherwise than before, in the order of their list."""
+    """Each creature that the players see otherwise than before, in the order of their labels."""
     old, new = before.state.creatures, after.state.creatures
     if any(type(event) is e.DetailsChanged for event in events):  # its lair and its effects may show too
         touched = set(new)
@@ -182,5 +186,5 @@ def _changes(
         return []
     else:
         touched = {who for who, each in new.items() if old.get(who) is not each}
-    places = [who for who in after.state.places if who in touched] if len(touched) > 1 else touched
-    return [(who, was, now) for who in places if (was := before.seen(who)) != (now := after.seen(who))]
+    changes = [(who, was, now) for who in touched if (was := before.seen(who)) != (now := after.seen(who))]
+    return sorted(changes, key=lambda change: [label_order(each.label) for each in change[1:] if each])

@@ -146,7 +146,8 @@ class PublicLog:
             spans.append(aside(test.cause))
         number: list[Span] = []
         if deed.total is not None:
-            number = [(str(deed.total), "strong"), aside(f"die {deed.natural}" if deed.natural else "")]
+            added = deed.total - (deed.natural or deed.total)
+            number = [(f"{deed.natural} {added:+} = " if added else "", "dim"), (str(deed.total), "strong")]
         self.rows.add(*spans, (": ", "plain"), *joined([number, [outcome] * bool(outcome[0])]), about=subject)
 
     def _damage_taken(self, event: e.DamageTaken) -> None:
@@ -180,7 +181,7 @@ class PublicLog:
 
     def _healed(self, event: e.Healed) -> None:
         self._announce()
-        if is_healing(event) and self.sight.in_party(event.who):
+        if event.amount and is_healing(event) and self.sight.in_party(event.who):
             self.rows.tell(event.who, (f"healed {event.amount}", "good"))
             healer, patient = self.label(event.source)[0], self.label(event.who)[0]
             self.deeds.append(Deed("healing", healer, target=patient, total=event.amount))
@@ -213,9 +214,10 @@ class PublicLog:
             if name not in old.conditions:
                 tell(who, (name, "effect"))
         if not (new.vitals.status == "dead" if new.vitals else new.health == "down"):
+            staying = {name.rstrip("0123456789") for name in new.conditions}  # at whatever level
             for name in old.conditions:
-                if name not in new.conditions:
-                    tell(who, ("no longer ", "plain"), (name, "effect"))
+                if name.rstrip("0123456789") not in staying:
+                    tell(who, (name, "effect"), (" ends", "plain"))
 
     def _vitals_changed(self, who: int, old: Vitals, new: Vitals) -> None:
         tell = self.rows.tell

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from tracker.views.lines import Line, Span, line
-from tracker.views.words import gathered
+from tracker.views.words import gathered, joined
 
 
 class Row:
@@ -32,6 +32,7 @@ class Rows:
         self._sections: list[list[Row]] = [[]]
         self._about: dict[int, Row] = {}
         self._lists: dict[str, Row] = {}
+        self._items: dict[Row, list[tuple[int, tuple[Span, ...]]]] = {}
 
     def section(self) -> None:
         """Nothing after this joins or merges with a line before it."""
@@ -78,14 +79,16 @@ class Rows:
         unit = " hp" if self.about(who).subjects else ""
         self.tell(who, (f"{hp}/{max_hp}{unit}", "strong"), (f" +{temp_hp} temp" if temp_hp else "", "good"))
 
-    def item(self, heading: str, *spans: Span) -> None:
-        """Add to a line that lists many small things, such as initiative rolls."""
-        if row := self._lists.get(heading):
-            row.spans += [(", ", "plain"), *spans]
-        else:
-            self._lists[heading] = self.add((f"{heading}: ", "strong"), *spans)
+    def item(self, heading: str, *spans: Span, rank: int = 0) -> None:
+        """Add to a line that lists many small things, such as initiative rolls, lowest `rank` first."""
+        if heading not in self._lists:
+            self._lists[heading] = self.add((f"{heading}: ", "strong"))
+        self._items.setdefault(self._lists[heading], []).append((rank, spans))
 
     def lines(self) -> list[Line]:
+        """Once, when all has been told."""
+        for row, items in self._items.items():
+            row.spans += joined(spans for _, spans in sorted(items, key=lambda item: item[0]))
         lines = []
         for section in self._sections:
             alike: dict[object, Row] = {}

@@ -14,7 +14,17 @@ from tracker.views.arithmetic import terms_words
 from tracker.views.effects import effect_ending, effect_meaning, effect_name, modifiers_words
 from tracker.views.lines import Line, Span, line
 from tracker.views.steps import StepWords
-from tracker.views.words import STATUSES, aside, capital, counted, death_saves, joined, side_role, term_name
+from tracker.views.words import (
+    STATUSES,
+    aside,
+    capital,
+    counted,
+    death_saves,
+    joined,
+    name_after,
+    side_role,
+    term_name,
+)
 
 _SECTIONS: dict[ActionKind, str] = {
     "action": "Actions",
@@ -43,7 +53,7 @@ def creature_lines(rules: RuleSet, creature: Creature) -> list[Line]:
 def combatant_lines(rules: RuleSet, state: State, combatant: Combatant) -> list[Line]:
     """How a creature stands, with its conditions explained and what it has left, then its stat block."""
     creature = combatant.creature
-    name = "" if combatant.label == creature.name else f" {creature.name}"
+    name = name_after(combatant.label, creature.name)
     title = line((combatant.label, side_role(combatant.side)), (name, "heading"), _standing(combatant))
     if combatant.side == "lair":
         return _without_blanks([title, *_actions(rules, creature, combatant.spent)])

@@ -21,7 +21,7 @@ def turn_lines(rules: RuleSet, state: State) -> list[Line]:
         (f"Round {state.round}: ", "heading"),
         label(who),
         ("'s turn", "heading"),
-        aside("" if who.label == who.name else who.name),
+        aside("" if who.name.startswith(who.label) else who.name),
         f", {who.hp}/{who.max_hp} hp" * (who.side != "lair"),
         [(". Next: ", "dim"), label(after)] if after else [],
     )
@@ -36,7 +36,8 @@ def reminder_lines(rules: RuleSet, state: State) -> list[Line]:
     lines = []
     if cause := why_helpless(rules, who):
         lines.append(line(label(who), (f" cannot act: {cause}", "warning")))
-    lines += condition_lines(rules, state, who)
+    if not who.is_down:
+        lines += condition_lines(rules, state, who)
     known = resources_of(who.creature)
     if spent := [name for name, count in who.spent.items() if name in known and count >= known[name].most]:
         lines.append(line(("Spent: ", "dim"), ", ".join(spent)))

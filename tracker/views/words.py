@@ -10,7 +10,7 @@ from tracker.views.lines import Role, Span
 
 # In capitals where it must stand out without colour.
 STATUSES: dict[Status, Span] = {
-    "up": ("conscious", "good"),
+    "up": ("back up", "good"),
     "dying": ("DYING", "death"),
     "stable": ("stable", "warning"),
     "dead": ("DEAD", "death"),
@@ -29,6 +29,17 @@ def side_role(side: Side) -> Role:
 
 def label(combatant: Combatant) -> Span:
     return combatant.label, side_role(combatant.side)
+
+
+def label_order(text: str) -> tuple[str, int]:
+    numbered = _NUMBERED.fullmatch(text)
+    return (numbered[1], int(numbered[2])) if numbered else (text, 0)
+
+
+def name_after(label_text: str, name: str) -> str:
+    """What completes a label: `G1` ` Goblin`, but `Ana` ` Thornfield`."""
+    first, space, rest = name.partition(" ")
+    return space + rest if first == label_text else f" {name}"
 
 
 def gathered(labels: Iterable[Span]) -> list[Span]:

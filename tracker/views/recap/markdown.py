@@ -7,6 +7,7 @@ from tracker.text import printable
 from tracker.views.lines import Line, plain
 from tracker.views.recap.model import Recap
 from tracker.views.statistics import chart_lines, dice_sentences, table
+from tracker.views.words import name_after
 
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 _MARKUP = re.compile(
@@ -47,7 +48,7 @@ def _table(headings: list[str], rows: Iterable[list[str]], figures_from: int) ->
 
 
 def _who(label: str, name: str) -> str:
-    return escaped(name if name.split()[:1] == [label] else f"{label} {name}")
+    return escaped(label + name_after(label, name))
 
 
 def _sections(recap: Recap) -> Iterator[str]:

@@ -27,7 +27,7 @@ function listAt(step) {
 
 function rowFor([label, name, side, health, words, defence, conditions, percent], turn) {
   const fill = percent ?? FILLS[health], bar = element("i", "");
-  const who = element("span", "", element("b", `strong ${side}`, label), name === label ? "" : ` ${name}`);
+  const who = element("span", "", element("b", `strong ${side}`, label), name);
   const figures = element("span", "", element("small", "", defence && `${defence} · `), words);
   const row = element("li", label === turn ? "now" : "", who, figures);
   row.classList.toggle("fallen", health === "dead" || health === "down");

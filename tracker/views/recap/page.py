@@ -12,6 +12,7 @@ from tracker.text import printable
 from tracker.views.lines import Line
 from tracker.views.recap.model import Recap, Standing
 from tracker.views.statistics import TEAMS, dice_sentences, table
+from tracker.views.words import name_after
 
 _MOST_TICKS = 10  # rounds that the chart names
 
@@ -58,14 +59,14 @@ def _chart(statistics: Statistics) -> str:
             ticks.append((step, number))
     rules = "".join(f"M{step} 0V{{top}}" for step, _ in ticks)
     axis = "".join(
-        f'<text x="{step / (statistics.steps + 1):.2%}" y="12">R{number}</text>' for step, number in ticks
+        f'<text x="{step / (statistics.steps + 1):.2%}" y="12">{number}</text>' for step, number in ticks
     )
     legend = "".join(
         f'<b class="key {TEAMS[team][1]}">{TEAMS[team][0]} <output id="{team}">{curve[-1][1]}</output></b>'
         for team, curve in statistics.hit_points.items()
     )
     return (
-        f'<div class="bar"><h2>Hit points</h2>{legend}</div><div id="chart"><span class="top">{top}</span>'
+        f'<div class="bar"><h2>Hit points by round</h2>{legend}</div><div id="chart"><span class="top">{top}</span>'
         f'{_drawing(curves, statistics.steps, "Hit points over the fight", rules)}<i id="cursor"></i></div>'
         f'<svg class="axis" aria-hidden="true">{axis}</svg>'
     )
@@ -78,7 +79,7 @@ def _statistics(statistics: Statistics) -> Iterator[str]:
     yield '<section><h2>Statistics</h2><div class="wide" tabindex="0"><table><thead><tr><th>Creature</th>'
     yield "".join(f"<th>{name}</th>" for name in (*headings, "Hit points")) + "</tr></thead><tbody>"
     for row in rows:
-        name = "" if row.name in ("", row.label) else f" <small>{_text(row.name)}</small>"
+        name = row.name and f"<small>{_text(name_after(row.label, row.name))}</small>"
         curve = (
             _drawing([(row.hit_points, row.role)], statistics.steps, "Hit points") if row.hit_points else ""
         )
@@ -93,7 +94,15 @@ def _statistics(statistics: Statistics) -> Iterator[str]:
 def _row(row: Standing, defence: str) -> list[object]:
     shown = "" if row.defence is None else f"{defence} {row.defence}"
     fill = round(100 * row.hp / row.max_hp) if row.hp is not None and row.max_hp else None
-    texts = (row.label, row.name, row.side, row.health, row.words, shown, ", ".join(row.conditions))
+    texts = (
+        row.label,
+        name_after(row.label, row.name),
+        row.side,
+        row.health,
+        row.words,
+        shown,
+        ", ".join(row.conditions),
+    )
     return [*map(printable, texts), fill]
 
 

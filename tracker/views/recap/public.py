@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tracker.analysis.statistics import Entrant, Statistics, Tally, gather, plot
 from tracker.views.players import Deed, PlayersView, Seen, Step
 from tracker.views.recap.model import Frame, Recap, RollRow, Standing, result_word
-from tracker.views.words import counted
+from tracker.views.words import counted, label_order
 
 TITLE = "Fight recap"  # the encounter's own title may be a spoiler
 
@@ -58,17 +58,16 @@ def _row(step: int, round_number: int, deed: Deed, name: str) -> RollRow:
 def _statistics(steps: Sequence[Step]) -> Statistics:
     """A monster has no hit points or damage taken here, and a kill is a blow that put one down."""
     entrants: dict[str, Entrant] = {}
-    tallies: dict[str, Tally] = {}
     down: set[str] = set()
     rounds: list[tuple[int, int]] = []
     for number, step in enumerate(steps):
         if step.round != (rounds[-1][1] if rounds else 0):
             rounds.append((number, step.round))
+        entrants.update({new: entrants.pop(old) for old, new in step.unmasked if old in entrants})
         for seen in step.changed:
             if seen.side != "lair":
-                tally = tallies.setdefault(seen.label, Tally())
-                entrant = entrants.setdefault(seen.label, Entrant(seen.label, seen.name, seen.side, tally))
-                entrant.name, entrant.side = seen.name, seen.side
+                entrant = entrants.setdefault(seen.label, Entrant(seen.label, seen.name, seen.side))
+                entrant.label, entrant.name, entrant.side = seen.label, seen.name, seen.side
                 if seen.vitals:
                     plot(entrant.hit_points, number, seen.vitals.hp)
         for label in entrants.keys() - set(step.order) if step.order is not None else ():
@@ -76,7 +75,8 @@ def _statistics(steps: Sequence[Step]) -> Statistics:
                 plot(entrants[label].hit_points, number, 0)
         last_blows = {}
         for deed in step.deeds:
-            doer, target = tallies.get(deed.who, Tally()), entrants.get(deed.target)
+            doer = entrants[deed.who].tally if deed.who in entrants else Tally()
+            target = entrants.get(deed.target)
             doer.count_test(deed.kind, deed.faces, deed.success, deed.critical)
             if deed.kind == "damage":
                 doer.dealt += (deed.total or 0) * (deed.who != deed.target)
@@ -92,4 +92,4 @@ def _statistics(steps: Sequence[Step]) -> Statistics:
             elif seen.label not in down:
                 down.add(seen.label)
                 last_blows.get(seen.label, Tally()).kills += 1
-    return gather(len(steps) - 1, rounds, entrants.values())
+    return gather(len(steps) - 1, rounds, sorted(entrants.values(), key=lambda each: label_order(each.label)))
