@@ -12,18 +12,18 @@ from msgspec.structs import replace
 from tracker.errors import Refused
 from tracker.library.importers.finds import Find, Found, ready
 from tracker.library.importers.markup import plain
-from tracker.library.importers.values import passage
+from tracker.library.importers.values import lair_passages, passage
 from tracker.library.statblock import Passage, split_text
 from tracker.library.statblock.header import LABEL
 
 _MARKUP = re.compile(r"^[#|>]|\*\*|__|</|<br", re.MULTILINE)
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _QUOTES = re.compile(r"(?:[ \t]*+>)*+[ \t]*+")
-_HEADING = re.compile(r"(#{1,6}) *+(.+)")
+_HEADING = re.compile(r"(#{1,6}+) *+(.+)")
 _ARMOUR = re.compile(
     r"[-*+|]? *+(?:[*_]{2,3}|<b>|<strong>)(?:armou?r class|ac)(?![a-z])\W{0,12}\d", re.IGNORECASE
 )
-_LAYOUT = re.compile(r"\\(?:page|column)\w*(?: ?\{.*)?|[-_*:| ]*|```.*")
+_LAYOUT = re.compile(r"\\(?:page|column)\w*(?: ?\{.*)?|[-_*:|# ]*|```.*")
 _CURLIES = re.compile(r"""\{\{(?:[\w,#%.:-]|"[^"\n]{0,200}")*+ ?|\}\}|\{[\w-]{1,30}:[^{}\n]{0,300}\}""")
 _BOLD = re.compile(
     r"(?:[-*+] +)?(?:[*_]{2,3}|(?:<(?:b|strong|i|em)>){1,2}) ?([^*_<]{1,120}?)(?:[*_]{1,3}|</)"
@@ -152,6 +152,5 @@ def _sections(lines: list[str]) -> dict[str, list[Passage]]:
         elif words:
             wrapped = before and not re.match(r"[-*+] |[^.:]{1,40}:", line)
             found[section][-1] += [" " if wrapped else "\n", words.removeprefix("- ")]
-    if len(lair := found.get("lair_actions", [])) > 1 and "initiative" in "".join(lair[0]):
-        del lair[0]  # the words about when they are taken
-    return {key: [passage(name, "".join(text)) for name, *text in each] for key, each in found.items()}
+    sections = {key: [passage(name, "".join(text)) for name, *text in each] for key, each in found.items()}
+    return sections | {"lair_actions": list(lair_passages(sections.get("lair_actions", ())))}

@@ -6,7 +6,10 @@ import re
 _WIKILINK = re.compile(r"!?\[\[(?:[^\[\]|\n]{0,300}\|)?([^\[\]\n]{0,300})\]\]")
 _IMAGE = re.compile(r"!\[[^\[\]\n]{0,300}\]\([^()\n]{0,500}\)(?: ?\{[^{}\n]{0,500}\})?")
 _LINK = re.compile(r"\[([^\[\]\n]{0,300})\]\((?:[^()\n]|\([^()\n]{0,100}\)){0,500}\)")
-_DICE_ROLLER = re.compile(r"`dice: ?([^`|\n]{0,60})(?:\|[^`\n]{0,100})?`(?: \(`([^`\n]{0,60})`\))?")
+_DICE_ROLLER = re.compile(
+    r"(?:`dice: ?(?P<dice>[^`|\n]{1,60})|\bdice: ?(?P<bare>[\w+-]{1,60})(?=\|))"
+    r"(?:\|text\((?P<shown>[^()\n]{0,60})\)|\|\w{1,20}){0,9}`?(?: \(`?(?P<printed>\d*d\d[\dd +-]{0,40})`?\))?"
+)
 _BREAK = re.compile(r"<(?:br|/p|/li|/div|/tr|/h[1-6]) ?/?>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]{0,1000}>")
 _EMPHASIS = re.compile(r"[*`]+|(?<!\w)_+|(?<!_)_++(?!\w)")
@@ -25,7 +28,7 @@ def plain(text: str) -> str:
     """The words that a reader would see, with the line breaks kept."""
     if "[" in text:
         text = _LINK.sub(r"\1", _IMAGE.sub("", without_wikilinks(text)))
-    if "`" in text:
+    if "dice:" in text:
         text = _DICE_ROLLER.sub(_rolled, text)
     if "<" in text or "&" in text:
         text = without_html(text)
@@ -38,7 +41,6 @@ def plain(text: str) -> str:
 
 def _rolled(found: re.Match[str]) -> str:
     """Obsidian's dice roller shows the average, before the dice as they are printed."""
-    shown = re.search(r"\|text\(([^()]*)\)", found[0])
-    if found[2]:
-        return f"{shown[1]} ({found[2]})" if shown else found[2]
-    return shown[1] if shown else found[1]
+    if found["shown"] and found["printed"]:
+        return f"{found['shown']} ({found['printed']})"
+    return found["shown"] or found["printed"] or found["dice"] or found["bare"]

@@ -1,6 +1,7 @@
 """The fields of Obsidian's Fantasy Statblocks plugin, in its fifth-edition layout."""
 
 from tracker.errors import Refused
+from tracker.library.adapting import ability_modifier
 from tracker.library.importers.finds import Variant
 from tracker.library.importers.values import (
     ABILITY_NAMES,
@@ -13,6 +14,7 @@ from tracker.library.importers.values import (
     bonuses,
     figures,
     kind_of,
+    lair_passages,
     named_lines,
     passages,
 )
@@ -52,7 +54,7 @@ def _block(fields: Table) -> StatBlock:
         type=kind_of(get("type"), get("subtype")),
         ac=as_number(get("ac")),
         hp=as_number(get("hp")),
-        hit_dice=as_dice(get("hit_dice")) or as_dice(get("hp")),
+        hit_dice=_hit_dice(fields, scores.get("constitution", 10)),
         speed=named_lines(get("speed")),
         scores=scores or bonuses(get("stats")),
         saves=bonuses(get("saves")),
@@ -70,8 +72,18 @@ def _block(fields: Table) -> StatBlock:
         reactions=section("reactions"),
         legendary_actions=legendary[len(intro) :],
         legendary_intro=as_text(get("legendary_description")) or "".join(each.text for each in intro),
-        lair_actions=section("lair_actions"),
+        lair_actions=lair_passages(section("lair_actions")),
     )
+
+
+def _hit_dice(fields: Table, constitution: int) -> str:
+    """The plugin's own creatures leave the Constitution bonus out of their dice."""
+    dice = as_dice(fields.get("hit_dice")) or as_dice(fields.get("hp"))
+    count, _, sides = dice.partition("d")
+    if count.isdigit() and sides.isdigit() and (bonus := int(count) * ability_modifier(constitution)):
+        average = int(count) * (int(sides) + 1) // 2
+        return f"{dice}{bonus:+}" if average + bonus == as_number(fields.get("hp")) else dice
+    return dice
 
 
 def _spells(written: object) -> tuple[Passage, ...]:

@@ -13,6 +13,7 @@ ABILITY_NAMES = ("strength", "dexterity", "constitution", "intelligence", "wisdo
 
 _NUMBER = re.compile(r"\s*([+-]?) ?([0-9]{1,3}(?:,[0-9]{3})(?![0-9])|[0-9]{1,7})(?![0-9d])")
 _BONUS = re.compile(r"([a-z][a-z ]{0,30}?):? ?([+-] ?[0-9]{1,3})", re.IGNORECASE)
+_NAMED = re.compile(r"((?:[A-Z][\w'-]{0,30} (?:of |the ){0,2}){0,4}[A-Z][\w'-]{0,30})\. ")
 _DICE = re.compile(r"[0-9]{1,4} ?d ?[0-9]{1,4}(?: ?[+\-−–] ?[0-9]{1,6}(?:d[0-9]{1,4})?){0,3}", re.IGNORECASE)
 
 
@@ -107,3 +108,19 @@ def passages(value: object, name: str = "name", text: str = "desc") -> tuple[Pas
         else:
             found.append(passage("", each))
     return tuple(each for each in found if each.name or each.text)
+
+
+def lair_passages(written: Iterable[Passage]) -> tuple[Passage, ...]:
+    """Lair actions often come as one list without names, after some words about when they are taken."""
+    found = []
+    for each in written:
+        if each.name and "lair actions" not in each.name.lower():
+            found.append(each)
+            continue
+        for text in filter(None, re.split("(?:^|\n)- ", each.text)):
+            named = _NAMED.match(text)
+            found.append(passage(named[1], text[named.end() :]) if named else Passage("", text.strip()))
+    actions = [
+        each for each in found if each.name or not re.search(r"lair actions?\b", each.text[:200], re.I)
+    ]
+    return tuple(actions or found)

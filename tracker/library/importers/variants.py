@@ -59,7 +59,7 @@ def read_variant(variant: Variant, base: Creature) -> Reading:
         traits=overlaid(_without(base.traits, gone), own.traits),
         actions=actions,
         legendary_actions=base.legendary_actions or own.legendary_actions,
-        text=f"{own.text}\nOtherwise as the {base.name}.",
+        text=f"{own.text}\nOtherwise as the {base.name}.\n{base.text}".strip(),
         **changes,
     )
     return Reading(creature, tuple(left))
