@@ -129,6 +129,7 @@ def test_multiattack_recharge_and_qualities(read):
 @pytest.mark.parametrize(
     ("text", "place", "words"),
     [
+        ("", "", "empty"),
         ('titel = "x"', "line 1, titel", 'Did you mean "title"?'),
         ("version = 2\nnovelty = 1", "line 1, version", "newer version"),
         ('rules = "dogde"', "line 1, rules", 'Did you mean "dodge"?'),
@@ -270,8 +271,8 @@ def test_finding_and_listing():
 
 def test_the_first_sample_loads_no_library():
     code = (
-        "import sys; from tracker.library.opening import open_encounter; open_encounter('ambush-at-the-ford');"
-        "sys.exit('tracker.library.lookup' in sys.modules)"
+        "import sys; from tracker.library.opening import open_encounter;"
+        "open_encounter('ambush-at-the-ford'); sys.exit('tracker.library.lookup' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 

@@ -113,7 +113,7 @@ class Document:
             elif isinstance(node, list) and isinstance(step, int) and step < len(node) and words:
                 node = node[step]
                 name = node.get("name") if isinstance(node, dict) else None
-                words[-1] += f" {step + 1} ({name})" if isinstance(name, str) else f" {step + 1}"
+                words[-1] += f" {step + 1} ({name})" if name and isinstance(name, str) else f" {step + 1}"
                 written.append(step)
         if isinstance(node, dict) and node and written:
             written.append(next(iter(node)))

@@ -109,6 +109,8 @@ def load_encounter(path: Path, library: Library, rules: RuleSet | None = None) -
     document = Document(path)
     document.check_version(FORMAT_VERSION)
     with document.at():
+        if not document.data:
+            raise Misfit("This file is empty.")
         for key in document.data:
             if key_of(key) in ("member", "members"):
                 raise Misfit('This is a party. An encounter has [[creature]], and party = "NAME".', (key,))

@@ -129,6 +129,7 @@ class RecruitForm:
         if fields.text("level") not in ("", "0") and not levels:
             raise Refused(f'"{name}" has no levels.')
         fields.need("save", "dc")
+        fields.need("dc", "save")
         effect = Effect(
             0,
             name,
@@ -153,6 +154,8 @@ class RecruitForm:
 
     def _write_effect(self, effect: Table) -> object:
         table = {key: value for key, value in effect.items() if key in _EFFECT_FIELDS}
+        if "save" in table:
+            table.setdefault("dc", 0)
         if table["name"] in self._rules.conditions and table.keys() <= {"name", "level"}:
             return " ".join(str(each) for each in table.values())
         return table

@@ -19,7 +19,7 @@ from tracker.text import suggestion
 T = TypeVar("T")
 
 MAX_DEPTH = 40
-_WHOLE_NUMBER = re.compile(r"\s*([+\-−]?)\s*([0-9]{1,12})\s*")
+_WHOLE_NUMBER = re.compile(r"\s*([+\-−]?)\s*(\d{1,12})\s*")
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
 
@@ -136,7 +136,7 @@ def _scalar(value: object, shape: inspect.Type, place: Place) -> object:
         case inspect.StrType():
             if type(value) not in (str, int, float):
                 raise Misfit(f"Text belongs here, not {_shown(value)}.", place)
-            value = str(value).strip()
+            value = str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
             if len(value) > MAX_TEXT:
                 raise Misfit(f"A text may have at most {MAX_TEXT:,} characters.", place)
         case inspect.BoolType():

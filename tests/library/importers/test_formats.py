@@ -43,7 +43,7 @@ def test_every_format_gives_the_same_creature(name):
     assert lurker.BITE in creature.text
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize("end", ["\r\n", "\r"])
 @pytest.mark.parametrize("name", ["text", "gm binder", "obsidian"])
 def test_encodings_and_line_ends(tmp_path, name, end, encoding):
@@ -52,6 +52,26 @@ def test_encodings_and_line_ends(tmp_path, name, end, encoding):
     (creature,) = read_files([tmp_path / "any name"], load_rules()).creatures
     assert creature.name == "Bög Lurker"
     assert creature.actions == only(lurker.FORMATS[name]).actions
+
+
+@pytest.mark.parametrize("name", ["红倔绞哥", "Ёж", "Ñu ♥♥♥"])
+def test_utf_8_is_never_taken_for_another_encoding(tmp_path, name):
+    (tmp_path / "a.yaml").write_text(lurker.FIELDS.replace("Bog Lurker", name * 3), encoding="utf-8")
+    assert read_files([tmp_path / "a.yaml"], load_rules()).creatures[0].name == name * 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"```json\n{lurker.FORMATS['5etools']}\n```\n",
+        f"```yaml\n{lurker.FIELDS.replace('`', '')}```",
+        lurker.OBSIDIAN.replace(": ", ":\xa0"),
+        lurker.OBSIDIAN.replace("\n  - ", "\n\t- ").replace("\n    desc", "\n\t  desc"),
+    ],
+    ids=range(4),
+)
+def test_as_copied_from_a_chat_or_a_web_page(text):
+    assert only(text).actions == only(lurker.OBSIDIAN).actions
 
 
 def test_a_document_may_mix_formats():
@@ -86,8 +106,7 @@ def test_a_namesake_gets_a_number_and_a_twin_is_dropped():
         ("```statblock\nname: " + "[" * 100_000, "nest"),
         ("```statblock\nname: &a [*a]\n```", "to repeat"),
         (
-            "```statblock\nk0: &k0 [x]\n"
-            + "".join(f"k{n + 1}: &k{n + 1} [*k{n}, *k{n}]\n" for n in range(35)),
+            "```statblock\nk0: &k0 [x]\n" + "".join(f"a: &k{n + 1} [*k{n}, *k{n}]\n" for n in range(35)),
             "aliases",
         ),
         ("```statblock\nname: X\nextends: Nonesuch\n```", "Import that first"),

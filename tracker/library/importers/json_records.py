@@ -31,7 +31,7 @@ def find_records(text: str) -> list[Find]:
 
 def _place(number: int, record: object) -> str:
     name = as_table(record).get("name") or as_table(record).get("Name")
-    return f"record {number} ({name[:60]})" if isinstance(name, str) else f"record {number}"
+    return f"record {number} ({name[:60]})" if isinstance(name, str) and name else f"record {number}"
 
 
 def _records(data: object, depth: int) -> Iterator[object]:
@@ -46,7 +46,7 @@ def _records(data: object, depth: int) -> Iterator[object]:
         yield from exported
     elif key := next((key for key in _LISTS if isinstance(table.get(key), list)), None):
         yield from _records(table[key], depth + 1)
-    elif depth or "name" in table or "Name" in table:
+    elif depth or not table.keys().isdisjoint(("name", "Name", "HP", "hp", "hit_points")):
         yield data
 
 

@@ -42,13 +42,13 @@ _SUMS = ("total", "totals", "sum", "average", "mean")
 
 
 def find_members(text: str, rules: RuleSet) -> list[Find]:
-    """Nothing, unless a row near the top has headings for a name and for hit points or a defence."""
+    """Nothing, unless a row near the top has two of the headings that a party needs."""
     top = "\n".join(text[: 1000 * _TITLE_ROWS].split("\n")[:_TITLE_ROWS])
     for separator in _SEPARATORS:
         for index, (_, row) in enumerate(_rows(top, separator)):
             own = load_rules("dodge") if "dodge" in map(_key, row) and rules.defence == "AC" else rules
             keys = _fields(own, row) if len(row) > 1 else []
-            if "name" in keys and {"hp", "max_hp", "defence"} & set(keys):
+            if len({"name", "hp", "max_hp", "defence"} & set(keys)) > 1:
                 _check_headings(own, keys, row)
                 return [
                     Find(f"line {line}", partial(_member, own, keys, row, cells))

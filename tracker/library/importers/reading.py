@@ -1,5 +1,6 @@
 """From files or pasted text to a haul. The format is recognised from the content."""
 
+import math
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -21,8 +22,9 @@ PASTED = "pasted text"
 _NOTHING = (
     "No stat block, encounter or party was found. A stat block needs a name, an armor class and hit points."
 )
-# Left to choose among them all, the library takes English with one odd byte for a DOS code page.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# In order of preference. A stat block is English with a few odd bytes, which is too little to guess from.
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
+_QUOTED_AS_CODE = re.compile(r"\s*+```(?:json|ya?ml|csv|text)?(\r?\n[^`]*+)```\s*")
 
 Job = tuple[str, Find]
 Progress = Callable[[Sequence[Job]], Iterable[Job]]
@@ -78,14 +80,16 @@ def _text(path: Path) -> str:
     content = read_bytes(path, MAX_IMPORT)
     if content.startswith((b"%PDF", b"PK\x03\x04")):
         raise BadFile(path, "is not text. Copy a PDF's text into a file, or save a spreadsheet as CSV.")
-    best = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False).best()
-    if best is None:
+    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    if not readings:
         raise BadFile(path, "is not text. Save it as UTF-8.")
-    return str(best)
+    return str(min(readings, key=lambda each: _ENCODINGS.index(each.encoding)))
 
 
 def _finds(text: str, rules: RuleSet) -> list[Find]:
     text = text.removeprefix("\ufeff")
+    if quoted := _QUOTED_AS_CODE.fullmatch(text):
+        text = quoted[1]
     if json_records.is_json(text):
         return json_records.find_records(text)
     # A return after a tab is how some PDF viewers copy a space, and the reader knows it.

@@ -1,5 +1,6 @@
 """YAML as plain texts, lists and tables. No tag is obeyed, and nothing may unfold without bound."""
 
+import re
 from typing import Any
 
 import yaml
@@ -12,6 +13,8 @@ MAX_ALIASED = 100_000  # values and characters that a block's aliases repeat
 
 def load_documents(text: str, first_line: int) -> list[Any]:
     """`first_line` is where the text begins in its file."""
+    # Copied from a web page or typed in an editor, it has spaces that YAML does not count as such.
+    text = re.sub(r"(?m)^[ \t]+", lambda found: found[0].expandtabs(4), text.replace("\xa0", " "))
     try:
         _check_size(text)
         return list(yaml.load_all(text, yaml.CBaseLoader))

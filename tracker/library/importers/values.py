@@ -72,7 +72,7 @@ def named_lines(value: object) -> str:
     if not isinstance(value, dict):
         return as_text(value)
     parts = []
-    for key, each in value.items():
+    for key, each in sorted(value.items(), key=lambda pair: pair[0] != "walk"):
         name, feet = key.replace("_", " ").removeprefix("walk"), as_number(as_table(each).get("number", each))
         if name == "passive perception" and feet:
             parts.append(f"passive Perception {feet}")
