@@ -66,7 +66,8 @@ def _chart(statistics: Statistics) -> str:
         for team, curve in statistics.hit_points.items()
     )
     return (
-        f'<div class="bar"><h2>Hit points by round</h2>{legend}</div><div id="chart"><span class="top">{top}</span>'
+        f'<div class="bar"><h2>Hit points by round</h2>{legend}</div>'
+        f'<div id="chart"><span class="top">{top}</span>'
         f'{_drawing(curves, statistics.steps, "Hit points over the fight", rules)}<i id="cursor"></i></div>'
         f'<svg class="axis" aria-hidden="true">{axis}</svg>'
     )
