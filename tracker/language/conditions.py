@@ -94,6 +94,10 @@ def _finish(words: Words, scene: Scene, command: AddCondition) -> AddCondition:
             if len(command.modifiers) == MAX_MODIFIERS:
                 raise Refused(f"An effect may have at most {MAX_MODIFIERS} modifiers.")
             command = replace(command, modifiers=(*command.modifiers, modifier))
+        elif command.modifiers and words.accept("once"):
+            command = replace(
+                command, modifiers=tuple(replace(each, once=True) for each in command.modifiers)
+            )
         elif not words.accept(",", "and"):
             return command
 

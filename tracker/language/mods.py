@@ -25,6 +25,7 @@ _WORDS = {
     "halfprof": Mods(half_proficient=True),
     "success": Mods(ruling=True),
     "failure": Mods(ruling=False),
+    "crit": Mods(critical=True),
     "nonlethal": Mods(knock_out=True),
 }
 _LONG = {"advantage": "adv", "disadvantage": "dis"}

@@ -115,7 +115,10 @@ SHORT_FORMS = (
 GLOSSARY = (
     ("TARGETS", "g1  ana  g1,g3,ana  g1-3  g*  party  foes  all"),
     ("DAMAGE", "9  1d8+3 slashing + 2d6 fire  and then magical, silvered or adamantine"),
-    ("MOD", "adv  dis  +2  -1d4  near  far  cover  prof  expert  halfprof  nonlethal  success  failure"),
+    (
+        "MOD",
+        "adv  dis  +2  -1d4  near  far  cover  prof  expert  halfprof  crit  nonlethal  success  failure",
+    ),
     ("DURATION", "2r  1min  until start ana  until end ana  save con 13"),
     ("CHANGE", "+1d4 attacks saves  +2 defence  adv dex saves  resist fire  ongoing 1d6 fire  regen 5"),
     ("FIELD", "pc  ally  hidden  ac 15  hp 20  init 12  level 5  str 16  prof A,B  resist A,B  alias NAME"),

@@ -24,6 +24,7 @@ class Mods(Record):
     options: tuple[str, ...] = ()  # the exact names of an alternative and of optional traits
     cover: str = ""  # a condition that the target has for this command only
     knock_out: bool = False  # a creature that this drops is left alive
+    critical: bool = False  # any hit is critical, and so is damage that follows one, such as a smite's
 
 
 NO_MODS = Mods()

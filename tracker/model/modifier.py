@@ -29,7 +29,8 @@ ModifierKind = Literal[
     "resist",  # only (damage types; none means all), unless (qualities)
     "immune",  # only (damage types or conditions), unless
     "vulnerable",  # only, unless
-    "damage",  # amount, only (one damage type; none means the weapon's), when: added to the bearer's hits
+    "damage",  # amount, only (one damage type; none means the weapon's), when: added to the bearer's hits,
+    # or with on = attacked, to its source's hits on the bearer
     "quality",  # only (qualities): of the bearer's attacks
     "ongoing",  # amount, only (one damage type), when ("start" unless "end")
     "regenerate",  # amount, unless (damage types that stop it for a turn)
@@ -53,6 +54,7 @@ class Modifier(Record):
     unless: tuple[str, ...] = ()
     level: int = 0  # holds from this level of its condition
     per_level: bool = False  # a flat amount is multiplied by the level
+    once: bool = False  # its effect ends with the first test that it changes
 
 
 Caused = tuple[str, Modifier]

@@ -10,7 +10,7 @@ from tracker.model.action import Action, Attack, DamagePart
 from tracker.model.commands import AnnounceHit, Mods
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant
-from tracker.rules.bearing import holds, modifiers_of, of_kind
+from tracker.rules.bearing import effect_modifiers, holds, modifiers_of, of_kind
 from tracker.rules.d20 import attack_circumstances, attack_test
 from tracker.rules.damage import Sourced, deal, roll_damage, settle, unsourced
 from tracker.rules.harm import takes_averages
@@ -21,15 +21,29 @@ from tracker.rules.testing import Thrown, adjusted, conclude, judge, make_test
 
 
 def hit_damage(
-    rules: RuleSet, attacker: Combatant, attack: Attack, mods: Mods, advantage: bool, slot: int | None = None
+    rules: RuleSet,
+    attacker: Combatant,
+    attack: Attack,
+    mods: Mods,
+    advantage: bool,
+    slot: int | None = None,
+    target: Combatant | None = None,
 ) -> list[Sourced]:
     """The parts that a hit deals: the attack's, those of effects, and those of the traits in `mods`."""
     parts = [("", part) for part in attack.damage if part.when is None or advantage]
     modifiers = modifiers_of(rules, attacker)
-    if not parts or not (modifiers or mods.options):
+    marks = target.effects if target else ()
+    if not parts or not (modifiers or marks or mods.options):
         return parts
     extras = [
-        (cause, modifier, modifier.amount) for cause, modifier in modifiers if modifier.kind == "damage"
+        (cause, each, each.amount) for cause, each in modifiers if each.kind == "damage" and not each.on
+    ]
+    extras += [
+        (cause, each, each.amount)
+        for mark in marks
+        if mark.source == attacker.id
+        for cause, each in effect_modifiers(rules, mark)
+        if each.kind == "damage" and each.on
     ]
     for trait in attacker.creature.traits:
         if trait.optional and trait.name in mods.options:
@@ -81,7 +95,7 @@ def strike(
         paying = _use_traits(fight, attacker, mods, slot, bool(tested.success))
     if not tested.success:
         return False
-    if parts := hit_damage(rules, attacker, attack, paying, test.edge > 0, slot):
+    if parts := hit_damage(rules, attacker, attack, paying, test.edge > 0, slot, defender):
         amounts = roll_damage(fight, step, who, parts, tested.critical, takes_averages(rules, attacker))
         qualities = attack_qualities(rules, attacker, action)
         deal(fight, step, target, who, amounts, qualities, "full", tested.critical, mods.knock_out)

@@ -241,6 +241,8 @@ def _finished(rules: RuleSet, test: D20Test, mods: Mods) -> D20Test:
         for bonus in mods.bonuses:
             test.add_bonus(BY_THE_GM, bonus)
         test.ruling = mods.ruling
+        if mods.critical and test.kind == "attack":
+            test.critical_by = BY_THE_GM
     if rules.target_range and test.target is not None:
         least, most = rules.target_range
         if not least <= test.target <= most:

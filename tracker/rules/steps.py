@@ -139,7 +139,9 @@ def _damage(doing: Doing, path: str, step: a.Damage) -> None:
             targets = doing.everyone(step.to)
         if targets:
             averaged = takes_averages(fight.rules, fight[doing.actor])
-            amounts = roll_damage(fight, here, doing.actor, unsourced(step.damage), False, averaged)
+            amounts = roll_damage(
+                fight, here, doing.actor, unsourced(step.damage), doing.mods.critical, averaged
+            )
             for who in targets:
                 deal(
                     fight, here, who, doing.actor, amounts, doing.action.qualities, spare=doing.mods.knock_out

@@ -9,6 +9,7 @@ from tracker.model.commands import NO_MODS, Adjust, Mods, Overrule, ResistLegend
 from tracker.model.events import Decision, Term, Tested
 from tracker.model.state import LEGENDARY_RESISTANCE
 from tracker.rules.d20 import BY_THE_GM, D20Test, save_test, verdict
+from tracker.rules.effects import end_effects
 from tracker.rules.resolution import Resolution
 from tracker.rules.resources import spend
 
@@ -118,7 +119,19 @@ def conclude(fight: Resolution, tested: Tested, critical_by: str = "") -> Tested
     fight.events.append(tested)
     if legendary and tested.who:
         spend(fight, tested.who, LEGENDARY_RESISTANCE)
+    if fight.state.effects_made and tested.kind != "passive":
+        _use_up(fight, tested)
     return tested
+
+
+def _use_up(fight: Resolution, tested: Tested) -> None:
+    """End the effects that were good for one test, if this was it."""
+    for who, attacked in ((tested.who, False), (tested.against if tested.kind == "attack" else None, True)):
+        for effect in fight[who].effects if who else ():
+            if who and any(each.once and ("attacked" in each.on) == attacked for each in effect.modifiers):
+                causes = (*tested.advantage, *tested.disadvantage, *(term.source for term in tested.terms))
+                if effect.name in causes:
+                    end_effects(fight, who, effect.__eq__, "used")
 
 
 def _forced(tested: Tested, success: bool, decision: Decision, critical_by: str) -> Tested:
