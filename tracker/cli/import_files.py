@@ -42,5 +42,5 @@ def command(files: tuple[Path, ...], replace: bool, rules: str, all_notes: bool)
 
 def _with_progress(records: Sequence[T]) -> Iterator[T]:
     hidden = len(records) < 2 or not sys.stderr.isatty()
-    with click.progressbar(records, label="Reading", show_pos=True, file=sys.stderr, hidden=hidden) as bar:
+    with click.progressbar(records, label="Reading", file=sys.stderr, hidden=hidden) as bar:
         yield from bar

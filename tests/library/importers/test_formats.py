@@ -126,7 +126,8 @@ def test_a_yaml_tag_is_not_obeyed():
 
 def test_5etools_tags_of_2024():
     entries = [
-        "{@atkr m,r} {@hit 4}. {@actSave wis} {@dc 13}. {@actSaveFail 2} 0 {@variantrule Hit Points|XPHB|HP}.",
+        "{@atkr m,r} {@hit 4}. {@actSave wis} {@dc 13}. {@actSaveFail 2} "
+        "0 {@variantrule Hit Points|XPHB|HP}.",
         {"type": "list", "items": [{"name": "Gaze", "entry": "{@condition prone|XPHB}"}]},
     ]
     assert prose(entries) == (
