@@ -2,10 +2,14 @@
 
 from collections.abc import Iterable
 from functools import partial
+from importlib import import_module
 from itertools import zip_longest
+from pathlib import Path
+from pkgutil import walk_packages
 
 from tracker.storage.settings import remember_theme, settings_path
 from tracker.storage.themes import load_theme, theme_paths
+from tracker.text import suggestion
 from tracker.ui.keys import Key
 from tracker.ui.prompts.menu import Choice, Menu
 from tracker.ui.prompts.pager import Pager
@@ -27,9 +31,9 @@ def _key_rows(view: View, width: int) -> list[Row]:
         rows: list[Row] = [((heading, "heading"),)]
         for each in keys:
             if each.listed and (named := view.keymap.keys_for(each.name)):
-                row = ((f"{each.shown or ' '.join(named):>10}  ", "key"), (each.about, "plain"))
+                row = ((f"{each.shown or ' '.join(named):>11}  ", "key"), (each.about, "plain"))
                 first, *rest = wrap(row[1:], each_width - len(row[0][0]), 0)
-                rows += [(row[0], *first), *(((" " * 12, "plain"), *more) for more in rest)]
+                rows += [(row[0], *first), *(((" " * 13, "plain"), *more) for more in rest)]
         if len(rows) > 1:
             groups.append([*rows, ()])
     columns: list[list[Row]] = [[] for _ in range(count)]
@@ -53,11 +57,31 @@ def choose_theme(view: View) -> None:
     def wear(name: str) -> None:
         view.tracker.wear(load_theme(paths[name]))
         remember_theme(name, settings_path())
-        view.say(f"The theme is now {view.tracker.painter.theme.title}.")
+        caveat = " This terminal will still start in 16 colours." * view.tracker.is_plain
+        view.say(f"The theme is now {view.tracker.painter.theme.title}.{caveat}")
 
     paths, worn = theme_paths(), view.tracker.painter.theme.name
     choices = [Choice(name, partial(wear, name), "in use" if name == worn else "") for name in paths]
     view.open(Menu("Theme", choices, start=list(paths).index(worn) if worn in paths else 0))
+
+
+def check_key_names(view: View) -> list[str]:
+    """A complaint for each rebinding in the settings that no screen knows."""
+    unknown = [name for name in view.tracker.settings.keys if name not in view.keymap.named]
+    known = set(view.keymap.named)
+    if unknown:
+        for module in walk_packages([str(Path(__file__).parent)], "tracker.ui."):
+            if module.name.count(".") > 2:
+                import_module(module.name)
+        kinds = [View]
+        for kind in kinds:
+            kinds += kind.__subclasses__()
+            known |= {each.name for group in kind.KEYS.values() for each in group}
+    return [
+        f'Settings: no key is called "{name}".{suggestion(name, known)}'
+        for name in unknown
+        if name not in known
+    ]
 
 
 THEME = Key("theme", "T", "Choose a theme", choose_theme)

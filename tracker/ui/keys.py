@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
-from tracker.text import suggestion
-
 _SHOWN = {"up": "↑", "down": "↓", "left": "←", "right": "→", "escape": "esc", "delete": "del"}
 _SHOWN |= {"pageup": "pgup", "pagedown": "pgdn"}
 
@@ -50,14 +48,6 @@ class Keymap:
     def key_for(self, name: str) -> str:
         """The key to name in a hint."""
         return next(iter(self._keys[name]), "")
-
-    def unknown(self, names: Iterable[str]) -> list[str]:
-        """A complaint for each name that is not in the table."""
-        return [
-            f'Settings: no key is called "{name}".{suggestion(name, self.named)}'
-            for name in names
-            if name not in self.named
-        ]
 
 
 def late(target: str, *arguments: object) -> Run:

@@ -8,7 +8,7 @@ from rich.cells import cell_len
 
 from tracker.errors import Refused
 from tracker.model import commands as c
-from tracker.model.action import Action
+from tracker.model.action import Action, Attack, Use
 from tracker.model.state import Combatant
 from tracker.rules.actions import options_for
 from tracker.rules.order import legendary_offers
@@ -118,7 +118,11 @@ def command_for(view: "FightView", action: Action) -> c.UseAction:
 
 
 def use(view: "FightView", action: Action) -> None:
-    view.submit(c.Request(command_for(view, action), secret=view.aim.secret), spends=True)
+    command = command_for(view, action)
+    attacks = any(isinstance(step, Attack | Use) for step in action.steps)
+    if attacks and not view.aim.marks and set(command.targets) & set(command.actors):
+        raise Refused(f"{view.under_cursor.label} would attack itself. Move the cursor to the target first.")
+    view.submit(c.Request(command, secret=view.aim.secret), spends=True)
 
 
 def choose_action(view: "FightView") -> None:
@@ -157,8 +161,8 @@ def reorder(view: "FightView", step: int) -> None:
 
 
 def delay(view: "FightView") -> None:
-    """Until after the next creature. The cursor starts on a target, so it cannot stand for the choice."""
-    view.do(c.Delay())
+    """Until after the marked creature, or else the next."""
+    view.do(c.Delay(view.aim.marks[-1] if view.aim.marks else None))
 
 
 def toggle(view: "FightView", fact: str) -> None:

@@ -78,7 +78,7 @@ def _skill(view: "FightView", name: str = "skill", label: str = "Skill") -> Fiel
 
 
 def _dc(view: "FightView", *, needed: bool) -> Field:
-    return Field("dc", "DC", "", "15, or a difficulty", list(view.rules.difficulties), needed)
+    return Field("dc", "DC", "", "15, or a difficulty", list(view.rules.difficulties), needed, usual=True)
 
 
 def _yes(text: str) -> bool:
@@ -104,7 +104,7 @@ def ask_save(view: "FightView") -> None:
         _who(view),
         Field("save", "Save", "", ", ".join(saves), saves, needed=True),
         _dc(view, needed=True),
-        Field("damage", "Damage", example="none, or 8d6 fire"),
+        Field("damage", "Damage", example="none, or 8d6 fire", usual=True),
         Field("half", "Half on a success", "yes", choices=("yes", "no")),
         _MODS,
     ]
@@ -153,7 +153,7 @@ def ask_condition(view: "FightView") -> None:
         Field(
             "name", "Condition", "", 'a condition, or "any name"', sorted(view.rules.conditions), needed=True
         ),
-        Field("lasts", "Lasts", example="until it is cleared", choices=spans),
+        Field("lasts", "Lasts", example="until it is cleared", choices=spans, usual=True),
         Field("does", "Also gives", example="+1d4 attacks saves, resist fire"),
         Field("from", "Concentration of", example="nobody", choices=[each.label for each in view.order]),
     ]
@@ -208,7 +208,8 @@ def ask_initiatives(view: "FightView") -> None:
             each.name if each.side == "party" else each.label,
             "" if each.initiative is None else str(each.initiative),
             "rolled",
+            usual=True,
         )
         for each in creatures
     ]
-    view.open(Form("Initiative", fields, submit, preview, walk=True))
+    view.open(Form("Initiative", fields, submit, preview))

@@ -15,16 +15,7 @@ def view_of_encounter(encounter: Encounter, seed: int | None = None) -> FightVie
     """Its unfinished fight with the offer to begin again, or else a new fight. Nothing is overwritten."""
 
     def begin() -> FightView:
-        return FightView(
-            Session.begin(
-                encounter.rules,
-                encounter.recruits,
-                title=encounter.title,
-                encounter=encounter.source,
-                notes=encounter.notes,
-                seed=seed,
-            )
-        )
+        return FightView(Session.from_encounter(encounter, seed=seed))
 
     saved = unfinished_fight(encounter.source) if encounter.source else None
     if saved is None:

@@ -33,9 +33,10 @@ def _toggle(field: str) -> Run:
 # Which hints are shown at each stage of a fight, in this order and as far as there is room.
 HINTS = {
     "empty": "add undo redo command palette quit help",
-    "before": "next initiatives add mark damage heal save condition check stats undo redo command palette quit help",
-    "fighting": "action_1 next enemy mark attacker damage heal save condition add advantage disadvantage bonus "
-    "amend undo redo command circumstance hit group check actions stats palette quit help",
+    "before": "next initiatives add mark damage heal save condition check stats undo redo command "
+    "palette quit help",
+    "fighting": "action_1 next enemy mark attacker damage heal save condition add advantage disadvantage "
+    "bonus amend undo redo command circumstance hit group check actions stats palette quit help",
 }
 
 # fmt: off
@@ -45,8 +46,8 @@ KEYS: KeyTable = {
         Key("up", "up k", "Move the cursor up", partial(acting.move, step=-1)),
         Key("top", "home", "Go to the top", partial(acting.move, step=-_FAR, around=False)),
         Key("bottom", "end", "Go to the bottom", partial(acting.move, step=_FAR, around=False)),
-        Key("enemy", "tab right", "Go to the next enemy", partial(acting.next_enemy, step=1), "target"),
-        Key("enemy_back", "shift+tab left", "Go to the enemy before", partial(acting.next_enemy, step=-1)),
+        Key("enemy", "tab right", "Target the next enemy", partial(acting.next_enemy, step=1), "target"),
+        Key("enemy_back", "shift+tab left", "Target the enemy before", partial(acting.next_enemy, step=-1)),
         Key("mark", "space", "Mark; swings follow the order of marks", acting.mark, "mark"),
         Key("mark_kind", "*", "Mark all of its kind", acting.mark_kind),
         Key("stats", "i", "Read its whole stat block", acting.read_stats, "stat block"),
@@ -72,7 +73,7 @@ KEYS: KeyTable = {
         Key("bonus", "=", "Type a modifier, such as 1d4", pending.ask_bonus, "mod"),
         Key("trait", "t", "Use an optional trait: sneak attack", pending.next_trait),
         Key("alternative", "w", "Take it another way: two-handed", pending.next_alternative),
-        Key("circumstance", "o", "Cover, upcasting, range, a ruling…", pending.choose_circumstance, "options"),
+        Key("circumstance", "o", "Cover, upcasting, a ruling…", pending.choose_circumstance, "options"),
         Key("secret", "z", "Keep it secret from the players", pending.toggle_secret),
     ],
     "The GM's calls": [
@@ -88,7 +89,7 @@ KEYS: KeyTable = {
     "Turns": [
         Key("next", "n", "Next turn, or begin the fight", acting.next_turn, "next"),
         Key("initiatives", "I", "Enter the party's initiatives", _form("ask_initiatives"), "initiatives"),
-        Key("delay", "D", "Delay this turn until after the next", acting.delay),
+        Key("delay", "D", "Delay until after the next, or the marked", acting.delay),
         Key("earlier", "K shift+up", "Move it earlier in the order", partial(acting.reorder, step=-1)),
         Key("later", "J shift+down", "Move it later in the order", partial(acting.reorder, step=1)),
     ],

@@ -14,8 +14,9 @@ from tracker.model.action import Action
 from tracker.model.entry import Entry
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, State
-from tracker.rules.victory import is_finished, winner
+from tracker.rules.victory import winner
 from tracker.session import Answers, Outcome, Session
+from tracker.ui.common import check_key_names
 from tracker.ui.fight import acting, briefing, table
 from tracker.ui.fight.actions import draw_actions
 from tracker.ui.fight.aim import Aim
@@ -51,10 +52,14 @@ class FightView(View):
         self._follow()
 
     def on_mount(self) -> None:
-        self.tracker.notices += self.keymap.unknown(self.tracker.settings.keys)
         self.set_interval(_POLL, self._poll)
         # After the first frame and before the first command, so that neither waits for them.
-        self.set_timer(0.15, lambda: [import_module(each) for each in ("filelock", "tracker.ui.fight.forms")])
+        self.set_timer(0.15, self._prepare)
+
+    def _prepare(self) -> None:
+        for each in ("filelock", "tracker.ui.fight.forms"):
+            import_module(each)
+        self.tracker.notices += check_key_names(self)
 
     # The fight
 
@@ -170,15 +175,15 @@ class FightView(View):
         except TrackerError as error:
             self.say(f"! {error}", "warning")
         self._follow()
-        if (followed, message) != (self._followed, self.message) or self.tracker.notices:
+        notices = self.session.journal.notices or self.tracker.notices
+        if notices or (followed, message) != (self._followed, self.message):
             self.repaint()
 
     # What the base view asks
 
     def farewell(self) -> str:
         path = self.session.journal.path
-        resumable = path.exists() and not is_finished(self.state)
-        return f"The fight is saved. Resume it with: tracker play {shlex.quote(str(path))}" * resumable
+        return f"The fight is saved. Resume it with: tracker play {shlex.quote(str(path))}" * path.exists()
 
     def pasted(self, text: str) -> None:
         from tracker.ui.fight.bar import paste_command
@@ -211,6 +216,7 @@ class FightView(View):
         return self._worded
 
     def draw(self, frame: Frame, area: Region) -> None:
+        self._follow()
         rules, state, aim, sparing = self.rules, self.state, self.aim, self.tracker.settings.low_bandwidth
         notices = self.session.journal.notices
         if notices:

@@ -118,7 +118,7 @@ class InitiativePane:
         initiative, name, digits = self._seen[2]
         initiative, hp = max(initiative, 2), 2 * max(digits, 2) + 1
         bar = 10 if width >= 90 else 8 if width >= 60 else 6
-        defence = max(2, min(cell_len(rules.defence), 5 if width >= 60 else 3))
+        defence = max(3, min(cell_len(rules.defence), 5)) if width >= 60 else 2
         room = width - initiative - bar - hp - defence - 10
         name = min(max(name + 3, 16), room if width < 60 else max(room - 16, 16), 32)
         return _Columns(initiative, name if width >= 60 else room, bar, hp, defence, room - name - 1)
@@ -171,7 +171,10 @@ def _rows(
             (" ", "plain"),
             *fit(bar, columns.bar),
             (f" {f'{who.hp}/{who.max_hp}':>{columns.hp}}", "dim" if dead else "plain"),
-            (f" {defence:>{columns.defence}}", "dim" if defence == who.creature.defence else "warning"),
+            (
+                f" {defence:>{columns.defence}}",
+                "dim" if dead else "plain" if defence == who.creature.defence else "warning",
+            ),
         )
     rows = [row]
     tags = joined(_tags(state, who), ", ")

@@ -1,5 +1,6 @@
 """The stat block of the creature under the cursor."""
 
+import re
 from collections.abc import Sequence
 
 from textual.geometry import Region
@@ -11,6 +12,8 @@ from tracker.ui.rows import Row, spread, wrap
 from tracker.views.statblock import combatant_lines
 
 _BRIEF = 7  # rows with low bandwidth
+_ROOMY = 60  # columns below which an attribute shows its modifier without its score
+_SCORE = re.compile(r" \(\d+\)")
 
 
 class StatsPane:
@@ -42,6 +45,8 @@ class StatsPane:
             self._worded = facts, combatant_lines(rules, state, combatant)
         title, *lines = self._worded[1]
         body = frame.rule(area, title)
+        if brief or body.width < _ROOMY:
+            lines = [tuple(span for span in each if not _SCORE.fullmatch(span[0])) for each in lines]
         if brief:
             body = body.crop_size((body.width, _BRIEF))
             lines = [

@@ -56,10 +56,10 @@ class Prompt:
         draw_hints(frame, hints, self.view.HINT_ROWS)
 
     def panel(self, frame: Frame, width: int, rows: int) -> Region:
-        """Where a box goes: near the top, which leaves the latest lines of the log in sight."""
-        width = min(width + 4, frame.width - 2)
-        height = min(rows + 2, frame.height - self.view.HINT_ROWS - 2)
-        return Region((frame.width - width) // 2, 1 + (frame.height > 30 and height < 24), width, height)
+        """Where a box goes: near the top, which leaves the log in sight, and with no slivers at its sides."""
+        width = width + 4 if width + 40 <= frame.width else frame.width
+        height = min(rows + 2, max(8, (frame.height - 4) * 3 // 5))
+        return Region((frame.width - width) // 2, 1 + (width < frame.width), width, height)
 
 
 def checked(describe: Callable[[], Row | str]) -> Row:

@@ -24,10 +24,11 @@ class Field:
     example: str = ""  # shown while it is empty
     choices: Sequence[str] = ()  # offered, though anything may be typed
     needed: bool = False
+    usual: bool = False  # it may stay empty, but Enter stops at it
 
 
 class Form(Prompt):
-    """Enter goes to the next needed field that is empty, or with `walk` to the next field, and then submits.
+    """Enter goes on to the next field that is usual, or needed and empty, and after the last submits.
 
     `submit` and `preview` are given the text of each field by its name, and may raise `Refused`.
     """
@@ -38,11 +39,9 @@ class Form(Prompt):
         fields: Sequence[Field],
         submit: Callable[[Values], object],
         preview: Callable[[Values], Row | str] = lambda values: "",
-        *,
-        walk: bool = False,
     ) -> None:
         self.title, self.fields = title, fields
-        self._submit, self._preview, self._walk = submit, preview, walk
+        self._submit, self._preview = submit, preview
         self._editors = [Editor(each.text, partial(_matching, each.choices)) for each in fields]
         self._go(self._missing() or 0)
 
@@ -58,6 +57,10 @@ class Form(Prompt):
             (at for at, each in enumerate(self.fields) if each.needed and not values[each.name]), None
         )
 
+    def _next_stop(self) -> int | None:
+        usual = (at for at in range(self.at + 1, len(self.fields)) if self.fields[at].usual)
+        return min((at for at in (self._missing(), next(usual, None)) if at is not None), default=None)
+
     def _go(self, index: int) -> None:
         self.at = index % len(self.fields)
         self._untouched = True  # typing replaces what the field came with
@@ -68,10 +71,8 @@ class Form(Prompt):
             self.close()
         elif key in ("tab", "down", "shift+tab", "up"):
             self._go(self.at + (1 if key in ("tab", "down") else -1))
-        elif key == "enter" and self._walk and self.at < len(self.fields) - 1:
-            self._go(self.at + 1)
-        elif key == "enter" and (missing := self._missing()) is not None:
-            self._go(missing)
+        elif key == "enter" and (stop := self._next_stop()) is not None:
+            self._go(stop)
         elif key == "enter":
             self.finish(lambda: self._submit(self.values))
         elif key in ("left", "right") and editor.completions and editor.caret == len(editor.text):
@@ -112,7 +113,7 @@ class Form(Prompt):
             status = checked(lambda: self._preview(self.values))
         else:
             status = ((f"Still needed: {self.fields[missing].label}", "dim"),)
-        last = missing is None and not (self._walk and self.at < len(self.fields) - 1)
+        last = self._next_stop() is None
         hints = [self.hint("enter", "do it" if last else "next"), self.hint("tab", "next field")]
         hints.append(self.hint("escape", "cancel"))
         self.draw_foot(frame, status, hints)

@@ -85,7 +85,7 @@ class Menu(Prompt):
 
     def draw(self, frame: Frame) -> None:
         head = 1 if self._search else 0
-        area = self.panel(frame, self._width, head + min(len(self._all), max(16, frame.height // 2)))
+        area = self.panel(frame, self._width, head + len(self._all))
         width, shown = area.width - 4, window(len(self.choices), self.chosen, area.height - 2 - head)
         rows: list[Row] = [self._search.row(width, "Type to search")] if self._search else []
         for index in shown:

@@ -1,0 +1,33 @@
+import pytest
+
+from tests.ui.playing import FOES, PARTY, Player, session_after
+from tracker.ui.fight.view import FightView
+
+
+@pytest.fixture(autouse=True)
+def terminal_settings(monkeypatch):
+    """The same colours whatever terminal the tests are run from."""
+    monkeypatch.setenv("TERM", "xterm-256color")
+    monkeypatch.setenv("COLORTERM", "truecolor")
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.setattr("locale.getencoding", lambda: "UTF-8")
+
+
+@pytest.fixture
+def play():
+    """Open the fight screen on a session, or any view that a function makes."""
+    players = []
+
+    def open_app(opening, **options):
+        players.append(Player(opening if callable(opening) else lambda: FightView(opening), **options))
+        return players[-1]
+
+    yield open_app
+    for each in reversed(players):
+        each.close()
+
+
+@pytest.fixture
+def fight(play):
+    """Four party members, four goblins and an ogre, on the first goblin's turn."""
+    return play(session_after(PARTY, *FOES, "start", "next", "next"))

@@ -1,0 +1,116 @@
+"""The app without a terminal, driven by keys from plain test functions."""
+
+import asyncio
+import re
+
+from textual import events
+
+from tracker.language import Scene, parse
+from tracker.session import Session
+from tracker.storage.rulesets import load_rules
+from tracker.ui.app import TrackerApp
+from tracker.ui.rows import text_of
+
+PARTY = (
+    "add Ana pc ac 16 hp 30 str 16 init 20, Bo pc ac 14 hp 24 init 14, Cy pc ac 12 hp 18 init 9, "
+    "Di pc ac 15 hp 22 init 3"
+)
+FOES = (
+    "add 4 Goblin ac 15 hp 40 init 12, Ogre ac 11 hp 59 init 5",
+    "action g* Scimitar +4 1d6+2 slashing",
+    "action ogre Club +6 2d8+4 bludgeoning",
+)
+
+
+def session_after(*commands, rules="d20", recruits=()):
+    session = Session.begin(load_rules(rules), recruits, seed=7)
+    for each in commands:
+        session.submit(parse(each, Scene.at_head(session.timeline)))
+    return session
+
+
+def keys_in(text):
+    """`a b<enter>` is a, space, b and Enter."""
+    return [named or {" ": "space"}.get(each, each) for named, each in re.findall(r"<([\w+]+)>|(.)", text)]
+
+
+class Player:
+    """Keys go through the app's own queue, in one burst as if typed ahead."""
+
+    def __init__(self, first, size=(80, 24), **options):
+        self._runner = asyncio.Runner()
+        self.app = TrackerApp(first, **options)
+        self._running = self.app.run_test(size=size)
+        self.pilot = self._runner.run(self._running.__aenter__())
+        self.strokes = 0
+
+    def close(self):
+        with self._runner:
+            self._runner.run(self._running.__aexit__(None, None, None))
+
+    @property
+    def view(self):
+        return self.app.screen
+
+    @property
+    def rows(self):
+        return [text_of(row) for row in self.view.picture(*self.app.size).rows()]
+
+    @property
+    def text(self):
+        return "\n".join(self.rows)
+
+    @property
+    def latest(self):
+        return self.view.entries[-1]
+
+    def who(self, label):
+        return next(each for each in self.view.state.creatures.values() if each.label == label)
+
+    def ids(self, *labels):
+        return tuple(self.who(each).id for each in labels)
+
+    def send(self, *messages):
+        async def deliver():
+            for each in messages:
+                self.app.post_message(each)
+            done = asyncio.Event()
+            if self.app.call_later(done.set):
+                await asyncio.wait(
+                    [asyncio.create_task(done.wait()), self.app._task], return_when="FIRST_COMPLETED"
+                )
+            await asyncio.sleep(0)
+
+        self._runner.run(deliver())
+        if self.app._exception:
+            raise self.app._exception
+
+    def press(self, text):
+        keys = keys_in(text)
+        self.strokes += len(keys)
+        self.send(*(events.Key(key, key if len(key) == 1 else None) for key in keys))
+
+    def point_at(self, label):
+        for _ in self.view.order:
+            if self.view.under_cursor.label != label:
+                self.press("j")
+
+    def mouse(self, words, kind=events.MouseDown, button=1):
+        """Use the mouse on the first place where the screen has these words."""
+        y, row = next((y, row) for y, row in enumerate(self.rows) if words in row)
+        x = row.index(words)
+        self.wait()
+        self.send(kind(None, x, y, 0, 0, button, False, False, False))
+
+    def wait(self, seconds=0.02):
+        self._runner.run(self.pilot.pause(seconds))
+
+    def resize(self, width, height):
+        self._runner.run(self.pilot.resize_terminal(width, height))
+
+    def svg(self):
+        async def export():
+            await self.pilot.pause()
+            return self.app.export_screenshot()
+
+        return self._runner.run(export())
