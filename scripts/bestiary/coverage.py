@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from tracker.dice.notation import added, parse
 from tracker.library.statblock import Passage, StatBlock
+from tracker.library.steps import every_step
 from tracker.model import action as a
 from tracker.model.creature import Creature
 
@@ -36,19 +37,15 @@ class Tally:
         return 1 - len(self.short) / self.total
 
     def report(self) -> str:
-        head = f"  {self.what}: {self.total - len(self.short)} of {self.total} run by themselves ({self.share:.1%})"
+        head = (
+            f"  {self.what}: {self.total - len(self.short)} of {self.total} run by themselves"
+            f" ({self.share:.1%})"
+        )
         return "\n".join([head, *(f"    {each}" for each in self.short)])
 
 
-def _walk(steps: Iterable[a.Step]) -> Iterator[a.Step]:
-    for step in steps:
-        yield step
-        yield from _walk(a.branches(step))
-
-
 def all_steps(actions: Iterable[a.Action]) -> list[a.Step]:
-    ways = (steps for each in actions for steps in (each.steps, *(way.steps for way in each.alternatives)))
-    return [step for steps in ways for step in _walk(steps)]
+    return [step for action in actions for step in every_step(action)]
 
 
 def _modelled(actions: Iterable[a.Action]) -> set[str]:

@@ -53,7 +53,8 @@ def against_5_2(creature: Creature, row: Row) -> Iterator[str]:
             for part in activity.get("damage", {}).get("parts", []):
                 theirs = {(part["number"], part["denomination"], kind) for kind in part["types"]}
                 if part["number"] and theirs and not theirs & dice:
-                    yield f"{action['name']}: {part['number']}d{part['denomination']} {'/'.join(part['types'])}"
+                    kinds = "/".join(part["types"])
+                    yield f"{action['name']}: {part['number']}d{part['denomination']} {kinds}"
             saves = {step.dc for step in steps if isinstance(step, a.Save)}
             if saves and "save" in activity and (dc := _dc(row, activity["save"]["dc"])) and dc not in saves:
                 yield f"{action['name']}: DC {dc}"

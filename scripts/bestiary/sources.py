@@ -4,15 +4,16 @@ import json
 import sqlite3
 import zipfile
 from contextlib import closing
-from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from tracker.library.statblock import Passage, StatBlock, split_text
+from msgspec.structs import replace
+
+from tracker.library.importers.five_e_bits import read_monster
+from tracker.library.statblock import StatBlock, split_text
 
 Row = dict[str, Any]
 
-_ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 _LISTS = ("special_abilities", "actions", "reactions", "legendary_actions")
 _MAIN_FORMS = ("Hybrid Form", "Vampire Form")
 
@@ -52,48 +53,11 @@ def blocks_5_2(text: Path) -> list[StatBlock]:
 
 
 def block_5_1(row: Row) -> StatBlock:
-    def bonuses(prefix: str) -> dict[str, int]:
-        named = {each["proficiency"]["name"]: each["value"] for each in row["proficiencies"]}
-        return {name.removeprefix(prefix): value for name, value in named.items() if name.startswith(prefix)}
-
-    def passages(key: str) -> tuple[Passage, ...]:
-        return tuple(Passage(each["name"] + _usage(each.get("usage")), each["desc"]) for each in row[key])
-
-    speeds = [f"{way} {far}".removeprefix("walk ") for way, far in row["speed"].items() if way != "hover"]
+    """The package lists an AC for each circumstance, and is not always right about XP."""
     worn = [each for each in row["armor_class"] if each["type"] not in ("spell", "condition")]
-    return StatBlock(
-        name=row["name"],
-        size=row["size"],
-        type=row["type"] + (f" ({row['subtype']})" if row.get("subtype") else ""),
+    senses = dict(sorted(row["senses"].items(), key=lambda each: each[0].startswith("passive")))
+    return replace(
+        read_monster(row | {"senses": senses}),
         ac=worn[-1]["value"],
-        hp=row["hit_points"],
-        hit_dice=row["hit_points_roll"],
-        speed=", ".join(speeds) + (" (hover)" if row["speed"].get("hover") else ""),
-        scores={ability: row[ability] for ability in _ABILITIES},
-        saves=bonuses("Saving Throw: "),
-        skills=bonuses("Skill: "),
-        resistances="; ".join(row["damage_resistances"]),
-        immunities="; ".join(row["damage_immunities"]),
-        vulnerabilities="; ".join(row["damage_vulnerabilities"]),
-        condition_immunities=", ".join(each["name"] for each in row["condition_immunities"]),
-        senses=", ".join(
-            f"{sense.replace('_p', ' P')} {str(far).partition(' (')[0]}"
-            for sense, far in sorted(row["senses"].items(), key=lambda each: each[0].startswith("passive"))
-        ),
-        challenge=str(Fraction(row["challenge_rating"])),
-        xp=row["xp"] if row["challenge_rating"] == 0 else None,
-        traits=passages("special_abilities"),
-        actions=passages("actions"),
-        reactions=passages("reactions"),
-        legendary_actions=passages("legendary_actions"),
+        xp=None if row["challenge_rating"] else row["xp"],
     )
-
-
-def _usage(usage: Row | None) -> str:
-    if not usage:
-        return ""
-    if usage["type"] == "per day":
-        return f" ({usage['times']}/Day)"
-    if usage["type"] == "recharge on roll":
-        return f" (Recharge {usage['min_value']})"
-    return f" (Recharges after a {usage['rest_types'][0]} rest)"

@@ -17,13 +17,15 @@ Wording = Callable[[list[str]], str]
 """The note that stands for the sentences that were not modelled."""
 
 _ONCE_A_ROUND = pattern(
-    rf" ?(?:failure or success: )?the {OTHER} can't take this action again until the start of its next turn\.?"
+    rf" ?(?:failure or success: )?the {OTHER} can't take this action again until the start of its"
+    r" next turn\.?"
 )
 _MAGICAL = pattern(r"\bmagical(?:ly)?\b(?! healing| means)|\bthis magic\b")
 _OUTCOME = pattern(r"\b(?:failure|success):")
 _WITH_SPELL = pattern(r"([+-]\d{1,2}) to hit with (shillelagh)")
 _PARRY = pattern(
-    r"(?:adds \+?(\d{1,2}) to (?:its|his|her|their) (?:ac|armor class)|(?:gains|has) a \+(\d{1,2}) bonus to (?:its )?ac)"
+    r"(?:adds \+?(\d{1,2}) to (?:its|his|her|their) (?:ac|armor class)"
+    r"|(?:gains|has) a \+(\d{1,2}) bonus to (?:its )?ac)"
     r" against (?:one|a|an|the|that) (?:triggering )?(?P<melee>melee )?(?:weapon )?attack"
 )
 _HALVES = pattern(

@@ -18,7 +18,8 @@ _MANY = pattern(
 _SEVERAL = pattern(rf"\b({COUNT}) (?:creatures|targets|bolts|humanoids)\b")
 _NEEDS = pattern(
     rf"\b(?:one|each|an?) (?:{SIZE} or smaller )?(?:{CONDITION} (?:creature|target)"
-    rf"|(?:willing |object held or )?(?:creature|target)\b[\w ,]{{0,50}}?(?<!not )(?<!n't )\b(?:{CONDITION}|it is grappling)"
+    rf"|(?:willing |object held or )?(?:creature|target)\b[\w ,]{{0,50}}?(?<!not )(?<!n't )\b"
+    rf"(?:{CONDITION}|it is grappling)"
     rf"(?:(?:,? or |, | by the \w+, ){CONDITION}){{0,3}})|\bcreatures grappled"
 )
 _SIZE = pattern(rf"\b(?:one|an?) ({SIZE} or smaller)")

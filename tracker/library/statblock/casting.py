@@ -51,14 +51,9 @@ class Spellbook:
         headings = list(_HEADING.finditer(text))
         intro = text[: headings[0].start()] if headings else text
         innate = _CASTS.search(intro)
-        if not (headings and "spell" in (title.name + intro).lower()):
-            if not (
-                innate
-                and "spellcasting" in title.name.lower()
-                and title.kind == "action"
-                and "innate" in text
-            ):
-                return None
+        listed = headings and "spell" in (title.name + intro).lower()
+        if not listed and not (innate and "spellcasting" in title.name.lower() and "innate" in text):
+            return None
         caster = self._caster(intro)
         if self.creature.spell_dc is None:
             self.creature = caster
@@ -69,23 +64,21 @@ class Spellbook:
         )
         for heading, following in zip(headings, [*headings[1:], None], strict=False):
             names = text[heading.end() : following.start() if following else None].strip()
-            groups.append(self._group(heading, re.split(r"\n\*|\n\n|\.(?:\s|$)", names)[0], title))
-        brief, unmodelled = [], []
+            groups.append(self._group(heading, re.split(r"\n(?:\*|\n|The )|\.(?:\s|$)", names)[0]))
+        brief: dict[str, list[str]] = {}
         for label, names, limits in groups:
-            rest = []
             for item in _items(names, split_or=bool(innate) and names is groups[0][1]):
                 spell = self._spell(item, caster, slot=limits.level)
                 if not spell:
-                    rest.append(_name(item))
+                    brief.setdefault(label, []).append(_name(item))
                 elif label.startswith("level") and not limits.at_will:
-                    self._add(replace(spell, level=spell.level), title)
+                    self._add(spell, title)
                 else:
                     self._add(_limited(spell, limits), title)
-            unmodelled += rest
-            brief += [f"{label}: {', '.join(rest)}"] if rest else []
-        return ("Also " + "; ".join(brief) + "." if brief else ""), unmodelled
+        words = "; ".join(f"{label}: {', '.join(names)}" for label, names in brief.items())
+        return f"Also {words}." if words else "", [name for names in brief.values() for name in names]
 
-    def _group(self, heading: re.Match[str], names: str, title: a.Action) -> tuple[str, str, a.Action]:
+    def _group(self, heading: re.Match[str], names: str) -> tuple[str, str, a.Action]:
         names = " ".join(names.split())
         if heading["free"]:
             return "at will", names, a.Action("")
@@ -157,11 +150,7 @@ class Spellbook:
         if version := _VERSION.search(item):
             slot = int(version[1] or version[2])
         level = caster.level if caster.level > 1 else self.cantrip_level
-        # Books name some spells for a wizard whom the SRD leaves out.
-        for each in (name, name.partition("'s ")[2]):
-            if each and (spell := spell_for(each, caster, self.libraries, caster_level=level, slot=slot)):
-                return spell
-        return None
+        return spell_for(name, caster, self.libraries, caster_level=level, slot=slot)
 
     def _add(self, spell: a.Action, title: a.Action) -> None:
         if len(self.actions) < _MAX_SPELLS:

@@ -30,7 +30,10 @@ from tracker.model import action as a
 from tracker.model.base import MAX_STAT
 from tracker.model.modifier import Modifier
 
-TARGET = r"(?:(?:the|that|an?|each|this) (?:[a-z]+e[dn] )?(?:target|creature|victim)|target|it|they)\b"
+TARGET = (
+    r"(?:(?:the|that|an?|each|this) (?:[a-z]+e[dn] )?(?:target|creature(?: hit)?|victim|attacker)"
+    r"|target|it|they)\b"
+)
 OTHER = r"(?:the )?[\w'-]+(?: [\w'-]+){0,2}?"  # the monster, by whatever name
 TURNS = r"at the (start|beginning|end) of each of (its|their|the [\w' -]{1,40}?) turns"
 _STATE = rf"(?:{CONDITION}|cursed|diseased|swallowed|engulfed|possessed)"
@@ -43,18 +46,21 @@ _NEXT = pattern(r"[,;] | and | but ")
 _ENDS = pattern(r"[.!]?$|[,;]| and\b| but\b")
 _SUBJECT = pattern(rf"{TARGET}(?: also| instead)? ?")
 _DOUBT = pattern(
-    r"\b(?:if|unless|when(?:ever)?|while|after|before|each time|every|instead|or|until|must|can(?!')|reduced to)\b"
+    r"\b(?:if|unless|when(?:ever)?|while|after|before|each time|every|instead|or|until|must|can(?!')"
+    r"|reduced to)\b"
 )
 _SOMEONE_ELSE = pattern(
     r"(?:the(?! (?:\w+ )?(?:target|creature) ?$)|an?|any|each|another|one|all|its|this)\b"
 )
 _DURATION = pattern(
     rf",? ?(?:for (?:the next |up to )?(?P<count>{COUNT}) (?P<unit>round|minute|hour|day)s?"
-    r"|(?:until|before) the (?P<edge>start|beginning|end) of (?P<whose>its|their|her|his|(?:the )?[\w' -]{1,40}?'s?)"
+    r"|(?:until|before) the (?P<edge>start|beginning|end) of "
+    r"(?P<whose>its|their|her|his|(?:the )?[\w' -]{1,40}?'s?)"
     r" next turn|(?P<held>until (?:the|this) grapple ends))"
 )
 _OPEN_END = pattern(
-    rf",? (?:or )?(?:until|while|for (?!e(?:ach|very))|if (?:it is (?:an? )?(?:creature|{SIZE})|it doesn't have one"
+    r",? (?:or )?(?:until|while|for (?!e(?:ach|very))"
+    rf"|if (?:it is (?:an? )?(?:creature|{SIZE})|it doesn't have one"
     r"|the \w+ isn't already))(?:(?!,? and (?:repeats|the target is)).){0,400}"
 )
 _ROUNDS = {"round": 1, "minute": 10, "hour": 600, "day": 14_400}
@@ -160,7 +166,7 @@ class Sentence:
             when: a.Edge | None = "end" if turns[1].lower() == "end" else None
             effect.modifiers.append(Modifier("ongoing", only=only, when=when, amount=part.dice))
         if not re.match(r"its|their|the (?:target|creature)", turns[2].lower()):
-            effect.notes.append("harm due on its captor's turn falls on its own")
+            effect.notes.append("the damage comes on its own turn")
 
     def _conditions(self, text: str, at: int) -> int | None:
         found = _CONDITIONS.match(text, at)
@@ -292,19 +298,24 @@ def _recipient(found: re.Match[str]) -> a.Recipient:
 
 _CONDITIONS = pattern(
     r"(?:(?:is|are|be|becomes?|becoming|being|falls?|falling|gains?|has|have|isn't grappled but has) )?"
-    rf"(?:(?:also|magically|instantly|knocked|the) ){{0,3}}(?P<states>{_STATES})\b(?: conditions?)?{_BY}{_ESCAPE}"
+    rf"(?:(?:also|magically|psionically|instantly|knocked|the) ){{0,3}}(?P<states>{_STATES})\b"
+    rf"(?: conditions?)?{_BY}{_ESCAPE}"
     rf"(?: from (?:one of \w+|both(?: of the \w+'s \w+)?|all \w+) \w+)?(?P<more> and {_STATES}\b)?"
 )
 _FAR = rf"(?:back |away )?(?:up (?:to )?)?(?P<feet>\d{{1,3}}) {FEET}"
 _WHERE = rf"(?: straight| directly| back(?:wards?)?| away)*(?: (?:from|towards?) {OTHER}(?=[,.;]| and|$))?"
 _GAIN = rf"(?:magically )?(?:re)?gains (?P<amount>{AMOUNT}) (?P<temporary>temporary )?(?:hit points|hp)"
-_DEALT = rf"(?:the (?:amount of )?(?:(?P<type>{DAMAGE_TYPE}) )?damage (?:taken|dealt|it took|the \w+ takes)|that amount)"
+_DEALT = (
+    rf"(?:the (?:amount of )?(?:(?P<type>{DAMAGE_TYPE}) )?damage (?:taken|dealt|it took|the \w+ takes)"
+    r"|that amount)"
+)
 _Model = Callable[[Sentence, re.Match[str]], bool]
 _ABOUT_ANYONE: list[tuple[re.Pattern[str], _Model]] = [
     (pattern(rf"the {OTHER} (?:pushes|pulls|moves) (?:the target|it) {_FAR}{_WHERE}"), Sentence._push),
     (
         pattern(
-            rf"the {OTHER} regains (?:a number of )?(?:hit points|hp) equal to (?P<half>half (?:of )?)?{_DEALT}"
+            rf"the {OTHER} regains (?:a number of )?(?:hit points|hp) equal to "
+            rf"(?P<half>half (?:of )?)?{_DEALT}"
         ),
         Sentence._feed,
     ),
@@ -317,7 +328,8 @@ _ABOUT_ANYONE: list[tuple[re.Pattern[str], _Model]] = [
     ),
     (
         pattern(
-            rf"the {OTHER} can't (?:\w+|use (?:its|the same) \w+ on|make \w+ attacks against) (?:another target|other targets)"
+            rf"the {OTHER} can't (?:\w+|use (?:its|this|that|the same) \w+ (?:on|against)"
+            r"|make \w+ attacks against) (?:another target|other targets)"
             rf"|(?:the|an?) {OTHER} can have only one (?:creature|target) \w+(?: by this action)? at a time"
         ),
         Sentence._hold,

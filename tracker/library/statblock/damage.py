@@ -10,19 +10,21 @@ from tracker.model.action import DamagePart
 _TYPES = rf"{DAMAGE_TYPE}(?:(?:,? or |, ){DAMAGE_TYPE}){{0,6}}"
 _PART = pattern(
     rf"(?:an? (?:extra|additional) )?({AMOUNT}) ?(?:extra |additional |points of )?(?:(?:non)?magical )?"
-    rf"(?:({_TYPES})(?: damage)?|damage(?P<chosen> of the (?:type chosen|chosen type)[^.,]{{0,50}})?)\b"
+    rf"(?:({_TYPES})(?: damage)?|damage(?P<chosen> of the (?:type chosen|chosen type)[^.,]{{0,50}})?"
+    r"|(?<=\) )(?=plus ))\b"
     r"(?: \([\w' ]{1,40} choice\))?"
 )
 _PLUS = pattern(r"(?:,? |--|—| - )(?:plus|and|\+) ")
 _OR = pattern(r"(?:,? |--|—| - )or |, ")
-_ADVANTAGE = pattern(r" if the [\w -]{1,30} (?:had|has) advantage(?: on the attack roll)?")
+_ADVANTAGE = pattern(r" if the [\w -]{1,30} (?:had|has|is made with) advantage(?: on the attack(?: roll)?)?")
 _IN_MELEE = pattern(r" in melee| (?:if|when) (?:used|wielded) (?:with|in) one hand")
 CHARGE = r"move[ds] (?:at least )?(\d{1,3})\+? ?(?:feet|ft\.?)(?: or more)? (?:straight |directly )?toward"
 _WAYS = {
     "two-handed": r"(?:if|when) (?:used|wielded) (?:with|in) (?:two|both) hands(?: to make a melee attack)?"
     r"|(?:with|in) two hands",
     "ranged": r"at range|(?:if|when) thrown",
-    "bloodied": r"if the [\w -]{1,30} (?:is bloodied|has half (?:of )?its (?:hit points|hp) or (?:fewer|less))",
+    "bloodied": r"if the [\w -]{1,30} (?:is bloodied"
+    r"|has half (?:of )?its (?:hit points|hp) or (?:fewer|less))",
     "charge": rf"if the [\w -]{{1,30}} {CHARGE} (?:it|the target) immediately before the hit",
     "grappled": r"if the target is grappled by the \w+",
     "shillelagh": r"with shillelagh",

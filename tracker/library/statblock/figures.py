@@ -12,9 +12,12 @@ from tracker.model.ruleset import RuleSet
 from tracker.storage.rulesets import load_rules
 
 _CHALLENGE = pattern(r"(?:\d{1,2}/[1-9]|\d{1,2}(?:\.\d{1,3})?)\b")
-_XP_BELOW_ONE = {"0": 10, "1/8": 25, "1/4": 50, "1/2": 100}
-_HUNDREDS_OF_XP = "2 4.5 7 11 18 23 29 39 50 59 72 84 100 115 130 150 180 200 220 250 330 410 500 620 750 900 1050 1200 1350 1550"
-_XP = _XP_BELOW_ONE | {str(cr): int(float(each) * 100) for cr, each in enumerate(_HUNDREDS_OF_XP.split(), 1)}
+_XP_TO_10 = (200, 450, 700, 1_100, 1_800, 2_300, 2_900, 3_900, 5_000, 5_900)
+_XP_TO_20 = (7_200, 8_400, 10_000, 11_500, 13_000, 15_000, 18_000, 20_000, 22_000, 25_000)
+_XP_TO_30 = (33_000, 41_000, 50_000, 62_000, 75_000, 90_000, 105_000, 120_000, 135_000, 155_000)
+_XP = {"0": 10, "1/8": 25, "1/4": 50, "1/2": 100} | {
+    str(challenge): xp for challenge, xp in enumerate(_XP_TO_10 + _XP_TO_20 + _XP_TO_30, 1)
+}
 
 
 @cache

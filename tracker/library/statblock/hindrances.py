@@ -12,7 +12,8 @@ Hindrance = tuple[tuple[Modifier, ...], str]
 _ABILITIES = rf"{ABILITY}(?:-based)?(?:(?:,? and |,? or |, ){ABILITY}){{0,5}}"
 _TEST = (
     rf"(?:on )?(?:all |its )?(?:melee )?(?:weapon )?(?:{_ABILITIES} )?"
-    r"(?:attack rolls|attacks|(?:ability )?checks|saving throws(?: to maintain concentration)?|saves|d20 tests)"
+    r"(?:attack rolls|attacks|(?:ability )?checks|saving throws(?: to maintain concentration)?"
+    r"|saves|d20 tests)"
 )
 TESTS = rf"{_TEST}(?:(?:,? and |,? as well as |, ){_TEST}){{0,4}}"
 _ONE_TEST = pattern(_TEST)
@@ -63,7 +64,8 @@ _RULES: dict[str, Callable[[re.Match[str]], Hindrance]] = {
         (Modifier("disadvantage", ("attack",)),),
         "one attack only",
     ),
-    r"(?:takes?|gains?|has|have) a ([+-]\d{1,2}) (?:penalty|bonus) to (?:its )?(?:ac|armor class)": lambda found: (
+    r"(?:takes?|gains?|has|have) a ([+-]\d{1,2}) (?:penalty|bonus) to (?:its )?"
+    r"(?:ac|armor class)": lambda found: (
         (Modifier("defence", amount=str(int(found[1]))),),
         "",
     ),
@@ -87,9 +89,8 @@ _RULES: dict[str, Callable[[re.Match[str]], Hindrance]] = {
     rf"{_SPEED} (?:is )?(?:halved|reduced by half)": _said("half speed"),
     rf"{_SPEED} (?:is reduced to|reduced to|becomes|is) 0(?: {FEET})?": _said("speed 0"),
     rf"{_SPEED} (?:decreases|(?:is )?reduced) by (\d{{1,3}}) {FEET}": _said(r"speed -\1 ft."),
-    r"(?:can't breathe|(?:is )?unable to breathe|is suffocating|at risk of suffocating)(?: unless it can breathe water)?": _said(
-        "no air"
-    ),
+    r"(?:can't breathe|(?:is )?unable to breathe|is suffocating|at risk of suffocating)"
+    r"(?: unless it can breathe water)?": _said("no air"),
     r"can't cast spells with a verbal component": _said("no verbal spells"),
     r"can't teleport": _said("no teleporting"),
     r"has total cover against attacks and other effects outside (?:the|of the) \w+": _said("total cover"),

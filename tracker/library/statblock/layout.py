@@ -24,6 +24,7 @@ _SECTIONS = {
     "reaction": "reactions",
     "legendary action": "legendary_actions",
     "mythic action": "legendary_actions",
+    "villain action": "traits",
     "lair action": "lair_actions",
     "regional effect": "",
     "description": "",
@@ -38,7 +39,13 @@ _NO_TITLE = pattern(
     r"(?:hit|miss|hit or miss|(?:\w+ )?failure.*|success|trigger|response.*|at will.*|cantrips\b.*"
     r"|(?:melee|ranged)\b.* attack(?: roll)?|\w+ saving throw|legendary action uses|hit points?)$"
 )
+# People who type a stat block often give only the first word of a name a capital.
+_TYPED_TITLE = re.compile(
+    r"(?!(?:The|It|Its|If|An?|On|Each|This|They|He|She|Half|No|See|Roll)\b)"
+    r"[A-Z][a-z'-]+(?: [a-z'-]+){1,2}(?: \([^()]{1,40}\))?\. "
+)
 _OPENS_ACTION = pattern(rf"(?:melee|ranged)\b[a-z ]{{0,30}}attack(?: roll)?:|{ABILITY} saving throw:")
+_LIMITED = pattern(r"[a-z][\w' -]{1,30} \((?:recharge|\d/day|costs \d)[^()]{0,40}\)[.:]")
 _LIST_LINE = pattern(
     r"[-•*] |(?:cantrips?|at will|\d+/day|\d(?:st|nd|rd|th)\b)[^:.]{0,40}:|\d{1,2}[.:] (?-i:[A-Z])"
 )
@@ -126,7 +133,9 @@ def _title(line: str, following: str, *, after_stop: bool) -> re.Match[str] | No
         return None
     if found.re is _TITLE and after_stop and not (found[2] == ":" and "Saving Throw" in found[1]):
         return found
-    return found if line[0].isupper() and _OPENS_ACTION.match(both, found.end()) else None
+    if line[0].isupper() and (_OPENS_ACTION.match(both, found.end()) or _LIMITED.match(line)):
+        return found
+    return found if after_stop and found.end() < len(line) and _TYPED_TITLE.fullmatch(found[0]) else None
 
 
 def read_passages(lines: list[str]) -> tuple[str, tuple[Passage, ...]]:

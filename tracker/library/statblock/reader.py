@@ -15,6 +15,7 @@ from tracker.library.statblock.defences import read_defences
 from tracker.library.statblock.figures import bare_creature, challenge_of
 from tracker.library.statblock.printing import printed
 from tracker.library.statblock.prose import COUNT, number, one_line, pattern, tidy
+from tracker.library.statblock.rewording import reworded
 from tracker.library.statblock.routines import Repertoire, read_routine
 from tracker.library.statblock.titles import titled, with_options_apart
 from tracker.library.statblock.traits import Charge, read_charge, read_trait
@@ -28,6 +29,7 @@ Reminder = Callable[[Passage], str]
 """Words to stand for a passage, or for the part of it that is not modelled."""
 
 _LEGENDARY_USES = pattern(rf"uses: (\d)|({COUNT}) legendary actions?")
+_USES_ANOTHER = pattern(r"\b(?:makes?|uses?|attacks?)\b")
 _LAYOUT_2024 = pattern(r"attack roll:|saving throw: dc")
 
 
@@ -156,12 +158,13 @@ class _Reader:
         for at, (title, text) in enumerate(passages):
             title, rest = once_a_round(replace(title, name=title.name or _nameless(title.kind)), text)
             word = self.wording(title.name, text)
-            if rolls(rest):
+            rest = reworded(one_line(rest))
+            if rolls(rest) and not _is_multiattack(title):
                 earlier = [read.action for each in reads.values() for read in each]
                 take(at, [read_action(title, rest, word, earlier, self.charge_for(title))], text)
             elif not _is_multiattack(title) and (casts := self.book.read_cast(title, rest, word)):
                 take(at, casts, text)
-            elif title.kind == "action" and not re.search(r"\b(?:makes?|uses?|attacks?)\b", rest[:80]):
+            elif title.kind == "action" and not (_is_multiattack(title) or _USES_ANOTHER.search(rest[:80])):
                 take(at, [read_action(title, rest, word, [])], text)
             else:
                 later.append((at, title, rest, text))

@@ -15,32 +15,41 @@ Routine = list[tuple[str, int, str]]
 """Actions, each with how often and in which way it is used."""
 
 _VERB = pattern(
-    r"\b(?:can (?:also |then |instead )?)?(?:makes?|uses?|attacks(?= (?:twice|once|with|\w+ times))|replace)\b"
+    r"\b(?:can (?:also |then |instead )?)?(?:makes?|uses?|takes(?= \w+ \w+ attacks)"
+    r"|attacks(?= (?:twice|once|with|\w+ times))|replace)\b"
 )
 _MOVES = pattern(
-    r"the [\w -]{1,40}? (?:can )?(?:moves?|flies|swims) up to (half )?its (?:\w+ )?speed(?:, and it | and |\.$)"
+    r"the [\w -]{1,40}? (?:can )?(?:moves?|flies|swims) up to (half )?its (?:\w+ )?speed"
+    r"(?:, and it | and |\.$)"
 )
 _PLAIN_SUBJECT = pattern(
-    r"(?:(?:alternatively|or|then),? |in [\w ]{1,30} form, )?(?!if|when|while|as|after|before|immediately|on|once|for)"
+    r"(?:(?:alternatively|or|then),? |in [\w ]{1,30} form, )?"
+    r"(?!if|when|while|as|after|before|immediately|on|once|for)"
     r"(?:[\w'-]+,? ){0,6}$"
 )
 _TRIGGER = pattern(r"(?:if|when(?:ever)?|after)\b")
 _ASIDES = pattern(
-    r" ?\([^()]{0,60}\)|,? if (?:it can|(?:it is |it's )?available|possible|able),?|spellcasting to cast |\bthen\b"
+    r" ?\([^()]{0,60}\)|,? if (?:it can|(?:it is |it's )?available|possible|able),?"
+    r"|spellcasting to cast |\bthen\b"
 )
 _HEDGE = pattern(r",? (?:if|but|against|when|while|unless|provided)\b.*")
 _WORD = re.compile(r"[\w'-]+|[,:]")
 _FILLER = frozenset(
-    ["attack", "with", "its", "his", "her", "their", "the", "it", "make", "use", "using", "of", "either", "both", "can", "also", "weapon", "to", "in", "any", "combination", "time", "strike", "other", "melee", "ranged", "and", "or", ",", ":", "action", "ability", "spell", "instead"]
+    _WORD.findall(
+        "attack with its his her their the it make use using of either both can also weapon to in any"
+        " combination time strike other melee ranged and or , : action ability spell instead"
+    )
 )
 _SWAP = pattern(
-    r"replace (?P<old>[\w' -]{1,60}?) with (?P<new>.{1,200})|(?:use|make) (?P<new2>.{1,80}?) (?:in place|instead) of (?P<old2>.{1,80})"
+    r"replace (?P<old>[\w' -]{1,60}?) with (?P<new>.{1,200})"
+    r"|(?:use|make) (?P<new2>.{1,80}?) (?:in place|instead) of (?P<old2>.{1,80})"
 )
 _ONLY_ONE = pattern(r", (?:only|no more than) one of which can be (.{1,60})")
 _EACH_OF = pattern(r", (?:each|any|one) of which it can replace with (.{1,60})")
 _DIFFERENT = pattern(r", each (?:one )?with a different weapon")
 _MAX_ROUTINES = 8
 _MAX_TIMES = 12
+_LONGEST_SENTENCE = 500  # characters
 _LONGEST_NAME = 6  # words
 
 
@@ -80,6 +89,7 @@ class Repertoire:
 
     def tokens(self, text: str) -> list[str | list[str]]:
         """The words, with each name as the list of actions that it may mean."""
+        text = re.sub(r"\b(?:throws|takes|fires)\b(?! (?:its|a use))|\bmakes up to\b", "makes", text)
         words = [_stem(word) for word in _WORD.findall(text.replace("--", ": ").replace("—", ": "))]
         found: list[str | list[str]] = []
         at = 0
@@ -167,7 +177,7 @@ def _slots(tokens: list[str | list[str]], known: Repertoire) -> list[_Slot] | No
         elif token in ("make", "use", "and"):
             used, joined = token == "use" or (used and token == "and"), False
         elif token == "can":
-            optional = at > 0
+            optional = bool(slots)
         elif token in ("or", ",") and not joined:
             joined = token == "or" or "or" in tokens[at : at + 6]
     if times and "attack" in tokens:
@@ -186,11 +196,15 @@ class _Plan:
     extras: list[str] = field(default_factory=list)
 
     def read(self, sentence: str) -> bool:
+        if len(sentence) > _LONGEST_SENTENCE:
+            return False
         if moves := _MOVES.match(sentence):
             self.hints.append("With half a move" if moves[1] else "With a full move")
             sentence = sentence[moves.end() :]
             if not sentence:
                 return True
+        if not (self.single or self.routines or _VERB.search(sentence)):
+            sentence = f"makes {sentence}"  # "Two claws and one bite."
         # In "When a creature makes an attack, …" the first verb is not the monster's.
         verb = _VERB.search(sentence, sentence.find(",") + 1 if _TRIGGER.match(sentence) else 0)
         if not verb or sentence.lower().startswith("trigger"):
@@ -214,6 +228,11 @@ class _Plan:
             return False
         if not plain and not self.known.named(text):
             return False
+        if self.routines and not again and re.search(r"\bthen (?:makes|uses|attacks)", sentence):
+            opening, self.routines = self.routines[0], []
+            whole = self._routines(text, again=False)
+            self.routines = [opening + each for each in self.routines] or [opening]
+            return whole and plain and not hedged
         return self._routines(text, again=bool(again)) and plain and not hedged
 
     def _routines(self, text: str, *, again: bool) -> bool:

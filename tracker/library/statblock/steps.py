@@ -10,7 +10,8 @@ from tracker.library.statblock.prose import ABILITY, CONDITION, SIZE, abilities_
 from tracker.model import action as a
 
 ATTACK = pattern(
-    r"\b(?P<reach>melee or ranged|ranged or melee|melee|ranged)(?P<kind>(?: weapon| spell| magic(?:al)?| or){0,3})"
+    r"\b(?P<reach>melee or ranged|ranged or melee|melee|ranged)"
+    r"(?P<kind>(?: weapon| spell| magic(?:al)?| or){0,3})"
     r"(?: attack(?: roll)?)?[:.,]? ?(?P<bonus>[+-] ?\d{1,2}|\d{1,2}(?= to hit))\b(?: to hit)?"
     r"(?: \((?P<aside>[^()]{1,150})\))?(?P<aim>(?:(?!\bhit\b).){0,250}?)"
     r"(?:\bhit ?[:.]? ?|(?<=[.,] )(?=\d{1,3} \(\d)|$)"
@@ -27,33 +28,44 @@ ANY_SAVE = pattern(f"{_SAVE_2024.pattern}|{re.sub(r'[?]P<[a-z]+>', '?:', _SAVE_2
 _LABEL = pattern(
     r"(?:(?P<both>failure or success|hit or miss):|(?P<failure>(?:first )?failure:"
     r"|on a fail(?:ure|ed save|ed saving throw)?,?|if (?:it|the (?:target|creature|save|saving throw)) fails,"
-    r"|(?:an?|each|any) (?:creature|target) that fails(?: (?:the|this|its) sav(?:e|ing throw))?(?= (?:takes|is|has)))"
+    r"|(?:an?|each|any) (?:creature|target) that fails(?: (?:the|this|its) sav(?:e|ing throw))?"
+    r"(?= (?:takes|is|has|also)))"
     r"|(?P<success>success:|on a success(?:ful (?:save|saving throw))?,?"
     r"|if the sav(?:e|ing throw) (?:is successful|succeeds),)"
     r"|(?P<later>(?:second|third|subsequent) failures?:|failure by \d+ or more:|miss:)) ?"
 )
 _HALF = pattern(
-    r"(?:(?:,? (?:or|and|but)|,) )?(?:(?:the|an?) (?:creature|target) |it )?(?:tak(?:es?|ing) )?(?:only )?half"
+    r"(?:(?:,? (?:or|and|but)|,) )?(?:(?:the|an?) (?:creature|target) |it )?(?:tak(?:es?|ing) )?"
+    r"(?:only )?half"
     r"(?: as much| (?:of )?(?:the|that|this))?(?: [a-z]+(?= damage))?(?: damage)?(?: only)?"
     r"(?P<when> (?:damage )?(?:on|with) a success(?:ful (?:one|save|saving throw))?| if it succeeds)?"
 )
-_SPARED = pattern(r"(?:,? (?:and |but )?(?:it )?(?:isn't|is not|doesn't) [\w ]{1,40})*\.?$")
+_SPARED = pattern(
+    r"(?:,? (?:and |but )?(?:it )?(?:isn't|is not|doesn't) "
+    r"(?:(?! and (?:it )?(?:is|doesn't) )[\w ]){1,80}){0,3}\.?$"
+)
 _IMMUNE = pattern(
-    r"(?:if (?:an?|the) (?:creature|target)(?:'s saving throw is successful| successfully saves against the effect)"
+    r"(?:if (?:an?|the) (?:creature|target)(?:'s saving throw is successful"
+    r"| successfully saves against the effect)"
     r"(?:,? or (?:if )?the effect (?:on it )?ends(?: for it)?)?, |a target that succe[\w ]{1,30}?(?= is))?"
     rf"(?:{TARGET})? ?is immune to [\w' -]{{1,60}}? for (?:the next )?(\d{{1,2}} \w+) ?\.?$"
 )
 _ANCHOR = pattern(
     r"(?:(?:while|until) (?:it is |it has the |the \w+ is |th(?:is|e) )?(?P<state>[a-z]+)"
-    r"(?: condition| ends| in this way| this way| by the \w+)?, ?|(?=(?:an?|the) (?P<adjective>[a-z]+e[dn]) (?:target|creature) ))"
+    r"(?: condition| ends| in this way| this way| by the \w+)?(?:, ?| (?=the ))"
+    r"|(?=(?:an?|the) (?P<adjective>[a-z]+e[dn]) (?:target|creature) ))"
 )
 _UNTIL_DOUSED = pattern(
     r"until (?:a creature|a target|someone|it|the target) [\w ,]{1,60}? the (?:fire|flames?), "
 )
-_GATE = pattern(r"(?:and )?if (?:the )?(?:target|creature|it) (?P<gate>(?:is|has) [^,]{1,200}), ")
+_GATE = pattern(
+    r"(?:and )?if (?:the )?(?:target(?: creature)?|creature|it) (?P<gate>(?:is|has) [^,]{1,200}?)"
+    r"(?:, | (?=it (?:must|makes|is |$)))"
+)
 _KINDS = pattern(
     rf"is (?:an? )?(?P<limit>{SIZE}(?: or smaller)?|humanoid|non-\w+|living)?(?: ?creature| target)?"
-    r"(?: or a flammable object(?: that isn't being worn or carried)?| and doesn't already have an infernal wound"
+    r"(?: or a flammable object(?: that isn't being worn or carried)?"
+    r"| and doesn't already have an infernal wound"
     r"| grappled by the \w+(?P<held>)| (?:other than|that isn't) (?P<but>[\w ]{1,40}))?"
     rf"(?P<charge> and the {OTHER} {CHARGE} (?:it|the target) immediately before the hit)?$"
 )
@@ -65,8 +77,10 @@ _LEADS_ON = pattern(
 _TIME_FIRST = pattern(rf"(?:in addition, |instead, )?({TURNS}), (?P<clause>.*?)(?P<rest>,.*|\.)$")
 _TIMES_OUT = pattern(r"after (\d{1,2} minutes?), it succeeds automatically\.?$")
 _NOTHING_NEW = pattern(
-    r"(?:on a success(?:ful save)?, the effect ends(?: on the target)?|if a creature's saving throw is successful,"
-    r" the effect ends on it|the target dies if this (?:effect|attack) reduces its hit point maximum to 0"
+    r"(?:on a success(?:ful save)?, the effect ends(?: on the target)?"
+    r"|if a creature's saving throw is successful,"
+    r" the effect ends on it|the target dies if this (?:effect|attack) reduces its (?:hit point|hp)"
+    r" maximum to 0"
     r"|th(?:is|e) reduction lasts until the (?:target|creature) finishes a long rest)\.?$"
 )
 _HEDGED = pattern(
@@ -79,7 +93,8 @@ _PRELUDE_MATTERS = pattern(
 _TO_TARGET = pattern(rf"(?:,? (?:and|then) |^)(?:(?:{TARGET}|and) ?)?$")
 _LATER_SAVE = pattern(r" at the (?:start|end) of")
 _AUTOMATIC = pattern(
-    r"(?:the target|(?:(?:the \w+ or )?one|each) (?:\w+ )?(?:creature|target|enemy)[\w' -]{0,80}?) (?=(?:magically )?(?:takes|regains|gains) \d)"
+    r"(?:the target|(?:(?:the \w+ or )?one|each) (?:\w+ )?(?:creature|target|enemy)[\w' -]{0,80}?) "
+    r"(?=(?:magically )?(?:takes|regains|gains) \d)"
     rf"|(?=the {OTHER} (?:magically )?(?:re)?gains \d)|the target (?=gains a \+)"
 )
 _SWALLOWS = pattern(rf"the {OTHER} (swallow|engulf)s (?:the target|an? [\w ]{{1,60}})(?P<rest>[,.].*)")
@@ -110,12 +125,13 @@ class Steps:
     unsure: bool = False  # a sentence with a condition was left, and the next may go on from it
     sealed: bool = False  # "on a failure" would now mean some later roll
     struck: bool = False
+    rolled: bool = False  # the text speaks of a save, so nothing in it is automatic
     limit: str = ""
 
     def read(self, text: str, *, struck: bool = False) -> None:
         """`struck` says that the text is what follows "Hit:"."""
         self.struck, self.into = struck, self.top if struck else None
-        found = sentences(text)
+        found, self.rolled = sentences(text), bool(re.search(r"\bsav(?:e|ing)\b|\bDC\b", text))
         saves_later = not struck and any(
             not _LATER_SAVE.match(text, each.end()) for each in ANY_SAVE.finditer(text)
         )
@@ -178,7 +194,7 @@ class Steps:
     def _rest_of_save(self, rest: str, *, failed: bool) -> bool:
         if not rest.strip(". "):
             return True
-        joint = re.match(r",? (?:or (?:else )?|(?=taking |takes |suffering ))", rest)
+        joint = re.match(r",? (?:or (?:else )?|(?=takes |[a-z]+ing ))", rest)
         if not joint and not failed:
             return False
         return self._failure(rest[joint.end() if joint else 0 :].lstrip(", "))
@@ -215,7 +231,8 @@ class Steps:
         self.into = None
         if self.save and (printed or not self.sealed or label["success"]):
             failure = self.save.failure
-            if label["failure"] and not (failure.damage or failure.parts):
+            more = "also" in label.string[label.end() :][:20] and not self.unsure
+            if label["failure"] and (more or not (failure.damage or failure.parts)):
                 self.into = failure
             elif label["success"] and (printed or not self.sealed or _HALF.match(label.string, label.end())):
                 self.into = self.save.success
@@ -227,7 +244,8 @@ class Steps:
 
     def _either_way(self, text: str, save: SavingThrow) -> bool:
         self.unsure, whole = False, True
-        for self.into in (save.failure, save.success):
+        for branch in (save.failure, save.success):
+            self.into = branch
             whole = self._outcome(text)
         self.into = None
         return whole
@@ -285,7 +303,7 @@ class Steps:
         state = _NOUNS.get(state, state)
         anchor = next((each for each in self.into.effects if each.name == state), None)
         if not anchor and found["adjective"] and not re.fullmatch(CONDITION, state):
-            return None, text if state in ("affected", "targeted") else text[:-1]
+            return None, text if state in ("affected", "targeted") or " repeat" in text else text[:-1]
         return anchor, text[found.end() :] if anchor else text[:-1]
 
     def _gated(self, text: str) -> str | None:
@@ -326,7 +344,7 @@ class Steps:
         if _SWALLOWS.match(sentence):
             self.into = self.top
             return self._outcome(sentence)
-        found = _AUTOMATIC.search(sentence)
+        found = None if self.rolled else _AUTOMATIC.search(sentence)
         if not found or (found.start() and not sentence[: found.start()].endswith(", and ")):
             return False
         return self._clauses(sentence[found.end() :]) and not found.start()

@@ -30,10 +30,12 @@ _MAGIC_WEAPONS = pattern(
     r"attacks (?:are|count as) (?:considered )?((?:magical|silvered|adamantine)[a-z, ]{0,30})"
 )
 _REGENERATES = pattern(
-    r"^[\w' -]{1,50} regains (\d{1,3}) (?:hit points|hp) at the (?:start|beginning) of (?:each of )?\w+ turns?([^.]*)"
+    r"^[\w' -]{1,50} regains (\d{1,3}) (?:hit points|hp) at the (?:start|beginning) of (?:each of )?\w+"
+    r" turns?([^.]*)"
 )
 _STOPPED_BY = pattern(
-    r"\bif [\w' -]{1,50} (?:takes|took|has taken) ([^.]{1,120}?), (?:this trait|it|its regeneration) (?:doesn't|does not)"
+    r"\bif [\w' -]{1,50} (?:takes|took|has taken) ([^.]{1,120}?), (?:this trait|it|its regeneration) "
+    r"(?:doesn't|does not)"
 )
 _STILL_ALIVE = pattern(r"(?: if (?:it|he|she) has at least (?:1|one) (?:hit|hp).*)?$")
 _UNDYING = pattern(r"(?:dies|is destroyed) only if (?:it|he|she) starts \w+ turn with 0")
@@ -43,7 +45,8 @@ _FORTITUDE = pattern(
 )
 _EVASION = pattern(rf"({ABILITY}) saving throw to take only half damage, [\w' -]{{1,50}} takes no damage")
 _BLURRED = pattern(
-    r"^attack rolls against the [\w -]{1,40} (?:are made with|have) disadvantage( unless [\w ]{1,60} incapacitated)?(?: condition)?\."
+    r"^attack rolls against the [\w -]{1,40} (?:are made with|have)"
+    r" disadvantage( unless [\w ]{1,60} incapacitated)?(?: condition)?\."
 )
 _INVISIBLE = pattern(rf"^the {OTHER} (?:is invisible|has the invisible condition)\.$")
 _NO_HEALING = pattern(r"the swarm can't regain (?:hit points|hp)")
@@ -53,7 +56,8 @@ _BLOODIED = pattern(r"while bloodied, ")
 _EXTRA = pattern(rf"(?:deals?|takes) an (?:extra|additional) ({AMOUNT}) (?:({DAMAGE_TYPE}) )?damage")
 _SLOT = pattern(rf"expend a spell slot\b.{{0,400}} increases by ({DICE}) for each")
 _CHARGE = pattern(
-    rf"if [\w' -]{{1,50}} {CHARGE} an? (?:target|creature) and then hits it with (?:an?|its|his|her) ([\w' -]{{1,30}}?)"
+    rf"if [\w' -]{{1,50}} {CHARGE} an? (?:target|creature) and then hits it with (?:an?|its|his|her)"
+    rf" ([\w' -]{{1,30}}?)"
     r"(?: attack)? (?:on|during|in) the same turn, "
 )
 
