@@ -123,7 +123,11 @@ def test_what_cannot_be_stored_is_not_done_and_the_fight_goes_on(table, path, mo
 
 @pytest.mark.parametrize(
     "mishap",
-    [lambda path: path.unlink(), lambda path: path.write_bytes(b""), lambda path: os.truncate(path, 9000)],
+    [
+        lambda path: path.unlink(),
+        lambda path: path.write_bytes(b""),
+        lambda path: path.write_bytes(path.read_bytes()[:-900]),
+    ],
 )
 def test_a_deleted_or_shortened_journal_is_written_again_in_full(table, path, mishap):
     table.do(*["temp ogg 0"] * 10)

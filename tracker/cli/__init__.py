@@ -69,7 +69,15 @@ class _LazyGroup(click.Group):
             return super().invoke(ctx)
         except TrackerError as error:
             complain(error)
-            ctx.exit(1)
+        except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError, EOFError):
+            raise
+        except OSError as error:
+            complain(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}.")
+        except Exception as error:
+            from tracker.storage.crashes import report_crash
+
+            complain(report_crash(error, "To go back to a fight: tracker play --resume"))
+        ctx.exit(1)
 
 
 @click.group(

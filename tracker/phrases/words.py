@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tracker.errors import Refused
 from tracker.model.base import MAX_STAT
 from tracker.phrases.choosing import choose, matches
-from tracker.text import folded
+from tracker.text import folded, suggestion
 
 MAX_LINE = 8_000  # characters; enough to type in every face of 1,000 dice
 _LONGEST_NAME = 8  # words
@@ -73,7 +73,9 @@ class Words:
 
     def finish(self) -> None:
         if not self.done:
-            raise Refused(f'"{self.words[self.at].text}" does not belong here.')
+            text, _, start = self.words[self.at]
+            fitting = [option for at, options in self.expected if at == start for option in options()]
+            raise Refused(f'"{text}" does not belong here.{suggestion(text, fitting)}')
 
     def expect(self, options: Callable[[], Iterable[str]]) -> None:
         self.expected.append(Expected(len(self.line) if self.done else self.words[self.at].start, options))
