@@ -151,6 +151,13 @@ def test_unmasking():
     assert told(fight, "alias v1") == ["V1: Vampire, who was H1"]
 
 
+def test_two_creatures_never_share_a_label_in_the_past():
+    fight = skirmish("add Vampire ac 16 hp 99 init 2 alias Hermit", "alias v1", "alias g1 Hermit")
+    orders = [step.order for step in PlayersFeed(fight.timeline).steps if step.order]
+    assert all(len(set(order)) == len(order) for order in orders)
+    assert len(orders[-1]) == 6
+
+
 def play_with_secrets(public_seed, secret_seed):
     """The same fight as the table sees it. All that `secret` chooses is for the GM alone."""
     public, secret = Random(public_seed), Random(secret_seed)
@@ -226,7 +233,7 @@ def play_with_secrets(public_seed, secret_seed):
     for _ in range(25):
         foe = public.choice(labels(lambda each: each.side == "foe" and not each.hidden))
         also = "".join(f",{label}" for label in labels(lambda each: each.hidden and not each.is_down)[:1])
-        dc, die = secret.randint(8, 15), public.randint(1, 4)
+        dc, die = secret.randint(8, 15), public.randint(2, 4)  # resisted, a 1 would leave it unhurt
         low, high = secret.randint(2, 8), secret.randint(17, 19)
         commands = [
             *["next"] * 4,

@@ -38,7 +38,7 @@ def test_a_stat_block():
         "CR 5 (1,800 XP)",
         "AC 17  HP 90 (12d10+24)  Init +0",
         "Saves Str +0, Dex +0, Con +0, Int +0, Wis +0, Cha +0",
-        "Left legendary actions 3/3, Breath 1/1",
+        "Has legendary actions 3",
         "Actions",
         "Claw: +4 melee, 2d4 slashing, on a hit: Con save DC 11, on a failure: paralyzed "
         "(10 rounds; Con save DC 11 ends)",

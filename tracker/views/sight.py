@@ -92,7 +92,7 @@ class Sight:
             vitals = Vitals(found.hp, found.max_hp, found.temp_hp, found.status, *saves, found.concentrating)
         # Whether a fallen monster is dead, dying or only knocked out is the GM's to tell.
         effects = found.effects if vitals or not found.is_down else ()
-        conditions = dict.fromkeys(effect_name(each) for each in effects if self._shows(found, each))
+        conditions = sorted({effect_name(each) for each in effects if self._shows(found, each)})
         name = found.alias or found.name
         return Seen(found.public_label, name, found.side, health_of(found), vitals, tuple(conditions))
 

@@ -6,7 +6,14 @@ from tracker.model.action import Action, ActionKind, Note, Refresh
 from tracker.model.commands import Attempt
 from tracker.model.creature import Creature, Trait
 from tracker.model.ruleset import RuleSet
-from tracker.model.state import REACTION, Combatant, State, slot_resource
+from tracker.model.state import (
+    LEGENDARY_ACTIONS,
+    LEGENDARY_RESISTANCE,
+    REACTION,
+    Combatant,
+    State,
+    slot_resource,
+)
 from tracker.rules import figures
 from tracker.rules.bearing import defence_of, defence_terms, modifiers_of
 from tracker.rules.resources import resources_of
@@ -47,7 +54,7 @@ def creature_lines(rules: RuleSet, creature: Creature) -> list[Line]:
         *_initiative(rules, creature),
     )
     top = [line((creature.name, "heading")), _kind(creature), figures_line]
-    return _without_blanks([*top, *_body(rules, creature, {}), line((creature.source, "dim"))])
+    return _without_blanks([*top, *_body(rules, creature, None), line((creature.source, "dim"))])
 
 
 def combatant_lines(rules: RuleSet, state: State, combatant: Combatant) -> list[Line]:
@@ -166,7 +173,23 @@ def _skills(rules: RuleSet, creature: Creature) -> list[str]:
     return shown
 
 
-def _body(rules: RuleSet, creature: Creature, spent: Mapping[str, int]) -> list[Line]:
+def _resources(creature: Creature, spent: Mapping[str, int] | None) -> list[Line]:
+    """Outside a fight nothing is spent, and the actions and traits state their own uses."""
+    slots = {slot_resource(level): level for level in range(1, len(creature.slots) + 1)}
+    counts = {
+        name: str(resource.most) if spent is None else f"{resource.most - spent.get(name, 0)}/{resource.most}"
+        for name, resource in resources_of(creature).items()
+        if name != REACTION or name in (spent or ())
+    }
+    legendary = [name for name in (LEGENDARY_ACTIONS, LEGENDARY_RESISTANCE) if name in counts]
+    others = legendary if spent is None else [name for name in counts if name not in slots]
+    return [
+        _list("Slots", (f"L{level} {counts[name]}" for name, level in slots.items() if name in counts)),
+        _list("Has" if spent is None else "Left", (f"{name} {counts[name]}" for name in others)),
+    ]
+
+
+def _body(rules: RuleSet, creature: Creature, spent: Mapping[str, int] | None) -> list[Line]:
     saves = (
         f"{term_name(rules, save)} {figures.total(figures.save_terms(rules, creature, save)):+}"
         for save in rules.saves
@@ -176,12 +199,6 @@ def _body(rules: RuleSet, creature: Creature, spent: Mapping[str, int]) -> list[
         "" if creature.spell_dc is None else f"DC {creature.spell_dc}",
         "" if creature.spell_attack is None else f"{creature.spell_attack:+} to hit",
     )
-    slots = {slot_resource(level): level for level in range(1, len(creature.slots) + 1)}
-    left = {
-        name: f"{resource.most - spent.get(name, 0)}/{resource.most}"
-        for name, resource in resources_of(creature).items()
-        if name != REACTION or name in spent
-    }
     lines = [
         _attributes(rules, creature),
         _list("Saves", saves),
@@ -193,14 +210,13 @@ def _body(rules: RuleSet, creature: Creature, spent: Mapping[str, int]) -> list[
         _list("Speed", [creature.speed]),
         _list("Senses", [creature.senses]),
         _list("Spells", casting),
-        _list("Slots", (f"L{level} {left[name]}" for name, level in slots.items() if name in left)),
-        _list("Left", (f"{name} {count}" for name, count in left.items() if name not in slots)),
+        *_resources(creature, spent),
     ]
     if creature.traits:
         lines.append(line(("Traits", "heading")))
     for trait in creature.traits:
         lines += _trait(rules, trait)
-    return lines + _actions(rules, creature, spent)
+    return lines + _actions(rules, creature, spent or {})
 
 
 def _uses(uses: int | None, per: Refresh) -> str:
@@ -243,9 +259,10 @@ def action_lines(rules: RuleSet, creature: Creature, action: Action, spent: int 
         targets = f"+{counted(more.targets, 'target')}" * bool(more.targets)
         does.append(f"Each higher slot: {', '.join(filter(None, (*gains, targets)))}")
     opening: list[Span] = [(action.name, "strong"), _limits(action), (" spent" * used_up, "warning")]
-    text = ". ".join(each.rstrip(".") for each in does if each)
-    if text and action.text and not creature.text:  # a reminder, and not an import's words for the same
-        text += f". {action.text}"
+    does = [each for each in does if each]
+    if does and action.text and not creature.text:  # a reminder, and not an import's words for the same
+        does.append(action.text)
+    text = ". ".join([*(each.removesuffix(".") for each in does[:-1]), *does[-1:]])
     return _paragraphs([*opening, (": ", "plain")], text or action.text) or [line(opening)]
 
 

@@ -24,6 +24,17 @@ def _times(count: int) -> str:
     return f"{count}× " if count > 1 else ""
 
 
+def _clause(sentence: str) -> str:
+    return sentence if sentence.endswith(" ft.") else sentence.removesuffix(".")
+
+
+def _span(rounds: int) -> str:
+    for unit, length in (("hour", 600), ("minute", 10)):
+        if rounds > 10 and not rounds % length:
+            return counted(rounds // length, unit)
+    return counted(rounds, "round")
+
+
 class StepWords:
     def __init__(self, rules: RuleSet, creature: Creature, *, full: bool) -> None:
         self.rules, self.creature, self.full = rules, creature, full
@@ -60,7 +71,7 @@ class StepWords:
                 raised = f"{step.defence:+} {self.rules.defence}{lasts * self.full}" * bool(step.defence)
                 return _phrases(raised, "halves the damage" * step.halve)
             case a.Note():
-                return step.text if self.full else ""
+                return _clause(step.text) if self.full else ""
 
     def _branch(self, name: str, steps: tuple[a.Step, ...], usual: bool) -> str:
         words = self.of(steps)
@@ -87,7 +98,7 @@ class StepWords:
         whose = "its own" if lasts.whose == "source" else "the target's"
         return aside(
             modifiers_words(self.rules, step.modifiers),
-            counted(lasts.rounds, "round") if lasts.rounds else "",
+            _span(lasts.rounds) if lasts.rounds else "",
             f"until {whose} next turn {lasts.until}s" if lasts.until else "",
             f"{term_name(self.rules, lasts.save)} save DC {lasts.dc} ends" if lasts.save else "",
             step.note,

@@ -22,6 +22,7 @@ class Veils:
     def __init__(self, timeline: Timeline) -> None:
         self._timeline = timeline
         self._covers: list[_Cover] = []  # oldest first
+        self._freed: list[tuple[int, str]] = []  # labels that were given up in plain sight, and when
         self._since: dict[
             int, list[int]
         ] = {}  # creature -> the depths at which it joined or changed its name
@@ -41,6 +42,7 @@ class Veils:
         unchanged = len(line)
         while self._covers and self._covers[-1].until > kept:
             unchanged = min(unchanged, self._covers.pop().first - 1)
+        self._freed = [each for each in self._freed if each[0] <= kept]
         for depths in self._since.values():
             while depths and depths[-1] > kept:
                 depths.pop()
@@ -63,9 +65,12 @@ class Veils:
             not before.round and old.alias == new.alias and old.public_label not in ("", new.public_label)
         )
         if hides or disguises or renumbers:
-            return _Cover(who, depths[-1] if depths else 0, depth, Veil(hides, new.alias, new.public_label))
+            # The label may have been another's in the past that is being covered.
+            label = new.public_label + "b" * any(freed == new.public_label != "" for _, freed in self._freed)
+            return _Cover(who, depths[-1] if depths else 0, depth, Veil(hides, new.alias, label))
         if new.alias != old.alias:  # unmasked in front of the players, who knew it by the old name until now
             depths.append(depth)
+            self._freed.append((depth, old.public_label))
         return None
 
     def _was_met(self, who: int, depth: int, state: State) -> bool:
