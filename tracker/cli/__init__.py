@@ -77,7 +77,7 @@ class _LazyGroup(click.Group):
             from tracker.storage.crashes import report_crash
 
             complain(report_crash(error, "To go back to a fight: tracker play --resume"))
-        ctx.exit(1)
+        raise click.exceptions.Exit(1)
 
 
 @click.group(
