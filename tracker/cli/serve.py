@@ -1,0 +1,41 @@
+"""`tracker serve`: the players' screen over SSH."""
+
+import os
+from pathlib import Path
+
+import click
+
+from tracker.errors import Refused
+
+
+@click.command("serve")
+@click.argument("journal", required=False, type=click.Path(path_type=Path))
+@click.option("--address", metavar="A", help="Listen here; 0.0.0.0 lets other machines in [127.0.0.1].")
+@click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="0 is any free port [2020].")
+@click.option(
+    "--authorized-keys",
+    "keys",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Public keys that need no join code.",
+)
+@click.option("--for-app", is_flag=True, hidden=True)
+def command(
+    journal: Path | None, address: str | None, port: int | None, keys: Path | None, for_app: bool
+) -> None:
+    """Serve the players' screen over SSH. Without JOURNAL, for the latest unfinished fight."""
+    if os.name != "posix":
+        raise Refused("Serving needs Linux, macOS or WSL. Here, tracker watch shows the players' screen.")
+    import asyncio
+
+    from tracker.cli.watch import latest_journal
+    from tracker.remote.running import serve_for_app, serve_in_terminal
+    from tracker.remote.server import LOOPBACK
+    from tracker.storage.folders import user_config
+    from tracker.storage.journal import Journal
+
+    journal = journal or latest_journal()
+    Journal.read(journal)  # the GM hears what is wrong with it, since the players will not
+    if keys is None and (usual := user_config("authorized_keys")).exists():
+        keys = usual
+    serve = serve_for_app if for_app else serve_in_terminal
+    asyncio.run(serve(journal, address or LOOPBACK, port, keys))

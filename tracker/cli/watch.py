@@ -1,0 +1,84 @@
+"""`tracker watch`: the players' screen, or their log as lines."""
+
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+from threading import Event, Thread
+from typing import TYPE_CHECKING
+
+import click
+
+from tracker.cli import complain, has_terminal
+from tracker.errors import Refused
+
+if TYPE_CHECKING:
+    from tracker.ui.watch.following import Follower
+    from tracker.views.lines import Line
+
+
+@click.command("watch")
+@click.argument("journal", required=False, type=click.Path(path_type=Path))
+@click.option("--plain", is_flag=True, help="Print the public log line by line, and keep following it.")
+@click.option("--low-bandwidth", is_flag=True, help="Send as little to the terminal as possible.")
+@click.option("--remote", is_flag=True, hidden=True)  # for `tracker serve`: the viewer is not the GM
+def command(journal: Path | None, plain: bool, low_bandwidth: bool, remote: bool) -> None:
+    """Show the players' screen, live and read-only. Without JOURNAL, for the latest unfinished fight."""
+    from tracker.ui.watch.following import Follower
+
+    follower = Follower(journal or latest_journal())
+    if follower.trouble and not remote:
+        raise follower.trouble
+    if has_terminal() and not plain:
+        from tracker.ui.watch.view import run_watch
+
+        sys.exit(run_watch(follower, remote=remote, low_bandwidth=low_bandwidth))
+    _print(follower.log)
+    if plain or sys.stdout.isatty():
+        with suppress(KeyboardInterrupt):
+            _follow(follower, remote)
+
+
+def latest_journal() -> Path:
+    from tracker.storage.fights import saved_fights
+
+    found = next((each.path for each in saved_fights() if not each.finished), None)
+    if found is None:
+        raise Refused("There is no unfinished fight. Name a journal, or begin one with: tracker play")
+    return found
+
+
+def _print(lines: "list[Line]") -> None:
+    from tracker.views.lines import plain
+
+    click.echo("".join(f"{plain(each)}\n" for each in lines), nl=False)
+
+
+def _follow(follower: "Follower", remote: bool) -> None:
+    from tracker.ui.watch.following import POLL
+
+    left = Event()
+    if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
+        Thread(target=_wait_for_leaving, args=(left,), daemon=True).start()
+    printed = list(follower.log)
+    while not left.wait(POLL):
+        if not follower.poll():
+            continue
+        if follower.trouble:
+            click.echo("Waiting for the GM…") if remote else complain(follower.trouble)
+            continue
+        log = follower.log
+        shared = min(len(printed), len(log))
+        kept = next((at for at in range(shared) if printed[at] != log[at]), shared)
+        if count := len(printed) - kept:
+            click.echo(f"Taken back: the last {'line' if count == 1 else f'{count} lines'}.")
+        _print(log[kept:])
+        printed[kept:] = log[kept:]
+
+
+def _wait_for_leaving(left: Event) -> None:
+    """Until q, Ctrl+C or Ctrl+D, or the terminal goes away."""
+    with suppress(OSError):
+        while (typed := os.read(0, 1024)) and not set(typed) & set(b"q\x03\x04"):
+            pass
+    left.set()

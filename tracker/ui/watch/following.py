@@ -1,0 +1,54 @@
+"""Following a journal for the players, whatever happens to its file."""
+
+from pathlib import Path
+
+from tracker.errors import BadFile
+from tracker.storage.journal import Journal
+from tracker.views.lines import Line
+from tracker.views.players import PlayersFeed, PlayersView
+
+POLL = 0.025  # seconds between looks at the file
+
+
+class Follower:
+    """`view` and `log` are the last that could be read. `trouble` is for the GM: it names the file."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.view = PlayersView(0, None, None, ())
+        self.log: list[Line] = []
+        self.trouble: BadFile | None = None
+        self._reading: tuple[Journal, PlayersFeed] | None = None
+        self._stamp: tuple[int, ...] | None = None
+        self.poll()
+
+    def poll(self) -> bool:
+        """Catch up, and say whether the file had changed. If it had not, this is one `stat`."""
+        try:
+            found = self.path.stat()
+            stamp: tuple[int, ...] = (found.st_ino, found.st_size, found.st_ctime_ns)
+        except OSError:
+            stamp = ()
+        before, self._stamp = self._stamp, stamp
+        if stamp == before:
+            return False
+        try:
+            feed = self._read(same_file=bool(before and stamp and before[0] == stamp[0]))
+        except BadFile as error:
+            self.trouble, self._reading = error, None
+        else:
+            self.trouble, self.view, self.log = None, feed.view, feed.log
+        return True
+
+    def _read(self, same_file: bool) -> PlayersFeed:
+        if self._reading and same_file:
+            journal, feed = self._reading
+            try:
+                if journal.catch_up():
+                    feed.update()
+                    return feed
+            except (BadFile, LookupError, ValueError):
+                pass  # reading it from the start says what is wrong
+        journal = Journal.read(self.path)
+        self._reading = journal, PlayersFeed(journal.timeline)
+        return self._reading[1]

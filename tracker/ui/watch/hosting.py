@@ -1,0 +1,191 @@
+"""Serving the players' screen from inside the app.
+
+The server is a `tracker serve` process, so nothing that it does delays a key. It ends when its stdin
+closes, which happens however the app ends.
+"""
+
+import asyncio
+import json
+import re
+import subprocess
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from threading import Thread
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+import msgspec
+
+import tracker
+from tracker.errors import Refused
+from tracker.ui.app import TrackerApp
+from tracker.ui.frame import Frame
+from tracker.ui.prompts.base import Prompt
+from tracker.ui.prompts.text import TextPrompt
+from tracker.ui.rows import Row, wrap_all
+from tracker.ui.view import View
+
+if TYPE_CHECKING:
+    from tracker.ui.fight.view import FightView
+
+_PLACE = re.compile(r"(?:\[(?P<six>[^]]+)\]|(?P<name>[^:\s]*))(?::(?P<port>[0-9]{1,5}))?")
+
+
+class _Status(msgspec.Struct):
+    command: str = ""  # empty until it listens
+    code: str = ""
+    fingerprint: str = ""
+    local: bool = True
+    watching: int = 0
+
+
+class Host:
+    """The server's process, and what it has last said."""
+
+    def __init__(self, app: TrackerApp, journal: Path, options: list[str]) -> None:
+        self.journal, self.status = journal, _Status()
+        self._app, self._complaint = app, ""
+        try:
+            self.process = subprocess.Popen(
+                [sys.executable, "-m", "tracker", "serve", "--for-app", *options, "--", str(journal)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                cwd=Path(tracker.__file__).parent.parent,
+            )
+        except OSError as error:
+            raise Refused(f"The server could not be started: {error.strerror}.") from error
+        Thread(target=self._listen, args=(asyncio.get_running_loop(),), daemon=True).start()
+
+    def show(self, journal: Path) -> None:
+        assert self.process.stdin
+        with suppress(OSError):  # it has ended, which `_ended` reports
+            self.process.stdin.write(f"{json.dumps(str(journal))}\n".encode())
+            self.process.stdin.flush()
+        self.journal = journal
+
+    def stop(self) -> None:
+        assert self.process.stdin
+        del HOSTS[self._app]
+        with suppress(OSError):
+            self.process.stdin.close()
+
+    def _listen(self, loop: asyncio.AbstractEventLoop) -> None:
+        assert self.process.stdout
+        with self.process.stdout as lines, suppress(RuntimeError):  # the app has ended
+            for line in lines:
+                loop.call_soon_threadsafe(self._heard, line)
+            self.process.wait()
+            loop.call_soon_threadsafe(self._ended)
+
+    def _heard(self, line: bytes) -> None:
+        try:
+            self.status = msgspec.structs.replace(self.status, **msgspec.json.decode(line, type=dict))
+        except msgspec.DecodeError:
+            self._complaint = line.decode(errors="replace").strip()
+        self._app.repaint()
+
+    def _ended(self) -> None:
+        if HOSTS.get(self._app) is self:
+            self.stop()
+            view = self._app.last_view
+            if view and isinstance(view.prompt, _Invitation):
+                view.prompt.close()
+            self._app.notices.append(f"The players' screen is not being served. {self._complaint}")
+            self._app.repaint()
+
+
+HOSTS: WeakKeyDictionary[TrackerApp, Host] = WeakKeyDictionary()
+
+
+def share(view: "FightView") -> None:
+    """Start serving, or show the join line again. Players who watch another fight are brought to this."""
+    if host := HOSTS.get(view.tracker):
+        if (journal := _stored(view)) != host.journal:
+            host.show(journal)
+            view.say("The players now see this fight.")
+        view.open(_Invitation(host))
+        return
+    example = "nothing for this machine only, 0.0.0.0 for all, or ADDRESS:PORT"
+    view.open(TextPrompt("Serve on", partial(_start, view), example=example, preview=_preview))
+
+
+def stop(view: View) -> None:
+    if not (host := HOSTS.get(view.tracker)):
+        raise Refused("The players' screen is not being served.")
+    host.stop()
+    view.say("The players' screen is no longer served.")
+
+
+def _stored(view: "FightView") -> Path:
+    view.session.store()
+    return view.session.journal.path.absolute()
+
+
+def _place(text: str) -> tuple[str, str]:
+    """The address and the port, either of which may be empty."""
+    if found := _PLACE.fullmatch(text):
+        if int(found["port"] or 0) > 65535:
+            raise Refused("A port is a number up to 65535.")
+        return found["six"] or found["name"], found["port"] or ""
+    if text.count(":") > 1 and " " not in text:
+        return text, ""
+    raise Refused("Type an address of this machine, such as 0.0.0.0 or 192.168.1.20:2020.")
+
+
+def _preview(text: str) -> str:
+    address, _ = _place(text)
+    reach = "this machine" if address in ("0.0.0.0", "::") else address
+    who = f"Whoever can reach {reach}" if address else "Only someone on this machine"
+    return f"{who} can watch, with the join code."
+
+
+def _start(view: "FightView", text: str) -> None:
+    options = [
+        f"--{name}={value}" for name, value in zip(("address", "port"), _place(text), strict=True) if value
+    ]
+    host = HOSTS[view.tracker] = Host(view.tracker, _stored(view), options)
+    view.open(_Invitation(host))
+
+
+class _Invitation(Prompt):
+    def __init__(self, host: Host) -> None:
+        self._host = host
+
+    def press(self, key: str) -> None:
+        deeds: dict[str, Callable[[], object]] = {"c": self._copy, "x": partial(stop, self.view)}
+        if key in deeds:
+            self.finish(deeds[key])
+        elif key in ("escape", "enter", "q"):
+            self.close()
+        else:
+            self.pass_on(key)
+
+    def _copy(self) -> None:
+        status = self._host.status
+        if not status.command:
+            raise Refused("The server is still starting.")
+        lines = status.command, f"Join code: {status.code}", f"Host key: {status.fingerprint}"
+        self.view.app.copy_to_clipboard("\n".join(lines))
+        self.view.say("Copied, if your terminal lets programs do that.")
+
+    def draw(self, frame: Frame) -> None:
+        status = self._host.status
+        rows: list[Row] = [(("Starting…", "dim"),)]
+        if status.command:
+            rows = [
+                (("Players paste  ", "dim"), (status.command, "strong")),
+                (("Join code      ", "dim"), (status.code, "turn")),
+                (("Host key       ", "dim"), (status.fingerprint, "plain")),
+                (),
+                (("Only this machine can reach it. " * status.local, "warning"),),
+            ]
+            rows[-1] += (("On a second monitor here, run: ", "dim"), ("tracker watch", "plain"))
+        rows = wrap_all(rows, self.panel(frame, 76, 0).width - 4, 0)
+        note = ((f"{status.watching} watching", "key"),) if status.command else ()
+        frame.box(self.panel(frame, 76, len(rows)), (("The players' screen", "heading"),), rows, note)
+        hints = [self.hint("c", "copy"), self.hint("x", "stop serving"), self.hint("escape", "close")]
+        self.draw_foot(frame, (("Serving goes on until you stop it or quit.", "plain"),), hints)

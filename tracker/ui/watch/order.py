@@ -1,0 +1,102 @@
+"""The players' list: who is in the fight, in order, and how they look."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from rich.cells import cell_len
+from textual.geometry import Region
+
+from tracker.ui.frame import Frame
+from tracker.ui.panes.initiative import health_bar
+from tracker.ui.rows import Row, fit, joined, over, width_of, wrap
+from tracker.views.players import HEALTH_ROLES, PlayersView, Seen
+from tracker.views.words import STATUSES, side_role
+
+_MARGIN = 3  # the columns of the turn's sign
+
+
+class OrderPane:
+    """A list that is too long is cut into pages, and shows the one with whoever's turn it is."""
+
+    def __init__(self) -> None:
+        self.turned = 0  # pages away from that one
+
+    def height_wanted(self, view: PlayersView, width: int) -> int:
+        return 1 + sum(map(len, _blocks(view, width)))
+
+    def draw(self, frame: Frame, area: Region, view: PlayersView) -> None:
+        blocks, height = _blocks(view, area.width), area.height - 1
+        if sum(map(len, blocks)) + len(blocks) <= height:  # room to be read from across a table
+            blocks = [((), *block) for block in blocks]
+        pages: list[list[Row]] = [[]]
+        at = 0
+        for who, block in zip(view.order, blocks, strict=True):
+            if pages[-1] and len(pages[-1]) + len(block) > height:
+                pages.append([])
+            pages[-1] += block
+            at = len(pages) - 1 if who.label == view.turn else at
+        at = (at + self.turned) % len(pages)
+        note = ((f"← {at + 1} of {len(pages)} →", "key"),) if len(pages) > 1 else ()
+        frame.rule(area, (("Initiative", "heading"),), note)
+        frame.fill(area.shrink((1, 0, 0, 0)), pages[at] or [((" Nobody is here yet.", "dim"),)])
+
+
+def title(who: Seen) -> Row:
+    """The label, and the name where that adds to it."""
+    label = who.label, "dim" if who.health == "down" and not who.vitals else side_role(who.side)
+    named = who.name.startswith(f"{who.label} ") or who.name == who.label
+    rest = "" if who.side == "lair" else who.name[len(who.label) :] if named else f" {who.name}"
+    return label, (rest, "dim" if label[1] == "dim" else "plain")
+
+
+@lru_cache(maxsize=2)
+def _blocks(view: PlayersView, width: int) -> list[tuple[Row, ...]]:
+    bar = 16 if width >= 80 else 12 if width >= 56 else 8
+    figures = 2 * max((len(str(each.vitals.max_hp)) for each in view.order if each.vitals), default=2) + 1
+    longest = max((cell_len(f"{label} {name}") for label, name in _names(view)), default=0)
+    name = min(max(longest, 14), 32, width - _MARGIN - bar - figures - 3)
+    signs = {view.next: "→", view.turn: "►"}
+    return [_rows(each, signs.get(each.label, " "), width, name, bar, figures) for each in view.order]
+
+
+def _names(view: PlayersView) -> Iterator[tuple[str, str]]:
+    return ((each.label, each.name.removeprefix(each.label)) for each in view.order)
+
+
+@lru_cache(maxsize=1024)
+def _rows(who: Seen, sign: str, width: int, name: int, bar: int, figures: int) -> tuple[Row, ...]:
+    looks: Row = ()
+    if vitals := who.vitals:
+        up = vitals.status == "up"
+        looks = fit(health_bar(vitals.hp, vitals.max_hp, bar) if up else (STATUSES[vitals.status],), bar)
+        looks += ((f" {f'{vitals.hp}/{vitals.max_hp}':>{figures}}", "strong"),)
+    elif who.health:
+        looks = ((who.health, "dim" if who.health == "down" else HEALTH_ROLES[who.health]),)
+    row: Row = (
+        (f" {sign} ", "turn" if sign == "►" else "dim"),
+        *fit(title(who), name),
+        (" ", "plain"),
+        *fit(looks, bar + figures + 1),
+    )
+    tags = joined(_tags(who), ", ")
+    below: tuple[Row, ...] = ()
+    if width_of(row) + 2 + width_of(tags) <= width:
+        row += (("  ", "plain"), *tags)
+    elif tags:
+        indent = " " * (_MARGIN + 2)
+        below = tuple(((indent, "plain"), *each) for each in wrap(tags, width - len(indent), 0))
+    return tuple(over(fit(each, width), "cursor") if sign == "►" else each for each in (row, *below))
+
+
+def _tags(who: Seen) -> Iterator[Row]:
+    if vitals := who.vitals:
+        if vitals.status == "dead":
+            return
+        if vitals.status == "dying":
+            yield (f"saved {vitals.death_successes}", "good"), (f" failed {vitals.death_failures}", "bad")
+        if vitals.temp_hp:
+            yield ((f"+{vitals.temp_hp} temp", "good"),)
+        if vitals.concentrating is not None:
+            yield ((f"conc. {vitals.concentrating}".strip(), "effect"),)
+    for condition in who.conditions:
+        yield ((condition, "effect"),)
