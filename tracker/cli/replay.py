@@ -1,0 +1,55 @@
+"""`tracker replay`: step through a fight, or print its log."""
+
+import sys
+from collections.abc import Iterator
+
+import click
+from click.shell_completion import CompletionItem
+
+from tracker.analysis.reel import Reel
+from tracker.cli import complain, has_terminal
+from tracker.storage.journal import Journal
+from tracker.storage.recordings import find_journal, recorded_samples
+from tracker.text import printable
+from tracker.views.lines import plain
+from tracker.views.replay import reel_lines
+
+
+def _complete(context: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
+    names = [name for name in recorded_samples() if typed and name.startswith(typed)]
+    return [CompletionItem(name) for name in names] or [CompletionItem(typed, type="file")]
+
+
+@click.command("replay")
+@click.argument("journal", shell_complete=_complete)
+@click.option("--undone", is_flag=True, help="Also show what was undone, or replaced by an amendment.")
+@click.option("--plain", "as_text", is_flag=True, help="Print the log, as happens without a terminal.")
+@click.option("--low-bandwidth", is_flag=True, help="Send as little to the terminal as possible.")
+def command(journal: str, undone: bool, as_text: bool, low_bandwidth: bool) -> None:
+    """Step, scrub and play back a fight (a journal, or a recorded sample's name)."""
+    read = Journal.read(find_journal(journal))
+    if has_terminal() and not as_text:
+        from tracker.ui.app import TrackerApp
+        from tracker.ui.replay.view import ReplayView
+
+        sys.exit(TrackerApp(lambda: ReplayView(read, undone=undone), low_bandwidth=low_bandwidth).launch())
+    for notice in read.notices:
+        complain(notice)
+    sys.stdout.writelines(f"{text}\n" for text in _log(Reel(read.timeline, undone=undone)))
+    sys.stdout.flush()
+
+
+def _log(reel: Reel) -> Iterator[str]:
+    from tracker.rules.victory import winner
+    from tracker.views.roster import roster_lines
+    from tracker.views.turn import summary_lines
+
+    header = reel.timeline.header
+    yield from map(printable, (f"{header.title} ({header.rules.name})", *header.notes.splitlines()))
+    if header.start.creatures:
+        # Before the fight, the roster's first line only says how to begin it.
+        yield from map(plain, roster_lines(header.rules, header.start)[not header.start.round :])
+    for entry in reel.entries:
+        yield from map(plain, reel_lines(reel, entry))
+    if reel.end.ended or winner(reel.end):
+        yield from map(plain, summary_lines(header.rules, reel.end))

@@ -1,0 +1,95 @@
+"""The timeline: a track with the highlights on it, over the numbers of the rounds and a pointer."""
+
+from collections.abc import Callable
+from itertools import groupby
+from typing import get_args
+
+from textual.geometry import Region
+
+from tracker.analysis.reel import Kind, Reel
+from tracker.ui.frame import Frame
+from tracker.ui.rows import Ink, Row, joined
+
+HEIGHT = 2
+
+# Each has a shape of its own, in ASCII too. Where several share a column, the gravest is drawn.
+SIGNS: dict[Kind, tuple[str, Ink]] = {
+    "critical": ("*", "warning"),
+    "down": ("▼", "damage"),
+    "death": ("×", "death"),
+}
+_GRAVITY = {kind: rank for rank, kind in enumerate(get_args(Kind))}
+_ROUND = "┼"
+
+LEGEND: Row = joined(
+    [((_ROUND, "dim"), (" round", "dim")), *((SIGNS[each], (f" {each}", "dim")) for each in SIGNS)], "  "
+)
+
+
+class Track:
+    """Laid out once for a width and an arrangement of the reel, so that drawing it costs only its width."""
+
+    def __init__(self, reel: Reel, width: int) -> None:
+        self.width, self._last = width, max(1, len(reel.entries))
+        self._reel = reel
+        self._landmarks: dict[int, tuple[int, Kind | None]] = {}  # a column's place, and None for a round
+        self._numbers = ""
+        for number, place in self._numbered_rounds():
+            self._numbers = self._numbers.ljust(min(self.column(place), width - len(str(number)))) + str(
+                number
+            )
+            self._landmarks[self.column(place)] = place, None
+        for place, kind in sorted(reel.highlights[::-1], key=lambda each: _GRAVITY[each.kind]):
+            column = self.column(place)
+            # A killing blow is often a critical as well, which then stands just before it.
+            if kind != "critical" and column and self._landmarks.get(column) == (place, "critical"):
+                self._landmarks.setdefault(column - 1, self._landmarks[column])
+            self._landmarks[column] = place, kind
+
+    def _numbered_rounds(self) -> list[tuple[int, int]]:
+        """Every round, or every 2nd, 5th, 10th… where there are many, and none that would touch the last."""
+        rounds = self._reel.rounds
+        most = self.width // (len(str(max(rounds, default=0))) + 3)
+        every = next(
+            n
+            for power in range(9)
+            for n in (10**power, 2 * 10**power, 5 * 10**power)
+            if len(rounds) <= n * most
+        )
+        kept, free = [], 0
+        for number, place in rounds.items():
+            start = min(self.column(place), self.width - len(str(number)))
+            if (number % every == 0 or not kept) and start >= free:
+                kept.append((number, place))
+                free = start + len(str(number)) + 1
+        return kept
+
+    def column(self, place: int) -> int:
+        return round(place * (self.width - 1) / self._last)
+
+    def place(self, column: int) -> int:
+        """What a click there means: an end, the landmark drawn there, or the nearest entry."""
+        if 0 < column < self.width - 1 and column in self._landmarks:
+            return self._landmarks[column][0]
+        return round(column * self._last / (self.width - 1))
+
+    def draw(self, frame: Frame, area: Region, go: Callable[[int], object], grip: Region) -> None:
+        """The track is in the middle of `area`. A drag anywhere in `grip` moves along it."""
+        here, margin = self.column(self._reel.at), (area.width - self.width) // 2
+        cells = [("━", "turn")] * (here + 1) + [("─", "border")] * (self.width - here - 1)
+        for column, (_, kind) in self._landmarks.items():
+            cells[column] = SIGNS[kind] if kind else (_ROUND, "turn" if column <= here else "dim")
+        track = tuple(
+            ("".join(text for text, _ in run), ink) for ink, run in groupby(cells, lambda cell: cell[1])
+        )
+        # The pointer takes the place of a whole number, since half of 12 would read as 1.
+        numbers = self._numbers.ljust(self.width)
+        before, after = numbers[:here], numbers[here + 1 :]
+        if numbers[here] != " ":
+            before, after = (
+                before.rstrip("0123456789").ljust(here),
+                after.lstrip("0123456789").rjust(len(after)),
+            )
+        below = (before, "dim"), ("▲", "key"), (after, "dim")
+        frame.fill(area, [((" " * margin, "plain"), *row) for row in (track, below)])
+        frame.drags.append((grip, lambda column: go(self.place(column - margin))))
