@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test bench
+.PHONY: run test bench stress installs screenshots
 
 run: .venv/.run
 	$(BIN)/tracker play ambush-at-the-ford
@@ -15,6 +15,16 @@ test: .venv/.dev
 
 bench: .venv/.dev
 	$(BIN)/python -m benchmarks
+
+stress: .venv/.dev
+	TRACKER_STRESS=1 $(BIN)/pytest -q -n auto -m stress
+
+# WAYS is any of wheel, sdist, git and oldest; without it, all four.
+installs: .venv/.dev
+	$(BIN)/python scripts/check_install.py $(WAYS)
+
+screenshots: .venv/.dev
+	$(BIN)/python -m scripts.screenshots
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

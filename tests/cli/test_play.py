@@ -4,10 +4,12 @@ import json
 import os
 import subprocess
 import sys
+import time
 from random import Random
 
 import pytest
 
+from tests.effort import effort
 from tracker.session import Session
 
 TRACKER = [sys.executable, "-m", "tracker"]
@@ -151,14 +153,18 @@ def damage_in(journal):
     return 9999 - Session.resume(journal).state.creatures[1].hp
 
 
+@pytest.mark.stress
 def test_every_acknowledged_command_survives_a_kill(tmp_path):
-    journal, random = tmp_path / "fight.jsonl", Random(1)
-    run("play", "--journal", journal, commands=["add Oaf ac 9 hp 9999"])
-    for _ in range(6):
+    random = Random(1)
+    for kill in range(effort(6, 1000)):
+        journal = tmp_path / f"fight-{kill // 20}.jsonl"
+        if not journal.exists():
+            run("play", "--journal", journal, commands=["add Oaf ac 9 hp 9999"])
         with start(journal) as process:
             process.stdin.write(b"o1 -1\n" * 200)
             process.stdin.flush()
             seen = [process.stdout.readline() for _ in range(random.randint(1, 30))]
+            time.sleep(random.random() / 500)
             process.kill()
             seen += [line for line in process.stdout if line.endswith(b"\n")]
         acknowledged = 9999 - json.loads(seen[-1])["creatures"][0]["hp"]

@@ -1,9 +1,9 @@
 from collections import Counter
+from random import Random
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
+from tests.effort import effort
 from tracker.dice import RandomDice, RollNeeded, TableDice, Total, explain, parse
 from tracker.dice.notation import added, with_dice_doubled
 from tracker.dice.rolling import average
@@ -147,12 +147,15 @@ def test_an_unclear_answer_is_refused(text, dice):
         read_answer(text, parse(dice))
 
 
-@given(st.text("0123456789dD%+- khlr!<>=min", max_size=14))
-def test_any_text_rolls_or_is_refused(text):
-    try:
-        expression = parse(text)
-    except Refused as refusal:
-        assert str(refusal)
-        return
-    assert parse(expression.text) == expression
-    assert explain(RandomDice(1).roll(expression))
+@pytest.mark.stress
+def test_any_text_rolls_or_is_refused():
+    random = Random(1)
+    pieces = [*"0123456789dddD%+- !<>=²٣", "d6", "2d20", "kh", "kl", "dl", "r", "rr", "min", "1000"]
+    for _ in range(effort(3000, 100_000)):
+        try:
+            expression = parse("".join(random.choices(pieces, k=random.randint(1, 6))))
+        except Refused:
+            continue
+        assert parse(expression.text) == expression
+        assert explain(RandomDice(1).roll(expression))
+        assert explain(RandomDice(1).roll(with_dice_doubled(expression.text)))

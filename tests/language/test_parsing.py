@@ -2,6 +2,7 @@ from random import Random
 
 import pytest
 
+from tests.effort import effort
 from tests.table import Table
 from tracker.errors import Ambiguous, Refused, TrackerError
 from tracker.language import GLOSSARY, SHORT_FORMS, VERBS, complete, parse, preview
@@ -227,9 +228,10 @@ def random_lines(seed, count):
         yield " ".join(opening[: random.choice([1, 2, 2, 2])] + random.choices(words, k=random.randint(0, 5)))
 
 
+@pytest.mark.stress
 def test_no_line_causes_anything_but_a_refusal(table):
     accepted = 0
-    for line in random_lines(1, 3000):
+    for line in random_lines(1, effort(3000, 100_000)):
         complete(line, table.scene)
         try:
             request = parse(line, table.scene)
@@ -239,6 +241,9 @@ def test_no_line_causes_anything_but_a_refusal(table):
             assert isinstance(refusal, Refused) and str(refusal)
         else:
             accepted += 1
+            assert not table.session.timeline.line or table.log
+            while len(table.session.timeline.line) > 60:
+                table.do(*["undo"] * 40)
             if table.session.timeline.line and line.split()[0] in ("remove", "kill", "undo"):
                 table.do("redo" if line.startswith("undo") else "undo")
     assert accepted > 100

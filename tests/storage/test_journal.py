@@ -7,6 +7,7 @@ from random import Random
 import pytest
 from filelock import FileLock
 
+from tests.effort import effort
 from tests.playing import play
 from tests.table import Table
 from tracker.errors import BadFile, NotStored, Refused
@@ -184,12 +185,13 @@ def test_an_untouched_fight_leaves_no_file_and_the_list_knows_what_is_finished()
     assert unfinished_fight("sample:x").path == session.journal.path
 
 
+@pytest.mark.stress
 def test_a_mangled_journal_opens_as_a_moment_of_the_fight_or_is_refused(path):
     table = Table(path=path)
     states = [table.state]
     states += [before for _, before in play(table, 1, 20)] + [table.state]
     whole, random = path.read_bytes(), Random(1)
-    for _ in range(300):
+    for _ in range(effort(300, 100_000)):
         at = random.randrange(len(whole))
         path.write_bytes(
             whole[:at] + random.randbytes(random.randint(0, 3)) + whole[at + random.randint(0, 900) :]
