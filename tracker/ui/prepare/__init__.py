@@ -24,7 +24,7 @@ KEYS = (
     Key("edit", "e", "Edit its stat block and actions", late("prepare.in_fight:edit"), "edit"),
     Key("details", "E", "Alias, note, side, group, own dice", late("prepare.in_fight:details"), "details"),
     Key("waves", "W", "See, call or add reinforcements", late("prepare.in_fight:waves"), "waves"),
-    Key("keep", "S", "Save the party, or all as an encounter", late("prepare.in_fight:keep"), "save as"),
+    Key("keep", "ctrl+s", "Save the party, or all as an encounter", late("prepare.in_fight:keep"), "save…"),
     Key("start_screen", "Q", "Go to the start screen", late("prepare.start:go_to_start"), "start screen"),
 )
 # fmt: on

@@ -1,0 +1,311 @@
+"""Building an encounter, or changing one. Until it is saved it is kept as a draft, so that none is lost."""
+
+import os
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Self
+
+from msgspec.structs import replace
+
+from tracker.errors import Refused
+from tracker.library.keeping import PartyLink, linked_party, write_encounter
+from tracker.library.opening import open_encounter
+from tracker.model.base import MAX_CREATURES
+from tracker.model.creature import Creature
+from tracker.model.ruleset import RuleSet
+from tracker.model.state import Recruit
+from tracker.rules.resources import resources_of
+from tracker.session import Session
+from tracker.storage.encounters import SAMPLE, Encounter, encounter_path, source_of
+from tracker.ui import common
+from tracker.ui.fight.view import FightView
+from tracker.ui.keys import Key, KeyTable
+from tracker.ui.prepare import ADDING
+from tracker.ui.prepare.browser import Browser, moving
+from tracker.ui.prepare.editor import EditorView
+from tracker.ui.prepare.history import History, undo_keys
+from tracker.ui.prepare.openings import drafts_folder
+from tracker.ui.prepare.recruiting import entrance_form
+from tracker.ui.prepare.rosters import difficulty, entrance_words, names_of, recruit_name
+from tracker.ui.prepare.saving import ask_to_save_party, before_replacing, replacing
+from tracker.ui.prepare.start import go_to_start
+from tracker.ui.prompts.form import Field, Form, Values
+from tracker.ui.prompts.menu import Choice, Menu
+from tracker.ui.rows import Row, joined
+from tracker.views.statblock import creature_lines
+
+UNTITLED = "New encounter"
+
+
+def _any(view: "BuilderView") -> bool:
+    return bool(view.items)
+
+
+# fmt: off
+_KEYS: KeyTable = {
+    "Adding": ADDING,
+    "The chosen creature": [
+        Key("choose", "enter E", "Count, wave, side, hidden, alias, note…", lambda view: view.details(),
+            "details", _any),
+        Key("edit", "e", "Edit its stat block and actions", lambda view: view.edit(), "edit", _any),
+        Key("more", "+ = right", "One more", lambda view: view.recount(1), "more", _any),
+        Key("fewer", "- left", "One fewer", lambda view: view.recount(-1), "fewer", _any),
+        Key("remove", "delete x", "Remove it", lambda view: view.delete(), "remove", _any),
+        Key("copy", "c", "Copy it, as for a later wave", lambda view: view.add([view.recruit])),
+    ],
+    "The encounter": [
+        Key("title", "t", "Title and notes", lambda view: view.describe(), "title"),
+        Key("keep", "ctrl+s S", "Save it", lambda view: view.save(), "save", _any),
+        Key("next", "n", "Begin a fight with it", lambda view: view.fight(), "fight", _any),
+        Key("back", "escape q Q", "Go to the start screen", lambda view: view.back(), "back"),
+        *undo_keys(),
+        Key("keep_party", "", "Save its party, for other fights", lambda view: view.save_party()),
+    ],
+    "Moving": [*moving(letters=True), common.PALETTE, common.HELP],
+}
+# fmt: on
+
+
+class BuilderView(Browser[int]):
+    """Its items are indexes of the encounter's recruits."""
+
+    KEYS = _KEYS
+
+    def __init__(self, encounter: Encounter, seed: int | None = None) -> None:
+        super().__init__()
+        self.history = History(encounter, self._changed)
+        self._seed = seed
+        self._saved: Encounter | None = encounter  # as it would be found again without the draft
+        self._file: Path | None = None
+        self._link: PartyLink | None = None
+        self._draft = drafts_folder() / f"{os.urandom(6).hex()}.toml"
+        self._list()
+
+    @classmethod
+    def of_file(cls, path: Path, seed: int | None = None) -> Self:
+        """A sample is edited as a copy, and a draft goes on being one."""
+        view = cls(encounter := open_encounter(path), seed)
+        view._link = linked_party(path, encounter.rules)
+        if path.parent == drafts_folder():
+            view._draft, view._saved = path, None
+        elif not encounter.source.startswith(SAMPLE):
+            view._file = path
+        return view
+
+    @property
+    def encounter(self) -> Encounter:
+        return self.history.now
+
+    @property
+    def rules(self) -> RuleSet:
+        return self.encounter.rules
+
+    @property
+    def recruit(self) -> Recruit:
+        if self.item is None:
+            raise Refused(f"Nobody is here yet. {self.keymap.key_for('bestiary')} searches the bestiary.")
+        return self.encounter.recruits[self.item]
+
+    @property
+    def is_saved(self) -> bool:
+        return self.encounter == self._saved
+
+    def _list(self) -> None:
+        recruits = self.encounter.recruits
+        self.show(
+            sorted(range(len(recruits)), key=lambda at: (_wave(recruits[at]), recruits[at].side == "foe"))
+        )
+        self._difficulty = difficulty(self.rules, recruits)
+
+    def _changed(self) -> None:
+        self._list()
+        with self.reporting():
+            if self.is_saved:
+                self._drop_draft()
+            else:
+                write_encounter(self._draft, self.encounter, self._link)
+
+    def _drop_draft(self) -> None:
+        with suppress(OSError):
+            self._draft.unlink()
+
+    def _put(self, at: int, recruits: Sequence[Recruit]) -> None:
+        """In place of the one at that index, with the cursor on the first of them."""
+        old = self.encounter.recruits
+        new = (*old[:at], *recruits, *old[at + 1 :])
+        if sum(each.count for each in new) > MAX_CREATURES:
+            raise Refused(f"A fight may have at most {MAX_CREATURES:,} creatures.")
+        self.history.change(replace(self.encounter, recruits=new))
+        if recruits:
+            self.go(self.items.index(at))
+
+    def _swap(self, recruit: Recruit) -> None:
+        self._put(self.items[self.chosen], [recruit])
+
+    # Its keys
+
+    def add(self, recruits: Sequence[Recruit], link: PartyLink | None = None) -> None:
+        if link and not (self._link and self._link.others(self.encounter.recruits) is not None):
+            self._link = link
+        self._put(len(self.encounter.recruits), recruits)
+
+    def details(self) -> None:
+        self.open(
+            entrance_form(f"Details of {self.recruit.creature.name}", self.rules, self.recruit, self._swap)
+        )
+
+    def edit(self) -> None:
+        recruit = self.recruit
+        EditorView(self.rules, recruit.creature, lambda new: self._swap(_with_creature(recruit, new))).cover(
+            self
+        )
+
+    def recount(self, step: int) -> None:
+        self._swap(replace(self.recruit, count=max(1, self.recruit.count + step)))
+
+    def delete(self) -> None:
+        self.say(f"Removed {names_of([self.recruit])}. {self.keymap.key_for('undo')} takes that back.")
+        self._put(self.items[self.chosen], [])
+
+    def describe(self, heading: str = "Title and notes", then: Callable[[], object] = lambda: None) -> None:
+        def submit(values: Values) -> None:
+            encounter_path(values["title"])
+            self.history.change(replace(self.encounter, **values))
+            then()
+
+        title = self.encounter.title
+        fields = [
+            Field("title", "Title", "" if title == UNTITLED else title, "Ambush at the mill", needed=True),
+            Field("notes", "Notes", self.encounter.notes, "only you see them", usual=True),
+        ]
+        self.open(Form(heading, fields, submit))
+
+    def save(self, then: Callable[[], object] = lambda: None) -> None:
+        if self.encounter.title == UNTITLED:
+            self.describe("Save the encounter", partial(self._save, then))
+        else:
+            self._save(then)
+
+    def _save(self, then: Callable[[], object]) -> None:
+        """Under another title it is another file, and the first one stays."""
+        same = self._saved is not None and self._saved.title == self.encounter.title
+        path = self._file if self._file and same else encounter_path(self.encounter.title)
+
+        def write() -> None:
+            write_encounter(path, self.encounter, self._link)
+            self._file, self._saved = path, self.encounter
+            self._drop_draft()
+            copied = self._link and self._link.others(self.encounter.recruits) is None
+            party = " Its party was changed, so it is a copy that later fights will not update." * bool(
+                copied
+            )
+            self.say(f"Saved as {path.name}.{party}", "good")
+            then()
+
+        if path.exists():
+            again = partial(self.describe, "Save the encounter", partial(self._save, then))
+            before_replacing(self, path, [replacing(write)], again)
+        else:
+            write()
+
+    def save_party(self) -> None:
+        ask_to_save_party(self, self.rules, self.encounter.recruits)
+
+    def fight(self) -> None:
+        def begin() -> None:
+            source = source_of(self._file) if self._file and self.is_saved else ""
+            session = Session.from_encounter(replace(self.encounter, source=source), seed=self._seed)
+            session.store()
+            self._drop_draft()
+            self.app.switch_screen(FightView(session))
+
+        self._unless_unsaved(
+            begin, Choice("Fight without saving", begin, about="The fight itself is kept.", key="n")
+        )
+
+    def back(self) -> None:
+        def discard() -> None:
+            self._drop_draft()
+            leave()
+
+        leave = partial(go_to_start, self, self._seed)
+        self._unless_unsaved(
+            leave,
+            Choice("Keep it as a draft", leave, about="Drafts are on the start screen.", key="d"),
+            Choice("Throw the changes away", discard, about="This cannot be undone.", key="D"),
+        )
+
+    def _unless_unsaved(self, then: Callable[[], object], *others: Choice) -> None:
+        if self.is_saved:
+            then()
+            return
+        save = Choice(
+            "Save it first", partial(self.save, then), about="To run it again, or another day.", key="y"
+        )
+        self.open(Menu("This encounter is not saved", [save, *others]))
+
+    # What the browser asks
+
+    def farewell(self) -> str:
+        return "The encounter is kept as a draft, on the start screen." * self._draft.exists()
+
+    def pasted(self, text: str) -> None:
+        from tracker.ui.prepare.pasting import read_pasted
+
+        read_pasted(self, text)
+
+    def header(self) -> tuple[Row, Row]:
+        right = f"{'not saved · ' * (not self.is_saved)}{self.rules.name} "
+        return ((" Building ", "badge"), (f"  {self.encounter.title}", "strong")), ((right, "dim"),)
+
+    def section(self, item: int) -> str:
+        recruit = self.encounter.recruits[item]
+        if _wave(recruit):
+            return f"Arriving in round {recruit.wave}"
+        return "Foes" if recruit.side == "foe" else "Party"
+
+    def cells(self, item: int) -> tuple[Row, Row]:
+        recruit = self.encounter.recruits[item]
+        creature, tags = recruit.creature, ["hidden"] * recruit.hidden + ["ally"] * (recruit.side == "ally")
+        rating = f"CR {creature.challenge}" if creature.challenge else f"level {creature.level}"
+        return recruit_name(recruit), joined(
+            [*(((each, "warning"),) for each in tags), ((rating, "dim"),)], " "
+        )
+
+    def preview(self, item: int) -> Sequence[Row]:
+        recruit = self.encounter.recruits[item]
+        title, *lines = creature_lines(self.rules, recruit.creature)
+        remarks = filter(None, (", ".join(entrance_words(recruit)), *recruit.note.splitlines()))
+        return [title, *(((each, "warning"),) for each in remarks), *lines]
+
+    def when_empty(self) -> Sequence[Row]:
+        return [
+            (),
+            (("Nobody is here yet.", "strong"),),
+            (),
+            self.instruction("party", "adds the party."),
+            self.instruction("bestiary", "searches the bestiary."),
+            self.instruction("improvise", "makes up a creature."),
+            self.instruction("paste", "takes a pasted stat block."),
+            (),
+            joined([self.instruction("keep", "then saves it,"), self.instruction("next", "fights it.")], " "),
+        ]
+
+    def status(self) -> Row:
+        return self._difficulty
+
+
+def _wave(recruit: Recruit) -> int:
+    """0 for those who are there from the start."""
+    return recruit.wave if recruit.wave and recruit.wave > 1 else 0
+
+
+def _with_creature(recruit: Recruit, creature: Creature) -> Recruit:
+    """Wounds and spent resources must still fit the stat block, or the file could not be read again."""
+    resources, most = resources_of(creature), creature.hp if recruit.max_hp is None else recruit.max_hp
+    spent = {
+        name: min(count, resources[name].most) for name, count in recruit.spent.items() if name in resources
+    }
+    return replace(recruit, creature=creature, hp=recruit.hp and min(recruit.hp, most), spent=spent)

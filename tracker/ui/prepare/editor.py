@@ -1,0 +1,204 @@
+"""The creature editor: the parts of a stat block, each with its form. It hands back all changes at once."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
+
+from tracker.errors import Refused
+from tracker.library.spells import find_spell, spells_of
+from tracker.model.creature import Creature
+from tracker.model.ruleset import RuleSet
+from tracker.storage.creature_forms import overlaid
+from tracker.ui import common
+from tracker.ui.keys import Key, KeyTable
+from tracker.ui.prepare import action_sheets, stat_sheets
+from tracker.ui.prepare.browser import Browser, moving
+from tracker.ui.prepare.history import History, shifted, undo_keys
+from tracker.ui.prompts.menu import Choice, Menu
+from tracker.ui.rows import Row, joined
+from tracker.views.statblock import action_lines, creature_lines
+
+
+class Part(NamedTuple):
+    sort: Literal["page", "action", "way", "trait", "new action", "new trait"]
+    name: str
+    at: int = 0  # among the actions or the traits
+    way: int = 0  # among that action's alternatives
+
+
+_SECTIONS = {"page": "Stats", "trait": "Traits", "new trait": "Traits"}
+
+
+def _is_listed(view: "EditorView") -> bool:
+    return view.part.sort in ("action", "way", "trait")
+
+
+# fmt: off
+_KEYS: KeyTable = {
+    "Editing": [
+        Key("choose", "enter e", "Edit this part", lambda view: view.edit(), "edit"),
+        Key("done", "ctrl+s S", "Save the changes and go back", lambda view: view.finish(), "save"),
+        Key("new_action", "a", "Add an action or a spell", lambda view: view.add_action(), "add action"),
+        Key("new_trait", "t", "Add a trait", lambda view: view.add_trait(), "add trait"),
+        Key("remove", "delete x", "Delete it", lambda view: view.delete(), "delete", _is_listed),
+        Key("earlier", "K shift+up", "Move it up", lambda view: view.shift(-1), "move up", _is_listed),
+        Key("later", "J shift+down", "Move it down", lambda view: view.shift(1), "move down", _is_listed),
+        *undo_keys(),
+        Key("back", "escape q", "Go back", lambda view: view.back(), "back"),
+    ],
+    "Moving": [*moving(letters=True), common.HELP],
+}
+# fmt: on
+
+
+class EditorView(Browser[Part]):
+    """`done` is given the new stat block, if it differs."""
+
+    KEYS = _KEYS
+
+    def __init__(self, rules: RuleSet, creature: Creature, done: Callable[[Creature], object]) -> None:
+        super().__init__()
+        self.rules, self._original, self._done = rules, creature, done
+        self.history = History(creature, self._list)
+        self._list()
+
+    @property
+    def creature(self) -> Creature:
+        return self.history.now
+
+    @property
+    def part(self) -> Part:
+        return self.items[self.chosen]
+
+    def _list(self) -> None:
+        parts = [Part("page", title) for title in stat_sheets.pages(self.rules)]
+        for at, action in enumerate(self.creature.actions):
+            parts.append(Part("action", action.name, at))
+            parts += [Part("way", each.name, at, way) for way, each in enumerate(action.alternatives)]
+        parts.append(Part("new action", "Add an action or a spell…"))
+        parts += [Part("trait", each.name, at) for at, each in enumerate(self.creature.traits)]
+        self.show([*parts, Part("new trait", "Add a trait…")])
+
+    def _point_at(self, sort: str, name: str) -> None:
+        self.go(next((at for at, part in enumerate(self.items) if part[:2] == (sort, name)), self.chosen))
+
+    def _with_new(self, creature: Creature) -> None:
+        known = {part[:2] for part in self.items}
+        self.history.change(creature)
+        self.go(next((at for at, part in enumerate(self.items) if part[:2] not in known), self.chosen))
+
+    # Its keys
+
+    def edit(self) -> None:
+        (sort, name, at, way), given, change = self.part, (self.rules, self.creature), self.history.change
+        match sort:
+            case "page":
+                self.open(stat_sheets.page_form(*given, name, change))
+            case "action":
+                self.open(action_sheets.action_form(*given, at, change))
+            case "way":
+                self.open(action_sheets.alternative_form(*given, at, way, change))
+            case "trait":
+                self.open(stat_sheets.trait_form(*given, at, change))
+            case "new action":
+                self.add_action()
+            case "new trait":
+                self.add_trait()
+
+    def add_action(self) -> None:
+        def ask(sort: str) -> None:
+            self.open(action_sheets.new_action_form(self.rules, self.creature, sort, self._with_new))
+
+        choices = [Choice(sort, partial(ask, sort)) for sort in action_sheets.SORTS]
+        self.open(Menu("New action", [*choices, Choice("A spell from the library", self._add_spell)]))
+
+    def _add_spell(self) -> None:
+        def learn(name: str) -> None:
+            spell = find_spell(self.rules, name, self.creature)
+            self._with_new(replace(self.creature, actions=overlaid(self.creature.actions, (spell,))))
+
+        spells = sorted((each.action for each in spells_of(self.rules).values()), key=lambda each: each.name)
+        choices = [
+            Choice(each.name, partial(learn, each.name), f"level {each.level}" if each.level else "cantrip")
+            for each in spells
+        ]
+        self.open(Menu("Add a spell", choices, search=True))
+
+    def add_trait(self) -> None:
+        self.open(stat_sheets.trait_form(self.rules, self.creature, None, self._with_new))
+
+    def delete(self) -> None:
+        (sort, name, at, way), creature = self.part, self.creature
+        if sort == "trait":
+            creature = replace(creature, traits=creature.traits[:at] + creature.traits[at + 1 :])
+        elif sort == "action":
+            action_sheets.refuse_if_used(creature, name)
+            creature = replace(creature, actions=creature.actions[:at] + creature.actions[at + 1 :])
+        elif sort == "way":
+            action = creature.actions[at]
+            action_sheets.refuse_if_used(creature, action.name, name)
+            ways = action.alternatives[:way] + action.alternatives[way + 1 :]
+            creature = action_sheets.with_action(creature, at, replace(action, alternatives=ways))
+        else:
+            raise Refused("Only an action or a trait can be deleted.")
+        self.history.change(creature)
+        self.say(f"Deleted {name}. {self.keymap.key_for('undo')} brings it back.")
+
+    def shift(self, step: int) -> None:
+        (sort, name, at, _), creature = self.part, self.creature
+        if sort == "trait":
+            self.history.change(replace(creature, traits=shifted(creature.traits, at, step)))
+        elif sort == "action":
+            self.history.change(replace(creature, actions=shifted(creature.actions, at, step)))
+        else:
+            raise Refused("Only an action or a trait can be moved.")
+        self._point_at(sort, name)
+
+    def finish(self) -> None:
+        """If the change is refused, as when the disk is full, the editor stays with all of it."""
+        if self.creature != self._original:
+            self._done(self.creature)
+        self.leave()
+
+    def back(self) -> None:
+        if self.creature == self._original:
+            self.leave()
+            return
+        choices = [Choice("Save them", self.finish, key="y"), Choice("Throw them away", self.leave, key="D")]
+        self.open(Menu(f"{self.creature.name} has changes", choices))
+
+    def press(self, key: str) -> None:
+        super().press("escape" if key == "ctrl+c" else key)
+
+    # What the browser asks
+
+    def header(self) -> tuple[Row, Row]:
+        changed = "changed · " * (self.creature != self._original)
+        return ((" Editing ", "badge"), (f"  {self.creature.name}", "strong")), (
+            (f"{changed}{self.rules.name} ", "dim"),
+        )
+
+    def section(self, item: Part) -> str:
+        return _SECTIONS.get(item.sort, "Actions")
+
+    def cells(self, item: Part) -> tuple[Row, Row]:
+        kind = self.creature.actions[item.at].kind if item.sort == "action" else "action"
+        name = f"  or {item.name}" if item.sort == "way" else item.name
+        return ((name, "dim" if item.sort.startswith("new") else "plain"),), (
+            (kind * (kind != "action"), "dim"),
+        )
+
+    def preview(self, item: Part) -> Sequence[Row]:
+        title, *lines = creature_lines(self.rules, self.creature)
+        if item.sort in ("action", "way"):
+            return [title, *action_lines(self.rules, self.creature, self.creature.actions[item.at])]
+        return [title, *lines]
+
+    def status(self) -> Row:
+        if self.creature == self._original:
+            return joined(
+                [self.instruction("choose", "edits the chosen part"), self.instruction("back", "goes back")]
+            )
+        return self.instruction("done", "saves all these changes, as one step that can be undone")

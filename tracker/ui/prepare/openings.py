@@ -1,0 +1,137 @@
+"""All that the start screen can open, and a preview of each."""
+
+import time
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from tracker.errors import BadFile
+from tracker.library.opening import open_encounter
+from tracker.storage.encounters import Listing, sample_encounters, user_encounters
+from tracker.storage.encounters import _listing as listing
+from tracker.storage.fights import SavedFight, saved_fights
+from tracker.storage.folders import user_data
+from tracker.storage.journal import Journal
+from tracker.storage.recordings import recorded_samples
+from tracker.storage.rosters import files_in
+from tracker.ui.prepare.rosters import difficulty, roster_lines
+from tracker.ui.rows import Row, fit
+from tracker.views.words import STATUSES, capital, label, name_after
+
+Sort = Literal["unfinished", "draft", "encounter", "sample", "finished", "recorded", "fight", "build", "more"]
+
+SECTIONS: dict[Sort, str] = {
+    "unfinished": "Unfinished fights",
+    "draft": "Drafts",
+    "encounter": "Your encounters",
+    "sample": "Samples",
+    "finished": "Finished fights",
+    "recorded": "A recorded fight",
+    "fight": "New",
+    "build": "New",
+}
+
+_QUICK = 2**20  # bytes of a journal that can be read between two keys
+_MOST_LISTED = 60  # creatures in a preview
+
+
+class Opening(NamedTuple):
+    sort: Sort
+    section: str
+    title: str
+    note: str = ""
+    path: Path = Path()
+    words: str = ""  # that a search finds it by, besides what is shown
+
+
+def drafts_folder() -> Path:
+    return user_data("drafts")
+
+
+def openings() -> list[Opening]:
+    """In the order of `SECTIONS`. No journal is read whole."""
+
+    def opening(sort: Sort, title: str, note: str = "", path: Path = Path(), words: str = "") -> Opening:
+        return Opening(sort, SECTIONS[sort], title, note, path, words)
+
+    found = [
+        opening(
+            "finished" if each.finished else "unfinished", each.title, _progress(each), each.path, each.rules
+        )
+        for each in saved_fights()
+    ]
+    drafts = [listing(name, path) for name, path in files_in(drafts_folder()).items()]
+    files: dict[Sort, list[Listing]] = {
+        "draft": drafts,
+        "encounter": user_encounters(),
+        "sample": sample_encounters(),
+    }
+    found += [
+        opening(sort, each.title, each.rules or "damaged", each.path, each.name)
+        for sort, listings in files.items()
+        for each in listings
+    ]
+    found += [
+        opening("recorded", capital(name.replace("-", " ")), "replay", path)
+        for name, path in recorded_samples().items()
+    ]
+    found += [opening("fight", "New fight"), opening("build", "Build an encounter")]
+    order = list(SECTIONS)
+    return sorted(found, key=lambda each: order.index(each.sort))
+
+
+def _progress(fight: SavedFight) -> str:
+    if not fight.rules:
+        return "damaged"
+    if fight.finished:
+        return time.strftime("%d %b", time.localtime(fight.changed))
+    return f"round {fight.round}" if fight.round else "not begun"
+
+
+def preview_of(opening: Opening) -> list[Row]:
+    match opening.sort:
+        case "unfinished" | "finished" | "recorded":
+            lines = _fight_lines(opening)
+        case "draft" | "encounter" | "sample":
+            encounter = open_encounter(opening.path)
+            rules, recruits = encounter.rules, encounter.recruits
+            lines = [
+                ((f"{rules.title or rules.name} rules", "dim"),),
+                *filter(None, [difficulty(rules, recruits)]),
+                (),
+            ]
+            lines += roster_lines(rules, recruits[:_MOST_LISTED])
+            for each in filter(None, encounter.notes.split("\n\n")):
+                lines += [(), ((" ".join(each.split()), "dim"),)]
+        case "fight":
+            lines = _prose("An empty fight, under a rule set that you choose. Add creatures and begin.")
+        case "build":
+            lines = _prose("Prepare a fight for later: the party, foes, hidden creatures, waves and notes.")
+        case "more":
+            lines = _prose("Enter lists them all. Typing searches them too.")
+    return [((opening.title, "heading"),), *lines]
+
+
+def _prose(text: str) -> list[Row]:
+    return [((text, "plain"),)]
+
+
+def _fight_lines(opening: Opening) -> list[Row]:
+    try:
+        status = opening.path.stat()
+    except OSError as error:
+        raise BadFile(opening.path, f"cannot be read: {error.strerror}.") from error
+    when = time.strftime("Last played %a %d %b %Y, %H:%M", time.localtime(status.st_mtime))
+    lines: list[Row] = [] if opening.sort == "recorded" else [((when, "dim"),)]
+    if status.st_size > _QUICK:
+        return lines
+    timeline = Journal.read(opening.path).timeline
+    state = timeline.state
+    lines += [
+        ((f"{f'Round {state.round}' if state.round else 'Not begun'} · {timeline.rules.name}", "plain"),),
+        (),
+    ]
+    for each in state.fighters()[:_MOST_LISTED]:
+        name = fit((label(each), (name_after(each.label, each.name), "plain")), 22)
+        health = (f"{each.hp}/{each.max_hp}", "plain") if each.status == "up" else STATUSES[each.status]
+        lines.append((("► " if each.id == state.turn else "  ", "turn"), *name, (" ", "plain"), health))
+    return lines

@@ -1,0 +1,49 @@
+"""Creatures that are about to join a fight, in words."""
+
+from collections.abc import Sequence
+
+from tracker.model.ruleset import RuleSet
+from tracker.model.state import Recruit
+from tracker.ui.rows import Row, text_of
+from tracker.views.words import listed, side_role
+
+
+def recruit_name(recruit: Recruit) -> Row:
+    count = f"{recruit.count} × " if recruit.count > 1 else ""
+    return (count, "strong"), (recruit.creature.name, side_role(recruit.side))
+
+
+def names_of(recruits: Sequence[Recruit]) -> str:
+    return listed(text_of(recruit_name(each)) for each in recruits)
+
+
+def entrance_words(recruit: Recruit) -> list[str]:
+    facts = (
+        (recruit.wave, f"arrives in round {recruit.wave}"),
+        (recruit.side == "ally", "ally"),
+        (recruit.hidden, "hidden"),
+        (recruit.alias, f"seen as {recruit.alias}"),
+        (recruit.group, f"rolls with {recruit.group}"),
+        (recruit.initiative is not None, f"initiative {recruit.initiative}"),
+        (recruit.own_dice, "real dice"),
+        (recruit.death_saves, "death saves"),
+        (recruit.surprised, "surprised"),
+        (recruit.hp is not None, f"at {recruit.hp} HP"),
+        (recruit.status, str(recruit.status)),
+    )
+    spent = (f"{name} spent ×{count}" for name, count in recruit.spent.items())
+    return [*(words for holds, words in facts if holds), *(each.name for each in recruit.effects), *spent]
+
+
+def roster_lines(rules: RuleSet, recruits: Sequence[Recruit]) -> list[Row]:
+    def figures(recruit: Recruit) -> str:
+        creature = recruit.creature
+        return ", ".join(
+            [f"{rules.defence} {creature.defence}", f"{creature.hp} HP", *entrance_words(recruit)]
+        )
+
+    return [(*recruit_name(each), (f"  {figures(each)}", "dim")) for each in recruits]
+
+
+def difficulty(rules: RuleSet, recruits: Sequence[Recruit]) -> Row:
+    return ()

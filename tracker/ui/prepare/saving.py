@@ -1,0 +1,62 @@
+"""Saving an encounter or a party, and asking before anything is replaced."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from tracker.errors import Refused
+from tracker.library.keeping import absent, has_comments, party_among, saved_members
+from tracker.model.ruleset import RuleSet
+from tracker.model.state import Recruit
+from tracker.storage.parties import party_path, save_party
+from tracker.ui.prepare.rosters import names_of
+from tracker.ui.prompts.form import Field, Form, Values
+from tracker.ui.prompts.menu import Choice, Menu
+from tracker.ui.view import View
+
+
+def before_replacing(view: View, path: Path, ways: Sequence[Choice], back: Callable[[], object]) -> None:
+    """The first choice replaces nothing, so neither does an Enter that was typed ahead."""
+    loss = " Its comments will be lost." * has_comments(path)
+    about = f"{path.name} is not changed.{loss and ' It has comments, which replacing it would lose.'}"
+    choices = [Choice("Keep it, and choose another name", back, about=about, key="n")]
+    choices += [
+        Choice(each.label, each.run, "comments go" if loss else "", f"{each.about}{loss}".strip(), each.key)
+        for each in ways
+    ]
+    view.open(Menu(f"{path.name} exists already", choices))
+
+
+def replacing(write: Callable[[], object]) -> Choice:
+    return Choice("Replace it", write, about="This cannot be undone.", key="y")
+
+
+def ask_to_save_party(view: View, rules: RuleSet, recruits: Sequence[Recruit], name: str = "") -> None:
+    friends = [each for each in recruits if each.side != "foe"]
+    if not friends:
+        raise Refused(f"There is nobody in the party to save. {view.keymap.key_for('party')} adds members.")
+
+    def write(name: str, members: Sequence[Recruit]) -> None:
+        save_party(name, rules, members)
+        view.say(f"Saved the party as {name}. {view.keymap.key_for('party')} adds it to any fight.", "good")
+
+    def submit(values: Values) -> None:
+        name = values["name"]
+        if not (path := party_path(name)).exists():
+            write(name, friends)
+            return
+        ways = [replacing(partial(write, name, friends))]
+        if away := absent(saved_members(name), friends):
+            who = names_of(away)
+            ways = [
+                Choice(f"Update it, keeping {who}", partial(write, name, [*friends, *away]), key="y"),
+                Choice(f"Replace it, without {who}", ways[0].run, about=ways[0].about, key="R"),
+            ]
+        before_replacing(view, path, ways, partial(ask_to_save_party, view, rules, recruits, name))
+
+    def preview(values: Values) -> str:
+        party_path(values["name"])
+        return f"Keeps {names_of(friends)}, with hit points, conditions and spent resources."
+
+    field = Field("name", "Party's name", name or party_among(friends) or "Party", needed=True)
+    view.open(Form("Save the party", [field], submit, preview))

@@ -1,0 +1,141 @@
+"""A form over a table as an encounter file has it, so that the files' own readers say what is wrong."""
+
+import re
+from collections.abc import Callable, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Generic, Literal, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+from textual.geometry import Region
+
+from tracker.errors import Misfit, Refused
+from tracker.phrases.choosing import choose
+from tracker.storage.fields import within
+from tracker.storage.step_forms import Table
+from tracker.ui.frame import Frame
+from tracker.ui.prompts.form import Field, Form, Values
+from tracker.ui.rows import Row
+
+T = TypeVar("T")
+S = TypeVar("S", bound=Struct)
+
+YES_NO = ("no", "yes")
+
+_FIGURE = re.compile(r"(.+?) *([+-]? *\d+)")
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    key: str  # in the table; `attributes.str` is in a table within it
+    label: str
+    example: str = ""
+    choices: Sequence[str] = ()
+    shape: Literal["text", "choice", "list", "figures"] = "text"
+    needed: bool = False
+    usual: bool = False
+
+
+def flag(key: str, label: str, example: str = "no") -> Slot:
+    return Slot(key, label, example, YES_NO, "choice")
+
+
+def merged(original: S, before: S, after: S) -> S:
+    """`original` with only what changed from `before` to `after`, so that the rest survives an edit."""
+    names = (name for name in original.__struct_fields__ if getattr(before, name) != getattr(after, name))
+    return replace(original, **{name: getattr(after, name) for name in names})
+
+
+class Sheet(Form, Generic[T]):
+    """`read` is given the table with what was typed. A `Misfit` from it puts the caret at its field."""
+
+    def __init__(
+        self,
+        title: str,
+        slots: Sequence[Slot],
+        table: Table,
+        read: Callable[[Table], T],
+        accept: Callable[[T], object],
+        describe: Callable[[T], Row | str] = lambda value: "",
+    ) -> None:
+        texts = {each.key: _text(each, _value(table, each.key)) for each in slots}
+        self._slots = [each for each in slots if texts[each.key] is not None]
+        self._table, self._read, self._accept = table, read, accept
+        fields = [
+            Field(s.key, s.label, texts[s.key] or "", s.example, s.choices, needed=s.needed, usual=s.usual)
+            for s in self._slots
+        ]
+        super().__init__(title, fields, self._take, lambda values: describe(self._outcome(values)))
+
+    def _take(self, values: Values) -> None:
+        try:
+            outcome = self._outcome(values)
+        except Misfit as misfit:
+            if misfit.place:
+                self._go(int(misfit.place[0]))
+                self._untouched = False  # it is there to be put right, not typed over
+            raise
+        self._accept(outcome)
+
+    def _outcome(self, values: Values) -> T:
+        """A refusal comes out with its field's label, and that field's index as its place."""
+        table = deepcopy(self._table)
+        pairs = zip(self._slots, self.fields, strict=True)
+        changed = [slot for slot, field in pairs if values[slot.key] != field.text.strip()]
+        try:
+            for slot in changed:
+                outer, _, key = slot.key.rpartition(".")
+                inner = table.setdefault(outer, {}) if outer else table
+                inner.pop(key, None)
+                if values[slot.key]:
+                    with within(slot.key):
+                        inner[key] = _parsed(slot, values[slot.key])
+            return self._read(table)
+        except Refused as error:
+            place = [each for each in getattr(error, "place", ()) if isinstance(each, str)]
+            named = (slot for slot in self._slots if slot.key in (".".join(place[:2]), *place[:1]))
+            if (at_fault := next(named, changed[0] if len(changed) == 1 else None)) is None:
+                raise Misfit(str(error)) from error
+            raise Misfit(f"{at_fault.label.strip()}: {error}", (self._slots.index(at_fault),)) from error
+
+    def panel(self, frame: Frame, width: int, rows: int) -> Region:
+        """A stat block has more fields than a roll, and matters more just now than the log."""
+        area = super().panel(frame, width, rows)
+        room = frame.height - area.y - self.view.HINT_ROWS - 2
+        return Region(area.x, area.y, area.width, min(rows + 2, room))
+
+
+def _value(table: Table, key: str) -> object:
+    outer, _, key = key.rpartition(".")
+    return (table.get(outer, {}) if outer else table).get(key)
+
+
+def _text(slot: Slot, value: object) -> str | None:
+    """None for a value that one line cannot hold. Its field is left out, and the value stays."""
+    match value:
+        case None:
+            return ""
+        case bool():
+            return YES_NO[value]
+        case dict():
+            figures = slot.shape == "figures"
+            return ", ".join(f"{name} {figure:+}" for name, figure in value.items()) if figures else None
+        case list() | tuple():
+            return ", ".join(map(str, value)) if slot.shape == "list" else None
+    return str(value)
+
+
+def _parsed(slot: Slot, text: str) -> object:
+    items = [each.strip() for each in text.split(",") if each.strip()]
+    match slot.shape:
+        case "choice":
+            return choose(text, slot.choices, "one of the choices")
+        case "list":
+            return items
+        case "figures":
+            found = [_FIGURE.fullmatch(each) for each in items]
+            if not all(found):
+                raise Refused("Give each name with its total, and put commas between them.")
+            return {each[1]: each[2] for each in found if each}
+    return text

@@ -1,0 +1,150 @@
+"""The forms for a stat block's figures and traits, in the rule set's own words."""
+
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+
+from tracker.errors import Misfit, Refused
+from tracker.language import Scene
+from tracker.language.conditions import cond_on
+from tracker.model.creature import Creature, Trait
+from tracker.model.modifier import Modifier
+from tracker.model.ruleset import RuleSet
+from tracker.model.state import State
+from tracker.phrases.words import Words
+from tracker.rules.validation import check_creature
+from tracker.storage.action_forms import read_trait
+from tracker.storage.creature_forms import write_creature
+from tracker.storage.fields import within
+from tracker.storage.step_forms import Table
+from tracker.ui.prepare.recruiting import read_recruit
+from tracker.ui.prepare.sheet import Sheet, Slot, flag, merged
+from tracker.views.effects import modifiers_words
+
+USES = (Slot("uses", "Uses", "no limit"), Slot("per", "  per", "day", ("day", "rest", "round"), "choice"))
+
+_NOTHING = "nothing"
+
+
+def pages(rules: RuleSet) -> dict[str, list[Slot]]:
+    """A stat block's fields, a form's worth under each title."""
+    average = "10" if rules.attribute_values == "score" else "+0"
+    save, skill = next(iter(rules.saves), ""), next(iter(rules.skills), "")
+    origin = [Slot("origin", "Origin", "none", list(rules.origins), "choice")] if rules.origins else []
+    return {
+        f"Name, {rules.defence}, HP, attributes": [
+            Slot("name", "Name", needed=True),
+            Slot("defence", rules.defence, needed=True),
+            Slot("hp", "Hit points", needed=True),
+            Slot("level", "Level", "1"),
+            Slot("init_bonus", "Initiative bonus", f"from {rules.attributes[rules.initiative]}"),
+            *(Slot(f"attributes.{key}", name, average) for key, name in rules.attributes.items()),
+        ],
+        "Saves and skills": [
+            Slot("prof", "Proficient in", f"{save}, {skill}"),
+            Slot("expert", "Expert in", "twice the bonus"),
+            Slot("half", "Half proficient in", "half the bonus"),
+            *origin,
+            Slot("proficiency", "Proficiency bonus", "from its level"),
+            Slot("saves", "Whole save totals", f"{save} +5", shape="figures"),
+            Slot("skills", "Whole skill totals", f"{skill} +4", shape="figures"),
+        ],
+        "Resistances": [
+            Slot("resist", "Resists", "fire, cold", rules.damage_types),
+            Slot("immune", "Immune to", "poison, poisoned", (*rules.damage_types, *rules.conditions)),
+            Slot("vulnerable", "Vulnerable to", "radiant", rules.damage_types),
+        ],
+        "Spellcasting, legendary": [
+            Slot("casting", "Casts with", "an attribute", list(rules.attributes)),
+            Slot("spell_dc", "Spell DC", "from the attribute"),
+            Slot("spell_attack", "Spell attack", "from the attribute"),
+            Slot("slots", "Slots from level 1", "4, 3, 2", shape="list"),
+            Slot("legendary_actions", "Legendary actions", "0"),
+            Slot("legendary_resistance", "Legendary resistance", "0"),
+        ],
+        "Type, speed, XP": [
+            Slot("size", "Size", "Medium"),
+            Slot("type", "Type", "humanoid"),
+            Slot("speed", "Speed", "30 ft."),
+            Slot("senses", "Senses", "darkvision 60 ft."),
+            Slot("challenge", "Challenge", "1/4"),
+            Slot("xp", "XP", "0"),
+            Slot("hit_dice", "Hit dice", "2d6"),
+        ],
+    }
+
+
+def _does(rules: RuleSet, label: str, modifiers: Sequence[Modifier]) -> Slot:
+    """Not every modifier can be typed, so those that are there are only shown, and stay until replaced."""
+    example = modifiers_words(rules, modifiers) or "adv dex saves, +1d6 damage, regen 5"
+    return Slot("does", label, example, (_NOTHING,) if modifiers else ())
+
+
+def _modifiers(rules: RuleSet, table: Table, present: tuple[Modifier, ...]) -> tuple[Modifier, ...]:
+    text = table.pop("does", "")
+    if text.lower() in ("", _NOTHING):
+        return () if text else present
+    with within("does"):
+        words = Words(f'"trait" {text}')
+        effect = cond_on(words, Scene(rules, State()), ())
+        words.finish()
+        if effect != type(effect)((), "trait", modifiers=effect.modifiers):
+            raise Refused("Say only what it changes, such as +1 attacks. A trait has no duration.")
+    return effect.modifiers
+
+
+def page_form(
+    rules: RuleSet, creature: Creature, title: str, accept: Callable[[Creature], object]
+) -> Sheet[Creature]:
+    slots = pages(rules)[title]
+    if slots[0].key == "resist":
+        slots.append(_does(rules, "Always has", creature.modifiers))
+    table = write_creature(rules, replace(creature, actions=(), traits=(), modifiers=()), {}, "defence")
+    before = read_recruit(rules, table).creature
+
+    def read(table: Table) -> Creature:
+        modifiers = _modifiers(rules, table, creature.modifiers)
+        after = merged(creature, before, read_recruit(rules, table).creature)
+        # Or the house rule that rolls hit points would roll over the figure that was typed.
+        hit_dice = after.hit_dice if after.hp == creature.hp else ""
+        return replace(after, modifiers=modifiers, hit_dice=hit_dice)
+
+    return Sheet(f"{creature.name}: {title}", slots, table, read, accept)
+
+
+def trait_form(
+    rules: RuleSet, creature: Creature, index: int | None, accept: Callable[[Creature], object]
+) -> Sheet[Creature]:
+    trait = Trait("") if index is None else creature.traits[index]
+    at = len(creature.traits) if index is None else index
+    slots = [
+        Slot("name", "Name", needed=True),
+        Slot("text", "Reminder", "shown in its stat block", usual=index is None),
+        _does(rules, "Changes", trait.modifiers),
+        flag("optional", "Only when you ask", "no; yes for a sneak attack"),
+        *USES,
+        Slot("slot", "Takes a slot of level", "none"),
+        Slot("upcast", "  each level above adds", "1d8"),
+    ]
+    table = {each.key: value for each in slots if (value := getattr(trait, each.key, None))}
+
+    def read(table: Table) -> Creature:
+        modifiers = _modifiers(rules, table, trait.modifiers)
+        made = replace(read_trait(table), modifiers=modifiers)
+        after = replace(creature, traits=(*creature.traits[:at], made, *creature.traits[at + 1 :]))
+        check_part(rules, after)
+        return after
+
+    def describe(after: Creature) -> str:
+        return modifiers_words(rules, after.traits[at].modifiers) or "A reminder, which changes no roll."
+
+    return Sheet(trait.name or "New trait", slots, table, read, accept, describe)
+
+
+def check_part(rules: RuleSet, creature: Creature) -> None:
+    """Refuse with the place inside the action or trait, which is what its form knows."""
+    try:
+        check_creature(rules, creature)
+    except Misfit as misfit:
+        place = tuple("does" if each == "modifiers" else each for each in misfit.place[2:])
+        raise Misfit(str(misfit), place) from misfit
