@@ -97,7 +97,7 @@ class Reel:
         state = self._aside.get(entry_id) or self.timeline.state_at(self._depths[entry_id])
         for count, entry in enumerate(reversed(branch), 1):
             state = apply_all(state, entry.events)
-            if count == 1 or count % _STRIDE == 0:
+            if count % _STRIDE == 0:
                 self._aside[entry.id] = state
         return state
 
@@ -144,6 +144,8 @@ class Reel:
         """The moment stays, or if it is one that goes out of sight, the last before it that counts."""
         self.at = (self.entry.id if self.entry else 0) if shown else self.depth
         self.shows_undone = shown
+        if self.only and not (shown or _is_in(self.only, self.end)):
+            self.only = None
         self._arrange()
 
     def keep_to(self, who: Combatant | None) -> None:
@@ -160,7 +162,7 @@ class Reel:
         self._find_landmarks()
 
     def _involves(self, entry: Entry, who: Combatant) -> bool:
-        return who.id in self._casts[entry.id - 1] and self.naming(entry).creatures[who.id].label == who.label
+        return who.id in self._casts[entry.id - 1] and _is_in(who, self.naming(entry))
 
     @cached_property
     def _casts(self) -> list[tuple[int, ...]]:
@@ -168,7 +170,8 @@ class Reel:
 
     def _find_landmarks(self) -> None:
         """Among the entries that count. With a filter, turns and highlights are only that creature's."""
-        only, begun = self.only.id if self.only else None, self.timeline.header.start.round
+        only = None if self.only is None else self.only.id if _is_in(self.only, self.end) else 0
+        begun = self.timeline.header.start.round
         self.rounds = {begun: 0} if begun else {}  # the place at which each began
         self.highlights: list[Highlight] = []
         turns = []
@@ -192,6 +195,10 @@ class Reel:
             "round": list(self.rounds.values()),
             "highlight": [each.place for each in self.highlights],
         }
+
+
+def _is_in(who: Combatant, state: State) -> bool:
+    return who.id in state.creatures and state.creatures[who.id].label == who.label
 
 
 def _fall(change: e.StatusChanged) -> Kind | None:

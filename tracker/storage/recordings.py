@@ -1,5 +1,6 @@
 """The recorded fights among the samples, and finding a journal to read."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from tracker.errors import Refused
@@ -22,13 +23,14 @@ def find_journal(name: str) -> Path:
     """A path, the name of a journal in the user's folder of fights, or a recorded sample's name."""
     if path := existing_file(name, Path()):
         return path
-    if Path(name).is_dir() and name not in recorded_samples():
-        raise Refused(f'"{name}" is a folder. Name a fight\'s journal, which ends in {SUFFIX}.')
     samples = recorded_samples()
     known = samples if name.startswith(SAMPLE) else samples | _journals_in(user_data("fights"))
     stem = folded(name.removeprefix(SAMPLE)).removesuffix(SUFFIX).replace(" ", "-")
     if path := next((path for each, path in known.items() if folded(each).replace(" ", "-") == stem), None):
         return path
+    with suppress(OSError):
+        if Path(name).is_dir():
+            raise Refused(f'"{name}" is a folder. Name a fight\'s journal, which ends in {SUFFIX}.')
     hint = (
         suggestion(name, known)
         or f" Your fights are in {user_data('fights')}. To try one: {', '.join(samples)}."

@@ -39,12 +39,16 @@ class Track:
                 number
             )
             self._landmarks[self.column(place)] = place, None
-        for place, kind in sorted(reel.highlights[::-1], key=lambda each: _GRAVITY[each.kind]):
-            column = self.column(place)
-            # A killing blow is often a critical as well, which then stands just before it.
-            if kind != "critical" and column and self._landmarks.get(column) == (place, "critical"):
-                self._landmarks.setdefault(column - 1, self._landmarks[column])
-            self._landmarks[column] = place, kind
+        for place, kind in sorted(reel.highlights, key=lambda each: (_GRAVITY[each.kind], -each.place)):
+            self._landmarks[self.column(place)] = place, kind
+        # A killing blow is often a critical as well, which then stands beside it if there is room.
+        for place, kind in dict.fromkeys(reel.highlights):
+            if kind == "critical" and self._landmarks[column := self.column(place)][1] != kind:
+                free = (
+                    at for at in (column - 1, column + 1) if 0 <= at < width and at not in self._landmarks
+                )
+                if self._landmarks[column][0] == place and (beside := next(free, None)) is not None:
+                    self._landmarks[beside] = place, kind
 
     def _numbered_rounds(self) -> list[tuple[int, int]]:
         """Every round, or every 2nd, 5th, 10th… where there are many, and none that would touch the last."""

@@ -1,0 +1,16 @@
+import pytest
+
+from tracker.storage.journal import Journal
+from tracker.storage.recordings import find_journal
+from tracker.ui.replay.view import ReplayView
+
+
+@pytest.fixture
+def replay(play):
+    """Open a journal, or else the recorded sample."""
+
+    def open_replay(journal=None, **options):
+        journal = journal or Journal.read(find_journal("ambush-at-the-ford"))
+        return play(lambda: ReplayView(journal), **options)
+
+    return open_replay
