@@ -72,11 +72,13 @@ def test_a_sample_of_each_game_is_played_to_its_end(play, sample):
     assert Session.resume(player.view.session.journal.path).state == player.view.state
 
 
-def test_an_empty_fight_says_how_to_begin(play):
-    player = play(session_after())
-    assert "A adds creatures" in player.text
-    player.press("1")
-    assert "nobody's turn" in player.text
+@pytest.mark.parametrize("rules", ["d20", "dodge", "srd-5.1"])
+def test_an_empty_fight_says_how_to_begin_with_examples_that_work(play, rules):
+    player = play(session_after(rules=rules))
+    at = next(y for y, row in enumerate(player.rows) if "A adds creatures" in row)
+    monsters, member = (row.partition("│")[0].strip() for row in player.rows[at + 1 : at + 3])
+    player.press(f"A{monsters}<enter>A{member}<enter>n")
+    assert (player.view.state.round, len(player.view.order)) == (1, 6)
 
 
 def test_the_end_of_a_fight_has_its_summary(play):
@@ -342,6 +344,15 @@ class TestTheJournal:
         fight.wait(0.7)
         assert fight.view.attacker.label == "G2"
 
+    def test_an_amendment_never_lands_on_another_terminals_entry(self, fight):
+        fight.press(":attack ana rolled 2<enter>m")
+        other = Session.resume(fight.view.session.journal.path)
+        other.submit(parse("attack bo rolled 2", Scene.at_head(other.timeline)))
+        fight.wait(0.7)
+        fight.press("1")
+        assert "Another terminal has changed the fight" in fight.text
+        assert fight.who("Bo").hp == 24
+
     def test_notices_are_shown(self, fight):
         fight.view.session.journal.path.unlink()
         fight.press("n")
@@ -403,11 +414,13 @@ def test_the_key_table_has_no_clashes_and_the_help_has_it_all(fight):
 @pytest.mark.parametrize(("seed", "size"), [(1, (80, 24)), (2, (60, 16)), (3, (120, 40))])
 def test_random_keys_and_clicks_raise_nothing(play, monkeypatch, seed, size):
     chance = random.Random(seed)
+    for heading in ("The players", "Looking ahead"):  # these start other processes
+        monkeypatch.delitem(KEYS, heading, raising=False)
     player = play(
         session_after(PARTY, *FOES, recruits=[Recruit(WYRM)]) if seed > 1 else session_after(), size=size
     )
     monkeypatch.setattr(player.app, "exit", lambda *args, **options: None)
-    keys = [key for group in KEYS.values() for each in group for key in each.keys.split()]
+    keys = [key for group in KEYS.values() for each in group for key in each.keys.split() if key != "Q"]
     keys = [f"<{key}>" if len(key) > 1 else key for key in keys]
     keys += ["<enter>", "<escape>"] * 12 + ["n", "1", "<backspace>", "é", "Awolf<enter>"] * 3
     for _ in range(700):

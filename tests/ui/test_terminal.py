@@ -23,7 +23,6 @@ def hit_points(journal):
 
 def test_no_prompt_swallows_keys_typed_ahead_even_before_the_first_frame(journal):
     with Terminal("play", journal) as terminal:
-        terminal.until(lambda: b"\x1b[?25l" in terminal.output)
         terminal.send(
             b":g2 17 9 sl\rd4\r?\x1bsdex\r30\r5\rp\x1b\th\x1b\xff\xfed7\rR3sdex\r9\r3\r1\r:log done\rq"
         )
@@ -46,6 +45,14 @@ def test_what_is_written_bit_by_bit_matches_a_whole_repaint_and_idling_writes_no
         terminal.screen.reset()
         terminal.send("\x0c")
         terminal.until(lambda: terminal.text == piecemeal)
+
+
+def test_a_click_on_a_row(journal):
+    with Terminal("play", journal) as terminal:
+        terminal.until(READY)
+        row = next(y for y, text in enumerate(terminal.screen.display, 1) if "♦ Cy" in text)
+        terminal.send(f"\x1b[<0;12;{row}M\x1b[<0;12;{row}m")
+        terminal.until("G1 Goblin → Cy")
 
 
 def test_resizing(journal):
@@ -107,7 +114,8 @@ def test_being_told_to_stop_restores_the_terminal(journal):
 
 @pytest.mark.parametrize("broken", ["FightView.do", "FightView._draw_summary", "FightView._poll"])
 def test_a_fault_restores_the_terminal_and_says_how_to_resume(journal, home, broken):
-    program = f"from tracker.ui.fight.view import *; {broken} = lambda *_: 1 / 0; from tracker.cli import main; main()"
+    program = f"from tracker.ui.fight.view import *; {broken} = lambda *_: 1 / 0\n"
+    program += "from tracker.cli import main; main()"
     with Terminal("play", journal, program=("-c", program)) as terminal:
         terminal.until(READY)
         terminal.send(":end\r" if "summary" in broken else "n" if "do" in broken else "")

@@ -30,7 +30,8 @@ def _key_rows(view: View, width: int) -> list[Row]:
     for heading, keys in view.keymap.table.items():
         rows: list[Row] = [((heading, "heading"),)]
         for each in keys:
-            if each.listed and (named := view.keymap.keys_for(each.name)):
+            if each.listed:
+                named = view.keymap.keys_for(each.name) or ["(palette)"]
                 row = ((f"{each.shown or ' '.join(named):>11}  ", "key"), (each.about, "plain"))
                 first, *rest = wrap(row[1:], each_width - len(row[0][0]), 0)
                 rows += [(row[0], *first), *(((" " * 13, "plain"), *more) for more in rest)]

@@ -52,7 +52,7 @@ class KeyReader:
 
     def __init__(self, encoding: str) -> None:
         self._parser = XTermParser()
-        self._decode = getincrementaldecoder(encoding)("ignore").decode
+        self._decode = getincrementaldecoder("utf-8" if encoding == "ascii" else encoding)("ignore").decode
         self._held = ""  # an ESC that may yet turn out to start a sequence
         self._pasting = False
 

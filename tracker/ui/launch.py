@@ -4,7 +4,6 @@ from textual.screen import Screen
 
 from tracker.session import Session
 from tracker.storage.encounters import Encounter
-from tracker.storage.rulesets import load_rules
 from tracker.ui.app import TrackerApp
 from tracker.ui.fight.resuming import view_of_encounter
 from tracker.ui.fight.view import FightView
@@ -20,8 +19,12 @@ def run_app(
     """Open a fight, an encounter, or with neither the start screen. Returns the exit status."""
 
     def first() -> Screen[None]:
-        if encounter and not session:
+        if session:
+            return FightView(session)
+        if encounter:
             return view_of_encounter(encounter, seed)
-        return FightView(session or Session.begin(load_rules(), seed=seed))
+        from tracker.ui.prepare.start import StartView
+
+        return StartView(seed)
 
     return TrackerApp(first, low_bandwidth=low_bandwidth).launch()

@@ -227,6 +227,8 @@ def draw_hints(frame: Frame, hints: Sequence[Hint], rows: int = 1) -> None:
 
 
 def _name_of(event: events.Key) -> str:
+    if event.key == "ctrl+j":  # Enter, if it was typed before the app took over the terminal
+        return "enter"
     typed = event.character
     held = "ctrl+" in event.key or "alt+" in event.key
     return typed if typed and typed != " " and typed.isprintable() and not held else event.key

@@ -139,6 +139,7 @@ def choose_action(view: "FightView") -> None:
             action_row(view, attacker, each, "", names, width),
             partial(use, view, each),
             about=action_lines(view.rules, attacker.creature, each)[0],
+            detail=partial(view.odds_of, c.Request(command_for(view, each))),
         )
         for each in actions
     ]

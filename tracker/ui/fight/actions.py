@@ -60,7 +60,7 @@ def _rows(view: "FightView", attacker: Combatant, width: int, most: int) -> list
     if cause := why_helpless(view.rules, attacker):
         return [(((f"{attacker.label} is {cause}, and cannot act.", "warning"),), None)]
     if attacker.side == "party" and (not actions or most > 8):
-        row = ((keymap.key_for("hit"), "key"), (" A hit as the player announces it", "dim"))
+        row = ((keymap.key_for("hit"), "key"), (" The player announces a hit", "dim"))
         extras.append((row, partial(view.run, "hit")))
     elif not actions:
         extras.append(

@@ -27,16 +27,24 @@ def amend(view: "FightView") -> None:
     found = offers(view.rules, timeline.state_at(len(timeline.line) - 1), timeline.state, timeline.line[-1])
     if not found:
         raise Refused(f"The latest entry has no roll to amend. {view.keymap.key_for('undo')} undoes it.")
-    choices = [Choice(each.label + "…" * bool(each.needs), partial(_take, view, each)) for each in found]
+    choices = [
+        Choice(each.label + "…" * bool(each.needs), partial(_take, view, each, timeline.head))
+        for each in found
+    ]
     view.open(Menu("Amend what just happened", choices, search=len(choices) > _MOST_KEYED))
 
 
-def _take(view: "FightView", offer: Offer) -> None:
+def _take(view: "FightView", offer: Offer, head: int) -> None:
     amendment = offer.amendment
+    view.require_head(head)
+
+    def do(filled_in: c.AnyAmendment) -> None:
+        view.require_head(head)
+        view.do(filled_in)
 
     def ask(label: str, example: str, read: Callable[[str], object]) -> None:
         def accept(text: str) -> None:
-            view.do(replace(amendment, **{offer.needs: read(text)}))
+            do(replace(amendment, **{offer.needs: read(text)}))
 
         def preview(text: str) -> str:
             if text:
@@ -56,9 +64,7 @@ def _take(view: "FightView", offer: Offer) -> None:
             rolled = next(each for each in rolls_in(view.entries[-1].events) if each.key == amendment.key)
             who = view.state.creatures[rolled.who] if rolled.who else None
             retype = partial(c.Reface, amendment.key, amendment.who)
-            view.open(
-                roll_prompt(who, rolled.role, parse(rolled.roll.dice), lambda typed: view.do(retype(typed)))
-            )
+            view.open(roll_prompt(who, rolled.role, parse(rolled.roll.dice), lambda typed: do(retype(typed))))
         case _:
             view.do(amendment)
 

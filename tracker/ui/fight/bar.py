@@ -3,10 +3,10 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from tracker.errors import Refused
 from tracker.language import GLOSSARY, SHORT_FORMS, VERBS, Scene, complete, parse, preview
 from tracker.model.commands import Request
 from tracker.ui.common import show_palette
+from tracker.ui.fight.briefing import examples_to_add
 from tracker.ui.prompts.menu import Choice
 from tracker.ui.prompts.text import TextPrompt
 from tracker.ui.rows import Row
@@ -52,7 +52,9 @@ def written_targets(view: "FightView") -> str:
     return plain(tuple(gathered(map(label, view.targets)))).replace(" ", "")
 
 
-def ask(view: "FightView", title: str, opening: str, *, example: str = "", text: str = "") -> None:
+def ask(
+    view: "FightView", title: str, opening: str, *, example: str = "", text: str = "", about: str = ""
+) -> None:
     """A bar for the rest of a command that starts with `opening`."""
 
     def status(typed: str) -> Row:
@@ -60,6 +62,8 @@ def ask(view: "FightView", title: str, opening: str, *, example: str = "", text:
         known = VERBS.get(verb.lower())
         if typed and not (known and known.form and not rest and not opening):
             return describe(view, opening + typed)
+        if known and opening:
+            return ((about or f"{known.about}.", "dim"),)
         if known:
             return (f"{known.name} {known.form}", "strong"), (f"  {known.about}", "dim")
         return (("A command, or a target and what happens to it.", "dim"),)
@@ -81,7 +85,10 @@ def ask(view: "FightView", title: str, opening: str, *, example: str = "", text:
 
 
 def open_bar(view: "FightView", text: str = "") -> None:
-    ask(view, ":", "", text=text, example="g2 -9 fire" if view.order else "add party, 4 goblin")
+    example = (
+        f"{view.under_cursor.label.lower()} -9" if view.order else f"add {examples_to_add(view.rules)[0]}"
+    )
+    ask(view, ":", "", text=text, example=example)
 
 
 def open_palette(view: "FightView") -> None:
@@ -101,12 +108,6 @@ def open_palette(view: "FightView") -> None:
         for each in VERBS.values()
     ]
     show_palette(view, verbs)
-
-
-def paste_command(view: "FightView", text: str) -> None:
-    if len(text.strip().splitlines()) > 1:
-        raise Refused("Several lines were pasted. The command bar takes one command at a time.")
-    open_bar(view, text.strip())
 
 
 def language_help() -> list[Row]:

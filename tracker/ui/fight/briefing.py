@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from tracker.model import events as e
+from tracker.model.ruleset import RuleSet
 from tracker.model.state import LEGENDARY_ACTIONS
 from tracker.rules.order import legendary_offers, next_up
 from tracker.rules.resources import remaining
-from tracker.ui.rows import Row, joined
+from tracker.ui.rows import Row, joined, shortened
 from tracker.views.turn import reminder_lines
 from tracker.views.words import counted, label
 
@@ -20,12 +21,17 @@ _TURN_LENGTH = 40  # entries searched for the start of the turn
 def heading(view: "FightView") -> Row:
     state = view.state
     if not state.round:
-        return (" Not begun ", "badge"), (f"  {counted(len(view.order), 'creature')}", "dim")
+        return (" Not begun ", "badge"), (
+            f"  {counted(len(view.order), 'creature')}" * bool(view.order),
+            "dim",
+        )
     row: Row = ((f" Round {state.round} ", "badge"),)
+    if view.is_over:
+        return (*row, ("  The fight is over", "strong"))
     if state.turn is not None:
         who = state.creatures[state.turn]
         name = "" if who.name.startswith(who.label) else f" {who.name}"
-        row += (("  ► ", "turn"), label(who), (name, "strong"))
+        row += (("  ► ", "turn"), label(who), *shortened(((name, "strong"),), 22))
     if after := next_up(state):
         row += (("  next ", "dim"), label(after))
     return row
@@ -35,16 +41,26 @@ def _instruction(view: "FightView", name: str, words: str) -> Row:
     return (view.keymap.key_for(name), "key"), (f" {words}", "plain")
 
 
+def examples_to_add(rules: RuleSet) -> tuple[str, str]:
+    """Monsters that this game's library really has, and a party member in its words."""
+    from tracker.library.lookup import cards
+
+    defence, known = rules.defence.lower(), cards(rules)
+    familiar = [each for each in ("goblin", "goblin warrior", "ogre") if each in known]
+    weakest = familiar or sorted(known, key=lambda name: known[name].heading.hp)[:2]
+    monsters = ", ".join(dict.fromkeys(weakest[:1] + weakest[-1:])) or f"Wolf {defence} 13 hp 11"
+    return f"4 {monsters}", f"Ana pc {defence} 16 hp 30"
+
+
 def how_to_begin(view: "FightView") -> list[Row]:
-    defence = view.rules.defence.lower()
     return [
         (),
         (("Nobody is here yet.", "strong"),),
         (),
         _instruction(view, "add", "adds creatures. For example:"),
-        (("  4 goblin, ogre", "good"),),
-        ((f"  Ana pc {defence} 16 hp 30", "good"),),
+        *(((f"  {each}", "good"),) for each in examples_to_add(view.rules)),
         (("  party", "good"), (", if you have saved one", "dim")),
+        _instruction(view, "bestiary", "searches the bestiary."),
         (),
         _instruction(view, "next", "then rolls initiative and begins."),
         _instruction(view, "help", "shows every key and command."),
@@ -55,8 +71,10 @@ def briefing(view: "FightView") -> Row:
     if not view.order:
         return ()
     if view.is_over:
-        ways = [_instruction(view, "undo", "takes it back"), _instruction(view, "add", "adds more")]
-        return joined([(("The fight is over", "strong"),), *ways, _instruction(view, "quit", "quits")])
+        ways = [_instruction(view, "keep", "saves the party as it stands")]
+        if any(each.status == "dying" for each in view.order):
+            ways.insert(0, _instruction(view, "next", "goes on with the death saves"))
+        return joined([*ways, _instruction(view, "undo", "takes the last step back")])
     if not view.state.round:
         first = _instruction(view, "initiatives", "enters the party's initiatives")
         return joined([first, _instruction(view, "next", "rolls the rest and begins")])

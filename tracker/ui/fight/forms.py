@@ -10,6 +10,7 @@ from tracker.model import commands as c
 from tracker.model.base import MAX_STAT
 from tracker.rules.bearing import conditions_of
 from tracker.ui.fight.bar import ask, describe, obey, scene_of, written_targets
+from tracker.ui.fight.briefing import examples_to_add
 from tracker.ui.prompts.form import Field, Form, Values
 from tracker.ui.prompts.menu import Choice, Menu
 from tracker.views.words import capital
@@ -41,8 +42,9 @@ def ask_hit(view: "FightView") -> None:
 
 
 def ask_creatures(view: "FightView") -> None:
-    example = f"party, 4 goblin   or   Ana pc {view.rules.defence.lower()} 16 hp 30"
-    ask(view, "Add:", "add ", example=example)
+    example = "   or   ".join(examples_to_add(view.rules))
+    about = "Names from the library, a name with its own figures, or party for a saved one."
+    ask(view, "Add:", "add ", example=example, about=about)
 
 
 def ask_action(view: "FightView") -> None:
@@ -132,9 +134,9 @@ def ask_contest(view: "FightView") -> None:
     labels = [*dict.fromkeys(view.state.creatures[each].label for each in rivals), ""]
     fields = [
         _who(view, "first", "Who", labels[0]),
-        _skill(view, "first_skill", "  tries"),
+        _skill(view, "first_skill", "Its skill"),
         _who(view, "second", "Against", labels[1]),
-        _skill(view, "second_skill", "  who tries"),
+        _skill(view, "second_skill", "The rival's skill"),
     ]
     _open(view, "Contest", fields, lambda values: f"contest {' '.join(values.values())}")
 

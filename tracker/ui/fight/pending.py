@@ -115,13 +115,20 @@ def choose_circumstance(view: "FightView") -> None:
         ):
             label = _ticked(f"Cast with a slot of level {level}", aim.slot == level)
             choices.append(Choice(label, partial(_set_slot, view, level), key=str(level)[:1] * (level < 10)))
+    texts = {each.name: each.text for each in attacker.creature.traits} if attacker else {}
     options = [
-        Choice(_ticked(capital(name), name in aim.mods.options), partial(_toggle_option, view, name))
+        Choice(
+            _ticked(capital(name), name in aim.mods.options),
+            partial(_toggle_option, view, name),
+            about=texts.get(name, ""),
+        )
         for name in (*traits(view), *alternatives(view))
     ]
     covers = cover_conditions(view.rules)
     keys = dict(zip(covers, "ht", strict=False))
     choices = [
+        *options,
+        *choices,
         *(field(f"The target has {name}", "cover", name, keys.get(name, "")) for name in covers),
         field("From within 5 feet", "distance", "near", "n"),
         field("From further off", "distance", "far", "f"),
@@ -130,8 +137,6 @@ def choose_circumstance(view: "FightView") -> None:
         Choice(_ticked("Secret from the players", aim.secret), partial(toggle_secret, view), key="s"),
         field("No roll: rule it a success", "ruling", True, "y"),
         field("No roll: rule it a failure", "ruling", False, "x"),
-        *options,
-        *choices,
     ]
     view.open(Menu("For the next roll", choices))
 

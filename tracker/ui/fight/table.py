@@ -4,7 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from tracker.model import commands as c
-from tracker.ui import common
+from tracker.ui import common, prepare, replay, watch
 from tracker.ui.fight import acting, pending
 from tracker.ui.keys import Key, KeyTable, Run, late
 
@@ -32,11 +32,12 @@ def _toggle(field: str) -> Run:
 
 # Which hints are shown at each stage of a fight, in this order and as far as there is room.
 HINTS = {
-    "empty": "add undo redo command palette quit help",
-    "before": "next initiatives add mark damage heal save condition check stats undo redo command "
-    "palette quit help",
-    "fighting": "action_1 next enemy mark attacker damage heal save condition add advantage disadvantage "
-    "bonus amend undo redo command circumstance hit group check actions stats palette quit help",
+    "empty": "add bestiary improvise party paste undo redo command palette start_screen quit help",
+    "before": "next initiatives add bestiary edit mark damage heal save condition undo redo command keep "
+    "check stats palette quit help",
+    "fighting": "action_1 next enemy mark attacker undo redo command damage heal save condition add "
+    "advantage disadvantage bonus amend circumstance hit group check actions stats edit palette quit help",
+    "over": "keep start_screen next heal add undo redo command palette quit help",
 }
 
 # fmt: off
@@ -100,6 +101,9 @@ KEYS: KeyTable = {
         Key("real_dice", "R", "Choose who rolls real dice", acting.choose_real_dice),
         Key("remove", "delete", "Remove from the fight", _remove),
     ],
+    "Preparing": prepare.KEYS,
+    "Looking back": replay.KEYS,
+    "The players": watch.KEYS,
     "The app": [
         Key("command", ":", "Type a command", late("fight.bar:open_bar"), "command"),
         Key("palette", "p ctrl+p", common.PALETTE.about, late("fight.bar:open_palette"), "palette"),

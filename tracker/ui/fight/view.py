@@ -15,18 +15,18 @@ from tracker.model.entry import Entry
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, State
 from tracker.rules.victory import winner
-from tracker.session import Answers, Outcome, Session
+from tracker.session import Answers, Session
 from tracker.ui.common import check_key_names
 from tracker.ui.fight import acting, briefing, table
 from tracker.ui.fight.actions import draw_actions
 from tracker.ui.fight.aim import Aim
 from tracker.ui.frame import Frame
-from tracker.ui.keys import Key
+from tracker.ui.keys import Key, late
 from tracker.ui.panes.initiative import InitiativePane
 from tracker.ui.panes.layout import draw_header, lay_out
 from tracker.ui.panes.log import LogPane
 from tracker.ui.panes.stats import StatsPane
-from tracker.ui.rows import Row, joined, wrap_all
+from tracker.ui.rows import Row, joined, shortened, width_of, wrap_all
 from tracker.ui.view import View
 from tracker.views.lines import plain
 from tracker.views.log import entry_lines
@@ -98,11 +98,11 @@ class FightView(View):
         raise Refused(f"It is nobody's turn. {begin} begins the fight, and {choose} chooses an attacker.")
 
     def odds(self, action: Action) -> Row:
-        """Up to about ten columns beside an action."""
+        """Up to ten columns beside an action."""
         return ()
 
     def odds_of(self, request: c.Request) -> Row:
-        """After the preview of a command."""
+        """In full, for the preview of a command or the chosen action."""
         return ()
 
     # Changing it
@@ -112,7 +112,7 @@ class FightView(View):
 
     def submit(self, request: c.Request, answers: Answers | None = None, *, spends: bool = False) -> None:
         """Real dice are asked for in place. If it `spends`, what was pending is used up once it is done."""
-        head, answers = self.session.timeline.head, answers or {}
+        head, before, answers = self.session.timeline.head, self.state, answers or {}
         try:
             outcome = self.session.submit(request, answers)
         except RollNeeded as needed:
@@ -130,7 +130,8 @@ class FightView(View):
         if self.aim.legendary and isinstance(request.command, c.UseAction):
             self.aim.choose(())
             self.aim.point(self.state, self.entries)
-        self._announce(outcome)
+        if outcome.kind == "undone":
+            self._say_undone(outcome.entry, before)
 
     def _ask_for(
         self, needed: RollNeeded, request: c.Request, answers: Answers, spends: bool, head: int
@@ -140,20 +141,21 @@ class FightView(View):
         key = needed.key
 
         def answer(typed: tuple[Typed, ...]) -> None:
-            if self.session.timeline.head != head:
-                raise Refused("Another terminal has changed the fight. Press Escape, look, and try again.")
+            self.require_head(head)
             self.submit(request, {**answers, key: typed}, spends=spends)
 
         self.open(
             roll_prompt(self.state.creatures.get(needed.roller), needed.role, needed.expression, answer)
         )
 
-    def _announce(self, outcome: Outcome) -> None:
-        if outcome.kind == "undone":
-            before = self.session.timeline.state_after(outcome.entry.id)
-            words = plain(entry_lines(self.rules, before, outcome.entry)[0])
-            room = max(20, self.app.size.width - 12)
-            self.message = ("Undone: ", "warning"), (words[:room] + "…" * (len(words) > room), "dim")
+    def require_head(self, head: int) -> None:
+        """For a prompt whose answer makes sense only for the fight as it stood when it opened."""
+        if self.session.timeline.head != head:
+            raise Refused("Another terminal has changed the fight. Press Escape, look, and try again.")
+
+    def _say_undone(self, entry: Entry, after_it: State) -> None:
+        words = plain(entry_lines(self.rules, after_it, entry)[0])
+        self.message = shortened((("Undone: ", "warning"), (words, "dim")), self.app.size.width - 2)
 
     def cancel(self) -> None:
         self.aim.reset()
@@ -186,9 +188,11 @@ class FightView(View):
         return f"The fight is saved. Resume it with: tracker play {shlex.quote(str(path))}" * path.exists()
 
     def pasted(self, text: str) -> None:
-        from tracker.ui.fight.bar import paste_command
-
-        paste_command(self, text)
+        """One line is a command. More, or JSON, is a stat block."""
+        if len(text.strip().splitlines()) > 1 or text.lstrip().startswith(("{", "[")):
+            late("prepare.pasting:read_pasted", text)(self)
+        else:
+            late("fight.bar:open_bar", text.strip())(self)
 
     def more_help(self) -> list[Row]:
         from tracker.ui.fight.bar import language_help
@@ -198,6 +202,7 @@ class FightView(View):
 
     def hints(self) -> list[Key]:
         stage = "fighting" if self.state.round else "before" if self.order else "empty"
+        stage = "over" if self.is_over and self.order else stage
         return [self.keymap.named[name] for name in table.HINTS[stage].split()]
 
     def status(self) -> Row:
@@ -223,8 +228,9 @@ class FightView(View):
             self.say(f"! {' '.join(notices)}", "warning")
             notices.clear()
         heading, _, passives = self._words()
-        title = f"{self.session.timeline.header.title[: area.width // 3]} · {rules.name} "
-        area = draw_header(frame, area, heading, ((title, "dim"),))
+        room = area.width - width_of(heading) - len(rules.name) - 7
+        title = shortened(((self.session.timeline.header.title, "dim"),), room) if room > 8 else ()
+        area = draw_header(frame, area, heading, joined([title, ((f"{rules.name} ", "dim"),)]))
         places = lay_out(frame, area, len(self.order) + len(state.reserves))
         self.list_pane.draw(
             frame,

@@ -11,12 +11,13 @@ from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, State
 from tracker.rules.bearing import defence_of
 from tracker.ui.frame import Frame, titled_line
-from tracker.ui.rows import Row, fit, joined, over, spread, width_of, wrap
+from tracker.ui.rows import Row, fit, joined, spread, width_of, wrap
 from tracker.views.effects import effect_tag
 from tracker.views.words import STATUSES, side_role
 
 _SIDE_SIGNS = {"party": "♦", "ally": "◊", "foe": " ", "lair": " "}
 _MOST_WAVES = 3
+_LEAST_NAME = 7  # columns
 
 
 class _Columns(NamedTuple):
@@ -157,12 +158,15 @@ def _rows(
     named = who.name.startswith(f"{who.label} ") or who.name == who.label
     name = who.name[len(who.label) :] if named else f" {who.name}"
     title = ((who.label, side), (name, "turn" if sign == "►" else "dim" if dead else "plain"))
+    tags, aside = joined(_tags(state, who), ", "), ((mark, "mark"),)
+    # Where rows are few, a short tag takes its room from the name instead of having a row to itself.
+    squeezed = max(columns.tags, 0) < width_of(tags) <= columns.name - len(who.label) - len(mark) - _LEAST_NAME
     row: Row = (
         ("»" if cursor else " ", "strong"),
         (sign, "turn"),
         (f" {'' if who.initiative is None else who.initiative:>{columns.initiative}} ", "dim"),
         (f"{_SIDE_SIGNS[who.side]} ", side),
-        *spread(title, ((mark, "mark"),), columns.name),
+        *spread(title, ((" ", "plain"), *tags, *aside) if squeezed else aside, columns.name),
     )
     if who.side != "lair":
         bar = health_bar(who.hp, who.max_hp, columns.bar) if who.status == "up" else (STATUSES[who.status],)
@@ -177,21 +181,24 @@ def _rows(
             ),
         )
     rows = [row]
-    tags = joined(_tags(state, who), ", ")
-    if tags and width_of(tags) <= columns.tags and who.side != "lair":
+    if tags and width_of(tags) <= columns.tags:
         rows = [(*row, ("  ", "plain"), *tags)]
-    elif tags:
+    elif tags and not squeezed:
         lines = wrap(tags, width - columns.name_at - 1, 0)
         more: Row = ((" …", "dim"),) if len(lines) > 2 else ()
         rows += [((" " * (columns.name_at + 1), "plain"), *each) for each in lines[:2]]
         rows[-1] += more
-    return [over(fit(rows[0], width), "cursor"), *rows[1:]] if cursor else rows
+    if cursor:
+        rows[0] = tuple(
+            (text, ink if ink == "death" else f"{ink} cursor") for text, ink in fit(rows[0], width)
+        )
+    return rows
 
 
 def _tags(state: State, who: Combatant) -> Iterator[Row]:
     if who.status == "dead":
         return
-    if who.status == "dying":
+    if who.status == "dying" and (who.death_successes or who.death_failures):
         yield (f"saved {who.death_successes}", "good"), (f" failed {who.death_failures}", "bad")
     if who.temp_hp:
         yield ((f"+{who.temp_hp} temp", "good"),)
@@ -205,7 +212,8 @@ def _tags(state: State, who: Combatant) -> Iterator[Row]:
         yield (("hidden", "warning"),)
     if who.side == "ally":
         yield (("ally", "dim"),)
-    if seen := " ".join(filter(None, (who.public_label * (who.public_label != who.label), who.alias))):
+    differing = (each for each in (who.public_label, who.alias) if each not in ("", who.label))
+    if who.side != "lair" and (seen := " ".join(differing)):
         yield ((f"as {seen}", "dim"),)
 
 

@@ -21,7 +21,7 @@ def lay_out(frame: Frame, area: Region, rows_wanted: int) -> Layout:
     x, y, width, height = area
     if width >= _TALL_STATS:
         left = width - min(78, width * 2 // 5)
-        top = min(max((rows_wanted + 7) // 4 * 4, height * 2 // 5), height * 3 // 5)
+        top = min(max((rows_wanted + 7) // 4 * 4, min(height * 2 // 5, 16)), height * 3 // 5)
         beside, log = height, Region(x, y + top, left - 1, height - top)
     else:
         left = max(width // 2 + 2, min(38, width - 24))

@@ -10,7 +10,7 @@ from tracker.text import folded
 from tracker.ui.frame import Frame
 from tracker.ui.prompts.base import Prompt, window
 from tracker.ui.prompts.editor import Editor
-from tracker.ui.rows import Row, over, spread, text_of, width_of
+from tracker.ui.rows import Row, joined, over, spread, text_of, width_of
 
 _KEYS = "123456789abcdefghilmnoprstvwxyz"  # without those that move, quit and undo
 _STEPS = {"up": -1, "shift+tab": -1, "ctrl+p": -1, "down": 1, "tab": 1, "ctrl+n": 1}
@@ -24,10 +24,11 @@ class Choice:
     note: Row | str = ""  # at the right
     about: Row | str = ""  # on the status line while it is chosen
     key: str = ""  # instead of the next free one
+    detail: Callable[[], Row] = tuple  # goes before `about`, and is worked out only while it is chosen
 
 
 def _row(words: Row | str, ink: str = "plain") -> Row:
-    return ((words, ink),) if words and isinstance(words, str) else tuple(words)  # type: ignore[arg-type]
+    return ((words, ink),) * bool(words) if isinstance(words, str) else words
 
 
 class Menu(Prompt):
@@ -100,6 +101,8 @@ class Menu(Prompt):
         frame.box(area, ((self.title, "heading"),), rows, _row(place, "dim"))
         frame.clicks.insert(0, (frame.area, self.close))
         frame.wheels.append((area, self._move))
-        about = self.choices[self.chosen].about if self.choices else "Nothing matches."
+        about = _row("Nothing matches.")
+        if self.choices:
+            about = joined([self.choices[self.chosen].detail(), _row(self.choices[self.chosen].about)])
         hints = [("↑↓", "move", None), self.hint("enter", "choose"), self.hint("escape", "close")]
-        self.draw_foot(frame, _row(about), hints)
+        self.draw_foot(frame, about, hints)

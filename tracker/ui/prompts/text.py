@@ -39,7 +39,7 @@ class TextPrompt(Prompt):
         self._earlier = []
         if key == "escape":
             self.close()
-        elif key in ("enter", "ctrl+j"):
+        elif key == "enter":
             self._enter()
         elif key in ("tab", "shift+tab"):
             self.editor.complete(1 if key == "tab" else -1)
