@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from rich.cells import cell_len
 from textual.geometry import Region
 
 from tracker.ui.frame import Frame
 from tracker.ui.panes.initiative import health_bar
-from tracker.ui.rows import Row, fit, joined, over, width_of, wrap
+from tracker.ui.rows import Row, cut, fit, joined, under, width_of, wrap
 from tracker.views.players import HEALTH_ROLES, PlayersView, Seen
 from tracker.views.words import STATUSES, side_role
 
@@ -53,14 +52,10 @@ def title(who: Seen) -> Row:
 def _blocks(view: PlayersView, width: int) -> list[tuple[Row, ...]]:
     bar = 16 if width >= 80 else 12 if width >= 56 else 8
     figures = 2 * max((len(str(each.vitals.max_hp)) for each in view.order if each.vitals), default=2) + 1
-    longest = max((cell_len(f"{label} {name}") for label, name in _names(view)), default=0)
-    name = min(max(longest, 14), 32, width - _MARGIN - bar - figures - 3)
+    longest = max((width_of(title(each)) for each in view.order), default=0)
+    name = min(max(longest + 1, 14), 32, width - _MARGIN - bar - figures - 3)
     signs = {view.next: "→", view.turn: "►"}
     return [_rows(each, signs.get(each.label, " "), width, name, bar, figures) for each in view.order]
-
-
-def _names(view: PlayersView) -> Iterator[tuple[str, str]]:
-    return ((each.label, each.name.removeprefix(each.label)) for each in view.order)
 
 
 @lru_cache(maxsize=1024)
@@ -80,12 +75,14 @@ def _rows(who: Seen, sign: str, width: int, name: int, bar: int, figures: int) -
     )
     tags = joined(_tags(who), ", ")
     below: tuple[Row, ...] = ()
-    if width_of(row) + 2 + width_of(tags) <= width:
+    if not vitals and width_of(row) + 2 + width_of(tags) >= width:
+        row = cut(row, 0, _MARGIN + name + 1 + len("bloodied"))  # a monster has no figures to make room for
+    if width_of(row) + 2 + width_of(tags) < width:
         row += (("  ", "plain"), *tags)
     elif tags:
         indent = " " * (_MARGIN + 2)
         below = tuple(((indent, "plain"), *each) for each in wrap(tags, width - len(indent), 0))
-    return tuple(over(fit(each, width), "cursor") if sign == "►" else each for each in (row, *below))
+    return tuple(under(fit(each, width), "cursor") if sign == "►" else each for each in (row, *below))
 
 
 def _tags(who: Seen) -> Iterator[Row]:

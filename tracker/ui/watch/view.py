@@ -55,7 +55,6 @@ class WatchView(View):
         self.follower, self.remote = follower, remote
         self.order_pane = OrderPane()
         self._end: int | None = None  # the line of the log that it stops short of, when scrolled back
-        self._least_end = 0  # scrolling further back would show nothing more
 
     def on_mount(self) -> None:
         self._poll()
@@ -80,7 +79,7 @@ class WatchView(View):
 
     def scroll_log(self, lines: int) -> None:
         count = len(self.follower.log)
-        end = max(min(self._end or count, count) + lines, self._least_end)
+        end = max(min(self._end or count, count) + lines, 1)
         self._end = end if end < count else None
 
     def status(self) -> Row:
@@ -120,16 +119,17 @@ class WatchView(View):
         return left, ()
 
     def _draw_log(self, frame: Frame, area: Region, log: list[Line]) -> None:
-        if self._end is not None and self._end >= len(log):
-            self._end = None
-        body = frame.rule(area, (("Log", "heading"), (" ▼ more" if self._end else "", "key")))
+        width, height = area.width - 2, area.height - 1
         rows: list[Row] = []
-        first = end = self._end or len(log)
-        while first and len(rows) < body.height:
+        first = end = min(self._end or len(log), len(log))
+        while first and len(rows) < height:
             first -= 1
-            rows[:0] = _wrapped(log[first], body.width)
-        self._least_end = end if len(rows) <= body.height and not first else 1
-        frame.fill(body, rows[-body.height :])
+            rows[:0] = _wrapped(log[first], width)
+        while end < len(log) and len(more := [*rows, *_wrapped(log[end], width)]) <= height:
+            rows, end = more, end + 1  # it was scrolled back past the first line
+        self._end = end if end < len(log) else None
+        body = frame.rule(area, (("Log", "heading"), (" ▼ more" if self._end else "", "key")))
+        frame.fill(body, rows[-height:])
         frame.wheels.append((area, self.scroll_log))
 
 

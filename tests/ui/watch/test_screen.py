@@ -1,0 +1,103 @@
+"""The players' screen without a terminal. After a change that is meant: pytest --snapshot-update."""
+
+import pytest
+
+from tests.ui.playing import FOES, PARTY, session_after
+from tests.ui.watch.fights import SO_FAR, do
+from tracker.storage.settings import settings_path
+from tracker.ui.app import TrackerApp
+from tracker.ui.watch.following import Follower
+from tracker.ui.watch.view import WatchView
+
+
+@pytest.fixture
+def watch(play):
+    def open_screen(session, size=(80, 24), **options):
+        return play(lambda: WatchView(Follower(session.journal.path), **options), size=size)
+
+    return open_screen
+
+
+def now(player):
+    player.view.follower.poll()
+    return player.text
+
+
+@pytest.mark.parametrize("size", [(30, 10), (40, 20), (80, 24), (160, 45)], ids=lambda size: f"{size[0]}")
+def test_the_words(watch, snapshot, size):
+    assert watch(session_after(*SO_FAR), size).text == snapshot
+
+
+@pytest.mark.parametrize("size", [(40, 20), (120, 30)], ids=["phone", "monitor"])
+def test_the_colours(snap_compare, size):
+    follower = Follower(session_after(*SO_FAR).journal.path)
+    assert snap_compare(TrackerApp(lambda: WatchView(follower)), terminal_size=size)
+
+
+def test_the_party_has_figures_and_monsters_have_words(watch):
+    player = watch(session_after(*SO_FAR), (70, 40))
+    header, *rows = (row.split() for row in player.rows)
+    assert header == ["Round", "1", "►", "G1", "Goblin", "next", "G2", "Goblin"]
+    assert ["Ana", "■■■■■■■·····", "17/30"] in rows
+    assert ["►", "G1", "Goblin", "unhurt"] in rows
+    assert ["→", "G2", "Goblin", "bloodied"] in rows
+    assert ["G3", "Goblin", "down"] in rows
+    assert ["O1", "Ogre", "hurt", "poisoned"] in rows
+    assert not any(secret in player.text for secret in ("Assassin", "/40", "/59"))
+
+
+def test_it_follows_undo_and_redo(watch):
+    session = session_after(*SO_FAR)
+    player = watch(session)
+    before = player.text
+    do(session, "di -7")
+    assert "15/22" in (after := now(player))
+    do(session, "undo")
+    assert now(player) == before
+    do(session, "redo")
+    assert now(player) == after
+
+
+def test_a_long_list_shows_the_page_with_the_turn_and_can_be_turned(watch):
+    session = session_after(PARTY, "add 40 Rat ac 10 hp 1 init 12", "start", *["next"] * 30)
+    player = watch(session, (40, 20))
+    assert "► R29 Rat " in "".join(player.rows[1:])
+    assert "3 of 4" in player.text
+    player.press("<right><right>")
+    assert "30/30" in player.text
+
+
+def test_the_log_scrolls_back_and_keeps_its_place(watch):
+    session = session_after(PARTY, *FOES, "start", *["next"] * 30)
+    player = watch(session, (40, 24))
+    player.press("<pageup>" * 9)
+    assert "Round 1" in (first := player.text)
+    assert "▼ more" in first
+    do(session, "di -7")
+    assert now(player).partition("Log")[2] == first.partition("Log")[2]
+    player.press("<down>")
+    assert player.text.partition("Log")[2] != first.partition("Log")[2]
+    player.press("<end>")
+    assert "Di: 7 damage" in player.text
+
+
+def test_no_key_opens_or_writes_anything(watch, home):
+    session = session_after(*SO_FAR)
+    player = watch(session)
+    files = {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
+    for key in [*map(chr, range(33, 127)), "<ctrl+p>", "<enter>", "<f1>", "<delete>", "<ctrl+s>"]:
+        player.press(key.replace("q", ""))
+        assert player.view.prompt is None
+    assert {path: path.read_bytes() for path in home.rglob("*") if path.is_file()} == files
+    assert not settings_path().exists()
+
+
+@pytest.mark.parametrize("remote", [True, False])
+def test_only_the_gm_is_told_what_is_wrong_with_the_file(watch, remote):
+    session = session_after(*SO_FAR)
+    player = watch(session, (240, 24), remote=remote)
+    fight = player.rows[:-1]
+    session.journal.path.unlink()
+    assert (session.journal.path.name in now(player)) != remote
+    assert ("Waiting for the GM" in player.text) == remote
+    assert player.rows[:-1] == fight
