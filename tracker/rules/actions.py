@@ -45,6 +45,13 @@ def options_for(creature: Creature, action: a.Action) -> list[str]:
     return list(dict.fromkeys(ways + [trait.name for trait in creature.traits if trait.optional]))
 
 
+def with_slot(who: Combatant, action: a.Action, slot: int | None) -> tuple[a.Action, int | None]:
+    """A spell as it is when cast with the slot that was asked for, or else the lowest left, and that slot."""
+    if action.level and takes_slot(who.creature, action):
+        slot = slot_for(who, action.level, slot)
+    return upcast(action, slot), slot
+
+
 def use_action(fight: Resolution, command: UseAction) -> None:
     targets, already_down = command.targets, []
     for who in targets:
@@ -81,8 +88,7 @@ def _take(fight: Resolution, actor: Combatant, command: UseAction, aim: Aim) -> 
         _check_options(actor, action, options, slot)
     costs = costs_of(actor, action, slot)
     if action.level:
-        slot = slot_for(actor, action.level, slot) if takes_slot(actor.creature, action) else slot
-        action = upcast(action, slot)
+        action, slot = with_slot(actor, action, slot)
     steps = action.steps_for(*options) if options else action.steps
     if not aim.targets and needs_target(actor.creature, steps):
         raise Refused(f"{action.name} needs a target: add on TARGETS.")

@@ -92,7 +92,7 @@ def strike(
     tested = make_test(fight, test, key)
     paying = mods
     if mods.options:
-        paying = _use_traits(fight, attacker, mods, slot, bool(tested.success))
+        paying = use_traits(fight, attacker, mods, slot, bool(tested.success))
     if not tested.success:
         return False
     if parts := hit_damage(rules, attacker, attack, paying, test.edge > 0, slot, defender):
@@ -102,7 +102,7 @@ def strike(
     return True
 
 
-def _use_traits(fight: Resolution, attacker: Combatant, mods: Mods, slot: int | None, hit: bool) -> Mods:
+def use_traits(fight: Resolution, attacker: Combatant, mods: Mods, slot: int | None, hit: bool) -> Mods:
     """Pay for the named traits, each once a command. Extra damage waits for the first hit.
 
     Returns the circumstances with only the traits that this swing has paid for.

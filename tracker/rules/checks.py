@@ -5,22 +5,26 @@ from msgspec.structs import replace
 from tracker.errors import Refused
 from tracker.model.commands import Attempt, CallCheck, Contest, Overrule
 from tracker.model.events import GroupChecked, Tested
+from tracker.model.ruleset import RuleSet
+from tracker.model.state import Combatant, State
 from tracker.rules import figures
 from tracker.rules.d20 import D20Test, check_test, check_typed_dc, passive_terms
 from tracker.rules.resolution import Resolution
 from tracker.rules.testing import Thrown, adjusted, conclude, judge, throw
 
 
-def _set_up(fight: Resolution, who: int, attempt: Attempt, dc: int | None) -> tuple[D20Test, str]:
+def _set_up(fight: Resolution, who: int, attempt: Attempt) -> tuple[Attempt, str]:
+    """The attempt with what the GM has added since, and its key."""
     key = f"check/{who}/{attempt.skill or attempt.attribute} check"
-    return check_test(
-        fight.rules, fight[who], replace(attempt, mods=adjusted(fight, key, attempt.mods)), dc
-    ), key
+    return replace(attempt, mods=adjusted(fight, key, attempt.mods)), key
 
 
 def call_check(fight: Resolution, command: CallCheck) -> None:
     check_typed_dc(fight.rules, command.dc)
-    tests = [_set_up(fight, who, command.attempt, command.dc) for who in fight.living(command.targets)]
+    tests = []
+    for who in fight.living(command.targets):
+        attempt, key = _set_up(fight, who, command.attempt)
+        tests.append((check_test(fight.rules, fight[who], attempt, command.dc), key))
     if command.passive:
         results = [conclude(fight, _passive(fight, *each)) for each in tests]
     else:
@@ -28,7 +32,11 @@ def call_check(fight: Resolution, command: CallCheck) -> None:
         results = [conclude(fight, judge(fight, each)) for each in throws]
     if len(results) > 1 and command.dc is not None and not command.passive:
         passed = sum(bool(each.success) for each in results)
-        fight.emit(GroupChecked(passed, len(results), 2 * passed >= len(results)))
+        fight.emit(GroupChecked(passed, len(results), group_succeeds(passed, len(results))))
+
+
+def group_succeeds(passed: int, of: int) -> bool:
+    return 2 * passed >= of
 
 
 def _passive(fight: Resolution, test: D20Test, key: str) -> Tested:
@@ -62,19 +70,15 @@ def contest(fight: Resolution, command: Contest) -> None:
     throws = []
     for (who, attempt), rival in zip(sides, (command.second, command.first), strict=True):
         fight.living([who])
-        test, key = _set_up(fight, who, attempt, None)
+        attempt, key = _set_up(fight, who, attempt)
+        test = contest_test(rules, fight[who], attempt)
         test.against = rival
-        if rules.contest_naturals == "nothing":
-            test.naturals = "nothing"
         throws.append(throw(fight, test, key))
     results = [judge(fight, each) for each in throws]
     ranks = [_rank(fight, each) for each in results]
-    narrowly = ranks[0] == ranks[1] and rules.contest_tie == "higher_attribute"
+    narrowly = ranks[0] == ranks[1]
     if narrowly:
-        attributes = [
-            (fight[who].creature, figures.check_attribute(rules, attempt)) for who, attempt in sides
-        ]
-        ranks = [(figures.attribute_modifier(rules, *each),) for each in attributes]
+        ranks = [(each,) for each in tie_breakers(rules, fight.state, command)]
     for tested, own, rival_rank in zip(results, ranks, ranks[::-1], strict=True):
         tested = replace(tested, success=None if own == rival_rank else own > rival_rank)
         if narrowly and tested.success:
@@ -82,11 +86,38 @@ def contest(fight: Resolution, command: Contest) -> None:
         conclude(fight, tested)
 
 
+def contest_test(rules: RuleSet, who: Combatant, attempt: Attempt) -> D20Test:
+    test = check_test(rules, who, attempt, None)
+    if rules.contest_naturals == "nothing":
+        test.naturals = "nothing"
+    return test
+
+
+def tie_breakers(rules: RuleSet, state: State, command: Contest) -> list[int]:
+    """What each side has to settle a tie with."""
+    if rules.contest_tie != "higher_attribute":
+        return [0, 0]
+    sides = [(command.first, command.first_attempt), (command.second, command.second_attempt)]
+    return [
+        figures.attribute_modifier(
+            rules, state.creatures[who].creature, figures.check_attribute(rules, attempt)
+        )
+        for who, attempt in sides
+    ]
+
+
+def contest_rank(
+    rules: RuleSet, total: int | None, success: bool | None, critical: bool, fumble: bool
+) -> tuple[int, ...]:
+    """A result without dice comes first, then a natural 20 or 1 where it decides, then the total."""
+    decides = rules.contest_naturals == rules.naturals.check == "decides"
+    return 0 if total is not None else 1 if success else -1, critical - fumble if decides else 0, total or 0
+
+
 def _rank(fight: Resolution, tested: Tested) -> tuple[int, ...]:
-    """The GM's word comes first, then a natural 20 or 1 where it decides, then the total."""
-    word = 0 if tested.total is not None else 1 if tested.success else -1
+    """The GM's latest word comes before all else."""
+    word, *rest = contest_rank(fight.rules, tested.total, tested.success, tested.critical, tested.fumble)
     for index, amendment in enumerate(fight.amendments, 2):
         if isinstance(amendment, Overrule) and amendment.key == tested.key:
             word = index if amendment.success else -index
-    decides = fight.rules.contest_naturals == fight.rules.naturals.check == "decides"
-    return word, tested.critical - tested.fumble if decides else 0, tested.total or 0
+    return word, *rest

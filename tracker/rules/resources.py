@@ -82,6 +82,10 @@ def trait_costs(who: Combatant, trait: Trait, slot: int | None = None) -> Costs:
     return costs
 
 
+def can_pay(who: Combatant, costs: Costs) -> bool:
+    return all(remaining(who, resource) >= count for resource, count in costs)
+
+
 def why_short(who: Combatant, costs: Costs) -> str | None:
     """Why it cannot pay, with the way to restore what is spent."""
     for resource, count in costs:

@@ -1,6 +1,6 @@
 """Carrying out the steps of an action."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from tracker.model import action as a
@@ -74,13 +74,14 @@ class Doing:
         for index, step in enumerate(steps):
             _STEPS[type(step)](self, f"{path}.{index}", step)
 
-    def follow(self, path: str, steps: Sequence[a.Step], target: int) -> None:
-        """What hangs on one target's outcome. The GM's MODs were for the test before it."""
+    def following(self, target: int) -> "Doing":
+        """For what hangs on one target's outcome. The GM's MODs were for the test before it."""
         mods = Mods(knock_out=True) if self.mods.knock_out else NO_MODS
         aim = Aim((target,), (target,))
-        Doing(self.fight, self.actor, self.action, aim, mods, self.slot, False, True).run(
-            f"{path}.{target}", steps
-        )
+        return Doing(self.fight, self.actor, self.action, aim, mods, self.slot, False, True)
+
+    def follow(self, path: str, steps: Sequence[a.Step], target: int) -> None:
+        self.following(target).run(f"{path}.{target}", steps)
 
     def end_blow(self, path: str) -> None:
         if self.fight.blow and not self.attached:
@@ -96,6 +97,40 @@ class Doing:
         if self.whole or self.attached:
             return [who for who in dict.fromkeys(self.aim.targets) if self.fight[who].status != "dead"]
         return self.aim.standing(self.fight)
+
+    def darted(self, step: a.Damage) -> list[int]:
+        """Whom the next of its darts strikes."""
+        if step.times > 1 and step.to == "target":
+            return [target] if (target := self.aim.swing(self.fight)) else []
+        return self.everyone(step.to)
+
+    def parts(self, step: a.Use) -> "Iterator[tuple[int, Doing, Sequence[a.Step]]]":
+        """Each use of another action, with its number and its steps, once it is aimed and paid for."""
+        fight, actor, aim = self.fight, self.actor, self.aim
+        payer = fight[actor].owner or actor
+        action = fight[payer].creature.actions_by_name[step.action]
+        steps = (
+            action.steps_for(step.alternative) if step.alternative else action.steps_for(*self.mods.options)
+        )
+        # A legendary action has paid for the spell that it casts, but a multiattack must pay for a breath.
+        costs = [(action.resource, 1)] if action.recharge or (action.uses and action.level is None) else []
+        aims_itself = (
+            action.area or action.targets > 1 or any(type(each) in (a.Attack, a.Use) for each in steps)
+        )
+        for use in range(step.times):
+            if why_helpless(fight.rules, fight[actor]):
+                return
+            if costs and why_short(fight[payer], costs):
+                fight.emit(e.Noted(f"{action.name} is spent.", actor))
+                return
+            own_aim = aim
+            if aim.targets and not aims_itself and needs_target(fight[payer].creature, steps):
+                target = aim.swing(fight)
+                if target is None:
+                    continue
+                own_aim = Aim((target,), (target,))
+            pay(fight, payer, costs)
+            yield use, Doing(fight, actor, action, own_aim, self.mods, None, False, self.attached), steps
 
 
 def _attack(doing: Doing, path: str, step: a.Attack) -> None:
@@ -133,11 +168,7 @@ def _damage(doing: Doing, path: str, step: a.Damage) -> None:
     fight = doing.fight
     for dart in range(step.times):
         here = f"{path}.{dart}"
-        if step.times > 1 and step.to == "target":
-            targets = [target] if (target := doing.aim.swing(fight)) else []
-        else:
-            targets = doing.everyone(step.to)
-        if targets:
+        if targets := doing.darted(step):
             averaged = takes_averages(fight.rules, fight[doing.actor])
             amounts = roll_damage(
                 fight, here, doing.actor, unsourced(step.damage), doing.mods.critical, averaged
@@ -211,31 +242,10 @@ def _remove_effect(doing: Doing, _: str, step: a.RemoveEffect) -> None:
 
 
 def _use(doing: Doing, path: str, step: a.Use) -> None:
-    fight, actor, aim = doing.fight, doing.actor, doing.aim
-    payer = fight[actor].owner or actor
-    action = fight[payer].creature.actions_by_name[step.action]
-    steps = action.steps_for(step.alternative) if step.alternative else action.steps_for(*doing.mods.options)
-    # A legendary action that casts a spell has paid for it, but a multiattack cannot borrow a spent breath.
-    costs = [(action.resource, 1)] if action.recharge or (action.uses and action.level is None) else []
-    aims_itself = action.area or action.targets > 1 or any(type(each) in (a.Attack, a.Use) for each in steps)
-    for use in range(step.times):
-        if why_helpless(fight.rules, fight[actor]):
-            return
-        if costs and why_short(fight[payer], costs):
-            fight.emit(e.Noted(f"{action.name} is spent.", actor))
-            return
-        own_aim = aim
-        if aim.targets and not aims_itself and needs_target(fight[payer].creature, steps):
-            target = aim.swing(fight)
-            if target is None:
-                continue
-            own_aim = Aim((target,), (target,))
-        pay(fight, payer, costs)
-        if action.concentration:
-            begin_concentration(fight, actor, action.name)
-        Doing(fight, actor, action, own_aim, doing.mods, None, False, doing.attached).run(
-            f"{path}.{use}", steps
-        )
+    for use, part, steps in doing.parts(step):
+        if part.action.concentration:
+            begin_concentration(doing.fight, doing.actor, part.action.name)
+        part.run(f"{path}.{use}", steps)
 
 
 def _guard(doing: Doing, _: str, step: a.Guard) -> None:

@@ -120,18 +120,17 @@ def conclude(fight: Resolution, tested: Tested, critical_by: str = "") -> Tested
     if legendary and tested.who:
         spend(fight, tested.who, LEGENDARY_RESISTANCE)
     if fight.state.effects_made and tested.kind != "passive":
-        _use_up(fight, tested)
+        use_up(fight, tested, [term.source for term in tested.terms])
     return tested
 
 
-def _use_up(fight: Resolution, tested: Tested) -> None:
-    """End the effects that were good for one test, if this was it."""
-    for who, attacked in ((tested.who, False), (tested.against if tested.kind == "attack" else None, True)):
+def use_up(fight: Resolution, test: Tested | D20Test, bonuses: list[str]) -> None:
+    """End the effects that were good for one test, if this was it. `bonuses` are the causes of its terms."""
+    for who, attacked in ((test.who, False), (test.against if test.kind == "attack" else None, True)):
         for effect in fight[who].effects if who else ():
-            if who and any(each.once and ("attacked" in each.on) == attacked for each in effect.modifiers):
-                causes = (*tested.advantage, *tested.disadvantage, *(term.source for term in tested.terms))
-                if effect.name in causes:
-                    end_effects(fight, who, effect.__eq__, "used")
+            once = any(each.once and ("attacked" in each.on) == attacked for each in effect.modifiers)
+            if who and once and effect.name in (*test.advantage, *test.disadvantage, *bonuses):
+                end_effects(fight, who, effect.__eq__, "used")
 
 
 def _forced(tested: Tested, success: bool, decision: Decision, critical_by: str) -> Tested:
