@@ -28,12 +28,13 @@ from tracker.ui.prepare.editor import EditorView
 from tracker.ui.prepare.history import History, undo_keys
 from tracker.ui.prepare.openings import drafts_folder
 from tracker.ui.prepare.recruiting import entrance_form
-from tracker.ui.prepare.rosters import difficulty, entrance_words, names_of, recruit_name
+from tracker.ui.prepare.rosters import entrance_words, names_of, recruit_name
 from tracker.ui.prepare.saving import ask_to_save_party, before_replacing, replacing
 from tracker.ui.prepare.start import go_to_start
 from tracker.ui.prompts.form import Field, Form, Values
 from tracker.ui.prompts.menu import Choice, Menu
 from tracker.ui.rows import Row, joined
+from tracker.views.forecast import difficulty_line
 from tracker.views.statblock import creature_lines
 
 UNTITLED = "New encounter"
@@ -117,7 +118,7 @@ class BuilderView(Browser[int]):
         self.show(
             sorted(range(len(recruits)), key=lambda at: (_wave(recruits[at]), recruits[at].side == "foe"))
         )
-        self._difficulty = difficulty(self.rules, recruits)
+        self._difficulty = difficulty_line(recruits)
 
     def _changed(self) -> None:
         self._list()
@@ -177,7 +178,9 @@ class BuilderView(Browser[int]):
 
         title = self.encounter.title
         fields = [
-            Field("title", "Title", "" if title == UNTITLED else title, "Ambush at the mill", needed=True),
+            Field(
+                "title", "Title", "" if title == UNTITLED else title, "e.g. Ambush at the mill", needed=True
+            ),
             Field("notes", "Notes", self.encounter.notes, "only you see them", usual=True),
         ]
         self.open(Form(heading, fields, submit))
@@ -294,7 +297,11 @@ class BuilderView(Browser[int]):
         ]
 
     def status(self) -> Row:
-        return self._difficulty
+        if self._difficulty or not self.items:
+            return self._difficulty
+        if any(each.side == "party" for each in self.encounter.recruits):
+            return (("The difficulty is shown here once there is a foe with XP.", "dim"),)
+        return self.instruction("party", "adds the party, and then the difficulty is shown here.")
 
 
 def _wave(recruit: Recruit) -> int:

@@ -13,8 +13,9 @@ from tracker.storage.folders import user_data
 from tracker.storage.journal import Journal
 from tracker.storage.recordings import recorded_samples
 from tracker.storage.rosters import files_in
-from tracker.ui.prepare.rosters import difficulty, roster_lines
+from tracker.ui.prepare.rosters import roster_lines
 from tracker.ui.rows import Row, fit
+from tracker.views.forecast import difficulty_line
 from tracker.views.words import STATUSES, capital, label, name_after
 
 Sort = Literal["unfinished", "draft", "encounter", "sample", "finished", "recorded", "fight", "build", "more"]
@@ -96,7 +97,7 @@ def preview_of(opening: Opening) -> list[Row]:
             rules, recruits = encounter.rules, encounter.recruits
             lines = [
                 ((f"{rules.title or rules.name} rules", "dim"),),
-                *filter(None, [difficulty(rules, recruits)]),
+                *filter(None, [difficulty_line(recruits)]),
                 (),
             ]
             lines += roster_lines(rules, recruits[:_MOST_LISTED])

@@ -81,7 +81,7 @@ class PasteArea(Prompt):
         self.press("ctrl+d")
 
     def draw(self, frame: Frame) -> None:
-        area = Region(0, 1, frame.width, frame.height - self.view.HINT_ROWS - 3)
+        area = Region(0, 1, frame.width, frame.height - self.view.HINT_ROWS - 2)
         tail = "".join(self._typed[-area.width * area.height :]).replace("\r", "\n").split("\n")
         rows: list[Row] = [((each, "plain"),) for each in (tail[-area.height :] if self._typed else _WELCOME)]
         if self._typed:

@@ -97,12 +97,12 @@ def improvise(host: Host, side: str = "foe") -> None:
     rules, member = host.rules, side == "party"
     slots = [
         Slot("name", "Name", needed=True),
-        Slot("defence", rules.defence, "15", needed=True),
-        Slot("hp", "Hit points", "20", needed=True),
+        Slot("defence", rules.defence, "e.g. 15", needed=True),
+        Slot("hp", "Hit points", "e.g. 20", needed=True),
         Slot("level", "Level", "1", usual=member),
-        Slot("attack", "Attack bonus", "none; or +4, or +4 ranged", usual=True),
-        Slot("damage", "Its damage", "1d6+2 slashing", usual=True),
-        Slot("weapon", "Its name", "Attack"),
+        Slot("attack", "Attack bonus", "none; e.g. +4, or +4 ranged", usual=True),
+        Slot("damage", "Attack's damage", "e.g. 1d6+2 slashing", usual=True),
+        Slot("weapon", "Attack's name", "Attack"),
         Slot("init_bonus", "Initiative bonus", "+0"),
         *([_OWN_DICE] if member else [_COUNT, _SIDE, Slot("xp", "XP", "0, or its worth for the difficulty")]),
     ]

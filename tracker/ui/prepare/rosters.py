@@ -43,7 +43,3 @@ def roster_lines(rules: RuleSet, recruits: Sequence[Recruit]) -> list[Row]:
         )
 
     return [(*recruit_name(each), (f"  {figures(each)}", "dim")) for each in recruits]
-
-
-def difficulty(rules: RuleSet, recruits: Sequence[Recruit]) -> Row:
-    return ()

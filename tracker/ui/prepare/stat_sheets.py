@@ -21,7 +21,10 @@ from tracker.ui.prepare.recruiting import read_recruit
 from tracker.ui.prepare.sheet import Sheet, Slot, flag, merged
 from tracker.views.effects import modifiers_words
 
-USES = (Slot("uses", "Uses", "no limit"), Slot("per", "  per", "day", ("day", "rest", "round"), "choice"))
+USES = (
+    Slot("uses", "Uses", "no limit"),
+    Slot("per", "Uses are per", "day", ("day", "rest", "round"), "choice"),
+)
 
 _NOTHING = "nothing"
 
@@ -41,42 +44,42 @@ def pages(rules: RuleSet) -> dict[str, list[Slot]]:
             *(Slot(f"attributes.{key}", name, average) for key, name in rules.attributes.items()),
         ],
         "Saves and skills": [
-            Slot("prof", "Proficient in", f"{save}, {skill}"),
+            Slot("prof", "Proficient in", f"e.g. {save}, {skill}"),
             Slot("expert", "Expert in", "twice the bonus"),
             Slot("half", "Half proficient in", "half the bonus"),
             *origin,
             Slot("proficiency", "Proficiency bonus", "from its level"),
-            Slot("saves", "Whole save totals", f"{save} +5", shape="figures"),
-            Slot("skills", "Whole skill totals", f"{skill} +4", shape="figures"),
+            Slot("saves", "Whole save totals", f"e.g. {save} +5", shape="figures"),
+            Slot("skills", "Whole skill totals", f"e.g. {skill} +4", shape="figures"),
         ],
         "Resistances": [
-            Slot("resist", "Resists", "fire, cold", rules.damage_types),
-            Slot("immune", "Immune to", "poison, poisoned", (*rules.damage_types, *rules.conditions)),
-            Slot("vulnerable", "Vulnerable to", "radiant", rules.damage_types),
+            Slot("resist", "Resists", "e.g. fire, cold", rules.damage_types),
+            Slot("immune", "Immune to", "e.g. poison, poisoned", (*rules.damage_types, *rules.conditions)),
+            Slot("vulnerable", "Vulnerable to", "e.g. radiant", rules.damage_types),
         ],
         "Spellcasting, legendary": [
             Slot("casting", "Casts with", "an attribute", list(rules.attributes)),
             Slot("spell_dc", "Spell DC", "from the attribute"),
             Slot("spell_attack", "Spell attack", "from the attribute"),
-            Slot("slots", "Slots from level 1", "4, 3, 2", shape="list"),
+            Slot("slots", "Slots from level 1", "e.g. 4, 3, 2", shape="list"),
             Slot("legendary_actions", "Legendary actions", "0"),
             Slot("legendary_resistance", "Legendary resistance", "0"),
         ],
         "Type, speed, XP": [
-            Slot("size", "Size", "Medium"),
-            Slot("type", "Type", "humanoid"),
-            Slot("speed", "Speed", "30 ft."),
-            Slot("senses", "Senses", "darkvision 60 ft."),
-            Slot("challenge", "Challenge", "1/4"),
+            Slot("size", "Size", "e.g. Medium"),
+            Slot("type", "Type", "e.g. humanoid"),
+            Slot("speed", "Speed", "e.g. 30 ft."),
+            Slot("senses", "Senses", "e.g. darkvision 60 ft."),
+            Slot("challenge", "Challenge", "e.g. 1/4"),
             Slot("xp", "XP", "0"),
-            Slot("hit_dice", "Hit dice", "2d6"),
+            Slot("hit_dice", "Hit dice", "e.g. 2d6"),
         ],
     }
 
 
 def _does(rules: RuleSet, label: str, modifiers: Sequence[Modifier]) -> Slot:
     """Not every modifier can be typed, so those that are there are only shown, and stay until replaced."""
-    example = modifiers_words(rules, modifiers) or "adv dex saves, +1d6 damage, regen 5"
+    example = modifiers_words(rules, modifiers) or "e.g. adv on saves, +1d6 damage, regen 5"
     return Slot("does", label, example, (_NOTHING,) if modifiers else ())
 
 
@@ -124,7 +127,7 @@ def trait_form(
         flag("optional", "Only when you ask", "no; yes for a sneak attack"),
         *USES,
         Slot("slot", "Takes a slot of level", "none"),
-        Slot("upcast", "  each level above adds", "1d8"),
+        Slot("upcast", "Each level above adds", "e.g. 1d8"),
     ]
     table = {each.key: value for each in slots if (value := getattr(trait, each.key, None))}
 

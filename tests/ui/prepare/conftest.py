@@ -1,0 +1,16 @@
+import pytest
+
+from tracker.ui.prepare.start import StartView
+
+
+@pytest.fixture
+def start(play):
+    """Open the start screen, once the test has made its files."""
+    return lambda **options: play(lambda: StartView(7), **options)
+
+
+@pytest.fixture
+def builder(start):
+    player = start()
+    player.press("<ctrl+t><enter>")
+    return player

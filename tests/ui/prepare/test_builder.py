@@ -1,0 +1,140 @@
+import pytest
+
+from tests.ui.prepare.making import ANA, WATCH, fill, go_to, user_file
+from tracker.library.keeping import has_comments
+from tracker.library.opening import open_encounter
+from tracker.storage.folders import user_data
+
+MILL = '# Mind the loft.\ntitle = "Mill"\nparty = "watch"\ncreature = ["2 goblin"]\n'
+
+
+def names(recruits):
+    return [(each.count, each.creature.name) for each in recruits]
+
+
+def drafts():
+    return list(user_data("drafts").glob("*"))
+
+
+def test_an_encounter_is_built_from_nothing_saved_and_fought(builder):
+    builder.press(f"{ANA}b4 gobln<tab>ogre<ctrl+o>")
+    fill(builder, wave="3", hidden="y", alias="A Shadow", note="Wants the cheese", group="late")
+    assert "650 XP: beyond high" in builder.text  # 4 × 50 + 450, against 400 for one of level 3
+    builder.press("<ctrl+s>Cheese Raid<enter>At dusk.<enter>")
+    saved = open_encounter("cheese raid")
+    ana, _, ogre = saved.recruits
+    assert (saved.title, saved.notes) == ("Cheese Raid", "At dusk.")
+    assert names(saved.recruits) == [(1, "Ana"), (4, "Goblin"), (1, "Ogre")]
+    assert (ana.side, ana.creature.level, ana.creature.actions[0].steps[0].bonus) == ("party", 3, 5)
+    assert (ogre.wave, ogre.hidden, ogre.alias, ogre.group) == (3, True, "A Shadow", "late")
+    builder.press("nn")
+    assert builder.view.state.round == 1
+    assert builder.view.state.reserves == (ogre,)
+    assert builder.view.session.timeline.header.encounter == saved.source
+    assert not drafts()
+
+
+def test_counts_copies_waves_and_undo(builder):
+    builder.press("bwolf<right><right><left><enter>+c<enter>")
+    fill(builder, wave="2", count="1", side="a")
+    assert [(e.count, e.wave, e.side) for e in builder.view.encounter.recruits] == [
+        (3, None, "foe"),
+        (1, 2, "ally"),
+    ]
+    builder.press("xx")
+    assert "Nobody is here yet." in builder.text
+    builder.press("uuuU")
+    assert names(builder.view.encounter.recruits) == [(3, "Wolf"), (1, "Wolf")]
+
+
+def test_the_bestiary_searches_by_type_and_challenge(builder):
+    builder.press("b2 undead cr 1/4")
+    assert [each.name for each in builder.view.items] == ["Skeleton", "Zombie"]
+    builder.press("<ctrl+u>0 ogre<enter>")
+    assert "The count must be from 1" in builder.text
+
+
+@pytest.mark.parametrize(
+    ("texts", "field", "cause"),
+    [
+        ({"hp": "lots"}, "hp", "Hit points: A whole number"),
+        ({"attack": "+4", "damage": "1d6 sparkly"}, "damage", "not a damage type"),
+        ({"damage": "1d6"}, "attack", "Attack bonus: Give one"),
+        ({"side": "neutral"}, "side", "foe, party or ally"),
+        ({"count": "0"}, "count", "from 1 to 2,000"),
+    ],
+)
+def test_an_error_goes_to_its_field_and_nothing_typed_is_lost(builder, texts, field, cause):
+    texts = {"name": "Rat", "defence": "10", "hp": "2"} | texts
+    builder.press("N")
+    fill(builder, **texts)
+    form = builder.view.prompt
+    assert form.fields[form.at].name == field
+    assert cause in builder.text
+    assert f"! {form.fields[form.at].label} " in builder.text
+    builder.press("!<backspace>")
+    assert form.values.items() >= texts.items()
+
+
+def test_what_is_not_saved_is_a_draft_after_the_connection_drops(builder, start):
+    builder.press("b3 wolf<enter>")
+    later = start()
+    assert later.view.item.sort == "draft"
+    later.press("<enter>")
+    assert names(later.view.encounter.recruits) == [(3, "Wolf")]
+    later.press("<escape>D")
+    assert not drafts()
+
+
+def test_a_file_is_replaced_only_when_asked_and_keeps_naming_its_party(start):
+    party, path = user_file("parties/watch.toml", WATCH), user_file("encounters/m.toml", MILL)
+    player = start()
+    player.press("<ctrl+e><end>+S")
+    assert "comments" in player.text
+    player.press("<enter><escape>")
+    assert path.read_text() == MILL
+    player.press("Sy")
+    party.write_text(WATCH.replace("current_hp = 5", "current_hp = 9"))
+    _, eli, goblins = open_encounter(path).recruits
+    assert (eli.hp, goblins.count) == (9, 3)
+
+
+def test_a_party_that_was_changed_is_copied_and_its_file_left_alone(builder):
+    party = user_file("parties/watch.toml", WATCH)
+    builder.press("M1xSAlone<enter><enter>")
+    assert "is a copy" in builder.text
+    assert names(open_encounter("alone").recruits) == [(1, "Eli")]
+    assert party.read_text() == WATCH
+
+
+def test_a_sample_is_saved_as_a_copy(start):
+    player = start()
+    player.press("salt<ctrl+e>S")
+    assert open_encounter(user_data("encounters/the-salt-mine.toml")).recruits == (
+        open_encounter("sample:the-salt-mine").recruits
+    )
+
+
+def test_wounds_and_spent_uses_follow_an_edit_so_that_the_file_still_opens(start):
+    text = 'creature = [{name = "Imp", ac = 9, hp = 20, current_hp = 15, spent = {Zap = 1}, action = [%s]}]'
+    path = user_file("encounters/imp.toml", text % '{name = "Zap", uses = 1, damage = "3"}')
+    player = start()
+    player.press("<ctrl+e>e<enter>")
+    fill(player, hp="8")
+    go_to(player, "Zap")
+    player.press("xSSy")
+    (imp,) = open_encounter(path).recruits
+    assert (imp.hp, imp.spent, imp.creature.actions) == (8, {}, ())
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("a = 1  # why\n", True),
+        ('a = "it\'s"\n# why\nb = "it\'s"', True),
+        ('a = "room #2 \\" #3"\nb = \'#\'', False),
+        ('a = """\n# Heading\n"""', False),
+    ],
+)
+def test_comments_are_told_from_a_hash_in_a_string(text, expected):
+    assert has_comments(user_file("a.toml", text)) is expected
