@@ -11,7 +11,6 @@ from tests.ui.terminal import Terminal
 from tracker.library.opening import open_encounter
 from tracker.storage.fights import saved_fights
 from tracker.storage.journal import Journal
-from tracker.ui import replay as replay_package
 from tracker.ui.fight.view import FightView
 from tracker.ui.keys import shown
 from tracker.ui.replay.table import KEYS
@@ -20,10 +19,6 @@ from tracker.ui.rows import width_of
 from tracker.views import replay as words
 
 TRACK = 19  # its row at 80×24
-
-
-class LiveView(FightView):
-    KEYS = {**FightView.KEYS, "Replay": replay_package.KEYS}
 
 
 def mouse(player, kind, x, y=TRACK, button=1):
@@ -94,6 +89,14 @@ def test_keys_step_by_entry_turn_and_round_and_go_to_either_end(replay):
     assert "The rounds run from 1 to 4" in player.text
 
 
+def test_stepping_back_keeps_the_log_full(replay):
+    player = replay()
+    player.press("G")
+    for _ in range(12):
+        player.press("h")
+        assert player.rows[TRACK - 1].startswith("│")
+
+
 def test_the_cursor_follows_the_turn_until_it_is_moved(replay):
     player = replay()
     labels = []
@@ -141,6 +144,13 @@ def test_marks_differ_in_shape_in_ascii_too(replay, monkeypatch):
     player = replay()
     drawn = player.app.painter.strip(player.view.picture(80, 24).rows()[TRACK]).text
     assert drawn.replace("-", "").strip() == "+x+v+*vx+x*"
+
+
+def test_in_a_long_fight_criticals_leave_the_rounds_their_marks(replay):
+    player = replay(duel().do(*["hit o1 20 0 crit", "next"] * 200).session.journal)
+    track, numbers = player.rows[TRACK], player.rows[TRACK + 1]
+    assert (track.count("┼"), track.count("*") > 60) == (11, True)
+    assert numbers.split()[-10:] == [str(each) for each in range(10, 101, 10)]
 
 
 def test_search_counts_goes_from_match_to_match_and_says_when_there_is_none(replay):
@@ -219,7 +229,9 @@ def test_a_branch_plays_on_from_the_moment_in_a_journal_of_its_own(replay, tmp_p
     player.press("n")
     (saved,) = saved_fights()
     assert (saved.title, saved.round, path.read_bytes()) == ("New fight (from round 1)", 2, original)
-    assert ReplayView(Journal.read(saved.path)).reel.rounds == {1: 0, 2: 1}
+    player.press("[b")
+    assert (type(player.view), player.view.reel.rounds) == (ReplayView, {1: 0, 2: 1})
+    assert "Title  New fight (from round 2)" in player.text
 
 
 def test_a_moment_is_saved_as_an_encounter_and_never_over_another(replay):
@@ -234,7 +246,7 @@ def test_a_moment_is_saved_as_an_encounter_and_never_over_another(replay):
 
 def test_looking_back_in_a_live_fight_changes_nothing_and_returns(play, home):
     session = session_after(PARTY, *FOES, "start", "g1 -9", "next")
-    player = play(lambda: LiveView(session))
+    player = play(session)
     fight, files = player.view, files_under(home)
     player.press("[hh")
     assert ("Looking back" in player.text, player.who("G1").hp) == (True, 40)
@@ -248,7 +260,7 @@ def test_looking_back_in_a_live_fight_changes_nothing_and_returns(play, home):
 
 def test_a_branch_of_a_live_fight_takes_its_place(play):
     session = session_after(PARTY, *FOES, "start", "g1 -9")
-    player = play(lambda: LiveView(session))
+    player = play(session)
     player.press("[hb<enter>n")
     player.wait()
     assert (len(player.app.screen_stack), player.who("G1").hp, len(session.timeline.line)) == (2, 40, 6)

@@ -1,5 +1,6 @@
 """Taking the moment being looked at elsewhere: into a new fight, or into an encounter file."""
 
+import re
 from typing import TYPE_CHECKING
 
 from tracker.errors import Refused
@@ -13,15 +14,16 @@ from tracker.ui.prompts.form import Field, Form, Values
 if TYPE_CHECKING:
     from tracker.ui.replay.view import ReplayView
 
+_REMARK = re.compile(r" \(from (round \d+|before the first round)\)$")  # a branch of a branch gets only one
+
 
 def _moment(view: "ReplayView") -> str:
     return f"round {view.state.round}" if view.state.round else "before the first round"
 
 
 def _title_field(view: "ReplayView", remark: str) -> Field:
-    return Field(
-        "title", "Title", f"{view.header.title[: MAX_NAME - len(remark) - 3]} ({remark})", needed=True
-    )
+    title = _REMARK.sub("", view.header.title)[: MAX_NAME - len(remark) - 3]
+    return Field("title", "Title", f"{title} ({remark})", needed=True)
 
 
 def ask_branch(view: "ReplayView") -> None:

@@ -21,16 +21,16 @@ HINTS = (
 # fmt: off
 KEYS: KeyTable = {
     "Moving through the fight": [
-        Key("step", "right l", "The next entry", _step("entry", 1), "step"),
-        Key("step_back", "left h", "The entry before", _step("entry", -1), "back"),
-        Key("turn", "] shift+right", "The next turn", _step("turn", 1), "turn"),
-        Key("turn_back", "[ shift+left", "Back a turn", _step("turn", -1)),
-        Key("round", "} ctrl+right", "The next round", _step("round", 1), "round"),
-        Key("round_back", "{ ctrl+left", "Back a round", _step("round", -1)),
-        Key("highlight", "m", "The next critical, fall or death", _step("highlight", 1), "highlight"),
-        Key("highlight_back", "M", "The one before", _step("highlight", -1)),
-        Key("first_entry", "home g", "The start", lambda view: view.go(0)),
-        Key("last_entry", "end G", "The end", lambda view: view.go(len(view.reel.entries))),
+        Key("step", "right l", "Forward an entry", _step("entry", 1), "step"),
+        Key("step_back", "left h", "Back an entry", _step("entry", -1), "back"),
+        Key("turn", "] tab", "Forward a turn", _step("turn", 1), "turn"),
+        Key("turn_back", "[ shift+tab", "Back a turn", _step("turn", -1)),
+        Key("round", "} >", "Forward a round", _step("round", 1), "round"),
+        Key("round_back", "{ <", "Back a round", _step("round", -1)),
+        Key("highlight", "m", "Forward to a critical, fall or death", _step("highlight", 1), "highlight"),
+        Key("highlight_back", "M", "Back to a critical, fall or death", _step("highlight", -1)),
+        Key("first_entry", "home g", "Go to the start", lambda view: view.go(0)),
+        Key("last_entry", "end G", "Go to the end", lambda view: view.go(len(view.reel.entries))),
         Key("go_to_round", "r", "Go to a round by its number", finding.ask_round),
     ],
     "Playing back": [
@@ -40,11 +40,11 @@ KEYS: KeyTable = {
     ],
     "The log": [
         Key("search", "/", "Search the log", finding.ask_search, "search"),
-        Key("match", "n", "The next match", partial(finding.next_match, step=1), "next match",
+        Key("match", "n", "Go to the next match", partial(finding.next_match, step=1), "next match",
             lambda view: view.sought),
-        Key("match_back", "N", "The match before", partial(finding.next_match, step=-1)),
-        Key("filter", "f", "Only this creature's entries, or all", finding.filter_by_cursor, "filter"),
-        Key("choose_filter", "F", "Only one creature's entries, by name", finding.choose_filter),
+        Key("match_back", "N", "Go to the match before", partial(finding.next_match, step=-1)),
+        Key("filter", "f", "Filter by this creature, or stop", finding.filter_by_cursor, "filter"),
+        Key("choose_filter", "F", "Filter by a creature's name", finding.choose_filter),
         Key("undone", "u", "Show or hide what was undone or amended", lambda view: view.toggle_undone(),
             "undone"),
         Key("log_up", "pageup", "Scroll the log back", lambda view: view.log_pane.page(-1)),
@@ -62,7 +62,8 @@ KEYS: KeyTable = {
     ],
     "From this moment": [
         Key("branch", "b", "Branch: play on in a new fight", late("replay.branching:ask_branch"), "branch"),
-        Key("save_moment", "S s", "Save it as an encounter", late("replay.branching:ask_encounter"), "save"),
+        Key("save_moment", "S s", "Save this moment as an encounter", late("replay.branching:ask_encounter"),
+            "save"),
     ],
     "The app": [
         common.PALETTE,

@@ -39,8 +39,13 @@ class Track:
                 number
             )
             self._landmarks[self.column(place)] = place, None
+        # In a very long fight criticals are everywhere, and would drown the rounds and the track's colours.
+        criticals = {self.column(place) for place, kind in reel.highlights if kind == "critical"}
+        self._crowded = len(criticals) > width // 3
+        kept = set(self._landmarks) if self._crowded else set()
         for place, kind in sorted(reel.highlights, key=lambda each: (_GRAVITY[each.kind], -each.place)):
-            self._landmarks[self.column(place)] = place, kind
+            if kind != "critical" or self.column(place) not in kept:
+                self._landmarks[self.column(place)] = place, kind
         # A killing blow is often a critical as well, which then stands beside it if there is room.
         for place, kind in dict.fromkeys(reel.highlights):
             if kind == "critical" and self._landmarks[column := self.column(place)][1] != kind:
@@ -60,7 +65,8 @@ class Track:
             for n in (10**power, 2 * 10**power, 5 * 10**power)
             if len(rounds) <= n * most
         )
-        kept, free = [], 0
+        kept: list[tuple[int, int]] = []
+        free = 0
         for number, place in rounds.items():
             start = min(self.column(place), self.width - len(str(number)))
             if (number % every == 0 or not kept) and start >= free:
@@ -82,7 +88,8 @@ class Track:
         here, margin = self.column(self._reel.at), (area.width - self.width) // 2
         cells = [("━", "turn")] * (here + 1) + [("─", "border")] * (self.width - here - 1)
         for column, (_, kind) in self._landmarks.items():
-            cells[column] = SIGNS[kind] if kind else (_ROUND, "turn" if column <= here else "dim")
+            sign, ink = SIGNS[kind] if kind else (_ROUND, "turn" if column <= here else "dim")
+            cells[column] = sign, cells[column][1] if self._crowded and kind == "critical" else ink
         track = tuple(
             ("".join(text for text, _ in run), ink) for ink, run in groupby(cells, lambda cell: cell[1])
         )

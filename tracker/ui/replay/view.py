@@ -1,5 +1,6 @@
 """The replay screen: the three panes over a reel, and a timeline under them."""
 
+import sys
 from dataclasses import replace
 from typing import TYPE_CHECKING, cast
 
@@ -23,7 +24,7 @@ from tracker.ui.panes.stats import StatsPane
 from tracker.ui.prompts.base import Prompt
 from tracker.ui.replay import finding, table, track
 from tracker.ui.replay.playback import Playback
-from tracker.ui.rows import Row, joined, spread, width_of
+from tracker.ui.rows import Row, joined, shortened, spread, width_of
 from tracker.ui.view import View
 from tracker.views.replay import LogSearch, Query, reel_lines
 from tracker.views.words import label
@@ -36,6 +37,17 @@ _FATES = {"undone": "Undone: it does not count", "replaced": "Replaced by an ame
 
 def look_back(view: "FightView") -> None:
     view.app.push_screen(ReplayView(view.session.journal, live=view))
+
+
+class _Log(LogPane):
+    _drawn = sys.maxsize  # how many entries it last showed
+
+    def refills(self, count: int) -> bool:
+        """After a step back, bring in earlier entries from above instead of leaving a gap below."""
+        back, self._drawn = 0 < count < self._drawn, count
+        if back:
+            self._top = count, 0
+        return back
 
 
 class ReplayView(View):
@@ -144,7 +156,7 @@ class ReplayView(View):
     def _rearranged(self) -> None:
         paragraphs = (" ".join(each.split()) for each in self.header.notes.split("\n\n"))
         opening: list[Row] = [((each, "dim"),) for each in paragraphs if each and not self.reel.only]
-        self.log_pane = LogPane(self._words, opening)
+        self.log_pane = _Log(self._words, opening)
         self._track: track.Track | None = None
 
     def _words(self, rules: RuleSet, state: State, entry: Entry) -> list[Row]:
@@ -195,10 +207,11 @@ class ReplayView(View):
     def draw(self, frame: Frame, area: Region) -> None:
         reel, rules, state, cursor = self.reel, self.rules, self.state, self.cursor
         sparing = self.tracker.settings.low_bandwidth
-        mode = (" Looking back " if self.live else " Replay ", "critical" if self.live else "caret")
+        mode = (" Looking back " if self.live else " Replay ", "caret")
         heading = briefing.heading(cast("FightView", self))  # which needs only `state`, `order` and `is_over`
-        title = f"{self.header.title[: area.width // 4]} · {rules.name} "
-        panes = draw_header(frame, area, (mode, *heading), ((title, "dim"),)).shrink((0, 0, track.HEIGHT, 0))
+        room = area.width - width_of((mode, *heading)) - 2
+        title = shortened(((f"{self.header.title} · {rules.name} ", "dim"),), room) if room > 12 else ()
+        panes = draw_header(frame, area, (mode, *heading), title).shrink((0, 0, track.HEIGHT, 0))
         # By the longest list, so that the panes stay put as creatures come and go.
         places = lay_out(frame, panes, len(reel.end.places))
         self.list_pane.draw(frame, places.initiative, rules, state, cursor, on_click=self._pin)
@@ -206,7 +219,8 @@ class ReplayView(View):
         more = self.keymap.key_for("stats")
         self.stats_pane.draw(frame, places.stats, rules, state, cursor, brief=sparing, more=more)
         note = ((f"entry {reel.at:,} of {len(reel.entries):,}", "dim"),)
-        count, slack = reel.listed_so_far, 0.6 if sparing else 0.25
+        count = reel.listed_so_far
+        slack = 0.6 if sparing else 0 if self.log_pane.refills(count) else 0.25
         self.log_pane.draw(frame, places.log, rules, state, reel.listed, count=count, note=note, slack=slack)
         self._draw_track(frame, Region(area.x, panes.bottom, area.width, track.HEIGHT))
 
