@@ -13,7 +13,7 @@ def odds(table, text):
 
 
 def test_beside_an_action_and_after_the_fight_changes():
-    table, sword = duel(), UseAction((1,), "sword", (2,))
+    table, sword = duel(), UseAction((1,), "", (2,))
     # +5 against 12 hits on 7: 0.7 × 7.5, and 0.05 × 4.5 more for a critical hit.
     assert plain(brief_odds(table.session.rules, table.state, sword)) == "70% ~5.5"
     table.do("cond o1 prone")
@@ -51,9 +51,9 @@ def test_after_a_preview(rules, text, words):
 def test_nothing_is_said_of_an_action_that_cannot_be_taken():
     table = duel().do("cond ana stunned")
     for command in (
-        UseAction((1,), "sword", (2,)),
+        UseAction((1,), "", (2,)),
         UseAction((2,), "no such", (1,)),
-        UseAction((2,), "club"),
+        UseAction((2,), ""),
     ):
         assert brief_odds(table.session.rules, table.state, command) == ()
 

@@ -34,7 +34,13 @@ HERO = Creature(
         Action("rays", (Attack(5, damage=(DamagePart("2"),), times=2, hit=(GLOW,)),)),
         Action("sting", (Attack(5, damage=(CUT,), hit=(Save("con", 12, (BURN,), half=True),)),)),
         Action("graze", (Attack(5, damage=(CUT,), miss=(Damage((DamagePart("1"),)),)),)),
-        Action("blast", (Save("dex", 13, (DamagePart("2d3", "fire"),), True),), area=True, level=1, upcast=Upcast("1d3")),
+        Action(
+            "blast",
+            (Save("dex", 13, (DamagePart("2d3", "fire"),), True),),
+            area=True,
+            level=1,
+            upcast=Upcast("1d3"),
+        ),
         Action("darts", (Damage((BURN,), times=2),), level=1, upcast=Upcast(times=1)),
         Action("hold", (Save("wis", 11, failure=(AddEffect("paralyzed", Duration(1)),)),)),
         Action("hold and stab", (Use("hold"), Use("knife"))),
@@ -44,7 +50,7 @@ HERO = Creature(
         Trait("sneak", optional=True, modifiers=(Modifier("damage", amount="2"),)),
         Trait("smite", optional=True, slot=1, upcast="1d2", modifiers=(Modifier("damage", amount="1d2"),)),
     ),
-)  # fmt: skip
+)
 
 
 def table_with(*commands, rules="srd-5.2", hero=HERO, house=None, count=1, side="party", **oaf):

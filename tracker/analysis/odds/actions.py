@@ -247,23 +247,27 @@ class _Reckoning:
         self._look_at(who, attached=attached)
         averaged = bool(doing and takes_averages(rules, self.fight[doing.actor]))
         parts = [part for _, part in unsourced(step.damage)]
-        prospects = []
-        sides: dict[bool, list[_World]] = {True: [], False: []}
-        for world in worlds:
-            target = world.state.creatures[who]
-            test = save_test(
-                rules, target, step.save, step.dc, mods, magical="magical" in qualities, against=actor
+        magical = "magical" in qualities
+        tests = [
+            save_test(
+                rules, each.state.creatures[who], step.save, step.dc, mods, magical=magical, against=actor
             )
-            odds = self._counted(prospect(test))
-            prospects.append((world.chance, odds))
+            for each in worlds
+        ]
+        prospects = [
+            (each.chance, self._counted(prospect(test))) for each, test in zip(worlds, tests, strict=True)
+        ]
+        if not attached:
+            self.outlook.saves.append(_overall(prospects))
+        sides: dict[bool, list[_World]] = {True: [], False: []}
+        for world, test, (_, odds) in zip(worlds, tests, prospects, strict=True):
             world = self._tested(world, test)
+            target = world.state.creatures[who]
             for saved, chance in ((True, odds.success), (False, 1 - odds.success)):
                 if chance:
                     share = share_after_save(rules, target, step.save, step.half, saved)
                     dealt = hurt(rules, target, parts, qualities, share=share, averaged=averaged)
                     sides[saved].append(self._hurt(world, [(chance, dealt)]))
-        if not attached:
-            self.outlook.saves.append(_overall(prospects))
         if parts:
             self._wounded(who)
         if doing is None:

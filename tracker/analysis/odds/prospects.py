@@ -47,7 +47,8 @@ def _prospect(
 ) -> Prospect:
     test = D20Test(None, kind, "", (), needed, naturals, None, critical_from, critical_by=critical_by)
     successes = criticals = 0.0
-    succeeds_on, fails_on = set(), set()
+    succeeds_on: set[int] = set()
+    fails_on: set[int] = set()
     for natural, total, chance in _throws(edge, dice):
         success, critical, _ = verdict(test, natural, total)
         (succeeds_on if success else fails_on).add(natural)

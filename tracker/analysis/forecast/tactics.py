@@ -1,0 +1,217 @@
+"""What a creature does with an action, and to whom."""
+
+from collections.abc import Sequence
+from math import ceil
+
+from msgspec.structs import replace
+
+from tracker.analysis.forecast.plays import Play, Repertoire
+from tracker.analysis.forecast.scenario import Assumptions, Targeting
+from tracker.analysis.forecast.worth import Appraiser, Figure, Option
+from tracker.dice import RandomDice
+from tracker.library.recasting import as_cast
+from tracker.model.commands import UseAction
+from tracker.model.ruleset import RuleSet
+from tracker.model.state import Combatant, State
+from tracker.rules.bearing import of_kind
+from tracker.rules.damage import REGENERATION_STOPPED
+from tracker.rules.resources import can_pay, costs_of, trait_costs
+
+
+class Team:
+    """One side of one fight."""
+
+    __slots__ = ("fallen", "picks", "rivals", "standing", "targeting")
+    rivals: "Team"
+
+    def __init__(self, targeting: Targeting) -> None:
+        self.targeting = targeting
+        self.standing: list[int] = []
+        self.fallen: list[int] = []  # down but alive
+        self.picks = 0  # targets picked so far
+
+
+class Tactics:
+    """Lasts for many fights of one scenario, in all of which an id is the same creature."""
+
+    def __init__(self, rules: RuleSet, assumptions: Assumptions) -> None:
+        self.rules, self.area = rules, assumptions.area
+        self.appraiser = Appraiser(rules)
+        self.figures: dict[int, Figure] = {}  # by id, without effects
+        self._kinds: dict[str, list[Figure]] = {}
+
+    def meet(self, who: Combatant) -> None:
+        """Like creatures share a repertoire, and so their rankings."""
+        creature, kinds = replace(who.creature, hp=1), self._kinds.setdefault(who.name, [])
+        alike = (
+            each for each in kinds if (each.repertoire.creature, each.repertoire.side) == (creature, who.side)
+        )
+        if (figure := next(alike, None)) is None:
+            kinds.append(figure := Figure(Repertoire(creature, who.side)))
+        self.figures[who.id] = figure
+
+    def _figure(self, who: Combatant) -> Figure:
+        conditions = self.rules.conditions
+        effects = [
+            (each.name, each.level, each.modifiers)
+            for each in who.effects
+            if each.modifiers or each.name in conditions
+        ]
+        return Figure(self.figures[who.id].repertoire, frozenset(effects))
+
+    def choose(
+        self,
+        state: State,
+        actor: Combatant,
+        team: Team,
+        kind: str,
+        dice: RandomDice,
+        *,
+        slots: bool = True,
+        has_hit: bool = False,
+    ) -> UseAction | None:
+        """The best action of this kind that it can take now. Without `slots`, none that takes a slot."""
+        creatures, rivals = state.creatures, team.rivals
+        enemies = rivals.standing
+        if rivals.fallen and (finishing := self._finish_off(state, actor, team, kind, slots)):
+            return finishing
+        if not enemies:
+            return None
+        if team.targeting == "focus":
+            first = creatures[enemies[0]]
+            for who in enemies:
+                if creatures[who].hp < first.hp:
+                    first = creatures[who]
+        elif team.targeting == "spread":
+            first = creatures[enemies[team.picks % len(enemies)]]
+            team.picks += 1
+        else:
+            first = creatures[enemies[dice.face(len(enemies)) - 1]]
+        options = self._ranking(actor, first, team, kind)
+        if options and options[0].is_simple:
+            return UseAction((actor.id,), options[0].play.action.name, (first.id,), options[0].mods)
+        line_up = self._line_up(state, team, first.id, dice)
+        if command := self._first_usable(state, actor, team, options, line_up, slots, has_hit):
+            return command
+        # It can do nothing to that one, so it looks for another.
+        for index in range(1, len(line_up) if kind == "action" else 0):
+            options = self._ranking(actor, creatures[line_up[index]], team, kind)
+            if options and (
+                command := self._first_usable(state, actor, team, options, line_up[index:], slots, has_hit)
+            ):
+                return command
+        return None
+
+    def _ranking(self, actor: Combatant, target: Combatant, team: Team, kind: str) -> list[Option]:
+        own = self._figure(actor) if actor.effects else self.figures[actor.id]
+        other = self._figure(target) if target.effects else self.figures[target.id]
+        if not own.repertoire.counts_heads:
+            return self.appraiser.ranking(own, other, kind, 1, False)
+        caught = max(min(self.area, len(team.rivals.standing)), 1)
+        return self.appraiser.ranking(own, other, kind, caught, len(team.standing) > (kind != "lair"))
+
+    @staticmethod
+    def _line_up(state: State, team: Team, first: int, dice: RandomDice) -> list[int]:
+        """The enemies, in the order in which this action would reach them."""
+        enemies = team.rivals.standing
+        at = enemies.index(first)
+        others = enemies[at + 1 :] + enemies[:at]
+        if team.targeting == "focus":
+            others.sort(key=lambda who: state.creatures[who].hp)
+        elif team.targeting == "random":
+            others.sort(key=lambda _: dice.face(1 << 30))
+        return [first, *others]
+
+    def _first_usable(
+        self,
+        state: State,
+        actor: Combatant,
+        team: Team,
+        options: Sequence[Option],
+        line_up: list[int],
+        slots: bool,
+        has_hit: bool,
+    ) -> UseAction | None:
+        target = state.creatures[line_up[0]]
+        for option in options:
+            play, action, spell = option.play, option.play.action, None
+            if play.follows_hit and not has_hit:
+                continue
+            if play.needs_condition and all(each.name not in play.needs_condition for each in target.effects):
+                continue
+            if action.level and any(
+                each.name == action.name and each.source == actor.id for each in actor.effects
+            ):
+                spell = as_cast(self.rules, actor, action, None)
+            if spell is None or spell.level:
+                spell = None
+                if not self.can_afford(actor, play, slots) or self._is_wasteful(
+                    option, options, target, line_up
+                ):
+                    continue
+            if all(can_pay(actor, trait_costs(actor, each)) for each in option.traits):
+                if option.friendly:
+                    targets = [actor.id, *(who for who in team.standing if who != actor.id)][: action.targets]
+                    targets = [who for who in targets if who in team.standing]
+                else:
+                    targets = self._targets(state, option, line_up)
+                if targets:
+                    return UseAction((actor.id,), action.name, tuple(targets), option.mods, None, spell)
+        return None
+
+    @staticmethod
+    def can_afford(actor: Combatant, play: Play, slots: bool = True) -> bool:
+        if (play.takes_slot and not slots) or (play.action.concentration and actor.concentrating):
+            return False
+        return can_pay(actor, costs_of(actor, play.action))
+
+    @staticmethod
+    def _is_wasteful(
+        option: Option, options: Sequence[Option], target: Combatant, line_up: list[int]
+    ) -> bool:
+        """A slot or a daily use is kept when the one creature that it would reach is nearly down anyway."""
+        play = option.play
+        reaches_more = len(line_up) > 1 and (play.sweeps or play.swings > 1 or play.action.targets > 1)
+        if not play.limited or play.action.recharge or reaches_more or option.friendly:
+            return False
+        return any(each.damage >= target.hp + target.temp_hp and not each.play.limited for each in options)
+
+    def _targets(self, state: State, option: Option, line_up: list[int]) -> list[int]:
+        play = option.play
+        if not play.swings:
+            return line_up[: self.area if play.sweeps else play.action.targets]
+        if play.unfolds:
+            # The names after its swings are where they go if the first target falls.
+            return line_up[:1] * play.swings + line_up[1 : self.area if play.sweeps else play.swings]
+        if len(play.action.steps) > 1 or not option.damage:
+            return line_up[:1]
+        # Rays and darts are shared out beforehand: to each target as many as should drop it.
+        targets: list[int] = []
+        for who in line_up[: play.swings]:
+            targets += [who] * min(
+                ceil(max(state.creatures[who].hp, 1) * play.swings / option.damage), play.swings
+            )
+        return targets[: play.swings]
+
+    def _finish_off(
+        self, state: State, actor: Combatant, team: Team, kind: str, slots: bool
+    ) -> UseAction | None:
+        """The fallen are left alone, but for a foe that would get up again or keep the fight from ending."""
+        for who in team.rivals.fallen:
+            target = state.creatures[who]
+            if target.side != "foe" or target.status != "dying":
+                continue
+            options = self._ranking(actor, target, team, kind)
+            if of_kind(self.rules, target, "undying"):
+                if any(each.name == REGENERATION_STOPPED for each in target.effects):
+                    continue
+                stoppers = {
+                    kind for _, each in of_kind(self.rules, target, "regenerate") for kind in each.unless
+                }
+                options = [each for each in options if each.play.harms & stoppers]
+            elif team.rivals.standing:
+                continue
+            options = sorted((each for each in options if each.damage), key=lambda each: each.play.limited)
+            if command := self._first_usable(state, actor, team, options, [who], slots, False):
+                return command
+        return None
