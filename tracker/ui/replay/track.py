@@ -1,16 +1,13 @@
 """The timeline: a track with the highlights on it, over the numbers of the rounds and a pointer."""
 
-from collections.abc import Callable
 from itertools import groupby
 from typing import get_args
 
-from textual.geometry import Region
-
 from tracker.analysis.reel import Kind, Reel
-from tracker.ui.frame import Frame
 from tracker.ui.rows import Ink, Row, joined
 
 HEIGHT = 2
+MARGIN = 1
 
 # Each has a shape of its own, in ASCII too. Where several share a column, the gravest is drawn.
 SIGNS: dict[Kind, tuple[str, Ink]] = {
@@ -77,15 +74,15 @@ class Track:
     def column(self, place: int) -> int:
         return round(place * (self.width - 1) / self._last)
 
-    def place(self, column: int) -> int:
+    def place(self, x: int) -> int:
         """What a click there means: an end, the landmark drawn there, or the nearest entry."""
+        column = x - MARGIN
         if 0 < column < self.width - 1 and column in self._landmarks:
             return self._landmarks[column][0]
         return round(column * self._last / (self.width - 1))
 
-    def draw(self, frame: Frame, area: Region, go: Callable[[int], object], grip: Region) -> None:
-        """The track is in the middle of `area`. A drag anywhere in `grip` moves along it."""
-        here, margin = self.column(self._reel.at), (area.width - self.width) // 2
+    def rows(self) -> list[Row]:
+        here = self.column(self._reel.at)
         cells = [("━", "turn")] * (here + 1) + [("─", "border")] * (self.width - here - 1)
         for column, (_, kind) in self._landmarks.items():
             sign, ink = SIGNS[kind] if kind else (_ROUND, "turn" if column <= here else "dim")
@@ -102,5 +99,4 @@ class Track:
                 after.lstrip("0123456789").rjust(len(after)),
             )
         below = (before, "dim"), ("▲", "key"), (after, "dim")
-        frame.fill(area, [((" " * margin, "plain"), *row) for row in (track, below)])
-        frame.drags.append((grip, lambda column: go(self.place(column - margin))))
+        return [((" " * MARGIN, "plain"), *row) for row in (track, below)]

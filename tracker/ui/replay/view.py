@@ -64,7 +64,7 @@ class ReplayView(View):
         self.searches: list[str] = []
         self.list_pane, self.stats_pane = InitiativePane(), StatsPane()
         self.pinned: int | None = None  # until the GM moves it, the cursor follows the turn
-        self._dragging = False
+        self._track_area, self._dragging = Region(), False
         self._rearranged()
         if journal.notices and not live:
             self.say(f"! {' '.join(journal.notices)}", "warning")
@@ -121,10 +121,6 @@ class ReplayView(View):
     def _pin(self, who: int) -> None:
         self.pinned = who
 
-    def _drag(self, place: int) -> None:
-        self._dragging = True
-        self.go(place)
-
     # What is shown
 
     def keep_to(self, who: Combatant | None) -> None:
@@ -171,7 +167,15 @@ class ReplayView(View):
         super().open(prompt)
 
     def take(self, event: events.Event) -> None:
-        self._dragging &= isinstance(event, events.MouseMove) and bool(event.button)
+        """The timeline takes the mouse itself: a drag may stray from it, and is drawn once for each paint."""
+        held, self._dragging = self._dragging, False
+        if isinstance(event, events.MouseDown | events.MouseMove) and event.button and not self.prompt:
+            x, y = int(event.screen_x), int(event.screen_y)
+            self._dragging = self._track_area.contains(x, y) if isinstance(event, events.MouseDown) else held
+            if self._dragging:
+                self.message = ()
+                self.go(self._laid_track().place(x))
+                return
         super().take(event)
 
     def farewell(self) -> str:
@@ -222,11 +226,12 @@ class ReplayView(View):
         count = reel.listed_so_far
         slack = 0.6 if sparing else 0 if self.log_pane.refills(count) else 0.25
         self.log_pane.draw(frame, places.log, rules, state, reel.listed, count=count, note=note, slack=slack)
-        self._draw_track(frame, Region(area.x, panes.bottom, area.width, track.HEIGHT))
+        self._track_area = Region(area.x, panes.bottom, area.width, track.HEIGHT)
+        frame.fill(self._track_area, self._laid_track().rows())
+        frame.wheels.append((self._track_area, lambda step: self.step("entry", step)))
 
-    def _draw_track(self, frame: Frame, area: Region) -> None:
-        if not self._track or self._track.width != area.width - 2:
-            self._track = track.Track(self.reel, area.width - 2)
-        # Once it is held, the mouse may stray above or below it.
-        self._track.draw(frame, area, self._drag, frame.area if self._dragging else area)
-        frame.wheels.append((area, lambda step: self.step("entry", step)))
+    def _laid_track(self) -> track.Track:
+        width = self._track_area.width - 2 * track.MARGIN
+        if not self._track or self._track.width != width:
+            self._track = track.Track(self.reel, width)
+        return self._track
