@@ -41,6 +41,7 @@ class Expression(Struct, frozen=True, gc=False):
     pools: tuple[Pool, ...]
     flat: int
     text: str
+    plain: tuple[int, ...] = ()  # the sides of each die, if all are simply added
 
 
 def spell(pools: tuple[Pool, ...], flat: int) -> Expression:
@@ -48,7 +49,9 @@ def spell(pools: tuple[Pool, ...], flat: int) -> Expression:
     text = "".join(f"{'-' if pool.sign < 0 else '+'}{pool}" for pool in pools)
     if flat or not pools:
         text += f"{flat:+}"
-    return Expression(pools, flat, text.removeprefix("+"))
+    is_plain = not any(pool.options or pool.sign < 0 for pool in pools)
+    plain = tuple(pool.sides for pool in pools if is_plain for _ in range(pool.count))
+    return Expression(pools, flat, text.removeprefix("+"), plain)
 
 
 @lru_cache(maxsize=4096)

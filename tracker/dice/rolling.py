@@ -21,42 +21,41 @@ class Roll(Struct, frozen=True, gc=False, array_like=True):
 
 def roll_with(expression: Expression, face: Face) -> Roll:
     """Roll an expression, taking each die from `face`."""
+    if expression.plain:
+        fallen = tuple(map(face, expression.plain))
+        return Roll(expression.text, fallen, sum(fallen, expression.flat))
     faces: list[int] = []
     total = expression.flat
     for pool in expression.pools:
-        if pool.options:
-            total += pool.sign * sum(value for value, _ in _roll_pool(pool, face, faces))
-        else:
-            for _ in range(pool.count):
-                fallen = face(pool.sides)
-                faces.append(fallen)
-                total += pool.sign * fallen
+        values = [_roll_die(pool, face, faces) for _ in range(pool.count)]
+        if pool.drop_lowest or pool.drop_highest:
+            values = [values[index] for index in _kept_of(pool, values)]
+        total += pool.sign * sum(values)
     return Roll(expression.text, tuple(faces), total)
 
 
-def _roll_pool(pool: Pool, face: Face, faces: list[int]) -> list[tuple[int, str]]:
-    """Return what each die counts for and how it reads, adding what fell to `faces`."""
-    dice = [_roll_die(pool, face, faces) for _ in range(pool.count)]
-    ranked = sorted(range(pool.count), key=lambda index: dice[index][0])
-    for index in ranked[: pool.drop_lowest] + ranked[pool.count - pool.drop_highest :]:
-        dice[index] = (0, f"({dice[index][1]})")
-    return dice
+def _kept_of(pool: Pool, values: list[int]) -> list[int]:
+    """The indexes of the dice that count."""
+    return sorted(range(pool.count), key=values.__getitem__)[
+        pool.drop_lowest : pool.count - pool.drop_highest
+    ]
 
 
-def _roll_die(pool: Pool, face: Face, faces: list[int]) -> tuple[int, str]:
-    fallen = [face(pool.sides)]
-    while fallen[-1] in pool.reroll and len(fallen) <= (MAX_REPEATS if pool.reroll_again else 1):
-        fallen.append(face(pool.sides))
-    value = max(fallen[-1], pool.minimum)
-    shown = "→".join(map(str, fallen if value == fallen[-1] else [*fallen, value]))
-    for _ in range(MAX_REPEATS):
-        if fallen[-1] not in pool.explode:
-            break
-        fallen.append(face(pool.sides))
-        value += fallen[-1]
-        shown += f"!{fallen[-1]}"
-    faces += fallen
-    return value, shown
+def _roll_die(pool: Pool, face: Face, faces: list[int], shown: list[str] | None = None) -> int:
+    """What one die counts for. What fell is added to `faces`, and how it reads to `shown`."""
+    first = len(faces)
+    faces.append(face(pool.sides))
+    while faces[-1] in pool.reroll and len(faces) - first <= (MAX_REPEATS if pool.reroll_again else 1):
+        faces.append(face(pool.sides))
+    settled, raised = len(faces), max(faces[-1], pool.minimum)
+    value = raised
+    while faces[-1] in pool.explode and len(faces) - settled < MAX_REPEATS:
+        faces.append(face(pool.sides))
+        value += faces[-1]
+    if shown is not None:
+        tries = faces[first:settled] + [raised] * (raised != faces[settled - 1])
+        shown.append("!".join(["→".join(map(str, tries)), *map(str, faces[settled:])]))
+    return value
 
 
 def explain(roll: Roll) -> str:
@@ -70,9 +69,12 @@ def explain(roll: Roll) -> str:
     # Term by term, because a critical hit may double an expression past the limit on dice.
     for term in roll.dice.replace("-", "+-").split("+"):
         for pool in _pools_of(term):
-            dice = _roll_pool(pool, lambda _: next(fallen), [])
-            flat -= pool.sign * sum(value for value, _ in dice)
-            words.append(f"{'-' if pool.sign < 0 else '+'}{pool} [{' '.join(shown for _, shown in dice)}]")
+            shown: list[str] = []
+            values = [_roll_die(pool, lambda _: next(fallen), [], shown) for _ in range(pool.count)]
+            kept = set(_kept_of(pool, values))
+            flat -= pool.sign * sum(values[index] for index in kept)
+            dice = " ".join(each if index in kept else f"({each})" for index, each in enumerate(shown))
+            words.append(f"{'-' if pool.sign < 0 else '+'}{pool} [{dice}]")
     if flat:
         words.append(f"{flat:+}")
     return " ".join(words).removeprefix("+")

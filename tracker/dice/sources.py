@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Collection, Iterable, Mapping
+from math import floor
 from random import Random
 from typing import Protocol
 
@@ -50,9 +51,12 @@ class RandomDice:
         self._random = Random(seed).random
 
     def face(self, sides: int) -> int:
-        return int(self._random() * sides) + 1
+        return floor(self._random() * sides) + 1
 
     def roll(self, expression: Expression, key: str = "", roller: int | None = None) -> Roll:
+        if len(expression.plain) == 1:  # most rolls, and a forecast makes millions
+            face = self.face(expression.plain[0])
+            return Roll(expression.text, (face,), face + expression.flat)
         return roll_with(expression, self.face)
 
 

@@ -71,6 +71,10 @@ def _details_changed(state: State, event: e.DetailsChanged) -> State:
     return _set(state, event.who, **{name: value for name, value in given.items() if value is not None})
 
 
+def _initiative_set(state: State, event: e.InitiativeSet) -> State:
+    return _with(state, replace(state.creatures[event.who], initiative=event.initiative))
+
+
 def _order_changed(state: State, event: e.OrderChanged) -> State:
     moving = {who for who, _ in event.moves}
     places = [each for each in state.places if each not in moving]
@@ -118,7 +122,7 @@ CHANGES: dict[type, Callable[[State, Any], State]] = {
     e.CreatureEdited: lambda state, event: _set(state, event.who, creature=event.creature),
     e.DetailsChanged: _details_changed,
     e.ReservesChanged: lambda state, event: replace(state, reserves=event.reserves),
-    e.InitiativeSet: lambda state, event: _set(state, event.who, initiative=event.initiative),
+    e.InitiativeSet: _initiative_set,
     e.OrderChanged: _order_changed,
     e.RoundStarted: _round_started,
     e.TurnStarted: _turn_started,

@@ -16,8 +16,8 @@ from tracker.rules.resources import (
     slot_for,
     takes_slot,
     trait_costs,
+    why_not_acting,
     why_short,
-    why_unavailable,
 )
 from tracker.rules.steps import Aim, Doing, needs_target
 from tracker.rules.upcasting import upcast
@@ -61,11 +61,12 @@ def use_action(fight: Resolution, command: UseAction) -> None:
     if already_down:
         alive = fight.living(targets)
         targets = tuple(who for who in targets if who in alive)
-    actors = command.actors
-    if len(actors) != 1:
-        # In a group, those who cannot act stand by. If none can, the first one's reason is given.
-        able = [who for who in dict.fromkeys(actors) if not why_helpless(fight.rules, fight.present(who))]
-        actors = tuple(able or fight.named(actors)[:1])
+    if len(command.actors) == 1:
+        _take(fight, fight.present(command.actors[0]), command, Aim(targets, already_down))
+        return
+    # In a group, those who cannot act stand by. If none can, the first one's reason is given.
+    able = [who for who in dict.fromkeys(command.actors) if not why_helpless(fight.rules, fight.present(who))]
+    actors = able or fight.named(command.actors)[:1]
     for who in actors:
         aim = Aim(targets, already_down)
         if who != actors[0] and targets and not aim.standing(fight):
@@ -79,14 +80,14 @@ def _take(fight: Resolution, actor: Combatant, command: UseAction, aim: Aim) -> 
     slot, options = command.slot, command.mods.options
     if slot is not None and not (action.level or 1) <= slot <= MAX_SLOT:
         raise Refused(f"{action.name} takes a slot from level {action.level or 1} to {MAX_SLOT}.")
-    if reason := why_unavailable(fight.rules, actor, action, slot):
+    costs = costs_of(actor, action, slot)
+    if reason := why_not_acting(fight.rules, actor) or (costs and why_short(actor, costs)):
         raise Refused(reason)
     for amendment in fight.amendments:
         if isinstance(amendment, Adjust) and amendment.who == actor.id:
             options += amendment.mods.options
     if options:
         _check_options(actor, action, options, slot)
-    costs = costs_of(actor, action, slot)
     if action.level:
         action, slot = with_slot(actor, action, slot)
     steps = action.steps_for(*options) if options else action.steps

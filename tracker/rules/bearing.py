@@ -9,6 +9,9 @@ from tracker.model.events import Term
 from tracker.model.modifier import Caused, Modifier, ModifierKind
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, Effect
+from tracker.rules.derived import derived
+
+_REMEMBERED = 64  # sets of effects, for each stat block
 
 
 def effect_modifiers(rules: RuleSet, effect: Effect) -> list[Caused]:
@@ -26,14 +29,23 @@ def modifiers_of(rules: RuleSet, who: Combatant) -> Sequence[Caused]:
     """Every modifier that holds, with its cause. An effect that is there twice counts once."""
     if not who.effects:
         return who.creature.standing_modifiers
-    found = dict.fromkeys(who.creature.standing_modifiers)
-    for effect in who.effects:
-        found.update(dict.fromkeys(effect_modifiers(rules, effect)))
-    return list(found)
+    known = derived(rules, who.creature).borne
+    if id(who.effects) not in known:
+        if len(known) >= _REMEMBERED:
+            known.clear()
+        found = dict.fromkeys(who.creature.standing_modifiers)
+        for effect in who.effects:
+            found.update(dict.fromkeys(effect_modifiers(rules, effect)))
+        known[id(who.effects)] = who.effects, tuple(found)
+    return known[id(who.effects)][1]
 
 
 def of_kind(rules: RuleSet, who: Combatant, *kinds: ModifierKind) -> list[Caused]:
-    return [each for each in modifiers_of(rules, who) if each[1].kind in kinds]
+    found = []
+    for each in modifiers_of(rules, who) if who.effects else who.creature.standing_modifiers:
+        if each[1].kind in kinds:
+            found.append(each)
+    return found
 
 
 def conditions_of(who: Combatant) -> list[str]:
@@ -55,11 +67,11 @@ def holds(rules: RuleSet, who: Combatant, modifier: Modifier, circumstances: Seq
 def defence_terms(
     rules: RuleSet, who: Combatant, modifiers: Sequence[Caused], circumstances: Sequence[str] = ()
 ) -> tuple[Term, ...]:
-    return tuple(
-        Term(cause, parse(modifier.amount).flat)
-        for cause, modifier in modifiers
-        if modifier.kind == "defence" and holds(rules, who, modifier, circumstances)
-    )
+    terms: tuple[Term, ...] = ()
+    for cause, modifier in modifiers:
+        if modifier.kind == "defence" and holds(rules, who, modifier, circumstances):
+            terms += (Term(cause, parse(modifier.amount).flat),)
+    return terms
 
 
 def defence_of(rules: RuleSet, who: Combatant) -> int:

@@ -208,9 +208,9 @@ def _weigh(
 ) -> None:
     """Add the modifiers that reach this test."""
     for cause, modifier in modifiers:
-        if not modifier.on or not any(scope in modifier.on for scope in scopes):
+        if not modifier.on or set(scopes).isdisjoint(modifier.on):
             continue
-        if modifier.only and not any(name in modifier.only for name in names):
+        if modifier.only and set(names).isdisjoint(modifier.only):
             continue
         if modifier.unless and any(effect.name in modifier.unless for effect in bearer.effects):
             continue

@@ -71,18 +71,19 @@ def deal(
 ) -> None:
     """Deal damage as part of a blow, which the caller ends with `settle`."""
     key = f"{step}/{who}/damage taken"
-    harms = harm.after_defences(fight.rules, fight[who], amounts, qualities, share)
+    target = fight.state.creatures[who]
+    harms = harm.after_defences(fight.rules, target, amounts, qualities, share)
     if fight.amendments:
         for reaction in fight.amended(Halve, key):
             harms = harm.halved(harms, take_reaction(fight, who, reaction.action))
         spare = spare or bool(fight.amended(Spare, key))
-    target = fight[who]
+        target = fight[who]
     amount = 0
     for each in harms:
         amount += each.amount
-    absorbed = min(amount, target.temp_hp)
+    absorbed = min(amount, target.temp_hp) if target.temp_hp else 0
     through = amount - absorbed
-    hp = max(target.hp - through, 0)
+    hp = target.hp - through if target.hp > through else 0
     taken = e.DamageTaken(
         key, who, source, harms, amount, hp, target.max_hp, target.temp_hp - absorbed, absorbed, cause
     )
@@ -103,7 +104,7 @@ def _stop_regeneration(fight: Resolution, target: Combatant, harms: tuple[e.Harm
     stoppers = [
         kind for _, modifier in of_kind(fight.rules, target, "regenerate") for kind in modifier.unless
     ]
-    if any(each.amount and each.type in stoppers for each in harms):
+    if stoppers and any(each.amount and each.type in stoppers for each in harms):
         until = next_turn_of(fight.state, target.id, "start")
         add_effect(fight, target.id, Effect(0, REGENERATION_STOPPED, expiries=(until,)))
 
@@ -124,12 +125,12 @@ def settle(fight: Resolution, step: str) -> None:
     """End a blow: whoever it hurt saves for concentration."""
     blow, fight.blow = fight.blow, []
     fight.overkill.clear()
-    rule = fight.rules.concentration
     hurt: dict[int, int] = {}
     for taken in blow:
         if taken.amount and fight.state.creatures[taken.who].concentrating:
             hurt[taken.who] = hurt.get(taken.who, 0) + taken.amount
     for who, amount in hurt.items():
+        rule = fight.rules.concentration
         dc = max(rule.least_dc, amount // 2)
         dc = min(dc, rule.most_dc or dc)
         if (

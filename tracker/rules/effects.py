@@ -112,17 +112,17 @@ def die(fight: Resolution, who: int, cause: str = "", by: int | None = None) -> 
 def expire(fight: Resolution, place: int | None, *edges: Edge) -> None:
     """End the effects that were waiting for this point in the order."""
     now = fight.state.round
-
-    def is_due(effect: Effect) -> bool:
-        return any(
-            each.place == place and each.edge in edges and each.round <= now for each in effect.expiries
-        )
-
     for bearer in fight.state.creatures.values():
-        if bearer.effects and not bearer.left and any(map(is_due, bearer.effects)):
-            end_effects(fight, bearer.id, is_due, "expired")
-            for source in {each.source for each in bearer.effects if each.concentration and is_due(each)}:
-                _release_if_idle(fight, source)
+        if bearer.effects and not bearer.left:
+            due = []
+            for effect in bearer.effects:
+                for expiry in effect.expiries:
+                    if expiry.place == place and expiry.edge in edges and expiry.round <= now:
+                        due.append(effect)
+            if due:
+                end_effects(fight, bearer.id, due.__contains__, "expired")
+                for source in {each.source for each in due if each.concentration}:
+                    _release_if_idle(fight, source)
 
 
 def _release_if_idle(fight: Resolution, source: int | None) -> None:

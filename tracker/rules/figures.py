@@ -8,12 +8,14 @@ from tracker.model.commands import NO_MODS, Attempt, Mods
 from tracker.model.creature import Creature
 from tracker.model.events import Term
 from tracker.model.ruleset import RuleSet
-
-Terms = tuple[Term, ...]
+from tracker.rules.derived import Terms, derived
 
 
 def total(terms: Iterable[Term]) -> int:
-    return sum(term.value for term in terms)
+    value = 0
+    for term in terms:
+        value += term.value
+    return value
 
 
 def attribute_modifier(rules: RuleSet, creature: Creature, attribute: str) -> int:
@@ -56,14 +58,23 @@ def attack_attribute(rules: RuleSet, attack: Attack) -> str:
 def attack_terms(rules: RuleSet, creature: Creature, attack: Attack, mods: Mods = NO_MODS) -> Terms:
     if attack.bonus is not None:
         return (Term("", attack.bonus),)
-    attribute = _attribute(rules, creature, attack_attribute(rules, attack))
-    return attribute + _proficiency(rules, creature, "", mods, not attack.untrained)
+    known = derived(rules, creature).attacks if mods is NO_MODS else {}
+    way = attack.attribute, attack.reach, attack.untrained
+    if (terms := known.get(way)) is None:
+        attribute = _attribute(rules, creature, attack_attribute(rules, attack))
+        terms = known[way] = attribute + _proficiency(rules, creature, "", mods, not attack.untrained)
+    return terms
 
 
 def save_terms(rules: RuleSet, creature: Creature, save: str, mods: Mods = NO_MODS) -> Terms:
     if save in creature.saves:
         return (Term("", creature.saves[save]),)
-    return _attribute(rules, creature, rules.saves[save]) + _proficiency(rules, creature, save, mods)
+    known = derived(rules, creature).saves if mods is NO_MODS else {}
+    if save not in known:
+        known[save] = _attribute(rules, creature, rules.saves[save]) + _proficiency(
+            rules, creature, save, mods
+        )
+    return known[save]
 
 
 def check_attribute(rules: RuleSet, attempt: Attempt) -> str:
@@ -91,7 +102,10 @@ def check_terms(rules: RuleSet, creature: Creature, attempt: Attempt) -> Terms:
 def initiative_terms(rules: RuleSet, creature: Creature) -> Terms:
     if creature.initiative is not None:
         return (Term("", creature.initiative),)
-    return _attribute(rules, creature, rules.initiative)
+    known = derived(rules, creature)
+    if known.initiative is None:
+        known.initiative = _attribute(rules, creature, rules.initiative)
+    return known.initiative
 
 
 def first_attack(creature: Creature) -> Action | None:

@@ -59,15 +59,16 @@ def roll_initiative(fight: Resolution, newcomers: Sequence[int]) -> None:
             shared.setdefault(group, each.id)
     throws, followers = [], []
     for who in newcomers:
-        if fight[who].initiative is not None:
+        newcomer = fight[who]
+        if newcomer.initiative is not None:
             continue
-        group = _group_of(rules, fight[who])
+        group = _group_of(rules, newcomer)
         if group and (leader := shared.setdefault(group, who)) != who and leader:
             followers.append((who, leader))
         else:
             key = f"initiative/{who}/initiative"
             throws.append(
-                (who, throw(fight, initiative_test(rules, fight[who], adjusted(fight, key, NO_MODS)), key))
+                (who, throw(fight, initiative_test(rules, newcomer, adjusted(fight, key, NO_MODS)), key))
             )
     for who, thrown in throws:
         fight.emit(e.InitiativeSet(who, conclude(fight, judge(fight, thrown)).total or 0, "rolled"))

@@ -1,5 +1,6 @@
 """What a creature can run out of: recharges, uses, spell slots, its reaction and legendary powers."""
 
+from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from tracker.dice import parse
@@ -21,7 +22,15 @@ class Resource(NamedTuple):
     recharge: int | None = None
 
 
-def resources_of(creature: Creature) -> dict[str, Resource]:
+def resources_of(creature: Creature) -> Mapping[str, Resource]:
+    """Worked out once, and kept with the stat block."""
+    known: Mapping[str, Resource] | None = creature.__dict__.get("resources")
+    if known is None:
+        known = creature.__dict__["resources"] = _resources(creature)
+    return known
+
+
+def _resources(creature: Creature) -> dict[str, Resource]:
     found = {REACTION: Resource(1, "round")}
     if creature.legendary_actions:
         found[LEGENDARY_ACTIONS] = Resource(creature.legendary_actions, "round")
@@ -50,12 +59,10 @@ def slot_for(who: Combatant, level: int, asked: int | None) -> int:
     if asked is not None:
         return asked
     slots = who.creature.slots
-    free = (
-        each
-        for each in range(level, len(slots) + 1)
-        if who.spent.get(slot_resource(each), 0) < slots[each - 1]
-    )
-    return next(free, level)
+    for each in range(level, len(slots) + 1):
+        if who.spent.get(slot_resource(each), 0) < slots[each - 1]:
+            return each
+    return level
 
 
 def takes_slot(creature: Creature, action: Action) -> bool:
@@ -83,7 +90,7 @@ def trait_costs(who: Combatant, trait: Trait, slot: int | None = None) -> Costs:
 
 
 def can_pay(who: Combatant, costs: Costs) -> bool:
-    return all(remaining(who, resource) >= count for resource, count in costs)
+    return not costs or all(remaining(who, resource) >= count for resource, count in costs)
 
 
 def why_short(who: Combatant, costs: Costs) -> str | None:
@@ -105,11 +112,14 @@ def why_short(who: Combatant, costs: Costs) -> str | None:
 
 def why_unavailable(rules: RuleSet, who: Combatant, action: Action, slot: int | None = None) -> str | None:
     """Why it cannot take this action now, if it cannot."""
+    return why_not_acting(rules, who) or why_short(who, costs_of(who, action, slot))
+
+
+def why_not_acting(rules: RuleSet, who: Combatant) -> str | None:
     if cause := why_helpless(rules, who):
         way_out = f" To let it: clear {who.label} {cause}" if who.status == "up" else ""
         return f"{who.label} is {cause}, and cannot act.{way_out}"
-    costs = costs_of(who, action, slot)
-    return why_short(who, costs) if costs else None
+    return None
 
 
 def spend(fight: Resolution, who: int, resource: str, count: int = 1) -> None:

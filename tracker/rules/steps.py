@@ -36,7 +36,7 @@ class Aim:
 
     def swing(self, fight: Resolution) -> int | None:
         """The next target. If it has fallen, another that the GM named; with none left, the swing is held."""
-        who = self.targets[min(self.swings, len(self.targets) - 1)]
+        who = self.targets[self.swings if self.swings < len(self.targets) else -1]
         self.swings += 1
         if self._is_worth_hitting(fight, who):
             return who
@@ -89,7 +89,8 @@ class Doing:
 
     def swing_count(self, times: int) -> int:
         """A lone attack that is aimed at several creatures is made against each."""
-        return max(times, len(self.aim.targets) - self.aim.swings) if self.whole else times
+        named = len(self.aim.targets) - self.aim.swings
+        return named if self.whole and named > times else times
 
     def everyone(self, to: a.Recipient = "target") -> list[int]:
         if to == "self":

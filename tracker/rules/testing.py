@@ -1,5 +1,7 @@
 """Rolling a d20 test, with the amendments that bear on it."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
@@ -42,7 +44,8 @@ def merged(first: Mods, second: Mods) -> Mods:
 def throw(fight: Resolution, test: D20Test, key: str) -> Thrown:
     if test.fails_by or test.ruling is not None:
         return Thrown(test, key, None)
-    return Thrown(test, key, fight.dice.roll(D20S[test.edge], key, test.who))
+    dice = D20S[test.edge if test.advantage or test.disadvantage else 0]
+    return Thrown(test, key, fight.dice.roll(dice, key, test.who))
 
 
 def judge(fight: Resolution, thrown: Thrown) -> Tested:
@@ -62,10 +65,8 @@ def judge(fight: Resolution, thrown: Thrown) -> Tested:
         else:
             decision = "announced"
             _keep_only_amendments(fight, test, key)
-        for index, (cause, dice) in enumerate(test.dice):
-            bonus_key = f"{key} bonus#{cause}{sum(each[0] == cause for each in test.dice[:index])}"
-            bonus = fight.dice.roll(parse(dice), bonus_key, test.who)
-            test.terms += (Term(cause, bonus.total, bonus, bonus_key),)
+        if test.dice:
+            _roll_bonuses(fight, test, key)
         total = roll.total
         for term in test.terms:
             total += term.value
@@ -95,6 +96,15 @@ def judge(fight: Resolution, thrown: Thrown) -> Tested:
     )
 
 
+def _roll_bonuses(fight: Resolution, test: D20Test, key: str) -> None:
+    causes: list[str] = []
+    for cause, dice in test.dice:
+        bonus_key = f"{key} bonus#{cause}{causes.count(cause)}"
+        causes.append(cause)
+        bonus = fight.dice.roll(parse(dice), bonus_key, test.who)
+        test.terms += (Term(cause, bonus.total, bonus, bonus_key),)
+
+
 def _keep_only_amendments(fight: Resolution, test: D20Test, key: str) -> None:
     """An announced total already has every modifier that was known when it was rolled."""
     test.terms = test.dice = ()
@@ -120,17 +130,19 @@ def conclude(fight: Resolution, tested: Tested, critical_by: str = "") -> Tested
     if legendary and tested.who:
         spend(fight, tested.who, LEGENDARY_RESISTANCE)
     if fight.state.effects_made and tested.kind != "passive":
-        use_up(fight, tested, [term.source for term in tested.terms])
+        use_up(fight, tested)
     return tested
 
 
-def use_up(fight: Resolution, test: Tested | D20Test, bonuses: list[str]) -> None:
-    """End the effects that were good for one test, if this was it. `bonuses` are the causes of its terms."""
+def use_up(fight: Resolution, test: Tested | D20Test, bonuses: Iterable[str] = ()) -> None:
+    """End the effects that were good for one test, if this was it. `bonuses` are those not yet rolled."""
     for who, attacked in ((test.who, False), (test.against if test.kind == "attack" else None, True)):
-        for effect in fight[who].effects if who else ():
-            once = any(each.once and ("attacked" in each.on) == attacked for each in effect.modifiers)
-            if who and once and effect.name in (*test.advantage, *test.disadvantage, *bonuses):
-                end_effects(fight, who, effect.__eq__, "used")
+        for effect in fight.state.creatures[who].effects if who else ():
+            for modifier in effect.modifiers:
+                if who and modifier.once and ("attacked" in modifier.on) == attacked:
+                    sources = (term.source for term in test.terms)
+                    if effect.name in (*test.advantage, *test.disadvantage, *sources, *bonuses):
+                        end_effects(fight, who, effect.__eq__, "used")
 
 
 def _forced(tested: Tested, success: bool, decision: Decision, critical_by: str) -> Tested:

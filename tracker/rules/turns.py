@@ -102,7 +102,9 @@ def _start_turn(fight: Resolution, who: int) -> None:
     if actor.spent:
         refresh(fight, who, ("round",), "turn")
     # Before expiry, so that an effect of N rounds works N times whoever's turn it began in.
-    if actor.effects or actor.creature.standing_modifiers:
+    if (actor.effects or actor.creature.standing_modifiers) and of_kind(
+        fight.rules, actor, "ongoing", "regenerate"
+    ):
         _suffer_ongoing(fight, who, "start")
         _regenerate(fight, who)
     if state.effects_made:

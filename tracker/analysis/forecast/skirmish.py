@@ -1,6 +1,6 @@
 """Playing a scenario to its end. Every change to the fight is a command that `resolve` carries out."""
 
-from collections.abc import Sequence
+from bisect import insort
 
 from tracker.analysis.forecast.plays import Repertoire
 from tracker.analysis.forecast.reacting import resolve_with_reactions
@@ -20,7 +20,7 @@ MAX_ROUNDS = 100  # after which a fight is a stalemate
 MAX_IDLE_ROUNDS = 12  # the same, when nobody finds anything to do: longer than a spell of a minute
 
 _NEXT = c.NextTurn()
-_UPHEAVALS = frozenset((e.StatusChanged, e.CreatureJoined))  # who stands may have changed
+_UPHEAVALS = frozenset((e.StatusChanged, e.Healed, e.CreatureJoined))  # who stands may have changed
 
 
 class Skirmish:
@@ -49,7 +49,7 @@ class Skirmish:
         first_round = self.busy_round = max(self.state.round, 1)
         if scenario.recruits:
             _, self.state = resolve(self.rules, State(), c.Add(scenario.recruits), self.dice)
-        self._take_stock()
+        self._muster()
         if not self.state.round:
             self._do(c.Start())
         elif scenario.acted or self.state.turn is None:
@@ -145,39 +145,51 @@ class Skirmish:
         else:
             events, self.state = resolve(self.rules, self.state, command, self.dice)
         self.busy_round = self.state.round
-        tally, upheaval = self.tally, False
+        tally = self.tally
         tally.used.add((actor.creature.name, command.action))
         for event in events:
             if type(event) is e.Tested:
-                tally.attacks += event.kind == "attack"
-            elif type(event) in _UPHEAVALS or type(event) is e.Healed:
-                upheaval = True
-        if upheaval:
-            self._take_stock(events)
+                if event.kind == "attack":
+                    tally.attacks += 1
+            elif type(event) in _UPHEAVALS:
+                self._follow(event)
         return events
 
     def _do(self, command: c.Command) -> None:
         events, self.state = resolve(self.rules, self.state, command, self.dice)
-        if not _UPHEAVALS.isdisjoint(map(type, events)):
-            self._take_stock(events)
+        for event in events:
+            if type(event) in _UPHEAVALS:
+                self._follow(event)
 
-    def _take_stock(self, events: Sequence[e.Event] = ()) -> None:
+    def _follow(self, event: e.Event) -> None:
+        """Move one creature to where it now belongs among the standing and the fallen."""
+        if isinstance(event, e.CreatureJoined):
+            self._muster()
+        elif isinstance(event, e.StatusChanged | e.Healed):
+            who, team = self.state.creatures[event.who], self.teams[event.who]
+            if isinstance(event, e.StatusChanged) and event.status != "up":
+                self.dropped.add(who.id)
+            for ids in (team.standing, team.fallen):
+                if who.id in ids:
+                    ids.remove(who.id)
+            if who.status != "dead":
+                insort(team.fallen if who.is_down else team.standing, who.id)
+            self._judge()
+
+    def _muster(self) -> None:
         state, party, foes = self.state, self.party, self.foes
         if len(state.creatures) > len(self.teams):
             self._meet(state)
-        self.dropped.update(
-            each.who for each in events if type(each) is e.StatusChanged and each.status != "up"
-        )
         party.standing, party.fallen, foes.standing, foes.fallen = [], [], [], []
         for each in state.creatures.values():
             if each.status != "dead" and not (each.left or each.owner):
                 team = self.teams[each.id]
-                if each.is_down:
-                    team.fallen.append(each.id)
-                    self.dropped.add(each.id)
-                else:
-                    team.standing.append(each.id)
-        self.winner = None if party.standing and foes.standing else winner(state)
+                (team.fallen if each.is_down else team.standing).append(each.id)
+        self.dropped.update(party.fallen, foes.fallen)
+        self._judge()
+
+    def _judge(self) -> None:
+        self.winner = None if self.party.standing and self.foes.standing else winner(self.state)
 
     def _meet(self, state: State) -> None:
         for each in state.creatures.values():

@@ -339,7 +339,7 @@ class _Reckoning:
             or not any(each.effects for each in world.state.creatures.values())
         ):
             return world
-        bonuses = [term.source for term in test.terms] + [cause for cause, _ in test.dice]
+        bonuses = [cause for cause, _ in test.dice]
         return self._after(world, lambda fight: use_up(fight, test, bonuses))
 
     def _paid(self, world: _World, doing: Doing, hit: bool) -> tuple[_World, Mods]:
