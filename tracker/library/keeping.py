@@ -88,10 +88,10 @@ def unfought(state: State) -> State:
     return changed(state, creatures={key: afresh(each) for key, each in state.creatures.items()})
 
 
-def saved_members(name: str) -> tuple[Recruit, ...]:
-    """Nobody, if there is no such party or it cannot be read."""
+def saved_members(name: str, rules: RuleSet) -> tuple[Recruit, ...]:
+    """Nobody, if there is no such party or it cannot be read under these rules."""
     with suppress(TrackerError):
-        return open_party(name)
+        return open_party(name, rules)
     return ()
 
 
@@ -101,11 +101,11 @@ def absent(members: Iterable[Recruit], recruits: Iterable[Recruit]) -> list[Recr
     return [each for each in members if folded(each.creature.name) not in here]
 
 
-def party_among(recruits: Iterable[Recruit]) -> str:
+def party_among(recruits: Iterable[Recruit], rules: RuleSet) -> str:
     """The name of the saved party that has most of these, if any has one."""
     recruits, shared = list(recruits), {"": 0}
     for name in party_names():
-        members = saved_members(name)
+        members = saved_members(name, rules)
         shared[name] = len(members) - len(absent(members, recruits))
     return max(shared, key=shared.__getitem__)
 

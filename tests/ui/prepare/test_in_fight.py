@@ -113,3 +113,19 @@ def test_a_paste_on_the_start_screen_goes_to_the_library(start):
     player.send(events.Paste(STALKER))
     player.press("<enter>")
     assert shelved_names() == {"marsh stalker"}
+
+
+def test_a_party_for_other_rules_is_not_mixed_with_this_one(fight):
+    text = 'rules = "dodge"\nmember = [{ name = "Sefa", dodge = 15, hp = 19, agility = 2 }]'
+    path = user_file("parties/party.toml", text)
+    fight.press("<ctrl+s>p<enter>")
+    assert "Replace it, unread" in fight.text
+    assert "keeping Sefa" not in fight.text
+    assert path.read_text() == text
+
+
+def test_a_stat_block_pasted_into_the_bestiary_is_read_and_not_searched_for(fight):
+    fight.press("b")
+    fight.send(events.Paste(STALKER))
+    fight.press("<enter>")
+    assert fight.who("M1").name == "Marsh Stalker"

@@ -75,7 +75,11 @@ def test_from_the_start_screen(start, snapshot, screen, size):
 def test_in_a_fight(play, snapshot, screen, size):
     player = play(session_after(PARTY, *FOES, "add 2 Rat ac 10 hp 2 wave 3", "start"), size=size)
     player.press(IN_A_FIGHT[screen])
-    assert player.text == snapshot
+    top = next(y for y, row in enumerate(player.rows) if "┌" in row)
+    bottom = next(y for y, row in enumerate(player.rows) if "└" in row)
+    left, right = player.rows[top].index("┌"), player.rows[top].index("┐")
+    box = [row[left : right + 1] for row in player.rows[top : bottom + 1]]
+    assert "\n".join([*box, *player.rows[-3:]]) == snapshot  # the fight behind it has snapshots of its own
 
 
 @SIZES

@@ -108,3 +108,14 @@ def test_keys_typed_ahead_through_every_screen_on_a_real_terminal():
         assert terminal.text.count("44/44") >= 2
         terminal.send("q")
         assert terminal.status() == 0
+
+
+def test_a_search_reaches_the_titles_of_encounters_that_are_folded_away(start):
+    for number in range(9):
+        os.utime(
+            user_file(f"encounters/{number}.toml", f'title = "Room {"ABCDEFGHI"[number]}z"'), (number, number)
+        )
+    player = start()
+    assert (player.view.item.title, "Room Az" in player.text) == ("Room Iz", False)
+    player.press("room az")
+    assert [each.title for each in player.view.items] == ["Room Az"]

@@ -55,6 +55,11 @@ class BestiaryView(Searcher[Match]):
         self.show([])
         self.show(search(self.rules, self._typed()[1], spells=False), 0)
 
+    def take_import(self, text: str) -> None:
+        self.leave()
+        with self._host.reporting():
+            self._host.pasted(text)
+
     def recount(self, step: int) -> None:
         count, query = self._typed()
         count = max(1, min(count + step, MAX_CREATURES))

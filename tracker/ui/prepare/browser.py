@@ -162,7 +162,7 @@ class Browser(View, Generic[T]):
 
 
 class Searcher(Browser[T]):
-    """A browser under a line to type in. A letter with a key of its own counts only while that is empty."""
+    """A browser under a line to type in. The letters for help and quitting count only while that is empty."""
 
     PLACEHOLDER = ""
 
@@ -175,8 +175,8 @@ class Searcher(Browser[T]):
         raise NotImplementedError
 
     def press(self, key: str) -> None:
-        typed = self.search.text
-        if self.prompt or (key in self.keymap.bound and not (typed and len(key) == 1)):
+        typed, bound = self.search.text, self.keymap.bound.get(key)
+        if self.prompt or (bound and (len(key) > 1 or (bound.name in ("help", "quit") and not typed))):
             super().press(key)
         elif self.search.press(key):
             self.message = ()
@@ -185,9 +185,16 @@ class Searcher(Browser[T]):
         else:
             super().press(key)
 
+    def take_import(self, text: str) -> None:
+        """What was pasted is for the importers, and not a search."""
+        raise NotImplementedError
+
     def pasted(self, text: str) -> None:
-        self.search.insert(" ".join(text.split()))
-        self.narrow()
+        if len(text.strip().splitlines()) > 1 or text.lstrip().startswith(("{", "[")):
+            self.take_import(text)
+        else:
+            self.search.insert(text.strip())
+            self.narrow()
 
     def draw_top(self, frame: Frame, area: Region) -> Region:
         row = ((" Search ", "key"), *self.search.row(area.width - 9, self.PLACEHOLDER))

@@ -1,13 +1,14 @@
 """All that the start screen can open, and a preview of each."""
 
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from tracker.errors import BadFile
 from tracker.library.opening import open_encounter
-from tracker.storage.encounters import Listing, sample_encounters, user_encounters
 from tracker.storage.encounters import _listing as listing
+from tracker.storage.encounters import sample_encounters
 from tracker.storage.fights import SavedFight, saved_fights
 from tracker.storage.folders import user_data
 from tracker.storage.journal import Journal
@@ -60,17 +61,11 @@ def openings() -> list[Opening]:
         )
         for each in saved_fights()
     ]
-    drafts = [listing(name, path) for name, path in files_in(drafts_folder()).items()]
-    files: dict[Sort, list[Listing]] = {
-        "draft": drafts,
-        "encounter": user_encounters(),
-        "sample": sample_encounters(),
-    }
-    found += [
-        opening(sort, each.title, each.rules or "damaged", each.path, each.name)
-        for sort, listings in files.items()
-        for each in listings
-    ]
+    folders: dict[Sort, Path] = {"draft": drafts_folder(), "encounter": user_data("encounters")}
+    for sort, folder in folders.items():
+        paths = sorted(files_in(folder).values(), key=_changed, reverse=True)
+        found += [opening(sort, "", "", path, path.stem) for path in paths]
+    found += [opening("sample", each.title, each.rules, each.path, each.name) for each in sample_encounters()]
     found += [
         opening("recorded", capital(name.replace("-", " ")), "replay", path)
         for name, path in recorded_samples().items()
@@ -78,6 +73,20 @@ def openings() -> list[Opening]:
     found += [opening("fight", "New fight"), opening("build", "Build an encounter")]
     order = list(SECTIONS)
     return sorted(found, key=lambda each: order.index(each.sort))
+
+
+def titled(opening: Opening) -> Opening:
+    """The user's files are parsed only once they are shown or searched, which keeps the launch quick."""
+    if opening.sort not in ("draft", "encounter"):
+        return opening
+    found = listing(opening.path.stem, opening.path)
+    return opening._replace(title=found.title, note=found.rules or "damaged")
+
+
+def _changed(path: Path) -> float:
+    with suppress(OSError):
+        return path.stat().st_mtime
+    return 0
 
 
 def _progress(fight: SavedFight) -> str:

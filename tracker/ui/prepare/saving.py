@@ -46,7 +46,10 @@ def ask_to_save_party(view: View, rules: RuleSet, recruits: Sequence[Recruit], n
             write(name, friends)
             return
         ways = [replacing(partial(write, name, friends))]
-        if away := absent(saved_members(name), friends):
+        if not (members := saved_members(name, rules)):
+            about = "It is damaged, or is for other rules. Everyone in it will be lost."
+            ways = [Choice("Replace it, unread", ways[0].run, about=about, key="R")]
+        elif away := absent(members, friends):
             who = names_of(away)
             ways = [
                 Choice(f"Update it, keeping {who}", partial(write, name, [*friends, *away]), key="y"),
@@ -58,5 +61,5 @@ def ask_to_save_party(view: View, rules: RuleSet, recruits: Sequence[Recruit], n
         party_path(values["name"])
         return f"Keeps {names_of(friends)}, with hit points, conditions and spent resources."
 
-    field = Field("name", "Party's name", name or party_among(friends) or "Party", needed=True)
+    field = Field("name", "Party's name", name or party_among(friends, rules) or "Party", needed=True)
     view.open(Form("Save the party", [field], submit, preview))

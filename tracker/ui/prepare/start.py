@@ -1,7 +1,7 @@
 """The start screen. Its top row is the fight that was left last, so Enter goes straight back to it."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import groupby
 
 from tracker.errors import Refused, TrackerError
@@ -15,7 +15,7 @@ from tracker.text import folded
 from tracker.ui import common
 from tracker.ui.keys import Key, KeyTable, late
 from tracker.ui.prepare.browser import Searcher, moving
-from tracker.ui.prepare.openings import Opening, openings, preview_of
+from tracker.ui.prepare.openings import Opening, openings, preview_of, titled
 from tracker.ui.prompts.menu import Choice, Menu
 from tracker.ui.rows import Row
 from tracker.ui.view import View
@@ -81,16 +81,17 @@ class StartView(Searcher[Opening]):
         super().__init__()
         self._seed, self._all = seed, openings()
         self._unfolded: set[str] = set()
+        self._titled = cache(titled)
         self._stale = False
         self.narrow()
 
     def narrow(self, chosen: int = 0) -> None:
         words, shown = folded(self.search.text).split(), []
         for section, group in groupby(self._all, lambda each: each.section):
-            found = [each for each in group if _fits(each, words)]
+            found = list(group)
             if len(found) > _SHOWN and not words and section not in self._unfolded:
                 found[_SHOWN - 2 :] = [Opening("more", section, f"{len(found) - _SHOWN + 2:,} more…")]
-            shown += found
+            shown += [each for each in map(self._titled, found) if _fits(each, words)]
         self.show(shown, chosen)
 
     def on_screen_suspend(self) -> None:
@@ -100,15 +101,13 @@ class StartView(Searcher[Opening]):
         """A replay may have branched a fight, and a paste may have brought encounters."""
         if self._stale:
             before, self._all, self._stale = self.item, openings(), False
+            self._titled.cache_clear()
             self.narrow(self.chosen)
             if before in self.items:
                 self.go(self.items.index(before))
 
-    def pasted(self, text: str) -> None:
-        if len(text.strip().splitlines()) > 1 or text.lstrip().startswith(("{", "[")):
-            late("prepare.pasting:read_pasted", text)(self)
-        else:
-            super().pasted(text)
+    def take_import(self, text: str) -> None:
+        late("prepare.pasting:read_pasted", text)(self)
 
     # Its keys
 
