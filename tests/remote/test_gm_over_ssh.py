@@ -13,6 +13,7 @@ import termios
 from itertools import count
 from pathlib import Path
 
+import msgspec
 import pytest
 
 from tests.remote.programs import (
@@ -25,7 +26,9 @@ from tests.remote.programs import (
     public,
     ssh_options,
 )
+from tracker.model.entry import Entry, Header, HeadMoved
 from tracker.session import Session
+from tracker.storage.lines import encode_line
 
 pytestmark = needs("sshd", "ssh", "ssh-keygen", "setsid")
 
@@ -177,10 +180,10 @@ def test_a_dumb_terminal_gets_plain_mode(session, login):
 )
 def test_control_characters_in_names_never_reach_the_terminal(session, login, command, term, ready):
     path, nasty = session.journal.path, rb"\u001b]0;owned\u0007\u009b31m"
-    journal = path.read_bytes()
-    for name in (b"Goblin", b"Scimitar", b"New fight"):
-        journal = journal.replace(name, name + nasty)
-    path.write_bytes(journal)
+    records = msgspec.json.encode((session.timeline.header, session.timeline.records))
+    records = re.sub(b"Goblin|Scimitar|New fight", lambda name: name[0] + nasty, records)
+    header, entries = msgspec.json.decode(records, type=tuple[Header, list[Entry | HeadMoved]])
+    path.write_bytes(b"".join(map(encode_line, [header, *entries])))
     gm = login(*TRACKER, command, path, term=term, ready=ready)
     assert "]0;owned" in gm.text
     assert not re.search(rb"\x1b\]0;owned|owned\x07|\xc2\x9b", gm.output)

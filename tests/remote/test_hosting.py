@@ -83,6 +83,7 @@ def test_addresses_as_they_are_typed():
     typed = ["", ":99", "0.0.0.0", "inn.example:22", "::1", "[::1]:99"]
     meant = [("", ""), ("", "99"), ("0.0.0.0", ""), ("inn.example", "22"), ("::1", ""), ("::1", "99")]
     assert list(map(_place, typed)) == meant
+    assert _place("0") == ("", "0")  # a port, where a resolver would read it as every address
     for wrong in ("my laptop", "inn:port", ":70000"):
         with pytest.raises(Refused):
             _place(wrong)

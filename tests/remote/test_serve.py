@@ -88,6 +88,7 @@ def test_a_player_pastes_the_line_types_the_code_and_follows_the_fight(server, s
     player.until("15/22")
     assert server.fingerprint in run("ssh-keygen", "-lf", server.folder / "known_hosts")[1]
     assert b"Assassin" not in player.output
+    eventually(lambda: os.getpriority(os.PRIO_PROCESS, *server.viewers) == min(19, os.nice(0) + 10))
     player.send("q")
     assert player.status() == 0
     assert LEFT_THE_SCREEN in player.output

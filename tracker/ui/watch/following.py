@@ -7,7 +7,7 @@ from tracker.storage.journal import Journal
 from tracker.views.lines import Line
 from tracker.views.players import PlayersFeed, PlayersView
 
-POLL = 0.025  # seconds between looks at the file
+POLL = 0.02  # seconds between looks at the file
 
 
 class Follower:
@@ -22,14 +22,14 @@ class Follower:
         self._stamp: tuple[int, ...] | None = None
         self.poll()
 
+    @property
+    def is_stale(self) -> bool:
+        return self._look() != self._stamp
+
     def poll(self) -> bool:
         """Catch up, and say whether the file had changed. If it had not, this is one `stat`."""
-        try:
-            found = self.path.stat()
-            stamp: tuple[int, ...] = (found.st_ino, found.st_size, found.st_ctime_ns)
-        except OSError:
-            stamp = ()
-        before, self._stamp = self._stamp, stamp
+        before, stamp = self._stamp, self._look()
+        self._stamp = stamp
         if stamp == before:
             return False
         try:
@@ -39,6 +39,13 @@ class Follower:
         else:
             self.trouble, self.view, self.log = None, feed.view, feed.log
         return True
+
+    def _look(self) -> tuple[int, ...]:
+        try:
+            found = self.path.stat()
+        except OSError:
+            return ()
+        return found.st_ino, found.st_size, found.st_ctime_ns
 
     def _read(self, same_file: bool) -> PlayersFeed:
         if self._reading and same_file:

@@ -127,7 +127,7 @@ def _stored(view: "FightView") -> Path:
 
 def _place(text: str) -> tuple[str, str]:
     """The address and the port, either of which may be empty."""
-    if found := _PLACE.fullmatch(text):
+    if found := _PLACE.fullmatch(f":{text}" if text.isdigit() else text):
         if int(found["port"] or 0) > 65535:
             raise Refused("A port is a number up to 65535.")
         return found["six"] or found["name"], found["port"] or ""

@@ -24,6 +24,7 @@ _LEAST_LOG = 5  # rows that it keeps below the list
 _PAGE = 8  # lines of the log
 _FAR = 10**9
 _NICENESS = 10
+_GM_FIRST = 0.012  # seconds from noticing a command to reading it, in which the GM's screen is painted
 
 
 def _scroll(view: "WatchView", lines: int) -> None:
@@ -64,18 +65,18 @@ class WatchView(View):
 
     def _poll(self) -> None:
         """On the loop's own timer, which costs less than Textual's at this rate."""
-        if not self.is_attached:
-            return
+        if self.is_attached:
+            later = asyncio.get_running_loop().call_later
+            later(POLL, self._poll)
+            if self.follower.is_stale:
+                later(_GM_FIRST, self.call_later, self._catch_up)
+
+    def _catch_up(self) -> None:
         turn = self.follower.view.turn
-        try:
-            if self.follower.poll():
-                if self.follower.view.turn != turn:
-                    self.order_pane.turned = 0
-                self.repaint()
-        except Exception as error:
-            self.call_later(_raise, error)
-        else:
-            asyncio.get_running_loop().call_later(POLL, self._poll)
+        if self.follower.poll():
+            if self.follower.view.turn != turn:
+                self.order_pane.turned = 0
+            self.repaint()
 
     def scroll_log(self, lines: int) -> None:
         count = len(self.follower.log)
@@ -137,10 +138,6 @@ def _wrapped(line: Line, width: int) -> tuple[Row, ...]:
     """What happens in a turn is set in under its heading."""
     is_heading = bool(line) and line[-1][1] == "heading"
     return wrap(line if is_heading else (("  ", "plain"), *line), width)
-
-
-def _raise(error: Exception) -> None:
-    raise error
 
 
 class _RemoteApp(TrackerApp):
