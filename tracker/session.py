@@ -19,6 +19,7 @@ from tracker.rules.resolve import resolve
 from tracker.rules.victory import is_finished
 from tracker.storage.encounters import Encounter
 from tracker.storage.fights import new_journal_path
+from tracker.storage.folders import bundled
 from tracker.storage.journal import Journal
 from tracker.storage.timeline import Timeline
 
@@ -72,6 +73,8 @@ class Session:
 
     @classmethod
     def resume(cls, path: Path, seed: int | None = None) -> Self:
+        if path.resolve().is_relative_to(bundled("sample_encounters")):
+            raise Refused(f"{path} is a sample, and stays as it is. Branch it in: tracker replay {path.stem}")
         return cls(Journal.read(path), seed)
 
     @property

@@ -15,6 +15,7 @@ from tracker.language import Scene, parse
 from tracker.session import Session
 from tracker.storage import journal as journal_module
 from tracker.storage.fights import saved_fights, unfinished_fight
+from tracker.storage.recordings import recorded_samples
 from tracker.storage.rulesets import load_rules
 
 
@@ -200,3 +201,10 @@ def test_a_mangled_journal_opens_as_a_moment_of_the_fight_or_is_refused(path):
             assert Session.resume(path).state in states
         except BadFile as error:
             assert "line" in str(error)
+
+
+def test_a_branch_is_listed_at_its_round_and_a_sample_is_never_written_to(table):
+    Session.begin(table.session.rules, start=table.do("start", "next").state).store()
+    assert saved_fights()[0].round == 2
+    with pytest.raises(Refused, match="is a sample"):
+        Session.resume(next(iter(recorded_samples().values())))

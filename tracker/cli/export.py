@@ -15,7 +15,7 @@ _BY_SUFFIX = {".md": "md", ".markdown": "md", ".html": "html", ".htm": "html", "
 
 
 @click.command("export")
-@click.argument("journal", type=click.Path(path_type=Path))
+@click.argument("journal")
 @click.option(
     "--format",
     "kind",
@@ -24,12 +24,13 @@ _BY_SUFFIX = {".md": "md", ".markdown": "md", ".html": "html", ".htm": "html", "
 )
 @click.option("--players", is_flag=True, help="Only what the players saw.")
 @click.option("-o", "--output", type=click.Path(path_type=Path), help="Write to this file, not to stdout.")
-def command(journal: Path, kind: str | None, players: bool, output: Path | None) -> None:
+def command(journal: str, kind: str | None, players: bool, output: Path | None) -> None:
     """Write a recap of a fight: Markdown, a web page, a row for each roll, or JSON."""
     from tracker.cli import complain
     from tracker.storage.journal import Journal
+    from tracker.storage.recordings import find_journal
 
-    read = Journal.read(journal)
+    read = Journal.read(find_journal(journal))
     for notice in read.notices:
         complain(notice)
     if players:

@@ -20,15 +20,16 @@ class _Rules(msgspec.Struct):
     name: str
 
 
-class _Opening(msgspec.Struct):
-    title: str
-    rules: _Rules
-    encounter: str = ""
-
-
 class _Progress(msgspec.Struct):
     round: int = 0
     finished: bool = False
+
+
+class _Opening(msgspec.Struct):
+    title: str
+    rules: _Rules
+    start: _Progress
+    encounter: str = ""
 
 
 class SavedFight(msgspec.Struct, frozen=True):
@@ -73,7 +74,7 @@ def _summary(path: Path) -> SavedFight | None:
         return None
     try:
         opening = msgspec.json.decode(first, type=_Opening)
-        progress = msgspec.json.decode(last or b"{}", type=_Progress)
+        progress = msgspec.json.decode(last, type=_Progress) if last else opening.start
     except (msgspec.DecodeError, ValueError, RecursionError):  # listed, so that opening it says what is wrong
         return SavedFight(path, path.stem, "", "", 0, False, changed)
     return SavedFight(

@@ -140,6 +140,10 @@ def modifier_words(rules: RuleSet, modifier: Modifier, level: int = 0) -> str:
     ).split()
     if each_level:
         words.append("for each level")
+    if modifier.kind == "damage" and modifier.on:
+        words.append("by its source")
+    if modifier.once:
+        words.append("(once)")
     if modifier.when in _WHEN:
         words.append(_WHEN[modifier.when])
     if modifier.unless:
