@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 import msgspec
-from sources import Printed
 
+from scripts.spells.sources import Printed
 from tracker.library.spells import Spell
 from tracker.library.steps import every_step
 from tracker.model import action as a

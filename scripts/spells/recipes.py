@@ -11,8 +11,8 @@ from typing import Literal
 
 import msgspec
 from msgspec.structs import replace
-from sources import Printed
 
+from scripts.spells.sources import Printed
 from tracker.library.spells import CANTRIP_LEVELS, Spell
 from tracker.model import action as a
 from tracker.model.modifier import Modifier
@@ -176,7 +176,7 @@ def _outcome(printed: Printed, way: Way) -> tuple[a.Step, ...]:
 
 def _as_aside(sentences: str) -> str:
     """An effect's note is shown in brackets, among its other clauses."""
-    clauses = sentences.removesuffix(".").split(". ")
+    clauses = re.split(r"\. (?=[A-Z])|(?<!\bft)\. ", sentences.removesuffix("."))
     return "; ".join(each if _PROPER.match(each) else each[0].lower() + each[1:] for each in clauses)
 
 

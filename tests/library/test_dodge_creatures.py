@@ -1,6 +1,4 @@
-import runpy
-from pathlib import Path
-
+from scripts.dodge.__main__ import TARGET, built
 from tracker.dice import RandomDice
 from tracker.library.lookup import creature_names, find_creature
 from tracker.library.steps import every_step
@@ -16,8 +14,7 @@ DODGE = load_rules("dodge")
 
 
 def test_the_bundled_file_is_what_its_source_builds():
-    script = runpy.run_path(str(Path(__file__).parents[2] / "scripts" / "dodge" / "build.py"))
-    assert script["TARGET"].read_bytes() == script["built"]()
+    assert TARGET.read_bytes() == built()
 
 
 def test_melee_takes_strength_and_ranged_takes_perception():

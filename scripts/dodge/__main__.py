@@ -1,4 +1,4 @@
-"""Build tracker/data/bestiary/dodge.jsonl from creatures.toml: `python scripts/dodge/build.py`."""
+"""Build tracker/data/bestiary/dodge.jsonl from creatures.toml."""
 
 from pathlib import Path
 

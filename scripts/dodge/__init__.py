@@ -1,0 +1,1 @@
+"""Builds the bundled creatures for `dodge`. See docs/library.md."""

@@ -1,0 +1,1 @@
+"""Builds the bundled spells. See docs/library.md."""
