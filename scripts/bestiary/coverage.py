@@ -128,6 +128,8 @@ def copied(block: StatBlock, creature: Creature) -> Iterator[str]:
         *block.legendary_actions,
     )
     source = runs(" ".join(each.text for each in passages))
-    ours = [each.text for each in creature.traits if not each.text.startswith("Also ")]  # lists of names
-    ours += [step.text for step in all_steps(creature.actions) if isinstance(step, a.Note)]
+    # A spell list has only names.
+    ours = [each.text for each in creature.traits if not each.text.startswith("Also ")]
+    actions = (each for each in creature.actions if each.name != "Spellcasting")
+    ours += [step.text for step in all_steps(actions) if isinstance(step, a.Note)]
     return (f"{creature.name} repeats the source: {text}" for text in ours if runs(text) & source)

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from scripts.bestiary.coverage import all_steps
-from scripts.bestiary.sources import Row
+from scripts.srd import Row
 from tracker.dice import parse
 from tracker.model import action as a
 from tracker.model.creature import Creature

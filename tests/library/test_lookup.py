@@ -23,6 +23,12 @@ D20, DODGE = load_rules("d20"), load_rules("dodge")
         ("goblins", "Goblin"),
         ("wolves", "Wolf"),
         ("harpies", "Harpy"),
+        ("Werewolf, Hybrid Form", "Werewolf"),
+        ("vampire (bat form)", "Vampire"),
+        ("Rat, Giant", "Giant Rat"),
+        ("Elf, Drow", "Drow"),
+        ("Gnome, Deep (Svirfneblin)", "Deep Gnome (Svirfneblin)"),
+        ("svirfneblin", "Deep Gnome (Svirfneblin)"),
     ],
 )
 def test_names_as_they_are_typed(typed, name):

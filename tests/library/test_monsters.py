@@ -97,8 +97,7 @@ def test_a_dragons_multiattack_leaves_its_presence_to_the_gm():
 @pytest.mark.parametrize("library", LIBRARIES)
 def test_notes_are_one_line_with_their_figures_filled_in(library):
     for each in monsters(library):
-        notes = [
-            step.text for action in each.actions for step in every_step(action) if isinstance(step, Note)
-        ]
+        actions = [action for action in each.actions if action.name != "Spellcasting"]
+        notes = [step.text for action in actions for step in every_step(action) if isinstance(step, Note)]
         assert all(0 < len(note) <= 160 and "{" not in note for note in notes), each.name
         assert b"saving throw" not in msgspec.json.encode(each).lower(), each.name

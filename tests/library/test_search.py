@@ -99,3 +99,7 @@ def test_a_query_past_the_limit_is_refused():
 def test_a_half_typed_query_lists_nothing_twice(pieces):
     found = [(match.name, match.kind) for match in search(load_rules("srd-5.2"), "".join(pieces)[:200])]
     assert len(found) == len(set(found))
+
+
+def test_a_form_of_a_shapechanger_finds_the_whole_creature():
+    assert search(load_rules("srd-5.1"), "Wererat, Rat Form")[0].name == "Wererat"

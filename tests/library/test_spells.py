@@ -131,7 +131,8 @@ def test_names_as_people_type_and_print_them():
     for typed, name in [("fireb", "Fireball"), ("mag mis", "Magic Missile"), ("heal", "Heal")]:
         assert find_spell(rules, typed, MAGE).name == name
     assert spell_for("Zed’s Hideous Laughter", MAGE, OLD).name == "Hideous Laughter"
-    assert spell_for("Zed's Hand", MAGE, OLD).name == "Arcane Hand"
+    assert spell_for("Bigby's Hand", MAGE, OLD).name == "Arcane Hand"
+    assert spell_for("Winter's Hand", MAGE, OLD) is None
     assert spell_for("Winter's Shield", MAGE, OLD) is None
     with pytest.raises(Ambiguous, match=r"Fireball, Fire Bolt, Fire Shield or Fire Storm"):
         find_spell(rules, "fire", MAGE)

@@ -1,6 +1,6 @@
 """Putting a fifth-edition creature or spell into the words of a game that borrows it."""
 
-from functools import partial
+from functools import cache, partial
 
 from msgspec.structs import replace
 
@@ -10,8 +10,14 @@ from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
 from tracker.rules.borrowing import borrowed_modifiers, borrowed_save
 from tracker.rules.figures import proficiency_bonus
+from tracker.storage.rulesets import load_rules
 
 ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
+
+
+@cache
+def fifth_edition() -> RuleSet:
+    return load_rules("srd-5.2")
 
 
 def ability_modifier(score: int) -> int:

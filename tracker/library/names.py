@@ -1,12 +1,23 @@
 """Choosing among a library's names from what the GM typed."""
 
+import re
 from collections.abc import Callable, Collection, Iterator
 
 from tracker.errors import Refused
-from tracker.phrases.choosing import ambiguous
+from tracker.phrases.choosing import ambiguous, matches
 from tracker.text import folded, suggestion
 
 _PLURALS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("i", "us"))
+_FORM = re.compile(r"(?:, | \(| )(?:human(?:oid)?|hybrid|bat|bear|boar|mist|rat|tiger|vampire|wolf) form\)?$")
+_INDEXED = re.compile(r"([^,]+), ([^,(]+?)( \(.*)?")
+
+
+def other_names(name: str) -> list[str]:
+    """What other tools' "werewolf, hybrid form", "rat, giant" and "elf, drow" are called here."""
+    if (whole := _FORM.sub("", name)) != name:
+        return [whole]
+    found = _INDEXED.fullmatch(name)
+    return [f"{found[2]} {found[1]}{found[3] or ''}", found[2]] if found else []
 
 
 def singulars(word: str) -> list[str]:
@@ -27,10 +38,11 @@ def choose(typed: str, keys: Collection[str], spelt: Callable[[str], str], what:
 
 
 def _readings(wanted: str, keys: Collection[str]) -> Iterator[list[str]]:
-    """The surest first: the name, its beginning, its plural, each word's beginning."""
-    yield [wanted] if wanted in keys else []
-    yield [key for key in keys if key.startswith(wanted)]
+    """The surest first: the name, its beginning, its plural, each word's beginning, a second name."""
+    yield [wanted] if wanted in keys else matches(wanted, keys)
     yield [key for key in singulars(wanted) if key in keys]
+    yield [key for key in other_names(wanted) if key in keys][:1]
     words = wanted.split()
     begun = (key.split() for key in keys if key.startswith(words[0]))
     yield [" ".join(own) for own in begun if len(own) >= len(words) and all(map(str.startswith, own, words))]
+    yield [key for key in keys if key.endswith((f"/{wanted}", f"({wanted})"))]  # "Succubus/Incubus"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tracker.errors import Refused
 from tracker.library.catalogue import Card, Catalogue
 from tracker.library.lookup import cards
-from tracker.library.names import singulars
+from tracker.library.names import other_names, singulars
 from tracker.library.spells import Spell, spells_of
 from tracker.model.base import MAX_NAME
 from tracker.model.ruleset import RuleSet
@@ -98,6 +98,7 @@ def search(rules: RuleSet, query: str, *, spells: bool = True) -> list[Match]:
     if len(query) > MAX_QUERY:
         raise Refused(f"A search may have at most {MAX_QUERY} characters.")
     index, text = _index(rules), folded(query)
+    text = next((each for each in (text, *other_names(text)) if each in index.creatures), text)
     ranges = [] if text in index.creatures else list(_RANGE.finditer(text))
     name = " ".join(_RANGE.sub(" ", text).split()) if ranges else text
     words = _words(name)

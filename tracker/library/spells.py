@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from tracker.dice import parse
 from tracker.dice.notation import added
 from tracker.errors import Misfit, Refused
-from tracker.library.adapting import adapted_action
+from tracker.library.adapting import adapted_action, fifth_edition
 from tracker.library.catalogue import bundled_libraries, numbered_lines
 from tracker.library.names import choose
 from tracker.library.steps import with_steps_changed
@@ -22,14 +22,13 @@ from tracker.rules.figures import attribute_modifier, proficiency_bonus
 from tracker.rules.upcasting import upcast
 from tracker.rules.validation import check_action
 from tracker.storage.documents import read_bytes
-from tracker.storage.rulesets import load_rules
 from tracker.text import folded
 
 CANTRIP_LEVELS = (5, 11, 17)  # of the caster, at each of which a cantrip grows
 BORROWED_SPELLS = ("srd-5.2",)  # for a game that borrows fifth edition's words and has no spells of its own
 _MENTAL = ("int", "wis", "cha")
 # Printed books name these for a wizard, whom the SRDs leave out: what follows that name -> the SRD's.
-_ONCE_A_WIZARDS = {"hand": "arcane hand", "sword": "arcane sword", "magic aura": "arcanist's magic aura"} | {
+_ONCE_A_WIZARDS = {"magic aura": "arcanist's magic aura"} | {
     name: name
     for name in (
         *("acid arrow", "black tentacles", "faithful hound", "floating disk", "freezing sphere"),
@@ -37,6 +36,8 @@ _ONCE_A_WIZARDS = {"hand": "arcane hand", "sword": "arcane sword", "magic aura":
         *("private sanctum", "resilient sphere", "secret chest", "telepathic bond", "tiny hut"),
     )
 }
+# Anyone might have a "hand" or a "sword", so these two go by their whole names.
+_RENAMED = {"bigby's hand": "arcane hand", "mordenkainen's sword": "arcane sword"}
 
 
 class Spell(Record):
@@ -96,7 +97,7 @@ def find_spell(rules: RuleSet, name: str, creature: Creature, *, slot: int | Non
 def spell_named(book: dict[str, Spell], name: str) -> Spell | None:
     key = folded(name)
     plain = key.partition("'s ")[2]
-    return book.get(key) or book.get(_ONCE_A_WIZARDS.get(plain, ""))
+    return book.get(_RENAMED.get(key, key)) or book.get(_ONCE_A_WIZARDS.get(plain, ""))
 
 
 def spell_for(
@@ -111,12 +112,7 @@ def spell_for(
     spell = spell_named(spellbook(libraries), name)
     if spell is None or not spell.action.steps:
         return None
-    return bound(spell, casting_of(_fifth_edition(), creature), caster_level or creature.level, slot)
-
-
-@cache
-def _fifth_edition() -> RuleSet:
-    return load_rules("srd-5.2")
+    return bound(spell, casting_of(fifth_edition(), creature), caster_level or creature.level, slot)
 
 
 def casting_of(rules: RuleSet, creature: Creature) -> Casting:

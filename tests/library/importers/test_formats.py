@@ -271,3 +271,40 @@ def test_a_dodge_column_chooses_the_game_and_a_bad_row_is_named():
 
 def test_a_party_without_a_needed_column():
     assert "AC" in str(read_import("Name,HP\nAna,3").failures[0])
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"ac": [{"special": "11 + PB"}], "hp": {"average": 9}},
+        {"ac": [12], "hp": {"special": "5 + five times your level"}},
+        {"armor_class": "11 + PB", "hit_points": 9},
+        {"armor_class": [{"value": "11 + PB"}], "hit_points": 9},
+        {"ability_scores": {}, "armor_class": 12, "hit_points": "5 per level"},
+        {"AC": {"Value": 12}, "HP": {"Value": "5 x level"}},
+        {"stats": [], "ac": 12, "hp": "30 (air) or 40 (land)"},
+    ],
+)
+def test_a_formula_is_refused_in_every_format(record):
+    haul = read_import(json.dumps(record | {"name": "Pet", "Name": "Pet"}))
+    (failure,) = haul.failures
+    assert (haul.creatures, "put one number in its place" in str(failure)) == ([], True)
+
+
+@pytest.mark.parametrize(
+    ("listed", "defence"),
+    [
+        ({"natural": 15, "armor": 17}, 17),
+        ({"dex": 12, "spell": 15}, 12),
+        ({"natural": 14, "condition": 11}, 14),
+    ],
+)
+def test_5e_bits_armour_is_what_it_usually_wears(listed, defence):
+    armour = [{"type": kind, "value": value} for kind, value in listed.items()]
+    assert only({"name": "Smith", "armor_class": armour, "hit_points": 9}).defence == defence
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("Баба Яга", "cp1251"), ("Señor Bjørn", "cp1252")])
+def test_names_in_old_code_pages(tmp_path, name, encoding):
+    (tmp_path / "a.txt").write_text(lurker.FORMATS["text"].replace("Bog Lurker", name), encoding=encoding)
+    assert read_files([tmp_path / "a.txt"], load_rules()).creatures[0].name == name

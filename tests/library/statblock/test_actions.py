@@ -232,3 +232,85 @@ def test_parrying_healing_and_magic():
         "magical",
     )
     assert action(f"{HIT}.").qualities == ()
+
+
+@pytest.mark.parametrize(
+    ("opening", "reach", "magical"),
+    [
+        ("Weapon Attack: +3 to hit, reach 5 ft., one target. Hit:", "melee", False),
+        ("Weapon Attack: +3 to hit, range 30/120 ft., one target. Hit:", "ranged", False),
+        ("Melee Attack Weapon: +3 to hit, reach 5 ft. Hit:", "melee", False),
+        ("Melee Weapon Damage: +3 to hit, reach 5 ft. Hit:", "melee", False),
+        ("Spell Weapon Attack: +3 to hit, range 60 ft. Hit:", "ranged", True),
+        ("Range Weapon Attack: +3 to hit, 60 ft. Hit:", "ranged", False),
+        ("Melee/Ranged Weapon Attack: +3 to hit. Hit:", "melee", False),
+        ("Attack Roll: +3, reach 5 ft. Hit:", "melee", False),
+        ("Attack: +3 to hit. Damage:", "melee", False),
+        ("+3 to hit,", "melee", False),
+        ("Ranged Weapon Attack: +3 to hit 20/60' one target", "ranged", False),
+    ],
+)
+@pytest.mark.parametrize("damage", ["7 (1d8 + 3) piercing damage.", "1d8+3 piercing"])
+def test_attacks_however_they_open(opening, reach, magical, damage):
+    found = reading(f"{opening} {damage}")
+    (bite,) = found.creature.actions
+    assert (bite.steps, bool(bite.qualities), found.left) == ((Attack(3, reach, (BITE,)),), magical, ())
+
+
+def test_a_spell_attack_bonus_is_not_an_attack():
+    text = "Its spells have save DC 13, +5 to hit with spell attacks."
+    assert action(text).steps == (Note(text),)
+
+
+def test_damage_without_a_type():
+    assert action("+3 to hit, 1d6+1").steps == (Attack(3, damage=(DamagePart("1d6+1"),)),)
+
+
+def test_a_hit_in_unknown_words_is_reported():
+    assert reading("Melee Weapon Attack: +3 to hit, reach 5 ft., and it steals a hat.").left
+
+
+def test_an_attack_that_runs_into_another_does_not_take_its_damage():
+    other = "Or whip +6 to hit, reach 10 ft, 1d4+4 slashing."
+    assert on_hit(f". {other}") == (Note(other),)
+    assert reading(f"{HIT}. {other}").left == (f"Bite: {other}",)
+
+
+def test_saves_as_they_are_jotted_down():
+    prone = Save("str", 13, failure=(AddEffect("prone"),))
+    assert action("DC 13 Str save or be knocked prone.").steps == (prone,)
+    assert on_hit(" and DC 13 Str save or be knocked prone.") == (prone,)
+    flask = action(
+        "Each creature within 10 ft. makes a DC 13 Dex save, 3d6 fire on a fail, half on a success."
+    )
+    assert flask.steps == (Save("dex", 13, (DamagePart("3d6", "fire"),), half=True),)
+
+
+@pytest.mark.parametrize(
+    ("words", "duration"),
+    [
+        ("is stunned and is banished to a void until the start of the imp's next turn",
+         Duration(until="start")),
+        ("is stunned. Otherwise, the effect lasts 1 minute or until the beast dies", Duration(rounds=10)),
+        ("is stunned. The wound closes after 1 minute, or with a bandage", Duration(rounds=10)),
+    ],
+)  # fmt: skip
+def test_a_duration_among_words_that_stay_a_note(words, duration):
+    effect, note = on_hit(f". The target {words}.")
+    assert (effect, type(note)) == (AddEffect("stunned", duration), Note)
+
+
+def test_disadvantage_on_the_next_attack_is_good_for_one():
+    (effect,) = on_hit(", and the target has disadvantage on its next attack roll.")
+    assert effect.modifiers == (Modifier("disadvantage", ("attack",), once=True),)
+
+
+def test_how_many_it_can_hold_is_not_how_many_it_targets():
+    text = "Strength Saving Throw: DC 12, one creature (it holds up to six creatures swallowed at a time)."
+    assert action(f"{text} Failure: The target is swallowed.").targets == 1
+
+
+def test_the_options_of_one_passage_have_no_space_round_their_text():
+    text = f"It uses one of the following at random.\n\nNip. {HIT}.\n\nPeck. {HIT}."
+    assert [each.text for each in reading(text).creature.actions[1:]] == [f"{HIT}."] * 2
+    assert action(text).text == "It uses one of the following at random."

@@ -1,6 +1,9 @@
+import re
+
 import pytest
 
-from tracker.library.statblock import Passage, split_text
+from tracker.errors import Refused
+from tracker.library.statblock import Passage, read_stat_block, split_text
 
 OLD = """Marsh Lurker
 Large monstrosity (amphibian), unaligned
@@ -133,3 +136,75 @@ def test_a_wrapped_line_about_an_object_opens_no_block():
 
 def test_other_text_has_no_blocks():
     assert split_text("") == split_text("Buy milk.\nAC 12 is on the left.") == []
+
+
+TOP = "Mud Imp\nSmall fiend\nArmor Class 12\nHit Points 14 (4d6)\nChallenge 1 (200 XP)\n"
+CLAW = "Melee Weapon Attack: +4 to hit, reach 5 ft. Hit: 5 (1d6 + 2) slashing damage."
+LORE = "Mud Pits\nImps are born in them.\nDeep Mud. A wader must make a DC 12 Strength saving throw."
+
+
+def test_a_block_ends_at_the_heading_of_the_prose_that_follows():
+    (block,) = split_text(f"{TOP}Actions\nClaw. {CLAW}\n{LORE}")
+    assert (block.actions, block.text) == ((Passage("Claw", CLAW),), f"{TOP}Actions\nClaw. {CLAW}")
+    (bare,) = split_text(TOP + LORE)
+    assert (bare.traits, bare.challenge, bare.text) == ((), "1", TOP.strip())
+
+
+def test_a_2024_block_has_no_traits_without_their_heading():
+    top = NEW[: NEW.index("Skills")]
+    assert split_text(f"{top}CR 1\nJade Owl (Rare). This figurine hoots.")[0].traits == ()
+
+
+@pytest.mark.parametrize("between", ["BEASTS OF THE FEN", "Mud Pits\nImps are born in them."])
+def test_a_block_goes_on_after_a_page_heading_or_a_sidebar(between):
+    (block,) = split_text(f"{TOP}Actions\nClaw. {CLAW}\n{between}\nKick. {CLAW}\nReactions\nDuck. It ducks.")
+    assert [each.name for each in block.actions + block.reactions] == ["Claw", "Kick", "Duck"]
+
+
+def test_lair_actions_after_lore_are_its_own():
+    (block,) = split_text(f"{TOP}Actions\nClaw. {CLAW}\n{LORE}\nLair Actions\nSlide. The mud slides.")
+    assert (block.actions, block.lair_actions) == (
+        (Passage("Claw", CLAW),),
+        (Passage("Slide", "The mud slides."),),
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{TOP}Slick\nIt is slippery.\nActions\nClaw\n{CLAW}",
+        f"{TOP}Slick: It is slippery.\nActions:\nClaw - {CLAW}",
+        f"{TOP}Slick. It is slippery.\nClaw. {CLAW}",
+        f"{TOP}Slick. It is slippery.\nActions\nClaw. {CLAW}".lower(),
+    ],
+    ids=["names on their own lines", "colons and dashes", "no heading", "no capitals"],
+)
+def test_blocks_as_people_type_them(text):
+    imp = read_stat_block(*split_text(text)).creature
+    assert [each.name for each in imp.traits] == ["Slick"]
+    assert [(each.name, each.steps[0].bonus) for each in imp.actions] == [("Claw", 4)]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "what"),
+    [
+        ("14 (4d6)", "2 + your Intelligence modifier + five times your level", "hit points"),
+        ("14 (4d6)", "5 times your level (d8)", "hit points"),
+        ("14 (4d6)", "30 (mud only) + 10 for each spell level", "hit points"),
+        ("14 (4d6)", "10 (Small), 20 (Large)", "hit points"),
+        ("14 (4d6)", "2d8 + your level", "hit points"),
+        ("14 (4d6)", "your level + 2d8", "hit points"),
+        ("12", "11 + the spell's level", "armor class"),
+        ("12", "13 (natural armor) plus PB", "armor class"),
+    ],
+)
+def test_a_formula_is_refused(old, new, what):
+    with pytest.raises(Refused, match=re.escape(f'"Mud Imp" has "{new}" for its {what}')):
+        read_stat_block(*split_text(TOP.replace(old, new)))
+
+
+@pytest.mark.parametrize("hp", ["14 (4d6 + 0)", "4d6", "(4d6)", "4d6 (14)", "4 d6", "14 - 4d6", "14"])
+@pytest.mark.parametrize("ac", ["12 (15 with mage armor)", "12 (+1 leather)", "12, 10 while prone"])
+def test_a_figure_with_a_remark_is_no_formula(ac, hp):
+    imp = read_stat_block(*split_text(TOP.replace("12", ac).replace("14 (4d6)", hp))).creature
+    assert (imp.defence, imp.hp) == (12, 14)

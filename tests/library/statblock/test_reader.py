@@ -195,3 +195,21 @@ def test_any_text_splits_into_blocks_that_are_read_or_refused(lines):
     for block in split_text("\n".join(lines)):
         with suppress(Refused):
             assert read_stat_block(block).creature.defence == block.ac
+
+
+@pytest.mark.parametrize("keep_text", [True, False])
+def test_a_spell_list_that_is_printed_as_an_action_is_one(keep_text):
+    listing = (
+        "It casts one of these (spell save DC 15, +7 to hit with spell attacks):\n"
+        "At Will: Winter's Shield, Bless (no Concentration)\n1/Day: Fireball"
+    )
+    block = StatBlock("Beast", ac=1, hp=1, actions=(Passage("Spellcasting", listing),))
+    casting, bless, fireball = read_stat_block(block, keep_text=keep_text).creature.actions
+    assert (casting.name, bless.name, fireball.name) == ("Spellcasting", "Bless", "Fireball")
+    assert casting.steps[0].text == "DC 15, +7 to hit; at will: Winter's Shield, Bless; 1/day: Fireball"
+    assert not bless.concentration
+
+
+def test_a_spell_that_recharges_is_not_at_will():
+    (slow,) = creature(actions=(Passage("Drag (Recharge 6)", "The beast casts Slow."),)).actions
+    assert (slow.level, slow.recharge, slow.at_will) == (3, 6, False)

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from tracker.library.importers.open5e import read_v1
 from tracker.library.importers.values import (
     Table,
+    as_armour,
     as_dice,
     as_list,
     as_number,
@@ -19,14 +20,13 @@ from tracker.library.statblock import Passage, StatBlock
 def read_monster(record: Table) -> StatBlock:
     get = record.get
     block = read_v1(record)
-    armour = next(iter(as_list(get("armor_class"))), None)
     trained = [
         (as_text(each.get("proficiency", each)).partition(": "), each.get("value"))
         for each in map(as_table, as_list(get("proficiencies")))
     ]
     return replace(
         block,
-        ac=as_number(as_table(armour).get("value", armour)),
+        ac=as_armour(_usual_armour(as_list(get("armor_class")))),
         hit_dice=as_dice(get("hit_points_roll")) or block.hit_dice,
         saves=figures((name, value) for (kind, _, name), value in trained if kind == "Saving Throw"),
         skills=figures((name, value) for (kind, _, name), value in trained if kind == "Skill"),
@@ -37,6 +37,13 @@ def read_monster(record: Table) -> StatBlock:
         reactions=_passages(get("reactions")),
         legendary_actions=_passages(get("legendary_actions")),
     )
+
+
+def _usual_armour(listed: list[object]) -> object:
+    """There is an AC for each circumstance, and each piece of armour adds to the one before it."""
+    worn = [each for each in listed if as_table(each).get("type") not in ("spell", "condition")]
+    usual = (worn or listed[:1] or [None])[-1]
+    return as_table(usual).get("value", usual)
 
 
 def _passages(value: object) -> tuple[Passage, ...]:

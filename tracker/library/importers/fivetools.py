@@ -1,11 +1,13 @@
 """5etools' bestiary and homebrew files."""
 
-from tracker.library.adapting import ability_modifier
+from tracker.library.adapting import ABILITIES, ability_modifier
 from tracker.library.importers.finds import Variant
 from tracker.library.importers.fivetools_tags import items_of, prose
 from tracker.library.importers.values import (
     Table,
+    as_armour,
     as_dice,
+    as_hit_points,
     as_list,
     as_number,
     as_table,
@@ -17,7 +19,7 @@ from tracker.library.importers.values import (
     passage,
 )
 from tracker.library.statblock import Passage, StatBlock
-from tracker.library.statblock.block import ABILITIES
+from tracker.library.statblock.figures import challenge_of, proficiency_at
 
 _SIZES = {"T": "Tiny", "S": "Small", "M": "Medium", "L": "Large", "H": "Huge", "G": "Gargantuan"}
 _SECTIONS = ("trait", "action", "bonus", "reaction", "legendary", "mythic", "spellcasting")
@@ -68,8 +70,8 @@ def _block(record: Table, lairs: dict[str, object]) -> StatBlock:
         type=kind_of(
             kind.get("type", get("type")), [as_table(t).get("tag", t) for t in as_list(kind.get("tags"))]
         ),
-        ac=as_number(as_table(armour).get("ac", as_table(armour).get("special", armour))),
-        hp=as_number(hit_points.get("average", hit_points.get("special", get("hp")))),
+        ac=as_armour(as_table(armour).get("ac", as_table(armour).get("special", armour))),
+        hp=as_hit_points(hit_points.get("average", hit_points.get("special", get("hp")))),
         hit_dice=as_dice(hit_points.get("formula")),
         speed=named_lines(get("speed")),
         scores=scores,
@@ -102,8 +104,7 @@ def _passage(entry: object) -> Passage:
 def _initiative(written: object, scores: dict[str, int], challenge: str) -> int | None:
     table = as_table(written)
     if times := as_number(table.get("proficiency")):
-        rating = 1 if "/" in challenge else max(as_number(challenge) or 1, 1)
-        return ability_modifier(scores.get("dex", 10)) + times * (2 + (rating - 1) // 4)
+        return ability_modifier(scores.get("dex", 10)) + times * proficiency_at(challenge_of(challenge) or 0)
     return as_number(table.get("initiative", written))
 
 

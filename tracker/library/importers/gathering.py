@@ -8,13 +8,14 @@ from pathlib import PurePath
 from msgspec.structs import replace
 
 from tracker.dice import parse
+from tracker.dice.rolling import average
 from tracker.errors import BadFile, Misfit, Refused
 from tracker.library.adapting import adapted_creature
 from tracker.library.importers.finds import Character, Entry, Find, Member, Plan, Variant
 from tracker.library.importers.haul import Haul, Left, Party
 from tracker.library.importers.variants import read_variant
 from tracker.library.lookup import exact_creature
-from tracker.library.names import singulars
+from tracker.library.names import other_names, singulars
 from tracker.library.opening import LIBRARY
 from tracker.library.statblock import Reading, StatBlock, read_stat_block
 from tracker.model.base import MAX_CREATURES, MAX_NAME, MAX_TEXT
@@ -149,7 +150,7 @@ class Gathering:
     def _named(self, rules: RuleSet, name: str) -> Creature | None:
         """The name itself, its singular, or "Giant Rat" for "Rat, Giant": a near miss would be a guess."""
         wanted = folded(name)
-        for key in (wanted, " ".join(reversed(wanted.split(", "))), *singulars(wanted)):
+        for key in (wanted, *other_names(wanted), *singulars(wanted)):
             if creature := self._creatures.get(key) or exact_creature(rules, key):
                 return creature
         return None
@@ -198,7 +199,7 @@ class Gathering:
         given |= {"initiative": entry.initiative, "xp": entry.xp, "hit_dice": "" if entry.hp else None}
         creature = replace(creature, **{key: value for key, value in given.items() if value is not None})
         dice = parse(entry.number)
-        number = dice.flat + sum(pool.sign * pool.count * (pool.sides + 1) for pool in dice.pools) // 2
+        number = average(dice)
         if dice.pools:
             left.append(f"{creature.name}: {number} of them, the average of {dice.text}")
         side: Side = "party" if entry.pc else "ally" if entry.ally else "foe"

@@ -6,7 +6,9 @@ from tracker.library.adapting import ability_modifier
 from tracker.library.importers.finds import Character, Entry, Plan
 from tracker.library.importers.values import (
     Table,
+    as_armour,
     as_dice,
+    as_hit_points,
     as_list,
     as_number,
     as_table,
@@ -60,8 +62,8 @@ def _block(stats: Table, *, player: bool) -> StatBlock:
         name=as_text(get("Name")),
         size=sized[1] if sized else "",
         type=sized[2].strip() if sized else kind,
-        ac=as_number(as_table(get("AC")).get("Value", get("AC"))),
-        hp=as_number(hit_points.get("Value", get("HP"))),
+        ac=as_armour(as_table(get("AC")).get("Value", get("AC"))),
+        hp=as_hit_points(hit_points.get("Value", get("HP"))),
         hit_dice=""
         if player
         else as_dice(hit_points.get("Notes")).replace("1d1+0", ""),  # the editor's blank

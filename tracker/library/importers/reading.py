@@ -22,8 +22,9 @@ PASTED = "pasted text"
 _NOTHING = (
     "No stat block, encounter or party was found. A stat block needs a name, an armor class and hit points."
 )
-# In order of preference. A stat block is English with a few odd bytes, which is too little to guess from.
-_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
+# A stat block is English with a few odd bytes. That is too little to tell one Latin code page from another,
+# so offering a second would garble Windows-1252. Without "ascii", valid UTF-8 gets no priority.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "cp1251"]
 _QUOTED_AS_CODE = re.compile(r"\s*+```(?:json|ya?ml|csv|text)?(\r?\n[^`]*+)```\s*")
 
 Job = tuple[str, Find]
@@ -80,10 +81,10 @@ def _text(path: Path) -> str:
     content = read_bytes(path, MAX_IMPORT)
     if content.startswith((b"%PDF", b"PK\x03\x04")):
         raise BadFile(path, "is not text. Copy a PDF's text into a file, or save a spreadsheet as CSV.")
-    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
-    if not readings:
+    text = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False).best()
+    if text is None:
         raise BadFile(path, "is not text. Save it as UTF-8.")
-    return str(min(readings, key=lambda each: _ENCODINGS.index(each.encoding)))
+    return str(text)
 
 
 def _finds(text: str, rules: RuleSet) -> list[Find]:

@@ -1,12 +1,16 @@
 """The fields of Obsidian's Fantasy Statblocks plugin, in its fifth-edition layout."""
 
+from tracker.dice import parse
+from tracker.dice.rolling import average
 from tracker.errors import Refused
 from tracker.library.adapting import ability_modifier
 from tracker.library.importers.finds import Variant
 from tracker.library.importers.values import (
     ABILITY_NAMES,
     Table,
+    as_armour,
     as_dice,
+    as_hit_points,
     as_list,
     as_number,
     as_table,
@@ -19,6 +23,7 @@ from tracker.library.importers.values import (
     passages,
 )
 from tracker.library.statblock import Passage, StatBlock
+from tracker.library.statblock.prose import dice_in
 
 _SECTIONS = ("traits", "actions", "bonus_actions", "reactions", "legendary_actions", "lair_actions")
 
@@ -52,8 +57,8 @@ def _block(fields: Table) -> StatBlock:
         name=as_text(get("name")),
         size=as_text(get("size")),
         type=kind_of(get("type"), get("subtype")),
-        ac=as_number(get("ac")),
-        hp=as_number(get("hp")),
+        ac=as_armour(get("ac")),
+        hp=as_hit_points(get("hp")),
         hit_dice=_hit_dice(fields, scores.get("constitution", 10)),
         speed=named_lines(get("speed")),
         scores=scores or bonuses(get("stats")),
@@ -81,8 +86,8 @@ def _hit_dice(fields: Table, constitution: int) -> str:
     dice = as_dice(fields.get("hit_dice")) or as_dice(fields.get("hp"))
     count, _, sides = dice.partition("d")
     if count.isdigit() and sides.isdigit() and (bonus := int(count) * ability_modifier(constitution)):
-        average = int(count) * (int(sides) + 1) // 2
-        return f"{dice}{bonus:+}" if average + bonus == as_number(fields.get("hp")) else dice
+        whole = dice_in(f"{dice}{bonus:+}")
+        return whole if whole and average(parse(whole)) == as_number(fields.get("hp")) else dice
     return dice
 
 

@@ -6,6 +6,8 @@ from typing import Any
 
 from tracker.library.importers.markup import plain
 from tracker.library.statblock import Passage
+from tracker.library.statblock.header import read_armour, read_hit_points
+from tracker.library.statblock.prose import one_line
 
 Table = dict[str, Any]
 
@@ -42,6 +44,14 @@ def as_number(value: object) -> int | None:
     """The number that a value begins with. Dice are not a number."""
     found = _NUMBER.match(as_text(value).replace("−", "-").replace("–", "-"))
     return int(found[1] + found[2].replace(",", "")) if found else None
+
+
+def as_armour(value: object) -> int | str | None:
+    return read_armour(one_line(as_text(value)))
+
+
+def as_hit_points(value: object) -> int | str | None:
+    return read_hit_points(one_line(as_text(value)))
 
 
 def as_dice(value: object) -> str:

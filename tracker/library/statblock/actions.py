@@ -76,6 +76,8 @@ def read_action(
         steps = Steps(action.name.partition(" (")[0].lower(), ways)
         swing = attack and _swing(attack, head, steps)
         steps.read(body, struck=bool(attack))
+        if attack and not body.strip():  # whatever a hit does is in words that we did not know
+            steps.leave(text)
         if charge and attack and ways.takes("charge"):
             steps.save, steps.unsure = None, False
             steps.read(charge, struck=True)
@@ -92,9 +94,7 @@ def read_action(
     steps = assembled[""]
     modelled = any(not isinstance(step, a.Note) for step in steps)
     reach = read_aim(aim if modelled else "")
-    magical = (
-        "spell" in head["kind"].lower() if head else modelled and _MAGICAL.search(text, 0, len(aim) + 45)
-    )
+    magical = "spell" in _kind(head) if head else modelled and _MAGICAL.search(text, 0, len(aim) + 45)
     action = replace(
         action,
         steps=steps,
@@ -118,8 +118,20 @@ def _guard(text: str) -> a.Guard | None:
     return a.Guard(halve=True) if _HALVES.search(text) else None
 
 
+def _kind(head: re.Match[str]) -> str:
+    return (head["kind"] or "").lower()
+
+
+def _reaches(head: re.Match[str]) -> list[a.Reach]:
+    """From the attack's opening or, if that does not say, from its reach and range."""
+    said = _kind(head) if re.search("melee|range", _kind(head)) else head["aim"].lower()
+    if "range" not in said:
+        return ["melee"]
+    return ["melee", "ranged"] if re.search("melee|reach", said) else ["ranged"]
+
+
 def _attack(head: re.Match[str], text: str) -> tuple[a.Attack, str, str]:
-    reach: a.Reach = "ranged" if head["reach"].lower() == "ranged" else "melee"
+    reach = _reaches(head)[0]
     return a.Attack(int(head["bonus"].replace(" ", "")), reach), head["aim"], text[head.end() :]
 
 
@@ -138,7 +150,7 @@ def _swing(attack: a.Attack, head: re.Match[str] | None, steps: Steps) -> a.Atta
         return attack
     if head.start():
         steps.leave(head.string[: head.start()].strip())
-    if " or " in head["reach"].lower() and steps.ways.takes("ranged"):
+    if len(_reaches(head)) > 1 and steps.ways.takes("ranged"):
         attack = replace(attack, reach="ranged")
     if other := _WITH_SPELL.fullmatch(head["aside"] or ""):
         return replace(attack, bonus=int(other[1])) if steps.ways.takes(other[2].lower()) else attack

@@ -15,7 +15,7 @@ _MANY = pattern(
     r"\b(?:each|every|any|all|one or more)\b(?! (?:of (?:its|which|the)|turn|time|equipment|curse))"
     r"(?:(?! the )[\w' -]){0,30}?\b(?:creatures?|humanoids?|enem(?:y|ies)|targets?|beasts?)\b"
 )
-_SEVERAL = pattern(rf"\b({COUNT}) (?:creatures|targets|bolts|humanoids)\b")
+_SEVERAL = pattern(rf"\b({COUNT}) (?:creatures|targets|bolts|humanoids)\b(?! (?:\w+ )?at a time)")
 _NEEDS = pattern(
     rf"\b(?:one|each|an?) (?:{SIZE} or smaller )?(?:{CONDITION} (?:creature|target)"
     rf"|(?:willing |object held or )?(?:creature|target)\b[\w ,]{{0,50}}?(?<!not )(?<!n't )\b"

@@ -3,8 +3,6 @@
 from tracker.model.base import Record
 from tracker.model.creature import Creature
 
-ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
-
 
 class Passage(Record):
     """A trait or an action. The name keeps its "(Recharge 5–6)"; the text has no markup."""
@@ -19,8 +17,8 @@ class StatBlock(Record):
     name: str
     size: str = ""
     type: str = ""  # "humanoid (goblinoid)"
-    ac: int | None = None
-    hp: int | None = None  # without it, the average of the hit dice
+    ac: int | str | None = None  # words are a formula, which is refused
+    hp: int | str | None = None  # likewise; without it, the average of the hit dice
     hit_dice: str = ""
     speed: str = ""
     scores: dict[str, int] = {}  # by ability, in any case, short or in full

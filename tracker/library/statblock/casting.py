@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -33,7 +34,14 @@ _HOW = pattern(
 )
 _ITEM = re.compile(r"((?:[^,()\n]|\([^()]{0,300}\)){1,400})")
 _VERSION = pattern(r"\((?:level (\d) version|(?:as an? |cast at )?(\d)\w\w[ -]level)")
+_UNHELD = pattern(r"\b(?:no|without) concentration")
 _MAX_SPELLS = 100
+
+
+class SpellList(NamedTuple):
+    whole: str  # its figures and every spell, in brief
+    rest: str  # only the spells that did not become actions
+    unmodelled: list[str]
 
 
 @dataclass
@@ -46,8 +54,8 @@ class Spellbook:
     actions: list[a.Action] = field(default_factory=list)
     listed: list[str] = field(default_factory=list)  # every name, modelled or not
 
-    def read_list(self, title: a.Action, text: str) -> tuple[str, list[str]] | None:
-        """Take in a spell list. Return it in brief without what became actions, and those spells' names."""
+    def read_list(self, title: a.Action, text: str) -> SpellList | None:
+        """Take in a spell list, if the text is one."""
         headings = list(_HEADING.finditer(text))
         intro = text[: headings[0].start()] if headings else text
         innate = _CASTS.search(intro)
@@ -65,18 +73,25 @@ class Spellbook:
         for heading, following in zip(headings, [*headings[1:], None], strict=False):
             names = text[heading.end() : following.start() if following else None].strip()
             groups.append(self._group(heading, re.split(r"\n(?:\*|\n|The )|\.(?:\s|$)", names)[0]))
-        brief: dict[str, list[str]] = {}
+        every: dict[str, list[str]] = {}
+        rest: dict[str, list[str]] = {}
         for label, names, limits in groups:
             for item in _items(names, split_or=bool(innate) and names is groups[0][1]):
                 spell = self._spell(item, caster, slot=limits.level)
+                every.setdefault(label, []).append(_name(item))
                 if not spell:
-                    brief.setdefault(label, []).append(_name(item))
+                    rest.setdefault(label, []).append(_name(item))
                 elif label.startswith("level") and not limits.at_will:
                     self._add(spell, title)
                 else:
                     self._add(_limited(spell, limits), title)
-        words = "; ".join(f"{label}: {', '.join(names)}" for label, names in brief.items())
-        return f"Also {words}." if words else "", [name for names in brief.values() for name in names]
+        figures = [f"DC {caster.spell_dc}"] if caster.spell_dc else []
+        figures += [f"{caster.spell_attack:+} to hit"] if caster.spell_attack else []
+        return SpellList(
+            "; ".join(filter(None, (", ".join(figures), _in_brief(every)))),
+            f"Also {_in_brief(rest)}." if rest else "",
+            [name for names in rest.values() for name in names],
+        )
 
     def _group(self, heading: re.Match[str], names: str) -> tuple[str, str, a.Action]:
         names = " ".join(names.split())
@@ -150,16 +165,21 @@ class Spellbook:
         if version := _VERSION.search(item):
             slot = int(version[1] or version[2])
         level = caster.level if caster.level > 1 else self.cantrip_level
-        return spell_for(name, caster, self.libraries, caster_level=level, slot=slot)
+        spell = spell_for(name, caster, self.libraries, caster_level=level, slot=slot)
+        return replace(spell, concentration=False) if spell and _UNHELD.search(item) else spell
 
     def _add(self, spell: a.Action, title: a.Action) -> None:
         if len(self.actions) < _MAX_SPELLS:
             self.actions.append(spell if title.kind == "action" else replace(spell, kind=title.kind))
 
 
+def _in_brief(groups: dict[str, list[str]]) -> str:
+    return "; ".join(f"{label}: {', '.join(names)}" for label, names in groups.items())
+
+
 def _limited(spell: a.Action, limits: a.Action) -> a.Action:
     """A spell that takes no slot, and so is always cast at one level."""
-    at_will = bool(spell.level) and not limits.uses
+    at_will = bool(spell.level) and not (limits.uses or limits.recharge)
     return replace(
         spell, uses=limits.uses, per=limits.per, recharge=limits.recharge, at_will=at_will, upcast=None
     )

@@ -243,6 +243,11 @@ class Sentence:
             effect.lasts(**_duration(found))
         return bool(self.outcome.effects)
 
+    def _banish(self, found: re.Match[str]) -> bool:
+        """Its conditions last as long as it is away. Where it goes is left as a note."""
+        self.whole = False
+        return self._last(found)
+
     def _drain(self, found: re.Match[str]) -> bool:
         self.outcome.parts.append(a.Drain((found["type"] or "").lower()))
         return True
@@ -321,9 +326,7 @@ _ABOUT_ANYONE: list[tuple[re.Pattern[str], _Model]] = [
     ),
     (pattern(rf"(?P<monster>the {OTHER}) {_GAIN}"), Sentence._regain),
     (
-        pattern(
-            rf"(?:th(?:is|e|ese) (?:effects?|curse|poison) lasts?|the wound closes)(?= ){_DURATION.pattern}"
-        ),
+        pattern(rf"th(?:is|e|ese) (?:effects?|curse|poison) lasts?(?= ){_DURATION.pattern}"),
         Sentence._last,
     ),
     (
@@ -371,6 +374,7 @@ _ABOUT_TARGET: list[tuple[re.Pattern[str], _Model]] = [
         pattern(r"(?:gains?|suffers?|takes?) (?:1|one|a) (?:exhaustion level|level of exhaustion)"),
         Sentence._exhaust,
     ),
+    (pattern(rf"is (?:transported|banished) to [\w' -]{{1,40}}?{_DURATION.pattern}"), Sentence._banish),
     (pattern(r"starts burning"), Sentence._ignite),
     (pattern(r"receives an infernal wound(?: if it doesn't have one)?"), Sentence._wound),
     (pattern(r"begins to turn to stone|ignites|catches fire"), Sentence._pass),

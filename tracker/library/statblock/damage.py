@@ -14,6 +14,7 @@ _PART = pattern(
     r"|(?<=\) )(?=plus ))\b"
     r"(?: \([\w' ]{1,40} choice\))?"
 )
+_UNTYPED = pattern(rf"({AMOUNT})\.?")
 _PLUS = pattern(r"(?:,? |--|—| - )(?:plus|and|\+) ")
 _OR = pattern(r"(?:,? |--|—| - )or |, ")
 _ADVANTAGE = pattern(r" if the [\w -]{1,30} (?:had|has|is made with) advantage(?: on the attack(?: roll)?)?")
@@ -45,6 +46,8 @@ class Damage(NamedTuple):
 
 def read_damage(text: str, at: int, ways: Ways) -> Damage | None:
     """The damage that starts exactly here, for the way that is being read."""
+    if (bare := _UNTYPED.fullmatch(text)) and not at and "d" in bare[1] and (dice := dice_in(bare[1])):
+        return Damage([DamagePart(dice)], bare.end(1), whole=True)
     first = _part(text, at, ways)
     if not first:
         return None

@@ -2,14 +2,15 @@
 
 from fractions import Fraction
 from functools import cache
+from textwrap import shorten
 
 from tracker.dice import parse
+from tracker.dice.rolling import average
 from tracker.errors import Refused
-from tracker.library.statblock.block import ABILITIES, StatBlock
+from tracker.library.adapting import ABILITIES, fifth_edition
+from tracker.library.statblock.block import StatBlock
 from tracker.library.statblock.prose import dice_in, one_line, pattern
 from tracker.model.creature import Creature
-from tracker.model.ruleset import RuleSet
-from tracker.storage.rulesets import load_rules
 
 _CHALLENGE = pattern(r"(?:\d{1,2}/[1-9]|\d{1,2}(?:\.\d{1,3})?)\b")
 _XP_TO_10 = (200, 450, 700, 1_100, 1_800, 2_300, 2_900, 3_900, 5_000, 5_900)
@@ -21,35 +22,32 @@ _XP = {"0": 10, "1/8": 25, "1/4": 50, "1/2": 100} | {
 
 
 @cache
-def fifth_edition() -> RuleSet:
-    return load_rules("srd-5.2")
-
-
-@cache
 def _skills() -> dict[str, str]:
     return {skill.replace(" ", ""): skill for skill in fifth_edition().skills}
 
 
-def challenge_of(block: StatBlock) -> Fraction | None:
-    found = _CHALLENGE.match(one_line(block.challenge))
+def challenge_of(words: str) -> Fraction | None:
+    found = _CHALLENGE.match(one_line(words))
     return Fraction(found[0]) if found else None
+
+
+def proficiency_at(challenge: Fraction | int) -> int:
+    return max(2, (int(challenge) + 7) // 4)
 
 
 def bare_creature(block: StatBlock) -> tuple[Creature, list[str]]:
     """The creature without its passages or defences, and the skills that the game does not have."""
     name = one_line(block.name)
     hit_dice = dice_in(one_line(block.hit_dice)) if "d" in block.hit_dice.lower() else ""
-    hp = _average(hit_dice) if block.hp is None and hit_dice else block.hp
-    if block.ac is None or hp is None:
-        raise Refused(f'"{name}" has no {"armor class" if block.ac is None else "hit points"}.')
-    challenge = challenge_of(block)
+    hp = max(1, average(parse(hit_dice))) if block.hp is None and hit_dice else block.hp
+    challenge = challenge_of(block.challenge)
     skills = {"".join(filter(str.isalpha, key.lower())): bonus for key, bonus in block.skills.items()}
     creature = Creature(
         name,
-        block.ac,
-        hp,
+        _stated(name, "armor class", block.ac),
+        _stated(name, "hit points", hp),
         hit_dice=hit_dice,
-        proficiency=None if challenge is None else max(2, (int(challenge) + 7) // 4),
+        proficiency=None if challenge is None else proficiency_at(challenge),
         attributes=_by_ability(block.scores),
         saves=_by_ability(block.saves),
         skills={_skills()[key]: bonus for key, bonus in skills.items() if key in _skills()},
@@ -64,9 +62,13 @@ def bare_creature(block: StatBlock) -> tuple[Creature, list[str]]:
     return creature, [f"{key} {bonus:+}" for key, bonus in skills.items() if key not in _skills()]
 
 
-def _average(dice: str) -> int:
-    rolled = parse(dice)
-    return max(1, sum(pool.sign * pool.count * (pool.sides + 1) for pool in rolled.pools) // 2 + rolled.flat)
+def _stated(name: str, what: str, figure: int | str | None) -> int:
+    if figure is None:
+        raise Refused(f'"{name}" has no {what}.')
+    if isinstance(figure, str):
+        words = shorten(figure[:200], 60, placeholder="…")
+        raise Refused(f'"{name}" has "{words}" for its {what}. Work it out, and put one number in its place.')
+    return figure
 
 
 def _by_ability(figures: dict[str, int]) -> dict[str, int]:

@@ -2,7 +2,8 @@
 
 import re
 
-from tracker.library.statblock.block import ABILITIES, StatBlock
+from tracker.library.adapting import ABILITIES
+from tracker.library.statblock.block import StatBlock
 from tracker.library.statblock.prose import ABILITY, DICE, SIZE, pattern
 
 _LABELS = {
@@ -40,7 +41,7 @@ LABEL = re.compile(rf"(?:^|\b(?=[A-Z]))((?i:{'|'.join(_LABELS)}))\b[:.]?", re.MU
 SIZE_LINE = pattern(
     rf"({SIZE}(?:(?: or |/| to ){SIZE}| or smaller| or larger)?),? ([a-z][^,(.]*(?:\([^)]*\))?)"
 )
-_TABLE = pattern(rf"\b(?:mod save|ability score|{ABILITY})")
+_TABLE = pattern(rf"\b(?:mod save|ability score|{ABILITY}(?! modifier))")
 _SIGNED = r"[+-] ?\d{1,3}"
 _NAMED_SCORE = pattern(rf"\b({ABILITY}):? (\d{{1,2}})\b(?: \(?({_SIGNED})\)?(?: ([+-]?\d{{1,2}})\b)?)?")
 _HEADS = pattern(r"\b" + r"\W{1,3}".join(rf"({ABILITY})" for _ in ABILITIES))
@@ -49,6 +50,10 @@ _BONUS = pattern(rf"\b([a-z]+(?: of hand| handling)?):? ?({_SIGNED})")
 # Small capitals come out of a PDF with a space too many or too few.
 _ODD_ABILITY = pattern(r"\b(?:S tr|D ex|C on|I nt|W is|C ha)\b|\b(?:str|dex|con|int|wis|cha)(?=\d)")
 _XP = pattern(r"(\d[\d,]{0,8}) ?XP|XP (\d[\d,]{0,8})")
+_ASIDE = re.compile(r" ?\([^()]{0,200}\)")
+_REST_OF_FORMULA = pattern(r" ?(?:[+*×]|x ?\d|- (?:your|the|its)\b|(?:x|plus|minus|times|per|for each)\b)")
+_SEVERAL = pattern(r"(?:,|,? or) \d")
+_FIGURE = re.compile(r"[+-]? ?\d{1,6}(?:,\d{3})?(?!\d| ?[dD] ?\d)")
 
 
 def read_header(name: str, kind: str, header: str) -> StatBlock:
@@ -70,8 +75,8 @@ def read_header(name: str, kind: str, header: str) -> StatBlock:
         name=name,
         size=size[1] if size else "",
         type=size[2].strip() if size else "",
-        ac=_first_number(fields.get("ac", "")),
-        hp=_first_number(fields.get("hp", "")),
+        ac=read_armour(fields.get("ac", "")),
+        hp=read_hit_points(fields.get("hp", "")),
         hit_dice=hit_dice[0] if hit_dice else "",
         speed=fields.get("speed", ""),
         scores=scores,
@@ -88,8 +93,31 @@ def read_header(name: str, kind: str, header: str) -> StatBlock:
     )
 
 
+def read_armour(words: str) -> int | str | None:
+    """The figure of "12 (15 with mage armor)". A formula, such as "11 + the spell's level", stays words."""
+    figure = _first_number(words)
+    if figure is None or _REST_OF_FORMULA.match(_after_figure(words)):
+        return words or None
+    return figure
+
+
+def read_hit_points(words: str) -> int | str | None:
+    """Likewise, but dice alone are None, and a choice such as "20 (air) or 30 (land)" stays words."""
+    dice = re.search(DICE, words)
+    if not dice:
+        return words if _SEVERAL.match(_after_figure(words)) else read_armour(words)
+    if _first_number(words) is not None:
+        return read_armour(words)
+    before, after = words[: dice.start()], words[dice.end() :].removeprefix(")")
+    return words if _REST_OF_FORMULA.search(before[-20:]) or _REST_OF_FORMULA.match(after) else None
+
+
+def _after_figure(words: str) -> str:
+    return _FIGURE.sub("", _ASIDE.sub("", words), count=1)
+
+
 def _first_number(value: str) -> int | None:
-    found = re.match(r"[+-]? ?\d{1,6}(?:,\d{3})?(?![\dd])", value)
+    found = _FIGURE.match(value)
     return int(re.sub("[ ,]", "", found[0])) if found else None
 
 

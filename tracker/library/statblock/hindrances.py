@@ -61,8 +61,8 @@ _RULES: dict[str, Callable[[re.Match[str]], Hindrance]] = {
         "",
     ),
     r"has disadvantage on (?:the|its) next attack roll(?: it makes)?": lambda _: (
-        (Modifier("disadvantage", ("attack",)),),
-        "one attack only",
+        (Modifier("disadvantage", ("attack",), once=True),),
+        "",
     ),
     r"(?:takes?|gains?|has|have) a ([+-]\d{1,2}) (?:penalty|bonus) to (?:its )?"
     r"(?:ac|armor class)": lambda found: (

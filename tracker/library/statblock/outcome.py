@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tracker.library.statblock.figures import fifth_edition
+from tracker.library.adapting import fifth_edition
 from tracker.model import action as a
 from tracker.model.modifier import Modifier
 

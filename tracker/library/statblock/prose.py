@@ -18,6 +18,8 @@ CONDITION = (
 SIZE = "(?:tiny|small|medium|large|huge|gargantuan)"
 DICE = r"\d{1,3} ?d ?\d{1,3}(?: ?[+-] ?(?:\d{1,3}d\d{1,3}|\d{1,5})){0,3}"
 AMOUNT = rf"(?:\d{{1,5}} ?\( ?{DICE} ?\)|{DICE}(?: \(\d{{1,5}}\))?|\(?{DICE}\)|\d{{1,5}}(?: \(\d{{1,5}}\))?)"
+_KIND = r"(?:melee|ranged?|weapon|spell|magic(?:al)?|attack)"
+ATTACK_KIND = rf"{_KIND}(?:(?:,? or | and | ?/ ?| )(?:{_KIND}|roll|damage)){{0,6}}"  # "Melee Weapon Attack"
 FEET = r"(?:ft\b\.?|feet|foot)"
 NUMBERS = {
     **dict.fromkeys(("a", "an", "one", "once"), 1),

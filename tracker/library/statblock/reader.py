@@ -10,13 +10,14 @@ from msgspec.structs import replace
 from tracker.errors import Refused
 from tracker.library.statblock.actions import Read, Wording, once_a_round, read_action, rolls
 from tracker.library.statblock.block import Passage, Reading, StatBlock
-from tracker.library.statblock.casting import Spellbook
+from tracker.library.statblock.casting import Spellbook, SpellList
 from tracker.library.statblock.defences import read_defences
 from tracker.library.statblock.figures import bare_creature, challenge_of
 from tracker.library.statblock.printing import printed
 from tracker.library.statblock.prose import COUNT, number, one_line, pattern, tidy
 from tracker.library.statblock.rewording import reworded
 from tracker.library.statblock.routines import Repertoire, read_routine
+from tracker.library.statblock.steps import ATTACK
 from tracker.library.statblock.titles import titled, with_options_apart
 from tracker.library.statblock.traits import Charge, read_charge, read_trait
 from tracker.model import action as a
@@ -38,6 +39,7 @@ def read_stat_block(block: StatBlock, *, keep_text: bool = True, remind: Reminde
 
     Without `keep_text` none of the block's sentences is kept, and `remind` words the notes.
     """
+    block = _with_attacks_as_actions(block)
     sections = _sections(block)
     passages = [*block.traits, *(each for _, section in sections for each in section)]
     creature, odd_skills = bare_creature(block)
@@ -47,7 +49,9 @@ def read_stat_block(block: StatBlock, *, keep_text: bool = True, remind: Reminde
         raise Refused(f'A trait or action of "{creature.name}" has more than {MAX_TEXT:,} characters.')
     newer = any(_LAYOUT_2024.search(each.text) for each in passages)
     libraries = ("srd-5.2", "srd-5.1") if newer else ("srd-5.1", "srd-5.2")
-    reader = _Reader(Spellbook(creature, libraries, max(1, int(challenge_of(block) or 0))), keep_text, remind)
+    reader = _Reader(
+        Spellbook(creature, libraries, max(1, int(challenge_of(block.challenge) or 0))), keep_text, remind
+    )
     reader.keep("Skills", odd_skills)
     reader.read_defences(block)
     for passage in block.traits:
@@ -65,6 +69,18 @@ def read_stat_block(block: StatBlock, *, keep_text: bool = True, remind: Reminde
         text=(tidy(block.text) or printed(block)) if keep_text else "",
     )
     return Reading(creature, tuple(dict.fromkeys(reader.left)))
+
+
+def _with_attacks_as_actions(block: StatBlock) -> StatBlock:
+    """People who type a stat block often leave out the heading "Actions"."""
+    if block.actions:
+        return block
+    opens = (
+        each.name.lower().startswith("multiattack") or ATTACK.match(one_line(each.text[:400]))
+        for each in block.traits
+    )
+    first = next((at for at, found in enumerate(opens) if found), len(block.traits))
+    return replace(block, traits=block.traits[:first], actions=block.traits[first:])
 
 
 def _sections(block: StatBlock) -> list[tuple[a.ActionKind, tuple[Passage, ...]]]:
@@ -115,7 +131,10 @@ class _Reader:
 
     def read_trait(self, passage: Passage) -> None:
         title, text = titled(passage.name, "action"), tidy(passage.text)
-        if not (title.name or text) or self.read_spell_list(title, text):
+        if not (title.name or text):
+            return
+        if spells := self.read_spell_list(title, text):
+            self.keep_spell_list(title, text, spells)
             return
         line = one_line(text)
         if title.name.lower().startswith("legendary resistance"):
@@ -130,19 +149,20 @@ class _Reader:
         elif not trait.modifiers:
             self.left.append(f"{trait.name}: {line}")
 
-    def read_spell_list(self, title: a.Action, text: str) -> bool:
+    def read_spell_list(self, title: a.Action, text: str) -> SpellList | None:
         found = self.book.read_list(title, text)
-        if found:
-            brief, unmodelled = found
-            name = title.name or "Spellcasting"
-            if self.keep_text or brief:
-                self.traits.append(Trait(name, text if self.keep_text else brief))
-            self.left += [f"{name}: {', '.join(unmodelled)}"] if unmodelled else []
-        return bool(found)
+        if found and found.unmodelled:
+            self.left.append(f"{title.name or 'Spellcasting'}: {', '.join(found.unmodelled)}")
+        return found
+
+    def keep_spell_list(self, title: a.Action, text: str, spells: SpellList) -> None:
+        if self.keep_text or spells.rest:
+            self.traits.append(Trait(title.name or "Spellcasting", text if self.keep_text else spells.rest))
 
     def read_actions(self, passages: list[tuple[a.Action, str]]) -> tuple[a.Action, ...]:
         """Those that roll by themselves come first, because the others name them."""
         passages = [each for each in passages if self.is_action(*each)][:MAX_PASSAGES]
+        lists = {at: found for at, each in enumerate(passages) if (found := self.read_spell_list(*each))}
         reads: dict[int, list[Read]] = {}
         names: set[str] = set()
 
@@ -156,6 +176,10 @@ class _Reader:
 
         later = []
         for at, (title, text) in enumerate(passages):
+            if at in lists:
+                if title.kind != "action":
+                    self.keep_spell_list(title, text, lists[at])
+                continue
             title, rest = once_a_round(replace(title, name=title.name or _nameless(title.kind)), text)
             word = self.wording(title.name, text)
             rest = reworded(one_line(rest))
@@ -179,6 +203,12 @@ class _Reader:
         for at, title, rest, text in later:
             word = self.wording(title.name, text)
             take(at, [read_routine(title, rest, known, word) or read_action(title, rest, word, [])], text)
+        # A list stands where it was printed. It comes last here, because a routine names its spells instead.
+        for at, spells in lists.items():
+            title, text = passages[at]
+            if title.kind == "action":
+                steps = (a.Note(spells.whole),) if spells.whole else ()
+                take(at, [Read(a.Action(title.name or "Spellcasting", steps), [])], text)
         return tuple(read.action for at in sorted(reads) for read in reads[at])
 
     def is_action(self, title: a.Action, text: str) -> bool:
@@ -189,7 +219,7 @@ class _Reader:
         ):
             self.legendary_intro = f" {title.name}: {text}"
             return False
-        return bool(title.name or text) and not self.read_spell_list(title, text)
+        return bool(title.name or text)
 
     def charge_for(self, title: a.Action) -> str:
         name = title.name.lower()

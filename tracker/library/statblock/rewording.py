@@ -16,10 +16,12 @@ _REWORDINGS = {
     rf"(?: successful)?) {_SAVE}": (r" must succeed on a \g<save> saving throw or take \g<harm>"),
     r"(?<=damage),? and,? if the target (?=is )": ". If the target ",
     r" \(save ends(?: at (?:the )?end of turn)?\)": ", and repeats the save at the end of each of its turns",
+    rf"(?:^|(?<=\. )){_SAVE}(?= or |, )": r"The target must make a \g<save> saving throw",
+    rf"(?<=damage),? (?:and|plus|then) (?:a )?{_SAVE}(?= or )": (
+        r", and the target must make a \g<save> saving throw"
+    ),
     r"\bongoing (?=\w+ damage at the)": "",
     r"at the end of (its|their) turns": r"at the end of each of \1 turns",
-    r"^(?=[+-]\d{1,2} to hit, reach)": "Melee Attack: ",
-    r"^(?=[+-]\d{1,2} to hit, range)": "Ranged Attack: ",
 }
 _PATTERNS = [(pattern(words), instead) for words, instead in _REWORDINGS.items()]
 

@@ -6,15 +6,27 @@ from dataclasses import dataclass, field
 from tracker.library.statblock.clauses import OTHER, TARGET, TURNS, Sentence
 from tracker.library.statblock.damage import CHARGE
 from tracker.library.statblock.outcome import Effect, Outcome, SavingThrow, Ways
-from tracker.library.statblock.prose import ABILITY, CONDITION, SIZE, abilities_in, pattern, sentences
+from tracker.library.statblock.prose import (
+    ABILITY,
+    ATTACK_KIND,
+    CONDITION,
+    DAMAGE_TYPE,
+    SIZE,
+    abilities_in,
+    pattern,
+    sentences,
+)
 from tracker.model import action as a
 
+_BONUS = r"(?:[+-] ?\d{1,2}|\d{1,2}(?= to hit))\b"
+# The words of an opening come in any order. Without "melee" or "ranged", more must show that it is one.
 ATTACK = pattern(
-    r"\b(?P<reach>melee or ranged|ranged or melee|melee|ranged)"
-    r"(?P<kind>(?: weapon| spell| magic(?:al)?| or){0,3})"
-    r"(?: attack(?: roll)?)?[:.,]? ?(?P<bonus>[+-] ?\d{1,2}|\d{1,2}(?= to hit))\b(?: to hit)?"
+    rf"(?:\b(?P<kind>(?=melee|ranged){ATTACK_KIND}"
+    rf"|{ATTACK_KIND}(?=[:.] ?{_BONUS}(?: to hit|, r[ea])))[:.,]? ?"
+    rf"|^(?={_BONUS} to hit\b(?! with))|^to hit:? )(?P<bonus>{_BONUS})(?: to hit)?"
     r"(?: \((?P<aside>[^()]{1,150})\))?(?P<aim>(?:(?!\bhit\b).){0,250}?)"
-    r"(?:\bhit ?[:.]? ?|(?<=[.,] )(?=\d{1,3} \(\d)|$)"
+    rf"(?:\bhit ?[:.]? ?|\bdamage: ?|(?<= )(?=\d{{1,3}}(?: \(\d{{1,3}} ?d|d\d| {DAMAGE_TYPE}))"
+    r"|(?<=[.,] )(?=(?:the )?target (?:is|must|has|takes) )(?!.{0,250}\bhit:)|$)"
 )
 _CHOICE = rf"{ABILITY}(?: or {ABILITY})?"
 _SAVE_2024 = pattern(rf"(?P<save>{_CHOICE}) sav(?:ing throw|e): dc (?P<dc>\d{{1,2}})\b")
@@ -76,6 +88,9 @@ _LEADS_ON = pattern(
 )
 _TIME_FIRST = pattern(rf"(?:in addition, |instead, )?({TURNS}), (?P<clause>.*?)(?P<rest>,.*|\.)$")
 _TIMES_OUT = pattern(r"after (\d{1,2} minutes?), it succeeds automatically\.?$")
+_ENDS_AT_LATEST = pattern(
+    r"(?:the wound closes after|otherwise, the effect lasts(?: for)?) (\d{1,2} (?:minute|hour)s?)\b"
+)
 _NOTHING_NEW = pattern(
     r"(?:on a success(?:ful save)?, the effect ends(?: on the target)?"
     r"|if a creature's saving throw is successful,"
@@ -108,6 +123,7 @@ _VANISHES = pattern(
     rf"the {OTHER}(?: and its \w+)? (?:magically )?(?:turns?|becomes?|ha(?:s|ve) the) invisible\b"
 )
 _TOUCHES = pattern(rf"the {OTHER} touches (?:a|another|one) creature(?: with \w+ \w+)?\.$")
+_ANOTHER_ATTACK = pattern(r"\d to hit\b|attack roll: [+-]")
 _NOUNS = {"grapple": "grappled", "poison": "poisoned", "curse": "cursed"}
 _MAX_SENTENCES = 60
 
@@ -194,7 +210,7 @@ class Steps:
     def _rest_of_save(self, rest: str, *, failed: bool) -> bool:
         if not rest.strip(". "):
             return True
-        joint = re.match(r",? (?:or (?:else )?|(?=takes |[a-z]+ing ))", rest)
+        joint = re.match(r",? (?:or (?:else )?|(?=takes |[a-z]+ing |\d))", rest)
         if not joint and not failed:
             return False
         return self._failure(rest[joint.end() if joint else 0 :].lstrip(", "))
@@ -209,6 +225,9 @@ class Steps:
     def _follows(self, sentence: str) -> bool:
         if _NOTHING_NEW.match(sentence):
             return True
+        if _ANOTHER_ATTACK.search(sentence):  # its name was not recognised, and its damage is not ours
+            self.into = None
+            return False
         label = _LABEL.match(sentence)
         text = sentence[label.end() :] if label else sentence
         if self.save and (immune := _IMMUNE.match(text)):
@@ -258,6 +277,9 @@ class Steps:
             return self._clauses(text, self._anchor(text)[0] or self.into.effects[0])
         if out := _TIMES_OUT.match(text):
             return self._clauses(f"the effect lasts for {out[1]}")
+        if latest := _ENDS_AT_LATEST.match(text):
+            self._clauses(f"the effect lasts for {latest[1]}")
+            return False  # the other ways in which it ends
         if doused := _UNTIL_DOUSED.match(text):
             burning = Effect("burning", notes=["an action puts it out"])
             self.into.parts.append(burning)

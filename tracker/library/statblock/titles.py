@@ -67,9 +67,9 @@ def with_options_apart(passages: tuple[Passage, ...], kind: ActionKind) -> Itera
             shared = replace(action, pool=action.name if action.recharge or action.uses else "")
             if len(options) > 1:
                 if "random" in intro:
-                    yield replace(action, pool=shared.pool), intro
+                    yield replace(action, pool=shared.pool), intro.strip()
                 for option, end in zip(options, [each.start() for each in options[1:]] + [None], strict=True):
-                    yield replace(shared, name=option[1]), text[option.end() : end]
+                    yield replace(shared, name=option[1]), text[option.end() : end].strip()
                 continue
             if passages[at + 1 :] and _belongs(passages[at + 1].name, shared):
                 offer = shared
