@@ -154,3 +154,12 @@ def test_typed_hit_points_are_not_rolled_over():
     ogre = find_creature(rules, "ogre")
     form = stat_sheets.page_form(rules, ogre, next(iter(stat_sheets.pages(rules))), print)
     assert submitted(form, hp="5") == replace(ogre, hp=5, hit_dice="")
+
+
+def test_the_form_says_which_standing_modifiers_new_ones_would_replace(play):
+    player = play(session_after("add Shade ac 12 hp 9 resist slashing nonmagical"))
+    player.press("ejj<enter><up>regen 5")
+    assert "This takes away: " in player.text
+    player.press("<ctrl+u><down>fire<enter>S")
+    creature = player.who("S1").creature
+    assert (creature.resist, [each.unless for each in creature.modifiers]) == (("fire",), [("magical",)])

@@ -107,7 +107,7 @@ def keep(view: FightView) -> None:
     party = Choice(
         "The party, for its next fight",
         lambda: ask_to_save_party(view, view.rules, recruits_of(view.state)),
-        about="With its hit points, conditions and spent resources. The fight itself is always saved.",
+        about="With its wounds, conditions and spent resources. The fight is already saved.",
         key="p",
     )
     about = "Everyone here and the waves to come, to be run again or edited from the start screen."

@@ -79,8 +79,9 @@ def pages(rules: RuleSet) -> dict[str, list[Slot]]:
 
 def _does(rules: RuleSet, label: str, modifiers: Sequence[Modifier]) -> Slot:
     """Not every modifier can be typed, so those that are there are only shown, and stay until replaced."""
-    example = modifiers_words(rules, modifiers) or "e.g. adv on saves, +1d6 damage, regen 5"
-    return Slot("does", label, example, (_NOTHING,) if modifiers else ())
+    if modifiers:
+        return Slot("does", label, f"now: {modifiers_words(rules, modifiers)}", (_NOTHING,))
+    return Slot("does", label, "e.g. adv on saves, +1d6 damage, regen 5")
 
 
 def _modifiers(rules: RuleSet, table: Table, present: tuple[Modifier, ...]) -> tuple[Modifier, ...]:
@@ -112,7 +113,11 @@ def page_form(
         hit_dice = after.hit_dice if after.hp == creature.hp else ""
         return replace(after, modifiers=modifiers, hit_dice=hit_dice)
 
-    return Sheet(f"{creature.name}: {title}", slots, table, read, accept)
+    def describe(after: Creature) -> str:
+        lost = [each for each in creature.modifiers if each not in after.modifiers]
+        return f"This takes away: {modifiers_words(rules, lost)}" if lost else ""
+
+    return Sheet(f"{creature.name}: {title}", slots, table, read, accept, describe)
 
 
 def trait_form(
