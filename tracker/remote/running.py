@@ -38,7 +38,7 @@ class _Reports:
 async def serve_in_terminal(journal: Path, address: str, port: int | None, keys: Path | None) -> None:
     stop = _stop_on_signals()
     async with serving(Table(journal.absolute(), _Reports().add), address, port, keys) as invitation:
-        for line in _invite(invitation, keys):
+        for line in _invite(invitation, journal, keys):
             click.echo(printable(line))
         await stop.wait()
 
@@ -83,11 +83,12 @@ def _stop_on_signals() -> asyncio.Event:
     return stop
 
 
-def _invite(invitation: Invitation, keys: Path | None) -> list[str]:
+def _invite(invitation: Invitation, journal: Path, keys: Path | None) -> list[str]:
     lines = [
         f"Players paste:  {invitation.command}",
         f"Join code:      {invitation.code}",
         f"Host key:       {invitation.fingerprint}",
+        f"Showing:        {journal}",
     ]
     if keys:
         lines.append(f"The keys in {keys} need no code.")

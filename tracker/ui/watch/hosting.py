@@ -7,6 +7,7 @@ closes, which happens however the app ends.
 import asyncio
 import json
 import re
+import shlex
 import subprocess
 import sys
 from collections.abc import Callable
@@ -180,10 +181,10 @@ class _Invitation(Prompt):
                 (("Players paste  ", "dim"), (status.command, "strong")),
                 (("Join code      ", "dim"), (status.code, "turn")),
                 (("Host key       ", "dim"), (status.fingerprint, "plain")),
-                (),
-                (("Only this machine can reach it. " * status.local, "warning"),),
+                (("Only this machine can reach it." * status.local, "warning"),),
+                (("For a second monitor here:", "dim"),),
+                ((f"tracker watch {shlex.quote(str(self._host.journal))}", "plain"),),
             ]
-            rows[-1] += (("On a second monitor here, run: ", "dim"), ("tracker watch", "plain"))
         rows = wrap_all(rows, self.panel(frame, 76, 0).width - 4, 0)
         note = ((f"{status.watching} watching", "key"),) if status.command else ()
         frame.box(self.panel(frame, 76, len(rows)), (("The players' screen", "heading"),), rows, note)
