@@ -201,7 +201,9 @@ def test_no_agent_display_or_environment_reaches_the_viewer(serve, join, tmp_pat
 
 def test_other_keys_and_sequences_do_nothing(server, session, join):
     player = join(server)
-    player.settle()
+    do(session, "bo -1")  # once this shows, the first frames are all behind it
+    player.until("Bo: 1 damage. 23/24 hp")
+    player.settle(0.5)
     player.send(b"pT:?\x10\x1a\xff\r\x1b[48;900;900;0;0t\x1b[200~")
     assert player.settle(0.5) == b""
     player.send("q")

@@ -17,6 +17,8 @@ def session():
 def test_secrets_and_idling_write_nothing(session):
     with Terminal("watch", session.journal.path) as terminal:
         terminal.until("q quit")
+        do(session, "bo -1")  # once this shows, the first frames are all behind it
+        terminal.until("Bo: 1 damage. 23/24 hp")
         terminal.settle(0.5)
         do(session, "assassin -9", "ogre -1", "secret roll d20", "add Ghost ac 11 hp 45 hidden", "undo")
         assert terminal.settle(0.7) == b""
