@@ -87,6 +87,18 @@ def progress_line(tally: Tally, fights: int, *, verdict: bool = False) -> Line:
     )
 
 
+def verdict_line(scenario: "Scenario", tally: Tally) -> Line:
+    wins, drops, dies = (
+        percent(each / tally.fights) for each in (tally.party_wins, tally.anyone_drops, tally.anyone_dies)
+    )
+    since = f" from round {scenario.state.round}" if scenario.state.round else ""
+    caveat = " (stand-ins)" if scenario.assumptions.stand_ins else " (some unarmed)"
+    return line(
+        (f"Forecast{since}{caveat * bool(scenario.unarmed())}: ", "strong"),
+        f"the party wins {wins}, anyone drops {drops}, dies {dies}.",
+    )
+
+
 def outcome_lines(tally: Tally) -> list[Line]:
     return [
         line((f"{words:<15}", "plain"), (share[:4], role if count else "dim"), (share[4:], "dim"))

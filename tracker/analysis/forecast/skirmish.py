@@ -164,6 +164,7 @@ class Skirmish:
     def _follow(self, event: e.Event) -> None:
         """Move one creature to where it now belongs among the standing and the fallen."""
         if isinstance(event, e.CreatureJoined):
+            self.busy_round = self.state.round
             self._muster()
         elif isinstance(event, e.StatusChanged | e.Healed):
             who, team = self.state.creatures[event.who], self.teams[event.who]
@@ -229,7 +230,7 @@ class Skirmish:
             fate.dead += dead
             fate.hp += each.hp
             fate.hp_squared += each.hp * each.hp
-            fate.max_hp += each.creature.hp + max(each.max_hp - each.creature.hp, 0)
+            fate.max_hp += self.scenario.state.creatures.get(who, each).max_hp
             if each.side != "foe":
                 (members if each.side == "party" else allies).append(
                     (who in self.dropped, each.is_down, dead)

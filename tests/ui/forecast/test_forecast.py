@@ -1,0 +1,86 @@
+import pytest
+
+from tests.ui.playing import FOES, PARTY, session_after
+from tracker.analysis.forecast.scenario import Scenario
+from tracker.library.opening import open_encounter
+from tracker.ui.fight.view import FightView
+from tracker.ui.forecast.view import ForecastView, open_forecast
+from tracker.ui.prepare.builder import BuilderView
+
+ARMED = (PARTY, *FOES, "action party Sword +7 3d8+4 slashing", "start", "next")
+
+
+@pytest.fixture(autouse=True)
+def few_fights(monkeypatch):
+    monkeypatch.setattr("tracker.ui.forecast.run.new_seed", lambda: 1)
+    monkeypatch.setattr("tracker.analysis.forecast.running.all_cores", lambda: 1)
+    monkeypatch.setattr(Scenario, "usual_fights", lambda _: 40)
+
+
+def forecast(player):
+    player.app.call_later(open_forecast, player.view)
+    player.wait()
+    return player
+
+
+def finished(player, run=None):
+    run = run or player.view.forecasting
+    while run.is_running:
+        player.wait(0.05)
+    return player
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 40)], ids=["80x24", "120x40"])
+def test_an_encounter_being_built(play, snapshot, size):
+    player = play(lambda: BuilderView(open_encounter("ambush-at-the-ford")), size=size)
+    assert finished(forecast(player)).text == snapshot
+
+
+def test_a_live_fight_is_left_as_it_was(play, snapshot):
+    session = session_after(*ARMED)
+    before, journal = session.state, session.journal.path.read_bytes()
+    player = finished(forecast(play(session)))
+    assert player.text == snapshot
+    player.press("<escape>")
+    assert isinstance(player.view, FightView)
+    assert (session.state, session.journal.path.read_bytes()) == (before, journal)
+
+
+def test_stand_ins_are_offered_and_then_named(play):
+    player = forecast(play(session_after(PARTY, *FOES)))
+    assert "Ana, Bo, Cy and Di have no action that deals damage" in player.text
+    assert isinstance(player.view, FightView)
+    player.press("1")
+    assert "Ana is played by a level 1 stand-in: +5, 1d8+3 slashing." in finished(player).text
+    player.press("s")
+    assert "so the party is stronger" in finished(player).text
+
+
+def test_changing_an_assumption_plays_it_again(play):
+    player = finished(forecast(play(session_after(*ARMED))))
+    before = player.view.forecasting.forecast.tally
+    player.press("to+")
+    assert "party spread · foes random · area 4" in player.text
+    assert "0 of 40 fights" in player.text
+    assert finished(player).view.forecasting.forecast.tally.rounds != before.rounds
+    player.press("m")
+    assert "160 fights." in finished(player).text
+
+
+def test_cancelling_ends_its_processes(play, monkeypatch):
+    monkeypatch.setattr(Scenario, "usual_fights", lambda _: 10**6)
+    player = forecast(play(session_after(*ARMED)))
+    (worker,) = player.view.forecasting.forecast._workers
+    player.press("<escape>")
+    assert worker.wait(10) != 0
+
+
+def test_it_can_go_on_behind_the_fight(play):
+    player = forecast(play(session_after(*ARMED)))
+    run = player.view.forecasting
+    player.press("b")
+    assert "Forecast from round 1: the party wins" in finished(player, run).text
+    assert isinstance(forecast(player).view, ForecastView)
+    assert player.view.forecasting is run
+    player.press("qn")
+    assert finished(forecast(player)).view.forecasting is not run
