@@ -1,6 +1,7 @@
 """The fight screen, through its keys and the mouse."""
 
 import random
+from dataclasses import replace
 
 import pytest
 from textual import events
@@ -88,6 +89,19 @@ def test_the_end_of_a_fight_has_its_summary(play):
     assert "XP: " in player.text
     player.press("u")
     assert "The party wins" not in player.text
+
+
+def test_odds_follow_the_target_and_what_is_pending(fight):
+    def scimitar():
+        return next(row for row in fight.rows if "1 Scimitar" in row)
+
+    assert "45%" in scimitar()  # +4 against 16 needs a 12
+    fight.press("<tab>v")
+    assert "80%" in scimitar()  # against 14, 1 - 0.45²
+    fight.press("0")
+    assert "critical 10%" in fight.text
+    fight.press("<escape><escape>:bo dex 11")
+    assert "save fails 50%" in fight.text
 
 
 class TestAiming:
@@ -415,7 +429,7 @@ def test_the_key_table_has_no_clashes_and_the_help_has_it_all(fight):
 def test_random_keys_and_clicks_raise_nothing(play, monkeypatch, seed, size):
     chance = random.Random(seed)
     for heading in ("The players", "Looking ahead"):  # these start other processes
-        monkeypatch.delitem(KEYS, heading, raising=False)
+        monkeypatch.setitem(KEYS, heading, [replace(each, run=id) for each in KEYS[heading]])
     player = play(
         session_after(PARTY, *FOES, recruits=[Recruit(WYRM)]) if seed > 1 else session_after(), size=size
     )

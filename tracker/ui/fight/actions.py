@@ -20,6 +20,7 @@ from tracker.views.words import gathered, label
 if TYPE_CHECKING:
     from tracker.ui.fight.view import FightView
 
+_NARROW = 44  # columns
 _Clickable = tuple[Row, Callable[[], object] | None]
 
 
@@ -103,6 +104,8 @@ def action_row(
 ) -> Row:
     spent = why_short(attacker, costs_of(attacker, action, view.aim.slot))
     summary = action_summary(view.rules, attacker.creature, action)
+    if width <= _NARROW:  # the summary needs the room more than the names need a column
+        names = min(names, cell_len(action.name))
     left: Row = (
         (f"{key:1} " if key else "", "dim" if spent else "key"),
         *fit(((action.name, "dim" if spent else "strong"),), names),
@@ -115,11 +118,11 @@ def action_row(
 
 def _cost(who: Combatant, action: Action, width: int) -> Row:
     """What taking it uses up, where there is room to say so."""
-    words = {"bonus": "bonus", "reaction": "reaction"}.get(action.kind, "") if width > 44 else ""
+    words = {"bonus": "bonus", "reaction": "reaction"}.get(action.kind, "") if width > _NARROW else ""
     if action.kind == "legendary":
         words = f"costs {action.cost}"
-    elif action.uses and width > 44:
+    elif action.uses and width > _NARROW:
         words = f"{remaining(who, action.resource)} left"
-    elif action.level and takes_slot(who.creature, action) and width > 44:
+    elif action.level and takes_slot(who.creature, action) and width > _NARROW:
         words = f"L{action.level} ×{remaining(who, slot_resource(action.level))}"
     return ((words, "dim"),) if words else ()

@@ -9,7 +9,7 @@ from tracker.ui.common import show_palette
 from tracker.ui.fight.briefing import examples_to_add
 from tracker.ui.prompts.menu import Choice
 from tracker.ui.prompts.text import TextPrompt
-from tracker.ui.rows import Row
+from tracker.ui.rows import Row, joined
 from tracker.views.lines import plain
 from tracker.views.words import gathered, label
 
@@ -39,8 +39,7 @@ def describe(view: "FightView", text: str) -> Row:
     """What the command will do. Raises what it would be refused for."""
     request, _ = _request(view, text)
     view.session.rehearse(request)
-    odds = view.odds_of(request)
-    return ((preview(request, scene_of(view)), "good"), *((("  ", "plain"), *odds) if odds else ()))
+    return joined([((preview(request, scene_of(view)), "good"),), view.odds_of(request)])
 
 
 def obey(view: "FightView", text: str) -> None:

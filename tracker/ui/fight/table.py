@@ -33,10 +33,11 @@ def _toggle(field: str) -> Run:
 # Which hints are shown at each stage of a fight, in this order and as far as there is room.
 HINTS = {
     "empty": "add bestiary improvise party paste undo redo command palette start_screen quit help",
-    "before": "next initiatives add bestiary edit mark damage heal save condition undo redo command keep "
-    "check stats palette quit help",
+    "before": "next initiatives add bestiary edit forecast mark damage heal save condition undo redo "
+    "command keep check stats palette quit help",
     "fighting": "action_1 next enemy mark attacker undo redo command damage heal save condition add "
-    "advantage disadvantage bonus amend circumstance hit group check actions stats edit palette quit help",
+    "advantage disadvantage bonus amend circumstance hit group check actions stats edit forecast "
+    "palette quit help",
     "over": "keep start_screen next heal add undo redo command palette quit help",
 }
 
@@ -102,6 +103,10 @@ KEYS: KeyTable = {
         Key("remove", "delete", "Remove from the fight", _remove),
     ],
     "Preparing": prepare.KEYS,
+    "Looking ahead": [
+        Key("forecast", "f", "Forecast how the fight will go", late("forecast.view:open_forecast"),
+            "forecast"),
+    ],
     "Looking back": replay.KEYS,
     "The players": watch.KEYS,
     "The app": [

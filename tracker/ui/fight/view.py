@@ -57,7 +57,7 @@ class FightView(View):
         self.set_timer(0.15, self._prepare)
 
     def _prepare(self) -> None:
-        for each in ("filelock", "tracker.ui.fight.forms"):
+        for each in ("filelock", "tracker.ui.fight.forms", "tracker.views.odds"):
             import_module(each)
         self.tracker.notices += check_key_names(self)
 
@@ -99,11 +99,19 @@ class FightView(View):
 
     def odds(self, action: Action) -> Row:
         """Up to ten columns beside an action."""
-        return ()
+        if not self.tracker.settings.odds:
+            return ()
+        from tracker.views.odds import brief_odds
+
+        return brief_odds(self.rules, self.state, acting.command_for(self, action))
 
     def odds_of(self, request: c.Request) -> Row:
         """In full, for the preview of a command or the chosen action."""
-        return ()
+        if not self.tracker.settings.odds:
+            return ()
+        from tracker.views.odds import request_odds
+
+        return request_odds(self.rules, self.state, request)
 
     # Changing it
 

@@ -160,7 +160,9 @@ def _rows(
     title = ((who.label, side), (name, "turn" if sign == "►" else "dim" if dead else "plain"))
     tags, aside = joined(_tags(state, who), ", "), ((mark, "mark"),)
     # Where rows are few, a short tag takes its room from the name instead of having a row to itself.
-    squeezed = max(columns.tags, 0) < width_of(tags) <= columns.name - len(who.label) - len(mark) - _LEAST_NAME
+    squeezed = (
+        max(columns.tags, 0) < width_of(tags) <= columns.name - len(who.label) - len(mark) - _LEAST_NAME
+    )
     row: Row = (
         ("»" if cursor else " ", "strong"),
         (sign, "turn"),
