@@ -4,11 +4,10 @@ from random import Random
 import pytest
 
 from tests.effort import effort
-from tracker.dice import RandomDice, RollNeeded, TableDice, Total, explain, parse
+from tracker.dice import RandomDice, RollNeeded, TableDice, explain, parse
 from tracker.dice.notation import added, with_dice_doubled
 from tracker.dice.rolling import average
 from tracker.errors import Refused
-from tracker.phrases.faces import read_answer
 
 
 def rolled(text, *faces):
@@ -122,29 +121,6 @@ def test_only_those_who_roll_their_own_are_asked():
     with pytest.raises(RollNeeded) as needed:
         dice.roll(parse("1d20"), "x/1/attack", 1)
     assert (needed.value.roller, needed.value.role) == (1, "attack")
-
-
-@pytest.mark.parametrize(
-    ("text", "dice", "typed"),
-    [
-        ("", "1d20", ()),
-        ("15", "1d20", (15,)),
-        ("23", "1d20", (Total(23),)),
-        ("=15", "1d20", (Total(15),)),
-        ("4", "2d6+3", (Total(4),)),
-        ("4 2", "2d6+3", (4, 2)),
-    ],
-)
-def test_an_answer_is_faces_or_a_total(text, dice, typed):
-    assert read_answer(text, parse(dice)) == typed
-
-
-@pytest.mark.parametrize(
-    ("text", "dice"), [("15", "2d20kh1"), ("4 7", "2d6"), ("1 2 3", "2d6"), ("x", "1d6")]
-)
-def test_an_unclear_answer_is_refused(text, dice):
-    with pytest.raises(Refused):
-        read_answer(text, parse(dice))
 
 
 @pytest.mark.stress

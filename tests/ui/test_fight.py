@@ -445,3 +445,17 @@ def test_random_keys_and_clicks_raise_nothing(play, monkeypatch, seed, size):
             kind = chance.choice([events.MouseDown, events.MouseScrollUp, events.MouseScrollDown])
             x, y = chance.randrange(size[0]), chance.randrange(size[1] - 2)
             player.send(kind(None, x, y, 0, 0, chance.choice([1, 3]), False, False, False))
+
+
+def test_a_key_uses_a_lasting_spell_again_without_another_slot(play):
+    priest = Recruit(Creature("Priest", 12, 20, slots=(0, 1), spell_dc=13), side="party", initiative=20)
+    commands = ("add Oaf ac 9 hp 99 init 1", "learn priest spiritual weapon", "start")
+    player = play(session_after(*commands, recruits=[priest]))
+    player.press("11")
+    assert (len(player.view.entries), player.who("Priest").spent) == (5, {"slot 2": 1})
+
+
+def test_the_summary_shows_even_if_an_attacker_was_chosen(play):
+    player = play(session_after("add Ana pc ac 9 hp 9 init 9, Oaf ac 9 hp 1 init 1 xp 50", "start"))
+    player.press("a:o1 -1<enter>")
+    assert "The party wins" in player.text

@@ -2,7 +2,7 @@ import pytest
 
 from tracker.dice import Total, parse
 from tracker.errors import Refused
-from tracker.ui.fight.real_dice import read_roll
+from tracker.language.real_dice import read_roll
 
 
 @pytest.mark.parametrize(

@@ -8,10 +8,10 @@ from tracker.cli.replies import reply
 from tracker.dice import RollNeeded, Typed
 from tracker.errors import Refused, TrackerError
 from tracker.language import GLOSSARY, SHORT_FORMS, VERBS, Scene, parse
+from tracker.language.real_dice import gives_totals, read_roll
 from tracker.language.scene import take_who
 from tracker.model.commands import Request
 from tracker.model.events import TurnStarted
-from tracker.phrases.faces import read_answer
 from tracker.phrases.words import MAX_LINE, Words
 from tracker.rules.victory import winner
 from tracker.session import Outcome, Session
@@ -129,7 +129,9 @@ class _Table:
             if text is None or text.strip().lower() == "cancel":
                 raise Refused("Cancelled. Nothing has changed.")
             try:
-                return read_answer(text, needed.expression)
+                typed, reading = read_roll(text.strip(), needed.expression, gives_totals(roller, needed.role))
+                self.say([reading] if typed else [])
+                return typed
             except Refused as refusal:
                 complain(refusal)
 

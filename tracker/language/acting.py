@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from tracker.errors import Refused
 from tracker.language.mods import take_mod
 from tracker.language.scene import Scene, take_targets, take_who
+from tracker.library.casting import with_spell_as_cast
 from tracker.model.action import Action, Attack, Save
 from tracker.model.commands import NO_MODS, AnnounceHit, UseAction
 from tracker.model.creature import Creature
-from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant
 from tracker.phrases.choosing import choose
 from tracker.phrases.damage import is_amount, take_damage
@@ -145,15 +145,6 @@ def _finish(words: Words, scene: Scene, command: UseAction, actor: Combatant, ac
                 if mods is None:
                     return with_spell_as_cast(scene.rules, actor, action, command)
                 command = replace(command, mods=mods)
-
-
-def with_spell_as_cast(rules: RuleSet, actor: Combatant, action: Action, command: UseAction) -> UseAction:
-    """A spell that is still going acts again at no cost, and some grow unevenly with their slot."""
-    if not action.level or len(command.actors) > 1:
-        return command
-    from tracker.library.recasting import as_cast
-
-    return replace(command, spell=as_cast(rules, actor, action, command.slot) or command.spell)
 
 
 def hit(words: Words, scene: Scene) -> AnnounceHit:

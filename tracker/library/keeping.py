@@ -15,10 +15,14 @@ from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, Recruit, State
 from tracker.storage.atomic import write_atomically
 from tracker.storage.documents import Document, read_bytes
-from tracker.storage.encounters import Encounter, encounter_path, recruits_of, save_encounter
+from tracker.storage.encounters import (
+    Encounter,
+    encounter_content,
+    encounter_path,
+    recruits_of,
+    save_encounter,
+)
 from tracker.storage.parties import find_party, party_names, save_party
-from tracker.storage.recruit_forms import RecruitForm
-from tracker.storage.rosters import roster_content
 from tracker.storage.shapes import key_of
 from tracker.text import folded
 
@@ -62,11 +66,7 @@ def write_encounter(path: Path, encounter: Encounter, link: PartyLink | None = N
     name = str(link.path)
     with suppress(Refused):
         name = link.name if find_party(link.name, path.parent).absolute() == link.path else name
-    creatures = list(map(RecruitForm(encounter.rules, "foe").write, others))
-    table = {"title": encounter.title, "notes": encounter.notes, "party": name, "creature": creatures}
-    write_atomically(
-        path, roster_content(path, encounter.rules, {key: each for key, each in table.items() if each})
-    )
+    write_atomically(path, encounter_content(changed(encounter, recruits=tuple(others)), path, name))
 
 
 def has_comments(path: Path) -> bool:

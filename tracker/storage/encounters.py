@@ -87,14 +87,14 @@ def find_encounter(name_or_path: str | Path) -> Path:
 
 
 def sample_encounters() -> list[Listing]:
-    return [_listing(name, path) for name, path in files_in(_samples()).items()]
+    return [listing(name, path) for name, path in files_in(_samples()).items()]
 
 
 def user_encounters() -> list[Listing]:
-    return [_listing(name, path) for name, path in files_in(user_data("encounters")).items()]
+    return [listing(name, path) for name, path in files_in(user_data("encounters")).items()]
 
 
-def _listing(name: str, path: Path) -> Listing:
+def listing(name: str, path: Path) -> Listing:
     try:
         top = {key_of(key): value for key, value in Document(path).data.items()}
     except BadFile:
@@ -133,10 +133,11 @@ def save_encounter(path: Path, encounter: Encounter) -> None:
     write_atomically(path, encounter_content(encounter, path))
 
 
-def encounter_content(encounter: Encounter, path: Path) -> bytes:
+def encounter_content(encounter: Encounter, path: Path, party: str = "") -> bytes:
+    """With `party`, the file names that saved party as well as its own creatures."""
     form = RecruitForm(encounter.rules, "foe")
     creatures = [form.write(each) for each in encounter.recruits]
-    table = {"title": encounter.title, "notes": encounter.notes, "creature": creatures}
+    table = {"title": encounter.title, "notes": encounter.notes, "party": party, "creature": creatures}
     return roster_content(path, encounter.rules, {key: value for key, value in table.items() if value})
 
 

@@ -19,7 +19,7 @@ from textual.driver import Driver
 from textual.screen import Screen
 
 from tracker.errors import Refused, TrackerError
-from tracker.storage.folders import bundled, user_data
+from tracker.storage.folders import bundled
 from tracker.storage.settings import Settings, load_settings, settings_path
 from tracker.storage.themes import DEFAULT, SIXTEEN_COLOURS, Theme, load_theme, theme_paths
 from tracker.text import printable, suggestion
@@ -58,8 +58,10 @@ class TrackerApp(App[None]):
         if isinstance(self._crash, TrackerError):
             raise self._crash
         if self._crash:
+            from tracker.storage.crashes import report_crash
+
             with suppress(OSError):
-                print(self._crash_report(self._crash), file=sys.stderr)
+                print(report_crash(self._crash, self._farewell()), file=sys.stderr)
             return 1
         if farewell := self._farewell():
             with suppress(OSError):
@@ -160,20 +162,6 @@ class TrackerApp(App[None]):
         self._crash = self._crash or self._exception or sys.exception() or RuntimeError("The input failed.")
         self._return_code = 1
         self._close_messages_no_wait()
-
-    def _crash_report(self, error: BaseException) -> str:
-        from traceback import format_exception
-
-        from tracker.storage.atomic import write_atomically
-
-        path = user_data("crashes") / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{os.getpid()}.txt"
-        try:
-            write_atomically(path, "".join(format_exception(error)).encode(errors="replace"))
-            details = f"The details are in {path}"
-        except TrackerError:
-            details = f"The details could not be kept: {error!r}"
-        lines = "The tracker has stopped on a fault of its own.", self._farewell(), details
-        return "\n".join(printable(line) for line in lines if line)
 
 
 _FOR_VIEWS = (events.Key, events.Paste, events.MouseEvent, events.AppFocus, events.AppBlur)

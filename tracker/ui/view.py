@@ -226,6 +226,11 @@ def draw_hints(frame: Frame, hints: Sequence[Hint], rows: int = 1) -> None:
         frame.put(0, y, row, frame.width)
 
 
+def is_document(pasted: str) -> bool:
+    """Several lines, or JSON: something to import, and not a few words to type."""
+    return len(pasted.strip().splitlines()) > 1 or pasted.lstrip().startswith(("{", "["))
+
+
 def _name_of(event: events.Key) -> str:
     if event.key == "ctrl+j":  # Enter, if it was typed before the app took over the terminal
         return "enter"

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from rich.cells import cell_len
 
 from tracker.errors import Refused
+from tracker.library.casting import with_spell_as_cast
 from tracker.model import commands as c
 from tracker.model.action import Action, Attack, Use
 from tracker.model.state import Combatant
@@ -114,7 +115,9 @@ def command_for(view: "FightView", action: Action) -> c.UseAction:
     known = options_for(creature, action)
     mods = replace(aim.mods, options=tuple(each for each in aim.mods.options if each in known))
     aimed = needs_target(creature, action.steps_for(*mods.options)) or aim.marks
-    return c.UseAction(aim.attackers(view.state), action.name, aim.targets() if aimed else (), mods, aim.slot)
+    targets = aim.targets() if aimed else ()
+    command = c.UseAction(aim.attackers(view.state), action.name, targets, mods, aim.slot)
+    return with_spell_as_cast(view.rules, view.attacker, action, command)
 
 
 def use(view: "FightView", action: Action) -> None:

@@ -27,7 +27,7 @@ from tracker.ui.panes.layout import draw_header, lay_out
 from tracker.ui.panes.log import LogPane
 from tracker.ui.panes.stats import StatsPane
 from tracker.ui.rows import Row, joined, shortened, width_of, wrap_all
-from tracker.ui.view import View
+from tracker.ui.view import View, is_document
 from tracker.views.lines import plain
 from tracker.views.log import entry_lines
 from tracker.views.turn import passive_line, summary_lines
@@ -47,6 +47,7 @@ class FightView(View):
         self.list_pane, self.stats_pane = InitiativePane(), StatsPane()
         paragraphs = session.timeline.header.notes.split("\n\n")
         self.log_pane = LogPane(opening=[((" ".join(each.split()), "dim"),) for each in paragraphs if each])
+        self.is_over = False
         self._followed = -1  # how many of the journal's records the rest of this reflects
         self._worded: tuple[Row, Row, Row] | None = None
         self._follow()
@@ -174,7 +175,9 @@ class FightView(View):
         if self._followed != len(journal.timeline.records):
             self._followed = len(journal.timeline.records)
             self.state: State = self.session.state
-            self.is_over = self.state.ended or winner(self.state) is not None
+            was_over, self.is_over = self.is_over, self.state.ended or winner(self.state) is not None
+            if self.is_over and not was_over:
+                self.aim.choose(())  # so that the summary takes the place of the attacker's actions
             self.aim.follow(self.state, self.entries)
             self._worded = None
 
@@ -196,8 +199,7 @@ class FightView(View):
         return f"The fight is saved. Resume it with: tracker play {shlex.quote(str(path))}" * path.exists()
 
     def pasted(self, text: str) -> None:
-        """One line is a command. More, or JSON, is a stat block."""
-        if len(text.strip().splitlines()) > 1 or text.lstrip().startswith(("{", "[")):
+        if is_document(text):
             late("prepare.pasting:read_pasted", text)(self)
         else:
             late("fight.bar:open_bar", text.strip())(self)

@@ -13,7 +13,7 @@ from tracker.ui.panes.layout import draw_header
 from tracker.ui.prompts.base import window
 from tracker.ui.prompts.editor import Editor
 from tracker.ui.rows import Row, over, spread, wrap_all
-from tracker.ui.view import View
+from tracker.ui.view import View, is_document
 
 T = TypeVar("T")
 
@@ -190,7 +190,7 @@ class Searcher(Browser[T]):
         raise NotImplementedError
 
     def pasted(self, text: str) -> None:
-        if len(text.strip().splitlines()) > 1 or text.lstrip().startswith(("{", "[")):
+        if is_document(text):
             self.take_import(text)
         else:
             self.search.insert(text.strip())

@@ -7,8 +7,7 @@ from typing import Literal, NamedTuple
 
 from tracker.errors import BadFile
 from tracker.library.opening import open_encounter
-from tracker.storage.encounters import _listing as listing
-from tracker.storage.encounters import sample_encounters
+from tracker.storage.encounters import listing, sample_encounters
 from tracker.storage.fights import SavedFight, saved_fights
 from tracker.storage.folders import user_data
 from tracker.storage.journal import Journal
