@@ -1,6 +1,7 @@
 """The players' screen. It is drawn from the players' view alone, and none of its keys writes anything."""
 
 import asyncio
+import gc
 import os
 import sys
 from functools import partial
@@ -152,5 +153,6 @@ class _RemoteApp(TrackerApp):
 
 def run_watch(follower: Follower, *, remote: bool = False, low_bandwidth: bool = False) -> int:
     """Returns the exit status."""
+    gc.freeze()  # or every viewer of a long fight would stop to search it for garbage at the same moment
     app = _RemoteApp if remote else TrackerApp
     return app(lambda: WatchView(follower, remote=remote), low_bandwidth=low_bandwidth).launch()
