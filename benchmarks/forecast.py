@@ -1,5 +1,6 @@
 """Attacks resolved a second, against PyPI d20's `roll("1d20+5")`, and keys while a forecast runs."""
 
+import subprocess
 import time
 from collections.abc import Callable
 from statistics import median
@@ -99,6 +100,8 @@ def _keys() -> None:
             program.press("f")
             program.press("b")
             during = timed(program, script)
+            # It raises if the forecast's processes are no longer there.
+            subprocess.run(["pgrep", "-P", str(program.process.pid)], check=True, capture_output=True)
     for name, answer in during.items():
         row(f"Key during a forecast, against without: {name}", answer.ms, "ms", usual[name].ms, at_most=1.5)
 

@@ -16,8 +16,9 @@ Lines are remembered for as long as `state` is the same object, so call these on
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from tracker.analysis.odds.actions import Outlook, action_outlook, save_outlook
+from tracker.analysis.odds.actions import action_outlook, save_outlook
 from tracker.analysis.odds.prospects import Certainty, Prospect, contest_chances, group_chance, prospect
+from tracker.analysis.odds.reckoning import Outlook
 from tracker.errors import Refused
 from tracker.model import commands as c
 from tracker.model.ruleset import RuleSet

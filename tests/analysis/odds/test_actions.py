@@ -204,3 +204,13 @@ def test_a_group_check():
         chance for chance, (events, _) in outcomes(rules, table.state, command) if events[-1].success
     )
     assert group_chance(chances) == pytest.approx(passes) == 1 - 0.7 * 0.55
+
+
+def test_a_crowd_of_like_creatures_is_worked_out_and_one_of_unlike_creatures_is_not():
+    table = table_with(count=300)
+    rules, everyone = table.session.rules, range(2, 302)
+    one, crowd = (action_outlook(rules, table.state, use("blast", *who)) for who in ([2], everyone))
+    assert (crowd.damage, crowd.drops) == pytest.approx((300 * one.damage, 300 * one.drops))
+    table.do(*(f"temp o{number} {number}" for number in range(1, 14)))
+    assert action_outlook(rules, table.state, use("blast", *everyone)).damage is None
+    assert action_outlook(rules, table.state, use("blast", *everyone), drops=False).damage == crowd.damage

@@ -14,6 +14,7 @@ ARMED = (PARTY, *FOES, "action party Sword +7 3d8+4 slashing", "start", "next")
 def few_fights(monkeypatch):
     monkeypatch.setattr("tracker.ui.forecast.run.new_seed", lambda: 1)
     monkeypatch.setattr("tracker.analysis.forecast.running.all_cores", lambda: 1)
+    monkeypatch.setattr("tracker.analysis.forecast.running._LOWEST_PRIORITY", 0)  # or other tests starve it
     monkeypatch.setattr(Scenario, "usual_fights", lambda _: 40)
 
 

@@ -48,7 +48,7 @@ class Forecast:
     def __init__(
         self, scenario: Scenario, fights: int, seed: int, *, cores: int | None = None, yielding: bool = False
     ) -> None:
-        """A `yielding` one runs only when the processor has nothing else to do."""
+        """A `yielding` one runs at the lowest priority."""
         self.scenario, self.fights, self.seed = scenario, fights, seed
         self.tally = Tally()
         self._reports: SimpleQueue[Report] = SimpleQueue()

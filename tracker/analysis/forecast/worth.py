@@ -11,7 +11,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tracker.analysis.forecast.plays import Play, Repertoire
-from tracker.analysis.odds.actions import Outlook, action_outlook
+from tracker.analysis.odds.actions import action_outlook
+from tracker.analysis.odds.reckoning import Outlook
 from tracker.dice import RandomDice, parse
 from tracker.dice.rolling import average
 from tracker.model import action as a

@@ -78,7 +78,7 @@ def _work(pools: Iterable[Pool]) -> float:
     for pool in pools:
         kept, faces = pool.count - _dropped(pool), pool.sides * (MAX_REPEATS + 1 if pool.explode else 1)
         if _dropped(pool):
-            work += faces * kept * (kept * kept * faces / 6 + 3 * pool.count)
+            work += faces * kept * (kept * kept * faces / 6 + 3 * pool.count) + kept * pool.count**2 / 8
         elif pool.options:
             work += kept * (kept - 1) * faces * faces / 2
         else:
@@ -138,10 +138,11 @@ def _kept(die: Chances, count: int, keep: int, *, highest: bool) -> Chances:
     total: dict[int, float] = defaultdict(float)
     placed: list[dict[int, float]] = [defaultdict(float) for _ in range(keep)]
     placed[0][0] = 1.0
+    picks = [[float(comb(count - better, k)) for k in range(count - better + 1)] for better in range(keep)]
     for face, below in zip(faces, worse, strict=True):
         for better in reversed(range(keep)):
             left, room = count - better, keep - better
-            ways = [comb(left, showing) * die[face] ** showing for showing in range(left + 1)]
+            ways = [each * die[face] ** showing for showing, each in enumerate(picks[better])]
             filled = sum(ways[showing] * below ** (left - showing) for showing in range(room, left + 1))
             for so_far, chance in placed[better].items():
                 total[so_far + room * face] += chance * filled
