@@ -80,6 +80,12 @@ class Program:
         """Wait until it has been quiet for so many seconds, and return how many bytes came."""
         return sum(map(len, iter(lambda: self._read(quiet), b"")))
 
+    def send(self, keys: str) -> None:
+        """One at a time and untimed, whether or not they change the screen."""
+        for key in keys:
+            os.write(self.master, key.encode())
+            self.listen(0.15)
+
     def press(self, keys: str, quiet: float = 0.06) -> Answer:
         began = last = time.perf_counter()
         os.write(self.master, keys.encode())

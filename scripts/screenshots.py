@@ -1,0 +1,72 @@
+"""Draw the pictures in the README and the manual from the real app: `make screenshots`."""
+
+import asyncio
+import os
+import re
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from textual.screen import Screen
+
+from tracker.language import Scene, parse
+from tracker.library.opening import open_encounter
+from tracker.session import Session
+from tracker.storage.journal import Journal
+from tracker.storage.recordings import find_journal
+from tracker.ui.app import TrackerApp
+from tracker.ui.fight.view import FightView
+from tracker.ui.replay.view import ReplayView
+
+PICTURES = Path(__file__).resolve().parent.parent / "docs" / "pictures"
+SAMPLE = "ambush-at-the-ford"
+
+_FIGHT = """init wick 21 r1 17 isolde 15 g1 13 g2 12 ana 11 w1 9 g3 7 brannoch 4
+start
+attack g3 sneak rolled 20 4 5 3 2 6 1
+next
+use multiattack on ana rolled 16 5 4
+next
+use fan on g1,g2 rolled 15 6 4 2 5
+next
+attack isolde rolled 14 4
+react isolde ward
+next
+use net on brannoch rolled 6
+next"""
+
+
+def fight() -> Screen[None]:
+    session = Session.from_encounter(open_encounter(SAMPLE), seed=1)
+    for line in _FIGHT.splitlines():
+        session.submit(parse(line, Scene.at_head(session.timeline)))
+    return FightView(session)
+
+
+def replay() -> Screen[None]:
+    return ReplayView(Journal.read(find_journal(f"sample:{SAMPLE}")))
+
+
+async def draw(name: str, first: Callable[[], Screen[None]], size: tuple[int, int], *keys: str) -> None:
+    app = TrackerApp(first)
+    async with app.run_test(size=size) as pilot:
+        await pilot.press(*keys)
+        await pilot.pause(0.3)
+        picture = app.export_screenshot(title="tracker", simplify=True)
+    # Without its web fonts, so that looking at it fetches nothing.
+    (PICTURES / f"{name}.svg").write_text(re.sub(r"(?s)@font-face \{.*?\}|<!--.*?-->", "", picture), "utf-8")
+
+
+def main() -> None:
+    PICTURES.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.update(
+            XDG_DATA_HOME=home, XDG_CONFIG_HOME=home, TERM="xterm-256color", COLORTERM="truecolor"
+        )
+        os.environ.pop("NO_COLOR", None)
+        asyncio.run(draw("fight", fight, (120, 36)))
+        asyncio.run(draw("replay", replay, (120, 36), *["right"] * 30))
+
+
+if __name__ == "__main__":
+    main()
