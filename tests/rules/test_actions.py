@@ -311,3 +311,15 @@ def test_a_lasting_spell_acts_again_without_another_slot():
         "learn m1 spiritual weapon dc 13", "use spiritual on ana", "use spiritual on bo"
     )
     assert table["m1"].spent == {"slot 2": 1}
+
+
+@pytest.mark.parametrize(("wound", "damage"), [(11, 2), (12, 1)])
+def test_a_bloodied_swarm_deals_its_lesser_damage_unasked(wound, damage):
+    table = Table("srd-5.1", "add Ana pc ac 5 hp 30, swarm of rats", f"damage s1 {wound}")
+    assert table.do("attack ana by s1 rolled 10 1 1")["ana"].hp == 30 - damage
+
+
+def test_the_dead_can_still_burst():
+    table = Table("srd-5.2", "add Ana pc ac 5 hp 30, magma mephit", "kill m1")
+    assert table.do("use death burst on ana by m1 rolled 2 3 4")["ana"].hp == 23
+    table.refuses("attack ana by m1", "dead")

@@ -88,10 +88,10 @@ def _journal_to_resume(file: str | None, journal: Path | None, latest: bool) -> 
     if latest:
         if file or journal:
             raise click.UsageError("--resume finds the fight by itself. Give no file with it.")
-        found = next((each.path for each in saved_fights() if not each.finished), None)
+        found = unfinished_fight()
         if found is None:
             raise Refused("There is no unfinished fight to resume.")
-        return found
+        return found.path
     if file and is_journal(Path(file)):
         if journal and journal.resolve() != Path(file).resolve():
             raise click.UsageError("FILE is a journal already. To copy a fight, branch it in tracker replay.")

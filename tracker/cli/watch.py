@@ -40,12 +40,12 @@ def command(journal: Path | None, plain: bool, low_bandwidth: bool, remote: bool
 
 
 def latest_journal() -> Path:
-    from tracker.storage.fights import saved_fights
+    from tracker.storage.fights import unfinished_fight
 
-    found = next((each.path for each in saved_fights() if not each.finished), None)
+    found = unfinished_fight()
     if found is None:
         raise Refused("There is no unfinished fight. Name a journal, or begin one with: tracker play")
-    return found
+    return found.path
 
 
 def _print(lines: "list[Line]") -> None:

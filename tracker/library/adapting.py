@@ -9,7 +9,7 @@ from tracker.model.action import Action, AddEffect, Attack, Save, Step
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
 from tracker.rules.borrowing import borrowed_modifiers, borrowed_save
-from tracker.rules.figures import proficiency_bonus
+from tracker.rules.figures import proficiency_bonus, score_modifier
 from tracker.storage.rulesets import load_rules
 
 ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
@@ -18,10 +18,6 @@ ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
 @cache
 def fifth_edition() -> RuleSet:
     return load_rules("srd-5.2")
-
-
-def ability_modifier(score: int) -> int:
-    return (score - 10) // 2
 
 
 def _borrows(rules: RuleSet) -> bool:
@@ -61,7 +57,7 @@ def _attributes(rules: RuleSet, creature: Creature) -> dict[str, int]:
         if not _foreign(rules, key):
             attributes[key] = value
         elif own := rules.borrowed_attributes.get(key):
-            attributes[own] = ability_modifier(value) if rules.attribute_values == "modifier" else value
+            attributes[own] = score_modifier(value) if rules.attribute_values == "modifier" else value
     return attributes
 
 
@@ -72,7 +68,7 @@ def _saves(rules: RuleSet, creature: Creature, attributes: dict[str, int]) -> di
         own = borrowed_save(rules, key)
         plain = attributes.get(rules.saves.get(own, ""))
         if own != key and plain is not None:
-            total = max(total, plain if rules.attribute_values == "modifier" else ability_modifier(plain))
+            total = max(total, plain if rules.attribute_values == "modifier" else score_modifier(plain))
         saves[own] = max(total, saves.get(own, total))
     return saves
 
@@ -82,7 +78,7 @@ def _trained(rules: RuleSet, words: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _whole_bonus(rules: RuleSet, creature: Creature, ability: str, *, trained: bool = True) -> int:
-    modifier = ability_modifier(creature.attributes.get(ability, 10))
+    modifier = score_modifier(creature.attributes.get(ability, 10))
     return modifier + trained * proficiency_bonus(rules, creature)
 
 

@@ -8,7 +8,11 @@ from tracker.model.modifier import Modifier, Quality
 Reach = Literal["melee", "ranged"]
 Recipient = Literal["target", "self"]
 Edge = Literal["start", "end"]
-ActionKind = Literal["action", "bonus", "reaction", "legendary", "lair"]
+ActionKind = Literal["action", "bonus", "reaction", "legendary", "lair", "trait"]
+"""A `trait`, such as an aura or a death burst, is set off and not taken, so even the dead can use it."""
+
+BLOODIED = "bloodied"  # the alternative that is taken unasked at half hit points or fewer, as by a swarm
+
 Refresh = Literal["day", "rest", "round"]  # a long rest; any rest; the start of the owner's turn
 
 

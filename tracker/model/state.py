@@ -102,6 +102,10 @@ class Combatant(Record):
         return self.creature.name
 
     @property
+    def is_bloodied(self) -> bool:
+        return 2 * self.hp <= self.max_hp
+
+    @property
     def is_down(self) -> bool:
         """Dead, at 0 hit points or knocked out."""
         return self.status != "up" or (bool(self.effects) and any(each.downed for each in self.effects))

@@ -19,7 +19,7 @@ from tracker.rules.resources import (
     why_not_acting,
     why_short,
 )
-from tracker.rules.steps import Aim, Doing, needs_target
+from tracker.rules.steps import Aim, Doing, needs_target, with_own_way
 from tracker.rules.upcasting import upcast
 
 MAX_SLOT = 20
@@ -81,7 +81,7 @@ def _take(fight: Resolution, actor: Combatant, command: UseAction, aim: Aim) -> 
     if slot is not None and not (action.level or 1) <= slot <= MAX_SLOT:
         raise Refused(f"{action.name} takes a slot from level {action.level or 1} to {MAX_SLOT}.")
     costs = costs_of(actor, action, slot)
-    if reason := why_not_acting(fight.rules, actor) or (costs and why_short(actor, costs)):
+    if reason := why_not_acting(fight.rules, actor, action) or (costs and why_short(actor, costs)):
         raise Refused(reason)
     for amendment in fight.amendments:
         if isinstance(amendment, Adjust) and amendment.who == actor.id:
@@ -90,6 +90,8 @@ def _take(fight: Resolution, actor: Combatant, command: UseAction, aim: Aim) -> 
         _check_options(actor, action, options, slot)
     if action.level:
         action, slot = with_slot(actor, action, slot)
+    if action.alternatives:
+        options = with_own_way(actor, action, options)
     steps = action.steps_for(*options) if options else action.steps
     if not aim.targets and needs_target(actor.creature, steps):
         raise Refused(f"{action.name} needs a target: add on TARGETS.")

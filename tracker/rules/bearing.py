@@ -58,7 +58,7 @@ def holds(rules: RuleSet, who: Combatant, modifier: Modifier, circumstances: Seq
         case None:
             return True
         case "bloodied":
-            return 2 * who.hp <= who.max_hp
+            return who.is_bloodied
         case "able":
             return not of_kind(rules, who, "incapacitated")
     return modifier.when in circumstances

@@ -18,11 +18,15 @@ def total(terms: Iterable[Term]) -> int:
     return value
 
 
+def score_modifier(score: int) -> int:
+    return (score - 10) // 2
+
+
 def attribute_modifier(rules: RuleSet, creature: Creature, attribute: str) -> int:
     value = creature.attributes.get(attribute)
     if value is None:
         return 0
-    return (value - 10) // 2 if rules.attribute_values == "score" else value
+    return score_modifier(value) if rules.attribute_values == "score" else value
 
 
 def proficiency_bonus(rules: RuleSet, creature: Creature) -> int:

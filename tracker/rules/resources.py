@@ -112,11 +112,11 @@ def why_short(who: Combatant, costs: Costs) -> str | None:
 
 def why_unavailable(rules: RuleSet, who: Combatant, action: Action, slot: int | None = None) -> str | None:
     """Why it cannot take this action now, if it cannot."""
-    return why_not_acting(rules, who) or why_short(who, costs_of(who, action, slot))
+    return why_not_acting(rules, who, action) or why_short(who, costs_of(who, action, slot))
 
 
-def why_not_acting(rules: RuleSet, who: Combatant) -> str | None:
-    if cause := why_helpless(rules, who):
+def why_not_acting(rules: RuleSet, who: Combatant, action: Action) -> str | None:
+    if (cause := why_helpless(rules, who)) and action.kind != "trait":
         way_out = f" To let it: clear {who.label} {cause}" if who.status == "up" else ""
         return f"{who.label} is {cause}, and cannot act.{way_out}"
     return None

@@ -7,7 +7,7 @@ from tracker.model import action as a
 from tracker.model import events as e
 from tracker.model.commands import NO_MODS, Mods
 from tracker.model.creature import Creature
-from tracker.model.state import Effect
+from tracker.model.state import Combatant, Effect
 from tracker.rules import vitality
 from tracker.rules.attacks import strike
 from tracker.rules.bearing import why_helpless
@@ -110,9 +110,8 @@ class Doing:
         fight, actor, aim = self.fight, self.actor, self.aim
         payer = fight[actor].owner or actor
         action = fight[payer].creature.actions_by_name[step.action]
-        steps = (
-            action.steps_for(step.alternative) if step.alternative else action.steps_for(*self.mods.options)
-        )
+        named = (step.alternative,) if step.alternative else self.mods.options
+        steps = action.steps_for(*with_own_way(fight[payer], action, named))
         # A legendary action has paid for the spell that it casts, but a multiattack must pay for a breath.
         costs = [(action.resource, 1)] if action.recharge or (action.uses and action.level is None) else []
         aims_itself = (
@@ -258,6 +257,14 @@ def _guard(doing: Doing, _: str, step: a.Guard) -> None:
 
 def _note(doing: Doing, _: str, step: a.Note) -> None:
     doing.fight.emit(e.Noted(step.text, doing.actor))
+
+
+def with_own_way(who: Combatant, action: a.Action, options: tuple[str, ...]) -> tuple[str, ...]:
+    """The options that were named, and the alternative that the creature's wounds call for."""
+    ways = [each.name for each in action.alternatives]
+    if a.BLOODIED in ways and who.is_bloodied and not any(each in ways for each in options):
+        return (*options, a.BLOODIED)
+    return options
 
 
 def needs_target(creature: Creature, steps: Sequence[a.Step]) -> bool:

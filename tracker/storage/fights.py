@@ -60,9 +60,11 @@ def saved_fights() -> list[SavedFight]:
     return sorted((each for each in found if each), key=lambda each: -each.changed)
 
 
-def unfinished_fight(encounter: str) -> SavedFight | None:
-    """The latest unfinished fight that was opened from this encounter."""
-    return next((each for each in saved_fights() if each.encounter == encounter and not each.finished), None)
+def unfinished_fight(encounter: str | None = None) -> SavedFight | None:
+    """The latest unfinished fight, or the latest that was opened from this encounter."""
+    return next(
+        (each for each in saved_fights() if encounter in (None, each.encounter) and not each.finished), None
+    )
 
 
 def _summary(path: Path) -> SavedFight | None:

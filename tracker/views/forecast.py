@@ -206,7 +206,7 @@ def unused_actions(scenario: "Scenario", tally: Tally) -> dict[str, list[str]]:
             each.name
             for each in creature.actions
             if each.name not in taken
-            and each.kind != "reaction"
+            and each.kind not in ("reaction", "trait")
             and (each.level is not None or not (each.steps and isinstance(each.steps[0], Attack)))
         ]
     return {name: actions for name, actions in unused.items() if actions}

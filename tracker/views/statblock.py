@@ -39,6 +39,7 @@ _SECTIONS: dict[ActionKind, str] = {
     "reaction": "Reactions",
     "legendary": "Legendary actions",
     "lair": "Lair actions",
+    "trait": "Set off by a trait",
 }
 _GAP = "  "
 

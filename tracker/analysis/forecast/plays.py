@@ -35,7 +35,7 @@ class Play(Struct):
 class Repertoire:
     def __init__(self, creature: Creature, side: Side) -> None:
         self.creature, self.side = creature, side
-        plays = [_play(creature, each) for each in creature.actions if each.kind != "reaction"]
+        plays = [_play(creature, each) for each in creature.actions if each.kind not in ("reaction", "trait")]
         self.plays: dict[str, list[Play]] = {}  # by kind of action
         for play in plays:
             if play.harms or play.effects:
@@ -58,7 +58,9 @@ class Repertoire:
 
 
 def can_harm(creature: Creature) -> bool:
-    return any(_harms(creature, each.steps) for each in creature.actions if each.kind != "reaction")
+    return any(
+        _harms(creature, each.steps) for each in creature.actions if each.kind not in ("reaction", "trait")
+    )
 
 
 def _unfolded(

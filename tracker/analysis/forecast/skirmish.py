@@ -86,7 +86,7 @@ class Skirmish:
         """Healing comes first. Only one of its two actions may take a spell slot."""
         left, slots, has_hit = ["action", "bonus"], True, False
         cures = [(each, team.fallen) for each in repertoire.cures if team.fallen]
-        cures += [(each, [actor.id]) for each in repertoire.second_winds if 2 * actor.hp <= actor.max_hp]
+        cures += [(each, [actor.id]) for each in repertoire.second_winds if actor.is_bloodied]
         for play, patients in cures:
             if self.tactics.can_afford(actor, play):
                 count = self.tactics.area if play.sweeps else play.action.targets

@@ -70,7 +70,7 @@ def _outlook(
         for who in dict.fromkeys(living):
             each = state.creatures[who]
             health = (each.hp, each.temp_hp, each.status) if drops else ()
-            like = (id(each.creature), each.effects, each.concentrating, 2 * each.hp <= each.max_hp, health)
+            like = (id(each.creature), each.effects, each.concentrating, each.is_bloodied, health)
             groups.setdefault(who if who in acting else like, []).append((who,))
     elif living:
         groups[None] = [living]

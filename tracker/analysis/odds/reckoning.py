@@ -27,7 +27,7 @@ from tracker.rules.damage import unsourced
 from tracker.rules.effects import begin_concentration
 from tracker.rules.harm import share_after_save, takes_averages
 from tracker.rules.resolution import Resolution
-from tracker.rules.steps import Aim, Doing
+from tracker.rules.steps import Aim, Doing, with_own_way
 from tracker.rules.testing import use_up
 
 _MOST_TESTS = 60  # that one outlook sets up, over all its worlds and targets
@@ -97,7 +97,8 @@ class Reckoning:
         if action.concentration:
             self.worlds = self._concentrating(self.worlds, actor, action)
         doing = Doing(self.fight, actor, action, aim, mods, slot)
-        self.worlds = self._run(self.worlds, doing, action.steps_for(*mods.options))
+        options = with_own_way(self.fight[actor], action, mods.options)
+        self.worlds = self._run(self.worlds, doing, action.steps_for(*options))
 
     def _run(self, worlds: list[_World], doing: Doing, steps: Sequence[a.Step]) -> list[_World]:
         for step in steps:

@@ -1,6 +1,6 @@
 """5etools' bestiary and homebrew files."""
 
-from tracker.library.adapting import ABILITIES, ability_modifier
+from tracker.library.adapting import ABILITIES
 from tracker.library.importers.finds import Variant
 from tracker.library.importers.fivetools_tags import items_of, prose
 from tracker.library.importers.values import (
@@ -20,6 +20,7 @@ from tracker.library.importers.values import (
 )
 from tracker.library.statblock import Passage, StatBlock
 from tracker.library.statblock.figures import challenge_of, proficiency_at
+from tracker.rules.figures import score_modifier
 
 _SIZES = {"T": "Tiny", "S": "Small", "M": "Medium", "L": "Large", "H": "Huge", "G": "Gargantuan"}
 _SECTIONS = ("trait", "action", "bonus", "reaction", "legendary", "mythic", "spellcasting")
@@ -104,7 +105,7 @@ def _passage(entry: object) -> Passage:
 def _initiative(written: object, scores: dict[str, int], challenge: str) -> int | None:
     table = as_table(written)
     if times := as_number(table.get("proficiency")):
-        return ability_modifier(scores.get("dex", 10)) + times * proficiency_at(challenge_of(challenge) or 0)
+        return score_modifier(scores.get("dex", 10)) + times * proficiency_at(challenge_of(challenge) or 0)
     return as_number(table.get("initiative", written))
 
 

@@ -2,7 +2,6 @@
 
 import re
 
-from tracker.library.adapting import ability_modifier
 from tracker.library.importers.finds import Character, Entry, Plan
 from tracker.library.importers.values import (
     Table,
@@ -19,6 +18,7 @@ from tracker.library.importers.values import (
 )
 from tracker.library.statblock import Passage, StatBlock
 from tracker.library.statblock.header import SIZE_LINE
+from tracker.rules.figures import score_modifier
 
 _EXPORTED = re.compile(
     r"(?:ImprovedInitiative\.)?(Creatures|PersistentCharacters|PlayerCharacters|SavedEncounters)\.."
@@ -71,7 +71,7 @@ def _block(stats: Table, *, player: bool) -> StatBlock:
         scores=scores,
         saves=_modifiers(get("Saves")),
         skills=_modifiers(get("Skills")),
-        initiative=ability_modifier(scores.get("Dex", 10)) + extra if extra else None,
+        initiative=score_modifier(scores.get("Dex", 10)) + extra if extra else None,
         resistances=as_text(get("DamageResistances")),
         immunities=as_text(get("DamageImmunities")),
         vulnerabilities=as_text(get("DamageVulnerabilities")),

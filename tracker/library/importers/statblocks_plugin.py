@@ -3,7 +3,6 @@
 from tracker.dice import parse
 from tracker.dice.rolling import average
 from tracker.errors import Refused
-from tracker.library.adapting import ability_modifier
 from tracker.library.importers.finds import Variant
 from tracker.library.importers.values import (
     ABILITY_NAMES,
@@ -24,6 +23,7 @@ from tracker.library.importers.values import (
 )
 from tracker.library.statblock import Passage, StatBlock
 from tracker.library.statblock.prose import dice_in
+from tracker.rules.figures import score_modifier
 
 _SECTIONS = ("traits", "actions", "bonus_actions", "reactions", "legendary_actions", "lair_actions")
 
@@ -85,7 +85,7 @@ def _hit_dice(fields: Table, constitution: int) -> str:
     """The plugin's own creatures leave the Constitution bonus out of their dice."""
     dice = as_dice(fields.get("hit_dice")) or as_dice(fields.get("hp"))
     count, _, sides = dice.partition("d")
-    if count.isdigit() and sides.isdigit() and (bonus := int(count) * ability_modifier(constitution)):
+    if count.isdigit() and sides.isdigit() and (bonus := int(count) * score_modifier(constitution)):
         whole = dice_in(f"{dice}{bonus:+}")
         return whole if whole and average(parse(whole)) == as_number(fields.get("hp")) else dice
     return dice

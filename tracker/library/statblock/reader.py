@@ -100,6 +100,7 @@ class _Reader:
     remind: Reminder
     traits: list[Trait] = field(default_factory=list)
     charges: list[Charge] = field(default_factory=list)
+    triggered: list[a.Action] = field(default_factory=list)
     left: list[str] = field(default_factory=list)
     legendary_intro: str = ""
 
@@ -148,6 +149,18 @@ class _Reader:
             self.charges.append(charge)
         elif not trait.modifiers:
             self.left.append(f"{trait.name}: {line}")
+            self.read_triggered(replace(title, kind="trait"), reworded(line))
+
+    def read_triggered(self, title: a.Action, text: str) -> None:
+        """An aura or a burst that opens with a save is also an action. The trait says when it comes."""
+        if not (title.name and rolls(text)):
+            return
+        action = read_action(title, text, lambda _: "See the trait.", []).action
+        save = action.steps[0] if action.steps and not action.alternatives else None
+        if isinstance(save, a.Save) and (
+            save.damage or any(type(each) is not a.Note for each in save.failure)
+        ):
+            self.triggered.append(replace(action, text=""))
 
     def read_spell_list(self, title: a.Action, text: str) -> SpellList | None:
         found = self.book.read_list(title, text)
@@ -209,6 +222,7 @@ class _Reader:
             if title.kind == "action":
                 steps = (a.Note(spells.whole),) if spells.whole else ()
                 take(at, [Read(a.Action(title.name or "Spellcasting", steps), [])], text)
+        take(len(passages) + 1, [Read(each, []) for each in self.triggered], "")
         return tuple(read.action for at in sorted(reads) for read in reads[at])
 
     def is_action(self, title: a.Action, text: str) -> bool:

@@ -46,7 +46,7 @@ class Aim:
         usable = [each for each in attacker.creature.actions if not guard_of(each)] if attacker else []
         if self.legendary:
             return [each for each in usable if each.kind == "legendary"]
-        return sorted(usable, key=lambda each: each.kind in ("reaction", "legendary"))
+        return sorted(usable, key=lambda each: each.kind in ("reaction", "legendary", "trait"))
 
     # Following the fight
 
