@@ -20,6 +20,7 @@ FOES = (
     "action g* Scimitar +4 1d6+2 slashing",
     "action ogre Club +6 2d8+4 bludgeoning",
 )
+SIZES = [(120, 40), (80, 24), (60, 16)]  # for the tests that press keys at random
 
 
 def session_after(*commands, rules="d20", recruits=()):

@@ -6,7 +6,8 @@ from dataclasses import replace
 import pytest
 from textual import events
 
-from tests.ui.playing import FOES, PARTY, session_after
+from tests.effort import effort
+from tests.ui.playing import FOES, PARTY, SIZES, session_after
 from tracker.errors import NotStored
 from tracker.language import VERBS, Scene, parse
 from tracker.library.opening import open_encounter
@@ -386,7 +387,7 @@ class TestTheList:
     def test_shows_what_the_players_do_not_know(self, play):
         commands = "hide g1", "alias ogre Big Friend", "side g2 ally", "add 2 wolf wave 3"
         text = play(session_after(PARTY, *FOES, *commands), size=(120, 40)).text
-        assert all(words in text for words in ("hidden", "Big Friend", "◊ G2", "Round 3 brings 2 Wolf"))
+        assert all(words in text for words in ("hidden", "Big Friend", "◊ G2", "Round 3 brings 2 × Wolf"))
 
     def test_keeps_the_cursor_in_sight(self, play):
         player = play(session_after("add 60 Rat ac 10 hp 2", "cond r5-40 prone"))
@@ -425,9 +426,10 @@ def test_the_key_table_has_no_clashes_and_the_help_has_it_all(fight):
     assert all(f" {name} " in fight.text for name in VERBS)
 
 
-@pytest.mark.parametrize(("seed", "size"), [(1, (80, 24)), (2, (60, 16)), (3, (120, 40))])
-def test_random_keys_and_clicks_raise_nothing(play, monkeypatch, seed, size):
-    chance = random.Random(seed)
+@pytest.mark.stress
+@pytest.mark.parametrize("seed", range(1, effort(4, 19)))
+def test_random_keys_and_clicks_raise_nothing(play, monkeypatch, seed):
+    chance, size = random.Random(seed), SIZES[seed % len(SIZES)]
     for heading in ("The players", "Looking ahead"):  # these start other processes
         monkeypatch.setitem(KEYS, heading, [replace(each, run=id) for each in KEYS[heading]])
     player = play(
@@ -437,7 +439,7 @@ def test_random_keys_and_clicks_raise_nothing(play, monkeypatch, seed, size):
     keys = [key for group in KEYS.values() for each in group for key in each.keys.split() if key != "Q"]
     keys = [f"<{key}>" if len(key) > 1 else key for key in keys]
     keys += ["<enter>", "<escape>"] * 12 + ["n", "1", "<backspace>", "é", "Awolf<enter>"] * 3
-    for _ in range(700):
+    for _ in range(effort(500, 2000)):
         player.press(chance.choice(keys))
         rows = player.view.picture(*size).rows()
         assert {width_of(row) for row in rows} == {size[0]}

@@ -1,13 +1,19 @@
 """Settings and themes, as files and in the app."""
 
+from importlib import import_module
+from pkgutil import walk_packages
+
 import pytest
 from rich.style import Style
 
+import tracker.ui
 from tests.ui.playing import FOES, PARTY, session_after
 from tracker.errors import BadFile, NotStored
 from tracker.storage.folders import user_config
+from tracker.storage.key_names import KEY_NAMES
 from tracker.storage.settings import load_settings, remember_theme, settings_path
 from tracker.storage.themes import load_theme, theme_paths
+from tracker.ui.view import View
 
 
 def write(name, text):
@@ -80,14 +86,27 @@ def test_a_users_theme_is_chosen_and_remembered(play):
 
 
 def test_a_rebound_key_moves_in_the_hints_too(play):
-    write("settings.toml", '[keys]\nnext = "d"\nnxet = "y"')
+    write("settings.toml", '[keys]\nnext = "d"')
     player = play(session_after(PARTY, *FOES, "start"))
     player.press("nd")
     assert player.view.attacker.label == "Bo"
     assert "d next" in player.text
     assert "d damage" not in player.text
-    player.wait(0.5)
-    assert 'no key is called "nxet". Did you mean "next"?' in player.text
+
+
+def test_an_unknown_key_name_is_refused():
+    with pytest.raises(BadFile, match=r'line 2, keys, nxet: No key is called "nxet"\. Did you mean "next"'):
+        load_settings(write("settings.toml", '[keys]\nnxet = "y"'))
+
+
+def test_the_key_names_are_those_of_every_screen():
+    for module in walk_packages(tracker.ui.__path__, "tracker.ui."):
+        import_module(module.name)
+    kinds, names = [View], set()
+    for kind in kinds:
+        kinds += kind.__subclasses__()
+        names |= {each.name for group in kind.KEYS.values() for each in group}
+    assert set(KEY_NAMES) == names
 
 
 @pytest.mark.parametrize(

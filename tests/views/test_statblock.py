@@ -80,7 +80,7 @@ def test_a_combatant_shows_its_conditions_and_what_is_left():
         "Exhaustion 2: -4 to d20 tests. Each level also costs 5 ft. of speed.",
         "Half cover (2 rounds): +2 AC; +2 to Dex saves.",
     ]
-    assert "Left legendary actions 3/3, Breath 0/1" in shown
+    assert "Remaining legendary actions 3/3, Breath 0/1" in shown
     assert "Spent: Breath" in texts(reminder_lines(RULES, fight.state))
     assert texts(turn_lines(RULES, fight.play("next").state))[-1] == (
         "After this turn W1 has 3 legendary actions: Tail"
@@ -98,9 +98,9 @@ def test_a_tag_counts_down_until_the_effect_ends():
 @pytest.mark.parametrize(
     ("words", "tag"),
     [
-        ("stunned until end ana", "stunned till Ana ends"),
-        ("stunned until start bo", "stunned till Bo"),
-        ("prone save con 13", "prone save 13"),
+        ("stunned until end ana", "stunned (until Ana's next turn ends)"),
+        ("stunned until start bo", "stunned (until Bo's turn)"),
+        ("prone save con 13", "prone (Con save 13 ends)"),
         ("exhaustion 3", "exhaustion 3"),
     ],
 )
@@ -136,3 +136,25 @@ def test_the_summary_shares_out_experience():
         "Defeated: W1-3",
         "XP: 5,400 (2,700 each for 2)",
     ]
+
+
+def test_an_effect_until_the_end_of_the_next_turn_is_never_a_count_of_rounds():
+    fight, tags = skirmish("cond g1 stunned until end ana"), []
+    while fight["G1"].effects:
+        tags.append(effect_tag(fight.state, fight["G1"].effects[0]).removeprefix("stunned "))
+        fight.play("next")
+    assert tags == ["(until Ana's next turn ends)", *["(until Ana's turn ends)"] * 4, "(this turn)"]
+
+
+@pytest.mark.parametrize(
+    ("width", "words"),
+    [
+        (61, "Passive Perception: Ana 10, Bo 10, Brannoch 10, Brandywine 10"),
+        (60, "Passive: Ana 10, Bo 10, Brannoch 10, Brandywine 10"),
+        (46, "Passive: Ana 10, Bo 10, Brannoc 10, Brandyw 10"),
+        (20, "Passive: Ana 10, Bo 10, Brann 10, Brand 10"),
+    ],
+)
+def test_passive_scores_are_shortened_to_keep_everyone_in_sight(width, words):
+    fight = skirmish("add Brannoch pc ac 10 hp 9 init 2, Brandywine pc ac 10 hp 9 init 1")
+    assert plain(passive_line(RULES, fight.state, width)) == words

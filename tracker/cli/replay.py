@@ -1,6 +1,5 @@
 """`tracker replay`: step through a fight, or print its log."""
 
-import gc
 import sys
 from collections.abc import Iterator
 
@@ -33,7 +32,6 @@ def command(journal: str, undone: bool, as_text: bool, low_bandwidth: bool) -> N
         from tracker.ui.app import TrackerApp
         from tracker.ui.replay.view import ReplayView
 
-        gc.freeze()  # or a full collection would walk the whole journal, in the middle of some step
         sys.exit(TrackerApp(lambda: ReplayView(read, undone=undone), low_bandwidth=low_bandwidth).launch())
     for notice in read.notices:
         complain(notice)

@@ -12,6 +12,8 @@ from tracker.errors import Misfit, NotStored
 from tracker.storage.atomic import write_atomically
 from tracker.storage.documents import Document, read_bytes
 from tracker.storage.folders import user_config
+from tracker.storage.key_names import KEY_NAMES
+from tracker.text import suggestion
 
 _NAMED_KEY = re.compile(
     r"ctrl\+[a-z]|f[1-9]|f1[0-2]|(shift\+|ctrl\+)?(up|down|left|right|home|end|pageup|pagedown)"
@@ -38,6 +40,8 @@ def load_settings(path: Path) -> Settings:
     settings = document.read_as(Settings)
     with document.at("keys"):
         for name, keys in settings.keys.items():
+            if name not in KEY_NAMES:
+                raise Misfit(f'No key is called "{name[:40]}".{suggestion(name, KEY_NAMES)}', (name,))
             settings.keys[name] = tuple(_key(each, name) for each in keys)
     return settings
 

@@ -1,5 +1,6 @@
 """The app that every screen runs in: settings, themes, keys in the order typed, and a safe way out."""
 
+import gc
 import locale
 import os
 import sys
@@ -7,7 +8,7 @@ import time
 from codecs import lookup
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, cast
 
 from msgspec.structs import replace
@@ -20,6 +21,7 @@ from textual.screen import Screen
 
 from tracker.errors import Refused, TrackerError
 from tracker.storage.folders import bundled
+from tracker.storage.history import Histories, load_histories, save_histories
 from tracker.storage.settings import Settings, load_settings, settings_path
 from tracker.storage.themes import DEFAULT, SIXTEEN_COLOURS, Theme, load_theme, theme_paths
 from tracker.text import printable, suggestion
@@ -50,11 +52,17 @@ class TrackerApp(App[None]):
         self._paint_due = False
         self._painted_at = 0.0
 
+    @cached_property
+    def histories(self) -> Histories:
+        return load_histories()
+
     def launch(self) -> int:
+        gc.freeze()  # or a full collection would walk the whole journal, in the middle of some key
         try:
             self.run(mouse=self.settings.mouse)
         except Exception as error:
             self._crash = self._crash or error
+        save_histories(vars(self).get("histories", {}))
         if isinstance(self._crash, TrackerError):
             raise self._crash
         if self._crash:

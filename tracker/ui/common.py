@@ -2,14 +2,10 @@
 
 from collections.abc import Iterable
 from functools import partial
-from importlib import import_module
 from itertools import zip_longest
-from pathlib import Path
-from pkgutil import walk_packages
 
 from tracker.storage.settings import remember_theme, settings_path
 from tracker.storage.themes import load_theme, theme_paths
-from tracker.text import suggestion
 from tracker.ui.keys import Key
 from tracker.ui.prompts.menu import Choice, Menu
 from tracker.ui.prompts.pager import Pager
@@ -64,25 +60,6 @@ def choose_theme(view: View) -> None:
     paths, worn = theme_paths(), view.tracker.painter.theme.name
     choices = [Choice(name, partial(wear, name), "in use" if name == worn else "") for name in paths]
     view.open(Menu("Theme", choices, start=list(paths).index(worn) if worn in paths else 0))
-
-
-def check_key_names(view: View) -> list[str]:
-    """A complaint for each rebinding in the settings that no screen knows."""
-    unknown = [name for name in view.tracker.settings.keys if name not in view.keymap.named]
-    known = set(view.keymap.named)
-    if unknown:
-        for module in walk_packages([str(Path(__file__).parent)], "tracker.ui."):
-            if module.name.count(".") > 2:
-                import_module(module.name)
-        kinds = [View]
-        for kind in kinds:
-            kinds += kind.__subclasses__()
-            known |= {each.name for group in kind.KEYS.values() for each in group}
-    return [
-        f'Settings: no key is called "{name}".{suggestion(name, known)}'
-        for name in unknown
-        if name not in known
-    ]
 
 
 THEME = Key("theme", "T", "Choose a theme", choose_theme)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from tracker.model.modifier import ALL_TESTS, Modifier
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Effect, Expiry, State
-from tracker.views.words import capital, counted, listed, signed, term_name
+from tracker.views.words import aside, capital, counted, listed, signed, term_name
 
 
 def effect_name(effect: Effect) -> str:
@@ -21,18 +21,27 @@ def rounds_left(state: State, expiry: Expiry) -> int:
 
 
 def effect_tag(state: State, effect: Effect) -> str:
-    """An effect and what is left of it, for a row of the list: `poisoned 2r`, `stunned till Ana ends`."""
-    words = [effect_name(effect)]
+    """An effect and what is left of it, in brief: `poisoned 2r`, `stunned (until Ana's turn)`."""
+    name, ends = effect_name(effect), []
     for expiry in effect.expiries:
         if rounds := rounds_left(state, expiry):
-            words.append(f"{rounds}r")
+            name += f" {rounds}r"
         elif expiry.place is None:
-            words.append("till next round")
+            ends.append("until next round")
+        elif _ends_with_this_turn(state, expiry):
+            ends.append("this turn")
         else:
-            words.append(f"till {state.creatures[expiry.place].label}{' ends' * (expiry.edge == 'end')}")
+            turn = "next turn" if expiry.place == state.turn else "turn"
+            ends.append(
+                f"until {state.creatures[expiry.place].label}'s {turn}{' ends' * (expiry.edge == 'end')}"
+            )
     if effect.save:
-        words.append(f"save {effect.dc}")
-    return " ".join(words)
+        ends.append(f"{capital(effect.save)} save {effect.dc} ends")
+    return name + aside(*ends)[0]
+
+
+def _ends_with_this_turn(state: State, expiry: Expiry) -> bool:
+    return expiry.edge == "end" and expiry.place == state.turn and expiry.round <= state.round
 
 
 def effect_ending(rules: RuleSet, state: State, effect: Effect, began: int | None = None) -> str:
@@ -47,7 +56,7 @@ def effect_ending(rules: RuleSet, state: State, effect: Effect, began: int | Non
             ends.append(counted(rounds, "round"))
         elif expiry.place is None:
             ends.append("until the next round")
-        elif began is None and expiry.place == state.turn and expiry.round <= state.round:
+        elif began is None and _ends_with_this_turn(state, expiry):
             ends.append("until this turn ends")
         else:
             ends.append(f"until {state.creatures[expiry.place].label}'s next turn {expiry.edge}s")

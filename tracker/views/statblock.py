@@ -106,6 +106,8 @@ def note_lines(combatant: Combatant) -> list[Line]:
 def action_summary(rules: RuleSet, creature: Creature, action: Action) -> Line:
     """The gist of an action, without its name: `+4, 1d6+2 slashing`."""
     gist = StepWords(rules, creature, full=False).of(action.steps)
+    if gist == action.name:  # a spell such as Bless, whose effect has its name
+        gist = StepWords(rules, creature, full=True).of(action.steps).removeprefix(gist).strip(" ()")
     notes = (step.text for step in action.steps if isinstance(step, Note))
     return line(gist) if gist else line((next(notes, action.text).partition("\n")[0], "dim"))
 
@@ -186,7 +188,7 @@ def _resources(creature: Creature, spent: Mapping[str, int] | None) -> list[Line
     others = legendary if spent is None else [name for name in counts if name not in slots]
     return [
         _list("Slots", (f"L{level} {counts[name]}" for name, level in slots.items() if name in counts)),
-        _list("Has" if spent is None else "Left", (f"{name} {counts[name]}" for name in others)),
+        _list("Has" if spent is None else "Remaining", (f"{name} {counts[name]}" for name in others)),
     ]
 
 
@@ -210,7 +212,7 @@ def _body(rules: RuleSet, creature: Creature, spent: Mapping[str, int] | None) -
         line(capital(modifiers_words(rules, creature.modifiers))),
         _list("Speed", [creature.speed]),
         _list("Senses", [creature.senses]),
-        _list("Spells", casting),
+        _list("Spellcasting", casting),
         *_resources(creature, spent),
     ]
     if creature.traits:

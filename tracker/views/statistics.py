@@ -10,8 +10,9 @@ from tracker.views.words import counted, side_role
 
 TEAMS: dict[Team, tuple[str, Role]] = {"party": ("Party", "party"), "foes": ("Foes", "foe")}
 
-_BLOCKS, _ASCII = " ▁▂▃▄▅▆▇█", " ..::++##"
+_BLOCKS, _ASCII = " ▁▂▃▄▅▆▇█", " ..::+###"
 _HEIGHT = 4  # rows of a side's chart
+_HEADROOM = 2  # eighths of a row above a full bar, which part it from the one above
 _UNUSUAL = 2  # standard errors: fair dice stray as far about once in 22 fights
 
 
@@ -112,6 +113,9 @@ def _table_lines(statistics: Statistics, width: int) -> list[Line]:
             for row in rows
         ]
 
+    if first + sum(widths) + len(widths) <= width:
+        widths = [each + 1 for each in widths]
+
     def aligned(cells: list[str]) -> str:
         return "".join((cell or "-").rjust(size) for cell, size in zip(cells, widths, strict=True))
 
@@ -143,7 +147,7 @@ def chart_lines(statistics: Statistics, width: int = 78, *, ascii_only: bool = F
     for row, top in zip(rows, tops, strict=True):
         height = 1 if row.name else _HEIGHT
         values = [value_at(row.hit_points, step) for step in steps]
-        eighths = [ceil(8 * height * value / (top or 1)) for value in values]
+        eighths = [ceil((8 * height - _HEADROOM) * value / (top or 1)) for value in values]
         for level in reversed(range(height)):
             bars = "".join(marks[min(max(each - 8 * level, 0), 8)] for each in eighths)
             name = row.label if level == height - 1 else ""

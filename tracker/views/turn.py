@@ -7,6 +7,7 @@ from tracker.rules.d20 import passive_score
 from tracker.rules.order import legendary_offers, next_up
 from tracker.rules.resources import remaining, resources_of
 from tracker.rules.victory import experience, winner
+from tracker.views.effects import effect_tag
 from tracker.views.lines import Line, Span, line
 from tracker.views.statblock import condition_lines, note_lines
 from tracker.views.words import STATUSES, aside, counted, gathered, joined, label, term_name
@@ -28,36 +29,58 @@ def turn_lines(rules: RuleSet, state: State) -> list[Line]:
     return [heading, *reminder_lines(rules, state)]
 
 
-def reminder_lines(rules: RuleSet, state: State) -> list[Line]:
-    """What is easily forgotten in this turn. Empty when there is nothing."""
+def reminder_lines(rules: RuleSet, state: State, *, brief: bool = False) -> list[Line]:
+    """What is easily forgotten in this turn, if anything.
+
+    `brief` is for one line of a screen that explains conditions and offers legendary actions itself.
+    """
     if state.turn is None:
         return []
     who = state.creatures[state.turn]
     lines = []
     if cause := why_helpless(rules, who):
         lines.append(line(label(who), (f" cannot act: {cause}", "warning")))
-    if not who.is_down:
+    if not (who.is_down or brief):
         lines += condition_lines(rules, state, who)
+    elif not who.is_down and who.effects:
+        tags = dict.fromkeys(effect_tag(state, each) for each in who.effects)
+        lines.append(line(label(who), ": ", (", ".join(tags), "effect")))
     known = resources_of(who.creature)
     if spent := [name for name, count in who.spent.items() if name in known and count >= known[name].most]:
         lines.append(line(("Spent: ", "dim"), ", ".join(spent)))
     lines += note_lines(who)
-    for other, actions in legendary_offers(rules, state):
+    for other, actions in () if brief else legendary_offers(rules, state):
         left = counted(remaining(other, LEGENDARY_ACTIONS), "legendary action")
         names = ", ".join(action.name for action in actions)
         lines.append(line(("After this turn ", "warning"), label(other), f" has {left}: {names}"))
     return lines
 
 
-def passive_line(rules: RuleSet, state: State) -> Line:
-    """`Passive Perception: Ana 14, Bo 11`, best first. Empty without a party or such a skill."""
+def passive_line(rules: RuleSet, state: State, width: int = 1000) -> Line:
+    """`Passive Perception: Ana 14, Bo 11`, best first. Empty without a party or such a skill.
+
+    To fit everyone in `width`, the heading is shortened, and then the labels while they stay distinct.
+    """
     party = [each for each in state.fighters() if each.side == "party" and each.status != "dead"]
     if not (party and rules.watchfulness):
         return ()
     scores = [(passive_score(rules, each, rules.watchfulness), each) for each in party]
     scores.sort(key=lambda pair: -pair[0])
-    shown = joined([label(each), (f" {score}", "strong")] for score, each in scores)
-    return line((f"Passive {term_name(rules, rules.watchfulness)}: ", "dim"), shown)
+    heading = f"Passive {term_name(rules, rules.watchfulness)}: "
+    names = [each.label for _, each in scores]
+
+    def too_long() -> bool:
+        return len(heading) + sum(len(name) + len(" 10, ") for name in names) - len(", ") > width
+
+    if too_long():
+        heading = "Passive: "
+    for letters in range(max(map(len, names)) - 1, 2, -1):
+        if too_long() and len({name[:letters] for name in names}) == len(names):
+            names = [name[:letters] for name in names]
+    pairs = zip(names, scores, strict=True)
+    return line(
+        (heading, "dim"), joined([(name, "party"), (f" {score}", "strong")] for name, (score, _) in pairs)
+    )
 
 
 def summary_lines(rules: RuleSet, state: State) -> list[Line]:

@@ -2,7 +2,7 @@
 
 from tracker.storage.folders import user_data
 
-ANA = "Mana<enter>16<enter>30<enter>3<enter>+5<enter>1d8+3 slashing<enter>"
+ANA = "Mana<enter>16<enter>30<enter>3<tab>+5<tab>1d8+3 slashing<enter>"
 
 STALKER = """Marsh Stalker
 Large monstrosity, unaligned

@@ -138,3 +138,30 @@ def test_wounds_and_spent_uses_follow_an_edit_so_that_the_file_still_opens(start
 )
 def test_comments_are_told_from_a_hash_in_a_string(text, expected):
     assert has_comments(user_file("a.toml", text)) is expected
+
+
+def test_a_party_is_typed_in_briefly_and_the_screen_says_how_to_save_it(builder):
+    builder.press("Mana<enter>16<enter>30<enter><enter>")
+    assert "M adds another, P saves the party" in builder.text
+    builder.press("Pcrew<enter>M")
+    assert "Ana, as last saved." in builder.text
+
+
+def test_a_party_for_other_rules_is_marked_and_is_not_the_first_choice(start):
+    user_file("parties/watch.toml", WATCH)
+    player = start()
+    player.press("<ctrl+t>2M")
+    assert "unusable" in player.text
+    player.press("<enter>")
+    assert "New party member" in player.text
+
+
+def test_the_forecast_is_one_key_away_and_shows_the_difficulty(builder):
+    builder.press(f"{ANA}bgoblin<enter>")
+    assert "f forecast" in builder.text
+    difficulty = builder.rows[-3].strip()
+    builder.press("f")
+    assert " Forecast" in builder.rows[0]
+    assert difficulty in builder.text
+    builder.press("<escape>")
+    assert " Building" in builder.rows[0]

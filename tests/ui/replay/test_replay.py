@@ -4,9 +4,10 @@ from pathlib import Path
 import pytest
 from textual import events
 
+from tests.effort import effort
 from tests.playing import play as play_at_random
 from tests.table import Table, duel
-from tests.ui.playing import FOES, PARTY, session_after
+from tests.ui.playing import FOES, PARTY, SIZES, session_after
 from tests.ui.terminal import Terminal
 from tracker.library.opening import open_encounter
 from tracker.storage.fights import saved_fights
@@ -267,9 +268,10 @@ def test_a_branch_of_a_live_fight_takes_its_place(play):
     assert len(saved_fights()) == 2
 
 
-@pytest.mark.parametrize(("seed", "size"), [(0, (80, 24)), (1, (60, 16)), (2, (120, 40)), (3, (80, 24))])
-def test_random_keys_and_clicks_raise_nothing_and_write_nothing(replay, monkeypatch, home, seed, size):
-    chance, table = random.Random(seed), Table("srd-5.2")
+@pytest.mark.stress
+@pytest.mark.parametrize("seed", range(effort(4, 18)))
+def test_random_keys_and_clicks_raise_nothing_and_write_nothing(replay, monkeypatch, home, seed):
+    chance, table, size = random.Random(seed), Table("srd-5.2"), SIZES[seed % len(SIZES)]
     list(play_at_random(table, seed, 150)) if seed else None
     player = replay(table.session.journal, size=size)
     monkeypatch.setattr(player.app, "exit", lambda *args, **options: None)
@@ -293,7 +295,7 @@ def test_random_keys_and_clicks_raise_nothing_and_write_nothing(replay, monkeypa
         "S<escape>",
     ]
     kinds = [events.MouseDown, events.MouseMove, events.MouseUp, events.MouseScrollUp, events.MouseScrollDown]
-    for _ in range(500):
+    for _ in range(effort(400, 2000)):
         player.press(chance.choice(keys))
         assert {width_of(row) for row in player.view.picture(*size).rows()} == {size[0]}
         if player.view.prompt is None and chance.random() < 0.2:

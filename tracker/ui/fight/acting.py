@@ -17,6 +17,7 @@ from tracker.rules.steps import needs_target
 from tracker.ui.fight.aim import are_enemies
 from tracker.ui.prompts.menu import Choice, Menu
 from tracker.ui.prompts.pager import Pager
+from tracker.views.lines import plain
 from tracker.views.statblock import action_lines, combatant_lines
 
 if TYPE_CHECKING:
@@ -60,7 +61,8 @@ def mark_kind(view: "FightView") -> None:
 
 def read_stats(view: "FightView") -> None:
     who = view.under_cursor
-    view.open(Pager(who.name, lambda width: combatant_lines(view.rules, view.state, who)))
+    title, *lines = combatant_lines(view.rules, view.state, who)
+    view.open(Pager(plain(title), lambda width: lines))
 
 
 # The attacker

@@ -59,7 +59,9 @@ def _rows(view: "FightView", attacker: Combatant, width: int, most: int) -> list
     keymap, actions = view.keymap, view.aim.actions(view.state)
     extras: list[_Clickable] = []
     if cause := why_helpless(view.rules, attacker):
-        return [(((f"{attacker.label} is {cause}, and cannot act.", "warning"),), None)]
+        warning: _Clickable = (((f"{attacker.label} is {cause}, and cannot act.", "warning"),), None)
+        traits = [(number, each) for number, each in enumerate(actions, 1) if each.kind == "trait"]
+        return [warning, *_numbered(view, attacker, traits[: most - 1], width)]
     if attacker.side == "party" and (not actions or most > 8):
         row = ((keymap.key_for("hit"), "key"), (" The player announces a hit", "dim"))
         extras.append((row, partial(view.run, "hit")))
@@ -82,14 +84,7 @@ def _rows(view: "FightView", attacker: Combatant, width: int, most: int) -> list
             )
     room = max(1, most - len(extras))
     shown = actions if len(actions) <= min(room, 9) else actions[: min(room - 1, 9)]
-    names = min(max((cell_len(each.name) for each in shown), default=0), width * 2 // 5)
-    rows: list[_Clickable] = [
-        (
-            action_row(view, attacker, each, keymap.key_for(f"action_{number}"), names, width),
-            partial(acting.use, view, each),
-        )
-        for number, each in enumerate(shown, 1)
-    ]
+    rows = _numbered(view, attacker, list(enumerate(shown, 1)), width)
     if rest := actions[len(shown) :]:
         row = (
             (f"{keymap.key_for('actions'):1} ", "key"),
@@ -97,6 +92,17 @@ def _rows(view: "FightView", attacker: Combatant, width: int, most: int) -> list
         )
         rows.append((row, partial(view.run, "actions")))
     return rows + extras
+
+
+def _numbered(
+    view: "FightView", attacker: Combatant, actions: list[tuple[int, Action]], width: int
+) -> list[_Clickable]:
+    names = min(max((cell_len(each.name) for _, each in actions), default=0), width * 2 // 5)
+    keys = (view.keymap.key_for(f"action_{number}" if number <= 9 else "actions") for number, _ in actions)
+    return [
+        (action_row(view, attacker, each, key, names, width), partial(acting.use, view, each))
+        for key, (_, each) in zip(keys, actions, strict=True)
+    ]
 
 
 def action_row(
@@ -118,7 +124,7 @@ def action_row(
 
 def _cost(who: Combatant, action: Action, width: int) -> Row:
     """What taking it uses up, where there is room to say so."""
-    words = {"bonus": "bonus", "reaction": "reaction"}.get(action.kind, "") if width > _NARROW else ""
+    words: str = action.kind if action.kind in ("bonus", "reaction", "trait") and width > _NARROW else ""
     if action.kind == "legendary":
         words = f"costs {action.cost}"
     elif action.uses and width > _NARROW:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from tracker.model import commands as c
-from tracker.model.action import Action
+from tracker.model.action import Action, Note
 from tracker.model.entry import Entry
 from tracker.model.state import Combatant, State
 from tracker.rules.reactions import guard_of
@@ -46,7 +46,7 @@ class Aim:
         usable = [each for each in attacker.creature.actions if not guard_of(each)] if attacker else []
         if self.legendary:
             return [each for each in usable if each.kind == "legendary"]
-        return sorted(usable, key=lambda each: each.kind in ("reaction", "legendary", "trait"))
+        return sorted(usable, key=_rank)
 
     # Following the fight
 
@@ -122,6 +122,12 @@ class Aim:
 
     def _attempt(self, attempt: c.Attempt) -> c.Attempt:
         return replace(attempt, mods=merged(replace(self.mods, options=()), attempt.mods))
+
+
+def _rank(action: Action) -> tuple[bool, ...]:
+    """Only the first few are in sight, so those that are mere words make way for those that resolve."""
+    only_words = all(isinstance(step, Note) for step in action.steps)
+    return action.kind == "trait", action.kind in ("reaction", "legendary"), only_words
 
 
 def _likely_targets(attacker: int, state: State, latest_first: Sequence[Entry]) -> Iterator[int]:

@@ -75,7 +75,7 @@ def ask(
         if typed:
             obey(view, opening + typed)
 
-    history = view.histories.setdefault(opening.partition(" ")[0], [])
+    history = view.tracker.histories.setdefault(opening.partition(" ")[0], [])
     view.open(
         TextPrompt(
             title, accept, text=text, example=example, preview=status, completer=completions, history=history
@@ -87,7 +87,7 @@ def open_bar(view: "FightView", text: str = "") -> None:
     example = (
         f"{view.under_cursor.label.lower()} -9" if view.order else f"add {examples_to_add(view.rules)[0]}"
     )
-    ask(view, ":", "", text=text, example=example)
+    ask(view, ":", "", text=text, example=f"e.g. {example}")
 
 
 def open_palette(view: "FightView") -> None:

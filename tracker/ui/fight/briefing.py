@@ -76,19 +76,28 @@ def briefing(view: "FightView") -> Row:
             ways.insert(0, _instruction(view, "next", "goes on with the death saves"))
         return joined([*ways, _instruction(view, "undo", "takes the last step back")])
     if not view.state.round:
+        if all(each.initiative is not None for each in view.order if each.side == "party"):
+            return _instruction(view, "next", "begins, rolling any initiative that is missing")
         first = _instruction(view, "initiatives", "enters the party's initiatives")
         return joined([first, _instruction(view, "next", "rolls the rest and begins")])
-    offers = legendary_offers(view.rules, view.state)
     legendary: list[Row] = [
         (
             (f"{view.keymap.key_for('legendary')} ", "key"),
             label(who),
             (f" has {counted(remaining(who, LEGENDARY_ACTIONS), 'legendary action')}", "warning"),
         )
-        for who, _ in offers
+        for who, _ in legendary_offers(view.rules, view.state)
     ]
-    reminders = reminder_lines(view.rules, view.state)
-    return joined([*legendary, *_news(view), *reminders[: len(reminders) - len(offers)]])
+    reminders = reminder_lines(view.rules, view.state, brief=True)
+    return joined([*legendary, *_news(view), *reminders, _upcasting(view)])
+
+
+def _upcasting(view: "FightView") -> Row:
+    """The hints have no room for this key, and only a caster needs it."""
+    who = view.state.creatures.get(view.state.turn or 0)
+    if who and not who.is_down and len(who.creature.slots) > 1:
+        return _instruction(view, "circumstance", "casts with a higher slot")
+    return ()
 
 
 def _news(view: "FightView") -> Iterator[Row]:

@@ -18,7 +18,7 @@ from tracker.views.words import capital
 if TYPE_CHECKING:
     from tracker.ui.fight.view import FightView
 
-_MODS = Field("mods", "Modifiers", example="adv, dis, +2, +1d4")
+_MODS = Field("mods", "Modifiers", example="none; e.g. adv, dis, +2, +1d4")
 
 
 def ask_damage(view: "FightView") -> None:
@@ -26,34 +26,36 @@ def ask_damage(view: "FightView") -> None:
         view,
         f"Damage to {view.target_words}:",
         f"damage {written_targets(view)} ",
-        example="9, or 2d6+3 fire",
+        example="e.g. 9, or 2d6+3 fire",
     )
 
 
 def ask_healing(view: "FightView") -> None:
-    ask(view, f"Heal {view.target_words}:", f"heal {written_targets(view)} ", example="7, or 2d4+2")
+    ask(view, f"Heal {view.target_words}:", f"heal {written_targets(view)} ", example="e.g. 7, or 2d4+2")
 
 
 def ask_hit(view: "FightView") -> None:
     target, attacker = view.under_cursor, view.aim.attacker(view.state)
+    if target.status == "dead":
+        raise Refused(f"{target.label} is dead. Move the cursor to another target.")
     whose = f"{attacker.label} → " if attacker and attacker.id != target.id else "Attack on "
-    example = "17 9 slashing: the total to hit, then the damage"
+    example = "e.g. 17 9 slashing: the total to hit, then the damage"
     ask(view, f"{whose}{target.label}:", f"hit {target.label} ", example=example)
 
 
 def ask_creatures(view: "FightView") -> None:
-    example = "   or   ".join(examples_to_add(view.rules))
+    example = "e.g. " + "   or   ".join(examples_to_add(view.rules))
     about = "Names from the library, a name with its own figures, or party for a saved one."
     ask(view, "Add:", "add ", example=example, about=about)
 
 
 def ask_action(view: "FightView") -> None:
     who = view.aim.attacker(view.state) or view.under_cursor
-    ask(view, f"Give {who.label}:", f"action {who.label} ", example="Sword +5 1d8+3 slashing")
+    ask(view, f"Give {who.label}:", f"action {who.label} ", example="e.g. Sword +5 1d8+3 slashing")
 
 
 def ask_dice(view: "FightView") -> None:
-    ask(view, "Roll:", "roll ", example="2d6+3")
+    ask(view, "Roll:", "roll ", example="e.g. 2d6+3")
 
 
 def _open(view: "FightView", title: str, fields: Sequence[Field], write: Callable[[Values], str]) -> None:
@@ -69,7 +71,9 @@ def _open(view: "FightView", title: str, fields: Sequence[Field], write: Callabl
 
 def _who(view: "FightView", name: str = "who", label: str = "Who", text: str | None = None) -> Field:
     text = written_targets(view) if text is None else text
-    return Field(name, label, text, "g1, g*, party", scene_of(view).words_for_targets(many=True), needed=True)
+    return Field(
+        name, label, text, "e.g. g1, g*, party", scene_of(view).words_for_targets(many=True), needed=True
+    )
 
 
 def _skill(view: "FightView", name: str = "skill", label: str = "Skill") -> Field:
@@ -80,7 +84,9 @@ def _skill(view: "FightView", name: str = "skill", label: str = "Skill") -> Fiel
 
 
 def _dc(view: "FightView", *, needed: bool) -> Field:
-    return Field("dc", "DC", "", "15, or a difficulty", list(view.rules.difficulties), needed, usual=True)
+    return Field(
+        "dc", "DC", "", "e.g. 15, or a difficulty", list(view.rules.difficulties), needed, usual=True
+    )
 
 
 def _yes(text: str) -> bool:
@@ -106,7 +112,7 @@ def ask_save(view: "FightView") -> None:
         _who(view),
         Field("save", "Save", "", ", ".join(saves), saves, needed=True),
         _dc(view, needed=True),
-        Field("damage", "Damage", example="none, or 8d6 fire", usual=True),
+        Field("damage", "Damage", example="none; e.g. 8d6 fire", usual=True),
         Field("half", "Half on a success", "yes", choices=("yes", "no")),
         _MODS,
     ]
@@ -156,7 +162,7 @@ def ask_condition(view: "FightView") -> None:
             "name", "Condition", "", 'a condition, or "any name"', sorted(view.rules.conditions), needed=True
         ),
         Field("lasts", "Lasts", example="until it is cleared", choices=spans, usual=True),
-        Field("does", "Also gives", example="+1d4 attacks saves, resist fire"),
+        Field("does", "Also gives", example="nothing; e.g. +1d4 attacks saves, resist fire"),
         Field("from", "Concentration of", example="nobody", choices=[each.label for each in view.order]),
     ]
     _open(view, "Add a condition", fields, write)
@@ -209,7 +215,7 @@ def ask_initiatives(view: "FightView") -> None:
             str(each.id),
             each.name if each.side == "party" else each.label,
             "" if each.initiative is None else str(each.initiative),
-            "rolled",
+            "the tracker rolls",
             usual=True,
         )
         for each in creatures

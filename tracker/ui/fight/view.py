@@ -16,17 +16,16 @@ from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, State
 from tracker.rules.victory import winner
 from tracker.session import Answers, Session
-from tracker.ui.common import check_key_names
 from tracker.ui.fight import acting, briefing, table
 from tracker.ui.fight.actions import draw_actions
 from tracker.ui.fight.aim import Aim
 from tracker.ui.frame import Frame
 from tracker.ui.keys import Key, late
 from tracker.ui.panes.initiative import InitiativePane
-from tracker.ui.panes.layout import draw_header, lay_out
+from tracker.ui.panes.layout import draw_header, fight_title, lay_out
 from tracker.ui.panes.log import LogPane
 from tracker.ui.panes.stats import StatsPane
-from tracker.ui.rows import Row, joined, shortened, width_of, wrap_all
+from tracker.ui.rows import Row, joined, shortened, wrap_all
 from tracker.ui.view import View, is_document
 from tracker.views.lines import plain
 from tracker.views.log import entry_lines
@@ -43,13 +42,13 @@ class FightView(View):
         super().__init__()
         self.session = session
         self.aim = Aim()
-        self.histories: dict[str, list[str]] = {}  # of the command bar, and of each prompt by its verb
         self.list_pane, self.stats_pane = InitiativePane(), StatsPane()
         paragraphs = session.timeline.header.notes.split("\n\n")
         self.log_pane = LogPane(opening=[((" ".join(each.split()), "dim"),) for each in paragraphs if each])
         self.is_over = False
         self._followed = -1  # how many of the journal's records the rest of this reflects
-        self._worded: tuple[Row, Row, Row] | None = None
+        self._worded: tuple[Row, Row] | None = None
+        self._passives: dict[int, Row] = {}  # by width
         self._follow()
 
     def on_mount(self) -> None:
@@ -60,7 +59,6 @@ class FightView(View):
     def _prepare(self) -> None:
         for each in ("filelock", "tracker.ui.fight.forms", "tracker.views.odds"):
             import_module(each)
-        self.tracker.notices += check_key_names(self)
 
     # The fight
 
@@ -179,7 +177,7 @@ class FightView(View):
             if self.is_over and not was_over:
                 self.aim.choose(())  # so that the summary takes the place of the attacker's actions
             self.aim.follow(self.state, self.entries)
-            self._worded = None
+            self._worded, self._passives = None, {}
 
     def _poll(self) -> None:
         followed, message = self._followed, self.message
@@ -220,15 +218,16 @@ class FightView(View):
         lead: Row = (("Next roll: ", "strong"), *joined(badges, " ")) if badges else ()
         return joined([lead, self._words()[1]], "  ")
 
-    def _words(self) -> tuple[Row, Row, Row]:
-        """The heading, the briefing and the passive scores, which only an entry can change."""
+    def _words(self) -> tuple[Row, Row]:
+        """The heading and the briefing, which only an entry can change."""
         if self._worded is None:
-            self._worded = (
-                briefing.heading(self),
-                briefing.briefing(self),
-                passive_line(self.rules, self.state),
-            )
+            self._worded = briefing.heading(self), briefing.briefing(self)
         return self._worded
+
+    def _passive_scores(self, width: int) -> Row:
+        if width not in self._passives:
+            self._passives[width] = passive_line(self.rules, self.state, width)
+        return self._passives[width]
 
     def draw(self, frame: Frame, area: Region) -> None:
         self._follow()
@@ -237,10 +236,9 @@ class FightView(View):
         if notices:
             self.say(f"! {' '.join(notices)}", "warning")
             notices.clear()
-        heading, _, passives = self._words()
-        room = area.width - width_of(heading) - len(rules.name) - 7
-        title = shortened(((self.session.timeline.header.title, "dim"),), room) if room > 8 else ()
-        area = draw_header(frame, area, heading, joined([title, ((f"{rules.name} ", "dim"),)]))
+        heading = self._words()[0]
+        title = fight_title(self.session.timeline.header.title, rules.name, heading, area.width)
+        area = draw_header(frame, area, heading, title)
         places = lay_out(frame, area, len(self.order) + len(state.reserves))
         self.list_pane.draw(
             frame,
@@ -267,6 +265,7 @@ class FightView(View):
             self.stats_pane.draw(
                 frame, rest, rules, state, aim.cursor, brief=sparing, more=self.keymap.key_for("stats")
             )
+        passives = self._passive_scores(places.log.width - len("─ Log ▲99 ── ─"))
         self.log_pane.draw(
             frame, places.log, rules, state, self.entries, note=passives, slack=0.6 if sparing else 0.25
         )

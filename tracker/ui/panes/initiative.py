@@ -36,6 +36,7 @@ class _Columns(NamedTuple):
 class InitiativePane:
     def __init__(self) -> None:
         self._top = 0
+        self._worded: dict[tuple[object, ...], list[Row]] = {}  # the rows of the state that was last seen
         self._seen: tuple[State | None, list[Combatant], tuple[int, ...]] = (None, [], ())
 
     def order(self, state: State) -> list[Combatant]:
@@ -48,7 +49,7 @@ class InitiativePane:
                 max((cell_len(name) + label + 1 for name, label in names), default=0),
                 len(str(max((each.max_hp for each in order), default=0))),
             )
-            self._seen = state, order, sizes
+            self._seen, self._worded = (state, order, sizes), {}
         return self._seen[1]
 
     def draw(
@@ -72,7 +73,10 @@ class InitiativePane:
         def rows_of(who: Combatant) -> list[Row]:
             sign = "►" if who.id == state.turn else "→" if who.id in attackers else " "
             mark = f"[{marks.index(who.id) + 1}]" if who.id in marks else ""
-            return _rows(rules, state, who, columns, area.width, who.id == cursor, sign, mark)
+            looks = area.width, who.id == cursor, sign, mark
+            if (who.id, *looks) not in self._worded:
+                self._worded[who.id, *looks] = _rows(rules, state, who, columns, *looks)
+            return self._worded[who.id, *looks]
 
         wanted = cursor or state.turn
         at = next((index for index, each in enumerate(order) if each.id == wanted), self._top)
@@ -104,15 +108,15 @@ class InitiativePane:
                 taken.append((order[index], rows))
             return taken
 
-        last_page = len(order) - len(page(range(len(order) - 1, -1, -1))) if self._top else 0
-        self._top = min(self._top, last_page)
-        shown = page(range(self._top, len(order)))
-        if order and not self._top <= at < self._top + len(shown):
-            at = min(at, len(order) - 1)
-            last_page = len(order) - len(page(range(len(order) - 1, -1, -1)))
-            self._top = min(at - (len(page(range(at, -1, -1))) - 1) // 2, last_page)
-            self._top = 0 if at < len(page(range(len(order)))) else self._top
+        at = min(at, len(order) - 1)
+        shown = page(range(self._top, len(order))) if 0 <= at - self._top < height else []
+        if not 0 <= at - self._top < len(shown):
+            first_page = at < height and at < len(page(range(len(order))))
+            self._top = 0 if first_page else at - (len(page(range(at, -1, -1))) - 1) // 2
             shown = page(range(self._top, len(order)))
+        if self._top and self._top + len(shown) == len(order):  # the last page is a full one
+            shown = page(range(len(order) - 1, -1, -1))[::-1]
+            self._top = len(order) - len(shown)
         return shown
 
     def _columns(self, rules: RuleSet, width: int) -> _Columns:
@@ -222,7 +226,9 @@ def _tags(state: State, who: Combatant) -> Iterator[Row]:
 def _waves(state: State, columns: _Columns) -> list[Row]:
     waves: dict[int, list[str]] = {}
     for each in state.reserves:
-        waves.setdefault(each.wave or 0, []).append(f"{each.count} {each.creature.name}")
+        waves.setdefault(each.wave or 0, []).append(
+            f"{each.count} × " * (each.count > 1) + each.creature.name
+        )
     margin = " " * columns.name_at
     return [
         ((f"{margin}Round {number} brings {', '.join(names)}", "dim"),)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from textual.geometry import Region
 
 from tracker.ui.frame import Frame
-from tracker.ui.rows import Row, spread, under
+from tracker.ui.rows import Row, joined, shortened, spread, under, width_of
 
 _TALL_STATS = 110  # columns from which the log fits under the list, and the stats get the whole height
 
@@ -30,6 +30,13 @@ def lay_out(frame: Frame, area: Region, rows_wanted: int) -> Layout:
     for row in range(beside):
         frame.put(x + left - 1, y + row, (("┤" if row == top else "│" if row else "┬", "border"),), 1)
     return Layout(Region(x, y, left - 1, top), Region(x + left, y, width - left, beside), log)
+
+
+def fight_title(title: str, rules: str, beside: Row, width: int) -> Row:
+    """The right of a header. The title gives way first, and the rule set's name is never cut."""
+    room = width - width_of(beside) - len(rules) - 7
+    cut = shortened(((title, "dim"),), room) if room > 8 else ()
+    return joined([cut, ((f"{rules} ", "dim"),)]) if room > -5 else ()
 
 
 def draw_header(frame: Frame, area: Region, left: Row, right: Row) -> Region:

@@ -21,7 +21,7 @@ from tracker.session import Session
 from tracker.storage.encounters import SAMPLE, Encounter, encounter_path, source_of
 from tracker.ui import common
 from tracker.ui.fight.view import FightView
-from tracker.ui.keys import Key, KeyTable
+from tracker.ui.keys import Key, KeyTable, late
 from tracker.ui.prepare import ADDING
 from tracker.ui.prepare.browser import Browser, moving
 from tracker.ui.prepare.editor import EditorView
@@ -57,12 +57,15 @@ _KEYS: KeyTable = {
         Key("copy", "c", "Copy it, as for a later wave", lambda view: view.add([view.recruit])),
     ],
     "The encounter": [
-        Key("title", "t", "Title and notes", lambda view: view.describe(), "title"),
+        Key("title", "t", "Title and notes", lambda view: view.describe()),
         Key("keep", "ctrl+s S", "Save it", lambda view: view.save(), "save", _any),
         Key("next", "n", "Begin a fight with it", lambda view: view.fight(), "fight", _any),
+        Key("forecast", "f", "Forecast how it will go", late("forecast.view:open_forecast"), "forecast",
+            _any),
+        Key("keep_party", "P", "Save its party, for other fights", lambda view: view.save_party(),
+            "save party", _any),
         Key("back", "escape q Q", "Go to the start screen", lambda view: view.back(), "back"),
         *undo_keys(),
-        Key("keep_party", "", "Save its party, for other fights", lambda view: view.save_party()),
     ],
     "Moving": [*moving(letters=True), common.PALETTE, common.HELP],
 }

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from msgspec.structs import replace
 
 from tracker.errors import Misfit
+from tracker.library.keeping import link_party, saved_members
 from tracker.library.opening import LIBRARY
 from tracker.model.commands import Add
 from tracker.model.creature import Creature
@@ -48,7 +49,7 @@ ENTRANCE = (
     Slot("wave", "Arrives in round", "there from the start"),
     *DETAILS,
     flag("surprised", "Surprised"),
-    Slot("init", "Initiative", "rolled"),
+    Slot("init", "Initiative", "the tracker rolls"),
     Slot("current_hp", "Hit points now", "unhurt"),
 )
 
@@ -100,8 +101,8 @@ def improvise(host: Host, side: str = "foe") -> None:
         Slot("defence", rules.defence, "e.g. 15", needed=True),
         Slot("hp", "Hit points", "e.g. 20", needed=True),
         Slot("level", "Level", "1", usual=member),
-        Slot("attack", "Attack bonus", "none; e.g. +4, or +4 ranged", usual=True),
-        Slot("damage", "Attack's damage", "e.g. 1d6+2 slashing", usual=True),
+        Slot("attack", "Attack bonus", "none; e.g. +4, or +4 ranged", usual=not member),
+        Slot("damage", "Attack's damage", "e.g. 1d6+2 slashing", usual=not member),
         Slot("weapon", "Attack's name", "Attack"),
         Slot("init_bonus", "Initiative bonus", "+0"),
         *([_OWN_DICE] if member else [_COUNT, _SIDE, Slot("xp", "XP", "0, or its worth for the difficulty")]),
@@ -128,7 +129,12 @@ def improvise(host: Host, side: str = "foe") -> None:
 
     def accept(recruit: Recruit) -> None:
         enlist(host, [recruit])
-        host.say(f"Added {names_of([recruit])}. {host.keymap.key_for('edit')} edits the rest of its stats.")
+        key = host.keymap.key_for
+        then = f"{key('edit')} edits the rest of its stats."
+        if member:
+            keep = key("keep" if isinstance(host, FightView) else "keep_party")
+            then = f"{key('edit')} edits the rest, {key('party')} adds another, {keep} saves the party."
+        host.say(f"Added {names_of([recruit])}. {then}")
 
     title = "New party member" if member else "New creature"
     host.open(Sheet(title, slots, {"side": side}, read, accept, describe))
@@ -136,8 +142,6 @@ def improvise(host: Host, side: str = "foe") -> None:
 
 def add_party(host: Host) -> None:
     def add(name: str) -> None:
-        from tracker.library.keeping import link_party
-
         link = link_party(name, host.rules)
         if isinstance(host, FightView):
             enlist(host, link.members)
@@ -147,9 +151,15 @@ def add_party(host: Host) -> None:
     if not (names := party_names()):
         improvise(host, "party")
         return
-    about = "With the hit points, conditions and resources that it was saved with."
-    choices = [Choice(name, partial(add, name), "saved party", about) for name in names]
+    parties = {name: saved_members(name, host.rules) for name in names}
+    choices = [
+        Choice(name, partial(add, name), "saved party", f"{names_of(members)}, as last saved.")
+        for name, members in parties.items()
+        if members
+    ]
     choices.append(Choice("A new party member…", partial(improvise, host, "party"), key="n"))
+    about = f"It is for other rules than {host.rules.name}, or is damaged. Enter says what is wrong."
+    choices += [Choice(name, partial(add, name), "unusable", about) for name in names if not parties[name]]
     host.open(Menu("Add to the party", choices))
 
 

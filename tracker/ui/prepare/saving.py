@@ -55,6 +55,9 @@ def ask_to_save_party(view: View, rules: RuleSet, recruits: Sequence[Recruit], n
                 Choice(f"Update it, keeping {who}", partial(write, name, [*friends, *away]), key="y"),
                 Choice(f"Replace it, without {who}", ways[0].run, about=ways[0].about, key="R"),
             ]
+        else:
+            about = "Their next fight begins as they stand now. This cannot be undone."
+            ways = [Choice("Update it", ways[0].run, about=about, key="y")]
         before_replacing(view, path, ways, partial(ask_to_save_party, view, rules, recruits, name))
 
     def preview(values: Values) -> str:

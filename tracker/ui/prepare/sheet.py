@@ -15,7 +15,6 @@ from tracker.phrases.choosing import choose
 from tracker.storage.fields import within
 from tracker.storage.step_forms import Table
 from tracker.ui.frame import Frame
-from tracker.ui.prompts.base import window
 from tracker.ui.prompts.form import Field, Form, Values
 from tracker.ui.rows import Row
 
@@ -62,7 +61,6 @@ class Sheet(Form, Generic[T]):
     ) -> None:
         texts = {each.key: _text(each, _value(table, each.key)) for each in slots}
         self._slots = [each for each in slots if texts[each.key] is not None]
-        self._refused: Values | None = None
         self._table, self._read, self._accept = table, read, accept
         fields = [
             Field(s.key, s.label, texts[s.key] or "", s.example, s.choices, needed=s.needed, usual=s.usual)
@@ -75,9 +73,7 @@ class Sheet(Form, Generic[T]):
             outcome = self._outcome(values)
         except Misfit as misfit:
             if misfit.place:
-                self._go(int(misfit.place[0]))
-                self._refused = values
-                self._untouched = False  # it is there to be put right, not typed over
+                self.point_out(int(misfit.place[0]))
             raise
         self._accept(outcome)
 
@@ -101,21 +97,6 @@ class Sheet(Form, Generic[T]):
             if (at_fault := next(named, changed[0] if len(changed) == 1 else None)) is None:
                 raise Misfit(str(error)) from error
             raise Misfit(f"{at_fault.label}: {error}", (self._slots.index(at_fault),)) from error
-
-    def draw(self, frame: Frame) -> None:
-        super().draw(frame)
-        area = self.panel(frame, 66, len(self.fields))
-        shown = window(len(self.fields), self.at, area.height - 2)
-        if self.view.message and self._refused == self.values:
-            frame.put(area.x + 2, area.y + 1 + shown.index(self.at), (("!", "popup bad"),), 1)
-        for y, sign, count in (
-            (area.y, "▲", shown.start),
-            (area.bottom - 1, "▼", len(self.fields) - shown.stop),
-        ):
-            if count:
-                note = f" {sign} {count} more "
-                frame.put(area.right - 2 - len(note), y, ((note, "popup key"),), len(note))
-        frame.wheels.append((area, lambda step: self._go(self.at + step)))
 
     def panel(self, frame: Frame, width: int, rows: int) -> Region:
         """A stat block has more fields than a roll, and matters more just now than the log."""

@@ -43,6 +43,7 @@ class Form(Prompt):
         self.title, self.fields = title, fields
         self._submit, self._preview = submit, preview
         self._editors = [Editor(each.text, partial(_matching, each.choices)) for each in fields]
+        self._refused: Values | None = None
         self._go(self._missing() or 0)
 
     @property
@@ -64,6 +65,11 @@ class Form(Prompt):
     def _go(self, index: int) -> None:
         self.at = index % len(self.fields)
         self._untouched = True  # typing replaces what the field came with
+
+    def point_out(self, index: int) -> None:
+        """Go to a refused field, which is there to be put right and not typed over."""
+        self._go(index)
+        self._refused, self._untouched = self.values, False
 
     def press(self, key: str) -> None:
         editor, choices = self._editors[self.at], self.fields[self.at].choices
@@ -95,7 +101,9 @@ class Form(Prompt):
         area = self.panel(frame, 66, len(self.fields))
         labels = min(28, max(width_of(((each.label, ""),)) for each in self.fields))
         rows: list[Row] = []
-        for index in window(len(self.fields), self.at, area.height - 2):
+        shown = window(len(self.fields), self.at, area.height - 2)
+        sign = ("! ", "bad") if self.view.message and self._refused == self.values else ("» ", "key")
+        for index in shown:
             field, editor, here = self.fields[index], self._editors[index], index == self.at
             value: Row = ((editor.text, "strong") if editor.text else (field.example, "dim"),)
             value = editor.row(area.width - labels - 8, field.example) if here else value
@@ -103,8 +111,11 @@ class Form(Prompt):
             frame.clicks.append(
                 (Region(area.x, area.y + 1 + len(rows), area.width, 1), partial(self._go, index))
             )
-            rows.append((("» " if here else "  ", "key"), *label, ("  ", "plain"), *value))
-        frame.box(area, ((self.title, "heading"),), rows)
+            rows.append((sign if here else ("  ", "key"), *label, ("  ", "plain"), *value))
+        beyond = (("▲", shown.start), ("▼", len(self.fields) - shown.stop))
+        note = "  ".join(f"{arrow} {count} more" for arrow, count in beyond if count)
+        frame.box(area, ((self.title, "heading"),), rows, ((note, "key"),) * bool(note))
+        frame.wheels.append((area, lambda step: self._go(self.at + step)))
         self._draw_foot(frame)
 
     def _draw_foot(self, frame: Frame) -> None:
@@ -114,7 +125,8 @@ class Form(Prompt):
         else:
             status = ((f"Still needed: {self.fields[missing].label}", "dim"),)
         last = self._next_stop() is None
-        hints = [self.hint("enter", "do it" if last else "next"), self.hint("tab", "next field")]
+        hints = [self.hint("enter", "do it" if last else "next field")]
+        hints += [self.hint("tab", "any field")] * (len(self.fields) > 1)
         hints.append(self.hint("escape", "cancel"))
         self.draw_foot(frame, status, hints)
         offered = field.choices if editor.text in field.choices else editor.completions

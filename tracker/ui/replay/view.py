@@ -18,13 +18,13 @@ from tracker.ui.fight import briefing
 from tracker.ui.frame import Frame
 from tracker.ui.keys import Key
 from tracker.ui.panes.initiative import InitiativePane
-from tracker.ui.panes.layout import draw_header, lay_out
+from tracker.ui.panes.layout import draw_header, fight_title, lay_out
 from tracker.ui.panes.log import LogPane
 from tracker.ui.panes.stats import StatsPane
 from tracker.ui.prompts.base import Prompt
 from tracker.ui.replay import finding, table, track
 from tracker.ui.replay.playback import Playback
-from tracker.ui.rows import Row, joined, shortened, spread, width_of
+from tracker.ui.rows import Row, joined, spread, width_of
 from tracker.ui.view import View
 from tracker.views.replay import LogSearch, Query, reel_lines
 from tracker.views.words import label
@@ -213,8 +213,7 @@ class ReplayView(View):
         sparing = self.tracker.settings.low_bandwidth
         mode = (" Looking back " if self.live else " Replay ", "caret")
         heading = briefing.heading(cast("FightView", self))  # which needs only `state`, `order` and `is_over`
-        room = area.width - width_of((mode, *heading)) - 2
-        title = shortened(((f"{self.header.title} · {rules.name} ", "dim"),), room) if room > 12 else ()
+        title = fight_title(self.header.title, rules.name, (mode, *heading), area.width)
         panes = draw_header(frame, area, (mode, *heading), title).shrink((0, 0, track.HEIGHT, 0))
         # By the longest list, so that the panes stay put as creatures come and go.
         places = lay_out(frame, panes, len(reel.end.places))

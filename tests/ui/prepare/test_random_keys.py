@@ -1,0 +1,38 @@
+"""Any keys at all, from the start screen through the builder, the editor and their forms."""
+
+import random
+
+import pytest
+from textual import events
+
+from tests.effort import effort
+from tests.ui.playing import SIZES, keys_in
+from tests.ui.prepare.making import ANA, STALKER, WATCH, user_file
+from tracker.ui.rows import width_of
+
+TYPED = (
+    ["<enter>"] * 6 + ["<escape>", "<tab>", "<down>"] * 3 + ["<backspace>", "<right>", "龍", "3", "y", ANA]
+)
+
+
+@pytest.mark.stress
+@pytest.mark.parametrize("seed", range(effort(3, 18)))
+def test_random_keys_and_pastes_raise_nothing(start, monkeypatch, seed):
+    chance, size = random.Random(seed), SIZES[seed % len(SIZES)]
+    user_file("parties/watch.toml", WATCH)
+    monkeypatch.setattr("tracker.ui.forecast.view.open_forecast", id)  # it starts other processes
+    player = start(size=size)
+    monkeypatch.setattr(player.app, "exit", lambda *args, **options: None)
+    player.press("<ctrl+t>1")
+    for _ in range(effort(200, 1500)):
+        view = player.view
+        if hasattr(view, "session"):  # the fight screen has a test of its own
+            player.press("<escape>Q")
+            continue
+        bound = [f"<{key}>" if len(key) > 1 else key for key in view.keymap.bound]
+        for key in keys_in(chance.choice(TYPED if view.prompt or chance.random() < 0.3 else bound)):
+            if not hasattr(player.view, "session"):
+                player.press(f"<{key}>" if len(key) > 1 else key)
+        if chance.random() < 0.02:
+            player.send(events.Paste(STALKER))
+        assert {width_of(row) for row in player.view.picture(*size).rows()} == {size[0]}
