@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Literal, Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tracker.dice import RandomDice, TableDice, Typed
 from tracker.errors import Refused
 from tracker.model.commands import Add, Amendment, AnyAmendment, Command, Redo, Reface, Request, Undo
 from tracker.model.entry import FORMAT, VERSION, Entry, Header, HeadMoved
-from tracker.model.events import FacesTyped
+from tracker.model.events import EffectAdded, Event, FacesTyped
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Recruit, State
 from tracker.rules.resolve import resolve
@@ -32,6 +33,12 @@ class Outcome(Struct, frozen=True):
 
     kind: Literal["done", "amended", "undone", "redone"]
     entry: Entry
+
+
+def refuse_if_about_the_head(request: Request, half_answered: bool = False) -> None:
+    """Another terminal has just acted, so the latest entry is not the one that the GM has in mind."""
+    if half_answered or isinstance(request.command, Amendment | Undo | Redo):
+        raise Refused("Another terminal has just changed the fight. Look, and try again.")
 
 
 class Session:
@@ -73,7 +80,7 @@ class Session:
 
     @classmethod
     def resume(cls, path: Path, seed: int | None = None) -> Self:
-        if path.resolve().is_relative_to(bundled("sample_encounters")):
+        if Path(os.path.realpath(path)).is_relative_to(bundled("sample_encounters")):
             raise Refused(f"{path} is a sample, and stays as it is. Branch it in: tracker replay {path.stem}")
         return cls(Journal.read(path), seed)
 
@@ -102,8 +109,8 @@ class Session:
         """
         command, head = request.command, self.timeline.head
         with self.journal.writing():
-            if self.timeline.head != head and (answers or isinstance(command, Amendment | Undo | Redo)):
-                raise Refused("Another terminal has just changed the fight. Look, and try again.")
+            if self.timeline.head != head:
+                refuse_if_about_the_head(request, bool(answers))
             if isinstance(command, Undo | Redo):
                 return self._move_head("undo" if isinstance(command, Undo) else "redo")
             entry = self._entry(command, request, answers)
@@ -153,7 +160,11 @@ class Session:
         chance = RandomDice(f"{self._seed}:{entry_id}")
         dice = TableDice(chance, request.typed, amended.dice if amended else None, given, asking)
         events, after = resolve(self.rules, before, command, dice, amendments)
-        if request.typed and (dice.by_chance or dice.unused):
+        secret = request.secret or bool(amended and amended.secret)
+        if secret:
+            events = [_kept_secret(each) for each in events]
+        typed = (*(amended.typed if amended else ()), *request.typed)
+        if typed and (dice.by_chance or dice.unused):
             events.append(FacesTyped(tuple(dice.by_chance), tuple(dice.unused)))
         return Entry(
             id=entry_id,
@@ -164,7 +175,15 @@ class Session:
             dice=dice.fallen,
             amends=amended.id if amended else None,
             amendments=amendments,
-            secret=request.secret or bool(amended and amended.secret),
+            typed=typed,
+            secret=secret,
             round=after.round,
             finished=is_finished(after),
         )
+
+
+def _kept_secret(event: Event) -> Event:
+    """An effect outlasts its entry, so it must carry the secret itself."""
+    return (
+        replace(event, effect=replace(event.effect, secret=True)) if isinstance(event, EffectAdded) else event
+    )

@@ -28,10 +28,10 @@ def folded(text: str) -> str:
     return " ".join(in_ascii(text).lower().split())
 
 
-def suggestion(word: str, known: Iterable[str]) -> str:
+def suggestion(word: str, known: Iterable[str], closeness: float = 0.6) -> str:
     """Return ` Did you mean X?` for a near miss, and otherwise nothing."""
     from difflib import get_close_matches
 
     spellings = {folded(each): each for each in known}
-    close = get_close_matches(folded(word)[:80], spellings, n=1)
+    close = get_close_matches(folded(word)[:80], spellings, n=1, cutoff=closeness)
     return f' Did you mean "{spellings[close[0]]}"?' if close else ""

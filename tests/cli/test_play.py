@@ -197,3 +197,57 @@ def test_a_full_disk_refuses_the_command_and_keeps_the_rest(tmp_path):
     lines = [json.loads(line) for line in done.stdout.splitlines()]
     assert (done.returncode, lines[0]["ok"], lines[-1]["error"][:8]) == (1, True, "Not done")
     assert damage_in(journal) == sum(each["ok"] for each in lines) == 9999 - lines[-1]["creatures"][0]["hp"]
+
+
+def test_plain_mode_never_undoes_what_another_terminal_did_unseen(tmp_path):
+    journal = tmp_path / "fight.jsonl"
+    run("play", "--journal", journal, commands=["add Oaf ac 9 hp 9999"])
+    with start(journal) as process:
+
+        def answer(line):
+            process.stdin.write(line)
+            process.stdin.flush()
+            return json.loads(process.stdout.readline())
+
+        answer(b"o1 -1\n")
+        run("play", journal, commands=["o1 -50"])
+        assert "Another terminal" in answer(b"undo\n")["error"]
+    assert damage_in(journal) == 51
+
+
+def test_plain_mode_gives_odds_and_says_when_a_roll_is_certain():
+    _, out, _ = run("play", "--rules", "srd-5.1", commands=[*FIGHT, "odds attack ana", "check ana str 25"])
+    assert "45%" in out
+    assert "Before the roll: cannot succeed\n" in out
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("deep.toml", ".".join("a" * 50_000) + " = 1", "nested more than 40 deep"),
+        ("twice.json", '{"creature": [], "creature": []}', '"creature" is given twice'),
+        ("smart.toml", "title = “Mill”", "word processor"),
+        ("long.toml", "version = " + "9" * 6000, "far too long"),
+        (
+            "big.toml",
+            f'[[creature]]\nname="A"\nac=1\nhp=1\ncount=2000\nnote="{"x" * 20_000}"\ntext="{"x" * 20_000}"',
+            "MB of stat blocks",
+        ),
+    ],
+    ids=lambda value: value[:10],
+)
+def test_a_file_past_a_limit_or_unclear_is_refused(tmp_path, name, text, message):
+    (tmp_path / name).write_text(text, "utf-8")
+    status, _, err = run("check", tmp_path / name)
+    assert (status, message in err) == (1, True), err
+
+
+def test_a_recap_replaces_only_a_recap_and_a_loop_of_links_is_an_ordinary_error(tmp_path):
+    export = ("export", "ambush-at-the-ford", "-o")
+    (tmp_path / "mine.json").write_text('{"creature": []}')
+    assert run(*export, tmp_path / "mine.json")[0] == 1
+    assert [run(*export, tmp_path / "recap.json")[0] for _ in range(2)] == [0, 0]
+    (tmp_path / "loop").symlink_to("loop")
+    for arguments in (export, ("play", "--journal")):
+        status, _, err = run(*arguments, tmp_path / "loop")
+        assert (status, "symbolic links" in err) == (1, True)

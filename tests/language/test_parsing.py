@@ -247,3 +247,13 @@ def test_no_line_causes_anything_but_a_refusal(table):
             if table.session.timeline.line and line.split()[0] in ("remove", "kill", "undo"):
                 table.do("redo" if line.startswith("undo") else "undo")
     assert accepted > 100
+
+
+def test_a_name_outlives_the_label_of_one_who_left():
+    assert (
+        Table("d20", "add Ana pc ac 1 hp 5", "remove ana", "add Ana pc ac 1 hp 5", "ana -1")["ana2"].hp == 4
+    )
+
+
+def test_a_library_name_needs_no_hyphens():
+    assert Table("srd-5.1", "add saber toothed tiger, will o wisp").order == "S1 W1"

@@ -69,7 +69,7 @@ def test_each_of_a_group_attacks_unless_it_cannot():
     table = Table(
         "d20", "add 3 Pawn ac 9 hp 9, Ana pc ac 12 hp 30", "action p* jab +2 1d4", "cond p2 stunned"
     )
-    assert table.do("attack ana by p* rolled 10 1 10 4")["ana"].hp == 25
+    assert table.do("attack ana by p* rolled 10 11 1 4")["ana"].hp == 25
     assert len(table.tests) == 2
 
 
@@ -169,7 +169,10 @@ def test_legendary_actions_are_offered_between_turns_and_come_back():
 
 def test_a_spell_holds_its_effects_by_concentration():
     hold = a.Action(
-        "Hold", (a.Save("wis", 15, failure=(a.AddEffect("paralyzed", a.Duration(1)),)),), concentration=True
+        "Hold",
+        (a.Save("wis", 15, failure=(a.AddEffect("paralyzed", a.Duration(1)),)),),
+        concentration=True,
+        qualities=("magical",),
     )
     table = monster(hold).do("use hold on ana rolled 2", "use hold on bo rolled 2")
     assert (table.has("ana"), table.has("bo")) == ([], ["paralyzed"])
@@ -323,3 +326,56 @@ def test_the_dead_can_still_burst():
     table = Table("srd-5.2", "add Ana pc ac 5 hp 30, magma mephit", "kill m1")
     assert table.do("use death burst on ana by m1 rolled 2 3 4")["ana"].hp == 23
     table.refuses("attack ana by m1", "dead")
+
+
+def test_one_attack_at_several_targets_takes_all_its_d20s_first():
+    table = monster(CLAW).do("attack ana,bo rolled 2 15 6")
+    assert ([each.natural for each in table.tests], table["ana"].hp, table["bo"].hp) == ([2, 15], 30, 24)
+
+
+@pytest.mark.parametrize(
+    ("attack", "spared", "victim", "condition"),
+    [
+        ("by wolf", "adult red dragon", "bandit", "prone"),
+        ("with claw by ghoul", "zombie", "bandit", "paralyzed"),
+    ],
+)
+def test_a_rider_spares_the_wrong_size_or_type(attack, spared, victim, condition):
+    table = Table("srd-5.2", f"add wolf, ghoul, {spared}, {victim}, Ana pc ac 9 hp 30")
+    for target, expected in ((spared, []), (victim, [condition]), ("ana", [condition])):
+        assert (
+            table.do(f"attack {target} {attack} rolled 19 1 1").has(
+                target[0] + "1" if target != "ana" else "ana"
+            )
+            == expected
+        )
+
+
+@pytest.mark.parametrize("release", ["kill g1", "cond g1 stunned", "remove g1", "clear ana grappled"])
+def test_a_grapple_and_what_hangs_on_it_end_together(release):
+    table = Table("srd-5.1", "add Ana pc ac 12 hp 99, giant constrictor snake")
+    assert table.do("attack ana with constrict by g1 rolled 15").has("ana") == ["grappled", "restrained"]
+    assert table.do(release).has("ana") == []
+
+
+def test_a_spell_that_is_thrown_off_needs_no_more_concentration():
+    table = duel().do("cast hold person on o1 dc 15 rolled 2", "next", "next rolled 15")
+    assert (table.has("o1"), table["ana"].concentrating) == ([], None)
+
+
+def test_whom_a_spell_knocks_prone_stays_so():
+    table = duel().do("cast hideous laughter on o1 dc 15 rolled 2", "clear ana concentration")
+    assert table.has("o1") == ["prone"]
+
+
+def test_the_log_gives_the_amendments_that_stand_and_the_dice_that_were_not_typed():
+    table = duel().do("attack o1 rolled 2", "overrule ana success")
+    assert "rolled here" in table.log
+    assert table.do("halve o1", "overrule ana failure").log.count("Amended") == 1
+    assert table["o1"].spent == {}
+
+
+def test_the_work_of_one_command_has_a_limit():
+    table = Table("srd-5.1", "add 200 mage, 200 tarrasque")
+    table.refuses("use fireball on t* by m*", "One command may")
+    table.do("action m* hail +99 1000d2 fire").refuses("attack t1 with hail by m*", "100,000 dice")

@@ -228,3 +228,55 @@ def test_a_save_ends_it_at_the_end_of_the_bearers_own_turns():
 def test_next_takes_the_ending_turns_dice_and_then_the_starting_turns():
     table = duel().do("next", "cond o1 poisoned save con 13", "damage ana 30", "next rolled 14 3")
     assert [(each.name, each.natural) for each in table.tests] == [("con", 14), ("death", 3)]
+
+
+@pytest.mark.parametrize("rules", ["srd-5.2", "d20", "dodge"])
+def test_a_passing_level_leaves_the_lasting_ones(rules):
+    table = duel(rules).do("cond o1 exhaustion 2", "cond o1 exhaustion 1r", "cond o1 exhaustion")
+    assert table.do("attack ana by o1 rolled 10").test.total == 14 - 8
+    assert table.do("next", "next", "attack ana by o1 rolled 10").test.total == 14 - 6
+
+
+def test_exhaustion_kills_at_6_in_2014_too():
+    assert duel("srd-5.1").do("cond ana exhaustion 6")["ana"].status == "dead"
+
+
+def test_an_effect_that_runs_out_leaves_the_concentration_that_the_gm_declared():
+    table = duel().do("concentrate ana wards", "cond o1 poisoned 1r from ana", "next", "next")
+    assert (table.has("o1"), table["ana"].concentrating) == ([], "wards")
+
+
+def test_like_effects_do_not_stack_whatever_their_letter_case():
+    assert duel().do("effect ana ward +2 ac", "effect ana WARD +2 ac").defence("ana") == 17
+
+
+@pytest.mark.parametrize(
+    ("rules", "condition", "expected"),
+    [
+        ("srd-5.2", "invisible", 18),
+        ("srd-5.2", "incapacitated", 4),
+        ("srd-5.1", "invisible", 9),
+        ("srd-5.1", "poisoned", 4),
+        ("srd-5.1", "exhaustion", 4),
+        ("d20", "surprised", 4),
+        ("dodge", "surprised", 4),
+    ],
+)
+def test_conditions_on_initiative(rules, condition, expected):
+    faces = {18: "9 18", 4: "9 4", 9: "9 18"}[expected]
+    table = Table(rules, "add Oaf ac 9 hp 9", f"cond o1 {condition}", f"start rolled {faces}")
+    assert table["o1"].initiative == expected
+
+
+@pytest.mark.parametrize(("rules", "taken"), [("srd-5.1", 0), ("srd-5.2", 4)])
+def test_poison_against_the_petrified(rules, taken):
+    assert duel(rules).do("cond o1 petrified", "damage o1 9 poison")["o1"].hp == 60 - taken
+
+
+def test_the_surprised_have_no_reaction_in_2014():
+    duel("srd-5.1").do("surprise o1", "attack o1 rolled 15 1").refuses("react o1 +9", "surprised")
+
+
+@pytest.mark.parametrize(("change", "turns"), [("kill bo", 2), ("remove bo", 2), ("move bo before ana", 1)])
+def test_rounds_end_at_the_place_of_the_turn_in_which_they_began(change, turns):
+    assert turns_until_gone(trio().do("next", "cond ana charmed 1r", "next", change)) == turns

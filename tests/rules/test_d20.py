@@ -5,6 +5,7 @@ import pytest
 from tests.table import Table, duel
 from tracker.model.creature import Creature
 from tracker.model.events import GroupChecked
+from tracker.model.ruleset import Naturals
 
 
 @pytest.mark.parametrize(("face", "hit"), [(6, False), (7, True)])
@@ -260,3 +261,35 @@ def test_announced_and_rolled_saves_mix():
     table = Table("d20", "add 3 Pawn ac 9 hp 30 dex 14", "save p* dex 12 rolled =11 ? 11")
     assert [(each.total, each.natural) for each in table.tests[::2]] == [(11, None), (13, 11)]
     assert table.tests[1].total == table.tests[1].natural + 2
+
+
+def test_an_origin_and_training_grant_proficiency_once_and_dodge_has_passives_and_contests():
+    table = duel("dodge", ana="strength 1 origin sailor prof climbing", oaf="agility 2")
+    assert table.do("passive ana climbing").test.total == 13
+    table.do("contest ana climbing o1 agility rolled 10 10")
+    assert [(each.total, each.success) for each in table.tests] == [(13, True), (12, False)]
+
+
+def test_a_mistyped_skill_is_not_taken_for_a_new_one():
+    duel("dodge").refuses("check ana climbnig 10 using strength", 'Did you mean "climbing"')
+    duel("dodge").refuses("add Bo pc dodge 9 hp 9 prof reflx", 'Did you mean "reflex"')
+    duel("dodge").refuses("add Bo pc dodge 9 hp 9 prof reflex, Grunt dodge 3", "Grunt")
+
+
+def test_our_assumptions_are_settings():
+    table = duel(ana="level 5 half stealth", half_proficiency="up")
+    assert table.do("check ana stealth rolled 10").test.total == 12
+    table = duel("d20", ana="str 30", contest_naturals="decides").do("contest ana str o1 str rolled 19 20")
+    assert [each.success for each in table.tests] == [False, True]
+    assert duel(naturals=Naturals(attack="nothing")).do("attack o1 +20 rolled 1").test.success
+
+
+@pytest.mark.parametrize(
+    "command", ["action o1 zap save dex 40 1d6", "cast fireball on o1 dc 45", "add Bo pc ac 9 hp 9 dc 2"]
+)
+def test_d20_bounds_a_dc_wherever_it_is_typed(command):
+    duel("d20").refuses(command, "5 to 30")
+
+
+def test_a_signed_attribute_is_a_modifier():
+    assert duel(ana="str +3 dex -1")["ana"].creature.attributes == {"str": 16, "dex": 8}

@@ -197,6 +197,7 @@ def concentrating(rules="srd-5.2"):
         ("srd-5.2", 80, "con", 30),
         ("srd-5.1", 80, "con", 40),
         ("dodge", 23, "fortitude", 11),
+        ("dodge", 80, "fortitude", 30),
     ],
 )
 def test_damage_calls_for_a_concentration_save(rules, damage, save, dc):
@@ -232,3 +233,29 @@ def test_the_end_of_a_fight_is_noticed():
     table.do("wave", "damage p1 1")
     assert (winner(table.state), is_finished(table.state), experience(table.state)) == ("party", True, 460)
     assert (winner(downed().state), is_finished(downed().state)) == ("foes", False)
+
+
+def test_adamantine_gets_past_what_it_should():
+    assert duel(oaf="immune slashing nonadamantine").do("damage o1 8 slashing adamantine")["o1"].hp == 52
+
+
+def test_becoming_stable_clears_the_count():
+    assert downed().do("damage ana 1", "stabilise ana")["ana"].death_failures == 0
+
+
+def test_damage_at_0_is_a_failure_even_into_temporary_hit_points():
+    ana = downed().do("temp ana 40", "damage ana 35")["ana"]
+    assert (ana.status, ana.death_failures, ana.temp_hp) == ("dying", 1, 5)
+
+
+def test_the_dying_cannot_be_woken_without_healing():
+    downed().refuses("clear ana unconscious", "Heal")
+
+
+def test_ongoing_damage_tests_concentration():
+    table = concentrating().do("effect ana burning ongoing 2 fire", "next", "next rolled 3")
+    assert (table["ana"].concentrating, table.has("o1")) == (None, [])
+
+
+def test_the_maximum_stays_within_what_a_file_can_hold():
+    assert duel(ana="hp 1000000").do("maxhp ana +1000000")["ana"].max_hp == 1_000_000

@@ -12,7 +12,7 @@ from tracker.library.spells import find_spell, spell_names
 from tracker.model import action as a
 from tracker.model import commands as c
 from tracker.model.creature import Creature
-from tracker.model.state import Effect, Recruit, State
+from tracker.model.state import Effect, Expiry, Recruit, State
 from tracker.rules.resolve import resolve
 from tracker.storage.encounters import (
     Encounter,
@@ -291,7 +291,8 @@ def test_a_moment_of_a_fight(tmp_path):
     )
     recruits = recruits_of(state)
     hurt = Recruit(rat, hp=5, effects=(Effect(0, "poisoned"),))
-    assert recruits == (Recruit(rat, 2), hurt, Recruit(wyrm, hidden=True), late)
+    blind = Recruit(rat, effects=(Effect(0, "blinded", expiries=(Expiry(None, round=2),)),))
+    assert recruits == (blind, Recruit(rat), hurt, Recruit(wyrm, hidden=True), late)
     assert saved_and_read(tmp_path / "f.toml", Encounter("Now", rules, "", recruits)).recruits == recruits
 
 

@@ -208,3 +208,20 @@ def test_a_branch_is_listed_at_its_round_and_a_sample_is_never_written_to(table)
     assert saved_fights()[0].round == 2
     with pytest.raises(Refused, match="is a sample"):
         Session.resume(next(iter(recorded_samples().values())))
+
+
+@pytest.mark.parametrize(
+    "spoil", [lambda text: text.replace(b"Ogg", b"Egg", 1), lambda text: text + b"junk\n"]
+)
+def test_damage_during_a_fight_is_left_alone_and_the_fight_goes_on_in_a_sound_file(table, path, spoil):
+    spoilt = spoil(path.read_bytes())
+    path.write_bytes(spoilt)
+    os.utime(path, (1, 1))
+    table.do("damage ogg 8")
+    assert (path.read_bytes(), hp_in(table.session.journal.path)) == (spoilt, 84)
+
+
+def test_a_journal_that_was_only_touched_goes_on_in_place(table, path):
+    os.utime(path, (1, 1))
+    table.do("damage ogg 8")
+    assert (table.session.journal.path, table.session.journal.notices, hp_in(path)) == (path, [], 84)

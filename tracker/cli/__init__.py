@@ -63,21 +63,19 @@ class _LazyGroup(click.Group):
         command: click.Command = import_module(f"tracker.cli.{SUBCOMMANDS[cmd_name]}").command
         return command
 
-    def invoke(self, ctx: click.Context) -> Any:
+    def main(self, *arguments: Any, **options: Any) -> Any:
         _tolerate_any_locale()
         try:
-            return super().invoke(ctx)
+            return super().main(*arguments, **options)
         except TrackerError as error:
             complain(error)
-        except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError, EOFError):
-            raise
         except OSError as error:
             complain(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}.")
         except Exception as error:
             from tracker.storage.crashes import report_crash
 
             complain(report_crash(error, "To go back to a fight: tracker play --resume"))
-        raise click.exceptions.Exit(1)
+        sys.exit(1)
 
 
 @click.group(

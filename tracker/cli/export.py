@@ -61,6 +61,7 @@ def _writer(kind: str) -> "Callable[[Recap], str]":
 def _write(path: Path, content: bytes) -> None:
     from tracker.storage.atomic import write_atomically
     from tracker.storage.fights import is_journal
+    from tracker.storage.rosters import SUFFIXES
 
     try:
         if path.exists() and not path.is_file():  # a pipe or a device is written to, never replaced
@@ -68,6 +69,18 @@ def _write(path: Path, content: bytes) -> None:
             return
         if is_journal(path):
             raise Refused(f"{path} is a fight's journal, and a recap will not replace it. Name another file.")
+        if path.suffix.lower() in SUFFIXES and path.exists() and not _is_recap(path):
+            raise Refused(
+                f"{path} may be an encounter or a party, and a recap will not replace it. Name another file."
+            )
     except OSError as error:
         raise NotStored(f"{path}: could not be written: {error.strerror}.") from error
     write_atomically(path, content)
+
+
+def _is_recap(path: Path) -> bool:
+    from tracker.views.recap.data import FORMAT
+
+    with path.open("rb") as file:
+        start = file.read(100)
+    return not start or FORMAT.encode() in start

@@ -2,19 +2,21 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 
 from tracker.cli import complain
 from tracker.cli.replies import reply
 from tracker.dice import RollNeeded, Typed
-from tracker.errors import Refused, TrackerError
-from tracker.language import GLOSSARY, SHORT_FORMS, VERBS, Scene, parse
+from tracker.errors import BadFile, Refused, TrackerError
+from tracker.language import GLOSSARY, SHORT_FORMS, VERBS, Scene, parse, preview
 from tracker.language.real_dice import gives_totals, read_roll
 from tracker.language.scene import take_who
-from tracker.model.commands import Request
+from tracker.model.commands import CallCheck, CallSave, Request
+from tracker.model.entry import Entry
 from tracker.model.events import TurnStarted
 from tracker.phrases.words import MAX_LINE, Words
 from tracker.rules.victory import winner
-from tracker.session import Outcome, Session
+from tracker.session import Outcome, Session, refuse_if_about_the_head
 from tracker.text import printable
 from tracker.views.lines import Line, plain
 from tracker.views.log import entry_lines
@@ -25,6 +27,7 @@ from tracker.views.turn import reminder_lines, summary_lines
 OWN_COMMANDS = (
     ("status", "The initiative list"),
     ("show WHO", "A creature's stat block and conditions"),
+    ("odds COMMAND", "What a command would do, and its chances"),
     ("keep party|encounter NAME", "Save the party, or the fight as it stands"),
     ("help [VERB]", "These commands"),
     ("quit", "Stop. The fight is already saved"),
@@ -80,7 +83,8 @@ class _Table:
     def greet(self) -> None:
         header = self.session.timeline.header
         self._give_notices()
-        self.say([f"{header.title} ({header.rules.name}). Journal: {self.session.journal.path}"])
+        resumed = "Resumed: " if self.session.timeline.records else ""
+        self.say([f"{resumed}{header.title} ({header.rules.name}). Journal: {self.session.journal.path}"])
         self.say(header.notes.splitlines())
         self.say(roster_lines(header.rules, self.session.state))
         if self.prompt:
@@ -89,20 +93,38 @@ class _Table:
     def run(self, text: str, number: int) -> None:
         outcome = error = None
         try:
-            self.session.journal.catch_up()
+            surprised = self._catch_up()
             scene = Scene.at_head(self.session.timeline)
             words = Words(text)
             if own := _OWN.get(words.peek()):
                 words.take()
                 self.say(own(words, scene, self.session))
             else:
-                outcome = self._submit(parse(text, scene))
+                request = parse(text, scene)
+                if surprised:
+                    refuse_if_about_the_head(request)
+                self._say_if_certain(request, scene)
+                outcome = self._submit(request)
                 self._tell(outcome, scene)
         except TrackerError as refusal:
             self.refused, error = True, str(refusal)
             complain(error if self.prompt else f"line {number}: {error}")
         self._give_notices()
         self.answer(outcome, error)
+
+    def _catch_up(self) -> bool:
+        """Tell what another terminal has done, and return whether it has done anything."""
+        timeline = self.session.timeline
+        known = len(timeline.records)
+        with suppress(BadFile):  # the next write goes on in a sound file, and says so
+            self.session.journal.catch_up()
+        for record in timeline.records[known:] if not self.as_json else ():
+            if isinstance(record, Entry):
+                lines = entry_lines(timeline.rules, timeline.state_after(record.id), record)
+                self.say(f"Another terminal: {plain(each)}" for each in lines)
+            else:
+                self.say([f"Another terminal: {record.by}"])
+        return len(timeline.records) > known
 
     def answer(self, outcome: Outcome | None, error: str | None) -> None:
         if self.as_json:
@@ -112,6 +134,14 @@ class _Table:
     def _give_notices(self) -> None:
         while self.session.journal.notices:
             complain(self.session.journal.notices.pop(0))
+
+    def _say_if_certain(self, request: Request, scene: Scene) -> None:
+        if not self.as_json and isinstance(request.command, CallSave | CallCheck):
+            from tracker.views.odds import request_odds
+
+            self.session.rehearse(request)
+            odds = request_odds(scene.rules, scene.state, request)
+            self.say(f"Before the roll: {text.strip()}" for text, role in odds if role == "warning")
 
     def _submit(self, request: Request) -> Outcome:
         answers: dict[str, tuple[Typed, ...]] = {}
@@ -162,6 +192,15 @@ def _show(words: Words, scene: Scene, session: Session) -> list[Line]:
     return combatant_lines(scene.rules, scene.state, who)
 
 
+def _odds(words: Words, scene: Scene, session: Session) -> list[Line | str]:
+    from tracker.views.odds import request_odds
+
+    request = parse(words.rest(), scene)
+    session.rehearse(request)
+    odds = request_odds(scene.rules, scene.state, request)
+    return [preview(request, scene), odds] if odds else [preview(request, scene)]
+
+
 def _keep(words: Words, scene: Scene, session: Session) -> list[str]:
     from tracker.library.keeping import keep_encounter, keep_party
 
@@ -187,6 +226,7 @@ def _help(words: Words, scene: Scene, session: Session) -> list[str]:
 _OWN: dict[str, Callable[[Words, Scene, Session], Iterable[Line | str]]] = {
     "status": _status,
     "show": _show,
+    "odds": _odds,
     "keep": _keep,
     "help": _help,
 }

@@ -1,5 +1,6 @@
 """`tracker play`, and `tracker` by itself."""
 
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -93,7 +94,7 @@ def _journal_to_resume(file: str | None, journal: Path | None, latest: bool) -> 
             raise Refused("There is no unfinished fight to resume.")
         return found.path
     if file and is_journal(Path(file)):
-        if journal and journal.resolve() != Path(file).resolve():
+        if journal and os.path.realpath(journal) != os.path.realpath(file):
             raise click.UsageError("FILE is a journal already. To copy a fight, branch it in tracker replay.")
         return Path(file)
     return journal if journal and journal.is_file() and journal.stat().st_size else None

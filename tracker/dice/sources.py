@@ -12,6 +12,8 @@ from tracker.dice.notation import Expression
 from tracker.dice.rolling import Roll, roll_with
 from tracker.errors import Refused
 
+MAX_FACES = 100_000  # in one command
+
 
 class Total(Struct, frozen=True, gc=False):
     """A whole result as a player announces it, with every modifier already added."""
@@ -111,6 +113,8 @@ class TableDice:
 
     def _new_face(self, sides: int, typed: Typed) -> int:
         if typed is None:
+            if len(self.by_chance) >= MAX_FACES:
+                raise Refused(f"One command may roll at most {MAX_FACES:,} dice.")
             self.by_chance.append(self._chance.face(sides))
             return self.by_chance[-1]
         if isinstance(typed, Total):

@@ -16,6 +16,7 @@ from tracker.phrases.choosing import choose
 from tracker.phrases.damage import is_amount, take_damage
 from tracker.phrases.words import Words
 from tracker.rules.actions import MAX_SLOT, action_named, options_for
+from tracker.rules.d20 import check_typed_dc
 from tracker.text import folded
 
 
@@ -111,6 +112,7 @@ def take_spell(words: Words, scene: Scene, caster: Combatant) -> Action:
     creature = caster.creature
     dc = _ahead(words, "dc", lambda: words.number("a DC", 1))
     if isinstance(dc, int):
+        check_typed_dc(scene.rules, dc)
         creature = replace(creature, spell_dc=dc, spell_attack=None)
     spell = find_spell(scene.rules, name, creature)
     if not _has_casting(creature) and any(isinstance(step, Attack | Save) for step in spell.steps):

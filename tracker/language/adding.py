@@ -1,6 +1,7 @@
 """`add`, with its fields, and the commands that give a creature an action."""
 
 from collections.abc import Collection
+from itertools import takewhile
 from typing import Any
 
 from msgspec.structs import replace
@@ -9,6 +10,7 @@ from tracker.errors import Refused
 from tracker.language.acting import take_spell
 from tracker.language.conditions import evasion
 from tracker.language.scene import Scene, take_targets, take_who
+from tracker.language.testing import take_own_skill
 from tracker.model import action as a
 from tracker.model.base import MAX_CREATURES
 from tracker.model.commands import Add, GiveAction
@@ -20,6 +22,8 @@ from tracker.phrases.choosing import listed, matches
 from tracker.phrases.damage import is_amount, take_amount, take_damage
 from tracker.phrases.difficulty import take_attribute, take_dc, take_save
 from tracker.phrases.words import Words
+from tracker.rules.d20 import check_typed_dc
+from tracker.rules.figures import score_for
 
 _FLAGS: dict[str, dict[str, Any]] = {
     "pc": {"side": "party"},
@@ -151,7 +155,9 @@ class _Fields:
         elif word in _DEFENCES:
             self._take_defences(word)
         else:
-            self.attributes[self._attribute(word) or word] = words.number(word)
+            is_modifier = words.peek()[0] in "+-" and rules.attribute_values == "score"
+            value = words.number(word)
+            self.attributes[self._attribute(word) or word] = score_for(value) if is_modifier else value
         return True
 
     def _extend(self, field: str, items: Collection[Any]) -> None:
@@ -179,7 +185,7 @@ class _Fields:
             else:
                 found.append(
                     words.maybe_pick(options)
-                    or (words.take(what).lower() if any_word else words.pick(options, what))
+                    or (take_own_skill(words, options, what) if any_word else words.pick(options, what))
                 )
             if words.peek() != "," or not self._list_goes_on(options, any_word):
                 return found
@@ -200,11 +206,9 @@ class _Fields:
                 )
             if not length or not (words.peek(length) in ("", ",", *_UNLESS) or self.at_field(length)):
                 return False
-            # A creature's own hit points, given a second time, belong to another creature.
-            ahead = length
-            while words.at + ahead < len(words.words) and words.peek(ahead) not in (",", "hp"):
-                ahead += 1
-            return not (words.peek(ahead) == "hp" and "hp" in self.stats)
+            # A defence or hit points, given a second time, belong to another creature.
+            rest = takewhile(",".__ne__, map(words.peek, range(length, len(words.words) - words.at)))
+            return not any(self._numbers.get(word) in {"defence", "hp"} & self.stats.keys() for word in rest)
         finally:
             words.at = at
 
@@ -219,6 +223,7 @@ class _Fields:
             except Refused as error:
                 needs = f"{self.rules.defence.lower()} N hp N"
                 raise type(error)(f"{error} To make one up, give both: {needs}") from error
+        check_typed_dc(self.rules, self.stats.get("spell_dc"))
         if "hp" in self.stats:
             base = replace(base, hit_dice="")  # so that a house rule does not roll over them
         lists = {
@@ -240,6 +245,7 @@ def action(words: Words, scene: Scene) -> GiveAction:
         step = a.Heal(take_amount(words))
     elif kind == "save":
         save, dc = take_save(words, rules), take_dc(words, rules)
+        check_typed_dc(rules, dc)
         damage, qualities = take_damage(words, rules)
         step = a.Save(save, dc, damage, bool(words.accept("half")))
     else:

@@ -67,7 +67,9 @@ def take_who(words: Words, scene: Scene, what: str = "a creature") -> Combatant:
     words.expect(lambda: scene.words_for_targets(many=False))
     if found := scene.by_label.get(words.peek()):
         name, length = words.name_among(scene.by_name, offer=False)
-        if length < 2 or name not in scene.by_name:  # "Ana Vale" is one name, not Ana and a stray word
+        if (
+            length < 2 and not found.left
+        ) or name not in scene.by_name:  # "Ana Vale" is one name, not Ana and a stray word
             words.take()
             if found.left:
                 raise Refused(f"{found.label} has left the fight.")

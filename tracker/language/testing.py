@@ -1,5 +1,7 @@
 """Commands that call for a save, a check or a contest."""
 
+from collections.abc import Collection
+
 from msgspec.structs import replace
 
 from tracker.errors import Refused
@@ -10,6 +12,7 @@ from tracker.phrases.choosing import choose, matches
 from tracker.phrases.damage import QUALITIES, is_amount, take_damage
 from tracker.phrases.difficulty import maybe_dc, spellings, take_attribute, take_dc, take_save
 from tracker.phrases.words import Words
+from tracker.text import suggestion
 
 
 def save(words: Words, scene: Scene) -> CallSave:
@@ -48,14 +51,25 @@ def known_skills(scene: Scene, targets: tuple[int, ...]) -> list[str]:
     return [each for each in dict.fromkeys(skills) if each not in taken]
 
 
+def take_own_skill(words: Words, known: Collection[str], what: str) -> str:
+    """Where a skill may have any name, a slip of the finger must not quietly make a new one."""
+    quoted, name = words.quoted, words.take(what).lower()
+    if not name[:1].isalpha():
+        raise Refused(f'"{name}" is not {what}.')
+    if not quoted and (hint := suggestion(name, known, closeness=0.8)):
+        raise Refused(f'"{name}" is new here.{hint} For a skill of that name, put it in quotes.')
+    return name
+
+
 def _take_skill(words: Words, scene: Scene, targets: tuple[int, ...]) -> Attempt:
     rules, skills = scene.rules, known_skills(scene, targets)
     attributes = spellings(rules, rules.attributes, words.peek())
     name = words.maybe_pick([*attributes, *skills])
     if name is None:
-        name = words.take("a skill or an attribute").lower()
-        if not rules.any_skill or not name[:1].isalpha():
-            choose(name, [*rules.attributes, *skills], "a skill or an attribute")
+        what, known = "a skill or an attribute", [*rules.attributes, *skills]
+        name = (
+            take_own_skill(words, known, what) if rules.any_skill else choose(words.take(what), known, what)
+        )
     return Attempt(attribute=attributes[name]) if name in attributes else Attempt(skill=name)
 
 

@@ -22,7 +22,7 @@ from tracker.storage.encounters import (
     recruits_of,
     save_encounter,
 )
-from tracker.storage.parties import find_party, party_names, save_party
+from tracker.storage.parties import find_party, party_names, party_path, save_party
 from tracker.storage.shapes import key_of
 from tracker.text import folded
 
@@ -111,8 +111,15 @@ def party_among(recruits: Iterable[Recruit], rules: RuleSet) -> str:
 
 
 def keep_party(header: Header, state: State, name: str) -> Path:
-    """A party of that name is replaced: that is how hit points carry over to the next fight."""
-    return save_party(name, header.rules, recruits_of(state))
+    """Bring the party of that name up to date, keeping its members who were not in this fight."""
+    recruits, path = recruits_of(state), party_path(name)
+    members = open_party(path, header.rules) if path.exists() else ()
+    away = absent(members, recruits)
+    if members and len(away) == len(members):
+        raise Refused(f"{path} holds another party. Choose another name.")
+    if has_comments(path):
+        raise Refused(f"{path} has comments, which saving would lose. Choose another name.")
+    return save_party(name, header.rules, (*recruits, *away))
 
 
 def keep_encounter(header: Header, state: State, title: str, *, replace: bool = False) -> Path:

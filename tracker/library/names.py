@@ -7,6 +7,7 @@ from tracker.errors import Refused
 from tracker.phrases.choosing import ambiguous, matches
 from tracker.text import folded, suggestion
 
+_WORD = re.compile("[a-z0-9]+")  # so that hyphens and apostrophes need not be typed
 _PLURALS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("i", "us"))
 _FORM = re.compile(r"(?:, | \(| )(?:human(?:oid)?|hybrid|bat|bear|boar|mist|rat|tiger|vampire|wolf) form\)?$")
 _INDEXED = re.compile(r"([^,]+), ([^,(]+?)( \(.*)?")
@@ -42,7 +43,7 @@ def _readings(wanted: str, keys: Collection[str]) -> Iterator[list[str]]:
     yield [wanted] if wanted in keys else matches(wanted, keys)
     yield [key for key in singulars(wanted) if key in keys]
     yield [key for key in other_names(wanted) if key in keys][:1]
-    words = wanted.split()
-    begun = (key.split() for key in keys if key.startswith(words[0]))
-    yield [" ".join(own) for own in begun if len(own) >= len(words) and all(map(str.startswith, own, words))]
+    words = _WORD.findall(wanted) or [wanted]
+    begun = ((key, _WORD.findall(key)) for key in keys if key.startswith(words[0]))
+    yield [key for key, own in begun if len(own) >= len(words) and all(map(str.startswith, own, words))]
     yield [key for key in keys if key.endswith((f"/{wanted}", f"({wanted})"))]  # "Succubus/Incubus"

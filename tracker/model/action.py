@@ -32,6 +32,14 @@ class Duration(Record):
     dc: int = 0
 
 
+class Victims(Record):
+    """Whom a step can affect. A creature whose size or type is not given is taken to be one of them."""
+
+    largest: str = ""  # size
+    only: tuple[str, ...] = ()  # types
+    unless: tuple[str, ...] = ()
+
+
 class _Step(Record, tag_field="step"):
     pass
 
@@ -56,6 +64,7 @@ class Save(_Step, tag="save"):
     half: bool = False
     failure: "tuple[Step, ...]" = ()
     success: "tuple[Step, ...]" = ()
+    victims: Victims | None = None
 
 
 class Damage(_Step, tag="damage"):
@@ -92,6 +101,8 @@ class AddEffect(_Step, tag="condition"):
     modifiers: tuple[Modifier, ...] = ()
     to: Recipient = "target"
     note: str = ""  # such as "escape DC 13"
+    during: str = ""  # it ends when the effect of this name does
+    victims: Victims | None = None
 
 
 class RemoveEffect(_Step, tag="clear"):

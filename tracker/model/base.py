@@ -8,6 +8,7 @@ MAX_CREATURES = 2_000  # that have ever joined one fight
 MAX_NAME = 100  # characters
 MAX_TEXT = 20_000  # characters in a note or a description
 MAX_STAT = 1_000_000  # the size of any figure in a stat block or a command
+MAX_EVENTS = 50_000  # that one command leads to
 MAX_SWINGS = 100  # that one use of an action unfolds into
 
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from tracker.dice import Fallen
+from tracker.dice import Fallen, Typed
 from tracker.model.commands import AnyAmendment, Command
 from tracker.model.events import Event
 from tracker.model.ruleset import RuleSet
@@ -43,6 +43,7 @@ class Entry(_Line, frozen=True, tag="entry"):
     dice: dict[str, Fallen] = {}
     amends: int | None = None  # the entry that it takes the place of, and that undo goes back to
     amendments: tuple[AnyAmendment, ...] = ()  # all so far, oldest first
+    typed: tuple[Typed, ...] = ()  # after `rolled`, here or in the entry that it amends
     secret: bool = False
     round: int = 0  # with `finished`, lets a list of fights read only each journal's last line
     finished: bool = False

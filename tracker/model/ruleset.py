@@ -20,6 +20,7 @@ class Condition(Record):
     replaces: tuple[str, ...] = ()  # conditions that this one ends, as one degree of cover ends another
     levels: int = 0
     until_next_turn: bool = False  # without a duration, it ends when its bearer's next turn starts
+    held: bool = False  # it ends when its source is incapacitated or gone
     eased_by_rest: bool = False  # a long rest takes off a level, or ends it
 
 
@@ -61,6 +62,7 @@ class RuleSet(Sheet):
     origins: dict[str, tuple[str, ...]] = {}  # -> the skills that it makes proficient
     watchfulness: str = ""  # the skill or attribute whose passive score is shown for the party
     damage_types: tuple[str, ...] = ()
+    sizes: tuple[str, ...] = ()  # the smallest first
     proficiency: tuple[int, ...] = (2,)  # by level; the last holds for all above
     half_proficiency: Literal["down", "up"] = "down"
     difficulties: dict[str, int] = {}

@@ -45,6 +45,9 @@ class Effect(Record):
     magical: bool = False
     downed: bool = False  # it came with dropping, and ends with healing
     note: str = ""
+    during: str = ""  # it ends when the bearer's effect of this name, from the same source, does
+    falls_to: int = 0  # the level that is left when a passing rise in level ends
+    secret: bool = False  # it came in a secret entry, or from someone whom the players could not name
 
 
 class Recruit(Record):
@@ -66,8 +69,10 @@ class Recruit(Record):
     max_hp: int | None = None
     temp_hp: int = 0
     status: Status | None = None  # without it, what its hit points imply
-    effects: tuple[Effect, ...] = ()  # they get new ids, and lose their source and expiries
+    effects: tuple[Effect, ...] = ()  # they get new ids, and the `round` of an expiry is the rounds left
     spent: dict[str, int] = {}
+    death_successes: int = 0
+    death_failures: int = 0
 
 
 class Combatant(Record):

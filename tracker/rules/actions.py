@@ -1,12 +1,17 @@
 """Taking an action: who may, at whom, and what it costs."""
 
+from collections.abc import Sequence
+
+from tracker.dice import TableDice
 from tracker.errors import Refused
 from tracker.model import action as a
 from tracker.model.commands import Adjust, UseAction
 from tracker.model.creature import Creature
 from tracker.model.events import ActionUsed, Noted, SwingsHeld
 from tracker.model.state import Combatant
+from tracker.rules.attacks import attack_key
 from tracker.rules.bearing import why_helpless
+from tracker.rules.d20 import attack_test
 from tracker.rules.effects import begin_concentration
 from tracker.rules.figures import first_attack
 from tracker.rules.resolution import Resolution
@@ -18,8 +23,10 @@ from tracker.rules.resources import (
     trait_costs,
     why_not_acting,
     why_short,
+    why_unavailable,
 )
 from tracker.rules.steps import Aim, Doing, needs_target, with_own_way
+from tracker.rules.testing import adjusted, throw
 from tracker.rules.upcasting import upcast
 
 MAX_SLOT = 20
@@ -62,17 +69,47 @@ def use_action(fight: Resolution, command: UseAction) -> None:
         alive = fight.living(targets)
         targets = tuple(who for who in targets if who in alive)
     if len(command.actors) == 1:
+        if len(targets) > 1:
+            _throw_together(fight, command, command.actors, targets)
         _take(fight, fight.present(command.actors[0]), command, Aim(targets, already_down))
         return
     # In a group, those who cannot act stand by. If none can, the first one's reason is given.
     able = [who for who in dict.fromkeys(command.actors) if not why_helpless(fight.rules, fight.present(who))]
     actors = able or fight.named(command.actors)[:1]
+    _throw_together(fight, command, actors, targets)
     for who in actors:
         aim = Aim(targets, already_down)
         if who != actors[0] and targets and not aim.standing(fight):
             fight.emit(SwingsHeld(who, 1))
         elif who == actors[0] or not why_helpless(fight.rules, fight[who]):
             _take(fight, fight.present(who), command, aim)
+
+
+def _throw_together(
+    fight: Resolution, command: UseAction, actors: Sequence[int], targets: Sequence[int]
+) -> None:
+    """Lone attacks by or at several creatures take their d20s first, as a GM rolls a handful at once.
+
+    The dice are kept by their keys, so each attack finds its own when its time comes.
+    """
+    for who in actors if isinstance(fight.dice, TableDice) else ():
+        actor = fight.present(who)
+        action = command.spell or action_named(actor, command.action)
+        attack = next(iter(action.steps_for(*command.mods.options)), None)
+        if (
+            isinstance(attack, a.Attack)
+            and attack.times == 1
+            and not why_unavailable(fight.rules, actor, action, command.slot)
+        ):
+            for swing, target in enumerate(targets):
+                key = attack_key(f"{who}.0.{swing}", who)
+                throw(
+                    fight,
+                    attack_test(
+                        fight.rules, actor, fight[target], "", attack, adjusted(fight, key, command.mods)
+                    ),
+                    key,
+                )
 
 
 def _take(fight: Resolution, actor: Combatant, command: UseAction, aim: Aim) -> None:

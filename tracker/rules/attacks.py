@@ -70,6 +70,10 @@ def attack_qualities(rules: RuleSet, attacker: Combatant, action: Action) -> Seq
     ]
 
 
+def attack_key(step: str, who: int) -> str:
+    return f"{step}/{who}/attack"
+
+
 def strike(
     fight: Resolution,
     step: str,
@@ -81,7 +85,7 @@ def strike(
     slot: int | None,
 ) -> bool:
     """Roll one attack and deal its damage. Returns whether it hit."""
-    rules, key = fight.rules, f"{step}/{who}/attack"
+    rules, key = fight.rules, attack_key(step, who)
     if fight.amendments:
         mods = adjusted(fight, key, mods)
         defender = react_to_attack(fight, key, target)
@@ -121,7 +125,7 @@ def use_traits(fight: Resolution, attacker: Combatant, mods: Mods, slot: int | N
 def announce_hit(fight: Resolution, command: AnnounceHit) -> None:
     (target,) = fight.living([command.target])
     attacker = fight.present(command.actor) if command.actor else None
-    key = f"hit/{command.actor or 0}/attack"
+    key = attack_key("hit", command.actor or 0)
     mods = adjusted(fight, key, command.mods)
     test = attack_test(fight.rules, attacker, react_to_attack(fight, key, target), "", None, mods)
     tested = judge(fight, Thrown(test, key, Roll("1d20", (), command.total)))

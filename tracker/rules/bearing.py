@@ -33,10 +33,10 @@ def modifiers_of(rules: RuleSet, who: Combatant) -> Sequence[Caused]:
     if id(who.effects) not in known:
         if len(known) >= _REMEMBERED:
             known.clear()
-        found = dict.fromkeys(who.creature.standing_modifiers)
-        for effect in who.effects:
-            found.update(dict.fromkeys(effect_modifiers(rules, effect)))
-        known[id(who.effects)] = who.effects, tuple(found)
+        every = [*who.creature.standing_modifiers]
+        every += [each for effect in who.effects for each in effect_modifiers(rules, effect)]
+        found = {(cause.lower(), modifier): (cause, modifier) for cause, modifier in every}
+        known[id(who.effects)] = who.effects, tuple(found.values())
     return known[id(who.effects)][1]
 
 

@@ -92,7 +92,7 @@ def deal(
     bears_any = modifiers_of(fight.rules, target)
     if bears_any:
         _stop_regeneration(fight, target, harms)
-    if hp or not through:
+    if hp or not amount:
         return
     if spare and (target.hp or fight[who].is_down):
         knock_out(fight, who, source)

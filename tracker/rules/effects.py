@@ -17,6 +17,12 @@ def next_turn_of(state: State, who: int, edge: Edge) -> Expiry:
     return Expiry(who, edge, state.round + 1 if begun else 0)
 
 
+def rounds_until(state: State, expiry: Expiry) -> int:
+    """A round that has begun counts as a whole one."""
+    to_come = expiry.place in state.waiting and expiry.place not in state.delayed
+    return max(expiry.round - max(state.round, 1) + to_come, 1)
+
+
 def timed(state: State, effect: Effect, duration: Duration, whose: int) -> Effect:
     """The effect with a duration that starts now. `whose` is the creature that `until` means."""
     expiries = []
@@ -36,15 +42,18 @@ def add_effect(fight: Resolution, who: int, effect: Effect) -> None:
         fight.emit(e.EffectResisted(who, effect.name))
         return
     condition = rules.conditions.get(effect.name)
+    if effect.source and not condition and (fight[effect.source].hidden or fight[effect.source].alias):
+        effect = replace(effect, secret=True)
     if condition and not (effect.expiries or effect.save):
         if condition.until_next_turn:
             effect = replace(effect, expiries=(next_turn_of(fight.state, who, "start"),))
         elif effect.name == rules.surprise:
             effect = replace(effect, expiries=(next_turn_of(fight.state, who, "end"),))
     leveled = bool(condition and condition.levels)
-    old = next((each for each in bearer.effects if _is_renewed(each, effect, leveled)), None)
+    held = bool(condition and condition.held)
+    old = next((each for each in bearer.effects if _is_renewed(each, effect, leveled, held)), None)
     if condition and leveled:
-        effect = replace(effect, level=min(effect.level or (old.level if old else 0) + 1, condition.levels))
+        effect = _at_its_level(old, effect, condition.levels)
     if condition and condition.replaces:
         end_effects(fight, who, lambda each: each.name in condition.replaces, effect.name)
     fight.emit(e.EffectAdded(who, replace(effect, id=old.id if old else fight.state.effects_made + 1)))
@@ -55,12 +64,30 @@ def add_effect(fight: Resolution, who: int, effect: Effect) -> None:
     _follow_change(fight, bearer)
 
 
-def _is_renewed(old: Effect, new: Effect, leveled: bool) -> bool:
+def _passes(effect: Effect) -> bool:
+    return bool(effect.expiries or effect.save or effect.concentration)
+
+
+def _at_its_level(old: Effect | None, new: Effect, most: int) -> Effect:
+    """Levels that are gained for a while leave the lasting ones when they go."""
+    if old is None:
+        return replace(new, level=min(new.level or 1, most))
+    level, lasting = min(new.level or old.level + 1, most), old.falls_to if _passes(old) else old.level
+    if _passes(new):
+        return replace(new, level=level, falls_to=lasting)
+    if _passes(old) and not new.level:
+        return replace(old, level=level, falls_to=lasting + 1)
+    return replace(new, level=level)
+
+
+def _is_renewed(old: Effect, new: Effect, leveled: bool, held: bool) -> bool:
     """Otherwise both stay, each with its own duration, so that a short one never cuts a long one short."""
     if old.name != new.name or leveled:
         return old.name == new.name
-    if not (old.expiries or old.save or old.concentration):
-        return replace(old, id=0, source=new.source, note=new.note, magical=new.magical) == replace(new, id=0)
+    if not _passes(old):
+        same_source = old.source == new.source or not (held or old.during)
+        alike = (old.modifiers, old.downed, old.during) == (new.modifiers, new.downed, new.during)
+        return same_source and alike and not _passes(new)
     same_clocks = [(each.place, each.edge) for each in old.expiries] == [
         (each.place, each.edge) for each in new.expiries
     ]
@@ -72,12 +99,21 @@ def _is_renewed(old: Effect, new: Effect, leveled: bool) -> bool:
 
 
 def end_effects(fight: Resolution, who: int, which: Callable[[Effect], bool], cause: str) -> None:
+    """`cause` is empty when the GM clears them."""
     before = fight[who]
+    ending = [effect for effect in before.effects if which(effect)]
+    if not ending:
+        return
+    names = {(each.name, each.source) for each in ending}
     for effect in before.effects:
-        if which(effect):
+        if effect in ending or (effect.during, effect.source) in names:
             fight.emit(e.EffectEnded(who, effect.id, effect.name, cause))
-    if fight[who] is not before:
-        _follow_change(fight, before)
+            if effect.falls_to and cause not in ("", "dead"):
+                fight.emit(e.EffectAdded(who, Effect(effect.id, effect.name, effect.falls_to)))
+    _follow_change(fight, before)
+    if cause in ("expired", "saved"):
+        for source in {each.source for each in ending if each.concentration and each.magical}:
+            _release_if_idle(fight, source)
 
 
 def _follow_change(fight: Resolution, before: Combatant) -> None:
@@ -95,17 +131,28 @@ def _follow_change(fight: Resolution, before: Combatant) -> None:
         )
     if fatal := of_kind(rules, now, "death"):
         die(fight, now.id, fatal[0][0])
-    elif now.concentrating and (stopped := of_kind(rules, now, "incapacitated")):
-        end_concentration(fight, now.id, stopped[0][0])
+    elif stopped := of_kind(rules, now, "incapacitated"):
+        let_go(fight, now.id, stopped[0][0])
+
+
+def let_go(fight: Resolution, who: int, cause: str) -> None:
+    """A creature that is incapacitated or gone keeps neither its concentration nor its grip on others."""
+    end_concentration(fight, who, cause)
+    conditions = fight.rules.conditions
+
+    def is_held(effect: Effect) -> bool:
+        return effect.source == who and effect.name in conditions and conditions[effect.name].held
+
+    for bearer in fight.state.creatures.values() if fight.state.effects_made else ():
+        if bearer.effects and not bearer.left:
+            end_effects(fight, bearer.id, is_held, "let go")
 
 
 def die(fight: Resolution, who: int, cause: str = "", by: int | None = None) -> None:
     """Here and not with the rules for dying, because an effect can kill, and death ends effects."""
     fight.emit(e.StatusChanged(who, "dead", cause, by))
-    dead = fight[who]
-    if dead.concentrating:
-        end_concentration(fight, who, "dead")
-    if dead.effects:
+    let_go(fight, who, "dead")
+    if fight[who].effects:
         end_effects(fight, who, lambda _: True, "dead")
 
 
@@ -121,12 +168,10 @@ def expire(fight: Resolution, place: int | None, *edges: Edge) -> None:
                         due.append(effect)
             if due:
                 end_effects(fight, bearer.id, due.__contains__, "expired")
-                for source in {each.source for each in due if each.concentration}:
-                    _release_if_idle(fight, source)
 
 
 def _release_if_idle(fight: Resolution, source: int | None) -> None:
-    """A spell whose every effect has run its time no longer needs concentration."""
+    """A spell whose every effect has run its time or been thrown off no longer needs concentration."""
     effects = (effect for each in fight.state.fighters() for effect in each.effects)
     if source and not any(each.concentration and each.source == source for each in effects):
         end_concentration(fight, source, "expired")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from tracker.errors import Refused
-from tracker.model.action import Action, Attack
+from tracker.model.action import Action, Attack, Victims
 from tracker.model.commands import NO_MODS, Attempt, Mods
 from tracker.model.creature import Creature
 from tracker.model.events import Term
@@ -20,6 +20,10 @@ def total(terms: Iterable[Term]) -> int:
 
 def score_modifier(score: int) -> int:
     return (score - 10) // 2
+
+
+def score_for(modifier: int) -> int:
+    return max(10 + 2 * modifier, 0)
 
 
 def attribute_modifier(rules: RuleSet, creature: Creature, attribute: str) -> int:
@@ -116,3 +120,14 @@ def first_attack(creature: Creature) -> Action | None:
     """What `attack` uses when no action is named."""
     attacks = [each for each in creature.actions if each.steps and type(each.steps[0]) is Attack]
     return next((each for each in attacks if each.kind == "action"), attacks[0] if attacks else None)
+
+
+def why_spared(rules: RuleSet, creature: Creature, victims: Victims) -> str | None:
+    """The size or the type that keeps it from being one of the victims, if any does."""
+    sizes = [rank for rank, size in enumerate(rules.sizes) if size in creature.size.lower().split()]
+    if sizes and victims.largest in rules.sizes and sizes[0] > rules.sizes.index(victims.largest):
+        return creature.size
+    kind = creature.type.lower()
+    if kind and victims.only and not any(each in kind for each in victims.only):
+        return f"not {' or '.join(victims.only)}"
+    return next((each for each in victims.unless if each in kind), None)

@@ -2,21 +2,25 @@
 
 from collections.abc import Sequence
 
+from msgspec import json
 from msgspec.structs import replace
 
 from tracker.errors import Refused
 from tracker.model import events as e
-from tracker.model.base import MAX_CREATURES
+from tracker.model.action import Duration
+from tracker.model.base import MAX_CREATURES, MAX_STAT
 from tracker.model.commands import Add, CallWave, Details, Edit, GiveAction, SetDetails
 from tracker.model.creature import Creature
+from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, Effect, Recruit, State, Status
-from tracker.rules.effects import add_effect
+from tracker.rules.effects import add_effect, timed
 from tracker.rules.labels import Labeller
 from tracker.rules.order import roll_initiative, take_places
 from tracker.rules.resolution import Resolution
 from tracker.rules.validation import check_creature, check_name
 
 LAIR = "Lair"
+MAX_JOINING = 48 * 2**20  # bytes
 
 
 def _is_personal(side: str) -> bool:
@@ -36,19 +40,26 @@ def _public_labels(state: State, without: Sequence[int] = ()) -> Labeller:
     )
 
 
-def add(fight: Resolution, command: Add) -> None:
-    state = fight.state
-    for recruit in command.recruits:
-        check_creature(fight.rules, recruit.creature)
+def check_recruits(rules: RuleSet, state: State, recruits: Sequence[Recruit]) -> None:
+    """Refuse those who could not join this fight."""
+    if len(state.creatures) + sum(each.count for each in (*state.reserves, *recruits)) > MAX_CREATURES:
+        raise Refused(f"A fight may have at most {MAX_CREATURES:,} creatures, counting those who have left.")
+    # Each creature's stat block is written whole into the journal.
+    if sum(each.count * len(json.encode(each)) for each in recruits) > MAX_JOINING:
+        raise Refused(
+            f"Creatures that join together may have at most {MAX_JOINING // 2**20} MB of stat blocks."
+        )
+    for recruit in recruits:
+        check_creature(rules, recruit.creature)
         if recruit.count < 1 or recruit.side == "lair":
             raise Refused(f"Add at least one {recruit.creature.name}, to the party, its allies or its foes.")
         if recruit.alias:
             check_name(recruit.alias)
-    if (
-        len(state.creatures) + sum(each.count for each in (*state.reserves, *command.recruits))
-        > MAX_CREATURES
-    ):
-        raise Refused(f"A fight may have at most {MAX_CREATURES:,} creatures, counting those who have left.")
+
+
+def add(fight: Resolution, command: Add) -> None:
+    state = fight.state
+    check_recruits(fight.rules, state, command.recruits)
     now = max(state.round, 1)
     if later := tuple(each for each in command.recruits if (each.wave or 0) > now):
         fight.emit(e.ReservesChanged(state.reserves + later))
@@ -91,9 +102,8 @@ def _arrive(fight: Resolution, recruit: Recruit, label: str, public_label: str) 
     rules, creature, who = fight.rules, recruit.creature, len(fight.state.creatures) + 1
     fresh = recruit.hp is None and recruit.max_hp is None
     if rules.monster_hp == "rolled" and creature.hit_dice and recruit.side != "party" and fresh:
-        creature = replace(
-            creature, hp=max(fight.roll(creature.hit_dice, f"add.{who}", None, "hit points").total, 1)
-        )
+        rolled = fight.roll(creature.hit_dice, f"add.{who}", None, "hit points").total
+        creature = replace(creature, hp=min(max(rolled, 1), MAX_STAT), hit_dice="")  # never rolled again
     most = creature.hp if recruit.max_hp is None else max(recruit.max_hp, 0)
     hp = most if recruit.hp is None else min(max(recruit.hp, 0), most)
     status: Status = "up"
@@ -111,6 +121,8 @@ def _arrive(fight: Resolution, recruit: Recruit, label: str, public_label: str) 
         max(recruit.temp_hp, 0),
         status,
         recruit.initiative,
+        death_successes=min(recruit.death_successes, rules.dying.successes - 1) if status == "dying" else 0,
+        death_failures=min(recruit.death_failures, rules.dying.failures - 1) if status == "dying" else 0,
         spent=recruit.spent,
         hidden=recruit.hidden,
         alias=recruit.alias,
@@ -123,8 +135,15 @@ def _arrive(fight: Resolution, recruit: Recruit, label: str, public_label: str) 
     fight.emit(e.CreatureJoined(combatant))
     down = status in ("dying", "stable")
     for effect in recruit.effects:
-        if not (down and effect.name == rules.dying.condition):
-            add_effect(fight, who, replace(effect, source=None, concentration=False, expiries=()))
+        if effect.name == rules.surprise:
+            add_effect(fight, who, Effect(0, effect.name))
+        elif not (down and effect.name == rules.dying.condition):
+            lasts = Duration(
+                effect.expiries[0].round if effect.expiries else None, save=effect.save, dc=effect.dc
+            )
+            add_effect(
+                fight, who, timed(fight.state, replace(effect, source=None, concentration=False), lasts, who)
+            )
     if recruit.max_hp is not None and fight[who].max_hp != most:  # it was saved with its effects counted in
         fight.emit(e.MaxHpChanged(who, most - fight[who].max_hp, hp, most))
     if down and rules.dying.condition:

@@ -58,7 +58,13 @@ def resolve(
     _HANDLERS[type(command)](fight, command)
     if not amendments:
         return fight.events, fight.state
-    # An earlier amendment may have lost its point, as when the attack that it changed now misses.
-    if amendments[-1].key not in keys_in(fight.events):
+    keys = keys_in(fight.events)
+    if amendments[-1].key not in keys:
         raise Refused("The latest entry has no such roll to amend.")
-    return [*map(Amended, amendments), *fight.events], fight.state
+    # An earlier one may have lost its point: its attack now misses, or a later ruling replaces it.
+    standing = {
+        (type(each), each.key) if isinstance(each, c.Overrule | c.Reface) else index: each
+        for index, each in enumerate(amendments)
+        if each.key in keys
+    }
+    return [*map(Amended, standing.values()), *fight.events], fight.state

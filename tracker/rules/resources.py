@@ -101,12 +101,12 @@ def why_short(who: Combatant, costs: Costs) -> str | None:
             return f"{who.label} has no {resource}."
         left = known.most - who.spent.get(resource, 0)
         if left < count:
-            when = {"round": "on its turn", "rest": "after a rest", "day": "after a long rest"}[known.per]
+            when = {"round": "its turn", "rest": "it rests", "day": "its next long rest"}[known.per]
             if known.recharge:
-                when = f"on a d6 of {known.recharge} or more at the start of its turn"
+                when = f"its turn starts with a d6 of {known.recharge} or more"
             state = f"has only {left} left of its" if left > 0 else "has spent its"
             way_out = f"restore {who.label} {resource}"
-            return f"{who.label} {state} {resource}. It comes back {when}, or now with: {way_out}"
+            return f"{who.label} {state} {resource}. Wait until {when}, or type: {way_out}"
     return None
 
 

@@ -100,7 +100,7 @@ def add_condition(fight: Resolution, command: c.AddCondition) -> None:
         if source is None:
             raise Refused("Say whose concentration it hangs on.")
         if fight[source].concentrating is None:
-            concentrate(fight, c.Concentrate(source, command.name))
+            concentrate(fight, c.Concentrate(source, "a spell"))
     for who in targets:
         if command.level == 0:
             end_effects(fight, who, lambda effect: effect.name == command.name, "")
@@ -115,6 +115,8 @@ def add_condition(fight: Resolution, command: c.AddCondition) -> None:
 def clear_condition(fight: Resolution, command: c.ClearCondition) -> None:
     targets = fight.named(command.targets)
     for who in targets:
+        if fight[who].status in ("dying", "stable") and command.name.lower() == fight.rules.dying.condition:
+            raise Refused(f"{fight[who].label} is {command.name} for as long as it is at 0. Heal it.")
         end_effects(fight, who, lambda effect: effect.name.lower() == command.name.lower(), "")
     if not fight.events:
         raise Refused(

@@ -3,16 +3,19 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from tracker.errors import Refused
 from tracker.model import action as a
 from tracker.model import events as e
+from tracker.model.base import MAX_EVENTS
 from tracker.model.commands import NO_MODS, Mods
 from tracker.model.creature import Creature
 from tracker.model.state import Combatant, Effect
 from tracker.rules import vitality
 from tracker.rules.attacks import strike
-from tracker.rules.bearing import why_helpless
+from tracker.rules.bearing import is_immune_to, why_helpless
 from tracker.rules.damage import deal, roll_damage, settle, unsourced
 from tracker.rules.effects import add_effect, begin_concentration, end_effects, timed
+from tracker.rules.figures import why_spared
 from tracker.rules.harm import takes_averages
 from tracker.rules.reactions import guard_effect, raise_guard
 from tracker.rules.resolution import Resolution
@@ -71,6 +74,8 @@ class Doing:
 
     def run(self, path: str, steps: Sequence[a.Step]) -> None:
         """`path` places each step within the command, and so keys its dice."""
+        if len(self.fight.events) > MAX_EVENTS:
+            raise Refused(f"One command may lead to at most {MAX_EVENTS:,} results. Name fewer creatures.")
         for index, step in enumerate(steps):
             _STEPS[type(step)](self, f"{path}.{index}", step)
 
@@ -98,6 +103,20 @@ class Doing:
         if self.whole or self.attached:
             return [who for who in dict.fromkeys(self.aim.targets) if self.fight[who].status != "dead"]
         return self.aim.standing(self.fight)
+
+    def affected(self, step: a.Save | a.AddEffect) -> list[int]:
+        """Everyone, but for those of a size or a type that the step leaves alone."""
+        reached = self.everyone(getattr(step, "to", "target"))
+        if step.victims is None:
+            return reached
+        spared = {
+            who: why_spared(self.fight.rules, self.fight[who].creature, step.victims) for who in reached
+        }
+        for who, reason in spared.items():
+            if reason and not getattr(step, "during", ""):
+                what = "makes no save" if isinstance(step, a.Save) else f"is not {step.name}"
+                self.fight.emit(e.Noted(f"{self.fight[who].label} is {reason}, and {what}.", self.actor))
+        return [who for who, reason in spared.items() if not reason]
 
     def darted(self, step: a.Damage) -> list[int]:
         """Whom the next of its darts strikes."""
@@ -152,7 +171,7 @@ def _save(doing: Doing, path: str, step: a.Save) -> None:
         path,
         doing.actor,
         step,
-        doing.everyone(),
+        doing.affected(step),
         doing.mods,
         action.qualities,
         cause=action.name,
@@ -223,11 +242,16 @@ def _add_effect(doing: Doing, _: str, step: a.AddEffect) -> None:
         name,
         modifiers=step.modifiers,
         source=doing.actor,
-        concentration=action.concentration,
+        # Whoever a spell knocks prone stays so when the spell ends.
+        concentration=action.concentration
+        and not any(name in each.leaves for each in fight.rules.conditions.values()),
+        during=step.during,
         magical="magical" in action.qualities,
         note=step.note,
     )
-    for who in doing.everyone(step.to):
+    for who in doing.affected(step):
+        if step.during and is_immune_to(fight.rules, fight[who], step.during):
+            continue
         if not action.concentration or fight[doing.actor].concentrating:
             whose = doing.actor if step.duration.whose == "source" else who
             add_effect(fight, who, timed(fight.state, effect, step.duration, whose))

@@ -7,7 +7,7 @@ from tracker.model.commands import Delay, EndFight, NextTurn, Remove, Start
 from tracker.rules import vitality
 from tracker.rules.bearing import of_kind
 from tracker.rules.damage import REGENERATION_STOPPED, deal, roll_damage, settle
-from tracker.rules.effects import die, end_concentration, end_effects, expire
+from tracker.rules.effects import die, end_effects, expire, let_go
 from tracker.rules.joining import bring_in_wave
 from tracker.rules.order import next_up, put_beside, roll_initiative, take_places, takes_turns
 from tracker.rules.resolution import Resolution
@@ -59,7 +59,7 @@ def remove(fight: Resolution, command: Remove) -> None:
         raise Refused("Name at least one creature.")
     lairs = [each.id for each in fight.state.in_order() if each.owner in named and each.id not in named]
     for who in (*named, *lairs):
-        end_concentration(fight, who, "left")
+        let_go(fight, who, "left")
         fight.emit(e.CreatureLeft(who))
     turn = fight.state.turn
     if turn is not None and fight[turn].left:

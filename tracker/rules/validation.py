@@ -172,6 +172,8 @@ def _check_steps(rules: RuleSet, creature: Creature, steps: tuple[a.Step, ...], 
             for part in step.damage:
                 _dice(part.dice, (*place, "damage"))
                 _known(_given(part.type), rules.damage_types, "a damage type", (*place, "damage"))
+        if isinstance(step, a.Save | a.AddEffect) and step.victims and rules.sizes:
+            _known(_given(step.victims.largest), rules.sizes, "a size", (*place, "victims"))
         if isinstance(step, a.Attack | a.Damage | a.Use):
             _within(step.times, 1, MAX_SWINGS, "The number of times", (*place, "times"))
         match step:

@@ -3,11 +3,12 @@
 from msgspec.structs import replace
 
 from tracker.model import events as e
+from tracker.model.base import MAX_STAT
 from tracker.model.commands import NO_MODS
 from tracker.model.state import Combatant, Effect, Status
 from tracker.rules.bearing import of_kind
 from tracker.rules.d20 import death_save_test
-from tracker.rules.effects import add_effect, die, end_concentration, end_effects
+from tracker.rules.effects import add_effect, die, end_effects, let_go
 from tracker.rules.resolution import Resolution
 from tracker.rules.testing import adjusted, conclude, judge, throw
 
@@ -34,13 +35,13 @@ def get_up(fight: Resolution, who: int) -> None:
 
 
 def give_temp_hp(fight: Resolution, who: int, amount: int) -> None:
-    fight.emit(e.TempHpGained(who, amount, max(amount, fight[who].temp_hp)))
+    fight.emit(e.TempHpGained(who, amount, min(max(amount, fight[who].temp_hp), MAX_STAT)))
 
 
 def change_max_hp(fight: Resolution, who: int, change: int, cause: str = "", by: int | None = None) -> None:
     """A rise brings as many hit points with it. A maximum of 0 is death."""
     target = fight[who]
-    most = max(target.max_hp + change, 0)
+    most = min(max(target.max_hp + change, 0), MAX_STAT)
     fight.emit(e.MaxHpChanged(who, most - target.max_hp, min(target.hp + max(change, 0), most), most, cause))
     if not most:
         die(fight, who, "no hit points left to have", by)
@@ -55,7 +56,7 @@ def makes_death_saves(who: Combatant) -> bool:
 def fall(fight: Resolution, who: int, status: Status, cause: str = "", by: int | None = None) -> None:
     """Go down without dying."""
     fight.emit(e.StatusChanged(who, status, cause, by))
-    end_concentration(fight, who, cause or status)
+    let_go(fight, who, cause or status)
     condition = fight.rules.dying.condition or (_DOWN if status == "up" else "")
     if condition and not any(effect.downed for effect in fight[who].effects):
         add_effect(fight, who, Effect(0, condition, downed=True))

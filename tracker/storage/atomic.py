@@ -1,6 +1,7 @@
 """Writing a file so that a crash leaves either the old one or the new one."""
 
 import os
+import stat
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,10 +11,12 @@ from tracker.errors import NotStored
 def write_atomically(path: Path, content: bytes, mode: int = 0o666) -> None:
     """Create or replace `path`, and its folders. A file that is replaced keeps its permissions."""
     try:
-        path = path.resolve()  # so that a link is written through, not replaced
+        path = Path(os.path.realpath(path))  # so that a link is written through, not replaced
         path.parent.mkdir(parents=True, exist_ok=True)
         with suppress(FileNotFoundError):
             mode &= path.stat().st_mode
+        if not mode & stat.S_IWUSR:
+            raise NotStored(f"{path}: is read-only, and has not been replaced.")
         draft = path.with_name(f".{os.urandom(6).hex()}.tmp")
         try:
             with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:

@@ -10,6 +10,7 @@ from tracker.errors import Misfit, Place, Refused
 from tracker.model.action import Action
 from tracker.model.creature import Creature, Trait
 from tracker.model.ruleset import RuleSet
+from tracker.rules.figures import score_for
 from tracker.rules.validation import check_creature
 from tracker.storage.action_forms import read_action, read_trait, with_exact_uses, write_action
 from tracker.storage.fields import Fields, shapes_of, within
@@ -91,7 +92,7 @@ def read_creature(rules: RuleSet, fields: Fields, library: Troupe, attributes: d
         base,
         attributes=base.attributes
         | _figures(fields, "attributes", lambda word: read_attribute(rules, word))
-        | {key: fields.get(field, int) or 0 for field, key in attributes.items() if field in fields},
+        | _attribute_values(rules, fields, attributes),
         saves=base.saves | _figures(fields, "saves", lambda word: read_save(rules, word)),
         skills=base.skills | _figures(fields, "skills", lambda word: word.replace("_", " ")),
         origin=fields.text("origin").lower() or base.origin,
@@ -179,6 +180,24 @@ def _as_written(fields: Fields, creature: Creature, own: dict[str, Any], place: 
         if each.name == name
     ]
     return found[-1] if found else ()
+
+
+def _attribute_values(rules: RuleSet, fields: Fields, attributes: dict[str, str]) -> dict[str, int]:
+    """A small number with a sign is no score, so then they are all modifiers."""
+    given = {field: key for field, key in attributes.items() if field in fields}
+    values = {key: fields.get(field, int) or 0 for field, key in given.items()}
+    signed = [
+        field
+        for field, key in given.items()
+        if str(fields.raw(field)).lstrip()[:1] in "+-−" and values[key] < 10
+    ]
+    if not signed or rules.attribute_values != "score":
+        return values
+    if max(values.values()) > 10:
+        raise Misfit(
+            "This is a modifier beside scores. Give all as one or the other.", fields.place(signed[0])
+        )
+    return {key: score_for(each) for key, each in values.items()}
 
 
 def write_creature(rules: RuleSet, creature: Creature, attributes: dict[str, str], defence: str) -> Table:

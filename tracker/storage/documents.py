@@ -1,7 +1,9 @@
 """Reading a hand-written TOML or JSON file, and saying where in it something is wrong."""
 
+import json
 import re
 import tomllib
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,11 +12,15 @@ from typing import Any, TypeVar
 import msgspec
 
 from tracker.errors import BadFile, Misfit, Place, Refused
-from tracker.storage.shapes import as_table, fit, key_of
+from tracker.storage.shapes import MAX_DEPTH, as_table, fit, key_of
 
 MAX_FILE = 8 * 2**20  # bytes
 
 T = TypeVar("T")
+
+_DEEP_KEY = re.compile(
+    rf"""(?m)(?:^|[{{,\[])(?:[ \t]*+(?:"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'|[\w-]++)[ \t]*+\.){{{MAX_DEPTH}}}"""
+)
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE) -> bytes:
@@ -40,7 +46,7 @@ def _parsed(parser: Callable[[str], T], text: str) -> T:
     except RecursionError as error:
         raise _Unparsable("its lists or tables are nested too deeply.") from error
     except (ValueError, msgspec.DecodeError) as error:
-        cause, where = str(error), ""
+        cause, where = re.sub(r"Exceeds the limit \(.*", "A number is far too long", str(error)), ""
         if found := re.search(r" \((?:at (.*)|byte (\d+))\)$", cause):
             cause = cause[: found.start()]
             where = found[1] or f"line {len(text.encode()[: int(found[2]) + 1].splitlines())}"
@@ -50,6 +56,25 @@ def _parsed(parser: Callable[[str], T], text: str) -> T:
 def parse_json(text: str) -> Any:
     """Raise `Refused`, with the line, unless the text is JSON."""
     return _parsed(msgspec.json.decode, text)
+
+
+def _refuse_repeats(pairs: list[tuple[str, object]]) -> None:
+    """JSON parsers keep only the last of two like keys, which would drop creatures without a word."""
+    for key, count in Counter(key for key, _ in pairs).items():
+        if count > 1:
+            raise _Unparsable(f'"{key}" is given twice in one table.')
+
+
+def _parse_toml(text: str) -> dict[str, Any]:
+    if _DEEP_KEY.search(text):  # tomllib takes time and memory by the square of a key's depth
+        raise _Unparsable(f"its tables are nested more than {MAX_DEPTH} deep.")
+    try:
+        return _parsed(tomllib.loads, text)
+    except _Unparsable as error:
+        at = re.fullmatch(r"line (\d+), column (\d+)", error.where)
+        if at and text.split("\n")[int(at[1]) - 1][int(at[2]) - 1 :].startswith(tuple("“”„‘’\xa0")):
+            error.cause = "this is a word processor's quote or space. Type a plain one."
+        raise
 
 
 class Document:
@@ -90,8 +115,10 @@ class Document:
     def _parse(self, text: str) -> dict[str, Any]:
         try:
             if not text.lstrip().startswith("{") and self.path.suffix.lower() != ".json":
-                return _parsed(tomllib.loads, text)
-            return as_table(parse_json(text), ())
+                return _parse_toml(text)
+            table = as_table(parse_json(text), ())
+            json.loads(text, object_pairs_hook=_refuse_repeats)
+            return table
         except _Unparsable as error:
             raise BadFile(self.path, error.cause, error.where) from error
         except Misfit as error:

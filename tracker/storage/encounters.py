@@ -7,7 +7,9 @@ from msgspec.structs import replace
 from tracker.errors import BadFile, Misfit, NotStored, Refused
 from tracker.model.base import Record
 from tracker.model.ruleset import RuleSet
-from tracker.model.state import Combatant, Effect, Recruit, State
+from tracker.model.state import Combatant, Effect, Expiry, Recruit, State
+from tracker.rules.effects import rounds_until
+from tracker.rules.joining import check_recruits
 from tracker.rules.resources import resources_of
 from tracker.storage.atomic import write_atomically
 from tracker.storage.creature_forms import Library
@@ -121,6 +123,7 @@ def load_encounter(path: Path, library: Library, rules: RuleSet | None = None) -
             with fields.at("party"):
                 party = find_party(name, path.parent)
             recruits = load_party(party.absolute(), rules, library) + recruits
+        check_recruits(rules, State(), recruits)
         return Encounter(
             fields.text("title") or path.stem, rules, fields.text("notes"), recruits, source_of(path)
         )
@@ -148,7 +151,7 @@ def recruits_of(state: State) -> tuple[Recruit, ...]:
     for combatant in state.creatures.values():
         if combatant.left or combatant.side == "lair":
             continue
-        recruit = _recruit_of(combatant)
+        recruit = _recruit_of(state, combatant)
         index = latest.get(combatant.name)
         if index is not None and replace(recruits[index], count=1) == recruit:
             recruits[index] = replace(recruit, count=recruits[index].count + 1)
@@ -158,7 +161,7 @@ def recruits_of(state: State) -> tuple[Recruit, ...]:
     return (*recruits, *state.reserves)
 
 
-def _recruit_of(combatant: Combatant) -> Recruit:
+def _recruit_of(state: State, combatant: Combatant) -> Recruit:
     resources = resources_of(combatant.creature)
     drained = combatant.max_hp != combatant.creature.hp
     return Recruit(
@@ -175,7 +178,9 @@ def _recruit_of(combatant: Combatant) -> Recruit:
         max_hp=combatant.max_hp if drained else None,
         temp_hp=combatant.temp_hp,
         status=None if combatant.status == "up" else combatant.status,
-        effects=tuple(replace(each, id=0, source=None) for each in combatant.effects if _outlasts(each)),
+        death_successes=combatant.death_successes,
+        death_failures=combatant.death_failures,
+        effects=tuple(_carried(state, each) for each in combatant.effects if not each.concentration),
         spent={
             name: min(count, resources[name].most)
             for name, count in combatant.spent.items()
@@ -184,6 +189,9 @@ def _recruit_of(combatant: Combatant) -> Recruit:
     )
 
 
-def _outlasts(effect: Effect) -> bool:
-    """A file has no turns and no concentration, so an effect that hangs on them would never end."""
-    return not (effect.expiries or effect.concentration)
+def _carried(state: State, effect: Effect) -> Effect:
+    """A file has no turns, so what is left of a duration is counted in rounds."""
+    left = [Expiry(None, round=rounds_until(state, each)) for each in effect.expiries]
+    return replace(
+        effect, id=0, source=None, falls_to=0, expiries=tuple(sorted(left, key=lambda each: each.round)[:1])
+    )

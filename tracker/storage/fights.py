@@ -74,6 +74,8 @@ def _summary(path: Path) -> SavedFight | None:
             first, last = file.readline(), _last_whole_line(file)
     except OSError:
         return None
+    if not first:
+        return None
     try:
         opening = msgspec.json.decode(first, type=_Opening)
         progress = msgspec.json.decode(last, type=_Progress) if last else opening.start

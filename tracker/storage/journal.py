@@ -31,6 +31,7 @@ class Journal:
         self._offset = 0
         self._mark = b""
         self._lines = 1
+        self._stamp = (0, 0)
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -38,6 +39,8 @@ class Journal:
         end = content.find(b"\n") + 1 or len(content)
         journal = cls(path, decode_header(path, content[:end]))
         journal._passed(content[:end])
+        with suppress(OSError):
+            journal._stamp = len(content), path.stat().st_mtime_ns
         # Collecting while hundreds of thousands of objects are made would double the time.
         collecting = gc.isenabled()
         gc.disable()
@@ -67,7 +70,7 @@ class Journal:
 
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            real = self.path.resolve()
+            real = Path(os.path.realpath(self.path))
             with FileLock(real.with_name(f".{real.name}.lock"), timeout=LOCK_WAIT):
                 self._reconcile()
                 yield
@@ -89,6 +92,7 @@ class Journal:
                 while unwritten:
                     unwritten = unwritten[file.write(unwritten) :]
                 os.fsync(file.fileno())
+                self._stamp = _stamp_of(os.fstat(file.fileno()))
             except OSError:
                 with suppress(OSError):  # the GM is told that it was not done, so it must not come back
                     file.truncate(self._offset)
@@ -98,37 +102,47 @@ class Journal:
         self.timeline.add(record)
 
     def _reconcile(self) -> None:
-        """The whole fight is in memory, so a file that was deleted or replaced can be written again."""
-        try:
-            with self.path.open("rb") as file:
-                if self._offset and self._follow(file):
-                    return
-                file.seek(0)
-                found = file.read(MAX_JOURNAL)
-        except FileNotFoundError:
-            found = b""
+        """The whole fight is in memory, so a lost, damaged or replaced file can be written again."""
+        with suppress(FileNotFoundError, BadFile), self.path.open("rb") as file:
+            if self._follow(file):
+                return
         records = self.timeline.records
+        with suppress(BadFile):
+            found = Journal.read(self.path)
+            if (found.timeline.header, found.timeline.records[: len(records)]) == (
+                self.timeline.header,
+                records,
+            ):
+                for record in found.timeline.records[len(records) :]:  # it was only put back, or touched
+                    self.timeline.add(record)
+                self._offset, self._mark, self._lines = found._offset, found._mark, found._lines
+                self._stamp, self.torn = found._stamp, found.torn
+                return
         content = b"".join(map(encode_line, [self.timeline.header, *records]))
-        if found.startswith(content):  # another terminal has already put it back
-            self._offset, self._lines = 0, len(records) + 1
-            self._passed(content)
-            self._take(found[len(content) :])
-            return
-        path = self.path if content.startswith(found) else unused_path(self.path)
+        path = self.path
+        with suppress(FileNotFoundError), path.open("rb") as file:
+            if not content.startswith(file.read(len(content) + 1)):
+                path = unused_path(path)
         write_atomically(path, content)
         if path != self.path:
-            self.notices.append(f"{self.path} now holds something else. This fight goes on in {path}.")
+            self.notices.append(
+                f"{self.path} is damaged, or holds something else. This fight goes on in {path}."
+            )
         elif self._offset:
             self.notices.append(f"{self.path} was deleted or cut short, and has been written again in full.")
         self.path, self._offset, self._lines, self.torn = path, 0, len(records) + 1, False
         self._passed(content)
+        self._stamp = _stamp_of(path.stat())
 
     def _follow(self, file: BinaryIO) -> bool:
         """Read on, unless the file is no longer the one that was being read."""
+        stamp = _stamp_of(os.fstat(file.fileno()))
+        rewritten = stamp != self._stamp and stamp[0] == self._stamp[0] and not self.torn
         file.seek(self._offset - len(self._mark))
-        if not self._offset or file.read(len(self._mark)) != self._mark:
+        if rewritten or not self._offset or file.read(len(self._mark)) != self._mark:
             return False
-        self._take(file.read(MAX_JOURNAL))
+        self._take(file.read(max(stamp[0] - self._offset, 0)))
+        self._stamp = stamp
         return True
 
     def _take(self, content: bytes) -> None:
@@ -156,6 +170,11 @@ class Journal:
     def _passed(self, content: bytes) -> None:
         self._offset += len(content)
         self._mark = (self._mark + content[-_MARK:])[-_MARK:]
+
+
+def _stamp_of(status: os.stat_result) -> tuple[int, int]:
+    """A journal only grows, so a new time with the same size means that something else has written to it."""
+    return status.st_size, status.st_mtime_ns
 
 
 def unused_path(wanted: Path) -> Path:

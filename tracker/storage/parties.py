@@ -26,6 +26,7 @@ from tracker.storage.rosters import (
 )
 from tracker.text import suggestion
 
+_BREATHER = 10  # rounds
 _FIELDS = ("version", "title", "rules", "notes", "member")
 _ALIASES = {"name": "title", "note": "notes", "members": "member"}
 
@@ -85,8 +86,12 @@ def party_content(name: str, rules: RuleSet, recruits: Iterable[Recruit], path: 
 
 
 def _between_fights(recruit: Recruit) -> Recruit:
-    """Without what belongs to one fight: its place in the order, and what comes back every round."""
+    """Without what belongs to one fight: its place in the order, and what passes within a minute."""
     resources = resources_of(recruit.creature)
     passing = {name for name, each in resources.items() if each.per == "round" or each.recharge}
     spent = {name: count for name, count in recruit.spent.items() if name not in passing}
-    return replace(recruit, initiative=None, hidden=False, surprised=False, wave=None, spent=spent)
+    lasting = tuple(each for each in recruit.effects if all(end.round > _BREATHER for end in each.expiries))
+    hidden = recruit.hidden and recruit.side == "ally"
+    return replace(
+        recruit, initiative=None, hidden=hidden, surprised=False, wave=None, spent=spent, effects=lasting
+    )

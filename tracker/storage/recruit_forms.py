@@ -11,6 +11,7 @@ from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import (
     Effect,
+    Expiry,
     Recruit,
     Side,
 )
@@ -30,13 +31,26 @@ from tracker.storage.shapes import as_table, fit, key_of
 from tracker.storage.step_forms import Table, read_modifier, read_save
 
 _AS_STORED = ("hidden", "alias", "note", "group", "own_dice", "death_saves", "surprised", "status")
+_DEATH_SAVES = ("death_successes", "death_failures")
 _RENAMED = {"initiative": "init", "hp": "current_hp", "max_hp": "current_max_hp", "effects": "conditions"}
 _FIELDS = (
     *CREATURE_FIELDS,
-    *("count", "pc", "ally", *_AS_STORED, "wave", "temp_hp", "spent", *_RENAMED.values()),
+    *("count", "pc", "ally", *_AS_STORED, *_DEATH_SAVES, "wave", "temp_hp", "spent", *_RENAMED.values()),
 )
 _ALIASES = {"notes": "note", "condition": "conditions", "player": "pc"}
-_EFFECT_FIELDS = ("name", "level", "modifiers", "save", "dc", "magical", "downed", "note")
+_EFFECT_FIELDS = (
+    "name",
+    "level",
+    "modifiers",
+    "save",
+    "dc",
+    "magical",
+    "downed",
+    "note",
+    "secret",
+    "during",
+    "rounds",
+)
 
 
 class RecruitForm:
@@ -84,6 +98,8 @@ class RecruitForm:
             temp_hp=fields.number("temp_hp", 0, MAX_STAT) or 0,
             effects=fields.each("conditions", self._effect),
             spent=fields.read("spent", lambda spent: _spent(creature, spent)) or {},
+            death_successes=fields.number("death_successes", 0, 20) or 0,
+            death_failures=fields.number("death_failures", 0, 20) or 0,
             **fields.given(Recruit, _AS_STORED),
         )
         if recruit.alias:
@@ -136,7 +152,10 @@ class RecruitForm:
             level=fields.number("level", min(levels, 1), levels) or min(levels, 1),
             modifiers=fields.each("modifiers", read_modifier),
             save=fields.read("save", lambda word: read_save(self._rules, word)) or "",
-            **fields.given(Effect, ("dc", "magical", "downed", "note")),
+            expiries=(Expiry(None, round=rounds),)
+            if (rounds := fields.number("rounds", 1, MAX_STAT))
+            else (),
+            **fields.given(Effect, ("dc", "magical", "downed", "note", "secret", "during")),
         )
         check_modifiers(self._rules, effect.modifiers)
         return effect
@@ -154,6 +173,8 @@ class RecruitForm:
 
     def _write_effect(self, effect: Table) -> object:
         table = {key: value for key, value in effect.items() if key in _EFFECT_FIELDS}
+        if expiries := effect.get("expiries"):
+            table["rounds"] = expiries[0]["round"]
         if "save" in table:
             table.setdefault("dc", 0)
         if table["name"] in self._rules.conditions and table.keys() <= {"name", "level"}:

@@ -208,6 +208,8 @@ class _Reader:
                 return read_attribute(self._rules, value)
             case "name":
                 return self._effect_name(fit(value, str))
+            case "victims":
+                return fit(value, a.Victims)
             case "type":
                 return fit(value, str).lower()
         return fit(value, str) if isinstance(value, list | dict) else value

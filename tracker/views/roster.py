@@ -11,7 +11,7 @@ from tracker.views.words import label
 def roster_lines(rules: RuleSet, state: State) -> list[Line]:
     everyone = state.in_order()
     if not everyone:
-        return [line("Nobody is here yet. Try: add 4 goblin")]
+        return [line(f"Nobody is here yet. Try: add 4 Grunt {rules.defence.lower()} 13 hp 11")]
     heading = f"Round {state.round}." if state.round else "Not begun: type start."
     return [line((heading, "heading")), *(_row(rules, state, each) for each in everyone)]
 

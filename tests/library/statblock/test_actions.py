@@ -73,7 +73,7 @@ def test_what_lasts_with_a_grapple_hangs_on_it():
     )
     ongoing = Modifier("ongoing", only=("acid",), when="end", amount="1d6")
     assert grappled == AddEffect("grappled", modifiers=(ongoing,), note="escape DC 13")
-    assert restrained == AddEffect("restrained", note="while grappled")
+    assert restrained == AddEffect("restrained", note="while grappled", during="grappled")
 
 
 def test_conditions_that_one_save_ends_roll_it_once():

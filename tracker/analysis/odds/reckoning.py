@@ -107,7 +107,7 @@ class Reckoning:
                     if target := doing.aim.swing(self.fight):
                         worlds = self._attack(worlds, doing, step, target)
             elif isinstance(step, a.Save):
-                for who in doing.everyone():
+                for who in doing.affected(step):
                     qualities = doing.action.qualities
                     worlds = self.save(worlds, doing.actor, step, who, doing.mods, qualities, doing)
             elif isinstance(step, a.Damage):

@@ -128,6 +128,10 @@ def _member(rules: RuleSet, keys: list[str], headings: list[str], cells: list[st
             raise Refused(f"This row has no {word}.")
     if "hp" not in fields and "max_hp" not in fields:
         raise Refused("This row has no hit points.")
+    # A spreadsheet drops the plus from a modifier, and no adventurer has scores so low.
+    scores = [key for key in map(key_of, rules.attributes) if key in fields]
+    if scores and all(fields[key] in tuple("012345") for key in scores):
+        fields[scores[0]] = f"+{fields[scores[0]]}"
     if "/" in fields.get("hp", "") and "max_hp" not in fields:
         fields["hp"], _, fields["max_hp"] = fields["hp"].partition("/")
     if passive := fields.pop("passive", ""):

@@ -180,8 +180,10 @@ class Sentence:
                     effect.notes.append(f"escape DC {found['escape']}")
                 if self.anchor and effect is not self.anchor:
                     effect.duration = self.anchor.duration
+                    effect.during = self.anchor.name
                     effect.notes.append(f"while {self.anchor.name}")
                 elif self.limit and not (name == "restrained" and "until the grapple" in text):
+                    effect.limit = self.limit
                     effect.notes.append(self.limit if self.limit.startswith("not") else f"{self.limit} only")
                 self.fresh.append(effect)
 
@@ -222,7 +224,9 @@ class Sentence:
         if timed:
             for effect in self.fresh:
                 effect.lasts(**_duration(timed))
-                effect.notes += ["while grappled"] if timed["held"] and effect.name != "grappled" else []
+                if timed["held"] and effect.name != "grappled":
+                    effect.during = "grappled"
+                    effect.notes.append("while grappled")
             self.fresh = []
         return end
 

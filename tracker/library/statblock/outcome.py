@@ -1,5 +1,6 @@
 """What a hit or a failed save does, gathered while its sentences are read."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,6 +12,17 @@ from tracker.model.modifier import Modifier
 
 MAX_WAYS = 6
 _UNTIMED = ("prone", "grappled")  # they end by standing or escaping, whatever else the sentence times
+
+
+def victims_of(limit: str) -> a.Victims | None:
+    """From such as "Large or smaller", "humanoid" or "not elf or undead". Anything else stays a note."""
+    first, *others = re.findall("[a-z]+", limit.lower()) or [""]
+    if first in fifth_edition().sizes and others == ["or", "smaller"]:
+        return a.Victims(largest=first)
+    if first in ("not", "non") and (kinds := tuple(each for each in others if each not in ("a", "an", "or"))):
+        # "Not a fire elemental" does not spare every elemental.
+        return a.Victims(unless=kinds) if len(kinds) == 1 + others.count("or") else None
+    return a.Victims(only=(first,)) if first == "humanoid" else None
 
 
 @dataclass
@@ -33,6 +45,8 @@ class Effect:
     modifiers: list[Modifier] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     to: a.Recipient = "target"
+    during: str = ""
+    limit: str = ""
 
     def lasts(self, **parts: Any) -> None:
         if self.name not in _UNTIMED:
@@ -45,7 +59,10 @@ class Effect:
             modifiers += other.modifiers
             notes += [f"also {other.name}", *(each for each in other.notes if not each.startswith("while"))]
         note = ", ".join(dict.fromkeys(notes))
-        return a.AddEffect(self.name, self.duration, tuple(dict.fromkeys(modifiers)), self.to, note)
+        unique = tuple(dict.fromkeys(modifiers))
+        return a.AddEffect(
+            self.name, self.duration, unique, self.to, note, self.during, victims_of(self.limit)
+        )
 
 
 @dataclass
@@ -66,6 +83,10 @@ class Outcome:
 
     def steps(self) -> tuple[a.Step, ...]:
         """Effects that one save ends become one effect, because each effect rolls its own save."""
+        for each in self.effects:
+            each.limit = next(
+                (other.limit for other in self.effects if other.name == each.during), each.limit
+            )
         shared = [each for each in self.effects if each.duration.save]
         parts = [each for each in self.parts if not any(each is other for other in shared[1:])]
         return tuple(
@@ -86,6 +107,7 @@ class Outcome:
 class SavingThrow:
     save: str
     dc: int
+    limit: str = ""
     half: bool = False
     failure: Outcome = field(default_factory=Outcome)
     success: Outcome = field(default_factory=Outcome)
@@ -93,4 +115,12 @@ class SavingThrow:
     def step(self) -> a.Save:
         damage = tuple(self.failure.damage)
         half = self.half and bool(damage)
-        return a.Save(self.save, self.dc, damage, half, self.failure.steps(), self.success.with_damage())
+        return a.Save(
+            self.save,
+            self.dc,
+            damage,
+            half,
+            self.failure.steps(),
+            self.success.with_damage(),
+            victims_of(self.limit),
+        )

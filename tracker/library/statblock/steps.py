@@ -196,7 +196,7 @@ class Steps:
             self.top.parts.append(a.Note(f"Save only if {self.limit}"))
         usual, *others = abilities_in(found["save"])
         chosen = [each for each in others if self.ways.takes(f"{each} save")]
-        self.save = SavingThrow(chosen[0] if chosen else usual, int(found["dc"]))
+        self.save = SavingThrow(chosen[0] if chosen else usual, int(found["dc"]), self.limit)
         self.top.parts.append(self.save)
         self.into, self.limit = self.save.failure, ""
         if found.re is _SAVE_2014:
