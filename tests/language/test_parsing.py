@@ -78,6 +78,7 @@ def test_an_ambiguous_prefix_lists_the_candidates(table, command, candidates):
         ("g2 -9 fire", "damage g2 9 fire"),
         ("g2 -1d6 + 2 fi", "damage g2 1d6+2 fire"),
         ("G2 +5", "heal g2 5"),
+        ("g2 -5 sl mag", "damage g2 5 slashing magical"),
         ("g2 17 9 sl", "hit g2 17 9 slashing"),
         ("g* dex 15 8d6 fire half", "save g* dexterity medium 8D6 FIRE half"),
         ("o in 15", "save o1 int 15"),
@@ -257,3 +258,9 @@ def test_a_name_outlives_the_label_of_one_who_left():
 
 def test_a_library_name_needs_no_hyphens():
     assert Table("srd-5.1", "add saber toothed tiger, will o wisp").order == "S1 W1"
+
+
+def test_a_name_may_end_in_a_word_that_is_also_a_field():
+    table = Table("d20", "add Dark Ally ac 9 hp 9, Weapons Expert ac 9 hp 9, Dog ally ac 9 hp 9")
+    found = [(each.name, each.side) for each in table.state.fighters()]
+    assert found == [("Dark Ally", "foe"), ("Weapons Expert", "foe"), ("Dog", "ally")]

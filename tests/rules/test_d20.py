@@ -85,7 +85,8 @@ def test_circumstances_add_up():
         ("", "expert", 0),
         ("half stealth", "", 1),
         ("half stealth", "halfprof", 1),
-        ("half stealth prof stealth", "", 3),
+        ("half stealth prof stealth", "", 1),
+        ("half stealth", "prof", 3),
     ],
 )
 def test_proficiency_is_added_doubled_and_halved_once(fields, mods, bonus):

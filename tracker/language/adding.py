@@ -65,11 +65,16 @@ def _take_recruits(words: Words, rules: RuleSet) -> tuple[Recruit, ...]:
     words.expect(lambda: _library_names(rules))
     fields = _Fields(words, rules)
     typed = [words.take("a name")]
-    while words.peek() not in ("", ",") and not fields.at_field():
+    while words.peek() not in ("", ",") and (_is_name_word(words) or not fields.at_field()):
         typed.append(words.take())
     while fields.take():
         pass
     return (Recruit(fields.creature(_as_name(typed)), count, **fields.own),)
+
+
+def _is_name_word(words: Words) -> bool:
+    """The capital in "Dark Ally" makes it a name, where "ally" would be a field."""
+    return words.peek() in ("ally", "group", "alias") and words.words[words.at].text.istitle()
 
 
 def _library_names(rules: RuleSet) -> list[str]:
@@ -115,7 +120,11 @@ class _Fields:
         if word in self._numbers or word in _OWN_NUMBERS:
             return not after.isalpha() or word in ("ac", "hp", "init")
         if word in _TRAINING:  # "Young Half Dragon" is a name
-            return word == "prof" or bool(matches(after, self._skills())) or self._has_stats()
+            return (
+                word == "prof"
+                or (after not in self._numbers and bool(matches(after, self._skills())))
+                or self._has_stats()
+            )
         if word in (*_FLAGS, *_DEFENCES, "origin", "alias", "group", "evasion"):
             return True
         return words.at_number(ahead + 1) and self._attribute(word) is not None

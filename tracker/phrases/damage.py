@@ -66,7 +66,7 @@ def take_damage(words: Words, rules: RuleSet, *, mods_follow: bool = False) -> H
 
 
 def _take_qualities(words: Words, qualities: list[Quality]) -> None:
-    while quality := words.accept(*QUALITIES):
+    while quality := words.accept(*QUALITIES) or (len(words.peek()) > 2 and words.maybe_pick(QUALITIES)):
         qualities.append(cast(Quality, quality))
 
 

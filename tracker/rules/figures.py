@@ -48,7 +48,7 @@ def _proficiency(rules: RuleSet, creature: Creature, name: str, mods: Mods, trai
     """Added once however many rules grant it, then doubled at most once and halved at most once."""
     doubled = name in creature.expert
     trained = trained or doubled or mods.proficient or name in creature.proficient
-    halved = mods.half_proficient or (not trained and name in creature.half)
+    halved = mods.half_proficient or (name in creature.half and not mods.proficient)
     if not (trained or halved):
         return ()
     bonus, source = proficiency_bonus(rules, creature), "proficiency"
