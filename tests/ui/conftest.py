@@ -1,4 +1,7 @@
+import re
+
 import pytest
+from textual.app import App
 
 from tests.ui.playing import FOES, PARTY, Player, session_after
 from tracker.ui.fight.view import FightView
@@ -11,6 +14,17 @@ def terminal_settings(monkeypatch):
     monkeypatch.setenv("COLORTERM", "truecolor")
     monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.setattr("locale.getencoding", lambda: "UTF-8")
+
+
+@pytest.fixture(autouse=True)
+def pictures_without_links(monkeypatch):
+    """Rich's SVG names web fonts, which looking at a snapshot would fetch."""
+    export = App.export_screenshot
+
+    def unlinked(app, **options):
+        return re.sub(r"(?s)\s*(@font-face \{.*?\}|<!--.*?-->)", "", export(app, **options))
+
+    monkeypatch.setattr(App, "export_screenshot", unlinked)
 
 
 @pytest.fixture

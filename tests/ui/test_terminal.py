@@ -47,6 +47,22 @@ def test_what_is_written_bit_by_bit_matches_a_whole_repaint_and_idling_writes_no
         terminal.until(lambda: terminal.text == piecemeal)
 
 
+def test_each_screen_is_written_once_and_again_when_the_terminal_may_have_lost_it(journal):
+    with Terminal("play", journal) as terminal:
+        terminal.until(READY)
+        terminal.settle()
+        assert terminal.output.count(b"Initiative") == 1
+        for keys, words in (("[", "Looking back"), ("q", "1-9 act"), ("T4", "The theme is now")):
+            before = terminal.output.count(b"Initiative")
+            terminal.send(keys)
+            terminal.until(words)
+            terminal.settle()
+            assert terminal.output.count(b"Initiative") == before + 1
+        terminal.screen.reset()
+        terminal.process.send_signal(signal.SIGWINCH)
+        terminal.until(READY)
+
+
 def test_a_click_on_a_row(journal):
     with Terminal("play", journal) as terminal:
         terminal.until(READY)

@@ -13,8 +13,9 @@ from typing import Any, cast
 
 from msgspec.structs import replace
 from rich.color import ColorSystem
-from rich.console import COLOR_SYSTEMS
+from rich.console import COLOR_SYSTEMS, RenderableType
 from textual import events
+from textual._compositor import LayoutUpdate
 from textual.app import App
 from textual.driver import Driver
 from textual.screen import Screen
@@ -125,18 +126,31 @@ class TrackerApp(App[None]):
 
     def wear(self, theme: Theme) -> None:
         self.painter = self._painter(theme)
-        self.screen.refresh()
+        self._paint_afresh()
+
+    def _paint_afresh(self) -> None:
+        if self.screen_stack and isinstance(self.screen, View):
+            self.screen.paint_afresh()
 
     # Input and painting
 
     async def on_event(self, event: events.Event) -> None:
         """A view takes each key at once, so whatever one key opens is there for the next."""
         view = self.screen if self.screen_stack else None
+        if isinstance(event, events.Resize):
+            self._paint_afresh()
         if not isinstance(view, View) or not isinstance(event, _FOR_VIEWS):
             await super().on_event(event)
         elif not self._exit:
             view.take(event)
             self.repaint()
+
+    def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
+        """Textual would write a new screen two or three times over, as its layout settles."""
+        if not isinstance(screen, View) or screen.is_unsent:
+            super()._display(screen, renderable)
+        if isinstance(screen, View) and isinstance(renderable, LayoutUpdate) and not self._batch_count:
+            screen.is_unsent &= screen.outer_size != self.size  # the layout lags behind a resize
 
     def repaint(self) -> None:
         """Paint the view once the keys that are waiting have been dealt with."""

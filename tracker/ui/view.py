@@ -39,6 +39,7 @@ class View(Screen[None]):
         self.message: Row = ()  # until the next key
         self._frame = Frame(0, 0)
         self._rows: list[Row] = []  # as the terminal has them; empty if that is not known
+        self.is_unsent = False  # they were drawn for Textual, which has yet to write them all
 
     @property
     def tracker(self) -> "TrackerApp":
@@ -71,6 +72,11 @@ class View(Screen[None]):
 
     def repaint(self) -> None:
         self.tracker.repaint()
+
+    def paint_afresh(self) -> None:
+        """For when what the terminal has is no longer known."""
+        self._rows = []
+        self.refresh()
 
     def run(self, name: str) -> None:
         """Do what the key of this name does."""
@@ -114,7 +120,7 @@ class View(Screen[None]):
         """`key` is a printable character, or a name such as `space` or `ctrl+p`."""
         self.message = ()
         if key == "ctrl+l":
-            self.refresh()
+            self.paint_afresh()
         elif self.prompt:
             self.prompt.press("escape" if key == "ctrl+c" else key)
         elif bound := self.keymap.bound.get(key):
@@ -189,7 +195,7 @@ class View(Screen[None]):
     def render_lines(self, crop: Region) -> list[Strip]:
         if not self._rows or self._frame.area.size != self.app.size:
             self._frame = self.picture(*self.app.size)
-            self._rows = self._frame.rows()
+            self._rows, self.is_unsent = self._frame.rows(), True
         return [self.render_line(y).crop_extend(crop.x, crop.right, None) for y in crop.line_range]
 
     def render_line(self, y: int) -> Strip:

@@ -93,6 +93,7 @@ def test_keys_step_by_entry_turn_and_round_and_go_to_either_end(replay):
 def test_stepping_back_keeps_the_log_full(replay):
     player = replay()
     player.press("G")
+    assert "entry 62 of 62" in player.text
     for _ in range(12):
         player.press("h")
         assert player.rows[TRACK - 1].startswith("│")

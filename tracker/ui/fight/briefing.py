@@ -1,5 +1,6 @@
 """What the fight screen says of its own accord: how to begin, what matters this turn, and how it ended."""
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -71,7 +72,7 @@ def briefing(view: "FightView") -> Row:
     if not view.order:
         return ()
     if view.is_over:
-        ways = [_instruction(view, "keep", "saves the party as it stands")]
+        ways = [*_death_throes(view), _instruction(view, "keep", "saves the party as it stands")]
         if any(each.status == "dying" for each in view.order):
             ways.insert(0, _instruction(view, "next", "goes on with the death saves"))
         return joined([*ways, _instruction(view, "undo", "takes the last step back")])
@@ -89,7 +90,18 @@ def briefing(view: "FightView") -> Row:
         for who, _ in legendary_offers(view.rules, view.state)
     ]
     reminders = reminder_lines(view.rules, view.state, brief=True)
-    return joined([*legendary, *_news(view), *reminders, _upcasting(view)])
+    return joined([*_death_throes(view), *legendary, *_news(view), *reminders, _upcasting(view)])
+
+
+def _death_throes(view: "FightView") -> Iterator[Row]:
+    """What those who have just died set off. No rule can, since only the GM knows who stands near."""
+    for event in view.entries[-1].events if view.entries else ():
+        if isinstance(event, e.StatusChanged) and event.status == "dead":
+            who = view.state.creatures[event.who]
+            texts = {each.name: each.text for each in who.creature.traits}
+            for name in (each.name for each in who.creature.actions if each.kind == "trait"):
+                if re.search(r"(?i)\b(death|dies)\b", f"{name} {texts.get(name, '')}"):
+                    yield *_instruction(view, "attacker", "on "), label(who), (f" for its {name}", "warning")
 
 
 def _upcasting(view: "FightView") -> Row:

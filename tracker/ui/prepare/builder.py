@@ -62,10 +62,10 @@ _KEYS: KeyTable = {
         Key("next", "n", "Begin a fight with it", lambda view: view.fight(), "fight", _any),
         Key("forecast", "f", "Forecast how it will go", late("forecast.view:open_forecast"), "forecast",
             _any),
-        Key("keep_party", "P", "Save its party, for other fights", lambda view: view.save_party(),
-            "save party", _any),
         Key("back", "escape q Q", "Go to the start screen", lambda view: view.back(), "back"),
         *undo_keys(),
+        Key("keep_party", "P", "Save its party, for other fights", lambda view: view.save_party(),
+            "save party", _any),
     ],
     "Moving": [*moving(letters=True), common.PALETTE, common.HELP],
 }
