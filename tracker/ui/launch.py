@@ -1,12 +1,9 @@
 """Where the command line enters the app."""
 
-from textual.screen import Screen
+import gc
 
 from tracker.session import Session
 from tracker.storage.encounters import Encounter
-from tracker.ui.app import TrackerApp
-from tracker.ui.fight.resuming import view_of_encounter
-from tracker.ui.fight.view import FightView
 
 
 def run_app(
@@ -17,8 +14,17 @@ def run_app(
     low_bandwidth: bool = False,
 ) -> int:
     """Open a fight, an encounter, or with neither the start screen. Returns the exit status."""
+    gc.disable()  # imports make next to no garbage, and searching them for it slows the launch
+    try:
+        from tracker.ui.app import TrackerApp
+        from tracker.ui.fight.resuming import view_of_encounter
+        from tracker.ui.fight.view import FightView
+        from tracker.ui.view import View
+    finally:
+        gc.freeze()
+        gc.enable()
 
-    def first() -> Screen[None]:
+    def first() -> View:
         if session:
             return FightView(session)
         if encounter:
