@@ -69,7 +69,7 @@ def test_dice_against_fair_ones():
 
 def test_the_chart_in_blocks_and_in_ascii():
     found = statistics(skirmish("damage g1 5", "damage g1 5", "next").timeline)
-    assert "G1       ████▄   0/10" in map(plain, chart_lines(found, 22))
+    assert "G1       ▆▆▆▆▃   0/10" in map(plain, chart_lines(found, 22))
     assert "G1       ####:   0/10" in map(plain, chart_lines(found, 22, ascii_only=True))
     assert all(plain(each).isascii() for each in statistics_lines(found, ascii_only=True))
 

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from tracker.cli import main
 from tracker.library.search import search
-from tracker.library.shelf import shelf_path, shelve, shelved_names
+from tracker.library.shelf import shelf, shelf_path, shelve
 from tracker.model.creature import Creature
 from tracker.storage.rulesets import load_rules
 from tracker.views.lines import plain
@@ -70,7 +70,7 @@ def test_forget_removes_only_the_users_own():
     assert bestiary("--forget", "bog", "imp").exit_code == 2
     assert bestiary("--forget", "goblin").exit_code == 1
     assert bestiary("--forget", "bog imp").stdout == "Removed Bog Imp from your library.\n"
-    assert shelved_names() == set()
+    assert set(shelf()) == set()
 
 
 def test_a_damaged_library_is_reported_with_its_line():

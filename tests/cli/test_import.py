@@ -5,7 +5,7 @@ from tests.library.importers import lurker
 from tracker.cli import main
 from tracker.library.lookup import find_creature
 from tracker.library.opening import open_encounter, open_party
-from tracker.library.shelf import shelved_names
+from tracker.library.shelf import shelf
 from tracker.storage.rulesets import load_rules
 
 
@@ -71,7 +71,7 @@ def test_bad_files_are_named_and_the_rest_is_imported(run):
         "book.pdf",
         "diary.txt",
     ]
-    assert shelved_names() == {"bog lurker"}
+    assert set(shelf()) == {"bog lurker"}
 
 
 def test_a_folder_passes_over_notes_with_nothing_in_them(run):
@@ -83,7 +83,7 @@ def test_a_folder_passes_over_notes_with_nothing_in_them(run):
     result = run(files, "vault")
     assert (result.exit_code, result.stderr) == (0, "")
     assert "party" not in result.stdout
-    assert shelved_names() == {"bog lurker"}
+    assert set(shelf()) == {"bog lurker"}
 
 
 def test_a_data_folder_that_cannot_be_written_is_reported(run, home):

@@ -181,7 +181,7 @@ def test_a_saved_party_is_added_as_it_was_left(table):
     ],
 )
 def test_completion(table, typed, completed):
-    assert [each.applied_to(typed) for each in complete(typed, table.scene)] == [completed]
+    assert [typed[: each.start] + each.word for each in complete(typed, table.scene)] == [completed]
 
 
 @pytest.mark.parametrize(

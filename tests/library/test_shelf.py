@@ -4,16 +4,16 @@ import sys
 import pytest
 
 from tracker.errors import BadFile, NotStored, Refused
-from tracker.library.shelf import forget, shelf, shelf_path, shelve, shelved_names
+from tracker.library.shelf import forget, shelf, shelf_path, shelve
 from tracker.model.creature import Creature
 
 IMP, ORC = Creature("Imp", 13, 10, text="Line one.\nLine\u2028two."), Creature("Örc", 13, 15)
 
 
 def test_creatures_come_back_whole_under_their_folded_names():
-    assert shelved_names() == set()
+    assert set(shelf()) == set()
     assert shelve(iter([IMP, ORC])) == []
-    assert shelved_names() == {"imp", "orc"}
+    assert set(shelf()) == {"imp", "orc"}
     assert shelf()["imp"].creature() == IMP
 
 
@@ -36,7 +36,7 @@ def test_forgetting_takes_the_whole_name():
     with pytest.raises(Refused, match='Did you mean "Imp"'):
         forget("im")
     assert forget("ORC") == "Örc"
-    assert shelved_names() == {"imp"}
+    assert set(shelf()) == {"imp"}
 
 
 def test_a_file_saved_by_an_editor_reads_the_same():
@@ -71,7 +71,7 @@ def test_a_folder_that_cannot_be_made_is_a_message():
     folder = shelf_path().parent
     folder.parent.mkdir(parents=True)
     folder.write_text("in the way")
-    assert shelved_names() == set()
+    assert set(shelf()) == set()
     with pytest.raises(NotStored, match="could not be written"):
         shelve([IMP])
 
@@ -83,4 +83,4 @@ def test_imports_at_the_same_time_lose_nothing():
     )
     writers = [subprocess.Popen([sys.executable, "-c", program, name]) for name in "abc"]
     assert [each.wait() for each in writers] == [0, 0, 0]
-    assert len(shelved_names()) == 30
+    assert len(set(shelf())) == 30

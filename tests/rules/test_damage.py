@@ -259,3 +259,9 @@ def test_ongoing_damage_tests_concentration():
 
 def test_the_maximum_stays_within_what_a_file_can_hold():
     assert duel(ana="hp 1000000").do("maxhp ana +1000000")["ana"].max_hp == 1_000_000
+
+
+@pytest.mark.parametrize("rules", ["srd-5.1", "srd-5.2"])
+def test_a_swarm_neither_heals_nor_gains_temporary_hit_points(rules):
+    swarm = Table(rules, "add swarm of rats", "s1 -5", "s1 +5", "temp s1 5")["s1"]
+    assert (swarm.max_hp - swarm.hp, swarm.temp_hp) == (5, 0)

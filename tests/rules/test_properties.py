@@ -5,7 +5,7 @@ import pytest
 from tests.playing import play
 from tests.table import Table
 from tracker.errors import Refused
-from tracker.model.apply import apply_all
+from tracker.model.apply import apply
 from tracker.model.commands import Request
 from tracker.model.events import EffectEnded, RoundStarted, TurnStarted
 from tracker.rules.offers import rolls_in
@@ -98,7 +98,4 @@ def test_a_journal_reloads_to_the_same_fight_at_every_entry(seed, tmp_path):
     assert (again.state, again.line) == (table.state, table.session.timeline.line)
     assert again.redo_target == table.session.timeline.redo_target
     assert {entry: again.state_after(entry) for entry in live} == live
-    assert (
-        apply_all(again.header.start, (event for entry in again.line for event in entry.events))
-        == table.state
-    )
+    assert apply(again.header.start, (event for entry in again.line for event in entry.events)) == table.state

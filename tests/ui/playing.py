@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from random import Random
 
 from textual import events
 
@@ -9,7 +10,7 @@ from tracker.language import Scene, parse
 from tracker.session import Session
 from tracker.storage.rulesets import load_rules
 from tracker.ui.app import TrackerApp
-from tracker.ui.rows import text_of
+from tracker.ui.rows import text_of, width_of
 
 PARTY = (
     "add Ana pc ac 16 hp 30 str 16 init 20, Bo pc ac 14 hp 24 init 14, Cy pc ac 12 hp 18 init 9, "
@@ -115,3 +116,12 @@ class Player:
             return self.app.export_screenshot()
 
         return self._runner.run(export())
+
+
+def press_at_random(player, seed, count, keys):
+    """Whatever the keys do, every row of the screen must fill its width."""
+    chance = Random(seed)
+    for _ in range(count):
+        player.press(chance.choice(keys))
+        frame = player.view.picture(*player.app.size)
+        assert {width_of(row) for row in frame.rows()} == {frame.width}

@@ -84,7 +84,7 @@ CASES = [
     ("cond g1 stunned until end ana", "G1: stunned (until Ana's next turn ends)"),
     (
         "cond ana blinded save con 12; next rolled 15",
-        "Ana Con save (blinded): 15 vs DC 12, success. Ana blinded ends",
+        "Ana Con save (to end blinded): 15 vs DC 12, success. Ana blinded ends",
         "Bo's turn",
     ),
     (
@@ -154,12 +154,12 @@ def test_actions_with_costs_parts_and_extra_damage():
     )
     fight = Fight("add 2 Page ac 10 hp 6 init 5", "start", recruits=[Recruit(drake, initiative=9)])
     assert fight.log("use breath on p* rolled 19 2 1 2") == [
-        "D1 Breath → P1, P2: 3 fire (2d6 [1 2]). Breath spent",
+        "D1 Breath → P1, P2: 3 fire (2d6 [1 2]). Now spent",
         "P1 Dex save: 19 vs DC 13, success. 1 fire (3, half). P1 5/6",
         "P2 Dex save: 2 vs DC 13, failure. 3 fire. P2 3/6",
     ]
     assert fight.log("use rend on p1 venom rolled 10 3 2") == [
-        "D1 Rend (Venom). Venom spent (2/3 left)",
+        "D1 Rend (Venom). Venom: 2 of 3 left",
         "D1 Claw → P1: 10 +5 = 15 vs AC 10, hit. 5 slashing (1d6 [3], plus Venom 1d4 [2]). P1 0/6, DEAD",
         "D1 has 2 attacks left: the target is down",
     ]

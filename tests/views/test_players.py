@@ -299,3 +299,16 @@ def test_an_update_words_only_the_new_entry(monkeypatch):
         fight.play(command)
         feed.update()
     assert len(worded) == 2
+
+
+def test_a_secret_spell_is_not_named_and_hiding_a_caster_ends_nothing():
+    fight = skirmish("add Priest ac 9 hp 9 dc 13")
+    fight.play("secret cast hex on bo by ana", "cast bless on bo by p1", "next")
+    fight.play("hide p1")
+    text = "\n".join(map(plain, PlayersFeed(fight.timeline).log))
+    assert ("Hex" in text, "Ana: concentrating" in text, "Bless" in text, "Bless ends" in text) == (
+        False,
+        True,
+        True,
+        False,
+    )

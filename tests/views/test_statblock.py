@@ -11,7 +11,7 @@ from tracker.storage.rulesets import load_rules
 from tracker.views.effects import effect_tag, modifier_words
 from tracker.views.lines import plain
 from tracker.views.statblock import action_summary, combatant_lines, creature_lines
-from tracker.views.turn import passive_line, reminder_lines, summary_lines, turn_lines
+from tracker.views.turn import passive_line, reminder_lines, summary_lines
 
 RULES = load_rules("srd-5.2")
 HELD = a.AddEffect("paralyzed", a.Duration(10, save="con", dc=11))
@@ -82,8 +82,8 @@ def test_a_combatant_shows_its_conditions_and_what_is_left():
     ]
     assert "Remaining legendary actions 3/3, Breath 0/1" in shown
     assert "Spent: Breath" in texts(reminder_lines(RULES, fight.state))
-    assert texts(turn_lines(RULES, fight.play("next").state))[-1] == (
-        "After this turn W1 has 3 legendary actions: Tail"
+    assert texts(reminder_lines(RULES, fight.play("next").state))[-1] == (
+        "After this turn W1 has 3 legendary actions to spend on: Tail"
     )
 
 
@@ -121,9 +121,8 @@ def test_modifiers_in_words():
     assert len(worded) == len(get_args(ModifierKind))
 
 
-def test_the_turn_and_passive_scores():
+def test_passive_scores():
     fight = skirmish("add Cy pc ac 10 hp 9 wis 16 prof perception init 1", "cond bo poisoned")
-    assert texts(turn_lines(RULES, fight.state)) == ["Round 1: Ana's turn, 30/30 hp. Next: Bo"]
     assert plain(passive_line(RULES, fight.state)) == "Passive Perception: Cy 15, Ana 10, Bo 5"
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple, get_args
 
 from tracker.model import events as e
-from tracker.model.apply import apply_all
+from tracker.model.apply import apply
 from tracker.model.entry import Entry, HeadMoved
 from tracker.model.state import Combatant, State
 from tracker.storage.timeline import Timeline
@@ -96,7 +96,7 @@ class Reel:
             entry_id = branch[-1].parent
         state = self._aside.get(entry_id) or self.timeline.state_at(self._depths[entry_id])
         for count, entry in enumerate(reversed(branch), 1):
-            state = apply_all(state, entry.events)
+            state = apply(state, entry.events)
             if count % _STRIDE == 0:
                 self._aside[entry.id] = state
         return state

@@ -16,9 +16,6 @@ class Completion(NamedTuple):
     start: int
     word: str
 
-    def applied_to(self, text: str) -> str:
-        return text[: self.start] + self.word
-
 
 def complete(text: str, scene: Scene) -> list[Completion]:
     """Likeliest first. After a space or a comma, everything that could come next."""

@@ -64,11 +64,6 @@ def _header() -> bytes:
     return msgspec.json.encode(_Header(_FORMAT, SHELF_VERSION))
 
 
-def shelved_names() -> set[str]:
-    """The folded names of the user's creatures."""
-    return set(shelf())
-
-
 def shelve(creatures: Iterable[Creature], *, replace: bool = False) -> list[str]:
     """Add creatures, all or none. Return the names left alone because a different creature has them."""
     arrivals = list(creatures)

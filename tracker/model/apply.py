@@ -1,4 +1,4 @@
-"""`apply`: the state after an event. It knows no rules and rolls nothing."""
+"""`apply`: the state after some events. It knows no rules and rolls nothing."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -9,12 +9,7 @@ from tracker.model import events as e
 from tracker.model.state import Combatant, State
 
 
-def apply(state: State, event: e.Event) -> State:
-    change = CHANGES.get(type(event))
-    return change(state, event) if change else state
-
-
-def apply_all(state: State, events: Iterable[e.Event]) -> State:
+def apply(state: State, events: Iterable[e.Event]) -> State:
     for event in events:
         if change := CHANGES.get(type(event)):
             state = change(state, event)

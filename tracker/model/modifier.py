@@ -40,6 +40,7 @@ ModifierKind = Literal[
     "incapacitated",  # no actions, reactions or concentration
     "no_actions",  # no actions or reactions, but concentration holds
     "no_healing",
+    "no_temp_hp",
     "half_max_hp",
     "death",
 ]

@@ -35,6 +35,9 @@ def get_up(fight: Resolution, who: int) -> None:
 
 
 def give_temp_hp(fight: Resolution, who: int, amount: int) -> None:
+    if of_kind(fight.rules, fight[who], "no_temp_hp"):
+        fight.emit(e.EffectResisted(who, "temporary hit points"))
+        return
     fight.emit(e.TempHpGained(who, amount, min(max(amount, fight[who].temp_hp), MAX_STAT)))
 
 

@@ -1,6 +1,6 @@
 """A fight's history in memory: the tree of entries, the head, and the state at any point."""
 
-from tracker.model.apply import apply_all
+from tracker.model.apply import apply
 from tracker.model.entry import Entry, Header, HeadMoved
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import State
@@ -48,7 +48,7 @@ class Timeline:
         if not nearest * _STRIDE <= at <= depth:
             at, state = nearest * _STRIDE, self._remembered[nearest]
         for entry in self.line[at:depth]:
-            state = apply_all(state, entry.events)
+            state = apply(state, entry.events)
             at += 1
             if at == len(self._remembered) * _STRIDE:
                 self._remembered.append(state)
@@ -58,7 +58,7 @@ class Timeline:
     def state_after(self, entry_id: int) -> State:
         """The state after any entry, whether or not it is on the line."""
         depth, branch = self._fork(entry_id)
-        return apply_all(self.state_at(depth), (event for entry in branch for event in entry.events))
+        return apply(self.state_at(depth), (event for entry in branch for event in entry.events))
 
     def add(self, record: Entry | HeadMoved) -> None:
         """Raises `LookupError`, with nothing changed, if the record does not follow from the others."""

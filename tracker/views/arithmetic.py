@@ -86,7 +86,7 @@ def verdict(test: Judged, setback: bool = False) -> Span:
     if test.critical and test.success:
         return f"CRITICAL {word.upper()}", "critical"
     if test.fumble and not test.success:
-        return "FUMBLE" + ", miss" * (test.kind == "attack"), "bad"
+        return f"FUMBLE, {word}", "bad"
     if test.critical or test.fumble:  # named by the rule set, though something else decided
         word += f" despite a natural {test.natural}" * (test.natural is not None)
     return word, "good" if test.success else "bad"

@@ -124,6 +124,7 @@ _KINDS = {
     "incapacitated": ("no actions, reactions or concentration", "unless"),
     "no_actions": ("no actions or reactions", "unless"),
     "no_healing": ("cannot regain hit points", "unless"),
+    "no_temp_hp": ("cannot gain temporary hit points", "unless"),
     "half_max_hp": ("half its maximum hit points", "unless"),
     "death": ("dies", "unless"),
 }

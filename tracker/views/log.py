@@ -104,7 +104,12 @@ class _Log:
             spans += [(" against ", "plain"), self.label(test.against)]
             contest = True
         elif not (self.action and test.cause == self.action.action):
-            spans.append(aside(test.cause))
+            ends = (
+                isinstance(self.entry.command, c.NextTurn)
+                and test.key.startswith("end.")
+                and "ongoing" not in test.key
+            )
+            spans.append(aside(f"to end {test.cause}" if ends else test.cause))
         row = self.rows.add(
             *spans, (": ", "plain"), *sums.tested_spans(self.rules, test, contest), about=subject
         )
@@ -233,7 +238,9 @@ class _Log:
             return  # the recharge die, the new turn or the rest has said it
         left = f"{event.resource} {'spent' if event.cause == 'used' else 'restored'}"
         if event.most > 1:
-            left += f" ({event.most - event.spent}/{event.most} left)"
+            left = f"{event.resource}: {event.most - event.spent} of {event.most} left"
+        elif self.action and self.action.action == event.resource:
+            left = "now spent"
         if self.action and self.action.who == event.who:
             self.costs.append((f". {capital(left)}", "dim"))
         else:
@@ -247,7 +254,7 @@ class _Log:
 
     def creature_joined(self, event: e.CreatureJoined) -> None:
         new = event.combatant
-        facts = [new.name, "ally" * (new.side == "ally"), "hidden" * new.hidden]
+        facts = [new.name * (new.name != new.label), "ally" * (new.side == "ally"), "hidden" * new.hidden]
         facts.append(new.alias and f'seen as "{new.alias}"')
         self.rows.tell(new.id, ("joined", "plain"), aside(", ".join(filter(None, facts))))
 

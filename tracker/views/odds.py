@@ -5,10 +5,9 @@ For the app, unless `settings.odds` is off:
 - Beside each action: `brief_odds(rules, state, command)`, at most 10 columns, such as `65% ~4.9`
   (to hit, or that the save fails, and the mean damage). `command` is the `UseAction` that the key would
   submit, with its targets, mods and slot.
-- For the chosen action: `full_odds(rules, state, command)`, such as
-  `hits 65% · critical 5% · ~4.9 damage · drops it 41%`.
-- After a preview, in the command bar or a form: `request_odds(rules, state, request)`. It words attacks,
-  other actions, saves, checks and contests, and says when a test is as good as certain.
+- For the chosen action, and after a preview: `request_odds(rules, state, request)`, such as
+  `hits 65% · critical 5% · ~4.9 damage · drops it 41%`. It words attacks, other actions, saves, checks and
+  contests, and says when a test is as good as certain.
 
 Lines are remembered for as long as `state` is the same object, so call these on every repaint.
 """
@@ -44,10 +43,6 @@ _worded_for: list[State] = []
 
 def brief_odds(rules: RuleSet, state: State, command: c.UseAction) -> Line:
     return _remembered(_brief, rules, state, command)
-
-
-def full_odds(rules: RuleSet, state: State, command: c.UseAction) -> Line:
-    return _remembered(_action, rules, state, command)
 
 
 def request_odds(rules: RuleSet, state: State, request: c.Request) -> Line:

@@ -9,7 +9,7 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from tracker.model import events as e
-from tracker.model.apply import apply_all
+from tracker.model.apply import apply
 from tracker.model.base import Record
 from tracker.model.entry import Entry
 from tracker.model.state import State
@@ -106,7 +106,7 @@ class PlayersFeed:
         before = self._sight(self._timeline.state_at(depth - 1), depth - 1)
         for events in _stretches(entry.events):
             whole = len(events) == len(entry.events)
-            state = self._timeline.state_at(depth) if whole else apply_all(before.state, events)
+            state = self._timeline.state_at(depth) if whole else apply(before.state, events)
             after = self._sight(state, depth)
             # Until its next stretch starts a turn, the entry has left the turn undecided.
             decided = events[-1] is entry.events[-1]

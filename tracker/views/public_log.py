@@ -229,5 +229,4 @@ class PublicLog:
         if new.status != old.status:
             tell(who, STATUSES[new.status])
         if new.concentrating != old.concentrating:
-            words = "concentrating on " if new.concentrating else "loses concentration on "
-            tell(who, (words, "plain"), (new.concentrating or old.concentrating or "", "effect"))
+            tell(who, ("concentrating" if new.concentrating else "loses concentration", "effect"))

@@ -23,7 +23,7 @@ class Vitals(Record):
     status: Status = "up"
     death_successes: int = 0
     death_failures: int = 0
-    concentrating: str | None = None
+    concentrating: bool = False  # on what may be a secret
 
 
 class Seen(Record):
@@ -48,7 +48,7 @@ class Veil(NamedTuple):
 def health_of(who: Combatant) -> Health:
     if who.is_down:
         return "down"
-    return "unhurt" if who.hp >= who.max_hp else "bloodied" if 2 * who.hp <= who.max_hp else "hurt"
+    return "unhurt" if who.hp >= who.max_hp else "bloodied" if who.is_bloodied else "hurt"
 
 
 class Sight:
@@ -89,7 +89,9 @@ class Sight:
         vitals = None
         if found.side == "party":
             saves = found.death_successes, found.death_failures
-            vitals = Vitals(found.hp, found.max_hp, found.temp_hp, found.status, *saves, found.concentrating)
+            vitals = Vitals(
+                found.hp, found.max_hp, found.temp_hp, found.status, *saves, bool(found.concentrating)
+            )
         # Whether a fallen monster is dead, dying or only knocked out is the GM's to tell.
         effects = found.effects if vitals or not found.is_down else ()
         conditions = sorted({effect_name(each) for each in effects if self._shows(found, each)})
@@ -101,9 +103,12 @@ class Sight:
             return True
         if not (effect.modifiers or effect.expiries or effect.save or effect.concentration):
             return False  # a plain tag is a note of the GM's
-        if bearer.side == "party":
-            return effect.source is None or self.is_undisguised(effect.source)
-        return self.in_party(effect.source)
+        # It goes by how the source was when the effect began, so hiding that one does not seem to end it.
+        veil = self._veils.get(effect.source or 0)
+        if effect.secret or (veil and (veil.hidden or veil.alias)):
+            return False
+        source = self.state.creatures.get(effect.source or 0)
+        return bearer.side == "party" or (source is not None and source.side == "party")
 
     def order(self) -> list[Seen]:
         return [each for place in self.state.places if (each := self.seen(place))]

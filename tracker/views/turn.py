@@ -4,29 +4,13 @@ from tracker.model.ruleset import RuleSet
 from tracker.model.state import LEGENDARY_ACTIONS, State
 from tracker.rules.bearing import why_helpless
 from tracker.rules.d20 import passive_score
-from tracker.rules.order import legendary_offers, next_up
+from tracker.rules.order import legendary_offers
 from tracker.rules.resources import remaining, resources_of
 from tracker.rules.victory import experience, winner
 from tracker.views.effects import effect_tag
 from tracker.views.lines import Line, Span, line
 from tracker.views.statblock import condition_lines, note_lines
 from tracker.views.words import STATUSES, aside, counted, gathered, joined, label, term_name
-
-
-def turn_lines(rules: RuleSet, state: State) -> list[Line]:
-    """A line for whose turn it is and who is next, then the `reminder_lines`."""
-    if state.turn is None:
-        return [line(("Nobody is left to act" if state.round else "The fight has not begun", "dim"))]
-    who, after = state.creatures[state.turn], next_up(state)
-    heading = line(
-        (f"Round {state.round}: ", "heading"),
-        label(who),
-        ("'s turn", "heading"),
-        aside("" if who.name.startswith(who.label) else who.name),
-        f", {who.hp}/{who.max_hp} hp" * (who.side != "lair"),
-        [(". Next: ", "dim"), label(after)] if after else [],
-    )
-    return [heading, *reminder_lines(rules, state)]
 
 
 def reminder_lines(rules: RuleSet, state: State, *, brief: bool = False) -> list[Line]:
@@ -52,7 +36,7 @@ def reminder_lines(rules: RuleSet, state: State, *, brief: bool = False) -> list
     for other, actions in () if brief else legendary_offers(rules, state):
         left = counted(remaining(other, LEGENDARY_ACTIONS), "legendary action")
         names = ", ".join(action.name for action in actions)
-        lines.append(line(("After this turn ", "warning"), label(other), f" has {left}: {names}"))
+        lines.append(line(("After this turn ", "warning"), label(other), f" has {left} to spend on: {names}"))
     return lines
 
 

@@ -5,6 +5,9 @@ import random
 import tomllib
 from contextlib import suppress
 
+import pytest
+
+from tests.effort import effort
 from tests.library.importers import lurker
 from tracker.errors import BadFile
 from tracker.library.importers import read_import, store_import
@@ -105,14 +108,16 @@ def open_mangled(chance, texts, folder):
     return bool(text)
 
 
+@pytest.mark.stress
 def test_mangled_imports():
-    failed = [import_mangled(random.Random(seed)) for seed in range(300)]
+    failed = [import_mangled(random.Random(seed)) for seed in range(effort(300, 100_000))]
     assert any(failed)
     assert not all(failed)
 
 
+@pytest.mark.stress
 def test_mangled_encounters(tmp_path):
     texts = [each.path.read_text(encoding="utf-8") for each in sample_encounters()]
-    failed = [open_mangled(random.Random(seed), texts, tmp_path) for seed in range(150)]
+    failed = [open_mangled(random.Random(seed), texts, tmp_path) for seed in range(effort(150, 100_000))]
     assert any(failed)
     assert not all(failed)

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.effort import effort
 from tracker.errors import Refused
 from tracker.library.statblock import Passage, StatBlock, read_stat_block, split_text
 from tracker.model.modifier import Modifier
@@ -190,6 +191,8 @@ def test_any_prose_gives_a_creature_that_the_rules_can_run(traits, actions, lege
     assert b"\\u001b" not in msgspec.json.encode(beast)
 
 
+@pytest.mark.stress
+@settings(max_examples=effort(100, 100_000))
 @given(st.lists(st.one_of(PROSE, st.sampled_from(["Actions", "Medium beast", "AC 12 HP 5", "Bite."]))))
 def test_any_text_splits_into_blocks_that_are_read_or_refused(lines):
     for block in split_text("\n".join(lines)):

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.ui.playing import FOES, PARTY, session_after
+from tests.effort import effort
+from tests.ui.playing import FOES, PARTY, press_at_random, session_after
 from tracker.analysis.forecast.scenario import Scenario
 from tracker.library.opening import open_encounter
 from tracker.ui.fight.view import FightView
@@ -85,3 +86,14 @@ def test_it_can_go_on_behind_the_fight(play):
     assert player.view.forecasting is run
     player.press("qn")
     assert finished(forecast(player)).view.forecasting is not run
+
+
+@pytest.mark.stress
+def test_random_keys_raise_nothing(play):
+    player = forecast(play(session_after(*ARMED)))
+    bound = player.view.keymap.bound
+    staying = [
+        f"<{key}>" if len(key) > 1 else key for key in bound if key not in ("q", "escape", "b", "ctrl+c")
+    ]
+    press_at_random(player, 1, effort(25, 300), [*staying, "<enter>", "<down>", "z", "龍"])
+    assert not player.app._exception

@@ -4,7 +4,7 @@ from tests.ui.playing import session_after
 from tests.ui.prepare.making import STALKER, WATCH, fill, user_file
 from tracker.library.lookup import find_creature
 from tracker.library.opening import open_encounter, open_party
-from tracker.library.shelf import shelved_names
+from tracker.library.shelf import shelf
 from tracker.model import commands as c
 from tracker.storage.parties import party_names
 
@@ -63,7 +63,7 @@ def test_a_pasted_stat_block_attacks_at_once(fight):
     command = fight.latest.command
     assert (command.actors, command.action) == (fight.ids("M1"), "Bite")
     assert fight.view.state.creatures[command.targets[0]].side == "party"
-    assert not shelved_names()
+    assert not set(shelf())
 
 
 def test_a_paste_that_comes_as_keys_does_nothing_to_the_fight(fight):
@@ -112,7 +112,7 @@ def test_a_paste_on_the_start_screen_goes_to_the_library(start):
     player = start()
     player.send(events.Paste(STALKER))
     player.press("<enter>")
-    assert shelved_names() == {"marsh stalker"}
+    assert set(shelf()) == {"marsh stalker"}
 
 
 def test_a_party_for_other_rules_is_not_mixed_with_this_one(fight):

@@ -1,8 +1,11 @@
 """The players' screen without a terminal. After a change that is meant: pytest --snapshot-update."""
 
+from string import ascii_letters
+
 import pytest
 
-from tests.ui.playing import FOES, PARTY, session_after
+from tests.effort import effort
+from tests.ui.playing import FOES, PARTY, press_at_random, session_after
 from tests.ui.watch.fights import SO_FAR, do
 from tracker.storage.settings import settings_path
 from tracker.ui.app import TrackerApp
@@ -101,3 +104,14 @@ def test_only_the_gm_is_told_what_is_wrong_with_the_file(watch, remote):
     assert (session.journal.path.name in now(player)) != remote
     assert ("Waiting for the GM" in player.text) == remote
     assert player.rows[:-1] == fight
+
+
+@pytest.mark.stress
+def test_random_keys_raise_nothing_and_write_nothing(play, home, monkeypatch):
+    session = session_after(*SO_FAR)
+    player = play(lambda: WatchView(Follower(session.journal.path)))
+    monkeypatch.setattr(player.app, "exit", lambda *args, **options: None)
+    files = {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
+    named = ["<up>", "<down>", "<pageup>", "<pagedown>", "<home>", "<end>", "<enter>", "<escape>", "<ctrl+p>"]
+    press_at_random(player, 1, effort(200, 5000), [*named, *ascii_letters, *":?1龍"])
+    assert {path: path.read_bytes() for path in home.rglob("*") if path.is_file()} == files

@@ -94,7 +94,6 @@ class Sentence:
     anchor: Effect | None = None  # what "while poisoned" or "until this grapple ends" refers to
     limit: str = ""  # whom it can affect, such as "Large or smaller"
     whole: bool = True
-    understood: int = 0
     fresh: list[Effect] = field(default_factory=list)  # those that a duration would time
 
     def read(self, text: str) -> None:
@@ -119,8 +118,6 @@ class Sentence:
                 if _DOUBT.search(text, at, end):
                     break
                 of_target = of_target and not _SOMEONE_ELSE.match(subject[0] if subject else text[at:end])
-            else:
-                self.understood += 1
             at = end
         else:
             self.whole = False

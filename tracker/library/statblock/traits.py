@@ -49,7 +49,7 @@ _BLURRED = pattern(
     r" disadvantage( unless [\w ]{1,60} incapacitated)?(?: condition)?\."
 )
 _INVISIBLE = pattern(rf"^the {OTHER} (?:is invisible|has the invisible condition)\.$")
-_NO_HEALING = pattern(r"the swarm can't regain (?:hit points|hp)")
+_NO_HEALING = pattern(r"the swarm can't regain (?:hit points|hp) or gain temporary")
 _EDGE = pattern(rf"\b(?:has|have|gains?) ((?:dis)?advantage) (on an attack roll|{TESTS})")
 _RESISTS_STATE = pattern(r"(?:advantage on|and on) (?:[\w ,]{0,40} )?saving throws (?:made )?(?:against|to)")
 _BLOODIED = pattern(r"while bloodied, ")
@@ -132,4 +132,4 @@ def _standing(text: str) -> tuple[Modifier, ...]:
         return (Modifier("disadvantage", ("attacked",), when="able" if found[1] else None),)
     if _INVISIBLE.search(text):
         return (Modifier("advantage", ("attack",)), Modifier("disadvantage", ("attacked",)))
-    return (Modifier("no_healing"),) if _NO_HEALING.search(text) else ()
+    return (Modifier("no_healing"), Modifier("no_temp_hp")) if _NO_HEALING.search(text) else ()

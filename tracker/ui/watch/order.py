@@ -93,7 +93,7 @@ def _tags(who: Seen) -> Iterator[Row]:
             yield (f"saved {vitals.death_successes}", "good"), (f" failed {vitals.death_failures}", "bad")
         if vitals.temp_hp:
             yield ((f"+{vitals.temp_hp} temp", "good"),)
-        if vitals.concentrating is not None:
-            yield ((f"conc. {vitals.concentrating}".strip(), "effect"),)
+        if vitals.concentrating:
+            yield (("concentrating", "effect"),)
     for condition in who.conditions:
         yield ((condition, "effect"),)

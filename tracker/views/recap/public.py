@@ -33,7 +33,7 @@ def _standing(seen: Seen) -> Standing:
     if own is None:
         return Standing(seen.label, seen.name, seen.side, seen.health or "", conditions=seen.conditions)
     health = own.status if own.status != "up" else "down" * (seen.health == "down")
-    tags = (*seen.conditions, *([f"concentrating on {own.concentrating}"] if own.concentrating else []))
+    tags = (*seen.conditions, *["concentrating"] * own.concentrating)
     return Standing(seen.label, seen.name, seen.side, health, own.hp, own.max_hp, own.temp_hp, None, tags)
 
 
