@@ -1,6 +1,6 @@
 """The format's promise: these journals of version 1 open whole, with this state and this log, for ever.
 
-The `.jsonl` files are never recorded again. The `.state.json` and `.log.txt` beside each are what it must give.
+The `.jsonl` files are never recorded again. Beside each are the state and the log that it must give.
 """
 
 from pathlib import Path
