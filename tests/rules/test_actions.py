@@ -379,3 +379,11 @@ def test_the_work_of_one_command_has_a_limit():
     table = Table("srd-5.1", "add 200 mage, 200 tarrasque")
     table.refuses("use fireball on t* by m*", "One command may")
     table.do("action m* hail +99 1000d2 fire").refuses("attack t1 with hail by m*", "100,000 dice")
+
+
+def test_what_a_lasting_spell_does_later_also_ends_with_its_concentration():
+    table = duel().do(
+        "add Pup ac 9 hp 9", "learn ana web dc 15", "use web on o1 rolled 2", "use web on p1 rolled 2"
+    )
+    assert (table.has("o1"), table.has("p1")) == (["restrained"], ["restrained"])
+    assert (table.do("clear ana concentration").has("o1"), table.has("p1")) == ([], [])

@@ -237,14 +237,16 @@ def _add_effect(doing: Doing, _: str, step: a.AddEffect) -> None:
     if action.concentration and fight[doing.actor].concentrating != action.name:
         return  # the caster has already lost the spell
     name = step.name.lower() if step.name.lower() in fight.rules.conditions else step.name
+    # A lasting spell acts again without being cast, and what it does then hangs on it too.
+    upheld = action.concentration or fight[doing.actor].concentrating == action.name
+    # Whoever a spell knocks prone stays so when the spell ends.
+    outlasts = any(name in each.leaves for each in fight.rules.conditions.values())
     effect = Effect(
         0,
         name,
         modifiers=step.modifiers,
         source=doing.actor,
-        # Whoever a spell knocks prone stays so when the spell ends.
-        concentration=action.concentration
-        and not any(name in each.leaves for each in fight.rules.conditions.values()),
+        concentration=upheld and not outlasts,
         during=step.during,
         magical="magical" in action.qualities,
         note=step.note,
