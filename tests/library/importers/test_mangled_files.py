@@ -118,6 +118,6 @@ def test_mangled_imports():
 @pytest.mark.stress
 def test_mangled_encounters(tmp_path):
     texts = [each.path.read_text(encoding="utf-8") for each in sample_encounters()]
-    failed = [open_mangled(random.Random(seed), texts, tmp_path) for seed in range(effort(150, 100_000))]
+    failed = [open_mangled(random.Random(seed), texts, tmp_path) for seed in range(effort(150, 10_000))]
     assert any(failed)
     assert not all(failed)

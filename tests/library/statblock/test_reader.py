@@ -1,4 +1,5 @@
 from contextlib import suppress
+from random import Random
 
 import msgspec
 import pytest
@@ -192,12 +193,20 @@ def test_any_prose_gives_a_creature_that_the_rules_can_run(traits, actions, lege
 
 
 @pytest.mark.stress
-@settings(max_examples=effort(100, 100_000))
-@given(st.lists(st.one_of(PROSE, st.sampled_from(["Actions", "Medium beast", "AC 12 HP 5", "Bite."]))))
-def test_any_text_splits_into_blocks_that_are_read_or_refused(lines):
-    for block in split_text("\n".join(lines)):
-        with suppress(Refused):
-            assert read_stat_block(block).creature.defence == block.ac
+def test_any_text_splits_into_blocks_that_are_read_or_refused():
+    chance, read = Random(1), 0
+    openings = ["Actions", "Medium beast", "AC 12 HP 5", "Bite.", "Multiattack.", "Legendary Actions", ""]
+    for _ in range(effort(500, 100_000)):
+        lines = ["Beast", "Medium beast", "AC 12 HP 5"][chance.choice([0, 0, 0, 1, 3]) :]
+        for _ in range(chance.randint(0, 6)):
+            lines.append(
+                " ".join([chance.choice(openings), *chance.choices(PIECES, k=chance.randint(0, 14))])
+            )
+        for block in split_text("\n".join(lines)):
+            with suppress(Refused):
+                assert read_stat_block(block).creature.defence == block.ac
+                read += 1
+    assert read > 100
 
 
 @pytest.mark.parametrize("keep_text", [True, False])
