@@ -8,8 +8,10 @@ import time
 from random import Random
 
 import pytest
+from click.testing import CliRunner
 
 from tests.effort import effort
+from tracker.cli import main
 from tracker.session import Session
 
 TRACKER = [sys.executable, "-m", "tracker"]
@@ -251,3 +253,14 @@ def test_a_recap_replaces_only_a_recap_and_a_loop_of_links_is_an_ordinary_error(
     for arguments in (export, ("play", "--journal")):
         status, _, err = run(*arguments, tmp_path / "loop")
         assert (status, "symbolic links" in err) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"), [("pl", "play"), ("play the-salt", "the-salt-mine"), ("play --rules do", "dodge")]
+)
+def test_the_shell_completes(typed, offered):
+    words = {"COMP_WORDS": f"tracker {typed}", "COMP_CWORD": str(len(typed.split()))}
+    result = CliRunner().invoke(
+        main, prog_name="tracker", env={"_TRACKER_COMPLETE": "bash_complete", **words}
+    )
+    assert result.output == f"plain,{offered}\n"
