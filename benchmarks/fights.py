@@ -6,13 +6,13 @@ from random import Random
 
 from msgspec.structs import replace
 
+from tracker.formats.rule_sets import load_rules
+from tracker.journal.codec import encode_line
 from tracker.library.lookup import find_creature
 from tracker.model import commands as c
 from tracker.model.action import Duration
 from tracker.model.state import Recruit
 from tracker.session import Session
-from tracker.storage.lines import encode_line
-from tracker.storage.rulesets import load_rules
 
 _PARTY = ("knight", "scout", "berserker", "spy")
 _FOES = ("goblin warrior", "wolf", "ogre", "bandit", "skeleton", "ghoul", "giant spider", "bugbear warrior")

@@ -14,14 +14,14 @@ from benchmarks.terminal import TRACKER, Program, scratch
 from tracker.analysis.forecast.running import Forecast
 from tracker.analysis.forecast.scenario import Scenario, of_encounter
 from tracker.dice import RandomDice
+from tracker.formats.rule_sets import load_rules
+from tracker.library.load import open_encounter
 from tracker.library.lookup import find_creature
-from tracker.library.opening import open_encounter
 from tracker.model.action import Action, Attack, DamagePart
 from tracker.model.commands import UseAction
 from tracker.model.creature import Creature
 from tracker.model.state import Recruit
 from tracker.rules.resolve import resolve
-from tracker.storage.rulesets import load_rules
 
 CORES = 2
 RUNS = 3

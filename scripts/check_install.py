@@ -21,7 +21,7 @@ WAYS = ("wheel", "sdist", "git", "oldest")
 # Opens the installed app without a terminal, changes the theme, and makes an attack.
 _APP = """
 import asyncio
-from tracker.library.opening import open_encounter
+from tracker.library.load import open_encounter
 from tracker.session import Session
 from tracker.ui.app import TrackerApp
 from tracker.ui.fight.view import FightView

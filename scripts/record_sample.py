@@ -9,11 +9,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 from unittest.mock import patch
 
-from tracker.language import Scene, parse
-from tracker.library.opening import open_encounter
+from tracker.commands import Scene, parse
+from tracker.config.folders import bundled
+from tracker.files.atomic import write_atomically
+from tracker.library.load import open_encounter
 from tracker.session import Session
-from tracker.storage.atomic import write_atomically
-from tracker.storage.folders import bundled
 
 NAME = "ambush-at-the-ford"
 EVENING = datetime(2026, 11, 14, 19, 40, tzinfo=UTC)

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from textual.screen import Screen
 
-from tracker.language import Scene, parse
-from tracker.library.opening import open_encounter
+from tracker.commands import Scene, parse
+from tracker.journal.file import Journal
+from tracker.journal.recordings import find_journal
+from tracker.library.load import open_encounter
 from tracker.session import Session
-from tracker.storage.journal import Journal
-from tracker.storage.recordings import find_journal
 from tracker.ui.app import TrackerApp
 from tracker.ui.fight.view import FightView
 from tracker.ui.replay.view import ReplayView

@@ -6,15 +6,15 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
+from tracker.commands import Scene, parse
 from tracker.errors import Refused
-from tracker.language import Scene, parse
+from tracker.formats.rule_sets import load_rules
 from tracker.model.state import Recruit
-from tracker.rules.bearing import conditions_of, defence_of
-from tracker.rules.offers import offers, tests_in
+from tracker.rules.amendments.offers import offers, tests_in
+from tracker.rules.effects.active import conditions_of, defence_of
 from tracker.session import Session
-from tracker.storage.rulesets import load_rules
-from tracker.views.lines import plain
-from tracker.views.log import entry_lines
+from tracker.wording.lines import plain
+from tracker.wording.log import entry_lines
 
 
 class Table:

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.table import Table
-from tracker.language import VERBS
+from tracker.commands import VERBS
 from tracker.model.events import Event
 
 ROOT = Path(__file__).parent.parent

@@ -9,20 +9,20 @@ from typing import Literal, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tracker.config.folders import bundled
 from tracker.dice import RandomDice, TableDice, Typed
 from tracker.errors import Refused
+from tracker.formats.encounters import Encounter
+from tracker.journal.file import Journal
+from tracker.journal.listing import new_journal_path
+from tracker.journal.timeline import Timeline
 from tracker.model.commands import Add, Amendment, AnyAmendment, Command, Redo, Reface, Request, Undo
 from tracker.model.entry import FORMAT, VERSION, Entry, Header, HeadMoved
 from tracker.model.events import EffectAdded, Event, FacesTyped
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Recruit, State
 from tracker.rules.resolve import resolve
-from tracker.rules.victory import is_finished
-from tracker.storage.encounters import Encounter
-from tracker.storage.fights import new_journal_path
-from tracker.storage.folders import bundled
-from tracker.storage.journal import Journal
-from tracker.storage.timeline import Timeline
+from tracker.rules.turns.victory import is_finished
 
 Answers = Mapping[str, tuple[Typed, ...]]
 """What the GM typed for each `RollNeeded`, by its key. An empty answer has the tracker roll."""

@@ -11,12 +11,12 @@ from scripts.bestiary.corrections import corrected, corrections
 from scripts.bestiary.coverage import copied, coverage
 from scripts.bestiary.reminders import Reminders
 from scripts.srd import build_arguments
-from tracker.library.statblock import StatBlock, read_stat_block
+from tracker.config.folders import DATA
+from tracker.files.atomic import write_atomically
+from tracker.formats.rule_sets import load_rules
+from tracker.importers.statblock import StatBlock, read_stat_block
 from tracker.model.creature import Creature
 from tracker.rules.validation import check_creature
-from tracker.storage.atomic import write_atomically
-from tracker.storage.folders import DATA
-from tracker.storage.rulesets import load_rules
 
 
 def read_library(

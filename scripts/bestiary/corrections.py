@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from tracker.library.statblock import Passage, StatBlock
+from tracker.importers.statblock import Passage, StatBlock
 from tracker.model.base import Record
 
 _SECTIONS = ("traits", "actions", "bonus_actions", "reactions", "legendary_actions")

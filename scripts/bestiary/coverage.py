@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from tracker.dice.notation import added, parse
-from tracker.library.statblock import Passage, StatBlock
-from tracker.library.steps import every_step
+from tracker.importers.statblock import Passage, StatBlock
+from tracker.library.step_rewriting import every_step
 from tracker.model import action as a
 from tracker.model.creature import Creature
 

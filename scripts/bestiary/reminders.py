@@ -5,8 +5,8 @@ import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 
-from tracker.library.statblock import Passage
-from tracker.library.statblock.prose import ABILITY, DAMAGE_TYPE, DICE, FEET, dice_in, pattern
+from tracker.importers.statblock import Passage
+from tracker.importers.statblock.prose import ABILITY, DAMAGE_TYPE, DICE, FEET, dice_in, pattern
 
 MAX_LENGTH = 160
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from scripts.srd import Row, open_wheel, table_5_1, text_5_2
-from tracker.library.importers.five_e_bits import read_monster
-from tracker.library.statblock import StatBlock, split_text
+from tracker.importers.sources.five_e_bits import read_monster
+from tracker.importers.statblock import StatBlock, split_text
 
 _LISTS = ("special_abilities", "actions", "reactions", "legendary_actions")
 _MAIN_FORMS = ("Hybrid Form", "Vampire Form")

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import msgspec
 
-from tracker.library.opening import open_encounter
-from tracker.storage.atomic import write_atomically
-from tracker.storage.folders import DATA
+from tracker.config.folders import DATA
+from tracker.files.atomic import write_atomically
+from tracker.library.load import open_encounter
 
 TARGET = DATA / "bestiary" / "dodge.jsonl"
 

@@ -12,10 +12,10 @@ from scripts.spells import sources
 from scripts.spells.proofs import faults
 from scripts.spells.recipes import Recipe, spell_of
 from scripts.srd import build_arguments
+from tracker.config.folders import DATA
+from tracker.files.atomic import write_atomically
+from tracker.formats.rule_sets import load_rules
 from tracker.library.spells import Spell
-from tracker.storage.atomic import write_atomically
-from tracker.storage.folders import DATA
-from tracker.storage.rulesets import load_rules
 from tracker.text import folded
 
 HERE = Path(__file__).parent

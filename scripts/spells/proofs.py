@@ -7,7 +7,7 @@ import msgspec
 
 from scripts.spells.sources import Printed
 from tracker.library.spells import Spell
-from tracker.library.steps import every_step
+from tracker.library.step_rewriting import every_step
 from tracker.model import action as a
 
 ABILITIES = {

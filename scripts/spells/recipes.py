@@ -16,7 +16,7 @@ from scripts.spells.sources import Printed
 from tracker.library.spells import CANTRIP_LEVELS, Spell
 from tracker.model import action as a
 from tracker.model.modifier import Modifier
-from tracker.rules.upcasting import upcast
+from tracker.rules.actions.upcasting import upcast
 
 HIGHEST_SLOT = 9
 _GROWING = re.compile(r"\{(\d+)\+(\d+)(?:/(\d+))?\}|\{(\d+(?:,\d+)+)\}")

@@ -2,8 +2,8 @@ import pytest
 
 from tracker.model.creature import Creature
 from tracker.model.state import Recruit
-from tracker.views.forecast import difficulty_line
-from tracker.views.lines import plain
+from tracker.wording.forecast import difficulty_line
+from tracker.wording.lines import plain
 
 
 def rated(levels, *foes):

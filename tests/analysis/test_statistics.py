@@ -1,7 +1,7 @@
-from tests.views.fights import skirmish
+from tests.wording.fights import skirmish
 from tracker.analysis.statistics import Tally, statistics
-from tracker.views.lines import plain
-from tracker.views.statistics import chart_lines, dice_sentences, statistics_lines
+from tracker.wording.lines import plain
+from tracker.wording.statistics import chart_lines, dice_sentences, statistics_lines
 
 
 def tallies(fight, depth=None):

@@ -5,12 +5,12 @@ import pytest
 from click.testing import CliRunner
 
 from tracker.cli import main
+from tracker.formats.rule_sets import load_rules
 from tracker.library.search import search
-from tracker.library.shelf import shelf, shelf_path, shelve
+from tracker.library.user_library import shelf, shelf_path, shelve
 from tracker.model.creature import Creature
-from tracker.storage.rulesets import load_rules
-from tracker.views.lines import plain
-from tracker.views.matches import match_lines
+from tracker.wording.lines import plain
+from tracker.wording.search_results import match_lines
 
 
 def bestiary(*words):
@@ -84,5 +84,5 @@ def test_a_damaged_library_is_reported_with_its_line():
 def test_it_never_imports_textual():
     command = [sys.executable, "-X", "importtime", "-m", "tracker", "bestiary", "goblin"]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert "tracker.views.matches" in imports
+    assert "tracker.wording.search_results" in imports
     assert "textual" not in imports

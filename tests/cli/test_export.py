@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 from markdown_it import MarkdownIt
 
-from tests.views.fights import Fight, skirmish, weapon
+from tests.wording.fights import Fight, skirmish, weapon
 from tracker.cli import main
 from tracker.model.creature import Creature
 from tracker.model.state import Recruit

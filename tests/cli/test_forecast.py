@@ -14,7 +14,7 @@ from tracker.analysis.forecast.running import Forecast
 from tracker.analysis.forecast.scenario import of_encounter
 from tracker.cli import main
 from tracker.errors import TrackerError
-from tracker.library.opening import open_encounter
+from tracker.library.load import open_encounter
 
 SAMPLE = "ambush-at-the-ford"
 

@@ -1,12 +1,12 @@
 import pytest
 from click.testing import CliRunner
 
-from tests.library.importers import lurker
+from tests.importers import lurker
 from tracker.cli import main
+from tracker.formats.rule_sets import load_rules
+from tracker.library.load import open_encounter, open_party
 from tracker.library.lookup import find_creature
-from tracker.library.opening import open_encounter, open_party
-from tracker.library.shelf import shelf
-from tracker.storage.rulesets import load_rules
+from tracker.library.user_library import shelf
 
 
 @pytest.fixture

@@ -7,12 +7,12 @@ import pytest
 from click.testing import CliRunner
 
 from tests.table import Table
-from tracker.analysis.reel import Reel
+from tracker.analysis.playback import Reel
 from tracker.cli import main
+from tracker.config.folders import user_data
+from tracker.journal.file import Journal
+from tracker.journal.recordings import recorded_samples
 from tracker.model import events as e
-from tracker.storage.folders import user_data
-from tracker.storage.journal import Journal
-from tracker.storage.recordings import recorded_samples
 
 SAMPLE = "ambush-at-the-ford"
 

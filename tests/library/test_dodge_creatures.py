@@ -1,14 +1,14 @@
 from scripts.dodge.__main__ import TARGET, built
 from tracker.dice import RandomDice
+from tracker.formats.rule_sets import load_rules
 from tracker.library.lookup import creature_names, find_creature
-from tracker.library.steps import every_step
+from tracker.library.step_rewriting import every_step
 from tracker.model.action import Attack
 from tracker.model.commands import Add, Start, UseAction
 from tracker.model.creature import Creature
 from tracker.model.state import Recruit, State
-from tracker.rules.figures import attack_terms, total
+from tracker.rules.d20.stat_bonuses import attack_terms, total
 from tracker.rules.resolve import resolve
-from tracker.storage.rulesets import load_rules
 
 DODGE = load_rules("dodge")
 

@@ -2,12 +2,12 @@ import msgspec
 import pytest
 
 from tracker.errors import Ambiguous, Refused
+from tracker.formats.rule_sets import load_rules
 from tracker.library.lookup import creature_names, exact_creature, find_creature
-from tracker.library.shelf import forget, shelve
+from tracker.library.user_library import forget, shelve
 from tracker.model import action as a
 from tracker.model.creature import Creature, Trait
 from tracker.model.modifier import Modifier
-from tracker.storage.rulesets import load_rules
 
 D20, DODGE = load_rules("d20"), load_rules("dodge")
 

@@ -2,8 +2,9 @@ import msgspec
 import pytest
 
 from tracker.dice import RandomDice, parse
+from tracker.formats.rule_sets import load_rules
 from tracker.library.catalogue import bundled_catalogue
-from tracker.library.steps import every_step
+from tracker.library.step_rewriting import every_step
 from tracker.model import events as e
 from tracker.model.action import Attack, Note, Save, Use
 from tracker.model.commands import Add, Mods, NextTurn, Start, UseAction
@@ -12,7 +13,6 @@ from tracker.model.modifier import Modifier
 from tracker.model.state import Recruit, State
 from tracker.rules.resolve import resolve
 from tracker.rules.validation import check_creature
-from tracker.storage.rulesets import load_rules
 
 LIBRARIES = {"srd-5.1": 322, "srd-5.2": 330}
 # It is always hit and fails every save, so that each action goes down its longest branch.

@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tracker.errors import Refused
+from tracker.formats.rule_sets import load_rules
 from tracker.library.search import search
-from tracker.library.shelf import shelve
+from tracker.library.user_library import shelve
 from tracker.model.creature import Creature
-from tracker.storage.rulesets import load_rules
 
 D20 = load_rules("d20")
 OWN = msgspec.structs.replace(D20, libraries=())

@@ -3,16 +3,16 @@ import pytest
 
 from tracker.dice import RandomDice, TableDice, roll_with
 from tracker.errors import Ambiguous, Refused
+from tracker.formats.rule_sets import load_rules
 from tracker.library.recasting import as_cast
 from tracker.library.spells import find_spell, spell_for, spell_names, spells_of
-from tracker.library.steps import every_step
+from tracker.library.step_rewriting import every_step
 from tracker.model import action as a
 from tracker.model.commands import Add, Mods, NextTurn, Start, UseAction
 from tracker.model.creature import Creature
 from tracker.model.events import ActionUsed
 from tracker.model.state import Recruit, State
 from tracker.rules.resolve import resolve
-from tracker.storage.rulesets import load_rules
 
 # Level 5, so +3 proficiency; with +4 from Intelligence, +7 to hit and DC 15.
 MAGE = Creature("Mage", 12, 300, level=5, attributes={"int": 18, "wis": 12}, slots=(4,) * 9)

@@ -87,7 +87,7 @@ class Server:
 
     def __init__(self, folder, journal, *options, patch=""):
         self.folder, self._log = folder, folder / "serve.log"
-        program = f"from tracker.remote import door, server; {patch or 'pass'}\n"
+        program = f"from tracker.remote.ssh import join_code, server; {patch or 'pass'}\n"
         program += "from tracker.cli import main; main()"
         with self._log.open("wb") as log:
             self.process = subprocess.Popen(

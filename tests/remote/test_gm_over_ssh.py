@@ -26,9 +26,9 @@ from tests.remote.programs import (
     public,
     ssh_options,
 )
+from tracker.journal.codec import encode_line
 from tracker.model.entry import Entry, Header, HeadMoved
 from tracker.session import Session
-from tracker.storage.lines import encode_line
 
 pytestmark = needs("sshd", "ssh", "ssh-keygen", "setsid")
 

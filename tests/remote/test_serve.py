@@ -13,8 +13,8 @@ import pytest
 from tests.remote.programs import Server, eventually, is_alive, needs, new_key, public, ssh_options
 from tests.ui.terminal import PATIENCE
 from tests.ui.watch.fights import do
-from tracker.remote.server import MOST_LOGINS_FROM_ONE_ADDRESS
-from tracker.storage.folders import user_config, user_data
+from tracker.config.folders import user_config, user_data
+from tracker.remote.ssh.server import MOST_LOGINS_FROM_ONE_ADDRESS
 
 pytestmark = needs("ssh", "ssh-keygen", "sftp")
 
@@ -103,7 +103,7 @@ def test_the_code_also_works_as_a_password(server, terminal):
 
 
 def test_three_wrong_codes_end_the_connection(serve, terminal):
-    server = serve("door.WRONG_CODE_PAUSE = 0.01")
+    server = serve("join_code.WRONG_CODE_PAUSE = 0.01")
     player = terminal(*server.ssh())
     for tries, wrong in enumerate(["", "é", server.code[:-1]], 1):
         player.until(lambda tries=tries: player.text.count("Join code:") == tries)

@@ -8,8 +8,8 @@ import pytest
 
 from tests.ui.terminal import PATIENCE
 from tests.ui.watch.fights import do
-from tracker.remote import door, server
-from tracker.remote.viewer import terminal_for, window_for
+from tracker.remote.ssh import join_code, server
+from tracker.remote.ssh.viewer import terminal_for, window_for
 
 
 def connected(session, visit):
@@ -92,10 +92,10 @@ def test_after_a_wrong_code_every_code_waits_even_if_the_guesser_hangs_up(monkey
             asyncio.current_task().cancel()
         return typed == secret
 
-    code = door.JoinCode()
-    monkeypatch.setattr(door, "time", SimpleNamespace(monotonic=lambda: now[0]))
-    monkeypatch.setattr(door, "asyncio", SimpleNamespace(sleep=sleep))
-    monkeypatch.setattr(door, "secrets", SimpleNamespace(compare_digest=compare))
+    code = join_code.JoinCode()
+    monkeypatch.setattr(join_code, "time", SimpleNamespace(monotonic=lambda: now[0]))
+    monkeypatch.setattr(join_code, "asyncio", SimpleNamespace(sleep=sleep))
+    monkeypatch.setattr(join_code, "secrets", SimpleNamespace(compare_digest=compare))
 
     async def main():
         tries = ["a", "b", "c", code.shown, code.shown]

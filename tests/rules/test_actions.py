@@ -4,16 +4,16 @@ import pytest
 from msgspec.structs import replace
 
 from tests.table import Table, duel
+from tracker.commands import parse
 from tracker.dice import RollNeeded, Total
-from tracker.language import parse
 from tracker.model import action as a
 from tracker.model.commands import Request
 from tracker.model.creature import Creature, Trait
 from tracker.model.events import SwingsHeld
 from tracker.model.modifier import Modifier
 from tracker.model.state import Recruit
-from tracker.rules.order import legendary_offers
-from tracker.rules.resources import remaining
+from tracker.rules.actions.resources import remaining
+from tracker.rules.turns.order import legendary_offers
 
 
 def hurt(dice, kind="", **more):

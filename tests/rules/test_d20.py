@@ -128,7 +128,7 @@ def test_a_natural_20_hits_and_a_natural_1_misses(rules):
         ("srd-5.2", "check ana dex", False, False),
     ],
 )
-def test_naturals_on_saves_and_checks(rules, command, decides, named):
+def test_naturals_on_checks(rules, command, decides, named):
     table = duel(rules)
     high = table.do(f"{command} 25 rolled 20").test
     low = table.do(f"{command} 5 +9 rolled 1").test

@@ -5,7 +5,7 @@ import pytest
 from tests.table import Table, duel
 from tracker.model.creature import Creature, Trait
 from tracker.model.modifier import Modifier
-from tracker.rules.victory import experience, is_finished, winner
+from tracker.rules.turns.victory import experience, is_finished, winner
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from tests.table import Table, duel
 from tracker.model.action import Action, Note
 from tracker.model.creature import Creature
 from tracker.model.state import Recruit
-from tracker.rules.order import next_up
+from tracker.rules.turns.order import next_up
 
 
 def four():

@@ -8,8 +8,8 @@ from tracker.errors import Refused
 from tracker.model.apply import apply
 from tracker.model.commands import Request
 from tracker.model.events import EffectEnded, RoundStarted, TurnStarted
-from tracker.rules.offers import rolls_in
-from tracker.rules.order import next_up
+from tracker.rules.amendments.offers import rolls_in
+from tracker.rules.turns.order import next_up
 from tracker.session import Session
 
 RULES = ["d20", "dodge", "srd-5.1", "srd-5.2"]

@@ -4,7 +4,7 @@ import pytest
 
 from tests.table import Table, duel
 from tracker.errors import BadFile
-from tracker.storage.rulesets import load_rules
+from tracker.formats.rule_sets import load_rules
 
 STARFARER = """
 defence = "Shields"

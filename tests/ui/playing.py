@@ -6,9 +6,9 @@ from random import Random
 
 from textual import events
 
-from tracker.language import Scene, parse
+from tracker.commands import Scene, parse
+from tracker.formats.rule_sets import load_rules
 from tracker.session import Session
-from tracker.storage.rulesets import load_rules
 from tracker.ui.app import TrackerApp
 from tracker.ui.rows import text_of, width_of
 

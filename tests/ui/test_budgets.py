@@ -3,10 +3,10 @@
 import pytest
 
 from tests.ui.playing import PARTY, session_after
+from tracker.formats.encounters import recruits_of
+from tracker.formats.parties import save_party
 from tracker.model import commands as c
 from tracker.model import events as e
-from tracker.storage.encounters import recruits_of
-from tracker.storage.parties import save_party
 
 
 def attacks(player):

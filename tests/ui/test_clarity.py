@@ -4,12 +4,12 @@ import pytest
 
 from tests.ui.playing import FOES, PARTY, session_after
 from tests.ui.terminal import Terminal
-from tracker.library.opening import open_encounter
+from tracker.config.folders import user_data
+from tracker.config.history import load_histories, save_histories
+from tracker.library.load import open_encounter
 from tracker.model.action import Action, Damage, DamagePart, Note
 from tracker.model.creature import Creature
 from tracker.model.state import Recruit
-from tracker.storage.folders import user_data
-from tracker.storage.history import load_histories, save_histories
 
 BURN = (Damage((DamagePart("3", "fire"),)),)
 IMP = Creature(

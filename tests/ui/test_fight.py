@@ -8,20 +8,20 @@ from textual import events
 
 from tests.effort import effort
 from tests.ui.playing import FOES, PARTY, SIZES, session_after
+from tracker.commands import VERBS, Scene, parse
 from tracker.errors import NotStored
-from tracker.language import VERBS, Scene, parse
-from tracker.library.opening import open_encounter
+from tracker.journal.listing import saved_fights
+from tracker.library.load import open_encounter
 from tracker.model import commands as c
 from tracker.model import events as e
 from tracker.model.action import Action, Alternative, Attack, DamagePart, Save, Upcast, Use
 from tracker.model.creature import Creature, Trait
 from tracker.model.modifier import Modifier
 from tracker.model.state import Recruit
-from tracker.rules.victory import winner
+from tracker.rules.turns.victory import winner
 from tracker.session import Session
-from tracker.storage.fights import saved_fights
+from tracker.ui.fight.keymap import HINTS, KEYS
 from tracker.ui.fight.resuming import view_of_encounter
-from tracker.ui.fight.table import HINTS, KEYS
 from tracker.ui.rows import width_of
 
 

@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from tracker.storage.settings import Settings, load_settings
-from tracker.storage.themes import load_theme, theme_paths
-from tracker.ui.fight.table import KEYS
+from tracker.config.settings import Settings, load_settings
+from tracker.config.themes import load_theme, theme_paths
+from tracker.ui.fight.keymap import KEYS
 from tracker.ui.keys import shown
 
 DOCS = Path(__file__).parents[2] / "docs"

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from rich.color import ColorSystem
 from rich.console import Console
 
-from tracker.storage.themes import load_theme, theme_paths
+from tracker.config.themes import load_theme, theme_paths
 from tracker.ui.driver import KeyReader
 from tracker.ui.painter import Painter
 from tracker.ui.rows import fit, text_of, width_of, wrap

@@ -1,8 +1,8 @@
 import pytest
 
+from tracker.commands.real_dice import read_roll
 from tracker.dice import Total, parse
 from tracker.errors import Refused
-from tracker.language.real_dice import read_roll
 
 
 @pytest.mark.parametrize(

@@ -8,11 +8,11 @@ from rich.style import Style
 
 import tracker.ui
 from tests.ui.playing import FOES, PARTY, session_after
+from tracker.config.folders import user_config
+from tracker.config.key_names import KEY_NAMES
+from tracker.config.settings import load_settings, remember_theme, settings_path
+from tracker.config.themes import load_theme, theme_paths
 from tracker.errors import BadFile, NotStored
-from tracker.storage.folders import user_config
-from tracker.storage.key_names import KEY_NAMES
-from tracker.storage.settings import load_settings, remember_theme, settings_path
-from tracker.storage.themes import load_theme, theme_paths
 from tracker.ui.view import View
 
 

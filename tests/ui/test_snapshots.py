@@ -3,7 +3,7 @@
 import pytest
 
 from tests.ui.playing import FOES, PARTY, session_after
-from tracker.storage.settings import remember_theme, settings_path
+from tracker.config.settings import remember_theme, settings_path
 from tracker.ui.app import TrackerApp
 from tracker.ui.fight.view import FightView
 

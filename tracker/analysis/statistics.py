@@ -8,10 +8,10 @@ from typing import Literal
 from msgspec import Struct, field
 
 from tracker.analysis.outcomes import is_damage, is_healing
+from tracker.journal.timeline import Timeline
 from tracker.model import events as e
 from tracker.model.entry import Entry
 from tracker.model.state import Side, State
-from tracker.storage.timeline import Timeline
 
 BREAK = 15 * 60  # seconds without an entry, past which the table was not playing
 FAIR_MEAN = 10.5

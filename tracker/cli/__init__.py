@@ -72,7 +72,7 @@ class _LazyGroup(click.Group):
         except OSError as error:
             complain(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}.")
         except Exception as error:
-            from tracker.storage.crashes import report_crash
+            from tracker.config.crash_reports import report_crash
 
             complain(report_crash(error, "To go back to a fight: tracker play --resume"))
         sys.exit(1)

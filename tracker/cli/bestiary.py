@@ -7,12 +7,12 @@ from collections.abc import Sequence
 import click
 
 from tracker.errors import Refused
+from tracker.formats.rule_sets import DEFAULT_RULES, load_rules
 from tracker.library.search import Match, search
 from tracker.model.ruleset import RuleSet
-from tracker.storage.rulesets import DEFAULT_RULES, load_rules
 from tracker.text import folded, printable
-from tracker.views.lines import Line
-from tracker.views.matches import match_cells, match_columns, match_lines
+from tracker.wording.lines import Line
+from tracker.wording.search_results import match_cells, match_columns, match_lines
 
 _MOST_OTHERS = 8
 _WIDEST = (34, 9, 24, 7, 7, 8)  # of each column; a longer cell pushes only its own row
@@ -33,9 +33,9 @@ def command(query: tuple[str, ...], rules: str, as_list: bool, forget: str | Non
     if forget is not None:
         if query:
             raise click.UsageError("--forget takes one name. Put a name with spaces in quotes.")
-        from tracker.library import shelf
+        from tracker.library import user_library
 
-        click.echo(printable(f"Removed {shelf.forget(forget)} from your library."))
+        click.echo(printable(f"Removed {user_library.forget(forget)} from your library."))
         return
     rule_set = load_rules(rules)
     matches = search(rule_set, text)

@@ -7,16 +7,16 @@ from pathlib import Path
 import click
 
 from tracker.cli import complain
+from tracker.config.settings import Settings, load_settings, settings_path
 from tracker.errors import Refused, TrackerError
-from tracker.library.opening import open_encounter, open_party
+from tracker.files.documents import Document
+from tracker.files.fields import shapes_of
+from tracker.files.schema import key_of
+from tracker.formats.encounters import ENCOUNTER_FIELDS, find_encounter
+from tracker.formats.parties import find_party
+from tracker.formats.rule_sets import load_rules
+from tracker.library.load import open_encounter, open_party
 from tracker.model.ruleset import RuleSet
-from tracker.storage.documents import Document
-from tracker.storage.encounters import ENCOUNTER_FIELDS, find_encounter
-from tracker.storage.fields import shapes_of
-from tracker.storage.parties import find_party
-from tracker.storage.rulesets import load_rules
-from tracker.storage.settings import Settings, load_settings, settings_path
-from tracker.storage.shapes import key_of
 from tracker.text import printable, suggestion
 
 
@@ -80,7 +80,7 @@ def _rule_set(path: Path) -> str:
 
 
 def _theme(path: Path) -> str:
-    from tracker.storage.themes import load_theme
+    from tracker.config.themes import load_theme
 
     return f'the theme "{load_theme(path).title}"'
 

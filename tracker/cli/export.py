@@ -9,7 +9,7 @@ import click
 from tracker.errors import NotStored, Refused
 
 if TYPE_CHECKING:
-    from tracker.views.recap.model import Recap
+    from tracker.wording.recap.model import Recap
 
 _BY_SUFFIX = {".md": "md", ".markdown": "md", ".html": "html", ".htm": "html", ".csv": "csv", ".json": "json"}
 
@@ -27,20 +27,20 @@ _BY_SUFFIX = {".md": "md", ".markdown": "md", ".html": "html", ".htm": "html", "
 def command(journal: str, kind: str | None, players: bool, output: Path | None) -> None:
     """Write a recap of a fight: Markdown, a web page, a row for each roll, or JSON."""
     from tracker.cli import complain
-    from tracker.storage.journal import Journal
-    from tracker.storage.recordings import find_journal
+    from tracker.journal.file import Journal
+    from tracker.journal.recordings import find_journal
 
     read = Journal.read(find_journal(journal))
     for notice in read.notices:
         complain(notice)
     if players:
-        from tracker.views.players import PlayersFeed
-        from tracker.views.recap.public import players_recap
+        from tracker.wording.players.feed import PlayersFeed
+        from tracker.wording.recap.public import players_recap
 
         feed = PlayersFeed(read.timeline)
         recap = players_recap(feed.view_at(0), feed.steps)
     else:
-        from tracker.views.recap.gm import gm_recap
+        from tracker.wording.recap.gm import gm_recap
 
         recap = gm_recap(read.timeline)
     content = _writer(kind or _BY_SUFFIX.get(output.suffix.lower() if output else "", "md"))(recap).encode()
@@ -51,17 +51,17 @@ def command(journal: str, kind: str | None, players: bool, output: Path | None) 
 
 
 def _writer(kind: str) -> "Callable[[Recap], str]":
-    from tracker.views.recap.data import as_csv, as_json
-    from tracker.views.recap.markdown import as_markdown
-    from tracker.views.recap.page import as_html
+    from tracker.wording.recap.data import as_csv, as_json
+    from tracker.wording.recap.markdown import as_markdown
+    from tracker.wording.recap.page import as_html
 
     return {"md": as_markdown, "html": as_html, "csv": as_csv, "json": as_json}[kind]
 
 
 def _write(path: Path, content: bytes) -> None:
-    from tracker.storage.atomic import write_atomically
-    from tracker.storage.fights import is_journal
-    from tracker.storage.rosters import SUFFIXES
+    from tracker.files.atomic import write_atomically
+    from tracker.formats.rosters import SUFFIXES
+    from tracker.journal.listing import is_journal
 
     try:
         if path.exists() and not path.is_file():  # a pipe or a device is written to, never replaced
@@ -79,7 +79,7 @@ def _write(path: Path, content: bytes) -> None:
 
 
 def _is_recap(path: Path) -> bool:
-    from tracker.views.recap.data import FORMAT
+    from tracker.wording.recap.data import FORMAT
 
     with path.open("rb") as file:
         start = file.read(100)

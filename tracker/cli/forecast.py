@@ -59,7 +59,7 @@ def command(
 
     from tracker.analysis.forecast.running import Forecast, new_seed
     from tracker.analysis.forecast.scenario import Assumptions
-    from tracker.views import forecast as view
+    from tracker.wording import forecast as view
 
     title, scenario = _open(file, rules)
     if stand_ins is None and scenario.unarmed():
@@ -79,10 +79,10 @@ def command(
 
 def _open(file: str, rules: str | None) -> tuple[str, "Scenario"]:
     from tracker.analysis.forecast.scenario import of_encounter, of_fight
-    from tracker.library.opening import open_encounter
-    from tracker.storage.fights import is_journal
-    from tracker.storage.journal import Journal
-    from tracker.storage.rulesets import load_rules
+    from tracker.formats.rule_sets import load_rules
+    from tracker.journal.file import Journal
+    from tracker.journal.listing import is_journal
+    from tracker.library.load import open_encounter
 
     if is_journal(Path(file)):
         if rules:
@@ -112,8 +112,8 @@ def _offer_stand_ins(lack: str) -> bool:
 
 def _wait_for(forecast: "Forecast") -> None:
     """Until it is done, or Ctrl+C. The progress goes to a terminal only."""
-    from tracker.views.forecast import progress_line
-    from tracker.views.lines import plain
+    from tracker.wording.forecast import progress_line
+    from tracker.wording.lines import plain
 
     shown = sys.stderr.isatty()
     width = shutil.get_terminal_size().columns - 1
@@ -131,8 +131,8 @@ def _wait_for(forecast: "Forecast") -> None:
 
 
 def _report(title: str, forecast: "Forecast") -> None:
-    from tracker.views.forecast import report_lines, scenario_difficulty
-    from tracker.views.lines import plain
+    from tracker.wording.forecast import report_lines, scenario_difficulty
+    from tracker.wording.lines import plain
 
     scenario, tally = forecast.scenario, forecast.tally
     width = min(max(shutil.get_terminal_size().columns, 60), 100)

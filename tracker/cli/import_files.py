@@ -26,8 +26,8 @@ def command(files: tuple[Path, ...], replace: bool, rules: str, all_notes: bool)
     Takes text copied from a PDF or a web page, Homebrewery and GM Binder Markdown, Obsidian notes, JSON from
     5etools, Open5e, 5e-bits and Improved Initiative, a party as CSV, or a folder of them.
     """
-    from tracker.library.importers import read_files, store_import, summary
-    from tracker.storage.rulesets import load_rules
+    from tracker.formats.rule_sets import load_rules
+    from tracker.importers import read_files, store_import, summary
 
     haul = read_files(files, load_rules(rules), _with_progress)
     stored = store_import(haul, replace=replace)

@@ -11,9 +11,9 @@ from tracker.dice import parse
 @click.argument("expression", nargs=-1, required=True)
 def command(expression: tuple[str, ...]) -> None:
     """Draw the exact distribution of dice, such as 8d6 or 4d6kh3."""
-    from tracker.analysis.odds.chances import WITHIN_A_WAIT, chances_of
-    from tracker.views.charts import distribution_lines
-    from tracker.views.lines import plain
+    from tracker.analysis.odds.distributions import WITHIN_A_WAIT, chances_of
+    from tracker.wording.charts import distribution_lines
+    from tracker.wording.lines import plain
 
     dice = parse(" ".join(expression))
     width = min(shutil.get_terminal_size().columns, 100)

@@ -6,23 +6,23 @@ from contextlib import suppress
 
 from tracker.cli import complain
 from tracker.cli.replies import reply
+from tracker.commands import GLOSSARY, SHORT_FORMS, VERBS, Scene, parse, preview
+from tracker.commands.real_dice import gives_totals, read_roll
+from tracker.commands.scene import take_who
 from tracker.dice import RollNeeded, Typed
 from tracker.errors import BadFile, Refused, TrackerError
-from tracker.language import GLOSSARY, SHORT_FORMS, VERBS, Scene, parse, preview
-from tracker.language.real_dice import gives_totals, read_roll
-from tracker.language.scene import take_who
+from tracker.grammar.words import MAX_LINE, Words
 from tracker.model.commands import CallCheck, CallSave, Request
 from tracker.model.entry import Entry
 from tracker.model.events import TurnStarted
-from tracker.phrases.words import MAX_LINE, Words
-from tracker.rules.victory import winner
+from tracker.rules.turns.victory import winner
 from tracker.session import Outcome, Session, refuse_if_about_the_head
 from tracker.text import printable
-from tracker.views.lines import Line, plain
-from tracker.views.log import entry_lines
-from tracker.views.roster import roster_lines
-from tracker.views.statblock import combatant_lines
-from tracker.views.turn import reminder_lines, summary_lines
+from tracker.wording.lines import Line, plain
+from tracker.wording.log import entry_lines
+from tracker.wording.roster import roster_lines
+from tracker.wording.statblock import combatant_lines
+from tracker.wording.turn import reminder_lines, summary_lines
 
 OWN_COMMANDS = (
     ("status", "The initiative list"),
@@ -137,7 +137,7 @@ class _Table:
 
     def _say_if_certain(self, request: Request, scene: Scene) -> None:
         if not self.as_json and isinstance(request.command, CallSave | CallCheck):
-            from tracker.views.odds import request_odds
+            from tracker.wording.odds import request_odds
 
             self.session.rehearse(request)
             odds = request_odds(scene.rules, scene.state, request)
@@ -193,7 +193,7 @@ def _show(words: Words, scene: Scene, session: Session) -> list[Line]:
 
 
 def _odds(words: Words, scene: Scene, session: Session) -> list[Line | str]:
-    from tracker.views.odds import request_odds
+    from tracker.wording.odds import request_odds
 
     request = parse(words.rest(), scene)
     session.rehearse(request)
@@ -202,7 +202,7 @@ def _odds(words: Words, scene: Scene, session: Session) -> list[Line | str]:
 
 
 def _keep(words: Words, scene: Scene, session: Session) -> list[str]:
-    from tracker.library.keeping import keep_encounter, keep_party
+    from tracker.library.save import keep_encounter, keep_party
 
     keep = (
         keep_party

@@ -10,11 +10,11 @@ from click.shell_completion import CompletionItem
 
 from tracker.cli import has_terminal
 from tracker.errors import Refused
-from tracker.library.opening import open_encounter
+from tracker.formats.encounters import Encounter, sample_encounters, user_encounters
+from tracker.formats.rule_sets import DEFAULT_RULES, load_rules, rule_set_files
+from tracker.journal.listing import is_journal, saved_fights, unfinished_fight
+from tracker.library.load import open_encounter
 from tracker.session import Session
-from tracker.storage.encounters import Encounter, sample_encounters, user_encounters
-from tracker.storage.fights import is_journal, saved_fights, unfinished_fight
-from tracker.storage.rulesets import DEFAULT_RULES, load_rules, rule_set_files
 from tracker.text import printable
 
 

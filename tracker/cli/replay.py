@@ -6,13 +6,13 @@ from collections.abc import Iterator
 import click
 from click.shell_completion import CompletionItem
 
-from tracker.analysis.reel import Reel
+from tracker.analysis.playback import Reel
 from tracker.cli import complain, has_terminal
-from tracker.storage.journal import Journal
-from tracker.storage.recordings import find_journal, recorded_samples
+from tracker.journal.file import Journal
+from tracker.journal.recordings import find_journal, recorded_samples
 from tracker.text import printable
-from tracker.views.lines import plain
-from tracker.views.replay import reel_lines
+from tracker.wording.lines import plain
+from tracker.wording.replay import reel_lines
 
 
 def _complete(context: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
@@ -40,9 +40,9 @@ def command(journal: str, undone: bool, as_text: bool, low_bandwidth: bool) -> N
 
 
 def _log(reel: Reel) -> Iterator[str]:
-    from tracker.rules.victory import winner
-    from tracker.views.roster import roster_lines
-    from tracker.views.turn import summary_lines
+    from tracker.rules.turns.victory import winner
+    from tracker.wording.roster import roster_lines
+    from tracker.wording.turn import summary_lines
 
     header = reel.timeline.header
     yield from map(printable, (f"{header.title} ({header.rules.name})", *header.notes.splitlines()))

@@ -5,12 +5,12 @@ import msgspec
 from tracker.model.events import Tested
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, State
-from tracker.rules.bearing import conditions_of, defence_of
-from tracker.rules.offers import tests_in
-from tracker.rules.victory import winner
+from tracker.rules.amendments.offers import tests_in
+from tracker.rules.effects.active import conditions_of, defence_of
+from tracker.rules.turns.victory import winner
 from tracker.session import Outcome
-from tracker.views.lines import plain
-from tracker.views.log import entry_lines
+from tracker.wording.lines import plain
+from tracker.wording.log import entry_lines
 
 
 def reply(rules: RuleSet, state: State, outcome: Outcome | None, error: str | None) -> bytes:

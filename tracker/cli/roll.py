@@ -13,8 +13,8 @@ def command(expression: tuple[str, ...], seed: int | None) -> None:
     notation, rolled, faces = " ".join(expression).lower().partition("rolled")
     typed: tuple[Typed, ...] = ()
     if rolled:
-        from tracker.phrases.faces import take_faces
-        from tracker.phrases.words import Words
+        from tracker.grammar.faces import take_faces
+        from tracker.grammar.words import Words
 
         typed = take_faces(Words(faces))
     roll = TableDice(RandomDice(seed), typed).roll(parse(notation.strip()), "", None)

@@ -28,10 +28,10 @@ def command(
     import asyncio
 
     from tracker.cli.watch import latest_journal
-    from tracker.remote.running import serve_for_app, serve_in_terminal
-    from tracker.remote.server import LOOPBACK
-    from tracker.storage.folders import user_config
-    from tracker.storage.journal import Journal
+    from tracker.config.folders import user_config
+    from tracker.journal.file import Journal
+    from tracker.remote.ssh.running import serve_for_app, serve_in_terminal
+    from tracker.remote.ssh.server import LOOPBACK
 
     journal = journal or latest_journal()
     Journal.read(journal)  # the GM hears what is wrong with it, since the players will not

@@ -14,7 +14,7 @@ from tracker.errors import Refused
 
 if TYPE_CHECKING:
     from tracker.ui.watch.following import Follower
-    from tracker.views.lines import Line
+    from tracker.wording.lines import Line
 
 
 @click.command("watch")
@@ -40,7 +40,7 @@ def command(journal: Path | None, plain: bool, low_bandwidth: bool, remote: bool
 
 
 def latest_journal() -> Path:
-    from tracker.storage.fights import unfinished_fight
+    from tracker.journal.listing import unfinished_fight
 
     found = unfinished_fight()
     if found is None:
@@ -49,7 +49,7 @@ def latest_journal() -> Path:
 
 
 def _print(lines: "list[Line]") -> None:
-    from tracker.views.lines import plain
+    from tracker.wording.lines import plain
 
     click.echo("".join(f"{plain(each)}\n" for each in lines), nl=False)
 

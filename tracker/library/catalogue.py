@@ -7,10 +7,10 @@ from typing import NamedTuple, TypeVar
 
 import msgspec
 
+from tracker.config.folders import DATA
 from tracker.errors import BadFile
+from tracker.files.documents import read_bytes
 from tracker.model.creature import Creature
-from tracker.storage.documents import read_bytes
-from tracker.storage.folders import DATA
 from tracker.text import folded
 
 T = TypeVar("T")

@@ -1,10 +1,10 @@
 """Finding a creature by name: the user's own first, then the rule set's libraries in order."""
 
 from tracker.errors import Misfit, Refused
-from tracker.library.adapting import adapted_creature
 from tracker.library.catalogue import Card, Catalogue, bundled_catalogue
+from tracker.library.conversion import adapted_creature
 from tracker.library.names import choose
-from tracker.library.shelf import shelf
+from tracker.library.user_library import shelf
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
 from tracker.rules.validation import check_creature

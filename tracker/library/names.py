@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterator
 
 from tracker.errors import Refused
-from tracker.phrases.choosing import ambiguous, matches
+from tracker.grammar.prefixes import ambiguous, matches
 from tracker.text import folded, suggestion
 
 _WORD = re.compile("[a-z0-9]+")  # so that hyphens and apostrophes need not be typed

@@ -5,13 +5,13 @@ import re
 from msgspec.structs import replace
 
 from tracker.library.spells import Spell, find_spell, spell_named, spells_of
-from tracker.library.steps import every_step, with_steps_changed
+from tracker.library.step_rewriting import every_step, with_steps_changed
 from tracker.model import action as a
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant
-from tracker.rules.resources import slot_for, takes_slot
-from tracker.rules.upcasting import upcast
+from tracker.rules.actions.resources import slot_for, takes_slot
+from tracker.rules.actions.upcasting import upcast
 
 _CAST_AT = re.compile(r"; level (\d\d?)$")  # the end of the note on a caster's mark
 

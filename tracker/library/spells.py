@@ -10,18 +10,18 @@ from msgspec.structs import replace
 from tracker.dice import parse
 from tracker.dice.notation import added
 from tracker.errors import Misfit, Refused
-from tracker.library.adapting import adapted_action, fifth_edition
+from tracker.files.documents import read_bytes
 from tracker.library.catalogue import bundled_libraries, numbered_lines
+from tracker.library.conversion import adapted_action, fifth_edition
 from tracker.library.names import choose
-from tracker.library.steps import with_steps_changed
+from tracker.library.step_rewriting import with_steps_changed
 from tracker.model import action as a
 from tracker.model.base import Record
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
-from tracker.rules.figures import attribute_modifier, proficiency_bonus
-from tracker.rules.upcasting import upcast
+from tracker.rules.actions.upcasting import upcast
+from tracker.rules.d20.stat_bonuses import attribute_modifier, proficiency_bonus
 from tracker.rules.validation import check_action
-from tracker.storage.documents import read_bytes
 from tracker.text import folded
 
 CANTRIP_LEVELS = (5, 11, 17)  # of the caster, at each of which a cantrip grows

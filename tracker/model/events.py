@@ -101,7 +101,7 @@ class DamageRolled(_Event, tag="damage_rolled"):
     averaged: bool = False
 
 
-class Harm(Record, array_like=True):
+class TypedDamage(Record, array_like=True):
     """The damage of one type in one hit, before and after `changes` such as "half" and "resistant"."""
 
     type: str
@@ -114,7 +114,7 @@ class DamageTaken(_Event, tag="damage_taken"):
     key: str
     who: int
     source: int | None
-    harms: tuple[Harm, ...]
+    harms: tuple[TypedDamage, ...]
     amount: int
     hp: int
     max_hp: int

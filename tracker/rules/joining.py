@@ -13,10 +13,10 @@ from tracker.model.commands import Add, CallWave, Details, Edit, GiveAction, Set
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, Effect, Recruit, State, Status
-from tracker.rules.effects import add_effect, timed
+from tracker.rules.context import Context
+from tracker.rules.effects.lifecycle import add_effect, timed
 from tracker.rules.labels import Labeller
-from tracker.rules.order import roll_initiative, take_places
-from tracker.rules.resolution import Resolution
+from tracker.rules.turns.order import roll_initiative, take_places
 from tracker.rules.validation import check_creature, check_name
 
 LAIR = "Lair"
@@ -57,7 +57,7 @@ def check_recruits(rules: RuleSet, state: State, recruits: Sequence[Recruit]) ->
             check_name(recruit.alias)
 
 
-def add(fight: Resolution, command: Add) -> None:
+def add(fight: Context, command: Add) -> None:
     state = fight.state
     check_recruits(fight.rules, state, command.recruits)
     now = max(state.round, 1)
@@ -66,13 +66,13 @@ def add(fight: Resolution, command: Add) -> None:
     _join(fight, [each for each in command.recruits if (each.wave or 0) <= now])
 
 
-def call_wave(fight: Resolution, _: CallWave) -> None:
+def call_wave(fight: Context, _: CallWave) -> None:
     if not fight.state.reserves:
         raise Refused("No reinforcements are waiting.")
     bring_in_wave(fight, min(each.wave or 0 for each in fight.state.reserves))
 
 
-def bring_in_wave(fight: Resolution, round_number: int) -> None:
+def bring_in_wave(fight: Context, round_number: int) -> None:
     reserves = fight.state.reserves
     if arriving := [each for each in reserves if (each.wave or 0) <= round_number]:
         fight.emit(
@@ -81,7 +81,7 @@ def bring_in_wave(fight: Resolution, round_number: int) -> None:
         _join(fight, arriving)
 
 
-def _join(fight: Resolution, recruits: Sequence[Recruit]) -> None:
+def _join(fight: Context, recruits: Sequence[Recruit]) -> None:
     first = len(fight.state.creatures) + 1
     own, public = _own_labels(fight.state), _public_labels(fight.state)
     for recruit in recruits:
@@ -98,7 +98,7 @@ def _join(fight: Resolution, recruits: Sequence[Recruit]) -> None:
     take_places(fight, newcomers)
 
 
-def _arrive(fight: Resolution, recruit: Recruit, label: str, public_label: str) -> None:
+def _arrive(fight: Context, recruit: Recruit, label: str, public_label: str) -> None:
     rules, creature, who = fight.rules, recruit.creature, len(fight.state.creatures) + 1
     fresh = recruit.hp is None and recruit.max_hp is None
     if rules.monster_hp == "rolled" and creature.hit_dice and recruit.side != "party" and fresh:
@@ -156,7 +156,7 @@ def _lair_of(state: State, owner: int) -> Combatant | None:
     return next((each for each in state.in_order() if each.owner == owner), None)
 
 
-def _match_lair(fight: Resolution, who: int, lair: Combatant | None) -> None:
+def _match_lair(fight: Context, who: int, lair: Combatant | None) -> None:
     """Give a creature with lair actions a place in the order for them."""
     owner = fight[who]
     actions = tuple(each for each in owner.creature.actions if each.kind == "lair")
@@ -185,12 +185,12 @@ def _match_lair(fight: Resolution, who: int, lair: Combatant | None) -> None:
     fight.emit(e.CreatureJoined(place))
 
 
-def edit(fight: Resolution, command: Edit) -> None:
+def edit(fight: Context, command: Edit) -> None:
     for who in fight.named(command.creatures):
         _replace_stat_block(fight, who, command.creatures[who])
 
 
-def give_action(fight: Resolution, command: GiveAction) -> None:
+def give_action(fight: Context, command: GiveAction) -> None:
     for who in fight.named(command.targets):
         creature = fight[who].creature
         actions = {each.name.lower(): each for each in creature.actions}
@@ -202,7 +202,7 @@ def give_action(fight: Resolution, command: GiveAction) -> None:
         _replace_stat_block(fight, who, replace(creature, actions=tuple(actions.values())), new.name)
 
 
-def _replace_stat_block(fight: Resolution, who: int, creature: Creature, action: str = "") -> None:
+def _replace_stat_block(fight: Context, who: int, creature: Creature, action: str = "") -> None:
     check_creature(fight.rules, creature)
     before = fight[who]
     fight.emit(e.CreatureEdited(who, creature, action))
@@ -217,7 +217,7 @@ def _replace_stat_block(fight: Resolution, who: int, creature: Creature, action:
         take_places(fight, [count + 1])
 
 
-def set_details(fight: Resolution, command: SetDetails) -> None:
+def set_details(fight: Context, command: SetDetails) -> None:
     details, targets = command.details, fight.named(command.targets)
     if details.side == "lair":
         raise Refused("A creature is in the party, or is its ally or its foe.")
@@ -243,7 +243,7 @@ def set_details(fight: Resolution, command: SetDetails) -> None:
         _close_gaps(fight)
 
 
-def _close_gaps(fight: Resolution) -> None:
+def _close_gaps(fight: Context) -> None:
     """Number the players' labels afresh, as if those who are now hidden had always been."""
     public = Labeller(())
     for each in fight.state.creatures.values():

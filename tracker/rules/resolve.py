@@ -9,11 +9,14 @@ from tracker.model import commands as c
 from tracker.model.events import Amended, Event
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import State
-from tracker.rules import actions, attacks, checks, joining, order, rests, rulings, saves, turns
-from tracker.rules.offers import keys_in
-from tracker.rules.resolution import Resolution
+from tracker.rules import gm_commands, joining
+from tracker.rules.actions import attacks, use
+from tracker.rules.amendments.offers import keys_in
+from tracker.rules.context import Context
+from tracker.rules.d20 import checks, saves
+from tracker.rules.turns import order, rests, rounds
 
-_HANDLERS: dict[type, Callable[[Resolution, Any], None]] = {
+_HANDLERS: dict[type, Callable[[Context, Any], None]] = {
     c.Add: joining.add,
     c.Edit: joining.edit,
     c.GiveAction: joining.give_action,
@@ -21,29 +24,29 @@ _HANDLERS: dict[type, Callable[[Resolution, Any], None]] = {
     c.CallWave: joining.call_wave,
     c.SetInitiative: order.set_initiative,
     c.Move: order.move,
-    c.Start: turns.start,
-    c.NextTurn: turns.next_turn,
-    c.Delay: turns.delay,
-    c.Remove: turns.remove,
-    c.EndFight: turns.end_fight,
-    c.UseAction: actions.use_action,
+    c.Start: rounds.start,
+    c.NextTurn: rounds.next_turn,
+    c.Delay: rounds.delay,
+    c.Remove: rounds.remove,
+    c.EndFight: rounds.end_fight,
+    c.UseAction: use.use_action,
     c.AnnounceHit: attacks.announce_hit,
     c.CallSave: saves.call_save,
     c.CallCheck: checks.call_check,
     c.Contest: checks.contest,
     c.Rest: rests.rest,
-    c.DealDamage: rulings.deal_damage,
-    c.GiveHealing: rulings.give_healing,
-    c.GiveTempHp: rulings.give_temp_hp,
-    c.ChangeMaxHp: rulings.change_max_hp,
-    c.SetFate: rulings.set_fate,
-    c.AddCondition: rulings.add_condition,
-    c.ClearCondition: rulings.clear_condition,
-    c.Surprise: rulings.surprise,
-    c.Concentrate: rulings.concentrate,
-    c.ChangeResource: rulings.change_resource,
-    c.RollDice: rulings.roll_dice,
-    c.WriteNote: rulings.write_note,
+    c.DealDamage: gm_commands.deal_damage,
+    c.GiveHealing: gm_commands.give_healing,
+    c.GiveTempHp: gm_commands.give_temp_hp,
+    c.ChangeMaxHp: gm_commands.change_max_hp,
+    c.SetFate: gm_commands.set_fate,
+    c.AddCondition: gm_commands.add_condition,
+    c.ClearCondition: gm_commands.clear_condition,
+    c.Surprise: gm_commands.surprise,
+    c.Concentrate: gm_commands.concentrate,
+    c.ChangeResource: gm_commands.change_resource,
+    c.RollDice: gm_commands.roll_dice,
+    c.WriteNote: gm_commands.write_note,
 }
 
 
@@ -54,7 +57,7 @@ def resolve(
 
     To amend an entry, resolve its command again from the state before it, with the dice that fell.
     """
-    fight = Resolution(rules, state, dice, amendments)
+    fight = Context(rules, state, dice, amendments)
     _HANDLERS[type(command)](fight, command)
     if not amendments:
         return fight.events, fight.state

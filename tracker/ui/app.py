@@ -20,11 +20,11 @@ from textual.app import App
 from textual.driver import Driver
 from textual.screen import Screen
 
+from tracker.config.folders import bundled
+from tracker.config.history import Histories, load_histories, save_histories
+from tracker.config.settings import Settings, load_settings, settings_path
+from tracker.config.themes import DEFAULT, SIXTEEN_COLOURS, Theme, load_theme, theme_paths
 from tracker.errors import Refused, TrackerError
-from tracker.storage.folders import bundled
-from tracker.storage.history import Histories, load_histories, save_histories
-from tracker.storage.settings import Settings, load_settings, settings_path
-from tracker.storage.themes import DEFAULT, SIXTEEN_COLOURS, Theme, load_theme, theme_paths
 from tracker.text import printable, suggestion
 from tracker.ui.painter import Painter
 from tracker.ui.view import View
@@ -67,7 +67,7 @@ class TrackerApp(App[None]):
         if isinstance(self._crash, TrackerError):
             raise self._crash
         if self._crash:
-            from tracker.storage.crashes import report_crash
+            from tracker.config.crash_reports import report_crash
 
             with suppress(OSError):
                 print(report_crash(self._crash, self._farewell()), file=sys.stderr)

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from functools import partial
 from itertools import zip_longest
 
-from tracker.storage.settings import remember_theme, settings_path
-from tracker.storage.themes import load_theme, theme_paths
+from tracker.config.settings import remember_theme, settings_path
+from tracker.config.themes import load_theme, theme_paths
 from tracker.ui.keys import Key
 from tracker.ui.prompts.menu import Choice, Menu
 from tracker.ui.prompts.pager import Pager

@@ -2,8 +2,8 @@
 
 import gc
 
+from tracker.formats.encounters import Encounter
 from tracker.session import Session
-from tracker.storage.encounters import Encounter
 
 
 def run_app(

@@ -13,7 +13,7 @@ from rich.segment import Segment
 from rich.style import Style
 from textual.strip import Strip
 
-from tracker.storage.themes import Theme
+from tracker.config.themes import Theme
 from tracker.text import in_ascii
 from tracker.ui.rows import Ink, Row, width_of
 

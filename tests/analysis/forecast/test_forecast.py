@@ -6,16 +6,16 @@ from msgspec.structs import replace
 from tests.effort import effort
 from tests.table import Table
 from tracker.analysis.forecast.scenario import Assumptions, of_encounter, of_fight, stand_in
-from tracker.analysis.forecast.skirmish import MAX_ROUNDS, Skirmish
+from tracker.analysis.forecast.simulation import MAX_ROUNDS, Simulation
 from tracker.analysis.forecast.tally import Tally, share_of
 from tracker.errors import Refused
-from tracker.library.opening import open_encounter
+from tracker.formats.encounters import sample_encounters
+from tracker.formats.rule_sets import load_rules
+from tracker.library.load import open_encounter
 from tracker.model import action as a
 from tracker.model.creature import Creature, Trait
 from tracker.model.modifier import Modifier
 from tracker.model.state import Recruit
-from tracker.storage.encounters import sample_encounters
-from tracker.storage.rulesets import load_rules
 
 RULES = load_rules("srd-5.2")
 
@@ -42,7 +42,7 @@ def foe(hp, *actions, name="Oaf", count=1, initiative=10, wave=None, **fields):
 
 
 def played(scenario, fights=1, **assumptions):
-    skirmish, tally = Skirmish(replace(scenario, assumptions=Assumptions(**assumptions))), Tally()
+    skirmish, tally = Simulation(replace(scenario, assumptions=Assumptions(**assumptions))), Tally()
     for number in range(fights):
         skirmish.play(1, number, tally)
     return tally
@@ -228,7 +228,7 @@ def test_a_fight_is_the_same_whatever_was_played_before(sample):
     scenario = replace(
         of_encounter(encounter.rules, encounter.recruits), assumptions=Assumptions(stand_ins=True)
     )
-    skirmish, backwards = Skirmish(scenario), Tally()
+    skirmish, backwards = Simulation(scenario), Tally()
     for number in reversed(range(fights)):
         skirmish.play(1, number, backwards)
     assert backwards == played(scenario, fights, stand_ins=True)

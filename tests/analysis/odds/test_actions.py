@@ -6,15 +6,15 @@ from msgspec.structs import replace
 from tests.analysis.odds.enumeration import outcomes
 from tests.table import Table
 from tracker.analysis.odds.actions import action_outlook, save_outlook
-from tracker.analysis.odds.prospects import contest_chances, group_chance, prospect
-from tracker.language import parse
+from tracker.analysis.odds.d20_chances import contest_chances, group_chance, prospect
+from tracker.commands import parse
 from tracker.model import events as e
 from tracker.model.action import Action, AddEffect, Attack, Damage, DamagePart, Duration, Save, Upcast, Use
 from tracker.model.commands import CallSave, Mods, UseAction
 from tracker.model.creature import Creature, Trait
 from tracker.model.modifier import Modifier
 from tracker.model.state import Recruit
-from tracker.rules.d20 import check_test
+from tracker.rules.d20.setup import check_test
 
 CUT, BURN = DamagePart("1d2+1", "slashing"), DamagePart("1d3", "fire")
 BLESSED = Modifier("bonus", on=("attack",), amount="1d2")

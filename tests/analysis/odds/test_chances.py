@@ -2,7 +2,7 @@ import icepool
 import pytest
 
 from tests.analysis.odds.enumeration import rolls_of
-from tracker.analysis.odds.chances import WITHIN_A_WAIT, Unknowable, chances_of, mean, percentile
+from tracker.analysis.odds.distributions import WITHIN_A_WAIT, Unknowable, chances_of, mean, percentile
 from tracker.dice import parse
 
 

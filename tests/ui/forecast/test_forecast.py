@@ -3,7 +3,7 @@ import pytest
 from tests.effort import effort
 from tests.ui.playing import FOES, PARTY, press_at_random, session_after
 from tracker.analysis.forecast.scenario import Scenario
-from tracker.library.opening import open_encounter
+from tracker.library.load import open_encounter
 from tracker.ui.fight.view import FightView
 from tracker.ui.forecast.view import ForecastView, open_forecast
 from tracker.ui.prepare.builder import BuilderView

@@ -1,6 +1,6 @@
 """Keys and files that several of these tests begin with."""
 
-from tracker.storage.folders import user_data
+from tracker.config.folders import user_data
 
 ANA = "Mana<enter>16<enter>30<enter>3<tab>+5<tab>1d8+3 slashing<enter>"
 

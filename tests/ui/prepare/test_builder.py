@@ -1,9 +1,9 @@
 import pytest
 
 from tests.ui.prepare.making import ANA, WATCH, fill, go_to, user_file
-from tracker.library.keeping import has_comments
-from tracker.library.opening import open_encounter
-from tracker.storage.folders import user_data
+from tracker.config.folders import user_data
+from tracker.library.load import open_encounter
+from tracker.library.save import has_comments
 
 MILL = '# Mind the loft.\ntitle = "Mill"\nparty = "watch"\ncreature = ["2 goblin"]\n'
 

@@ -3,10 +3,10 @@ from msgspec.structs import replace
 
 from tests.ui.playing import PARTY, session_after
 from tests.ui.prepare.making import fill, go_to
+from tracker.formats.rule_sets import load_rules
 from tracker.library.lookup import cards, find_creature, ready
 from tracker.model import action as a
 from tracker.model.modifier import Modifier
-from tracker.storage.rulesets import load_rules
 from tracker.ui.prepare import action_sheets, stat_sheets
 
 

@@ -2,11 +2,11 @@ from textual import events
 
 from tests.ui.playing import session_after
 from tests.ui.prepare.making import STALKER, WATCH, fill, user_file
+from tracker.formats.parties import party_names
+from tracker.library.load import open_encounter, open_party
 from tracker.library.lookup import find_creature
-from tracker.library.opening import open_encounter, open_party
-from tracker.library.shelf import shelf
+from tracker.library.user_library import shelf
 from tracker.model import commands as c
-from tracker.storage.parties import party_names
 
 
 def test_details_change_only_what_was_typed(fight):

@@ -3,8 +3,8 @@ import os
 from tests.ui.playing import FOES, PARTY, session_after
 from tests.ui.prepare.making import user_file
 from tests.ui.terminal import Terminal
-from tracker.storage.fights import saved_fights
-from tracker.storage.recordings import recorded_samples
+from tracker.journal.listing import saved_fights
+from tracker.journal.recordings import recorded_samples
 from tracker.ui.fight.view import FightView
 from tracker.ui.prepare.start import StartView
 from tracker.ui.replay.view import ReplayView

@@ -1,7 +1,7 @@
 import pytest
 
-from tracker.storage.journal import Journal
-from tracker.storage.recordings import find_journal
+from tracker.journal.file import Journal
+from tracker.journal.recordings import find_journal
 from tracker.ui.replay.view import ReplayView
 
 

@@ -9,15 +9,15 @@ from tests.playing import play as play_at_random
 from tests.table import Table, duel
 from tests.ui.playing import FOES, PARTY, SIZES, session_after
 from tests.ui.terminal import Terminal
-from tracker.library.opening import open_encounter
-from tracker.storage.fights import saved_fights
-from tracker.storage.journal import Journal
+from tracker.journal.file import Journal
+from tracker.journal.listing import saved_fights
+from tracker.library.load import open_encounter
 from tracker.ui.fight.view import FightView
 from tracker.ui.keys import shown
-from tracker.ui.replay.table import KEYS
+from tracker.ui.replay.keymap import KEYS
 from tracker.ui.replay.view import ReplayView
 from tracker.ui.rows import width_of
-from tracker.views import replay as words
+from tracker.wording import replay as words
 
 TRACK = 19  # its row at 80×24
 

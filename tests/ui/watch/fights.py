@@ -1,7 +1,7 @@
 """A fight with something of everything in it, and a hidden creature."""
 
 from tests.ui.playing import FOES, PARTY
-from tracker.language import Scene, parse
+from tracker.commands import Scene, parse
 
 SO_FAR = (
     PARTY,

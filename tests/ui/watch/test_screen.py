@@ -7,7 +7,7 @@ import pytest
 from tests.effort import effort
 from tests.ui.playing import FOES, PARTY, press_at_random, session_after
 from tests.ui.watch.fights import SO_FAR, do
-from tracker.storage.settings import settings_path
+from tracker.config.settings import settings_path
 from tracker.ui.app import TrackerApp
 from tracker.ui.watch.following import Follower
 from tracker.ui.watch.view import WatchView

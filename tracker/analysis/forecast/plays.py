@@ -8,8 +8,8 @@ from msgspec import Struct
 from tracker.model import action as a
 from tracker.model.creature import Creature, Trait
 from tracker.model.state import Side
-from tracker.rules.reactions import guard_of
-from tracker.rules.resources import takes_slot
+from tracker.rules.actions.resources import takes_slot
+from tracker.rules.amendments.reactions import guard_of
 
 # What stat blocks say only in words, and what would make a forecast wrong if it were passed over.
 _NEEDS_CONDITION = re.compile(r"(?:^|, )([a-z]+(?: or [a-z]+)*) only$")  # a range: "5 ft., prone only"

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from tracker.analysis.forecast.plays import can_harm
 from tracker.dice import RandomDice
 from tracker.errors import Refused
+from tracker.journal.timeline import Timeline
 from tracker.model import events as e
 from tracker.model.action import Action, Attack, DamagePart
 from tracker.model.base import Record
@@ -15,10 +16,9 @@ from tracker.model.commands import Add, AnnounceHit, UseAction
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Recruit, Side, State
-from tracker.rules.figures import proficiency_bonus
+from tracker.rules.d20.stat_bonuses import proficiency_bonus
 from tracker.rules.resolve import resolve
-from tracker.rules.victory import winner
-from tracker.storage.timeline import Timeline
+from tracker.rules.turns.victory import winner
 
 Targeting = Literal["focus", "spread", "random"]
 

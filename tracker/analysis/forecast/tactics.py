@@ -5,17 +5,17 @@ from math import ceil
 
 from msgspec.structs import replace
 
+from tracker.analysis.forecast.appraisal import Appraiser, Figure, Option
 from tracker.analysis.forecast.plays import Play, Repertoire
 from tracker.analysis.forecast.scenario import Assumptions, Targeting
-from tracker.analysis.forecast.worth import Appraiser, Figure, Option
 from tracker.dice import RandomDice
 from tracker.library.recasting import as_cast
 from tracker.model.commands import UseAction
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, State
-from tracker.rules.bearing import of_kind
-from tracker.rules.damage import REGENERATION_STOPPED
-from tracker.rules.resources import can_pay, costs_of, trait_costs
+from tracker.rules.actions.resources import can_pay, costs_of, trait_costs
+from tracker.rules.damage.dealing import REGENERATION_STOPPED
+from tracker.rules.effects.active import of_kind
 
 
 class Team:

@@ -13,7 +13,7 @@ import time
 from msgspec import json
 
 from tracker.analysis.forecast.running import Job, Report
-from tracker.analysis.forecast.skirmish import Skirmish
+from tracker.analysis.forecast.simulation import Simulation
 from tracker.analysis.forecast.tally import Tally
 from tracker.errors import TrackerError
 
@@ -38,7 +38,7 @@ def main() -> None:
     gc.freeze()
     tally = Tally(began=time.time())
     try:
-        skirmish = Skirmish(job.scenario)
+        skirmish = Simulation(job.scenario)
         numbers = range(job.first, job.fights, job.step)
         for number in numbers:
             skirmish.play(job.seed, number, tally)

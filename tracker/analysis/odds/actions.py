@@ -5,15 +5,15 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from tracker.analysis.odds.chances import Unknowable
-from tracker.analysis.odds.reckoning import Budget, Outlook, Reckoning
+from tracker.analysis.odds.distributions import Unknowable
+from tracker.analysis.odds.outlook import Budget, Outlook, Reckoning
 from tracker.model import action as a
 from tracker.model.commands import CallSave, UseAction
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, State
-from tracker.rules.actions import action_named, with_slot
-from tracker.rules.bearing import why_helpless
-from tracker.rules.steps import Aim
+from tracker.rules.actions.interpreter import SwingTargets
+from tracker.rules.actions.use import action_named, with_slot
+from tracker.rules.effects.active import why_helpless
 
 _MOST_CREATURES = 12  # that act, or that are aimed at and differ from each other
 
@@ -31,7 +31,7 @@ def action_outlook(rules: RuleSet, state: State, command: UseAction, *, drops: b
 
     def reckon(reckoning: Reckoning, targets: Sequence[int]) -> None:
         for actor, action, slot in actions:
-            reckoning.take(actor.id, action, Aim(targets, targets), command.mods, slot)
+            reckoning.take(actor.id, action, SwingTargets(targets, targets), command.mods, slot)
 
     alike = all(_reaches_all(action.steps_for(*command.mods.options)) for _, action, _ in actions)
     return _outlook(rules, state, actors, command.targets, reckon, alike, drops)

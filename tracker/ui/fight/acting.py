@@ -11,14 +11,14 @@ from tracker.library.casting import with_spell_as_cast
 from tracker.model import commands as c
 from tracker.model.action import Action, Attack, Use
 from tracker.model.state import Combatant
-from tracker.rules.actions import options_for
-from tracker.rules.order import legendary_offers
-from tracker.rules.steps import needs_target
-from tracker.ui.fight.aim import are_enemies
+from tracker.rules.actions.interpreter import needs_target
+from tracker.rules.actions.use import options_for
+from tracker.rules.turns.order import legendary_offers
+from tracker.ui.fight.selection import are_enemies
 from tracker.ui.prompts.menu import Choice, Menu
 from tracker.ui.prompts.pager import Pager
-from tracker.views.lines import plain
-from tracker.views.statblock import action_lines, combatant_lines
+from tracker.wording.lines import plain
+from tracker.wording.statblock import action_lines, combatant_lines
 
 if TYPE_CHECKING:
     from tracker.ui.fight.view import FightView

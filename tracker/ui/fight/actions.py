@@ -9,13 +9,13 @@ from textual.geometry import Region
 
 from tracker.model.action import Action
 from tracker.model.state import Combatant, slot_resource
-from tracker.rules.bearing import why_helpless
-from tracker.rules.resources import costs_of, remaining, takes_slot, why_short
+from tracker.rules.actions.resources import costs_of, remaining, takes_slot, why_short
+from tracker.rules.effects.active import why_helpless
 from tracker.ui.fight import acting, pending
 from tracker.ui.frame import Frame
 from tracker.ui.rows import Row, fit, joined, shortened, spread, text_of, width_of
-from tracker.views.statblock import action_summary
-from tracker.views.words import gathered, label
+from tracker.wording.statblock import action_summary
+from tracker.wording.words import gathered, label
 
 if TYPE_CHECKING:
     from tracker.ui.fight.view import FightView

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from tracker.dice import parse
 from tracker.errors import Refused
 from tracker.model import commands as c
-from tracker.rules.offers import Offer, offers, rolls_in
+from tracker.rules.amendments.offers import Offer, offers, rolls_in
 from tracker.ui.fight.real_dice import roll_prompt
 from tracker.ui.prompts.menu import Choice, Menu
 from tracker.ui.prompts.text import TextPrompt

@@ -3,15 +3,15 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from tracker.language import GLOSSARY, SHORT_FORMS, VERBS, Scene, complete, parse, preview
+from tracker.commands import GLOSSARY, SHORT_FORMS, VERBS, Scene, complete, parse, preview
 from tracker.model.commands import Request
 from tracker.ui.common import show_palette
 from tracker.ui.fight.briefing import examples_to_add
 from tracker.ui.prompts.menu import Choice
 from tracker.ui.prompts.text import TextPrompt
 from tracker.ui.rows import Row, joined
-from tracker.views.lines import plain
-from tracker.views.words import gathered, label
+from tracker.wording.lines import plain
+from tracker.wording.words import gathered, label
 
 if TYPE_CHECKING:
     from tracker.ui.fight.view import FightView

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from tracker.model import events as e
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import LEGENDARY_ACTIONS
-from tracker.rules.order import legendary_offers, next_up
-from tracker.rules.resources import remaining
+from tracker.rules.actions.resources import remaining
+from tracker.rules.turns.order import legendary_offers, next_up
 from tracker.ui.rows import Row, joined, shortened
-from tracker.views.turn import reminder_lines
-from tracker.views.words import counted, label
+from tracker.wording.turn import reminder_lines
+from tracker.wording.words import counted, label
 
 if TYPE_CHECKING:
     from tracker.ui.fight.view import FightView

@@ -4,16 +4,16 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from tracker.commands.checks import known_skills
 from tracker.errors import Refused
-from tracker.language.testing import known_skills
 from tracker.model import commands as c
 from tracker.model.base import MAX_STAT
-from tracker.rules.bearing import conditions_of
+from tracker.rules.effects.active import conditions_of
 from tracker.ui.fight.bar import ask, describe, obey, scene_of, written_targets
 from tracker.ui.fight.briefing import examples_to_add
 from tracker.ui.prompts.form import Field, Form, Values
 from tracker.ui.prompts.menu import Choice, Menu
-from tracker.views.words import capital
+from tracker.wording.words import capital
 
 if TYPE_CHECKING:
     from tracker.ui.fight.view import FightView

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from tracker.dice import parse
 from tracker.errors import Refused
 from tracker.model.commands import NO_MODS
-from tracker.rules.actions import options_for
+from tracker.rules.actions.use import options_for
 from tracker.ui.prompts.menu import Choice, Menu
 from tracker.ui.prompts.text import TextPrompt
-from tracker.views.words import capital, signed
+from tracker.wording.words import capital, signed
 
 if TYPE_CHECKING:
     from tracker.ui.fight.view import FightView
@@ -95,7 +95,7 @@ def _set_slot(view: "FightView", level: int) -> None:
 
 
 def choose_circumstance(view: "FightView") -> None:
-    from tracker.language.mods import covers as cover_conditions
+    from tracker.commands.mods import covers as cover_conditions
 
     aim, attacker = view.aim, view.aim.attacker(view.state)
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from tracker.commands.real_dice import gives_totals, read_roll
 from tracker.dice import Expression, Typed
-from tracker.language.real_dice import gives_totals, read_roll
 from tracker.model.state import Combatant
 from tracker.ui.prompts.text import TextPrompt
 

@@ -4,9 +4,9 @@ import time
 from collections.abc import Callable
 
 from tracker.errors import TrackerError
+from tracker.formats.encounters import Encounter
+from tracker.journal.listing import unfinished_fight
 from tracker.session import Session
-from tracker.storage.encounters import Encounter
-from tracker.storage.fights import unfinished_fight
 from tracker.ui.fight.view import FightView
 from tracker.ui.prompts.menu import Choice, Menu
 

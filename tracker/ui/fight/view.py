@@ -14,11 +14,11 @@ from tracker.model.action import Action
 from tracker.model.entry import Entry
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, State
-from tracker.rules.victory import winner
+from tracker.rules.turns.victory import winner
 from tracker.session import Answers, Session
-from tracker.ui.fight import acting, briefing, table
+from tracker.ui.fight import acting, briefing, keymap
 from tracker.ui.fight.actions import draw_actions
-from tracker.ui.fight.aim import Aim
+from tracker.ui.fight.selection import Selection
 from tracker.ui.frame import Frame
 from tracker.ui.keys import Key, late
 from tracker.ui.panes.initiative import InitiativePane
@@ -27,21 +27,21 @@ from tracker.ui.panes.log import LogPane
 from tracker.ui.panes.stats import StatsPane
 from tracker.ui.rows import Row, joined, shortened, wrap_all
 from tracker.ui.view import View, is_document
-from tracker.views.lines import plain
-from tracker.views.log import entry_lines
-from tracker.views.turn import passive_line, summary_lines
-from tracker.views.words import gathered, label
+from tracker.wording.lines import plain
+from tracker.wording.log import entry_lines
+from tracker.wording.turn import passive_line, summary_lines
+from tracker.wording.words import gathered, label
 
 _POLL = 0.3  # seconds between looks at the journal, for another GM terminal's entries
 
 
 class FightView(View):
-    KEYS = table.KEYS
+    KEYS = keymap.KEYS
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self.aim = Aim()
+        self.aim = Selection()
         self.list_pane, self.stats_pane = InitiativePane(), StatsPane()
         paragraphs = session.timeline.header.notes.split("\n\n")
         self.log_pane = LogPane(opening=[((" ".join(each.split()), "dim"),) for each in paragraphs if each])
@@ -57,7 +57,7 @@ class FightView(View):
         self.set_timer(0.15, self._prepare)
 
     def _prepare(self) -> None:
-        for each in ("filelock", "tracker.ui.fight.forms", "tracker.views.odds"):
+        for each in ("filelock", "tracker.ui.fight.forms", "tracker.wording.odds"):
             import_module(each)
 
     # The fight
@@ -100,7 +100,7 @@ class FightView(View):
         """Up to ten columns beside an action."""
         if not self.tracker.settings.odds:
             return ()
-        from tracker.views.odds import brief_odds
+        from tracker.wording.odds import brief_odds
 
         return brief_odds(self.rules, self.state, acting.command_for(self, action))
 
@@ -108,7 +108,7 @@ class FightView(View):
         """In full, for the preview of a command or the chosen action."""
         if not self.tracker.settings.odds:
             return ()
-        from tracker.views.odds import request_odds
+        from tracker.wording.odds import request_odds
 
         return request_odds(self.rules, self.state, request)
 
@@ -211,7 +211,7 @@ class FightView(View):
     def hints(self) -> list[Key]:
         stage = "fighting" if self.state.round else "before" if self.order else "empty"
         stage = "over" if self.is_over and self.order else stage
-        return [self.keymap.named[name] for name in table.HINTS[stage].split()]
+        return [self.keymap.named[name] for name in keymap.HINTS[stage].split()]
 
     def status(self) -> Row:
         badges: list[Row] = [((f" {each} ", "badge"),) for each in self.aim.pending()]

@@ -9,7 +9,7 @@ from tracker.analysis.forecast.running import Forecast, new_seed
 from tracker.analysis.forecast.scenario import Assumptions, Scenario
 from tracker.errors import TrackerError
 from tracker.ui.view import View
-from tracker.views.forecast import verdict_line
+from tracker.wording.forecast import verdict_line
 
 _POLL, _SLOW_POLL = 0.25, 1.5  # seconds; the second with low bandwidth
 

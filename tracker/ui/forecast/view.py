@@ -17,7 +17,7 @@ from tracker.ui.panes.layout import draw_header
 from tracker.ui.prompts.menu import Choice, Menu
 from tracker.ui.rows import Row, joined, wrap_all
 from tracker.ui.view import View
-from tracker.views.forecast import progress_line, report_lines, scenario_difficulty, unarmed_words
+from tracker.wording.forecast import progress_line, report_lines, scenario_difficulty, unarmed_words
 
 _MORE = 4  # times as many fights halve the margins
 _MOST_FIGHTS = 1_000_000

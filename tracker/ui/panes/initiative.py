@@ -9,11 +9,11 @@ from textual.geometry import Region
 
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, State
-from tracker.rules.bearing import defence_of
+from tracker.rules.effects.active import defence_of
 from tracker.ui.frame import Frame, titled_line
 from tracker.ui.rows import Row, fit, joined, spread, width_of, wrap
-from tracker.views.effects import effect_tag
-from tracker.views.words import STATUSES, side_role
+from tracker.wording.effects import effect_tag
+from tracker.wording.words import STATUSES, side_role
 
 _SIDE_SIGNS = {"party": "♦", "ally": "◊", "foe": " ", "lair": " "}
 _MOST_WAVES = 3

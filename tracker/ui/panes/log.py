@@ -10,7 +10,7 @@ from tracker.model.ruleset import RuleSet
 from tracker.model.state import State
 from tracker.ui.frame import Frame
 from tracker.ui.rows import Row, wrap_all
-from tracker.views.log import entry_lines
+from tracker.wording.log import entry_lines
 
 Words = Callable[[RuleSet, State, Entry], Sequence[Row]]
 _Place = tuple[int, int]  # an entry's index, with -1 for the opening, and a row of it

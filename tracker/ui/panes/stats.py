@@ -9,7 +9,7 @@ from tracker.model.ruleset import RuleSet
 from tracker.model.state import State
 from tracker.ui.frame import Frame
 from tracker.ui.rows import Row, spread, wrap
-from tracker.views.statblock import combatant_lines
+from tracker.wording.statblock import combatant_lines
 
 _BRIEF = 7  # rows with low bandwidth
 _ROOMY = 60  # columns below which an attribute shows its modifier without its score

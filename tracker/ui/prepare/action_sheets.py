@@ -7,17 +7,17 @@ from typing import get_args
 from msgspec.structs import replace
 
 from tracker.errors import Misfit, Refused
-from tracker.library.steps import every_step, with_steps_changed
+from tracker.formats.action_steps import STEP_FIELDS, Table, write_steps
+from tracker.formats.actions import read_action, with_exact_uses, write_action
+from tracker.library.step_rewriting import every_step, with_steps_changed
 from tracker.model import action as a
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
-from tracker.storage.action_forms import read_action, with_exact_uses, write_action
-from tracker.storage.step_forms import STEP_FIELDS, Table, write_steps
 from tracker.ui.prepare.sheet import Sheet, Slot, flag, merged
 from tracker.ui.prepare.stat_sheets import USES, check_part
 from tracker.ui.prompts.base import Prompt
 from tracker.ui.rows import Row
-from tracker.views.statblock import action_summary
+from tracker.wording.statblock import action_summary
 
 # What a new action of each sort asks for: the field that it needs, and then those that Enter stops at.
 SORTS = {

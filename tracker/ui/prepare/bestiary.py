@@ -14,7 +14,7 @@ from tracker.ui.prepare.browser import Searcher, moving
 from tracker.ui.prepare.recruiting import Host, enlist, entrance_form
 from tracker.ui.prepare.rosters import names_of
 from tracker.ui.rows import Row
-from tracker.views.matches import match_lines
+from tracker.wording.search_results import match_lines
 
 _COUNTED = re.compile(r"\s*([0-9]{1,6})(?:[x×]?\s+|$)")
 

@@ -10,15 +10,15 @@ from typing import Self
 from msgspec.structs import replace
 
 from tracker.errors import Refused
-from tracker.library.keeping import PartyLink, linked_party, write_encounter
-from tracker.library.opening import open_encounter
+from tracker.formats.encounters import SAMPLE, Encounter, encounter_path, source_of
+from tracker.library.load import open_encounter
+from tracker.library.save import PartyLink, linked_party, write_encounter
 from tracker.model.base import MAX_CREATURES
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Recruit
-from tracker.rules.resources import resources_of
+from tracker.rules.actions.resources import resources_of
 from tracker.session import Session
-from tracker.storage.encounters import SAMPLE, Encounter, encounter_path, source_of
 from tracker.ui import common
 from tracker.ui.fight.view import FightView
 from tracker.ui.keys import Key, KeyTable, late
@@ -34,8 +34,8 @@ from tracker.ui.prepare.start import go_to_start
 from tracker.ui.prompts.form import Field, Form, Values
 from tracker.ui.prompts.menu import Choice, Menu
 from tracker.ui.rows import Row, joined
-from tracker.views.forecast import difficulty_line
-from tracker.views.statblock import creature_lines
+from tracker.wording.forecast import difficulty_line
+from tracker.wording.statblock import creature_lines
 
 UNTITLED = "New encounter"
 

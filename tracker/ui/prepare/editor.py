@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from tracker.errors import Refused
+from tracker.formats.creatures import overlaid
 from tracker.library.spells import find_spell, spells_of
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
-from tracker.storage.creature_forms import overlaid
 from tracker.ui import common
 from tracker.ui.keys import Key, KeyTable
 from tracker.ui.prepare import action_sheets, stat_sheets
@@ -18,7 +18,7 @@ from tracker.ui.prepare.browser import Browser, moving
 from tracker.ui.prepare.history import History, shifted, undo_keys
 from tracker.ui.prompts.menu import Choice, Menu
 from tracker.ui.rows import Row, joined
-from tracker.views.statblock import action_lines, creature_lines
+from tracker.wording.statblock import action_lines, creature_lines
 
 
 class Part(NamedTuple):

@@ -5,12 +5,12 @@ from functools import partial
 from msgspec.structs import replace
 
 from tracker.errors import Refused
-from tracker.library.keeping import unfought
+from tracker.formats.encounters import Encounter, encounter_path, recruits_of, save_encounter
+from tracker.grammar.prefixes import choose
+from tracker.library.save import unfought
 from tracker.model import commands as c
 from tracker.model.creature import Creature
 from tracker.model.state import Combatant, Recruit
-from tracker.phrases.choosing import choose
-from tracker.storage.encounters import Encounter, encounter_path, recruits_of, save_encounter
 from tracker.ui.fight.view import FightView
 from tracker.ui.keys import late
 from tracker.ui.prepare.editor import EditorView
@@ -21,9 +21,9 @@ from tracker.ui.prepare.sheet import merged
 from tracker.ui.prompts.form import Field, Form, Values
 from tracker.ui.prompts.menu import Choice, Menu
 from tracker.ui.prompts.pager import Pager
-from tracker.views.lines import plain
-from tracker.views.statblock import creature_lines
-from tracker.views.words import counted, gathered, label
+from tracker.wording.lines import plain
+from tracker.wording.statblock import creature_lines
+from tracker.wording.words import counted, gathered, label
 
 _FOES = ("unhurt", "as they are now")
 

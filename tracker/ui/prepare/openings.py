@@ -5,18 +5,18 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from tracker.config.folders import user_data
 from tracker.errors import BadFile
-from tracker.library.opening import open_encounter
-from tracker.storage.encounters import listing, sample_encounters
-from tracker.storage.fights import SavedFight, saved_fights
-from tracker.storage.folders import user_data
-from tracker.storage.journal import Journal
-from tracker.storage.recordings import recorded_samples
-from tracker.storage.rosters import files_in
+from tracker.formats.encounters import listing, sample_encounters
+from tracker.formats.rosters import files_in
+from tracker.journal.file import Journal
+from tracker.journal.listing import SavedFight, saved_fights
+from tracker.journal.recordings import recorded_samples
+from tracker.library.load import open_encounter
 from tracker.ui.prepare.rosters import roster_lines
 from tracker.ui.rows import Row, fit
-from tracker.views.forecast import difficulty_line
-from tracker.views.words import STATUSES, capital, label, name_after
+from tracker.wording.forecast import difficulty_line
+from tracker.wording.words import STATUSES, capital, label, name_after
 
 Sort = Literal["unfinished", "draft", "encounter", "sample", "finished", "recorded", "fight", "build", "more"]
 

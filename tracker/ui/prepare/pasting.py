@@ -7,15 +7,15 @@ from typing import cast
 from textual.geometry import Region
 
 from tracker.errors import Refused, TrackerError
-from tracker.library.adapting import adapted_creature
-from tracker.library.importers import Haul, Party, read_files, read_import, store_import
+from tracker.formats.encounters import Encounter
+from tracker.formats.rosters import existing_file
+from tracker.formats.rule_sets import load_rules
+from tracker.importers import ImportResult, Party, read_files, read_import, store_import
+from tracker.library.conversion import adapted_creature
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Recruit
 from tracker.rules.validation import check_creature
-from tracker.storage.encounters import Encounter
-from tracker.storage.rosters import existing_file
-from tracker.storage.rulesets import load_rules
 from tracker.ui import common
 from tracker.ui.fight.view import FightView
 from tracker.ui.frame import Frame
@@ -28,8 +28,8 @@ from tracker.ui.prompts.base import Prompt
 from tracker.ui.prompts.menu import Choice, Menu
 from tracker.ui.rows import Row, wrap_all
 from tracker.ui.view import View
-from tracker.views.statblock import creature_lines
-from tracker.views.words import counted, listed
+from tracker.wording.statblock import creature_lines
+from tracker.wording.words import counted, listed
 
 Find = Creature | Party | Encounter | TrackerError
 
@@ -119,7 +119,7 @@ _KEYS: KeyTable = {
 class PasteView(Browser[Find]):
     KEYS = _KEYS
 
-    def __init__(self, rules: RuleSet, haul: Haul, host: "Host | None") -> None:
+    def __init__(self, rules: RuleSet, haul: ImportResult, host: "Host | None") -> None:
         super().__init__()
         self._rules, self._haul, self.host, self._count = rules, haul, host, 1
         self._list()

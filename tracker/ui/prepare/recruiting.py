@@ -8,22 +8,22 @@ from typing import TYPE_CHECKING, TypeAlias
 from msgspec.structs import replace
 
 from tracker.errors import Misfit
-from tracker.library.keeping import link_party, saved_members
-from tracker.library.opening import LIBRARY
+from tracker.formats.action_steps import Table
+from tracker.formats.creatures import Troupe
+from tracker.formats.parties import party_names
+from tracker.formats.recruits import RecruitForm
+from tracker.library.load import LIBRARY
+from tracker.library.save import link_party, saved_members
 from tracker.model.commands import Add
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Recruit
-from tracker.storage.creature_forms import Troupe
-from tracker.storage.parties import party_names
-from tracker.storage.recruit_forms import RecruitForm
-from tracker.storage.step_forms import Table
 from tracker.ui.fight.view import FightView
 from tracker.ui.prepare.rosters import entrance_words, names_of, recruit_name
 from tracker.ui.prepare.sheet import Sheet, Slot, flag, merged
 from tracker.ui.prompts.menu import Choice, Menu
 from tracker.ui.rows import Row, joined
-from tracker.views.statblock import action_summary
+from tracker.wording.statblock import action_summary
 
 if TYPE_CHECKING:
     from tracker.ui.prepare.builder import BuilderView

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Recruit
 from tracker.ui.rows import Row, text_of
-from tracker.views.words import listed, side_role
+from tracker.wording.words import listed, side_role
 
 
 def recruit_name(recruit: Recruit) -> Row:

@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 
 from tracker.errors import Refused
-from tracker.library.keeping import absent, has_comments, party_among, saved_members
+from tracker.formats.parties import party_path, save_party
+from tracker.library.save import absent, has_comments, party_among, saved_members
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Recruit
-from tracker.storage.parties import party_path, save_party
 from tracker.ui.prepare.rosters import names_of
 from tracker.ui.prompts.form import Field, Form, Values
 from tracker.ui.prompts.menu import Choice, Menu

@@ -11,9 +11,9 @@ from msgspec.structs import replace
 from textual.geometry import Region
 
 from tracker.errors import Misfit, Refused
-from tracker.phrases.choosing import choose
-from tracker.storage.fields import within
-from tracker.storage.step_forms import Table
+from tracker.files.fields import within
+from tracker.formats.action_steps import Table
+from tracker.grammar.prefixes import choose
 from tracker.ui.frame import Frame
 from tracker.ui.prompts.form import Field, Form, Values
 from tracker.ui.rows import Row

@@ -5,12 +5,12 @@ from functools import cache, partial
 from itertools import groupby
 
 from tracker.errors import Refused, TrackerError
-from tracker.library.opening import open_encounter
+from tracker.formats.encounters import Encounter
+from tracker.formats.rule_sets import DEFAULT_RULES, load_rules, rule_set_files
+from tracker.journal.file import Journal
+from tracker.library.load import open_encounter
 from tracker.model.ruleset import RuleSet
 from tracker.session import Session
-from tracker.storage.encounters import Encounter
-from tracker.storage.journal import Journal
-from tracker.storage.rulesets import DEFAULT_RULES, load_rules, rule_set_files
 from tracker.text import folded
 from tracker.ui import common
 from tracker.ui.keys import Key, KeyTable, late
@@ -19,7 +19,7 @@ from tracker.ui.prepare.openings import Opening, openings, preview_of, titled
 from tracker.ui.prompts.menu import Choice, Menu
 from tracker.ui.rows import Row
 from tracker.ui.view import View
-from tracker.views.words import listed
+from tracker.wording.words import listed
 
 _SHOWN = 7  # rows of a section, until the rest are asked for
 _FIGHTS = ("unfinished", "finished", "recorded")

@@ -4,22 +4,22 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
+from tracker.commands import Scene
+from tracker.commands.conditions import cond_on
 from tracker.errors import Misfit, Refused
-from tracker.language import Scene
-from tracker.language.conditions import cond_on
+from tracker.files.fields import within
+from tracker.formats.action_steps import Table
+from tracker.formats.actions import read_trait
+from tracker.formats.creatures import write_creature
+from tracker.grammar.words import Words
 from tracker.model.creature import Creature, Trait
 from tracker.model.modifier import Modifier
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import State
-from tracker.phrases.words import Words
 from tracker.rules.validation import check_creature
-from tracker.storage.action_forms import read_trait
-from tracker.storage.creature_forms import write_creature
-from tracker.storage.fields import within
-from tracker.storage.step_forms import Table
 from tracker.ui.prepare.recruiting import read_recruit
 from tracker.ui.prepare.sheet import Sheet, Slot, flag, merged
-from tracker.views.effects import modifiers_words
+from tracker.wording.effects import modifiers_words
 
 USES = (
     Slot("uses", "Uses", "no limit"),

@@ -2,12 +2,12 @@
 
 To open one, import late and push it. Quitting it comes back to the screen below:
 
-    from tracker.storage.journal import Journal
+    from tracker.journal.file import Journal
     from tracker.ui.replay.view import ReplayView
 
     view.app.push_screen(ReplayView(Journal.read(path)))
 
-`tracker.storage.recordings.recorded_samples()` gives the paths of the fights that come with the tracker,
+`tracker.journal.recordings.recorded_samples()` gives the paths of the fights that come with the tracker,
 by name. `KEYS` has the rows that a live fight's key table takes, to look back and to see its statistics.
 """
 

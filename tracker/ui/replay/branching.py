@@ -4,10 +4,10 @@ import re
 from typing import TYPE_CHECKING
 
 from tracker.errors import Refused
-from tracker.library.keeping import keep_encounter
+from tracker.formats.encounters import encounter_path
+from tracker.library.save import keep_encounter
 from tracker.model.base import MAX_NAME
 from tracker.session import Session
-from tracker.storage.encounters import encounter_path
 from tracker.ui.fight.view import FightView
 from tracker.ui.prompts.form import Field, Form, Values
 

@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING
 
 from tracker.analysis.statistics import statistics
-from tracker.storage.timeline import Timeline
+from tracker.journal.timeline import Timeline
 from tracker.ui.prompts.pager import Pager
 from tracker.ui.view import View
-from tracker.views.statistics import statistics_lines
+from tracker.wording.statistics import statistics_lines
 
 if TYPE_CHECKING:
     from tracker.ui.fight.view import FightView

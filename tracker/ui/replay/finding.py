@@ -9,8 +9,8 @@ from tracker.errors import Refused
 from tracker.ui.prompts.menu import Choice, Menu
 from tracker.ui.prompts.text import TextPrompt
 from tracker.ui.rows import Row
-from tracker.views.replay import Query
-from tracker.views.words import counted, label, name_after
+from tracker.wording.replay import Query
+from tracker.wording.words import counted, label, name_after
 
 if TYPE_CHECKING:
     from tracker.ui.replay.view import ReplayView

@@ -3,7 +3,7 @@
 from itertools import groupby
 from typing import get_args
 
-from tracker.analysis.reel import Kind, Reel
+from tracker.analysis.playback import Kind, Reel
 from tracker.ui.rows import Ink, Row, joined
 
 HEIGHT = 2

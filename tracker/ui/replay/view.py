@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, cast
 from textual import events
 from textual.geometry import Region
 
-from tracker.analysis.reel import Reel, Unit
+from tracker.analysis.playback import Reel, Unit
 from tracker.errors import Refused
+from tracker.journal.file import Journal
 from tracker.model.entry import Entry
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, State
-from tracker.rules.victory import winner
-from tracker.storage.journal import Journal
+from tracker.rules.turns.victory import winner
 from tracker.ui.fight import briefing
 from tracker.ui.frame import Frame
 from tracker.ui.keys import Key
@@ -22,12 +22,12 @@ from tracker.ui.panes.layout import draw_header, fight_title, lay_out
 from tracker.ui.panes.log import LogPane
 from tracker.ui.panes.stats import StatsPane
 from tracker.ui.prompts.base import Prompt
-from tracker.ui.replay import finding, table, track
+from tracker.ui.replay import finding, keymap, track
 from tracker.ui.replay.playback import Playback
 from tracker.ui.rows import Row, joined, spread, width_of
 from tracker.ui.view import View
-from tracker.views.replay import LogSearch, Query, reel_lines
-from tracker.views.words import label
+from tracker.wording.replay import LogSearch, Query, reel_lines
+from tracker.wording.words import label
 
 if TYPE_CHECKING:
     from tracker.ui.fight.view import FightView
@@ -51,7 +51,7 @@ class _Log(LogPane):
 
 
 class ReplayView(View):
-    KEYS = table.KEYS
+    KEYS = keymap.KEYS
 
     def __init__(self, journal: Journal, *, undone: bool = False, live: View | None = None) -> None:
         """Over the `live` fight's screen, it opens at the latest entry."""
@@ -182,7 +182,7 @@ class ReplayView(View):
         return self.live.farewell() if self.live else ""
 
     def hints(self) -> list[Key]:
-        keys = (self.keymap.named[name] for name in table.HINTS.split())
+        keys = (self.keymap.named[name] for name in keymap.HINTS.split())
         words = {"play": "pause"} if self.playback.is_playing else {}
         words |= {"leave": "back to the fight"} if self.live else {}
         shown = (each for each in keys if not each.when or each.when(self))

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from tracker.errors import BadFile
-from tracker.storage.journal import Journal
-from tracker.views.lines import Line
-from tracker.views.players import PlayersFeed, PlayersView
+from tracker.journal.file import Journal
+from tracker.wording.lines import Line
+from tracker.wording.players.feed import PlayersFeed, PlayersView
 
 POLL = 0.02  # seconds between looks at the file
 

@@ -8,8 +8,8 @@ from textual.geometry import Region
 from tracker.ui.frame import Frame
 from tracker.ui.panes.initiative import health_bar
 from tracker.ui.rows import Row, cut, fit, joined, under, width_of, wrap
-from tracker.views.players import HEALTH_ROLES, PlayersView, Seen
-from tracker.views.words import STATUSES, side_role
+from tracker.wording.players.feed import HEALTH_ROLES, PlayersView, Seen
+from tracker.wording.words import STATUSES, side_role
 
 _MARGIN = 3  # the columns of the turn's sign
 

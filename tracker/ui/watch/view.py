@@ -8,7 +8,7 @@ from functools import partial
 
 from textual.geometry import Region, Size
 
-from tracker.storage.settings import Settings
+from tracker.config.settings import Settings
 from tracker.ui import common
 from tracker.ui.app import TrackerApp
 from tracker.ui.frame import Frame
@@ -18,7 +18,7 @@ from tracker.ui.rows import Row, joined, width_of, wrap
 from tracker.ui.view import View
 from tracker.ui.watch.following import POLL, Follower
 from tracker.ui.watch.order import OrderPane, title
-from tracker.views.lines import Line
+from tracker.wording.lines import Line
 
 _SIDE_BY_SIDE = 80  # columns from which the log goes beside the list
 _LEAST_LOG = 5  # rows that it keeps below the list

@@ -1,0 +1,186 @@
+"""What each of a creature's plays is worth against a target, in hit points, by the exact odds.
+
+A ranking depends on nothing but the `Figure`s that it is asked about. So it can be remembered, and
+every process ranks alike whichever fights it has played before.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from tracker.analysis.forecast.plays import Play, Repertoire
+from tracker.analysis.odds.actions import action_outlook
+from tracker.analysis.odds.outlook import Outlook
+from tracker.dice import RandomDice, parse
+from tracker.dice.rolling import average
+from tracker.model import action as a
+from tracker.model.commands import NO_MODS, Mods, UseAction
+from tracker.model.creature import Trait
+from tracker.model.modifier import Modifier
+from tracker.model.ruleset import RuleSet
+from tracker.model.state import Combatant, Effect, State
+from tracker.rules.effects.active import is_immune_to, of_kind
+from tracker.rules.resolve import resolve
+
+_REMEMBERED = 8192
+_ROUNDS = 2.5  # that a lasting effect is expected to matter for
+_ROUNDS_IF_SAVED_AGAINST = 1.5
+_UNHARMED = 10**9
+_TRIALS = 20
+
+
+class Figure(NamedTuple):
+    """A creature, as far as the choice of an action goes."""
+
+    repertoire: Repertoire
+    effects: frozenset[tuple[str, int, tuple[Modifier, ...]]] = frozenset()  # names, levels and modifiers
+
+
+class Option(Struct):
+    play: Play
+    worth: float
+    damage: float  # to one target
+    mods: Mods = NO_MODS
+    traits: tuple[Trait, ...] = ()  # those of `mods` that can run out
+    friendly: bool = False  # it goes on the creature and its friends
+    is_simple: bool = False  # it is always available, and takes one name
+
+
+class Appraiser:
+    def __init__(self, rules: RuleSet) -> None:
+        self.rules = rules
+        # Such as prone, which a creature ends by moving.
+        self.passing = {name for each in rules.conditions.values() for name in each.leaves}
+        self.ranking = lru_cache(_REMEMBERED)(self._ranking)
+        self._threat = lru_cache(_REMEMBERED)(self._best_damage)
+        self._outlook = lru_cache(_REMEMBERED)(self._reckoned)
+
+    def _ranking(self, actor: Figure, target: Figure, kind: str, caught: int, friends: bool) -> list[Option]:
+        """Best first. `caught` is how many an area would catch, and `friends` whether any stand by."""
+        options = [
+            option
+            for play in actor.repertoire.plays.get(kind, ())
+            if play.harms or friends
+            for traits in self._trait_choices(actor.repertoire, play, friends)
+            if (option := self._option(actor, target, play, traits, caught, friends)).worth > 0
+        ]
+        return sorted(options, key=lambda each: (not _is_breath(each), -each.worth, each.play.limited))
+
+    @staticmethod
+    def _trait_choices(repertoire: Repertoire, play: Play, friends: bool) -> list[tuple[Trait, ...]]:
+        """With all that it could use, and then with only those that cost nothing."""
+        usable = tuple(
+            each
+            for each in repertoire.traits
+            if play.swings
+            and play.action.level is None
+            and (friends or each.slot)
+            and (
+                play.action.kind == "action" or all(modifier.kind != "damage" for modifier in each.modifiers)
+            )
+        )
+        return list(dict.fromkeys((usable, tuple(each for each in usable if not (each.uses or each.slot)))))
+
+    def _option(
+        self, actor: Figure, target: Figure, play: Play, traits: tuple[Trait, ...], caught: int, friends: bool
+    ) -> Option:
+        action = play.action
+        mods = Mods(options=tuple(each.name for each in traits)) if traits else NO_MODS
+        outlook = self._outlook(actor, target, action.name, mods)
+        damage = outlook.damage or 0.0
+        lands = [each.success for each in outlook.attacks] + [1 - each.success for each in outlook.saves]
+        hindrance = self._hindrance(actor, target, play) * (lands[0] if lands else 1)
+        is_gift = not (lands or play.harms)
+        boon = self._boon(actor, target, play) if is_gift else 0.0
+        if boon > hindrance:
+            return Option(play, boon * min(action.targets, 3), 0.0, friendly=True)
+        reach = (
+            caught if play.sweeps and not play.swings else 1 if play.swings else min(action.targets, caught)
+        )
+        worth = reach * (damage + hindrance) + (self._stopped(target, play) if damage else 0)
+        costly = tuple(each for each in traits if each.uses or each.slot)
+        is_simple = not (
+            play.limited or costly or play.sweeps or play.needs_condition or play.follows_hit
+            or action.concentration or action.level or action.targets > 1 or play.swings > 1
+            or action.kind == "legendary"
+        )  # fmt: skip
+        cost = max(action.cost, 1) if action.kind == "legendary" else 1
+        return Option(play, worth / cost, damage, mods, costly, is_simple=is_simple)
+
+    def _stopped(self, target: Figure, play: Play) -> int:
+        """The regeneration that its damage prevents."""
+        regeneration = of_kind(self.rules, _combatant(target, 2), "regenerate")
+        return sum(average(parse(each.amount)) for _, each in regeneration if play.harms & set(each.unless))
+
+    def _hindrance(self, actor: Figure, target: Figure, play: Play) -> float:
+        """The damage that its effects keep the target from dealing, and let the actor deal."""
+        worth = 0.0
+        for chance, step in dict.fromkeys(play.effects):
+            if step.to == "target" and (hindered := self._bearing(target, step)):
+                spared = self._threat(target, actor) - self._threat(hindered, actor)
+                gained = self._threat(actor, hindered) - self._threat(actor, target)
+                worth = max(worth, chance * _rounds(step.duration) * (spared + gained))
+        return worth
+
+    def _boon(self, actor: Figure, target: Figure, play: Play) -> float:
+        """It may not be the one attacked, so what it is spared counts for half."""
+        worth = 0.0
+        for _, step in play.effects:
+            lasts = _rounds(step.duration) > 1 or play.action.kind != "action"
+            if lasts and (helped := self._bearing(actor, step)):
+                gained = self._threat(helped, target) - self._threat(actor, target)
+                spared = self._threat(target, actor) - self._threat(target, helped)
+                worth += _rounds(step.duration) * (gained + spared / 2)
+        return worth
+
+    def _bearing(self, figure: Figure, step: a.AddEffect) -> Figure | None:
+        """With the effect, unless it would come to nothing."""
+        name = step.name.lower() if step.name.lower() in self.rules.conditions else step.name
+        condition = self.rules.conditions.get(name)
+        if name in self.passing or not (condition or step.modifiers):
+            return None
+        if (condition and condition.until_next_turn) or is_immune_to(self.rules, _combatant(figure, 1), name):
+            return None
+        level = int(bool(condition and condition.levels))
+        return Figure(figure.repertoire, figure.effects | {(name, level, step.modifiers)})
+
+    def _best_damage(self, actor: Figure, target: Figure) -> float:
+        """Of an action that it can take every turn."""
+        plays = actor.repertoire.plays.get("action") or actor.repertoire.plays.get("lair", [])
+        names = (
+            each.action.name for each in plays if each.harms and not (each.limited or each.needs_condition)
+        )
+        return max((self._outlook(actor, target, name, NO_MODS).damage or 0.0 for name in names), default=0.0)
+
+    def _reckoned(self, actor: Figure, target: Figure, name: str, mods: Mods) -> Outlook:
+        state = State({1: _combatant(actor, 1), 2: _combatant(target, 2)})
+        command = UseAction((1,), name, (2,), mods)
+        outlook = action_outlook(self.rules, state, command, drops=False)
+        if outlook.damage is not None:
+            return outlook
+        # Too intricate for exact odds, so it is tried out instead.
+        dice = RandomDice(0)
+        left = sum(resolve(self.rules, state, command, dice)[1].creatures[2].hp for _ in range(_TRIALS))
+        return replace(outlook, damage=_UNHARMED - left / _TRIALS)
+
+
+def _combatant(figure: Figure, who: int) -> Combatant:
+    """One of two, whose effects all come from the other."""
+    borne = enumerate(sorted(figure.effects, key=repr), 1)
+    effects = tuple(
+        Effect(number, name, level, modifiers, 3 - who) for number, (name, level, modifiers) in borne
+    )
+    creature, side = figure.repertoire.creature, figure.repertoire.side
+    return Combatant(who, str(who), creature, side, _UNHARMED, _UNHARMED, effects=effects)
+
+
+def _rounds(duration: a.Duration) -> float:
+    if duration.until:
+        return 1
+    return min(duration.rounds or _ROUNDS, _ROUNDS_IF_SAVED_AGAINST if duration.save else _ROUNDS)
+
+
+def _is_breath(option: Option) -> bool:
+    return bool(option.play.action.recharge and option.play.sweeps and option.damage)

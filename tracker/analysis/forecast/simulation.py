@@ -1,0 +1,250 @@
+"""Playing a scenario to its end. Every change to the fight is a command that `resolve` carries out."""
+
+from bisect import insort
+
+from tracker.analysis.forecast.plays import Repertoire
+from tracker.analysis.forecast.reactions import resolve_with_reactions
+from tracker.analysis.forecast.scenario import Scenario
+from tracker.analysis.forecast.tactics import Tactics, Team
+from tracker.analysis.forecast.tally import Fate, Tally
+from tracker.dice import RandomDice
+from tracker.model import commands as c
+from tracker.model import events as e
+from tracker.model.state import Combatant, State
+from tracker.rules.actions.resources import takes_slot
+from tracker.rules.effects.active import why_helpless
+from tracker.rules.resolve import resolve
+from tracker.rules.turns.victory import winner
+
+MAX_ROUNDS = 100  # after which a fight is a stalemate
+MAX_IDLE_ROUNDS = 12  # the same, when nobody finds anything to do: longer than a spell of a minute
+
+_NEXT = c.NextTurn()
+_UPHEAVALS = frozenset((e.StatusChanged, e.Healed, e.CreatureJoined))  # who stands may have changed
+
+
+class Simulation:
+    """One scenario, to be played again and again."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario = scenario = scenario.as_played()
+        self.rules = scenario.rules
+        self.tactics = Tactics(self.rules, scenario.assumptions)
+        self.party, self.foes = Team(scenario.assumptions.party), Team(scenario.assumptions.foes)
+        self.party.rivals, self.foes.rivals = self.foes, self.party
+        self.teams: dict[int, Team] = {}
+        self.legends: list[int] = []
+        self.reactive: set[int] = set()
+        self.gone = {
+            each.id for each in scenario.state.creatures.values() if each.left or each.status == "dead"
+        }
+        self._meet(scenario.state)
+
+    def play(self, seed: int, number: int, tally: Tally) -> None:
+        """Play the fight of this number, which has dice of its own, and add it to the tally."""
+        scenario = self.scenario
+        self.dice, self.tally, self.state = RandomDice(f"{seed}:{number}"), tally, scenario.state
+        self.dropped: set[int] = set()
+        self.party.picks = self.foes.picks = number  # so that spreading starts with each enemy as often
+        first_round = self.busy_round = max(self.state.round, 1)
+        if scenario.recruits:
+            _, self.state = resolve(self.rules, State(), c.Add(scenario.recruits), self.dice)
+        self._muster()
+        if not self.state.round:
+            self._do(c.Start())
+        elif scenario.acted or self.state.turn is None:
+            self._end_turn()
+        last_round = first_round + MAX_ROUNDS - 1
+        while not self.winner and (state := self.state).turn:
+            if state.round > last_round or (
+                state.round > self.busy_round + MAX_IDLE_ROUNDS and not state.reserves
+            ):
+                break
+            self._take_turn(state.creatures[state.turn])
+            if not self.winner:
+                self._end_turn()
+        self._count(self.winner, min(self.state.round, last_round) - first_round + 1)
+
+    # Turns
+
+    def _take_turn(self, actor: Combatant) -> None:
+        if actor.status != "up":
+            return
+        if actor.effects:
+            if why_helpless(self.rules, actor):
+                return
+            actor = self._shake_off(actor)
+        team, repertoire = self.teams[actor.id], self.tactics.figures[actor.id].repertoire
+        if not repertoire.is_plain:
+            self._take_full_turn(actor, team, repertoire)
+        elif command := self.tactics.choose(
+            self.state, actor, team, "lair" if actor.owner else "action", self.dice
+        ):
+            self._act(actor, command)
+
+    def _take_full_turn(self, actor: Combatant, team: Team, repertoire: Repertoire) -> None:
+        """Healing comes first. Only one of its two actions may take a spell slot."""
+        left, slots, has_hit = ["action", "bonus"], True, False
+        cures = [(each, team.fallen) for each in repertoire.cures if team.fallen]
+        cures += [(each, [actor.id]) for each in repertoire.second_winds if actor.is_bloodied]
+        for play, patients in cures:
+            if self.tactics.can_afford(actor, play):
+                count = self.tactics.area if play.sweeps else play.action.targets
+                worst_first = sorted(patients, key=lambda who: -self.state.creatures[who].death_failures)
+                self._act(actor, c.UseAction((actor.id,), play.action.name, tuple(worst_first[:count])))
+                left.remove(play.action.kind)
+                slots = not play.takes_slot
+                break
+        for kind in left:
+            actor = self.state.creatures[actor.id]
+            if self.winner or kind not in repertoire.plays or why_helpless(self.rules, actor):
+                continue
+            command = self.tactics.choose(
+                self.state, actor, team, kind, self.dice, slots=slots, has_hit=has_hit
+            )
+            if command:
+                events = self._act(actor, command)
+                has_hit = any(
+                    type(each) is e.Tested and each.kind == "attack" and each.success for each in events
+                )
+                action = command.spell or actor.creature.actions_by_name[command.action]
+                slots = slots and not takes_slot(actor.creature, action)
+
+    def _shake_off(self, actor: Combatant) -> Combatant:
+        """It stands up, and slips from the grip of whoever has fallen. At the table the GM sees to both."""
+        creatures, passing = self.state.creatures, self.tactics.appraiser.passing
+        for name in dict.fromkeys(
+            each.name
+            for each in actor.effects
+            if each.name in passing
+            or ("escape" in each.note and each.source and creatures[each.source].is_down)
+        ):
+            if any(each.name == name for each in self.state.creatures[actor.id].effects):
+                self._do(c.ClearCondition((actor.id,), name))
+        return self.state.creatures[actor.id]
+
+    def _end_turn(self) -> None:
+        for who in self.legends:
+            legend = self.state.creatures.get(who)
+            if legend and self.state.turn not in (who, None) and not (legend.left or self.winner):
+                is_lair = self.state.turn and self.state.creatures[self.state.turn].owner
+                if not (is_lair or why_helpless(self.rules, legend)) and (
+                    command := self.tactics.choose(
+                        self.state, legend, self.teams[who], "legendary", self.dice
+                    )
+                ):
+                    self._act(legend, command)
+        if not self.winner:
+            self._do(_NEXT)
+
+    # Commands
+
+    def _act(self, actor: Combatant, command: c.UseAction) -> list[e.Event]:
+        if self.reactive and not self.reactive.isdisjoint(command.targets):
+            events, self.state = resolve_with_reactions(self.tactics, self.state, command, self.dice)
+        else:
+            events, self.state = resolve(self.rules, self.state, command, self.dice)
+        self.busy_round = self.state.round
+        tally = self.tally
+        tally.used.add((actor.creature.name, command.action))
+        for event in events:
+            if type(event) is e.Tested:
+                if event.kind == "attack":
+                    tally.attacks += 1
+            elif type(event) in _UPHEAVALS:
+                self._follow(event)
+        return events
+
+    def _do(self, command: c.Command) -> None:
+        events, self.state = resolve(self.rules, self.state, command, self.dice)
+        for event in events:
+            if type(event) in _UPHEAVALS:
+                self._follow(event)
+
+    def _follow(self, event: e.Event) -> None:
+        """Move one creature to where it now belongs among the standing and the fallen."""
+        if isinstance(event, e.CreatureJoined):
+            self.busy_round = self.state.round
+            self._muster()
+        elif isinstance(event, e.StatusChanged | e.Healed):
+            who, team = self.state.creatures[event.who], self.teams[event.who]
+            if isinstance(event, e.StatusChanged) and event.status != "up":
+                self.dropped.add(who.id)
+            for ids in (team.standing, team.fallen):
+                if who.id in ids:
+                    ids.remove(who.id)
+            if who.status != "dead":
+                insort(team.fallen if who.is_down else team.standing, who.id)
+            self._judge()
+
+    def _muster(self) -> None:
+        state, party, foes = self.state, self.party, self.foes
+        if len(state.creatures) > len(self.teams):
+            self._meet(state)
+        party.standing, party.fallen, foes.standing, foes.fallen = [], [], [], []
+        for each in state.creatures.values():
+            if each.status != "dead" and not (each.left or each.owner):
+                team = self.teams[each.id]
+                (team.fallen if each.is_down else team.standing).append(each.id)
+        self.dropped.update(party.fallen, foes.fallen)
+        self._judge()
+
+    def _judge(self) -> None:
+        self.winner = None if self.party.standing and self.foes.standing else winner(self.state)
+
+    def _meet(self, state: State) -> None:
+        for each in state.creatures.values():
+            if each.id not in self.teams:
+                self.teams[each.id] = (
+                    self.foes if state.creatures[each.owner or each.id].side == "foe" else self.party
+                )
+                self.tactics.meet(each)
+                repertoire = self.tactics.figures[each.id].repertoire
+                # Without a number of legendary actions, they would be free and endless.
+                if each.creature.legendary_actions and "legendary" in repertoire.plays:
+                    self.legends.append(each.id)
+                if repertoire.guards or each.creature.legendary_resistance:
+                    self.reactive.add(each.id)
+
+    # The end
+
+    def _count(self, victor: str | None, rounds: int) -> None:
+        tally, decided = self.tally, self.state
+        if victor == "foes":
+            self._leave_the_dying()
+        tally.fights += 1
+        tally.party_wins += victor == "party"
+        tally.foes_win += victor == "foes"
+        tally.stalemates += victor is None
+        tally.rounds[rounds] = tally.rounds.get(rounds, 0) + 1
+        members: list[tuple[bool, bool, bool]] = []
+        allies: list[tuple[bool, bool, bool]] = []
+        for who, each in decided.creatures.items():
+            if each.owner or who in self.gone:
+                continue
+            if (fate := tally.fates.get(who)) is None:
+                fate = tally.fates[who] = Fate(each.label, each.name, each.side)
+            dead = (each if each.side == "foe" else self.state.creatures[who]).status == "dead"
+            fate.fights += 1
+            fate.down += who in self.dropped
+            fate.dead += dead
+            fate.hp += each.hp
+            fate.hp_squared += each.hp * each.hp
+            fate.max_hp += self.scenario.state.creatures.get(who, each).max_hp
+            if each.side != "foe":
+                (members if each.side == "party" else allies).append(
+                    (who in self.dropped, each.is_down, dead)
+                )
+        dropped, down, died = zip(*members or allies, strict=True)
+        tally.anyone_drops += any(dropped)
+        tally.all_drop += all(down)
+        tally.anyone_dies += any(died)
+        tally.all_die += all(died)
+
+    def _leave_the_dying(self) -> None:
+        """Winners tend their fallen. A beaten party's make their death saves unaided, and unharmed."""
+        dying, last_round = self.party.fallen, self.state.round + MAX_ROUNDS
+        while self.state.round < last_round and any(
+            self.state.creatures[who].status == "dying" for who in dying
+        ):
+            _, self.state = resolve(self.rules, self.state, _NEXT, self.dice)

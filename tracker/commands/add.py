@@ -1,0 +1,289 @@
+"""`add`, with its fields, and the commands that give a creature an action."""
+
+from collections.abc import Collection
+from itertools import takewhile
+from typing import Any
+
+from msgspec.structs import replace
+
+from tracker.commands.attack import take_spell
+from tracker.commands.checks import take_own_skill
+from tracker.commands.conditions import evasion
+from tracker.commands.scene import Scene, take_targets, take_who
+from tracker.errors import Refused
+from tracker.grammar.amounts import is_amount, take_amount, take_damage
+from tracker.grammar.prefixes import listed, matches
+from tracker.grammar.save_dc import take_attribute, take_dc, take_save
+from tracker.grammar.words import Words
+from tracker.model import action as a
+from tracker.model.base import MAX_CREATURES
+from tracker.model.commands import Add, GiveAction
+from tracker.model.creature import Creature, Trait
+from tracker.model.modifier import Modifier
+from tracker.model.ruleset import RuleSet
+from tracker.model.state import Recruit
+from tracker.rules.d20.setup import check_typed_dc
+from tracker.rules.d20.stat_bonuses import score_for
+
+_FLAGS: dict[str, dict[str, Any]] = {
+    "pc": {"side": "party"},
+    "ally": {"side": "ally"},
+    "hidden": {"hidden": True},
+    "surprised": {"surprised": True},
+}
+_OWN_NUMBERS = {"init": "initiative", "wave": "wave"}
+_STAT_NUMBERS = {
+    "ac": "defence",
+    "dodge": "defence",
+    "hp": "hp",
+    "level": "level",
+    "xp": "xp",
+    "dc": "spell_dc",
+}
+_TRAINING = {"prof": "proficient", "expert": "expert", "half": "half"}
+_DEFENCES = ("resist", "immune", "vulnerable")
+_UNLESS = {"nonmagical": "magical", "nonsilvered": "silvered", "nonadamantine": "adamantine"}
+
+
+def _as_name(words: list[str]) -> str:
+    """A name typed in a hurry gets its capitals."""
+    name = " ".join(words)
+    return " ".join(word[:1].upper() + word[1:] for word in name.split()) if name.islower() else name
+
+
+def add(words: Words, scene: Scene) -> Add:
+    recruits = _take_recruits(words, scene.rules)
+    while words.accept(","):
+        recruits += _take_recruits(words, scene.rules)
+    return Add(recruits)
+
+
+def _take_recruits(words: Words, rules: RuleSet) -> tuple[Recruit, ...]:
+    if words.accept("party"):
+        return _take_party(words, rules)
+    count = words.number("the count", 1, MAX_CREATURES) if words.peek().isdigit() else 1
+    words.expect(lambda: _library_names(rules))
+    fields = _Fields(words, rules)
+    typed = [words.take("a name")]
+    while words.peek() not in ("", ",") and (_is_name_word(words) or not fields.at_field()):
+        typed.append(words.take())
+    while fields.take():
+        pass
+    return (Recruit(fields.creature(_as_name(typed)), count, **fields.own),)
+
+
+def _is_name_word(words: Words) -> bool:
+    """The capital in "Dark Ally" makes it a name, where "ally" would be a field."""
+    return words.peek() in ("ally", "group", "alias") and words.words[words.at].text.istitle()
+
+
+def _library_names(rules: RuleSet) -> list[str]:
+    from tracker.library.lookup import creature_names
+
+    return creature_names(rules)
+
+
+def _take_party(words: Words, rules: RuleSet) -> tuple[Recruit, ...]:
+    from tracker.formats.parties import party_names
+    from tracker.library.load import open_party
+
+    names = party_names()
+    words.expect(lambda: names)
+    if words.quoted or words.peek() not in ("", ","):
+        return open_party(words.maybe_pick(names) or words.take(), rules)
+    if len(names) != 1:
+        raise Refused(f"Say which party: {listed(names)}." if names else "No party has been saved yet.")
+    return open_party(names[0], rules)
+
+
+class _Fields:
+    """The FIELDs after one name."""
+
+    def __init__(self, words: Words, rules: RuleSet) -> None:
+        self.words, self.rules = words, rules
+        self.own: dict[str, Any] = {}  # of the Recruit
+        self.stats: dict[str, Any] = {}  # that replace the stat block's
+        self.more: dict[str, tuple[Any, ...]] = {}  # that add to the stat block's
+        self.attributes: dict[str, int] = {}
+        self._numbers = _STAT_NUMBERS | {rules.defence.lower(): "defence"}
+        self._attributes = {key: key for key in rules.attributes}
+        self._attributes |= {name.lower(): key for key, name in rules.attributes.items()}
+
+    def _attribute(self, word: str) -> str | None:
+        keys = {self._attributes[each] for each in matches(word, self._attributes)}
+        return keys.pop() if len(keys) == 1 and (len(word) > 2 or word in self._attributes) else None
+
+    def at_field(self, ahead: int = 0) -> bool:
+        words = self.words
+        words.expect(lambda: self._keywords())
+        word, after = words.peek(ahead), words.peek(ahead + 1)
+        if word in self._numbers or word in _OWN_NUMBERS:
+            return not after.isalpha() or word in ("ac", "hp", "init")
+        if word in _TRAINING:  # "Young Half Dragon" is a name
+            return (
+                word == "prof"
+                or (after not in self._numbers and bool(matches(after, self._skills())))
+                or self._has_stats()
+            )
+        if word in (*_FLAGS, *_DEFENCES, "origin", "alias", "group", "evasion"):
+            return True
+        return words.at_number(ahead + 1) and self._attribute(word) is not None
+
+    def _keywords(self) -> list[str]:
+        numbers = [each for each, field in self._numbers.items() if field != "defence"]
+        named = (*_FLAGS, *_OWN_NUMBERS, *_TRAINING, *_DEFENCES, "origin", "alias", "group", "evasion")
+        return [self.rules.defence.lower(), *numbers, *self.rules.attributes, *named]
+
+    def _has_stats(self) -> bool:
+        return bool(self.own or self.stats)
+
+    def _skills(self) -> list[str]:
+        return [*self.rules.saves, *self.rules.skills]
+
+    def take(self) -> bool:
+        words, rules = self.words, self.rules
+        if not self.at_field():
+            return False
+        word = words.take_raw()
+        if word in _FLAGS:
+            self.own |= _FLAGS[word]
+        elif word in _OWN_NUMBERS:
+            self.own[_OWN_NUMBERS[word]] = words.number(f"a number for {word}")
+        elif word in self._numbers:
+            self.stats[self._numbers[word]] = words.number(f"a number for {word}", 0)
+        elif word in ("alias", "group"):
+            self.own[word] = _as_name([words.take(f"a name for the {word}")])
+        elif word == "origin":
+            self.stats[word] = (
+                words.pick(rules.origins, "an origin") if rules.origins else words.take("an origin")
+            )
+        elif word == "evasion":
+            self._extend("traits", [Trait("Evasion", modifiers=(evasion(rules),))])
+        elif word in _TRAINING:
+            self._extend(_TRAINING[word], self._take_list(self._skills(), "a save or skill", rules.any_skill))
+        elif word in _DEFENCES:
+            self._take_defences(word)
+        else:
+            is_modifier = words.peek()[0] in "+-" and rules.attribute_values == "score"
+            value = words.number(word)
+            self.attributes[self._attribute(word) or word] = score_for(value) if is_modifier else value
+        return True
+
+    def _extend(self, field: str, items: Collection[Any]) -> None:
+        self.more[field] = (*self.more.get(field, ()), *items)
+
+    def _take_defences(self, kind: Any) -> None:
+        options = [*self.rules.damage_types, *(self.rules.conditions if kind == "immune" else ())]
+        kinds = self._take_list(
+            options, "a damage type or a condition" if kind == "immune" else "a damage type"
+        )
+        unless = []
+        while word := self.words.accept(*_UNLESS):
+            unless.append(_UNLESS[word])
+        if unless:
+            self._extend("modifiers", [Modifier(kind, only=tuple(kinds), unless=tuple(unless))])
+        else:
+            self._extend(kind, kinds)
+
+    def _take_list(self, options: list[str], what: str, any_word: bool = False) -> list[str]:
+        words, found = self.words, []
+        while True:
+            word = words.peek()
+            if word in self._attributes and self._attributes[word] in options:
+                found.append(self._attributes[words.take_raw()])
+            else:
+                found.append(
+                    words.maybe_pick(options)
+                    or (take_own_skill(words, options, what) if any_word else words.pick(options, what))
+                )
+            if words.peek() != "," or not self._list_goes_on(options, any_word):
+                return found
+            words.take_raw()
+
+    def _list_goes_on(self, options: list[str], any_word: bool) -> bool:
+        """After a comma comes either more of the list or the next creature."""
+        words = self.words
+        at = words.at
+        words.at += 1
+        try:
+            length = words.name_among(options)[1] or (self._attributes.get(words.peek()) in options)
+            if not length and any_word and (words.quoted or words.peek()[:1].isalpha()):
+                glued = words.words[words.at].start == words.words[at].start + 1
+                begins = f"{words.peek()} "
+                length = glued or not any(
+                    f"{name} ".lower().startswith(begins) for name in _library_names(self.rules)
+                )
+            if not length or not (words.peek(length) in ("", ",", *_UNLESS) or self.at_field(length)):
+                return False
+            # A defence or hit points, given a second time, belong to another creature.
+            rest = takewhile(",".__ne__, map(words.peek, range(length, len(words.words) - words.at)))
+            return not any(self._numbers.get(word) in {"defence", "hp"} & self.stats.keys() for word in rest)
+        finally:
+            words.at = at
+
+    def creature(self, name: str) -> Creature:
+        from tracker.library.lookup import exact_creature, find_creature
+
+        if "defence" in self.stats and "hp" in self.stats:
+            base = exact_creature(self.rules, name) or Creature(name, 0, 0)
+        else:
+            try:
+                base = find_creature(self.rules, name)
+            except Refused as error:
+                needs = f"{self.rules.defence.lower()} N hp N"
+                raise type(error)(f"{error} To make one up, give both: {needs}") from error
+        check_typed_dc(self.rules, self.stats.get("spell_dc"))
+        if "hp" in self.stats:
+            base = replace(base, hit_dice="")  # so that a house rule does not roll over them
+        lists = {
+            field: tuple(dict.fromkeys((*getattr(base, field), *items))) for field, items in self.more.items()
+        }
+        return replace(base, attributes=base.attributes | self.attributes, **self.stats, **lists)
+
+
+def action(words: Words, scene: Scene) -> GiveAction:
+    rules, targets = scene.rules, take_targets(words, scene, "who gets it")
+    name = [words.take("the action's name")]
+    while not (kind := words.accept("melee", "ranged", "save", "heal")) and not _at_bonus(words):
+        if words.done or is_amount(words.peek()):
+            raise words.missing("melee, ranged or the whole bonus, such as +5")
+        name.append(words.take())
+    step: a.Step
+    qualities: tuple[Any, ...] = ()
+    if kind == "heal":
+        step = a.Heal(take_amount(words))
+    elif kind == "save":
+        save, dc = take_save(words, rules), take_dc(words, rules)
+        check_typed_dc(rules, dc)
+        damage, qualities = take_damage(words, rules)
+        step = a.Save(save, dc, damage, bool(words.accept("half")))
+    else:
+        bonus = (
+            words.number("a bonus") if _at_bonus(words) and (not kind or is_amount(words.peek(1))) else None
+        )
+        kind = kind or words.accept("melee", "ranged")
+        damage, qualities = take_damage(words, rules)
+        step = a.Attack(bonus, "ranged" if kind == "ranged" else "melee", damage)
+    made = a.Action(_as_name(name), qualities=qualities, area=kind == "save")
+    while keyword := words.accept(
+        "recharge", "uses", *(("untrained", "using") if isinstance(step, a.Attack) else ())
+    ):
+        if keyword == "untrained":
+            step = replace(step, untrained=True)
+        elif keyword == "using":
+            step = replace(step, attribute=take_attribute(words, rules))
+        else:
+            made = replace(made, **{keyword: words.number(f"a number for {keyword}", 1)})
+    return GiveAction(targets, replace(made, steps=(step,)))
+
+
+def _at_bonus(words: Words) -> bool:
+    return words.at_number() and words.peek()[0] in "+-"
+
+
+def learn(words: Words, scene: Scene) -> GiveAction:
+    who = take_who(words, scene)
+    spell = take_spell(words, scene, who)
+    if words.accept("dc"):
+        words.number("a DC")
+    return GiveAction((who.id,), spell)

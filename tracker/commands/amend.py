@@ -1,0 +1,131 @@
+"""Commands that amend the latest entry."""
+
+import re
+from collections.abc import Sequence
+from typing import TypeVar
+
+from tracker.commands.mods import take_mods
+from tracker.commands.scene import Scene, take_who
+from tracker.errors import Refused
+from tracker.grammar.faces import take_faces
+from tracker.grammar.words import Words
+from tracker.model import commands as c
+from tracker.model.events import DamageTaken, Event, Tested
+from tracker.model.state import Combatant
+from tracker.rules.amendments.offers import rolls_in, tests_in
+from tracker.rules.amendments.reactions import guard_of
+
+T = TypeVar("T")
+
+_PICK = re.compile(r"#([0-9]{1,4})")
+
+
+def _events(scene: Scene) -> tuple[Event, ...]:
+    if scene.latest is None:
+        raise Refused("There is nothing to amend.")
+    return scene.latest.events
+
+
+def _take_pick(words: Words) -> int | None:
+    """Take `#2` out of the line, wherever it stands."""
+    for at in range(words.at, len(words.words)):
+        if found := _PICK.fullmatch(words.peek(at - words.at)):
+            del words.words[at]
+            return int(found[1])
+    return None
+
+
+def _one_of(found: Sequence[T], pick: int | None, default: int, who: Combatant, what: str) -> T:
+    if not found:
+        raise Refused(f"The latest entry has no {what} {who.label}.")
+    if pick is not None and not 1 <= pick <= len(found):
+        raise Refused(f"There is no #{pick}: pick from #1 to #{len(found)}.")
+    return found[default if pick is None else pick - 1]
+
+
+def _take_test(words: Words, scene: Scene, *, failed: bool = False) -> Tested:
+    who, pick = take_who(words, scene), _take_pick(words)
+    tests = [each for each in tests_in(_events(scene)) if each.who == who.id]
+    if failed and pick is None:
+        return _one_of([each for each in tests if not each.success], None, -1, who, "failed test by")
+    return _one_of(tests, pick, -1, who, "test by")
+
+
+def _damage_to(scene: Scene, who: Combatant, pick: int | None, default: int) -> DamageTaken:
+    taken = [each for each in _events(scene) if isinstance(each, DamageTaken) and each.who == who.id]
+    return _one_of(taken, pick, default, who, "damage to")
+
+
+def overrule(words: Words, scene: Scene) -> c.Overrule:
+    test = _take_test(words, scene)
+    verdict = words.accept("hit", "miss") or words.pick(("success", "failure"), '"success" or "failure"')
+    return c.Overrule(test.key, test.who, verdict in ("success", "hit"))
+
+
+def forward(words: Words, scene: Scene) -> c.Overrule:
+    test = _take_test(words, scene, failed=True)
+    return c.Overrule(test.key, test.who, True, words.rest())
+
+
+def legendary(words: Words, scene: Scene) -> c.ResistLegendarily:
+    test = _take_test(words, scene, failed=True)
+    if test.success or test.kind != "save":
+        raise Refused("Legendary Resistance works only on a failed save.")
+    return c.ResistLegendarily(test.key, test.who)
+
+
+def adjust(words: Words, scene: Scene) -> c.Adjust:
+    test = _take_test(words, scene)
+    creature = scene.state.creatures[test.who or 0].creature
+    action = creature.actions_by_name.get(test.name)
+    options = [each.name for each in creature.traits if each.optional]
+    options += [each.name for each in action.alternatives] if action else []
+    mods = take_mods(words, scene.rules, options=options)
+    if mods == c.NO_MODS:
+        raise words.missing("what was forgotten, such as adv or +2")
+    return c.Adjust(test.key, test.who, mods)
+
+
+def react(words: Words, scene: Scene) -> c.React | c.Halve:
+    who, pick = take_who(words, scene), _take_pick(words)
+    guards = {each.name: guard for each in who.creature.actions if (guard := guard_of(each))}
+    name = words.maybe_pick(guards) or ""
+    if name and guards[name].halve:
+        return c.Halve(_damage_to(scene, who, pick, 0).key, who.id, name)
+    defence = guards[name].defence if name else words.number(f"what it adds to {scene.rules.defence}", 0)
+    hits = [
+        each
+        for each in tests_in(_events(scene))
+        if each.kind == "attack" and each.against == who.id and each.success
+    ]
+    return c.React(_one_of(hits, pick, 0, who, "hit on").key, who.id, defence, name)
+
+
+def halve(words: Words, scene: Scene) -> c.Halve:
+    who = take_who(words, scene)
+    return c.Halve(_damage_to(scene, who, _take_pick(words), 0).key, who.id)
+
+
+def spare(words: Words, scene: Scene) -> c.Spare:
+    who = take_who(words, scene)
+    dropping = [
+        each
+        for each in _events(scene)
+        if isinstance(each, DamageTaken) and each.who == who.id and not each.hp
+    ]
+    return c.Spare(_one_of(dropping, None, 0, who, "damage that drops").key, who.id)
+
+
+def reface(words: Words, scene: Scene) -> c.Reface:
+    rolls = list(rolls_in(_events(scene)))
+    who = None if words.peek() == "damage" else take_who(words, scene)
+    pick, damage = _take_pick(words), words.accept("damage")
+    found = [
+        each
+        for each in rolls
+        if (who is None or each.who == who.id) and (not damage or "damage" in each.role)
+    ]
+    if who is None and not found:
+        raise Refused("The latest entry rolled no damage.")
+    rolled = _one_of(found, pick, 0, who, "roll by") if who else found[min((pick or 1), len(found)) - 1]
+    return c.Reface(rolled.key, rolled.who, take_faces(words))

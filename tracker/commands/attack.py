@@ -1,0 +1,177 @@
+"""Commands in which one creature acts on others: attack, use, cast and hit."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from tracker.commands.mods import take_mod
+from tracker.commands.scene import Scene, take_targets, take_who
+from tracker.errors import Refused
+from tracker.grammar.amounts import is_amount, take_damage
+from tracker.grammar.prefixes import choose
+from tracker.grammar.words import Words
+from tracker.library.casting import with_spell_as_cast
+from tracker.model.action import Action, Attack, Save
+from tracker.model.commands import NO_MODS, AnnounceHit, UseAction
+from tracker.model.creature import Creature
+from tracker.model.state import Combatant
+from tracker.rules.actions.use import MAX_SLOT, action_named, options_for
+from tracker.rules.d20.setup import check_typed_dc
+from tracker.text import folded
+
+
+def _ahead(words: Words, keyword: str, take: Callable[[], object]) -> object:
+    """Read what follows a later keyword, without moving: an action means nothing until its actor is known."""
+    at, expected = words.at, len(words.expected)
+    later = next((each for each in range(len(words.words) - at) if words.peek(each) == keyword), None)
+    if later is None:
+        return None
+    words.at += later + 1
+    try:
+        found = take()
+    finally:
+        words.at = at
+    del words.expected[expected:]
+    return found
+
+
+def _actors(words: Words, scene: Scene) -> list[Combatant]:
+    named = _ahead(words, "by", lambda: take_targets(words, scene, "who acts"))
+    if isinstance(named, tuple):
+        return [scene.state.creatures[who] for who in named]
+    return [scene.actor] if scene.actor else []
+
+
+def _first(actors: list[Combatant]) -> Combatant:
+    if not actors:
+        raise Refused("It is nobody's turn. Add by WHO, or start the fight.")
+    return actors[0]
+
+
+def _maybe_action(words: Words, actor: Combatant) -> Action | None:
+    actions = actor.creature.actions_by_name
+    if name := words.maybe_pick(actions):
+        return actions[name]
+    # A later word of a name will do when nothing else fits: "breath" for Fire Breath.
+    later = [name for name in actions if len(words.peek()) > 2 and f" {folded(words.peek())}" in folded(name)]
+    if len(later) == 1:
+        words.take()
+        return actions[later[0]]
+    return None
+
+
+def _take_action(words: Words, actor: Combatant) -> Action:
+    actions = actor.creature.actions_by_name
+    return (
+        _maybe_action(words, actor)
+        or actions[choose(words.take("an action"), actions, f"an action of {actor.label}")]
+    )
+
+
+def attack(words: Words, scene: Scene) -> UseAction:
+    return attack_on(words, scene, take_targets(words, scene))
+
+
+def attack_on(words: Words, scene: Scene, targets: tuple[int, ...]) -> UseAction:
+    words.expect(lambda: ("with", "by"))
+    actors = _actors(words, scene)
+    named = _ahead(words, "with", lambda: _take_action(words, _first(actors)))
+    action = named if isinstance(named, Action) else action_named(_first(actors), "")
+    command = UseAction(tuple(each.id for each in actors), action.name if named else "", targets)
+    return _finish(words, scene, command, actors[0], action)
+
+
+def use(words: Words, scene: Scene) -> UseAction:
+    """One of the actor's own actions or, failing that, a spell from the library."""
+    actors = _actors(words, scene)
+    actor = _first(actors)
+    start = words.at
+    action = _maybe_action(words, actor)
+    own_length, words.at = words.at - start, start
+    spell = None
+    if action is None or words.peek(own_length) not in ("", "on", "by"):
+        spell = _longer_spell(words, scene, actor, own_length)
+    action = spell or _take_action(words, actor)
+    command = UseAction(tuple(each.id for each in actors), action.name, spell=spell)
+    return _finish(words, scene, command, actor, action)
+
+
+def _longer_spell(words: Words, scene: Scene, actor: Combatant, than: int) -> Action | None:
+    from tracker.library.spells import spell_names
+
+    if words.name_among(spell_names(scene.rules))[1] <= than:
+        return None
+    return take_spell(words, scene, actor)
+
+
+def take_spell(words: Words, scene: Scene, caster: Combatant) -> Action:
+    """A spell as this creature casts it. A later `dc N` stands in for its spellcasting figures."""
+    from tracker.library.spells import find_spell, spell_names
+
+    name = words.pick(spell_names(scene.rules), "a spell that the library has")
+    creature = caster.creature
+    dc = _ahead(words, "dc", lambda: words.number("a DC", 1))
+    if isinstance(dc, int):
+        check_typed_dc(scene.rules, dc)
+        creature = replace(creature, spell_dc=dc, spell_attack=None)
+    spell = find_spell(scene.rules, name, creature)
+    if not _has_casting(creature) and any(isinstance(step, Attack | Save) for step in spell.steps):
+        raise Refused(f"{caster.label} has no spellcasting figures. Add its spell save DC, such as: dc 14")
+    return spell
+
+
+def _has_casting(creature: Creature) -> bool:
+    return creature.spell_dc is not None or creature.spell_attack is not None or len(creature.attributes) > 0
+
+
+def _finish(words: Words, scene: Scene, command: UseAction, actor: Combatant, action: Action) -> UseAction:
+    """The rest of the line, in any order."""
+    options = options_for(actor.creature, action)
+    while True:
+        match words.accept(
+            "by", "slot", *(("with",) if command.targets else ("on",)), *("dc",) * bool(command.spell)
+        ):
+            case "by":
+                take_targets(words, scene)
+            case "with":
+                if _take_action(words, actor).name != action.name:
+                    raise Refused("Name one action.")
+            case "on":
+                command = replace(command, targets=take_targets(words, scene))
+            case "slot":
+                command = replace(command, slot=words.number("a slot's level", 1, MAX_SLOT))
+            case "dc":
+                words.number("a DC")
+            case _:
+                mods = take_mod(words, scene.rules, command.mods, options)
+                if mods is None:
+                    return with_spell_as_cast(scene.rules, actor, action, command)
+                command = replace(command, mods=mods)
+
+
+def hit(words: Words, scene: Scene) -> AnnounceHit:
+    return hit_on(words, scene, take_who(words, scene, "a target").id)
+
+
+def hit_on(words: Words, scene: Scene, target: int) -> AnnounceHit:
+    total = words.number("the attack's total")
+    damage, qualities = (
+        take_damage(words, scene.rules, mods_follow=True) if is_amount(words.peek()) else ((), ())
+    )
+    # On the target's own turn it is somebody's opportunity attack.
+    actor = scene.actor.id if scene.actor and scene.actor.id != target else None
+    command = AnnounceHit(actor, target, total, damage, qualities)
+    while keyword := words.accept("crit", "by") or not words.done:
+        if keyword == "crit":
+            command = replace(command, critical=True)
+        elif keyword == "by":
+            command = replace(command, actor=take_who(words, scene, "the attacker").id)
+        elif mods := take_mod(words, scene.rules, command.mods):
+            if replace(mods, distance=None, cover="", knock_out=False) != NO_MODS:
+                raise Refused(
+                    "An announced total already has its modifiers. Only cover, near and nonlethal apply."
+                )
+            command = replace(command, mods=mods)
+        else:
+            break
+    return command

@@ -1,0 +1,110 @@
+"""Commands that call for a save, a check or a contest."""
+
+from collections.abc import Collection
+
+from msgspec.structs import replace
+
+from tracker.commands.mods import take_mod, take_mods
+from tracker.commands.scene import Scene, credited, take_targets, take_who
+from tracker.errors import Refused
+from tracker.grammar.amounts import QUALITIES, is_amount, take_damage
+from tracker.grammar.prefixes import choose, matches
+from tracker.grammar.save_dc import maybe_dc, spellings, take_attribute, take_dc, take_save
+from tracker.grammar.words import Words
+from tracker.model.commands import Attempt, CallCheck, CallSave, Contest
+from tracker.text import suggestion
+
+
+def save(words: Words, scene: Scene) -> CallSave:
+    return save_by(words, scene, take_targets(words, scene))
+
+
+def save_by(words: Words, scene: Scene, targets: tuple[int, ...]) -> CallSave:
+    rules = scene.rules
+    command = CallSave(targets, take_save(words, rules), take_dc(words, rules))
+    while True:
+        if is_amount(words.peek()) and words.peek()[0] not in "+-" and not command.damage:
+            damage, qualities = take_damage(words, rules, mods_follow=True)
+            actor = command.actor or credited(scene, targets, hostile=True)
+            command = replace(command, damage=damage, qualities=command.qualities + qualities, actor=actor)
+        elif words.peek(1) != "cover" and words.accept("half"):
+            command = replace(command, half=True)
+        elif quality := words.accept(*QUALITIES):
+            command = replace(command, qualities=(*command.qualities, quality))
+        elif words.accept("by"):
+            command = replace(command, actor=take_who(words, scene).id)
+        elif mods := take_mod(words, rules, command.mods):
+            command = replace(command, mods=mods)
+        else:
+            return command
+
+
+def known_skills(scene: Scene, targets: tuple[int, ...]) -> list[str]:
+    """The rule set's skills and, where a skill may have any name, those that these creatures have."""
+    skills = list(scene.rules.skills)
+    if scene.rules.any_skill:
+        for who in targets:
+            creature = scene.state.creatures[who].creature
+            skills += [*creature.proficient, *creature.expert, *creature.half, *creature.skills]
+            skills += scene.rules.origins.get(creature.origin, ())
+    taken = scene.rules.saves.keys() | scene.rules.attributes.keys()
+    return [each for each in dict.fromkeys(skills) if each not in taken]
+
+
+def take_own_skill(words: Words, known: Collection[str], what: str) -> str:
+    """Where a skill may have any name, a slip of the finger must not quietly make a new one."""
+    quoted, name = words.quoted, words.take(what).lower()
+    if not name[:1].isalpha():
+        raise Refused(f'"{name}" is not {what}.')
+    if not quoted and (hint := suggestion(name, known, closeness=0.8)):
+        raise Refused(f'"{name}" is new here.{hint} For a skill of that name, put it in quotes.')
+    return name
+
+
+def _take_skill(words: Words, scene: Scene, targets: tuple[int, ...]) -> Attempt:
+    rules, skills = scene.rules, known_skills(scene, targets)
+    attributes = spellings(rules, rules.attributes, words.peek())
+    name = words.maybe_pick([*attributes, *skills])
+    if name is None:
+        what, known = "a skill or an attribute", [*rules.attributes, *skills]
+        name = (
+            take_own_skill(words, known, what) if rules.any_skill else choose(words.take(what), known, what)
+        )
+    return Attempt(attribute=attributes[name]) if name in attributes else Attempt(skill=name)
+
+
+def _take_using(words: Words, scene: Scene, attempt: Attempt) -> Attempt:
+    """`using ATTRIBUTE` and MODs, in either order."""
+    mods = take_mods(words, scene.rules, attempt.mods)
+    if words.accept("using"):
+        attempt = replace(attempt, attribute=take_attribute(words, scene.rules))
+    return replace(attempt, mods=take_mods(words, scene.rules, mods))
+
+
+def check(words: Words, scene: Scene) -> CallCheck:
+    return check_by(words, scene, take_targets(words, scene, "who tries"))
+
+
+def check_by(words: Words, scene: Scene, targets: tuple[int, ...]) -> CallCheck:
+    attempt = _take_skill(words, scene, targets)
+    dc = maybe_dc(words, scene.rules)
+    attempt = _take_using(words, scene, attempt)
+    if dc is None and (dc := maybe_dc(words, scene.rules)) is not None:
+        attempt = _take_using(words, scene, attempt)
+    return CallCheck(targets, attempt, dc)
+
+
+def passive(words: Words, scene: Scene) -> CallCheck:
+    return replace(check(words, scene), passive=True)
+
+
+def contest(words: Words, scene: Scene) -> Contest:
+    sides: list[tuple[int, Attempt]] = []
+    for what in ("who tries", "the rival"):
+        if sides and not matches(words.peek(), scene.by_name):
+            words.accept("vs", "against")
+        who = take_who(words, scene, what).id
+        sides.append((who, _take_using(words, scene, _take_skill(words, scene, (who,)))))
+    if sides[0][0] == sides[1][0]:
+        raise Refused("A contest takes two creatures.")
+    return Contest(*sides[0], *sides[1])

@@ -1,0 +1,190 @@
+"""Commands about conditions, made-up effects and concentration."""
+
+from typing import Literal
+
+from msgspec.structs import replace
+
+from tracker.commands.scene import Scene, take_targets, take_who
+from tracker.errors import Refused
+from tracker.grammar.amounts import is_amount, take_amount
+from tracker.grammar.durations import at_span, take_duration
+from tracker.grammar.prefixes import choose, matches
+from tracker.grammar.words import Words
+from tracker.model.commands import AddCondition, ClearCondition, Concentrate
+from tracker.model.modifier import ALL_TESTS, Modifier, ModifierKind, Scope
+from tracker.model.ruleset import RuleSet
+from tracker.rules.borrowing import borrowed_save
+from tracker.rules.effects.active import conditions_of
+from tracker.text import folded
+
+MAX_MODIFIERS = 20
+
+_SCOPES: dict[str, tuple[Scope, ...]] = {
+    "attacks": ("attack",),
+    "saves": ("save",),
+    "checks": ("check",),
+    "tests": ALL_TESTS,
+    "initiative": ("initiative",),
+    "attacked": ("attacked",),
+}
+_SINGULAR = {"attack": "attacks", "check": "checks", "all": "tests"}
+_EDGES: dict[str, ModifierKind] = {"adv": "advantage", "dis": "disadvantage"}
+_DEFENCES: dict[str, ModifierKind] = {"resist": "resist", "immune": "immune", "vulnerable": "vulnerable"}
+
+
+def cond(words: Words, scene: Scene) -> AddCondition:
+    return cond_on(words, scene, take_targets(words, scene))
+
+
+def cond_on(words: Words, scene: Scene, targets: tuple[int, ...]) -> AddCondition:
+    conditions = scene.rules.conditions
+    if words.quoted:
+        name = words.take()
+        name = next((each for each in conditions if folded(each) == folded(name)), name)
+    elif (picked := words.maybe_pick(conditions)) is None:
+        text = words.take("a condition")
+        try:
+            name = choose(text, conditions, "a condition")
+        except Refused as error:
+            raise Refused(f'{error} For a plain tag, put it in quotes: "{text}"') from error
+    else:
+        name = picked
+    level = (
+        words.number("a level", 0)
+        if words.at_number() and words.peek()[0] != "+" and not _is_more(words)
+        else None
+    )
+    return _finish(words, scene, AddCondition(targets, name, level))
+
+
+def _is_more(words: Words) -> bool:
+    return bool(at_span(words)) or words.peek()[0] == "-"
+
+
+def effect(words: Words, scene: Scene) -> AddCondition:
+    targets = take_targets(words, scene)
+    if is_amount(words.peek()) or words.peek() in (*_EDGES, *_DEFENCES, "ongoing"):
+        raise Refused("Give the effect a name first, such as: effect ana bless +1d4 attacks saves 10r")
+    name = words.take("a name for the effect")
+    command = _finish(
+        words, scene, AddCondition(targets, name.lower() if name.lower() in scene.rules.conditions else name)
+    )
+    if words.done and name.lower() in ("regen", "evasion") and not command.modifiers:
+        raise Refused(f"Say what it does after its name, such as: effect ana {name} {name}")
+    return command
+
+
+def _finish(words: Words, scene: Scene, command: AddCondition) -> AddCondition:
+    """Modifiers, a duration and a source, in any order."""
+    named: list[int] = []
+
+    def take_whose() -> Literal["source", "target"]:
+        words.accept("of")
+        if words.done or words.peek() in ("from", "by", "save"):
+            return "target"
+        named.append(take_who(words, scene, "whose turn").id)
+        return "source"
+
+    while True:
+        if duration := take_duration(words, scene.rules, take_whose, command.duration):
+            command = replace(command, duration=duration, whose=named[-1] if named else None)
+        elif keyword := words.accept("from", "by"):
+            command = replace(command, source=take_who(words, scene).id, concentration=keyword == "from")
+        elif modifier := _take_modifier(words, scene.rules):
+            if len(command.modifiers) == MAX_MODIFIERS:
+                raise Refused(f"An effect may have at most {MAX_MODIFIERS} modifiers.")
+            command = replace(command, modifiers=(*command.modifiers, modifier))
+        elif command.modifiers and words.accept("once"):
+            command = replace(
+                command, modifiers=tuple(replace(each, once=True) for each in command.modifiers)
+            )
+        elif not words.accept(",", "and"):
+            return command
+
+
+def _take_modifier(words: Words, rules: RuleSet) -> Modifier | None:
+    if words.peek()[:1] in ("+", "-") and is_amount(words.peek()):
+        amount = take_amount(words)
+        words.accept("to")
+        if words.accept(rules.defence.lower(), "defence", "defense"):
+            return Modifier("defence", amount=amount)
+        if words.accept("damage"):
+            return Modifier("damage", only=_maybe_type(words, rules), amount=amount)
+        return _take_scopes(words, rules, Modifier("bonus", amount=amount))
+    match words.accept(*_EDGES, *_DEFENCES, "ongoing", "regen", "evasion"):
+        case None:
+            return None
+        case "ongoing":
+            amount, only = take_amount(words, "the damage"), _maybe_type(words, rules)
+            at_end = words.accept("start", "end") == "end"
+            return Modifier("ongoing", only=only, when="end" if at_end else "start", amount=amount)
+        case "regen":
+            return Modifier("regenerate", amount=take_amount(words))
+        case "evasion":
+            return evasion(rules)
+        case keyword if keyword in _EDGES:
+            words.accept("on")
+            return _take_scopes(words, rules, Modifier(_EDGES[keyword]))
+        case keyword:
+            return Modifier(_DEFENCES[keyword], only=_take_kinds(words, rules, keyword == "immune"))
+
+
+def evasion(rules: RuleSet) -> Modifier:
+    save = borrowed_save(rules, "dex")
+    return Modifier("evasion", only=(save,) if save in rules.saves else (), when="able")
+
+
+def _maybe_type(words: Words, rules: RuleSet) -> tuple[str, ...]:
+    kind = words.maybe_pick(rules.damage_types)
+    return (kind,) if kind else ()
+
+
+def _take_kinds(words: Words, rules: RuleSet, conditions_too: bool) -> tuple[str, ...]:
+    if words.accept("all"):
+        return ()
+    options = [*rules.damage_types, *(rules.conditions if conditions_too else ())]
+    kinds = [words.pick(options, "a damage type")]
+    while words.peek() == "," and matches(words.peek(1), options):
+        words.at += 1
+        kinds.append(words.pick(options, "a damage type"))
+    return tuple(kinds)
+
+
+def _take_scopes(words: Words, rules: RuleSet, modifier: Modifier) -> Modifier:
+    """Such as `attacks and saves`, `dex saves` or `stealth checks`."""
+    narrowing = [*rules.saves, *rules.attributes, *rules.skills]
+    while True:
+        ahead = 1 if words.peek() in (",", "and") and modifier.on else 0
+        words.expect(lambda: _SCOPES)
+        word = _SINGULAR.get(words.peek(ahead), words.peek(ahead))
+        if word in _SCOPES:
+            words.at += ahead + 1
+            modifier = replace(modifier, on=tuple(dict.fromkeys(modifier.on + _SCOPES[word])))
+        elif not modifier.on and (only := words.maybe_pick(narrowing)):
+            modifier = replace(modifier, only=(*modifier.only, only))
+            words.accept(",", "and")
+        elif modifier.on:
+            return modifier
+        else:
+            raise words.missing("what it is on (attacks, saves, checks, tests, attacked, damage or defence)")
+
+
+def clear(words: Words, scene: Scene) -> ClearCondition | Concentrate:
+    return clear_on(words, scene, take_targets(words, scene))
+
+
+def clear_on(words: Words, scene: Scene, targets: tuple[int, ...]) -> ClearCondition | Concentrate:
+    bearers = [scene.state.creatures[who] for who in targets]
+    held = [name for each in bearers for name in conditions_of(each)]
+    concentration = ["concentration"] if len(bearers) == 1 and bearers[0].concentrating else []
+    name = words.maybe_pick(held + concentration) or words.pick(
+        scene.rules.conditions, "a condition that it has"
+    )
+    return Concentrate(targets[0], None) if name in concentration else ClearCondition(targets, name)
+
+
+def concentrate(words: Words, scene: Scene) -> Concentrate:
+    who = take_who(words, scene)
+    if words.done:
+        raise words.missing(f"what {who.label} concentrates on")
+    return Concentrate(who.id, words.rest())

@@ -1,0 +1,80 @@
+"""MOD: the circumstances that the GM adds to a d20 test."""
+
+from collections.abc import Collection
+
+from msgspec.structs import replace
+
+from tracker.dice import parse
+from tracker.errors import Refused
+from tracker.grammar.amounts import is_amount
+from tracker.grammar.prefixes import choose, matches
+from tracker.grammar.words import Words
+from tracker.model.commands import NO_MODS, Mods
+from tracker.model.ruleset import RuleSet
+from tracker.rules.d20.rolling import merged
+
+MAX_BONUSES = 20
+
+_WORDS = {
+    "adv": Mods(advantage=True),
+    "dis": Mods(disadvantage=True),
+    "near": Mods(distance="near"),
+    "far": Mods(distance="far"),
+    "prof": Mods(proficient=True),
+    "expert": Mods(expert=True),
+    "halfprof": Mods(half_proficient=True),
+    "success": Mods(ruling=True),
+    "failure": Mods(ruling=False),
+    "crit": Mods(critical=True),
+    "nonlethal": Mods(knock_out=True),
+}
+_LONG = {"advantage": "adv", "disadvantage": "dis"}
+
+
+def covers(rules: RuleSet) -> list[str]:
+    """The conditions that add to defence, which a single command may grant."""
+    return [
+        name for name, each in rules.conditions.items() if any(m.kind == "defence" for m in each.modifiers)
+    ]
+
+
+def take_mod(words: Words, rules: RuleSet, so_far: Mods, options: Collection[str] = ()) -> Mods | None:
+    """Add one MOD, if one comes next. `options` are the alternatives and traits that may be named."""
+    word = words.peek()
+    if word in ("+", "-") and is_amount(words.peek(1)):
+        return _with_bonus(so_far, words.take_raw() + words.take_raw())
+    if word[:1] in ("+", "-") and is_amount(word):
+        return _with_bonus(so_far, words.take_raw())
+    if word in _LONG:
+        return merged(so_far, _WORDS[_LONG[words.take_raw()]])
+    if keyword := words.accept(*_WORDS):
+        return merged(so_far, _WORDS[keyword])
+    if words.peek(1) == "cover" and matches(word, covers(rules)):
+        words.at += 2
+        return replace(so_far, cover=choose(word, covers(rules), "a kind of cover"))
+    words.expect(lambda: covers(rules))
+    if covers(rules) and words.accept("cover"):
+        return replace(so_far, cover=covers(rules)[0])
+    if option := words.maybe_pick(options):
+        return merged(so_far, Mods(options=(option,)))
+    return None
+
+
+def _with_bonus(mods: Mods, text: str) -> Mods:
+    if len(mods.bonuses) == MAX_BONUSES:
+        raise Refused(f"A command may have at most {MAX_BONUSES} bonuses.")
+    return replace(mods, bonuses=(*mods.bonuses, parse(text).text))
+
+
+def take_mods(words: Words, rules: RuleSet, so_far: Mods = NO_MODS, options: Collection[str] = ()) -> Mods:
+    while more := take_mod(words, rules, so_far, options):
+        so_far = more
+    return so_far
+
+
+def mods_words(mods: Mods) -> list[str]:
+    """The words that would give these MODs."""
+    long = {short: word for word, short in _LONG.items()}
+    named = [long.get(word, word) for word, each in _WORDS.items() if merged(mods, each) == mods]
+    bonuses = [each if each.startswith("-") else f"+{each}" for each in mods.bonuses]
+    return [*named, *bonuses, *mods.options, *filter(None, [mods.cover])]

@@ -1,0 +1,186 @@
+"""What a request will do, in one line, before the GM presses Enter."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from msgspec.structs import asdict
+
+from tracker.commands.mods import mods_words
+from tracker.commands.scene import Scene
+from tracker.grammar.amounts import write_damage
+from tracker.model import commands as c
+from tracker.model.action import Duration
+from tracker.rules.actions.upcasting import upcast
+from tracker.rules.actions.use import action_named
+from tracker.rules.turns.order import next_up
+from tracker.text import printable
+from tracker.wording.effects import modifiers_words
+from tracker.wording.lines import plain
+from tracker.wording.statblock import action_summary
+from tracker.wording.words import counted, gathered, label, signed, term_name
+
+
+def preview(request: c.Request, scene: Scene) -> str:
+    said = _WORDINGS[type(request.command)](scene, request.command)
+    if request.typed:
+        said += f", with {counted(len(request.typed), 'real die', 'real dice')}"
+    return printable(f"In secret: {said}" if request.secret else said)
+
+
+def _who(scene: Scene, who: Iterable[int | None] | int | None) -> str:
+    ids = who if isinstance(who, Iterable) else [who]
+    return plain(tuple(gathered(label(scene.state.creatures[each]) for each in ids if each)))
+
+
+def _with(mods: c.Mods) -> str:
+    return "".join(f", {word}" for word in mods_words(mods))
+
+
+def _add(scene: Scene, command: c.Add) -> str:
+    return "Add " + ", ".join(
+        f"{f'{each.count} × ' * (each.count > 1)}{each.creature.name}"
+        f" ({scene.rules.defence} {each.creature.defence}, {each.creature.hp} hp"
+        f"{', party' * (each.side == 'party')})"
+        for each in command.recruits
+    )
+
+
+def _use(scene: Scene, command: c.UseAction) -> str:
+    actor = scene.state.creatures[command.actors[0]]
+    action = upcast(command.spell or action_named(actor, command.action), command.slot)
+    aimed = f" → {_who(scene, command.targets)}" if command.targets else ""
+    gist = plain(action_summary(scene.rules, actor.creature, action))
+    return f"{_who(scene, command.actors)} {action.name}{aimed}: {gist}{_with(command.mods)}"
+
+
+def _hit(scene: Scene, command: c.AnnounceHit) -> str:
+    damage = f", for {write_damage(command.damage, command.qualities)}" if command.damage else ""
+    roll = "a critical hit" if command.critical else f"{command.total} to hit"
+    attacker = _who(scene, command.actor) or "Attack"
+    return f"{attacker} → {_who(scene, command.target)}: {roll}{damage}{_with(command.mods)}"
+
+
+def _save(scene: Scene, command: c.CallSave) -> str:
+    said = f"{_who(scene, command.targets)}: {term_name(scene.rules, command.save)} save, DC {command.dc}"
+    if command.damage:
+        spared = "half" if command.half else "none"
+        said += f", {write_damage(command.damage, command.qualities)}, {spared} on a success"
+    return said + _with(command.mods)
+
+
+def _attempt(scene: Scene, attempt: c.Attempt) -> str:
+    skill, attribute = (
+        term_name(scene.rules, each) if each else "" for each in (attempt.skill, attempt.attribute)
+    )
+    return (f"{skill} using {attribute}" if skill and attribute else skill or attribute) + _with(attempt.mods)
+
+
+def _check(scene: Scene, command: c.CallCheck) -> str:
+    kind = "passive" if command.passive else f"{scene.rules.check_name},"
+    against = "" if command.dc is None else f", DC {command.dc}"
+    return f"{_who(scene, command.targets)}: {kind} {_attempt(scene, command.attempt)}{against}"
+
+
+def _lasting(scene: Scene, duration: Duration, whose: int | None) -> list[str]:
+    parts = [f"for {counted(duration.rounds, 'round')}"] if duration.rounds else []
+    if duration.until:
+        owner = f"{_who(scene, whose)}'s" if whose else "its"
+        parts.append(f"until the {duration.until} of {owner} next turn")
+    if duration.save:
+        parts.append(f"until a {term_name(scene.rules, duration.save)} save, DC {duration.dc}")
+    return parts
+
+
+def _condition(scene: Scene, command: c.AddCondition) -> str:
+    parts = [command.name if command.level is None else f"{command.name} {command.level}"]
+    if command.modifiers:
+        parts[0] += f" ({modifiers_words(scene.rules, command.modifiers)})"
+    parts += _lasting(scene, command.duration, command.whose)
+    if command.concentration:
+        parts.append(f"while {_who(scene, command.source)} concentrates")
+    return f"{_who(scene, command.targets)}: {', '.join(parts)}"
+
+
+def _details(scene: Scene, command: c.SetDetails) -> str:
+    flags = {"hidden": ("revealed", "hidden"), "own_dice": ("the tracker rolls", "real dice")}
+    changes = [
+        flags[field][value] if field in flags else f"{field} {value}" if value else f"no {field}"
+        for field, value in asdict(command.details).items()
+        if value is not None
+    ]
+    return f"{_who(scene, command.targets)}: {', '.join(changes)}"
+
+
+def _resource(scene: Scene, command: c.ChangeResource) -> str:
+    verb = "spends" if command.spend and command.spend > 0 else "gets back"
+    count = abs(command.spend) if command.spend else "its"
+    return f"{_who(scene, command.targets)} {verb} {count} {command.resource}"
+
+
+def _next(scene: Scene, _: object) -> str:
+    coming = next_up(scene.state)
+    return f"Next turn: {coming.label}" if coming else "Next turn"
+
+
+_FATES = {
+    "stable": "stable",
+    "knocked_out": "knocked out",
+    "dying": "dying",
+    "dead": "dead",
+    "revived": "revived",
+}
+
+_WORDINGS: dict[type, Callable[[Scene, Any], str]] = {
+    c.Add: _add,
+    c.UseAction: _use,
+    c.AnnounceHit: _hit,
+    c.CallSave: _save,
+    c.CallCheck: _check,
+    c.AddCondition: _condition,
+    c.SetDetails: _details,
+    c.ChangeResource: _resource,
+    c.NextTurn: _next,
+    c.Contest: lambda s, x: (
+        f"{_who(s, x.first)}'s {_attempt(s, x.first_attempt)} "
+        f"against {_who(s, x.second)}'s {_attempt(s, x.second_attempt)}"
+    ),
+    c.Remove: lambda s, x: f"Remove {_who(s, x.targets)}",
+    c.Edit: lambda s, x: f"Edit {_who(s, x.creatures)}",
+    c.GiveAction: lambda s, x: (
+        f"Give {_who(s, x.targets)} {x.action.name}: "
+        + plain(action_summary(s.rules, s.state.creatures[x.targets[0]].creature, x.action))
+    ),
+    c.CallWave: lambda s, x: "Bring in the next wave",
+    c.Surprise: lambda s, x: f"{_who(s, x.targets)}: surprised",
+    c.SetInitiative: lambda s, x: (
+        "Initiative: " + ", ".join(f"{_who(s, w)} {n}" for w, n in x.results.items())
+    ),
+    c.Start: lambda s, x: "Roll the missing initiatives and begin round 1",
+    c.Move: lambda s, x: f"Move {_who(s, x.who)} {'after' if x.after else 'before'} {_who(s, x.beside)}",
+    c.Delay: lambda s, x: f"Delay this turn until after {_who(s, x.after) or 'the next'}",
+    c.EndFight: lambda s, x: "End the fight",
+    c.DealDamage: lambda s, x: f"Damage to {_who(s, x.targets)}: {write_damage(x.damage, x.qualities)}",
+    c.GiveHealing: lambda s, x: f"Heal {_who(s, x.targets)} by {x.dice}",
+    c.GiveTempHp: lambda s, x: f"{_who(s, x.targets)}: {x.dice} temporary hit points",
+    c.ChangeMaxHp: lambda s, x: f"{_who(s, x.targets)}: maximum hit points {signed(x.dice)}",
+    c.SetFate: lambda s, x: f"{_who(s, x.targets)}: {_FATES[x.fate]}",
+    c.ClearCondition: lambda s, x: f"{_who(s, x.targets)}: no longer {x.name}",
+    c.Concentrate: lambda s, x: (
+        f"{_who(s, x.who)} {f'concentrates on {x.name}' if x.name else 'stops concentrating'}"
+    ),
+    c.Rest: lambda s, x: f"{'Long' if x.long else 'Short'} rest for {_who(s, x.targets)}",
+    c.RollDice: lambda s, x: f"Roll {x.dice}",
+    c.WriteNote: lambda s, x: "Write a note in the log",
+    c.Undo: lambda s, x: "Take back the latest entry",
+    c.Redo: lambda s, x: "Bring back what was undone",
+    c.Overrule: lambda s, x: (
+        f"Amend: {_who(s, x.who)} {'succeeds' if x.success else 'fails'}"
+        + " with a setback" * (x.setback is not None)
+    ),
+    c.ResistLegendarily: lambda s, x: f"Amend: {_who(s, x.who)} spends a Legendary Resistance",
+    c.React: lambda s, x: f"Amend: {_who(s, x.who)} reacts for {x.defence:+} {s.rules.defence}",
+    c.Halve: lambda s, x: f"Amend: {_who(s, x.who)} reacts to halve the damage",
+    c.Spare: lambda s, x: f"Amend: {_who(s, x.who)} is knocked out instead",
+    c.Adjust: lambda s, x: f"Amend: {_who(s, x.who)}'s test{_with(x.mods)}",
+    c.Reface: lambda s, x: f"Amend: real dice for {_who(s, x.who) or 'the damage'}",
+}

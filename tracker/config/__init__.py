@@ -1,0 +1,1 @@
+"""The user's folders, settings, themes and typed history."""

@@ -1,0 +1,1 @@
+"""Reading hand-written files with exact errors, and writing files safely."""

@@ -1,0 +1,1 @@
+"""Encounters, parties and rule sets as people write them."""

@@ -1,0 +1,116 @@
+"""Actions and traits as they are written in a file."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from tracker.errors import Misfit, Refused
+from tracker.files.fields import Fields, shapes_of
+from tracker.files.schema import fit
+from tracker.formats.action_steps import (
+    STEP_ALIASES,
+    STEP_FIELDS,
+    Table,
+    read_modifier,
+    read_steps,
+    write_steps,
+)
+from tracker.model.action import Action, Alternative, Step, Use
+from tracker.model.creature import Trait
+from tracker.model.ruleset import RuleSet
+from tracker.text import folded
+
+_AS_STORED = tuple(
+    key for key in shapes_of(Action) if key not in ("name", "steps", "alternatives", "recharge")
+)
+_ACTION_FIELDS = ("name", *STEP_FIELDS, *_AS_STORED, "recharge", "alternative")
+_ALIASES = STEP_ALIASES | {"alternatives": "alternative", "description": "text"}
+
+
+def _name(fields: Fields) -> str:
+    if not (name := fields.text("name")):
+        raise Misfit('"name" is missing.')
+    return name
+
+
+def read_action(rules: RuleSet, written: object, find: Callable[[str], Action | None]) -> Action:
+    """`find` gives the action, if any, that one of this name changes: a library creature's, or a spell."""
+    fields = Fields({"name": written} if isinstance(written, str) else written, _ACTION_FIELDS, _ALIASES)
+    name = _name(fields)
+    with fields.at("name"):
+        action = find(name) or Action(name)
+    changes = fields.given(Action, _AS_STORED)
+    steps, qualities = read_steps(rules, fields)
+    if steps:
+        if action.steps and not any(key in fields for key in ("attack", "save", "steps")):
+            _refuse_partial_change(action, steps)
+        changes |= {"steps": steps, "alternatives": ()}
+    if "alternative" in fields:
+        changes["alternatives"] = fields.each("alternative", lambda each: _alternative(rules, each))
+    if "recharge" in fields:
+        changes["recharge"] = fields.read("recharge", _recharge)
+    if "per" in fields and not action.uses:
+        fields.need("per", "uses")
+    action = replace(action, **changes)
+    return replace(action, qualities=tuple(dict.fromkeys(action.qualities + qualities)))
+
+
+def _refuse_partial_change(action: Action, steps: tuple[Step, ...]) -> None:
+    """New damage alone would quietly turn an attack into damage that needs no roll."""
+    if type(steps[0]) is not type(action.steps[0]):
+        raise Misfit(f'This replaces all that "{action.name}" does, so give its attack or save as well.')
+
+
+def _recharge(written: object) -> int:
+    if found := re.fullmatch(r"([1-6]) ?(?:[-–] ?6|\+)?", fit(written, str)):
+        return int(found[1])
+    raise Refused('Write the least face of a d6 that recharges it, such as 5 or "5-6".')
+
+
+def _alternative(rules: RuleSet, written: object) -> Alternative:
+    fields = Fields(written, ("name", *STEP_FIELDS), STEP_ALIASES)
+    return Alternative(_name(fields), read_steps(rules, fields)[0])
+
+
+def with_exact_uses(actions: tuple[Action, ...]) -> tuple[Action, ...]:
+    """Let a multiattack name its actions in any letter case."""
+    names = {folded(each.name): each.name for each in actions} | {each.name: each.name for each in actions}
+
+    def exact(steps: tuple[Step, ...]) -> tuple[Step, ...]:
+        return tuple(
+            replace(step, action=names.get(step.action) or names.get(folded(step.action), step.action))
+            if isinstance(step, Use)
+            else step
+            for step in steps
+        )
+
+    return tuple(
+        replace(
+            action,
+            steps=exact(action.steps),
+            alternatives=tuple(replace(each, steps=exact(each.steps)) for each in action.alternatives),
+        )
+        for action in actions
+    )
+
+
+def write_action(rules: RuleSet, action: Action) -> Table:
+    rest: Table = msgspec.to_builtins(replace(action, steps=(), alternatives=()))
+    if not action.uses:
+        rest.pop("per", None)
+    table = {"name": action.name} | write_steps(rules, action.steps) | rest
+    if action.alternatives:
+        table["alternative"] = [
+            {"name": way.name} | write_steps(rules, way.steps) for way in action.alternatives
+        ]
+    return table
+
+
+def read_trait(written: object) -> Trait:
+    aliases: Mapping[str, str] = {"description": "text", "modifier": "modifiers"}
+    fields = Fields({"name": written} if isinstance(written, str) else written, shapes_of(Trait), aliases)
+    given: dict[str, Any] = fields.given(Trait, shapes_of(Trait).keys() - {"name", "modifiers"})
+    return Trait(_name(fields), modifiers=fields.each("modifiers", read_modifier), **given)

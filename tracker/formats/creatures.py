@@ -1,0 +1,216 @@
+"""A stat block as it is written in a file: whole, or as changes to a creature of the library."""
+
+from collections.abc import Callable
+from typing import Any, Protocol, TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from tracker.errors import Misfit, Place, Refused
+from tracker.files.fields import Fields, shapes_of, within
+from tracker.files.schema import fit, key_of
+from tracker.formats.action_steps import Table, read_attribute, read_modifier, read_save
+from tracker.formats.actions import read_action, read_trait, with_exact_uses, write_action
+from tracker.model.action import Action
+from tracker.model.creature import Creature, Trait
+from tracker.model.ruleset import RuleSet
+from tracker.rules.d20.stat_bonuses import score_for
+from tracker.rules.validation import check_creature
+from tracker.text import folded
+
+Named = TypeVar("Named", Action, Trait)
+
+# A field of `Creature` -> its name in a file, where the two differ.
+_RENAMED = {"initiative": "init_bonus", "proficient": "prof", "actions": "action", "traits": "trait"}
+_WORD_LISTS = ("proficient", "expert", "half", "resist", "immune", "vulnerable")
+_AS_STORED = (
+    *("name", "defence", "hp", "hit_dice", "level", "proficiency", "legendary_actions"),
+    *("legendary_resistance", "slots", "spell_dc", "spell_attack", "size", "type", "speed", "senses"),
+    *("challenge", "xp", "source"),
+)
+CREATURE_FIELDS = (*(_RENAMED.get(key, key) for key in shapes_of(Creature)), "library", "max_hp", "spells")
+_ALIASES = {
+    **{stored: written for stored, written in _RENAMED.items() if stored != "initiative"},
+    **{"defense": "defence", "hit_points": "hp", "initiative_bonus": "init_bonus", "cr": "challenge"},
+    **{"spell": "spells", "from": "library", "resistances": "resist", "immunities": "immune"},
+    "vulnerabilities": "vulnerable",
+}
+
+
+class Library(Protocol):
+    """Where a file's creatures and spells are looked up by name. Both raise `Refused` for an unknown one."""
+
+    def creature(self, rules: RuleSet, name: str) -> Creature: ...
+
+    def spell(self, rules: RuleSet, name: str, caster: Creature) -> Action: ...
+
+
+class Troupe:
+    """A library, behind the creatures that one file has defined so far: a second wave needs only a name."""
+
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self._own: dict[str, Creature] = {}
+
+    def define(self, creature: Creature) -> None:
+        self._own[folded(creature.name)] = creature
+
+    def creature(self, rules: RuleSet, name: str) -> Creature:
+        return self._own.get(folded(name)) or self._library.creature(rules, name)
+
+    def spell(self, rules: RuleSet, name: str, caster: Creature) -> Action:
+        return self._library.spell(rules, name, caster)
+
+
+def creature_aliases(rules: RuleSet) -> dict[str, str]:
+    """Other names for fields, the rule set's own words among them."""
+    aliases = {key_of(name): key_of(key) for key, name in rules.attributes.items()} | _ALIASES
+    if rules.defence == "AC":
+        aliases |= {"armor_class": "defence", "armour_class": "defence"}
+    return aliases | {key_of(rules.defence): "defence"}
+
+
+def read_creature(rules: RuleSet, fields: Fields, library: Troupe, attributes: dict[str, str]) -> Creature:
+    """`attributes` has the fields that stand for an attribute, each with that attribute's key."""
+    base = _base(rules, fields, library)
+    changes = fields.given(Creature, _AS_STORED)
+    if "max_hp" in fields:
+        changes["hp"] = fields.get("max_hp", int)
+    borrowed = bool(base.hp) and not ("library" in fields and "name" in fields)
+    if borrowed:
+        changes.pop("name", None)  # as the library spells it
+    if "hp" in changes:
+        changes.setdefault("hit_dice", "")  # or a house rule would roll over the figure that was given
+    for stored in _WORD_LISTS:
+        if (key := _RENAMED.get(stored, stored)) in fields:
+            changes[stored] = fields.words(key)
+    if "text" in fields:  # an imported stat block's, which only the size of the file limits
+        changes["text"] = fields.raw("text") if isinstance(fields.raw("text"), str) else fields.text("text")
+    if "init_bonus" in fields:
+        changes["initiative"] = fields.get("init_bonus", int)
+    creature = replace(
+        base,
+        attributes=base.attributes
+        | _figures(fields, "attributes", lambda word: read_attribute(rules, word))
+        | _attribute_values(rules, fields, attributes),
+        saves=base.saves | _figures(fields, "saves", lambda word: read_save(rules, word)),
+        skills=base.skills | _figures(fields, "skills", lambda word: word.replace("_", " ")),
+        origin=fields.text("origin").lower() or base.origin,
+        casting=fields.read("casting", lambda word: read_attribute(rules, word)) or base.casting,
+        modifiers=base.modifiers + fields.each("modifiers", read_modifier),
+        **changes,
+    )
+    creature = _with_actions(rules, fields, library, creature)
+    if not borrowed:
+        library.define(creature)
+    return creature
+
+
+def _base(rules: RuleSet, fields: Fields, library: Library) -> Creature:
+    """The library's creature, or a blank without hit points if the file has the whole stat block."""
+    if "library" in fields:
+        with fields.at("library"):
+            return library.creature(rules, fit(fields.raw("library"), str))
+    if not (name := fields.text("name")):
+        raise Misfit('"name" is missing.')
+    if "defence" in fields and ("hp" in fields or "max_hp" in fields):
+        return Creature(name, 0, 0)
+    try:
+        return library.creature(rules, name)
+    except Refused as error:
+        hint = f'For a creature of your own, give both "{key_of(rules.defence)}" and "hp".'
+        raise Misfit(f"{error} {hint}", fields.place("name")) from error
+
+
+def _figures(fields: Fields, key: str, read_word: Callable[[str], str]) -> dict[str, int]:
+    figures = {}
+    for word, figure in (fields.get(key, dict[str, int]) or {}).items():
+        with within(*fields.place(key), word):
+            figures[read_word(word)] = figure
+    return figures
+
+
+def _with_actions(rules: RuleSet, fields: Fields, library: Library, creature: Creature) -> Creature:
+    inherited = {folded(action.name): action for action in creature.actions}
+    caster = creature
+
+    def action(written: object) -> Action:
+        return read_action(rules, written, lambda name: inherited.get(folded(name)))
+
+    def spell(written: object) -> Action:
+        return read_action(rules, written, lambda name: library.spell(rules, name, caster))
+
+    actions, spells = fields.each("action", action), fields.each("spells", spell)
+    traits = fields.each("trait", read_trait)
+    creature = replace(
+        creature,
+        actions=with_exact_uses(overlaid(creature.actions, actions + spells)),
+        traits=overlaid(creature.traits, traits),
+    )
+    try:
+        check_creature(rules, creature)
+    except Misfit as misfit:
+        own = {"actions": {"action": actions, "spells": spells}, "traits": {"trait": traits}}
+        raise Misfit(str(misfit), _as_written(fields, creature, own, misfit.place)) from misfit
+    return creature
+
+
+def overlaid(inherited: tuple[Named, ...], own: tuple[Named, ...]) -> tuple[Named, ...]:
+    """Each of `own` takes the place of the inherited one of its name, or else goes last."""
+    merged = list(inherited)
+    places = {folded(each.name): index for index, each in enumerate(inherited)}
+    for each in own:
+        if (index := places.pop(folded(each.name), None)) is None:
+            merged.append(each)
+        else:
+            merged[index] = each
+    return tuple(merged)
+
+
+def _as_written(fields: Fields, creature: Creature, own: dict[str, Any], place: Place) -> Place:
+    """Where in the file a place in the finished stat block came from."""
+    stored = str(place[0])
+    if stored not in own:
+        return (*fields.place(_RENAMED.get(stored, stored)), *place[1:])
+    name = getattr(creature, stored)[place[1]].name
+    found = [
+        (*fields.place(key), index, *place[2:])
+        for key, items in own[stored].items()
+        for index, each in enumerate(items)
+        if each.name == name
+    ]
+    return found[-1] if found else ()
+
+
+def _attribute_values(rules: RuleSet, fields: Fields, attributes: dict[str, str]) -> dict[str, int]:
+    """A small number with a sign is no score, so then they are all modifiers."""
+    given = {field: key for field, key in attributes.items() if field in fields}
+    values = {key: fields.get(field, int) or 0 for field, key in given.items()}
+    signed = [
+        field
+        for field, key in given.items()
+        if str(fields.raw(field)).lstrip()[:1] in "+-−" and values[key] < 10
+    ]
+    if not signed or rules.attribute_values != "score":
+        return values
+    if max(values.values()) > 10:
+        raise Misfit(
+            "This is a modifier beside scores. Give all as one or the other.", fields.place(signed[0])
+        )
+    return {key: score_for(each) for key, each in values.items()}
+
+
+def write_creature(rules: RuleSet, creature: Creature, attributes: dict[str, str], defence: str) -> Table:
+    """`defence` is the field for its defence, and `attributes` is as for `read_creature`."""
+    flat = {key: field for field, key in attributes.items()}
+    table: Table = {}
+    for key, value in msgspec.to_builtins(replace(creature, actions=())).items():
+        if key == "attributes" and flat.keys() >= value.keys():
+            table |= {flat[attribute]: score for attribute, score in value.items()}
+        elif key in _WORD_LISTS and not any(mark in word for word in value for mark in ",;"):
+            table[_RENAMED.get(key, key)] = ", ".join(value)
+        else:
+            table[defence if key == "defence" else _RENAMED.get(key, key)] = value
+    if creature.actions:
+        table["action"] = [write_action(rules, action) for action in creature.actions]
+    return table

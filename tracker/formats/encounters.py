@@ -1,0 +1,197 @@
+"""Encounter files: a fight as it is prepared."""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from tracker.config.folders import bundled, user_data
+from tracker.errors import BadFile, Misfit, NotStored, Refused
+from tracker.files.atomic import write_atomically
+from tracker.files.documents import Document
+from tracker.files.fields import Fields
+from tracker.files.schema import key_of
+from tracker.formats.creatures import Library
+from tracker.formats.parties import find_party, load_party
+from tracker.formats.recruits import RecruitForm
+from tracker.formats.rosters import (
+    FORMAT_VERSION,
+    existing_file,
+    file_stem,
+    files_in,
+    named_in,
+    read_rules,
+    roster_content,
+)
+from tracker.formats.rule_sets import DEFAULT_RULES
+from tracker.model.base import Record
+from tracker.model.ruleset import RuleSet
+from tracker.model.state import Combatant, Effect, Expiry, Recruit, State
+from tracker.rules.actions.resources import resources_of
+from tracker.rules.effects.lifecycle import rounds_until
+from tracker.rules.joining import check_recruits
+from tracker.text import suggestion
+
+SAMPLE = "sample:"
+
+ENCOUNTER_FIELDS = ("version", "title", "rules", "notes", "party", "creature")
+_ALIASES = {"name": "title", "note": "notes", "creatures": "creature"}
+
+
+class Encounter(Record):
+    title: str
+    rules: RuleSet
+    notes: str = ""
+    recruits: tuple[Recruit, ...] = ()
+    source: str = ""  # the file's resolved path, or `sample:NAME`
+
+
+class Listing(Record):
+    """An encounter file at a glance. One that cannot be parsed has no `rules`, and says why when opened."""
+
+    name: str
+    title: str
+    rules: str
+    path: Path
+
+
+def _samples() -> Path:
+    return bundled("sample_encounters")
+
+
+def _is_sample(path: Path) -> bool:
+    return path.resolve().parent == _samples().resolve()
+
+
+def source_of(path: Path) -> str:
+    """What a journal records, so that an encounter's unfinished fight is found again."""
+    return f"{SAMPLE}{path.stem}" if _is_sample(path) else str(path.resolve())
+
+
+def encounter_path(title: str) -> Path:
+    """Where the user's encounter with this title or name is kept, or would be."""
+    folder = user_data("encounters")
+    return named_in(folder, title) or folder / f"{file_stem(title)}.toml"
+
+
+def find_encounter(name_or_path: str | Path) -> Path:
+    """A path, the name of one of the user's encounters, or a sample's name, with or without `sample:`."""
+    name = str(name_or_path)
+    path = existing_file(name, Path())
+    if not path and len(Path(name).parts) == 1:
+        own = None if name.startswith(SAMPLE) else named_in(user_data("encounters"), name)
+        path = own or named_in(_samples(), name.removeprefix(SAMPLE))
+    if path:
+        return path
+    samples = files_in(_samples())
+    known = [*files_in(user_data("encounters")), *samples, *(each.name for each in files_in(Path()).values())]
+    hint = suggestion(name, known) or f" The samples are {', '.join(samples)}."
+    raise Refused(f'There is no file, saved encounter or sample "{name}".{hint}')
+
+
+def sample_encounters() -> list[Listing]:
+    return [listing(name, path) for name, path in files_in(_samples()).items()]
+
+
+def user_encounters() -> list[Listing]:
+    return [listing(name, path) for name, path in files_in(user_data("encounters")).items()]
+
+
+def listing(name: str, path: Path) -> Listing:
+    try:
+        top = {key_of(key): value for key, value in Document(path).data.items()}
+    except BadFile:
+        return Listing(name, name, "", path)
+    rules = top.get("rules", DEFAULT_RULES)
+    rules = rules.get("name", "") if isinstance(rules, dict) else rules
+    return Listing(name, str(top.get("title") or top.get("name") or name), str(rules), path)
+
+
+def load_encounter(path: Path, library: Library, rules: RuleSet | None = None) -> Encounter:
+    """With `rules`, the file is read under those instead of its own."""
+    document = Document(path)
+    document.check_version(FORMAT_VERSION)
+    with document.at():
+        if not document.data:
+            raise Misfit("This file is empty.")
+        for key in document.data:
+            if key_of(key) in ("member", "members"):
+                raise Misfit('This is a party. An encounter has [[creature]], and party = "NAME".', (key,))
+        fields = Fields(document.data, ENCOUNTER_FIELDS, _ALIASES)
+        rules = rules or read_rules(fields, path.parent)
+        recruits = RecruitForm(rules, "foe").read_all(fields, "creature", library)
+        if name := fields.text("party"):
+            with fields.at("party"):
+                party = find_party(name, path.parent)
+            recruits = load_party(party.absolute(), rules, library) + recruits
+        check_recruits(rules, State(), recruits)
+        return Encounter(
+            fields.text("title") or path.stem, rules, fields.text("notes"), recruits, source_of(path)
+        )
+
+
+def save_encounter(path: Path, encounter: Encounter) -> None:
+    """Create or replace the file. It holds every stat block whole, so it needs no library."""
+    if _is_sample(path):
+        raise NotStored(f"{path}: the samples cannot be changed. Save it under another name.")
+    write_atomically(path, encounter_content(encounter, path))
+
+
+def encounter_content(encounter: Encounter, path: Path, party: str = "") -> bytes:
+    """With `party`, the file names that saved party as well as its own creatures."""
+    form = RecruitForm(encounter.rules, "foe")
+    creatures = [form.write(each) for each in encounter.recruits]
+    table = {"title": encounter.title, "notes": encounter.notes, "party": party, "creature": creatures}
+    return roster_content(path, encounter.rules, {key: value for key, value in table.items() if value})
+
+
+def recruits_of(state: State) -> tuple[Recruit, ...]:
+    """Those in a fight as they now are, in the order of adding, and then the waves still to come."""
+    recruits: list[Recruit] = []
+    latest: dict[str, int] = {}  # only the latest of a name takes in more, so that labels keep their order
+    for combatant in state.creatures.values():
+        if combatant.left or combatant.side == "lair":
+            continue
+        recruit = _recruit_of(state, combatant)
+        index = latest.get(combatant.name)
+        if index is not None and replace(recruits[index], count=1) == recruit:
+            recruits[index] = replace(recruit, count=recruits[index].count + 1)
+        else:
+            latest[combatant.name] = len(recruits)
+            recruits.append(recruit)
+    return (*recruits, *state.reserves)
+
+
+def _recruit_of(state: State, combatant: Combatant) -> Recruit:
+    resources = resources_of(combatant.creature)
+    drained = combatant.max_hp != combatant.creature.hp
+    return Recruit(
+        combatant.creature,
+        side=combatant.side,
+        initiative=combatant.initiative,
+        hidden=combatant.hidden,
+        alias=combatant.alias,
+        note=combatant.note,
+        group=combatant.group,
+        own_dice=combatant.own_dice,
+        death_saves=combatant.death_saves,
+        hp=None if combatant.hp == combatant.max_hp else combatant.hp,
+        max_hp=combatant.max_hp if drained else None,
+        temp_hp=combatant.temp_hp,
+        status=None if combatant.status == "up" else combatant.status,
+        death_successes=combatant.death_successes,
+        death_failures=combatant.death_failures,
+        effects=tuple(_carried(state, each) for each in combatant.effects if not each.concentration),
+        spent={
+            name: min(count, resources[name].most)
+            for name, count in combatant.spent.items()
+            if count and name in resources
+        },
+    )
+
+
+def _carried(state: State, effect: Effect) -> Effect:
+    """A file has no turns, so what is left of a duration is counted in rounds."""
+    left = [Expiry(None, round=rounds_until(state, each)) for each in effect.expiries]
+    return replace(
+        effect, id=0, source=None, falls_to=0, expiries=tuple(sorted(left, key=lambda each: each.round)[:1])
+    )

@@ -1,0 +1,97 @@
+"""Saved parties, which carry hit points, conditions and spent resources from one fight to the next."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from tracker.config.folders import user_data
+from tracker.errors import BadFile, Misfit, Refused
+from tracker.files.atomic import write_atomically
+from tracker.files.documents import Document
+from tracker.files.fields import Fields
+from tracker.formats.creatures import Library
+from tracker.formats.recruits import RecruitForm
+from tracker.formats.rosters import (
+    FORMAT_VERSION,
+    existing_file,
+    file_stem,
+    files_in,
+    named_in,
+    read_rules,
+    roster_content,
+)
+from tracker.model.ruleset import RuleSet
+from tracker.model.state import Recruit
+from tracker.rules.actions.resources import resources_of
+from tracker.text import suggestion
+
+_BREATHER = 10  # rounds
+_FIELDS = ("version", "title", "rules", "notes", "member")
+_ALIASES = {"name": "title", "note": "notes", "members": "member"}
+
+
+def party_names() -> list[str]:
+    return list(files_in(user_data("parties")))
+
+
+def party_path(name: str) -> Path:
+    """Where the party of this name is kept, or would be."""
+    folder = user_data("parties")
+    return named_in(folder, name) or folder / f"{file_stem(name)}.toml"
+
+
+def find_party(name_or_path: str | Path, beside: Path | None = None) -> Path:
+    """A saved party's name, or a path, which starts from the folder `beside`."""
+    name = str(name_or_path)
+    saved, file = named_in(user_data("parties"), name), existing_file(name, beside or Path())
+    if path := (file or saved) if Path(name).suffix or len(Path(name).parts) > 1 else (saved or file):
+        return path
+    names = party_names()
+    hint = suggestion(name, names) or (f" The saved parties are {', '.join(names)}." if names else "")
+    raise Refused(f'There is no party "{name}".{hint or " None has been saved yet."}')
+
+
+def load_party(name_or_path: str | Path, rules: RuleSet | None, library: Library) -> tuple[Recruit, ...]:
+    """Without `rules`, the party is read under those that its file names."""
+    document = Document(find_party(name_or_path))
+    document.check_version(FORMAT_VERSION)
+    with document.at():
+        fields = Fields(document.data, _FIELDS, _ALIASES)
+        rules = rules or read_rules(fields, document.path.parent)
+        if not fields.raw("member"):
+            raise Misfit("A party needs at least one [[member]].")
+    try:
+        with document.at():
+            return RecruitForm(rules, "party").read_all(fields, "member", library)
+    except BadFile as error:
+        if isinstance(own := fields.raw("rules"), str) and own.lower() != rules.name.lower():
+            raise BadFile(error.file, f"{error.cause} This party was made for {own}.", error.place) from error
+        raise
+
+
+def save_party(name: str, rules: RuleSet, recruits: Iterable[Recruit]) -> Path:
+    """Keep the party members and allies among `recruits` under this name, replacing any party that has it."""
+    path = party_path(name)
+    write_atomically(path, party_content(name, rules, recruits, path))
+    return path
+
+
+def party_content(name: str, rules: RuleSet, recruits: Iterable[Recruit], path: Path) -> bytes:
+    form = RecruitForm(rules, "party")
+    members = [form.write(_between_fights(each)) for each in recruits if each.side in ("party", "ally")]
+    if not members:
+        raise Refused("There is nobody in the party to save.")
+    return roster_content(path, rules, {"title": name, "member": members})
+
+
+def _between_fights(recruit: Recruit) -> Recruit:
+    """Without what belongs to one fight: its place in the order, and what passes within a minute."""
+    resources = resources_of(recruit.creature)
+    passing = {name for name, each in resources.items() if each.per == "round" or each.recharge}
+    spent = {name: count for name, count in recruit.spent.items() if name not in passing}
+    lasting = tuple(each for each in recruit.effects if all(end.round > _BREATHER for end in each.expiries))
+    hidden = recruit.hidden and recruit.side == "ally"
+    return replace(
+        recruit, initiative=None, hidden=hidden, surprised=False, wave=None, spent=spent, effects=lasting
+    )

@@ -1,0 +1,206 @@
+"""Turning what the adapters found into creatures, parties and encounters."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import PurePath
+
+from msgspec.structs import replace
+
+from tracker.dice import parse
+from tracker.dice.rolling import average
+from tracker.errors import BadFile, Misfit, Refused
+from tracker.formats.creatures import Troupe
+from tracker.formats.encounters import Encounter
+from tracker.formats.recruits import RecruitForm
+from tracker.formats.rule_sets import load_rules
+from tracker.importers.found import Character, Entry, Find, Member, Plan, Variant
+from tracker.importers.result import ImportResult, Left, Party
+from tracker.importers.statblock import Reading, StatBlock, read_stat_block
+from tracker.importers.variants import read_variant
+from tracker.library.conversion import adapted_creature
+from tracker.library.load import LIBRARY
+from tracker.library.lookup import exact_creature
+from tracker.library.names import other_names, singulars
+from tracker.model.base import MAX_CREATURES, MAX_NAME, MAX_TEXT
+from tracker.model.creature import Creature
+from tracker.model.ruleset import RuleSet
+from tracker.model.state import Recruit, Side
+from tracker.rules.validation import check_creature
+from tracker.text import folded, printable
+
+_MAX_CHAIN = 8  # of variants, each made from one that comes later
+
+
+class Converter:
+    """Variants and encounters wait for `finish`, because they may name a creature of a later file."""
+
+    def __init__(self, rules: RuleSet) -> None:
+        self.haul = ImportResult()
+        self.sources: set[str] = set()  # those in which something was found
+        self._rules = rules
+        self._fifth_edition = load_rules("d20")  # it has both editions' creatures
+        self._creatures: dict[str, Creature] = {}
+        self._namesakes: dict[str, dict[str, Creature]] = {}  # by folded name, then by text
+        self._parties: dict[str, Party] = {}
+        self._variants: list[tuple[str, str, Variant]] = []
+        self._plans: list[tuple[str, str, Plan]] = []
+        self._titles: dict[str, Iterator[int]] = {}
+
+    @contextmanager
+    def apart(self, source: str, place: str = "") -> Iterator[None]:
+        """Record what is refused inside the block as a failure of this record alone."""
+        try:
+            yield
+        except Refused as error:
+            field = str(error.place[0]) if isinstance(error, Misfit) and error.place else ""
+            self.haul.failures.append(BadFile(source, str(error), ", ".join(filter(None, (place, field)))))
+        except RecursionError:
+            self.haul.failures.append(BadFile(source, "This is nested too deeply.", place))
+        except BadFile as error:
+            self.haul.failures.append(error)
+
+    def take(self, source: str, find: Find) -> None:
+        with self.apart(source, find.place):
+            for found in find.read():
+                self.sources.add(source)
+                match found:
+                    case StatBlock():
+                        self._keep(source, read_stat_block(found))
+                    case Character():
+                        self._character(source, found)
+                    case Member():
+                        recruit = RecruitForm(found.rules, "party").read(found.fields, Troupe(LIBRARY))
+                        self._join(source, found.rules, recruit)
+                        self.haul.notes += [Left(recruit.creature.name, text) for text in found.left]
+                    case Variant():
+                        self._variants.append((source, find.place, found))
+                    case Plan():
+                        self._plans.append((source, find.place, found))
+
+    def finish(self) -> ImportResult:
+        waiting = self._variants
+        for tries_left in reversed(range(_MAX_CHAIN)):
+            pending = {
+                folded(each.block.name)
+                for _, _, each in waiting
+                if folded(each.block.name) != folded(each.base)
+            }
+            variants, waiting = waiting, []
+            for source, place, variant in variants:
+                if (
+                    tries_left
+                    and folded(variant.base) in pending
+                    and folded(variant.base) not in self._creatures
+                ):
+                    waiting.append((source, place, variant))
+                    continue
+                with self.apart(source, place):
+                    self._variant(source, variant)
+        for source, place, plan in self._plans:
+            with self.apart(source, place):
+                self._encounter(source, plan)
+        return self.haul
+
+    def _keep(self, source: str, reading: Reading) -> Creature:
+        """A second creature of one name gets a number, so that neither is lost."""
+        creature = replace(reading.creature, source=printable(PurePath(source).name))
+        check_creature(self._fifth_edition, creature)
+        namesakes = self._namesakes.setdefault(folded(creature.name), {})
+        if creature.text in namesakes:
+            return namesakes[creature.text]
+        first, left = creature.name, reading.left
+        numbers = count(len(namesakes) + 1)
+        while folded(creature.name) in self._creatures:
+            creature = replace(creature, name=f"{first[: MAX_NAME - 10]} ({next(numbers)})")
+            left = (f"Renamed: this import has another {first}", *reading.left)
+        namesakes[creature.text] = self._creatures[folded(creature.name)] = creature
+        self.haul.creatures.append(creature)
+        self.haul.notes += [Left(creature.name, text) for text in left]
+        return creature
+
+    def _character(self, source: str, character: Character) -> None:
+        reading = read_stat_block(character.block)
+        levelled = replace(reading.creature, level=character.level or 1, proficiency=None)
+        creature = self._keep(source, replace(reading, creature=levelled))
+        hp = character.hp if character.hp is not None and 0 <= character.hp < creature.hp else None
+        self._join(source, self._rules, Recruit(self._adapted(creature), side="party", hp=hp))
+
+    def _join(self, source: str, rules: RuleSet, recruit: Recruit) -> None:
+        if source not in self._parties:
+            self._parties[source] = Party(self._title("party", "", source), rules, [])
+            self.haul.parties.append(self._parties[source])
+        if len(self._parties[source].recruits) >= MAX_CREATURES:
+            raise Refused(f"A party may have at most {MAX_CREATURES:,} members.")
+        self._parties[source].recruits.append(recruit)
+
+    def _title(self, kind: str, title: str, source: str) -> str:
+        """Its own or its file's, with a number from the second of that name on."""
+        title = printable(title or PurePath(source).stem)[: MAX_NAME - 10]
+        words = "".join(filter(str.isalnum, folded(title)))
+        number = next(self._titles.setdefault(f"{kind} {words}", count(1)))
+        title = title if words else kind.title()
+        return f"{title} ({number})" if number > 1 else title
+
+    def _adapted(self, creature: Creature) -> Creature:
+        creature = adapted_creature(self._rules, creature)
+        check_creature(self._rules, creature)
+        return creature
+
+    def _named(self, rules: RuleSet, name: str) -> Creature | None:
+        """The name itself, its singular, or "Giant Rat" for "Rat, Giant": a near miss would be a guess."""
+        wanted = folded(name)
+        for key in (wanted, *other_names(wanted), *singulars(wanted)):
+            if creature := self._creatures.get(key) or exact_creature(rules, key):
+                return creature
+        return None
+
+    def _variant(self, source: str, variant: Variant) -> None:
+        if not (base := self._named(self._fifth_edition, variant.base)):
+            raise Refused(
+                f'It is made from "{variant.base}", which is not in the library. Import that first.'
+            )
+        self._keep(source, read_variant(variant, base))
+
+    def _encounter(self, source: str, plan: Plan) -> None:
+        recruits: list[Recruit] = []
+        left: list[str] = []
+        for entry in plan.entries[: MAX_CREATURES + 1]:
+            try:
+                recruit = self._recruit(entry, left)
+            except Refused as error:
+                name = entry.creature if isinstance(entry.creature, str) else entry.creature.name
+                left.append(f"{entry.number} × {name} left out: {error}")
+                continue
+            if recruits and replace(recruits[-1], count=recruit.count) == recruit:
+                recruit = replace(recruit, count=recruits.pop().count + recruit.count)
+            recruits += [recruit] if recruit.count > 0 else []
+        if max(len(plan.entries), sum(each.count for each in recruits)) > MAX_CREATURES:
+            raise Refused(f"A fight may have at most {MAX_CREATURES:,} creatures.")
+        if not recruits:
+            raise Refused(" ".join(left[:10]) or "This encounter has no creatures.")
+        title = self._title("encounter", plan.title, source)
+        notes = "\n".join(map(printable, filter(None, (plan.notes, *left))))[:MAX_TEXT].strip()
+        self.haul.encounters.append(Encounter(title, self._rules, notes, tuple(recruits)))
+        self.haul.notes += [Left(title, text) for text in left]
+
+    def _recruit(self, entry: Entry, left: list[str]) -> Recruit:
+        if isinstance(entry.creature, StatBlock):
+            creature = read_stat_block(entry.creature).creature
+        elif named := self._named(self._rules, entry.creature):
+            creature = named
+        elif entry.hp and entry.ac is not None:
+            creature = Creature(printable(entry.creature), entry.ac, entry.hp)
+        else:
+            raise Refused(
+                "it is not in the library. Import it first, or give its hit points and armor class."
+            )
+        given = {"name": printable(entry.name) or None, "hp": entry.hp, "defence": entry.ac}
+        given |= {"initiative": entry.initiative, "xp": entry.xp, "hit_dice": "" if entry.hp else None}
+        creature = replace(creature, **{key: value for key, value in given.items() if value is not None})
+        dice = parse(entry.number)
+        number = average(dice)
+        if dice.pools:
+            left.append(f"{creature.name}: {number} of them, the average of {dice.text}")
+        side: Side = "party" if entry.pc else "ally" if entry.ally else "foe"
+        return Recruit(self._adapted(creature), max(number, 0), side, hidden=entry.hidden)

@@ -1,0 +1,69 @@
+"""What an adapter finds in a file, before the stat block reader has seen it."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from tracker.importers.statblock import StatBlock
+from tracker.model.ruleset import RuleSet
+
+
+class Variant(NamedTuple):
+    """Changes to another creature, of this import or of the library."""
+
+    base: str
+    block: StatBlock
+    without: tuple[str, ...] = ()  # the names of traits and actions
+    left: tuple[str, ...] = ()
+
+
+class Character(NamedTuple):
+    """A player's stat block. It goes into the library, and with the others of its file into a party."""
+
+    block: StatBlock
+    level: int | None = None
+    hp: int | None = None
+
+
+class Member(NamedTuple):
+    """One of a party, with the fields of a party file."""
+
+    rules: RuleSet
+    fields: dict[str, Any]
+    left: tuple[str, ...] = ()
+
+
+class Entry(NamedTuple):
+    """Creatures in an encounter, by name or with their stat block."""
+
+    creature: str | StatBlock
+    number: str = "1"  # may be dice
+    name: str = ""
+    hp: int | None = None
+    ac: int | None = None
+    initiative: int | None = None
+    xp: int | None = None
+    hidden: bool = False
+    ally: bool = False
+    pc: bool = False
+
+
+class Plan(NamedTuple):
+    """An encounter."""
+
+    title: str
+    entries: list[Entry]
+    notes: str = ""
+
+
+Found = StatBlock | Variant | Character | Member | Plan
+
+
+class Find(NamedTuple):
+    """One record. `read` is called apart from every other, so its `Refused` costs only this one."""
+
+    place: str
+    read: Callable[[], list[Found]]
+
+
+def ready(place: str, found: Found) -> Find:
+    return Find(place, lambda: [found])

@@ -1,0 +1,32 @@
+"""All that an import has read. Nothing of it is stored yet."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tracker.errors import BadFile
+from tracker.formats.encounters import Encounter
+from tracker.model.creature import Creature
+from tracker.model.ruleset import RuleSet
+from tracker.model.state import Recruit
+
+
+class Party(NamedTuple):
+    name: str
+    rules: RuleSet
+    recruits: list[Recruit]
+
+
+class Left(NamedTuple):
+    """Something that could not be modelled, and stayed a note."""
+
+    owner: str  # the creature's name or the encounter's title
+    text: str
+
+
+@dataclass
+class ImportResult:
+    creatures: list[Creature] = field(default_factory=list)  # in fifth edition's keys
+    parties: list[Party] = field(default_factory=list)
+    encounters: list[Encounter] = field(default_factory=list)
+    notes: list[Left] = field(default_factory=list)
+    failures: list[BadFile] = field(default_factory=list)

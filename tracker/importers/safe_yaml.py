@@ -1,0 +1,54 @@
+"""YAML as plain texts, lists and tables. No tag is obeyed, and nothing may unfold without bound."""
+
+import re
+from typing import Any
+
+import yaml
+
+from tracker.errors import Refused
+from tracker.files.schema import MAX_DEPTH
+
+MAX_ALIASED = 100_000  # values and characters that a block's aliases repeat
+
+
+def load_documents(text: str, first_line: int) -> list[Any]:
+    """`first_line` is where the text begins in its file."""
+    # Copied from a web page or typed in an editor, it has spaces that YAML does not count as such.
+    text = re.sub(r"(?m)^[ \t]+", lambda found: found[0].expandtabs(4), text.replace("\xa0", " "))
+    try:
+        _check_size(text)
+        return list(yaml.load_all(text, yaml.CBaseLoader))
+    except yaml.MarkedYAMLError as error:
+        line = first_line + (error.problem_mark.line if error.problem_mark else 0)
+        hint = " Put quotes round a text that has a colon." if "mapping values" in str(error.problem) else ""
+        raise Refused(f"The YAML is broken at line {line}: {error.problem}.{hint}") from error
+    except (yaml.YAMLError, UnicodeError) as error:
+        raise Refused("The YAML has a character that it does not allow.") from error
+
+
+def _check_size(text: str) -> None:
+    """Go by the parser's events, because building a deep document overflows the C stack."""
+    anchors: dict[str | None, int] = {}
+    opened: list[tuple[str | None, int]] = []
+    size = aliased = 0
+    for event in yaml.parse(text, yaml.CBaseLoader):
+        size += 1
+        if isinstance(event, yaml.CollectionStartEvent):
+            opened.append((event.anchor, size))
+            if len(opened) > MAX_DEPTH:
+                raise Refused("The YAML is nested too deeply.")
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, start = opened.pop()
+            anchors[anchor] = size - start
+        elif isinstance(event, yaml.ScalarEvent):
+            anchors[event.anchor] = len(event.value)
+            size += len(event.value)
+        elif isinstance(event, yaml.AliasEvent):
+            if event.anchor not in anchors:
+                raise Refused(
+                    f'The YAML has no "{event.anchor}" to repeat. Put quotes round a text that begins with *.'
+                )
+            size += anchors[event.anchor]
+            aliased += 1 + anchors[event.anchor]
+            if aliased > MAX_ALIASED:
+                raise Refused(f"The YAML's aliases may repeat at most {MAX_ALIASED:,} characters.")

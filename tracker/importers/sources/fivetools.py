@@ -1,0 +1,137 @@
+"""5etools' bestiary and homebrew files."""
+
+from tracker.importers.found import Variant
+from tracker.importers.sources.fivetools_tags import items_of, prose
+from tracker.importers.statblock import Passage, StatBlock
+from tracker.importers.statblock.figures import challenge_of, proficiency_at
+from tracker.importers.values import (
+    Table,
+    as_armour,
+    as_dice,
+    as_hit_points,
+    as_list,
+    as_number,
+    as_table,
+    as_text,
+    bonuses,
+    figures,
+    kind_of,
+    named_lines,
+    passage,
+)
+from tracker.library.conversion import ABILITIES
+from tracker.rules.d20.stat_bonuses import score_modifier
+
+_SIZES = {"T": "Tiny", "S": "Small", "M": "Medium", "L": "Large", "H": "Huge", "G": "Gargantuan"}
+_SECTIONS = ("trait", "action", "bonus", "reaction", "legendary", "mythic", "spellcasting")
+_LEVELS = {"1": "1st", "2": "2nd", "3": "3rd"}
+
+
+def lairs_of(file: Table) -> dict[str, object]:
+    """A file keeps lair actions apart from its monsters, under the name of their group."""
+    groups = map(as_table, as_list(file.get("legendaryGroup")))
+    return {as_text(group.get("name")): group.get("lairActions") for group in groups}
+
+
+def read_monster(record: Table, lairs: dict[str, object]) -> StatBlock | Variant:
+    if not (copy := as_table(record.get("_copy"))):
+        return _block(record, lairs)
+    record, without = dict(record), []
+    left = ["Template: not applied"] if "_templates" in copy or "_trait" in copy else []
+    for section, changes in as_table(copy.get("_mod")).items():
+        for change in as_list(changes):
+            mode = as_text(as_table(change).get("mode", change))
+            if section in _SECTIONS and mode.endswith("Arr"):
+                record[section] = as_list(record.get(section)) + as_list(as_table(change).get("items"))
+                gone = as_list(as_table(change).get("names")) + as_list(as_table(change).get("replace"))
+                without += [prose(name) for name in gone]
+            elif (section, mode) != ("*", "replaceTxt"):  # which only puts the new name into the prose
+                left.append(f'Change "{mode}" to {section.strip("_*") or "the stat block"}: not applied')
+    return Variant(as_text(copy.get("name")), _block(record, lairs), tuple(without), tuple(left))
+
+
+def _block(record: Table, lairs: dict[str, object]) -> StatBlock:
+    get = record.get
+    armour = next(iter(as_list(get("ac"))), None)
+    hit_points, kind = as_table(get("hp")), as_table(get("type"))
+    scores = figures((key, get(key)) for key in ABILITIES)
+    challenge = as_text(as_table(get("cr")).get("cr", get("cr")))
+    passive = f"passive Perception {as_text(get('passive'))}" if get("passive") else ""
+    count = as_number(get("legendaryActions"))
+    lair = lairs.get(as_text(get("legendaryGroup")))
+
+    def section(key: str) -> tuple[Passage, ...]:
+        casting = (each for each in map(as_table, as_list(get("spellcasting"))) if each)
+        spells = [_spellcasting(each) for each in casting if each.get("displayAs", "trait") == key]
+        return (*map(_passage, as_list(get(key))), *spells)
+
+    return StatBlock(
+        name=as_text(get("name")),
+        size=" or ".join(_SIZES.get(as_text(each), as_text(each)) for each in as_list(get("size"))),
+        type=kind_of(
+            kind.get("type", get("type")), [as_table(t).get("tag", t) for t in as_list(kind.get("tags"))]
+        ),
+        ac=as_armour(as_table(armour).get("ac", as_table(armour).get("special", armour))),
+        hp=as_hit_points(hit_points.get("average", hit_points.get("special", get("hp")))),
+        hit_dice=as_dice(hit_points.get("formula")),
+        speed=named_lines(get("speed")),
+        scores=scores,
+        saves=bonuses(get("save")),
+        skills=bonuses(get("skill")),
+        initiative=_initiative(get("initiative"), scores, challenge),
+        resistances=_defences(get("resist"), "resist"),
+        immunities=_defences(get("immune"), "immune"),
+        vulnerabilities=_defences(get("vulnerable"), "vulnerable"),
+        condition_immunities=_defences(get("conditionImmune"), "conditionImmune"),
+        senses=as_text([*map(prose, as_list(get("senses"))), passive]),
+        challenge=challenge,
+        xp=as_number(as_table(get("cr")).get("xp")),
+        traits=section("trait"),
+        actions=section("action"),
+        bonus_actions=section("bonus"),
+        reactions=section("reaction"),
+        legendary_actions=section("legendary") + section("mythic"),
+        legendary_intro=f"Legendary Action Uses: {count}." if count else prose(get("legendaryHeader")),
+        lair_actions=tuple(map(_passage, items_of(lair))),
+    )
+
+
+def _passage(entry: object) -> Passage:
+    if isinstance(entry, dict):
+        return passage(prose(entry.get("name")), prose(entry | {"name": None}))
+    return passage("", prose(entry))
+
+
+def _initiative(written: object, scores: dict[str, int], challenge: str) -> int | None:
+    table = as_table(written)
+    if times := as_number(table.get("proficiency")):
+        return score_modifier(scores.get("dex", 10)) + times * proficiency_at(challenge_of(challenge) or 0)
+    return as_number(table.get("initiative", written))
+
+
+def _defences(value: object, key: str) -> str:
+    """Plain types, and after them each group that has a note such as "from nonmagical attacks"."""
+    groups = [as_text([each for each in as_list(value) if isinstance(each, str)])]
+    for group in filter(None, map(as_table, as_list(value))):
+        words = (prose(group.get("preNote")), _defences(group.get(key), key), prose(group.get("note")))
+        groups.append(prose(group.get("special")) or " ".join(filter(None, words)))
+    return "; ".join(filter(None, groups))
+
+
+def _spellcasting(casting: Table) -> Passage:
+    hidden = as_list(casting.get("hidden"))
+    lists: list[tuple[str, object]] = [] if "will" in hidden else [("At will", casting.get("will"))]
+    for key, period in (("daily", "day"), ("restLong", "day"), ("rest", "rest")):
+        for times, spells in as_table(None if key in hidden else casting.get(key)).items():
+            lists.append(
+                (f"{times.removesuffix('e')}/{period}{' each' if times.endswith('e') else ''}", spells)
+            )
+    for level, written in as_table(None if "spells" in hidden else casting.get("spells")).items():
+        slots = as_number(as_table(written).get("slots"))
+        label = _LEVELS.get(level, f"{level}th") + (f" level ({slots} slots)" if slots else " level")
+        lists.append(("Cantrips (at will)" if level == "0" else label, as_table(written).get("spells")))
+    lines = [f"{label}: {', '.join(map(prose, as_list(spells)))}" for label, spells in lists if spells]
+    return passage(
+        prose(casting.get("name")),
+        prose([casting.get("headerEntries"), *lines, casting.get("footerEntries")]),
+    )

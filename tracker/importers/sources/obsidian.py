@@ -1,0 +1,86 @@
+"""Finding the `statblock` and `encounter` blocks of an Obsidian note."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from tracker.importers.found import Entry, Find, Found
+from tracker.importers.markup import without_wikilinks
+from tracker.importers.sources.fantasy_statblocks import read_fields
+from tracker.importers.sources.initiative_tracker import read_plan
+
+_OPENING = re.compile(
+    r"([> \t]*+)(?:`{3,}+|~{3,}+) *+(statblock|encounter|encounter-table)\s*", re.IGNORECASE
+)
+_CLOSING = re.compile(r"[> \t]*+(?:`{3,}+|~{3,}+)\s*")
+_FRONT_MATTER = re.compile(r"---\n(.*?)\n---", re.DOTALL)
+_STAT_FIELD = re.compile(r'^"?(name|hp|stats)"?:', re.MULTILINE | re.IGNORECASE)
+_INLINE = re.compile(r"`encounter: ?([^`\n]{1,1000})`")
+
+
+def find_blocks(text: str) -> tuple[list[Find], str]:
+    """The blocks, and the note with empty lines in their place."""
+    lines = text.split("\n")
+    blocks = list(_fenced(lines))
+    if not any(kind == "statblock" and _STAT_FIELD.search(body) for kind, _, body in blocks):
+        # The fields may be the note's own properties, or have been pasted without their fence.
+        front = _FRONT_MATTER.match(text)
+        line, body = (2, front[1]) if front else (1, "" if "```" in text else text)
+        if len({key.lower() for key in _STAT_FIELD.findall(body)}) == 3:
+            blocks.insert(0, ("statblock", line, body))
+        elif not front and re.search(r"^creatures: *\n *- ", body, re.MULTILINE):
+            blocks.append(("encounter", line, body))
+    beside_creature = any(kind == "statblock" for kind, _, _ in blocks)
+    finds = []
+    for kind, first, body in blocks:
+        length = body.count("\n") + 1
+        lines[first - 1 : first - 1 + length] = [""] * length
+        if kind == "statblock":
+            finds.append(Find(f"line {max(first - 1, 1)}", partial(_stat_blocks, body, first)))
+            continue
+        line = first
+        for part in re.split(r"^--- *$", body, flags=re.MULTILINE):
+            if part.strip():
+                finds.append(Find(f"line {line}", partial(_encounter, part, line, beside_creature)))
+            line += part.count("\n")
+    finds += [Find(found[0][:60], partial(_inline, found[1])) for found in _INLINE.finditer(text)]
+    return finds, "\n".join(lines)
+
+
+def _fenced(lines: list[str]) -> Iterator[tuple[str, int, str]]:
+    """Each block's kind, first line and text. In a callout, every line has the marks that its fence has."""
+    at = 0
+    while at < len(lines):
+        opening = _OPENING.fullmatch(lines[at])
+        start = at = at + 1
+        if opening:
+            while at < len(lines) and not _CLOSING.fullmatch(lines[at]):
+                at += 1
+            marks = opening[1]
+            body = (
+                line[len(marks) :] if line.startswith(marks.rstrip() or marks) else line
+                for line in lines[start:at]
+            )
+            yield opening[2].lower(), start + 1, "\n".join(body)
+
+
+def _documents(body: str, line: int) -> list[object]:
+    from tracker.importers.safe_yaml import load_documents
+
+    return load_documents(body, line)
+
+
+def _stat_blocks(body: str, line: int) -> list[Found]:
+    # The plugin takes links out first too: YAML would read [[Fireball]] as a list.
+    return [found for fields in _documents(without_wikilinks(body), line) for found in read_fields(fields)]
+
+
+def _encounter(body: str, line: int, beside_creature: bool) -> list[Found]:
+    plans = [read_plan(fields) for fields in _documents(body, line)]
+    # Bestiary notes end with a button that adds their one creature, which is no fight to keep.
+    return [plan for plan in plans if not (beside_creature and plan.entries == [Entry(plan.title)])]
+
+
+def _inline(written: str) -> list[Found]:
+    """`encounter: 3: Goblin, 1d4: Wolf`"""
+    return [read_plan({"creatures": [each.strip() for each in written.split(",")]})]

@@ -1,0 +1,170 @@
+"""One passage to one action, with its alternatives."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from tracker.importers.statblock.clauses import OTHER
+from tracker.importers.statblock.outcome import Ways
+from tracker.importers.statblock.prose import pattern
+from tracker.importers.statblock.step_builder import ANY_SAVE, ATTACK, Steps
+from tracker.importers.statblock.targeting import read_aim
+from tracker.model import action as a
+
+Wording = Callable[[list[str]], str]
+"""The note that stands for the sentences that were not modelled."""
+
+_ONCE_A_ROUND = pattern(
+    rf" ?(?:failure or success: )?the {OTHER} can't take this action again until the start of its"
+    r" next turn\.?"
+)
+_MAGICAL = pattern(r"\bmagical(?:ly)?\b(?! healing| means)|\bthis magic\b")
+_OUTCOME = pattern(r"\b(?:failure|success):")
+_WITH_SPELL = pattern(r"([+-]\d{1,2}) to hit with (shillelagh)")
+_PARRY = pattern(
+    r"(?:adds \+?(\d{1,2}) to (?:its|his|her|their) (?:ac|armor class)"
+    r"|(?:gains|has) a \+(\d{1,2}) bonus to (?:its )?ac)"
+    r" against (?:one|a|an|the|that) (?:triggering )?(?P<melee>melee )?(?:weapon )?attack"
+)
+_HALVES = pattern(
+    r"halves the (?:attack's )?damage (?:that )?(?:it|he|she) takes from (?:an|the|that) attack"
+)
+_MORE_THAN_A_GUARD = pattern(r"\b(?:on a miss|if the attack misses|teleports?|makes (?:one|an?) )")
+_FOLLOWS_UP = pattern(
+    rf"the {OTHER} makes (?:one|an?) (\w+) attack against ([^.]{{1,90}})\. if the attack hits, "
+)
+_AGAIN = pattern(r"(?:the target|that creature) takes the \w+'s damage(?:,| and) ")
+
+
+class Read(NamedTuple):
+    action: a.Action
+    left: list[str]
+    choosy: bool = False  # its target must be grappled, prone or the like
+
+
+def once_a_round(action: a.Action, text: str) -> tuple[a.Action, str]:
+    text, count = _ONCE_A_ROUND.subn("", text)
+    return (replace(action, uses=1, per="round") if count and not action.uses else action), text
+
+
+def rolls(text: str) -> bool:
+    """Whether the passage has an attack, a save or a guard of its own."""
+    return bool(ATTACK.search(text) or ANY_SAVE.search(text) or _FOLLOWS_UP.match(text) or _guard(text))
+
+
+def read_action(
+    action: a.Action, text: str, word: Wording, earlier: list[a.Action], charge: str = ""
+) -> Read:
+    """`charge` is what a trait adds to this attack after a run-up."""
+    text = " ".join(text.split())
+    if action.kind == "reaction" and (guard := _guard(text)):
+        left = [text] if _MORE_THAN_A_GUARD.search(text) else []
+        melee = (a.Note("Against a melee attack only"),) if "melee" in text and not left else ()
+        return Read(replace(action, steps=(guard, *melee, *notes(word, left))), left)
+    head = ATTACK.search(text)
+    save = ANY_SAVE.search(text)
+    if head and save and save.start() < head.start():
+        head = None
+    attack, aim, body = _attack(head, text) if head else _follow_up(text, earlier)
+    if not attack:
+        outcome = _OUTCOME.search(text)
+        aim = text[: outcome.start() if outcome else save.end() if save else None]
+
+    def reading(ways: Ways) -> tuple[a.Attack | None, Steps]:
+        steps = Steps(action.name.partition(" (")[0].lower(), ways)
+        swing = attack and _swing(attack, head, steps)
+        steps.read(body, struck=bool(attack))
+        if attack and not body.strip():  # whatever a hit does is in words that we did not know
+            steps.leave(text)
+        if charge and attack and ways.takes("charge"):
+            steps.save, steps.unsure = None, False
+            steps.read(charge, struck=True)
+        return swing, steps
+
+    ways = Ways()
+    readings = {"": reading(ways)}
+    readings |= {name: reading(Ways(name)) for name in ways.met}
+    # What one reading passes over, an alternative may model.
+    lefts = [each.left for _, each in readings.values()]
+    left = [each for each in lefts[0] if all(each in other for other in lefts)]
+    left += [each for other in lefts for each in other if each in charge and each not in left]
+    assembled = {name: _assembled(swing, each, left, word) for name, (swing, each) in readings.items()}
+    steps = assembled[""]
+    modelled = any(not isinstance(step, a.Note) for step in steps)
+    reach = read_aim(aim if modelled else "")
+    magical = "spell" in _kind(head) if head else modelled and _MAGICAL.search(text, 0, len(aim) + 45)
+    action = replace(
+        action,
+        steps=steps,
+        alternatives=tuple(a.Alternative(name, each) for name, each in assembled.items() if each != steps),
+        qualities=("magical",) if magical else (),
+        area=reach.area and not attack,
+        targets=reach.targets,
+        range=reach.range,
+    )
+    return Read(action, left, reach.choosy)
+
+
+def notes(word: Wording, left: list[str]) -> tuple[a.Note, ...]:
+    text = word(left) if left else ""
+    return (a.Note(text),) if text else ()
+
+
+def _guard(text: str) -> a.Guard | None:
+    if parry := _PARRY.search(text):
+        return a.Guard(int(parry[1] or parry[2]))
+    return a.Guard(halve=True) if _HALVES.search(text) else None
+
+
+def _kind(head: re.Match[str]) -> str:
+    return (head["kind"] or "").lower()
+
+
+def _reaches(head: re.Match[str]) -> list[a.Reach]:
+    """From the attack's opening or, if that does not say, from its reach and range."""
+    said = _kind(head) if re.search("melee|range", _kind(head)) else head["aim"].lower()
+    if "range" not in said:
+        return ["melee"]
+    return ["melee", "ranged"] if re.search("melee|reach", said) else ["ranged"]
+
+
+def _attack(head: re.Match[str], text: str) -> tuple[a.Attack, str, str]:
+    reach = _reaches(head)[0]
+    return a.Attack(int(head["bonus"].replace(" ", "")), reach), head["aim"], text[head.end() :]
+
+
+def _follow_up(text: str, earlier: list[a.Action]) -> tuple[a.Attack | None, str, str]:
+    """A swallow is a bite with another outcome."""
+    if found := _FOLLOWS_UP.match(text):
+        for action in earlier:
+            first = action.steps[0] if action.steps else None
+            if action.name.lower() == found[1].lower() and isinstance(first, a.Attack):
+                return replace(first, hit=()), found[2], _AGAIN.sub("", text[found.end() :], count=1)
+    return None, "", text
+
+
+def _swing(attack: a.Attack, head: re.Match[str] | None, steps: Steps) -> a.Attack:
+    if not head:
+        return attack
+    if head.start():
+        steps.leave(head.string[: head.start()].strip())
+    if len(_reaches(head)) > 1 and steps.ways.takes("ranged"):
+        attack = replace(attack, reach="ranged")
+    if other := _WITH_SPELL.fullmatch(head["aside"] or ""):
+        return replace(attack, bonus=int(other[1])) if steps.ways.takes(other[2].lower()) else attack
+    if head["aside"]:
+        steps.left[f"To hit: {head['aside']}."] = steps.top
+    return attack
+
+
+def _assembled(attack: a.Attack | None, steps: Steps, left: list[str], word: Wording) -> tuple[a.Step, ...]:
+    """The note goes in the branch that its sentences are about, if that is only one."""
+    outcome, left = steps.top, [each for each in left if each in steps.left]
+    places = [steps.left[each] for each in left]
+    place = places[0] if places and all(each is places[0] for each in places) else outcome
+    place.parts += notes(word, left)
+    if not attack:
+        return outcome.with_damage()
+    return (replace(attack, damage=(*attack.damage, *outcome.damage), hit=outcome.steps()),)

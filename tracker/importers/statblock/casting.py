@@ -1,0 +1,195 @@
+"""Spell lists, and actions that cast a spell."""
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from tracker.importers.statblock.actions import Read, Wording, notes
+from tracker.importers.statblock.prose import ABILITY, pattern, sentences
+from tracker.library.spells import spell_for
+from tracker.model import action as a
+from tracker.model.creature import Creature
+
+_HEADING = pattern(
+    r"(?:[-•*] )?\b(?:(?P<free>cantrips?|at[ -]will|constant)(?: \([\w ]{1,20}\))?"
+    r"|(?P<uses>[1-9]) ?/ ?(?P<per>day|(?:short |long )?rest)(?P<each> each)?"
+    r"|(?:[1-9](?:st|nd|rd|th) ?- ?)?(?P<level>[1-9])(?:st|nd|rd|th)[ -]level"
+    r"(?: \((?P<slots>\d{1,2}) (?:(?P<pact>[1-9])\w\w-level )?(?:spell )?slots?\)| \(at will\))?) ?:"
+)
+_ABILITY = pattern(rf"ability (?:score )?is ({ABILITY})|(?:using|uses) ({ABILITY}) as")
+_DC = pattern(r"(?:spell )?save dc:? (\d{1,2})")
+_TO_HIT = pattern(r"([+-] ?\d{1,2}) (?:to hit )?(?:with|to) spell attack")
+_CASTER_LEVEL = pattern(r"\b([12]?\d)(?:st|nd|rd|th)[ -]level (?:spell ?caster|[a-z]+\.)")
+_CASTS = pattern(
+    r"\b(?:casts|(?:can (?:innately )?|to )cast) (?!an? |one |any |it |its |the following|spells?\b)(?:the )?"
+    r"(?P<spells>(?:[\w'/ -]|\([^()]{0,80}\)|, (?!requiring|using|and |without|but )){1,200}?)(?: spells?)?"
+    r"(?P<twice> twice)?(?P<how> on itself| on that creature| at will| in response to [\w' ]{1,30})?"
+    r"(?=, (?:requiring|using|and |without|but )| and has|\.|$)"
+)
+_ONLY_CASTS = pattern(r"(?:[\w'-]+ ){1,5}(?:uses spellcasting )?$")
+_HOW = pattern(
+    r"(?:,? (?:and )?(?:requiring [\w ]{1,40}? components|using [\w ]{1,60})| \([^()]{1,60}\))*\.?$"
+)
+_ITEM = re.compile(r"((?:[^,()\n]|\([^()]{0,300}\)){1,400})")
+_VERSION = pattern(r"\((?:level (\d) version|(?:as an? |cast at )?(\d)\w\w[ -]level)")
+_UNHELD = pattern(r"\b(?:no|without) concentration")
+_MAX_SPELLS = 100
+
+
+class SpellList(NamedTuple):
+    whole: str  # its figures and every spell, in brief
+    rest: str  # only the spells that did not become actions
+    unmodelled: list[str]
+
+
+@dataclass
+class Spellbook:
+    """Gathers a creature's spells while its passages are read."""
+
+    creature: Creature  # its casting figures are those of its first list
+    libraries: tuple[str, ...]
+    cantrip_level: int  # for a creature with no caster level
+    actions: list[a.Action] = field(default_factory=list)
+    listed: list[str] = field(default_factory=list)  # every name, modelled or not
+
+    def read_list(self, title: a.Action, text: str) -> SpellList | None:
+        """Take in a spell list, if the text is one."""
+        headings = list(_HEADING.finditer(text))
+        intro = text[: headings[0].start()] if headings else text
+        innate = _CASTS.search(intro)
+        listed = headings and "spell" in (title.name + intro).lower()
+        if not listed and not (innate and "spellcasting" in title.name.lower() and "innate" in text):
+            return None
+        caster = self._caster(intro)
+        if self.creature.spell_dc is None:
+            self.creature = caster
+        groups = (
+            [("at will" if not title.uses else f"{title.uses}/day", innate["spells"], title)]
+            if innate
+            else []
+        )
+        for heading, following in zip(headings, [*headings[1:], None], strict=False):
+            names = text[heading.end() : following.start() if following else None].strip()
+            groups.append(self._group(heading, re.split(r"\n(?:\*|\n|The )|\.(?:\s|$)", names)[0]))
+        every: dict[str, list[str]] = {}
+        rest: dict[str, list[str]] = {}
+        for label, names, limits in groups:
+            for item in _items(names, split_or=bool(innate) and names is groups[0][1]):
+                spell = self._spell(item, caster, slot=limits.level)
+                every.setdefault(label, []).append(_name(item))
+                if not spell:
+                    rest.setdefault(label, []).append(_name(item))
+                elif label.startswith("level") and not limits.at_will:
+                    self._add(spell, title)
+                else:
+                    self._add(_limited(spell, limits), title)
+        figures = [f"DC {caster.spell_dc}"] if caster.spell_dc else []
+        figures += [f"{caster.spell_attack:+} to hit"] if caster.spell_attack else []
+        return SpellList(
+            "; ".join(filter(None, (", ".join(figures), _in_brief(every)))),
+            f"Also {_in_brief(rest)}." if rest else "",
+            [name for names in rest.values() for name in names],
+        )
+
+    def _group(self, heading: re.Match[str], names: str) -> tuple[str, str, a.Action]:
+        names = " ".join(names.split())
+        if heading["free"]:
+            return "at will", names, a.Action("")
+        if heading["uses"]:
+            per: a.Refresh = "day" if heading["per"].lower() in ("day", "long rest") else "rest"
+            label = f"{heading['uses']}/{per}"
+            return label, names, a.Action("", uses=int(heading["uses"]), per=per)
+        level = int(heading["pact"] or heading["level"])
+        if heading["slots"]:
+            slots = list(self.creature.slots) + [0] * (level - len(self.creature.slots))
+            slots[level - 1] = int(heading["slots"])
+            self.creature = replace(self.creature, slots=tuple(slots))
+        pact = level if heading["pact"] else None
+        return f"level {level}", names, a.Action("", level=pact, at_will="at will" in heading[0].lower())
+
+    def read_cast(self, action: a.Action, text: str, word: Wording) -> list[Read] | None:
+        """An action that casts a spell becomes that spell. With a choice of spells, each is an action."""
+        first, *left = sentences(" ".join(text.split())) or [""]
+        found = _CASTS.search(first)
+        if not found or not found["spells"][0].isalpha():
+            return None
+        if not _ONLY_CASTS.match(first[: found.start()]) or not _HOW.match(first, found.end()):
+            left.insert(0, first)
+        caster, items = self._caster(first), _items(found["spells"], split_or=True)
+        spells = {_name(item): self._spell(item, caster) for item in items}
+        if not any(spells.values()) and not re.search("spellcasting|component", first, re.IGNORECASE):
+            return None
+        remarks = notes(word, left)
+        pool = action.name if len(spells) > 1 and (action.uses or action.recharge) else ""
+        reads = []
+        for name, spell in spells.items():
+            if spell:
+                spell = replace(_limited(spell, action), kind=action.kind, cost=action.cost, pool=pool)
+                steps = spell.steps * (2 if found["twice"] else 1) + remarks
+                reads.append(
+                    Read(replace(spell, name=name if len(spells) > 1 else action.name, steps=steps), left)
+                )
+        if rest := [name for name, spell in spells.items() if not spell]:
+            dc = f" (DC {caster.spell_dc})" if _DC.search(first) else ""
+            steps = (a.Note(f"Casts {' or '.join(rest)}{dc}"), *remarks)
+            reads.append(
+                Read(replace(action, steps=steps, pool=pool), [*left, f"Spells: {', '.join(rest)}."])
+            )
+        return reads
+
+    def _caster(self, text: str) -> Creature:
+        """The creature with the casting figures that this text gives."""
+        caster = self.creature
+        if ability := _ABILITY.search(text):
+            key = (ability[1] or ability[2])[:3].lower()
+            caster = (
+                caster
+                if key == caster.casting
+                else replace(caster, casting=key, spell_dc=None, spell_attack=None)
+            )
+        if (dc := _DC.search(text)) and int(dc[1]) != caster.spell_dc:
+            caster = replace(caster, spell_dc=int(dc[1]), spell_attack=None)
+        if to_hit := _TO_HIT.search(text):
+            caster = replace(caster, spell_attack=int(to_hit[1].replace(" ", "")))
+        if level := _CASTER_LEVEL.search(text):
+            caster = replace(caster, level=int(level[1]))
+        return caster
+
+    def _spell(self, item: str, caster: Creature, slot: int | None = None) -> a.Action | None:
+        name = _name(item)
+        self.listed.append(name)
+        if re.search(r"included in ac|before combat", item, re.IGNORECASE):
+            return None
+        if version := _VERSION.search(item):
+            slot = int(version[1] or version[2])
+        level = caster.level if caster.level > 1 else self.cantrip_level
+        spell = spell_for(name, caster, self.libraries, caster_level=level, slot=slot)
+        return replace(spell, concentration=False) if spell and _UNHELD.search(item) else spell
+
+    def _add(self, spell: a.Action, title: a.Action) -> None:
+        if len(self.actions) < _MAX_SPELLS:
+            self.actions.append(spell if title.kind == "action" else replace(spell, kind=title.kind))
+
+
+def _in_brief(groups: dict[str, list[str]]) -> str:
+    return "; ".join(f"{label}: {', '.join(names)}" for label, names in groups.items())
+
+
+def _limited(spell: a.Action, limits: a.Action) -> a.Action:
+    """A spell that takes no slot, and so is always cast at one level."""
+    at_will = bool(spell.level) and not (limits.uses or limits.recharge)
+    return replace(
+        spell, uses=limits.uses, per=limits.per, recharge=limits.recharge, at_will=at_will, upcast=None
+    )
+
+
+def _items(names: str, *, split_or: bool) -> list[str]:
+    if split_or:
+        names = re.sub(r",? or | and (?=invisib)", ", ", names)
+    return [each for item in _ITEM.findall(names)[:_MAX_SPELLS] if _name(each := item.strip())]
+
+
+def _name(item: str) -> str:
+    return item.partition("(")[0].strip(" *†_.;-•")[:60].removeprefix("and ")

@@ -1,0 +1,62 @@
+"""The lines of resistances, immunities and vulnerabilities."""
+
+import re
+from typing import Literal, NamedTuple
+
+from tracker.importers.statblock.prose import CONDITION, DAMAGE_TYPE, one_line, pattern, words_in
+from tracker.model.modifier import Modifier
+
+_WORD = rf"(?:{DAMAGE_TYPE}|{CONDITION}|exhaustion)"
+_OTHER_SPELLINGS = {
+    "exhausted": "exhaustion",
+    "paralysis": "paralyzed",
+    "paralysed": "paralyzed",
+    "charm": "charmed",
+}
+_SPELLINGS = pattern(rf"\b(?:{'|'.join(_OTHER_SPELLINGS)})\b")
+_LIST = pattern(rf"(?:(?:{_WORD}|and|damage|none)\b|[,&./ -])*")
+_WEAPON = r"(?:bludgeoning|piercing|slashing)"
+_WEAPONS_LAST = pattern(rf"(?:{_WEAPON}(?:,? and |, |/)?){{1,3}}(?: damage)? ?$")
+_MUNDANE_FIRST = pattern(rf"non-?magical ((?:{_WEAPON}(?:,? and |, |/)?){{1,3}})(?: damage)?")
+_MUNDANE = pattern(
+    r"\(?(?:(?:from|by|that is|with) )?non[- ]?magic(?:al)?"
+    r"(?:,? (?:and |or )?non-?(?:silver(?:ed)?|adamantine))?"
+    r"(?: (?:weapon )?(?:attacks?|weapons?|sources))?"
+    r"(?: (?:that (?:aren't|are not)|not made (?:with|of|w/)) ?(?:silver(?:ed)?|adamantine)"
+    r"(?: or (?:silvered|adamantine))?"
+    r"(?: weapons?)?)?\)?\.?$"
+)
+
+
+class Defences(NamedTuple):
+    always: tuple[str, ...]
+    modifiers: tuple[Modifier, ...]
+    left: tuple[str, ...]
+
+
+def read_defences(kind: Literal["resist", "immune", "vulnerable"], line: str) -> Defences:
+    always: list[str] = []
+    modifiers, left = [], []
+    line = _SPELLINGS.sub(lambda found: _OTHER_SPELLINGS[found[0]], one_line(line).lower())
+    for group in _MUNDANE_FIRST.sub(r"\1 from nonmagical attacks", line).split(";"):
+        while group := group.strip(" ,"):
+            listed = _LIST.match(group)
+            head, proviso = group[: listed.end() if listed else 0], group[listed.end() if listed else 0 :]
+            if not proviso:
+                always += words_in(_WORD, head)
+                break
+            # A proviso is about the weapons' types before it, or else about the last word.
+            weapons = _WEAPONS_LAST.search(head[-60:])
+            at = len(head) - len(weapons[0]) if weapons else head.rfind(",") + 1
+            if not weapons and not proviso.startswith("(") and head[at:].strip():
+                at = 0
+            always += words_in(_WORD, head[:at])
+            more = re.search(rf", (?={_WORD})(?![^(]{{0,200}}\))", proviso)
+            proviso, group = (proviso[: more.start()], proviso[more.end() :]) if more else (proviso, "")
+            if (types := words_in(DAMAGE_TYPE, head[at:])) and _MUNDANE.match(proviso):
+                metals = [each for each in ("silvered", "adamantine") if each[:6] in proviso]
+                modifiers.append(Modifier(kind, only=types, unless=("magical", *metals)))
+            else:
+                left.append((head[at:] + proviso).strip())
+    known = (each for each in always if kind == "immune" or re.fullmatch(DAMAGE_TYPE, each))
+    return Defences(tuple(dict.fromkeys(known)), tuple(modifiers), tuple(left))

@@ -1,0 +1,105 @@
+"""Clauses that help or hinder a creature without naming a condition."""
+
+import re
+from collections.abc import Callable
+
+from tracker.importers.statblock.prose import ABILITY, AMOUNT, FEET, abilities_in, dice_in, pattern
+from tracker.model.modifier import ALL_TESTS, Modifier, ModifierKind, Scope
+
+Hindrance = tuple[tuple[Modifier, ...], str]
+"""Modifiers, and a few words of our own for what they do not cover."""
+
+_ABILITIES = rf"{ABILITY}(?:-based)?(?:(?:,? and |,? or |, ){ABILITY}){{0,5}}"
+_TEST = (
+    rf"(?:on )?(?:all |its )?(?:melee )?(?:weapon )?(?:{_ABILITIES} )?"
+    r"(?:attack rolls|attacks|(?:ability )?checks|saving throws(?: to maintain concentration)?"
+    r"|saves|d20 tests)"
+)
+TESTS = rf"{_TEST}(?:(?:,? and |,? as well as |, ){_TEST}){{0,4}}"
+_ONE_TEST = pattern(_TEST)
+_SCOPES: dict[str, tuple[Scope, ...]] = {
+    "concentration": ("concentration",),
+    "attack": ("attack",),
+    "check": ("check",),
+    "sav": ("save",),
+    "d20": ALL_TESTS,
+}
+
+
+def on_tests(kind: ModifierKind, words: str, amount: str = "") -> tuple[Modifier, ...]:
+    """A modifier for each test in a list such as "attack rolls and Strength checks"."""
+    modifiers = []
+    for test in _ONE_TEST.findall(words.lower()):
+        only = abilities_in(test)
+        for scope in next(scopes for word, scopes in _SCOPES.items() if word in test):
+            if scope == "attack" and (only == ("str",) or "melee" in test):
+                # A stat block's attack does not say its ability, and Strength is the one for melee.
+                modifiers.append(Modifier(kind, (scope,), when="melee", amount=amount))
+            else:
+                modifiers.append(Modifier(kind, (scope,), only, amount=amount))
+    return tuple(modifiers)
+
+
+def edge(word: str) -> ModifierKind:
+    return "disadvantage" if word.lower().startswith("dis") else "advantage"
+
+
+def _minus(amount: str) -> str:
+    dice = dice_in(amount) or "0"
+    return "-" + dice.translate(str.maketrans("+-", "-+"))
+
+
+def _said(words: str) -> Callable[[re.Match[str]], Hindrance]:
+    return lambda found: ((), found.expand(words))
+
+
+_SPEED = r"(?:(?:have|has) )?(?:its |their |'s )?(?:walking )?speed"
+_RULES: dict[str, Callable[[re.Match[str]], Hindrance]] = {
+    r"(?:can't|cannot|is unable to) regain (?:hit points|hp)": lambda _: ((Modifier("no_healing"),), ""),
+    rf"(?:has|have|suffers?|gains?) ((?:dis)?advantage) ({TESTS})": lambda found: (
+        on_tests(edge(found[1]), found[2]),
+        "",
+    ),
+    r"has disadvantage on (?:the|its) next attack roll(?: it makes)?": lambda _: (
+        (Modifier("disadvantage", ("attack",), once=True),),
+        "",
+    ),
+    r"(?:takes?|gains?|has|have) a ([+-]\d{1,2}) (?:penalty|bonus) to (?:its )?"
+    r"(?:ac|armor class)": lambda found: (
+        (Modifier("defence", amount=str(int(found[1]))),),
+        "",
+    ),
+    r"its ac increases by (\d{1,2})": lambda found: ((Modifier("defence", amount=found[1]),), ""),
+    rf"subtracts ({AMOUNT}) from its damage rolls": lambda found: (
+        (Modifier("damage", amount=_minus(found[1])),),
+        "",
+    ),
+    rf"rolls ({AMOUNT}) whenever it makes an ability check or attack roll and subtracts the number rolled"
+    r" from the d20 test": lambda found: (
+        (Modifier("bonus", ("attack", "check"), amount=_minus(found[1])),),
+        "",
+    ),
+    r"can't (?:take|use) reactions": _said("no reactions"),
+    r"can't take a bonus action or reaction": _said("no bonus action or reaction"),
+    r"can (?:take|use) either an action or a bonus action on its turn,(?: but)? not both": _said(
+        "action or bonus action only"
+    ),
+    r"can move or take one action on its turn, not both": _said("moves or acts only"),
+    r"can't make more than one attack on its turn": _said("one attack a turn"),
+    rf"{_SPEED} (?:is )?(?:halved|reduced by half)": _said("half speed"),
+    rf"{_SPEED} (?:is reduced to|reduced to|becomes|is) 0(?: {FEET})?": _said("speed 0"),
+    rf"{_SPEED} (?:decreases|(?:is )?reduced) by (\d{{1,3}}) {FEET}": _said(r"speed -\1 ft."),
+    r"(?:can't breathe|(?:is )?unable to breathe|is suffocating|at risk of suffocating)"
+    r"(?: unless it can breathe water)?": _said("no air"),
+    r"can't cast spells with a verbal component": _said("no verbal spells"),
+    r"can't teleport": _said("no teleporting"),
+    r"has total cover against attacks and other effects outside (?:the|of the) \w+": _said("total cover"),
+}
+_HINDRANCES = [(pattern(words), make) for words, make in _RULES.items()]
+
+
+def read_hindrance(text: str, at: int) -> tuple[Hindrance, int] | None:
+    for words, make in _HINDRANCES:
+        if found := words.match(text, at):
+            return make(found), found.end()
+    return None

@@ -1,0 +1,346 @@
+"""Actions that are made of other actions: a multiattack, or a legendary "makes one tail attack"."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice, product
+
+from msgspec.structs import replace
+
+from tracker.importers.statblock.actions import Read, Wording, notes
+from tracker.importers.statblock.prose import NUMBERS, pattern, sentences
+from tracker.model import action as a
+
+Routine = list[tuple[str, int, str]]
+"""Actions, each with how often and in which way it is used."""
+
+_VERB = pattern(
+    r"\b(?:can (?:also |then |instead )?)?(?:makes?|uses?|takes(?= \w+ \w+ attacks)"
+    r"|attacks(?= (?:twice|once|with|\w+ times))|replace)\b"
+)
+_MOVES = pattern(
+    r"the [\w -]{1,40}? (?:can )?(?:moves?|flies|swims) up to (half )?its (?:\w+ )?speed"
+    r"(?:, and it | and |\.$)"
+)
+_PLAIN_SUBJECT = pattern(
+    r"(?:(?:alternatively|or|then),? |in [\w ]{1,30} form, )?"
+    r"(?!if|when|while|as|after|before|immediately|on|once|for)"
+    r"(?:[\w'-]+,? ){0,6}$"
+)
+_TRIGGER = pattern(r"(?:if|when(?:ever)?|after)\b")
+_ASIDES = pattern(
+    r" ?\([^()]{0,60}\)|,? if (?:it can|(?:it is |it's )?available|possible|able),?"
+    r"|spellcasting to cast |\bthen\b"
+)
+_HEDGE = pattern(r",? (?:if|but|against|when|while|unless|provided)\b.*")
+_WORD = re.compile(r"[\w'-]+|[,:]")
+_FILLER = frozenset(
+    _WORD.findall(
+        "attack with its his her their the it make use using of either both can also weapon to in any"
+        " combination time strike other melee ranged and or , : action ability spell instead"
+    )
+)
+_SWAP = pattern(
+    r"replace (?P<old>[\w' -]{1,60}?) with (?P<new>.{1,200})"
+    r"|(?:use|make) (?P<new2>.{1,80}?) (?:in place|instead) of (?P<old2>.{1,80})"
+)
+_ONLY_ONE = pattern(r", (?:only|no more than) one of which can be (.{1,60})")
+_EACH_OF = pattern(r", (?:each|any|one) of which it can replace with (.{1,60})")
+_DIFFERENT = pattern(r", each (?:one )?with a different weapon")
+_MAX_ROUTINES = 8
+_MAX_TIMES = 12
+_LONGEST_SENTENCE = 500  # characters
+_LONGEST_NAME = 6  # words
+
+
+def _stem(word: str) -> str:
+    word = word.lower()
+    if word in ("its", "his", "as"):
+        return word
+    return re.sub(r"(?<=[sc]h)es$|(?<!s)s$", "", word.replace("hooves", "hoof").replace("knives", "knife"))
+
+
+def _key(name: str) -> tuple[str, ...]:
+    return tuple(_stem(word) for word in _WORD.findall(name.partition(" (")[0]))
+
+
+@dataclass
+class Repertoire:
+    """What a routine may name: the creature's other actions, and spells that it only lists."""
+
+    actions: dict[str, Read]
+    listed: Iterable[str] = ()
+    names: dict[tuple[str, ...], list[str]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        parts: dict[tuple[str, ...], list[str]] = {}
+        for name, (action, *_) in self.actions.items():
+            key = _key(name)
+            self.names.setdefault(key, [name])
+            if action.level is None:
+                for part in {key[-1:], key[:1], key[-2:], _key(action.pool)}:
+                    parts.setdefault(part, []).append(name)
+        for name in (*self.listed, "Spellcasting"):
+            self.names.setdefault(_key(name), [name])
+        for part, names in parts.items():
+            if part and part[0] not in _FILLER and part[0] not in NUMBERS:
+                self.names.setdefault(part, names)
+        self.names.pop(("attack",), None)
+
+    def tokens(self, text: str) -> list[str | list[str]]:
+        """The words, with each name as the list of actions that it may mean."""
+        text = re.sub(r"\b(?:throws|takes|fires)\b(?! (?:its|a use))|\bmakes up to\b", "makes", text)
+        words = [_stem(word) for word in _WORD.findall(text.replace("--", ": ").replace("—", ": "))]
+        found: list[str | list[str]] = []
+        at = 0
+        while at < len(words):
+            size = next(
+                (n for n in range(_LONGEST_NAME, 0, -1) if tuple(words[at : at + n]) in self.names), 0
+            )
+            found.append(self.names[tuple(words[at : at + size])] if size else words[at])
+            at += size or 1
+        return found
+
+    def named(self, text: str) -> list[str]:
+        return list(
+            dict.fromkeys(name for each in self.tokens(text) if isinstance(each, list) for name in each)
+        )
+
+    def attacks(self, reach: str = "") -> list[str]:
+        return [
+            name
+            for name, (action, *_) in self.actions.items()
+            if action.kind == "action" and action.level is None and self.is_free(name)
+            if action.steps and isinstance(first := action.steps[0], a.Attack)
+            if reach in ("", first.reach) or self.way(name, reach)
+        ]
+
+    def way(self, name: str, reach: str) -> str:
+        ways = self.actions[name].action.alternatives if name in self.actions else ()
+        return reach if any(each.name == reach for each in ways) else ""
+
+    def is_free(self, name: str) -> bool:
+        """Whether it can be used on any target, on any turn."""
+        if name not in self.actions:
+            return False
+        action, _, choosy = self.actions[name]
+        return not (choosy or action.recharge or action.uses)
+
+
+@dataclass
+class _Slot:
+    times: int
+    options: list[str]
+    reach: str = ""
+    used: bool = False  # "uses X", as against "makes an X attack"
+    optional: bool = False
+
+
+def _count(token: str | list[str]) -> int:
+    if isinstance(token, list):
+        return 0
+    return NUMBERS.get(token) or (int(token) if token.isascii() and token.isdigit() and len(token) < 3 else 0)
+
+
+def _branches(tokens: list[str | list[str]]) -> Iterator[list[str | list[str]]]:
+    """Split at each "or" that opens a whole new routine."""
+    start = 0
+    for at, token in enumerate(tokens):
+        ahead = [each for each in tokens[at + 1 : at + 4] if each not in ("it", "can", "he", "she")]
+        if token == "or" and ahead and (ahead[0] in ("make", "use") or _count(ahead[0])):
+            yield tokens[start:at]
+            start = at + 1
+    yield tokens[start:]
+
+
+def _slots(tokens: list[str | list[str]], known: Repertoire) -> list[_Slot] | None:
+    """None if a word is strange, or the parts do not add up to the total."""
+    slots: list[_Slot] = []
+    times, total, reach, used, optional, joined = 0, 0, "", False, False, False
+    for at, token in enumerate(tokens):
+        if isinstance(token, list):
+            if slots and not times and (joined or "combination" in tokens[at:]):
+                slots[-1].options += token
+            else:
+                slots.append(_Slot(times or 1, list(token), reach, used and not times, optional))
+            times, joined = 0, False
+        elif count := _count(token):
+            after = token in ("once", "twice", "thrice") or tokens[at + 1 : at + 2] == ["time"]
+            if after and slots and not times and isinstance(tokens[at - 1], list):
+                slots[-1].times = count
+            else:
+                total, times = total or times, count
+        elif token not in _FILLER:
+            return None
+        elif token in ("melee", "ranged"):
+            reach = token
+        elif token in ("make", "use", "and"):
+            used, joined = token == "use" or (used and token == "and"), False
+        elif token == "can":
+            optional = bool(slots)
+        elif token in ("or", ",") and not joined:
+            joined = token == "or" or "or" in tokens[at : at + 6]
+    if times and "attack" in tokens:
+        slots.append(_Slot(times, known.attacks(reach), reach))
+    if total and total != sum(each.times for each in slots if not each.used):
+        return None
+    return slots if slots and all(each.options and each.times <= _MAX_TIMES for each in slots) else None
+
+
+@dataclass
+class _Plan:
+    known: Repertoire
+    single: bool  # a legendary action or the like, which does what it says whatever the limits
+    routines: list[Routine] = field(default_factory=list)
+    hints: list[str] = field(default_factory=list)
+    extras: list[str] = field(default_factory=list)
+
+    def read(self, sentence: str) -> bool:
+        if len(sentence) > _LONGEST_SENTENCE:
+            return False
+        if moves := _MOVES.match(sentence):
+            self.hints.append("With half a move" if moves[1] else "With a full move")
+            sentence = sentence[moves.end() :]
+            if not sentence:
+                return True
+        if not (self.single or self.routines or _VERB.search(sentence)):
+            sentence = f"makes {sentence}"  # "Two claws and one bite."
+        # In "When a creature makes an attack, …" the first verb is not the monster's.
+        verb = _VERB.search(sentence, sentence.find(",") + 1 if _TRIGGER.match(sentence) else 0)
+        if not verb or sentence.lower().startswith("trigger"):
+            return False
+        plain = bool(_PLAIN_SUBJECT.match(sentence[: verb.start()]))
+        text = _ASIDES.sub(" ", sentence[verb.start() :]).rstrip(". ")
+        text, hedged = _HEDGE.subn("", " ".join(text.split()))
+        if self.routines and (swap := _SWAP.search(text)) and "of which" not in text:
+            return (
+                self._swap(swap["old"] or swap["old2"], swap["new"] or swap["new2"]) and plain and not hedged
+            )
+        again = re.match(r"(?:alternatively|or|in)\b", sentence, re.IGNORECASE) or "instead" in text
+        may = text.lower().startswith("can ") and not again
+        if not self.single and may and (self.routines or re.match(r"can (?:also )?use", text.lower())):
+            extra, _, text = text.partition(" and makes ")
+            names = self.known.named(extra)
+            self.extras += names
+            if not text:
+                return bool(names) and plain and not hedged
+        elif not plain and (self.routines or not self.single):
+            return False
+        if not plain and not self.known.named(text):
+            return False
+        if self.routines and not again and re.search(r"\bthen (?:makes|uses|attacks)", sentence):
+            opening, self.routines = self.routines[0], []
+            whole = self._routines(text, again=False)
+            self.routines = [opening + each for each in self.routines] or [opening]
+            return whole and plain and not hedged
+        return self._routines(text, again=bool(again)) and plain and not hedged
+
+    def _routines(self, text: str, *, again: bool) -> bool:
+        only, each, different = _ONLY_ONE.search(text), _EACH_OF.search(text), _DIFFERENT.search(text)
+        rider = only or each or different
+        rare = self.known.named(only[1]) if only else []
+        whole, before = True, len(self.routines)
+        for branch in _branches(self.known.tokens(text[: rider.start()] if rider else text)):
+            slots = _slots(branch, self.known)
+            if not slots:
+                if len(self.routines) == before:
+                    return False
+                whole = False
+            elif before and not again:
+                return False
+            elif different:
+                first, *others = slots[0].options
+                if slots[0].times != 2 or not others:
+                    return False
+                self.routines += [[(first, 1, ""), (other, 1, "")] for other in others]
+            else:
+                for slot in slots:
+                    slot.options = [name for name in slot.options if name not in rare] or slot.options
+                self._add(slots)
+        if (swapped := only or each) and self.routines:
+            whole &= self._swap("one attack", swapped[1])
+        return whole
+
+    def _add(self, slots: list[_Slot]) -> None:
+        sure = []
+        for slot in slots:
+            options = list(dict.fromkeys(slot.options))
+            real = [name for name in options if name in self.known.actions]
+            handy = all(
+                self.known.is_free(name) and not self.known.actions[name].action.area for name in options
+            )
+            if real and (self.single or not (slot.optional or slot.used) or (handy and not slot.optional)):
+                sure.append([[(name, slot.times, self.known.way(name, slot.reach))] for name in real])
+                if slot.times == len(real) == 2:
+                    sure[-1].append([(name, 1, self.known.way(name, slot.reach)) for name in real])
+            elif real and len(slots) == 1 and self.routines:
+                sure.append([[(name, slot.times, "")] for name in real])
+            else:
+                self.extras += options
+        if sure:
+            choices = islice(product(*sure), _MAX_ROUTINES)
+            self.routines += [[use for part in parts for use in part] for parts in choices]
+
+    def _swap(self, old: str, new: str) -> bool:
+        """Offer the usual routine with something else in place of an attack."""
+        names, replaced = self.known.named(new), self.known.named(old)
+        count = next((n for token in self.known.tokens(old) if (n := _count(token))), 1)
+        usual = self.routines[0]
+        at = next(
+            (i for i, use in reversed(list(enumerate(usual))) if use[0] in replaced or not replaced), None
+        )
+        if not names or at is None or usual[at][1] < count:
+            return False
+        for name in names:
+            if name in self.known.actions:
+                kept = (usual[at][0], usual[at][1] - count, usual[at][2])
+                self.routines.append(
+                    [*usual[:at], *([kept] if kept[1] else []), *usual[at + 1 :], (name, 1, "")]
+                )
+        if unknown := [name for name in names if name not in self.known.actions]:
+            self.hints.append(f"May swap an attack for {' or '.join(unknown)}")
+        if re.search(r"\b(?:any|each)\b", old):
+            self.hints.append(f"Any number may be {' or '.join(names)}")
+        return True
+
+
+def read_routine(action: a.Action, text: str, known: Repertoire, word: Wording) -> Read | None:
+    """None if the text uses no other action."""
+    plan = _Plan(known, single=not action.name.lower().startswith("multiattack"))
+    left = [each for each in sentences(" ".join(text.split()))[:_MAX_ROUTINES] if not plan.read(each)]
+    if not plan.routines and not (plan.hints and not left):
+        return None
+    extras = list(dict.fromkeys(plan.extras))
+    hints = plan.hints + ([f"May also use {' or '.join(extras)}"] if extras else [])
+    usual, *others = plan.routines or [[]]
+    others += [
+        [*usual, (name, 1, "")]
+        for name in extras
+        if name in known.actions and not known.actions[name].action.area
+    ]
+    remarks = (*(a.Note(each) for each in dict.fromkeys(hints)), *notes(word, left))
+    alternatives: dict[str, Routine] = {}
+    for routine in others[:_MAX_ROUTINES]:
+        if routine != usual and routine not in alternatives.values():
+            alternatives[_way_name(routine, usual, alternatives)] = routine
+    steps = tuple(a.Use(*use) for use in usual)
+    ways = tuple(
+        a.Alternative(name, tuple(a.Use(*use) for use in each)) for name, each in alternatives.items()
+    )
+    action = replace(action, steps=(*steps, *remarks), alternatives=ways)
+    if len(steps) == 1 and plan.single:
+        used = known.actions[steps[0].action].action
+        action = replace(action, area=used.area, range=used.range, targets=used.targets)
+    return Read(action, left)
+
+
+def _way_name(routine: Routine, usual: Routine, taken: dict[str, Routine]) -> str:
+    """Name an alternative for what is new in it."""
+    old = {(name, way) for name, _, way in usual}
+    new = [way or name.partition(" (")[0].lower() for name, _, way in routine if (name, way) not in old]
+    name = (
+        new[0]
+        if new
+        else f"{sum(times for _, times, _ in routine)} {routine[0][0].partition(' (')[0].lower()}"
+    )
+    return next(each for each in (name, "mixed", *(f"{name} {n}" for n in range(2, 20))) if each not in taken)

@@ -1,0 +1,261 @@
+"""A stat block's prose to a creature."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from msgspec.structs import replace
+
+from tracker.errors import Refused
+from tracker.importers.statblock.actions import Read, Wording, once_a_round, read_action, rolls
+from tracker.importers.statblock.block import Passage, Reading, StatBlock
+from tracker.importers.statblock.casting import Spellbook, SpellList
+from tracker.importers.statblock.defences import read_defences
+from tracker.importers.statblock.figures import bare_creature, challenge_of
+from tracker.importers.statblock.multiattack import Repertoire, read_routine
+from tracker.importers.statblock.printing import printed
+from tracker.importers.statblock.prose import COUNT, number, one_line, pattern, tidy
+from tracker.importers.statblock.rewording import reworded
+from tracker.importers.statblock.step_builder import ATTACK
+from tracker.importers.statblock.titles import titled, with_options_apart
+from tracker.importers.statblock.traits import Charge, read_charge, read_trait
+from tracker.model import action as a
+from tracker.model.base import MAX_TEXT
+from tracker.model.creature import Trait
+
+MAX_PASSAGES = 200
+
+Reminder = Callable[[Passage], str]
+"""Words to stand for a passage, or for the part of it that is not modelled."""
+
+_LEGENDARY_USES = pattern(rf"uses: (\d)|({COUNT}) legendary actions?")
+_USES_ANOTHER = pattern(r"\b(?:makes?|uses?|attacks?)\b")
+_LAYOUT_2024 = pattern(r"attack roll:|saving throw: dc")
+
+
+def read_stat_block(block: StatBlock, *, keep_text: bool = True, remind: Reminder = lambda _: "") -> Reading:
+    """Model what the block says, and keep the rest as notes.
+
+    Without `keep_text` none of the block's sentences is kept, and `remind` words the notes.
+    """
+    block = _with_attacks_as_actions(block)
+    sections = _sections(block)
+    passages = [*block.traits, *(each for _, section in sections for each in section)]
+    creature, odd_skills = bare_creature(block)
+    if len(passages) > MAX_PASSAGES:
+        raise Refused(f'"{creature.name}" has more than {MAX_PASSAGES} traits and actions.')
+    if any(len(each.text) + len(each.name) > MAX_TEXT for each in passages):
+        raise Refused(f'A trait or action of "{creature.name}" has more than {MAX_TEXT:,} characters.')
+    newer = any(_LAYOUT_2024.search(each.text) for each in passages)
+    libraries = ("srd-5.2", "srd-5.1") if newer else ("srd-5.1", "srd-5.2")
+    reader = _Reader(
+        Spellbook(creature, libraries, max(1, int(challenge_of(block.challenge) or 0))), keep_text, remind
+    )
+    reader.keep("Skills", odd_skills)
+    reader.read_defences(block)
+    for passage in block.traits:
+        reader.read_trait(passage)
+    actions = reader.read_actions(
+        [each for kind, section in sections for each in with_options_apart(section, kind)]
+    )
+    uses = _LEGENDARY_USES.search(tidy(block.legendary_intro) + reader.legendary_intro)
+    legendary = any(each.kind == "legendary" for each in actions)
+    creature = replace(
+        reader.book.creature,
+        traits=tuple(reader.traits),
+        actions=actions,
+        legendary_actions=(number(uses[1] or uses[2]) if uses else 3) if legendary else 0,
+        text=(tidy(block.text) or printed(block)) if keep_text else "",
+    )
+    return Reading(creature, tuple(dict.fromkeys(reader.left)))
+
+
+def _with_attacks_as_actions(block: StatBlock) -> StatBlock:
+    """People who type a stat block often leave out the heading "Actions"."""
+    if block.actions:
+        return block
+    opens = (
+        each.name.lower().startswith("multiattack") or ATTACK.match(one_line(each.text[:400]))
+        for each in block.traits
+    )
+    first = next((at for at, found in enumerate(opens) if found), len(block.traits))
+    return replace(block, traits=block.traits[:first], actions=block.traits[first:])
+
+
+def _sections(block: StatBlock) -> list[tuple[a.ActionKind, tuple[Passage, ...]]]:
+    return [
+        ("action", block.actions),
+        ("bonus", block.bonus_actions),
+        ("reaction", block.reactions),
+        ("legendary", block.legendary_actions),
+        ("lair", block.lair_actions),
+    ]
+
+
+@dataclass
+class _Reader:
+    book: Spellbook
+    keep_text: bool
+    remind: Reminder
+    traits: list[Trait] = field(default_factory=list)
+    charges: list[Charge] = field(default_factory=list)
+    triggered: list[a.Action] = field(default_factory=list)
+    left: list[str] = field(default_factory=list)
+    legendary_intro: str = ""
+
+    def change(self, **fields: object) -> None:
+        self.book.creature = replace(self.book.creature, **fields)
+
+    def words(self, name: str, text: str) -> str:
+        return text if self.keep_text else self.remind(Passage(name, text))
+
+    def wording(self, name: str, text: str) -> Wording:
+        return lambda left: " ".join(left) if self.keep_text else self.remind(Passage(name, text))
+
+    def keep(self, name: str, pieces: list[str] | tuple[str, ...]) -> None:
+        """Keep what the top of the block says beyond our model, as a trait."""
+        if pieces:
+            self.traits.append(Trait(name, self.words(name, "; ".join(pieces))))
+            self.left.append(f"{name}: {'; '.join(pieces)}")
+
+    def read_defences(self, block: StatBlock) -> None:
+        lines: dict[Literal["resist", "immune", "vulnerable"], tuple[str, str]] = {
+            "resist": ("Resistances", block.resistances),
+            "immune": ("Immunities", f"{block.immunities}; {block.condition_immunities}"),
+            "vulnerable": ("Vulnerabilities", block.vulnerabilities),
+        }
+        for kind, (name, line) in lines.items():
+            always, modifiers, left = read_defences(kind, line[:MAX_TEXT])
+            self.change(**{kind: always}, modifiers=self.book.creature.modifiers + modifiers)
+            self.keep(name, left)
+
+    def read_trait(self, passage: Passage) -> None:
+        title, text = titled(passage.name, "action"), tidy(passage.text)
+        if not (title.name or text):
+            return
+        if spells := self.read_spell_list(title, text):
+            self.keep_spell_list(title, text, spells)
+            return
+        line = one_line(text)
+        if title.name.lower().startswith("legendary resistance"):
+            uses = re.search(r"(\d) ?/ ?day", line, re.IGNORECASE)
+            if count := title.uses or (uses and int(uses[1])):
+                self.change(legendary_resistance=count)
+                return
+        trait = read_trait(title, line)
+        self.traits.append(replace(trait, text=self.words(trait.name, text)))
+        if charge := read_charge(line):
+            self.charges.append(charge)
+        elif not trait.modifiers:
+            self.left.append(f"{trait.name}: {line}")
+            self.read_triggered(replace(title, kind="trait"), reworded(line))
+
+    def read_triggered(self, title: a.Action, text: str) -> None:
+        """An aura or a burst that opens with a save is also an action. The trait says when it comes."""
+        if not (title.name and rolls(text)):
+            return
+        action = read_action(title, text, lambda _: "See the trait.", []).action
+        save = action.steps[0] if action.steps and not action.alternatives else None
+        if isinstance(save, a.Save) and (
+            save.damage or any(type(each) is not a.Note for each in save.failure)
+        ):
+            self.triggered.append(replace(action, text=""))
+
+    def read_spell_list(self, title: a.Action, text: str) -> SpellList | None:
+        found = self.book.read_list(title, text)
+        if found and found.unmodelled:
+            self.left.append(f"{title.name or 'Spellcasting'}: {', '.join(found.unmodelled)}")
+        return found
+
+    def keep_spell_list(self, title: a.Action, text: str, spells: SpellList) -> None:
+        if self.keep_text or spells.rest:
+            self.traits.append(Trait(title.name or "Spellcasting", text if self.keep_text else spells.rest))
+
+    def read_actions(self, passages: list[tuple[a.Action, str]]) -> tuple[a.Action, ...]:
+        """Those that roll by themselves come first, because the others name them."""
+        passages = [each for each in passages if self.is_action(*each)][:MAX_PASSAGES]
+        lists = {at: found for at, each in enumerate(passages) if (found := self.read_spell_list(*each))}
+        reads: dict[int, list[Read]] = {}
+        names: set[str] = set()
+
+        def take(at: int, found: list[Read], text: str) -> None:
+            reads[at] = []
+            for action, left, choosy in found:
+                name = _unique(action, names)
+                own = text if self.keep_text and text else action.text
+                reads[at].append(Read(replace(action, name=name, text=own), left, choosy))
+                self.left += [f"{name}: {' '.join(left)}"] if left else []
+
+        later = []
+        for at, (title, text) in enumerate(passages):
+            if at in lists:
+                if title.kind != "action":
+                    self.keep_spell_list(title, text, lists[at])
+                continue
+            title, rest = once_a_round(replace(title, name=title.name or _nameless(title.kind)), text)
+            word = self.wording(title.name, text)
+            rest = reworded(one_line(rest))
+            if rolls(rest) and not _is_multiattack(title):
+                earlier = [read.action for each in reads.values() for read in each]
+                take(at, [read_action(title, rest, word, earlier, self.charge_for(title))], text)
+            elif not _is_multiattack(title) and (casts := self.book.read_cast(title, rest, word)):
+                take(at, casts, text)
+            elif title.kind == "action" and not (_is_multiattack(title) or _USES_ANOTHER.search(rest[:80])):
+                take(at, [read_action(title, rest, word, [])], text)
+            else:
+                later.append((at, title, rest, text))
+        take(len(passages), [Read(spell, []) for spell in self.book.actions], "")
+        usable = {
+            read.action.name: read
+            for each in reads.values()
+            for read in each
+            if read.action.kind in ("action", "bonus")
+        }
+        known = Repertoire(usable, self.book.listed)
+        for at, title, rest, text in later:
+            word = self.wording(title.name, text)
+            take(at, [read_routine(title, rest, known, word) or read_action(title, rest, word, [])], text)
+        # A list stands where it was printed. It comes last here, because a routine names its spells instead.
+        for at, spells in lists.items():
+            title, text = passages[at]
+            if title.kind == "action":
+                steps = (a.Note(spells.whole),) if spells.whole else ()
+                take(at, [Read(a.Action(title.name or "Spellcasting", steps), [])], text)
+        take(len(passages) + 1, [Read(each, []) for each in self.triggered], "")
+        return tuple(read.action for at in sorted(reads) for read in reads[at])
+
+    def is_action(self, title: a.Action, text: str) -> bool:
+        if (
+            title.kind == "legendary"
+            and "legendary action" in f"{title.name} {text[:80]}".lower()
+            and (_LEGENDARY_USES.search(f"{title.name}: {text[:80]}") and not rolls(text))
+        ):
+            self.legendary_intro = f" {title.name}: {text}"
+            return False
+        return bool(title.name or text)
+
+    def charge_for(self, title: a.Action) -> str:
+        name = title.name.lower()
+        return next((each.outcome for each in self.charges if each.attack.lower().rstrip("s") in name), "")
+
+
+def _is_multiattack(action: a.Action) -> bool:
+    return action.name.lower().startswith("multiattack")
+
+
+def _nameless(kind: a.ActionKind) -> str:
+    return "Lair Action" if kind == "lair" else "Other"
+
+
+def _unique(action: a.Action, taken: set[str]) -> str:
+    """A name that no other action has, which is then taken."""
+    name, count = action.name, 1
+    if name.lower() in taken and action.kind not in ("action", "lair"):
+        name = f"{action.kind.title()} {name}"
+    stem = name
+    while name.lower() in taken:
+        count += 1
+        name = f"{stem} {count}"
+    taken.add(name.lower())
+    return name

@@ -1,0 +1,372 @@
+"""The sentences of an action to its steps: an attack, a save, or both, and what hangs on each."""
+
+import re
+from dataclasses import dataclass, field
+
+from tracker.importers.statblock.clauses import OTHER, TARGET, TURNS, Sentence
+from tracker.importers.statblock.outcome import Effect, Outcome, SavingThrow, Ways
+from tracker.importers.statblock.printed_damage import CHARGE
+from tracker.importers.statblock.prose import (
+    ABILITY,
+    ATTACK_KIND,
+    CONDITION,
+    DAMAGE_TYPE,
+    SIZE,
+    abilities_in,
+    pattern,
+    sentences,
+)
+from tracker.model import action as a
+
+_BONUS = r"(?:[+-] ?\d{1,2}|\d{1,2}(?= to hit))\b"
+# The words of an opening come in any order. Without "melee" or "ranged", more must show that it is one.
+ATTACK = pattern(
+    rf"(?:\b(?P<kind>(?=melee|ranged){ATTACK_KIND}"
+    rf"|{ATTACK_KIND}(?=[:.] ?{_BONUS}(?: to hit|, r[ea])))[:.,]? ?"
+    rf"|^(?={_BONUS} to hit\b(?! with))|^to hit:? )(?P<bonus>{_BONUS})(?: to hit)?"
+    r"(?: \((?P<aside>[^()]{1,150})\))?(?P<aim>(?:(?!\bhit\b).){0,250}?)"
+    rf"(?:\bhit ?[:.]? ?|\bdamage: ?|(?<= )(?=\d{{1,3}}(?: \(\d{{1,3}} ?d|d\d| {DAMAGE_TYPE}))"
+    r"|(?<=[.,] )(?=(?:the )?target (?:is|must|has|takes) )(?!.{0,250}\bhit:)|$)"
+)
+_CHOICE = rf"{ABILITY}(?: or {ABILITY})?"
+_SAVE_2024 = pattern(rf"(?P<save>{_CHOICE}) sav(?:ing throw|e): dc (?P<dc>\d{{1,2}})\b")
+_SAVE_2014 = pattern(
+    r"(?P<verb>(?:must |has to |to )(?:then |also |each |immediately )?(?:succeed|make|pass|roll|attempt)"
+    r"|(?:then )?makes?|succeeds?|fails?)(?: on| at| in)? (?:an? )?(?:successful )?"
+    rf"dc ?(?P<dc>\d{{1,2}}) (?P<save>{_CHOICE}) sav(?:ing throw|e)s?\b(?: \([\w' ]{{1,30}} choice\))?"
+    r"(?: against (?:this |being magically |being )?\w+)?"
+)
+ANY_SAVE = pattern(f"{_SAVE_2024.pattern}|{re.sub(r'[?]P<[a-z]+>', '?:', _SAVE_2014.pattern)}")
+_LABEL = pattern(
+    r"(?:(?P<both>failure or success|hit or miss):|(?P<failure>(?:first )?failure:"
+    r"|on a fail(?:ure|ed save|ed saving throw)?,?|if (?:it|the (?:target|creature|save|saving throw)) fails,"
+    r"|(?:an?|each|any) (?:creature|target) that fails(?: (?:the|this|its) sav(?:e|ing throw))?"
+    r"(?= (?:takes|is|has|also)))"
+    r"|(?P<success>success:|on a success(?:ful (?:save|saving throw))?,?"
+    r"|if the sav(?:e|ing throw) (?:is successful|succeeds),)"
+    r"|(?P<later>(?:second|third|subsequent) failures?:|failure by \d+ or more:|miss:)) ?"
+)
+_HALF = pattern(
+    r"(?:(?:,? (?:or|and|but)|,) )?(?:(?:the|an?) (?:creature|target) |it )?(?:tak(?:es?|ing) )?"
+    r"(?:only )?half"
+    r"(?: as much| (?:of )?(?:the|that|this))?(?: [a-z]+(?= damage))?(?: damage)?(?: only)?"
+    r"(?P<when> (?:damage )?(?:on|with) a success(?:ful (?:one|save|saving throw))?| if it succeeds)?"
+)
+_SPARED = pattern(
+    r"(?:,? (?:and |but )?(?:it )?(?:isn't|is not|doesn't) "
+    r"(?:(?! and (?:it )?(?:is|doesn't) )[\w ]){1,80}){0,3}\.?$"
+)
+_IMMUNE = pattern(
+    r"(?:if (?:an?|the) (?:creature|target)(?:'s saving throw is successful"
+    r"| successfully saves against the effect)"
+    r"(?:,? or (?:if )?the effect (?:on it )?ends(?: for it)?)?, |a target that succe[\w ]{1,30}?(?= is))?"
+    rf"(?:{TARGET})? ?is immune to [\w' -]{{1,60}}? for (?:the next )?(\d{{1,2}} \w+) ?\.?$"
+)
+_ANCHOR = pattern(
+    r"(?:(?:while|until) (?:it is |it has the |the \w+ is |th(?:is|e) )?(?P<state>[a-z]+)"
+    r"(?: condition| ends| in this way| this way| by the \w+)?(?:, ?| (?=the ))"
+    r"|(?=(?:an?|the) (?P<adjective>[a-z]+e[dn]) (?:target|creature) ))"
+)
+_UNTIL_DOUSED = pattern(
+    r"until (?:a creature|a target|someone|it|the target) [\w ,]{1,60}? the (?:fire|flames?), "
+)
+_GATE = pattern(
+    r"(?:and )?if (?:the )?(?:target(?: creature)?|creature|it) (?P<gate>(?:is|has) [^,]{1,200}?)"
+    r"(?:, | (?=it (?:must|makes|is |$)))"
+)
+_KINDS = pattern(
+    rf"is (?:an? )?(?P<limit>{SIZE}(?: or smaller)?|humanoid|non-\w+|living)?(?: ?creature| target)?"
+    r"(?: or a flammable object(?: that isn't being worn or carried)?"
+    r"| and doesn't already have an infernal wound"
+    r"| grappled by the \w+(?P<held>)| (?:other than|that isn't) (?P<but>[\w ]{1,40}))?"
+    rf"(?P<charge> and the {OTHER} {CHARGE} (?:it|the target) immediately before the hit)?$"
+)
+_FRAIL = pattern(r"(?:is a creature that )?has (\d{1,4}) hit points or fewer$")
+_OTHERWISE = pattern(r"otherwise, (?=the target takes)|it otherwise (?=takes)")
+_LEADS_ON = pattern(
+    rf"(?:,? and )?{TARGET} (?:is subjected to the following effect|must make the following saving throw)\.$"
+)
+_TIME_FIRST = pattern(rf"(?:in addition, |instead, )?({TURNS}), (?P<clause>.*?)(?P<rest>,.*|\.)$")
+_TIMES_OUT = pattern(r"after (\d{1,2} minutes?), it succeeds automatically\.?$")
+_ENDS_AT_LATEST = pattern(
+    r"(?:the wound closes after|otherwise, the effect lasts(?: for)?) (\d{1,2} (?:minute|hour)s?)\b"
+)
+_NOTHING_NEW = pattern(
+    r"(?:on a success(?:ful save)?, the effect ends(?: on the target)?"
+    r"|if a creature's saving throw is successful,"
+    r" the effect ends on it|the target dies if this (?:effect|attack) reduces its (?:hit point|hp)"
+    r" maximum to 0"
+    r"|th(?:is|e) reduction lasts until the (?:target|creature) finishes a long rest)\.?$"
+)
+_HEDGED = pattern(
+    r"(?:if|when(?:ever)?|unless|while|after|once|each time|every|as an action|otherwise|at the)\b"
+)
+_SEES = pattern(r"if (?:the (?:target|creature)|it) can (?:see|hear) [\w ]{1,40}, ")
+_PRELUDE_MATTERS = pattern(
+    r"\b(?:if|when(?:ever)?|while|unless|provided|lasts?|until|moves?|teleports?|jumps?)\b|\dd\d"
+)
+_TO_TARGET = pattern(rf"(?:,? (?:and|then) |^)(?:(?:{TARGET}|and) ?)?$")
+_LATER_SAVE = pattern(r" at the (?:start|end) of")
+_AUTOMATIC = pattern(
+    r"(?:the target|(?:(?:the \w+ or )?one|each) (?:\w+ )?(?:creature|target|enemy)[\w' -]{0,80}?) "
+    r"(?=(?:magically )?(?:takes|regains|gains) \d)"
+    rf"|(?=the {OTHER} (?:magically )?(?:re)?gains \d)|the target (?=gains a \+)"
+)
+_SWALLOWS = pattern(rf"the {OTHER} (swallow|engulf)s (?:the target|an? [\w ]{{1,60}})(?P<rest>[,.].*)")
+_ATTACHES = pattern(rf"(?:,? and )?the {OTHER} attaches to (?:it|the target)\.$")
+_GRABS = pattern(
+    rf"instead of dealing damage, the {OTHER} can grapple the target (\(escape dc \d+\))\.$"
+    rf"|the {OTHER} can give it the grappled condition (\(escape dc \d+\)) instead of dealing damage\.$"
+)
+_INSIDE = pattern(r"while in(?:side)? the \w+, ")
+_VANISHES = pattern(
+    rf"the {OTHER}(?: and its \w+)? (?:magically )?(?:turns?|becomes?|ha(?:s|ve) the) invisible\b"
+)
+_TOUCHES = pattern(rf"the {OTHER} touches (?:a|another|one) creature(?: with \w+ \w+)?\.$")
+_ANOTHER_ATTACK = pattern(r"\d to hit\b|attack roll: [+-]")
+_NOUNS = {"grapple": "grappled", "poison": "poisoned", "curse": "cursed"}
+_MAX_SENTENCES = 60
+
+
+@dataclass
+class Steps:
+    """One reading of an action."""
+
+    label: str
+    ways: Ways
+    left: dict[str, Outcome] = field(default_factory=dict)  # each sentence, and where its note belongs
+    top: Outcome = field(default_factory=Outcome)
+    save: SavingThrow | None = None
+    into: Outcome | None = None  # where the next sentence belongs; None if we cannot tell
+    unsure: bool = False  # a sentence with a condition was left, and the next may go on from it
+    sealed: bool = False  # "on a failure" would now mean some later roll
+    struck: bool = False
+    rolled: bool = False  # the text speaks of a save, so nothing in it is automatic
+    limit: str = ""
+
+    def read(self, text: str, *, struck: bool = False) -> None:
+        """`struck` says that the text is what follows "Hit:"."""
+        self.struck, self.into = struck, self.top if struck else None
+        found, self.rolled = sentences(text), bool(re.search(r"\bsav(?:e|ing)\b|\bDC\b", text))
+        saves_later = not struck and any(
+            not _LATER_SAVE.match(text, each.end()) for each in ANY_SAVE.finditer(text)
+        )
+        for sentence in found[:_MAX_SENTENCES]:
+            if self._opens_save(sentence):
+                continue
+            if self.save or struck or self.into:
+                whole = self._follows(sentence)
+            else:
+                whole = not _PRELUDE_MATTERS.search(sentence) if saves_later else self._unrolled(sentence)
+            if not whole:
+                self.leave(sentence)
+        self.left |= dict.fromkeys(found[_MAX_SENTENCES:], self.top)
+
+    def leave(self, sentence: str) -> None:
+        self.left[sentence] = self.into or (self.save.failure if self.save and self.sealed else self.top)
+        if self.into and _HEDGED.match(sentence):
+            self.unsure = True
+        if self.save and re.search(r"\bDC\b|\brepeat", sentence):
+            self.sealed = True
+
+    def _opens_save(self, sentence: str) -> bool:
+        found = _SAVE_2024.search(sentence) or _SAVE_2014.search(sentence)
+        if not found or self.save or self.unsure or _LATER_SAVE.match(sentence, found.end()):
+            return False
+        before, rest = sentence[: found.start()].strip(), sentence[found.end() :]
+        whole = True
+        if self.struck and found.re is _SAVE_2014:
+            if (gated := self._gated(f"{before} ")) is None:
+                return False
+            joint = _TO_TARGET.search(gated.strip())
+            if not joint:
+                return False
+            whole = not joint.start() or self._clauses(gated[: joint.start()])
+        elif found.re is _SAVE_2014:
+            failing = found["verb"].lower().startswith("fail")
+            hedged = (
+                _HEDGED.match(before)
+                and not _SEES.match(f"{before} ")
+                and not (failing and "," not in before)
+            )
+            if hedged and (self.into or before.lower().startswith("if")):
+                return False
+            whole = not hedged
+        if self.limit:
+            self.top.parts.append(a.Note(f"Save only if {self.limit}"))
+        usual, *others = abilities_in(found["save"])
+        chosen = [each for each in others if self.ways.takes(f"{each} save")]
+        self.save = SavingThrow(chosen[0] if chosen else usual, int(found["dc"]), self.limit)
+        self.top.parts.append(self.save)
+        self.into, self.limit = self.save.failure, ""
+        if found.re is _SAVE_2014:
+            whole &= self._rest_of_save(rest, failed=found["verb"].lower().startswith("fail"))
+        elif label := _LABEL.search(rest):  # after a full stop that was lost
+            whole &= self._follows(rest[label.start() :])
+        if not whole:
+            self.left[sentence] = self.save.failure
+        return True
+
+    def _rest_of_save(self, rest: str, *, failed: bool) -> bool:
+        if not rest.strip(". "):
+            return True
+        joint = re.match(r",? (?:or (?:else )?|(?=takes |[a-z]+ing |\d))", rest)
+        if not joint and not failed:
+            return False
+        return self._failure(rest[joint.end() if joint else 0 :].lstrip(", "))
+
+    def _failure(self, text: str) -> bool:
+        half = next((each for each in _HALF.finditer(text) if each["when"]), None)
+        if not half or not self.save:
+            return self._clauses(text)
+        self.save.half = True
+        return self._clauses(text[: half.start()]) & bool(_SPARED.match(text, half.end()))
+
+    def _follows(self, sentence: str) -> bool:
+        if _NOTHING_NEW.match(sentence):
+            return True
+        if _ANOTHER_ATTACK.search(sentence):  # its name was not recognised, and its damage is not ours
+            self.into = None
+            return False
+        label = _LABEL.match(sentence)
+        text = sentence[label.end() :] if label else sentence
+        if self.save and (immune := _IMMUNE.match(text)):
+            self.save.success.parts.append(a.Note(f"Immune for {immune[1]}"))
+            return True
+        if label and not self._turn_to(label):
+            return False
+        if self.save and self.into is self.save.success and (half := _HALF.match(text)):
+            self.save.half = True
+            text = text[half.end() :]
+            if _SPARED.match(text):
+                return True
+        if label and label["both"] and self.save:
+            return self._either_way(text, self.save)
+        return self._outcome(text) if self.into else False
+
+    def _turn_to(self, label: re.Match[str]) -> bool:
+        """Go on in the branch that the label names, if it is about the save that we hold."""
+        printed = label[0].strip().endswith(":")
+        self.into = None
+        if self.save and (printed or not self.sealed or label["success"]):
+            failure = self.save.failure
+            more = "also" in label.string[label.end() :][:20] and not self.unsure
+            if label["failure"] and (more or not (failure.damage or failure.parts)):
+                self.into = failure
+            elif label["success"] and (printed or not self.sealed or _HALF.match(label.string, label.end())):
+                self.into = self.save.success
+            elif label["both"]:
+                return True
+        self.unsure = not self.into
+        self.sealed |= bool(label["later"])
+        return bool(self.into)
+
+    def _either_way(self, text: str, save: SavingThrow) -> bool:
+        self.unsure, whole = False, True
+        for branch in (save.failure, save.success):
+            self.into = branch
+            whole = self._outcome(text)
+        self.into = None
+        return whole
+
+    def _outcome(self, text: str) -> bool:
+        assert self.into
+        if (timed := _TIME_FIRST.match(text)) and self.into.effects:
+            text = f"{timed['clause']} {timed[1]}{timed['rest']}"
+            text = re.sub(r"^each target grappled by it", "the grappled target", text)
+            return self._clauses(text, self._anchor(text)[0] or self.into.effects[0])
+        if out := _TIMES_OUT.match(text):
+            return self._clauses(f"the effect lasts for {out[1]}")
+        if latest := _ENDS_AT_LATEST.match(text):
+            self._clauses(f"the effect lasts for {latest[1]}")
+            return False  # the other ways in which it ends
+        if doused := _UNTIL_DOUSED.match(text):
+            burning = Effect("burning", notes=["an action puts it out"])
+            self.into.parts.append(burning)
+            return self._clauses(text[doused.end() :], burning)
+        if inside := _INSIDE.match(text):
+            self._clauses(text[inside.end() :])
+            return False
+        anchor, rest = self._anchor(text)
+        if anchor:
+            return self._clauses(rest, anchor)
+        if rest is not text:
+            return False
+        if otherwise := _OTHERWISE.match(text):
+            return "or fewer" in next(reversed(self.left), "") and self._clauses(text[otherwise.end() :])
+        if self.unsure and "repeat the sav" not in text[:40]:
+            return False
+        gated = self._gated(text)
+        if gated is None:
+            return False
+        if grabs := _GRABS.match(gated):
+            if not self.ways.takes("grapple"):
+                return False
+            self.into.damage.clear()
+            gated = f"the target is grappled {grabs[1] or grabs[2]}"
+        if swallows := _SWALLOWS.match(gated):
+            gated = f"the target is {swallows[1]}ed{swallows['rest']}"
+        if lead := _LEADS_ON.search(gated):
+            return not lead.start() or self._clauses(gated[: lead.start()])
+        if attaches := _ATTACHES.search(gated):
+            whole = not attaches.start() or self._clauses(gated[: attaches.start()])
+            self.into.effect("attached")
+            return whole
+        whole = self._failure(gated)
+        self.limit = ""
+        return whole
+
+    def _anchor(self, text: str) -> tuple[Effect | None, str]:
+        """The effect that the sentence says it goes on from, and the sentence without those words."""
+        found = _ANCHOR.match(text)
+        if not found or not self.into:
+            return None, text
+        state = (found["state"] or found["adjective"]).lower()
+        state = _NOUNS.get(state, state)
+        anchor = next((each for each in self.into.effects if each.name == state), None)
+        if not anchor and found["adjective"] and not re.fullmatch(CONDITION, state):
+            return None, text if state in ("affected", "targeted") or " repeat" in text else text[:-1]
+        return anchor, text[found.end() :] if anchor else text[:-1]
+
+    def _gated(self, text: str) -> str | None:
+        """The sentence after its "If the target is…". None if that does not hold in this reading."""
+        gate = _GATE.match(text)
+        if not gate:
+            return None if _HEDGED.match(text) else text
+        rest = text[gate.end() :]
+        if (frail := _FRAIL.match(gate["gate"])) and not self.save:
+            return rest if self.ways.takes(f"{frail[1]} hp or less") else None
+        kinds = _KINDS.match(gate["gate"])
+        if not kinds:
+            return None
+        if kinds["charge"] and not self.ways.takes("charge"):
+            return None
+        if kinds["held"] is not None and not self.ways.takes("swallow" if "swallow" in rest else "grappled"):
+            return None
+        but = re.sub(r"\ban? ", "", kinds["but"] or "").lower()
+        self.limit = f"not {but}" if but else kinds["limit"] or ""
+        return rest
+
+    def _clauses(self, text: str, anchor: Effect | None = None) -> bool:
+        sentence = Sentence(self.into or self.top, self.ways, self.label, self.save, anchor, self.limit)
+        sentence.read(text)
+        if self.save and any(each.duration.save for each in self.save.failure.effects):
+            self.sealed = True
+        return sentence.whole
+
+    def _unrolled(self, sentence: str) -> bool:
+        """A sentence of an action that has no attack and no save."""
+        if any(_HEDGED.match(each) for each in (*self.left, sentence)):
+            return False
+        if _TOUCHES.match(sentence):
+            return True
+        if _VANISHES.match(sentence):
+            self.top.parts.append(Effect("invisible", to="self"))
+            return False
+        if _SWALLOWS.match(sentence):
+            self.into = self.top
+            return self._outcome(sentence)
+        found = None if self.rolled else _AUTOMATIC.search(sentence)
+        if not found or (found.start() and not sentence[: found.start()].endswith(", and ")):
+            return False
+        return self._clauses(sentence[found.end() :]) and not found.start()

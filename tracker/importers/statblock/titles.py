@@ -1,0 +1,82 @@
+"""What the name of a passage says of its limits, and passages that hold several actions."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from tracker.importers.statblock.block import Passage
+from tracker.importers.statblock.prose import one_line, pattern, tidy
+from tracker.importers.statblock.step_builder import ANY_SAVE, ATTACK
+from tracker.model.action import Action, ActionKind
+from tracker.model.base import MAX_NAME
+
+_ASIDE = re.compile(r" ?\(([^()]{0,200})\)")
+_RECHARGE = pattern(r"recharges? (?:on )?(?:a )?([1-6])(?: ?(?:-|—|to|or)? ?6)?")
+_REST = pattern(r"recharges? (?:after|on|with|following) (?:an? )?(short|long).*")
+_USES = pattern(r"([1-9]\d?) ?(?:/|per |x/) ?(day|turn|round|(?:short|long)[a-z ]*rest|rest)\b.*")
+_COST = pattern(r"(?:costs? )?(\d) (?:legendary )?actions?")
+_LAIR = pattern(r"or \d+/day in lair")
+_OFFERS = pattern(r"\bone of the following\b(?! spells)|\b(?:detailed|described|listed) below|\bat random\b")
+_OPTION = re.compile(
+    r"(?:\n|(?<=[.:)]) )(?:[-•*] |\d{1,2}[.:] )?((?:[A-Z][\w'-]+ ){0,3}[A-Z][\w'-]+)[.:] (?=[A-Z])"
+)
+_NOT_OPTIONS = ("Failure", "Success", "Hit", "Throw", "Roll", "Attack", "Trigger", "Response")
+_ROOM = 20  # in a name, for what tells it from another
+
+
+def titled(name: str, kind: ActionKind) -> Action:
+    """An action with no steps yet: its name, and the limits that were printed in brackets."""
+    action = Action("", kind=kind)
+
+    def without_limits(aside: re.Match[str]) -> str:
+        nonlocal action
+        kept = []
+        for part in re.split(r"[;,] ?", aside[1]):
+            if found := _RECHARGE.fullmatch(part):
+                action = replace(action, recharge=int(found[1]))
+            elif found := _REST.fullmatch(part):
+                action = replace(action, uses=1, per="rest" if found[1].lower() == "short" else "day")
+            elif found := _USES.fullmatch(part):
+                period = found[2].lower()
+                action = replace(action, uses=int(found[1]), per="rest")
+                if period.startswith(("day", "long", "turn", "round")):
+                    action = replace(action, per="round" if period in ("turn", "round") else "day")
+            elif found := _COST.fullmatch(part):
+                action = replace(action, cost=int(found[1]))
+            elif not _LAIR.fullmatch(part):
+                kept.append(part)
+        return f" ({', '.join(kept)})" if kept else ""
+
+    name = _ASIDE.sub(without_limits, one_line(name)).strip(" .:")
+    return replace(action, name=name[: MAX_NAME - _ROOM].strip())
+
+
+def with_options_apart(passages: tuple[Passage, ...], kind: ActionKind) -> Iterator[tuple[Action, str]]:
+    """Each action and its text. Those that one passage offers, as "Breath Weapons" does, share its limits."""
+    offer: Action | None = None
+    for at, passage in enumerate(passages):
+        action, text = titled(passage.name, kind), tidy(passage.text)
+        if offer and _belongs(action.name, offer):
+            yield replace(offer, name=action.name), text
+            continue
+        offer = None
+        options = [each for each in _OPTION.finditer(text) if not each[1].endswith(_NOT_OPTIONS)]
+        intro = text[: options[0].start()] if options else text
+        if _OFFERS.search(intro) and not ANY_SAVE.search(intro) and not ATTACK.search(intro):
+            shared = replace(action, pool=action.name if action.recharge or action.uses else "")
+            if len(options) > 1:
+                if "random" in intro:
+                    yield replace(action, pool=shared.pool), intro.strip()
+                for option, end in zip(options, [each.start() for each in options[1:]] + [None], strict=True):
+                    yield replace(shared, name=option[1]), text[option.end() : end].strip()
+                continue
+            if passages[at + 1 :] and _belongs(passages[at + 1].name, shared):
+                offer = shared
+                continue
+        yield action, text
+
+
+def _belongs(name: str, offer: Action) -> bool:
+    word = offer.name.lower().partition(" ")[0]
+    return word in name.lower().split() and "(" not in name

@@ -1,0 +1,67 @@
+"""Putting a haul into the user's library, encounters and parties."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from tracker.config.folders import user_data
+from tracker.errors import TrackerError
+from tracker.files.atomic import write_atomically
+from tracker.files.documents import read_bytes
+from tracker.formats.encounters import encounter_content
+from tracker.formats.parties import party_content
+from tracker.formats.rosters import file_stem, files_by_stem
+from tracker.importers.result import ImportResult
+from tracker.library.user_library import shelve
+
+
+@dataclass
+class Stored:
+    """The names under which things can now be found. What was there already, unchanged, counts too."""
+
+    creatures: list[str] = field(default_factory=list)
+    parties: list[str] = field(default_factory=list)
+    encounters: list[str] = field(default_factory=list)
+    left_alone: list[str] = field(default_factory=list)  # the user has something else of that name
+    failures: list[TrackerError] = field(default_factory=list)
+
+
+def store_import(haul: ImportResult, *, replace: bool = False) -> Stored:
+    """Nothing of the user's is written over unless `replace` says so."""
+    stored = Stored()
+    try:
+        stored.left_alone = shelve(haul.creatures, replace=replace)
+        kept = set(stored.left_alone)
+        stored.creatures = [each.name for each in haul.creatures if each.name not in kept]
+    except TrackerError as error:
+        stored.failures.append(error)
+    parties = {
+        each.name: partial(party_content, each.name, each.rules, each.recruits) for each in haul.parties
+    }
+    encounters = {each.title: partial(encounter_content, each) for each in haul.encounters}
+    stored.parties = _store_files(user_data("parties"), dict(parties), stored, replace)
+    stored.encounters = _store_files(user_data("encounters"), dict(encounters), stored, replace)
+    return stored
+
+
+def _store_files(
+    folder: Path, contents: dict[str, Callable[[Path], bytes]], stored: Stored, replace: bool
+) -> list[str]:
+    names = []
+    existing = files_by_stem(folder) if contents else {}
+    for title, content_for in contents.items():
+        try:
+            stem = file_stem(title)
+            path = existing.get(stem) or folder / f"{stem}.toml"
+            content = content_for(path)
+            if stem not in existing or replace:
+                write_atomically(path, content)
+                existing[stem] = path
+            elif read_bytes(path) != content:
+                stored.left_alone.append(title)
+                continue
+            names.append(path.stem)
+        except TrackerError as error:
+            stored.failures.append(error)
+    return names

@@ -1,0 +1,136 @@
+"""Other tools' fields, whatever type they came as: a figure may be 15, "15" or "15 (leather)"."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from tracker.importers.markup import plain
+from tracker.importers.statblock import Passage
+from tracker.importers.statblock.header import read_armour, read_hit_points
+from tracker.importers.statblock.prose import one_line
+
+Table = dict[str, Any]
+
+ABILITY_NAMES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+
+_NUMBER = re.compile(r"\s*([+-]?) ?([0-9]{1,3}(?:,[0-9]{3})(?![0-9])|[0-9]{1,7})(?![0-9d])")
+_BONUS = re.compile(r"([a-z][a-z ]{0,30}?):? ?([+-] ?[0-9]{1,3})", re.IGNORECASE)
+_NAMED = re.compile(r"((?:[A-Z][\w'-]{0,30} (?:of |the ){0,2}){0,4}[A-Z][\w'-]{0,30})\. ")
+_DICE = re.compile(r"[0-9]{1,4} ?d ?[0-9]{1,4}(?: ?[+\-−–] ?[0-9]{1,6}(?:d[0-9]{1,4})?){0,3}", re.IGNORECASE)
+
+
+def as_table(value: object) -> Table:
+    return value if isinstance(value, dict) else {}
+
+
+def as_list(value: object) -> list[Any]:
+    if isinstance(value, list):
+        return value
+    return [] if value is None or value == "" else [value]
+
+
+def as_text(value: object, between: str = ", ") -> str:
+    """Text without markup. A list is joined, and a reference such as `{"name": "Fire"}` gives its name."""
+    if isinstance(value, list):
+        return between.join(filter(None, (as_text(each) for each in value)))
+    if isinstance(value, dict):
+        return as_text(value.get("name"))
+    if isinstance(value, float):
+        return f"{value:g}"
+    return "" if value is None or isinstance(value, bool) else plain(str(value))
+
+
+def as_number(value: object) -> int | None:
+    """The number that a value begins with. Dice are not a number."""
+    found = _NUMBER.match(as_text(value).replace("−", "-").replace("–", "-"))
+    return int(found[1] + found[2].replace(",", "")) if found else None
+
+
+def as_armour(value: object) -> int | str | None:
+    return read_armour(one_line(as_text(value)))
+
+
+def as_hit_points(value: object) -> int | str | None:
+    return read_hit_points(one_line(as_text(value)))
+
+
+def as_dice(value: object) -> str:
+    found = _DICE.search(as_text(value))
+    return found[0] if found else ""
+
+
+def figures(pairs: Iterable[tuple[object, object]]) -> dict[str, int]:
+    """Those names that have a number."""
+    numbers = ((as_text(name), as_number(value)) for name, value in pairs)
+    return {name: number for name, number in numbers if name and number is not None}
+
+
+def bonuses(value: object) -> dict[str, int]:
+    """From `{"dex": 2}`, `[{"dex": 2}]`, `[{"name": "dex", "desc": "+2"}]` or "Dex +2, Wis +1"."""
+    pairs: list[tuple[object, object]] = []
+    for each in as_list(value):
+        table = as_table(each)
+        if "name" in table:
+            pairs.append((table["name"], table.get("desc")))
+        else:
+            pairs += table.items() or _BONUS.findall(as_text(each))
+    return figures(pairs)
+
+
+def named_lines(value: object) -> str:
+    """Speeds or senses: `{"walk": 30, "fly": "60 ft."}` is "30 ft., fly 60 ft."."""
+    if not isinstance(value, dict):
+        return as_text(value)
+    parts = []
+    for key, each in sorted(value.items(), key=lambda pair: pair[0] != "walk"):
+        name, feet = key.replace("_", " ").removeprefix("walk"), as_number(as_table(each).get("number", each))
+        if name == "passive perception" and feet:
+            parts.append(f"passive Perception {feet}")
+        elif feet or (feet == 0 and not name):
+            parts.append(f"{name} {feet} ft.".strip())
+    hovers = value.get("hover") is True or value.get("canHover") is True
+    return ", ".join(parts) + (" (hover)" if hovers else "")
+
+
+def kind_of(kind: object, tags: object) -> str:
+    """Such as "humanoid (goblinoid)"."""
+    return f"{as_text(kind)} ({as_text(tags)})" if as_text(tags) else as_text(kind)
+
+
+def passage(name: object, text: object, *limits: str) -> Passage:
+    """`limits` such as "Recharge 5-6" go after the name, as a book prints them, unless it has its own."""
+    title = as_text(name).rstrip(".,: ")
+    if (given := ", ".join(filter(None, limits))) and not re.search(
+        r"\(.*(?:/|recharge|cost)", title[:200], re.I
+    ):
+        title = f"{title} ({given})"
+    return Passage(title, as_text(text, "\n"))
+
+
+def passages(value: object, name: str = "name", text: str = "desc") -> tuple[Passage, ...]:
+    """From tables with a name and a text, from pairs, or from bare texts."""
+    found = []
+    for each in as_list(value):
+        if isinstance(each, dict):
+            found.append(passage(each.get(name), each.get(text)))
+        elif isinstance(each, list) and each:
+            found.append(passage(each[0], as_text(each[1:])))
+        else:
+            found.append(passage("", each))
+    return tuple(each for each in found if each.name or each.text)
+
+
+def lair_passages(written: Iterable[Passage]) -> tuple[Passage, ...]:
+    """Lair actions often come as one list without names, after some words about when they are taken."""
+    found = []
+    for each in written:
+        if each.name and "lair actions" not in each.name.lower():
+            found.append(each)
+            continue
+        for text in filter(None, re.split("(?:^|\n)- ", each.text)):
+            named = _NAMED.match(text)
+            found.append(passage(named[1], text[named.end() :]) if named else Passage("", text.strip()))
+    actions = [
+        each for each in found if each.name or not re.search(r"lair actions?\b", each.text[:200], re.I)
+    ]
+    return tuple(actions or found)

@@ -1,0 +1,35 @@
+"""Opening encounters and parties, with the library at hand for the creatures and spells that they name."""
+
+from pathlib import Path
+
+from tracker.formats.encounters import Encounter, find_encounter, load_encounter
+from tracker.formats.parties import load_party
+from tracker.model.action import Action
+from tracker.model.creature import Creature
+from tracker.model.ruleset import RuleSet
+from tracker.model.state import Recruit
+
+
+class _LateLibrary:
+    """A file that has all its stat blocks whole never loads the library."""
+
+    def creature(self, rules: RuleSet, name: str) -> Creature:
+        from tracker.library.lookup import find_creature
+
+        return find_creature(rules, name)
+
+    def spell(self, rules: RuleSet, name: str, caster: Creature) -> Action:
+        from tracker.library.spells import find_spell
+
+        return find_spell(rules, name, caster)
+
+
+LIBRARY = _LateLibrary()
+
+
+def open_encounter(name_or_path: str | Path, rules: RuleSet | None = None) -> Encounter:
+    return load_encounter(find_encounter(name_or_path), LIBRARY, rules)
+
+
+def open_party(name_or_path: str | Path, rules: RuleSet | None = None) -> tuple[Recruit, ...]:
+    return load_party(name_or_path, rules, LIBRARY)

@@ -1,0 +1,130 @@
+"""Saving a moment of a fight for later: its party, or all of it as an encounter."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace as changed
+
+from tracker.errors import Refused, TrackerError
+from tracker.files.atomic import write_atomically
+from tracker.files.documents import Document, read_bytes
+from tracker.files.schema import key_of
+from tracker.formats.encounters import (
+    Encounter,
+    encounter_content,
+    encounter_path,
+    recruits_of,
+    save_encounter,
+)
+from tracker.formats.parties import find_party, party_names, party_path, save_party
+from tracker.library.load import open_party
+from tracker.model.entry import Header
+from tracker.model.ruleset import RuleSet
+from tracker.model.state import Combatant, Recruit, State
+from tracker.text import folded
+
+# TOML's four kinds of string, so that a # inside one is passed over, and then a comment.
+_STRING_OR_COMMENT = re.compile(rb'''"""(?:\\.|[^\\])*?"""|'{3}.*?'{3}|"(?:\\.|[^"\\])*"|'[^']*'|(#)''', re.S)
+
+
+class PartyLink(NamedTuple):
+    """A saved party that an encounter names instead of copying, so that it arrives as it was last saved."""
+
+    name: str
+    path: Path
+    members: tuple[Recruit, ...]
+
+    def others(self, recruits: Iterable[Recruit]) -> list[Recruit] | None:
+        """Those who are not of the party, or None if one of it has been changed or removed."""
+        others = list(recruits)
+        for member in self.members:
+            if member not in others:
+                return None
+            others.remove(member)
+        return others
+
+
+def link_party(name: str, rules: RuleSet, beside: Path | None = None) -> PartyLink:
+    path = find_party(name, beside).absolute()
+    return PartyLink(name, path, open_party(path, rules))
+
+
+def linked_party(encounter_file: Path, rules: RuleSet) -> PartyLink | None:
+    top = {key_of(key): value for key, value in Document(encounter_file).data.items()}
+    return link_party(str(top["party"]).strip(), rules, encounter_file.parent) if top.get("party") else None
+
+
+def write_encounter(path: Path, encounter: Encounter, link: PartyLink | None = None) -> None:
+    """The party is named if it is still as it was saved, and is otherwise copied like any creature."""
+    others = link.others(encounter.recruits) if link else None
+    if link is None or others is None:
+        save_encounter(path, encounter)
+        return
+    name = str(link.path)
+    with suppress(Refused):
+        name = link.name if find_party(link.name, path.parent).absolute() == link.path else name
+    write_atomically(path, encounter_content(changed(encounter, recruits=tuple(others)), path, name))
+
+
+def has_comments(path: Path) -> bool:
+    """Whether writing over this file would lose some."""
+    with suppress(TrackerError):
+        return any(found[1] for found in _STRING_OR_COMMENT.finditer(read_bytes(path)))
+    return False
+
+
+def unfought(state: State) -> State:
+    """With the foes as they were met, and no initiatives, to be fought again."""
+
+    def afresh(who: Combatant) -> Combatant:
+        if who.side != "foe":
+            return changed(who, initiative=None)
+        hp = who.creature.hp
+        return changed(who, initiative=None, hp=hp, max_hp=hp, temp_hp=0, status="up", effects=(), spent={})
+
+    return changed(state, creatures={key: afresh(each) for key, each in state.creatures.items()})
+
+
+def saved_members(name: str, rules: RuleSet) -> tuple[Recruit, ...]:
+    """Nobody, if there is no such party or it cannot be read under these rules."""
+    with suppress(TrackerError):
+        return open_party(name, rules)
+    return ()
+
+
+def absent(members: Iterable[Recruit], recruits: Iterable[Recruit]) -> list[Recruit]:
+    """The members of a saved party who would be lost if the friends among `recruits` took its place."""
+    here = {folded(each.creature.name) for each in recruits if each.side != "foe"}
+    return [each for each in members if folded(each.creature.name) not in here]
+
+
+def party_among(recruits: Iterable[Recruit], rules: RuleSet) -> str:
+    """The name of the saved party that has most of these, if any has one."""
+    recruits, shared = list(recruits), {"": 0}
+    for name in party_names():
+        members = saved_members(name, rules)
+        shared[name] = len(members) - len(absent(members, recruits))
+    return max(shared, key=shared.__getitem__)
+
+
+def keep_party(header: Header, state: State, name: str) -> Path:
+    """Bring the party of that name up to date, keeping its members who were not in this fight."""
+    recruits, path = recruits_of(state), party_path(name)
+    members = open_party(path, header.rules) if path.exists() else ()
+    away = absent(members, recruits)
+    if members and len(away) == len(members):
+        raise Refused(f"{path} holds another party. Choose another name.")
+    if has_comments(path):
+        raise Refused(f"{path} has comments, which saving would lose. Choose another name.")
+    return save_party(name, header.rules, (*recruits, *away))
+
+
+def keep_encounter(header: Header, state: State, title: str, *, replace: bool = False) -> Path:
+    path = encounter_path(title)
+    if path.exists() and not replace:
+        raise Refused(f"{path} exists already. Choose another name.")
+    save_encounter(path, Encounter(title, header.rules, header.notes, recruits_of(state)))
+    return path

@@ -1,7 +1,0 @@
-"""The one stat block reader: prose in the 2014 or the 2024 layout to a `Creature`."""
-
-from tracker.library.statblock.block import Passage, Reading, StatBlock
-from tracker.library.statblock.layout import split_text
-from tracker.library.statblock.reader import read_stat_block
-
-__all__ = ["Passage", "Reading", "StatBlock", "read_stat_block", "split_text"]

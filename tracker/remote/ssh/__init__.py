@@ -1,0 +1,1 @@
+"""The players' screen over SSH. It shares no code with the app: each viewer is a `tracker watch` process."""

@@ -1,0 +1,1 @@
+"""Taking an action, paying for it and carrying out its steps."""

@@ -1,0 +1,1 @@
+"""Changing an entry after it was rolled."""

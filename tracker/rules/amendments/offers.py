@@ -1,0 +1,169 @@
+"""Which amendments apply to an entry."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from tracker.dice import Roll
+from tracker.model import commands as c
+from tracker.model import events as e
+from tracker.model.entry import Entry
+from tracker.model.ruleset import RuleSet
+from tracker.model.state import LEGENDARY_RESISTANCE, REACTION, Combatant, State
+from tracker.rules.actions.resources import costs_of, remaining, trait_costs, why_short
+from tracker.rules.actions.use import options_for
+from tracker.rules.amendments.reactions import guard_of
+from tracker.rules.effects.active import why_helpless
+
+
+class Offer(NamedTuple):
+    """An amendment to put before the GM. `needs` names the field that the GM must still fill in."""
+
+    label: str
+    amendment: c.AnyAmendment
+    needs: str = ""  # "defence", "mods", "typed" or "setback"
+
+
+class KeyedRoll(NamedTuple):
+    key: str
+    who: int | None
+    roll: Roll
+
+    @property
+    def role(self) -> str:
+        return self.key.split("/", 2)[2].partition("#")[0]
+
+
+def tests_in(events: Iterable[e.Event]) -> list[e.Tested]:
+    """The checks, attacks, saves and passive tests, without initiative."""
+    return [each for each in events if isinstance(each, e.Tested) and each.kind != "initiative"]
+
+
+def rolls_in(events: Iterable[e.Event]) -> Iterator[KeyedRoll]:
+    """Every roll whose dice the GM could type in instead."""
+    for event in events:
+        if isinstance(event, e.Tested):
+            if event.total is not None and event.kind != "passive" and event.name:
+                dice = "2d20" if bool(event.advantage) != bool(event.disadvantage) else "1d20"
+                dice += "" if dice == "1d20" else "kh1" if event.advantage else "kl1"
+                yield KeyedRoll(event.key, event.who, Roll(dice, event.faces, event.natural or event.total))
+            yield from (KeyedRoll(term.key, event.who, term.roll) for term in event.terms if term.roll)
+        elif isinstance(event, e.DamageRolled):
+            yield from (
+                KeyedRoll(part.key, event.who, part.roll) for part in event.parts if "d" in part.roll.dice
+            )
+        elif isinstance(event, e.DiceRolled):
+            yield KeyedRoll(event.key, event.who, event.roll)
+
+
+def keys_in(events: list[e.Event]) -> set[str]:
+    keyed = (each.key for each in events if isinstance(each, e.Tested | e.DamageTaken))
+    return {*keyed, *(each.key for each in rolls_in(events))}
+
+
+def offers(rules: RuleSet, before: State, after: State, entry: Entry) -> list[Offer]:
+    """What the creatures' own powers allow comes first, then the GM's word, then corrections."""
+    powers: list[Offer] = []
+    words: list[Offer] = []
+    corrections: list[Offer] = []
+    tests = tests_in(entry.events)
+    for test in tests:
+        name = _name_of(after, test, tests)
+        powers += _powers(rules, before, after, test, name)
+        words += _rulings(rules, after, test, name)
+        if test.total is not None:
+            corrections += _forgotten(rules, after, entry, test, name)
+    for event in entry.events:
+        if isinstance(event, e.DamageTaken) and event.amount and event.who in before.creatures:
+            words += _against_damage(rules, before, after, event)
+    for rolled in rolls_in(entry.events):
+        owner = f"{after.creatures[rolled.who].label}'s " if rolled.who else ""
+        label = f"Type in {owner}{rolled.role} ({rolled.roll.dice}: {rolled.roll.total})"
+        corrections.append(Offer(label, c.Reface(rolled.key, rolled.who, ()), "typed"))
+    own_halving = [each for each in words if isinstance(each.amendment, c.Halve) and each.amendment.action]
+    return powers + own_halving + [each for each in words if each not in own_halving] + corrections
+
+
+def _name_of(state: State, test: e.Tested, tests: list[e.Tested]) -> str:
+    own = [each.key for each in tests if each.who == test.who]
+    label = f"{state.creatures[test.who].label}'s" if test.who else "the"
+    return f"{label} {test.kind}" + (f" #{own.index(test.key) + 1}" if len(own) > 1 else "")
+
+
+def _can_react(rules: RuleSet, before: State, after: State, who: int) -> bool:
+    """It must have been able to act when it was hit, and must not have reacted since."""
+    return not why_helpless(rules, before.creatures[who]) and remaining(after.creatures[who], REACTION) > 0
+
+
+def _guards(who: Combatant) -> Iterator[tuple[str, int, bool]]:
+    for action in who.creature.actions:
+        if (guard := guard_of(action)) and not why_short(who, costs_of(who, action)):
+            yield action.name, guard.defence, guard.halve
+
+
+def _powers(rules: RuleSet, before: State, after: State, test: e.Tested, name: str) -> Iterator[Offer]:
+    if (
+        test.kind == "attack"
+        and test.success
+        and test.against
+        and _can_react(rules, before, after, test.against)
+    ):
+        target = after.creatures[test.against]
+        for action, defence, _ in _guards(target):
+            if defence:
+                label = f"{target.label} uses {action} ({defence:+} {rules.defence}) against {name}"
+                yield Offer(label, c.React(test.key, target.id, defence, action))
+        label = f"{target.label} reacts for more {rules.defence} against {name}"
+        yield Offer(label, c.React(test.key, target.id, 0), "defence")
+    if test.kind == "save" and not test.success and test.who:
+        saver = after.creatures[test.who]
+        if (left := remaining(saver, LEGENDARY_RESISTANCE)) > 0:
+            label = f"{saver.label} uses Legendary Resistance ({left} left)"
+            yield Offer(label, c.ResistLegendarily(test.key, test.who))
+
+
+def _rulings(rules: RuleSet, state: State, test: e.Tested, name: str) -> Iterator[Offer]:
+    wins, loses = ("hits", "misses") if test.kind == "attack" else ("succeeds", "fails")
+    if test.success is not True:
+        yield Offer(f"Overrule: {name} {wins}", c.Overrule(test.key, test.who, True))
+    if test.success is not False:
+        yield Offer(f"Overrule: {name} {loses}", c.Overrule(test.key, test.who, False))
+    else:
+        yield Offer(
+            f"Fail forward: {name} {wins} with a setback", c.Overrule(test.key, test.who, True, ""), "setback"
+        )
+
+
+def _forgotten(rules: RuleSet, state: State, entry: Entry, test: e.Tested, name: str) -> Iterator[Offer]:
+    def adjust(label: str, mods: c.Mods, needs: str = "") -> Offer:
+        return Offer(f"Add {label} to {name}", c.Adjust(test.key, test.who, mods), needs)
+
+    if test.faces or test.kind == "passive":
+        if not test.advantage:
+            yield adjust("advantage", c.Mods(advantage=True))
+        if not test.disadvantage:
+            yield adjust("disadvantage", c.Mods(disadvantage=True))
+    yield adjust("a bonus or a penalty", c.Mods(), "mods")
+    if test.kind == "attack" and test.who and test.name:
+        attacker = state.creatures[test.who]
+        used = [each for each in entry.events if isinstance(each, e.ActionUsed) and each.who == test.who]
+        action = attacker.creature.actions_by_name.get(used[0].action) if used else None
+        spent = [
+            each.name for each in attacker.creature.traits if why_short(attacker, trait_costs(attacker, each))
+        ]
+        for option in options_for(attacker.creature, action) if action else ():
+            if option not in (*used[0].options, *spent):
+                yield adjust(option, c.Mods(options=(option,)))
+
+
+def _against_damage(rules: RuleSet, before: State, after: State, taken: e.DamageTaken) -> Iterator[Offer]:
+    target = after.creatures[taken.who]
+    if not taken.key.endswith("damage taken"):  # hit points that the GM set
+        return
+    if _can_react(rules, before, after, taken.who):
+        for action in [action for action, _, halves in _guards(target) if halves] or [""]:
+            label = (
+                f"{target.label} {f'uses {action}' if action else 'reacts'} to halve {taken.amount} damage"
+            )
+            yield Offer(label, c.Halve(taken.key, taken.who, action))
+    if not taken.hp and before.creatures[taken.who].hp and target.status in ("dead", "dying"):
+        yield Offer(f"Knock {target.label} out instead", c.Spare(taken.key, taken.who))

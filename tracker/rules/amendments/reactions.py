@@ -1,0 +1,57 @@
+"""Reactions to being hit, which come as amendments."""
+
+from msgspec.structs import replace
+
+from tracker.errors import Refused
+from tracker.model.action import Action, Guard
+from tracker.model.commands import React
+from tracker.model.modifier import Modifier
+from tracker.model.state import Combatant, Effect
+from tracker.rules.actions.resources import costs_of, pay, why_unavailable
+from tracker.rules.context import Context
+from tracker.rules.effects.lifecycle import add_effect, next_turn_of
+
+ANY_REACTION = Action("reaction", (Guard(lasts=True),), "reaction")
+
+
+def guard_of(action: Action) -> Guard | None:
+    return next((step for step in action.steps if isinstance(step, Guard)), None)
+
+
+def _reaction(fight: Context, who: int, name: str) -> Action:
+    action = fight[who].creature.actions_by_name.get(name) if name else ANY_REACTION
+    if action is None:
+        raise Refused(f'{fight[who].label} has no reaction "{name}".')
+    return action
+
+
+def take_reaction(fight: Context, who: int, name: str) -> str:
+    """Pay for the creature's own reaction, or for one that the GM makes up. Returns what to call it."""
+    action = _reaction(fight, who, name)
+    if reason := why_unavailable(fight.rules, fight[who], action):
+        raise Refused(reason)
+    pay(fight, who, costs_of(fight[who], action))
+    return action.name
+
+
+def guard_effect(name: str, defence: int) -> Effect:
+    return Effect(0, name, modifiers=(Modifier("defence", amount=str(defence)),))
+
+
+def raise_guard(fight: Context, who: int, effect: Effect) -> None:
+    """Until its next turn starts."""
+    add_effect(fight, who, replace(effect, expiries=(next_turn_of(fight.state, who, "start"),)))
+
+
+def react_to_attack(fight: Context, key: str, who: int) -> Combatant:
+    """Take the target's reactions to this attack, and return the target as the attack finds it."""
+    passing: tuple[Effect, ...] = ()
+    for reaction in fight.amended(React, key):
+        if reaction.who == who:
+            effect = guard_effect(take_reaction(fight, who, reaction.action), reaction.defence)
+            guard = guard_of(_reaction(fight, who, reaction.action))
+            if guard and guard.lasts:
+                raise_guard(fight, who, effect)
+            else:
+                passing += (effect,)
+    return replace(fight[who], effects=fight[who].effects + passing)

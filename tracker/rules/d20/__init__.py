@@ -1,0 +1,1 @@
+"""The d20 test, which attacks, saves and checks share."""

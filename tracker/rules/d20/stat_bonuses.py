@@ -1,0 +1,133 @@
+"""What a stat block adds to each kind of d20 test, term by term."""
+
+from collections.abc import Iterable
+
+from tracker.errors import Refused
+from tracker.model.action import Action, Attack, Victims
+from tracker.model.commands import NO_MODS, Attempt, Mods
+from tracker.model.creature import Creature
+from tracker.model.events import Term
+from tracker.model.ruleset import RuleSet
+from tracker.rules.stat_cache import Terms, derived
+
+
+def total(terms: Iterable[Term]) -> int:
+    value = 0
+    for term in terms:
+        value += term.value
+    return value
+
+
+def score_modifier(score: int) -> int:
+    return (score - 10) // 2
+
+
+def score_for(modifier: int) -> int:
+    return max(10 + 2 * modifier, 0)
+
+
+def attribute_modifier(rules: RuleSet, creature: Creature, attribute: str) -> int:
+    value = creature.attributes.get(attribute)
+    if value is None:
+        return 0
+    return score_modifier(value) if rules.attribute_values == "score" else value
+
+
+def proficiency_bonus(rules: RuleSet, creature: Creature) -> int:
+    if creature.proficiency is not None:
+        return creature.proficiency
+    return rules.proficiency[min(max(creature.level, 1), len(rules.proficiency)) - 1]
+
+
+def _attribute(rules: RuleSet, creature: Creature, attribute: str) -> Terms:
+    modifier = attribute_modifier(rules, creature, attribute)
+    return (Term(attribute.capitalize(), modifier),) if modifier else ()
+
+
+def _proficiency(rules: RuleSet, creature: Creature, name: str, mods: Mods, trained: bool = False) -> Terms:
+    """Added once however many rules grant it, then doubled at most once and halved at most once."""
+    doubled = name in creature.expert
+    trained = trained or doubled or mods.proficient or name in creature.proficient
+    halved = mods.half_proficient or (name in creature.half and not mods.proficient)
+    if not (trained or halved):
+        return ()
+    bonus, source = proficiency_bonus(rules, creature), "proficiency"
+    if doubled or mods.expert:
+        bonus, source = 2 * bonus, "expertise"
+    if halved:
+        bonus, source = (bonus + (rules.half_proficiency == "up")) // 2, f"half {source}"
+    return (Term(source, bonus),)
+
+
+def attack_attribute(rules: RuleSet, attack: Attack) -> str:
+    return attack.attribute or (rules.melee if attack.reach == "melee" else rules.ranged)
+
+
+def attack_terms(rules: RuleSet, creature: Creature, attack: Attack, mods: Mods = NO_MODS) -> Terms:
+    if attack.bonus is not None:
+        return (Term("", attack.bonus),)
+    known = derived(rules, creature).attacks if mods is NO_MODS else {}
+    way = attack.attribute, attack.reach, attack.untrained
+    if (terms := known.get(way)) is None:
+        attribute = _attribute(rules, creature, attack_attribute(rules, attack))
+        terms = known[way] = attribute + _proficiency(rules, creature, "", mods, not attack.untrained)
+    return terms
+
+
+def save_terms(rules: RuleSet, creature: Creature, save: str, mods: Mods = NO_MODS) -> Terms:
+    if save in creature.saves:
+        return (Term("", creature.saves[save]),)
+    known = derived(rules, creature).saves if mods is NO_MODS else {}
+    if save not in known:
+        known[save] = _attribute(rules, creature, rules.saves[save]) + _proficiency(
+            rules, creature, save, mods
+        )
+    return known[save]
+
+
+def check_attribute(rules: RuleSet, attempt: Attempt) -> str:
+    attribute = attempt.attribute or rules.skills.get(attempt.skill)
+    if attribute not in rules.attributes:
+        raise Refused(f'Say which attribute "{attempt.skill}" takes: add using {"|".join(rules.attributes)}.')
+    return attribute
+
+
+def check_terms(rules: RuleSet, creature: Creature, attempt: Attempt) -> Terms:
+    skill, attribute = attempt.skill, check_attribute(rules, attempt)
+    if skill in creature.skills:
+        usual = rules.skills.get(skill, attribute)
+        swap = attribute_modifier(rules, creature, attribute) - attribute_modifier(rules, creature, usual)
+        stated = Term("", creature.skills[skill])
+        return (stated, Term(f"using {attribute.capitalize()}", swap)) if swap else (stated,)
+    if not skill and attribute not in rules.saves:  # no save has its name, so training in it is for checks
+        skill = attribute
+    from_origin = skill in rules.origins.get(creature.origin, ())
+    return _attribute(rules, creature, attribute) + _proficiency(
+        rules, creature, skill, attempt.mods, from_origin
+    )
+
+
+def initiative_terms(rules: RuleSet, creature: Creature) -> Terms:
+    if creature.initiative is not None:
+        return (Term("", creature.initiative),)
+    known = derived(rules, creature)
+    if known.initiative is None:
+        known.initiative = _attribute(rules, creature, rules.initiative)
+    return known.initiative
+
+
+def first_attack(creature: Creature) -> Action | None:
+    """What `attack` uses when no action is named."""
+    attacks = [each for each in creature.actions if each.steps and type(each.steps[0]) is Attack]
+    return next((each for each in attacks if each.kind == "action"), attacks[0] if attacks else None)
+
+
+def why_spared(rules: RuleSet, creature: Creature, victims: Victims) -> str | None:
+    """The size or the type that keeps it from being one of the victims, if any does."""
+    sizes = [rank for rank, size in enumerate(rules.sizes) if size in creature.size.lower().split()]
+    if sizes and victims.largest in rules.sizes and sizes[0] > rules.sizes.index(victims.largest):
+        return creature.size
+    kind = creature.type.lower()
+    if kind and victims.only and not any(each in kind for each in victims.only):
+        return f"not {' or '.join(victims.only)}"
+    return next((each for each in victims.unless if each in kind), None)

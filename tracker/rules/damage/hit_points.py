@@ -1,0 +1,136 @@
+"""Hit points coming back, dropping to 0, and death saves."""
+
+from msgspec.structs import replace
+
+from tracker.model import events as e
+from tracker.model.base import MAX_STAT
+from tracker.model.commands import NO_MODS
+from tracker.model.state import Combatant, Effect, Status
+from tracker.rules.context import Context
+from tracker.rules.d20.rolling import adjusted, conclude, judge, throw
+from tracker.rules.d20.setup import death_save_test
+from tracker.rules.effects.active import of_kind
+from tracker.rules.effects.lifecycle import add_effect, die, end_effects, let_go
+
+_DOWN = "knocked out"  # the tag of a fallen creature in a game that has no condition for it
+
+
+def heal(fight: Context, who: int, amount: int, source: int | None = None, cause: str = "") -> None:
+    target = fight[who]
+    if target.status == "dead":
+        fight.emit(e.Noted(f"{target.label} is dead, and healing does not raise the dead. Use revive."))
+        return
+    if blocked := of_kind(fight.rules, target, "no_healing"):
+        amount, cause = 0, blocked[0][0]
+    hp = min(target.hp + max(amount, 0), target.max_hp)
+    fight.emit(e.Healed(who, source, hp - target.hp, hp, target.max_hp, cause))
+    if amount > 0:
+        get_up(fight, who)
+
+
+def get_up(fight: Context, who: int) -> None:
+    if fight[who].status != "up":
+        fight.emit(e.StatusChanged(who, "up", "healed"))
+    end_effects(fight, who, lambda effect: effect.downed, "healed")
+
+
+def give_temp_hp(fight: Context, who: int, amount: int) -> None:
+    if of_kind(fight.rules, fight[who], "no_temp_hp"):
+        fight.emit(e.EffectResisted(who, "temporary hit points"))
+        return
+    fight.emit(e.TempHpGained(who, amount, min(max(amount, fight[who].temp_hp), MAX_STAT)))
+
+
+def change_max_hp(fight: Context, who: int, change: int, cause: str = "", by: int | None = None) -> None:
+    """A rise brings as many hit points with it. A maximum of 0 is death."""
+    target = fight[who]
+    most = min(max(target.max_hp + change, 0), MAX_STAT)
+    fight.emit(e.MaxHpChanged(who, most - target.max_hp, min(target.hp + max(change, 0), most), most, cause))
+    if not most:
+        die(fight, who, "no hit points left to have", by)
+    elif change > 0:
+        get_up(fight, who)
+
+
+def makes_death_saves(who: Combatant) -> bool:
+    return who.side == "party" or who.death_saves
+
+
+def fall(fight: Context, who: int, status: Status, cause: str = "", by: int | None = None) -> None:
+    """Go down without dying."""
+    fight.emit(e.StatusChanged(who, status, cause, by))
+    let_go(fight, who, cause or status)
+    condition = fight.rules.dying.condition or (_DOWN if status == "up" else "")
+    if condition and not any(effect.downed for effect in fight[who].effects):
+        add_effect(fight, who, Effect(0, condition, downed=True))
+
+
+def knock_out(fight: Context, who: int, by: int | None = None) -> None:
+    hp = min(fight.rules.dying.knocked_out_hp, fight[who].max_hp)
+    set_hp(fight, who, hp, "knocked out")
+    fall(fight, who, "up" if hp else "stable", "knocked out", by)
+
+
+def set_hp(fight: Context, who: int, hp: int, cause: str) -> None:
+    """By a rule or the GM's word, and not as damage or healing."""
+    target = fight[who]
+    if hp > target.hp:
+        fight.emit(e.Healed(who, None, hp - target.hp, hp, target.max_hp, cause))
+    elif hp < target.hp:
+        lost = target.hp - hp
+        harms = (e.TypedDamage("", lost, lost),)
+        fight.emit(
+            e.DamageTaken(
+                f"/{who}/{cause}", who, None, harms, lost, hp, target.max_hp, target.temp_hp, 0, cause
+            )
+        )
+
+
+def reach_zero(fight: Context, before: Combatant, left_over: int, critical: bool, by: int | None) -> None:
+    """Damage has brought a creature to 0, or has found it there."""
+    who, dying = before.id, fight.rules.dying
+    if of_kind(fight.rules, before, "undying"):
+        if before.status != "dying":
+            fall(fight, who, "dying", "dies unless it regenerates", by)
+        return
+    if not makes_death_saves(before):
+        die(fight, who, "", by)
+        return
+    same_blow = who in fight.overkill
+    fight.overkill[who] = left_over = left_over + fight.overkill.get(who, 0)
+    if dying.massive_damage and left_over >= before.max_hp:
+        die(fight, who, "massive damage", by)
+    elif before.hp:
+        fall(fight, who, "dying" if dying.death_saves else "stable", "", by)
+    elif dying.death_saves and not same_blow:
+        if before.status == "stable":
+            fight.emit(e.StatusChanged(who, "dying", "damage", by))
+        _count(fight, who, 0, 2 if critical else 1, by)
+
+
+def death_save(fight: Context, who: int) -> None:
+    key = f"start/{who}/death save"
+    test = death_save_test(fight.rules, fight[who], adjusted(fight, key, NO_MODS))
+    tested = judge(fight, throw(fight, test, key))
+    if fight.rules.naturals.save == "nothing":  # they count here in every game, but have no name in this one
+        tested = replace(tested, critical=False, fumble=False)
+    tested = conclude(fight, tested)
+    if tested.success and tested.natural == 20:
+        heal(fight, who, 1, None, "natural 20")
+    if fight[who].status != "dying":
+        return
+    if tested.success:
+        _count(fight, who, 1, 0)
+    else:
+        _count(fight, who, 0, 2 if tested.natural == 1 else 1)
+
+
+def _count(fight: Context, who: int, successes: int, failures: int, by: int | None = None) -> None:
+    dying, target = fight.rules.dying, fight[who]
+    successes += target.death_successes
+    failures = min(failures + target.death_failures, dying.failures)
+    fight.emit(e.DeathSavesCounted(who, successes, failures))
+    if failures >= dying.failures:
+        die(fight, who, "failed death saves", by)
+    elif successes >= dying.successes:
+        fight.emit(e.StatusChanged(who, "stable", "death saves"))

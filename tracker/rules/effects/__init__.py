@@ -1,0 +1,1 @@
+"""Conditions, effects and concentration."""

@@ -1,0 +1,172 @@
+"""What the GM does to creatures directly, with no attack or save."""
+
+from tracker.errors import Refused
+from tracker.model import commands as c
+from tracker.model import events as e
+from tracker.model.base import MAX_TEXT
+from tracker.model.state import Effect
+from tracker.rules.actions.resources import give_back, spend
+from tracker.rules.context import Context
+from tracker.rules.d20.setup import check_typed_dc
+from tracker.rules.damage import hit_points
+from tracker.rules.damage.dealing import deal, roll_damage, settle, unsourced
+from tracker.rules.effects.active import of_kind
+from tracker.rules.effects.lifecycle import (
+    add_effect,
+    begin_concentration,
+    die,
+    end_concentration,
+    end_effects,
+    timed,
+)
+from tracker.rules.validation import check_modifiers, check_name
+
+
+def _actor(fight: Context, who: int | None) -> int | None:
+    return fight.present(who).id if who else None
+
+
+def deal_damage(fight: Context, command: c.DealDamage) -> None:
+    targets, actor = fight.living(command.targets), _actor(fight, command.actor)
+    amounts = roll_damage(fight, "damage", actor, unsourced(command.damage))
+    for who in targets:
+        deal(
+            fight,
+            "damage",
+            who,
+            actor,
+            amounts,
+            command.qualities,
+            "full",
+            command.critical,
+            command.knock_out,
+        )
+    settle(fight, "damage")
+
+
+def give_healing(fight: Context, command: c.GiveHealing) -> None:
+    targets, actor = fight.named(command.targets), _actor(fight, command.actor)
+    amount = fight.roll(command.dice, "heal", actor, "healing").total
+    for who in targets:
+        hit_points.heal(fight, who, amount, actor)
+
+
+def give_temp_hp(fight: Context, command: c.GiveTempHp) -> None:
+    targets = fight.living(command.targets)
+    amount = fight.roll(command.dice, "temp", None, "temporary hit points").total
+    for who in targets:
+        hit_points.give_temp_hp(fight, who, amount)
+
+
+def change_max_hp(fight: Context, command: c.ChangeMaxHp) -> None:
+    targets = fight.living(command.targets)
+    change = fight.roll(command.dice, "maximum", None, "hit points").total
+    for who in targets:
+        hit_points.change_max_hp(fight, who, change)
+
+
+def set_fate(fight: Context, command: c.SetFate) -> None:
+    for who in fight.named(command.targets):
+        target = fight[who]
+        if command.fate == "dead":
+            if target.status != "dead":
+                die(fight, who, "the GM's word")
+            continue
+        if command.fate == "revived" and target.status != "dead":
+            raise Refused(f"{target.label} is not dead.")
+        if command.fate == "stable" and target.status == "up":
+            raise Refused(f"{target.label} is not dying.")
+        if not target.max_hp:
+            fight.emit(e.MaxHpChanged(who, 1, 0, 1, command.fate))
+        if command.fate == "revived":
+            hit_points.set_hp(fight, who, 1, "revived")
+            fight.emit(e.StatusChanged(who, "up", "revived"))
+        elif command.fate == "knocked_out":
+            hit_points.knock_out(fight, who)
+        else:
+            if command.fate == "dying" and not hit_points.makes_death_saves(target):
+                fight.emit(e.DetailsChanged(who, c.Details(death_saves=True)))
+            hit_points.set_hp(fight, who, 0, "the GM's word")
+            hit_points.fall(fight, who, command.fate)
+
+
+def add_condition(fight: Context, command: c.AddCondition) -> None:
+    rules, duration = fight.rules, command.duration
+    check_name(command.name)
+    check_modifiers(rules, command.modifiers)
+    if duration.save:
+        check_typed_dc(rules, duration.dc)
+    condition = rules.conditions.get(command.name)
+    levels = condition.levels if condition else 0
+    if command.level is not None and not (levels and 0 <= command.level <= levels):
+        hint = f"levels up to {levels}" if levels else f"no levels. For a duration, write {command.level}r"
+        raise Refused(f"{command.name.capitalize()} has {hint}.")
+    targets, whose = fight.living(command.targets), _actor(fight, command.whose)
+    source = _actor(fight, command.source) or fight.state.turn
+    if command.concentration:
+        if source is None:
+            raise Refused("Say whose concentration it hangs on.")
+        if fight[source].concentrating is None:
+            concentrate(fight, c.Concentrate(source, "a spell"))
+    for who in targets:
+        if command.level == 0:
+            end_effects(fight, who, lambda effect: effect.name == command.name, "")
+        elif not command.concentration or (source and fight[source].concentrating):
+            cause = source if source != who or command.concentration else None
+            effect = Effect(
+                0, command.name, command.level or 0, command.modifiers, cause, command.concentration
+            )
+            add_effect(fight, who, timed(fight.state, effect, duration, whose or who))
+
+
+def clear_condition(fight: Context, command: c.ClearCondition) -> None:
+    targets = fight.named(command.targets)
+    for who in targets:
+        if fight[who].status in ("dying", "stable") and command.name.lower() == fight.rules.dying.condition:
+            raise Refused(f"{fight[who].label} is {command.name} for as long as it is at 0. Heal it.")
+        end_effects(fight, who, lambda effect: effect.name.lower() == command.name.lower(), "")
+    if not fight.events:
+        raise Refused(
+            f"{fight[targets[0]].label if len(targets) == 1 else 'None of them'} has no {command.name}."
+        )
+
+
+def surprise(fight: Context, command: c.Surprise) -> None:
+    if not fight.rules.surprise:
+        raise Refused(f"There is no surprise under {fight.rules.name}.")
+    for who in fight.living(command.targets):
+        add_effect(fight, who, Effect(0, fight.rules.surprise))
+
+
+def concentrate(fight: Context, command: c.Concentrate) -> None:
+    who = fight.present(command.who)
+    if command.name is None:
+        if who.concentrating is None:
+            raise Refused(f"{who.label} is not concentrating.")
+        end_concentration(fight, who.id)
+        return
+    check_name(command.name)
+    if who.status != "up" or of_kind(fight.rules, who, "incapacitated"):
+        raise Refused(f"{who.label} is in no state to concentrate.")
+    begin_concentration(fight, who.id, command.name)
+
+
+def change_resource(fight: Context, command: c.ChangeResource) -> None:
+    for who in dict.fromkeys(command.targets):
+        fight.present(who)
+        if command.spend and command.spend > 0:
+            spend(fight, who, command.resource, command.spend)
+        else:
+            give_back(fight, who, command.resource, command.spend and -command.spend)
+    if not fight.events:
+        raise Refused(f"No {command.resource} has been spent.")
+
+
+def roll_dice(fight: Context, command: c.RollDice) -> None:
+    fight.roll(command.dice, "roll", None, "roll")
+
+
+def write_note(fight: Context, command: c.WriteNote) -> None:
+    if not 0 < len(command.text) <= MAX_TEXT:
+        raise Refused(f"A note must have from 1 to {MAX_TEXT:,} characters.")
+    fight.emit(e.Noted(command.text))

@@ -1,0 +1,1 @@
+"""The initiative order, turns, rests and the end of a fight."""

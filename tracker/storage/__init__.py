@@ -1,1 +1,0 @@
-"""Files: rule sets, encounters, parties, settings and the journal."""

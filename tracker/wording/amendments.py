@@ -1,0 +1,47 @@
+"""What the GM changed about an entry, in words that follow the creature's label."""
+
+from tracker.model import commands as c
+from tracker.model.ruleset import RuleSet
+from tracker.wording.arithmetic import typed_words
+from tracker.wording.words import listed, signed
+
+
+def amendment_words(rules: RuleSet, amendment: c.AnyAmendment) -> str:
+    match amendment:
+        case c.Overrule(setback=str()):
+            return "succeeds with a setback"
+        case c.Overrule():
+            return f"is overruled to a {'success' if amendment.success else 'failure'}"
+        case c.ResistLegendarily():
+            return "uses Legendary Resistance"
+        case c.React():
+            return f"{_reacts(amendment.action)} for {amendment.defence:+} {rules.defence}"
+        case c.Halve():
+            return f"{_reacts(amendment.action)} to halve the damage"
+        case c.Spare():
+            return "is knocked out, not killed"
+        case c.Adjust():
+            return f"rolls with {listed(_mods_words(amendment.mods)) or 'no change'}"
+        case c.Reface():
+            return f"really rolled {typed_words(amendment.typed)}"
+
+
+def _reacts(action: str) -> str:
+    return f"reacts with {action}" if action else "reacts"
+
+
+def _mods_words(mods: c.Mods) -> list[str]:
+    words = [
+        "advantage" * mods.advantage,
+        "disadvantage" * mods.disadvantage,
+        *map(signed, mods.bonuses),
+        f"the target {mods.distance}" if mods.distance else "",
+        "proficiency" * mods.proficient,
+        "expertise" * mods.expert,
+        "half proficiency" * mods.half_proficient,
+        *mods.options,
+        mods.cover,
+        "a knockout" * mods.knock_out,
+        "a ruling" * (mods.ruling is not None),
+    ]
+    return [each for each in words if each]

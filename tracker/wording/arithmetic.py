@@ -1,0 +1,170 @@
+"""The sums behind a d20 test and behind damage, as the log shows them."""
+
+from collections.abc import Iterable
+from typing import Protocol
+
+from tracker.dice import Roll, Total, Typed, explain
+from tracker.model.events import DamageRolled, DamageTaken, RolledDamage, Term, Tested, TypedDamage
+from tracker.model.ruleset import RuleSet
+from tracker.wording.lines import Span
+from tracker.wording.words import aside, capital, joined, term_name
+
+_DECISIONS = {"ruled": "GM's ruling", "overruled": "overruled", "legendary": "Legendary Resistance"}
+_CRITICALS = {
+    "dice_times_two": "dice ×2",
+    "maximum_plus_roll": "plus the maximum",
+    "total_times_two": "total ×2",
+}
+
+
+class Judged(Protocol):
+    """A d20 test, or as much of one as the players see."""
+
+    @property
+    def kind(self) -> str: ...
+    @property
+    def natural(self) -> int | None: ...
+    @property
+    def success(self) -> bool | None: ...
+    @property
+    def critical(self) -> bool: ...
+    @property
+    def fumble(self) -> bool: ...
+
+
+def title_of(rules: RuleSet, test: Tested) -> str:
+    """What was rolled for: `Scimitar`, `Reflex save`, `passive Perception`."""
+    name = term_name(rules, test.name)
+    if test.kind == "attack":
+        return test.name
+    if test.kind == "passive":
+        return f"passive {name}"
+    return "initiative" if test.kind == "initiative" else f"{name} {test.kind}"
+
+
+def terms_words(terms: Iterable[Term]) -> str:
+    """` +3 Str +2 prof +3 bless (1d4 [3])`."""
+    words = ""
+    for term in terms:
+        words += f" {term.value:+} {term.source.replace('proficiency', 'prof')}".rstrip()
+        if term.roll and "d" in term.roll.dice:
+            words += f" ({explain(term.roll).removeprefix('-')})"
+    return words
+
+
+def working(test: Tested) -> str:
+    """All that comes before the total: `[15 7] 7 +4`. Empty if the total was announced."""
+    terms = terms_words(test.terms)
+    if test.natural is not None:
+        both = f"[{' '.join(map(str, test.faces))}] " if len(test.faces) > 1 else ""
+        return f"{both}{test.natural}{terms}"
+    if test.kind == "passive":
+        return terms.replace(" passive", "", 1).lstrip(" +")
+    if terms and test.total is not None:
+        return f"{test.total - sum(term.value for term in test.terms)}{terms}"
+    return ""
+
+
+def edge_words(test: Tested) -> str:
+    """`disadvantage: poisoned`, or both sides if they cancel."""
+    sides = [
+        f"{name}: {', '.join(filter(None, causes))}".removesuffix(": ")
+        for name, causes in (("advantage", test.advantage), ("disadvantage", test.disadvantage))
+        if causes
+    ]
+    return ", cancelled by ".join(sides)
+
+
+def verdict(test: Judged, setback: bool = False) -> Span:
+    """Criticals and fumbles are in capitals, so that they stand out without colour."""
+    if test.success is None:
+        natural = "natural 20" if test.critical else "natural 1" if test.fumble else ""
+        return natural, "critical" if test.critical else "bad"
+    word = (("failure", "success"), ("miss", "hit"))[test.kind == "attack"][test.success]
+    if setback:
+        return f"{word} with a setback", "warning"
+    if test.critical and test.success:
+        return f"CRITICAL {word.upper()}", "critical"
+    if test.fumble and not test.success:
+        return f"FUMBLE, {word}", "bad"
+    if test.critical or test.fumble:  # named by the rule set, though something else decided
+        word += f" despite a natural {test.natural}" * (test.natural is not None)
+    return word, "good" if test.success else "bad"
+
+
+def contest_verdict(test: Judged, setback: bool = False) -> Span:
+    natural = f", natural {test.natural}" if test.critical or test.fumble else ""
+    if test.success is None:
+        return f"tie{natural}", "warning"
+    if setback:
+        return f"wins with a setback{natural}", "warning"
+    return (f"wins{natural}", "good") if test.success else (f"loses{natural}", "bad")
+
+
+def tested_spans(rules: RuleSet, test: Tested, contest: bool = False) -> list[Span]:
+    """`15 +4 = 19 vs AC 16, hit (advantage: prone)`."""
+    sum_: list[Span] = []
+    if test.total is not None:
+        steps = working(test)
+        if steps and steps != str(test.total):
+            sum_.append((f"{steps} = ", "dim"))
+        sum_.append((str(test.total), "strong"))
+        if test.decision == "announced":
+            sum_.append((" announced", "dim"))
+    if test.target is not None:
+        name = rules.defence if test.kind == "attack" else "DC"
+        sum_.append((f"{' ' * bool(sum_)}vs {name} {test.target}", "plain"))
+        if test.target_terms:
+            base = test.target - sum(term.value for term in test.target_terms)
+            sum_.append(aside(f"{base}{terms_words(test.target_terms)}"))
+    outcome = (contest_verdict if contest else verdict)(test, test.decision == "setback")
+    why = test.note
+    if why and test.decision != "setback":
+        why = f"{'automatic' if test.decision == 'automatic' else 'critical'}: {why}"
+    remarks = aside(_DECISIONS.get(test.decision or "", ""), why, edge_words(test))
+    return [*joined([sum_, [outcome] if outcome[0] else []]), remarks]
+
+
+def dice_words(roll: Roll) -> str:
+    """The working of a roll, or nothing for a flat number."""
+    return explain(roll) if "d" in roll.dice else ""
+
+
+def _part_words(rolled: DamageRolled, part: RolledDamage) -> str:
+    words = "average " * rolled.averaged + explain(part.roll)
+    if part.amount != part.roll.total and rolled.critical in _CRITICALS:
+        words += f", {_CRITICALS[rolled.critical]}"
+    return f"{capital(part.source)} {words}".lstrip()
+
+
+def _harm_spans(harm: TypedDamage, rolled: DamageRolled | None) -> list[Span]:
+    parts = [_part_words(rolled, each) for each in rolled.parts if each.type == harm.type] if rolled else []
+    steps = ", plus ".join(parts)
+    if steps == str(harm.rolled):
+        steps = ""
+    if harm.changes:
+        steps = ", ".join([f"{steps} = {harm.rolled}".removeprefix(" = "), *harm.changes])
+    return [(f"{harm.amount} {harm.type or 'damage'}", "damage"), aside(steps)]
+
+
+def _summed(harms: list[list[Span]], total: int) -> list[Span]:
+    spans = joined(harms, " + ") or [("no damage", "plain")]
+    return [*spans, (" = ", "plain"), (str(total), "damage")] if len(harms) > 1 else spans
+
+
+def taken_spans(taken: DamageTaken, rolled: DamageRolled | None) -> list[Span]:
+    """`3 slashing (1d6 [4] +2 = 6, resistant)`. Without `rolled`, the dice are shown elsewhere."""
+    return _summed([_harm_spans(harm, rolled) for harm in taken.harms], taken.amount)
+
+
+def rolled_spans(rolled: DamageRolled) -> list[Span]:
+    """Damage that several share, before anyone's save or resistance."""
+    totals: dict[str, int] = {}
+    for part in rolled.parts:
+        totals[part.type] = totals.get(part.type, 0) + part.amount
+    harms = [TypedDamage(kind, max(total, 0), max(total, 0)) for kind, total in totals.items()]
+    return _summed([_harm_spans(harm, rolled) for harm in harms], sum(harm.amount for harm in harms))
+
+
+def typed_words(typed: Iterable[Typed]) -> str:
+    return " ".join(f"={each.total}" if isinstance(each, Total) else str(each or "?") for each in typed)

@@ -1,0 +1,281 @@
+"""A forecast in words and figures, and the XP difficulty that goes beside it.
+
+For an encounter that is being built: `difficulty_line(recruits)`, which is empty until it has both sides.
+"""
+
+from collections.abc import Iterable
+from math import ceil
+from typing import TYPE_CHECKING, Any
+
+from tracker.analysis.difficulty import GRADES, Difficulty, difficulty
+from tracker.analysis.forecast.tally import Estimate, Fate, Tally, share_of
+from tracker.analysis.odds.distributions import gathered, percentile
+from tracker.model.state import Recruit
+from tracker.wording.charts import bar, percent
+from tracker.wording.lines import Line, Role, line, plain
+from tracker.wording.words import counted, listed, name_after, side_role
+
+if TYPE_CHECKING:
+    from tracker.analysis.forecast.scenario import Scenario
+
+TARGETING = {
+    "focus": "the enemy with the fewest hit points",
+    "spread": "each enemy in turn",
+    "random": "at random",
+}
+
+_OUTCOMES: dict[str, tuple[str, Role]] = {
+    "party_wins": ("The party wins", "good"),
+    "anyone_drops": ("Anyone drops", "warning"),
+    "anyone_dies": ("Anyone dies", "bad"),
+    "all_drop": ("All drop", "bad"),
+    "all_die": ("All die", "bad"),
+    "stalemates": ("Stalemate", "dim"),
+}
+_CHART_ROWS = 6
+_MOST_NAMED = 8
+_PROGRESS = 20  # columns
+
+
+def difficulty_line(recruits: Iterable[Recruit]) -> Line:
+    return _difficulty(difficulty((each.creature, each.side) for each in recruits for _ in range(each.count)))
+
+
+def _difficulty(rated: Difficulty | None) -> Line:
+    if rated is None:
+        return ()
+    budgets = ", ".join(f"{grade} {budget:,}" for grade, budget in zip(GRADES, rated.budgets, strict=True))
+    unrated = f"; {counted(rated.unrated, 'foe')} without XP" if rated.unrated else ""
+    grade: Role = "strong" if rated.grade in GRADES else "warning"
+    return line(f"{rated.xp:,} XP: ", (rated.grade, grade), (f" (SRD 5.2: {budgets}{unrated})", "dim"))
+
+
+def scenario_difficulty(scenario: "Scenario") -> Line:
+    """A fight under way is no longer the encounter that the budgets are for."""
+    return () if scenario.state.round else _difficulty(difficulty(scenario.members()))
+
+
+def unarmed_words(scenario: "Scenario") -> str:
+    names = list(dict.fromkeys(each.name for each in scenario.unarmed()))
+    return f"{_some(names)} {'has' if len(names) == 1 else 'have'} no action that deals damage"
+
+
+def _some(names: list[str]) -> str:
+    return listed(
+        names if len(names) <= _MOST_NAMED else [*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED} more"]
+    )
+
+
+def _share(count: int, fights: int) -> str:
+    """Four columns for the chance, and six for its margin in points."""
+    value, margin = share_of(count, fights)
+    return f"{percent(value):>4} ±{100 * margin:<4.{1 if margin < 0.0995 else 0}f}"
+
+
+def progress_line(tally: Tally, fights: int, *, verdict: bool = False) -> Line:
+    done = bar(tally.fights / fights, _PROGRESS)
+    so_far = (
+        f"  the party wins {_share(tally.party_wins, tally.fights).strip()}"
+        if verdict and tally.fights
+        else ""
+    )
+    return line(
+        (done, "effect"),
+        ("·" * (_PROGRESS - len(done)), "dim"),
+        f" {tally.fights:,} of {fights:,} fights",
+        so_far,
+    )
+
+
+def verdict_line(scenario: "Scenario", tally: Tally) -> Line:
+    wins, drops, dies = (
+        percent(each / tally.fights) for each in (tally.party_wins, tally.anyone_drops, tally.anyone_dies)
+    )
+    since = f" from round {scenario.state.round}" if scenario.state.round else ""
+    caveat = " (stand-ins)" if scenario.assumptions.stand_ins else " (some unarmed)"
+    return line(
+        (f"Forecast{since}{caveat * bool(scenario.unarmed())}: ", "strong"),
+        f"the party wins {wins}, anyone drops {drops}, dies {dies}.",
+    )
+
+
+def outcome_lines(tally: Tally) -> list[Line]:
+    return [
+        line((f"{words:<15}", "plain"), (share[:4], role if count else "dim"), (share[4:], "dim"))
+        for field, (words, role) in _OUTCOMES.items()
+        if (share := _share(count := getattr(tally, field), tally.fights))
+        and (count or field != "stalemates")
+    ]
+
+
+def rounds_lines(scenario: "Scenario", tally: Tally, width: int) -> list[Line]:
+    """The rare shortest and longest fights are counted in with the first and last rows."""
+    chances = {rounds: count / tally.fights for rounds, count in tally.rounds.items()}
+    first, last = percentile(chances, 0.02), percentile(chances, 0.95)
+    step = ceil((last - first + 1) / _CHART_ROWS)
+    shares = gathered(
+        ((min(max(rounds, first), last) - first) // step, p) for rounds, p in sorted(chances.items())
+    )
+    mean, margin = tally.mean_rounds
+    title = "Rounds, counting this one" if scenario.state.round else "Rounds"
+    lines = [line(f"{title}: ", (f"{mean:.1f}", "strong"), (f" ±{margin:.2f}", "dim"))]
+    for row in range(max(shares) + 1):
+        low = min(chances) if row == 0 else first + row * step
+        high = max(chances) if row == max(shares) else first + (row + 1) * step - 1
+        name, share = f"{low}–{high}" if high > low else str(low), shares.get(row, 0.0)
+        drawn = bar(share / max(shares.values()), max(width - 13, 4))
+        lines.append(line(f"{name:>6} ", (f"{percent(share):>4} ", "dim"), (drawn, "effect")))
+    return lines
+
+
+def _fates(tally: Tally) -> list[Fate]:
+    return [
+        tally.fates[who] for who in sorted(tally.fates, key=lambda who: (tally.fates[who].side == "foe", who))
+    ]
+
+
+def creature_lines(scenario: "Scenario", tally: Tally) -> list[Line]:
+    standing_in = {each.name for each in scenario.unarmed()} if scenario.assumptions.stand_ins else set()
+    lines = [line((f"{'Down':>4}{'Dead':>11}{'Hit points left':>24}   Creature", "heading"))]
+    for each in _fates(tally):
+        down, dead, (hp, margin) = (
+            _share(each.down, each.fights),
+            _share(each.dead, each.fights),
+            each.hp_left,
+        )
+        remarks = ["stand-in"] * (each.side == "party" and each.name in standing_in)
+        if each.fights < tally.fights:
+            remarks.append(f"arrives in {percent(each.fights / tally.fights)}")
+        lines.append(
+            line(
+                down[:4],
+                (f"{down[4:]} ", "dim"),
+                dead[:4],
+                (dead[4:], "dim"),
+                f"{hp:7.1f}",
+                (f" {f'±{margin:.1f}':<5}{f'/{round(each.max_hp / each.fights)}':>5}   ", "dim"),
+                (each.label, side_role(each.side)),
+                name_after(each.label, each.name),
+                (
+                    f" ({', '.join(remarks)})" if remarks else "",
+                    "warning" if "stand-in" in remarks else "dim",
+                ),
+            )
+        )
+    return lines
+
+
+def caveats(scenario: "Scenario", tally: Tally) -> list[str]:
+    """What this forecast in particular has made up or left out."""
+    from tracker.analysis.forecast.plays import can_harm
+    from tracker.analysis.forecast.scenario import stand_in
+    from tracker.wording.statblock import action_summary
+
+    said: list[str] = []
+    if unarmed := scenario.unarmed():
+        if scenario.assumptions.stand_ins:
+            said += dict.fromkeys(
+                f"{each.name} is played by a level {each.level} stand-in: "
+                f"{plain(action_summary(scenario.rules, each, stand_in(scenario.rules, each)))}."
+                for each in unarmed
+            )
+        else:
+            said.append(f"{unarmed_words(scenario)}, so the party is stronger than this shows.")
+    members = {each.name: (each, side) for each, side in scenario.members()}
+    if harmless := [name for name, (each, side) in members.items() if side != "party" and not can_harm(each)]:
+        said.append(f"No action deals damage for {_some(harmless)}.")
+    return said
+
+
+def unused_actions(scenario: "Scenario", tally: Tally) -> dict[str, list[str]]:
+    """By the name of the creature, leaving out weapons, reactions and the parts of a multiattack."""
+    from tracker.model.action import Attack, Use
+
+    met = {each.name for each in tally.fates.values()}
+    unused = {}
+    for name, creature in {each.name: each for each, _ in scenario.members() if each.name in met}.items():
+        taken = {action for who, action in tally.used if who in (name, f"Lair of {name}")}
+        taken |= {
+            step.action
+            for each in creature.actions
+            if each.name in taken
+            for step in each.steps
+            if isinstance(step, Use)
+        }
+        unused[name] = [
+            each.name
+            for each in creature.actions
+            if each.name not in taken
+            and each.kind not in ("reaction", "trait")
+            and (each.level is not None or not (each.steps and isinstance(each.steps[0], Attack)))
+        ]
+    return {name: actions for name, actions in unused.items() if actions}
+
+
+def assumptions(scenario: "Scenario", tally: Tally) -> list[str]:
+    from tracker.analysis.forecast.simulation import MAX_ROUNDS
+
+    chosen = scenario.assumptions
+    said = [
+        f"There is no map: everyone can reach everyone, "
+        f"and an area catches {counted(chosen.area, 'enemy', 'enemies')} and no friend.",
+        f"The party attacks {TARGETING[chosen.party]}, and its foes {TARGETING[chosen.foes]}.",
+        "Each takes its best action by expected result, heals the dying, and spends slots, breath, "
+        "legendary actions and shields freely. Nobody flees or attacks a fallen party member.",
+        "A party that wins tends its dying. One that loses makes its death saves unaided.",
+    ]
+    if tally.stalemates:
+        said.append(f"A stalemate is a fight that nobody can carry on, or that outlasts {MAX_ROUNDS} rounds.")
+    if unused := [f"{name}: {_some(actions)}" for name, actions in unused_actions(scenario, tally).items()]:
+        said.append(f"Never used. {'. '.join(unused[:_MOST_NAMED])}.")
+    return said
+
+
+def report_lines(scenario: "Scenario", tally: Tally, width: int) -> list[Line]:
+    """Only the sentences may be wider than `width`, and they can be wrapped."""
+    outcomes, column = outcome_lines(tally), 28
+    rounds = rounds_lines(scenario, tally, min(width - column, 48))
+    outcomes += [line(" " * len(plain(outcomes[0])))] * (len(rounds) - len(outcomes))
+    rounds += [()] * (len(outcomes) - len(rounds))
+    top = [line(left, "   ", right) for left, right in zip(outcomes, rounds, strict=True)]
+    warnings = [line((each, "warning")) for each in caveats(scenario, tally)]
+    return [
+        *warnings,
+        *[()] * bool(warnings),
+        *top,
+        (),
+        *creature_lines(scenario, tally),
+        (),
+        *(line((each, "dim")) for each in assumptions(scenario, tally)),
+    ]
+
+
+def as_json(scenario: "Scenario", tally: Tally, seed: int) -> dict[str, Any]:
+    def figures(estimates: dict[str, Estimate]) -> dict[str, Any]:
+        margins = {name: round(each.margin, 6) for name, each in estimates.items()}
+        return {**{name: round(each.value, 6) for name, each in estimates.items()}, "margins": margins}
+
+    def fate(each: Fate) -> dict[str, Any]:
+        shares = {"down": share_of(each.down, each.fights), "dead": share_of(each.dead, each.fights)}
+        who = {"label": each.label, "name": each.name, "side": each.side, "fights": each.fights}
+        return (
+            who | {"max_hp": round(each.max_hp / each.fights)} | figures(shares | {"hp_left": each.hp_left})
+        )
+
+    shares = {field: share_of(getattr(tally, field), tally.fights) for field in (*_OUTCOMES, "foes_win")}
+    rated, chosen = None if scenario.state.round else difficulty(scenario.members()), scenario.assumptions
+    return {
+        "fights": tally.fights,
+        "attacks": tally.attacks,
+        "seconds": round(tally.seconds, 6),
+        "seed": seed,
+        **figures(shares | {"mean_rounds": tally.mean_rounds}),
+        "rounds": {str(rounds): tally.rounds[rounds] for rounds in sorted(tally.rounds)},
+        "creatures": [fate(each) for each in _fates(tally)],
+        "difficulty": rated
+        and {"xp": rated.xp, "grade": rated.grade, "budgets": dict(zip(GRADES, rated.budgets, strict=True))},
+        "tactics": {"party": chosen.party, "foes": chosen.foes, "area": chosen.area},
+        "stand_ins": [each.name for each in scenario.unarmed() if chosen.stand_ins],
+        "unused_actions": unused_actions(scenario, tally),
+        "assumptions": caveats(scenario, tally) + assumptions(scenario, tally),
+    }

@@ -1,0 +1,232 @@
+"""The players' log. Events add only who did what and the party's own numbers; the rest is what changed
+between two allow-listed sights, so nothing is said that the players' list does not also show.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from tracker.analysis.outcomes import is_damage, is_healing
+from tracker.model import events as e
+from tracker.model.base import Record
+from tracker.wording.arithmetic import contest_verdict, title_of, verdict
+from tracker.wording.lines import Role, Span
+from tracker.wording.log_rows import Rows
+from tracker.wording.players.allow_list import AllowList, Health, Seen, Vitals
+from tracker.wording.words import STATUSES, aside, death_saves, gathered, joined, side_role
+
+HEALTH_ROLES: dict[Health, Role] = {
+    "unhurt": "good",
+    "hurt": "warning",
+    "bloodied": "damage",
+    "down": "death",
+}
+
+
+class Deed(Record):
+    """A roll, a wound or a cure as far as the players saw it. Creatures go by their public labels."""
+
+    kind: Literal["attack", "save", "check", "damage", "healing", "roll"]
+    who: str = ""  # empty if it was nobody that they could see
+    name: str = ""
+    target: str = ""
+    faces: tuple[int, ...] = ()
+    natural: int | None = None
+    total: int | None = None
+    success: bool | None = None
+    critical: bool = False
+    fumble: bool = False
+
+
+class PublicLog:
+    """Words one stretch of an entry's events."""
+
+    def __init__(self, before: AllowList, after: AllowList) -> None:
+        self.before, self.sight = before, after
+        self.rows = Rows(self.label)
+        self.deeds: list[Deed] = []
+        self._action: e.ActionUsed | None = None  # not yet announced
+        self._saved: set[int | None] = set()
+        self._told: dict[int, tuple[int, ...]] = {}  # the hit points last given for a party member
+
+    def label(self, who: int | None) -> Span:
+        found = self.sight.known(who) or self.before.known(who)
+        return (found.public_label, side_role(found.side)) if found else ("", "plain")
+
+    def tell_events(self, events: Iterable[e.Event]) -> None:
+        for event in events:
+            if type(event) is e.Tested:
+                self._tested(event)
+            elif type(event) is e.DamageTaken:
+                self._damage_taken(event)
+            elif type(event) is e.Healed:
+                self._healed(event)
+            elif type(event) is e.ActionUsed:
+                self._announce()
+                self._action = event
+                self._saved.clear()
+            elif type(event) is e.DiceRolled and event.purpose == "roll":
+                self.rows.add(("The GM rolls ", "plain"), (str(event.roll.total), "strong"))
+                self.deeds.append(Deed("roll", total=event.roll.total))
+            elif type(event) is e.Rested and (resting := list(filter(self.sight.in_party, event.who))):
+                kind = "Long" if event.long else "Short"
+                self.rows.add((f"{kind} rest: ", "strong"), *gathered(map(self.label, resting)))
+        self._announce()
+
+    def _announce(self) -> None:
+        """The line of an action that is not an attack."""
+        action, self._action = self._action, None
+        if action is None or not self.sight.known(action.who):
+            return
+        targets = [who for who in dict.fromkeys(action.targets) if self.sight.known(who)]
+        others = gathered(self.label(who) for who in targets if targets != [action.who])
+        name = action.action if self.sight.is_undisguised(action.who) else ""
+        if others or (name and (targets or not action.targets)):
+            arrow: Span = (" → " * bool(others), "plain")
+            self.rows.add(self.label(action.who), (f" {name or 'acts'}", "strong"), arrow, *others)
+
+    def _is_public(self, test: e.Tested) -> bool:
+        sight = self.sight
+        if test.kind in ("passive", "initiative"):
+            return False
+        if any(who is not None and not sight.known(who) for who in (test.who, test.against)):
+            return False
+        if test.kind == "attack":
+            return True
+        if test.kind == "check":
+            return sight.in_party(test.who) or sight.in_party(test.against)
+        if test.against is not None:
+            return True
+        if sight.in_party(test.who):
+            return test.cause in ("", "concentration") or test.cause in sight.rules.conditions
+        return not test.cause and test.name != "death"
+
+    def _tested(self, test: e.Tested) -> None:
+        self._saved.discard(test.against)
+        if test.kind == "save" and test.success:
+            self._saved.add(test.who)
+        if test.kind == "attack":
+            self._action = None
+        self._announce()
+        if not self._is_public(test):
+            return
+        own = self.sight.in_party(test.who)
+        name = title_of(self.sight.rules, test)
+        if test.kind == "attack" and not self.sight.is_undisguised(test.who):
+            name = ""
+        # Of another's roll, only what the table would see: a hit, a critical hit or a miss.
+        critical = test.critical and (own or test.kind == "attack")
+        deed = Deed(
+            "attack" if test.kind == "attack" else "save" if test.kind == "save" else "check",
+            self.label(test.who)[0],
+            name,
+            self.label(test.against)[0],
+            test.faces if own else (),
+            test.natural if own else None,
+            test.total if own else None,
+            test.success,
+            critical,
+            test.fumble and own,
+        )
+        self.deeds.append(deed)
+        self._add_test(test, deed)
+
+    def _add_test(self, test: e.Tested, deed: Deed) -> None:
+        spans: list[Span] = [
+            self.label(test.who),
+            (f" {deed.name or 'attack'}" if deed.who else "Attack", "strong"),
+        ]
+        subject, outcome = test.who, verdict(deed)
+        if test.kind == "attack":
+            subject = test.against
+            spans += [(" → ", "plain"), self.label(subject)]
+        elif test.kind == "check" and deed.target:
+            spans += [(" against ", "plain"), self.label(test.against)]
+            outcome = contest_verdict(deed)
+        elif test.cause == "concentration":
+            spans.append(aside(test.cause))
+        number: list[Span] = []
+        if deed.total is not None:
+            added = deed.total - (deed.natural or deed.total)
+            number = [(f"{deed.natural} {added:+} = " if added else "", "dim"), (str(deed.total), "strong")]
+        self.rows.add(*spans, (": ", "plain"), *joined([number, [outcome] * bool(outcome[0])]), about=subject)
+
+    def _damage_taken(self, event: e.DamageTaken) -> None:
+        self._announce()
+        sight = self.sight
+        if not (is_damage(event) and sight.known(event.who)):
+            return
+        if sight.in_party(event.who):
+            harms = [(each.amount, each.type) for each in event.harms]
+        elif sight.in_party(event.source):
+            # What the player rolled, since the real loss would show resistances.
+            saved = event.who in self._saved
+            harms = [
+                (
+                    max(each.rolled, 0) // (2 if saved and {"half", "evasion"} & {*each.changes} else 1),
+                    each.type,
+                )
+                for each in event.harms
+            ]
+        else:
+            return
+        text = " + ".join(f"{amount} {kind or 'damage'}" for amount, kind in harms)
+        self.rows.about(event.who).sentence((text, "damage"))
+        kinds = " + ".join(kind for _, kind in harms if kind)
+        total = sum(amount for amount, _ in harms)
+        self.deeds.append(
+            Deed("damage", self.label(event.source)[0], kinds, self.label(event.who)[0], total=total)
+        )
+        if sight.in_party(event.who):
+            self._hit_points(event.who, event.hp, event.max_hp, event.temp_hp)
+
+    def _healed(self, event: e.Healed) -> None:
+        self._announce()
+        if event.amount and is_healing(event) and self.sight.in_party(event.who):
+            self.rows.tell(event.who, (f"healed {event.amount}", "good"))
+            healer, patient = self.label(event.source)[0], self.label(event.who)[0]
+            self.deeds.append(Deed("healing", healer, target=patient, total=event.amount))
+
+    def _hit_points(self, who: int, hp: int, max_hp: int, temp_hp: int) -> None:
+        self._told[who] = hp, max_hp, temp_hp
+        self.rows.hit_points(who, hp, max_hp, temp_hp)
+
+    def tell_changes(self, changes: Sequence[tuple[int, Seen | None, Seen | None]]) -> None:
+        """Joining and being revealed read the same, and so do leaving and hiding."""
+        for who, old, new in changes:
+            if new is None:
+                self.rows.tell(who, ("gone", "plain"))
+            elif old is None:
+                self.rows.tell(who, ("in sight", "plain"), aside(new.name if new.name != new.label else ""))
+            else:
+                self._changed(who, old, new)
+
+    def _changed(self, who: int, old: Seen, new: Seen) -> None:
+        tell = self.rows.tell
+        if (old.label, old.name) != (new.label, new.name):
+            tell(who, (f"{new.name}, who was {old.label}", "warning"))
+        if old.side != new.side:
+            tell(who, ("changes sides", "warning"))
+        if old.vitals and new.vitals:
+            self._vitals_changed(who, old.vitals, new.vitals)
+        elif new.health and new.health != old.health:
+            tell(who, ("DOWN" if new.health == "down" else new.health, HEALTH_ROLES[new.health]))
+        for name in new.conditions:
+            if name not in old.conditions:
+                tell(who, (name, "effect"))
+        if not (new.vitals.status == "dead" if new.vitals else new.health == "down"):
+            staying = {name.rstrip("0123456789") for name in new.conditions}  # at whatever level
+            for name in old.conditions:
+                if name.rstrip("0123456789") not in staying:
+                    tell(who, (name, "effect"), (" ends", "plain"))
+
+    def _vitals_changed(self, who: int, old: Vitals, new: Vitals) -> None:
+        tell = self.rows.tell
+        if self._told.get(who, (old.hp, old.max_hp, old.temp_hp)) != (new.hp, new.max_hp, new.temp_hp):
+            self._hit_points(who, new.hp, new.max_hp, new.temp_hp)
+        saves = new.death_successes, new.death_failures
+        if any(saves) and saves != (old.death_successes, old.death_failures):
+            tell(who, (f"at {death_saves(*saves)}", "warning"))
+        if new.status != old.status:
+            tell(who, STATUSES[new.status])
+        if new.concentrating != old.concentrating:
+            tell(who, ("concentrating" if new.concentrating else "loses concentration", "effect"))

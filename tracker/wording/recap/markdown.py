@@ -1,0 +1,97 @@
+"""A recap for campaign notes."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from tracker.text import printable
+from tracker.wording.lines import Line, plain
+from tracker.wording.recap.model import Recap
+from tracker.wording.statistics import chart_lines, dice_sentences, table
+from tracker.wording.words import name_after
+
+_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
+_MARKUP = re.compile(
+    r"""(?P<dice>\[[\d(][\d ()→!]*\](?=[ ),]))  # faces, which cannot become a link
+    | [\\`*_\[\]|~\#$^&<>{}@] | :(?=//) | (?<=www)\. | =(?==) | %(?=%)  # also what note-taking apps add
+    """,
+    re.VERBOSE,
+)
+_LIST_MARKER = re.compile(r"^(\d+(?=[.)](?:\s|$))|(?=[-+]))(.)")
+
+
+def escaped(text: str) -> str:
+    """Text that Markdown shows as it is."""
+    text = _MARKUP.sub(
+        lambda found: found["dice"] or _ENTITIES.get(found[0], f"\\{found[0]}"), printable(text)
+    )
+    return _LIST_MARKER.sub(r"\1\\\2", text)
+
+
+def _line(spans: Line) -> str:
+    """Criticals and deaths are in bold. Their words are our own, so they need no escaping."""
+    pieces, run = [], ""
+    for text, role in spans:
+        if role in ("critical", "death"):
+            pieces += [escaped(run), f"**{text}**"]
+            run = ""
+        else:
+            run += text
+    return "".join(pieces) + escaped(run)
+
+
+def _table(headings: list[str], rows: Iterable[list[str]], figures_from: int) -> Iterator[str]:
+    yield f"| {' | '.join(headings)} |"
+    yield "|" + "".join("--:|" if at >= figures_from else "---|" for at in range(len(headings)))
+    for cells in rows:
+        yield f"| {' | '.join(cells)} |"
+    yield ""
+
+
+def _who(label: str, name: str) -> str:
+    return escaped(label + name_after(label, name))
+
+
+def _sections(recap: Recap) -> Iterator[str]:
+    yield from (f"# {escaped(recap.title)}", "", escaped(" · ".join(recap.facts)), "")
+    for paragraph in re.split(r"\n\s*\n", recap.notes.strip()) if recap.notes.strip() else ():
+        yield from (f"> {escaped(' '.join(paragraph.split()))}", "")
+    if recap.summary:
+        yield from (*(f"- {_line(each)}" for each in recap.summary), "")
+    if order := recap.last_order():
+        yield from ("## At the end", "")
+        rows = (
+            [_who(each.label, each.name), each.words, escaped(", ".join(each.conditions))] for each in order
+        )
+        yield from _table(["Creature", "Health", "Conditions"], rows, 3)
+    headings, tallies = table(recap.statistics)
+    if headings:
+        yield from ("## Statistics", "")
+        rows = (
+            [_who(row.label, row.name) if row.name else f"**{row.label}**", *row.cells] for row in tallies
+        )
+        yield from _table(["Creature", *headings], rows, 1)
+        for sentence in dice_sentences(recap.statistics):
+            yield from (sentence, "")
+    if chart := chart_lines(recap.statistics, 72):
+        # Indented, since nothing in a label can end such a block.
+        yield from ("## Hit points", "", *(f"    {plain(each)}".rstrip() for each in chart), "")
+    yield from _log(recap)
+
+
+def _log(recap: Recap) -> Iterator[str]:
+    yield from ("## Log", "")
+    blank = True
+    for frame in recap.frames:
+        for each in frame.lines:
+            opens_round = len(each) == 1 and each[0][1] == "heading"
+            if opens_round or any(role == "heading" for _, role in each):
+                yield from [""] * (not blank)
+                yield from (f"### {_line(each)}" if opens_round else f"**{_line(each)}**", "")
+                blank = True
+            else:
+                yield f"- {_line(each)}"
+                blank = False
+
+
+def as_markdown(recap: Recap) -> str:
+    return "\n".join(_sections(recap)).rstrip() + "\n"

@@ -1,0 +1,49 @@
+"""What a search of the library found: the rows of its table, and each match in full."""
+
+from tracker.library.conversion import adapted_action
+from tracker.library.lookup import ready
+from tracker.library.search import Match
+from tracker.library.spells import CANTRIP_LEVELS, Casting, Spell, bound
+from tracker.model.creature import Creature
+from tracker.model.ruleset import RuleSet
+from tracker.wording.lines import Line, line
+from tracker.wording.statblock import action_lines, creature_lines
+from tracker.wording.words import capital, listed
+
+_EXAMPLE = Casting(attack=5, dc=13, modifier=3)
+_NOBODY = Creature("", 10, 1)
+_KINDS = {"bonus": "bonus action"}
+
+
+def match_columns(rules: RuleSet) -> tuple[str, ...]:
+    return "Name", "Rating", "Type", rules.defence, "HP", "From"
+
+
+def match_cells(match: Match) -> tuple[str, ...]:
+    figures = (str(match.card.heading.defence), str(match.card.heading.hp)) if match.card else ("", "")
+    return match.name, match.rating, capital(match.kind), *figures, match.library
+
+
+def match_lines(rules: RuleSet, match: Match) -> list[Line]:
+    """A creature's stat block or a spell's figures. It refuses a creature that the rules cannot run."""
+    if match.spell:
+        return _spell_lines(rules, match, match.spell)
+    return creature_lines(rules, ready(rules, match.card)) if match.card else []
+
+
+def _spell_lines(rules: RuleSet, match: Match, spell: Spell) -> list[Line]:
+    action = adapted_action(rules, _NOBODY, bound(spell, _EXAMPLE))
+    remarks = [f"{capital(match.kind)}, {_KINDS.get(action.kind, action.kind)}."]
+    if not action.steps:
+        remarks.append("It does nothing that the tracker rolls.")
+    if spell.higher and action.level and not action.upcast:
+        remarks.append("It is stronger with a higher slot.")
+    if spell.grows or (spell.higher and not action.level):
+        remarks.append(f"It grows at caster levels {listed(map(str, CANTRIP_LEVELS))}.")
+    if bound(spell, Casting(0, 0, 0)) != bound(spell, _EXAMPLE):
+        remarks.append(f"Shown with {_EXAMPLE.attack:+} to hit, DC {_EXAMPLE.dc} and {_EXAMPLE.modifier:+}.")
+    return [
+        *action_lines(rules, _NOBODY, action),
+        line((" ".join(remarks), "dim")),
+        line((match.library, "dim")),
+    ]

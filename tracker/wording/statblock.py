@@ -1,0 +1,284 @@
+"""A stat block in the rule set's own words, alone or as it stands in a fight."""
+
+from collections.abc import Iterable, Mapping
+
+from tracker.model.action import Action, ActionKind, Note, Refresh
+from tracker.model.commands import Attempt
+from tracker.model.creature import Creature, Trait
+from tracker.model.ruleset import RuleSet
+from tracker.model.state import (
+    LEGENDARY_ACTIONS,
+    LEGENDARY_RESISTANCE,
+    REACTION,
+    Combatant,
+    State,
+    slot_resource,
+)
+from tracker.rules.actions.resources import resources_of
+from tracker.rules.d20 import stat_bonuses
+from tracker.rules.effects.active import defence_of, defence_terms, modifiers_of
+from tracker.wording.arithmetic import terms_words
+from tracker.wording.effects import effect_ending, effect_meaning, effect_name, modifiers_words
+from tracker.wording.lines import Line, Span, line
+from tracker.wording.step_text import StepWords
+from tracker.wording.words import (
+    STATUSES,
+    aside,
+    capital,
+    counted,
+    death_saves,
+    joined,
+    name_after,
+    side_role,
+    term_name,
+)
+
+_SECTIONS: dict[ActionKind, str] = {
+    "action": "Actions",
+    "bonus": "Bonus actions",
+    "reaction": "Reactions",
+    "legendary": "Legendary actions",
+    "lair": "Lair actions",
+    "trait": "Set off by a trait",
+}
+_GAP = "  "
+
+
+def creature_lines(rules: RuleSet, creature: Creature) -> list[Line]:
+    """A whole stat block, as the bestiary shows it."""
+    figures_line = line(
+        *_field(rules.defence, str(creature.defence)),
+        _GAP,
+        *_field("HP", str(creature.hp)),
+        aside(creature.hit_dice),
+        _GAP,
+        *_initiative(rules, creature),
+    )
+    top = [line((creature.name, "heading")), _kind(creature), figures_line]
+    return _without_blanks([*top, *_body(rules, creature, None), line((creature.source, "dim"))])
+
+
+def combatant_lines(rules: RuleSet, state: State, combatant: Combatant) -> list[Line]:
+    """How a creature stands, with its conditions explained and what it has left, then its stat block."""
+    creature = combatant.creature
+    name = name_after(combatant.label, creature.name)
+    title = line((combatant.label, side_role(combatant.side)), (name, "heading"), _standing(combatant))
+    if combatant.side == "lair":
+        return _without_blanks([title, *_actions(rules, creature, combatant.spent)])
+    changes = defence_terms(rules, combatant, modifiers_of(rules, combatant))
+    figures_line = line(
+        *_field(rules.defence, str(defence_of(rules, combatant))),
+        aside(f"{creature.defence}{terms_words(changes)}" if changes else ""),
+        _GAP,
+        *_field("HP", f"{combatant.hp}/{combatant.max_hp}"),
+        (f" +{combatant.temp_hp} temp" if combatant.temp_hp else "", "good"),
+        _GAP,
+        *_initiative(rules, creature),
+    )
+    now = [*condition_lines(rules, state, combatant), *note_lines(combatant)]
+    return _without_blanks(
+        [title, figures_line, *now, _kind(creature), *_body(rules, creature, combatant.spent)]
+    )
+
+
+def condition_lines(rules: RuleSet, state: State, combatant: Combatant) -> list[Line]:
+    """Its status, its concentration, and what each of its effects does and how it ends."""
+    lines = []
+    if combatant.status != "up":
+        saves = death_saves(combatant.death_successes, combatant.death_failures)
+        text, role = STATUSES[combatant.status]
+        lines.append(line((capital(text), role), aside(saves * (combatant.status == "dying"))))
+    if combatant.concentrating is not None:
+        lines.append(line(("Concentrating", "effect"), f": {combatant.concentrating}"))
+    for effect in combatant.effects:
+        ending = effect_ending(rules, state, effect)
+        meaning = effect_meaning(rules, effect)
+        lines.append(
+            line((capital(effect_name(effect)), "effect"), aside(ending), meaning and f": {meaning}")
+        )
+    return lines
+
+
+def note_lines(combatant: Combatant) -> list[Line]:
+    return _paragraphs([("Note: ", "warning")], combatant.note)
+
+
+def action_summary(rules: RuleSet, creature: Creature, action: Action) -> Line:
+    """The gist of an action, without its name: `+4, 1d6+2 slashing`."""
+    gist = StepWords(rules, creature, full=False).of(action.steps)
+    if gist == action.name:  # a spell such as Bless, whose effect has its name
+        gist = StepWords(rules, creature, full=True).of(action.steps).removeprefix(gist).strip(" ()")
+    notes = (step.text for step in action.steps if isinstance(step, Note))
+    return line(gist) if gist else line((next(notes, action.text).partition("\n")[0], "dim"))
+
+
+def _without_blanks(lines: Iterable[Line]) -> list[Line]:
+    return [each for each in lines if each]
+
+
+def _field(name: str, value: str) -> list[Span]:
+    return [(f"{name} ", "dim"), (value, "strong")]
+
+
+def _list(name: str, items: Iterable[str], between: str = ", ") -> Line:
+    text = between.join(filter(None, items))
+    return line((f"{name} ", "dim"), text) if text else ()
+
+
+def _paragraphs(opening: list[Span], text: str) -> list[Line]:
+    parts = [each for each in text.splitlines() if each.strip()]
+    return [line(opening, parts[0]), *map(line, parts[1:])] if parts else []
+
+
+def _initiative(rules: RuleSet, creature: Creature) -> list[Span]:
+    return _field("Init", f"{stat_bonuses.total(stat_bonuses.initiative_terms(rules, creature)):+}")
+
+
+def _standing(who: Combatant) -> Span:
+    differs = who.public_label and who.public_label != who.label
+    seen = " ".join(filter(None, (who.public_label if differs else "", who.alias)))
+    return aside("hidden" * who.hidden, seen and f"players see {seen}", "real dice" * who.own_dice)
+
+
+def _kind(creature: Creature) -> Line:
+    rank = f"CR {creature.challenge}" if creature.challenge else f"level {creature.level}"
+    facts = (f"{creature.size} {creature.type}".strip(), creature.origin, rank)
+    return line(
+        (capital(", ".join(filter(None, facts))), "dim"), aside(f"{creature.xp:,} XP" * bool(creature.xp))
+    )
+
+
+def _attributes(rules: RuleSet, creature: Creature) -> Line:
+    shown = []
+    for key in rules.attributes:
+        modifier = stat_bonuses.attribute_modifier(rules, creature, key)
+        score = creature.attributes.get(key) if rules.attribute_values == "score" else None
+        shown.append([*_field(capital(key), f"{modifier:+}"), aside("" if score is None else str(score))])
+    return line(joined(shown, _GAP)) if creature.attributes else ()
+
+
+def _skills(rules: RuleSet, creature: Creature) -> list[str]:
+    trained = (
+        *creature.proficient,
+        *creature.expert,
+        *creature.half,
+        *rules.origins.get(creature.origin, ()),
+    )
+    shown = []
+    for skill in sorted({*creature.skills, *trained} - rules.saves.keys()):
+        if skill in rules.skills:
+            bonus = stat_bonuses.total(stat_bonuses.check_terms(rules, creature, Attempt(skill)))
+            shown.append(f"{capital(skill)} {bonus:+}")
+        else:  # its attribute is the GM's choice
+            shown.append(
+                capital(skill) + (f" {creature.skills[skill]:+}" if skill in creature.skills else "")
+            )
+    return shown
+
+
+def _resources(creature: Creature, spent: Mapping[str, int] | None) -> list[Line]:
+    """Outside a fight nothing is spent, and the actions and traits state their own uses."""
+    slots = {slot_resource(level): level for level in range(1, len(creature.slots) + 1)}
+    counts = {
+        name: str(resource.most) if spent is None else f"{resource.most - spent.get(name, 0)}/{resource.most}"
+        for name, resource in resources_of(creature).items()
+        if name != REACTION or name in (spent or ())
+    }
+    legendary = [name for name in (LEGENDARY_ACTIONS, LEGENDARY_RESISTANCE) if name in counts]
+    others = legendary if spent is None else [name for name in counts if name not in slots]
+    return [
+        _list("Slots", (f"L{level} {counts[name]}" for name, level in slots.items() if name in counts)),
+        _list("Has" if spent is None else "Remaining", (f"{name} {counts[name]}" for name in others)),
+    ]
+
+
+def _body(rules: RuleSet, creature: Creature, spent: Mapping[str, int] | None) -> list[Line]:
+    saves = (
+        f"{term_name(rules, save)} {stat_bonuses.total(stat_bonuses.save_terms(rules, creature, save)):+}"
+        for save in rules.saves
+    )
+    casting = (
+        term_name(rules, creature.casting),
+        "" if creature.spell_dc is None else f"DC {creature.spell_dc}",
+        "" if creature.spell_attack is None else f"{creature.spell_attack:+} to hit",
+    )
+    lines = [
+        _attributes(rules, creature),
+        _list("Saves", saves),
+        _list("Skills", _skills(rules, creature)),
+        _list("Resists", creature.resist),
+        _list("Immune", creature.immune),
+        _list("Vulnerable", creature.vulnerable),
+        line(capital(modifiers_words(rules, creature.modifiers))),
+        _list("Speed", [creature.speed]),
+        _list("Senses", [creature.senses]),
+        _list("Spellcasting", casting),
+        *_resources(creature, spent),
+    ]
+    if creature.traits:
+        lines.append(line(("Traits", "heading")))
+    for trait in creature.traits:
+        lines += _trait(rules, trait)
+    return lines + _actions(rules, creature, spent or {})
+
+
+def _uses(uses: int | None, per: Refresh) -> str:
+    return f"{uses}/{per}" if uses else ""
+
+
+def _trait(rules: RuleSet, trait: Trait) -> list[Line]:
+    limits = aside(
+        "optional" * trait.optional,
+        _uses(trait.uses, trait.per),
+        f"slot {trait.slot} or higher" if trait.slot else "",
+        trait.upcast and f"+{trait.upcast} a level",
+    )
+    opening: list[Span] = [(trait.name, "strong"), limits]
+    text = trait.text or capital(modifiers_words(rules, trait.modifiers))
+    return _paragraphs([*opening, (": ", "plain")], text) or [line(opening)]
+
+
+def _actions(rules: RuleSet, creature: Creature, spent: Mapping[str, int]) -> list[Line]:
+    lines = []
+    for kind, heading in _SECTIONS.items():
+        actions = [each for each in creature.actions if each.kind == kind]
+        if actions:
+            lines.append(line((heading, "heading")))
+        for action in actions:
+            lines += action_lines(rules, creature, action, spent.get(action.resource, 0))
+    return lines
+
+
+def action_lines(rules: RuleSet, creature: Creature, action: Action, spent: int = 0) -> list[Line]:
+    """An action in full. Its own text is shown only where the steps do not speak for it."""
+    words = StepWords(rules, creature, full=True)
+    used_up = spent >= (action.uses or 1)
+    does = [
+        words.of(action.steps),
+        *(f"{capital(way.name)}: {words.of(way.steps)}" for way in action.alternatives),
+    ]
+    if more := action.upcast:
+        gains = (more.dice and f"+{more.dice}", f"+{more.times} more" * bool(more.times))
+        targets = f"+{counted(more.targets, 'target')}" * bool(more.targets)
+        does.append(f"Each higher slot: {', '.join(filter(None, (*gains, targets)))}")
+    opening: list[Span] = [(action.name, "strong"), _limits(action), (" spent" * used_up, "warning")]
+    does = [each for each in does if each]
+    if does and action.text and not creature.text:  # a reminder, and not an import's words for the same
+        does.append(action.text)
+    text = ". ".join([*(each.removesuffix(".") for each in does[:-1]), *does[-1:]])
+    return _paragraphs([*opening, (": ", "plain")], text or action.text) or [line(opening)]
+
+
+def _limits(action: Action) -> Span:
+    limits = (
+        "" if action.level is None else f"level {action.level}" if action.level else "cantrip",
+        "at will" * action.at_will,
+        f"recharge {action.recharge}{'–6' * (action.recharge < 6)}" if action.recharge else "",
+        _uses(action.uses, action.per),
+        f"costs {action.cost}" if action.kind == "legendary" and action.cost != 1 else "",
+        "concentration" * action.concentration,
+        action.range or "area" * action.area,
+        counted(action.targets, "target") if action.targets > 1 and not action.area else "",
+        *(action.qualities if action.level is None else ()),
+    )
+    return aside(", ".join(filter(None, limits)))

@@ -1,0 +1,94 @@
+"""What the GM should know as a turn begins, and when the fight is over."""
+
+from tracker.model.ruleset import RuleSet
+from tracker.model.state import LEGENDARY_ACTIONS, State
+from tracker.rules.actions.resources import remaining, resources_of
+from tracker.rules.d20.setup import passive_score
+from tracker.rules.effects.active import why_helpless
+from tracker.rules.turns.order import legendary_offers
+from tracker.rules.turns.victory import experience, winner
+from tracker.wording.effects import effect_tag
+from tracker.wording.lines import Line, Span, line
+from tracker.wording.statblock import condition_lines, note_lines
+from tracker.wording.words import STATUSES, aside, counted, gathered, joined, label, term_name
+
+
+def reminder_lines(rules: RuleSet, state: State, *, brief: bool = False) -> list[Line]:
+    """What is easily forgotten in this turn, if anything.
+
+    `brief` is for one line of a screen that explains conditions and offers legendary actions itself.
+    """
+    if state.turn is None:
+        return []
+    who = state.creatures[state.turn]
+    lines = []
+    if cause := why_helpless(rules, who):
+        lines.append(line(label(who), (f" cannot act: {cause}", "warning")))
+    if not (who.is_down or brief):
+        lines += condition_lines(rules, state, who)
+    elif not who.is_down and who.effects:
+        tags = dict.fromkeys(effect_tag(state, each) for each in who.effects)
+        lines.append(line(label(who), ": ", (", ".join(tags), "effect")))
+    known = resources_of(who.creature)
+    if spent := [name for name, count in who.spent.items() if name in known and count >= known[name].most]:
+        lines.append(line(("Spent: ", "dim"), ", ".join(spent)))
+    lines += note_lines(who)
+    for other, actions in () if brief else legendary_offers(rules, state):
+        left = counted(remaining(other, LEGENDARY_ACTIONS), "legendary action")
+        names = ", ".join(action.name for action in actions)
+        lines.append(line(("After this turn ", "warning"), label(other), f" has {left} to spend on: {names}"))
+    return lines
+
+
+def passive_line(rules: RuleSet, state: State, width: int = 1000) -> Line:
+    """`Passive Perception: Ana 14, Bo 11`, best first. Empty without a party or such a skill.
+
+    To fit everyone in `width`, the heading is shortened, and then the labels while they stay distinct.
+    """
+    party = [each for each in state.fighters() if each.side == "party" and each.status != "dead"]
+    if not (party and rules.watchfulness):
+        return ()
+    scores = [(passive_score(rules, each, rules.watchfulness), each) for each in party]
+    scores.sort(key=lambda pair: -pair[0])
+    heading = f"Passive {term_name(rules, rules.watchfulness)}: "
+    names = [each.label for _, each in scores]
+
+    def too_long() -> bool:
+        return len(heading) + sum(len(name) + len(" 10, ") for name in names) - len(", ") > width
+
+    if too_long():
+        heading = "Passive: "
+    for letters in range(max(map(len, names)) - 1, 2, -1):
+        if too_long() and len({name[:letters] for name in names}) == len(names):
+            names = [name[:letters] for name in names]
+    pairs = zip(names, scores, strict=True)
+    return line(
+        (heading, "dim"), joined([(name, "party"), (f" {score}", "strong")] for name, (score, _) in pairs)
+    )
+
+
+def summary_lines(rules: RuleSet, state: State) -> list[Line]:
+    """Who won, how the party stands, who fell, and the XP."""
+    outcome = {"party": "The party wins", "foes": "The party has fallen", None: "The fight is over"}
+    lines = [
+        line(
+            (outcome[winner(state)], "heading"), f" after {counted(state.round, 'round')}" * bool(state.round)
+        )
+    ]
+    party = [each for each in state.creatures.values() if each.side == "party" and not each.left]
+    standing: list[list[Span]] = []
+    for each in party:
+        status: list[Span] = [(" ", "plain"), STATUSES[each.status]] if each.status != "up" else []
+        standing.append([label(each), (f" {each.hp}/{each.max_hp}", "plain"), *status])
+    foes = [each for each in state.creatures.values() if each.side == "foe"]
+    groups = {
+        "Party": joined(standing),
+        "Defeated": gathered(label(each) for each in foes if each.is_down),
+        "Still standing": gathered(label(each) for each in foes if not (each.is_down or each.left)),
+        "Left the fight": gathered(label(each) for each in foes if each.left and not each.is_down),
+    }
+    lines += [line((f"{name}: ", "dim"), spans) for name, spans in groups.items() if spans]
+    if earned := experience(state):
+        share = f"{earned // len(party):,} each for {len(party)}" if len(party) > 1 else ""
+        lines.append(line(("XP: ", "dim"), (f"{earned:,}", "strong"), aside(share)))
+    return lines

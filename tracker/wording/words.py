@@ -1,0 +1,105 @@
+"""Small pieces of wording that every view shares."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from tracker.model.events import StatusChanged
+from tracker.model.ruleset import RuleSet
+from tracker.model.state import Combatant, Side, Status
+from tracker.wording.lines import Role, Span
+
+# In capitals where it must stand out without colour.
+STATUSES: dict[Status, Span] = {
+    "up": ("back up", "good"),
+    "dying": ("DYING", "death"),
+    "stable": ("stable", "warning"),
+    "dead": ("DEAD", "death"),
+}
+
+_NUMBERED = re.compile(r"(\D+)([1-9]\d{0,8})")
+
+
+def status_span(change: StatusChanged) -> Span:
+    return ("KNOCKED OUT", "death") if change.cause == "knocked out" else STATUSES[change.status]
+
+
+def side_role(side: Side) -> Role:
+    return "party" if side in ("party", "ally") else "foe"
+
+
+def label(combatant: Combatant) -> Span:
+    return combatant.label, side_role(combatant.side)
+
+
+def label_order(text: str) -> tuple[str, int]:
+    numbered = _NUMBERED.fullmatch(text)
+    return (numbered[1], int(numbered[2])) if numbered else (text, 0)
+
+
+def name_after(label_text: str, name: str) -> str:
+    """What completes a label: `G1` ` Goblin`, but `Ana` ` Thornfield`."""
+    first, space, rest = name.partition(" ")
+    return space + rest if first == label_text else f" {name}"
+
+
+def gathered(labels: Iterable[Span]) -> list[Span]:
+    """Labels with commas, and runs written as they are typed: `G1-4, Ana`."""
+    runs: list[list[Span]] = []
+    expected = ""
+    for each in labels:
+        if each[0] == expected and each[1] == runs[-1][0][1]:
+            runs[-1].append(each)
+        else:
+            runs.append([each])
+        numbered = _NUMBERED.fullmatch(each[0])
+        expected = f"{numbered[1]}{int(numbered[2]) + 1}" if numbered else "\n"
+    pieces: list[list[Span]] = []
+    for run in runs:
+        if len(run) > 2:
+            pieces.append([(f"{run[0][0]}-{_NUMBERED.sub(lambda found: found[2], run[-1][0])}", run[0][1])])
+        else:
+            pieces += ([each] for each in run)
+    return joined(pieces)
+
+
+def joined(pieces: Iterable[Sequence[Span]], between: str = ", ") -> list[Span]:
+    spans: list[Span] = []
+    for piece in pieces:
+        if spans and piece:
+            spans.append((between, "plain"))
+        spans += piece
+    return spans
+
+
+def listed(words: Iterable[str], last: str = "and") -> str:
+    """`a, b and c`."""
+    *others, final = [*words] or [""]
+    return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count} {noun if count == 1 else plural or noun + 's'}"
+
+
+def death_saves(successes: int, failures: int) -> str:
+    return f"{counted(successes, 'success', 'successes')} and {counted(failures, 'failure')}"
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def term_name(rules: RuleSet, key: str) -> str:
+    """An attribute, save or skill as the game writes it: `Dex`, `Reflex`. Other words are left alone."""
+    known = key in rules.attributes or key in rules.saves or key in rules.skills
+    return capital(key) if known else key
+
+
+def signed(amount: str) -> str:
+    return amount if amount.startswith(("+", "-")) else f"+{amount}"
+
+
+def aside(*remarks: str) -> Span:
+    """The remarks that are not empty, in brackets after a space."""
+    text = "; ".join(filter(None, remarks))
+    return f" ({text})" if text else "", "dim"
