@@ -73,6 +73,7 @@ class Recruit(Record):
     spent: dict[str, int] = {}
     death_successes: int = 0
     death_failures: int = 0
+    member: str = ""  # which member of which saved party it is
 
 
 class Combatant(Record):
@@ -101,6 +102,7 @@ class Combatant(Record):
     death_saves: bool = False
     owner: int | None = None  # of a lair
     left: bool = False  # it was removed, and is kept for the log and for effects that end at its place
+    member: str = ""  # which member of which saved party it is
 
     @property
     def name(self) -> str:

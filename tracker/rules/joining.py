@@ -131,6 +131,7 @@ def _arrive(fight: Context, recruit: Recruit, label: str, public_label: str) -> 
         group=recruit.group,
         own_dice=recruit.own_dice,
         death_saves=recruit.death_saves,
+        member=recruit.member,
     )
     fight.emit(e.CreatureJoined(combatant))
     down = status in ("dying", "stable")
