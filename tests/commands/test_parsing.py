@@ -6,7 +6,7 @@ from tests.effort import effort
 from tests.table import Table
 from tracker.commands import GLOSSARY, SHORT_FORMS, VERBS, complete, parse, preview
 from tracker.errors import Ambiguous, Refused, TrackerError
-from tracker.library.save import keep_party
+from tracker.library.keep_party import keep_party
 from tracker.rules.labels import RESERVED
 
 
@@ -156,7 +156,7 @@ def test_a_library_name_beats_improvising_only_when_it_is_exact():
 
 
 def test_a_saved_party_is_added_as_it_was_left(table):
-    keep_party(table.session.timeline.header, table.do("damage ana 7", "cond zed poisoned").state, "Tuesday")
+    keep_party(table.do("damage ana 7", "cond zed poisoned").session, "Tuesday")
     again = Table("d20", "add party, 2 goblin")
     assert (again.order, again["ana"].hp, again.has("zed")) == ("Ana Zed Anders G1 G2", 23, ["poisoned"])
 

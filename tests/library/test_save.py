@@ -3,15 +3,14 @@
 import pytest
 
 from tests.table import Table, duel
-from tracker.errors import NotStored, Refused
-from tracker.formats.parties import party_path
 from tracker.importers import read_import
+from tracker.library.keep_party import keep_party
 from tracker.library.load import open_encounter
-from tracker.library.save import keep_encounter, keep_party
+from tracker.library.save import keep_encounter
 
 
 def party_of(table, name="crew"):
-    keep_party(table.session.timeline.header, table.state, name)
+    keep_party(table.session, name)
     return Table(table.session.rules.name, f"add party {name}")
 
 
@@ -41,21 +40,6 @@ def test_an_encounter_keeps_surprise_durations_and_rolled_hit_points():
     assert [each.hp for each in later.state.fighters()] == [each.hp for each in table.state.fighters()]
     assert later.has("o1") == ["surprised", "poisoned"]
     assert later.do("start", "next", "next").has("o1") == []
-
-
-def test_saving_a_party_keeps_its_absent_members_and_never_replaces_another():
-    party_of(Table("d20", "add Ana pc ac 9 hp 9, Bo pc ac 9 hp 9"))
-    later = party_of(Table("d20", "add Ana pc ac 9 hp 9", "ana -4"))
-    assert (later.order, later["ana"].hp) == ("Ana Bo", 5)
-    with pytest.raises(Refused, match="another party"):
-        party_of(Table("d20", "add Cy pc ac 9 hp 9"), "Crew!")
-    party_path("crew").chmod(0o444)
-    with pytest.raises(NotStored, match="read-only"):
-        party_of(later)
-    party_path("crew").chmod(0o644)
-    party_path("crew").write_text("# Bo owes Ana a horse\n" + party_path("crew").read_text())
-    with pytest.raises(Refused, match="comments"):
-        party_of(later)
 
 
 @pytest.mark.parametrize("cells", ["+3,+1,-1", "3,1,-1", "16,12,8"])

@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from tracker.errors import BadFile, NotStored, Refused
+from tracker.files.notices import take_notices
 from tracker.library.user_library import forget, shelf, shelf_path, shelve
 from tracker.model.creature import Creature
 
@@ -47,24 +48,37 @@ def test_a_file_saved_by_an_editor_reads_the_same():
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "message"),
+    ("old", "new", "message", "left"),
     [
-        (b'"version":1', b'"version":2', "line 1: .*newer version"),
-        (b'"format"', b'"formal"', "line 1: a library must begin"),
-        (b'"hp":15}', b'"hp":1', "line 3: this line is damaged"),
-        (b'"hp":15', b'"hp":15,"wings":2', "line 3: .*wings"),
-        (b"\xc3\x96rc", b"\xffrc", "line 3: this line is damaged"),
-        (b"\xc3\x96rc", b"imp", 'line 3: "imp" is also on line 2'),
+        (b'"format"', b'"formal"', "line 1: this line is damaged", {"imp", "orc"}),
+        (b'"hp":15}', b'"hp":1', "line 3: this line is damaged", {"imp"}),
+        (b'"hp":15', b'"hp":15,"wings":2', "line 3: this line is damaged", {"imp", "orc"}),
+        (b"\xc3\x96rc", b"\xffrc", "line 3: this line is damaged", {"imp"}),
+        (b"\xc3\x96rc", b"imp", 'line 3: "imp" is also on line 2', {"imp"}),
     ],
 )
-def test_a_damaged_or_newer_file_is_reported_and_left_alone(old, new, message):
+def test_a_bad_line_costs_only_itself_and_stays_in_the_file(old, new, message, left):
     shelve([IMP, ORC])
-    damaged = shelf_path().read_bytes().replace(old, new)
-    shelf_path().write_bytes(damaged)
-    for change in (lambda: shelve([Creature("Elk", 10, 13)], replace=True), lambda: forget("imp")):
-        with pytest.raises(BadFile, match=f"creatures.jsonl: {message}"):
-            change()
-    assert shelf_path().read_bytes() == damaged
+    shelf_path().write_bytes(shelf_path().read_bytes().replace(old, new))
+    (bad,) = (line for line in shelf_path().read_bytes().splitlines() if new in line and b"Imp" not in line)
+    assert set(shelf()) == left
+    shelve([Creature("Elk", 10, 13)])
+    assert forget("elk") == "Elk"
+    assert shelf()["imp"].creature() == IMP
+    assert shelf_path().read_bytes().splitlines().count(bad) == 1
+    (notice,) = take_notices()
+    assert f"creatures.jsonl: {message}" in notice
+
+
+def test_a_newer_file_is_reported_and_left_alone():
+    shelve([IMP])
+    newer = shelf_path().read_bytes().replace(b'"version":', b'"version":9')
+    shelf_path().write_bytes(newer)
+    assert not shelf()
+    assert "newer version" in take_notices()[0]
+    with pytest.raises(BadFile, match="newer version"):
+        shelve([ORC])
+    assert shelf_path().read_bytes() == newer
 
 
 def test_a_folder_that_cannot_be_made_is_a_message():
@@ -78,7 +92,8 @@ def test_a_folder_that_cannot_be_made_is_a_message():
 
 def test_imports_at_the_same_time_lose_nothing():
     program = (
-        "import sys\nfrom tracker.library.user_library import shelve\n"
+        "import sys\nfrom tracker.files.notices import take_notices
+from tracker.library.user_library import shelve\n"
         "from tracker.model.creature import Creature\n"
         "for n in range(10): shelve([Creature(f'{sys.argv[1]} {n}', 10, 10)])"
     )

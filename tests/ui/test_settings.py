@@ -12,7 +12,7 @@ from tracker.config.folders import user_config
 from tracker.config.key_names import KEY_NAMES
 from tracker.config.settings import load_settings, remember_theme, settings_path
 from tracker.config.themes import load_theme, theme_paths
-from tracker.errors import BadFile, NotStored
+from tracker.errors import BadFile
 from tracker.ui.view import View
 
 
@@ -60,7 +60,8 @@ def test_a_key_that_no_terminal_sends_is_refused():
     ("before", "after"),
     [
         ("# mine\r\nTheme = 'dark'  # for now\r\n", '# mine\r\nTheme = "light"  # for now\r\n'),
-        ('# mine\n[keys]\ntheme = "t"\n', 'theme = "light"\n# mine\n[keys]\ntheme = "t"\n'),
+        ('# mine\n[keys]\ntheme = "t"\n', '# mine\ntheme = "light"\n\n[keys]\ntheme = "t"\n'),
+        ('theme = """dark"""', 'theme = "light"\n'),
     ],
 )
 def test_remembering_a_theme_changes_nothing_else(before, after):
@@ -69,10 +70,9 @@ def test_remembering_a_theme_changes_nothing_else(before, after):
     assert path.read_bytes().decode() == after
 
 
-@pytest.mark.parametrize("text", ["theme = ", 'theme = """dark"""'])
-def test_settings_that_cannot_be_edited_safely_are_left_alone(text):
-    path = write("settings.toml", text)
-    with pytest.raises((BadFile, NotStored)):
+def test_settings_that_cannot_be_read_are_left_alone():
+    path = write("settings.toml", text := "theme = ")
+    with pytest.raises(BadFile):
         remember_theme("light", path)
     assert path.read_text() == text
 

@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from tracker.errors import TrackerError
+from tracker.files.notices import take_notices
 from tracker.text import in_ascii, printable
 
 # Name -> module. The order is that of `tracker --help`.
@@ -25,6 +26,7 @@ SUBCOMMANDS = {
     "odds": "odds",
     "forecast": "forecast",
     "check": "check",
+    "restore": "restore",
 }
 
 
@@ -46,11 +48,19 @@ def _spell_out(error: UnicodeError) -> tuple[str, int]:
 
 
 def _tolerate_any_locale() -> None:
-    """A stray byte must not end a fight, nor an arrow that the locale has no code for."""
+    """A stray byte must not end a fight, nor an arrow that a terminal has no code for.
+
+    Pipes and files are UTF-8, where Windows would take them for its code page.
+    """
     codecs.register_error("spell_out", _spell_out)
-    for stream, errors in ((sys.stdin, "replace"), (sys.stdout, "spell_out"), (sys.stderr, "spell_out")):
+    only_ascii = os.environ.get("PYTHONIOENCODING", "").lower().startswith("ascii")
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding=None if sys.stdin.isatty() else "utf-8-sig", errors="replace")
+    for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors=errors)
+            stream.reconfigure(
+                encoding=None if stream.isatty() or only_ascii else "utf-8", errors="spell_out"
+            )
 
 
 class _LazyGroup(click.Group):
@@ -75,6 +85,9 @@ class _LazyGroup(click.Group):
             from tracker.config.crash_reports import report_crash
 
             complain(report_crash(error, "To go back to a fight: tracker play --resume"))
+        finally:
+            for notice in take_notices():
+                complain(notice)
         sys.exit(1)
 
 

@@ -1,8 +1,10 @@
 """Plain mode: the same fight as lines on stdin and stdout, for screen readers and scripts."""
 
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from pathlib import Path
 
 from tracker.cli import complain
 from tracker.cli.replies import reply
@@ -11,6 +13,7 @@ from tracker.commands.real_dice import gives_totals, read_roll
 from tracker.commands.scene import take_who
 from tracker.dice import RollNeeded, Typed
 from tracker.errors import BadFile, Refused, TrackerError
+from tracker.files.notices import take_notices
 from tracker.grammar.words import MAX_LINE, Words
 from tracker.model.commands import CallCheck, CallSave, Request
 from tracker.model.entry import Entry
@@ -134,6 +137,8 @@ class _Table:
     def _give_notices(self) -> None:
         while self.session.journal.notices:
             complain(self.session.journal.notices.pop(0))
+        for notice in take_notices():
+            complain(notice)
 
     def _say_if_certain(self, request: Request, scene: Scene) -> None:
         if not self.as_json and isinstance(request.command, CallSave | CallCheck):
@@ -202,16 +207,33 @@ def _odds(words: Words, scene: Scene, session: Session) -> list[Line | str]:
 
 
 def _keep(words: Words, scene: Scene, session: Session) -> list[str]:
-    from tracker.library.save import keep_encounter, keep_party
+    from tracker.library.save import keep_encounter
 
-    keep = (
-        keep_party
-        if words.pick(("party", "encounter"), '"party" or "encounter"') == "party"
-        else keep_encounter
-    )
+    kind = words.pick(("party", "encounter"), '"party" or "encounter"')
     if words.done:
         raise words.missing("a name")
-    return [f"Saved as {keep(session.timeline.header, scene.state, words.rest())}"]
+    if kind == "party":
+        return [f"Saved as {_keep_party(session, words.rest())}"]
+    return [f"Saved as {keep_encounter(session.timeline.header, scene.state, words.rest())}"]
+
+
+def _keep_party(session: Session, typed: str) -> Path:
+    from tracker.library.keep_party import keep_party
+    from tracker.library.party_merge import WAYS, PartyConflict
+
+    answer = re.search(rf"\susing((?:[\s,]+(?:{'|'.join(WAYS)}))+)$", typed, re.I)
+    name = typed[: answer.start()].strip() if answer else typed
+    chosen = re.findall(r"\w+", answer[1].lower()) if answer else []
+    preferred = [way for word in chosen for way in WAYS if way == word]
+    try:
+        return keep_party(session, name, preferred=preferred)
+    except PartyConflict as refusal:
+        offers: dict[str, dict[str, None]] = {}
+        for conflict in refusal.conflicts:
+            for way, meaning in conflict.ways.items():
+                offers.setdefault(" ".join([*preferred, way]), {})[meaning] = None
+        lines = [f"  keep party {name} using {ways}: {'; '.join(does)}" for ways, does in offers.items()]
+        raise Refused("\n".join([f"{refusal} Choose another name, or one of:", *lines])) from refusal
 
 
 def _help(words: Words, scene: Scene, session: Session) -> list[str]:

@@ -21,12 +21,12 @@ def _complete(context: click.Context, parameter: click.Parameter, typed: str) ->
 
 
 @click.command("replay")
-@click.argument("journal", shell_complete=_complete)
+@click.argument("journal", required=False, shell_complete=_complete)
 @click.option("--undone", is_flag=True, help="Also show what was undone, or replaced by an amendment.")
 @click.option("--plain", "as_text", is_flag=True, help="Print the log, as happens without a terminal.")
 @click.option("--low-bandwidth", is_flag=True, help="Send as little to the terminal as possible.")
-def command(journal: str, undone: bool, as_text: bool, low_bandwidth: bool) -> None:
-    """Step, scrub and play back a fight (a journal, or a recorded sample's name)."""
+def command(journal: str | None, undone: bool, as_text: bool, low_bandwidth: bool) -> None:
+    """Step, scrub and play back a fight (a title, a journal or a sample's name; else the latest)."""
     read = Journal.read(find_journal(journal))
     if has_terminal() and not as_text:
         from tracker.ui.app import TrackerApp

@@ -1,13 +1,16 @@
 """Encounter files: a fight as it is prepared."""
 
+import tomllib
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from tracker.config.backups import replace_file
 from tracker.config.folders import bundled, user_data
 from tracker.errors import BadFile, Misfit, NotStored, Refused
 from tracker.files.atomic import write_atomically
-from tracker.files.documents import Document
+from tracker.files.documents import Document, read_bytes
 from tracker.files.fields import Fields
 from tracker.files.schema import key_of
 from tracker.formats.creatures import Library
@@ -15,6 +18,7 @@ from tracker.formats.parties import find_party, load_party
 from tracker.formats.recruits import RecruitForm
 from tracker.formats.rosters import (
     FORMAT_VERSION,
+    checked_size,
     existing_file,
     file_stem,
     files_in,
@@ -129,11 +133,20 @@ def load_encounter(path: Path, library: Library, rules: RuleSet | None = None) -
         )
 
 
-def save_encounter(path: Path, encounter: Encounter) -> None:
-    """Create or replace the file. It holds every stat block whole, so it needs no library."""
+def save_encounter(path: Path, encounter: Encounter, party: str = "") -> None:
+    """Create or replace the file, keeping its comments. Its stat blocks are whole, and need no library."""
     if _is_sample(path):
         raise NotStored(f"{path}: the samples cannot be changed. Save it under another name.")
-    write_atomically(path, encounter_content(encounter, path))
+    content = encounter_content(encounter, path, party)
+    if path.parent == user_data("drafts"):  # the tracker's own, and written at every change
+        write_atomically(path, content)
+        return
+    with suppress(BadFile):  # a file that is missing or unreadable has no layout to keep
+        if path.suffix.lower() != ".json" and b"#" in read_bytes(path):
+            from tracker.files.editing import edited
+
+            content = checked_size(path, edited(Document(path), tomllib.loads(content.decode())))
+    replace_file(path, content)
 
 
 def encounter_content(encounter: Encounter, path: Path, party: str = "") -> bytes:
@@ -151,7 +164,7 @@ def recruits_of(state: State) -> tuple[Recruit, ...]:
     for combatant in state.creatures.values():
         if combatant.left or combatant.side == "lair":
             continue
-        recruit = _recruit_of(state, combatant)
+        recruit = recruit_of(state, combatant)
         index = latest.get(combatant.name)
         if index is not None and replace(recruits[index], count=1) == recruit:
             recruits[index] = replace(recruit, count=recruits[index].count + 1)
@@ -161,7 +174,7 @@ def recruits_of(state: State) -> tuple[Recruit, ...]:
     return (*recruits, *state.reserves)
 
 
-def _recruit_of(state: State, combatant: Combatant) -> Recruit:
+def recruit_of(state: State, combatant: Combatant) -> Recruit:
     resources = resources_of(combatant.creature)
     drained = combatant.max_hp != combatant.creature.hp
     return Recruit(

@@ -1,16 +1,18 @@
 """Saved parties, which carry hit points, conditions and spent resources from one fight to the next."""
 
 from collections.abc import Iterable
+from itertools import accumulate
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from tracker.config.backups import path_key, replace_file
 from tracker.config.folders import user_data
 from tracker.errors import BadFile, Misfit, Refused
-from tracker.files.atomic import write_atomically
 from tracker.files.documents import Document
 from tracker.files.fields import Fields
 from tracker.formats.creatures import Library
+from tracker.formats.member_facts import facts_of, memberships
 from tracker.formats.recruits import RecruitForm
 from tracker.formats.rosters import (
     FORMAT_VERSION,
@@ -55,10 +57,26 @@ def find_party(name_or_path: str | Path, beside: Path | None = None) -> Path:
 def load_party(name_or_path: str | Path, rules: RuleSet | None, library: Library) -> tuple[Recruit, ...]:
     """Without `rules`, the party is read under those that its file names."""
     document = Document(find_party(name_or_path))
+    with document.at():
+        rules = rules or read_rules(party_fields(document), document.path.parent)
+    recruits = read_members(document, rules, library)
+    everyone = [facts for recruit in recruits for facts in [facts_of(rules, recruit)] * recruit.count]
+    filed = memberships(path_key(document.path), everyone)
+    firsts = accumulate((recruit.count for recruit in recruits), initial=0)
+    return tuple(
+        replace(recruit, member=filed[at].packed()) for recruit, at in zip(recruits, firsts, strict=False)
+    )
+
+
+def party_fields(document: Document) -> Fields:
     document.check_version(FORMAT_VERSION)
     with document.at():
-        fields = Fields(document.data, _FIELDS, _ALIASES)
-        rules = rules or read_rules(fields, document.path.parent)
+        return Fields(document.data, _FIELDS, _ALIASES)
+
+
+def read_members(document: Document, rules: RuleSet, library: Library) -> tuple[Recruit, ...]:
+    fields = party_fields(document)
+    with document.at():
         if not fields.raw("member"):
             raise Misfit("A party needs at least one [[member]].")
     try:
@@ -73,19 +91,19 @@ def load_party(name_or_path: str | Path, rules: RuleSet | None, library: Library
 def save_party(name: str, rules: RuleSet, recruits: Iterable[Recruit]) -> Path:
     """Keep the party members and allies among `recruits` under this name, replacing any party that has it."""
     path = party_path(name)
-    write_atomically(path, party_content(name, rules, recruits, path))
+    replace_file(path, party_content(name, rules, recruits, path))
     return path
 
 
 def party_content(name: str, rules: RuleSet, recruits: Iterable[Recruit], path: Path) -> bytes:
     form = RecruitForm(rules, "party")
-    members = [form.write(_between_fights(each)) for each in recruits if each.side in ("party", "ally")]
+    members = [form.write(between_fights(each)) for each in recruits if each.side in ("party", "ally")]
     if not members:
         raise Refused("There is nobody in the party to save.")
     return roster_content(path, rules, {"title": name, "member": members})
 
 
-def _between_fights(recruit: Recruit) -> Recruit:
+def between_fights(recruit: Recruit) -> Recruit:
     """Without what belongs to one fight: its place in the order, and what passes within a minute."""
     resources = resources_of(recruit.creature)
     passing = {name for name, each in resources.items() if each.per == "round" or each.recharge}

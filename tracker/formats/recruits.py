@@ -110,11 +110,14 @@ class RecruitForm:
             raise Misfit("A creature with no hit points is dying, stable or dead.", fields.place("status"))
         return recruit
 
+    def field_of(self, written: str) -> str:
+        """The field that a key means, however it is spelt."""
+        key = key_of(written)
+        return key if key in self._known else self._aliases.get(key, key)
+
     def _fields(self, written: object) -> Fields:
-        if isinstance(written, str):  # "4 goblin"
-            found = re.fullmatch(r"([0-9]{1,6}) +(.+)", written.strip())
-            written = {"count": found[1], "name": found[2]} if found else {"name": written}
-        for key in as_table(written, ()):
+        written = as_creature_table(written)
+        for key in written:
             if key_of(key) == "initiative" and "initiative" not in self._known:
                 raise Misfit('Write "init" for the result, or "init_bonus" for the bonus.', (key,))
             if key_of(key) in ("ac", "dodge") and key_of(key) not in self._aliases | self._known:
@@ -167,7 +170,7 @@ class RecruitForm:
         for key, value in msgspec.to_builtins(replace(recruit, creature=Creature("", 0, 0))).items():
             if key == "effects":
                 value = [self._write_effect(each) for each in value]
-            if key not in ("creature", "side"):
+            if key not in ("creature", "side", "member"):
                 table[_RENAMED.get(key, key)] = value
         return table | write_creature(self._rules, recruit.creature, self._attributes, self._defence)
 
@@ -180,6 +183,13 @@ class RecruitForm:
         if table["name"] in self._rules.conditions and table.keys() <= {"name", "level"}:
             return " ".join(str(each) for each in table.values())
         return table
+
+
+def as_creature_table(written: object) -> Table:
+    if isinstance(written, str):  # "4 goblin"
+        found = re.fullmatch(r"([0-9]{1,6}) +(.+)", written.strip())
+        return {"count": int(found[1]), "name": found[2]} if found else {"name": written}
+    return as_table(written, ())
 
 
 def _spent(creature: Creature, written: object) -> dict[str, int]:

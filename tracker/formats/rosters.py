@@ -92,7 +92,11 @@ def roster_content(path: Path, rules: RuleSet, table: Table) -> bytes:
         import tomli_w
 
         text = tomli_w.dumps(table, multiline_strings=True, indent=2)
-    content = text.encode(errors="replace")
+    return checked_size(path, text.encode(errors="replace"))
+
+
+def checked_size(path: Path, content: bytes) -> bytes:
+    """The tracker writes no file that it would refuse to read."""
     if len(content) > MAX_FILE:
         raise NotStored(f"{path}: would be larger than the limit of {MAX_FILE // 2**20} MB.")
     return content

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from tracker.config.backups import replace_file
 from tracker.config.folders import user_data
 from tracker.errors import TrackerError
-from tracker.files.atomic import write_atomically
 from tracker.files.documents import read_bytes
 from tracker.formats.encounters import encounter_content
 from tracker.formats.parties import party_content
@@ -56,7 +56,7 @@ def _store_files(
             path = existing.get(stem) or folder / f"{stem}.toml"
             content = content_for(path)
             if stem not in existing or replace:
-                write_atomically(path, content)
+                replace_file(path, content)
                 existing[stem] = path
             elif read_bytes(path) != content:
                 stored.left_alone.append(title)

@@ -7,7 +7,7 @@ from tracker.config.folders import bundled, user_data
 from tracker.errors import Refused
 from tracker.formats.encounters import SAMPLE
 from tracker.formats.rosters import existing_file
-from tracker.journal.listing import SUFFIX
+from tracker.journal.listing import SUFFIX, saved_fights
 from tracker.text import folded, suggestion
 
 
@@ -19,10 +19,19 @@ def recorded_samples() -> dict[str, Path]:
     return _journals_in(bundled("sample_encounters"))
 
 
-def find_journal(name: str) -> Path:
-    """A path, the name of a journal in the user's folder of fights, or a recorded sample's name."""
-    if path := existing_file(name, Path()):
+def find_journal(name: str | None = None) -> Path:
+    """A path, a fight's title, a journal's name in the folder of fights, or a recorded sample's name.
+
+    Of several fights with one title, or of all without a name, it is the one that was played last.
+    """
+    if name is not None and (path := existing_file(name, Path())):
         return path
+    fights = saved_fights()
+    for fight in fights:
+        if name is None or folded(fight.title).split() == folded(name).split():
+            return fight.path
+    if name is None:
+        raise Refused(f"There is no fight in {user_data('fights')} yet. Name a journal.")
     samples = recorded_samples()
     known = samples if name.startswith(SAMPLE) else samples | _journals_in(user_data("fights"))
     stem = folded(name.removeprefix(SAMPLE)).removesuffix(SUFFIX).replace(" ", "-")
@@ -32,7 +41,7 @@ def find_journal(name: str) -> Path:
         if Path(name).is_dir():
             raise Refused(f'"{name}" is a folder. Name a fight\'s journal, which ends in {SUFFIX}.')
     hint = (
-        suggestion(name, known)
+        suggestion(name, [*(fight.title for fight in fights), *known])
         or f" Your fights are in {user_data('fights')}. To try one: {', '.join(samples)}."
     )
     raise Refused(f'There is no journal or recorded sample "{name}".{hint}')

@@ -10,6 +10,7 @@ import msgspec
 from tracker.config.folders import DATA
 from tracker.errors import BadFile
 from tracker.files.documents import read_bytes
+from tracker.files.notices import notice_once
 from tracker.model.creature import Creature
 from tracker.text import folded
 
@@ -58,13 +59,17 @@ def numbered_lines(content: bytes) -> list[tuple[int, bytes]]:
 
 
 def catalogue(library: str, path: Path, lines: Iterable[tuple[int, bytes]]) -> Catalogue:
+    """A line that is damaged, or has a name that is taken, is left out and reported."""
     cards: Catalogue = {}
     for number, line in lines:
-        card = Card(decoded(line, Heading, path, number), library, path, number, line)
-        first = cards.setdefault(folded(card.heading.name), card)
-        if first.line != line:
-            cause = f'"{card.heading.name}" is also on line {first.number}. Rename or delete one of them.'
-            raise BadFile(path, cause, f"line {number}")
+        try:
+            card = Card(decoded(line, Heading, path, number), library, path, number, line)
+            first = cards.setdefault(folded(card.heading.name), card)
+            if first.line != line:
+                cause = f'"{card.heading.name}" is also on line {first.number}. Rename or delete one of them.'
+                raise BadFile(path, cause, f"line {number}")
+        except BadFile as error:
+            notice_once((path, line), f"{error} Until then it is left out.")
     return cards
 
 

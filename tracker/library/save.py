@@ -1,6 +1,5 @@
-"""Saving a moment of a fight for later: its party, or all of it as an encounter."""
+"""Saving a fight, or what was built for one, as an encounter, and finding the party that is in it."""
 
-import re
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -9,25 +8,20 @@ from typing import NamedTuple
 from msgspec.structs import replace as changed
 
 from tracker.errors import Refused, TrackerError
-from tracker.files.atomic import write_atomically
-from tracker.files.documents import Document, read_bytes
+from tracker.files.documents import Document
 from tracker.files.schema import key_of
 from tracker.formats.encounters import (
     Encounter,
-    encounter_content,
     encounter_path,
     recruits_of,
     save_encounter,
 )
-from tracker.formats.parties import find_party, party_names, party_path, save_party
+from tracker.formats.parties import find_party, party_names
 from tracker.library.load import open_party
 from tracker.model.entry import Header
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, Recruit, State
 from tracker.text import folded
-
-# TOML's four kinds of string, so that a # inside one is passed over, and then a comment.
-_STRING_OR_COMMENT = re.compile(rb'''"""(?:\\.|[^\\])*?"""|'{3}.*?'{3}|"(?:\\.|[^"\\])*"|'[^']*'|(#)''', re.S)
 
 
 class PartyLink(NamedTuple):
@@ -66,14 +60,7 @@ def write_encounter(path: Path, encounter: Encounter, link: PartyLink | None = N
     name = str(link.path)
     with suppress(Refused):
         name = link.name if find_party(link.name, path.parent).absolute() == link.path else name
-    write_atomically(path, encounter_content(changed(encounter, recruits=tuple(others)), path, name))
-
-
-def has_comments(path: Path) -> bool:
-    """Whether writing over this file would lose some."""
-    with suppress(TrackerError):
-        return any(found[1] for found in _STRING_OR_COMMENT.finditer(read_bytes(path)))
-    return False
+    save_encounter(path, changed(encounter, recruits=tuple(others)), name)
 
 
 def unfought(state: State) -> State:
@@ -108,18 +95,6 @@ def party_among(recruits: Iterable[Recruit], rules: RuleSet) -> str:
         members = saved_members(name, rules)
         shared[name] = len(members) - len(absent(members, recruits))
     return max(shared, key=shared.__getitem__)
-
-
-def keep_party(header: Header, state: State, name: str) -> Path:
-    """Bring the party of that name up to date, keeping its members who were not in this fight."""
-    recruits, path = recruits_of(state), party_path(name)
-    members = open_party(path, header.rules) if path.exists() else ()
-    away = absent(members, recruits)
-    if members and len(away) == len(members):
-        raise Refused(f"{path} holds another party. Choose another name.")
-    if has_comments(path):
-        raise Refused(f"{path} has comments, which saving would lose. Choose another name.")
-    return save_party(name, header.rules, (*recruits, *away))
 
 
 def keep_encounter(header: Header, state: State, title: str, *, replace: bool = False) -> Path:

@@ -1,16 +1,18 @@
 """The user's own library: a header line, then one creature a line."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 
 import msgspec
 
+from tracker.config.backups import replace_file
 from tracker.config.folders import user_data
 from tracker.errors import BadFile, NotStored, Refused
-from tracker.files.atomic import write_atomically
 from tracker.files.documents import read_bytes
+from tracker.files.locks import locked
+from tracker.files.notices import notice_once
 from tracker.library.catalogue import Catalogue, catalogue, decoded, numbered_lines
 from tracker.model.creature import Creature
 from tracker.text import folded, suggestion
@@ -19,7 +21,6 @@ SHELF = "yours"  # what lists call this library
 SHELF_VERSION = 1
 MAX_SHELF = 256 * 2**20  # bytes
 _FORMAT = "d20-tracker library"
-_LOCK_WAIT = 30  # seconds
 _EMPTY: Catalogue = {}
 
 
@@ -33,7 +34,15 @@ def shelf_path() -> Path:
 
 
 def shelf() -> Catalogue:
-    """What is there now. It is the same object for as long as the file is unchanged."""
+    """What can be read of it now. It is the same object for as long as the file is unchanged."""
+    try:
+        return _shelf()
+    except BadFile as error:
+        notice_once(str(error), f"{error} Until then your own creatures are left out.")
+        return _EMPTY
+
+
+def _shelf() -> Catalogue:
     path = shelf_path()
     try:
         status = path.stat()
@@ -46,18 +55,21 @@ def shelf() -> Catalogue:
 
 @lru_cache(maxsize=1)
 def _read(path: Path, stamp: tuple[int, ...]) -> Catalogue:
+    return catalogue(SHELF, path, _creature_lines(path))
+
+
+def _creature_lines(path: Path) -> list[tuple[int, bytes]]:
+    """All but the header. A header that is damaged is one more bad line."""
     lines = numbered_lines(read_bytes(path, MAX_SHELF))
-    if not lines:
-        return _EMPTY
-    number, line = lines[0]
-    header = decoded(line, _Header, path, number)
+    header = _Header()
+    with suppress(BadFile, IndexError):
+        header = decoded(lines[0][1], _Header, path, lines[0][0])
     if header.format != _FORMAT:
-        cause = f"a library must begin with the line {_header().decode()}"
-        raise BadFile(path, cause, f"line {number}")
+        return lines
     if header.version > SHELF_VERSION:
         cause = "this library is from a newer version of the tracker. Upgrade the tracker."
-        raise BadFile(path, cause, f"line {number}")
-    return catalogue(SHELF, path, lines[1:])
+        raise BadFile(path, cause, f"line {lines[0][0]}")
+    return lines[1:]
 
 
 def _header() -> bytes:
@@ -96,34 +108,25 @@ def forget(name: str) -> str:
 
 @contextmanager
 def _editing() -> Iterator[dict[str, Creature]]:
-    """Every line is read in full first, so that a file which is damaged anywhere is never written over."""
-    with _locked(path := shelf_path()):
-        _read.cache_clear()
-        before = {key: card.creature() for key, card in shelf().items()}
+    """Lines that give no creature are written back as they are, after the others."""
+    path = shelf_path()
+    with locked(path, path.with_suffix(".lock")):
+        lines = _creature_lines(path) if path.exists() else []
+        before: dict[str, Creature] = {}
+        understood = set()
+        for key, card in catalogue(SHELF, path, lines).items():
+            try:
+                before[key] = card.creature()
+                understood.add(card.line)
+            except BadFile as error:
+                notice_once((path, card.line), str(error))
         held = dict(before)
         yield held
         if held != before:
-            lines = [_header(), *(msgspec.json.encode(held[key]) for key in sorted(held)), b""]
-            content = b"\n".join(lines)
+            creatures = (msgspec.json.encode(held[key]) for key in sorted(held))
+            others = (line for _, line in lines if line not in understood)
+            content = b"\n".join([_header(), *creatures, *others, b""])
             if len(content) > MAX_SHELF:
                 raise NotStored(f"{path}: would grow past the limit of {MAX_SHELF // 2**20} MB.")
-            write_atomically(path, content)
+            replace_file(path, content)
             _read.cache_clear()
-
-
-@contextmanager
-def _locked(path: Path) -> Iterator[None]:
-    from filelock import FileLock, Timeout
-
-    lock = FileLock(path.with_suffix(".lock"), timeout=_LOCK_WAIT)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        lock.acquire()
-    except Timeout as error:
-        raise NotStored(f"{path}: another tracker is writing to it. Try again.") from error
-    except OSError as error:
-        raise NotStored(f"{path}: could not be written: {error.strerror}.") from error
-    try:
-        yield
-    finally:
-        lock.release()

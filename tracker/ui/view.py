@@ -15,6 +15,7 @@ from textual.screen import Screen
 from textual.strip import Strip
 
 from tracker.errors import TrackerError
+from tracker.files.notices import take_notices
 from tracker.ui.frame import Frame
 from tracker.ui.keys import Key, Keymap, KeyTable
 from tracker.ui.rows import Ink, Row, fit, under, width_of, wrap
@@ -153,6 +154,7 @@ class View(Screen[None]):
             text = f"This terminal is too small: it is {width}×{height}, and the tracker needs {needed}."
             frame.fill(frame.area, wrap(((text, "warning"),), width, 0))
             return frame
+        self.tracker.notices += take_notices()
         if notices := self.tracker.notices:
             self.say(f"! {' '.join(notices)}", "warning")
             notices.clear()

@@ -3,7 +3,6 @@ import pytest
 from tests.ui.prepare.making import ANA, WATCH, fill, go_to, user_file
 from tracker.config.folders import user_data
 from tracker.library.load import open_encounter
-from tracker.library.save import has_comments
 
 MILL = '# Mind the loft.\ntitle = "Mill"\nparty = "watch"\ncreature = ["2 goblin"]\n'
 
@@ -90,13 +89,14 @@ def test_a_file_is_replaced_only_when_asked_and_keeps_naming_its_party(start):
     party, path = user_file("parties/watch.toml", WATCH), user_file("encounters/m.toml", MILL)
     player = start()
     player.press("<ctrl+e><end>+S")
-    assert "comments" in player.text
+    assert "exists already" in player.text
     player.press("<enter><escape>")
     assert path.read_text() == MILL
     player.press("Sy")
     party.write_text(WATCH.replace("current_hp = 5", "current_hp = 9"))
     _, eli, goblins = open_encounter(path).recruits
     assert (eli.hp, goblins.count) == (9, 3)
+    assert path.read_text().startswith("# Mind the loft.")
 
 
 def test_a_party_that_was_changed_is_copied_and_its_file_left_alone(builder):
@@ -125,19 +125,6 @@ def test_wounds_and_spent_uses_follow_an_edit_so_that_the_file_still_opens(start
     player.press("xSSy")
     (imp,) = open_encounter(path).recruits
     assert (imp.hp, imp.spent, imp.creature.actions) == (8, {}, ())
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("a = 1  # why\n", True),
-        ('a = "it\'s"\n# why\nb = "it\'s"', True),
-        ('a = "room #2 \\" #3"\nb = \'#\'', False),
-        ('a = """\n# Heading\n"""', False),
-    ],
-)
-def test_comments_are_told_from_a_hash_in_a_string(text, expected):
-    assert has_comments(user_file("a.toml", text)) is expected
 
 
 def test_a_party_is_typed_in_briefly_and_the_screen_says_how_to_save_it(builder):

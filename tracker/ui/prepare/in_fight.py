@@ -106,7 +106,7 @@ def waves(view: FightView) -> None:
 def keep(view: FightView) -> None:
     party = Choice(
         "The party, for its next fight",
-        lambda: ask_to_save_party(view, view.rules, recruits_of(view.state)),
+        lambda: ask_to_save_party(view, view.rules, recruits_of(view.state), session=view.session),
         about="With its wounds, conditions and spent resources. The fight is already saved.",
         key="p",
     )

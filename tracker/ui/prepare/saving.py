@@ -6,9 +6,12 @@ from pathlib import Path
 
 from tracker.errors import Refused
 from tracker.formats.parties import party_path, save_party
-from tracker.library.save import absent, has_comments, party_among, saved_members
+from tracker.library.keep_party import keep_party, keep_recruits
+from tracker.library.party_merge import PartyConflict, Way
+from tracker.library.save import absent, party_among, saved_members
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Recruit
+from tracker.session import Session
 from tracker.ui.prepare.rosters import names_of
 from tracker.ui.prompts.form import Field, Form, Values
 from tracker.ui.prompts.menu import Choice, Menu
@@ -17,33 +20,48 @@ from tracker.ui.view import View
 
 def before_replacing(view: View, path: Path, ways: Sequence[Choice], back: Callable[[], object]) -> None:
     """The first choice replaces nothing, so neither does an Enter that was typed ahead."""
-    loss = " Its comments will be lost." * has_comments(path)
-    about = f"{path.name} is not changed.{loss and ' It has comments, which replacing it would lose.'}"
-    choices = [Choice("Keep it, and choose another name", back, about=about, key="n")]
-    choices += [
-        Choice(each.label, each.run, "comments go" if loss else "", f"{each.about}{loss}".strip(), each.key)
-        for each in ways
-    ]
-    view.open(Menu(f"{path.name} exists already", choices))
+    keep = Choice("Keep it, and choose another name", back, about=f"{path.name} is not changed.", key="n")
+    view.open(Menu(f"{path.name} exists already", [keep, *ways]))
 
 
 def replacing(write: Callable[[], object]) -> Choice:
-    return Choice("Replace it", write, about="This cannot be undone.", key="y")
+    return Choice("Replace it", write, about="tracker restore gets the old one back.", key="y")
 
 
-def ask_to_save_party(view: View, rules: RuleSet, recruits: Sequence[Recruit], name: str = "") -> None:
+def ask_to_save_party(
+    view: View, rules: RuleSet, recruits: Sequence[Recruit], name: str = "", session: Session | None = None
+) -> None:
     friends = [each for each in recruits if each.side != "foe"]
     if not friends:
         raise Refused(f"There is nobody in the party to save. {view.keymap.key_for('party')} adds members.")
 
+    def update(name: str, answers: dict[str, Way]) -> None:
+        try:
+            if session:
+                keep_party(session, name, answers)
+            else:
+                keep_recruits(rules, friends, name, answers)
+        except PartyConflict as refusal:
+            key, text, ways = refusal.conflicts[0]
+            choices = [
+                Choice(does[0].upper() + does[1:], partial(update, name, answers | {key: way}), about=text)
+                for way, does in ways.items()
+            ]
+            view.open(Menu("The file and this fight disagree", choices))
+        else:
+            saved(name)
+
     def write(name: str, members: Sequence[Recruit]) -> None:
         save_party(name, rules, members)
+        saved(name)
+
+    def saved(name: str) -> None:
         view.say(f"Saved the party as {name}. {view.keymap.key_for('party')} adds it to any fight.", "good")
 
     def submit(values: Values) -> None:
         name = values["name"]
         if not (path := party_path(name)).exists():
-            write(name, friends)
+            update(name, {})
             return
         ways = [replacing(partial(write, name, friends))]
         if not (members := saved_members(name, rules)):
@@ -52,13 +70,13 @@ def ask_to_save_party(view: View, rules: RuleSet, recruits: Sequence[Recruit], n
         elif away := absent(members, friends):
             who = names_of(away)
             ways = [
-                Choice(f"Update it, keeping {who}", partial(write, name, [*friends, *away]), key="y"),
+                Choice(f"Update it, keeping {who}", partial(update, name, {}), key="y"),
                 Choice(f"Replace it, without {who}", ways[0].run, about=ways[0].about, key="R"),
             ]
         else:
-            about = "Their next fight begins as they stand now. This cannot be undone."
-            ways = [Choice("Update it", ways[0].run, about=about, key="y")]
-        before_replacing(view, path, ways, partial(ask_to_save_party, view, rules, recruits, name))
+            about = "Their next fight begins as they stand now."
+            ways = [Choice("Update it", partial(update, name, {}), about=about, key="y")]
+        before_replacing(view, path, ways, partial(ask_to_save_party, view, rules, recruits, name, session))
 
     def preview(values: Values) -> str:
         party_path(values["name"])

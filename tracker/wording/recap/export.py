@@ -1,0 +1,75 @@
+"""Making a fight's recap in a format, and writing it where it replaces nothing else."""
+
+import re
+from pathlib import Path
+
+from tracker.config.backups import replace_file
+from tracker.errors import NotStored, Refused
+from tracker.journal.listing import is_journal
+from tracker.journal.timeline import Timeline
+from tracker.wording.recap.data import FORMAT, as_csv, as_json
+from tracker.wording.recap.markdown import as_markdown
+from tracker.wording.recap.page import as_html
+
+_WRITERS = {"md": as_markdown, "html": as_html, "csv": as_csv, "json": as_json}
+_BY_SUFFIX = {".md": "md", ".markdown": "md", ".html": "html", ".htm": "html", ".csv": "csv", ".json": "json"}
+_MAX_RECAP = 64 * 2**20  # bytes; a larger file is not read to see whether it is one
+# Markdown has no mark of its own, so it must have a recap's shape from its first line to its last.
+_RECAP = re.compile(
+    rf"""
+    \{{\s*"format":\s*"{FORMAT}"
+    | step,round,who,who_name,kind,
+    | <!doctype\ html>\n(?s:.*)\n<script\ id="fight"\ type="application/json">
+    | \#\ .*\n\n.*\n\n (?:[>-]\ .*\n|\n)*+
+      (?:\#\#\ At\ the\ end\n (?:\|.*\n|\n)*+)?
+      (?:\#\#\ Statistics\n (?:[^\#\n].*\n|\n)*+)?
+      (?:\#\#\ Hit\ points\n (?:\ {{4}}.*\n|\n)*+)?
+      \#\#\ Log\n (?:(?:-\ |\#\#\#\ |\*\*).*\n|\n)*+ \Z
+    """,
+    re.VERBOSE,
+)
+
+
+class NotARecap(Refused):
+    """The file holds something else. Ask, and write again with `force`."""
+
+
+def recap_content(timeline: Timeline, kind: str = "md", *, players: bool = False) -> bytes:
+    if players:
+        from tracker.wording.players.feed import PlayersFeed
+        from tracker.wording.recap.public import players_recap
+
+        feed = PlayersFeed(timeline)
+        recap = players_recap(feed.view_at(0), feed.steps)
+    else:
+        from tracker.wording.recap.gm import gm_recap
+
+        recap = gm_recap(timeline)
+    return _WRITERS[kind](recap).encode()
+
+
+def write_recap(
+    timeline: Timeline, path: Path, kind: str | None = None, *, players: bool = False, force: bool = False
+) -> None:
+    """Without `kind`, the file's ending says which. Not even `force` replaces a journal."""
+    content = recap_content(timeline, kind or _BY_SUFFIX.get(path.suffix.lower(), "md"), players=players)
+    try:
+        if path.exists() and not path.is_file():  # a pipe or a device is written to, never replaced
+            path.write_bytes(content)
+            return
+        if is_journal(path):
+            raise Refused(f"{path} is a fight's journal, and a recap will not replace it. Name another file.")
+        if path.exists() and not force and not _is_recap(path):
+            raise NotARecap(f"{path} exists, and is not a recap as the tracker wrote it.")
+    except OSError as error:
+        raise NotStored(f"{path}: could not be written: {error.strerror}.") from error
+    replace_file(path, content)
+
+
+def _is_recap(path: Path) -> bool:
+    if path.stat().st_size > _MAX_RECAP:
+        return False
+    text = path.read_text("utf-8-sig", errors="replace")
+    if text.startswith("# ") and "\n| Creature | " not in text:  # notes may have a title and a "Log" too
+        return False
+    return not text or bool(_RECAP.match(text))
