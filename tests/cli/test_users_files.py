@@ -148,7 +148,8 @@ def test_pipes_are_utf_8_whatever_the_locale(mark, legacy):
         done = subprocess.run(command, input=typed.encode(), capture_output=True, env=os.environ | legacy)
         return (done.stdout + done.stderr).decode()
 
-    played = piped("play", typed=f"{mark}add Zoë竜 pc ac 9 hp 99, goblin\nattack zo by g1\nŁódź -1")
-    assert "→ Zoë竜" in played
+    played = piped("play", typed=f"{mark}add Zoë 竜 pc ac 9 hp 99, goblin\nattack zo by g1\nŁódź -1")
+    assert "Zoë 竜" in played
+    assert "Scimitar → Zo" in played
     assert "łódź" in played.lower()
-    assert "→ Zoë竜" in piped("replay")
+    assert "Zoë 竜" in piped("replay")

@@ -2,6 +2,7 @@
 
 import json
 import tomllib
+from difflib import ndiff
 
 import pytest
 from msgspec.structs import replace
@@ -281,6 +282,15 @@ def test_a_fight_whose_journal_has_no_identities_goes_by_stat_blocks(fight):
     assert health() == [("Ana", 23), ("Bo", 10)]
 
 
+def test_without_identities_a_level_up_is_still_the_same_member(fight):
+    sheet = HEROES.replace("level = 3", "level = 3\nstr = 16\ndex = 12\ncon = 14\nwis = 11")
+    write(sheet)
+    table = fight("ana -7", add="", recruits=[replace(member, member="") for member in open_party("heroes")])
+    write(sheet.replace("hp = 30\nlevel = 3", "hp = 38\nlevel = 4"))
+    keep(table)
+    assert (health()[0], open_party("heroes")[0].creature.hp) == (("Ana", 23), 38)
+
+
 def test_a_json_party_stays_json(fight):
     party_path("heroes").unlink()
     data = tomllib.loads(HEROES)
@@ -329,7 +339,8 @@ def test_a_party_that_the_tracker_wrote_changes_only_where_it_was_hurt(sample):
     before = text().splitlines()
     table = Table(encounter.rules.name, "add party heroes")
     keep(table.do(f"damage {table.state.creatures[1].label} 1"))
-    assert [line for line in text().splitlines() if not line.startswith("current_hp")] == before
+    changes = [line for line in ndiff(before, text().splitlines()) if line[0] in "+-"]
+    assert changes == [f"+ current_hp = {table.state.creatures[1].hp}"]
     assert health()[0][1] == table.state.creatures[1].hp
 
 

@@ -92,8 +92,7 @@ def test_a_folder_that_cannot_be_made_is_a_message():
 
 def test_imports_at_the_same_time_lose_nothing():
     program = (
-        "import sys\nfrom tracker.files.notices import take_notices
-from tracker.library.user_library import shelve\n"
+        "import sys\nfrom tracker.library.user_library import shelve\n"
         "from tracker.model.creature import Creature\n"
         "for n in range(10): shelve([Creature(f'{sys.argv[1]} {n}', 10, 10)])"
     )

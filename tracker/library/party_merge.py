@@ -20,6 +20,7 @@ from tracker.text import folded
 
 Way = Literal["file", "fight", "same", "both"]
 WAYS: tuple[Way, ...] = ("file", "fight", "same", "both")
+_TELLING = 5  # facts in common
 
 
 class Conflict(NamedTuple):
@@ -123,9 +124,11 @@ class Merge:
         if at is None:
             self._add(who)
             return
+        filed = self.members[at]
+        key = next((key for key in ("hp", *who.now, *filed) if who.now.get(key) != filed.get(key)), "hp")
         text = (
-            f"The file's {who.name} ({self.members[at]['hp']} hit points) has another stat block than this "
-            f"fight's ({who.now['hp']}), and may be someone else."
+            f"The file's {who.name} may be someone else ({_label(key)}: {_shown(filed, key)} there, "
+            f"{_shown(who.now, key)} in this fight)."
         )
         ways: dict[Way, str] = {
             "file": f"keep the file's {who.name} only",
@@ -196,7 +199,7 @@ def _recognised(participants: Sequence[Participant], filed: Sequence[Membership]
     """Where each participant is in the file, which its owner may have reordered, renamed or levelled up.
 
     One who came from the file is the most alike of those with its name, or else has the same stat block
-    under another. Anyone else must have both the name and the stat block of a member.
+    under another. Anyone else must have both the name and most of the stat block of a member.
     """
     blocks = [stat_block(member.digests) for member in filed]
     by_name: dict[str, list[int]] = {}
@@ -211,7 +214,9 @@ def _recognised(participants: Sequence[Participant], filed: Sequence[Membership]
         renamed = [at for at, other in enumerate(blocks) if known and other == block]
         for at in {*by_name.get(name, ()), *renamed}:
             member = filed[at]
-            if not known and blocks[at] not in (block, stat_block(digests_of(who.now))):
+            if not known and not any(
+                _alike(blocks[at], own) for own in (block, stat_block(digests_of(who.now)))
+            ):
                 continue
             # Twins go by their order, since another fight may have wounded one, unless that has changed.
             in_order = known is not None and known.namesakes == member.namesakes and name not in reordered
@@ -232,6 +237,12 @@ def _recognised(participants: Sequence[Participant], filed: Sequence[Membership]
             places[participants[order].key] = at
             taken.add(at)
     return places
+
+
+def _alike(filed: set[tuple[str, str]], own: set[tuple[str, str]]) -> bool:
+    """A level-up leaves most of a sheet as it was. Strangers can share a defence and a level."""
+    shared = len(filed & own)
+    return filed == own or (shared >= _TELLING and 2 * shared > len(own))
 
 
 def _only_reordered(participants: Sequence[Participant], filed: Sequence[Membership]) -> set[str]:

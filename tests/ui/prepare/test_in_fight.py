@@ -41,8 +41,11 @@ def test_saving_the_party_asks_first_and_keeps_whoever_stayed_at_home(fight):
     fight.press("<ctrl+s>p<enter><enter><escape>")
     assert path.read_text() == WATCH
     fight.press("<ctrl+s>p<enter>y")
+    assert "disagree" in fight.text  # the file's Ana has another stat block
+    assert path.read_text() == WATCH
+    fight.press("<down><enter>")
     assert party_names() == ["watch"]
-    assert [each.creature.name for each in open_party("watch")] == ["Ana", "Bo", "Cy", "Di", "Eli"]
+    assert [each.creature.name for each in open_party("watch")] == ["Ana", "Eli", "Bo", "Cy", "Di"]
 
 
 def test_a_fight_is_saved_as_an_encounter_with_its_foes_unhurt_or_as_they_are(fight):

@@ -17,7 +17,7 @@ _MAX_RECAP = 64 * 2**20  # bytes; a larger file is not read to see whether it is
 # Markdown has no mark of its own, so it must have a recap's shape from its first line to its last.
 _RECAP = re.compile(
     rf"""
-    \{{\s*"format":\s*"{FORMAT}"
+    \{{\s*"format":\s*"{re.escape(FORMAT)}"
     | step,round,who,who_name,kind,
     | <!doctype\ html>\n(?s:.*)\n<script\ id="fight"\ type="application/json">
     | \#\ .*\n\n.*\n\n (?:[>-]\ .*\n|\n)*+
@@ -70,6 +70,7 @@ def _is_recap(path: Path) -> bool:
     if path.stat().st_size > _MAX_RECAP:
         return False
     text = path.read_text("utf-8-sig", errors="replace")
-    if text.startswith("# ") and "\n| Creature | " not in text:  # notes may have a title and a "Log" too
-        return False
+    title, _, facts, *_ = *text.split("\n", 3), "", ""
+    if title.startswith("# ") and " · " not in facts and "\n| Creature | " not in text:
+        return False  # notes may have a title and a "Log" too
     return not text or bool(_RECAP.match(text))
