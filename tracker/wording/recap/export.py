@@ -71,6 +71,7 @@ def _is_recap(path: Path) -> bool:
         return False
     text = path.read_text("utf-8-sig", errors="replace")
     title, _, facts, *_ = *text.split("\n", 3), "", ""
-    if title.startswith("# ") and " · " not in facts and "\n| Creature | " not in text:
-        return False  # notes may have a title and a "Log" too
+    ours = " · " in facts or "\n| Creature | " in text or text.endswith("\n## Log\n")
+    if title.startswith("# ") and not ours:  # notes may have a title and a "Log" too
+        return False
     return not text or bool(_RECAP.match(text))
