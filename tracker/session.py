@@ -21,6 +21,7 @@ from tracker.model.entry import FORMAT, VERSION, Entry, Header, HeadMoved
 from tracker.model.events import EffectAdded, Event, FacesTyped
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Recruit, State
+from tracker.rules.public_identity import PublicIdentities
 from tracker.rules.resolve import resolve
 from tracker.rules.turns.victory import is_finished
 
@@ -46,6 +47,7 @@ class Session:
         self.journal = journal
         seed = journal.timeline.header.seed if seed is None else seed
         self._seed = os.urandom(16).hex() if seed is None else seed
+        self._identities = PublicIdentities(journal.timeline.header.start)
 
     @classmethod
     def begin(
@@ -114,6 +116,7 @@ class Session:
             if isinstance(command, Undo | Redo):
                 return self._move_head("undo" if isinstance(command, Undo) else "redo")
             entry = self._entry(command, request, answers)
+            entry = self._identities.stamped(self.timeline.line, entry, self.timeline.state_after)
             self.journal.append(entry)
         return Outcome("amended" if entry.amends else "done", entry)
 

@@ -1,12 +1,9 @@
-from contextlib import suppress
-from random import Random
+from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from tests.wording.fights import Fight, skirmish, wander, weapon
-from tracker.errors import Refused
+from tests.wording.fights import Fight, skirmish, wander
+from tracker.journal.file import Journal
 from tracker.model.action import Action, Damage, DamagePart
 from tracker.model.creature import Creature
 from tracker.model.state import Recruit
@@ -158,104 +155,6 @@ def test_two_creatures_never_share_a_label_in_the_past():
     assert len(orders[-1]) == 6
 
 
-def play_with_secrets(public_seed, secret_seed):
-    """The same fight as the table sees it. All that `secret` chooses is for the GM alone."""
-    public, secret = Random(public_seed), Random(secret_seed)
-
-    def monster(name, attack, *more):
-        return Creature(
-            name,
-            secret.randint(8, 19),
-            secret.randint(5000, 9000),
-            attributes={"dex": secret.randint(6, 14)},
-            resist=secret.choice([(), ("fire",), ("slashing",)]),
-            actions=(weapon(attack, secret.randint(-2, 6), "1d4"), *more),
-            xp=secret.randint(0, 900),
-        )
-
-    def word():
-        return secret.choice(["Grunt", "Vampire", "Hag", "Stranger", "Ana"]) + secret.choice(["", " Lord"])
-
-    recruits = [
-        Recruit(Creature("Ana", 15, 900, actions=(weapon("Sword", 3, "1d8"),)), side="party", initiative=18),
-        Recruit(Creature("Bo", 15, 900), side="party", initiative=8),
-        Recruit(monster("Grunt", "Club"), initiative=14, note=word()),
-        Recruit(monster("Grunt", "Club"), initiative=4),
-        Recruit(monster(word(), word(), *[ROCKFALL] * secret.randint(0, 1)), initiative=11, alias="Stranger"),
-        Recruit(monster("Wolf", "Bite"), initiative=6, wave=2),
-    ]
-    for _ in range(secret.randint(0, 4)):
-        lurker = monster(word(), word(), *[ROCKFALL] * secret.randint(0, 1))
-        hidden = Recruit(
-            lurker, initiative=secret.randint(0, 25), hidden=True, wave=secret.choice([None, None, 2])
-        )
-        recruits.insert(secret.randint(0, len(recruits)), hidden)
-    recruits += [Recruit(monster(word(), word()), wave=90)] * secret.randint(0, 1)
-    fight = Fight(recruits=recruits, title=word(), notes=word(), seed=secret_seed)
-    feed, views = PlayersFeed(fight.timeline), []
-
-    def labels(wanted):
-        found = [each for each in fight.state.fighters() if wanted(each)]
-        return [each.label for each in sorted(found, key=lambda each: each.public_label)]
-
-    def scheme():
-        unseen = secret.choice(labels(lambda each: each.hidden) or ["nobody"])
-        foe = secret.choice(labels(lambda each: each.side == "foe"))
-        plots = [
-            f"attack bo by {unseen} rolled 1",
-            f"damage {unseen} 9",
-            f"cond {unseen} poisoned 1r",
-            f"contest bo perception {unseen} stealth",
-            f"add {word()} ac 9 hp 9 hidden",
-            f"note {foe} {word()}",
-            f"check {foe} deception 12",
-            f"spend {foe} reaction",
-            f'cond {foe} "{word()}"',
-            "secret check bo insight 15",
-            "secret roll 3d6",
-            f"log {word()}",
-            "damage bo 3; undo",
-        ]
-        for plot in secret.sample(plots, secret.randint(0, 2)):
-            with suppress(Refused):
-                fight.play(*plot.split("; "))
-
-    def act(command):
-        scheme()
-        fight.play(command)
-        while (turn := fight.state.creatures[fight.state.turn]).hidden or turn.side == "lair":
-            scheme()
-            fight.play("next")
-        feed.update()
-        views.append(feed.view)
-
-    act("start")
-    for _ in range(25):
-        foe = public.choice(labels(lambda each: each.side == "foe" and not each.hidden))
-        also = "".join(f",{label}" for label in labels(lambda each: each.hidden and not each.is_down)[:1])
-        dc, die = secret.randint(8, 15), public.randint(2, 4)  # resisted, a 1 would leave it unhurt
-        low, high = secret.randint(2, 8), secret.randint(17, 19)
-        commands = [
-            *["next"] * 4,
-            f"attack {foe} by ana rolled {public.choice([2, 17, 20])} {die} {die}",
-            f"attack bo by {foe} rolled {public.choice([low, high])} {die}",
-            f"save bo,{foe}{also} dex {dc} 6 fire half rolled {public.choice([2, 19])} {high}",
-            f"check bo stealth {dc} rolled {public.choice([2, 19])}",
-            f"cond {foe}{also} deafened",
-            "cond bo charmed 1r",
-            f"secret damage {foe} {secret.randint(1, 30)}",
-            f"heal bo {die}",
-        ]
-        act(public.choice(commands))
-    return views, feed.steps, exports(fight)
-
-
-@settings(max_examples=25)
-@given(st.integers(0, 10**6), st.integers(0, 10**6), st.integers(0, 10**6))
-def test_the_view_does_not_change_when_only_secret_facts_do(public, one, other):
-    assert play_with_secrets(public, one) == play_with_secrets(public, other + 10**7)
-
-
 @pytest.mark.parametrize("seed", range(6))
 def test_following_a_fight_gives_what_reading_it_afresh_does(seed):
     fight = Fight.sample(["ambush-at-the-ford", "the-drowned-chapel"][seed % 2], seed)
@@ -312,3 +211,145 @@ def test_a_secret_spell_is_not_named_and_hiding_a_caster_ends_nothing():
         True,
         False,
     )
+
+
+def labels(fight):
+    return [row.label for row in PlayersFeed(fight.timeline).view.order]
+
+
+@pytest.mark.parametrize("secret", ["hide h1", "alias h1 Old Woman"])
+@pytest.mark.parametrize("later", [(), ("reveal h1", "alias h1")])
+def test_a_late_secret_covers_the_effects_of_that_creature_for_good(secret, later):
+    fight = skirmish("add Hag ac 9 hp 9 init 1", "effect ana Curse -1 saves by hag", secret, *later)
+    assert told(fight, "save ana dex 10 rolled 12") == ["Ana Dex save: 12, success"]
+    assert "Curse" not in exports(fight)
+
+
+@pytest.mark.parametrize(
+    ("secret", "expected"), [("hide g2", ["G1", "G2"]), ("alias g2 Boss", ["G1", "B1", "G2"])]
+)
+def test_a_late_secret_leaves_no_gap_and_the_gm_is_told_the_new_label(secret, expected):
+    fight = skirmish()
+    assert "G3: G2 to the players" in fight.log(secret)
+    assert labels(fight) == ["Ana", "Bo", *expected]
+    assert "G3" not in exports(fight)
+    assert labels(fight.play("add Grunt ac 9 hp 9 init 0"))[-1] == fight["G4"].public_label == "G3"
+    assert labels(fight.play("undo", "undo")) == ["Ana", "Bo", "G1", "G2", "G3"]
+
+
+@pytest.mark.parametrize(
+    "unseen",
+    [
+        "note g2 A spy",
+        "check g2 stealth 10",
+        "secret attack ana by g2 rolled 1",
+        "attack g2 by l1 rolled 1",
+        "alias g2 Boss",
+    ],
+)
+def test_what_the_players_did_not_see_is_no_part_in_the_fight(unseen):
+    assert exports(skirmish(*LURKER, unseen, "hide g2")) == exports(skirmish(*LURKER, "hide g2"))
+
+
+@pytest.mark.parametrize(
+    "commands",
+    [
+        ("secret add Assassin ac 9 hp 9",),
+        ("secret add Assassin ac 9 hp 9 wave 2", *["next"] * 5),
+        ("secret add Assassin ac 9 hp 9 wave 2", "wave"),
+        ("add Assassin ac 9 hp 9 wave 2", "secret wave"),
+    ],
+)
+def test_one_who_is_added_in_secret_is_hidden_until_revealed(commands):
+    fight = skirmish(*commands)
+    assert fight["A1"].hidden
+    assert "Assassin" not in exports(fight)
+    assert told(fight, "reveal a1") == ["A1: in sight (Assassin)"]
+
+
+def test_a_secret_turn_does_not_hide_the_wave_that_it_brings():
+    fight = skirmish("add Wolf ac 9 hp 9 wave 2", *["secret next"] * 5)
+    assert "W1" in labels(fight)
+
+
+def test_one_who_is_removed_before_the_start_was_never_there_unless_fought():
+    party = "add Ana pc ac 9 hp 9 init 5"
+    dragon = "add Dragon ac 9 hp 9"
+    assert exports(Fight(party, dragon, "remove d1", "start")) == exports(Fight(party, "start"))
+    assert "Dragon" in exports(Fight(party, dragon, "hit d1 15 3 by ana", "remove d1", "start"))
+
+
+@pytest.mark.parametrize(
+    ("secret", "command", "line"),
+    [
+        (
+            "effect ana Doom -2 attacks",
+            "attack g1 rolled 12 1",
+            "Ana Sword → G1: 12 +5 = 17, hit. 4 slashing",
+        ),
+        ("effect ana Doom -2 damage", "attack g1 rolled 12 1", "Ana Sword → G1: 12 +5 = 17, hit. 4 slashing"),
+        ("effect bo Doom -1d4 saves", "save bo dex 10 rolled 11 4", "Bo Dex save: 11, failure"),
+        ("cond bo exhaustion", "save bo dex 10 rolled 15", "Bo Dex save: 15, success"),
+        ("cond ana poisoned save con 30", "next", "Bo's turn"),
+        ("effect bo Doom ongoing 3", "next", "Bo's turn"),
+    ],
+)
+def test_a_secret_effect_is_not_in_their_arithmetic(secret, command, line):
+    fight = skirmish()
+    assert told(fight, f"secret {secret}") == []
+    assert told(fight, command)[0].removesuffix(". G1 hurt") == line
+
+
+def test_an_open_effect_is_in_their_arithmetic():
+    fight = skirmish("effect bo Bane -2 saves")
+    assert told(fight, "save bo dex 10 rolled 15") == ["Bo Dex save: 15 -2 = 13, success"]
+
+
+def test_a_condition_that_is_renewed_in_secret_does_not_seem_to_end():
+    fight = skirmish("cond bo poisoned")
+    assert told(fight, "secret cond bo poisoned") == []
+    assert told(fight, "clear bo poisoned") == ["Bo: poisoned ends"]
+
+
+def test_a_player_knows_of_a_condition_from_a_secret_spell_but_not_of_a_monsters():
+    fight = skirmish("add Priest ac 9 hp 9 dc 30")
+    assert "paralyzed" in told(fight, "secret cast hold person on bo by p1")[0]
+    assert told(fight, "secret cast invisibility on g1 by g1") == []
+
+
+def test_a_secret_change_of_sides_shows_once_it_is_made_openly():
+    fight = skirmish()
+    before = PlayersFeed(fight.timeline).view
+    assert told(fight, "secret side bo foe", "secret side g1 party") == []
+    assert PlayersFeed(fight.timeline).view == before
+    assert told(fight, "side bo foe")[0].startswith("Bo: changes sides")
+
+
+def test_a_journal_of_the_first_release_keeps_its_secrets():
+    journal = Journal.read(Path(__file__).with_name("secrets-1.0.0.jsonl"))
+    assert list(map(plain, PlayersFeed(journal.timeline).log)) == [
+        "Ana: in sight",
+        "G1, G2: in sight (Grunt)",
+        "Round 1",
+        "Ana's turn",
+        "Ana Dex save: 12, success",
+    ]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_gm_has_the_labels_that_the_players_see(seed):
+    fight = skirmish()
+    for _ in wander(fight, seed, 80):
+        shown = [row.label for row in PlayersFeed(fight.timeline).view.order]
+        assert shown == [who.public_label for who in fight.state.in_order() if not who.hidden]
+
+
+def test_a_branch_keeps_the_players_labels():
+    fight = skirmish("hide g1", "reveal g1", "attack ana by g2 rolled 2", "hide g2")
+    assert labels(Fight(start=fight.state)) == labels(fight) == ["Ana", "Bo", "G3", "G2"]
+
+
+def test_hiding_a_crowd_one_by_one_does_not_write_all_its_labels_each_time():
+    fight = Fight("add 150 Grunt ac 9 hp 9 init 1", "start", *(f"hide g{number}" for number in range(1, 6)))
+    assert len(fight.timeline.line[-1].events) == 1
+    assert labels(fight)[-1] == fight.play("next")["G150"].public_label == "G145"

@@ -9,11 +9,21 @@ from tracker.model import events as e
 from tracker.model.state import Combatant, State
 
 
+class _Draft(dict[int, Combatant]):
+    """The creatures partway through many events. Nobody sees those states, so one copy serves them all."""
+
+    def copy(self) -> "_Draft":
+        return self
+
+
 def apply(state: State, events: Iterable[e.Event]) -> State:
+    events = tuple(events)
+    if many := len(events) > 16:
+        state = replace(state, creatures=_Draft(state.creatures))
     for event in events:
         if change := CHANGES.get(type(event)):
             state = change(state, event)
-    return state
+    return replace(state, creatures=dict(state.creatures)) if many else state
 
 
 def _with(state: State, combatant: Combatant) -> State:

@@ -15,7 +15,7 @@ from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, Effect, Recruit, State, Status
 from tracker.rules.context import Context
 from tracker.rules.effects.lifecycle import add_effect, timed
-from tracker.rules.labels import Labeller
+from tracker.rules.labels import Labeller, is_personal
 from tracker.rules.turns.order import roll_initiative, take_places
 from tracker.rules.validation import check_creature, check_name
 
@@ -23,20 +23,19 @@ LAIR = "Lair"
 MAX_JOINING = 48 * 2**20  # bytes
 
 
-def _is_personal(side: str) -> bool:
-    return side in ("party", "lair")
-
-
 def _own_labels(state: State) -> Labeller:
-    return Labeller((each.label, each.name, _is_personal(each.side)) for each in state.creatures.values())
+    return Labeller((each.label, each.name, is_personal(each.side)) for each in state.creatures.values())
 
 
-def _public_labels(state: State, without: Sequence[int] = ()) -> Labeller:
-    """Players' labels are counted apart, so that a hidden creature leaves no gap in them."""
+def _public_labels(state: State) -> Labeller:
+    """Players' labels are counted apart, so that a hidden creature leaves no gap in them.
+
+    What hangs on the fight's history, such as a late secret, is put right by `PublicIdentities`.
+    """
     return Labeller(
-        (each.public_label, each.alias or each.name, _is_personal(each.side))
+        (each.public_label, each.alias or each.name, is_personal(each.side))
         for each in state.creatures.values()
-        if each.public_label and each.id not in without
+        if each.public_label
     )
 
 
@@ -85,7 +84,7 @@ def _join(fight: Context, recruits: Sequence[Recruit]) -> None:
     first = len(fight.state.creatures) + 1
     own, public = _own_labels(fight.state), _public_labels(fight.state)
     for recruit in recruits:
-        name, personal = recruit.creature.name, _is_personal(recruit.side)
+        name, personal = recruit.creature.name, is_personal(recruit.side)
         for _ in range(recruit.count):
             seen_as = "" if recruit.hidden else public.label(recruit.alias or name, personal)
             _arrive(fight, recruit, own.label(name, personal), seen_as)
@@ -224,31 +223,10 @@ def set_details(fight: Context, command: SetDetails) -> None:
         raise Refused("A creature is in the party, or is its ally or its foe.")
     if details.alias:
         check_name(details.alias)
-    # Under another name it needs another label, or the old initial would give the name away.
-    renamed = [who for who in targets if details.alias not in (None, fight[who].alias)]
-    # Before the fight begins, the players have not met those who are being hidden.
-    unmet = targets if details.hidden and not fight.state.round else []
-    public = _public_labels(fight.state, renamed + unmet)
-    lairs = {each.owner: each.id for each in fight.state.in_order() if each.owner}
-    changes = [(who, details) for who in targets]
+    for who in targets:
+        fight.emit(e.DetailsChanged(who, details))
     if details.hidden is not None:
-        changes += [(lairs[who], Details(hidden=details.hidden)) for who in targets if who in lairs]
-    for who, change in changes:
-        old = fight[who]
-        label = "" if who in renamed or (old.owner or who) in unmet else old.public_label
-        if not label and not (old.hidden if change.hidden is None else change.hidden):
-            name = (old.alias if change.alias is None else change.alias) or old.name
-            label = public.label(name, _is_personal(change.side or old.side))
-        fight.emit(e.DetailsChanged(who, change, None if label == old.public_label else label))
-    if unmet:
-        _close_gaps(fight)
-
-
-def _close_gaps(fight: Context) -> None:
-    """Number the players' labels afresh, as if those who are now hidden had always been."""
-    public = Labeller(())
-    for each in fight.state.creatures.values():
-        if each.public_label:
-            label = public.label(each.alias or each.name, _is_personal(each.side))
-            if label != each.public_label:
-                fight.emit(e.DetailsChanged(each.id, Details(), label))
+        owners = set(targets)
+        for lair in fight.state.in_order():
+            if lair.owner in owners:
+                fight.emit(e.DetailsChanged(lair.id, Details(hidden=details.hidden)))

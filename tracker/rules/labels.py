@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import count, product
+from functools import cache
+from itertools import chain, count, product
+from pathlib import Path
 from string import ascii_lowercase
 
 from tracker.text import in_ascii
@@ -20,31 +22,60 @@ def stem_of(label: str) -> str:
     return label.rstrip("0123456789")
 
 
+def is_personal(side: str) -> bool:
+    """Whether it goes by a first name, and not by an initial and a number."""
+    return side in ("party", "lair")
+
+
+@cache
+def _titles() -> frozenset[str]:
+    return frozenset((Path(__file__).parents[1] / "data" / "titles.txt").read_text("utf-8").split())
+
+
+def _words_of(name: str) -> list[str]:
+    """From the first that is no title or article. Of a name that has nothing else, the last."""
+    plain = (re.sub("[^A-Za-z0-9]", "", word) for word in re.split(r"\s|(?<=\w\w)\.", in_ascii(name)))
+    words = [word for word in plain if word]
+    for at, word in enumerate(words[:-1]):
+        # In "Captain of the Guard" and "Captain 2", the title is the name.
+        if word.lower() not in _titles() or words[at + 1].lower() == "of" or not words[at + 1][0].isalpha():
+            return words[at:]
+    return words[-1:]
+
+
 class Labeller:
     def __init__(self, given: Iterable[tuple[str, str, bool]]) -> None:
         """`given` is each label so far, with the name it stands for and whether it is a first name."""
         self._taken: set[str] = set()
         self._numbers: dict[str, int] = {}  # stem -> the highest so far
         self._stems: dict[str, str] = {}  # name -> stem
+        # These go on from where they stopped, so that a thousand alike cost no more each than ten.
+        self._namesakes: dict[str, Iterator[int]] = {}
+        self._spare_stems: dict[str, Iterator[str]] = {}  # by initial
         for label, name, personal in given:
             self._record(label, name, personal)
 
     def label(self, name: str, personal: bool) -> str:
         """A party member's first name; for anyone else, an initial and a number."""
         if personal:
-            words = (re.sub("[^A-Za-z0-9]", "", word) for word in in_ascii(name).split())
-            first = next((word for word in words if word[:1].isalpha()), "Pc")[:12]
+            first = next((word for word in _words_of(name) if word[:1].isalpha()), "Pc")[:12]
             stem = first[0].upper() + first[1:]
             reserved = stem.lower() in RESERVED
-            numbered = (f"{stem}{number}" for number in count(1 if reserved else 2))
+            numbers = self._namesakes.setdefault(stem.lower(), count(1 if reserved else 2))
+            numbered = (f"{stem}{number}" for number in numbers)
             label = stem if not reserved and stem.lower() not in self._taken else self._first_free(numbered)
         else:
-            stem = self._stems.get(name.lower()) or next(
-                s for s in _stems_for(name) if s.lower() not in self._numbers
-            )
+            stem = self._stems.get(name.lower()) or self._free_stem(name)
             label = self._first_free(f"{stem}{n}" for n in count(self._numbers.get(stem.lower(), 0) + 1))
         self._record(label, name, personal)
         return label
+
+    def _free_stem(self, name: str) -> str:
+        """G, Gh, Gho, and then Ga, Gb… for a name whose beginnings are all taken."""
+        letters = re.sub("[^a-z]", "", "".join(_words_of(name)).lower()) or "x"
+        beginnings = (letters[:length] for length in range(1, 5))
+        spare = self._spare_stems.setdefault(letters[0], _stems_from(letters[0]))
+        return next(stem for stem in chain(beginnings, spare) if stem not in self._numbers).capitalize()
 
     def _first_free(self, labels: Iterator[str]) -> str:
         return next(label for label in labels if label.lower() not in self._taken)
@@ -57,11 +88,7 @@ class Labeller:
             self._stems.setdefault(name.lower(), stem)
 
 
-def _stems_for(name: str) -> Iterator[str]:
-    """G, Gh, Gho, and then Ga, Gb… for a name whose beginnings are all taken."""
-    letters = re.sub("[^a-z]", "", in_ascii(name).lower()) or "x"
-    for length in range(1, min(len(letters), 4) + 1):
-        yield letters[:length].capitalize()
+def _stems_from(initial: str) -> Iterator[str]:
     for length in count(1):
         for more in product(ascii_lowercase, repeat=length):
-            yield letters[0].upper() + "".join(more)
+            yield initial + "".join(more)

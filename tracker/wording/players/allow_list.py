@@ -1,15 +1,15 @@
 """The allow-list: what the players may know of a creature. Nothing else of it reaches their view."""
 
-from collections.abc import Iterator, Mapping
-from typing import Literal, NamedTuple
+from collections.abc import Iterator
+from typing import Literal
 
 from msgspec.structs import replace
 
 from tracker.model.base import Record
 from tracker.model.ruleset import RuleSet
-from tracker.model.state import Combatant, Effect, Side, State, Status
+from tracker.model.state import Combatant, Side, State, Status
+from tracker.rules.public_identity import PublicIdentities
 from tracker.rules.turns.order import takes_turns
-from tracker.wording.effects import effect_name
 
 Health = Literal["unhurt", "hurt", "bloodied", "down"]
 
@@ -37,28 +37,20 @@ class Seen(Record):
     conditions: tuple[str, ...] = ()  # without durations, which may hang on a hidden creature's turn
 
 
-class Veil(NamedTuple):
-    """What the GM hid only after the fact, laid over a creature's past."""
-
-    hidden: bool
-    alias: str
-    public_label: str
-
-
-def health_of(who: Combatant) -> Health:
-    if who.is_down:
+def health_of(who: Combatant, down: bool) -> Health:
+    if down:
         return "down"
     return "unhurt" if who.hp >= who.max_hp else "bloodied" if who.is_bloodied else "hurt"
 
 
 class AllowList:
-    """A state, through the players' eyes."""
+    """The state after `depth` entries, or within the last of them, through the players' eyes."""
 
-    def __init__(self, rules: RuleSet, state: State, veils: Mapping[int, Veil]) -> None:
-        self.rules, self.state, self._veils = rules, state, veils
+    def __init__(self, rules: RuleSet, state: State, identities: PublicIdentities, depth: int) -> None:
+        self.rules, self.state, self.depth, self._identities = rules, state, depth, identities
 
     def known(self, who: int | None) -> Combatant | None:
-        """The creature under its public label and name, unless it is hidden. It may have left."""
+        """The creature under its public label, name and side, unless it is hidden. It may have left."""
         found = self.state.creatures.get(who or 0)
         if found is None:
             return None
@@ -66,10 +58,10 @@ class AllowList:
             owner = self.known(found.owner)
             label = owner and not owner.alias and f"{owner.public_label}'s lair"
             return replace(found, public_label=label) if label else None
-        if veil := self._veils.get(found.id):
-            hidden = found.hidden or veil.hidden
-            found = replace(found, hidden=hidden, alias=veil.alias, public_label=veil.public_label)
-        return found if found.public_label and not found.hidden else None
+        guise = self._identities.guise(found.id, self.depth)
+        if guise.hidden:
+            return None
+        return replace(found, alias=guise.alias, side=guise.side, public_label=self._identities.label(guise))
 
     def in_party(self, who: int | None) -> bool:
         found = self.known(who)
@@ -80,38 +72,29 @@ class AllowList:
         found = self.known(who)
         return found is not None and (found.owner is not None or not found.alias)
 
-    def seen(self, who: int | None) -> Seen | None:
+    def passes_for_party(self, who: int | None) -> bool:
+        """As `in_party`, but also while it is hidden."""
+        found = self.state.creatures.get(who or 0)
+        return bool(
+            found and not found.owner and self._identities.guise(found.id, self.depth).side == "party"
+        )
+
+    def seen(self, who: int, conditions: tuple[str, ...], knocked_out: bool) -> Seen | None:
         found = self.known(who)
         if found is None or found.left:
             return None
         if found.side == "lair":
             return Seen(found.public_label, "Lair actions", "lair")
-        vitals = None
+        vitals, down = None, knocked_out or found.status != "up"
         if found.side == "party":
             saves = found.death_successes, found.death_failures
             vitals = Vitals(
                 found.hp, found.max_hp, found.temp_hp, found.status, *saves, bool(found.concentrating)
             )
-        # Whether a fallen monster is dead, dying or only knocked out is the GM's to tell.
-        effects = found.effects if vitals or not found.is_down else ()
-        conditions = sorted({effect_name(each) for each in effects if self._shows(found, each)})
+        elif down:  # whether a fallen monster is dead, dying or only knocked out is the GM's to tell
+            conditions = ()
         name = found.alias or found.name
-        return Seen(found.public_label, name, found.side, health_of(found), vitals, tuple(conditions))
-
-    def _shows(self, bearer: Combatant, effect: Effect) -> bool:
-        if effect.name in self.rules.conditions:
-            return True
-        if not (effect.modifiers or effect.expiries or effect.save or effect.concentration):
-            return False  # a plain tag is a note of the GM's
-        # It goes by how the source was when the effect began, so hiding that one does not seem to end it.
-        veil = self._veils.get(effect.source or 0)
-        if effect.secret or (veil and (veil.hidden or veil.alias)):
-            return False
-        source = self.state.creatures.get(effect.source or 0)
-        return bearer.side == "party" or (source is not None and source.side == "party")
-
-    def order(self) -> list[Seen]:
-        return [each for place in self.state.places if (each := self.seen(place))]
+        return Seen(found.public_label, name, found.side, health_of(found, down), vitals, conditions)
 
     def is_seen_to_act(self, who: int | None) -> bool:
         """A fallen monster is not, or its turn would show that it is still alive."""

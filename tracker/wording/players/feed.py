@@ -1,10 +1,10 @@
 """The players' view of a fight, for the live screen and for recaps.
 
-It is made of its own types, filled from the allow-list in `sight`. It has no title, ids, entry numbers
+It is made of its own types, filled from the `AllowList`. It has no title, ids, entry numbers
 or times, and an entry that the players would not notice adds no step.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
@@ -14,15 +14,17 @@ from tracker.model.apply import apply
 from tracker.model.base import Record
 from tracker.model.entry import Entry
 from tracker.model.state import State
+from tracker.rules.public_identity import PublicIdentities
 from tracker.wording.lines import Line
 from tracker.wording.players.allow_list import AllowList, Seen, Vitals
-from tracker.wording.players.late_secrets import LateSecrets
+from tracker.wording.players.effects import PublicEffects
+from tracker.wording.players.history import History
 from tracker.wording.players.log import HEALTH_ROLES, Deed, PublicLog
 from tracker.wording.words import label_order
 
 __all__ = ["HEALTH_ROLES", "Deed", "PlayersFeed", "PlayersView", "Seen", "Step", "Vitals"]
 
-_REORDERING = (e.CreatureJoined, e.CreatureLeft, e.OrderChanged, e.DetailsChanged)
+_Change = tuple[int, Seen | None, Seen | None]
 
 
 class PlayersView(Record):
@@ -57,8 +59,8 @@ class _Clock(NamedTuple):
 class _Mark(NamedTuple):
     """Where the feed stood after an entry, for going back to it."""
 
-    entry: int
     clock: _Clock
+    order: tuple[str, ...]
     steps: int
     lines: int
 
@@ -68,7 +70,11 @@ class PlayersFeed:
 
     def __init__(self, timeline: Timeline) -> None:
         self._timeline = timeline
-        self._veils = LateSecrets(timeline)
+        self._identities = PublicIdentities(timeline.header.start)
+        self._effects = PublicEffects()
+        self._rows: History[int, Seen | None] = History(None)
+        self._labels: History[int, str] = History("")  # of the rows, apart so that listing them is quick
+        self._order: tuple[str, ...] = ()
         self._marks: list[_Mark] = []  # for the start, and for each entry of the line
         self.steps: list[Step] = []
         self.log: list[Line] = []  # the lines of all the steps
@@ -77,18 +83,16 @@ class PlayersFeed:
     def update(self) -> int:
         """Catch up, working only on the entries that changed. Returns how many lines of `log` were kept."""
         line, marks = self._timeline.line, self._marks
-        depth = min(len(marks) - 1, len(line))
-        while depth > 0 and marks[depth].entry != line[depth - 1].id:
-            depth -= 1
-        del marks[min(depth, self._veils.follow(max(depth, 0))) + 1 :]
+        del marks[self._identities.follow(line) + 1 :]
+        for history in (self._rows, self._labels, self._effects):
+            history.rewind(len(marks) - 1)
         if not marks:
-            start = self._sight(self._timeline.header.start, 0)
-            marks.append(_Mark(0, _settled(_Clock(0, None), start), 0, 0))
-        kept = marks[-1].lines
+            self._begin()
+        kept, self._order = marks[-1].lines, marks[-1].order
         del self.steps[marks[-1].steps :], self.log[kept:]
         for depth in range(len(marks), len(line) + 1):
             clock = self._take(line[depth - 1], depth, marks[-1].clock)
-            marks.append(_Mark(line[depth - 1].id, clock, len(self.steps), len(self.log)))
+            marks.append(_Mark(clock, self._order, len(self.steps), len(self.log)))
         self.view = self.view_at(len(marks) - 1)
         return kept
 
@@ -97,10 +101,43 @@ class PlayersFeed:
         sight, clock = self._sight(self._timeline.state_at(depth), depth), self._marks[depth].clock
         _, following = next(islice(sight.turns_to_come(), clock.early, None), (0, None))
         upcoming = _label(sight, following) if clock.round else None
-        return PlayersView(clock.round, _label(sight, clock.turn), upcoming, tuple(sight.order()))
+        rows = tuple(row for who in sight.state.places if (row := self._rows.at(who, depth)))
+        return PlayersView(clock.round, _label(sight, clock.turn), upcoming, rows)
 
     def _sight(self, state: State, depth: int) -> AllowList:
-        return AllowList(self._timeline.rules, state, self._veils.at(depth))
+        return AllowList(self._timeline.rules, state, self._identities, depth)
+
+    def _begin(self) -> None:
+        sight = self._sight(self._timeline.header.start, 0)
+        for creature in sight.state.creatures.values():
+            for effect in creature.effects:
+                self._effects.read(e.EffectAdded(creature.id, effect), sight, None)
+        self._redraw(sight, sight.state.creatures)
+        self._marks.append(_Mark(_settled(_Clock(0, None), sight), self._listed(sight), 0, 0))
+
+    def _listed(self, sight: AllowList) -> tuple[str, ...]:
+        return tuple(filter(None, map(self._labels.latest.get, sight.state.places)))
+
+    def _redraw(self, sight: AllowList, creatures: Iterable[int]) -> list[_Change]:
+        """Those of them that the players see otherwise than before, in the order of their labels."""
+        changes = []
+        for who in creatures:
+            old = self._rows[who]
+            new = sight.seen(who, self._effects.shown[who], self._effects.is_knocked_out(who))
+            if old != new:
+                changes.append((who, old, new))
+                self._rows.set(who, sight.depth, new)
+                self._labels.set(who, sight.depth, new.label if new else "")
+        return sorted(changes, key=lambda change: [label_order(row.label) for row in change[1:] if row])
+
+    def _touched_by(self, events: Iterable[e.Event]) -> set[int]:
+        touched = set()
+        for event in events:
+            who = event.combatant.id if type(event) is e.CreatureJoined else getattr(event, "who", None)
+            if type(who) is int:
+                touched.add(who)
+                touched.update(self._identities.lairs.get(who, ()))
+        return touched
 
     def _take(self, entry: Entry, depth: int, clock: _Clock) -> _Clock:
         before = self._sight(self._timeline.state_at(depth - 1), depth - 1)
@@ -110,7 +147,7 @@ class PlayersFeed:
             after = self._sight(state, depth)
             # Until its next stretch starts a turn, the entry has left the turn undecided.
             decided = events[-1] is entry.events[-1]
-            clock = self._step(before, after, events, entry.secret, clock, decided)
+            clock = self._step(before, after, events, entry, clock, decided)
             before = after
         return clock
 
@@ -119,24 +156,28 @@ class PlayersFeed:
         before: AllowList,
         after: AllowList,
         events: Sequence[e.Event],
-        secret: bool,
+        entry: Entry,
         clock: _Clock,
         decided: bool,
     ) -> _Clock:
-        log = PublicLog(before, after)
+        log = PublicLog(before, after, self._effects)
         now = _settled(clock, after) if decided else clock
         if now.round != clock.round:
             log.rows.add((f"Round {now.round}", "heading"))
         if now[:2] != clock[:2] and now.turn is not None:
             log.rows.add(log.label(now.turn), ("'s turn", "heading"))
-        if not secret:
-            log.tell_events(events)
-        changes = _changes(before, after, events)
+        self._effects.touched.clear()
+        for event in events:
+            self._effects.read(event, after, entry)
+            if not entry.secret:
+                log.tell_event(event)
+        changes = self._redraw(after, self._touched_by(events))
         log.tell_changes(changes)
         order = None
-        if any(isinstance(event, _REORDERING) for event in events):
-            old, new = ([each.label for each in sight.order()] for sight in (before, after))
-            order = None if old == new else tuple(new)
+        relabelled = any(not (old and new and old.label == new.label) for _, old, new in changes)
+        moved = any(type(event) is e.OrderChanged for event in events)
+        if (relabelled or moved) and (listed := self._listed(after)) != self._order:
+            order = self._order = listed
         if order and not changes:
             log.rows.add(("The order changes" if clock.round else "Initiative is set", "dim"))
         if after.state.ended and not before.state.ended:
@@ -173,18 +214,3 @@ def _settled(clock: _Clock, sight: AllowList) -> _Clock:
         return clock
     coming = next(sight.turns_to_come(), None)
     return _Clock(*coming, True) if coming else _Clock(state.round, None)
-
-
-def _changes(
-    before: AllowList, after: AllowList, events: Sequence[e.Event]
-) -> list[tuple[int, Seen | None, Seen | None]]:
-    """Each creature that the players see otherwise than before, in the order of their labels."""
-    old, new = before.state.creatures, after.state.creatures
-    if any(type(event) is e.DetailsChanged for event in events):  # its lair and its effects may show too
-        touched = set(new)
-    elif old is new:
-        return []
-    else:
-        touched = {who for who, each in new.items() if old.get(who) is not each}
-    changes = [(who, was, now) for who in touched if (was := before.seen(who)) != (now := after.seen(who))]
-    return sorted(changes, key=lambda change: [label_order(each.label) for each in change[1:] if each])

@@ -2,7 +2,7 @@
 between two allow-listed sights, so nothing is said that the players' list does not also show.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Literal
 
 from tracker.analysis.outcomes import is_damage, is_healing
@@ -12,6 +12,7 @@ from tracker.wording.arithmetic import contest_verdict, title_of, verdict
 from tracker.wording.lines import Role, Span
 from tracker.wording.log_rows import Rows
 from tracker.wording.players.allow_list import AllowList, Health, Seen, Vitals
+from tracker.wording.players.effects import PublicEffects
 from tracker.wording.words import STATUSES, aside, death_saves, gathered, joined, side_role
 
 HEALTH_ROLES: dict[Health, Role] = {
@@ -40,11 +41,12 @@ class Deed(Record):
 class PublicLog:
     """Words one stretch of an entry's events."""
 
-    def __init__(self, before: AllowList, after: AllowList) -> None:
-        self.before, self.sight = before, after
+    def __init__(self, before: AllowList, after: AllowList, effects: PublicEffects) -> None:
+        self.before, self.sight, self._effects = before, after, effects
         self.rows = Rows(self.label)
         self.deeds: list[Deed] = []
         self._action: e.ActionUsed | None = None  # not yet announced
+        self._rolled: e.DamageRolled | None = None
         self._saved: set[int | None] = set()
         self._told: dict[int, tuple[int, ...]] = {}  # the hit points last given for a party member
 
@@ -52,25 +54,25 @@ class PublicLog:
         found = self.sight.known(who) or self.before.known(who)
         return (found.public_label, side_role(found.side)) if found else ("", "plain")
 
-    def tell_events(self, events: Iterable[e.Event]) -> None:
-        for event in events:
-            if type(event) is e.Tested:
-                self._tested(event)
-            elif type(event) is e.DamageTaken:
-                self._damage_taken(event)
-            elif type(event) is e.Healed:
-                self._healed(event)
-            elif type(event) is e.ActionUsed:
-                self._announce()
-                self._action = event
-                self._saved.clear()
-            elif type(event) is e.DiceRolled and event.purpose == "roll":
-                self.rows.add(("The GM rolls ", "plain"), (str(event.roll.total), "strong"))
-                self.deeds.append(Deed("roll", total=event.roll.total))
-            elif type(event) is e.Rested and (resting := list(filter(self.sight.in_party, event.who))):
-                kind = "Long" if event.long else "Short"
-                self.rows.add((f"{kind} rest: ", "strong"), *gathered(map(self.label, resting)))
-        self._announce()
+    def tell_event(self, event: e.Event) -> None:
+        if type(event) is e.Tested:
+            self._tested(event)
+        elif type(event) is e.DamageTaken:
+            self._damage_taken(event)
+        elif type(event) is e.DamageRolled:
+            self._rolled = event
+        elif type(event) is e.Healed:
+            self._healed(event)
+        elif type(event) is e.ActionUsed:
+            self._announce()
+            self._action = event
+            self._saved.clear()
+        elif type(event) is e.DiceRolled and event.purpose == "roll":
+            self.rows.add(("The GM rolls ", "plain"), (str(event.roll.total), "strong"))
+            self.deeds.append(Deed("roll", total=event.roll.total))
+        elif type(event) is e.Rested and (resting := list(filter(self.sight.in_party, event.who))):
+            kind = "Long" if event.long else "Short"
+            self.rows.add((f"{kind} rest: ", "strong"), *gathered(map(self.label, resting)))
 
     def _announce(self) -> None:
         """The line of an action that is not an attack."""
@@ -96,6 +98,8 @@ class PublicLog:
             return sight.in_party(test.who) or sight.in_party(test.against)
         if test.against is not None:
             return True
+        if self._effects.conceals(test.who, test.cause):
+            return False
         if sight.in_party(test.who):
             return test.cause in ("", "concentration") or test.cause in sight.rules.conditions
         return not test.cause and test.name != "death"
@@ -120,15 +124,24 @@ class PublicLog:
             self.label(test.who)[0],
             name,
             self.label(test.against)[0],
-            test.faces if own else (),
+            # Only the die that counts: a second one, or the lack of it, would show a secret edge.
+            (test.natural,) if own and test.natural is not None else (),
             test.natural if own else None,
-            test.total if own else None,
+            self._open_total(test) if own else None,
             test.success,
             critical,
             test.fumble and own,
         )
         self.deeds.append(deed)
         self._add_test(test, deed)
+
+    def _open_total(self, test: e.Tested) -> int | None:
+        """The total as its player would work it out, knowing of no secret effect."""
+        if test.total is None:
+            return None
+        return test.total - sum(
+            term.value for term in test.terms if self._effects.conceals(test.who, term.source)
+        )
 
     def _add_test(self, test: e.Tested, deed: Deed) -> None:
         spans: list[Span] = [
@@ -155,29 +168,33 @@ class PublicLog:
         sight = self.sight
         if not (is_damage(event) and sight.known(event.who)):
             return
+        source = None if self._effects.conceals(event.who, event.cause) else event.source
         if sight.in_party(event.who):
-            harms = [(each.amount, each.type) for each in event.harms]
-        elif sight.in_party(event.source):
-            # What the player rolled, since the real loss would show resistances.
-            saved = event.who in self._saved
-            harms = [
-                (
-                    max(each.rolled, 0) // (2 if saved and {"half", "evasion"} & {*each.changes} else 1),
-                    each.type,
-                )
-                for each in event.harms
-            ]
-        else:
+            harms = [(harm.amount, harm.type) for harm in event.harms]
+        elif not sight.in_party(source) or not (harms := self._as_rolled(event)):
             return
         text = " + ".join(f"{amount} {kind or 'damage'}" for amount, kind in harms)
         self.rows.about(event.who).sentence((text, "damage"))
         kinds = " + ".join(kind for _, kind in harms if kind)
         total = sum(amount for amount, _ in harms)
-        self.deeds.append(
-            Deed("damage", self.label(event.source)[0], kinds, self.label(event.who)[0], total=total)
-        )
+        self.deeds.append(Deed("damage", self.label(source)[0], kinds, self.label(event.who)[0], total=total))
         if sight.in_party(event.who):
             self._hit_points(event.who, event.hp, event.max_hp, event.temp_hp)
+
+    def _as_rolled(self, event: e.DamageTaken) -> list[tuple[int, str]]:
+        """What the player knows to have rolled. The real loss would show resistances and secret effects."""
+        harms = []
+        for harm in event.harms:
+            parts = [part for part in (self._rolled.parts if self._rolled else ()) if part.type == harm.type]
+            secret = [
+                part.amount
+                for part in parts
+                if any(self._effects.conceals(bearer, part.source) for bearer in (event.source, event.who))
+            ]
+            if not secret or len(secret) < len(parts):
+                halved = event.who in self._saved and {"half", "evasion"} & {*harm.changes}
+                harms.append((max(harm.rolled - sum(secret), 0) // (2 if halved else 1), harm.type))
+        return harms
 
     def _healed(self, event: e.Healed) -> None:
         self._announce()
@@ -192,6 +209,7 @@ class PublicLog:
 
     def tell_changes(self, changes: Sequence[tuple[int, Seen | None, Seen | None]]) -> None:
         """Joining and being revealed read the same, and so do leaving and hiding."""
+        self._announce()
         for who, old, new in changes:
             if new is None:
                 self.rows.tell(who, ("gone", "plain"))
@@ -210,12 +228,12 @@ class PublicLog:
             self._vitals_changed(who, old.vitals, new.vitals)
         elif new.health and new.health != old.health:
             tell(who, ("DOWN" if new.health == "down" else new.health, HEALTH_ROLES[new.health]))
-        for name in new.conditions:
-            if name not in old.conditions:
-                tell(who, (name, "effect"))
+        gained, lost = self._effects.difference(who, old.conditions, new.conditions)
+        for name in gained:
+            tell(who, (name, "effect"))
         if not (new.vitals.status == "dead" if new.vitals else new.health == "down"):
-            staying = {name.rstrip("0123456789") for name in new.conditions}  # at whatever level
-            for name in old.conditions:
+            staying = {name.rstrip("0123456789") for name in gained}  # at another level
+            for name in lost:
                 if name.rstrip("0123456789") not in staying:
                     tell(who, (name, "effect"), (" ends", "plain"))
 
