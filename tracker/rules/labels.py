@@ -2,9 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
 from itertools import chain, count, product
-from pathlib import Path
 from string import ascii_lowercase
 
 from tracker.text import in_ascii
@@ -17,6 +15,18 @@ move next note odds overrule party passive quit react redo reface remove rest re
 rolled save secret show side spare spend stabilise stabilize start status surprise temp undo use wave with"""
 RESERVED = frozenset(_RESERVED.split())
 
+# What a label passes over at the start of a name.
+_TITLES = """
+a an the
+mr mrs ms miss mister madam madame master mistress dr doctor prof professor
+sir ser dame lord lady king queen prince princess duke duchess baron baroness count countess earl
+emperor empress
+captain capt commander general admiral colonel major lieutenant lt sergeant sgt corporal chief
+sheriff mayor
+brother sister father mother friar abbot abbess bishop saint st reverend elder
+old little big uncle aunt auntie granny grandma grandpa grandmother grandfather"""
+TITLES = frozenset(_TITLES.split())
+
 
 def stem_of(label: str) -> str:
     return label.rstrip("0123456789")
@@ -27,18 +37,13 @@ def is_personal(side: str) -> bool:
     return side in ("party", "lair")
 
 
-@cache
-def _titles() -> frozenset[str]:
-    return frozenset((Path(__file__).parents[1] / "data" / "titles.txt").read_text("utf-8").split())
-
-
 def _words_of(name: str) -> list[str]:
     """From the first that is no title or article. Of a name that has nothing else, the last."""
     plain = (re.sub("[^A-Za-z0-9]", "", word) for word in re.split(r"\s|(?<=\w\w)\.", in_ascii(name)))
     words = [word for word in plain if word]
     for at, word in enumerate(words[:-1]):
         # In "Captain of the Guard" and "Captain 2", the title is the name.
-        if word.lower() not in _titles() or words[at + 1].lower() == "of" or not words[at + 1][0].isalpha():
+        if word.lower() not in TITLES or words[at + 1].lower() == "of" or not words[at + 1][0].isalpha():
             return words[at:]
     return words[-1:]
 
