@@ -32,7 +32,13 @@ def test_a_first_name_passes_over_titles_and_articles(name, label):
 
 @pytest.mark.parametrize(
     ("name", "label"),
-    [("The Butcher", "B1"), ("Lord Soth", "S1"), ("Captain", "C1"), ("Bandit Captain", "B1")],
+    [
+        ("The Butcher", "B1"),
+        ("Lord Soth", "S1"),
+        ("Old Red Wyrm", "O1"),
+        ("Captain", "C1"),
+        ("Bandit Captain", "B1"),
+    ],
 )
 def test_so_does_an_initial(name, label):
     assert Labeller(()).label(name, personal=False) == label

@@ -24,8 +24,9 @@ emperor empress
 captain capt commander general admiral colonel major lieutenant lt sergeant sgt corporal chief
 sheriff mayor
 brother sister father mother friar abbot abbess bishop saint st reverend elder
-old little big uncle aunt auntie granny grandma grandpa grandmother grandfather"""
+uncle aunt auntie granny grandma grandpa grandmother grandfather"""
 TITLES = frozenset(_TITLES.split())
+EPITHETS = frozenset(("old", "young", "little", "big"))  # only before a first name
 
 
 def stem_of(label: str) -> str:
@@ -37,13 +38,13 @@ def is_personal(side: str) -> bool:
     return side in ("party", "lair")
 
 
-def _words_of(name: str) -> list[str]:
+def _words_of(name: str, titles: frozenset[str]) -> list[str]:
     """From the first that is no title or article. Of a name that has nothing else, the last."""
     plain = (re.sub("[^A-Za-z0-9]", "", word) for word in re.split(r"\s|(?<=\w\w)\.", in_ascii(name)))
     words = [word for word in plain if word]
     for at, word in enumerate(words[:-1]):
         # In "Captain of the Guard" and "Captain 2", the title is the name.
-        if word.lower() not in TITLES or words[at + 1].lower() == "of" or not words[at + 1][0].isalpha():
+        if word.lower() not in titles or words[at + 1].lower() == "of" or not words[at + 1][0].isalpha():
             return words[at:]
     return words[-1:]
 
@@ -63,7 +64,9 @@ class Labeller:
     def label(self, name: str, personal: bool) -> str:
         """A party member's first name; for anyone else, an initial and a number."""
         if personal:
-            first = next((word for word in _words_of(name) if word[:1].isalpha()), "Pc")[:12]
+            first = next((word for word in _words_of(name, TITLES | EPITHETS) if word[:1].isalpha()), "Pc")[
+                :12
+            ]
             stem = first[0].upper() + first[1:]
             reserved = stem.lower() in RESERVED
             numbers = self._namesakes.setdefault(stem.lower(), count(1 if reserved else 2))
@@ -77,7 +80,7 @@ class Labeller:
 
     def _free_stem(self, name: str) -> str:
         """G, Gh, Gho, and then Ga, Gb… for a name whose beginnings are all taken."""
-        letters = re.sub("[^a-z]", "", "".join(_words_of(name)).lower()) or "x"
+        letters = re.sub("[^a-z]", "", "".join(_words_of(name, TITLES)).lower()) or "x"
         beginnings = (letters[:length] for length in range(1, 5))
         spare = self._spare_stems.setdefault(letters[0], _stems_from(letters[0]))
         return next(stem for stem in chain(beginnings, spare) if stem not in self._numbers).capitalize()
