@@ -13,23 +13,34 @@ from tracker.text import printable
 T = TypeVar("T")
 
 
+def _encoding(_context: click.Context, _option: click.Parameter, name: str | None) -> str | None:
+    try:
+        "a".encode(name or "utf-8")
+    except (LookupError, ValueError) as error:
+        raise click.BadParameter("it is not an encoding. Try utf-8, cp1252, cp1250 or mac-roman.") from error
+    return name
+
+
 @click.command("import")
 @click.argument(
     "files", nargs=-1, required=True, metavar="FILE...", type=click.Path(readable=False, path_type=Path)
 )
 @click.option("--replace", is_flag=True, help="Write over what you have of the same name.")
 @click.option("--rules", metavar="NAME", default="d20", show_default=True, help="For encounters and parties.")
+@click.option("--encoding", metavar="NAME", callback=_encoding, help="Of text files, such as mac-roman.")
 @click.option("--all-notes", is_flag=True, help="List every name and note, uncut.")
-def command(files: tuple[Path, ...], replace: bool, rules: str, all_notes: bool) -> None:
+def command(
+    files: tuple[Path, ...], replace: bool, rules: str, encoding: str | None, all_notes: bool
+) -> None:
     """Import stat blocks, encounters and parties.
 
-    Takes text copied from a PDF or a web page, Homebrewery and GM Binder Markdown, Obsidian notes, JSON from
-    5etools, Open5e, 5e-bits and Improved Initiative, a party as CSV, or a folder of them.
+    Takes a PDF, copied text, Markdown, Obsidian notes, the files of 5etools, Open5e, 5e-bits, Foundry,
+    Tetra-cube, Fight Club and Improved Initiative, a party as CSV, or a folder of them.
     """
     from tracker.formats.rule_sets import load_rules
     from tracker.importers import read_files, store_import, summary
 
-    haul = read_files(files, load_rules(rules), _with_progress)
+    haul = read_files(files, load_rules(rules), _with_progress, encoding=encoding)
     stored = store_import(haul, replace=replace)
     for failure in (*haul.failures, *stored.failures):
         complain(printable(str(failure)))

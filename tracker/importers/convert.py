@@ -14,22 +14,25 @@ from tracker.formats.creatures import Troupe
 from tracker.formats.encounters import Encounter
 from tracker.formats.recruits import RecruitForm
 from tracker.formats.rule_sets import load_rules
-from tracker.importers.found import Character, Entry, Find, Member, Plan, Variant
+from tracker.importers.found import Character, Entry, Find, Member, Plan, Remark, Variant
 from tracker.importers.result import ImportResult, Left, Party
 from tracker.importers.statblock import Reading, StatBlock, read_stat_block
+from tracker.importers.statblock.accounting import NO_ACTIONS
+from tracker.importers.statblock.names import creature_name
 from tracker.importers.variants import read_variant
 from tracker.library.conversion import adapted_creature
 from tracker.library.load import LIBRARY
 from tracker.library.lookup import exact_creature
 from tracker.library.names import other_names, singulars
-from tracker.model.base import MAX_CREATURES, MAX_NAME, MAX_TEXT
+from tracker.model.base import MAX_CREATURES, MAX_NAME, MAX_STAT, MAX_TEXT
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
-from tracker.model.state import Recruit, Side
+from tracker.model.state import Effect, Recruit, Side
 from tracker.rules.validation import check_creature
 from tracker.text import folded, printable
 
 _MAX_CHAIN = 8  # of variants, each made from one that comes later
+_MAX_TAGS = 20  # of one combatant
 
 
 class Converter:
@@ -45,6 +48,7 @@ class Converter:
         self._parties: dict[str, Party] = {}
         self._variants: list[tuple[str, str, Variant]] = []
         self._plans: list[tuple[str, str, Plan]] = []
+        self._remarks: list[tuple[str, Remark]] = []
         self._titles: dict[str, Iterator[int]] = {}
 
     @contextmanager
@@ -63,6 +67,9 @@ class Converter:
     def take(self, source: str, find: Find) -> None:
         with self.apart(source, find.place):
             for found in find.read():
+                if isinstance(found, Remark):
+                    self._remarks.append((source, found))
+                    continue
                 self.sources.add(source)
                 match found:
                     case StatBlock():
@@ -81,18 +88,11 @@ class Converter:
     def finish(self) -> ImportResult:
         waiting = self._variants
         for tries_left in reversed(range(_MAX_CHAIN)):
-            pending = {
-                folded(each.block.name)
-                for _, _, each in waiting
-                if folded(each.block.name) != folded(each.base)
-            }
+            pending = {_key(variant.block.name) for _, _, variant in waiting} - self._creatures.keys()
             variants, waiting = waiting, []
             for source, place, variant in variants:
-                if (
-                    tries_left
-                    and folded(variant.base) in pending
-                    and folded(variant.base) not in self._creatures
-                ):
+                bases = {_key(base) for base in (variant.base, *variant.others)} - {_key(variant.block.name)}
+                if tries_left and any(base in pending and base not in self._creatures for base in bases):
                     waiting.append((source, place, variant))
                     continue
                 with self.apart(source, place):
@@ -100,6 +100,9 @@ class Converter:
         for source, place, plan in self._plans:
             with self.apart(source, place):
                 self._encounter(source, plan)
+        remarks = [Left(PurePath(source).name, *remark) for source, remark in self._remarks]
+        self.haul.notes[:0] = remarks
+        self.haul.notes.sort(key=lambda note: not note.urgent)
         return self.haul
 
     def _keep(self, source: str, reading: Reading) -> Creature:
@@ -109,18 +112,20 @@ class Converter:
         namesakes = self._namesakes.setdefault(folded(creature.name), {})
         if creature.text in namesakes:
             return namesakes[creature.text]
-        first, left = creature.name, reading.left
+        first, doubts = creature.name, reading.doubts
         numbers = count(len(namesakes) + 1)
         while folded(creature.name) in self._creatures:
             creature = replace(creature, name=f"{first[: MAX_NAME - 10]} ({next(numbers)})")
-            left = (f"Renamed: this import has another {first}", *reading.left)
+            doubts = (f"Renamed: this import has another {first}", *reading.doubts)
         namesakes[creature.text] = self._creatures[folded(creature.name)] = creature
         self.haul.creatures.append(creature)
-        self.haul.notes += [Left(creature.name, text) for text in left]
+        self.haul.notes += [Left(creature.name, text, urgent=True) for text in doubts]
+        self.haul.notes += [Left(creature.name, text) for text in reading.left]
         return creature
 
     def _character(self, source: str, character: Character) -> None:
         reading = read_stat_block(character.block)
+        reading = replace(reading, doubts=tuple(doubt for doubt in reading.doubts if doubt != NO_ACTIONS))
         levelled = replace(reading.creature, level=character.level or 1, proficiency=None)
         creature = self._keep(source, replace(reading, creature=levelled))
         hp = character.hp if character.hp is not None and 0 <= character.hp < creature.hp else None
@@ -149,18 +154,19 @@ class Converter:
 
     def _named(self, rules: RuleSet, name: str) -> Creature | None:
         """The name itself, its singular, or "Giant Rat" for "Rat, Giant": a near miss would be a guess."""
-        wanted = folded(name)
+        wanted = _key(name)
         for key in (wanted, *other_names(wanted), *singulars(wanted)):
             if creature := self._creatures.get(key) or exact_creature(rules, key):
                 return creature
         return None
 
     def _variant(self, source: str, variant: Variant) -> None:
-        if not (base := self._named(self._fifth_edition, variant.base)):
-            raise Refused(
-                f'It is made from "{variant.base}", which is not in the library. Import that first.'
-            )
-        self._keep(source, read_variant(variant, base))
+        bases = []
+        for name in (variant.base, *variant.others[:_MAX_CHAIN]):
+            if not (base := self._named(self._fifth_edition, name)):
+                raise Refused(f'It is made from "{name}", which is not in the library. Import that first.')
+            bases.append(base)
+        self._keep(source, read_variant(variant, bases))
 
     def _encounter(self, source: str, plan: Plan) -> None:
         recruits: list[Recruit] = []
@@ -180,13 +186,15 @@ class Converter:
         if not recruits:
             raise Refused(" ".join(left[:10]) or "This encounter has no creatures.")
         title = self._title("encounter", plan.title, source)
-        notes = "\n".join(map(printable, filter(None, (plan.notes, *left))))[:MAX_TEXT].strip()
+        notes = "\n".join(map(printable, filter(None, (plan.notes, *dict.fromkeys(left)))))[:MAX_TEXT].strip()
         self.haul.encounters.append(Encounter(title, self._rules, notes, tuple(recruits)))
-        self.haul.notes += [Left(title, text) for text in left]
+        self.haul.notes += [Left(title, text, urgent=True) for text in dict.fromkeys(left)]
 
     def _recruit(self, entry: Entry, left: list[str]) -> Recruit:
         if isinstance(entry.creature, StatBlock):
-            creature = read_stat_block(entry.creature).creature
+            reading = read_stat_block(entry.creature)
+            creature = reading.creature
+            left += [] if entry.pc else [f"{creature.name}, {doubt}" for doubt in reading.doubts]
         elif named := self._named(self._rules, entry.creature):
             creature = named
         elif entry.hp and entry.ac is not None:
@@ -203,4 +211,20 @@ class Converter:
         if dice.pools:
             left.append(f"{creature.name}: {number} of them, the average of {dice.text}")
         side: Side = "party" if entry.pc else "ally" if entry.ally else "foe"
-        return Recruit(self._adapted(creature), max(number, 0), side, hidden=entry.hidden)
+        wounded = entry.current_hp is not None and entry.current_hp < creature.hp
+        tags = [printable(tag)[:MAX_NAME] for tag in entry.tags[:_MAX_TAGS]]
+        known = [tag.lower() for tag in tags if tag.lower() in self._rules.conditions]
+        return Recruit(
+            self._adapted(creature),
+            count=max(number, 0),
+            side=side,
+            hidden=entry.hidden,
+            hp=max(entry.current_hp or 0, 0) if wounded else None,
+            temp_hp=min(max(entry.temp_hp, 0), MAX_STAT),
+            effects=tuple(Effect(0, name) for name in dict.fromkeys(known)),
+            note=", ".join(tag for tag in tags if tag.lower() not in known),
+        )
+
+
+def _key(name: str) -> str:
+    return folded(creature_name(name))

@@ -1,9 +1,10 @@
-"""From files or pasted text to a haul. The format is recognised from the content."""
+"""From files or pasted text to what they hold. The format is recognised from the content."""
 
 import math
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from tracker.errors import BadFile, Refused
@@ -11,22 +12,27 @@ from tracker.files.documents import read_bytes
 from tracker.formats.rule_sets import load_rules
 from tracker.importers import json_records
 from tracker.importers.convert import Converter
-from tracker.importers.found import Find
+from tracker.importers.found import Find, Remark, ready
 from tracker.importers.result import ImportResult
-from tracker.importers.sources import markdown, obsidian, party_csv
+from tracker.importers.sources import fight_club, markdown, obsidian, party_csv
+from tracker.importers.sources.fivetools import Lairs
+from tracker.importers.statblock import split_text
 from tracker.model.ruleset import RuleSet
 
 MAX_IMPORT = 64 * 2**20  # bytes in one file
-SUFFIXES = (".txt", ".md", ".markdown", ".json", ".csv", ".tsv", ".yaml", ".yml")  # looked at in a folder
+# Those that are looked at in a folder.
+SUFFIXES = (".txt", ".md", ".markdown", ".json", ".csv", ".tsv", ".yaml", ".yml", ".xml", ".monster", ".pdf")
 PASTED = "pasted text"
 
-_NOTHING = (
-    "No stat block, encounter or party was found. A stat block needs a name, an armor class and hit points."
-)
 # A stat block is English with a few odd bytes. That is too little to tell one Latin code page from another,
 # so offering a second would garble Windows-1252. Without "ascii", valid UTF-8 gets no priority.
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "cp1251"]
-_QUOTED_AS_CODE = re.compile(r"\s*+```(?:json|ya?ml|csv|text)?(\r?\n[^`]*+)```\s*")
+_QUOTED_AS_CODE = re.compile(r"\s*+```(?:json|ya?ml|csv|text|xml)?(\r?\n[^`]*+)```\s*")
+_NEEDS = {
+    "armor class": re.compile(r"(?i)armou?r.?class|\bac\b"),
+    "hit points": re.compile(r"(?i)hit.?points|\bhp\b"),
+}
+_MOST_PAGES_NAMED = 10
 
 Job = tuple[str, Find]
 Progress = Callable[[Sequence[Job]], Iterable[Job]]
@@ -35,34 +41,42 @@ Progress = Callable[[Sequence[Job]], Iterable[Job]]
 
 def read_import(text: str, rules: RuleSet | None = None, source: str = PASTED) -> ImportResult:
     """Read pasted text. Encounters and parties are made for `rules`. What is bad is among the `failures`."""
-    gathering = Converter(rules := rules or load_rules())
-    with gathering.apart(source):
+    converter = Converter(rules := rules or load_rules())
+    scanner = _Scanner(rules)
+    with converter.apart(source):
         if len(text) > MAX_IMPORT:
             raise Refused(f"This is larger than the limit of {MAX_IMPORT // 2**20} MB.")
-        for find in _finds(text, rules):
-            gathering.take(source, find)
-    haul = gathering.finish()
-    if haul == ImportResult():
-        haul.failures.append(BadFile(source, _NOTHING))
-    return haul
+        for find in scanner.in_text(text, source):
+            converter.take(source, find)
+    result = converter.finish()
+    if not (converter.sources or result.failures):
+        result.failures.append(BadFile(source, scanner.why_nothing(source)))
+    return result
 
 
-def read_files(paths: Iterable[Path], rules: RuleSet, progress: Progress = iter) -> ImportResult:
+def read_files(
+    paths: Iterable[Path], rules: RuleSet, progress: Progress = iter, *, encoding: str | None = None
+) -> ImportResult:
     """A folder stands for the files in it, of which those with nothing to import are passed over."""
-    gathering = Converter(rules)
+    converter, scanner = Converter(rules), _Scanner(rules, encoding)
     jobs: list[Job] = []
     paths = list(dict.fromkeys(paths))
     for path in paths:
         for file in _files(path):
-            with gathering.apart(str(file)):
-                jobs += [(str(file), find) for find in _finds(_text(file), rules)]
+            with converter.apart(str(file)):
+                jobs += [(str(file), find) for find in scanner.in_file(file, named=file is path)]
     for source, find in progress(jobs):
-        gathering.take(source, find)
-    haul = gathering.finish()
-    heard = {Path(each) for each in gathering.sources} | {Path(str(each.file)) for each in haul.failures}
-    heard |= {folder for each in heard for folder in each.parents}
-    haul.failures += [BadFile(path, _NOTHING) for path in paths if path not in heard]
-    return haul
+        converter.take(source, find)
+    result = converter.finish()
+    heard = {Path(source) for source in converter.sources} | {Path(str(bad.file)) for bad in result.failures}
+    heard |= {folder for file in heard for folder in file.parents}
+    found = bool(result.creatures)
+    result.failures += [
+        BadFile(path, scanner.why_nothing(str(path)))
+        for path in paths
+        if path not in heard and not (found and str(path) in scanner.only_lairs)
+    ]
+    return result
 
 
 def _files(path: Path) -> Iterator[Path]:
@@ -70,31 +84,126 @@ def _files(path: Path) -> Iterator[Path]:
         yield path
         return
     for folder, folders, names in os.walk(path):
-        folders[:] = sorted(each for each in folders if not each.startswith("."))
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
         yield from (
             Path(folder, name) for name in sorted(names) if name.lower().endswith(SUFFIXES) and name[0] != "."
         )
 
 
-def _text(path: Path) -> str:
-    from charset_normalizer import from_bytes
+@dataclass
+class _Scanner:
+    rules: RuleSet
+    encoding: str | None = None
+    lairs: Lairs = field(default_factory=dict)
+    only_lairs: set[str] = field(default_factory=set)
+    seen: dict[str, str] = field(default_factory=dict)  # for each source, its format and what it lacks
 
-    content = read_bytes(path, MAX_IMPORT)
-    if content.startswith((b"%PDF", b"PK\x03\x04")):
-        raise BadFile(path, "is not text. Copy a PDF's text into a file, or save a spreadsheet as CSV.")
-    text = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False).best()
-    if text is None:
-        raise BadFile(path, "is not text. Save it as UTF-8.")
-    return str(text)
+    def why_nothing(self, source: str) -> str:
+        if source in self.only_lairs:
+            return "These are 5etools' lair actions. Import them together with their monsters' file."
+        return f"No stat block, encounter or party was found. {self.seen.get(source, '')}".strip()
+
+    def in_file(self, path: Path, *, named: bool) -> list[Find]:
+        """One that was not `named`, but only met in a folder, may be about anything."""
+        if _is_pdf(path):
+            try:
+                return self._in_pdf(path)
+            except Refused as error:
+                if named:
+                    raise
+                return [ready("", Remark(str(error).rstrip("."), urgent=False))]
+        content = read_bytes(path, MAX_IMPORT)
+        if content.startswith(b"PK\x03\x04"):
+            raise BadFile(path, "is not text. Save a document as text or PDF, and a spreadsheet as CSV.")
+        text, guess = self._decoded(path, content)
+        finds = self.in_text(text, str(path), named=named)
+        if finds and guess:
+            remark = f"It is not UTF-8, and {guess} was a guess. If a name is garbled, give --encoding"
+            finds.append(ready("", Remark(remark)))
+        return finds
+
+    def _decoded(self, path: Path, content: bytes) -> tuple[str, str]:
+        """The text, and its encoding if that is a guess."""
+        if self.encoding:
+            try:
+                return content.decode(self.encoding), ""
+            except UnicodeError as error:
+                raise BadFile(path, f"is not in the encoding {self.encoding}.") from error
+        from charset_normalizer import from_bytes
+
+        best = from_bytes(
+            content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+        ).best()
+        if best is None:
+            raise BadFile(path, "is not text. Save it as UTF-8, or give --encoding.")
+        return str(best), best.encoding.replace("cp", "Windows-") if best.encoding.startswith("cp") else ""
+
+    def _in_pdf(self, path: Path) -> list[Find]:
+        from tracker.importers.sources.pdf import read_pdf
+
+        read = read_pdf(path)
+        self._saw(str(path), "a PDF", read.text)
+        finds = [ready(block.name[:60], block) for block in split_text(read.text)]
+        for pages, why in ((read.unread, "damaged or too intricate"), (read.pictures, "only pictures")):
+            if pages:
+                numbers = ", ".join(map(str, pages[:_MOST_PAGES_NAMED])) + "…" * (
+                    len(pages) > _MOST_PAGES_NAMED
+                )
+                finds.append(
+                    ready("", Remark(f"Pages not read, being {why}: {numbers}", pages is read.unread))
+                )
+        return finds
+
+    def in_text(self, text: str, source: str, *, named: bool = True) -> list[Find]:
+        text = text.removeprefix("\ufeff")
+        if quoted := _QUOTED_AS_CODE.fullmatch(text):
+            text = quoted[1]
+        if json_records.is_json(text):
+            self._saw(source, "JSON", text if named else "")
+            return self._in_records(json_records.parse_records(text), source, named=named)
+        if fight_club.is_xml(text):
+            self.seen[source] = "This is XML, but it has no <monster>, as Fight Club's has."
+            return fight_club.find_monsters(text)
+        if "\nitems:" in text and "\n  attributes:" in text and "\nsystem:" in text and "```" not in text:
+            from tracker.importers.safe_yaml import load_documents
+
+            return self._in_records(load_documents(text, 1, typed=True), source, named=named)
+        self._saw(source, "text", text if named else "")
+        # A return after a tab is how some PDF viewers copy a space, and the reader knows it.
+        finds, rest = obsidian.find_blocks(re.sub("\r\n|\r(?! \xa0)", "\n", text), _stem(source))
+        party, rest = party_csv.find_in_markdown(rest, self.rules)
+        blocks = markdown.find_stat_blocks(rest, _stem(source), others=bool(finds))
+        return finds + blocks + party or party_csv.find_members(rest, self.rules)
+
+    def _in_records(self, data: object, source: str, *, named: bool) -> list[Find]:
+        if (
+            isinstance(data, dict)
+            and "legendaryGroup" in data
+            and "monster" not in data
+            and "name" not in data
+        ):
+            self.only_lairs.add(source)
+        return json_records.find_records(data, self.lairs, named=named)
+
+    def _saw(self, source: str, kind: str, text: str) -> None:
+        lacks = " and no ".join(what for what, words in _NEEDS.items() if not words.search(text))
+        self.seen[source] = (
+            f"This is {kind} with no {lacks}."
+            if lacks
+            else f"This is {kind}, but no name in it is followed by figures for armor class and hit points."
+        )
 
 
-def _finds(text: str, rules: RuleSet) -> list[Find]:
-    text = text.removeprefix("\ufeff")
-    if quoted := _QUOTED_AS_CODE.fullmatch(text):
-        text = quoted[1]
-    if json_records.is_json(text):
-        return json_records.find_records(text)
-    # A return after a tab is how some PDF viewers copy a space, and the reader knows it.
-    finds, rest = obsidian.find_blocks(re.sub("\r\n|\r(?! \xa0)", "\n", text))
-    finds += markdown.find_stat_blocks(rest)
-    return finds or party_csv.find_members(rest, rules)
+def _stem(source: str) -> str:
+    stem = "" if source == PASTED else re.sub("[-_]", " ", Path(source).stem)
+    return stem.title() if stem.islower() else stem
+
+
+def _is_pdf(path: Path) -> bool:
+    if not os.path.isfile(path):  # noqa: PTH113  (a pipe can be read only once)
+        return False
+    try:
+        with path.open("rb") as file:
+            return file.read(16).lstrip().startswith(b"%PDF")
+    except OSError:
+        return False  # reading it as text says why

@@ -13,7 +13,15 @@ class Variant(NamedTuple):
     base: str
     block: StatBlock
     without: tuple[str, ...] = ()  # the names of traits and actions
-    left: tuple[str, ...] = ()
+    replaces: frozenset[str] = frozenset()  # fields of the block, and "spellcasting", that are not inherited
+    others: tuple[str, ...] = ()  # more bases, whose traits and actions it has too
+
+
+class Remark(NamedTuple):
+    """Something to tell the GM about a file as a whole."""
+
+    text: str
+    urgent: bool = True
 
 
 class Character(NamedTuple):
@@ -45,6 +53,9 @@ class Entry(NamedTuple):
     hidden: bool = False
     ally: bool = False
     pc: bool = False
+    current_hp: int | None = None
+    temp_hp: int = 0
+    tags: tuple[str, ...] = ()  # conditions, or any other words
 
 
 class Plan(NamedTuple):
@@ -55,7 +66,7 @@ class Plan(NamedTuple):
     notes: str = ""
 
 
-Found = StatBlock | Variant | Character | Member | Plan
+Found = StatBlock | Variant | Character | Member | Plan | Remark
 
 
 class Find(NamedTuple):

@@ -1,4 +1,4 @@
-"""Finding the records in a JSON file, and which tool wrote each."""
+"""Finding the records in a JSON or YAML file, and which tool wrote each."""
 
 import re
 from collections.abc import Iterator
@@ -8,11 +8,22 @@ from tracker.errors import Refused
 from tracker.files.documents import parse_json
 from tracker.files.schema import MAX_DEPTH
 from tracker.importers.found import Find, Found
-from tracker.importers.sources import fantasy_statblocks, five_e_bits, fivetools, improved_initiative, open5e
+from tracker.importers.sources import (
+    fantasy_statblocks,
+    five_e_bits,
+    fivetools,
+    foundry,
+    improved_initiative,
+    labelled,
+    open5e,
+    tetra_cube,
+)
 from tracker.importers.values import Table, as_table
 
 _START = re.compile(r'\s*(?:\[\s*){0,3}(?:\{\s*["}]|\]\s*$)')
-_LISTS = ("monster", "monsters", "results", "creatures", "data")
+_LINES = re.compile(r'\{".*\}\r?\n\{"')
+_LISTS = ("monster", "monsters", "results", "creatures", "npcs", "bestiary", "data")
+_OWN_KEYS = ("name", "Name", "HP", "hp", "hit_points")
 
 
 def is_json(text: str) -> bool:
@@ -20,13 +31,34 @@ def is_json(text: str) -> bool:
     return bool(_START.match(text))
 
 
-def find_records(text: str) -> list[Find]:
-    data = parse_json(text)
-    lairs = fivetools.lairs_of(as_table(data))
+def parse_records(text: str) -> object:
+    """Foundry's packs have a record on each line."""
+    return (
+        [parse_json(line) for line in text.splitlines() if line.strip()]
+        if _LINES.match(text)
+        else parse_json(text)
+    )
+
+
+def find_records(data: object, lairs: fivetools.Lairs, *, named: bool = True) -> list[Find]:
+    """`lairs` gathers those of the whole import. A file that was not `named` may be about anything."""
+    lairs.update(fivetools.lairs_of(as_table(data)))
+    records = list(_records(data, 0))
+    if not named and not any(map(_may_fight, records)):
+        records = []
     return [
         Find(_place(number, record), partial(_read, record, lairs))
-        for number, record in enumerate(_records(data, 0), 1)
+        for number, record in enumerate(records, 1)
     ]
+
+
+def _may_fight(record: object) -> bool:
+    table = as_table(record)
+    marks = ("StatBlock", "Combatants", "strPoints", "_copy", "extends", "fields")
+    actor = foundry.is_actor(table) and table.get("type") == "npc"
+    return (
+        isinstance(record, str) or actor or labelled.is_labelled(table) or any(key in table for key in marks)
+    )
 
 
 def _place(number: int, record: object) -> str:
@@ -35,22 +67,36 @@ def _place(number: int, record: object) -> str:
 
 
 def _records(data: object, depth: int) -> Iterator[object]:
-    """One record, a list of them, a page of an API's answer, or a whole export."""
+    """One record, a list of them, a table of them by name, a page of an API's answer, or a whole export."""
     table = as_table(data)
     if depth > MAX_DEPTH:
         yield data
     elif isinstance(data, list):
-        for each in data:
-            yield from _records(each, depth + 1)
+        # Fantasy Statblocks keeps each creature in a pair, after its name.
+        paired = depth and len(data) == 2 and isinstance(data[0], str) and isinstance(data[1], dict)
+        for item in data[1:] if paired else data:
+            yield from _records(item, depth + 1)
     elif exported := [value for key, value in table.items() if improved_initiative.is_exported(key)]:
         yield from exported
     elif key := next((key for key in _LISTS if isinstance(table.get(key), list)), None):
         yield from _records(table[key], depth + 1)
-    elif depth or not table.keys().isdisjoint(("name", "Name", "HP", "hp", "hit_points")):
-        yield data
+    elif not _may_fight(table) and (inner := list(_within(table, depth))):
+        yield from inner
+    elif (depth and not isinstance(data, str)) or _may_fight(data) or not table.keys().isdisjoint(_OWN_KEYS):
+        yield from [data] if not isinstance(data, str) or is_json(data) else []
 
 
-def _read(written: object, lairs: dict[str, object]) -> list[Found]:
+def _within(table: Table, depth: int) -> Iterator[object]:
+    """Creatures under keys of the author's own. One without a name has its key's."""
+    for key, value in table.items() if depth < 4 else ():
+        for item in value if isinstance(value, list) else [value]:
+            if labelled.is_labelled(item):
+                yield item if "name" in labelled.by_label(item) else {"name": table.get("name", key), **item}
+            elif isinstance(item, dict) and not foundry.is_actor(table):
+                yield from _within(item, depth + 1)
+
+
+def _read(written: object, lairs: fivetools.Lairs) -> list[Found]:
     # Older exports of Improved Initiative hold each record as a string of JSON.
     record = as_table(parse_json(written) if isinstance(written, str) and is_json(written) else written)
     record = _from_database(record) if "fields" in record else record
@@ -58,19 +104,35 @@ def _read(written: object, lairs: dict[str, object]) -> list[Found]:
     def has(*keys: str) -> bool:
         return any(key in record for key in keys)
 
-    if has("StatBlock", "Combatants", "HP", "AC"):
+    if foundry.is_actor(record):
+        return [foundry.read_actor(record)]
+    if has("strPoints"):
+        return [tetra_cube.read_monster(record)]
+    if has("StatBlock", "Combatants") or "Value" in as_table(record.get("HP")) | as_table(record.get("AC")):
         return [improved_initiative.read_record(record)]
-    if has("ability_scores", "resistances_and_immunities"):
+    if has("resistances_and_immunities", "skill_bonuses", "challenge_rating_text"):
         return [open5e.read_v2(record)]
-    if has("proficiencies", "hit_points_roll") or isinstance(record.get("armor_class"), list):
+    if isinstance(record.get("armor_class"), list) or (
+        has("strength") and has("proficiencies", "hit_points_roll")
+    ):
         return [five_e_bits.read_monster(record)]
-    if has("armor_class", "hit_points"):
+    if (
+        has("strength")
+        and has("armor_class", "hit_points")
+        and has("slug", "strength_save", "legendary_desc")
+    ):
         return [open5e.read_v1(record)]
-    if has("stats", "skillsaves", "extends"):
+    if has("skillsaves", "extends") or (isinstance(record.get("stats"), list) and has("ac", "hp")):
         return list(fantasy_statblocks.read_fields(record))
-    if has("ac", "hp", "_copy"):
+    if fivetools.is_monster(record):
         return [fivetools.read_monster(record, lairs)]
-    raise Refused("This has no armor class and no hit points, so it is not a stat block.")
+    block = labelled.read_labelled(record)
+    if block.ac is None and block.hp is None:
+        keys = ", ".join(key[:20] for key in list(record)[:5]) or "none"
+        raise Refused(
+            f"This record has no armor class and no hit points, so it is not a stat block. Its keys: {keys}."
+        )
+    return [block]
 
 
 def _from_database(record: Table) -> Table:

@@ -2,17 +2,18 @@
 
 from textwrap import shorten
 
-from tracker.importers.result import ImportResult
+from tracker.importers.result import ImportResult, Left
 from tracker.importers.store import Stored
 from tracker.text import printable
 
 _MOST_NAMES = 12
-_MOST_NOTES = 20
+_MOST_DOUBTS = 40
+_MOST_NOTES = 10
 _NOTE_WIDTH = 100
 
 
 def summary(haul: ImportResult, stored: Stored, *, in_full: bool = False) -> list[str]:
-    """Harmless lines on what was stored, what stayed a note and what was left alone. Failures are apart."""
+    """Harmless lines on what was stored, needs checking, stayed a note or was left alone."""
 
     def listed(names: list[str]) -> str:
         more = 0 if in_full else max(len(names) - _MOST_NAMES, 0)
@@ -28,14 +29,21 @@ def summary(haul: ImportResult, stored: Stored, *, in_full: bool = False) -> lis
         if names
     ] or ["Nothing was imported."]
     kept = set(stored.left_alone)
-    if notes := [each for each in haul.notes if each.owner not in kept]:
-        shown = notes if in_full else notes[:_MOST_NOTES]
-        lines.append(f"Left as {'a note' if len(notes) == 1 else f'notes ({len(notes):,})'}:")
-        for owner, text in shown:
-            line = f"{owner}, {text}"
-            lines.append(f"  {line if in_full else shorten(line, _NOTE_WIDTH, placeholder='…')}")
-        if len(notes) > len(shown):
-            lines.append(f"  and {len(notes) - len(shown):,} more, which --all-notes lists.")
+    notes = [note for note in haul.notes if note.owner not in kept]
+    doubts, others = [note for note in notes if note.urgent], [note for note in notes if not note.urgent]
+    if doubts:
+        lines.append(f"Check {'this' if len(doubts) == 1 else f'these ({len(doubts):,})'}:")
+        lines += _listed(doubts, None if in_full else _MOST_DOUBTS, None)
+    if others:
+        lines.append(f"Left as {'a note' if len(others) == 1 else f'notes ({len(others):,})'}:")
+        lines += _listed(others, *((None, None) if in_full else (_MOST_NOTES, _NOTE_WIDTH)))
     if stored.left_alone:
         lines.append(f"Not imported, because you have another of that name: {listed(stored.left_alone)}")
     return [printable(line) for line in lines]
+
+
+def _listed(notes: list[Left], most: int | None, width: int | None) -> list[str]:
+    texts = [f"{note.owner}, {note.text}" for note in notes[:most]]
+    lines = [f"  {shorten(text, width, placeholder='…') if width else text}" for text in texts]
+    more = len(notes) - len(lines)
+    return lines + ([f"  and {more:,} more, which --all-notes lists."] if more else [])

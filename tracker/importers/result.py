@@ -21,6 +21,7 @@ class Left(NamedTuple):
 
     owner: str  # the creature's name or the encounter's title
     text: str
+    urgent: bool = False  # a figure is missing from the creature, or may be wrong
 
 
 @dataclass

@@ -9,15 +9,30 @@ from tracker.errors import Refused
 from tracker.files.schema import MAX_DEPTH
 
 MAX_ALIASED = 100_000  # values and characters that a block's aliases repeat
+_WORDS = {"true": True, "false": False, "null": None}
 
 
-def load_documents(text: str, first_line: int) -> list[Any]:
-    """`first_line` is where the text begins in its file."""
+def _loader() -> Any:
+    """PyYAML is built without its C extension where libyaml is missing."""
+    return getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+
+def _typed(value: object) -> object:
+    if isinstance(value, dict):
+        return {key: _typed(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_typed(inner) for inner in value]
+    return _WORDS.get(str(value), value)
+
+
+def load_documents(text: str, first_line: int, *, typed: bool = False) -> list[Any]:
+    """`first_line` is where the text begins in its file. With `typed`, true, false and null are not texts."""
     # Copied from a web page or typed in an editor, it has spaces that YAML does not count as such.
     text = re.sub(r"(?m)^[ \t]+", lambda found: found[0].expandtabs(4), text.replace("\xa0", " "))
     try:
         _check_size(text)
-        return list(yaml.load_all(text, yaml.CBaseLoader))
+        documents = list(yaml.load_all(text, _loader()))
+        return [_typed(document) for document in documents] if typed else documents
     except yaml.MarkedYAMLError as error:
         line = first_line + (error.problem_mark.line if error.problem_mark else 0)
         hint = " Put quotes round a text that has a colon." if "mapping values" in str(error.problem) else ""
@@ -31,7 +46,7 @@ def _check_size(text: str) -> None:
     anchors: dict[str | None, int] = {}
     opened: list[tuple[str | None, int]] = []
     size = aliased = 0
-    for event in yaml.parse(text, yaml.CBaseLoader):
+    for event in yaml.parse(text, _loader()):
         size += 1
         if isinstance(event, yaml.CollectionStartEvent):
             opened.append((event.anchor, size))

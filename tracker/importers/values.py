@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from tracker.files.schema import MAX_DEPTH
 from tracker.importers.markup import plain
 from tracker.importers.statblock import Passage
 from tracker.importers.statblock.header import read_armour, read_hit_points
@@ -13,6 +14,8 @@ Table = dict[str, Any]
 
 ABILITY_NAMES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 
+_SIZES = {"t": "Tiny", "s": "Small", "m": "Medium", "l": "Large", "h": "Huge", "g": "Gargantuan"}
+_SIZES |= {"sm": "Small", "med": "Medium", "lg": "Large", "grg": "Gargantuan"}
 _NUMBER = re.compile(r"\s*([+-]?) ?([0-9]{1,3}(?:,[0-9]{3})(?![0-9])|[0-9]{1,7})(?![0-9d])")
 _BONUS = re.compile(r"([a-z][a-z ]{0,30}?):? ?([+-] ?[0-9]{1,3})", re.IGNORECASE)
 _NAMED = re.compile(r"((?:[A-Z][\w'-]{0,30} (?:of |the ){0,2}){0,4}[A-Z][\w'-]{0,30})\. ")
@@ -46,6 +49,19 @@ def as_number(value: object) -> int | None:
     return int(found[1] + found[2].replace(",", "")) if found else None
 
 
+def texts_in(value: object, depth: int = 0) -> list[str]:
+    """Every text and number, however it is nested."""
+    if isinstance(value, dict | list) and depth < MAX_DEPTH:
+        inner = value.values() if isinstance(value, dict) else value
+        return [text for item in inner for text in texts_in(item, depth + 1)]
+    return [text] if not isinstance(value, dict | list) and (text := as_text(value)) else []
+
+
+def size_named(value: object) -> str:
+    """From a word, a letter or Foundry's abbreviation."""
+    return " or ".join(_SIZES.get(as_text(size).lower(), as_text(size)) for size in as_list(value))
+
+
 def as_armour(value: object) -> int | str | None:
     return read_armour(one_line(as_text(value)))
 
@@ -70,8 +86,11 @@ def bonuses(value: object) -> dict[str, int]:
     pairs: list[tuple[object, object]] = []
     for each in as_list(value):
         table = as_table(each)
-        if "name" in table:
-            pairs.append((table["name"], table.get("desc")))
+        if name := next((table[key] for key in ("name", "ability", "skill") if key in table), None):
+            figure = next(
+                (table[key] for key in ("desc", "value", "modifier", "bonus") if key in table), None
+            )
+            pairs.append((name, figure))
         else:
             pairs += table.items() or _BONUS.findall(as_text(each))
     return figures(pairs)
@@ -83,7 +102,10 @@ def named_lines(value: object) -> str:
         return as_text(value)
     parts = []
     for key, each in sorted(value.items(), key=lambda pair: pair[0] != "walk"):
-        name, feet = key.replace("_", " ").removeprefix("walk"), as_number(as_table(each).get("number", each))
+        name, feet = (
+            key.replace("_", " ").lower().removeprefix("walk"),
+            as_number(as_table(each).get("number", each)),
+        )
         if name == "passive perception" and feet:
             parts.append(f"passive Perception {feet}")
         elif feet or (feet == 0 and not name):
@@ -112,7 +134,13 @@ def passages(value: object, name: str = "name", text: str = "desc") -> tuple[Pas
     found = []
     for each in as_list(value):
         if isinstance(each, dict):
-            found.append(passage(each.get(name), each.get(text)))
+            own = {key.lower(): words for key, words in each.items()}
+            if own.keys().isdisjoint((name, text)) and len(each) == 1:  # "- Bite: Melee Weapon Attack…"
+                own = dict(zip((name, text), *each.items(), strict=True))
+            # The plugin nests the options of an action under it.
+            options = [f"{part.name}. {part.text}" for part in passages(own.get("traits"))]
+            words = own.get(text) or own.get("description") or own.get("text")
+            found.append(passage(own.get(name), [as_text(words, "\n"), *options]))
         elif isinstance(each, list) and each:
             found.append(passage(each[0], as_text(each[1:])))
         else:

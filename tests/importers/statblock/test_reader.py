@@ -68,7 +68,7 @@ def test_a_resistance_with_exceptions(line, unless):
 def test_a_proviso_that_is_not_modelled_grants_nothing():
     found = read_stat_block(StatBlock("Beast", ac=1, hp=1, immunities="Fire; Charmed (by day), Prone"))
     assert found.creature.immune == ("fire", "prone")
-    assert found.left == ("Immunities: charmed (by day)",)
+    assert found.doubts[-1] == "Immunities: the tracker will not apply charmed (by day)"
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,10 @@ from tracker.dice import parse
 from tracker.dice.rolling import average
 from tracker.errors import Refused
 from tracker.importers.found import Variant
+from tracker.importers.sources.labelled import by_label, is_labelled, read_labelled, read_scores_of
 from tracker.importers.statblock import Passage, StatBlock
 from tracker.importers.statblock.prose import dice_in
 from tracker.importers.values import (
-    ABILITY_NAMES,
     Table,
     as_armour,
     as_dice,
@@ -17,15 +17,25 @@ from tracker.importers.values import (
     as_table,
     as_text,
     bonuses,
-    figures,
     kind_of,
     lair_passages,
     named_lines,
     passages,
+    texts_in,
 )
 from tracker.rules.d20.stat_bonuses import score_modifier
+from tracker.text import folded
 
 _SECTIONS = ("traits", "actions", "bonus_actions", "reactions", "legendary_actions", "lair_actions")
+_REPLACING = {
+    "saves": "saves",
+    "skillsaves": "skills",
+    "spells": "spellcasting",
+    "condition_immunities": "condition_immunities",
+    **{f"damage_{key}": key for key in ("resistances", "immunities", "vulnerabilities")},
+}
+_READ = {*_SECTIONS, *_REPLACING, "mythic_actions", "hp", "hit_dice", "image"}
+_SHOWN_ONLY = {"name", "monster", "creature", "layout", "columns", "image", "dice", "render", "bestiary"}
 
 
 def read_fields(written: object) -> list[StatBlock | Variant]:
@@ -34,22 +44,32 @@ def read_fields(written: object) -> list[StatBlock | Variant]:
         raise Refused("A statblock is a list of fields, such as name: Goblin.")
     fields = {key.lower(): value for key, value in as_table(written).items() if value not in ("null", "~")}
     block = _block(fields)
-    base = as_text(fields.get("extends") or fields.get("monster") or fields.get("creature"))
-    if not block.name and (base or (block.ac is None and block.hp is None)):
+    names = as_list(fields.get("monster") or fields.get("creature")) + as_list(fields.get("extends"))
+    bases = [name for name in map(as_text, names) if name]
+    if not block.name and (bases or (block.ac is None and block.hp is None)):
         return []
-    if base:
-        without = tuple(each.name for key in _SECTIONS for each in passages(fields.get(f"{key}-")))
-        return [Variant(base, block, without)]
+    if bases and not (fields.keys() - _SHOWN_ONLY or folded(block.name) != folded(bases[0])):
+        return []
+    if bases:
+        without = tuple(part.name for key in _SECTIONS for part in passages(fields.get(f"{key}-")))
+        replaces = frozenset(field for key, field in _REPLACING.items() if key in fields)
+        return [Variant(bases[0], block, without, replaces, tuple(bases[1:]))]
+    if "ac" not in fields and "stats" not in fields and is_labelled(fields):
+        return [read_labelled(fields)]
     return [block]
 
 
 def _block(fields: Table) -> StatBlock:
-    get = fields.get
+    def get(key: str) -> object:
+        """A field, with what `key+` adds to it."""
+        more = fields.get(f"{key}+")
+        return as_list(fields.get(key)) + as_list(more) if more else fields.get(key)
 
     def section(key: str) -> tuple[Passage, ...]:
-        return passages(get(key)) + passages(get(f"{key}+")) + passages(get(f"{key}~"))
+        return passages(get(key)) + passages(get(f"{key}~"))
 
-    scores = figures(zip(ABILITY_NAMES, as_list(get("stats")), strict=False))
+    scores = read_scores_of(by_label(fields))
+    others = [value for key, value in fields.items() if key.rstrip("+-~") not in _READ]
     legendary = section("legendary_actions") + section("mythic_actions")
     # Some notes give the words about how many may be taken as a first action without a name.
     intro = [each for each in legendary[:1] if each.name.lower() in ("", "legendary actions")]
@@ -62,15 +82,15 @@ def _block(fields: Table) -> StatBlock:
         hit_dice=_hit_dice(fields, scores.get("constitution", 10)),
         speed=named_lines(get("speed")),
         scores=scores or bonuses(get("stats")),
-        saves=bonuses(get("saves")),
-        skills=bonuses(get("skillsaves")),
-        initiative=as_number(get("initiative", get("modifier"))),
-        resistances=as_text(get("damage_resistances"), "; "),
-        immunities=as_text(get("damage_immunities"), "; "),
-        vulnerabilities=as_text(get("damage_vulnerabilities"), "; "),
+        saves=bonuses(get("saves") or get("saving_throws")),
+        skills=bonuses(get("skillsaves") or get("skills")),
+        initiative=as_number(get("initiative") or get("modifier")),
+        resistances=as_text(get("damage_resistances") or get("resistances"), "; "),
+        immunities=as_text(get("damage_immunities") or get("immunities"), "; "),
+        vulnerabilities=as_text(get("damage_vulnerabilities") or get("vulnerabilities"), "; "),
         condition_immunities=as_text(get("condition_immunities")),
         senses=as_text(get("senses")),
-        challenge=as_text(get("cr")),
+        challenge=as_text(get("cr") or get("challenge")),
         traits=section("traits") + _spells(get("spells")),
         actions=section("actions"),
         bonus_actions=section("bonus_actions"),
@@ -78,6 +98,7 @@ def _block(fields: Table) -> StatBlock:
         legendary_actions=legendary[len(intro) :],
         legendary_intro=as_text(get("legendary_description")) or "".join(each.text for each in intro),
         lair_actions=lair_passages(section("lair_actions")),
+        unread="\n".join(texts_in(others)),
     )
 
 

@@ -1,5 +1,9 @@
 """5etools' bestiary and homebrew files."""
 
+import re
+
+from msgspec.structs import replace
+
 from tracker.importers.found import Variant
 from tracker.importers.sources.fivetools_tags import items_of, prose
 from tracker.importers.statblock import Passage, StatBlock
@@ -18,39 +22,82 @@ from tracker.importers.values import (
     kind_of,
     named_lines,
     passage,
+    size_named,
 )
 from tracker.library.conversion import ABILITIES
 from tracker.rules.d20.stat_bonuses import score_modifier
 
-_SIZES = {"T": "Tiny", "S": "Small", "M": "Medium", "L": "Large", "H": "Huge", "G": "Gargantuan"}
-_SECTIONS = ("trait", "action", "bonus", "reaction", "legendary", "mythic", "spellcasting")
+_SECTIONS = {
+    "trait": "traits",
+    "action": "actions",
+    "bonus": "bonus_actions",
+    "reaction": "reactions",
+    "legendary": "legendary_actions",
+    "mythic": "",
+    "spellcasting": "spellcasting",
+}
+_REPLACING = _SECTIONS | {
+    "save": "saves",
+    "skill": "skills",
+    "resist": "resistances",
+    "immune": "immunities",
+    "vulnerable": "vulnerabilities",
+    "conditionImmune": "condition_immunities",
+    "senses": "senses",
+    "legendaryGroup": "lair_actions",
+}
 _LEVELS = {"1": "1st", "2": "2nd", "3": "3rd"}
 
-
-def lairs_of(file: Table) -> dict[str, object]:
-    """A file keeps lair actions apart from its monsters, under the name of their group."""
-    groups = map(as_table, as_list(file.get("legendaryGroup")))
-    return {as_text(group.get("name")): group.get("lairActions") for group in groups}
+Lairs = dict[str, Table]
+"""The groups that hold lair actions apart from their monsters, by name."""
 
 
-def read_monster(record: Table, lairs: dict[str, object]) -> StatBlock | Variant:
+def lairs_of(file: Table) -> Lairs:
+    groups = file.get("legendaryGroup")
+    return {as_text(group): as_table(group) for group in groups} if isinstance(groups, list) else {}
+
+
+def is_monster(record: Table) -> bool:
+    hit_points = as_table(record.get("hp")).keys()
+    marks = ("action", "trait", "passive", "conditionImmune", "page")
+    if "_copy" in record or (
+        "ac" in record and "actions" not in record and any(key in record for key in marks)
+    ):
+        return True
+    return "actions" not in record and not hit_points.isdisjoint(("average", "special", "formula"))
+
+
+def read_monster(record: Table, lairs: Lairs) -> StatBlock | Variant:
     if not (copy := as_table(record.get("_copy"))):
         return _block(record, lairs)
+    # A copy's own field stands in place of its base's, and null deletes that.
+    replaces = {field for key, field in _REPLACING.items() if key in record}
     record, without = dict(record), []
-    left = ["Template: not applied"] if "_templates" in copy or "_trait" in copy else []
+    doubts = ["Template: not applied"] if "_templates" in copy or "_trait" in copy else []
     for section, changes in as_table(copy.get("_mod")).items():
         for change in as_list(changes):
             mode = as_text(as_table(change).get("mode", change))
-            if section in _SECTIONS and mode.endswith("Arr"):
-                record[section] = as_list(record.get(section)) + as_list(as_table(change).get("items"))
+            if section in _REPLACING and mode == "remove":
+                replaces.add(_REPLACING[section])
+            elif mode.endswith("Arr") and (
+                section in _SECTIONS or (section in _REPLACING and "pend" in mode)
+            ):
                 gone = as_list(as_table(change).get("names")) + as_list(as_table(change).get("replace"))
+                kept = [
+                    part for part in as_list(record.get(section)) if as_table(part).get("name") not in gone
+                ]
+                added = [] if mode == "removeArr" else as_list(as_table(change).get("items"))
+                record[section] = kept + added
                 without += [prose(name) for name in gone]
-            elif (section, mode) != ("*", "replaceTxt"):  # which only puts the new name into the prose
-                left.append(f'Change "{mode}" to {section.strip("_*") or "the stat block"}: not applied')
-    return Variant(as_text(copy.get("name")), _block(record, lairs), tuple(without), tuple(left))
+            elif mode != "replaceTxt" or re.search(r"\d", as_text(as_table(change).get("with"))):
+                # Without a figure, a new text only puts the new name into the prose.
+                doubts.append(f'Change "{mode}" to {section.strip("_*") or "the stat block"}: not applied')
+    block = _block(record, lairs)
+    block = replace(block, doubts=(*doubts, *block.doubts))
+    return Variant(as_text(copy.get("name")), block, tuple(without), frozenset(replaces))
 
 
-def _block(record: Table, lairs: dict[str, object]) -> StatBlock:
+def _block(record: Table, lairs: Lairs) -> StatBlock:
     get = record.get
     armour = next(iter(as_list(get("ac"))), None)
     hit_points, kind = as_table(get("hp")), as_table(get("type"))
@@ -58,7 +105,10 @@ def _block(record: Table, lairs: dict[str, object]) -> StatBlock:
     challenge = as_text(as_table(get("cr")).get("cr", get("cr")))
     passive = f"passive Perception {as_text(get('passive'))}" if get("passive") else ""
     count = as_number(get("legendaryActions"))
-    lair = lairs.get(as_text(get("legendaryGroup")))
+    group = as_text(get("legendaryGroup"))
+    own = lairs.get(group, {})
+    lair = own.get("lairActions") or lairs.get(as_text(own.get("_copy")), {}).get("lairActions")
+    absent = "Lair: it is in another file, such as legendarygroups.json. Import the two together"
 
     def section(key: str) -> tuple[Passage, ...]:
         casting = (each for each in map(as_table, as_list(get("spellcasting"))) if each)
@@ -67,7 +117,7 @@ def _block(record: Table, lairs: dict[str, object]) -> StatBlock:
 
     return StatBlock(
         name=as_text(get("name")),
-        size=" or ".join(_SIZES.get(as_text(each), as_text(each)) for each in as_list(get("size"))),
+        size=size_named(get("size")),
         type=kind_of(
             kind.get("type", get("type")), [as_table(t).get("tag", t) for t in as_list(kind.get("tags"))]
         ),
@@ -93,6 +143,8 @@ def _block(record: Table, lairs: dict[str, object]) -> StatBlock:
         legendary_actions=section("legendary") + section("mythic"),
         legendary_intro=f"Legendary Action Uses: {count}." if count else prose(get("legendaryHeader")),
         lair_actions=tuple(map(_passage, items_of(lair))),
+        unread=prose(get("variant")),
+        doubts=(absent,) if group and group not in lairs else (),
     )
 
 

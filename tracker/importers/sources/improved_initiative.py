@@ -20,6 +20,7 @@ from tracker.importers.values import (
 )
 from tracker.rules.d20.stat_bonuses import score_modifier
 
+_QUICK = Passage("Initiative Advantage", "It has advantage on initiative rolls.")
 _EXPORTED = re.compile(
     r"(?:ImprovedInitiative\.)?(Creatures|PersistentCharacters|PlayerCharacters|SavedEncounters)\.."
 )
@@ -47,7 +48,17 @@ def _entry(combatant: Table) -> Entry:
     stats = as_table(combatant.get("StatBlock"))
     player = stats.get("Player") == "player"
     name, hidden = as_text(combatant.get("Alias")), combatant.get("Hidden") is True
-    return Entry(_block(stats, player=player), name=name, hidden=hidden, pc=player)
+    tags = (as_text(as_table(tag).get("Text", tag)) for tag in as_list(combatant.get("Tags")))
+    return Entry(
+        _block(stats, player=player),
+        name=name,
+        hp=as_number(combatant.get("MaxHP")) or None,
+        hidden=hidden,
+        pc=player,
+        current_hp=as_number(combatant.get("CurrentHP")),
+        temp_hp=as_number(combatant.get("TemporaryHP")) or 0,
+        tags=tuple(filter(None, tags)),
+    )
 
 
 def _block(stats: Table, *, player: bool) -> StatBlock:
@@ -57,6 +68,7 @@ def _block(stats: Table, *, player: bool) -> StatBlock:
     scores = bonuses(get("Abilities"))
     # Its initiative modifier is added to that of Dexterity.
     extra = as_number(get("InitiativeModifier"))
+    quick = get("InitiativeAdvantage") is True or get("InitiativeSpecialRoll") == "advantage"
     hit_points = as_table(get("HP"))
     return StatBlock(
         name=as_text(get("Name")),
@@ -78,7 +90,7 @@ def _block(stats: Table, *, player: bool) -> StatBlock:
         condition_immunities=as_text(get("ConditionImmunities")),
         senses=as_text(get("Senses")),
         challenge="" if player else as_text(get("Challenge")),  # a player's is its level
-        traits=_passages(get("Traits")),
+        traits=_passages(get("Traits")) + ((_QUICK,) if quick else ()),
         actions=_passages(get("Actions")),
         bonus_actions=_passages(get("BonusActions")),
         reactions=_passages(get("Reactions")),

@@ -1,156 +1,265 @@
-"""Stat blocks in Markdown: Homebrewery's two syntaxes, GM Binder's, and plain headings.
+"""Stat blocks in Markdown and HTML: Homebrewery's two syntaxes, GM Binder's, and people's own notes.
 
-The top of a block goes to the reader as text. Below it, the bold names say exactly where each passage begins.
+A block is found by its armor class and hit points. Its heading says how far it reaches, its labels say what
+is the header, in whatever order, and the bold names say where each passage begins.
 """
 
 import re
-from collections.abc import Iterator
 from functools import partial
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from tracker.errors import Refused
-from tracker.importers.found import Find, Found, ready
-from tracker.importers.markup import plain
+from tracker.importers.found import Find, Found, Remark, ready
+from tracker.importers.sources.markdown_lines import TITLE_LEVEL, Line, read_lines
 from tracker.importers.statblock import Passage, split_text
-from tracker.importers.statblock.header import LABEL
+from tracker.importers.statblock.header import LABEL, SIZE_LINE, is_header_line, read_header
+from tracker.importers.statblock.layout import opening_name, read_passages, section_of
+from tracker.importers.statblock.names import creature_name, is_generic
+from tracker.importers.statblock.prose import pattern
+from tracker.importers.statblock.scores import is_score_row, read_scores
 from tracker.importers.values import lair_passages, passage
 
 _MARKUP = re.compile(r"^[#|>]|\*\*|__|</|<br", re.MULTILINE)
-_COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
-_QUOTES = re.compile(r"(?:[ \t]*+>)*+[ \t]*+")
-_HEADING = re.compile(r"(#{1,6}+) *+(.+)")
-_ARMOUR = re.compile(
-    r"[-*+|]? *+(?:[*_]{2,3}|<b>|<strong>)(?:armou?r class|ac)(?![a-z])\W{0,12}\d", re.IGNORECASE
+_FRONT_MATTER = re.compile(r"(---|\+\+\+)\n(.*?)\n\1", re.DOTALL)
+_TITLE = re.compile(r"""^(?:name|title) ?[:=] *["']?([^"\n]{1,100}?)["']? *$""", re.MULTILINE | re.IGNORECASE)
+_ARMOUR = pattern(r"\b(?:armou?r class|ac)(?: \(ac\))?\W{0,4}(?:\d|$)")
+_HIT_POINTS = pattern(r"\b(?:hit points|hp|health)(?: \(hp\))?\W{0,4}(?:\d|$)")
+_KIND = pattern(r"(?:(?:creature )?type|size(?:/type)?):? ")
+_NAME = pattern(r"name:? (?=\w)")
+_PART_OF_PASSAGE = pattern(
+    r"(?:at[ -]will|cantrips?|[0-9]+(?:st|nd|rd|th)?|hit|miss|(?:\w+ )?failure|success|trigger|response"
+    r"|dc|on a \w+)\b[^.]{0,30}$|(?:damage|effect|range|reach|target|save|to hit|attack roll|recharge)\W*$"
+    r"|[0-9]\w* ?(?:/|level)|(?:melee|ranged)\b.* attack(?: roll)?:?$|\w+ saving throw:?$|level \d"
 )
-_LAYOUT = re.compile(r"\\(?:page|column)\w*(?: ?\{.*)?|[-_*:|# ]*|```.*")
-_CURLIES = re.compile(r"""\{\{(?:[\w,#%.:-]|"[^"\n]{0,200}")*+ ?|\}\}|\{[\w-]{1,30}:[^{}\n]{0,300}\}""")
-_BOLD = re.compile(
-    r"(?:[-*+] +)?(?:[*_]{2,3}|(?:<(?:b|strong|i|em)>){1,2}) ?([^*_<]{1,120}?)(?:[*_]{1,3}|</)"
+_TYPE = pattern(
+    r"\b(?:aberration|beast|celestial|construct|dragon|elemental|fey|fiend|giant|humanoid|monstrosity|ooze"
+    r"|plant|undead)"
 )
-_PART_OF_PASSAGE = re.compile(
-    r"(?:at will|cantrips?|[0-9]|hit|miss|(?:\w+ )?failure|success|trigger|response)\b[^.]{0,30}$"
-    r"|[0-9]\w* ?(?:/|level)|(?:melee|ranged)\b.* attack(?: roll)?:|\w+ saving throw:",
-    re.IGNORECASE,
-)
-_SECTIONS = {
-    **dict.fromkeys(("traits", "features", "special traits", "special abilities", "abilities"), "traits"),
-    "actions": "actions",
-    "bonus actions": "bonus_actions",
-    "reactions": "reactions",
-    **dict.fromkeys(("legendary actions", "mythic actions"), "legendary_actions"),
-    "lair actions": "lair_actions",
-}
-_LOOKS_BACK = 12  # lines from the armor class up to the name
+_NEAR = 14  # lines with words, between the parts of one header
+_LONGEST_NAME = 70
 
 
-def find_stat_blocks(text: str) -> list[Find]:
-    """A block without a heading and a bold armor class is read as plain text."""
+class _Top(NamedTuple):
+    start: int  # the line of its name, or else the first that can be its own
+    armour: int
+    name: str
+    level: int  # a heading of this level or above ends it
+
+
+def find_stat_blocks(text: str, file_name: str = "", *, others: bool = False) -> list[Find]:
+    """`file_name` is for a note whose headings name nobody. `others`: it had YAML blocks too."""
     if not _MARKUP.search(text):
         return [ready(block.name[:60], block) for block in split_text(text)]
-    lines = _COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text).split("\n")
-    bare = [line[len(_quotes(line)) :].strip() for line in lines]
-    tops: list[int] = []
-    for at, line in enumerate(bare):
-        if _ARMOUR.match(line):
-            above = range(at - 1, max(at - _LOOKS_BACK, tops[-1] if tops else -1), -1)
-            if (top := next((each for each in above if _HEADING.match(bare[each])), None)) is not None:
-                tops.append(top)
-    finds, rest = [], list(bare)
-    for top, limit in zip(tops, [*tops[1:], len(lines)], strict=False):
-        own = list(_own_lines(lines, bare, top, limit))
-        finds.append(Find(f"line {top + 1} ({_words(bare[top])[:60]})", partial(_read, bare[top], own)))
-        rest[top : top + 1 + len(own)] = [""] * (1 + len(own))
-    words = (_words(_CURLIES.sub("", line)) for line in rest if not _LAYOUT.fullmatch(line))
-    return finds + [ready(block.name[:60], block) for block in split_text("\n".join(words))]
+    if front := _FRONT_MATTER.match(text):
+        title = _TITLE.search(front[2])
+        file_name = title[1] if title else file_name
+        text = "\n" * front[0].count("\n") + text[front.end() :]
+    lines = _without_empty_runs(read_lines(text))
+    tops = _tops(lines, file_name)
+    finds, rest = [], lines[: tops[0].start] if tops else lines
+    for top, limit in zip(tops, [*(top.start for top in tops[1:]), len(lines)], strict=False):
+        end = _end(lines, top, limit)
+        place = f"line {lines[top.start].number} ({top.name[:60]})"
+        finds.append(Find(place, partial(_read, top.name, lines[top.start : end])))
+        rest += lines[end:limit]
+    if not others and len(read_scores("\n".join(line.words for line in rest)).scores) == 6:
+        remark = "It has ability scores with no armor class and hit points beside them, which were left out"
+        finds.append(ready("", Remark(remark)))
+    return finds
 
 
-def _quotes(line: str) -> str:
-    found = _QUOTES.match(line)
-    return found[0] if found else ""
+def _without_empty_runs(lines: list[Line]) -> list[Line]:
+    return [
+        line
+        for before, line in zip([Line(0, "."), *lines], lines, strict=False)
+        if line.words or line.braces or before.words or before.quoted != line.quoted
+    ]
 
 
-def _section(line: str) -> str | None:
-    words = re.sub(r" ?\(.*", "", plain(line[:100]).strip("#: ").lower())
-    return _SECTIONS.get(words) or _SECTIONS.get(f"{words}s")
+def _is_label(line: Line) -> bool:
+    if line.level or line.bold:
+        return bool(LABEL.fullmatch((line.marked or line.words).rstrip(":. "))) or is_header_line(line.words)
+    return is_header_line(line.words)
 
 
-def _own_lines(lines: list[str], bare: list[str], top: int, limit: int) -> Iterator[str]:
-    """Down to the end of its quotation, its braces or its heading, without what only lays out the page."""
-    quoted, level, depth = ">" in _quotes(lines[top]), len(bare[top]) - len(bare[top].lstrip("#")), 0
-    for at in range(top + 1, limit):
-        depth += bare[at].count("{{") - bare[at].count("}}")
-        line = _CURLIES.sub("", bare[at]).strip()
-        heading = _HEADING.match(line)
-        if heading and len(heading[1]) <= level and not _section(line):
-            return
-        if _LAYOUT.fullmatch(line) or not plain(line):
-            yield ""
-        elif quoted and ">" not in _quotes(lines[at]) and not lines[at - 1].strip():
-            return
-        else:
-            yield line
+def _tops(lines: list[Line], file_name: str) -> list[_Top]:
+    worded = [at for at, line in enumerate(lines) if line.words]
+    tops: list[_Top] = []
+    headings: list[int] = []  # those that the line stands under
+    floor = 0  # in `worded`: what comes before is the last block's
+    for index, at in enumerate(worded):
+        line = lines[at]
+        if line.level and not _is_label(line):
+            headings = [above for above in headings if lines[above].level < line.level] + [at]
+        if not (_ARMOUR.search(line.words) and _opens_header(line)):
+            continue
+        around = [lines[near] for near in worded[max(index - _NEAR, floor) : index + _NEAR]]
+        if not any(_HIT_POINTS.search(near.words) and _opens_header(near) for near in around):
+            continue
+        if not any(is_score_row(near.words) or "speed" in near.words.lower() for near in around) and not any(
+            section_of(near.words) or read_scores(near.words).scores for near in around
+        ):
+            continue  # a door, or a reminder of a creature that is printed elsewhere
+        last = tops[-1].armour if tops else -1
+        top = _top(lines, worded[max(index - _NEAR, floor) : index + 1], headings, last, file_name)
+        if top:
+            tops.append(top)
+            floor = index + 1
+    return tops
+
+
+def _opens_header(line: Line) -> bool:
+    return _is_label(line) or bool(SIZE_LINE.match(line.words) or _KIND.match(line.words))
+
+
+def _top(lines: list[Line], above: list[int], headings: list[int], last: int, file_name: str) -> _Top | None:
+    """None if this is the last block's armor class again, as in a summary under the same name."""
+    armour = above[-1]
+    own = [at for at in headings if at > last]
+    level = lines[headings[-1]].level if headings else 0
+    sized = False
+    for at in reversed([at for at in above[:-1] if at > max(own, default=last)]):
+        line = lines[at]
+        if named := _NAME.match(line.words):
+            if not own or is_generic(lines[own[-1]].words):
+                return _Top(own[-1] if own else at, armour, line.words[named.end() :], level)
+        elif _is_kind(line.words):
+            sized = True
+        elif not _is_label(line):
+            # A line of its own over the size, or a bold one over the header, is the name.
+            alone = line.bold and creature_name(line.words) == creature_name(line.marked)
+            short = len(line.words) < _LONGEST_NAME and not re.search(
+                r"[.!?\"]$|: ", creature_name(line.words)
+            )
+            italic = line.marked and not line.bold
+            if short and (alone or (sized and not italic)) and not is_generic(line.words):
+                return _Top(at, armour, line.words, level)
+            break
+    for at in reversed(own):
+        if not is_generic(lines[at].words) and section_of(lines[at].words) is None:
+            titled = lines[at].level == TITLE_LEVEL
+            outer = [lines[over].level for over in headings if over < at]
+            return _Top(at, armour, lines[at].words, max(outer, default=0) if titled else lines[at].level)
+    if last >= 0 and (not own or len(own) < len(headings)):
+        return None
+    earlier = (line.words for line in reversed(lines[last + 1 : armour]) if line.level)
+    heading = next((words for words in earlier if not is_generic(words)), "")
+    name = (heading or file_name) if last >= 0 else (file_name or heading)
+    return _Top(own[0] if own else above[0], armour, name, 0)
+
+
+def _is_kind(words: str) -> bool:
+    if not SIZE_LINE.match(words):
+        return bool(_KIND.match(words))
+    return len(words) < 120 and ("," in words or bool(_TYPE.search(words)))
+
+
+def _end(lines: list[Line], top: _Top, limit: int) -> int:
+    """The end of its quotation, its braces or its heading."""
+    quoted, depth = lines[top.start].quoted and lines[top.armour].quoted, 0
+    for at in range(top.start + 1, limit):
+        line = lines[at]
+        depth += line.braces
+        if at <= top.armour:
+            depth = max(depth, 0)
+            continue
+        ours = section_of(line.words) or _is_label(line) or is_generic(line.words)
+        if 0 < line.level <= top.level and not ours:
+            return at
+        if quoted and line.words and not line.quoted and lines[at - 1].blank and not section_of(line.words):
+            return at
         if depth < 0:
-            return
+            return at + 1
+    return limit
 
 
-def _read(heading: str, own: list[str]) -> list[Found]:
-    armour = next((at for at, line in enumerate(own) if _ARMOUR.match(line)), 0)
-    body = next((at for at in range(armour, len(own)) if _section(own[at]) or _name(own[at])), len(own))
-    words = [_words(line) for line in (heading, *own)]
-    blocks = split_text("\n".join(words[: body + 1]))
-    if not blocks:
-        raise Refused("This needs a figure for its armor class and one for its hit points.")
-    sections = _sections(own[body:])
-    if not any(each.name for passages in sections.values() for each in passages):
-        return list(split_text("\n".join(words)))
+def _read(name: str, lines: list[Line]) -> list[Found]:
+    header: list[str] = []
+    body: list[Line] = []
+    kind, under_label, begun = "", False, False
+    for line in lines[lines[0].words == name :]:
+        section = section_of(line.words) if line.words else None
+        if line.level or section is not None:
+            under_label = _is_label(line) and section is None
+        if not (kind or begun) and _is_kind(line.words):
+            kind = _KIND.sub("", line.words, count=1)
+            header.append(kind)
+        elif line.words and (under_label or _belongs_to_header(line, begun=begun)):
+            header.append(line.words)
+            body.append(Line(line.number, ""))
+        else:
+            begun = begun or bool(header and section and section != "traits")
+            # What stands between the name and the header is lore.
+            body.append(line if header or section is not None or line.level else line._replace(marked=""))
+    block = read_header(name.title() if name.isupper() else name, kind, "\n".join(header))
+    sections = read_sections(body)
     legendary = sections.pop("legendary_actions", [])
-    block = replace(
-        blocks[0],
-        **{key: getattr(blocks[0], key) + tuple(passages) for key, passages in sections.items() if key},
-        legendary_actions=tuple(each for each in legendary if each.name),
-        legendary_intro=" ".join(each.text for each in legendary if not each.name),
-        text="\n".join(filter(None, words)),
-    )
-    return [block]
+    lore = [f"{part.name} {part.text}" for part in sections.pop("", [])]
+    return [
+        replace(
+            block,
+            **{key: tuple(passages) for key, passages in sections.items()},
+            legendary_actions=tuple(part for part in legendary if part.name),
+            legendary_intro=" ".join(part.text for part in legendary if not part.name),
+            unread="\n".join((block.unread, *lore)),
+            text="\n".join(line.words for line in lines if line.words),
+        )
+    ]
 
 
-def _words(line: str) -> str:
-    """Two hyphens are Homebrewery's dash, which it also uses for a minus."""
-    line = re.sub(r"^#+|^[-+*] +(?=[*_<])|::|(?<!-)-(?=-\d)", "", plain(line) if "|" in line else line)
-    return " ".join(plain(line.replace("|", " ")).split())
+def _belongs_to_header(line: Line, *, begun: bool) -> bool:
+    """Among the actions, "Speed" may be an action's name, so a label must be followed by what suits it."""
+    if begun:
+        return is_header_line(line.words) and not line.words[0].isdigit()
+    label = line.marked.lower().rstrip(":. ")
+    return _is_label(line) or label in ("source", "alignment", "environment", "habitat", "treasure", "xp")
 
 
-def _name(line: str) -> str:
-    """The bold words that open a passage, if these do."""
-    found = _BOLD.match(line)
-    name = plain(found[1]) if found else ""
-    is_label = (
-        LABEL.fullmatch(name) or "::" in line or name.lower().rstrip(":") in ("source", "proficiency", "pb")
-    )
-    return "" if is_label or _PART_OF_PASSAGE.match(name) or not name[:1].isalnum() else name
+def _name(line: Line) -> str:
+    """The words that open a passage, if these do."""
+    name = line.marked
+    if not name or _PART_OF_PASSAGE.match(name) or not line.words.startswith(name):
+        return opening_name(line.words)
+    rest = line.words[len(name) :]
+    if not line.bold and not (name.endswith((".", ":")) or re.match(r"[.:]| ?[(—-]", rest)):
+        return opening_name(line.words)
+    limit = re.match(r" ?\([^()]{1,60}\)(?=[.:]| [A-Z—-]|$)", rest)  # a recharge outside the bold
+    return (name + limit[0] if limit else name) if any(map(str.isalnum, name)) else ""
 
 
-def _sections(lines: list[str]) -> dict[str, list[Passage]]:
+def read_sections(lines: list[Line], section: str = "traits") -> dict[str, list[Passage]]:
+    """The passages under each heading. Those under a heading that is not a stat block's have the key ""."""
     found: dict[str, list[list[str]]] = {}
-    section, fresh = "traits", True
-    for before, line in zip(["", *lines], lines, strict=False):
-        words = _words(line)
-        if (heading := _section(line)) or _HEADING.match(line):
+    loose: dict[str, list[str]] = {}
+    fresh, level, headed = True, 0, False
+    for before, line in zip([Line(0, ""), *lines], lines, strict=False):
+        if not (words := line.words):
+            continue
+        if (heading := section_of(words)) is not None:
+            section, fresh, level, headed = heading, True, line.level, False
+        elif line.level and section and 0 < level < line.level and not is_generic(words):
+            found.setdefault(section, []).append([words, ""])  # each passage has a heading of its own
+            fresh, headed = False, True
+        elif line.level:
             # A heading of the author's own, such as "Villain Actions", has actions or is lore.
-            section, fresh = heading or ("actions" if "action" in words.lower() else ""), True
-        elif name := _name(line.replace("::", "")):
-            name = " ".join(name.split())
-            rest = words.partition(name)[2]
-            limit = re.match(r" ?\([^()]{1,60}\)(?=[.:])", rest)  # a recharge outside the bold
-            name, rest = (name + limit[0], rest[limit.end() :]) if limit else (name, rest)
-            found.setdefault(section, []).append([name, rest.lstrip(".: ")])
+            stats = is_generic(words) and re.search(r"(?i)stat|combat$|abilit|attrib|defen", words)
+            section = "actions" if re.search(r"(?i)\bactions?\b", words) else "traits" if stats else ""
+            fresh, level, headed = True, 0, False
+        elif not headed and (name := _name(line)):
+            found.setdefault(section, []).append([name, words[len(name) :].lstrip(".:—- ")])
             fresh = False
-        elif words and (fresh or (section == "lair_actions" and line[:2] in ("- ", "* "))):
-            found.setdefault(section, []).append(["", words.removeprefix("- ")])
+        elif fresh or (section == "lair_actions" and line.bullet and not headed):
+            found.setdefault(section, []).append(["", words])
+            loose.setdefault(section, []).append(words)
             fresh = False
-        elif words:
-            wrapped = before and not re.match(r"[-*+] |[^.:]{1,40}:", line)
-            found[section][-1] += [" " if wrapped else "\n", words.removeprefix("- ")]
-    sections = {key: [passage(name, "".join(text)) for name, *text in each] for key, each in found.items()}
+        else:
+            wrapped = before.words and not line.bullet and not re.match(r"[^.:]{1,40}:", words)
+            found[section][-1] += [" " if wrapped else "\n", words]
+            loose.setdefault(section, []).append(words)
+    sections = {key: [passage(name, "".join(text)) for name, *text in parts] for key, parts in found.items()}
+    for key, parts in sections.items():
+        if key not in ("", "lair_actions") and not any(part.name for part in parts):  # no name is marked
+            intro, named = read_passages(loose.get(key, []))
+            sections[key] = [*([Passage("", intro)] if intro else []), *named]
     return sections | {"lair_actions": list(lair_passages(sections.get("lair_actions", ())))}

@@ -18,7 +18,7 @@ _STAT_FIELD = re.compile(r'^"?(name|hp|stats)"?:', re.MULTILINE | re.IGNORECASE)
 _INLINE = re.compile(r"`encounter: ?([^`\n]{1,1000})`")
 
 
-def find_blocks(text: str) -> tuple[list[Find], str]:
+def find_blocks(text: str, file_name: str = "") -> tuple[list[Find], str]:
     """The blocks, and the note with empty lines in their place."""
     lines = text.split("\n")
     blocks = list(_fenced(lines))
@@ -36,7 +36,7 @@ def find_blocks(text: str) -> tuple[list[Find], str]:
         length = body.count("\n") + 1
         lines[first - 1 : first - 1 + length] = [""] * length
         if kind == "statblock":
-            finds.append(Find(f"line {max(first - 1, 1)}", partial(_stat_blocks, body, first)))
+            finds.append(Find(f"line {max(first - 1, 1)}", partial(_stat_blocks, body, first, file_name)))
             continue
         line = first
         for part in re.split(r"^--- *$", body, flags=re.MULTILINE):
@@ -70,9 +70,14 @@ def _documents(body: str, line: int) -> list[object]:
     return load_documents(body, line)
 
 
-def _stat_blocks(body: str, line: int) -> list[Found]:
+def _stat_blocks(body: str, line: int, file_name: str) -> list[Found]:
+    found: list[Found] = []
     # The plugin takes links out first too: YAML would read [[Fireball]] as a list.
-    return [found for fields in _documents(without_wikilinks(body), line) for found in read_fields(fields)]
+    for fields in _documents(without_wikilinks(body), line):
+        if isinstance(fields, dict) and fields.get("hp") and not {"name", "Name"} & fields.keys():
+            fields = {"name": file_name, **fields}
+        found += read_fields(fields)
+    return found
 
 
 def _encounter(body: str, line: int, beside_creature: bool) -> list[Found]:

@@ -13,6 +13,7 @@ from tracker.files.schema import key_of
 from tracker.formats.creatures import creature_aliases
 from tracker.formats.rule_sets import load_rules
 from tracker.importers.found import Find, Found, Member
+from tracker.importers.sources.markdown_lines import cells_of, tables_in, unquoted
 from tracker.importers.values import as_number
 from tracker.model.ruleset import RuleSet
 from tracker.text import folded
@@ -20,7 +21,7 @@ from tracker.text import folded
 _SEPARATORS = ",;\t|"
 _TITLE_ROWS = 30  # that may stand above the headings
 _HEADINGS = {
-    "name": ("character", "character_name", "char_name", "pc", "pc_name", "hero"),
+    "name": ("character", "character_name", "char_name", "pc", "pc_name", "hero", "member", "adventurer"),
     "hp": ("hit_points", "hitpoints", "health"),
     "max_hp": ("maxhp", "hp_max", "max_hit_points", "hit_points_max", "maximum_hp", "hit_point_maximum"),
     "current_hp": ("hp_current", "current_hit_points", "cur_hp"),
@@ -38,13 +39,15 @@ _HEADINGS = {
     **dict.fromkeys(("defence", "damage", "expert", "resist", "immune", "vulnerable"), ()),
     **dict.fromkeys(("spell_attack", "speed", "senses", "origin"), ()),
 }
+_OF_MONSTERS = {"cr", "challenge", "monster", "creature", "enemy", "npc", "count", "qty", "number"}
 _SUMS = ("total", "totals", "sum", "average", "mean")
 
 
 def find_members(text: str, rules: RuleSet) -> list[Find]:
     """Nothing, unless a row near the top has two of the headings that a party needs."""
     top = "\n".join(text[: 1000 * _TITLE_ROWS].split("\n")[:_TITLE_ROWS])
-    for separator in _SEPARATORS:
+    in_markdown = any(tables_in([unquoted(line) for line in top.split("\n")]))
+    for separator in _SEPARATORS.replace("|", "") if in_markdown else _SEPARATORS:
         for index, (_, row) in enumerate(_rows(top, separator)):
             own = load_rules("dodge") if "dodge" in map(_key, row) and rules.defence == "AC" else rules
             keys = _fields(own, row) if len(row) > 1 else []
@@ -56,6 +59,36 @@ def find_members(text: str, rules: RuleSet) -> list[Find]:
                     if _is_member(keys, row, cells)
                 ]
     return []
+
+
+def find_in_markdown(text: str, rules: RuleSet) -> tuple[list[Find], str]:
+    """The members of the first table that is a party's, and the text without that table."""
+    if "|" not in text:
+        return [], text
+    lines = text.split("\n")
+    rows = [unquoted(line) for line in lines]
+    for top, end in tables_in(rows):
+        headings = cells_of(rows[top])
+        keys = _fields(rules, headings)
+        if "name" not in keys and _key(headings[0]) in ("", "player"):
+            keys[0] = "name"
+        if not {"name", "defence"} <= set(keys) or not {"hp", "max_hp"} & set(keys):
+            continue
+        members = [(at + 1, cells_of(rows[at])) for at in range(top + 2, end)]
+        # A monster has a challenge rating or hit dice, or is alone in its table with actions below it.
+        monstrous = not _OF_MONSTERS.isdisjoint(map(_key, headings)) or re.search(
+            r"\(\d+d\d", "".join(rows[top:end])
+        )
+        if monstrous or (len(members) == 1 and "to hit" in text):
+            continue
+        _check_headings(rules, keys, headings)
+        lines[top:end] = [""] * (end - top)
+        return [
+            Find(f"line {line}", partial(_member, rules, keys, headings, cells))
+            for line, cells in members
+            if _is_member(keys, headings, cells)
+        ], "\n".join(lines)
+    return [], text
 
 
 def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
@@ -128,6 +161,9 @@ def _member(rules: RuleSet, keys: list[str], headings: list[str], cells: list[st
             raise Refused(f"This row has no {word}.")
     if "hp" not in fields and "max_hp" not in fields:
         raise Refused("This row has no hit points.")
+    if several := re.fullmatch(r"(\d+) ?(?:/|or) ?\d.*", fields["defence"]):  # with and without a shield
+        others.append(f"{rules.defence}: {fields['defence']}, of which the first is used")
+        fields["defence"] = several[1]
     # A spreadsheet drops the plus from a modifier, and no adventurer has scores so low.
     scores = [key for key in map(key_of, rules.attributes) if key in fields]
     if scores and all(fields[key] in tuple("012345") for key in scores):

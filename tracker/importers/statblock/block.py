@@ -40,8 +40,11 @@ class StatBlock(Record):
     legendary_intro: str = ""  # the words that say how many it may take; three if they do not
     lair_actions: tuple[Passage, ...] = ()  # their names may be empty
     text: str = ""  # the whole block as it came; without it, one is put together from the fields
+    unread: str = ""  # what it has besides, such as lore, in which no figure should be lost without a word
+    doubts: tuple[str, ...] = ()  # what its adapter could not carry over, each as "Name: words"
 
 
 class Reading(Record):
     creature: Creature  # in fifth edition's keys
     left: tuple[str, ...] = ()  # what stayed a note, each as "Name: words"
+    doubts: tuple[str, ...] = ()  # likewise, the figures that it prints and the creature lacks

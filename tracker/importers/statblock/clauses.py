@@ -47,7 +47,7 @@ _ENDS = pattern(r"[.!]?$|[,;]| and\b| but\b")
 _SUBJECT = pattern(rf"{TARGET}(?: also| instead)? ?")
 _DOUBT = pattern(
     r"\b(?:if|unless|when(?:ever)?|while|after|before|each time|every|instead|or|until|must|can(?!')"
-    r"|reduced to)\b"
+    r"|reduced to|sav(?:es?|ing)|fail(?:s|ed|ure)?|(?<!escape )dc)\b"
 )
 _SOMEONE_ELSE = pattern(
     r"(?:the(?! (?:\w+ )?(?:target|creature) ?$)|an?|any|each|another|one|all|its|this)\b"

@@ -12,8 +12,12 @@ _OTHER_SPELLINGS = {
     "paralysis": "paralyzed",
     "paralysed": "paralyzed",
     "charm": "charmed",
+    "fear": "frightened",
+    "petrification": "petrified",
 }
 _SPELLINGS = pattern(rf"\b(?:{'|'.join(_OTHER_SPELLINGS)})\b")
+_SHORTHAND = pattern(r"\b(?:b/p/s|b/s/p|p/b/s|s/p/b|bps|physical)\b")
+_NOTHING = pattern(r"n/a|[—⏤]")
 _LIST = pattern(rf"(?:(?:{_WORD}|and|damage|none)\b|[,&./ -])*")
 _WEAPON = r"(?:bludgeoning|piercing|slashing)"
 _WEAPONS_LAST = pattern(rf"(?:{_WEAPON}(?:,? and |, |/)?){{1,3}}(?: damage)? ?$")
@@ -38,6 +42,8 @@ def read_defences(kind: Literal["resist", "immune", "vulnerable"], line: str) ->
     always: list[str] = []
     modifiers, left = [], []
     line = _SPELLINGS.sub(lambda found: _OTHER_SPELLINGS[found[0]], one_line(line).lower())
+    line = _SHORTHAND.sub("bludgeoning, piercing, and slashing", line)
+    line = _NOTHING.sub("", line.replace("non magical", "nonmagical"))
     for group in _MUNDANE_FIRST.sub(r"\1 from nonmagical attacks", line).split(";"):
         while group := group.strip(" ,"):
             listed = _LIST.match(group)
@@ -59,4 +65,5 @@ def read_defences(kind: Literal["resist", "immune", "vulnerable"], line: str) ->
             else:
                 left.append((head[at:] + proviso).strip())
     known = (each for each in always if kind == "immune" or re.fullmatch(DAMAGE_TYPE, each))
+    left += [word for word in always if kind != "immune" and not re.fullmatch(DAMAGE_TYPE, word)]
     return Defences(tuple(dict.fromkeys(known)), tuple(modifiers), tuple(left))

@@ -8,6 +8,7 @@ from tracker.dice import parse
 from tracker.dice.rolling import average
 from tracker.errors import Refused
 from tracker.importers.statblock.block import StatBlock
+from tracker.importers.statblock.names import creature_name
 from tracker.importers.statblock.prose import dice_in, one_line, pattern
 from tracker.library.conversion import ABILITIES, fifth_edition
 from tracker.model.creature import Creature
@@ -27,7 +28,7 @@ def _skills() -> dict[str, str]:
 
 
 def challenge_of(words: str) -> Fraction | None:
-    found = _CHALLENGE.match(one_line(words))
+    found = _CHALLENGE.match(one_line(words).lower().removeprefix("cr").strip())
     return Fraction(found[0]) if found else None
 
 
@@ -37,7 +38,7 @@ def proficiency_at(challenge: Fraction | int) -> int:
 
 def bare_creature(block: StatBlock) -> tuple[Creature, list[str]]:
     """The creature without its passages or defences, and the skills that the game does not have."""
-    name = one_line(block.name)
+    name = creature_name(block.name)
     hit_dice = dice_in(one_line(block.hit_dice)) if "d" in block.hit_dice.lower() else ""
     hp = max(1, average(parse(hit_dice))) if block.hp is None and hit_dice else block.hp
     challenge = challenge_of(block.challenge)

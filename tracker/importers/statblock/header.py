@@ -3,8 +3,8 @@
 import re
 
 from tracker.importers.statblock.block import StatBlock
-from tracker.importers.statblock.prose import ABILITY, DICE, SIZE, pattern
-from tracker.library.conversion import ABILITIES
+from tracker.importers.statblock.prose import ABILITY, CONDITION, DAMAGE_TYPE, DICE, SIZE, pattern
+from tracker.importers.statblock.scores import is_score_row, read_scores
 
 _LABELS = {
     "armor class": "ac",
@@ -28,27 +28,55 @@ _LABELS = {
     "damage immunities": "immunities",
     "damage immunity": "immunities",
     "immunities": "immunities",
+    "vulnerability": "vulnerabilities",
+    "vulnerable": "vulnerabilities",
+    "weaknesses": "vulnerabilities",
+    "resistance": "resistances",
+    "resistant": "resistances",
+    "resists": "resistances",
+    "resist": "resistances",
+    "immunity": "immunities",
+    "immune": "immunities",
+    "saving throw": "saves",
+    "init": "initiative",
+    "hit dice": "hit dice",
     "senses": "senses",
+    "passive perception": "passive",
     "challenge rating": "challenge",
     "challenge": "challenge",
     "cr": "challenge",
     "languages": "",
+    "language": "",
     "gear": "",
     "proficiency bonus": "",
+    "proficiency": "",
 }
+_ANY_LABEL = "|".join(sorted(_LABELS, key=len, reverse=True))
 # A label starts with a capital, unless it starts its line.
-LABEL = re.compile(rf"(?:^|\b(?=[A-Z]))((?i:{'|'.join(_LABELS)}))\b[:.]?", re.MULTILINE | re.ASCII)
+LABEL = re.compile(
+    rf"(?:^|\b(?=[A-Z]))((?i:{_ANY_LABEL}))\b(?: \((?:AC|HP|CR)\))?(?: to\b)?(?: ?[:.=]| -(?= )| —)?",
+    re.M | re.A,
+)
+_NOTHING = r"(?:none\b|n/a|[-—⏤]|$)"
+_DEFENCE = rf"(?:{DAMAGE_TYPE}|{CONDITION}|exhaust|charm|paraly|non-?magic|all\b|b/p|damage from|{_NOTHING})"
+# What shows that a word is a label, and does not merely begin a sentence.
+_FOLLOWS = {
+    **dict.fromkeys(("ac", "hp", "hit dice", "challenge", "initiative", "passive"), r"[+~(-]?\d|$"),
+    **dict.fromkeys(("resistances", "immunities", "vulnerabilities", "conditions"), _DEFENCE),
+    **dict.fromkeys(
+        ("saves", "skills"), rf"[a-z ]{{3,20}}:? ?\(?[+-] ?\d|[+-]\d|{ABILITY}(?:,|$)|{_NOTHING}"
+    ),
+    "speed": r"(?:\w+:? )?\d|$",
+    "senses": rf"\w+ ?(?:vision|sight|sense)|passive|{_NOTHING}",
+    "": r"[^.]*$",
+}
+_VALUES = {key: pattern(rf" ?(?:{words})") for key, words in _FOLLOWS.items()}
 SIZE_LINE = pattern(
     rf"({SIZE}(?:(?: or |/| to ){SIZE}| or smaller| or larger)?),? ([a-z][^,(.]*(?:\([^)]*\))?)"
 )
-_TABLE = pattern(rf"\b(?:mod save|ability score|{ABILITY}(?! modifier))")
-_SIGNED = r"[+-] ?\d{1,3}"
-_NAMED_SCORE = pattern(rf"\b({ABILITY}):? (\d{{1,2}})\b(?: \(?({_SIGNED})\)?(?: ([+-]?\d{{1,2}})\b)?)?")
-_HEADS = pattern(r"\b" + r"\W{1,3}".join(rf"({ABILITY})" for _ in ABILITIES))
-_SCORE = re.compile(r"(?<![+\d(-])\b\d{1,2}\b")
-_BONUS = pattern(rf"\b([a-z]+(?: of hand| handling)?):? ?({_SIGNED})")
-# Small capitals come out of a PDF with a space too many or too few.
-_ODD_ABILITY = pattern(r"\b(?:S tr|D ex|C on|I nt|W is|C ha)\b|\b(?:str|dex|con|int|wis|cha)(?=\d)")
+_BONUS = pattern(r"\b([a-z]+(?: of hand| handling)?):? ?\(?([+-] ?\d{1,3})")
+_BONUS_FIRST = pattern(r"([+-]\d{1,2}) ([a-z]+(?: of hand| handling)?)")
+_DEFENCE_LINES = ("resistances", "immunities", "vulnerabilities", "conditions")
 _XP = pattern(r"(\d[\d,]{0,8}) ?XP|XP (\d[\d,]{0,8})")
 _ASIDE = re.compile(r" ?\([^()]{0,200}\)")
 _REST_OF_FORMULA = pattern(r" ?(?:[+*×]|x ?\d|- (?:your|the|its)\b|(?:x|plus|minus|times|per|for each)\b)")
@@ -56,19 +84,31 @@ _SEVERAL = pattern(r"(?:,|,? or) \d")
 _FIGURE = re.compile(r"[+-]? ?\d{1,6}(?:,\d{3})?(?!\d| ?[dD] ?\d)")
 
 
+def is_header_line(line: str) -> bool:
+    """Whether it is a label with what suits that label, or a row of the table of scores."""
+    if label := LABEL.match(line):
+        return bool(_VALUES[_LABELS[label[1].lower()]].match(line, label.end()))
+    return is_score_row(line)
+
+
 def read_header(name: str, kind: str, header: str) -> StatBlock:
     """`kind` is the line with the size and type. Several labels may share a line of `header`."""
-    pieces = LABEL.split(_ODD_ABILITY.sub(lambda found: found[0].replace(" ", "") + " ", header))
+    scores, saves, rest = read_scores(header)
+    pieces = LABEL.split(rest)
     fields: dict[str, str] = {}
-    table = ""
+    unread = [pieces[0]]
     for label, words in zip(pieces[1::2], pieces[2::2], strict=True):
-        key, value = _LABELS[label.lower()], " ".join(words.split())
-        if key not in ("saves", "skills") and (found := _TABLE.search(value)):
-            value, table = value[: found.start()].strip(), f"{table} {value[found.start() :]}"
-        fields.setdefault(key, value)
-    scores, saves = _scores(table)
+        key, value = _LABELS[label.lower()], " ".join(words.split()).strip(" ,;·•")
+        if key in _DEFENCE_LINES:
+            fields[key] = "; ".join(filter(None, (fields.get(key), value)))
+        elif key == "passive":
+            fields["senses"] = f"{fields.get('senses', '')}{_joint(rest, label)}{label} {value}".strip(" ,;")
+        elif not fields.get(key) or (key == "challenge" and len(value) > len(fields[key])):
+            fields[key] = value
+        unread += [] if key in (*_DEFENCE_LINES, "hp", "hit dice") else [f"{label} {words}"]
     size = SIZE_LINE.match(kind)
-    hit_dice = re.search(DICE, fields.get("hp", ""))
+    hit_dice = re.search(DICE, f"{fields.get('hp', '')} {fields.get('hit dice', '')}")
+    listed = {key: _bonuses(fields.get(key, "")) for key in ("saves", "skills")}
     challenge = re.match(r"\d{1,2}(?:[/.]\d{1,3})?", fields.get("challenge", ""))
     xp = _XP.search(fields.get("challenge", ""))
     return StatBlock(
@@ -80,8 +120,8 @@ def read_header(name: str, kind: str, header: str) -> StatBlock:
         hit_dice=hit_dice[0] if hit_dice else "",
         speed=fields.get("speed", ""),
         scores=scores,
-        saves=saves | _bonuses(fields.get("saves", "")),
-        skills=_bonuses(fields.get("skills", "")),
+        saves=saves | listed["saves"],
+        skills=listed["skills"],
         initiative=_first_number(fields.get("initiative", "")),
         resistances=fields.get("resistances", ""),
         immunities=fields.get("immunities", ""),
@@ -90,6 +130,12 @@ def read_header(name: str, kind: str, header: str) -> StatBlock:
         senses=fields.get("senses", ""),
         challenge=challenge[0] if challenge else "",
         xp=int((xp[1] or xp[2]).replace(",", "")) if xp else None,
+        unread="\n".join(unread),
+        doubts=tuple(
+            f'{key.title()}: no bonus was read in "{fields[key][:60]}"'
+            for key, bonuses in listed.items()
+            if not bonuses and not re.match(_NOTHING, fields.get(key, ""), re.IGNORECASE)
+        ),
     )
 
 
@@ -122,21 +168,12 @@ def _first_number(value: str) -> int | None:
 
 
 def _bonuses(value: str) -> dict[str, int]:
-    return {name.lower(): int(bonus.replace(" ", "")) for name, bonus in _BONUS.findall(value)}
+    pairs = (
+        [pair[::-1] for pair in _BONUS_FIRST.findall(value)] if value[:1] in "+-" else _BONUS.findall(value)
+    )
+    return {name.lower(): int(bonus.replace(" ", "")) for name, bonus in pairs}
 
 
-def _scores(table: str) -> tuple[dict[str, int], dict[str, int]]:
-    """The scores, and the saves that differ from their modifier, from a table in rows or columns."""
-    if heads := _HEADS.search(table):
-        values = _SCORE.findall(re.sub(r"(?<=[+-]) ", "", table[heads.end() :]))
-        if len(values) < len(ABILITIES):
-            return {}, {}
-        return {head[:3].lower(): int(value) for head, value in zip(heads.groups(), values, strict=False)}, {}
-    scores, saves = {}, {}
-    for ability, score, modifier, save in _NAMED_SCORE.findall(table):
-        key = ability[:3].lower()
-        scores[key] = int(score)
-        # A PDF can lose the minus of a save that only repeats the modifier.
-        if save and modifier.replace(" ", "") not in (save, f"-{save}", f"+{save}"):
-            saves[key] = int(save)
-    return scores, saves
+def _joint(header: str, label: str) -> str:
+    """The mark that was printed before a label in the middle of a line."""
+    return "; " if re.search(rf";\s{label}", header) else ", "

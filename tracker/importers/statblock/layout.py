@@ -1,12 +1,14 @@
 """Plain text, as copied from a PDF or a web page, to stat blocks."""
 
 import re
+from itertools import takewhile
 
 from msgspec.structs import replace
 
 from tracker.importers.statblock.block import Passage, StatBlock
-from tracker.importers.statblock.header import LABEL, SIZE_LINE, read_header
+from tracker.importers.statblock.header import LABEL, SIZE_LINE, is_header_line, read_header
 from tracker.importers.statblock.prose import ABILITY, ATTACK_KIND, pattern, tidy
+from tracker.importers.statblock.scores import is_score_row, read_scores
 from tracker.importers.statblock.step_builder import ATTACK
 
 _FOOTER = pattern(
@@ -21,7 +23,9 @@ _MOVES = re.compile(r"\b(?:Speed|SPEED|STR|Str)\b")
 _SECTIONS = {
     "trait": "traits",
     "special trait": "traits",
+    **dict.fromkeys(("feature", "special abilitie", "abilitie", "special feature", "passive"), "traits"),
     "action": "actions",
+    "attack": "actions",
     "bonus action": "bonus_actions",
     "reaction": "reactions",
     "legendary action": "legendary_actions",
@@ -62,6 +66,8 @@ _LIST_LINE = pattern(
     r"[-•*] |(?:cantrips?|at will|\d+/day|\d(?:st|nd|rd|th)\b)[^:.]{0,40}:|\d{1,2}[.:] (?-i:[A-Z])"
 )
 _BULLET = re.compile(r"[-•*] ")
+_WHOLE_SIZE_LINE = pattern(rf"{SIZE_LINE.pattern}, [a-z -]{{0,30}}(?:good|evil|neutral|unaligned|alignment)")
+_LONGEST_HEADER = 30  # lines
 _LOOKS_BACK = 4  # lines between a name and its armor class
 _LOOKS_AHEAD = 40  # lines of a sidebar or of lore, after which a stat block may go on
 
@@ -70,25 +76,34 @@ def split_text(text: str) -> list[StatBlock]:
     """Every stat block in the text. Whatever comes before the first is passed over."""
     lines = [line for line in tidy(text).split("\n") if line and not _FOOTER.match(line)]
     tops: list[tuple[int, int, int]] = []
+    first = 0
     for at, line in enumerate(lines):
-        if _ARMOR.match(line) and (top := _top(lines, at, tops[-1][2] + 1 if tops else 0)):
+        if _ARMOR.match(line) and (top := _top(lines, at, first)):
             tops.append(top)
+            first = at + 1
     ends = [name for name, _, _ in tops[1:]] + [len(lines)]
     return [_block(lines, *top, end) for top, end in zip(tops, ends, strict=False)]
 
 
 def _top(lines: list[str], armor: int, first: int) -> tuple[int, int, int] | None:
     """Where the name, the size and the armor class are, if this line does open a stat block."""
-    below = " ".join(lines[armor : armor + 8])
+    below = " ".join(lines[max(armor - 2, first) : armor + 8])
     if armor <= first or not _HIT_POINTS.search(below):
         return None
-    for at in range(armor - 1, max(first, armor - _LOOKS_BACK), -1):
+    start = armor
+    while start > max(first + 1, armor - _LONGEST_HEADER) and is_header_line(lines[start - 1]):
+        start -= 1  # the hit points or the scores may come first
+    for at in range(start - 1, max(first, start - _LOOKS_BACK), -1):
         if SIZE_LINE.match(lines[at]) and "." not in lines[at]:
-            return at - 1, at, armor
+            return at - 1, at, start
+    # Lore may stand between the size and the figures.
+    for at in range(start - _LOOKS_BACK, max(first, start - _LOOKS_AHEAD), -1):
+        if _WHOLE_SIZE_LINE.fullmatch(lines[at]) and _MOVES.search(below):
+            return at - 1, at, start
     # Without a size, this may be a wrapped line about a web's AC.
-    named = len(lines[armor - 1]) < 60 and not lines[armor - 1].endswith((".", ",", "("))
-    if named and (_MOVES.search(below) or armor == 1):
-        return armor - 1, armor, armor
+    named = len(lines[start - 1]) < 60 and not lines[start - 1].endswith((".", ",", "("))
+    if named and (_MOVES.search(below) or start == 1):
+        return start - 1, start, start
     return None
 
 
@@ -98,20 +113,36 @@ def _block(lines: list[str], name: int, size: int, armor: int, end: int) -> Stat
         end -= 1
     body = next((at for at in range(armor + 1, end) if _opens_body(lines, at, end)), end)
     title = lines[name].title() if lines[name].isupper() else lines[name]
-    block = read_header(title, " ".join(lines[size:armor]), "\n".join(lines[size:body]))
-    sections, length = _sections(lines[body:end])
-    if _heads_its_traits(lines[armor:body]) and list(sections) == ["traits"] and not _section(lines[body]):
+    header, passages = lines[armor:body], lines[body:end]
+    late = _late_header(header, passages)
+    header += [passages[at] for at in sorted(late)]
+    passages = [line for at, line in enumerate(passages) if at not in late]
+    kind = lines[size:armor] if armor - size < _LOOKS_BACK else lines[size : size + 1]
+    block = read_header(title, " ".join(kind), "\n".join((*lines[size:armor], *header)))
+    sections, length = _sections(passages)
+    if _heads_its_traits(header) and list(sections) == ["traits"] and not section_of(passages[0]):
         # Then these are the paragraphs round a block that has no passages, unless one of them attacks.
         sections, length = (sections, length) if ATTACK.search(" ".join(sections["traits"])) else ({}, 0)
     intro, legendary = read_passages(sections.get("legendary_actions", []))
+    # An attack soon after the end may be the block's own, cut off by a heading or the foot of a page.
+    after = [line for line in passages[length : length + _LOOKS_AHEAD] if _OPENS_ACTION.search(line)]
     return replace(
         block,
         **{key: _named(sections.get(key, [])) for key in ("traits", "actions", "bonus_actions", "reactions")},
         legendary_actions=legendary,
         legendary_intro=intro,
         lair_actions=_lair(sections.get("lair_actions", [])),
-        text="\n".join(lines[name : body + length]),
+        text="\n".join(lines[name : body + length + len(late)]),
+        unread="\n".join((block.unread, *sections.get("", ()), *after)),
     )
+
+
+def _late_header(header: list[str], body: list[str]) -> set[int]:
+    """Which lines are the header's, though lore or a trait has come before them."""
+    if read_scores("\n".join(header)).scores:
+        return set()
+    before = takewhile(lambda line: section_of(line) in (None, "", "traits"), body[: 2 * _LOOKS_AHEAD])
+    return {at for at, line in enumerate(before) if is_header_line(line)}
 
 
 def _as_printed(typed: list[str]) -> list[str]:
@@ -135,7 +166,7 @@ def _sections(body: list[str]) -> tuple[dict[str, list[str]], int]:
     sections: dict[str, list[str]] = {}
     section = "traits"
     for at, line in enumerate(body):
-        if (heading := _section(line)) is not None:
+        if (heading := section_of(line)) is not None:
             section = heading
             continue
         if at in headings:
@@ -149,11 +180,11 @@ def _sections(body: list[str]) -> tuple[dict[str, list[str]], int]:
 
 def _is_heading(before: str, line: str, following: str) -> bool:
     """Whether the line is a few capitalised words between two sentences, and not a heading that we know."""
-    if not (before.endswith((".", "!", "?", '."')) or before.isdigit() or _section(before) is not None):
+    if not (before.endswith((".", "!", "?", '."')) or before.isdigit() or section_of(before) is not None):
         return False
     if not (following[0].isupper() or _OPENS_ACTION.match(following)) or line.endswith(","):
         return False
-    return bool(_TITLE.fullmatch(f"{line}.")) and not _NO_TITLE.match(line) and _section(line) is None
+    return bool(_TITLE.fullmatch(f"{line}.")) and not _NO_TITLE.match(line) and section_of(line) is None
 
 
 def _resumed(ahead: list[str], section: str) -> str | None:
@@ -161,7 +192,7 @@ def _resumed(ahead: list[str], section: str) -> str | None:
     if _GOES_ON.match(ahead[0]) or _title(ahead[0], "".join(ahead[1:2]), after_stop=True):
         return section  # the heading was the page's, or a part of a name
     for line, following in zip(ahead, [*ahead[1:], ""], strict=True):
-        if heading := _section(line):
+        if heading := section_of(line):
             return heading
         if _title(line, following, after_stop=False):  # only an attack, a save or a recharge passes
             return section
@@ -174,17 +205,25 @@ def _heads_next(before: str, line: str, name: str) -> bool:
     return bool(_TITLE.fullmatch(f"{line}.")) and "," not in line and (related or before.endswith("."))
 
 
-def _section(line: str) -> str | None:
-    return _SECTIONS.get(line.lower().rstrip(":").removesuffix("s")) if line[0].isupper() else None
+def section_of(line: str) -> str | None:
+    """The field of a stat block that this heading opens. It is empty for one such as "Lore"."""
+    words = re.sub(r"^\W+| ?\([^()]*\)\W*$|[^\w.]+$", "", line[:80])
+    return _SECTIONS.get(words.lower().removesuffix("s")) if words[:1].isupper() else None
+
+
+def opening_name(line: str) -> str:
+    """The name that a line opens with, if an attack, a save or a recharge shows that it is one."""
+    found = _title(line, "", after_stop=False)
+    return found[1] if found else ""
 
 
 def _opens_body(lines: list[str], at: int, end: int) -> bool:
     line = lines[at]
-    if _section(line) is not None:
-        return True
+    if section_of(line) is not None:
+        return not (at + 1 < end and is_score_row(lines[at + 1]))  # "Abilities" may head the scores
     following = lines[at + 1] if at + 1 < end else ""
     if following and _LAST_OF_HEADER.match(lines[at - 1]) and _is_heading(".", line, following):
-        return not (LABEL.match(line) or LABEL.match(following))
+        return not (LABEL.match(line) or LABEL.match(following) or is_header_line(line))
     title = _title(line, following, after_stop=True)
     if not title or LABEL.fullmatch(title[1]) or re.fullmatch(ABILITY, title[1], re.IGNORECASE):
         return False

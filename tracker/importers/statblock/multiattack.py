@@ -44,7 +44,7 @@ _SWAP = pattern(
     r"replace (?P<old>[\w' -]{1,60}?) with (?P<new>.{1,200})"
     r"|(?:use|make) (?P<new2>.{1,80}?) (?:in place|instead) of (?P<old2>.{1,80})"
 )
-_ONLY_ONE = pattern(r", (?:only|no more than) one of which can be (.{1,60})")
+_ONLY_ONE = pattern(r", (?:only |no more than |up to |at most )?one of which (?:can|may) be (.{1,60})")
 _EACH_OF = pattern(r", (?:each|any|one) of which it can replace with (.{1,60})")
 _DIFFERENT = pattern(r", each (?:one )?with a different weapon")
 _MAX_ROUTINES = 8

@@ -8,6 +8,13 @@ from typing import Literal
 from msgspec.structs import replace
 
 from tracker.errors import Refused
+from tracker.importers.statblock.accounting import (
+    defences_in,
+    header_doubts,
+    held_figures,
+    printed_figures,
+    unaccounted,
+)
 from tracker.importers.statblock.actions import Read, Wording, once_a_round, read_action, rolls
 from tracker.importers.statblock.block import Passage, Reading, StatBlock
 from tracker.importers.statblock.casting import Spellbook, SpellList
@@ -22,7 +29,7 @@ from tracker.importers.statblock.titles import titled, with_options_apart
 from tracker.importers.statblock.traits import Charge, read_charge, read_trait
 from tracker.model import action as a
 from tracker.model.base import MAX_TEXT
-from tracker.model.creature import Trait
+from tracker.model.creature import Creature, Trait
 
 MAX_PASSAGES = 200
 
@@ -34,10 +41,17 @@ _USES_ANOTHER = pattern(r"\b(?:makes?|uses?|attacks?)\b")
 _LAYOUT_2024 = pattern(r"attack roll:|saving throw: dc")
 
 
-def read_stat_block(block: StatBlock, *, keep_text: bool = True, remind: Reminder = lambda _: "") -> Reading:
+def read_stat_block(
+    block: StatBlock,
+    *,
+    keep_text: bool = True,
+    remind: Reminder = lambda _: "",
+    inherited: tuple[a.Action, ...] = (),
+) -> Reading:
     """Model what the block says, and keep the rest as notes.
 
     Without `keep_text` none of the block's sentences is kept, and `remind` words the notes.
+    `inherited` are the actions of the creature that this one is made from, which a multiattack may name.
     """
     block = _with_attacks_as_actions(block)
     sections = _sections(block)
@@ -57,7 +71,7 @@ def read_stat_block(block: StatBlock, *, keep_text: bool = True, remind: Reminde
     for passage in block.traits:
         reader.read_trait(passage)
     actions = reader.read_actions(
-        [each for kind, section in sections for each in with_options_apart(section, kind)]
+        [each for kind, section in sections for each in with_options_apart(section, kind)], inherited
     )
     uses = _LEGENDARY_USES.search(tidy(block.legendary_intro) + reader.legendary_intro)
     legendary = any(each.kind == "legendary" for each in actions)
@@ -68,7 +82,8 @@ def read_stat_block(block: StatBlock, *, keep_text: bool = True, remind: Reminde
         legendary_actions=(number(uses[1] or uses[2]) if uses else 3) if legendary else 0,
         text=(tidy(block.text) or printed(block)) if keep_text else "",
     )
-    return Reading(creature, tuple(dict.fromkeys(reader.left)))
+    doubts = [*header_doubts(block, creature, inherits=bool(inherited)), *reader.account(creature)]
+    return Reading(creature, tuple(dict.fromkeys(reader.left)), tuple(dict.fromkeys(doubts)))
 
 
 def _with_attacks_as_actions(block: StatBlock) -> StatBlock:
@@ -103,6 +118,26 @@ class _Reader:
     triggered: list[a.Action] = field(default_factory=list)
     left: list[str] = field(default_factory=list)
     legendary_intro: str = ""
+    doubts: list[str] = field(default_factory=list)
+    # Each passage's title and text, and what it became. None stands for any part of the creature.
+    ledger: list[tuple[a.Action, str, list[a.Action] | list[Trait] | None]] = field(default_factory=list)
+
+    def account(self, creature: Creature) -> list[str]:
+        doubts = list(self.doubts)
+        whole = held_figures(creature) if any(parts is None for _, _, parts in self.ledger) else set()
+        for title, text, parts in self.ledger:
+            acts = title.kind != "trait" and parts is not None
+            triggered = [action for action in self.triggered if action.name == title.name and not acts]
+            held = whole if parts is None else held_figures((parts, triggered))
+            lost = unaccounted(title.name, text, held, acts=acts and bool(printed_figures(text)))
+            lost += [] if acts else defences_in(f"{title.name}: {text}", creature)
+            if title.kind == "trait" and title.recharge:
+                lost.append("its recharge")
+            if _is_multiattack(title) and parts and "use" not in held:
+                lost.append("its attacks")
+            if lost:
+                doubts.append(f"{title.name or 'Unnamed text'}: the tracker will not apply {', '.join(lost)}")
+        return doubts
 
     def change(self, **fields: object) -> None:
         self.book.creature = replace(self.book.creature, **fields)
@@ -117,7 +152,7 @@ class _Reader:
         """Keep what the top of the block says beyond our model, as a trait."""
         if pieces:
             self.traits.append(Trait(name, self.words(name, "; ".join(pieces))))
-            self.left.append(f"{name}: {'; '.join(pieces)}")
+            self.doubts.append(f"{name}: the tracker will not apply {'; '.join(pieces)}")
 
     def read_defences(self, block: StatBlock) -> None:
         lines: dict[Literal["resist", "immune", "vulnerable"], tuple[str, str]] = {
@@ -136,6 +171,7 @@ class _Reader:
             return
         if spells := self.read_spell_list(title, text):
             self.keep_spell_list(title, text, spells)
+            self.ledger.append((title, text, None))
             return
         line = one_line(text)
         if title.name.lower().startswith("legendary resistance"):
@@ -145,7 +181,9 @@ class _Reader:
                 return
         trait = read_trait(title, line)
         self.traits.append(replace(trait, text=self.words(trait.name, text)))
-        if charge := read_charge(line):
+        charge = read_charge(line)
+        self.ledger.append((replace(title, kind="trait"), text, None if charge else [trait]))
+        if charge:
             self.charges.append(charge)
         elif not trait.modifiers:
             self.left.append(f"{trait.name}: {line}")
@@ -172,7 +210,9 @@ class _Reader:
         if self.keep_text or spells.rest:
             self.traits.append(Trait(title.name or "Spellcasting", text if self.keep_text else spells.rest))
 
-    def read_actions(self, passages: list[tuple[a.Action, str]]) -> tuple[a.Action, ...]:
+    def read_actions(
+        self, passages: list[tuple[a.Action, str]], inherited: tuple[a.Action, ...]
+    ) -> tuple[a.Action, ...]:
         """Those that roll by themselves come first, because the others name them."""
         passages = [each for each in passages if self.is_action(*each)][:MAX_PASSAGES]
         lists = {at: found for at, each in enumerate(passages) if (found := self.read_spell_list(*each))}
@@ -212,7 +252,8 @@ class _Reader:
             for read in each
             if read.action.kind in ("action", "bonus")
         }
-        known = Repertoire(usable, self.book.listed)
+        own = {action.name: Read(action, []) for action in inherited if action.kind in ("action", "bonus")}
+        known = Repertoire(own | usable, self.book.listed)
         for at, title, rest, text in later:
             word = self.wording(title.name, text)
             take(at, [read_routine(title, rest, known, word) or read_action(title, rest, word, [])], text)
@@ -223,6 +264,8 @@ class _Reader:
                 steps = (a.Note(spells.whole),) if spells.whole else ()
                 take(at, [Read(a.Action(title.name or "Spellcasting", steps), [])], text)
         take(len(passages) + 1, [Read(each, []) for each in self.triggered], "")
+        for at, (title, text) in enumerate(passages):
+            self.ledger.append((title, text, None if at in lists else [read.action for read in reads[at]]))
         return tuple(read.action for at in sorted(reads) for read in reads[at])
 
     def is_action(self, title: a.Action, text: str) -> bool:
@@ -251,7 +294,9 @@ def _nameless(kind: a.ActionKind) -> str:
 def _unique(action: a.Action, taken: set[str]) -> str:
     """A name that no other action has, which is then taken."""
     name, count = action.name, 1
-    if name.lower() in taken and action.kind not in ("action", "lair"):
+    # "Bite" would otherwise be the nearer match for `use bite` than "Bite (Wolf Form Only)".
+    shadows = action.kind == "legendary" and any(other.startswith(f"{name.lower()} (") for other in taken)
+    if shadows or (name.lower() in taken and action.kind not in ("action", "lair")):
         name = f"{action.kind.title()} {name}"
     stem = name
     while name.lower() in taken:

@@ -1,32 +1,105 @@
-"""Other publishers' ways of saying a thing, put into the SRD's, so that the reader knows only one."""
+"""Other people's ways of saying a thing, put into the SRD's, so that the reader knows only one."""
 
-from tracker.importers.statblock.prose import ABILITY, pattern
+import re
+from collections.abc import Callable
+
+from tracker.importers.statblock.prose import ABILITY, AMOUNT, CONDITION, DAMAGE_TYPE, DICE, SIZE, pattern
 
 _SAVE = rf"(?P<save>dc \d{{1,2}} {ABILITY}) sav(?:ing throw|e)"
-_HARM = r" takes? (?P<harm>\d[^.;]{1,120}?)"
-_REWORDINGS = {
-    rf"{_HARM},? or half(?: as much| that)?(?: damage)? (?:with|on) a successful {_SAVE}": (
-        r" must make a \g<save> saving throw, taking \g<harm> on a failed save, or half on a success"
-    ),
-    rf"{_HARM}[;,.] a successful {_SAVE} (?:halves (?:the|this) damage"
-    r"|reduces (?:the |this )?damage (?:to|by) half)": (
-        r" must make a \g<save> saving throw, taking \g<harm> on a failed save, or half on a success"
-    ),
-    rf"{_HARM},? (?:or no damage with a successful|unless (?:it|they) (?:succeeds? on|makes?) a"
-    rf"(?: successful)?) {_SAVE}": (r" must succeed on a \g<save> saving throw or take \g<harm>"),
-    r"(?<=damage),? and,? if the target (?=is )": ". If the target ",
-    r" \(save ends(?: at (?:the )?end of turn)?\)": ", and repeats the save at the end of each of its turns",
-    rf"(?:^|(?<=\. )){_SAVE}(?= or |, )": r"The target must make a \g<save> saving throw",
-    rf"(?<=damage),? (?:and|plus|then) (?:a )?{_SAVE}(?= or )": (
-        r", and the target must make a \g<save> saving throw"
-    ),
-    r"\bongoing (?=\w+ damage at the)": "",
+_HARM = r" (?:takes?|suffers?) (?P<harm>\d[^.;]{1,120}?)"
+_DAMAGE = rf"{AMOUNT} {DAMAGE_TYPE}(?: damage)?(?: (?:plus|and|\+) {AMOUNT} {DAMAGE_TYPE}(?: damage)?)?"
+_HALVED = r" must make a \g<save> saving throw, taking \g<harm> on a failed save, or half on a success"
+_HALF = (
+    r"(?:save for half|for half(?: damage)?|halves|half(?: damage)? on (?:a )?(?:success(?:ful save)?|save))"
+)
+_OPENS = r"(?:^|(?<=\. ))"
+
+_Instead = str | Callable[[re.Match[str]], str]
+
+# Each group is applied in order, and only to a text in which its key is found.
+_SPELLING: dict[str, _Instead] = {
+    r"\bdmg\b": "damage",
+    r"\bparalysed\b": "paralyzed",
+    rf"(?<=[\d)])(?={DAMAGE_TYPE})": " ",
+    r"(?<=[\d)] )(?:(slash)|(pierc)e|(bludgeon))\b": r"\1\2\3ing",
+    r"(?<=\d) ?(?:to-hit|tohit|to attack\b|hit\b(?=,))|(?<=\d)to hit": " to hit",
+    rf"(?<=[\d] )\( ?({DICE}) ({DAMAGE_TYPE})\)": r"(\1) \2",
+    rf"(?<!\d )(?<!\d)\(({DICE})\)(?= {DAMAGE_TYPE})": r"\1",
+    r"\b(the|that) target creature\b": r"\1 target",
+    r"\bon (?:a )?hit[,:] (?:(?:it |the target )?(?:deals|takes) )?(?=\d)": "Hit: ",
+    r"\b(?:start|beginning) of (?=(?:its|their) turns\b)": "start of each of ",
     r"at the end of (its|their) turns": r"at the end of each of \1 turns",
+    r"\bongoing (?=\w+ damage at the)": "",
+    r"(?<=damage),? and,? if the target (?=is )": ". If the target ",
+    rf"{_OPENS}(?:in addition|additionally), (?=the \w+ed (?:target|creature) )": "",
+    r"maximum be reduced": "maximum reduced",
 }
-_PATTERNS = [(pattern(words), instead) for words, instead in _REWORDINGS.items()]
+_SAVES: dict[str, _Instead] = {
+    r"\bdc ?[:=]? ?\+?(?=\d)": "DC ",
+    rf"\b({ABILITY}) (?:sav(?:ing throw|e) ?)?\((DC \d{{1,2}})\)(?: sav(?:ing throw|e))?(?! check)": (
+        r"\2 \1 saving throw"
+    ),
+    rf"\b({ABILITY}) sav(?:ing throw|e),? (?:of |at |vs\.? |against |with )?(?:a )?(DC \d{{1,2}})\b": (
+        r"\2 \1 saving throw"
+    ),
+    rf"\b({ABILITY}) (DC \d{{1,2}})(?: sav(?:ing throw|e)|(?= or ))": r"\2 \1 saving throw",
+    rf"\b(DC \d{{1,2}} {ABILITY})(?: st\b| saving(?! throw)| throw|(?= or (?!{ABILITY})| {_HALF}))": (
+        r"\1 saving throw"
+    ),
+    r"\b(?:needs? to|have to|must either|is forced to|are forced to) (?=succeed|make|pass)": "must ",
+    rf"\bmust (?:do|take|beat|save against|save on) (?:an? )?(?={_SAVE})": "must make a ",
+    rf"{_HARM},? or half(?: as much| that)?(?: damage)? (?:with|on) a successful {_SAVE}": _HALVED,
+    rf"{_HARM}[;,.] a successful {_SAVE} (?:halves (?:the|this) damage"
+    r"|reduces (?:the |this )?damage (?:to|by) half)": _HALVED,
+    rf"{_HARM},? \(?{_SAVE},? {_HALF}\)?": _HALVED,
+    rf"{_HARM},? (?:or no damage with a successful|unless (?:it|they) (?:succeeds? on|makes?) a"
+    rf"(?: successful)?) {_SAVE}": r" must succeed on a \g<save> saving throw or take \g<harm>",
+    rf"^(?P<aim>[^:]{{0,60}}?(?:cone|line|radius|sphere|cube)[.,:] )?"
+    rf"(?P<harm>{_DAMAGE}),? \(?{_SAVE},? {_HALF}\)?": (rf"\g<aim>Each creature{_HALVED}"),
+    rf"{_SAVE}(?:[,:;.]| or| for) (?:takes? |taking )?(?P<harm>{_DAMAGE})(?: on (?:a )?fail(?:ure|ed save)?)?"
+    rf"[,;]? \(?(?:or )?{_HALF}\)?": (
+        r"\g<save> saving throw, taking \g<harm> on a failed save, or half on a success"
+    ),
+    r"(?:,? and |, | )\(?save ends(?: at (?:the )?end of turn)?\)?": (
+        ", and repeats the save at the end of each of its turns"
+    ),
+    r" \((?:can )?repeats?(?: the)?(?: sav(?:e|ing throw))? (?:at (?:the )?)?end of (?:each|its|their)"
+    r"(?: of (?:its|their))? turns?\)": ", and repeats the save at the end of each of its turns",
+    rf"{_OPENS}(?:target:? )?{_SAVE}(?= or |, |\.)": r"The target must make a \g<save> saving throw",
+    rf"(?:(?<=cone)|(?<=line)|(?<=radius)|(?<=cube)|(?<=sphere))[,:;] {_SAVE}": (
+        r". Each creature must make a \g<save> saving throw"
+    ),
+    rf"(?P<hurt>damage|{DAMAGE_TYPE})(?:,? (?:and|plus|then|\+)|[,;]) (?:a )?{_SAVE}(?= or )": (
+        r"\g<hurt>, and the target must make a \g<save> saving throw"
+    ),
+    rf"{_OPENS}(?:in addition|additionally|also|on a hit|if hit|if the attack hits), "
+    r"(?=(?:the )?target must)": "",
+    rf"{_OPENS}an? ({SIZE} or smaller) (?:target|creature)"
+    r"(?: that is| so)?(?: hit(?: by this attack)?)? must": (r"If the target is \1, it must"),
+    rf"{_OPENS}(?:an?|any) (?:target|creature)(?: that is)? (?:hit|struck)(?: by th\w+ \w+)? must": (
+        "The target must"
+    ),
+    rf"{_OPENS}(?:creatures|targets|those) (?:that|who) fail(?: (?:the|this|their) sav(?:e|ing throw))?"
+    r" (?:(are)|(take)|(also take))\b": lambda found: (
+        "A creature that fails " + ("is" if found[1] else f"{found[2] or found[3]}s")
+    ),
+    rf"{_OPENS}(?:on (?:a )?)?fail(?:ed save|ure)?:": "Failure:",
+    rf"{_OPENS}(?:on (?:a )?)?success(?:ful save)?:": "Success:",
+    rf"{_OPENS}on fail(?:ure)?,": "On a failure,",
+    rf"{_OPENS}on success,": "On a success,",
+    # What only paints the picture.
+    rf"\b({CONDITION}) as (?!long|if|though|well|per|normal|by|with|above|described|an? |though)"
+    r"(?:(?!until|spell|while|for )[a-z' -]){1,60}(?=\.|$)": r"\1",
+    rf"\b({CONDITION}) by (?:the|its) [\w' -]{{1,30}}'s [a-z -]{{1,30}}?(?= for \d| until )": r"\1",
+}
+_GROUPS = [
+    (pattern(key), [(pattern(words), instead) for words, instead in group.items()])
+    for key, group in ((r"\d|turns", _SPELLING), (r"\bdc|\bsav", _SAVES))
+]
 
 
 def reworded(text: str) -> str:
-    for words, instead in _PATTERNS:
-        text = words.sub(instead, text)
+    for key, group in _GROUPS:
+        for words, instead in group if key.search(text) else ():
+            text = words.sub(instead, text)
     return text

@@ -124,6 +124,11 @@ _VANISHES = pattern(
 )
 _TOUCHES = pattern(rf"the {OTHER} touches (?:a|another|one) creature(?: with \w+ \w+)?\.$")
 _ANOTHER_ATTACK = pattern(r"\d to hit\b|attack roll: [+-]")
+_STRANGE_SAVE = pattern(
+    r"\bsav(?:es?|ing throw),? (?:or|dc)\b"
+    rf"|\bdc \d+ (?:{ABILITY} )?sav|\b(?:must|makes?|rolls?) (?:\w+ ){{0,4}}sav(?:e|ing)\b"
+    r"|\b(?:vs\.?|versus|against|beat) (?:a )?dc\b"
+)
 _NOUNS = {"grapple": "grappled", "poison": "poisoned", "curse": "cursed"}
 _MAX_SENTENCES = 60
 
@@ -160,6 +165,9 @@ class Steps:
                 whole = not _PRELUDE_MATTERS.search(sentence) if saves_later else self._unrolled(sentence)
             if not whole:
                 self.leave(sentence)
+                if _STRANGE_SAVE.search(sentence) and not (self.save and "repeat" in sentence):
+                    # What follows may hang on that save, and must not run without it.
+                    self.into, self.unsure, self.sealed = None, True, True
         self.left |= dict.fromkeys(found[_MAX_SENTENCES:], self.top)
 
     def leave(self, sentence: str) -> None:
@@ -189,6 +197,8 @@ class Steps:
                 and not _SEES.match(f"{before} ")
                 and not (failing and "," not in before)
             )
+            if hedged and not self.into and (gate := _GATE.match(f"{before} ")):
+                hedged = not (_KINDS.match(gate["gate"]) and self._gated(f"{before} ") is not None)
             if hedged and (self.into or before.lower().startswith("if")):
                 return False
             whole = not hedged

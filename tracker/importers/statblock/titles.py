@@ -12,9 +12,13 @@ from tracker.model.action import Action, ActionKind
 from tracker.model.base import MAX_NAME
 
 _ASIDE = re.compile(r" ?\(([^()]{0,200})\)")
-_RECHARGE = pattern(r"recharges? (?:on )?(?:a )?([1-6])(?: ?(?:-|—|to|or)? ?6)?")
+_RECHARGE = pattern(r"recharges?:? ?(?:on )?(?:a )?(?:roll of )?([1-6])(?:\+|(?:\W|to|or|5){0,6}6)?")
+_BARE_LIMIT = pattern(r"(?<!\()(?<![,;] )(?:[,:]| -| ?—)? (recharge [1-6](?:\W{1,3}6)?|\d/day)$")
 _REST = pattern(r"recharges? (?:after|on|with|following) (?:an? )?(short|long).*")
-_USES = pattern(r"([1-9]\d?) ?(?:/|per |x/) ?(day|turn|round|(?:short|long)[a-z ]*rest|rest)\b.*")
+_USES = pattern(
+    r"([1-9]\d?) ?(?:/|per |x ?/|x per |times? (?:per|a) ) ?"
+    r"(day|turn|round|(?:short|long)[a-z ]*rest|rest)\b.*"
+)
 _COST = pattern(r"(?:costs? )?(\d) (?:legendary )?actions?")
 _LAIR = pattern(r"or \d+/day in lair")
 _OFFERS = pattern(r"\bone of the following\b(?! spells)|\b(?:detailed|described|listed) below|\bat random\b")
@@ -48,7 +52,9 @@ def titled(name: str, kind: ActionKind) -> Action:
                 kept.append(part)
         return f" ({', '.join(kept)})" if kept else ""
 
-    name = _ASIDE.sub(without_limits, one_line(name)).strip(" .:")
+    name = _BARE_LIMIT.sub(r" (\1)", one_line(name).replace("[", "(").replace("]", ")"))
+    name = _ASIDE.sub(without_limits, name).strip(" .:")
+    name = re.sub(r"(?i)^multi[- ]attack", "Multiattack", name)
     return replace(action, name=name[: MAX_NAME - _ROOM].strip())
 
 
@@ -65,7 +71,7 @@ def with_options_apart(passages: tuple[Passage, ...], kind: ActionKind) -> Itera
         intro = text[: options[0].start()] if options else text
         if _OFFERS.search(intro) and not ANY_SAVE.search(intro) and not ATTACK.search(intro):
             shared = replace(action, pool=action.name if action.recharge or action.uses else "")
-            if len(options) > 1:
+            if len(options) > 1 or (options and options[0][0][0] == "\n"):
                 if "random" in intro:
                     yield replace(action, pool=shared.pool), intro.strip()
                 for option, end in zip(options, [each.start() for each in options[1:]] + [None], strict=True):

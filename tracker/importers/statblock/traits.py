@@ -49,6 +49,7 @@ _BLURRED = pattern(
     r" disadvantage( unless [\w ]{1,60} incapacitated)?(?: condition)?\."
 )
 _INVISIBLE = pattern(rf"^the {OTHER} (?:is invisible|has the invisible condition)\.$")
+_QUICK = pattern(rf"{OTHER} has advantage on initiative(?: rolls| checks)?\.?$")
 _NO_HEALING = pattern(r"the swarm can't regain (?:hit points|hp) or gain temporary")
 _EDGE = pattern(rf"\b(?:has|have|gains?) ((?:dis)?advantage) (on an attack roll|{TESTS})")
 _RESISTS_STATE = pattern(r"(?:advantage on|and on) (?:[\w ,]{0,40} )?saving throws (?:made )?(?:against|to)")
@@ -114,6 +115,8 @@ def _standing(text: str) -> tuple[Modifier, ...]:
         return ()
     if found := _MAGIC_RESISTANCE.search(text):
         return (Modifier("advantage", ("save",), abilities_in(found[1]), "magical"),)
+    if _QUICK.match(text):
+        return (Modifier("advantage", ("initiative",)),)
     if found := _MAGIC_WEAPONS.search(text):
         return (Modifier("quality", only=words_in("(?:magical|silvered|adamantine)", found[1])),)
     if (found := _REGENERATES.search(text)) and _STILL_ALIVE.match(found[2]):

@@ -1,0 +1,129 @@
+"""The XML compendiums of Fight Club 5e and Game Master 5e, whose tags are a stat block's labels."""
+
+import re
+from functools import partial
+from typing import Any
+from xml.parsers import expat
+
+from msgspec.structs import replace
+
+from tracker.errors import Refused
+from tracker.files.schema import MAX_DEPTH
+from tracker.importers.found import Find, Found
+from tracker.importers.sources.labelled import read_labelled
+from tracker.importers.statblock import Passage
+from tracker.importers.values import Table, as_list, as_number, as_text
+
+MAX_ELEMENTS = 1_000_000
+MAX_NAMES = 1_000  # different tags and attributes
+MAX_TAG = 2**20  # characters
+
+_START = re.compile(r"\s*+(?:<\?xml|<!DOCTYPE compendium|<(?:compendium|monsters?)[\s>])")
+_HTML = re.compile(r"<html[\s>]")
+_KIND = re.compile(r" ?\((bonus action|reaction|lair action)\)", re.IGNORECASE)
+_ORDINALS = ("1st", "2nd", "3rd", *(f"{level}th" for level in range(4, 10)))
+
+
+def is_xml(text: str) -> bool:
+    return bool(_START.match(text)) and not _HTML.search(text, 0, 1000)
+
+
+class _Monsters:
+    """Only monsters are kept while the file streams past, so a compendium of everything costs little."""
+
+    def __init__(self) -> None:
+        self.found: list[tuple[int, Table]] = []
+        self.names: set[str] = set()
+        self._open: list[tuple[Table, list[str]] | None] = []
+        self._elements = 0
+        self.parser = parser = expat.ParserCreate()
+        parser.buffer_text = True
+        parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
+        parser.CharacterDataHandler = self._text
+        parser.StartDoctypeDeclHandler = self._doctype
+
+    def _doctype(self, _name: str, _system: str | None, _public: str | None, has_subset: int) -> None:
+        if has_subset:
+            raise Refused("This XML defines entities of its own, which are not read. Delete its DOCTYPE.")
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        self._elements += 1
+        self.names.update((tag, *attributes))
+        if len(self._open) >= MAX_DEPTH:
+            raise Refused(f"The XML is nested more than {MAX_DEPTH} deep.")
+        if self._elements > MAX_ELEMENTS or len(self.names) > MAX_NAMES:
+            raise Refused(f"XML may have at most {MAX_ELEMENTS:,} elements, with {MAX_NAMES:,} names.")
+        inside = bool(self._open and self._open[-1])
+        fields: Table = {"category": attributes["category"]} if "category" in attributes else {}
+        self._open.append((fields, []) if inside or tag == "monster" else None)
+        if tag == "monster" and not inside:
+            self.found.append((self.parser.CurrentLineNumber, fields))
+
+    def _text(self, text: str) -> None:
+        if self._open and (element := self._open[-1]):
+            element[1].append(text)
+
+    def _end(self, tag: str) -> None:
+        element = self._open.pop()
+        if element and self._open and (parent := self._open[-1]):
+            value: Any = element[0] or "".join(element[1]).strip()
+            if value and tag in parent[0]:
+                parent[0][tag] = listed = as_list(parent[0][tag])
+                listed.append(value)
+            elif value:
+                parent[0][tag] = value
+
+
+def find_monsters(text: str) -> list[Find]:
+    monsters = _Monsters()
+    text, read = text.lstrip(), -1
+    try:
+        for at in range(0, len(text), MAX_TAG):
+            monsters.parser.Parse(text[at : at + MAX_TAG])
+            if monsters.parser.CurrentByteIndex == read and at + MAX_TAG < len(text):
+                raise Refused(f"A tag of this XML has more than {MAX_TAG:,} characters.")
+            read = monsters.parser.CurrentByteIndex
+        monsters.parser.Parse("", True)
+    except expat.ExpatError as error:
+        hint = " Write & as &amp; and < as &lt;." if "invalid token" in str(error) else ""
+        cause = expat.ErrorString(error.code)
+        raise Refused(f"The XML is broken at line {error.lineno}: {cause}.{hint}") from error
+    return [
+        Find(f"line {line} ({as_text(record.get('name'))[:60]})", partial(_read, record))
+        for line, record in monsters.found
+    ]
+
+
+def _read(record: Table) -> list[Found]:
+    sections: dict[str, list[Table]] = {}
+    for key in ("trait", "action", "reaction", "legendary"):
+        for part in (part for part in as_list(record.get(key)) if isinstance(part, dict)):
+            name = as_text(part.get("name"))
+            kind = _KIND.search(name)
+            home = "lair" if part.get("category") == "lair" else kind[1].lower().split()[0] if kind else key
+            if name != "Source":
+                own = {
+                    "name": _KIND.sub("", name),
+                    "text": part.get("text"),
+                    "recharge": part.get("recharge"),
+                }
+                sections.setdefault(home, []).append(own)
+    block = read_labelled(record | {"trait": [], "action": [], "reaction": [], "legendary": []} | sections)
+    return [replace(block, traits=_with_spells(block.traits, block.actions, record))]
+
+
+def _with_spells(
+    traits: tuple[Passage, ...], actions: tuple[Passage, ...], record: Table
+) -> tuple[Passage, ...]:
+    """Most files list the spells in the prose as well. Where one does not, the list is all there is."""
+    spells = as_text(record.get("spells"))
+    prose = " ".join(part.text for part in (*traits, *actions)).lower()
+    if not spells or spells.partition(",")[0].lower() in prose:
+        return traits
+    slots = [as_number(count) for count in as_text(record.get("slots")).split(",")]
+    lines = [
+        f"{level} level ({count} slots):" for level, count in zip(_ORDINALS, slots, strict=False) if count
+    ]
+    listed = "\n".join((*lines, f"1st level: {spells}"))
+    own = next((part for part in traits if "spellcasting" in part.name.lower()), Passage("Spellcasting"))
+    return (*(part for part in traits if part is not own), Passage(own.name, f"{own.text}\n{listed}".strip()))

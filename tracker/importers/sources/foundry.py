@@ -1,0 +1,209 @@
+"""The monsters of Foundry VTT's dnd5e system, which keep what their figures are worked out from."""
+
+import re
+
+from tracker.errors import Refused
+from tracker.importers.sources.foundry_items import Actor, Item, at_path
+from tracker.importers.statblock import Passage, StatBlock
+from tracker.importers.statblock.figures import challenge_of, proficiency_at
+from tracker.importers.values import (
+    Table,
+    as_dice,
+    as_list,
+    as_number,
+    as_table,
+    as_text,
+    figures,
+    kind_of,
+    named_lines,
+    passage,
+    size_named,
+)
+from tracker.library.conversion import ABILITIES, fifth_edition
+from tracker.rules.d20.stat_bonuses import score_modifier
+
+_SKILLS = {
+    "itm": "intimidation",
+    "prc": "perception",
+    "prf": "performance",
+    "per": "persuasion",
+    "slt": "sleight",
+}
+_SECTIONS = {"action": "actions", "bonus": "bonus", "reaction": "reactions", "lair": "lair"}
+_SECTIONS |= {"legendary": "legendary", "mythic": "legendary"}
+_METALS = {"sil": "silvered", "ada": "adamantine"}
+_PERIODS = {"day": "Day", "lr": "Day", "dawn": "Day", "sr": "Short Rest", "turn": "Turn", "turnStart": "Turn"}
+_WEAPONS = ("bludgeoning", "piercing", "slashing")
+_ORDINALS = ("1st", "2nd", "3rd", *(f"{level}th" for level in range(4, 10)))
+
+
+def system_of(record: object) -> Table:
+    """Foundry called it `data` before version 10."""
+    return as_table(as_table(record).get("system") or as_table(record).get("data"))
+
+
+def is_actor(record: Table) -> bool:
+    return "items" in record and "attributes" in system_of(record)
+
+
+def read_actor(record: Table) -> StatBlock:
+    system = system_of(record)
+    if "saves" in system or "perception" in system:
+        raise Refused("This is a Foundry actor of another game. Only the dnd5e system's monsters are read.")
+    if record.get("type") != "npc":
+        raise Refused(
+            f'This is a Foundry actor of the type "{as_text(record.get("type"))}", and not a monster.'
+        )
+    scores = figures((key, at_path(system, f"abilities.{key}.value")) for key in ABILITIES)
+    challenge = as_text(at_path(system, "details.cr"))
+    records = [as_table(item) for item in as_list(record.get("items"))]
+    actor = Actor(
+        name=as_text(record.get("name")),
+        system=system,
+        modifiers={key: score_modifier(scores.get(key, 10)) for key in ABILITIES},
+        proficiency=proficiency_at(challenge_of(challenge) or 0),
+        item_names={as_text(item.get("_id")): as_text(item) for item in records},
+    )
+    items = [(as_text(item), Item(actor, as_text(item.get("type")), system_of(item))) for item in records]
+    sections = _sections(actor, items)
+    kind = at_path(system, "details.type")
+    senses = as_table(at_path(system, "attributes.senses"))
+    extra = actor.number(at_path(system, "attributes.init.bonus"))
+    legendary = as_number(at_path(system, "resources.legact.max"))
+    changes = [effect for effect in map(as_table, as_list(record.get("effects"))) if effect.get("changes")]
+    return StatBlock(
+        name=actor.name,
+        size=size_named(at_path(system, "traits.size")),
+        type=kind_of(as_table(kind).get("value", kind), as_table(kind).get("subtype")),
+        ac=_armour(actor, [item for _, item in items]),
+        hp=as_number(at_path(system, "attributes.hp.max")) or None,
+        hit_dice=as_dice(at_path(system, "attributes.hp.formula")),
+        speed=named_lines(at_path(system, "attributes.movement")),
+        scores=scores,
+        saves=_trained(actor, "abilities", "proficient", "save"),
+        skills={_skill(key): bonus for key, bonus in _trained(actor, "skills", "value", "check").items()},
+        initiative=actor.modifiers["dex"] + extra if extra else None,
+        resistances=_defences(at_path(system, "traits.dr")),
+        immunities=_defences(at_path(system, "traits.di")),
+        vulnerabilities=_defences(at_path(system, "traits.dv")),
+        condition_immunities=_defences(at_path(system, "traits.ci")),
+        senses=named_lines(senses.get("ranges", senses)),
+        challenge=challenge,
+        traits=tuple(sections.get("", ())),
+        actions=tuple(sections.get("actions", ())),
+        bonus_actions=tuple(sections.get("bonus", ())),
+        reactions=tuple(sections.get("reactions", ())),
+        legendary_actions=tuple(sections.get("legendary", ())),
+        legendary_intro=f"Legendary Action Uses: {legendary}." if legendary else "",
+        lair_actions=tuple(sections.get("lair", ())),
+        doubts=tuple(
+            f"{as_text(effect.get('name') or effect.get('label'))}: this active effect is not applied"
+            for effect in changes
+            if not effect.get("disabled")
+        ),
+    )
+
+
+def _skill(key: str) -> str:
+    return next((name for name in fifth_edition().skills if name.startswith(_SKILLS.get(key, key))), key)
+
+
+def _trained(actor: Actor, group: str, level: str, roll: str) -> dict[str, int]:
+    totals = {}
+    for key, own in as_table(actor.system.get(group)).items():
+        halves = {"0.5": 1, "1": 2, "2": 4}.get(as_text(at_path(own, level)), 0)
+        if extra := actor.proficiency * halves // 2 + actor.number(at_path(own, f"bonuses.{roll}")):
+            totals[key] = actor.modifiers.get(as_text(at_path(own, "ability")) or key, 0) + extra
+    return totals
+
+
+def _armour(actor: Actor, items: list[Item]) -> int | str | None:
+    own, dexterity = as_table(at_path(actor.system, "attributes.ac")), actor.modifiers["dex"]
+    way, flat = own.get("calc"), as_number(own.get("flat") or own.get("value"))
+    if way in ("flat", None):
+        return flat
+    worn, shield = 10 + dexterity, 0
+    for item in (item for item in items if item.kind == "equipment" and item.system.get("equipped")):
+        armour = as_table(item.system.get("armor"))
+        weight = at_path(item.system, "type.value") or armour.get("type")
+        value = (as_number(armour.get("value")) or 0) + actor.number(armour.get("magicalBonus"))
+        if weight == "shield":
+            shield = value
+        elif weight in ("light", "medium", "heavy", "natural") and value:
+            most = as_number(armour.get("dex"))
+            worn = value + (0 if weight == "heavy" else dexterity if most is None else min(dexterity, most))
+    formula = str(own.get("formula") or "").replace("@attributes.ac.armor", str(worn - dexterity))
+    custom = actor.formula(formula.replace("@attributes.ac.dex", str(dexterity)))
+    bases = {
+        "natural": flat,
+        "default": worn,
+        "mage": 13 + dexterity,
+        "draconic": 13 + dexterity,
+        "unarmoredMonk": 10 + dexterity + actor.modifiers["wis"],
+        "unarmoredBarb": 10 + dexterity + actor.modifiers["con"],
+        "custom": custom[1] if custom else None,
+    }
+    base = bases.get(as_text(way))
+    return formula or as_text(way) if base is None else base + shield
+
+
+def _defences(written: object) -> str:
+    own = as_table(written)
+    types, passes = [as_text(kind) for kind in as_list(own.get("value"))], as_list(own.get("bypasses"))
+    if "physical" in types:  # as older versions wrote it
+        types, passes = [kind for kind in types if kind != "physical"] + list(_WEAPONS), ["mgc"]
+    weapons = [kind for kind in types if kind in _WEAPONS and passes]
+    metals = " or ".join(name for key, name in _METALS.items() if key in passes)
+    mundane = f"{', '.join(weapons)} from {'nonmagical ' * ('mgc' in passes)}attacks" if weapons else ""
+    mundane += f" that aren't {metals}" if weapons and metals else ""
+    return as_text(
+        [", ".join(kind for kind in types if kind not in weapons), mundane, own.get("custom")], "; "
+    )
+
+
+def _sections(actor: Actor, items: list[tuple[str, Item]]) -> dict[str, list[Passage]]:
+    sections: dict[str, list[Passage]] = {}
+    for name, item in items:
+        if item.kind not in ("feat", "weapon") or name in ("Legendary Actions", "Lair Actions"):
+            continue
+        activation = as_table(item.activity("").get("activation"))
+        trait = "trait" in as_list(item.system.get("properties"))
+        section = "" if trait else _SECTIONS.get(as_text(activation.get("type")), "")
+        cost = as_number(activation.get("value", activation.get("cost"))) or 1
+        costs = f"Costs {cost} Actions" if section == "legendary" and cost > 1 else ""
+        resists = as_number(at_path(actor.system, "resources.legres.max"))
+        limit = f"{resists}/Day" if resists and name.startswith("Legendary Resistance") else _limit(item)
+        sections.setdefault(section, []).append(passage(name, item.prose(), limit, costs))
+    prose = " ".join(part.text for parts in sections.values() for part in parts).lower()
+    if spells := [(name, item) for name, item in items if item.kind == "spell" and name.lower() not in prose]:
+        sections.setdefault("", []).append(_spell_list(actor, spells))
+    return sections
+
+
+def _limit(item: Item) -> str:
+    if least := as_number(at_path(item.system, "recharge.value")):
+        return f"Recharge {least}"
+    for uses in (as_table(item.system.get("uses")), as_table(item.activity("").get("uses"))):
+        recovery = as_table(next(iter(as_list(uses.get("recovery"))), None))
+        period, times = as_text(recovery.get("period") or uses.get("per")), item.actor.number(uses.get("max"))
+        if period == "recharge":
+            return f"Recharge {as_number(recovery.get('formula')) or 6}"
+        if times and period in _PERIODS:
+            return f"{times}/{_PERIODS[period]}"
+    return ""
+
+
+def _spell_list(actor: Actor, spells: list[tuple[str, Item]]) -> Passage:
+    """For the spells that no trait lists."""
+    groups: dict[str, list[str]] = {}
+    for name, item in spells:
+        level = as_number(item.system.get("level")) or 0
+        own = as_table(at_path(actor.system, f"spells.spell{level}"))
+        slots = as_number(own.get("override") or own.get("max") or own.get("value"))
+        label = re.sub("^Recharge.*", "", _limit(item)).lower()
+        if not label and slots and 0 < level <= len(_ORDINALS):
+            label = f"{_ORDINALS[level - 1]} level ({slots} slots)"
+        groups.setdefault(label or "At will", []).append(name)
+    lines = [f"{label}: {', '.join(names)}" for label, names in groups.items()]
+    intro = f"Its spellcasting ability is {actor.casting} (spell save DC {actor.dc('')})."
+    return Passage("Spells", "\n".join((intro, *lines)))

@@ -1,0 +1,119 @@
+"""Markdown and HTML as lines that say what they are: a heading, a bold name, a row of a table."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tracker.importers.markup import plain, without_wikilinks
+from tracker.importers.statblock.header import LABEL
+from tracker.importers.statblock.prose import ABILITY, pattern, tidy
+
+_HIDDEN = re.compile(
+    r"<!--(?:(?!<!--).)*?-->|<(style|script)\b(?:(?!<style|<script).)*?</\1>", re.DOTALL | re.IGNORECASE
+)
+_QUOTES = re.compile(r"(?:[ \t]*+>)*+[ \t]*+")
+_HTML = {
+    r"<h([1-6])\b[^<>]{0,300}>": lambda found: f"\n{'#' * int(found[1])} ",
+    r"</?(?:b|strong)\b[^<>]{0,300}>": lambda _: "**",
+    r"</?(?:i|em)\b[^<>]{0,300}>": lambda _: "*",
+    r"</t[dh]>": lambda _: " ",
+    r"</h[1-6]>|</?(?:br|p|li|div|tr|hr)\b[^<>]{0,300}>": lambda _: "\n",
+}
+_TAGS = [(pattern(tag), instead) for tag, instead in _HTML.items()]
+_BREAK_IN_ATTACK = pattern(r"<br ?/?>(?=\W{0,4}(?:<\w+>)?hit:)")
+_HEADING = re.compile(r"(#{1,6}+)(?: ++|(?=[A-Z][^#]* )|(?<=##))(.+)")
+_CALLOUT = re.compile(r"\[![\w|-]{1,40}\][+-]? *|title: *")
+_LAYOUT = re.compile(r"\\(?:page|column)\w*(?: ?\{.*)?|[-_*:|# =]*|(?:```|~~~).*|\^[\w-]+")
+_CURLIES = re.compile(r"""\{\{(?:[\w,#%.:-]|"[^"\n]{0,200}")*+ ?|\}\}|\{[\w-]{1,30}:[^{}\n]{0,300}\}""")
+_MARKED = re.compile(r"(?:[-*+•] +|\d{1,2}\. +)?(?P<marks>[*_]{1,4}+) ?(?P<name>[^*_]{1,120}?)[*_]")
+_RULE = re.compile(r"\|? *+:?-++:? *+(?:\| *+:?-++:? *+)++\|?")
+_ABILITY = pattern(ABILITY)
+TITLE_LEVEL = 7  # of a callout's title, which is under any heading
+
+
+class Line(NamedTuple):
+    number: int
+    words: str  # without markup; empty if it only lays out the page
+    level: int = 0  # of a heading
+    marked: str = ""  # the bold or italic words that open it
+    bold: bool = False
+    bullet: bool = False
+    quoted: bool = False
+    braces: int = 0  # how many of Homebrewery's blocks it opens, less those that it closes
+    blank: bool = False
+
+
+def cells_of(row: str) -> list[str]:
+    return [plain(cell) for cell in without_wikilinks(row).strip().strip("|").split("|")]
+
+
+def tables_in(rows: list[str]) -> Iterator[tuple[int, int]]:
+    """The row of each table's headings, and the row after its last."""
+    at = 1
+    while at < len(rows):
+        if "|" in rows[at - 1] and _RULE.fullmatch(rows[at]):
+            top = at - 1
+            while at < len(rows) and "|" in rows[at]:
+                at += 1
+            yield top, at
+        at += 1
+
+
+def unquoted(line: str) -> str:
+    marks = _QUOTES.match(line)
+    return line[marks.end() if marks else 0 :].strip()
+
+
+def read_lines(text: str) -> list[Line]:
+    written = _HIDDEN.sub(lambda found: "\n" * found[0].count("\n"), text).split("\n")
+    rows = [unquoted(line) for line in written]
+    for top, end in list(tables_in(rows)):
+        _label_cells(rows, top, end)
+    lines = []
+    for number, (whole, row) in enumerate(zip(written, rows, strict=True), 1):
+        if "<" in row:
+            row = _BREAK_IN_ATTACK.sub(" ", row)
+            for tag, instead in _TAGS:
+                row = tag.sub(instead, row)
+        quoted = whole.lstrip().startswith(">")
+        pieces = [piece.strip() for piece in row.split("\n") if piece.strip()] or [""]
+        lines += [_line(number, piece)._replace(quoted=quoted, blank=not whole.strip()) for piece in pieces]
+    return lines
+
+
+def _label_cells(rows: list[str], top: int, end: int) -> None:
+    """A table of one row under labels becomes a line for each label. One of many creatures is no block."""
+    heads = cells_of(rows[top])
+    if not any(LABEL.fullmatch(head) for head in heads[1:]) or any(head[:1].isdigit() for head in heads):
+        return
+    if end - top == 3:
+        cells = zip(heads, cells_of(rows[top + 2]), strict=False)
+        labelled = [
+            f"**{head}** {cell}" if LABEL.fullmatch(head) or _ABILITY.fullmatch(head) else f"{head}: {cell}"
+            for head, cell in sorted(cells, key=lambda pair: bool(_ABILITY.fullmatch(pair[0])))
+        ]
+        rows[top:end] = ["\n".join(labelled), "", ""]
+    else:
+        rows[top] = ""
+
+
+def _line(number: int, row: str) -> Line:
+    braces = row.count("{{") - row.count("}}")
+    row = _CURLIES.sub("", row).strip()
+    if _LAYOUT.fullmatch(row):
+        return Line(number, "", braces=braces)
+    if heading := _HEADING.match(row):
+        return Line(number, _words(heading[2].rstrip("# ")), len(heading[1]), braces=braces)
+    if callout := _CALLOUT.match(row):
+        words = _words(row[callout.end() :])
+        return Line(number, words, TITLE_LEVEL if words else 0, braces=braces)
+    bullet = row[:2] in ("- ", "* ", "+ ", "• ")
+    marked = _MARKED.match(row.replace("::", ""))
+    name, bold = (_words(marked["name"]), len(marked["marks"]) > 1) if marked else ("", False)
+    return Line(number, _words(row[2:] if bullet else row), 0, name, bold, bullet, braces=braces)
+
+
+def _words(row: str) -> str:
+    """Two hyphens are Homebrewery's dash, which it also uses for a minus."""
+    row = re.sub(r"(?<!-)-(?=- ?\d)", "", plain(row).replace("::", " ").replace("|", " "))
+    return " ".join(tidy(row).split())

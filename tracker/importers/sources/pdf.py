@@ -1,0 +1,96 @@
+"""The text of a PDF, page by page. Pictures are never decoded."""
+
+import logging
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pypdf
+from pypdf.errors import DependencyError, LimitReachedError
+
+from tracker.errors import Refused
+
+MAX_PDF = 256 * 2**20  # bytes; most of an adventure is pictures
+MAX_PAGES = 1_000
+MAX_PAGE = 2**20  # bytes that draw one page, unpacked. Reading them takes a hundred times as much
+MAX_DRAWING = 64 * 2**20  # the same, of all pages
+_MAX_INDEX = 16 * 2**20  # bytes in one of the file's own tables, unpacked
+_STREAMS = ("zlib", "lzw", "run_length", "brotli", "ascii85", "array_based_stream")
+_FEWEST_LETTERS = 20  # on a page that is more than a picture with a number
+
+logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # it tells of each flaw that it works round
+
+
+class PdfText(NamedTuple):
+    text: str
+    unread: list[int]  # the numbers of pages that are damaged, or past the limit
+    pictures: list[int]  # and of those without text
+
+
+def read_pdf(path: Path) -> PdfText:
+    if path.stat().st_size > MAX_PDF:
+        raise Refused(f"This PDF is larger than the limit of {MAX_PDF // 2**20} MB.")
+    try:
+        with path.open("rb") as file, pypdf.apply_configuration(**_limits(_MAX_INDEX)):
+            reader = pypdf.PdfReader(file)
+            if reader.is_encrypted and not reader.decrypt(""):
+                raise Refused("This PDF needs a password. Open it, and save a copy without one.")
+            if len(reader.pages) > MAX_PAGES:
+                raise Refused(f"This PDF has more than {MAX_PAGES:,} pages. Save a part of it.")
+            read = _pages(reader)
+    except Refused:
+        raise
+    except DependencyError as error:
+        raise Refused("This PDF is encrypted in a way that cannot be opened here.") from error
+    except Exception as error:  # on a damaged file pypdf raises errors of every kind
+        raise Refused(f"This PDF is damaged, and cannot be read ({str(error)[:80]}).") from error
+    if not read.text and not read.unread:
+        raise Refused("This PDF is a scan: it has pictures and no text. Run it through OCR first.")
+    return read
+
+
+def _limits(most: int) -> dict[str, Any]:
+    return {f"{kind}_maximum_output_length": most for kind in _STREAMS}
+
+
+def _pages(reader: pypdf.PdfReader) -> PdfText:
+    texts, unread, pictures, drawn = [], [], [], 0
+    for number, page in enumerate(reader.pages, 1):
+        try:
+            text, size = _page(page)
+        except Exception:
+            text, size = "", MAX_PAGE
+            unread.append(number)
+        if (drawn := drawn + size) > MAX_DRAWING:
+            raise Refused(
+                f"The pages of this PDF unpack to more than {MAX_DRAWING // 2**20} MB. Save a part."
+            )
+        if len(text.strip()) >= _FEWEST_LETTERS:
+            texts.append(text)
+        elif unread[-1:] != [number]:
+            pictures.append(number)
+        reader.resolved_objects.clear()  # or every picture stays in memory
+    return PdfText("\n".join(texts), unread, pictures)
+
+
+def _page(page: pypdf.PageObject) -> tuple[str, int]:
+    """Its text, and the work that it took. A form that is drawn many times counts each time."""
+    with pypdf.apply_configuration(**_limits(MAX_PAGE)):
+        contents = page.get_contents()
+        size = len(contents.get_data()) if contents else 0
+        if size > MAX_PAGE:
+            raise LimitReachedError
+        operations = 0
+
+        def count(*_: object) -> None:
+            nonlocal operations
+            if (operations := operations + 1) > MAX_PAGE // 4:
+                raise _TooMuch
+
+        try:
+            return page.extract_text(visitor_operand_before=count), max(size, 4 * operations)
+        except _TooMuch as error:
+            raise LimitReachedError from error
+
+
+class _TooMuch(BaseException):
+    """Not an `Exception`, which pypdf would swallow inside a form."""
