@@ -34,5 +34,25 @@ class BadFile(TrackerError):
         return ": ".join(part for part in (str(self.file), self.place, self.cause) if part)
 
 
+class DamagedJournal(BadFile):
+    """A journal that `tracker repair` can save. `cause` is without the offer, for a screen with its own."""
+
+    def __str__(self) -> str:
+        return f"{super().__str__()} {repair_offer(self.file)}"
+
+
+def repair_offer(journal: object) -> str:
+    return f"To save all that can be saved: tracker repair {as_argument(journal)}"
+
+
+def as_argument(path: object) -> str:
+    """A path as it must be typed in a shell. Windows knows only double quotes, so those are preferred."""
+    import shlex
+
+    text = str(path)
+    quoted = shlex.quote(text)
+    return quoted if quoted == text or set(text) & set('"$`!') else f'"{text}"'
+
+
 class NotStored(TrackerError):
     """Something could not be written to disk, so it has not happened."""

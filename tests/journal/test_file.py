@@ -16,6 +16,7 @@ from tracker.formats.rule_sets import load_rules
 from tracker.journal import file as journal_module
 from tracker.journal.listing import saved_fights, unfinished_fight
 from tracker.journal.recordings import recorded_samples
+from tracker.model.commands import Request, WriteNote
 from tracker.session import Session
 
 
@@ -225,3 +226,24 @@ def test_a_journal_that_was_only_touched_goes_on_in_place(table, path):
     os.utime(path, (1, 1))
     table.do("damage ogg 8")
     assert (table.session.journal.path, table.session.journal.notices, hp_in(path)) == (path, [], 84)
+
+
+def test_the_command_that_would_pass_the_limit_is_not_done(table, path, monkeypatch):
+    monkeypatch.setattr(journal_module, "MAX_JOURNAL", path.stat().st_size + 50)
+    with pytest.raises(NotStored, match="limit"):
+        table.do("damage ogg 8")
+    assert (table["ogg"].hp, hp_in(path)) == (92, 92)
+    path.unlink()
+    monkeypatch.setattr(journal_module, "MAX_JOURNAL", 50)
+    with pytest.raises(NotStored, match="limit"):
+        table.session.store()
+    assert not path.exists()
+
+
+def test_what_could_not_be_read_back_is_not_written(table, path):
+    with pytest.raises(NotStored, match="cannot keep"):
+        table.session.submit(Request(WriteNote("half a letter: \ud83d")))
+    assert hp_in(path) == 92
+    with pytest.raises(NotStored, match="cannot keep"):
+        Session.begin(table.session.rules, title=None).store()
+    assert saved_fights() == []

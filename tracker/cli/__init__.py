@@ -18,6 +18,7 @@ SUBCOMMANDS = {
     "play": "play",
     "replay": "replay",
     "export": "export",
+    "repair": "repair",
     "watch": "watch",
     "serve": "serve",
     "bestiary": "bestiary",
@@ -81,6 +82,8 @@ class _LazyGroup(click.Group):
             complain(error)
         except OSError as error:
             complain(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}.")
+        except MemoryError:
+            complain("There is not enough memory for this. Every command that was shown as done is saved.")
         except Exception as error:
             from tracker.config.crash_reports import report_crash
 

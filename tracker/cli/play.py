@@ -9,10 +9,11 @@ import click
 from click.shell_completion import CompletionItem
 
 from tracker.cli import has_terminal
-from tracker.errors import Refused
+from tracker.errors import BadFile, DamagedJournal, Refused, repair_offer
 from tracker.formats.encounters import Encounter, sample_encounters, user_encounters
 from tracker.formats.rule_sets import DEFAULT_RULES, load_rules, rule_set_files
-from tracker.journal.listing import is_journal, saved_fights, unfinished_fight
+from tracker.journal.file import Journal
+from tracker.journal.listing import SavedFight, is_journal, saved_fights, unfinished_fight
 from tracker.library.load import open_encounter
 from tracker.session import Session
 from tracker.text import printable
@@ -107,14 +108,21 @@ def _offer_to_resume(encounter: Encounter, seed: int | None) -> Session | None:
     return None
 
 
+def _about(fight: SavedFight) -> str:
+    damaged = fight.damaged
+    try:
+        Journal.read(fight.path)
+    except BadFile as error:
+        damaged = isinstance(error, DamagedJournal)
+    return f"{fight.title}, round {fight.round}" + f", damaged. {repair_offer(fight.path)}" * damaged
+
+
 def open_start_screen() -> None:
     if has_terminal():
         from tracker.ui.launch import run_app
 
         sys.exit(run_app(None))
-    fights = [
-        (each.path, f"{each.title}, round {each.round}") for each in saved_fights() if not each.finished
-    ]
+    fights = [(fight.path, _about(fight)) for fight in saved_fights() if fight.damaged or not fight.finished]
     sections: dict[str, Sequence[tuple[object, str]]] = {
         "Unfinished fights": fights,
         "Encounters": [(each.name, each.title) for each in user_encounters()],

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from tracker.cli import complain
 from tracker.errors import Refused
 
 
@@ -34,7 +35,9 @@ def command(
     from tracker.remote.ssh.server import LOOPBACK
 
     journal = journal or latest_journal()
-    Journal.read(journal)  # the GM hears what is wrong with it, since the players will not
+    for notice in Journal.read(journal).notices:  # the GM hears what is wrong, since the players will not
+        if not for_app:
+            complain(notice)
     if keys is None and (usual := user_config("authorized_keys")).exists():
         keys = usual
     serve = serve_for_app if for_app else serve_in_terminal

@@ -24,11 +24,16 @@ if TYPE_CHECKING:
 @click.option("--remote", is_flag=True, hidden=True)  # for `tracker serve`: the viewer is not the GM
 def command(journal: Path | None, plain: bool, low_bandwidth: bool, remote: bool) -> None:
     """Show the players' screen, live and read-only. Without JOURNAL, for the latest unfinished fight."""
+    from tracker.journal.file import Journal
+    from tracker.journal.listing import is_damaged_at_an_end
     from tracker.ui.watch.following import Follower
 
     follower = Follower(journal or latest_journal())
     if follower.trouble and not remote:
         raise follower.trouble
+    if not remote and is_damaged_at_an_end(follower.path):
+        for notice in Journal.read(follower.path).notices:
+            complain(notice)
     if has_terminal() and not plain:
         from tracker.ui.watch.view import run_watch
 

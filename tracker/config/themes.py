@@ -9,6 +9,7 @@ from rich.style import Style
 from tracker.config.folders import bundled, user_config
 from tracker.errors import Misfit
 from tracker.files.documents import Document
+from tracker.files.folders import listed_files
 from tracker.text import suggestion
 
 DEFAULT = "dark"
@@ -30,7 +31,7 @@ class Theme(Struct, frozen=True):
 def theme_paths() -> dict[str, Path]:
     """Every theme by name. One of the user's takes the place of a bundled one of that name."""
     folders = bundled("themes"), user_config("themes")
-    return {path.stem.lower(): path for folder in folders for path in sorted(folder.glob("*.toml"))}
+    return {path.stem.lower(): path for folder in folders for path in listed_files(folder, ".toml")}
 
 
 def load_theme(path: Path) -> Theme:

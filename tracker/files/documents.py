@@ -1,6 +1,7 @@
 """Reading a hand-written TOML or JSON file, and saying where in it something is wrong."""
 
 import json
+import os
 import re
 import tomllib
 from collections import Counter
@@ -15,6 +16,7 @@ from tracker.errors import BadFile, Misfit, Place, Refused
 from tracker.files.schema import MAX_DEPTH, as_table, fit, key_of
 
 MAX_FILE = 8 * 2**20  # bytes
+_CHUNK = 2**16  # bytes
 
 T = TypeVar("T")
 
@@ -24,14 +26,21 @@ _DEEP_KEY = re.compile(
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE) -> bytes:
+    """`read(n)` reserves n bytes, so this asks for what the file holds, and never for the limit."""
+    parts: list[bytes] = []
     try:
         with path.open("rb") as file:
-            content = file.read(limit + 1)
+            size, total = os.fstat(file.fileno()).st_size, 0  # a pipe has no size, and a file may grow
+            while max(size, total) <= limit and (part := file.read(max(size - total, _CHUNK))):
+                parts.append(part)
+                total += len(part)
+        if max(size, total) > limit:
+            raise BadFile(path, f"is larger than the limit of {limit // 2**20} MB.")
+        return b"".join(parts)
     except OSError as error:
         raise BadFile(path, f"cannot be read: {error.strerror}.") from error
-    if len(content) > limit:
-        raise BadFile(path, f"is larger than the limit of {limit // 2**20} MB.")
-    return content
+    except MemoryError as error:
+        raise BadFile(path, "is too large for the memory that is free.") from error
 
 
 class _Unparsable(Refused):

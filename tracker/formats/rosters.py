@@ -9,6 +9,7 @@ import msgspec
 from tracker.errors import NotStored, Refused, TrackerError
 from tracker.files.documents import MAX_FILE
 from tracker.files.fields import Fields
+from tracker.files.folders import listed_files
 from tracker.files.schema import fit
 from tracker.formats.action_steps import Table
 from tracker.formats.rule_sets import DEFAULT_RULES, load_rules
@@ -32,10 +33,8 @@ def file_stem(name: str) -> str:
 def files_in(folder: Path) -> dict[str, Path]:
     """The TOML and JSON files there, by name."""
     found: dict[str, Path] = {}
-    with suppress(OSError):
-        for path in sorted(folder.iterdir(), key=lambda path: (path.stem, path.suffix != ".toml")):
-            if path.suffix.lower() in SUFFIXES and not path.name.startswith("."):
-                found.setdefault(path.stem, path)
+    for path in sorted(listed_files(folder, *SUFFIXES), key=lambda path: (path.stem, path.suffix != ".toml")):
+        found.setdefault(path.stem, path)
     return found
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from tracker.config.folders import DATA, user_config
 from tracker.errors import Refused
 from tracker.files.documents import Document
+from tracker.files.folders import listed_files
 from tracker.files.schema import fit, key_of, tidied
 from tracker.model.ruleset import RuleSet
 from tracker.rules.borrowing import with_borrowed_words
@@ -22,7 +23,7 @@ def rule_set_files() -> dict[str, Path]:
     """The bundled rule sets, and the user's in the `rules` folder of the config folder, by name."""
     found: dict[str, Path] = {}
     for folder in (DATA / "rules", user_config("rules")):
-        for path in sorted(folder.glob("*.toml")):
+        for path in listed_files(folder, ".toml"):
             found.setdefault(path.stem.lower(), path)
     return found
 

@@ -1,16 +1,25 @@
 """One line of a journal to and from bytes. Each ends in a checksum, so damage is never misread."""
 
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 from zlib import crc32
 
 import msgspec
 
-from tracker.errors import BadFile
+from tracker.errors import BadFile, DamagedJournal
 from tracker.model.entry import FORMAT, VERSION, Entry, Header, HeadMoved
 
+T = TypeVar("T")
+
 _SEAL = b',"crc":"%08x"}'
-_SEAL_LENGTH = len(_SEAL % 0)
-_BOM = b"\xef\xbb\xbf"
+SEAL_PATTERN = rb',"crc":"[0-9a-f]{8}"\}'
+SEAL_LENGTH = len(_SEAL % 0)
+LINE_START = b'{"line":"'
+BOM = b"\xef\xbb\xbf"
 
 _encode = msgspec.json.Encoder().encode
 _decode_record = msgspec.json.Decoder(Entry | HeadMoved).decode
@@ -28,12 +37,46 @@ class Damaged(Exception):
 
 
 def encode_line(record: Header | Entry | HeadMoved) -> bytes:
-    body = _encode(record)[:-1]
-    return body + _SEAL % crc32(body) + b"\n"
+    return seal(_encode(record)[:-1]) + b"\n"
+
+
+def seal(body: bytes) -> bytes:
+    return body + _SEAL % crc32(body)
+
+
+def unseal(line: bytes) -> tuple[bytes, int] | None:
+    """A line's body, and the checksum that it claims."""
+    found = re.fullmatch(SEAL_PATTERN, line[-SEAL_LENGTH:])
+    return (line[:-SEAL_LENGTH], int(line[-10:-2], 16)) if found else None
 
 
 def is_whole(line: bytes) -> bool:
-    return line[-_SEAL_LENGTH:] == _SEAL % crc32(line[:-_SEAL_LENGTH])
+    return line[-SEAL_LENGTH:] == _SEAL % crc32(line[:-SEAL_LENGTH])
+
+
+def is_header(line: bytes) -> bool:
+    return line.startswith(LINE_START + b'header"')
+
+
+def starts_record(line: bytes) -> bool:
+    return line.startswith(LINE_START) and not is_header(line) and not looks_like_header(line)
+
+
+def is_readable(line: bytes) -> bool:
+    try:
+        decode_header(Path(), line) if is_header(line) else decode_record(line)
+    except (Damaged, BadFile):
+        return False
+    return True
+
+
+def legible_parts(remains: bytes, before: bytes, shape: type[T]) -> Iterator[T]:
+    """Each value of this shape that can still be read in a damaged line, just after the pattern `before`."""
+    text, decoder = remains.decode(errors="replace"), json.JSONDecoder()
+    for found in re.finditer(before.decode(), text):
+        with suppress(msgspec.DecodeError, ValueError, RecursionError):
+            _, end = decoder.raw_decode(text, found.end())
+            yield msgspec.json.decode(text[found.end() : end], type=shape)
 
 
 def decode_record(line: bytes) -> Entry | HeadMoved:
@@ -47,21 +90,32 @@ def decode_record(line: bytes) -> Entry | HeadMoved:
 
 
 def decode_header(path: Path, line: bytes) -> Header:
-    line = line.removeprefix(_BOM).strip()
-    try:
-        label = msgspec.json.decode(line, type=_Label)
+    line = line.removeprefix(BOM).strip()
+    with suppress(msgspec.DecodeError, ValueError, RecursionError):
+        refuse_if_newer(path, line)
+        if is_whole(line):
+            return msgspec.json.decode(line, type=Header)
+    if looks_like_header(line):
+        raise DamagedJournal(
+            path, "its header is damaged or edited. The file has not been changed.", "line 1"
+        )
+    raise BadFile(path, "this is not a fight's journal. The file has not been changed.", "line 1")
+
+
+def refuse_if_newer(path: Path, header: bytes) -> None:
+    with suppress(msgspec.DecodeError, ValueError, RecursionError):
+        label = msgspec.json.decode(header, type=_Label)
         if label.format == FORMAT and label.version > VERSION:
             raise BadFile(
                 path,
                 f"this journal is from a newer tracker (format {label.version}; this one reads up to "
                 f"{VERSION}). Upgrade the tracker. The file has not been changed.",
             )
-        if is_whole(line):
-            return msgspec.json.decode(line, type=Header)
-    except (msgspec.DecodeError, ValueError, RecursionError):
-        pass
-    cause = "its header is damaged" if looks_like_header(line) else "this is not a fight's journal"
-    raise BadFile(path, f"{cause}. The file has not been changed.", "line 1")
+
+
+def has_seal(content: bytes) -> bool:
+    """Whether the end of any journal's line is in it."""
+    return re.search(SEAL_PATTERN, content) is not None
 
 
 def looks_like_header(start: bytes) -> bool:

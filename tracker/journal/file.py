@@ -4,19 +4,21 @@ import gc
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO, Self
 
-from tracker.errors import BadFile, NotStored
+from tracker.errors import BadFile, DamagedJournal, NotStored, repair_offer
 from tracker.files.atomic import write_atomically
 from tracker.files.documents import read_bytes
-from tracker.journal.codec import Damaged, decode_header, decode_record, encode_line, is_whole
+from tracker.journal import codec
 from tracker.journal.timeline import Timeline
 from tracker.model.entry import Entry, Header, HeadMoved
 
 MAX_JOURNAL = 1024 * 2**20  # bytes
 LOCK_WAIT = 3.0  # seconds
 _MARK = 64  # bytes kept from the end of what has been read, to notice that the file was replaced
+_UNCHANGED = "The file has not been changed."
 
 
 class Journal:
@@ -26,7 +28,7 @@ class Journal:
         """A new fight. Its file appears with the first `writing`, so an untouched fight leaves none."""
         self.path = path
         self.timeline = Timeline(header)
-        self.torn = False  # the file ends in part of a line, which the next append cuts off
+        self.torn = False  # the file ends in part of a line, which the next append sets aside
         self.notices: list[str] = []  # what the GM should be told once; take them with `pop`
         self._offset = 0
         self._mark = b""
@@ -36,24 +38,31 @@ class Journal:
     @classmethod
     def read(cls, path: Path) -> Self:
         content = read_bytes(path, MAX_JOURNAL)
-        end = content.find(b"\n") + 1 or len(content)
-        journal = cls(path, decode_header(path, content[:end]))
-        journal._passed(content[:end])
+        lines = BytesIO(content)
+        first = lines.readline()
+        journal = cls(path, _header_of(path, first, content))
+        journal._passed(first)
         with suppress(OSError):
             journal._stamp = len(content), path.stat().st_mtime_ns
         # Collecting while hundreds of thousands of objects are made would double the time.
         collecting = gc.isenabled()
         gc.disable()
         try:
-            journal._take(content[end:])
+            journal._take(lines)
             journal.timeline.state  # noqa: B018 - so that events which do not apply are reported now
         except (LookupError, ValueError) as error:
-            raise BadFile(path, "its entries do not fit together. The file has not been changed.") from error
+            raise DamagedJournal(path, f"its entries do not fit together. {_UNCHANGED}") from error
+        except MemoryError as error:
+            raise BadFile(path, f"is too large for the memory that is free. {_UNCHANGED}") from error
         finally:
             if collecting:
                 gc.enable()
         if journal.torn:
-            journal.notices.append("The journal's last line was cut short, so that one command is left out.")
+            tail = content[journal._offset :]
+            held = entries_in(tail, journal._offset - len(first), len(journal.timeline.records))
+            journal.notices.append(
+                f"The journal's end is cut short or blank, and is left out: {held}. {repair_offer(path)}"
+            )
         return journal
 
     def catch_up(self) -> bool:
@@ -81,7 +90,10 @@ class Journal:
 
     def append(self, record: Entry | HeadMoved) -> None:
         """Only inside `writing`. When it returns, the record is on the disk."""
-        line = encode_line(record) if self._mark.endswith(b"\n") else b"\n" + encode_line(record)
+        line = _checked_line(record) if self._mark.endswith(b"\n") else b"\n" + _checked_line(record)
+        _check_size(self._offset + len(line))
+        if self.torn:
+            self._keep_a_copy()
         with self.path.open("r+b", buffering=0) as file:
             try:
                 if self.torn:
@@ -101,6 +113,12 @@ class Journal:
         self._lines += 1
         self.timeline.add(record)
 
+    def _keep_a_copy(self) -> None:
+        """The unreadable end is about to be cut off, and it is the only evidence of what was lost."""
+        copy = unused_path(self.path.with_name(f"{self.path.name}.damaged"))
+        write_atomically(copy, self.path.read_bytes(), self.path.stat().st_mode & 0o666)
+        self.notices.append(f"The journal's unreadable end is cut off. The file as it was is kept in {copy}.")
+
     def _reconcile(self) -> None:
         """The whole fight is in memory, so a lost, damaged or replaced file can be written again."""
         with suppress(FileNotFoundError, BadFile), self.path.open("rb") as file:
@@ -118,7 +136,7 @@ class Journal:
                 self._offset, self._mark, self._lines = found._offset, found._mark, found._lines
                 self._stamp, self.torn = found._stamp, found.torn
                 return
-        content = b"".join(map(encode_line, [self.timeline.header, *records]))
+        content = content_of(self.timeline)
         path = self.path
         with suppress(FileNotFoundError), path.open("rb") as file:
             if not content.startswith(file.read(len(content) + 1)):
@@ -141,35 +159,84 @@ class Journal:
         file.seek(self._offset - len(self._mark))
         if rewritten or not self._offset or file.read(len(self._mark)) != self._mark:
             return False
-        self._take(file.read(max(stamp[0] - self._offset, 0)))
+        self._take(BytesIO(file.read(max(stamp[0] - self._offset, 0))))
         self._stamp = stamp
         return True
 
-    def _take(self, content: bytes) -> None:
-        lines = content.split(b"\n")
-        last = lines[-1].strip()
-        # Without its line end, a line still counts if it is all there. Otherwise it is torn.
-        self.torn = bool(last) and not is_whole(last)
-        end = len(content) - (len(lines.pop()) if self.torn or not last else 0)
-        first_number = self._lines + self._mark.endswith(b"\n")
-        add = self.timeline.add
-        for index, line in enumerate(lines):
-            if line := line.strip():
-                try:
-                    add(decode_record(line))
-                except (Damaged, LookupError) as error:
-                    self._passed(b"".join(each + b"\n" for each in lines[:index]))
-                    self._lines = first_number + index - 1
-                    cause = error if isinstance(error, Damaged) else "this line does not follow from the last"
-                    place = f"line {first_number + index}"
-                    raise BadFile(self.path, f"{cause}. The file has not been changed.", place) from error
-        if lines:
-            self._lines = first_number + len(lines) - 1
-            self._passed(content[:end])
+    def _take(self, lines: BytesIO) -> None:
+        """Read lines one at a time, so that a long journal is not held in memory twice."""
+        start = end = lines.tell()
+        number = self._lines - (not self._mark.endswith(b"\n"))
+        add, self.torn = self.timeline.add, False
+        try:
+            for raw in lines:
+                if line := raw.strip():
+                    # Without its line end, a line still counts if it is all there. If a checksum comes
+                    # sooner than its end, it was finished once, and a repair may bring it back.
+                    if raw[-1:] != b"\n" and not codec.has_seal(line):
+                        self.torn = True
+                        break
+                    add(codec.decode_record(line))
+                number += 1
+                end += len(raw)
+        except (codec.Damaged, LookupError) as error:
+            cause = error if isinstance(error, codec.Damaged) else "this line does not follow from the last"
+            raise DamagedJournal(self.path, f"{cause}. {_UNCHANGED}", f"line {number + 1}") from error
+        finally:
+            if end > start:
+                kept = lines.seek(max(start, end - _MARK))
+                self._offset += kept - start
+                self._passed(lines.read(end - kept))
+                self._lines = number
 
     def _passed(self, content: bytes) -> None:
         self._offset += len(content)
         self._mark = (self._mark + content[-_MARK:])[-_MARK:]
+
+
+def _header_of(path: Path, first_line: bytes, content: bytes) -> Header:
+    try:
+        return codec.decode_header(path, first_line)
+    except BadFile as error:
+        if codec.looks_like_header(first_line) or not codec.has_seal(content):
+            raise
+        raise DamagedJournal(path, f"its header is damaged or missing. {_UNCHANGED}", "line 1") from error
+
+
+def content_of(timeline: Timeline) -> bytes:
+    """A whole journal, or `NotStored` if it could not be opened again."""
+    content = b"".join(map(_checked_line, [timeline.header, *timeline.records]))
+    _check_size(len(content))
+    return content
+
+
+def _checked_line(record: Header | Entry | HeadMoved) -> bytes:
+    """Encoding checks no types, and one line that cannot be read back would shut the whole fight."""
+    with suppress(UnicodeEncodeError, OverflowError, RecursionError):
+        line = codec.encode_line(record)
+        if codec.is_readable(line[:-1]):
+            return line
+    raise NotStored("Not done: it holds text or a number that a journal cannot keep.")
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_JOURNAL:
+        raise NotStored(
+            f"Not done: the journal would pass its limit of {MAX_JOURNAL // 2**20:,} MB. "
+            "To go on, branch the fight at its end in tracker replay."
+        )
+
+
+def entries_in(tail: bytes, whole_bytes: int, whole_lines: int) -> str:
+    """Say how much an unreadable end held. Zeros hide the line ends, so then only its size can tell."""
+    if b"\0" not in tail:
+        lines = tail.strip().count(b"\n") + 1
+        return f"{lines:,} line{'s' * (lines > 1)}, and any that came after"
+    size = f"{len(tail):,} bytes"
+    if not whole_lines:
+        return f"{size}, which may have held many entries"
+    room = max(round(len(tail) * whole_lines / whole_bytes), 1)
+    return f"{size}, room for about {room:,} {'entries' if room > 1 else 'entry'} of this fight's usual size"
 
 
 def _stamp_of(status: os.stat_result) -> tuple[int, int]:
@@ -180,7 +247,7 @@ def _stamp_of(status: os.stat_result) -> tuple[int, int]:
 def unused_path(wanted: Path) -> Path:
     """`wanted`, or the first of `name-2`, `name-3`… that no file has."""
     path, number = wanted, 1
-    while path.exists():
+    while os.path.lexists(path):
         number += 1
         path = wanted.with_stem(f"{wanted.stem}-{number}")
     return path

@@ -10,10 +10,12 @@ from typing import BinaryIO
 import msgspec
 
 from tracker.config.folders import user_data
-from tracker.journal.codec import is_whole, looks_like_header
+from tracker.files.folders import listed_files
+from tracker.journal.codec import BOM, has_seal, is_whole, looks_like_header
 from tracker.text import folded
 
 SUFFIX = ".jsonl"
+_REPAIRED = "-repaired"
 
 
 class _Rules(msgspec.Struct):
@@ -40,12 +42,17 @@ class SavedFight(msgspec.Struct, frozen=True):
     round: int
     finished: bool
     changed: float  # seconds since the epoch
+    damaged: bool = False  # in its first or last line. Only `Journal.read` finds damage between them
 
 
 def new_journal_path(title: str) -> Path:
     """A name of its own for a new fight, even if another terminal starts the same one this second."""
     slug = re.sub("[^a-z0-9]+", "-", folded(title)).strip("-")[:40] or "fight"
     return user_data("fights") / f"{time.strftime('%Y-%m-%d')}-{slug}-{os.urandom(3).hex()}{SUFFIX}"
+
+
+def repaired_path(journal: Path) -> Path:
+    return journal.with_name(f"{journal.stem}{_REPAIRED}{SUFFIX}")
 
 
 def is_journal(path: Path) -> bool:
@@ -55,9 +62,17 @@ def is_journal(path: Path) -> bool:
 
 
 def saved_fights() -> list[SavedFight]:
-    """The latest first. Only each journal's first and last lines are read."""
-    found = [_summary(path) for path in user_data("fights").glob(f"*{SUFFIX}")]
-    return sorted((each for each in found if each), key=lambda each: -each.changed)
+    """The latest first, with each repaired copy in place of its original. Only their ends are read."""
+    summaries = map(_summary, listed_files(user_data("fights"), SUFFIX))
+    found = {fight.path: fight for fight in summaries if fight}
+
+    def is_replaced(fight: SavedFight) -> bool:
+        copy = found.get(repaired_path(fight.path))
+        return copy is not None and copy.changed >= fight.changed
+
+    return sorted(
+        (fight for fight in found.values() if not is_replaced(fight)), key=lambda fight: -fight.changed
+    )
 
 
 def unfinished_fight(encounter: str | None = None) -> SavedFight | None:
@@ -67,30 +82,47 @@ def unfinished_fight(encounter: str | None = None) -> SavedFight | None:
     )
 
 
+def is_damaged_at_an_end(path: Path) -> bool:
+    fight = _summary(path)
+    return fight is not None and fight.damaged
+
+
 def _summary(path: Path) -> SavedFight | None:
+    """Nothing for a file with no trace of a journal. A damaged one is listed, so that it can be repaired."""
     try:
         changed = path.stat().st_mtime
         with path.open("rb") as file:
-            first, last = file.readline(), _last_whole_line(file)
-    except OSError:
+            first = file.readline().removeprefix(BOM).strip()
+            last, ends_well = _last_whole_line(file)
+    except (OSError, MemoryError):
         return None
-    if not first:
+    if not (last or looks_like_header(first) or has_seal(first)):
         return None
-    try:
+    opening = _Opening(path.stem, _Rules(""), _Progress())
+    with suppress(msgspec.DecodeError, ValueError, RecursionError):
         opening = msgspec.json.decode(first, type=_Opening)
-        progress = msgspec.json.decode(last, type=_Progress) if last else opening.start
-    except (msgspec.DecodeError, ValueError, RecursionError):  # listed, so that opening it says what is wrong
-        return SavedFight(path, path.stem, "", "", 0, False, changed)
+    progress = opening.start
+    with suppress(msgspec.DecodeError, ValueError, RecursionError):
+        progress = msgspec.json.decode(last, type=_Progress)
     return SavedFight(
-        path, opening.title, opening.rules.name, opening.encounter, progress.round, progress.finished, changed
+        path=path,
+        title=opening.title,
+        rules=opening.rules.name,
+        encounter=opening.encounter,
+        round=progress.round,
+        finished=progress.finished,
+        changed=changed,
+        damaged=not (is_whole(first) and ends_well),
     )
 
 
-def _last_whole_line(file: BinaryIO) -> bytes:
+def _last_whole_line(file: BinaryIO) -> tuple[bytes, bool]:
+    """The line, if there is one, and whether only blank lines follow it."""
     start, end, span = file.tell(), file.seek(0, os.SEEK_END), 4096
     while True:
         at = file.seek(max(start, end - span))
-        whole = [line for line in file.read().splitlines()[-2:] if is_whole(line)]
+        lines = list(filter(None, map(bytes.strip, file.read().splitlines())))
+        whole = next(filter(is_whole, reversed(lines)), b"")
         if whole or at == start:
-            return whole[-1] if whole else b""
+            return whole, not lines or lines[-1] == whole
         span *= 8

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from tracker.config.folders import bundled, user_data
 from tracker.errors import Refused
+from tracker.files.folders import listed_files
 from tracker.formats.encounters import SAMPLE
 from tracker.formats.rosters import existing_file
 from tracker.journal.listing import SUFFIX, saved_fights
@@ -12,7 +13,7 @@ from tracker.text import folded, suggestion
 
 
 def _journals_in(folder: Path) -> dict[str, Path]:
-    return {path.stem: path for path in sorted(folder.glob(f"*{SUFFIX}"))}
+    return {path.stem: path for path in listed_files(folder, SUFFIX)}
 
 
 def recorded_samples() -> dict[str, Path]:
