@@ -245,5 +245,5 @@ def test_what_could_not_be_read_back_is_not_written(table, path):
         table.session.submit(Request(WriteNote("half a letter: \ud83d")))
     assert hp_in(path) == 92
     with pytest.raises(NotStored, match="cannot keep"):
-        Session.begin(table.session.rules, title=None).store()
+        Session.begin(table.session.rules, notes=None).store()
     assert saved_fights() == []

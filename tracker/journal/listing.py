@@ -25,6 +25,7 @@ class _Rules(msgspec.Struct):
 class _Progress(msgspec.Struct):
     round: int = 0
     finished: bool = False
+    title: str = ""  # if the fight has been given a new one
 
 
 class _Opening(msgspec.Struct):
@@ -106,7 +107,7 @@ def _summary(path: Path) -> SavedFight | None:
         progress = msgspec.json.decode(last, type=_Progress)
     return SavedFight(
         path=path,
-        title=opening.title,
+        title=progress.title or opening.title,
         rules=opening.rules.name,
         encounter=opening.encounter,
         round=progress.round,

@@ -82,7 +82,8 @@ class Rebuilding:
         elif isinstance(record, HeadMoved):
             self._fill(record.to, survivor.line)
             if record.to == (timeline.undo_target if record.by == "undo" else timeline.redo_target):
-                self._move(record.to, record.by, record.time)
+                state = timeline.state_after(record.to)
+                timeline.add(replace(record, round=state.round, finished=is_finished(state)))
             elif record.to == timeline.head and record in timeline.records[-64:]:
                 self.repeated.append(survivor.line)
             else:

@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tracker.config.folders import bundled, user_data
 from tracker.errors import BadFile, Refused
 from tracker.files.atomic import write_atomically
 from tracker.files.documents import read_bytes
@@ -104,7 +105,9 @@ def repair(journal: Path, output: Path | None = None, rules: RuleSet | None = No
         start, more = with_creatures(header.start, header.start.creatures, max(needed, default=0), entries)
         stand_ins += more
         rebuilt = Rebuilding(replace(header, start=start), reading.survivors, owed)
-    output = output or unused_path(repaired_path(journal))
+    if output is None:
+        is_sample = journal.resolve().is_relative_to(bundled("sample_encounters"))
+        output = unused_path(repaired_path(user_data("fights") / journal.name if is_sample else journal))
     write_atomically(output, content_of(rebuilt.timeline))
 
     losses += [*_losses(reading, rebuilt), *_doubts(rebuilt, stand_ins)]
