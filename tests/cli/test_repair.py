@@ -40,7 +40,9 @@ def test_repair_writes_where_it_is_told_and_says_what_it_did(path, tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
-@pytest.mark.parametrize("command", ["play @", "repair @", "forecast @", "import party.csv"])
+@pytest.mark.parametrize(
+    "command", ["play @", "repair @", "forecast @ --cores 8 --fights 8", "import party.csv"]
+)
 def test_400_mb_of_address_space_is_enough(path, tmp_path, command):
     import resource
 

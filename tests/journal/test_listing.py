@@ -33,7 +33,8 @@ def test_junk_is_not_a_fight():
     path = fight("real")
     litter(path.parent, ".jsonl")
     (path.parent / "monsters.jsonl").write_text('{"name": "Oaf"}\n')
-    assert [found.path for found in saved_fights()] == [path]
+    assert {found.path.stem: found.junk for found in saved_fights()} == {"real": False, "monsters": True}
+    assert unfinished_fight().path == path
 
 
 def test_junk_is_not_a_theme_a_rule_set_an_encounter_or_a_party():

@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from tracker.cli.address_space import make_threads_cheap
 from tracker.errors import TrackerError
 from tracker.files.notices import take_notices
 from tracker.text import in_ascii, printable
@@ -76,6 +77,7 @@ class _LazyGroup(click.Group):
 
     def main(self, *arguments: Any, **options: Any) -> Any:
         _tolerate_any_locale()
+        make_threads_cheap()
         try:
             return super().main(*arguments, **options)
         except TrackerError as error:

@@ -122,7 +122,11 @@ def open_start_screen() -> None:
         from tracker.ui.launch import run_app
 
         sys.exit(run_app(None))
-    fights = [(fight.path, _about(fight)) for fight in saved_fights() if fight.damaged or not fight.finished]
+    fights = [
+        (fight.path, _about(fight))
+        for fight in saved_fights()
+        if not fight.junk and (fight.damaged or not fight.finished)
+    ]
     sections: dict[str, Sequence[tuple[object, str]]] = {
         "Unfinished fights": fights,
         "Encounters": [(each.name, each.title) for each in user_encounters()],

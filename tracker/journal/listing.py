@@ -44,6 +44,7 @@ class SavedFight(msgspec.Struct, frozen=True):
     finished: bool
     changed: float  # seconds since the epoch
     damaged: bool = False  # in its first or last line. Only `Journal.read` finds damage between them
+    junk: bool = False  # it has no trace of a journal, so there is nothing to resume or repair
 
 
 def new_journal_path(title: str) -> Path:
@@ -78,9 +79,8 @@ def saved_fights() -> list[SavedFight]:
 
 def unfinished_fight(encounter: str | None = None) -> SavedFight | None:
     """The latest unfinished fight, or the latest that was opened from this encounter."""
-    return next(
-        (each for each in saved_fights() if encounter in (None, each.encounter) and not each.finished), None
-    )
+    going = (fight for fight in saved_fights() if not (fight.finished or fight.junk))
+    return next((fight for fight in going if encounter in (None, fight.encounter)), None)
 
 
 def is_damaged_at_an_end(path: Path) -> bool:
@@ -89,7 +89,7 @@ def is_damaged_at_an_end(path: Path) -> bool:
 
 
 def _summary(path: Path) -> SavedFight | None:
-    """Nothing for a file with no trace of a journal. A damaged one is listed, so that it can be repaired."""
+    """Nothing for an empty file. A damaged one is listed, so that opening it says what is wrong."""
     try:
         changed = path.stat().st_mtime
         with path.open("rb") as file:
@@ -97,7 +97,7 @@ def _summary(path: Path) -> SavedFight | None:
             last, ends_well = _last_whole_line(file)
     except (OSError, MemoryError):
         return None
-    if not (last or looks_like_header(first) or has_seal(first)):
+    if not (first or last):
         return None
     opening = _Opening(path.stem, _Rules(""), _Progress())
     with suppress(msgspec.DecodeError, ValueError, RecursionError):
@@ -114,6 +114,7 @@ def _summary(path: Path) -> SavedFight | None:
         finished=progress.finished,
         changed=changed,
         damaged=not (is_whole(first) and ends_well),
+        junk=not (last or looks_like_header(first) or has_seal(first)),
     )
 
 
