@@ -27,7 +27,7 @@ def find_journal(name: str | None = None) -> Path:
     """
     if name is not None and (path := existing_file(name, Path())):
         return path
-    fights = saved_fights()
+    fights = [fight for fight in saved_fights() if not fight.junk]
     for fight in fights:
         if name is None or folded(fight.title).split() == folded(name).split():
             return fight.path
