@@ -63,7 +63,8 @@ class Session:
         start: State | None = None,
     ) -> Self:
         """A new fight, or with `start` a branch of another. Nothing is written until `store` or `submit`."""
-        _, state = resolve(rules, start or State(), Add(tuple(recruits)), RandomDice(seed))
+        start = replace(start, title="") if start else State()
+        _, state = resolve(rules, start, Add(tuple(recruits)), RandomDice(seed))
         header = Header(FORMAT, VERSION, title, round(time.time(), 1), rules, state, encounter, notes, seed)
         return cls(Journal(path or new_journal_path(title), header))
 
@@ -138,9 +139,10 @@ class Session:
         target, timeline = self._target(by), self.timeline
         entry = timeline.entries[timeline.head if by == "undo" else target]
         if reached := timeline.entries.get(target):
-            progress = reached.round, reached.finished
+            progress = reached.round, reached.finished, reached.title
         else:
-            progress = timeline.header.start.round, is_finished(timeline.header.start)
+            start = timeline.header.start
+            progress = start.round, is_finished(start), start.title
         self.journal.append(HeadMoved(target, by, round(time.time(), 1), *progress))
         return Outcome("undone" if by == "undo" else "redone", entry)
 
@@ -182,6 +184,7 @@ class Session:
             secret=secret,
             round=after.round,
             finished=is_finished(after),
+            title=after.title,
         )
 
 

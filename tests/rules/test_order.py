@@ -1,9 +1,11 @@
 """Initiative, turns, labels and arrivals."""
 
 import pytest
+from msgspec.structs import replace
 
 from tests.table import Table, duel
 from tracker.model.action import Action, Note
+from tracker.model.commands import Request, SetReserves
 from tracker.model.creature import Creature
 from tracker.model.state import Recruit
 from tracker.rules.turns.order import next_up
@@ -165,3 +167,16 @@ def test_players_labels_show_neither_gaps_nor_real_names():
 
 def test_a_fight_has_a_limit_on_creatures():
     Table("d20", "add 5 Oaf ac 9 hp 9").refuses("add 1996 Oaf ac 9 hp 9", "2,000")
+
+
+def test_a_fight_can_be_retitled_and_that_undone():
+    table = Table("d20", "add ogre", "title The Long Night")
+    assert (table.session.timeline.title, table.entry.title) == ("The Long Night", "The Long Night")
+    assert table.do("undo").session.timeline.title == "New fight"
+
+
+def test_a_waiting_wave_can_be_changed():
+    table = Table("d20", "add Ana pc ac 10 hp 9, 2 Urk ac 9 hp 6 wave 3", "start")
+    (wave,) = table.state.reserves
+    table.session.submit(Request(SetReserves((replace(wave, count=3, wave=2),))))
+    assert len(table.do("next").state.creatures) == 4

@@ -90,7 +90,7 @@ def _open(file: str, rules: str | None) -> tuple[str, "Scenario"]:
         journal = Journal.read(Path(file))
         for notice in journal.notices:
             complain(notice)
-        title, make = journal.timeline.header.title, partial(of_fight, journal.timeline)
+        title, make = journal.timeline.title, partial(of_fight, journal.timeline)
     else:
         encounter = open_encounter(file, load_rules(rules) if rules else None)
         title, make = encounter.title, partial(of_encounter, encounter.rules, encounter.recruits)

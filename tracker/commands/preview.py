@@ -151,6 +151,8 @@ _WORDINGS: dict[type, Callable[[Scene, Any], str]] = {
         + plain(action_summary(s.rules, s.state.creatures[x.targets[0]].creature, x.action))
     ),
     c.CallWave: lambda s, x: "Bring in the next wave",
+    c.SetReserves: lambda s, x: "Change the waiting waves",
+    c.Retitle: lambda s, x: f"Call this fight {x.title}",
     c.Surprise: lambda s, x: f"{_who(s, x.targets)}: surprised",
     c.SetInitiative: lambda s, x: (
         "Initiative: " + ", ".join(f"{_who(s, w)} {n}" for w, n in x.results.items())

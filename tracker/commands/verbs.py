@@ -35,6 +35,7 @@ _TABLE = [
         ("side", "TARGETS party|ally|foe", "Change sides", bookkeeping.side),
         ("group", "TARGETS [TEXT]", "Share one initiative roll, under this name", text_detail("group")),
         ("dice", "TARGETS own|auto", "Have the app ask for their real dice", bookkeeping.dice),
+        ("title", "TEXT", "Rename the fight", lambda words, scene: c.Retitle(words.rest())),
         ("surprise", "TARGETS", "Mark as surprised, before the start", on_targets(c.Surprise)),
     ),
     *_topic(

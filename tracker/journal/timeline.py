@@ -26,6 +26,10 @@ class Timeline:
         return self.header.rules
 
     @property
+    def title(self) -> str:
+        return self.state.title or self.header.title
+
+    @property
     def head(self) -> int:
         return self.line[-1].id if self.line else 0
 

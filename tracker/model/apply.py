@@ -132,5 +132,6 @@ CHANGES: dict[type, Callable[[State, Any], State]] = {
     e.RoundStarted: _round_started,
     e.TurnStarted: _turn_started,
     e.TurnDelayed: lambda state, event: replace(state, delayed=(*state.delayed, event.who)),
+    e.Retitled: lambda state, event: replace(state, title=event.title),
     e.FightEnded: lambda state, event: replace(state, ended=True),
 }

@@ -84,6 +84,16 @@ class CallWave(_Command, tag="call_wave"):
     """Bring in the next reinforcements now."""
 
 
+class SetReserves(_Command, tag="set_reserves"):
+    """Replace the waves that have not arrived."""
+
+    reserves: tuple[Recruit, ...]
+
+
+class Retitle(_Command, tag="retitle"):
+    title: str
+
+
 class Surprise(_Command, tag="surprise"):
     targets: tuple[int, ...]
 
@@ -252,6 +262,8 @@ Command = (
     | GiveAction
     | SetDetails
     | CallWave
+    | SetReserves
+    | Retitle
     | Surprise
     | SetInitiative
     | Start

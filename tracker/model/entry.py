@@ -47,6 +47,7 @@ class Entry(_Line, frozen=True, tag="entry"):
     secret: bool = False
     round: int = 0  # with `finished`, lets a list of fights read only each journal's last line
     finished: bool = False
+    title: str = ""  # likewise, once the fight has been retitled
 
 
 class HeadMoved(_Line, frozen=True, tag="head"):
@@ -55,3 +56,4 @@ class HeadMoved(_Line, frozen=True, tag="head"):
     time: float
     round: int = 0
     finished: bool = False
+    title: str = ""

@@ -277,6 +277,10 @@ class FightEnded(_Event, tag="fight_ended"):
     pass
 
 
+class Retitled(_Event, tag="retitled"):
+    title: str
+
+
 class Noted(_Event, tag="noted"):
     """For the GM only: a note of the GM's own, or a part of an action that is left to the GM."""
 
@@ -328,6 +332,7 @@ Event = (
     | TurnStarted
     | TurnDelayed
     | FightEnded
+    | Retitled
     | Noted
     | Amended
     | FacesTyped

@@ -129,6 +129,7 @@ class State(Record):
     effects_made: int = 0
     reserves: tuple[Recruit, ...] = ()  # waves that have not arrived
     ended: bool = False  # by the GM's word
+    title: str = ""  # if it is no longer the one that the fight began with
 
     def in_order(self) -> list[Combatant]:
         """The rows of the initiative list, lairs included."""

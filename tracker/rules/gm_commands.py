@@ -1,5 +1,7 @@
 """What the GM does to creatures directly, with no attack or save."""
 
+from msgspec.structs import replace
+
 from tracker.errors import Refused
 from tracker.model import commands as c
 from tracker.model import events as e
@@ -19,6 +21,7 @@ from tracker.rules.effects.lifecycle import (
     end_effects,
     timed,
 )
+from tracker.rules.joining import check_recruits
 from tracker.rules.validation import check_modifiers, check_name
 
 
@@ -160,6 +163,19 @@ def change_resource(fight: Context, command: c.ChangeResource) -> None:
             give_back(fight, who, command.resource, command.spend and -command.spend)
     if not fight.events:
         raise Refused(f"No {command.resource} has been spent.")
+
+
+def set_reserves(fight: Context, command: c.SetReserves) -> None:
+    check_recruits(fight.rules, replace(fight.state, reserves=()), command.reserves)
+    now = max(fight.state.round, 1)
+    if any((recruit.wave or 0) <= now for recruit in command.reserves):
+        raise Refused(f"A waiting wave arrives in round {now + 1} or later. To bring it in now: wave")
+    fight.emit(e.ReservesChanged(command.reserves))
+
+
+def retitle(fight: Context, command: c.Retitle) -> None:
+    check_name(command.title)
+    fight.emit(e.Retitled(command.title.strip()))
 
 
 def roll_dice(fight: Context, command: c.RollDice) -> None:

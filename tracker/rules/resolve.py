@@ -22,6 +22,8 @@ _HANDLERS: dict[type, Callable[[Context, Any], None]] = {
     c.GiveAction: joining.give_action,
     c.SetDetails: joining.set_details,
     c.CallWave: joining.call_wave,
+    c.SetReserves: gm_commands.set_reserves,
+    c.Retitle: gm_commands.retitle,
     c.SetInitiative: order.set_initiative,
     c.Move: order.move,
     c.Start: rounds.start,

@@ -313,6 +313,9 @@ class _Log:
 
     # The GM's own word
 
+    def retitled(self, event: e.Retitled) -> None:
+        self.rows.add(("Title: ", "dim"), (event.title, "strong"))
+
     def noted(self, event: e.Noted) -> None:
         who = [] if event.who is None else [(" for ", "warning"), self.label(event.who)]
         self.rows.add(("Note", "warning"), *who, (f": {event.text}", "plain"))

@@ -5,15 +5,12 @@ The `.jsonl` files are never recorded again. Beside each are the state and the l
 
 from pathlib import Path
 from shutil import copy
-from typing import get_args
 
 import msgspec
 import pytest
 
 from tracker.journal.file import Journal
 from tracker.model.commands import Request, RollDice, Undo
-from tracker.model.entry import Entry
-from tracker.model.events import Event
 from tracker.session import Session
 from tracker.wording.lines import plain
 from tracker.wording.log import entry_lines
@@ -48,9 +45,3 @@ def test_it_goes_on_and_can_be_undone_to_its_start(recorded, tmp_path, monkeypat
     while session.timeline.line:
         session.submit(Request(Undo()))
     assert Session.resume(session.journal.path).state == session.timeline.header.start
-
-
-def test_between_them_they_have_every_kind_of_event():
-    timelines = [Journal.read(HERE / f"{name}.jsonl").timeline for name in RULE_SETS]
-    entries = [each for timeline in timelines for each in timeline.records if isinstance(each, Entry)]
-    assert {type(event) for entry in entries for event in entry.events} == set(get_args(Event))

@@ -35,7 +35,7 @@ def gm_recap(timeline: Timeline) -> Recap:
     facts = (rules.title or rules.name, day, counted(before.round, "round"))
     summary = summary_lines(rules, before) if before.ended or winner(before) else []
     return Recap(
-        header.title, facts, rules.defence, frames, rolls, statistics(timeline), summary, header.notes
+        timeline.title, facts, rules.defence, frames, rolls, statistics(timeline), summary, header.notes
     )
 
 
