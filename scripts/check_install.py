@@ -24,11 +24,11 @@ import asyncio
 from tracker.library.load import open_encounter
 from tracker.session import Session
 from tracker.ui.app import TrackerApp
-from tracker.ui.fight.view import FightView
+from tracker.ui.screens.fight.screen import FightScreen
 
 async def play():
     session = Session.from_encounter(open_encounter("the-salt-mine"), seed=1)
-    app = TrackerApp(lambda: FightView(session))
+    app = TrackerApp(lambda: FightScreen(session))
     async with app.run_test() as pilot:
         await pilot.press("T", "down", "enter", "n", "1")
     print(len(session.timeline.line), "entries in the theme", app.painter.theme.name)

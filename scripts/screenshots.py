@@ -15,8 +15,8 @@ from tracker.journal.recordings import find_journal
 from tracker.library.load import open_encounter
 from tracker.session import Session
 from tracker.ui.app import TrackerApp
-from tracker.ui.fight.view import FightView
-from tracker.ui.replay.view import ReplayView
+from tracker.ui.screens.fight.screen import FightScreen
+from tracker.ui.screens.replay.screen import ReplayScreen
 
 PICTURES = Path(__file__).resolve().parent.parent / "docs" / "pictures"
 SAMPLE = "ambush-at-the-ford"
@@ -40,11 +40,11 @@ def fight() -> Screen[None]:
     session = Session.from_encounter(open_encounter(SAMPLE), seed=1)
     for line in _FIGHT.splitlines():
         session.submit(parse(line, Scene.at_head(session.timeline)))
-    return FightView(session)
+    return FightScreen(session)
 
 
 def replay() -> Screen[None]:
-    return ReplayView(Journal.read(find_journal(f"sample:{SAMPLE}")))
+    return ReplayScreen(Journal.read(find_journal(f"sample:{SAMPLE}")))
 
 
 async def draw(name: str, first: Callable[[], Screen[None]], size: tuple[int, int], *keys: str) -> None:

@@ -9,8 +9,8 @@ import pytest
 from tests.remote.programs import children, eventually, is_alive, needs, ssh_options
 from tests.ui.playing import Player, session_after
 from tracker.errors import Refused
-from tracker.ui.fight.view import FightView
-from tracker.ui.watch.hosting import HOSTS, _place
+from tracker.ui.screens.fight.screen import FightScreen
+from tracker.ui.screens.fight.hosting import HOSTS, _place
 
 pytestmark = needs("ssh")
 
@@ -62,12 +62,12 @@ def test_a_server_that_cannot_start_says_why_and_the_fight_goes_on(gm):
 
 
 def test_the_players_are_brought_to_the_next_fight_only_when_the_gm_says(session, join):
-    gm = Player(lambda: FightView(session))
+    gm = Player(lambda: FightScreen(session))
     try:
         gm.press("S:0<enter>")
         eventually(lambda: gm.wait() or "0 watching" in gm.text)
         player = join(gm.text)
-        gm.app.call_later(lambda: gm.app.switch_screen(FightView(session_after("add Zed pc ac 10 hp 50"))))
+        gm.app.call_later(lambda: gm.app.switch_screen(FightScreen(session_after("add Zed pc ac 10 hp 50"))))
         eventually(lambda: gm.wait() or "Zed" in gm.text)
         player.settle()
         assert "17/30" in player.text

@@ -4,7 +4,7 @@ import pytest
 from textual.app import App
 
 from tests.ui.playing import FOES, PARTY, Player, session_after
-from tracker.ui.fight.view import FightView
+from tracker.ui.screens.fight.screen import FightScreen
 
 
 @pytest.fixture(autouse=True)
@@ -33,7 +33,7 @@ def play():
     players = []
 
     def open_app(opening, **options):
-        players.append(Player(opening if callable(opening) else lambda: FightView(opening), **options))
+        players.append(Player(opening if callable(opening) else lambda: FightScreen(opening), **options))
         return players[-1]
 
     yield open_app

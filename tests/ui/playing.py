@@ -1,5 +1,6 @@
 """The app without a terminal, driven by keys from plain test functions."""
 
+from tracker.ui.keys import textual_keys
 import asyncio
 import re
 from random import Random
@@ -10,7 +11,7 @@ from tracker.commands import Scene, parse
 from tracker.formats.rule_sets import load_rules
 from tracker.session import Session
 from tracker.ui.app import TrackerApp
-from tracker.ui.rows import text_of, width_of
+from tracker.ui.rows import width_of
 
 PARTY = (
     "add Ana pc ac 16 hp 30 str 16 init 20, Bo pc ac 14 hp 24 init 14, Cy pc ac 12 hp 18 init 9, "
@@ -31,6 +32,10 @@ def session_after(*commands, rules="d20", recruits=()):
     return session
 
 
+def key_event(key):
+    return events.Key(textual_keys([key]), " " if key == "space" else key if len(key) == 1 else None)
+
+
 def keys_in(text):
     """`a b<enter>` is a, space, b and Enter."""
     return [named or {" ": "space"}.get(each, each) for named, each in re.findall(r"<([\w+]+)>|(.)", text)]
@@ -45,6 +50,7 @@ class Player:
         self._running = self.app.run_test(size=size)
         self.pilot = self._runner.run(self._running.__aenter__())
         self.strokes = 0
+        self.send()
 
     def close(self):
         with self._runner:
@@ -52,11 +58,16 @@ class Player:
 
     @property
     def view(self):
-        return self.app.screen
+        return self.app.pages[0]
+
+    @property
+    def dialog(self):
+        return self.app.screen if self.app.screen.is_modal else None
 
     @property
     def rows(self):
-        return [text_of(row) for row in self.view.picture(*self.app.size).rows()]
+        self.send()
+        return self.app.cells.lines
 
     @property
     def text(self):
@@ -81,7 +92,7 @@ class Player:
                 await asyncio.wait(
                     [asyncio.create_task(done.wait()), self.app._task], return_when="FIRST_COMPLETED"
                 )
-            await asyncio.sleep(0)
+            await self.app.painted()
 
         self._runner.run(deliver())
         if self.app._exception:
@@ -90,7 +101,7 @@ class Player:
     def press(self, text):
         keys = keys_in(text)
         self.strokes += len(keys)
-        self.send(*(events.Key(key, key if len(key) == 1 else None) for key in keys))
+        self.send(*(key_event(key) for key in keys))
 
     def point_at(self, label):
         for _ in self.view.order:
@@ -101,19 +112,27 @@ class Player:
         """Use the mouse on the first place where the screen has these words."""
         y, row = next((y, row) for y, row in enumerate(self.rows) if words in row)
         x = row.index(words)
-        self.wait()
+        self.mouse_at(x, y, kind, button)
+        if kind is events.MouseDown:
+            self.mouse_at(x, y, events.MouseUp, button)
+
+    def mouse_at(self, x, y, kind, button=1):
         self.send(kind(None, x, y, 0, 0, button, False, False, False))
 
+    def assert_whole(self):
+        """Every row of the screen fills its width."""
+        assert {width_of(((row, ""),)) for row in self.rows} == {self.app.size.width}
+
     def wait(self, seconds=0.02):
-        self._runner.run(self.pilot.pause(seconds))
+        self._runner.run(asyncio.sleep(seconds))
 
     def resize(self, width, height):
         self._runner.run(self.pilot.resize_terminal(width, height))
 
     def svg(self):
         async def export():
-            await self.pilot.pause()
-            return self.app.export_screenshot()
+            await self.app.painted()
+            return self.app.export_screenshot(title="tracker", simplify=True)
 
         return self._runner.run(export())
 
@@ -123,5 +142,4 @@ def press_at_random(player, seed, count, keys):
     chance = Random(seed)
     for _ in range(count):
         player.press(chance.choice(keys))
-        frame = player.view.picture(*player.app.size)
-        assert {width_of(row) for row in frame.rows()} == {frame.width}
+        player.assert_whole()

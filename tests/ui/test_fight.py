@@ -20,8 +20,8 @@ from tracker.model.modifier import Modifier
 from tracker.model.state import Recruit
 from tracker.rules.turns.victory import winner
 from tracker.session import Session
-from tracker.ui.fight.keymap import HINTS, KEYS
-from tracker.ui.fight.resuming import view_of_encounter
+from tracker.ui.screens.fight.keys import HINTS, KEYS
+from tracker.ui.screens.fight.resuming import screen_of_encounter
 from tracker.ui.rows import width_of
 
 
@@ -377,7 +377,7 @@ class TestTheJournal:
     def test_an_unfinished_fight_is_offered_and_never_overwritten(self, play, keys, entries, fights):
         encounter = open_encounter("ambush-at-the-ford")
         Session.from_encounter(encounter).submit(c.Request(c.Start()))
-        player = play(lambda: view_of_encounter(encounter))
+        player = play(lambda: screen_of_encounter(encounter))
         assert "Resume it in round 1" in player.text
         player.press(keys)
         assert (len(player.view.entries), len(saved_fights())) == (entries, fights)

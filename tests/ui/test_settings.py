@@ -13,7 +13,7 @@ from tracker.config.key_names import KEY_NAMES
 from tracker.config.settings import load_settings, remember_theme, settings_path
 from tracker.config.themes import load_theme, theme_paths
 from tracker.errors import BadFile
-from tracker.ui.view import View
+from tracker.ui.screens.base import TrackerScreen
 
 
 def write(name, text):
@@ -89,7 +89,7 @@ def test_a_rebound_key_moves_in_the_hints_too(play):
     write("settings.toml", '[keys]\nnext = "d"')
     player = play(session_after(PARTY, *FOES, "start"))
     player.press("nd")
-    assert player.view.attacker.label == "Bo"
+    assert player.screen.attacker.label == "Bo"
     assert "d next" in player.text
     assert "d damage" not in player.text
 
@@ -102,7 +102,7 @@ def test_an_unknown_key_name_is_refused():
 def test_the_key_names_are_those_of_every_screen():
     for module in walk_packages(tracker.ui.__path__, "tracker.ui."):
         import_module(module.name)
-    kinds, names = [View], set()
+    kinds, names = [TrackerScreen], set()
     for kind in kinds:
         kinds += kind.__subclasses__()
         names |= {each.name for group in kind.KEYS.values() for each in group}
@@ -117,12 +117,12 @@ def test_bad_settings_are_reported_and_the_fight_goes_on(play, text, words):
     player = play(session_after(PARTY))
     assert words in player.text
     player.press("n")
-    assert player.view.state.round == 1
+    assert player.screen.state.round == 1
 
 
 def test_ascii_only(play):
     write("settings.toml", "ascii = true")
     player = play(session_after(PARTY, 'add "Zoë 龍" ac 9 hp 9', "start", "damage ana 30"))
     player.press("?<end>")
-    strips = [player.app.painter.strip(row) for row in player.view.picture(80, 24).rows()]
+    strips = [player.app.painter.strip(row) for row in player.screen.picture(80, 24).rows()]
     assert all(each.text.isascii() and each.cell_length == 80 for each in strips)

@@ -5,7 +5,7 @@ import pytest
 from tests.ui.playing import FOES, PARTY, session_after
 from tracker.config.settings import remember_theme, settings_path
 from tracker.ui.app import TrackerApp
-from tracker.ui.fight.view import FightView
+from tracker.ui.screens.fight.screen import FightScreen
 
 SIZES = pytest.mark.parametrize("size", [(80, 24), (120, 40)], ids=["80x24", "120x40"])
 SO_FAR = (
@@ -66,4 +66,4 @@ def test_before_a_fight_under_dodge(play, snapshot, commands, size):
 def test_the_colours(snap_compare, theme, size):
     remember_theme(theme, settings_path())
     session = session_after(*SO_FAR)
-    assert snap_compare(TrackerApp(lambda: FightView(session)), terminal_size=size)
+    assert snap_compare(TrackerApp(lambda: FightScreen(session)), terminal_size=size)

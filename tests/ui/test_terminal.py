@@ -128,9 +128,9 @@ def test_being_told_to_stop_restores_the_terminal(journal):
         assert b"\x1b[?1049l" in terminal.output
 
 
-@pytest.mark.parametrize("broken", ["FightView.do", "FightView._draw_summary", "FightView._poll"])
+@pytest.mark.parametrize("broken", ["FightScreen.do", "FightScreen._draw_summary", "FightScreen._poll"])
 def test_a_fault_restores_the_terminal_and_says_how_to_resume(journal, home, broken):
-    program = f"from tracker.ui.fight.view import *; {broken} = lambda *_: 1 / 0\n"
+    program = f"from tracker.ui.screens.fight.screen import *; {broken} = lambda *_: 1 / 0\n"
     program += "from tracker.cli import main; main()"
     with Terminal("play", journal, program=("-c", program)) as terminal:
         terminal.until(READY)

@@ -30,9 +30,9 @@ def command(journal: str | None, undone: bool, as_text: bool, low_bandwidth: boo
     read = Journal.read(find_journal(journal))
     if has_terminal() and not as_text:
         from tracker.ui.app import TrackerApp
-        from tracker.ui.replay.view import ReplayView
+        from tracker.ui.screens.replay.screen import ReplayScreen
 
-        sys.exit(TrackerApp(lambda: ReplayView(read, undone=undone), low_bandwidth=low_bandwidth).launch())
+        sys.exit(TrackerApp(lambda: ReplayScreen(read, undone=undone), low_bandwidth=low_bandwidth).launch())
     for notice in read.notices:
         complain(notice)
     sys.stdout.writelines(f"{text}\n" for text in _log(Reel(read.timeline, undone=undone)))

@@ -13,7 +13,7 @@ from tracker.cli import complain, has_terminal
 from tracker.errors import Refused
 
 if TYPE_CHECKING:
-    from tracker.ui.watch.following import Follower
+    from tracker.ui.screens.watch.following import Follower
     from tracker.wording.lines import Line
 
 
@@ -26,7 +26,7 @@ def command(journal: Path | None, plain: bool, low_bandwidth: bool, remote: bool
     """Show the players' screen, live and read-only. Without JOURNAL, for the latest unfinished fight."""
     from tracker.journal.file import Journal
     from tracker.journal.listing import is_damaged_at_an_end
-    from tracker.ui.watch.following import Follower
+    from tracker.ui.screens.watch.following import Follower
 
     follower = Follower(journal or latest_journal())
     if follower.trouble and not remote:
@@ -35,7 +35,7 @@ def command(journal: Path | None, plain: bool, low_bandwidth: bool, remote: bool
         for notice in Journal.read(follower.path).notices:
             complain(notice)
     if has_terminal() and not plain:
-        from tracker.ui.watch.view import run_watch
+        from tracker.ui.screens.watch.screen import run_watch
 
         sys.exit(run_watch(follower, remote=remote, low_bandwidth=low_bandwidth))
     _print(follower.log)
@@ -60,7 +60,7 @@ def _print(lines: "list[Line]") -> None:
 
 
 def _follow(follower: "Follower", remote: bool) -> None:
-    from tracker.ui.watch.following import POLL
+    from tracker.ui.screens.watch.following import POLL
 
     left = Event()
     if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():

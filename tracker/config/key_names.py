@@ -15,5 +15,5 @@ KEY_NAMES = """
     real_dice redo remove reopen replay roll round round_back row_bottom row_down row_top row_up save
     save_moment search secret section serve sharpen shelve slower stand_ins start_screen statistics
     statistics_so_far stats step step_back stop_serving theme theme_list title top trait turn turn_back undo
-    undone unsearch up waves wider
+    undone unsearch up waves wider delete_fight export restore_fight retitle
 """.split()  # noqa: SIM905

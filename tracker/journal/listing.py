@@ -47,10 +47,13 @@ class SavedFight(msgspec.Struct, frozen=True):
     junk: bool = False  # it has no trace of a journal, so there is nothing to resume or repair
 
 
+def slug_of(title: str) -> str:
+    return re.sub("[^a-z0-9]+", "-", folded(title)).strip("-")[:40] or "fight"
+
+
 def new_journal_path(title: str) -> Path:
     """A name of its own for a new fight, even if another terminal starts the same one this second."""
-    slug = re.sub("[^a-z0-9]+", "-", folded(title)).strip("-")[:40] or "fight"
-    return user_data("fights") / f"{time.strftime('%Y-%m-%d')}-{slug}-{os.urandom(3).hex()}{SUFFIX}"
+    return user_data("fights") / f"{time.strftime('%Y-%m-%d')}-{slug_of(title)}-{os.urandom(3).hex()}{SUFFIX}"
 
 
 def repaired_path(journal: Path) -> Path:
@@ -63,9 +66,9 @@ def is_journal(path: Path) -> bool:
     return False
 
 
-def saved_fights() -> list[SavedFight]:
+def saved_fights(folder: str = "fights") -> list[SavedFight]:
     """The latest first, with each repaired copy in place of its original. Only their ends are read."""
-    summaries = map(_summary, listed_files(user_data("fights"), SUFFIX))
+    summaries = map(_summary, listed_files(user_data(folder), SUFFIX))
     found = {fight.path: fight for fight in summaries if fight}
 
     def is_replaced(fight: SavedFight) -> bool:

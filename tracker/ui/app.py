@@ -1,189 +1,78 @@
-"""The app that every screen runs in: settings, themes, keys in the order typed, and a safe way out."""
+"""The app: its first screen, going from one screen to another, and a safe way out."""
 
 import gc
-import locale
-import os
 import sys
-import time
-from codecs import lookup
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property, partial
-from typing import Any, cast
+from pathlib import Path
 
-from msgspec.structs import replace
-from rich.color import ColorSystem
-from rich.console import COLOR_SYSTEMS, RenderableType
-from textual import events
-from textual._compositor import LayoutUpdate
-from textual.app import App
-from textual.driver import Driver
-from textual.screen import Screen
-
-from tracker.config.folders import bundled
-from tracker.config.history import Histories, load_histories, save_histories
-from tracker.config.settings import Settings, load_settings, settings_path
-from tracker.config.themes import DEFAULT, SIXTEEN_COLOURS, Theme, load_theme, theme_paths
-from tracker.errors import Refused, TrackerError
-from tracker.text import printable, suggestion
-from tracker.ui.painter import Painter
-from tracker.ui.view import View
-
-_SLOW_FRAME = 0.1  # seconds between frames with low bandwidth, however fast the keys come
+from tracker.config.history import save_histories
+from tracker.errors import TrackerError
+from tracker.text import printable
+from tracker.ui.base_app import BaseApp
+from tracker.ui.navigation import OpenEncounter, OpenFight, OpenStart
+from tracker.ui.screens.base import TrackerScreen
 
 
-class TrackerApp(App[None]):
-    """`TrackerApp(lambda: SomeView(…)).launch()` runs a screen and returns the exit status."""
+class TrackerApp(BaseApp):
+    """`TrackerApp(lambda: SomeScreen(…)).launch()` runs a screen and returns the exit status."""
 
-    TITLE = "d20 tracker"
-    ENABLE_COMMAND_PALETTE = False  # ours comes from the key tables, and writes no screenshots
-    ALLOW_SELECT = False
+    CSS_PATH = Path(__file__).with_name("app.tcss")
 
-    def __init__(self, first: Callable[[], Screen[Any]], *, low_bandwidth: bool = False) -> None:
-        self.encoding = "utf-8" if sys.platform == "win32" else lookup(locale.getencoding()).name
-        super().__init__()
+    def __init__(self, first: Callable[[], TrackerScreen], *, low_bandwidth: bool = False) -> None:
+        super().__init__(low_bandwidth=low_bandwidth)
         self._first = first
-        self.notices: list[str] = []  # for the next view to show
-        self.last_view: View | None = None
-        self.settings = self._read_settings()
-        if low_bandwidth:
-            self.settings = replace(self.settings, low_bandwidth=True)
-        self.painter = self._painter(self._first_theme())
-        self._crash: BaseException | None = None
-        self._paint_due = False
-        self._painted_at = 0.0
-
-    @cached_property
-    def histories(self) -> Histories:
-        return load_histories()
+        self._latest: list[TrackerScreen] = []  # the stack, which Textual empties as it ends
 
     def launch(self) -> int:
         gc.freeze()  # or a full collection would walk the whole journal, in the middle of some key
         try:
             self.run(mouse=self.settings.mouse)
         except Exception as error:
-            self._crash = self._crash or error
+            self.crash = self.crash or error
         save_histories(vars(self).get("histories", {}))
-        if isinstance(self._crash, TrackerError):
-            raise self._crash
-        if self._crash:
+        farewell = next(filter(None, (screen.farewell() for screen in reversed(self._latest))), "")
+        if isinstance(self.crash, TrackerError):
+            raise self.crash
+        if self.crash:
             from tracker.config.crash_reports import report_crash
 
             with suppress(OSError):
-                print(report_crash(self._crash, self._farewell()), file=sys.stderr)
+                print(report_crash(self.crash, farewell), file=sys.stderr)
             return 1
-        if farewell := self._farewell():
+        if farewell:
             with suppress(OSError):
                 print(printable(farewell), file=sys.stderr)
         return self.return_code or 0
 
-    def _farewell(self) -> str:
-        return self.last_view.farewell() if self.last_view else ""
-
     def on_mount(self) -> None:
-        """Over Textual's own blank screen, which cannot be switched for another."""
-        screen = self._first()
-        self.last_view = screen if isinstance(screen, View) else None
-        self.push_screen(screen)
+        self.screen_change_signal.subscribe(self, self._remember_screens, immediate=True)
+        self.push_screen(self._first())
 
-    def get_driver_class(self) -> type[Driver]:
-        if sys.platform == "win32":
-            return super().get_driver_class()
-        from tracker.ui.driver import SturdyDriver
+    def _remember_screens(self, _: object) -> None:
+        if screens := [screen for screen in self.screen_stack if isinstance(screen, TrackerScreen)]:
+            self._latest = screens
 
-        return cast(type[Driver], partial(SturdyDriver, encoding=self.encoding))
+    def _go_to(self, screen: TrackerScreen) -> None:
+        """In place of all that are open. Textual's own blank screen stays at the bottom."""
+        while len(self.screen_stack) > 2:
+            self.pop_screen()
+        self.switch_screen(screen)
 
-    # Settings and themes
+    def on_open_fight(self, message: OpenFight) -> None:
+        from tracker.ui.screens.fight.screen import FightScreen
 
-    def _read_settings(self) -> Settings:
-        try:
-            return load_settings(path) if (path := settings_path()).exists() else Settings()
-        except TrackerError as error:
-            self.notices.append(f"Settings not used. {error}")
-            return Settings()
+        self._go_to(screen := FightScreen(message.session))
+        if message.remark:
+            screen.say(message.remark, "good")
 
-    def _first_theme(self) -> Theme:
-        name = SIXTEEN_COLOURS if self.is_plain else self.settings.theme.lower()
-        try:
-            if name not in (paths := theme_paths()):
-                raise Refused(f'There is no theme "{name}".{suggestion(name, paths)}')
-            return load_theme(paths[name])
-        except TrackerError as error:
-            self.notices.append(f"Theme not used. {error}")
-            return load_theme(bundled("themes") / f"{DEFAULT}.toml")
+    def on_open_encounter(self, message: OpenEncounter) -> None:
+        from tracker.ui.screens.fight.resuming import screen_of_encounter
 
-    @property
-    def is_plain(self) -> bool:
-        """Whether the terminal, the link or NO_COLOR calls for the 16-colour theme."""
-        return self.settings.low_bandwidth or self._colours in (None, ColorSystem.STANDARD)
+        with self.reporting():
+            self._go_to(screen_of_encounter(message.encounter, message.seed))
 
-    @property
-    def _colours(self) -> ColorSystem | None:
-        return None if os.environ.get("NO_COLOR") else COLOR_SYSTEMS.get(self.console.color_system or "")
+    def on_open_start(self, message: OpenStart) -> None:
+        from tracker.ui.screens.prepare.start import StartScreen
 
-    def _painter(self, theme: Theme) -> Painter:
-        return Painter(theme, self._colours, self.settings.ascii or self.encoding != "utf-8")
-
-    def wear(self, theme: Theme) -> None:
-        self.painter = self._painter(theme)
-        self._paint_afresh()
-
-    def _paint_afresh(self) -> None:
-        if self.screen_stack and isinstance(self.screen, View):
-            self.screen.paint_afresh()
-
-    # Input and painting
-
-    async def on_event(self, event: events.Event) -> None:
-        """A view takes each key at once, so whatever one key opens is there for the next."""
-        view = self.screen if self.screen_stack else None
-        if isinstance(event, events.Resize):
-            self._paint_afresh()
-        if not isinstance(view, View) or not isinstance(event, _FOR_VIEWS):
-            await super().on_event(event)
-        elif not self._exit:
-            view.take(event)
-            self.repaint()
-
-    def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
-        """Textual would write a new screen two or three times over, as its layout settles."""
-        if not isinstance(screen, View) or screen.is_unsent:
-            super()._display(screen, renderable)
-        if isinstance(screen, View) and isinstance(renderable, LayoutUpdate) and not self._batch_count:
-            screen.is_unsent &= screen.outer_size != self.size  # the layout lags behind a resize
-
-    def repaint(self) -> None:
-        """Paint the view once the keys that are waiting have been dealt with."""
-        if not self._paint_due and self._loop:
-            self._paint_due = True
-            self._loop.call_soon(self._paint)
-
-    def _paint(self) -> None:
-        if not self._loop or not self._driver or self._exit or not self.screen_stack:
-            return
-        early = self._painted_at + _SLOW_FRAME - time.monotonic() if self.settings.low_bandwidth else 0
-        if early > 0 or getattr(self._driver, "is_behind", False):
-            self._loop.call_later(max(early, 0.01), self._paint)
-            return
-        self._paint_due = False
-        try:
-            if isinstance(self.screen, View) and (changes := self.screen.changes()):
-                self._driver.write(changes)
-                self._driver.flush()
-                self._painted_at = time.monotonic()
-        except Exception as error:
-            self._handle_exception(error)
-
-    # The way out
-
-    def _fatal_error(self) -> None:
-        self.panic()
-
-    def panic(self, *renderables: object) -> None:
-        """Textual would print a traceback. It goes to a file instead, once the terminal is restored."""
-        self._crash = self._crash or self._exception or sys.exception() or RuntimeError("The input failed.")
-        self._return_code = 1
-        self._close_messages_no_wait()
-
-
-_FOR_VIEWS = (events.Key, events.Paste, events.MouseEvent, events.AppFocus, events.AppBlur)
+        self._go_to(StartScreen(message.seed))

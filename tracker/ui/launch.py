@@ -17,20 +17,20 @@ def run_app(
     gc.disable()  # imports make next to no garbage, and searching them for it slows the launch
     try:
         from tracker.ui.app import TrackerApp
-        from tracker.ui.fight.resuming import view_of_encounter
-        from tracker.ui.fight.view import FightView
-        from tracker.ui.view import View
+        from tracker.ui.screens.base import TrackerScreen
+        from tracker.ui.screens.fight.resuming import screen_of_encounter
+        from tracker.ui.screens.fight.screen import FightScreen
     finally:
         gc.freeze()
         gc.enable()
 
-    def first() -> View:
+    def first() -> TrackerScreen:
         if session:
-            return FightView(session)
+            return FightScreen(session)
         if encounter:
-            return view_of_encounter(encounter, seed)
-        from tracker.ui.prepare.start import StartView
+            return screen_of_encounter(encounter, seed)
+        from tracker.ui.screens.prepare.start import StartScreen
 
-        return StartView(seed)
+        return StartScreen(seed)
 
     return TrackerApp(first, low_bandwidth=low_bandwidth).launch()

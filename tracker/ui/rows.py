@@ -1,8 +1,9 @@
 """Rows of styled text, measured and cut in terminal cells."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from rich.cells import cell_len, get_character_cell_size
 
@@ -16,8 +17,16 @@ Row = tuple[tuple[str, Ink], ...]
 
 # Terminals disagree on how wide these make an emoji, so they would break columns.
 _JOINERS = dict.fromkeys(map(ord, "\u200d\ufe0f"))
-# A figure stays with the word before it: `Dex +2 (14)`, `1d6 [4]`, `Ana 24/30`.
-_WORDS = re.compile(r" +|[^ ]+(?: (?:[+-]\d|\(\d+\)|\[\d|\d+/\d)[^ ]*){0,2}")
+# Dice stay whole with their faces, and a figure with the word before it: `8d6 [1 4 …]+3`, `Ana 24/30`.
+_PIECE = r"(?:\[[\d ,…!~*+-]{1,60}\]|[^ ])"
+_WORDS = re.compile(rf" +|{_PIECE}+(?: (?=[+-]\d|\(\d+\)|\[\d|\d+/\d){_PIECE}+){{0,2}}")
+
+
+class Topic(NamedTuple):
+    """A part of the help. An entry is a term, what it means, and any other words to find it by."""
+
+    heading: str
+    entries: Sequence[tuple[str, ...]]
 
 
 def width_of(row: Row) -> int:
@@ -93,11 +102,6 @@ def over(row: Row, ground: Ink) -> Row:
     return tuple((text, f"{ink} {ground}") for text, ink in row)
 
 
-def under(row: Row, ground: Ink) -> Row:
-    """The row on a background, which spans with a background of their own cover."""
-    return tuple((text, f"{ground} {ink}") for text, ink in row)
-
-
 def joined(rows: Iterable[Row], separator: str = " · ") -> Row:
     spans: list[tuple[str, Ink]] = []
     for row in filter(None, rows):
@@ -130,7 +134,7 @@ def wrap(row: Row, width: int, indent: int = 2) -> tuple[Row, ...]:
         at = after
     pieces.append((start, end))
     first, *rest = (cut(row, *piece) for piece in pieces)
-    return (first, *(((" " * hang, "plain"), *each) for each in rest))
+    return (first, *(((" " * hang, "plain"), *part) for part in rest))
 
 
 def _splits_character(word: str, cell: int) -> bool:
@@ -144,3 +148,12 @@ def _splits_character(word: str, cell: int) -> bool:
 
 def wrap_all(rows: Iterable[Row], width: int, indent: int = 2) -> list[Row]:
     return [part for row in rows for part in wrap(row, width, indent)]
+
+
+def titled_line(title: Row, note: Row, width: int) -> Row:
+    """A rule with a title on its left and a note on its right."""
+    title = ((" ", "plain"), *shortened(harmless(title), width - 4), (" ", "plain")) if title else ()
+    room = width - width_of(title) - 5
+    note = ((" ", "plain"), *shortened(harmless(note), room), (" ", "plain")) if note and room > 5 else ()
+    between = "─" * (width - 2 - width_of(title) - width_of(note))
+    return (("─", "border"), *title, (between, "border"), *note, ("─", "border"))

@@ -4,16 +4,16 @@ from tests.effort import effort
 from tests.ui.playing import FOES, PARTY, press_at_random, session_after
 from tracker.analysis.forecast.scenario import Scenario
 from tracker.library.load import open_encounter
-from tracker.ui.fight.view import FightView
-from tracker.ui.forecast.view import ForecastView, open_forecast
-from tracker.ui.prepare.builder import BuilderView
+from tracker.ui.screens.fight.screen import FightScreen
+from tracker.ui.screens.forecast.screen import ForecastScreen, open_forecast
+from tracker.ui.screens.prepare.builder import BuilderScreen
 
 ARMED = (PARTY, *FOES, "action party Sword +7 3d8+4 slashing", "start", "next")
 
 
 @pytest.fixture(autouse=True)
 def few_fights(monkeypatch):
-    monkeypatch.setattr("tracker.ui.forecast.run.new_seed", lambda: 1)
+    monkeypatch.setattr("tracker.ui.screens.forecast.run.new_seed", lambda: 1)
     monkeypatch.setattr("tracker.analysis.forecast.running.all_cores", lambda: 1)
     monkeypatch.setattr("tracker.analysis.forecast.running._LOWEST_PRIORITY", 0)  # or other tests starve it
     monkeypatch.setattr(Scenario, "usual_fights", lambda _: 40)
@@ -34,7 +34,7 @@ def finished(player, run=None):
 
 @pytest.mark.parametrize("size", [(80, 24), (120, 40)], ids=["80x24", "120x40"])
 def test_an_encounter_being_built(play, snapshot, size):
-    player = play(lambda: BuilderView(open_encounter("ambush-at-the-ford")), size=size)
+    player = play(lambda: BuilderScreen(open_encounter("ambush-at-the-ford")), size=size)
     assert finished(forecast(player)).text == snapshot
 
 
@@ -44,14 +44,14 @@ def test_a_live_fight_is_left_as_it_was(play, snapshot):
     player = finished(forecast(play(session)))
     assert player.text == snapshot
     player.press("<escape>")
-    assert isinstance(player.view, FightView)
+    assert isinstance(player.view, FightScreen)
     assert (session.state, session.journal.path.read_bytes()) == (before, journal)
 
 
 def test_stand_ins_are_offered_and_then_named(play):
     player = forecast(play(session_after(PARTY, *FOES)))
     assert "Ana, Bo, Cy and Di have no action that deals damage" in player.text
-    assert isinstance(player.view, FightView)
+    assert isinstance(player.view, FightScreen)
     player.press("1")
     assert "Ana is played by a level 1 stand-in: +5, 1d8+3 slashing." in finished(player).text
     player.press("s")
@@ -82,7 +82,7 @@ def test_it_can_go_on_behind_the_fight(play):
     run = player.view.forecasting
     player.press("b")
     assert "Forecast from round 1: the party wins" in finished(player, run).text
-    assert isinstance(forecast(player).view, ForecastView)
+    assert isinstance(forecast(player).view, ForecastScreen)
     assert player.view.forecasting is run
     player.press("qn")
     assert finished(forecast(player)).view.forecasting is not run

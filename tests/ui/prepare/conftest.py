@@ -1,12 +1,12 @@
 import pytest
 
-from tracker.ui.prepare.start import StartView
+from tracker.ui.screens.prepare.start import StartScreen
 
 
 @pytest.fixture
 def start(play):
     """Open the start screen, once the test has made its files."""
-    return lambda **options: play(lambda: StartView(7), **options)
+    return lambda **options: play(lambda: StartScreen(7), **options)
 
 
 @pytest.fixture

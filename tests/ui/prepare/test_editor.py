@@ -7,7 +7,7 @@ from tracker.formats.rule_sets import load_rules
 from tracker.library.lookup import cards, find_creature, ready
 from tracker.model import action as a
 from tracker.model.modifier import Modifier
-from tracker.ui.prepare import action_sheets, stat_sheets
+from tracker.ui.screens.prepare import action_forms, stat_forms
 
 
 @pytest.fixture
@@ -125,7 +125,7 @@ def test_a_deep_action_changes_only_in_the_figures_typed(play):
         old, steps=(replace(attack, bonus=9, hit=(replace(attack.hit[0], dc=20), *attack.hit[1:])),)
     )
     assert attack.hit[0].failure
-    assert player.who("W1").creature == action_sheets.with_action(before, before.actions.index(old), new)
+    assert player.who("W1").creature == action_forms.with_action(before, before.actions.index(old), new)
 
 
 def submitted(form, **texts):
@@ -138,21 +138,21 @@ def test_what_a_form_does_not_change_survives_in_every_creature(name):
     rules = load_rules(name)
     every = list(cards(rules).values())
     for creature in (ready(rules, card) for card in every[:: 1 + len(every) // 40]):
-        for title in stat_sheets.pages(rules):
-            assert submitted(stat_sheets.page_form(rules, creature, title, print)) == creature
+        for title in stat_forms.pages(rules):
+            assert submitted(stat_forms.page_form(rules, creature, title, print)) == creature
         for at in range(len(creature.traits)):
-            assert submitted(stat_sheets.trait_form(rules, creature, at, print)) == creature
+            assert submitted(stat_forms.trait_form(rules, creature, at, print)) == creature
         for at, action in enumerate(creature.actions):
-            edited = submitted(action_sheets.action_form(rules, creature, at, print), range="1 mile")
-            assert edited == action_sheets.with_action(creature, at, replace(action, range="1 mile"))
+            edited = submitted(action_forms.action_form(rules, creature, at, print), range="1 mile")
+            assert edited == action_forms.with_action(creature, at, replace(action, range="1 mile"))
             for way in range(len(action.alternatives)):
-                assert submitted(action_sheets.alternative_form(rules, creature, at, way, print)) == creature
+                assert submitted(action_forms.alternative_form(rules, creature, at, way, print)) == creature
 
 
 def test_typed_hit_points_are_not_rolled_over():
     rules = load_rules()
     ogre = find_creature(rules, "ogre")
-    form = stat_sheets.page_form(rules, ogre, next(iter(stat_sheets.pages(rules))), print)
+    form = stat_forms.page_form(rules, ogre, next(iter(stat_forms.pages(rules))), print)
     assert submitted(form, hp="5") == replace(ogre, hp=5, hit_dice="")
 
 

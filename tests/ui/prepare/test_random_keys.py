@@ -20,7 +20,7 @@ TYPED = (
 def test_random_keys_and_pastes_raise_nothing(start, monkeypatch, seed):
     chance, size = random.Random(seed), SIZES[seed % len(SIZES)]
     user_file("parties/watch.toml", WATCH)
-    monkeypatch.setattr("tracker.ui.forecast.view.open_forecast", id)  # it starts other processes
+    monkeypatch.setattr("tracker.ui.screens.forecast.screen.open_forecast", id)  # it starts other processes
     player = start(size=size)
     monkeypatch.setattr(player.app, "exit", lambda *args, **options: None)
     player.press("<ctrl+t>1")

@@ -5,9 +5,9 @@ from tests.ui.prepare.making import user_file
 from tests.ui.terminal import Terminal
 from tracker.journal.listing import saved_fights
 from tracker.journal.recordings import recorded_samples
-from tracker.ui.fight.view import FightView
-from tracker.ui.prepare.start import StartView
-from tracker.ui.replay.view import ReplayView
+from tracker.ui.screens.fight.screen import FightScreen
+from tracker.ui.screens.prepare.start import StartScreen
+from tracker.ui.screens.replay.screen import ReplayScreen
 
 
 def aged(session, seconds):
@@ -65,7 +65,7 @@ def test_a_damaged_file_says_why_and_stays_as_it_is(start):
         player.press("<enter>")
         assert name in player.view.message[0][0]
         player.press("<ctrl+e><ctrl+r><tab>")
-        assert isinstance(player.view, StartView)
+        assert isinstance(player.view, StartScreen)
     assert {path: path.read_text() for path in paths} == paths
 
 
@@ -84,11 +84,11 @@ def test_the_recorded_fight_is_replayed_and_never_resumed(start):
     before = {path: path.read_bytes() for path in recorded_samples().values()}
     player = start()
     player.press("recorded<ctrl+o>")
-    assert isinstance(player.view, StartView)
+    assert isinstance(player.view, StartScreen)
     player.press("<enter>")
-    assert isinstance(player.view, ReplayView)
+    assert isinstance(player.view, ReplayScreen)
     player.press("q")
-    assert isinstance(player.view, StartView)
+    assert isinstance(player.view, StartScreen)
     assert {path: path.read_bytes() for path in before} == before
 
 
@@ -97,7 +97,7 @@ def test_a_click_chooses_and_a_second_opens(start):
     player.mouse("The Salt Mine")
     assert player.view.item.title == "The Salt Mine"
     player.mouse("» The Salt Mine")
-    assert isinstance(player.view, FightView)
+    assert isinstance(player.view, FightScreen)
 
 
 def test_keys_typed_ahead_through_every_screen_on_a_real_terminal():

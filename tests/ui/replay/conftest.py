@@ -2,7 +2,7 @@ import pytest
 
 from tracker.journal.file import Journal
 from tracker.journal.recordings import find_journal
-from tracker.ui.replay.view import ReplayView
+from tracker.ui.screens.replay.screen import ReplayScreen
 
 
 @pytest.fixture
@@ -11,6 +11,6 @@ def replay(play):
 
     def open_replay(journal=None, **options):
         journal = journal or Journal.read(find_journal("ambush-at-the-ford"))
-        return play(lambda: ReplayView(journal), **options)
+        return play(lambda: ReplayScreen(journal), **options)
 
     return open_replay

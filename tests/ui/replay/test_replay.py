@@ -12,10 +12,10 @@ from tests.ui.terminal import Terminal
 from tracker.journal.file import Journal
 from tracker.journal.listing import saved_fights
 from tracker.library.load import open_encounter
-from tracker.ui.fight.view import FightView
+from tracker.ui.screens.fight.screen import FightScreen
 from tracker.ui.keys import shown
-from tracker.ui.replay.keymap import KEYS
-from tracker.ui.replay.view import ReplayView
+from tracker.ui.screens.replay.keys import KEYS
+from tracker.ui.screens.replay.screen import ReplayScreen
 from tracker.ui.rows import width_of
 from tracker.wording import replay as words
 
@@ -227,12 +227,12 @@ def test_a_branch_plays_on_from_the_moment_in_a_journal_of_its_own(replay, tmp_p
     original = path.read_bytes()
     player = replay(Journal.read(path))
     player.press("Ghb<enter>")
-    assert (type(player.view), player.view.state) == (FightView, moment)
+    assert (type(player.view), player.view.state) == (FightScreen, moment)
     player.press("n")
     (saved,) = saved_fights()
     assert (saved.title, saved.round, path.read_bytes()) == ("New fight (from round 1)", 2, original)
     player.press("[b")
-    assert (type(player.view), player.view.reel.rounds) == (ReplayView, {1: 0, 2: 1})
+    assert (type(player.view), player.view.reel.rounds) == (ReplayScreen, {1: 0, 2: 1})
     assert "Title  New fight (from round 2)" in player.text
 
 

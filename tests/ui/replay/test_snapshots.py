@@ -5,7 +5,7 @@ import pytest
 from tracker.journal.file import Journal
 from tracker.journal.recordings import find_journal
 from tracker.ui.app import TrackerApp
-from tracker.ui.replay.view import ReplayView
+from tracker.ui.screens.replay.screen import ReplayScreen
 
 SIZES = pytest.mark.parametrize("size", [(80, 24), (120, 40)], ids=["80x24", "120x40"])
 SCREENS = {
@@ -32,7 +32,7 @@ def test_the_words(replay, snapshot, screen, size):
 @SIZES
 def test_the_colours(snap_compare, size):
     def first():
-        view = ReplayView(Journal.read(find_journal("ambush-at-the-ford")))
+        view = ReplayScreen(Journal.read(find_journal("ambush-at-the-ford")))
         view.go(41)
         return view
 

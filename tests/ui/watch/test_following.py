@@ -2,7 +2,7 @@ import pytest
 
 from tests.ui.playing import PARTY, session_after
 from tests.ui.watch.fights import do
-from tracker.ui.watch.following import Follower
+from tracker.ui.screens.watch.following import Follower
 
 
 @pytest.fixture

@@ -9,14 +9,14 @@ from tests.ui.playing import FOES, PARTY, press_at_random, session_after
 from tests.ui.watch.fights import SO_FAR, do
 from tracker.config.settings import settings_path
 from tracker.ui.app import TrackerApp
-from tracker.ui.watch.following import Follower
-from tracker.ui.watch.view import WatchView
+from tracker.ui.screens.watch.following import Follower
+from tracker.ui.screens.watch.screen import WatchScreen
 
 
 @pytest.fixture
 def watch(play):
     def open_screen(session, size=(80, 24), **options):
-        return play(lambda: WatchView(Follower(session.journal.path), **options), size=size)
+        return play(lambda: WatchScreen(Follower(session.journal.path), **options), size=size)
 
     return open_screen
 
@@ -34,7 +34,7 @@ def test_the_words(watch, snapshot, size):
 @pytest.mark.parametrize("size", [(40, 20), (120, 30)], ids=["phone", "monitor"])
 def test_the_colours(snap_compare, size):
     follower = Follower(session_after(*SO_FAR).journal.path)
-    assert snap_compare(TrackerApp(lambda: WatchView(follower)), terminal_size=size)
+    assert snap_compare(TrackerApp(lambda: WatchScreen(follower)), terminal_size=size)
 
 
 def test_the_party_has_figures_and_monsters_have_words(watch):
@@ -109,7 +109,7 @@ def test_only_the_gm_is_told_what_is_wrong_with_the_file(watch, remote):
 @pytest.mark.stress
 def test_random_keys_raise_nothing_and_write_nothing(play, home, monkeypatch):
     session = session_after(*SO_FAR)
-    player = play(lambda: WatchView(Follower(session.journal.path)))
+    player = play(lambda: WatchScreen(Follower(session.journal.path)))
     monkeypatch.setattr(player.app, "exit", lambda *args, **options: None)
     files = {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
     named = ["<up>", "<down>", "<pageup>", "<pagedown>", "<home>", "<end>", "<enter>", "<escape>", "<ctrl+p>"]

@@ -1,1 +1,1 @@
-"""The panes. Each draws what it is given into a frame, and none needs a session."""
+"""Widgets on the Line API. Each draws what it is shown, and none needs a session."""

@@ -5,13 +5,12 @@ from functools import partial
 from typing import NamedTuple
 
 from rich.cells import cell_len
-from textual.geometry import Region
 
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, State
 from tracker.rules.effects.active import defence_of
-from tracker.ui.frame import Frame, titled_line
-from tracker.ui.rows import Row, fit, joined, spread, width_of, wrap
+from tracker.ui.panes.base import Panel, Section
+from tracker.ui.rows import Row, fit, joined, spread, titled_line, width_of, wrap
 from tracker.wording.effects import effect_tag
 from tracker.wording.words import STATUSES, side_role
 
@@ -33,8 +32,11 @@ class _Columns(NamedTuple):
         return self.initiative + 6
 
 
-class InitiativePane:
-    def __init__(self) -> None:
+class InitiativePane(Panel):
+    def __init__(self, *, id: str) -> None:
+        super().__init__(id=id)
+        self.on_choose: Callable[[int], object] | None = None  # given the creature that was clicked
+        self.on_mark: Callable[[int], object] | None = None
         self._top = 0
         self._worded: dict[tuple[object, ...], list[Row]] = {}  # the rows of the state that was last seen
         self._seen: tuple[State | None, list[Combatant], tuple[int, ...]] = (None, [], ())
@@ -52,46 +54,50 @@ class InitiativePane:
             self._seen, self._worded = (state, order, sizes), {}
         return self._seen[1]
 
-    def draw(
+    def show_order(
         self,
-        frame: Frame,
-        area: Region,
         rules: RuleSet,
         state: State,
-        cursor: int | None = None,
+        cursor: int | None,
         *,
         marks: Sequence[int] = (),
         attackers: Collection[int] = (),
-        on_click: Callable[[int], object] | None = None,
-        on_other_click: Callable[[int], object] | None = None,
+        when_empty: Callable[[], Sequence[Row]] = tuple,
     ) -> None:
         """The cursor stays in sight, or without one whoever's turn it is."""
         order = self.order(state)
-        columns = self._columns(rules, area.width)
-        height = area.height - 1
 
-        def rows_of(who: Combatant) -> list[Row]:
-            sign = "►" if who.id == state.turn else "→" if who.id in attackers else " "
-            mark = f"[{marks.index(who.id) + 1}]" if who.id in marks else ""
-            looks = area.width, who.id == cursor, sign, mark
-            if (who.id, *looks) not in self._worded:
-                self._worded[who.id, *looks] = _rows(rules, state, who, columns, *looks)
-            return self._worded[who.id, *looks]
+        def sections(width: int, height: int) -> list[Section]:
+            columns = self._columns(rules, width)
+            airy = self.is_boxed and height >= 20 and 2 * (len(order) + len(state.reserves)) + 3 <= height
 
-        wanted = cursor or state.turn
-        at = next((index for index, each in enumerate(order) if each.id == wanted), self._top)
-        shown = self._in_sight(order, rows_of, at, height)
-        rows: list[Row] = []
-        for who, own in shown:
-            spot = Region(area.x, area.y + 1 + len(rows), area.width, len(own)).intersection(area)
-            for clicks, click in ((frame.clicks, on_click), (frame.other_clicks, on_other_click)):
-                if click:
-                    clicks.append((spot, partial(click, who.id)))
-            rows += own
-        below = len(order) - self._top - len(shown)
-        beyond = f" ▲{self._top}" * bool(self._top) + f" ▼{below}" * bool(below)
-        frame.put(area.x, area.y, _heading(rules, columns, beyond, area.width), area.width)
-        frame.fill(area.shrink((1, 0, 0, 0)), [*rows, *_waves(state, columns)])
+            def rows_of(who: Combatant) -> list[Row]:
+                sign = "►" if who.id == state.turn else "→" if who.id in attackers else " "
+                mark = f"[{marks.index(who.id) + 1}]" if who.id in marks else ""
+                looks = width, who.id == cursor, sign, mark
+                if (who.id, *looks) not in self._worded:
+                    self._worded[who.id, *looks] = _rows(rules, state, who, columns, *looks)
+                own = self._worded[who.id, *looks]
+                return [*own, ()] if airy and len(own) == 1 else own
+
+            wanted = cursor or state.turn
+            at = next((index for index, who in enumerate(order) if who.id == wanted), self._top)
+            shown = self._in_sight(order, rows_of, at, height - airy)
+            rows: list[Row] = [()] * airy
+            self.clicks, self.right_clicks = {}, {}
+            for who, own in shown:
+                for clicks, click in ((self.clicks, self.on_choose), (self.right_clicks, self.on_mark)):
+                    if click:
+                        clicks |= dict.fromkeys(
+                            range(len(rows) + 1, len(rows) + 1 + len(own)), partial(click, who.id)
+                        )
+                rows += own
+            below = len(order) - self._top - len(shown)
+            beyond = f" ▲{self._top}" * bool(self._top) + f" ▼{below}" * bool(below)
+            rows += _waves(state, columns) if order else when_empty()
+            return [(_heading(rules, columns, beyond, width), rows)]
+
+        self.show_sections(sections)
 
     def _in_sight(
         self, order: list[Combatant], rows_of: Callable[[Combatant], list[Row]], at: int, height: int
@@ -161,19 +167,21 @@ def _rows(
     side = "dim" if dead else side_role(who.side)
     named = who.name.startswith(f"{who.label} ") or who.name == who.label
     name = who.name[len(who.label) :] if named else f" {who.name}"
-    title = ((who.label, side), (name, "turn" if sign == "►" else "dim" if dead else "plain"))
+    title = ((who.label, side), (name, "dim" if dead else "plain"))
     tags, aside = joined(_tags(state, who), ", "), ((mark, "mark"),)
     # Where rows are few, a short tag takes its room from the name instead of having a row to itself.
     squeezed = (
         max(columns.tags, 0) < width_of(tags) <= columns.name - len(who.label) - len(mark) - _LEAST_NAME
     )
     row: Row = (
-        ("»" if cursor else " ", "strong"),
-        (sign, "turn"),
+        ("»" if cursor else " ", "key"),
+        (sign, "strong"),
         (f" {'' if who.initiative is None else who.initiative:>{columns.initiative}} ", "dim"),
         (f"{_SIDE_SIGNS[who.side]} ", side),
         *spread(title, ((" ", "plain"), *tags, *aside) if squeezed else aside, columns.name),
     )
+    if sign == "►":
+        row = (row[0], *((text, "turn_row") for text, _ in row[1:]))
     if who.side != "lair":
         bar = health_bar(who.hp, who.max_hp, columns.bar) if who.status == "up" else (STATUSES[who.status],)
         defence = defence_of(rules, who)
@@ -196,7 +204,8 @@ def _rows(
         rows[-1] += more
     if cursor:
         rows[0] = tuple(
-            (text, ink if ink == "death" else f"{ink} cursor") for text, ink in fit(rows[0], width)
+            (text, ink if ink in ("death", "turn_row") else f"{ink} cursor")
+            for text, ink in fit(rows[0], width)
         )
     return rows
 

@@ -1,70 +1,88 @@
-"""The stat block of the creature under the cursor."""
+"""A stat block, under whatever the screen puts above it: the attacker's actions, or how the fight ended."""
 
 import re
-from collections.abc import Sequence
-
-from textual.geometry import Region
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import State
-from tracker.ui.frame import Frame
-from tracker.ui.rows import Row, spread, wrap
+from tracker.ui.base_app import tracker_of
+from tracker.ui.panes.base import Panel, Scroll, Section
+from tracker.ui.rows import Row, titled_line, wrap
 from tracker.wording.statblock import combatant_lines
 
 _BRIEF = 7  # rows with low bandwidth
-_ROOMY = 60  # columns below which an attribute shows its modifier without its score
+_ROOMY = 54  # columns below which an attribute shows its modifier without its score
 _SCORE = re.compile(r" \(\d+\)")
 
+Clickable = tuple[Row, Callable[[], object] | None]
 
-class StatsPane:
-    def __init__(self) -> None:
-        self._top = 0
+
+class Lead(NamedTuple):
+    title: Row
+    rows: Sequence[Clickable]
+    note: Row = ()
+
+
+class StatsPane(Panel):
+    divided = True
+
+    def __init__(self, *, id: str) -> None:
+        super().__init__(id=id)
+        self._reading = Scroll()
+        self.on_wheel = self._reading.wheel
         self._who: int | None = None
         self._worded: tuple[object, Sequence[Row]] = (None, ())
 
-    def draw(
+    def show_creature(
         self,
-        frame: Frame,
-        area: Region,
         rules: RuleSet,
         state: State,
         who: int | None,
         *,
-        brief: bool = False,
+        lead: Callable[[int, int], Lead | None] = lambda width, height: None,
+        note: str = "",
         more: str = "",
     ) -> None:
-        """`brief` keeps to a few rows in few styles. `more` names the key that shows the rest."""
-        if who is None:
-            frame.rule(area, (("Stats", "heading"),))
-            return
+        """`lead` is given the room that there is. `more` names the key that shows the whole stat block."""
+
+        def sections(width: int, height: int) -> list[Section]:
+            found: list[Section] = []
+            self.clicks = {}
+            if first := lead(width, height):
+                rows = [row for row, _ in first.rows] + [()] * (height > 20)
+                self.clicks = {y: click for y, (_, click) in enumerate(first.rows, 1) if click}
+                found.append((titled_line(first.title, first.note, width), rows))
+                height -= len(rows) + 1
+            if who is not None and height > 0:
+                title, *lines = self._lines(rules, state, who)
+                rule = titled_line(title, ((note, "dim"),) if note else (), width)
+                found.append((rule, self._rows_of(lines, width, height, more)))
+            return found or [(titled_line((("Stats", "heading"),), (), width), ())]
+
+        self.show_sections(sections)
+
+    def _lines(self, rules: RuleSet, state: State, who: int) -> Sequence[Row]:
         if who != self._who:
-            self._who, self._top = who, 0
-        combatant = state.creatures[who]
-        facts = combatant, state.round, state.turn, state.waiting
+            self._who, self._reading.top = who, 0
+        facts = state.creatures[who], state.round, state.turn, state.waiting
         if self._worded[0] != facts:
-            self._worded = facts, combatant_lines(rules, state, combatant)
-        title, *lines = self._worded[1]
-        body = frame.rule(area, title)
-        if brief or body.width < _ROOMY:
-            lines = [tuple(span for span in each if not _SCORE.fullmatch(span[0])) for each in lines]
-        if brief:
-            body = body.crop_size((body.width, _BRIEF))
-            lines = [
-                tuple((text, ink if ink == "effect" else "plain") for text, ink in each) for each in lines
-            ]
+            self._worded = facts, combatant_lines(rules, state, state.creatures[who])
+        return self._worded[1]
+
+    def _rows_of(self, lines: Sequence[Row], width: int, height: int, more: str) -> list[Row]:
+        brief = tracker_of(self).settings.low_bandwidth
+        height = min(height, _BRIEF) if brief else height
         rows: list[Row] = []
         for line in lines:
-            if len(rows) > self._top + body.height:
+            if len(rows) > self._reading.top + height:
                 break
-            if line[0][1] == "heading" and body.height > 14:
+            if brief or width < _ROOMY:
+                line = tuple(span for span in line if not _SCORE.fullmatch(span[0]))
+            if brief:
+                line = tuple((text, ink if ink == "effect" else "plain") for text, ink in line)
+            if line and line[0][1] == "heading" and height > 14 and rows and rows[-1]:
                 rows.append(())
-            rows += wrap(line, body.width)
-        self._top = max(0, min(self._top, len(rows) - body.height))
-        shown = rows[self._top : self._top + body.height]
-        if shown and len(rows) > self._top + body.height:
-            shown[-1] = spread(shown[-1], ((f" ▼{more}", "key"),), body.width)
-        frame.fill(body, shown)
-        frame.wheels.append((area, self.scroll))
-
-    def scroll(self, step: int) -> None:
-        self._top = max(0, self._top + 3 * step)
+            if line or height > 14:
+                rows += wrap(line, width)
+        return self._reading.window(rows, width, height, more)

@@ -12,7 +12,7 @@ from tracker.wording.recap.markdown import as_markdown
 from tracker.wording.recap.page import as_html
 
 _WRITERS = {"md": as_markdown, "html": as_html, "csv": as_csv, "json": as_json}
-_BY_SUFFIX = {".md": "md", ".markdown": "md", ".html": "html", ".htm": "html", ".csv": "csv", ".json": "json"}
+BY_SUFFIX = {".md": "md", ".markdown": "md", ".html": "html", ".htm": "html", ".csv": "csv", ".json": "json"}
 _MAX_RECAP = 64 * 2**20  # bytes; a larger file is not read to see whether it is one
 # Markdown has no mark of its own, so it must have a recap's shape from its first line to its last.
 _RECAP = re.compile(
@@ -52,7 +52,7 @@ def write_recap(
     timeline: Timeline, path: Path, kind: str | None = None, *, players: bool = False, force: bool = False
 ) -> None:
     """Without `kind`, the file's ending says which. Not even `force` replaces a journal."""
-    content = recap_content(timeline, kind or _BY_SUFFIX.get(path.suffix.lower(), "md"), players=players)
+    content = recap_content(timeline, kind or BY_SUFFIX.get(path.suffix.lower(), "md"), players=players)
     try:
         if path.exists() and not path.is_file():  # a pipe or a device is written to, never replaced
             path.write_bytes(content)

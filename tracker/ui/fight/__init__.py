@@ -1,1 +1,0 @@
-"""The fight screen. `table.py` has its keys."""

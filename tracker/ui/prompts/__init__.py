@@ -1,1 +1,0 @@
-"""Prompts that open in place on a view and take its keys until they close."""

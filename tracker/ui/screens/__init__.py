@@ -1,0 +1,1 @@
+"""The screens. `base.TrackerScreen` is what they share."""

@@ -1,0 +1,145 @@
+"""Keys that choose the attacker and the targets, and take actions and turns."""
+
+from msgspec.structs import replace
+
+from tracker.errors import Refused
+from tracker.library.casting import with_spell_as_cast
+from tracker.model import commands as c
+from tracker.model.action import Action, Attack, Use
+from tracker.model.state import Combatant
+from tracker.rules.actions.interpreter import needs_target
+from tracker.rules.actions.use import options_for
+from tracker.rules.turns.order import legendary_offers
+from tracker.ui.screens.fight.controls import FightControls
+from tracker.ui.screens.fight.selection import are_enemies
+
+# The cursor and the marks
+
+
+def move(screen: FightControls, step: int, *, around: bool = True) -> None:
+    if order := [each.id for each in screen.order]:
+        at = order.index(screen.under_cursor.id) + step
+        screen.aim.cursor = order[at % len(order) if around else max(0, min(at, len(order) - 1))]
+
+
+def next_enemy(screen: FightControls, step: int) -> None:
+    attacker, order = screen.aim.attacker(screen.state), screen.order[::step]
+    at = order.index(screen.under_cursor) + 1
+    for each in order[at:] + order[:at]:
+        if each.status != "dead" and (are_enemies(attacker, each) if attacker else each.side == "foe"):
+            screen.aim.cursor = each.id
+            return
+
+
+def mark(screen: FightControls, who: int | None = None) -> None:
+    who, marks = who or screen.under_cursor.id, screen.aim.marks
+    screen.aim.marks = [each for each in marks if each != who] if who in marks else [*marks, who]
+
+
+def _its_kind(screen: FightControls, who: Combatant) -> list[int]:
+    """The whole party, or the living creatures of one name, in the order of their labels."""
+    alike = (each for each in screen.order if each.side == who.side and each.status != "dead")
+    return sorted(each.id for each in alike if who.side == "party" or each.name == who.name)
+
+
+def mark_kind(screen: FightControls) -> None:
+    kind, marks = _its_kind(screen, screen.under_cursor), screen.aim.marks
+    new = [each for each in kind if each not in marks]
+    screen.aim.marks = marks + new if new else [each for each in marks if each not in kind]
+
+
+# The attacker
+
+
+def choose_attacker(screen: FightControls) -> None:
+    who = screen.under_cursor.id
+    screen.aim.choose(() if who == screen.state.turn or screen.aim.chosen == (who,) else (who,))
+
+
+def choose_group(screen: FightControls) -> None:
+    aim = screen.aim
+    if len(aim.chosen) > 1 and not aim.marks:
+        aim.choose(())
+        return
+    leader = aim.attacker(screen.state) or screen.under_cursor
+    group = aim.marks or [
+        each for each in _its_kind(screen, leader) if screen.state.creatures[each].name == leader.name
+    ]
+    aim.choose(tuple(group))
+    aim.marks = []
+    if aim.cursor in group:
+        aim.point(screen.state, screen.entries)
+
+
+def choose_legendary(screen: FightControls) -> None:
+    """Each press goes on to the next creature that may take one, and then back to the turn."""
+    able = [who.id for who, _ in legendary_offers(screen.rules, screen.state)]
+    if not able and not screen.aim.legendary:
+        raise Refused("Nobody can take a legendary action now.")
+    after = (
+        able.index(screen.aim.chosen[0]) + 1 if screen.aim.legendary and screen.aim.chosen[0] in able else 0
+    )
+    screen.aim.choose(tuple(able[after : after + 1]), legendary=after < len(able))
+    screen.aim.point(screen.state, screen.entries)
+
+
+# Actions
+
+
+def use_numbered(screen: FightControls, number: int) -> None:
+    attacker, actions = screen.attacker, screen.aim.actions(screen.state)
+    if number <= len(actions):
+        use(screen, actions[number - 1])
+    elif actions:
+        raise Refused(f"{attacker.label} has no action {number}.")
+    else:
+        screen.run("hit")
+
+
+def command_for(screen: FightControls, action: Action) -> c.UseAction:
+    """What taking the action now would ask for, with all that is pending and applies to it."""
+    aim, creature = screen.aim, screen.attacker.creature
+    known = options_for(creature, action)
+    mods = replace(aim.mods, options=tuple(each for each in aim.mods.options if each in known))
+    aimed = needs_target(creature, action.steps_for(*mods.options)) or aim.marks
+    targets = aim.targets() if aimed else ()
+    command = c.UseAction(aim.attackers(screen.state), action.name, targets, mods, aim.slot)
+    return with_spell_as_cast(screen.rules, screen.attacker, action, command)
+
+
+def use(screen: FightControls, action: Action) -> None:
+    command = command_for(screen, action)
+    attacks = any(isinstance(step, Attack | Use) for step in action.steps)
+    if attacks and not screen.aim.marks and set(command.targets) & set(command.actors):
+        raise Refused(
+            f"{screen.under_cursor.label} would attack itself. Move the cursor to the target first."
+        )
+    screen.submit(c.Request(command, secret=screen.aim.secret), spends=True)
+
+
+# Turns
+
+
+def next_turn(screen: FightControls) -> None:
+    screen.do(c.NextTurn() if screen.state.round else c.Start())
+
+
+def reorder(screen: FightControls, step: int) -> None:
+    who, order = screen.under_cursor, screen.order
+    at = order.index(who) + step
+    if not 0 <= at < len(order):
+        raise Refused(f"{who.label} is already {'last' if step > 0 else 'first'}.")
+    screen.do(c.Move(who.id, order[at].id, after=step > 0))
+
+
+def delay(screen: FightControls) -> None:
+    """Until after the marked creature, or else the next."""
+    screen.do(c.Delay(screen.aim.marks[-1] if screen.aim.marks else None))
+
+
+def toggle(screen: FightControls, fact: str) -> None:
+    """Turn `hidden` or `own_dice` on for the targets, or off if they all have it."""
+    targets = screen.targets
+    wanted = not all(getattr(each, fact) for each in targets)
+    details = replace(c.Details(), **{fact: wanted})
+    screen.do(c.SetDetails(tuple(each.id for each in targets), details))

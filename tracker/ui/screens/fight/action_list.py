@@ -1,0 +1,134 @@
+"""The top of the stats pane: who is attacking whom, and the attacker's numbered actions."""
+
+from functools import partial
+
+from rich.cells import cell_len
+
+from tracker.model.action import Action
+from tracker.model.state import Combatant, slot_resource
+from tracker.rules.actions.resources import costs_of, remaining, takes_slot, why_short
+from tracker.rules.effects.active import why_helpless
+from tracker.ui.panes.stats import Clickable, Lead
+from tracker.ui.rows import Row, fit, joined, shortened, spread, text_of, width_of
+from tracker.ui.screens.fight import acting, next_roll
+from tracker.ui.screens.fight.controls import FightControls
+from tracker.wording.statblock import action_summary
+from tracker.wording.words import gathered, label
+
+_NARROW = 44  # columns
+
+
+def action_list(screen: FightControls, width: int, height: int) -> Lead | None:
+    if (attacker := screen.aim.attacker(screen.state)) is None:
+        return None
+    note = "legendary" if screen.aim.legendary else "out of turn" if attacker.id != screen.state.turn else ""
+    rows = _rows(screen, attacker, width, most=max(3, min(12, height * 3 // 5)))
+    return Lead(_heading(screen, attacker, width - 4), rows, ((note, "warning"),) if note else ())
+
+
+def _odds(screen: FightControls, action: Action) -> Row:
+    """Up to ten columns beside an action."""
+    if not screen.tracker.settings.odds:
+        return ()
+    from tracker.wording.odds import brief_odds
+
+    return brief_odds(screen.rules, screen.state, acting.command_for(screen, action))
+
+
+def _heading(screen: FightControls, attacker: Combatant, width: int) -> Row:
+    """With names if there is room. The labels are never what is cut."""
+    sides = screen.aim.attackers(screen.state), screen.aim.targets()
+
+    def heading(named: bool) -> Row:
+        rows = []
+        for side in sides:
+            first, *others = (screen.state.creatures[each] for each in side)
+            name = f" {first.name}" if named and not others and not first.name.startswith(first.label) else ""
+            rows.append((*gathered(map(label, (first, *others))), (name, "heading")))
+        return (*rows[0], (" → ", "strong"), *(rows[1] if sides[0] != sides[1] else (("itself", "dim"),)))
+
+    return heading(True) if width_of(heading(True)) <= width else heading(False)
+
+
+def _rows(screen: FightControls, attacker: Combatant, width: int, most: int) -> list[Clickable]:
+    keymap, actions = screen.keymap, screen.aim.actions(screen.state)
+    extras: list[Clickable] = []
+    if cause := why_helpless(screen.rules, attacker):
+        warning: Clickable = (((f"{attacker.label} is {cause}, and cannot act.", "warning"),), None)
+        traits = [(number, each) for number, each in enumerate(actions, 1) if each.kind == "trait"]
+        return [warning, *_numbered(screen, attacker, traits[: most - 1], width)]
+    if attacker.side == "party" and (not actions or most > 8):
+        row = ((keymap.key_for("hit"), "key"), (" The player announces a hit", "dim"))
+        extras.append((row, partial(screen.run, "hit")))
+    elif not actions:
+        extras.append(
+            (
+                ((keymap.key_for("give_action"), "key"), (" Give it an attack", "dim")),
+                partial(screen.run, "give_action"),
+            )
+        )
+    for name, options in (
+        ("trait", next_roll.traits(screen)),
+        ("alternative", next_roll.alternatives(screen)),
+    ):
+        if options:
+            chosen = screen.aim.mods.options
+            ticks = (
+                ((f"[{'x' if each in chosen else ' '}] {each}", "mark" if each in chosen else "dim"),)
+                for each in options
+            )
+            extras.append(
+                (((f"{keymap.key_for(name):1} ", "key"), *joined(ticks, " ")), partial(screen.run, name))
+            )
+    room = max(1, most - len(extras))
+    shown = actions if len(actions) <= min(room, 9) else actions[: min(room - 1, 9)]
+    rows = _numbered(screen, attacker, list(enumerate(shown, 1)), width)
+    if rest := actions[len(shown) :]:
+        row = (
+            (f"{keymap.key_for('actions'):1} ", "key"),
+            (f"{len(rest)} more: {', '.join(each.name for each in rest)}", "dim"),
+        )
+        rows.append((row, partial(screen.run, "actions")))
+    return rows + extras
+
+
+def _numbered(
+    screen: FightControls, attacker: Combatant, actions: list[tuple[int, Action]], width: int
+) -> list[Clickable]:
+    names = min(max((cell_len(each.name) for _, each in actions), default=0), width * 2 // 5)
+    keys = (screen.keymap.key_for(f"action_{number}" if number <= 9 else "actions") for number, _ in actions)
+    return [
+        (action_row(screen, attacker, each, key, names, width), partial(acting.use, screen, each))
+        for key, (_, each) in zip(keys, actions, strict=True)
+    ]
+
+
+def action_row(
+    screen: FightControls, attacker: Combatant, action: Action, key: str, names: int, width: int
+) -> Row:
+    spent = why_short(attacker, costs_of(attacker, action, screen.aim.slot))
+    summary = action_summary(screen.rules, attacker.creature, action)
+    if width <= _NARROW:  # the summary needs the room more than the names need a column
+        names = min(names, cell_len(action.name))
+    left: Row = (
+        (f"{key:1} " if key else "", "dim" if spent else "key"),
+        *fit(((action.name, "dim" if spent else "strong"),), names),
+        (" ", "plain"),
+        *(((text_of(summary), "dim"),) if spent else summary),
+    )
+    right = (
+        (("spent", "bad"),) if spent else joined((_cost(attacker, action, width), _odds(screen, action)), " ")
+    )
+    return spread(left, ((" ", "plain"), *right), width) if right else shortened(left, width)
+
+
+def _cost(who: Combatant, action: Action, width: int) -> Row:
+    """What taking it uses up, where there is room to say so."""
+    words: str = action.kind if action.kind in ("bonus", "reaction", "trait") and width > _NARROW else ""
+    if action.kind == "legendary":
+        words = f"costs {action.cost}"
+    elif action.uses and width > _NARROW:
+        words = f"{remaining(who, action.resource)} left"
+    elif action.level and takes_slot(who.creature, action) and width > _NARROW:
+        words = f"L{action.level} ×{remaining(who, slot_resource(action.level))}"
+    return ((words, "dim"),) if words else ()

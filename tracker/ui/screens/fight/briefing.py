@@ -1,0 +1,105 @@
+"""What the fight screen says of its own accord: how to begin, what matters this turn, and how it ended."""
+
+import re
+from collections.abc import Iterator
+
+from tracker.model import events as e
+from tracker.model.ruleset import RuleSet
+from tracker.model.state import LEGENDARY_ACTIONS
+from tracker.rules.actions.resources import remaining
+from tracker.rules.turns.order import legendary_offers
+from tracker.ui.rows import Row, joined
+from tracker.ui.screens.fight.controls import FightControls
+from tracker.wording.turn import reminder_lines
+from tracker.wording.words import capital, counted, label
+
+_TURN_LENGTH = 40  # entries searched for the start of the turn
+
+
+def examples_to_add(rules: RuleSet) -> tuple[str, str]:
+    """Monsters that this game's library really has, and a party member in its words."""
+    from tracker.library.lookup import cards
+
+    defence, known = rules.defence.lower(), cards(rules)
+    familiar = [each for each in ("goblin", "goblin warrior", "ogre") if each in known]
+    weakest = familiar or sorted(known, key=lambda name: known[name].heading.hp)[:2]
+    monsters = ", ".join(dict.fromkeys(weakest[:1] + weakest[-1:])) or f"Wolf {defence} 13 hp 11"
+    return f"4 {monsters}", f"Ana pc {defence} 16 hp 30"
+
+
+def how_to_begin(screen: FightControls) -> list[Row]:
+    return [
+        (),
+        (("Nobody is here yet.", "strong"),),
+        (),
+        screen.instruction("add", "adds creatures. For example:"),
+        *(((f"  {each}", "strong"),) for each in examples_to_add(screen.rules)),
+        (("  party", "strong"), (", if you have saved one", "dim")),
+        screen.instruction("bestiary", "searches the bestiary."),
+        (),
+        screen.instruction("next", "then rolls initiative and begins."),
+        screen.instruction("help", "shows every key and command."),
+    ]
+
+
+def briefing(screen: FightControls) -> Row:
+    if not screen.order:
+        return ()
+    if screen.is_over:
+        ways = [
+            *_death_throes(screen),
+            screen.instruction("export", "exports a recap"),
+            screen.instruction("look_back", "replays it"),
+        ]
+        if any(each.status == "dying" for each in screen.order):
+            ways.insert(0, screen.instruction("next", "goes on with the death saves"))
+        return joined([*ways, screen.instruction("keep", "saves the party")])
+    if not screen.state.round:
+        if all(each.initiative is not None for each in screen.order if each.side == "party"):
+            return screen.instruction("next", "begins, rolling any initiative that is missing")
+        first = screen.instruction("initiatives", "enters the party's initiatives")
+        return joined([first, screen.instruction("next", "rolls the rest and begins")])
+    legendary: list[Row] = [
+        (
+            (f"{screen.keymap.key_for('legendary')} ", "key"),
+            label(who),
+            (f" has {counted(remaining(who, LEGENDARY_ACTIONS), 'legendary action')}", "warning"),
+        )
+        for who, _ in legendary_offers(screen.rules, screen.state)
+    ]
+    reminders = reminder_lines(screen.rules, screen.state, brief=True)
+    return joined([*_death_throes(screen), *legendary, *_news(screen), *reminders, _upcasting(screen)])
+
+
+def _death_throes(screen: FightControls) -> Iterator[Row]:
+    """What those who have just died set off. No rule can, since only the GM knows who stands near."""
+    for event in screen.entries[-1].events if screen.entries else ():
+        if isinstance(event, e.StatusChanged) and event.status == "dead":
+            who = screen.state.creatures[event.who]
+            texts = {each.name: each.text for each in who.creature.traits}
+            for name in (each.name for each in who.creature.actions if each.kind == "trait"):
+                if re.search(r"(?i)\b(death|dies)\b", f"{name} {texts.get(name, '')}"):
+                    yield *screen.instruction("attacker", "on "), label(who), (f" for its {name}", "warning")
+
+
+def _upcasting(screen: FightControls) -> Row:
+    """The hints have no room for this key, and only a caster needs it."""
+    who = screen.state.creatures.get(screen.state.turn or 0)
+    if who and not who.is_down and len(who.creature.slots) > 1:
+        return screen.instruction("circumstance", "casts with a higher slot")
+    return ()
+
+
+def _news(screen: FightControls) -> Iterator[Row]:
+    """What ended and what came back as this turn began."""
+    latest = screen.entries[: -_TURN_LENGTH - 1 : -1]
+    start = next(
+        (each for each in latest if any(type(event) is e.TurnStarted for event in each.events)), None
+    )
+    for event in start.events if start else ():
+        if isinstance(event, e.EffectEnded):
+            yield (f"{capital(event.name)} has ended on ", "effect"), label(screen.state.creatures[event.who])
+        elif isinstance(event, e.ResourceChanged) and event.cause == "recharged":
+            yield ((f"{event.resource} has recharged", "warning"),)
+        elif isinstance(event, e.ReservesChanged) and event.arriving:
+            yield (("Reinforcements have arrived", "warning"),)

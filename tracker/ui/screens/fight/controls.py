@@ -1,0 +1,153 @@
+"""What the fight screen's keys work on: the session, the selection, and submitting a command."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from tracker.dice import RollNeeded, Typed
+from tracker.errors import Refused
+from tracker.model import commands as c
+from tracker.model.entry import Entry
+from tracker.model.ruleset import RuleSet
+from tracker.model.state import Combatant, Recruit, State
+from tracker.rules.turns.victory import winner
+from tracker.session import Answers, Session
+from tracker.ui.panes.fight_panes import FightPanes
+from tracker.ui.rows import Row, shortened
+from tracker.ui.screens.fight.selection import Selection
+from tracker.ui.screens.prepare.host import Host
+from tracker.wording.lines import plain
+from tracker.wording.log import entry_lines
+from tracker.wording.words import gathered, label
+
+if TYPE_CHECKING:
+    from tracker.library.save import PartyLink
+
+
+class FightControls(Host):
+    SAVES_PARTY = "keep"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.aim = Selection()
+        self.panes = FightPanes()
+        self.is_over = False
+        self.followed = -1  # how many of the journal's records the rest of this reflects
+        self.follow()
+
+    @property
+    def rules(self) -> RuleSet:
+        return self.session.rules
+
+    @property
+    def entries(self) -> Sequence[Entry]:
+        return self.session.timeline.line
+
+    @property
+    def order(self) -> list[Combatant]:
+        return self.panes.initiative.order(self.state)
+
+    @property
+    def under_cursor(self) -> Combatant:
+        if self.aim.cursor is None:
+            raise Refused(f"Nobody is here yet. {self.keymap.key_for('add')} adds creatures.")
+        return self.state.creatures[self.aim.cursor]
+
+    @property
+    def targets(self) -> list[Combatant]:
+        """The marked creatures, or else the one under the cursor."""
+        return [self.state.creatures[who] for who in self.aim.marks] or [self.under_cursor]
+
+    @property
+    def target_words(self) -> str:
+        return plain(tuple(gathered(map(label, self.targets))))
+
+    @property
+    def attacker(self) -> Combatant:
+        if attacker := self.aim.attacker(self.state):
+            return attacker
+        begin, choose = self.keymap.key_for("next"), self.keymap.key_for("attacker")
+        raise Refused(f"It is nobody's turn. {begin} begins the fight, and {choose} chooses an attacker.")
+
+    def odds_of(self, request: c.Request) -> Row:
+        """In full, for the preview of a command or the chosen action."""
+        if not self.tracker.settings.odds:
+            return ()
+        from tracker.wording.odds import request_odds
+
+        return request_odds(self.rules, self.state, request)
+
+    # Changing the fight
+
+    def do(self, command: c.Command | c.AnyAmendment | c.Undo | c.Redo) -> None:
+        self.submit(c.Request(command))
+
+    def submit(self, request: c.Request, answers: Answers | None = None, *, spends: bool = False) -> None:
+        """Real dice are asked for in place. If it `spends`, what was pending is used up once it is done."""
+        head, before, answers = self.session.timeline.head, self.state, answers or {}
+        try:
+            outcome = self.session.submit(request, answers)
+        except RollNeeded as needed:
+            self.follow()
+            self._ask_for(needed, request, answers, spends=spends)
+            return
+        finally:
+            if self.session.timeline.head != head:
+                self.panes.log_pane.follow()
+            self.follow()
+        if spends:
+            self.aim.spend()
+        if hasattr(request.command, "targets") or isinstance(request.command, c.Contest | c.SetInitiative):
+            self.aim.marks = []
+        if self.aim.legendary and isinstance(request.command, c.UseAction):
+            self.aim.choose(())
+            self.aim.point(self.state, self.entries)
+        if outcome.kind == "undone":
+            self._say_undone(outcome.entry, before)
+
+    def _ask_for(self, needed: RollNeeded, request: c.Request, answers: Answers, *, spends: bool) -> None:
+        from tracker.ui.screens.fight.real_dice import roll_prompt
+
+        key, head = needed.key, self.session.timeline.head
+
+        def answer(typed: tuple[Typed, ...]) -> None:
+            self.require_head(head)
+            self.submit(request, {**answers, key: typed}, spends=spends)
+
+        self.open(
+            roll_prompt(self.state.creatures.get(needed.roller), needed.role, needed.expression, answer)
+        )
+
+    def require_head(self, head: int) -> None:
+        """For a dialog whose answer makes sense only for the fight as it stood when it opened."""
+        if self.session.timeline.head != head:
+            raise Refused("Another terminal has changed the fight. Press Escape, look, and try again.")
+
+    def _say_undone(self, entry: Entry, after_it: State) -> None:
+        words = plain(entry_lines(self.rules, after_it, entry)[0])
+        self.message = shortened((("Undone: ", "warning"), (words, "dim")), self.app.size.width - 2)
+
+    def follow(self) -> None:
+        """Catch up with the session."""
+        if self.followed != (records := len(self.session.timeline.records)):
+            self.followed = records
+            self.state: State = self.session.state
+            was_over, self.is_over = self.is_over, self.state.ended or winner(self.state) is not None
+            if self.is_over and not was_over:
+                self.aim.choose(())  # so that the summary takes the place of the attacker's actions
+            self.aim.follow(self.state, self.entries)
+
+    def enlist(self, recruits: Sequence[Recruit], link: "PartyLink | None" = None) -> None:
+        first = len(self.state.creatures) + 1
+        self.do(c.Add(tuple(recruits)))
+        if first in self.state.creatures:
+            self.aim.cursor = first
+
+    def welcome_newcomer(self) -> None:
+        if self.state.round:
+            newcomer, back = self.under_cursor, self.keymap.key_for("cancel")
+            self.aim.choose((newcomer.id,))
+            self.aim.point(self.state, self.entries)
+            self.say(
+                f"{newcomer.label} has joined, and can act now. {back} goes back to whoever's turn it is."
+            )

@@ -1,0 +1,34 @@
+"""A screen that creatures can be added to: a fight, or an encounter that is being built."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, ClassVar
+
+from tracker.model.ruleset import RuleSet
+from tracker.model.state import Recruit
+from tracker.ui.keys import Key
+from tracker.ui.screens.base import TrackerScreen
+
+if TYPE_CHECKING:
+    from tracker.library.save import PartyLink
+
+ADDING = (
+    Key("bestiary", "b", "Search the bestiary", words="monster library find add"),
+    Key("improvise", "N", "Make up a creature", words="new npc monster homebrew custom"),
+    Key("party", "M", "Add party members or a saved party", words="player character pc hero"),
+    Key("paste", "Y", "Paste a stat block", words="import file pdf json csv"),
+)
+
+
+class Host(TrackerScreen):
+    SAVES_PARTY: ClassVar[str]  # the name of that key
+
+    @property
+    def rules(self) -> RuleSet:
+        raise NotImplementedError
+
+    def enlist(self, recruits: Sequence[Recruit], link: "PartyLink | None" = None) -> None:
+        """As one step to undo, with the cursor on the first of them. `link` is the party they come from."""
+        raise NotImplementedError
+
+    def welcome_newcomer(self) -> None:
+        """A lone creature has just been pasted in."""

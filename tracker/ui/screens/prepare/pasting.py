@@ -1,0 +1,180 @@
+"""Pasting a stat block, or anything else that the importers read: what was read, and what to do with it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from tracker.errors import Refused, TrackerError
+from tracker.formats.encounters import Encounter
+from tracker.formats.rosters import existing_file
+from tracker.formats.rule_sets import load_rules
+from tracker.importers import ImportResult, Party, read_files, read_import, store_import
+from tracker.library.conversion import adapted_creature
+from tracker.model.creature import Creature
+from tracker.model.ruleset import RuleSet
+from tracker.model.state import Recruit
+from tracker.rules.validation import check_creature
+from tracker.ui.dialogs.menu import Choice, Menu
+from tracker.ui.keys import HELP, Key, KeyTable, bindings
+from tracker.ui.rows import Row
+from tracker.ui.screens.base import Hints, TrackerScreen
+from tracker.ui.screens.prepare.browser import Browser, moving
+from tracker.ui.screens.prepare.editor import EditorScreen
+from tracker.ui.screens.prepare.host import Host
+from tracker.ui.screens.prepare.rosters import names_of, roster_lines
+from tracker.wording.statblock import creature_lines
+from tracker.wording.words import counted, listed
+
+Find = Creature | Party | Encounter | TrackerError
+
+_LONGEST_PATH = 1000
+
+
+def open_paste_area(screen: TrackerScreen) -> None:
+    from tracker.ui.dialogs.paste_area import PasteArea
+
+    screen.open(PasteArea(lambda text: read_pasted(screen, text)))
+
+
+def read_pasted(screen: TrackerScreen, text: str) -> None:
+    """Show what the text holds, over `screen`. On the start screen there is no fight to add it to."""
+    host = screen if isinstance(screen, Host) else None
+    rules = host.rules if host else load_rules()
+    name = text.strip().strip("'\"")  # a file that is dropped on a terminal comes in quotes
+    path = existing_file(name, Path()) if len(name) < _LONGEST_PATH and "\n" not in name else None
+    found = read_files([path], rules) if path else read_import(text, rules)
+    if not (found.creatures or found.parties or found.encounters):
+        raise found.failures[0]
+    screen.open(PasteScreen(rules, found, host))
+
+
+_KEYS: KeyTable = {
+    "What was pasted": [
+        Key("choose", "enter", "Add it"),
+        Key("shelve", "ctrl+s S", "Keep it all in your library"),
+        Key("more", "+ = right", "One more", "recount(1)"),
+        Key("fewer", "- left", "One fewer", "recount(-1)"),
+        Key("edit", "e", "Put it right first"),
+        Key("back", "escape q", "Go back", "leave"),
+    ],
+    "Moving": [*moving(letters=True), HELP],
+}
+
+
+class PasteScreen(Browser[Find]):
+    KEYS = _KEYS
+    BINDINGS = bindings(KEYS)
+
+    def __init__(self, rules: RuleSet, found: ImportResult, host: Host | None) -> None:
+        super().__init__()
+        self._rules, self._found, self.host, self._count = rules, found, host, 1
+        self._relist()
+
+    def _relist(self) -> None:
+        found = self._found
+        self.show([*found.creatures, *found.parties, *found.encounters, *found.failures])
+
+    def _recruits(self, find: Find | None) -> Sequence[Recruit]:
+        if isinstance(find, Creature):
+            return [Recruit(adapted_creature(self._rules, find), self._count)]
+        if isinstance(find, Party | Encounter):
+            return find.recruits
+        raise Refused("This one could not be read.")
+
+    def action_recount(self, step: int) -> None:
+        self._count = max(1, self._count + step)
+
+    def action_edit(self) -> None:
+        def done(creature: Creature) -> None:
+            self._found.creatures[self.chosen] = creature
+            self._relist()
+
+        if not isinstance(self.item, Creature):
+            raise Refused("Only a creature can be edited here.")
+        creature = adapted_creature(self._rules, self.item)
+        check_creature(self._rules, creature)
+        self.open(EditorScreen(self._rules, creature, done))
+
+    def action_choose(self) -> None:
+        """With more to choose from, the list stays."""
+        if (host := self.host) is None:
+            self.action_shelve()
+            return
+        recruits = self._recruits(self.item)
+        host.enlist(recruits)
+        if len(self.items) > 1:
+            self._count = 1
+            self.say(f"Added {names_of(recruits)}. {self.keymap.key_for('back')} goes back.", "good")
+            return
+        self.action_leave()
+        if isinstance(self.item, Creature):
+            host.welcome_newcomer()
+
+    def action_shelve(self, *, replace: bool = False) -> None:
+        stored = store_import(self._found, replace=replace)
+        if stored.failures:
+            raise stored.failures[0]
+        if kept := [*stored.creatures, *stored.parties, *stored.encounters]:
+            self.say(f"Kept {_few(kept)}.", "good")
+        if stored.left_alone:
+            choices = [
+                Choice("Keep what I have", lambda: None, key="n"),
+                Choice(
+                    "Replace it",
+                    lambda: self.action_shelve(replace=True),
+                    about="This cannot be undone.",
+                    key="y",
+                ),
+            ]
+            self.open(Menu(f"You already have {_few(stored.left_alone)}", choices))
+
+    def _notes(self, find: Find) -> list[str]:
+        return [each.text for each in self._found.notes if each.owner == _name(find)]
+
+    def hints(self) -> Hints:
+        hints = ({"choose": "add"} if self.host else {}) | {"shelve": "keep in library", "back": "back"}
+        if self.host and isinstance(self.item, Creature):
+            hints |= {"edit": "edit", "more": "more", "fewer": "fewer"}
+        return hints | {"help": "help"}
+
+    def header(self) -> tuple[Row, Row]:
+        return ((" Pasted ", "badge"), ("  Check it against the original", "dim")), (
+            (f"{self._rules.name} ", "dim"),
+        )
+
+    def section(self, item: Find) -> str:
+        return {Creature: "Creatures", Party: "Parties", Encounter: "Encounters"}.get(type(item), "Not read")
+
+    def cells(self, item: Find) -> tuple[Row, Row]:
+        notes = self._notes(item)
+        return ((_name(item), "plain"),), ((counted(len(notes), "note") if notes else "", "warning"),)
+
+    def preview(self, item: Find) -> Sequence[Row]:
+        if isinstance(item, TrackerError):
+            raise item
+        recruits = self._recruits(item)
+        lines: Sequence[Row] = (
+            creature_lines(self._rules, recruits[0].creature)[1:]
+            if isinstance(item, Creature)
+            else roster_lines(self._rules, recruits)
+        )
+        notes: list[Row] = [((f"• {each}", "plain"),) for each in self._notes(item)]
+        notes = [(("Left as a note, for you to run:", "warning"),), *notes, ()] if notes else []
+        return [((_name(item), "heading"),), *notes, *lines]
+
+    def status(self) -> Row:
+        if self.host is None or self.item is None:
+            return self.instruction("shelve", "keeps all of this, for any fight")
+        if isinstance(self.item, TrackerError):
+            return ()
+        count = f"{self._count} × " * isinstance(self.item, Creature)
+        return ((f"Enter adds {count}{_name(self.item)}.", "plain"),)
+
+
+def _name(find: Find) -> str:
+    if isinstance(find, TrackerError):
+        return getattr(find, "place", "") or str(find)
+    return find.title if isinstance(find, Encounter) else find.name
+
+
+def _few(names: list[str]) -> str:
+    return listed(names if len(names) < 5 else [*names[:3], f"{len(names) - 3:,} more"])

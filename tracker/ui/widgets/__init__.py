@@ -1,0 +1,1 @@
+"""Textual's widgets, fitted to users' text and to the theme."""
