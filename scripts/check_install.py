@@ -31,7 +31,8 @@ async def play():
     app = TrackerApp(lambda: FightScreen(session))
     async with app.run_test() as pilot:
         await pilot.press("T", "down", "enter", "n", "1")
-    print(len(session.timeline.line), "entries in the theme", app.painter.theme.name)
+        await app.painted()
+    print(len(session.timeline.line), "entries in the theme", app.inks.theme.name)
 
 asyncio.run(play())
 """

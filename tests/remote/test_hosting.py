@@ -9,8 +9,8 @@ import pytest
 from tests.remote.programs import children, eventually, is_alive, needs, ssh_options
 from tests.ui.playing import Player, session_after
 from tracker.errors import Refused
-from tracker.ui.screens.fight.screen import FightScreen
 from tracker.ui.screens.fight.hosting import HOSTS, _place
+from tracker.ui.screens.fight.screen import FightScreen
 
 pytestmark = needs("ssh")
 

@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 from textual.app import App
 
 from tests.ui.playing import FOES, PARTY, Player, session_after
@@ -22,9 +23,20 @@ def pictures_without_links(monkeypatch):
     export = App.export_screenshot
 
     def unlinked(app, **options):
-        return re.sub(r"(?s)\s*(@font-face \{.*?\}|<!--.*?-->)", "", export(app, **options))
+        svg = re.sub(r"(?s)\s*(@font-face \{.*?\}|<!--.*?-->)", "", export(app, **options))
+        return re.sub(r"terminal-\d+", "terminal", svg)
 
     monkeypatch.setattr(App, "export_screenshot", unlinked)
+
+
+class _Svg(SingleFileSnapshotExtension):
+    _file_extension = file_extension = "svg"
+    _write_mode = WriteMode.TEXT
+
+
+@pytest.fixture
+def picture(snapshot):
+    return snapshot.use_extension(_Svg)
 
 
 @pytest.fixture

@@ -1,6 +1,5 @@
 """The app without a terminal, driven by keys from plain test functions."""
 
-from tracker.ui.keys import textual_keys
 import asyncio
 import re
 from random import Random
@@ -11,6 +10,7 @@ from tracker.commands import Scene, parse
 from tracker.formats.rule_sets import load_rules
 from tracker.session import Session
 from tracker.ui.app import TrackerApp
+from tracker.ui.keys import textual_keys
 from tracker.ui.rows import width_of
 
 PARTY = (
@@ -72,6 +72,15 @@ class Player:
     @property
     def text(self):
         return "\n".join(self.rows)
+
+    @property
+    def words(self):
+        """For a snapshot. A large screen's dialog is cut out of it, as what is behind has its own."""
+        rows = self.rows
+        if self.dialog and len(rows) > 24:
+            x, y, width, height = self.dialog.children[0].region
+            rows = [row[x : x + width] for row in rows[y : y + height]]
+        return "\n".join(row.rstrip() for row in rows)
 
     @property
     def latest(self):

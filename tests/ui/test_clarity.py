@@ -25,14 +25,14 @@ IMP = Creature(
 
 
 def status(player):
-    return player.rows[-3].strip()
+    return player.rows[-2].strip()
 
 
 @pytest.mark.parametrize("key", ["1", "<enter>"])
 def test_no_hit_is_asked_for_on_the_dead(play, key):
     player = play(session_after(PARTY, *FOES, "start"))
     player.press(f":foes -99<enter>{key}")
-    assert player.view.prompt is None
+    assert player.dialog is None
     assert "G1 is dead" in status(player)
 
 
@@ -71,9 +71,10 @@ def test_a_caster_is_told_how_to_upcast_and_what_its_spells_do(play):
     assert "Bless +1d4 to attacks" in player.text
 
 
-def test_in_ascii_the_turn_and_the_cursor_have_signs_of_their_own(fight):
-    fight.app.painter.ascii_only = True
-    assert fight.app.painter.strip((("»►", "plain"),)).text == ">*"
+def test_in_ascii_the_turn_and_the_cursor_have_signs_of_their_own(play, monkeypatch):
+    monkeypatch.setattr("locale.getencoding", lambda: "ascii")
+    rows = play(session_after(PARTY, *FOES, "start", "next", "next")).rows
+    assert (rows[2][:2], rows[4][:2]) == ("> ", " *")
 
 
 @pytest.mark.parametrize("height", [16, 24, 40])
@@ -83,7 +84,7 @@ def test_the_list_is_full_and_has_the_cursor_wherever_it_goes(play, height):
     )
     for key in ["j"] * 52 + ["<end>", "<home>"] + ["k"] * 52:
         player.press(key)
-        rows = [row[:41] for row in player.rows[2:]]
+        rows = [row[:40] for row in player.rows[2:]]
         rows = rows[: next(y for y, row in enumerate(rows) if "─ Log" in row)]
         assert any(row.startswith("»") and f" {player.view.under_cursor.label} " in row for row in rows)
         assert sum(not row.strip() for row in rows) <= 1  # a creature of two rows may not fit

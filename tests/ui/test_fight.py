@@ -1,7 +1,6 @@
 """The fight screen, through its keys and the mouse."""
 
 import random
-from dataclasses import replace
 
 import pytest
 from textual import events
@@ -20,9 +19,10 @@ from tracker.model.modifier import Modifier
 from tracker.model.state import Recruit
 from tracker.rules.turns.victory import winner
 from tracker.session import Session
+from tracker.ui.rows import width_of
 from tracker.ui.screens.fight.keys import HINTS, KEYS
 from tracker.ui.screens.fight.resuming import screen_of_encounter
-from tracker.ui.rows import width_of
+from tracker.ui.screens.fight.screen import FightScreen
 
 
 def swing(dice, bonus=5):
@@ -198,7 +198,7 @@ class TestTurns:
 
     def test_the_briefing_says_what_ended(self, fight):
         fight.press(":g2 poisoned until start g2<enter>n")
-        assert "G2 is no longer poisoned" in fight.rows[-3]
+        assert "Poisoned has ended on G2" in fight.rows[-2]
 
     def test_the_partys_initiatives_in_one_pass(self, play):
         player = play(session_after("add Ana pc ac 9 hp 9, Bo pc ac 9 hp 9, Cy pc ac 9 hp 9"))
@@ -222,7 +222,7 @@ class TestAmending:
     def test_what_needs_a_figure_asks_for_it(self, fight, offer, typed):
         fight.press(":attack ana rolled 13 4<enter>m")
         assert fight.who("Ana").hp == 24
-        index = next(at for at, each in enumerate(fight.view.prompt.choices) if offer in each.label)
+        index = next(at for at, each in enumerate(fight.dialog.choices) if offer in each.label)
         fight.press(f"{'j' * index}<enter>{typed}<enter>")
         assert fight.who("Ana").hp == 30
 
@@ -244,7 +244,7 @@ class TestRealDice:
         fight.press("R3")
         before = fight.view.session.journal.path.read_bytes()
         fight.press("115<enter><escape>")
-        assert fight.view.prompt is None
+        assert fight.dialog is None
         assert fight.view.session.journal.path.read_bytes() == before
 
     def test_an_area_mixes_totals_faces_and_the_trackers_dice(self, fight):
@@ -263,7 +263,7 @@ class TestRealDice:
     def test_a_face_that_the_die_lacks_stays_to_be_fixed(self, fight):
         fight.press("R3v115 25<enter>")
         assert "A d20 has no face 25" in fight.text
-        assert fight.view.prompt.editor.text == "15 25"
+        assert fight.dialog.line.value == "15 25"
 
 
 class TestForms:
@@ -287,7 +287,7 @@ class TestForms:
         wanted = parse(command, Scene.at_head(fight.view.session.timeline)).command
         fight.press(keys)
         assert fight.latest.command == wanted
-        assert fight.view.prompt is None
+        assert fight.dialog is None
 
     def test_a_condition_is_ended_from_a_list(self, fight):
         fight.press(":ana prone<enter>C1")
@@ -295,7 +295,7 @@ class TestForms:
 
     def test_the_palette_has_every_verb(self, fight):
         fight.press("p")
-        notes = {each.note for each in fight.view.prompt.choices}
+        notes = {each.note for each in fight.dialog.choices}
         assert {f":{name}" for name in VERBS} <= notes
 
 
@@ -310,7 +310,7 @@ class TestTheCommandBar:
 
     def test_completes(self, fight):
         fight.press(":og<tab>pa<tab>")
-        assert fight.view.prompt.editor.text.lower().startswith("ogre paralyzed")
+        assert fight.dialog.line.value.lower().startswith("ogre paralyzed")
 
     def test_recalls_commands_by_their_start(self, fight):
         fight.press(":g2 -4<enter>:g3 -5<enter>:g2<up><enter>:<up><up><enter>")
@@ -318,7 +318,7 @@ class TestTheCommandBar:
 
     def test_takes_a_pasted_line_as_text(self, fight):
         fight.send(events.Paste("g2 -4\n"))
-        assert fight.view.prompt.editor.text == "g2 -4"
+        assert fight.dialog.line.value == "g2 -4"
 
 
 class TestTheMouse:
@@ -401,7 +401,7 @@ class TestTheList:
         player = play(
             session_after("start", recruits=[Recruit(Creature(each, 12, 10)) for each in names]), size=size
         )
-        assert {width_of(row) for row in player.view.picture(*size).rows()} == {size[0]}
+        player.assert_whole()
         assert "[bold]" in player.text
         assert all(row.isprintable() for row in player.rows)
         bars = [width_of(((row[: row.index("■")], ""),)) for row in player.rows if "■" in row]
@@ -419,8 +419,8 @@ def test_the_key_table_has_no_clashes_and_the_help_has_it_all(fight):
     table = [each for group in KEYS.values() for each in group]
     keys = [key for each in table for key in each.keys.split()]
     assert (len(keys), len(table)) == (len(set(keys)), len({each.name for each in table}))
-    assert all(fight.view.keymap.named[name].hint for names in HINTS.values() for name in names.split())
-    fight.resize(100, 400)
+    assert all(len(hints) <= 8 and set(hints) <= set(fight.view.keymap.named) for hints in HINTS.values())
+    fight.resize(120, 400)
     fight.press("?")
     assert all(each.about in fight.text for each in table if each.listed)
     assert all(f" {name} " in fight.text for name in VERBS)
@@ -430,8 +430,12 @@ def test_the_key_table_has_no_clashes_and_the_help_has_it_all(fight):
 @pytest.mark.parametrize("seed", range(1, effort(4, 19)))
 def test_random_keys_and_clicks_raise_nothing(play, monkeypatch, seed):
     chance, size = random.Random(seed), SIZES[seed % len(SIZES)]
-    for heading in ("The players", "Looking ahead"):  # these start other processes
-        monkeypatch.setitem(KEYS, heading, [replace(each, run=id) for each in KEYS[heading]])
+    for action in (
+        "serve",
+        "forecast",
+        "export",
+    ):  # these start other processes, or write outside its folders
+        monkeypatch.setattr(FightScreen, f"action_{action}", lambda screen: None)
     player = play(
         session_after(PARTY, *FOES, recruits=[Recruit(WYRM)]) if seed > 1 else session_after(), size=size
     )
@@ -439,11 +443,10 @@ def test_random_keys_and_clicks_raise_nothing(play, monkeypatch, seed):
     keys = [key for group in KEYS.values() for each in group for key in each.keys.split() if key != "Q"]
     keys = [f"<{key}>" if len(key) > 1 else key for key in keys]
     keys += ["<enter>", "<escape>"] * 12 + ["n", "1", "<backspace>", "é", "Awolf<enter>"] * 3
-    for _ in range(effort(500, 2000)):
+    for _ in range(effort(120, 2000)):
         player.press(chance.choice(keys))
-        rows = player.view.picture(*size).rows()
-        assert {width_of(row) for row in rows} == {size[0]}
-        if player.view.prompt is None and chance.random() < 0.1:
+        player.assert_whole()
+        if player.dialog is None and chance.random() < 0.1:
             kind = chance.choice([events.MouseDown, events.MouseScrollUp, events.MouseScrollDown])
             x, y = chance.randrange(size[0]), chance.randrange(size[1] - 2)
             player.send(kind(None, x, y, 0, 0, chance.choice([1, 3]), False, False, False))

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from tracker.config.settings import Settings, load_settings
 from tracker.config.themes import load_theme, theme_paths
-from tracker.ui.screens.fight.keys import KEYS
 from tracker.ui.keys import shown
+from tracker.ui.screens.fight.keys import KEYS
 
 DOCS = Path(__file__).parents[2] / "docs"
 

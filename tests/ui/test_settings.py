@@ -81,7 +81,7 @@ def test_a_users_theme_is_chosen_and_remembered(play):
     write("themes/Mine.toml", 'extends = "light"\n[styles]\nfoe = "bold green"')
     play(session_after()).press("T5")
     assert load_settings(settings_path()).theme == "mine"
-    styles = play(session_after()).app.painter.theme.styles
+    styles = play(session_after()).app.inks.theme.styles
     assert styles == load_theme(theme_paths()["light"]).styles | {"foe": Style.parse("bold green")}
 
 
@@ -89,7 +89,7 @@ def test_a_rebound_key_moves_in_the_hints_too(play):
     write("settings.toml", '[keys]\nnext = "d"')
     player = play(session_after(PARTY, *FOES, "start"))
     player.press("nd")
-    assert player.screen.attacker.label == "Bo"
+    assert player.view.attacker.label == "Bo"
     assert "d next" in player.text
     assert "d damage" not in player.text
 
@@ -117,12 +117,11 @@ def test_bad_settings_are_reported_and_the_fight_goes_on(play, text, words):
     player = play(session_after(PARTY))
     assert words in player.text
     player.press("n")
-    assert player.screen.state.round == 1
+    assert player.view.state.round == 1
 
 
 def test_ascii_only(play):
     write("settings.toml", "ascii = true")
     player = play(session_after(PARTY, 'add "Zoë 龍" ac 9 hp 9', "start", "damage ana 30"))
     player.press("?<end>")
-    strips = [player.app.painter.strip(row) for row in player.screen.picture(80, 24).rows()]
-    assert all(each.text.isascii() and each.cell_length == 80 for each in strips)
+    assert all(row.isascii() and len(row) == 80 for row in player.rows)

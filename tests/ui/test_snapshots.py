@@ -4,10 +4,8 @@ import pytest
 
 from tests.ui.playing import FOES, PARTY, session_after
 from tracker.config.settings import remember_theme, settings_path
-from tracker.ui.app import TrackerApp
-from tracker.ui.screens.fight.screen import FightScreen
 
-SIZES = pytest.mark.parametrize("size", [(80, 24), (120, 40)], ids=["80x24", "120x40"])
+SIZES = pytest.mark.parametrize("size", [(80, 24), (200, 60)], ids=["80x24", "200x60"])
 SO_FAR = (
     PARTY,
     *FOES,
@@ -40,6 +38,7 @@ SCREENS = {
     "palette": "psave",
     "themes": "T",
     "help": "?",
+    "export": "<ctrl+e><ctrl+u>/recap",
     "won": ":foes -99<enter>",
 }
 
@@ -49,7 +48,7 @@ SCREENS = {
 def test_the_words(play, snapshot, screen, size):
     player = play(session_after(*SO_FAR), size=size)
     player.press(SCREENS[screen])
-    assert player.text == snapshot
+    assert player.words == snapshot
 
 
 @SIZES
@@ -59,11 +58,12 @@ def test_the_words(play, snapshot, screen, size):
     ids=["empty", "party"],
 )
 def test_before_a_fight_under_dodge(play, snapshot, commands, size):
-    assert play(session_after(*commands, rules="dodge"), size=size).text == snapshot
+    assert play(session_after(*commands, rules="dodge"), size=size).words == snapshot
 
 
-@pytest.mark.parametrize(("theme", "size"), [("dark", (80, 24)), ("dark", (120, 40)), ("light", (80, 24))])
-def test_the_colours(snap_compare, theme, size):
+@pytest.mark.parametrize(
+    ("theme", "size"), [("dark", (80, 24)), ("dark", (120, 40)), ("dark", (200, 60)), ("light", (80, 24))]
+)
+def test_the_colours(play, picture, theme, size):
     remember_theme(theme, settings_path())
-    session = session_after(*SO_FAR)
-    assert snap_compare(TrackerApp(lambda: FightScreen(session)), terminal_size=size)
+    assert play(session_after(*SO_FAR), size=size).svg() == picture

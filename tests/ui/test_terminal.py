@@ -57,7 +57,7 @@ def test_each_screen_is_written_once_and_again_when_the_terminal_may_have_lost_i
             terminal.send(keys)
             terminal.until(words)
             terminal.settle()
-            assert terminal.output.count(b"Initiative") == before + 1
+            assert terminal.output.count(b"Initiative") == before + (keys == "T4")
         terminal.screen.reset()
         terminal.process.send_signal(signal.SIGWINCH)
         terminal.until(READY)
@@ -128,7 +128,7 @@ def test_being_told_to_stop_restores_the_terminal(journal):
         assert b"\x1b[?1049l" in terminal.output
 
 
-@pytest.mark.parametrize("broken", ["FightScreen.do", "FightScreen._draw_summary", "FightScreen._poll"])
+@pytest.mark.parametrize("broken", ["FightScreen.do", "FightScreen._summary", "FightScreen._poll"])
 def test_a_fault_restores_the_terminal_and_says_how_to_resume(journal, home, broken):
     program = f"from tracker.ui.screens.fight.screen import *; {broken} = lambda *_: 1 / 0\n"
     program += "from tracker.cli import main; main()"
@@ -142,3 +142,20 @@ def test_a_fault_restores_the_terminal_and_says_how_to_resume(journal, home, bro
     assert str(details) in after
     assert b"Traceback" not in terminal.output
     assert "ZeroDivisionError" in details.read_text()
+
+
+@pytest.mark.parametrize("back_a_word", [b"\x1bb", b"\x1b[1;3D", b"\x1b\x1b[D", b"\x1b[1;5D"])
+def test_option_left_goes_back_a_word_and_keeps_the_line(journal, back_a_word):
+    with Terminal("play", journal) as terminal:
+        terminal.send(b":damage 9" + back_a_word + b"g2 \rq")
+        assert terminal.status() == 0
+    assert hit_points(journal)["G2"] == 31
+
+
+def test_the_terminals_own_cursor_is_at_the_caret(journal):
+    with Terminal("play", journal) as terminal:
+        terminal.send(":g2 -")
+        terminal.until(": g2 -")
+        terminal.settle(0.1)
+        cursor = terminal.screen.cursor
+        assert terminal.screen.display[cursor.y][: cursor.x] == " : g2 -"

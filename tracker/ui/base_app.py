@@ -52,6 +52,9 @@ class Page(TerminalScreen):
     def say(self, text: str, ink: Ink = "plain") -> None:
         self.message = ((text, ink),)
 
+    def on_mount(self) -> None:
+        self.app.stylesheet.apply(self)  # its own stylesheet is read only after it is first styled
+
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.ScreenResume):
             event.refresh_styles = False  # a change of theme has restyled every screen already

@@ -20,7 +20,7 @@ from tracker.text import in_ascii, printable
 _ATTRIBUTES = {"bold": "1", "dim": "2", "italic": "3", "underline": "4", "reverse": "7", "strike": "9"}
 _SEEN_ON_A_SPACE = {"4", "7", "9"}
 _SIGNS = dict(zip("─│┌┐└┘├┤┬┼█■░·•►»→←↑↓▲▼…×−–—≥≤♦◊", "-|++++++++##..**>><^v^v~x---><@&", strict=True))
-_SIGNS |= dict.fromkeys("╭╮╰╯", "+") | dict.fromkeys("▁▂▃▄▅▆▇▉▊▋▌▍▎▏▀", " ") | {"━": "=", "▌": "|"}
+_SIGNS |= dict.fromkeys("╭╮╰╯", "+") | dict.fromkeys("▁▂▃▄▅▆▇▉▊▋▌▍▎▏▀", " ") | {"━": "-", "▌": "|"}
 _SHORT_GAP = 4  # unchanged cells that are cheaper to write again than to jump
 _LONG_BLANK = 10  # spaces that are cheaper to erase than to write
 

@@ -5,7 +5,7 @@ from tests.ui.playing import FOES, PARTY, press_at_random, session_after
 from tracker.analysis.forecast.scenario import Scenario
 from tracker.library.load import open_encounter
 from tracker.ui.screens.fight.screen import FightScreen
-from tracker.ui.screens.forecast.screen import ForecastScreen, open_forecast
+from tracker.ui.screens.forecast.screen import ForecastScreen
 from tracker.ui.screens.prepare.builder import BuilderScreen
 
 ARMED = (PARTY, *FOES, "action party Sword +7 3d8+4 slashing", "start", "next")
@@ -20,8 +20,7 @@ def few_fights(monkeypatch):
 
 
 def forecast(player):
-    player.app.call_later(open_forecast, player.view)
-    player.wait()
+    player.press("f")
     return player
 
 
@@ -32,17 +31,17 @@ def finished(player, run=None):
     return player
 
 
-@pytest.mark.parametrize("size", [(80, 24), (120, 40)], ids=["80x24", "120x40"])
+@pytest.mark.parametrize("size", [(80, 24), (200, 60)], ids=["80x24", "200x60"])
 def test_an_encounter_being_built(play, snapshot, size):
     player = play(lambda: BuilderScreen(open_encounter("ambush-at-the-ford")), size=size)
-    assert finished(forecast(player)).text == snapshot
+    assert finished(forecast(player)).words == snapshot
 
 
 def test_a_live_fight_is_left_as_it_was(play, snapshot):
     session = session_after(*ARMED)
     before, journal = session.state, session.journal.path.read_bytes()
     player = finished(forecast(play(session)))
-    assert player.text == snapshot
+    assert player.words == snapshot
     player.press("<escape>")
     assert isinstance(player.view, FightScreen)
     assert (session.state, session.journal.path.read_bytes()) == (before, journal)

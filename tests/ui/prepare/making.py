@@ -2,7 +2,7 @@
 
 from tracker.config.folders import user_data
 
-ANA = "Mana<enter>16<enter>30<enter>3<tab>+5<tab>1d8+3 slashing<enter>"
+ANA = "Mana<enter>16<enter>30<enter>3<enter><enter>+5<enter>1d8+3 slashing<enter>"
 
 STALKER = """Marsh Stalker
 Large monstrosity, unaligned
@@ -33,13 +33,13 @@ def user_file(name, text):
 
 def fill(player, **texts):
     """Type into the open form's fields, each found by its name, and submit it."""
-    form = player.view.prompt
+    form = player.dialog
     for name, text in texts.items():
         index = [each.name.rpartition(".")[2] for each in form.fields].index(name)
-        player.press("<tab>" * ((index - form.at) % len(form.fields)) + f"<ctrl+u>{text}")
-    for _ in form.fields:
-        if player.view.prompt is form and not player.view.message:
-            player.press("<enter>")
+        while form.at != index:
+            player.press("<tab>")
+        player.press(f"<ctrl+u>{text}")
+    player.press("<ctrl+s>")
 
 
 def go_to(player, name):

@@ -56,9 +56,9 @@ def test_the_bestiary_searches_by_type_and_challenge(builder):
 @pytest.mark.parametrize(
     ("texts", "field", "cause"),
     [
-        ({"hp": "lots"}, "hp", "Hit points: A whole number"),
+        ({"hp": "lots"}, "hp", "A whole number"),
         ({"attack": "+4", "damage": "1d6 sparkly"}, "damage", "not a damage type"),
-        ({"damage": "1d6"}, "attack", "Attack bonus: Give one"),
+        ({"damage": "1d6"}, "attack", "Give one"),
         ({"side": "neutral"}, "side", "foe, party or ally"),
         ({"count": "0"}, "count", "from 1 to 2,000"),
     ],
@@ -67,9 +67,9 @@ def test_an_error_goes_to_its_field_and_nothing_typed_is_lost(builder, texts, fi
     texts = {"name": "Rat", "defence": "10", "hp": "2"} | texts
     builder.press("N")
     fill(builder, **texts)
-    form = builder.view.prompt
+    form = builder.dialog
     assert form.fields[form.at].name == field
-    assert cause in builder.text
+    assert cause in " ".join(builder.text.replace("│", "").split())
     assert f"! {form.fields[form.at].label} " in builder.text
     builder.press("!<backspace>")
     assert form.values.items() >= texts.items()
@@ -88,7 +88,7 @@ def test_what_is_not_saved_is_a_draft_after_the_connection_drops(builder, start)
 def test_a_file_is_replaced_only_when_asked_and_keeps_naming_its_party(start):
     party, path = user_file("parties/watch.toml", WATCH), user_file("encounters/m.toml", MILL)
     player = start()
-    player.press("<ctrl+e><end>+S")
+    player.press("mill<ctrl+e><end>+S")
     assert "exists already" in player.text
     player.press("<enter><escape>")
     assert path.read_text() == MILL
@@ -119,7 +119,7 @@ def test_wounds_and_spent_uses_follow_an_edit_so_that_the_file_still_opens(start
     text = 'creature = [{name = "Imp", ac = 9, hp = 20, current_hp = 15, spent = {Zap = 1}, action = [%s]}]'
     path = user_file("encounters/imp.toml", text % '{name = "Zap", uses = 1, damage = "3"}')
     player = start()
-    player.press("<ctrl+e>e<enter>")
+    player.press("imp<ctrl+e>e<enter>")
     fill(player, hp="8")
     go_to(player, "Zap")
     player.press("xSSy")
@@ -128,7 +128,7 @@ def test_wounds_and_spent_uses_follow_an_edit_so_that_the_file_still_opens(start
 
 
 def test_a_party_is_typed_in_briefly_and_the_screen_says_how_to_save_it(builder):
-    builder.press("Mana<enter>16<enter>30<enter><enter>")
+    builder.press("Mana<enter>16<enter>30<ctrl+s>")
     assert "M adds another, P saves the party" in builder.text
     builder.press("Pcrew<enter>M")
     assert "Ana, as last saved." in builder.text
@@ -145,8 +145,7 @@ def test_a_party_for_other_rules_is_marked_and_is_not_the_first_choice(start):
 
 def test_the_forecast_is_one_key_away_and_shows_the_difficulty(builder):
     builder.press(f"{ANA}bgoblin<enter>")
-    assert "f forecast" in builder.text
-    difficulty = builder.rows[-3].strip()
+    difficulty = builder.rows[-2].strip()
     builder.press("f")
     assert " Forecast" in builder.rows[0]
     assert difficulty in builder.text

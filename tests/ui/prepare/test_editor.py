@@ -48,12 +48,12 @@ def test_many_changes_are_one_entry_and_wounds_stay(fight):
 @pytest.mark.parametrize(("keys", "expected"), [("1", [9, 9, 9, 9]), ("2", [15, 9, 15, 15])])
 def test_one_goblin_or_all_of_them(fight, keys, expected):
     fight.point_at("G2")
-    fight.press(f"e{keys}<enter><tab>9<enter>S")
+    fight.press(f"e{keys}<enter><tab>9<ctrl+s>S")
     assert [fight.who(f"G{n}").creature.defence for n in range(1, 5)] == expected
 
 
 def test_each_sort_of_action_is_added(editing):
-    editing.press("a1Stomp<enter>+7<enter>2d6 bludgeoning magical<enter>")
+    editing.press("a1Stomp<enter>+7<enter>2d6 bludgeoning magical<enter><enter>")
     editing.press("a2Roar<enter>wis 13<enter>2d8 thunder<enter>y<enter>frightened<enter>5-6<enter>")
     editing.press("a3Gulp<enter>2d4+2<enter>2<enter>")
     editing.press("a42 stomp, club<enter>")
@@ -73,28 +73,28 @@ def test_a_multiattack_follows_a_new_name_and_stops_a_deletion(editing):
     go_to(editing, "Club")
     editing.press("x")
     assert "Multiattack uses Club" in editing.text
-    editing.press("<enter>Log<enter>" + "K" * 9)
+    editing.press("<enter>Log<ctrl+s>" + "K" * 9)
     first, second, *_ = editing.view.creature.actions
     assert (first.name, second.steps) == ("Log", (a.Use("Log", 2),))
 
 
 def test_two_actions_cannot_share_a_name(editing):
-    editing.press("a1club<enter>4<enter>5<enter>")
-    assert 'Name: Two actions are called "club"' in editing.text
-    assert editing.view.prompt.values["damage"] == "5"
+    editing.press("a1club<enter>4<enter>5<ctrl+s>")
+    assert 'Two actions are called "club"' in editing.text
+    assert editing.dialog.values["damage"] == "5"
 
 
 def test_a_trait_changes_rolls_and_keeps_them_when_it_is_renamed(editing):
     editing.press("t")
     fill(editing, name="Rage", does="+1d6 damage, resist fire", optional="y", uses="2")
-    editing.press("<enter>Fury<enter>")
+    editing.press("<enter>Fury<ctrl+s>")
     trait = editing.view.creature.traits[-1]
     assert (trait.name, trait.optional, trait.uses) == ("Fury", True, 2)
     assert trait.modifiers == (Modifier("damage", amount="1d6"), Modifier("resist", only=("fire",)))
 
 
 def test_escape_asks_before_changes_are_lost(editing):
-    editing.press("<enter><tab>1<enter><escape><escape>")
+    editing.press("<enter><tab>1<ctrl+s><escape><escape>")
     assert editing.view.creature.defence == 1
     editing.press("<escape>D")
     assert editing.who("O1").creature.defence == 11
@@ -105,8 +105,8 @@ def test_the_form_speaks_the_rule_sets_words(play):
     player.press("e<enter>")
     assert "Dodge" in player.text
     fill(player, agility="x")
-    assert "Agility: A whole number" in player.text
-    player.press("<backspace>+2<enter>S")
+    assert "A whole number" in player.text
+    player.press("<backspace>+2<ctrl+s>S")
     assert player.who("B1").creature.attributes == {"agility": 2}
 
 
@@ -160,6 +160,6 @@ def test_the_form_says_which_standing_modifiers_new_ones_would_replace(play):
     player = play(session_after("add Shade ac 12 hp 9 resist slashing nonmagical"))
     player.press("ejj<enter><up>regen 5")
     assert "This takes away: " in player.text
-    player.press("<ctrl+u><down>fire<enter>S")
+    player.press("<ctrl+u><down>fire<ctrl+s>S")
     creature = player.who("S1").creature
     assert (creature.resist, [each.unless for each in creature.modifiers]) == (("fire",), [("magical",)])

@@ -49,10 +49,10 @@ def test_saving_the_party_asks_first_and_keeps_whoever_stayed_at_home(fight):
 
 
 def test_a_fight_is_saved_as_an_encounter_with_its_foes_unhurt_or_as_they_are(fight):
-    fight.press(":g1 -99<enter><ctrl+s>eDen<enter>")
+    fight.press(":g1 -99<enter><ctrl+s>eDen<ctrl+s>")
     goblins = open_encounter("den").recruits[4]
     assert (goblins.count, goblins.hp, goblins.initiative) == (4, None, None)
-    fight.press("<ctrl+s>eDen<tab><tab>as<enter>")
+    fight.press("<ctrl+s>eDen<tab>as<enter>")
     assert open_encounter("den").recruits[4] == goblins
     fight.press("y")
     assert open_encounter("den").recruits[4].status == "dead"
@@ -80,7 +80,7 @@ def test_what_cannot_be_read_stays_in_the_paste_area(fight):
     head, tail = STALKER.split("Hit Points")
     fight.press("Y")
     fight.send(events.Paste(head))
-    assert fight.view.message
+    assert fight.dialog.message
     fight.send(events.Paste(f"Hit Points{tail}"))
     assert "Enter adds 1 × Marsh Stalker" in fight.text
 

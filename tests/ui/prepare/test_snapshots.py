@@ -6,7 +6,7 @@ from textual import events
 from tests.ui.playing import FOES, PARTY, session_after
 from tests.ui.prepare.making import STALKER, WATCH, user_file
 
-SIZES = pytest.mark.parametrize("size", [(80, 24), (120, 40)], ids=["80x24", "120x40"])
+SIZES = pytest.mark.parametrize("size", [(80, 24), (200, 60)], ids=["80x24", "200x60"])
 MILL = """# Mind the loft.
 title = "Trouble at the Mill"
 notes = "The miller is hiding in the loft."
@@ -32,7 +32,7 @@ FROM_THE_START = {
     "empty-builder": "<ctrl+t>2",
     "builder": BUILDING,
     "bestiary": f"{BUILDING}b3 wolf cr 0-1",
-    "new-creature": f"{BUILDING}Nrat<enter>9<enter>x<enter><enter><enter>",
+    "new-creature": f"{BUILDING}Nrat<enter>9<enter>x<ctrl+s>",
     "party": f"{BUILDING}M",
     "new-member": "<ctrl+t>2Mn",
     "entrance": f"{BUILDING}j<enter>",
@@ -47,6 +47,7 @@ FROM_THE_START = {
     "description": f"{BUILDING}ejjjj<enter>",
     "action": f"{BUILDING}ejjjjj<enter>",
     "new-action": f"{BUILDING}ea",
+    "new-attack": f"{BUILDING}ea1",
     "trait": f"{BUILDING}et",
     "paste-area": f"{BUILDING}Y",
 }
@@ -54,6 +55,7 @@ IN_A_FIGHT = {
     "which": "<end>kkke",
     "details": "E",
     "waves": "W",
+    "wave": "W1",
     "save": "<ctrl+s>",
     "save-party": "<ctrl+s>p",
     "save-encounter": "<ctrl+s>e",
@@ -67,7 +69,7 @@ def test_from_the_start_screen(start, snapshot, screen, size):
     user_file("encounters/mill.toml", MILL)
     player = start(size=size)
     player.press(FROM_THE_START[screen])
-    assert player.text == snapshot
+    assert player.words == snapshot
 
 
 @SIZES
@@ -75,15 +77,11 @@ def test_from_the_start_screen(start, snapshot, screen, size):
 def test_in_a_fight(play, snapshot, screen, size):
     player = play(session_after(PARTY, *FOES, "add 2 Rat ac 10 hp 2 wave 3", "start"), size=size)
     player.press(IN_A_FIGHT[screen])
-    top = next(y for y, row in enumerate(player.rows) if "┌" in row)
-    bottom = next(y for y, row in enumerate(player.rows) if "└" in row)
-    left, right = player.rows[top].index("┌"), player.rows[top].index("┐")
-    box = [row[left : right + 1] for row in player.rows[top : bottom + 1]]
-    assert "\n".join([*box, *player.rows[-3:]]) == snapshot  # the fight behind it has snapshots of its own
+    assert player.words == snapshot
 
 
 @SIZES
 def test_what_was_pasted(play, snapshot, size):
     player = play(session_after(), size=size)
     player.send(events.Paste(STALKER))
-    assert player.text == snapshot
+    assert player.words == snapshot

@@ -30,7 +30,7 @@ def test_sections_come_in_order(start):
     session_after(PARTY, "start", "end")
     user_file("encounters/mill.toml", 'title = "Mill"\ncreature = ["2 goblin"]')
     sorts = list(dict.fromkeys(each.sort for each in start().view.items))
-    assert sorts == ["unfinished", "encounter", "sample", "finished", "recorded", "fight", "build"]
+    assert sorts == ["fight", "build", "unfinished", "encounter", "sample", "finished", "recorded"]
 
 
 def test_typing_filters_and_q_quits_only_while_nothing_is_typed(start):
@@ -103,7 +103,7 @@ def test_a_click_chooses_and_a_second_opens(start):
 def test_keys_typed_ahead_through_every_screen_on_a_real_terminal():
     with Terminal() as terminal:
         terminal.until("Samples")
-        terminal.send("\x14\rb2 ogre\re\r\t\t44\rSnnn")
+        terminal.send("\x14\rb2 ogre\re\r\t\t44\x13Snnn")
         terminal.until("Round 1")
         assert terminal.text.count("44/44") >= 2
         terminal.send("q")
@@ -116,6 +116,6 @@ def test_a_search_reaches_the_titles_of_encounters_that_are_folded_away(start):
             user_file(f"encounters/{number}.toml", f'title = "Room {"ABCDEFGHI"[number]}z"'), (number, number)
         )
     player = start()
-    assert (player.view.item.title, "Room Az" in player.text) == ("Room Iz", False)
+    assert (player.view.items[2].title, "Room Az" in player.text) == ("Room Iz", False)
     player.press("room az")
     assert [each.title for each in player.view.items] == ["Room Az"]

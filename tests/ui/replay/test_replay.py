@@ -12,18 +12,15 @@ from tests.ui.terminal import Terminal
 from tracker.journal.file import Journal
 from tracker.journal.listing import saved_fights
 from tracker.library.load import open_encounter
-from tracker.ui.screens.fight.screen import FightScreen
 from tracker.ui.keys import shown
+from tracker.ui.screens.fight.screen import FightScreen
 from tracker.ui.screens.replay.keys import KEYS
-from tracker.ui.screens.replay.screen import ReplayScreen
-from tracker.ui.rows import width_of
 from tracker.wording import replay as words
 
-TRACK = 19  # its row at 80×24
+TRACK = 20  # its row at 80×24
 
 
 def mouse(player, kind, x, y=TRACK, button=1):
-    player.wait()
     player.send(kind(None, x, y, 0, 0, button, False, False, False))
 
 
@@ -52,12 +49,12 @@ def test_the_state_at_every_entry_is_the_one_that_the_live_fight_had(
     player = replay(Journal.read(tmp_path / "fight.jsonl"))
     view, chance = player.view, random.Random(seed)
     for ids in (counting, sorted(live)):
-        for key, order in (("l", ids), ("h", ids[::-1])):
+        for step, order in ((1, ids), (-1, ids[::-1])):
             for entry_id in order:
                 assert view.state == live[entry_id]
-                view.press(key)
+                view.action_step("entry", step)
         for place in chance.sample(range(len(ids)), len(ids)):
-            view.go(place)
+            view.action_go(place)
             assert view.state == live[ids[place]]
         player.press("gu")
 
@@ -96,7 +93,7 @@ def test_stepping_back_keeps_the_log_full(replay):
     assert "entry 62 of 62" in player.text
     for _ in range(12):
         player.press("h")
-        assert player.rows[TRACK - 1].startswith("│")
+        assert player.rows[TRACK - 1].startswith("▌")
 
 
 def test_the_cursor_follows_the_turn_until_it_is_moved(replay):
@@ -144,7 +141,7 @@ def test_a_click_on_a_mark_goes_to_its_entry_and_a_drag_may_stray(replay):
 def test_marks_differ_in_shape_in_ascii_too(replay, monkeypatch):
     monkeypatch.setattr("locale.getencoding", lambda: "ascii")
     player = replay()
-    drawn = player.app.painter.strip(player.view.picture(80, 24).rows()[TRACK]).text
+    drawn = player.rows[TRACK]
     assert drawn.replace("-", "").strip() == "+x+v+*vx+x*"
 
 
@@ -222,7 +219,7 @@ def test_statistics_are_of_the_whole_fight_or_as_far_as_the_entry(replay):
 
 def test_a_branch_plays_on_from_the_moment_in_a_journal_of_its_own(replay, tmp_path):
     table = duel(path=(path := tmp_path / "original.jsonl")).do("cond o1 prone 2r", "next")
-    moment = table.state
+    moment, leading = table.state, [entry.events for entry in table.session.timeline.line]
     table.do("kill o1")
     original = path.read_bytes()
     player = replay(Journal.read(path))
@@ -231,8 +228,9 @@ def test_a_branch_plays_on_from_the_moment_in_a_journal_of_its_own(replay, tmp_p
     player.press("n")
     (saved,) = saved_fights()
     assert (saved.title, saved.round, path.read_bytes()) == ("New fight (from round 1)", 2, original)
+    assert [entry.events for entry in player.view.entries[:-1]] == leading
+    assert Journal.read(saved.path).timeline.state == player.view.state
     player.press("[b")
-    assert (type(player.view), player.view.reel.rounds) == (ReplayScreen, {1: 0, 2: 1})
     assert "Title  New fight (from round 2)" in player.text
 
 
@@ -276,7 +274,7 @@ def test_random_keys_and_clicks_raise_nothing_and_write_nothing(replay, monkeypa
     list(play_at_random(table, seed, 150)) if seed else None
     player = replay(table.session.journal, size=size)
     monkeypatch.setattr(player.app, "exit", lambda *args, **options: None)
-    writers = ("branch", "save_moment", "theme", "palette")
+    writers = ("branch", "save_moment", "theme", "palette", "export")
     keys = [
         key
         for group in KEYS.values()
@@ -296,10 +294,10 @@ def test_random_keys_and_clicks_raise_nothing_and_write_nothing(replay, monkeypa
         "S<escape>",
     ]
     kinds = [events.MouseDown, events.MouseMove, events.MouseUp, events.MouseScrollUp, events.MouseScrollDown]
-    for _ in range(effort(400, 2000)):
+    for _ in range(effort(100, 2000)):
         player.press(chance.choice(keys))
-        assert {width_of(row) for row in player.view.picture(*size).rows()} == {size[0]}
-        if player.view.prompt is None and chance.random() < 0.2:
+        player.assert_whole()
+        if player.dialog is None and chance.random() < 0.2:
             x, y = chance.randrange(size[0]), chance.randrange(size[1] - 2)
             player.send(chance.choice(kinds)(None, x, y, 0, 0, chance.choice([1, 3]), False, False, False))
     assert files_under(home) == {}

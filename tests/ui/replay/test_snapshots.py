@@ -2,12 +2,7 @@
 
 import pytest
 
-from tracker.journal.file import Journal
-from tracker.journal.recordings import find_journal
-from tracker.ui.app import TrackerApp
-from tracker.ui.screens.replay.screen import ReplayScreen
-
-SIZES = pytest.mark.parametrize("size", [(80, 24), (120, 40)], ids=["80x24", "120x40"])
+SIZES = pytest.mark.parametrize("size", [(80, 24), (200, 60)], ids=["80x24", "200x60"])
 SCREENS = {
     "start": "",
     "critical": "mmm",
@@ -26,14 +21,11 @@ SCREENS = {
 def test_the_words(replay, snapshot, screen, size):
     player = replay(size=size)
     player.press(SCREENS[screen])
-    assert player.text == snapshot
+    assert player.words == snapshot
 
 
 @SIZES
-def test_the_colours(snap_compare, size):
-    def first():
-        view = ReplayScreen(Journal.read(find_journal("ambush-at-the-ford")))
-        view.go(41)
-        return view
-
-    assert snap_compare(TrackerApp(first), terminal_size=size)
+def test_the_colours(replay, picture, size):
+    player = replay(size=size)
+    player.press("r3<enter>m")
+    assert player.svg() == picture

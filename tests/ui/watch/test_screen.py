@@ -8,7 +8,6 @@ from tests.effort import effort
 from tests.ui.playing import FOES, PARTY, press_at_random, session_after
 from tests.ui.watch.fights import SO_FAR, do
 from tracker.config.settings import settings_path
-from tracker.ui.app import TrackerApp
 from tracker.ui.screens.watch.following import Follower
 from tracker.ui.screens.watch.screen import WatchScreen
 
@@ -26,15 +25,14 @@ def now(player):
     return player.text
 
 
-@pytest.mark.parametrize("size", [(30, 10), (40, 20), (80, 24), (160, 45)], ids=lambda size: f"{size[0]}")
+@pytest.mark.parametrize("size", [(30, 10), (40, 20), (80, 24), (200, 60)], ids=lambda size: f"{size[0]}")
 def test_the_words(watch, snapshot, size):
-    assert watch(session_after(*SO_FAR), size).text == snapshot
+    assert watch(session_after(*SO_FAR), size).words == snapshot
 
 
-@pytest.mark.parametrize("size", [(40, 20), (120, 30)], ids=["phone", "monitor"])
-def test_the_colours(snap_compare, size):
-    follower = Follower(session_after(*SO_FAR).journal.path)
-    assert snap_compare(TrackerApp(lambda: WatchScreen(follower)), terminal_size=size)
+@pytest.mark.parametrize("size", [(40, 20), (200, 60)], ids=["phone", "monitor"])
+def test_the_colours(watch, picture, size):
+    assert watch(session_after(*SO_FAR), size).svg() == picture
 
 
 def test_the_party_has_figures_and_monsters_have_words(watch):
@@ -90,7 +88,7 @@ def test_no_key_opens_or_writes_anything(watch, home):
     files = {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
     for key in [*map(chr, range(33, 127)), "<ctrl+p>", "<enter>", "<f1>", "<delete>", "<ctrl+s>"]:
         player.press(key.replace("q", ""))
-        assert player.view.prompt is None
+        assert player.dialog is None
     assert {path: path.read_bytes() for path in home.rglob("*") if path.is_file()} == files
     assert not settings_path().exists()
 
@@ -99,11 +97,11 @@ def test_no_key_opens_or_writes_anything(watch, home):
 def test_only_the_gm_is_told_what_is_wrong_with_the_file(watch, remote):
     session = session_after(*SO_FAR)
     player = watch(session, (240, 24), remote=remote)
-    fight = player.rows[:-1]
+    fight = player.rows[:-2]
     session.journal.path.unlink()
     assert (session.journal.path.name in now(player)) != remote
     assert ("Waiting for the GM" in player.text) == remote
-    assert player.rows[:-1] == fight
+    assert player.rows[:-2] == fight
 
 
 @pytest.mark.stress

@@ -20,6 +20,7 @@ from tracker.ui.rows import Row, fit, wrap
 from tracker.ui.widgets.line_input import STYLESHEET
 
 Hint = tuple[str, str]  # a key, and what it does
+_NARROW = 96  # columns below which a box takes them all, and leaves no slivers at its sides
 
 
 class Box(Widget):
@@ -28,7 +29,7 @@ class Box(Widget):
     ALLOW_SELECT = False
 
     def __init__(self, title: str, *children: Widget) -> None:
-        super().__init__(*children, id="box")
+        super().__init__(*children, id="box", classes="-narrow" * (self.app.size.width < _NARROW))
         self.border_title = Content(printable(title))  # a plain string would be read as markup
         self._hints: Sequence[Hint] = ()
 

@@ -22,6 +22,7 @@ def palette(keymap: Keymap, run: Callable[[str], object], more: Iterable[Choice]
         for key in group
         if key.listed and not key.shown and key.name != "palette"
     ]
+    choices.sort(key=lambda choice: not choice.words)  # moving about comes last
     return Menu("What do you want to do?", [*choices, *more], search=True)
 
 

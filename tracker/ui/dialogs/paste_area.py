@@ -1,5 +1,6 @@
 """Somewhere to paste. A terminal that does not bracket a paste sends it as keys, which must not act."""
 
+from tracker.errors import TrackerError
 from collections.abc import Callable
 
 from textual import events
@@ -10,6 +11,7 @@ from textual.widgets import TextArea
 from tracker.ui.dialogs.base import Box, Dialog
 from tracker.ui.panes.base import Pane
 
+_MOST_SHOWN = 100_000  # characters
 _WELCOME = """Paste now, with your terminal's paste key (often Ctrl+Shift+V, or Cmd+V).
 
 It may be stat blocks copied from a PDF or a web page, Homebrewery or Obsidian Markdown, JSON from 5etools, \
@@ -41,7 +43,13 @@ class PasteArea(Dialog):
 
     def on_paste(self, event: events.Paste) -> None:
         event.stop()
-        self.finish(lambda: self._read(self._area.text + event.text))
+        try:
+            self._read(self._area.text + event.text)
+        except TrackerError as error:
+            self.say(f"! {error}", "warning")
+            self._area.insert(event.text[:_MOST_SHOWN])  # for the rest to be added to
+        else:
+            self.action_close()
 
     def action_read(self) -> None:
         self.finish(lambda: self._read(self._area.text))

@@ -45,10 +45,12 @@ class FightPanes(Widget):
             rows = f"{top} 1fr" + f" {_ROLL_HEIGHT}" * with_roll
         else:
             classes, rows = "", f"{max(1, min(height * 3 // 5, 22))} 1fr"
-        if self._arranged != (classes, rows):
-            self._arranged = classes, rows
+        if self._arranged != (classes, rows, width):
+            self._arranged = classes, rows, width
+            # The list needs its columns more than the stats do.
+            self.styles.grid_columns = None if classes else f"{max(width // 2 + 1, min(37, width - 25))} 1fr"
             self.set_classes(classes)
-            self.styles.grid_rows = rows  # type: ignore[assignment]
+            self.styles.grid_rows = rows
 
 
 def fight_heading(state: State, *, is_over: bool) -> Row:

@@ -69,7 +69,7 @@ class InitiativePane(Panel):
 
         def sections(width: int, height: int) -> list[Section]:
             columns = self._columns(rules, width)
-            airy = self.is_boxed and height >= 20 and 2 * (len(order) + len(state.reserves)) + 3 <= height
+            airy = self.is_boxed and height >= 20 and 2 * (len(order) + len(state.reserves)) + 8 <= height
 
             def rows_of(who: Combatant) -> list[Row]:
                 sign = "►" if who.id == state.turn else "→" if who.id in attackers else " "
@@ -78,7 +78,7 @@ class InitiativePane(Panel):
                 if (who.id, *looks) not in self._worded:
                     self._worded[who.id, *looks] = _rows(rules, state, who, columns, *looks)
                 own = self._worded[who.id, *looks]
-                return [*own, ()] if airy and len(own) == 1 else own
+                return [*own, ()] if airy else own
 
             wanted = cursor or state.turn
             at = next((index for index, who in enumerate(order) if who.id == wanted), self._top)

@@ -33,9 +33,9 @@ class ChoiceList(OptionList, can_focus=False):
     """Its screen's bindings move it, so that a search line can keep the focus."""
 
     def __init__(self, *, ground: Ink = "", id: str | None = None) -> None:
-        super().__init__(id=id, compact=True)
+        super().__init__(id=id)
         self._ground = ground
-        self.lines: Sequence[int | str] = ()  # indexes of items, and headings
+        self.lines: Sequence[int | str] = ()  # indexes of items, headings, and "" for a gap
         self._cells: Cells = lambda index: ((), ())
         self._given: object = None
 
@@ -54,7 +54,7 @@ class ChoiceList(OptionList, can_focus=False):
 
     def strip_of(self, line: int | str, width: int) -> Strip:
         if isinstance(line, str):
-            row = titled_line(((line, "heading"),) if line else (), (), width) if line else fit((), width)
+            row = titled_line(((line, "heading"),), (), width) if line else fit((), width)
         else:
             here = self.highlighted is not None and self.lines[self.highlighted] == line
             left, right = self._cells(line)

@@ -1,5 +1,6 @@
 """A line being typed, and the label beside it."""
 
+from textual.geometry import Offset
 from collections.abc import Collection
 from pathlib import Path
 
@@ -47,11 +48,17 @@ class LineInput(Input):
             compact=True,
         )
         self.set_reactive(Input.cursor_blink, False)  # so that nothing is written while the GM thinks
-        self._first_text, self.passes = printable(text), passes
+        self.set_reactive(Input.value, printable(text))
+        self.passes = passes
 
     def on_mount(self) -> None:
-        if self._first_text:
-            self.put(self._first_text)
+        if self.value:
+            self.mutate_reactive(Input.value)
+
+    @property
+    def cursor_screen_offset(self) -> Offset:
+        """Textual's is a cell too far at the end of the line."""
+        return super().cursor_screen_offset - Offset(self.cursor_at_end, 0)
 
     def put(self, text: str, caret: int | None = None) -> None:
         self.value = text

@@ -99,6 +99,9 @@ class BestiaryScreen(Searcher[Match]):
             (f"{self.rules.name} ", "dim"),
         )
 
+    def section(self, item: Match) -> str:
+        return "Creatures"
+
     def cells(self, item: Match) -> tuple[Row, Row]:
         return ((item.name, "plain"),), ((item.rating, "dim"),)
 

@@ -67,7 +67,7 @@ class Browser(TrackerScreen, Generic[T]):
         latest = ""
         for index, item in enumerate(items):
             if (section := self.section(item)) != latest:
-                self._lines.append(latest := section)
+                self._lines += [""] * (index > 0 and has_boxes(self)) + [latest := section]
             self._lines.append(index)
         self.go(self.chosen if chosen is None else chosen)
 

@@ -82,7 +82,7 @@ class StartScreen(Searcher[Opening]):
         self._stale = False
         self._deleted: list[Path] = []
         self.narrow()
-        self.go(next((at for at, item in enumerate(self.items) if item.sort == "unfinished"), 0))
+        self.go(next((at for at, item in enumerate(self.items) if item.sort in ("unfinished", "draft")), 0))
 
     def narrow(self, chosen: int = 0) -> None:
         words, shown = folded(self.search.value).split(), []
