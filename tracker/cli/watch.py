@@ -35,7 +35,7 @@ def command(journal: Path | None, plain: bool, low_bandwidth: bool, remote: bool
         for notice in Journal.read(follower.path).notices:
             complain(notice)
     if has_terminal() and not plain:
-        from tracker.ui.screens.watch.screen import run_watch
+        from tracker.ui.launch import run_watch
 
         sys.exit(run_watch(follower, remote=remote, low_bandwidth=low_bandwidth))
     _print(follower.log)

@@ -7,10 +7,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from tracker.config.history import save_histories
+from tracker.config.settings import Settings
 from tracker.errors import TrackerError
 from tracker.text import printable
 from tracker.ui.base_app import BaseApp
-from tracker.ui.navigation import OpenEncounter, OpenFight, OpenStart
+from tracker.ui.navigation import OfferRepair, OpenEncounter, OpenFight, OpenStart
 from tracker.ui.screens.base import TrackerScreen
 
 
@@ -65,6 +66,15 @@ class TrackerApp(BaseApp):
         self._go_to(screen := FightScreen(message.session))
         if message.remark:
             screen.say(message.remark, "good")
+        if message.report:
+            from tracker.ui.dialogs.reader import Reader
+
+            screen.open(Reader("Repaired", lambda width: [((line, "plain"),) for line in message.report]))
+
+    def on_offer_repair(self, message: OfferRepair) -> None:
+        from tracker.ui.screens.repairing import offer_repair
+
+        offer_repair(self._latest[-1], message.damage)
 
     def on_open_encounter(self, message: OpenEncounter) -> None:
         from tracker.ui.screens.fight.resuming import screen_of_encounter
@@ -76,3 +86,13 @@ class TrackerApp(BaseApp):
         from tracker.ui.screens.prepare.start import StartScreen
 
         self._go_to(StartScreen(message.seed))
+
+
+class RemoteApp(TrackerApp):
+    """A player gets none of the GM's settings, and none of the notices that name the GM's files."""
+
+    def read_settings(self) -> Settings:
+        return Settings(mouse=False)
+
+    def on_load(self) -> None:
+        self.notices.clear()

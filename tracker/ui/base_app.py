@@ -17,15 +17,17 @@ from textual.binding import Binding
 from textual.dom import DOMNode
 from textual.filter import LineFilter
 from textual.geometry import Offset
+from textual.widgets import Footer
 
 from tracker.config.folders import bundled
 from tracker.config.history import Histories, load_histories
 from tracker.config.settings import Settings, load_settings, settings_path
 from tracker.config.themes import DEFAULT, SIXTEEN_COLOURS, Theme, load_theme, theme_paths
-from tracker.errors import Refused, TrackerError
+from tracker.errors import DamagedJournal, Refused, TrackerError
 from tracker.text import suggestion
 from tracker.ui.cells import Cells
 from tracker.ui.keys import textual_keymap
+from tracker.ui.navigation import OfferRepair
 from tracker.ui.rows import Ink, Row
 from tracker.ui.terminal import TerminalApp, TerminalScreen
 from tracker.ui.theme import Inks
@@ -134,6 +136,11 @@ class BaseApp(TerminalApp):
         """None: `Cells` fits the colours to the terminal, and a theme's `red` is the terminal's own."""
         return ()
 
+    def update_styles(self, node: DOMNode, animate: bool = True) -> None:
+        """Textual styles a widget as it is mounted. Its own would be styled again for each class they set."""
+        if node.is_attached and not isinstance(node.parent, Footer):
+            super().update_styles(node, animate)
+
     # Keys
 
     @property
@@ -166,6 +173,8 @@ class BaseApp(TerminalApp):
         """Show what is refused or not stored, and carry on."""
         try:
             yield
+        except DamagedJournal as damage:
+            self.post_message(OfferRepair(damage))
         except TrackerError as error:
             self.pages[-1].say(f"! {error}", "warning")
 

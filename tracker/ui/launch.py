@@ -1,9 +1,13 @@
 """Where the command line enters the app."""
 
 import gc
+from typing import TYPE_CHECKING
 
 from tracker.formats.encounters import Encounter
 from tracker.session import Session
+
+if TYPE_CHECKING:
+    from tracker.ui.screens.watch.following import Follower
 
 
 def run_app(
@@ -34,3 +38,12 @@ def run_app(
         return StartScreen(seed)
 
     return TrackerApp(first, low_bandwidth=low_bandwidth).launch()
+
+
+def run_watch(follower: "Follower", *, remote: bool = False, low_bandwidth: bool = False) -> int:
+    """Open the players' screen. Returns the exit status."""
+    from tracker.ui.app import RemoteApp, TrackerApp
+    from tracker.ui.screens.watch.screen import WatchScreen
+
+    app = RemoteApp if remote else TrackerApp
+    return app(lambda: WatchScreen(follower, remote=remote), low_bandwidth=low_bandwidth).launch()

@@ -1,9 +1,11 @@
 """Messages that ask the app for another screen, so that no screen need import one that leads back to it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from textual.message import Message
 
+from tracker.errors import DamagedJournal
 from tracker.formats.encounters import Encounter
 from tracker.session import Session
 
@@ -12,6 +14,7 @@ from tracker.session import Session
 class OpenFight(Message):
     session: Session
     remark: str = ""
+    report: Sequence[str] = ()  # of a repair, to be read first
 
 
 @dataclass
@@ -25,3 +28,8 @@ class OpenEncounter(Message):
 @dataclass
 class OpenStart(Message):
     seed: int | None = None
+
+
+@dataclass
+class OfferRepair(Message):
+    damage: DamagedJournal

@@ -119,3 +119,32 @@ def test_a_search_reaches_the_titles_of_encounters_that_are_folded_away(start):
     assert (player.view.items[2].title, "Room Az" in player.text) == ("Room Iz", False)
     player.press("room az")
     assert [each.title for each in player.view.items] == ["Room Az"]
+
+
+def test_a_deleted_fight_can_be_brought_back_now_or_another_day(start):
+    path = session_after(PARTY, "start").journal.path
+    content, player = path.read_bytes(), start()
+    player.press("<delete>")
+    assert saved_fights() == []
+    player.press("<ctrl+z>")
+    assert path.read_bytes() == content
+    player.press("<delete>")
+    start().press("deleted<enter>")
+    assert path.read_bytes() == content
+
+
+def test_a_won_fight_says_why_it_is_unfinished(start):
+    session_after(PARTY, *FOES, "start", "cy -18", "foes -99")
+    assert "The party has won, but Cy is still dying." in start(size=(120, 40)).text
+
+
+def test_a_damaged_journal_is_repaired_into_a_copy(start):
+    path = session_after(PARTY, *FOES, "start", "g1 -3", "g2 -4").journal.path
+    path.write_bytes(damaged := path.read_bytes().replace(b'"amount":3', b'"amount":#'))
+    player = start()
+    player.press("<enter>")
+    assert "journal is damaged" in player.text
+    player.press("r")
+    assert "Repaired" in player.text
+    player.press("<escape>")
+    assert (player.who("G2").hp, path.read_bytes()) == (36, damaged)

@@ -9,6 +9,7 @@ from textual.widgets import Input
 from tracker.text import folded
 from tracker.ui.dialogs.reader import Reader
 from tracker.ui.keys import Keymap
+from tracker.ui.panes.base import Pane
 from tracker.ui.rows import Row, Topic, fit, width_of, wrap
 from tracker.ui.widgets.line_input import Labelled, LineInput
 
@@ -34,7 +35,9 @@ class Help(Reader):
 
     def above(self) -> list[Widget]:
         line = LineInput(example="Type a word, such as advantage or recap", passes="q? ")
-        return [Labelled((("Search ", "key"),), line), Labelled((), Widget())]
+        gap = Pane(ground="popup")
+        gap.styles.height = 1
+        return [Labelled((("Search ", "key"),), line), gap]
 
     def on_input_changed(self, event: Input.Changed) -> None:
         self._wanted = event.value

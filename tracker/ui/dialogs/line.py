@@ -5,10 +5,9 @@ from collections.abc import Callable, Sequence
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.suggester import SuggestFromList
-from textual.widget import Widget
 
 from tracker.ui.dialogs.base import Dialog, checked, choices_row
-from tracker.ui.panes.base import Pane
+from tracker.ui.panes.base import Group, Pane
 from tracker.ui.rows import Row, shortened, wrap
 from tracker.ui.widgets.line_input import Labelled, LineInput
 
@@ -54,7 +53,7 @@ class LineDialog(Dialog):
     def compose(self) -> ComposeResult:
         self._above, self._below = Pane(ground="bar"), Pane()
         label = shortened(((f" {self._label} ", "key"),), self.app.size.width * 2 // 3)
-        yield Widget(self._above, Labelled(label, self.line), self._below, id="bar")
+        yield Group(self._above, Labelled(label, self.line), self._below, id="bar")
 
     def redraw(self) -> None:
         status = self.message or checked(lambda: self._preview(self.line.value.strip()))

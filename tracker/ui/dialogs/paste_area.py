@@ -1,6 +1,5 @@
 """Somewhere to paste. A terminal that does not bracket a paste sends it as keys, which must not act."""
 
-from tracker.errors import TrackerError
 from collections.abc import Callable
 
 from textual import events
@@ -8,6 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import TextArea
 
+from tracker.errors import TrackerError
 from tracker.ui.dialogs.base import Box, Dialog
 from tracker.ui.panes.base import Pane
 

@@ -20,6 +20,12 @@ Section = tuple[Row, Sequence[Row]]
 _BOXED = Size(110, 30)  # the terminal from which there is room for a box round each pane
 
 
+class Group(Widget):
+    """Widgets that cover it wholly, so that it has nothing of its own to draw."""
+
+    BLANK = True
+
+
 class Pane(Widget):
     """Only the rows that differ from the last drawing are refreshed."""
 
@@ -56,11 +62,14 @@ class Pane(Widget):
         """A pane has no border or padding for Textual to add, so its cache of those is passed over."""
         if self._drawn_for != self.outer_size:
             self._draw_rows()
-        strips = [self.render_line(y) for y in crop.line_range]
+        strips = [self.strip_at(y) for y in crop.line_range]
         whole = crop.column_span == (0, self._drawn_for.width)
         return strips if whole else [strip.crop(crop.x, crop.right) for strip in strips]
 
     def render_line(self, y: int) -> Strip:
+        return self.strip_at(y)
+
+    def strip_at(self, y: int) -> Strip:
         return tracker_of(self).inks.strip(self.rows[y] if y < len(self.rows) else (), self.ground)
 
     def on_mouse_down(self, event: events.MouseDown) -> None:

@@ -1,11 +1,9 @@
 """The panes that a fight and a replay share, and the line that heads them."""
 
-from textual.widget import Widget
-
 from tracker.model.state import State
 from tracker.rules.turns.order import next_up
 from tracker.ui.base_app import tracker_of
-from tracker.ui.panes.base import has_boxes
+from tracker.ui.panes.base import Group, has_boxes
 from tracker.ui.panes.initiative import InitiativePane
 from tracker.ui.panes.last_roll import LastRollPane
 from tracker.ui.panes.log import LogPane
@@ -18,7 +16,7 @@ _TALL = 34  # rows from which the last roll is shown
 _ROLL_HEIGHT = 8
 
 
-class FightPanes(Widget):
+class FightPanes(Group):
     """app.tcss has the three arrangements. The height of the list follows its length."""
 
     ALLOW_SELECT = True

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from rich.cells import cell_len
-from textual.geometry import Region
 from textual.selection import Selection
 from textual.strip import Strip
 
@@ -105,18 +104,17 @@ class LogPane(Panel):
         latest, earlier = ("▌ ", "key"), ("  ", "plain")
         return where, [(latest if index == count - 1 >= 0 else earlier, *row) for index, row in shown]
 
-    def render_lines(self, crop: Region) -> list[Strip]:
-        """Textual asks for one line to learn which character the mouse is on. Only that needs offsets."""
-        strips = super().render_lines(crop)
-        return [strips[0].apply_offsets(0, crop.y)] if crop.height == 1 else strips
-
     def render_line(self, y: int) -> Strip:
+        """Textual asks this to learn which character the mouse is on. Painting needs no offsets."""
+        return self.strip_at(y).apply_offsets(0, y)
+
+    def strip_at(self, y: int) -> Strip:
         if (selection := self.text_selection) and (span := self._selected(selection, y)):
             row = self.rows[y]
             start, end = (cell_len(text_of(row)[:index]) for index in span)
             row = (*cut(row, 0, start), *over(cut(row, start, end), "caret"), *cut(row, end, width_of(row)))
             return tracker_of(self).inks.strip(row)
-        return super().render_line(y)
+        return super().strip_at(y)
 
     def _selected(self, selection: Selection, y: int) -> tuple[int, int] | None:
         """The characters of a row that are selected, without the frame and the margin."""

@@ -21,7 +21,7 @@ from tracker.ui.rows import Row, Topic, spread, wrap
 _MESSAGE_ROWS = 4
 
 Hints = dict[str, str]
-"""The names of the keys that matter now, each with its word. The most useful is first; the last always shows."""
+"""The names of the keys of use now, each with its word. The best come first, and the last always shows."""
 
 
 class _Footer(Footer):
@@ -38,6 +38,7 @@ class _Footer(Footer):
 class TrackerScreen(Page):
     """Subclasses give `KEYS`, `BINDINGS = bindings(KEYS)`, an action for each, `body` and `redraw_body`."""
 
+    BLANK = True
     KEYS: ClassVar[KeyTable] = {}
     LEAST: ClassVar[Size] = Size(60, 16)
 
@@ -147,7 +148,7 @@ class TrackerScreen(Page):
         yield self._header
         yield from self.body()
         yield self._status
-        yield _Footer(show_command_palette=False)
+        yield _Footer(show_command_palette=False, compact=True)
 
     def redraw(self) -> None:
         width, height = self.app.size

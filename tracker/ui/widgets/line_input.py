@@ -1,11 +1,11 @@
 """A line being typed, and the label beside it."""
 
-from textual.geometry import Offset
 from collections.abc import Collection
 from pathlib import Path
 
 from textual import events
 from textual.binding import Binding
+from textual.geometry import Offset
 from textual.suggester import Suggester
 from textual.widget import Widget
 from textual.widgets import Input
@@ -45,7 +45,6 @@ class LineInput(Input):
             max_length=MAX_TEXT,
             select_on_focus=replaces,
             suggester=suggester,
-            compact=True,
         )
         self.set_reactive(Input.cursor_blink, False)  # so that nothing is written while the GM thinks
         self.set_reactive(Input.value, printable(text))

@@ -222,9 +222,7 @@ class FightActions(FightControls):
     def action_statistics(self) -> None:
         from tracker.ui.dialogs.statistics import statistics_reader
 
-        self.open(
-            statistics_reader("Statistics", self.session.timeline, ascii_only=self.tracker.cells.ascii_only)
-        )
+        self.open(statistics_reader("Statistics", self.session.timeline, ascii_only=self.tracker.is_sparing))
 
     def action_export(self) -> None:
         from tracker.ui.screens import exporting

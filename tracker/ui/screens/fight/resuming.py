@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 
-from tracker.errors import TrackerError
+from tracker.errors import DamagedJournal, TrackerError
 from tracker.formats.encounters import Encounter
 from tracker.journal.listing import unfinished_fight
 from tracker.session import Session
@@ -22,6 +22,12 @@ def screen_of_encounter(encounter: Encounter, seed: int | None = None) -> FightS
         return FightScreen(begin())
     try:
         screen = FightScreen(Session.resume(saved.path, seed))
+    except DamagedJournal as damage:
+        from tracker.ui.screens.repairing import offer_repair
+
+        screen = FightScreen(begin())
+        screen.call_later(offer_repair, screen, damage, instead="Leave it, and begin a new fight")
+        return screen
     except TrackerError as error:
         screen = FightScreen(begin())
         screen.say(f"! This is a new fight: the unfinished one cannot be resumed. {error}", "warning")

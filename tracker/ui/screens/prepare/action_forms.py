@@ -19,7 +19,7 @@ from tracker.ui.screens.prepare.stat_forms import USES, check_part
 from tracker.ui.screens.prepare.table_form import Slot, TableForm, flag, merged
 from tracker.wording.statblock import action_summary
 
-# What a new action of each sort asks for: the field that it needs, and then the others that are not folded away.
+# What a new action of each sort asks for: the field that it needs, and then the other usual ones.
 SORTS = {
     "Attack": ("attack", "damage", "condition"),
     "Saving throw": ("save", "damage", "half", "condition", "recharge"),

@@ -9,7 +9,7 @@ from textual.widgets import Input, OptionList
 
 from tracker.errors import TrackerError
 from tracker.ui.keys import Key
-from tracker.ui.panes.base import TextPanel, has_boxes
+from tracker.ui.panes.base import Group, TextPanel, has_boxes
 from tracker.ui.rows import Row
 from tracker.ui.screens.base import TrackerScreen, is_document
 from tracker.ui.widgets.choice_list import ChoiceList, moved
@@ -96,7 +96,7 @@ class Browser(TrackerScreen, Generic[T]):
     def body(self) -> Iterable[Widget]:
         self._list = ChoiceList(id="items")
         self._list.set_class(has_boxes(self), "-boxed")
-        yield Widget(self._list, self._preview, id="browser")
+        yield Group(self._list, self._preview, id="browser")
 
     def redraw_body(self) -> None:
         items = self.items

@@ -160,9 +160,8 @@ def _attributes(rules: RuleSet, text: str) -> Table:
     if len(figures) == len(words) == len(names):
         return dict(zip(names, figures, strict=True))
     if not words or words[1::2] != figures or len(words) % 2:
-        raise Refused(
-            f"Give all {len(names)} in order, or name those you give: {names[0]} {_example_scores(rules).split()[0]}."
-        )
+        example = f"{names[0]} {_example_scores(rules).split()[0]}"
+        raise Refused(f"Give all {len(names)} in order, or each after its name, such as {example}.")
     return {
         choose(name, names, "an attribute"): figure for name, figure in zip(words[::2], figures, strict=True)
     }

@@ -5,7 +5,7 @@ from functools import cache, partial
 from itertools import groupby
 from pathlib import Path
 
-from tracker.errors import Refused, TrackerError
+from tracker.errors import DamagedJournal, Refused, TrackerError
 from tracker.formats.encounters import Encounter
 from tracker.formats.rule_sets import DEFAULT_RULES, load_rules, rule_set_files
 from tracker.journal.file import Journal
@@ -146,7 +146,14 @@ class StartScreen(Searcher[Opening]):
         self.app.post_message(OpenFight(session))
 
     def action_reopen(self) -> None:
-        self._fight(Session.resume(self._chosen(_FIGHTS[:2], "one of your fights").path, self._seed))
+        session = Session.resume(self._chosen(_FIGHTS[:2], "one of your fights").path, self._seed)
+        if not session.journal.torn:
+            self._fight(session)
+            return
+        from tracker.ui.screens.repairing import offer_repair
+
+        damage = DamagedJournal(session.journal.path, "its end is cut short.")
+        offer_repair(self, damage, instead="Go on without its end", then=partial(self._fight, session))
 
     def action_replay(self) -> None:
         from tracker.ui.screens.replay.screen import ReplayScreen

@@ -96,7 +96,7 @@ def _changed(path: Path) -> float:
 
 
 def _progress(fight: SavedFight) -> str:
-    if not fight.rules:
+    if fight.damaged or not fight.rules:
         return "damaged"
     if fight.finished:
         return time.strftime("%d %b", time.localtime(fight.changed))
@@ -120,8 +120,8 @@ def preview_of(opening: Opening) -> list[Row]:
                 lines += [(), ((" ".join(each.split()), "dim"),)]
         case "fight":
             lines = _prose(
-                "An empty fight, under a rule set that you choose. Add the party and some monsters, and roll initiative.",
-                "New here? Choose one of the samples instead: it is ready to play. In any screen, ? shows the help.",
+                "An empty fight, under a rule set that you choose. Add the party and monsters, and begin.",
+                "New here? The samples are ready to play. On any screen, ? shows the help.",
             )
         case "build":
             lines = _prose("Prepare a fight for later: the party, foes, hidden creatures, waves and notes.")
@@ -164,7 +164,5 @@ def _why_unfinished(state: State) -> str:
         return ""
     dying = [who.label for who in state.fighters() if who.status == "dying"]
     outcome = "The party has won" if side == "party" else "The party has fallen"
-    return (
-        f"{outcome}, but {listed(dying)} {'is' if len(dying) == 1 else 'are'} still dying. Resume it for the death saves."
-        * bool(dying)
-    )
+    still = f"{listed(dying)} {'is' if len(dying) == 1 else 'are'} still dying"
+    return f"{outcome}, but {still}. Resume it for the death saves." * bool(dying)

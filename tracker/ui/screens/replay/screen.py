@@ -58,9 +58,7 @@ class ReplayScreen(ReplayControls):
     def _show_statistics(self, title: str, depth: int | None) -> None:
         from tracker.ui.dialogs.statistics import statistics_reader
 
-        self.open(
-            statistics_reader(title, self.reel.timeline, depth, ascii_only=self.tracker.cells.ascii_only)
-        )
+        self.open(statistics_reader(title, self.reel.timeline, depth, ascii_only=self.tracker.is_sparing))
 
     def action_branch(self) -> None:
         from tracker.ui.screens.replay.branching import ask_branch

@@ -7,10 +7,11 @@ from tracker.ui.large_text import large
 from tracker.ui.panes.base import Panel, Section
 from tracker.ui.panes.initiative import health_bar
 from tracker.ui.rows import Row, cut, fit, joined, over, titled_line, width_of, wrap
-from tracker.wording.players.feed import HEALTH_ROLES, PlayersView, Seen
+from tracker.wording.players.feed import PlayersView, Seen
 from tracker.wording.words import STATUSES, side_role
 
 _MARGIN = 3  # the columns of the turn's sign
+_HEALTH_INKS = {"unhurt": "healthy", "hurt": "hurt", "bloodied": "bloodied"}  # as the bars have them
 _LARGE_HEALTH = 36  # columns, which BLOODIED takes
 
 
@@ -31,8 +32,9 @@ class OrderPane(Panel):
         blocks = _blocks(view, width)
         if on_monitor and 3 * len(blocks) <= height and (enlarged := _large_blocks(view, width)):
             blocks = enlarged
-        if sum(map(len, blocks)) + len(blocks) <= height:
-            blocks = [(*block, ()) if len(block) == 3 else ((), *block) for block in blocks]
+        spare = (height - sum(map(len, blocks))) // max(1, len(blocks))
+        if gap := max(0, min(spare, 4 if on_monitor else 1)):  # spread out, to fill the screen
+            blocks = [(*[()] * ((gap + 1) // 2), *block, *[()] * (gap // 2)) for block in blocks]
         pages: list[list[Row]] = [[]]
         at = 0
         for who, block in zip(view.order, blocks, strict=True):
@@ -73,7 +75,7 @@ def _rows(who: Seen, sign: str, width: int, name: int, bar: int, figures: int) -
         looks = fit(health_bar(vitals.hp, vitals.max_hp, bar) if up else (STATUSES[vitals.status],), bar)
         looks += ((f" {f'{vitals.hp}/{vitals.max_hp}':>{figures}}", "strong"),)
     elif who.health:
-        looks = ((who.health, "dim" if who.health == "down" else HEALTH_ROLES[who.health]),)
+        looks = ((who.health, _HEALTH_INKS.get(who.health, "dim")),)
     row: Row = (
         (f" {sign} ", "turn" if sign == "►" else "dim"),
         *fit(title(who), name),
@@ -108,7 +110,7 @@ def _large_blocks(view: PlayersView, width: int) -> list[tuple[Row, ...]]:
         else:
             looks = (
                 who.health or "",
-                HEALTH_ROLES[who.health] if who.health and who.health != "down" else "dim",
+                _HEALTH_INKS.get(who.health or "", "dim"),
             )
         bar: Row = (
             health_bar(who.vitals.hp, who.vitals.max_hp, min(rest - 9, 24)) if who.vitals and up else ()
@@ -119,7 +121,7 @@ def _large_blocks(view: PlayersView, width: int) -> list[tuple[Row, ...]]:
         blocks.append(
             tuple(
                 (
-                    (" █ " if turn else "   ", "turn"),
+                    ("▐▌ " if turn else "   ", "turn"),
                     (label.ljust(labels), "turn" if turn else title(who)[0][1]),
                     (health.ljust(_LARGE_HEALTH), looks[1]),
                     *beside,

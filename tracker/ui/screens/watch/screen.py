@@ -1,7 +1,6 @@
 """The players' screen. It is drawn from the players' view alone, and none of its keys writes anything."""
 
 import asyncio
-import gc
 import os
 import sys
 from collections.abc import Iterable
@@ -9,11 +8,9 @@ from collections.abc import Iterable
 from textual.geometry import Size
 from textual.widget import Widget
 
-from tracker.config.settings import Settings
-from tracker.ui.app import TrackerApp
 from tracker.ui.keys import QUIT, Key, bindings
 from tracker.ui.large_text import HEIGHTS, large
-from tracker.ui.panes.base import Pane, Panel, Section
+from tracker.ui.panes.base import Group, Pane, Panel, Section
 from tracker.ui.panes.log import laid_out
 from tracker.ui.rows import Row, joined, titled_line, width_of
 from tracker.ui.screens.base import Hints, TrackerScreen
@@ -52,7 +49,7 @@ class WatchScreen(TrackerScreen):
             Panel(id="public-log"),
         )
         self._log.on_wheel = self.action_scroll_log
-        self._panes = Widget(self.order_pane, self._log, id="body")
+        self._panes = Group(self.order_pane, self._log, id="body")
         self._end: int | None = None  # the line of the log that it stops short of, when scrolled back
 
     def body(self) -> Iterable[Widget]:
@@ -149,20 +146,3 @@ class WatchScreen(TrackerScreen):
         self._end = end if end < len(log) else None
         heading = (("Log", "heading"), (" ▼ more" if self._end else "", "key"))
         return [(titled_line(heading, (), width), rows[-height:])]
-
-
-class _RemoteApp(TrackerApp):
-    """A player gets none of the GM's settings, and none of the notices that name the GM's files."""
-
-    def read_settings(self) -> Settings:
-        return Settings(mouse=False)
-
-    def on_load(self) -> None:
-        self.notices.clear()
-
-
-def run_watch(follower: Follower, *, remote: bool = False, low_bandwidth: bool = False) -> int:
-    """Returns the exit status."""
-    gc.freeze()  # or every viewer of a long fight would stop to search it for garbage at the same moment
-    app = _RemoteApp if remote else TrackerApp
-    return app(lambda: WatchScreen(follower, remote=remote), low_bandwidth=low_bandwidth).launch()
