@@ -7,14 +7,13 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from textual.screen import Screen
-
 from tracker.commands import Scene, parse
 from tracker.journal.file import Journal
 from tracker.journal.recordings import find_journal
 from tracker.library.load import open_encounter
 from tracker.session import Session
 from tracker.ui.app import TrackerApp
+from tracker.ui.screens.base import TrackerScreen
 from tracker.ui.screens.fight.screen import FightScreen
 from tracker.ui.screens.replay.screen import ReplayScreen
 
@@ -36,22 +35,22 @@ use net on brannoch rolled 6
 next"""
 
 
-def fight() -> Screen[None]:
+def fight() -> TrackerScreen:
     session = Session.from_encounter(open_encounter(SAMPLE), seed=1)
     for line in _FIGHT.splitlines():
         session.submit(parse(line, Scene.at_head(session.timeline)))
     return FightScreen(session)
 
 
-def replay() -> Screen[None]:
+def replay() -> TrackerScreen:
     return ReplayScreen(Journal.read(find_journal(f"sample:{SAMPLE}")))
 
 
-async def draw(name: str, first: Callable[[], Screen[None]], size: tuple[int, int], *keys: str) -> None:
+async def draw(name: str, first: Callable[[], TrackerScreen], size: tuple[int, int], *keys: str) -> None:
     app = TrackerApp(first)
     async with app.run_test(size=size) as pilot:
         await pilot.press(*keys)
-        await pilot.pause(0.3)
+        await app.painted()
         picture = app.export_screenshot(title="tracker", simplify=True)
     # Without its web fonts, so that looking at it fetches nothing.
     (PICTURES / f"{name}.svg").write_text(re.sub(r"(?s)@font-face \{.*?\}|<!--.*?-->", "", picture), "utf-8")
@@ -64,7 +63,7 @@ def main() -> None:
             XDG_DATA_HOME=home, XDG_CONFIG_HOME=home, TERM="xterm-256color", COLORTERM="truecolor"
         )
         os.environ.pop("NO_COLOR", None)
-        asyncio.run(draw("fight", fight, (120, 36)))
+        asyncio.run(draw("fight", fight, (120, 36), "tab"))
         asyncio.run(draw("replay", replay, (120, 36), *["right"] * 30))
 
 

@@ -24,12 +24,13 @@ TARGETING = {
     "random": "at random",
 }
 
+# A chance has no colour: green for a win would be green at 1% too.
 _OUTCOMES: dict[str, tuple[str, Role]] = {
-    "party_wins": ("The party wins", "good"),
-    "anyone_drops": ("Anyone drops", "warning"),
-    "anyone_dies": ("Anyone dies", "bad"),
-    "all_drop": ("All drop", "bad"),
-    "all_die": ("All die", "bad"),
+    "party_wins": ("The party wins", "strong"),
+    "anyone_drops": ("Anyone drops", "strong"),
+    "anyone_dies": ("Anyone dies", "strong"),
+    "all_drop": ("All drop", "strong"),
+    "all_die": ("All die", "strong"),
     "stalemates": ("Stalemate", "dim"),
 }
 _CHART_ROWS = 6
