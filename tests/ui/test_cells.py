@@ -56,7 +56,7 @@ def test_one_changed_figure_costs_a_few_bytes():
     _, paint = painter("ansi", ColorSystem.STANDARD, Size(80, 1))
     before, after = ([fit((("Ana", "party"), (f" {hp}/30", "plain")), 80)] for hp in (24, 28))
     paint(before)
-    assert paint(after) == "\x1b[1;6H8"
+    assert paint(after) == "\x1b[1;6H8\x1b[H"
 
 
 @given(rows, st.integers(6, 20))

@@ -78,6 +78,8 @@ class Cells:
         changes = output.finish()
         if caret and (changes or caret != self._caret):
             changes += f"\x1b[{caret.y + 1};{caret.x + 1}H"
+        elif changes:
+            changes += "\x1b[H"  # out of the way of whatever is printed after the app
         self._caret = caret
         return changes
 
