@@ -228,10 +228,10 @@ def test_a_player_is_never_shown_a_path_or_an_error(server, session, join, home)
 def test_resizing_up_to_the_limit(server, join):
     player = join(server, size=(40, 20))
     player.resize(120, 30)
-    player.until(lambda: player.screen.display[1][60] == "┬" and READY in player.screen.display[29])
+    player.until(lambda: player.screen.display[1][60] == "╭" and READY in player.screen.display[29])
     player.resize(320, 104)
     player.until(lambda: READY in player.screen.display[99])
-    assert len(player.screen.display[1].rstrip()) == 300
+    assert len(player.screen.display[97].rstrip()) == 300
     player.resize(20, 5)
     player.until("small")
 

@@ -31,7 +31,7 @@ def test_the_help_opens_with_the_first_steps_and_the_signs_and_can_be_searched(f
 )
 def test_the_palette_knows_the_words_that_gms_use(fight, word, found):
     fight.press(f"p{word}")
-    assert fight.dialog.choices[0].label.startswith(found)
+    assert fight.rows[4].partition("│ ")[2].startswith(found)
 
 
 def test_the_end_of_a_fight_offers_the_recap_and_the_replay(fight):
@@ -134,3 +134,9 @@ def test_a_key_can_be_left_to_the_palette(play):
     assert player.view.state.round == 1
     player.press(",")
     assert player.view.state.round == 0
+
+
+def test_enter_typed_ahead_of_no_match_in_the_palette_does_nothing(fight):
+    count = len(fight.view.entries)
+    fight.press("pnext turnx<enter>")
+    assert (len(fight.view.entries), fight.dialog) == (count, None)

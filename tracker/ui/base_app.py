@@ -67,7 +67,7 @@ class Page(TerminalScreen):
 
 class BaseApp(TerminalApp):
     TITLE = "d20 tracker"
-    ENABLE_COMMAND_PALETTE = False  # see dialogs/palette.py
+    ENABLE_COMMAND_PALETTE = False  # each screen binds its own, which has none of Textual's commands
     BINDINGS = [
         Binding("ctrl+l", "paint_afresh", show=False, priority=True),
         Binding("ctrl+c", "interrupt", show=False, priority=True),
@@ -140,6 +140,9 @@ class BaseApp(TerminalApp):
         """Textual styles a widget as it is mounted. Its own would be styled again for each class they set."""
         if node.is_attached and not isinstance(node.parent, Footer):
             super().update_styles(node, animate)
+
+    def delay_update(self, delay: float = 0.05) -> None:
+        """The palette asks for this against flicker, but a frame is painted only once it is whole."""
 
     # Keys
 

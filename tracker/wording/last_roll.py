@@ -47,8 +47,8 @@ def rolls_of(rules: RuleSet, state: State, entry: Entry) -> list[ShownRoll]:
             total = str(event.roll.total)
             title = line((capital(event.purpose), "strong"), f" {event.roll.dice}")
             loose.append(ShownRoll(title, [Figure(total, event.roll.dice)], (), line((total, "strong"))))
-    # A save to keep concentration follows from a roll, and must not take its place.
-    found.sort(key=lambda pair: pair[0][0].cause != "concentration")
+    # A save that follows from a hit or from damage must not take its place.
+    found.sort(key=lambda pair: (pair[0][0].kind == "attack", pair[0][0].cause != "concentration"))
     return loose + [
         _one(rules, state, tests[0], taken) if len(tests) == 1 else _many(rules, state, tests, taken)
         for tests, taken in found

@@ -116,12 +116,16 @@ class Menu(Dialog):
             self.action_close()
 
     def on_input_changed(self, event: Input.Changed) -> None:
-        """Those with every word typed: first where the label starts so, then where a word does."""
-        wanted = folded(event.value)
-        ranked = [
-            (not label.startswith(wanted), f" {wanted}" not in f" {label}", f" {wanted}" not in whole, index)
-            for index, (label, whole) in enumerate(choice.searched for choice in self._all)
-            if all(word in whole for word in wanted.split())
-        ]
-        self.choices, self.chosen = [self._all[index] for *_, index in sorted(ranked)], 0
+        self.choices, self.chosen = matching(self._all, event.value), 0
         self._lines = range(len(self.choices))
+
+
+def matching(choices: Sequence[Choice], text: str) -> list[Choice]:
+    """Those with every word typed: first where the label starts so, then where a word does."""
+    wanted = folded(text)
+    ranked = [
+        (not label.startswith(wanted), f" {wanted}" not in f" {label}", f" {wanted}" not in whole, index)
+        for index, (label, whole) in enumerate(choice.searched for choice in choices)
+        if all(word in whole for word in wanted.split())
+    ]
+    return [choices[index] for *_, index in sorted(ranked)]

@@ -1,40 +1,73 @@
-"""The palette, and the list of themes.
+"""Textual's command palette, over a screen's keys and whatever else it offers."""
 
-Textual's own palette gathers its results in the background, so an Enter typed ahead can come before them.
-"""
-
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
-from tracker.config.settings import remember_theme, settings_path
-from tracker.config.themes import load_theme, theme_paths
-from tracker.ui.base_app import Page
-from tracker.ui.dialogs.menu import Choice, Menu
+from textual.command import CommandInput, CommandPalette, DiscoveryHit, Hit, Hits, Provider
+from textual.content import Content
+
+from tracker.ui.base_app import tracker_of
+from tracker.ui.dialogs.base import Dialog, as_row
+from tracker.ui.dialogs.menu import Choice, matching
 from tracker.ui.keys import Keymap
+from tracker.ui.rows import fit, text_of
+
+_MOST = 14  # results, since each is laid out again for every letter
+_WIDTH = 66  # of a result
 
 
-def palette(keymap: Keymap, run: Callable[[str], object], more: Iterable[Choice] = ()) -> Menu:
-    choices = [
-        Choice(
-            key.about, partial(run, key.name), ((keymap.key_for(key.name), "key"),), heading, words=key.words
+class _Choices(Provider):
+    async def discover(self) -> Hits:
+        for choice in self._choices[:_MOST]:
+            yield DiscoveryHit(self._worded(choice), partial(self._run, choice), text="")
+
+    async def search(self, query: str) -> Hits:
+        # With no hit at all, the last ones would stay for a moment, and a quick Enter would run one.
+        found = matching(self._choices, query)[:_MOST] or [Choice("Nothing matches.", lambda: None)]
+        for rank, choice in enumerate(found):
+            yield Hit(1 - rank / _MOST, self._worded(choice), partial(self._run, choice), text="")
+
+    @property
+    def _choices(self) -> Sequence[Choice]:
+        return self.app.screen.choices if isinstance(self.app.screen, Palette) else ()
+
+    def _worded(self, choice: Choice) -> Content:
+        key, width = text_of(as_row(choice.note)), min(_WIDTH, self.app.size.width - 6)
+        return Content.assemble(
+            text_of(fit(as_row(choice.label), width - len(key) - 1)), " ", (key, "bold $key")
         )
-        for heading, group in keymap.table.items()
-        for key in group
-        if key.listed and not key.shown and key.name != "palette"
-    ]
-    choices.sort(key=lambda choice: not choice.words)  # moving about comes last
-    return Menu("What do you want to do?", [*choices, *more], search=True)
+
+    def _run(self, choice: Choice) -> None:
+        app = tracker_of(self.screen)
+        with app.reporting():
+            choice.run()
+        app.repaint()
 
 
-def theme_menu(screen: Page) -> Menu:
-    app = screen.tracker
+class Palette(CommandPalette, Dialog):
+    def __init__(
+        self,
+        keymap: Keymap,
+        run: Callable[[str], object],
+        more: Iterable[Choice] = (),
+        *,
+        first: Sequence[str] = (),
+    ) -> None:
+        """Until something is typed it shows the keys named `first`."""
+        super().__init__([_Choices], placeholder="What do you want to do? Type a word")
+        keys = [
+            key for key in keymap.named.values() if key.listed and not key.shown and key.name != "palette"
+        ]
+        keys.sort(
+            key=lambda key: first.index(key.name) if key.name in first else len(first) + (not key.words)
+        )
+        self.choices: Sequence[Choice] = [
+            *(
+                Choice(key.about, partial(run, key.name), keymap.key_for(key.name), words=key.words)
+                for key in keys
+            ),
+            *more,
+        ]
 
-    def wear(name: str) -> None:
-        app.wear(load_theme(paths[name]))
-        remember_theme(name, settings_path())
-        caveat = " This terminal will still start in 16 colours." * app.is_plain
-        screen.say(f"The theme is now {app.inks.theme.title}.{caveat}")
-
-    paths, worn = theme_paths(), app.inks.theme.name
-    choices = [Choice(name, partial(wear, name), "in use" if name == worn else "") for name in paths]
-    return Menu("Theme", choices, start=list(paths).index(worn) if worn in paths else 0)
+    def on_mount(self) -> None:
+        self.query_one(CommandInput).cursor_blink = False

@@ -9,7 +9,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from tracker.ui.base_app import tracker_of
-from tracker.ui.rows import Ink, Row, fit, spread, titled_line, wrap_all
+from tracker.ui.rows import Ink, Row, fit, spread, titled_line, wrap
 
 Draw = Callable[[int, int], Sequence[Row]]
 """Given the width and the height that there is."""
@@ -155,7 +155,9 @@ class TextPanel(Panel):
 
     def show_text(self, title: Row, lines: Sequence[Row], more: str = "") -> None:
         def sections(width: int, height: int) -> list[Section]:
-            rows = self.reading.window(wrap_all(lines, width), width, height, more)
+            # Prose is all of one ink. What hangs is a list, or an action under its name.
+            rows = [row for line in lines for row in wrap(line, width, 2 * (len(line) > 1))]
+            rows = self.reading.window(rows, width, height, more)
             return [(titled_line(title, (), width), rows)]
 
         self.show_sections(sections)

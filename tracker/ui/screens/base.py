@@ -119,12 +119,12 @@ class TrackerScreen(Page):
         self.open(Help(self.keymap, *self.help_topics()))
 
     def action_palette(self) -> None:
-        from tracker.ui.dialogs.palette import palette
+        from tracker.ui.dialogs.palette import Palette
 
-        self.open(palette(self.keymap, self.run))
+        self.open(Palette(self.keymap, self.run))
 
     def action_theme(self) -> None:
-        from tracker.ui.dialogs.palette import theme_menu
+        from tracker.ui.dialogs.themes import theme_menu
 
         self.open(theme_menu(self))
 

@@ -6,10 +6,11 @@ from tracker.commands import VERBS, Scene, complete, parse, preview
 from tracker.model.commands import Request
 from tracker.ui.dialogs.line import LineDialog
 from tracker.ui.dialogs.menu import Choice
-from tracker.ui.dialogs.palette import palette
+from tracker.ui.dialogs.palette import Palette
 from tracker.ui.rows import Row, joined
 from tracker.ui.screens.fight.briefing import examples_to_add
 from tracker.ui.screens.fight.controls import FightControls
+from tracker.ui.screens.fight.keys import OFTEN_WANTED
 from tracker.wording.lines import plain
 from tracker.wording.words import gathered, label
 
@@ -119,4 +120,4 @@ def open_palette(screen: FightControls) -> None:
         Choice(each.about, partial(begin, each.name, each.form), f":{each.name}", f"{each.name} {each.form}")
         for each in VERBS.values()
     ]
-    screen.open(palette(screen.keymap, screen.run, verbs))
+    screen.open(Palette(screen.keymap, screen.run, verbs, first=OFTEN_WANTED))

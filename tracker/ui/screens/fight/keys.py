@@ -96,6 +96,10 @@ KEYS: KeyTable = {
     ],
 }
 
+# What the palette opens with.
+OFTEN_WANTED = ("hit", "heal", "save", "check", "condition", "amend", "advantage", "mark", "bestiary", "edit",
+                "forecast", "look_back", "export", "quit")
+
 # What the footer shows at each stage of a fight.
 _ALWAYS = {"palette": "more", "help": "help"}
 HINTS = {

@@ -63,7 +63,7 @@ class Browser(TrackerScreen, Generic[T]):
         return [()]
 
     def show(self, items: Sequence[T], chosen: int | None = None) -> None:
-        self.items, self._lines = items, []
+        self.items, self._lines = items, [] if items else ["Empty"]
         latest = ""
         for index, item in enumerate(items):
             if (section := self.section(item)) != latest:

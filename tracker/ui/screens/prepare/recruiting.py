@@ -100,7 +100,10 @@ def improvise(host: Host, side: str = "foe") -> None:
         Slot("hp", "Hit points", "e.g. 20", needed=True),
         Slot("level", "Level", "1", usual=member),
         Slot(
-            "scores", "Attributes", f"{' '.join(rules.attributes)}: e.g. {_example_scores(rules)}", usual=True
+            "scores",
+            "Attributes",
+            f"{' '.join(name[:3] for name in rules.attributes)}: e.g. {_example_scores(rules)}",
+            usual=True,
         ),
         Slot("attack", "Attack bonus", "none; e.g. +4, or +4 ranged", usual=True),
         Slot("damage", "Attack's damage", "e.g. 1d6+2 slashing", usual=True),

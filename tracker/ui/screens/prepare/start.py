@@ -213,7 +213,7 @@ class StartScreen(Searcher[Opening]):
                 rules = load_rules(name)
             except TrackerError as error:
                 return Choice(name, partial(load_rules, name), "damaged", str(error))
-            about = f"{rules.defence}, and {listed(rules.attributes.values())}."
+            about = f"Attacks are against {rules.defence}. It has {listed(rules.attributes.values())}."
             return Choice(name, partial(then, rules), rules.title * (folded(rules.title) != name), about)
 
         names = sorted(rule_set_files(), key=lambda name: name != DEFAULT_RULES)
