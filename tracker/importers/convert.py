@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from itertools import count
 from pathlib import PurePath
 
+from msgspec import to_builtins
 from msgspec.structs import replace
 
 from tracker.dice import parse
@@ -14,24 +15,31 @@ from tracker.formats.creatures import Troupe
 from tracker.formats.encounters import Encounter
 from tracker.formats.recruits import RecruitForm
 from tracker.formats.rule_sets import load_rules
-from tracker.importers.found import Character, Entry, Find, Member, Plan, Remark, Variant
+from tracker.importers.bundled import bundled_original
+from tracker.importers.found import Character, Entry, Find, Member, Plan, PrintedSpell, Remark, Variant
 from tracker.importers.result import ImportResult, Left, Party
+from tracker.importers.spell_reader import differences, read_spell
 from tracker.importers.statblock import Reading, StatBlock, read_stat_block
 from tracker.importers.statblock.accounting import NO_ACTIONS
 from tracker.importers.statblock.names import creature_name
+from tracker.importers.statblock.prose import tidy
 from tracker.importers.variants import read_variant
+from tracker.library.books import Excerpt
 from tracker.library.conversion import adapted_creature
 from tracker.library.load import LIBRARY
-from tracker.library.lookup import exact_creature
+from tracker.library.lookup import cards, exact_creature
 from tracker.library.names import other_names, singulars
+from tracker.library.spells import Casting, bound, own_spells, spell_named, spellbook
+from tracker.library.user_library import SHELF
 from tracker.model.base import MAX_CREATURES, MAX_NAME, MAX_STAT, MAX_TEXT
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Effect, Recruit, Side
-from tracker.rules.validation import check_creature
+from tracker.rules.validation import check_action, check_creature
 from tracker.text import folded, printable
 
 _MAX_CHAIN = 8  # of variants, each made from one that comes later
+_NOBODY = Creature("", 10, 1)
 _MAX_TAGS = 20  # of one combatant
 
 
@@ -49,6 +57,9 @@ class Converter:
         self._variants: list[tuple[str, str, Variant]] = []
         self._plans: list[tuple[str, str, Plan]] = []
         self._remarks: list[tuple[str, Remark]] = []
+        self._spells = dict(own_spells())
+        self._spells_met: set[str] = set()
+        self._slight: list[Left] = []  # figures in traits, which can wait until those in actions are told
         self._titles: dict[str, Iterator[int]] = {}
 
     @contextmanager
@@ -73,7 +84,9 @@ class Converter:
                 self.sources.add(source)
                 match found:
                     case StatBlock():
-                        self._keep(source, read_stat_block(found))
+                        self._keep(source, read_stat_block(found, spells=self._spells))
+                    case PrintedSpell():
+                        self._spell(source, found)
                     case Character():
                         self._character(source, found)
                     case Member():
@@ -102,6 +115,7 @@ class Converter:
                 self._encounter(source, plan)
         remarks = [Left(PurePath(source).name, *remark) for source, remark in self._remarks]
         self.haul.notes[:0] = remarks
+        self.haul.notes += self._slight
         self.haul.notes.sort(key=lambda note: not note.urgent)
         return self.haul
 
@@ -112,6 +126,14 @@ class Converter:
         namesakes = self._namesakes.setdefault(folded(creature.name), {})
         if creature.text in namesakes:
             return namesakes[creature.text]
+        if (
+            not namesakes
+            and folded(creature.name) not in self._creatures
+            and (ours := bundled_original(creature))
+        ):
+            namesakes[creature.text] = self._creatures[folded(ours.name)] = ours
+            self._keep_ours(ours, creature)
+            return ours
         first, doubts = creature.name, reading.doubts
         numbers = count(len(namesakes) + 1)
         while folded(creature.name) in self._creatures:
@@ -120,8 +142,43 @@ class Converter:
         namesakes[creature.text] = self._creatures[folded(creature.name)] = creature
         self.haul.creatures.append(creature)
         self.haul.notes += [Left(creature.name, text, urgent=True) for text in doubts]
+        if (card := cards(self._rules).get(folded(creature.name))) and card.library != SHELF:
+            self.haul.notes.append(
+                Left(creature.name, "Yours: it differs from the bundled one, and comes first")
+            )
+        self._slight += [Left(creature.name, text, urgent=True) for text in reading.trait_doubts]
         self.haul.notes += [Left(creature.name, text) for text in reading.left]
         return creature
+
+    def _keep_ours(self, ours: Creature, read: Creature) -> None:
+        """Ours is copied to the GM's library only if its name would find another, such as 2024's."""
+        self.haul.creatures.append(ours)
+        self.haul.excerpts.append(Excerpt("creature", ours.name, read.text, read.source, ours.source))
+        if (card := cards(self._rules).get(folded(ours.name))) and card.library == ours.source:
+            self.haul.bundled.append(ours)
+
+    def _spell(self, source: str, printed: PrintedSpell) -> None:
+        key, file = folded(printed.name), printable(PurePath(source).name)
+        if key in self._spells_met:
+            return
+        self._spells_met.add(key)
+        wording = tidy(printed.wording)
+        ours = spell_named(spellbook(self._rules.libraries), key) or spell_named(
+            spellbook(self._fifth_edition.libraries), key
+        )
+        if ours:
+            self.haul.excerpts.append(Excerpt("spell", ours.action.name, wording, file))
+            doubts = [
+                f"Spell: yours has {dice}, but the bundled one runs" for dice in differences(printed, ours)
+            ]
+        else:
+            spell, doubts = read_spell(printed)
+            check_action(self._fifth_edition, _NOBODY, bound(spell, Casting(attack=0, dc=10, modifier=0)))
+            self._spells[key] = spell
+            self.haul.excerpts.append(
+                Excerpt("spell", spell.action.name, wording, file, spell=to_builtins(spell))
+            )
+        self.haul.notes += [Left(printable(printed.name), text, urgent=True) for text in doubts]
 
     def _character(self, source: str, character: Character) -> None:
         reading = read_stat_block(character.block)

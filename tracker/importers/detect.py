@@ -16,12 +16,26 @@ from tracker.importers.found import Find, Remark, ready
 from tracker.importers.result import ImportResult
 from tracker.importers.sources import fight_club, markdown, obsidian, party_csv
 from tracker.importers.sources.fivetools import Lairs
+from tracker.importers.sources.spell_records import split_spells
 from tracker.importers.statblock import split_text
 from tracker.model.ruleset import RuleSet
 
 MAX_IMPORT = 64 * 2**20  # bytes in one file
 # Those that are looked at in a folder.
-SUFFIXES = (".txt", ".md", ".markdown", ".json", ".csv", ".tsv", ".yaml", ".yml", ".xml", ".monster", ".pdf")
+SUFFIXES = (
+    ".txt",
+    ".md",
+    ".markdown",
+    ".json",
+    ".csv",
+    ".tsv",
+    ".yaml",
+    ".yml",
+    ".xml",
+    ".monster",
+    ".pdf",
+    ".html",
+)
 PASTED = "pasted text"
 
 # A stat block is English with a few odd bytes. That is too little to tell one Latin code page from another,
@@ -46,11 +60,14 @@ def read_import(text: str, rules: RuleSet | None = None, source: str = PASTED) -
     with converter.apart(source):
         if len(text) > MAX_IMPORT:
             raise Refused(f"This is larger than the limit of {MAX_IMPORT // 2**20} MB.")
-        for find in scanner.in_text(text, source):
+        for find in sorted(scanner.in_text(text, source), key=lambda find: not find.early):
             converter.take(source, find)
     result = converter.finish()
-    if not (converter.sources or result.failures):
-        result.failures.append(BadFile(source, scanner.why_nothing(source)))
+    if not (result.creatures or result.parties or result.encounters or result.failures):
+        only_spells = "This has only spells. Save it as a file, and give that to `tracker import`."
+        result.failures.append(
+            BadFile(source, only_spells if result.excerpts else scanner.why_nothing(source))
+        )
     return result
 
 
@@ -65,7 +82,7 @@ def read_files(
         for file in _files(path):
             with converter.apart(str(file)):
                 jobs += [(str(file), find) for find in scanner.in_file(file, named=file is path)]
-    for source, find in progress(jobs):
+    for source, find in progress(sorted(jobs, key=lambda job: not job[1].early)):
         converter.take(source, find)
     result = converter.finish()
     heard = {Path(source) for source in converter.sources} | {Path(str(bad.file)) for bad in result.failures}
@@ -143,7 +160,7 @@ class _Scanner:
 
         read = read_pdf(path)
         self._saw(str(path), "a PDF", read.text)
-        finds = [ready(block.name[:60], block) for block in split_text(read.text)]
+        finds = [ready(block.name[:60], block) for block in split_text(read.text)] + _spells(read.text)
         for pages, why in ((read.unread, "damaged or too intricate"), (read.pictures, "only pictures")):
             if pages:
                 numbers = ", ".join(map(str, pages[:_MOST_PAGES_NAMED])) + "…" * (
@@ -173,7 +190,9 @@ class _Scanner:
         finds, rest = obsidian.find_blocks(re.sub("\r\n|\r(?! \xa0)", "\n", text), _stem(source))
         party, rest = party_csv.find_in_markdown(rest, self.rules)
         blocks = markdown.find_stat_blocks(rest, _stem(source), others=bool(finds))
-        return finds + blocks + party or party_csv.find_members(rest, self.rules)
+        return finds + blocks + party + _spells(markdown.words_of(rest)) or party_csv.find_members(
+            rest, self.rules
+        )
 
     def _in_records(self, data: object, source: str, *, named: bool) -> list[Find]:
         if (
@@ -192,6 +211,10 @@ class _Scanner:
             if lacks
             else f"This is {kind}, but no name in it is followed by figures for armor class and hit points."
         )
+
+
+def _spells(text: str) -> list[Find]:
+    return [ready(spell.name[:60], spell) for spell in split_spells(text)]
 
 
 def _stem(source: str) -> str:

@@ -17,6 +17,20 @@ class Variant(NamedTuple):
     others: tuple[str, ...] = ()  # more bases, whose traits and actions it has too
 
 
+class PrintedSpell(NamedTuple):
+    name: str
+    level: int
+    school: str
+    time: str
+    range: str
+    duration: str  # with "Concentration", if it needs that
+    text: str
+
+    @property
+    def wording(self) -> str:
+        return f"Casting time: {self.time}. Range: {self.range}. Duration: {self.duration}.\n{self.text}"
+
+
 class Remark(NamedTuple):
     """Something to tell the GM about a file as a whole."""
 
@@ -66,7 +80,7 @@ class Plan(NamedTuple):
     notes: str = ""
 
 
-Found = StatBlock | Variant | Character | Member | Plan | Remark
+Found = StatBlock | Variant | Character | Member | Plan | Remark | PrintedSpell
 
 
 class Find(NamedTuple):
@@ -74,7 +88,8 @@ class Find(NamedTuple):
 
     place: str
     read: Callable[[], list[Found]]
+    early: bool = False  # a spell, which the creatures of the same import may cast
 
 
 def ready(place: str, found: Found) -> Find:
-    return Find(place, lambda: [found])
+    return Find(place, lambda: [found], early=isinstance(found, PrintedSpell))

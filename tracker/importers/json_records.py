@@ -16,13 +16,15 @@ from tracker.importers.sources import (
     improved_initiative,
     labelled,
     open5e,
+    spell_records,
     tetra_cube,
 )
+from tracker.importers.sources.spell_records import is_spell
 from tracker.importers.values import Table, as_table
 
 _START = re.compile(r'\s*(?:\[\s*){0,3}(?:\{\s*["}]|\]\s*$)')
 _LINES = re.compile(r'\{".*\}\r?\n\{"')
-_LISTS = ("monster", "monsters", "results", "creatures", "npcs", "bestiary", "data")
+_LISTS = ("monster", "monsters", "results", "creatures", "npcs", "bestiary", "data", "spell", "spells")
 _OWN_KEYS = ("name", "Name", "HP", "hp", "hit_points")
 
 
@@ -47,7 +49,7 @@ def find_records(data: object, lairs: fivetools.Lairs, *, named: bool = True) ->
     if not named and not any(map(_may_fight, records)):
         records = []
     return [
-        Find(_place(number, record), partial(_read, record, lairs))
+        Find(_place(number, record), partial(_read, record, lairs), early=is_spell(as_table(record)))
         for number, record in enumerate(records, 1)
     ]
 
@@ -55,6 +57,8 @@ def find_records(data: object, lairs: fivetools.Lairs, *, named: bool = True) ->
 def _may_fight(record: object) -> bool:
     table = as_table(record)
     marks = ("StatBlock", "Combatants", "strPoints", "_copy", "extends", "fields")
+    if is_spell(table):
+        return True
     actor = foundry.is_actor(table) and table.get("type") == "npc"
     return (
         isinstance(record, str) or actor or labelled.is_labelled(table) or any(key in table for key in marks)
@@ -78,9 +82,12 @@ def _records(data: object, depth: int) -> Iterator[object]:
             yield from _records(item, depth + 1)
     elif exported := [value for key, value in table.items() if improved_initiative.is_exported(key)]:
         yield from exported
-    elif key := next((key for key in _LISTS if isinstance(table.get(key), list)), None):
-        yield from _records(table[key], depth + 1)
-    elif not _may_fight(table) and (inner := list(_within(table, depth))):
+    elif foundry.is_actor(table) or _may_fight(table):
+        yield data
+    elif keys := [key for key in _LISTS if isinstance(table.get(key), list)]:
+        for key in keys:
+            yield from _records(table[key], depth + 1)
+    elif inner := list(_within(table, depth)):
         yield from inner
     elif (depth and not isinstance(data, str)) or _may_fight(data) or not table.keys().isdisjoint(_OWN_KEYS):
         yield from [data] if not isinstance(data, str) or is_json(data) else []
@@ -92,7 +99,7 @@ def _within(table: Table, depth: int) -> Iterator[object]:
         for item in value if isinstance(value, list) else [value]:
             if labelled.is_labelled(item):
                 yield item if "name" in labelled.by_label(item) else {"name": table.get("name", key), **item}
-            elif isinstance(item, dict) and not foundry.is_actor(table):
+            elif isinstance(item, dict):
                 yield from _within(item, depth + 1)
 
 
@@ -104,6 +111,8 @@ def _read(written: object, lairs: fivetools.Lairs) -> list[Found]:
     def has(*keys: str) -> bool:
         return any(key in record for key in keys)
 
+    if is_spell(record):
+        return [spell_records.read_spell(record)]
     if foundry.is_actor(record):
         return [foundry.read_actor(record)]
     if has("strPoints"):

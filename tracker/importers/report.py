@@ -23,11 +23,17 @@ def summary(haul: ImportResult, stored: Stored, *, in_full: bool = False) -> lis
         f"Imported {len(names):,} {one if len(names) == 1 else many}: {listed(names)}"
         for names, one, many in (
             (stored.creatures, "creature", "creatures"),
+            (stored.spells, "spell", "spells"),
             (stored.parties, "party", "parties"),
             (stored.encounters, "encounter", "encounters"),
         )
         if names
-    ] or ["Nothing was imported."]
+    ]
+    if stored.worded:
+        lines.append(
+            f"Bundled already, so ours runs and the lookup shows your wording: {listed(stored.worded)}"
+        )
+    lines = lines or ["Nothing was imported."]
     kept = set(stored.left_alone)
     notes = [note for note in haul.notes if note.owner not in kept]
     doubts, others = [note for note in notes if note.urgent], [note for note in notes if not note.urgent]

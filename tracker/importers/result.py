@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tracker.errors import BadFile
 from tracker.formats.encounters import Encounter
+from tracker.library.books import Excerpt
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Recruit
@@ -29,5 +30,8 @@ class ImportResult:
     creatures: list[Creature] = field(default_factory=list)  # in fifth edition's keys
     parties: list[Party] = field(default_factory=list)
     encounters: list[Encounter] = field(default_factory=list)
+    # Those of `creatures` that are ours, and that the rule set already finds by their name.
+    bundled: list[Creature] = field(default_factory=list)
+    excerpts: list[Excerpt] = field(default_factory=list)  # new spells, and the wording of what we bundle
     notes: list[Left] = field(default_factory=list)
     failures: list[BadFile] = field(default_factory=list)

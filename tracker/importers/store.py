@@ -13,6 +13,7 @@ from tracker.formats.encounters import encounter_content
 from tracker.formats.parties import party_content
 from tracker.formats.rosters import file_stem, files_by_stem
 from tracker.importers.result import ImportResult
+from tracker.library.books import keep_excerpts
 from tracker.library.user_library import shelve
 
 
@@ -23,6 +24,8 @@ class Stored:
     creatures: list[str] = field(default_factory=list)
     parties: list[str] = field(default_factory=list)
     encounters: list[str] = field(default_factory=list)
+    spells: list[str] = field(default_factory=list)
+    worded: list[str] = field(default_factory=list)  # bundled ones, which now show the source's words
     left_alone: list[str] = field(default_factory=list)  # the user has something else of that name
     failures: list[TrackerError] = field(default_factory=list)
 
@@ -31,9 +34,16 @@ def store_import(haul: ImportResult, *, replace: bool = False) -> Stored:
     """Nothing of the user's is written over unless `replace` says so."""
     stored = Stored()
     try:
-        stored.left_alone = shelve(haul.creatures, replace=replace)
+        ours = {creature.name: creature for creature in haul.bundled}
+        own = [creature for creature in haul.creatures if ours.get(creature.name) != creature]
+        stored.left_alone = shelve(own, replace=replace)
         kept = set(stored.left_alone)
-        stored.creatures = [each.name for each in haul.creatures if each.name not in kept]
+        stored.creatures = [creature.name for creature in haul.creatures if creature.name not in kept]
+        refused = {excerpt.key: excerpt.name for excerpt in keep_excerpts(haul.excerpts, replace=replace)}
+        stored.left_alone += refused.values()
+        for excerpt in haul.excerpts:
+            if excerpt.key not in refused:
+                (stored.spells if excerpt.spell else stored.worded).append(excerpt.name)
     except TrackerError as error:
         stored.failures.append(error)
     parties = {

@@ -11,6 +11,7 @@ from tracker.dice import parse
 from tracker.dice.notation import added
 from tracker.errors import Misfit, Refused
 from tracker.files.documents import read_bytes
+from tracker.library.books import spells_in_books
 from tracker.library.catalogue import bundled_libraries, numbered_lines
 from tracker.library.conversion import adapted_action, fifth_edition
 from tracker.library.names import choose
@@ -62,6 +63,9 @@ class Casting(NamedTuple):
     modifier: int
 
 
+_with_own: dict[tuple[str, ...], tuple[dict[str, Spell], dict[str, Spell]]] = {}
+
+
 @cache
 def spellbook(libraries: tuple[str, ...]) -> dict[str, Spell]:
     """By folded name, each from the first library that has it."""
@@ -75,7 +79,18 @@ def spellbook(libraries: tuple[str, ...]) -> dict[str, Spell]:
 
 
 def spells_of(rules: RuleSet) -> dict[str, Spell]:
-    return spellbook(rules.libraries) or spellbook(BORROWED_SPELLS if rules.borrowed_saves else ())
+    """The game's spells and the GM's own. It is the same object until those change."""
+    bundled = spellbook(rules.libraries) or spellbook(BORROWED_SPELLS if rules.borrowed_saves else ())
+    if not bundled or not (own := own_spells()):
+        return bundled
+    if (held := _with_own.get(rules.libraries)) is None or held[0] is not own:
+        held = _with_own[rules.libraries] = own, dict(sorted((own | bundled).items()))
+    return held[1]
+
+
+def own_spells() -> dict[str, Spell]:
+    """Those that the GM imported and we lack."""
+    return spells_in_books(Spell)
 
 
 def spell_names(rules: RuleSet) -> list[str]:

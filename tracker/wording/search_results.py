@@ -1,5 +1,6 @@
 """What a search of the library found: the rows of its table, and each match in full."""
 
+from tracker.library.books import Excerpt, excerpt_of
 from tracker.library.conversion import adapted_action
 from tracker.library.lookup import ready
 from tracker.library.search import Match
@@ -27,8 +28,20 @@ def match_cells(match: Match) -> tuple[str, ...]:
 def match_lines(rules: RuleSet, match: Match) -> list[Line]:
     """A creature's stat block or a spell's figures. It refuses a creature that the rules cannot run."""
     if match.spell:
-        return _spell_lines(rules, match, match.spell)
-    return creature_lines(rules, ready(rules, match.card)) if match.card else []
+        return _spell_lines(rules, match, match.spell) + _source_lines(excerpt_of("spell", match.name))
+    if not match.card:
+        return []
+    creature = ready(rules, match.card)
+    return creature_lines(rules, creature) + _source_lines(
+        excerpt_of("creature", match.name, creature.source)
+    )
+
+
+def _source_lines(excerpt: Excerpt | None) -> list[Line]:
+    """Its full wording, if the GM has imported a book that has it."""
+    if not excerpt:
+        return []
+    return [line(), line((f"From {excerpt.source}", "heading")), *map(line, excerpt.text.split("\n"))]
 
 
 def _spell_lines(rules: RuleSet, match: Match, spell: Spell) -> list[Line]:

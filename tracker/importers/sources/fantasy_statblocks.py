@@ -1,5 +1,7 @@
 """The fields of Obsidian's Fantasy Statblocks plugin, in its fifth-edition layout."""
 
+import re
+
 from tracker.dice import parse
 from tracker.dice.rolling import average
 from tracker.errors import Refused
@@ -54,6 +56,8 @@ def read_fields(written: object) -> list[StatBlock | Variant]:
         without = tuple(part.name for key in _SECTIONS for part in passages(fields.get(f"{key}-")))
         replaces = frozenset(field for key, field in _REPLACING.items() if key in fields)
         return [Variant(bases[0], block, without, replaces, tuple(bases[1:]))]
+    if isinstance(block.ac, str) and not re.search(r"\d", f"{block.ac}{block.hp}{block.hit_dice}"):
+        return []  # a template that still has its labels for values
     if "ac" not in fields and "stats" not in fields and is_labelled(fields):
         return [read_labelled(fields)]
     return [block]

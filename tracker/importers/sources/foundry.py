@@ -70,7 +70,12 @@ def read_actor(record: Table) -> StatBlock:
     senses = as_table(at_path(system, "attributes.senses"))
     extra = actor.number(at_path(system, "attributes.init.bonus"))
     legendary = as_number(at_path(system, "resources.legact.max"))
-    changes = [effect for effect in map(as_table, as_list(record.get("effects"))) if effect.get("changes")]
+    effects = [as_table(effect) for item in records for effect in as_list(item.get("effects"))]
+    effects = [
+        *map(as_table, as_list(record.get("effects"))),
+        *(own for own in effects if own.get("transfer")),
+    ]
+    changes = [effect for effect in effects if effect.get("changes")]
     return StatBlock(
         name=actor.name,
         size=size_named(at_path(system, "traits.size")),
@@ -120,7 +125,8 @@ def _trained(actor: Actor, group: str, level: str, roll: str) -> dict[str, int]:
 def _armour(actor: Actor, items: list[Item]) -> int | str | None:
     own, dexterity = as_table(at_path(actor.system, "attributes.ac")), actor.modifiers["dex"]
     way, flat = own.get("calc"), as_number(own.get("flat") or own.get("value"))
-    if way in ("flat", None):
+    way = way or ("flat" if flat else "default")
+    if way == "flat":
         return flat
     worn, shield = 10 + dexterity, 0
     for item in (item for item in items if item.kind == "equipment" and item.system.get("equipped")):

@@ -14,7 +14,7 @@ _ENRICHER = re.compile(
 _LINK = re.compile(r"(?:@|&amp;|&)(\w{1,20})\[([^\[\]]{0,300})\](?:\{([^{}]{0,200})\})?")
 _TERM = re.compile(r"([+-]?)\s*(?:(\d{0,3})d(\d{1,3})|(\d{1,5})(?:\s*\*\s*(\d{1,3}))?)\s*")
 _OLD_ATTACKS = {"mwak": "melee", "rwak": "ranged", "msak": "melee", "rsak": "ranged"}
-_HAS_ATTACK = re.compile(r"\d\)? to hit|attack roll: ?[+-]", re.IGNORECASE)
+_HAS_ATTACK = re.compile(r"\d\)? to hit|attack(?: roll)?: ?[+-]|\bmakes (?:a|one) \w+ attack", re.IGNORECASE)
 
 
 def at_path(value: object, path: str) -> Any:
@@ -97,6 +97,7 @@ class Item:
         text = str(at_path(self.system, "description.value") or "")
         text = _LINK.sub(self._linked, _ENRICHER.sub(self._enriched, text))
         text = plain(re.sub(r"\s+", " ", text)).replace("damage damage", "damage")
+        text = re.sub(r"\b\d+ \((\d+ \([\dd+-]+\))\)", r"\1", text)  # an average that was typed as well
         if (attack := self.activity("", "attack")).get("type") == "attack" and not _HAS_ATTACK.search(text):
             rider = text if self.kind != "weapon" or re.search(r"\bDC\b|\dd\d", text) else ""
             return f"{self._attack(attack)}. {self._hit(attack)}. {rider}".strip()
@@ -139,7 +140,7 @@ class Item:
             return self._hit(activity)
         else:
             text = self._damage(activity)
-        return re.sub(r" (?:healing|temphp)$", "", text).removesuffix(" damage")
+        return text.removesuffix(" damage").removesuffix(" healing").replace("temphp", "temporary hit points")
 
     def _test(self, kind: str, options: str, words: list[str], named: dict[str, str]) -> str:
         own = as_table(self.activity(options, kind).get(kind))
@@ -233,7 +234,7 @@ class Item:
                 both = (
                     base
                     | {"denomination": die + 2}
-                    | {key: given[key] for key in ("number", "denomination") if given.get(key)}
+                    | {key: given[key] for key in ("number", "denomination") if as_number(given.get(key))}
                 )
                 parts[0] += f", or {self._part(both, modifier, weapon=magic)} if used with two hands"
         return " plus ".join(filter(None, parts))
@@ -243,7 +244,11 @@ class Item:
         if at_path(part, "custom.enabled"):
             formula = str(at_path(part, "custom.formula") or "")
         else:
-            dice = f"{part.get('number') or 1}d{part['denomination']}" if part.get("denomination") else ""
+            dice = (
+                f"{part.get('number') or 1}d{part['denomination']}"
+                if as_number(part.get("denomination"))
+                else ""
+            )
             formula = " + ".join(filter(None, (dice, as_text(part.get("bonus")))))
         if not formula:
             return ""

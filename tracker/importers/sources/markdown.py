@@ -37,6 +37,12 @@ _TYPE = pattern(
     r"|plant|undead)"
 )
 _NEAR = 14  # lines with words, between the parts of one header
+_ALIGNED = pattern(r", (?:(?:lawful|chaotic|neutral) (?:good|evil|neutral)|unaligned)$")
+_LONGEST_LINE = 150
+_LORE = pattern(
+    r"lore|tactic|notes|reference|descri|history|background|ecology|overview|running|roleplay|hooks"
+)
+_ATTACKS = pattern(r"\d to hit|attack roll: ?[+-]")
 _LONGEST_NAME = 70
 
 
@@ -69,6 +75,13 @@ def find_stat_blocks(text: str, file_name: str = "", *, others: bool = False) ->
     return finds
 
 
+def words_of(text: str) -> str:
+    """A note without its markup, if it may have spells."""
+    if _MARKUP.search(text) and re.search(r"(?i)casting time", text):
+        return "\n".join(line.words for line in read_lines(text))
+    return text
+
+
 def _without_empty_runs(lines: list[Line]) -> list[Line]:
     return [
         line
@@ -90,7 +103,7 @@ def _tops(lines: list[Line], file_name: str) -> list[_Top]:
     floor = 0  # in `worded`: what comes before is the last block's
     for index, at in enumerate(worded):
         line = lines[at]
-        if line.level and not _is_label(line):
+        if line.level and not _is_label(line) and not _is_subtitle(line.words):
             headings = [above for above in headings if lines[above].level < line.level] + [at]
         if not (_ARMOUR.search(line.words) and _opens_header(line)):
             continue
@@ -102,14 +115,26 @@ def _tops(lines: list[Line], file_name: str) -> list[_Top]:
         ):
             continue  # a door, or a reminder of a creature that is printed elsewhere
         last = tops[-1].armour if tops else -1
-        top = _top(lines, worded[max(index - _NEAR, floor) : index + 1], headings, last, file_name)
+        above = worded[max(index - _NEAR, floor) : index + 1]
+        top = _top(lines, above, headings, last, file_name)
+        below = "\n".join(lines[near].words for near in worded[index : index + _NEAR])
+        if not top and read_scores(below).scores:  # a second block, with no name of its own
+            start = above[-2] if above[1:] and _is_kind(lines[above[-2]].words) else at
+            top = tops[-1]._replace(start=start, armour=at)
         if top:
             tops.append(top)
             floor = index + 1
     return tops
 
 
+def _is_subtitle(words: str) -> bool:
+    """Whether a heading is the size, type and alignment. "Giant Rat" and "Large Fire Elemental" are names."""
+    return bool(_ALIGNED.search(words)) or (_is_kind(words) and "," in words)
+
+
 def _opens_header(line: Line) -> bool:
+    if len(line.words) > _LONGEST_LINE and re.search(r"[a-z)]{3}\. [A-Z]", line.words):
+        return False  # a paragraph of advice that begins with the figures
     return _is_label(line) or bool(SIZE_LINE.match(line.words) or _KIND.match(line.words))
 
 
@@ -126,7 +151,7 @@ def _top(lines: list[Line], above: list[int], headings: list[int], last: int, fi
                 return _Top(own[-1] if own else at, armour, line.words[named.end() :], level)
         elif _is_kind(line.words):
             sized = True
-        elif not _is_label(line):
+        elif not (_is_label(line) or _is_subtitle(line.words)):
             # A line of its own over the size, or a bold one over the header, is the name.
             alone = line.bold and creature_name(line.words) == creature_name(line.marked)
             short = len(line.words) < _LONGEST_NAME and not re.search(
@@ -232,21 +257,30 @@ def read_sections(lines: list[Line], section: str = "traits") -> dict[str, list[
     """The passages under each heading. Those under a heading that is not a stat block's have the key ""."""
     found: dict[str, list[list[str]]] = {}
     loose: dict[str, list[str]] = {}
-    fresh, level, headed = True, 0, False
+    marked: set[str] = set()  # the sections whose names are bold or headings
+    fresh, level, headed, in_lore, lore_level = True, 0, False, False, 0
     for before, line in zip([Line(0, ""), *lines], lines, strict=False):
         if not (words := line.words):
             continue
         if (heading := section_of(words)) is not None:
             section, fresh, level, headed = heading, True, line.level, False
+            in_lore, lore_level = bool(_LORE.search(words)), line.level
         elif line.level and section and 0 < level < line.level and not is_generic(words):
             found.setdefault(section, []).append([words, ""])  # each passage has a heading of its own
             fresh, headed = False, True
+            marked.add(section)
         elif line.level:
             # A heading of the author's own, such as "Villain Actions", has actions or is lore.
             stats = is_generic(words) and re.search(r"(?i)stat|combat$|abilit|attrib|defen", words)
             section = "actions" if re.search(r"(?i)\bactions?\b", words) else "traits" if stats else ""
+            in_lore = bool(_LORE.search(words)) or (in_lore and line.level > lore_level)
+            lore_level = line.level if _LORE.search(words) else lore_level
             fresh, level, headed = True, 0, False
+        elif not section and in_lore and not _ATTACKS.search(words):
+            continue  # advice repeats figures, and is no part of the block
         elif not headed and (name := _name(line)):
+            loose.setdefault(section, []).append(words)
+            marked |= {section} if line.marked else set()
             found.setdefault(section, []).append([name, words[len(name) :].lstrip(".:—- ")])
             fresh = False
         elif fresh or (section == "lair_actions" and line.bullet and not headed):
@@ -258,8 +292,7 @@ def read_sections(lines: list[Line], section: str = "traits") -> dict[str, list[
             found[section][-1] += [" " if wrapped else "\n", words]
             loose.setdefault(section, []).append(words)
     sections = {key: [passage(name, "".join(text)) for name, *text in parts] for key, parts in found.items()}
-    for key, parts in sections.items():
-        if key not in ("", "lair_actions") and not any(part.name for part in parts):  # no name is marked
-            intro, named = read_passages(loose.get(key, []))
-            sections[key] = [*([Passage("", intro)] if intro else []), *named]
+    for key in sections.keys() - marked - {"", "lair_actions"}:
+        intro, named = read_passages(loose.get(key, []))
+        sections[key] = [*([Passage("", intro)] if intro else []), *named]
     return sections | {"lair_actions": list(lair_passages(sections.get("lair_actions", ())))}

@@ -107,7 +107,7 @@ def _line(number: int, row: str) -> Line:
     if callout := _CALLOUT.match(row):
         words = _words(row[callout.end() :])
         return Line(number, words, TITLE_LEVEL if words else 0, braces=braces)
-    bullet = row[:2] in ("- ", "* ", "+ ", "• ")
+    bullet = row[:2] in ("- ", "* ", "+ ", "• ") and not re.match(r". \d+\)", row)  # or dice that wrapped
     marked = _MARKED.match(row.replace("::", ""))
     name, bold = (_words(marked["name"]), len(marked["marks"]) > 1) if marked else ("", False)
     return Line(number, _words(row[2:] if bullet else row), 0, name, bold, bullet, braces=braces)

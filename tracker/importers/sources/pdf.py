@@ -1,21 +1,33 @@
 """The text of a PDF, page by page. Pictures are never decoded."""
 
 import logging
+import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pypdf
 from pypdf.errors import DependencyError, LimitReachedError
+from pypdf.generic import DecodedStreamObject, NameObject
 
 from tracker.errors import Refused
+from tracker.importers.statblock.header import LABEL
 
 MAX_PDF = 256 * 2**20  # bytes; most of an adventure is pictures
 MAX_PAGES = 1_000
-MAX_PAGE = 2**20  # bytes that draw one page, unpacked. Reading them takes a hundred times as much
-MAX_DRAWING = 64 * 2**20  # the same, of all pages
-_MAX_INDEX = 16 * 2**20  # bytes in one of the file's own tables, unpacked
+MAX_PAGE = 2**20  # bytes that set one page's text, unpacked. Reading them takes a hundred times as much
+MAX_DRAWING = 64 * 2**20  # bytes that draw all pages
+_MAX_INDEX = 16 * 2**20  # bytes in one page's drawing or one of the file's own tables, unpacked
 _STREAMS = ("zlib", "lzw", "run_length", "brotli", "ascii85", "array_based_stream")
 _FEWEST_LETTERS = 20  # on a page that is more than a picture with a number
+_PATHS = re.compile(rb"(?<!\S)(?:(?:(?:[-\d.]{1,20}+\s){2,6}+(?:[mlcvy]|re)|[hfSn]|f\*)\s++)++")
+# Where a bold name has no full stop, a wide gap is all that shows its end.
+_BOLD_NAME = re.compile(
+    r"^((?:[A-Z][\w'’/-]+ (?:of |the ){0,2}){0,3}[A-Z][\w'’/-]+(?: \([^()\n]{1,40}\))?)  (?=[A-Z][a-z]* [\w(])",
+    re.M,
+)
+_HEADINGS = ("Actions", "Bonus Actions", "Reactions", "Legendary Actions", "Lair Actions")
+# A browser prints small capitals as glyphs that stand for no letter.
+_SMALL_CAPITALS = {re.sub("[a-z]", "\0", heading): heading for heading in _HEADINGS}
 
 logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # it tells of each flaw that it works round
 
@@ -65,20 +77,29 @@ def _pages(reader: pypdf.PdfReader) -> PdfText:
                 f"The pages of this PDF unpack to more than {MAX_DRAWING // 2**20} MB. Save a part."
             )
         if len(text.strip()) >= _FEWEST_LETTERS:
-            texts.append(text)
+            texts.append(_as_typed(text))
         elif unread[-1:] != [number]:
             pictures.append(number)
         reader.resolved_objects.clear()  # or every picture stays in memory
     return PdfText("\n".join(texts), unread, pictures)
 
 
+def _as_typed(text: str) -> str:
+    text = "\n".join(_SMALL_CAPITALS.get(line.strip(), line) for line in text.split("\n"))
+    return _BOLD_NAME.sub(lambda found: found[0] if LABEL.match(found[1]) else f"{found[1]}. ", text)
+
+
 def _page(page: pypdf.PageObject) -> tuple[str, int]:
     """Its text, and the work that it took. A form that is drawn many times counts each time."""
-    with pypdf.apply_configuration(**_limits(MAX_PAGE)):
-        contents = page.get_contents()
-        size = len(contents.get_data()) if contents else 0
-        if size > MAX_PAGE:
+    contents = page.get_contents()
+    size = len(contents.get_data()) if contents else 0
+    if contents and size > MAX_PAGE:  # it has a map or a border, drawn line by line
+        words = DecodedStreamObject()
+        words.set_data(_PATHS.sub(b"", contents.get_data()))
+        if len(words.get_data()) > MAX_PAGE:
             raise LimitReachedError
+        page[NameObject("/Contents")] = words
+    with pypdf.apply_configuration(**_limits(MAX_PAGE)):
         operations = 0
 
         def count(*_: object) -> None:

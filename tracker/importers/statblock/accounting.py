@@ -91,7 +91,7 @@ def unaccounted(name: str, text: str, held: set[str], *, acts: bool) -> list[str
         printed += [kind.lower() for kind in _TYPED.findall(text)]
         printed += [
             found[1].lower()
-            for found in _INFLICTED.finditer(text)
+            for found in _INFLICTED.finditer(text, max(text.find("Hit:"), 0))
             if not _UNLESS.search(text[max(found.start() - 60, 0) : found.start() + 3])
         ]
         printed += ["half"] if _HALF.search(text) and _DC.search(text) else []

@@ -48,3 +48,4 @@ class Reading(Record):
     creature: Creature  # in fifth edition's keys
     left: tuple[str, ...] = ()  # what stayed a note, each as "Name: words"
     doubts: tuple[str, ...] = ()  # likewise, the figures that it prints and the creature lacks
+    trait_doubts: tuple[str, ...] = ()  # those of its traits, which are the GM's to run anyway

@@ -1,6 +1,7 @@
 """Spell lists, and actions that cast a spell."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -8,9 +9,11 @@ from msgspec.structs import replace
 
 from tracker.importers.statblock.actions import Read, Wording, notes
 from tracker.importers.statblock.prose import ABILITY, pattern, sentences
-from tracker.library.spells import spell_for
+from tracker.library.conversion import fifth_edition
+from tracker.library.spells import Spell, bound, casting_of, spell_for
 from tracker.model import action as a
 from tracker.model.creature import Creature
+from tracker.text import folded
 
 _HEADING = pattern(
     r"(?:[-•*] )?\b(?:(?P<free>cantrips?|at[ -]will|constant)(?: \([\w ]{1,20}\))?"
@@ -51,6 +54,7 @@ class Spellbook:
     creature: Creature  # its casting figures are those of its first list
     libraries: tuple[str, ...]
     cantrip_level: int  # for a creature with no caster level
+    own: Mapping[str, Spell]  # the GM's, by folded name
     actions: list[a.Action] = field(default_factory=list)
     listed: list[str] = field(default_factory=list)  # every name, modelled or not
 
@@ -166,6 +170,8 @@ class Spellbook:
             slot = int(version[1] or version[2])
         level = caster.level if caster.level > 1 else self.cantrip_level
         spell = spell_for(name, caster, self.libraries, caster_level=level, slot=slot)
+        if not spell and (own := self.own.get(folded(name))) and own.action.steps:
+            spell = bound(own, casting_of(fifth_edition(), caster), level, slot)
         return replace(spell, concentration=False) if spell and _UNHELD.search(item) else spell
 
     def _add(self, spell: a.Action, title: a.Action) -> None:

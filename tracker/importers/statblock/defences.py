@@ -17,8 +17,9 @@ _OTHER_SPELLINGS = {
 }
 _SPELLINGS = pattern(rf"\b(?:{'|'.join(_OTHER_SPELLINGS)})\b")
 _SHORTHAND = pattern(r"\b(?:b/p/s|b/s/p|p/b/s|s/p/b|bps|physical)\b")
+_ANY_WEAPON = pattern(r"(?:^|(?<=[,;] ))non-?magical (?:weapons?|attacks)(?: attacks| damage)?(?=[,;.]|$)")
 _NOTHING = pattern(r"n/a|[—⏤]")
-_LIST = pattern(rf"(?:(?:{_WORD}|and|damage|none)\b|[,&./ -])*")
+_LIST = pattern(rf"(?:(?:{_WORD}|and|damage|none|conditions?)\b|[,&./ -])*")
 _WEAPON = r"(?:bludgeoning|piercing|slashing)"
 _WEAPONS_LAST = pattern(rf"(?:{_WEAPON}(?:,? and |, |/)?){{1,3}}(?: damage)? ?$")
 _MUNDANE_FIRST = pattern(rf"non-?magical ((?:{_WEAPON}(?:,? and |, |/)?){{1,3}})(?: damage)?")
@@ -43,6 +44,7 @@ def read_defences(kind: Literal["resist", "immune", "vulnerable"], line: str) ->
     modifiers, left = [], []
     line = _SPELLINGS.sub(lambda found: _OTHER_SPELLINGS[found[0]], one_line(line).lower())
     line = _SHORTHAND.sub("bludgeoning, piercing, and slashing", line)
+    line = _ANY_WEAPON.sub("bludgeoning, piercing, and slashing from nonmagical attacks", line)
     line = _NOTHING.sub("", line.replace("non magical", "nonmagical"))
     for group in _MUNDANE_FIRST.sub(r"\1 from nonmagical attacks", line).split(";"):
         while group := group.strip(" ,"):

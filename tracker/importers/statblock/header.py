@@ -76,12 +76,23 @@ SIZE_LINE = pattern(
 )
 _BONUS = pattern(r"\b([a-z]+(?: of hand| handling)?):? ?\(?([+-] ?\d{1,3})")
 _BONUS_FIRST = pattern(r"([+-]\d{1,2}) ([a-z]+(?: of hand| handling)?)")
+_RUN_TOGETHER = re.compile(
+    r"^(?:Armou?r Class|Hit Points|Speed|Challenge|AC|HP|CR)(?=\d)|^(?:Saving Throws|Skills|Languages)(?=[A-Z][a-z])"
+    r"|^(?:(?:Damage |Condition )?(?:Resistances|Immunities|Vulnerabilities)|Senses)(?=[A-Za-z]{3})"
+    r"|(?<=[a-z)]{2})[.:](?=[A-Z][a-z ]|[+]\d)|(?<=\d\))\.(?=[A-Z])",
+    re.MULTILINE,
+)
 _DEFENCE_LINES = ("resistances", "immunities", "vulnerabilities", "conditions")
 _XP = pattern(r"(\d[\d,]{0,8}) ?XP|XP (\d[\d,]{0,8})")
 _ASIDE = re.compile(r" ?\([^()]{0,200}\)")
 _REST_OF_FORMULA = pattern(r" ?(?:[+*×]|x ?\d|- (?:your|the|its)\b|(?:x|plus|minus|times|per|for each)\b)")
 _SEVERAL = pattern(r"(?:,|,? or) \d")
 _FIGURE = re.compile(r"[+-]? ?\d{1,6}(?:,\d{3})?(?!\d| ?[dD] ?\d)")
+
+
+def spaced(text: str) -> str:
+    """Copying loses the space after bold words: "Armor Class17", "Bite.Melee Weapon Attack"."""
+    return _RUN_TOGETHER.sub(r"\g<0> ", text)
 
 
 def is_header_line(line: str) -> bool:
@@ -96,7 +107,7 @@ def read_header(name: str, kind: str, header: str) -> StatBlock:
     scores, saves, rest = read_scores(header)
     pieces = LABEL.split(rest)
     fields: dict[str, str] = {}
-    unread = [pieces[0]]
+    unread, again = [pieces[0]], []
     for label, words in zip(pieces[1::2], pieces[2::2], strict=True):
         key, value = _LABELS[label.lower()], " ".join(words.split()).strip(" ,;·•")
         if key in _DEFENCE_LINES:
@@ -105,6 +116,8 @@ def read_header(name: str, kind: str, header: str) -> StatBlock:
             fields["senses"] = f"{fields.get('senses', '')}{_joint(rest, label)}{label} {value}".strip(" ,;")
         elif not fields.get(key) or (key == "challenge" and len(value) > len(fields[key])):
             fields[key] = value
+        elif key in ("ac", "hp") and _first_number(value) not in (None, _first_number(fields[key])):
+            again.append(f"{label}: it is given twice. {fields[key][:20]} is used, and not {value[:20]}")
         unread += [] if key in (*_DEFENCE_LINES, "hp", "hit dice") else [f"{label} {words}"]
     size = SIZE_LINE.match(kind)
     hit_dice = re.search(DICE, f"{fields.get('hp', '')} {fields.get('hit dice', '')}")
@@ -131,7 +144,8 @@ def read_header(name: str, kind: str, header: str) -> StatBlock:
         challenge=challenge[0] if challenge else "",
         xp=int((xp[1] or xp[2]).replace(",", "")) if xp else None,
         unread="\n".join(unread),
-        doubts=tuple(
+        doubts=tuple(again)
+        + tuple(
             f'{key.title()}: no bonus was read in "{fields[key][:60]}"'
             for key, bonuses in listed.items()
             if not bonuses and not re.match(_NOTHING, fields.get(key, ""), re.IGNORECASE)

@@ -6,7 +6,7 @@ from itertools import takewhile
 from msgspec.structs import replace
 
 from tracker.importers.statblock.block import Passage, StatBlock
-from tracker.importers.statblock.header import LABEL, SIZE_LINE, is_header_line, read_header
+from tracker.importers.statblock.header import LABEL, SIZE_LINE, is_header_line, read_header, spaced
 from tracker.importers.statblock.prose import ABILITY, ATTACK_KIND, pattern, tidy
 from tracker.importers.statblock.scores import is_score_row, read_scores
 from tracker.importers.statblock.step_builder import ATTACK
@@ -72,9 +72,24 @@ _LOOKS_BACK = 4  # lines between a name and its armor class
 _LOOKS_AHEAD = 40  # lines of a sidebar or of lore, after which a stat block may go on
 
 
+def page_lines(text: str) -> list[str]:
+    return [line for line in spaced(tidy(text)).split("\n") if line and not _FOOTER.match(line)]
+
+
+def joined_lines(lines: list[str]) -> str:
+    """Wrapped lines as paragraphs."""
+    pieces: list[str] = []
+    for line in lines:
+        if pieces and pieces[-1].endswith(".") and line[0].isupper():
+            pieces += ["\n", line]
+        else:
+            _join(pieces, line)
+    return "".join(pieces).strip()
+
+
 def split_text(text: str) -> list[StatBlock]:
     """Every stat block in the text. Whatever comes before the first is passed over."""
-    lines = [line for line in tidy(text).split("\n") if line and not _FOOTER.match(line)]
+    lines = page_lines(text)
     tops: list[tuple[int, int, int]] = []
     first = 0
     for at, line in enumerate(lines):
@@ -208,6 +223,7 @@ def _heads_next(before: str, line: str, name: str) -> bool:
 def section_of(line: str) -> str | None:
     """The field of a stat block that this heading opens. It is empty for one such as "Lore"."""
     words = re.sub(r"^\W+| ?\([^()]*\)\W*$|[^\w.]+$", "", line[:80])
+    words = re.sub(r"\b([A-Z]) (?=[A-Z]{3}|[a-z]{3})", r"\1", words)  # small capitals, as "A CTIONS"
     return _SECTIONS.get(words.lower().removesuffix("s")) if words[:1].isupper() else None
 
 

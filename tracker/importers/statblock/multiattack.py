@@ -30,7 +30,7 @@ _PLAIN_SUBJECT = pattern(
 _TRIGGER = pattern(r"(?:if|when(?:ever)?|after)\b")
 _ASIDES = pattern(
     r" ?\([^()]{0,60}\)|,? if (?:it can|(?:it is |it's )?available|possible|able),?"
-    r"|spellcasting to cast |\bthen\b"
+    r"|(?<=and )up to |spellcasting to cast |\bthen\b"
 )
 _HEDGE = pattern(r",? (?:if|but|against|when|while|unless|provided)\b.*")
 _WORD = re.compile(r"[\w'-]+|[,:]")
@@ -90,7 +90,7 @@ class Repertoire:
     def tokens(self, text: str) -> list[str | list[str]]:
         """The words, with each name as the list of actions that it may mean."""
         text = re.sub(r"\b(?:throws|takes|fires)\b(?! (?:its|a use))|\bmakes up to\b", "makes", text)
-        words = [_stem(word) for word in _WORD.findall(text.replace("--", ": ").replace("—", ": "))]
+        words = [_stem(word) for word in _WORD.findall(re.sub("--|—| - ", ": ", text))]
         found: list[str | list[str]] = []
         at = 0
         while at < len(words):

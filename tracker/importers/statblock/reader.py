@@ -1,7 +1,7 @@
 """A stat block's prose to a creature."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -27,6 +27,7 @@ from tracker.importers.statblock.rewording import reworded
 from tracker.importers.statblock.step_builder import ATTACK
 from tracker.importers.statblock.titles import titled, with_options_apart
 from tracker.importers.statblock.traits import Charge, read_charge, read_trait
+from tracker.library.spells import Spell
 from tracker.model import action as a
 from tracker.model.base import MAX_TEXT
 from tracker.model.creature import Creature, Trait
@@ -47,11 +48,13 @@ def read_stat_block(
     keep_text: bool = True,
     remind: Reminder = lambda _: "",
     inherited: tuple[a.Action, ...] = (),
+    spells: Mapping[str, Spell] | None = None,
 ) -> Reading:
     """Model what the block says, and keep the rest as notes.
 
     Without `keep_text` none of the block's sentences is kept, and `remind` words the notes.
     `inherited` are the actions of the creature that this one is made from, which a multiattack may name.
+    `spells` are the GM's own, which it may cast besides ours.
     """
     block = _with_attacks_as_actions(block)
     sections = _sections(block)
@@ -64,7 +67,9 @@ def read_stat_block(
     newer = any(_LAYOUT_2024.search(each.text) for each in passages)
     libraries = ("srd-5.2", "srd-5.1") if newer else ("srd-5.1", "srd-5.2")
     reader = _Reader(
-        Spellbook(creature, libraries, max(1, int(challenge_of(block.challenge) or 0))), keep_text, remind
+        Spellbook(creature, libraries, max(1, int(challenge_of(block.challenge) or 0)), spells or {}),
+        keep_text,
+        remind,
     )
     reader.keep("Skills", odd_skills)
     reader.read_defences(block)
@@ -82,8 +87,9 @@ def read_stat_block(
         legendary_actions=(number(uses[1] or uses[2]) if uses else 3) if legendary else 0,
         text=(tidy(block.text) or printed(block)) if keep_text else "",
     )
-    doubts = [*header_doubts(block, creature, inherits=bool(inherited)), *reader.account(creature)]
-    return Reading(creature, tuple(dict.fromkeys(reader.left)), tuple(dict.fromkeys(doubts)))
+    in_actions, in_traits = reader.account(creature)
+    doubts = [*header_doubts(block, creature, inherits=bool(inherited)), *in_actions]
+    return Reading(creature, *(tuple(dict.fromkeys(notes)) for notes in (reader.left, doubts, in_traits)))
 
 
 def _with_attacks_as_actions(block: StatBlock) -> StatBlock:
@@ -122,8 +128,9 @@ class _Reader:
     # Each passage's title and text, and what it became. None stands for any part of the creature.
     ledger: list[tuple[a.Action, str, list[a.Action] | list[Trait] | None]] = field(default_factory=list)
 
-    def account(self, creature: Creature) -> list[str]:
-        doubts = list(self.doubts)
+    def account(self, creature: Creature) -> tuple[list[str], list[str]]:
+        """What its header and actions print that it lacks, and the same of its traits."""
+        doubts, in_traits = list(self.doubts), list[str]()
         whole = held_figures(creature) if any(parts is None for _, _, parts in self.ledger) else set()
         for title, text, parts in self.ledger:
             acts = title.kind != "trait" and parts is not None
@@ -136,8 +143,10 @@ class _Reader:
             if _is_multiattack(title) and parts and "use" not in held:
                 lost.append("its attacks")
             if lost:
-                doubts.append(f"{title.name or 'Unnamed text'}: the tracker will not apply {', '.join(lost)}")
-        return doubts
+                (in_traits if title.kind == "trait" else doubts).append(
+                    f"{title.name or 'Unnamed text'}: the tracker will not apply {', '.join(lost)}"
+                )
+        return doubts, in_traits
 
     def change(self, **fields: object) -> None:
         self.book.creature = replace(self.book.creature, **fields)

@@ -3,7 +3,16 @@
 import re
 from collections.abc import Callable
 
-from tracker.importers.statblock.prose import ABILITY, AMOUNT, CONDITION, DAMAGE_TYPE, DICE, SIZE, pattern
+from tracker.importers.statblock.prose import (
+    ABILITY,
+    AMOUNT,
+    ATTACK_KIND,
+    CONDITION,
+    DAMAGE_TYPE,
+    DICE,
+    SIZE,
+    pattern,
+)
 
 _SAVE = rf"(?P<save>dc \d{{1,2}} {ABILITY}) sav(?:ing throw|e)"
 _HARM = r" (?:takes?|suffers?) (?P<harm>\d[^.;]{1,120}?)"
@@ -26,12 +35,16 @@ _SPELLING: dict[str, _Instead] = {
     rf"(?<=[\d] )\( ?({DICE}) ({DAMAGE_TYPE})\)": r"(\1) \2",
     rf"(?<!\d )(?<!\d)\(({DICE})\)(?= {DAMAGE_TYPE})": r"\1",
     r"\b(the|that) target creature\b": r"\1 target",
+    rf"^({ATTACK_KIND})[;,.:]? ((?:reach|range):? [\d/]+ ?(?:ft|feet)\b)[.,]* "
+    r"(\+ ?\d+ to hit)": r"\1: \3, \2.",
+    rf"^({ATTACK_KIND})(?:;| -| ?—) ?(?=[+-] ?\d)": r"\1: ",
+    r"\bhit(?:;| -)(?= \d)": "Hit:",
     r"\bon (?:a )?hit[,:] (?:(?:it |the target )?(?:deals|takes) )?(?=\d)": "Hit: ",
     r"\b(?:start|beginning) of (?=(?:its|their) turns\b)": "start of each of ",
     r"at the end of (its|their) turns": r"at the end of each of \1 turns",
     r"\bongoing (?=\w+ damage at the)": "",
     r"(?<=damage),? and,? if the target (?=is )": ". If the target ",
-    rf"{_OPENS}(?:in addition|additionally), (?=the \w+ed (?:target|creature) )": "",
+    rf"{_OPENS}(?:in addition|additionally), the (?=\w+ed (?:target|creature) )": "The ",
     r"maximum be reduced": "maximum reduced",
 }
 _SAVES: dict[str, _Instead] = {
@@ -39,9 +52,8 @@ _SAVES: dict[str, _Instead] = {
     rf"\b({ABILITY}) (?:sav(?:ing throw|e) ?)?\((DC \d{{1,2}})\)(?: sav(?:ing throw|e))?(?! check)": (
         r"\2 \1 saving throw"
     ),
-    rf"\b({ABILITY}) sav(?:ing throw|e),? (?:of |at |vs\.? |against |with )?(?:a )?(DC \d{{1,2}})\b": (
-        r"\2 \1 saving throw"
-    ),
+    rf"(?<!dc \d\d )(?<!dc \d )\b({ABILITY}) sav(?:ing throw|e),? "
+    r"(?:of |at |vs\.? |against |with )?(?:a )?(DC \d{{1,2}})\b": (r"\2 \1 saving throw"),
     rf"\b({ABILITY}) (DC \d{{1,2}})(?: sav(?:ing throw|e)|(?= or ))": r"\2 \1 saving throw",
     rf"\b(DC \d{{1,2}} {ABILITY})(?: st\b| saving(?! throw)| throw|(?= or (?!{ABILITY})| {_HALF}))": (
         r"\1 saving throw"
@@ -73,7 +85,7 @@ _SAVES: dict[str, _Instead] = {
         r"\g<hurt>, and the target must make a \g<save> saving throw"
     ),
     rf"{_OPENS}(?:in addition|additionally|also|on a hit|if hit|if the attack hits), "
-    r"(?=(?:the )?target must)": "",
+    r"(?:the )?target must": "The target must",
     rf"{_OPENS}an? ({SIZE} or smaller) (?:target|creature)"
     r"(?: that is| so)?(?: hit(?: by this attack)?)? must": (r"If the target is \1, it must"),
     rf"{_OPENS}(?:an?|any) (?:target|creature)(?: that is)? (?:hit|struck)(?: by th\w+ \w+)? must": (
