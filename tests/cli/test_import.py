@@ -93,3 +93,17 @@ def test_a_data_folder_that_cannot_be_written_is_reported(run, home):
     assert result.exit_code == 1
     assert result.stderr.count("could not be written") == 3
     assert "Nothing was imported." in result.stdout
+
+
+def test_the_report_leads_with_what_needs_checking(run):
+    output = run({"lurker.txt": f"{lurker.TEXT}\nHurl. It flings a stone for 2d8."}).stdout
+    assert output.index("Check this:\n  Bog Lurker, Hurl") < output.index("Amphibious")
+
+
+def test_a_guessed_encoding_is_told_and_can_be_given(run):
+    text = f"{lurker.TEXT}\nScream (Recharge 4–6). It screams.".replace("Bog Lurker", "Bête")
+    files = {"old.txt": text.encode("mac-roman", "replace")}
+    assert "was a guess" in run(files).stdout
+    assert "guess" not in run(files, "--encoding", "mac-roman", "old.txt").stdout
+    assert find_creature(load_rules(), "bête").actions_by_name["Scream"].recharge == 4
+    assert "not an encoding" in run(files, "--encoding", "runes", "old.txt").stderr

@@ -1,10 +1,11 @@
 """Telling the source of a bundled monster from a changed monster of the same name."""
 
 import re
+from difflib import get_close_matches
 
 import msgspec
 
-from tracker.importers.statblock.accounting import held_figures, printed_figures
+from tracker.importers.statblock.accounting import held_figures, leaves, printed_figures
 from tracker.library.catalogue import bundled_catalogue, bundled_libraries
 from tracker.library.conversion import ABILITIES, fifth_edition
 from tracker.model.action import Action
@@ -29,8 +30,12 @@ def _same(read: Creature, ours: Creature) -> bool:
     if any(getattr(read, field) != getattr(ours, field) for field in _SAME) or _top(read) != _top(ours):
         return False
     own, bundled = _parts(read), _parts(ours)
-    if own.keys() != bundled.keys():
-        return False
+    for name in own.keys() - bundled.keys():  # editions of one book differ by a letter
+        if not (close := get_close_matches(name, bundled.keys() - own.keys(), n=1, cutoff=0.8)):
+            return False
+        own[close[0]] = own.pop(name)
+    if any(name not in read.text.lower() for name in bundled.keys() - own.keys()):
+        return False  # unless it is printed, and was only run together with the passage before it
     for name, parts in own.items():
         # Ours may run more of a passage than the reader does, but nothing else.
         figures = {
@@ -46,7 +51,9 @@ def _same(read: Creature, ours: Creature) -> bool:
         printed = {figure for part in parts for figure in printed_figures(part.text) if "hit" not in figure}
         rolled = {figure for figure in held_figures(bundled[name]) if re.fullmatch(r"DC \d+|\d+d.*", figure)}
         spell = any(isinstance(part, Action) and part.level is not None for part in parts)
-        if not spell and (runs - figures or (printed - figures and rolled - printed - runs)):
+        # Our reminder of what does not run may leave a figure out. Without one, there is nothing more.
+        reminds = any(key == "text" and words for key, words in leaves(bundled[name]))
+        if not spell and (runs - figures or (printed - figures and (rolled - printed - runs or not reminds))):
             return False
         if _limits(parts) != _limits(bundled[name]):
             return False

@@ -17,7 +17,7 @@ ABILITY_NAMES = ("strength", "dexterity", "constitution", "intelligence", "wisdo
 _SIZES = {"t": "Tiny", "s": "Small", "m": "Medium", "l": "Large", "h": "Huge", "g": "Gargantuan"}
 _SIZES |= {"sm": "Small", "med": "Medium", "lg": "Large", "grg": "Gargantuan"}
 _NUMBER = re.compile(r"\s*([+-]?) ?([0-9]{1,3}(?:,[0-9]{3})(?![0-9])|[0-9]{1,7})(?![0-9d])")
-_BONUS = re.compile(r"([a-z][a-z ]{0,30}?):? ?([+-] ?[0-9]{1,3})", re.IGNORECASE)
+_BONUS = re.compile(r"([a-z][a-z ]{0,30}?):? ?([+-] ?[0-9]{1,3}|(?<= )[0-9]{1,2}\b)", re.IGNORECASE)
 _NAMED = re.compile(r"((?:[A-Z][\w'-]{0,30} (?:of |the ){0,2}){0,4}[A-Z][\w'-]{0,30})\. ")
 _DICE = re.compile(r"[0-9]{1,4} ?d ?[0-9]{1,4}(?: ?[+\-−–] ?[0-9]{1,6}(?:d[0-9]{1,4})?){0,3}", re.IGNORECASE)
 
@@ -94,6 +94,16 @@ def bonuses(value: object) -> dict[str, int]:
         else:
             pairs += table.items() or _BONUS.findall(as_text(each))
     return figures(pairs)
+
+
+def lost_fields(fields: Table, read: Iterable[str]) -> tuple[str, ...]:
+    """A doubt for each field that was not read, though its name says that it has saves or defences."""
+    return tuple(
+        f'The field "{key[:40]}" was not read: {as_text(texts_in(fields[key]))[:60]}'
+        for key in sorted(fields.keys() - set(read))
+        if re.search("sav(?:e|ing)|skill|resist|immun|vulner", key)
+        and any(text != "0" for text in texts_in(fields[key]))
+    )
 
 
 def named_lines(value: object) -> str:

@@ -21,6 +21,7 @@ from tracker.importers.values import (
     bonuses,
     kind_of,
     lair_passages,
+    lost_fields,
     named_lines,
     passages,
     texts_in,
@@ -36,7 +37,10 @@ _REPLACING = {
     "condition_immunities": "condition_immunities",
     **{f"damage_{key}": key for key in ("resistances", "immunities", "vulnerabilities")},
 }
-_READ = {*_SECTIONS, *_REPLACING, "mythic_actions", "hp", "hit_dice", "image"}
+_READ = {*_SECTIONS, *_REPLACING, "mythic_actions", "hp", "hit_dice", "image", "saving_throws", "skills"}
+_READ |= {"resistances", "immunities", "vulnerabilities"}
+_HOMES = {"bonus": "bonus_actions", "reaction": "reactions", "legendary": "legendary_actions"}
+_HOMES |= {"lair": "lair_actions", "action": "actions", "attack": "actions"}
 _SHOWN_ONLY = {"name", "monster", "creature", "layout", "columns", "image", "dice", "render", "bestiary"}
 
 
@@ -70,10 +74,18 @@ def _block(fields: Table) -> StatBlock:
         return as_list(fields.get(key)) + as_list(more) if more else fields.get(key)
 
     def section(key: str) -> tuple[Passage, ...]:
-        return passages(get(key)) + passages(get(f"{key}~"))
+        own = (part for name, home in homes.items() if home == key for part in passages(fields[name]))
+        return (*passages(get(key)), *passages(get(f"{key}~")), *own)
+
+    # A layout of the author's own may have more lists of traits or actions.
+    homes = {
+        key: next((home for word, home in _HOMES.items() if word in key), "traits")
+        for key, value in fields.items()
+        if key.rstrip("+-~") not in _READ and any("desc" in as_table(part) for part in as_list(value))
+    }
 
     scores = read_scores_of(by_label(fields))
-    others = [value for key, value in fields.items() if key.rstrip("+-~") not in _READ]
+    others = [value for key, value in fields.items() if key.rstrip("+-~") not in _READ and key not in homes]
     legendary = section("legendary_actions") + section("mythic_actions")
     # Some notes give the words about how many may be taken as a first action without a name.
     intro = [each for each in legendary[:1] if each.name.lower() in ("", "legendary actions")]
@@ -103,6 +115,7 @@ def _block(fields: Table) -> StatBlock:
         legendary_intro=as_text(get("legendary_description")) or "".join(each.text for each in intro),
         lair_actions=lair_passages(section("lair_actions")),
         unread="\n".join(texts_in(others)),
+        doubts=lost_fields(fields, (key for key in fields if key.rstrip("+-~") in _READ or key in homes)),
     )
 
 

@@ -101,6 +101,7 @@ def _read(record: Table) -> list[Found]:
             name = as_text(part.get("name"))
             kind = _KIND.search(name)
             home = "lair" if part.get("category") == "lair" else kind[1].lower().split()[0] if kind else key
+            home = {"Lair Actions": "lair", "Regional Effects": "trait"}.get(name, home)
             if name != "Source":
                 own = {
                     "name": _KIND.sub("", name),

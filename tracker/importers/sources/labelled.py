@@ -21,6 +21,7 @@ from tracker.importers.values import (
     figures,
     kind_of,
     lair_passages,
+    lost_fields,
     named_lines,
     passage,
     size_named,
@@ -82,7 +83,7 @@ def read_labelled(record: Table) -> StatBlock:
         or as_dice(texts_in(hit_points)),
         speed=named_lines(get("speed", "speeds", "movement")),
         scores=scores,
-        saves=bonuses(get("savingthrows", "saves", "save"))
+        saves=bonuses(get("savingthrows", "savingthrow", "saves", "save"))
         or figures((name, fields.get(f"{name}save")) for name in ABILITY_NAMES),
         skills=bonuses(get("skills", "skill")),
         initiative=as_number(_figure(get("initiative", "init", "initiativebonus"))),
@@ -101,6 +102,7 @@ def read_labelled(record: Table) -> StatBlock:
         or as_text(get("legendarydesc", "legendarydescription")),
         lair_actions=lair_passages(section("lairactions", "lair")),
         unread="\n".join(texts_in(list(unread.values()))),
+        doubts=lost_fields(unread, (f"{name}save" for name in ABILITY_NAMES)),
     )
 
 

@@ -157,8 +157,8 @@ def _top(lines: list[Line], above: list[int], headings: list[int], last: int, fi
             short = len(line.words) < _LONGEST_NAME and not re.search(
                 r"[.!?\"]$|: ", creature_name(line.words)
             )
-            italic = line.marked and not line.bold
-            if short and (alone or (sized and not italic)) and not is_generic(line.words):
+            aside = line.link or (line.marked and not line.bold)
+            if short and (alone or (sized and not aside)) and not is_generic(line.words):
                 return _Top(at, armour, line.words, level)
             break
     for at in reversed(own):
@@ -264,6 +264,9 @@ def read_sections(lines: list[Line], section: str = "traits") -> dict[str, list[
             continue
         if (heading := section_of(words)) is not None:
             section, fresh, level, headed = heading, True, line.level, False
+            if section == "legendary_actions" and (uses := re.search(r"(?:: |\()(\d)\b", words)):
+                found.setdefault(section, []).append(["", f"Legendary Action Uses: {uses[1]}."])
+                loose.setdefault(section, []).append(found[section][-1][1])
             in_lore, lore_level = bool(_LORE.search(words)), line.level
         elif line.level and section and 0 < level < line.level and not is_generic(words):
             found.setdefault(section, []).append([words, ""])  # each passage has a heading of its own

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tracker.importers.markup import plain, without_wikilinks
-from tracker.importers.statblock.header import LABEL
+from tracker.importers.statblock.header import LABEL, spaced
 from tracker.importers.statblock.prose import ABILITY, pattern, tidy
 
 _HIDDEN = re.compile(
@@ -27,6 +27,7 @@ _LAYOUT = re.compile(r"\\(?:page|column)\w*(?: ?\{.*)?|[-_*:|# =]*|(?:```|~~~).*
 _CURLIES = re.compile(r"""\{\{(?:[\w,#%.:-]|"[^"\n]{0,200}")*+ ?|\}\}|\{[\w-]{1,30}:[^{}\n]{0,300}\}""")
 _MARKED = re.compile(r"(?:[-*+•] +|\d{1,2}\. +)?(?P<marks>[*_]{1,4}+) ?(?P<name>[^*_]{1,120}?)[*_]")
 _RULE = re.compile(r"\|? *+:?-++:? *+(?:\| *+:?-++:? *+)++\|?")
+_ROLLS = pattern(r"\d to hit|\bdc \d|[a-z]\. [a-z]")
 _ABILITY = pattern(ABILITY)
 TITLE_LEVEL = 7  # of a callout's title, which is under any heading
 
@@ -41,6 +42,7 @@ class Line(NamedTuple):
     quoted: bool = False
     braces: int = 0  # how many of Homebrewery's blocks it opens, less those that it closes
     blank: bool = False
+    link: bool = False  # it is only a link to another note
 
 
 def cells_of(row: str) -> list[str]:
@@ -107,13 +109,26 @@ def _line(number: int, row: str) -> Line:
     if callout := _CALLOUT.match(row):
         words = _words(row[callout.end() :])
         return Line(number, words, TITLE_LEVEL if words else 0, braces=braces)
+    if row.startswith("|") and _ROLLS.search(row):  # a table of actions, each named in its first cell
+        name, *cells = [cell for cell in map(_words, cells_of(row)) if cell] or [""]
+        if cells and not LABEL.fullmatch(name) and not _ROLLS.search(name):
+            return Line(number, f"{name.rstrip('.:')}. {', '.join(cells)}", 0, name.rstrip(".:"), True, True)
     bullet = row[:2] in ("- ", "* ", "+ ", "• ") and not re.match(r". \d+\)", row)  # or dice that wrapped
     marked = _MARKED.match(row.replace("::", ""))
     name, bold = (_words(marked["name"]), len(marked["marks"]) > 1) if marked else ("", False)
-    return Line(number, _words(row[2:] if bullet else row), 0, name, bold, bullet, braces=braces)
+    return Line(
+        number,
+        _words(row[2:] if bullet else row),
+        0,
+        name,
+        bold,
+        bullet,
+        braces=braces,
+        link=row[:2] == "[[" and row[-2:] == "]]",
+    )
 
 
 def _words(row: str) -> str:
     """Two hyphens are Homebrewery's dash, which it also uses for a minus."""
     row = re.sub(r"(?<!-)-(?=- ?\d)", "", plain(row).replace("::", " ").replace("|", " "))
-    return " ".join(tidy(row).split())
+    return " ".join(spaced(tidy(row)).split())

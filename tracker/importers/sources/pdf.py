@@ -22,7 +22,8 @@ _FEWEST_LETTERS = 20  # on a page that is more than a picture with a number
 _PATHS = re.compile(rb"(?<!\S)(?:(?:(?:[-\d.]{1,20}+\s){2,6}+(?:[mlcvy]|re)|[hfSn]|f\*)\s++)++")
 # Where a bold name has no full stop, a wide gap is all that shows its end.
 _BOLD_NAME = re.compile(
-    r"^((?:[A-Z][\w'’/-]+ (?:of |the ){0,2}){0,3}[A-Z][\w'’/-]+(?: \([^()\n]{1,40}\))?)  (?=[A-Z][a-z]* [\w(])",
+    r"^((?:[A-Z][\w'’/-]+ (?:of |the ){0,2}){0,3}[A-Z][\w'’/-]+(?: \([^()\n]{1,40}\))?)"
+    r"  (?=[A-Z][a-z]* [\w(])",
     re.M,
 )
 _HEADINGS = ("Actions", "Bonus Actions", "Reactions", "Legendary Actions", "Lair Actions")
@@ -92,8 +93,8 @@ def _as_typed(text: str) -> str:
 def _page(page: pypdf.PageObject) -> tuple[str, int]:
     """Its text, and the work that it took. A form that is drawn many times counts each time."""
     contents = page.get_contents()
-    size = len(contents.get_data()) if contents else 0
-    if contents and size > MAX_PAGE:  # it has a map or a border, drawn line by line
+    size = len(contents.get_data()) if contents is not None else 0
+    if contents is not None and size > MAX_PAGE:  # it has a map or a border, drawn line by line
         words = DecodedStreamObject()
         words.set_data(_PATHS.sub(b"", contents.get_data()))
         if len(words.get_data()) > MAX_PAGE:

@@ -27,12 +27,14 @@ _INFLICTED = pattern(
 )
 _UNLESS = pattern(r"\b(?:if|while|that|unless|can't|isn't|not)\b[^,.]*$")
 _HALF = pattern(r"\bhalf(?: as much| the| that)? damage\b|\bhalf (?:on|with) |\bfor half\b|\bhalves\b")
+_SAVE_DC = pattern(r"\bdc (\d{1,2}) (str|dex|con|int|wis|cha)[a-z]* sav")
 _LIMIT = pattern(r"\brecharges?\b|\b\d ?(?:/|per) ?(?:day|(?:short |long )?rest)")
 _RECHARGE = pattern(r"\brecharge:? \d")
 _SAVE = pattern(r"\b(?:succeeds? on|makes?|fails?) an? (?:\w+ ){1,2}sav(?:e|ing throw)\b(?! against)")
 _DEFENCE = pattern(
     rf"\b(?:resistan(?:t|ces?)|immun(?:e|ity|ities)|vulnerab(?:le|ility|ilities))(?: to|:)? "
     rf"(?:all |non-?magical )?({DAMAGE_TYPE}|damage)"
+    rf"|\b({DAMAGE_TYPE}) (?:resistance|immunity|vulnerability)"
 )
 _WORDS = ("text", "note", "range")  # fields that are shown and not run
 _LIMITS = {"recharge", "uses", "legendary_resistance"}
@@ -48,6 +50,8 @@ def leaves(part: object) -> Iterator[tuple[str, object]]:
         key, value = pending.pop()
         if isinstance(value, dict):
             pending += value.items()
+            if value.get("save") and "dc" in value:
+                yield "save", f"dc {value['dc']} {value['save']}"
         elif isinstance(value, list | tuple):
             pending += [(key, item) for item in value]
         elif value is not None:
@@ -83,10 +87,14 @@ def held_figures(parts: object) -> set[str]:
 
 
 def unaccounted(name: str, text: str, held: set[str], *, acts: bool) -> list[str]:
-    """What a passage prints and is not among the figures `held`. `acts`: it is an action that rolls."""
+    """What a passage prints and is not among the figures `held`. `acts`: it is an action."""
     text = one_line(text)
     printed = printed_figures(text)
-    if acts:
+    if acts and not printed:
+        printed += ["a save without a DC"] if _SAVE.search(text) and "save" not in held else []
+    elif acts:
+        # One DC may serve an escape and a save, of which only the first was read.
+        printed += [f"dc {dc} {key.lower()}" for dc, key in _SAVE_DC.findall(text) if f"DC {dc}" in held]
         printed += [figure for figure in _FLAT.findall(text) if not _DICE.search(text)]
         printed += [kind.lower() for kind in _TYPED.findall(text)]
         printed += [
@@ -99,6 +107,7 @@ def unaccounted(name: str, text: str, held: set[str], *, acts: bool) -> list[str
     if (_LIMIT.search(name) or _RECHARGE.search(text)) and "limit" not in held:
         printed.append("its recharge or uses")
     lost = [figure for figure in dict.fromkeys(printed) if figure not in held]
+    lost = [f"the {figure.upper()} save" if figure.startswith("dc") else figure for figure in lost]
     return [
         f"{figure} damage" if re.fullmatch(rf"half|\d+|{DAMAGE_TYPE}", figure) else figure for figure in lost
     ]
@@ -109,7 +118,7 @@ def defences_in(text: str, creature: Creature) -> list[str]:
     if not (found := list(_DEFENCE.finditer(one_line(text)))):
         return []
     held = held_figures((creature.resist, creature.immune, creature.vulnerable, creature.modifiers))
-    return [defence[0].lower() for defence in found if defence[1].lower() not in held]
+    return [defence[0].lower() for defence in found if (defence[1] or defence[2]).lower() not in held]
 
 
 def header_doubts(block: StatBlock, creature: Creature, *, inherits: bool) -> list[str]:

@@ -76,8 +76,14 @@ SIZE_LINE = pattern(
 )
 _BONUS = pattern(r"\b([a-z]+(?: of hand| handling)?):? ?\(?([+-] ?\d{1,3})")
 _BONUS_FIRST = pattern(r"([+-]\d{1,2}) ([a-z]+(?: of hand| handling)?)")
+_BROKEN_LABEL = re.compile(
+    r"^(Armou?r|Hit|Saving|Damage|Condition|Magic|Legendary|Turn)\n(?=Class|Points|Throws|Resis|Immun|Vulner)",
+    re.M,
+)
+_SIGN_FIRST = re.compile(r"^([+-]\d{1,2}) (?:to )?init(?:iative)?$", re.MULTILINE | re.IGNORECASE)
 _RUN_TOGETHER = re.compile(
-    r"^(?:Armou?r Class|Hit Points|Speed|Challenge|AC|HP|CR)(?=\d)|^(?:Saving Throws|Skills|Languages)(?=[A-Z][a-z])"
+    r"^(?:Armou?r Class|Hit Points|Speed|Challenge|AC|HP|CR)(?=\d)"
+    r"|^(?:Saving Throws|Skills|Languages)(?=[A-Z][a-z])"
     r"|^(?:(?:Damage |Condition )?(?:Resistances|Immunities|Vulnerabilities)|Senses)(?=[A-Za-z]{3})"
     r"|(?<=[a-z)]{2})[.:](?=[A-Z][a-z ]|[+]\d)|(?<=\d\))\.(?=[A-Z])",
     re.MULTILINE,
@@ -91,7 +97,8 @@ _FIGURE = re.compile(r"[+-]? ?\d{1,6}(?:,\d{3})?(?!\d| ?[dD] ?\d)")
 
 
 def spaced(text: str) -> str:
-    """Copying loses the space after bold words: "Armor Class17", "Bite.Melee Weapon Attack"."""
+    """Mend what copying does to bold words: "Armor Class17", "Bite.Melee", a label on two lines."""
+    text = _SIGN_FIRST.sub(r"Initiative \1", _BROKEN_LABEL.sub(r"\1 ", text))
     return _RUN_TOGETHER.sub(r"\g<0> ", text)
 
 
@@ -169,6 +176,8 @@ def read_hit_points(words: str) -> int | str | None:
     if _first_number(words) is not None:
         return read_armour(words)
     before, after = words[: dice.start()], words[dice.end() :].removeprefix(")")
+    if total := re.fullmatch(r" ?(?:\((\d{1,5})\)|= ?(\d{1,5}))", after):  # "3d8 (15)"
+        return int(total[1] or total[2])
     return words if _REST_OF_FORMULA.search(before[-20:]) or _REST_OF_FORMULA.match(after) else None
 
 

@@ -65,6 +65,7 @@ _LIMITED = pattern(r"[a-z][\w' -]{1,30} \((?:recharge|\d/day|costs \d)[^()]{0,40
 _LIST_LINE = pattern(
     r"[-•*] |(?:cantrips?|at will|\d+/day|\d(?:st|nd|rd|th)\b)[^:.]{0,40}:|\d{1,2}[.:] (?-i:[A-Z])"
 )
+_ENDS_IN_LIST = pattern(r"(?:/day(?: each)?|slots?\)|at will): ?[^.:]*[a-z*]$")
 _BULLET = re.compile(r"[-•*] ")
 _WHOLE_SIZE_LINE = pattern(rf"{SIZE_LINE.pattern}, [a-z -]{{0,30}}(?:good|evil|neutral|unaligned|alignment)")
 _LONGEST_HEADER = 30  # lines
@@ -222,7 +223,7 @@ def _heads_next(before: str, line: str, name: str) -> bool:
 
 def section_of(line: str) -> str | None:
     """The field of a stat block that this heading opens. It is empty for one such as "Lore"."""
-    words = re.sub(r"^\W+| ?\([^()]*\)\W*$|[^\w.]+$", "", line[:80])
+    words = re.sub(r"^\W+|: \d$| ?\([^()]*\)\W*$|[^\w.]+$", "", line[:80])
     words = re.sub(r"\b([A-Z]) (?=[A-Z]{3}|[a-z]{3})", r"\1", words)  # small capitals, as "A CTIONS"
     return _SECTIONS.get(words.lower().removesuffix("s")) if words[:1].isupper() else None
 
@@ -272,6 +273,7 @@ def read_passages(lines: list[str]) -> tuple[str, tuple[Passage, ...]]:
         ):
             continue  # a page number
         stop = listing or before.endswith((".", "!", "?", '"', ")", ":", "attacks")) or before.isdigit()
+        stop = stop or bool(_ENDS_IN_LIST.search(before[-200:]))
         if _title(line, lines[at + 1] if at + 1 < len(lines) else "", after_stop=stop):
             found.append([line])
             listing = False

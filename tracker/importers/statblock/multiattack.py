@@ -60,6 +60,10 @@ def _stem(word: str) -> str:
     return re.sub(r"(?<=[sc]h)es$|(?<!s)s$", "", word.replace("hooves", "hoof").replace("knives", "knife"))
 
 
+def _unbracketed(name: str) -> str:
+    return name.replace("(", "").replace(")", "")
+
+
 def _key(name: str) -> tuple[str, ...]:
     return tuple(_stem(word) for word in _WORD.findall(name.partition(" (")[0]))
 
@@ -77,6 +81,7 @@ class Repertoire:
         for name, (action, *_) in self.actions.items():
             key = _key(name)
             self.names.setdefault(key, [name])
+            self.names.setdefault(_key(_unbracketed(name)), [name])
             if action.level is None:
                 for part in {key[-1:], key[:1], key[-2:], _key(action.pool)}:
                     parts.setdefault(part, []).append(name)
@@ -198,6 +203,10 @@ class _Plan:
     def read(self, sentence: str) -> bool:
         if len(sentence) > _LONGEST_SENTENCE:
             return False
+        # In "Fang (Dagger)" the brackets are a part of the name, and no aside.
+        for name in (name for name in self.known.actions if "(" in name and "(" in sentence):
+            if (at := sentence.lower().find(name.lower())) >= 0:
+                sentence = sentence[:at] + _unbracketed(name) + sentence[at + len(name) :]
         if moves := _MOVES.match(sentence):
             self.hints.append("With half a move" if moves[1] else "With a full move")
             sentence = sentence[moves.end() :]

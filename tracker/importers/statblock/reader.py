@@ -12,7 +12,6 @@ from tracker.importers.statblock.accounting import (
     defences_in,
     header_doubts,
     held_figures,
-    printed_figures,
     unaccounted,
 )
 from tracker.importers.statblock.actions import Read, Wording, once_a_round, read_action, rolls
@@ -136,7 +135,7 @@ class _Reader:
             acts = title.kind != "trait" and parts is not None
             triggered = [action for action in self.triggered if action.name == title.name and not acts]
             held = whole if parts is None else held_figures((parts, triggered))
-            lost = unaccounted(title.name, text, held, acts=acts and bool(printed_figures(text)))
+            lost = unaccounted(title.name, text, held, acts=acts)
             lost += [] if acts else defences_in(f"{title.name}: {text}", creature)
             if title.kind == "trait" and title.recharge:
                 lost.append("its recharge")

@@ -38,6 +38,8 @@ _SPELLING: dict[str, _Instead] = {
     rf"^({ATTACK_KIND})[;,.:]? ((?:reach|range):? [\d/]+ ?(?:ft|feet)\b)[.,]* "
     r"(\+ ?\d+ to hit)": r"\1: \3, \2.",
     rf"^({ATTACK_KIND})(?:;| -| ?—) ?(?=[+-] ?\d)": r"\1: ",
+    r"^(?:(?:reach|range) )?([\d/]+ ?(?:ft|feet))\b[.,]* (\+ ?\d+ to hit)": r"\2, reach \1.",
+    rf"(({DAMAGE_TYPE}) damage,? or {AMOUNT})(?= (?:if|when|with) )": r"\1 \2 damage",
     r"\bhit(?:;| -)(?= \d)": "Hit:",
     r"\bon (?:a )?hit[,:] (?:(?:it |the target )?(?:deals|takes) )?(?=\d)": "Hit: ",
     r"\b(?:start|beginning) of (?=(?:its|their) turns\b)": "start of each of ",
@@ -45,15 +47,21 @@ _SPELLING: dict[str, _Instead] = {
     r"\bongoing (?=\w+ damage at the)": "",
     r"(?<=damage),? and,? if the target (?=is )": ". If the target ",
     rf"{_OPENS}(?:in addition|additionally), the (?=\w+ed (?:target|creature) )": "The ",
+    r"(?:if the target is a creature, )?(?<![\w'])((?:the )?[\w']{1,30}) can grapple "
+    r"(?:it|the target) (\(escape dc \d+\))"
+    r" instead of dealing damage(?=\.)": (
+        r"Instead of dealing damage, the monster can grapple the target \2"
+    ),
     r"maximum be reduced": "maximum reduced",
 }
 _SAVES: dict[str, _Instead] = {
+    rf"\b({ABILITY})\. (?=sav)": r"\1 ",
     r"\bdc ?[:=]? ?\+?(?=\d)": "DC ",
     rf"\b({ABILITY}) (?:sav(?:ing throw|e) ?)?\((DC \d{{1,2}})\)(?: sav(?:ing throw|e))?(?! check)": (
         r"\2 \1 saving throw"
     ),
     rf"(?<!dc \d\d )(?<!dc \d )\b({ABILITY}) sav(?:ing throw|e),? "
-    r"(?:of |at |vs\.? |against |with )?(?:a )?(DC \d{{1,2}})\b": (r"\2 \1 saving throw"),
+    rf"(?:of |at |vs\.? |against |with )?(?:a )?(DC \d{{1,2}})\b": (r"\2 \1 saving throw"),
     rf"\b({ABILITY}) (DC \d{{1,2}})(?: sav(?:ing throw|e)|(?= or ))": r"\2 \1 saving throw",
     rf"\b(DC \d{{1,2}} {ABILITY})(?: st\b| saving(?! throw)| throw|(?= or (?!{ABILITY})| {_HALF}))": (
         r"\1 saving throw"

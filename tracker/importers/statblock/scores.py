@@ -11,7 +11,7 @@ _CELL = rf"(?:(?:{_SIGNED}|\d{{1,2}}\b(?! ?ft)|[()\[\]]|-(?=\s)|—|(?:score|mod
 _GROUP = rf"\b(?P<heads>(?:{ABILITY}{_GAP}){{1,6}}+)(?P<cells>{_CELL}{{1,80}}+)"
 _GROUPS = pattern(_GROUP)
 _TABLE = pattern(
-    rf"(?:\b(?:ability|scores?|mod|save)\b{_GAP}){{0,12}}(?:{re.sub(r'[?]P<[a-z]+>', '?:', _GROUP)}){{1,6}}"
+    rf"(?:\b(?:ability|scores?|mod|save)\b{_GAP}){{0,12}}(?:{re.sub(r'[?]P<[a-z]+>', '?:', _GROUP)}){{1,12}}"
 )
 _ROW = pattern(rf"(?:{ABILITY}{_GAP}|{_CELL}|(?:ability|stats?|attributes?)\b{_GAP}){{1,120}}+")
 _HEAD = pattern(ABILITY)

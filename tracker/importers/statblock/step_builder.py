@@ -186,7 +186,7 @@ class Steps:
         if self.struck and found.re is _SAVE_2014:
             if (gated := self._gated(f"{before} ")) is None:
                 return False
-            joint = _TO_TARGET.search(gated.strip())
+            joint = _TO_TARGET.search(f"{gated.strip()} ".lstrip())
             if not joint:
                 return False
             whole = not joint.start() or self._clauses(gated[: joint.start()])
