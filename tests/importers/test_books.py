@@ -20,9 +20,7 @@ HAIL = (
     "Each creature in a 15-foot cone must make a Dexterity saving throw. A creature takes 3d8 cold damage on a"
     " failed save, or half as much damage on a successful one."
 )
-HIGHER = (
-    "When you cast this spell using a big slot, the damage increases by 1d8 for each slot level above 2nd."
-)
+HIGHER = "At Higher Levels. The damage increases by 1d8 for each slot level above 2nd."
 OPEN5E = {"name": "Fen Hail", "level": 2, "school": "Evocation", "casting_time": "1 action", "desc": HAIL}
 SPELLS = {
     "open5e": json.dumps({"results": [OPEN5E | {"level": "2nd-level", "higher_level": HIGHER}]}),
@@ -33,7 +31,7 @@ SPELLS = {
         {"spell": [{"name": "Fen Hail", "level": 2, "school": "V", "time": [{}], "entries": [HAIL, HIGHER]}]}
     ),
     "text": "Fen Hail\n2nd-level evocation\nCasting Time: 1 action\nRange: Self\nComponents: V\n"
-    f"Duration: Instantaneous\n{HAIL}\nAt Higher Levels. {HIGHER}",
+    f"Duration: Instantaneous\n{HAIL}\n{HIGHER}",
 }
 # The figures of the 2014 ogre, in words of our own.
 OGRE = """Ogre
