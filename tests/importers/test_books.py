@@ -17,8 +17,8 @@ from tracker.wording.search_results import match_lines
 
 CASTER = Creature("Witch", 10, 9, level=5, attributes={"wis": 16}, casting="wis", spell_dc=14, spell_attack=6)
 HAIL = (
-    "Each creature in a 15-foot cone must make a Dexterity saving throw. A creature takes 3d8 cold damage on a"
-    " failed save, or half as much damage on a successful one."
+    "Each creature in a 15-foot cone must make a Dexterity saving throw. A creature takes 3d8 cold damage"
+    " on a failed save, or half as much damage on a successful one."
 )
 HIGHER = "At Higher Levels. The damage increases by 1d8 for each slot level above 2nd."
 OPEN5E = {"name": "Fen Hail", "level": 2, "school": "Evocation", "casting_time": "1 action", "desc": HAIL}

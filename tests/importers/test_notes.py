@@ -28,6 +28,12 @@ NOTES = {
     "named by headings": f"# Reed Stalker\n{FIGURES}{TABLE}## Actions\n### Beak\n{HIT}",
     "actions in a table": f"# Reed Stalker\n{FIGURES}{TABLE}## Actions\n"
     "| Beak | 5 ft | +5 to hit | 1d8+3 piercing |",
+    "headings of one level": f"### Reed Stalker\n{FIGURES}{TABLE}### Wader\nMud.\n"
+    f"### Actions\n### Beak. {HIT}",
+    "described under its heading": f"## Reed Stalker\n**Marsh Hunter — CR 1**\n{BODY}",
+    "labels as headings": f"## Reed Stalker\n### AC 13\n### HP 30\n### Speed\n40 ft.\n{TABLE}### Beak. {HIT}",
+    "advice after it": f"# Reed Stalker\n{BODY}## Tactics\n**Immunities:** fire would suit it, 2d6 of it.",
+    "label with an aside": "# Reed Stalker\n" + BODY.replace("Armor Class**", "AC (Passive):**"),
     "dice roller": "# Reed Stalker\n"
     + BODY.replace("+5 to hit", "`dice: d20+5` (+5 to hit)").replace(
         "7 (1d8 + 3)", "`dice: 1d8 + 3|avg` (`1d8 + 3`)"
@@ -61,6 +67,10 @@ def test_every_layout_gives_the_same_creature(name):
 )
 def test_tables_of_scores(table):
     assert read_scores(table).scores == SCORES
+
+
+def test_a_rating_in_the_heading_counts():
+    assert only(NOTES["rating"]).challenge == only(NOTES["described under its heading"]).challenge == "1"
 
 
 def test_a_list_of_saves_is_no_table_of_scores():
@@ -145,6 +155,7 @@ def test_nested_traits_are_options_that_share_a_recharge():
         (f"{STALKER}Glare. One creature must make a Wisdom saving throw or flee.", "a save without a DC"),
         (f"{STALKER}Multiattack. It pecks wildly.", "Multiattack: the tracker will not apply its attacks"),
         (f"# Reed Stalker\n{BODY}## When angry\nIt kicks: +7 to hit.", "Not part of any action: +7 to hit"),
+        (BASE.replace("str: 5", "Will: 5"), "Saves: the tracker will not apply Will +5"),
         (BASE.replace("saves:", "good_saves:"), 'The field "good_saves" was not read'),
     ],
 )

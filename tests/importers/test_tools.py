@@ -88,6 +88,16 @@ def test_saves_are_worked_out_or_read_without_a_sign():
     assert only(FILES["foundry"]).saves == only(XML).saves == {"con": 4}
 
 
+def test_skills_as_fields_and_hit_dice_without_constitution():
+    creature = only(json.dumps(CAMEL | {"stealth": 3, "hit_dice": "4d10"}))
+    assert (creature.skills, creature.hit_dice) == ({"stealth": 3}, "4d10+8")
+
+
+@pytest.mark.parametrize(("source", "hit_points"), [("MM", 59), ("XMM", 68)])
+def test_a_copy_is_made_from_the_edition_that_it_names(source, hit_points):
+    assert only(json.dumps({"name": "Grub", "_copy": {"name": "Ogre", "source": source}})).hp == hit_points
+
+
 def test_foundry_armour_and_a_save_from_an_ability():
     mail = item("Mail", "equipment", equipped=True, armor={"value": 14, "dex": 2}, type={"value": "medium"})
     shield = item("Shield", "equipment", equipped=True, armor={"value": 2}, type={"value": "shield"})

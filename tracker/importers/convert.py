@@ -20,7 +20,7 @@ from tracker.importers.found import Character, Entry, Find, Member, Plan, Printe
 from tracker.importers.result import ImportResult, Left, Party
 from tracker.importers.spell_reader import differences, read_spell
 from tracker.importers.statblock import Reading, StatBlock, read_stat_block
-from tracker.importers.statblock.accounting import NO_ACTIONS
+from tracker.importers.statblock.accounting import NO_ACTIONS, held_figures, printed_figures
 from tracker.importers.statblock.names import creature_name
 from tracker.importers.statblock.prose import tidy
 from tracker.importers.variants import read_variant
@@ -133,6 +133,12 @@ class Converter:
         ):
             namesakes[creature.text] = self._creatures[folded(ours.name)] = ours
             self._keep_ours(ours, creature)
+            held = held_figures(ours)
+            self._slight += [
+                Left(ours.name, doubt, urgent=True)
+                for doubt in (*reading.doubts, *reading.trait_doubts)
+                if not held.issuperset(printed_figures(doubt))
+            ]
             return ours
         first, doubts = creature.name, reading.doubts
         numbers = count(len(namesakes) + 1)
@@ -218,9 +224,9 @@ class Converter:
         return None
 
     def _variant(self, source: str, variant: Variant) -> None:
-        bases = []
+        bases, edition = [], load_rules(variant.library) if variant.library else self._fifth_edition
         for name in (variant.base, *variant.others[:_MAX_CHAIN]):
-            if not (base := self._named(self._fifth_edition, name)):
+            if not (base := self._named(edition, name) or self._named(self._fifth_edition, name)):
                 raise Refused(f'It is made from "{name}", which is not in the library. Import that first.')
             bases.append(base)
         self._keep(source, read_variant(variant, bases))

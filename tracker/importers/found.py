@@ -15,6 +15,7 @@ class Variant(NamedTuple):
     without: tuple[str, ...] = ()  # the names of traits and actions
     replaces: frozenset[str] = frozenset()  # fields of the block, and "spellcasting", that are not inherited
     others: tuple[str, ...] = ()  # more bases, whose traits and actions it has too
+    library: str = ""  # the bundled one whose edition its tool means
 
 
 class PrintedSpell(NamedTuple):

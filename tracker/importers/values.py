@@ -9,6 +9,7 @@ from tracker.importers.markup import plain
 from tracker.importers.statblock import Passage
 from tracker.importers.statblock.header import read_armour, read_hit_points
 from tracker.importers.statblock.prose import one_line
+from tracker.library.conversion import fifth_edition
 
 Table = dict[str, Any]
 
@@ -94,6 +95,12 @@ def bonuses(value: object) -> dict[str, int]:
         else:
             pairs += table.items() or _BONUS.findall(as_text(each))
     return figures(pairs)
+
+
+def skills_among(fields: Table) -> dict[str, int]:
+    """Older dumps of the SRD give each skill a field of its own."""
+    known = {skill.replace(" ", "") for skill in fifth_edition().skills}
+    return figures((key, value) for key, value in fields.items() if key.replace("_", "") in known)
 
 
 def lost_fields(fields: Table, read: Iterable[str]) -> tuple[str, ...]:

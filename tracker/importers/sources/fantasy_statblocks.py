@@ -2,13 +2,10 @@
 
 import re
 
-from tracker.dice import parse
-from tracker.dice.rolling import average
 from tracker.errors import Refused
 from tracker.importers.found import Variant
 from tracker.importers.sources.labelled import by_label, is_labelled, read_labelled, read_scores_of
 from tracker.importers.statblock import Passage, StatBlock
-from tracker.importers.statblock.prose import dice_in
 from tracker.importers.values import (
     Table,
     as_armour,
@@ -26,7 +23,6 @@ from tracker.importers.values import (
     passages,
     texts_in,
 )
-from tracker.rules.d20.stat_bonuses import score_modifier
 from tracker.text import folded
 
 _SECTIONS = ("traits", "actions", "bonus_actions", "reactions", "legendary_actions", "lair_actions")
@@ -49,6 +45,8 @@ def read_fields(written: object) -> list[StatBlock | Variant]:
     if written and not isinstance(written, dict):
         raise Refused("A statblock is a list of fields, such as name: Goblin.")
     fields = {key.lower(): value for key, value in as_table(written).items() if value not in ("null", "~")}
+    if "pathfinder" in as_text(fields.get("layout")).lower():
+        raise Refused("This statblock has a layout for Pathfinder. Only fifth edition's is read.")
     block = _block(fields)
     names = as_list(fields.get("monster") or fields.get("creature")) + as_list(fields.get("extends"))
     bases = [name for name in map(as_text, names) if name]
@@ -59,7 +57,7 @@ def read_fields(written: object) -> list[StatBlock | Variant]:
     if bases:
         without = tuple(part.name for key in _SECTIONS for part in passages(fields.get(f"{key}-")))
         replaces = frozenset(field for key, field in _REPLACING.items() if key in fields)
-        return [Variant(bases[0], block, without, replaces, tuple(bases[1:]))]
+        return [Variant(bases[0], block, without, replaces, tuple(bases[1:]), "srd-5.1")]
     if isinstance(block.ac, str) and not re.search(r"\d", f"{block.ac}{block.hp}{block.hit_dice}"):
         return []  # a template that still has its labels for values
     if "ac" not in fields and "stats" not in fields and is_labelled(fields):
@@ -95,7 +93,7 @@ def _block(fields: Table) -> StatBlock:
         type=kind_of(get("type"), get("subtype")),
         ac=as_armour(get("ac")),
         hp=as_hit_points(get("hp")),
-        hit_dice=_hit_dice(fields, scores.get("constitution", 10)),
+        hit_dice=as_dice(get("hit_dice")) or as_dice(get("hp")),
         speed=named_lines(get("speed")),
         scores=scores or bonuses(get("stats")),
         saves=bonuses(get("saves") or get("saving_throws")),
@@ -117,16 +115,6 @@ def _block(fields: Table) -> StatBlock:
         unread="\n".join(texts_in(others)),
         doubts=lost_fields(fields, (key for key in fields if key.rstrip("+-~") in _READ or key in homes)),
     )
-
-
-def _hit_dice(fields: Table, constitution: int) -> str:
-    """The plugin's own creatures leave the Constitution bonus out of their dice."""
-    dice = as_dice(fields.get("hit_dice")) or as_dice(fields.get("hp"))
-    count, _, sides = dice.partition("d")
-    if count.isdigit() and sides.isdigit() and (bonus := int(count) * score_modifier(constitution)):
-        whole = dice_in(f"{dice}{bonus:+}")
-        return whole if whole and average(parse(whole)) == as_number(fields.get("hp")) else dice
-    return dice
 
 
 def _spells(written: object) -> tuple[Passage, ...]:

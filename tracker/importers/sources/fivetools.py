@@ -94,7 +94,8 @@ def read_monster(record: Table, lairs: Lairs) -> StatBlock | Variant:
                 doubts.append(f'Change "{mode}" to {section.strip("_*") or "the stat block"}: not applied')
     block = _block(record, lairs)
     block = replace(block, doubts=(*doubts, *block.doubts))
-    return Variant(as_text(copy.get("name")), block, tuple(without), frozenset(replaces))
+    library = "srd-5.2" if as_text(copy.get("source")).upper().startswith("XMM") else "srd-5.1"
+    return Variant(as_text(copy.get("name")), block, tuple(without), frozenset(replaces), library=library)
 
 
 def _block(record: Table, lairs: Lairs) -> StatBlock:

@@ -25,6 +25,7 @@ from tracker.importers.values import (
     named_lines,
     passage,
     size_named,
+    skills_among,
     texts_in,
 )
 
@@ -85,7 +86,7 @@ def read_labelled(record: Table) -> StatBlock:
         scores=scores,
         saves=bonuses(get("savingthrows", "savingthrow", "saves", "save"))
         or figures((name, fields.get(f"{name}save")) for name in ABILITY_NAMES),
-        skills=bonuses(get("skills", "skill")),
+        skills=bonuses(get("skills", "skill")) or skills_among(fields),
         initiative=as_number(_figure(get("initiative", "init", "initiativebonus"))),
         resistances=defence("resistances", "resistance", "resist"),
         immunities=defence("immunities", "immunity", "immune"),

@@ -23,8 +23,8 @@ from tracker.importers.values import lair_passages, passage
 _MARKUP = re.compile(r"^[#|>]|\*\*|__|</|<br", re.MULTILINE)
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)\n(.*?)\n\1", re.DOTALL)
 _TITLE = re.compile(r"""^(?:name|title) ?[:=] *["']?([^"\n]{1,100}?)["']? *$""", re.MULTILINE | re.IGNORECASE)
-_ARMOUR = pattern(r"\b(?:armou?r class|ac)(?: \(ac\))?\W{0,4}(?:\d|$)")
-_HIT_POINTS = pattern(r"\b(?:hit points|hp|health)(?: \(hp\))?\W{0,4}(?:\d|$)")
+_ARMOUR = pattern(r"\b(?:armou?r class|ac)(?: \(\w{1,12}\))?\W{0,4}(?:\d|$)")
+_HIT_POINTS = pattern(r"\b(?:hit points|hp|health)(?: \(\w{1,12}\))?\W{0,4}(?:\d|$)")
 _KIND = pattern(r"(?:(?:creature )?type|size(?:/type)?):? ")
 _NAME = pattern(r"name:? (?=\w)")
 _PART_OF_PASSAGE = pattern(
@@ -36,6 +36,10 @@ _TYPE = pattern(
     r"\b(?:aberration|beast|celestial|construct|dragon|elemental|fey|fiend|giant|humanoid|monstrosity|ooze"
     r"|plant|undead)"
 )
+_SCENE = pattern(r"\d|\b(?:encounter|room|area|scene|fight|battle|boss|enemies|monsters|npcs|appendix)\b")
+_RATING = re.compile(r"\bCR:? ?\d{1,2}(?:/\d)?\b")
+_ADVICE = ("tactics", "notes", "description", "lore", "roleplaying")
+_AFTER = 30  # lines
 _NEAR = 14  # lines with words, between the parts of one header
 _ALIGNED = pattern(r", (?:(?:lawful|chaotic|neutral) (?:good|evil|neutral)|unaligned)$")
 _LONGEST_LINE = 150
@@ -67,7 +71,11 @@ def find_stat_blocks(text: str, file_name: str = "", *, others: bool = False) ->
     for top, limit in zip(tops, [*(top.start for top in tops[1:]), len(lines)], strict=False):
         end = _end(lines, top, limit)
         place = f"line {lines[top.start].number} ({top.name[:60]})"
-        finds.append(Find(place, partial(_read, top.name, lines[top.start : end])))
+        finds.append(
+            Find(
+                place, partial(_read, top.name, lines[top.start : end], lines[end : min(limit, end + _AFTER)])
+            )
+        )
         rest += lines[end:limit]
     if not others and len(read_scores("\n".join(line.words for line in rest)).scores) == 6:
         remark = "It has ability scores with no armor class and hit points beside them, which were left out"
@@ -158,7 +166,13 @@ def _top(lines: list[Line], above: list[int], headings: list[int], last: int, fi
                 r"[.!?\"]$|: ", creature_name(line.words)
             )
             aside = line.link or (line.marked and not line.bold)
-            if short and (alone or (sized and not aside)) and not is_generic(line.words):
+            # Right under a heading that can be a name, it may only describe the creature.
+            before = above[above.index(at) - 1]
+            headed = before in own and not (
+                is_generic(lines[before].words) or _SCENE.search(lines[before].words)
+            )
+            describes = headed and (not sized or "— CR" in line.words)
+            if short and not describes and (alone or (sized and not aside)) and not is_generic(line.words):
                 return _Top(at, armour, line.words, level)
             break
     for at in reversed(own):
@@ -183,6 +197,11 @@ def _is_kind(words: str) -> bool:
 def _end(lines: list[Line], top: _Top, limit: int) -> int:
     """The end of its quotation, its braces or its heading."""
     quoted, depth = lines[top.start].quoted and lines[top.armour].quoted, 0
+    # Whatever the headings before them, the first actions that follow the header are its own.
+    ahead = range(top.armour, min(limit, top.armour + 2 * _AFTER))
+    actions = next((at for at in ahead if section_of(lines[at].words) == "actions"), 0)
+    if any(_ATTACKS.search(line.words) for line in lines[top.armour : actions]):
+        actions = 0
     for at in range(top.start + 1, limit):
         line = lines[at]
         depth += line.braces
@@ -190,7 +209,7 @@ def _end(lines: list[Line], top: _Top, limit: int) -> int:
             depth = max(depth, 0)
             continue
         ours = section_of(line.words) or _is_label(line) or is_generic(line.words)
-        if 0 < line.level <= top.level and not ours:
+        if 0 < line.level <= top.level and not ours and at > actions:
             return at
         if quoted and line.words and not line.quoted and lines[at - 1].blank and not section_of(line.words):
             return at
@@ -199,28 +218,37 @@ def _end(lines: list[Line], top: _Top, limit: int) -> int:
     return limit
 
 
-def _read(name: str, lines: list[Line]) -> list[Found]:
+def _read(name: str, lines: list[Line], after: list[Line]) -> list[Found]:
     header: list[str] = []
     body: list[Line] = []
-    kind, under_label, begun = "", False, False
+    kind, under_label, begun, in_lore = "", False, False, False
     for line in lines[lines[0].words == name :]:
         section = section_of(line.words) if line.words else None
         if line.level or section is not None:
-            under_label = _is_label(line) and section is None
+            under_label = section is None and bool(LABEL.fullmatch(line.words))
+            in_lore = begun and bool(_LORE.search(line.words) or (in_lore and not section))
+        under_label = under_label and not (line.marked.endswith(".") or _ATTACKS.search(line.words))
         if not (kind or begun) and _is_kind(line.words):
             kind = _KIND.sub("", line.words, count=1)
             header.append(kind)
-        elif line.words and (under_label or _belongs_to_header(line, begun=begun)):
+        elif line.words and not in_lore and (under_label or _belongs_to_header(line, begun=begun)):
             header.append(line.words)
             body.append(Line(line.number, ""))
         else:
             begun = begun or bool(header and section and section != "traits")
             # What stands between the name and the header is lore.
             body.append(line if header or section is not None or line.level else line._replace(marked=""))
+    rated = (found[0] for line in lines[:4] if (found := _RATING.search(line.words)))
+    header += [next(rated, "")]  # in its heading or subtitle, if it has no line of its own
     block = read_header(name.title() if name.isupper() else name, kind, "\n".join(header))
-    sections = read_sections(body)
+    sections = {
+        key: [part for part in parts if part.name.lower() not in _ADVICE or _ATTACKS.search(part.text)]
+        for key, parts in read_sections(body).items()
+    }
     legendary = sections.pop("legendary_actions", [])
     lore = [f"{part.name} {part.text}" for part in sections.pop("", [])]
+    # An attack soon after the end may be the block's own, cut off by a heading.
+    lore += [line.words for line in after if _ATTACKS.search(line.words)]
     return [
         replace(
             block,

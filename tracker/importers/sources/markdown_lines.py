@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tracker.importers.markup import plain, without_wikilinks
 from tracker.importers.statblock.header import LABEL, spaced
+from tracker.importers.statblock.layout import section_of
 from tracker.importers.statblock.prose import ABILITY, pattern, tidy
 
 _HIDDEN = re.compile(
@@ -28,6 +29,13 @@ _CURLIES = re.compile(r"""\{\{(?:[\w,#%.:-]|"[^"\n]{0,200}")*+ ?|\}\}|\{[\w-]{1,
 _MARKED = re.compile(r"(?:[-*+•] +|\d{1,2}\. +)?(?P<marks>[*_]{1,4}+) ?(?P<name>[^*_]{1,120}?)[*_]")
 _RULE = re.compile(r"\|? *+:?-++:? *+(?:\| *+:?-++:? *+)++\|?")
 _ROLLS = pattern(r"\d to hit|\bdc \d|[a-z]\. [a-z]")
+# A heading that is really a trait or an action: "### Psionics." or "### Bite. Melee Weapon Attack: …".
+_PASSAGE = re.compile(
+    r"([A-Z][^.:]{2,60}?(?=(?<! Jr)(?<! Sr)\.$|[.:] (?:Melee|Ranged|\+\d))"
+    r"|(?:Innate )?Spellcasting\b[^.:]{0,50}$"
+    r"|Multiattack$|[A-Z][^.:(]{2,40}\((?:Recharge|\d/Day)[^()]{0,40}\))"
+)
+_SPELL_ROW = re.compile(r"\| *+\**([1-9](?:st|nd|rd|th))\** *+\| *+(\d) *+\|([^|]*+)\|")
 _ABILITY = pattern(ABILITY)
 TITLE_LEVEL = 7  # of a callout's title, which is under any heading
 
@@ -105,10 +113,19 @@ def _line(number: int, row: str) -> Line:
     if _LAYOUT.fullmatch(row):
         return Line(number, "", braces=braces)
     if heading := _HEADING.match(row):
+        words = _words(heading[2])
+        if (
+            (named := _PASSAGE.match(words))
+            and not LABEL.fullmatch(named[1])
+            and section_of(named[1]) is None
+        ):
+            return Line(number, words, 0, named[1], True, braces=braces)
         return Line(number, _words(heading[2].rstrip("# ")), len(heading[1]), braces=braces)
     if callout := _CALLOUT.match(row):
         words = _words(row[callout.end() :])
         return Line(number, words, TITLE_LEVEL if words else 0, braces=braces)
+    if spells := _SPELL_ROW.fullmatch(row):
+        return Line(number, f"{spells[1]} level ({spells[2]} slots): {_words(spells[3])}", bullet=True)
     if row.startswith("|") and _ROLLS.search(row):  # a table of actions, each named in its first cell
         name, *cells = [cell for cell in map(_words, cells_of(row)) if cell] or [""]
         if cells and not LABEL.fullmatch(name) and not _ROLLS.search(name):

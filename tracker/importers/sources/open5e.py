@@ -17,6 +17,7 @@ from tracker.importers.values import (
     named_lines,
     passage,
     passages,
+    skills_among,
 )
 
 _SENSES = ("blindsight", "darkvision", "tremorsense", "truesight")
@@ -34,7 +35,7 @@ def read_v1(record: Table) -> StatBlock:
         speed=named_lines(get("speed")),
         scores=figures((name, get(name)) for name in ABILITY_NAMES),
         saves=figures((name, get(f"{name}_save")) for name in ABILITY_NAMES),
-        skills=bonuses(get("skills")),
+        skills=bonuses(get("skills")) or skills_among(record),
         resistances=as_text(get("damage_resistances"), "; "),
         immunities=as_text(get("damage_immunities"), "; "),
         vulnerabilities=as_text(get("damage_vulnerabilities"), "; "),

@@ -20,6 +20,8 @@ _TO_HIT = pattern(
 )
 _DC = pattern(r"\bdc[ :=]{0,3}\+?(\d{1,2})\b")
 _DICE = pattern(r"\b(\d{1,3}) ?d ?(\d{1,3})\b(?: ?([+-]) ?(\d{1,4})\b(?! ?d ?\d))?")
+# The creature holds only what these dice add to the usual ones.
+_WITH_ADVANTAGE = pattern(r"or \d{1,3} \([\dd +]{3,12}\)(?= \w+ damage if the [\w ]{1,30} had advantage)")
 _FLAT = pattern(rf"(?<![\w+-])(?<![+-] )(\d{{1,4}}) {DAMAGE_TYPE} damage")
 _TYPED = pattern(rf"\d\)? ({DAMAGE_TYPE})\b")
 _INFLICTED = pattern(
@@ -60,6 +62,7 @@ def leaves(part: object) -> Iterator[tuple[str, object]]:
 
 def printed_figures(text: str) -> list[str]:
     """Each to-hit, DC and roll of dice, spelt in one way."""
+    text = _WITH_ADVANTAGE.sub("", text) if "dvantage" in text else text
     figures = [f"{int((old or new).replace(' ', '')):+} to hit" for old, new in _TO_HIT.findall(text)]
     figures += [f"DC {int(dc)}" for dc in _DC.findall(text)]
     figures += [
@@ -127,6 +130,10 @@ def header_doubts(block: StatBlock, creature: Creature, *, inherits: bool) -> li
     if missing := [key.title() for key in ABILITIES if key not in creature.attributes]:
         which = "none were read" if len(missing) == len(ABILITIES) else f"{', '.join(missing)} not read"
         doubts.append(f"Ability scores: {which}, so those rolls are at +0")
+    if odd := [
+        f"{key} {bonus:+}" for key, bonus in block.saves.items() if key.strip()[:3].lower() not in ABILITIES
+    ]:
+        doubts.append(f"Saves: the tracker will not apply {', '.join(odd)}")
     if not (creature.actions or inherits):
         doubts.append(NO_ACTIONS)
     if not block.unread.strip():

@@ -25,7 +25,7 @@ _WEAPONS_LAST = pattern(rf"(?:{_WEAPON}(?:,? and |, |/)?){{1,3}}(?: damage)? ?$"
 _MUNDANE_FIRST = pattern(rf"non-?magical ((?:{_WEAPON}(?:,? and |, |/)?){{1,3}})(?: damage)?")
 _MUNDANE = pattern(
     r"\(?(?:(?:from|by|that is|with) )?non[- ]?magic(?:al)?"
-    r"(?:,? (?:and |or )?non-?(?:silver(?:ed)?|adamantine))?"
+    r"(?:(?:,? (?:and |or )?|/)non-?(?:silver(?:ed)?|adamantine))?"
     r"(?: (?:weapon )?(?:attacks?|weapons?|sources))?"
     r"(?: (?:that (?:aren't|are not)|not made (?:with|of|w/)) ?(?:silver(?:ed)?|adamantine)"
     r"(?: or (?:silvered|adamantine))?"

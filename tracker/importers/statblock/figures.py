@@ -12,6 +12,7 @@ from tracker.importers.statblock.names import creature_name
 from tracker.importers.statblock.prose import dice_in, one_line, pattern
 from tracker.library.conversion import ABILITIES, fifth_edition
 from tracker.model.creature import Creature
+from tracker.rules.d20.stat_bonuses import score_modifier
 
 _CHALLENGE = pattern(r"(?:\d{1,2}/[1-9]|\d{1,2}(?:\.\d{1,3})?)\b")
 _XP_TO_10 = (200, 450, 700, 1_100, 1_800, 2_300, 2_900, 3_900, 5_000, 5_900)
@@ -47,7 +48,7 @@ def bare_creature(block: StatBlock) -> tuple[Creature, list[str]]:
         name,
         _stated(name, "armor class", block.ac),
         _stated(name, "hit points", hp),
-        hit_dice=hit_dice,
+        hit_dice=_with_constitution(hit_dice, hp, _by_ability(block.scores).get("con", 10)),
         proficiency=None if challenge is None else proficiency_at(challenge),
         attributes=_by_ability(block.scores),
         saves=_by_ability(block.saves),
@@ -61,6 +62,15 @@ def bare_creature(block: StatBlock) -> tuple[Creature, list[str]]:
         xp=_XP.get(str(challenge), 0) if block.xp is None else block.xp,
     )
     return creature, [f"{key} {bonus:+}" for key, bonus in skills.items() if key not in _skills()]
+
+
+def _with_constitution(dice: str, hp: int | str | None, constitution: int) -> str:
+    """Many tools leave the Constitution bonus out of the dice, which would then roll too low."""
+    count, _, sides = dice.partition("d")
+    if count.isdigit() and sides.isdigit() and (bonus := int(count) * score_modifier(constitution)):
+        whole = dice_in(f"{dice}{bonus:+}")
+        return whole if whole and average(parse(whole)) == hp else dice
+    return dice
 
 
 def _stated(name: str, what: str, figure: int | str | None) -> int:

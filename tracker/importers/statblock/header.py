@@ -54,7 +54,8 @@ _LABELS = {
 _ANY_LABEL = "|".join(sorted(_LABELS, key=len, reverse=True))
 # A label starts with a capital, unless it starts its line.
 LABEL = re.compile(
-    rf"(?:^|\b(?=[A-Z]))((?i:{_ANY_LABEL}))\b(?: \((?:AC|HP|CR)\))?(?: to\b)?(?: ?[:.=]| -(?= )| —)?",
+    rf"(?:^|\b(?=[A-Z]))((?i:{_ANY_LABEL}))\b"
+    rf"(?: \((?:AC|HP|CR|\w{{1,12}}(?=\):))\))?(?: to\b)?(?: ?[:.=]| -(?= )| —)?",
     re.M | re.A,
 )
 _NOTHING = r"(?:none\b|n/a|[-—⏤]|$)"
@@ -83,7 +84,7 @@ _BROKEN_LABEL = re.compile(
 _SIGN_FIRST = re.compile(r"^([+-]\d{1,2}) (?:to )?init(?:iative)?$", re.MULTILINE | re.IGNORECASE)
 _RUN_TOGETHER = re.compile(
     r"^(?:Armou?r Class|Hit Points|Speed|Challenge|AC|HP|CR)(?=\d)"
-    r"|^(?:Saving Throws|Skills|Languages)(?=[A-Z][a-z])"
+    r"|^(?:Saving Throws|Skills|Languages)(?=[A-Z][a-z]|under|any|all|the|tele)"
     r"|^(?:(?:Damage |Condition )?(?:Resistances|Immunities|Vulnerabilities)|Senses)(?=[A-Za-z]{3})"
     r"|(?<=[a-z)]{2})[.:](?=[A-Z][a-z ]|[+]\d)|(?<=\d\))\.(?=[A-Z])",
     re.MULTILINE,

@@ -92,9 +92,11 @@ def read_stat_block(
 
 
 def _with_attacks_as_actions(block: StatBlock) -> StatBlock:
-    """People who type a stat block often leave out the heading "Actions"."""
+    """People who type a stat block often leave out the heading "Actions", or put Multiattack above it."""
     if block.actions:
-        return block
+        routines = tuple(trait for trait in block.traits if trait.name.lower().startswith("multiattack"))
+        traits = tuple(trait for trait in block.traits if trait not in routines)
+        return replace(block, traits=traits, actions=routines + block.actions)
     opens = (
         each.name.lower().startswith("multiattack") or ATTACK.match(one_line(each.text[:400]))
         for each in block.traits

@@ -27,6 +27,12 @@ _Instead = str | Callable[[re.Match[str]], str]
 
 # Each group is applied in order, and only to a text in which its key is found.
 _SPELLING: dict[str, _Instead] = {
+    r"(?<=\d) ?— ?(?=\d+\))": "-",
+    r"(?<=\()l(?=\d?d\d)": "1",  # as a scanner reads it
+    r"(?<=\bft) \.": ".",
+    r"if the target (?:isn't|is not) (an? \w+(?: or (?:an? )?\w+)?), (?=it must)": (
+        r"If the target is a creature other than \1, "
+    ),
     r"\bdmg\b": "damage",
     r"\bparalysed\b": "paralyzed",
     rf"(?<=[\d)])(?={DAMAGE_TYPE})": " ",
