@@ -52,7 +52,7 @@ Javelin. Melee or Ranged Attack: +6 to hit, reach 5 ft. or range 30/120 ft. Hit:
 def bring(tmp_path):
     def bring(text, rules="srd-5.1", **options):
         (tmp_path / "book.txt").write_text(text)
-        result = read_files([tmp_path / "book.txt"], load_rules(rules))
+        result = read_files([tmp_path / "book.txt"], load_rules(rules), spells_alone=True)
         assert not result.failures
         return result, store_import(result, **options)
 

@@ -33,6 +33,10 @@ NOTES = {
     "described under its heading": f"## Reed Stalker\n**Marsh Hunter — CR 1**\n{BODY}",
     "labels as headings": f"## Reed Stalker\n### AC 13\n### HP 30\n### Speed\n40 ft.\n{TABLE}### Beak. {HIT}",
     "advice after it": f"# Reed Stalker\n{BODY}## Tactics\n**Immunities:** fire would suit it, 2d6 of it.",
+    "described under its size": f"## Reed Stalker\n*Large beast, unaligned*\n**Marsh Hunter**\n{BODY}",
+    "scores in attributes": f"# Reed Stalker\n{FIGURES}<scores "
+    + "\n".join(f'data-{key}="{score}"' for key, score in SCORES.items())
+    + f"></scores>\n{BEAK}",
     "label with an aside": "# Reed Stalker\n" + BODY.replace("Armor Class**", "AC (Passive):**"),
     "dice roller": "# Reed Stalker\n"
     + BODY.replace("+5 to hit", "`dice: d20+5` (+5 to hit)").replace(
@@ -111,6 +115,12 @@ def test_yaml_is_read_without_the_c_extension(monkeypatch):
     monkeypatch.delattr(yaml, "CBaseLoader", raising=False)
     assert_is_the_stalker(only(BASE))
     assert "nested too deeply" in str(read_import(f"```statblock\nname: {'[' * 900}\n```").failures[0])
+
+
+def test_another_fence_and_a_text_in_an_item_of_its_own():
+    assert_is_the_stalker(
+        only("# Note\n" + BASE.replace("statblock", "creature").replace("Beak, ", "Beak}, {"))
+    )
 
 
 def test_a_field_with_a_plus_adds_and_one_without_replaces():

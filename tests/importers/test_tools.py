@@ -173,6 +173,7 @@ REFUSED = {
     "entities of its own": lambda: '<?xml version="1.0"?><!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>',
     "nested more than 40": lambda: "<compendium>" + "<a>" * 50,
     "A tag of this XML": lambda: f'<compendium><a b="{"c" * 4 * fight_club.MAX_TAG}"/></compendium>',
+    "A text in this XML": lambda: f"<monster>{'c' * 3 * fight_club.MAX_TAG}</monster>",
     "broken at line 2": lambda: XML.replace("<ac>13", "<ac>13 & more"),
     "XML, but it has no <monster>": lambda: "<compendium><item/></compendium>",
     'Foundry actor of the type "vehicle"': lambda: json.dumps(foundry() | {"type": "vehicle"}),

@@ -40,7 +40,7 @@ def command(
     from tracker.formats.rule_sets import load_rules
     from tracker.importers import read_files, store_import, summary
 
-    haul = read_files(files, load_rules(rules), _with_progress, encoding=encoding)
+    haul = read_files(files, load_rules(rules), _with_progress, encoding=encoding, spells_alone=True)
     stored = store_import(haul, replace=replace)
     for failure in (*haul.failures, *stored.failures):
         complain(printable(str(failure)))

@@ -134,10 +134,11 @@ class Converter:
             namesakes[creature.text] = self._creatures[folded(ours.name)] = ours
             self._keep_ours(ours, creature)
             held = held_figures(ours)
+            kept = {trait.name for trait in ours.traits} & {"Resistances", "Immunities", "Vulnerabilities"}
             self._slight += [
                 Left(ours.name, doubt, urgent=True)
                 for doubt in (*reading.doubts, *reading.trait_doubts)
-                if not held.issuperset(printed_figures(doubt))
+                if not held.issuperset(printed_figures(doubt)) or doubt.partition(":")[0] in kept
             ]
             return ours
         first, doubts = creature.name, reading.doubts

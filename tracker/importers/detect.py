@@ -46,6 +46,7 @@ _NEEDS = {
     "armor class": re.compile(r"(?i)armou?r.?class|\bac\b"),
     "hit points": re.compile(r"(?i)hit.?points|\bhp\b"),
 }
+_ONLY_SPELLS = "This has only spells. Give their file to `tracker import`."
 _MOST_PAGES_NAMED = 10
 
 Job = tuple[str, Find]
@@ -63,18 +64,25 @@ def read_import(text: str, rules: RuleSet | None = None, source: str = PASTED) -
         for find in sorted(scanner.in_text(text, source), key=lambda find: not find.early):
             converter.take(source, find)
     result = converter.finish()
-    if not (result.creatures or result.parties or result.encounters or result.failures):
-        only_spells = "This has only spells. Save it as a file, and give that to `tracker import`."
+    if not (_has_fighters(result) or result.failures):
         result.failures.append(
-            BadFile(source, only_spells if result.excerpts else scanner.why_nothing(source))
+            BadFile(source, _ONLY_SPELLS if result.excerpts else scanner.why_nothing(source))
         )
     return result
 
 
 def read_files(
-    paths: Iterable[Path], rules: RuleSet, progress: Progress = iter, *, encoding: str | None = None
+    paths: Iterable[Path],
+    rules: RuleSet,
+    progress: Progress = iter,
+    *,
+    encoding: str | None = None,
+    spells_alone: bool = False,
 ) -> ImportResult:
-    """A folder stands for the files in it, of which those with nothing to import are passed over."""
+    """A folder stands for the files in it, of which those with nothing to import are passed over.
+
+    Files with nothing but spells are a failure, unless the caller can show `spells_alone`.
+    """
     converter, scanner = Converter(rules), _Scanner(rules, encoding)
     jobs: list[Job] = []
     paths = list(dict.fromkeys(paths))
@@ -93,7 +101,13 @@ def read_files(
         for path in paths
         if path not in heard and not (found and str(path) in scanner.only_lairs)
     ]
+    if not (spells_alone or result.failures or _has_fighters(result)):
+        result.failures += [BadFile(path, _ONLY_SPELLS) for path in paths[:1]]
     return result
+
+
+def _has_fighters(result: ImportResult) -> bool:
+    return bool(result.creatures or result.parties or result.encounters)
 
 
 def _files(path: Path) -> Iterator[Path]:
@@ -132,6 +146,10 @@ class _Scanner:
         content = read_bytes(path, MAX_IMPORT)
         if content.startswith(b"PK\x03\x04"):
             raise BadFile(path, "is not text. Save a document as text or PDF, and a spreadsheet as CSV.")
+        if len(content) > fight_club.MAX_XML and fight_club.is_xml(
+            content[:1000].decode("utf-8-sig", "replace")
+        ):
+            raise Refused(f"This XML is larger than the limit of {fight_club.MAX_XML // 2**20} MB.")
         text, guess = self._decoded(path, content)
         finds = self.in_text(text, str(path), named=named)
         if finds and guess:

@@ -10,6 +10,7 @@ from tracker.importers.statblock import Passage
 from tracker.importers.statblock.header import read_armour, read_hit_points
 from tracker.importers.statblock.prose import one_line
 from tracker.library.conversion import fifth_edition
+from tracker.model.base import MAX_TEXT
 
 Table = dict[str, Any]
 
@@ -162,7 +163,14 @@ def passages(value: object, name: str = "name", text: str = "desc") -> tuple[Pas
             found.append(passage(each[0], as_text(each[1:])))
         else:
             found.append(passage("", each))
-    return tuple(each for each in found if each.name or each.text)
+    joined: list[Passage] = []
+    for part in (part for part in found if part.name or part.text):
+        # A text may be an item of its own after its name, and so may each line of a list of spells.
+        if joined and not part.name and (not joined[-1].text or "spellcasting" in joined[-1].name.lower()):
+            joined[-1] = Passage(joined[-1].name, f"{joined[-1].text}\n{part.text}".strip()[: MAX_TEXT + 1])
+        else:
+            joined.append(part)
+    return tuple(joined)
 
 
 def lair_passages(written: Iterable[Passage]) -> tuple[Passage, ...]:

@@ -14,6 +14,7 @@ from tracker.importers.sources.labelled import read_labelled
 from tracker.importers.statblock import Passage
 from tracker.importers.values import Table, as_list, as_number, as_text
 
+MAX_XML = 32 * 2**20  # bytes
 MAX_ELEMENTS = 1_000_000
 MAX_NAMES = 1_000  # different tags and attributes
 MAX_TAG = 2**20  # characters
@@ -35,7 +36,7 @@ class _Monsters:
         self.found: list[tuple[int, Table]] = []
         self.names: set[str] = set()
         self._open: list[tuple[Table, list[str]] | None] = []
-        self._elements = 0
+        self._elements = self._length = 0
         self.parser = parser = expat.ParserCreate()
         parser.buffer_text = True
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
@@ -47,7 +48,7 @@ class _Monsters:
             raise Refused("This XML defines entities of its own, which are not read. Delete its DOCTYPE.")
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
-        self._elements += 1
+        self._elements, self._length = self._elements + 1, 0
         self.names.update((tag, *attributes))
         if len(self._open) >= MAX_DEPTH:
             raise Refused(f"The XML is nested more than {MAX_DEPTH} deep.")
@@ -62,6 +63,9 @@ class _Monsters:
     def _text(self, text: str) -> None:
         if self._open and (element := self._open[-1]):
             element[1].append(text)
+            self._length += len(text)
+            if self._length > 2 * MAX_TAG:
+                raise Refused(f"A text in this XML has more than {2 * MAX_TAG:,} characters.")
 
     def _end(self, tag: str) -> None:
         element = self._open.pop()

@@ -1,5 +1,6 @@
 """A record whose keys are a stat block's own labels, however they are spelt: "Armor Class", `armorClass`."""
 
+import json
 import re
 
 from tracker.importers.sources.markdown import read_sections
@@ -33,7 +34,19 @@ _ARMOUR = ("armorclass", "armourclass", "ac")
 _HIT_POINTS = ("hitpoints", "maxhp", "hpmax", "maxhitpoints", "hp", "health")
 _SCORES = ("abilityscores", "stats", "abilities", "attributes", "scores")
 _GROUPS = ("statblock", "stats", "attributes", "combat", "defenses", "defences", "details", "properties")
-_FIGURE = ("value", "average", "max", "maximum", "base", "score", "total", "rating", "ac", "hp", "cr")
+_FIGURE = (
+    "value",
+    "average",
+    "max",
+    "maximum",
+    "base",
+    "score",
+    "total",
+    "rating",
+    "cr",
+    "challengerating",
+    "fullname",
+)
 _TEXTS = ("desc", "description", "text", "content", "entries", "effect", "details", "value")
 _PROSE = ("description", "desc", "lore", "notes", "tactics", "flavor")
 
@@ -74,8 +87,14 @@ def read_labelled(record: Table) -> StatBlock:
     scores = read_scores_of(fields)
     own_traits = () if read_scores_of({"stats": fields.get("abilities")}) else section("abilities")
     legendary = section("legendaryactions", "legendary", "mythicactions")
+    unknown = {
+        key: json.dumps(fields[key])
+        for key in ("savingthrows", "saves", "save", "skills", "skill")
+        if not bonuses(fields.get(key))
+        and re.search(r"[1-9]|true|[A-Z][a-z]{2}\"[,\]]", json.dumps(fields.get(key)))
+    }
     return StatBlock(
-        name=as_text(get("name", "title", "monstername")),
+        name=as_text(_figure(get("name", "title", "monstername"))),
         size=size_named(get("size")) or (sized[1] if sized else ""),
         type=sized[2].strip() if sized else kind,
         ac=as_armour(_figure(get(*_ARMOUR))),
@@ -103,7 +122,7 @@ def read_labelled(record: Table) -> StatBlock:
         or as_text(get("legendarydesc", "legendarydescription")),
         lair_actions=lair_passages(section("lairactions", "lair")),
         unread="\n".join(texts_in(list(unread.values()))),
-        doubts=lost_fields(unread, (f"{name}save" for name in ABILITY_NAMES)),
+        doubts=lost_fields(unread | unknown, (f"{name}save" for name in ABILITY_NAMES)),
     )
 
 
@@ -111,7 +130,7 @@ def _figure(value: object) -> object:
     """From 15, `[15]` or `{"value": 15}`."""
     first = next(iter(as_list(value)), None)
     table = by_label(first)
-    return next((table[key] for key in _FIGURE if key in table), first)
+    return next((table[key] for key in (*_FIGURE, *_ARMOUR, *_HIT_POINTS) if key in table), first)
 
 
 def read_scores_of(fields: Table) -> dict[str, int]:

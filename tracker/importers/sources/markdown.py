@@ -160,6 +160,10 @@ def _top(lines: list[Line], above: list[int], headings: list[int], last: int, fi
         elif _is_kind(line.words):
             sized = True
         elif not (_is_label(line) or _is_subtitle(line.words)):
+            if not sized and any(
+                _is_kind(lines[over].words) for over in above if max(own, default=last) < over < at
+            ):
+                continue  # what stands between the size and the figures is no name
             # A line of its own over the size, or a bold one over the header, is the name.
             alone = line.bold and creature_name(line.words) == creature_name(line.marked)
             short = len(line.words) < _LONGEST_NAME and not re.search(

@@ -17,6 +17,9 @@ _HTML = {
     r"<h([1-6])\b[^<>]{0,300}>": lambda found: f"\n{'#' * int(found[1])} ",
     r"</?(?:b|strong)\b[^<>]{0,300}>": lambda _: "**",
     r"</?(?:i|em)\b[^<>]{0,300}>": lambda _: "*",
+    r"<[\w-]{1,30}(?=\s+data-(?:str|dex|con|int|wis|cha)=)|\bdata-(str|dex|con|int|wis|cha)=\"(\d\d?)\">?": (
+        lambda found: f" {found[1]} {found[2]} " if found[1] else ""
+    ),
     r"</t[dh]>": lambda _: " ",
     r"</h[1-6]>|</?(?:br|p|li|div|tr|hr)\b[^<>]{0,300}>": lambda _: "\n",
 }
@@ -81,7 +84,7 @@ def read_lines(text: str) -> list[Line]:
         _label_cells(rows, top, end)
     lines = []
     for number, (whole, row) in enumerate(zip(written, rows, strict=True), 1):
-        if "<" in row:
+        if "<" in row or "data-" in row:
             row = _BREAK_IN_ATTACK.sub(" ", row)
             for tag, instead in _TAGS:
                 row = tag.sub(instead, row)

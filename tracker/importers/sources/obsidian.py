@@ -10,11 +10,12 @@ from tracker.importers.sources.fantasy_statblocks import read_fields
 from tracker.importers.sources.initiative_tracker import read_plan
 
 _OPENING = re.compile(
-    r"([> \t]*+)(?:`{3,}+|~{3,}+) *+(statblock|encounter|encounter-table)\s*", re.IGNORECASE
+    r"([> \t]*+)(?:`{3,}+|~{3,}+) *+(statblock|encounter|encounter-table|creature|monster|yaml)\s*",
+    re.IGNORECASE,
 )
 _CLOSING = re.compile(r"[> \t]*+(?:`{3,}+|~{3,}+)\s*")
 _FRONT_MATTER = re.compile(r"---\n(.*?)\n---", re.DOTALL)
-_STAT_FIELD = re.compile(r'^"?(name|hp|stats)"?:', re.MULTILINE | re.IGNORECASE)
+_STAT_FIELD = re.compile(r'^"?(name|hp|stats|scores)"?:', re.MULTILINE | re.IGNORECASE)
 _INLINE = re.compile(r"`encounter: ?([^`\n]{1,1000})`")
 
 
@@ -26,7 +27,7 @@ def find_blocks(text: str, file_name: str = "") -> tuple[list[Find], str]:
         # The fields may be the note's own properties, or have been pasted without their fence.
         front = _FRONT_MATTER.match(text)
         line, body = (2, front[1]) if front else (1, "" if "```" in text else text)
-        if len({key.lower() for key in _STAT_FIELD.findall(body)}) == 3:
+        if _has_fields(body):
             blocks.insert(0, ("statblock", line, body))
         elif not front and re.search(r"^creatures: *\n *- ", body, re.MULTILINE):
             blocks.append(("encounter", line, body))
@@ -61,7 +62,15 @@ def _fenced(lines: list[str]) -> Iterator[tuple[str, int, str]]:
                 line[len(marks) :] if line.startswith(marks.rstrip() or marks) else line
                 for line in lines[start:at]
             )
-            yield opening[2].lower(), start + 1, "\n".join(body)
+            kind, text = opening[2].lower(), "\n".join(body)
+            if kind.startswith(("statblock", "encounter")):
+                yield kind, start + 1, text
+            elif _has_fields(text):  # another plugin's fence
+                yield "statblock", start + 1, text
+
+
+def _has_fields(text: str) -> bool:
+    return len({key.lower() for key in _STAT_FIELD.findall(text)}) >= 3
 
 
 def _documents(body: str, line: int) -> list[object]:

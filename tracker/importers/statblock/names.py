@@ -16,6 +16,7 @@ _BESIDE = pattern(
 _ORNAMENT = re.compile(r"^[^\w(\"'\[]+|[ :—-]+$")
 _GENERIC = pattern(
     rf"(?:{_BLOCK}|(?:main|basic|general|core|quick|key) (?:info(?:rmation)?|details|reference|facts)"
+    r"|\w+ info(?:rmation)?|examples?"
     r"|info(?:box|rmation)?|overview|summary|details|description|appearance|lore|background|history|notes"
     r"|personality|combat(?: \w+)?|mechanics|attributes|abilit(?:ies|y scores)|defen[cs]es?|vitals|basics"
     r"|profile|(?:character )?sheet|traits|actions|tactics)(?: ?\(.*\)| (?:and|&) [\w ]+)?:?"
