@@ -82,6 +82,7 @@ def test_what_terminal_py_reads_and_overrides_is_still_there(fight):
     }
     assert [name for kind, names in overridden.items() for name in names if not hasattr(kind, name)] == []
     assert "self._file" in source
+    assert all(f"self._disable_{name}" in inspect.getsource(App) for name in ("tooltips", "notifications"))
 
 
 def test_keys_typed_ahead_reach_each_dialog_and_the_result_is_painted(fight):

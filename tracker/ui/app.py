@@ -14,6 +14,8 @@ from tracker.ui.base_app import BaseApp
 from tracker.ui.navigation import OfferRepair, OpenEncounter, OpenFight, OpenStart
 from tracker.ui.screens.base import TrackerScreen
 
+_START_UP = 0.2  # seconds
+
 
 class TrackerApp(BaseApp):
     """`TrackerApp(lambda: SomeScreen(…)).launch()` runs a screen and returns the exit status."""
@@ -26,7 +28,7 @@ class TrackerApp(BaseApp):
         self._latest: list[TrackerScreen] = []  # the stack, which Textual empties as it ends
 
     def launch(self) -> int:
-        gc.freeze()  # or a full collection would walk the whole journal, in the middle of some key
+        gc.disable()  # until the first frame: starting up makes next to no garbage
         try:
             self.run(mouse=self.settings.mouse)
         except Exception as error:
@@ -49,6 +51,8 @@ class TrackerApp(BaseApp):
     def on_mount(self) -> None:
         self.screen_change_signal.subscribe(self, self._remember_screens, immediate=True)
         self.push_screen(self._first())
+        if not gc.isenabled():
+            self.set_timer(_START_UP, _collect_from_now)
 
     def _remember_screens(self, _: object) -> None:
         if screens := [screen for screen in self.screen_stack if isinstance(screen, TrackerScreen)]:
@@ -96,3 +100,8 @@ class RemoteApp(TrackerApp):
 
     def on_load(self) -> None:
         self.notices.clear()
+
+
+def _collect_from_now() -> None:
+    gc.freeze()  # or a full collection would walk the whole journal, in the middle of some key
+    gc.enable()

@@ -7,6 +7,8 @@ spelt in ASCII, loses its colours or loses any control character.
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from rich.cells import get_character_cell_size
@@ -139,24 +141,27 @@ class _Output:
         self._x = self._y = -1
 
     def write(self, x: int, y: int, cells: list[_Cell]) -> None:
-        index = 0
-        while index < len(cells):
-            text, pen = cells[index]
-            count = 1
-            while index + count < len(cells) and text == " " and cells[index + count] == cells[index]:
-                count += 1
-            if text:
-                self._move(x + index, y)
-                self._take(pen)
-                # Not every terminal erases in the current background, so only its own is erased.
-                if count >= _LONG_BLANK and not pen.colour and pen.ground == _PLAIN.ground:
-                    self._parts.append(f"\x1b[{count}X")
-                else:
-                    self._parts.append(text * count)
-                    self._x += count
-                    if text > "\x7f" and (len(text) > 1 or get_character_cell_size(text) > 1):
+        for pen, run in groupby(cells, itemgetter(1)):
+            texts = [text for text, _ in run]
+            whole = "".join(texts)
+            if len(whole) == len(texts) and all(texts):  # none is wide, and none has an accent of its own
+                self._put(x, y, whole, pen, len(texts))
+            else:
+                for index, text in enumerate(texts):
+                    if text:
+                        self._put(x + index, y, text, pen, 1)
                         self._y = -1  # the terminal may measure it otherwise, so say where the next goes
-            index += count
+            x += len(texts)
+
+    def _put(self, x: int, y: int, text: str, pen: Pen, width: int) -> None:
+        self._move(x, y)
+        self._take(pen)
+        # Not every terminal erases in the current background, so only its own is erased.
+        if width >= _LONG_BLANK and not pen.colour and pen.ground == _PLAIN.ground:
+            self._parts.append(f"\x1b[{width}X")
+        else:
+            self._parts.append(text)
+            self._x += width
 
     def finish(self) -> str:
         return "".join(self._parts) + ("" if self._pen == _PLAIN else "\x1b[m")

@@ -18,15 +18,11 @@ def run_app(
     low_bandwidth: bool = False,
 ) -> int:
     """Open a fight, an encounter, or with neither the start screen. Returns the exit status."""
-    gc.disable()  # imports make next to no garbage, and searching them for it slows the launch
-    try:
-        from tracker.ui.app import TrackerApp
-        from tracker.ui.screens.base import TrackerScreen
-        from tracker.ui.screens.fight.resuming import screen_of_encounter
-        from tracker.ui.screens.fight.screen import FightScreen
-    finally:
-        gc.freeze()
-        gc.enable()
+    gc.disable()  # imports make next to no garbage. The app turns it on again once it is up
+    from tracker.ui.app import TrackerApp
+    from tracker.ui.screens.base import TrackerScreen
+    from tracker.ui.screens.fight.resuming import screen_of_encounter
+    from tracker.ui.screens.fight.screen import FightScreen
 
     def first() -> TrackerScreen:
         if session:

@@ -1,7 +1,6 @@
 """Messages that ask the app for another screen, so that no screen need import one that leads back to it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from textual.message import Message
 
@@ -10,26 +9,28 @@ from tracker.formats.encounters import Encounter
 from tracker.session import Session
 
 
-@dataclass
 class OpenFight(Message):
-    session: Session
-    remark: str = ""
-    report: Sequence[str] = ()  # of a repair, to be read first
+    def __init__(self, session: Session, remark: str = "", *, report: Sequence[str] = ()) -> None:
+        """`report` is that of a repair, to be read first."""
+        super().__init__()
+        self.session, self.remark, self.report = session, remark, report
 
 
-@dataclass
 class OpenEncounter(Message):
     """Its unfinished fight, or else a new one."""
 
-    encounter: Encounter
-    seed: int | None = None
+    def __init__(self, encounter: Encounter, seed: int | None = None) -> None:
+        super().__init__()
+        self.encounter, self.seed = encounter, seed
 
 
-@dataclass
 class OpenStart(Message):
-    seed: int | None = None
+    def __init__(self, seed: int | None = None) -> None:
+        super().__init__()
+        self.seed = seed
 
 
-@dataclass
 class OfferRepair(Message):
-    damage: DamagedJournal
+    def __init__(self, damage: DamagedJournal) -> None:
+        super().__init__()
+        self.damage = damage

@@ -1,8 +1,10 @@
 """Rows of styled text, measured and cut in terminal cells."""
 
 import re
-from collections.abc import Iterable, Sequence
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from rich.cells import cell_len, get_character_cell_size
@@ -133,8 +135,16 @@ def wrap(row: Row, width: int, indent: int = 2) -> tuple[Row, ...]:
             end = after
         at = after
     pieces.append((start, end))
-    first, *rest = (cut(row, *piece) for piece in pieces)
+    first, *rest = _cut_up(row, pieces)
     return (first, *(((" " * hang, "plain"), *part) for part in rest))
+
+
+def _cut_up(row: Row, pieces: Sequence[tuple[int, int]]) -> Iterator[Row]:
+    """Each piece is cut from only the spans that it touches, or a long line would take its length squared."""
+    starts = [0, *accumulate(len(text) if text.isascii() else cell_len(text) for text, _ in row)]
+    for start, end in pieces:
+        first = bisect_right(starts, start) - 1
+        yield cut(row[first : bisect_right(starts, end)], start - starts[first], end - starts[first])
 
 
 def _splits_character(word: str, cell: int) -> bool:

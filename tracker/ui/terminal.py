@@ -185,6 +185,7 @@ class TerminalApp(App[None], inherit_bindings=False):
     def __init__(self, cells: Cells, encoding: str) -> None:
         self.cells, self._encoding = cells, encoding
         super().__init__()
+        self._disable_tooltips = self._disable_notifications = True  # two more widgets on every screen
         self.crash: BaseException | None = None
         self.frame_gap = 0.0  # the least seconds between frames, however fast the keys come
         self._inputs: deque[events.Event] = deque()
