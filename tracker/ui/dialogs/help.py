@@ -13,7 +13,7 @@ from tracker.ui.panes.base import Pane
 from tracker.ui.rows import Row, Topic, fit, width_of, wrap
 from tracker.ui.widgets.line_input import Labelled, LineInput
 
-_COLUMN = 62  # the least width of a column
+_COLUMN = 57  # the least width of a column
 _LONGEST_TERM = 16  # columns, beyond which what follows a term is not lined up
 
 
