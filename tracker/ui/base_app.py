@@ -138,7 +138,7 @@ class BaseApp(TerminalApp):
 
     def update_styles(self, node: DOMNode, animate: bool = True) -> None:
         """Textual styles a widget as it is mounted. Its own would be styled again for each class they set."""
-        if node.is_attached and not isinstance(node.parent, Footer):
+        if node.is_attached and not (isinstance(node.parent, Footer) or node.has_class("-styled-once")):
             super().update_styles(node, animate)
 
     def delay_update(self, delay: float = 0.05) -> None:

@@ -45,6 +45,7 @@ class LineInput(Input):
             max_length=MAX_TEXT,
             select_on_focus=replaces,
             suggester=suggester,
+            classes="-styled-once",  # it looks the same with the focus as without
         )
         self.set_reactive(Input.cursor_blink, False)  # so that nothing is written while the GM thinks
         self.set_reactive(Input.value, printable(text))

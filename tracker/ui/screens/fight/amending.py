@@ -25,8 +25,8 @@ def amend(screen: FightControls) -> None:
     if not found:
         raise Refused(f"The latest entry has no roll to amend. {screen.keymap.key_for('undo')} undoes it.")
     choices = [
-        Choice(each.label + "…" * bool(each.needs), partial(_take, screen, each, timeline.head))
-        for each in found
+        Choice(offer.label + "…" * bool(offer.needs), partial(_take, screen, offer, timeline.head))
+        for offer in found
     ]
     screen.open(Menu("Amend what just happened", choices, search=len(choices) > _MOST_KEYED))
 
@@ -58,7 +58,7 @@ def _take(screen: FightControls, offer: Offer, head: int) -> None:
         case "setback":
             ask("Setback", "what it costs them", str)
         case "typed":
-            rolled = next(each for each in rolls_in(screen.entries[-1].events) if each.key == amendment.key)
+            rolled = next(roll for roll in rolls_in(screen.entries[-1].events) if roll.key == amendment.key)
             who = screen.state.creatures[rolled.who] if rolled.who else None
             retype = partial(c.Reface, amendment.key, amendment.who)
             screen.open(

@@ -74,7 +74,11 @@ def ask(
 
     def completions(typed: str) -> list[tuple[int, str]]:
         found = complete(opening + typed, scene_of(screen))
-        return [(each.start - len(opening), each.word) for each in found if each.start >= len(opening)]
+        return [
+            (completion.start - len(opening), completion.word)
+            for completion in found
+            if completion.start >= len(opening)
+        ]
 
     def accept(typed: str) -> None:
         if typed:
@@ -117,7 +121,7 @@ def open_palette(screen: FightControls) -> None:
             open_bar(screen, f"{name} ")
 
     verbs = [
-        Choice(each.about, partial(begin, each.name, each.form), f":{each.name}", f"{each.name} {each.form}")
-        for each in VERBS.values()
+        Choice(verb.about, partial(begin, verb.name, verb.form), f":{verb.name}", f"{verb.name} {verb.form}")
+        for verb in VERBS.values()
     ]
     screen.open(Palette(screen.keymap, screen.run, verbs, first=OFTEN_WANTED))

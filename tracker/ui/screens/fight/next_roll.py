@@ -25,44 +25,44 @@ def toggle_secret(screen: FightControls) -> None:
 
 def add_bonus(screen: FightControls, text: str) -> None:
     """Flat bonuses are added up, so that + and - undo each other."""
-    bonuses = [parse(each) for each in (*screen.aim.mods.bonuses, text)]
-    flat = sum(each.flat for each in bonuses if not each.pools)
-    dice = [each.text for each in bonuses if each.pools]
+    bonuses = [parse(bonus) for bonus in (*screen.aim.mods.bonuses, text)]
+    flat = sum(bonus.flat for bonus in bonuses if not bonus.pools)
+    dice = [bonus.text for bonus in bonuses if bonus.pools]
     screen.aim.mods = replace(screen.aim.mods, bonuses=(*dice, *[str(flat)] * bool(flat)))
 
 
 def traits(screen: FightControls) -> list[str]:
     attacker = screen.aim.attacker(screen.state)
-    return [each.name for each in attacker.creature.traits if each.optional] if attacker else []
+    return [trait.name for trait in attacker.creature.traits if trait.optional] if attacker else []
 
 
 def alternatives(screen: FightControls) -> list[str]:
     if not (attacker := screen.aim.attacker(screen.state)):
         return []
     options = (
-        name for each in screen.aim.actions(screen.state) for name in options_for(attacker.creature, each)
+        name for action in screen.aim.actions(screen.state) for name in options_for(attacker.creature, action)
     )
     optional = traits(screen)
-    return [each for each in dict.fromkeys(options) if each not in optional]
+    return [name for name in dict.fromkeys(options) if name not in optional]
 
 
 def next_trait(screen: FightControls) -> None:
     """Each in turn, then all of them, then none."""
     names = traits(screen)
-    _cycle(screen, names, [*([each] for each in names), *[names] * (len(names) > 1)], "optional trait")
+    _cycle(screen, names, [*([name] for name in names), *[names] * (len(names) > 1)], "optional trait")
 
 
 def next_alternative(screen: FightControls) -> None:
     names = alternatives(screen)
-    _cycle(screen, names, [[each] for each in names], "other way to take an action")
+    _cycle(screen, names, [[name] for name in names], "other way to take an action")
 
 
 def _cycle(screen: FightControls, names: list[str], rounds: Sequence[list[str]], what: str) -> None:
     if not names:
         raise Refused(f"{screen.attacker.label} has no {what}.")
     options, rounds = screen.aim.mods.options, [[], *rounds]
-    now = [each for each in names if each in options]
+    now = [name for name in names if name in options]
     following = rounds[(rounds.index(now) + 1) % len(rounds)] if now in rounds else []
     screen.aim.mods = replace(
-        screen.aim.mods, options=(*(each for each in options if each not in names), *following)
+        screen.aim.mods, options=(*(name for name in options if name not in names), *following)
     )

@@ -40,8 +40,8 @@ def _open(screen: TrackerScreen, title: str, scenario: Scenario) -> None:
     chosen = last.scenario.assumptions if last else Assumptions()
 
     def begin(stand_ins: bool) -> None:
-        for each in _latest:
-            each.stop()
+        for earlier in _latest:
+            earlier.stop()
         _latest[:] = [run := Run(screen, scenario)]
         run.start(replace(chosen, stand_ins=stand_ins))
         screen.open(ForecastScreen(title, run))
@@ -56,7 +56,7 @@ def _open(screen: TrackerScreen, title: str, scenario: Scenario) -> None:
 
 
 def _unarmed(scenario: Scenario) -> set[str]:
-    return {each.name for each in scenario.unarmed()}
+    return {who.name for who in scenario.unarmed()}
 
 
 def _stand_in_menu(scenario: Scenario, begin: Callable[[bool], None]) -> Menu:

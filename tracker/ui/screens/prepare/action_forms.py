@@ -33,7 +33,9 @@ _OF_SAVE = ("save", "damage", "half")
 
 def _slots(rules: RuleSet, creature: Creature) -> dict[str, Slot]:
     save = next(iter(rules.saves), "")
-    attacks = [each.name for each in creature.actions if any(isinstance(s, a.Attack) for s in each.steps)]
+    attacks = [
+        action.name for action in creature.actions if any(isinstance(s, a.Attack) for s in action.steps)
+    ]
     slots = (
         Slot("name", "Name", needed=True),
         Slot("attack", "Attack", "e.g. +4, +4 ranged; or melee, ranged", ("melee", "ranged")),
@@ -63,14 +65,14 @@ def _slots(rules: RuleSet, creature: Creature) -> dict[str, Slot]:
         Slot("note", "Note for the log", "what the tracker cannot roll"),
         Slot("text", "Reminder", "shown in its stat block"),
     )
-    return {each.key: each for each in slots}
+    return {slot.key: slot for slot in slots}
 
 
 def _heads(action: a.Action) -> tuple[a.Attack | None, a.Save | None]:
     steps = list(every_step(replace(action, alternatives=())))
     return (
-        next((each for each in steps if isinstance(each, a.Attack)), None),
-        next((each for each in steps if isinstance(each, a.Save)), None),
+        next((step for step in steps if isinstance(step, a.Attack)), None),
+        next((step for step in steps if isinstance(step, a.Save)), None),
     )
 
 
@@ -154,8 +156,8 @@ def _form(
 def _renaming(creature: Creature, change: Callable[[a.Use], a.Use]) -> Creature:
     """So that a multiattack follows what it uses to its new name."""
     actions = (
-        with_steps_changed(each, lambda step: change(step) if isinstance(step, a.Use) else step)
-        for each in creature.actions
+        with_steps_changed(action, lambda step: change(step) if isinstance(step, a.Use) else step)
+        for action in creature.actions
     )
     return replace(creature, actions=tuple(actions))
 
@@ -211,7 +213,7 @@ def alternative_form(
 
 
 def refuse_if_used(creature: Creature, name: str, way: str = "") -> None:
-    for each in creature.actions:
-        uses = (step for step in every_step(each) if isinstance(step, a.Use))
+    for action in creature.actions:
+        uses = (step for step in every_step(action) if isinstance(step, a.Use))
         if any(use.action == name and way in ("", use.alternative) for use in uses):
-            raise Refused(f"{each.name} uses {way or name}. Change or delete {each.name} first.")
+            raise Refused(f"{action.name} uses {way or name}. Change or delete {action.name} first.")

@@ -71,9 +71,11 @@ class EditorScreen(Browser[Part]):
         parts = [Part("page", title) for title in stat_forms.pages(self.rules)]
         for at, action in enumerate(self.creature.actions):
             parts.append(Part("action", action.name, at))
-            parts += [Part("way", each.name, at, way) for way, each in enumerate(action.alternatives)]
+            parts += [
+                Part("way", alternative.name, at, way) for way, alternative in enumerate(action.alternatives)
+            ]
         parts.append(Part("new action", "Add an action or a spell…"))
-        parts += [Part("trait", each.name, at) for at, each in enumerate(self.creature.traits)]
+        parts += [Part("trait", trait.name, at) for at, trait in enumerate(self.creature.traits)]
         self.show([*parts, Part("new trait", "Add a trait…")])
 
     def _point_at(self, sort: str, name: str) -> None:
@@ -114,10 +116,14 @@ class EditorScreen(Browser[Part]):
             spell = find_spell(self.rules, name, self.creature)
             self._with_new(replace(self.creature, actions=overlaid(self.creature.actions, (spell,))))
 
-        spells = sorted((each.action for each in spells_of(self.rules).values()), key=lambda each: each.name)
+        spells = sorted(
+            (spell.action for spell in spells_of(self.rules).values()), key=lambda each: each.name
+        )
         choices = [
-            Choice(each.name, partial(learn, each.name), f"level {each.level}" if each.level else "cantrip")
-            for each in spells
+            Choice(
+                spell.name, partial(learn, spell.name), f"level {spell.level}" if spell.level else "cantrip"
+            )
+            for spell in spells
         ]
         self.open(Menu("Add a spell", choices, search=True))
 

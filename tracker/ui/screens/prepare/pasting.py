@@ -128,7 +128,7 @@ class PasteScreen(Browser[Find]):
             self.open(Menu(f"You already have {_few(stored.left_alone)}", choices))
 
     def _notes(self, find: Find) -> list[str]:
-        return [each.text for each in self._found.notes if each.owner == _name(find)]
+        return [note.text for note in self._found.notes if note.owner == _name(find)]
 
     def hints(self) -> Hints:
         hints = ({"choose": "add"} if self.host else {}) | {"shelve": "keep in library", "back": "back"}
@@ -157,7 +157,7 @@ class PasteScreen(Browser[Find]):
             if isinstance(item, Creature)
             else roster_lines(self._rules, recruits)
         )
-        notes: list[Row] = [((f"• {each}", "plain"),) for each in self._notes(item)]
+        notes: list[Row] = [((f"• {note}", "plain"),) for note in self._notes(item)]
         notes = [(("Left as a note, for you to run:", "warning"),), *notes, ()] if notes else []
         return [((_name(item), "heading"),), *notes, *lines]
 

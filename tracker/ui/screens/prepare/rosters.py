@@ -14,7 +14,7 @@ def recruit_name(recruit: Recruit) -> Row:
 
 
 def names_of(recruits: Sequence[Recruit]) -> str:
-    return listed(text_of(recruit_name(each)) for each in recruits)
+    return listed(text_of(recruit_name(recruit)) for recruit in recruits)
 
 
 def entrance_words(recruit: Recruit) -> list[str]:
@@ -32,7 +32,7 @@ def entrance_words(recruit: Recruit) -> list[str]:
         (recruit.status, str(recruit.status)),
     )
     spent = (f"{name} spent ×{count}" for name, count in recruit.spent.items())
-    return [*(words for holds, words in facts if holds), *(each.name for each in recruit.effects), *spent]
+    return [*(words for holds, words in facts if holds), *(effect.name for effect in recruit.effects), *spent]
 
 
 def roster_lines(rules: RuleSet, recruits: Sequence[Recruit]) -> list[Row]:
@@ -42,4 +42,4 @@ def roster_lines(rules: RuleSet, recruits: Sequence[Recruit]) -> list[Row]:
             [f"{rules.defence} {creature.defence}", f"{creature.hp} HP", *entrance_words(recruit)]
         )
 
-    return [(*recruit_name(each), (f"  {figures(each)}", "dim")) for each in recruits]
+    return [(*recruit_name(recruit), (f"  {figures(recruit)}", "dim")) for recruit in recruits]

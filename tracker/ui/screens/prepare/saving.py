@@ -37,7 +37,7 @@ def ask_to_save_party(
     name: str = "",
     session: Session | None = None,
 ) -> None:
-    friends = [each for each in recruits if each.side != "foe"]
+    friends = [recruit for recruit in recruits if recruit.side != "foe"]
     if not friends:
         raise Refused(f"There is nobody in the party to save. {screen.keymap.key_for('party')} adds members.")
 

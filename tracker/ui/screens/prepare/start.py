@@ -90,7 +90,7 @@ class StartScreen(Searcher[Opening]):
             found = list(group)
             if len(found) > _SHOWN and not words and section not in self._unfolded:
                 found[_SHOWN - 2 :] = [Opening("more", section, f"{len(found) - _SHOWN + 2:,} more…")]
-            shown += [each for each in map(self._titled, found) if _fits(each, words)]
+            shown += [item for item in map(self._titled, found) if _fits(item, words)]
         self.show(shown, chosen)
 
     def on_screen_suspend(self) -> None:

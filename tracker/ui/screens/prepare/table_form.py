@@ -58,8 +58,8 @@ class TableForm(Form, Generic[T]):
         *,
         verb: str = "save",
     ) -> None:
-        texts = {each.key: _text(each, _value(table, each.key)) for each in slots}
-        self._slots = [each for each in slots if texts[each.key] is not None]
+        texts = {slot.key: _text(slot, _value(table, slot.key)) for slot in slots}
+        self._slots = [slot for slot in slots if texts[slot.key] is not None]
         self._table, self._read = table, read
         self._first = {slot.key: texts[slot.key] or "" for slot in self._slots}
         fields = [
@@ -97,7 +97,7 @@ class TableForm(Form, Generic[T]):
                         inner[key] = _parsed(slot, values[slot.key])
             return self._read(table)
         except Refused as error:
-            place = [each for each in getattr(error, "place", ()) if isinstance(each, str)]
+            place = [step for step in getattr(error, "place", ()) if isinstance(step, str)]
             named = (slot for slot in self._slots if slot.key in (".".join(place[:2]), *place[:1]))
             if (at_fault := next(named, changed[0] if len(changed) == 1 else None)) is None:
                 raise Misfit(str(error)) from error
@@ -125,15 +125,15 @@ def _text(slot: Slot, value: object) -> str | None:
 
 
 def _parsed(slot: Slot, text: str) -> object:
-    items = [each.strip() for each in text.split(",") if each.strip()]
+    items = [item.strip() for item in text.split(",") if item.strip()]
     match slot.shape:
         case "choice":
             return choose(text, slot.choices, "one of the choices")
         case "list":
             return items
         case "figures":
-            found = [_FIGURE.fullmatch(each) for each in items]
+            found = [_FIGURE.fullmatch(item) for item in items]
             if not all(found):
                 raise Refused("Give each name with its total, and put commas between them.")
-            return {each[1]: each[2] for each in found if each}
+            return {figure[1]: figure[2] for figure in found if figure}
     return text

@@ -87,7 +87,7 @@ class ReplayControls(TrackerScreen):
         self.action_go(self.reel.at)
 
     def action_move(self, step: int) -> None:
-        if order := [each.id for each in self.order]:
+        if order := [who.id for who in self.order]:
             self.pinned = order[(order.index(self.under_cursor.id) + step) % len(order)]
 
     def pin(self, who: int) -> None:
@@ -127,7 +127,7 @@ class ReplayControls(TrackerScreen):
 
     def _words(self, rules: RuleSet, state: State, entry: Entry) -> list[Row]:
         lines = reel_lines(self.reel, entry)
-        return [_emphasised(each, self.sought) if self.sought else each for each in lines]
+        return [_emphasised(line, self.sought) if self.sought else line for line in lines]
 
 
 def _emphasised(row: Row, query: Query) -> Row:

@@ -22,7 +22,7 @@ _GRAVITY = {kind: rank for rank, kind in enumerate(get_args(Kind))}
 _ROUND = "┼"
 
 LEGEND: Row = joined(
-    [((_ROUND, "dim"), (" round", "dim")), *((SIGNS[each], (f" {each}", "dim")) for each in SIGNS)], "  "
+    [((_ROUND, "dim"), (" round", "dim")), *((SIGNS[kind], (f" {kind}", "dim")) for kind in SIGNS)], "  "
 )
 
 

@@ -60,11 +60,11 @@ def title(who: Seen) -> Row:
 @lru_cache(maxsize=2)
 def _blocks(view: PlayersView, width: int) -> list[tuple[Row, ...]]:
     bar = 16 if width >= 80 else 12 if width >= 56 else 8
-    figures = 2 * max((len(str(each.vitals.max_hp)) for each in view.order if each.vitals), default=2) + 1
-    longest = max((width_of(title(each)) for each in view.order), default=0)
+    figures = 2 * max((len(str(who.vitals.max_hp)) for who in view.order if who.vitals), default=2) + 1
+    longest = max((width_of(title(who)) for who in view.order), default=0)
     name = min(max(longest + 1, 14), 32, width - _MARGIN - bar - figures - 3)
     signs = {view.next: "→", view.turn: "►"}
-    return [_rows(each, signs.get(each.label, " "), width, name, bar, figures) for each in view.order]
+    return [_rows(who, signs.get(who.label, " "), width, name, bar, figures) for who in view.order]
 
 
 @lru_cache(maxsize=1024)
@@ -90,8 +90,8 @@ def _rows(who: Seen, sign: str, width: int, name: int, bar: int, figures: int) -
         row += (("  ", "plain"), *tags)
     elif tags:
         indent = " " * (_MARGIN + 2)
-        below = tuple(((indent, "plain"), *each) for each in wrap(tags, width - len(indent), 0))
-    return tuple(over(fit(each, width), "turn_row") if sign == "►" else each for each in (row, *below))
+        below = tuple(((indent, "plain"), *line) for line in wrap(tags, width - len(indent), 0))
+    return tuple(over(fit(line, width), "turn_row") if sign == "►" else line for line in (row, *below))
 
 
 @lru_cache(maxsize=2)
