@@ -44,6 +44,10 @@ NOTES = {
     ),
     "total after dice": "# Reed Stalker\n" + BODY.replace("30 (4d10 + 8)", "4d10 (30)"),
     "no spaces": STALKER.replace("Class ", "Class").replace(". Melee", ".Melee").replace(") p", ")p"),
+    "wrapped opening": STALKER.replace("Weapon Attack", "Weapon\nAttack").replace(
+        "Reed Stalker", "REED STALKER"
+    ),
+    "browser's footer": STALKER.replace("(1d8", "\nhttps://example.org/fen 1/2\n1/4/27, 5:10 PM Fen\n(1d8"),
     "hit points first": STALKER.replace("Armor Class 13\n", "").replace("Speed", "Armor Class 13\nSpeed"),
     "lore first": STALKER.replace("Armor", "It wades.\nIt waits.\nIt strikes.\nIt eats.\nIt sleeps.\nArmor"),
     "challenge first": STALKER.replace("Challenge 1 (200 XP)\n", "").replace("STR ", "Challenge 1\nSTR\n"),

@@ -15,7 +15,7 @@ from tracker.importers.sources.markdown_lines import TITLE_LEVEL, Line, read_lin
 from tracker.importers.statblock import Passage, split_text
 from tracker.importers.statblock.header import LABEL, SIZE_LINE, is_header_line, read_header
 from tracker.importers.statblock.layout import opening_name, read_passages, section_of
-from tracker.importers.statblock.names import creature_name, is_generic
+from tracker.importers.statblock.names import creature_name, is_generic, without_shouting
 from tracker.importers.statblock.prose import pattern
 from tracker.importers.statblock.scores import is_score_row, read_scores
 from tracker.importers.values import lair_passages, passage
@@ -244,7 +244,7 @@ def _read(name: str, lines: list[Line], after: list[Line]) -> list[Found]:
             body.append(line if header or section is not None or line.level else line._replace(marked=""))
     rated = (found[0] for line in lines[:4] if (found := _RATING.search(line.words)))
     header += [next(rated, "")]  # in its heading or subtitle, if it has no line of its own
-    block = read_header(name.title() if name.isupper() else name, kind, "\n".join(header))
+    block = read_header(without_shouting(name), kind, "\n".join(header))
     sections = {
         key: [part for part in parts if part.name.lower() not in _ADVICE or _ATTACKS.search(part.text)]
         for key, parts in read_sections(body).items()

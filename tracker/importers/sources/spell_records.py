@@ -5,6 +5,7 @@ import re
 from tracker.importers.found import PrintedSpell
 from tracker.importers.sources.fivetools_tags import prose
 from tracker.importers.statblock.layout import joined_lines, page_lines
+from tracker.importers.statblock.names import without_shouting
 from tracker.importers.statblock.prose import pattern
 from tracker.importers.values import Table, as_list, as_number, as_table, as_text
 from tracker.model.base import MAX_TEXT
@@ -81,7 +82,7 @@ def split_spells(text: str) -> list[PrintedSpell]:
         if header := _HEADER.search(words[:1500].replace("\n", " ")):
             spells.append(
                 PrintedSpell(
-                    name=lines[at - 1].title() if lines[at - 1].isupper() else lines[at - 1],
+                    name=without_shouting(lines[at - 1]),
                     level=int(level[1] or level[3] or 0),
                     school=(level[2] or level[4] or level[5]).lower(),
                     time=header["time"],

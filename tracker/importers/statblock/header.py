@@ -81,6 +81,9 @@ _BROKEN_LABEL = re.compile(
     r"^(Armou?r|Hit|Saving|Damage|Condition|Magic|Legendary|Turn)\n(?=Class|Points|Throws|Resis|Immun|Vulner)",
     re.M,
 )
+_BROKEN_OPENING = re.compile(
+    r"\b(Melee|Ranged|Weapon|Spell|Attack)\n(?=(?:(?:Weapon |Spell )?Attack(?: Roll)?|Roll):)"
+)
 _SIGN_FIRST = re.compile(r"^([+-]\d{1,2}) (?:to )?init(?:iative)?$", re.MULTILINE | re.IGNORECASE)
 _RUN_TOGETHER = re.compile(
     r"^(?:Armou?r Class|Hit Points|Speed|Challenge|AC|HP|CR)(?=\d)"
@@ -100,7 +103,7 @@ _FIGURE = re.compile(r"[+-]? ?\d{1,6}(?:,\d{3})?(?!\d| ?[dD] ?\d)")
 def spaced(text: str) -> str:
     """Mend what copying does to bold words: "Armor Class17", "Bite.Melee", a label on two lines."""
     text = _SIGN_FIRST.sub(r"Initiative \1", _BROKEN_LABEL.sub(r"\1 ", text))
-    return _RUN_TOGETHER.sub(r"\g<0> ", text)
+    return _RUN_TOGETHER.sub(r"\g<0> ", _BROKEN_OPENING.sub(r"\1 ", text))
 
 
 def is_header_line(line: str) -> bool:

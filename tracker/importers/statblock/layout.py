@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from tracker.importers.statblock.block import Passage, StatBlock
 from tracker.importers.statblock.header import LABEL, SIZE_LINE, is_header_line, read_header, spaced
+from tracker.importers.statblock.names import without_shouting
 from tracker.importers.statblock.prose import ABILITY, ATTACK_KIND, pattern, tidy
 from tracker.importers.statblock.scores import is_score_row, read_scores
 from tracker.importers.statblock.step_builder import ATTACK
@@ -14,6 +15,7 @@ from tracker.importers.statblock.step_builder import ATTACK
 _FOOTER = pattern(
     r"(?:\d{1,4} )?System Reference Document \d(?:\.\d){1,2}(?: \d{1,4})?$|Not for resale\b"
     r"|(?:this document )?for personal use only\b|page \d{1,4}(?: of \d{1,4})?$"
+    r"|(?:https?|file)://\S+ \d{1,4}/\d{1,4}$|\d\d?/\d\d?/\d{2,4}, \d\d?:\d\d\b"  # as a browser prints them
     r"|(?:\d{1,4} )?(?:chapter|appendix|part) \w{1,3} ?[|:] .{1,60}$"
 )
 _ARMOR = pattern(r"(?:armou?r class|ac)\b[:.]? ?(?:\d|$)")
@@ -128,7 +130,7 @@ def _block(lines: list[str], name: int, size: int, armor: int, end: int) -> Stat
     if end < len(lines) and end - 1 > armor and _heads_next(*lines[end - 2 : end + 1]):
         end -= 1
     body = next((at for at in range(armor + 1, end) if _opens_body(lines, at, end)), end)
-    title = lines[name].title() if lines[name].isupper() else lines[name]
+    title = without_shouting(lines[name])
     header, passages = lines[armor:body], lines[body:end]
     late = _late_header(header, passages)
     header += [passages[at] for at in sorted(late)]

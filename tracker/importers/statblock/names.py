@@ -29,6 +29,13 @@ def creature_name(heading: str) -> str:
     return words if _GENERIC.fullmatch(words) else _ORNAMENT.sub("", _BESIDE.sub("", words)) or words
 
 
+def without_shouting(name: str) -> str:
+    """A name in capitals, as "Plague of Rats"."""
+    if not name.isupper():
+        return name
+    return re.sub(r"(?<= )(?:Of|The|And|In)\b|(?<=\w)'S\b", lambda found: found[0].lower(), name.title())
+
+
 def is_generic(heading: str) -> bool:
     """Whether a heading, such as "Stat Block", could stand in any creature's note."""
     name = creature_name(heading)
