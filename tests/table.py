@@ -2,6 +2,7 @@
 
 from contextlib import nullcontext
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from msgspec.structs import replace
@@ -9,17 +10,30 @@ from msgspec.structs import replace
 from tracker.commands import Scene, parse
 from tracker.errors import Refused
 from tracker.formats.rule_sets import load_rules
+from tracker.library.load import open_encounter
 from tracker.model.state import Recruit
 from tracker.rules.amendments.offers import offers, tests_in
-from tracker.rules.effects.active import conditions_of, defence_of
+from tracker.rules.elements.queries import conditions_of, defence_of
 from tracker.session import Session
 from tracker.wording.lines import plain
 from tracker.wording.log import entry_lines
 
 
 class Table:
+    @classmethod
+    def of_file(cls, path, *commands):
+        encounter = open_encounter(path)
+        return cls(encounter.rules, *commands, recruits=encounter.recruits)
+
+    @classmethod
+    def of_toml(cls, text, *commands, rules="srd-5.2"):
+        with TemporaryDirectory() as folder:
+            path = Path(folder, "fight.toml")
+            path.write_text(f'rules = "{rules}"\n{text}', "utf-8")
+            return cls.of_file(path, *commands)
+
     def __init__(self, rules="d20", *commands, recruits=(), seed=1, path=None, **house_rules):
-        loaded = replace(load_rules(rules), **house_rules)
+        loaded = replace(load_rules(rules) if isinstance(rules, str) else rules, **house_rules)
         recruits = [each if isinstance(each, Recruit) else Recruit(each) for each in recruits]
         self.session = Session.begin(loaded, recruits, seed=seed, path=path or Path("unwritten.jsonl"))
         if path is None:

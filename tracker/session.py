@@ -182,6 +182,8 @@ class Session:
             amendments=amendments,
             typed=typed,
             secret=secret,
+            by=amended.by if amended else request.by,
+            asked=(amended.asked if amended else {}) | dict.fromkeys(answers or (), ""),
             round=after.round,
             finished=is_finished(after),
             title=after.title,

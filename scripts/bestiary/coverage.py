@@ -12,6 +12,7 @@ from tracker.importers.statblock import Passage, StatBlock
 from tracker.library.step_rewriting import every_step
 from tracker.model import action as a
 from tracker.model.creature import Creature
+from tracker.model.element import Modifier
 
 _TO_HIT = re.compile(r"([+-]\d+) to hit(?! with spell)|Attack Roll: ([+-]\d+)")
 _DC = re.compile(r"DC (\d+) (\w{3})\w*(?: or \w+)? saving|(\w{3})\w* Saving Throw: DC (\d+)")
@@ -61,7 +62,12 @@ def _modelled(actions: Iterable[a.Action]) -> set[str]:
             first, extra = step.damage[0], step.damage[-1]
             figures.add(f"{added(parse(first.dice), parse(extra.dice)).text} {first.type}")
         if isinstance(step, a.AddEffect):
-            figures |= {f"{each.amount} {kind}" for each in step.modifiers for kind in each.only}
+            figures |= {
+                f"{each.amount} {kind}"
+                for each in step.elements
+                if isinstance(each, Modifier)
+                for kind in each.only
+            }
     return figures
 
 

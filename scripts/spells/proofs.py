@@ -9,6 +9,7 @@ from scripts.spells.sources import Printed
 from tracker.library.spells import Spell
 from tracker.library.step_rewriting import every_step
 from tracker.model import action as a
+from tracker.model.element import Modifier
 
 ABILITIES = {
     "str": "strength",
@@ -58,7 +59,11 @@ def _unprinted(steps: list[a.Step], text: str, conditions: set[str]) -> Iterator
             case a.AddEffect() | a.RemoveEffect() if step.name in conditions:
                 wanted.append(step.name[:4])
         if isinstance(step, a.AddEffect):
-            wanted += [each.amount.lstrip("-").replace("1d4", "d4") for each in step.modifiers]
+            wanted += [
+                each.amount.lstrip("-").replace("1d4", "d4")
+                for each in step.elements
+                if isinstance(each, Modifier)
+            ]
             wanted += ["end of (each of )?(its|the target's) turn"] if step.duration.save else []
         for words in wanted:
             if not re.search(words.replace("+", r"\+"), tight):
@@ -91,9 +96,9 @@ def _unwritten(steps: list[a.Step], action: a.Action, text: str) -> Iterator[str
 def _growth(spell: Spell, text: str, higher: str) -> Iterator[str]:
     gain = spell.action.upcast or a.Upcast()
     if spell.action.level == 0:
-        if bool(spell.grows or spell.higher) != bool(re.search(r"17th level|17 \(|level 17", text)):
+        if bool(spell.grows or gain.steps) != bool(re.search(r"17th level|17 \(|level 17", text)):
             yield "cantrip growth"
-    elif not (spell.action.upcast or spell.higher) and _GROWS.search(higher):
+    elif not spell.action.upcast and _GROWS.search(higher):
         yield "upcast missing"
     if gain.dice and not re.search(rf"(by|gain) {gain.dice}\b(?! for every two)", higher):
         yield f"upcast {gain.dice} not printed"

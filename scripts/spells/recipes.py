@@ -7,18 +7,18 @@ cantrip, the steps are those of the caster's level.
 """
 
 import re
+from collections.abc import Callable
 from typing import Literal
 
 import msgspec
 from msgspec.structs import replace
 
 from scripts.spells.sources import Printed
-from tracker.library.spells import CANTRIP_LEVELS, Spell
+from tracker.grammar.stock_phrases import typed_action
+from tracker.library.spells import Spell
 from tracker.model import action as a
-from tracker.model.modifier import Modifier
-from tracker.rules.actions.upcasting import upcast
+from tracker.model.element import Modifier
 
-HIGHEST_SLOT = 9
 _GROWING = re.compile(r"\{(\d+)\+(\d+)(?:/(\d+))?\}|\{(\d+(?:,\d+)+)\}")
 _PROPER = re.compile(r"(Str|Dex|Con|Int|Wis|Cha|Investigation)\b")
 _ROUNDS = {"round": 1, "minute": 10, "hour": 600}
@@ -81,22 +81,25 @@ class Recipe(Way, frozen=True):
 def spell_of(printed: Printed, recipe: Recipe | None, library: str) -> Spell:
     if recipe is None:
         return Spell(_bare(printed, Recipe()), printed.school, library=library)
-    higher = {}
+    action = typed_action(_action(printed, _with_growth(recipe, _at_its_own_level)))
     if _GROWING.search(msgspec.json.encode(recipe).decode()):
-        levels = range(printed.level + 1, HIGHEST_SLOT + 1) if printed.level else CANTRIP_LEVELS
-        for above, level in enumerate(levels, 1):
-            higher[level] = upcast(_action(printed, _at(recipe, above)), level)
-    action = _action(printed, _at(recipe, 0))
-    return Spell(action, printed.school, recipe.grows, higher, bool(recipe.again), library)
+        grown = typed_action(_action(printed, _with_growth(recipe, _as_a_figure)))
+        gain = replace(
+            action.upcast or a.Upcast(), steps=grown.steps, alternatives=grown.alternatives, text=grown.text
+        )
+        action = replace(action, upcast=gain)
+    return Spell(action, printed.school, recipe.grows, library)
 
 
-def _at(recipe: Recipe, above: int) -> Recipe:
-    def figure(found: re.Match[str]) -> str:
-        if found[4]:
-            figures = found[4].split(",")
-            return figures[min(above, len(figures) - 1)]
-        return str(int(found[1]) + int(found[2]) * (above // int(found[3] or 1)))
+def _at_its_own_level(found: re.Match[str]) -> str:
+    return found[1] or found[4].partition(",")[0]
 
+
+def _as_a_figure(found: re.Match[str]) -> str:
+    return f"{{upcast:{found[4]}}}" if found[4] else f"{{upcast/{found[3] or 1}*{found[2]}+{found[1]}}}"
+
+
+def _with_growth(recipe: Recipe, figure: Callable[[re.Match[str]], str]) -> Recipe:
     return msgspec.json.decode(_GROWING.sub(figure, msgspec.json.encode(recipe).decode()), type=Recipe)
 
 
@@ -117,6 +120,7 @@ def _bare(printed: Printed, recipe: Recipe) -> a.Action:
         level=printed.level,
         upcast=gain if gain != a.Upcast() else None,
         concentration=printed.concentration,
+        lasts=_duration(printed, Way()).rounds if printed.concentration else None,
         text=" ".join(filter(None, (slow and f"Takes {slow[0]}.", recipe.text))),
     )
 
@@ -130,6 +134,7 @@ def _action(printed: Printed, recipe: Recipe) -> a.Action:
     usual = typed.pop(recipe.types[0]) if typed else recipe
     # The mark shows the GM that the spell goes on, and holds its concentration when its conditions end.
     mark = _steps(printed, Way(self=True, remind=_AGAIN[recipe.again])) if recipe.again else ()
+    mark = tuple(replace(step, again=True) for step in mark)
     others = typed | recipe.ways | ({"idle": Way()} if mark else {})  # idle: cast with nobody in reach yet
     ways = (a.Alternative(name, _steps(printed, way) + mark) for name, way in others.items())
     return replace(_bare(printed, recipe), steps=_steps(printed, usual) + mark, alternatives=tuple(ways))

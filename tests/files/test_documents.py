@@ -5,7 +5,7 @@ from tracker.errors import BadFile, Misfit
 from tracker.files.documents import MAX_FILE, Document
 from tracker.files.schema import fit
 from tracker.model.action import Action, Attack
-from tracker.model.modifier import Modifier
+from tracker.model.element import Edge
 
 
 class Cart(Struct, forbid_unknown_fields=True):
@@ -57,7 +57,7 @@ def test_a_wrong_value_has_its_place(written, place, words):
 
 def test_a_misspelt_choice_gets_a_suggestion():
     with pytest.raises(Misfit, match='Did you mean "advantage"'):
-        fit({"kind": "advantge"}, Modifier)
+        fit({"on": "attack", "roll": "advantge"}, Edge)
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])

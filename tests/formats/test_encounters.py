@@ -289,7 +289,7 @@ def test_a_moment_of_a_fight(tmp_path):
         c.AddCondition((1,), "blinded", duration=a.Duration(2)),
         c.Remove((4,)),
     )
-    recruits = recruits_of(state)
+    recruits = recruits_of(rules, state)
     hurt = Recruit(rat, hp=5, effects=(Effect(0, "poisoned"),))
     blind = Recruit(rat, effects=(Effect(0, "blinded", expiries=(Expiry(None, round=2),)),))
     assert recruits == (blind, Recruit(rat), hurt, Recruit(wyrm, hidden=True), late)
@@ -308,7 +308,7 @@ def test_a_party_carries_its_wounds_into_the_next_fight(read):
         c.ChangeResource((3,), "slot 1", 3),
         c.ChangeResource((3,), "reaction", 1),
     )
-    save_party("The Night Watch", rules, recruits_of(state))
+    save_party("The Night Watch", rules, recruits_of(rules, state))
     assert party_names() == ["the-night-watch"]
     assert all(each.initiative is None for each in open_party("the night watch"))
     ana, brannoch, isolde, wick, brute = play(

@@ -7,7 +7,7 @@ from tracker.formats.rule_sets import load_rules
 from tracker.importers import read_files, read_import
 from tracker.importers.sources.fivetools_tags import prose
 from tracker.model import action as a
-from tracker.model.modifier import Modifier
+from tracker.model.element import Modifier
 
 
 def only(text):
@@ -32,7 +32,7 @@ def test_every_format_gives_the_same_creature(name):
     assert creature.attributes == {"str": 16, "dex": 12, "con": 14, "int": 3, "wis": 10, "cha": 5}
     assert (creature.saves, creature.skills, creature.xp) == ({"con": 4}, {"stealth": 3}, 450)
     assert (creature.resist, creature.immune) == (("cold",), ("prone",))
-    assert creature.modifiers == (
+    assert creature.elements == (
         Modifier("resist", only=("bludgeoning", "piercing", "slashing"), unless=("magical",)),
     )
     bite, spit = creature.actions

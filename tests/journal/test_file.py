@@ -95,7 +95,7 @@ def test_other_damage_is_reported_with_its_line_and_left_alone(table, path, spoi
 
 
 def test_a_newer_journal_is_refused_and_left_alone(table, path):
-    newer = path.read_bytes().replace(b'"version":1', b'"version":2', 1)
+    newer = path.read_bytes().replace(b'"version":2', b'"version":3', 1)
     path.write_bytes(newer)
     with pytest.raises(BadFile, match="newer tracker"):
         Session.resume(path)

@@ -7,7 +7,7 @@ from tracker.library.lookup import creature_names, exact_creature, find_creature
 from tracker.library.user_library import forget, shelve
 from tracker.model import action as a
 from tracker.model.creature import Creature, Trait
-from tracker.model.modifier import Modifier
+from tracker.model.element import Modifier
 
 D20, DODGE = load_rules("d20"), load_rules("dodge")
 
@@ -83,7 +83,7 @@ def test_a_fifth_edition_creature_joins_dodge_in_its_words():
                 saves={"str": 1, "int": 2, "wis": 3},
                 proficient=("dex", "stealth"),
                 casting="cha",
-                traits=(Trait("Evasion", modifiers=(Modifier("evasion", only=("dex",)),)),),
+                traits=(Trait("Evasion", elements=(Modifier("evasion", only=("dex",)),)),),
                 actions=(a.Action("Sting", (sting,)), a.Action("Bolt", (hex_bolt,))),
             )
         ]
@@ -99,7 +99,7 @@ def test_a_fifth_edition_creature_joins_dodge_in_its_words():
     assert hag.saves == {"fortitude": 4, "sense": 3}
     assert hag.proficient == ("reflex", "stealth")
     assert (hag.casting, hag.spell_dc, hag.spell_attack) == ("", 13, 5)
-    assert hag.traits[0].modifiers[0].only == ("reflex",)
+    assert hag.traits[0].elements[0].only == ("reflex",)
     save = hag.actions[0].steps[0].hit[0]
     assert (save.save, save.failure[0].duration.save) == ("fortitude", "fortitude")
     assert hag.actions[1].steps == (a.Attack(5),)

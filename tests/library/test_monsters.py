@@ -9,7 +9,7 @@ from tracker.model import events as e
 from tracker.model.action import Attack, Note, Save, Use
 from tracker.model.commands import Add, Mods, NextTurn, Start, UseAction
 from tracker.model.creature import Creature
-from tracker.model.modifier import Modifier
+from tracker.model.element import Modifier
 from tracker.model.state import Recruit, State
 from tracker.rules.resolve import resolve
 from tracker.rules.validation import check_creature
@@ -74,7 +74,9 @@ def test_figures_that_the_packages_have_wrong():
 @pytest.mark.parametrize("library", LIBRARIES)
 def test_traits_that_change_rolls(library):
     def standing(name):
-        return [modifier for _, modifier in monster(library, name).standing_modifiers]
+        return [
+            part for trait in monster(library, name).traits if not trait.optional for part in trait.elements
+        ]
 
     assert Modifier("advantage", ("save",), when="magical") in standing("imp")
     assert Modifier("fortitude", only=("con",), amount="5", unless=("radiant", "critical")) in standing(
@@ -86,7 +88,7 @@ def test_traits_that_change_rolls(library):
     ]
     assert monster(library, "adult red dragon").legendary_resistance == 3
     (pack,) = (each for each in monster(library, "wolf").traits if each.name == "Pack Tactics")
-    assert (pack.optional, pack.modifiers) == (True, (Modifier("advantage", ("attack",)),))
+    assert (pack.optional, pack.elements) == (True, (Modifier("advantage", ("attack",)),))
 
 
 def test_a_dragons_multiattack_leaves_its_presence_to_the_gm():

@@ -4,7 +4,6 @@ import pytest
 from tracker.dice import RandomDice, TableDice, roll_with
 from tracker.errors import Ambiguous, Refused
 from tracker.formats.rule_sets import load_rules
-from tracker.library.recasting import as_cast
 from tracker.library.spells import find_spell, spell_for, spell_names, spells_of
 from tracker.library.step_rewriting import every_step
 from tracker.model import action as a
@@ -41,7 +40,6 @@ class Table:
 
     def cast(self, name, *faces, on=(2,), slot=None):
         spell = self.caster.actions_by_name.get(name) or find_spell(self.rules, name, self.caster)
-        spell = as_cast(self.rules, self[1], spell, slot) or spell
         self.do(UseAction((1,), spell.name, on, slot=slot, spell=spell), *faces)
 
     def __getitem__(self, who):
@@ -78,7 +76,7 @@ def test_stated_figures_hold_and_the_rest_are_worked_out(stated, to_hit, dc, hea
     assert first("fire bolt", creature=caster).bonus == to_hit
     held = first("hold person", creature=caster)
     assert (held.dc, held.failure[0].duration.dc) == (dc, dc)
-    assert first("web", creature=caster).failure[0].note == f"escape DC {dc}"
+    assert first("web", creature=caster).failure[0].escape == dc
     assert first("cure wounds", creature=caster).dice == healing
 
 
@@ -116,7 +114,7 @@ def test_a_higher_slot_adds_darts_targets_and_later_damage():
     bless = spell_for("bless", MAGE, NEW, slot=3)
     assert (bless.level, bless.targets) == (3, 5)
     arrow = first("acid arrow", slot=4)
-    assert (arrow.damage[0].dice, arrow.hit[0].modifiers[0].amount) == ("6d4", "4d4")
+    assert (arrow.damage[0].dice, arrow.hit[0].elements[0].amount) == ("6d4", "4d4")
 
 
 def test_d20_takes_the_newer_spell_and_falls_back_on_the_older():
@@ -226,12 +224,6 @@ def test_a_listed_spell_grows_in_every_part_when_only_a_higher_slot_is_left():
     table = Table(caster=msgspec.structs.replace(MAGE, slots=(0, 0, 0, 0, 0, 1), actions=(strike,)))
     table.cast("Flame Strike", 18, *[1] * 12)
     assert table[2].hp == 88
-
-
-def test_an_ordinary_spell_is_left_to_the_rules():
-    table = Table()
-    assert as_cast(table.rules, table[1], spell_for("fireball", MAGE, NEW), 5) is None
-    assert as_cast(table.rules, table[1], a.Action("Web"), None) is None
 
 
 class Always:

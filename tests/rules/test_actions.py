@@ -9,10 +9,10 @@ from tracker.dice import RollNeeded, Total
 from tracker.model import action as a
 from tracker.model.commands import Request
 from tracker.model.creature import Creature, Trait
+from tracker.model.element import Modifier
 from tracker.model.events import SwingsHeld
-from tracker.model.modifier import Modifier
 from tracker.model.state import Recruit
-from tracker.rules.actions.resources import remaining
+from tracker.rules.elements.pools import remaining
 from tracker.rules.turns.order import legendary_offers
 
 
@@ -88,7 +88,7 @@ def test_extra_damage_with_advantage():
     assert table.do("attack ana adv dis rolled 10 1 4")["ana"].hp == 23
 
 
-SNEAK = Trait("Sneak Attack", modifiers=(Modifier("damage", amount="2d6"),), optional=True)
+SNEAK = Trait("Sneak Attack", elements=(Modifier("damage", amount="2d6"),), optional=True)
 
 
 def test_optional_damage_is_doubled_on_a_critical_and_goes_to_the_first_hit_only():
@@ -107,10 +107,10 @@ def test_a_smite_takes_its_slot_only_on_a_hit_and_grows_with_it():
 
 
 def test_traits_that_change_rolls():
-    pack = Trait("Pack Tactics", modifiers=(Modifier("advantage", ("attack",)),), optional=True)
+    pack = Trait("Pack Tactics", elements=(Modifier("advantage", ("attack",)),), optional=True)
     ward = Trait(
         "Ward",
-        modifiers=(Modifier("advantage", ("save",), when="magical"), Modifier("quality", only=("magical",))),
+        elements=(Modifier("advantage", ("save",), when="magical"), Modifier("quality", only=("magical",))),
     )
     table = monster(CLAW, traits=(pack, ward)).do("add Were ac 5 hp 9 immune slashing nonmagical")
     assert table.do("attack ana").test.advantage == ()
@@ -136,8 +136,8 @@ def test_a_breath_is_spent_until_its_recharge_comes_up():
     table = monster(BREATH).do("use breath on party rolled 13 12 4 5")
     assert (table["ana"].hp, table["bo"].hp) == (26, 21)
     table.refuses("use breath on ana", "restore M1 Fire Breath")
-    assert remaining(table.do("next", "next", "next rolled 4")["m1"], "Fire Breath") == 0
-    assert remaining(table.do("next", "next", "next rolled 5")["m1"], "Fire Breath") == 1
+    assert remaining(table.session.rules, table.do("next", "next", "next rolled 4")["m1"], "Fire Breath") == 0
+    assert remaining(table.session.rules, table.do("next", "next", "next rolled 5")["m1"], "Fire Breath") == 1
     assert table.do("use breath on ana", "restore M1 Fire Breath")["m1"].spent == {}
 
 
@@ -387,3 +387,44 @@ def test_what_a_lasting_spell_does_later_also_ends_with_its_concentration():
     )
     assert (table.has("o1"), table.has("p1")) == (["restrained"], ["restrained"])
     assert (table.do("clear ana concentration").has("o1"), table.has("p1")) == ([], [])
+
+
+def test_an_amendment_changes_the_swing_that_it_names_and_no_other():
+    table = Table("srd-5.1", "add Ana pc ac 10 hp 100, Bo pc ac 10 hp 100, veteran")
+    table.do("attack ana,bo with longsword by v1 rolled 15 15 4 4", "adjust v1 #2 two-handed rolled 10")
+    assert (table["ana"].hp, table["bo"].hp) == (93, 87)
+
+
+def test_temporary_hit_points_can_be_taken_away():
+    assert duel().do("temp ana 9", "temp ana 0")["ana"].temp_hp == 0
+
+
+@pytest.mark.parametrize(
+    ("typed", "written"),
+    [
+        (
+            "save dex 13 6d6 fire half recharge 5-6",
+            'save = "dex 13", damage = "6d6 fire", half = true, recharge = "5-6", area = true',
+        ),
+        (
+            "+6 1d6 piercing save con 12 2d6 poison poisoned, prone 1r bonus",
+            'attack = 6, damage = "1d6 piercing", save = "con 12", save_damage = "2d6 poison", '
+            'condition = "poisoned, prone", duration = "1r", kind = "bonus"',
+        ),
+        (
+            "melee 1d4 grappled escape 13 uses 2 per rest",
+            'attack = "melee", damage = "1d4", condition = "grappled", escape = 13, uses = 2, per = "rest"',
+        ),
+        (
+            "save wis 12 stunned save wis 12 targets 2",
+            'save = "wis 12", condition = "stunned", duration = "save wis 12", targets = 2',
+        ),
+        ("guard 2 reaction", 'guard = 2, kind = "reaction"'),
+    ],
+)
+def test_a_command_and_a_file_write_the_same_action(typed, written):
+    by_file = Table.of_toml(
+        f'creature = [{{ name = "Oaf", ac = 9, hp = 9, action = [{{ name = "Move", {written} }}] }}]'
+    )
+    by_command = Table("srd-5.2", "add Oaf ac 9 hp 9", f"action o1 Move {typed}")
+    assert by_command["o1"].creature == by_file["o1"].creature

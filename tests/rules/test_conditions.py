@@ -62,7 +62,7 @@ def test_a_near_hit_on_the_helpless_is_critical(condition):
 @pytest.mark.parametrize("condition", ["paralyzed", "petrified", "stunned", "unconscious"])
 @pytest.mark.parametrize(
     ("rules", "fails", "rolls"),
-    [("srd-5.1", ["str", "dex"], "con"), ("dodge", ["fortitude", "reflex"], "sense")],
+    [("srd-5.1", ["str", "dex"], "con"), ("dodge", ["reflex"], "fortitude"), ("dodge", ["reflex"], "sense")],
 )
 def test_the_helpless_fail_some_saves_without_a_die(condition, rules, fails, rolls):
     table = duel(rules).do(f"cond o1 {condition}")

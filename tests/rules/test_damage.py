@@ -4,7 +4,7 @@ import pytest
 
 from tests.table import Table, duel
 from tracker.model.creature import Creature, Trait
-from tracker.model.modifier import Modifier
+from tracker.model.element import Modifier
 from tracker.rules.turns.victory import experience, is_finished, winner
 
 
@@ -59,11 +59,11 @@ def test_healing_stops_at_the_maximum_and_raises_nobody():
     assert (table.do("revive o1")["o1"].hp, table["o1"].status) == (1, "up")
 
 
-def test_an_announced_hit_meets_defence_and_resistance_and_is_not_doubled():
+def test_an_announced_hit_meets_defence_and_resistance():
     table = duel(oaf="resist slashing")
     assert table.do("hit o1 11 9 slashing")["o1"].hp == 60
     assert table.do("hit o1 12 9 slashing")["o1"].hp == 56
-    assert table.do("hit o1 3 1d6 fire crit rolled 5 5")["o1"].hp == 51
+    assert table.do("hit o1 3 1d6 fire crit rolled 5 5")["o1"].hp == 46
 
 
 def test_monsters_may_deal_average_damage_and_roll_hit_points():
@@ -163,7 +163,7 @@ def test_changes_to_the_maximum():
 
 def test_undead_fortitude():
     trait = Trait(
-        "Grit", modifiers=(Modifier("fortitude", only=("con",), amount="5", unless=("radiant", "critical")),)
+        "Grit", elements=(Modifier("fortitude", only=("con",), amount="5", unless=("radiant", "critical")),)
     )
     table = Table("srd-5.2", recruits=[Creature("Husk", 8, 5, traits=(trait,))])
     assert (table.do("damage h1 9 rolled 14")["h1"].hp, table.test.target) == (1, 14)
@@ -175,7 +175,7 @@ def test_undead_fortitude():
 def test_a_troll_gets_up_unless_it_was_burnt():
     regrows = (Modifier("regenerate", amount="10", unless=("fire",)), Modifier("undying"))
     table = Table(
-        "srd-5.2", recruits=[Creature("Brute", 8, 30, traits=(Trait("Regrowth", modifiers=regrows),))]
+        "srd-5.2", recruits=[Creature("Brute", 8, 30, traits=(Trait("Regrowth", elements=regrows),))]
     )
     table.do("init b1 5", "add Ana pc ac 9 hp 9 init 9", "start", "damage b1 99")
     assert winner(table.state) is None

@@ -16,7 +16,7 @@ def attacks(player):
 
 def test_a_saved_party_four_goblins_and_an_ogre_with_initiative_rolled(play):
     party = session_after(PARTY)
-    save_party("heroes", party.rules, recruits_of(party.state))
+    save_party("heroes", party.rules, recruits_of(party.rules, party.state))
     player = play(session_after())
     player.press("Aparty, 4 goblin, ogre<enter>n")
     state = player.view.state

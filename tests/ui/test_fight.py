@@ -15,7 +15,7 @@ from tracker.model import commands as c
 from tracker.model import events as e
 from tracker.model.action import Action, Alternative, Attack, DamagePart, Save, Upcast, Use
 from tracker.model.creature import Creature, Trait
-from tracker.model.modifier import Modifier
+from tracker.model.element import Modifier
 from tracker.model.state import Recruit
 from tracker.rules.turns.victory import winner
 from tracker.session import Session
@@ -35,7 +35,7 @@ WYRM = Creature(
     200,
     legendary_actions=3,
     slots=(2, 2, 1),
-    traits=(Trait("Ambusher", modifiers=(Modifier("damage", amount="2d6"),), optional=True),),
+    traits=(Trait("Ambusher", elements=(Modifier("damage", amount="2d6"),), optional=True),),
     actions=(
         Action("Claw", swing("1d4"), alternatives=(Alternative("both claws", swing("2d4")),)),
         Action("Multiattack", (Use("Claw", times=3),)),

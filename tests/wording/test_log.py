@@ -5,7 +5,7 @@ from tests.wording.fights import Fight, skirmish, wander, weapon
 from tracker.formats.rule_sets import load_rules
 from tracker.model import action as a
 from tracker.model.creature import Creature, Trait
-from tracker.model.modifier import Modifier
+from tracker.model.element import Modifier
 from tracker.model.state import Recruit
 from tracker.wording.lines import plain
 from tracker.wording.log import entry_lines
@@ -117,7 +117,7 @@ def test_the_games_own_words():
     ]
     assert fight.log("hit g1 10 3") == ["Attack → G1: 10 announced vs Dodge 11, miss"]
     assert fight.log("check ana stealth 25 rolled 20") == [
-        "Ana Stealth check: 20 +3 Agility = 23 vs DC 25, failure despite a natural 20"
+        "Ana Stealth check: 20 +3 Agility = 23 vs DC 25, natural 20: critical success, but a failure"
     ]
 
 
@@ -145,7 +145,7 @@ def test_actions_with_costs_parts_and_extra_damage():
         "Drake",
         15,
         60,
-        traits=(Trait("Venom", modifiers=(Modifier("damage", amount="1d4"),), optional=True, uses=3),),
+        traits=(Trait("Venom", elements=(Modifier("damage", amount="1d4"),), optional=True, uses=3),),
         actions=(
             weapon("Claw", 5, "1d6"),
             a.Action("Rend", (a.Use("Claw", 3),)),

@@ -1,14 +1,11 @@
-from typing import get_args
-
 import pytest
 
 from tests.wording.fights import Fight, skirmish, weapon
 from tracker.formats.rule_sets import load_rules
 from tracker.model import action as a
 from tracker.model.creature import Creature
-from tracker.model.modifier import Modifier, ModifierKind
 from tracker.model.state import Recruit
-from tracker.wording.effects import effect_tag, modifier_words
+from tracker.wording.effects import effect_tag
 from tracker.wording.lines import plain
 from tracker.wording.statblock import action_summary, combatant_lines, creature_lines
 from tracker.wording.turn import passive_line, reminder_lines, summary_lines
@@ -107,18 +104,6 @@ def test_a_tag_counts_down_until_the_effect_ends():
 def test_tags(words, tag):
     fight = skirmish(f"cond g1 {words}")
     assert effect_tag(fight.state, fight["G1"].effects[0]) == tag
-
-
-def test_modifiers_in_words():
-    assert (
-        modifier_words(RULES, Modifier("bonus", ("attack", "save"), amount="1d4"))
-        == "+1d4 to attacks and saves"
-    )
-    assert modifier_words(RULES, Modifier("resist", only=("slashing",), unless=("magical", "silvered"))) == (
-        "resists slashing unless magical or silvered"
-    )
-    worded = {modifier_words(RULES, Modifier(kind, amount="2")) for kind in get_args(ModifierKind)}
-    assert len(worded) == len(get_args(ModifierKind))
 
 
 def test_passive_scores():

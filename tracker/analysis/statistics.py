@@ -7,7 +7,6 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-from tracker.analysis.outcomes import is_damage, is_healing
 from tracker.journal.timeline import Timeline
 from tracker.model import events as e
 from tracker.model.entry import Entry
@@ -203,11 +202,11 @@ class _Count:
     def event(self, event: e.Event) -> None:
         if type(event) is e.Tested:
             self.tally(event.who).count_test(event.kind, event.faces, event.success, event.critical)
-        elif type(event) is e.DamageTaken and is_damage(event):
+        elif type(event) is e.DamageTaken and not event.set:
             self.tally(event.who).taken += event.amount
             if event.source != event.who:
                 self.tally(event.source).dealt += event.amount
-        elif type(event) is e.Healed and is_healing(event):
+        elif type(event) is e.Healed and not event.set:
             self.tally(event.who).healed += event.amount
             self.tally(event.source).healing += event.amount
         elif type(event) is e.StatusChanged and event.status == "dead" and event.by != event.who:

@@ -142,7 +142,7 @@ def _report(title: str, forecast: "Forecast") -> None:
             f"{title}{since}: {tally.fights:,} fights, seed {forecast.seed}. Margins hold 95% of the time."
         )
     )
-    if rated := scenario_difficulty(scenario):
+    if rated := scenario_difficulty(scenario, tally):
         click.echo(plain(rated))
     for each in ((), *report_lines(scenario, tally, width)):
         click.echo(textwrap.fill(plain(each), width, subsequent_indent="  "))

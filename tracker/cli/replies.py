@@ -6,7 +6,7 @@ from tracker.model.events import Tested
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, State
 from tracker.rules.amendments.offers import tests_in
-from tracker.rules.effects.active import conditions_of, defence_of
+from tracker.rules.elements.queries import conditions_of, defence_of
 from tracker.rules.turns.victory import winner
 from tracker.session import Outcome
 from tracker.wording.lines import plain
@@ -56,4 +56,5 @@ def _test(state: State, test: Tested) -> dict[str, object]:
         "critical": test.critical,
         "fumble": test.fumble,
         "name": test.name,
+        "degree": test.degree,
     }

@@ -1,4 +1,4 @@
-"""`add`, with its fields, and the commands that give a creature an action."""
+"""`add`, with its fields."""
 
 from collections.abc import Collection
 from itertools import takewhile
@@ -6,20 +6,16 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tracker.commands.attack import take_spell
 from tracker.commands.checks import take_own_skill
 from tracker.commands.conditions import evasion
-from tracker.commands.scene import Scene, take_targets, take_who
+from tracker.commands.scene import Scene
 from tracker.errors import Refused
-from tracker.grammar.amounts import is_amount, take_amount, take_damage
 from tracker.grammar.prefixes import listed, matches
-from tracker.grammar.save_dc import take_attribute, take_dc, take_save
 from tracker.grammar.words import Words
-from tracker.model import action as a
 from tracker.model.base import MAX_CREATURES
-from tracker.model.commands import Add, GiveAction
+from tracker.model.commands import Add
 from tracker.model.creature import Creature, Trait
-from tracker.model.modifier import Modifier
+from tracker.model.element import DamageRule, Modifier
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Recruit
 from tracker.rules.d20.setup import check_typed_dc
@@ -45,31 +41,32 @@ _DEFENCES = ("resist", "immune", "vulnerable")
 _UNLESS = {"nonmagical": "magical", "nonsilvered": "silvered", "nonadamantine": "adamantine"}
 
 
-def _as_name(words: list[str]) -> str:
+def as_name(words: list[str]) -> str:
     """A name typed in a hurry gets its capitals."""
     name = " ".join(words)
     return " ".join(word[:1].upper() + word[1:] for word in name.split()) if name.islower() else name
 
 
 def add(words: Words, scene: Scene) -> Add:
-    recruits = _take_recruits(words, scene.rules)
+    recruits = _take_recruits(words, scene)
     while words.accept(","):
-        recruits += _take_recruits(words, scene.rules)
+        recruits += _take_recruits(words, scene)
     return Add(recruits)
 
 
-def _take_recruits(words: Words, rules: RuleSet) -> tuple[Recruit, ...]:
+def _take_recruits(words: Words, scene: Scene) -> tuple[Recruit, ...]:
+    rules = scene.rules
     if words.accept("party"):
         return _take_party(words, rules)
     count = words.number("the count", 1, MAX_CREATURES) if words.peek().isdigit() else 1
     words.expect(lambda: _library_names(rules))
-    fields = _Fields(words, rules)
+    fields = _Fields(words, scene)
     typed = [words.take("a name")]
     while words.peek() not in ("", ",") and (_is_name_word(words) or not fields.at_field()):
         typed.append(words.take())
     while fields.take():
         pass
-    return (Recruit(fields.creature(_as_name(typed)), count, **fields.own),)
+    return (Recruit(fields.creature(as_name(typed)), count, **fields.own),)
 
 
 def _is_name_word(words: Words) -> bool:
@@ -99,8 +96,9 @@ def _take_party(words: Words, rules: RuleSet) -> tuple[Recruit, ...]:
 class _Fields:
     """The FIELDs after one name."""
 
-    def __init__(self, words: Words, rules: RuleSet) -> None:
-        self.words, self.rules = words, rules
+    def __init__(self, words: Words, scene: Scene) -> None:
+        rules = scene.rules
+        self.words, self.scene, self.rules = words, scene, rules
         self.own: dict[str, Any] = {}  # of the Recruit
         self.stats: dict[str, Any] = {}  # that replace the stat block's
         self.more: dict[str, tuple[Any, ...]] = {}  # that add to the stat block's
@@ -125,13 +123,25 @@ class _Fields:
                 or (after not in self._numbers and bool(matches(after, self._skills())))
                 or self._has_stats()
             )
-        if word in (*_FLAGS, *_DEFENCES, "origin", "alias", "group", "evasion"):
+        if word in (*_FLAGS, *_DEFENCES, "origin", "alias", "group", "evasion") or (
+            word == "threshold" and words.at_number(ahead + 1)
+        ):
             return True
         return words.at_number(ahead + 1) and self._attribute(word) is not None
 
     def _keywords(self) -> list[str]:
         numbers = [each for each, field in self._numbers.items() if field != "defence"]
-        named = (*_FLAGS, *_OWN_NUMBERS, *_TRAINING, *_DEFENCES, "origin", "alias", "group", "evasion")
+        named = (
+            *_FLAGS,
+            *_OWN_NUMBERS,
+            *_TRAINING,
+            *_DEFENCES,
+            "origin",
+            "alias",
+            "group",
+            "evasion",
+            "threshold",
+        )
         return [self.rules.defence.lower(), *numbers, *self.rules.attributes, *named]
 
     def _has_stats(self) -> bool:
@@ -152,13 +162,13 @@ class _Fields:
         elif word in self._numbers:
             self.stats[self._numbers[word]] = words.number(f"a number for {word}", 0)
         elif word in ("alias", "group"):
-            self.own[word] = _as_name([words.take(f"a name for the {word}")])
+            self.own[word] = as_name([words.take(f"a name for the {word}")])
         elif word == "origin":
-            self.stats[word] = (
-                words.pick(rules.origins, "an origin") if rules.origins else words.take("an origin")
-            )
+            self._take_origin()
+        elif word == "threshold":
+            self._extend("elements", [DamageRule("threshold", amount=str(words.number("the threshold", 1)))])
         elif word == "evasion":
-            self._extend("traits", [Trait("Evasion", modifiers=(evasion(rules),))])
+            self._extend("traits", [Trait("Evasion", elements=(evasion(rules),))])
         elif word in _TRAINING:
             self._extend(_TRAINING[word], self._take_list(self._skills(), "a save or skill", rules.any_skill))
         elif word in _DEFENCES:
@@ -168,6 +178,31 @@ class _Fields:
             value = words.number(word)
             self.attributes[self._attribute(word) or word] = score_for(value) if is_modifier else value
         return True
+
+    def _take_origin(self) -> None:
+        """One that the rule set lacks is made on the spot, and is then known for the rest of the fight."""
+        words, rules = self.words, self.rules
+        made = {
+            who.creature.origin: who.creature.origin_skills
+            for who in self.scene.state.creatures.values()
+            if who.creature.origin_skills
+        }
+        is_new = words.peek(1) == "with" or not rules.origins
+        origin = (None if is_new else words.maybe_pick([*rules.origins, *made])) or words.take(
+            "an origin"
+        ).lower()
+        self.stats["origin"] = origin
+        if words.accept("with"):
+            self.stats["origin_skills"] = tuple(
+                self._take_list(list(rules.skills), "a skill", rules.any_skill)
+            )
+        elif origin in made:
+            self.stats["origin_skills"] = made[origin]
+        elif rules.origins and origin not in rules.origins:
+            raise Refused(
+                f'"{origin}" is not an origin: use {listed(list(rules.origins))}. '
+                f"To make it one: origin {origin} with SKILL,SKILL"
+            )
 
     def _extend(self, field: str, items: Collection[Any]) -> None:
         self.more[field] = (*self.more.get(field, ()), *items)
@@ -181,7 +216,7 @@ class _Fields:
         while word := self.words.accept(*_UNLESS):
             unless.append(_UNLESS[word])
         if unless:
-            self._extend("modifiers", [Modifier(kind, only=tuple(kinds), unless=tuple(unless))])
+            self._extend("elements", [Modifier(kind, only=tuple(kinds), unless=tuple(unless))])
         else:
             self._extend(kind, kinds)
 
@@ -194,7 +229,11 @@ class _Fields:
             else:
                 found.append(
                     words.maybe_pick(options)
-                    or (take_own_skill(words, options, what) if any_word else words.pick(options, what))
+                    or (
+                        take_own_skill(words, options, what)
+                        if any_word or (words.quoted and self.rules.skills.keys() <= set(options))
+                        else words.pick(options, what)
+                    )
                 )
             if words.peek() != "," or not self._list_goes_on(options, any_word):
                 return found
@@ -207,7 +246,7 @@ class _Fields:
         words.at += 1
         try:
             length = words.name_among(options)[1] or (self._attributes.get(words.peek()) in options)
-            if not length and any_word and (words.quoted or words.peek()[:1].isalpha()):
+            if not length and (words.quoted or (any_word and words.peek()[:1].isalpha())):
                 glued = words.words[words.at].start == words.words[at].start + 1
                 begins = f"{words.peek()} "
                 length = glued or not any(
@@ -239,51 +278,3 @@ class _Fields:
             field: tuple(dict.fromkeys((*getattr(base, field), *items))) for field, items in self.more.items()
         }
         return replace(base, attributes=base.attributes | self.attributes, **self.stats, **lists)
-
-
-def action(words: Words, scene: Scene) -> GiveAction:
-    rules, targets = scene.rules, take_targets(words, scene, "who gets it")
-    name = [words.take("the action's name")]
-    while not (kind := words.accept("melee", "ranged", "save", "heal")) and not _at_bonus(words):
-        if words.done or is_amount(words.peek()):
-            raise words.missing("melee, ranged or the whole bonus, such as +5")
-        name.append(words.take())
-    step: a.Step
-    qualities: tuple[Any, ...] = ()
-    if kind == "heal":
-        step = a.Heal(take_amount(words))
-    elif kind == "save":
-        save, dc = take_save(words, rules), take_dc(words, rules)
-        check_typed_dc(rules, dc)
-        damage, qualities = take_damage(words, rules)
-        step = a.Save(save, dc, damage, bool(words.accept("half")))
-    else:
-        bonus = (
-            words.number("a bonus") if _at_bonus(words) and (not kind or is_amount(words.peek(1))) else None
-        )
-        kind = kind or words.accept("melee", "ranged")
-        damage, qualities = take_damage(words, rules)
-        step = a.Attack(bonus, "ranged" if kind == "ranged" else "melee", damage)
-    made = a.Action(_as_name(name), qualities=qualities, area=kind == "save")
-    while keyword := words.accept(
-        "recharge", "uses", *(("untrained", "using") if isinstance(step, a.Attack) else ())
-    ):
-        if keyword == "untrained":
-            step = replace(step, untrained=True)
-        elif keyword == "using":
-            step = replace(step, attribute=take_attribute(words, rules))
-        else:
-            made = replace(made, **{keyword: words.number(f"a number for {keyword}", 1)})
-    return GiveAction(targets, replace(made, steps=(step,)))
-
-
-def _at_bonus(words: Words) -> bool:
-    return words.at_number() and words.peek()[0] in "+-"
-
-
-def learn(words: Words, scene: Scene) -> GiveAction:
-    who = take_who(words, scene)
-    spell = take_spell(words, scene, who)
-    if words.accept("dc"):
-        words.number("a DC")
-    return GiveAction((who.id,), spell)

@@ -10,7 +10,7 @@ from tracker.errors import Refused
 from tracker.grammar.faces import take_faces
 from tracker.grammar.words import Words
 from tracker.model import commands as c
-from tracker.model.events import DamageTaken, Event, Tested
+from tracker.model.events import DamageTaken, Event, Tested, Triggered
 from tracker.model.state import Combatant
 from tracker.rules.amendments.offers import rolls_in, tests_in
 from tracker.rules.amendments.reactions import guard_of
@@ -52,7 +52,11 @@ def _take_test(words: Words, scene: Scene, *, failed: bool = False) -> Tested:
 
 
 def _damage_to(scene: Scene, who: Combatant, pick: int | None, default: int) -> DamageTaken:
-    taken = [each for each in _events(scene) if isinstance(each, DamageTaken) and each.who == who.id]
+    taken = [
+        each
+        for each in _events(scene)
+        if isinstance(each, DamageTaken) and each.who == who.id and not each.set
+    ]
     return _one_of(taken, pick, default, who, "damage to")
 
 
@@ -129,3 +133,24 @@ def reface(words: Words, scene: Scene) -> c.Reface:
         raise Refused("The latest entry rolled no damage.")
     rolled = _one_of(found, pick, 0, who, "roll by") if who else found[min((pick or 1), len(found)) - 1]
     return c.Reface(rolled.key, rolled.who, take_faces(words))
+
+
+def _decide(words: Words, scene: Scene, *, fires: bool) -> c.Decide:
+    who, pick = take_who(words, scene), _take_pick(words)
+    found = [
+        event
+        for event in _events(scene)
+        if isinstance(event, Triggered) and event.who == who.id and event.offered == fires
+    ]
+    if name := words.maybe_pick({event.cause for event in found}):
+        found = [event for event in found if event.cause == name]
+    trigger = _one_of(found, pick, 0, who, "offer for" if fires else "trigger of")
+    return c.Decide(trigger.key, who.id, fires, trigger.cause)
+
+
+def accept(words: Words, scene: Scene) -> c.Decide:
+    return _decide(words, scene, fires=True)
+
+
+def skip(words: Words, scene: Scene) -> c.Decide:
+    return _decide(words, scene, fires=False)

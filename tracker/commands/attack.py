@@ -10,7 +10,6 @@ from tracker.errors import Refused
 from tracker.grammar.amounts import is_amount, take_damage
 from tracker.grammar.prefixes import choose
 from tracker.grammar.words import Words
-from tracker.library.casting import with_spell_as_cast
 from tracker.model.action import Action, Attack, Save
 from tracker.model.commands import NO_MODS, AnnounceHit, UseAction
 from tracker.model.creature import Creature
@@ -145,7 +144,7 @@ def _finish(words: Words, scene: Scene, command: UseAction, actor: Combatant, ac
             case _:
                 mods = take_mod(words, scene.rules, command.mods, options)
                 if mods is None:
-                    return with_spell_as_cast(scene.rules, actor, action, command)
+                    return command
                 command = replace(command, mods=mods)
 
 

@@ -10,7 +10,7 @@ from tracker.errors import Refused
 from tracker.grammar.amounts import take_amount, take_damage
 from tracker.grammar.words import Words
 from tracker.model import commands as c
-from tracker.rules.actions.resources import resources_of
+from tracker.rules.elements.pools import pools_of
 
 Reader = Callable[[Words, Scene], c.Command | c.AnyAmendment | c.Undo | c.Redo]
 
@@ -89,7 +89,7 @@ def delay(words: Words, scene: Scene) -> c.Delay:
 def _change_resource(words: Words, scene: Scene, sign: int) -> c.ChangeResource:
     targets = take_targets(words, scene, "a creature")
     creature = scene.state.creatures[targets[0]].creature
-    names = {name: name for name in resources_of(creature)}
+    names = {name: name for name in pools_of(scene.rules, creature)}
     names |= {each.name: each.pool for each in creature.actions if each.pool in names}
     resource = names[words.pick(names, "something that it can spend")]
     count = words.number("how many", 1) if not words.done else None

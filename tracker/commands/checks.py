@@ -12,6 +12,7 @@ from tracker.grammar.prefixes import choose, matches
 from tracker.grammar.save_dc import maybe_dc, spellings, take_attribute, take_dc, take_save
 from tracker.grammar.words import Words
 from tracker.model.commands import Attempt, CallCheck, CallSave, Contest
+from tracker.rules.d20.stat_bonuses import origin_skills
 from tracker.text import suggestion
 
 
@@ -29,6 +30,8 @@ def save_by(words: Words, scene: Scene, targets: tuple[int, ...]) -> CallSave:
             command = replace(command, damage=damage, qualities=command.qualities + qualities, actor=actor)
         elif words.peek(1) != "cover" and words.accept("half"):
             command = replace(command, half=True)
+        elif words.accept("basic"):
+            command = replace(command, basic=True)
         elif quality := words.accept(*QUALITIES):
             command = replace(command, qualities=(*command.qualities, quality))
         elif words.accept("by"):
@@ -40,13 +43,12 @@ def save_by(words: Words, scene: Scene, targets: tuple[int, ...]) -> CallSave:
 
 
 def known_skills(scene: Scene, targets: tuple[int, ...]) -> list[str]:
-    """The rule set's skills and, where a skill may have any name, those that these creatures have."""
+    """The rule set's skills, and any others or tools that these creatures have."""
     skills = list(scene.rules.skills)
-    if scene.rules.any_skill:
-        for who in targets:
-            creature = scene.state.creatures[who].creature
-            skills += [*creature.proficient, *creature.expert, *creature.half, *creature.skills]
-            skills += scene.rules.origins.get(creature.origin, ())
+    for who in targets:
+        creature = scene.state.creatures[who].creature
+        skills += [*creature.proficient, *creature.expert, *creature.half, *creature.skills]
+        skills += origin_skills(scene.rules, creature)
     taken = scene.rules.saves.keys() | scene.rules.attributes.keys()
     return [each for each in dict.fromkeys(skills) if each not in taken]
 
@@ -64,11 +66,14 @@ def take_own_skill(words: Words, known: Collection[str], what: str) -> str:
 def _take_skill(words: Words, scene: Scene, targets: tuple[int, ...]) -> Attempt:
     rules, skills = scene.rules, known_skills(scene, targets)
     attributes = spellings(rules, rules.attributes, words.peek())
-    name = words.maybe_pick([*attributes, *skills])
+    # Tools come last, so that "ca" or "per" is no less clear for them.
+    name = words.maybe_pick([*attributes, *skills]) or words.maybe_pick(rules.tools)
     if name is None:
         what, known = "a skill or an attribute", [*rules.attributes, *skills]
         name = (
-            take_own_skill(words, known, what) if rules.any_skill else choose(words.take(what), known, what)
+            take_own_skill(words, known, what)
+            if rules.any_skill or words.quoted
+            else choose(words.take(what), known, what)
         )
     return Attempt(attribute=attributes[name]) if name in attributes else Attempt(skill=name)
 
@@ -99,12 +104,13 @@ def passive(words: Words, scene: Scene) -> CallCheck:
 
 
 def contest(words: Words, scene: Scene) -> Contest:
-    sides: list[tuple[int, Attempt]] = []
-    for what in ("who tries", "the rival"):
-        if sides and not matches(words.peek(), scene.by_name):
+    contestants: list[tuple[int, Attempt]] = []
+    while len(contestants) < 2 or not words.done:
+        if contestants and not matches(words.peek(), scene.by_name):
             words.accept("vs", "against")
-        who = take_who(words, scene, what).id
-        sides.append((who, _take_using(words, scene, _take_skill(words, scene, (who,)))))
-    if sides[0][0] == sides[1][0]:
-        raise Refused("A contest takes two creatures.")
-    return Contest(*sides[0], *sides[1])
+        side = take_targets(words, scene, "the rival" if contestants else "who tries")
+        attempt = _take_using(words, scene, _take_skill(words, scene, side))
+        contestants += [(who, attempt) for who in side]
+    if len(dict(contestants)) < len(contestants):
+        raise Refused("A contest takes two or more creatures, each once.")
+    return Contest(tuple(contestants))

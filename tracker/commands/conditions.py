@@ -10,11 +10,13 @@ from tracker.grammar.amounts import is_amount, take_amount
 from tracker.grammar.durations import at_span, take_duration
 from tracker.grammar.prefixes import choose, matches
 from tracker.grammar.words import Words
-from tracker.model.commands import AddCondition, ClearCondition, Concentrate
-from tracker.model.modifier import ALL_TESTS, Modifier, ModifierKind, Scope
+from tracker.model.commands import AddCondition, ClearCondition, Concentrate, MarkArea, Switch
+from tracker.model.element import ALL_TESTS, DamageRule, Degree, Element, Modifier, Scope
 from tracker.model.ruleset import RuleSet
 from tracker.rules.borrowing import borrowed_save
-from tracker.rules.effects.active import conditions_of
+from tracker.rules.effects.areas import areas_of
+from tracker.rules.elements.queries import conditions_of
+from tracker.rules.gm_commands import switchable
 from tracker.text import folded
 
 MAX_MODIFIERS = 20
@@ -28,8 +30,8 @@ _SCOPES: dict[str, tuple[Scope, ...]] = {
     "attacked": ("attacked",),
 }
 _SINGULAR = {"attack": "attacks", "check": "checks", "all": "tests"}
-_EDGES: dict[str, ModifierKind] = {"adv": "advantage", "dis": "disadvantage"}
-_DEFENCES: dict[str, ModifierKind] = {"resist": "resist", "immune": "immune", "vulnerable": "vulnerable"}
+_EDGES: dict[str, str] = {"adv": "advantage", "dis": "disadvantage"}
+_DEFENCES: dict[str, str] = {"resist": "resist", "immune": "immune", "vulnerable": "vulnerable"}
 
 
 def cond(words: Words, scene: Scene) -> AddCondition:
@@ -69,7 +71,7 @@ def effect(words: Words, scene: Scene) -> AddCondition:
     command = _finish(
         words, scene, AddCondition(targets, name.lower() if name.lower() in scene.rules.conditions else name)
     )
-    if words.done and name.lower() in ("regen", "evasion") and not command.modifiers:
+    if words.done and name.lower() in ("regen", "evasion") and not command.elements:
         raise Refused(f"Say what it does after its name, such as: effect ana {name} {name}")
     return command
 
@@ -91,18 +93,18 @@ def _finish(words: Words, scene: Scene, command: AddCondition) -> AddCondition:
         elif keyword := words.accept("from", "by"):
             command = replace(command, source=take_who(words, scene).id, concentration=keyword == "from")
         elif modifier := _take_modifier(words, scene.rules):
-            if len(command.modifiers) == MAX_MODIFIERS:
+            if len(command.elements) == MAX_MODIFIERS:
                 raise Refused(f"An effect may have at most {MAX_MODIFIERS} modifiers.")
-            command = replace(command, modifiers=(*command.modifiers, modifier))
-        elif command.modifiers and words.accept("once"):
+            command = replace(command, elements=(*command.elements, modifier))
+        elif command.elements and words.accept("once"):
             command = replace(
-                command, modifiers=tuple(replace(each, once=True) for each in command.modifiers)
+                command, elements=tuple(replace(element, once=True) for element in command.elements)
             )
         elif not words.accept(",", "and"):
             return command
 
 
-def _take_modifier(words: Words, rules: RuleSet) -> Modifier | None:
+def _take_modifier(words: Words, rules: RuleSet) -> Element | None:
     if words.peek()[:1] in ("+", "-") and is_amount(words.peek()):
         amount = take_amount(words)
         words.accept("to")
@@ -111,9 +113,15 @@ def _take_modifier(words: Words, rules: RuleSet) -> Modifier | None:
         if words.accept("damage"):
             return Modifier("damage", only=_maybe_type(words, rules), amount=amount)
         return _take_scopes(words, rules, Modifier("bonus", amount=amount))
-    match words.accept(*_EDGES, *_DEFENCES, "ongoing", "regen", "evasion"):
+    match words.accept(*_EDGES, *_DEFENCES, "ongoing", "regen", "evasion", "crit", "reduce"):
         case None:
             return None
+        case "crit":
+            return Degree(("attack",), critical_range=words.number("the lowest face that is critical", 2, 20))
+        case "reduce":
+            amount = str(words.number("the reduction", 1))
+            typed = matches(words.peek(), rules.damage_types) and words.peek()
+            return DamageRule("reduce", _take_kinds(words, rules, False) if typed else (), amount)
         case "ongoing":
             amount, only = take_amount(words, "the damage"), _maybe_type(words, rules)
             at_end = words.accept("start", "end") == "end"
@@ -126,7 +134,11 @@ def _take_modifier(words: Words, rules: RuleSet) -> Modifier | None:
             words.accept("on")
             return _take_scopes(words, rules, Modifier(_EDGES[keyword]))
         case keyword:
-            return Modifier(_DEFENCES[keyword], only=_take_kinds(words, rules, keyword == "immune"))
+            kinds = _take_kinds(words, rules, keyword == "immune")
+            is_flat = keyword != "immune" and words.peek().isdecimal() and not at_span(words)
+            return Modifier(
+                _DEFENCES[keyword], only=kinds, amount=str(words.number("an amount", 1)) if is_flat else ""
+            )
 
 
 def evasion(rules: RuleSet) -> Modifier:
@@ -188,3 +200,31 @@ def concentrate(words: Words, scene: Scene) -> Concentrate:
     if words.done:
         raise words.missing(f"what {who.label} concentrates on")
     return Concentrate(who.id, words.rest())
+
+
+def switch(words: Words, scene: Scene) -> Switch:
+    targets = take_targets(words, scene)
+    bearers = [scene.state.creatures[who] for who in targets]
+    names = [name for bearer in bearers for name in (*switchable(scene.rules, bearer), *bearer.switched_off)]
+    name = words.pick(dict.fromkeys(names), "a trait or an effect that works by itself")
+    return Switch(targets, name, words.pick(("off", "on"), '"off" or "on"') == "on")
+
+
+def enter(words: Words, scene: Scene) -> MarkArea:
+    targets = take_targets(words, scene)
+    owners: dict[str, list[int]] = {}
+    for owner in scene.state.fighters():
+        for name in areas_of(scene.rules, owner):
+            owners.setdefault(name, []).append(owner.id)
+    if not owners:
+        raise Refused("Nobody here has an aura or a lasting area.")
+    area = words.pick(owners, "an aura or an area")
+    if words.accept("of"):
+        return MarkArea(targets, take_who(words, scene, "whose it is").id, area)
+    if len(owners[area]) > 1 and scene.state.turn not in owners[area]:
+        raise Refused(f"Say whose {area}: add of {scene.state.creatures[owners[area][0]].label}")
+    return MarkArea(targets, owners[area][0] if len(owners[area]) == 1 else scene.state.turn or 0, area)
+
+
+def leave(words: Words, scene: Scene) -> MarkArea:
+    return replace(enter(words, scene), inside=False)

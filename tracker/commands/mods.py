@@ -32,10 +32,7 @@ _LONG = {"advantage": "adv", "disadvantage": "dis"}
 
 
 def covers(rules: RuleSet) -> list[str]:
-    """The conditions that add to defence, which a single command may grant."""
-    return [
-        name for name, each in rules.conditions.items() if any(m.kind == "defence" for m in each.modifiers)
-    ]
+    return [name for name, condition in rules.conditions.items() if condition.cover]
 
 
 def take_mod(words: Words, rules: RuleSet, so_far: Mods, options: Collection[str] = ()) -> Mods | None:
@@ -49,6 +46,17 @@ def take_mod(words: Words, rules: RuleSet, so_far: Mods, options: Collection[str
         return merged(so_far, _WORDS[_LONG[words.take_raw()]])
     if keyword := words.accept(*_WORDS):
         return merged(so_far, _WORDS[keyword])
+    if word == "points" and words.at_number(1):
+        words.at += 1
+        return replace(so_far, points=words.number("the points", 1))
+    if word == "into":
+        from tracker.library.lookup import creature_names, find_creature
+
+        words.at += 1
+        return replace(
+            so_far,
+            form=find_creature(rules, words.maybe_pick(creature_names(rules)) or words.take("a creature")),
+        )
     if words.peek(1) == "cover" and matches(word, covers(rules)):
         words.at += 2
         return replace(so_far, cover=choose(word, covers(rules), "a kind of cover"))
@@ -77,4 +85,10 @@ def mods_words(mods: Mods) -> list[str]:
     long = {short: word for word, short in _LONG.items()}
     named = [long.get(word, word) for word, each in _WORDS.items() if merged(mods, each) == mods]
     bonuses = [each if each.startswith("-") else f"+{each}" for each in mods.bonuses]
-    return [*named, *bonuses, *mods.options, *filter(None, [mods.cover])]
+    choices = (mods.cover, mods.points and f"{mods.points} points", mods.form and f"into {mods.form.name}")
+    return [
+        *named,
+        *bonuses,
+        *mods.options,
+        *(choice for choice in choices if isinstance(choice, str) and choice),
+    ]

@@ -10,11 +10,11 @@ from tracker.commands.scene import Scene
 from tracker.grammar.amounts import write_damage
 from tracker.model import commands as c
 from tracker.model.action import Duration
-from tracker.rules.actions.upcasting import upcast
+from tracker.rules.actions.casting import as_cast
 from tracker.rules.actions.use import action_named
 from tracker.rules.turns.order import next_up
 from tracker.text import printable
-from tracker.wording.effects import modifiers_words
+from tracker.wording.elements import elements_words
 from tracker.wording.lines import plain
 from tracker.wording.statblock import action_summary
 from tracker.wording.words import counted, gathered, label, signed, term_name
@@ -47,7 +47,7 @@ def _add(scene: Scene, command: c.Add) -> str:
 
 def _use(scene: Scene, command: c.UseAction) -> str:
     actor = scene.state.creatures[command.actors[0]]
-    action = upcast(command.spell or action_named(actor, command.action), command.slot)
+    action, _ = as_cast(actor, command.spell or action_named(actor, command.action), command.slot)
     aimed = f" → {_who(scene, command.targets)}" if command.targets else ""
     gist = plain(action_summary(scene.rules, actor.creature, action))
     return f"{_who(scene, command.actors)} {action.name}{aimed}: {gist}{_with(command.mods)}"
@@ -63,7 +63,7 @@ def _hit(scene: Scene, command: c.AnnounceHit) -> str:
 def _save(scene: Scene, command: c.CallSave) -> str:
     said = f"{_who(scene, command.targets)}: {term_name(scene.rules, command.save)} save, DC {command.dc}"
     if command.damage:
-        spared = "half" if command.half else "none"
+        spared = "half" if command.half or command.basic else "none"
         said += f", {write_damage(command.damage, command.qualities)}, {spared} on a success"
     return said + _with(command.mods)
 
@@ -93,8 +93,8 @@ def _lasting(scene: Scene, duration: Duration, whose: int | None) -> list[str]:
 
 def _condition(scene: Scene, command: c.AddCondition) -> str:
     parts = [command.name if command.level is None else f"{command.name} {command.level}"]
-    if command.modifiers:
-        parts[0] += f" ({modifiers_words(scene.rules, command.modifiers)})"
+    if command.elements:
+        parts[0] += f" ({elements_words(scene.rules, command.elements)})"
     parts += _lasting(scene, command.duration, command.whose)
     if command.concentration:
         parts.append(f"while {_who(scene, command.source)} concentrates")
@@ -140,10 +140,14 @@ _WORDINGS: dict[type, Callable[[Scene, Any], str]] = {
     c.SetDetails: _details,
     c.ChangeResource: _resource,
     c.NextTurn: _next,
-    c.Contest: lambda s, x: (
-        f"{_who(s, x.first)}'s {_attempt(s, x.first_attempt)} "
-        f"against {_who(s, x.second)}'s {_attempt(s, x.second_attempt)}"
+    c.Contest: lambda s, x: " against ".join(
+        f"{_who(s, who)}'s {_attempt(s, tries)}" for who, tries in x.contestants
     ),
+    c.MarkArea: lambda s, x: (
+        f"{_who(s, x.targets)}: {'in' if x.inside else 'out of'} {_who(s, x.owner)}'s {x.area}"
+    ),
+    c.Switch: lambda s, x: f"{_who(s, x.targets)}: {x.name} switched {'on' if x.on else 'off'}",
+    c.Decide: lambda s, x: f"Amend: {_who(s, x.who)} {'uses' if x.fires else 'goes without'} {x.cause}",
     c.Remove: lambda s, x: f"Remove {_who(s, x.targets)}",
     c.Edit: lambda s, x: f"Edit {_who(s, x.creatures)}",
     c.GiveAction: lambda s, x: (
@@ -163,7 +167,9 @@ _WORDINGS: dict[type, Callable[[Scene, Any], str]] = {
     c.EndFight: lambda s, x: "End the fight",
     c.DealDamage: lambda s, x: f"Damage to {_who(s, x.targets)}: {write_damage(x.damage, x.qualities)}",
     c.GiveHealing: lambda s, x: f"Heal {_who(s, x.targets)} by {x.dice}",
-    c.GiveTempHp: lambda s, x: f"{_who(s, x.targets)}: {x.dice} temporary hit points",
+    c.GiveTempHp: lambda s, x: (
+        f"{_who(s, x.targets)}: {'no' if x.dice == '0' else x.dice} temporary hit points"
+    ),
     c.ChangeMaxHp: lambda s, x: f"{_who(s, x.targets)}: maximum hit points {signed(x.dice)}",
     c.SetFate: lambda s, x: f"{_who(s, x.targets)}: {_FATES[x.fate]}",
     c.ClearCondition: lambda s, x: f"{_who(s, x.targets)}: no longer {x.name}",

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tracker.commands import add, amend, attack, bookkeeping, checks, conditions
+from tracker.commands import add, amend, attack, bookkeeping, checks, conditions, give_action
 from tracker.commands.bookkeeping import Reader, alone, on_targets, text_detail
 from tracker.model import commands as c
 
@@ -25,8 +25,8 @@ _TABLE = [
     *_topic(
         "Setting up",
         ("add", "[COUNT] NAME [FIELD…], …", "Add creatures; add party [NAME] adds a saved party", add.add),
-        ("action", "WHO NAME melee|ranged|+N DAMAGE", "Give a creature an action", add.action),
-        ("learn", "WHO SPELL [dc N]", "Give a spell from the library", add.learn),
+        ("action", "WHO NAME melee|ranged|+N DAMAGE", "Give a creature an action", give_action.action),
+        ("learn", "WHO SPELL [dc N]", "Give a spell from the library", give_action.learn),
         ("remove", "TARGETS", "Take out of the fight", on_targets(c.Remove)),
         ("hide", "TARGETS", "Hide from the players", on_targets(c.SetDetails, c.Details(hidden=True))),
         ("reveal", "TARGETS", "Show to the players", on_targets(c.SetDetails, c.Details(hidden=False))),
@@ -59,7 +59,7 @@ _TABLE = [
         ("save", "TARGETS SAVE DC [DAMAGE] [half] [MOD…]", "Call for a save", checks.save),
         ("check", "TARGETS SKILL [DC] [using ATTRIBUTE] [MOD…]", "Call for a check", checks.check),
         ("passive", "TARGETS SKILL [DC] [using ATTRIBUTE] [MOD…]", "Test without a die", checks.passive),
-        ("contest", "WHO SKILL WHO SKILL", "Set two checks against each other", checks.contest),
+        ("contest", "TARGETS SKILL [TARGETS SKILL…]", "Set checks against each other", checks.contest),
         ("roll", "DICE", "Roll dice into the log", bookkeeping.roll),
         ("log", "TEXT", "Write a note in the log", bookkeeping.log),
     ),
@@ -67,7 +67,7 @@ _TABLE = [
         "Hit points",
         ("damage", "TARGETS DAMAGE [crit] [by WHO]", "Deal damage", bookkeeping.damage),
         ("heal", "TARGETS AMOUNT [by WHO]", "Heal", bookkeeping.heal),
-        ("temp", "TARGETS AMOUNT", "Give temporary hit points", bookkeeping.temp),
+        ("temp", "TARGETS AMOUNT", "Give temporary hit points; 0 takes them away", bookkeeping.temp),
         ("maxhp", "TARGETS +N|-N", "Change the maximum, until a long rest", bookkeeping.maxhp),
         ("stabilise", "TARGETS", "Stop the dying", on_targets(c.SetFate, "stable")),
         ("knockout", "TARGETS", "Leave unconscious and alive", on_targets(c.SetFate, "knocked_out")),
@@ -81,6 +81,9 @@ _TABLE = [
         ("effect", "TARGETS NAME CHANGE… [DURATION] [from WHO]", "Make up an effect", conditions.effect),
         ("clear", "TARGETS CONDITION", "End a condition, an effect or concentration", conditions.clear),
         ("concentrate", "WHO TEXT", "Start to concentrate on something", conditions.concentrate),
+        ("enter", "TARGETS AREA [of WHO]", "They are in an aura or a lasting area", conditions.enter),
+        ("leave", "TARGETS AREA [of WHO]", "They are out of it", conditions.leave),
+        ("switch", "TARGETS NAME off|on", "Stop a trait or an effect, or let it work", conditions.switch),
         ("spend", "TARGETS RESOURCE [N]", "Spend a slot, a use or the reaction", bookkeeping.spend),
         ("restore", "TARGETS RESOURCE [N]", "Give it back", bookkeeping.restore),
         ("rest", "short|long [TARGETS]", "Rest; the party, unless others are named", bookkeeping.rest),
@@ -94,6 +97,8 @@ _TABLE = [
         ("legendary", "WHO [#N]", "Spend a Legendary Resistance", amend.legendary),
         ("spare", "WHO", "Knock out instead of killing", amend.spare),
         ("adjust", "WHO [#N] MOD…", "Add a forgotten advantage, bonus or trait", amend.adjust),
+        ("accept", "WHO [NAME] [#N]", "Take a trigger that was offered", amend.accept),
+        ("skip", "WHO [NAME] [#N]", "Pass over a trigger, this once", amend.skip),
         ("reface", "WHO [damage] [#N] FACE…", "Type in the real dice", amend.reface),
     ),
 ]

@@ -143,6 +143,20 @@ def with_dice_doubled(text: str) -> Expression:
     return spell(tuple(pools), expression.flat)
 
 
+@lru_cache(maxsize=1024)
+def with_low_faces_helped(text: str, reroll: int, least: int) -> Expression:
+    """Faces up to `reroll` are rolled again once, and those below `least` count as that."""
+    expression, pools = parse(text), []
+    for pool in expression.pools:
+        options = pool.options
+        if reroll and pool.sign > 0 and not pool.reroll and pool.sides > 1:
+            options += f"r<={min(reroll, pool.sides - 1)}"
+        if least > 1 and pool.sign > 0 and "m" not in options:
+            options += f"min{min(least, pool.sides)}"
+        pools.append(_pool(pool.count, pool.sides, pool.sign, options))
+    return spell(tuple(pools), expression.flat)
+
+
 def added(first: Expression, second: Expression, times: int = 1) -> Expression:
     """`first` plus `times` of `second`, with like dice gathered: 8d6 and twice 1d6 is 10d6."""
     pools = list(first.pools)

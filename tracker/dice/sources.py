@@ -89,7 +89,7 @@ class TableDice:
         answered = key in self._answers
         typed = deque(self._answers[key]) if answered else self.unused
         before = Fallen({}) if answered else self.fallen.get(key, Fallen({}))
-        if typed and isinstance(first := typed[0], Total):
+        if typed and isinstance(first := typed[0], Total) and (answered or _is_new(expression, before)):
             typed.popleft()
             before = self.fallen[key] = Fallen({}, first.total)
         if before.total is not None:
@@ -111,6 +111,10 @@ class TableDice:
         self.fallen[key] = Fallen(faces)
         return roll
 
+    def provisional(self) -> "TableDice":
+        """Dice for a trial, which take no typed face, ask nobody and leave these as they are."""
+        return TableDice(RandomDice(0), (), self.fallen, self._answers)
+
     def _new_face(self, sides: int, typed: Typed) -> int:
         if typed is None:
             if len(self.by_chance) >= MAX_FACES:
@@ -122,3 +126,7 @@ class TableDice:
         if not 1 <= typed <= sides:
             raise Refused(f"A d{sides} has no face {typed}.")
         return typed
+
+
+def _is_new(expression: Expression, before: Fallen) -> bool:
+    return before.total is None and any(pool.sides not in before.faces for pool in expression.pools)

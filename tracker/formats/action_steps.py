@@ -14,20 +14,28 @@ from tracker.grammar.amounts import read_damage, write_damage
 from tracker.grammar.durations import read_duration, write_duration
 from tracker.grammar.prefixes import choose
 from tracker.model import action as a
-from tracker.model.modifier import Modifier, Quality
+from tracker.model.element import Element, Quality
 from tracker.model.ruleset import RuleSet
 
 STEP_FIELDS = (
-    *("attack", "attribute", "untrained", "times", "damage", "save", "save_damage", "half"),
-    *("condition", "effect", "modifiers", "duration", "heal", "temp_hp", "to"),
+    *("attack", "attribute", "untrained", "times", "damage", "save", "save_damage", "half", "basic"),
+    *("condition", "effect", "modifiers", "duration", "escape", "heal", "temp_hp", "clear", "to"),
     *("multiattack", "guard", "note", "steps"),
 )
-STEP_ALIASES = {"conditions": "condition", "temp": "temp_hp", "step": "steps", "to_hit": "attack"}
+STEP_ALIASES = {
+    "conditions": "condition",
+    "temp": "temp_hp",
+    "step": "steps",
+    "to_hit": "attack",
+    "elements": "modifiers",
+}
 
 _ATTACK = re.compile(r"(melee|ranged)?\s*([+-]?\s*[0-9]{1,6})?\s*(?:to hit)?\s*(melee|ranged)?")
-_SAVE = re.compile(r"(?P<save>.+?),?(?: dc)? (?P<dc>[0-9]{1,6})|(?:dc ?)?(?P<first>[0-9]{1,6}) (?P<last>.+)")
+_SAVE = re.compile(
+    r"(?P<save>.+?),?(?: dc)? (?P<dc>[0-9]{1,6}|\S*\{.*)|(?:dc ?)?(?P<first>[0-9]{1,6}) (?P<last>.+)"
+)
 _TIMES = re.compile(r"([0-9]{1,6})\s?[x×]? (.+)|(.+) [x×] ?([0-9]{1,6})", re.IGNORECASE)
-_BRANCHES = ("hit", "miss", "failure", "success")
+_PLUS_BETWEEN_PARTS = re.compile(r" \+ (?![^{]*\})")
 
 Table = dict[str, Any]
 
@@ -39,10 +47,12 @@ def read_steps(rules: RuleSet, fields: Fields) -> tuple[tuple[a.Step, ...], tupl
         ("untrained", "attack"),
         ("times", "attack", "damage"),
         ("half", "save"),
+        ("basic", "save"),
+        ("escape", "condition", "effect"),
         ("save_damage", "save"),
         ("modifiers", "effect"),
         ("duration", "condition", "effect"),
-        ("to", "heal", "temp_hp", "condition", "effect"),
+        ("to", "heal", "temp_hp", "condition", "effect", "clear"),
     ):
         fields.need(key, *others)
     reader = _Reader(rules)
@@ -50,10 +60,16 @@ def read_steps(rules: RuleSet, fields: Fields) -> tuple[tuple[a.Step, ...], tupl
     return steps, tuple(dict.fromkeys(reader.qualities))
 
 
-def read_modifier(written: object) -> Modifier:
-    modifier = fit(written, Modifier)
-    only, unless = (tuple(word.lower() for word in words) for words in (modifier.only, modifier.unless))
-    return msgspec.structs.replace(modifier, only=only, unless=unless)
+def _read_element(rules: RuleSet, written: object) -> Element:
+    from tracker.formats.elements import read_element  # elements hold steps in their turn
+
+    return read_element(rules, written)
+
+
+def _write_elements(rules: RuleSet, elements: tuple[Element, ...]) -> list[Table]:
+    from tracker.formats.elements import write_elements
+
+    return write_elements(rules, elements)
 
 
 def read_attribute(rules: RuleSet, written: object) -> str:
@@ -63,7 +79,12 @@ def read_attribute(rules: RuleSet, written: object) -> str:
 
 def read_save(rules: RuleSet, written: object) -> str:
     names = {key: rules.attributes.get(key, key) for key in rules.saves}
-    return _by_any_name(fit(written, str), names, "a save")
+    word = fit(written, str)
+    return (
+        rules.borrowed_saves[word.lower()]
+        if word.lower() in rules.borrowed_saves.keys() - names
+        else _by_any_name(word, names, "a save")
+    )
 
 
 def _by_any_name(word: str, names: dict[str, str], what: str) -> str:
@@ -72,7 +93,8 @@ def _by_any_name(word: str, names: dict[str, str], what: str) -> str:
 
 
 def _dice(written: object) -> str:
-    return parse(fit(written, str)).text
+    text = fit(written, str)
+    return text if "{" in text else parse(text).text
 
 
 def _use(written: object) -> a.Use:
@@ -134,18 +156,32 @@ class _Reader:
         if key == "damage":
             fields.need("save_damage", "attack")
             fields.need("times", "attack")
-        if fields.flag("half"):
-            fields.need("half", key)
+        for share in ("half", "basic"):
+            if fields.flag(share):
+                fields.need(share, key)
         damage = fields.read(key, self._damage) or ()
-        return a.Save(save, int(found["dc"] or found["first"]), damage, fields.flag("half"), failure)
+        dc = found["dc"] or found["first"]
+        return a.Save(
+            save,
+            int(dc) if dc.isdecimal() else dc,
+            damage,
+            fields.flag("half"),
+            failure,
+            basic=fields.flag("basic"),
+        )
 
     def _outcomes(self, fields: Fields, to: a.Recipient) -> tuple[a.Step, ...]:
         duration = fields.read("duration", self._duration) or a.Duration()
         effects = [a.AddEffect(name, duration, to=to) for name in fields.each("condition", self._condition)]
         if name := fields.text("effect"):
-            modifiers = fields.each("modifiers", read_modifier)
-            effects.append(a.AddEffect(self._effect_name(name), duration, modifiers, to))
-        return tuple(effects)
+            elements = fields.each("modifiers", lambda written: _read_element(self._rules, written))
+            effects.append(a.AddEffect(self._effect_name(name), duration, elements, to))
+        if "escape" in fields and effects:
+            effects[0] = msgspec.structs.replace(effects[0], **fields.given(a.AddEffect, ["escape"]))
+        cleared = fields.each(
+            "clear", lambda written: a.RemoveEffect(self._effect_name(fit(written, str)), to)
+        )
+        return (*effects, *cleared)
 
     def _condition(self, written: object) -> str:
         return choose(fit(written, str), list(self._rules.conditions), "a condition")
@@ -155,16 +191,22 @@ class _Reader:
 
     def _damage(self, written: object) -> tuple[a.DamagePart, ...]:
         parts: list[a.DamagePart] = []
-        for index, each in enumerate(listed(written)):
+        for index, item in enumerate(listed(written)):
             with within(index):
-                if isinstance(each, dict):
-                    part = fit(each, a.DamagePart)
+                if isinstance(item, dict):
+                    part = fit(item, a.DamagePart)
                     parts.append(msgspec.structs.replace(part, type=part.type.lower()))
+                elif "{" in (text := fit(item, str)):
+                    parts += map(self._with_figures, _PLUS_BETWEEN_PARTS.split(text))
                 else:
-                    more, qualities = read_damage(self._rules, fit(each, str))
+                    more, qualities = read_damage(self._rules, text)
                     parts += more
                     self.qualities += qualities
         return tuple(parts)
+
+    def _with_figures(self, text: str) -> a.DamagePart:
+        dice, _, last = text.rpartition(" ")
+        return a.DamagePart(dice, last.lower()) if last.isalpha() else a.DamagePart(text)
 
     def _duration(self, written: object) -> a.Duration:
         if isinstance(written, dict):
@@ -185,16 +227,19 @@ class _Reader:
         spelt: Table = {}
         for key, value in step.items():
             with within(key):
-                spelt[key] = value and msgspec.to_builtins(self._field(key_of(key), value, depth))
+                field = "elements" if key_of(key) == "modifiers" else key
+                spelt[field] = value and msgspec.to_builtins(self._field(key_of(field), value, depth))
         return spelt
 
     def _field(self, key: str, value: object, depth: int) -> object:
-        if key in _BRANCHES or key == "modifiers":
+        if key in (*a.BRANCHES, "elements", "bands", "steps"):
             items = []
-            for index, each in enumerate(listed(value)):
+            for index, item in enumerate(listed(value)):
                 with within(index):
                     items.append(
-                        read_modifier(each) if key == "modifiers" else self._spelt_out(each, depth + 1)
+                        _read_element(self._rules, item)
+                        if key == "elements"
+                        else self._spelt_out(item, depth + 1)
                     )
             return items
         match key:
@@ -208,8 +253,8 @@ class _Reader:
                 return read_attribute(self._rules, value)
             case "name":
                 return self._effect_name(fit(value, str))
-            case "victims":
-                return fit(value, a.Victims)
+            case "victims" | "form" | "when":
+                return value
             case "type":
                 return fit(value, str).lower()
         return fit(value, str) if isinstance(value, list | dict) else value
@@ -222,7 +267,7 @@ def write_steps(rules: RuleSet, steps: tuple[a.Step, ...]) -> Table:
     with suppress(Misfit):
         if read_steps(rules, Fields(flat, STEP_FIELDS, {}))[0] == steps:
             return flat
-    return {"steps": [_step_table(rules, step) for step in steps]}
+    return {"steps": [step_table(rules, step) for step in steps]}
 
 
 def _flatten(rules: RuleSet, steps: tuple[a.Step, ...], flat: Table) -> None:
@@ -238,13 +283,15 @@ def _flatten(rules: RuleSet, steps: tuple[a.Step, ...], flat: Table) -> None:
             case a.Save():
                 found = {"save": f"{step.save} {step.dc}"}
                 found["save_damage" if "attack" in flat else "damage"] = _damage_text(rules, step.damage)
-                found["half"] = step.half
+                found |= {"half": step.half, "basic": step.basic}
             case a.Damage():
                 found = {"damage": _damage_text(rules, step.damage)}
-            case a.AddEffect() if step.name in rules.conditions and not step.modifiers:
+            case a.AddEffect() if step.name in rules.conditions and not step.elements:
                 found = {"condition": ", ".join(filter(None, (flat.get("condition"), step.name)))}
             case a.AddEffect():
-                found = {"effect": step.name, "modifiers": msgspec.to_builtins(step.modifiers)}
+                found = {"effect": step.name, "modifiers": _write_elements(rules, step.elements)}
+            case a.RemoveEffect():
+                found = {"clear": step.name}
             case a.Heal() | a.TempHp():
                 found = {"heal" if isinstance(step, a.Heal) else "temp_hp": step.dice}
             case a.Use():
@@ -255,7 +302,7 @@ def _flatten(rules: RuleSet, steps: tuple[a.Step, ...], flat: Table) -> None:
             case a.Note():
                 found = {"note": step.text}
         if isinstance(step, a.AddEffect):
-            found["duration"] = _duration_text(rules, step.duration)
+            found |= {"duration": _duration_text(rules, step.duration), "escape": step.escape}
         if isinstance(step, a.Attack | a.Damage) and step.times > 1:
             found["times"] = step.times
         if getattr(step, "to", "") == "self":
@@ -264,15 +311,23 @@ def _flatten(rules: RuleSet, steps: tuple[a.Step, ...], flat: Table) -> None:
         _flatten(rules, a.branches(step), flat)
 
 
-def _step_table(rules: RuleSet, step: a.Step) -> Table:
-    table: Table = msgspec.to_builtins(step)
-    for key in table:
-        if key in _BRANCHES:
-            table[key] = [_step_table(rules, each) for each in getattr(step, key)]
+def step_table(rules: RuleSet, step: a.Step) -> Table:
+    table: Table = {}
+    for key, value in msgspec.to_builtins(step).items():
+        if key in a.BRANCHES:
+            value = [step_table(rules, inner) for inner in getattr(step, key)]
+        elif key == "bands":
+            value = [
+                {"least": band.least, "steps": [step_table(rules, inner) for inner in band.steps]}
+                for band in getattr(step, key)
+            ]
         elif key == "damage":
-            table[key] = _damage_text(rules, getattr(step, key))
+            value = _damage_text(rules, getattr(step, key))
         elif key == "duration":
-            table[key] = _duration_text(rules, getattr(step, key))
+            value = _duration_text(rules, getattr(step, key))
+        elif key == "elements":
+            key, value = "modifiers", _write_elements(rules, getattr(step, key))
+        table[key] = value
     return table
 
 

@@ -1,8 +1,7 @@
-"""Actions and traits as they are written in a file."""
+"""Actions as they are written in a file."""
 
 import re
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable
 
 import msgspec
 from msgspec.structs import replace
@@ -14,23 +13,22 @@ from tracker.formats.action_steps import (
     STEP_ALIASES,
     STEP_FIELDS,
     Table,
-    read_modifier,
     read_steps,
     write_steps,
 )
+from tracker.formats.version_1 import upgraded_spell
 from tracker.model.action import Action, Alternative, Step, Use
-from tracker.model.creature import Trait
 from tracker.model.ruleset import RuleSet
 from tracker.text import folded
 
 _AS_STORED = tuple(
     key for key in shapes_of(Action) if key not in ("name", "steps", "alternatives", "recharge")
 )
-_ACTION_FIELDS = ("name", *STEP_FIELDS, *_AS_STORED, "recharge", "alternative")
+ACTION_FIELDS = ("name", *STEP_FIELDS, *_AS_STORED, "recharge", "alternative")
 _ALIASES = STEP_ALIASES | {"alternatives": "alternative", "description": "text"}
 
 
-def _name(fields: Fields) -> str:
+def read_name(fields: Fields) -> str:
     if not (name := fields.text("name")):
         raise Misfit('"name" is missing.')
     return name
@@ -38,8 +36,8 @@ def _name(fields: Fields) -> str:
 
 def read_action(rules: RuleSet, written: object, find: Callable[[str], Action | None]) -> Action:
     """`find` gives the action, if any, that one of this name changes: a library creature's, or a spell."""
-    fields = Fields({"name": written} if isinstance(written, str) else written, _ACTION_FIELDS, _ALIASES)
-    name = _name(fields)
+    fields = Fields({"name": written} if isinstance(written, str) else written, ACTION_FIELDS, _ALIASES)
+    name = read_name(fields)
     with fields.at("name"):
         action = find(name) or Action(name)
     changes = fields.given(Action, _AS_STORED)
@@ -48,13 +46,19 @@ def read_action(rules: RuleSet, written: object, find: Callable[[str], Action | 
         if action.steps and not any(key in fields for key in ("attack", "save", "steps")):
             _refuse_partial_change(action, steps)
         changes |= {"steps": steps, "alternatives": ()}
+        if (
+            action.upcast and "upcast" not in fields
+        ):  # what it would grow into is of the steps that these replace
+            changes["upcast"] = replace(action.upcast, steps=(), alternatives=(), text="")
     if "alternative" in fields:
         changes["alternatives"] = fields.each("alternative", lambda each: _alternative(rules, each))
     if "recharge" in fields:
         changes["recharge"] = fields.read("recharge", _recharge)
     if "per" in fields and not action.uses:
         fields.need("per", "uses")
-    action = replace(action, **changes)
+    if "tags" in fields:
+        changes["tags"] = fields.words("tags")
+    action = upgraded_spell(replace(action, **changes))
     return replace(action, qualities=tuple(dict.fromkeys(action.qualities + qualities)))
 
 
@@ -71,8 +75,11 @@ def _recharge(written: object) -> int:
 
 
 def _alternative(rules: RuleSet, written: object) -> Alternative:
-    fields = Fields(written, ("name", *STEP_FIELDS), STEP_ALIASES)
-    return Alternative(_name(fields), read_steps(rules, fields)[0])
+    """One that is called `bloodied` is taken when its user is, unless it says otherwise."""
+    fields = Fields(written, ("name", "when", *STEP_FIELDS), STEP_ALIASES)
+    name = read_name(fields)
+    when = fields.given(Alternative, ["when"]).get("when", ("bloodied",) if name == "bloodied" else ())
+    return Alternative(name, read_steps(rules, fields)[0], when)
 
 
 def with_exact_uses(actions: tuple[Action, ...]) -> tuple[Action, ...]:
@@ -104,13 +111,9 @@ def write_action(rules: RuleSet, action: Action) -> Table:
     table = {"name": action.name} | write_steps(rules, action.steps) | rest
     if action.alternatives:
         table["alternative"] = [
-            {"name": way.name} | write_steps(rules, way.steps) for way in action.alternatives
+            {"name": way.name}
+            | ({"when": msgspec.to_builtins(way.when)} if way.when else {})
+            | write_steps(rules, way.steps)
+            for way in action.alternatives
         ]
     return table
-
-
-def read_trait(written: object) -> Trait:
-    aliases: Mapping[str, str] = {"description": "text", "modifier": "modifiers"}
-    fields = Fields({"name": written} if isinstance(written, str) else written, shapes_of(Trait), aliases)
-    given: dict[str, Any] = fields.given(Trait, shapes_of(Trait).keys() - {"name", "modifiers"})
-    return Trait(_name(fields), modifiers=fields.each("modifiers", read_modifier), **given)

@@ -9,20 +9,29 @@ from msgspec.structs import replace
 from tracker.errors import Misfit, Place, Refused
 from tracker.files.fields import Fields, shapes_of, within
 from tracker.files.schema import fit, key_of
-from tracker.formats.action_steps import Table, read_attribute, read_modifier, read_save
-from tracker.formats.actions import read_action, read_trait, with_exact_uses, write_action
+from tracker.formats.action_steps import Table, read_attribute, read_save
+from tracker.formats.actions import read_action, with_exact_uses, write_action
+from tracker.formats.elements import read_element, write_elements
+from tracker.formats.traits import read_trait, write_trait
 from tracker.model.action import Action
 from tracker.model.creature import Creature, Trait
 from tracker.model.ruleset import RuleSet
 from tracker.rules.d20.stat_bonuses import score_for
 from tracker.rules.validation import check_creature
-from tracker.text import folded
+from tracker.text import folded, suggestion
 
 Named = TypeVar("Named", Action, Trait)
 
 # A field of `Creature` -> its name in a file, where the two differ.
-_RENAMED = {"initiative": "init_bonus", "proficient": "prof", "actions": "action", "traits": "trait"}
-_WORD_LISTS = ("proficient", "expert", "half", "resist", "immune", "vulnerable")
+_RENAMED = {
+    "initiative": "init_bonus",
+    "proficient": "prof",
+    "actions": "action",
+    "traits": "trait",
+    "elements": "modifiers",
+    "forms": "form",
+}
+_WORD_LISTS = ("proficient", "expert", "half", "resist", "immune", "vulnerable", "origin_skills")
 _AS_STORED = (
     *("name", "defence", "hp", "hit_dice", "level", "proficiency", "legendary_actions"),
     *("legendary_resistance", "slots", "spell_dc", "spell_attack", "size", "type", "speed", "senses"),
@@ -97,13 +106,36 @@ def read_creature(rules: RuleSet, fields: Fields, library: Troupe, attributes: d
         skills=base.skills | _figures(fields, "skills", lambda word: word.replace("_", " ")),
         origin=fields.text("origin").lower() or base.origin,
         casting=fields.read("casting", lambda word: read_attribute(rules, word)) or base.casting,
-        modifiers=base.modifiers + fields.each("modifiers", read_modifier),
+        elements=base.elements + fields.each("modifiers", lambda table: read_element(rules, table)),
+        forms=fields.each("form", lambda table: _form(rules, table, library, attributes)) or base.forms,
         **changes,
     )
+    _refuse_slips(rules, fields, creature)
     creature = _with_actions(rules, fields, library, creature)
     if not borrowed:
         library.define(creature)
     return creature
+
+
+def _form(rules: RuleSet, written: object, library: Troupe, attributes: dict[str, str]) -> Creature:
+    known = (*CREATURE_FIELDS, *attributes)
+    aliases = {alias: key for alias, key in creature_aliases(rules).items() if key in known}
+    fields = Fields({"name": written} if isinstance(written, str) else written, known, aliases)
+    return read_creature(rules, fields, Troupe(library), attributes)
+
+
+def _refuse_slips(rules: RuleSet, fields: Fields, creature: Creature) -> None:
+    """Any name may be a tool or a skill of the GM's own, but one that is nearly a known one is taken for a
+    slip.
+    """
+    known = [*rules.saves, *rules.skills, *rules.tools]
+    for stored in () if rules.any_skill else ("proficient", "expert", "half", "skills"):
+        key = _RENAMED.get(stored, stored)
+        for word in getattr(creature, stored) if key in fields else ():
+            if word not in known and (
+                hint := suggestion(word, [*known, *map(str.lower, rules.attributes.values())], closeness=0.8)
+            ):
+                raise Misfit(f'"{word}" is not a save or skill.{hint}', fields.place(key))
 
 
 def _base(rules: RuleSet, fields: Fields, library: Library) -> Creature:
@@ -141,7 +173,7 @@ def _with_actions(rules: RuleSet, fields: Fields, library: Library, creature: Cr
         return read_action(rules, written, lambda name: library.spell(rules, name, caster))
 
     actions, spells = fields.each("action", action), fields.each("spells", spell)
-    traits = fields.each("trait", read_trait)
+    traits = fields.each("trait", lambda table: read_trait(rules, table))
     creature = replace(
         creature,
         actions=with_exact_uses(overlaid(creature.actions, actions + spells)),
@@ -209,6 +241,12 @@ def write_creature(rules: RuleSet, creature: Creature, attributes: dict[str, str
             table |= {flat[attribute]: score for attribute, score in value.items()}
         elif key in _WORD_LISTS and not any(mark in word for word in value for mark in ",;"):
             table[_RENAMED.get(key, key)] = ", ".join(value)
+        elif key == "elements":
+            table["modifiers"] = write_elements(rules, creature.elements)
+        elif key == "traits":
+            table["trait"] = [write_trait(rules, trait) for trait in creature.traits]
+        elif key == "forms":
+            table["form"] = [write_creature(rules, form, attributes, defence) for form in creature.forms]
         else:
             table[defence if key == "defence" else _RENAMED.get(key, key)] = value
     if creature.actions:

@@ -30,8 +30,8 @@ from tracker.formats.rule_sets import DEFAULT_RULES
 from tracker.model.base import Record
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, Effect, Expiry, Recruit, State
-from tracker.rules.actions.resources import resources_of
 from tracker.rules.effects.lifecycle import rounds_until
+from tracker.rules.elements.pools import pools_of
 from tracker.rules.joining import check_recruits
 from tracker.text import suggestion
 
@@ -157,14 +157,14 @@ def encounter_content(encounter: Encounter, path: Path, party: str = "") -> byte
     return roster_content(path, encounter.rules, {key: value for key, value in table.items() if value})
 
 
-def recruits_of(state: State) -> tuple[Recruit, ...]:
+def recruits_of(rules: RuleSet, state: State) -> tuple[Recruit, ...]:
     """Those in a fight as they now are, in the order of adding, and then the waves still to come."""
     recruits: list[Recruit] = []
     latest: dict[str, int] = {}  # only the latest of a name takes in more, so that labels keep their order
     for combatant in state.creatures.values():
         if combatant.left or combatant.side == "lair":
             continue
-        recruit = recruit_of(state, combatant)
+        recruit = recruit_of(rules, state, combatant)
         index = latest.get(combatant.name)
         if index is not None and replace(recruits[index], count=1) == recruit:
             recruits[index] = replace(recruit, count=recruits[index].count + 1)
@@ -174,11 +174,11 @@ def recruits_of(state: State) -> tuple[Recruit, ...]:
     return (*recruits, *state.reserves)
 
 
-def recruit_of(state: State, combatant: Combatant) -> Recruit:
-    resources = resources_of(combatant.creature)
-    drained = combatant.max_hp != combatant.creature.hp
+def recruit_of(rules: RuleSet, state: State, combatant: Combatant) -> Recruit:
+    resources = pools_of(rules, combatant.true_form)
+    drained = combatant.max_hp != combatant.true_form.hp or combatant.base_max_hp is not None
     return Recruit(
-        combatant.creature,
+        combatant.true_form,
         side=combatant.side,
         initiative=combatant.initiative,
         hidden=combatant.hidden,
@@ -193,13 +193,18 @@ def recruit_of(state: State, combatant: Combatant) -> Recruit:
         status=None if combatant.status == "up" else combatant.status,
         death_successes=combatant.death_successes,
         death_failures=combatant.death_failures,
-        effects=tuple(_carried(state, each) for each in combatant.effects if not each.concentration),
+        effects=tuple(_carried(state, effect) for effect in combatant.effects if _stands_alone(effect)),
         spent={
             name: min(count, resources[name].most)
             for name, count in combatant.spent.items()
             if count and name in resources
         },
     )
+
+
+def _stands_alone(effect: Effect) -> bool:
+    """A file cannot say whom an effect hangs on, and its creature is saved in its true form."""
+    return not (effect.concentration or effect.needs_source or effect.watches or effect.form)
 
 
 def _carried(state: State, effect: Effect) -> Effect:

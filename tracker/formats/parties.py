@@ -25,7 +25,7 @@ from tracker.formats.rosters import (
 )
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Recruit
-from tracker.rules.actions.resources import resources_of
+from tracker.rules.elements.pools import pools_of
 from tracker.text import suggestion
 
 _BREATHER = 10  # rounds
@@ -97,16 +97,16 @@ def save_party(name: str, rules: RuleSet, recruits: Iterable[Recruit]) -> Path:
 
 def party_content(name: str, rules: RuleSet, recruits: Iterable[Recruit], path: Path) -> bytes:
     form = RecruitForm(rules, "party")
-    members = [form.write(between_fights(each)) for each in recruits if each.side in ("party", "ally")]
+    members = [form.write(between_fights(rules, each)) for each in recruits if each.side in ("party", "ally")]
     if not members:
         raise Refused("There is nobody in the party to save.")
     return roster_content(path, rules, {"title": name, "member": members})
 
 
-def between_fights(recruit: Recruit) -> Recruit:
+def between_fights(rules: RuleSet, recruit: Recruit) -> Recruit:
     """Without what belongs to one fight: its place in the order, and what passes within a minute."""
-    resources = resources_of(recruit.creature)
-    passing = {name for name, each in resources.items() if each.per == "round" or each.recharge}
+    resources = pools_of(rules, recruit.creature)
+    passing = {name for name, each in resources.items() if each.per in ("turn", "round") or each.recharge}
     spent = {name: count for name, count in recruit.spent.items() if name not in passing}
     lasting = tuple(each for each in recruit.effects if all(end.round > _BREATHER for end in each.expiries))
     hidden = recruit.hidden and recruit.side == "ally"

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tracker.errors import Misfit, Refused
 from tracker.files.fields import Fields, within
 from tracker.files.schema import as_table, fit, key_of
-from tracker.formats.action_steps import Table, read_modifier, read_save
+from tracker.formats.action_steps import Table, read_save
 from tracker.formats.creatures import (
     CREATURE_FIELDS,
     Library,
@@ -17,6 +17,7 @@ from tracker.formats.creatures import (
     read_creature,
     write_creature,
 )
+from tracker.formats.elements import read_element, write_elements
 from tracker.grammar.prefixes import choose
 from tracker.model.base import MAX_CREATURES, MAX_STAT
 from tracker.model.creature import Creature
@@ -27,8 +28,8 @@ from tracker.model.state import (
     Recruit,
     Side,
 )
-from tracker.rules.actions.resources import resources_of
-from tracker.rules.validation import check_modifiers, check_name
+from tracker.rules.elements.pools import pools_of
+from tracker.rules.validation import check_elements, check_name
 
 _AS_STORED = ("hidden", "alias", "note", "group", "own_dice", "death_saves", "surprised", "status")
 _DEATH_SAVES = ("death_successes", "death_failures")
@@ -50,6 +51,9 @@ _EFFECT_FIELDS = (
     "secret",
     "during",
     "rounds",
+    "slot",
+    "escape",
+    "again",
 )
 
 
@@ -97,7 +101,7 @@ class RecruitForm:
             max_hp=most,
             temp_hp=fields.number("temp_hp", 0, MAX_STAT) or 0,
             effects=fields.each("conditions", self._effect),
-            spent=fields.read("spent", lambda spent: _spent(creature, spent)) or {},
+            spent=fields.read("spent", lambda spent: _spent(self._rules, creature, spent)) or {},
             death_successes=fields.number("death_successes", 0, 20) or 0,
             death_failures=fields.number("death_failures", 0, 20) or 0,
             **fields.given(Recruit, _AS_STORED),
@@ -140,27 +144,30 @@ class RecruitForm:
             name, _, level = fit(written, str).rpartition(" ")
             written = {"name": name, "level": level} if level.isdecimal() else {"name": f"{name} {level}"}
             written["name"] = choose(written["name"].strip(), list(conditions), "a condition")
-        fields = Fields(written, _EFFECT_FIELDS, {})
+        fields = Fields(written, _EFFECT_FIELDS, {"elements": "modifiers"})
         name = fields.text("name")
         check_name(name)
         name = name.lower() if name.lower() in conditions else name
-        levels = conditions[name].levels if name in conditions else 0
+        levels = conditions[name].levels if name in conditions else MAX_STAT
         if fields.text("level") not in ("", "0") and not levels:
             raise Refused(f'"{name}" has no levels.')
+        least = min(levels, 1) if name in conditions else 0
         fields.need("save", "dc")
         fields.need("dc", "save")
         effect = Effect(
             0,
             name,
-            level=fields.number("level", min(levels, 1), levels) or min(levels, 1),
-            modifiers=fields.each("modifiers", read_modifier),
+            level=fields.number("level", least, levels) or least,
+            elements=fields.each("modifiers", lambda table: read_element(self._rules, table)),
             save=fields.read("save", lambda word: read_save(self._rules, word)) or "",
             expiries=(Expiry(None, round=rounds),)
             if (rounds := fields.number("rounds", 1, MAX_STAT))
             else (),
-            **fields.given(Effect, ("dc", "magical", "downed", "note", "secret", "during")),
+            **fields.given(
+                Effect, ("dc", "magical", "downed", "note", "secret", "during", "slot", "escape", "again")
+            ),
         )
-        check_modifiers(self._rules, effect.modifiers)
+        check_elements(self._rules, effect.elements, "effect")
         return effect
 
     def write(self, recruit: Recruit) -> Table:
@@ -169,15 +176,17 @@ class RecruitForm:
             table |= {"ally": True} if recruit.side == "ally" else {"pc": recruit.side == "party"}
         for key, value in msgspec.to_builtins(replace(recruit, creature=Creature("", 0, 0))).items():
             if key == "effects":
-                value = [self._write_effect(each) for each in value]
+                value = [self._write_effect(effect) for effect in recruit.effects]
             if key not in ("creature", "side", "member"):
                 table[_RENAMED.get(key, key)] = value
         return table | write_creature(self._rules, recruit.creature, self._attributes, self._defence)
 
-    def _write_effect(self, effect: Table) -> object:
-        table = {key: value for key, value in effect.items() if key in _EFFECT_FIELDS}
-        if expiries := effect.get("expiries"):
-            table["rounds"] = expiries[0]["round"]
+    def _write_effect(self, effect: Effect) -> object:
+        table = {key: value for key, value in msgspec.to_builtins(effect).items() if key in _EFFECT_FIELDS}
+        if effect.elements:
+            table["modifiers"] = write_elements(self._rules, effect.elements)
+        if effect.expiries:
+            table["rounds"] = effect.expiries[0].round
         if "save" in table:
             table.setdefault("dc", 0)
         if table["name"] in self._rules.conditions and table.keys() <= {"name", "level"}:
@@ -192,8 +201,8 @@ def as_creature_table(written: object) -> Table:
     return as_table(written, ())
 
 
-def _spent(creature: Creature, written: object) -> dict[str, int]:
-    resources = resources_of(creature)
+def _spent(rules: RuleSet, creature: Creature, written: object) -> dict[str, int]:
+    resources = pools_of(rules, creature)
     spent = {}
     for word, count in as_table(written, ()).items():
         with within(word):
@@ -201,6 +210,8 @@ def _spent(creature: Creature, written: object) -> dict[str, int]:
                 word if word in resources else choose(word.replace("_", " "), list(resources), "a resource")
             )
             spent[name] = fit(count, int)
-            if not 0 <= spent[name] <= resources[name].most:
-                raise Refused(f"This must be from 0 to {resources[name].most}.")
+            most, limit = resources[name].most, resources[name].limit
+            least = 0 if limit is None else most - limit  # a counter may have risen
+            if not least <= spent[name] <= most:
+                raise Refused(f"This must be from {least} to {most}.")
     return spent

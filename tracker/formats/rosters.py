@@ -4,18 +4,14 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-import msgspec
-
 from tracker.errors import NotStored, Refused, TrackerError
 from tracker.files.documents import MAX_FILE
 from tracker.files.fields import Fields
 from tracker.files.folders import listed_files
 from tracker.files.schema import fit
 from tracker.formats.action_steps import Table
-from tracker.formats.rule_sets import DEFAULT_RULES, load_rules
+from tracker.formats.rule_sets import DEFAULT_RULES, load_rules, read_rule_set, write_rule_set
 from tracker.model.ruleset import RuleSet
-from tracker.rules.borrowing import with_borrowed_words
-from tracker.rules.validation import check_rule_set
 from tracker.text import folded
 
 FORMAT_VERSION = 1
@@ -67,9 +63,7 @@ def read_rules(fields: Fields, folder: Path) -> RuleSet:
     """`rules` is a name, a path from the file's folder, or a whole rule set."""
     with fields.at("rules"):
         if isinstance(fields.raw("rules"), dict):
-            rules = with_borrowed_words(fit(fields.raw("rules"), RuleSet))
-            check_rule_set(rules)
-            return rules
+            return read_rule_set(fields.raw("rules"))
         return load_rules(fit(fields.raw("rules") or DEFAULT_RULES, str), folder)
 
 
@@ -82,7 +76,7 @@ def roster_content(path: Path, rules: RuleSet, table: Table) -> bytes:
         found = False
     if not found:
         del table["rules"]
-        table["rules"] = msgspec.to_builtins(rules)
+        table["rules"] = write_rule_set(rules)
     if path.suffix.lower() == ".json":
         import json
 

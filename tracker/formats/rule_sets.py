@@ -1,22 +1,34 @@
 """Rule set files: finding them, folding in `extends`, and checking their words."""
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from copy import deepcopy
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec.structs import replace
 
 from tracker.config.folders import DATA, user_config
-from tracker.errors import Refused
+from tracker.errors import Place, Refused
 from tracker.files.documents import Document
+from tracker.files.fields import listed, within
 from tracker.files.folders import listed_files
 from tracker.files.schema import fit, key_of, tidied
+from tracker.formats.elements import read_element, write_elements
+from tracker.model.element import Element
 from tracker.model.ruleset import RuleSet
-from tracker.rules.borrowing import with_borrowed_words
+from tracker.rules.borrowing import borrowed_elements, with_own_words
 from tracker.rules.validation import check_rule_set
 from tracker.text import suggestion
 
 DEFAULT_RULES = "d20"
 RULES_VERSION = 1
 MAX_EXTENDS = 16
+
+Locator = Callable[..., AbstractContextManager[None]]
+"""Puts a place, and perhaps a file, on whatever is refused inside its block."""
 
 
 def rule_set_files() -> dict[str, Path]:
@@ -49,15 +61,83 @@ def _locate(name: str, folder: Path) -> Path:
     )
 
 
+class _Written(NamedTuple):
+    """Elements are read last, since their steps are written in the words of the finished rule set."""
+
+    at: Locator
+    place: Place
+    value: object
+
+
 def _load(path: Path) -> RuleSet:
     document = Document(path)
-    with document.at():
-        rules = with_borrowed_words(fit(_flatten(document, ()), RuleSet))
+    return _finished(_flatten(document, ()), document.at)
+
+
+_bundled = cache(_load)
+
+
+def read_rule_set(table: dict[str, Any]) -> RuleSet:
+    """One that stands whole in an encounter or a party."""
+    return _finished(_merged(_base(), _own(table, within)), within)
+
+
+def write_rule_set(rules: RuleSet) -> dict[str, Any]:
+    table: dict[str, Any] = msgspec.to_builtins(rules)
+    holders = [
+        (table["conditions"][name], condition.elements) for name, condition in rules.conditions.items()
+    ]
+    for holder, elements in [(table, rules.elements), *holders]:
+        if holder.pop("elements", None):
+            holder["modifiers"] = write_elements(rules, elements)
+    return table
+
+
+def _finished(data: dict[str, Any], at: Locator) -> RuleSet:
+    conditions = {
+        name: {"cover": is_called_cover(name)} | table for name, table in data.get("conditions", {}).items()
+    }
+    written = {name: table.pop("elements", None) for name, table in conditions.items()}
+    own = data.pop("elements", None)
+    with at():
+        rules = with_own_words(fit(data | {"conditions": conditions}, RuleSet))
+    rules = replace(
+        rules,
+        elements=_elements(rules, own),
+        conditions={
+            name: replace(condition, elements=_elements(rules, written[name]))
+            for name, condition in rules.conditions.items()
+        },
+    )
+    with at():
         check_rule_set(rules)
     return rules
 
 
-_bundled = cache(_load)
+def is_called_cover(condition: str) -> bool:
+    """The default of a condition's `cover`, since a command names one as `NAME cover`."""
+    return condition.rpartition(" ")[2] == "cover"
+
+
+def _elements(rules: RuleSet, written: _Written | None) -> tuple[Element, ...]:
+    if written is None:
+        return ()
+    elements: list[Element] = []
+    for index, table in enumerate(listed(written.value)):
+        with written.at(*written.place, index):
+            elements += borrowed_elements(rules, [read_element(rules, table)])
+    return tuple(elements)
+
+
+@cache
+def _base() -> dict[str, Any]:
+    return Document(DATA / "base-rules.toml").data
+
+
+def _set_aside(at: Locator, table: dict[str, Any], place: Place) -> dict[str, _Written]:
+    """Take a table's elements out of it."""
+    key = next((key for key in table if key_of(key) in ("modifiers", "elements")), None)
+    return {"elements": _Written(at, (*place, key), table.pop(key))} if key else {}
 
 
 def _flatten(document: Document, children: tuple[Path, ...]) -> dict[str, Any]:
@@ -65,7 +145,7 @@ def _flatten(document: Document, children: tuple[Path, ...]) -> dict[str, Any]:
     with document.at("version"):
         if fit(own.pop("version", RULES_VERSION), int) > RULES_VERSION:
             raise Refused("This rule set is for a newer version of the tracker. Upgrade the tracker.")
-    inherited: dict[str, Any] = {}
+    inherited = deepcopy(_base())
     with document.at("extends"):
         if parent := fit(own.pop("extends", ""), str):
             chain = (*children, document.path.resolve())
@@ -79,12 +159,25 @@ def _flatten(document: Document, children: tuple[Path, ...]) -> dict[str, Any]:
     with document.at("drop"):
         for dotted in fit(own.pop("drop", []), list[str]):
             _drop(inherited, dotted)
-    with document.at():
-        return _merged(inherited, {"name": document.path.stem} | tidied(own, RuleSet, partial=True))
+    return _merged(inherited, {"name": document.path.stem} | _own(own, document.at))
+
+
+def _own(table: dict[str, Any], at: Locator) -> dict[str, Any]:
+    """One file's settings with their spelling put right, and its elements set aside."""
+    own = {key_of(key): deepcopy(value) for key, value in table.items()}
+    aside: dict[str, Any] = _set_aside(at, own, ())
+    if isinstance(own.get("conditions"), dict):
+        aside["conditions"] = {
+            name.strip().lower(): _set_aside(at, condition, ("conditions", name))
+            for name, condition in own["conditions"].items()
+            if isinstance(condition, dict)
+        }
+    with at():
+        return _merged(tidied(own, RuleSet, partial=True), aside)
 
 
 def _drop(inherited: dict[str, Any], dotted: str) -> None:
-    *tables, last = dotted.lower().split(".")
+    *tables, last = dotted.lower().replace(".modifiers", ".elements").split(".")
     table: Any = inherited
     for key in tables:
         table = table.get(key) if isinstance(table, dict) else None

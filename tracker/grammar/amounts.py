@@ -8,7 +8,7 @@ from tracker.errors import Refused
 from tracker.grammar.prefixes import choose, matches
 from tracker.grammar.words import Words
 from tracker.model.action import DamagePart
-from tracker.model.modifier import Quality
+from tracker.model.element import Quality
 from tracker.model.ruleset import RuleSet
 
 QUALITIES: tuple[Quality, ...] = get_args(Quality)

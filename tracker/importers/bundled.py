@@ -65,7 +65,7 @@ def _top(creature: Creature) -> tuple[object, ...]:
     saves = [creature.saves.get(key, creature.attributes.get(key, 10) // 2 - 5) for key in ABILITIES]
     defences = (set(creature.resist), set(creature.immune), set(creature.vulnerable))
     speeds = sorted(set(re.findall(r"[1-9]\d*", creature.speed)))
-    return saves, defences, held_figures(creature.modifiers), creature.skills, speeds
+    return saves, defences, held_figures(creature.elements), creature.skills, speeds
 
 
 def _limits(parts: list[Action | Trait]) -> set[tuple[int | None, int | None]]:

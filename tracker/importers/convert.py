@@ -29,12 +29,13 @@ from tracker.library.conversion import adapted_creature
 from tracker.library.load import LIBRARY
 from tracker.library.lookup import cards, exact_creature
 from tracker.library.names import other_names, singulars
-from tracker.library.spells import Casting, bound, own_spells, spell_named, spellbook
+from tracker.library.spells import bound, own_spells, spell_named, spellbook
 from tracker.library.user_library import SHELF
 from tracker.model.base import MAX_CREATURES, MAX_NAME, MAX_STAT, MAX_TEXT
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Effect, Recruit, Side
+from tracker.rules.d20.stat_bonuses import Casting
 from tracker.rules.validation import check_action, check_creature
 from tracker.text import folded, printable
 

@@ -66,7 +66,7 @@ def read_variant(variant: Variant, bases: list[Creature]) -> Reading:
         attributes=own.attributes,
         saves=base.saves | own.saves,
         skills=base.skills | own.skills,
-        modifiers=tuple(dict.fromkeys(base.modifiers + own.modifiers)),
+        elements=tuple(dict.fromkeys(base.elements + own.elements)),
         traits=overlaid(base.traits, own.traits),
         actions=tuple(
             replace(action, steps=(Note(action.text or f"As for the {base.name}."),), alternatives=())
@@ -121,7 +121,7 @@ def _stripped(base: Creature, variant: Variant) -> Creature:
             if stays(action, swept=action.kind in kinds, spell=action.level is not None)
         ),
         traits=tuple(trait for trait in base.traits if stays(trait, swept="traits" in replaced, spell=False)),
-        modifiers=tuple(part for part in base.modifiers if lost.isdisjoint(held_figures(part))),
+        elements=tuple(part for part in base.elements if lost.isdisjoint(held_figures(part))),
         **changes,
     )
 

@@ -11,6 +11,7 @@ from zlib import crc32
 import msgspec
 
 from tracker.errors import BadFile, DamagedJournal
+from tracker.formats import version_1
 from tracker.model.entry import FORMAT, VERSION, Entry, Header, HeadMoved
 
 T = TypeVar("T")
@@ -18,9 +19,11 @@ T = TypeVar("T")
 _SEAL = b',"crc":"%08x"}'
 SEAL_PATTERN = rb',"crc":"[0-9a-f]{8}"\}'
 SEAL_LENGTH = len(_SEAL % 0)
+_MARK = b',"v":%d' % VERSION  # on each line, since a fight that began in an older version goes on in its file
 LINE_START = b'{"line":"'
 BOM = b"\xef\xbb\xbf"
 
+_UNREADABLE = (msgspec.MsgspecError, ValueError, RecursionError, LookupError, TypeError, AttributeError)
 _encode = msgspec.json.Encoder().encode
 _decode_record = msgspec.json.Decoder(Entry | HeadMoved).decode
 
@@ -37,7 +40,7 @@ class Damaged(Exception):
 
 
 def encode_line(record: Header | Entry | HeadMoved) -> bytes:
-    return seal(_encode(record)[:-1]) + b"\n"
+    return seal(_encode(record)[:-1] + _MARK) + b"\n"
 
 
 def seal(body: bytes) -> bytes:
@@ -74,27 +77,31 @@ def legible_parts(remains: bytes, before: bytes, shape: type[T]) -> Iterator[T]:
     """Each value of this shape that can still be read in a damaged line, just after the pattern `before`."""
     text, decoder = remains.decode(errors="replace"), json.JSONDecoder()
     for found in re.finditer(before.decode(), text):
-        with suppress(msgspec.DecodeError, ValueError, RecursionError):
-            _, end = decoder.raw_decode(text, found.end())
-            yield msgspec.json.decode(text[found.end() : end], type=shape)
+        with suppress(*_UNREADABLE):
+            part, _ = decoder.raw_decode(text, found.end())
+            yield msgspec.json.decode(msgspec.json.encode(version_1.upgraded_part(part)), type=shape)
+
+
+def _as_of_today(line: bytes) -> bytes:
+    return line if line.endswith(_MARK, 0, -SEAL_LENGTH) else version_1.upgraded_line(line)
 
 
 def decode_record(line: bytes) -> Entry | HeadMoved:
     if not is_whole(line):
         raise Damaged("this line is damaged: it does not match its checksum")
     try:
-        record: Entry | HeadMoved = _decode_record(line)
-    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+        record: Entry | HeadMoved = _decode_record(_as_of_today(line))
+    except _UNREADABLE as error:
         raise Damaged(f"this line is not an entry ({error})") from error
     return record
 
 
 def decode_header(path: Path, line: bytes) -> Header:
     line = line.removeprefix(BOM).strip()
-    with suppress(msgspec.DecodeError, ValueError, RecursionError):
+    with suppress(*_UNREADABLE):
         refuse_if_newer(path, line)
         if is_whole(line):
-            return msgspec.json.decode(line, type=Header)
+            return msgspec.json.decode(_as_of_today(line), type=Header)
     if looks_like_header(line):
         raise DamagedJournal(
             path, "its header is damaged or edited. The file has not been changed.", "line 1"

@@ -83,7 +83,9 @@ class Rebuilding:
             self._fill(record.to, survivor.line)
             if record.to == (timeline.undo_target if record.by == "undo" else timeline.redo_target):
                 state = timeline.state_after(record.to)
-                timeline.add(replace(record, round=state.round, finished=is_finished(state)))
+                timeline.add(
+                    replace(record, round=state.round, finished=is_finished(state), title=state.title)
+                )
             elif record.to == timeline.head and record in timeline.records[-64:]:
                 self.repeated.append(survivor.line)
             else:
@@ -170,11 +172,11 @@ class Rebuilding:
         self._store(replace(entry, events=tuple(events)), state)
 
     def _store(self, entry: Entry, after: State) -> None:
-        self.timeline.add(replace(entry, round=after.round, finished=is_finished(after)))
+        self.timeline.add(replace(entry, round=after.round, finished=is_finished(after), title=after.title))
 
     def _move(self, target: int, by: Literal["undo", "redo"], time: float) -> None:
         state = self.timeline.state_after(target)
-        self.timeline.add(HeadMoved(target, by, time, state.round, is_finished(state)))
+        self.timeline.add(HeadMoved(target, by, time, state.round, is_finished(state), state.title))
 
     def _steer(self, target: int, time: float) -> None:
         """Undo or redo as far as an entry, or raise `LookupError` with the head where it was."""

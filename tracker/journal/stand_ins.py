@@ -14,7 +14,20 @@ from tracker.model.state import Combatant, State
 
 # Wherever a field of one of these names holds whole numbers, they are creatures' ids.
 _CREATURE_FIELDS = frozenset(
-    {"who", "targets", "source", "against", "by", "after", "beside", "owner", "place", "acting"}
+    {
+        "who",
+        "targets",
+        "source",
+        "against",
+        "by",
+        "after",
+        "beside",
+        "owner",
+        "place",
+        "acting",
+        "contestants",
+        "watched_by",
+    }
 )
 _UNKNOWN = 10  # a stand-in's defence and hit points, where no later entry shows them
 

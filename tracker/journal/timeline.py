@@ -68,14 +68,21 @@ class Timeline:
         """Raises `LookupError`, with nothing changed, if the record does not follow from the others."""
         line = self.line
         if type(record) is Entry:
-            depth = self._depths[record.parent]
-            if record.id != len(self.entries) + 1 or (record.amends and record.amends != self.head):
+            if record.amends and record.amends != self.head:
                 raise LookupError(record.id)
-            if depth != len(line) or (line and line[-1].id != record.parent):
-                self._move_to(record.parent)
-            self.entries[record.id] = record
-            self._depths[record.id] = depth + 1
-            line.append(record)
+            entries, parent = (
+                (*record.rebuilt, record),
+                (record.rebuilt[0] if record.rebuilt else record).parent,
+            )
+            depth = self._depths[parent]
+            for number, entry in enumerate(entries, len(self.entries) + 1):
+                if entry.id != number or (entry is not entries[0] and entry.parent != number - 1):
+                    raise LookupError(entry.id)
+            if depth != len(line) or (line and line[-1].id != parent):
+                self._move_to(parent)
+            for entry in entries:
+                line.append(entry)
+                self.entries[entry.id], self._depths[entry.id] = entry, len(line)
             self._undone.clear()
         elif type(record) is HeadMoved:
             if record.to != (self.undo_target if record.by == "undo" else self.redo_target):

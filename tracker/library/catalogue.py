@@ -1,6 +1,7 @@
 """A file of creatures, one a line, of which only the headings are read until one is wanted."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -11,10 +12,13 @@ from tracker.config.folders import DATA
 from tracker.errors import BadFile
 from tracker.files.documents import read_bytes
 from tracker.files.notices import notice_once
+from tracker.formats.version_1 import upgraded_creature
 from tracker.model.creature import Creature
 from tracker.text import folded
 
 T = TypeVar("T")
+
+VERSION = 2
 
 
 class Heading(msgspec.Struct, frozen=True, gc=False):
@@ -37,9 +41,15 @@ class Card(NamedTuple):
     path: Path
     number: int  # of the line
     line: bytes
+    version: int = VERSION
 
     def creature(self) -> Creature:
-        return decoded(self.line, Creature, self.path, self.number)
+        line = self.line
+        with suppress(
+            msgspec.DecodeError, RecursionError, TypeError
+        ):  # reading it as it is then says what is wrong
+            line = upgraded_creature(line, self.version)
+        return decoded(line, Creature, self.path, self.number)
 
 
 Catalogue = dict[str, Card]  # by folded name
@@ -58,12 +68,14 @@ def numbered_lines(content: bytes) -> list[tuple[int, bytes]]:
     return [(number, line) for number, line in enumerate(lines, 1) if line and not line.isspace()]
 
 
-def catalogue(library: str, path: Path, lines: Iterable[tuple[int, bytes]]) -> Catalogue:
+def catalogue(
+    library: str, path: Path, lines: Iterable[tuple[int, bytes]], version: int = VERSION
+) -> Catalogue:
     """A line that is damaged, or has a name that is taken, is left out and reported."""
     cards: Catalogue = {}
     for number, line in lines:
         try:
-            card = Card(decoded(line, Heading, path, number), library, path, number, line)
+            card = Card(decoded(line, Heading, path, number), library, path, number, line, version)
             first = cards.setdefault(folded(card.heading.name), card)
             if first.line != line:
                 cause = f'"{card.heading.name}" is also on line {first.number}. Rename or delete one of them.'

@@ -6,10 +6,10 @@ from msgspec.structs import replace
 
 from tracker.formats.rule_sets import load_rules
 from tracker.library.step_rewriting import with_steps_changed
-from tracker.model.action import Action, AddEffect, Attack, Save, Step
+from tracker.model.action import Action, Attack, Step
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
-from tracker.rules.borrowing import borrowed_modifiers, borrowed_save
+from tracker.rules.borrowing import borrowed_elements, borrowed_save, borrowed_step
 from tracker.rules.d20.stat_bonuses import proficiency_bonus, score_modifier
 
 ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
@@ -40,8 +40,11 @@ def adapted_creature(rules: RuleSet, creature: Creature) -> Creature:
         proficient=_trained(rules, creature.proficient),
         expert=_trained(rules, creature.expert),
         half=_trained(rules, creature.half),
-        modifiers=borrowed_modifiers(rules, creature.modifiers),
-        traits=tuple(replace(t, modifiers=borrowed_modifiers(rules, t.modifiers)) for t in creature.traits),
+        elements=borrowed_elements(rules, creature.elements),
+        forms=tuple(adapted_creature(rules, form) for form in creature.forms),
+        traits=tuple(
+            replace(trait, elements=borrowed_elements(rules, trait.elements)) for trait in creature.traits
+        ),
         actions=tuple(adapted_action(rules, creature, action) for action in creature.actions),
     )
 
@@ -97,16 +100,10 @@ def _with_casting(rules: RuleSet, creature: Creature) -> Creature:
 
 
 def _step(rules: RuleSet, creature: Creature, step: Step) -> Step:
-    match step:
-        case Save():
-            return replace(step, save=borrowed_save(rules, step.save))
-        case AddEffect():
-            duration = replace(step.duration, save=borrowed_save(rules, step.duration.save))
-            return replace(step, duration=duration, modifiers=borrowed_modifiers(rules, step.modifiers))
-        case Attack() if _foreign(rules, step.attribute):
-            own = rules.borrowed_attributes.get(step.attribute, "")
-            if own or step.bonus is not None:
-                return replace(step, attribute=own)
-            bonus = _whole_bonus(rules, creature, step.attribute, trained=not step.untrained)
-            return replace(step, attribute="", bonus=bonus)
-    return step
+    if not (isinstance(step, Attack) and _foreign(rules, step.attribute)):
+        return borrowed_step(rules, step)
+    own = rules.borrowed_attributes.get(step.attribute, "")
+    if own or step.bonus is not None:
+        return replace(step, attribute=own)
+    bonus = _whole_bonus(rules, creature, step.attribute, trained=not step.untrained)
+    return replace(step, attribute="", bonus=bonus)

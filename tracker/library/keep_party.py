@@ -94,8 +94,13 @@ def _entrants(timeline: Timeline) -> Iterator[_Entrant]:
         entry = joined.get(who.id, 0)
         if who.side in ("party", "ally") or who.member:
             then = timeline.state_after(entry)
-            now = replace(recruit_of(state, who), member=who.member)
-            yield f"{entry}.{who.id}", now, recruit_of(then, then.creatures[who.id]), not who.left
+            now = replace(recruit_of(timeline.rules, state, who), member=who.member)
+            yield (
+                f"{entry}.{who.id}",
+                now,
+                recruit_of(timeline.rules, then, then.creatures[who.id]),
+                not who.left,
+            )
     yield from _waiting(state.reserves)
 
 
@@ -125,7 +130,7 @@ def _participants(
         participants.append(
             Participant(
                 key,
-                now=facts_of(rules, between_fights(now)),
+                now=facts_of(rules, between_fights(rules, now)),
                 arrived=facts_of(rules, arrived),
                 membership=saved.get(key, membership),
                 saved_before=key in saved,

@@ -69,8 +69,22 @@ def unfought(state: State) -> State:
     def afresh(who: Combatant) -> Combatant:
         if who.side != "foe":
             return changed(who, initiative=None)
-        hp = who.creature.hp
-        return changed(who, initiative=None, hp=hp, max_hp=hp, temp_hp=0, status="up", effects=(), spent={})
+        hp = who.true_form.hp
+        return changed(
+            who,
+            initiative=None,
+            hp=hp,
+            max_hp=hp,
+            temp_hp=0,
+            status="up",
+            effects=(),
+            spent={},
+            creature=who.true_form,
+            own_creature=None,
+            base_max_hp=None,
+            concentrating=None,
+            concentration_ends=None,
+        )
 
     return changed(state, creatures={key: afresh(each) for key, each in state.creatures.items()})
 
@@ -101,5 +115,5 @@ def keep_encounter(header: Header, state: State, title: str, *, replace: bool = 
     path = encounter_path(title)
     if path.exists() and not replace:
         raise Refused(f"{path} exists already. Choose another name.")
-    save_encounter(path, Encounter(title, header.rules, header.notes, recruits_of(state)))
+    save_encounter(path, Encounter(title, header.rules, header.notes, recruits_of(header.rules, state)))
     return path

@@ -2,7 +2,7 @@
 
 import re
 from functools import cache, partial
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import msgspec
 from msgspec.structs import replace
@@ -20,14 +20,14 @@ from tracker.model import action as a
 from tracker.model.base import Record
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
-from tracker.rules.actions.upcasting import upcast
-from tracker.rules.d20.stat_bonuses import attribute_modifier, proficiency_bonus
+from tracker.rules.actions.casting import at_upcast, upcast
+from tracker.rules.d20.stat_bonuses import Casting, casting_of
+from tracker.rules.effects.binding import with_figures
 from tracker.rules.validation import check_action
 from tracker.text import folded
 
 CANTRIP_LEVELS = (5, 11, 17)  # of the caster, at each of which a cantrip grows
 BORROWED_SPELLS = ("srd-5.2",)  # for a game that borrows fifth edition's words and has no spells of its own
-_MENTAL = ("int", "wis", "cha")
 # Printed books name these for a wizard, whom the SRDs leave out: what follows that name -> the SRD's.
 _ONCE_A_WIZARDS = {"magic aura": "arcanist's magic aura"} | {
     name: name
@@ -44,23 +44,15 @@ _RENAMED = {"bigby's hand": "arcane hand", "mordenkainen's sword": "arcane sword
 class Spell(Record):
     """A spell that is nobody's yet.
 
-    Its attack bonuses are missing and its DCs are 0. `MOD` in dice and `{mod}` in notes stand for the
+    Its attack bonuses are missing and its DCs, also to escape, are 0. `MOD` in dice and `{mod}` in notes
+    stand for the
     casting modifier, and `{dc}` for the DC. A spell that does nothing in a fight has no steps.
     """
 
     action: a.Action
     school: str = ""
     grows: Literal["dice", "times"] | None = None  # with the caster's level
-    # Where `upcast` or `grows` cannot say it all: the spell by slot, or the cantrip by the caster's level.
-    higher: dict[int, a.Action] = {}
-    repeats: bool = False  # it goes on acting, and marks the caster with an effect of its name
     library: str = ""
-
-
-class Casting(NamedTuple):
-    attack: int
-    dc: int
-    modifier: int
 
 
 _with_own: dict[tuple[str, ...], tuple[dict[str, Spell], dict[str, Spell]]] = {}
@@ -130,34 +122,25 @@ def spell_for(
     return bound(spell, casting_of(fifth_edition(), creature), caster_level or creature.level, slot)
 
 
-def casting_of(rules: RuleSet, creature: Creature) -> Casting:
-    """What is stated holds, and the rest follows from it or from the casting attribute."""
-    mental = [rules.borrowed_attributes.get(each, each) for each in _MENTAL]
-    keys = [creature.casting] if creature.casting else [key for key in mental if key in rules.attributes]
-    modifier = max((attribute_modifier(rules, creature, key) for key in keys), default=0)
-    attack, dc = creature.spell_attack, creature.spell_dc
-    if attack is None:
-        attack = modifier + proficiency_bonus(rules, creature) if dc is None else dc - 8
-    return Casting(attack, 8 + attack if dc is None else dc, modifier)
-
-
 def bound(spell: Spell, casting: Casting, caster_level: int = 1, slot: int | None = None) -> a.Action:
     """The spell with every figure filled in. With a `slot`, it is always cast at that level."""
-    own = spell.action.level
-    level = max(slot or 0, own) if own else caster_level
-    reached = max((each for each in spell.higher if each <= level), default=0)
-    action = with_steps_changed(spell.higher.get(reached, spell.action), partial(_filled, casting))
-    if own:
-        action = replace(action if reached else upcast(action, slot), level=level)
-    if spell.grows:
-        growth = 1 + sum(caster_level >= each for each in CANTRIP_LEVELS)
-        action = with_steps_changed(action, partial(_grown, spell.grows, growth))
-    return action
+    action = with_steps_changed(spell.action, partial(_filled, casting))
+    growth = sum(caster_level >= level for level in CANTRIP_LEVELS)
+    if action.level and slot and slot > action.level:
+        above = f"{{upcast+{slot - action.level}"
+        later = with_figures(action.upcast, a.Upcast | None, re.compile(r"\{upcast"), lambda _: above)
+        action = replace(upcast(action, slot), level=slot, upcast=later)
+    elif action.level == 0 and (gain := action.upcast):  # a cantrip grows with its caster instead
+        action = at_upcast(
+            replace(action, steps=gain.steps, alternatives=gain.alternatives, upcast=None), growth
+        )
+    return with_steps_changed(action, partial(_grown, spell.grows, 1 + growth)) if spell.grows else action
 
 
 def _filled(casting: Casting, step: a.Step) -> a.Step:
     def dice(text: str) -> str:
-        return parse(re.sub(r"\+?MOD", f"{casting.modifier:+}", text)).text
+        text = re.sub(r"\+?MOD", f"{casting.modifier:+}", text)
+        return text if "{" in text else parse(text).text
 
     def words(text: str) -> str:
         return text.replace("{dc}", str(casting.dc)).replace("{mod}", str(max(casting.modifier, 0)))
@@ -174,7 +157,12 @@ def _filled(casting: Casting, step: a.Step) -> a.Step:
         case a.AddEffect():
             lasts = step.duration
             lasts = replace(lasts, dc=lasts.dc or casting.dc) if lasts.save else lasts
-            return replace(step, duration=lasts, note=words(step.note))
+            return replace(
+                step,
+                duration=lasts,
+                note=words(step.note),
+                escape=casting.dc if step.escape == 0 else step.escape,
+            )
         case a.Note():
             return replace(step, text=words(step.text))
     return step

@@ -4,30 +4,51 @@ from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
-from tracker.model.action import Action, Attack, Save, Step, branches
+from tracker.model import element as el
+from tracker.model.action import Action, AddEffect, Alternative, Step, walk, with_branches
 
 Change = Callable[[Step], Step]
 
 
 def every_step(action: Action) -> Iterator[Step]:
-    waiting = [*action.steps, *(step for each in action.alternatives for step in each.steps)]
-    for step in waiting:
-        waiting += branches(step)
-        yield step
+    return walk((*action.steps, *(step for way in action.alternatives for step in way.steps)))
 
 
 def with_steps_changed(action: Action, change: Change) -> Action:
-    alternatives = tuple(replace(each, steps=_changed(each.steps, change)) for each in action.alternatives)
-    return replace(action, steps=_changed(action.steps, change), alternatives=alternatives)
+    """Those of its higher slots too, and those of the triggers and actions that its effects give."""
+    gain = action.upcast
+    if gain and gain.steps:
+        gain = replace(
+            gain, steps=_changed(gain.steps, change), alternatives=_ways(gain.alternatives, change)
+        )
+    return replace(
+        action,
+        steps=_changed(action.steps, change),
+        alternatives=_ways(action.alternatives, change),
+        upcast=gain,
+    )
+
+
+def _ways(ways: tuple[Alternative, ...], change: Change) -> tuple[Alternative, ...]:
+    return tuple(replace(way, steps=_changed(way.steps, change)) for way in ways)
 
 
 def _changed(steps: tuple[Step, ...], change: Change) -> tuple[Step, ...]:
-    return tuple(_with_branches_changed(change(step), change) for step in steps)
+    changed = []
+    for step in map(change, steps):
+        if isinstance(step, AddEffect) and step.elements:
+            step = replace(step, elements=tuple(_element(element, change) for element in step.elements))
+        changed.append(with_branches(step, lambda inner: _changed(inner, change)))
+    return tuple(changed)
 
 
-def _with_branches_changed(step: Step, change: Change) -> Step:
-    if isinstance(step, Attack):
-        return replace(step, hit=_changed(step.hit, change), miss=_changed(step.miss, change))
-    if isinstance(step, Save):
-        return replace(step, failure=_changed(step.failure, change), success=_changed(step.success, change))
-    return step
+def _element(element: el.Element, change: Change) -> el.Element:
+    if isinstance(element, el.Trigger):
+        return replace(element, steps=_changed(element.steps, change))
+    if isinstance(element, el.Area):
+        return replace(element, inside=tuple(_element(inner, change) for inner in element.inside))
+    if isinstance(element, el.Grant):
+        return replace(
+            element, actions=tuple(with_steps_changed(action, change) for action in element.actions)
+        )
+    return element

@@ -13,12 +13,11 @@ from tracker.errors import BadFile, NotStored, Refused
 from tracker.files.documents import read_bytes
 from tracker.files.locks import locked
 from tracker.files.notices import notice_once
-from tracker.library.catalogue import Catalogue, catalogue, decoded, numbered_lines
+from tracker.library.catalogue import VERSION, Catalogue, catalogue, decoded, numbered_lines
 from tracker.model.creature import Creature
 from tracker.text import folded, suggestion
 
 SHELF = "yours"  # what lists call this library
-SHELF_VERSION = 1
 MAX_SHELF = 256 * 2**20  # bytes
 _FORMAT = "d20-tracker library"
 _EMPTY: Catalogue = {}
@@ -55,25 +54,25 @@ def _shelf() -> Catalogue:
 
 @lru_cache(maxsize=1)
 def _read(path: Path, stamp: tuple[int, ...]) -> Catalogue:
-    return catalogue(SHELF, path, _creature_lines(path))
+    return catalogue(SHELF, path, *_creature_lines(path))
 
 
-def _creature_lines(path: Path) -> list[tuple[int, bytes]]:
-    """All but the header. A header that is damaged is one more bad line."""
+def _creature_lines(path: Path) -> tuple[list[tuple[int, bytes]], int]:
+    """All but the header, and its version. A header that is damaged is one more bad line."""
     lines = numbered_lines(read_bytes(path, MAX_SHELF))
     header = _Header()
     with suppress(BadFile, IndexError):
         header = decoded(lines[0][1], _Header, path, lines[0][0])
     if header.format != _FORMAT:
-        return lines
-    if header.version > SHELF_VERSION:
+        return lines, VERSION
+    if header.version > VERSION:
         cause = "this library is from a newer version of the tracker. Upgrade the tracker."
         raise BadFile(path, cause, f"line {lines[0][0]}")
-    return lines[1:]
+    return lines[1:], header.version
 
 
 def _header() -> bytes:
-    return msgspec.json.encode(_Header(_FORMAT, SHELF_VERSION))
+    return msgspec.json.encode(_Header(_FORMAT, VERSION))
 
 
 def shelve(creatures: Iterable[Creature], *, replace: bool = False) -> list[str]:
@@ -111,10 +110,10 @@ def _editing() -> Iterator[dict[str, Creature]]:
     """Lines that give no creature are written back as they are, after the others."""
     path = shelf_path()
     with locked(path, path.with_suffix(".lock")):
-        lines = _creature_lines(path) if path.exists() else []
+        lines, version = _creature_lines(path) if path.exists() else ([], VERSION)
         before: dict[str, Creature] = {}
         understood = set()
-        for key, card in catalogue(SHELF, path, lines).items():
+        for key, card in catalogue(SHELF, path, lines, version).items():
             try:
                 before[key] = card.creature()
                 understood.add(card.line)

@@ -1,35 +1,37 @@
 """An action is a short tree of steps. Dice are kept as text, and parsed once on first use."""
 
+from collections.abc import Callable, Iterable, Iterator
 from typing import Literal
 
+from msgspec.structs import replace
+
 from tracker.model.base import Record
-from tracker.model.modifier import Modifier, Quality
+from tracker.model.predicate import When
 
 Reach = Literal["melee", "ranged"]
 Recipient = Literal["target", "self"]
-Edge = Literal["start", "end"]
+TurnEdge = Literal["start", "end"]
 ActionKind = Literal["action", "bonus", "reaction", "legendary", "lair", "trait"]
 """A `trait`, such as an aura or a death burst, is set off and not taken, so even the dead can use it."""
 
-BLOODIED = "bloodied"  # the alternative that is taken unasked at half hit points or fewer, as by a swarm
-
-Refresh = Literal["day", "rest", "round"]  # a long rest; any rest; the start of the owner's turn
+SourceState = Literal["able", "alive"]
 
 
 class DamagePart(Record):
     dice: str
     type: str = ""
-    when: Literal["advantage"] | None = None  # only if the attack had advantage
+    when: str | None = None  # one clause, such as "advantage"
 
 
 class Duration(Record):
     """Whichever part comes first ends the effect. With none, it lasts until it is cleared."""
 
     rounds: int | None = None
-    until: Edge | None = None  # of the next turn of `whose`
+    until: TurnEdge | None = None  # of the next turn of `whose`
     whose: Literal["source", "target"] = "source"
     save: str = ""  # repeated at the end of each of the bearer's turns
     dc: int = 0
+    source: SourceState | None = None  # it lasts only while its source is so
 
 
 class Victims(Record):
@@ -40,8 +42,8 @@ class Victims(Record):
     unless: tuple[str, ...] = ()
 
 
-class _Step(Record, tag_field="step"):
-    pass
+class _Step(Record, tag_field="step", kw_only=True):
+    when: When = ()  # weighed for each target, who is `other`
 
 
 class Attack(_Step, tag="attack"):
@@ -53,18 +55,24 @@ class Attack(_Step, tag="attack"):
     times: int = 1  # rays or beams, each of which may go to another target
     hit: "tuple[Step, ...]" = ()
     miss: "tuple[Step, ...]" = ()
+    critical: "tuple[Step, ...] | None" = None  # instead of `hit`, on a critical success
+    fumble: "tuple[Step, ...] | None" = None  # instead of `miss`, on a critical failure
 
 
 class Save(_Step, tag="save"):
     """Its damage is rolled once for all its targets, and a critical hit never doubles it."""
 
     save: str
-    dc: int
+    dc: int | str  # a number, or an amount such as "5+{damage}"
     damage: tuple[DamagePart, ...] = ()
     half: bool = False
     failure: "tuple[Step, ...]" = ()
     success: "tuple[Step, ...]" = ()
     victims: Victims | None = None
+    basic: bool = False  # none, half, all or double the damage, by the degree
+    critical: "tuple[Step, ...] | None" = None  # instead of `success`, on a critical success
+    fumble: "tuple[Step, ...] | None" = None  # instead of `failure`, on a critical failure
+    concentration: bool = False  # what helps concentration saves helps this one
 
 
 class Damage(_Step, tag="damage"):
@@ -83,6 +91,7 @@ class Heal(_Step, tag="heal"):
 class TempHp(_Step, tag="temp"):
     dice: str
     to: Recipient = "target"
+    replaces: bool = False  # even more of them, so that "0" takes them away
 
 
 class Drain(_Step, tag="drain"):
@@ -93,21 +102,75 @@ class Drain(_Step, tag="drain"):
     heals: Literal["all", "half"] | None = None  # what the user regains
 
 
+class Form(Record):
+    """Another stat block to wear."""
+
+    name: str = ""  # one of the user's own `forms`; without it, the creature that the command names
+    keeps: tuple[str, ...] = ()  # attributes, and fields of the stat block, that stay the bearer's own
+
+
 class AddEffect(_Step, tag="condition"):
-    """A condition of the rule set, or, under any other name, an effect with its own modifiers."""
+    """A condition of the rule set, or, under any other name, an effect with its own elements."""
 
     name: str
     duration: Duration = Duration()
-    modifiers: tuple[Modifier, ...] = ()
+    elements: "tuple[Element, ...]" = ()
     to: Recipient = "target"
-    note: str = ""  # such as "escape DC 13"
+    note: str = ""
     during: str = ""  # it ends when the effect of this name does
     victims: Victims | None = None
+    level: int | str = 0  # the levels gained, or an effect's own count or stage
+    escape: int | str | None = None  # the DC to break free
+    again: bool = False  # while its user bears this, the action can be taken again at no cost
+    form: Form | None = None
 
 
 class RemoveEffect(_Step, tag="clear"):
-    name: str
+    name: str = ""  # without it, the effect whose trigger this is
     to: Recipient = "target"
+    levels: int = 0  # only this many are taken off
+
+
+class EndConcentration(_Step, tag="end_concentration"):
+    to: Recipient = "target"
+
+
+class Enter(_Step, tag="enter"):
+    """The targets are in the user's area of this name, or else of the action's name."""
+
+    area: str = ""
+
+
+class Fate(_Step, tag="fate"):
+    """Life or death by a rule, and not by damage. With `up`, it is left with `hp` hit points."""
+
+    fate: Literal["up", "dying", "stable", "dead"]
+    to: Recipient = "target"
+    hp: str = "1"
+
+
+class Count(_Step, tag="count"):
+    """Raise or lower a resource."""
+
+    resource: str
+    change: str
+    to: Recipient = "self"
+
+
+class Cancel(_Step, tag="cancel"):
+    """In a trigger that interrupts: the attack, the hit or the damage does not happen."""
+
+
+class Band(Record):
+    least: int  # the lowest total that leads here
+    steps: "tuple[Step, ...]" = ()
+
+
+class Chance(_Step, tag="chance"):
+    """Roll dice, and take the highest band that the total reaches."""
+
+    dice: str
+    bands: tuple[Band, ...]
 
 
 class Use(_Step, tag="use"):
@@ -116,6 +179,7 @@ class Use(_Step, tag="use"):
     action: str
     times: int = 1
     alternative: str = ""
+    for_each: str = ""  # a counter that multiplies `times`, such as a hydra's heads
 
 
 class Guard(_Step, tag="guard"):
@@ -127,19 +191,55 @@ class Guard(_Step, tag="guard"):
 
 
 class Note(_Step, tag="note"):
-    """What cannot be modelled. It is shown in the stats pane and logged when it is reached."""
+    """What is left to the GM. It is shown in the stats pane and logged when it is reached."""
 
     text: str
 
 
-Step = Attack | Save | Damage | Heal | TempHp | Drain | AddEffect | RemoveEffect | Use | Guard | Note
+Step = (
+    Attack
+    | Save
+    | Damage
+    | Heal
+    | TempHp
+    | Drain
+    | AddEffect
+    | RemoveEffect
+    | EndConcentration
+    | Enter
+    | Fate
+    | Count
+    | Cancel
+    | Chance
+    | Use
+    | Guard
+    | Note
+)
+
+BRANCHES = ("hit", "miss", "failure", "success", "critical", "fumble")
 
 
 def branches(step: Step) -> tuple[Step, ...]:
     """The steps that hang on this one's outcome."""
-    if isinstance(step, Attack):
-        return step.hit + step.miss
-    return step.failure + step.success if isinstance(step, Save) else ()
+    if isinstance(step, Chance):
+        return tuple(inner for band in step.bands for inner in band.steps)
+    if not isinstance(step, Attack | Save):
+        return ()
+    return tuple(inner for name in BRANCHES for inner in getattr(step, name, None) or ())
+
+
+def walk(steps: Iterable[Step]) -> Iterator[Step]:
+    """These steps, and all that hang on their outcomes."""
+    for step in steps:
+        yield step
+        yield from walk(branches(step))
+
+
+def with_branches(step: Step, change: Callable[[tuple[Step, ...]], tuple[Step, ...]]) -> Step:
+    if isinstance(step, Chance):
+        return replace(step, bands=tuple(replace(band, steps=change(band.steps)) for band in step.bands))
+    changed = {name: change(steps) for name in BRANCHES if (steps := getattr(step, name, None))}
+    return replace(step, **changed) if changed else step
 
 
 class Alternative(Record):
@@ -147,6 +247,7 @@ class Alternative(Record):
 
     name: str
     steps: tuple[Step, ...]
+    when: When = ()  # it is taken unasked while this holds of the user
 
 
 class Upcast(Record):
@@ -155,6 +256,11 @@ class Upcast(Record):
     dice: str = ""  # to the first damage part, healing or temporary hit points
     times: int = 0  # rays or darts
     targets: int = 0
+    # For uneven growth, what replaces the spell's own. In their amounts and notes, `{upcast}` is those
+    # levels.
+    steps: tuple[Step, ...] = ()
+    alternatives: tuple[Alternative, ...] = ()
+    text: str = ""
 
 
 class Action(Record):
@@ -162,20 +268,24 @@ class Action(Record):
     steps: tuple[Step, ...] = ()
     kind: ActionKind = "action"
     alternatives: tuple[Alternative, ...] = ()
-    qualities: tuple[Quality, ...] = ()  # a spell is "magical"
+    qualities: "tuple[Quality, ...]" = ()  # a spell is "magical"
     area: bool = False
     targets: int = 1  # how many it is meant for, unless it is an area; the GM may name more
     range: str = ""  # shown only: "10 ft.", "60-ft. cone"
     recharge: int | None = None  # comes back on this or more on a d6
     uses: int | None = None
-    per: Refresh = "day"
-    pool: str = ""  # actions that name one pool share their recharge or uses
-    cost: int = 1  # in legendary actions
+    per: "Refresh" = "day"
+    pool: str = ""  # actions that name one pool share their recharge or uses, or spend that resource
+    cost: int = 1  # in legendary actions, or of a pool that is a resource
     level: int | None = None  # of a spell; it takes a slot if the caster has slots and it has no `uses`
     at_will: bool = False  # a spell that takes no slot
     upcast: Upcast | None = None
     concentration: bool = False
     text: str = ""  # a reminder, or an imported action's own words
+    lasts: int | None = None  # rounds, after which its concentration ends
+    tags: tuple[str, ...] = ()  # for `when` to ask about, such as "finesse"
+    needs: When = ()  # what it asks of its user and its target. The forecast heeds it, and the GM decides
+    follows_hit: bool = False  # it is taken just after a hit, as a smite is
 
     @property
     def resource(self) -> str:
@@ -184,4 +294,8 @@ class Action(Record):
 
     def steps_for(self, *options: str) -> tuple[Step, ...]:
         """The steps of the alternative that `options` names, or else the usual ones."""
-        return next((each.steps for each in self.alternatives if each.name in options), self.steps)
+        return next((way.steps for way in self.alternatives if way.name in options), self.steps)
+
+
+# Steps hold elements and elements hold steps, and msgspec looks for both names in each module.
+from tracker.model.element import Element, Quality, Refresh  # noqa: E402

@@ -6,7 +6,8 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from tracker.model import events as e
-from tracker.model.state import Combatant, State
+from tracker.model.element import Grant
+from tracker.model.state import Combatant, Effect, State
 
 
 class _Draft(dict[int, Combatant]):
@@ -47,22 +48,68 @@ def _status_changed(state: State, event: e.StatusChanged) -> State:
     return _with(state, replace(who, status=event.status, death_successes=0, death_failures=0))
 
 
+def _changes_stat_block(effect: Effect) -> bool:
+    return effect.form is not None or any(type(element) is Grant for element in effect.elements)
+
+
+def _dressed(who: Combatant) -> Combatant:
+    """With the form and the actions that its effects give it, so that readers need only `creature`."""
+    own = who.true_form
+    worn = next((effect.form for effect in reversed(who.effects) if effect.form), own)
+    grants = (element for effect in who.effects for element in effect.elements if type(element) is Grant)
+    if granted := {action.name: action for grant in grants for action in grant.actions}:
+        worn = replace(worn, actions=tuple((worn.actions_by_name | granted).values()))
+    return replace(who, creature=worn, own_creature=None if worn is own else own)
+
+
 def _effect_added(state: State, event: e.EffectAdded) -> State:
-    others = [each for each in state.creatures[event.who].effects if each.id != event.effect.id]
-    state = _set(state, event.who, effects=(*others, event.effect))
-    return replace(state, effects_made=max(state.effects_made, event.effect.id))
+    who, effect = state.creatures[event.who], event.effect
+    if effect.id > state.effects_made:
+        state = replace(state, effects_made=effect.id)
+        who = replace(who, effects=(*who.effects, effect))
+    else:
+        who = replace(who, effects=(*(other for other in who.effects if other.id != effect.id), effect))
+    state = _with(state, _dressed(who) if who.own_creature or _changes_stat_block(effect) else who)
+    if effect.watches and effect.source and who.id not in state.creatures[effect.source].watched_by:
+        state = _set(state, effect.source, watched_by=(*state.creatures[effect.source].watched_by, who.id))
+    return state
 
 
 def _effect_ended(state: State, event: e.EffectEnded) -> State:
-    effects = state.creatures[event.who].effects
-    return _set(state, event.who, effects=tuple(each for each in effects if each.id != event.effect))
+    who = state.creatures[event.who]
+    who = replace(who, effects=tuple([effect for effect in who.effects if effect.id != event.effect]))
+    return _with(state, _dressed(who) if who.own_creature else who)
+
+
+def _creature_edited(state: State, event: e.CreatureEdited) -> State:
+    return _with(
+        state, _dressed(replace(state.creatures[event.who], creature=event.creature, own_creature=None))
+    )
+
+
+def _concentration_began(state: State, event: e.ConcentrationBegan) -> State:
+    if event.ends and not state.effects_made:  # until an effect has been made, nothing looks for expiries
+        state = replace(state, effects_made=1)
+    return _set(state, event.who, concentrating=event.name, concentration_ends=event.ends)
 
 
 def _resource_changed(state: State, event: e.ResourceChanged) -> State:
-    spent = state.creatures[event.who].spent | {event.resource: event.spent}
+    who = state.creatures[event.who]
+    spent = who.spent | {event.resource: event.spent}
     if not event.spent:
         del spent[event.resource]
-    return _set(state, event.who, spent=spent)
+    if event.this_turn:
+        state = replace(state, this_turn=(*state.this_turn, (who.id, event.resource)))
+    return _with(state, replace(who, spent=spent))
+
+
+def _triggered(state: State, event: e.Triggered) -> State:
+    return replace(state, this_turn=(*state.this_turn, (event.who, event.mark))) if event.mark else state
+
+
+def _switched(state: State, event: e.Switched) -> State:
+    others = tuple(name for name in state.creatures[event.who].switched_off if name != event.name)
+    return _set(state, event.who, switched_off=others if event.on else (*others, event.name))
 
 
 def _creature_joined(state: State, event: e.CreatureJoined) -> State:
@@ -104,7 +151,7 @@ def _turn_started(state: State, event: e.TurnStarted) -> State:
     if event.resumed:
         state = replace(state, delayed=tuple(each for each in state.delayed if each != event.who))
     waiting = state.waiting[state.waiting.index(event.who) + 1 :]
-    return replace(state, turn=event.who, waiting=waiting, ended=False)
+    return replace(state, turn=event.who, waiting=waiting, ended=False, this_turn=())
 
 
 # A dictionary, because `match` over this many types is some forty times slower.
@@ -112,19 +159,25 @@ CHANGES: dict[type, Callable[[State, Any], State]] = {
     e.DamageTaken: _damage_taken,
     e.Healed: lambda state, event: _set(state, event.who, hp=event.hp),
     e.TempHpGained: lambda state, event: _set(state, event.who, temp_hp=event.temp_hp),
-    e.MaxHpChanged: lambda state, event: _set(state, event.who, hp=event.hp, max_hp=event.max_hp),
+    e.MaxHpChanged: lambda state, event: _set(
+        state, event.who, hp=event.hp, max_hp=event.max_hp, base_max_hp=event.base
+    ),
     e.StatusChanged: _status_changed,
     e.DeathSavesCounted: lambda state, event: _set(
         state, event.who, death_successes=event.successes, death_failures=event.failures
     ),
     e.EffectAdded: _effect_added,
     e.EffectEnded: _effect_ended,
-    e.ConcentrationBegan: lambda state, event: _set(state, event.who, concentrating=event.name),
-    e.ConcentrationEnded: lambda state, event: _set(state, event.who, concentrating=None),
+    e.ConcentrationBegan: _concentration_began,
+    e.ConcentrationEnded: lambda state, event: _set(
+        state, event.who, concentrating=None, concentration_ends=None
+    ),
     e.ResourceChanged: _resource_changed,
+    e.Triggered: _triggered,
+    e.Switched: _switched,
     e.CreatureJoined: _creature_joined,
     e.CreatureLeft: lambda state, event: _set(state, event.who, left=True),
-    e.CreatureEdited: lambda state, event: _set(state, event.who, creature=event.creature),
+    e.CreatureEdited: _creature_edited,
     e.DetailsChanged: _details_changed,
     e.ReservesChanged: lambda state, event: replace(state, reserves=event.reserves),
     e.InitiativeSet: _initiative_set,

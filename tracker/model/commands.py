@@ -6,7 +6,7 @@ from tracker.dice import Typed
 from tracker.model.action import Action, DamagePart, Duration
 from tracker.model.base import Record
 from tracker.model.creature import Creature
-from tracker.model.modifier import Modifier, Quality
+from tracker.model.element import Element, Quality
 from tracker.model.state import Recruit, Side
 
 
@@ -25,6 +25,8 @@ class Mods(Record):
     cover: str = ""  # a condition that the target has for this command only
     knock_out: bool = False  # a creature that this drops is left alive
     critical: bool = False  # any hit is critical, and so is damage that follows one, such as a smite's
+    points: int | None = None  # how much of a pool
+    form: Creature | None = None  # what the action turns its target into
 
 
 NO_MODS = Mods()
@@ -161,6 +163,7 @@ class CallSave(_Command, tag="call_save"):
     half: bool = False
     mods: Mods = NO_MODS
     actor: int | None = None  # who is credited with the damage
+    basic: bool = False  # none, half, all or double the damage, by the degree
 
 
 class CallCheck(_Command, tag="call_check"):
@@ -173,17 +176,14 @@ class CallCheck(_Command, tag="call_check"):
 
 
 class Contest(_Command, tag="contest"):
-    first: int
-    first_attempt: Attempt
-    second: int
-    second_attempt: Attempt
+    contestants: tuple[tuple[int, Attempt], ...]
 
 
 class DealDamage(_Command, tag="deal_damage"):
     targets: tuple[int, ...]
     damage: tuple[DamagePart, ...]
     qualities: tuple[Quality, ...] = ()
-    critical: bool = False  # counts twice against the dying
+    critical: bool = False  # doubles its dice, and counts twice against the dying
     knock_out: bool = False
     actor: int | None = None
 
@@ -195,6 +195,8 @@ class GiveHealing(_Command, tag="give_healing"):
 
 
 class GiveTempHp(_Command, tag="give_temp_hp"):
+    """A plain 0 takes them away."""
+
     targets: tuple[int, ...]
     dice: str
 
@@ -221,7 +223,7 @@ class AddCondition(_Command, tag="add_condition"):
     whose: int | None = None  # the creature whose turn `duration.until` means; without it, each target
     source: int | None = None  # such as the grappler; without it, whoever's turn it is
     concentration: bool = False  # it hangs on the concentration of `source`
-    modifiers: tuple[Modifier, ...] = ()
+    elements: tuple[Element, ...] = ()
 
 
 class ClearCondition(_Command, tag="clear_condition"):
@@ -232,6 +234,23 @@ class ClearCondition(_Command, tag="clear_condition"):
 class Concentrate(_Command, tag="concentrate"):
     who: int
     name: str | None  # None ends it
+
+
+class MarkArea(_Command, tag="mark_area"):
+    """Say who is in a creature's aura or lasting area."""
+
+    targets: tuple[int, ...]
+    owner: int
+    area: str
+    inside: bool = True
+
+
+class Switch(_Command, tag="switch"):
+    """Have a trait or an effect do nothing for these creatures, or work again."""
+
+    targets: tuple[int, ...]
+    name: str
+    on: bool
 
 
 class ChangeResource(_Command, tag="change_resource"):
@@ -284,6 +303,8 @@ Command = (
     | AddCondition
     | ClearCondition
     | Concentrate
+    | MarkArea
+    | Switch
     | ChangeResource
     | Rest
     | RollDice
@@ -336,7 +357,14 @@ class Reface(Amendment, tag="reface"):
     typed: tuple[Typed, ...]
 
 
-AnyAmendment = Overrule | ResistLegendarily | React | Halve | Spare | Adjust | Reface
+class Decide(Amendment, tag="decide"):
+    """Take the trigger with this key that was only offered, or pass over one that ran by itself."""
+
+    fires: bool
+    cause: str
+
+
+AnyAmendment = Overrule | ResistLegendarily | React | Halve | Spare | Adjust | Reface | Decide
 
 
 class Undo(Record):
@@ -353,3 +381,4 @@ class Request(Record):
     command: Command | AnyAmendment | Undo | Redo
     typed: tuple[Typed, ...] = ()  # what followed `rolled`
     secret: bool = False  # players do not see its rolls
+    by: str = ""  # the player who gave it; empty for the GM

@@ -2,25 +2,27 @@
 
 from functools import cached_property
 
-from tracker.model.action import Action, Refresh
+from tracker.model.action import Action
 from tracker.model.base import Record, Sheet
-from tracker.model.modifier import Caused, Modifier
+from tracker.model.element import Element, Refresh
 
 
 class Trait(Record):
-    """Its modifiers always hold, unless it is `optional`: then the GM names it for one roll.
+    """Its elements always hold, unless it is `optional`: then the GM names it for one roll.
 
     Pack Tactics is an optional advantage. A sneak attack or a smite is optional damage.
     """
 
     name: str
     text: str = ""
-    modifiers: tuple[Modifier, ...] = ()
+    elements: tuple[Element, ...] = ()
     optional: bool = False
     uses: int | None = None
     per: Refresh = "day"
     slot: int | None = None  # an optional trait that takes a spell slot of at least this level
     upcast: str = ""  # dice added for each slot level above that
+    pool: str = ""  # a resource of which an optional trait spends one
+    needs_ally: bool = False  # an optional trait that holds with a friend close by, as the forecast assumes
 
 
 class Creature(Sheet):
@@ -43,7 +45,7 @@ class Creature(Sheet):
     resist: tuple[str, ...] = ()
     immune: tuple[str, ...] = ()  # damage types and conditions
     vulnerable: tuple[str, ...] = ()
-    modifiers: tuple[Modifier, ...] = ()  # nameless and always on, as a resistance to non-magical attacks
+    elements: tuple[Element, ...] = ()  # nameless and always on, as a resistance to non-magical attacks
     traits: tuple[Trait, ...] = ()
     actions: tuple[Action, ...] = ()  # their names differ
     legendary_actions: int = 0
@@ -60,13 +62,13 @@ class Creature(Sheet):
     xp: int = 0
     source: str = ""  # the library or file that it came from
     text: str = ""  # the full text of an imported stat block
+    origin_skills: tuple[str, ...] = ()  # of an origin that the rule set lacks
+    forms: "tuple[Creature, ...]" = ()  # that its own actions can turn it into
+
+    def __hash__(self) -> int:
+        """So that a command that holds a stat block can be remembered."""
+        return hash((self.name, self.hp))
 
     @cached_property
     def actions_by_name(self) -> dict[str, Action]:
         return {action.name: action for action in self.actions}
-
-    @cached_property
-    def standing_modifiers(self) -> tuple[Caused, ...]:
-        """The modifiers that hold without the GM asking."""
-        traits = [(t.name, each) for t in self.traits if not t.optional for each in t.modifiers]
-        return (*(("", each) for each in self.modifiers), *traits)

@@ -11,7 +11,7 @@ from tracker.model.ruleset import RuleSet
 from tracker.model.state import State
 
 FORMAT = "d20-tracker journal"
-VERSION = 1
+VERSION = 2
 
 
 class _Line(Struct, frozen=True, omit_defaults=True, gc=False, tag_field="line"):
@@ -45,6 +45,11 @@ class Entry(_Line, frozen=True, tag="entry"):
     amendments: tuple[AnyAmendment, ...] = ()  # all so far, oldest first
     typed: tuple[Typed, ...] = ()  # after `rolled`, here or in the entry that it amends
     secret: bool = False
+    by: str = ""  # the player who gave the command; empty for the GM
+    asked: dict[str, str] = {}  # the key of each roll that was asked for -> the player who answered, or ""
+    # A correction of an older entry: that entry and all after it, resolved again. They come before this one,
+    # which `amends` the head that they replace, so the whole is one line to write and one step to undo.
+    rebuilt: "tuple[Entry, ...]" = ()
     round: int = 0  # with `finished`, lets a list of fights read only each journal's last line
     finished: bool = False
     title: str = ""  # likewise, once the fight has been retitled

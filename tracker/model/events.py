@@ -9,8 +9,9 @@ from tracker.dice import Roll, Typed
 from tracker.model.base import Record
 from tracker.model.commands import AnyAmendment, Details
 from tracker.model.creature import Creature
+from tracker.model.element import DegreeName
 from tracker.model.ruleset import CriticalDamage
-from tracker.model.state import Combatant, Effect, Recruit, Status
+from tracker.model.state import Combatant, Effect, Expiry, Recruit, Status
 
 TestKind = Literal["attack", "save", "check", "passive", "initiative"]
 
@@ -60,7 +61,41 @@ class Tested(_Event, tag="tested"):
     target_terms: tuple[Term, ...] = ()  # already in `target`: cover, a reaction, the rule set's range
     decision: Decision | None = None
     cause: str = ""  # of a save: "concentration", an effect, a trait or an action
-    note: str = ""  # the condition that failed it or made it critical, or the setback
+    note: str = ""  # what failed it or changed its degree, or the setback
+    ends: bool = False  # it is the save that would end the effect named in `cause`
+    contest: bool = False
+
+    @property
+    def degree(self) -> DegreeName | None:
+        if self.success is None:
+            return None
+        if self.success:
+            return "critical success" if self.critical else "success"
+        return "critical failure" if self.fumble else "failure"
+
+
+class Triggered(_Event, tag="triggered"):
+    """Comes before what a trigger does, which names it as its cause."""
+
+    key: str
+    who: int
+    cause: str
+    offered: bool = False  # it did not run, and waits for the GM's word
+    mark: str = ""  # under which it has had its once for this turn
+
+
+class Switched(_Event, tag="switched"):
+    who: int
+    name: str
+    on: bool
+
+
+class Cancelled(_Event, tag="cancelled"):
+    """A trigger has kept something from happening."""
+
+    who: int
+    what: Literal["attack", "hit", "damage"]
+    cause: str
 
 
 class GroupChecked(_Event, tag="group_checked"):
@@ -120,7 +155,8 @@ class DamageTaken(_Event, tag="damage_taken"):
     max_hp: int
     temp_hp: int = 0
     absorbed: int = 0  # the part of `amount` that temporary hit points took
-    cause: str = ""  # an ongoing effect
+    cause: str = ""  # a trigger
+    set: bool = False  # a rule or the GM set the hit points, and it is no wound
 
 
 class DiceRolled(_Event, tag="dice_rolled"):
@@ -130,7 +166,7 @@ class DiceRolled(_Event, tag="dice_rolled"):
     who: int | None
     purpose: Purpose
     roll: Roll
-    name: str = ""  # what tries to recharge
+    name: str = ""  # what tries to recharge, or what the roll decides
     needed: int | None = None
 
 
@@ -141,12 +177,14 @@ class Healed(_Event, tag="healed"):
     hp: int
     max_hp: int
     cause: str = ""
+    set: bool = False  # a rule or the GM set the hit points, and it is no cure
 
 
 class TempHpGained(_Event, tag="temp_hp_gained"):
     who: int
     offered: int
     temp_hp: int
+    cause: str = ""
 
 
 class MaxHpChanged(_Event, tag="max_hp_changed"):
@@ -155,6 +193,7 @@ class MaxHpChanged(_Event, tag="max_hp_changed"):
     hp: int
     max_hp: int
     cause: str = ""
+    base: int | None = None  # the maximum without what elements do to it, if they do anything
 
 
 class StatusChanged(_Event, tag="status_changed"):
@@ -177,6 +216,7 @@ class EffectAdded(_Event, tag="effect_added"):
 
     who: int
     effect: Effect
+    cause: str = ""  # a trigger
 
 
 class EffectEnded(_Event, tag="effect_ended"):
@@ -196,6 +236,7 @@ class EffectResisted(_Event, tag="effect_resisted"):
 class ConcentrationBegan(_Event, tag="concentration_began"):
     who: int
     name: str
+    ends: Expiry | None = None
 
 
 class ConcentrationEnded(_Event, tag="concentration_ended"):
@@ -208,8 +249,10 @@ class ResourceChanged(_Event, tag="resource_changed"):
     who: int
     resource: str
     spent: int
-    most: int
-    cause: Literal["used", "recharged", "turn", "rest", "restored"] = "used"
+    most: int  # what it starts with. A counter that has risen above that has a negative `spent`
+    cause: Literal["used", "recharged", "turn", "rest", "restored", "counted"] = "used"
+    by: str = ""  # a trigger
+    this_turn: bool = False  # it comes back with the next turn, whoever's that is
 
 
 class Rested(_Event, tag="rested"):
@@ -303,6 +346,9 @@ class FacesTyped(_Event, tag="faces_typed"):
 
 Event = (
     Tested
+    | Triggered
+    | Switched
+    | Cancelled
     | GroupChecked
     | ActionUsed
     | SwingsHeld

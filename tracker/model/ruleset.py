@@ -1,20 +1,20 @@
 """A rule set with its `extends` already folded in. Words are strings; mechanisms are closed enums."""
 
-from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 from tracker.model.base import Record, Sheet
-from tracker.model.modifier import Caused, Modifier
+from tracker.model.element import Element
 
-Natural = Literal["decides", "named", "nothing"]
-"""What a natural 20 or 1 does: settles the test, is only called a critical or a fumble, or neither."""
+Natural = Literal["decides", "named", "shifts", "nothing"]
+"""What a natural 20 or 1 does: settles the test, is only called a critical or a fumble, moves the result one
+degree, or none of these."""
 
 CriticalDamage = Literal["twice_the_dice", "dice_times_two", "maximum_plus_roll", "total_times_two"]
 
 
 class Condition(Record):
     about: str = ""  # one line for the stats pane
-    modifiers: tuple[Modifier, ...] = ()
+    elements: tuple[Element, ...] = ()
     includes: tuple[str, ...] = ()  # conditions that hold for as long as this one does
     leaves: tuple[str, ...] = ()  # conditions that come with this one and outlast it
     replaces: tuple[str, ...] = ()  # conditions that this one ends, as one degree of cover ends another
@@ -22,6 +22,16 @@ class Condition(Record):
     until_next_turn: bool = False  # without a duration, it ends when its bearer's next turn starts
     held: bool = False  # it ends when its source is incapacitated or gone
     eased_by_rest: bool = False  # a long rest takes off a level, or ends it
+    levels_add: bool = True  # otherwise, of the level that it has and one that it gains, the higher stays
+    cover: bool = False  # a single command may grant it. The first such is plain `cover`
+
+
+class Shorthand(Record):
+    """What one `kind` of modifier stands for. `rules/elements/shorthands.py` fills in its `$` fields."""
+
+    elements: tuple[dict[str, Any], ...]
+    name: str = ""  # the cause in the log, where the modifier belongs to nothing that has a name
+    says: str = ""  # its wording, if that of its elements would be clumsy
 
 
 class Naturals(Record):
@@ -44,6 +54,7 @@ class Concentration(Record):
     save: str = ""  # without one, damage never breaks concentration
     least_dc: int = 10
     most_dc: int | None = None
+    elements: tuple[dict[str, Any], ...] = ()  # of whoever concentrates, with the fields above after `$`
 
 
 class RuleSet(Sheet):
@@ -59,6 +70,7 @@ class RuleSet(Sheet):
     check_name: str = "ability check"
     skills: dict[str, str] = {}  # key -> attribute
     any_skill: bool = False  # a skill may have any name, with an attribute that the GM picks
+    tools: dict[str, str] = {}  # that serve as skills -> the usual attribute
     origins: dict[str, tuple[str, ...]] = {}  # -> the skills that it makes proficient
     watchfulness: str = ""  # the skill or attribute whose passive score is shown for the party
     damage_types: tuple[str, ...] = ()
@@ -69,6 +81,7 @@ class RuleSet(Sheet):
     target_range: tuple[int, ...] = ()  # the least and the most, or none
     naturals: Naturals = Naturals()
     critical_range: int = 20
+    critical_margin: int | None = None  # a total this far above or below the target is critical
     critical_damage: CriticalDamage = "twice_the_dice"
     passive_base: int = 10
     passive_advantage: int = 5
@@ -86,22 +99,13 @@ class RuleSet(Sheet):
     libraries: tuple[str, ...] = ()  # bundled bestiaries, the first preferred
     borrowed_saves: dict[str, str] = {}  # a save of fifth edition -> this game's
     borrowed_attributes: dict[str, str] = {}  # an ability of fifth edition -> this game's attribute
-
-    @cached_property
-    def condition_modifiers(self) -> dict[str, tuple[Caused, ...]]:
-        """Each condition's modifiers, with those of the conditions that it includes."""
-        return {
-            name: tuple(
-                (name, modifier)
-                for each in self.included(name)
-                for modifier in self.conditions[each].modifiers
-            )
-            for name in self.conditions
-        }
+    elements: tuple[Element, ...] = ()  # that every creature bears
+    shorthands: dict[str, Shorthand] = {}
+    xp_budgets: dict[str, tuple[int, ...]] = {}  # grade, the lowest first -> for one character, by level
 
     def included(self, name: str) -> list[str]:
         """A condition and all that it includes, however indirectly."""
         names = [name]
-        for each in names:
-            names += [more for more in self.conditions[each].includes if more not in names]
+        for known in names:
+            names += [more for more in self.conditions[known].includes if more not in names]
         return names

@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from tracker.model.action import Edge
+from tracker.model.action import SourceState, TurnEdge
 from tracker.model.base import Record
 from tracker.model.creature import Creature
-from tracker.model.modifier import Modifier
+from tracker.model.element import Element
 
 Side = Literal["party", "ally", "foe", "lair"]
 """A `lair` is only a place in the order with its owner's lair actions. Nothing can target it."""
@@ -26,17 +26,17 @@ class Expiry(Record):
     """An effect ends at this edge of the first turn of `place` that is late enough."""
 
     place: int | None  # None is the top of the round
-    edge: Edge = "start"
+    edge: TurnEdge = "start"
     round: int = 0  # not before this round
 
 
 class Effect(Record):
-    """A condition of the rule set, an effect with modifiers of its own, or a plain tag."""
+    """A condition of the rule set, an effect with elements of its own, or a plain tag."""
 
     id: int
     name: str
     level: int = 0
-    modifiers: tuple[Modifier, ...] = ()  # beyond those that the rule set gives its name
+    elements: tuple[Element, ...] = ()  # beyond those that the rule set gives its name
     source: int | None = None
     concentration: bool = False  # it ends with its source's concentration
     expiries: tuple[Expiry, ...] = ()
@@ -48,6 +48,13 @@ class Effect(Record):
     during: str = ""  # it ends when the bearer's effect of this name, from the same source, does
     falls_to: int = 0  # the level that is left when a passing rise in level ends
     secret: bool = False  # it came in a secret entry, or from someone whom the players could not name
+    slot: int | None = None  # the level at which its spell was cast
+    escape: int | None = None  # the DC to break free
+    again: bool = False  # its bearer can take the action of its name again, at no cost
+    needs_source: SourceState | None = None  # it ends when its source is no longer so
+    inside: bool = False  # its bearer is a member of the source's area of this name
+    watches: bool = False  # it has a trigger on what its source does
+    form: Creature | None = None  # the stat block that its bearer wears
 
 
 class Recruit(Record):
@@ -103,10 +110,19 @@ class Combatant(Record):
     owner: int | None = None  # of a lair
     left: bool = False  # it was removed, and is kept for the log and for effects that end at its place
     member: str = ""  # which member of which saved party it is
+    own_creature: Creature | None = None  # while effects give `creature` another form or more actions
+    base_max_hp: int | None = None  # while elements change `max_hp`, what it is without them
+    concentration_ends: Expiry | None = None
+    switched_off: tuple[str, ...] = ()  # traits and effects that do nothing for now
+    watched_by: tuple[int, ...] = ()  # who has ever borne an effect that `watches` this one
 
     @property
     def name(self) -> str:
         return self.creature.name
+
+    @property
+    def true_form(self) -> Creature:
+        return self.own_creature or self.creature
 
     @property
     def is_bloodied(self) -> bool:
@@ -129,6 +145,7 @@ class State(Record):
     effects_made: int = 0
     reserves: tuple[Recruit, ...] = ()  # waves that have not arrived
     ended: bool = False  # by the GM's word
+    this_turn: tuple[tuple[int, str], ...] = ()  # once-a-turn triggers and resources used, with whose
     title: str = ""  # if it is no longer the one that the fight began with
 
     def in_order(self) -> list[Combatant]:

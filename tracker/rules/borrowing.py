@@ -1,32 +1,111 @@
 """Putting fifth edition's words into those of a game that borrows its conditions or creatures."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from tracker.model.modifier import Modifier
+from tracker.model import action as a
+from tracker.model import element as el
+from tracker.model.predicate import Combination, When
 from tracker.model.ruleset import RuleSet
+from tracker.rules.elements.shorthands import expanded
 
 
 def borrowed_save(rules: RuleSet, save: str) -> str:
     return save if save in rules.saves else rules.borrowed_saves.get(save, save)
 
 
-def borrowed_modifiers(rules: RuleSet, modifiers: tuple[Modifier, ...]) -> tuple[Modifier, ...]:
-    """The same modifiers, naming this game's saves and attributes."""
-    return tuple(replace(each, only=_words(rules, each)) for each in modifiers)
+def borrowed_elements(rules: RuleSet, elements: Iterable[el.Element]) -> tuple[el.Element, ...]:
+    """The same elements, naming this game's saves and attributes."""
+    if not (rules.borrowed_saves or rules.borrowed_attributes):
+        return tuple(elements)
+    return tuple(filter(None, (_element(rules, element) for element in elements)))
 
 
-def _words(rules: RuleSet, modifier: Modifier) -> tuple[str, ...]:
-    about_saves = "save" in modifier.on or modifier.kind in ("evasion", "fortitude")
-    table: Mapping[str, str] = rules.borrowed_saves if about_saves else rules.borrowed_attributes
+def _element(rules: RuleSet, element: el.Element) -> el.Element | None:
+    if isinstance(element, el.Bonus | el.Edge | el.Degree | el.Modifier) and element.only:
+        only = _words(rules, element)
+        if not only:
+            return None
+        element = replace(element, only=only)
+    if isinstance(element, el.Trigger):
+        element = replace(element, steps=borrowed_steps(rules, element.steps))
+    elif isinstance(element, el.Area):
+        element = replace(element, inside=borrowed_elements(rules, element.inside))
+    elif isinstance(element, el.Grant):
+        actions = (replace(action, steps=borrowed_steps(rules, action.steps)) for action in element.actions)
+        element = replace(element, actions=tuple(actions))
+    return (
+        element
+        if isinstance(element, el.Modifier | el.Resource)
+        else replace(element, when=_when(rules, element.when))
+    )
+
+
+def _words(rules: RuleSet, element: el.Bonus | el.Edge | el.Degree | el.Modifier) -> tuple[str, ...]:
+    """Several saves may become one.
+
+    That one fails by itself only if all of them do, or it could never end a stun.
+    """
     own = rules.saves.keys() | rules.attributes.keys()
-    words = (word.lower() for word in modifier.only)
-    return tuple(dict.fromkeys(word if word in own else table.get(word, word) for word in words))
+    saves = [word for word in element.only if word not in own and word in rules.borrowed_saves]
+    if any(isinstance(full, el.Degree) and full.fails for full in expanded(rules, element)):
+        spared = {save for word, save in rules.borrowed_saves.items() if word not in saves}
+        saves = [word for word in saves if rules.borrowed_saves[word] not in spared]
+    on_saves = not element.on or not {"save", "death", "concentration"}.isdisjoint(element.on)
+    on_others = not {"save", "death", "concentration"}.issuperset(element.on)
+    words = []
+    for word in element.only:
+        if word in own or not (word in rules.borrowed_saves or word in rules.borrowed_attributes):
+            words.append(word)
+            continue
+        if on_saves and word in saves:
+            words.append(rules.borrowed_saves[word])
+        if on_others and word in rules.borrowed_attributes:
+            words.append(rules.borrowed_attributes[word])
+    return tuple(dict.fromkeys(words))
 
 
-def with_borrowed_words(rules: RuleSet) -> RuleSet:
-    """The rule set with its references in lower case, and what it inherits in its own words."""
+def _when(rules: RuleSet, when: When) -> When:
+    """`uses dex` may be about a save or an attribute."""
+    clauses = []
+    for clause in when:
+        if not isinstance(clause, str):
+            clause = replace(
+                clause,
+                all=_when(rules, clause.all),
+                any=_when(rules, clause.any),
+                none=_when(rules, clause.none),
+            )
+        elif (
+            (word := clause.removeprefix("uses ")) != clause
+            and word not in rules.attributes
+            and word in rules.borrowed_saves
+        ):
+            names = (rules.borrowed_saves[word], rules.borrowed_attributes.get(word))
+            clause = Combination(any=tuple(f"uses {name}" for name in names if name))
+        clauses.append(clause)
+    return tuple(clauses)
+
+
+def borrowed_steps(rules: RuleSet, steps: tuple[a.Step, ...]) -> tuple[a.Step, ...]:
+    return tuple(
+        a.with_branches(borrowed_step(rules, step), lambda inner: borrowed_steps(rules, inner))
+        for step in steps
+    )
+
+
+def borrowed_step(rules: RuleSet, step: a.Step) -> a.Step:
+    if isinstance(step, a.Save):
+        return replace(step, save=borrowed_save(rules, step.save))
+    if isinstance(step, a.AddEffect):
+        duration = replace(step.duration, save=borrowed_save(rules, step.duration.save))
+        return replace(step, duration=duration, elements=borrowed_elements(rules, step.elements))
+    return step
+
+
+def with_own_words(rules: RuleSet) -> RuleSet:
+    """The rule set with its references in lower case, and its concentration save in its own words."""
 
     def lower(words: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(word.lower() for word in words)
@@ -35,7 +114,16 @@ def with_borrowed_words(rules: RuleSet) -> RuleSet:
         return {key: word.lower() for key, word in table.items()}
 
     single = ("melee", "ranged", "initiative", "watchfulness", "surprise")
-    tables = ("saves", "skills", "borrowed_saves", "borrowed_attributes")
+    tables = ("saves", "skills", "tools", "borrowed_saves", "borrowed_attributes")
+    conditions = {
+        name: replace(
+            condition,
+            includes=lower(condition.includes),
+            leaves=lower(condition.leaves),
+            replaces=lower(condition.replaces),
+        )
+        for name, condition in rules.conditions.items()
+    }
     rules = replace(
         rules,
         **{field: getattr(rules, field).lower() for field in single},
@@ -43,19 +131,7 @@ def with_borrowed_words(rules: RuleSet) -> RuleSet:
         damage_types=lower(rules.damage_types),
         origins={name: lower(skills) for name, skills in rules.origins.items()},
         dying=replace(rules.dying, condition=rules.dying.condition.lower()),
+        conditions=conditions,
     )
-    conditions = {
-        name: replace(
-            condition,
-            modifiers=tuple(
-                replace(each, unless=lower(each.unless))
-                for each in borrowed_modifiers(rules, condition.modifiers)
-            ),
-            includes=lower(condition.includes),
-            leaves=lower(condition.leaves),
-            replaces=lower(condition.replaces),
-        )
-        for name, condition in rules.conditions.items()
-    }
     save = borrowed_save(rules, rules.concentration.save.lower())
-    return replace(rules, conditions=conditions, concentration=replace(rules.concentration, save=save))
+    return replace(rules, concentration=replace(rules.concentration, save=save))

@@ -1,39 +1,133 @@
-"""The working space of one `resolve`: the events so far, and the state that they lead to."""
+"""The working space of one `resolve`: its events, the state that they lead to, and what they set off."""
 
-from collections.abc import Iterable
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Protocol, TypeVar, TypeVarTuple
 
-from tracker.dice import Dice, Roll, parse
+from tracker.dice import Dice, Expression, Roll, parse
 from tracker.errors import Refused
+from tracker.model import events as e
 from tracker.model.apply import CHANGES
 from tracker.model.commands import Amendment, AnyAmendment
-from tracker.model.events import DamageTaken, DiceRolled, Event, Purpose
-from tracker.model.ruleset import RuleSet
+from tracker.model.element import Interruption, Moment
+from tracker.model.ruleset import CriticalDamage, RuleSet
 from tracker.model.state import Combatant, State
+from tracker.rules.elements.listening import MOMENTS, Firing, listeners, merged
+from tracker.rules.elements.situation import NO_OCCASION, Board, Occasion
+
+if TYPE_CHECKING:
+    from tracker.rules.d20.setup import D20Test
+    from tracker.rules.damage.arithmetic import Defences
 
 A = TypeVar("A", bound=Amendment)
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 
 
-class Context:
-    __slots__ = ("amendments", "blow", "dice", "events", "overkill", "rules", "state", "traits_used")
+class Chances(Protocol):
+    """What exact odds put in place of the dice. All else is the same code as in play."""
+
+    def verdict(self, test: "D20Test", occasion: Occasion) -> tuple[bool | None, bool, bool]: ...
+
+    def damage(
+        self, dice: Sequence[tuple[str, Expression]], mode: CriticalDamage | None, averaged: bool
+    ) -> Mapping[str, int]: ...
+
+    def hurt(
+        self,
+        who: int,
+        source: int | None,
+        damage: Mapping[str, int],
+        defences: "Defences",
+        occasion: Occasion,
+    ) -> None: ...
+
+    def unsettle(self, who: int) -> None:
+        """Its hit points have changed by an amount that is not followed."""
+
+
+class Context(Board):
+    """`fire` carries out a trigger. It is given from above, because a trigger can take any step."""
+
+    __slots__ = (
+        *("amendments", "blow", "cancelled", "chain", "chances", "dice", "events", "fire", "fired"),
+        *("later_dice", "overkill", "pending", "traits_used"),
+    )
 
     def __init__(
-        self, rules: RuleSet, state: State, dice: Dice, amendments: tuple[AnyAmendment, ...]
+        self,
+        rules: RuleSet,
+        state: State,
+        dice: Dice,
+        amendments: tuple[AnyAmendment, ...],
+        fire: Callable[["Context", Firing], None],
     ) -> None:
         self.rules = rules
         self.state = state
-        self.dice = dice
+        self.dice = self.later_dice = dice  # the second is for what the command's own dice set off
         self.amendments = amendments
-        self.events: list[Event] = []
+        self.fire = fire
+        self.chances: Chances | None = None
+        self.events: list[e.Event] = []
+        self.pending: list[Firing] = []
+        self.chain: tuple[tuple[int, str, int], ...] = ()  # the triggers under way, the outermost first
+        self.fired: dict[str, int] = {}  # how often, by key
+        self.cancelled = False
         # A hit and the save attached to it are one blow: one concentration save, one failed death save.
-        self.blow: list[DamageTaken] = []
+        self.blow: list[e.DamageTaken] = []
         self.overkill: dict[int, int] = {}
         self.traits_used: tuple[tuple[int, str], ...] = ()
 
-    def emit(self, event: Event) -> None:
+    # Events and triggers
+
+    def emit(self, event: e.Event, occasion: Occasion = NO_OCCASION) -> None:
+        """Record and apply an event, and queue the triggers that listen to it."""
         self.events.append(event)
-        if change := CHANGES.get(type(event)):
-            self.state = change(self.state, event)
+        kind = type(event)
+        if kind in MOMENTS:
+            MOMENTS[kind](self, event, occasion, self.pending)
+        if kind in CHANGES:
+            self.state = CHANGES[kind](self.state, event)
+
+    def announce(
+        self, moment: Moment, who: int, other: int | None = None, occasion: Occasion = NO_OCCASION
+    ) -> None:
+        """Queue the triggers of a moment that leaves no event of its own."""
+        self.pending += listeners(self, moment, who, other, occasion)
+
+    def settle(self) -> None:
+        """End a blow, and run what is queued. What each trigger sets off comes before the next."""
+        if self.blow:
+            self.blow, self.overkill = [], {}
+        while self.pending:
+            queued, self.pending = self.pending, []
+            for firing in merged(queued):
+                self.fire(self, firing)
+
+    def interrupt(self, moment: Interruption, who: int, other: int | None, occasion: Occasion) -> bool:
+        """Run this moment's triggers at once, and say whether one of them has cancelled what was to come."""
+        firings = listeners(self, moment, who, other, occasion)
+        if not firings:
+            return False
+        outer = self.pending, self.blow, self.overkill, self.cancelled
+        self.pending, self.blow, self.overkill, self.cancelled = [], [], {}, False
+        for firing in firings:
+            if not self.cancelled:
+                self.fire(self, firing)
+        cancelled = self.cancelled
+        self.pending, self.blow, self.overkill, self.cancelled = outer
+        return cancelled
+
+    # Exact odds follow every way that things may stand, and need to be told where each piece of work begins.
+
+    def beat(self, work: Callable[[*Arguments], object], *arguments: *Arguments) -> None:
+        """Do one swing, save or other step."""
+        work(*arguments)
+
+    def ask(self, question: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        """Look at the fight between two beats, to decide which comes next."""
+        return question(*arguments)
+
+    # Creatures
 
     def __getitem__(self, who: int) -> Combatant:
         """A creature as it is now. It goes stale with the next event."""
@@ -51,10 +145,10 @@ class Context:
         found = [self.present(who) for who in dict.fromkeys(targets)]
         if not found:
             raise Refused("Name at least one creature.")
-        for each in found:
-            if each.side == "lair":
-                raise Refused(f"{each.label} is a lair, not a creature.")
-        return [each.id for each in found]
+        for target in found:
+            if target.side == "lair":
+                raise Refused(f"{target.label} is a lair, not a creature.")
+        return [target.id for target in found]
 
     def living(self, targets: Iterable[int]) -> list[int]:
         """As `named`, without the dead. It is refused if that leaves nobody."""
@@ -65,13 +159,17 @@ class Context:
             raise Refused(f"{labels} {'is' if len(named) == 1 else 'are'} dead. Undo, or use revive.")
         return alive
 
-    def amended(self, kind: type[A], key: str) -> list[A]:
-        return [each for each in self.amendments if each.key == key and isinstance(each, kind)]
+    # Dice
 
-    def roll(self, dice: str, step: str, who: int | None, purpose: Purpose) -> Roll:
+    def amended(self, kind: type[A], key: str) -> list[A]:
+        return [
+            amendment for amendment in self.amendments if amendment.key == key and isinstance(amendment, kind)
+        ]
+
+    def roll(self, dice: str, path: str, who: int | None, purpose: e.Purpose, name: str = "") -> Roll:
         """Roll and log dice that are neither a test nor damage."""
-        key = f"{step}/{who or 0}/{purpose}"
+        key = f"{path}/{who or 0}/{purpose}"
         roll = self.dice.roll(parse(dice), key, who)
         if "d" in roll.dice or purpose == "roll":
-            self.emit(DiceRolled(key, who, purpose, roll))
+            self.emit(e.DiceRolled(key, who, purpose, roll, name))
         return roll

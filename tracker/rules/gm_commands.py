@@ -6,23 +6,26 @@ from tracker.errors import Refused
 from tracker.model import commands as c
 from tracker.model import events as e
 from tracker.model.base import MAX_TEXT
-from tracker.model.state import Effect
+from tracker.model.ruleset import RuleSet
+from tracker.model.state import Combatant, Effect
 from tracker.rules.actions.resources import give_back, spend
 from tracker.rules.context import Context
 from tracker.rules.d20.setup import check_typed_dc
 from tracker.rules.damage import hit_points
-from tracker.rules.damage.dealing import deal, roll_damage, settle, unsourced
-from tracker.rules.effects.active import of_kind
+from tracker.rules.damage.dealing import deal, roll_damage, typed_parts
 from tracker.rules.effects.lifecycle import (
     add_effect,
     begin_concentration,
-    die,
     end_concentration,
     end_effects,
+    follow_change,
     timed,
 )
+from tracker.rules.elements.index import index_of
+from tracker.rules.elements.queries import forbidden_by
+from tracker.rules.elements.situation import Occasion
 from tracker.rules.joining import check_recruits
-from tracker.rules.validation import check_modifiers, check_name
+from tracker.rules.validation import check_elements, check_name
 
 
 def _actor(fight: Context, who: int | None) -> int | None:
@@ -31,20 +34,12 @@ def _actor(fight: Context, who: int | None) -> int | None:
 
 def deal_damage(fight: Context, command: c.DealDamage) -> None:
     targets, actor = fight.living(command.targets), _actor(fight, command.actor)
-    amounts = roll_damage(fight, "damage", actor, unsourced(command.damage))
+    damage = roll_damage(
+        fight, "damage", actor, typed_parts(command.damage), critical=command.critical, numbers_stand=True
+    )
     for who in targets:
-        deal(
-            fight,
-            "damage",
-            who,
-            actor,
-            amounts,
-            command.qualities,
-            "full",
-            command.critical,
-            command.knock_out,
-        )
-    settle(fight, "damage")
+        occasion = Occasion("damage", qualities=command.qualities, critical=command.critical)
+        deal(fight, who, actor, damage, occasion, spare=command.knock_out)
 
 
 def give_healing(fight: Context, command: c.GiveHealing) -> None:
@@ -58,7 +53,7 @@ def give_temp_hp(fight: Context, command: c.GiveTempHp) -> None:
     targets = fight.living(command.targets)
     amount = fight.roll(command.dice, "temp", None, "temporary hit points").total
     for who in targets:
-        hit_points.give_temp_hp(fight, who, amount)
+        hit_points.give_temp_hp(fight, who, amount, replaces=command.dice == "0")
 
 
 def change_max_hp(fight: Context, command: c.ChangeMaxHp) -> None:
@@ -71,32 +66,26 @@ def change_max_hp(fight: Context, command: c.ChangeMaxHp) -> None:
 def set_fate(fight: Context, command: c.SetFate) -> None:
     for who in fight.named(command.targets):
         target = fight[who]
-        if command.fate == "dead":
-            if target.status != "dead":
-                die(fight, who, "the GM's word")
-            continue
         if command.fate == "revived" and target.status != "dead":
             raise Refused(f"{target.label} is not dead.")
         if command.fate == "stable" and target.status == "up":
             raise Refused(f"{target.label} is not dying.")
-        if not target.max_hp:
-            fight.emit(e.MaxHpChanged(who, 1, 0, 1, command.fate))
+        if command.fate == "dying" and not hit_points.makes_death_saves(target):
+            fight.emit(e.DetailsChanged(who, c.Details(death_saves=True)))
         if command.fate == "revived":
-            hit_points.set_hp(fight, who, 1, "revived")
-            fight.emit(e.StatusChanged(who, "up", "revived"))
+            hit_points.set_fate(fight, who, "up", 1, "revived")
         elif command.fate == "knocked_out":
             hit_points.knock_out(fight, who)
         else:
-            if command.fate == "dying" and not hit_points.makes_death_saves(target):
-                fight.emit(e.DetailsChanged(who, c.Details(death_saves=True)))
-            hit_points.set_hp(fight, who, 0, "the GM's word")
-            hit_points.fall(fight, who, command.fate)
+            hit_points.set_fate(
+                fight, who, command.fate, 0, "the GM's word" if command.fate == "dead" else ""
+            )
 
 
 def add_condition(fight: Context, command: c.AddCondition) -> None:
     rules, duration = fight.rules, command.duration
     check_name(command.name)
-    check_modifiers(rules, command.modifiers)
+    check_elements(rules, command.elements, "effect")
     if duration.save:
         check_typed_dc(rules, duration.dc)
     condition = rules.conditions.get(command.name)
@@ -117,7 +106,7 @@ def add_condition(fight: Context, command: c.AddCondition) -> None:
         elif not command.concentration or (source and fight[source].concentrating):
             cause = source if source != who or command.concentration else None
             effect = Effect(
-                0, command.name, command.level or 0, command.modifiers, cause, command.concentration
+                0, command.name, command.level or 0, command.elements, cause, command.concentration
             )
             add_effect(fight, who, timed(fight.state, effect, duration, whose or who))
 
@@ -149,9 +138,27 @@ def concentrate(fight: Context, command: c.Concentrate) -> None:
         end_concentration(fight, who.id)
         return
     check_name(command.name)
-    if who.status != "up" or of_kind(fight.rules, who, "incapacitated"):
+    if who.status != "up" or forbidden_by(fight, who, "concentration"):
         raise Refused(f"{who.label} is in no state to concentrate.")
     begin_concentration(fight, who.id, command.name)
+
+
+def switch(fight: Context, command: c.Switch) -> None:
+    for who in fight.named(command.targets):
+        before = fight[who]
+        borne = command.name in switchable(fight.rules, before)
+        if command.name in before.switched_off if command.on else borne:
+            fight.emit(e.Switched(who, command.name, command.on))
+            follow_change(fight, before)
+    if not fight.events:
+        raise Refused(f"None of them has {command.name} switched {'off' if command.on else 'on'}.")
+
+
+def switchable(rules: RuleSet, who: Combatant) -> list[str]:
+    """The traits and effects that are at work by themselves."""
+    return list(
+        dict.fromkeys(borne.cause for borne in index_of(rules, who).every if borne.cause and not borne.option)
+    )
 
 
 def change_resource(fight: Context, command: c.ChangeResource) -> None:

@@ -14,7 +14,8 @@ from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, Effect, Recruit, State, Status
 from tracker.rules.context import Context
-from tracker.rules.effects.lifecycle import add_effect, timed
+from tracker.rules.effects.lifecycle import add_effect, base_max_hp, max_hp_from, timed
+from tracker.rules.elements.index import index_of
 from tracker.rules.labels import Labeller, is_personal
 from tracker.rules.turns.order import roll_initiative, take_places
 from tracker.rules.validation import check_creature, check_name
@@ -144,8 +145,13 @@ def _arrive(fight: Context, recruit: Recruit, label: str, public_label: str) -> 
             add_effect(
                 fight, who, timed(fight.state, replace(effect, source=None, concentration=False), lasts, who)
             )
-    if recruit.max_hp is not None and fight[who].max_hp != most:  # it was saved with its effects counted in
-        fight.emit(e.MaxHpChanged(who, most - fight[who].max_hp, hp, most))
+    if "max_hp" in index_of(rules, fight[who]).on:
+        # A maximum that was saved has its elements counted in, and a fresh one has not.
+        saved = replace(fight[who], max_hp=most, base_max_hp=None)
+        base = most if recruit.max_hp is None else base_max_hp(fight, saved)
+        now = max_hp_from(fight, saved, base)
+        left = now if fresh and not down else min(hp, now)
+        fight.emit(e.MaxHpChanged(who, now - fight[who].max_hp, left, now, base=base))
     if down and rules.dying.condition:
         add_effect(fight, who, Effect(0, rules.dying.condition, downed=True))
     if recruit.surprised and rules.surprise:
@@ -187,12 +193,23 @@ def _match_lair(fight: Context, who: int, lair: Combatant | None) -> None:
 
 def edit(fight: Context, command: Edit) -> None:
     for who in fight.named(command.creatures):
-        _replace_stat_block(fight, who, command.creatures[who])
+        _replace_stat_block(fight, who, _without_gifts(fight[who], command.creatures[who]))
+
+
+def _without_gifts(who: Combatant, edited: Creature) -> Creature:
+    """What an effect has lent it must not become its own."""
+    for effect in who.effects:
+        if effect.form:
+            raise Refused(
+                f"{who.label} is in another form. To edit it, first: clear {who.label} {effect.name}"
+            )
+    lent = who.creature.actions_by_name.keys() - who.true_form.actions_by_name.keys()
+    return replace(edited, actions=tuple(action for action in edited.actions if action.name not in lent))
 
 
 def give_action(fight: Context, command: GiveAction) -> None:
     for who in fight.named(command.targets):
-        creature = fight[who].creature
+        creature = fight[who].true_form
         actions = {each.name.lower(): each for each in creature.actions}
         old = actions.get(command.action.name.lower())
         # Under its old spelling, which a multiattack may refer to.
@@ -206,11 +223,12 @@ def _replace_stat_block(fight: Context, who: int, creature: Creature, action: st
     check_creature(fight.rules, creature)
     before = fight[who]
     fight.emit(e.CreatureEdited(who, creature, action))
-    if change := creature.hp - before.creature.hp:
-        most = max(before.max_hp + change, 1)
+    base = max(base_max_hp(fight, before) + creature.hp - before.true_form.hp, 1 if before.max_hp else 0)
+    most = max_hp_from(fight, fight[who], base)
+    if change := most - before.max_hp:
         # Putting a figure right neither drops a creature nor raises it.
         hp = min(max(before.hp + change, 1), most) if before.hp else 0
-        fight.emit(e.MaxHpChanged(who, most - before.max_hp, hp, most, "edited"))
+        fight.emit(e.MaxHpChanged(who, change, hp, most, "edited", base if base != most else None))
     count = len(fight.state.creatures)
     _match_lair(fight, who, _lair_of(fight.state, who))
     if len(fight.state.creatures) > count:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from tracker.dice import Dice
+from tracker.dice import Dice, TableDice
 from tracker.errors import Refused
 from tracker.model import commands as c
 from tracker.model.events import Amended, Event
@@ -11,9 +11,11 @@ from tracker.model.ruleset import RuleSet
 from tracker.model.state import State
 from tracker.rules import gm_commands, joining
 from tracker.rules.actions import attacks, use
+from tracker.rules.actions.triggers import fire
 from tracker.rules.amendments.offers import keys_in
 from tracker.rules.context import Context
 from tracker.rules.d20 import checks, saves
+from tracker.rules.effects import areas
 from tracker.rules.turns import order, rests, rounds
 
 _HANDLERS: dict[type, Callable[[Context, Any], None]] = {
@@ -46,10 +48,21 @@ _HANDLERS: dict[type, Callable[[Context, Any], None]] = {
     c.ClearCondition: gm_commands.clear_condition,
     c.Surprise: gm_commands.surprise,
     c.Concentrate: gm_commands.concentrate,
+    c.MarkArea: areas.mark_area,
+    c.Switch: gm_commands.switch,
     c.ChangeResource: gm_commands.change_resource,
     c.RollDice: gm_commands.roll_dice,
     c.WriteNote: gm_commands.write_note,
 }
+
+
+_WITH_OWN_DICE = (c.UseAction, c.AnnounceHit, c.CallSave, c.DealDamage)
+
+
+def carry_out(fight: Context, command: c.Command) -> None:
+    _HANDLERS[type(command)](fight, command)
+    if fight.pending:
+        fight.beat(fight.settle)
 
 
 def resolve(
@@ -59,8 +72,14 @@ def resolve(
 
     To amend an entry, resolve its command again from the state before it, with the dice that fell.
     """
-    fight = Context(rules, state, dice, amendments)
-    _HANDLERS[type(command)](fight, command)
+    if type(dice) is TableDice and dice.unused and isinstance(command, _WITH_OWN_DICE):
+        # Typed faces go to all of the command's own dice first. So it is tried once with other dice for
+        # whatever it sets off, after which its own are kept by their keys and the rest of the faces are free.
+        trial = Context(rules, state, dice, amendments, fire)
+        trial.later_dice = dice.provisional()
+        carry_out(trial, command)
+    fight = Context(rules, state, dice, amendments, fire)
+    carry_out(fight, command)
     if not amendments:
         return fight.events, fight.state
     keys = keys_in(fight.events)
@@ -68,8 +87,10 @@ def resolve(
         raise Refused("The latest entry has no such roll to amend.")
     # An earlier one may have lost its point: its attack now misses, or a later ruling replaces it.
     standing = {
-        (type(each), each.key) if isinstance(each, c.Overrule | c.Reface) else index: each
-        for index, each in enumerate(amendments)
-        if each.key in keys
+        (type(amendment), amendment.key)
+        if isinstance(amendment, c.Overrule | c.Reface | c.Decide)
+        else index: amendment
+        for index, amendment in enumerate(amendments)
+        if amendment.key in keys
     }
     return [*map(Amended, standing.values()), *fight.events], fight.state

@@ -1,10 +1,15 @@
 """What follows from a stat block and a rule set alone, worked out once and kept with the stat block."""
 
+from typing import TYPE_CHECKING
+
 from tracker.model.creature import Creature
 from tracker.model.events import Term
-from tracker.model.modifier import Caused
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Effect
+
+if TYPE_CHECKING:
+    from tracker.rules.elements.index import Index
+    from tracker.rules.elements.pools import Pool
 
 Terms = tuple[Term, ...]
 
@@ -12,15 +17,16 @@ Terms = tuple[Term, ...]
 class Derived:
     """Each field is filled in by the one function that knows how."""
 
-    __slots__ = ("attacks", "borne", "initiative", "rules", "saves")
+    __slots__ = ("attacks", "index", "indexes", "initiative", "pools", "rules", "saves")
 
     def __init__(self, rules: RuleSet) -> None:
         self.rules = rules
         self.attacks: dict[tuple[str, str, bool], Terms] = {}
         self.saves: dict[str, Terms] = {}
         self.initiative: Terms | None = None
-        # By the identity of a tuple of effects, which is kept so that no other can take its place.
-        self.borne: dict[int, tuple[tuple[Effect, ...], tuple[Caused, ...]]] = {}
+        self.pools: dict[str, Pool] | None = None
+        self.index: Index | None = None  # without effects
+        self.indexes: dict[object, tuple[tuple[Effect, ...], Index]] = {}
 
 
 def derived(rules: RuleSet, creature: Creature) -> Derived:

@@ -22,6 +22,8 @@ def amendment_words(rules: RuleSet, amendment: c.AnyAmendment) -> str:
             return "is knocked out, not killed"
         case c.Adjust():
             return f"rolls with {listed(_mods_words(amendment.mods)) or 'no change'}"
+        case c.Decide():
+            return f"{'uses' if amendment.fires else 'goes without'} {amendment.cause}"
         case c.Reface():
             return f"really rolled {typed_words(amendment.typed)}"
 

@@ -75,25 +75,29 @@ def edge_words(test: Tested) -> str:
     return ", cancelled by ".join(sides)
 
 
+def _natural(test: Judged) -> str:
+    name = "critical success" if test.critical else "fumble" if test.fumble else ""
+    return f"natural {test.natural}: {name}" if name and test.natural is not None else name
+
+
 def verdict(test: Judged, setback: bool = False) -> Span:
     """Criticals and fumbles are in capitals, so that they stand out without colour."""
     if test.success is None:
-        natural = "natural 20" if test.critical else "natural 1" if test.fumble else ""
-        return natural, "critical" if test.critical else "bad"
+        return _natural(test), "critical" if test.critical else "bad"
     word = (("failure", "success"), ("miss", "hit"))[test.kind == "attack"][test.success]
     if setback:
         return f"{word} with a setback", "warning"
     if test.critical and test.success:
         return f"CRITICAL {word.upper()}", "critical"
     if test.fumble and not test.success:
-        return f"FUMBLE, {word}", "bad"
+        return f"FUMBLE, {word}" if test.natural == 1 else f"CRITICAL {word.upper()}", "bad"
     if test.critical or test.fumble:  # named by the rule set, though something else decided
-        word += f" despite a natural {test.natural}" * (test.natural is not None)
+        word = f"{_natural(test)}, but a {word}"
     return word, "good" if test.success else "bad"
 
 
 def contest_verdict(test: Judged, setback: bool = False) -> Span:
-    natural = f", natural {test.natural}" if test.critical or test.fumble else ""
+    natural = f", {_natural(test)}" if test.critical or test.fumble else ""
     if test.success is None:
         return f"tie{natural}", "warning"
     if setback:
@@ -119,7 +123,7 @@ def tested_spans(rules: RuleSet, test: Tested, contest: bool = False) -> list[Sp
             sum_.append(aside(f"{base}{terms_words(test.target_terms)}"))
     outcome = (contest_verdict if contest else verdict)(test, test.decision == "setback")
     why = test.note
-    if why and test.decision != "setback":
+    if why and test.decision != "setback" and (test.decision == "automatic" or test.critical):
         why = f"{'automatic' if test.decision == 'automatic' else 'critical'}: {why}"
     remarks = aside(_DECISIONS.get(test.decision or "", ""), why, edge_words(test))
     return [*joined([sum_, [outcome] if outcome[0] else []]), remarks]

@@ -1,15 +1,17 @@
 """A forecast in words and figures, and the XP difficulty that goes beside it.
 
-For an encounter that is being built: `difficulty_line(recruits)`, which is empty until it has both sides.
+For an encounter that is being built: `difficulty_line(rules, recruits)`, which is empty until it has both
+sides.
 """
 
 from collections.abc import Iterable
 from math import ceil
 from typing import TYPE_CHECKING, Any
 
-from tracker.analysis.difficulty import GRADES, Difficulty, difficulty
+from tracker.analysis.difficulty import Difficulty, difficulty, forecast_grade
 from tracker.analysis.forecast.tally import Estimate, Fate, Tally, share_of
 from tracker.analysis.odds.distributions import gathered, percentile
+from tracker.model.ruleset import RuleSet
 from tracker.model.state import Recruit
 from tracker.wording.charts import bar, percent
 from tracker.wording.lines import Line, Role, line, plain
@@ -38,22 +40,39 @@ _MOST_NAMED = 8
 _PROGRESS = 20  # columns
 
 
-def difficulty_line(recruits: Iterable[Recruit]) -> Line:
-    return _difficulty(difficulty((each.creature, each.side) for each in recruits for _ in range(each.count)))
+def difficulty_line(rules: RuleSet, recruits: Iterable[Recruit]) -> Line:
+    members = ((recruit.creature, recruit.side) for recruit in recruits for _ in range(recruit.count))
+    return _difficulty(difficulty(rules, members))
 
 
 def _difficulty(rated: Difficulty | None) -> Line:
     if rated is None:
         return ()
-    budgets = ", ".join(f"{grade} {budget:,}" for grade, budget in zip(GRADES, rated.budgets, strict=True))
+    budgets = ", ".join(f"{grade} {budget:,}" for grade, budget in rated.budgets.items())
     unrated = f"; {counted(rated.unrated, 'foe')} without XP" if rated.unrated else ""
-    grade: Role = "strong" if rated.grade in GRADES else "warning"
-    return line(f"{rated.xp:,} XP: ", (rated.grade, grade), (f" (SRD 5.2: {budgets}{unrated})", "dim"))
+    grade: Role = "strong" if rated.grade in rated.budgets else "warning"
+    return line(f"{rated.xp:,} XP: ", (rated.grade, grade), (f" (budgets: {budgets}{unrated})", "dim"))
 
 
-def scenario_difficulty(scenario: "Scenario") -> Line:
-    """A fight under way is no longer the encounter that the budgets are for."""
-    return () if scenario.state.round else _difficulty(difficulty(scenario.members()))
+def forecast_rating(tally: "Tally") -> Line:
+    """For a fight that XP cannot rate."""
+    if not tally.fights:
+        return ()
+    grade = forecast_grade(tally)
+    wins, drops = (percent(count / tally.fights) for count in (tally.party_wins, tally.anyone_drops))
+    chances = f"the party wins {wins}, and someone drops {drops}"
+    return line(
+        "By the forecast: ", (grade, "warning" if grade == "deadly" else "strong"), (f" ({chances})", "dim")
+    )
+
+
+def scenario_difficulty(scenario: "Scenario", tally: "Tally | None" = None) -> Line:
+    """A fight under way is no longer the encounter that a rating is for."""
+    if scenario.state.round:
+        return ()
+    return _difficulty(difficulty(scenario.rules, scenario.members())) or (
+        forecast_rating(tally) if tally else ()
+    )
 
 
 def unarmed_words(scenario: "Scenario") -> str:
@@ -264,7 +283,10 @@ def as_json(scenario: "Scenario", tally: Tally, seed: int) -> dict[str, Any]:
         )
 
     shares = {field: share_of(getattr(tally, field), tally.fights) for field in (*_OUTCOMES, "foes_win")}
-    rated, chosen = None if scenario.state.round else difficulty(scenario.members()), scenario.assumptions
+    rated, chosen = (
+        None if scenario.state.round else difficulty(scenario.rules, scenario.members()),
+        scenario.assumptions,
+    )
     return {
         "fights": tally.fights,
         "attacks": tally.attacks,
@@ -273,8 +295,8 @@ def as_json(scenario: "Scenario", tally: Tally, seed: int) -> dict[str, Any]:
         **figures(shares | {"mean_rounds": tally.mean_rounds}),
         "rounds": {str(rounds): tally.rounds[rounds] for rounds in sorted(tally.rounds)},
         "creatures": [fate(each) for each in _fates(tally)],
-        "difficulty": rated
-        and {"xp": rated.xp, "grade": rated.grade, "budgets": dict(zip(GRADES, rated.budgets, strict=True))},
+        "rating": None if scenario.state.round else rated.grade if rated else forecast_grade(tally),
+        "difficulty": rated and {"xp": rated.xp, "grade": rated.grade, "budgets": rated.budgets},
         "tactics": {"party": chosen.party, "foes": chosen.foes, "area": chosen.area},
         "stand_ins": [each.name for each in scenario.unarmed() if chosen.stand_ins],
         "unused_actions": unused_actions(scenario, tally),

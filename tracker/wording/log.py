@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any, get_args
 
-from tracker.analysis.outcomes import is_damage, is_healing
 from tracker.model import commands as c
 from tracker.model import events as e
 from tracker.model.entry import Entry
@@ -11,7 +10,8 @@ from tracker.model.ruleset import RuleSet
 from tracker.model.state import State
 from tracker.wording import arithmetic as sums
 from tracker.wording.amendments import amendment_words
-from tracker.wording.effects import effect_ending, effect_name, modifiers_words
+from tracker.wording.effects import effect_ending, effect_name, effect_note
+from tracker.wording.elements import elements_words
 from tracker.wording.lines import Line, Span, line
 from tracker.wording.log_rows import Row, Rows
 from tracker.wording.words import aside, capital, counted, death_saves, gathered, label, status_span
@@ -94,27 +94,37 @@ class _Log:
         title = sums.title_of(self.rules, test)
         spans: list[Span] = [("Attack", "strong") if test.who is None else self.label(test.who)]
         spans.append((f" {title}" if title and test.who is not None else "", "strong"))
-        subject, contest = test.who, False
+        subject = test.who
         if test.kind == "attack" and test.against is not None:
             subject = test.against
             if self.action and self.opening:
                 spans.append(_choices(self.action))
             spans += [(" → ", "plain"), self.label(subject)]
-        elif test.against is not None and test.kind == "check":
-            spans += [(" against ", "plain"), self.label(test.against)]
-            contest = True
+        elif test.contest:
+            spans += [(" against ", "plain"), self.label(test.against)] if test.against else []
         elif not (self.action and test.cause == self.action.action):
-            ends = (
-                isinstance(self.entry.command, c.NextTurn)
-                and test.key.startswith("end.")
-                and "ongoing" not in test.key
-            )
-            spans.append(aside(f"to end {test.cause}" if ends else test.cause))
+            spans.append(aside(f"to end {test.cause}" if test.ends else test.cause))
         row = self.rows.add(
-            *spans, (": ", "plain"), *sums.tested_spans(self.rules, test, contest), about=subject
+            *spans, (": ", "plain"), *sums.tested_spans(self.rules, test, test.contest), about=subject
         )
         if self.opening:
             row.closing, self.opening = self.costs, False
+
+    def triggered(self, event: e.Triggered) -> None:
+        """One that ran is named by what it did."""
+        if event.offered:
+            accept = f" may apply. If it does: accept {self.state.creatures[event.who].label}"
+            self.rows.add(
+                self.label(event.who), ("'s ", "plain"), (event.cause, "effect"), (accept, "warning")
+            )
+
+    def switched(self, event: e.Switched) -> None:
+        self.rows.tell(
+            event.who, (event.name, "effect"), (f" switched {'on' if event.on else 'off'}", "plain")
+        )
+
+    def cancelled(self, event: e.Cancelled) -> None:
+        self.rows.tell(event.who, (f"spared the {event.what} by ", "plain"), (event.cause, "effect"))
 
     def group_checked(self, event: e.GroupChecked) -> None:
         outcome: Span = ("success", "good") if event.success else ("failure", "bad")
@@ -127,13 +137,13 @@ class _Log:
     # Hit points
 
     def damage_rolled(self, event: e.DamageRolled) -> None:
-        takers = [each for each in self.ahead((e.DamageTaken,), (e.DamageRolled,), 3) if is_damage(each)]
+        takers = [each for each in self.ahead((e.DamageTaken,), (e.DamageRolled,), 3) if not each.set]
         self.damage = event if len(takers) == 1 else None
         if not self.damage and any("d" in part.roll.dice for part in event.parts):
             self.shared(sums.rolled_spans(event))
 
     def damage_taken(self, event: e.DamageTaken) -> None:
-        if not is_damage(event):
+        if event.set:
             self.rows.hit_points(event.who, event.hp, event.max_hp, event.temp_hp)
             return
         if event.cause:
@@ -161,7 +171,9 @@ class _Log:
                 ("ready", "good") if ready else ("still spent", "bad"),
             )
         elif event.purpose == "roll":
-            self.rows.add(("Rolled ", "plain"), total, aside(dice))
+            self.rows.add(
+                ("Rolled ", "plain"), total, aside(dice), (f" for {event.name}" * bool(event.name), "effect")
+            )
         elif event.purpose == "hit points" and (joined := self.ahead((e.CreatureJoined,), (), 1)):
             self.rows.item(
                 "Hit points", self.label(joined[0].combatant.id), (" ", "plain"), total, aside(dice)
@@ -178,18 +190,25 @@ class _Log:
         row.sentence(*subject, what, aside(dice, cause))
 
     def healed(self, event: e.Healed) -> None:
-        if is_healing(event):
+        if not event.set:
             self.gained(event.who, (f"healed {event.amount}", "good"), event.amount, event.cause)
         self.rows.hit_points(event.who, event.hp, event.max_hp)
 
     def temp_hp_gained(self, event: e.TempHpGained) -> None:
         if not (event.offered or event.temp_hp):
-            self.rows.tell(event.who, ("no temp hp", "plain"))
+            self.rows.tell(event.who, ("no temp hp", "plain"), aside(event.cause))
             return
         kept = f"keeps the higher {event.temp_hp}" if event.temp_hp > event.offered else ""
-        self.gained(event.who, (f"{event.offered} temp hp", "good"), event.offered, kept)
+        self.gained(
+            event.who,
+            (f"{event.offered} temp hp", "good"),
+            event.offered,
+            "; ".join(filter(None, (kept, event.cause))),
+        )
 
     def max_hp_changed(self, event: e.MaxHpChanged) -> None:
+        if not event.change:
+            return
         change: Span = (f"maximum hp {event.change:+}", "good" if event.change > 0 else "damage")
         self.gained(event.who, change, event.change, event.cause)
         self.rows.hit_points(event.who, event.hp, event.max_hp)
@@ -206,7 +225,12 @@ class _Log:
     def effect_added(self, event: e.EffectAdded) -> None:
         effect = event.effect
         ending = effect_ending(self.rules, self.state, effect, self.entry.round)
-        remarks = aside(modifiers_words(self.rules, effect.modifiers), ending, effect.note)
+        remarks = aside(
+            f"from {event.cause}" * (event.cause not in ("", effect.name)),
+            elements_words(self.rules, effect.elements, effect.level),
+            ending,
+            effect_note(effect),
+        )
         self.rows.tell(event.who, (effect_name(effect), "effect"), remarks)
 
     def effect_ended(self, event: e.EffectEnded) -> None:
@@ -214,7 +238,7 @@ class _Log:
             return
         if not self.rows.is_latest(event.who):
             self.rows.close(event.who)
-        cause = "" if event.cause in _EVIDENT else event.cause
+        cause = "" if event.cause in _EVIDENT or event.cause == event.name else event.cause
         self.rows.tell(event.who, (event.name, "effect"), (" ends", "plain"), aside(cause))
 
     def effect_resisted(self, event: e.EffectResisted) -> None:
@@ -234,6 +258,11 @@ class _Log:
         )
 
     def resource_changed(self, event: e.ResourceChanged) -> None:
+        if event.cause == "counted" or event.by:
+            self.rows.tell(
+                event.who, (f"{event.resource} now {event.most - event.spent}", "plain"), aside(event.by)
+            )
+            return
         if event.cause not in ("used", "restored"):
             return  # the recharge die, the new turn or the rest has said it
         left = f"{event.resource} {'spent' if event.cause == 'used' else 'restored'}"

@@ -12,20 +12,22 @@ For the app, unless `settings.odds` is off:
 Lines are remembered for as long as `state` is the same object, so call these on every repaint.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from tracker.analysis.odds.actions import action_outlook, save_outlook
 from tracker.analysis.odds.d20_chances import Certainty, D20Chances, contest_chances, group_chance, prospect
-from tracker.analysis.odds.outlook import Outlook
+from tracker.analysis.odds.worlds import Outlook
 from tracker.errors import Refused
 from tracker.model import commands as c
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import State
 from tracker.rules.d20.setup import check_test
+from tracker.rules.elements.index import index_of
+from tracker.rules.elements.situation import Board
 from tracker.wording.charts import percent
 from tracker.wording.lines import Line, Span, line
-from tracker.wording.words import joined, label
+from tracker.wording.words import joined, label, listed
 
 _CERTAINTIES: dict[Certainty, tuple[str, str]] = {  # of an attack, and of any other test
     "always": ("cannot miss", "cannot fail"),
@@ -35,6 +37,7 @@ _CERTAINTIES: dict[Certainty, tuple[str, str]] = {  # of an attack, and of any o
 }
 _REMEMBERED = 256
 _MOST_CHECKS = 60
+_MOST_CONTESTANTS = 8
 
 _Wording = Callable[[RuleSet, State, Any], Line]
 _worded: dict[tuple[_Wording, object], Line] = {}
@@ -81,7 +84,7 @@ def _brief(rules: RuleSet, state: State, command: c.UseAction) -> Line:
     chances = _landing(outlook)
     words = [percent(sum(chances) / len(chances))] if chances else []
     if outlook.damage is not None and outlook.harmful and outlook.damage < 9_999:
-        words.append(_amount(outlook.damage))
+        words.append(_amount(outlook.damage) + "?" * bool(outlook.uncounted))
     return line((" ".join(words), "dim"))
 
 
@@ -105,7 +108,19 @@ def _outlook(outlook: Outlook, targets: Sequence[int]) -> Line:
         if outlook.drops is not None:
             drops = f"drops {_amount(outlook.drops)}" if several else f"drops it {percent(outlook.drops)}"
             pieces += [(drops, "plain")]
-    return _parted(pieces)
+    if outlook.backlash:
+        pieces += [(f"{_amount(outlook.backlash)} damage back", "plain")]
+    return _parted([*pieces, *_left_out(outlook.uncounted)])
+
+
+def _left_out(causes: Sequence[str]) -> list[Span]:
+    return [(f"not counting {listed(causes)}", "warning")] if causes else []
+
+
+def _before_checks(rules: RuleSet, state: State, creatures: Iterable[int]) -> list[Span]:
+    """The odds of a check do not run the triggers that come before it."""
+    borne = (index_of(rules, state.creatures[who]).triggers.get("before_test", ()) for who in creatures)
+    return _left_out(list(dict.fromkeys(trigger.cause for triggers in borne for trigger in triggers)))
 
 
 def _parted(pieces: Sequence[Span]) -> Line:
@@ -125,21 +140,34 @@ def _check(rules: RuleSet, state: State, command: c.CallCheck) -> Line:
     living = [each for each in named if each.status != "dead"]
     if command.passive or command.dc is None or not 0 < len(living) <= _MOST_CHECKS:
         return ()
-    prospects = [prospect(check_test(rules, each, command.attempt, command.dc)) for each in living]
+    prospects = [
+        prospect(check_test(Board(rules, state), each, command.attempt, command.dc)) for each in living
+    ]
     chances = [each.success for each in prospects]
     pieces: list[Span] = [(f"succeeds {_spread(chances)}", "plain"), *_certainty(prospects)]
     if len(living) > 1:
         pieces += [(f"the group {percent(group_chance(chances))}", "plain")]
-    return _parted(pieces)
+    return _parted([*pieces, *_before_checks(rules, state, command.targets)])
 
 
 def _contest(rules: RuleSet, state: State, command: c.Contest) -> Line:
-    first, tie, second = contest_chances(rules, state, command)
-    sides = [(label(state.creatures[command.first]), first), (label(state.creatures[command.second]), second)]
-    if not (tie or (first and second)):
-        return line(sides[not first][0], (" cannot lose", "warning"))
-    pieces = [line(who, f" wins {percent(chance)}") for who, chance in sides]
-    return line(joined([*pieces, line(f"tie {percent(tie)}" if tie else "")], " · "))
+    if len(command.contestants) > _MOST_CONTESTANTS:
+        return ()
+    chances = dict(
+        zip(
+            (who for who, _ in command.contestants),
+            contest_chances(Board(rules, state), command),
+            strict=True,
+        )
+    )
+    tie, likeliest = round(1 - sum(chances.values()), 12), max(chances, key=chances.__getitem__)
+    pieces = [
+        line(label(state.creatures[who]), f" wins {percent(chance)}") for who, chance in chances.items()
+    ]
+    if chances[likeliest] > 1 - 1e-12:
+        pieces = [line(label(state.creatures[likeliest]), (" cannot lose", "warning"))]
+    left_out = _before_checks(rules, state, chances)
+    return line(joined([*pieces, line(f"tie {percent(tie)}" if tie > 0 else ""), left_out], " · "))
 
 
 _WORDINGS: dict[type, _Wording] = {

@@ -2,7 +2,7 @@
 
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, State
-from tracker.rules.effects.active import defence_of
+from tracker.rules.elements.queries import defence_of
 from tracker.wording.effects import effect_tag
 from tracker.wording.lines import Line, line
 from tracker.wording.words import label

@@ -4,9 +4,10 @@ from tracker.library.books import Excerpt, excerpt_of
 from tracker.library.conversion import adapted_action
 from tracker.library.lookup import ready
 from tracker.library.search import Match
-from tracker.library.spells import CANTRIP_LEVELS, Casting, Spell, bound
+from tracker.library.spells import CANTRIP_LEVELS, Spell, bound
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
+from tracker.rules.d20.stat_bonuses import Casting
 from tracker.wording.lines import Line, line
 from tracker.wording.statblock import action_lines, creature_lines
 from tracker.wording.words import capital, listed
@@ -49,9 +50,7 @@ def _spell_lines(rules: RuleSet, match: Match, spell: Spell) -> list[Line]:
     remarks = [f"{capital(match.kind)}, {_KINDS.get(action.kind, action.kind)}."]
     if not action.steps:
         remarks.append("It does nothing that the tracker rolls.")
-    if spell.higher and action.level and not action.upcast:
-        remarks.append("It is stronger with a higher slot.")
-    if spell.grows or (spell.higher and not action.level):
+    if spell.grows or (spell.action.upcast and not action.level):
         remarks.append(f"It grows at caster levels {listed(map(str, CANTRIP_LEVELS))}.")
     if bound(spell, Casting(0, 0, 0)) != bound(spell, _EXAMPLE):
         remarks.append(f"Shown with {_EXAMPLE.attack:+} to hit, DC {_EXAMPLE.dc} and {_EXAMPLE.modifier:+}.")

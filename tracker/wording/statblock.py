@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 
-from tracker.model.action import Action, ActionKind, Note, Refresh
+from tracker.model.action import Action, ActionKind, Note
 from tracker.model.commands import Attempt
 from tracker.model.creature import Creature, Trait
+from tracker.model.element import Refresh
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import (
     LEGENDARY_ACTIONS,
@@ -14,11 +15,12 @@ from tracker.model.state import (
     State,
     slot_resource,
 )
-from tracker.rules.actions.resources import resources_of
 from tracker.rules.d20 import stat_bonuses
-from tracker.rules.effects.active import defence_of, defence_terms, modifiers_of
+from tracker.rules.elements.pools import pools_of
+from tracker.rules.elements.queries import defence_of, defence_terms
 from tracker.wording.arithmetic import terms_words
-from tracker.wording.effects import effect_ending, effect_meaning, effect_name, modifiers_words
+from tracker.wording.effects import effect_ending, effect_meaning, effect_name
+from tracker.wording.elements import elements_words
 from tracker.wording.lines import Line, Span, line
 from tracker.wording.step_text import StepWords
 from tracker.wording.words import (
@@ -65,7 +67,7 @@ def combatant_lines(rules: RuleSet, state: State, combatant: Combatant) -> list[
     title = line((combatant.label, side_role(combatant.side)), (name, "heading"), _standing(combatant))
     if combatant.side == "lair":
         return _without_blanks([title, *_actions(rules, creature, combatant.spent)])
-    changes = defence_terms(rules, combatant, modifiers_of(rules, combatant))
+    changes = defence_terms(rules, combatant)
     figures_line = line(
         *_field(rules.defence, str(defence_of(rules, combatant))),
         aside(f"{creature.defence}{terms_words(changes)}" if changes else ""),
@@ -90,6 +92,8 @@ def condition_lines(rules: RuleSet, state: State, combatant: Combatant) -> list[
         lines.append(line((capital(text), role), aside(saves * (combatant.status == "dying"))))
     if combatant.concentrating is not None:
         lines.append(line(("Concentrating", "effect"), f": {combatant.concentrating}"))
+    if combatant.switched_off:
+        lines.append(line(("Switched off", "warning"), f": {', '.join(combatant.switched_off)}"))
     for effect in combatant.effects:
         ending = effect_ending(rules, state, effect)
         meaning = effect_meaning(rules, effect)
@@ -162,11 +166,11 @@ def _skills(rules: RuleSet, creature: Creature) -> list[str]:
         *creature.proficient,
         *creature.expert,
         *creature.half,
-        *rules.origins.get(creature.origin, ()),
+        *stat_bonuses.origin_skills(rules, creature),
     )
     shown = []
     for skill in sorted({*creature.skills, *trained} - rules.saves.keys()):
-        if skill in rules.skills:
+        if skill in rules.skills or skill in rules.tools:
             bonus = stat_bonuses.total(stat_bonuses.check_terms(rules, creature, Attempt(skill)))
             shown.append(f"{capital(skill)} {bonus:+}")
         else:  # its attribute is the GM's choice
@@ -176,12 +180,14 @@ def _skills(rules: RuleSet, creature: Creature) -> list[str]:
     return shown
 
 
-def _resources(creature: Creature, spent: Mapping[str, int] | None) -> list[Line]:
+def _resources(rules: RuleSet, creature: Creature, spent: Mapping[str, int] | None) -> list[Line]:
     """Outside a fight nothing is spent, and the actions and traits state their own uses."""
     slots = {slot_resource(level): level for level in range(1, len(creature.slots) + 1)}
     counts = {
-        name: str(resource.most) if spent is None else f"{resource.most - spent.get(name, 0)}/{resource.most}"
-        for name, resource in resources_of(creature).items()
+        name: str(resource.most)
+        if spent is None
+        else f"{resource.most - spent.get(name, 0)}" + f"/{resource.most}" * (resource.limit is None)
+        for name, resource in pools_of(rules, creature).items()
         if name != REACTION or name in (spent or ())
     }
     legendary = [name for name in (LEGENDARY_ACTIONS, LEGENDARY_RESISTANCE) if name in counts]
@@ -209,11 +215,11 @@ def _body(rules: RuleSet, creature: Creature, spent: Mapping[str, int] | None) -
         _list("Resists", creature.resist),
         _list("Immune", creature.immune),
         _list("Vulnerable", creature.vulnerable),
-        line(capital(modifiers_words(rules, creature.modifiers))),
+        line(capital(elements_words(rules, creature.elements))),
         _list("Speed", [creature.speed]),
         _list("Senses", [creature.senses]),
         _list("Spellcasting", casting),
-        *_resources(creature, spent),
+        *_resources(rules, creature, spent),
     ]
     if creature.traits:
         lines.append(line(("Traits", "heading")))
@@ -234,7 +240,7 @@ def _trait(rules: RuleSet, trait: Trait) -> list[Line]:
         trait.upcast and f"+{trait.upcast} a level",
     )
     opening: list[Span] = [(trait.name, "strong"), limits]
-    text = trait.text or capital(modifiers_words(rules, trait.modifiers))
+    text = trait.text or capital(elements_words(rules, trait.elements))
     return _paragraphs([*opening, (": ", "plain")], text) or [line(opening)]
 
 
@@ -260,7 +266,8 @@ def action_lines(rules: RuleSet, creature: Creature, action: Action, spent: int 
     if more := action.upcast:
         gains = (more.dice and f"+{more.dice}", f"+{more.times} more" * bool(more.times))
         targets = f"+{counted(more.targets, 'target')}" * bool(more.targets)
-        does.append(f"Each higher slot: {', '.join(filter(None, (*gains, targets)))}")
+        growth = ", ".join(filter(None, (*gains, targets)))
+        does.append(f"Each higher slot: {growth}" if growth else "It grows with a higher slot")
     opening: list[Span] = [(action.name, "strong"), _limits(action), (" spent" * used_up, "warning")]
     does = [each for each in does if each]
     if does and action.text and not creature.text:  # a reminder, and not an import's words for the same

@@ -6,13 +6,22 @@ from tracker.model import action as a
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
 from tracker.rules.d20.stat_bonuses import attack_terms, total
-from tracker.wording.effects import modifiers_words
-from tracker.wording.words import aside, counted, term_name
+from tracker.wording.elements import elements_words
+from tracker.wording.predicates import amount_words, when_words
+from tracker.wording.words import aside, counted, signed, term_name
+
+_FATES = {"dying": "it is dying", "stable": "it is stable", "dead": "it dies"}
 
 
-def damage_words(parts: Iterable[a.DamagePart]) -> str:
+def damage_words(rules: RuleSet, parts: Iterable[a.DamagePart]) -> str:
     return " + ".join(
-        " ".join(filter(None, (part.dice, part.type, part.when and "with advantage"))) for part in parts
+        " ".join(
+            filter(
+                None,
+                (amount_words(rules, part.dice), part.type, part.when and when_words(rules, (part.when,))),
+            )
+        )
+        for part in parts
     )
 
 
@@ -40,7 +49,11 @@ class StepWords:
         self.rules, self.creature, self.full = rules, creature, full
 
     def of(self, steps: Iterable[a.Step]) -> str:
-        return ("; " if self.full else ", ").join(filter(None, map(self._step, steps)))
+        return ("; " if self.full else ", ").join(filter(None, map(self._guarded, steps)))
+
+    def _guarded(self, step: a.Step) -> str:
+        words = self._step(step)
+        return f"{words} {when_words(self.rules, step.when)}" if words and step.when and self.full else words
 
     def _step(self, step: a.Step) -> str:
         on_itself = " (self)" * (getattr(step, "to", "") == "self")
@@ -50,28 +63,56 @@ class StepWords:
             case a.Save():
                 return self._save(step)
             case a.Damage():
-                return f"{_times(step.times)}{damage_words(step.damage)}{on_itself}"
+                return f"{_times(step.times)}{damage_words(self.rules, step.damage)}{on_itself}"
             case a.Heal():
-                return f"heals {step.dice}{on_itself}"
+                return f"heals {amount_words(self.rules, step.dice)}{on_itself}"
             case a.TempHp():
-                return f"{step.dice} temp hp{on_itself}"
+                return f"{amount_words(self.rules, step.dice)} temp hp{on_itself}"
             case a.Drain():
                 dealt = f"the {step.type} damage" if step.type else "the damage"
                 lowers = f"maximum hp drops by {dealt}" * step.max_hp
                 feeds = f"regains {step.heals} of {dealt}" if step.heals else ""
                 return _phrases(lowers, feeds) if self.full else "drains"
             case a.AddEffect():
-                return f"{step.name}{on_itself}{self._effect(step) if self.full else ''}"
+                level = f" {amount_words(self.rules, step.level)}" if step.level else ""
+                return f"{step.name}{level}{on_itself}{self._effect(step) if self.full else ''}"
             case a.RemoveEffect():
-                return f"ends {step.name}{on_itself}"
+                if step.levels:
+                    return f"{step.name or 'this'} drops by {step.levels}{on_itself}"
+                return f"ends {step.name}{on_itself}" if step.name else "this ends"
+            case a.EndConcentration():
+                return f"ends concentration{on_itself}"
+            case a.Enter():
+                return f"they are in {step.area or 'the area'}" * self.full
+            case a.Fate():
+                return (
+                    _FATES.get(step.fate, f"it is left with {amount_words(self.rules, step.hp)} hp")
+                    + on_itself
+                )
+            case a.Count():
+                return f"{step.resource} {signed(amount_words(self.rules, step.change))}"
+            case a.Cancel():
+                return "it does not happen"
+            case a.Chance():
+                bands = (f"from {band.least}: {self.of(band.steps) or 'nothing'}" for band in step.bands)
+                return f"roll {amount_words(self.rules, step.dice)}{aside(*bands)[0] * self.full}"
             case a.Use():
-                return f"{_times(step.times)}{step.action}{aside(step.alternative)[0]}"
+                how = aside(step.alternative, step.for_each and f"for each of its {step.for_each}")[0]
+                return f"{_times(step.times)}{step.action}{how}"
             case a.Guard():
                 lasts = " until its next turn" if step.lasts else " against one attack"
                 raised = f"{step.defence:+} {self.rules.defence}{lasts * self.full}" * bool(step.defence)
                 return _phrases(raised, "halves the damage" * step.halve)
             case a.Note():
                 return _clause(step.text) if self.full else ""
+
+    def _extremes(self, step: a.Attack | a.Save) -> list[str]:
+        named = (("critical success", step.critical), ("critical failure", step.fumble))
+        return [
+            f"on a {name}: {self.of(steps) or 'nothing'}"
+            for name, steps in named
+            if steps is not None and self.full
+        ]
 
     def _branch(self, name: str, steps: tuple[a.Step, ...], usual: bool) -> str:
         words = self.of(steps)
@@ -83,23 +124,30 @@ class StepWords:
         bonus = total(attack_terms(self.rules, self.creature, attack))
         opening = f"{_times(attack.times)}{bonus:+}" + f" {attack.reach}" * self.full
         hit, miss = self._branch("hit", attack.hit, True), self._branch("miss", attack.miss, False)
-        return _phrases(opening, damage_words(attack.damage), hit, miss)
+        return _phrases(opening, damage_words(self.rules, attack.damage), hit, miss, *self._extremes(attack))
 
     def _save(self, save: a.Save) -> str:
         name = term_name(self.rules, save.save)
-        opening = f"{name} save DC {save.dc}" if self.full else f"{name} {save.dc}"
+        dc, basic = amount_words(self.rules, save.dc), "basic " * save.basic
+        opening = f"{basic}{name} save DC {dc}" if self.full else f"{basic}{name} {dc}"
         half = ("half on a success" if self.full else "half") * save.half
         failure = self._branch("failure", save.failure, True)
         success = self._branch("success", save.success, False)
-        return _phrases(opening, damage_words(save.damage), half, failure, success)
+        return _phrases(
+            opening, damage_words(self.rules, save.damage), half, failure, success, *self._extremes(save)
+        )
 
     def _effect(self, step: a.AddEffect) -> str:
         lasts = step.duration
         whose = "its own" if lasts.whose == "source" else "the target's"
         return aside(
-            modifiers_words(self.rules, step.modifiers),
+            f"becomes {step.form.name or 'another creature'}" if step.form else "",
+            elements_words(self.rules, step.elements),
             _span(lasts.rounds) if lasts.rounds else "",
             f"until {whose} next turn {lasts.until}s" if lasts.until else "",
             f"{term_name(self.rules, lasts.save)} save DC {lasts.dc} ends" if lasts.save else "",
-            step.note,
+            f"while its source is {lasts.source}" if lasts.source else "",
+            _phrases(
+                "" if step.escape is None else f"escape DC {amount_words(self.rules, step.escape)}", step.note
+            ),
         )[0]

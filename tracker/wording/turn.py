@@ -2,9 +2,9 @@
 
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import LEGENDARY_ACTIONS, State
-from tracker.rules.actions.resources import remaining, resources_of
 from tracker.rules.d20.setup import passive_score
-from tracker.rules.effects.active import why_helpless
+from tracker.rules.elements.pools import pools_of, remaining
+from tracker.rules.elements.queries import why_helpless
 from tracker.rules.turns.order import legendary_offers
 from tracker.rules.turns.victory import experience, winner
 from tracker.wording.effects import effect_tag
@@ -29,12 +29,12 @@ def reminder_lines(rules: RuleSet, state: State, *, brief: bool = False) -> list
     elif not who.is_down and who.effects:
         tags = dict.fromkeys(effect_tag(state, each) for each in who.effects)
         lines.append(line(label(who), ": ", (", ".join(tags), "effect")))
-    known = resources_of(who.creature)
+    known = pools_of(rules, who.creature)
     if spent := [name for name, count in who.spent.items() if name in known and count >= known[name].most]:
         lines.append(line(("Spent: ", "dim"), ", ".join(spent)))
     lines += note_lines(who)
     for other, actions in () if brief else legendary_offers(rules, state):
-        left = counted(remaining(other, LEGENDARY_ACTIONS), "legendary action")
+        left = counted(remaining(rules, other, LEGENDARY_ACTIONS), "legendary action")
         names = ", ".join(action.name for action in actions)
         lines.append(line(("After this turn ", "warning"), label(other), f" has {left} to spend on: {names}"))
     return lines

@@ -14,7 +14,7 @@ from tracker.formats.rule_sets import load_rules
 from tracker.library.load import open_encounter
 from tracker.model import action as a
 from tracker.model.creature import Creature, Trait
-from tracker.model.modifier import Modifier
+from tracker.model.element import Modifier
 from tracker.model.state import Recruit
 
 RULES = load_rules("srd-5.2")
@@ -154,7 +154,7 @@ def test_legendary_resistance_turns_a_grave_save():
 
 
 def test_sneak_attack_needs_a_friend():
-    sneak = Trait("Sneak Attack", optional=True, modifiers=(Modifier("damage", amount="99"),))
+    sneak = Trait("Sneak Attack", optional=True, elements=(Modifier("damage", amount="99"),))
     ana = hero(50, swing(30, 1), traits=(sneak,))
     assert min(fight(ana, foe(20), fights=20).rounds) >= 20
     assert max(fight(ana, hero(5, name="Bo"), foe(20), fights=20).rounds) <= 3
@@ -167,13 +167,11 @@ def test_a_disabling_spell_is_worth_the_damage_that_it_prevents():
 
 
 def test_an_action_that_needs_a_condition_waits_for_it():
-    assert fight(hero(50, zap(1), zap(9, "Stomp", range="5 ft., prone only")), foe(3)).used == {
-        ("Ana", "Zap")
-    }
+    assert fight(hero(50, zap(1), zap(9, "Stomp", needs=("other prone",))), foe(3)).used == {("Ana", "Zap")}
 
 
 def test_a_troll_is_finished_with_fire():
-    troll = foe(10, modifiers=(Modifier("regenerate", amount="1", unless=("fire",)), Modifier("undying")))
+    troll = foe(10, elements=(Modifier("regenerate", amount="1", unless=("fire",)), Modifier("undying")))
     assert fight(hero(50, zap(20)), troll).stalemates == 1
     assert (
         fight(hero(50, zap(20)), hero(50, zap(20), zap(1, "Torch", "fire"), name="Bo"), troll).party_wins == 1

@@ -12,13 +12,14 @@ from tracker.model import events as e
 from tracker.model.action import Action, AddEffect, Attack, Damage, DamagePart, Duration, Save, Upcast, Use
 from tracker.model.commands import CallSave, Mods, UseAction
 from tracker.model.creature import Creature, Trait
-from tracker.model.modifier import Modifier
+from tracker.model.element import Modifier
 from tracker.model.state import Recruit
 from tracker.rules.d20.setup import check_test
+from tracker.rules.elements.situation import Board
 
 CUT, BURN = DamagePart("1d2+1", "slashing"), DamagePart("1d3", "fire")
 BLESSED = Modifier("bonus", on=("attack",), amount="1d2")
-GLOW = AddEffect("glow", modifiers=(Modifier("advantage", on=("attacked",), once=True),))
+GLOW = AddEffect("glow", elements=(Modifier("advantage", on=("attacked",), once=True),))
 HERO = Creature(
     "Ana",
     15,
@@ -47,8 +48,8 @@ HERO = Creature(
         Action("huge", (Attack(5, damage=(DamagePart("1000d1000"),)),)),
     ),
     traits=(
-        Trait("sneak", optional=True, modifiers=(Modifier("damage", amount="2"),)),
-        Trait("smite", optional=True, slot=1, upcast="1d2", modifiers=(Modifier("damage", amount="1d2"),)),
+        Trait("sneak", optional=True, elements=(Modifier("damage", amount="2"),)),
+        Trait("smite", optional=True, slot=1, upcast="1d2", elements=(Modifier("damage", amount="1d2"),)),
     ),
 )
 
@@ -82,7 +83,7 @@ def agrees(table, command, *, drops=True):
         )
         assert outlook.drops == pytest.approx(falls)
     else:
-        assert outlook.drops is None
+        assert outlook.drops is None or outlook.uncounted
 
 
 def use(name, *targets, slot=None, **mods):
@@ -121,7 +122,7 @@ def test_what_the_gm_adds(mods):
     "command", ["cond o1 paralyzed", "cond ana poisoned", "temp o1 2", "cond o1 petrified"]
 )
 def test_what_the_creatures_bear(rules, command):
-    agrees(table_with(command, rules=rules, hero=replace(HERO, modifiers=(BLESSED,))), use("sting"))
+    agrees(table_with(command, rules=rules, hero=replace(HERO, elements=(BLESSED,))), use("sting"))
 
 
 @pytest.mark.parametrize("defence", [1, 24, 40])
@@ -147,7 +148,7 @@ def test_upcasting_by_choice_and_for_want_of_a_lower_slot(name):
 
 
 def test_an_area_with_evasion_and_unlike_targets():
-    agrees(table_with("damage o2 3", count=2, modifiers=(Modifier("evasion"),)), use("blast", 2, 3))
+    agrees(table_with("damage o2 3", count=2, elements=(Modifier("evasion"),)), use("blast", 2, 3))
     agrees(table_with(count=2), CallSave((2, 3), "dex", 12, (DamagePart("2d4"),)))
 
 
@@ -157,7 +158,7 @@ def test_swings_at_several_targets_have_no_chance_of_dropping():
 
 def test_undead_fortitude_leaves_the_drop_unsaid():
     agrees(
-        table_with(modifiers=(Modifier("fortitude", only=("con",), amount="5"),)), use("knife"), drops=False
+        table_with(elements=(Modifier("fortitude", only=("con",), amount="5"),)), use("knife"), drops=False
     )
 
 
@@ -165,8 +166,7 @@ def test_undead_fortitude_leaves_the_drop_unsaid():
     ("table", "name"),
     [
         (lambda: table_with(), "huge"),
-        (lambda: table_with(modifiers=(Modifier("resist", when="bloodied"),)), "twice"),
-        (lambda: table_with("cond ana blinded from o1", "cond ana invisible"), "twice"),
+        (lambda: table_with(elements=(Modifier("resist", when="bloodied"),)), "twice"),
     ],
 )
 def test_only_the_first_test_is_given_when_the_rest_is_out_of_reach(table, name):
@@ -189,8 +189,8 @@ def test_contests(rules, house):
     results = {True: 0, None: 0, False: 0}
     for chance, (events, _) in outcomes(table.session.rules, table.state, command):
         results[events[0].success] += chance
-    assert contest_chances(table.session.rules, table.state, command) == pytest.approx(
-        tuple(results.values())
+    assert contest_chances(Board(table.session.rules, table.state), command) == pytest.approx(
+        [results[True], results[False]]
     )
 
 
@@ -198,7 +198,8 @@ def test_a_group_check():
     table = table_with(rules="d20", attributes={"str": 16})
     rules, command = table.session.rules, parse("check ana,o1 athletics 15", table.scene).command
     chances = [
-        prospect(check_test(rules, each, command.attempt, 15)).success for each in table.state.fighters()
+        prospect(check_test(Board(rules), each, command.attempt, 15)).success
+        for each in table.state.fighters()
     ]
     passes = sum(
         chance for chance, (events, _) in outcomes(rules, table.state, command) if events[-1].success

@@ -2,7 +2,7 @@ import pytest
 
 from tracker.importers.statblock import Passage, StatBlock, read_stat_block
 from tracker.model.action import AddEffect, Attack, DamagePart, Drain, Duration, Guard, Heal, Note, Save
-from tracker.model.modifier import Modifier
+from tracker.model.element import Modifier
 
 HIT = "Melee Weapon Attack: +5 to hit, reach 5 ft., one target. Hit: 7 (1d8 + 3) piercing damage"
 BITE = DamagePart("1d8+3", "piercing")
@@ -72,7 +72,7 @@ def test_what_lasts_with_a_grapple_hangs_on_it():
         " takes 3 (1d6) acid damage at the end of each of its turns."
     )
     ongoing = Modifier("ongoing", only=("acid",), when="end", amount="1d6")
-    assert grappled == AddEffect("grappled", modifiers=(ongoing,), note="escape DC 13")
+    assert grappled == AddEffect("grappled", elements=(ongoing,), escape=13)
     assert restrained == AddEffect("restrained", note="while grappled", during="grappled")
 
 
@@ -83,7 +83,7 @@ def test_conditions_that_one_save_ends_roll_it_once():
     ).steps
     (effect,) = save.failure
     assert (effect.name, effect.duration.dc, effect.note) == ("poisoned", 13, "also stunned")
-    assert Modifier("incapacitated") in effect.modifiers
+    assert Modifier("incapacitated") in effect.elements
 
 
 def test_a_drain_that_feeds():
@@ -302,7 +302,7 @@ def test_a_duration_among_words_that_stay_a_note(words, duration):
 
 def test_disadvantage_on_the_next_attack_is_good_for_one():
     (effect,) = on_hit(", and the target has disadvantage on its next attack roll.")
-    assert effect.modifiers == (Modifier("disadvantage", ("attack",), once=True),)
+    assert effect.elements == (Modifier("disadvantage", ("attack",), once=True),)
 
 
 def test_how_many_it_can_hold_is_not_how_many_it_targets():

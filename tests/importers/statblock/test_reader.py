@@ -10,7 +10,7 @@ from tests.effort import effort
 from tracker.errors import Refused
 from tracker.formats.rule_sets import load_rules
 from tracker.importers.statblock import Passage, StatBlock, read_stat_block, split_text
-from tracker.model.modifier import Modifier
+from tracker.model.element import Modifier
 from tracker.rules.validation import check_creature
 
 RULES = load_rules("srd-5.2")
@@ -62,7 +62,7 @@ def test_refusals_name_the_creature_and_the_cause(fields, cause):
 )
 def test_a_resistance_with_exceptions(line, unless):
     beast = creature(resistances=line)
-    assert (beast.resist, beast.modifiers) == (("cold",), (Modifier("resist", only=WEAPONS, unless=unless),))
+    assert (beast.resist, beast.elements) == (("cold",), (Modifier("resist", only=WEAPONS, unless=unless),))
 
 
 def test_a_proviso_that_is_not_modelled_grants_nothing():
@@ -95,7 +95,7 @@ def test_a_proviso_that_is_not_modelled_grants_nothing():
 )  # fmt: skip
 def test_traits_go_by_what_they_say(text, modifiers, optional):
     (trait,) = creature(traits=(Passage("Gift", text),)).traits
-    assert (list(trait.modifiers), trait.optional, trait.text) == (modifiers, optional, text)
+    assert (list(trait.elements), trait.optional, trait.text) == (modifiers, optional, text)
 
 
 def test_legendary_resistance_is_counted():

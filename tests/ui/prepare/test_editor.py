@@ -6,7 +6,7 @@ from tests.ui.prepare.making import fill, go_to
 from tracker.formats.rule_sets import load_rules
 from tracker.library.lookup import cards, find_creature, ready
 from tracker.model import action as a
-from tracker.model.modifier import Modifier
+from tracker.model.element import Modifier
 from tracker.ui.screens.prepare import action_forms, stat_forms
 
 
@@ -90,7 +90,7 @@ def test_a_trait_changes_rolls_and_keeps_them_when_it_is_renamed(editing):
     editing.press("<enter>Fury<ctrl+s>")
     trait = editing.view.creature.traits[-1]
     assert (trait.name, trait.optional, trait.uses) == ("Fury", True, 2)
-    assert trait.modifiers == (Modifier("damage", amount="1d6"), Modifier("resist", only=("fire",)))
+    assert trait.elements == (Modifier("damage", amount="1d6"), Modifier("resist", only=("fire",)))
 
 
 def test_escape_asks_before_changes_are_lost(editing):
@@ -162,4 +162,4 @@ def test_the_form_says_which_standing_modifiers_new_ones_would_replace(play):
     assert "This takes away: " in player.text
     player.press("<ctrl+u><down>fire<ctrl+s>S")
     creature = player.who("S1").creature
-    assert (creature.resist, [each.unless for each in creature.modifiers]) == (("fire",), [("magical",)])
+    assert (creature.resist, [each.unless for each in creature.elements]) == (("fire",), [("magical",)])

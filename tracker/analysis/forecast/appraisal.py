@@ -11,17 +11,18 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tracker.analysis.forecast.plays import Play, Repertoire
+from tracker.analysis.forecast.regeneration import stoppers
 from tracker.analysis.odds.actions import action_outlook
-from tracker.analysis.odds.outlook import Outlook
-from tracker.dice import RandomDice, parse
-from tracker.dice.rolling import average
+from tracker.analysis.odds.worlds import Outlook
+from tracker.dice import RandomDice
+from tracker.errors import Refused
 from tracker.model import action as a
 from tracker.model.commands import NO_MODS, Mods, UseAction
 from tracker.model.creature import Trait
-from tracker.model.modifier import Modifier
+from tracker.model.element import Element
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, Effect, State
-from tracker.rules.effects.active import is_immune_to, of_kind
+from tracker.rules.elements.queries import is_immune_to
 from tracker.rules.resolve import resolve
 
 _REMEMBERED = 8192
@@ -35,7 +36,7 @@ class Figure(NamedTuple):
     """A creature, as far as the choice of an action goes."""
 
     repertoire: Repertoire
-    effects: frozenset[tuple[str, int, tuple[Modifier, ...]]] = frozenset()  # names, levels and modifiers
+    effects: frozenset[tuple[str, int, tuple[Element, ...]]] = frozenset()  # names, levels and elements
 
 
 class Option(Struct):
@@ -55,6 +56,7 @@ class Appraiser:
         self.passing = {name for each in rules.conditions.values() for name in each.leaves}
         self.ranking = lru_cache(_REMEMBERED)(self._ranking)
         self._threat = lru_cache(_REMEMBERED)(self._best_damage)
+        self.stoppers = lru_cache(_REMEMBERED)(lambda repertoire: stoppers(rules, repertoire.creature))
         self._outlook = lru_cache(_REMEMBERED)(self._reckoned)
 
     def _ranking(self, actor: Figure, target: Figure, kind: str, caught: int, friends: bool) -> list[Option]:
@@ -77,11 +79,13 @@ class Appraiser:
             if play.swings
             and play.action.level is None
             and (friends or each.slot)
-            and (
-                play.action.kind == "action" or all(modifier.kind != "damage" for modifier in each.modifiers)
+            and (play.action.kind == "action" or each.name not in repertoire.damaging)
+        )
+        return list(
+            dict.fromkeys(
+                (usable, tuple(each for each in usable if not (each.uses or each.slot or each.pool)))
             )
         )
-        return list(dict.fromkeys((usable, tuple(each for each in usable if not (each.uses or each.slot)))))
 
     def _option(
         self, actor: Figure, target: Figure, play: Play, traits: tuple[Trait, ...], caught: int, friends: bool
@@ -100,9 +104,9 @@ class Appraiser:
             caught if play.sweeps and not play.swings else 1 if play.swings else min(action.targets, caught)
         )
         worth = reach * (damage + hindrance) + (self._stopped(target, play) if damage else 0)
-        costly = tuple(each for each in traits if each.uses or each.slot)
+        costly = tuple(each for each in traits if each.uses or each.slot or each.pool)
         is_simple = not (
-            play.limited or costly or play.sweeps or play.needs_condition or play.follows_hit
+            play.limited or costly or play.sweeps or action.needs or action.follows_hit
             or action.concentration or action.level or action.targets > 1 or play.swings > 1
             or action.kind == "legendary"
         )  # fmt: skip
@@ -111,8 +115,7 @@ class Appraiser:
 
     def _stopped(self, target: Figure, play: Play) -> int:
         """The regeneration that its damage prevents."""
-        regeneration = of_kind(self.rules, _combatant(target, 2), "regenerate")
-        return sum(average(parse(each.amount)) for _, each in regeneration if play.harms & set(each.unless))
+        return max((self.stoppers(target.repertoire).get(kind, 0) for kind in play.harms), default=0)
 
     def _hindrance(self, actor: Figure, target: Figure, play: Play) -> float:
         """The damage that its effects keep the target from dealing, and let the actor deal."""
@@ -139,25 +142,29 @@ class Appraiser:
         """With the effect, unless it would come to nothing."""
         name = step.name.lower() if step.name.lower() in self.rules.conditions else step.name
         condition = self.rules.conditions.get(name)
-        if name in self.passing or not (condition or step.modifiers):
+        if name in self.passing or not (condition or step.elements):
             return None
         if (condition and condition.until_next_turn) or is_immune_to(self.rules, _combatant(figure, 1), name):
             return None
         level = int(bool(condition and condition.levels))
-        return Figure(figure.repertoire, figure.effects | {(name, level, step.modifiers)})
+        return Figure(figure.repertoire, figure.effects | {(name, level, step.elements)})
 
     def _best_damage(self, actor: Figure, target: Figure) -> float:
         """Of an action that it can take every turn."""
         plays = actor.repertoire.plays.get("action") or actor.repertoire.plays.get("lair", [])
-        names = (
-            each.action.name for each in plays if each.harms and not (each.limited or each.needs_condition)
-        )
+        names = (each.action.name for each in plays if each.harms and not (each.limited or each.action.needs))
         return max((self._outlook(actor, target, name, NO_MODS).damage or 0.0 for name in names), default=0.0)
 
     def _reckoned(self, actor: Figure, target: Figure, name: str, mods: Mods) -> Outlook:
-        state = State({1: _combatant(actor, 1), 2: _combatant(target, 2)})
+        state = State(
+            {1: _combatant(actor, 1), 2: _combatant(target, 2)},
+            effects_made=len(actor.effects) + len(target.effects),
+        )
         command = UseAction((1,), name, (2,), mods)
-        outlook = action_outlook(self.rules, state, command, drops=False)
+        try:
+            outlook = action_outlook(self.rules, state, command, drops=False)
+        except Refused:  # it needs a choice that only the GM can make, such as a form
+            return Outlook()
         if outlook.damage is not None:
             return outlook
         # Too intricate for exact odds, so it is tried out instead.
@@ -170,7 +177,7 @@ def _combatant(figure: Figure, who: int) -> Combatant:
     """One of two, whose effects all come from the other."""
     borne = enumerate(sorted(figure.effects, key=repr), 1)
     effects = tuple(
-        Effect(number, name, level, modifiers, 3 - who) for number, (name, level, modifiers) in borne
+        Effect(number, name, level, elements, 3 - who) for number, (name, level, elements) in borne
     )
     creature, side = figure.repertoire.creature, figure.repertoire.side
     return Combatant(who, str(who), creature, side, _UNHARMED, _UNHARMED, effects=effects)

@@ -1,20 +1,17 @@
 """A creature's actions, sorted by what they are good for."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
 from tracker.model import action as a
 from tracker.model.creature import Creature, Trait
+from tracker.model.element import Bonus, Edge, Trigger
+from tracker.model.ruleset import RuleSet
 from tracker.model.state import Side
 from tracker.rules.actions.resources import takes_slot
 from tracker.rules.amendments.reactions import guard_of
-
-# What stat blocks say only in words, and what would make a forecast wrong if it were passed over.
-_NEEDS_CONDITION = re.compile(r"(?:^|, )([a-z]+(?: or [a-z]+)*) only$")  # a range: "5 ft., prone only"
-_FOLLOWS_HIT = re.compile(r"after a\b[^.]* hit", re.IGNORECASE)
-_NEEDS_FRIEND = re.compile(r"\b(ally|allies|friend)\b|^pack tactics", re.IGNORECASE)
+from tracker.rules.elements.shorthands import all_expanded
 
 
 class Play(Struct):
@@ -28,12 +25,10 @@ class Play(Struct):
     sweeps: bool  # it, or a part of it, is an area
     limited: bool
     takes_slot: bool
-    needs_condition: tuple[str, ...]  # the target has one of these
-    follows_hit: bool
 
 
 class Repertoire:
-    def __init__(self, creature: Creature, side: Side) -> None:
+    def __init__(self, rules: RuleSet, creature: Creature, side: Side) -> None:
         self.creature, self.side = creature, side
         plays = [_play(creature, each) for each in creature.actions if each.kind not in ("reaction", "trait")]
         self.plays: dict[str, list[Play]] = {}  # by kind of action
@@ -48,7 +43,8 @@ class Repertoire:
             each for each in healers if each.action.kind == "bonus" and _heals(creature, each.action, "self")
         ]
         self.guards = [(each, guard) for each in creature.actions if (guard := guard_of(each))]
-        self.traits = _traits(creature, side)
+        self.traits = _traits(rules, creature, side)
+        self.damaging = {trait.name for trait in self.traits if _adds_damage(rules, trait)}
         self.is_plain = not (self.cures or self.second_winds or "bonus" in self.plays)
         self.counts_heads = bool(self.traits) or any(
             each.sweeps or each.action.targets > 1 or not each.harms
@@ -107,7 +103,6 @@ def _play(creature: Creature, action: a.Action) -> Play:
         for _, step in steps
         if isinstance(step, a.Use) and (used := creature.actions_by_name.get(step.action))
     ]
-    needed = _NEEDS_CONDITION.search(action.range)
     return Play(
         action,
         _harms(creature, action.steps),
@@ -115,26 +110,41 @@ def _play(creature: Creature, action: a.Action) -> Play:
         tuple(
             (chance, step)
             for chance, step in steps
-            if isinstance(step, a.AddEffect) and "damage" not in step.note
+            if isinstance(step, a.AddEffect) and not _ends_on_damage(step)
         ),
         _swings(creature, action.steps),
         all(isinstance(step, a.Use | a.Note) for step in action.steps)
         and (not any(each.targets > 1 for each in parts)),
         any(each.area for each in (action, *parts)),
-        bool(action.recharge or action.uses) or takes_slot(creature, action),
+        bool(action.recharge or action.uses or action.pool) or takes_slot(creature, action),
         takes_slot(creature, action),
-        tuple(needed[1].split(" or ")) if needed else (),
-        bool(_FOLLOWS_HIT.match(action.text)),
     )
 
 
-def _traits(creature: Creature, side: Side) -> list[Trait]:
+def _ends_on_damage(effect: a.AddEffect) -> bool:
+    triggers = (
+        element for element in effect.elements if isinstance(element, Trigger) and "damaged" in element.on
+    )
+    return any(a.RemoveEffect() in trigger.steps for trigger in triggers)
+
+
+def _adds_damage(rules: RuleSet, trait: Trait) -> bool:
+    return any(
+        isinstance(element, Bonus) and "damage" in element.on
+        for element in all_expanded(rules, trait.elements)
+    )
+
+
+def _traits(rules: RuleSet, creature: Creature, side: Side) -> list[Trait]:
     """The optional traits that a creature can count on: not those that need surprise, a run-up or shade."""
     found: list[Trait] = []
     for trait in creature.traits:
-        damage = any(each.kind == "damage" for each in trait.modifiers)
-        edge = any(each.kind == "advantage" and "attack" in each.on for each in trait.modifiers)
-        with_friend = (damage or edge) and _NEEDS_FRIEND.search(f"{trait.name} {trait.text}")
+        damage = _adds_damage(rules, trait)
+        edge = any(
+            isinstance(element, Edge) and element.roll == "advantage" and "attack" in element.on
+            for element in all_expanded(rules, trait.elements)
+        )
+        with_friend = (damage or edge) and trait.needs_ally
         wanted = with_friend or (damage and (side == "party" or trait.uses or trait.slot))
         if trait.optional and wanted and not (trait.slot and any(each.slot for each in found)):
             found.append(trait)

@@ -9,7 +9,9 @@ from tracker.model import commands as c
 from tracker.model import events as e
 from tracker.model.action import Action, Guard
 from tracker.model.state import LEGENDARY_RESISTANCE, State
-from tracker.rules.actions.resources import can_pay, costs_of, remaining, why_unavailable
+from tracker.rules.actions.resources import can_pay, costs_of, why_unavailable
+from tracker.rules.elements.index import CONCENTRATION
+from tracker.rules.elements.pools import remaining
 from tracker.rules.resolve import resolve
 
 _SAVED_FROM_SHARE = 0.25  # of its hit points: a lesser wound is not worth a Legendary Resistance
@@ -47,17 +49,22 @@ def _wanted(tactics: Tactics, before: State, after: State, events: list[e.Event]
             for action, guard in _guards(tactics, before, after, event.who):
                 if guard.halve:
                     yield c.Halve(event.key, event.who, action.name)
-        elif type(event) is e.Tested and event.who and not event.success and event.cause != "concentration":
+        elif type(event) is e.Tested and event.who and not event.success and event.cause != CONCENTRATION:
             saver = after.creatures[event.who]
-            can_resist = saver.creature.legendary_resistance and remaining(saver, LEGENDARY_RESISTANCE) > 0
+            can_resist = (
+                saver.creature.legendary_resistance
+                and remaining(tactics.rules, saver, LEGENDARY_RESISTANCE) > 0
+            )
             if can_resist and _is_grave(before, event.who, events[index:]):
                 yield c.ResistLegendarily(event.key, event.who)
 
 
 def _guards(tactics: Tactics, before: State, after: State, who: int) -> Iterator[tuple[Action, Guard]]:
     then, now = before.creatures[who], after.creatures[who]
-    for action, guard in tactics.figures[who].repertoire.guards:
-        if can_pay(now, costs_of(now, action)) and not why_unavailable(tactics.rules, then, action):
+    for action, guard in tactics.repertoire(then).guards:
+        if can_pay(tactics.rules, now, costs_of(now, action)) and not why_unavailable(
+            tactics.rules, then, action
+        ):
             yield action, guard
 
 

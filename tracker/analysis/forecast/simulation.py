@@ -11,8 +11,9 @@ from tracker.dice import RandomDice
 from tracker.model import commands as c
 from tracker.model import events as e
 from tracker.model.state import Combatant, State
+from tracker.rules.actions.casting import acts_again
 from tracker.rules.actions.resources import takes_slot
-from tracker.rules.effects.active import why_helpless
+from tracker.rules.elements.queries import why_helpless
 from tracker.rules.resolve import resolve
 from tracker.rules.turns.victory import winner
 
@@ -74,7 +75,7 @@ class Simulation:
             if why_helpless(self.rules, actor):
                 return
             actor = self._shake_off(actor)
-        team, repertoire = self.teams[actor.id], self.tactics.figures[actor.id].repertoire
+        team, repertoire = self.teams[actor.id], self.tactics.repertoire(actor)
         if not repertoire.is_plain:
             self._take_full_turn(actor, team, repertoire)
         elif command := self.tactics.choose(
@@ -107,8 +108,8 @@ class Simulation:
                 has_hit = any(
                     type(each) is e.Tested and each.kind == "attack" and each.success for each in events
                 )
-                action = command.spell or actor.creature.actions_by_name[command.action]
-                slots = slots and not takes_slot(actor.creature, action)
+                action = actor.creature.actions_by_name[command.action]
+                slots = slots and bool(acts_again(actor, action) or not takes_slot(actor.creature, action))
 
     def _shake_off(self, actor: Combatant) -> Combatant:
         """It stands up, and slips from the grip of whoever has fallen. At the table the GM sees to both."""
@@ -117,7 +118,7 @@ class Simulation:
             each.name
             for each in actor.effects
             if each.name in passing
-            or ("escape" in each.note and each.source and creatures[each.source].is_down)
+            or (each.escape is not None and each.source and creatures[each.source].is_down)
         ):
             if any(each.name == name for each in self.state.creatures[actor.id].effects):
                 self._do(c.ClearCondition((actor.id,), name))

@@ -7,15 +7,18 @@ from msgspec.structs import replace
 
 from tracker.analysis.forecast.appraisal import Appraiser, Figure, Option
 from tracker.analysis.forecast.plays import Play, Repertoire
+from tracker.analysis.forecast.regeneration import coming_healing
 from tracker.analysis.forecast.scenario import Assumptions, Targeting
 from tracker.dice import RandomDice
-from tracker.library.recasting import as_cast
 from tracker.model.commands import UseAction
+from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, State
+from tracker.rules.actions.casting import acts_again
 from tracker.rules.actions.resources import can_pay, costs_of, trait_costs
-from tracker.rules.damage.dealing import REGENERATION_STOPPED
-from tracker.rules.effects.active import of_kind
+from tracker.rules.elements.predicate import holds
+from tracker.rules.elements.queries import forbidden_by
+from tracker.rules.elements.situation import Board, Situation
 
 
 class Team:
@@ -41,23 +44,31 @@ class Tactics:
         self._kinds: dict[str, list[Figure]] = {}
 
     def meet(self, who: Combatant) -> None:
+        self.figures[who.id] = self._kind(who, who.true_form)
+
+    def repertoire(self, who: Combatant) -> Repertoire:
+        """In the form that it has now."""
+        return (self._kind(who, who.creature) if who.own_creature else self.figures[who.id]).repertoire
+
+    def _kind(self, who: Combatant, creature: Creature) -> Figure:
         """Like creatures share a repertoire, and so their rankings."""
-        creature, kinds = replace(who.creature, hp=1), self._kinds.setdefault(who.name, [])
+        creature, kinds = replace(creature, hp=1), self._kinds.setdefault(who.name, [])
         alike = (
             each for each in kinds if (each.repertoire.creature, each.repertoire.side) == (creature, who.side)
         )
         if (figure := next(alike, None)) is None:
-            kinds.append(figure := Figure(Repertoire(creature, who.side)))
-        self.figures[who.id] = figure
+            kinds.append(figure := Figure(Repertoire(self.rules, creature, who.side)))
+        return figure
 
     def _figure(self, who: Combatant) -> Figure:
         conditions = self.rules.conditions
+        repertoire = self.repertoire(who)
         effects = [
-            (each.name, each.level, each.modifiers)
+            (each.name, each.level, each.elements)
             for each in who.effects
-            if each.modifiers or each.name in conditions
+            if each.elements or each.name in conditions
         ]
-        return Figure(self.figures[who.id].repertoire, frozenset(effects))
+        return Figure(repertoire, frozenset(effects))
 
     def choose(
         self,
@@ -134,36 +145,30 @@ class Tactics:
     ) -> UseAction | None:
         target = state.creatures[line_up[0]]
         for option in options:
-            play, action, spell = option.play, option.play.action, None
-            if play.follows_hit and not has_hit:
+            play, action = option.play, option.play.action
+            if action.follows_hit and not has_hit:
                 continue
-            if play.needs_condition and all(each.name not in play.needs_condition for each in target.effects):
+            if action.needs and not holds(action.needs, Situation(Board(self.rules, state), actor, target)):
                 continue
-            if action.level and any(
-                each.name == action.name and each.source == actor.id for each in actor.effects
+            is_free = actor.effects and acts_again(actor, action)
+            if not is_free and (
+                not self.can_afford(actor, play, slots) or self._is_wasteful(option, options, target, line_up)
             ):
-                spell = as_cast(self.rules, actor, action, None)
-            if spell is None or spell.level:
-                spell = None
-                if not self.can_afford(actor, play, slots) or self._is_wasteful(
-                    option, options, target, line_up
-                ):
-                    continue
-            if all(can_pay(actor, trait_costs(actor, each)) for each in option.traits):
+                continue
+            if all(can_pay(self.rules, actor, trait_costs(actor, each)) for each in option.traits):
                 if option.friendly:
                     targets = [actor.id, *(who for who in team.standing if who != actor.id)][: action.targets]
                     targets = [who for who in targets if who in team.standing]
                 else:
                     targets = self._targets(state, option, line_up)
                 if targets:
-                    return UseAction((actor.id,), action.name, tuple(targets), option.mods, None, spell)
+                    return UseAction((actor.id,), action.name, tuple(targets), option.mods)
         return None
 
-    @staticmethod
-    def can_afford(actor: Combatant, play: Play, slots: bool = True) -> bool:
+    def can_afford(self, actor: Combatant, play: Play, slots: bool = True) -> bool:
         if (play.takes_slot and not slots) or (play.action.concentration and actor.concentrating):
             return False
-        return can_pay(actor, costs_of(actor, play.action))
+        return can_pay(self.rules, actor, costs_of(actor, play.action))
 
     @staticmethod
     def _is_wasteful(
@@ -202,13 +207,12 @@ class Tactics:
             if target.side != "foe" or target.status != "dying":
                 continue
             options = self._ranking(actor, target, team, kind)
-            if of_kind(self.rules, target, "undying"):
-                if any(each.name == REGENERATION_STOPPED for each in target.effects):
+            board = Board(self.rules, state)
+            if forbidden_by(board, target, "death_saves"):
+                if not coming_healing(board, who):
                     continue
-                stoppers = {
-                    kind for _, each in of_kind(self.rules, target, "regenerate") for kind in each.unless
-                }
-                options = [each for each in options if each.play.harms & stoppers]
+                stoppers = self.appraiser.stoppers(self.figures[who].repertoire)
+                options = [option for option in options if not option.play.harms.isdisjoint(stoppers)]
             elif team.rivals.standing:
                 continue
             options = sorted((each for each in options if each.damage), key=lambda each: each.play.limited)

@@ -2,18 +2,19 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from math import prod
 from typing import Literal, NamedTuple
 
 from tracker.analysis.odds.distributions import WITHIN_A_KEY, Chances, Unknowable, chances_of, summed
-from tracker.dice import parse
+from tracker.dice import Expression, parse
 from tracker.model.commands import Contest
+from tracker.model.element import Degree
 from tracker.model.events import TestKind
 from tracker.model.ruleset import Natural, RuleSet
-from tracker.model.state import State
 from tracker.rules.d20 import stat_bonuses
 from tracker.rules.d20.checks import contest_rank, contest_test, group_succeeds, tie_breakers
-from tracker.rules.d20.rolling import D20S
-from tracker.rules.d20.setup import D20Test, verdict
+from tracker.rules.d20.setup import D20Test, Verdict, changed, verdict
+from tracker.rules.elements.situation import Board
 
 Certainty = Literal["always", "never", "unless 1", "only 20"]
 
@@ -26,56 +27,90 @@ class D20Chances(NamedTuple):
     certainty: Certainty | None = None
 
 
+class _Shape(NamedTuple):
+    """All of a test that its chances hang on."""
+
+    kind: TestKind
+    naturals: Natural
+    critical_from: int
+    margin: int | None
+    changes: tuple[tuple[str, Degree], ...]
+    needed: int | None
+    d20: Expression
+    dice: tuple[tuple[str, str], ...]
+
+
 def prospect(test: D20Test) -> D20Chances:
+    return _reckoned(test)[1]
+
+
+def verdict_chances(test: D20Test) -> Sequence[tuple[Verdict, float]]:
+    return _reckoned(test)[0]
+
+
+def _reckoned(test: D20Test) -> tuple[Sequence[tuple[Verdict, float]], D20Chances]:
+    if test.ruling:
+        result, _ = changed(test, (True, False, False))
+        return [(result, 1.0)], D20Chances(1.0, result[1], "always")
     if test.fails_by or test.ruling is not None:
-        return (
-            D20Chances(1.0, bool(test.critical_by), "always")
-            if test.ruling
-            else D20Chances(0.0, 0.0, "never")
-        )
+        return [((False, False, False), 1.0)], D20Chances(0.0, 0.0, "never")
     needed = None if test.target is None else test.target - stat_bonuses.total(test.terms)
-    return _prospect(
-        test.kind, test.naturals, test.critical_from, test.critical_by, needed, test.edge, test.dice
+    return _rolled(
+        _Shape(
+            test.kind,
+            test.naturals,
+            test.critical_from,
+            test.margin,
+            test.changes,
+            needed,
+            test.d20,
+            test.dice,
+        )
     )
 
 
 @lru_cache(maxsize=1024)
-def _prospect(
-    kind: TestKind,
-    naturals: Natural,
-    critical_from: int,
-    critical_by: str,
-    needed: int | None,
-    edge: int,
-    dice: tuple[tuple[str, str], ...],
-) -> D20Chances:
-    test = D20Test(None, kind, "", (), needed, naturals, None, critical_from, critical_by=critical_by)
-    successes = criticals = 0.0
+def _rolled(shape: _Shape) -> tuple[Sequence[tuple[Verdict, float]], D20Chances]:
+    test = D20Test(
+        None,
+        shape.kind,
+        "",
+        (),
+        shape.needed,
+        shape.naturals,
+        None,
+        shape.critical_from,
+        shape.margin,
+        changes=shape.changes,
+    )
+    results: dict[Verdict, float] = {}
     succeeds_on: set[int] = set()
     fails_on: set[int] = set()
-    for natural, total, chance in _throws(edge, dice):
-        success, critical, _ = verdict(test, natural, total)
-        (succeeds_on if success else fails_on).add(natural)
-        if success:
-            successes += chance
-            criticals += chance * critical
-    if not fails_on:
-        return D20Chances(1.0, criticals, "always")
-    if not succeeds_on:
-        return D20Chances(0.0, 0.0, "never")
-    return D20Chances(
-        successes, criticals, "unless 1" if fails_on == {1} else "only 20" if succeeds_on == {20} else None
-    )
+    for natural, total, chance in _throws(shape.d20, shape.dice):
+        result, _ = changed(test, verdict(test, natural, total))
+        results[result] = results.get(result, 0.0) + chance
+        (succeeds_on if result[0] else fails_on).add(natural)
+    successes = sum(chance for (success, _, _), chance in results.items() if success)
+    criticals = sum(chance for (success, critical, _), chance in results.items() if success and critical)
+    if not (fails_on and succeeds_on):
+        odds = D20Chances(1.0, criticals, "always") if succeeds_on else D20Chances(0.0, 0.0, "never")
+    else:
+        odds = D20Chances(
+            successes,
+            criticals,
+            "unless 1" if fails_on == {1} else "only 20" if succeeds_on == {20} else None,
+        )
+    return list(results.items()), odds
 
 
-def _throws(edge: int, dice: tuple[tuple[str, str], ...]) -> list[tuple[int, int, float]]:
+def _throws(d20: Expression, dice: tuple[tuple[str, str], ...]) -> list[tuple[int, int, float]]:
     """Each kept die, with the total of all the dice and the chance of both."""
-    bonuses = chances_of(*(parse(each) for _, each in dice))
+    bonuses = chances_of(*(parse(text) for _, text in dice))
     if 60 * len(bonuses) > WITHIN_A_KEY:
         raise Unknowable("The bonus dice have too many results.")
     return [
         (natural, natural + bonus, chance * its_chance)
-        for natural, chance in chances_of(D20S[edge]).items()
+        for natural, chance in chances_of(d20).items()
         for bonus, its_chance in bonuses.items()
     ]
 
@@ -89,17 +124,23 @@ def group_chance(chances: Sequence[float]) -> float:
     return 1.0 if len(enough) == len(passing) else sum(enough)
 
 
-def contest_chances(rules: RuleSet, state: State, command: Contest) -> tuple[float, float, float]:
-    """That the first wins, that it is a tie, and that the second wins."""
-    first = _ranks(rules, contest_test(rules, state.creatures[command.first], command.first_attempt))
-    second = _ranks(rules, contest_test(rules, state.creatures[command.second], command.second_attempt))
-    own, rival = tie_breakers(rules, state, command)
-    results = [0.0, 0.0, 0.0]
-    for rank, chance in first.items():
-        for other, its_chance in second.items():
-            ours, theirs = (rank, own), (other, rival)
-            results[0 if ours > theirs else 1 if ours == theirs else 2] += chance * its_chance
-    return results[0], results[1], results[2]
+def contest_chances(board: Board, command: Contest) -> list[float]:
+    """That each contestant wins. What is left of 1 is a tie."""
+    standings = [
+        {
+            (rank, breaker): chance
+            for rank, chance in _ranks(
+                board.rules, contest_test(board, board.state.creatures[who], attempt)
+            ).items()
+        }
+        for (who, attempt), breaker in zip(command.contestants, tie_breakers(board, command), strict=True)
+    ]
+
+    def beats_all(own: object, standing: tuple[tuple[int, ...], int]) -> float:
+        rivals = (rival for rival in standings if rival is not own)
+        return prod(sum(chance for other, chance in rival.items() if other < standing) for rival in rivals)
+
+    return [sum(chance * beats_all(own, standing) for standing, chance in own.items()) for own in standings]
 
 
 def _ranks(rules: RuleSet, test: D20Test) -> dict[tuple[int, ...], float]:
@@ -107,7 +148,7 @@ def _ranks(rules: RuleSet, test: D20Test) -> dict[tuple[int, ...], float]:
         return {contest_rank(rules, None, bool(test.ruling), False, False): 1.0}
     ranks: dict[tuple[int, ...], float] = {}
     flat = stat_bonuses.total(test.terms)
-    for natural, total, chance in _throws(test.edge, test.dice):
+    for natural, total, chance in _throws(test.d20, test.dice):
         rank = contest_rank(rules, total + flat, *verdict(test, natural, total + flat))
         ranks[rank] = ranks.get(rank, 0.0) + chance
     return ranks

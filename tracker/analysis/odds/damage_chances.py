@@ -1,6 +1,9 @@
 """The chances of the damage that one hit or one save deals, after the target's defences."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import product
+from math import prod
 from typing import NamedTuple
 
 from tracker.analysis.odds.distributions import (
@@ -8,67 +11,80 @@ from tracker.analysis.odds.distributions import (
     Chances,
     Unknowable,
     chances_of,
-    mapped,
+    gathered,
     mean,
     summed,
 )
+from tracker.dice import Expression
 from tracker.dice.rolling import average
-from tracker.model.action import DamagePart
-from tracker.model.ruleset import CriticalDamage, RuleSet
-from tracker.model.state import Combatant
-from tracker.rules.damage.arithmetic import Share, after_defences, critical_amount, critical_dice
+from tracker.model.ruleset import CriticalDamage
+from tracker.rules.damage.arithmetic import NO_DEFENCES, Defences, after_defences, critical_amount
+
+
+class Unrolled(dict[str, int]):
+    """Damage by type, as the rules pass it on, with the dice instead of their result."""
+
+    def __init__(
+        self, dice: Sequence[tuple[str, Expression]], mode: CriticalDamage | None, averaged: bool
+    ) -> None:
+        super().__init__((kind, 0) for kind, _ in dice)
+        self.dice, self.mode, self.averaged = tuple(dice), mode, averaged
 
 
 class Hurt(NamedTuple):
-    """`by_type` are independent. They are added up only when more than the mean is wanted."""
-
-    mean: float = 0.0
-    by_type: tuple[Chances, ...] = ()
-
-
-_REMEMBERED = 1024
-_known: dict[object, tuple[float, Chances]] = {}
+    mean: float
+    parts: tuple[Chances, ...]  # independent. They are added up only when more than the mean is wanted
+    most: int
+    types: tuple[str, ...]  # that may get through
+    certain: bool  # each of those always does
+    absorbs: bool
 
 
-def hurt(
-    rules: RuleSet,
-    target: Combatant,
-    parts: Iterable[DamagePart],
-    qualities: Sequence[str],
-    *,
-    share: Share = "full",
-    critical: bool = False,
-    averaged: bool = False,
+def hurt(damage: Unrolled, defences: Defences) -> Hurt:
+    return _hurt(damage.dice, damage.mode, damage.averaged, defences)
+
+
+@lru_cache(maxsize=1024)
+def _hurt(
+    dice: tuple[tuple[str, Expression], ...], mode: CriticalDamage | None, averaged: bool, defences: Defences
 ) -> Hurt:
-    if share == "none":
-        return Hurt()
-    mode = rules.critical_damage if critical else None
-    dice: dict[str, tuple[str, ...]] = {}
-    for part in parts:
-        dice[part.type] = (*dice.get(part.type, ()), part.dice)
-    total, by_type = 0.0, []
-    # What defences do to one amount they do to all, so their names are enough to remember a result by.
-    for harm in after_defences(rules, target, dict.fromkeys(dice, 0), qualities, share):
-        key = (dice[harm.type], mode, averaged, harm.changes, share)
-        if key not in _known:
-            if len(_known) >= _REMEMBERED:
-                _known.clear()
+    rolled = {kind: _rolled((part for its, part in dice if its == kind), mode, averaged) for kind, _ in dice}
+    does = {adjustment.does for _, adjustments in defences.by_type for adjustment in adjustments}
+    # A reduction or a threshold is for the whole hit, so then the types cannot be taken one by one.
+    groups = [list(rolled)] if defences.threshold or "reduce" in does else [[kind] for kind in rolled]
+    parts: list[Chances] = []
+    through: dict[str, set[bool]] = {kind: set() for kind in rolled}
+    for kinds in groups:
+        if defences == NO_DEFENCES and min(rolled[kinds[0]]) > 0:
+            parts.append(rolled[kinds[0]])
+            through[kinds[0]].add(True)
+            continue
+        if prod(len(rolled[kind]) for kind in kinds) > WITHIN_A_KEY // 12:
+            raise Unknowable("The damage has too many results.")
+        adjustments = dict(defences.by_type)
+        own = defences._replace(by_type=tuple((kind, adjustments.get(kind, ())) for kind in kinds))
+        results = []
+        for amounts in product(*(rolled[kind].items() for kind in kinds)):
+            harms, _ = after_defences(
+                own, {kind: amount for kind, (amount, _) in zip(kinds, amounts, strict=True)}
+            )
+            for harm in harms:
+                through[harm.type].add(harm.amount > 0)
+            results.append((sum(harm.amount for harm in harms), prod(chance for _, chance in amounts)))
+        parts.append(gathered(results))
+    return Hurt(
+        mean=sum(map(mean, parts)),
+        parts=tuple(parts),
+        most=sum(map(max, parts)),
+        types=tuple(kind for kind, seen in through.items() if True in seen),
+        certain=all(len(seen) == 1 for seen in through.values()),
+        absorbs="absorb" in does,
+    )
 
-            def taken(amount: int, kind: str = harm.type) -> int:
-                return after_defences(rules, target, {kind: amount}, qualities, share)[0].amount
 
-            rolled = _rolled(dice[harm.type], mode, averaged)
-            chances = mapped(rolled, taken) if harm.changes or min(rolled) < 0 else rolled
-            _known[key] = mean(chances), chances
-        total += _known[key][0]
-        by_type.append(_known[key][1])
-    return Hurt(total, tuple(by_type))
-
-
-def _rolled(dice: Iterable[str], mode: CriticalDamage | None, averaged: bool) -> Chances:
+def _rolled(dice: Iterable[Expression], mode: CriticalDamage | None, averaged: bool) -> Chances:
     total: Chances = {0: 1.0}
-    for each in dice:
-        expression = critical_dice(mode, each)
+    for expression in dice:
         chances = {average(expression): 1.0} if averaged else chances_of(expression)
         if len(total) * len(chances) > WITHIN_A_KEY or len(chances) > WITHIN_A_KEY // 12:
             raise Unknowable("The damage has too many results.")

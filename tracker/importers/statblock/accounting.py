@@ -120,7 +120,7 @@ def defences_in(text: str, creature: Creature) -> list[str]:
     """The defences that some words give, and that the creature lacks."""
     if not (found := list(_DEFENCE.finditer(one_line(text)))):
         return []
-    held = held_figures((creature.resist, creature.immune, creature.vulnerable, creature.modifiers))
+    held = held_figures((creature.resist, creature.immune, creature.vulnerable, creature.elements))
     return [defence[0].lower() for defence in found if (defence[1] or defence[2]).lower() not in held]
 
 

@@ -10,9 +10,11 @@ from msgspec.structs import replace
 from tracker.importers.statblock.actions import Read, Wording, notes
 from tracker.importers.statblock.prose import ABILITY, pattern, sentences
 from tracker.library.conversion import fifth_edition
-from tracker.library.spells import Spell, bound, casting_of, spell_for
+from tracker.library.spells import Spell, bound, spell_for
 from tracker.model import action as a
 from tracker.model.creature import Creature
+from tracker.model.element import Refresh
+from tracker.rules.d20.stat_bonuses import casting_of
 from tracker.text import folded
 
 _HEADING = pattern(
@@ -102,7 +104,7 @@ class Spellbook:
         if heading["free"]:
             return "at will", names, a.Action("")
         if heading["uses"]:
-            per: a.Refresh = "day" if heading["per"].lower() in ("day", "long rest") else "rest"
+            per: Refresh = "day" if heading["per"].lower() in ("day", "long rest") else "rest"
             label = f"{heading['uses']}/{per}"
             return label, names, a.Action("", uses=int(heading["uses"]), per=per)
         level = int(heading["pact"] or heading["level"])

@@ -28,7 +28,7 @@ from tracker.importers.statblock.prose import (
 )
 from tracker.model import action as a
 from tracker.model.base import MAX_STAT
-from tracker.model.modifier import Modifier
+from tracker.model.element import Modifier
 
 TARGET = (
     r"(?:(?:the|that|an?|each|this) (?:[a-z]+e[dn] )?(?:target|creature(?: hit)?|victim|attacker)"
@@ -160,7 +160,7 @@ class Sentence:
         effect = holds[0] if holds else self._bearer()
         for part in parts:
             only = (part.type,) if part.type else ()
-            when: a.Edge | None = "end" if turns[1].lower() == "end" else None
+            when: a.TurnEdge | None = "end" if turns[1].lower() == "end" else None
             effect.modifiers.append(Modifier("ongoing", only=only, when=when, amount=part.dice))
         if not re.match(r"its|their|the (?:target|creature)", turns[2].lower()):
             effect.notes.append("the damage comes on its own turn")

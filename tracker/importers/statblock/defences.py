@@ -4,7 +4,7 @@ import re
 from typing import Literal, NamedTuple
 
 from tracker.importers.statblock.prose import CONDITION, DAMAGE_TYPE, one_line, pattern, words_in
-from tracker.model.modifier import Modifier
+from tracker.model.element import Modifier
 
 _WORD = rf"(?:{DAMAGE_TYPE}|{CONDITION}|exhaustion)"
 _OTHER_SPELLINGS = {

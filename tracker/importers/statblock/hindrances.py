@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from tracker.importers.statblock.prose import ABILITY, AMOUNT, FEET, abilities_in, dice_in, pattern
-from tracker.model.modifier import ALL_TESTS, Modifier, ModifierKind, Scope
+from tracker.model.element import ALL_TESTS, Modifier, Scope
 
 Hindrance = tuple[tuple[Modifier, ...], str]
 """Modifiers, and a few words of our own for what they do not cover."""
@@ -26,7 +26,7 @@ _SCOPES: dict[str, tuple[Scope, ...]] = {
 }
 
 
-def on_tests(kind: ModifierKind, words: str, amount: str = "") -> tuple[Modifier, ...]:
+def on_tests(kind: str, words: str, amount: str = "") -> tuple[Modifier, ...]:
     """A modifier for each test in a list such as "attack rolls and Strength checks"."""
     modifiers = []
     for test in _ONE_TEST.findall(words.lower()):
@@ -40,7 +40,7 @@ def on_tests(kind: ModifierKind, words: str, amount: str = "") -> tuple[Modifier
     return tuple(modifiers)
 
 
-def edge(word: str) -> ModifierKind:
+def edge(word: str) -> str:
     return "disadvantage" if word.lower().startswith("dis") else "advantage"
 
 

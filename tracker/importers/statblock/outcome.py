@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tracker.library.conversion import fifth_edition
 from tracker.model import action as a
-from tracker.model.modifier import Modifier
+from tracker.model.element import Element, Modifier
 
 MAX_WAYS = 6
 _UNTIMED = ("prone", "grappled")  # they end by standing or escaping, whatever else the sentence times
@@ -53,9 +53,12 @@ class Effect:
             self.duration = replace(self.duration, **parts)
 
     def step(self, others: "list[Effect]") -> a.AddEffect:
-        modifiers, notes = list(self.modifiers), list(self.notes)
+        modifiers: list[Element] = list(self.modifiers)
+        notes = list(self.notes)
         for other in others:
-            modifiers += [each for _, each in fifth_edition().condition_modifiers.get(other.name, ())]
+            rules = fifth_edition()
+            for name in rules.included(other.name) if other.name in rules.conditions else ():
+                modifiers += rules.conditions[name].elements
             modifiers += other.modifiers
             notes += [f"also {other.name}", *(each for each in other.notes if not each.startswith("while"))]
         note = ", ".join(dict.fromkeys(notes))

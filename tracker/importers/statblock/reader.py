@@ -8,6 +8,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from tracker.errors import Refused
+from tracker.grammar.stock_phrases import typed_creature
 from tracker.importers.statblock.accounting import (
     defences_in,
     header_doubts,
@@ -88,7 +89,9 @@ def read_stat_block(
     )
     in_actions, in_traits = reader.account(creature)
     doubts = [*header_doubts(block, creature, inherits=bool(inherited)), *in_actions]
-    return Reading(creature, *(tuple(dict.fromkeys(notes)) for notes in (reader.left, doubts, in_traits)))
+    return Reading(
+        typed_creature(creature), *(tuple(dict.fromkeys(notes)) for notes in (reader.left, doubts, in_traits))
+    )
 
 
 def _with_attacks_as_actions(block: StatBlock) -> StatBlock:
@@ -172,7 +175,7 @@ class _Reader:
         }
         for kind, (name, line) in lines.items():
             always, modifiers, left = read_defences(kind, line[:MAX_TEXT])
-            self.change(**{kind: always}, modifiers=self.book.creature.modifiers + modifiers)
+            self.change(**{kind: always}, elements=self.book.creature.elements + modifiers)
             self.keep(name, left)
 
     def read_trait(self, passage: Passage) -> None:
@@ -195,7 +198,7 @@ class _Reader:
         self.ledger.append((replace(title, kind="trait"), text, None if charge else [trait]))
         if charge:
             self.charges.append(charge)
-        elif not trait.modifiers:
+        elif not trait.elements:
             self.left.append(f"{trait.name}: {line}")
             self.read_triggered(replace(title, kind="trait"), reworded(line))
 

@@ -20,7 +20,7 @@ from tracker.importers.statblock.prose import (
 )
 from tracker.model.action import Action
 from tracker.model.creature import Trait
-from tracker.model.modifier import Modifier
+from tracker.model.element import Modifier
 
 _MAGIC_RESISTANCE = pattern(
     rf"advantage on ((?:{ABILITY},? (?:and )?){{0,6}})sav(?:ing throws|es) against"
@@ -77,7 +77,7 @@ def read_trait(title: Action, text: str) -> Trait:
     """The trait without its text. If it has no modifiers, it is left to the GM."""
     trait = Trait(title.name or "Note", uses=title.uses, per=title.per)
     if standing := _standing(text):
-        return replace(trait, modifiers=standing)
+        return replace(trait, elements=standing)
     if (extra := _EXTRA.search(text)) and dice_in(extra[1]):
         if (
             re.search("included|critical", text, re.IGNORECASE)
@@ -87,7 +87,7 @@ def read_trait(title: Action, text: str) -> Trait:
             return trait
         only = (extra[2].lower(),) if extra[2] else ()
         trait = replace(
-            trait, modifiers=(Modifier("damage", only=only, amount=dice_in(extra[1])),), optional=True
+            trait, elements=(Modifier("damage", only=only, amount=dice_in(extra[1])),), optional=True
         )
         if slot := _SLOT.search(text):
             return replace(trait, slot=1, upcast=dice_in(slot[1]))
@@ -101,11 +101,11 @@ def read_trait(title: Action, text: str) -> Trait:
             and text[found.end() :] in (".", "")
             and not any(each.when for each in modifiers)
         ):
-            return replace(trait, modifiers=tuple(replace(each, when="bloodied") for each in modifiers))
+            return replace(trait, elements=tuple(replace(each, when="bloodied") for each in modifiers))
         # Whether it holds depends on who stands where, or on what the roll is against.
-        return replace(trait, modifiers=modifiers, optional=True)
+        return replace(trait, elements=modifiers, optional=True)
     if _RESISTS_STATE.search(text) and "disadvantage" not in text.lower():
-        return replace(trait, modifiers=(Modifier("advantage", ("save",)),), optional=True)
+        return replace(trait, elements=(Modifier("advantage", ("save",)),), optional=True)
     return trait
 
 

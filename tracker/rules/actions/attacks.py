@@ -1,148 +1,126 @@
 """One attack, rolled or announced, and its damage."""
 
-from collections.abc import Sequence
-
 from msgspec.structs import replace
 
 from tracker.dice import Roll, parse
 from tracker.dice.notation import added
-from tracker.model.action import Action, Attack, DamagePart
+from tracker.model.action import Attack, DamagePart
 from tracker.model.commands import AnnounceHit, Mods
-from tracker.model.ruleset import RuleSet
+from tracker.model.element import Grant
 from tracker.model.state import Combatant
-from tracker.rules.actions.resources import pay, slot_for, trait_costs
+from tracker.rules.actions.resources import slot_for, use_traits
+from tracker.rules.actions.run import ActionRun
 from tracker.rules.amendments.reactions import react_to_attack
 from tracker.rules.context import Context
-from tracker.rules.d20.rolling import RolledTest, adjusted, conclude, judge, make_test
-from tracker.rules.d20.setup import attack_circumstances, attack_test
-from tracker.rules.damage.arithmetic import takes_averages
-from tracker.rules.damage.dealing import Sourced, deal, roll_damage, settle, unsourced
-from tracker.rules.effects.active import effect_modifiers, holds, modifiers_of, of_kind
+from tracker.rules.d20 import stat_bonuses
+from tracker.rules.d20.rolling import RolledTest, adjusted, conclude, judge, throw
+from tracker.rules.d20.setup import attack_test, distance_of
+from tracker.rules.damage.arithmetic import Sourced, takes_averages
+from tracker.rules.damage.dealing import deal, improved, own_parts, roll_damage, typed_parts
+from tracker.rules.effects.lifecycle import use_up
+from tracker.rules.elements.index import index_of
+from tracker.rules.elements.queries import bonuses_on, holding
+from tracker.rules.elements.situation import Occasion, Situation
 
 
-def hit_damage(
-    rules: RuleSet,
-    attacker: Combatant,
-    attack: Attack,
-    mods: Mods,
-    advantage: bool,
-    slot: int | None = None,
-    target: Combatant | None = None,
-) -> list[Sourced]:
-    """The parts that a hit deals: the attack's, those of effects, and those of the traits in `mods`."""
-    parts = [("", part) for part in attack.damage if part.when is None or advantage]
-    modifiers = modifiers_of(rules, attacker)
-    marks = target.effects if target else ()
-    if not parts or not (modifiers or marks or mods.options):
-        return parts
-    extras = [
-        (cause, each, each.amount) for cause, each in modifiers if each.kind == "damage" and not each.on
-    ]
-    extras += [
-        (cause, each, each.amount)
-        for mark in marks
-        if mark.source == attacker.id
-        for cause, each in effect_modifiers(rules, mark)
-        if each.kind == "damage" and each.on
-    ]
-    for trait in attacker.creature.traits:
-        if trait.optional and trait.name in mods.options:
-            levels = slot_for(attacker, trait.slot, slot) - trait.slot if trait.slot and trait.upcast else 0
-            extras += [
-                (trait.name, each, added(parse(each.amount), parse(trait.upcast or "0"), max(levels, 0)).text)
-                for each in trait.modifiers
-                if each.kind == "damage"
-            ]
-    circumstances = attack_circumstances(attack, mods)
-    return parts + [
-        (cause, DamagePart(dice, modifier.only[0] if modifier.only else parts[0][1].type))
-        for cause, modifier, dice in extras
-        if holds(rules, attacker, modifier, circumstances)
-    ]
+def attack_key(path: str, who: int) -> str:
+    return f"{path}/{who}/attack"
 
 
-def attack_qualities(rules: RuleSet, attacker: Combatant, action: Action) -> Sequence[str]:
-    if not modifiers_of(rules, attacker):
-        return action.qualities
-    return [
-        *action.qualities,
-        *(each for _, modifier in of_kind(rules, attacker, "quality") for each in modifier.only),
-    ]
+def attack_occasion(run: ActionRun, path: str, attack: Attack, target: Combatant, mods: Mods) -> Occasion:
+    fight, action = run.fight, run.action
+    occasion = Occasion(
+        path, action, attack, distance_of(attack, mods), action.qualities, mods.options, run.slot, mods.points
+    )
+    occasion.uses = (stat_bonuses.attack_attribute(fight.rules, attack),)
+    attacker = fight.state.creatures[run.actor]
+    if grants := index_of(fight.rules, attacker).grants:
+        for borne in holding(fight, grants, attacker, target, occasion):
+            if isinstance(borne.element, Grant):
+                occasion.qualities += borne.element.qualities
+    return occasion
 
 
-def attack_key(step: str, who: int) -> str:
-    return f"{step}/{who}/attack"
-
-
-def strike(
-    fight: Context,
-    step: str,
-    who: int,
-    action: Action,
-    attack: Attack,
-    target: int,
-    mods: Mods,
-    slot: int | None,
-) -> bool:
-    """Roll one attack and deal its damage. Returns whether it hit."""
-    rules, key = fight.rules, attack_key(step, who)
+def strike(run: ActionRun, path: str, attack: Attack, who: int) -> Occasion:
+    """Roll one attack and deal its damage. What comes back has no test if a trigger cancelled it."""
+    fight, mods, key = run.fight, run.mods, attack_key(path, run.actor)
+    rules, attacker, target = fight.rules, fight.state.creatures[run.actor], fight.state.creatures[who]
     if fight.amendments:
         mods = adjusted(fight, key, mods)
-        defender = react_to_attack(fight, key, target)
-    else:
-        defender = fight.state.creatures[target]
-    attacker = fight.state.creatures[who]
-    test = attack_test(rules, attacker, defender, action.name, attack, mods)
-    tested = make_test(fight, test, key)
-    paying = mods
+    occasion = attack_occasion(run, path, attack, target, mods)
+    own, theirs = index_of(rules, attacker), index_of(rules, target)
+    watched = own.triggers or theirs.triggers or attacker.watched_by or target.watched_by
+    if watched:
+        if fight.interrupt("before_attacked", who, run.actor, occasion):
+            return occasion
+        fight.interrupt("before_test", run.actor, who, occasion)
+        attacker, target = fight[run.actor], fight[who]
+    if fight.amendments:
+        target = react_to_attack(fight, key, who)
+    thrown = throw(fight, attack_test(fight, attacker, target, occasion, mods), key, occasion)
+    tested = conclude(fight, thrown)
     if mods.options:
-        paying = use_traits(fight, attacker, mods, slot, bool(tested.success))
-    if not tested.success:
-        return False
-    if parts := hit_damage(rules, attacker, attack, paying, test.edge > 0, slot, defender):
-        amounts = roll_damage(fight, step, who, parts, tested.critical, takes_averages(rules, attacker))
-        qualities = attack_qualities(rules, attacker, action)
-        deal(fight, step, target, who, amounts, qualities, "full", tested.critical, mods.knock_out)
-    return True
+        occasion.options = use_traits(fight, attacker, mods.options, run.slot, hit=bool(tested.success))
+    if watched and tested.success and fight.interrupt("hit", who, run.actor, occasion):
+        occasion.test = replace(tested, success=False, critical=False)  # for whatever else would answer a hit
+        return replace(occasion, test=None)
+    if tested.success and (
+        parts := own_parts(attack.damage, lambda _: Situation(fight, attacker, target, occasion), who)
+    ):
+        if own.on or theirs.on or watched:
+            parts = _with_extras(fight, attacker, target, occasion, parts)
+        damage = roll_damage(
+            fight, path, run.actor, parts, critical=tested.critical, averaged=takes_averages(rules, attacker)
+        )
+        deal(fight, who, run.actor, damage, occasion, spare=mods.knock_out)
+    return occasion
 
 
-def use_traits(fight: Context, attacker: Combatant, mods: Mods, slot: int | None, hit: bool) -> Mods:
-    """Pay for the named traits, each once a command. Extra damage waits for the first hit.
-
-    Returns the circumstances with only the traits that this swing has paid for.
-    """
-    paid = []
-    for trait in attacker.creature.traits:
-        named = trait.optional and trait.name in mods.options
-        due = hit or all(each.kind != "damage" for each in trait.modifiers)
-        if named and due and (attacker.id, trait.name) not in fight.traits_used:
-            fight.traits_used += ((attacker.id, trait.name),)
-            pay(fight, attacker.id, trait_costs(attacker, trait, slot))
-            paid.append(trait.name)
-    return replace(mods, options=tuple(paid))
+def _with_extras(
+    fight: Context, attacker: Combatant, target: Combatant, occasion: Occasion, parts: list[Sourced]
+) -> list[Sourced]:
+    """With what the elements of both add to a hit."""
+    usual = parts[0][1].type
+    extras = [(attacker, extra) for extra in bonuses_on(fight, "damage", attacker, target, occasion)]
+    extras += [(target, extra) for extra in bonuses_on(fight, "damage_taken", target, attacker, occasion)]
+    for bearer, (borne, amount) in sorted(extras, key=lambda extra: bool(extra[1].borne.option)):
+        for trait in attacker.creature.traits if borne.option else ():
+            if trait.name == borne.option and trait.slot and trait.upcast:
+                levels = slot_for(attacker, trait.slot, occasion.slot) - trait.slot
+                amount = added(parse(amount), parse(trait.upcast), max(levels, 0)).text
+        parts.append((borne.cause, DamagePart(amount, getattr(borne.element, "damage_type", "") or usual)))
+        use_up(fight, bearer.id, (borne,))
+    if "damage" not in index_of(fight.rules, attacker).on:
+        return parts
+    dice = improved(fight, "damage", attacker, target, occasion, [part.dice for _, part in parts])
+    return [(source, replace(part, dice=text)) for (source, part), text in zip(parts, dice, strict=True)]
 
 
 def announce_hit(fight: Context, command: AnnounceHit) -> None:
-    (target,) = fight.living([command.target])
+    (who,) = fight.living([command.target])
     attacker = fight.present(command.actor) if command.actor else None
     key = attack_key("hit", command.actor or 0)
     mods = adjusted(fight, key, command.mods)
-    test = attack_test(fight.rules, attacker, react_to_attack(fight, key, target), "", None, mods)
-    tested = judge(fight, RolledTest(test, key, Roll("1d20", (), command.total)))
-    if command.critical:
-        tested = replace(tested, success=True, critical=True)
-    tested = conclude(fight, tested, test.critical_by)
-    if tested.success and command.damage:
-        amounts = roll_damage(fight, "hit", command.actor, unsourced(command.damage))
-        deal(
+    occasion = Occasion("hit", distance=mods.distance, qualities=command.qualities, announced=True)
+    if fight.interrupt("before_attacked", who, command.actor, occasion):
+        return
+    test = attack_test(fight, attacker, react_to_attack(fight, key, who), occasion, mods)
+    thrown = RolledTest(test, key, Roll("1d20", (), command.total), occasion)
+    tested = judge(fight, thrown)
+    tested = conclude(
+        fight,
+        thrown,
+        replace(tested, success=True, critical=True, fumble=False) if command.critical else tested,
+    )
+    if tested.success and fight.interrupt("hit", who, command.actor, occasion):
+        occasion.test = replace(tested, success=False, critical=False)
+    elif tested.success and command.damage:
+        damage = roll_damage(
             fight,
             "hit",
-            target,
             command.actor,
-            amounts,
-            command.qualities,
-            "full",
-            tested.critical,
-            mods.knock_out,
+            typed_parts(command.damage),
+            critical=tested.critical,
+            numbers_stand=True,
         )
-        settle(fight, "hit")
+        deal(fight, who, command.actor, damage, occasion, spare=mods.knock_out)

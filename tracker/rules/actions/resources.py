@@ -1,57 +1,30 @@
-"""What a creature can run out of: recharges, uses, spell slots, its reaction and legendary powers."""
+"""Paying for actions and traits, and getting back what was spent."""
 
-from collections.abc import Mapping
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from tracker.dice import parse
 from tracker.errors import Refused
-from tracker.model.action import Action, Refresh
+from tracker.model.action import Action
 from tracker.model.creature import Creature, Trait
+from tracker.model.element import Bonus, Forbidden, Refresh, Trigger
 from tracker.model.events import DiceRolled, ResourceChanged
 from tracker.model.ruleset import RuleSet
-from tracker.model.state import LEGENDARY_ACTIONS, LEGENDARY_RESISTANCE, REACTION, Combatant, slot_resource
+from tracker.model.state import LEGENDARY_ACTIONS, REACTION, Combatant, slot_resource
 from tracker.rules.context import Context
-from tracker.rules.effects.active import why_helpless
+from tracker.rules.elements.index import index_of
+from tracker.rules.elements.pools import pools_of, remaining
+from tracker.rules.elements.queries import why_helpless
 
 Costs = list[tuple[str, int]]
 
-
-class Resource(NamedTuple):
-    most: int
-    per: Refresh
-    recharge: int | None = None
-
-
-def resources_of(creature: Creature) -> Mapping[str, Resource]:
-    """Worked out once, and kept with the stat block."""
-    known: Mapping[str, Resource] | None = creature.__dict__.get("resources")
-    if known is None:
-        known = creature.__dict__["resources"] = _resources(creature)
-    return known
-
-
-def _resources(creature: Creature) -> dict[str, Resource]:
-    found = {REACTION: Resource(1, "round")}
-    if creature.legendary_actions:
-        found[LEGENDARY_ACTIONS] = Resource(creature.legendary_actions, "round")
-    if creature.legendary_resistance:
-        found[LEGENDARY_RESISTANCE] = Resource(creature.legendary_resistance, "day")
-    for level, count in enumerate(creature.slots, 1):
-        if count:
-            found[slot_resource(level)] = Resource(count, "day")
-    for trait in creature.traits:
-        if trait.uses:
-            found.setdefault(trait.name, Resource(trait.uses, trait.per))
-    for action in creature.actions:
-        if action.recharge or action.uses:
-            per = "rest" if action.recharge else action.per
-            found.setdefault(action.resource, Resource(action.uses or 1, per, action.recharge))
-    return found
-
-
-def remaining(who: Combatant, resource: str) -> int:
-    known = resources_of(who.creature).get(resource)
-    return known.most - who.spent.get(resource, 0) if known else 0
+_COMES_BACK: dict[Refresh, str] = {
+    "turn": "Wait until the next turn, or type",
+    "round": "Wait until its turn, or type",
+    "rest": "Wait until it rests, or type",
+    "day": "Wait until its next long rest, or type",
+    "never": "To give it back, type",
+}
+_NEEDS: dict[str, Forbidden] = {"bonus": "bonus_actions", "reaction": "reactions"}
 
 
 def slot_for(who: Combatant, level: int, asked: int | None) -> int:
@@ -59,9 +32,9 @@ def slot_for(who: Combatant, level: int, asked: int | None) -> int:
     if asked is not None:
         return asked
     slots = who.creature.slots
-    for each in range(level, len(slots) + 1):
-        if who.spent.get(slot_resource(each), 0) < slots[each - 1]:
-            return each
+    for higher in range(level, len(slots) + 1):
+        if who.spent.get(slot_resource(higher), 0) < slots[higher - 1]:
+            return higher
     return level
 
 
@@ -69,10 +42,12 @@ def takes_slot(creature: Creature, action: Action) -> bool:
     return bool(action.level and creature.slots and not (action.uses or action.recharge or action.at_will))
 
 
-def costs_of(who: Combatant, action: Action, slot: int | None = None) -> Costs:
+def costs_of(who: Combatant, action: Action, slot: int | None = None, points: int | None = None) -> Costs:
     costs: Costs = []
     if action.recharge or action.uses:
         costs.append((action.resource, 1))
+    elif action.pool:
+        costs.append((action.pool, points or (1 if action.kind == "legendary" else action.cost)))
     if action.kind == "reaction":
         costs.append((REACTION, 1))
     elif action.kind == "legendary" and who.creature.legendary_actions and action.cost:
@@ -83,75 +58,130 @@ def costs_of(who: Combatant, action: Action, slot: int | None = None) -> Costs:
 
 
 def trait_costs(who: Combatant, trait: Trait, slot: int | None = None) -> Costs:
-    costs: Costs = [(trait.name, 1)] if trait.uses else []
+    costs: Costs = [(trait.pool or trait.name, 1)] if trait.uses or trait.pool else []
     if trait.slot and who.creature.slots:
         costs.append((slot_resource(slot_for(who, trait.slot, slot)), 1))
     return costs
 
 
-def can_pay(who: Combatant, costs: Costs) -> bool:
-    return not costs or all(remaining(who, resource) >= count for resource, count in costs)
+def can_pay(rules: RuleSet, who: Combatant, costs: Costs) -> bool:
+    return not costs or all(remaining(rules, who, resource) >= needed for resource, needed in costs)
 
 
-def why_short(who: Combatant, costs: Costs) -> str | None:
+def why_short(rules: RuleSet, who: Combatant, costs: Costs) -> str | None:
     """Why it cannot pay, with the way to restore what is spent."""
-    for resource, count in costs:
-        known = resources_of(who.creature).get(resource)
-        if known is None:
+    for resource, needed in costs:
+        pool = pools_of(rules, who.creature).get(resource)
+        if pool is None:
             return f"{who.label} has no {resource}."
-        left = known.most - who.spent.get(resource, 0)
-        if left < count:
-            when = {"round": "its turn", "rest": "it rests", "day": "its next long rest"}[known.per]
-            if known.recharge:
-                when = f"its turn starts with a d6 of {known.recharge} or more"
+        left = pool.most - who.spent.get(resource, 0)
+        if left < needed:
+            way_out = _COMES_BACK[pool.per]
+            if pool.recharge:
+                way_out = f"Wait until its turn starts with a d6 of {pool.recharge} or more, or type"
             state = f"has only {left} left of its" if left > 0 else "has spent its"
-            way_out = f"restore {who.label} {resource}"
-            return f"{who.label} {state} {resource}. Wait until {when}, or type: {way_out}"
+            return f"{who.label} {state} {resource}. {way_out}: restore {who.label} {resource}"
     return None
 
 
 def why_unavailable(rules: RuleSet, who: Combatant, action: Action, slot: int | None = None) -> str | None:
     """Why it cannot take this action now, if it cannot."""
-    return why_not_acting(rules, who, action) or why_short(who, costs_of(who, action, slot))
+    return why_not_acting(rules, who, action) or why_short(rules, who, costs_of(who, action, slot))
 
 
 def why_not_acting(rules: RuleSet, who: Combatant, action: Action) -> str | None:
-    if (cause := why_helpless(rules, who)) and action.kind != "trait":
-        way_out = f" To let it: clear {who.label} {cause}" if who.status == "up" else ""
-        return f"{who.label} is {cause}, and cannot act.{way_out}"
-    return None
+    if action.kind == "trait":
+        return None
+    cause, what = why_helpless(rules, who, _NEEDS.get(action.kind, "actions")), "act"
+    if not cause and action.level is not None:
+        cause, what = why_helpless(rules, who, "spells"), "cast spells"
+    if not cause and action.concentration:
+        cause, what = why_helpless(rules, who, "concentration"), "concentrate"
+    if not cause:
+        return None
+    if what == "act" and not why_helpless(rules, who):
+        what = f"take {_NEEDS[action.kind].replace('_', ' ')}"
+    way_out = f" To let it: clear {who.label} {cause}" if who.status == "up" else ""
+    state = "is" if who.status != "up" or cause in rules.conditions else "is under"
+    return f"{who.label} {state} {cause}, and cannot {what}.{way_out}"
 
 
-def spend(fight: Context, who: int, resource: str, count: int = 1) -> None:
-    if reason := why_short(fight[who], [(resource, count)]):
+def spend(fight: Context, who: int, resource: str, amount: int = 1, *, by: str = "") -> None:
+    payer = fight[who]
+    if reason := why_short(fight.rules, payer, [(resource, amount)]):
         raise Refused(reason)
-    most = resources_of(fight[who].creature)[resource].most
-    fight.emit(ResourceChanged(who, resource, fight[who].spent.get(resource, 0) + count, most))
+    pool, spent = pools_of(fight.rules, payer.creature)[resource], payer.spent.get(resource, 0)
+    fight.emit(ResourceChanged(who, resource, spent + amount, pool.most, by=by, this_turn=pool.per == "turn"))
 
 
 def pay(fight: Context, who: int, costs: Costs) -> None:
-    for resource, count in costs:
-        spend(fight, who, resource, count)
+    for resource, amount in costs:
+        spend(fight, who, resource, amount)
 
 
-def give_back(fight: Context, who: int, resource: str, count: int | None) -> None:
-    known, spent = resources_of(fight[who].creature).get(resource), fight[who].spent.get(resource, 0)
-    if known and spent:
-        fight.emit(ResourceChanged(who, resource, max(spent - (count or spent), 0), known.most, "restored"))
+def use_traits(
+    fight: Context, who: Combatant, named: tuple[str, ...], slot: int | None, *, hit: bool
+) -> tuple[str, ...]:
+    """Pay for the named traits, each once a command, and return those that this roll has paid for.
+
+    One that adds damage or has a trigger waits for the first hit.
+    """
+    waits = {
+        borne.option
+        for borne in (() if hit else index_of(fight.rules, who).every)
+        if isinstance(borne.element, Trigger)
+        or (isinstance(borne.element, Bonus) and "damage" in borne.element.on)
+    }
+    paid = []
+    for trait in who.creature.traits:
+        if (
+            trait.optional
+            and trait.name in named
+            and trait.name not in waits
+            and (who.id, trait.name) not in fight.traits_used
+        ):
+            fight.traits_used += ((who.id, trait.name),)
+            pay(fight, who.id, trait_costs(who, trait, slot))
+            paid.append(trait.name)
+    return tuple(paid)
+
+
+def count(fight: Context, who: int, resource: str, change: int, by: str) -> None:
+    """Raise or lower a resource, as far as it can go."""
+    if pool := pools_of(fight.rules, fight[who].creature).get(resource):
+        old = remaining(fight.rules, fight[who], resource)
+        new = min(max(old + change, 0), pool.most if pool.limit is None else pool.limit)
+        if new != old:
+            fight.emit(
+                ResourceChanged(who, resource, pool.most - new, pool.most, "counted", by, pool.per == "turn")
+            )
+
+
+def give_back(fight: Context, who: int, resource: str, amount: int | None) -> None:
+    """Without an amount, it is as it started."""
+    pool, spent = pools_of(fight.rules, fight[who].creature).get(resource), fight[who].spent.get(resource, 0)
+    if pool and pool.limit is not None and amount:
+        count(fight, who, resource, amount, "")
+    elif pool and spent:
+        fight.emit(
+            ResourceChanged(who, resource, max(spent - amount, 0) if amount else 0, pool.most, "restored")
+        )
 
 
 def refresh(fight: Context, who: int, periods: tuple[Refresh, ...], cause: Literal["turn", "rest"]) -> None:
-    known = resources_of(fight[who].creature)
-    for name in fight[who].spent:
-        if name in known and known[name].per in periods:
-            fight.emit(ResourceChanged(who, name, 0, known[name].most, cause))
+    pools = pools_of(fight.rules, fight[who].creature)
+    for name, spent in fight[who].spent.items():
+        if (pool := pools.get(name)) and pool.per in periods:
+            fight.emit(ResourceChanged(who, name, 0, pool.most, cause))
+        elif pool and pool.regain and cause == "rest" and spent > 0:
+            fight.emit(ResourceChanged(who, name, max(spent - pool.regain, 0), pool.most, cause))
 
 
 def roll_recharges(fight: Context, who: int) -> None:
-    for name, resource in resources_of(fight[who].creature).items():
-        if resource.recharge and name in fight[who].spent:
+    for name, pool in pools_of(fight.rules, fight[who].creature).items():
+        if pool.recharge and name in fight[who].spent:
             key = f"start/{who}/recharge of {name}"
             roll = fight.dice.roll(parse("1d6"), key, who)
-            fight.emit(DiceRolled(key, who, "recharge", roll, name, resource.recharge))
-            if roll.total >= resource.recharge:
-                fight.emit(ResourceChanged(who, name, 0, resource.most, "recharged"))
+            fight.emit(DiceRolled(key, who, "recharge", roll, name, pool.recharge))
+            if roll.total >= pool.recharge:
+                fight.emit(ResourceChanged(who, name, 0, pool.most, "recharged"))

@@ -8,26 +8,27 @@ from tracker.model import action as a
 from tracker.model.commands import Adjust, UseAction
 from tracker.model.creature import Creature
 from tracker.model.events import ActionUsed, Noted, SwingsHeld
+from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant
-from tracker.rules.actions.attacks import attack_key
-from tracker.rules.actions.interpreter import ActionRun, SwingTargets, needs_target, with_own_way
+from tracker.rules.actions.attacks import attack_key, attack_occasion
+from tracker.rules.actions.casting import as_cast
+from tracker.rules.actions.interpreter import needs_target, run_steps, with_own_way
 from tracker.rules.actions.resources import (
+    Costs,
     costs_of,
     pay,
-    slot_for,
-    takes_slot,
     trait_costs,
     why_not_acting,
     why_short,
     why_unavailable,
 )
-from tracker.rules.actions.upcasting import upcast
+from tracker.rules.actions.run import ActionRun, SwingTargets
 from tracker.rules.context import Context
 from tracker.rules.d20.rolling import adjusted, throw
 from tracker.rules.d20.setup import attack_test
 from tracker.rules.d20.stat_bonuses import first_attack
-from tracker.rules.effects.active import why_helpless
-from tracker.rules.effects.lifecycle import begin_concentration
+from tracker.rules.effects.lifecycle import begin_concentration, release_if_idle
+from tracker.rules.elements.queries import why_helpless
 
 MAX_SLOT = 20
 
@@ -48,15 +49,8 @@ def action_named(who: Combatant, name: str) -> a.Action:
 def options_for(creature: Creature, action: a.Action) -> list[str]:
     """The names that `Mods.options` may hold: the action's alternatives, its parts', and optional traits."""
     parts = (creature.actions_by_name.get(step.action) for step in action.steps if isinstance(step, a.Use))
-    ways = [way.name for each in (action, *parts) if each for way in each.alternatives]
+    ways = [way.name for part in (action, *parts) if part for way in part.alternatives]
     return list(dict.fromkeys(ways + [trait.name for trait in creature.traits if trait.optional]))
-
-
-def with_slot(who: Combatant, action: a.Action, slot: int | None) -> tuple[a.Action, int | None]:
-    """A spell as it is when cast with the slot that was asked for, or else the lowest left, and that slot."""
-    if action.level and takes_slot(who.creature, action):
-        slot = slot_for(who, action.level, slot)
-    return upcast(action, slot), slot
 
 
 def use_action(fight: Context, command: UseAction) -> None:
@@ -81,8 +75,12 @@ def use_action(fight: Context, command: UseAction) -> None:
         aim = SwingTargets(targets, already_down)
         if who != actors[0] and targets and not aim.standing(fight):
             fight.emit(SwingsHeld(who, 1))
-        elif who == actors[0] or not why_helpless(fight.rules, fight[who]):
+        elif who == actors[0] or fight.ask(_is_able, fight, who):
             _take(fight, fight.present(who), command, aim)
+
+
+def _is_able(fight: Context, who: int) -> bool:
+    return not why_helpless(fight.rules, fight[who])
 
 
 def _throw_together(
@@ -101,57 +99,75 @@ def _throw_together(
             and attack.times == 1
             and not why_unavailable(fight.rules, actor, action, command.slot)
         ):
+            run = ActionRun(fight, who, action, SwingTargets(targets), command.mods, command.slot)
             for swing, target in enumerate(targets):
                 key = attack_key(f"{who}.0.{swing}", who)
-                throw(
-                    fight,
-                    attack_test(
-                        fight.rules, actor, fight[target], "", attack, adjusted(fight, key, command.mods)
-                    ),
-                    key,
-                )
+                mods = adjusted(fight, key, command.mods)
+                occasion = attack_occasion(run, "", attack, fight[target], mods)
+                throw(fight, attack_test(fight, actor, fight[target], occasion, mods), key, occasion)
 
 
-def _take(fight: Context, actor: Combatant, command: UseAction, aim: SwingTargets) -> None:
-    action = command.spell or action_named(actor, command.action)
+def _take(fight: Context, actor: Combatant, command: UseAction, targets: SwingTargets) -> None:
+    rules, action = fight.rules, command.spell or action_named(actor, command.action)
     slot, options = command.slot, command.mods.options
     if slot is not None and not (action.level or 1) <= slot <= MAX_SLOT:
         raise Refused(f"{action.name} takes a slot from level {action.level or 1} to {MAX_SLOT}.")
-    costs = costs_of(actor, action, slot)
-    if reason := why_not_acting(fight.rules, actor, action) or (costs and why_short(actor, costs)):
+    if action.level or actor.effects:
+        action, slot = as_cast(actor, action, slot)
+    costs = costs_of(actor, action, slot, command.mods.points)
+    reason = why_not_acting(rules, actor, action) or (costs and why_short(rules, actor, costs))
+    if reason and not fight.chances:  # the odds of what is spent are still of use
         raise Refused(reason)
-    for amendment in fight.amendments:
-        if isinstance(amendment, Adjust) and amendment.who == actor.id:
-            options += amendment.mods.options
-    if options:
-        _check_options(actor, action, options, slot)
-    if action.level:
-        action, slot = with_slot(actor, action, slot)
+    if options or fight.amendments:
+        added = (
+            amendment.mods.options
+            for amendment in fight.amendments
+            if isinstance(amendment, Adjust) and amendment.who == actor.id
+        )
+        _check_options(rules, actor, action, sum(added, options), slot)
     if action.alternatives:
-        options = with_own_way(actor, action, options)
+        options = fight.ask(with_own_way, fight, actor.id, action, options)
     steps = action.steps_for(*options) if options else action.steps
-    if not aim.targets and needs_target(actor.creature, steps):
+    if not targets.named and needs_target(actor.creature, steps):
         raise Refused(f"{action.name} needs a target: add on TARGETS.")
-    fight.events.append(ActionUsed(actor.id, action.name, tuple(aim.targets), options, slot))
-    if costs:
-        pay(fight, actor.id, costs)
-    if action.concentration:
-        begin_concentration(fight, actor.id, action.name)
+    run = ActionRun(fight, actor.id, action, targets, command.mods, slot)
+    fight.beat(_begin, run, options, [] if reason else costs)
     if not steps and action.text:
         fight.emit(Noted(action.text, actor.id))
-    ActionRun(fight, actor.id, action, aim, command.mods, slot).run(str(actor.id), steps)
-    if aim.held:
-        fight.emit(SwingsHeld(actor.id, aim.held))
+    run_steps(run, str(actor.id), steps)
+    if action.concentration and any(isinstance(step, a.AddEffect) for step in a.walk(steps)):
+        fight.beat(release_if_idle, fight, actor.id)  # everyone may have saved
+    if targets.held:
+        fight.emit(SwingsHeld(actor.id, targets.held))
 
 
-def _check_options(actor: Combatant, action: a.Action, options: tuple[str, ...], slot: int | None) -> None:
-    known = options_for(actor.creature, action)
+def _begin(run: ActionRun, options: tuple[str, ...], costs: Costs) -> None:
+    fight, action = run.fight, run.action
+    fight.emit(
+        ActionUsed(run.actor, action.name, tuple(run.targets.named), options, run.slot), run.occasion("acts")
+    )
+    if costs:
+        pay(fight, run.actor, costs)
+    if action.concentration:
+        begin_concentration(fight, run.actor, action.name, action.lasts)
+    if fight.pending:
+        fight.settle()
+
+
+def _check_options(
+    rules: RuleSet, actor: Combatant, action: a.Action, options: tuple[str, ...], slot: int | None
+) -> None:
+    known = options_for(actor.creature, action) if options else ()
     for name in options:
         if name not in known:
             raise Refused(f'{actor.label} has no "{name}" to use with {action.name}.')
     for trait in actor.creature.traits:
         if trait.optional and trait.name in options:
+            if trait.name in actor.switched_off:
+                raise Refused(
+                    f"{trait.name} is switched off. To let it: switch {actor.label} {trait.name} on"
+                )
             if trait.slot and slot is not None and slot < trait.slot:
                 raise Refused(f"{trait.name} takes a slot of level {trait.slot} or more.")
-            if reason := why_short(actor, trait_costs(actor, trait, slot)):
+            if reason := why_short(rules, actor, trait_costs(actor, trait, slot)):
                 raise Refused(reason)

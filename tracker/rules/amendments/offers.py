@@ -9,10 +9,11 @@ from tracker.model import events as e
 from tracker.model.entry import Entry
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import LEGENDARY_RESISTANCE, REACTION, Combatant, State
-from tracker.rules.actions.resources import costs_of, remaining, trait_costs, why_short
+from tracker.rules.actions.resources import costs_of, trait_costs, why_short
 from tracker.rules.actions.use import options_for
 from tracker.rules.amendments.reactions import guard_of
-from tracker.rules.effects.active import why_helpless
+from tracker.rules.elements.pools import remaining
+from tracker.rules.elements.queries import why_helpless
 
 
 class Offer(NamedTuple):
@@ -56,7 +57,7 @@ def rolls_in(events: Iterable[e.Event]) -> Iterator[KeyedRoll]:
 
 
 def keys_in(events: list[e.Event]) -> set[str]:
-    keyed = (each.key for each in events if isinstance(each, e.Tested | e.DamageTaken))
+    keyed = (each.key for each in events if isinstance(each, e.Tested | e.DamageTaken | e.Triggered))
     return {*keyed, *(each.key for each in rolls_in(events))}
 
 
@@ -65,6 +66,18 @@ def offers(rules: RuleSet, before: State, after: State, entry: Entry) -> list[Of
     powers: list[Offer] = []
     words: list[Offer] = []
     corrections: list[Offer] = []
+    passed_over: list[Offer] = []
+    for event in entry.events:
+        if isinstance(event, e.Triggered):
+            owner = after.creatures[event.who].label
+            label = (
+                f"{owner}'s {event.cause} applies"
+                if event.offered
+                else f"Pass over {owner}'s {event.cause} this time"
+            )
+            (powers if event.offered else passed_over).append(
+                Offer(label, c.Decide(event.key, event.who, event.offered, event.cause))
+            )
     tests = tests_in(entry.events)
     for test in tests:
         name = _name_of(after, test, tests)
@@ -80,7 +93,9 @@ def offers(rules: RuleSet, before: State, after: State, entry: Entry) -> list[Of
         label = f"Type in {owner}{rolled.role} ({rolled.roll.dice}: {rolled.roll.total})"
         corrections.append(Offer(label, c.Reface(rolled.key, rolled.who, ()), "typed"))
     own_halving = [each for each in words if isinstance(each.amendment, c.Halve) and each.amendment.action]
-    return powers + own_halving + [each for each in words if each not in own_halving] + corrections
+    return (
+        powers + own_halving + [each for each in words if each not in own_halving] + corrections + passed_over
+    )
 
 
 def _name_of(state: State, test: e.Tested, tests: list[e.Tested]) -> str:
@@ -91,12 +106,13 @@ def _name_of(state: State, test: e.Tested, tests: list[e.Tested]) -> str:
 
 def _can_react(rules: RuleSet, before: State, after: State, who: int) -> bool:
     """It must have been able to act when it was hit, and must not have reacted since."""
-    return not why_helpless(rules, before.creatures[who]) and remaining(after.creatures[who], REACTION) > 0
+    able = not why_helpless(rules, before.creatures[who], "reactions")
+    return able and remaining(rules, after.creatures[who], REACTION) > 0
 
 
-def _guards(who: Combatant) -> Iterator[tuple[str, int, bool]]:
+def _guards(rules: RuleSet, who: Combatant) -> Iterator[tuple[str, int, bool]]:
     for action in who.creature.actions:
-        if (guard := guard_of(action)) and not why_short(who, costs_of(who, action)):
+        if (guard := guard_of(action)) and not why_short(rules, who, costs_of(who, action)):
             yield action.name, guard.defence, guard.halve
 
 
@@ -108,7 +124,7 @@ def _powers(rules: RuleSet, before: State, after: State, test: e.Tested, name: s
         and _can_react(rules, before, after, test.against)
     ):
         target = after.creatures[test.against]
-        for action, defence, _ in _guards(target):
+        for action, defence, _ in _guards(rules, target):
             if defence:
                 label = f"{target.label} uses {action} ({defence:+} {rules.defence}) against {name}"
                 yield Offer(label, c.React(test.key, target.id, defence, action))
@@ -116,7 +132,7 @@ def _powers(rules: RuleSet, before: State, after: State, test: e.Tested, name: s
         yield Offer(label, c.React(test.key, target.id, 0), "defence")
     if test.kind == "save" and not test.success and test.who:
         saver = after.creatures[test.who]
-        if (left := remaining(saver, LEGENDARY_RESISTANCE)) > 0:
+        if (left := remaining(rules, saver, LEGENDARY_RESISTANCE)) > 0:
             label = f"{saver.label} uses Legendary Resistance ({left} left)"
             yield Offer(label, c.ResistLegendarily(test.key, test.who))
 
@@ -148,7 +164,9 @@ def _forgotten(rules: RuleSet, state: State, entry: Entry, test: e.Tested, name:
         used = [each for each in entry.events if isinstance(each, e.ActionUsed) and each.who == test.who]
         action = attacker.creature.actions_by_name.get(used[0].action) if used else None
         spent = [
-            each.name for each in attacker.creature.traits if why_short(attacker, trait_costs(attacker, each))
+            each.name
+            for each in attacker.creature.traits
+            if why_short(rules, attacker, trait_costs(attacker, each))
         ]
         for option in options_for(attacker.creature, action) if action else ():
             if option not in (*used[0].options, *spent):
@@ -157,10 +175,10 @@ def _forgotten(rules: RuleSet, state: State, entry: Entry, test: e.Tested, name:
 
 def _against_damage(rules: RuleSet, before: State, after: State, taken: e.DamageTaken) -> Iterator[Offer]:
     target = after.creatures[taken.who]
-    if not taken.key.endswith("damage taken"):  # hit points that the GM set
+    if taken.set:
         return
     if _can_react(rules, before, after, taken.who):
-        for action in [action for action, _, halves in _guards(target) if halves] or [""]:
+        for action in [action for action, _, halves in _guards(rules, target) if halves] or [""]:
             label = (
                 f"{target.label} {f'uses {action}' if action else 'reacts'} to halve {taken.amount} damage"
             )

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from tracker.errors import Refused
 from tracker.model.action import Action, Guard
 from tracker.model.commands import React
-from tracker.model.modifier import Modifier
+from tracker.model.element import Bonus
 from tracker.model.state import Combatant, Effect
 from tracker.rules.actions.resources import costs_of, pay, why_unavailable
 from tracker.rules.context import Context
@@ -35,7 +35,7 @@ def take_reaction(fight: Context, who: int, name: str) -> str:
 
 
 def guard_effect(name: str, defence: int) -> Effect:
-    return Effect(0, name, modifiers=(Modifier("defence", amount=str(defence)),))
+    return Effect(0, name, elements=(Bonus(("defence",), str(defence)),))
 
 
 def raise_guard(fight: Context, who: int, effect: Effect) -> None:
@@ -54,4 +54,4 @@ def react_to_attack(fight: Context, key: str, who: int) -> Combatant:
                 raise_guard(fight, who, effect)
             else:
                 passing += (effect,)
-    return replace(fight[who], effects=fight[who].effects + passing)
+    return replace(fight[who], effects=fight[who].effects + passing) if passing else fight[who]

@@ -1,37 +1,46 @@
 """Checks by one creature or a group, passive tests and contests."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from tracker.errors import Refused
 from tracker.model.commands import Attempt, CallCheck, Contest, Overrule
 from tracker.model.events import GroupChecked, Tested
 from tracker.model.ruleset import RuleSet
-from tracker.model.state import Combatant, State
+from tracker.model.state import Combatant
 from tracker.rules.context import Context
 from tracker.rules.d20 import stat_bonuses
 from tracker.rules.d20.rolling import RolledTest, adjusted, conclude, judge, throw
-from tracker.rules.d20.setup import D20Test, check_test, check_typed_dc, passive_terms
+from tracker.rules.d20.setup import D20Test, check_occasion, check_test, check_typed_dc, passive_terms
+from tracker.rules.elements.situation import Board
 
 
-def _set_up(fight: Context, who: int, attempt: Attempt) -> tuple[Attempt, str]:
+def _set_up(fight: Context, who: int, attempt: Attempt, *, rolled: bool = True) -> tuple[Attempt, str]:
     """The attempt with what the GM has added since, and its key."""
     key = f"check/{who}/{attempt.skill or attempt.attribute} check"
+    if rolled:
+        fight.interrupt("before_test", who, None, check_occasion(fight.rules, attempt))
     return replace(attempt, mods=adjusted(fight, key, attempt.mods)), key
 
 
 def call_check(fight: Context, command: CallCheck) -> None:
     check_typed_dc(fight.rules, command.dc)
-    tests = []
+    throws = []
     for who in fight.living(command.targets):
-        attempt, key = _set_up(fight, who, command.attempt)
-        tests.append((check_test(fight.rules, fight[who], attempt, command.dc), key))
-    if command.passive:
-        results = [conclude(fight, _passive(fight, *each)) for each in tests]
-    else:
-        throws = [throw(fight, *each) for each in tests]
-        results = [conclude(fight, judge(fight, each)) for each in throws]
+        attempt, key = _set_up(fight, who, command.attempt, rolled=not command.passive)
+        test, occasion = (
+            check_test(fight, fight[who], attempt, command.dc),
+            check_occasion(fight.rules, attempt),
+        )
+        throws.append(
+            RolledTest(test, key, None, occasion) if command.passive else throw(fight, test, key, occasion)
+        )
+    results = [
+        conclude(fight, thrown, _passive(fight, thrown) if command.passive else None) for thrown in throws
+    ]
     if len(results) > 1 and command.dc is not None and not command.passive:
-        passed = sum(bool(each.success) for each in results)
+        passed = sum(bool(tested.success) for tested in results)
         fight.emit(GroupChecked(passed, len(results), group_succeeds(passed, len(results))))
 
 
@@ -39,70 +48,73 @@ def group_succeeds(passed: int, of: int) -> bool:
     return 2 * passed >= of
 
 
-def _passive(fight: Context, test: D20Test, key: str) -> Tested:
+def _passive(fight: Context, thrown: RolledTest) -> Tested:
+    test = thrown.test
     test.kind = "passive"
     if test.fails_by or test.ruling is not None:
-        return judge(fight, RolledTest(test, key, None))
+        return judge(fight, thrown)
     terms = passive_terms(fight.rules, test)
     total = stat_bonuses.total(terms)
-    success = None if test.target is None else total >= test.target
     return Tested(
-        key,
-        test.who,
-        "passive",
-        test.name,
-        (),
-        None,
-        terms,
-        total,
-        test.target,
-        success,
+        key=thrown.key,
+        who=test.who,
+        kind="passive",
+        name=test.name,
+        faces=(),
+        natural=None,
+        terms=terms,
+        total=total,
+        target=test.target,
+        success=None if test.target is None else total >= test.target,
         advantage=test.advantage,
         disadvantage=test.disadvantage,
     )
 
 
 def contest(fight: Context, command: Contest) -> None:
-    rules = fight.rules
-    if command.first == command.second:
-        raise Refused("A contest takes two creatures.")
-    sides = [(command.first, command.first_attempt), (command.second, command.second_attempt)]
+    """The highest wins. Those who tie for it neither win nor lose."""
+    contestants = [who for who, _ in command.contestants]
+    if len(contestants) < 2 or len(set(contestants)) < len(contestants):
+        raise Refused("A contest takes two or more creatures, each once.")
     throws = []
-    for (who, attempt), rival in zip(sides, (command.second, command.first), strict=True):
+    for who, attempt in command.contestants:
         fight.living([who])
         attempt, key = _set_up(fight, who, attempt)
-        test = contest_test(rules, fight[who], attempt)
-        test.against = rival
-        throws.append(throw(fight, test, key))
-    results = [judge(fight, each) for each in throws]
-    ranks = [_rank(fight, each) for each in results]
-    narrowly = ranks[0] == ranks[1]
-    if narrowly:
-        ranks = [(each,) for each in tie_breakers(rules, fight.state, command)]
-    for tested, own, rival_rank in zip(results, ranks, ranks[::-1], strict=True):
-        tested = replace(tested, success=None if own == rival_rank else own > rival_rank)
+        test = contest_test(fight, fight[who], attempt)
+        if len(contestants) == 2:
+            test.against = sum(contestants) - who
+        throws.append(throw(fight, test, key, check_occasion(fight.rules, attempt)))
+    results = [judge(fight, thrown) for thrown in throws]
+    ranks = [_rank(fight, tested) for tested in results]
+    standings = list(zip(ranks, tie_breakers(fight, command), strict=True))
+    best = max(standings)
+    shared, narrowly = standings.count(best) > 1, ranks.count(best[0]) > 1
+    for thrown, tested, standing in zip(throws, results, standings, strict=True):
+        tested = replace(
+            tested, success=None if standing == best and shared else standing == best, contest=True
+        )
         if narrowly and tested.success:
             tested = replace(tested, decision="setback", note="won the tie")
-        conclude(fight, tested)
+        conclude(fight, thrown, tested)
 
 
-def contest_test(rules: RuleSet, who: Combatant, attempt: Attempt) -> D20Test:
-    test = check_test(rules, who, attempt, None)
-    if rules.contest_naturals == "nothing":
+def contest_test(board: Board, who: Combatant, attempt: Attempt) -> D20Test:
+    test = check_test(board, who, attempt, None)
+    if board.rules.contest_naturals == "nothing":
         test.naturals = "nothing"
     return test
 
 
-def tie_breakers(rules: RuleSet, state: State, command: Contest) -> list[int]:
-    """What each side has to settle a tie with."""
+def tie_breakers(board: Board, command: Contest) -> Sequence[int]:
+    """What each has to settle a tie with."""
+    rules = board.rules
     if rules.contest_tie != "higher_attribute":
-        return [0, 0]
-    sides = [(command.first, command.first_attempt), (command.second, command.second_attempt)]
+        return [0] * len(command.contestants)
     return [
         stat_bonuses.attribute_modifier(
-            rules, state.creatures[who].creature, stat_bonuses.check_attribute(rules, attempt)
+            rules, board.state.creatures[who].creature, stat_bonuses.check_attribute(rules, attempt)
         )
-        for who, attempt in sides
+        for who, attempt in command.contestants
     ]
 
 

@@ -1,21 +1,18 @@
 """Rolling a d20 test, with the amendments that bear on it."""
 
-from collections.abc import Iterable
-
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from tracker.dice import Roll, parse
 from tracker.errors import Refused
 from tracker.model.commands import NO_MODS, Adjust, Mods, Overrule, ResistLegendarily
 from tracker.model.events import Decision, Term, Tested
 from tracker.model.state import LEGENDARY_RESISTANCE
-from tracker.rules.actions.resources import spend
+from tracker.rules.actions.resources import spend, use_traits
 from tracker.rules.context import Context
-from tracker.rules.d20.setup import BY_THE_GM, D20Test, save_test, verdict
-from tracker.rules.effects.lifecycle import end_effects
-
-D20S = {0: parse("1d20"), 1: parse("2d20kh1"), -1: parse("2d20kl1")}  # by `D20Test.edge`
+from tracker.rules.d20.setup import BY_THE_GM, D20Test, changed, verdict
+from tracker.rules.effects.lifecycle import use_up
+from tracker.rules.elements.situation import Occasion
 
 
 class RolledTest(Struct, gc=False):
@@ -24,6 +21,7 @@ class RolledTest(Struct, gc=False):
     test: D20Test
     key: str
     roll: Roll | None
+    occasion: Occasion  # its own, which `conclude` completes with the result
 
 
 def adjusted(fight: Context, key: str, mods: Mods) -> Mods:
@@ -35,31 +33,29 @@ def adjusted(fight: Context, key: str, mods: Mods) -> Mods:
 
 
 def merged(first: Mods, second: Mods) -> Mods:
-    given = {name: value for name, value in asdict(second).items() if value != getattr(NO_MODS, name)}
+    given = {
+        name: value
+        for name in Mods.__struct_fields__
+        if (value := getattr(second, name)) != getattr(NO_MODS, name)
+    }
     given["bonuses"] = first.bonuses + second.bonuses
     given["options"] = tuple(dict.fromkeys(first.options + second.options))
     return replace(first, **given)
 
 
-def throw(fight: Context, test: D20Test, key: str) -> RolledTest:
-    if test.fails_by or test.ruling is not None:
-        return RolledTest(test, key, None)
-    dice = D20S[test.edge if test.advantage or test.disadvantage else 0]
-    return RolledTest(test, key, fight.dice.roll(dice, key, test.who))
+def throw(fight: Context, test: D20Test, key: str, occasion: Occasion) -> RolledTest:
+    if test.fails_by or test.ruling is not None or fight.chances:
+        return RolledTest(test, key, None, occasion)
+    return RolledTest(test, key, fight.dice.roll(test.d20, key, test.who), occasion)
 
 
 def judge(fight: Context, thrown: RolledTest) -> Tested:
-    """Roll the bonus dice and give the verdict. The caller emits it."""
+    """Roll the bonus dice and give the verdict. `conclude` logs it."""
     test, key, roll = thrown.test, thrown.key, thrown.roll
     decision: Decision | None = None
     natural = total = None
-    success: bool | None
     note = ""
-    if roll is None:
-        success, critical, fumble = bool(test.ruling), bool(test.ruling and test.critical_by), False
-        decision, note = ("automatic", test.fails_by) if test.ruling is None else ("ruled", "")
-        test.terms = test.advantage = test.disadvantage = ()
-    else:
+    if roll is not None:
         if roll.faces:
             natural = roll.total
         else:
@@ -70,9 +66,19 @@ def judge(fight: Context, thrown: RolledTest) -> Tested:
         total = roll.total
         for term in test.terms:
             total += term.value
-        success, critical, fumble = verdict(test, natural, total)
-    if critical and test.critical_by:
-        note = test.critical_by
+        result = verdict(test, natural, total)
+        if test.changes:
+            result, note = changed(test, result)
+    elif test.ruling is None and not test.fails_by and fight.chances:
+        result = fight.chances.verdict(test, thrown.occasion)
+    else:
+        if fight.chances:
+            fight.chances.verdict(test, thrown.occasion)
+        decision = "automatic" if test.ruling is None else "ruled"
+        result, note = changed(test, (True, False, False)) if test.ruling else ((False, False, False), "")
+        note = test.fails_by if test.ruling is None else note
+        test.terms = test.advantage = test.disadvantage = ()
+    success, critical, fumble = result
     return Tested(
         key,
         test.who,
@@ -112,61 +118,45 @@ def _keep_only_amendments(fight: Context, test: D20Test, key: str) -> None:
         test.add_bonus(BY_THE_GM, bonus)
 
 
-def conclude(fight: Context, tested: Tested, critical_by: str = "") -> Tested:
-    """Let the GM's word replace the verdict, and log the test."""
-    legendary = False
+def conclude(fight: Context, thrown: RolledTest, tested: Tested | None = None) -> Tested:
+    """Let the GM's word replace the verdict, and log the test. `tested` is that verdict, if it is known."""
+    test, occasion, legendary = thrown.test, thrown.occasion, False
+    tested = tested or judge(fight, thrown)
     for amendment in fight.amendments:
         if amendment.key != tested.key:
             continue
         if isinstance(amendment, Overrule):
-            tested = _forced(tested, amendment.success, "overruled", critical_by)
+            tested = _forced(tested, test, amendment.success, "overruled")
             if amendment.setback is not None:
                 tested = replace(tested, decision="setback", note=amendment.setback)
         elif isinstance(amendment, ResistLegendarily) and not tested.success:
             if tested.kind != "save":
                 raise Refused("Legendary Resistance works only on a failed save.")
-            tested, legendary = _forced(tested, True, "legendary", ""), True
-    fight.events.append(tested)
+            tested, legendary = _forced(tested, test, True, "legendary"), True
+        elif isinstance(amendment, Adjust) and test.who and test.kind != "attack":
+            use_traits(fight, fight[test.who], amendment.mods.options, None, hit=True)
+    occasion.test, occasion.critical = tested, tested.critical and bool(tested.success)
+    fight.emit(tested, occasion)
     if legendary and tested.who:
         spend(fight, tested.who, LEGENDARY_RESISTANCE)
-    if fight.state.effects_made and tested.kind != "passive":
-        use_up(fight, tested)
+    if test.used and tested.kind != "passive" and tested.decision != "ruled":
+        for bearer, borne in test.used:
+            if tested.decision != "automatic" or borne.cause == test.fails_by:
+                use_up(fight, bearer, (borne,))
     return tested
 
 
-def use_up(fight: Context, test: Tested | D20Test, bonuses: Iterable[str] = ()) -> None:
-    """End the effects that were good for one test, if this was it. `bonuses` are those not yet rolled."""
-    for who, attacked in ((test.who, False), (test.against if test.kind == "attack" else None, True)):
-        for effect in fight.state.creatures[who].effects if who else ():
-            for modifier in effect.modifiers:
-                if who and modifier.once and ("attacked" in modifier.on) == attacked:
-                    sources = (term.source for term in test.terms)
-                    if effect.name in (*test.advantage, *test.disadvantage, *sources, *bonuses):
-                        end_effects(fight, who, effect.__eq__, "used")
-
-
-def _forced(tested: Tested, success: bool, decision: Decision, critical_by: str) -> Tested:
-    critical = success and (tested.critical or bool(critical_by))
+def _forced(tested: Tested, test: D20Test, success: bool, decision: Decision) -> Tested:
+    """The GM's word says whether it succeeds. How well is still up to the dice and the elements."""
+    critical, note = success and tested.critical, ""
+    if success:
+        (still, raised, _), cause = changed(test, (True, False, False))
+        critical, note = (True, cause) if still and raised else (critical, "")
     return replace(
         tested,
         success=success,
         critical=critical,
         fumble=tested.fumble and not success,
         decision=decision,
-        note=critical_by if critical else "",
+        note=note,
     )
-
-
-def make_test(fight: Context, test: D20Test, key: str) -> Tested:
-    return conclude(fight, judge(fight, throw(fight, test, key)), test.critical_by)
-
-
-def make_save(
-    fight: Context, step: str, who: int, save: str, dc: int, cause: str, *, magical: bool = False
-) -> bool:
-    """A save that the rules call for by themselves."""
-    key = f"{step}/{who}/{cause} save"
-    test = save_test(
-        fight.rules, fight[who], save, dc, adjusted(fight, key, NO_MODS), magical=magical, cause=cause
-    )
-    return bool(make_test(fight, test, key).success)

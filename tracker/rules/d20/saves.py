@@ -2,66 +2,109 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from tracker.dice import parse
-from tracker.model.action import Save
-from tracker.model.commands import CallSave, Mods
+from tracker.model.action import AddEffect, Save
+from tracker.model.commands import NO_MODS, CallSave, Mods
+from tracker.model.state import Effect
 from tracker.rules.context import Context
-from tracker.rules.d20.rolling import adjusted, conclude, judge, throw
+from tracker.rules.d20.rolling import RolledTest, adjusted, conclude, judge, throw
 from tracker.rules.d20.setup import check_typed_dc, save_test
-from tracker.rules.damage.arithmetic import share_after_save
-from tracker.rules.damage.dealing import deal, roll_damage, settle, unsourced
+from tracker.rules.damage.arithmetic import Sourced, share_after_save
+from tracker.rules.damage.dealing import deal, roll_damage, typed_parts
+from tracker.rules.elements.situation import Occasion
+
+
+def _throw_save(
+    fight: Context, who: int, key: str, occasion: Occasion, mods: Mods, against: int | None, cause: str
+) -> RolledTest:
+    save = occasion.save
+    assert save is not None and isinstance(save.dc, int)
+    occasion = replace(occasion, uses=(save.save, fight.rules.saves.get(save.save, "")))
+    fight.interrupt("before_test", who, against, occasion)
+    forcer = fight[against] if against and against != who else None
+    test = save_test(
+        fight,
+        fight[who],
+        save.save,
+        save.dc,
+        occasion,
+        adjusted(fight, key, mods),
+        against=forcer,
+        cause=cause,
+    )
+    return throw(fight, test, key, occasion)
 
 
 def force_saves(
     fight: Context,
-    step: str,
-    actor: int | None,
     save: Save,
     targets: Sequence[int],
-    mods: Mods,
-    qualities: Sequence[str],
+    occasion: Occasion,
     *,
-    cause: str = "",
+    parts: Sequence[Sourced],
+    mods: Mods,
+    source: int | None,
+    roller: int | None,
     averaged: bool = False,
+    triggered: bool = False,
     damage_first: bool = False,
-) -> dict[int, bool]:
-    """Roll the saves and deal the damage. Returns who succeeded."""
-    rules, magical = fight.rules, "magical" in qualities
-    throws = []
-    for who in targets:
-        key = f"{step}/{who}/{save.save} save"
-        own = adjusted(fight, key, mods)
-        test = save_test(
-            rules, fight[who], save.save, save.dc, own, magical=magical, against=actor, cause=cause
-        )
-        throws.append(throw(fight, test, key))
-    amounts = None
-    rolled_early = []
-    if damage_first and save.damage:
-        amounts = roll_damage(fight, step, actor, unsourced(save.damage), False, averaged)
-        rolled_early = [fight.events.pop()]  # the log still gives the saves first
-    saved = {
-        who: bool(conclude(fight, judge(fight, each)).success)
-        for who, each in zip(targets, throws, strict=True)
-    }
+) -> dict[int, Occasion]:
+    """Roll the saves and deal the damage. Returns how it went for each."""
+    path, occasion = occasion.path, replace(occasion, save=save)
+    cause = occasion.action.name if occasion.action else ""
+    role = "concentration" if save.concentration else save.save
+    if mods.options:  # those are the user's traits, and not the targets'
+        mods = replace(mods, options=())
+    throws = [
+        _throw_save(fight, who, f"{path}/{who}/{role} save", occasion, mods, source, cause) for who in targets
+    ]
+    damage, rolled_early = None, []
+    if damage_first and parts:
+        damage = roll_damage(fight, path, roller, parts, averaged=averaged)
+        rolled_early = [] if fight.chances else [fight.events.pop()]  # the log still gives the saves first
+    results = [conclude(fight, thrown) for thrown in throws]
     fight.events += rolled_early
-    for who in targets if save.damage else ():
-        share = share_after_save(rules, fight[who], save.save, save.half, saved[who])
+    for who, thrown, tested in zip(targets, throws, results, strict=True) if parts else ():
+        share = share_after_save(save, tested)
         if share != "none" and fight[who].status != "dead":
-            if amounts is None:
-                amounts = roll_damage(fight, step, actor, unsourced(save.damage), False, averaged)
-            deal(fight, step, who, actor, amounts, qualities, share, False, mods.knock_out)
-    return saved
+            if damage is None:
+                damage = roll_damage(fight, path, roller, parts, averaged=averaged)
+            hit = replace(thrown.occasion, critical=False)
+            deal(
+                fight,
+                who,
+                source,
+                damage,
+                hit,
+                share=share,
+                spare=mods.knock_out,
+                cause=cause if triggered else "",
+            )
+    return {who: thrown.occasion for who, thrown in zip(targets, throws, strict=True)}
+
+
+def save_to_end(fight: Context, who: int, effect: Effect, path: str) -> bool:
+    """The save that a duration repeats."""
+    save = Save(effect.save, effect.dc, failure=(AddEffect(effect.name),))
+    occasion = Occasion(path, qualities=("magical",) if effect.magical else (), save=save, slot=effect.slot)
+    thrown = _throw_save(fight, who, f"{path}/{who}/{effect.name} save", occasion, NO_MODS, None, effect.name)
+    return bool(conclude(fight, thrown, replace(judge(fight, thrown), ends=True)).success)
 
 
 def call_save(fight: Context, command: CallSave) -> None:
     check_typed_dc(fight.rules, command.dc)
     actor = fight.present(command.actor).id if command.actor else None
-    save = Save(command.save, command.dc, command.damage, command.half)
-    # Typed faces go to the dice as they are written, and a bonus die is written after the damage.
-    damage_first = any(parse(bonus).pools for bonus in command.mods.bonuses)
-    targets = fight.living(command.targets)
     force_saves(
-        fight, "save", actor, save, targets, command.mods, command.qualities, damage_first=damage_first
+        fight,
+        Save(command.save, command.dc, command.damage, command.half, basic=command.basic),
+        fight.living(command.targets),
+        Occasion("save", distance=command.mods.distance, qualities=command.qualities),
+        parts=typed_parts(command.damage),
+        mods=command.mods,
+        source=actor,
+        roller=actor,
+        # Typed faces go to the dice as they are written, and a bonus die is written after the damage.
+        damage_first=any(parse(bonus).pools for bonus in command.mods.bonuses),
     )
-    settle(fight, "save")

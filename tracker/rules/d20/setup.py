@@ -1,24 +1,40 @@
 """The d20 test, before any die is rolled: what goes into it, and the verdict on each result.
 
-Attacks, saves and checks differ only in how they are set up. Exact odds use these functions too.
+Attacks, saves and checks differ only in how they are set up.
 """
 
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from tracker.dice import parse
+from tracker.dice import Expression, parse
+from tracker.dice.notation import with_low_faces_helped
 from tracker.errors import Refused
 from tracker.model.action import Attack
 from tracker.model.commands import NO_MODS, Attempt, Mods
+from tracker.model.element import DEGREES, Degree, Edge
 from tracker.model.events import Term, TestKind
-from tracker.model.modifier import Caused
 from tracker.model.ruleset import Natural, RuleSet
-from tracker.model.state import Combatant
+from tracker.model.state import Combatant, Effect
 from tracker.rules.d20 import stat_bonuses
-from tracker.rules.effects.active import defence_terms, holds, modifiers_of
+from tracker.rules.elements.index import Borne, index_of
+from tracker.rules.elements.queries import as_terms, bonuses, bonuses_on, holding
+from tracker.rules.elements.situation import Board, Occasion
 
 BY_THE_GM = "GM"  # the cause of what the GM adds to a command
+
+Verdict = tuple[bool | None, bool, bool]
+"""Success, critical and fumble. A game may call a natural 20 critical though the total fails."""
+
+_D20S = {0: parse("1d20"), 1: parse("2d20kh1"), -1: parse("2d20kl1")}  # by `D20Test.edge`
+_ALWAYS_CRITICAL = Degree(("attack",), was="success", becomes="critical success")
+_BY_RANK: tuple[Verdict, ...] = (
+    (False, False, True),
+    (False, False, False),
+    (True, False, False),
+    (True, True, False),
+)
 
 
 class D20Test(Struct, gc=False):
@@ -30,19 +46,30 @@ class D20Test(Struct, gc=False):
     naturals: Natural
     against: int | None = None
     critical_from: int = 20
+    margin: int | None = None
     dice: tuple[tuple[str, str], ...] = ()  # bonus dice, each after its cause
     advantage: tuple[str, ...] = ()
     disadvantage: tuple[str, ...] = ()
+    reroll: int = 0
+    least: int = 0
     target_terms: tuple[Term, ...] = ()
-    fails_by: str = ""  # the condition that fails it without a roll
-    critical_by: str = ""  # the condition that makes any hit critical
+    fails_by: str = ""  # what fails it without a roll
+    changes: tuple[tuple[str, Degree], ...] = ()  # to its result, each after its cause
     ruling: bool | None = None
     cause: str = ""
+    used: tuple[tuple[int, Borne], ...] = ()  # elements that were good for one test, with their bearers
 
     @property
     def edge(self) -> int:
         """1 with advantage, -1 with disadvantage, and 0 with neither or with any of both."""
         return bool(self.advantage) - bool(self.disadvantage)
+
+    @property
+    def d20(self) -> Expression:
+        dice = _D20S[self.edge if self.advantage or self.disadvantage else 0]
+        return (
+            with_low_faces_helped(dice.text, self.reroll, self.least) if self.reroll or self.least else dice
+        )
 
     def add_bonus(self, cause: str, amount: str) -> None:
         expression = parse(amount)
@@ -52,17 +79,42 @@ class D20Test(Struct, gc=False):
             self.terms += (Term(cause, expression.flat),)
 
 
-def verdict(test: D20Test, natural: int | None, total: int) -> tuple[bool | None, bool, bool]:
-    """Success, critical and fumble, for the kept die and the total."""
+def verdict(test: D20Test, natural: int | None, total: int) -> Verdict:
+    """For the kept die and the total, by the rule set alone."""
     success = None if test.target is None else total >= test.target
     critical = fumble = False
-    if natural is not None and test.naturals != "nothing":
+    if natural is not None and test.naturals in ("decides", "named"):
         critical, fumble = natural >= test.critical_from, natural == 1
         if test.naturals == "decides" and success is not None and (fumble or natural == 20):
             success = not fumble
-    if test.kind == "attack":
-        critical = bool(success and (critical or test.critical_by))
-    return success, critical, fumble
+    if critical and test.kind == "attack":
+        critical = bool(success)
+    if test.target is None or not (test.margin or test.naturals == "shifts"):
+        return success, critical, fumble
+    rank = _rank((success, critical, fumble))
+    if test.margin and abs(total - test.target) >= test.margin and success == (total >= test.target):
+        rank = 3 if success else 0
+    if test.naturals == "shifts" and natural is not None:
+        rank += (natural == 20 or (natural >= test.critical_from and bool(success))) - (natural == 1)
+    return _BY_RANK[min(max(rank, 0), 3)]
+
+
+def _rank(result: Verdict) -> int:
+    success, critical, fumble = result
+    return 2 + critical if success else 1 - fumble
+
+
+def changed(test: D20Test, result: Verdict) -> tuple[Verdict, str]:
+    """The result once the degrees that bear on it have had their say, and which of them changed it."""
+    causes = []
+    for cause, change in test.changes if result[0] is not None else ():
+        rank = _rank(result)
+        if change.was in (None, DEGREES[rank]):
+            new = min(max((DEGREES.index(change.becomes) if change.becomes else rank) + change.shift, 0), 3)
+            if new != rank:
+                result = _BY_RANK[new]
+                causes.append(cause)
+    return result, ", ".join(causes)
 
 
 def passive_terms(rules: RuleSet, test: D20Test) -> tuple[Term, ...]:
@@ -81,90 +133,93 @@ def check_typed_dc(rules: RuleSet, dc: int | None) -> None:
         raise Refused(f"A DC must be from {least} to {most} under {rules.name}.")
 
 
+def distance_of(attack: Attack | None, mods: Mods) -> str | None:
+    """There is no map: melee is near and ranged is far, unless the GM says otherwise."""
+    return mods.distance or (None if attack is None else "near" if attack.reach == "melee" else "far")
+
+
 def attack_test(
-    rules: RuleSet,
-    attacker: Combatant | None,
-    target: Combatant,
-    name: str,
-    attack: Attack | None,
-    mods: Mods,
+    board: Board, attacker: Combatant | None, target: Combatant, occasion: Occasion, mods: Mods
 ) -> D20Test:
-    """Without an `attack` it was announced, so only the target's side of it matters."""
+    """Without an attack in the `occasion` it was announced, so only the target's side of it matters."""
+    rules, attack = board.rules, occasion.attack
     test = D20Test(
         attacker.id if attacker else None,
         "attack",
-        name,
+        occasion.action.name if occasion.action else "",
         stat_bonuses.attack_terms(rules, attacker.creature, attack, mods) if attacker and attack else (),
         target.creature.defence,
         rules.naturals.attack,
         target.id,
         rules.critical_range,
+        rules.critical_margin,
     )
-    own = borne(rules, attacker, mods) if attacker and attack else ()
-    theirs = (
-        _covered(rules, target, modifiers_of(rules, target), mods)
-        if mods.cover
-        else modifiers_of(rules, target)
-    )
-    if own or theirs:
-        circumstances = attack_circumstances(attack, mods)
-        if attacker and attack:
-            names = (stat_bonuses.attack_attribute(rules, attack),)
-            _weigh(rules, test, attacker, own, ("attack",), names, circumstances)
-            _weigh(rules, test, target, theirs, ("attacked",), names, circumstances)
-        test.target_terms = defence_terms(rules, target, theirs, circumstances)
-        test.target = target.creature.defence + stat_bonuses.total(test.target_terms)
-        for cause, modifier in theirs:
-            if modifier.kind == "critical" and holds(rules, target, modifier, circumstances):
-                test.critical_by = cause
-    return _finished(rules, test, mods)
-
-
-def attack_circumstances(attack: Attack | None, mods: Mods) -> tuple[str, ...]:
-    """There is no map: melee is near and ranged is far, unless the GM says otherwise."""
-    if attack is None:
-        return (mods.distance or "",)
-    return attack.reach, mods.distance or ("near" if attack.reach == "melee" else "far")
+    if attacker and attack and (own := index_of(rules, attacker).on) and "attack" in own:
+        _weigh(board, test, own["attack"], attacker, target, occasion)
+    if mods.cover:
+        target = _behind(rules, target, mods.cover)
+    if theirs := index_of(rules, target).on:
+        if "attacked" in theirs:
+            found = [borne for borne in theirs["attacked"] if attack or isinstance(borne.element, Degree)]
+            _weigh(board, test, found, target, attacker, occasion)
+        if added := bonuses_on(board, "defence", target, attacker, occasion):
+            test.target_terms = as_terms(added)
+            test.target = target.creature.defence + stat_bonuses.total(test.target_terms)
+            _note_used(test, target.id, [borne for borne, _ in added])
+    return test if mods is NO_MODS and not rules.target_range else _finished(rules, test, mods)
 
 
 def save_test(
-    rules: RuleSet,
+    board: Board,
     who: Combatant,
     save: str,
     dc: int,
+    occasion: Occasion,
     mods: Mods = NO_MODS,
     *,
-    magical: bool = False,
-    against: int | None = None,
+    against: Combatant | None = None,
     cause: str = "",
 ) -> D20Test:
+    """`against` is whoever forces it."""
+    rules = board.rules
     if save not in rules.saves:
         raise Refused(f'"{save}" is not a save under {rules.name}.')
     terms = stat_bonuses.save_terms(rules, who.creature, save, mods)
-    test = D20Test(who.id, "save", save, terms, dc, rules.naturals.save, against, cause=cause)
-    if modifiers := _covered(rules, who, borne(rules, who, mods), mods):
-        scopes = ("save", "concentration") if cause == "concentration" else ("save",)
-        _weigh(
-            rules, test, who, modifiers, scopes, (save, rules.saves[save]), ("magical",) if magical else ()
-        )
+    test = D20Test(who.id, "save", save, terms, dc, rules.naturals.save, against.id if against else None)
+    test.margin, test.cause = rules.critical_margin, cause
+    scopes = ("save", "concentration") if occasion.save and occasion.save.concentration else ("save",)
+    _weigh_own(
+        board, test, _behind(rules, who, mods.cover) if mods.cover else who, scopes, against, occasion, mods
+    )
+    if against and (added := bonuses_on(board, "dc", against, who, occasion)):
+        test.target_terms = as_terms(added)
+        test.target = dc + stat_bonuses.total(test.target_terms)
+        _note_used(test, against.id, [borne for borne, _ in added])
     return _finished(rules, test, mods)
 
 
-def death_save_test(rules: RuleSet, who: Combatant, mods: Mods = NO_MODS) -> D20Test:
-    test = D20Test(who.id, "save", "death", (), rules.dying.dc, "decides")
-    _weigh(rules, test, who, borne(rules, who, mods), ("save", "death"), ())
-    return _finished(rules, test, mods)
+def death_save_test(board: Board, who: Combatant, mods: Mods = NO_MODS) -> D20Test:
+    test = D20Test(who.id, "save", "death", (), board.rules.dying.dc, "decides")
+    _weigh_own(board, test, who, ("save", "death"), None, Occasion(), mods)
+    return _finished(board.rules, test, mods)
 
 
-def check_test(rules: RuleSet, who: Combatant, attempt: Attempt, dc: int | None) -> D20Test:
-    attribute = stat_bonuses.check_attribute(rules, attempt)
+def check_occasion(rules: RuleSet, attempt: Attempt) -> Occasion:
+    uses = attempt.skill, stat_bonuses.check_attribute(rules, attempt)
+    return Occasion("check", distance=attempt.mods.distance, uses=uses)
+
+
+def check_test(board: Board, who: Combatant, attempt: Attempt, dc: int | None) -> D20Test:
+    rules, occasion = board.rules, check_occasion(board.rules, attempt)
     terms = stat_bonuses.check_terms(rules, who.creature, attempt)
-    test = D20Test(who.id, "check", attempt.skill or attribute, terms, dc, rules.naturals.check)
-    _weigh(rules, test, who, borne(rules, who, attempt.mods), ("check",), (attempt.skill, attribute))
+    test = D20Test(who.id, "check", attempt.skill or occasion.uses[1], terms, dc, rules.naturals.check)
+    test.margin = rules.critical_margin
+    _weigh_own(board, test, who, ("check",), None, occasion, attempt.mods)
     return _finished(rules, test, attempt.mods)
 
 
-def initiative_test(rules: RuleSet, who: Combatant, mods: Mods = NO_MODS) -> D20Test:
+def initiative_test(board: Board, who: Combatant, mods: Mods = NO_MODS) -> D20Test:
+    rules = board.rules
     test = D20Test(
         who.id,
         "initiative",
@@ -173,67 +228,82 @@ def initiative_test(rules: RuleSet, who: Combatant, mods: Mods = NO_MODS) -> D20
         None,
         "nothing",
     )
-    if modifiers := borne(rules, who, mods):
-        _weigh(rules, test, who, modifiers, ("check", "initiative"), (rules.initiative,))
-    return _finished(rules, test, mods)
+    _weigh_own(board, test, who, ("check", "initiative"), None, Occasion(uses=(rules.initiative,)), mods)
+    return test if mods is NO_MODS else _finished(rules, test, mods)
 
 
 def passive_score(rules: RuleSet, who: Combatant, name: str) -> int:
     """For a skill or an attribute, with what the creature bears now."""
     attempt = Attempt(skill=name) if name in rules.skills else Attempt(attribute=name)
-    return stat_bonuses.total(passive_terms(rules, check_test(rules, who, attempt, None)))
+    return stat_bonuses.total(passive_terms(rules, check_test(Board(rules), who, attempt, None)))
 
 
-def borne(rules: RuleSet, who: Combatant, mods: Mods) -> Sequence[Caused]:
-    """Its modifiers, with those of the optional traits that the GM names."""
-    modifiers = modifiers_of(rules, who)
-    if not mods.options:
-        return modifiers
-    named = (trait for trait in who.creature.traits if trait.optional and trait.name in mods.options)
-    return [*modifiers, *((trait.name, modifier) for trait in named for modifier in trait.modifiers)]
+def _behind(rules: RuleSet, who: Combatant, cover: str) -> Combatant:
+    """With cover for this one test."""
+    if cover not in rules.conditions:
+        raise Refused(f'"{cover}" is not a condition under {rules.name}.')
+    replaced = (cover, *rules.conditions[cover].replaces)
+    return replace(
+        who, effects=(*(effect for effect in who.effects if effect.name not in replaced), Effect(0, cover))
+    )
 
 
-def _covered(rules: RuleSet, who: Combatant, modifiers: Sequence[Caused], mods: Mods) -> Sequence[Caused]:
-    if not mods.cover:
-        return modifiers
-    if mods.cover not in rules.conditions:
-        raise Refused(f'"{mods.cover}" is not a condition under {rules.name}.')
-    replaced = (mods.cover, *rules.conditions[mods.cover].replaces)
-    return [*(each for each in modifiers if each[0] not in replaced), *rules.condition_modifiers[mods.cover]]
+def _weigh_own(
+    board: Board,
+    test: D20Test,
+    who: Combatant,
+    scopes: tuple[str, ...],
+    other: Combatant | None,
+    occasion: Occasion,
+    mods: Mods,
+) -> None:
+    if on := index_of(board.rules, who).on:
+        candidates = [borne for scope in scopes for borne in on.get(scope, ())]
+        _weigh(
+            board,
+            test,
+            candidates,
+            who,
+            other,
+            replace(occasion, options=mods.options) if mods.options else occasion,
+        )
 
 
 def _weigh(
-    rules: RuleSet,
+    board: Board,
     test: D20Test,
+    candidates: Sequence[Borne],
     bearer: Combatant,
-    modifiers: Sequence[Caused],
-    scopes: tuple[str, ...],
-    names: tuple[str, ...],
-    circumstances: tuple[str, ...] = (),
+    other: Combatant | None,
+    occasion: Occasion,
 ) -> None:
-    """Add the modifiers that reach this test."""
-    for cause, modifier in modifiers:
-        if not modifier.on or set(scopes).isdisjoint(modifier.on):
-            continue
-        if modifier.only and set(names).isdisjoint(modifier.only):
-            continue
-        if modifier.unless and any(effect.name in modifier.unless for effect in bearer.effects):
-            continue
-        if modifier.when == "others":
-            opponent = test.who if "attacked" in scopes else test.against
-            if all(each.source in (None, opponent) for each in bearer.effects if each.name == cause):
-                continue
-        elif not holds(rules, bearer, modifier, circumstances):
-            continue
-        match modifier.kind:
-            case "advantage":
-                test.advantage += (cause,)
-            case "disadvantage":
-                test.disadvantage += (cause,)
-            case "bonus":
-                test.add_bonus(cause, modifier.amount)
-            case "fail":
-                test.fails_by = cause
+    """Add the elements that reach this test."""
+    found = holding(board, candidates, bearer, other, occasion)
+    if not found:
+        return
+    for borne, amount in bonuses(board, found, bearer, other, occasion):
+        test.add_bonus(borne.cause, amount)
+    for borne in found:
+        element = borne.element
+        if isinstance(element, Edge):
+            if element.roll == "advantage":
+                test.advantage += (borne.cause,)
+            elif element.roll:
+                test.disadvantage += (borne.cause,)
+            test.reroll, test.least = max(test.reroll, element.reroll), max(test.least, element.least)
+        elif isinstance(element, Degree):
+            if element.fails:
+                test.fails_by = borne.cause
+            if element.becomes or element.shift:
+                test.changes += ((borne.cause, element),)
+            test.critical_from = min(test.critical_from, element.critical_range or 20)
+    _note_used(test, bearer.id, found)
+
+
+def _note_used(test: D20Test, bearer: int, found: Sequence[Borne]) -> None:
+    for borne in found:
+        if getattr(borne.element, "once", False):
+            test.used += ((bearer, borne),)
 
 
 def _finished(rules: RuleSet, test: D20Test, mods: Mods) -> D20Test:
@@ -247,7 +317,7 @@ def _finished(rules: RuleSet, test: D20Test, mods: Mods) -> D20Test:
             test.add_bonus(BY_THE_GM, bonus)
         test.ruling = mods.ruling
         if mods.critical and test.kind == "attack":
-            test.critical_by = BY_THE_GM
+            test.changes += ((BY_THE_GM, _ALWAYS_CRITICAL),)
     if rules.target_range and test.target is not None:
         least, most = rules.target_range
         if not least <= test.target <= most:

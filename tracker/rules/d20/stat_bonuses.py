@@ -1,6 +1,7 @@
 """What a stat block adds to each kind of d20 test, term by term."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from tracker.errors import Refused
 from tracker.model.action import Action, Attack, Victims
@@ -9,6 +10,14 @@ from tracker.model.creature import Creature
 from tracker.model.events import Term
 from tracker.model.ruleset import RuleSet
 from tracker.rules.stat_cache import Terms, derived
+
+_MENTAL = ("int", "wis", "cha")
+
+
+class Casting(NamedTuple):
+    attack: int
+    dc: int
+    modifier: int
 
 
 def total(terms: Iterable[Term]) -> int:
@@ -39,6 +48,17 @@ def proficiency_bonus(rules: RuleSet, creature: Creature) -> int:
     return rules.proficiency[min(max(creature.level, 1), len(rules.proficiency)) - 1]
 
 
+def casting_of(rules: RuleSet, creature: Creature) -> Casting:
+    """What is stated holds, and the rest follows from it or from the casting attribute."""
+    mental = [rules.borrowed_attributes.get(key, key) for key in _MENTAL]
+    keys = [creature.casting] if creature.casting else [key for key in mental if key in rules.attributes]
+    modifier = max((attribute_modifier(rules, creature, key) for key in keys), default=0)
+    attack, dc = creature.spell_attack, creature.spell_dc
+    if attack is None:
+        attack = modifier + proficiency_bonus(rules, creature) if dc is None else dc - 8
+    return Casting(attack, 8 + attack if dc is None else dc, modifier)
+
+
 def _attribute(rules: RuleSet, creature: Creature, attribute: str) -> Terms:
     modifier = attribute_modifier(rules, creature, attribute)
     return (Term(attribute.capitalize(), modifier),) if modifier else ()
@@ -48,9 +68,9 @@ def _proficiency(rules: RuleSet, creature: Creature, name: str, mods: Mods, trai
     """Added once however many rules grant it, then doubled at most once and halved at most once."""
     doubled = name in creature.expert
     trained = trained or doubled or mods.proficient or name in creature.proficient
-    halved = mods.half_proficient or (name in creature.half and not mods.proficient)
-    if not (trained or halved):
+    if not (trained or name in creature.half):  # a multiple or a half of no proficiency is nothing
         return ()
+    halved = mods.half_proficient or (name in creature.half and not mods.proficient)
     bonus, source = proficiency_bonus(rules, creature), "proficiency"
     if doubled or mods.expert:
         bonus, source = 2 * bonus, "expertise"
@@ -86,7 +106,7 @@ def save_terms(rules: RuleSet, creature: Creature, save: str, mods: Mods = NO_MO
 
 
 def check_attribute(rules: RuleSet, attempt: Attempt) -> str:
-    attribute = attempt.attribute or rules.skills.get(attempt.skill)
+    attribute = attempt.attribute or rules.skills.get(attempt.skill) or rules.tools.get(attempt.skill)
     if attribute not in rules.attributes:
         raise Refused(f'Say which attribute "{attempt.skill}" takes: add using {"|".join(rules.attributes)}.')
     return attribute
@@ -101,10 +121,14 @@ def check_terms(rules: RuleSet, creature: Creature, attempt: Attempt) -> Terms:
         return (stated, Term(f"using {attribute.capitalize()}", swap)) if swap else (stated,)
     if not skill and attribute not in rules.saves:  # no save has its name, so training in it is for checks
         skill = attribute
-    from_origin = skill in rules.origins.get(creature.origin, ())
+    from_origin = skill in origin_skills(rules, creature)
     return _attribute(rules, creature, attribute) + _proficiency(
         rules, creature, skill, attempt.mods, from_origin
     )
+
+
+def origin_skills(rules: RuleSet, creature: Creature) -> tuple[str, ...]:
+    return (*rules.origins.get(creature.origin, ()), *creature.origin_skills)
 
 
 def initiative_terms(rules: RuleSet, creature: Creature) -> Terms:
@@ -118,16 +142,26 @@ def initiative_terms(rules: RuleSet, creature: Creature) -> Terms:
 
 def first_attack(creature: Creature) -> Action | None:
     """What `attack` uses when no action is named."""
-    attacks = [each for each in creature.actions if each.steps and type(each.steps[0]) is Attack]
-    return next((each for each in attacks if each.kind == "action"), attacks[0] if attacks else None)
+    attacks = [action for action in creature.actions if action.steps and type(action.steps[0]) is Attack]
+    return next((action for action in attacks if action.kind == "action"), attacks[0] if attacks else None)
+
+
+def size_rank(rules: RuleSet, size: str, unknown: str = "") -> int:
+    """The place of the smallest size that is named, or else of `unknown`, or else 0."""
+    for words in (size.lower().split(), [unknown]):
+        for rank, name in enumerate(rules.sizes):
+            if name in words:
+                return rank
+    return 0
 
 
 def why_spared(rules: RuleSet, creature: Creature, victims: Victims) -> str | None:
     """The size or the type that keeps it from being one of the victims, if any does."""
-    sizes = [rank for rank, size in enumerate(rules.sizes) if size in creature.size.lower().split()]
-    if sizes and victims.largest in rules.sizes and sizes[0] > rules.sizes.index(victims.largest):
+    if victims.largest in rules.sizes and size_rank(rules, creature.size) > rules.sizes.index(
+        victims.largest
+    ):
         return creature.size
     kind = creature.type.lower()
-    if kind and victims.only and not any(each in kind for each in victims.only):
+    if kind and victims.only and not any(word in kind for word in victims.only):
         return f"not {' or '.join(victims.only)}"
-    return next((each for each in victims.unless if each in kind), None)
+    return next((word for word in victims.unless if word in kind), None)

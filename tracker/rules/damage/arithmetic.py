@@ -1,19 +1,51 @@
-"""The arithmetic of damage, with no dice and no state. Exact odds use these functions too."""
+"""The arithmetic of damage, with no dice and no events."""
 
-from collections.abc import Mapping, Sequence
-from typing import Literal
+from collections.abc import Collection, Mapping
+from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
 
 from tracker.dice import Expression, parse
 from tracker.dice.notation import with_dice_doubled
 from tracker.dice.rolling import highest
-from tracker.model.events import TypedDamage
-from tracker.model.modifier import Caused
+from tracker.model.action import DamagePart, Save
+from tracker.model.element import DamageChange, DamageRule
+from tracker.model.events import Tested, TypedDamage
 from tracker.model.ruleset import CriticalDamage, RuleSet
 from tracker.model.state import Combatant
-from tracker.rules.effects.active import holds, modifiers_of, of_kind
+from tracker.rules.elements.index import Borne, index_of
+from tracker.rules.elements.predicate import number
+from tracker.rules.elements.queries import holding
+from tracker.rules.elements.situation import Board, Occasion, Situation
 
-Share = Literal["full", "half", "evaded half", "evaded", "none"]
+Share = Literal["double", "full", "half", "none"]
 """How much of a save's damage reaches a creature."""
+
+Sourced = tuple[str, DamagePart]
+"""A part of the damage, after the trait or effect that adds it, or nothing."""
+
+
+class Adjustment(NamedTuple):
+    """One thing that is done to an amount. `says` is how the log names it."""
+
+    does: Literal["times", "halve", "add", "take", "reduce", "absorb"]
+    amount: int
+    says: str
+
+
+class Defences(NamedTuple):
+    """All that stands between the dice and a creature's hit points, in the order in which it applies."""
+
+    by_type: tuple[tuple[str, tuple[Adjustment, ...]], ...] = ()
+    threshold: Adjustment | None = None
+
+
+NO_DEFENCES = Defences()
+_SHARES: dict[Share, tuple[Adjustment, ...]] = {
+    "double": (Adjustment("times", 2, "double"),),
+    "full": (),
+    "half": (Adjustment("halve", 0, "half"),),
+}
 
 
 def critical_dice(mode: CriticalDamage | None, dice: str) -> Expression:
@@ -37,61 +69,116 @@ def takes_averages(rules: RuleSet, who: Combatant) -> bool:
     return rules.monster_damage == "average" and who.side != "party" and not who.own_dice
 
 
-def share_after_save(rules: RuleSet, who: Combatant, save: str, half: bool, success: bool) -> Share:
-    if half and any(
-        (not modifier.only or save in modifier.only) and holds(rules, who, modifier)
-        for _, modifier in of_kind(rules, who, "evasion")
-    ):
-        return "evaded" if success else "evaded half"
-    if not success:
-        return "full"
-    return "half" if half else "none"
+def share_after_save(save: Save, tested: Tested) -> Share:
+    if tested.success:
+        return "half" if (save.half or save.basic) and not (save.basic and tested.critical) else "none"
+    return "double" if save.basic and tested.fumble else "full"
 
 
-def after_defences(
-    rules: RuleSet,
+def defences_against(
+    board: Board,
     who: Combatant,
-    amounts: Mapping[str, int],
-    qualities: Sequence[str],
-    share: Share = "full",
-) -> tuple[TypedDamage, ...]:
-    """For each type: never below 0, halved on a save, then immunity, resistance and vulnerability."""
-    creature, modifiers = who.creature, modifiers_of(rules, who)
-    harms = []
-    for kind, rolled in amounts.items():
-        amount = rolled if rolled > 0 else 0
-        changes: tuple[str, ...] = ()
-        if share == "half":
-            amount, changes = amount // 2, ("half",)
-        elif share != "full":
-            amount, changes = amount // 2 if share == "evaded half" else 0, ("evasion",)
-        borne = _borne_against(rules, who, modifiers, kind, qualities) if modifiers else {}
-        if kind in creature.immune or "immune" in borne:
-            amount, changes = 0, (*changes, _because("immune", borne.get("immune")))
-        else:
-            if kind in creature.resist or "resist" in borne:
-                amount, changes = amount // 2, (*changes, _because("resistant", borne.get("resist")))
-            if kind in creature.vulnerable or "vulnerable" in borne:
-                amount, changes = amount * 2, (*changes, _because("vulnerable", borne.get("vulnerable")))
-        harms.append(TypedDamage(kind, rolled, amount, changes))
-    return tuple(harms)
+    source: Combatant | None,
+    types: Collection[str],
+    occasion: Occasion,
+    share: Share,
+) -> tuple[Defences, list[Borne]]:
+    """For damage of these types, and the elements that had a part in it."""
+    creature, candidates = who.creature, index_of(board.rules, who).damage_rules
+    if not (candidates or creature.resist or creature.immune or creature.vulnerable) and share == "full":
+        return NO_DEFENCES, []
+    by_type, used, threshold = [], [], None
+    for kind in types:
+        rules: dict[DamageChange, list[tuple[int, Borne | None]]] = {}
+        for change, listed in (
+            ("immune", creature.immune),
+            ("resist", creature.resist),
+            ("vulnerable", creature.vulnerable),
+        ):
+            if kind in listed:
+                rules[change] = [(0, None)]  # type: ignore[index]
+        of_this_type = replace(occasion, types=(kind,)) if candidates else occasion
+        for borne in holding(board, candidates, who, source, of_this_type):
+            if isinstance(rule := borne.element, DamageRule) and (not rule.only or kind in rule.only):
+                amount = number(rule.amount or 0, Situation(board, who, source, of_this_type, borne.effect))
+                if amount > 0 or not rule.amount:
+                    rules.setdefault(rule.change, []).append((amount, borne))
+                    used.append(borne)
+        by_type.append((kind, _adjustments(rules, share) if rules else _SHARES[share]))
+        if "threshold" in rules:
+            least, borne_by = max(rules["threshold"], key=lambda rule: rule[0])
+            threshold = Adjustment("times", least, _because(f"under the threshold of {least}", borne_by))
+    return Defences(tuple(by_type), threshold), used
 
 
-def _borne_against(
-    rules: RuleSet, who: Combatant, modifiers: Sequence[Caused], kind: str, qualities: Sequence[str]
-) -> dict[str, str]:
-    return {
-        modifier.kind: cause
-        for cause, modifier in modifiers
-        if modifier.kind in ("immune", "resist", "vulnerable")
-        and (not modifier.only or kind in modifier.only)
-        and not any(quality in modifier.unless for quality in qualities)
-        and holds(rules, who, modifier, qualities)
-    }
+def _adjustments(
+    rules: Mapping[DamageChange, list[tuple[int, Borne | None]]], share: Share
+) -> tuple[Adjustment, ...]:
+    """The save's share, then immunity, then flat changes, then halving and doubling.
+
+    None of these stacks with its like.
+    """
+    steps = list(_SHARES[share])
+    for change, does in (("take_half", "halve"), ("take_none", "times")):
+        for _, borne in rules.get(change, ()):  # type: ignore[call-overload]
+            steps = [Adjustment(does, 0, borne.cause.lower() or change.replace("_", "s "))]  # type: ignore[arg-type]
+    if "absorb" in rules:
+        return (*steps, Adjustment("absorb", 0, _because("absorbed", rules["absorb"][-1][1])))
+    if "immune" in rules:
+        return (*steps, Adjustment("times", 0, _because("immune", rules["immune"][-1][1])))
+    weak, resistant = (
+        max(rules.get(change, ()), key=lambda rule: rule[0], default=(0, None)) for change in _FLAT
+    )
+    if weak[0]:
+        steps.append(Adjustment("add", weak[0], _because(f"weakness {weak[0]}", weak[1])))
+    if resistant[0]:
+        steps.append(Adjustment("take", resistant[0], _because(f"resistance {resistant[0]}", resistant[1])))
+    steps += [
+        Adjustment("reduce", amount, _because(f"less {amount}", borne))
+        for amount, borne in rules.get("reduce", ())
+    ]
+    if halving := [borne for amount, borne in rules.get("resist", ()) if not amount]:
+        steps.append(Adjustment("halve", 0, _because("resistant", halving[-1])))
+    if doubling := [borne for amount, borne in rules.get("vulnerable", ()) if not amount]:
+        steps.append(Adjustment("times", 2, _because("vulnerable", doubling[-1])))
+    return tuple(steps)
 
 
-def _because(change: str, cause: str | None) -> str:
-    return f"{change}: {cause}" if cause else change
+_FLAT: tuple[DamageChange, ...] = ("vulnerable", "resist")
+
+
+def _because(change: str, borne: Borne | None) -> str:
+    return f"{change}: {borne.cause}" if borne and borne.cause else change
+
+
+def after_defences(defences: Defences, amounts: Mapping[str, int]) -> tuple[tuple[TypedDamage, ...], int]:
+    """The damage of each type, which is never below 0, and what is absorbed as healing."""
+    if defences is NO_DEFENCES:
+        return tuple([TypedDamage(kind, rolled, max(rolled, 0)) for kind, rolled in amounts.items()]), 0
+    harms, absorbed = [], 0
+    reduced: dict[Adjustment, int] = {}  # a reduction is for the whole hit, whatever its types
+    for kind, adjustments in defences.by_type:
+        amount, changes = max(amounts[kind], 0), []
+        for adjustment in adjustments:
+            does, by, says = adjustment
+            if does == "reduce":
+                by = min(by - reduced.get(adjustment, 0), amount)
+                reduced[adjustment] = reduced.get(adjustment, 0) + by
+            if does == "absorb":
+                absorbed += amount
+            if does == "halve":
+                amount //= 2
+            elif does in ("times", "absorb"):
+                amount *= by
+            elif not (amount and by):
+                continue
+            else:
+                amount = amount + by if does == "add" else max(amount - by, 0)
+            changes.append(says)
+        harms.append(TypedDamage(kind, amounts[kind], amount, tuple(changes)))
+    if (threshold := defences.threshold) and sum(harm.amount for harm in harms) < threshold.amount:
+        harms = [replace(harm, amount=0, changes=(*harm.changes, threshold.says)) for harm in harms]
+    return tuple(harms), absorbed
 
 
 def halved(harms: tuple[TypedDamage, ...], cause: str) -> tuple[TypedDamage, ...]:

@@ -1,43 +1,82 @@
-"""Rolling damage, dealing it, and what taking it sets off."""
+"""Rolling damage, and dealing it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from msgspec.structs import replace
 
 from tracker.dice import Roll, parse
+from tracker.dice.notation import with_low_faces_helped
 from tracker.dice.rolling import average
 from tracker.model import events as e
 from tracker.model.action import DamagePart
 from tracker.model.commands import Halve, Spare
-from tracker.model.state import Combatant, Effect
+from tracker.model.element import DiceScope, Edge
+from tracker.model.state import Combatant
 from tracker.rules.amendments.reactions import take_reaction
 from tracker.rules.context import Context
-from tracker.rules.d20.rolling import make_save
-from tracker.rules.damage import arithmetic
-from tracker.rules.damage.hit_points import knock_out, reach_zero, set_hp
-from tracker.rules.effects.active import modifiers_of, of_kind
-from tracker.rules.effects.lifecycle import add_effect, end_concentration, next_turn_of
+from tracker.rules.damage import arithmetic, hit_points
+from tracker.rules.damage.arithmetic import Share, Sourced
+from tracker.rules.effects.lifecycle import follow_change, use_up
+from tracker.rules.elements.index import index_of
+from tracker.rules.elements.predicate import filled, holds
+from tracker.rules.elements.queries import holding
+from tracker.rules.elements.situation import Occasion, Situation
 
-REGENERATION_STOPPED = "no regeneration"
 
-Sourced = tuple[str, DamagePart]
-"""A part of the damage, after the trait or effect that adds it, or nothing."""
+def typed_parts(parts: Iterable[DamagePart]) -> list[Sourced]:
+    return [("", part) for part in parts]
+
+
+def own_parts(
+    parts: Iterable[DamagePart], situation: Callable[[int], Situation], target: int
+) -> list[Sourced]:
+    """Those of a step that apply, with their figures filled in."""
+    found = []
+    for part in parts:
+        if part.when is None or holds((part.when,), situation(target)):
+            found.append(
+                ("", replace(part, dice=filled(part.dice, situation(target))) if "{" in part.dice else part)
+            )
+    return found
+
+
+def improved(
+    fight: Context, scope: DiceScope, who: Combatant, other: Combatant, occasion: Occasion, dice: list[str]
+) -> list[str]:
+    """These dice, with the rerolls and least faces that the creature's elements give them."""
+    found = holding(fight, index_of(fight.rules, who).on.get(scope, ()), who, other, occasion)
+    for borne in found:
+        if isinstance(edge := borne.element, Edge):
+            dice = [with_low_faces_helped(text, edge.reroll, edge.least).text for text in dice]
+            use_up(fight, who.id, (borne,))
+    return dice
 
 
 def roll_damage(
     fight: Context,
-    step: str,
+    path: str,
     who: int | None,
-    parts: Iterable[Sourced],
+    parts: Sequence[Sourced],
+    *,
     critical: bool = False,
     averaged: bool = False,
-) -> dict[str, int]:
-    """Roll and log the damage, and return the amount of each type."""
+    numbers_stand: bool = False,
+) -> Mapping[str, int]:
+    """Roll and log the damage, and return the amount of each type.
+
+    With `numbers_stand`, a part without dice is a player's own result, which a critical hit has doubled
+    already.
+    """
     mode = fight.rules.critical_damage if critical else None
+    if fight.chances:
+        dice = [(part.type, arithmetic.critical_dice(mode, part.dice)) for _, part in parts]
+        return fight.chances.damage(dice, mode, averaged)
     amounts: dict[str, int] = {}
     rolled = []
     keys: list[str] = []
     for source, part in parts:
-        expression = arithmetic.critical_dice(mode, part.dice)
-        key = f"{step}/{who or 0}/{source or part.type or 'plain'} damage"
+        expression = arithmetic.critical_dice(mode, part.dice) if mode else parse(part.dice)
+        key = f"{path}/{who or 0}/{source or part.type or 'plain'} damage"
         if key in keys:
             key += f"#{len(keys)}"
         keys.append(key)
@@ -45,99 +84,80 @@ def roll_damage(
             roll = Roll(str(average(expression)), (), average(expression))
         else:
             roll = fight.dice.roll(expression, key, who)
-        announced = expression.pools and not roll.faces and not averaged
-        amount = (
-            arithmetic.critical_amount(mode, expression, roll.total) if mode and not announced else roll.total
-        )
+        amount = roll.total
+        if mode and (roll.faces or averaged or not (expression.pools or numbers_stand)):
+            amount = arithmetic.critical_amount(mode, expression, amount)
         amounts[part.type] = amounts.get(part.type, 0) + amount
         rolled.append(e.RolledDamage(part.type, roll, amount, key, source))
-    fight.events.append(e.DamageRolled(who, tuple(rolled), mode, averaged))
+    fight.emit(e.DamageRolled(who, tuple(rolled), mode, averaged))
     return amounts
-
-
-def unsourced(parts: Iterable[DamagePart]) -> list[Sourced]:
-    return [("", part) for part in parts if part.when is None]
 
 
 def deal(
     fight: Context,
-    step: str,
     who: int,
     source: int | None,
     amounts: Mapping[str, int],
-    qualities: Sequence[str] = (),
-    share: arithmetic.Share = "full",
-    critical: bool = False,
+    occasion: Occasion,
+    *,
+    share: Share = "full",
     spare: bool = False,
     cause: str = "",
 ) -> None:
-    """Deal damage as part of a blow, which the caller ends with `settle`."""
-    key = f"{step}/{who}/damage taken"
+    """Deal damage as part of a blow, which ends with `Context.settle`.
+
+    The `occasion` is this target's alone.
+    """
     target = fight.state.creatures[who]
-    harms = arithmetic.after_defences(fight.rules, target, amounts, qualities, share)
+    index = index_of(fight.rules, target)
+    if index.every or target.watched_by:
+        occasion.damage = None if fight.chances else sum(amounts.values())
+        occasion.types = tuple(amounts)
+        if fight.interrupt("before_damage", who, source, occasion) or fight[who].status == "dead":
+            return
+        target, occasion = fight[who], replace(occasion)
+    elif target.status == "dead":
+        return
+    dealer = fight.state.creatures[source] if source else None
+    defences, used = arithmetic.defences_against(fight, target, dealer, amounts, occasion, share)
+    if fight.chances:
+        fight.chances.hurt(who, source, amounts, defences, occasion)
+        use_up(fight, who, used)
+        return
+    key = f"{occasion.path}/{who}/damage taken"
+    harms, absorbed = arithmetic.after_defences(defences, amounts)
     if fight.amendments:
         for reaction in fight.amended(Halve, key):
             harms = arithmetic.halved(harms, take_reaction(fight, who, reaction.action))
         spare = spare or bool(fight.amended(Spare, key))
         target = fight[who]
-    amount = 0
-    for each in harms:
-        amount += each.amount
-    absorbed = min(amount, target.temp_hp) if target.temp_hp else 0
-    through = amount - absorbed
+    amount, types = 0, []
+    for harm in harms:
+        if harm.amount:
+            amount += harm.amount
+            types.append(harm.type)
+    occasion.damage, occasion.types = amount, tuple(types)
+    off_temp = min(amount, target.temp_hp) if target.temp_hp else 0
+    through = amount - off_temp
     hp = target.hp - through if target.hp > through else 0
     taken = e.DamageTaken(
-        key, who, source, harms, amount, hp, target.max_hp, target.temp_hp - absorbed, absorbed, cause
+        key, who, source, harms, amount, hp, target.max_hp, target.temp_hp - off_temp, off_temp, cause
     )
-    fight.emit(taken)
+    fight.emit(taken, occasion)
     fight.blow.append(taken)
-    bears_any = modifiers_of(fight.rules, target)
-    if bears_any:
-        _stop_regeneration(fight, target, harms)
+    if used:
+        use_up(fight, who, used)
+    if absorbed:
+        hit_points.heal(fight, who, absorbed, who, "absorbed")
+        hp = fight[who].hp
+    if index.restrictions and hp:  # one may hold only while it is bloodied
+        follow_change(fight, fight[who])
     if hp or not amount:
         return
     if spare and (target.hp or fight[who].is_down):
-        knock_out(fight, who, source)
-    elif not (bears_any and target.hp and _endures(fight, step, target, taken, critical)):
-        reach_zero(fight, target, through - target.hp, critical, source)
-
-
-def _stop_regeneration(fight: Context, target: Combatant, harms: tuple[e.TypedDamage, ...]) -> None:
-    stoppers = [
-        kind for _, modifier in of_kind(fight.rules, target, "regenerate") for kind in modifier.unless
-    ]
-    if stoppers and any(each.amount and each.type in stoppers for each in harms):
-        until = next_turn_of(fight.state, target.id, "start")
-        add_effect(fight, target.id, Effect(0, REGENERATION_STOPPED, expiries=(until,)))
-
-
-def _endures(fight: Context, step: str, target: Combatant, taken: e.DamageTaken, critical: bool) -> bool:
-    """Whether a trait such as Undead Fortitude leaves it with 1 hit point."""
-    suffered = [each.type for each in taken.harms if each.amount] + ["critical"] * critical
-    for cause, modifier in of_kind(fight.rules, target, "fortitude"):
-        if not any(each in modifier.unless for each in suffered):
-            dc = parse(modifier.amount).flat + taken.amount
-            if make_save(fight, step, target.id, modifier.only[0], dc, cause or "fortitude"):
-                set_hp(fight, target.id, 1, cause)
-                return True
-    return False
-
-
-def settle(fight: Context, step: str) -> None:
-    """End a blow: whoever it hurt saves for concentration."""
-    blow, fight.blow = fight.blow, []
-    fight.overkill.clear()
-    hurt: dict[int, int] = {}
-    for taken in blow:
-        if taken.amount and fight.state.creatures[taken.who].concentrating:
-            hurt[taken.who] = hurt.get(taken.who, 0) + taken.amount
-    for who, amount in hurt.items():
-        rule = fight.rules.concentration
-        dc = max(rule.least_dc, amount // 2)
-        dc = min(dc, rule.most_dc or dc)
-        if (
-            rule.save
-            and fight[who].concentrating
-            and not make_save(fight, step, who, rule.save, dc, "concentration")
-        ):
-            end_concentration(fight, who, "failed save")
+        hit_points.knock_out(fight, who, source)
+    elif (
+        not fight.interrupt("drops" if target.hp else "damaged_at_zero", who, source, occasion)
+        and not fight[who].hp
+    ):
+        hit_points.reach_zero(fight, target, through - target.hp, occasion, source)

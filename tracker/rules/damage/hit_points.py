@@ -9,21 +9,44 @@ from tracker.model.state import Combatant, Effect, Status
 from tracker.rules.context import Context
 from tracker.rules.d20.rolling import adjusted, conclude, judge, throw
 from tracker.rules.d20.setup import death_save_test
-from tracker.rules.effects.active import of_kind
-from tracker.rules.effects.lifecycle import add_effect, die, end_effects, let_go
+from tracker.rules.effects.lifecycle import (
+    add_effect,
+    base_max_hp,
+    die,
+    end_effects,
+    let_go,
+    max_hp_from,
+    set_max_hp,
+    use_up,
+)
+from tracker.rules.elements.queries import forbidden_by
+from tracker.rules.elements.situation import Occasion
 
 _DOWN = "knocked out"  # the tag of a fallen creature in a game that has no condition for it
 
 
-def heal(fight: Context, who: int, amount: int, source: int | None = None, cause: str = "") -> None:
+def heal(
+    fight: Context,
+    who: int,
+    amount: int,
+    source: int | None = None,
+    cause: str = "",
+    *,
+    by_rule: bool = False,
+) -> None:
     target = fight[who]
     if target.status == "dead":
         fight.emit(e.Noted(f"{target.label} is dead, and healing does not raise the dead. Use revive."))
         return
-    if blocked := of_kind(fight.rules, target, "no_healing"):
-        amount, cause = 0, blocked[0][0]
+    if fight.chances:
+        fight.chances.unsettle(who)
+        return
+    if blocked := forbidden_by(fight, target, "healing"):
+        amount, cause = 0, blocked.cause
     hp = min(target.hp + max(amount, 0), target.max_hp)
-    fight.emit(e.Healed(who, source, hp - target.hp, hp, target.max_hp, cause))
+    fight.emit(e.Healed(who, source, hp - target.hp, hp, target.max_hp, cause, set=by_rule and not blocked))
+    if blocked:
+        use_up(fight, who, (blocked,))
     if amount > 0:
         get_up(fight, who)
 
@@ -34,22 +57,44 @@ def get_up(fight: Context, who: int) -> None:
     end_effects(fight, who, lambda effect: effect.downed, "healed")
 
 
-def give_temp_hp(fight: Context, who: int, amount: int) -> None:
-    if of_kind(fight.rules, fight[who], "no_temp_hp"):
+def give_temp_hp(fight: Context, who: int, amount: int, *, replaces: bool = False, cause: str = "") -> None:
+    """The higher of the old and the new stays, unless the new `replaces` it."""
+    if fight.chances:
+        fight.chances.unsettle(who)
+    elif amount > 0 and (blocked := forbidden_by(fight, fight[who], "temp_hp")):
         fight.emit(e.EffectResisted(who, "temporary hit points"))
-        return
-    fight.emit(e.TempHpGained(who, amount, min(max(amount, fight[who].temp_hp), MAX_STAT)))
+        use_up(fight, who, (blocked,))
+    else:
+        kept = 0 if replaces else fight[who].temp_hp
+        fight.emit(e.TempHpGained(who, amount, min(max(amount, kept), MAX_STAT), cause))
 
 
 def change_max_hp(fight: Context, who: int, change: int, cause: str = "", by: int | None = None) -> None:
     """A rise brings as many hit points with it. A maximum of 0 is death."""
     target = fight[who]
-    most = min(max(target.max_hp + change, 0), MAX_STAT)
-    fight.emit(e.MaxHpChanged(who, most - target.max_hp, min(target.hp + max(change, 0), most), most, cause))
-    if not most:
+    base = min(max(base_max_hp(fight, target) + change, 0), MAX_STAT)
+    set_max_hp(fight, who, base, cause, gained=max(max_hp_from(fight, target, base) - target.max_hp, 0))
+    if not base:
         die(fight, who, "no hit points left to have", by)
     elif change > 0:
         get_up(fight, who)
+
+
+def set_fate(fight: Context, who: int, fate: Status, hp: int, cause: str, by: int | None = None) -> None:
+    """By a rule or the GM's word. `hp` is what it has if it is `up`."""
+    target = fight[who]
+    if fate == "dead":
+        if target.status != "dead":
+            die(fight, who, cause, by)
+        return
+    if not target.max_hp:
+        set_max_hp(fight, who, 1, cause)
+    set_hp(fight, who, min(max(hp, 1), fight[who].max_hp) if fate == "up" else 0, cause)
+    if fate == "up" and target.status != "up":
+        fight.emit(e.StatusChanged(who, "up", cause))
+        end_effects(fight, who, lambda effect: effect.downed, "healed")
+    elif fate != target.status:
+        fall(fight, who, fate, cause, by)
 
 
 def makes_death_saves(who: Combatant) -> bool:
@@ -66,6 +111,8 @@ def fall(fight: Context, who: int, status: Status, cause: str = "", by: int | No
 
 
 def knock_out(fight: Context, who: int, by: int | None = None) -> None:
+    if not fight[who].max_hp:
+        set_max_hp(fight, who, 1, "knocked out")
     hp = min(fight.rules.dying.knocked_out_hp, fight[who].max_hp)
     set_hp(fight, who, hp, "knocked out")
     fall(fight, who, "up" if hp else "stable", "knocked out", by)
@@ -74,49 +121,59 @@ def knock_out(fight: Context, who: int, by: int | None = None) -> None:
 def set_hp(fight: Context, who: int, hp: int, cause: str) -> None:
     """By a rule or the GM's word, and not as damage or healing."""
     target = fight[who]
+    if fight.chances:
+        fight.chances.unsettle(who)
     if hp > target.hp:
-        fight.emit(e.Healed(who, None, hp - target.hp, hp, target.max_hp, cause))
+        fight.emit(e.Healed(who, None, hp - target.hp, hp, target.max_hp, cause, set=True))
     elif hp < target.hp:
         lost = target.hp - hp
-        harms = (e.TypedDamage("", lost, lost),)
-        fight.emit(
-            e.DamageTaken(
-                f"/{who}/{cause}", who, None, harms, lost, hp, target.max_hp, target.temp_hp, 0, cause
-            )
+        taken = e.DamageTaken(
+            key=f"/{who}/{cause}",
+            who=who,
+            source=None,
+            harms=(e.TypedDamage("", lost, lost),),
+            amount=lost,
+            hp=hp,
+            max_hp=target.max_hp,
+            temp_hp=target.temp_hp,
+            cause=cause,
+            set=True,
         )
+        fight.emit(taken)
 
 
-def reach_zero(fight: Context, before: Combatant, left_over: int, critical: bool, by: int | None) -> None:
+def reach_zero(fight: Context, before: Combatant, left_over: int, occasion: Occasion, by: int | None) -> None:
     """Damage has brought a creature to 0, or has found it there."""
     who, dying = before.id, fight.rules.dying
-    if of_kind(fight.rules, before, "undying"):
-        if before.status != "dying":
-            fall(fight, who, "dying", "dies unless it regenerates", by)
+    if fight[who].status == "dead":
         return
     if not makes_death_saves(before):
-        die(fight, who, "", by)
+        die(fight, who, "", by, occasion)
         return
     same_blow = who in fight.overkill
     fight.overkill[who] = left_over = left_over + fight.overkill.get(who, 0)
     if dying.massive_damage and left_over >= before.max_hp:
-        die(fight, who, "massive damage", by)
+        die(fight, who, "massive damage", by, occasion)
     elif before.hp:
         fall(fight, who, "dying" if dying.death_saves else "stable", "", by)
     elif dying.death_saves and not same_blow:
         if before.status == "stable":
             fight.emit(e.StatusChanged(who, "dying", "damage", by))
-        _count(fight, who, 0, 2 if critical else 1, by)
+        _count(fight, who, 0, 2 if occasion.critical else 1, by)
 
 
 def death_save(fight: Context, who: int) -> None:
-    key = f"start/{who}/death save"
-    test = death_save_test(fight.rules, fight[who], adjusted(fight, key, NO_MODS))
-    tested = judge(fight, throw(fight, test, key))
+    if forbidden_by(fight, fight[who], "death_saves"):
+        return
+    key, occasion = f"start/{who}/death save", Occasion("start")
+    fight.interrupt("before_test", who, None, occasion)
+    thrown = throw(fight, death_save_test(fight, fight[who], adjusted(fight, key, NO_MODS)), key, occasion)
+    tested = judge(fight, thrown)
     if fight.rules.naturals.save == "nothing":  # they count here in every game, but have no name in this one
         tested = replace(tested, critical=False, fumble=False)
-    tested = conclude(fight, tested)
+    tested = conclude(fight, thrown, tested)
     if tested.success and tested.natural == 20:
-        heal(fight, who, 1, None, "natural 20")
+        heal(fight, who, 1, None, "natural 20", by_rule=True)
     if fight[who].status != "dying":
         return
     if tested.success:

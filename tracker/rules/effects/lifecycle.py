@@ -1,17 +1,24 @@
 """Conditions and effects beginning and ending, and the concentration that some hang on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
 
+from tracker.dice import parse
 from tracker.model import events as e
-from tracker.model.action import Duration, Edge
+from tracker.model.action import Duration, TurnEdge
+from tracker.model.element import Trigger
+from tracker.model.ruleset import Condition, RuleSet
 from tracker.model.state import Combatant, Effect, Expiry, State
 from tracker.rules.context import Context
-from tracker.rules.effects.active import is_immune_to, of_kind
+from tracker.rules.elements.index import Borne, effect_elements, index_of
+from tracker.rules.elements.queries import bonuses_on, forbidden_by, immunity_to
+from tracker.rules.elements.situation import NO_OCCASION, Board, Occasion
+
+_KEEPS_ITS_SPELL = ("dead", "concentration")  # a curse can move on from the dead
 
 
-def next_turn_of(state: State, who: int, edge: Edge) -> Expiry:
+def next_turn_of(state: State, who: int, edge: TurnEdge) -> Expiry:
     """An edge of the creature's next turn that has not begun yet."""
     begun = who == state.turn or who in state.delayed
     return Expiry(who, edge, state.round + 1 if begun else 0)
@@ -23,23 +30,33 @@ def rounds_until(state: State, expiry: Expiry) -> int:
     return max(expiry.round - max(state.round, 1) + to_come, 1)
 
 
+def after_rounds(state: State, rounds: int) -> Expiry:
+    return Expiry(state.turn, "start", max(state.round, 1) + rounds)
+
+
 def timed(state: State, effect: Effect, duration: Duration, whose: int) -> Effect:
     """The effect with a duration that starts now. `whose` is the creature that `until` means."""
     expiries = []
     if duration.rounds:
-        expiries.append(Expiry(state.turn, "start", max(state.round, 1) + duration.rounds))
+        expiries.append(after_rounds(state, duration.rounds))
     if duration.until:
         expiries.append(next_turn_of(state, whose, duration.until))
-    return replace(effect, expiries=tuple(expiries), save=duration.save, dc=duration.dc)
+    return replace(
+        effect, expiries=tuple(expiries), save=duration.save, dc=duration.dc, needs_source=duration.source
+    )
 
 
-def add_effect(fight: Context, who: int, effect: Effect) -> None:
-    """Give the effect an id and put it on. A `level` of 0 adds one to a condition that has levels."""
+def add_effect(fight: Context, who: int, effect: Effect, *, gained: int = 0, cause: str = "") -> None:
+    """Give the effect an id and put it on.
+
+    Its `level` is set outright; without one, it gains `gained`, or one.
+    """
     rules, bearer = fight.rules, fight[who]
     if bearer.status == "dead":
         return
-    if not effect.downed and is_immune_to(rules, bearer, effect.name):
+    if not effect.downed and (immunity := immunity_to(fight, bearer, effect.name)):
         fight.emit(e.EffectResisted(who, effect.name))
+        use_up(fight, who, (immunity,))
         return
     condition = rules.conditions.get(effect.name)
     if effect.source and not condition and (fight[effect.source].hidden or fight[effect.source].alias):
@@ -49,114 +66,213 @@ def add_effect(fight: Context, who: int, effect: Effect) -> None:
             effect = replace(effect, expiries=(next_turn_of(fight.state, who, "start"),))
         elif effect.name == rules.surprise:
             effect = replace(effect, expiries=(next_turn_of(fight.state, who, "end"),))
-    leveled = bool(condition and condition.levels)
-    held = bool(condition and condition.held)
-    old = next((each for each in bearer.effects if _is_renewed(each, effect, leveled, held)), None)
-    if condition and leveled:
-        effect = _at_its_level(old, effect, condition.levels)
+    leveled = bool(condition.levels if condition else gained or effect.level)
+    old = next((old for old in bearer.effects if _is_renewed(rules, old, effect, leveled)), None)
+    if leveled:
+        effect = _at_its_level(old, effect, gained, condition)
     if condition and condition.replaces:
-        end_effects(fight, who, lambda each: each.name in condition.replaces, effect.name)
-    fight.emit(e.EffectAdded(who, replace(effect, id=old.id if old else fight.state.effects_made + 1)))
-    if condition:
-        for name in condition.leaves:
-            if all(each.name != name for each in fight[who].effects):
-                add_effect(fight, who, Effect(0, name))
-    _follow_change(fight, bearer)
+        end_effects(fight, who, lambda old: old.name in condition.replaces, effect.name)
+    watches = any(
+        isinstance(borne.element, Trigger) and borne.element.whose == "source"
+        for borne in effect_elements(rules, effect)
+    )
+    effect = replace(effect, id=old.id if old else fight.state.effects_made + 1, watches=watches)
+    fight.emit(e.EffectAdded(who, effect, cause))
+    for name in condition.leaves if condition else ():
+        if all(borne.name != name for borne in fight[who].effects):
+            add_effect(fight, who, Effect(0, name))
+    follow_change(fight, bearer)
 
 
 def _passes(effect: Effect) -> bool:
     return bool(effect.expiries or effect.save or effect.concentration)
 
 
-def _at_its_level(old: Effect | None, new: Effect, most: int) -> Effect:
+def _at_its_level(old: Effect | None, new: Effect, gained: int, condition: Condition | None) -> Effect:
     """Levels that are gained for a while leave the lasting ones when they go."""
+    if condition is None:
+        return replace(new, level=new.level or gained)
+    gained = gained or 1
     if old is None:
-        return replace(new, level=min(new.level or 1, most))
-    level, lasting = min(new.level or old.level + 1, most), old.falls_to if _passes(old) else old.level
+        return replace(new, level=min(new.level or gained, condition.levels))
+
+    def raised(level: int) -> int:
+        return min(level + gained if condition.levels_add else max(level, gained), condition.levels)
+
+    level, lasting = (
+        min(new.level, condition.levels) or raised(old.level),
+        old.falls_to if _passes(old) else old.level,
+    )
     if _passes(new):
         return replace(new, level=level, falls_to=lasting)
     if _passes(old) and not new.level:
-        return replace(old, level=level, falls_to=lasting + 1)
+        return replace(old, level=level, falls_to=raised(lasting))
     return replace(new, level=level)
 
 
-def _is_renewed(old: Effect, new: Effect, leveled: bool, held: bool) -> bool:
+def _needs_able_source(rules: RuleSet, effect: Effect) -> bool:
+    return effect.needs_source == "able" or (
+        effect.name in rules.conditions and rules.conditions[effect.name].held
+    )
+
+
+def _is_renewed(rules: RuleSet, old: Effect, new: Effect, leveled: bool) -> bool:
     """Otherwise both stay, each with its own duration, so that a short one never cuts a long one short."""
     if old.name != new.name or leveled:
         return old.name == new.name
     if not _passes(old):
-        same_source = old.source == new.source or not (held or old.during)
-        alike = (old.modifiers, old.downed, old.during) == (new.modifiers, new.downed, new.during)
-        return same_source and alike and not _passes(new)
-    same_clocks = [(each.place, each.edge) for each in old.expiries] == [
-        (each.place, each.edge) for each in new.expiries
-    ]
+        tied = (
+            old.during
+            or old.needs_source
+            or new.needs_source
+            or old.watches
+            or _needs_able_source(rules, old)
+        )
+        alike = (old.elements, old.downed, old.during) == (new.elements, new.downed, new.during)
+        return (old.source == new.source or not tied) and alike and not _passes(new)
     return (
-        same_clocks
-        and all(first.round <= second.round for first, second in zip(old.expiries, new.expiries, strict=True))
-        and replace(old, id=0, expiries=new.expiries) == replace(new, id=0)
+        len(old.expiries) == len(new.expiries)
+        and all(
+            (first.place, first.edge) == (second.place, second.edge) and first.round <= second.round
+            for first, second in zip(old.expiries, new.expiries, strict=True)
+        )
+        and replace(old, id=0, expiries=new.expiries, watches=False) == replace(new, id=0, watches=False)
     )
 
 
 def end_effects(fight: Context, who: int, which: Callable[[Effect], bool], cause: str) -> None:
     """`cause` is empty when the GM clears them."""
     before = fight[who]
-    ending = [effect for effect in before.effects if which(effect)]
+    ending = {effect.id: effect for effect in before.effects if which(effect)}
     if not ending:
         return
-    names = {(each.name, each.source) for each in ending}
+    anchors = {(effect.name, effect.source) for effect in ending.values()}
+    ending |= {effect.id: effect for effect in before.effects if (effect.during, effect.source) in anchors}
     for effect in before.effects:
-        if effect in ending or (effect.during, effect.source) in names:
+        if effect.id in ending:
             fight.emit(e.EffectEnded(who, effect.id, effect.name, cause))
             if effect.falls_to and cause not in ("", "dead"):
                 fight.emit(e.EffectAdded(who, Effect(effect.id, effect.name, effect.falls_to)))
-    _follow_change(fight, before)
-    if cause in ("expired", "saved"):
-        for source in {each.source for each in ending if each.concentration and each.magical}:
-            _release_if_idle(fight, source)
-
-
-def _follow_change(fight: Context, before: Combatant) -> None:
-    """What gaining or losing an effect sets off."""
-    rules, now = fight.rules, fight[before.id]
-    if now.status == "dead":
-        return
-    was_halved, halved = of_kind(rules, before, "half_max_hp"), of_kind(rules, now, "half_max_hp")
-    if bool(halved) != bool(was_halved):
-        most = (
-            max(now.max_hp // 2, 1) if halved else now.max_hp + now.creature.hp - max(now.creature.hp // 2, 1)
+    if areas := {
+        area.cause for area in index_of(fight.rules, before).areas if area.effect and area.effect.id in ending
+    }:
+        _end_everywhere(
+            fight, lambda effect: effect.inside and effect.source == who and effect.name in areas, cause
         )
-        fight.emit(
-            e.MaxHpChanged(now.id, most - now.max_hp, min(now.hp, most), most, (halved or was_halved)[0][0])
-        )
-    if fatal := of_kind(rules, now, "death"):
-        die(fight, now.id, fatal[0][0])
-    elif stopped := of_kind(rules, now, "incapacitated"):
-        let_go(fight, now.id, stopped[0][0])
+    follow_change(fight, before)
+    if cause not in _KEEPS_ITS_SPELL:
+        for source in {
+            effect.source for effect in ending.values() if effect.concentration and effect.magical
+        }:
+            release_if_idle(fight, source)
 
 
-def let_go(fight: Context, who: int, cause: str) -> None:
-    """A creature that is incapacitated or gone keeps neither its concentration nor its grip on others."""
-    end_concentration(fight, who, cause)
-    conditions = fight.rules.conditions
-
-    def is_held(effect: Effect) -> bool:
-        return effect.source == who and effect.name in conditions and conditions[effect.name].held
-
+def _end_everywhere(fight: Context, which: Callable[[Effect], bool], cause: str) -> None:
     for bearer in fight.state.creatures.values() if fight.state.effects_made else ():
         if bearer.effects and not bearer.left:
-            end_effects(fight, bearer.id, is_held, "let go")
+            end_effects(fight, bearer.id, which, cause)
 
 
-def die(fight: Context, who: int, cause: str = "", by: int | None = None) -> None:
-    """Here and not with the rules for dying, because an effect can kill, and death ends effects."""
-    fight.emit(e.StatusChanged(who, "dead", cause, by))
-    let_go(fight, who, "dead")
+def ease(fight: Context, who: int, which: Callable[[Effect], bool], levels: int, cause: str) -> None:
+    """Take levels off these effects, and end those that have no more."""
+    for effect in fight[who].effects:
+        if which(effect) and effect.level > levels:
+            before, level = fight[who], effect.level - levels
+            fight.emit(e.EffectAdded(who, replace(effect, level=level, falls_to=min(effect.falls_to, level))))
+            follow_change(fight, before)
+        elif which(effect):
+            end_effects(fight, who, effect.__eq__, cause)
+
+
+def use_up(fight: Context, who: int, used: Iterable[Borne]) -> None:
+    """End the effects that were good for one use. A trait that was is switched off."""
+    for borne in used:
+        if getattr(borne.element, "once", False):
+            if borne.effect:
+                end_effects(fight, who, borne.effect.__eq__, "used")
+            elif borne.cause not in fight[who].switched_off:
+                fight.emit(e.Switched(who, borne.cause, on=False))
+
+
+def follow_change(fight: Context, before: Combatant) -> None:
+    """What comes of bearing other elements than before."""
+    now = fight[before.id]
+    if now.status == "dead":
+        return
+    index = index_of(fight.rules, now)
+    if "max_hp" in index.on or "max_hp" in index_of(fight.rules, before).on:
+        set_max_hp(fight, now.id, base_max_hp(fight, before), _cause_of_max_hp(fight, now, before))
+    if index.restrictions:
+        if stopped := forbidden_by(fight, now, "anything"):
+            let_go(fight, now.id, stopped.cause)
+        elif distracted := forbidden_by(fight, now, "concentration"):
+            end_concentration(fight, now.id, distracted.cause)
+
+
+def _cause_of_max_hp(board: Board, now: Combatant, before: Combatant) -> str:
+    old, new = ({borne.cause for borne, _ in bonuses_on(board, "max_hp", who)} for who in (before, now))
+    return min(old ^ new or new, default="")
+
+
+def max_hp_from(board: Board, who: Combatant, base: int) -> int:
+    """Elements leave a creature at least one hit point to have."""
+    added = bonuses_on(board, "max_hp", replace(who, base_max_hp=base))
+    return max(base + sum(parse(amount).flat for _, amount in added), 1) if base else 0
+
+
+def base_max_hp(board: Board, who: Combatant) -> int:
+    """Its maximum without what its elements do. A saved party has only the result, so that is worked back."""
+    if who.base_max_hp is not None:
+        return who.base_max_hp
+    base = who.true_form.hp
+    for _ in range(24):  # enough for a halving of the largest figure
+        base = max(base + who.max_hp - max_hp_from(board, who, base), 0)
+    return base
+
+
+def set_max_hp(fight: Context, who: int, base: int, cause: str, *, gained: int = 0) -> None:
+    target = fight[who]
+    most = max_hp_from(fight, target, base)
+    changed = "max_hp" in index_of(fight.rules, target).on
+    if (most, base if changed else None) != (target.max_hp, target.base_max_hp):
+        hp = min(target.hp + gained, most)
+        fight.emit(e.MaxHpChanged(who, most - target.max_hp, hp, most, cause, base if changed else None))
+
+
+def let_go(fight: Context, who: int, cause: str, *, gone: bool = False) -> None:
+    """A creature that is incapacitated or gone keeps neither its concentration nor its grip on others."""
+    end_concentration(fight, who, cause)
+
+    def is_held(effect: Effect) -> bool:
+        return effect.source == who and (
+            _needs_able_source(fight.rules, effect) or (gone and effect.needs_source is not None)
+        )
+
+    _end_everywhere(fight, is_held, "let go")
+
+
+def die(
+    fight: Context, who: int, cause: str = "", by: int | None = None, occasion: Occasion = NO_OCCASION
+) -> None:
+    """Here and not with the rules for dying, because death ends effects."""
+    waiting = len(fight.pending)
+    fight.emit(e.StatusChanged(who, "dead", cause, by), occasion)
+    if len(fight.pending) > waiting:  # a burst still finds the members of its area
+        outer, fight.pending = fight.pending[:waiting], fight.pending[waiting:]
+        blow = fight.blow, fight.overkill
+        fight.settle()
+        fight.pending, (fight.blow, fight.overkill) = outer, blow
+        if fight[who].status != "dead":
+            return
+    let_go(fight, who, "dead", gone=True)
     if fight[who].effects:
+        before = fight[who]
         end_effects(fight, who, lambda _: True, "dead")
+        if "max_hp" in index_of(fight.rules, before).on:
+            set_max_hp(fight, who, base_max_hp(fight, before), "dead")
 
 
-def expire(fight: Context, place: int | None, *edges: Edge) -> None:
+def expire(fight: Context, place: int | None, *edges: TurnEdge) -> None:
     """End the effects that were waiting for this point in the order."""
     now = fight.state.round
     for bearer in fight.state.creatures.values():
@@ -168,27 +284,31 @@ def expire(fight: Context, place: int | None, *edges: Edge) -> None:
                         due.append(effect)
             if due:
                 end_effects(fight, bearer.id, due.__contains__, "expired")
+        if (
+            (ends := bearer.concentration_ends)
+            and ends.place == place
+            and ends.edge in edges
+            and ends.round <= now
+        ):
+            end_concentration(fight, bearer.id, "expired")
 
 
-def _release_if_idle(fight: Context, source: int | None) -> None:
-    """A spell whose every effect has run its time or been thrown off no longer needs concentration."""
-    effects = (effect for each in fight.state.fighters() for effect in each.effects)
-    if source and not any(each.concentration and each.source == source for each in effects):
+def release_if_idle(fight: Context, source: int | None) -> None:
+    """A spell none of whose effects is left no longer needs concentration."""
+    effects = (
+        effect for bearer in fight.state.creatures.values() if not bearer.left for effect in bearer.effects
+    )
+    if source and not any(effect.concentration and effect.source == source for effect in effects):
         end_concentration(fight, source, "expired")
 
 
-def begin_concentration(fight: Context, who: int, name: str) -> None:
+def begin_concentration(fight: Context, who: int, name: str, rounds: int | None = None) -> None:
     end_concentration(fight, who, f"began {name}")
-    fight.emit(e.ConcentrationBegan(who, name))
+    fight.emit(e.ConcentrationBegan(who, name, after_rounds(fight.state, rounds) if rounds else None))
 
 
 def end_concentration(fight: Context, who: int, cause: str = "") -> None:
     name = fight[who].concentrating
-    if name is None:
-        return
-    fight.emit(e.ConcentrationEnded(who, name, cause))
-    for bearer in fight.state.creatures.values():
-        if bearer.effects and not bearer.left:
-            end_effects(
-                fight, bearer.id, lambda each: each.concentration and each.source == who, "concentration"
-            )
+    if name is not None:
+        fight.emit(e.ConcentrationEnded(who, name, cause))
+        _end_everywhere(fight, lambda effect: effect.concentration and effect.source == who, "concentration")

@@ -11,9 +11,10 @@ from tracker.model.state import Combatant, State
 from tracker.rules.actions.resources import why_unavailable
 from tracker.rules.context import Context
 from tracker.rules.d20 import stat_bonuses
-from tracker.rules.d20.rolling import adjusted, conclude, judge, throw
+from tracker.rules.d20.rolling import adjusted, conclude, throw
 from tracker.rules.d20.setup import initiative_test
 from tracker.rules.effects.lifecycle import end_effects
+from tracker.rules.elements.situation import Occasion
 
 
 def takes_turns(state: State, who: Combatant) -> bool:
@@ -38,8 +39,8 @@ def legendary_offers(rules: RuleSet, state: State) -> list[tuple[Combatant, list
     offers = []
     for who in state.creatures.values():
         if who.creature.legendary_actions and state.turn not in (None, who.id) and not who.left:
-            legendary = (each for each in who.creature.actions if each.kind == "legendary")
-            if actions := [each for each in legendary if not why_unavailable(rules, who, each)]:
+            legendary = (action for action in who.creature.actions if action.kind == "legendary")
+            if actions := [action for action in legendary if not why_unavailable(rules, who, action)]:
                 offers.append((who, actions))
     return offers
 
@@ -54,9 +55,9 @@ def roll_initiative(fight: Context, newcomers: Sequence[int]) -> None:
     """For those who have none. A group shares the result of its first member."""
     rules = fight.rules
     shared: dict[str, int | None] = {}
-    for each in fight.state.creatures.values():
-        if each.initiative is not None and not each.left and (group := _group_of(rules, each)):
-            shared.setdefault(group, each.id)
+    for member in fight.state.creatures.values():
+        if member.initiative is not None and not member.left and (group := _group_of(rules, member)):
+            shared.setdefault(group, member.id)
     throws, followers = [], []
     for who in newcomers:
         newcomer = fight[who]
@@ -68,10 +69,18 @@ def roll_initiative(fight: Context, newcomers: Sequence[int]) -> None:
         else:
             key = f"initiative/{who}/initiative"
             throws.append(
-                (who, throw(fight, initiative_test(rules, newcomer, adjusted(fight, key, NO_MODS)), key))
+                (
+                    who,
+                    throw(
+                        fight,
+                        initiative_test(fight, newcomer, adjusted(fight, key, NO_MODS)),
+                        key,
+                        Occasion(),
+                    ),
+                )
             )
     for who, thrown in throws:
-        fight.emit(e.InitiativeSet(who, conclude(fight, judge(fight, thrown)).total or 0, "rolled"))
+        fight.emit(e.InitiativeSet(who, conclude(fight, thrown).total or 0, "rolled"))
     for who, leader in followers:
         fight.emit(e.InitiativeSet(who, fight[leader].initiative or 0, "group"))
     if rules.surprise_ends == "initiative":
@@ -127,7 +136,7 @@ def put_beside(fight: Context, who: int, beside: int, after: bool, *, to_act: bo
         raise Refused(f"{mover.label} cannot go beside itself.")
     if neighbour.initiative is None:
         raise Refused(f"{neighbour.label} has no initiative yet.")
-    places = [each for each in fight.state.places if each != who]
+    places = [place for place in fight.state.places if place != who]
     places.insert(places.index(beside) + after, who)
     fight.emit(e.InitiativeSet(who, neighbour.initiative, "moved"))
     _reorder(fight, places, {who}, (who,) if to_act else ())

@@ -2,15 +2,12 @@
 
 from tracker.errors import Refused
 from tracker.model import events as e
-from tracker.model.action import DamagePart, Edge
 from tracker.model.commands import Delay, EndFight, NextTurn, Remove, Start
 from tracker.rules.actions.resources import refresh, roll_recharges
 from tracker.rules.context import Context
-from tracker.rules.d20.rolling import make_save
-from tracker.rules.damage import hit_points
-from tracker.rules.damage.dealing import REGENERATION_STOPPED, deal, roll_damage, settle
-from tracker.rules.effects.active import of_kind
-from tracker.rules.effects.lifecycle import die, end_effects, expire, let_go
+from tracker.rules.d20.saves import save_to_end
+from tracker.rules.damage.hit_points import death_save
+from tracker.rules.effects.lifecycle import end_effects, expire, let_go
 from tracker.rules.joining import bring_in_wave
 from tracker.rules.turns.order import next_up, put_beside, roll_initiative, take_places, takes_turns
 
@@ -21,9 +18,9 @@ def start(fight: Context, _: Start) -> None:
         raise Refused("The fight has already begun. Use next.")
     if next_up(state) is None:
         raise Refused("Nobody is here to fight. Add creatures first.")
-    present = [each for each in state.creatures.values() if not each.left]
-    roll_initiative(fight, [each.id for each in present])
-    take_places(fight, [each.id for each in present if each.initiative is None])
+    present = [who for who in state.creatures.values() if not who.left]
+    roll_initiative(fight, [who.id for who in present])
+    take_places(fight, [who.id for who in present if who.initiative is None])
     _advance(fight)
 
 
@@ -57,9 +54,9 @@ def remove(fight: Context, command: Remove) -> None:
     named = dict.fromkeys(fight.present(who).id for who in command.targets)
     if not named:
         raise Refused("Name at least one creature.")
-    lairs = [each.id for each in fight.state.in_order() if each.owner in named and each.id not in named]
+    lairs = [lair.id for lair in fight.state.in_order() if lair.owner in named and lair.id not in named]
     for who in (*named, *lairs):
-        let_go(fight, who, "left")
+        let_go(fight, who, "left", gone=True)
         fight.emit(e.CreatureLeft(who))
     turn = fight.state.turn
     if turn is not None and fight[turn].left:
@@ -77,7 +74,9 @@ def _advance(fight: Context) -> None:
     while True:
         state = fight.state
         for place in state.waiting:
-            if takes_turns(state, state.creatures[place]):
+            if fight.pending:
+                fight.settle()
+            if takes_turns(fight.state, fight.state.creatures[place]):
                 _start_turn(fight, place)
                 return
             if state.effects_made:
@@ -95,57 +94,34 @@ def _advance(fight: Context) -> None:
 def _start_turn(fight: Context, who: int) -> None:
     state = fight.state
     actor = state.creatures[who]
+    fight.emit(e.TurnStarted(who, resumed=who in state.delayed))
+    for user in dict.fromkeys([user for user, _ in state.this_turn]) if state.this_turn else ():
+        refresh(fight, user, ("turn",), "turn")
     if who in state.delayed:
-        fight.emit(e.TurnStarted(who, resumed=True))
         return
-    fight.emit(e.TurnStarted(who))
     if actor.spent:
         refresh(fight, who, ("round",), "turn")
     # Before expiry, so that an effect of N rounds works N times whoever's turn it began in.
-    if (actor.effects or actor.creature.standing_modifiers) and of_kind(
-        fight.rules, actor, "ongoing", "regenerate"
-    ):
-        _suffer_ongoing(fight, who, "start")
-        _regenerate(fight, who)
+    if fight.pending:
+        fight.settle()
     if state.effects_made:
         expire(fight, who, "start")
     if actor.spent and fight[who].status != "dead":
         roll_recharges(fight, who)
     if actor.status == "dying" and fight[who].status == "dying":
-        if of_kind(fight.rules, actor, "undying"):
-            die(fight, who, "did not regenerate")
-        else:
-            hit_points.death_save(fight, who)
+        death_save(fight, who)
 
 
 def _end_turn(fight: Context, who: int) -> None:
     actor = fight.state.creatures[who]
-    if actor.effects or actor.creature.standing_modifiers:
-        _suffer_ongoing(fight, who, "end")
+    fight.announce("turn_end", who)
+    if fight.pending:
+        fight.settle()
     if fight.state.effects_made:
         expire(fight, who, "end")
+    tried: list[str] = []
     for effect in actor.effects:
         if effect.save and effect in fight[who].effects:
-            step = f"end.{effect.id}"
-            if make_save(fight, step, who, effect.save, effect.dc, effect.name, magical=effect.magical):
+            tried.append(effect.name)
+            if save_to_end(fight, who, effect, f"end.{tried.count(effect.name)}"):
                 end_effects(fight, who, effect.__eq__, "saved")
-
-
-def _suffer_ongoing(fight: Context, who: int, edge: Edge) -> None:
-    for index, (cause, modifier) in enumerate(of_kind(fight.rules, fight[who], "ongoing")):
-        if (modifier.when == "end") == (edge == "end") and fight[who].status != "dead":
-            step = f"{edge}.{who}.ongoing{index}"
-            source = next((each.source for each in fight[who].effects if each.name == cause), None)
-            part = DamagePart(modifier.amount, modifier.only[0] if modifier.only else "")
-            deal(fight, step, who, source, roll_damage(fight, step, None, [("", part)]), cause=cause)
-            settle(fight, step)
-
-
-def _regenerate(fight: Context, who: int) -> None:
-    for index, (cause, modifier) in enumerate(of_kind(fight.rules, fight[who], "regenerate")):
-        actor = fight[who]
-        alive = actor.hp or (actor.status != "dead" and of_kind(fight.rules, actor, "undying"))
-        stopped = modifier.unless and any(each.name == REGENERATION_STOPPED for each in actor.effects)
-        if alive and actor.hp < actor.max_hp and not stopped:
-            amount = fight.roll(modifier.amount, f"start.regenerate{index}", who, "healing").total
-            hit_points.heal(fight, who, amount, who, cause or "regeneration")

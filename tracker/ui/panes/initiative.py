@@ -8,7 +8,7 @@ from rich.cells import cell_len
 
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, State
-from tracker.rules.effects.active import defence_of
+from tracker.rules.elements.queries import defence_of
 from tracker.ui.panes.base import Panel, Section
 from tracker.ui.rows import Row, fit, joined, spread, titled_line, width_of, wrap
 from tracker.wording.effects import effect_tag

@@ -100,7 +100,7 @@ def _shows(sight: AllowList, bearer: int, effect: Effect, entry: Entry | None) -
         # A player has to know what a secret attack did to them. A condition given in secret is the secret.
         suffered = entry and entry.secret and not isinstance(entry.command, AddCondition | Surprise)
         return bool(suffered) and sight.passes_for_party(bearer)
-    if not (effect.modifiers or effect.expiries or effect.save or effect.concentration):
+    if not (effect.elements or effect.expiries or effect.save or effect.concentration):
         return False  # a plain tag is a note of the GM's
     if effect.secret or (effect.source and not sight.is_undisguised(effect.source)):
         return False

@@ -5,7 +5,6 @@ between two allow-listed sights, so nothing is said that the players' list does 
 from collections.abc import Sequence
 from typing import Literal
 
-from tracker.analysis.outcomes import is_damage, is_healing
 from tracker.model import events as e
 from tracker.model.base import Record
 from tracker.wording.arithmetic import contest_verdict, title_of, verdict
@@ -166,7 +165,7 @@ class PublicLog:
     def _damage_taken(self, event: e.DamageTaken) -> None:
         self._announce()
         sight = self.sight
-        if not (is_damage(event) and sight.known(event.who)):
+        if not (not event.set and sight.known(event.who)):
             return
         source = None if self._effects.conceals(event.who, event.cause) else event.source
         if sight.in_party(event.who):
@@ -198,7 +197,7 @@ class PublicLog:
 
     def _healed(self, event: e.Healed) -> None:
         self._announce()
-        if event.amount and is_healing(event) and self.sight.in_party(event.who):
+        if event.amount and not event.set and self.sight.in_party(event.who):
             self.rows.tell(event.who, (f"healed {event.amount}", "good"))
             healer, patient = self.label(event.source)[0], self.label(event.who)[0]
             self.deeds.append(Deed("healing", healer, target=patient, total=event.amount))

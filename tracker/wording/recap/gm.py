@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterator
 
-from tracker.analysis.outcomes import is_damage
 from tracker.analysis.statistics import statistics
 from tracker.dice import Roll
 from tracker.journal.timeline import Timeline
@@ -11,7 +10,7 @@ from tracker.model import events as e
 from tracker.model.entry import Entry
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, State
-from tracker.rules.effects.active import defence_of
+from tracker.rules.elements.queries import defence_of
 from tracker.rules.turns.victory import winner
 from tracker.wording.arithmetic import edge_words, title_of
 from tracker.wording.effects import effect_name
@@ -155,5 +154,5 @@ def _takers(entry: Entry, rolled_at: int) -> Iterator[int]:
         event = entry.events[at]
         if type(event) is e.DamageRolled:
             return
-        if type(event) is e.DamageTaken and is_damage(event):
+        if type(event) is e.DamageTaken and not event.set:
             yield event.who

@@ -3,7 +3,6 @@
 from msgspec.structs import replace
 
 from tracker.errors import Refused
-from tracker.library.casting import with_spell_as_cast
 from tracker.model import commands as c
 from tracker.model.action import Action, Attack, Use
 from tracker.model.state import Combatant
@@ -103,8 +102,7 @@ def command_for(screen: FightControls, action: Action) -> c.UseAction:
     mods = replace(aim.mods, options=tuple(each for each in aim.mods.options if each in known))
     aimed = needs_target(creature, action.steps_for(*mods.options)) or aim.marks
     targets = aim.targets() if aimed else ()
-    command = c.UseAction(aim.attackers(screen.state), action.name, targets, mods, aim.slot)
-    return with_spell_as_cast(screen.rules, screen.attacker, action, command)
+    return c.UseAction(aim.attackers(screen.state), action.name, targets, mods, aim.slot)
 
 
 def use(screen: FightControls, action: Action) -> None:

@@ -5,9 +5,11 @@ from functools import partial
 from rich.cells import cell_len
 
 from tracker.model.action import Action
+from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, slot_resource
-from tracker.rules.actions.resources import costs_of, remaining, takes_slot, why_short
-from tracker.rules.effects.active import why_helpless
+from tracker.rules.actions.resources import costs_of, takes_slot, why_short
+from tracker.rules.elements.pools import remaining
+from tracker.rules.elements.queries import why_helpless
 from tracker.ui.panes.stats import Clickable, Lead
 from tracker.ui.rows import Row, fit, joined, shortened, spread, text_of, width_of
 from tracker.ui.screens.fight import acting, next_roll
@@ -106,7 +108,7 @@ def _numbered(
 def action_row(
     screen: FightControls, attacker: Combatant, action: Action, key: str, names: int, width: int
 ) -> Row:
-    spent = why_short(attacker, costs_of(attacker, action, screen.aim.slot))
+    spent = why_short(screen.rules, attacker, costs_of(attacker, action, screen.aim.slot))
     summary = action_summary(screen.rules, attacker.creature, action)
     if width <= _NARROW:  # the summary needs the room more than the names need a column
         names = min(names, cell_len(action.name))
@@ -117,18 +119,20 @@ def action_row(
         *(((text_of(summary), "dim"),) if spent else summary),
     )
     right = (
-        (("spent", "bad"),) if spent else joined((_cost(attacker, action, width), _odds(screen, action)), " ")
+        (("spent", "bad"),)
+        if spent
+        else joined((_cost(screen.rules, attacker, action, width), _odds(screen, action)), " ")
     )
     return spread(left, ((" ", "plain"), *right), width) if right else shortened(left, width)
 
 
-def _cost(who: Combatant, action: Action, width: int) -> Row:
+def _cost(rules: RuleSet, who: Combatant, action: Action, width: int) -> Row:
     """What taking it uses up, where there is room to say so."""
     words: str = action.kind if action.kind in ("bonus", "reaction", "trait") and width > _NARROW else ""
     if action.kind == "legendary":
         words = f"costs {action.cost}"
     elif action.uses and width > _NARROW:
-        words = f"{remaining(who, action.resource)} left"
+        words = f"{remaining(rules, who, action.resource)} left"
     elif action.level and takes_slot(who.creature, action) and width > _NARROW:
-        words = f"L{action.level} ×{remaining(who, slot_resource(action.level))}"
+        words = f"L{action.level} ×{remaining(rules, who, slot_resource(action.level))}"
     return ((words, "dim"),) if words else ()

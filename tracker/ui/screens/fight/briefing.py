@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from tracker.model import events as e
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import LEGENDARY_ACTIONS
-from tracker.rules.actions.resources import remaining
+from tracker.rules.elements.pools import remaining
 from tracker.rules.turns.order import legendary_offers
 from tracker.ui.rows import Row, joined
 from tracker.ui.screens.fight.controls import FightControls
@@ -63,7 +63,10 @@ def briefing(screen: FightControls) -> Row:
         (
             (f"{screen.keymap.key_for('legendary')} ", "key"),
             label(who),
-            (f" has {counted(remaining(who, LEGENDARY_ACTIONS), 'legendary action')}", "warning"),
+            (
+                f" has {counted(remaining(screen.rules, who, LEGENDARY_ACTIONS), 'legendary action')}",
+                "warning",
+            ),
         )
         for who, _ in legendary_offers(screen.rules, screen.state)
     ]

@@ -86,7 +86,9 @@ def retitle(screen: FightControls) -> None:
 def keep(screen: FightControls) -> None:
     party = Choice(
         "The party, for its next fight",
-        lambda: ask_to_save_party(screen, screen.rules, recruits_of(screen.state), session=screen.session),
+        lambda: ask_to_save_party(
+            screen, screen.rules, recruits_of(screen.rules, screen.state), session=screen.session
+        ),
         about="With its wounds, conditions and spent resources. The fight is already saved.",
         key="p",
     )
@@ -107,7 +109,7 @@ def _keep_encounter(screen: FightControls, typed: Values | None = None) -> None:
         state = (
             unfought(screen.state) if choose(values["foes"], _FOES, "a choice") == _FOES[0] else screen.state
         )
-        return Encounter(values["title"], screen.rules, values["notes"], recruits_of(state))
+        return Encounter(values["title"], screen.rules, values["notes"], recruits_of(screen.rules, state))
 
     def submit(values: Values) -> None:
         path, made = encounter_path(values["title"]), encounter(values)

@@ -7,7 +7,7 @@ from tracker.commands.checks import known_skills
 from tracker.errors import Misfit, Refused
 from tracker.model import commands as c
 from tracker.model.base import MAX_STAT
-from tracker.rules.effects.active import conditions_of
+from tracker.rules.elements.queries import conditions_of
 from tracker.ui.dialogs.form import Field, Form, Values
 from tracker.ui.dialogs.menu import Choice, Menu
 from tracker.ui.screens.fight.briefing import examples_to_add

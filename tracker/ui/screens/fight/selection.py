@@ -113,7 +113,8 @@ class Selection:
         elif isinstance(command, c.CallCheck):
             command = replace(command, attempt=self._attempt(command.attempt))
         elif isinstance(command, c.Contest):
-            command = replace(command, first_attempt=self._attempt(command.first_attempt))
+            (who, attempt), *rivals = command.contestants
+            command = c.Contest(((who, self._attempt(attempt)), *rivals))
         elif isinstance(command, c.DealDamage) and (self.mods.knock_out or self.secret):
             command = replace(command, knock_out=command.knock_out or self.mods.knock_out)
         elif not isinstance(command, c.RollDice):

@@ -79,10 +79,10 @@ def _heads(action: a.Action) -> tuple[a.Attack | None, a.Save | None]:
 def _shallow(action: a.Action) -> tuple[a.Action, Collection[str]]:
     """The action with only those two steps, and the fields that they have."""
     attack, save = _heads(action)
-    saves = (replace(save, failure=(), success=()),) if save else ()
+    saves = (replace(save, failure=(), success=(), critical=None, fumble=None),) if save else ()
     if attack:
         keys = (*_OF_ATTACK, *(("save", "save_damage", "half") if save else ()))
-        return replace(action, steps=(replace(attack, hit=saves, miss=()),)), keys
+        return replace(action, steps=(replace(attack, hit=saves, miss=(), critical=None, fumble=None),)), keys
     return replace(action, steps=saves), _OF_SAVE if save else ()
 
 
@@ -95,9 +95,17 @@ def _grafted(action: a.Action, edited: a.Action) -> tuple[a.Step, ...]:
 
     def change(step: a.Step) -> a.Step:
         if attack and new_attack and step is attack:
-            return replace(new_attack, hit=attack.hit, miss=attack.miss)
+            return replace(
+                new_attack, hit=attack.hit, miss=attack.miss, critical=attack.critical, fumble=attack.fumble
+            )
         if save and new_save and step is save:
-            return replace(new_save, failure=save.failure, success=save.success)
+            return replace(
+                new_save,
+                failure=save.failure,
+                success=save.success,
+                critical=save.critical,
+                fumble=save.fumble,
+            )
         return step
 
     return with_steps_changed(replace(action, alternatives=()), change).steps
@@ -200,7 +208,7 @@ def alternative_form(
 
     def place(action: a.Action) -> Creature:
         ways = list(owner.alternatives)
-        ways[way] = a.Alternative(action.name, action.steps)
+        ways[way] = replace(old, name=action.name, steps=action.steps)
         used = owner.name, old.name
         return _renaming(
             with_action(creature, index, replace(owner, alternatives=tuple(ways))),

@@ -112,7 +112,7 @@ class BuilderScreen(Browser[int], Host):
         self.show(
             sorted(range(len(recruits)), key=lambda at: (_wave(recruits[at]), recruits[at].side == "foe"))
         )
-        self._difficulty = difficulty_line(recruits)
+        self._difficulty = difficulty_line(self.encounter.rules, recruits)
 
     def _changed(self) -> None:
         self._relist()

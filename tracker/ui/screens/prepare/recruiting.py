@@ -20,7 +20,7 @@ from tracker.library.save import link_party, saved_members
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Recruit
-from tracker.rules.actions.resources import resources_of
+from tracker.rules.elements.pools import pools_of
 from tracker.ui.dialogs.menu import Choice, Menu
 from tracker.ui.rows import Row, joined
 from tracker.ui.screens.prepare.host import Host
@@ -60,7 +60,7 @@ def read_recruit(rules: RuleSet, table: Table) -> Recruit:
 
 def with_creature(rules: RuleSet, recruit: Recruit, creature: Creature) -> Recruit:
     """Wounds and spent resources must still fit the stat block, or the file could not be read again."""
-    resources, most = resources_of(creature), creature.hp if recruit.max_hp is None else recruit.max_hp
+    resources, most = pools_of(rules, creature), creature.hp if recruit.max_hp is None else recruit.max_hp
     spent = {
         name: min(count, resources[name].most) for name, count in recruit.spent.items() if name in resources
     }

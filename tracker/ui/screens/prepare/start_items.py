@@ -112,7 +112,7 @@ def preview_of(opening: Opening) -> list[Row]:
             rules, recruits = encounter.rules, encounter.recruits
             lines = [
                 ((f"{rules.title or rules.name} rules", "dim"),),
-                *filter(None, [difficulty_line(recruits)]),
+                *filter(None, [difficulty_line(rules, recruits)]),
                 (),
             ]
             lines += roster_lines(rules, recruits[:_MOST_LISTED])

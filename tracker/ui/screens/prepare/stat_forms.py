@@ -10,17 +10,17 @@ from tracker.commands.conditions import cond_on
 from tracker.errors import Misfit, Refused
 from tracker.files.fields import within
 from tracker.formats.action_steps import Table
-from tracker.formats.actions import read_trait
 from tracker.formats.creatures import write_creature
+from tracker.formats.traits import read_trait
 from tracker.grammar.words import Words
 from tracker.model.creature import Creature, Trait
-from tracker.model.modifier import Modifier
+from tracker.model.element import Element
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import State
 from tracker.rules.validation import check_creature
 from tracker.ui.screens.prepare.recruiting import read_recruit
 from tracker.ui.screens.prepare.table_form import Slot, TableForm, flag, merged
-from tracker.wording.effects import modifiers_words
+from tracker.wording.elements import elements_words
 
 USES = (
     Slot("uses", "Uses", "no limit"),
@@ -78,14 +78,14 @@ def pages(rules: RuleSet) -> dict[str, list[Slot]]:
     }
 
 
-def _does(rules: RuleSet, label: str, modifiers: Sequence[Modifier]) -> Slot:
+def _does(rules: RuleSet, label: str, modifiers: Sequence[Element]) -> Slot:
     """Not every modifier can be typed, so those that are there are only shown, and stay until replaced."""
     if modifiers:
-        return Slot("does", label, f"now: {modifiers_words(rules, modifiers)}", (_NOTHING,))
+        return Slot("does", label, f"now: {elements_words(rules, modifiers)}", (_NOTHING,))
     return Slot("does", label, "e.g. adv on saves, +1d6 damage, regen 5")
 
 
-def _modifiers(rules: RuleSet, table: Table, present: tuple[Modifier, ...]) -> tuple[Modifier, ...]:
+def _modifiers(rules: RuleSet, table: Table, present: tuple[Element, ...]) -> tuple[Element, ...]:
     text = table.pop("does", "")
     if text.lower() in ("", _NOTHING):
         return () if text else present
@@ -93,9 +93,9 @@ def _modifiers(rules: RuleSet, table: Table, present: tuple[Modifier, ...]) -> t
         words = Words(f'"trait" {text}')
         effect = cond_on(words, Scene(rules, State()), ())
         words.finish()
-        if effect != type(effect)((), "trait", modifiers=effect.modifiers):
+        if effect != type(effect)((), "trait", elements=effect.elements):
             raise Refused("Say only what it changes, such as +1 attacks. A trait has no duration.")
-    return effect.modifiers
+    return effect.elements
 
 
 def page_form(
@@ -103,21 +103,21 @@ def page_form(
 ) -> TableForm[Creature]:
     slots = pages(rules)[title]
     if slots[0].key == "resist":
-        slots.append(_does(rules, "Always has", creature.modifiers))
+        slots.append(_does(rules, "Always has", creature.elements))
     slots = [with_fields(slot, usual=True) for slot in slots]
-    table = write_creature(rules, replace(creature, actions=(), traits=(), modifiers=()), {}, "defence")
+    table = write_creature(rules, replace(creature, actions=(), traits=(), elements=()), {}, "defence")
     before = read_recruit(rules, table).creature
 
     def read(table: Table) -> Creature:
-        modifiers = _modifiers(rules, table, creature.modifiers)
+        modifiers = _modifiers(rules, table, creature.elements)
         after = merged(creature, before, read_recruit(rules, table).creature)
         # Or the house rule that rolls hit points would roll over the figure that was typed.
         hit_dice = after.hit_dice if after.hp == creature.hp else ""
-        return replace(after, modifiers=modifiers, hit_dice=hit_dice)
+        return replace(after, elements=modifiers, hit_dice=hit_dice)
 
     def describe(after: Creature) -> str:
-        lost = [each for each in creature.modifiers if each not in after.modifiers]
-        return f"This takes away: {modifiers_words(rules, lost)}" if lost else ""
+        lost = [each for each in creature.elements if each not in after.elements]
+        return f"This takes away: {elements_words(rules, lost)}" if lost else ""
 
     return TableForm(f"{creature.name}: {title}", slots, table, read, accept, describe)
 
@@ -130,23 +130,25 @@ def trait_form(
     slots = [
         Slot("name", "Name", needed=True),
         Slot("text", "Reminder", "shown in its stat block", usual=True),
-        with_fields(_does(rules, "Changes", trait.modifiers), usual=True),
+        with_fields(_does(rules, "Changes", trait.elements), usual=True),
         flag("optional", "Only when you ask", "no; yes for a sneak attack"),
         *USES,
         Slot("slot", "Takes a slot of level", "none"),
         Slot("upcast", "Each level above adds", "e.g. 1d8"),
+        Slot("pool", "Spends one of", "a resource, if any"),
+        flag("needs_ally", "Needs an ally nearby", "no; the forecast then uses it"),
     ]
     table = {each.key: value for each in slots if (value := getattr(trait, each.key, None))}
 
     def read(table: Table) -> Creature:
-        modifiers = _modifiers(rules, table, trait.modifiers)
-        made = replace(read_trait(table), modifiers=modifiers)
+        modifiers = _modifiers(rules, table, trait.elements)
+        made = replace(read_trait(rules, table), elements=modifiers)
         after = replace(creature, traits=(*creature.traits[:at], made, *creature.traits[at + 1 :]))
         check_part(rules, after)
         return after
 
     def describe(after: Creature) -> str:
-        return modifiers_words(rules, after.traits[at].modifiers) or "A reminder, which changes no roll."
+        return elements_words(rules, after.traits[at].elements) or "A reminder, which changes no roll."
 
     return TableForm(trait.name or "New trait", slots, table, read, accept, describe)
 

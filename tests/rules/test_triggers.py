@@ -1,0 +1,276 @@
+"""Triggers, and the areas, forms and pools that they work with."""
+
+import pytest
+
+from tests.table import Table
+from tracker.commands import parse
+from tracker.formats.encounters import recruits_of
+from tracker.model.commands import Decide
+from tracker.wording.lines import plain
+from tracker.wording.odds import request_odds
+
+ANA = """
+[[creature]]
+name = "Ana"
+pc = true
+ac = 10
+hp = 50
+init = 20
+level = 4
+cha = 16
+action = [
+  { name = "Sword", attack = 5, damage = "1d8 slashing" },
+  { name = "Twice", multiattack = "2 Sword" },
+]
+"""
+
+
+def against(oaf, *commands, count=1):
+    """Ana, whose turn it is, and an oaf with these further lines."""
+    text = f'{ANA}\n[[creature]]\nname = "Oaf"\ncount = {count}\nac = 10\nhp = 30\ninit = 10\n{oaf}'
+    return Table.of_toml(text, "start", *commands)
+
+
+def trait(name, *triggers, more=""):
+    return f'[[creature.trait]]\nname = "{name}"\n{more}\ntrigger = [{", ".join(triggers)}]\n'
+
+
+def odds(table, text):
+    return plain(request_odds(table.session.rules, table.state, parse(text, table.scene)))
+
+
+THORNS = trait("Thorns", '{ on = "attacked", when = "success", to = "other", damage = "1d4 piercing" }')
+
+
+def test_a_trigger_is_undone_and_amended_with_its_command():
+    table = against(THORNS, "attack o1 rolled 10 5 3")
+    assert (table["ana"].hp, table["o1"].hp) == (47, 25)
+    assert table.do("reface o1 4")["ana"].hp == 46
+    assert table.do("overrule ana failure")["ana"].hp == 50
+    assert table.do("undo", "undo")["ana"].hp == 47
+    assert table.do("skip o1 thorns")["ana"].hp == 50 and table["o1"].hp == 25
+
+
+def test_a_triggers_die_stays_with_its_swing_when_another_swing_changes():
+    table = against(THORNS, "use twice on o1 rolled 10 1 10 1 2 4")
+    assert table["ana"].hp == 44
+    assert table.do("overrule ana #1 failure")["ana"].hp == 46
+
+
+def test_it_can_be_switched_off_for_one_creature():
+    table = against(THORNS, "switch o1 thorns off", "attack o1 rolled 10 1", count=2)
+    assert table["ana"].hp == 50
+    assert table.do("attack o2 rolled 10 1 2")["ana"].hp == 48
+    assert table.do("switch o1 thorns on", "attack o1 rolled 10 1 2")["ana"].hp == 46
+
+
+def test_an_offer_waits_for_the_gm():
+    table = against(THORNS.replace("to =", "offer = true, to ="), "attack o1 rolled 10 1")
+    assert (table["ana"].hp, type(table.offers[0].amendment)) == (50, Decide)
+    assert "O1's Thorns may apply" in table.log
+    assert table.do("accept o1 rolled 3")["ana"].hp == 47
+    assert odds(table, "attack o1").endswith("not counting Thorns")
+
+
+def test_triggers_cannot_set_each_other_off_for_ever():
+    spite = trait("Spite", '{ on = "damaged", to = "other", damage = "1" }')
+    table = against(spite, "damage o1 1 by o2", count=2)
+    assert (table["o1"].hp, table["o2"].hp) == (28, 29)
+
+
+def test_a_web_of_triggers_stops_at_the_limit_and_says_so():
+    echo = trait(
+        "Echo", '{ on = "attacked", to = "members", attack = 0 }', more='modifiers = [{ element = "area" }]'
+    )
+    table = against(echo, count=9)
+    table.do(*(f"enter o* echo of o{number}" for number in range(1, 10)), "attack o1 rolled 2")
+    assert "too many triggers" in table.log and len(table.entry.events) < 30_000
+
+
+def test_the_order_is_by_order_then_as_written_and_consequences_come_first():
+    def says(moment, text, more=""):
+        return f'{{ on = "{moment}", note = "{text}"{more} }}'
+
+    table = against(
+        trait(
+            "A",
+            says("turn_start", "fourth", ", order = 1"),
+            says("turn_start", "first", ', steps = [{ step = "damage", damage = "1" }]'),
+        )
+        + trait("B", says("turn_start", "third"), says("damaged", "second")),
+        "next",
+    )
+    notes = [line.rpartition(" ")[2] for line in table.log.splitlines() if line.startswith("Note")]
+    assert notes == ["first", "second", "third", "fourth"]
+
+
+def test_once_a_turn_is_anyones_turn():
+    table = against(THORNS.replace("to =", "once_a_turn = true, to ="), "use twice on o1 rolled 10 1 10 1 2")
+    assert table["ana"].hp == 48
+    assert table.do("next", "attack o1 by ana rolled 10 1 2")["ana"].hp == 46
+
+
+def test_a_retort_that_drops_the_attacker_stops_its_swings():
+    table = against(THORNS, "ana -49", "use twice on o1 rolled 10 1 2")
+    assert (len(table.tests), table["ana"].status) == (1, "dying")
+    assert "not counting that Ana may fall" in odds(table.do("undo"), "use twice on o1")
+
+
+SWALLOW = """
+[[creature.action]]
+name = "Swallow"
+steps = [{ step = "condition", name = "Swallowed", duration = { source = "alive" }, modifiers = [
+  { element = "trigger", on = "turn_start", whose = "source", damage = "{source level+2} acid" },
+  { element = "trigger", on = "effect_ends", condition = "prone" },
+] }]
+"""
+
+
+def test_an_effect_listens_to_its_source_and_ends_with_it():
+    table = against(SWALLOW, "use swallow on ana by o1")
+    assert [table.do("next")["ana"].hp for _ in range(3)] == [47, 47, 44]
+    assert table.do("kill o1").has("ana") == ["prone"]
+
+
+def test_a_burst_finds_those_in_its_area_before_the_area_ends():
+    burst = trait(
+        "Burst",
+        '{ on = "dies", to = "members", save = "dex 12", damage = "6 fire", half = true }',
+        more='modifiers = [{ element = "area" }]',
+    )
+    table = against(burst, "enter ana burst", "damage o1 30 rolled 12")
+    assert (table["ana"].hp, table.has("ana")) == (47, [])
+
+
+CLOUD = """
+[[creature.action]]
+name = "Cloud"
+concentration = true
+steps = [
+  { step = "condition", name = "Cloud", to = "self", modifiers = [
+  { element = "area", when = "enemy", inside = [
+    { element = "trigger", on = ["effect_begins", "turn_end"], once_a_turn = true, damage = "2 poison" },
+    { kind = "bonus", on = "save", amount = "{source level*-1}" },
+  ] }] },
+  { step = "enter" },
+]
+"""
+
+
+def test_a_lasting_area():
+    table = against(CLOUD, "use cloud on ana,o2 by o1", count=2)
+    assert (table["ana"].hp, table["o2"].hp) == (48, 30)
+    assert table.do("save ana dex 10 rolled 10").test.total == 9
+    assert table.do("leave ana cloud", "enter ana cloud", "next")["ana"].hp == 48  # all in one turn
+    assert table.do("next", "next", "next")["ana"].hp == 46
+    assert table.do("clear o1 concentration").has("ana") == []
+
+
+def test_a_counter_rises_and_falls_and_sets_the_swings():
+    heads = trait(
+        "Heads",
+        '{ on = "damaged", when = "damage >= 5", '
+        'steps = [{ step = "count", resource = "heads", change = -1 }] }',
+        '{ on = "turn_end", steps = [{ step = "count", resource = "heads", change = 2 }] }',
+        more='modifiers = [{ element = "resource", name = "heads", size = 4, starts = 3, per = "never" }]',
+    )
+    bites = 'action = [{ name = "Bite", attack = -30 }, '
+    bites += '{ name = "Bites", steps = [{ step = "use", action = "Bite", for_each = "heads" }] }]\n'
+    table = against(bites + heads, "o1 -5", "o1 -4", "next")
+    assert len(table.do("use bites on ana").tests) == 2
+    assert len(table.do("next", "next", "next", "use bites on ana by o1").tests) == 4
+
+
+def test_a_pool_is_spent_in_points_and_comes_back_in_part():
+    table = against(
+        'modifiers = [{ element = "resource", name = "balm", size = "{level*10}", regain = 3 }]\n'
+        'action = [{ name = "Touch", pool = "balm", heal = "{points}" }]',
+        "ana -20",
+        "use touch on ana by o1 points 8",
+    )
+    assert table["ana"].hp == 38
+    table.refuses("use touch on ana by o1 points 3", "only 2 left")
+    assert table.do("rest short o1", "use touch on ana by o1 points 5")["ana"].hp == 43
+
+
+MORPH = """
+[[creature.action]]
+name = "Morph"
+steps = [
+  { step = "condition", name = "Morph", form = { keeps = ["cha"] }, modifiers = [
+    { element = "trigger", on = "damaged", when = "temp_hp = 0", steps = [{ step = "clear" }] },
+  ] },
+  { step = "temp", dice = "{other form_hp}" },
+]
+[[creature.action]]
+name = "Gift"
+effect = "Gift"
+modifiers = [{ element = "grant", actions = [{ name = "Zap", damage = "{source level+1} lightning" }] }]
+"""
+
+
+def test_a_form_is_worn_and_never_saved():
+    table = against(MORPH, "use morph on ana by o1 into wolf")
+    ana = table["ana"]
+    assert (table.defence("ana"), ana.temp_hp, ana.creature.attributes["cha"], ana.name) == (
+        12,
+        11,
+        16,
+        "Ana",
+    )
+    assert table.do("attack o1 with bite rolled 2").test.total == 6
+    saved = recruits_of(table.session.rules, table.state)[0]
+    assert (saved.creature.defence, saved.effects) == (10, ())
+    assert (table.do("ana -15")["ana"].hp, table.defence("ana")) == (46, 10)
+    table.refuses("use morph on ana by o1", "into wolf")
+
+
+def test_a_lent_action_goes_with_its_effect():
+    table = against(MORPH, "use gift on ana by o1", "use zap on o1")
+    assert table["o1"].hp == 28
+    table.do("clear ana gift").refuses("use zap on o1")
+
+
+def test_a_roll_can_cancel_a_hit_and_the_odds_count_it():
+    images = trait(
+        "Images",
+        '{ on = "hit", steps = [{ step = "chance", dice = "1d2", '
+        'bands = [{ least = 2, steps = [{ step = "cancel" }] }] }] }',
+    )
+    table = against(images)
+    assert odds(table, "attack o1").startswith("hits 40%")
+    assert table.do("attack o1 rolled 10 2")["o1"].hp == 30
+    assert table.do("attack o1 rolled 10 1 5")["o1"].hp == 25
+
+
+def test_a_step_can_choose_by_hit_points():
+    word = 'action = [{ name = "Word", steps = [{ step = "fate", fate = "dead", when = "other hp <= 40" }, '
+    word += '{ step = "damage", damage = "10" }] }]'
+    table = against(word)
+    assert table.do("use word on ana by o1")["ana"].hp == 40
+    assert table.do("use word on ana by o1")["ana"].status == "dead"
+
+
+def test_odds_name_a_trigger_that_hangs_on_the_damage():
+    table = Table("srd-5.2", "add Ana pc ac 9 hp 9, zombie", "action ana axe +5 4d6 slashing")
+    assert odds(table, "attack z1 by ana").endswith("not counting Undead Fortitude")
+    table.do("action ana pin +5 1 piercing")
+    assert "not counting" not in odds(table, "attack z1 with pin by ana")
+
+
+def test_typed_faces_go_to_the_commands_own_dice_first():
+    table = against("", "concentrate o1 hex", "use twice on o1 rolled 10 3 11 4 15 2")
+    assert [test.natural for test in table.tests] == [10, 15, 11, 2]
+    assert (table["o1"].hp, table["o1"].concentrating) == (23, None)
+
+
+@pytest.mark.parametrize("command", ["clear ana bless", "rest short", ";".join(["next"] * 20)])
+def test_concentration_ends_with_its_spell(command):
+    table = against("", "cast bless on ana", *command.split(";"))
+    assert table["ana"].concentrating is None
+
+
+def test_concentration_ends_when_nobody_is_held_or_the_time_is_up():
+    assert against("", "cast hold person on o1 rolled 20")["ana"].concentrating is None
+    table = against("", "cast fog cloud", "rest short")
+    assert table["ana"].concentrating is None

@@ -1,0 +1,183 @@
+"""Elements: all that a trait, a condition, an effect or a rule set does by itself.
+
+An amount is dice or a number, and may name figures in braces: `1d8+{str}`, `{damage/2 min 10}`.
+"""
+
+from typing import Literal
+
+from tracker.model.base import Record
+from tracker.model.predicate import When
+
+Scope = Literal["attack", "save", "check", "initiative", "death", "concentration", "attacked"]
+"""Which d20 tests an element reaches. `attacked` is attacks against the bearer. `save` covers death
+and concentration saves too, and `check` covers initiative and passive tests."""
+
+ALL_TESTS: tuple[Scope, ...] = ("attack", "save", "check")
+
+DiceScope = Literal[Scope, "damage", "healing"]
+"""`damage` is that of the bearer's hits, and `healing` that of its actions."""
+
+Stat = Literal[DiceScope, "damage_taken", "defence", "dc", "max_hp"]
+"""`damage_taken` is that of hits on the bearer, and `dc` that of the saves that it forces."""
+
+Quality = Literal["magical", "silvered", "adamantine"]
+
+DegreeName = Literal["critical failure", "failure", "success", "critical success"]
+DEGREES: tuple[DegreeName, ...] = ("critical failure", "failure", "success", "critical success")
+
+Refresh = Literal["day", "rest", "round", "turn", "never"]
+"""A long rest; any rest; the start of the owner's turn; the start of anyone's turn; not by itself."""
+
+Forbidden = Literal[
+    "anything",  # it is incapacitated: no actions, reactions or concentration, and it lets go of others
+    "actions",
+    "bonus_actions",
+    "reactions",
+    "spells",
+    "concentration",
+    "healing",
+    "temp_hp",
+    "death_saves",
+]
+
+Interruption = Literal["before_test", "before_attacked", "hit", "before_damage", "drops", "damaged_at_zero"]
+"""Moments whose triggers run at once, so that they can change what is about to happen."""
+
+FORESTALLING = ("before_test", "before_attacked", "hit", "before_damage")
+"""Those that come before a roll or its damage."""
+
+Moment = Literal[
+    Interruption,
+    "fight_start",
+    "turn_start",
+    "turn_end",
+    "acts",
+    "attacks",
+    "attacked",
+    "saves",
+    "checks",
+    "damaged",
+    "deals_damage",
+    "healed",
+    "dies",
+    "kills",
+    "gains",  # any condition or effect
+    "effect_begins",  # the one that the trigger belongs to. Entering an area begins an effect
+    "effect_ends",
+    "rests",
+]
+
+
+class _Element(Record, tag_field="element", kw_only=True):
+    level: int = 0  # holds from this level of its condition
+
+
+class _Conditional(_Element, kw_only=True):
+    when: When = ()
+    once: bool = False  # what it belongs to ends with the first thing that it changes
+
+
+class Bonus(_Conditional, tag="bonus"):
+    on: tuple[Stat, ...]
+    amount: str
+    only: tuple[str, ...] = ()  # saves, skills or attributes
+    type: str = ""  # of one type, only the best bonus and the worst penalty count
+    damage_type: str = ""  # without it, that of the hit
+
+
+class Edge(_Conditional, tag="edge"):
+    on: tuple[DiceScope, ...]
+    roll: Literal["advantage", "disadvantage"] | None = None
+    only: tuple[str, ...] = ()
+    reroll: int = 0  # a die that shows this or less is rolled again, once
+    least: int = 0  # a lower face counts as this
+
+
+class Degree(_Conditional, tag="degree"):
+    """Changes the result of a test."""
+
+    on: tuple[Scope, ...]
+    only: tuple[str, ...] = ()
+    fails: bool = False  # without a roll
+    critical_range: int | None = None
+    was: DegreeName | None = None  # `becomes` and `shift` change only this result
+    becomes: DegreeName | None = None
+    shift: int = 0  # degrees up
+
+
+DamageChange = Literal[
+    "take_none",  # instead of what a save would leave
+    "take_half",
+    "immune",
+    "absorb",  # it heals instead
+    "vulnerable",  # double; with an amount, that much more of each type
+    "resist",  # half; with an amount, that much less of each type
+    "reduce",  # that much less of the whole hit
+    "threshold",  # a hit of less than the amount does nothing
+]
+
+
+class DamageRule(_Conditional, tag="damage_rule"):
+    change: DamageChange
+    only: tuple[str, ...] = ()  # damage types; none means all
+    amount: str = ""
+
+
+class Restriction(_Conditional, tag="restriction"):
+    forbids: tuple[Forbidden, ...] = ()
+    conditions: tuple[str, ...] = ()  # that it is immune to
+
+
+class Resource(_Element, tag="resource"):
+    """A pool that actions spend or, with `starts`, a counter that steps raise and lower."""
+
+    name: str
+    size: str
+    per: Refresh = "day"  # when it is as it started again
+    starts: int | None = None  # without it, full
+    regain: int = 0  # on a short rest
+
+
+class Grant(_Conditional, tag="grant"):
+    actions: "tuple[Action, ...]" = ()
+    qualities: tuple[Quality, ...] = ()  # of its attacks
+
+
+class Trigger(_Conditional, tag="trigger"):
+    """Steps that run when something happens to the bearer, or to the source of its effect."""
+
+    on: tuple[Moment, ...]
+    steps: "tuple[Step, ...]"
+    to: Literal["self", "other", "source", "members"] = "self"  # whom the steps are aimed at
+    whose: Literal["self", "source"] = "self"
+    offer: bool = False  # it waits for the GM's word
+    once_a_turn: bool = False  # shared by all the triggers of its trait or effect
+    spends: str = ""  # one of this resource
+    order: int = 0  # among those that one moment sets off, lowest first
+
+
+class Area(_Element, tag="area"):
+    """Makes its trait or effect an area. A member bears an effect of that name with the `inside` elements."""
+
+    inside: "tuple[Element, ...]" = ()
+    when: When = ()  # who can be a member
+
+
+class Modifier(_Element, tag="short"):
+    """The short way to write common elements. The rule set's `shorthands` say what each `kind` stands for."""
+
+    kind: str
+    on: tuple[Scope, ...] = ()
+    only: tuple[str, ...] = ()
+    when: str | None = None  # one clause, or `start` or `end` of the bearer's turn
+    amount: str = ""
+    unless: tuple[str, ...] = ()
+    per_level: bool = False  # a flat amount is multiplied by the level
+    once: bool = False
+
+
+FullElement = Bonus | Edge | Degree | DamageRule | Restriction | Resource | Grant | Trigger | Area
+Element = FullElement | Modifier
+
+# Steps hold elements and elements hold steps, and msgspec looks for both names in each module.
+from tracker.model.action import Action, Step  # noqa: E402

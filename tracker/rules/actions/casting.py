@@ -1,0 +1,97 @@
+"""A spell as it is when cast: with a higher slot, or acting again while it lasts."""
+
+import re
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from tracker.dice import parse
+from tracker.dice.notation import added
+from tracker.model import action as a
+from tracker.model.state import Combatant, Effect
+from tracker.rules.actions.resources import slot_for, takes_slot
+from tracker.rules.effects.binding import with_figures
+from tracker.rules.elements.predicate import read_formula, worked_out
+
+UPCAST = re.compile(r"\{(upcast[^{}\"]{0,100})\}")
+
+
+def as_cast(who: Combatant, action: a.Action, slot: int | None) -> tuple[a.Action, int | None]:
+    """The action with the slot that was asked for, or else the lowest left, and that slot.
+
+    While its user bears its `again` effect and names no slot, it acts again at no cost, at the level it was
+    cast.
+    """
+    if slot is None and (effect := acts_again(who, action)):
+        return _again(upcast(action, effect.slot)), None
+    if action.level and takes_slot(who.creature, action):
+        slot = slot_for(who, action.level, slot)
+    return upcast(action, slot), slot
+
+
+def acts_again(who: Combatant, action: a.Action) -> Effect | None:
+    for effect in reversed(who.effects):
+        if effect.again and effect.name == action.name:
+            return effect
+    return None
+
+
+def _again(action: a.Action) -> a.Action:
+    def unmarked(steps: tuple[a.Step, ...]) -> tuple[a.Step, ...]:
+        return tuple(step for step in steps if not (isinstance(step, a.AddEffect) and step.again))
+
+    ways = tuple(replace(way, steps=unmarked(way.steps)) for way in action.alternatives)
+    free = replace(action, at_will=True, upcast=None, uses=None, recharge=None, pool="", concentration=False)
+    return replace(free, steps=unmarked(action.steps), alternatives=ways)
+
+
+def upcast(action: a.Action, slot: int | None) -> a.Action:
+    levels = slot - action.level if slot and action.level else 0
+    return _upcast(action, levels) if levels > 0 and action.upcast else action
+
+
+@lru_cache(maxsize=256)
+def _upcast(action: a.Action, levels: int) -> a.Action:
+    gain = action.upcast or a.Upcast()
+    if gain.steps:
+        grown = replace(
+            action, steps=gain.steps, alternatives=gain.alternatives, text=gain.text or action.text
+        )
+        action = replace(at_upcast(replace(grown, upcast=None), levels), upcast=gain)
+    return replace(
+        action,
+        steps=_raised(action.steps, gain, levels),
+        alternatives=tuple(
+            replace(way, steps=_raised(way.steps, gain, levels)) for way in action.alternatives
+        ),
+        targets=action.targets + levels * gain.targets,
+    )
+
+
+def at_upcast(action: a.Action, levels: int) -> a.Action:
+    """With `{upcast}` filled in, in its amounts and its notes alike."""
+    return with_figures(
+        action, a.Action, UPCAST, lambda found: str(worked_out(read_formula(found[1]), levels))
+    )
+
+
+def _raised(steps: tuple[a.Step, ...], gain: a.Upcast, levels: int) -> tuple[a.Step, ...]:
+    """Only the first step that has dice grows."""
+
+    def more(dice: str) -> str:
+        if "{" in dice:
+            return f"{dice}+{added(parse('0'), parse(gain.dice or '0'), levels).text}"
+        return added(parse(dice), parse(gain.dice or "0"), levels).text
+
+    for index, step in enumerate(steps):
+        if isinstance(step, a.Heal | a.TempHp):
+            step = replace(step, dice=more(step.dice))
+        elif isinstance(step, a.Attack | a.Save | a.Damage) and step.damage:
+            first, *others = step.damage
+            step = replace(step, damage=(replace(first, dice=more(first.dice)), *others))
+            if not isinstance(step, a.Save):
+                step = replace(step, times=step.times + levels * gain.times)
+        else:
+            continue
+        return (*steps[:index], step, *steps[index + 1 :])
+    return steps

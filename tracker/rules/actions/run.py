@@ -1,0 +1,153 @@
+"""An action or a trigger under way: who acts, and whom each step reaches."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from tracker.model import action as a
+from tracker.model import events as e
+from tracker.model.commands import NO_MODS, Mods
+from tracker.model.state import Effect
+from tracker.rules.context import Context
+from tracker.rules.d20.stat_bonuses import why_spared
+from tracker.rules.elements.listening import Firing
+from tracker.rules.elements.predicate import filled, holds
+from tracker.rules.elements.situation import Occasion, Situation
+
+
+class SwingTargets:
+    """Who the swings of one command go to: the targets in order, and the last of them takes the rest."""
+
+    __slots__ = ("already_down", "held", "named", "swings")
+
+    def __init__(self, named: Sequence[int], already_down: Sequence[int] = ()) -> None:
+        self.named = named
+        self.already_down = already_down
+        self.swings = 0
+        self.held = 0
+
+    def standing(self, fight: Context) -> list[int]:
+        return [who for who in dict.fromkeys(self.named) if self._is_worth_hitting(fight, who)]
+
+    def swing(self, fight: Context) -> int | None:
+        """The next target. If it has fallen, another that the GM named; with none left, the swing is held."""
+        who = self.named[self.swings if self.swings < len(self.named) else -1]
+        self.swings += 1
+        if self._is_worth_hitting(fight, who):
+            return who
+        others = self.standing(fight)
+        self.held += not others
+        return others[0] if others else None
+
+    def _is_worth_hitting(self, fight: Context, who: int) -> bool:
+        """Finishing off someone whom this very command has dropped is for the GM to ask for."""
+        target = fight.state.creatures[who]
+        return not target.is_down or (target.status != "dead" and who in self.already_down)
+
+
+class ActionRun(Struct):
+    fight: Context
+    actor: int  # the user of the action, or the bearer of the trigger
+    action: a.Action
+    targets: SwingTargets
+    mods: Mods
+    slot: int | None
+    whole: bool = True  # false for a part of another action, and for what follows a test
+    attached: bool = False  # it follows a test, and belongs to the same blow
+    firing: Firing | None = None
+    outcome: Occasion | None = None  # of the test that it follows
+
+    @property
+    def effect(self) -> Effect | None:
+        """The one whose trigger this is."""
+        return self.firing.borne.effect if self.firing else None
+
+    @property
+    def cause(self) -> str:
+        """What the log names beside each result of a trigger."""
+        return self.action.name if self.firing else ""
+
+    @property
+    def source(self) -> int | None:
+        """Who is behind it.
+
+        What an effect does is its source's doing, and one without a source is nobody's.
+        """
+        return self.actor if self.effect is None else self.effect.source
+
+    def following(self, target: int, outcome: Occasion) -> "ActionRun":
+        """For what hangs on one target's outcome. The GM's MODs were for the test before it."""
+        mods = self.mods
+        if mods is not NO_MODS:
+            mods = Mods(knock_out=mods.knock_out, points=mods.points, form=mods.form)
+        targets = SwingTargets((target,), (target,))
+        return replace(self, targets=targets, mods=mods, whole=False, attached=True, outcome=outcome)
+
+    def occasion(self, path: str) -> Occasion:
+        """This action, as what it does meets others' elements."""
+        return Occasion(
+            path,
+            self.action,
+            None,
+            self.mods.distance,
+            self.action.qualities,
+            (),
+            self.slot,
+            self.mods.points,
+        )
+
+    def situation(self, target: int | None = None) -> Situation:
+        """For a step's own `when` and amounts. `other` is its target, or whoever else set the trigger off."""
+        fight, firing = self.fight, self.firing
+        if target is None:
+            target = next(iter(self.targets.named), None)
+        if firing and target == self.actor:
+            target = firing.other
+        occasion = firing.occasion if firing else self.occasion("")
+        if self.outcome:
+            occasion = replace(occasion, test=self.outcome.test, critical=self.outcome.critical)
+            if not firing:
+                occasion = self.outcome
+        return Situation(fight, fight[self.actor], fight[target] if target else None, occasion, self.effect)
+
+    def amount(self, text: str, target: int | None = None) -> str:
+        return filled(text, self.situation(target)) if "{" in text else text
+
+    def applies(self, step: a.Step, target: int | None = None) -> bool:
+        return not step.when or holds(step.when, self.situation(target))
+
+    def swing_count(self, times: int) -> int:
+        """A lone attack that is aimed at several creatures is made against each."""
+        named = len(self.targets.named) - self.targets.swings
+        return named if self.whole and named > times else times
+
+    def recipients(self, step: a.Step) -> list[int]:
+        """Whom a step reaches. Of those that the GM named, the log says who is left alone."""
+        fight = self.fight
+        if getattr(step, "to", "target") == "self":
+            user = fight[self.actor].owner or self.actor
+            return (
+                [user]
+                if self.applies(step) and (fight[user].status != "dead" or type(step) is a.Fate)
+                else []
+            )
+        if self.whole or self.attached:
+            raises = type(step) is a.Fate and self.firing is not None
+            reached = [
+                who for who in dict.fromkeys(self.targets.named) if raises or fight[who].status != "dead"
+            ]
+        else:
+            reached = self.targets.standing(fight)
+        if step.when:
+            reached = [who for who in reached if self.applies(step, who)]
+        if isinstance(step, a.Save | a.AddEffect) and step.victims:
+            return [who for who in reached if not self._is_spared(step, step.victims, who)]
+        return reached
+
+    def _is_spared(self, step: a.Save | a.AddEffect, victims: a.Victims, who: int) -> bool:
+        reason = why_spared(self.fight.rules, self.fight[who].creature, victims)
+        if reason and (isinstance(step, a.Save) or not step.during):
+            what = "makes no save" if isinstance(step, a.Save) else f"is not {step.name}"
+            self.fight.emit(e.Noted(f"{self.fight[who].label} is {reason}, and {what}.", self.actor))
+        return bool(reason)

@@ -1,0 +1,1 @@
+"""What a creature bears, and whether it holds: the index of elements, the predicate, and triggers."""

@@ -1,0 +1,245 @@
+"""The words of `when` and of amounts: facts that hold or not, and figures that are numbers.
+
+Each says what it `needs` to be known, so that validation can refuse one that could never hold where it
+stands, and how it reads, where `{it}` is the creature and `{name}` the word that follows it.
+"""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from tracker.model.action import AddEffect, walk
+from tracker.model.state import Combatant
+from tracker.rules.d20 import stat_bonuses
+from tracker.rules.elements.situation import Situation, Uncertain
+
+Need = Literal["creature", "fight", "other", "action", "result", "damage"]
+Takes = Literal["", "effect", "condition or type", "word", "test", "resource", "forbidden"]
+
+
+class Fact(NamedTuple):
+    needs: Need  # a fact of a `creature` or of the `fight` can follow `other`
+    says: str
+    holds: Callable[[Situation, Combatant, str], object]
+    takes: Takes = ""
+
+
+class Figure(NamedTuple):
+    needs: Need
+    says: str
+    value: Callable[[Situation, Combatant, str], int]
+    takes: Takes = ""
+
+
+def has(situation: Situation, who: Combatant, name: str) -> bool:
+    rules = situation.board.rules
+    return any(
+        effect.name.lower() == name
+        or (effect.name in rules.conditions and name in rules.included(effect.name))
+        for effect in who.effects
+    )
+
+
+def _cannot(situation: Situation, who: Combatant, what: str) -> bool:
+    from tracker.rules.elements.queries import forbidden_by  # restrictions have predicates of their own
+
+    return forbidden_by(situation.board, who, what) is not None
+
+
+def _is_immune(situation: Situation, who: Combatant, name: str) -> bool:
+    from tracker.rules.elements.queries import immunity_to
+
+    return immunity_to(situation.board, who, name) is not None
+
+
+def _remaining(situation: Situation, who: Combatant, name: str) -> int:
+    from tracker.rules.elements.pools import pools_of, remaining  # the size of a pool is an amount
+
+    rules = situation.board.rules
+    return sum(remaining(rules, who, pool) for pool in pools_of(rules, who.creature) if pool.lower() == name)
+
+
+def _is_source(situation: Situation) -> bool:
+    return bool(situation.effect and situation.other and situation.effect.source == situation.other.id)
+
+
+def _is_stranger(situation: Situation) -> bool:
+    return bool(situation.effect and situation.effect.source) and not _is_source(situation)
+
+
+def _is_ally(situation: Situation) -> bool:
+    return situation.other is not None and (situation.own.side == "foe") == (situation.other.side == "foe")
+
+
+def _gives(situation: Situation, name: str) -> bool:
+    """The effect that is gained, or one that the save is against."""
+    occasion, rules = situation.occasion, situation.board.rules
+    names = [occasion.effect.name] if occasion.effect else []
+    if save := occasion.save:
+        names += [
+            step.name for step in walk((*save.failure, *(save.fumble or ()))) if type(step) is AddEffect
+        ]
+    return any(
+        name in (rules.included(given) if given in rules.conditions else (given.lower(),)) for given in names
+    )
+
+
+def _edge(situation: Situation) -> int:
+    test = situation.occasion.test
+    return bool(test.advantage) - bool(test.disadvantage) if test else 0
+
+
+def _has_reach(situation: Situation, reach: str) -> bool:
+    occasion = situation.occasion
+    if occasion.announced:
+        return occasion.distance == ("near" if reach == "melee" else "far")
+    return occasion.attack is not None and occasion.attack.reach == reach
+
+
+def _is_spell(situation: Situation) -> bool:
+    return situation.occasion.action is not None and situation.occasion.action.level is not None
+
+
+def _kind(situation: Situation) -> str:
+    occasion = situation.occasion
+    if occasion.test:
+        return occasion.test.kind
+    return "save" if occasion.save else "attack" if occasion.attack or occasion.announced else ""
+
+
+def _size(situation: Situation, who: Combatant) -> int:
+    return stat_bonuses.size_rank(situation.board.rules, who.creature.size, unknown="medium")
+
+
+def _rolled(situation: Situation, field: str) -> int:
+    test = situation.occasion.test
+    if test is not None and test.decision is None and test.total is None:
+        raise Uncertain("It depends on the roll itself.")
+    value: int | None = getattr(test, field, 0)
+    return value or 0
+
+
+def _damage(situation: Situation) -> int:
+    if situation.occasion.damage is None:
+        raise Uncertain("It depends on the damage.")
+    return situation.occasion.damage
+
+
+def _slot(situation: Situation) -> int:
+    action = situation.occasion.action
+    return situation.occasion.slot or (action.level if action else None) or 0
+
+
+def _value(situation: Situation, who: Combatant, name: str) -> int:
+    if not name:
+        return max(situation.effect.level, 1) if situation.effect else 1
+    return max((max(effect.level, 1) for effect in who.effects if effect.name.lower() == name), default=0)
+
+
+FACTS: dict[str, Fact] = {
+    "bloodied": Fact("creature", "{it} is bloodied", lambda s, who, _: s.board.known(who).is_bloodied),
+    "able": Fact("creature", "{it} is able to act", lambda s, who, _: not _cannot(s, who, "anything")),
+    "down": Fact("creature", "{it} is down", lambda s, who, _: who.is_down),
+    "dying": Fact("creature", "{it} is dying", lambda s, who, _: who.status == "dying"),
+    "dead": Fact("creature", "{it} is dead", lambda s, who, _: who.status == "dead"),
+    "party": Fact("creature", "{it} is in the party", lambda s, who, _: who.side == "party"),
+    "concentrating": Fact("creature", "{it} is concentrating", lambda s, who, _: who.concentrating),
+    "turn": Fact("fight", "{it} is taking its turn", lambda s, who, _: s.board.state.turn == who.id),
+    "has": Fact("creature", "{it} has {name}", has, "effect"),
+    "immune": Fact("creature", "{it} is immune to {name}", _is_immune, "condition or type"),
+    "cannot": Fact("creature", "{it} is barred from {name}", _cannot, "forbidden"),
+    "is": Fact(
+        "creature",
+        "{it} is {name}",
+        lambda s, who, name: name in (who.creature.type.lower() or "humanoid"),
+        "word",
+    ),
+    "source": Fact("other", "the other is its source", lambda s, *_: _is_source(s)),
+    "others": Fact("other", "the other is not its source", lambda s, *_: _is_stranger(s)),
+    "ally": Fact("other", "the other is an ally", lambda s, *_: _is_ally(s)),
+    "enemy": Fact("other", "the other is an enemy", lambda s, *_: s.other and not _is_ally(s)),
+    "melee": Fact("action", "it is in melee", lambda s, *_: _has_reach(s, "melee")),
+    "ranged": Fact("action", "it is at range", lambda s, *_: _has_reach(s, "ranged")),
+    "near": Fact("action", "it is from within 5 feet", lambda s, *_: s.occasion.distance == "near"),
+    "far": Fact("action", "it is from beyond 5 feet", lambda s, *_: s.occasion.distance == "far"),
+    "magical": Fact("action", "it is magical", lambda s, *_: "magical" in s.occasion.qualities),
+    "silvered": Fact("action", "it is silvered", lambda s, *_: "silvered" in s.occasion.qualities),
+    "adamantine": Fact("action", "it is adamantine", lambda s, *_: "adamantine" in s.occasion.qualities),
+    "spell": Fact("action", "it is a spell", lambda s, *_: _is_spell(s)),
+    "weapon": Fact("action", "it is with a weapon", lambda s, *_: _kind(s) == "attack" and not _is_spell(s)),
+    "attack": Fact("action", "it is an attack", lambda s, *_: _kind(s) == "attack"),
+    "save": Fact("action", "it is a save", lambda s, *_: _kind(s) == "save"),
+    "half": Fact(
+        "action",
+        "it is a save for half",
+        lambda s, *_: s.occasion.save and (s.occasion.save.half or s.occasion.save.basic),
+    ),
+    "action": Fact(
+        "action",
+        "it is {name}",
+        lambda s, _, name: s.occasion.action and s.occasion.action.name.lower() == name,
+        "word",
+    ),
+    "tag": Fact(
+        "action",
+        "it is {name}",
+        lambda s, _, name: s.occasion.action and name in s.occasion.action.tags,
+        "word",
+    ),
+    "uses": Fact("action", "it is with {name}", lambda s, _, name: name in s.occasion.uses, "test"),
+    "gives": Fact("action", "it is about being {name}", lambda s, _, name: _gives(s, name), "effect"),
+    "long_rest": Fact("action", "it is a long rest", lambda s, *_: s.occasion.long_rest),
+    "success": Fact("result", "it is a success", lambda s, *_: s.occasion.test and s.occasion.test.success),
+    "failure": Fact(
+        "result", "it is a failure", lambda s, *_: s.occasion.test and s.occasion.test.success is False
+    ),
+    "critical": Fact("result", "it is critical", lambda s, *_: s.occasion.critical),
+    "fumble": Fact(
+        "result",
+        "it is a critical failure",
+        lambda s, *_: s.occasion.test and s.occasion.test.degree == "critical failure",
+    ),
+    "advantage": Fact("result", "it is with advantage", lambda s, *_: _edge(s) > 0),
+    "disadvantage": Fact("result", "it is with disadvantage", lambda s, *_: _edge(s) < 0),
+}
+
+FIGURES: dict[str, Figure] = {
+    "hp": Figure("creature", "hit points", lambda s, who, _: s.board.known(who).hp),
+    "temp_hp": Figure("creature", "temporary hit points", lambda s, who, _: s.board.known(who).temp_hp),
+    "max_hp": Figure("creature", "maximum hit points", lambda s, who, _: who.max_hp),
+    "missing_hp": Figure("creature", "lost hit points", lambda s, who, _: who.max_hp - s.board.known(who).hp),
+    "base_hp": Figure(
+        "creature",
+        "usual maximum",
+        lambda s, who, _: who.max_hp if who.base_max_hp is None else who.base_max_hp,
+    ),
+    "form_hp": Figure("creature", "form's hit points", lambda s, who, _: who.creature.hp),
+    "level": Figure("creature", "level", lambda s, who, _: who.creature.level),
+    "size": Figure("creature", "size", lambda s, who, _: _size(s, who)),
+    "proficiency": Figure(
+        "creature",
+        "proficiency",
+        lambda s, who, _: stat_bonuses.proficiency_bonus(s.board.rules, who.creature),
+    ),
+    "casting": Figure(
+        "creature",
+        "casting modifier",
+        lambda s, who, _: stat_bonuses.casting_of(s.board.rules, who.creature).modifier,
+    ),
+    "spell_dc": Figure(
+        "creature", "spell DC", lambda s, who, _: stat_bonuses.casting_of(s.board.rules, who.creature).dc
+    ),
+    "count": Figure("creature", "{name}", _remaining, "resource"),
+    "value": Figure("creature", "level of {name}", _value, "effect"),
+    "round": Figure("fight", "round", lambda s, *_: s.board.state.round),
+    "slot": Figure("action", "slot level", lambda s, *_: _slot(s)),
+    "upcast": Figure(
+        "action",
+        "slot levels above its own",
+        lambda s, *_: _slot(s) - ((s.occasion.action and s.occasion.action.level) or _slot(s)),
+    ),
+    "points": Figure("action", "points spent", lambda s, *_: s.occasion.points or 0),
+    "natural": Figure("result", "natural roll", lambda s, *_: _rolled(s, "natural")),
+    "total": Figure("result", "total", lambda s, *_: _rolled(s, "total")),
+    "margin": Figure("result", "margin", lambda s, *_: _rolled(s, "total") - _rolled(s, "target")),
+    "damage": Figure("damage", "damage", lambda s, *_: _damage(s)),
+}

@@ -1,0 +1,175 @@
+"""Which moments an event is, and whose triggers listen to them. It is asked before the event is applied."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from tracker.model import events as e
+from tracker.model.element import Moment, Trigger
+from tracker.model.state import Effect
+from tracker.rules.elements.index import Borne, effect_elements, index_of
+from tracker.rules.elements.situation import Board, Occasion
+
+
+class Firing(Struct, gc=False):
+    """A trigger that has heard its moment. Its `when` is weighed as it runs."""
+
+    moment: Moment
+    bearer: int
+    other: int | None
+    borne: Borne
+    trigger: Trigger
+    occasion: Occasion
+
+
+def listeners(
+    board: Board, moment: Moment, who: int, other: int | None, occasion: Occasion
+) -> Sequence[Firing]:
+    """The creature's own triggers, and then those of the effects that it has put on others."""
+    subject = board.state.creatures[who]
+    own = index_of(board.rules, subject).triggers
+    if moment not in own and not subject.watched_by:
+        return ()
+    found = _firings(own.get(moment, ()), moment, who, other, occasion)
+    for watcher in subject.watched_by:
+        bearer = board.state.creatures[watcher]
+        if bearer.effects and not bearer.left:
+            theirs = index_of(board.rules, bearer).triggers.get(moment, ())
+            from_it = [borne for borne in theirs if borne.effect and borne.effect.source == who]
+            found += _firings(from_it, moment, watcher, who, occasion, "source")
+    return found
+
+
+def _firings(
+    candidates: Iterable[Borne],
+    moment: Moment,
+    bearer: int,
+    other: int | None,
+    occasion: Occasion,
+    whose: str = "self",
+) -> list[Firing]:
+    """An effect that is there twice fires once, unless it is two creatures' areas."""
+    found: dict[object, Firing] = {}
+    for borne in candidates:
+        trigger = borne.element
+        listens = isinstance(trigger, Trigger) and moment in trigger.on and trigger.whose == whose
+        if (
+            listens
+            and isinstance(trigger, Trigger)
+            and (not borne.option or borne.option in occasion.options)
+        ):
+            area = borne.effect.source if borne.effect and borne.effect.inside else None
+            found.setdefault(
+                (borne.cause, id(trigger), area), Firing(moment, bearer, other, borne, trigger, occasion)
+            )
+    return sorted(found.values(), key=lambda firing: firing.trigger.order)
+
+
+def merged(queued: list[Firing]) -> list[Firing]:
+    """All the damage that one blow deals a creature is one moment."""
+    if len(queued) == 1:
+        return queued
+    found: dict[object, Firing] = {}
+    for place, firing in enumerate(queued):
+        is_damage = firing.moment in ("damaged", "deals_damage")
+        key = (
+            (firing.moment, firing.bearer, firing.other, firing.borne.cause, id(firing.trigger))
+            if is_damage
+            else place
+        )
+        if first := found.get(key):
+            one, more = first.occasion, firing.occasion
+            damage = None if one.damage is None or more.damage is None else one.damage + more.damage
+            firing = replace(first, occasion=replace(one, damage=damage, types=one.types + more.types))
+        found[key] = firing
+    return list(found.values())
+
+
+def _tested(board: Board, test: e.Tested, occasion: Occasion, queue: list[Firing]) -> None:
+    if test.kind == "attack":
+        if test.who:
+            queue += listeners(board, "attacks", test.who, test.against, occasion)
+        if test.against:
+            queue += listeners(board, "attacked", test.against, test.who, occasion)
+    elif test.who and test.kind in ("save", "check"):
+        queue += listeners(
+            board, "saves" if test.kind == "save" else "checks", test.who, test.against, occasion
+        )
+
+
+def wounded(board: Board, who: int, source: int | None, occasion: Occasion) -> Sequence[Firing]:
+    own = listeners(board, "damaged", who, source, occasion)
+    theirs = listeners(board, "deals_damage", source, who, occasion) if source else ()
+    return [*own, *theirs] if theirs else own
+
+
+def _damage_taken(board: Board, event: e.DamageTaken, occasion: Occasion, queue: list[Firing]) -> None:
+    if event.amount and not event.set:
+        queue += wounded(board, event.who, event.source, occasion)
+
+
+def _healed(board: Board, event: e.Healed, occasion: Occasion, queue: list[Firing]) -> None:
+    if event.amount and not event.set:
+        queue += listeners(board, "healed", event.who, event.source, occasion)
+
+
+def _status_changed(board: Board, event: e.StatusChanged, occasion: Occasion, queue: list[Firing]) -> None:
+    if event.status == "dead":
+        queue += listeners(board, "dies", event.who, event.by, occasion)
+        if event.by:
+            queue += listeners(board, "kills", event.by, event.who, occasion)
+
+
+def _of_the_effect(board: Board, moment: Moment, who: int, effect: Effect) -> list[Firing]:
+    if effect.name in board.state.creatures[who].switched_off:
+        return []
+    occasion = Occasion(slot=effect.slot, effect=effect)
+    return _firings(effect_elements(board.rules, effect), moment, who, effect.source, occasion)
+
+
+def _effect_added(board: Board, event: e.EffectAdded, _: Occasion, queue: list[Firing]) -> None:
+    queue += _of_the_effect(board, "effect_begins", event.who, event.effect)
+    queue += listeners(board, "gains", event.who, event.effect.source, Occasion(effect=event.effect))
+
+
+def _effect_ended(board: Board, event: e.EffectEnded, _: Occasion, queue: list[Firing]) -> None:
+    bearer = board.state.creatures[event.who]
+    if "effect_ends" in index_of(board.rules, bearer).triggers:
+        for effect in bearer.effects:
+            if effect.id == event.effect:
+                queue += _of_the_effect(board, "effect_ends", event.who, effect)
+
+
+def _action_used(board: Board, event: e.ActionUsed, occasion: Occasion, queue: list[Firing]) -> None:
+    queue += listeners(board, "acts", event.who, event.targets[0] if event.targets else None, occasion)
+
+
+def _turn_started(board: Board, event: e.TurnStarted, occasion: Occasion, queue: list[Firing]) -> None:
+    if event.who and not event.resumed:
+        queue += listeners(board, "turn_start", event.who, None, occasion)
+
+
+def _round_started(board: Board, event: e.RoundStarted, occasion: Occasion, queue: list[Firing]) -> None:
+    for who in board.state.places if event.round == 1 else ():
+        queue += listeners(board, "fight_start", who, None, occasion)
+
+
+def _rested(board: Board, event: e.Rested, _: Occasion, queue: list[Firing]) -> None:
+    for who in event.who:
+        queue += listeners(board, "rests", who, None, Occasion(long_rest=event.long))
+
+
+MOMENTS: dict[type, Callable[[Board, Any, Occasion, list[Firing]], None]] = {
+    e.Tested: _tested,
+    e.DamageTaken: _damage_taken,
+    e.Healed: _healed,
+    e.StatusChanged: _status_changed,
+    e.EffectAdded: _effect_added,
+    e.EffectEnded: _effect_ended,
+    e.ActionUsed: _action_used,
+    e.TurnStarted: _turn_started,
+    e.RoundStarted: _round_started,
+    e.Rested: _rested,
+}

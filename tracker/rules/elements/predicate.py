@@ -1,0 +1,184 @@
+"""`holds`, which weighs every `when`, and `filled`, which puts figures into an amount."""
+
+import operator
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+from tracker.dice import parse
+from tracker.errors import Refused
+from tracker.model.predicate import When
+from tracker.model.state import Combatant
+from tracker.rules.d20 import stat_bonuses
+from tracker.rules.elements.facts import FACTS, FIGURES, has
+from tracker.rules.elements.situation import Situation
+
+RELATIONS: dict[str, Callable[[int, int], bool]] = {
+    "<=": operator.le,
+    ">=": operator.ge,
+    "!=": operator.ne,
+    "<": operator.lt,
+    ">": operator.gt,
+    "=": operator.eq,
+}
+_OPERATIONS: dict[str, Callable[[int, int], int]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.floordiv,
+    "min": max,
+    "max": min,
+}
+BRACES = re.compile(r"\{([^{}\"]{1,100})\}")
+_RELATION = re.compile(f"({'|'.join(RELATIONS)})")
+_OPERATION = re.compile(r"\s*([-+*/]|\bmin\b|\bmax\b)\s*(-?[0-9]{1,7})")
+_TABLE = re.compile(r"(?:\s*-?[0-9]{1,7}\s*,)*\s*-?[0-9]{1,7}\s*")
+_NUMBER = re.compile(r"[+-]?[0-9]{1,7}")
+
+
+class Word(NamedTuple):
+    """A fact or a figure.
+
+    One that neither table has is the rule set's: a condition, a type, an attribute or a size.
+    """
+
+    subject: str  # "", "other" or "source"
+    key: str
+    name: str = ""
+
+
+class Formula(NamedTuple):
+    """A figure and what is done to it, from left to right: `damage/2 min 10`, or `level: 2,2,3`."""
+
+    word: Word
+    operations: tuple[tuple[str, int], ...] = ()
+    table: tuple[int, ...] = ()  # its values from 0 up; the last holds for all above
+
+
+class Clause(NamedTuple):
+    negated: bool
+    fact: Word | None = None
+    comparison: tuple[Formula, str, Formula] | None = None
+
+
+def _word(text: str, known: object) -> Word:
+    words = text.split()
+    subject = words.pop(0) if len(words) > 1 and words[0] in ("other", "source") else ""
+    if not words:
+        raise Refused("A word is missing here.")
+    if isinstance(known, dict) and words[0] in known and (known[words[0]].takes or len(words) == 1):
+        return Word(subject, words[0], " ".join(words[1:]))
+    return Word(subject, "", " ".join(words))
+
+
+@lru_cache(maxsize=4096)
+def read_formula(text: str) -> Formula:
+    text, colon, table = text.lower().strip().partition(":")
+    if _NUMBER.fullmatch(text):
+        return Formula(Word("", "", text))
+    name, *rest = _OPERATION.split(text)
+    operations = tuple((sign, int(number)) for sign, number in zip(rest[::3], rest[1::3], strict=True))
+    if (
+        any(between.strip() for between in rest[2::3])
+        or ("/", 0) in operations
+        or (colon and not _TABLE.fullmatch(table))
+    ):
+        raise Refused(f'"{text}{colon}{table}" is no figure. Write one like damage/2, level+1 or cha min 1.')
+    return Formula(_word(name, FIGURES), operations, tuple(map(int, table.split(","))) if colon else ())
+
+
+@lru_cache(maxsize=4096)
+def read_clause(text: str) -> Clause:
+    text = " ".join(text.lower().split())
+    negated, text = text.startswith("not "), text.removeprefix("not ")
+    match _RELATION.split(text):
+        case [fact]:
+            return Clause(negated, _word(fact, FACTS))
+        case [left, relation, right]:
+            return Clause(negated, None, (read_formula(left), relation, read_formula(right)))
+    raise Refused(f'"{text}" compares more than two things.')
+
+
+def holds(when: When, situation: Situation) -> bool:
+    """What is said of another creature is false where there is none."""
+    for part in when:
+        if isinstance(part, str):
+            negated, fact, comparison = read_clause(part)
+            if fact:
+                met = _is_so(fact, situation)
+            elif comparison:
+                left, right = value_of(comparison[0], situation), value_of(comparison[2], situation)
+                met = left is not None and right is not None and RELATIONS[comparison[1]](left, right)
+            if met == negated:
+                return False
+        elif not (
+            holds(part.all, situation)
+            and (not part.any or any(holds((inner,), situation) for inner in part.any))
+            and not any(holds((inner,), situation) for inner in part.none)
+        ):
+            return False
+    return True
+
+
+def _subject(word: Word, situation: Situation) -> Combatant | None:
+    if not word.subject:
+        return situation.own
+    if word.subject == "other":
+        return situation.other
+    source = situation.effect.source if situation.effect else None
+    return situation.board.state.creatures.get(source or situation.own.id, situation.own)
+
+
+def _is_so(word: Word, situation: Situation) -> bool:
+    who = _subject(word, situation)
+    if who is None:
+        return False
+    if word.key:
+        return bool(FACTS[word.key].holds(situation, who, word.name))
+    if word.name in situation.board.rules.conditions:
+        return has(situation, who, word.name)
+    return word.name in situation.occasion.types
+
+
+def value_of(formula: Formula, situation: Situation) -> int | None:
+    word, rules = formula.word, situation.board.rules
+    who = _subject(word, situation)
+    if who is None:
+        return None
+    if word.key:
+        value = FIGURES[word.key].value(situation, who, word.name)
+    elif word.name in rules.attributes:
+        value = stat_bonuses.attribute_modifier(rules, who.creature, word.name)
+    elif word.name in rules.sizes:
+        value = rules.sizes.index(word.name)
+    else:
+        value = int(word.name) if is_number(word) else 0
+    return worked_out(formula, value)
+
+
+def is_number(word: Word) -> bool:
+    return not word.key and bool(_NUMBER.fullmatch(word.name))
+
+
+def worked_out(formula: Formula, value: int) -> int:
+    for sign, number in formula.operations:
+        value = _OPERATIONS[sign](value, number)
+    return formula.table[min(max(value, 0), len(formula.table) - 1)] if formula.table else value
+
+
+def tidy_dice(text: str) -> str:
+    """A figure may have come out negative after a sign, or as no dice at all."""
+    text = re.sub(r"(?<![0-9])0d[0-9]+", "0", text.replace(" ", ""))
+    return text.replace("+-", "-").replace("--", "+")
+
+
+def filled(amount: str, situation: Situation) -> str:
+    """The amount as plain dice notation."""
+    if "{" not in amount:
+        return amount
+    return tidy_dice(BRACES.sub(lambda found: str(value_of(read_formula(found[1]), situation) or 0), amount))
+
+
+def number(amount: int | str, situation: Situation) -> int:
+    return amount if isinstance(amount, int) else parse(filled(amount, situation)).flat

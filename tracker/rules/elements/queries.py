@@ -1,0 +1,144 @@
+"""Asking a creature's elements: which hold, what they add up to, and what they forbid."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from tracker.dice import parse
+from tracker.dice.rolling import average
+from tracker.model import element as el
+from tracker.model.events import Term
+from tracker.model.ruleset import RuleSet
+from tracker.model.state import Combatant
+from tracker.rules.elements.index import Borne, index_of
+from tracker.rules.elements.predicate import filled, holds
+from tracker.rules.elements.situation import NO_OCCASION, Board, Occasion, Situation
+
+_PART_OF_ANYTHING = ("actions", "bonus_actions", "reactions", "spells", "concentration")
+
+
+class Added(NamedTuple):
+    """A bonus that counts, with its figures filled in."""
+
+    borne: Borne
+    amount: str
+
+
+def holding(
+    board: Board,
+    candidates: Iterable[Borne],
+    own: Combatant,
+    other: Combatant | None = None,
+    occasion: Occasion = NO_OCCASION,
+) -> list[Borne]:
+    """Those that hold here. An effect that is there twice counts once."""
+    found = []
+    for borne in candidates:
+        if borne.option and borne.option not in occasion.options:
+            continue
+        element = borne.element
+        if type(element) in (el.Bonus, el.Edge, el.Degree):
+            only: tuple[str, ...] = element.only  # type: ignore[union-attr]
+            if only and not any(name in occasion.uses for name in only):
+                continue
+        when = getattr(element, "when", ())
+        if not when or holds(when, Situation(board, own, other, occasion, borne.effect)):
+            found.append(borne)
+    if len(found) > 1:
+        return list({(borne.cause.lower(), id(borne.element)): borne for borne in found}.values())
+    return found
+
+
+def bonuses(
+    board: Board,
+    found: Sequence[Borne],
+    own: Combatant,
+    other: Combatant | None = None,
+    occasion: Occasion = NO_OCCASION,
+) -> list[Added]:
+    """The bonuses among elements that hold. Of each type, only the best and the worst penalty count."""
+    added: dict[object, Added] = {}
+    for place, borne in enumerate(found):
+        bonus = borne.element
+        if isinstance(bonus, el.Bonus):
+            amount = bonus.amount
+            if "{" in amount:
+                amount = filled(amount, Situation(board, own, other, occasion, borne.effect))
+            key: object = place
+            if bonus.type:
+                worth = average(parse(amount))
+                key = bonus.type, worth < 0
+                if key in added and abs(average(parse(added[key].amount))) >= abs(worth):
+                    continue
+            added[key] = Added(borne, amount)
+    return list(added.values())
+
+
+def bonuses_on(
+    board: Board,
+    stat: el.Stat,
+    own: Combatant,
+    other: Combatant | None = None,
+    occasion: Occasion = NO_OCCASION,
+) -> list[Added]:
+    candidates = index_of(board.rules, own).on.get(stat)
+    return (
+        bonuses(board, holding(board, candidates, own, other, occasion), own, other, occasion)
+        if candidates
+        else []
+    )
+
+
+def as_terms(added: Iterable[Added]) -> tuple[Term, ...]:
+    return tuple([Term(borne.cause, parse(amount).flat) for borne, amount in added])
+
+
+def defence_terms(rules: RuleSet, who: Combatant) -> tuple[Term, ...]:
+    """What its effects add to its defence, whoever attacks."""
+    return as_terms(bonuses_on(Board(rules), "defence", who))
+
+
+def defence_of(rules: RuleSet, who: Combatant) -> int:
+    if "defence" not in index_of(rules, who).on:
+        return who.creature.defence
+    return who.creature.defence + sum(term.value for term in defence_terms(rules, who))
+
+
+def conditions_of(who: Combatant) -> list[str]:
+    return list(dict.fromkeys(effect.name for effect in who.effects))
+
+
+def forbidden_by(board: Board, who: Combatant, what: str) -> Borne | None:
+    for borne in index_of(board.rules, who).restrictions:
+        forbids: tuple[str, ...] = borne.element.forbids  # type: ignore[union-attr]
+        if (what in forbids or ("anything" in forbids and what in _PART_OF_ANYTHING)) and holding(
+            board, (borne,), who
+        ):
+            return borne
+    return None
+
+
+def immunity_to(board: Board, who: Combatant, name: str) -> Borne | None:
+    """What makes it immune to a condition or a type of damage."""
+    if name in who.creature.immune:
+        return Borne("", el.Restriction(conditions=(name,)))
+    index = index_of(board.rules, who)
+    candidates = [
+        borne
+        for borne in (*index.restrictions, *index.damage_rules)
+        if (isinstance(rule := borne.element, el.Restriction) and name in rule.conditions)
+        or (isinstance(rule, el.DamageRule) and rule.change == "immune" and name in rule.only)
+    ]
+    return next(iter(holding(board, candidates, who)), None)
+
+
+def is_immune_to(rules: RuleSet, who: Combatant, condition: str) -> bool:
+    return immunity_to(Board(rules), who, condition) is not None
+
+
+def why_helpless(rules: RuleSet, who: Combatant, to: el.Forbidden = "actions") -> str | None:
+    """What keeps it from taking actions, such as "stunned", if anything does."""
+    if who.status != "up":
+        return "at 0 hit points" if who.status == "stable" else who.status
+    if index_of(rules, who).restrictions and (borne := forbidden_by(Board(rules), who, to)):
+        return borne.cause or "unable"
+    return None
