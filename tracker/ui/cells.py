@@ -5,6 +5,7 @@ slow link that is most of the cost of a key. Every widget's text passes here, so
 spelt in ASCII, loses its colours or loses any control character.
 """
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import groupby
@@ -23,6 +24,7 @@ _ATTRIBUTES = {"bold": "1", "dim": "2", "italic": "3", "underline": "4", "revers
 _SEEN_ON_A_SPACE = {"4", "7", "9"}
 _SIGNS = dict(zip("─│┌┐└┘├┤┬┼█■░·•►»→←↑↓▲▼…×−–—≥≤♦◊", "-|++++++++##..**>><^v^v~x---><@&", strict=True))
 _SIGNS |= dict.fromkeys("╭╮╰╯", "+") | dict.fromkeys("▁▂▃▄▅▆▇▉▊▋▌▍▎▏▀", " ") | {"━": "-", "▌": "|"}
+_STRETCH = re.compile(r"(^ +$| {2,})")
 _SHORT_GAP = 4  # unchanged cells that are cheaper to write again than to jump
 _LONG_BLANK = 10  # spaces that are cheaper to erase than to write
 
@@ -102,7 +104,11 @@ class Cells:
             text = "".join(map(_ascii_cells, text))
         space = " ", blank
         if text.isascii():
-            return [space if character == " " else (character, pen) for character in text]
+            # Only a stretch of spaces gets the blank pen, so that words go out in one piece.
+            parts = _STRETCH.split(text)
+            return [
+                (character, blank if odd % 2 else pen) for odd, part in enumerate(parts) for character in part
+            ]
         cells: list[_Cell] = []
         last = 0
         for character in text:

@@ -259,12 +259,14 @@ class TerminalApp(App[None], inherit_bindings=False):
             await self._working
 
     async def _work(self) -> None:
+        is_unpainted = False
         try:
             await _idle()
             while self._is_stale and self._is_open:
                 while self._inputs and self._is_open:
-                    if isinstance(event := self._next_input(), events.MouseDown):
+                    if isinstance(event := self._next_input(), events.MouseDown) and is_unpainted:
                         await self._settle()  # a click is on what the keys before it have left there
+                    is_unpainted = True
                     await self.deliver(event)
                     await _idle()
                 early = self._painted_at + self.frame_gap - time.monotonic()

@@ -17,6 +17,7 @@ Draw = Callable[[int, int], Sequence[Row]]
 Section = tuple[Row, Sequence[Row]]
 """A rule from `titled_line`, and the rows under it."""
 
+_LEAST = 5  # columns that a frame needs
 _BOXED = Size(110, 30)  # the terminal from which there is room for a box round each pane
 
 
@@ -30,6 +31,7 @@ class Pane(Widget):
     """Only the rows that differ from the last drawing are refreshed."""
 
     ALLOW_SELECT = False
+    _fits_its_rows = False
 
     def __init__(self, *children: Widget, id: str | None = None, ground: Ink = "") -> None:
         super().__init__(*children, id=id)
@@ -56,7 +58,8 @@ class Pane(Widget):
 
     def _draw_rows(self) -> None:
         width, height = self._drawn_for = self.outer_size
-        self.rows = [fit(row, width) for row in padded(self._draw(width, height), height)]
+        rows = padded(self._draw(width, height), height)
+        self.rows = rows if self._fits_its_rows else [fit(row, width) for row in rows]
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """A pane has no border or padding for Textual to add, so its cache of those is passed over."""
@@ -105,20 +108,23 @@ class Panel(Pane):
 
     def show_sections(self, sections: Callable[[int, int], Sequence[Section]]) -> None:
         """`sections` is given the room inside the frame, below its first rule."""
+        self._fits_its_rows = True
         self.show(lambda width, height: self._framed(sections, width, height))
 
     def _framed(
         self, sections: Callable[[int, int], Sequence[Section]], width: int, height: int
     ) -> list[Row]:
         boxed = self.is_boxed
+        if width < _LEAST:
+            return [fit((), width)] * height
         lefts = ("╭─", "├─", "│ ") if boxed else ("┬─", "├─", "│ ") if self.divided else ("", "", "")
         rights = ("─╮", "─┤", " │") if boxed else ("", "", "")
-        inner = max(1, width - len(lefts[0]) - len(rights[0]))
+        inner = width - len(lefts[0]) - len(rights[0])
         lines: list[tuple[int, Row]] = []
         for rule, body in sections(inner, max(1, height - 1 - boxed)):
             lines += [(1 if lines else 0, rule), *((2, row) for row in body)]
         rows: list[Row] = [
-            ((lefts[kind], "border"), *fit(row, inner), (rights[kind], "border"))
+            (*_edge(lefts[kind]), *fit(row, inner), *_edge(rights[kind]))
             for kind, row in islice(chain(lines, repeat((2, ()))), max(0, height - boxed))
         ]
         return [*rows, ((f"╰{'─' * (width - 2)}╯", "border"),)] if boxed else rows
@@ -161,6 +167,10 @@ class TextPanel(Panel):
             return [(titled_line(title, (), width), rows)]
 
         self.show_sections(sections)
+
+
+def _edge(text: str) -> Row:
+    return ((text, "border"),) if text else ()
 
 
 def has_boxes(widget: Widget) -> bool:
