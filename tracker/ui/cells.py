@@ -8,7 +8,7 @@ spelt in ASCII, loses its colours or loses any control character.
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import groupby
+from itertools import cycle, groupby
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -105,10 +105,8 @@ class Cells:
         space = " ", blank
         if text.isascii():
             # Only a stretch of spaces gets the blank pen, so that words go out in one piece.
-            parts = _STRETCH.split(text)
-            return [
-                (character, blank if odd % 2 else pen) for odd, part in enumerate(parts) for character in part
-            ]
+            parts = zip(_STRETCH.split(text), cycle((pen, blank)))
+            return [(character, its_pen) for part, its_pen in parts for character in part]
         cells: list[_Cell] = []
         last = 0
         for character in text:

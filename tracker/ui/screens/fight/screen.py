@@ -102,7 +102,7 @@ class FightScreen(FightActions):
         return joined([lead, self._words()[1]], "  ")
 
     def _passive_scores(self, width: int) -> Row:
-        if self._passives[0] != (key := (self.followed, width)):
+        if self._passives[0] != (key := ([who for who in self.order if who.side == "party"], width)):
             self._passives = key, passive_line(self.rules, self.state, width)
         return self._passives[1]
 
