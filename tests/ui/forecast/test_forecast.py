@@ -3,6 +3,7 @@ import pytest
 from tests.effort import effort
 from tests.ui.playing import FOES, PARTY, press_at_random, session_after
 from tracker.analysis.forecast.scenario import Scenario
+from tracker.formats.encounters import Encounter, recruits_of
 from tracker.library.load import open_encounter
 from tracker.ui.screens.fight.screen import FightScreen
 from tracker.ui.screens.forecast.screen import ForecastScreen
@@ -96,3 +97,15 @@ def test_random_keys_raise_nothing(play):
     ]
     press_at_random(player, 1, effort(25, 300), [*staying, "<enter>", "<down>", "z", "龍"])
     assert not player.app._exception
+
+
+def test_the_builder_rates_by_the_forecast_where_there_is_no_xp(play):
+    armed = session_after(*ARMED[:-2])
+    player = play(lambda: BuilderScreen(Encounter("No XP", armed.rules, "", recruits_of(armed.state))))
+    assert "a forecast is rating it" in player.text
+    for _ in range(600):
+        if "rating it" in player.text:
+            player.wait(0.05)
+    assert "the party wins" in player.rows[-2]
+    player.press("<end>+")
+    assert "a forecast is rating it" in player.text

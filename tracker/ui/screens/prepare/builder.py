@@ -27,6 +27,7 @@ from tracker.ui.screens.prepare.bestiary import BestiaryScreen
 from tracker.ui.screens.prepare.browser import Browser, moving
 from tracker.ui.screens.prepare.editor import EditorScreen
 from tracker.ui.screens.prepare.host import ADDING, Host
+from tracker.ui.screens.prepare.rating import ForecastRating
 from tracker.ui.screens.prepare.recruiting import add_party, entrance_form, improvise, with_creature
 from tracker.ui.screens.prepare.rosters import entrance_words, names_of, recruit_name
 from tracker.ui.screens.prepare.saving import ask_to_save_party, before_replacing, replacing
@@ -75,6 +76,7 @@ class BuilderScreen(Browser[int], Host):
         self._saved: Encounter | None = encounter  # as it would be found again without the draft
         self._file: Path | None = None
         self._link: PartyLink | None = None
+        self._rating: ForecastRating | None = None
         self._draft = drafts_folder() / f"{os.urandom(6).hex()}.toml"
         self._relist()
 
@@ -335,11 +337,25 @@ class BuilderScreen(Browser[int], Host):
         ]
 
     def status(self) -> Row:
+        if self._rating and self._rating.encounter.recruits != self.encounter.recruits:
+            self._stop_rating()
         if self._difficulty or not self.items:
             return self._difficulty
-        if any(each.side == "party" for each in self.encounter.recruits):
-            return (("The difficulty is shown here once there is a foe with XP.", "dim"),)
-        return self.instruction("party", "adds the party, and then the difficulty is shown here.")
+        sides = {recruit.side for recruit in self.encounter.recruits}
+        if "party" not in sides:
+            return self.instruction("party", "adds the party, and then the difficulty is shown here.")
+        if "foe" not in sides:
+            return self.instruction("bestiary", "adds foes, and then the difficulty is shown here.")
+        self._rating = self._rating or ForecastRating(self, self.encounter)
+        return self._rating.line()
+
+    def _stop_rating(self) -> None:
+        if self._rating:
+            self._rating.stop()
+            self._rating = None
+
+    def on_unmount(self) -> None:
+        self._stop_rating()
 
 
 def _wave(recruit: Recruit) -> int:
