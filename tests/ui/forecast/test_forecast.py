@@ -101,7 +101,9 @@ def test_random_keys_raise_nothing(play):
 
 def test_the_builder_rates_by_the_forecast_where_there_is_no_xp(play):
     armed = session_after(*ARMED[:-2])
-    player = play(lambda: BuilderScreen(Encounter("No XP", armed.rules, "", recruits_of(armed.state))))
+    player = play(
+        lambda: BuilderScreen(Encounter("No XP", armed.rules, "", recruits_of(armed.rules, armed.state)))
+    )
     assert "a forecast is rating it" in player.text
     for _ in range(600):
         if "rating it" in player.text:

@@ -163,3 +163,14 @@ def test_the_form_says_which_standing_modifiers_new_ones_would_replace(play):
     player.press("<ctrl+u><down>fire<ctrl+s>S")
     creature = player.who("S1").creature
     assert (creature.resist, [each.unless for each in creature.elements]) == (("fire",), [("magical",)])
+
+
+def test_an_origin_that_the_rule_set_lacks_is_made_on_the_spot(play):
+    player = play(session_after("add Brute dodge 12 hp 9", rules="dodge"))
+    player.press("ej<enter>")
+    fill(player, origin="Smith", origin_skills="smithing, haggling")
+    player.press("S")
+    creature = player.who("B1").creature
+    assert (creature.origin, creature.origin_skills) == ("smith", ("smithing", "haggling"))
+    player.press("ej<enter>")
+    assert player.dialog.values["origin_skills"] == "smithing, haggling"

@@ -45,11 +45,11 @@ class InitiativePane(Panel):
         """`state.in_order()`, worked out once for each state."""
         if self._seen[0] is not state:
             order = state.in_order()
-            names = {(each.creature.name, len(each.label)) for each in order}
+            names = {(who.creature.name, len(who.label)) for who in order}
             sizes = (
-                max((len(str(each)) for each in {each.initiative or 0 for each in order}), default=2),
+                max((len(str(figure)) for figure in {who.initiative or 0 for who in order}), default=2),
                 max((cell_len(name) + label + 1 for name, label in names), default=0),
-                len(str(max((each.max_hp for each in order), default=0))),
+                len(str(max((who.max_hp for who in order), default=0))),
             )
             self._seen, self._worded = (state, order, sizes), {}
         return self._seen[1]
@@ -200,7 +200,7 @@ def _rows(
     elif tags and not squeezed:
         lines = wrap(tags, width - columns.name_at - 1, 0)
         more: Row = ((" …", "dim"),) if len(lines) > 2 else ()
-        rows += [((" " * (columns.name_at + 1), "plain"), *each) for each in lines[:2]]
+        rows += [((" " * (columns.name_at + 1), "plain"), *line) for line in lines[:2]]
         rows[-1] += more
     if cursor:
         rows[0] = tuple(
@@ -217,7 +217,7 @@ def _tags(state: State, who: Combatant) -> Iterator[Row]:
         yield (f"saved {who.death_successes}", "good"), (f" failed {who.death_failures}", "bad")
     if who.temp_hp:
         yield ((f"+{who.temp_hp} temp", "good"),)
-    for tag in dict.fromkeys(effect_tag(state, each) for each in who.effects):
+    for tag in dict.fromkeys(effect_tag(state, effect) for effect in who.effects):
         yield ((tag, "effect"),)
     if who.concentrating is not None:
         yield ((f"conc. {who.concentrating}".strip(), "effect"),)
@@ -227,16 +227,16 @@ def _tags(state: State, who: Combatant) -> Iterator[Row]:
         yield (("hidden", "warning"),)
     if who.side == "ally":
         yield (("ally", "dim"),)
-    differing = (each for each in (who.public_label, who.alias) if each not in ("", who.label))
+    differing = (name for name in (who.public_label, who.alias) if name not in ("", who.label))
     if who.side != "lair" and (seen := " ".join(differing)):
         yield ((f"as {seen}", "dim"),)
 
 
 def _waves(state: State, columns: _Columns) -> list[Row]:
     waves: dict[int, list[str]] = {}
-    for each in state.reserves:
-        waves.setdefault(each.wave or 0, []).append(
-            f"{each.count} × " * (each.count > 1) + each.creature.name
+    for recruit in state.reserves:
+        waves.setdefault(recruit.wave or 0, []).append(
+            f"{recruit.count} × " * (recruit.count > 1) + recruit.creature.name
         )
     margin = " " * columns.name_at
     return [

@@ -1,1 +1,1 @@
-"""The fight screen. `keys.py` has its keys, and `screen.py` the action of each."""
+"""The fight screen. `keys.py` has its keys, and `actions.py` the action of each."""

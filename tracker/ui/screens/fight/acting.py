@@ -16,7 +16,7 @@ from tracker.ui.screens.fight.selection import are_enemies
 
 
 def move(screen: FightControls, step: int, *, around: bool = True) -> None:
-    if order := [each.id for each in screen.order]:
+    if order := [who.id for who in screen.order]:
         at = order.index(screen.under_cursor.id) + step
         screen.aim.cursor = order[at % len(order) if around else max(0, min(at, len(order) - 1))]
 
@@ -24,27 +24,27 @@ def move(screen: FightControls, step: int, *, around: bool = True) -> None:
 def next_enemy(screen: FightControls, step: int) -> None:
     attacker, order = screen.aim.attacker(screen.state), screen.order[::step]
     at = order.index(screen.under_cursor) + 1
-    for each in order[at:] + order[:at]:
-        if each.status != "dead" and (are_enemies(attacker, each) if attacker else each.side == "foe"):
-            screen.aim.cursor = each.id
+    for who in order[at:] + order[:at]:
+        if who.status != "dead" and (are_enemies(attacker, who) if attacker else who.side == "foe"):
+            screen.aim.cursor = who.id
             return
 
 
 def mark(screen: FightControls, who: int | None = None) -> None:
     who, marks = who or screen.under_cursor.id, screen.aim.marks
-    screen.aim.marks = [each for each in marks if each != who] if who in marks else [*marks, who]
+    screen.aim.marks = [other for other in marks if other != who] if who in marks else [*marks, who]
 
 
 def _its_kind(screen: FightControls, who: Combatant) -> list[int]:
     """The whole party, or the living creatures of one name, in the order of their labels."""
-    alike = (each for each in screen.order if each.side == who.side and each.status != "dead")
-    return sorted(each.id for each in alike if who.side == "party" or each.name == who.name)
+    alike = (other for other in screen.order if other.side == who.side and other.status != "dead")
+    return sorted(other.id for other in alike if who.side == "party" or other.name == who.name)
 
 
 def mark_kind(screen: FightControls) -> None:
     kind, marks = _its_kind(screen, screen.under_cursor), screen.aim.marks
-    new = [each for each in kind if each not in marks]
-    screen.aim.marks = marks + new if new else [each for each in marks if each not in kind]
+    new = [who for who in kind if who not in marks]
+    screen.aim.marks = marks + new if new else [who for who in marks if who not in kind]
 
 
 # The attacker
@@ -62,7 +62,7 @@ def choose_group(screen: FightControls) -> None:
         return
     leader = aim.attacker(screen.state) or screen.under_cursor
     group = aim.marks or [
-        each for each in _its_kind(screen, leader) if screen.state.creatures[each].name == leader.name
+        who for who in _its_kind(screen, leader) if screen.state.creatures[who].name == leader.name
     ]
     aim.choose(tuple(group))
     aim.marks = []
@@ -99,7 +99,7 @@ def command_for(screen: FightControls, action: Action) -> c.UseAction:
     """What taking the action now would ask for, with all that is pending and applies to it."""
     aim, creature = screen.aim, screen.attacker.creature
     known = options_for(creature, action)
-    mods = replace(aim.mods, options=tuple(each for each in aim.mods.options if each in known))
+    mods = replace(aim.mods, options=tuple(name for name in aim.mods.options if name in known))
     aimed = needs_target(creature, action.steps_for(*mods.options)) or aim.marks
     targets = aim.targets() if aimed else ()
     return c.UseAction(aim.attackers(screen.state), action.name, targets, mods, aim.slot)
@@ -138,6 +138,6 @@ def delay(screen: FightControls) -> None:
 def toggle(screen: FightControls, fact: str) -> None:
     """Turn `hidden` or `own_dice` on for the targets, or off if they all have it."""
     targets = screen.targets
-    wanted = not all(getattr(each, fact) for each in targets)
+    wanted = not all(getattr(who, fact) for who in targets)
     details = replace(c.Details(), **{fact: wanted})
-    screen.do(c.SetDetails(tuple(each.id for each in targets), details))
+    screen.do(c.SetDetails(tuple(who.id for who in targets), details))

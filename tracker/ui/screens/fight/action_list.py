@@ -44,7 +44,7 @@ def _heading(screen: FightControls, attacker: Combatant, width: int) -> Row:
     def heading(named: bool) -> Row:
         rows = []
         for side in sides:
-            first, *others = (screen.state.creatures[each] for each in side)
+            first, *others = (screen.state.creatures[who] for who in side)
             name = f" {first.name}" if named and not others and not first.name.startswith(first.label) else ""
             rows.append((*gathered(map(label, (first, *others))), (name, "heading")))
         return (*rows[0], (" → ", "strong"), *(rows[1] if sides[0] != sides[1] else (("itself", "dim"),)))
@@ -57,7 +57,7 @@ def _rows(screen: FightControls, attacker: Combatant, width: int, most: int) -> 
     extras: list[Clickable] = []
     if cause := why_helpless(screen.rules, attacker):
         warning: Clickable = (((f"{attacker.label} is {cause}, and cannot act.", "warning"),), None)
-        traits = [(number, each) for number, each in enumerate(actions, 1) if each.kind == "trait"]
+        traits = [(number, action) for number, action in enumerate(actions, 1) if action.kind == "trait"]
         return [warning, *_numbered(screen, attacker, traits[: most - 1], width)]
     if attacker.side == "party" and (not actions or most > 8):
         row = ((keymap.key_for("hit"), "key"), (" The player announces a hit", "dim"))
@@ -76,8 +76,8 @@ def _rows(screen: FightControls, attacker: Combatant, width: int, most: int) -> 
         if options:
             chosen = screen.aim.mods.options
             ticks = (
-                ((f"[{'x' if each in chosen else ' '}] {each}", "mark" if each in chosen else "dim"),)
-                for each in options
+                ((f"[{'x' if name in chosen else ' '}] {name}", "mark" if name in chosen else "dim"),)
+                for name in options
             )
             extras.append(
                 (((f"{keymap.key_for(name):1} ", "key"), *joined(ticks, " ")), partial(screen.run, name))
@@ -88,7 +88,7 @@ def _rows(screen: FightControls, attacker: Combatant, width: int, most: int) -> 
     if rest := actions[len(shown) :]:
         row = (
             (f"{keymap.key_for('actions'):1} ", "key"),
-            (f"{len(rest)} more: {', '.join(each.name for each in rest)}", "dim"),
+            (f"{len(rest)} more: {', '.join(action.name for action in rest)}", "dim"),
         )
         rows.append((row, partial(screen.run, "actions")))
     return rows + extras
@@ -97,11 +97,11 @@ def _rows(screen: FightControls, attacker: Combatant, width: int, most: int) -> 
 def _numbered(
     screen: FightControls, attacker: Combatant, actions: list[tuple[int, Action]], width: int
 ) -> list[Clickable]:
-    names = min(max((cell_len(each.name) for _, each in actions), default=0), width * 2 // 5)
+    names = min(max((cell_len(action.name) for _, action in actions), default=0), width * 2 // 5)
     keys = (screen.keymap.key_for(f"action_{number}" if number <= 9 else "actions") for number, _ in actions)
     return [
-        (action_row(screen, attacker, each, key, names, width), partial(acting.use, screen, each))
-        for key, (_, each) in zip(keys, actions, strict=True)
+        (action_row(screen, attacker, action, key, names, width), partial(acting.use, screen, action))
+        for key, (_, action) in zip(keys, actions, strict=True)
     ]
 
 

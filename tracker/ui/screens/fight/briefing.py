@@ -21,7 +21,7 @@ def examples_to_add(rules: RuleSet) -> tuple[str, str]:
     from tracker.library.lookup import cards
 
     defence, known = rules.defence.lower(), cards(rules)
-    familiar = [each for each in ("goblin", "goblin warrior", "ogre") if each in known]
+    familiar = [name for name in ("goblin", "goblin warrior", "ogre") if name in known]
     weakest = familiar or sorted(known, key=lambda name: known[name].heading.hp)[:2]
     monsters = ", ".join(dict.fromkeys(weakest[:1] + weakest[-1:])) or f"Wolf {defence} 13 hp 11"
     return f"4 {monsters}", f"Ana pc {defence} 16 hp 30"
@@ -33,7 +33,7 @@ def how_to_begin(screen: FightControls) -> list[Row]:
         (("Nobody is here yet.", "strong"),),
         (),
         screen.instruction("add", "adds creatures. For example:"),
-        *(((f"  {each}", "strong"),) for each in examples_to_add(screen.rules)),
+        *(((f"  {example}", "strong"),) for example in examples_to_add(screen.rules)),
         (("  party", "strong"), (", if you have saved one", "dim")),
         screen.instruction("bestiary", "searches the bestiary."),
         (),
@@ -51,11 +51,11 @@ def briefing(screen: FightControls) -> Row:
             screen.instruction("export", "exports a recap"),
             screen.instruction("look_back", "replays it"),
         ]
-        if any(each.status == "dying" for each in screen.order):
+        if any(who.status == "dying" for who in screen.order):
             ways.insert(0, screen.instruction("next", "goes on with the death saves"))
         return joined([*ways, screen.instruction("keep", "saves the party")])
     if not screen.state.round:
-        if all(each.initiative is not None for each in screen.order if each.side == "party"):
+        if all(who.initiative is not None for who in screen.order if who.side == "party"):
             return screen.instruction("next", "begins, rolling any initiative that is missing")
         first = screen.instruction("initiatives", "enters the party's initiatives")
         return joined([first, screen.instruction("next", "rolls the rest and begins")])
@@ -79,8 +79,8 @@ def _death_throes(screen: FightControls) -> Iterator[Row]:
     for event in screen.entries[-1].events if screen.entries else ():
         if isinstance(event, e.StatusChanged) and event.status == "dead":
             who = screen.state.creatures[event.who]
-            texts = {each.name: each.text for each in who.creature.traits}
-            for name in (each.name for each in who.creature.actions if each.kind == "trait"):
+            texts = {trait.name: trait.text for trait in who.creature.traits}
+            for name in (action.name for action in who.creature.actions if action.kind == "trait"):
                 if re.search(r"(?i)\b(death|dies)\b", f"{name} {texts.get(name, '')}"):
                     yield *screen.instruction("attacker", "on "), label(who), (f" for its {name}", "warning")
 
@@ -97,7 +97,7 @@ def _news(screen: FightControls) -> Iterator[Row]:
     """What ended and what came back as this turn began."""
     latest = screen.entries[: -_TURN_LENGTH - 1 : -1]
     start = next(
-        (each for each in latest if any(type(event) is e.TurnStarted for event in each.events)), None
+        (entry for entry in latest if any(type(event) is e.TurnStarted for event in entry.events)), None
     )
     for event in start.events if start else ():
         if isinstance(event, e.EffectEnded):

@@ -27,12 +27,12 @@ _FOES = ("unhurt", "as they are now")
 def _fighters(screen: FightControls) -> list[Combatant]:
     """The targets, with a lair standing for its owner."""
     return [
-        screen.state.creatures[who] for who in dict.fromkeys(each.owner or each.id for each in screen.targets)
+        screen.state.creatures[who] for who in dict.fromkeys(who.owner or who.id for who in screen.targets)
     ]
 
 
 def _labels(creatures: list[Combatant]) -> str:
-    return plain(tuple(gathered(map(label, sorted(creatures, key=lambda each: each.id)))))
+    return plain(tuple(gathered(map(label, sorted(creatures, key=lambda who: who.id)))))
 
 
 def edit(screen: FightControls) -> None:
@@ -41,9 +41,7 @@ def edit(screen: FightControls) -> None:
     def begin(whom: list[Combatant]) -> None:
         def done(after: Creature) -> None:
             now = screen.state.creatures
-            screen.do(
-                c.Edit({each.id: merged(now[each.id].creature, first.creature, after) for each in whom})
-            )
+            screen.do(c.Edit({who.id: merged(now[who.id].creature, first.creature, after) for who in whom}))
 
         screen.open(EditorScreen(screen.rules, first.creature, done))
 
@@ -53,7 +51,7 @@ def edit(screen: FightControls) -> None:
 
     if not all(map(is_kin, others)):
         raise Refused("The marked creatures have different stat blocks. Edit one kind at a time.")
-    kin = [each for each in screen.order if is_kin(each)]
+    kin = [who for who in screen.order if is_kin(who)]
     if screen.aim.marks or len(kin) < 2:
         begin(targets)
         return
@@ -73,7 +71,7 @@ def details(screen: FightControls) -> None:
             name: getattr(after, name) for name in facts if getattr(after, name) != getattr(before, name)
         }
         if changes:
-            screen.do(c.SetDetails(tuple(each.id for each in targets), c.Details(**changes)))
+            screen.do(c.SetDetails(tuple(who.id for who in targets), c.Details(**changes)))
 
     screen.open(entrance_form(f"Details of {_labels(targets)}", screen.rules, before, accept, DETAILS))
 
@@ -124,7 +122,7 @@ def _keep_encounter(screen: FightControls, typed: Values | None = None) -> None:
             write()
 
     def preview(values: Values) -> str:
-        count = sum(each.count for each in encounter(values).recruits)
+        count = sum(recruit.count for recruit in encounter(values).recruits)
         return f"Writes {counted(count, 'creature')} to {encounter_path(values['title']).name}."
 
     fields = [

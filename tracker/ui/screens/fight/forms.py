@@ -94,7 +94,7 @@ def _who(screen: FightControls, name: str = "who", label: str = "Who", text: str
 
 
 def _skill(screen: FightControls, name: str = "skill", label: str = "Skill") -> Field:
-    skills = known_skills(scene_of(screen), tuple(each.id for each in screen.order))
+    skills = known_skills(scene_of(screen), tuple(who.id for who in screen.order))
     return Field(
         name, label, "", "a skill or an attribute", [*sorted(skills), *screen.rules.attributes], needed=True
     )
@@ -148,7 +148,7 @@ def ask_check(screen: FightControls) -> None:
 
 def ask_contest(screen: FightControls) -> None:
     rivals = [*screen.aim.marks[:2], *screen.aim.attackers(screen.state)[:1], screen.under_cursor.id]
-    labels = [*dict.fromkeys(screen.state.creatures[each].label for each in rivals), ""]
+    labels = [*dict.fromkeys(screen.state.creatures[who].label for who in rivals), ""]
     fields = [
         _who(screen, "first", "Who", labels[0]),
         _who(screen, "second", "Against", labels[1]),
@@ -179,7 +179,7 @@ def ask_condition(screen: FightControls) -> None:
         ),
         Field("lasts", "Lasts", example="until it is cleared", choices=spans, usual=True),
         Field("does", "Also gives", example="nothing; e.g. +1d4 attacks saves, resist fire"),
-        Field("from", "Concentration of", example="nobody", choices=[each.label for each in screen.order]),
+        Field("from", "Concentration of", example="nobody", choices=[who.label for who in screen.order]),
     ]
     _open(screen, "Add a condition", fields, write, verb="add")
 
@@ -187,16 +187,16 @@ def ask_condition(screen: FightControls) -> None:
 def choose_cure(screen: FightControls) -> None:
     targets = screen.targets
     choices = []
-    for name in dict.fromkeys(name for each in targets for name in conditions_of(each)):
-        bearers = tuple(each.id for each in targets if name in conditions_of(each))
+    for name in dict.fromkeys(name for who in targets for name in conditions_of(who)):
+        bearers = tuple(who.id for who in targets if name in conditions_of(who))
         choices.append(Choice(name, partial(screen.do, c.ClearCondition(bearers, name))))
     choices += [
         Choice(
-            f"{each.label}'s concentration on {each.concentrating}",
-            partial(screen.do, c.Concentrate(each.id, None)),
+            f"{who.label}'s concentration on {who.concentrating}",
+            partial(screen.do, c.Concentrate(who.id, None)),
         )
-        for each in targets
-        if each.concentrating is not None
+        for who in targets
+        if who.concentrating is not None
     ]
     if not choices:
         raise Refused(f"There is no condition on {screen.target_words}.")
@@ -205,17 +205,17 @@ def choose_cure(screen: FightControls) -> None:
 
 def ask_initiatives(screen: FightControls) -> None:
     """The marked creatures', or else the party's, in the order in which they sit in the file."""
-    party = sorted((each for each in screen.order if each.side == "party"), key=lambda each: each.id)
+    party = sorted((who for who in screen.order if who.side == "party"), key=lambda who: who.id)
     creatures = screen.targets if screen.aim.marks or not party else party
 
     def results(values: Values) -> dict[int, int]:
         found = {}
-        for each in creatures:
-            if text := values[str(each.id)]:
+        for other in creatures:
+            if text := values[str(other.id)]:
                 if not (text.removeprefix("-").isdecimal() and len(text) < len(str(MAX_STAT))):
-                    raise Misfit(f'"{text}" is not a whole number.', (str(each.id),))
-                if int(text) != each.initiative:
-                    found[each.id] = int(text)
+                    raise Misfit(f'"{text}" is not a whole number.', (str(other.id),))
+                if int(text) != other.initiative:
+                    found[other.id] = int(text)
         return found
 
     def submit(values: Values) -> None:
@@ -228,12 +228,12 @@ def ask_initiatives(screen: FightControls) -> None:
 
     fields = [
         Field(
-            str(each.id),
-            each.name if each.side == "party" else each.label,
-            "" if each.initiative is None else str(each.initiative),
+            str(who.id),
+            who.name if who.side == "party" else who.label,
+            "" if who.initiative is None else str(who.initiative),
             "the tracker rolls",
             usual=True,
         )
-        for each in creatures
+        for who in creatures
     ]
     screen.open(Form("Initiative", fields, submit, preview, verb="set"))

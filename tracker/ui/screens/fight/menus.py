@@ -28,27 +28,30 @@ def choose_action(screen: FightControls) -> None:
         raise Refused(
             f"{attacker.label} has no actions. Give it one with {screen.keymap.key_for('give_action')}."
         )
-    names, width = min(24, max(cell_len(each.name) for each in actions)), min(90, screen.app.size.width - 14)
+    names, width = (
+        min(24, max(cell_len(action.name) for action in actions)),
+        min(90, screen.app.size.width - 14),
+    )
     choices = [
         Choice(
-            action_row(screen, attacker, each, "", names, width),
-            partial(use, screen, each),
-            about=action_lines(screen.rules, attacker.creature, each)[0],
-            detail=partial(screen.odds_of, c.Request(command_for(screen, each))),
+            action_row(screen, attacker, action, "", names, width),
+            partial(use, screen, action),
+            about=action_lines(screen.rules, attacker.creature, action)[0],
+            detail=partial(screen.odds_of, c.Request(command_for(screen, action))),
         )
-        for each in actions
+        for action in actions
     ]
     screen.open(Menu(f"{attacker.label}'s actions", choices, search=True))
 
 
 def choose_real_dice(screen: FightControls) -> None:
     def setting(name: str, creatures: list[Combatant], wanted: bool) -> Choice:
-        command = c.SetDetails(tuple(each.id for each in creatures), c.Details(own_dice=wanted))
+        command = c.SetDetails(tuple(who.id for who in creatures), c.Details(own_dice=wanted))
         return Choice(name, partial(screen.do, command))
 
     targets, everyone = screen.targets, screen.order
-    party = [each for each in everyone if each.side == "party"]
-    own = all(each.own_dice for each in targets)
+    party = [who for who in everyone if who.side == "party"]
+    own = all(who.own_dice for who in targets)
     choices = [
         *[setting("The party rolls its own dice", party, True)] * bool(party),
         setting(f"{screen.target_words}: {'the tracker rolls' if own else 'real dice'}", targets, not own),
@@ -73,7 +76,7 @@ def ask_bonus(screen: FightControls) -> None:
 
 def _toggle_option(screen: FightControls, name: str) -> None:
     options = screen.aim.mods.options
-    changed = tuple(each for each in options if each != name) if name in options else (*options, name)
+    changed = tuple(word for word in options if word != name) if name in options else (*options, name)
     screen.aim.mods = replace(screen.aim.mods, options=changed)
 
 
@@ -92,8 +95,8 @@ def choose_circumstance(screen: FightControls) -> None:
     choices = []
     if attacker:
         creature = attacker.creature
-        levels = [each.level for each in creature.actions if each.level] + [
-            each.slot for each in creature.traits if each.slot
+        levels = [action.level for action in creature.actions if action.level] + [
+            trait.slot for trait in creature.traits if trait.slot
         ]
         for level in range(
             min(levels, default=_HIGHEST_SLOT) + 1, (len(creature.slots) or _HIGHEST_SLOT) + 1
@@ -102,7 +105,7 @@ def choose_circumstance(screen: FightControls) -> None:
             choices.append(
                 Choice(label, partial(_set_slot, screen, level), key=str(level)[:1] * (level < 10))
             )
-    texts = {each.name: each.text for each in attacker.creature.traits} if attacker else {}
+    texts = {trait.name: trait.text for trait in attacker.creature.traits} if attacker else {}
     options = [
         Choice(
             _ticked(capital(name), name in aim.mods.options),

@@ -43,9 +43,9 @@ class Selection:
     def actions(self, state: State) -> list[Action]:
         """The attacker's, as they are numbered. Reactions to a hit are amendments, and are not here."""
         attacker = self.attacker(state)
-        usable = [each for each in attacker.creature.actions if not guard_of(each)] if attacker else []
+        usable = [action for action in attacker.creature.actions if not guard_of(action)] if attacker else []
         if self.legendary:
-            return [each for each in usable if each.kind == "legendary"]
+            return [action for action in usable if action.kind == "legendary"]
         return sorted(usable, key=_rank)
 
     # Following the fight
@@ -100,7 +100,9 @@ class Selection:
         words += ["proficient"] * mods.proficient + ["knock out"] * mods.knock_out
         words += [] if mods.ruling is None else ["ruled a success" if mods.ruling else "ruled a failure"]
         return [
-            each for each in (*words, f"slot {self.slot}" * bool(self.slot), "secret" * self.secret) if each
+            phrase
+            for phrase in (*words, f"slot {self.slot}" * bool(self.slot), "secret" * self.secret)
+            if phrase
         ]
 
     def applied(self, request: c.Request) -> c.Request | None:

@@ -105,7 +105,6 @@ class ForecastScreen(TrackerScreen):
         self.has_unarmed = bool(run.scenario.unarmed())
         self._panel, self._reading = Panel(id="body"), Scroll()
         self._panel.on_wheel = self._reading.wheel
-        self._difficulty = scenario_difficulty(run.scenario)
         self._report: tuple[object, list[Row]] = (None, [])
         run.on_change = self._changed
 
@@ -186,7 +185,8 @@ class ForecastScreen(TrackerScreen):
         tally = run.forecast.tally
         if self._report[0] != (key := (run.scenario.assumptions, tally.fights, width)):
             lines = report_lines(run.scenario, tally, width) if tally.fights else []
-            self._report = key, wrap_all([self._difficulty] * bool(self._difficulty) + lines, width)
+            rating = scenario_difficulty(run.scenario, tally)
+            self._report = key, wrap_all([rating] * bool(rating) + lines, width)
         return self._report[1]
 
     def header(self) -> tuple[Row, Row]:

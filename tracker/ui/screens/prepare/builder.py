@@ -132,7 +132,7 @@ class BuilderScreen(Browser[int], Host):
         """In place of the one at that index, with the cursor on the first of them."""
         old = self.encounter.recruits
         new = (*old[:at], *recruits, *old[at + 1 :])
-        if sum(each.count for each in new) > MAX_CREATURES:
+        if sum(recruit.count for recruit in new) > MAX_CREATURES:
             raise Refused(f"A fight may have at most {MAX_CREATURES:,} creatures.")
         self.history.change(replace(self.encounter, recruits=new))
         if recruits:
@@ -315,14 +315,14 @@ class BuilderScreen(Browser[int], Host):
         creature, tags = recruit.creature, ["hidden"] * recruit.hidden + ["ally"] * (recruit.side == "ally")
         rating = f"CR {creature.challenge}" if creature.challenge else f"level {creature.level}"
         return recruit_name(recruit), joined(
-            [*(((each, "warning"),) for each in tags), ((rating, "dim"),)], " "
+            [*(((phrase, "warning"),) for phrase in tags), ((rating, "dim"),)], " "
         )
 
     def preview(self, item: int) -> Sequence[Row]:
         recruit = self.encounter.recruits[item]
         title, *lines = creature_lines(self.rules, recruit.creature)
         remarks = filter(None, (", ".join(entrance_words(recruit)), *recruit.note.splitlines()))
-        return [title, *(((each, "warning"),) for each in remarks), *lines]
+        return [title, *(((phrase, "warning"),) for phrase in remarks), *lines]
 
     def when_empty(self) -> Sequence[Row]:
         return [

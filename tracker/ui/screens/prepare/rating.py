@@ -8,7 +8,7 @@ from tracker.formats.encounters import Encounter
 from tracker.ui.rows import Row
 from tracker.ui.screens.base import TrackerScreen
 from tracker.ui.screens.forecast.run import Run
-from tracker.wording.forecast import verdict_line
+from tracker.wording.forecast import forecast_rating
 
 _PAUSE = 0.4  # seconds without a change before it starts, so that a run of keys starts only one
 _FIGHTS = 400
@@ -42,4 +42,4 @@ class ForecastRating:
             return ((f"It cannot be rated. {error}", "dim"),)
         if not (run and run.forecast and run.forecast.is_done):
             return (("There is no XP to go by, so a forecast is rating it…", "dim"),)
-        return verdict_line(run.scenario, run.forecast.tally)
+        return forecast_rating(run.forecast.tally)

@@ -85,7 +85,7 @@ def entrance_form(
         return after if after.hp == recruit.hp else replace(after, status=None)
 
     def describe(new: Recruit) -> Row:
-        return joined([recruit_name(new), *(((each, "plain"),) for each in entrance_words(new))], ", ")
+        return joined([recruit_name(new), *(((phrase, "plain"),) for phrase in entrance_words(new))], ", ")
 
     usual = [slot.key for slot in slots[:4]]
     slots = [with_fields(slot, usual=slot.key in usual) for slot in slots]
@@ -109,6 +109,7 @@ def improvise(host: Host, side: str = "foe") -> None:
         Slot("damage", "Attack's damage", "e.g. 1d6+2 slashing", usual=True),
         Slot("weapon", "Attack's name", "Attack"),
         Slot("init_bonus", "Initiative bonus", "+0"),
+        *origin_slots(rules),
         *([_OWN_DICE] if member else [_COUNT, _SIDE, Slot("xp", "XP", "0, or its worth for the difficulty")]),
     ]
 
@@ -133,7 +134,7 @@ def improvise(host: Host, side: str = "foe") -> None:
         creature = recruit.creature
         figures = ((f"{rules.defence} {creature.defence}, {creature.hp} HP", "plain"),)
         scores = " ".join(f"{name} {value}" for name, value in creature.attributes.items())
-        actions = (action_summary(rules, creature, each) for each in creature.actions)
+        actions = (action_summary(rules, creature, action) for action in creature.actions)
         return joined([recruit_name(recruit), figures, ((scores, "dim"),) * bool(scores), *actions], ", ")
 
     def accept(recruit: Recruit) -> None:
@@ -147,6 +148,13 @@ def improvise(host: Host, side: str = "foe") -> None:
 
     title = "New party member" if member else "New creature"
     host.open(TableForm(title, slots, {"side": side}, read, accept, describe, verb="add"))
+
+
+def origin_slots(rules: RuleSet) -> list[Slot]:
+    return [
+        Slot("origin", "Origin", "none; one of these, or a new one", list(rules.origins)),
+        Slot("origin_skills", "A new origin's skills", "e.g. smithing, haggling"),
+    ] * bool(rules.origins)
 
 
 def _example_scores(rules: RuleSet) -> str:

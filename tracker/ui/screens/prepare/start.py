@@ -86,7 +86,7 @@ class StartScreen(Searcher[Opening]):
 
     def narrow(self, chosen: int = 0) -> None:
         words, shown = folded(self.search.value).split(), []
-        for section, group in groupby(self._all, lambda each: each.section):
+        for section, group in groupby(self._all, lambda item: item.section):
             found = list(group)
             if len(found) > _SHOWN and not words and section not in self._unfolded:
                 found[_SHOWN - 2 :] = [Opening("more", section, f"{len(found) - _SHOWN + 2:,} more…")]

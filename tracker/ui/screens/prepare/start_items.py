@@ -62,15 +62,22 @@ def openings() -> list[Opening]:
 
     found = [
         opening(
-            "finished" if each.finished else "unfinished", each.title, _progress(each), each.path, each.rules
+            "finished" if fight.finished else "unfinished",
+            fight.title,
+            _progress(fight),
+            fight.path,
+            fight.rules,
         )
-        for each in saved_fights()
+        for fight in saved_fights()
     ]
     folders: dict[Sort, Path] = {"draft": drafts_folder(), "encounter": user_data("encounters")}
     for sort, folder in folders.items():
         paths = sorted(files_in(folder).values(), key=_changed, reverse=True)
         found += [opening(sort, "", "", path, path.stem) for path in paths]
-    found += [opening("sample", each.title, each.rules, each.path, each.name) for each in sample_encounters()]
+    found += [
+        opening("sample", sample.title, sample.rules, sample.path, sample.name)
+        for sample in sample_encounters()
+    ]
     found += [
         opening("recorded", capital(name.replace("-", " ")), "replay", path)
         for name, path in recorded_samples().items()
@@ -78,7 +85,7 @@ def openings() -> list[Opening]:
     found += [opening("fight", "Begin a new fight"), opening("build", "Build an encounter")]
     found += [opening("deleted", fight.title, _progress(fight), fight.path) for fight in deleted_fights()]
     order = list(SECTIONS)
-    return sorted(found, key=lambda each: order.index(each.sort))
+    return sorted(found, key=lambda item: order.index(item.sort))
 
 
 def titled(opening: Opening) -> Opening:
@@ -116,8 +123,8 @@ def preview_of(opening: Opening) -> list[Row]:
                 (),
             ]
             lines += roster_lines(rules, recruits[:_MOST_LISTED])
-            for each in filter(None, encounter.notes.split("\n\n")):
-                lines += [(), ((" ".join(each.split()), "dim"),)]
+            for paragraph in filter(None, encounter.notes.split("\n\n")):
+                lines += [(), ((" ".join(paragraph.split()), "dim"),)]
         case "fight":
             lines = _prose(
                 "An empty fight, under a rule set that you choose. Add the party and monsters, and begin.",
@@ -151,10 +158,10 @@ def _fight_lines(opening: Opening) -> list[Row]:
     ]
     if opening.sort == "unfinished" and (why := _why_unfinished(state)):
         lines += [((why, "warning"),), ()]
-    for each in state.fighters()[:_MOST_LISTED]:
-        name = fit((label(each), (name_after(each.label, each.name), "plain")), 22)
-        health = (f"{each.hp}/{each.max_hp}", "plain") if each.status == "up" else STATUSES[each.status]
-        lines.append((("► " if each.id == state.turn else "  ", "turn"), *name, (" ", "plain"), health))
+    for who in state.fighters()[:_MOST_LISTED]:
+        name = fit((label(who), (name_after(who.label, who.name), "plain")), 22)
+        health = (f"{who.hp}/{who.max_hp}", "plain") if who.status == "up" else STATUSES[who.status]
+        lines.append((("► " if who.id == state.turn else "  ", "turn"), *name, (" ", "plain"), health))
     return lines
 
 

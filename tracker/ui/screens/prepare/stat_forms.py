@@ -18,7 +18,7 @@ from tracker.model.element import Element
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import State
 from tracker.rules.validation import check_creature
-from tracker.ui.screens.prepare.recruiting import read_recruit
+from tracker.ui.screens.prepare.recruiting import origin_slots, read_recruit
 from tracker.ui.screens.prepare.table_form import Slot, TableForm, flag, merged
 from tracker.wording.elements import elements_words
 
@@ -34,7 +34,6 @@ def pages(rules: RuleSet) -> dict[str, list[Slot]]:
     """A stat block's fields, a form's worth under each title."""
     average = "10" if rules.attribute_values == "score" else "+0"
     save, skill = next(iter(rules.saves), ""), next(iter(rules.skills), "")
-    origin = [Slot("origin", "Origin", "none", list(rules.origins), "choice")] if rules.origins else []
     return {
         f"Name, {rules.defence}, HP, attributes": [
             Slot("name", "Name", needed=True),
@@ -48,7 +47,7 @@ def pages(rules: RuleSet) -> dict[str, list[Slot]]:
             Slot("prof", "Proficient in", f"e.g. {save}, {skill}"),
             Slot("expert", "Expert in", "twice the bonus"),
             Slot("half", "Half proficient in", "half the bonus"),
-            *origin,
+            *origin_slots(rules),
             Slot("proficiency", "Proficiency bonus", "from its level"),
             Slot("saves", "Whole save totals", f"e.g. {save} +5", shape="figures"),
             Slot("skills", "Whole skill totals", f"e.g. {skill} +4", shape="figures"),
@@ -116,7 +115,7 @@ def page_form(
         return replace(after, elements=modifiers, hit_dice=hit_dice)
 
     def describe(after: Creature) -> str:
-        lost = [each for each in creature.elements if each not in after.elements]
+        lost = [element for element in creature.elements if element not in after.elements]
         return f"This takes away: {elements_words(rules, lost)}" if lost else ""
 
     return TableForm(f"{creature.name}: {title}", slots, table, read, accept, describe)
@@ -138,7 +137,7 @@ def trait_form(
         Slot("pool", "Spends one of", "a resource, if any"),
         flag("needs_ally", "Needs an ally nearby", "no; the forecast then uses it"),
     ]
-    table = {each.key: value for each in slots if (value := getattr(trait, each.key, None))}
+    table = {slot.key: value for slot in slots if (value := getattr(trait, slot.key, None))}
 
     def read(table: Table) -> Creature:
         modifiers = _modifiers(rules, table, trait.elements)
@@ -158,5 +157,5 @@ def check_part(rules: RuleSet, creature: Creature) -> None:
     try:
         check_creature(rules, creature)
     except Misfit as misfit:
-        place = tuple("does" if each == "modifiers" else each for each in misfit.place[2:])
+        place = tuple("does" if step == "modifiers" else step for step in misfit.place[2:])
         raise Misfit(str(misfit), place) from misfit

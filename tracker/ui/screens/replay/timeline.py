@@ -43,7 +43,9 @@ class Track:
         criticals = {self.column(place) for place, kind in reel.highlights if kind == "critical"}
         self._crowded = len(criticals) > width // 3
         kept = set(self._landmarks) if self._crowded else set()
-        for place, kind in sorted(reel.highlights, key=lambda each: (_GRAVITY[each.kind], -each.place)):
+        for place, kind in sorted(
+            reel.highlights, key=lambda highlight: (_GRAVITY[highlight.kind], -highlight.place)
+        ):
             if kind != "critical" or self.column(place) not in kept:
                 self._landmarks[self.column(place)] = place, kind
         # A killing blow is often a critical as well, which then stands beside it if there is room.
