@@ -100,7 +100,7 @@ def test_random_keys_raise_nothing(play):
 
 
 def test_the_builder_rates_by_the_forecast_where_there_is_no_xp(play):
-    armed = session_after(*ARMED[:-2])
+    armed = session_after(PARTY, "add Oaf ac 9 hp 9", "action party Sword +7 3d8+4 slashing")
     player = play(
         lambda: BuilderScreen(Encounter("No XP", armed.rules, "", recruits_of(armed.rules, armed.state)))
     )
