@@ -1,6 +1,7 @@
 """The `tracker` command. Each subcommand is a module with a `command`, imported only when it runs."""
 
 import codecs
+import gc
 import io
 import os
 import sys
@@ -78,6 +79,7 @@ class _LazyGroup(click.Group):
     def main(self, *arguments: Any, **options: Any) -> Any:
         _tolerate_any_locale()
         make_threads_cheap()
+        gc.set_threshold(20_000)  # at the usual 700, collecting during the imports slows every start
         try:
             return super().main(*arguments, **options)
         except TrackerError as error:

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import TypeVar
 from zlib import crc32
@@ -25,7 +26,8 @@ BOM = b"\xef\xbb\xbf"
 
 _UNREADABLE = (msgspec.MsgspecError, ValueError, RecursionError, LookupError, TypeError, AttributeError)
 _encode = msgspec.json.Encoder().encode
-_decode_record = msgspec.json.Decoder(Entry | HeadMoved).decode
+# Made when first needed: it takes milliseconds, and a new fight reads nothing.
+_record_decoder = cache(lambda: msgspec.json.Decoder(Entry | HeadMoved))
 
 
 class _Label(msgspec.Struct):
@@ -90,7 +92,7 @@ def decode_record(line: bytes) -> Entry | HeadMoved:
     if not is_whole(line):
         raise Damaged("this line is damaged: it does not match its checksum")
     try:
-        record: Entry | HeadMoved = _decode_record(_as_of_today(line))
+        record: Entry | HeadMoved = _record_decoder().decode(_as_of_today(line))
     except _UNREADABLE as error:
         raise Damaged(f"this line is not an entry ({error})") from error
     return record

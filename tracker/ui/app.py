@@ -104,4 +104,5 @@ class RemoteApp(TrackerApp):
 
 def _collect_from_now() -> None:
     gc.freeze()  # or a full collection would walk the whole journal, in the middle of some key
+    gc.set_threshold(700)  # often and briefly, now that someone is waiting on each key
     gc.enable()
