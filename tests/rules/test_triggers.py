@@ -274,3 +274,122 @@ def test_concentration_ends_when_nobody_is_held_or_the_time_is_up():
     assert against("", "cast hold person on o1 rolled 20")["ana"].concentrating is None
     table = against("", "cast fog cloud", "rest short")
     assert table["ana"].concentrating is None
+
+
+def boosting(moment, modifier, more=""):
+    return f'{{ on = "{moment}", offer = true, quiet = true{more}, steps = [{{ step = "boost", modifiers = [{modifier}] }}] }}'
+
+
+SMITE = "slots = [1, 1]\naction = [{ name = 'Maul', attack = 5, damage = '1d6' }]\n" + trait(
+    "Smite", boosting("hitting", '{ kind = "damage", amount = "{upcast+1}d8" }', ', spends = "slot"')
+)
+
+
+@pytest.mark.parametrize(
+    ("hit", "hp"),
+    [("attack ana by o1 rolled 20 1 1", 50 - 2 - 4 * 2), ("hit ana 15 7 by o1", 50 - 7 - 2 * 2)],
+)
+def test_a_boost_is_chosen_after_the_roll_and_spends_its_slot(hit, hp):
+    table = against(SMITE, hit)
+    assert "Smite" not in table.log
+    table.do("adjust o1 smite slot 2 rolled 2 2 2 2")
+    assert (table["ana"].hp, table["o1"].spent, table["o1"].effects) == (hp, {"slot 2": 1}, ())
+
+
+def test_an_offer_before_a_test_is_made_only_if_the_result_calls_for_it():
+    luck = boosting(
+        "before_test",
+        '{ kind = "bonus", on = "save", amount = "1d6" }',
+        ', whose = "enemy", to = "other", when = "failure", spends = "reaction"',
+    )
+    table = against(trait("Mercy", luck), "save ana dex 10 rolled 10")
+    table.refuses("react o1 mercy")
+    assert table.do("save ana dex 10 rolled =7", "react o1 mercy rolled 3").test.success
+    table.do("save ana dex 10 rolled 2").refuses("react o1 mercy")
+
+
+def test_heroic_inspiration_rolls_the_lower_die_anew():
+    table = against(
+        "", "cond ana heroic inspiration", "check ana stealth 15 dis rolled 17 3", "accept ana rolled 16"
+    )
+    assert (table.test.faces, table.test.natural, table.has("ana")) == ((17, 16), 16, [])
+
+
+def test_a_reduction_may_be_dice():
+    deflect = boosting(
+        "hit", '{ element = "damage_rule", change = "reduce", amount = "1d10+2" }', ', spends = "reaction"'
+    )
+    assert (
+        against(trait("Deflect", deflect), "attack o1 rolled 10 8", "react o1 deflect rolled 3")["o1"].hp
+        == 27
+    )
+
+
+def test_summons_leave_with_the_spell_even_in_their_own_turn_and_are_never_saved():
+    call = 'action = [{ name = "Call", concentration = true, steps = [{ step = "summon", count = 2, hp = "{level+4}" }] }]'
+    table = against(call, "side o1 party", "use call by o1 into wolf rolled 15 14", "next")
+    assert (table.turn, table["w2"].hp, table["w2"].side) == ("W1", 5, "ally")
+    assert len(recruits_of(table.session.rules, table.state)) == 2
+    assert (table.do("clear o1 concentration").order, table.turn) == ("Ana O1", "O1")
+
+
+def test_an_ooze_splits():
+    split = '{ on = "damaged", when = "slashing", steps = [{ step = "summon", own_copy = true, count = 2, hp = "{hp/2}" }, { step = "fate", fate = "gone" }] }'
+    table = against('size = "Large"\n' + trait("Split", split), "o1 -9 slashing")
+    assert [(who.hp, who.creature.size) for who in table.state.fighters()[1:]] == [(10, "Medium")] * 2
+
+
+def test_damage_in_one_turn_adds_up_and_reaches_those_held():
+    gag = '{ on = "turn_end", whose = "anyone", when = "taken >= 10", to = "held", held_by = "Swallowed", steps = [{ step = "clear", name = "Swallowed", mine = true }] }'
+    table = against(SWALLOW + trait("Gag", gag), "use swallow on ana by o1", "o1 -6", "next", "next", "o1 -6")
+    assert table.do("next", "next", "o1 -6", "o1 -4").has("ana") == ["Swallowed"]
+    assert table.do("next").has("ana") == ["prone"]
+
+
+def test_total_cover_keeps_attacks_and_areas_out():
+    table = against("", "cond o1 total cover", "attack o1")
+    assert (table.tests, "out of reach" in table.log) == ([], True)
+    assert len(table.do("cast fireball on o1,ana").tests) == 1
+
+
+def test_escape_takes_the_better_skill():
+    table = Table(
+        "srd-5.2",
+        "add Ana pc ac 1 hp 60 dex 16 prof acrobatics, giant toad",
+        "attack ana with bite by g1 rolled 15 1 1 1",
+    )
+    assert "grappled" in table.do("escape ana rolled 6").has("ana")
+    assert table.do("escape ana rolled 7").has("ana") == []
+
+
+def test_dispelling_needs_a_check_only_above_the_slot():
+    table = against(
+        'action = [{ name = "Undo", level = 3, steps = [{ step = "dispel" }] }]', "cast bless on ana slot 5"
+    )
+    assert table.do("use undo on ana by o1 rolled 14").has("ana") == ["Bless"]
+    assert table.do("use undo on ana by o1 slot 5").has("ana") == [] and not table.tests
+
+
+def test_a_total_of_hit_points_goes_to_the_weakest_first():
+    doze = 'action = [{ name = "Doze", steps = [{ step = "budget", dice = "45", steps = [{ step = "condition", name = "blinded" }] }] }]'
+    table = against(doze, "o2 -20", "use doze on ana,o1,o2 by o1", count=2)
+    assert [table.has(label) for label in ("ana", "o1", "o2")] == [[], ["blinded"], ["blinded"]]
+
+
+@pytest.mark.parametrize(("rules", "level"), [("srd-5.2", 2), ("srd-5.1", 3)])
+def test_the_dead_come_back_with_what_they_bore(rules, level):
+    table = Table(
+        rules, "add Ana pc ac 9 hp 9", "cond ana exhaustion 3", "cond ana poisoned", "kill ana", "revive ana"
+    )
+    assert [(effect.name, effect.level) for effect in table["ana"].effects] == [
+        ("exhaustion", level),
+        ("poisoned", 0),
+    ]
+
+
+def test_a_lair_does_not_act_for_an_incapacitated_owner():
+    table = against(
+        'lair_resistance = 4\nlair = true\naction = [{ name = "Quake", kind = "lair", note = "It shakes." }]'
+    )
+    assert (table.turns(3), table["o1"].creature.legendary_resistance) == ("Lair O1 Ana", 4)
+    assert table.do("cond o1 stunned").turns(2) == "O1 Ana"

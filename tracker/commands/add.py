@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tracker.commands.checks import take_own_skill
 from tracker.commands.conditions import evasion
-from tracker.commands.scene import Scene
+from tracker.commands.scene import Scene, take_who
 from tracker.errors import Refused
 from tracker.grammar.prefixes import listed, matches
 from tracker.grammar.words import Words
@@ -102,6 +102,7 @@ class _Fields:
         self.own: dict[str, Any] = {}  # of the Recruit
         self.stats: dict[str, Any] = {}  # that replace the stat block's
         self.more: dict[str, tuple[Any, ...]] = {}  # that add to the stat block's
+        self.in_lair = False
         self.attributes: dict[str, int] = {}
         self._numbers = _STAT_NUMBERS | {rules.defence.lower(): "defence"}
         self._attributes = {key: key for key in rules.attributes}
@@ -127,6 +128,8 @@ class _Fields:
             word == "threshold" and words.at_number(ahead + 1)
         ):
             return True
+        if word == "lair" or (word == "from" and matches(after, self.scene.by_label)):
+            return not words.words[words.at + ahead].text.istitle()
         return words.at_number(ahead + 1) and self._attribute(word) is not None
 
     def _keywords(self) -> list[str]:
@@ -141,6 +144,8 @@ class _Fields:
             "group",
             "evasion",
             "threshold",
+            "lair",
+            "from",
         )
         return [self.rules.defence.lower(), *numbers, *self.rules.attributes, *named]
 
@@ -165,6 +170,10 @@ class _Fields:
             self.own[word] = as_name([words.take(f"a name for the {word}")])
         elif word == "origin":
             self._take_origin()
+        elif word == "lair":
+            self.in_lair = True
+        elif word == "from":
+            self.own["summoner"] = take_who(words, self.scene, "whose summons it is").id
         elif word == "threshold":
             self._extend("elements", [DamageRule("threshold", amount=str(words.number("the threshold", 1)))])
         elif word == "evasion":
@@ -271,6 +280,7 @@ class _Fields:
             except Refused as error:
                 needs = f"{self.rules.defence.lower()} N hp N"
                 raise type(error)(f"{error} To make one up, give both: {needs}") from error
+        base = base.in_its_lair() if self.in_lair else base
         check_typed_dc(self.rules, self.stats.get("spell_dc"))
         if "hp" in self.stats:
             base = replace(base, hit_dice="")  # so that a house rule does not roll over them

@@ -78,7 +78,9 @@ def legendary(words: Words, scene: Scene) -> c.ResistLegendarily:
     return c.ResistLegendarily(test.key, test.who)
 
 
-def adjust(words: Words, scene: Scene) -> c.Adjust:
+def adjust(words: Words, scene: Scene) -> c.Adjust | c.Decide:
+    if _names_an_offer(words, scene):
+        return accept(words, scene)
     test = _take_test(words, scene)
     creature = scene.state.creatures[test.who or 0].creature
     action = creature.actions_by_name.get(test.name)
@@ -90,7 +92,9 @@ def adjust(words: Words, scene: Scene) -> c.Adjust:
     return c.Adjust(test.key, test.who, mods)
 
 
-def react(words: Words, scene: Scene) -> c.React | c.Halve:
+def react(words: Words, scene: Scene) -> c.React | c.Halve | c.Decide:
+    if _names_an_offer(words, scene):
+        return accept(words, scene)
     who, pick = take_who(words, scene), _take_pick(words)
     guards = {each.name: guard for each in who.creature.actions if (guard := guard_of(each))}
     name = words.maybe_pick(guards) or ""
@@ -145,7 +149,27 @@ def _decide(words: Words, scene: Scene, *, fires: bool) -> c.Decide:
     if name := words.maybe_pick({event.cause for event in found}):
         found = [event for event in found if event.cause == name]
     trigger = _one_of(found, pick, 0, who, "offer for" if fires else "trigger of")
-    return c.Decide(trigger.key, who.id, fires, trigger.cause)
+    return c.Decide(
+        trigger.key,
+        who.id,
+        fires,
+        trigger.cause,
+        words.number("a slot's level", 1) if words.accept("slot") else None,
+    )
+
+
+def _names_an_offer(words: Words, scene: Scene) -> bool:
+    """Whether `WHO NAME` comes next, where that is a trigger which was offered."""
+    at = words.at
+    who = take_who(words, scene)
+    offered = [
+        event.cause
+        for event in _events(scene)
+        if isinstance(event, Triggered) and event.offered and event.who == who.id
+    ]
+    words.at += bool(_PICK.fullmatch(words.peek()))
+    found, words.at = words.name_among(offered)[1], at
+    return bool(found)
 
 
 def accept(words: Words, scene: Scene) -> c.Decide:

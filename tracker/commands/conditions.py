@@ -4,13 +4,14 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from tracker.commands.mods import take_mods
 from tracker.commands.scene import Scene, take_targets, take_who
 from tracker.errors import Refused
 from tracker.grammar.amounts import is_amount, take_amount
 from tracker.grammar.durations import at_span, take_duration
 from tracker.grammar.prefixes import choose, matches
 from tracker.grammar.words import Words
-from tracker.model.commands import AddCondition, ClearCondition, Concentrate, MarkArea, Switch
+from tracker.model.commands import AddCondition, ClearCondition, Concentrate, Escape, MarkArea, Switch
 from tracker.model.element import ALL_TESTS, DamageRule, Degree, Element, Modifier, Scope
 from tracker.model.ruleset import RuleSet
 from tracker.rules.borrowing import borrowed_save
@@ -228,3 +229,9 @@ def enter(words: Words, scene: Scene) -> MarkArea:
 
 def leave(words: Words, scene: Scene) -> MarkArea:
     return replace(enter(words, scene), inside=False)
+
+
+def escape(words: Words, scene: Scene) -> Escape:
+    who = take_who(words, scene)
+    name = words.maybe_pick([effect.name for effect in who.effects if effect.escape is not None])
+    return Escape(who.id, name or "", take_mods(words, scene.rules))

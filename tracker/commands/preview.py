@@ -146,6 +146,7 @@ _WORDINGS: dict[type, Callable[[Scene, Any], str]] = {
     c.MarkArea: lambda s, x: (
         f"{_who(s, x.targets)}: {'in' if x.inside else 'out of'} {_who(s, x.owner)}'s {x.area}"
     ),
+    c.Escape: lambda s, x: f"{_who(s, x.who)} tries to escape{_with(x.mods)}",
     c.Switch: lambda s, x: f"{_who(s, x.targets)}: {x.name} switched {'on' if x.on else 'off'}",
     c.Decide: lambda s, x: f"Amend: {_who(s, x.who)} {'uses' if x.fires else 'goes without'} {x.cause}",
     c.Remove: lambda s, x: f"Remove {_who(s, x.targets)}",

@@ -232,7 +232,7 @@ class _Reader:
         return spelt
 
     def _field(self, key: str, value: object, depth: int) -> object:
-        if key in (*a.BRANCHES, "elements", "bands", "steps"):
+        if key in (*a.BRANCHES, "elements", "bands"):
             items = []
             for index, item in enumerate(listed(value)):
                 with within(index):
@@ -253,7 +253,11 @@ class _Reader:
                 return read_attribute(self._rules, value)
             case "name":
                 return self._effect_name(fit(value, str))
-            case "victims" | "form" | "when":
+            case "stat_block":
+                from tracker.formats.creatures import read_stat_block  # which reads steps in its turn
+
+                return read_stat_block(self._rules, value)
+            case "victims" | "form" | "when" | "skills" | "escape_with":
                 return value
             case "type":
                 return fit(value, str).lower()
@@ -325,6 +329,10 @@ def step_table(rules: RuleSet, step: a.Step) -> Table:
             value = _damage_text(rules, getattr(step, key))
         elif key == "duration":
             value = _duration_text(rules, getattr(step, key))
+        elif key == "stat_block":
+            from tracker.formats.creatures import write_creature
+
+            value = write_creature(rules, getattr(step, key), {}, "defence")
         elif key == "elements":
             key, value = "modifiers", _write_elements(rules, getattr(step, key))
         table[key] = value

@@ -35,9 +35,15 @@ _WORD_LISTS = ("proficient", "expert", "half", "resist", "immune", "vulnerable",
 _AS_STORED = (
     *("name", "defence", "hp", "hit_dice", "level", "proficiency", "legendary_actions"),
     *("legendary_resistance", "slots", "spell_dc", "spell_attack", "size", "type", "speed", "senses"),
-    *("challenge", "xp", "source"),
+    *("challenge", "xp", "source", "lair_resistance", "lair_legendary", "lair_xp"),
 )
-CREATURE_FIELDS = (*(_RENAMED.get(key, key) for key in shapes_of(Creature)), "library", "max_hp", "spells")
+CREATURE_FIELDS = (
+    *(_RENAMED.get(key, key) for key in shapes_of(Creature)),
+    "library",
+    "max_hp",
+    "spells",
+    "lair",
+)
 _ALIASES = {
     **{stored: written for stored, written in _RENAMED.items() if stored != "initiative"},
     **{"defense": "defence", "hit_points": "hp", "initiative_bonus": "init_bonus", "cr": "challenge"},
@@ -114,7 +120,7 @@ def read_creature(rules: RuleSet, fields: Fields, library: Troupe, attributes: d
     creature = _with_actions(rules, fields, library, creature)
     if not borrowed:
         library.define(creature)
-    return creature
+    return creature.in_its_lair() if fields.flag("lair") else creature
 
 
 def _form(rules: RuleSet, written: object, library: Troupe, attributes: dict[str, str]) -> Creature:
@@ -122,6 +128,20 @@ def _form(rules: RuleSet, written: object, library: Troupe, attributes: dict[str
     aliases = {alias: key for alias, key in creature_aliases(rules).items() if key in known}
     fields = Fields({"name": written} if isinstance(written, str) else written, known, aliases)
     return read_creature(rules, fields, Troupe(library), attributes)
+
+
+class _NoLibrary:
+    def creature(self, rules: RuleSet, name: str) -> Creature:
+        raise Refused("This stat block must stand here whole.")
+
+    def spell(self, rules: RuleSet, name: str, caster: Creature) -> Action:
+        raise Refused("Write this spell out as an action.")
+
+
+def read_stat_block(rules: RuleSet, written: object) -> Creature:
+    """One that is part of an action."""
+    attributes = {key_of(key): key for key in rules.attributes if key_of(key) not in CREATURE_FIELDS}
+    return _form(rules, written, Troupe(_NoLibrary()), attributes)
 
 
 def _refuse_slips(rules: RuleSet, fields: Fields, creature: Creature) -> None:

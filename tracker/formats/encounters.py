@@ -162,7 +162,7 @@ def recruits_of(rules: RuleSet, state: State) -> tuple[Recruit, ...]:
     recruits: list[Recruit] = []
     latest: dict[str, int] = {}  # only the latest of a name takes in more, so that labels keep their order
     for combatant in state.creatures.values():
-        if combatant.left or combatant.side == "lair":
+        if combatant.left or combatant.side == "lair" or (combatant.summoned and combatant.side != "foe"):
             continue
         recruit = recruit_of(rules, state, combatant)
         index = latest.get(combatant.name)

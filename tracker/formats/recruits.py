@@ -54,6 +54,7 @@ _EFFECT_FIELDS = (
     "slot",
     "escape",
     "again",
+    "escape_with",
 )
 
 
@@ -164,7 +165,19 @@ class RecruitForm:
             if (rounds := fields.number("rounds", 1, MAX_STAT))
             else (),
             **fields.given(
-                Effect, ("dc", "magical", "downed", "note", "secret", "during", "slot", "escape", "again")
+                Effect,
+                (
+                    "dc",
+                    "magical",
+                    "downed",
+                    "note",
+                    "secret",
+                    "during",
+                    "slot",
+                    "escape",
+                    "again",
+                    "escape_with",
+                ),
             ),
         )
         check_elements(self._rules, effect.elements, "effect")

@@ -151,6 +151,9 @@ def _upgrade_rules(rules: Table) -> None:
     rules.setdefault("concentration", {})["elements"] = today["concentration"]["elements"]
     if rules["attributes"].keys() == today["attributes"].keys():
         rules |= {"tools": today["tools"], "xp_budgets": today["xp_budgets"]}
+        rules["escape_skills"] = [
+            skill for skill in today["escape_skills"] if skill in rules.get("skills", ())
+        ]
     borrowed = rules.get("borrowed_saves", {})
     spared = {save for word, save in borrowed.items() if word not in ("str", "dex")}
     for name, condition in rules.get("conditions", {}).items():

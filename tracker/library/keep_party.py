@@ -92,7 +92,7 @@ def _entrants(timeline: Timeline) -> Iterator[_Entrant]:
     state = timeline.state
     for who in state.creatures.values():
         entry = joined.get(who.id, 0)
-        if who.side in ("party", "ally") or who.member:
+        if (who.side in ("party", "ally") and not who.summoned) or who.member:
             then = timeline.state_after(entry)
             now = replace(recruit_of(timeline.rules, state, who), member=who.member)
             yield (

@@ -123,12 +123,16 @@ class AddEffect(_Step, tag="condition"):
     escape: int | str | None = None  # the DC to break free
     again: bool = False  # while its user bears this, the action can be taken again at no cost
     form: Form | None = None
+    escape_with: tuple[str, ...] = ()  # skills or attributes, instead of the rule set's
+    moves: bool = False  # it leaves whoever had it from this source, as a hex does
+    adds: bool = False  # its level is added to that of the one that is there
 
 
 class RemoveEffect(_Step, tag="clear"):
     name: str = ""  # without it, the effect whose trigger this is
     to: Recipient = "target"
     levels: int = 0  # only this many are taken off
+    mine: bool = False  # only one that came from the user
 
 
 class EndConcentration(_Step, tag="end_concentration"):
@@ -142,9 +146,12 @@ class Enter(_Step, tag="enter"):
 
 
 class Fate(_Step, tag="fate"):
-    """Life or death by a rule, and not by damage. With `up`, it is left with `hp` hit points."""
+    """Life or death by a rule, and not by damage.
 
-    fate: Literal["up", "dying", "stable", "dead"]
+    With `up`, it is left with `hp`; `gone` leaves the fight.
+    """
+
+    fate: Literal["up", "dying", "stable", "dead", "gone"]
     to: Recipient = "target"
     hp: str = "1"
 
@@ -159,6 +166,50 @@ class Count(_Step, tag="count"):
 
 class Cancel(_Step, tag="cancel"):
     """In a trigger that interrupts: the attack, the hit or the damage does not happen."""
+
+
+class Boost(_Step, tag="boost"):
+    """In a trigger that interrupts: elements that hold only for the roll or the damage under way."""
+
+    elements: "tuple[Element, ...]"
+    to: Recipient = "target"
+
+
+class Check(_Step, tag="check"):
+    """Each target makes a check with the best of these skills or attributes."""
+
+    skills: tuple[str, ...]
+    dc: int | str
+    failure: "tuple[Step, ...]" = ()
+    success: "tuple[Step, ...]" = ()
+    to: Recipient = "target"
+
+
+class Dispel(_Step, tag="dispel"):
+    """End the spells on each target up to the slot's level, and higher ones on a check."""
+
+
+class Budget(_Step, tag="budget"):
+    """Roll a total of hit points.
+
+    The steps reach the weakest targets first, for as long as it covers them.
+    """
+
+    dice: str
+    steps: "tuple[Step, ...]"
+
+
+class Summon(_Step, tag="summon"):
+    """Creatures join on the user's side, and leave with its concentration or when the duration ends."""
+
+    creature: str = ""  # one of the user's `forms`. Without it, `stat_block` or a copy, the command names it
+    stat_block: "Creature | None" = None
+    own_copy: bool = False  # of the user, one size smaller
+    count: int | str = 1
+    hp: int | str | None = None
+    defence: int | str | None = None
+    duration: Duration = Duration()
+    shares_initiative: bool = False
 
 
 class Band(Record):
@@ -210,20 +261,25 @@ Step = (
     | Fate
     | Count
     | Cancel
+    | Boost
+    | Check
+    | Dispel
+    | Budget
+    | Summon
     | Chance
     | Use
     | Guard
     | Note
 )
 
-BRANCHES = ("hit", "miss", "failure", "success", "critical", "fumble")
+BRANCHES = ("hit", "miss", "failure", "success", "critical", "fumble", "steps")
 
 
 def branches(step: Step) -> tuple[Step, ...]:
     """The steps that hang on this one's outcome."""
     if isinstance(step, Chance):
         return tuple(inner for band in step.bands for inner in band.steps)
-    if not isinstance(step, Attack | Save):
+    if not isinstance(step, Attack | Save | Check | Budget):
         return ()
     return tuple(inner for name in BRANCHES for inner in getattr(step, name, None) or ())
 
@@ -286,6 +342,7 @@ class Action(Record):
     tags: tuple[str, ...] = ()  # for `when` to ask about, such as "finesse"
     needs: When = ()  # what it asks of its user and its target. The forecast heeds it, and the GM decides
     follows_hit: bool = False  # it is taken just after a hit, as a smite is
+    raises: bool = False  # it can be aimed at the dead
 
     @property
     def resource(self) -> str:
@@ -297,5 +354,6 @@ class Action(Record):
         return next((way.steps for way in self.alternatives if way.name in options), self.steps)
 
 
-# Steps hold elements and elements hold steps, and msgspec looks for both names in each module.
+# Steps hold elements and stat blocks, which hold steps, and msgspec looks for those names in this module.
+from tracker.model.creature import Creature  # noqa: E402
 from tracker.model.element import Element, Quality, Refresh  # noqa: E402

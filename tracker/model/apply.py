@@ -38,13 +38,15 @@ def _set(state: State, who: int, **changes: object) -> State:
 
 
 def _damage_taken(state: State, event: e.DamageTaken) -> State:
+    if event.heard:
+        state = replace(state, wounds=(*state.wounds, (event.who, event.source, event.amount)))
     return _with(state, replace(state.creatures[event.who], hp=event.hp, temp_hp=event.temp_hp))
 
 
 def _status_changed(state: State, event: e.StatusChanged) -> State:
     who = state.creatures[event.who]
     if event.status == "dead":
-        who = replace(who, hp=0, temp_hp=0)
+        who = replace(who, hp=0, temp_hp=0, lingering=event.lingering)
     return _with(state, replace(who, status=event.status, death_successes=0, death_failures=0))
 
 
@@ -151,7 +153,7 @@ def _turn_started(state: State, event: e.TurnStarted) -> State:
     if event.resumed:
         state = replace(state, delayed=tuple(each for each in state.delayed if each != event.who))
     waiting = state.waiting[state.waiting.index(event.who) + 1 :]
-    return replace(state, turn=event.who, waiting=waiting, ended=False, this_turn=())
+    return replace(state, turn=event.who, waiting=waiting, ended=False, this_turn=(), wounds=())
 
 
 # A dictionary, because `match` over this many types is some forty times slower.
@@ -174,6 +176,7 @@ CHANGES: dict[type, Callable[[State, Any], State]] = {
     ),
     e.ResourceChanged: _resource_changed,
     e.Triggered: _triggered,
+    e.BeganOverhearing: lambda state, event: replace(state, overhearing=(*state.overhearing, event.who)),
     e.Switched: _switched,
     e.CreatureJoined: _creature_joined,
     e.CreatureLeft: lambda state, event: _set(state, event.who, left=True),

@@ -245,6 +245,14 @@ class MarkArea(_Command, tag="mark_area"):
     inside: bool = True
 
 
+class Escape(_Command, tag="escape"):
+    """A check against what holds it, with its best allowed skill."""
+
+    who: int
+    name: str = ""  # of the effect; without it, the oldest that can be escaped
+    mods: Mods = NO_MODS
+
+
 class Switch(_Command, tag="switch"):
     """Have a trait or an effect do nothing for these creatures, or work again."""
 
@@ -304,6 +312,7 @@ Command = (
     | ClearCondition
     | Concentrate
     | MarkArea
+    | Escape
     | Switch
     | ChangeResource
     | Rest
@@ -362,6 +371,7 @@ class Decide(Amendment, tag="decide"):
 
     fires: bool
     cause: str
+    slot: int | None = None
 
 
 AnyAmendment = Overrule | ResistLegendarily | React | Halve | Spare | Adjust | Reface | Decide

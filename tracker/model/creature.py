@@ -2,6 +2,8 @@
 
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from tracker.model.action import Action
 from tracker.model.base import Record, Sheet
 from tracker.model.element import Element, Refresh
@@ -63,11 +65,22 @@ class Creature(Sheet):
     source: str = ""  # the library or file that it came from
     text: str = ""  # the full text of an imported stat block
     origin_skills: tuple[str, ...] = ()  # of an origin that the rule set lacks
-    forms: "tuple[Creature, ...]" = ()  # that its own actions can turn it into
+    forms: "tuple[Creature, ...]" = ()  # that its own actions can turn it into, or summon
+    lair_resistance: int = 0  # its Legendary Resistances in its lair, if there are more there
+    lair_legendary: int = 0  # likewise its legendary actions
+    lair_xp: int = 0
 
     def __hash__(self) -> int:
         """So that a command that holds a stat block can be remembered."""
         return hash((self.name, self.hp))
+
+    def in_its_lair(self) -> "Creature":
+        return replace(
+            self,
+            legendary_resistance=self.lair_resistance or self.legendary_resistance,
+            legendary_actions=self.lair_legendary or self.legendary_actions,
+            xp=self.lair_xp or self.xp,
+        )
 
     @cached_property
     def actions_by_name(self) -> dict[str, Action]:

@@ -33,17 +33,21 @@ Forbidden = Literal[
     "actions",
     "bonus_actions",
     "reactions",
+    "attacks",
     "spells",
     "concentration",
     "healing",
     "temp_hp",
     "death_saves",
+    "being_targeted",  # by anyone but the source of the effect: total cover
 ]
 
-Interruption = Literal["before_test", "before_attacked", "hit", "before_damage", "drops", "damaged_at_zero"]
+Interruption = Literal[
+    "before_test", "before_attacked", "hitting", "hit", "before_damage", "drops", "damaged_at_zero"
+]
 """Moments whose triggers run at once, so that they can change what is about to happen."""
 
-FORESTALLING = ("before_test", "before_attacked", "hit", "before_damage")
+FORESTALLING = ("before_test", "before_attacked", "hitting", "hit", "before_damage")
 """Those that come before a roll or its damage."""
 
 Moment = Literal[
@@ -83,11 +87,12 @@ class Bonus(_Conditional, tag="bonus"):
     only: tuple[str, ...] = ()  # saves, skills or attributes
     type: str = ""  # of one type, only the best bonus and the worst penalty count
     damage_type: str = ""  # without it, that of the hit
+    announced: bool = False  # a player cannot know of it, so it is added to what they announce too
 
 
 class Edge(_Conditional, tag="edge"):
     on: tuple[DiceScope, ...]
-    roll: Literal["advantage", "disadvantage"] | None = None
+    roll: Literal["advantage", "disadvantage", "again"] | None = None  # `again`: a new die, which stands
     only: tuple[str, ...] = ()
     reroll: int = 0  # a die that shows this or less is rolled again, once
     least: int = 0  # a lower face counts as this
@@ -144,16 +149,21 @@ class Grant(_Conditional, tag="grant"):
 
 
 class Trigger(_Conditional, tag="trigger"):
-    """Steps that run when something happens to the bearer, or to the source of its effect."""
+    """Steps that run when something happens to the bearer, or to another that it listens to."""
 
     on: tuple[Moment, ...]
     steps: "tuple[Step, ...]"
-    to: Literal["self", "other", "source", "members"] = "self"  # whom the steps are aimed at
-    whose: Literal["self", "source"] = "self"
+    to: Literal["self", "other", "source", "members", "held"] = "self"  # whom the steps are aimed at
+    whose: Literal["self", "source", "ally", "enemy", "anyone"] = (
+        "self"  # if not its own, that one is `other`
+    )
     offer: bool = False  # it waits for the GM's word
     once_a_turn: bool = False  # shared by all the triggers of its trait or effect
-    spends: str = ""  # one of this resource
+    spends: tuple[str, ...] = ()  # one of each resource. "slot" is a spell slot of at least the level `slot`
     order: int = 0  # among those that one moment sets off, lowest first
+    quiet: bool = False  # an offer that is among the amendments, with no line in the log
+    slot: int = 1
+    held_by: str = ""  # `held` is all who bear an effect of this name from the bearer
 
 
 class Area(_Element, tag="area"):

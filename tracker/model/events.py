@@ -82,6 +82,14 @@ class Triggered(_Event, tag="triggered"):
     cause: str
     offered: bool = False  # it did not run, and waits for the GM's word
     mark: str = ""  # under which it has had its once for this turn
+    quiet: bool = False  # it is offered with no line in the log
+    moment: str = ""
+
+
+class BeganOverhearing(_Event, tag="began_overhearing"):
+    """It now has a trigger that listens to others. The rest need not be asked at every moment."""
+
+    who: int
 
 
 class Switched(_Event, tag="switched"):
@@ -157,6 +165,7 @@ class DamageTaken(_Event, tag="damage_taken"):
     absorbed: int = 0  # the part of `amount` that temporary hit points took
     cause: str = ""  # a trigger
     set: bool = False  # a rule or the GM set the hit points, and it is no wound
+    heard: bool = False  # a trigger may ask about it for the rest of the turn
 
 
 class DiceRolled(_Event, tag="dice_rolled"):
@@ -203,6 +212,7 @@ class StatusChanged(_Event, tag="status_changed"):
     status: Status
     cause: str = ""
     by: int | None = None
+    lingering: tuple[Effect, ...] = ()  # through death
 
 
 class DeathSavesCounted(_Event, tag="death_saves_counted"):
@@ -347,6 +357,7 @@ class FacesTyped(_Event, tag="faces_typed"):
 Event = (
     Tested
     | Triggered
+    | BeganOverhearing
     | Switched
     | Cancelled
     | GroupChecked

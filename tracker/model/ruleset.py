@@ -48,6 +48,7 @@ class Dying(Record):
     massive_damage: bool = True
     condition: str = ""  # held while at 0
     knocked_out_hp: int = 0
+    revival_eases: bool = False  # the dead come back with a level less of what a long rest eases
 
 
 class Concentration(Record):
@@ -100,6 +101,7 @@ class RuleSet(Sheet):
     borrowed_saves: dict[str, str] = {}  # a save of fifth edition -> this game's
     borrowed_attributes: dict[str, str] = {}  # an ability of fifth edition -> this game's attribute
     elements: tuple[Element, ...] = ()  # that every creature bears
+    escape_skills: tuple[str, ...] = ()  # or attributes; without them, that of melee attacks
     shorthands: dict[str, Shorthand] = {}
     xp_budgets: dict[str, tuple[int, ...]] = {}  # grade, the lowest first -> for one character, by level
 

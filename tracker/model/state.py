@@ -55,6 +55,7 @@ class Effect(Record):
     inside: bool = False  # its bearer is a member of the source's area of this name
     watches: bool = False  # it has a trigger on what its source does
     form: Creature | None = None  # the stat block that its bearer wears
+    escape_with: tuple[str, ...] = ()
 
 
 class Recruit(Record):
@@ -81,6 +82,7 @@ class Recruit(Record):
     death_successes: int = 0
     death_failures: int = 0
     member: str = ""  # which member of which saved party it is
+    summoner: int | None = None  # it leaves when this creature's concentration ends
 
 
 class Combatant(Record):
@@ -115,6 +117,8 @@ class Combatant(Record):
     concentration_ends: Expiry | None = None
     switched_off: tuple[str, ...] = ()  # traits and effects that do nothing for now
     watched_by: tuple[int, ...] = ()  # who has ever borne an effect that `watches` this one
+    summoned: bool = False
+    lingering: tuple[Effect, ...] = ()  # what it bore as it died, and has again if it is raised
 
     @property
     def name(self) -> str:
@@ -146,6 +150,8 @@ class State(Record):
     reserves: tuple[Recruit, ...] = ()  # waves that have not arrived
     ended: bool = False  # by the GM's word
     this_turn: tuple[tuple[int, str], ...] = ()  # once-a-turn triggers and resources used, with whose
+    wounds: tuple[tuple[int, int | None, int], ...] = ()  # in this turn: whose, from whom, and how much
+    overhearing: tuple[int, ...] = ()  # who has ever had a trigger that listens to others
     title: str = ""  # if it is no longer the one that the fight began with
 
     def in_order(self) -> list[Combatant]:

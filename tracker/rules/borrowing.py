@@ -98,6 +98,8 @@ def borrowed_steps(rules: RuleSet, steps: tuple[a.Step, ...]) -> tuple[a.Step, .
 def borrowed_step(rules: RuleSet, step: a.Step) -> a.Step:
     if isinstance(step, a.Save):
         return replace(step, save=borrowed_save(rules, step.save))
+    if isinstance(step, a.Boost):
+        return replace(step, elements=borrowed_elements(rules, step.elements))
     if isinstance(step, a.AddEffect):
         duration = replace(step.duration, save=borrowed_save(rules, step.duration.save))
         return replace(step, duration=duration, elements=borrowed_elements(rules, step.elements))
@@ -132,6 +134,9 @@ def with_own_words(rules: RuleSet) -> RuleSet:
         origins={name: lower(skills) for name, skills in rules.origins.items()},
         dying=replace(rules.dying, condition=rules.dying.condition.lower()),
         conditions=conditions,
+        escape_skills=tuple(
+            word for word in lower(rules.escape_skills) if word in rules.skills or word in rules.attributes
+        ),
     )
     save = borrowed_save(rules, rules.concentration.save.lower())
     return replace(rules, concentration=replace(rules.concentration, save=save))

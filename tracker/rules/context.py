@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Protocol, TypeVar, TypeVarTuple
 
+from msgspec.structs import replace
+
 from tracker.dice import Dice, Expression, Roll, parse
 from tracker.errors import Refused
 from tracker.model import events as e
@@ -10,7 +12,7 @@ from tracker.model.apply import CHANGES
 from tracker.model.commands import Amendment, AnyAmendment
 from tracker.model.element import Interruption, Moment
 from tracker.model.ruleset import CriticalDamage, RuleSet
-from tracker.model.state import Combatant, State
+from tracker.model.state import Combatant, Effect, State
 from tracker.rules.elements.listening import MOMENTS, Firing, listeners, merged
 from tracker.rules.elements.situation import NO_OCCASION, Board, Occasion
 
@@ -49,7 +51,18 @@ class Context(Board):
     """`fire` carries out a trigger. It is given from above, because a trigger can take any step."""
 
     __slots__ = (
-        *("amendments", "blow", "cancelled", "chain", "chances", "dice", "events", "fire", "fired"),
+        *(
+            "amendments",
+            "blow",
+            "boosted",
+            "cancelled",
+            "chain",
+            "chances",
+            "dice",
+            "events",
+            "fire",
+            "fired",
+        ),
         *("later_dice", "overkill", "pending", "traits_used"),
     )
 
@@ -72,6 +85,7 @@ class Context(Board):
         self.chain: tuple[tuple[int, str, int], ...] = ()  # the triggers under way, the outermost first
         self.fired: dict[str, int] = {}  # how often, by key
         self.cancelled = False
+        self.boosted: tuple[int, ...] = ()  # who may bear a boost
         # A hit and the save attached to it are one blow: one concentration save, one failed death save.
         self.blow: list[e.DamageTaken] = []
         self.overkill: dict[int, int] = {}
@@ -98,6 +112,8 @@ class Context(Board):
         """End a blow, and run what is queued. What each trigger sets off comes before the next."""
         if self.blow:
             self.blow, self.overkill = [], {}
+        if self.boosted:
+            self.end_boosts()
         while self.pending:
             queued, self.pending = self.pending, []
             for firing in merged(queued):
@@ -112,10 +128,30 @@ class Context(Board):
         self.pending, self.blow, self.overkill, self.cancelled = [], [], {}, False
         for firing in firings:
             if not self.cancelled:
+                earlier, self.pending = self.pending, []  # offers that wait for the result
                 self.fire(self, firing)
-        cancelled = self.cancelled
+                self.pending = earlier + self.pending
+        cancelled, waiting = self.cancelled, self.pending
         self.pending, self.blow, self.overkill, self.cancelled = outer
+        self.pending += waiting
         return cancelled
+
+    # A boost is an effect that is never logged. Its id is below 0, and says how deep in triggers its roll is.
+
+    def boost(self, who: int, effect: Effect) -> None:
+        self.boosted += (who,)
+        self._bear(who, (*self[who].effects, replace(effect, id=-len(self.chain))))
+
+    def end_boosts(self) -> None:
+        """Those of the roll or the damage that has just been set up."""
+        for who in self.boosted:
+            self._bear(who, tuple(effect for effect in self[who].effects if effect.id >= -len(self.chain)))
+        self.boosted = self.boosted if self.chain else ()
+
+    def _bear(self, who: int, effects: tuple[Effect, ...]) -> None:
+        self.state = replace(
+            self.state, creatures=self.state.creatures | {who: replace(self[who], effects=effects)}
+        )
 
     # Exact odds follow every way that things may stand, and need to be told where each piece of work begins.
 

@@ -7,20 +7,22 @@ from msgspec.structs import replace
 
 from tracker.errors import Refused
 from tracker.model import events as e
-from tracker.model.action import Duration
+from tracker.model.action import Duration, Fate
 from tracker.model.base import MAX_CREATURES, MAX_STAT
 from tracker.model.commands import Add, CallWave, Details, Edit, GiveAction, SetDetails
 from tracker.model.creature import Creature
+from tracker.model.element import Trigger
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, Effect, Recruit, State, Status
 from tracker.rules.context import Context
-from tracker.rules.effects.lifecycle import add_effect, base_max_hp, max_hp_from, timed
+from tracker.rules.effects.lifecycle import add_effect, base_max_hp, follow_change, max_hp_from, timed
 from tracker.rules.elements.index import index_of
 from tracker.rules.labels import Labeller, is_personal
 from tracker.rules.turns.order import roll_initiative, take_places
 from tracker.rules.validation import check_creature, check_name
 
 LAIR = "Lair"
+_LEAVES = Trigger(("effect_ends",), (Fate("gone"),))
 MAX_JOINING = 48 * 2**20  # bytes
 
 
@@ -63,7 +65,7 @@ def add(fight: Context, command: Add) -> None:
     now = max(state.round, 1)
     if later := tuple(each for each in command.recruits if (each.wave or 0) > now):
         fight.emit(e.ReservesChanged(state.reserves + later))
-    _join(fight, [each for each in command.recruits if (each.wave or 0) <= now])
+    join(fight, [each for each in command.recruits if (each.wave or 0) <= now])
 
 
 def call_wave(fight: Context, _: CallWave) -> None:
@@ -78,17 +80,18 @@ def bring_in_wave(fight: Context, round_number: int) -> None:
         fight.emit(
             e.ReservesChanged(tuple(each for each in reserves if (each.wave or 0) > round_number), True)
         )
-        _join(fight, arriving)
+        join(fight, arriving)
 
 
-def _join(fight: Context, recruits: Sequence[Recruit]) -> None:
+def join(fight: Context, recruits: Sequence[Recruit], *, summoned: bool = False) -> Sequence[int]:
+    """Returns their ids."""
     first = len(fight.state.creatures) + 1
     own, public = _own_labels(fight.state), _public_labels(fight.state)
     for recruit in recruits:
         name, personal = recruit.creature.name, is_personal(recruit.side)
         for _ in range(recruit.count):
             seen_as = "" if recruit.hidden else public.label(recruit.alias or name, personal)
-            _arrive(fight, recruit, own.label(name, personal), seen_as)
+            _arrive(fight, recruit, own.label(name, personal), seen_as, summoned)
     owners = range(first, len(fight.state.creatures) + 1)
     for who in owners:
         _match_lair(fight, who, None)
@@ -96,9 +99,15 @@ def _join(fight: Context, recruits: Sequence[Recruit]) -> None:
     if fight.state.round:
         roll_initiative(fight, newcomers)
     take_places(fight, newcomers)
+    return owners
 
 
-def _arrive(fight: Context, recruit: Recruit, label: str, public_label: str) -> None:
+def bind_summon(fight: Context, who: int, bond: Effect) -> None:
+    """It leaves the fight when this effect ends."""
+    add_effect(fight, who, replace(bond, elements=(_LEAVES,)))
+
+
+def _arrive(fight: Context, recruit: Recruit, label: str, public_label: str, summoned: bool) -> None:
     rules, creature, who = fight.rules, recruit.creature, len(fight.state.creatures) + 1
     fresh = recruit.hp is None and recruit.max_hp is None
     if rules.monster_hp == "rolled" and creature.hit_dice and recruit.side != "party" and fresh:
@@ -132,8 +141,16 @@ def _arrive(fight: Context, recruit: Recruit, label: str, public_label: str) -> 
         own_dice=recruit.own_dice,
         death_saves=recruit.death_saves,
         member=recruit.member,
+        summoned=summoned or recruit.summoner is not None,
     )
     fight.emit(e.CreatureJoined(combatant))
+    if index_of(rules, combatant).overhears:
+        fight.emit(e.BeganOverhearing(who))
+    if recruit.summoner is not None:
+        caster = fight.present(recruit.summoner)
+        if caster.concentrating is None:
+            raise Refused(f"{caster.label} is not concentrating. First: concentrate {caster.label} SPELL")
+        bind_summon(fight, who, Effect(0, caster.concentrating, source=caster.id, concentration=True))
     down = status in ("dying", "stable")
     for effect in recruit.effects:
         if effect.name == rules.surprise:
@@ -229,6 +246,7 @@ def _replace_stat_block(fight: Context, who: int, creature: Creature, action: st
         # Putting a figure right neither drops a creature nor raises it.
         hp = min(max(before.hp + change, 1), most) if before.hp else 0
         fight.emit(e.MaxHpChanged(who, change, hp, most, "edited", base if base != most else None))
+    follow_change(fight, fight[who])
     count = len(fight.state.creatures)
     _match_lair(fight, who, _lair_of(fight.state, who))
     if len(fight.state.creatures) > count:

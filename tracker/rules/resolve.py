@@ -49,6 +49,7 @@ _HANDLERS: dict[type, Callable[[Context, Any], None]] = {
     c.Surprise: gm_commands.surprise,
     c.Concentrate: gm_commands.concentrate,
     c.MarkArea: areas.mark_area,
+    c.Escape: checks.escape,
     c.Switch: gm_commands.switch,
     c.ChangeResource: gm_commands.change_resource,
     c.RollDice: gm_commands.roll_dice,
@@ -63,6 +64,8 @@ def carry_out(fight: Context, command: c.Command) -> None:
     _HANDLERS[type(command)](fight, command)
     if fight.pending:
         fight.beat(fight.settle)
+    if (turn := fight.state.turn) and fight.state.creatures[turn].left:
+        rounds.pass_turn_of_the_gone(fight)
 
 
 def resolve(

@@ -28,6 +28,7 @@ _STATS = {
 }
 _FORBIDDEN = {
     "anything": "no actions, reactions or concentration",
+    "being_targeted": "cannot be targeted",
     "healing": "cannot regain hit points",
     "temp_hp": "cannot gain temporary hit points",
 }
@@ -48,6 +49,7 @@ _MOMENTS = {
     "acts": "when {it} acts",
     "before_test": "before {it} rolls a d20",
     "before_attacked": "before {it} is attacked",
+    "hitting": "when {it} hits",
     "hit": "when {it} is hit",
     "attacks": "after {it} attacks",
     "attacked": "after {it} is attacked",
@@ -71,7 +73,9 @@ _AIMS = {
     "other": " (on the other)",
     "source": " (on its source)",
     "members": " (on those inside)",
+    "held": " (on those it holds)",
 }
+_OTHERS = {"source": "its source", "ally": "an ally", "enemy": "an enemy", "anyone": "another"}
 _OPTIONAL = re.compile(r"\[([^]]*)\]")
 _NOBODY = Creature("", 0, 0)
 
@@ -146,7 +150,7 @@ def _does(rules: RuleSet, element: el.FullElement, level: int) -> str:
             return f"{amount} to {_tests(rules, element)}"
         case el.Edge():
             helps = (
-                element.roll,
+                "a new die" if element.roll == "again" else element.roll,
                 element.reroll and f"a reroll of {element.reroll} or less",
                 element.least and f"at least {element.least} a die",
             )
@@ -198,13 +202,15 @@ def _degree(rules: RuleSet, degree: el.Degree) -> str:
 def _trigger(rules: RuleSet, trigger: el.Trigger, when: str) -> str:
     from tracker.wording.step_text import StepWords  # steps give effects, which have elements
 
-    it, its = ("its source", "its source's") if trigger.whose == "source" else ("it", "its")
+    it, its = (
+        ("it", "its") if trigger.whose == "self" else (_OTHERS[trigger.whose], f"{_OTHERS[trigger.whose]}'s")
+    )
     moments = listed((_MOMENTS[moment].format(it=it, its=its) for moment in trigger.on), "or")
     limits = (
         "once" * trigger.once,
         "once a turn" * trigger.once_a_turn,
         "if you accept" * trigger.offer,
-        trigger.spends and f"for one of its {trigger.spends}",
+        f"spending {listed(trigger.spends)}" * bool(trigger.spends),
     )
     opening = ", ".join(filter(None, (f"{moments} {when}".strip(), *limits)))
     return f"{opening}{_AIMS[trigger.to]}: {StepWords(rules, _NOBODY, full=True).of(trigger.steps)}"

@@ -112,11 +112,14 @@ class _Log:
 
     def triggered(self, event: e.Triggered) -> None:
         """One that ran is named by what it did."""
-        if event.offered:
+        if event.offered and not event.quiet:
             accept = f" may apply. If it does: accept {self.state.creatures[event.who].label}"
             self.rows.add(
                 self.label(event.who), ("'s ", "plain"), (event.cause, "effect"), (accept, "warning")
             )
+
+    def began_overhearing(self, event: e.BeganOverhearing) -> None:
+        """Nothing that a person would notice."""
 
     def switched(self, event: e.Switched) -> None:
         self.rows.tell(

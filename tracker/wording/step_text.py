@@ -8,9 +8,9 @@ from tracker.model.ruleset import RuleSet
 from tracker.rules.d20.stat_bonuses import attack_terms, total
 from tracker.wording.elements import elements_words
 from tracker.wording.predicates import amount_words, when_words
-from tracker.wording.words import aside, counted, signed, term_name
+from tracker.wording.words import aside, counted, listed, signed, term_name
 
-_FATES = {"dying": "it is dying", "stable": "it is stable", "dead": "it dies"}
+_FATES = {"dying": "it is dying", "stable": "it is stable", "dead": "it dies", "gone": "it is gone"}
 
 
 def damage_words(rules: RuleSet, parts: Iterable[a.DamagePart]) -> str:
@@ -91,6 +91,25 @@ class StepWords:
                 )
             case a.Count():
                 return f"{step.resource} {signed(amount_words(self.rules, step.change))}"
+            case a.Boost():
+                return f"{elements_words(self.rules, step.elements)}{on_itself}"
+            case a.Check():
+                skills = listed((term_name(self.rules, name) for name in step.skills), "or")
+                check = f"{skills} check DC {amount_words(self.rules, step.dc)}"
+                return _phrases(
+                    check,
+                    self._branch("failure", step.failure, True),
+                    self._branch("success", step.success, False),
+                )
+            case a.Dispel():
+                return "ends spells" + " up to its slot's level, and higher ones on a check" * self.full
+            case a.Budget():
+                total = amount_words(self.rules, step.dice)
+                return f"{total} hp of creatures, the weakest first: {self.of(step.steps)}"
+            case a.Summon():
+                what = step.stat_block.name if step.stat_block else step.creature
+                what = what or ("smaller of itself" if step.own_copy else "creature")
+                return f"brings {amount_words(self.rules, step.count)} {what}"
             case a.Cancel():
                 return "it does not happen"
             case a.Chance():

@@ -10,6 +10,7 @@ from tracker.analysis.forecast.tally import Fate, Tally
 from tracker.dice import RandomDice
 from tracker.model import commands as c
 from tracker.model import events as e
+from tracker.model.creature import Creature
 from tracker.model.state import Combatant, State
 from tracker.rules.actions.casting import acts_again
 from tracker.rules.actions.resources import takes_slot
@@ -21,7 +22,9 @@ MAX_ROUNDS = 100  # after which a fight is a stalemate
 MAX_IDLE_ROUNDS = 12  # the same, when nobody finds anything to do: longer than a spell of a minute
 
 _NEXT = c.NextTurn()
-_UPHEAVALS = frozenset((e.StatusChanged, e.Healed, e.CreatureJoined))  # who stands may have changed
+_UPHEAVALS = frozenset(
+    (e.StatusChanged, e.Healed, e.CreatureJoined, e.CreatureLeft)
+)  # who stands may have changed
 
 
 class Simulation:
@@ -34,6 +37,7 @@ class Simulation:
         self.party, self.foes = Team(scenario.assumptions.party), Team(scenario.assumptions.foes)
         self.party.rivals, self.foes.rivals = self.foes, self.party
         self.teams: dict[int, Team] = {}
+        self.met: dict[int, Creature] = {}
         self.legends: list[int] = []
         self.reactive: set[int] = set()
         self.gone = {
@@ -164,7 +168,7 @@ class Simulation:
 
     def _follow(self, event: e.Event) -> None:
         """Move one creature to where it now belongs among the standing and the fallen."""
-        if isinstance(event, e.CreatureJoined):
+        if isinstance(event, e.CreatureJoined | e.CreatureLeft):
             self.busy_round = self.state.round
             self._muster()
         elif isinstance(event, e.StatusChanged | e.Healed):
@@ -174,13 +178,13 @@ class Simulation:
             for ids in (team.standing, team.fallen):
                 if who.id in ids:
                     ids.remove(who.id)
-            if who.status != "dead":
+            if who.status != "dead" and not who.left:
                 insort(team.fallen if who.is_down else team.standing, who.id)
             self._judge()
 
     def _muster(self) -> None:
         state, party, foes = self.state, self.party, self.foes
-        if len(state.creatures) > len(self.teams):
+        if len(state.creatures) > len(self.scenario.state.creatures):
             self._meet(state)
         party.standing, party.fallen, foes.standing, foes.fallen = [], [], [], []
         for each in state.creatures.values():
@@ -195,14 +199,20 @@ class Simulation:
 
     def _meet(self, state: State) -> None:
         for each in state.creatures.values():
-            if each.id not in self.teams:
+            known = self.met.get(each.id)  # a summons may have an id that another had in an earlier fight
+            if known is not each.true_form:
+                self.met[each.id] = each.true_form
                 self.teams[each.id] = (
                     self.foes if state.creatures[each.owner or each.id].side == "foe" else self.party
                 )
                 self.tactics.meet(each)
                 repertoire = self.tactics.figures[each.id].repertoire
                 # Without a number of legendary actions, they would be free and endless.
-                if each.creature.legendary_actions and "legendary" in repertoire.plays:
+                if (
+                    each.creature.legendary_actions
+                    and "legendary" in repertoire.plays
+                    and each.id not in self.legends
+                ):
                     self.legends.append(each.id)
                 if repertoire.guards or each.creature.legendary_resistance:
                     self.reactive.add(each.id)
@@ -221,7 +231,7 @@ class Simulation:
         members: list[tuple[bool, bool, bool]] = []
         allies: list[tuple[bool, bool, bool]] = []
         for who, each in decided.creatures.items():
-            if each.owner or who in self.gone:
+            if each.owner or each.summoned or who in self.gone:
                 continue
             if (fate := tally.fates.get(who)) is None:
                 fate = tally.fates[who] = Fate(each.label, each.name, each.side)

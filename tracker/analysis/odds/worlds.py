@@ -228,7 +228,13 @@ class Reckoning(Context):
     def verdict(self, test: D20Test, occasion: Occasion) -> Verdict:
         path = self._under_way()
         self._rolls_more()
-        if not self.chain and (not path.tests or path.tests[0][1].path == occasion.path):
+        if test.again:
+            raise Uncertain("A die is rolled anew.")
+        if (
+            not self.chain
+            and test.kind != "check"
+            and (not path.tests or path.tests[0][1].path == occasion.path)
+        ):
             path.tests.append((replace(test), occasion))
             self.first = self.first or path.tests[0][0]
         return self.choose(verdict_chances(test))
@@ -285,6 +291,8 @@ class Reckoning(Context):
     # Saying what is left out
 
     def doubt(self, firing: Firing) -> None:
+        if firing.trigger.quiet:
+            return
         other = self[firing.other] if firing.other else None
         with suppress(Uncertain):
             if not holds(
@@ -318,6 +326,8 @@ class _EveryTotal:
 def _fire_if_certain(fight: Context, firing: Firing) -> None:
     """A trigger is counted whole or not at all. One that is only offered is the GM's choice, and is named."""
     assert isinstance(fight, Reckoning) and fight.path
+    if firing.trigger.quiet:  # a choice after the roll, as a reaction is
+        return
     before = fight.state, fight.chain, list(fight.pending), list(fight.path.hurts)
     try:
         if firing.trigger.offer:

@@ -6,7 +6,7 @@ from tracker.dice import Roll, parse
 from tracker.dice.notation import added
 from tracker.model.action import Attack, DamagePart
 from tracker.model.commands import AnnounceHit, Mods
-from tracker.model.element import Grant
+from tracker.model.element import Edge, Grant
 from tracker.model.state import Combatant
 from tracker.rules.actions.resources import slot_for, use_traits
 from tracker.rules.actions.run import ActionRun
@@ -19,7 +19,7 @@ from tracker.rules.damage.arithmetic import Sourced, takes_averages
 from tracker.rules.damage.dealing import deal, improved, own_parts, roll_damage, typed_parts
 from tracker.rules.effects.lifecycle import use_up
 from tracker.rules.elements.index import index_of
-from tracker.rules.elements.queries import bonuses_on, holding
+from tracker.rules.elements.queries import bonuses_on, holding, is_unknown
 from tracker.rules.elements.situation import Occasion, Situation
 
 
@@ -49,7 +49,9 @@ def strike(run: ActionRun, path: str, attack: Attack, who: int) -> Occasion:
         mods = adjusted(fight, key, mods)
     occasion = attack_occasion(run, path, attack, target, mods)
     own, theirs = index_of(rules, attacker), index_of(rules, target)
-    watched = own.triggers or theirs.triggers or attacker.watched_by or target.watched_by
+    watched = (
+        own.triggers or theirs.triggers or attacker.watched_by or target.watched_by or fight.state.overhearing
+    )
     if watched:
         if fight.interrupt("before_attacked", who, run.actor, occasion):
             return occasion
@@ -61,19 +63,43 @@ def strike(run: ActionRun, path: str, attack: Attack, who: int) -> Occasion:
     tested = conclude(fight, thrown)
     if mods.options:
         occasion.options = use_traits(fight, attacker, mods.options, run.slot, hit=bool(tested.success))
-    if watched and tested.success and fight.interrupt("hit", who, run.actor, occasion):
+    if watched and tested.success and _is_foiled(fight, run.actor, who, occasion):
         occasion.test = replace(tested, success=False, critical=False)  # for whatever else would answer a hit
         return replace(occasion, test=None)
     if tested.success and (
         parts := own_parts(attack.damage, lambda _: Situation(fight, attacker, target, occasion), who)
     ):
+        twice = False
+        if watched:
+            attacker, target = fight[run.actor], fight[who]
         if own.on or theirs.on or watched:
+            twice = _rolls_twice(fight, attacker, target, occasion)
             parts = _with_extras(fight, attacker, target, occasion, parts)
         damage = roll_damage(
-            fight, path, run.actor, parts, critical=tested.critical, averaged=takes_averages(rules, attacker)
+            fight,
+            path,
+            run.actor,
+            parts,
+            critical=tested.critical,
+            averaged=takes_averages(rules, attacker),
+            twice=twice,
         )
         deal(fight, who, run.actor, damage, occasion, spare=mods.knock_out)
     return occasion
+
+
+def _is_foiled(fight: Context, attacker: int | None, who: int, occasion: Occasion) -> bool:
+    """The target answers a hit first, so that nothing is spent on one that does not land."""
+    if fight.interrupt("hit", who, attacker, occasion):
+        return True
+    if attacker:
+        fight.interrupt("hitting", attacker, who, occasion)
+    return False
+
+
+def _rolls_twice(fight: Context, attacker: Combatant, target: Combatant, occasion: Occasion) -> bool:
+    found = holding(fight, index_of(fight.rules, attacker).on.get("damage", ()), attacker, target, occasion)
+    return any(isinstance(borne.element, Edge) and borne.element.roll for borne in found)
 
 
 def _with_extras(
@@ -83,6 +109,8 @@ def _with_extras(
     usual = parts[0][1].type
     extras = [(attacker, extra) for extra in bonuses_on(fight, "damage", attacker, target, occasion)]
     extras += [(target, extra) for extra in bonuses_on(fight, "damage_taken", target, attacker, occasion)]
+    if occasion.announced:
+        extras = [extra for extra in extras if is_unknown(extra[1].borne)]
     for bearer, (borne, amount) in sorted(extras, key=lambda extra: bool(extra[1].borne.option)):
         for trait in attacker.creature.traits if borne.option else ():
             if trait.name == borne.option and trait.slot and trait.upcast:
@@ -90,7 +118,7 @@ def _with_extras(
                 amount = added(parse(amount), parse(trait.upcast), max(levels, 0)).text
         parts.append((borne.cause, DamagePart(amount, getattr(borne.element, "damage_type", "") or usual)))
         use_up(fight, bearer.id, (borne,))
-    if "damage" not in index_of(fight.rules, attacker).on:
+    if occasion.announced or "damage" not in index_of(fight.rules, attacker).on:
         return parts
     dice = improved(fight, "damage", attacker, target, occasion, [part.dice for _, part in parts])
     return [(source, replace(part, dice=text)) for (source, part), text in zip(parts, dice, strict=True)]
@@ -104,7 +132,11 @@ def announce_hit(fight: Context, command: AnnounceHit) -> None:
     occasion = Occasion("hit", distance=mods.distance, qualities=command.qualities, announced=True)
     if fight.interrupt("before_attacked", who, command.actor, occasion):
         return
+    if attacker:
+        fight.interrupt("before_test", attacker.id, who, occasion)
+        attacker = fight[attacker.id]
     test = attack_test(fight, attacker, react_to_attack(fight, key, who), occasion, mods)
+    fight.end_boosts()
     thrown = RolledTest(test, key, Roll("1d20", (), command.total), occasion)
     tested = judge(fight, thrown)
     tested = conclude(
@@ -112,14 +144,17 @@ def announce_hit(fight: Context, command: AnnounceHit) -> None:
         thrown,
         replace(tested, success=True, critical=True, fumble=False) if command.critical else tested,
     )
-    if tested.success and fight.interrupt("hit", who, command.actor, occasion):
+    if tested.success and _is_foiled(fight, command.actor, who, occasion):
         occasion.test = replace(tested, success=False, critical=False)
     elif tested.success and command.damage:
+        parts = typed_parts(command.damage)
+        if attacker:
+            parts = _with_extras(fight, fight[attacker.id], fight[who], occasion, parts)
         damage = roll_damage(
             fight,
             "hit",
             command.actor,
-            typed_parts(command.damage),
+            parts,
             critical=tested.critical,
             numbers_stand=True,
         )

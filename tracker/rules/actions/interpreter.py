@@ -20,14 +20,16 @@ from tracker.rules.actions.outcome_steps import OUTCOMES
 from tracker.rules.actions.resources import Costs, pay, why_short
 from tracker.rules.actions.run import ActionRun, SwingTargets
 from tracker.rules.context import Context
+from tracker.rules.d20.checks import make_check
 from tracker.rules.d20.saves import force_saves
 from tracker.rules.damage.arithmetic import takes_averages
 from tracker.rules.damage.dealing import deal, own_parts, roll_damage
 from tracker.rules.effects.lifecycle import begin_concentration
+from tracker.rules.effects.summons import summon
 from tracker.rules.elements.pools import remaining
 from tracker.rules.elements.predicate import holds, number
 from tracker.rules.elements.queries import why_helpless
-from tracker.rules.elements.situation import Occasion, Situation
+from tracker.rules.elements.situation import Occasion, Situation, Uncertain
 
 
 def run_steps(run: ActionRun, path: str, steps: Sequence[a.Step]) -> None:
@@ -47,7 +49,9 @@ def _take_step(run: ActionRun, path: str, step: a.Step) -> None:
         run.fight.settle()
 
 
-def _follow(run: ActionRun, path: str, step: a.Attack | a.Save, target: int, outcome: Occasion) -> None:
+def _follow(
+    run: ActionRun, path: str, step: a.Attack | a.Save | a.Check, target: int, outcome: Occasion
+) -> None:
     """Take the branch of the test's degree."""
     test = outcome.test
     if test is None:
@@ -56,13 +60,8 @@ def _follow(run: ActionRun, path: str, step: a.Attack | a.Save, target: int, out
         name, steps = ("hit", step.hit) if test.success else ("miss", step.miss)
     else:
         name, steps = ("saved", step.success) if test.success else ("failed", step.failure)
-    instead = (
-        step.critical
-        if test.critical and test.success
-        else step.fumble
-        if test.fumble and not test.success
-        else None
-    )
+    extreme = {"critical success": "critical", "critical failure": "fumble"}.get(test.degree or "", "")
+    instead: tuple[a.Step, ...] | None = getattr(step, extreme, None)
     if steps := steps if instead is None else instead:
         run_steps(run.following(target, outcome), f"{path}.{name}.{target}", steps)
 
@@ -79,7 +78,9 @@ def _swing(run: ActionRun, path: str, step: a.Attack, target: int) -> None:
         return  # something that an earlier swing set off has dropped it
     if fight.amendments:
         step = _as_adjusted(run, attack_key(path, run.actor), step)
-    if not step.when or run.applies(step, target):
+    if (not step.when or run.applies(step, target)) and not (
+        fight.state.effects_made and run.is_covered(target)
+    ):
         outcome = strike(run, path, step, target)
         if step.hit or step.miss or step.critical or step.fumble:
             _follow(run, path, step, target, outcome)
@@ -122,7 +123,11 @@ def _roller(run: ActionRun, targets: Sequence[int]) -> tuple[int | None, bool]:
 
 def _hurt(run: ActionRun, path: str, step: a.Damage, darted: int | None) -> None:
     fight = run.fight
-    targets = run.recipients(step) if darted is None else [darted] * run.applies(step, darted)
+    targets = (
+        run.recipients(step)
+        if darted is None
+        else [darted] * (run.applies(step, darted) and not run.is_covered(darted))
+    )
     if targets and (parts := own_parts(step.damage, run.situation, targets[0])):
         roller, averaged = _roller(run, targets)
         damage = roll_damage(fight, path, roller, parts, critical=run.mods.critical, averaged=averaged)
@@ -153,6 +158,29 @@ def _save(run: ActionRun, path: str, step: a.Save) -> None:
     )
     for who, outcome in outcomes.items():
         _follow(run, path, step, who, outcome)
+
+
+def _check(run: ActionRun, path: str, step: a.Check) -> None:
+    for who in run.recipients(step):
+        dc = number(step.dc, run.situation(who))
+        _follow(
+            run, path, step, who, make_check(run.fight, who, step.skills, dc, path, cause=run.action.name)
+        )
+
+
+def _budget(run: ActionRun, path: str, step: a.Budget) -> None:
+    fight = run.fight
+    if fight.chances:
+        raise Uncertain("It depends on a total of hit points.")
+    left = fight.roll(run.amount(step.dice), path, run.actor, "roll", run.action.name).total
+    for who in sorted(run.recipients(step), key=lambda who: fight[who].hp):
+        if fight[who].hp > left:
+            fight.emit(
+                e.Noted(f"{fight[who].label} has more hit points than the {left} that are left.", run.actor)
+            )
+        else:
+            left -= fight[who].hp
+            run_steps(run.following(who, run.occasion(path)), f"{path}.{who}", step.steps)
 
 
 def _chance(run: ActionRun, path: str, step: a.Chance) -> None:
@@ -234,7 +262,7 @@ def needs_target(creature: Creature, steps: Sequence[a.Step]) -> bool:
             if needs_target(creature, a.branches(step)):
                 return True
         elif (
-            not isinstance(step, a.Guard | a.Note | a.Cancel | a.Enter)
+            not isinstance(step, a.Guard | a.Note | a.Cancel | a.Enter | a.Summon)
             and getattr(step, "to", "target") == "target"
         ):
             return True
@@ -244,4 +272,11 @@ def needs_target(creature: Creature, steps: Sequence[a.Step]) -> bool:
 Handler = Callable[[ActionRun, str, Any], None]
 
 _UNFOLDING: dict[type, Handler] = {a.Attack: _attack, a.Damage: _damage, a.Use: _use}
-_SINGLE: dict[type, Handler] = {a.Save: _save, a.Chance: _chance, **OUTCOMES}
+_SINGLE: dict[type, Handler] = {
+    a.Save: _save,
+    a.Check: _check,
+    a.Budget: _budget,
+    a.Chance: _chance,
+    a.Summon: summon,
+    **OUTCOMES,
+}

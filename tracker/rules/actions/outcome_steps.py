@@ -10,6 +10,8 @@ from tracker.model.state import Effect
 from tracker.rules.actions.resources import count
 from tracker.rules.actions.run import ActionRun
 from tracker.rules.amendments.reactions import guard_effect, raise_guard
+from tracker.rules.d20.checks import make_check
+from tracker.rules.d20.stat_bonuses import casting_attribute
 from tracker.rules.damage import hit_points
 from tracker.rules.damage.dealing import improved
 from tracker.rules.effects import lifecycle
@@ -74,7 +76,7 @@ def _drain(run: ActionRun, _: str, step: a.Drain) -> None:
             hit_points.heal(fight, drinker, amount // 2 if step.heals == "half" else amount, drinker, name)
 
 
-def _add_effect(run: ActionRun, _: str, step: a.AddEffect) -> None:
+def _add_effect(run: ActionRun, path: str, step: a.AddEffect) -> None:
     """What the trigger of an effect puts on is a later stage of it, with the same source and spell."""
     fight, action, earlier = run.fight, run.action, run.effect
     source = run.source
@@ -108,10 +110,59 @@ def _add_effect(run: ActionRun, _: str, step: a.AddEffect) -> None:
             escape=None if step.escape is None else number(step.escape, situation),
             again=step.again,
             form=worn_form(run, who, step.form) if step.form else None,
+            escape_with=step.escape_with,
         )
         whose = (source or run.actor) if step.duration.whose == "source" else who
         effect = lifecycle.timed(fight.state, effect, step.duration, whose)
-        lifecycle.add_effect(fight, who, effect, gained=number(step.level, situation), cause=run.cause)
+        gained = _rolled(run, path, str(step.level), who, name)
+        if step.adds and name not in fight.rules.conditions:
+            gained += max((old.level for old in fight[who].effects if old.name == name), default=0)
+        lifecycle.add_effect(fight, who, effect, gained=gained, cause=run.cause)
+        for other in fight.state.fighters() if step.moves else ():
+            if other.id not in run.targets.named:
+                lifecycle.end_effects(
+                    fight, other.id, lambda old: (old.name, old.source) == (name, source), "moved"
+                )
+
+
+def _rolled(run: ActionRun, path: str, amount: str, who: int, name: str) -> int:
+    dice = parse(run.amount(amount, who))
+    return run.fight.roll(dice.text, path, run.actor, "roll", name).total if dice.pools else dice.flat
+
+
+def _boost(run: ActionRun, _: str, step: a.Boost) -> None:
+    for who in run.recipients(step):
+        run.fight.boost(
+            who,
+            Effect(0, run.action.name, elements=bound(step.elements, run.situation(who)), source=run.source),
+        )
+
+
+def _dispel(run: ActionRun, path: str, step: a.Dispel) -> None:
+    """The effects that one caster has put on with slots of one level are taken for one spell."""
+    fight = run.fight
+    casting = (casting_attribute(fight.rules, fight[run.actor].creature),)
+    for who in run.recipients(step):
+        spells = {
+            (effect.source, effect.slot): effect.name
+            for effect in fight[who].effects
+            if effect.magical and effect.slot is not None and not effect.inside
+        }
+        if not spells:
+            fight.emit(e.Noted(f"There is no spell on {fight[who].label} to end.", run.actor))
+        for (source, slot), name in spells.items():
+            if slot > (run.slot or run.action.level or 0):
+                tested = make_check(
+                    fight, run.actor, casting, 10 + slot, f"{path}.{who}.{source}.{slot}", cause=name
+                ).test
+                if not (tested and tested.success):
+                    continue
+            ours = [
+                effect
+                for effect in fight[who].effects
+                if effect.magical and (effect.source, effect.slot) == (source, slot)
+            ]
+            lifecycle.end_effects(fight, who, ours.__contains__, run.action.name)
 
 
 def _remove_effect(run: ActionRun, _: str, step: a.RemoveEffect) -> None:
@@ -119,7 +170,8 @@ def _remove_effect(run: ActionRun, _: str, step: a.RemoveEffect) -> None:
 
     def is_meant(effect: Effect) -> bool:
         if step.name:
-            return effect.name.lower() == step.name.lower() and not effect.downed
+            mine = not step.mine or effect.source in (run.actor, run.source)
+            return effect.name.lower() == step.name.lower() and not effect.downed and mine
         return own is not None and (effect.name, effect.elements) == (own.name, own.elements)
 
     for who in run.recipients(step):
@@ -144,20 +196,21 @@ def _fate(run: ActionRun, _: str, step: a.Fate) -> None:
     fight, firing = run.fight, run.firing
     for who in run.recipients(step):
         by = run.source if run.source != who else firing.other if firing else None
-        hit_points.set_fate(fight, who, step.fate, number(step.hp, run.situation(who)), run.action.name, by)
+        if step.fate == "gone":
+            lifecycle.leave(fight, who)
+        elif step.fate != "up" or not run.action.raises or fight[who].status == "dead":
+            hit_points.set_fate(
+                fight, who, step.fate, number(step.hp, run.situation(who)), run.action.name, by
+            )
+        else:
+            fight.emit(e.Noted(f"{fight[who].label} is not dead.", run.actor))
         if firing and firing.moment in ("drops", "damaged_at_zero") and who == run.actor:
             fight.cancelled = True  # this takes the place of the usual rules for 0 hit points
 
 
 def _count(run: ActionRun, path: str, step: a.Count) -> None:
     for who in run.recipients(step):
-        change = parse(run.amount(step.change, who))
-        amount = (
-            run.fight.roll(change.text, path, run.actor, "roll", step.resource).total
-            if change.pools
-            else change.flat
-        )
-        count(run.fight, who, step.resource, amount, run.cause)
+        count(run.fight, who, step.resource, _rolled(run, path, step.change, who, step.resource), run.cause)
 
 
 def _cancel(run: ActionRun, _: str, step: a.Cancel) -> None:
@@ -189,6 +242,8 @@ OUTCOMES: dict[type, Callable[[ActionRun, str, Any], None]] = {
     a.EndConcentration: _end_concentration,
     a.Enter: _enter,
     a.Fate: _fate,
+    a.Boost: _boost,
+    a.Dispel: _dispel,
     a.Count: _count,
     a.Cancel: _cancel,
     a.Guard: _guard,

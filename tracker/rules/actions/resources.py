@@ -4,7 +4,7 @@ from typing import Literal
 
 from tracker.dice import parse
 from tracker.errors import Refused
-from tracker.model.action import Action
+from tracker.model.action import Action, Attack
 from tracker.model.creature import Creature, Trait
 from tracker.model.element import Bonus, Forbidden, Refresh, Trigger
 from tracker.model.events import DiceRolled, ResourceChanged
@@ -95,6 +95,8 @@ def why_not_acting(rules: RuleSet, who: Combatant, action: Action) -> str | None
     cause, what = why_helpless(rules, who, _NEEDS.get(action.kind, "actions")), "act"
     if not cause and action.level is not None:
         cause, what = why_helpless(rules, who, "spells"), "cast spells"
+    if not cause and who.effects and action.steps and type(action.steps[0]) is Attack:
+        cause, what = why_helpless(rules, who, "attacks"), "attack"
     if not cause and action.concentration:
         cause, what = why_helpless(rules, who, "concentration"), "concentrate"
     if not cause:

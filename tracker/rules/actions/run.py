@@ -13,6 +13,7 @@ from tracker.rules.context import Context
 from tracker.rules.d20.stat_bonuses import why_spared
 from tracker.rules.elements.listening import Firing
 from tracker.rules.elements.predicate import filled, holds
+from tracker.rules.elements.queries import forbidden_by
 from tracker.rules.elements.situation import Occasion, Situation
 
 
@@ -133,17 +134,34 @@ class ActionRun(Struct):
                 else []
             )
         if self.whole or self.attached:
-            raises = type(step) is a.Fate and self.firing is not None
+            raises = type(step) is a.Fate and (self.firing is not None or self.action.raises)
             reached = [
                 who for who in dict.fromkeys(self.targets.named) if raises or fight[who].status != "dead"
             ]
         else:
             reached = self.targets.standing(fight)
+        if fight.state.effects_made:
+            reached = [who for who in reached if not self.is_covered(who)]
         if step.when:
             reached = [who for who in reached if self.applies(step, who)]
         if isinstance(step, a.Save | a.AddEffect) and step.victims:
             return [who for who in reached if not self._is_spared(step, step.victims, who)]
         return reached
+
+    def is_covered(self, who: int) -> bool:
+        """Total cover keeps out all but its own source, and what the creature bears already."""
+        target = self.fight.state.creatures[who]
+        if not target.effects or who == self.actor or self.attached:
+            return False
+        cover = forbidden_by(self.fight, target, "being_targeted")
+        if not cover or (
+            cover.effect
+            and cover.effect.source == self.actor
+            and (cover.effect.needs_source or cover.effect.during or cover.effect.elements)
+        ):
+            return False
+        self.fight.emit(e.Noted(f"{target.label} is out of reach: {cover.cause}.", self.actor))
+        return True
 
     def _is_spared(self, step: a.Save | a.AddEffect, victims: a.Victims, who: int) -> bool:
         reason = why_spared(self.fight.rules, self.fight[who].creature, victims)

@@ -1,24 +1,30 @@
 """Carrying out a trigger that has heard its moment."""
 
+from msgspec.structs import replace
+
+from tracker.errors import Refused
 from tracker.model import events as e
 from tracker.model.action import Action
 from tracker.model.commands import NO_MODS, Decide
-from tracker.model.element import FORESTALLING
+from tracker.model.element import FORESTALLING, Trigger
+from tracker.model.state import REACTION, Combatant, slot_resource
 from tracker.rules.actions.interpreter import run_steps
-from tracker.rules.actions.resources import spend
+from tracker.rules.actions.resources import Costs, slot_for, spend, why_short
 from tracker.rules.actions.run import ActionRun, SwingTargets
 from tracker.rules.context import Context
 from tracker.rules.effects.areas import members_of
 from tracker.rules.effects.lifecycle import use_up
+from tracker.rules.elements.facts import holds_effect
 from tracker.rules.elements.listening import Firing
-from tracker.rules.elements.pools import remaining
 from tracker.rules.elements.predicate import holds
+from tracker.rules.elements.queries import why_helpless
 from tracker.rules.elements.situation import Situation
 
 MAX_CHAIN = 8  # triggers, each set off by the one before
 MAX_CHAINED = 2_000  # in one command, that are set off by other triggers
 
 _CHAINED = ""  # the key under which `Context.fired` counts those
+_BEFORE_THE_RESULT = ("before_test", "before_attacked")
 _OF_THE_LIVING = ("fight_start", "turn_start", "turn_end", "effect_begins", "effect_ends", "gains", "rests")
 
 
@@ -37,41 +43,69 @@ def fire(fight: Context, firing: Firing) -> None:
         or not _is_still_borne(fight, firing)
     ):
         return
+    # An offer that comes before a test is made after it, when its `when` can ask how the test went.
+    early = trigger.offer and firing.moment in _BEFORE_THE_RESULT and not firing.path
     other = fight[firing.other] if firing.other else None
-    if trigger.when and not holds(trigger.when, Situation(fight, bearer, other, firing.occasion, effect)):
+    if (
+        trigger.when
+        and not early
+        and not holds(trigger.when, Situation(fight, bearer, other, firing.occasion, effect))
+    ):
         return
     targets = _targets(fight, firing)
-    if not targets or (trigger.spends and remaining(fight.rules, bearer, trigger.spends) < 1):
+    if not targets or (fight.chain and _is_runaway(fight, firing)):
         return
-    if fight.chain and _is_runaway(fight, firing):
-        return
-    path = _path(fight, firing)
+    path = firing.path or _path(fight, firing)
     key = f"{path}/{bearer.id}/trigger"
-    decided = fight.amended(Decide, key) if fight.amendments else ()
-    if not (decided[-1].fires if decided else not trigger.offer):
-        fight.emit(e.Triggered(key, bearer.id, borne.cause, offered=True))
+    decided = fight.amended(Decide, key)[-1:] if fight.amendments else ()
+    slot, costs = (
+        _costs(bearer, trigger, decided[0].slot if decided else None) if trigger.spends else (None, [])
+    )
+    if costs and (reason := _why_unable(fight, bearer, costs)):
+        if decided and decided[0].fires and decided[0] is fight.amendments[-1]:
+            raise Refused(reason)
+        return
+    if not (decided[0].fires if decided else not trigger.offer):
+        if early:
+            fight.pending.append(replace(firing, path=path))
+        else:
+            fight.emit(
+                e.Triggered(
+                    key, bearer.id, borne.cause, offered=True, quiet=trigger.quiet, moment=firing.moment
+                )
+            )
         return
     fight.emit(e.Triggered(key, bearer.id, borne.cause, mark=mark))
     outer = fight.chain, fight.dice
     fight.chain += (link,)
     if firing.moment not in FORESTALLING:  # whose dice decide whether the command's next ones are rolled
         fight.dice = fight.later_dice
-    if trigger.spends:
-        spend(fight, bearer.id, trigger.spends, by=borne.cause)
-    action = Action(borne.cause, qualities=("magical",) if effect and effect.magical else ())
-    run = ActionRun(
-        fight,
-        bearer.id,
-        action,
-        SwingTargets(targets, targets),
-        NO_MODS,
-        effect.slot if effect else None,
-        firing=firing,
-    )
+    for resource, amount in costs:
+        spend(fight, bearer.id, resource, amount, by=borne.cause)
+    if slot:
+        firing = replace(firing, occasion=replace(firing.occasion, slot=slot, level=trigger.slot))
+    action = Action(borne.cause, qualities=("magical",) if slot or (effect and effect.magical) else ())
+    slot = slot or (effect.slot if effect else None)
+    run = ActionRun(fight, bearer.id, action, SwingTargets(targets, targets), NO_MODS, slot, firing=firing)
     run_steps(run, path, trigger.steps)
     use_up(fight, bearer.id, (borne,))
     fight.settle()
     fight.chain, fight.dice = outer
+
+
+def _costs(bearer: Combatant, trigger: Trigger, asked: int | None) -> tuple[int | None, Costs]:
+    """A creature without slots casts without them, as it does any spell."""
+    costs = [(resource, 1) for resource in trigger.spends if resource != "slot"]
+    if "slot" not in trigger.spends:
+        return None, costs
+    slot = max(slot_for(bearer, trigger.slot, asked), trigger.slot)
+    return slot, costs + [(slot_resource(slot), 1)] * bool(bearer.creature.slots)
+
+
+def _why_unable(fight: Context, bearer: Combatant, costs: Costs) -> str | None:
+    if (REACTION, 1) in costs and (cause := why_helpless(fight.rules, bearer, "reactions")):
+        return f"{bearer.label} is {cause}, and cannot react."
+    return why_short(fight.rules, bearer, costs)
 
 
 def _is_still_borne(fight: Context, firing: Firing) -> bool:
@@ -83,6 +117,7 @@ def _is_still_borne(fight: Context, firing: Firing) -> bool:
         return firing.moment not in _OF_THE_LIVING
     return (
         effect is None
+        or effect.id < 0
         or firing.moment == "effect_ends"
         or any(kept.id == effect.id for kept in bearer.effects)
     )
@@ -92,6 +127,12 @@ def _targets(fight: Context, firing: Firing) -> list[int]:
     effect = firing.borne.effect
     if firing.trigger.to == "members":
         return members_of(fight.state, firing.bearer, firing.borne.cause)
+    if firing.trigger.to == "held":
+        return [
+            who.id
+            for who in fight.state.fighters()
+            if holds_effect(who, firing.bearer, firing.trigger.held_by)
+        ]
     who = {"self": firing.bearer, "other": firing.other, "source": effect and effect.source}[
         firing.trigger.to
     ]

@@ -59,7 +59,10 @@ def use_action(fight: Context, command: UseAction) -> None:
         target = fight.present(who)
         if target.is_down or target.side == "lair":
             already_down.append(who)
-    if already_down:
+    if (
+        already_down
+        and not (command.spell or action_named(fight.present(command.actors[0]), command.action)).raises
+    ):
         alive = fight.living(targets)
         targets = tuple(who for who in targets if who in alive)
     if len(command.actors) == 1:
@@ -135,7 +138,7 @@ def _take(fight: Context, actor: Combatant, command: UseAction, targets: SwingTa
     if not steps and action.text:
         fight.emit(Noted(action.text, actor.id))
     run_steps(run, str(actor.id), steps)
-    if action.concentration and any(isinstance(step, a.AddEffect) for step in a.walk(steps)):
+    if action.concentration and any(isinstance(step, a.AddEffect | a.Summon) for step in a.walk(steps)):
         fight.beat(release_if_idle, fight, actor.id)  # everyone may have saved
     if targets.held:
         fight.emit(SwingsHeld(actor.id, targets.held))

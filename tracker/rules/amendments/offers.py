@@ -71,7 +71,7 @@ def offers(rules: RuleSet, before: State, after: State, entry: Entry) -> list[Of
         if isinstance(event, e.Triggered):
             owner = after.creatures[event.who].label
             label = (
-                f"{owner}'s {event.cause} applies"
+                f"{owner} uses {event.cause}"
                 if event.offered
                 else f"Pass over {owner}'s {event.cause} this time"
             )

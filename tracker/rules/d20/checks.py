@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from tracker.errors import Refused
-from tracker.model.commands import Attempt, CallCheck, Contest, Overrule
+from tracker.model.commands import NO_MODS, Attempt, CallCheck, Contest, Escape, Mods, Overrule
 from tracker.model.events import GroupChecked, Tested
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant
@@ -13,26 +13,27 @@ from tracker.rules.context import Context
 from tracker.rules.d20 import stat_bonuses
 from tracker.rules.d20.rolling import RolledTest, adjusted, conclude, judge, throw
 from tracker.rules.d20.setup import D20Test, check_occasion, check_test, check_typed_dc, passive_terms
-from tracker.rules.elements.situation import Board
+from tracker.rules.effects.lifecycle import end_effects
+from tracker.rules.elements.situation import Board, Occasion
 
 
-def _set_up(fight: Context, who: int, attempt: Attempt, *, rolled: bool = True) -> tuple[Attempt, str]:
-    """The attempt with what the GM has added since, and its key."""
-    key = f"check/{who}/{attempt.skill or attempt.attribute} check"
+def _set_up(
+    fight: Context, who: int, attempt: Attempt, path: str = "check", *, rolled: bool = True
+) -> tuple[Attempt, str, Occasion]:
+    """The attempt with what the GM has added since, its key, and its occasion."""
+    key = f"{path}/{who}/{attempt.skill or attempt.attribute} check"
+    occasion = replace(check_occasion(fight.rules, attempt), path=path)
     if rolled:
-        fight.interrupt("before_test", who, None, check_occasion(fight.rules, attempt))
-    return replace(attempt, mods=adjusted(fight, key, attempt.mods)), key
+        fight.interrupt("before_test", who, None, occasion)
+    return replace(attempt, mods=adjusted(fight, key, attempt.mods)), key, occasion
 
 
 def call_check(fight: Context, command: CallCheck) -> None:
     check_typed_dc(fight.rules, command.dc)
     throws = []
     for who in fight.living(command.targets):
-        attempt, key = _set_up(fight, who, command.attempt, rolled=not command.passive)
-        test, occasion = (
-            check_test(fight, fight[who], attempt, command.dc),
-            check_occasion(fight.rules, attempt),
-        )
+        attempt, key, occasion = _set_up(fight, who, command.attempt, rolled=not command.passive)
+        test = check_test(fight, fight[who], attempt, command.dc)
         throws.append(
             RolledTest(test, key, None, occasion) if command.passive else throw(fight, test, key, occasion)
         )
@@ -42,6 +43,54 @@ def call_check(fight: Context, command: CallCheck) -> None:
     if len(results) > 1 and command.dc is not None and not command.passive:
         passed = sum(bool(tested.success) for tested in results)
         fight.emit(GroupChecked(passed, len(results), group_succeeds(passed, len(results))))
+
+
+def make_check(
+    fight: Context, who: int, names: Sequence[str], dc: int, path: str, *, cause: str, mods: Mods = NO_MODS
+) -> Occasion:
+    """With the best of these skills and attributes.
+
+    Of another game's words, the rule set's way to escape stands in.
+    """
+    rules = fight.rules
+    words = [rules.borrowed_attributes.get(name, name) for name in names]
+    known = [word for word in words if word in rules.skills or word in rules.attributes]
+
+    def worth(attempt: Attempt) -> int:
+        return stat_bonuses.total(passive_terms(rules, check_test(fight, fight[who], attempt, dc)))
+
+    attempts = [
+        Attempt(word, "", mods) if word in rules.skills else Attempt("", word, mods)
+        for word in known or rules.escape_skills or (rules.melee,)
+    ]
+    attempt, key, occasion = _set_up(fight, who, max(attempts, key=worth), path)
+    test = check_test(fight, fight[who], attempt, dc)
+    test.cause = cause
+    conclude(fight, throw(fight, test, key, occasion))
+    return occasion
+
+
+def escape(fight: Context, command: Escape) -> None:
+    (who,) = fight.living([command.who])
+    holds = [
+        effect
+        for effect in fight[who].effects
+        if effect.escape is not None and command.name in ("", effect.name)
+    ]
+    if not holds:
+        raise Refused(f"Nothing with an escape DC holds {fight[who].label}. Use check, and then clear.")
+    hold = holds[0]
+    tested = make_check(
+        fight,
+        who,
+        hold.escape_with,
+        hold.escape or 0,
+        "check",
+        cause=f"to escape {hold.name}",
+        mods=command.mods,
+    ).test
+    if tested and tested.success:
+        end_effects(fight, who, hold.__eq__, "escaped")
 
 
 def group_succeeds(passed: int, of: int) -> bool:
@@ -79,11 +128,11 @@ def contest(fight: Context, command: Contest) -> None:
     throws = []
     for who, attempt in command.contestants:
         fight.living([who])
-        attempt, key = _set_up(fight, who, attempt)
+        attempt, key, occasion = _set_up(fight, who, attempt)
         test = contest_test(fight, fight[who], attempt)
         if len(contestants) == 2:
             test.against = sum(contestants) - who
-        throws.append(throw(fight, test, key, check_occasion(fight.rules, attempt)))
+        throws.append(throw(fight, test, key, occasion))
     results = [judge(fight, thrown) for thrown in throws]
     ranks = [_rank(fight, tested) for tested in results]
     standings = list(zip(ranks, tie_breakers(fight, command), strict=True))

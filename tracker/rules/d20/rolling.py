@@ -44,9 +44,21 @@ def merged(first: Mods, second: Mods) -> Mods:
 
 
 def throw(fight: Context, test: D20Test, key: str, occasion: Occasion) -> RolledTest:
+    if fight.boosted:
+        fight.end_boosts()
     if test.fails_by or test.ruling is not None or fight.chances:
         return RolledTest(test, key, None, occasion)
-    return RolledTest(test, key, fight.dice.roll(test.d20, key, test.who), occasion)
+    roll = fight.dice.roll(test.d20, key, test.who)
+    return RolledTest(test, key, _again(fight, test, key, roll) if test.again else roll, occasion)
+
+
+def _again(fight: Context, test: D20Test, key: str, first: Roll) -> Roll:
+    """The lower die is rolled anew."""
+    new = fight.roll("1d20", f"{key.partition('/')[0]}.again", test.who, "roll", test.again)
+    if len(first.faces) != 2 or not new.faces:
+        return new
+    faces = max(first.faces), new.total
+    return Roll(first.dice, faces, max(faces) if test.edge > 0 else min(faces))
 
 
 def judge(fight: Context, thrown: RolledTest) -> Tested:
@@ -114,6 +126,8 @@ def _roll_bonuses(fight: Context, test: D20Test, key: str) -> None:
 def _keep_only_amendments(fight: Context, test: D20Test, key: str) -> None:
     """An announced total already has every modifier that was known when it was rolled."""
     test.terms = test.dice = ()
+    for cause, amount in test.unknown:
+        test.add_bonus(cause, amount)
     for bonus in adjusted(fight, key, NO_MODS).bonuses:
         test.add_bonus(BY_THE_GM, bonus)
 

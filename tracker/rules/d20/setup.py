@@ -19,7 +19,7 @@ from tracker.model.ruleset import Natural, RuleSet
 from tracker.model.state import Combatant, Effect
 from tracker.rules.d20 import stat_bonuses
 from tracker.rules.elements.index import Borne, index_of
-from tracker.rules.elements.queries import as_terms, bonuses, bonuses_on, holding
+from tracker.rules.elements.queries import as_terms, bonuses, bonuses_on, holding, is_unknown
 from tracker.rules.elements.situation import Board, Occasion
 
 BY_THE_GM = "GM"  # the cause of what the GM adds to a command
@@ -50,6 +50,8 @@ class D20Test(Struct, gc=False):
     dice: tuple[tuple[str, str], ...] = ()  # bonus dice, each after its cause
     advantage: tuple[str, ...] = ()
     disadvantage: tuple[str, ...] = ()
+    again: str = ""  # what has its die rolled anew
+    unknown: tuple[tuple[str, str], ...] = ()  # bonuses that are added even to an announced total
     reroll: int = 0
     least: int = 0
     target_terms: tuple[Term, ...] = ()
@@ -154,13 +156,24 @@ def attack_test(
         rules.critical_range,
         rules.critical_margin,
     )
-    if attacker and attack and (own := index_of(rules, attacker).on) and "attack" in own:
-        _weigh(board, test, own["attack"], attacker, target, occasion)
+    if attacker and (own := index_of(rules, attacker).on) and "attack" in own:
+        _weigh(
+            board,
+            test,
+            own["attack"] if attack else list(filter(is_unknown, own["attack"])),
+            attacker,
+            target,
+            occasion,
+        )
     if mods.cover:
         target = _behind(rules, target, mods.cover)
     if theirs := index_of(rules, target).on:
         if "attacked" in theirs:
-            found = [borne for borne in theirs["attacked"] if attack or isinstance(borne.element, Degree)]
+            found = [
+                borne
+                for borne in theirs["attacked"]
+                if attack or isinstance(borne.element, Degree) or is_unknown(borne)
+            ]
             _weigh(board, test, found, target, attacker, occasion)
         if added := bonuses_on(board, "defence", target, attacker, occasion):
             test.target_terms = as_terms(added)
@@ -283,11 +296,15 @@ def _weigh(
         return
     for borne, amount in bonuses(board, found, bearer, other, occasion):
         test.add_bonus(borne.cause, amount)
+        if is_unknown(borne):
+            test.unknown += ((borne.cause, amount),)
     for borne in found:
         element = borne.element
         if isinstance(element, Edge):
             if element.roll == "advantage":
                 test.advantage += (borne.cause,)
+            elif element.roll == "again":
+                test.again = borne.cause
             elif element.roll:
                 test.disadvantage += (borne.cause,)
             test.reroll, test.least = max(test.reroll, element.reroll), max(test.least, element.least)

@@ -48,11 +48,19 @@ def proficiency_bonus(rules: RuleSet, creature: Creature) -> int:
     return rules.proficiency[min(max(creature.level, 1), len(rules.proficiency)) - 1]
 
 
+def casting_attribute(rules: RuleSet, creature: Creature) -> str:
+    """The one that is stated, or else the best of its mind."""
+    mental = [
+        key for word in _MENTAL if (key := rules.borrowed_attributes.get(word, word)) in rules.attributes
+    ]
+    return creature.casting or max(
+        mental, key=lambda key: attribute_modifier(rules, creature, key), default=""
+    )
+
+
 def casting_of(rules: RuleSet, creature: Creature) -> Casting:
     """What is stated holds, and the rest follows from it or from the casting attribute."""
-    mental = [rules.borrowed_attributes.get(key, key) for key in _MENTAL]
-    keys = [creature.casting] if creature.casting else [key for key in mental if key in rules.attributes]
-    modifier = max((attribute_modifier(rules, creature, key) for key in keys), default=0)
+    modifier = attribute_modifier(rules, creature, casting_attribute(rules, creature))
     attack, dc = creature.spell_attack, creature.spell_dc
     if attack is None:
         attack = modifier + proficiency_bonus(rules, creature) if dc is None else dc - 8

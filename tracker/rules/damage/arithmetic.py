@@ -1,6 +1,6 @@
 """The arithmetic of damage, with no dice and no events."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -14,7 +14,7 @@ from tracker.model.events import Tested, TypedDamage
 from tracker.model.ruleset import CriticalDamage, RuleSet
 from tracker.model.state import Combatant
 from tracker.rules.elements.index import Borne, index_of
-from tracker.rules.elements.predicate import number
+from tracker.rules.elements.predicate import filled
 from tracker.rules.elements.queries import holding
 from tracker.rules.elements.situation import Board, Occasion, Situation
 
@@ -82,8 +82,12 @@ def defences_against(
     types: Collection[str],
     occasion: Occasion,
     share: Share,
+    roll: Callable[[str, str], int],
 ) -> tuple[Defences, list[Borne]]:
-    """For damage of these types, and the elements that had a part in it."""
+    """For damage of these types, and the elements that had a part in it.
+
+    `roll` takes dice and their cause.
+    """
     creature, candidates = who.creature, index_of(board.rules, who).damage_rules
     if not (candidates or creature.resist or creature.immune or creature.vulnerable) and share == "full":
         return NO_DEFENCES, []
@@ -100,7 +104,10 @@ def defences_against(
         of_this_type = replace(occasion, types=(kind,)) if candidates else occasion
         for borne in holding(board, candidates, who, source, of_this_type):
             if isinstance(rule := borne.element, DamageRule) and (not rule.only or kind in rule.only):
-                amount = number(rule.amount or 0, Situation(board, who, source, of_this_type, borne.effect))
+                dice = parse(
+                    filled(rule.amount or "0", Situation(board, who, source, of_this_type, borne.effect))
+                )
+                amount = roll(dice.text, borne.cause) if dice.pools else dice.flat
                 if amount > 0 or not rule.amount:
                     rules.setdefault(rule.change, []).append((amount, borne))
                     used.append(borne)

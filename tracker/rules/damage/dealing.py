@@ -20,7 +20,7 @@ from tracker.rules.effects.lifecycle import follow_change, use_up
 from tracker.rules.elements.index import index_of
 from tracker.rules.elements.predicate import filled, holds
 from tracker.rules.elements.queries import holding
-from tracker.rules.elements.situation import Occasion, Situation
+from tracker.rules.elements.situation import Occasion, Situation, Uncertain
 
 
 def typed_parts(parts: Iterable[DamagePart]) -> list[Sourced]:
@@ -61,6 +61,7 @@ def roll_damage(
     critical: bool = False,
     averaged: bool = False,
     numbers_stand: bool = False,
+    twice: bool = False,
 ) -> Mapping[str, int]:
     """Roll and log the damage, and return the amount of each type.
 
@@ -69,6 +70,8 @@ def roll_damage(
     """
     mode = fight.rules.critical_damage if critical else None
     if fight.chances:
+        if twice:
+            raise Uncertain("The damage is the better of two rolls.")
         dice = [(part.type, arithmetic.critical_dice(mode, part.dice)) for _, part in parts]
         return fight.chances.damage(dice, mode, averaged)
     amounts: dict[str, int] = {}
@@ -84,6 +87,9 @@ def roll_damage(
             roll = Roll(str(average(expression)), (), average(expression))
         else:
             roll = fight.dice.roll(expression, key, who)
+            if twice and not source and roll.faces:
+                other = fight.dice.roll(expression, f"{key}#again", who)
+                roll = other if other.total > roll.total else roll
         amount = roll.total
         if mode and (roll.faces or averaged or not (expression.pools or numbers_stand)):
             amount = arithmetic.critical_amount(mode, expression, amount)
@@ -110,7 +116,8 @@ def deal(
     """
     target = fight.state.creatures[who]
     index = index_of(fight.rules, target)
-    if index.every or target.watched_by:
+    heard = bool(index.triggers or target.watched_by or fight.state.overhearing)
+    if index.every or heard:
         occasion.damage = None if fight.chances else sum(amounts.values())
         occasion.types = tuple(amounts)
         if fight.interrupt("before_damage", who, source, occasion) or fight[who].status == "dead":
@@ -119,7 +126,17 @@ def deal(
     elif target.status == "dead":
         return
     dealer = fight.state.creatures[source] if source else None
-    defences, used = arithmetic.defences_against(fight, target, dealer, amounts, occasion, share)
+    rolled: dict[str, int] = {}  # once, however many types a reduction meets
+
+    def roll(dice: str, cause: str) -> int:
+        if cause not in rolled:
+            rolled[cause] = fight.roll(dice, f"{occasion.path}~{who}.{cause}", who, "roll", cause).total
+        return rolled[cause]
+
+    defences, used = arithmetic.defences_against(fight, target, dealer, amounts, occasion, share, roll)
+    if fight.boosted:
+        fight.end_boosts()
+        target = fight[who]
     if fight.chances:
         fight.chances.hurt(who, source, amounts, defences, occasion)
         use_up(fight, who, used)
@@ -141,7 +158,18 @@ def deal(
     through = amount - off_temp
     hp = target.hp - through if target.hp > through else 0
     taken = e.DamageTaken(
-        key, who, source, harms, amount, hp, target.max_hp, target.temp_hp - off_temp, off_temp, cause
+        key,
+        who,
+        source,
+        harms,
+        amount,
+        hp,
+        target.max_hp,
+        target.temp_hp - off_temp,
+        off_temp,
+        cause,
+        False,
+        heard,
     )
     fight.emit(taken, occasion)
     fight.blow.append(taken)

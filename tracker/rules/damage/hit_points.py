@@ -95,6 +95,15 @@ def set_fate(fight: Context, who: int, fate: Status, hp: int, cause: str, by: in
         end_effects(fight, who, lambda effect: effect.downed, "healed")
     elif fate != target.status:
         fall(fight, who, fate, cause, by)
+    for effect in target.lingering if target.status == "dead" else ():
+        condition = fight.rules.conditions.get(effect.name)
+        eased = bool(condition and condition.eased_by_rest and fight.rules.dying.revival_eases)
+        fatal = bool(condition and condition.levels and effect.level == condition.levels)
+        level = effect.level - (eased or fatal)
+        if (level > 0 or not (eased or fatal)) and all(
+            expiry.round > fight.state.round for expiry in effect.expiries
+        ):
+            add_effect(fight, who, replace(effect, level=level, falls_to=min(effect.falls_to, level)))
 
 
 def makes_death_saves(who: Combatant) -> bool:

@@ -13,7 +13,7 @@ from tracker.rules.elements.situation import Situation
 
 T = TypeVar("T")
 
-_OF_THE_SOURCE = re.compile(r"\{(source [^{}\"]{1,100})\}")
+_OF_THE_SOURCE = re.compile(r"\{((?:source |upcast)[^{}\"]{0,100})\}")
 
 
 def with_figures(value: T, shape: Any, figures: re.Pattern[str], fill: Callable[[re.Match[str]], str]) -> T:
@@ -25,11 +25,11 @@ def with_figures(value: T, shape: Any, figures: re.Pattern[str], fill: Callable[
 
 @lru_cache(maxsize=1024)
 def _names_its_source(elements: tuple[Element, ...]) -> bool:
-    return b"{source " in msgspec.json.encode(elements)
+    return bool(_OF_THE_SOURCE.search(msgspec.json.encode(elements).decode()))
 
 
 def bound(elements: tuple[Element, ...], situation: Situation) -> tuple[Element, ...]:
-    """`{source …}` is worked out as the effect is put on, so that it outlasts its source."""
+    """`{source …}` and `{upcast}` are worked out as the effect is put on, so that it outlasts its source."""
     if not (elements and _names_its_source(elements)):
         return elements
     return with_figures(

@@ -143,7 +143,7 @@ def _is_renewed(rules: RuleSet, old: Effect, new: Effect, leveled: bool) -> bool
 def end_effects(fight: Context, who: int, which: Callable[[Effect], bool], cause: str) -> None:
     """`cause` is empty when the GM clears them."""
     before = fight[who]
-    ending = {effect.id: effect for effect in before.effects if which(effect)}
+    ending = {effect.id: effect for effect in before.effects if effect.id >= 0 and which(effect)}
     if not ending:
         return
     anchors = {(effect.name, effect.source) for effect in ending.values()}
@@ -200,6 +200,8 @@ def follow_change(fight: Context, before: Combatant) -> None:
     if now.status == "dead":
         return
     index = index_of(fight.rules, now)
+    if index.overhears and now.id not in fight.state.overhearing:
+        fight.emit(e.BeganOverhearing(now.id))
     if "max_hp" in index.on or "max_hp" in index_of(fight.rules, before).on:
         set_max_hp(fight, now.id, base_max_hp(fight, before), _cause_of_max_hp(fight, now, before))
     if index.restrictions:
@@ -251,12 +253,30 @@ def let_go(fight: Context, who: int, cause: str, *, gone: bool = False) -> None:
     _end_everywhere(fight, is_held, "let go")
 
 
+def leave(fight: Context, who: int) -> None:
+    let_go(fight, who, "left", gone=True)
+    fight.emit(e.CreatureLeft(who))
+
+
 def die(
     fight: Context, who: int, cause: str = "", by: int | None = None, occasion: Occasion = NO_OCCASION
 ) -> None:
     """Here and not with the rules for dying, because death ends effects."""
     waiting = len(fight.pending)
-    fight.emit(e.StatusChanged(who, "dead", cause, by), occasion)
+    lingering = tuple(
+        effect
+        for effect in fight[who].effects
+        if effect.id > 0
+        and not (
+            effect.downed
+            or effect.during
+            or effect.concentration
+            or effect.needs_source
+            or effect.form
+            or _needs_able_source(fight.rules, effect)
+        )
+    )
+    fight.emit(e.StatusChanged(who, "dead", cause, by, lingering), occasion)
     if len(fight.pending) > waiting:  # a burst still finds the members of its area
         outer, fight.pending = fight.pending[:waiting], fight.pending[waiting:]
         blow = fight.blow, fight.overkill

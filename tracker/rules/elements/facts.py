@@ -7,6 +7,8 @@ stands, and how it reads, where `{it}` is the creature and `{name}` the word tha
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from tracker.model.action import AddEffect, walk
 from tracker.model.state import Combatant
 from tracker.rules.d20 import stat_bonuses
@@ -124,9 +126,42 @@ def _damage(situation: Situation) -> int:
     return situation.occasion.damage
 
 
+def _own_level(situation: Situation) -> int:
+    occasion = situation.occasion
+    return occasion.level or (occasion.action.level if occasion.action else None) or 0
+
+
 def _slot(situation: Situation) -> int:
-    action = situation.occasion.action
-    return situation.occasion.slot or (action.level if action else None) or 0
+    own = situation.occasion.slot or _own_level(situation)
+    return own or (situation.effect.slot if situation.effect else None) or 0
+
+
+def holds_effect(who: Combatant, source: int, name: str) -> bool:
+    return any(effect.source == source and effect.name.lower() == name.lower() for effect in who.effects)
+
+
+def _holding(situation: Situation, who: Combatant, name: str) -> int:
+    return sum(holds_effect(other, who.id, name) for other in situation.board.state.fighters())
+
+
+def _is_inside(situation: Situation) -> bool:
+    effects = situation.other.effects if situation.other else ()
+    return any(effect.inside and effect.source == situation.own.id for effect in effects)
+
+
+def _taken(situation: Situation, who: Combatant, dealer: Combatant | None = None) -> int:
+    wounds = situation.board.state.wounds
+    who = situation.board.known(who)
+    return sum(amount for whose, by, amount in wounds if whose == who.id and (not dealer or by == dealer.id))
+
+
+def _drop(situation: Situation, who: Combatant, name: str) -> int:
+    """What its modifier loses if the attribute is lower by the effect's level."""
+    rules, lost = situation.board.rules, _value(situation, who, "")
+    lowered = replace(who.creature, attributes={name: who.creature.attributes.get(name, 10) - lost})
+    return stat_bonuses.attribute_modifier(rules, lowered, name) - stat_bonuses.attribute_modifier(
+        rules, who.creature, name
+    )
 
 
 def _value(situation: Situation, who: Combatant, name: str) -> int:
@@ -153,6 +188,13 @@ FACTS: dict[str, Fact] = {
         lambda s, who, name: name in (who.creature.type.lower() or "humanoid"),
         "word",
     ),
+    "held": Fact(
+        "creature",
+        "{it} has {name} from it",
+        lambda s, who, name: holds_effect(who, s.own.id, name),
+        "effect",
+    ),
+    "inside": Fact("other", "the other is in its area", lambda s, *_: _is_inside(s)),
     "source": Fact("other", "the other is its source", lambda s, *_: _is_source(s)),
     "others": Fact("other", "the other is not its source", lambda s, *_: _is_stranger(s)),
     "ally": Fact("other", "the other is an ally", lambda s, *_: _is_ally(s)),
@@ -230,12 +272,21 @@ FIGURES: dict[str, Figure] = {
     ),
     "count": Figure("creature", "{name}", _remaining, "resource"),
     "value": Figure("creature", "level of {name}", _value, "effect"),
+    "score": Figure(
+        "creature", "{name} score", lambda s, who, name: who.creature.attributes.get(name, 10), "test"
+    ),
+    "drop": Figure("creature", "loss of {name}", _drop, "test"),
+    "holding": Figure("fight", "number that it has given {name}", _holding, "effect"),
+    "taken": Figure("fight", "damage taken this turn", lambda s, who, _: _taken(s, who)),
+    "dealt_by_other": Figure(
+        "other", "damage from the other this turn", lambda s, who, _: _taken(s, who, s.other)
+    ),
     "round": Figure("fight", "round", lambda s, *_: s.board.state.round),
     "slot": Figure("action", "slot level", lambda s, *_: _slot(s)),
     "upcast": Figure(
         "action",
         "slot levels above its own",
-        lambda s, *_: _slot(s) - ((s.occasion.action and s.occasion.action.level) or _slot(s)),
+        lambda s, *_: _slot(s) - (_own_level(s) or _slot(s)),
     ),
     "points": Figure("action", "points spent", lambda s, *_: s.occasion.points or 0),
     "natural": Figure("result", "natural roll", lambda s, *_: _rolled(s, "natural")),

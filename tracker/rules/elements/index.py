@@ -26,7 +26,7 @@ class Borne(Struct, gc=False):
 
 
 class Index:
-    __slots__ = ("areas", "damage_rules", "every", "grants", "on", "restrictions", "triggers")
+    __slots__ = ("areas", "damage_rules", "every", "grants", "on", "overhears", "restrictions", "triggers")
 
     def __init__(self, every: list[Borne]) -> None:
         self.every = every
@@ -36,12 +36,14 @@ class Index:
         self.restrictions: list[Borne] = []
         self.grants: list[Borne] = []
         self.areas: list[Borne] = []
+        self.overhears = False
         for borne in every:
             element = borne.element
             if isinstance(element, el.Bonus | el.Edge | el.Degree):
                 for stat in element.on:
                     self.on.setdefault(stat, []).append(borne)
             elif isinstance(element, el.Trigger):
+                self.overhears |= element.whose not in ("self", "source")
                 for moment in element.on:
                     self.triggers.setdefault(moment, []).append(borne)
             elif isinstance(element, el.DamageRule):

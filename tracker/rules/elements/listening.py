@@ -22,15 +22,16 @@ class Firing(Struct, gc=False):
     borne: Borne
     trigger: Trigger
     occasion: Occasion
+    path: str = ""  # of an offer that has waited for the result of its test
 
 
 def listeners(
     board: Board, moment: Moment, who: int, other: int | None, occasion: Occasion
 ) -> Sequence[Firing]:
-    """The creature's own triggers, and then those of the effects that it has put on others."""
+    """Its own triggers, those of the effects that it has put on others, and then any who overhear."""
     subject = board.state.creatures[who]
     own = index_of(board.rules, subject).triggers
-    if moment not in own and not subject.watched_by:
+    if moment not in own and not (subject.watched_by or board.state.overhearing):
         return ()
     found = _firings(own.get(moment, ()), moment, who, other, occasion)
     for watcher in subject.watched_by:
@@ -39,6 +40,13 @@ def listeners(
             theirs = index_of(board.rules, bearer).triggers.get(moment, ())
             from_it = [borne for borne in theirs if borne.effect and borne.effect.source == who]
             found += _firings(from_it, moment, watcher, who, occasion, "source")
+    for hearer in board.state.overhearing:
+        bearer = board.state.creatures[hearer]
+        if hearer != who and bearer.status != "dead" and not bearer.left:
+            theirs = index_of(board.rules, bearer).triggers.get(moment, ())
+            side = "ally" if (bearer.side == "foe") == (subject.side == "foe") else "enemy"
+            for whose in (side, "anyone") if theirs else ():
+                found += _firings(theirs, moment, hearer, who, occasion, whose)
     return found
 
 

@@ -13,7 +13,7 @@ from tracker.rules.elements.index import Borne, index_of
 from tracker.rules.elements.predicate import filled, holds
 from tracker.rules.elements.situation import NO_OCCASION, Board, Occasion, Situation
 
-_PART_OF_ANYTHING = ("actions", "bonus_actions", "reactions", "spells", "concentration")
+_PART_OF_ANYTHING = ("actions", "bonus_actions", "reactions", "attacks", "spells", "concentration")
 
 
 class Added(NamedTuple):
@@ -85,6 +85,13 @@ def bonuses_on(
         bonuses(board, holding(board, candidates, own, other, occasion), own, other, occasion)
         if candidates
         else []
+    )
+
+
+def is_unknown(borne: Borne) -> bool:
+    """Whether a player who announces a roll has not added this. A boost is chosen after they have spoken."""
+    return isinstance(borne.element, el.Bonus) and (
+        borne.element.announced or (borne.effect is not None and borne.effect.id < 0)
     )
 
 

@@ -45,6 +45,7 @@ class Occasion(Struct, gc=False):
     types: tuple[str, ...] = ()  # of the damage
     effect: Effect | None = None  # that is gained
     long_rest: bool = False
+    level: int | None = None  # the least slot of a trigger that has spent one
     announced: bool = False  # an attack of which only the total is known
 
 

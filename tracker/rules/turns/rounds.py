@@ -7,7 +7,8 @@ from tracker.rules.actions.resources import refresh, roll_recharges
 from tracker.rules.context import Context
 from tracker.rules.d20.saves import save_to_end
 from tracker.rules.damage.hit_points import death_save
-from tracker.rules.effects.lifecycle import end_effects, expire, let_go
+from tracker.rules.effects.lifecycle import end_effects, expire, leave
+from tracker.rules.elements.queries import why_helpless
 from tracker.rules.joining import bring_in_wave
 from tracker.rules.turns.order import next_up, put_beside, roll_initiative, take_places, takes_turns
 
@@ -56,12 +57,15 @@ def remove(fight: Context, command: Remove) -> None:
         raise Refused("Name at least one creature.")
     lairs = [lair.id for lair in fight.state.in_order() if lair.owner in named and lair.id not in named]
     for who in (*named, *lairs):
-        let_go(fight, who, "left", gone=True)
-        fight.emit(e.CreatureLeft(who))
-    turn = fight.state.turn
-    if turn is not None and fight[turn].left:
+        leave(fight, who)
+
+
+def pass_turn_of_the_gone(fight: Context) -> None:
+    """Whatever took away the creature whose turn it is, the next one's starts."""
+    while (turn := fight.state.turn) is not None and fight[turn].left:
         expire(fight, turn, "end")
         _advance(fight)
+        fight.settle()
 
 
 def end_fight(fight: Context, _: EndFight) -> None:
@@ -76,7 +80,9 @@ def _advance(fight: Context) -> None:
         for place in state.waiting:
             if fight.pending:
                 fight.settle()
-            if takes_turns(fight.state, fight.state.creatures[place]):
+            if takes_turns(fight.state, who := fight.state.creatures[place]) and not (
+                who.owner and why_helpless(fight.rules, fight[who.owner])
+            ):
                 _start_turn(fight, place)
                 return
             if state.effects_made:

@@ -25,7 +25,7 @@ _KNOWN_AT: dict[str, w.Known] = {
     "rests": w.IN_A_FIGHT | {"action"},
     "healed": w.IN_A_FIGHT | {"other"},
     **dict.fromkeys(("acts", "before_test", "before_attacked", "gains", *_OF_AN_EFFECT), w.BEFORE_A_ROLL),
-    **dict.fromkeys(("hit", "attacks", "attacked", "saves", "checks"), w.AFTER_A_ROLL),
+    **dict.fromkeys(("hitting", "hit", "attacks", "attacked", "saves", "checks"), w.AFTER_A_ROLL),
 }
 
 
@@ -151,8 +151,8 @@ class _Checker:
         self._reach(edge, place)
         _refuse_if(not (edge.roll or edge.reroll or edge.least), 'Give "roll", "reroll" or "least".', place)
         _refuse_if(
-            edge.roll and not {"damage", "healing"}.isdisjoint(edge.on),
-            "Only a d20 test has advantage.",
+            edge.roll and ("healing" in edge.on or ("damage" in edge.on and edge.roll != "advantage")),
+            "Of other dice, only damage can have advantage.",
             (*place, "roll"),
         )
         for field in ("reroll", "least"):
@@ -185,7 +185,9 @@ class _Checker:
                 f'"{rule.change}" takes no amount.',
                 (*place, "amount"),
             )
-            w.check_amount(self.rules, rule.amount, w.EVERYTHING, (*place, "amount"), dice=False)
+            w.check_amount(
+                self.rules, rule.amount, w.EVERYTHING, (*place, "amount"), dice=rule.change == "reduce"
+            )
         _refuse_if(
             rule.change == "threshold" and rule.only, "A threshold is for all damage.", (*place, "only")
         )
@@ -252,25 +254,36 @@ class _Checker:
         _refuse_if(
             of_an_effect and not in_effect, "Only an effect has a source, a beginning and an end.", place
         )
-        unheard = trigger.whose == "source" and not set(trigger.on).isdisjoint(_OF_AN_EFFECT)
-        _refuse_if(unheard, "An effect begins and ends on its bearer, not on its source.", (*place, "whose"))
+        unheard = trigger.whose != "self" and not set(trigger.on).isdisjoint(_OF_AN_EFFECT)
+        _refuse_if(unheard, "An effect begins and ends on its bearer, and on nobody else.", (*place, "whose"))
         if holder == "optional trait":
             _refuse_if(
-                set(trigger.on) - {"attacks", "deals_damage", "kills"},
-                'An optional trait hears only "attacks", "deals_damage" and "kills".',
+                set(trigger.on) - {"hitting", "attacks", "deals_damage", "kills"},
+                'An optional trait hears only "hitting", "attacks", "deals_damage" and "kills".',
                 (*place, "on"),
             )
         known: w.Known = frozenset().union(*(_KNOWN_AT.get(moment, w.EVERYTHING) for moment in trigger.on))
-        if trigger.whose == "source":
+        if trigger.whose != "self":
             known |= {"other"}
+        if "slot" in trigger.spends:
+            known |= {"action"}
+        _refuse_if((trigger.to == "held") != bool(trigger.held_by), '"held_by" goes with to = "held".', place)
+        _refuse_if(
+            trigger.quiet and not trigger.offer, 'This does nothing without "offer".', (*place, "quiet")
+        )
         _refuse_if(
             trigger.to == "other" and "other" not in known,
             "No other creature is involved at that moment.",
             (*place, "to"),
         )
-        w.check_when(self.rules, trigger.when, known, (*place, "when"))
+        w.check_when(
+            self.rules,
+            trigger.when,
+            known | {"result"} if trigger.offer and "action" in known else known,
+            (*place, "when"),
+        )
         bearer = _Checker(self.rules, None) if in_effect else self
-        bearer._resources(w.given(trigger.spends), (*place, "spends"))
+        bearer._resources([name for name in trigger.spends if name != "slot"], (*place, "spends"))
         bearer.steps(
             trigger.steps,
             _Setting(known if trigger.to == "self" else known | {"other"}, trigger, in_effect),
@@ -342,7 +355,7 @@ class _Checker:
             case a.Save():
                 w.known_words([step.save], rules.saves, "a save", (*place, "save"))
                 w.check_amount(rules, step.dc, known, (*place, "save"), dice=False)
-            case a.Heal() | a.TempHp() | a.Chance():
+            case a.Heal() | a.TempHp() | a.Chance() | a.Budget():
                 w.check_amount(rules, step.dice, known, place)
             case a.AddEffect():
                 self._effect(step, known, place)
@@ -353,6 +366,17 @@ class _Checker:
             case a.Count():
                 w.check_amount(rules, step.change, known, (*place, "change"))
                 self._resources([step.resource] if step.to == "self" else [], (*place, "resource"))
+            case a.Check():
+                w.check_amount(rules, step.dc, known, (*place, "dc"), dice=False)
+                w.check_tests(rules, step.skills, (*place, "skills"))
+            case a.Boost():
+                early = setting.trigger and set(setting.trigger.on).issubset(el.FORESTALLING)
+                _refuse_if(
+                    not early, "Only a trigger that comes before a roll or its damage can boost.", place
+                )
+                _Checker(rules, None).elements(step.elements, "effect", place)
+            case a.Summon():
+                self._summon(step, known, place)
             case a.Cancel():
                 moments = set(setting.trigger.on) if setting.trigger else {""}
                 stray = moments - {"before_attacked", "hit", "before_damage"}
@@ -366,12 +390,20 @@ class _Checker:
                 w.known_words(w.given(step.alternative), ways, f"a way to use {step.action}", place)
                 self._resources(w.given(step.for_each), (*place, "for_each"))
 
+    def _summon(self, step: a.Summon, known: w.Known, place: Place) -> None:
+        w.check_amount(self.rules, step.count, known, (*place, "count"))
+        for field in ("hp", "defence"):
+            w.check_amount(self.rules, getattr(step, field) or 0, known, (*place, field), dice=False)
+        if self.creature:
+            forms = [form.name for form in self.creature.forms]
+            w.known_words(w.given(step.creature), forms, "one of its forms", (*place, "creature"))
+
     def _effect(self, step: a.AddEffect, known: w.Known, place: Place) -> None:
         rules = self.rules
         w.check_name(step.name, place)
         w.known_words(w.given(step.duration.save), rules.saves, "a save", (*place, "duration"))
         w.check_range(step.duration.rounds, 1, MAX_STAT, "The number of rounds", (*place, "duration"))
-        w.check_amount(rules, step.level, known, (*place, "level"), dice=False)
+        w.check_amount(rules, step.level, known, (*place, "level"))
         w.check_amount(rules, step.escape or 0, known, (*place, "escape"), dice=False)
         condition = rules.conditions.get(step.name.lower())
         _refuse_if(

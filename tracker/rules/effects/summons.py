@@ -1,0 +1,68 @@
+"""Creatures that an action brings into the fight."""
+
+from msgspec.structs import replace
+
+from tracker.dice import parse
+from tracker.errors import Refused
+from tracker.model.action import Summon
+from tracker.model.creature import Creature
+from tracker.model.state import Effect, Recruit
+from tracker.rules.actions.run import ActionRun
+from tracker.rules.d20.stat_bonuses import size_rank
+from tracker.rules.effects.lifecycle import timed
+from tracker.rules.elements.predicate import number
+from tracker.rules.elements.situation import Uncertain
+from tracker.rules.joining import bind_summon, check_recruits, join
+
+
+def summon(run: ActionRun, path: str, step: Summon) -> None:
+    fight, user = run.fight, run.fight[run.fight[run.actor].owner or run.actor]
+    if not run.applies(step):
+        return
+    if fight.chances:
+        raise Uncertain("Others join the fight.")
+    situation, creature = run.situation(), _stat_block(run, step)
+    if step.hp is not None:
+        creature = replace(creature, hp=max(number(step.hp, situation), 1), hit_dice="")
+    if step.defence is not None:
+        creature = replace(creature, defence=number(step.defence, situation))
+    dice = parse(run.amount(str(step.count)))
+    count = fight.roll(dice.text, path, run.actor, "roll", run.action.name).total if dice.pools else dice.flat
+    if count < 1:
+        return
+    recruit = Recruit(
+        creature,
+        count,
+        "foe" if user.side == "foe" else "ally",
+        initiative=user.initiative if step.shares_initiative or step.own_copy else None,
+        hidden=user.hidden,
+        alias=user.alias if step.own_copy else "",
+    )
+    check_recruits(fight.rules, fight.state, [recruit])
+    upheld = user.concentrating == run.action.name
+    bond = Effect(
+        0,
+        run.action.name,
+        source=user.id,
+        concentration=upheld,
+        magical="magical" in run.action.qualities,
+        slot=run.slot or run.action.level,
+    )
+    for who in join(fight, [recruit], summoned=True):
+        if upheld or step.duration.rounds or step.duration.until or step.duration.source:
+            bind_summon(fight, who, timed(fight.state, bond, step.duration, user.id))
+
+
+def _stat_block(run: ActionRun, step: Summon) -> Creature:
+    """What is summoned is worth no XP of its own. Copies share what the whole was worth."""
+    rules, own = run.fight.rules, run.fight[run.actor].true_form
+    if step.own_copy:
+        smaller = (
+            rules.sizes[max(size_rank(rules, own.size) - 1, 0)].capitalize() if rules.sizes else own.size
+        )
+        return replace(own, size=smaller, xp=own.xp // 2)
+    named = next((form for form in own.forms if form.name == step.creature), None)
+    creature = named or step.stat_block or run.mods.form
+    if creature is None:
+        raise Refused(f"Say what {run.action.name} brings, such as: into wolf")
+    return replace(creature, xp=0)
