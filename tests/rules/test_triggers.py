@@ -393,3 +393,52 @@ def test_a_lair_does_not_act_for_an_incapacitated_owner():
     )
     assert (table.turns(3), table["o1"].creature.legendary_resistance) == ("Lair O1 Ana", 4)
     assert table.do("cond o1 stunned").turns(2) == "O1 Ana"
+
+
+def test_a_spell_can_be_offered_at_its_own_cost():
+    rebuke = 'slots = [1]\naction = [{ name = "Rebuke", kind = "reaction", level = 1, uses = 1, or_slot = true, trigger = [{ on = "damaged", offer = true, to = "other", damage = "{slot*3} fire" }] }]'
+    table = against(rebuke, "damage o1 1 by ana", "react o1 rebuke")
+    assert (table["ana"].hp, table["o1"].spent) == (47, {"Rebuke": 1, "reaction": 1})
+    table.do("next", "damage o1 1 by ana", "react o1 rebuke")
+    assert table["o1"].spent == {"Rebuke": 1, "reaction": 1, "slot 1": 1}
+    assert "Rebuke" not in table.do("next", "next", "damage o1 1 by ana").log
+
+
+def test_a_step_can_carry_modifiers_for_its_one_roll():
+    shatter = 'action = [{ name = "Shatter", steps = [{ step = "save", save = "con", dc = 9, modifiers = [{ kind = "disadvantage", on = "save", when = "party" }] }] }]'
+    table = against(shatter, "use shatter on ana,o1 by o1")
+    assert ([len(test.faces) for test in table.tests], table["ana"].effects) == ([2, 1], ())
+
+
+def test_one_damage_roll_of_an_action_gains_and_a_miss_can_leave_half():
+    potent = 'modifiers = [{ element = "bonus", on = "damage_roll", amount = 4, when = "fire" }, { element = "grant", half = true }]\naction = [{ name = "Rays", attack = 0, times = 2, damage = "6 fire" }]'
+    assert against(potent, "use rays on ana by o1 rolled 10 2")["ana"].hp == 50 - 10 - 3
+
+
+def test_healing_can_count_at_its_highest():
+    table = against(
+        'modifiers = [{ element = "edge", on = "healed", least = 1000 }]',
+        "o1 -20",
+        "heal o1 2d4+1 rolled 1 2",
+    )
+    assert table["o1"].hp == 19
+
+
+def test_a_target_can_be_left_out_of_an_action_and_the_log_says_so():
+    table = against(
+        trait("Ward", '{ on = "targeted", when = "spell", steps = [{ step = "cancel" }] }'),
+        "cast fireball on o1,ana",
+    )
+    assert (len(table.tests), "spared the action by Ward" in table.log) == (1, True)
+    table = against(
+        'action = [{ name = "Stomp", needs = "other prone", steps = [{ step = "damage", damage = "3", when = "other prone" }] }]',
+        "use stomp on ana by o1",
+    )
+    assert "only if the other is prone" in table.log and "Ana is not affected" in table.log
+
+
+def test_a_curse_keeps_a_drained_maximum_until_it_is_lifted():
+    rot = 'action = [{ name = "Rot", steps = [{ step = "drain", dice = "7" }, { step = "condition", name = "Rot", tags = "curse", modifiers = [{ element = "restriction", forbids = "max_hp_recovery" }] }] }, { name = "Lift", steps = [{ step = "clear", tag = "curse" }] }]'
+    table = against(rot, "use rot on ana by o1", "rest long")
+    assert table["ana"].max_hp == 43
+    assert table.do("use lift on ana by o1", "rest long")["ana"].max_hp == 50

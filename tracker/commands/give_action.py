@@ -23,7 +23,7 @@ _ROLLS = ("melee", "ranged", "save", "heal")
 _OTHER_OPENINGS = ("damage", "temp", "multiattack", "guard", "condition", "clear")
 _FLAGS = ("half", "basic", "untrained", "area", "concentration", "at_will", "follows_hit")
 _SPELLINGS = {"using": "attribute", "temp": "temp_hp"}
-_TABLES_ONLY = ("name", "steps", "alternative", "modifiers", "effect", "upcast")
+_TABLES_ONLY = ("name", "steps", "alternative", "modifiers", "effect", "upcast", "trigger")
 
 
 def action(words: Words, scene: Scene) -> GiveAction:

@@ -22,10 +22,10 @@ from tracker.model.ruleset import RuleSet
 from tracker.text import folded
 
 _AS_STORED = tuple(
-    key for key in shapes_of(Action) if key not in ("name", "steps", "alternatives", "recharge")
+    key for key in shapes_of(Action) if key not in ("name", "steps", "alternatives", "recharge", "triggers")
 )
-ACTION_FIELDS = ("name", *STEP_FIELDS, *_AS_STORED, "recharge", "alternative")
-_ALIASES = STEP_ALIASES | {"alternatives": "alternative", "description": "text"}
+ACTION_FIELDS = ("name", *STEP_FIELDS, *_AS_STORED, "recharge", "alternative", "trigger")
+_ALIASES = STEP_ALIASES | {"alternatives": "alternative", "description": "text", "triggers": "trigger"}
 
 
 def read_name(fields: Fields) -> str:
@@ -52,6 +52,10 @@ def read_action(rules: RuleSet, written: object, find: Callable[[str], Action | 
             changes["upcast"] = replace(action.upcast, steps=(), alternatives=(), text="")
     if "alternative" in fields:
         changes["alternatives"] = fields.each("alternative", lambda each: _alternative(rules, each))
+    if "trigger" in fields:
+        from tracker.formats.elements import read_trigger  # elements can lend actions in their turn
+
+        changes["triggers"] = fields.each("trigger", lambda table: read_trigger(rules, table))
     if "recharge" in fields:
         changes["recharge"] = fields.read("recharge", _recharge)
     if "per" in fields and not action.uses:
@@ -105,10 +109,14 @@ def with_exact_uses(actions: tuple[Action, ...]) -> tuple[Action, ...]:
 
 
 def write_action(rules: RuleSet, action: Action) -> Table:
-    rest: Table = msgspec.to_builtins(replace(action, steps=(), alternatives=()))
+    rest: Table = msgspec.to_builtins(replace(action, steps=(), alternatives=(), triggers=()))
     if not action.uses:
         rest.pop("per", None)
     table = {"name": action.name} | write_steps(rules, action.steps) | rest
+    if action.triggers:
+        from tracker.formats.elements import write_elements
+
+        table["trigger"] = write_elements(rules, action.triggers)
     if action.alternatives:
         table["alternative"] = [
             {"name": way.name}

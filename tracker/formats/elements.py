@@ -21,7 +21,7 @@ def read_element(rules: RuleSet, written: object) -> el.Element:
     table = as_table(written, ())
     kind = next((key_of(str(value)) for key, value in table.items() if key_of(key) == "element"), None)
     if kind == "trigger":
-        return _read_trigger(rules, table)
+        return read_trigger(rules, table)
     if kind == "area":
         fields = Fields(table, ("element", *shapes_of(el.Area)), {})
         inside = fields.each("inside", lambda inner: read_element(rules, inner))
@@ -42,8 +42,9 @@ def read_element(rules: RuleSet, written: object) -> el.Element:
     return replace(element, **words)
 
 
-def _read_trigger(rules: RuleSet, table: Table) -> el.Trigger:
+def read_trigger(rules: RuleSet, written: object) -> el.Trigger:
     """What it does is written as an action's is."""
+    table = as_table(written, ())
     own = {key: value for key, value in table.items() if key_of(key) in _OF_A_TRIGGER}
     rest = {key: value for key, value in table.items() if key not in own}
     steps, _ = read_steps(rules, Fields(rest, ("element", *_OF_A_TRIGGER, *STEP_FIELDS), STEP_ALIASES))

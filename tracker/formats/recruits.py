@@ -55,6 +55,7 @@ _EFFECT_FIELDS = (
     "escape",
     "again",
     "escape_with",
+    "tags",
 )
 
 
@@ -177,6 +178,7 @@ class RecruitForm:
                     "escape",
                     "again",
                     "escape_with",
+                    "tags",
                 ),
             ),
         )

@@ -84,6 +84,9 @@ def read_rule_set(table: dict[str, Any]) -> RuleSet:
 
 def write_rule_set(rules: RuleSet) -> dict[str, Any]:
     table: dict[str, Any] = msgspec.to_builtins(rules)
+    for name, condition in rules.conditions.items():
+        if is_called_cover(name):
+            table["conditions"][name]["cover"] = condition.cover
     holders = [
         (table["conditions"][name], condition.elements) for name, condition in rules.conditions.items()
     ]

@@ -4,10 +4,9 @@ import msgspec
 from msgspec.structs import replace
 
 from tracker.files.fields import Fields, shapes_of
-from tracker.files.schema import as_table
 from tracker.formats.action_steps import Table
 from tracker.formats.actions import read_name
-from tracker.formats.elements import read_element, write_elements
+from tracker.formats.elements import read_element, read_trigger, write_elements
 from tracker.model.creature import Trait
 from tracker.model.ruleset import RuleSet
 
@@ -20,9 +19,7 @@ def read_trait(rules: RuleSet, written: object) -> Trait:
     """A `trigger` table is short for one among its `modifiers`."""
     fields = Fields({"name": written} if isinstance(written, str) else written, _FIELDS, _ALIASES)
     elements = fields.each("modifiers", lambda table: read_element(rules, table))
-    elements += fields.each(
-        "trigger", lambda table: read_element(rules, {"element": "trigger"} | as_table(table, ()))
-    )
+    elements += fields.each("trigger", lambda table: read_trigger(rules, table))
     return Trait(read_name(fields), elements=elements, **fields.given(Trait, _AS_STORED))
 
 

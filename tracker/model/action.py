@@ -21,6 +21,7 @@ class DamagePart(Record):
     dice: str
     type: str = ""
     when: str | None = None  # one clause, such as "advantage"
+    doubles: bool = True  # on a critical hit
 
 
 class Duration(Record):
@@ -57,6 +58,7 @@ class Attack(_Step, tag="attack"):
     miss: "tuple[Step, ...]" = ()
     critical: "tuple[Step, ...] | None" = None  # instead of `hit`, on a critical success
     fumble: "tuple[Step, ...] | None" = None  # instead of `miss`, on a critical failure
+    elements: "tuple[Element, ...]" = ()  # that the attacker bears for this roll
 
 
 class Save(_Step, tag="save"):
@@ -73,6 +75,7 @@ class Save(_Step, tag="save"):
     critical: "tuple[Step, ...] | None" = None  # instead of `success`, on a critical success
     fumble: "tuple[Step, ...] | None" = None  # instead of `failure`, on a critical failure
     concentration: bool = False  # what helps concentration saves helps this one
+    elements: "tuple[Element, ...]" = ()  # that each target bears for this roll
 
 
 class Damage(_Step, tag="damage"):
@@ -81,6 +84,7 @@ class Damage(_Step, tag="damage"):
     damage: tuple[DamagePart, ...]
     to: Recipient = "target"
     times: int = 1  # darts, each of which may go to another target
+    half: bool = False
 
 
 class Heal(_Step, tag="heal"):
@@ -100,6 +104,8 @@ class Drain(_Step, tag="drain"):
     type: str = ""
     max_hp: bool = True  # the target's maximum drops by as much
     heals: Literal["all", "half"] | None = None  # what the user regains
+    dice: str = ""  # instead of the damage
+    restores: bool = False  # it undoes all draining instead
 
 
 class Form(Record):
@@ -107,6 +113,7 @@ class Form(Record):
 
     name: str = ""  # one of the user's own `forms`; without it, the creature that the command names
     keeps: tuple[str, ...] = ()  # attributes, and fields of the stat block, that stay the bearer's own
+    adds: tuple[str, ...] = ()  # lists, such as `traits`, in which the bearer's are added to the shape's
 
 
 class AddEffect(_Step, tag="condition"):
@@ -126,6 +133,7 @@ class AddEffect(_Step, tag="condition"):
     escape_with: tuple[str, ...] = ()  # skills or attributes, instead of the rule set's
     moves: bool = False  # it leaves whoever had it from this source, as a hex does
     adds: bool = False  # its level is added to that of the one that is there
+    tags: tuple[str, ...] = ()  # such as "curse"
 
 
 class RemoveEffect(_Step, tag="clear"):
@@ -133,6 +141,7 @@ class RemoveEffect(_Step, tag="clear"):
     to: Recipient = "target"
     levels: int = 0  # only this many are taken off
     mine: bool = False  # only one that came from the user
+    tag: str = ""  # instead of a name
 
 
 class EndConcentration(_Step, tag="end_concentration"):
@@ -343,6 +352,8 @@ class Action(Record):
     needs: When = ()  # what it asks of its user and its target. The forecast heeds it, and the GM decides
     follows_hit: bool = False  # it is taken just after a hit, as a smite is
     raises: bool = False  # it can be aimed at the dead
+    or_slot: bool = False  # a spell whose `uses` are spent takes a slot
+    triggers: "tuple[Trigger, ...]" = ()  # ways in which it is taken at a moment, at its own cost
 
     @property
     def resource(self) -> str:
@@ -356,4 +367,4 @@ class Action(Record):
 
 # Steps hold elements and stat blocks, which hold steps, and msgspec looks for those names in this module.
 from tracker.model.creature import Creature  # noqa: E402
-from tracker.model.element import Element, Quality, Refresh  # noqa: E402
+from tracker.model.element import Element, Quality, Refresh, Trigger  # noqa: E402

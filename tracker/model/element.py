@@ -14,8 +14,9 @@ and concentration saves too, and `check` covers initiative and passive tests."""
 
 ALL_TESTS: tuple[Scope, ...] = ("attack", "save", "check")
 
-DiceScope = Literal[Scope, "damage", "healing"]
-"""`damage` is that of the bearer's hits, and `healing` that of its actions."""
+DiceScope = Literal[Scope, "damage", "damage_roll", "healing", "healed"]
+"""`damage` is that of the bearer's hits, and `damage_roll` the first of any of its actions. `healing` is
+that of its actions, and `healed` what it receives."""
 
 Stat = Literal[DiceScope, "damage_taken", "defence", "dc", "max_hp"]
 """`damage_taken` is that of hits on the bearer, and `dc` that of the saves that it forces."""
@@ -39,15 +40,25 @@ Forbidden = Literal[
     "healing",
     "temp_hp",
     "death_saves",
+    "rest",
+    "short_rest",
+    "max_hp_recovery",
     "being_targeted",  # by anyone but the source of the effect: total cover
 ]
 
 Interruption = Literal[
-    "before_test", "before_attacked", "hitting", "hit", "before_damage", "drops", "damaged_at_zero"
+    "targeted",
+    "before_test",
+    "before_attacked",
+    "hitting",
+    "hit",
+    "before_damage",
+    "drops",
+    "damaged_at_zero",
 ]
 """Moments whose triggers run at once, so that they can change what is about to happen."""
 
-FORESTALLING = ("before_test", "before_attacked", "hitting", "hit", "before_damage")
+FORESTALLING = ("targeted", "before_test", "before_attacked", "hitting", "hit", "before_damage")
 """Those that come before a roll or its damage."""
 
 Moment = Literal[
@@ -88,14 +99,18 @@ class Bonus(_Conditional, tag="bonus"):
     type: str = ""  # of one type, only the best bonus and the worst penalty count
     damage_type: str = ""  # without it, that of the hit
     announced: bool = False  # a player cannot know of it, so it is added to what they announce too
+    doubles: bool = True  # on a critical hit
 
 
 class Edge(_Conditional, tag="edge"):
     on: tuple[DiceScope, ...]
-    roll: Literal["advantage", "disadvantage", "again"] | None = None  # `again`: a new die, which stands
+    roll: Literal["advantage", "disadvantage", "again", "no advantage"] | None = (
+        None  # `again`: a new die, which stands
+    )
     only: tuple[str, ...] = ()
     reroll: int = 0  # a die that shows this or less is rolled again, once
     least: int = 0  # a lower face counts as this
+    least_total: str = ""
 
 
 class Degree(_Conditional, tag="degree"):
@@ -146,6 +161,7 @@ class Resource(_Element, tag="resource"):
 class Grant(_Conditional, tag="grant"):
     actions: "tuple[Action, ...]" = ()
     qualities: tuple[Quality, ...] = ()  # of its attacks
+    half: bool = False  # its damage is halved, and not lost, on a miss or a successful save
 
 
 class Trigger(_Conditional, tag="trigger"):

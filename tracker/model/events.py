@@ -10,6 +10,7 @@ from tracker.model.base import Record
 from tracker.model.commands import AnyAmendment, Details
 from tracker.model.creature import Creature
 from tracker.model.element import DegreeName
+from tracker.model.predicate import When
 from tracker.model.ruleset import CriticalDamage
 from tracker.model.state import Combatant, Effect, Expiry, Recruit, Status
 
@@ -98,11 +99,22 @@ class Switched(_Event, tag="switched"):
     on: bool
 
 
+class NeedUnmet(_Event, tag="need_unmet"):
+    """An action is taken though what it asks of its user or its target is not so.
+
+    That is the GM's to allow.
+    """
+
+    who: int
+    action: str
+    needs: When
+
+
 class Cancelled(_Event, tag="cancelled"):
     """A trigger has kept something from happening."""
 
     who: int
-    what: Literal["attack", "hit", "damage"]
+    what: Literal["action", "attack", "hit", "damage"]
     cause: str
 
 
@@ -359,6 +371,7 @@ Event = (
     | Triggered
     | BeganOverhearing
     | Switched
+    | NeedUnmet
     | Cancelled
     | GroupChecked
     | ActionUsed

@@ -56,6 +56,7 @@ class Effect(Record):
     watches: bool = False  # it has a trigger on what its source does
     form: Creature | None = None  # the stat block that its bearer wears
     escape_with: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
 
 
 class Recruit(Record):

@@ -97,8 +97,8 @@ def borrowed_steps(rules: RuleSet, steps: tuple[a.Step, ...]) -> tuple[a.Step, .
 
 def borrowed_step(rules: RuleSet, step: a.Step) -> a.Step:
     if isinstance(step, a.Save):
-        return replace(step, save=borrowed_save(rules, step.save))
-    if isinstance(step, a.Boost):
+        step = replace(step, save=borrowed_save(rules, step.save))
+    if isinstance(step, a.Boost | a.Save | a.Attack):
         return replace(step, elements=borrowed_elements(rules, step.elements))
     if isinstance(step, a.AddEffect):
         duration = replace(step.duration, save=borrowed_save(rules, step.duration.save))

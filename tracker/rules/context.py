@@ -138,9 +138,9 @@ class Context(Board):
 
     # A boost is an effect that is never logged. Its id is below 0, and says how deep in triggers its roll is.
 
-    def boost(self, who: int, effect: Effect) -> None:
+    def boost(self, who: int, effect: Effect, *, interrupting: bool) -> None:
         self.boosted += (who,)
-        self._bear(who, (*self[who].effects, replace(effect, id=-len(self.chain))))
+        self._bear(who, (*self[who].effects, replace(effect, id=interrupting - 1 - len(self.chain))))
 
     def end_boosts(self) -> None:
         """Those of the roll or the damage that has just been set up."""

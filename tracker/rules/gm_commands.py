@@ -44,9 +44,9 @@ def deal_damage(fight: Context, command: c.DealDamage) -> None:
 
 def give_healing(fight: Context, command: c.GiveHealing) -> None:
     targets, actor = fight.named(command.targets), _actor(fight, command.actor)
-    amount = fight.roll(command.dice, "heal", actor, "healing").total
+    roll = fight.roll(command.dice, "heal", actor, "healing")
     for who in targets:
-        hit_points.heal(fight, who, amount, actor)
+        hit_points.heal(fight, who, hit_points.as_received(fight, who, roll), actor)
 
 
 def give_temp_hp(fight: Context, command: c.GiveTempHp) -> None:

@@ -22,12 +22,17 @@ _STATS = {
     "attacked": "attacks against it",
     "damage": "damage",
     "damage_taken": "damage against it",
+    "damage_roll": "one damage roll",
     "healing": "its healing",
+    "healed": "healing that it receives",
     "dc": "its DCs",
     "max_hp": "its maximum hit points",
 }
 _FORBIDDEN = {
     "anything": "no actions, reactions or concentration",
+    "rest": "no benefit from a rest",
+    "short_rest": "no benefit from a short rest",
+    "max_hp_recovery": "a rest does not restore its maximum",
     "being_targeted": "cannot be targeted",
     "healing": "cannot regain hit points",
     "temp_hp": "cannot gain temporary hit points",
@@ -47,6 +52,7 @@ _MOMENTS = {
     "turn_start": "as {its} turn starts",
     "turn_end": "as {its} turn ends",
     "acts": "when {it} acts",
+    "targeted": "when {it} is targeted",
     "before_test": "before {it} rolls a d20",
     "before_attacked": "before {it} is attacked",
     "hitting": "when {it} hits",
@@ -152,7 +158,9 @@ def _does(rules: RuleSet, element: el.FullElement, level: int) -> str:
             helps = (
                 "a new die" if element.roll == "again" else element.roll,
                 element.reroll and f"a reroll of {element.reroll} or less",
-                element.least and f"at least {element.least} a die",
+                element.least
+                and ("the highest dice" if element.least > 100 else f"at least {element.least} a die"),
+                element.least_total and f"a total of at least {amount_words(rules, element.least_total)}",
             )
             return f"{listed(text for text in helps if text)} on {_tests(rules, element)}"
         case el.Degree():
@@ -175,7 +183,14 @@ def _does(rules: RuleSet, element: el.FullElement, level: int) -> str:
         case el.Grant():
             lent = f"can use {listed(action.name for action in element.actions)}" * bool(element.actions)
             return listed(
-                filter(None, (lent, f"its attacks are {listed(element.qualities)}" * bool(element.qualities)))
+                filter(
+                    None,
+                    (
+                        lent,
+                        "half damage at worst" * element.half,
+                        f"its attacks are {listed(element.qualities)}" * bool(element.qualities),
+                    ),
+                )
             )
         case el.Area():
             return (

@@ -14,6 +14,7 @@ from tracker.wording.effects import effect_ending, effect_name, effect_note
 from tracker.wording.elements import elements_words
 from tracker.wording.lines import Line, Span, line
 from tracker.wording.log_rows import Row, Rows
+from tracker.wording.predicates import when_words
 from tracker.wording.words import aside, capital, counted, death_saves, gathered, label, status_span
 
 # Causes that the same line has already made plain.
@@ -125,6 +126,10 @@ class _Log:
         self.rows.tell(
             event.who, (event.name, "effect"), (f" switched {'on' if event.on else 'off'}", "plain")
         )
+
+    def need_unmet(self, event: e.NeedUnmet) -> None:
+        needs = f" may use {event.action} only {when_words(self.rules, event.needs)}. Undo if that is not so"
+        self.rows.add(self.label(event.who), (needs, "warning"))
 
     def cancelled(self, event: e.Cancelled) -> None:
         self.rows.tell(event.who, (f"spared the {event.what} by ", "plain"), (event.cause, "effect"))

@@ -261,6 +261,7 @@ def action_lines(rules: RuleSet, creature: Creature, action: Action, spent: int 
     used_up = spent >= (action.uses or 1)
     does = [
         words.of(action.steps),
+        capital(elements_words(rules, action.triggers)),
         *(f"{capital(way.name)}: {words.of(way.steps)}" for way in action.alternatives),
     ]
     if more := action.upcast:

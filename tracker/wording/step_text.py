@@ -63,13 +63,16 @@ class StepWords:
             case a.Save():
                 return self._save(step)
             case a.Damage():
-                return f"{_times(step.times)}{damage_words(self.rules, step.damage)}{on_itself}"
+                damage = damage_words(self.rules, step.damage) + ", halved" * step.half
+                return f"{_times(step.times)}{damage}{on_itself}"
             case a.Heal():
                 return f"heals {amount_words(self.rules, step.dice)}{on_itself}"
             case a.TempHp():
                 return f"{amount_words(self.rules, step.dice)} temp hp{on_itself}"
             case a.Drain():
-                dealt = f"the {step.type} damage" if step.type else "the damage"
+                if step.restores:
+                    return "restores its maximum hp"
+                dealt = step.dice or (f"the {step.type} damage" if step.type else "the damage")
                 lowers = f"maximum hp drops by {dealt}" * step.max_hp
                 feeds = f"regains {step.heals} of {dealt}" if step.heals else ""
                 return _phrases(lowers, feeds) if self.full else "drains"
@@ -77,6 +80,8 @@ class StepWords:
                 level = f" {amount_words(self.rules, step.level)}" if step.level else ""
                 return f"{step.name}{level}{on_itself}{self._effect(step) if self.full else ''}"
             case a.RemoveEffect():
+                if step.tag:
+                    return f"ends each {step.tag}{on_itself}"
                 if step.levels:
                     return f"{step.name or 'this'} drops by {step.levels}{on_itself}"
                 return f"ends {step.name}{on_itself}" if step.name else "this ends"
@@ -127,7 +132,7 @@ class StepWords:
 
     def _extremes(self, step: a.Attack | a.Save) -> list[str]:
         named = (("critical success", step.critical), ("critical failure", step.fumble))
-        return [
+        return [f"with {elements_words(self.rules, step.elements)}"] * bool(step.elements and self.full) + [
             f"on a {name}: {self.of(steps) or 'nothing'}"
             for name, steps in named
             if steps is not None and self.full

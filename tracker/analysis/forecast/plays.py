@@ -30,7 +30,11 @@ class Play(Struct):
 class Repertoire:
     def __init__(self, rules: RuleSet, creature: Creature, side: Side) -> None:
         self.creature, self.side = creature, side
-        plays = [_play(creature, each) for each in creature.actions if each.kind not in ("reaction", "trait")]
+        plays = [
+            _play(creature, each)
+            for each in creature.actions
+            if each.kind not in ("reaction", "trait") and "rest" not in each.tags
+        ]
         self.plays: dict[str, list[Play]] = {}  # by kind of action
         for play in plays:
             if play.harms or play.effects:

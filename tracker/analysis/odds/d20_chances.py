@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from tracker.analysis.odds.distributions import WITHIN_A_KEY, Chances, Unknowable, chances_of, summed
 from tracker.dice import Expression, parse
+from tracker.model.base import MAX_STAT
 from tracker.model.commands import Contest
 from tracker.model.element import Degree
 from tracker.model.events import TestKind
@@ -55,6 +56,10 @@ def _reckoned(test: D20Test) -> tuple[Sequence[tuple[Verdict, float]], D20Chance
     if test.fails_by or test.ruling is not None:
         return [((False, False, False), 1.0)], D20Chances(0.0, 0.0, "never")
     needed = None if test.target is None else test.target - stat_bonuses.total(test.terms)
+    if needed is not None and test.least_total is not None and test.least_total >= (test.target or 0):
+        if test.margin:
+            raise Unknowable("The total is raised.")
+        needed = -MAX_STAT  # any total will do
     return _rolled(
         _Shape(
             test.kind,

@@ -4,10 +4,10 @@ from msgspec.structs import replace
 
 from tracker.dice import Roll, parse
 from tracker.dice.notation import added
-from tracker.model.action import Attack, DamagePart
+from tracker.model.action import Attack
 from tracker.model.commands import AnnounceHit, Mods
 from tracker.model.element import Edge, Grant
-from tracker.model.state import Combatant
+from tracker.model.state import Combatant, Effect
 from tracker.rules.actions.resources import slot_for, use_traits
 from tracker.rules.actions.run import ActionRun
 from tracker.rules.amendments.reactions import react_to_attack
@@ -16,7 +16,16 @@ from tracker.rules.d20 import stat_bonuses
 from tracker.rules.d20.rolling import RolledTest, adjusted, conclude, judge, throw
 from tracker.rules.d20.setup import attack_test, distance_of
 from tracker.rules.damage.arithmetic import Sourced, takes_averages
-from tracker.rules.damage.dealing import deal, improved, own_parts, roll_damage, typed_parts
+from tracker.rules.damage.dealing import (
+    as_part,
+    deal,
+    halves_at_worst,
+    improved,
+    own_parts,
+    roll_damage,
+    typed_parts,
+    with_first_roll_extras,
+)
 from tracker.rules.effects.lifecycle import use_up
 from tracker.rules.elements.index import index_of
 from tracker.rules.elements.queries import bonuses_on, holding, is_unknown
@@ -57,6 +66,9 @@ def strike(run: ActionRun, path: str, attack: Attack, who: int) -> Occasion:
             return occasion
         fight.interrupt("before_test", run.actor, who, occasion)
         attacker, target = fight[run.actor], fight[who]
+    if attack.elements:
+        fight.boost(run.actor, Effect(0, run.action.name, elements=attack.elements), interrupting=False)
+        attacker = fight[run.actor]
     if fight.amendments:
         target = react_to_attack(fight, key, who)
     thrown = throw(fight, attack_test(fight, attacker, target, occasion, mods), key, occasion)
@@ -74,6 +86,7 @@ def strike(run: ActionRun, path: str, attack: Attack, who: int) -> Occasion:
             attacker, target = fight[run.actor], fight[who]
         if own.on or theirs.on or watched:
             twice = _rolls_twice(fight, attacker, target, occasion)
+            parts = with_first_roll_extras(fight, run.actor, who, occasion, parts)
             parts = _with_extras(fight, attacker, target, occasion, parts)
         damage = roll_damage(
             fight,
@@ -85,6 +98,11 @@ def strike(run: ActionRun, path: str, attack: Attack, who: int) -> Occasion:
             twice=twice,
         )
         deal(fight, who, run.actor, damage, occasion, spare=mods.knock_out)
+    elif own.grants and attack.damage and not tested.success and halves_at_worst(fight, run.actor, occasion):
+        parts = with_first_roll_extras(
+            fight, run.actor, who, occasion, own_parts(attack.damage, run.situation, who)
+        )
+        deal(fight, who, run.actor, roll_damage(fight, path, run.actor, parts), occasion, share="half")
     return occasion
 
 
@@ -116,7 +134,7 @@ def _with_extras(
             if trait.name == borne.option and trait.slot and trait.upcast:
                 levels = slot_for(attacker, trait.slot, occasion.slot) - trait.slot
                 amount = added(parse(amount), parse(trait.upcast), max(levels, 0)).text
-        parts.append((borne.cause, DamagePart(amount, getattr(borne.element, "damage_type", "") or usual)))
+        parts.append(as_part(borne, amount, usual))
         use_up(fight, bearer.id, (borne,))
     if occasion.announced or "damage" not in index_of(fight.rules, attacker).on:
         return parts

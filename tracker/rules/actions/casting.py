@@ -9,7 +9,7 @@ from tracker.dice import parse
 from tracker.dice.notation import added
 from tracker.model import action as a
 from tracker.model.state import Combatant, Effect
-from tracker.rules.actions.resources import slot_for, takes_slot
+from tracker.rules.actions.resources import slot_for, uses_slot
 from tracker.rules.effects.binding import with_figures
 from tracker.rules.elements.predicate import read_formula, worked_out
 
@@ -24,7 +24,7 @@ def as_cast(who: Combatant, action: a.Action, slot: int | None) -> tuple[a.Actio
     """
     if slot is None and (effect := acts_again(who, action)):
         return _again(upcast(action, effect.slot)), None
-    if action.level and takes_slot(who.creature, action):
+    if action.level and uses_slot(who, action, slot):
         slot = slot_for(who, action.level, slot)
     return upcast(action, slot), slot
 
@@ -41,7 +41,16 @@ def _again(action: a.Action) -> a.Action:
         return tuple(step for step in steps if not (isinstance(step, a.AddEffect) and step.again))
 
     ways = tuple(replace(way, steps=unmarked(way.steps)) for way in action.alternatives)
-    free = replace(action, at_will=True, upcast=None, uses=None, recharge=None, pool="", concentration=False)
+    free = replace(
+        action,
+        at_will=True,
+        or_slot=False,
+        upcast=None,
+        uses=None,
+        recharge=None,
+        pool="",
+        concentration=False,
+    )
     return replace(free, steps=unmarked(action.steps), alternatives=ways)
 
 

@@ -23,13 +23,43 @@ from tracker.rules.context import Context
 from tracker.rules.d20.checks import make_check
 from tracker.rules.d20.saves import force_saves
 from tracker.rules.damage.arithmetic import takes_averages
-from tracker.rules.damage.dealing import deal, own_parts, roll_damage
+from tracker.rules.damage.dealing import deal, halves_at_worst, own_parts, roll_damage, with_first_roll_extras
 from tracker.rules.effects.lifecycle import begin_concentration
 from tracker.rules.effects.summons import summon
+from tracker.rules.elements.listening import listeners
 from tracker.rules.elements.pools import remaining
 from tracker.rules.elements.predicate import holds, number
 from tracker.rules.elements.queries import why_helpless
-from tracker.rules.elements.situation import Occasion, Situation, Uncertain
+from tracker.rules.elements.situation import NO_OCCASION, Occasion, Situation, Uncertain
+
+
+def run_action(run: ActionRun, steps: Sequence[a.Step]) -> None:
+    """All the steps of an action that the GM has named, with a word on any target that it leaves alone."""
+    fight, action, named = run.fight, run.action, run.targets.named
+    if (
+        action.needs
+        and not fight.chances
+        and not all(holds(action.needs, run.situation(who)) for who in named or [run.actor])
+    ):
+        fight.emit(e.NeedUnmet(run.actor, action.name, action.needs))
+    for who in dict.fromkeys(named):
+        if listeners(fight, "targeted", who, run.actor, NO_OCCASION):
+            if fight.chances:
+                raise Uncertain("A target may be left out.")
+            if fight.interrupt("targeted", who, run.actor, run.occasion("targeted")):
+                run.targets.named = [other for other in run.targets.named if other != who]
+    if named and not run.targets.named:
+        return
+    first = len(fight.events)
+    run_steps(run, str(run.actor), steps)
+    for step in steps:
+        if step.when and not fight.chances:
+            reached = {
+                getattr(event, field, None) for event in fight.events[first:] for field in ("who", "against")
+            }
+            for who in dict.fromkeys(run.targets.named).keys() - reached:
+                fight.emit(e.Noted(f"{fight[who].label} is not affected.", run.actor))
+            break
 
 
 def run_steps(run: ActionRun, path: str, steps: Sequence[a.Step]) -> None:
@@ -130,10 +160,19 @@ def _hurt(run: ActionRun, path: str, step: a.Damage, darted: int | None) -> None
     )
     if targets and (parts := own_parts(step.damage, run.situation, targets[0])):
         roller, averaged = _roller(run, targets)
+        if not run.firing:
+            parts = with_first_roll_extras(fight, run.actor, targets[0], run.occasion(path), parts)
         damage = roll_damage(fight, path, roller, parts, critical=run.mods.critical, averaged=averaged)
         for who in targets:
             deal(
-                fight, who, run.source, damage, run.occasion(path), spare=run.mods.knock_out, cause=run.cause
+                fight,
+                who,
+                run.source,
+                damage,
+                run.occasion(path),
+                share="half" if step.half else "full",
+                spare=run.mods.knock_out,
+                cause=run.cause,
             )
     if not run.attached:
         fight.settle()
@@ -144,12 +183,18 @@ def _save(run: ActionRun, path: str, step: a.Save) -> None:
     if not targets:
         return
     roller, averaged = _roller(run, targets)
+    parts = own_parts(step.damage, run.situation, targets[0])
+    if parts and not run.firing:
+        occasion = replace(run.occasion(path), save=step)
+        parts = with_first_roll_extras(run.fight, run.actor, targets[0], occasion, parts)
+        if not step.half and halves_at_worst(run.fight, run.actor, occasion):
+            step = replace(step, half=True)
     outcomes = force_saves(
         run.fight,
         step if isinstance(step.dc, int) else replace(step, dc=number(step.dc, run.situation(targets[0]))),
         targets,
         run.occasion(path),
-        parts=own_parts(step.damage, run.situation, targets[0]),
+        parts=parts,
         mods=run.mods,
         source=run.source,
         roller=roller,

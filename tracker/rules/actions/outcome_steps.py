@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Literal
 
-from tracker.dice import parse
+from tracker.dice import Roll, parse
 from tracker.model import action as a
 from tracker.model import events as e
 from tracker.model.state import Effect
@@ -21,7 +21,8 @@ from tracker.rules.effects.forms import worn_form
 from tracker.rules.elements.predicate import number
 from tracker.rules.elements.queries import bonuses_on, immunity_to
 
-_CANCELS: dict[str, Literal["attack", "hit", "damage"]] = {
+_CANCELS: dict[str, Literal["action", "attack", "hit", "damage"]] = {
+    "targeted": "action",
     "before_attacked": "attack",
     "hit": "hit",
     "before_damage": "damage",
@@ -39,9 +40,11 @@ def _heal(run: ActionRun, path: str, step: a.Heal) -> None:
         dice = "+".join((dice, *(amount for _, amount in extras))).replace("+-", "-")
         dice = improved(fight, "healing", healer, patient, occasion, [dice])[0]
         lifecycle.use_up(fight, run.actor, [borne for borne, _ in extras])
-    amount = 0 if fight.chances and parse(dice).pools else fight.roll(dice, path, run.actor, "healing").total
+    roll = Roll("0", (), 0) if fight.chances else fight.roll(dice, path, run.actor, "healing")
     for who in targets:
-        hit_points.heal(fight, who, amount, run.source or run.actor, run.cause)
+        hit_points.heal(
+            fight, who, hit_points.as_received(fight, who, roll), run.source or run.actor, run.cause
+        )
 
 
 def _temp_hp(run: ActionRun, path: str, step: a.TempHp) -> None:
@@ -53,14 +56,19 @@ def _temp_hp(run: ActionRun, path: str, step: a.TempHp) -> None:
             hit_points.give_temp_hp(fight, who, amount, replaces=step.replaces, cause=run.cause)
 
 
-def _drain(run: ActionRun, _: str, step: a.Drain) -> None:
+def _drain(run: ActionRun, path: str, step: a.Drain) -> None:
     fight, name = run.fight, run.action.name
     for who in dict.fromkeys(run.targets.named):
         if not run.applies(step, who):
             continue
+        if step.restores:
+            lifecycle.set_max_hp(
+                fight, who, max(lifecycle.base_max_hp(fight, fight[who]), fight[who].true_form.hp), name
+            )
+            continue
         drinker = fight[run.actor].owner or run.actor
         if fight.chances:
-            fight.chances.unsettle(who if fight[who].temp_hp else drinker)
+            fight.chances.unsettle(who if fight[who].temp_hp or step.dice else drinker)
         # The damage of the blow under way or, for a step that stands after it, the last.
         taken = (
             fight.blow
@@ -70,6 +78,8 @@ def _drain(run: ActionRun, _: str, step: a.Drain) -> None:
             harm for event in taken if event.who == who and event.source == run.source for harm in event.harms
         ]
         amount = sum(harm.amount for harm in harms if step.type in ("", harm.type))
+        if step.dice:
+            amount = 0 if fight.chances else _rolled(run, path, step.dice, who, name)
         if amount and step.max_hp and fight[who].status != "dead":
             hit_points.change_max_hp(fight, who, -amount, name, run.actor)
         if amount and step.heals:
@@ -111,6 +121,7 @@ def _add_effect(run: ActionRun, path: str, step: a.AddEffect) -> None:
             again=step.again,
             form=worn_form(run, who, step.form) if step.form else None,
             escape_with=step.escape_with,
+            tags=step.tags,
         )
         whose = (source or run.actor) if step.duration.whose == "source" else who
         effect = lifecycle.timed(fight.state, effect, step.duration, whose)
@@ -135,6 +146,7 @@ def _boost(run: ActionRun, _: str, step: a.Boost) -> None:
         run.fight.boost(
             who,
             Effect(0, run.action.name, elements=bound(step.elements, run.situation(who)), source=run.source),
+            interrupting=True,
         )
 
 
@@ -169,6 +181,8 @@ def _remove_effect(run: ActionRun, _: str, step: a.RemoveEffect) -> None:
     own = run.effect
 
     def is_meant(effect: Effect) -> bool:
+        if step.tag:
+            return step.tag in effect.tags
         if step.name:
             mine = not step.mine or effect.source in (run.actor, run.source)
             return effect.name.lower() == step.name.lower() and not effect.downed and mine

@@ -42,18 +42,25 @@ def takes_slot(creature: Creature, action: Action) -> bool:
     return bool(action.level and creature.slots and not (action.uses or action.recharge or action.at_will))
 
 
+def uses_slot(who: Combatant, action: Action, asked: int | None) -> bool:
+    """This time. One that may take `or_slot` does so once its own uses are spent, or if a slot is named."""
+    if action.or_slot and action.level and who.creature.slots:
+        return asked is not None or who.spent.get(action.resource, 0) >= (action.uses or 0)
+    return takes_slot(who.creature, action)
+
+
 def costs_of(who: Combatant, action: Action, slot: int | None = None, points: int | None = None) -> Costs:
     costs: Costs = []
-    if action.recharge or action.uses:
+    if action.level and uses_slot(who, action, slot):
+        costs.append((slot_resource(slot_for(who, action.level, slot)), 1))
+    elif action.recharge or action.uses:
         costs.append((action.resource, 1))
     elif action.pool:
         costs.append((action.pool, points or (1 if action.kind == "legendary" else action.cost)))
     if action.kind == "reaction":
-        costs.append((REACTION, 1))
+        costs.insert(0, (REACTION, 1))
     elif action.kind == "legendary" and who.creature.legendary_actions and action.cost:
         costs.append((LEGENDARY_ACTIONS, action.cost))
-    if action.level and takes_slot(who.creature, action):
-        costs.append((slot_resource(slot_for(who, action.level, slot)), 1))
     return costs
 
 

@@ -9,12 +9,21 @@ from tracker.model.commands import NO_MODS, Decide
 from tracker.model.element import FORESTALLING, Trigger
 from tracker.model.state import REACTION, Combatant, slot_resource
 from tracker.rules.actions.interpreter import run_steps
-from tracker.rules.actions.resources import Costs, slot_for, spend, why_short
+from tracker.rules.actions.resources import (
+    Costs,
+    costs_of,
+    slot_for,
+    spend,
+    uses_slot,
+    why_not_acting,
+    why_short,
+)
 from tracker.rules.actions.run import ActionRun, SwingTargets
 from tracker.rules.context import Context
 from tracker.rules.effects.areas import members_of
-from tracker.rules.effects.lifecycle import use_up
+from tracker.rules.effects.lifecycle import begin_concentration, use_up
 from tracker.rules.elements.facts import holds_effect
+from tracker.rules.elements.index import Borne
 from tracker.rules.elements.listening import Firing
 from tracker.rules.elements.predicate import holds
 from tracker.rules.elements.queries import why_helpless
@@ -58,10 +67,8 @@ def fire(fight: Context, firing: Firing) -> None:
     path = firing.path or _path(fight, firing)
     key = f"{path}/{bearer.id}/trigger"
     decided = fight.amended(Decide, key)[-1:] if fight.amendments else ()
-    slot, costs = (
-        _costs(bearer, trigger, decided[0].slot if decided else None) if trigger.spends else (None, [])
-    )
-    if costs and (reason := _why_unable(fight, bearer, costs)):
+    slot, costs = _costs(bearer, borne, trigger, decided[0].slot if decided else None)
+    if (costs or borne.action) and (reason := _why_unable(fight, bearer, borne, costs)):
         if decided and decided[0].fires and decided[0] is fight.amendments[-1]:
             raise Refused(reason)
         return
@@ -82,9 +89,15 @@ def fire(fight: Context, firing: Firing) -> None:
         fight.dice = fight.later_dice
     for resource, amount in costs:
         spend(fight, bearer.id, resource, amount, by=borne.cause)
+    action = borne.action or Action(
+        borne.cause, qualities=("magical",) if slot or (effect and effect.magical) else ()
+    )
     if slot:
-        firing = replace(firing, occasion=replace(firing.occasion, slot=slot, level=trigger.slot))
-    action = Action(borne.cause, qualities=("magical",) if slot or (effect and effect.magical) else ())
+        firing = replace(
+            firing, occasion=replace(firing.occasion, slot=slot, level=action.level or trigger.slot)
+        )
+    if action.concentration:
+        begin_concentration(fight, bearer.id, action.name, action.lasts)
     slot = slot or (effect.slot if effect else None)
     run = ActionRun(fight, bearer.id, action, SwingTargets(targets, targets), NO_MODS, slot, firing=firing)
     run_steps(run, path, trigger.steps)
@@ -93,16 +106,25 @@ def fire(fight: Context, firing: Firing) -> None:
     fight.chain, fight.dice = outer
 
 
-def _costs(bearer: Combatant, trigger: Trigger, asked: int | None) -> tuple[int | None, Costs]:
+def _costs(bearer: Combatant, borne: Borne, trigger: Trigger, asked: int | None) -> tuple[int | None, Costs]:
     """A creature without slots casts without them, as it does any spell."""
     costs = [(resource, 1) for resource in trigger.spends if resource != "slot"]
+    if action := borne.action:
+        slot = (
+            slot_for(bearer, action.level, asked)
+            if action.level and uses_slot(bearer, action, asked)
+            else asked or action.level
+        )
+        return slot and max(slot, action.level or 0), costs_of(bearer, action, asked)
     if "slot" not in trigger.spends:
         return None, costs
     slot = max(slot_for(bearer, trigger.slot, asked), trigger.slot)
     return slot, costs + [(slot_resource(slot), 1)] * bool(bearer.creature.slots)
 
 
-def _why_unable(fight: Context, bearer: Combatant, costs: Costs) -> str | None:
+def _why_unable(fight: Context, bearer: Combatant, borne: Borne, costs: Costs) -> str | None:
+    if borne.action and (reason := why_not_acting(fight.rules, bearer, borne.action)):
+        return reason
     if (REACTION, 1) in costs and (cause := why_helpless(fight.rules, bearer, "reactions")):
         return f"{bearer.label} is {cause}, and cannot react."
     return why_short(fight.rules, bearer, costs)

@@ -12,7 +12,7 @@ from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant
 from tracker.rules.actions.attacks import attack_key, attack_occasion
 from tracker.rules.actions.casting import as_cast
-from tracker.rules.actions.interpreter import needs_target, run_steps, with_own_way
+from tracker.rules.actions.interpreter import needs_target, run_action, with_own_way
 from tracker.rules.actions.resources import (
     Costs,
     costs_of,
@@ -137,7 +137,7 @@ def _take(fight: Context, actor: Combatant, command: UseAction, targets: SwingTa
     fight.beat(_begin, run, options, [] if reason else costs)
     if not steps and action.text:
         fight.emit(Noted(action.text, actor.id))
-    run_steps(run, str(actor.id), steps)
+    run_action(run, steps)
     if action.concentration and any(isinstance(step, a.AddEffect | a.Summon) for step in a.walk(steps)):
         fight.beat(release_if_idle, fight, actor.id)  # everyone may have saved
     if targets.held:

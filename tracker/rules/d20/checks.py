@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from tracker.errors import Refused
+from tracker.model.action import Action
 from tracker.model.commands import NO_MODS, Attempt, CallCheck, Contest, Escape, Mods, Overrule
 from tracker.model.events import GroupChecked, Tested
 from tracker.model.ruleset import RuleSet
@@ -46,7 +47,15 @@ def call_check(fight: Context, command: CallCheck) -> None:
 
 
 def make_check(
-    fight: Context, who: int, names: Sequence[str], dc: int, path: str, *, cause: str, mods: Mods = NO_MODS
+    fight: Context,
+    who: int,
+    names: Sequence[str],
+    dc: int,
+    path: str,
+    *,
+    cause: str,
+    action: Action | None = None,
+    mods: Mods = NO_MODS,
 ) -> Occasion:
     """With the best of these skills and attributes.
 
@@ -57,14 +66,14 @@ def make_check(
     known = [word for word in words if word in rules.skills or word in rules.attributes]
 
     def worth(attempt: Attempt) -> int:
-        return stat_bonuses.total(passive_terms(rules, check_test(fight, fight[who], attempt, dc)))
+        return stat_bonuses.total(passive_terms(rules, check_test(fight, fight[who], attempt, dc, action)))
 
     attempts = [
         Attempt(word, "", mods) if word in rules.skills else Attempt("", word, mods)
         for word in known or rules.escape_skills or (rules.melee,)
     ]
     attempt, key, occasion = _set_up(fight, who, max(attempts, key=worth), path)
-    test = check_test(fight, fight[who], attempt, dc)
+    test = check_test(fight, fight[who], attempt, dc, action)
     test.cause = cause
     conclude(fight, throw(fight, test, key, occasion))
     return occasion
@@ -87,6 +96,7 @@ def escape(fight: Context, command: Escape) -> None:
         hold.escape or 0,
         "check",
         cause=f"to escape {hold.name}",
+        action=Action("escape"),
         mods=command.mods,
     ).test
     if tested and tested.success:

@@ -78,6 +78,9 @@ def judge(fight: Context, thrown: RolledTest) -> Tested:
         total = roll.total
         for term in test.terms:
             total += term.value
+        if test.least_total is not None and total < test.least_total:
+            test.terms += (Term("least total", test.least_total - total),)
+            total = test.least_total
         result = verdict(test, natural, total)
         if test.changes:
             result, note = changed(test, result)

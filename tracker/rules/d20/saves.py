@@ -23,6 +23,8 @@ def _throw_save(
     assert save is not None and isinstance(save.dc, int)
     occasion = replace(occasion, uses=(save.save, fight.rules.saves.get(save.save, "")))
     fight.interrupt("before_test", who, against, occasion)
+    if save.elements:
+        fight.boost(who, Effect(0, cause, elements=save.elements, source=against), interrupting=False)
     forcer = fight[against] if against and against != who else None
     test = save_test(
         fight,

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from tracker.dice import Expression, parse
 from tracker.dice.notation import with_low_faces_helped
 from tracker.errors import Refused
-from tracker.model.action import Attack
+from tracker.model.action import Action, Attack
 from tracker.model.commands import NO_MODS, Attempt, Mods
 from tracker.model.element import DEGREES, Degree, Edge
 from tracker.model.events import Term, TestKind
@@ -19,8 +19,9 @@ from tracker.model.ruleset import Natural, RuleSet
 from tracker.model.state import Combatant, Effect
 from tracker.rules.d20 import stat_bonuses
 from tracker.rules.elements.index import Borne, index_of
+from tracker.rules.elements.predicate import number
 from tracker.rules.elements.queries import as_terms, bonuses, bonuses_on, holding, is_unknown
-from tracker.rules.elements.situation import Board, Occasion
+from tracker.rules.elements.situation import Board, Occasion, Situation
 
 BY_THE_GM = "GM"  # the cause of what the GM adds to a command
 
@@ -52,6 +53,8 @@ class D20Test(Struct, gc=False):
     disadvantage: tuple[str, ...] = ()
     again: str = ""  # what has its die rolled anew
     unknown: tuple[tuple[str, str], ...] = ()  # bonuses that are added even to an announced total
+    least_total: int | None = None
+    denied: bool = False  # it cannot have advantage
     reroll: int = 0
     least: int = 0
     target_terms: tuple[Term, ...] = ()
@@ -179,7 +182,9 @@ def attack_test(
             test.target_terms = as_terms(added)
             test.target = target.creature.defence + stat_bonuses.total(test.target_terms)
             _note_used(test, target.id, [borne for borne, _ in added])
-    return test if mods is NO_MODS and not rules.target_range else _finished(rules, test, mods)
+    return (
+        test if mods is NO_MODS and not (rules.target_range or test.denied) else _finished(rules, test, mods)
+    )
 
 
 def save_test(
@@ -222,8 +227,11 @@ def check_occasion(rules: RuleSet, attempt: Attempt) -> Occasion:
     return Occasion("check", distance=attempt.mods.distance, uses=uses)
 
 
-def check_test(board: Board, who: Combatant, attempt: Attempt, dc: int | None) -> D20Test:
+def check_test(
+    board: Board, who: Combatant, attempt: Attempt, dc: int | None, action: Action | None = None
+) -> D20Test:
     rules, occasion = board.rules, check_occasion(board.rules, attempt)
+    occasion.action = action
     terms = stat_bonuses.check_terms(rules, who.creature, attempt)
     test = D20Test(who.id, "check", attempt.skill or occasion.uses[1], terms, dc, rules.naturals.check)
     test.margin = rules.critical_margin
@@ -305,8 +313,14 @@ def _weigh(
                 test.advantage += (borne.cause,)
             elif element.roll == "again":
                 test.again = borne.cause
+            elif element.roll == "no advantage":
+                test.denied = True
             elif element.roll:
                 test.disadvantage += (borne.cause,)
+            if element.least_total:
+                test.least_total = number(
+                    element.least_total, Situation(board, bearer, other, occasion, borne.effect)
+                )
             test.reroll, test.least = max(test.reroll, element.reroll), max(test.least, element.least)
         elif isinstance(element, Degree):
             if element.fails:
@@ -335,6 +349,8 @@ def _finished(rules: RuleSet, test: D20Test, mods: Mods) -> D20Test:
         test.ruling = mods.ruling
         if mods.critical and test.kind == "attack":
             test.changes += ((BY_THE_GM, _ALWAYS_CRITICAL),)
+    if test.denied:
+        test.advantage = ()
     if rules.target_range and test.target is not None:
         least, most = rules.target_range
         if not least <= test.target <= most:

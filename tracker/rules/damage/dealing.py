@@ -10,16 +10,16 @@ from tracker.dice.rolling import average
 from tracker.model import events as e
 from tracker.model.action import DamagePart
 from tracker.model.commands import Halve, Spare
-from tracker.model.element import DiceScope, Edge
+from tracker.model.element import Bonus, DiceScope, Edge, Grant
 from tracker.model.state import Combatant
 from tracker.rules.amendments.reactions import take_reaction
 from tracker.rules.context import Context
 from tracker.rules.damage import arithmetic, hit_points
 from tracker.rules.damage.arithmetic import Share, Sourced
 from tracker.rules.effects.lifecycle import follow_change, use_up
-from tracker.rules.elements.index import index_of
+from tracker.rules.elements.index import Borne, index_of
 from tracker.rules.elements.predicate import filled, holds
-from tracker.rules.elements.queries import holding
+from tracker.rules.elements.queries import bonuses_on, holding
 from tracker.rules.elements.situation import Occasion, Situation, Uncertain
 
 
@@ -52,6 +52,37 @@ def improved(
     return dice
 
 
+def with_first_roll_extras(
+    fight: Context, who: int, target: int, occasion: Occasion, parts: list[Sourced]
+) -> list[Sourced]:
+    """With what the user's elements do for one damage roll of an action."""
+    user = fight.state.creatures[who]
+    if "damage_roll" not in index_of(fight.rules, user).on or not parts or (who, "") in fight.traits_used:
+        return parts
+    fight.traits_used += ((who, ""),)
+    occasion = replace(occasion, types=tuple(part.type for _, part in parts))
+    extras = bonuses_on(fight, "damage_roll", user, fight[target], occasion)
+    dice = improved(fight, "damage_roll", user, fight[target], occasion, [part.dice for _, part in parts])
+    use_up(fight, who, [borne for borne, _ in extras])
+    own = [(source, replace(part, dice=text)) for (source, part), text in zip(parts, dice, strict=True)]
+    return [*own, *(as_part(borne, amount, parts[0][1].type) for borne, amount in extras)]
+
+
+def as_part(borne: Borne, amount: str, usual_type: str) -> Sourced:
+    bonus = borne.element
+    assert isinstance(bonus, Bonus)
+    return borne.cause, DamagePart(amount, bonus.damage_type or usual_type, doubles=bonus.doubles)
+
+
+def halves_at_worst(fight: Context, who: int, occasion: Occasion) -> bool:
+    user = fight.state.creatures[who]
+    grants = index_of(fight.rules, user).grants
+    return bool(grants) and any(
+        isinstance(borne.element, Grant) and borne.element.half
+        for borne in holding(fight, grants, user, None, occasion)
+    )
+
+
 def roll_damage(
     fight: Context,
     path: str,
@@ -70,15 +101,18 @@ def roll_damage(
     """
     mode = fight.rules.critical_damage if critical else None
     if fight.chances:
-        if twice:
-            raise Uncertain("The damage is the better of two rolls.")
-        dice = [(part.type, arithmetic.critical_dice(mode, part.dice)) for _, part in parts]
+        if twice or (mode not in (None, "twice_the_dice") and not all(part.doubles for _, part in parts)):
+            raise Uncertain("The damage is rolled in a way that is not followed.")
+        dice = [
+            (part.type, arithmetic.critical_dice(mode if part.doubles else None, part.dice))
+            for _, part in parts
+        ]
         return fight.chances.damage(dice, mode, averaged)
     amounts: dict[str, int] = {}
     rolled = []
     keys: list[str] = []
     for source, part in parts:
-        expression = arithmetic.critical_dice(mode, part.dice) if mode else parse(part.dice)
+        expression = arithmetic.critical_dice(mode, part.dice) if mode and part.doubles else parse(part.dice)
         key = f"{path}/{who or 0}/{source or part.type or 'plain'} damage"
         if key in keys:
             key += f"#{len(keys)}"
@@ -91,7 +125,7 @@ def roll_damage(
                 other = fight.dice.roll(expression, f"{key}#again", who)
                 roll = other if other.total > roll.total else roll
         amount = roll.total
-        if mode and (roll.faces or averaged or not (expression.pools or numbers_stand)):
+        if mode and part.doubles and (roll.faces or averaged or not (expression.pools or numbers_stand)):
             amount = arithmetic.critical_amount(mode, expression, amount)
         amounts[part.type] = amounts.get(part.type, 0) + amount
         rolled.append(e.RolledDamage(part.type, roll, amount, key, source))

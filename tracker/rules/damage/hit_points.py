@@ -2,9 +2,11 @@
 
 from msgspec.structs import replace
 
+from tracker.dice import Roll, parse
 from tracker.model import events as e
 from tracker.model.base import MAX_STAT
 from tracker.model.commands import NO_MODS
+from tracker.model.element import Edge
 from tracker.model.state import Combatant, Effect, Status
 from tracker.rules.context import Context
 from tracker.rules.d20.rolling import adjusted, conclude, judge, throw
@@ -19,7 +21,8 @@ from tracker.rules.effects.lifecycle import (
     set_max_hp,
     use_up,
 )
-from tracker.rules.elements.queries import forbidden_by
+from tracker.rules.elements.index import index_of
+from tracker.rules.elements.queries import bonuses, forbidden_by, holding
 from tracker.rules.elements.situation import Occasion
 
 _DOWN = "knocked out"  # the tag of a fallen creature in a game that has no condition for it
@@ -49,6 +52,17 @@ def heal(
         use_up(fight, who, (blocked,))
     if amount > 0:
         get_up(fight, who)
+
+
+def as_received(fight: Context, who: int, roll: Roll) -> int:
+    """Rolled healing, with each die at the least that the creature's elements allow."""
+    found = holding(fight, index_of(fight.rules, fight[who]).on.get("healed", ()), fight[who])
+    least = max((borne.element.least for borne in found if isinstance(borne.element, Edge)), default=0)
+    dice = zip(roll.faces, parse(roll.dice).plain, strict=False)
+    raised = sum(max(min(least, sides) - face, 0) for face, sides in dice)
+    added = sum(parse(amount).flat for _, amount in bonuses(fight, found, fight[who]))
+    use_up(fight, who, found)
+    return roll.total + raised + added
 
 
 def get_up(fight: Context, who: int) -> None:

@@ -3,9 +3,11 @@
 from msgspec.structs import replace
 
 from tracker.errors import Refused
-from tracker.model.action import Form
+from tracker.model.action import Action, Attack, Form, Use
+from tracker.model.commands import Attempt
 from tracker.model.creature import Creature
 from tracker.rules.actions.run import ActionRun
+from tracker.rules.d20.stat_bonuses import check_terms, save_terms, total
 
 
 def worn_form(run: ActionRun, who: int, form: Form) -> Creature:
@@ -17,6 +19,33 @@ def worn_form(run: ActionRun, who: int, form: Form) -> Creature:
         raise Refused(f"Say what {run.action.name} turns it into, such as: into wolf")
     scores = {key: value for key, value in own.attributes.items() if key in form.keeps}
     fields = {field: getattr(own, field) for field in form.keeps if field in Creature.__struct_fields__}
+    for field in form.adds:
+        theirs = getattr(shape, field)
+        mine = [
+            item for item in getattr(own, field) if not isinstance(item, Action) or _outlasts_a_change(item)
+        ]
+        taken = {getattr(item, "name", item) for item in theirs}
+        fields[field] = (*theirs, *(item for item in mine if getattr(item, "name", item) not in taken))
+    if form.adds:  # of a stated total and what it can work out for itself, the better counts
+        rules, trained = (
+            run.fight.rules,
+            replace(shape, saves={}, skills={}, attributes=shape.attributes | scores, **fields),
+        )
+        fields["saves"] = {
+            save: stated
+            for save, stated in shape.saves.items()
+            if stated > total(save_terms(rules, trained, save))
+        }
+        fields["skills"] = {
+            skill: stated
+            for skill, stated in shape.skills.items()
+            if skill not in rules.skills or stated > total(check_terms(rules, trained, Attempt(skill)))
+        }
     return replace(
         shape, **{"name": own.name, "xp": own.xp, "attributes": shape.attributes | scores, **fields}
     )
+
+
+def _outlasts_a_change(action: Action) -> bool:
+    """Weapons and spells do not."""
+    return action.level is None and not any(isinstance(step, Attack | Use) for step in action.steps)

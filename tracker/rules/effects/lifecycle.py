@@ -54,7 +54,9 @@ def add_effect(fight: Context, who: int, effect: Effect, *, gained: int = 0, cau
     rules, bearer = fight.rules, fight[who]
     if bearer.status == "dead":
         return
-    if not effect.downed and (immunity := immunity_to(fight, bearer, effect.name)):
+    source = fight[effect.source] if effect.source else None
+    occasion = Occasion(qualities=("magical",) * effect.magical, slot=effect.slot)
+    if not effect.downed and (immunity := immunity_to(fight, bearer, effect.name, source, occasion)):
         fight.emit(e.EffectResisted(who, effect.name))
         use_up(fight, who, (immunity,))
         return

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
+from tracker.errors import Refused
 from tracker.model.action import AddEffect, walk
 from tracker.model.state import Combatant
 from tracker.rules.d20 import stat_bonuses
@@ -124,6 +125,13 @@ def _damage(situation: Situation) -> int:
     if situation.occasion.damage is None:
         raise Uncertain("It depends on the damage.")
     return situation.occasion.damage
+
+
+def _points(situation: Situation) -> int:
+    occasion = situation.occasion
+    if occasion.points is None and occasion.action and occasion.action.pool:
+        raise Refused("Say how much of the pool it takes, such as: points 5")
+    return occasion.points or 0
 
 
 def _own_level(situation: Situation) -> int:
@@ -288,7 +296,7 @@ FIGURES: dict[str, Figure] = {
         "slot levels above its own",
         lambda s, *_: _slot(s) - (_own_level(s) or _slot(s)),
     ),
-    "points": Figure("action", "points spent", lambda s, *_: s.occasion.points or 0),
+    "points": Figure("action", "points spent", lambda s, *_: _points(s)),
     "natural": Figure("result", "natural roll", lambda s, *_: _rolled(s, "natural")),
     "total": Figure("result", "total", lambda s, *_: _rolled(s, "total")),
     "margin": Figure("result", "margin", lambda s, *_: _rolled(s, "total") - _rolled(s, "target")),

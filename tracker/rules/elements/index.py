@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 
 from tracker.model import element as el
+from tracker.model.action import Action
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, Effect
@@ -23,6 +24,7 @@ class Borne(Struct, gc=False):
     element: el.FullElement
     effect: Effect | None = None
     option: str = ""
+    action: Action | None = None  # whose trigger it is
 
 
 class Index:
@@ -90,6 +92,9 @@ def standing_elements(rules: RuleSet, creature: Creature) -> Iterator[Borne]:
     yield from _named(rules, "", (*rules.elements, *creature.elements))
     for trait in creature.traits:
         yield from _named(rules, trait.name, trait.elements, trait.name if trait.optional else "")
+    for action in creature.actions:
+        for trigger in action.triggers:
+            yield Borne(action.name, trigger, action=action)
 
 
 def _named(rules: RuleSet, name: str, elements: Iterable[el.Element], option: str = "") -> Iterator[Borne]:

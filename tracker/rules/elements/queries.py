@@ -124,7 +124,9 @@ def forbidden_by(board: Board, who: Combatant, what: str) -> Borne | None:
     return None
 
 
-def immunity_to(board: Board, who: Combatant, name: str) -> Borne | None:
+def immunity_to(
+    board: Board, who: Combatant, name: str, source: Combatant | None = None, occasion: Occasion = NO_OCCASION
+) -> Borne | None:
     """What makes it immune to a condition or a type of damage."""
     if name in who.creature.immune:
         return Borne("", el.Restriction(conditions=(name,)))
@@ -135,7 +137,7 @@ def immunity_to(board: Board, who: Combatant, name: str) -> Borne | None:
         if (isinstance(rule := borne.element, el.Restriction) and name in rule.conditions)
         or (isinstance(rule, el.DamageRule) and rule.change == "immune" and name in rule.only)
     ]
-    return next(iter(holding(board, candidates, who)), None)
+    return next(iter(holding(board, candidates, who, source, occasion)), None)
 
 
 def is_immune_to(rules: RuleSet, who: Combatant, condition: str) -> bool:

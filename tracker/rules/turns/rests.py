@@ -8,12 +8,26 @@ from tracker.rules.actions.resources import refresh
 from tracker.rules.context import Context
 from tracker.rules.damage import hit_points
 from tracker.rules.effects.lifecycle import ease, end_concentration, end_effects, set_max_hp
+from tracker.rules.elements.queries import forbidden_by
 
 SHORT_REST = 600  # rounds
 
 
 def rest(fight: Context, command: Rest) -> None:
-    resting = fight.living(command.targets)
+    resting = []
+    for who in fight.living(command.targets):
+        sleeper = fight[who]
+        curse = forbidden_by(fight, sleeper, "rest") or (
+            not command.long and forbidden_by(fight, sleeper, "short_rest")
+        )
+        if curse or (command.long and sleeper.status == "dying"):
+            fight.emit(
+                e.Noted(f"{sleeper.label} gains nothing from this rest: {curse.cause if curse else 'dying'}.")
+            )
+        else:
+            resting.append(who)
+    if not resting:
+        return
     fight.emit(e.Rested(tuple(resting), command.long))
     over_by = max(fight.state.round, 1) + SHORT_REST
     periods: tuple[Refresh, ...] = (
@@ -41,7 +55,8 @@ def _sleep(fight: Context, who: int) -> None:
         1,
         "rest",
     )
-    set_max_hp(fight, who, fight[who].true_form.hp, "rest")
+    if not forbidden_by(fight, fight[who], "max_hp_recovery"):
+        set_max_hp(fight, who, fight[who].true_form.hp, "rest")
     if fight[who].temp_hp:
         fight.emit(e.TempHpGained(who, 0, 0))
     hit_points.set_hp(fight, who, fight[who].max_hp, "rest")

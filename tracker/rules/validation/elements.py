@@ -24,7 +24,9 @@ _KNOWN_AT: dict[str, w.Known] = {
     **dict.fromkeys(("fight_start", "turn_start", "turn_end"), w.IN_A_FIGHT),
     "rests": w.IN_A_FIGHT | {"action"},
     "healed": w.IN_A_FIGHT | {"other"},
-    **dict.fromkeys(("acts", "before_test", "before_attacked", "gains", *_OF_AN_EFFECT), w.BEFORE_A_ROLL),
+    **dict.fromkeys(
+        ("acts", "targeted", "before_test", "before_attacked", "gains", *_OF_AN_EFFECT), w.BEFORE_A_ROLL
+    ),
     **dict.fromkeys(("hitting", "hit", "attacks", "attacked", "saves", "checks"), w.AFTER_A_ROLL),
 }
 
@@ -132,6 +134,10 @@ class _Checker:
         _refuse_if(not element.on, 'Say what it is on, such as on = ["attack"].', place)
         w.check_tests(self.rules, element.only, (*place, "only"))
         known = w.AFTER_A_ROLL if {"damage", "damage_taken"}.issuperset(element.on) else w.BEFORE_A_ROLL
+        if element.on == ("damage_roll",):
+            known = w.BEFORE_A_ROLL | {"damage"}
+        if "healed" in element.on:
+            known = w.IN_A_FIGHT
         if "max_hp" in element.on:
             fixed = element.when or element.once or element.only
             _refuse_if(fixed, 'A change to the maximum takes no "when", "once" or "only".', place)
@@ -141,17 +147,29 @@ class _Checker:
 
     def bonus(self, bonus: el.Bonus, _: Holder, place: Place) -> None:
         known = self._reach(bonus, place)
-        dice = {"defence", "dc", "max_hp"}.isdisjoint(bonus.on)
+        dice = {"defence", "dc", "max_hp", "healed"}.isdisjoint(bonus.on)
         w.check_amount(self.rules, bonus.amount, known, (*place, "amount"), dice=dice)
-        stray = bonus.damage_type and {"damage", "damage_taken"}.isdisjoint(bonus.on)
+        stray = (bonus.damage_type or not bonus.doubles) and {
+            "damage",
+            "damage_taken",
+            "damage_roll",
+        }.isdisjoint(bonus.on)
         _refuse_if(stray, "Only damage has a damage type.", (*place, "damage_type"))
         self._types(w.given(bonus.damage_type), (*place, "damage_type"))
 
     def edge(self, edge: el.Edge, _: Holder, place: Place) -> None:
         self._reach(edge, place)
-        _refuse_if(not (edge.roll or edge.reroll or edge.least), 'Give "roll", "reroll" or "least".', place)
         _refuse_if(
-            edge.roll and ("healing" in edge.on or ("damage" in edge.on and edge.roll != "advantage")),
+            not (edge.roll or edge.reroll or edge.least or edge.least_total),
+            'Give "roll", "reroll" or "least".',
+            place,
+        )
+        _refuse_if(
+            edge.roll
+            and (
+                not {"healing", "healed", "damage_roll"}.isdisjoint(edge.on)
+                or ("damage" in edge.on and edge.roll != "advantage")
+            ),
             "Of other dice, only damage can have advantage.",
             (*place, "roll"),
         )
@@ -197,7 +215,9 @@ class _Checker:
             not (restriction.forbids or restriction.conditions), 'Give "forbids" or "conditions".', place
         )
         w.known_words(restriction.conditions, self.rules.conditions, "a condition", (*place, "conditions"))
-        w.check_when(self.rules, restriction.when, w.OWN, (*place, "when"))
+        w.check_when(
+            self.rules, restriction.when, w.OWN if restriction.forbids else w.BEFORE_A_ROLL, (*place, "when")
+        )
         asked = set(w.facts_in(restriction.when))
         circular = "immune" in asked or (restriction.forbids and asked & {"able", "cannot"})
         _refuse_if(circular, "A restriction cannot hang on another.", (*place, "when"))
@@ -220,7 +240,9 @@ class _Checker:
         w.check_range(resource.regain, 0, MAX_STAT, "This", (*place, "regain"))
 
     def grant(self, grant: el.Grant, holder: Holder, place: Place) -> None:
-        _refuse_if(not (grant.actions or grant.qualities), 'Give "actions" or "qualities".', place)
+        _refuse_if(
+            not (grant.actions or grant.qualities or grant.half), 'Give "actions" or "qualities".', place
+        )
         _refuse_if(grant.once, "Nothing would use this up. Give it a duration instead.", (*place, "once"))
         w.check_when(self.rules, grant.when, w.BEFORE_A_ROLL, (*place, "when"))
         if grant.actions:
@@ -311,6 +333,8 @@ class _Checker:
         w.check_when(self.rules, action.needs, w.IN_A_FIGHT | {"other"}, (*place, "needs"))
         if not (action.uses or action.recharge):
             self._resources(w.given(action.pool), (*place, "pool"))
+        for trigger in action.triggers:
+            self.trigger(trigger, "trait", (*place, "trigger"))
         ways = action.alternatives
         if gain := action.upcast:
             w.check_amount(self.rules, gain.dice or "0", frozenset(), (*place, "upcast"))
@@ -345,6 +369,8 @@ class _Checker:
                 self._types(w.given(part.type), (*place, "damage"))
         if isinstance(step, a.Save | a.AddEffect) and step.victims and rules.sizes:
             w.known_words(w.given(step.victims.largest), rules.sizes, "a size", (*place, "victims"))
+        if isinstance(step, a.Attack | a.Save):
+            _Checker(rules, None).elements(step.elements, "effect", place)
         if isinstance(step, a.Attack | a.Damage | a.Use):
             w.check_range(step.times, 1, MAX_SWINGS, "The number of times", (*place, "times"))
         match step:
@@ -360,7 +386,7 @@ class _Checker:
             case a.AddEffect():
                 self._effect(step, known, place)
             case a.RemoveEffect():
-                _refuse_if(not (step.name or setting.in_effect), "Name what it ends.", place)
+                _refuse_if(not (step.name or step.tag or setting.in_effect), "Name what it ends.", place)
             case a.Fate():
                 w.check_amount(rules, step.hp, known, (*place, "hp"), dice=False)
             case a.Count():
@@ -379,9 +405,11 @@ class _Checker:
                 self._summon(step, known, place)
             case a.Cancel():
                 moments = set(setting.trigger.on) if setting.trigger else {""}
-                stray = moments - {"before_attacked", "hit", "before_damage"}
+                stray = moments - {"targeted", "before_attacked", "hit", "before_damage"}
                 _refuse_if(
-                    stray, 'Only a trigger on "before_attacked", "hit" or "before_damage" can cancel.', place
+                    stray,
+                    'Only a trigger on "targeted", "before_attacked", "hit" or "before_damage" can cancel.',
+                    place,
                 )
             case a.Use() if self.creature:
                 actions = self.creature.actions_by_name
@@ -413,7 +441,7 @@ class _Checker:
         )
         if step.form:
             w.known_words(
-                step.form.keeps,
+                (*step.form.keeps, *step.form.adds),
                 [*rules.attributes, *Creature.__struct_fields__],
                 "part of a stat block",
                 (*place, "form"),
