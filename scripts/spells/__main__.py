@@ -9,12 +9,14 @@ from pathlib import Path
 import msgspec
 
 from scripts.spells import sources
+from scripts.spells.entries import copied, entry_faults, entry_of, printed_runs, wording_of
 from scripts.spells.proofs import faults
 from scripts.spells.recipes import Recipe, spell_of
 from scripts.srd import build_arguments
 from tracker.config.folders import DATA
 from tracker.files.atomic import write_atomically
 from tracker.formats.rule_sets import load_rules
+from tracker.library.spell_entries import ENTRIES
 from tracker.library.spells import Spell
 from tracker.text import folded
 
@@ -57,13 +59,24 @@ def build(library: str, printed: dict[str, sources.Printed]) -> tuple[list[Spell
 def main() -> None:
     given = build_arguments("spells", __doc__).parse_args()
     editions = {"srd-5.1": sources.srd_5_1(given.wheels), "srd-5.2": sources.srd_5_2(given.text)}
+    runs = printed_runs(spell for printed in editions.values() for spell in printed.values())
     built = {library: build(library, printed) for library, printed in editions.items()}
-    if problems := [f"{library} {each}" for library, (_, found) in built.items() for each in found]:
+    entries = {
+        library: [entry_of(source, wording) for _, source in sorted(editions[library].items())]
+        for library, wording in zip(editions, map(wording_of, editions), strict=True)
+    }
+    problems = [f"{library} {problem}" for library, (_, found) in built.items() for problem in found]
+    for library, printed in editions.items():
+        for entry in entries[library]:
+            found = (*entry_faults(printed[entry.name], entry), *copied(entry.text, runs))
+            problems += [f"{library} {entry.name}: {fault}" for fault in found]
+    if problems:
         sys.exit("\n".join(problems))
     for library, (spells, _) in built.items():
-        lines = (msgspec.json.encode(spell) + b"\n" for spell in spells)
-        write_atomically(DATA / "spells" / f"{library}.jsonl", b"".join(lines))
-        print(f"{library}: {len(spells)} spells, {sum(bool(s.action.steps) for s in spells)} with steps")
+        for folder, records in ((DATA / "spells", spells), (ENTRIES, entries[library])):
+            lines = (msgspec.json.encode(record) + b"\n" for record in records)
+            write_atomically(folder / f"{library}.jsonl", b"".join(lines))
+        print(f"{library}: {len(spells)} spells")
 
 
 if __name__ == "__main__":

@@ -16,6 +16,9 @@ class Printed(NamedTuple):
     duration: str
     concentration: bool
     text: str
+    components: tuple[str, ...]
+    material: str
+    ritual: bool
 
 
 def _plain(text: str) -> str:
@@ -33,6 +36,9 @@ def srd_5_1(wheels: Path) -> dict[str, Printed]:
             row["duration"],
             row["concentration"],
             _plain(" ".join([*row["desc"], *row.get("higher_level", ())])),
+            tuple(row["components"]),
+            row.get("material", ""),
+            row["ritual"],
         )
         for row in table_5_1(wheels, "spells")
     }
@@ -41,7 +47,8 @@ def srd_5_1(wheels: Path) -> dict[str, Printed]:
 _HEADING = re.compile(
     r"^(?P<name>[A-Z][^\n.]{1,40})\n+"
     r"(?:Level (?P<level>\d) (?P<school>\w+)|(?P<cantrip>\w+) Cantrip) \([^)]*\)\s+"
-    r"Casting Time: (?P<time>.*?)\s+Range: (?P<range>.*?)\s+Components?: .*?\s+"
+    r"Casting Time: (?P<time>.*?)\s+Range: (?P<range>.*?)\s+"
+    r"Components?: (?P<components>[VSM](?:,\s[VSM])*)(?P<material>.*?)\s+"
     r"Duration: (?P<duration>Instantaneous|Special|Until dispelled(?: or triggered)?|"
     r"(?:Concentration,? up to |Up to )?\d+ (?:round|minute|hour|day)s?)",
     re.MULTILINE | re.DOTALL,
@@ -65,6 +72,9 @@ def srd_5_2(path: Path) -> dict[str, Printed]:
             found["duration"],
             found["duration"].startswith("Concentration"),
             _plain(text[found.end() : end]),
+            tuple(re.findall("[VSM]", found["components"])),
+            found["material"],
+            "Ritual" in found["time"],
         )
         for found, end in zip(headings, ends, strict=True)
     }

@@ -4,7 +4,8 @@ from tracker.library.books import Excerpt, excerpt_of
 from tracker.library.conversion import adapted_action
 from tracker.library.lookup import ready
 from tracker.library.search import Match
-from tracker.library.spells import CANTRIP_LEVELS, Spell, bound
+from tracker.library.spell_entries import spell_entries
+from tracker.library.spells import CANTRIP_LEVELS, Spell, bound, spell_named, spells_of
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
 from tracker.rules.d20.stat_bonuses import Casting
@@ -14,7 +15,6 @@ from tracker.wording.words import capital, listed
 
 _EXAMPLE = Casting(attack=5, dc=13, modifier=3)
 _NOBODY = Creature("", 10, 1)
-_KINDS = {"bonus": "bonus action"}
 
 
 def match_columns(rules: RuleSet) -> tuple[str, ...]:
@@ -27,9 +27,9 @@ def match_cells(match: Match) -> tuple[str, ...]:
 
 
 def match_lines(rules: RuleSet, match: Match) -> list[Line]:
-    """A creature's stat block or a spell's figures. It refuses a creature that the rules cannot run."""
+    """A creature's stat block or a spell's entry. It refuses a creature that the rules cannot run."""
     if match.spell:
-        return _spell_lines(rules, match, match.spell) + _source_lines(excerpt_of("spell", match.name))
+        return _spell_lines(rules, match.spell)
     if not match.card:
         return []
     creature = ready(rules, match.card)
@@ -45,17 +45,40 @@ def _source_lines(excerpt: Excerpt | None) -> list[Line]:
     return [line(), line((f"From {excerpt.source}", "heading")), *map(line, excerpt.text.split("\n"))]
 
 
-def _spell_lines(rules: RuleSet, match: Match, spell: Spell) -> list[Line]:
-    action = adapted_action(rules, _NOBODY, bound(spell, _EXAMPLE))
-    remarks = [f"{capital(match.kind)}, {_KINDS.get(action.kind, action.kind)}."]
-    if not action.steps:
+def spell_entry_lines(rules: RuleSet, name: str) -> list[Line]:
+    """The whole entry of the spell of this name, or nothing if the game has no such spell."""
+    spell = spell_named(spells_of(rules), name)
+    return _spell_lines(rules, spell) if spell else []
+
+
+def _spell_lines(rules: RuleSet, spell: Spell) -> list[Line]:
+    action = spell.action
+    entry = spell_entries(spell.library).get(action.name)
+    kind = f"level {action.level} {spell.school}" if action.level else f"{spell.school} cantrip"
+    lines = [line((action.name, "heading"), (f"  {capital(kind.strip())}, {spell.library}", "dim"))]
+    if entry:
+        facts = {
+            "Time": entry.time,
+            "Range": entry.range,
+            "Components": entry.components,
+            "Duration": entry.duration,
+        }
+        lines += [line((f"{title} ", "strong"), fact) for title, fact in facts.items()]
+        lines += [line(), line(entry.text)]
+        if entry.left:
+            lines.append(line(("Left to you ", "warning"), entry.left))
+    return [*lines, line(), *_as_run(rules, spell), *_source_lines(excerpt_of("spell", action.name))]
+
+
+def _as_run(rules: RuleSet, spell: Spell) -> list[Line]:
+    """What the tracker does when it is cast."""
+    example = bound(spell, _EXAMPLE)
+    remarks = []
+    if not example.steps:
         remarks.append("It does nothing that the tracker rolls.")
-    if spell.grows or (spell.action.upcast and not action.level):
+    if spell.grows or (spell.action.upcast and not example.level):
         remarks.append(f"It grows at caster levels {listed(map(str, CANTRIP_LEVELS))}.")
-    if bound(spell, Casting(0, 0, 0)) != bound(spell, _EXAMPLE):
+    if bound(spell, Casting(0, 0, 0)) != example:
         remarks.append(f"Shown with {_EXAMPLE.attack:+} to hit, DC {_EXAMPLE.dc} and {_EXAMPLE.modifier:+}.")
-    return [
-        *action_lines(rules, _NOBODY, action),
-        line((" ".join(remarks), "dim")),
-        line((match.library, "dim")),
-    ]
+    lines = action_lines(rules, _NOBODY, adapted_action(rules, _NOBODY, example))
+    return [*lines, line((" ".join(remarks), "dim"))] if remarks else lines
