@@ -1,6 +1,7 @@
 """A stat block as it is written in a file: whole, or as changes to a creature of the library."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, Protocol, TypeVar
 
 import msgspec
@@ -11,6 +12,7 @@ from tracker.files.fields import Fields, shapes_of, within
 from tracker.files.schema import fit, key_of
 from tracker.formats.action_steps import Table, read_attribute, read_save
 from tracker.formats.actions import read_action, with_exact_uses, write_action
+from tracker.formats.builds import BUILD_ALIASES, BUILD_FIELDS, read_build, unbuilt, write_build
 from tracker.formats.elements import read_element, write_elements
 from tracker.formats.traits import read_trait, write_trait
 from tracker.model.action import Action
@@ -38,17 +40,15 @@ _AS_STORED = (
     *("challenge", "xp", "source", "lair_resistance", "lair_legendary", "lair_xp"),
 )
 CREATURE_FIELDS = (
-    *(_RENAMED.get(key, key) for key in shapes_of(Creature)),
-    "library",
-    "max_hp",
-    "spells",
-    "lair",
+    *(_RENAMED.get(key, key) for key in shapes_of(Creature) if key != "build"),
+    *("library", "max_hp", "spells", "lair", *BUILD_FIELDS),
 )
 _ALIASES = {
     **{stored: written for stored, written in _RENAMED.items() if stored != "initiative"},
     **{"defense": "defence", "hit_points": "hp", "initiative_bonus": "init_bonus", "cr": "challenge"},
     **{"spell": "spells", "from": "library", "resistances": "resist", "immunities": "immune"},
     "vulnerabilities": "vulnerable",
+    **BUILD_ALIASES,
 }
 
 
@@ -58,6 +58,8 @@ class Library(Protocol):
     def creature(self, rules: RuleSet, name: str) -> Creature: ...
 
     def spell(self, rules: RuleSet, name: str, caster: Creature) -> Action: ...
+
+    def built(self, rules: RuleSet, creature: Creature) -> Creature: ...
 
 
 class Troupe:
@@ -76,6 +78,9 @@ class Troupe:
     def spell(self, rules: RuleSet, name: str, caster: Creature) -> Action:
         return self._library.spell(rules, name, caster)
 
+    def built(self, rules: RuleSet, creature: Creature) -> Creature:
+        return self._library.built(rules, creature)
+
 
 def creature_aliases(rules: RuleSet) -> dict[str, str]:
     """Other names for fields, the rule set's own words among them."""
@@ -88,10 +93,11 @@ def creature_aliases(rules: RuleSet) -> dict[str, str]:
 def read_creature(rules: RuleSet, fields: Fields, library: Troupe, attributes: dict[str, str]) -> Creature:
     """`attributes` has the fields that stand for an attribute, each with that attribute's key."""
     base = _base(rules, fields, library)
+    borrowed = bool(base.hp) and not ("library" in fields and "name" in fields)
+    base = unbuilt(base)
     changes = fields.given(Creature, _AS_STORED)
     if "max_hp" in fields:
         changes["hp"] = fields.get("max_hp", int)
-    borrowed = bool(base.hp) and not ("library" in fields and "name" in fields)
     if borrowed:
         changes.pop("name", None)  # as the library spells it
     if "hp" in changes:
@@ -114,6 +120,7 @@ def read_creature(rules: RuleSet, fields: Fields, library: Troupe, attributes: d
         casting=fields.read("casting", lambda word: read_attribute(rules, word)) or base.casting,
         elements=base.elements + fields.each("modifiers", lambda table: read_element(rules, table)),
         forms=fields.each("form", lambda table: _form(rules, table, library, attributes)) or base.forms,
+        build=read_build(fields, base.build),
         **changes,
     )
     _refuse_slips(rules, fields, creature)
@@ -136,6 +143,11 @@ class _NoLibrary:
 
     def spell(self, rules: RuleSet, name: str, caster: Creature) -> Action:
         raise Refused("Write this spell out as an action.")
+
+    def built(self, rules: RuleSet, creature: Creature) -> Creature:
+        if creature.build:
+            raise Refused("This stat block must stand here whole, without a class, species, feat or weapon.")
+        return creature
 
 
 def read_stat_block(rules: RuleSet, written: object) -> Creature:
@@ -165,8 +177,13 @@ def _base(rules: RuleSet, fields: Fields, library: Library) -> Creature:
             return library.creature(rules, fit(fields.raw("library"), str))
     if not (name := fields.text("name")):
         raise Misfit('"name" is missing.')
-    if "defence" in fields and ("hp" in fields or "max_hp" in fields):
+    if "defence" in fields and ("hp" in fields or "max_hp" in fields or "class" in fields):
         return Creature(name, 0, 0)
+    if "class" in fields:
+        with suppress(Refused):
+            if folded((known := library.creature(rules, name)).name) == folded(name):
+                return known
+        raise Misfit(f'"{key_of(rules.defence)}" is missing. A class does not say what it wears.')
     try:
         return library.creature(rules, name)
     except Refused as error:
@@ -183,8 +200,10 @@ def _figures(fields: Fields, key: str, read_word: Callable[[str], str]) -> dict[
 
 
 def _with_actions(rules: RuleSet, fields: Fields, library: Library, creature: Creature) -> Creature:
-    inherited = {folded(action.name): action for action in creature.actions}
-    caster = creature
+    caster = (
+        _built(rules, fields, library, creature) if "action" in fields or "spells" in fields else creature
+    )
+    inherited = {folded(action.name): action for action in caster.actions}
 
     def action(written: object) -> Action:
         return read_action(rules, written, lambda name: inherited.get(folded(name)))
@@ -193,18 +212,31 @@ def _with_actions(rules: RuleSet, fields: Fields, library: Library, creature: Cr
         return read_action(rules, written, lambda name: library.spell(rules, name, caster))
 
     actions, spells = fields.each("action", action), fields.each("spells", spell)
+    if (build := creature.build) and build.classes:  # a spell that is only named follows the level
+        named = [cast.name for cast in spells if cast == library.spell(rules, cast.name, caster)]
+        spells = tuple(cast for cast in spells if cast.name not in named)
+        creature = replace(creature, build=replace(build, spells=(*build.spells, *named)))
     traits = fields.each("trait", lambda table: read_trait(rules, table))
     creature = replace(
         creature,
         actions=with_exact_uses(overlaid(creature.actions, actions + spells)),
         traits=overlaid(creature.traits, traits),
     )
+    creature = _built(rules, fields, library, creature)
     try:
         check_creature(rules, creature)
     except Misfit as misfit:
         own = {"actions": {"action": actions, "spells": spells}, "traits": {"trait": traits}}
         raise Misfit(str(misfit), _as_written(fields, creature, own, misfit.place)) from misfit
     return creature
+
+
+def _built(rules: RuleSet, fields: Fields, library: Library, creature: Creature) -> Creature:
+    try:
+        return library.built(rules, creature)
+    except Misfit as misfit:
+        place = misfit.place and (*fields.place(str(misfit.place[0])), *misfit.place[1:])
+        raise Misfit(str(misfit), place) from misfit
 
 
 def overlaid(inherited: tuple[Named, ...], own: tuple[Named, ...]) -> tuple[Named, ...]:
@@ -255,8 +287,11 @@ def _attribute_values(rules: RuleSet, fields: Fields, attributes: dict[str, str]
 def write_creature(rules: RuleSet, creature: Creature, attributes: dict[str, str], defence: str) -> Table:
     """`defence` is the field for its defence, and `attributes` is as for `read_creature`."""
     flat = {key: field for field, key in attributes.items()}
-    table: Table = {}
-    for key, value in msgspec.to_builtins(replace(creature, actions=())).items():
+    creature = unbuilt(creature)
+    table: Table = {"name": creature.name} | write_build(creature.build)
+    for key, value in msgspec.to_builtins(replace(creature, actions=(), build=None)).items():
+        if key == "hp" and creature.build and not value:
+            continue
         if key == "attributes" and flat.keys() >= value.keys():
             table |= {flat[attribute]: score for attribute, score in value.items()}
         elif key in _WORD_LISTS and not any(mark in word for word in value for mark in ",;"):

@@ -1,6 +1,7 @@
 """A creature in an encounter or a party file: its stat block, and how it enters the fight."""
 
 import re
+from collections.abc import Collection
 
 import msgspec
 from msgspec.structs import replace
@@ -27,6 +28,7 @@ from tracker.model.state import (
     Expiry,
     Recruit,
     Side,
+    slot_resource,
 )
 from tracker.rules.elements.pools import pools_of
 from tracker.rules.validation import check_elements, check_name
@@ -216,11 +218,21 @@ def as_creature_table(written: object) -> Table:
     return as_table(written, ())
 
 
+def _grown_slot(resources: Collection[str], word: str) -> str | None:
+    """A warlock's slots rise with a new level, and those that were spent stay so."""
+    level = re.fullmatch(r"slot[ _]([1-9])", word.lower())
+    names = (slot_resource(higher) for higher in range(int(level[1]), 10)) if level else ()
+    pact = [name for name in names if name in resources]
+    return pact[0] if pact else None
+
+
 def _spent(rules: RuleSet, creature: Creature, written: object) -> dict[str, int]:
     resources = pools_of(rules, creature)
     spent = {}
     for word, count in as_table(written, ()).items():
         with within(word):
+            if creature.build and (higher := _grown_slot(resources, word)):
+                word = higher
             name = (
                 word if word in resources else choose(word.replace("_", " "), list(resources), "a resource")
             )

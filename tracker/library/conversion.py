@@ -36,6 +36,7 @@ def adapted_creature(rules: RuleSet, creature: Creature) -> Creature:
     return replace(
         _with_casting(rules, creature),
         attributes=attributes,
+        build=creature.build if attributes == creature.attributes else None,  # this game lacks its classes
         saves=_saves(rules, creature, attributes),
         proficient=_trained(rules, creature.proficient),
         expert=_trained(rules, creature.expert),

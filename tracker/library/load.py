@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from tracker.formats.builds import own_character_files
 from tracker.formats.encounters import Encounter, find_encounter, load_encounter
 from tracker.formats.parties import load_party
 from tracker.model.action import Action
@@ -22,6 +23,14 @@ class _LateLibrary:
         from tracker.library.spells import find_spell
 
         return find_spell(rules, name, caster)
+
+    def built(self, rules: RuleSet, creature: Creature) -> Creature:
+        """With all that its classes, species, feats, weapons and origin give it."""
+        if not (creature.build or (creature.origin and own_character_files())):
+            return creature
+        from tracker.characters.building import built
+
+        return built(rules, creature, self)
 
 
 LIBRARY = _LateLibrary()

@@ -63,6 +63,7 @@ class GiveAction(_Command, tag="give_action"):
 
     targets: tuple[int, ...]
     action: Action
+    creatures: dict[int, Creature] = {}  # characters as they are with it, whose Extra Attack it may change
 
 
 class Details(Record):

@@ -27,6 +27,36 @@ class Trait(Record):
     needs_ally: bool = False  # an optional trait that holds with a friend close by, as the forecast assumes
 
 
+class ClassLevel(Record):
+    name: str
+    level: int
+    subclass: str = ""
+
+
+class Weapon(Record):
+    """One of the library's, as a creature carries it."""
+
+    name: str
+    bonus: int = 0  # a magic weapon's, to hit and to damage
+    mastery: bool = False
+    title: str = ""  # the name of its action, if that is another
+    attack: int | None = None  # a sheet's finished bonus
+    damage: str = ""  # a sheet's finished damage
+    untrained: bool = False
+
+
+class Build(Record):
+    """The choices that a stat block was worked out from. The stat block is whole without it."""
+
+    classes: tuple[ClassLevel, ...] = ()  # the first gives the saves
+    species: str = ""
+    feats: tuple[str, ...] = ()  # and every other choice: fighting styles, invocations, manoeuvres
+    weapons: tuple[Weapon, ...] = ()
+    spells: tuple[str, ...] = ()
+    without: tuple[str, ...] = ()  # traits and actions that are left out
+    given: dict[str, int] = {}  # a checksum of each part that it gave, to tell those from the GM's own
+
+
 class Creature(Sheet):
     """Attributes, saves, skills, damage types and conditions go by the rule set's lower-case keys."""
 
@@ -69,6 +99,7 @@ class Creature(Sheet):
     lair_resistance: int = 0  # its Legendary Resistances in its lair, if there are more there
     lair_legendary: int = 0  # likewise its legendary actions
     lair_xp: int = 0
+    build: Build | None = None
 
     def __hash__(self) -> int:
         """So that a command that holds a stat block can be remembered."""

@@ -226,6 +226,9 @@ def _without_gifts(who: Combatant, edited: Creature) -> Creature:
 
 def give_action(fight: Context, command: GiveAction) -> None:
     for who in fight.named(command.targets):
+        if rebuilt := command.creatures.get(who):
+            _replace_stat_block(fight, who, rebuilt, command.action.name)
+            continue
         creature = fight[who].true_form
         actions = {each.name.lower(): each for each in creature.actions}
         old = actions.get(command.action.name.lower())

@@ -249,7 +249,8 @@ def initiative_test(board: Board, who: Combatant, mods: Mods = NO_MODS) -> D20Te
         None,
         "nothing",
     )
-    _weigh_own(board, test, who, ("check", "initiative"), None, Occasion(uses=(rules.initiative,)), mods)
+    occasion = Occasion(uses=(rules.initiative, "initiative"))
+    _weigh_own(board, test, who, ("check", "initiative"), None, occasion, mods)
     return test if mods is NO_MODS else _finished(rules, test, mods)
 
 

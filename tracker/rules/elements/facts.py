@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
+from tracker.dice import parse
 from tracker.errors import Refused
 from tracker.model.action import AddEffect, walk
 from tracker.model.state import Combatant
@@ -178,6 +179,61 @@ def _value(situation: Situation, who: Combatant, name: str) -> int:
     return max((max(effect.level, 1) for effect in who.effects if effect.name.lower() == name), default=0)
 
 
+def _skills_used(situation: Situation) -> list[str]:
+    attributes = situation.board.rules.attributes
+    return [name for name in situation.occasion.uses if name and name not in (*attributes, "initiative")]
+
+
+def _is_trained(situation: Situation, who: Combatant) -> bool:
+    creature = who.creature
+    known = (
+        *creature.proficient,
+        *creature.expert,
+        *stat_bonuses.origin_skills(situation.board.rules, creature),
+    )
+    return any(name in known for name in _skills_used(situation))
+
+
+def _is_counted(situation: Situation, who: Combatant) -> bool:
+    """A whole total has the creature's own traits in it, but no effect."""
+    creature, occasion = who.creature, situation.occasion
+    if situation.effect:
+        return False
+    if occasion.attack:
+        return occasion.attack.bonus is not None
+    if occasion.save:
+        return occasion.save.save in creature.saves
+    if "initiative" in occasion.uses:
+        return creature.initiative is not None
+    return any(name in creature.skills for name in occasion.uses)
+
+
+def _is_source_able(situation: Situation, who: Combatant) -> bool:
+    source = situation.effect and situation.effect.source
+    owner = situation.board.state.creatures.get(source or 0, who)
+    return not _cannot(replace(situation, effect=None), owner, "anything")
+
+
+def _is_way(situation: Situation, name: str) -> bool:
+    action, attack = situation.occasion.action, situation.occasion.attack
+    return any(
+        way.name.lower() == name and attack in way.steps for way in (action.alternatives if action else ())
+    )
+
+
+def _attack_modifier(situation: Situation, who: Combatant) -> int:
+    rules, attack = situation.board.rules, situation.occasion.attack
+    attribute = stat_bonuses.attack_attribute(rules, attack) if attack else ""
+    return stat_bonuses.attribute_modifier(rules, who.creature, attribute)
+
+
+def _weapon_die(situation: Situation) -> int:
+    attack = situation.occasion.attack
+    dice = attack.damage[0].dice.partition("{")[0].rstrip("+-") if attack and attack.damage else ""
+    pools = parse(dice).pools if dice else ()
+    return pools[0].sides if pools else 0
+
+
 FACTS: dict[str, Fact] = {
     "bloodied": Fact("creature", "{it} is bloodied", lambda s, who, _: s.board.known(who).is_bloodied),
     "able": Fact("creature", "{it} is able to act", lambda s, who, _: not _cannot(s, who, "anything")),
@@ -237,6 +293,17 @@ FACTS: dict[str, Fact] = {
     ),
     "uses": Fact("action", "it is with {name}", lambda s, _, name: name in s.occasion.uses, "test"),
     "gives": Fact("action", "it is about being {name}", lambda s, _, name: _gives(s, name), "effect"),
+    "way": Fact("action", "it is {name}", lambda s, _, name: _is_way(s, name), "word"),
+    "skill": Fact("action", "it is with a skill", lambda s, *_: _skills_used(s)),
+    "trained": Fact("action", "it is proficient in the skill", lambda s, who, _: _is_trained(s, who)),
+    "counted": Fact("action", "it is in a stated total", lambda s, who, _: _is_counted(s, who)),
+    "source_able": Fact("creature", "its source is able to act", lambda s, who, _: _is_source_able(s, who)),
+    "upholds": Fact(
+        "creature",
+        "{it} is concentrating on {name}",
+        lambda s, who, name: (who.concentrating or "").lower() == name,
+        "word",
+    ),
     "long_rest": Fact("action", "it is a long rest", lambda s, *_: s.occasion.long_rest),
     "success": Fact("result", "it is a success", lambda s, *_: s.occasion.test and s.occasion.test.success),
     "failure": Fact(
@@ -296,6 +363,8 @@ FIGURES: dict[str, Figure] = {
         "slot levels above its own",
         lambda s, *_: _slot(s) - (_own_level(s) or _slot(s)),
     ),
+    "modifier": Figure("action", "the attack's modifier", lambda s, who, _: _attack_modifier(s, who)),
+    "die": Figure("action", "the weapon's die", lambda s, *_: _weapon_die(s)),
     "points": Figure("action", "points spent", lambda s, *_: _points(s)),
     "natural": Figure("result", "natural roll", lambda s, *_: _rolled(s, "natural")),
     "total": Figure("result", "total", lambda s, *_: _rolled(s, "total")),

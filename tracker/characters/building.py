@@ -1,0 +1,252 @@
+"""A whole stat block from a character's build. Whatever the character states itself wins."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from tracker.characters.catalogue import Options, options_of, own_entries
+from tracker.characters.features import WORD_LISTS, Feature
+from tracker.characters.progression import Progression, Track, fields_of
+from tracker.characters.slots import caster_level, pact_resource, slots_at, with_pact
+from tracker.characters.weapons import extra_attack, is_weapon, weapon_action
+from tracker.errors import Misfit
+from tracker.files.fields import within
+from tracker.formats.actions import read_action, with_exact_uses
+from tracker.formats.builds import given_parts, unbuilt, weapon_title
+from tracker.formats.creatures import Library
+from tracker.model.action import Action, Count, Step
+from tracker.model.creature import Build, Creature, Trait, Weapon
+from tracker.model.element import Area, Resource
+from tracker.model.ruleset import RuleSet
+from tracker.model.state import slot_resource
+from tracker.rules.validation import check_creature
+from tracker.text import folded
+
+UNARMED = "Unarmed Strike"
+
+Named = TypeVar("Named", bound=Action | Trait)
+
+
+def built(rules: RuleSet, creature: Creature, library: Library, options: Options | None = None) -> Creature:
+    """It may have been built before. A `Misfit` is placed by the fields of a file."""
+    own = unbuilt(creature)
+    if options is None:
+        options = options_of(rules) if own.build else Options(rules, own_entries())
+    origin = options.exact("origin", own.origin)
+    if not (own.build or origin):
+        return own
+    progression = Progression(rules, options, own.build or Build(), own.level)
+    if own.level == sum(track.level for track in progression.classes):
+        own = replace(own, level=1)  # so that it follows them
+    whole = replace(own, level=progression.level, casting=own.casting or progression.casting())
+    if origin:
+        progression.others.append(Track(progression.level, [origin]))
+        with origin.at():
+            whole = replace(whole, origin_skills=own.origin_skills or fields_of(origin).words("skills"))
+    by_class = [(track, track.features(rules, whole, {})) for track in progression.classes]
+    features = [feature for _, gained in by_class for feature in gained]
+    features += [feature for track in progression.others for feature in track.features(rules, whole, {})]
+    features += progression.hit_dice_features(whole)
+
+    casters = [(feature.gains.caster, track.level) for track, gained in by_class for feature in gained]
+    slots = slots_at(options, caster_level([(kind, level) for kind, level in casters if kind]))
+    whole = _with_figures(whole, progression, features, slots)
+    whole, build = _with_actions(rules, options, library, whole, progression.build, features)
+    _check_features(rules, whole, features)
+    return replace(whole, build=replace(build, given=given_parts(own, whole)))
+
+
+def feature_names(rules: RuleSet, build: Build) -> set[str]:
+    """The folded names of all that the build covers, whether or not it bears on a fight."""
+    return Progression(rules, options_of(rules), build).feature_names()
+
+
+def _with_figures(
+    creature: Creature, progression: Progression, features: Sequence[Feature], slots: tuple[int, ...]
+) -> Creature:
+    gains = [feature.gains for feature in features]
+    pacts = [gain for gain in gains if gain.pact_slots]
+    for pact in pacts:
+        slots = with_pact(slots, pact)
+    slots = creature.slots or slots
+    changes: dict[str, Any] = {}
+    for field in WORD_LISTS.values():
+        words = (word for feature in features for word in feature.words[field])
+        saves = progression.saves() if field == "proficient" else ()
+        changes[field] = tuple(dict.fromkeys((*getattr(creature, field), *saves, *words)))
+    for field in ("size", "type"):
+        given = [word for gain in gains if (word := getattr(gain, field))]
+        changes[field] = getattr(creature, field) or "".join(given[-1:])
+    speed = max((gain.speed for gain in gains), default=0)
+    resources = [pool for pact in pacts for pool in pact_resource(slots, pact)]
+    resources += [pool for feature in features for pool in feature.resources]
+    traits = _with_auras(_once([trait for feature in features for trait in feature.traits]), features)
+    return replace(
+        creature,
+        hp=creature.hp or progression.fixed_hp(creature) + sum(gain.hp for gain in gains),
+        slots=slots,
+        speed=creature.speed or (f"{speed + sum(gain.faster for gain in gains)} ft." if speed else ""),
+        senses=creature.senses or ", ".join(dict.fromkeys(gain.senses for gain in gains if gain.senses)),
+        elements=(*creature.elements, *_pools(creature, resources)),
+        traits=_overlaid(traits, creature.traits, progression.build),
+        **changes,
+    )
+
+
+def _pools(creature: Creature, resources: Iterable[Resource]) -> Iterable[Resource]:
+    """Of two classes' pools with one name, the larger. One that the creature states is left to it."""
+    stated = (*creature.elements, *(element for trait in creature.traits for element in trait.elements))
+    owned = {element.name for element in stated if isinstance(element, Resource)}
+    owned |= {action.resource for action in creature.actions if action.uses}
+    pools: dict[str, Resource] = {}
+    for pool in resources:
+        rival = pools.get(pool.name)
+        if pool.name not in owned and not (
+            rival and (len(rival.size), rival.size) > (len(pool.size), pool.size)
+        ):
+            pools[pool.name] = pool
+    return pools.values()
+
+
+def _with_auras(traits: list[Trait], features: Sequence[Feature]) -> list[Trait]:
+    """Several features may share one area, so that the GM marks who is in it only once."""
+    by_name = {trait.name: trait for trait in traits}
+    for name in dict.fromkeys(feature.gains.aura for feature in features if feature.gains.aura):
+        sharing = [feature for feature in features if feature.gains.aura == name]
+        inside = tuple(
+            element for feature in sharing for trait in feature.traits for element in trait.elements
+        )
+        trait = by_name.get(name, Trait(name))
+        by_name[name] = replace(trait, elements=(*trait.elements, Area(inside)))
+    return list(by_name.values())
+
+
+def _once(parts: Iterable[Named]) -> list[Named]:
+    """The first of each name."""
+    found: dict[str, Named] = {}
+    for part in parts:
+        found.setdefault(folded(part.name), part)
+    return list(found.values())
+
+
+def _overlaid(given: Iterable[Named], own: Sequence[Named], build: Build) -> tuple[Named, ...]:
+    """Each of `own` takes the place of the one of its name, or else goes last."""
+    left_out, owned = set(map(folded, build.without)), {folded(part.name): part for part in own}
+    kept = [owned.get(folded(part.name), part) for part in given if folded(part.name) not in left_out]
+    kept += own
+    return tuple(_once(kept))
+
+
+def _with_actions(
+    rules: RuleSet,
+    options: Options,
+    library: Library,
+    creature: Creature,
+    build: Build,
+    features: Sequence[Feature],
+) -> tuple[Creature, Build]:
+    """Attacks come first, since the number keys go by this order. The build comes back with exact names."""
+    changes = [feature.gains.weapon for feature in features if feature.gains.weapon]
+    carried: dict[str, tuple[Weapon, Action]] = {}
+    for index, weapon in enumerate(build.weapons):
+        with within("weapons", index):
+            weapon = replace(weapon, name=options.find("weapon", weapon.name).name)
+            carried[weapon_title(weapon)] = weapon, weapon_action(rules, options, creature, weapon, changes)
+    weapons = [*(action for _, action in carried.values()), *filter(is_weapon, creature.actions)]
+    unarmed = []
+    if build.classes and options.exact("weapon", UNARMED):
+        unarmed.append(weapon_action(rules, options, creature, Weapon(UNARMED), changes))
+    attacks: dict[str, int] = {}
+    for gains in (feature.gains for feature in features):
+        for tag in gains.weapon.tags if gains.weapon else ("",):
+            attacks[tag] = max(attacks.get(tag, 1), gains.attacks)
+    with within("spells"):
+        known = _once(library.spell(rules, name, creature) for name in build.spells)
+    spells = _once([*_granted_spells(rules, library, creature, features), *known])
+    arcanum = max((feature.gains.arcanum for feature in features), default=0)
+    own = [_without_absent_slots(creature, action) for feature in features for action in feature.actions]
+    given = [
+        *(weapons or (unarmed if not known else ())),
+        *extra_attack(
+            [
+                action
+                for action in _overlaid([*weapons, *unarmed], creature.actions, build)
+                if is_weapon(action)
+            ],
+            attacks,
+        ),
+        *(action for action in own if "rest" not in action.tags),
+        *(_as_arcanum(creature, spell, arcanum) for spell in spells),
+        *creature.actions,
+        *unarmed,
+        *own,
+    ]
+    actions = with_exact_uses(_overlaid(given, creature.actions, build))
+    build = replace(
+        build,
+        weapons=tuple(weapon for weapon, _ in carried.values()),
+        spells=tuple(spell.name for spell in known),
+    )
+    return replace(creature, actions=actions), build
+
+
+def _granted_spells(
+    rules: RuleSet, library: Library, caster: Creature, features: Sequence[Feature]
+) -> list[Action]:
+    """Those that do something in a fight. One with a figure of its own, such as `uses`, comes first."""
+    spells = []
+    for feature in features:
+        with feature.at("spells"):
+            spells += [
+                read_action(rules, written, lambda name: library.spell(rules, name, caster))
+                for written in feature.spells
+            ]
+    return sorted(
+        (spell for spell in spells if spell.steps), key=lambda spell: not (spell.uses or spell.at_will)
+    )
+
+
+def _has_slot(creature: Creature, level: int) -> bool:
+    return any(creature.slots[level - 1 :])
+
+
+def _as_arcanum(creature: Creature, spell: Action, highest: int) -> Action:
+    if (
+        spell.level
+        and spell.level <= highest
+        and not (_has_slot(creature, spell.level) or spell.uses or spell.at_will)
+    ):
+        return replace(spell, uses=1, pool=f"arcanum {spell.level}")
+    return spell
+
+
+def _without_absent_slots(creature: Creature, action: Action) -> Action:
+    """One action can then bring back a slot of any level that the character has."""
+    absent = {slot_resource(level) for level in range(1, 21) if not any(creature.slots[level - 1 : level])}
+
+    def is_possible(step: Step) -> bool:
+        return not (isinstance(step, Count) and step.resource in absent)
+
+    return replace(action, steps=tuple(filter(is_possible, action.steps)))
+
+
+def _check_features(rules: RuleSet, creature: Creature, features: Sequence[Feature]) -> None:
+    """A fault in a feature is reported in its file. One in the character's own parts is the caller's."""
+    try:
+        check_creature(rules, replace(creature, hp=creature.hp or 1))
+    except Misfit as misfit:
+        field, index, *inner = (*misfit.place, 0, 0)[: max(len(misfit.place), 2)]
+        if field not in ("traits", "actions", "elements", "resist", "immune"):
+            return
+        parts = getattr(creature, str(field))
+        for feature in features:
+            if field in feature.words:
+                faulty = any(f'"{word}"' in str(misfit) for word in feature.words[str(field)])
+            else:
+                faulty = field != "elements" and parts[index] in getattr(feature, str(field))
+            if faulty:
+                with feature.at(
+                    *(("action",) if field == "actions" else (field,) if field in feature.words else inner)
+                ):
+                    raise Misfit(str(misfit)) from misfit

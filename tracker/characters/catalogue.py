@@ -1,0 +1,208 @@
+"""The classes, subclasses, species, origins, feats and weapons that a rule set has, and finding them by name.
+
+Only names are read here. The rest of an entry waits until a character has it.
+"""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import AbstractContextManager
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tracker.characters.scales import variants_of
+from tracker.config.folders import DATA
+from tracker.errors import Place, Refused
+from tracker.files.documents import Document
+from tracker.files.fields import Fields, listed
+from tracker.files.folders import listed_files
+from tracker.files.schema import as_table, key_of
+from tracker.formats.action_steps import Table
+from tracker.formats.actions import read_name
+from tracker.formats.builds import own_character_files
+from tracker.grammar.prefixes import ambiguous, choose
+from tracker.model.ruleset import RuleSet
+from tracker.text import folded
+
+VERSION = 1
+KINDS = ("class", "subclass", "species", "origin", "feat", "weapon", "mastery", "hit_dice", "spell_slots")
+HEADING = ("name", "also", "rules", "class")
+EDITIONS = ("srd-5.2", "srd-5.1")  # each lends the other what it lacks, as tables mix them
+
+_PLURALS = {"classes": "class", "subclasses": "subclass", "masteries": "mastery", "race": "species"}
+_PLURALS |= {f"{kind}s": kind for kind in ("origin", "feat", "weapon")}
+_LITTLE_WORDS = frozenset(("of", "the"))
+
+
+class Entry(NamedTuple):
+    kind: str
+    name: str
+    also: tuple[str, ...]  # other names for it
+    rules: tuple[str, ...]  # that it is for; none means all
+    classes: tuple[str, ...]  # of which a subclass or a feat is part
+    table: Table
+    variant: Table  # the scales that set it apart from the others of its table
+    document: Document
+    place: Place
+    edition: tuple[str, ...] = ()  # what the `rules` of its features may name
+
+    def at(self, *place: str | int) -> AbstractContextManager[None]:
+        return self.document.at(*self.place, *place)
+
+
+def name_words(name: str) -> frozenset[str]:
+    """So that "Crossbow, Light" is "Light Crossbow", and "Elf (High)" is "High Elf"."""
+    return frozenset(re.findall(r"[a-z0-9]+", folded(name).replace("'", ""))) - _LITTLE_WORDS
+
+
+def entries_in(document: Document) -> Iterator[Entry]:
+    document.check_version(VERSION)
+    with document.at():
+        top = Fields(document.data, ("version", "rules", *KINDS), _PLURALS)
+        rules = top.words("rules")
+    for kind in KINDS:
+        for index, written in enumerate(listed(top.raw(kind) or [])):
+            place = (*top.place(kind), index)
+            with document.at(*place):
+                table = as_table(written, ())
+                for variant, heading in variants_of(table, HEADING):
+                    fields = Fields(heading, HEADING, {})
+                    if kind == "subclass" and "class" not in fields:
+                        raise Refused('Say whose subclass it is, such as class = "Fighter".')
+                    yield Entry(
+                        kind=kind,
+                        name=read_name(fields),
+                        also=fields.words("also"),
+                        rules=fields.words("rules") or rules,
+                        classes=fields.words("class"),
+                        table={key: value for key, value in table.items() if key_of(key) != "variants"},
+                        variant=variant,
+                        document=document,
+                        place=place,
+                    )
+
+
+class Options:
+    """Of two with one name, the first in `entries` is taken, unless the rules prefer the other."""
+
+    def __init__(self, rules: RuleSet, entries: Iterable[Entry]) -> None:
+        lent = EDITIONS if set(EDITIONS).intersection(rules.libraries) else ()
+        libraries = [*rules.libraries, *lent]
+        ranked = []
+        for entry in entries:
+            fitting = [library for library in libraries if library in entry.rules]
+            if fitting or not entry.rules or rules.name.lower() in entry.rules:
+                library = (fitting or libraries or [""])[0]
+                is_lent = (
+                    bool(fitting) and library != libraries[0] and entry.document.path.is_relative_to(DATA)
+                )
+                ranked.append((is_lent, entry._replace(edition=(rules.name.lower(), library))))
+        self._entries: dict[str, list[Entry]] = {kind: [] for kind in KINDS}
+        self._by_name: dict[tuple[str, object, frozenset[str]], Entry] = {}
+        for _, entry in sorted(ranked, key=lambda pair: pair[0]):
+            owner = entry.classes if entry.kind == "subclass" else ()
+            keys = [(entry.kind, owner, name_words(name)) for name in (entry.name, *entry.also)]
+            if keys[0] not in self._by_name:
+                self._entries[entry.kind].append(entry)
+                for key in keys:
+                    self._by_name.setdefault(key, entry)
+
+    def entries(self, kind: str) -> list[Entry]:
+        return self._entries[kind]
+
+    def names(self, kind: str) -> list[str]:
+        return [entry.name for entry in self._entries[kind]]
+
+    def exact(self, kind: str, name: str) -> Entry | None:
+        return self._by_name.get((kind, (), name_words(name)))
+
+    def find(self, kind: str, name: str) -> Entry:
+        """By its name, or the beginning of it."""
+        if found := self.exact(kind, name):
+            return found
+        names = self.names(kind)
+        if not names:
+            raise Refused(f'These rules have no {kind} "{name}". You can write one: see docs/characters.md.')
+        return self._entries[kind][names.index(choose(name, names, f"a {kind} that the tracker has"))]
+
+    def subclasses(self, class_name: str) -> list[Entry]:
+        return [entry for entry in self._entries["subclass"] if class_name.lower() in entry.classes]
+
+    def subclasses_with(self, class_name: str, text: str) -> list[Entry]:
+        """Those whose names have all of these words."""
+        wanted = name_words(text)
+        named = [
+            (entry, [name_words(name) for name in (entry.name, *entry.also)])
+            for entry in self.subclasses(class_name)
+        ]
+        return [entry for entry, names in named if wanted in names] or [
+            entry for entry, names in named if wanted and any(wanted <= words for words in names)
+        ]
+
+    def find_subclass(self, class_name: str, text: str) -> Entry:
+        found, known = self.subclasses_with(class_name, text), self.subclasses(class_name)
+        if len(found) > 1:
+            raise ambiguous(text, [entry.name for entry in found])
+        if found:
+            return found[0]
+        names = [entry.name for entry in known]
+        return known[names.index(choose(text, names, f"a subclass of the {class_name} that the tracker has"))]
+
+    # For importers, which must never take a name for another: our spelling of it, or None.
+
+    def class_named(self, name: str) -> str | None:
+        return _name(self.exact("class", name))
+
+    def subclass_named(self, class_name: str, name: str) -> str | None:
+        found = self.subclasses_with(class_name, name)
+        return found[0].name if len(found) == 1 else None
+
+    def species_named(self, name: str) -> str | None:
+        return _name(self.exact("species", name))
+
+    def weapon_named(self, name: str) -> str | None:
+        return _name(self.exact("weapon", name))
+
+    def feat_named(self, name: str, classes: Collection[str] | None = None) -> str | None:
+        """With `classes`, only a feat that a character of those can take."""
+        found = self.exact("feat", name) or self.exact("feat", name.partition(":")[2])
+        if found and found.classes and classes is not None:
+            return found.name if any(taken.lower() in found.classes for taken in classes) else None
+        return _name(found)
+
+
+def _name(entry: Entry | None) -> str | None:
+    return entry.name if entry else None
+
+
+@lru_cache(maxsize=256)
+def _read(path: Path, _stamp: object) -> tuple[Entry, ...]:
+    return tuple(entries_in(Document(path)))
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None  # reading it will say why
+    return status.st_mtime_ns, status.st_size
+
+
+def own_entries() -> list[Entry]:
+    return [entry for path in own_character_files() for entry in _read(path, _stamp(path))]
+
+
+def bundled_entries() -> list[Entry]:
+    return [entry for path in listed_files(DATA / "characters", ".toml") for entry in _read(path, None)]
+
+
+_known: dict[Any, Options] = {}
+
+
+def options_of(rules: RuleSet) -> Options:
+    """The user's own, and then the bundled ones. The user's files are read again when they change."""
+    key = rules.name, rules.libraries, tuple((path, _stamp(path)) for path in own_character_files())
+    if key not in _known:
+        _known.clear()
+        _known[key] = Options(rules, [*own_entries(), *bundled_entries()])
+    return _known[key]
