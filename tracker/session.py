@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Literal, Self
 
@@ -27,6 +27,12 @@ from tracker.rules.turns.victory import is_finished
 
 Answers = Mapping[str, tuple[Typed, ...]]
 """What the GM typed for each `RollNeeded`, by its key. An empty answer has the tracker roll."""
+
+
+class PlayersAnswer(tuple[Typed, ...]):
+    """An answer that a player gave, which the journal keeps under their name."""
+
+    by = ""
 
 
 class Outcome(Struct, frozen=True):
@@ -129,6 +135,15 @@ class Session:
         else:
             self._entry(command, request, None)
 
+    def trial(self, request: Request, answers: Answers, asking: Collection[int]) -> Entry:
+        """The entry that `submit` would write if those who roll their own dice were `asking`."""
+        assert not isinstance(request.command, Undo | Redo)
+        return self._entry(request.command, request, answers, asking)
+
+    def dice_for(self, key: str) -> RandomDice:
+        """For one roll of the next entry, made ahead of it. They fall the same way each time."""
+        return RandomDice(f"{self._seed}:{len(self.timeline.entries) + 1}:{key}")
+
     def _target(self, by: Literal["undo", "redo"]) -> int:
         target = self.timeline.undo_target if by == "undo" else self.timeline.redo_target
         if target is None:
@@ -146,7 +161,13 @@ class Session:
         self.journal.append(HeadMoved(target, by, round(time.time(), 1), *progress))
         return Outcome("undone" if by == "undo" else "redone", entry)
 
-    def _entry(self, command: Command | AnyAmendment, request: Request, answers: Answers | None) -> Entry:
+    def _entry(
+        self,
+        command: Command | AnyAmendment,
+        request: Request,
+        answers: Answers | None,
+        asking: Collection[int] | None = None,
+    ) -> Entry:
         timeline = self.timeline
         entry_id = len(timeline.entries) + 1
         given = dict(answers or {})
@@ -161,7 +182,8 @@ class Session:
             amendments = (*amended.amendments, command)
             command = amended.command
         before = timeline.state_at(len(timeline.line) - bool(amended))
-        asking = () if answers is None else {each.id for each in before.creatures.values() if each.own_dice}
+        if asking is None:
+            asking = () if answers is None else {who.id for who in before.creatures.values() if who.own_dice}
         chance = RandomDice(f"{self._seed}:{entry_id}")
         dice = TableDice(chance, request.typed, amended.dice if amended else None, given, asking)
         events, after = resolve(self.rules, before, command, dice, amendments)
@@ -183,7 +205,8 @@ class Session:
             typed=typed,
             secret=secret,
             by=amended.by if amended else request.by,
-            asked=(amended.asked if amended else {}) | dict.fromkeys(answers or (), ""),
+            asked=(amended.asked if amended else {})
+            | {key: getattr(answer, "by", "") for key, answer in (answers or {}).items()},
             round=after.round,
             finished=is_finished(after),
             title=after.title,
