@@ -13,7 +13,7 @@ from tracker.characters.weapons import extra_attack, is_weapon, weapon_action
 from tracker.errors import Misfit
 from tracker.files.fields import within
 from tracker.formats.actions import read_action, with_exact_uses
-from tracker.formats.builds import given_parts, unbuilt, weapon_title
+from tracker.formats.builds import given_parts, in_edition, unbuilt, weapon_title
 from tracker.formats.creatures import Library
 from tracker.model.action import Action, Count, Step
 from tracker.model.creature import Build, Creature, Trait, Weapon
@@ -32,7 +32,7 @@ def built(rules: RuleSet, creature: Creature, library: Library, options: Options
     """It may have been built before. A `Misfit` is placed by the fields of a file."""
     own = unbuilt(creature)
     if options is None:
-        options = options_of(rules) if own.build else Options(rules, own_entries())
+        options = options_of(in_edition(rules, own.build)) if own.build else Options(rules, own_entries())
     origin = options.exact("origin", own.origin)
     if not (own.build or origin):
         return own
@@ -59,7 +59,7 @@ def built(rules: RuleSet, creature: Creature, library: Library, options: Options
 
 def feature_names(rules: RuleSet, build: Build) -> set[str]:
     """The folded names of all that the build covers, whether or not it bears on a fight."""
-    return Progression(rules, options_of(rules), build).feature_names()
+    return Progression(rules, options_of(in_edition(rules, build)), build).feature_names()
 
 
 def _with_figures(

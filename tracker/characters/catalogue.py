@@ -19,7 +19,7 @@ from tracker.files.folders import listed_files
 from tracker.files.schema import as_table, key_of
 from tracker.formats.action_steps import Table
 from tracker.formats.actions import read_name
-from tracker.formats.builds import own_character_files
+from tracker.formats.builds import EDITIONS, own_character_files
 from tracker.grammar.prefixes import ambiguous, choose
 from tracker.model.ruleset import RuleSet
 from tracker.text import folded
@@ -27,7 +27,6 @@ from tracker.text import folded
 VERSION = 1
 KINDS = ("class", "subclass", "species", "origin", "feat", "weapon", "mastery", "hit_dice", "spell_slots")
 HEADING = ("name", "also", "rules", "class")
-EDITIONS = ("srd-5.2", "srd-5.1")  # each lends the other what it lacks, as tables mix them
 
 _PLURALS = {"classes": "class", "subclasses": "subclass", "masteries": "mastery", "race": "species"}
 _PLURALS |= {f"{kind}s": kind for kind in ("origin", "feat", "weapon")}

@@ -17,7 +17,7 @@ from tracker.model.commands import Add
 from tracker.model.creature import Creature, Trait
 from tracker.model.element import DamageRule, Modifier
 from tracker.model.ruleset import RuleSet
-from tracker.model.state import Recruit
+from tracker.model.state import Recruit, usual_side
 from tracker.rules.d20.setup import check_typed_dc
 from tracker.rules.d20.stat_bonuses import score_for
 
@@ -66,7 +66,9 @@ def _take_recruits(words: Words, scene: Scene) -> tuple[Recruit, ...]:
         typed.append(words.take())
     while fields.take():
         pass
-    return (Recruit(fields.creature(as_name(typed)), count, **fields.own),)
+    creature = fields.creature(as_name(typed))
+    fields.own.setdefault("side", usual_side(creature))
+    return (Recruit(creature, count, **fields.own),)
 
 
 def _is_name_word(words: Words) -> bool:

@@ -14,11 +14,14 @@ from tracker.files.fields import Fields
 from tracker.files.folders import listed_files
 from tracker.files.schema import fit
 from tracker.formats.action_steps import Table
+from tracker.grammar.prefixes import choose
 from tracker.model.creature import Build, ClassLevel, Creature, Weapon
+from tracker.model.ruleset import RuleSet
 from tracker.text import folded
 
-BUILD_FIELDS = ("class", "species", "feats", "weapons", "without")
+BUILD_FIELDS = ("class", "species", "feats", "weapons", "without", "edition")
 BUILD_ALIASES = {"classes": "class", "race": "species", "feat": "feats", "weapon": "weapons"}
+EDITIONS = ("srd-5.2", "srd-5.1")  # each lends the other what it lacks, as tables mix them
 
 # What a build can give: whole figures, and items of lists.
 FIGURES = ("hp", "level", "slots", "casting", "size", "type", "speed", "senses", "origin_skills")
@@ -46,6 +49,10 @@ def read_build(fields: Fields, inherited: Build | None) -> Build | None:
             changes["classes"] = tuple(read_class(part) for parts in written for part in parts)
     if "species" in fields:
         changes["species"] = fields.text("species")
+    if "edition" in fields:
+        changes["edition"] = fields.read(
+            "edition", lambda word: choose(fit(word, str), EDITIONS, "an edition")
+        )
     if "weapons" in fields:
         changes["weapons"] = fields.each("weapons", read_weapon)
     for key in ("feats", "without"):
@@ -53,6 +60,15 @@ def read_build(fields: Fields, inherited: Build | None) -> Build | None:
             changes[key] = fields.each(key, lambda name: fit(name, str))
     build = replace(inherited or Build(), **changes)
     return None if build == Build() else build
+
+
+def in_edition(rules: RuleSet, build: Build | None) -> RuleSet:
+    """The same game, looking first in the build's own edition."""
+    if not (build and build.edition) or rules.libraries[:1] == (build.edition,):
+        return rules
+    if set(EDITIONS).isdisjoint(rules.libraries):
+        return rules
+    return replace(rules, libraries=tuple(dict.fromkeys((build.edition, *rules.libraries))))
 
 
 def read_class(written: object) -> ClassLevel:
@@ -92,6 +108,7 @@ def write_build(build: Build | None) -> Table:
         "weapons": _line([_write_weapon(weapon) for weapon in build.weapons]),
         "spells": _line(list(build.spells)),
         "without": _line(list(build.without)),
+        "edition": build.edition,
     }
     return {key: value for key, value in table.items() if value}
 

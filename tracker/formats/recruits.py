@@ -29,6 +29,7 @@ from tracker.model.state import (
     Recruit,
     Side,
     slot_resource,
+    usual_side,
 )
 from tracker.rules.elements.pools import pools_of
 from tracker.rules.validation import check_elements, check_name
@@ -98,7 +99,7 @@ class RecruitForm:
         recruit = Recruit(
             creature,
             count=fields.number("count", 1, MAX_CREATURES) or 1,
-            side=self._read_side(fields),
+            side=self._read_side(fields, creature),
             initiative=fields.get("init", int),
             wave=fields.number("wave", 1, MAX_STAT),
             hp=fields.number(current, 0, creature.hp if most is None else most),
@@ -133,14 +134,14 @@ class RecruitForm:
                 raise Misfit(f'Under the {rules.name} rules, the defence is "{self._defence}".', (key,))
         return Fields(written, self._known, self._aliases)
 
-    def _read_side(self, fields: Fields) -> Side:
+    def _read_side(self, fields: Fields, creature: Creature) -> Side:
         if fields.flag("ally"):
             if fields.flag("pc"):
                 raise Misfit("A creature is a party member or an ally, not both.", fields.place("ally"))
             return "ally"
         if "pc" in fields:
             return "party" if fields.flag("pc") else "foe"
-        return self._side
+        return usual_side(creature, self._side)
 
     def _effect(self, written: object) -> Effect:
         conditions = self._rules.conditions
@@ -189,7 +190,7 @@ class RecruitForm:
 
     def write(self, recruit: Recruit) -> Table:
         table: Table = {"name": recruit.creature.name}
-        if recruit.side != self._side:
+        if recruit.side != usual_side(recruit.creature, self._side):
             table |= {"ally": True} if recruit.side == "ally" else {"pc": recruit.side == "party"}
         for key, value in msgspec.to_builtins(replace(recruit, creature=Creature("", 0, 0))).items():
             if key == "effects":

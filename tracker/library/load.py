@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
-from tracker.formats.builds import own_character_files
+from msgspec.structs import replace
+
+from tracker.formats.builds import EDITIONS, in_edition, own_character_files
 from tracker.formats.encounters import Encounter, find_encounter, load_encounter
 from tracker.formats.parties import load_party
 from tracker.model.action import Action
@@ -20,8 +22,13 @@ class _LateLibrary:
         return find_creature(rules, name)
 
     def spell(self, rules: RuleSet, name: str, caster: Creature) -> Action:
-        from tracker.library.spells import find_spell
+        """One that only the other edition has is borrowed, so that a party can play under either."""
+        from tracker.library.spells import find_spell, spell_named, spellbook, spells_of
 
+        rules = in_edition(rules, caster.build)
+        if set(EDITIONS).intersection(rules.libraries) and not spell_named(spells_of(rules), name):
+            both = tuple(dict.fromkeys((*rules.libraries, *EDITIONS)))
+            rules = replace(rules, libraries=both) if spell_named(spellbook(both), name) else rules
         return find_spell(rules, name, caster)
 
     def built(self, rules: RuleSet, creature: Creature) -> Creature:

@@ -54,6 +54,7 @@ class Build(Record):
     weapons: tuple[Weapon, ...] = ()
     spells: tuple[str, ...] = ()
     without: tuple[str, ...] = ()  # traits and actions that are left out
+    edition: str = ""  # the library whose features and spells it has, whichever the game prefers
     given: dict[str, int] = {}  # a checksum of each part that it gave, to tell those from the GM's own
 
 
@@ -100,6 +101,7 @@ class Creature(Sheet):
     lair_legendary: int = 0  # likewise its legendary actions
     lair_xp: int = 0
     build: Build | None = None
+    character: bool = False  # a player's: unless it is told otherwise, it joins on the party's side
 
     def __hash__(self) -> int:
         """So that a command that holds a stat block can be remembered."""

@@ -22,6 +22,10 @@ def slot_resource(level: int) -> str:
     return f"slot {level}"
 
 
+def usual_side(creature: Creature, otherwise: Side = "foe") -> Side:
+    return "party" if creature.character else otherwise
+
+
 class Expiry(Record):
     """An effect ends at this edge of the first turn of `place` that is late enough."""
 

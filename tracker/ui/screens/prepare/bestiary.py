@@ -7,7 +7,7 @@ from tracker.errors import Refused
 from tracker.library.lookup import ready
 from tracker.library.search import Match, search
 from tracker.model.base import MAX_CREATURES
-from tracker.model.state import Recruit
+from tracker.model.state import Recruit, usual_side
 from tracker.ui.keys import HELP, Key, KeyTable, bindings
 from tracker.ui.rows import Row
 from tracker.ui.screens.base import Hints
@@ -66,7 +66,8 @@ class BestiaryScreen(Searcher[Match]):
             raise Refused("Nothing matches. Type less, or go back and make one up.")
         if not 1 <= count <= MAX_CREATURES:
             raise Refused(f"The count must be from 1 to {MAX_CREATURES:,}.")
-        return Recruit(ready(self.rules, self.item.card), count, wave=self._wave)
+        creature = ready(self.rules, self.item.card)
+        return Recruit(creature, count, usual_side(creature), wave=self._wave)
 
     def add(self, recruit: Recruit) -> None:
         self._host.enlist([recruit])
