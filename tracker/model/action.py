@@ -114,6 +114,7 @@ class Form(Record):
     name: str = ""  # one of the user's own `forms`; without it, the creature that the command names
     keeps: tuple[str, ...] = ()  # attributes, and fields of the stat block, that stay the bearer's own
     adds: tuple[str, ...] = ()  # lists, such as `traits`, in which the bearer's are added to the shape's
+    changes: tuple[str, ...] = ()  # instead of those: the only fields that it takes from the shape
 
 
 class AddEffect(_Step, tag="condition"):
@@ -163,6 +164,7 @@ class Fate(_Step, tag="fate"):
     fate: Literal["up", "dying", "stable", "dead", "gone"]
     to: Recipient = "target"
     hp: str = "1"
+    awake: bool = False  # if `dying` or `stable`, it is spared the rule set's condition for the fallen
 
 
 class Count(_Step, tag="count"):

@@ -134,6 +134,7 @@ DamageChange = Literal[
     "resist",  # half; with an amount, that much less of each type
     "reduce",  # that much less of the whole hit
     "threshold",  # a hit of less than the amount does nothing
+    "share",  # half of what is left; a trigger can deal the rest, which is the figure `shared`
 ]
 
 

@@ -45,6 +45,7 @@ _DAMAGE_CHANGES = {
     "resist": "resists {types} {amount}",
     "vulnerable": "vulnerable to {types} {amount}",
     "reduce": "takes {amount} less of {types}",
+    "share": "takes half of {types}, and shares the rest",
     "threshold": "ignores damage under {amount}",
 }
 _MOMENTS = {

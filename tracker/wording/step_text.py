@@ -29,6 +29,16 @@ def _phrases(*phrases: str) -> str:
     return ", ".join(filter(None, phrases))
 
 
+def _victims(victims: a.Victims | None) -> str:
+    if victims is None:
+        return ""
+    return _phrases(
+        victims.largest and f"{victims.largest.capitalize()} or smaller",
+        f"{listed(victims.only, 'or')} only" * bool(victims.only),
+        f"not {listed(victims.unless, 'or')}" * bool(victims.unless),
+    )
+
+
 def _times(count: int) -> str:
     return f"{count}× " if count > 1 else ""
 
@@ -154,6 +164,7 @@ class StepWords:
         name = term_name(self.rules, save.save)
         dc, basic = amount_words(self.rules, save.dc), "basic " * save.basic
         opening = f"{basic}{name} save DC {dc}" if self.full else f"{basic}{name} {dc}"
+        opening += aside(_victims(save.victims))[0] * self.full
         half = ("half on a success" if self.full else "half") * save.half
         failure = self._branch("failure", save.failure, True)
         success = self._branch("success", save.success, False)
@@ -170,6 +181,8 @@ class StepWords:
             _span(lasts.rounds) if lasts.rounds else "",
             f"until {whose} next turn {lasts.until}s" if lasts.until else "",
             f"{term_name(self.rules, lasts.save)} save DC {lasts.dc} ends" if lasts.save else "",
+            step.during and f"while {step.during}",
+            "" if step.during else _victims(step.victims),
             f"while its source is {lasts.source}" if lasts.source else "",
             _phrases(
                 "" if step.escape is None else f"escape DC {amount_words(self.rules, step.escape)}", step.note

@@ -214,7 +214,13 @@ def _fate(run: ActionRun, _: str, step: a.Fate) -> None:
             lifecycle.leave(fight, who)
         elif step.fate != "up" or not run.action.raises or fight[who].status == "dead":
             hit_points.set_fate(
-                fight, who, step.fate, number(step.hp, run.situation(who)), run.action.name, by
+                fight,
+                who,
+                step.fate,
+                number(step.hp, run.situation(who)),
+                run.action.name,
+                by,
+                awake=step.awake,
             )
         else:
             fight.emit(e.Noted(f"{fight[who].label} is not dead.", run.actor))

@@ -171,12 +171,18 @@ def deal(
     if fight.boosted:
         fight.end_boosts()
         target = fight[who]
+    sharing = [borne.cause for borne in used if getattr(borne.element, "change", "") == "share"]
     if fight.chances:
+        if sharing:
+            raise Uncertain("The damage is shared with another creature.")
         fight.chances.hurt(who, source, amounts, defences, occasion)
         use_up(fight, who, used)
         return
     key = f"{occasion.path}/{who}/damage taken"
     harms, absorbed = arithmetic.after_defences(defences, amounts)
+    if sharing:
+        whole, harms = sum(harm.amount for harm in harms), arithmetic.halved(harms, sharing[0])
+        occasion.shared = whole - whole // 2
     if fight.amendments:
         for reaction in fight.amended(Halve, key):
             harms = arithmetic.halved(harms, take_reaction(fight, who, reaction.action))

@@ -94,7 +94,9 @@ def change_max_hp(fight: Context, who: int, change: int, cause: str = "", by: in
         get_up(fight, who)
 
 
-def set_fate(fight: Context, who: int, fate: Status, hp: int, cause: str, by: int | None = None) -> None:
+def set_fate(
+    fight: Context, who: int, fate: Status, hp: int, cause: str, by: int | None = None, *, awake: bool = False
+) -> None:
     """By a rule or the GM's word. `hp` is what it has if it is `up`."""
     target = fight[who]
     if fate == "dead":
@@ -108,7 +110,7 @@ def set_fate(fight: Context, who: int, fate: Status, hp: int, cause: str, by: in
         fight.emit(e.StatusChanged(who, "up", cause))
         end_effects(fight, who, lambda effect: effect.downed, "healed")
     elif fate != target.status:
-        fall(fight, who, fate, cause, by)
+        fall(fight, who, fate, cause, by, awake=awake)
     for effect in target.lingering if target.status == "dead" else ():
         condition = fight.rules.conditions.get(effect.name)
         eased = bool(condition and condition.eased_by_rest and fight.rules.dying.revival_eases)
@@ -124,12 +126,14 @@ def makes_death_saves(who: Combatant) -> bool:
     return who.side == "party" or who.death_saves
 
 
-def fall(fight: Context, who: int, status: Status, cause: str = "", by: int | None = None) -> None:
+def fall(
+    fight: Context, who: int, status: Status, cause: str = "", by: int | None = None, *, awake: bool = False
+) -> None:
     """Go down without dying."""
     fight.emit(e.StatusChanged(who, status, cause, by))
     let_go(fight, who, cause or status)
     condition = fight.rules.dying.condition or (_DOWN if status == "up" else "")
-    if condition and not any(effect.downed for effect in fight[who].effects):
+    if condition and not awake and not any(effect.downed for effect in fight[who].effects):
         add_effect(fight, who, Effect(0, condition, downed=True))
 
 

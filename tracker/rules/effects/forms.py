@@ -17,6 +17,8 @@ def worn_form(run: ActionRun, who: int, form: Form) -> Creature:
     shape = next((shape for shape in known if shape.name == form.name), None) if form.name else run.mods.form
     if shape is None:
         raise Refused(f"Say what {run.action.name} turns it into, such as: into wolf")
+    if form.changes:
+        return replace(own, **{field: getattr(shape, field) for field in form.changes})
     scores = {key: value for key, value in own.attributes.items() if key in form.keeps}
     fields = {field: getattr(own, field) for field in form.keeps if field in Creature.__struct_fields__}
     for field in form.adds:

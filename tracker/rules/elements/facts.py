@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from tracker.dice import parse
 from tracker.errors import Refused
+from tracker.model import events as e
 from tracker.model.action import AddEffect, walk
 from tracker.model.state import Combatant
 from tracker.rules.d20 import stat_bonuses
@@ -234,6 +235,45 @@ def _weapon_die(situation: Situation) -> int:
     return pools[0].sides if pools else 0
 
 
+def _bears(situation: Situation, who: Combatant, name: str) -> bool:
+    source = situation.effect and situation.effect.source
+    return any(effect.name.lower() == name and effect.source == source for effect in who.effects)
+
+
+def _is_expiring(situation: Situation) -> bool:
+    state = situation.board.state
+    return situation.effect is not None and any(
+        expiry.place == state.turn and expiry.edge == "end" and expiry.round <= state.round
+        for expiry in situation.effect.expiries
+    )
+
+
+def _is_felled(situation: Situation, who: Combatant) -> bool:
+    """The last damage that this command dealt it took it from above 0 to 0."""
+    for event in reversed(getattr(situation.board, "events", ())):
+        if (
+            type(event) is e.StatusChanged
+            and event.who == who.id
+            and event.status != "up"
+            and not event.cause
+        ):
+            return True
+        if type(event) is e.DamageTaken and event.who == who.id and not event.set:
+            break
+    return False
+
+
+def _dealt_to_source(situation: Situation, who: Combatant) -> int:
+    source = situation.board.state.creatures.get((situation.effect and situation.effect.source) or 0)
+    return _taken(situation, source, who) if source else 0
+
+
+def _margin(situation: Situation) -> int:
+    """A result that was only announced is by no margin."""
+    total, test = _rolled(situation, "total"), situation.occasion.test
+    return total - _rolled(situation, "target") if test and test.total is not None else 0
+
+
 FACTS: dict[str, Fact] = {
     "bloodied": Fact("creature", "{it} is bloodied", lambda s, who, _: s.board.known(who).is_bloodied),
     "able": Fact("creature", "{it} is able to act", lambda s, who, _: not _cannot(s, who, "anything")),
@@ -259,6 +299,15 @@ FACTS: dict[str, Fact] = {
         "effect",
     ),
     "inside": Fact("other", "the other is in its area", lambda s, *_: _is_inside(s)),
+    "bears": Fact("creature", "{it} has {name} from the same source", _bears, "effect"),
+    "felled": Fact("creature", "{it} drops to 0 by this", lambda s, who, _: _is_felled(s, who)),
+    "expiring": Fact("fight", "this would end now", lambda s, *_: _is_expiring(s)),
+    "kind": Fact(
+        "action",
+        "its kind is {name}",
+        lambda s, _, name: s.occasion.action and s.occasion.action.kind == name,
+        "word",
+    ),
     "source": Fact("other", "the other is its source", lambda s, *_: _is_source(s)),
     "others": Fact("other", "the other is not its source", lambda s, *_: _is_stranger(s)),
     "ally": Fact("other", "the other is an ally", lambda s, *_: _is_ally(s)),
@@ -356,6 +405,9 @@ FIGURES: dict[str, Figure] = {
     "dealt_by_other": Figure(
         "other", "damage from the other this turn", lambda s, who, _: _taken(s, who, s.other)
     ),
+    "dealt_to_source": Figure(
+        "fight", "damage that it dealt its source this turn", lambda s, who, _: _dealt_to_source(s, who)
+    ),
     "round": Figure("fight", "round", lambda s, *_: s.board.state.round),
     "slot": Figure("action", "slot level", lambda s, *_: _slot(s)),
     "upcast": Figure(
@@ -368,6 +420,7 @@ FIGURES: dict[str, Figure] = {
     "points": Figure("action", "points spent", lambda s, *_: _points(s)),
     "natural": Figure("result", "natural roll", lambda s, *_: _rolled(s, "natural")),
     "total": Figure("result", "total", lambda s, *_: _rolled(s, "total")),
-    "margin": Figure("result", "margin", lambda s, *_: _rolled(s, "total") - _rolled(s, "target")),
+    "margin": Figure("result", "margin", lambda s, *_: _margin(s)),
+    "shared": Figure("damage", "shared damage", lambda s, *_: s.occasion.shared),
     "damage": Figure("damage", "damage", lambda s, *_: _damage(s)),
 }

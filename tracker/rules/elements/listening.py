@@ -90,7 +90,8 @@ def merged(queued: list[Firing]) -> list[Firing]:
         if first := found.get(key):
             one, more = first.occasion, firing.occasion
             damage = None if one.damage is None or more.damage is None else one.damage + more.damage
-            firing = replace(first, occasion=replace(one, damage=damage, types=one.types + more.types))
+            both = replace(one, damage=damage, types=one.types + more.types, shared=one.shared + more.shared)
+            firing = replace(first, occasion=both)
         found[key] = firing
     return list(found.values())
 

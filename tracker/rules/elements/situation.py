@@ -47,6 +47,7 @@ class Occasion(Struct, gc=False):
     long_rest: bool = False
     level: int | None = None  # the least slot of a trigger that has spent one
     announced: bool = False  # an attack of which only the total is known
+    shared: int = 0  # the half of the damage that a `share` has spared its bearer
 
 
 NO_OCCASION = Occasion()

@@ -388,6 +388,8 @@ class _Checker:
             case a.RemoveEffect():
                 _refuse_if(not (step.name or step.tag or setting.in_effect), "Name what it ends.", place)
             case a.Fate():
+                stray_wake = step.awake and step.fate not in ("dying", "stable")
+                _refuse_if(stray_wake, 'Only the "dying" and the "stable" can be awake.', (*place, "awake"))
                 w.check_amount(rules, step.hp, known, (*place, "hp"), dice=False)
             case a.Count():
                 w.check_amount(rules, step.change, known, (*place, "change"))
@@ -440,6 +442,9 @@ class _Checker:
             (*place, "level"),
         )
         if step.form:
+            w.known_words(step.form.changes, Creature.__struct_fields__, "part of a stat block", place)
+            mixed = step.form.changes and (step.form.keeps or step.form.adds)
+            _refuse_if(mixed, '"changes" goes without "keeps" and "adds".', (*place, "form"))
             w.known_words(
                 (*step.form.keeps, *step.form.adds),
                 [*rules.attributes, *Creature.__struct_fields__],
