@@ -14,7 +14,8 @@ from tracker.model.action import Action, Attack, Save
 from tracker.model.commands import NO_MODS, AnnounceHit, UseAction
 from tracker.model.creature import Creature
 from tracker.model.state import Combatant
-from tracker.rules.actions.use import MAX_SLOT, action_named, options_for
+from tracker.rules.actions.options import options_for
+from tracker.rules.actions.use import MAX_SLOT, action_named
 from tracker.rules.d20.setup import check_typed_dc
 from tracker.text import folded
 

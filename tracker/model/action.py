@@ -168,11 +168,13 @@ class Fate(_Step, tag="fate"):
 
 
 class Count(_Step, tag="count"):
-    """Raise or lower a resource."""
+    """Raise or lower a resource. "slot" is the spell slot of the level that the command names."""
 
     resource: str
     change: str
     to: Recipient = "self"
+    strict: bool = False  # the command is refused unless it can change by all that much
+    beyond: bool = False  # it can rise above its size
 
 
 class Cancel(_Step, tag="cancel"):
@@ -355,6 +357,7 @@ class Action(Record):
     follows_hit: bool = False  # it is taken just after a hit, as a smite is
     raises: bool = False  # it can be aimed at the dead
     or_slot: bool = False  # a spell whose `uses` are spent takes a slot
+    or_pool: str = ""  # once its `uses` are spent, it takes `cost` of this resource
     triggers: "tuple[Trigger, ...]" = ()  # ways in which it is taken at a moment, at its own cost
 
     @property

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from tracker.model.action import Action
 from tracker.model.base import Record, Sheet
 from tracker.model.element import Element, Refresh
+from tracker.model.predicate import When
 
 
 class Trait(Record):
@@ -25,6 +26,8 @@ class Trait(Record):
     upcast: str = ""  # dice added for each slot level above that
     pool: str = ""  # a resource of which an optional trait spends one
     needs_ally: bool = False  # an optional trait that holds with a friend close by, as the forecast assumes
+    cost: int = 1  # of its `pool`
+    needs: When = ()  # what an optional trait asks of the action that it is named with
 
 
 class ClassLevel(Record):

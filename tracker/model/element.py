@@ -61,6 +61,9 @@ Interruption = Literal[
 FORESTALLING = ("targeted", "before_test", "before_attacked", "hitting", "hit", "before_damage")
 """Those that come before a roll or its damage."""
 
+CHOSEN_MOMENTS = ("acts", "before_test", "hitting", "attacks", "deals_damage")
+"""Those of a creature's own action. A command takes an offer at one of them by naming it."""
+
 Moment = Literal[
     Interruption,
     "fight_start",
@@ -74,6 +77,7 @@ Moment = Literal[
     "damaged",
     "deals_damage",
     "healed",
+    "heals",  # someone else, once for each step of an action
     "dies",
     "kills",
     "gains",  # any condition or effect

@@ -69,6 +69,7 @@ _MOMENTS = {
     "drops": "when {it} drops to 0",
     "damaged_at_zero": "when {it} takes damage at 0",
     "dies": "when {it} dies",
+    "heals": "when {it} heals another",
     "kills": "when {it} kills",
     "gains": "when {it} gains a condition",
     "effect_begins": "as this begins",

@@ -8,6 +8,7 @@ from tracker.wording.words import listed, term_name
 
 _RELATIONS = {"<=": "at most", ">=": "at least", "<": "under", ">": "over", "=": "", "!=": "not"}
 _OPERATIONS = {"+": " + ", "-": " - ", "*": " × ", "/": " / ", "min": ", at least ", "max": ", at most "}
+_SUBJECTS = {"": "it", "other": "the other", "source": "its source"}
 _OWNERS = {"": "its ", "other": "the other's ", "source": "its source's "}
 # The commonest read better as a phrase than as a clause.
 _PHRASES = {
@@ -80,7 +81,7 @@ def _clause(rules: RuleSet, text: str) -> str:
             if fact.name in rules.conditions
             else "the damage is {name}"
         )
-        words = says.format(it="the other" if fact.subject else "it", name=fact.name.replace("_", " "))
+        words = says.format(it=_SUBJECTS[fact.subject], name=fact.name.replace("_", " "))
     if not negated:
         return words
     return words.replace(" is ", " is not ", 1) if " is " in words else words.replace(" has ", " lacks ", 1)

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from typing import Any, Literal
 
 from tracker.dice import Roll, parse
+from tracker.errors import Refused
 from tracker.model import action as a
 from tracker.model import events as e
-from tracker.model.state import Effect
+from tracker.model.state import Effect, slot_resource
 from tracker.rules.actions.resources import count
 from tracker.rules.actions.run import ActionRun
 from tracker.rules.amendments.reactions import guard_effect, raise_guard
@@ -45,6 +46,8 @@ def _heal(run: ActionRun, path: str, step: a.Heal) -> None:
         hit_points.heal(
             fight, who, hit_points.as_received(fight, who, roll), run.source or run.actor, run.cause
         )
+    if not run.firing and (others := [who for who in targets if who != run.actor]):
+        fight.announce("heals", run.actor, others[0], run.occasion(path))
 
 
 def _temp_hp(run: ActionRun, path: str, step: a.TempHp) -> None:
@@ -229,8 +232,14 @@ def _fate(run: ActionRun, _: str, step: a.Fate) -> None:
 
 
 def _count(run: ActionRun, path: str, step: a.Count) -> None:
+    resource = step.resource
+    if resource == "slot":
+        if not run.slot:
+            raise Refused("Say which slot, such as: slot 2")
+        resource = slot_resource(run.slot)
     for who in run.recipients(step):
-        count(run.fight, who, step.resource, _rolled(run, path, step.change, who, step.resource), run.cause)
+        change = _rolled(run, path, step.change, who, resource)
+        count(run.fight, who, resource, change, run.cause, strict=step.strict, beyond=step.beyond)
 
 
 def _cancel(run: ActionRun, _: str, step: a.Cancel) -> None:

@@ -53,6 +53,8 @@ def costs_of(who: Combatant, action: Action, slot: int | None = None, points: in
     costs: Costs = []
     if action.level and uses_slot(who, action, slot):
         costs.append((slot_resource(slot_for(who, action.level, slot)), 1))
+    elif action.or_pool and who.spent.get(action.resource, 0) >= (action.uses or 0):
+        costs.append((action.or_pool, action.cost))
     elif action.recharge or action.uses:
         costs.append((action.resource, 1))
     elif action.pool:
@@ -65,7 +67,7 @@ def costs_of(who: Combatant, action: Action, slot: int | None = None, points: in
 
 
 def trait_costs(who: Combatant, trait: Trait, slot: int | None = None) -> Costs:
-    costs: Costs = [(trait.pool or trait.name, 1)] if trait.uses or trait.pool else []
+    costs: Costs = [(trait.pool or trait.name, trait.cost)] if trait.uses or trait.pool else []
     if trait.slot and who.creature.slots:
         costs.append((slot_resource(slot_for(who, trait.slot, slot)), 1))
     return costs
@@ -133,7 +135,7 @@ def use_traits(
 ) -> tuple[str, ...]:
     """Pay for the named traits, each once a command, and return those that this roll has paid for.
 
-    One that adds damage or has a trigger waits for the first hit.
+    One that adds damage or has a trigger waits for the first hit. Other names are passed on.
     """
     waits = {
         borne.option
@@ -152,14 +154,29 @@ def use_traits(
             fight.traits_used += ((who.id, trait.name),)
             pay(fight, who.id, trait_costs(who, trait, slot))
             paid.append(trait.name)
-    return tuple(paid)
+    optional = {trait.name for trait in who.creature.traits if trait.optional}
+    return tuple(name for name in named if name in paid or name not in optional)
 
 
-def count(fight: Context, who: int, resource: str, change: int, by: str) -> None:
+def count(
+    fight: Context,
+    who: int,
+    resource: str,
+    change: int,
+    by: str,
+    *,
+    strict: bool = False,
+    beyond: bool = False,
+) -> None:
     """Raise or lower a resource, as far as it can go."""
+    if strict and (reason := why_short(fight.rules, fight[who], [(resource, -change)])):
+        raise Refused(reason)
     if pool := pools_of(fight.rules, fight[who].creature).get(resource):
         old = remaining(fight.rules, fight[who], resource)
-        new = min(max(old + change, 0), pool.most if pool.limit is None else pool.limit)
+        most = old + change if beyond else pool.most if pool.limit is None else pool.limit
+        new = min(max(old + change, 0), max(most, old))
+        if strict and new != old + change:
+            raise Refused(f"{fight[who].label} has not spent that much of its {resource}.")
         if new != old:
             fight.emit(
                 ResourceChanged(who, resource, pool.most - new, pool.most, "counted", by, pool.per == "turn")

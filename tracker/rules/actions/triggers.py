@@ -6,7 +6,7 @@ from tracker.errors import Refused
 from tracker.model import events as e
 from tracker.model.action import Action
 from tracker.model.commands import NO_MODS, Decide
-from tracker.model.element import FORESTALLING, Trigger
+from tracker.model.element import CHOSEN_MOMENTS, FORESTALLING, Trigger
 from tracker.model.state import REACTION, Combatant, slot_resource
 from tracker.rules.actions.interpreter import run_steps
 from tracker.rules.actions.resources import (
@@ -48,6 +48,7 @@ def fire(fight: Context, firing: Firing) -> None:
     )
     if (
         link in fight.chain
+        or (borne.option and borne.option not in firing.occasion.options)  # an earlier swing has had it
         or (mark and (bearer.id, mark) in fight.state.this_turn)
         or not _is_still_borne(fight, firing)
     ):
@@ -67,12 +68,16 @@ def fire(fight: Context, firing: Firing) -> None:
     path = firing.path or _path(fight, firing)
     key = f"{path}/{bearer.id}/trigger"
     decided = fight.amended(Decide, key)[-1:] if fight.amendments else ()
-    slot, costs = _costs(bearer, borne, trigger, decided[0].slot if decided else None)
+    named = trigger.offer and _is_named(fight, firing)
+    asked = decided[0].slot if decided else firing.occasion.slot if named else None
+    slot, costs = _costs(bearer, borne, trigger, asked)
     if (costs or borne.action) and (reason := _why_unable(fight, bearer, borne, costs)):
-        if decided and decided[0].fires and decided[0] is fight.amendments[-1]:
+        if decided[0].fires and decided[0] is fight.amendments[-1] if decided else named:
             raise Refused(reason)
         return
-    if not (decided[0].fires if decided else not trigger.offer):
+    if named:
+        fight.traits_used += ((bearer.id, borne.cause),)
+    if not (decided[0].fires if decided else named or not trigger.offer):
         if early:
             fight.pending.append(replace(firing, path=path))
         else:
@@ -106,9 +111,21 @@ def fire(fight: Context, firing: Firing) -> None:
     fight.chain, fight.dice = outer
 
 
+def _is_named(fight: Context, firing: Firing) -> bool:
+    """Whether the command has asked for this offer, and has not had it yet."""
+    cause = firing.borne.cause
+    return (
+        cause in firing.occasion.options
+        and firing.moment in CHOSEN_MOMENTS
+        and firing.trigger.whose == "self"
+        and not firing.path
+        and (firing.bearer, cause) not in fight.traits_used
+    )
+
+
 def _costs(bearer: Combatant, borne: Borne, trigger: Trigger, asked: int | None) -> tuple[int | None, Costs]:
     """A creature without slots casts without them, as it does any spell."""
-    costs = [(resource, 1) for resource in trigger.spends if resource != "slot"]
+    costs = [(name, trigger.spends.count(name)) for name in dict.fromkeys(trigger.spends) if name != "slot"]
     if action := borne.action:
         slot = (
             slot_for(bearer, action.level, asked)

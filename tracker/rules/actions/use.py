@@ -6,18 +6,16 @@ from tracker.dice import TableDice
 from tracker.errors import Refused
 from tracker.model import action as a
 from tracker.model.commands import Adjust, UseAction
-from tracker.model.creature import Creature
 from tracker.model.events import ActionUsed, Noted, SwingsHeld
-from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant
 from tracker.rules.actions.attacks import attack_key, attack_occasion
 from tracker.rules.actions.casting import as_cast
 from tracker.rules.actions.interpreter import needs_target, run_action, with_own_way
+from tracker.rules.actions.options import check_options, note_unused
 from tracker.rules.actions.resources import (
     Costs,
     costs_of,
     pay,
-    trait_costs,
     why_not_acting,
     why_short,
     why_unavailable,
@@ -44,13 +42,6 @@ def action_named(who: Combatant, name: str) -> a.Action:
         f"{who.label} has no attack. Announce one (hit TARGET TOTAL DAMAGE), "
         f"or give it one (action {who.label} NAME +5 1d8+3)."
     )
-
-
-def options_for(creature: Creature, action: a.Action) -> list[str]:
-    """The names that `Mods.options` may hold: the action's alternatives, its parts', and optional traits."""
-    parts = (creature.actions_by_name.get(step.action) for step in action.steps if isinstance(step, a.Use))
-    ways = [way.name for part in (action, *parts) if part for way in part.alternatives]
-    return list(dict.fromkeys(ways + [trait.name for trait in creature.traits if trait.optional]))
 
 
 def use_action(fight: Context, command: UseAction) -> None:
@@ -127,7 +118,7 @@ def _take(fight: Context, actor: Combatant, command: UseAction, targets: SwingTa
             for amendment in fight.amendments
             if isinstance(amendment, Adjust) and amendment.who == actor.id
         )
-        _check_options(rules, actor, action, sum(added, options), slot)
+        check_options(fight, actor, action, sum(added, options), slot)
     if action.alternatives:
         options = fight.ask(with_own_way, fight, actor.id, action, options)
     steps = action.steps_for(*options) if options else action.steps
@@ -140,37 +131,20 @@ def _take(fight: Context, actor: Combatant, command: UseAction, targets: SwingTa
     run_action(run, steps)
     if action.concentration and any(isinstance(step, a.AddEffect | a.Summon) for step in a.walk(steps)):
         fight.beat(release_if_idle, fight, actor.id)  # everyone may have saved
+    if options and not fight.chances:
+        note_unused(fight, actor.id, options)
     if targets.held:
         fight.emit(SwingsHeld(actor.id, targets.held))
 
 
 def _begin(run: ActionRun, options: tuple[str, ...], costs: Costs) -> None:
     fight, action = run.fight, run.action
-    fight.emit(
-        ActionUsed(run.actor, action.name, tuple(run.targets.named), options, run.slot), run.occasion("acts")
-    )
+    occasion = run.occasion("acts")
+    occasion.options = options
+    fight.emit(ActionUsed(run.actor, action.name, tuple(run.targets.named), options, run.slot), occasion)
     if costs:
         pay(fight, run.actor, costs)
     if action.concentration:
         begin_concentration(fight, run.actor, action.name, action.lasts)
     if fight.pending:
         fight.settle()
-
-
-def _check_options(
-    rules: RuleSet, actor: Combatant, action: a.Action, options: tuple[str, ...], slot: int | None
-) -> None:
-    known = options_for(actor.creature, action) if options else ()
-    for name in options:
-        if name not in known:
-            raise Refused(f'{actor.label} has no "{name}" to use with {action.name}.')
-    for trait in actor.creature.traits:
-        if trait.optional and trait.name in options:
-            if trait.name in actor.switched_off:
-                raise Refused(
-                    f"{trait.name} is switched off. To let it: switch {actor.label} {trait.name} on"
-                )
-            if trait.slot and slot is not None and slot < trait.slot:
-                raise Refused(f"{trait.name} takes a slot of level {trait.slot} or more.")
-            if reason := why_short(rules, actor, trait_costs(actor, trait, slot)):
-                raise Refused(reason)

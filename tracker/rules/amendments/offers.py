@@ -9,11 +9,12 @@ from tracker.model import events as e
 from tracker.model.entry import Entry
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import LEGENDARY_RESISTANCE, REACTION, Combatant, State
+from tracker.rules.actions.options import choices_of, fits, options_for
 from tracker.rules.actions.resources import costs_of, trait_costs, why_short
-from tracker.rules.actions.use import options_for
 from tracker.rules.amendments.reactions import guard_of
 from tracker.rules.elements.pools import remaining
 from tracker.rules.elements.queries import why_helpless
+from tracker.rules.elements.situation import Board
 
 
 class Offer(NamedTuple):
@@ -167,7 +168,9 @@ def _forgotten(rules: RuleSet, state: State, entry: Entry, test: e.Tested, name:
             each.name
             for each in attacker.creature.traits
             if why_short(rules, attacker, trait_costs(attacker, each))
+            or (action and not fits(Board(rules, state), attacker, each, action, used[0].options))
         ]
+        spent += choices_of(attacker.creature)  # which the entry offers itself, where they apply
         for option in options_for(attacker.creature, action) if action else ():
             if option not in (*used[0].options, *spent):
                 yield adjust(option, c.Mods(options=(option,)))

@@ -222,6 +222,7 @@ def deal(
         follow_change(fight, fight[who])
     if hp or not amount:
         return
+    occasion.excess = through - target.hp
     if spare and (target.hp or fight[who].is_down):
         hit_points.knock_out(fight, who, source)
     elif (

@@ -199,8 +199,8 @@ def death_save(fight: Context, who: int) -> None:
     if fight.rules.naturals.save == "nothing":  # they count here in every game, but have no name in this one
         tested = replace(tested, critical=False, fumble=False)
     tested = conclude(fight, thrown, tested)
-    if tested.success and tested.natural == 20:
-        heal(fight, who, 1, None, "natural 20", by_rule=True)
+    if tested.success and (tested.natural or 0) >= thrown.test.critical_from:
+        heal(fight, who, 1, None, f"natural {tested.natural}", by_rule=True)
     if fight[who].status != "dying":
         return
     if tested.success:

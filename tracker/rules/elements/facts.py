@@ -13,6 +13,7 @@ from tracker.dice import parse
 from tracker.errors import Refused
 from tracker.model import events as e
 from tracker.model.action import AddEffect, walk
+from tracker.model.base import MAX_STAT
 from tracker.model.state import Combatant
 from tracker.rules.d20 import stat_bonuses
 from tracker.rules.elements.situation import Situation, Uncertain
@@ -136,6 +137,17 @@ def _points(situation: Situation) -> int:
     return occasion.points or 0
 
 
+def _cost(situation: Situation) -> int:
+    occasion = situation.occasion
+    return occasion.points or (occasion.action.cost if occasion.action else 0)
+
+
+def _challenge(who: Combatant) -> int:
+    """A fraction is 0. A creature that has no rating is above any limit."""
+    rating = who.creature.challenge
+    return int(rating) if rating.isdecimal() else 0 if "/" in rating else MAX_STAT
+
+
 def _own_level(situation: Situation) -> int:
     occasion = situation.occasion
     return occasion.level or (occasion.action.level if occasion.action else None) or 0
@@ -190,6 +202,7 @@ def _is_trained(situation: Situation, who: Combatant) -> bool:
     known = (
         *creature.proficient,
         *creature.expert,
+        *creature.half,
         *stat_bonuses.origin_skills(situation.board.rules, creature),
     )
     return any(name in known for name in _skills_used(situation))
@@ -207,12 +220,6 @@ def _is_counted(situation: Situation, who: Combatant) -> bool:
     if "initiative" in occasion.uses:
         return creature.initiative is not None
     return any(name in creature.skills for name in occasion.uses)
-
-
-def _is_source_able(situation: Situation, who: Combatant) -> bool:
-    source = situation.effect and situation.effect.source
-    owner = situation.board.state.creatures.get(source or 0, who)
-    return not _cannot(replace(situation, effect=None), owner, "anything")
 
 
 def _is_way(situation: Situation, name: str) -> bool:
@@ -346,7 +353,13 @@ FACTS: dict[str, Fact] = {
     "skill": Fact("action", "it is with a skill", lambda s, *_: _skills_used(s)),
     "trained": Fact("action", "it is proficient in the skill", lambda s, who, _: _is_trained(s, who)),
     "counted": Fact("action", "it is in a stated total", lambda s, who, _: _is_counted(s, who)),
-    "source_able": Fact("creature", "its source is able to act", lambda s, who, _: _is_source_able(s, who)),
+    "announced": Fact("action", "it is a player's own result", lambda s, *_: s.occasion.announced),
+    "named": Fact(
+        "action",
+        "it is with {name}",
+        lambda s, _, name: any(option.lower() == name for option in s.occasion.options),
+        "word",
+    ),
     "upholds": Fact(
         "creature",
         "{it} is concentrating on {name}",
@@ -415,6 +428,9 @@ FIGURES: dict[str, Figure] = {
         "slot levels above its own",
         lambda s, *_: _slot(s) - (_own_level(s) or _slot(s)),
     ),
+    "cost": Figure("action", "points spent", lambda s, *_: _cost(s)),
+    "challenge": Figure("creature", "challenge rating", lambda s, who, _: _challenge(who)),
+    "excess": Figure("damage", "damage left over at 0 hit points", lambda s, *_: s.occasion.excess),
     "modifier": Figure("action", "the attack's modifier", lambda s, who, _: _attack_modifier(s, who)),
     "die": Figure("action", "the weapon's die", lambda s, *_: _weapon_die(s)),
     "points": Figure("action", "points spent", lambda s, *_: _points(s)),

@@ -90,9 +90,10 @@ def bonuses_on(
 
 def is_unknown(borne: Borne) -> bool:
     """Whether a player who announces a roll has not added this. A boost is chosen after they have spoken."""
-    return isinstance(borne.element, el.Bonus) and (
-        borne.element.announced or (borne.effect is not None and borne.effect.id < 0)
-    )
+    is_boost = borne.effect is not None and borne.effect.id < 0
+    if isinstance(borne.element, el.Bonus):
+        return borne.element.announced or is_boost
+    return is_boost and isinstance(borne.element, el.Degree)
 
 
 def as_terms(added: Iterable[Added]) -> tuple[Term, ...]:

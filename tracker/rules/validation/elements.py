@@ -25,7 +25,8 @@ _KNOWN_AT: dict[str, w.Known] = {
     "rests": w.IN_A_FIGHT | {"action"},
     "healed": w.IN_A_FIGHT | {"other"},
     **dict.fromkeys(
-        ("acts", "targeted", "before_test", "before_attacked", "gains", *_OF_AN_EFFECT), w.BEFORE_A_ROLL
+        ("acts", "heals", "targeted", "before_test", "before_attacked", "gains", *_OF_AN_EFFECT),
+        w.BEFORE_A_ROLL,
     ),
     **dict.fromkeys(("hitting", "hit", "attacks", "attacked", "saves", "checks"), w.AFTER_A_ROLL),
 }
@@ -333,6 +334,10 @@ class _Checker:
         w.check_when(self.rules, action.needs, w.IN_A_FIGHT | {"other"}, (*place, "needs"))
         if not (action.uses or action.recharge):
             self._resources(w.given(action.pool), (*place, "pool"))
+        _refuse_if(
+            action.or_pool and not action.uses, 'This does nothing without "uses".', (*place, "or_pool")
+        )
+        self._resources(w.given(action.or_pool), (*place, "or_pool"))
         for trigger in action.triggers:
             self.trigger(trigger, "trait", (*place, "trigger"))
         ways = action.alternatives
@@ -393,7 +398,8 @@ class _Checker:
                 w.check_amount(rules, step.hp, known, (*place, "hp"), dice=False)
             case a.Count():
                 w.check_amount(rules, step.change, known, (*place, "change"))
-                self._resources([step.resource] if step.to == "self" else [], (*place, "resource"))
+                is_own = step.to == "self" and step.resource != "slot"
+                self._resources([step.resource] * is_own, (*place, "resource"))
             case a.Check():
                 w.check_amount(rules, step.dc, known, (*place, "dc"), dice=False)
                 w.check_tests(rules, step.skills, (*place, "skills"))

@@ -7,7 +7,16 @@ from tracker.model.ruleset import RuleSet
 from tracker.rules.elements.pools import pools_of
 from tracker.rules.elements.shorthands import concentration_elements
 from tracker.rules.validation.elements import check_action, check_elements
-from tracker.rules.validation.words import at, check_amount, check_name, check_range, given, known_words
+from tracker.rules.validation.words import (
+    OWN,
+    at,
+    check_amount,
+    check_name,
+    check_range,
+    check_when,
+    given,
+    known_words,
+)
 from tracker.text import suggestion
 
 
@@ -92,6 +101,10 @@ def check_creature(rules: RuleSet, creature: Creature) -> None:
                 ("traits", index, "pool"),
             )
         check_range(trait.uses, 1, MAX_STAT, "Uses", ("traits", index, "uses"))
+        check_range(trait.cost, 1, 100 if trait.pool else 1, "The cost", ("traits", index, "cost"))
+        if trait.needs and not trait.optional:
+            raise Misfit('This does nothing without "optional".', ("traits", index, "needs"))
+        check_when(rules, trait.needs, OWN | {"action"}, ("traits", index, "needs"))
         if trait.upcast:
             check_amount(rules, trait.upcast, frozenset(), ("traits", index, "upcast"))
     names: set[str] = set()

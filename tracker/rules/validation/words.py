@@ -107,8 +107,6 @@ def facts_in(when: When) -> Iterator[str]:
 
 
 def _check_fact(rules: RuleSet, word: Word, known: Known) -> None:
-    if word.subject == "source":
-        raise Refused('"source" leads a figure, such as {source level}, and no fact.')
     if word.key:
         _check_word(rules, word, FACTS[word.key], known)
         if FACTS[word.key].takes and not word.name:

@@ -7,7 +7,7 @@ from tracker.model import commands as c
 from tracker.model.action import Action, Attack, Use
 from tracker.model.state import Combatant
 from tracker.rules.actions.interpreter import needs_target
-from tracker.rules.actions.use import options_for
+from tracker.rules.actions.options import options_for
 from tracker.rules.turns.order import legendary_offers
 from tracker.ui.screens.fight.controls import FightControls
 from tracker.ui.screens.fight.selection import are_enemies

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from tracker.dice import parse
 from tracker.errors import Refused
 from tracker.model.commands import NO_MODS
-from tracker.rules.actions.use import options_for
+from tracker.rules.actions.options import options_for
 from tracker.ui.screens.fight.controls import FightControls
 
 

@@ -1,0 +1,94 @@
+"""What a command may name beside its action: other ways to take it, optional traits, and offered triggers."""
+
+from collections.abc import Iterator
+
+from tracker.errors import Refused
+from tracker.model import action as a
+from tracker.model.creature import Creature, Trait
+from tracker.model.element import CHOSEN_MOMENTS, Trigger
+from tracker.model.events import Noted
+from tracker.model.state import Combatant
+from tracker.rules.actions.resources import trait_costs, why_short
+from tracker.rules.context import Context
+from tracker.rules.d20.stat_bonuses import attack_attribute
+from tracker.rules.elements.predicate import holds
+from tracker.rules.elements.situation import Board, Occasion, Situation
+
+
+def _parts(creature: Creature, action: a.Action) -> list[a.Action]:
+    """It, and the actions that it is made of in any of its ways."""
+    steps = (*action.steps, *(step for way in action.alternatives for step in way.steps))
+    used = dict.fromkeys(step.action for step in steps if isinstance(step, a.Use))
+    return [action, *(creature.actions_by_name[name] for name in used if name in creature.actions_by_name)]
+
+
+def choices_of(creature: Creature) -> list[str]:
+    """The features that would be offered during its own action. Naming one takes it at its first chance."""
+    owners = (
+        *((trait.name, trait.elements) for trait in creature.traits if not trait.optional),
+        *((action.name, action.triggers) for action in creature.actions),
+    )
+    return [name for name, elements in owners if any(map(is_choice, elements))]
+
+
+def is_choice(element: object) -> bool:
+    return (
+        isinstance(element, Trigger)
+        and element.offer
+        and element.whose == "self"
+        and not set(element.on).isdisjoint(CHOSEN_MOMENTS)
+    )
+
+
+def options_for(creature: Creature, action: a.Action) -> list[str]:
+    """The names that `Mods.options` may hold."""
+    ways = [way.name for part in _parts(creature, action) for way in part.alternatives]
+    traits = [trait.name for trait in creature.traits if trait.optional]
+    return list(dict.fromkeys((*ways, *traits, *choices_of(creature))))
+
+
+def _occasions(
+    board: Board, who: Combatant, action: a.Action, options: tuple[str, ...]
+) -> Iterator[Occasion]:
+    for step in action.steps_for(*options):
+        if isinstance(step, a.Use) and (used := who.creature.actions_by_name.get(step.action)):
+            yield from _occasions(board, who, used, (step.alternative, *options))
+        elif isinstance(step, a.Attack):
+            uses = (attack_attribute(board.rules, step),)
+            yield Occasion(action=action, attack=step, options=options, uses=uses)
+        else:
+            yield Occasion(action=action, options=options)
+
+
+def fits(board: Board, who: Combatant, trait: Trait, action: a.Action, options: tuple[str, ...]) -> bool:
+    """Whether the action, with what else is named, is one that the optional trait `needs`."""
+    return not trait.needs or any(
+        holds(trait.needs, Situation(board, who, None, occasion))
+        for occasion in _occasions(board, who, action, options)
+    )
+
+
+def check_options(
+    board: Board, actor: Combatant, action: a.Action, options: tuple[str, ...], slot: int | None
+) -> None:
+    known = options_for(actor.creature, action) if options else ()
+    for name in options:
+        if name not in known:
+            raise Refused(f'{actor.label} has no "{name}" to use with {action.name}.')
+        if name in actor.switched_off:
+            raise Refused(f"{name} is switched off. To let it: switch {actor.label} {name} on")
+    for trait in actor.creature.traits:
+        if trait.optional and trait.name in options:
+            if not fits(board, actor, trait, action, options):
+                raise Refused(f"{trait.name} does not go with this {action.name}. {trait.text}".strip())
+            if trait.slot and slot is not None and slot < trait.slot:
+                raise Refused(f"{trait.name} takes a slot of level {trait.slot} or more.")
+            if reason := why_short(board.rules, actor, trait_costs(actor, trait, slot)):
+                raise Refused(reason)
+
+
+def note_unused(fight: Context, who: int, options: tuple[str, ...]) -> None:
+    """Say so if a choice that was named has found no moment, as after a miss."""
+    for name in choices_of(fight[who].creature):
+        if name in options and (who, name) not in fight.traits_used:
+            fight.emit(Noted(f"{name} was not used.", who))
