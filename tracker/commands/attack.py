@@ -4,8 +4,10 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from tracker.commands.checks import take_attached_save
+from tracker.commands.conditions import maybe_rider
 from tracker.commands.mods import take_mod
-from tracker.commands.scene import Scene, take_targets, take_who
+from tracker.commands.scene import GROUPS, Scene, take_targets, take_who
 from tracker.errors import Refused
 from tracker.grammar.amounts import is_amount, take_damage
 from tracker.grammar.prefixes import choose
@@ -77,23 +79,29 @@ def attack_on(words: Words, scene: Scene, targets: tuple[int, ...]) -> UseAction
     actors = _actors(words, scene)
     named = _ahead(words, "with", lambda: _take_action(words, _first(actors)))
     action = named if isinstance(named, Action) else action_named(_first(actors), "")
+    if len(actors) > 1 and words.peek(-1) in GROUPS:  # a mob finishes off the fallen only if they are named
+        targets = tuple(who for who in targets if not scene.state.creatures[who].is_down) or targets
     command = UseAction(tuple(each.id for each in actors), action.name if named else "", targets)
     return _finish(words, scene, command, actors[0], action)
 
 
 def use(words: Words, scene: Scene) -> UseAction:
-    """One of the actor's own actions or, failing that, a spell from the library."""
     actors = _actors(words, scene)
     actor = _first(actors)
+    action, spell = _take_action_or_spell(words, scene, actor)
+    command = UseAction(tuple(each.id for each in actors), action.name, spell=spell)
+    return _finish(words, scene, command, actor, action)
+
+
+def _take_action_or_spell(words: Words, scene: Scene, actor: Combatant) -> tuple[Action, Action | None]:
+    """One of the actor's own actions or, failing that, a spell from the library, which is given twice."""
     start = words.at
     action = _maybe_action(words, actor)
     own_length, words.at = words.at - start, start
     spell = None
     if action is None or words.peek(own_length) not in ("", "on", "by"):
         spell = _longer_spell(words, scene, actor, own_length)
-    action = spell or _take_action(words, actor)
-    command = UseAction(tuple(each.id for each in actors), action.name, spell=spell)
-    return _finish(words, scene, command, actor, action)
+    return spell or _take_action(words, actor), spell
 
 
 def _longer_spell(words: Words, scene: Scene, actor: Combatant, than: int) -> Action | None:
@@ -159,19 +167,49 @@ def hit_on(words: Words, scene: Scene, target: int) -> AnnounceHit:
         take_damage(words, scene.rules, mods_follow=True) if is_amount(words.peek()) else ((), ())
     )
     # On the target's own turn it is somebody's opportunity attack.
-    actor = scene.actor.id if scene.actor and scene.actor.id != target else None
-    command = AnnounceHit(actor, target, total, damage, qualities)
-    while keyword := words.accept("crit", "by") or not words.done:
-        if keyword == "crit":
-            command = replace(command, critical=True)
-        elif keyword == "by":
-            command = replace(command, actor=take_who(words, scene, "the attacker").id)
-        elif mods := take_mod(words, scene.rules, command.mods):
-            if replace(mods, distance=None, cover="", knock_out=False) != NO_MODS:
-                raise Refused(
-                    "An announced total already has its modifiers. Only cover, near and nonlethal apply."
-                )
-            command = replace(command, mods=mods)
-        else:
+    attacker = scene.actor if scene.actor and scene.actor.id != target else None
+    if isinstance(named := _ahead(words, "by", lambda: take_who(words, scene, "the attacker")), Combatant):
+        attacker = named
+    command = AnnounceHit(attacker.id if attacker else None, target, total, damage, qualities)
+    while not words.done:
+        if (longer := _more_of_a_hit(words, scene, command, attacker)) is None:
             break
+        command = longer
+    words.expect(lambda: ("with", "save", "crit", "by", *scene.rules.conditions))
     return command
+
+
+def _more_of_a_hit(
+    words: Words, scene: Scene, command: AnnounceHit, attacker: Combatant | None
+) -> AnnounceHit | None:
+    rules = scene.rules
+    match words.accept("crit", "by", "with", "slot", "and", ","):
+        case "crit":
+            return replace(command, critical=True)
+        case "by":
+            take_who(words, scene, "the attacker")
+            return command
+        case "with":
+            if attacker is None:
+                raise Refused("Say whose action it is: add by WHO.")
+            action, spell = _take_action_or_spell(words, scene, attacker)
+            return replace(command, action=action.name, spell=spell)
+        case "slot":
+            return replace(command, slot=words.number("a slot's level", 1, MAX_SLOT))
+        case str():
+            return command
+    names_a_save = words.peek() in rules.saves and words.at_number(1)
+    if not command.rider and (names_a_save or words.accept("save")):
+        return replace(command, rider=take_attached_save(words, scene))
+    options = []
+    if attacker:
+        used = command.spell or attacker.creature.actions_by_name.get(command.action) or Action("")
+        options = options_for(attacker.creature, used)
+    if mods := take_mod(words, rules, command.mods, options):
+        if replace(mods, distance=None, cover="", knock_out=False, options=(), points=None) != NO_MODS:
+            raise Refused(
+                "An announced total already has its modifiers. Only cover, near and nonlethal apply."
+            )
+        return replace(command, mods=mods)
+    condition = None if command.rider else maybe_rider(words, scene)
+    return replace(command, rider=condition) if condition else None

@@ -67,13 +67,26 @@ def maxhp(words: Words, scene: Scene) -> c.ChangeMaxHp:
     return c.ChangeMaxHp(targets, take_amount(words))
 
 
-def init(words: Words, scene: Scene) -> c.SetInitiative:
+def init(words: Words, scene: Scene) -> c.SetInitiative | c.RollInitiative:
     results: dict[int, int] = {}
     while not results or not words.done:
         targets = take_targets(words, scene, "a creature")
+        if not results and words.accept("roll"):
+            return c.RollInitiative(targets)
         results |= dict.fromkeys(targets, words.number("the initiative"))
         words.accept(",")
     return c.SetInitiative(results)
+
+
+def next_turn(words: Words, scene: Scene) -> c.NextTurn:
+    return c.NextTurn(group=bool(words.accept("group")))
+
+
+def ready(words: Words, scene: Scene) -> c.Ready:
+    who = take_who(words, scene)
+    if words.done:
+        raise words.missing(f"what {who.label} will do, and when")
+    return c.Ready(who.id, words.rest())
 
 
 def move(words: Words, scene: Scene) -> c.Move:
@@ -140,3 +153,7 @@ def log(words: Words, scene: Scene) -> c.WriteNote:
     if words.done:
         raise words.missing("what to write")
     return c.WriteNote(words.rest())
+
+
+def say(words: Words, scene: Scene) -> c.WriteNote:
+    return replace(log(words, scene), public=True)

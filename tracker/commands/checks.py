@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
+from tracker.commands.conditions import maybe_rider
 from tracker.commands.mods import take_mod, take_mods
 from tracker.commands.scene import Scene, credited, take_targets, take_who
 from tracker.errors import Refused
@@ -38,8 +39,21 @@ def save_by(words: Words, scene: Scene, targets: tuple[int, ...]) -> CallSave:
             command = replace(command, actor=take_who(words, scene).id)
         elif mods := take_mod(words, rules, command.mods):
             command = replace(command, mods=mods)
+        elif not command.condition and (condition := maybe_rider(words, scene)):
+            command = replace(command, condition=condition)
         else:
             return command
+
+
+def take_attached_save(words: Words, scene: Scene) -> CallSave:
+    """`SAVE DC [DAMAGE] [half] [CONDITION [DURATION]]`, for whoever is hit."""
+    command = CallSave((), take_save(words, scene.rules), take_dc(words, scene.rules))
+    if is_amount(words.peek()):
+        damage, qualities = take_damage(words, scene.rules, mods_follow=True)
+        command = replace(command, damage=damage, qualities=qualities)
+    share = words.peek(1) != "cover" and words.accept("half", "basic")
+    words.accept("or")
+    return replace(command, half=share == "half", basic=share == "basic", condition=maybe_rider(words, scene))
 
 
 def known_skills(scene: Scene, targets: tuple[int, ...]) -> list[str]:

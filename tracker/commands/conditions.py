@@ -52,12 +52,25 @@ def cond_on(words: Words, scene: Scene, targets: tuple[int, ...]) -> AddConditio
             raise Refused(f'{error} For a plain tag, put it in quotes: "{text}"') from error
     else:
         name = picked
-    level = (
-        words.number("a level", 0)
-        if words.at_number() and words.peek()[0] != "+" and not _is_more(words)
-        else None
-    )
-    return _finish(words, scene, AddCondition(targets, name, level))
+    return _finish(words, scene, AddCondition(targets, name, _maybe_level(words)))
+
+
+def maybe_rider(words: Words, scene: Scene) -> AddCondition | None:
+    """`CONDITION [DURATION]` at the end of a hit or a save, which say who gets it."""
+    conditions = scene.rules.conditions
+    name = words.maybe_pick(conditions) or (words.take() if words.quoted else None)
+    if name is None:
+        return None
+    level = _maybe_level(words) if name in conditions and conditions[name].levels else None
+    command = AddCondition((), name, level)
+    while longer := _maybe_lasting(words, scene, command):
+        command = longer
+    return command
+
+
+def _maybe_level(words: Words) -> int | None:
+    is_level = words.at_number() and words.peek()[0] != "+" and not _is_more(words)
+    return words.number("a level", 0) if is_level else None
 
 
 def _is_more(words: Words) -> bool:
@@ -77,22 +90,32 @@ def effect(words: Words, scene: Scene) -> AddCondition:
     return command
 
 
-def _finish(words: Words, scene: Scene, command: AddCondition) -> AddCondition:
-    """Modifiers, a duration and a source, in any order."""
-    named: list[int] = []
+def _maybe_lasting(words: Words, scene: Scene, command: AddCondition) -> AddCondition | None:
+    """Add one part of a duration, or the concentration that it hangs on."""
+    whose = command.whose
 
     def take_whose() -> Literal["source", "target"]:
+        nonlocal whose
         words.accept("of")
-        if words.done or words.peek() in ("from", "by", "save"):
+        if words.done or words.peek() in ("from", "by", "save", "with", "crit", "half", "adv", "dis"):
             return "target"
-        named.append(take_who(words, scene, "whose turn").id)
+        whose = take_who(words, scene, "whose turn").id
         return "source"
 
+    if duration := take_duration(words, scene.rules, take_whose, command.duration):
+        return replace(command, duration=duration, whose=whose)
+    if words.accept("from"):
+        return replace(command, source=take_who(words, scene).id, concentration=True)
+    return None
+
+
+def _finish(words: Words, scene: Scene, command: AddCondition) -> AddCondition:
+    """Modifiers, a duration and a source, in any order."""
     while True:
-        if duration := take_duration(words, scene.rules, take_whose, command.duration):
-            command = replace(command, duration=duration, whose=named[-1] if named else None)
-        elif keyword := words.accept("from", "by"):
-            command = replace(command, source=take_who(words, scene).id, concentration=keyword == "from")
+        if longer := _maybe_lasting(words, scene, command):
+            command = longer
+        elif words.accept("by"):
+            command = replace(command, source=take_who(words, scene).id, concentration=False)
         elif modifier := _take_modifier(words, scene.rules):
             if len(command.elements) == MAX_MODIFIERS:
                 raise Refused(f"An effect may have at most {MAX_MODIFIERS} modifiers.")

@@ -12,7 +12,7 @@ from tracker.model import commands as c
 from tracker.model.action import Duration
 from tracker.rules.actions.casting import as_cast
 from tracker.rules.actions.use import action_named
-from tracker.rules.turns.order import next_up
+from tracker.rules.turns.order import next_up, rest_of_group
 from tracker.text import printable
 from tracker.wording.elements import elements_words
 from tracker.wording.lines import plain
@@ -57,14 +57,25 @@ def _hit(scene: Scene, command: c.AnnounceHit) -> str:
     damage = f", for {write_damage(command.damage, command.qualities)}" if command.damage else ""
     roll = "a critical hit" if command.critical else f"{command.total} to hit"
     attacker = _who(scene, command.actor) or "Attack"
-    return f"{attacker} → {_who(scene, command.target)}: {roll}{damage}{_with(command.mods)}"
+    said = f"{attacker} {command.action}".strip() + f" → {_who(scene, command.target)}: {roll}{damage}"
+    if isinstance(command.rider, c.CallSave):
+        said += f", then a {_saving(scene, command.rider)}"
+    elif command.rider:
+        said += f", then {_condition_words(scene, command.rider)}"
+    return said + _with(command.mods)
 
 
 def _save(scene: Scene, command: c.CallSave) -> str:
-    said = f"{_who(scene, command.targets)}: {term_name(scene.rules, command.save)} save, DC {command.dc}"
+    return f"{_who(scene, command.targets)}: {_saving(scene, command)}"
+
+
+def _saving(scene: Scene, command: c.CallSave) -> str:
+    said = f"{term_name(scene.rules, command.save)} save, DC {command.dc}"
     if command.damage:
         spared = "half" if command.half or command.basic else "none"
         said += f", {write_damage(command.damage, command.qualities)}, {spared} on a success"
+    if command.condition:
+        said += f", or {_condition_words(scene, command.condition)}"
     return said + _with(command.mods)
 
 
@@ -92,13 +103,17 @@ def _lasting(scene: Scene, duration: Duration, whose: int | None) -> list[str]:
 
 
 def _condition(scene: Scene, command: c.AddCondition) -> str:
+    return f"{_who(scene, command.targets)}: {_condition_words(scene, command)}"
+
+
+def _condition_words(scene: Scene, command: c.AddCondition) -> str:
     parts = [command.name if command.level is None else f"{command.name} {command.level}"]
     if command.elements:
         parts[0] += f" ({elements_words(scene.rules, command.elements)})"
     parts += _lasting(scene, command.duration, command.whose)
     if command.concentration:
         parts.append(f"while {_who(scene, command.source)} concentrates")
-    return f"{_who(scene, command.targets)}: {', '.join(parts)}"
+    return ", ".join(parts)
 
 
 def _details(scene: Scene, command: c.SetDetails) -> str:
@@ -117,7 +132,9 @@ def _resource(scene: Scene, command: c.ChangeResource) -> str:
     return f"{_who(scene, command.targets)} {verb} {count} {command.resource}"
 
 
-def _next(scene: Scene, _: object) -> str:
+def _next(scene: Scene, command: c.NextTurn) -> str:
+    if command.group and (others := rest_of_group(scene.rules, scene.state)):
+        return f"End the turns of {_who(scene, [scene.state.turn, *others])}"
     coming = next_up(scene.state)
     return f"Next turn: {coming.label}" if coming else "Next turn"
 
@@ -149,7 +166,12 @@ _WORDINGS: dict[type, Callable[[Scene, Any], str]] = {
     c.Escape: lambda s, x: f"{_who(s, x.who)} tries to escape{_with(x.mods)}",
     c.Switch: lambda s, x: f"{_who(s, x.targets)}: {x.name} switched {'on' if x.on else 'off'}",
     c.Decide: lambda s, x: f"Amend: {_who(s, x.who)} {'uses' if x.fires else 'goes without'} {x.cause}",
-    c.Remove: lambda s, x: f"Remove {_who(s, x.targets)}",
+    c.Remove: lambda s, x: (
+        f"{_who(s, x.targets)}: {x.beaten}, and beaten" if x.beaten else f"Remove {_who(s, x.targets)}"
+    ),
+    c.RollInitiative: lambda s, x: f"Roll initiative again for {_who(s, x.targets)}",
+    c.Ready: lambda s, x: f"{_who(s, x.who)} readies an action until its next turn",
+    c.GoOn: lambda s, x: f"Go on to {x.title}",
     c.Edit: lambda s, x: f"Edit {_who(s, x.creatures)}",
     c.GiveAction: lambda s, x: (
         f"Give {_who(s, x.targets)} {x.action.name}: "
@@ -179,7 +201,7 @@ _WORDINGS: dict[type, Callable[[Scene, Any], str]] = {
     ),
     c.Rest: lambda s, x: f"{'Long' if x.long else 'Short'} rest for {_who(s, x.targets)}",
     c.RollDice: lambda s, x: f"Roll {x.dice}",
-    c.WriteNote: lambda s, x: "Write a note in the log",
+    c.WriteNote: lambda s, x: "Write a line that the players see" if x.public else "Write a note in the log",
     c.Undo: lambda s, x: "Take back the latest entry",
     c.Redo: lambda s, x: "Bring back what was undone",
     c.Overrule: lambda s, x: (

@@ -7,7 +7,7 @@ from msgspec.structs import asdict, replace
 
 from tracker.model import events as e
 from tracker.model.element import Grant
-from tracker.model.state import Combatant, Effect, State
+from tracker.model.state import Combatant, Effect, State, swing_mark
 
 
 class _Draft(dict[int, Combatant]):
@@ -109,6 +109,12 @@ def _triggered(state: State, event: e.Triggered) -> State:
     return replace(state, this_turn=(*state.this_turn, (event.who, event.mark))) if event.mark else state
 
 
+def _swings_left(state: State, event: e.SwingsLeft) -> State:
+    mark = swing_mark(event.who, event.action)
+    others = (other for other in state.this_turn if other != mark)
+    return replace(state, this_turn=(*others, *[mark] * event.count))
+
+
 def _switched(state: State, event: e.Switched) -> State:
     others = tuple(name for name in state.creatures[event.who].switched_off if name != event.name)
     return _set(state, event.who, switched_off=others if event.on else (*others, event.name))
@@ -179,7 +185,7 @@ CHANGES: dict[type, Callable[[State, Any], State]] = {
     e.BeganOverhearing: lambda state, event: replace(state, overhearing=(*state.overhearing, event.who)),
     e.Switched: _switched,
     e.CreatureJoined: _creature_joined,
-    e.CreatureLeft: lambda state, event: _set(state, event.who, left=True),
+    e.CreatureLeft: lambda state, event: _set(state, event.who, left=True, beaten=event.beaten),
     e.CreatureEdited: _creature_edited,
     e.DetailsChanged: _details_changed,
     e.ReservesChanged: lambda state, event: replace(state, reserves=event.reserves),
@@ -188,6 +194,8 @@ CHANGES: dict[type, Callable[[State, Any], State]] = {
     e.RoundStarted: _round_started,
     e.TurnStarted: _turn_started,
     e.TurnDelayed: lambda state, event: replace(state, delayed=(*state.delayed, event.who)),
+    e.TurnShared: lambda state, event: replace(state, delayed=(*state.delayed, event.who)),
+    e.SwingsLeft: _swings_left,
     e.Retitled: lambda state, event: replace(state, title=event.title),
     e.FightEnded: lambda state, event: replace(state, ended=True),
 }

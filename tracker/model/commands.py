@@ -7,7 +7,7 @@ from tracker.model.action import Action, DamagePart, Duration
 from tracker.model.base import Record
 from tracker.model.creature import Creature
 from tracker.model.element import Element, Quality
-from tracker.model.state import Recruit, Side
+from tracker.model.state import Beaten, Recruit, Side
 
 
 class Mods(Record):
@@ -50,6 +50,7 @@ class Add(_Command, tag="add"):
 
 class Remove(_Command, tag="remove"):
     targets: tuple[int, ...]
+    beaten: Beaten | None = None
 
 
 class Edit(_Command, tag="edit"):
@@ -105,12 +106,21 @@ class SetInitiative(_Command, tag="set_initiative"):
     results: dict[int, int]
 
 
+class RollInitiative(_Command, tag="roll_initiative"):
+    targets: tuple[int, ...]
+
+
 class Start(_Command, tag="start"):
     pass
 
 
 class NextTurn(_Command, tag="next_turn"):
-    pass
+    group: bool = False  # the rest of the acting creature's group have their turns too
+
+
+class Ready(_Command, tag="ready"):
+    who: int
+    text: str
 
 
 class Move(_Command, tag="move"):
@@ -131,8 +141,15 @@ class EndFight(_Command, tag="end_fight"):
     pass
 
 
+class GoOn(_Command, tag="go_on"):
+    """The evening goes on in another fight, and whoever watches this one follows."""
+
+    journal: str  # its path, from this journal's folder
+    title: str
+
+
 class UseAction(_Command, tag="use_action"):
-    """Each actor takes the action in turn.
+    """Each actor takes the action in turn. If several attack, each has the next of the `targets`.
 
     The swings of a multiattack go to `targets` in order, which may repeat; the last takes the rest.
     """
@@ -152,7 +169,11 @@ class AnnounceHit(_Command, tag="announce_hit"):
     damage: tuple[DamagePart, ...]
     qualities: tuple[Quality, ...] = ()
     critical: bool = False
-    mods: Mods = NO_MODS  # only cover, distance and knocking out matter
+    mods: Mods = NO_MODS  # only cover, distance, knocking out and options matter
+    action: str = ""  # whose hit or miss it is
+    slot: int | None = None
+    spell: Action | None = None  # one from the library that the actor does not list
+    rider: "CallSave | AddCondition | None" = None  # comes only on a hit
 
 
 class CallSave(_Command, tag="call_save"):
@@ -165,6 +186,7 @@ class CallSave(_Command, tag="call_save"):
     mods: Mods = NO_MODS
     actor: int | None = None  # who is credited with the damage
     basic: bool = False  # none, half, all or double the damage, by the degree
+    condition: "AddCondition | None" = None  # for each who fails
 
 
 class CallCheck(_Command, tag="call_check"):
@@ -278,9 +300,10 @@ class RollDice(_Command, tag="roll_dice"):
 
 
 class WriteNote(_Command, tag="write_note"):
-    """A line in the GM's log."""
+    """A line in the GM's log and, if it is `public`, in the players'."""
 
     text: str
+    public: bool = False
 
 
 Command = (
@@ -296,6 +319,9 @@ Command = (
     | SetInitiative
     | Start
     | NextTurn
+    | RollInitiative
+    | Ready
+    | GoOn
     | Move
     | Delay
     | EndFight

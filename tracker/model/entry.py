@@ -30,6 +30,7 @@ class Header(_Line, frozen=True, tag="header"):
     encounter: str = ""  # the file or sample that it was opened from
     notes: str = ""  # the encounter's, for the GM
     seed: int | None = None
+    follows: str = ""  # the journal of the evening's fight before it, from this one's folder
 
 
 class Entry(_Line, frozen=True, tag="entry"):

@@ -12,7 +12,7 @@ from tracker.model.creature import Creature
 from tracker.model.element import DegreeName
 from tracker.model.predicate import When
 from tracker.model.ruleset import CriticalDamage
-from tracker.model.state import Combatant, Effect, Expiry, Recruit, Status
+from tracker.model.state import Beaten, Combatant, Effect, Expiry, Recruit, Status
 
 TestKind = Literal["attack", "save", "check", "passive", "initiative"]
 
@@ -290,6 +290,7 @@ class CreatureJoined(_Event, tag="creature_joined"):
 
 class CreatureLeft(_Event, tag="creature_left"):
     who: int
+    beaten: Beaten | None = None
 
 
 class CreatureEdited(_Event, tag="creature_edited"):
@@ -330,12 +331,31 @@ class TurnStarted(_Event, tag="turn_started"):
     """The places that were waiting ahead of it have been passed over."""
 
     who: int | None  # None when nobody is left to act
-    resumed: bool = False  # after a delay
+    resumed: bool = False  # it had begun already
+    follows: bool = False  # another of its group, in the same round
 
 
 class TurnDelayed(_Event, tag="turn_delayed"):
     who: int
     after: int
+
+
+class TurnShared(_Event, tag="turn_shared"):
+    """It acts with its group, so its turn begins now. The turn ends at its own place."""
+
+    who: int
+
+
+class SwingsLeft(_Event, tag="swings_left"):
+    """How many more attacks of an action that is paid for can be announced in this turn."""
+
+    who: int
+    action: str
+    count: int
+
+
+class WentOn(_Event, tag="went_on"):
+    title: str  # of the next fight
 
 
 class FightEnded(_Event, tag="fight_ended"):
@@ -347,10 +367,11 @@ class Retitled(_Event, tag="retitled"):
 
 
 class Noted(_Event, tag="noted"):
-    """For the GM only: a note of the GM's own, or a part of an action that is left to the GM."""
+    """A note of the GM's own, or a part of an action that is left to the GM."""
 
     text: str
     who: int | None = None
+    public: bool = False  # the players see it too
 
 
 class Amended(_Event, tag="amended"):
@@ -401,6 +422,9 @@ Event = (
     | RoundStarted
     | TurnStarted
     | TurnDelayed
+    | TurnShared
+    | SwingsLeft
+    | WentOn
     | FightEnded
     | Retitled
     | Noted

@@ -12,6 +12,8 @@ Side = Literal["party", "ally", "foe", "lair"]
 
 Status = Literal["up", "dying", "stable", "dead"]
 
+Beaten = Literal["fled", "surrendered"]
+
 # Resources other than these are counted under the name of their action, pool or trait.
 REACTION = "reaction"
 LEGENDARY_ACTIONS = "legendary actions"
@@ -24,6 +26,11 @@ def slot_resource(level: int) -> str:
 
 def usual_side(creature: Creature, otherwise: Side = "foe") -> Side:
     return "party" if creature.character else otherwise
+
+
+def swing_mark(who: int, action: str) -> tuple[int, str]:
+    """In `State.this_turn`, one attack of an action that has been paid for."""
+    return who, f"a swing of {action}"
 
 
 class Expiry(Record):
@@ -124,6 +131,7 @@ class Combatant(Record):
     watched_by: tuple[int, ...] = ()  # who has ever borne an effect that `watches` this one
     summoned: bool = False
     lingering: tuple[Effect, ...] = ()  # what it bore as it died, and has again if it is raised
+    beaten: Beaten | None = None  # how it left, if that counts as a defeat
 
     @property
     def name(self) -> str:
@@ -150,7 +158,7 @@ class State(Record):
     round: int = 0
     turn: int | None = None
     late: tuple[int, ...] = ()  # who joined in this round above the current turn
-    delayed: tuple[int, ...] = ()  # whose turn began and was put off
+    delayed: tuple[int, ...] = ()  # whose turn has begun and is still to end: put off, or shared with a group
     effects_made: int = 0
     reserves: tuple[Recruit, ...] = ()  # waves that have not arrived
     ended: bool = False  # by the GM's word

@@ -82,8 +82,8 @@ def set_fate(fight: Context, command: c.SetFate) -> None:
             )
 
 
-def add_condition(fight: Context, command: c.AddCondition) -> None:
-    rules, duration = fight.rules, command.duration
+def check_condition(rules: RuleSet, command: c.AddCondition) -> None:
+    duration = command.duration
     check_name(command.name)
     check_elements(rules, command.elements, "effect")
     if duration.save:
@@ -93,6 +93,10 @@ def add_condition(fight: Context, command: c.AddCondition) -> None:
     if command.level is not None and not (levels and 0 <= command.level <= levels):
         hint = f"levels up to {levels}" if levels else f"no levels. For a duration, write {command.level}r"
         raise Refused(f"{command.name.capitalize()} has {hint}.")
+
+
+def add_condition(fight: Context, command: c.AddCondition) -> None:
+    check_condition(fight.rules, command)
     targets, whose = fight.living(command.targets), _actor(fight, command.whose)
     source = _actor(fight, command.source) or fight.state.turn
     if command.concentration:
@@ -108,7 +112,7 @@ def add_condition(fight: Context, command: c.AddCondition) -> None:
             effect = Effect(
                 0, command.name, command.level or 0, command.elements, cause, command.concentration
             )
-            add_effect(fight, who, timed(fight.state, effect, duration, whose or who))
+            add_effect(fight, who, timed(fight.state, effect, command.duration, whose or who))
 
 
 def clear_condition(fight: Context, command: c.ClearCondition) -> None:
@@ -192,4 +196,8 @@ def roll_dice(fight: Context, command: c.RollDice) -> None:
 def write_note(fight: Context, command: c.WriteNote) -> None:
     if not 0 < len(command.text) <= MAX_TEXT:
         raise Refused(f"A note must have from 1 to {MAX_TEXT:,} characters.")
-    fight.emit(e.Noted(command.text))
+    fight.emit(e.Noted(command.text, public=command.public))
+
+
+def go_on(fight: Context, command: c.GoOn) -> None:
+    fight.emit(e.WentOn(command.title))

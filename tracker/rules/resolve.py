@@ -1,6 +1,7 @@
 """`resolve`: a command and dice in, events out. It decides, or refuses with nothing changed."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from tracker.dice import Dice, TableDice
@@ -10,13 +11,13 @@ from tracker.model.events import Amended, Event
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import State
 from tracker.rules import gm_commands, joining
-from tracker.rules.actions import attacks, use
+from tracker.rules.actions import announced, use
 from tracker.rules.actions.triggers import fire
 from tracker.rules.amendments.offers import keys_in
 from tracker.rules.context import Context
-from tracker.rules.d20 import checks, saves
+from tracker.rules.d20 import checks
 from tracker.rules.effects import areas
-from tracker.rules.turns import order, rests, rounds
+from tracker.rules.turns import order, out_of_turn, rests, rounds
 
 _HANDLERS: dict[type, Callable[[Context, Any], None]] = {
     c.Add: joining.add,
@@ -33,9 +34,12 @@ _HANDLERS: dict[type, Callable[[Context, Any], None]] = {
     c.Delay: rounds.delay,
     c.Remove: rounds.remove,
     c.EndFight: rounds.end_fight,
-    c.UseAction: use.use_action,
-    c.AnnounceHit: attacks.announce_hit,
-    c.CallSave: saves.call_save,
+    c.RollInitiative: order.roll_again,
+    c.Ready: out_of_turn.ready,
+    c.GoOn: gm_commands.go_on,
+    c.UseAction: partial(out_of_turn.act, use.use_action),
+    c.AnnounceHit: partial(out_of_turn.act, announced.announce_hit),
+    c.CallSave: announced.call_save,
     c.CallCheck: checks.call_check,
     c.Contest: checks.contest,
     c.Rest: rests.rest,

@@ -296,7 +296,7 @@ class _Log:
         self.rows.tell(new.id, ("joined", "plain"), aside(", ".join(filter(None, facts))))
 
     def creature_left(self, event: e.CreatureLeft) -> None:
-        self.rows.tell(event.who, ("removed", "plain"))
+        self.rows.tell(event.who, (event.beaten or "removed", "plain"))
 
     def creature_edited(self, event: e.CreatureEdited) -> None:
         self.rows.tell(event.who, (f"given {event.action}" if event.action else "stat block edited", "plain"))
@@ -340,10 +340,20 @@ class _Log:
         if event.who is None:
             self.rows.add(("Nobody is left to act", "warning"))
         else:
-            self.rows.add(self.label(event.who), ("'s turn", "heading"), aside("delayed" * event.resumed))
+            delayed = aside("delayed" * (event.resumed and not event.follows))
+            self.rows.add(self.label(event.who), ("'s turn", "heading"), delayed)
 
     def turn_delayed(self, event: e.TurnDelayed) -> None:
         self.rows.add(self.label(event.who), (" delays until after ", "plain"), self.label(event.after))
+
+    def turn_shared(self, event: e.TurnShared) -> None:
+        """Its action says so."""
+
+    def swings_left(self, event: e.SwingsLeft) -> None:
+        self.costs.append((f". {counted(event.count, 'attack')} to come" * bool(event.count), "dim"))
+
+    def went_on(self, event: e.WentOn) -> None:
+        self.rows.add(("The next fight: ", "strong"), (event.title, "plain"))
 
     def fight_ended(self, event: e.FightEnded) -> None:
         self.rows.add(("The fight is over", "heading"))
@@ -355,7 +365,9 @@ class _Log:
 
     def noted(self, event: e.Noted) -> None:
         who = [] if event.who is None else [(" for ", "warning"), self.label(event.who)]
-        self.rows.add(("Note", "warning"), *who, (f": {event.text}", "plain"))
+        self.rows.add(
+            ("To the players" if event.public else "Note", "warning"), *who, (f": {event.text}", "plain")
+        )
 
     def amended(self, event: e.Amended) -> None:
         who = event.amendment.who

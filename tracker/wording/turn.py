@@ -6,6 +6,7 @@ from tracker.rules.d20.setup import passive_score
 from tracker.rules.elements.pools import pools_of, remaining
 from tracker.rules.elements.queries import why_helpless
 from tracker.rules.turns.order import legendary_offers
+from tracker.rules.turns.out_of_turn import readied
 from tracker.rules.turns.victory import experience, winner
 from tracker.wording.effects import effect_tag
 from tracker.wording.lines import Line, Span, line
@@ -33,6 +34,9 @@ def reminder_lines(rules: RuleSet, state: State, *, brief: bool = False) -> list
     if spent := [name for name, count in who.spent.items() if name in known and count >= known[name].most]:
         lines.append(line(("Spent: ", "dim"), ", ".join(spent)))
     lines += note_lines(who)
+    for other in state.fighters() if state.effects_made else ():
+        if other.effects and other.id != who.id and (effect := readied(other)):
+            lines.append(line(label(other), (" is ready: ", "warning"), effect.note))
     for other, actions in () if brief else legendary_offers(rules, state):
         left = counted(remaining(rules, other, LEGENDARY_ACTIONS), "legendary action")
         names = ", ".join(action.name for action in actions)
@@ -83,9 +87,13 @@ def summary_lines(rules: RuleSet, state: State) -> list[Line]:
     foes = [each for each in state.creatures.values() if each.side == "foe"]
     groups = {
         "Party": joined(standing),
-        "Defeated": gathered(label(each) for each in foes if each.is_down),
+        "Defeated": gathered(label(each) for each in foes if each.is_down and not each.beaten),
         "Still standing": gathered(label(each) for each in foes if not (each.is_down or each.left)),
-        "Left the fight": gathered(label(each) for each in foes if each.left and not each.is_down),
+        "Fled": gathered(label(foe) for foe in foes if foe.beaten == "fled"),
+        "Surrendered": gathered(label(foe) for foe in foes if foe.beaten == "surrendered"),
+        "Left the fight": gathered(
+            label(foe) for foe in foes if foe.left and not (foe.is_down or foe.beaten)
+        ),
     }
     lines += [line((f"{name}: ", "dim"), spans) for name, spans in groups.items() if spans]
     if earned := experience(state):

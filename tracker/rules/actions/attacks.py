@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from tracker.dice import Roll, parse
+from tracker.dice import parse
 from tracker.dice.notation import added
 from tracker.model.action import Attack
-from tracker.model.commands import AnnounceHit, Mods
+from tracker.model.commands import Adjust, Mods
 from tracker.model.element import Edge, Grant
 from tracker.model.state import Combatant, Effect
 from tracker.rules.actions.resources import slot_for, use_traits
@@ -13,7 +13,7 @@ from tracker.rules.actions.run import ActionRun
 from tracker.rules.amendments.reactions import react_to_attack
 from tracker.rules.context import Context
 from tracker.rules.d20 import stat_bonuses
-from tracker.rules.d20.rolling import RolledTest, adjusted, conclude, judge, throw
+from tracker.rules.d20.rolling import adjusted, conclude, throw
 from tracker.rules.d20.setup import attack_test, distance_of
 from tracker.rules.damage.arithmetic import Sourced, takes_averages
 from tracker.rules.damage.dealing import (
@@ -23,7 +23,6 @@ from tracker.rules.damage.dealing import (
     improved,
     own_parts,
     roll_damage,
-    typed_parts,
     with_first_roll_extras,
 )
 from tracker.rules.effects.lifecycle import use_up
@@ -75,7 +74,7 @@ def strike(run: ActionRun, path: str, attack: Attack, who: int) -> Occasion:
     tested = conclude(fight, thrown)
     if mods.options:
         occasion.options = use_traits(fight, attacker, mods.options, run.slot, hit=bool(tested.success))
-    if watched and tested.success and _is_foiled(fight, run.actor, who, occasion):
+    if watched and tested.success and is_foiled(fight, run.actor, who, occasion):
         occasion.test = replace(tested, success=False, critical=False)  # for whatever else would answer a hit
         return replace(occasion, test=None)
     if tested.success and (
@@ -87,7 +86,7 @@ def strike(run: ActionRun, path: str, attack: Attack, who: int) -> Occasion:
         if own.on or theirs.on or watched:
             twice = _rolls_twice(fight, attacker, target, occasion)
             parts = with_first_roll_extras(fight, run.actor, who, occasion, parts)
-            parts = _with_extras(fight, attacker, target, occasion, parts)
+            parts = with_extras(fight, attacker, target, occasion, parts)
         damage = roll_damage(
             fight,
             path,
@@ -106,7 +105,7 @@ def strike(run: ActionRun, path: str, attack: Attack, who: int) -> Occasion:
     return occasion
 
 
-def _is_foiled(fight: Context, attacker: int | None, who: int, occasion: Occasion) -> bool:
+def is_foiled(fight: Context, attacker: int | None, who: int, occasion: Occasion) -> bool:
     """The target answers a hit first, so that nothing is spent on one that does not land."""
     if fight.interrupt("hit", who, attacker, occasion):
         return True
@@ -120,7 +119,7 @@ def _rolls_twice(fight: Context, attacker: Combatant, target: Combatant, occasio
     return any(isinstance(borne.element, Edge) and borne.element.roll for borne in found)
 
 
-def _with_extras(
+def with_extras(
     fight: Context, attacker: Combatant, target: Combatant, occasion: Occasion, parts: list[Sourced]
 ) -> list[Sourced]:
     """With what the elements of both add to a hit."""
@@ -128,7 +127,12 @@ def _with_extras(
     extras = [(attacker, extra) for extra in bonuses_on(fight, "damage", attacker, target, occasion)]
     extras += [(target, extra) for extra in bonuses_on(fight, "damage_taken", target, attacker, occasion)]
     if occasion.announced:
-        extras = [extra for extra in extras if is_unknown(extra[1].borne)]
+        # What a player has named is in the damage already. A trait that was named since is not.
+        amendments = fight.amended(Adjust, attack_key(occasion.path, attacker.id))
+        forgotten = {name for amendment in amendments for name in amendment.mods.options}
+        extras = [
+            extra for extra in extras if is_unknown(extra[1].borne) or extra[1].borne.option in forgotten
+        ]
     for bearer, (borne, amount) in sorted(extras, key=lambda extra: bool(extra[1].borne.option)):
         for trait in attacker.creature.traits if borne.option else ():
             if trait.name == borne.option and trait.slot and trait.upcast:
@@ -140,40 +144,3 @@ def _with_extras(
         return parts
     dice = improved(fight, "damage", attacker, target, occasion, [part.dice for _, part in parts])
     return [(source, replace(part, dice=text)) for (source, part), text in zip(parts, dice, strict=True)]
-
-
-def announce_hit(fight: Context, command: AnnounceHit) -> None:
-    (who,) = fight.living([command.target])
-    attacker = fight.present(command.actor) if command.actor else None
-    key = attack_key("hit", command.actor or 0)
-    mods = adjusted(fight, key, command.mods)
-    occasion = Occasion("hit", distance=mods.distance, qualities=command.qualities, announced=True)
-    if fight.interrupt("before_attacked", who, command.actor, occasion):
-        return
-    if attacker:
-        fight.interrupt("before_test", attacker.id, who, occasion)
-        attacker = fight[attacker.id]
-    test = attack_test(fight, attacker, react_to_attack(fight, key, who), occasion, mods)
-    fight.end_boosts()
-    thrown = RolledTest(test, key, Roll("1d20", (), command.total), occasion)
-    tested = judge(fight, thrown)
-    tested = conclude(
-        fight,
-        thrown,
-        replace(tested, success=True, critical=True, fumble=False) if command.critical else tested,
-    )
-    if tested.success and _is_foiled(fight, command.actor, who, occasion):
-        occasion.test = replace(tested, success=False, critical=False)
-    elif tested.success and command.damage:
-        parts = typed_parts(command.damage)
-        if attacker:
-            parts = _with_extras(fight, fight[attacker.id], fight[who], occasion, parts)
-        damage = roll_damage(
-            fight,
-            "hit",
-            command.actor,
-            parts,
-            critical=tested.critical,
-            numbers_stand=True,
-        )
-        deal(fight, who, command.actor, damage, occasion, spare=mods.knock_out)

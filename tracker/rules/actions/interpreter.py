@@ -79,7 +79,7 @@ def _take_step(run: ActionRun, path: str, step: a.Step) -> None:
         run.fight.settle()
 
 
-def _follow(
+def follow_degree(
     run: ActionRun, path: str, step: a.Attack | a.Save | a.Check, target: int, outcome: Occasion
 ) -> None:
     """Take the branch of the test's degree."""
@@ -113,7 +113,7 @@ def _swing(run: ActionRun, path: str, step: a.Attack, target: int) -> None:
     ):
         outcome = strike(run, path, step, target)
         if step.hit or step.miss or step.critical or step.fumble:
-            _follow(run, path, step, target, outcome)
+            follow_degree(run, path, step, target, outcome)
         if not run.attached:
             fight.settle()
 
@@ -202,13 +202,13 @@ def _save(run: ActionRun, path: str, step: a.Save) -> None:
         triggered=run.firing is not None,
     )
     for who, outcome in outcomes.items():
-        _follow(run, path, step, who, outcome)
+        follow_degree(run, path, step, who, outcome)
 
 
 def _check(run: ActionRun, path: str, step: a.Check) -> None:
     for who in run.recipients(step):
         dc = number(step.dc, run.situation(who))
-        _follow(
+        follow_degree(
             run, path, step, who, make_check(run.fight, who, step.skills, dc, path, cause=run.action.name)
         )
 

@@ -29,6 +29,7 @@ from tracker.rules.effects.lifecycle import begin_concentration, release_if_idle
 from tracker.rules.elements.queries import why_helpless
 
 MAX_SLOT = 20
+_SWINGS = (a.Attack, a.Use)
 
 
 def action_named(who: Combatant, name: str) -> a.Action:
@@ -58,33 +59,41 @@ def use_action(fight: Context, command: UseAction) -> None:
         targets = tuple(who for who in targets if who in alive)
     if len(command.actors) == 1:
         if len(targets) > 1:
-            _throw_together(fight, command, command.actors, targets)
+            _throw_together(fight, command, {command.actors[0]: targets})
         _take(fight, fight.present(command.actors[0]), command, SwingTargets(targets, already_down))
         return
     # In a group, those who cannot act stand by. If none can, the first one's reason is given.
     able = [who for who in dict.fromkeys(command.actors) if not why_helpless(fight.rules, fight.present(who))]
     actors = able or fight.named(command.actors)[:1]
-    _throw_together(fight, command, actors, targets)
+    action = command.spell or action_named(fight[actors[0]], command.action)
+    spreads = len(targets) > 1 and not action.area and any(type(step) in _SWINGS for step in action.steps)
+    # Each one's own target comes first, and then those that it turns to if that one has fallen.
+    choices = {who: _rotated(targets, at) if spreads else targets for at, who in enumerate(actors)}
+    _throw_together(fight, command, {who: own[:1] if spreads else own for who, own in choices.items()})
     for who in actors:
-        aim = SwingTargets(targets, already_down)
-        if who != actors[0] and targets and not aim.standing(fight):
+        aim = SwingTargets(choices[who], already_down)
+        standing = aim.standing(fight)
+        if who != actors[0] and targets and not standing:
             fight.emit(SwingsHeld(who, 1))
         elif who == actors[0] or fight.ask(_is_able, fight, who):
+            aim.named = standing[:1] if spreads else aim.named
             _take(fight, fight.present(who), command, aim)
+
+
+def _rotated(targets: tuple[int, ...], by: int) -> tuple[int, ...]:
+    return targets[by % len(targets) :] + targets[: by % len(targets)]
 
 
 def _is_able(fight: Context, who: int) -> bool:
     return not why_helpless(fight.rules, fight[who])
 
 
-def _throw_together(
-    fight: Context, command: UseAction, actors: Sequence[int], targets: Sequence[int]
-) -> None:
+def _throw_together(fight: Context, command: UseAction, aims: dict[int, tuple[int, ...]]) -> None:
     """Lone attacks by or at several creatures take their d20s first, as a GM rolls a handful at once.
 
     The dice are kept by their keys, so each attack finds its own when its time comes.
     """
-    for who in actors if isinstance(fight.dice, TableDice) else ():
+    for who, targets in aims.items() if isinstance(fight.dice, TableDice) else ():
         actor = fight.present(who)
         action = command.spell or action_named(actor, command.action)
         attack = next(iter(action.steps_for(*command.mods.options)), None)
@@ -102,6 +111,15 @@ def _throw_together(
 
 
 def _take(fight: Context, actor: Combatant, command: UseAction, targets: SwingTargets) -> None:
+    if begun := begin_action(fight, actor, command, targets):
+        run_action(*begun)
+        end_action(*begun)
+
+
+def begin_action(
+    fight: Context, actor: Combatant, command: UseAction, targets: SwingTargets
+) -> tuple[ActionRun, tuple[a.Step, ...]] | None:
+    """Check it and pay for it. Returns its steps, unless it is stopped before they begin."""
     rules, action = fight.rules, command.spell or action_named(actor, command.action)
     slot, options = command.slot, command.mods.options
     if slot is not None and not (action.level or 1) <= slot <= MAX_SLOT:
@@ -128,13 +146,17 @@ def _take(fight: Context, actor: Combatant, command: UseAction, targets: SwingTa
     fight.beat(_begin, run, options, [] if reason else costs)
     if not steps and action.text:
         fight.emit(Noted(action.text, actor.id))
-    run_action(run, steps)
-    if action.concentration and any(isinstance(step, a.AddEffect | a.Summon) for step in a.walk(steps)):
-        fight.beat(release_if_idle, fight, actor.id)  # everyone may have saved
-    if options and not fight.chances:
-        note_unused(fight, actor.id, options)
-    if targets.held:
-        fight.emit(SwingsHeld(actor.id, targets.held))
+    return run, steps
+
+
+def end_action(run: ActionRun, steps: Sequence[a.Step]) -> None:
+    fight = run.fight
+    if run.action.concentration and any(isinstance(step, a.AddEffect | a.Summon) for step in a.walk(steps)):
+        fight.beat(release_if_idle, fight, run.actor)  # everyone may have saved
+    if run.mods.options and not fight.chances:
+        note_unused(fight, run.actor, run.mods.options)
+    if run.targets.held:
+        fight.emit(SwingsHeld(run.actor, run.targets.held))
 
 
 def _begin(run: ActionRun, options: tuple[str, ...], costs: Costs) -> None:

@@ -4,15 +4,14 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from tracker.dice import parse
 from tracker.model.action import AddEffect, Save
-from tracker.model.commands import NO_MODS, CallSave, Mods
+from tracker.model.commands import NO_MODS, Mods
 from tracker.model.state import Effect
 from tracker.rules.context import Context
 from tracker.rules.d20.rolling import RolledTest, adjusted, conclude, judge, throw
-from tracker.rules.d20.setup import check_typed_dc, save_test
+from tracker.rules.d20.setup import save_test
 from tracker.rules.damage.arithmetic import Sourced, share_after_save
-from tracker.rules.damage.dealing import deal, roll_damage, typed_parts
+from tracker.rules.damage.dealing import deal, roll_damage
 from tracker.rules.elements.situation import Occasion
 
 
@@ -93,20 +92,3 @@ def save_to_end(fight: Context, who: int, effect: Effect, path: str) -> bool:
     occasion = Occasion(path, qualities=("magical",) if effect.magical else (), save=save, slot=effect.slot)
     thrown = _throw_save(fight, who, f"{path}/{who}/{effect.name} save", occasion, NO_MODS, None, effect.name)
     return bool(conclude(fight, thrown, replace(judge(fight, thrown), ends=True)).success)
-
-
-def call_save(fight: Context, command: CallSave) -> None:
-    check_typed_dc(fight.rules, command.dc)
-    actor = fight.present(command.actor).id if command.actor else None
-    force_saves(
-        fight,
-        Save(command.save, command.dc, command.damage, command.half, basic=command.basic),
-        fight.living(command.targets),
-        Occasion("save", distance=command.mods.distance, qualities=command.qualities),
-        parts=typed_parts(command.damage),
-        mods=command.mods,
-        source=actor,
-        roller=actor,
-        # Typed faces go to the dice as they are written, and a bonus die is written after the damage.
-        damage_first=any(parse(bonus).pools for bonus in command.mods.bonuses),
-    )

@@ -9,7 +9,7 @@ from tracker.model import events as e
 from tracker.model.action import Duration, TurnEdge
 from tracker.model.element import Trigger
 from tracker.model.ruleset import Condition, RuleSet
-from tracker.model.state import Combatant, Effect, Expiry, State
+from tracker.model.state import Beaten, Combatant, Effect, Expiry, State
 from tracker.rules.context import Context
 from tracker.rules.elements.index import Borne, effect_elements, index_of
 from tracker.rules.elements.queries import bonuses_on, forbidden_by, immunity_to
@@ -255,9 +255,9 @@ def let_go(fight: Context, who: int, cause: str, *, gone: bool = False) -> None:
     _end_everywhere(fight, is_held, "let go")
 
 
-def leave(fight: Context, who: int) -> None:
+def leave(fight: Context, who: int, beaten: Beaten | None = None) -> None:
     let_go(fight, who, "left", gone=True)
-    fight.emit(e.CreatureLeft(who))
+    fight.emit(e.CreatureLeft(who, beaten))
 
 
 def die(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tracker.errors import Refused
 from tracker.model import events as e
 from tracker.model.action import Action
-from tracker.model.commands import NO_MODS, Move, SetInitiative
+from tracker.model.commands import NO_MODS, Move, RollInitiative, SetInitiative
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, State
 from tracker.rules.actions.resources import why_unavailable
@@ -45,25 +45,53 @@ def legendary_offers(rules: RuleSet, state: State) -> list[tuple[Combatant, list
     return offers
 
 
-def _group_of(rules: RuleSet, who: Combatant) -> str:
+def group_of(rules: RuleSet, who: Combatant) -> str:
     if who.group:
         return who.group.lower()
     return f"{who.side} {who.name}" if rules.monster_initiative == "group" and who.side != "party" else ""
 
 
-def roll_initiative(fight: Context, newcomers: Sequence[int]) -> None:
-    """For those who have none. A group shares the result of its first member."""
+def group_key(rules: RuleSet, who: Combatant) -> object:
+    """Neighbours in the order who have the same key are one group: by its name, or as like creatures."""
+    if who.side == "lair" or (who.side == "party" and not who.group):
+        return who.id
+    if group := group_of(rules, who):
+        return group, who.side, who.initiative
+    return who.id if who.initiative is None else (who.true_form.name, who.side, who.initiative)
+
+
+def rest_of_group(rules: RuleSet, state: State) -> list[int]:
+    """Those of the acting creature's group who come straight after it."""
+    members: list[int] = []
+    if state.turn is not None:
+        key = group_key(rules, state.creatures[state.turn])
+        for place in state.waiting:
+            if takes_turns(state, who := state.creatures[place]):
+                if group_key(rules, who) != key:
+                    break
+                members.append(place)
+    return members
+
+
+def roll_again(fight: Context, command: RollInitiative) -> None:
+    targets = fight.living(command.targets)
+    roll_initiative(fight, targets, anew=True)
+    take_places(fight, targets)
+
+
+def roll_initiative(fight: Context, newcomers: Sequence[int], *, anew: bool = False) -> None:
+    """For those who have none, unless it is rolled `anew`. A group shares the result of its first member."""
     rules = fight.rules
     shared: dict[str, int | None] = {}
-    for member in fight.state.creatures.values():
-        if member.initiative is not None and not member.left and (group := _group_of(rules, member)):
+    for member in () if anew else fight.state.creatures.values():
+        if member.initiative is not None and not member.left and (group := group_of(rules, member)):
             shared.setdefault(group, member.id)
     throws, followers = [], []
     for who in newcomers:
         newcomer = fight[who]
-        if newcomer.initiative is not None:
+        if newcomer.initiative is not None and not anew:
             continue
-        group = _group_of(rules, newcomer)
+        group = group_of(rules, newcomer)
         if group and (leader := shared.setdefault(group, who)) != who and leader:
             followers.append((who, leader))
         else:

@@ -1,5 +1,7 @@
 """Turns and rounds, and all that happens by itself as they start and end."""
 
+from collections.abc import Sequence
+
 from tracker.errors import Refused
 from tracker.model import events as e
 from tracker.model.commands import Delay, EndFight, NextTurn, Remove, Start
@@ -10,7 +12,15 @@ from tracker.rules.damage.hit_points import death_save
 from tracker.rules.effects.lifecycle import end_effects, expire, leave
 from tracker.rules.elements.queries import why_helpless
 from tracker.rules.joining import bring_in_wave
-from tracker.rules.turns.order import next_up, put_beside, roll_initiative, take_places, takes_turns
+from tracker.rules.turns.order import (
+    group_key,
+    next_up,
+    put_beside,
+    rest_of_group,
+    roll_initiative,
+    take_places,
+    takes_turns,
+)
 
 
 def start(fight: Context, _: Start) -> None:
@@ -25,7 +35,7 @@ def start(fight: Context, _: Start) -> None:
     _advance(fight)
 
 
-def next_turn(fight: Context, _: NextTurn) -> None:
+def next_turn(fight: Context, command: NextTurn) -> None:
     state = fight.state
     if not state.round:
         raise Refused("The fight has not begun. Use start.")
@@ -33,7 +43,22 @@ def next_turn(fight: Context, _: NextTurn) -> None:
         _end_turn(fight, state.turn)
     elif next_up(state) is None:
         raise Refused("Nobody is left to take a turn.")
+    members = rest_of_group(fight.rules, state) if command.group else ()
     _advance(fight)
+    while (member := fight.state.turn) and member in members and fight.state.round == state.round:
+        fight.settle()
+        _end_turn(fight, member)
+        _advance(fight)
+
+
+def share_turn(fight: Context, actors: Sequence[int]) -> None:
+    """Those who act with their group before their own places begin their turns now, and not afterwards."""
+    for who in rest_of_group(fight.rules, fight.state):
+        if who in actors and who not in fight.state.delayed:
+            fight.emit(e.TurnShared(who))
+            fight.announce("turn_start", who)
+            _begin_turn(fight, who)
+            fight.settle()
 
 
 def delay(fight: Context, command: Delay) -> None:
@@ -57,7 +82,7 @@ def remove(fight: Context, command: Remove) -> None:
         raise Refused("Name at least one creature.")
     lairs = [lair.id for lair in fight.state.in_order() if lair.owner in named and lair.id not in named]
     for who in (*named, *lairs):
-        leave(fight, who)
+        leave(fight, who, command.beaten if who in named else None)
 
 
 def pass_turn_of_the_gone(fight: Context) -> None:
@@ -99,12 +124,22 @@ def _advance(fight: Context) -> None:
 
 def _start_turn(fight: Context, who: int) -> None:
     state = fight.state
-    actor = state.creatures[who]
-    fight.emit(e.TurnStarted(who, resumed=who in state.delayed))
+    actor, previous = state.creatures[who], state.creatures.get(state.turn or 0)
+    follows = (
+        previous is not None
+        and previous.initiative == actor.initiative
+        and group_key(fight.rules, previous) == group_key(fight.rules, actor)
+    )
+    fight.emit(e.TurnStarted(who, who in state.delayed, follows))
     for user in dict.fromkeys([user for user, _ in state.this_turn]) if state.this_turn else ():
         refresh(fight, user, ("turn",), "turn")
-    if who in state.delayed:
-        return
+    if who not in state.delayed:
+        _begin_turn(fight, who)
+
+
+def _begin_turn(fight: Context, who: int) -> None:
+    state = fight.state
+    actor = state.creatures[who]
     if actor.spent:
         refresh(fight, who, ("round",), "turn")
     # Before expiry, so that an effect of N rounds works N times whoever's turn it began in.

@@ -36,6 +36,6 @@ def is_finished(state: State) -> bool:
 
 
 def experience(state: State) -> int:
-    """The XP of the foes that are down."""
+    """The XP of the foes that are down, have fled or have surrendered."""
     foes = (each for each in state.creatures.values() if each.side == "foe")
-    return sum(each.creature.xp for each in foes if each.is_down)
+    return sum(each.creature.xp for each in foes if each.is_down or each.beaten)

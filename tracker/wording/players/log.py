@@ -47,6 +47,7 @@ class PublicLog:
         self._action: e.ActionUsed | None = None  # not yet announced
         self._rolled: e.DamageRolled | None = None
         self._saved: set[int | None] = set()
+        self._beaten: dict[int, str] = {}
         self._told: dict[int, tuple[int, ...]] = {}  # the hit points last given for a party member
 
     def label(self, who: int | None) -> Span:
@@ -69,6 +70,10 @@ class PublicLog:
         elif type(event) is e.DiceRolled and event.purpose == "roll":
             self.rows.add(("The GM rolls ", "plain"), (str(event.roll.total), "strong"))
             self.deeds.append(Deed("roll", total=event.roll.total))
+        elif type(event) is e.Noted and event.public:
+            self.rows.add(("GM: ", "warning"), (event.text, "strong"))
+        elif type(event) is e.CreatureLeft and event.beaten:
+            self._beaten[event.who] = event.beaten
         elif type(event) is e.Rested and (resting := list(filter(self.sight.in_party, event.who))):
             kind = "Long" if event.long else "Short"
             self.rows.add((f"{kind} rest: ", "strong"), *gathered(map(self.label, resting)))
@@ -211,7 +216,7 @@ class PublicLog:
         self._announce()
         for who, old, new in changes:
             if new is None:
-                self.rows.tell(who, ("gone", "plain"))
+                self.rows.tell(who, (self._beaten.get(who, "gone"), "plain"))
             elif old is None:
                 self.rows.tell(who, ("in sight", "plain"), aside(new.name if new.name != new.label else ""))
             else:

@@ -112,7 +112,7 @@ def open_palette(screen: FightControls) -> None:
     """Every key, and then every verb, begun in the bar with the cursor as its target."""
 
     def begin(name: str, form: str) -> None:
-        if not form:
+        if not form or name == "next":
             obey(screen, name)
         elif form.startswith(("TARGET", "WHO")) and screen.order:
             whom = written_targets(screen) if form.startswith("TARGETS") else screen.under_cursor.label

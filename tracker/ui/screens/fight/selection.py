@@ -108,9 +108,9 @@ class Selection:
     def applied(self, request: c.Request) -> c.Request | None:
         """The request with what is pending, or None if it is not a roll that can take it."""
         command = request.command
-        if isinstance(command, c.UseAction):
+        if isinstance(command, c.UseAction | c.AnnounceHit):
             command = replace(command, mods=merged(self.mods, command.mods), slot=command.slot or self.slot)
-        elif isinstance(command, c.AnnounceHit | c.CallSave):
+        elif isinstance(command, c.CallSave):
             command = replace(command, mods=merged(replace(self.mods, options=()), command.mods))
         elif isinstance(command, c.CallCheck):
             command = replace(command, attempt=self._attempt(command.attempt))

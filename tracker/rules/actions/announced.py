@@ -1,0 +1,160 @@
+"""A hit that a player announces and a save that the GM calls for, with what rides on them."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from tracker.dice import Roll, parse
+from tracker.errors import Refused
+from tracker.model import action as a
+from tracker.model.commands import AddCondition, AnnounceHit, CallSave, Reface, UseAction
+from tracker.model.events import ActionUsed, SwingsLeft
+from tracker.model.state import swing_mark
+from tracker.rules.actions.attacks import attack_key, attack_occasion, is_foiled, with_extras
+from tracker.rules.actions.interpreter import follow_degree, run_steps, with_own_way
+from tracker.rules.actions.options import check_options
+from tracker.rules.actions.resources import use_traits
+from tracker.rules.actions.run import ActionRun, SwingTargets
+from tracker.rules.actions.use import action_named, begin_action, end_action
+from tracker.rules.amendments.reactions import react_to_attack
+from tracker.rules.context import Context
+from tracker.rules.d20.rolling import RolledTest, adjusted, conclude, judge, throw
+from tracker.rules.d20.saves import force_saves
+from tracker.rules.d20.setup import attack_test, check_typed_dc
+from tracker.rules.damage.dealing import deal, roll_damage, typed_parts
+from tracker.rules.elements.situation import Occasion
+from tracker.rules.gm_commands import add_condition, check_condition
+
+_HIT = "hit"  # the path of the announced attack
+
+
+def announce_hit(fight: Context, command: AnnounceHit) -> None:
+    fight.living([command.target])
+    if isinstance(command.rider, CallSave):
+        _check_save(fight, command.rider)
+    elif command.rider:
+        check_condition(fight.rules, command.rider)
+    attacker = fight.present(command.actor) if command.actor else None
+    if attacker and command.action:
+        _with_action(fight, command, attacker.id)
+        return
+    mods = adjusted(fight, attack_key(_HIT, command.actor or 0), command.mods)
+    if attacker and mods.options:
+        check_options(fight, attacker, a.Action("this hit"), mods.options, command.slot)
+    occasion = Occasion(_HIT, distance=mods.distance, options=mods.options, slot=command.slot)
+    _ride(fight, command, _strike(fight, command, occasion))
+
+
+def _with_action(fight: Context, command: AnnounceHit, who: int) -> None:
+    """All that the action does and costs, with the player's figures in place of its first attack's."""
+    action = command.spell or action_named(fight[who], command.action)
+    targets = SwingTargets((command.target,), (command.target,))
+    paid_for = fight.state.this_turn.count(swing_mark(who, action.name))
+    if paid_for:  # a later ray of the same casting
+        run = ActionRun(fight, who, action, targets, command.mods, command.slot)
+        steps = action.steps_for(*with_own_way(fight, who, action, command.mods.options))
+        fight.emit(ActionUsed(who, action.name, (command.target,), command.mods.options))
+    else:
+        use = UseAction((who,), action.name, (command.target,), command.mods, command.slot, command.spell)
+        if not (begun := begin_action(fight, fight[who], use, targets)):
+            return
+        run, steps = begun
+    at, attack = _first_attack(action, steps)
+    if not paid_for:
+        run_steps(run, "before", steps[:at])
+    if paid_for or attack.times > 1:
+        fight.emit(SwingsLeft(who, action.name, (paid_for or attack.times) - 1))
+    mods = adjusted(fight, attack_key(_HIT, who), command.mods)
+    usual = next((part.type for part in attack.damage), "")
+    damage = tuple(replace(part, type=part.type or usual) for part in command.damage)
+    occasion = attack_occasion(run, _HIT, attack, fight[command.target], mods)
+    outcome = _strike(fight, replace(command, damage=damage), occasion)
+    follow_degree(run, _HIT, attack, command.target, outcome)
+    _ride(fight, command, outcome)
+    fight.settle()
+    if not paid_for:
+        run_steps(run, "after", [step for step in steps[at:] if not isinstance(step, a.Attack)])
+        end_action(run, steps)
+
+
+def _first_attack(action: a.Action, steps: Sequence[a.Step]) -> tuple[int, a.Attack]:
+    for at, step in enumerate(steps):
+        if isinstance(step, a.Attack):
+            return at, step
+    raise Refused(f"{action.name} has no attack roll of its own. Name one attack, or type: use {action.name}")
+
+
+def _strike(fight: Context, command: AnnounceHit, occasion: Occasion) -> Occasion:
+    """What comes back has no test if a trigger cancelled the attack."""
+    who, actor, key = command.target, command.actor, attack_key(_HIT, command.actor or 0)
+    mods = adjusted(fight, key, command.mods)
+    occasion.announced, occasion.qualities = True, (*occasion.qualities, *command.qualities)
+    if fight.interrupt("before_attacked", who, actor, occasion):
+        return occasion
+    if actor:
+        fight.interrupt("before_test", actor, who, occasion)
+    attacker = fight[actor] if actor else None
+    test = attack_test(fight, attacker, react_to_attack(fight, key, who), occasion, mods)
+    fight.end_boosts()
+    thrown = RolledTest(test, key, Roll("1d20", (), command.total), occasion)
+    if fight.amended(Reface, key):
+        thrown = throw(fight, test, key, occasion)
+    tested = judge(fight, thrown)
+    if command.critical:
+        tested = replace(tested, success=True, critical=True, fumble=False)
+    tested = conclude(fight, thrown, tested)
+    if attacker and mods.options:
+        occasion.options = use_traits(fight, attacker, mods.options, command.slot, hit=bool(tested.success))
+    if tested.success and is_foiled(fight, actor, who, occasion):
+        occasion.test = replace(tested, success=False, critical=False)
+        return replace(occasion, test=None)
+    if tested.success and command.damage:
+        parts = typed_parts(command.damage)
+        if actor:
+            parts = with_extras(fight, fight[actor], fight[who], occasion, parts)
+        damage = roll_damage(fight, _HIT, actor, parts, critical=tested.critical, numbers_stand=True)
+        deal(fight, who, actor, damage, occasion, spare=mods.knock_out)
+    return occasion
+
+
+def _ride(fight: Context, command: AnnounceHit, outcome: Occasion) -> None:
+    if not (command.rider and outcome.test and outcome.test.success):
+        return
+    if isinstance(command.rider, AddCondition):
+        _put_on(fight, command.rider, [command.target], command.actor)
+    elif fight[command.target].status != "dead":
+        mods = replace(command.rider.mods, knock_out=command.mods.knock_out)
+        call_save(fight, replace(command.rider, targets=(command.target,), actor=command.actor, mods=mods))
+
+
+def _check_save(fight: Context, command: CallSave) -> None:
+    check_typed_dc(fight.rules, command.dc)
+    if command.condition:
+        check_condition(fight.rules, command.condition)
+
+
+def call_save(fight: Context, command: CallSave) -> None:
+    _check_save(fight, command)
+    actor, condition = fight.present(command.actor).id if command.actor else None, command.condition
+    # Named as a step too, so that what helps against this condition helps the save.
+    failure = (a.AddEffect(condition.name),) if condition else ()
+    outcomes = force_saves(
+        fight,
+        a.Save(command.save, command.dc, command.damage, command.half, failure, basic=command.basic),
+        fight.living(command.targets),
+        Occasion("save", distance=command.mods.distance, qualities=command.qualities),
+        parts=typed_parts(command.damage),
+        mods=command.mods,
+        source=actor,
+        roller=actor,
+        # Typed faces go to the dice as they are written, and a bonus die is written after the damage.
+        damage_first=any(parse(bonus).pools for bonus in command.mods.bonuses),
+    )
+    if condition:
+        failed = [who for who, outcome in outcomes.items() if outcome.test and not outcome.test.success]
+        _put_on(fight, condition, failed, actor)
+
+
+def _put_on(fight: Context, condition: AddCondition, targets: list[int], source: int | None) -> None:
+    if alive := tuple(who for who in targets if fight[who].status != "dead" and not fight[who].left):
+        add_condition(fight, replace(condition, targets=alive, source=condition.source or source))
