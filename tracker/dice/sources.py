@@ -56,9 +56,13 @@ class RandomDice:
         return floor(self._random() * sides) + 1
 
     def roll(self, expression: Expression, key: str = "", roller: int | None = None) -> Roll:
-        if len(expression.plain) == 1:  # most rolls, and a forecast makes millions
-            face = self.face(expression.plain[0])
+        plain, random = expression.plain, self._random
+        if len(plain) == 1:  # most rolls, and a forecast makes millions
+            face = floor(random() * plain[0]) + 1
             return Roll(expression.text, (face,), face + expression.flat)
+        if plain:
+            faces = [floor(random() * sides) + 1 for sides in plain]
+            return Roll(expression.text, tuple(faces), sum(faces, expression.flat))
         return roll_with(expression, self.face)
 
 

@@ -367,7 +367,10 @@ class Action(Record):
 
     def steps_for(self, *options: str) -> tuple[Step, ...]:
         """The steps of the alternative that `options` names, or else the usual ones."""
-        return next((way.steps for way in self.alternatives if way.name in options), self.steps)
+        for way in self.alternatives:
+            if way.name in options:
+                return way.steps
+        return self.steps
 
 
 # Steps hold elements and stat blocks, which hold steps, and msgspec looks for those names in this module.

@@ -148,7 +148,10 @@ class Combatant(Record):
     @property
     def is_down(self) -> bool:
         """Dead, at 0 hit points or knocked out."""
-        return self.status != "up" or (bool(self.effects) and any(each.downed for each in self.effects))
+        for effect in self.effects:
+            if effect.downed:
+                return True
+        return self.status != "up"
 
 
 class State(Record):

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 from tracker.model.creature import Creature
 from tracker.model.events import Term
 from tracker.model.ruleset import RuleSet
-from tracker.model.state import Effect
 
 if TYPE_CHECKING:
     from tracker.rules.elements.index import Index
@@ -26,11 +25,11 @@ class Derived:
         self.initiative: Terms | None = None
         self.pools: dict[str, Pool] | None = None
         self.index: Index | None = None  # without effects
-        self.indexes: dict[object, tuple[tuple[Effect, ...], Index]] = {}
+        self.indexes: dict[int, Index] = {}  # by the identity of a tuple of effects
 
 
 def derived(rules: RuleSet, creature: Creature) -> Derived:
-    known: Derived | None = creature.__dict__.get("derived")
+    known: Derived | None = creature.derived
     if known is None or known.rules is not rules:
         known = creature.__dict__["derived"] = Derived(rules)
     return known

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tracker.analysis.forecast.tactics import Tactics
-from tracker.dice import RandomDice, TableDice
+from tracker.dice import Expression, RandomDice, Roll
 from tracker.errors import Refused
 from tracker.model import commands as c
 from tracker.model import events as e
@@ -17,10 +17,25 @@ from tracker.rules.resolve import resolve
 _SAVED_FROM_SHARE = 0.25  # of its hit points: a lesser wound is not worth a Legendary Resistance
 
 
+class _KeptDice:
+    """Each roll stands when the command is resolved again, unless other dice are asked of it."""
+
+    __slots__ = ("_chance", "_kept")
+
+    def __init__(self, chance: RandomDice) -> None:
+        self._chance = chance
+        self._kept: dict[str, Roll] = {}
+
+    def roll(self, expression: Expression, key: str, roller: int | None) -> Roll:
+        if key not in self._kept or self._kept[key].dice != expression.text:
+            self._kept[key] = self._chance.roll(expression)
+        return self._kept[key]
+
+
 def resolve_with_reactions(
     tactics: Tactics, state: State, command: c.UseAction, chance: RandomDice
 ) -> tuple[list[e.Event], State]:
-    dice = TableDice(chance)
+    dice = _KeptDice(chance)
     events, after = resolve(tactics.rules, state, command, dice)
     made: tuple[c.AnyAmendment, ...] = ()
     weighed: set[str] = set()

@@ -58,7 +58,11 @@ def strike(run: ActionRun, path: str, attack: Attack, who: int) -> Occasion:
     occasion = attack_occasion(run, path, attack, target, mods)
     own, theirs = index_of(rules, attacker), index_of(rules, target)
     watched = (
-        own.triggers or theirs.triggers or attacker.watched_by or target.watched_by or fight.state.overhearing
+        own.hears_attacks
+        or theirs.hears_attacks
+        or attacker.watched_by
+        or target.watched_by
+        or fight.state.overhearing
     )
     if watched:
         if fight.interrupt("before_attacked", who, run.actor, occasion):

@@ -74,7 +74,10 @@ def trait_costs(who: Combatant, trait: Trait, slot: int | None = None) -> Costs:
 
 
 def can_pay(rules: RuleSet, who: Combatant, costs: Costs) -> bool:
-    return not costs or all(remaining(rules, who, resource) >= needed for resource, needed in costs)
+    for resource, needed in costs:  # noqa: SIM110 - a generator takes twice as long
+        if remaining(rules, who, resource) < needed:
+            return False
+    return True
 
 
 def why_short(rules: RuleSet, who: Combatant, costs: Costs) -> str | None:

@@ -15,6 +15,8 @@ from tracker.rules.stat_cache import Derived, derived
 CONCENTRATION = "concentration"  # the cause of what the rule set gives whoever concentrates
 
 _REMEMBERED = 64  # sets of effects, for each stat block
+_ON_A_FIGURE = el.Bonus, el.Edge, el.Degree
+_OF_AN_ATTACK = frozenset(("before_attacked", "before_test", "hit", "hitting", "attacks", "attacked"))
 
 
 class Borne(Struct, gc=False):
@@ -28,10 +30,15 @@ class Borne(Struct, gc=False):
 
 
 class Index:
-    __slots__ = ("areas", "damage_rules", "every", "grants", "on", "overhears", "restrictions", "triggers")
+    """`bearer` is a creature for which it holds. It is kept so that no other tuple of effects takes its id."""
 
-    def __init__(self, every: list[Borne]) -> None:
-        self.every = every
+    __slots__ = (
+        *("areas", "bearer", "damage_rules", "every", "grants", "hears_attacks"),
+        *("on", "overhears", "restrictions", "triggers"),
+    )
+
+    def __init__(self, every: list[Borne], bearer: Combatant) -> None:
+        self.every, self.bearer = every, bearer
         self.on: dict[str, list[Borne]] = {}  # bonuses, edges and degrees
         self.triggers: dict[str, list[Borne]] = {}  # by moment
         self.damage_rules: list[Borne] = []
@@ -41,51 +48,57 @@ class Index:
         self.overhears = False
         for borne in every:
             element = borne.element
-            if isinstance(element, el.Bonus | el.Edge | el.Degree):
+            if isinstance(element, _ON_A_FIGURE):
                 for stat in element.on:
                     self.on.setdefault(stat, []).append(borne)
-            elif isinstance(element, el.Trigger):
+            elif type(element) is el.Restriction:
+                self.restrictions.append(borne)
+            elif type(element) is el.Trigger:
                 self.overhears |= element.whose not in ("self", "source")
                 for moment in element.on:
                     self.triggers.setdefault(moment, []).append(borne)
-            elif isinstance(element, el.DamageRule):
+            elif type(element) is el.DamageRule:
                 self.damage_rules.append(borne)
-            elif isinstance(element, el.Restriction):
-                self.restrictions.append(borne)
-            elif isinstance(element, el.Grant):
+            elif type(element) is el.Grant:
                 self.grants.append(borne)
-            elif isinstance(element, el.Area):
+            elif type(element) is el.Area:
                 self.areas.append(borne)
+        self.hears_attacks = not _OF_AN_ATTACK.isdisjoint(self.triggers)
 
 
 def index_of(rules: RuleSet, who: Combatant) -> Index:
     """The rule set's elements, then the stat block's, then those of its effects from the oldest."""
-    known: Derived | None = who.creature.__dict__.get("derived")
-    if known is None or known.rules is not rules:
-        known = derived(rules, who.creature)
-    standing = known.index
-    if standing is None:
-        standing = known.index = Index(list(standing_elements(rules, who.creature)))
+    known: Derived | None = who.creature.derived
+    if known is not None and known.rules is rules:
+        if not (who.effects or who.concentrating or who.switched_off):
+            if known.index is not None:
+                return known.index
+        elif (
+            (found := known.indexes.get(id(who.effects))) is not None
+            and found.bearer.concentrating == who.concentrating
+            and found.bearer.switched_off is who.switched_off
+        ):
+            return found
+    return _new_index(rules, who)
+
+
+def _new_index(rules: RuleSet, who: Combatant) -> Index:
+    known = derived(rules, who.creature)
+    if known.index is None:
+        known.index = Index(list(standing_elements(rules, who.creature)), who)
     if not (who.effects or who.concentrating or who.switched_off):
-        return standing
-    key = id(who.effects), who.concentrating is None, who.switched_off
-    if (found := known.indexes.get(key)) is None:
-        if len(known.indexes) >= _REMEMBERED:
-            known.indexes.clear()
-        # The effects are kept, so that no other tuple can take their identity.
-        found = known.indexes[key] = who.effects, _with_effects(rules, who, standing)
-    return found[1]
-
-
-def _with_effects(rules: RuleSet, who: Combatant, standing: Index) -> Index:
-    every = list(standing.every)
+        return known.index
+    every = list(known.index.every)
     for effect in who.effects:
         every += effect_elements(rules, effect)
     if who.concentrating:
         every += [Borne(CONCENTRATION, element) for element in concentration_elements(rules)]
     if who.switched_off:
-        return Index([borne for borne in every if borne.cause not in who.switched_off])
-    return Index(every) if len(every) > len(standing.every) else standing
+        every = [borne for borne in every if borne.cause not in who.switched_off]
+    if len(known.indexes) >= _REMEMBERED:
+        known.indexes.clear()
+    found = known.indexes[id(who.effects)] = Index(every, who)
+    return found
 
 
 def standing_elements(rules: RuleSet, creature: Creature) -> Iterator[Borne]:
@@ -111,7 +124,8 @@ def effect_elements(rules: RuleSet, effect: Effect) -> list[Borne]:
     elements = _condition_elements(rules).get(effect.name, ())
     for written in effect.elements:
         elements += expanded(rules, written)
-    return [Borne(effect.name, element, effect) for element in elements if element.level <= effect.level]
+    name, level = effect.name, effect.level
+    return [Borne(name, element, effect) for element in elements if element.level <= level]
 
 
 def _condition_elements(rules: RuleSet) -> dict[str, tuple[el.FullElement, ...]]:

@@ -1,7 +1,8 @@
 """What a creature can run out of or count: uses, slots, pools, counters and legendary powers."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from tracker.model.creature import Creature
 from tracker.model.element import Refresh, Resource
@@ -10,10 +11,10 @@ from tracker.model.state import LEGENDARY_ACTIONS, LEGENDARY_RESISTANCE, REACTIO
 from tracker.rules.elements.index import standing_elements
 from tracker.rules.elements.predicate import number
 from tracker.rules.elements.situation import Board, Situation
-from tracker.rules.stat_cache import derived
+from tracker.rules.stat_cache import Derived, derived
 
 
-class Pool(NamedTuple):
+class Pool(Struct, frozen=True, gc=False):
     most: int  # what it starts with
     per: Refresh
     recharge: int | None = None
@@ -22,7 +23,9 @@ class Pool(NamedTuple):
 
 
 def pools_of(rules: RuleSet, creature: Creature) -> Mapping[str, Pool]:
-    known = derived(rules, creature)
+    known: Derived | None = creature.derived
+    if known is None or known.rules is not rules:
+        known = derived(rules, creature)
     if known.pools is None:
         known.pools = {}  # for a size that names a resource
         known.pools = _pools(rules, creature)
