@@ -107,7 +107,9 @@ class Creature(Sheet):
     build: Build | None = None
     character: bool = False  # a player's: unless it is told otherwise, it joins on the party's side
 
-    derived: ClassVar[Any] = None  # `rules/stat_cache.py` keeps here, on each stat block, what follows from it
+    derived: ClassVar[Any] = (
+        None  # `rules/stat_cache.py` keeps here, on each stat block, what follows from it
+    )
 
     def __hash__(self) -> int:
         """So that a command that holds a stat block can be remembered."""

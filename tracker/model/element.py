@@ -87,7 +87,7 @@ Moment = Literal[
 ]
 
 
-class _Element(Record, tag_field="element", kw_only=True):
+class _Element(Record, tag_field="element", kw_only=True, cache_hash=True):
     level: int = 0  # holds from this level of its condition
 
 

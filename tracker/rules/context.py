@@ -13,6 +13,8 @@ from tracker.model.commands import Amendment, AnyAmendment
 from tracker.model.element import Interruption, Moment
 from tracker.model.ruleset import CriticalDamage, RuleSet
 from tracker.model.state import Combatant, Effect, State
+from tracker.rules.elements.audience import EVERYTHING, Audience
+from tracker.rules.elements.index import index_of
 from tracker.rules.elements.listening import MOMENTS, Firing, listeners, merged
 from tracker.rules.elements.situation import NO_OCCASION, Board, Occasion
 
@@ -23,6 +25,11 @@ if TYPE_CHECKING:
 A = TypeVar("A", bound=Amendment)
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
+
+# A form that ends brings back the elements of the stat block, which were admitted as it joined.
+_CHANGE_ELEMENTS = frozenset(
+    (e.CreatureJoined, e.CreatureEdited, e.EffectAdded, e.ConcentrationBegan, e.Switched)
+)
 
 
 class Chances(Protocol):
@@ -53,6 +60,7 @@ class Context(Board):
     __slots__ = (
         *(
             "amendments",
+            "audience",
             "blow",
             "boosted",
             "cancelled",
@@ -73,7 +81,10 @@ class Context(Board):
         dice: Dice,
         amendments: tuple[AnyAmendment, ...],
         fire: Callable[["Context", Firing], None],
+        audience: Audience | None = None,
     ) -> None:
+        self.audience = audience
+        self.heard = audience.heard if audience else EVERYTHING
         self.rules = rules
         self.state = state
         self.dice = self.later_dice = dice  # the second is for what the command's own dice set off
@@ -101,12 +112,19 @@ class Context(Board):
             MOMENTS[kind](self, event, occasion, self.pending)
         if kind in CHANGES:
             self.state = CHANGES[kind](self.state, event)
+            if kind in _CHANGE_ELEMENTS and self.audience:
+                self._admit(event.combatant.id if type(event) is e.CreatureJoined else event.who)  # type: ignore[union-attr]
+
+    def _admit(self, who: int) -> None:
+        if self.audience and (index := index_of(self.rules, self.state.creatures[who])).triggers:
+            self.audience.admit(who, index)
 
     def announce(
         self, moment: Moment, who: int, other: int | None = None, occasion: Occasion = NO_OCCASION
     ) -> None:
         """Queue the triggers of a moment that leaves no event of its own."""
-        self.pending += listeners(self, moment, who, other, occasion)
+        if who in self.heard[moment]:
+            self.pending += listeners(self, moment, who, other, occasion)
 
     def settle(self) -> None:
         """End a blow, and run what is queued. What each trigger sets off comes before the next."""
@@ -121,8 +139,7 @@ class Context(Board):
 
     def interrupt(self, moment: Interruption, who: int, other: int | None, occasion: Occasion) -> bool:
         """Run this moment's triggers at once, and say whether one of them has cancelled what was to come."""
-        firings = listeners(self, moment, who, other, occasion)
-        if not firings:
+        if who not in self.heard[moment] or not (firings := listeners(self, moment, who, other, occasion)):
             return False
         outer = self.pending, self.blow, self.overkill, self.cancelled
         self.pending, self.blow, self.overkill, self.cancelled = [], [], {}, False
@@ -141,6 +158,7 @@ class Context(Board):
     def boost(self, who: int, effect: Effect, *, interrupting: bool) -> None:
         self.boosted += (who,)
         self._bear(who, (*self[who].effects, replace(effect, id=interrupting - 1 - len(self.chain))))
+        self._admit(who)
 
     def end_boosts(self) -> None:
         """Those of the roll or the damage that has just been set up."""

@@ -17,6 +17,7 @@ from tracker.rules.amendments.offers import keys_in
 from tracker.rules.context import Context
 from tracker.rules.d20 import checks
 from tracker.rules.effects import areas
+from tracker.rules.elements.audience import Audience
 from tracker.rules.turns import order, out_of_turn, rests, rounds
 
 _HANDLERS: dict[type, Callable[[Context, Any], None]] = {
@@ -73,7 +74,12 @@ def carry_out(fight: Context, command: c.Command) -> None:
 
 
 def resolve(
-    rules: RuleSet, state: State, command: c.Command, dice: Dice, amendments: tuple[c.AnyAmendment, ...] = ()
+    rules: RuleSet,
+    state: State,
+    command: c.Command,
+    dice: Dice,
+    amendments: tuple[c.AnyAmendment, ...] = (),
+    audience: Audience | None = None,
 ) -> tuple[list[Event], State]:
     """The events, and the state that applying them gives.
 
@@ -85,7 +91,7 @@ def resolve(
         trial = Context(rules, state, dice, amendments, fire)
         trial.later_dice = dice.provisional()
         carry_out(trial, command)
-    fight = Context(rules, state, dice, amendments, fire)
+    fight = Context(rules, state, dice, amendments, fire, audience)
     carry_out(fight, command)
     if not amendments:
         return fight.events, fight.state

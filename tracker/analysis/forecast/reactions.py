@@ -1,15 +1,15 @@
 """Shields, parries and Legendary Resistance. As at the table, they amend a command that has been rolled."""
 
-from collections.abc import Iterator
-
 from tracker.analysis.forecast.tactics import Tactics
 from tracker.dice import Expression, RandomDice, Roll
 from tracker.errors import Refused
 from tracker.model import commands as c
 from tracker.model import events as e
-from tracker.model.action import Action, Guard
+from tracker.model.action import Action
+from tracker.model.ruleset import RuleSet
 from tracker.model.state import LEGENDARY_RESISTANCE, State
 from tracker.rules.actions.resources import can_pay, costs_of, why_unavailable
+from tracker.rules.elements.audience import Audience
 from tracker.rules.elements.index import CONCENTRATION
 from tracker.rules.elements.pools import remaining
 from tracker.rules.resolve import resolve
@@ -33,54 +33,63 @@ class _KeptDice:
 
 
 def resolve_with_reactions(
-    tactics: Tactics, state: State, command: c.UseAction, chance: RandomDice
+    tactics: Tactics, state: State, command: c.UseAction, chance: RandomDice, audience: Audience
 ) -> tuple[list[e.Event], State]:
     dice = _KeptDice(chance)
-    events, after = resolve(tactics.rules, state, command, dice)
+    events, after = resolve(tactics.rules, state, command, dice, (), audience)
     made: tuple[c.AnyAmendment, ...] = ()
     weighed: set[str] = set()
-    while amendment := next(
-        (each for each in _wanted(tactics, state, after, events) if each.key not in weighed), None
-    ):
+    while amendment := _wanted(tactics, state, after, events, weighed):
         weighed.add(amendment.key)
         try:
-            events, after = resolve(tactics.rules, state, command, dice, (*made, amendment))
+            events, after = resolve(tactics.rules, state, command, dice, (*made, amendment), audience)
         except Refused:  # an earlier swing has left it unable to react
             continue
         made += (amendment,)
     return events, after
 
 
-def _wanted(tactics: Tactics, before: State, after: State, events: list[e.Event]) -> Iterator[c.AnyAmendment]:
+def _wanted(
+    tactics: Tactics, before: State, after: State, events: list[e.Event], weighed: set[str]
+) -> c.AnyAmendment | None:
+    """The first reaction that is worth taking, to a roll that has not been `weighed`."""
     hit = None
-    for index, event in enumerate(events):
-        if type(event) is e.Tested and event.kind == "attack":
-            hit = event.against if event.success else None
-            if hit and event.total is not None and event.target is not None and event.natural != 20:
-                for action, guard in _guards(tactics, before, after, hit):
-                    if event.total < event.target + guard.defence:
-                        yield c.React(event.key, hit, guard.defence, action.name)
-        elif type(event) is e.DamageTaken and event.who == hit and event.amount > 1:
-            for action, guard in _guards(tactics, before, after, event.who):
-                if guard.halve:
-                    yield c.Halve(event.key, event.who, action.name)
-        elif type(event) is e.Tested and event.who and not event.success and event.cause != CONCENTRATION:
-            saver = after.creatures[event.who]
-            can_resist = (
-                saver.creature.legendary_resistance
+    for event in events:
+        if type(event) is e.Tested:
+            if event.kind == "attack":
+                hit = event.against if event.success else None
+                if not hit or event.total is None or event.target is None or event.natural == 20:
+                    continue
+                for action, guard in tactics.repertoire(before.creatures[hit]).guards:
+                    turns_it = event.total < event.target + guard.defence and event.key not in weighed
+                    if turns_it and _can_take(tactics.rules, before, after, hit, action):
+                        return c.React(event.key, hit, guard.defence, action.name)
+            elif (
+                event.who
+                and not event.success
+                and (saver := after.creatures[event.who]).creature.legendary_resistance
+                and event.cause != CONCENTRATION
+                and event.key not in weighed
                 and remaining(tactics.rules, saver, LEGENDARY_RESISTANCE) > 0
-            )
-            if can_resist and _is_grave(before, event.who, events[index:]):
-                yield c.ResistLegendarily(event.key, event.who)
+                and _is_grave(before, event.who, events[events.index(event) :])
+            ):
+                return c.ResistLegendarily(event.key, event.who)
+        elif type(event) is e.DamageTaken and event.who == hit and event.amount > 1:
+            for action, guard in tactics.repertoire(before.creatures[event.who]).guards:
+                if (
+                    guard.halve
+                    and event.key not in weighed
+                    and _can_take(tactics.rules, before, after, event.who, action)
+                ):
+                    return c.Halve(event.key, event.who, action.name)
+    return None
 
 
-def _guards(tactics: Tactics, before: State, after: State, who: int) -> Iterator[tuple[Action, Guard]]:
-    then, now = before.creatures[who], after.creatures[who]
-    for action, guard in tactics.repertoire(then).guards:
-        if can_pay(tactics.rules, now, costs_of(now, action)) and not why_unavailable(
-            tactics.rules, then, action
-        ):
-            yield action, guard
+def _can_take(rules: RuleSet, before: State, after: State, who: int, reaction: Action) -> bool:
+    now = after.creatures[who]
+    return can_pay(rules, now, costs_of(now, reaction)) and not why_unavailable(
+        rules, before.creatures[who], reaction
+    )
 
 
 def _is_grave(before: State, who: int, following: list[e.Event]) -> bool:

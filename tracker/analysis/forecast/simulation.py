@@ -2,6 +2,8 @@
 
 from bisect import insort
 
+from msgspec.structs import replace
+
 from tracker.analysis.forecast.plays import Repertoire
 from tracker.analysis.forecast.reactions import resolve_with_reactions
 from tracker.analysis.forecast.scenario import Scenario
@@ -14,6 +16,8 @@ from tracker.model.creature import Creature
 from tracker.model.state import Combatant, State
 from tracker.rules.actions.casting import acts_again
 from tracker.rules.actions.resources import takes_slot
+from tracker.rules.elements.audience import Audience
+from tracker.rules.elements.index import index_of
 from tracker.rules.elements.queries import why_helpless
 from tracker.rules.resolve import resolve
 from tracker.rules.turns.victory import winner
@@ -43,6 +47,10 @@ class Simulation:
         self.gone = {
             each.id for each in scenario.state.creatures.values() if each.left or each.status == "dead"
         }
+        self.audience = Audience()
+        for who in scenario.state.creatures.values():
+            for shape in (who, replace(who, creature=who.true_form)):
+                self.audience.admit(who.id, index_of(self.rules, shape))
         self._meet(scenario.state)
 
     def play(self, seed: int, number: int, tally: Tally) -> None:
@@ -53,7 +61,9 @@ class Simulation:
         self.party.picks = self.foes.picks = number  # so that spreading starts with each enemy as often
         first_round = self.busy_round = max(self.state.round, 1)
         if scenario.recruits:
-            _, self.state = resolve(self.rules, State(), c.Add(scenario.recruits), self.dice)
+            _, self.state = resolve(
+                self.rules, State(), c.Add(scenario.recruits), self.dice, (), self.audience
+            )
         self._muster()
         if not self.state.round:
             self._do(c.Start())
@@ -146,9 +156,11 @@ class Simulation:
 
     def _act(self, actor: Combatant, command: c.UseAction) -> list[e.Event]:
         if self.reactive and not self.reactive.isdisjoint(command.targets):
-            events, self.state = resolve_with_reactions(self.tactics, self.state, command, self.dice)
+            events, self.state = resolve_with_reactions(
+                self.tactics, self.state, command, self.dice, self.audience
+            )
         else:
-            events, self.state = resolve(self.rules, self.state, command, self.dice)
+            events, self.state = resolve(self.rules, self.state, command, self.dice, (), self.audience)
         self.busy_round = self.state.round
         tally = self.tally
         tally.used.add((actor.creature.name, command.action))
@@ -161,7 +173,7 @@ class Simulation:
         return events
 
     def _do(self, command: c.Command) -> None:
-        events, self.state = resolve(self.rules, self.state, command, self.dice)
+        events, self.state = resolve(self.rules, self.state, command, self.dice, (), self.audience)
         for event in events:
             if type(event) in _UPHEAVALS:
                 self._follow(event)
@@ -258,4 +270,4 @@ class Simulation:
         while self.state.round < last_round and any(
             self.state.creatures[who].status == "dying" for who in dying
         ):
-            _, self.state = resolve(self.rules, self.state, _NEXT, self.dice)
+            _, self.state = resolve(self.rules, self.state, _NEXT, self.dice, (), self.audience)

@@ -42,7 +42,7 @@ def run_action(run: ActionRun, steps: Sequence[a.Step]) -> None:
         and not all(holds(action.needs, run.situation(who)) for who in named or [run.actor])
     ):
         fight.emit(e.NeedUnmet(run.actor, action.name, action.needs))
-    for who in dict.fromkeys(named):
+    for who in dict.fromkeys(named) if fight.heard["targeted"] else ():
         if listeners(fight, "targeted", who, run.actor, NO_OCCASION):
             if fight.chances:
                 raise Uncertain("A target may be left out.")
@@ -90,8 +90,9 @@ def follow_degree(
         name, steps = ("hit", step.hit) if test.success else ("miss", step.miss)
     else:
         name, steps = ("saved", step.success) if test.success else ("failed", step.failure)
-    extreme = {"critical success": "critical", "critical failure": "fumble"}.get(test.degree or "", "")
-    instead: tuple[a.Step, ...] | None = getattr(step, extreme, None)
+    instead = None
+    if not isinstance(step, a.Check) and (test.critical or test.fumble):
+        instead = {"critical success": step.critical, "critical failure": step.fumble}.get(test.degree or "")
     if steps := steps if instead is None else instead:
         run_steps(run.following(target, outcome), f"{path}.{name}.{target}", steps)
 

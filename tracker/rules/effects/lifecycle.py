@@ -7,11 +7,10 @@ from msgspec.structs import replace
 from tracker.dice import parse
 from tracker.model import events as e
 from tracker.model.action import Duration, TurnEdge
-from tracker.model.element import Trigger
 from tracker.model.ruleset import Condition, RuleSet
 from tracker.model.state import Beaten, Combatant, Effect, Expiry, State
 from tracker.rules.context import Context
-from tracker.rules.elements.index import Borne, effect_elements, index_of
+from tracker.rules.elements.index import Borne, index_of, triggers_of
 from tracker.rules.elements.queries import bonuses_on, forbidden_by, immunity_to
 from tracker.rules.elements.situation import NO_OCCASION, Board, Occasion
 
@@ -74,10 +73,7 @@ def add_effect(fight: Context, who: int, effect: Effect, *, gained: int = 0, cau
         effect = _at_its_level(old, effect, gained, condition)
     if condition and condition.replaces:
         end_effects(fight, who, lambda old: old.name in condition.replaces, effect.name)
-    watches = any(
-        isinstance(borne.element, Trigger) and borne.element.whose == "source"
-        for borne in effect_elements(rules, effect)
-    )
+    watches = any([trigger.whose == "source" for trigger in triggers_of(rules, effect)])
     effect = replace(effect, id=old.id if old else fight.state.effects_made + 1, watches=watches)
     fight.emit(e.EffectAdded(who, effect, cause))
     for name in condition.leaves if condition else ():

@@ -9,14 +9,17 @@ from tracker.model.action import Action
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, Effect
-from tracker.rules.elements.shorthands import concentration_elements, expanded
+from tracker.rules.elements.shorthands import all_expanded, concentration_elements, expanded
 from tracker.rules.stat_cache import Derived, derived
 
 CONCENTRATION = "concentration"  # the cause of what the rule set gives whoever concentrates
 
 _REMEMBERED = 64  # sets of effects, for each stat block
+_KINDS_REMEMBERED = 4096  # of effect, for each rule set
 _ON_A_FIGURE = el.Bonus, el.Edge, el.Degree
 _OF_AN_ATTACK = frozenset(("before_attacked", "before_test", "hit", "hitting", "attacks", "attacked"))
+
+_Unfolded = tuple[tuple[el.FullElement, ...], tuple[el.Trigger, ...]]  # all, and the triggers among them
 
 
 class Borne(Struct, gc=False):
@@ -120,24 +123,27 @@ def _named(rules: RuleSet, name: str, elements: Iterable[el.Element], option: st
 
 
 def effect_elements(rules: RuleSet, effect: Effect) -> list[Borne]:
+    name = effect.name
+    return [Borne(name, element, effect) for element in _unfolded(rules, effect)[0]]
+
+
+def triggers_of(rules: RuleSet, effect: Effect) -> tuple[el.Trigger, ...]:
+    return _unfolded(rules, effect)[1]
+
+
+def _unfolded(rules: RuleSet, effect: Effect) -> _Unfolded:
     """Those of the condition of its name and of all that it includes, and its own, that hold at its level."""
-    elements = _condition_elements(rules).get(effect.name, ())
-    for written in effect.elements:
-        elements += expanded(rules, written)
-    name, level = effect.name, effect.level
-    return [Borne(name, element, effect) for element in elements if element.level <= level]
-
-
-def _condition_elements(rules: RuleSet) -> dict[str, tuple[el.FullElement, ...]]:
-    known: dict[str, tuple[el.FullElement, ...]] | None = rules.__dict__.get("condition elements")
-    if known is None:
-        known = rules.__dict__["condition elements"] = {
-            name: tuple(
-                element
-                for included in rules.included(name)
-                for written in rules.conditions[included].elements
-                for element in expanded(rules, written)
-            )
-            for name in rules.conditions
-        }
-    return known
+    known: dict[object, _Unfolded] = rules.__dict__.setdefault("effects", {})
+    key = effect.name, effect.level, effect.elements
+    if key not in known:
+        if len(known) >= _KINDS_REMEMBERED:
+            known.clear()
+        conditions = rules.included(effect.name) if effect.name in rules.conditions else ()
+        written = [element for name in conditions for element in rules.conditions[name].elements]
+        elements = tuple(
+            element
+            for element in all_expanded(rules, (*written, *effect.elements))
+            if element.level <= effect.level
+        )
+        known[key] = elements, tuple(element for element in elements if isinstance(element, el.Trigger))
+    return known[key]

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from tracker.model import events as e
 from tracker.model.element import Moment, Trigger
 from tracker.model.state import Effect
-from tracker.rules.elements.index import Borne, effect_elements, index_of
+from tracker.rules.elements.index import Borne, effect_elements, index_of, triggers_of
 from tracker.rules.elements.situation import Board, Occasion
 
 
@@ -29,6 +29,8 @@ def listeners(
     board: Board, moment: Moment, who: int, other: int | None, occasion: Occasion
 ) -> Sequence[Firing]:
     """Its own triggers, those of the effects that it has put on others, and then any who overhear."""
+    if who not in board.heard[moment]:
+        return ()
     subject = board.state.creatures[who]
     own = index_of(board.rules, subject).triggers
     if moment not in own and not (subject.watched_by or board.state.overhearing):
@@ -98,9 +100,9 @@ def merged(queued: list[Firing]) -> list[Firing]:
 
 def _tested(board: Board, test: e.Tested, occasion: Occasion, queue: list[Firing]) -> None:
     if test.kind == "attack":
-        if test.who:
+        if test.who and test.who in board.heard["attacks"]:
             queue += listeners(board, "attacks", test.who, test.against, occasion)
-        if test.against:
+        if test.against and test.against in board.heard["attacked"]:
             queue += listeners(board, "attacked", test.against, test.who, occasion)
     elif test.who and test.kind in ("save", "check"):
         queue += listeners(
@@ -115,7 +117,8 @@ def wounded(board: Board, who: int, source: int | None, occasion: Occasion) -> S
 
 
 def _damage_taken(board: Board, event: e.DamageTaken, occasion: Occasion, queue: list[Firing]) -> None:
-    if event.amount and not event.set:
+    heard = event.who in board.heard["damaged"] or (event.source or 0) in board.heard["deals_damage"]
+    if heard and event.amount and not event.set:
         queue += wounded(board, event.who, event.source, occasion)
 
 
@@ -132,7 +135,7 @@ def _status_changed(board: Board, event: e.StatusChanged, occasion: Occasion, qu
 
 
 def _of_the_effect(board: Board, moment: Moment, who: int, effect: Effect) -> list[Firing]:
-    if effect.name in board.state.creatures[who].switched_off:
+    if effect.name in board.state.creatures[who].switched_off or not triggers_of(board.rules, effect):
         return []
     occasion = Occasion(slot=effect.slot, effect=effect)
     return _firings(effect_elements(board.rules, effect), moment, who, effect.source, occasion)
@@ -140,23 +143,23 @@ def _of_the_effect(board: Board, moment: Moment, who: int, effect: Effect) -> li
 
 def _effect_added(board: Board, event: e.EffectAdded, _: Occasion, queue: list[Firing]) -> None:
     queue += _of_the_effect(board, "effect_begins", event.who, event.effect)
-    queue += listeners(board, "gains", event.who, event.effect.source, Occasion(effect=event.effect))
+    if event.who in board.heard["gains"]:
+        queue += listeners(board, "gains", event.who, event.effect.source, Occasion(effect=event.effect))
 
 
 def _effect_ended(board: Board, event: e.EffectEnded, _: Occasion, queue: list[Firing]) -> None:
-    bearer = board.state.creatures[event.who]
-    if "effect_ends" in index_of(board.rules, bearer).triggers:
-        for effect in bearer.effects:
-            if effect.id == event.effect:
-                queue += _of_the_effect(board, "effect_ends", event.who, effect)
+    for effect in board.state.creatures[event.who].effects:
+        if effect.id == event.effect:
+            queue += _of_the_effect(board, "effect_ends", event.who, effect)
 
 
 def _action_used(board: Board, event: e.ActionUsed, occasion: Occasion, queue: list[Firing]) -> None:
-    queue += listeners(board, "acts", event.who, event.targets[0] if event.targets else None, occasion)
+    if event.who in board.heard["acts"]:
+        queue += listeners(board, "acts", event.who, event.targets[0] if event.targets else None, occasion)
 
 
 def _turn_started(board: Board, event: e.TurnStarted, occasion: Occasion, queue: list[Firing]) -> None:
-    if event.who and not event.resumed:
+    if event.who and event.who in board.heard["turn_start"] and not event.resumed:
         queue += listeners(board, "turn_start", event.who, None, occasion)
 
 

@@ -7,6 +7,7 @@ from tracker.model.action import Action, Attack, Save
 from tracker.model.events import Tested
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, Effect, State
+from tracker.rules.elements.audience import EVERYTHING
 
 
 class Uncertain(Refused):
@@ -16,10 +17,10 @@ class Uncertain(Refused):
 class Board:
     """A fight to look at and not to change. Without a state, it is nobody's turn."""
 
-    __slots__ = ("rules", "state")
+    __slots__ = ("heard", "rules", "state")
 
     def __init__(self, rules: RuleSet, state: State = State()) -> None:  # noqa: B008 - it is frozen
-        self.rules, self.state = rules, state
+        self.rules, self.state, self.heard = rules, state, EVERYTHING
 
     def known(self, who: Combatant) -> Combatant:
         """The same creature, for a look at its hit points. Exact odds may not know them."""
