@@ -113,7 +113,14 @@ class Context(Board):
         if kind in CHANGES:
             self.state = CHANGES[kind](self.state, event)
             if kind in _CHANGE_ELEMENTS and self.audience:
-                self._admit(event.combatant.id if type(event) is e.CreatureJoined else event.who)  # type: ignore[union-attr]
+                self._tell(self.audience, event)
+
+    def _tell(self, audience: Audience, event: e.Event) -> None:
+        if type(event) is e.EffectAdded and event.effect.expiries:
+            audience.expect(event.effect.expiries)
+        elif type(event) is e.ConcentrationBegan and event.ends:
+            audience.expect((event.ends,))
+        self._admit(event.combatant.id if type(event) is e.CreatureJoined else event.who)  # type: ignore[union-attr]
 
     def _admit(self, who: int) -> None:
         if self.audience and (index := index_of(self.rules, self.state.creatures[who])).triggers:

@@ -58,6 +58,7 @@ class Simulation:
         scenario = self.scenario
         self.dice, self.tally, self.state = RandomDice(f"{seed}:{number}"), tally, scenario.state
         self.dropped: set[int] = set()
+        self.audience.begin(self.state)
         self.party.picks = self.foes.picks = number  # so that spreading starts with each enemy as often
         first_round = self.busy_round = max(self.state.round, 1)
         if scenario.recruits:

@@ -10,6 +10,7 @@ from tracker.model.action import Duration, TurnEdge
 from tracker.model.ruleset import Condition, RuleSet
 from tracker.model.state import Beaten, Combatant, Effect, Expiry, State
 from tracker.rules.context import Context
+from tracker.rules.elements.audience import EXPIRY
 from tracker.rules.elements.index import Borne, index_of, triggers_of
 from tracker.rules.elements.queries import bonuses_on, forbidden_by, immunity_to
 from tracker.rules.elements.situation import NO_OCCASION, Board, Occasion
@@ -140,7 +141,9 @@ def _is_renewed(rules: RuleSet, old: Effect, new: Effect, leveled: bool) -> bool
 
 def end_effects(fight: Context, who: int, which: Callable[[Effect], bool], cause: str) -> None:
     """`cause` is empty when the GM clears them."""
-    before = fight[who]
+    before = fight.state.creatures[who]
+    if not before.effects:
+        return
     ending = {effect.id: effect for effect in before.effects if effect.id >= 0 and which(effect)}
     if not ending:
         return
@@ -167,8 +170,10 @@ def end_effects(fight: Context, who: int, which: Callable[[Effect], bool], cause
 
 def _end_everywhere(fight: Context, which: Callable[[Effect], bool], cause: str) -> None:
     for bearer in fight.state.creatures.values() if fight.state.effects_made else ():
-        if bearer.effects and not bearer.left:
-            end_effects(fight, bearer.id, which, cause)
+        for effect in bearer.effects:
+            if which(effect) and not bearer.left:
+                end_effects(fight, bearer.id, which, cause)
+                break
 
 
 def ease(fight: Context, who: int, which: Callable[[Effect], bool], levels: int, cause: str) -> None:
@@ -292,6 +297,8 @@ def die(
 
 def expire(fight: Context, place: int | None, *edges: TurnEdge) -> None:
     """End the effects that were waiting for this point in the order."""
+    if (place or 0) not in fight.heard[EXPIRY]:
+        return
     now = fight.state.round
     for bearer in fight.state.creatures.values():
         if bearer.effects and not bearer.left:

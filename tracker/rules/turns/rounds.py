@@ -110,14 +110,12 @@ def _advance(fight: Context) -> None:
             ):
                 _start_turn(fight, place)
                 return
-            if state.effects_made:
-                expire(fight, place, "start", "end")
+            expire(fight, place, "start", "end")
         if next_up(fight.state) is None:
             fight.emit(e.TurnStarted(None))
             return
         fight.emit(e.RoundStarted(state.round + 1))
-        if state.effects_made:
-            expire(fight, None, "start")
+        expire(fight, None, "start")
         if state.reserves:
             bring_in_wave(fight, state.round + 1)
 
@@ -145,8 +143,7 @@ def _begin_turn(fight: Context, who: int) -> None:
     # Before expiry, so that an effect of N rounds works N times whoever's turn it began in.
     if fight.pending:
         fight.settle()
-    if state.effects_made:
-        expire(fight, who, "start")
+    expire(fight, who, "start")
     if actor.spent and fight[who].status != "dead":
         roll_recharges(fight, who)
     if actor.status == "dying" and fight[who].status == "dying":
@@ -158,8 +155,7 @@ def _end_turn(fight: Context, who: int) -> None:
     fight.announce("turn_end", who)
     if fight.pending:
         fight.settle()
-    if fight.state.effects_made:
-        expire(fight, who, "end")
+    expire(fight, who, "end")
     tried: list[str] = []
     for effect in actor.effects:
         if effect.save and effect in fight[who].effects:
