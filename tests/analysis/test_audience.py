@@ -38,7 +38,9 @@ def test_skipping_what_nobody_listens_to_changes_no_fight(seed, monkeypatch):
     names = random.Random(0).sample(WITH_TRIGGERS, len(WITH_TRIGGERS))[4 * seed : 4 * seed + 4]
     monsters = [find_creature(encounter.rules, name) for name in names]
     sides = ("foe", "foe", "ally", "foe")
-    scenario = of_encounter(encounter.rules, [*party, *map(lambda it, side: Recruit(it, 1, side), monsters, sides)])
+    scenario = of_encounter(
+        encounter.rules, [*party, *map(lambda it, side: Recruit(it, 1, side), monsters, sides)]
+    )
     skipping = played(scenario)
     monkeypatch.setattr(simulation, "Audience", Everyone)
     assert played(scenario) == skipping

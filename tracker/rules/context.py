@@ -1,7 +1,7 @@
 """The working space of one `resolve`: its events, the state that they lead to, and what they set off."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Protocol, TypeVar, TypeVarTuple
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar, TypeVarTuple
 
 from msgspec.structs import replace
 
@@ -115,12 +115,12 @@ class Context(Board):
             if kind in _CHANGE_ELEMENTS and self.audience:
                 self._tell(self.audience, event)
 
-    def _tell(self, audience: Audience, event: e.Event) -> None:
-        if type(event) is e.EffectAdded and event.effect.expiries:
+    def _tell(self, audience: Audience, event: Any) -> None:
+        if type(event) is e.EffectAdded:
             audience.expect(event.effect.expiries)
         elif type(event) is e.ConcentrationBegan and event.ends:
             audience.expect((event.ends,))
-        self._admit(event.combatant.id if type(event) is e.CreatureJoined else event.who)  # type: ignore[union-attr]
+        self._admit(event.combatant.id if type(event) is e.CreatureJoined else event.who)
 
     def _admit(self, who: int) -> None:
         if self.audience and (index := index_of(self.rules, self.state.creatures[who])).triggers:

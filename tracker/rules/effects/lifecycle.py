@@ -74,7 +74,7 @@ def add_effect(fight: Context, who: int, effect: Effect, *, gained: int = 0, cau
         effect = _at_its_level(old, effect, gained, condition)
     if condition and condition.replaces:
         end_effects(fight, who, lambda old: old.name in condition.replaces, effect.name)
-    watches = any([trigger.whose == "source" for trigger in triggers_of(rules, effect)])
+    watches = any(trigger.whose == "source" for trigger in triggers_of(rules, effect))
     effect = replace(effect, id=old.id if old else fight.state.effects_made + 1, watches=watches)
     fight.emit(e.EffectAdded(who, effect, cause))
     for name in condition.leaves if condition else ():
@@ -297,7 +297,7 @@ def die(
 
 def expire(fight: Context, place: int | None, *edges: TurnEdge) -> None:
     """End the effects that were waiting for this point in the order."""
-    if (place or 0) not in fight.heard[EXPIRY]:
+    if (place or 0) not in fight.heard[EXPIRY] or not fight.state.effects_made:
         return
     now = fight.state.round
     for bearer in fight.state.creatures.values():

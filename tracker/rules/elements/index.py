@@ -33,7 +33,7 @@ class Borne(Struct, gc=False):
 
 
 class Index:
-    """`bearer` is a creature for which it holds. It is kept so that no other tuple of effects takes its id."""
+    """It keeps a `bearer` for which it holds, so that no later tuple of effects can have the same id."""
 
     __slots__ = (
         *("areas", "bearer", "damage_rules", "every", "grants", "hears_attacks"),
