@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from scripts.bestiary import crosscheck, sources
 from scripts.bestiary.corrections import corrected, corrections
 from scripts.bestiary.coverage import copied, coverage
+from scripts.bestiary.fingerprints import write_fingerprints
 from scripts.bestiary.reminders import Reminders
 from scripts.srd import build_arguments
 from tracker.config.folders import DATA
@@ -68,6 +69,7 @@ def main() -> int:
         write_atomically(
             DATA / "bestiary" / f"{library}.jsonl", msgspec.json.Encoder().encode_lines(creatures)
         )
+    write_fingerprints({library: blocks for library, (blocks, _, _) in editions.items()}, given.wheels)
     return 0
 
 

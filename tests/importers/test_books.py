@@ -7,7 +7,9 @@ import pytest
 from tests.importers.written import TOP, doubts
 from tracker.formats.rule_sets import load_rules
 from tracker.importers import read_files, store_import
+from tracker.importers.bundled import FINGERPRINTS
 from tracker.library.books import books_path
+from tracker.library.catalogue import bundled_catalogue
 from tracker.library.lookup import find_creature
 from tracker.library.search import search
 from tracker.library.spells import find_spell
@@ -30,6 +32,9 @@ SPELLS = {
     "5etools": json.dumps(
         {"spell": [{"name": "Fen Hail", "level": 2, "school": "V", "time": [{}], "entries": [HAIL, HIGHER]}]}
     ),
+    "fight club": "<compendium><spell><name>Fen Hail</name><level>2</level><school>EV</school>"
+    f"<text>{HAIL}</text><text>{HIGHER}</text><text>Source: The Fens</text></spell>"
+    "<spell><name>Fireball</name><classes>Witch</classes></spell></compendium>",
     "text": "Fen Hail\n2nd-level evocation\nCasting Time: 1 action\nRange: Self\nComponents: V\n"
     f"Duration: Instantaneous\n{HAIL}\n{HIGHER}",
 }
@@ -158,3 +163,18 @@ def test_the_edition_that_was_imported_is_the_one_that_joins(bring):
 def test_a_changed_monster_is_the_gms(bring, old, new):
     bring(OGRE.replace(old, new))
     assert find_creature(load_rules("srd-5.1"), "ogre").source == "book.txt"
+
+
+def test_the_report_says_how_a_changed_monster_differs(bring):
+    result, _ = bring(OGRE.replace("Points 59", "Points 60"))
+    assert "(60 hp, no 59 hp)" in result.notes[0].text
+
+
+def test_a_source_is_known_however_it_words_what_ours_runs(bring):
+    reworded = OGRE.replace("Hit: 2d8+4", "Whoever it strikes is the worse by 2d8+4")
+    assert bring(reworded)[1].worded == ["Ogre"]
+
+
+@pytest.mark.parametrize("library", ["srd-5.1", "srd-5.2"])
+def test_every_bundled_monster_has_a_fingerprint(library):
+    assert json.loads(FINGERPRINTS.read_bytes())[library].keys() == bundled_catalogue(library).keys()

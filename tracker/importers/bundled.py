@@ -1,82 +1,176 @@
-"""Telling the source of a bundled monster from a changed monster of the same name."""
+"""Telling the source of a bundled monster from a changed monster of the same name.
+
+We keep none of the SRDs' sentences, and what we run of a monster grows. So each has a fingerprint: the
+figures that its source prints, which owe nothing to how well the reader understands them.
+"""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 from difflib import get_close_matches
+from functools import cache
+from typing import NamedTuple
 
 import msgspec
 
-from tracker.importers.statblock.accounting import held_figures, leaves, printed_figures
-from tracker.library.catalogue import bundled_catalogue, bundled_libraries
-from tracker.library.conversion import ABILITIES, fifth_edition
-from tracker.model.action import Action
-from tracker.model.creature import Creature, Trait
+from tracker.config.folders import DATA
+from tracker.importers.statblock import Passage, StatBlock
+from tracker.importers.statblock.accounting import every_figure, held_figures, printed_figures
+from tracker.importers.statblock.figures import bare_creature
+from tracker.importers.statblock.names import creature_name
+from tracker.importers.statblock.prose import CONDITION, DAMAGE_TYPE, NUMBERS, one_line, pattern, words_in
+from tracker.library.catalogue import bundled_catalogue
+from tracker.library.conversion import fifth_edition
+from tracker.model.base import Record
+from tracker.model.creature import Creature
 from tracker.text import folded
 
-_SAME = ("defence", "hp", "attributes", "challenge", "legendary_actions", "legendary_resistance", "slots")
-_RUNS = re.compile(r"[+-]\d+ to hit|DC \d+|[\dd+-]+|limit|half")
+FINGERPRINTS = DATA / "bestiary" / "fingerprints.json"
+
+_LIMIT = pattern(r"recharge:? (\d)|(\d) ?/ ?day|\bcosts (\d)|(long rest)\)")
+_SLOTS = pattern(r"\((\d) (?:\w+-level )?slots?")
+_SAVE = pattern(r"\b(str|dex|con|int|wis|cha)[a-z]* saving throw")
+_FLAT = pattern(rf"(?<![\w(+-])(?<![+-] )(\d+) (?:{DAMAGE_TYPE} damage|hit points)")
+_SPELL_HEADING = pattern(
+    r"(?:cantrips \(at will\)|at will|\d\w\w[ -]level \(\d [\w -]{0,10}slots?\)|\d/day(?: each)?):"
+)
+_INNER = re.compile(r"^\W*([A-Z][\w' ]{1,30})\. ", re.MULTILINE)
+_ASIDE = re.compile(r"\([^()]*\)")
+_MOST_DIFFERENCES = 4
 
 
-def bundled_original(creature: Creature) -> Creature | None:
-    """Ours, if it has the same figures, traits and actions. We keep none of the sentences to compare."""
-    for library in bundled_libraries("bestiary"):
-        if (card := bundled_catalogue(library).get(folded(creature.name))) and _same(
-            creature, card.creature()
-        ):
-            return card.creature()
-    return None
+class Fingerprint(Record):
+    figures: dict[str, int]
+    names: tuple[str, ...]  # of its traits and actions
+    disputed: tuple[str, ...] = ()  # figures that a copy may have or lack
+    inner: tuple[str, ...] = ()  # the names of options, which a copy may set apart
 
 
-def _same(read: Creature, ours: Creature) -> bool:
-    if any(getattr(read, field) != getattr(ours, field) for field in _SAME) or _top(read) != _top(ours):
-        return False
-    own, bundled = _parts(read), _parts(ours)
-    for name in own.keys() - bundled.keys():  # editions of one book differ by a letter
-        if not (close := get_close_matches(name, bundled.keys() - own.keys(), n=1, cutoff=0.8)):
-            return False
-        own[close[0]] = own.pop(name)
-    if any(name not in read.text.lower() for name in bundled.keys() - own.keys()):
-        return False  # unless it is printed, and was only run together with the passage before it
-    for name, parts in own.items():
-        # Ours may run more of a passage than the reader does, but nothing else.
-        figures = {
-            *held_figures(bundled[name]),
-            *printed_figures(msgspec.json.encode(bundled[name]).decode()),
-        }
-        words = fifth_edition().damage_types, fifth_edition().conditions
-        runs = {
-            figure
-            for figure in held_figures(parts)
-            if _RUNS.fullmatch(figure) or any(figure in known for known in words)
-        }
-        printed = {figure for part in parts for figure in printed_figures(part.text) if "hit" not in figure}
-        rolled = {figure for figure in held_figures(bundled[name]) if re.fullmatch(r"DC \d+|\d+d.*", figure)}
-        spell = any(isinstance(part, Action) and part.level is not None for part in parts)
-        # Our reminder of what does not run may leave a figure out. Without one, there is nothing more.
-        reminds = any(key == "text" and words for key, words in leaves(bundled[name]))
-        if not spell and (runs - figures or (printed - figures and (rolled - printed - runs or not reminds))):
-            return False
-        if _limits(parts) != _limits(bundled[name]):
-            return False
-    return True
+class Likeness(NamedTuple):
+    ours: Creature
+    differences: list[str]  # none, if the block is its source
 
 
-def _top(creature: Creature) -> tuple[object, ...]:
-    """Tools differ in whether they list a save that only repeats the modifier."""
-    saves = [creature.saves.get(key, creature.attributes.get(key, 10) // 2 - 5) for key in ABILITIES]
-    defences = (set(creature.resist), set(creature.immune), set(creature.vulnerable))
-    speeds = sorted(set(re.findall(r"[1-9]\d*", creature.speed)))
-    return saves, defences, held_figures(creature.elements), creature.skills, speeds
+def fingerprint(block: StatBlock, copies: Sequence[StatBlock]) -> Fingerprint:
+    """`copies` are the same monster as others print it, such as with a fault that we have corrected."""
+    ours = _figures(block)
+    disputed = {figure for copy in map(_figures, copies) for figure in (ours - copy) + (copy - ours)}
+    names = {_name(part) for part in _passages(block)} - {""}
+    inner = {folded(name) for part in _passages(block) for name in _INNER.findall(part.text)}
+    inner |= {_name(part) for copy in copies for part in _passages(copy)} - names
+    return Fingerprint(dict(ours), *(tuple(sorted(words)) for words in (names, disputed, inner)))
 
 
-def _limits(parts: list[Action | Trait]) -> set[tuple[int | None, int | None]]:
-    return {(part.recharge, part.uses) for part in parts if isinstance(part, Action)}
+def likeness(block: StatBlock) -> Likeness | None:
+    """The nearest bundled monster of that name, in either edition."""
+    key = folded(creature_name(block.name))
+    found = [
+        Likeness(card.creature(), _differences(block, prints[key]))
+        for library, prints in _fingerprints().items()
+        if key in prints and (card := bundled_catalogue(library).get(key))
+    ]
+    return min(found, key=lambda like: len(like.differences), default=None)
 
 
-def _parts(creature: Creature) -> dict[str, list[Action | Trait]]:
-    """By name, without what only lists spells: we keep such a list only for spells that do not run."""
-    parts: dict[str, list[Action | Trait]] = {}
-    every: tuple[Action | Trait, ...] = (*creature.traits, *creature.actions)
-    for part in every:
-        if "spellcasting" not in part.name.lower():
-            parts.setdefault(folded(part.name.partition(" (")[0]).removeprefix("legendary "), []).append(part)
-    return parts
+def beyond_ours(block: StatBlock, ours: Creature) -> list[str]:
+    """What the source of a bundled monster prints, and ours does not run either."""
+    held = held_figures(ours)
+    lost = {
+        part.name: [figure for figure in printed_figures(one_line(part.text)) if figure not in held]
+        for part in _passages(block, variants=True)
+    }
+    doubts = [
+        f"{name}: the tracker will not apply {', '.join(figures)}"
+        for name, figures in lost.items()
+        if figures
+    ]
+    return [*block.doubts, *doubts]
+
+
+def in_brief(differences: Sequence[str]) -> str:
+    return ", ".join(differences[:_MOST_DIFFERENCES]) + "…" * (len(differences) > _MOST_DIFFERENCES)
+
+
+@cache
+def _fingerprints() -> dict[str, dict[str, Fingerprint]]:
+    return msgspec.json.decode(FINGERPRINTS.read_bytes(), type=dict[str, dict[str, Fingerprint]])
+
+
+def _differences(block: StatBlock, ours: Fingerprint) -> list[str]:
+    own, bundled = _figures(block), Counter(ours.figures)
+    differences = [figure for figure in own - bundled if figure not in ours.disputed]
+    differences += [f"no {figure}" for figure in bundled - own if figure not in ours.disputed]
+    # Copies differ by a letter, and in whether the options of an action stand apart from it.
+    names = {_name(part): part for part in _passages(block)}
+    words = folded(" ".join(f"{part.name} {part.text}" for part in _passages(block)))
+    differences += [
+        part.name
+        for name, part in names.items()
+        if name and not get_close_matches(name, ours.names + ours.inner, n=1, cutoff=0.8)
+        if not (every_figure(part.text) or "legendary action" in name)
+    ]
+    return differences + [
+        f"no {name.title()}"
+        for name in ours.names
+        if name not in words and not get_close_matches(name, names, n=1, cutoff=0.8)
+    ]
+
+
+def _passages(block: StatBlock, *, variants: bool = False) -> list[Passage]:
+    """What a book prints beside the monster is no change to it."""
+    actions = (*block.actions, *block.bonus_actions, *block.reactions, *block.legendary_actions)
+    every = (*block.traits, *actions, *block.lair_actions)
+    return [part for part in every if variants or not part.name.lower().startswith(("variant", "regional"))]
+
+
+def _name(part: Passage) -> str:
+    return folded(one_line(part.name).partition("(")[0]).strip()
+
+
+def _figures(block: StatBlock) -> Counter[str]:
+    """To-hits, DCs and dice are counted. Words count once, because tools repeat a sentence or two."""
+    passages = _passages(block)
+    text = one_line(" ".join(f"{part.name}. {part.text}" for part in passages))
+    limits = one_line(" ".join(part.name for part in passages))
+    words = {*words_in(f"(?:{DAMAGE_TYPE}(?= damage)|{CONDITION})", text), *_header(block)}
+    words |= {f"{key.title()} saving throw" for key in _SAVE.findall(text)}
+    words |= {f"{amount} points" for amount in _FLAT.findall(text)}
+    words |= {f"limit {''.join(found).lower()}" for found in _LIMIT.findall(limits)}
+    words |= {f"slots {'/'.join(slots)}"} if (slots := _SLOTS.findall(text)) else set()
+    for part in passages:
+        if _name(part) == "multiattack":
+            counts = (NUMBERS.get(word, 0) for word in re.findall(r"\w+", part.text.lower()))
+            words |= {f"{count} attacks" for count in counts if count > 1}
+        elif "spellcasting" in _name(part):
+            lists = (
+                re.split(r"\.|[*\n] ?The |(?<=[a-z]) The ", names)[0]
+                for names in _SPELL_HEADING.split(part.text)[1:]
+            )
+            spells = _ASIDE.sub("", one_line(",".join(lists))).split(",")
+            words |= {" ".join(re.findall("[a-z]+", spell.lower())) for spell in spells} - {""}
+    return Counter(every_figure(text)) + Counter(sorted(words))
+
+
+def _header(block: StatBlock) -> list[str]:
+    """Tools differ in whether they list a save or a skill that only repeats the modifier."""
+    creature = bare_creature(block)[0]
+    modifiers = {key: score // 2 - 5 for key, score in creature.attributes.items()}
+    skills = fifth_edition().skills
+    lines = {
+        "resists": block.resistances,
+        "immune to": f"{block.immunities} {block.condition_immunities}",
+        "vulnerable to": block.vulnerabilities,
+    }
+    defence = f"(?:{DAMAGE_TYPE}|{CONDITION}|exhaustion|nonmagical|silvered|adamantine)"
+    return [
+        *(f"AC {creature.defence}", f"{creature.hp} hp", f"CR {creature.challenge}"),
+        *(f"{key.title()} {score}" for key, score in creature.attributes.items()),
+        *(f"{key.title()} {bonus:+}" for key, bonus in creature.saves.items() if bonus != modifiers.get(key)),
+        *(
+            f"{key} {bonus:+}"
+            for key, bonus in creature.skills.items()
+            if bonus != modifiers.get(skills[key])
+        ),
+        *(f"speed {feet}" for feet in re.findall(r"[1-9]\d*", _ASIDE.sub("", creature.speed))),
+        *(f"{kind} {word}" for kind, line in lines.items() for word in words_in(defence, line)),
+    ]

@@ -1,6 +1,6 @@
 """Turning what the adapters found into creatures, parties and encounters."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 from pathlib import PurePath
@@ -15,13 +15,14 @@ from tracker.formats.creatures import Troupe
 from tracker.formats.encounters import Encounter
 from tracker.formats.recruits import RecruitForm
 from tracker.formats.rule_sets import load_rules
-from tracker.importers.bundled import bundled_original
+from tracker.importers.bundled import beyond_ours, in_brief, likeness
 from tracker.importers.found import Character, Entry, Find, Member, Plan, PrintedSpell, Remark, Variant
 from tracker.importers.result import ImportResult, Left, Party
 from tracker.importers.spell_reader import differences, read_spell
 from tracker.importers.statblock import Reading, StatBlock, read_stat_block
-from tracker.importers.statblock.accounting import NO_ACTIONS, held_figures, printed_figures
+from tracker.importers.statblock.accounting import NO_ACTIONS
 from tracker.importers.statblock.names import creature_name
+from tracker.importers.statblock.printing import whole_text
 from tracker.importers.statblock.prose import tidy
 from tracker.importers.variants import read_variant
 from tracker.library.books import Excerpt
@@ -85,7 +86,7 @@ class Converter:
                 self.sources.add(source)
                 match found:
                     case StatBlock():
-                        self._keep(source, read_stat_block(found, spells=self._spells))
+                        self._stat_block(source, found)
                     case PrintedSpell():
                         self._spell(source, found)
                     case Character():
@@ -120,28 +121,20 @@ class Converter:
         self.haul.notes.sort(key=lambda note: not note.urgent)
         return self.haul
 
-    def _keep(self, source: str, reading: Reading) -> Creature:
+    def _stat_block(self, source: str, block: StatBlock) -> None:
+        like = likeness(block)
+        if like and not like.differences and folded(like.ours.name) not in self._creatures:
+            self._keep_ours(source, like.ours, block)
+            return
+        self._keep(source, read_stat_block(block, spells=self._spells), like.differences if like else [])
+
+    def _keep(self, source: str, reading: Reading, differences: Sequence[str] = ()) -> Creature:
         """A second creature of one name gets a number, so that neither is lost."""
         creature = replace(reading.creature, source=printable(PurePath(source).name))
         check_creature(self._fifth_edition, creature)
         namesakes = self._namesakes.setdefault(folded(creature.name), {})
         if creature.text in namesakes:
             return namesakes[creature.text]
-        if (
-            not namesakes
-            and folded(creature.name) not in self._creatures
-            and (ours := bundled_original(creature))
-        ):
-            namesakes[creature.text] = self._creatures[folded(ours.name)] = ours
-            self._keep_ours(ours, creature)
-            held = held_figures(ours)
-            kept = {trait.name for trait in ours.traits} & {"Resistances", "Immunities", "Vulnerabilities"}
-            self._slight += [
-                Left(ours.name, doubt, urgent=True)
-                for doubt in (*reading.doubts, *reading.trait_doubts)
-                if not held.issuperset(printed_figures(doubt)) or doubt.partition(":")[0] in kept
-            ]
-            return ours
         first, doubts = creature.name, reading.doubts
         numbers = count(len(namesakes) + 1)
         while folded(creature.name) in self._creatures:
@@ -151,17 +144,22 @@ class Converter:
         self.haul.creatures.append(creature)
         self.haul.notes += [Left(creature.name, text, urgent=True) for text in doubts]
         if (card := cards(self._rules).get(folded(creature.name))) and card.library != SHELF:
+            how = f" ({in_brief(differences)})" if differences else ""
             self.haul.notes.append(
-                Left(creature.name, "Yours: it differs from the bundled one, and comes first")
+                Left(creature.name, f"Yours: it differs from the bundled one{how}, and comes first")
             )
         self._slight += [Left(creature.name, text, urgent=True) for text in reading.trait_doubts]
         self.haul.notes += [Left(creature.name, text) for text in reading.left]
         return creature
 
-    def _keep_ours(self, ours: Creature, read: Creature) -> None:
+    def _keep_ours(self, source: str, ours: Creature, block: StatBlock) -> None:
         """Ours is copied to the GM's library only if its name would find another, such as 2024's."""
+        text, file = whole_text(block), printable(PurePath(source).name)
+        self._namesakes[folded(ours.name)] = {text: ours}
+        self._creatures[folded(ours.name)] = ours
         self.haul.creatures.append(ours)
-        self.haul.excerpts.append(Excerpt("creature", ours.name, read.text, read.source, ours.source))
+        self.haul.excerpts.append(Excerpt("creature", ours.name, text, file, ours.source))
+        self._slight += [Left(ours.name, doubt, urgent=True) for doubt in beyond_ours(block, ours)]
         if (card := cards(self._rules).get(folded(ours.name))) and card.library == ours.source:
             self.haul.bundled.append(ours)
 

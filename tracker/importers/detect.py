@@ -35,6 +35,7 @@ SUFFIXES = (
     ".monster",
     ".pdf",
     ".html",
+    ".db",
 )
 PASTED = "pasted text"
 
@@ -144,6 +145,8 @@ class _Scanner:
                     raise
                 return [ready("", Remark(str(error).rstrip("."), urgent=False))]
         content = read_bytes(path, MAX_IMPORT)
+        if not named and path.suffix == ".db" and not content.startswith(b"{"):
+            return []  # not one of Foundry's packs
         if content.startswith(b"PK\x03\x04"):
             raise BadFile(path, "is not text. Save a document as text or PDF, and a spreadsheet as CSV.")
         if len(content) > fight_club.MAX_XML and fight_club.is_xml(
@@ -197,8 +200,8 @@ class _Scanner:
             self._saw(source, "JSON", text if named else "")
             return self._in_records(json_records.parse_records(text), source, named=named)
         if fight_club.is_xml(text):
-            self.seen[source] = "This is XML, but it has no <monster>, as Fight Club's has."
-            return fight_club.find_monsters(text)
+            self.seen[source] = "This is XML, but it has no <monster> or <spell>, as Fight Club's has."
+            return fight_club.find_records(text)
         if "\nitems:" in text and "\n  attributes:" in text and "\nsystem:" in text and "```" not in text:
             from tracker.importers.safe_yaml import load_documents
 

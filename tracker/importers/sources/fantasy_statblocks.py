@@ -6,6 +6,7 @@ from tracker.errors import Refused
 from tracker.importers.found import Variant
 from tracker.importers.sources.labelled import by_label, is_labelled, read_labelled, read_scores_of
 from tracker.importers.statblock import Passage, StatBlock
+from tracker.importers.statblock.header import other_armour
 from tracker.importers.values import (
     Table,
     as_armour,
@@ -113,7 +114,10 @@ def _block(fields: Table) -> StatBlock:
         legendary_intro=as_text(get("legendary_description")) or "".join(each.text for each in intro),
         lair_actions=lair_passages(section("lair_actions")),
         unread="\n".join(texts_in(others)),
-        doubts=lost_fields(fields, (key for key in fields if key.rstrip("+-~") in _READ or key in homes)),
+        doubts=(
+            *lost_fields(fields, (key for key in fields if key.rstrip("+-~") in _READ or key in homes)),
+            *other_armour(as_text([get("ac"), get("ac_class")], " ")),
+        ),
     )
 
 

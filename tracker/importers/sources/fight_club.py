@@ -9,8 +9,9 @@ from msgspec.structs import replace
 
 from tracker.errors import Refused
 from tracker.files.schema import MAX_DEPTH
-from tracker.importers.found import Find, Found
+from tracker.importers.found import Find, Found, PrintedSpell
 from tracker.importers.sources.labelled import read_labelled
+from tracker.importers.sources.spell_records import SCHOOLS
 from tracker.importers.statblock import Passage
 from tracker.importers.values import Table, as_list, as_number, as_text
 
@@ -19,7 +20,7 @@ MAX_ELEMENTS = 1_000_000
 MAX_NAMES = 1_000  # different tags and attributes
 MAX_TAG = 2**20  # characters
 
-_START = re.compile(r"\s*+(?:<\?xml|<!DOCTYPE compendium|<(?:compendium|monsters?)[\s>])")
+_START = re.compile(r"\s*+(?:<\?xml|<!DOCTYPE compendium|<(?:compendium|monsters?|spells?)[\s>])")
 _HTML = re.compile(r"<html[\s>]")
 _KIND = re.compile(r" ?\((bonus action|reaction|lair action)\)", re.IGNORECASE)
 _ORDINALS = ("1st", "2nd", "3rd", *(f"{level}th" for level in range(4, 10)))
@@ -29,11 +30,11 @@ def is_xml(text: str) -> bool:
     return bool(_START.match(text)) and not _HTML.search(text, 0, 1000)
 
 
-class _Monsters:
-    """Only monsters are kept while the file streams past, so a compendium of everything costs little."""
+class _Records:
+    """Only monsters and spells are kept while the file streams past, so the rest of a compendium is free."""
 
     def __init__(self) -> None:
-        self.found: list[tuple[int, Table]] = []
+        self.found: list[tuple[int, str, Table]] = []
         self.names: set[str] = set()
         self._open: list[tuple[Table, list[str]] | None] = []
         self._elements = self._length = 0
@@ -55,10 +56,11 @@ class _Monsters:
         if self._elements > MAX_ELEMENTS or len(self.names) > MAX_NAMES:
             raise Refused(f"XML may have at most {MAX_ELEMENTS:,} elements, with {MAX_NAMES:,} names.")
         inside = bool(self._open and self._open[-1])
+        wanted = tag == "monster" or (tag == "spell" and len(self._open) < 2)  # a character lists its own
         fields: Table = {"category": attributes["category"]} if "category" in attributes else {}
-        self._open.append((fields, []) if inside or tag == "monster" else None)
-        if tag == "monster" and not inside:
-            self.found.append((self.parser.CurrentLineNumber, fields))
+        self._open.append((fields, []) if inside or wanted else None)
+        if wanted and not inside:
+            self.found.append((self.parser.CurrentLineNumber, tag, fields))
 
     def _text(self, text: str) -> None:
         if self._open and (element := self._open[-1]):
@@ -78,23 +80,43 @@ class _Monsters:
                 parent[0][tag] = value
 
 
-def find_monsters(text: str) -> list[Find]:
-    monsters = _Monsters()
+def find_records(text: str) -> list[Find]:
+    records = _Records()
     text, read = text.lstrip(), -1
     try:
         for at in range(0, len(text), MAX_TAG):
-            monsters.parser.Parse(text[at : at + MAX_TAG])
-            if monsters.parser.CurrentByteIndex == read and at + MAX_TAG < len(text):
+            records.parser.Parse(text[at : at + MAX_TAG])
+            if records.parser.CurrentByteIndex == read and at + MAX_TAG < len(text):
                 raise Refused(f"A tag of this XML has more than {MAX_TAG:,} characters.")
-            read = monsters.parser.CurrentByteIndex
-        monsters.parser.Parse("", True)
+            read = records.parser.CurrentByteIndex
+        records.parser.Parse("", True)
     except expat.ExpatError as error:
         hint = " Write & as &amp; and < as &lt;." if "invalid token" in str(error) else ""
         cause = expat.ErrorString(error.code)
         raise Refused(f"The XML is broken at line {error.lineno}: {cause}.{hint}") from error
     return [
-        Find(f"line {line} ({as_text(record.get('name'))[:60]})", partial(_read, record))
-        for line, record in monsters.found
+        Find(
+            f"line {line} ({as_text(record.get('name'))[:60]})",
+            partial(_read_spell if tag == "spell" else _read, record),
+            early=tag == "spell",
+        )
+        for line, tag, record in records.found
+        if tag == "monster" or {"school", "text"} <= record.keys()  # others only add a class, or are feats
+    ]
+
+
+def _read_spell(record: Table) -> list[Found]:
+    school = as_text(record["school"]).upper()
+    return [
+        PrintedSpell(
+            name=as_text(record.get("name")),
+            level=as_number(record.get("level")) or 0,
+            school=SCHOOLS.get({"EV": "V", "EN": "E"}.get(school, school), school.lower()),
+            time=as_text(record.get("time")),
+            range=as_text(record.get("range")),
+            duration=as_text(record.get("duration")),
+            text=re.split(r"\n\s*Source:", as_text(record["text"], "\n"))[0].strip(),
+        )
     ]
 
 

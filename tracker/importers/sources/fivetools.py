@@ -8,6 +8,7 @@ from tracker.importers.found import Variant
 from tracker.importers.sources.fivetools_tags import items_of, prose
 from tracker.importers.statblock import Passage, StatBlock
 from tracker.importers.statblock.figures import challenge_of, proficiency_at
+from tracker.importers.statblock.header import other_armour
 from tracker.importers.values import (
     Table,
     as_armour,
@@ -101,6 +102,10 @@ def read_monster(record: Table, lairs: Lairs) -> StatBlock | Variant:
 def _block(record: Table, lairs: Lairs) -> StatBlock:
     get = record.get
     armour = next(iter(as_list(get("ac"))), None)
+    armours = ", ".join(
+        prose([as_table(one).get("ac", one), as_table(one).get("condition")]).replace("\n", " ")
+        for one in as_list(get("ac"))
+    )
     hit_points, kind = as_table(get("hp")), as_table(get("type"))
     scores = figures((key, get(key)) for key in ABILITIES)
     challenge = as_text(as_table(get("cr")).get("cr", get("cr")))
@@ -145,7 +150,7 @@ def _block(record: Table, lairs: Lairs) -> StatBlock:
         legendary_intro=f"Legendary Action Uses: {count}." if count else prose(get("legendaryHeader")),
         lair_actions=tuple(map(_passage, items_of(lair))),
         unread=prose(get("variant")),
-        doubts=(absent,) if group and group not in lairs else (),
+        doubts=(*([absent] if group and group not in lairs else []), *other_armour(armours)),
     )
 
 

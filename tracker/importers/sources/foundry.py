@@ -83,7 +83,8 @@ def read_actor(record: Table) -> StatBlock:
         ac=_armour(actor, [item for _, item in items]),
         hp=as_number(at_path(system, "attributes.hp.max")) or None,
         hit_dice=as_dice(at_path(system, "attributes.hp.formula")),
-        speed=named_lines(at_path(system, "attributes.movement")),
+        speed=named_lines(at_path(system, "attributes.movement"))
+        or as_text([at_path(system, f"attributes.speed.{key}") for key in ("value", "special")]),
         scores=scores,
         saves=_trained(actor, "abilities", "proficient", "save"),
         skills={_skill(key): bonus for key, bonus in _trained(actor, "skills", "value", "check").items()},
@@ -92,7 +93,7 @@ def read_actor(record: Table) -> StatBlock:
         immunities=_defences(at_path(system, "traits.di")),
         vulnerabilities=_defences(at_path(system, "traits.dv")),
         condition_immunities=_defences(at_path(system, "traits.ci")),
-        senses=named_lines(senses.get("ranges", senses)),
+        senses=named_lines(senses.get("ranges", senses)) or as_text(at_path(system, "traits.senses")),
         challenge=challenge,
         traits=tuple(sections.get("", ())),
         actions=tuple(sections.get("actions", ())),
@@ -156,6 +157,7 @@ def _armour(actor: Actor, items: list[Item]) -> int | str | None:
 def _defences(written: object) -> str:
     own = as_table(written)
     types, passes = [as_text(kind) for kind in as_list(own.get("value"))], as_list(own.get("bypasses"))
+    types = [kind for kind in types if kind != "custom"]
     if "physical" in types:  # as older versions wrote it
         types, passes = [kind for kind in types if kind != "physical"] + list(_WEAPONS), ["mgc"]
     weapons = [kind for kind in types if kind in _WEAPONS and passes]

@@ -12,6 +12,10 @@ _ENRICHER = re.compile(
     r"\[\[(/?\w{1,20}) ?([^\[\]]{0,300}(?:\[\w{1,20}\][^\[\]]{0,99}){0,5})\]\](?:\{([^{}]{0,200})\})?"
 )
 _LINK = re.compile(r"(?:@|&amp;|&)(\w{1,20})\[([^\[\]]{0,300})\](?:\{([^{}]{0,200})\})?")
+_SECRET = re.compile(
+    r'<section[^<>]{0,100}class="secret"[^<>]{0,100}>((?:(?!</?section).)*)</section>', re.DOTALL
+)
+_ROLLS = re.compile(r"\dd\d|\bDC\b|to hit|\[\[/")
 _TERM = re.compile(r"([+-]?)\s*(?:(\d{0,3})d(\d{1,3})|(\d{1,5})(?:\s*\*\s*(\d{1,3}))?)\s*")
 _OLD_ATTACKS = {"mwak": "melee", "rwak": "ranged", "msak": "melee", "rsak": "ranged"}
 _HAS_ATTACK = re.compile(r"\d\)? to hit|attack(?: roll)?: ?[+-]|\bmakes (?:a|one) \w+ attack", re.IGNORECASE)
@@ -95,6 +99,12 @@ class Item:
 
     def prose(self) -> str:
         text = str(at_path(self.system, "description.value") or "")
+        if (
+            (secret := _SECRET.search(text))
+            and _ROLLS.search(secret[1])
+            and not _ROLLS.search(_SECRET.sub("", text))
+        ):
+            text = " ".join(_SECRET.findall(text))  # the rest retells it for the players' chat
         text = _LINK.sub(self._linked, _ENRICHER.sub(self._enriched, text))
         text = plain(re.sub(r"\s+", " ", text)).replace("damage damage", "damage")
         text = re.sub(r"\b\d+ \((\d+ \([\dd+-]+\))\)", r"\1", text)  # an average that was typed as well

@@ -6,7 +6,7 @@ import re
 from tracker.importers.sources.markdown import read_sections
 from tracker.importers.sources.markdown_lines import read_lines
 from tracker.importers.statblock import Passage, StatBlock
-from tracker.importers.statblock.header import SIZE_LINE
+from tracker.importers.statblock.header import SIZE_LINE, other_armour
 from tracker.importers.statblock.scores import read_scores
 from tracker.importers.values import (
     ABILITY_NAMES,
@@ -122,7 +122,10 @@ def read_labelled(record: Table) -> StatBlock:
         or as_text(get("legendarydesc", "legendarydescription")),
         lair_actions=lair_passages(section("lairactions", "lair")),
         unread="\n".join(texts_in(list(unread.values()))),
-        doubts=lost_fields(unread | unknown, (f"{name}save" for name in ABILITY_NAMES)),
+        doubts=(
+            *lost_fields(unread | unknown, (f"{name}save" for name in ABILITY_NAMES)),
+            *other_armour(as_text(get(*_ARMOUR))),
+        ),
     )
 
 

@@ -6,6 +6,7 @@ is the header, in whatever order, and the bold names say where each passage begi
 
 import re
 from functools import partial
+from itertools import takewhile
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -16,7 +17,7 @@ from tracker.importers.statblock import Passage, split_text
 from tracker.importers.statblock.header import LABEL, SIZE_LINE, is_header_line, read_header
 from tracker.importers.statblock.layout import opening_name, read_passages, section_of
 from tracker.importers.statblock.names import creature_name, is_generic, without_shouting
-from tracker.importers.statblock.prose import pattern
+from tracker.importers.statblock.prose import SIZE, pattern
 from tracker.importers.statblock.scores import is_score_row, read_scores
 from tracker.importers.values import lair_passages, passage
 
@@ -36,6 +37,7 @@ _TYPE = pattern(
     r"\b(?:aberration|beast|celestial|construct|dragon|elemental|fey|fiend|giant|humanoid|monstrosity|ooze"
     r"|plant|undead)"
 )
+_SIZE_AND_TYPE = pattern(rf"{SIZE} {_TYPE.pattern}(?: \(.*\))?")
 _SCENE = pattern(r"\d|\b(?:encounter|room|area|scene|fight|battle|boss|enemies|monsters|npcs|appendix)\b")
 _RATING = re.compile(r"\bCR:? ?\d{1,2}(?:/\d)?\b")
 _ADVICE = ("tactics", "notes", "description", "lore", "roleplaying")
@@ -47,6 +49,7 @@ _LORE = pattern(
     r"lore|tactic|notes|reference|descri|history|background|ecology|overview|running|roleplay|hooks"
 )
 _ATTACKS = pattern(r"\d to hit|attack roll: ?[+-]")
+_DESCRIBES = re.compile(r" (?:are|include|live|often|spend|work|swear|fight|[a-z]+ (?:in|to|on|the|their)) ")
 _LONGEST_NAME = 70
 
 
@@ -137,7 +140,9 @@ def _tops(lines: list[Line], file_name: str) -> list[_Top]:
 
 def _is_subtitle(words: str) -> bool:
     """Whether a heading is the size, type and alignment. "Giant Rat" and "Large Fire Elemental" are names."""
-    return bool(_ALIGNED.search(words)) or (_is_kind(words) and "," in words)
+    return bool(_ALIGNED.search(words) or _SIZE_AND_TYPE.fullmatch(words)) or (
+        _is_kind(words) and "," in words
+    )
 
 
 def _opens_header(line: Line) -> bool:
@@ -215,7 +220,9 @@ def _end(lines: list[Line], top: _Top, limit: int) -> int:
         ours = section_of(line.words) or _is_label(line) or is_generic(line.words)
         if 0 < line.level <= top.level and not ours and at > actions:
             return at
-        if quoted and line.words and not line.quoted and lines[at - 1].blank and not section_of(line.words):
+        if quoted and line.words and not line.quoted and section_of(line.words):
+            quoted = False  # only its top was in the quotation
+        if quoted and line.words and not line.quoted and lines[at - 1].blank:
             return at
         if depth < 0:
             return at + 1
@@ -253,6 +260,9 @@ def _read(name: str, lines: list[Line], after: list[Line]) -> list[Found]:
     lore = [f"{part.name} {part.text}" for part in sections.pop("", [])]
     # An attack soon after the end may be the block's own, cut off by a heading.
     lore += [line.words for line in after if _ATTACKS.search(line.words)]
+    lore += [
+        line.words for line in takewhile(lambda line: not line.level, after) if line.bold and _name(line)
+    ]
     return [
         replace(
             block,
@@ -285,6 +295,17 @@ def _name(line: Line) -> str:
     return (name + limit[0] if limit else name) if any(map(str.isalnum, name)) else ""
 
 
+def _is_lore(line: Line) -> bool:
+    """A book describes the creature under its block, with its name in bold as the sentence's subject."""
+    rest = line.words.removeprefix(line.marked)
+    return (
+        line.bold
+        and line.marked[-1:].isalpha()
+        and bool(_DESCRIBES.match(rest))
+        and not re.search(r"\d", rest)
+    )
+
+
 def read_sections(lines: list[Line], section: str = "traits") -> dict[str, list[Passage]]:
     """The passages under each heading. Those under a heading that is not a stat block's have the key ""."""
     found: dict[str, list[list[str]]] = {}
@@ -313,11 +334,13 @@ def read_sections(lines: list[Line], section: str = "traits") -> dict[str, list[
             fresh, level, headed = True, 0, False
         elif not section and in_lore and not _ATTACKS.search(words):
             continue  # advice repeats figures, and is no part of the block
-        elif not headed and (name := _name(line)):
+        elif _is_lore(line):
+            found.setdefault("", []).append(["", words])
+        elif (line.headed or not headed) and (name := _name(line)):
             loose.setdefault(section, []).append(words)
             marked |= {section} if line.marked else set()
             found.setdefault(section, []).append([name, words[len(name) :].lstrip(".:—- ")])
-            fresh = False
+            fresh, headed = False, headed and line.headed
         elif fresh or (section == "lair_actions" and line.bullet and not headed):
             found.setdefault(section, []).append(["", words])
             loose.setdefault(section, []).append(words)

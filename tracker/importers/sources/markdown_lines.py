@@ -54,6 +54,7 @@ class Line(NamedTuple):
     braces: int = 0  # how many of Homebrewery's blocks it opens, less those that it closes
     blank: bool = False
     link: bool = False  # it is only a link to another note
+    headed: bool = False  # it is a passage's name, though it was set as a heading
 
 
 def cells_of(row: str) -> list[str]:
@@ -122,7 +123,7 @@ def _line(number: int, row: str) -> Line:
             and not LABEL.fullmatch(named[1])
             and section_of(named[1]) is None
         ):
-            return Line(number, words, 0, named[1], True, braces=braces)
+            return Line(number, words, 0, named[1], True, braces=braces, headed=True)
         return Line(number, _words(heading[2].rstrip("# ")), len(heading[1]), braces=braces)
     if callout := _CALLOUT.match(row):
         words = _words(row[callout.end() :])

@@ -10,7 +10,7 @@ from tracker.importers.statblock.prose import pattern
 from tracker.importers.values import Table, as_list, as_number, as_table, as_text
 from tracker.model.base import MAX_TEXT
 
-_SCHOOLS = {
+SCHOOLS = {
     "A": "abjuration",
     "C": "conjuration",
     "D": "divination",
@@ -20,7 +20,7 @@ _SCHOOLS = {
     "N": "necromancy",
     "T": "transmutation",
 }
-_SCHOOL = f"({'|'.join(_SCHOOLS.values())})"
+_SCHOOL = f"({'|'.join(SCHOOLS.values())})"
 _LEVEL_LINE = pattern(rf"(?:(\d)\w\w[ -]level {_SCHOOL}|level (\d) {_SCHOOL}|{_SCHOOL} cantrip)(?: ?\(.*)?$")
 _HEADER = pattern(
     r"casting time:? (?P<time>.{1,300}?) range:? (?P<range>.{1,100}?) components?:? .{1,700}?duration:? "
@@ -54,7 +54,7 @@ def read_spell(record: Table) -> PrintedSpell:
     return PrintedSpell(
         name=as_text(get("name")),
         level=level,
-        school=_SCHOOLS.get(school, school.lower()),
+        school=SCHOOLS.get(school, school.lower()),
         time=f"{as_text(time.get('number'))} {as_text(time.get('unit'))}",
         range=_measure(as_table(get("range")).get("distance")),
         duration=f"Concentration, up to {span}" if lasts.get("concentration") else span,

@@ -4,6 +4,7 @@ These patterns are simple on purpose, and share nothing with the parts of the re
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from textwrap import shorten
 
@@ -22,20 +23,58 @@ _DC = pattern(r"\bdc[ :=]{0,3}\+?(\d{1,2})\b")
 _DICE = pattern(r"\b(\d{1,3}) ?d ?(\d{1,3})\b(?: ?([+-]) ?(\d{1,4})\b(?! ?d ?\d))?")
 # The creature holds only what these dice add to the usual ones.
 _WITH_ADVANTAGE = pattern(r"or \d{1,3} \([\dd +]{3,12}\)(?= \w+ damage if the [\w ]{1,30} had advantage)")
-_FLAT = pattern(rf"(?<![\w+-])(?<![+-] )(\d{{1,4}}) {DAMAGE_TYPE} damage")
+_INCLUDED = pattern(r"(?:^|(?<=\. ))[^.]{0,300}\((?:already )?included (?:in|below)[^()]{0,40}\)")
+_ONE_DIE = pattern(r"(?<![\w\d])(?<!\d )d(4|6|8|10|12|100)\b")
+_ODD_DC = pattern(
+    r"(?<!dc )(?<![\w+-])([12]\d) (?:str|dex|con|int|wis|cha)[a-z]* sav"
+    r"|\b(?:dc (?:of|is|equals)|dc ?\(|sav(?:e|ing throw)(?: of|:)?) ?([12]\d)\b(?! ?(?:\+|plus|d|f|\())"
+)
+_ARMOUR = pattern(
+    r"([+-] ?\d{1,2}) (?:bonus |penalty )?(?:to (?:its |his |her |their )?)?(?:ac|armou?r class)\b"
+    r"|\badds (\d{1,2}) to \w+ ac\b|\b(?:ac|armou?r class) (?:increases|is increased) by (\d{1,2})"
+)
+_POINTS = pattern(
+    rf"(?:(?:\bhit:|takes?|taking|deals?|dealing|suffers?|plus)(?: an)?(?: extra| additional)?"
+    rf"(?= \d+ (?:{DAMAGE_TYPE}\b|damage(?! or more)))"
+    r"|(?:regains?|heals?|gains?|restores?)(?= \d+ (?:temp\w* )?(?:hit points|hp))) (\d{1,4})"
+)
 _TYPED = pattern(rf"\d\)? ({DAMAGE_TYPE})\b")
 _INFLICTED = pattern(
-    rf"\b(?:be|becomes?|knocked|falls?|or|(?:target|it|and) (?:is|has the))(?: also)? ({CONDITION})\b"
+    r"\b(?:be|becomes?|becoming|knock\w*(?: it| them| the \w+)?|falls?|falling|lands?|turns?|or|gains? the"
+    r"|(?:targets?|creatures?|it|they|and|\d,) (?:is|are|has the|have the)|(?:levels?|points?) of)"
+    rf"(?: also| magically| instead)? ({CONDITION}|exhaustion)\b"
 )
-_UNLESS = pattern(r"\b(?:if|while|that|unless|can't|isn't|not)\b[^,.]*$")
+_UNLESS = pattern(
+    r"\b(?:if|while|that|unless|can't|cannot|isn't|not|until|against|immune|avoid|when|who|being)\b[^,.]*$"
+)
 _HALF = pattern(r"\bhalf(?: as much| the| that)? damage\b|\bhalf (?:on|with) |\bfor half\b|\bhalves\b")
 _SAVE_DC = pattern(r"\bdc (\d{1,2}) (str|dex|con|int|wis|cha)[a-z]* sav")
-_LIMIT = pattern(r"\brecharges?\b|\b\d ?(?:/|per) ?(?:day|(?:short |long )?rest)")
-_RECHARGE = pattern(r"\brecharge:? \d")
+_PER = r"(?:\d|once|twice|times|uses?) ?(?:/|per|a\b|each|every) ?"
+_PER += r"(?:day|(?:short |long )(?:or long )?rest|rest|[sl]r\b|encounter|combat|fight|battle|hour|week)"
+_LIMIT = pattern(rf"\brecharges?\b|\bcooldown|\d (?:uses?|charges?)\b|{_PER}")
+_LIMIT_IN_WORDS = pattern(
+    rf"\brecharges?:? (?:on )?(?:a )?\d|\bcooldown|{_PER}|again until [\w ]{{1,40}} rest\b"
+)
+_COST = pattern(r"\bcosts?:? \d|\d actions\b")
+_SPELL_LIST = pattern(r"spellcasting|at will\)?:|/day(?: each)?:")
+_ROLLS = pattern(r"\bdc\b|\bhits?\b(?! point)|\bmust\b")
+_OWN_SAVE = pattern(r"(?:if|when(?:ever)?|allows)\b[^,.]{0,80} (?:fails|makes?|succeeds)\b|damage taken")
+_REPEATS = pattern(r"\brepeats? (?:the|this|its) sav|\bsave ends\b|\b(?:another|new) (?:\w+ ){0,3}sav")
+_LASTS = pattern(
+    rf"\b(?!prone|grappled){CONDITION}(?: condition)? "
+    r"(?:for \w+ (?:round|minute|hour|turn)|until the (?:start|end))"
+)
+_SEVERAL = pattern(
+    r"\b(?:hits|strikes|attacks) (?:twice|\w+ times)|\bmakes? (?:two|three|four|[2-9]) [\w ]{0,30}attacks"
+)
+_DEFENDS = ("resist", "immune", "vulnerable")
+_GAINS_DEFENCE = pattern(
+    r"(?:(?<=gains )|(?<=gain )|(?<=becomes )|(?<=become ))(?:resistan\w+|immun\w+|vulnerab\w+) to \w+"
+)
 _SAVE = pattern(r"\b(?:succeeds? on|makes?|fails?) an? (?:\w+ ){1,2}sav(?:e|ing throw)\b(?! against)")
 _DEFENCE = pattern(
     rf"\b(?:resistan(?:t|ces?)|immun(?:e|ity|ities)|vulnerab(?:le|ility|ilities))(?: to|:)? "
-    rf"(?:all |non-?magical )?({DAMAGE_TYPE}|damage)"
+    rf"(?:all |non-?magical )?({DAMAGE_TYPE}|damage|(?<=to ){CONDITION})\b"
     rf"|\b({DAMAGE_TYPE}) (?:resistance|immunity|vulnerability)"
 )
 _WORDS = ("text", "note", "range")  # fields that are shown and not run
@@ -54,66 +93,118 @@ def leaves(part: object) -> Iterator[tuple[str, object]]:
             pending += value.items()
             if value.get("save") and "dc" in value:
                 yield "save", f"dc {value['dc']} {value['save']}"
+            yield from _marks(value)
         elif isinstance(value, list | tuple):
             pending += [(key, item) for item in value]
         elif value is not None:
             yield key, value
 
 
+def _marks(fields: dict[str, object]) -> Iterator[tuple[str, object]]:
+    """What only the fields of one step, duration or element say together."""
+    if fields.get("step") == "guard" or "defence" in (fields.get("kind"), *_as_tuple(fields.get("on"))):
+        amount = str(fields.get("defence") or fields.get("amount"))
+        yield "armour", f"AC {amount if amount[0] in '+-' else '+' + amount}"
+    staged = fields.get("element") == "trigger"
+    yield "repeats", staged or ("save" in fields and "step" not in fields and bool(fields["save"]))
+    yield "ends", staged or any(fields.get(key) for key in ("rounds", "until", "lasts"))
+    yield "times", fields.get("times", 1) != 1
+
+
+def _as_tuple(value: object) -> tuple[object, ...]:
+    return tuple(value) if isinstance(value, list | tuple) else (value,)
+
+
 def printed_figures(text: str) -> list[str]:
     """Each to-hit, DC and roll of dice, spelt in one way."""
-    text = _WITH_ADVANTAGE.sub("", text) if "dvantage" in text else text
+    return list(dict.fromkeys(every_figure(_WITH_ADVANTAGE.sub("", text) if "dvantage" in text else text)))
+
+
+def every_figure(text: str) -> list[str]:
+    """Likewise, as often as it is printed."""
     figures = [f"{int((old or new).replace(' ', '')):+} to hit" for old, new in _TO_HIT.findall(text)]
     figures += [f"DC {int(dc)}" for dc in _DC.findall(text)]
     figures += [
         f"{count}d{sides}{sign + flat if flat.strip('0') else ''}"
         for count, sides, sign, flat in _DICE.findall(text)
     ]
-    return list(dict.fromkeys(figures))
+    return figures
 
 
 def held_figures(parts: object) -> set[str]:
     """What these traits or actions run, spelt as `printed_figures` spells it, and their other values."""
     held: set[str] = set()
+    rolls: Counter[str] = Counter()
     for key, value in leaves(parts):
         if isinstance(value, bool):
             held |= {key} if value else set()
         elif isinstance(value, int):
             held |= {f"{value:+} to hit"} if key in ("bonus", "spell_attack") else set()
             held |= {f"DC {value}"} if key.endswith(("dc", "escape")) else set()
-            held |= {"limit"} if key in _LIMITS and value else {str(value)}
+            held |= {"limit"} if key in _LIMITS and value else {str(value), f"{value} points"}
         elif key == "note":  # an effect shows its escape DC, and the conditions that end with it
             held |= {*printed_figures(str(value)), *re.findall(r"also (\w+)", str(value))}
+        elif key == "armour":
+            held.add(str(value))
         elif key not in _WORDS:
-            held |= {str(value).lower(), *printed_figures(str(value))}
-    return held
+            rolls.update(every_figure(str(value)))
+            held |= {str(value).lower()} | ({f"{value} points"} if str(value).isdigit() else set())
+    return held | set(rolls) | {f"a second {dice}" for dice, count in rolls.items() if count > 1}
 
 
 def unaccounted(name: str, text: str, held: set[str], *, acts: bool) -> list[str]:
     """What a passage prints and is not among the figures `held`. `acts`: it is an action."""
-    text = one_line(text)
+    text = _INCLUDED.sub("", one_line(text))
     printed = printed_figures(text)
-    if acts and not printed:
-        printed += ["a save without a DC"] if _SAVE.search(text) and "save" not in held else []
-    elif acts:
-        # One DC may serve an escape and a save, of which only the first was read.
-        printed += [f"dc {dc} {key.lower()}" for dc, key in _SAVE_DC.findall(text) if f"DC {dc}" in held]
-        printed += [figure for figure in _FLAT.findall(text) if not _DICE.search(text)]
-        printed += [kind.lower() for kind in _TYPED.findall(text)]
-        printed += [
-            found[1].lower()
-            for found in _INFLICTED.finditer(text, max(text.find("Hit:"), 0))
-            if not _UNLESS.search(text[max(found.start() - 60, 0) : found.start() + 3])
-        ]
-        printed += ["half"] if _HALF.search(text) and _DC.search(text) else []
-        printed += ["a save without a DC"] if _SAVE.search(text) and not _DC.search(text) else []
-    if (_LIMIT.search(name) or _RECHARGE.search(text)) and "limit" not in held:
-        printed.append("its recharge or uses")
-    lost = [figure for figure in dict.fromkeys(printed) if figure not in held]
-    lost = [f"the {figure.upper()} save" if figure.startswith("dc") else figure for figure in lost]
+    printed += [f"1d{sides}" for sides in _ONE_DIE.findall(text)]
+    printed += [f"DC {first or second}" for first, second in _ODD_DC.findall(text)]
+    printed += [f"AC {int(''.join(found).replace(' ', '')):+}" for found in _ARMOUR.findall(text)]
+    printed += [f"{figure} points" for figure in _POINTS.findall(text)]
+    lists_spells = bool(_SPELL_LIST.search(f"{name} {text}"))
+    if acts or _ROLLS.search(text):
+        printed += _conditions(text)
+    if not lists_spells and (acts or not _OWN_SAVE.search(text)):
+        unrolled = _SAVE.search(text) and not _DC.search(text) and "save" not in held
+        printed += ["a save without a DC"] if unrolled else []
+    if acts:
+        printed += _in_an_action(text, held)
+    limited = _LIMIT.search(name) or (not lists_spells and _LIMIT_IN_WORDS.search(text))
+    printed += ["its recharge or uses"] if limited and "limit" not in held else []
+    printed += ["its cost"] if _COST.search(name) else []  # one that was read is no longer in the name
+    return [_spelt(figure) for figure in dict.fromkeys(printed) if figure not in held]
+
+
+def _in_an_action(text: str, held: set[str]) -> list[str]:
+    # One DC may serve an escape and a save, of which only the first was read.
+    printed = [f"dc {dc} {key.lower()}" for dc, key in _SAVE_DC.findall(text) if f"DC {dc}" in held]
+    rolls = Counter(figure for figure in every_figure(text) if "d" in figure)
+    printed += [f"a second {dice}" for dice, count in rolls.items() if count > 1 and dice in held]
+    printed += [kind.lower() for kind in _TYPED.findall(text)]
+    printed += ["half"] if _HALF.search(text) and "save" in held else []
+    printed += (
+        ["its several attacks"] if _SEVERAL.search(text) and "attack" in held and "times" not in held else []
+    )
+    if held.isdisjoint(_DEFENDS):
+        printed += [found[0].lower() for found in _GAINS_DEFENCE.finditer(text)]
+    if "condition" in held:  # which would otherwise never end
+        printed += ["the repeated save"] if _REPEATS.search(text) and "repeats" not in held else []
+        printed += ["how long it lasts"] if _LASTS.search(text) and "ends" not in held else []
+    return printed
+
+
+def _conditions(text: str) -> list[str]:
+    """Those that it gives, and not those that it asks about."""
     return [
-        f"{figure} damage" if re.fullmatch(rf"half|\d+|{DAMAGE_TYPE}", figure) else figure for figure in lost
+        found[1].lower()
+        for found in _INFLICTED.finditer(text, max(text.find("Hit:"), 0))
+        if not _UNLESS.search(text[max(found.start() - 60, 0) : found.start() + 3])
     ]
+
+
+def _spelt(figure: str) -> str:
+    if figure.startswith("dc"):
+        return f"the {figure.upper()} save"
+    return f"{figure} damage" if re.fullmatch(rf"half|{DAMAGE_TYPE}", figure) else figure
 
 
 def defences_in(text: str, creature: Creature) -> list[str]:
@@ -141,7 +232,10 @@ def header_doubts(block: StatBlock, creature: Creature, *, inherits: bool) -> li
     held = held_figures(creature)
     strays = []
     for line in one_line(block.unread.replace("\n", " ¶ ")).split("¶"):
-        lost = [figure for figure in printed_figures(line) if figure not in held] + defences_in(
+        # What reads like an action is lost even if another has the same figures.
+        acts = _TO_HIT.search(line) and _DICE.search(line)
+        lost = [figure for figure in printed_figures(line) if acts or figure not in held]
+        lost += [f"DC {first or second}" for first, second in _ODD_DC.findall(line)] + defences_in(
             line, creature
         )
         if lost:

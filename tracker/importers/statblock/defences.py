@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from tracker.importers.statblock.prose import CONDITION, DAMAGE_TYPE, one_line, pattern, words_in
+from tracker.importers.statblock.prose import CONDITION, DAMAGE_TYPE, one_line, pattern, spelt_type, words_in
 from tracker.model.element import Modifier
 
 _WORD = rf"(?:{DAMAGE_TYPE}|{CONDITION}|exhaustion)"
@@ -17,7 +17,9 @@ _OTHER_SPELLINGS = {
 }
 _SPELLINGS = pattern(rf"\b(?:{'|'.join(_OTHER_SPELLINGS)})\b")
 _SHORTHAND = pattern(r"\b(?:b/p/s|b/s/p|p/b/s|s/p/b|bps|physical)\b")
-_ANY_WEAPON = pattern(r"(?:^|(?<=[,;] ))non-?magical (?:weapons?|attacks)(?: attacks| damage)?(?=[,;.]|$)")
+_ANY_WEAPON = pattern(
+    r"(?:^|(?<=[,;] ))non-?magical (?:weapons?|attacks|damage)(?: attacks| damage)?(?=[,;.]|$)"
+)
 _NOTHING = pattern(r"n/a|[—⏤]")
 _LIST = pattern(rf"(?:(?:{_WORD}|and|damage|none|conditions?)\b|[,&./ -])*")
 _WEAPON = r"(?:bludgeoning|piercing|slashing)"
@@ -43,6 +45,7 @@ def read_defences(kind: Literal["resist", "immune", "vulnerable"], line: str) ->
     always: list[str] = []
     modifiers, left = [], []
     line = _SPELLINGS.sub(lambda found: _OTHER_SPELLINGS[found[0]], one_line(line).lower())
+    line = re.sub(r"[a-z]{6,}", lambda found: spelt_type(found[0]), line)
     line = _SHORTHAND.sub("bludgeoning, piercing, and slashing", line)
     line = _ANY_WEAPON.sub("bludgeoning, piercing, and slashing from nonmagical attacks", line)
     line = _NOTHING.sub("", line.replace("non magical", "nonmagical"))

@@ -3,7 +3,15 @@
 import re
 
 from tracker.importers.statblock.block import StatBlock
-from tracker.importers.statblock.prose import ABILITY, CONDITION, DAMAGE_TYPE, DICE, SIZE, pattern
+from tracker.importers.statblock.prose import (
+    ABILITY,
+    CONDITION,
+    DAMAGE_TYPE,
+    DICE,
+    SIZE,
+    abilities_in,
+    pattern,
+)
 from tracker.importers.statblock.scores import is_score_row, read_scores
 
 _LABELS = {
@@ -75,7 +83,7 @@ _VALUES = {key: pattern(rf" ?(?:{words})") for key, words in _FOLLOWS.items()}
 SIZE_LINE = pattern(
     rf"({SIZE}(?:(?: or |/| to ){SIZE}| or smaller| or larger)?),? ([a-z][^,(.]*(?:\([^)]*\))?)"
 )
-_BONUS = pattern(r"\b([a-z]+(?: of hand| handling)?):? ?\(?([+-] ?\d{1,3})")
+_BONUS = pattern(r"\b([a-z]+(?: of hand| handling)?)[:.]? ?\(?([+-] ?\d{1,3}|(?<=[a-z] )\d{1,2}(?=[,;]|$))")
 _BONUS_FIRST = pattern(r"([+-]\d{1,2}) ([a-z]+(?: of hand| handling)?)")
 _BROKEN_LABEL = re.compile(
     r"^(Armou?r|Hit|Saving|Damage|Condition|Magic|Legendary|Turn)\n(?=Class|Points|Throws|Resis|Immun|Vulner)",
@@ -96,6 +104,11 @@ _DEFENCE_LINES = ("resistances", "immunities", "vulnerabilities", "conditions")
 _XP = pattern(r"(\d[\d,]{0,8}) ?XP|XP (\d[\d,]{0,8})")
 _ASIDE = re.compile(r" ?\([^()]{0,200}\)")
 _REST_OF_FORMULA = pattern(r" ?(?:[+*×]|x ?\d|- (?:your|the|its)\b|(?:x|plus|minus|times|per|for each)\b)")
+_OTHER_ARMOUR = pattern(
+    r"(?<![\d+])(?<!\+ )[12]\d (?!with (?:mage armou?r|barkskin))"
+    r"(?:with|without|in|while|when|if|vs|against)\b[^,()]{0,40}"
+    r"|(?<=/)[12]\d\b|(?<=or )[12]\d\b"
+)
 _SEVERAL = pattern(r"(?:,|,? or) \d")
 _FIGURE = re.compile(r"[+-]? ?\d{1,6}(?:,\d{3})?(?!\d| ?[dD] ?\d)")
 
@@ -155,13 +168,27 @@ def read_header(name: str, kind: str, header: str) -> StatBlock:
         challenge=challenge[0] if challenge else "",
         xp=int((xp[1] or xp[2]).replace(",", "")) if xp else None,
         unread="\n".join(unread),
-        doubts=tuple(again)
-        + tuple(
-            f'{key.title()}: no bonus was read in "{fields[key][:60]}"'
-            for key, bonuses in listed.items()
-            if not bonuses and not re.match(_NOTHING, fields.get(key, ""), re.IGNORECASE)
+        doubts=(
+            *again,
+            *other_armour(fields.get("ac", "")),
+            *(doubt for key in listed for doubt in unread_bonuses(key, fields.get(key, ""), listed[key])),
         ),
     )
+
+
+def unread_bonuses(label: str, words: str, read: dict[str, int]) -> list[str]:
+    """A doubt, if a line of saves or skills has more in it than was read."""
+    figures = len(re.findall(r"\d+", _ASIDE.sub("", words) if read else words))
+    named = len(abilities_in(_ASIDE.sub("", words))) if label == "saves" else 0
+    if re.match(_NOTHING, words, re.IGNORECASE) or len(read) >= max(figures, named, 1):
+        return []
+    return [f'{label.title()}: {"not every" if read else "no"} bonus was read in "{words[:60]}"']
+
+
+def other_armour(words: str) -> list[str]:
+    """A doubt about a second armor class, unless a spell gives it."""
+    found = _OTHER_ARMOUR.search(_FIGURE.sub("", words[:200], count=1))
+    return [f'Armor class: the first is used, and not "{found[0].strip()}"'] if found else []
 
 
 def read_armour(words: str) -> int | str | None:

@@ -4,6 +4,10 @@ from tracker.importers.statblock.block import StatBlock
 from tracker.importers.statblock.prose import tidy
 
 
+def whole_text(block: StatBlock) -> str:
+    return tidy(block.text) or printed(block)
+
+
 def printed(block: StatBlock) -> str:
     def bonuses(figures: dict[str, int]) -> str:
         return ", ".join(f"{key.replace('_', ' ').title()} {bonus:+}" for key, bonus in figures.items())

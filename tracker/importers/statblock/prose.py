@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from difflib import get_close_matches
 
 from tracker.dice import parse
 from tracker.errors import Refused
@@ -91,6 +92,14 @@ def dice_in(amount: str) -> str:
 def words_in(kind: str, text: str) -> tuple[str, ...]:
     """Each damage type or condition that the text names, once."""
     return tuple(dict.fromkeys(re.findall(rf"\b{kind}\b", text.lower())))
+
+
+def spelt_type(word: str) -> str:
+    """The damage type that a word misspells by a letter, such as "nectrotic", or else the word."""
+    if re.fullmatch(CONDITION, word) or word.startswith("poison"):
+        return word
+    close = get_close_matches(word.lower(), DAMAGE_TYPE[3:-1].split("|"), n=1, cutoff=0.85)
+    return close[0] if close else word
 
 
 def abilities_in(text: str) -> tuple[str, ...]:

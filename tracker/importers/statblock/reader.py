@@ -20,6 +20,7 @@ from tracker.importers.statblock.block import Passage, Reading, StatBlock
 from tracker.importers.statblock.casting import Spellbook, SpellList
 from tracker.importers.statblock.defences import read_defences
 from tracker.importers.statblock.figures import bare_creature, challenge_of
+from tracker.importers.statblock.mending import mended
 from tracker.importers.statblock.multiattack import Repertoire, read_routine
 from tracker.importers.statblock.printing import printed
 from tracker.importers.statblock.prose import COUNT, number, one_line, pattern, tidy
@@ -56,7 +57,7 @@ def read_stat_block(
     `inherited` are the actions of the creature that this one is made from, which a multiattack may name.
     `spells` are the GM's own, which it may cast besides ours.
     """
-    block = _with_attacks_as_actions(block)
+    block = _with_attacks_as_actions(mended(block))
     sections = _sections(block)
     passages = [*block.traits, *(each for _, section in sections for each in section)]
     creature, odd_skills = bare_creature(block)

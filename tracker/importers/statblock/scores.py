@@ -84,7 +84,8 @@ def _group(heads: str, cells: str) -> tuple[dict[str, int], dict[str, int]]:
             return {}, {}
         plain = [score_for(int(sign + digits)) for sign, digits in numbers]
     scores = dict(zip(keys, plain, strict=False))
-    row = _NUMBER.findall(_SAVES.split(cells)[-1]) if _SAVES.search(cells) else []
+    _, *labelled = _SAVES.split(cells)  # one label heads the row, or each cell has its own
+    row = _NUMBER.findall(" ".join(labelled if len(labelled) == len(keys) else labelled[-1:]))
     totals = zip(keys, (int(sign + digits) for sign, digits in row), strict=False)
     saves = {key: save for key, save in totals if save != scores[key] // 2 - 5}
     return scores, saves if len(row) == len(keys) else {}

@@ -1,0 +1,77 @@
+"""Putting a block's passages where a book would have them: apart, under their heading, limits in the name."""
+
+import re
+
+from msgspec.structs import replace
+
+from tracker.importers.statblock.block import Passage, StatBlock
+from tracker.importers.statblock.prose import COUNT, number, pattern, tidy
+from tracker.model.base import MAX_TEXT
+
+_SECTIONS = ("traits", "actions", "bonus_actions", "reactions", "legendary_actions")
+_NAME = (
+    r"(?!(?:The|It|Its|If|An?|On|Each|This|Makes?|Hit|Attack|Melee|Ranged|Response|Trigger|Effect|Then|Or)\b)"
+    r"[A-Z][\w'-]{1,20}(?: [\w'-]{1,20}){0,3}?(?: \+ ?\d)?"
+)
+_ATTACK = r"(?:Melee|Ranged)(?i:(?: or ranged)?(?: weapon| spell)? attack(?: roll)?)[:,.]? ?\+ ?\d"
+_RUN_IN = re.compile(
+    rf"(?:(?<=[.!] )|(?<=\n))(?:- )?({_NAME}(?: \((?:Recharge|\d/Day)[^()]{{0,40}}\)(?=[.:]?\s+[A-Z])"
+    rf"|(?: \([^()]{{1,40}}\))?(?=[.:]? {_ATTACK})))[.:]?\s+"
+)
+_PERIOD = r"(?P<period>day|(?:short(?: or long)?|long) rest|rest|[sl]r\b)"
+_TIMES = rf"(?P<count>{COUNT})(?: times?| uses?| ?x)?(?: per | an? | each | every | ?/ ?){_PERIOD}"
+_OPENING_LIMIT = pattern(
+    r"\((recharges?\b[^()]{1,40}|\d ?/ ?[a-z ]{2,20}|costs \d[^()]{0,20})\)[.:]? ?"
+    r"|(recharge:? \d(?:-6)?)[.:,\n] ?"
+)
+_LIMIT_IN_WORDS = pattern(
+    r"(?:^|(?:can (?:only )?(?:use|do) this(?: \w+)?(?: only)?|can (?:only )?be used|usable) )"
+    rf"{_TIMES}(?! each|:)"
+)
+_SAID_IN_NAME = pattern(rf"(?<=[(, ]){_TIMES}(?=[,;)])")
+_HAS_LIMIT = pattern(r"\(.*(?:recharge|\d ?/|per )")
+_BARE_COST = pattern(r"(?<=\()costs?:? (\d)(?=\))")
+_BARE_USES = pattern(r"(?<=\()(\d) (?:uses?|charges?)(?=\))")
+_KIND_IN_NAME = pattern(r" ?\((bonus action|reaction|action)\)|(?<=\()(bonus action|reaction|action)[,;] ")
+_KIND_BEFORE = pattern(r"(bonus action|reaction)(?::| -| ?—) ?(?=\w)")
+_HOMES = {"action": "actions", "bonus action": "bonus_actions", "reaction": "reactions"}
+
+
+def mended(block: StatBlock) -> StatBlock:
+    sections: dict[str, list[Passage]] = {key: [] for key in _SECTIONS}
+    for key in _SECTIONS:
+        for part in (part for whole in getattr(block, key) for part in _apart(whole)):
+            said = key != "legendary_actions" and (
+                _KIND_BEFORE.match(part.name) or _KIND_IN_NAME.search(part.name)
+            )
+            name = part.name[: said.start()] + part.name[said.end() :] if said else part.name
+            home = _HOMES[said[said.lastindex or 1].lower()] if said else key
+            sections[home].append(_with_limits_in_name(name, part.text))
+    return replace(block, **{key: tuple(parts) for key, parts in sections.items()})
+
+
+def _apart(passage: Passage) -> list[Passage]:
+    """An attack or a recharge has a name before it, which was not set off from the passage above."""
+    if len(passage.text) > MAX_TEXT or "following" in passage.text[:300]:  # which offers options of its own
+        return [passage]
+    first, *others = _RUN_IN.split(tidy(passage.text))
+    if not others:
+        return [passage]
+    named = zip((passage.name, *others[::2]), (first, *others[1::2]), strict=True)
+    return [Passage(name, text.strip()) for name, text in named]
+
+
+def _with_limits_in_name(name: str, text: str) -> Passage:
+    name = _BARE_USES.sub(r"\1/Day", _BARE_COST.sub(r"Costs \1 Actions", name))
+    name = _SAID_IN_NAME.sub(lambda found: _limit(found["count"], found["period"]), name)
+    if _HAS_LIMIT.search(name[:200]) or "spellcasting" in name.lower():
+        return Passage(name, text)
+    if opening := _OPENING_LIMIT.match(text):
+        return Passage(f"{name} ({opening[1] or opening[2]})", text[opening.end() :])
+    if said := _LIMIT_IN_WORDS.search(text[:MAX_TEXT]):
+        return Passage(f"{name} ({_limit(said['count'], said['period'])})", text)
+    return Passage(name, text)
+
+
+def _limit(count: str, period: str) -> str:
+    return f"{number(count)}/{'Short Rest' if period.lower().startswith(('s', 'r')) else 'Day'}"
