@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Literal, Self
 
@@ -13,20 +13,20 @@ from tracker.config.folders import bundled
 from tracker.dice import RandomDice, TableDice, Typed
 from tracker.errors import Refused
 from tracker.formats.encounters import Encounter
+from tracker.journal.entries import Answers, resolved, who_answered
 from tracker.journal.file import Journal
 from tracker.journal.listing import new_journal_path
 from tracker.journal.timeline import Timeline
-from tracker.model.commands import Add, Amendment, AnyAmendment, Command, Redo, Reface, Request, Undo
+from tracker.model.commands import Add, Amendment, AnyAmendment, Command, Correct, Redo, Reface, Request, Undo
 from tracker.model.entry import FORMAT, VERSION, Entry, Header, HeadMoved
-from tracker.model.events import EffectAdded, Event, FacesTyped
+from tracker.model.events import FacesTyped
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Recruit, State
 from tracker.rules.public_identity import PublicIdentities
 from tracker.rules.resolve import resolve
 from tracker.rules.turns.victory import is_finished
 
-Answers = Mapping[str, tuple[Typed, ...]]
-"""What the GM typed for each `RollNeeded`, by its key. An empty answer has the tracker roll."""
+__all__ = ["Answers", "Outcome", "PlayersAnswer", "Session", "refuse_if_about_the_head"]
 
 
 class PlayersAnswer(tuple[Typed, ...]):
@@ -44,7 +44,7 @@ class Outcome(Struct, frozen=True):
 
 def refuse_if_about_the_head(request: Request, half_answered: bool = False) -> None:
     """Another terminal has just acted, so the latest entry is not the one that the GM has in mind."""
-    if half_answered or isinstance(request.command, Amendment | Undo | Redo):
+    if half_answered or isinstance(request.command, Amendment | Correct | Undo | Redo):
         raise Refused("Another terminal has just changed the fight. Look, and try again.")
 
 
@@ -123,7 +123,8 @@ class Session:
             if isinstance(command, Undo | Redo):
                 return self._move_head("undo" if isinstance(command, Undo) else "redo")
             entry = self._entry(command, request, answers)
-            entry = self._identities.stamped(self.timeline.line, entry, self.timeline.state_after)
+            if not isinstance(entry.command, Correct):  # whose entries are stamped as they are made
+                entry = self._identities.stamped(self.timeline.line, entry, self.timeline.state_after)
             self.journal.append(entry)
         return Outcome("amended" if entry.amends else "done", entry)
 
@@ -163,58 +164,53 @@ class Session:
 
     def _entry(
         self,
-        command: Command | AnyAmendment,
+        command: Command | AnyAmendment | Correct,
         request: Request,
         answers: Answers | None,
         asking: Collection[int] | None = None,
     ) -> Entry:
         timeline = self.timeline
         entry_id = len(timeline.entries) + 1
-        given = dict(answers or {})
-        amended: Entry | None = None
-        amendments: tuple[AnyAmendment, ...] = ()
-        if isinstance(command, Amendment):
-            if not timeline.line:
-                raise Refused("There is nothing to amend.")
-            if isinstance(command, Reface):
-                given[command.key] = command.typed
-            amended = timeline.line[-1]
-            amendments = (*amended.amendments, command)
-            command = amended.command
-        before = timeline.state_at(len(timeline.line) - bool(amended))
+        # After a reaction the dice so far stand, and those to come must not be the same ones again.
+        chance = RandomDice(f"{self._seed}:{entry_id}" + "+" * len(request.amendments))
         if asking is None:
-            asking = () if answers is None else {who.id for who in before.creatures.values() if who.own_dice}
-        chance = RandomDice(f"{self._seed}:{entry_id}")
-        dice = TableDice(chance, request.typed, amended.dice if amended else None, given, asking)
-        events, after = resolve(self.rules, before, command, dice, amendments)
-        secret = request.secret or bool(amended and amended.secret)
-        if secret:
-            events = [_kept_secret(each) for each in events]
-        typed = (*(amended.typed if amended else ()), *request.typed)
-        if typed and (dice.by_chance or dice.unused):
-            events.append(FacesTyped(tuple(dice.by_chance), tuple(dice.unused)))
-        return Entry(
+            asking = (
+                () if answers is None else {who.id for who in self.state.creatures.values() if who.own_dice}
+            )
+        answers, amended = answers or {}, None
+        if isinstance(command, Amendment):
+            if (amended := timeline.counted_back(1)) is None:
+                raise Refused("There is nothing to amend.")
+            command = Correct(amended.id, command)
+        if isinstance(command, Correct) and not (command.amendment and command.entry == timeline.head):
+            from tracker.journal.correcting import Correction
+
+            request = replace(request, command=command)
+            return Correction(
+                timeline, self._identities, request, chance=chance, answers=answers, asking=asking
+            ).entry()
+        given, now = dict(answers), round(time.time(), 1)
+        if isinstance(command, Correct):
+            assert command.amendment
+            amended = timeline.line[-1]
+            draft = replace(amended, amends=amended.id, amendments=(*amended.amendments, command.amendment))
+            if isinstance(command.amendment, Reface):
+                given[command.amendment.key] = command.amendment.typed
+        else:
+            draft = Entry(entry_id, timeline.head, now, command, (), by=request.by)
+        draft = replace(
+            draft,
             id=entry_id,
-            parent=amended.parent if amended else timeline.head,
-            time=round(time.time(), 1),
-            command=command,
-            events=tuple(events),
-            dice=dice.fallen,
-            amends=amended.id if amended else None,
-            amendments=amendments,
-            typed=typed,
-            secret=secret,
-            by=amended.by if amended else request.by,
-            asked=(amended.asked if amended else {})
-            | {key: getattr(answer, "by", "") for key, answer in (answers or {}).items()},
-            round=after.round,
-            finished=is_finished(after),
-            title=after.title,
+            time=now,
+            amendments=draft.amendments + request.amendments,
+            typed=draft.typed + request.typed,
+            secret=draft.secret or request.secret,
+            asked=draft.asked | who_answered(answers),
         )
-
-
-def _kept_secret(event: Event) -> Event:
-    """An effect outlasts its entry, so it must carry the secret itself."""
-    return (
-        replace(event, effect=replace(event.effect, secret=True)) if isinstance(event, EffectAdded) else event
-    )
+        dice = TableDice(chance, request.typed, draft.dice | request.fallen, given, asking)
+        entry, _ = resolved(self.rules, timeline.state_at(len(timeline.line) - bool(amended)), draft, dice)
+        if entry.typed and (dice.by_chance or dice.unused):
+            return replace(
+                entry, events=(*entry.events, FacesTyped(tuple(dice.by_chance), tuple(dice.unused)))
+            )
+        return entry

@@ -45,7 +45,7 @@ class SecretFight:
             recruits.insert(secret.randint(0, len(recruits)), ambusher)
         recruits += [Recruit(self.monster(self.word(), self.word()), wave=90)] * secret.randint(0, 1)
         self.fight = Fight(recruits=recruits, title=self.word(), notes=self.word(), seed=secret_seed)
-        self.feed, self.depths = PlayersFeed(self.fight.timeline), []
+        self.feed, self.moments = PlayersFeed(self.fight.timeline), []
 
     def word(self):
         name = self.secret.choice(["Grunt", "Grunt", "Ghoul", "Hag", "Wolf", "Stranger", "Ana"])
@@ -124,6 +124,12 @@ class SecretFight:
             f"log {word()}",
             "damage bo 3; undo",
             f"reveal {unseen}; undo",
+            f"log {word()}; note {foe} {word()}; back 2 drop",
+            f"damage {unseen} 9; back 1 first add {newcomer} hidden",
+            f"back {secret.randint(1, 6)} first note ana {word()}",
+            f"back {secret.randint(1, 6)} first secret cond {foe} deafened; undo",
+            f"attack {foe} by {unseen} rolled 1; log {word()}; back 2 adjust {unseen} +2",
+            f"damage bo 3; log {word()}; back 2 drop",
         ]
         for plot in secret.sample(plots, secret.randint(0, 2)):
             with suppress(Refused):
@@ -136,7 +142,8 @@ class SecretFight:
             self.scheme()
             self.play("next")
             state = self.fight.state
-        self.depths.append(len(self.fight.timeline.line))
+        latest = self.fight.timeline.counted_back(1)
+        self.moments.append(latest.origin or latest.id)
 
     def open_command(self):
         public, secret = self.public, self.secret
@@ -171,7 +178,12 @@ class SecretFight:
             self.play(self.open_command())
             self.pass_unseen_turns()
         self.alias("at the end")
-        return [self.feed.view_at(depth) for depth in self.depths], self.feed.steps, exports(self.fight)
+        depths = {entry.origin or entry.id: at for at, entry in enumerate(self.fight.timeline.line, 1)}
+        return (
+            [self.feed.view_at(depths[moment]) for moment in self.moments],
+            self.feed.steps,
+            exports(self.fight),
+        )
 
 
 @pytest.mark.parametrize("seed", range(20))

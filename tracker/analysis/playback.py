@@ -1,7 +1,7 @@
 """A recorded fight as a row of entries to move along. It rolls nothing, words nothing and writes nothing."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from copy import copy
 from functools import cached_property
 from typing import Literal, NamedTuple, get_args
@@ -114,14 +114,23 @@ class Reel:
     def _replaced(self) -> set[int]:
         """Undoing an amendment brings back what it replaced, and redoing it replaces that again."""
         replaced: set[int] = set()
+        head = 0
         for record in self.timeline.records:
-            if isinstance(record, HeadMoved) and record.by == "undo":
-                replaced.discard(record.to)
-            elif amends := (
-                self.timeline.entries[record.to] if isinstance(record, HeadMoved) else record
-            ).amends:
-                replaced.add(amends)
+            if not isinstance(record, HeadMoved):
+                replaced.update(self._stretch(record.amends, record))
+            elif record.by == "redo":
+                replaced.update(self._stretch((redone := self.timeline.entries[record.to]).amends, redone))
+            else:
+                replaced.difference_update(self._stretch(record.to, self.timeline.entries[head]))
+            head = record.to if isinstance(record, HeadMoved) else record.id
         return replaced
+
+    def _stretch(self, last: int | None, replacement: Entry) -> Iterator[int]:
+        """From that entry back to where its replacement forks off: one for an amendment, or many."""
+        fork = (replacement.rebuilt[0] if replacement.rebuilt else replacement).parent
+        while last and last > fork:
+            yield last
+            last = self.timeline.entries[last].parent
 
     # Moving
 

@@ -28,7 +28,8 @@ def command(journal: Path | None, plain: bool, low_bandwidth: bool, remote: bool
     from tracker.journal.listing import is_damaged_at_an_end
     from tracker.ui.screens.watch.following import Follower
 
-    follower = Follower(journal or latest_journal())
+    is_live = plain or has_terminal() or sys.stdout.isatty()
+    follower = Follower(journal or latest_journal(), goes_on=is_live)
     if follower.trouble and not remote:
         raise follower.trouble
     if not remote and is_damaged_at_an_end(follower.path):
@@ -39,7 +40,7 @@ def command(journal: Path | None, plain: bool, low_bandwidth: bool, remote: bool
 
         sys.exit(run_watch(follower, remote=remote, low_bandwidth=low_bandwidth))
     _print(follower.log)
-    if plain or sys.stdout.isatty():
+    if is_live:
         with suppress(KeyboardInterrupt):
             _follow(follower, remote)
 
@@ -65,13 +66,16 @@ def _follow(follower: "Follower", remote: bool) -> None:
     left = Event()
     if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
         Thread(target=_wait_for_leaving, args=(left,), daemon=True).start()
-    printed = list(follower.log)
+    printed, path = list(follower.log), follower.path
     while not left.wait(POLL):
         if not follower.poll():
             continue
         if follower.trouble:
             click.echo("Waiting for the GM…") if remote else complain(follower.trouble)
             continue
+        if path != follower.path:
+            printed, path = [], follower.path
+            click.echo("The next fight.")
         log = follower.log
         shared = min(len(printed), len(log))
         kept = next((at for at in range(shared) if printed[at] != log[at]), shared)

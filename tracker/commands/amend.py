@@ -1,8 +1,8 @@
-"""Commands that amend the latest entry."""
+"""Commands that amend an entry: the latest, or after `back` an older one."""
 
 import re
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from tracker.commands.mods import take_mods
 from tracker.commands.scene import Scene, take_who
@@ -14,6 +14,7 @@ from tracker.model.events import DamageTaken, Event, Tested, Triggered
 from tracker.model.state import Combatant
 from tracker.rules.amendments.offers import rolls_in, tests_in
 from tracker.rules.amendments.reactions import guard_of
+from tracker.rules.amendments.retargeting import aimed_at
 
 T = TypeVar("T")
 
@@ -37,7 +38,7 @@ def _take_pick(words: Words) -> int | None:
 
 def _one_of(found: Sequence[T], pick: int | None, default: int, who: Combatant, what: str) -> T:
     if not found:
-        raise Refused(f"The latest entry has no {what} {who.label}.")
+        raise Refused(f"That entry has no {what} {who.label}.")
     if pick is not None and not 1 <= pick <= len(found):
         raise Refused(f"There is no #{pick}: pick from #1 to #{len(found)}.")
     return found[default if pick is None else pick - 1]
@@ -134,7 +135,7 @@ def reface(words: Words, scene: Scene) -> c.Reface:
         if (who is None or each.who == who.id) and (not damage or "damage" in each.role)
     ]
     if who is None and not found:
-        raise Refused("The latest entry rolled no damage.")
+        raise Refused("That entry rolled no damage.")
     rolled = _one_of(found, pick, 0, who, "roll by") if who else found[min((pick or 1), len(found)) - 1]
     return c.Reface(rolled.key, rolled.who, take_faces(words))
 
@@ -178,3 +179,36 @@ def accept(words: Words, scene: Scene) -> c.Decide:
 
 def skip(words: Words, scene: Scene) -> c.Decide:
     return _decide(words, scene, fires=False)
+
+
+def resist(words: Words, scene: Scene) -> c.Resist:
+    who, pick = take_who(words, scene), _take_pick(words)
+    taken = _damage_to(scene, who, pick, 0)
+    kinds: list[str] = []
+    change: Any = "resist"
+    while not words.done:
+        if keyword := words.accept("immune", "vulnerable"):
+            change = keyword
+        elif not words.accept(","):
+            kinds.append(words.pick(scene.rules.damage_types, "a damage type"))
+    return c.Resist(taken.key if pick else "", who.id, change, tuple(kinds))
+
+
+def retarget(words: Words, scene: Scene) -> c.Retarget:
+    pick, hits = _take_pick(words), [test for test in tests_in(_events(scene)) if test.kind == "attack"]
+    aimed = aimed_at(scene.latest) if scene.latest else []
+    if not aimed:
+        raise Refused("That entry is aimed at nobody.")
+    new = take_who(words, scene, "the right target")
+    if words.accept("to") or not words.done:
+        old, new = new, take_who(words, scene, "the right target")
+    elif len(aimed) == 1:
+        old = scene.state.creatures[aimed[0]]
+    else:
+        raise Refused(f"Say whose place {new.label} takes: retarget WHO to {new.label}")
+    if pick and isinstance(scene.latest and scene.latest.command, c.UseAction):
+        swing = _one_of([test for test in hits if test.against == old.id], pick, 0, old, "attack on")
+        return c.Retarget(swing.key, old.id, new.id)
+    if old.id not in aimed or old.id == new.id:
+        raise Refused(f"That entry is {'already' if old.id in aimed else 'not'} aimed at {old.label}.")
+    return c.Retarget("", old.id, new.id)

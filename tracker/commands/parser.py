@@ -2,12 +2,12 @@
 
 from tracker.commands.scene import Scene, take_targets
 from tracker.commands.short_forms import short_form
-from tracker.commands.verbs import OTHER_SPELLINGS, VERBS
+from tracker.commands.verbs import AMENDING, OTHER_SPELLINGS, VERBS
 from tracker.dice import Typed
 from tracker.errors import Ambiguous, Refused
 from tracker.grammar.faces import take_faces
 from tracker.grammar.words import Words
-from tracker.model.commands import Redo, Request, Undo
+from tracker.model.commands import Amendment, Correct, Redo, Request, Undo
 from tracker.text import printable, suggestion
 
 
@@ -20,8 +20,10 @@ def read(words: Words, scene: Scene) -> Request:
     secret = bool(words.accept("secret"))
     words.expect(lambda: VERBS)
     verb = VERBS.get(OTHER_SPELLINGS.get(words.peek(), words.peek()))
+    if words.peek() == "back":
+        return _read_correction(words, scene, secret)
     typed = () if verb and verb.free_text else _take_rolled(words)
-    if verb:
+    if verb and verb.read:
         words.take()
         command = verb.read(words, scene)
     else:
@@ -31,6 +33,35 @@ def read(words: Words, scene: Scene) -> Request:
         words.expect(lambda: ("rolled",))
     words.finish()
     return Request(command, typed, secret)
+
+
+def _read_correction(words: Words, scene: Scene, secret: bool) -> Request:
+    """What follows `back N` is read as the fight stood then."""
+    words.take()
+    count, timeline = words.number("how many entries back; 1 is the latest", 1), scene.timeline
+    if timeline is None:
+        raise Refused("One back is enough.")
+    if (entry := timeline.counted_back(count)) is None:
+        raise Refused(f"The log has no entry {count} back.")
+    way = words.accept("first", "drop")
+    if way == "drop":
+        typed = _take_rolled(words)
+        words.finish()
+        return Request(Correct(entry.id), typed)
+    if words.done:
+        words.expect(lambda: VERBS if way else AMENDING)
+        raise words.missing("a command" if way else "an amendment such as adjust, or first COMMAND, or drop")
+    inner = read(words, Scene.at_entry(timeline, entry, before=bool(way)))
+    command = inner.command
+    if isinstance(command, Amendment):
+        command = Correct(entry.id, amendment=command)
+    elif isinstance(command, Undo | Redo | Correct):
+        raise Refused("Undo and redo cannot go into the past.")
+    elif way:
+        command = Correct(entry.id, first=command)
+    else:
+        raise Refused(f"That is not an amendment. To put it before that entry: back {count} first …")
+    return Request(command, inner.typed, secret or inner.secret)
 
 
 def _take_rolled(words: Words) -> tuple[Typed, ...]:

@@ -8,12 +8,15 @@ from msgspec.structs import asdict
 from tracker.commands.mods import mods_words
 from tracker.commands.scene import Scene
 from tracker.grammar.amounts import write_damage
+from tracker.journal.differences import mention
 from tracker.model import commands as c
 from tracker.model.action import Duration
 from tracker.rules.actions.casting import as_cast
 from tracker.rules.actions.use import action_named
 from tracker.rules.turns.order import next_up, rest_of_group
 from tracker.text import printable
+from tracker.wording.amendments import amendment_words
+from tracker.wording.corrections import mention_spans
 from tracker.wording.elements import elements_words
 from tracker.wording.lines import plain
 from tracker.wording.statblock import action_summary
@@ -139,6 +142,17 @@ def _next(scene: Scene, command: c.NextTurn) -> str:
     return f"Next turn: {coming.label}" if coming else "Next turn"
 
 
+def _correction(scene: Scene, command: c.Correct) -> str:
+    assert scene.timeline
+    entry, change = scene.timeline.entries[command.entry], command.amendment or command.first
+    then = Scene.at_entry(scene.timeline, entry, before=bool(command.first))
+    named = plain(tuple(mention_spans(mention(entry, then.state))))
+    if change is None:
+        return f"Drop {named}"
+    said = _WORDINGS[type(change)](then, change).removeprefix("Amend: ")
+    return f"{'Before' if command.first else 'Amend'} {named}: {said}"
+
+
 _FATES = {
     "stable": "stable",
     "knocked_out": "knocked out",
@@ -214,4 +228,7 @@ _WORDINGS: dict[type, Callable[[Scene, Any], str]] = {
     c.Spare: lambda s, x: f"Amend: {_who(s, x.who)} is knocked out instead",
     c.Adjust: lambda s, x: f"Amend: {_who(s, x.who)}'s test{_with(x.mods)}",
     c.Reface: lambda s, x: f"Amend: real dice for {_who(s, x.who) or 'the damage'}",
+    c.Resist: lambda s, x: f"Amend: {_who(s, x.who)} {amendment_words(s.rules, x)}",
+    c.Retarget: lambda s, x: f"Amend: aimed at {_who(s, x.to)}, not {_who(s, x.who)}",
+    c.Correct: _correction,
 }

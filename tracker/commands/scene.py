@@ -27,10 +27,16 @@ class Scene(Struct, frozen=True, dict=True):
     state: State
     latest: Entry | None = None  # the entry that an amendment would change
     attacker: int | None = None  # instead of whoever's turn it is
+    timeline: Timeline | None = None  # for going back
 
     @classmethod
     def at_head(cls, timeline: Timeline, attacker: int | None = None) -> Self:
-        return cls(timeline.rules, timeline.state, timeline.line[-1] if timeline.line else None, attacker)
+        return cls(timeline.rules, timeline.state, timeline.counted_back(1), attacker, timeline)
+
+    @classmethod
+    def at_entry(cls, timeline: Timeline, entry: Entry, *, before: bool = False) -> Self:
+        state = timeline.state_at(timeline.depth_of(entry.id) + (not before))
+        return cls(timeline.rules, state, None if before else entry)
 
     @property
     def actor(self) -> Combatant | None:

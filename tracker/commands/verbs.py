@@ -12,11 +12,11 @@ class Verb(NamedTuple):
     form: str  # what follows the name
     about: str
     topic: str
-    read: Reader
+    read: Reader | None  # without one, the parser itself knows it
     free_text: bool = False  # it ends in the GM's own words, so `rolled` means nothing in it
 
 
-def _topic(topic: str, *rows: tuple[str, str, str, Reader]) -> list[Verb]:
+def _topic(topic: str, *rows: tuple[str, str, str, Reader | None]) -> list[Verb]:
     return [Verb(name, form, about, topic, read, "TEXT" in form) for name, form, about, read in rows]
 
 
@@ -94,7 +94,7 @@ _TABLE = [
         ("rest", "short|long [TARGETS]", "Rest; the party, unless others are named", bookkeeping.rest),
     ),
     *_topic(
-        "Amending the latest entry",
+        "Amending and correcting",
         ("overrule", "WHO success|failure [#N]", "Force the verdict", amend.overrule),
         ("forward", "WHO [#N] [TEXT]", "Fail forward: a success with a setback", amend.forward),
         ("react", "WHO +N|REACTION [#N]", "Spend the reaction against a hit", amend.react),
@@ -105,11 +105,15 @@ _TABLE = [
         ("accept", "WHO [NAME] [#N] [slot N]", "Take a trigger that was offered", amend.accept),
         ("skip", "WHO [NAME] [#N]", "Pass over a trigger, this once", amend.skip),
         ("reface", "WHO [damage] [#N] FACE…", "Type in the real dice", amend.reface),
+        ("resist", "WHO [TYPES] [immune|vulnerable] [#N]", "Add a forgotten resistance", amend.resist),
+        ("retarget", "[WHO to] WHO [#N]", "It was aimed at another", amend.retarget),
+        ("back", "N AMENDMENT|first COMMAND|drop", "Correct the Nth entry from the end", None),
     ),
 ]
 # fmt: on
 
 VERBS = {verb.name: verb for verb in _TABLE}
+AMENDING = [verb.name for verb in _TABLE if verb.topic == VERBS["back"].topic and verb.read]
 OTHER_SPELLINGS = {"stabilize": "stabilise"}
 
 SHORT_FORMS = (

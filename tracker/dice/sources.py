@@ -37,6 +37,10 @@ class Dice(Protocol):
         """Roll for one purpose. `key` is `step/creature/role`, and is unique within a command."""
 
 
+class BadFace(Refused):
+    """What was typed cannot be the die that is being rolled."""
+
+
 class RollNeeded(Exception):
     """A creature rolls its own dice. Ask for them, and run the command again with the answer."""
 
@@ -44,6 +48,8 @@ class RollNeeded(Exception):
         super().__init__(key)
         self.expression, self.key, self.roller = expression, key, roller
         self.role = key.split("/", 2)[2].partition("#")[0]  # "attack", "dex save", "fire damage"
+        self.target: int | None = None  # the number to beat
+        self.modifier = 0
 
 
 class RandomDice:
@@ -126,9 +132,9 @@ class TableDice:
             self.by_chance.append(self._chance.face(sides))
             return self.by_chance[-1]
         if isinstance(typed, Total):
-            raise Refused(f"The total ={typed.total} comes in the middle of a roll that needs a d{sides}.")
+            raise BadFace(f"The total ={typed.total} comes in the middle of a roll that needs a d{sides}.")
         if not 1 <= typed <= sides:
-            raise Refused(f"A d{sides} has no face {typed}.")
+            raise BadFace(f"A d{sides} has no face {typed}.")
         return typed
 
 

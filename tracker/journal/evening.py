@@ -1,6 +1,7 @@
 """Fights that follow one another. The last entry of each points on, and the header of each points back."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 from tracker.journal.file import Journal
@@ -26,3 +27,20 @@ def next_journal(journal: Journal) -> Path | None:
 
 def previous_journal(journal: Journal) -> Path | None:
     return _linked(journal, journal.timeline.header.follows)
+
+
+def last_of_the_evening(journal: Journal) -> Journal:
+    return _chain(journal, next_journal)[-1]
+
+
+def evening_until(journal: Journal) -> list[Journal]:
+    """The fights that led up to this one, the first first, and then this one."""
+    return _chain(journal, previous_journal)[::-1]
+
+
+def _chain(journal: Journal, step: Callable[[Journal], Path | None]) -> list[Journal]:
+    chain, seen = [journal], {journal.path.resolve()}
+    while (path := step(chain[-1])) and path.resolve() not in seen:  # files can be renamed into a circle
+        seen.add(path.resolve())
+        chain.append(Journal.read(path))
+    return chain

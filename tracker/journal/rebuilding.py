@@ -77,7 +77,7 @@ class Rebuilding:
             if self._entries[record.id] is not survivor:
                 raise LookupError(record.id)
             if record.id > len(timeline.entries):  # or else it was out of order, and has been fetched
-                self._fill(record.id - 1, survivor.line)
+                self._fill(record.id - len(record.rebuilt) - 1, survivor.line)
                 self._add_entry(record, survivor.line)
         elif isinstance(record, HeadMoved):
             self._fill(record.to, survivor.line)
@@ -126,7 +126,7 @@ class Rebuilding:
         legible = legible_creatures(self._remains)
         ids = [event.combatant.id for event in needed if isinstance(event, e.CreatureJoined)]
         last = max([0, *ids, *(legible if every else ())])
-        joining = range(len(state.creatures) + 1, last + 1)
+        joining = range(max(state.creatures, default=0) + 1, last + 1)
         self.legible += [legible[who] for who in joining if who in legible]
         return [e.CreatureJoined(legible.get(who) or self._stand_in(who, entry_id)) for who in joining]
 
@@ -144,6 +144,9 @@ class Rebuilding:
                 self._steer(reached, entry.time)
             except LookupError:  # its parent still gives it the right state
                 entry = replace(entry, amends=None)
+        if entry.rebuilt:
+            self._add_correction(entry)
+            return
         state = timeline.state_after(entry.parent)
         events: list[e.Event] = []
 
@@ -157,7 +160,7 @@ class Rebuilding:
 
         supply(lost_round(state, entry))
         for event in entry.events:
-            absent = range(len(state.creatures) + 1, creatures_needed(event) + 1)
+            absent = range(max(state.creatures, default=0) + 1, creatures_needed(event) + 1)
             supply([e.CreatureJoined(self._stand_in(who, entry.id)) for who in absent])
             if moves := lost_place(state, event):
                 self.reordered = True
@@ -170,6 +173,15 @@ class Rebuilding:
             if again:  # the undo of its id's last holder was lost, and it must not have two places
                 supply([e.OrderChanged(((state.places[-1], len(state.places)),))], owed=False)
         self._store(replace(entry, events=tuple(events)), state)
+
+    def _add_correction(self, entry: Entry) -> None:
+        """Whole or not at all: it has the one checksum, and rests only on what came before it."""
+        try:
+            events = (event for rebuilt in entry.rebuilt for event in rebuilt.events)
+            after = apply(self.timeline.state_after(entry.rebuilt[0].parent), events)
+        except ValueError as error:
+            raise LookupError(entry.id) from error
+        self._store(entry, after)
 
     def _store(self, entry: Entry, after: State) -> None:
         self.timeline.add(replace(entry, round=after.round, finished=is_finished(after), title=after.title))

@@ -1,6 +1,10 @@
 """A fight's history in memory: the tree of entries, the head, and the state at any point."""
 
+from itertools import islice
+
+from tracker.errors import Refused
 from tracker.model.apply import apply
+from tracker.model.commands import Correct
 from tracker.model.entry import Entry, Header, HeadMoved
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import State
@@ -44,6 +48,18 @@ class Timeline:
     @property
     def redo_target(self) -> int | None:
         return self._undone[-1] if self._undone else None
+
+    def counted_back(self, count: int) -> Entry | None:
+        """1 is the latest. A correction, like an amendment, is not an entry of its own."""
+        played = (entry for entry in reversed(self.line) if type(entry.command) is not Correct)
+        return next(islice(played, count - 1, None), None)
+
+    def depth_of(self, entry_id: int) -> int:
+        """How many entries of the line come before this one."""
+        depth = self._depths.get(entry_id, 0) - 1
+        if not 0 <= depth < len(self.line) or self.line[depth].id != entry_id:
+            raise Refused("That entry no longer counts. Look, and try again.")
+        return depth
 
     def state_at(self, depth: int) -> State:
         """The state after the first `depth` entries of the line."""

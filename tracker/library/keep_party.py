@@ -84,19 +84,19 @@ def _keep(
 def _entrants(timeline: Timeline) -> Iterator[_Entrant]:
     # An id is used again after an undo, so a key also has the entry in which the creature joined.
     joined = {
-        event.combatant.id: entry.id
+        event.combatant.id: entry
         for entry in timeline.line
         for event in entry.events
         if isinstance(event, CreatureJoined)
     }
     state = timeline.state
     for who in state.creatures.values():
-        entry = joined.get(who.id, 0)
+        entry = joined.get(who.id)
         if (who.side in ("party", "ally") and not who.summoned) or who.member:
-            then = timeline.state_after(entry)
+            then = timeline.state_after(entry.id if entry else 0)
             now = replace(recruit_of(timeline.rules, state, who), member=who.member)
             yield (
-                f"{entry}.{who.id}",
+                f"{(entry.origin or entry.id) if entry else 0}.{who.id}",
                 now,
                 recruit_of(timeline.rules, then, then.creatures[who.id]),
                 not who.left,

@@ -178,7 +178,9 @@ class Count(_Step, tag="count"):
 
 
 class Cancel(_Step, tag="cancel"):
-    """In a trigger that interrupts: the attack, the hit or the damage does not happen."""
+    """In a trigger that interrupts: the spell, the attack, the hit or the damage does not happen."""
+
+    refunds: bool = False  # the spell's slot is not spent
 
 
 class Boost(_Step, tag="boost"):
@@ -199,7 +201,10 @@ class Check(_Step, tag="check"):
 
 
 class Dispel(_Step, tag="dispel"):
-    """End the spells on each target up to the slot's level, and higher ones on a check."""
+    """End the spells on each target up to the slot's level, and higher ones on a check.
+
+    In a trigger on `casting`, the spell is the one that is being cast.
+    """
 
 
 class Budget(_Step, tag="budget"):

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from tracker.dice import Typed
+from tracker.dice import Fallen, Typed
 from tracker.model.action import Action, DamagePart, Duration
 from tracker.model.base import Record
 from tracker.model.creature import Creature
@@ -349,9 +349,9 @@ Command = (
 
 
 class Amendment(Record, tag_field="amend"):
-    """One intervention in the latest entry, which is then resolved again with the same dice."""
+    """One intervention in an entry, which is then resolved again with the same dice."""
 
-    key: str  # of the test, roll or damage in that entry's events
+    key: str  # of the test, roll or damage in that entry's events; empty if it is about all of it
     who: int | None  # who rolled it; for `React`, `Halve` and `Spare`, who was hit
 
 
@@ -401,7 +401,30 @@ class Decide(Amendment, tag="decide"):
     slot: int | None = None
 
 
-AnyAmendment = Overrule | ResistLegendarily | React | Halve | Spare | Adjust | Reface | Decide
+class Resist(Amendment, tag="resist"):
+    """A forgotten resistance, immunity or vulnerability, which costs nothing."""
+
+    change: Literal["resist", "immune", "vulnerable"] = "resist"
+    only: tuple[str, ...] = ()  # damage types; none means all
+
+
+class Retarget(Amendment, tag="retarget"):
+    """What was aimed at `who` was meant for another."""
+
+    to: int
+
+
+AnyAmendment = (
+    Overrule | ResistLegendarily | React | Halve | Spare | Adjust | Reface | Decide | Resist | Retarget
+)
+
+
+class Correct(_Command, tag="correct"):
+    """Amend an older entry, put a command before it or, with neither, take it out."""
+
+    entry: int  # its id
+    amendment: AnyAmendment | None = None
+    first: Command | None = None
 
 
 class Undo(Record):
@@ -415,7 +438,10 @@ class Redo(Record):
 class Request(Record):
     """One gesture, as a session takes it."""
 
-    command: Command | AnyAmendment | Undo | Redo
+    command: Command | AnyAmendment | Correct | Undo | Redo
     typed: tuple[Typed, ...] = ()  # what followed `rolled`
     secret: bool = False  # players do not see its rolls
     by: str = ""  # the player who gave it; empty for the GM
+    # Reactions that were taken while a roll was being asked for, and the dice that had fallen by then.
+    amendments: tuple[AnyAmendment, ...] = ()
+    fallen: dict[str, Fallen] = {}

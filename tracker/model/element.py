@@ -47,6 +47,7 @@ Forbidden = Literal[
 ]
 
 Interruption = Literal[
+    "casting",
     "targeted",
     "before_test",
     "before_attacked",
@@ -58,7 +59,7 @@ Interruption = Literal[
 ]
 """Moments whose triggers run at once, so that they can change what is about to happen."""
 
-FORESTALLING = ("targeted", "before_test", "before_attacked", "hitting", "hit", "before_damage")
+FORESTALLING = ("casting", "targeted", "before_test", "before_attacked", "hitting", "hit", "before_damage")
 """Those that come before a roll or its damage."""
 
 CHOSEN_MOMENTS = ("acts", "before_test", "hitting", "attacks", "deals_damage")

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from tracker.dice import Fallen, Typed
-from tracker.model.commands import AnyAmendment, Command
+from tracker.model.commands import AnyAmendment, Command, Correct
 from tracker.model.events import Event
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import State
@@ -39,7 +39,7 @@ class Entry(_Line, frozen=True, tag="entry"):
     id: int
     parent: int  # the entry whose state its events apply to
     time: float
-    command: Command
+    command: Command | Correct
     events: tuple[Event, ...]
     dice: dict[str, Fallen] = {}
     amends: int | None = None  # the entry that it takes the place of, and that undo goes back to
@@ -48,9 +48,11 @@ class Entry(_Line, frozen=True, tag="entry"):
     secret: bool = False
     by: str = ""  # the player who gave the command; empty for the GM
     asked: dict[str, str] = {}  # the key of each roll that was asked for -> the player who answered, or ""
-    # A correction of an older entry: that entry and all after it, resolved again. They come before this one,
-    # which `amends` the head that they replace, so the whole is one line to write and one step to undo.
+    # Of a `Correct`: the older entry and all after it, resolved again. They come before this one, which
+    # `amends` the head that they replace, so the whole is one line to write and one step to undo.
     rebuilt: "tuple[Entry, ...]" = ()
+    origin: int = 0  # of one that was rebuilt, the id that it had at first
+    inserted: bool = False  # a correction has put it in
     round: int = 0  # with `finished`, lets a list of fights read only each journal's last line
     finished: bool = False
     title: str = ""  # likewise, once the fight has been retitled

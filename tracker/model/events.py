@@ -12,7 +12,7 @@ from tracker.model.creature import Creature
 from tracker.model.element import DegreeName
 from tracker.model.predicate import When
 from tracker.model.ruleset import CriticalDamage
-from tracker.model.state import Beaten, Combatant, Effect, Expiry, Recruit, Status
+from tracker.model.state import Beaten, Combatant, Effect, Expiry, Recruit, Side, Status
 
 TestKind = Literal["attack", "save", "check", "passive", "initiative"]
 
@@ -114,8 +114,9 @@ class Cancelled(_Event, tag="cancelled"):
     """A trigger has kept something from happening."""
 
     who: int
-    what: Literal["action", "attack", "hit", "damage"]
+    what: Literal["action", "attack", "hit", "damage", "spell"]
     cause: str
+    refunds: bool = False  # the spell's slot
 
 
 class GroupChecked(_Event, tag="group_checked"):
@@ -380,6 +381,45 @@ class Amended(_Event, tag="amended"):
     amendment: AnyAmendment
 
 
+class Mention(Record):
+    """An entry in a few words. Creatures go by their labels, since a correction can take them away."""
+
+    do: str  # its command's tag
+    name: str = ""  # of the action, the condition or the save
+    actors: tuple[str, ...] = ()
+    aimed_at: tuple[str, ...] = ()
+    why: str = ""  # it can no longer happen
+
+
+class Standing(Record):
+    hp: int
+    temp_hp: int
+    status: Status
+    conditions: tuple[str, ...] = ()
+    concentrating: str | None = None
+
+
+class Difference(Record):
+    """How a correction leaves one creature. Without a standing, it is not in the fight."""
+
+    label: str
+    side: Side
+    was: Standing | None
+    now: Standing | None
+
+
+class Corrected(_Event, tag="corrected"):
+    """An older entry was changed, and those after it were resolved again."""
+
+    back: int
+    how: Literal["amended", "dropped", "preceded"]
+    entry: Mention
+    differences: tuple[Difference, ...] = ()
+    left_out: tuple[Mention, ...] = ()
+    passed_over: tuple[str, ...] = ()  # who now had a turn, in which nothing was entered
+    turn: str = ""  # whose it is now, if that has changed
+
+
 class FacesTyped(_Event, tag="faces_typed"):
     """What did not match after `rolled`: faces that the tracker had to roll, and those left over."""
 
@@ -429,5 +469,6 @@ Event = (
     | Retitled
     | Noted
     | Amended
+    | Corrected
     | FacesTyped
 )

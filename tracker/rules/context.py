@@ -17,6 +17,7 @@ from tracker.rules.elements.audience import EVERYTHING, Audience
 from tracker.rules.elements.index import index_of
 from tracker.rules.elements.listening import MOMENTS, Firing, listeners, merged
 from tracker.rules.elements.situation import NO_OCCASION, Board, Occasion
+from tracker.rules.newcomers import NOBODY_RETURNS
 
 if TYPE_CHECKING:
     from tracker.rules.d20.setup import D20Test
@@ -71,7 +72,7 @@ class Context(Board):
             "fire",
             "fired",
         ),
-        *("later_dice", "overkill", "pending", "traits_used"),
+        *("later_dice", "overkill", "pending", "returning", "traits_used"),
     )
 
     def __init__(
@@ -101,6 +102,7 @@ class Context(Board):
         self.blow: list[e.DamageTaken] = []
         self.overkill: dict[int, int] = {}
         self.traits_used: tuple[tuple[int, str], ...] = ()
+        self.returning = NOBODY_RETURNS
 
     # Events and triggers
 
@@ -148,6 +150,9 @@ class Context(Board):
         """Run this moment's triggers at once, and say whether one of them has cancelled what was to come."""
         if who not in self.heard[moment] or not (firings := listeners(self, moment, who, other, occasion)):
             return False
+        return self.interrupt_with(firings)
+
+    def interrupt_with(self, firings: Sequence[Firing]) -> bool:
         outer = self.pending, self.blow, self.overkill, self.cancelled
         self.pending, self.blow, self.overkill, self.cancelled = [], [], {}, False
         for firing in firings:

@@ -18,16 +18,13 @@ from tracker.rules.context import Context
 from tracker.rules.effects.lifecycle import add_effect, base_max_hp, follow_change, max_hp_from, timed
 from tracker.rules.elements.index import index_of
 from tracker.rules.labels import Labeller, is_personal
+from tracker.rules.newcomers import Newcomers
 from tracker.rules.turns.order import roll_initiative, take_places
 from tracker.rules.validation import check_creature, check_name
 
 LAIR = "Lair"
 _LEAVES = Trigger(("effect_ends",), (Fate("gone"),))
 MAX_JOINING = 48 * 2**20  # bytes
-
-
-def _own_labels(state: State) -> Labeller:
-    return Labeller((each.label, each.name, is_personal(each.side)) for each in state.creatures.values())
 
 
 def _public_labels(state: State) -> Labeller:
@@ -85,17 +82,16 @@ def bring_in_wave(fight: Context, round_number: int) -> None:
 
 def join(fight: Context, recruits: Sequence[Recruit], *, summoned: bool = False) -> Sequence[int]:
     """Returns their ids."""
-    first = len(fight.state.creatures) + 1
-    own, public = _own_labels(fight.state), _public_labels(fight.state)
+    names, public = Newcomers(fight.state, fight.returning), _public_labels(fight.state)
+    owners = []
     for recruit in recruits:
         name, personal = recruit.creature.name, is_personal(recruit.side)
         for _ in range(recruit.count):
             seen_as = "" if recruit.hidden else public.label(recruit.alias or name, personal)
-            _arrive(fight, recruit, own.label(name, personal), seen_as, summoned)
-    owners = range(first, len(fight.state.creatures) + 1)
-    for who in owners:
-        _match_lair(fight, who, None)
-    newcomers = range(first, len(fight.state.creatures) + 1)
+            who, label = names.identity(name, name, personal)
+            _arrive(fight, recruit, who, label, seen_as, summoned)
+            owners.append(who)
+    newcomers = owners + [lair for who in owners if (lair := _match_lair(fight, who, None))]
     if fight.state.round:
         roll_initiative(fight, newcomers)
     take_places(fight, newcomers)
@@ -107,8 +103,10 @@ def bind_summon(fight: Context, who: int, bond: Effect) -> None:
     add_effect(fight, who, replace(bond, elements=(_LEAVES,)))
 
 
-def _arrive(fight: Context, recruit: Recruit, label: str, public_label: str, summoned: bool) -> None:
-    rules, creature, who = fight.rules, recruit.creature, len(fight.state.creatures) + 1
+def _arrive(
+    fight: Context, recruit: Recruit, who: int, label: str, public_label: str, summoned: bool
+) -> None:
+    rules, creature = fight.rules, recruit.creature
     fresh = recruit.hp is None and recruit.max_hp is None
     if rules.monster_hp == "rolled" and creature.hit_dice and recruit.side != "party" and fresh:
         rolled = fight.roll(creature.hit_dice, f"add.{who}", None, "hit points").total
@@ -179,22 +177,21 @@ def _lair_of(state: State, owner: int) -> Combatant | None:
     return next((each for each in state.in_order() if each.owner == owner), None)
 
 
-def _match_lair(fight: Context, who: int, lair: Combatant | None) -> None:
-    """Give a creature with lair actions a place in the order for them."""
+def _match_lair(fight: Context, who: int, lair: Combatant | None) -> int | None:
+    """Give a creature with lair actions a place in the order for them. Returns its id, if it is new."""
     owner = fight[who]
     actions = tuple(each for each in owner.creature.actions if each.kind == "lair")
     if not (actions or lair):
-        return
+        return None
     kept = owner.creature
     creature = Creature(
         f"Lair of {owner.name}", 0, 1, "", kept.level, kept.proficiency, kept.attributes, actions=actions
     )
     if lair:
         fight.emit(e.CreatureEdited(lair.id, creature))
-        return
+        return None
     place = Combatant(
-        len(fight.state.creatures) + 1,
-        _own_labels(fight.state).label(LAIR, True),
+        *Newcomers(fight.state, fight.returning).identity(creature.name, LAIR, personal=True),
         creature,
         "lair",
         0,
@@ -206,6 +203,7 @@ def _match_lair(fight: Context, who: int, lair: Combatant | None) -> None:
         owner=who,
     )
     fight.emit(e.CreatureJoined(place))
+    return place.id
 
 
 def edit(fight: Context, command: Edit) -> None:
@@ -250,10 +248,8 @@ def _replace_stat_block(fight: Context, who: int, creature: Creature, action: st
         hp = min(max(before.hp + change, 1), most) if before.hp else 0
         fight.emit(e.MaxHpChanged(who, change, hp, most, "edited", base if base != most else None))
     follow_change(fight, fight[who])
-    count = len(fight.state.creatures)
-    _match_lair(fight, who, _lair_of(fight.state, who))
-    if len(fight.state.creatures) > count:
-        take_places(fight, [count + 1])
+    if lair := _match_lair(fight, who, _lair_of(fight.state, who)):
+        take_places(fight, [lair])
 
 
 def set_details(fight: Context, command: SetDetails) -> None:

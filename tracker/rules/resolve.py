@@ -1,10 +1,11 @@
 """`resolve`: a command and dice in, events out. It decides, or refuses with nothing changed."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from tracker.dice import Dice, TableDice
+from tracker.dice import Dice, RollNeeded, TableDice
 from tracker.errors import Refused
 from tracker.model import commands as c
 from tracker.model.events import Amended, Event
@@ -14,10 +15,12 @@ from tracker.rules import gm_commands, joining
 from tracker.rules.actions import announced, use
 from tracker.rules.actions.triggers import fire
 from tracker.rules.amendments.offers import keys_in
+from tracker.rules.amendments.retargeting import retargeted
 from tracker.rules.context import Context
 from tracker.rules.d20 import checks
 from tracker.rules.effects import areas
 from tracker.rules.elements.audience import Audience
+from tracker.rules.newcomers import NOBODY_RETURNS, Returning
 from tracker.rules.turns import order, out_of_turn, rests, rounds
 
 _HANDLERS: dict[type, Callable[[Context, Any], None]] = {
@@ -73,6 +76,17 @@ def carry_out(fight: Context, command: c.Command) -> None:
         rounds.pass_turn_of_the_gone(fight)
 
 
+class Paused(RollNeeded):
+    """A roll is needed, with all that has happened so far."""
+
+    def __init__(self, needed: RollNeeded, before: State, fight: Context) -> None:
+        super().__init__(needed.expression, needed.key, needed.roller)
+        self.target, self.modifier = needed.target, needed.modifier
+        self.before, self.events, self.state = before, fight.events, fight.state
+        self.fallen = fight.dice.fallen if isinstance(fight.dice, TableDice) else {}
+        self.in_the_past = False  # it is for a correction
+
+
 def resolve(
     rules: RuleSet,
     state: State,
@@ -80,24 +94,32 @@ def resolve(
     dice: Dice,
     amendments: tuple[c.AnyAmendment, ...] = (),
     audience: Audience | None = None,
+    returning: Returning = NOBODY_RETURNS,
 ) -> tuple[list[Event], State]:
     """The events, and the state that applying them gives.
 
     To amend an entry, resolve its command again from the state before it, with the dice that fell.
     """
+    if amendments:
+        command = retargeted(command, amendments)
     if type(dice) is TableDice and dice.unused and isinstance(command, _WITH_OWN_DICE):
         # Typed faces go to all of the command's own dice first. So it is tried once with other dice for
         # whatever it sets off, after which its own are kept by their keys and the rest of the faces are free.
         trial = Context(rules, state, dice, amendments, fire)
-        trial.later_dice = dice.provisional()
-        carry_out(trial, command)
+        trial.later_dice, trial.returning = dice.provisional(), returning
+        with suppress(RollNeeded):  # the faces have run out
+            carry_out(trial, command)
     fight = Context(rules, state, dice, amendments, fire, audience)
-    carry_out(fight, command)
+    fight.returning = returning
+    try:
+        carry_out(fight, command)
+    except RollNeeded as needed:
+        raise Paused(needed, state, fight) from None
     if not amendments:
         return fight.events, fight.state
-    keys = keys_in(fight.events)
+    keys = keys_in(fight.events) | {""}
     if amendments[-1].key not in keys:
-        raise Refused("The latest entry has no such roll to amend.")
+        raise Refused("That entry has no such roll to amend.")
     # An earlier one may have lost its point: its attack now misses, or a later ruling replaces it.
     standing = {
         (type(amendment), amendment.key)

@@ -24,6 +24,11 @@ def amendment_words(rules: RuleSet, amendment: c.AnyAmendment) -> str:
             return f"rolls with {listed(_mods_words(amendment.mods)) or 'no change'}"
         case c.Decide():
             return f"{'uses' if amendment.fires else 'goes without'} {amendment.cause}"
+        case c.Resist():
+            state = "resistant" if amendment.change == "resist" else amendment.change
+            return f"is {state} to {listed(amendment.only) or 'this damage'}"
+        case c.Retarget():
+            return "was not the target, but "
         case c.Reface():
             return f"really rolled {typed_words(amendment.typed)}"
 

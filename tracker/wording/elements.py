@@ -53,6 +53,7 @@ _MOMENTS = {
     "turn_start": "as {its} turn starts",
     "turn_end": "as {its} turn ends",
     "acts": "when {it} acts",
+    "casting": "when {it} casts a spell",
     "targeted": "when {it} is targeted",
     "before_test": "before {it} rolls a d20",
     "before_attacked": "before {it} is attacked",

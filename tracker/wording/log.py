@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any, get_args
 
+from msgspec.structs import replace
+
 from tracker.model import commands as c
 from tracker.model import events as e
 from tracker.model.entry import Entry
@@ -10,6 +12,7 @@ from tracker.model.ruleset import RuleSet
 from tracker.model.state import State
 from tracker.wording import arithmetic as sums
 from tracker.wording.amendments import amendment_words
+from tracker.wording.corrections import correction_heading, correction_lines
 from tracker.wording.effects import effect_ending, effect_name, effect_note
 from tracker.wording.elements import elements_words
 from tracker.wording.lines import Line, Span, line
@@ -27,6 +30,8 @@ def entry_lines(rules: RuleSet, state: State, entry: Entry) -> list[Line]:
     for log.at, event in enumerate(entry.events):
         _HANDLERS[type(event)](log, event)
     lines = log.rows.lines() or [line(("Nothing changes", "dim"))]
+    if entry.inserted:
+        lines[0] = line(("Put in later: ", "warning"), lines[0])
     if entry.secret:
         lines[0] = line(("Secret: ", "warning"), lines[0])
     return lines
@@ -132,6 +137,10 @@ class _Log:
         self.rows.add(self.label(event.who), (needs, "warning"))
 
     def cancelled(self, event: e.Cancelled) -> None:
+        if event.what == "spell":
+            fails: Span = ("The spell fails: ", "warning")
+            self.rows.add(fails, self.label(event.who), ("'s ", "plain"), (event.cause, "effect"))
+            return
         self.rows.tell(event.who, (f"spared the {event.what} by ", "plain"), (event.cause, "effect"))
 
     def group_checked(self, event: e.GroupChecked) -> None:
@@ -373,8 +382,16 @@ class _Log:
         who = event.amendment.who
         subject = [] if who is None else [self.label(who), (" ", "plain")]
         words = amendment_words(self.rules, event.amendment)
-        self.rows.add(("Amended: ", "warning"), *subject, (words, "plain"))
+        other = [self.label(event.amendment.to)] if isinstance(event.amendment, c.Retarget) else []
+        self.rows.add(("Amended: ", "warning"), *subject, (words, "plain"), *other)
         self.rows.section()
+
+    def corrected(self, event: e.Corrected) -> None:
+        """With the entry as it now reads, which may be far up the log."""
+        rebuilt = self.entry.rebuilt if event.how != "dropped" else ()
+        anew = entry_lines(self.rules, self.state, replace(rebuilt[0], inserted=False)) if rebuilt else []
+        for spans in (correction_heading(event), *anew, *correction_lines(event)):
+            self.rows.add(*((text, "plain" if role == "heading" else role) for text, role in spans))
 
     def faces_typed(self, event: e.FacesTyped) -> None:
         rolled = f"not typed, so rolled here: {sums.typed_words(event.rolled)}" * bool(event.rolled)

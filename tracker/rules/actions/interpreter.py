@@ -12,10 +12,11 @@ from tracker.errors import Refused
 from tracker.model import action as a
 from tracker.model import events as e
 from tracker.model.base import MAX_EVENTS, MAX_SWINGS
-from tracker.model.commands import Adjust
+from tracker.model.commands import Adjust, Retarget
 from tracker.model.creature import Creature
 from tracker.model.state import Combatant
 from tracker.rules.actions.attacks import attack_key, strike
+from tracker.rules.actions.countering import countered
 from tracker.rules.actions.outcome_steps import OUTCOMES
 from tracker.rules.actions.resources import Costs, pay, why_short
 from tracker.rules.actions.run import ActionRun, SwingTargets
@@ -109,6 +110,8 @@ def _swing(run: ActionRun, path: str, step: a.Attack, target: int) -> None:
         return  # something that an earlier swing set off has dropped it
     if fight.amendments:
         step = _as_adjusted(run, attack_key(path, run.actor), step)
+        for amendment in fight.amended(Retarget, attack_key(path, run.actor)):
+            (target,) = fight.living([amendment.to])
     if (not step.when or run.applies(step, target)) and not (
         fight.state.effects_made and run.is_covered(target)
     ):
@@ -265,6 +268,11 @@ def _use(run: ActionRun, path: str, step: a.Use) -> None:
             targets = SwingTargets((target,), (target,))
         if costs:
             fight.beat(pay, fight, payer, costs)
+        if (
+            action.level is not None
+            and countered(fight, actor, action, None, [], f"{path}.{use}") is not None
+        ):
+            continue
         if action.concentration:
             fight.beat(begin_concentration, fight, actor, action.name, action.lasts)
         run_steps(

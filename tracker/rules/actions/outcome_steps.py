@@ -22,7 +22,8 @@ from tracker.rules.effects.forms import worn_form
 from tracker.rules.elements.predicate import number
 from tracker.rules.elements.queries import bonuses_on, immunity_to
 
-_CANCELS: dict[str, Literal["action", "attack", "hit", "damage"]] = {
+_CANCELS: dict[str, Literal["action", "attack", "hit", "damage", "spell"]] = {
+    "casting": "spell",
     "targeted": "action",
     "before_attacked": "attack",
     "hit": "hit",
@@ -157,6 +158,14 @@ def _dispel(run: ActionRun, path: str, step: a.Dispel) -> None:
     """The effects that one caster has put on with slots of one level are taken for one spell."""
     fight = run.fight
     casting = (casting_attribute(fight.rules, fight[run.actor].creature),)
+    if run.firing and run.firing.moment == "casting":
+        level, cause = run.firing.occasion.cast_level, run.action.name
+        if level > (run.slot or 0):
+            tested = make_check(fight, run.actor, casting, 10 + level, path, cause=cause).test
+            if not (tested and tested.success):
+                return
+        _cancel(run, path, a.Cancel(when=step.when))
+        return
     for who in run.recipients(step):
         spells = {
             (effect.source, effect.slot): effect.name
@@ -245,7 +254,7 @@ def _count(run: ActionRun, path: str, step: a.Count) -> None:
 def _cancel(run: ActionRun, _: str, step: a.Cancel) -> None:
     if run.firing and run.firing.moment in _CANCELS and run.applies(step):
         run.fight.cancelled = True
-        run.fight.emit(e.Cancelled(run.actor, _CANCELS[run.firing.moment], run.cause))
+        run.fight.emit(e.Cancelled(run.actor, _CANCELS[run.firing.moment], run.cause, step.refunds))
 
 
 def _guard(run: ActionRun, _: str, step: a.Guard) -> None:

@@ -58,6 +58,7 @@ class ActionRun(Struct):
     attached: bool = False  # it follows a test, and belongs to the same blow
     firing: Firing | None = None
     outcome: Occasion | None = None  # of the test that it follows
+    stopped: bool = False  # its spell was countered
 
     @property
     def effect(self) -> Effect | None:

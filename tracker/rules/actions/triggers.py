@@ -8,6 +8,7 @@ from tracker.model.action import Action
 from tracker.model.commands import NO_MODS, Decide
 from tracker.model.element import CHOSEN_MOMENTS, FORESTALLING, Trigger
 from tracker.model.state import REACTION, Combatant, slot_resource
+from tracker.rules.actions.countering import countered
 from tracker.rules.actions.interpreter import run_steps
 from tracker.rules.actions.resources import (
     Costs,
@@ -92,8 +93,12 @@ def fire(fight: Context, firing: Firing) -> None:
     fight.chain += (link,)
     if firing.moment not in FORESTALLING:  # whose dice decide whether the command's next ones are rolled
         fight.dice = fight.later_dice
-    for resource, amount in costs:
+    owed = countered(fight, bearer.id, borne.action, slot, costs, path) if borne.action else None
+    for resource, amount in costs if owed is None else owed:
         spend(fight, bearer.id, resource, amount, by=borne.cause)
+    if owed is not None:
+        fight.chain, fight.dice = outer
+        return
     action = borne.action or Action(
         borne.cause, qualities=("magical",) if slot or (effect and effect.magical) else ()
     )

@@ -10,6 +10,7 @@ from tracker.model.events import ActionUsed, Noted, SwingsHeld
 from tracker.model.state import Combatant
 from tracker.rules.actions.attacks import attack_key, attack_occasion
 from tracker.rules.actions.casting import as_cast
+from tracker.rules.actions.countering import countered
 from tracker.rules.actions.interpreter import needs_target, run_action, with_own_way
 from tracker.rules.actions.options import check_options, note_unused
 from tracker.rules.actions.resources import (
@@ -144,6 +145,8 @@ def begin_action(
         raise Refused(f"{action.name} needs a target: add on TARGETS.")
     run = ActionRun(fight, actor.id, action, targets, command.mods, slot)
     fight.beat(_begin, run, options, [] if reason else costs)
+    if run.stopped:
+        return None
     if not steps and action.text:
         fight.emit(Noted(action.text, actor.id))
     return run, steps
@@ -164,9 +167,12 @@ def _begin(run: ActionRun, options: tuple[str, ...], costs: Costs) -> None:
     occasion = run.occasion("acts")
     occasion.options = options
     fight.emit(ActionUsed(run.actor, action.name, tuple(run.targets.named), options, run.slot), occasion)
+    if action.level is not None:
+        owed = countered(fight, run.actor, action, run.slot, costs, str(run.actor))
+        run.stopped, costs = owed is not None, costs if owed is None else owed
     if costs:
         pay(fight, run.actor, costs)
-    if action.concentration:
+    if action.concentration and not run.stopped:
         begin_concentration(fight, run.actor, action.name, action.lasts)
     if fight.pending:
         fight.settle()

@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from tracker.errors import Refused
 from tracker.model.action import Action, Guard
-from tracker.model.commands import React
-from tracker.model.element import Bonus
+from tracker.model.commands import React, Resist
+from tracker.model.element import Bonus, DamageRule
 from tracker.model.state import Combatant, Effect
 from tracker.rules.actions.resources import costs_of, pay, why_unavailable
 from tracker.rules.context import Context
@@ -55,3 +55,15 @@ def react_to_attack(fight: Context, key: str, who: int) -> Combatant:
             else:
                 passing += (effect,)
     return replace(fight[who], effects=fight[who].effects + passing) if passing else fight[who]
+
+
+def with_forgotten_defences(fight: Context, target: Combatant, key: str) -> Combatant:
+    """The target as the damage with this key finds it."""
+    forgotten = tuple(
+        DamageRule(amendment.change, amendment.only)
+        for amendment in (*fight.amended(Resist, ""), *fight.amended(Resist, key))
+        if amendment.who == target.id
+    )
+    return (
+        replace(target, effects=(*target.effects, Effect(0, "", elements=forgotten))) if forgotten else target
+    )

@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tracker.dice import Roll, parse
+from tracker.dice import Roll, RollNeeded, parse
 from tracker.errors import Refused
 from tracker.model.commands import NO_MODS, Adjust, Mods, Overrule, ResistLegendarily
 from tracker.model.events import Decision, Term, Tested
@@ -48,7 +48,11 @@ def throw(fight: Context, test: D20Test, key: str, occasion: Occasion) -> Rolled
         fight.end_boosts()
     if test.fails_by or test.ruling is not None or fight.chances:
         return RolledTest(test, key, None, occasion)
-    roll = fight.dice.roll(test.d20, key, test.who)
+    try:
+        roll = fight.dice.roll(test.d20, key, test.who)
+    except RollNeeded as needed:
+        needed.target, needed.modifier = test.target, sum(term.value for term in test.terms)
+        raise
     return RolledTest(test, key, _again(fight, test, key, roll) if test.again else roll, occasion)
 
 

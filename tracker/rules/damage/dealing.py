@@ -12,7 +12,7 @@ from tracker.model.action import DamagePart
 from tracker.model.commands import Halve, Spare
 from tracker.model.element import Bonus, DiceScope, Edge, Grant
 from tracker.model.state import Combatant
-from tracker.rules.amendments.reactions import take_reaction
+from tracker.rules.amendments.reactions import take_reaction, with_forgotten_defences
 from tracker.rules.context import Context
 from tracker.rules.damage import arithmetic, hit_points
 from tracker.rules.damage.arithmetic import Share, Sourced
@@ -167,6 +167,8 @@ def deal(
             rolled[cause] = fight.roll(dice, f"{occasion.path}~{who}.{cause}", who, "roll", cause).total
         return rolled[cause]
 
+    if fight.amendments:
+        target = with_forgotten_defences(fight, target, f"{occasion.path}/{who}/damage taken")
     defences, used = arithmetic.defences_against(fight, target, dealer, amounts, occasion, share, roll)
     if fight.boosted:
         fight.end_boosts()

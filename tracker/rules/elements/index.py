@@ -57,7 +57,7 @@ class Index:
             elif type(element) is el.Restriction:
                 self.restrictions.append(borne)
             elif type(element) is el.Trigger:
-                self.overhears |= element.whose not in ("self", "source")
+                self.overhears |= element.whose not in ("self", "source") and element.on != ("casting",)
                 for moment in element.on:
                     self.triggers.setdefault(moment, []).append(borne)
             elif type(element) is el.DamageRule:

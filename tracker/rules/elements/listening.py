@@ -52,6 +52,18 @@ def listeners(
     return found
 
 
+def casting_listeners(board: Board, who: int, occasion: Occasion) -> list[Firing]:
+    """Everyone is asked, as spells are few. So a counterspell slows no other moment of the fight."""
+    found = list(listeners(board, "casting", who, None, occasion))
+    is_foe = board.state.creatures[who].side == "foe"
+    for bearer in board.state.creatures.values():
+        theirs = index_of(board.rules, bearer).triggers.get("casting")
+        if theirs and bearer.id not in (who, *board.state.overhearing) and bearer.status != "dead":
+            for whose in ("ally" if (bearer.side == "foe") == is_foe else "enemy", "anyone"):
+                found += _firings(theirs, "casting", bearer.id, who, occasion, whose)
+    return found
+
+
 def _firings(
     candidates: Iterable[Borne],
     moment: Moment,

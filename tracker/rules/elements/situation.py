@@ -48,6 +48,7 @@ class Occasion(Struct, gc=False):
     long_rest: bool = False
     level: int | None = None  # the least slot of a trigger that has spent one
     announced: bool = False  # an attack of which only the total is known
+    cast_level: int = 0  # of the spell that is being cast
     shared: int = 0  # the half of the damage that a `share` has spared its bearer
     excess: int = 0  # the damage that is left over at 0 hit points
 

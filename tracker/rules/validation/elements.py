@@ -25,7 +25,7 @@ _KNOWN_AT: dict[str, w.Known] = {
     "rests": w.IN_A_FIGHT | {"action"},
     "healed": w.IN_A_FIGHT | {"other"},
     **dict.fromkeys(
-        ("acts", "heals", "targeted", "before_test", "before_attacked", "gains", *_OF_AN_EFFECT),
+        ("acts", "casting", "heals", "targeted", "before_test", "before_attacked", "gains", *_OF_AN_EFFECT),
         w.BEFORE_A_ROLL,
     ),
     **dict.fromkeys(("hitting", "hit", "attacks", "attacked", "saves", "checks"), w.AFTER_A_ROLL),
@@ -413,10 +413,11 @@ class _Checker:
                 self._summon(step, known, place)
             case a.Cancel():
                 moments = set(setting.trigger.on) if setting.trigger else {""}
-                stray = moments - {"targeted", "before_attacked", "hit", "before_damage"}
+                stray = moments - {"casting", "targeted", "before_attacked", "hit", "before_damage"}
                 _refuse_if(
                     stray,
-                    'Only a trigger on "targeted", "before_attacked", "hit" or "before_damage" can cancel.',
+                    'Only a trigger on "casting", "targeted", "before_attacked", "hit" or "before_damage" '
+                    "can cancel.",
                     place,
                 )
             case a.Use() if self.creature:

@@ -22,7 +22,7 @@ def scene_of(screen: FightControls) -> Scene:
     attacker = screen.aim.chosen[0] if screen.aim.chosen else None
     if not (_latest and _latest[0].state is screen.state and _latest[0].attacker == attacker):
         _latest[:] = [Scene.at_head(screen.session.timeline, attacker)]
-    scene, latest = _latest[0], screen.entries[-1] if screen.entries else None
+    scene, latest = _latest[0], screen.session.timeline.counted_back(1)
     return scene if scene.latest is latest else Scene.at_head(screen.session.timeline, attacker)
 
 

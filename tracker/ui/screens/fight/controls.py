@@ -138,7 +138,7 @@ class FightControls(Host):
             self.aim.follow(self.state, self.entries)
 
     def enlist(self, recruits: Sequence[Recruit], link: "PartyLink | None" = None) -> None:
-        first = len(self.state.creatures) + 1
+        first = max(self.state.creatures, default=0) + 1
         self.do(c.Add(tuple(recruits)))
         if first in self.state.creatures:
             self.aim.cursor = first

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from tracker.errors import BadFile
+from tracker.journal.evening import last_of_the_evening, next_journal
 from tracker.journal.file import Journal
 from tracker.wording.lines import Line
 from tracker.wording.players.feed import PlayersFeed, PlayersView
@@ -13,8 +14,9 @@ POLL = 0.02  # seconds between looks at the file
 class Follower:
     """`view` and `log` are the last that could be read. `trouble` is for the GM: it names the file."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, *, goes_on: bool = True) -> None:
+        """If it `goes_on`, `path` moves with the GM to the next fight of the evening."""
+        self.path, self._goes_on = path, goes_on
         self.view = PlayersView(0, None, None, ())
         self.log: list[Line] = []
         self.trouble: BadFile | None = None
@@ -53,9 +55,12 @@ class Follower:
             try:
                 if journal.catch_up():
                     feed.update()
-                    return feed
+                    if not (self._goes_on and next_journal(journal)):
+                        return feed
             except (BadFile, LookupError, ValueError):
                 pass  # reading it from the start says what is wrong
         journal = Journal.read(self.path)
+        if self._goes_on and (latest := last_of_the_evening(journal)) is not journal:
+            journal, self.path, self._stamp = latest, latest.path, None
         self._reading = journal, PlayersFeed(journal.timeline)
         return self._reading[1]

@@ -1,0 +1,43 @@
+"""What a correction has changed, as facts that the log can word without the old entries."""
+
+from collections.abc import Iterable, Iterator
+
+from tracker.model import commands as c
+from tracker.model.entry import Entry
+from tracker.model.events import ActionUsed, Difference, Mention, Standing
+from tracker.model.state import Combatant, State
+from tracker.rules.amendments.retargeting import aimed_at
+from tracker.rules.elements.queries import conditions_of
+
+
+def actors_of(command: c.Command | c.Correct) -> tuple[int, ...]:
+    if isinstance(command, c.UseAction):
+        return command.actors
+    actor = getattr(command, "actor", None) or getattr(command, "who", None)
+    return (actor,) if actor else ()
+
+
+def mention(entry: Entry, after: State, why: str = "") -> Mention:
+    def labels(creatures: Iterable[int]) -> tuple[str, ...]:
+        return tuple(after.creatures[who].label for who in dict.fromkeys(creatures) if who in after.creatures)
+
+    command = entry.command
+    assert not isinstance(command, c.Correct)
+    used = next((event.action for event in entry.events if type(event) is ActionUsed), "")
+    name = command.name if isinstance(command, c.AddCondition | c.ClearCondition) else used
+    targets = aimed_at(entry)
+    return Mention(str(command.__struct_config__.tag), name, labels(actors_of(command)), labels(targets), why)
+
+
+def differences(old: State, new: State) -> Iterator[Difference]:
+    for who in (old.creatures | new.creatures).values():
+        was, now = _standing(old.creatures.get(who.id)), _standing(new.creatures.get(who.id))
+        if was != now and who.side != "lair":
+            yield Difference(who.label, who.side, was, now)
+
+
+def _standing(who: Combatant | None) -> Standing | None:
+    if who is None or who.left:
+        return None
+    conditions = tuple(sorted(conditions_of(who))) if who.effects else ()
+    return Standing(who.hp, who.temp_hp, who.status, conditions, who.concentrating)

@@ -1,0 +1,31 @@
+"""The moment at which a spell can be stopped."""
+
+from tracker.model.action import Action
+from tracker.model.events import Cancelled
+from tracker.model.state import slot_resource
+from tracker.rules.actions.resources import Costs
+from tracker.rules.context import Context
+from tracker.rules.effects.lifecycle import end_concentration
+from tracker.rules.elements.listening import casting_listeners
+from tracker.rules.elements.situation import Occasion, Uncertain
+
+
+def countered(
+    fight: Context, who: int, spell: Action, slot: int | None, costs: Costs, path: str
+) -> Costs | None:
+    """If a trigger stops this spell, what its caster must pay all the same."""
+    if spell.level is None or "again" in spell.tags:
+        return None
+    occasion = Occasion(f"{path}.cast", spell, qualities=spell.qualities, slot=slot)
+    occasion.cast_level = slot or spell.level
+    firings = casting_listeners(fight, who, occasion)
+    if fight.chances:
+        if not all(firing.trigger.offer for firing in firings):
+            raise Uncertain("The spell may fail.")
+        return None
+    if not (firings and fight.interrupt_with(firings)):
+        return None
+    stop = next(event for event in reversed(fight.events) if type(event) is Cancelled)
+    if spell.concentration:  # it let go of the last spell as it began this one
+        end_concentration(fight, who, spell.name)
+    return [cost for cost in costs if not (stop.refunds and slot and cost[0] == slot_resource(slot))]

@@ -1,0 +1,32 @@
+"""Aiming a whole command at another creature."""
+
+from msgspec.structs import replace
+
+from tracker.model import commands as c
+from tracker.model.entry import Entry
+
+
+def _targets_of(command: c.Command) -> tuple[int, ...]:
+    """Those whom it is aimed at."""
+    return (command.target,) if isinstance(command, c.AnnounceHit) else getattr(command, "targets", ())
+
+
+def retargeted(command: c.Command, amendments: tuple[c.AnyAmendment, ...]) -> c.Command:
+    for amendment in amendments:
+        if isinstance(amendment, c.Retarget) and not amendment.key:
+            targets = tuple(amendment.to if who == amendment.who else who for who in _targets_of(command))
+            if isinstance(command, c.AnnounceHit):
+                command = replace(command, target=targets[0])
+            elif targets:
+                command = replace(command, targets=targets)
+    return command
+
+
+def aimed_at(entry: Entry) -> list[int]:
+    """As its amendments have left it, each once."""
+    command = entry.command
+    return (
+        []
+        if isinstance(command, c.Correct)
+        else [*dict.fromkeys(_targets_of(retargeted(command, entry.amendments)))]
+    )

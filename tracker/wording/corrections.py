@@ -1,0 +1,81 @@
+"""What a correction did, for the log and for its preview."""
+
+from tracker.model.events import Corrected, Difference, Mention, Standing
+from tracker.wording.lines import Line, Span, line
+from tracker.wording.words import STATUSES, aside, counted, gathered, joined, side_role
+
+_DEEDS = {
+    "announce_hit": "hit",
+    "call_save": "save",
+    "call_check": "check",
+    "deal_damage": "damage",
+    "give_healing": "healing",
+    "give_temp_hp": "temporary hit points",
+    "next_turn": "turn",
+    "add": "creatures joining",
+    "set_details": "details",
+    "write_note": "note",
+}
+_HOW = {"amended": "amended", "dropped": "dropped", "preceded": "put before"}
+
+
+def mention_spans(mention: Mention) -> list[Span]:
+    """`B1's Club → Ana (B1 is dead)`."""
+    actors, targets = (
+        gathered((text, "strong") for text in labels) for labels in (mention.actors, mention.aimed_at)
+    )
+    deed = mention.name or _DEEDS.get(mention.do, mention.do.replace("_", " "))
+    return [
+        ("an amendment to " * (mention.do == "amendment"), "plain"),
+        *actors,
+        ("'s " * bool(actors) + ("end of " * (mention.do == "clear_condition")) + deed, "plain"),
+        (" → " * bool(targets), "plain"),
+        *targets,
+        aside(mention.why),
+    ]
+
+
+def correction_heading(event: Corrected) -> Line:
+    back = counted(event.back, "entry", "entries")
+    return line((f"Corrected, {back} back: ", "warning"), f"{_HOW[event.how]} ", mention_spans(event.entry))
+
+
+def correction_lines(event: Corrected) -> list[Line]:
+    """What differs now."""
+    alike: dict[tuple[Span, ...], list[Span]] = {}
+    for difference in event.differences:
+        alike.setdefault(tuple(_change(difference)), []).append(
+            (difference.label, side_role(difference.side))
+        )
+    changes = joined(([*gathered(labels), (" ", "plain"), *spans] for spans, labels in alike.items()), "; ")
+    lines = [line(("Now: ", "strong"), changes) if changes else line(("Everyone stands as before", "dim"))]
+    if event.left_out:
+        lines.append(line(("Left out: ", "warning"), joined(map(mention_spans, event.left_out), "; ")))
+    if event.passed_over:
+        idle = gathered((text, "strong") for text in event.passed_over)
+        lines.append(line(("A turn has passed unused for ", "warning"), idle))
+    if event.turn:
+        lines.append(line(("The turn is now ", "warning"), (event.turn, "strong"), "'s"))
+    return lines
+
+
+def _change(difference: Difference) -> list[Span]:
+    was, now = difference.was, difference.now
+    if was is None or now is None:
+        return [("in the fight" if now else "not in the fight", "warning")]
+    parts: list[list[Span]] = []
+    if was.hp != now.hp:
+        parts.append([(f"{was.hp} → ", "dim"), (f"{now.hp} hp", "good" if now.hp > was.hp else "damage")])
+    if was.temp_hp != now.temp_hp:
+        parts.append([(f"{was.temp_hp} → {now.temp_hp} temp", "plain")])
+    if was.status != now.status:
+        return joined([*parts, [STATUSES[now.status]]])
+    return joined([*parts, *_states(was, now)])
+
+
+def _states(was: Standing, now: Standing) -> list[list[Span]]:
+    words = [name for name in now.conditions if name not in was.conditions]
+    words += [f"not {name}" for name in was.conditions if name not in now.conditions]
+    if was.concentrating != now.concentrating:
+        words.append(f"concentrating on {now.concentrating}" if now.concentrating else "not concentrating")
+    return [[(word, "effect")] for word in words]
