@@ -4,6 +4,7 @@ import pytest
 
 from tests.table import Table
 from tracker.commands import parse
+from tracker.errors import Refused, TrackerError
 from tracker.formats.encounters import recruits_of
 from tracker.model.commands import Decide
 from tracker.wording.lines import plain
@@ -442,3 +443,60 @@ def test_a_curse_keeps_a_drained_maximum_until_it_is_lifted():
     table = against(rot, "use rot on ana by o1", "rest long")
     assert table["ana"].max_hp == 43
     assert table.do("use lift on ana by o1", "rest long")["ana"].max_hp == 50
+
+
+def test_a_trait_forbids_without_any_effect_in_the_fight():
+    more = 'modifiers = [{ element = "restriction", forbids = ["attacks", "being_targeted"] }]'
+    table = against('action = [{ name = "Club", attack = 5, damage = "3" }]\n' + trait("Mist", more=more))
+    assert table.do("attack o1 rolled 15 5", "hit o1 20 4")["o1"].hp == 30
+    with pytest.raises(Refused, match="switch O1 Mist off"):
+        table.do("attack ana by o1")
+
+
+def test_an_aura_that_is_switched_off_lets_its_members_go():
+    inside = '{ element = "trigger", on = "turn_start", damage = "3 fire" }'
+    table = against(trait("Heat", more=f'modifiers = [{{ element = "area", inside = [{inside}] }}]'))
+    assert table.do("enter ana heat", "next", "next")["ana"].hp == 47
+    assert table.do("switch o1 heat off", "next", "next")["ana"].hp == 47
+
+
+def test_an_announced_hit_from_an_unknown_distance_offers_the_retort():
+    hide = trait("Hide", '{ on = "attacked", when = ["success", "near"], to = "other", damage = "2 fire" }')
+    table = against(hide, "hit o1 18 5")
+    assert table["ana"].hp == 50
+    assert table.do("accept o1")["ana"].hp == 48
+    assert table.do("hit o1 18 5 near")["ana"].hp == 46
+    with pytest.raises(Refused):
+        table.do("hit o1 18 5 far", "accept o1")
+
+
+def test_a_ward_against_being_targeted_meets_announced_hits_and_is_named_by_odds():
+    steps = '[{ step = "save", save = "wis", dc = 30, failure = [{ step = "cancel" }] }]'
+    table = against(trait("Ward", f'{{ on = "targeted", to = "other", steps = {steps} }}'))
+    assert "Ward" in odds(table, "attack o1")
+    assert table.do("hit o1 18 5")["o1"].hp == 30
+
+
+def test_copies_of_a_trait_that_overhears_do_not_set_each_other_off():
+    spite = trait("Spite", '{ on = "damaged", whose = "enemy", to = "other", damage = "1" }')
+    assert against(spite, "ana -5", count=6)["ana"].hp == 50 - 5 - 6
+
+
+def test_a_late_arrival_starts_its_fight_as_it_comes():
+    table = against("wave = 2\n" + trait("Brace", '{ on = "fight_start", temp_hp = "4" }'), "next")
+    assert table["o1"].temp_hp == 4
+
+
+@pytest.mark.parametrize(
+    ("element", "cause"),
+    [
+        ('{ element = "edge", on = "damage", least_total = "5" }', "Only a test"),
+        ('{ element = "degree", on = "initiative", shift = 1 }', "no degree"),
+        ('{ element = "trigger", on = "turn_start", slot = 3, heal = "1" }', "without spends"),
+        ('{ element = "bonus", on = "attack", amount = "{count mana}" }', '"mana" is not a resource'),
+        ('{ element = "trigger", on = "turn_start", heal = "{count mana}" }', '"mana" is not a resource'),
+    ],
+)
+def test_a_field_that_would_do_nothing_is_refused(element, cause):
+    with pytest.raises(TrackerError, match=cause):
+        against(trait("Knack", more=f"modifiers = [{element}]"))

@@ -209,7 +209,7 @@ _WORDINGS: dict[type, Callable[[Scene, Any], str]] = {
     ),
     c.ChangeMaxHp: lambda s, x: f"{_who(s, x.targets)}: maximum hit points {signed(x.dice)}",
     c.SetFate: lambda s, x: f"{_who(s, x.targets)}: {_FATES[x.fate]}",
-    c.ClearCondition: lambda s, x: f"{_who(s, x.targets)}: no longer {x.name}",
+    c.ClearCondition: lambda s, x: f"{_who(s, x.targets)}: {x.name} ends",
     c.Concentrate: lambda s, x: (
         f"{_who(s, x.who)} {f'concentrates on {x.name}' if x.name else 'stops concentrating'}"
     ),

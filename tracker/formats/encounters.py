@@ -193,6 +193,7 @@ def recruit_of(rules: RuleSet, state: State, combatant: Combatant) -> Recruit:
         status=None if combatant.status == "up" else combatant.status,
         death_successes=combatant.death_successes,
         death_failures=combatant.death_failures,
+        switched_off=combatant.switched_off,
         effects=tuple(_carried(state, effect) for effect in combatant.effects if _stands_alone(effect)),
         spent={
             name: min(count, resources[name].most)

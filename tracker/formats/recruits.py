@@ -34,7 +34,17 @@ from tracker.model.state import (
 from tracker.rules.elements.pools import pools_of
 from tracker.rules.validation import check_elements, check_name
 
-_AS_STORED = ("hidden", "alias", "note", "group", "own_dice", "death_saves", "surprised", "status")
+_AS_STORED = (
+    "hidden",
+    "alias",
+    "note",
+    "group",
+    "own_dice",
+    "death_saves",
+    "surprised",
+    "status",
+    "switched_off",
+)
 _DEATH_SAVES = ("death_successes", "death_failures")
 _RENAMED = {"initiative": "init", "hp": "current_hp", "max_hp": "current_max_hp", "effects": "conditions"}
 _FIELDS = (

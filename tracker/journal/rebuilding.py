@@ -81,6 +81,10 @@ class Rebuilding:
                 self._add_entry(record, survivor.line)
         elif isinstance(record, HeadMoved):
             self._fill(record.to, survivor.line)
+            newest = len(timeline.entries) + 1
+            undoes_a_lost_entry = (record.by, record.to) == ("undo", timeline.head) and survivor.remains
+            if undoes_a_lost_entry and newest not in self._entries:
+                self._fill(newest, survivor.line)
             if record.to == (timeline.undo_target if record.by == "undo" else timeline.redo_target):
                 state = timeline.state_after(record.to)
                 timeline.add(

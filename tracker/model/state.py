@@ -94,6 +94,7 @@ class Recruit(Record):
     death_successes: int = 0
     death_failures: int = 0
     member: str = ""  # which member of which saved party it is
+    switched_off: tuple[str, ...] = ()
     summoner: int | None = None  # it leaves when this creature's concentration ends
 
 

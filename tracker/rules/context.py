@@ -51,6 +51,9 @@ class Chances(Protocol):
         occasion: Occasion,
     ) -> None: ...
 
+    def doubt(self, firing: Firing) -> None:
+        """This trigger is not followed."""
+
     def unsettle(self, who: int) -> None:
         """Its hit points have changed by an amount that is not followed."""
 
@@ -125,8 +128,8 @@ class Context(Board):
         self._admit(event.combatant.id if type(event) is e.CreatureJoined else event.who)
 
     def _admit(self, who: int) -> None:
-        if self.audience and (index := index_of(self.rules, self.state.creatures[who])).triggers:
-            self.audience.admit(who, index)
+        if self.audience:
+            self.audience.admit(who, index_of(self.rules, self.state.creatures[who]))
 
     def announce(
         self, moment: Moment, who: int, other: int | None = None, occasion: Occasion = NO_OCCASION

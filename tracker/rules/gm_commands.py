@@ -13,6 +13,7 @@ from tracker.rules.context import Context
 from tracker.rules.d20.setup import check_typed_dc
 from tracker.rules.damage import hit_points
 from tracker.rules.damage.dealing import deal, roll_damage, typed_parts
+from tracker.rules.effects.areas import empty_area
 from tracker.rules.effects.lifecycle import (
     add_effect,
     begin_concentration,
@@ -153,6 +154,7 @@ def switch(fight: Context, command: c.Switch) -> None:
         borne = command.name in switchable(fight.rules, before)
         if command.name in before.switched_off if command.on else borne:
             fight.emit(e.Switched(who, command.name, command.on))
+            empty_area(fight, who, command.name, "switched off")
             follow_change(fight, before)
     if not fight.events:
         raise Refused(f"None of them has {command.name} switched {'off' if command.on else 'on'}.")

@@ -94,6 +94,8 @@ def join(fight: Context, recruits: Sequence[Recruit], *, summoned: bool = False)
     newcomers = owners + [lair for who in owners if (lair := _match_lair(fight, who, None))]
     if fight.state.round:
         roll_initiative(fight, newcomers)
+        for who in owners:
+            fight.announce("fight_start", who)
     take_places(fight, newcomers)
     return owners
 
@@ -139,6 +141,7 @@ def _arrive(
         own_dice=recruit.own_dice,
         death_saves=recruit.death_saves,
         member=recruit.member,
+        switched_off=recruit.switched_off,
         summoned=summoned or recruit.summoner is not None,
     )
     fight.emit(e.CreatureJoined(combatant))

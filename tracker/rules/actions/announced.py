@@ -11,10 +11,10 @@ from tracker.model.commands import AddCondition, AnnounceHit, CallSave, Reface, 
 from tracker.model.events import ActionUsed, SwingsLeft
 from tracker.model.state import swing_mark
 from tracker.rules.actions.attacks import attack_key, attack_occasion, is_foiled, with_extras
-from tracker.rules.actions.interpreter import follow_degree, run_steps, with_own_way
+from tracker.rules.actions.interpreter import follow_degree, reachable, run_steps, with_own_way
 from tracker.rules.actions.options import check_options
 from tracker.rules.actions.resources import use_traits
-from tracker.rules.actions.run import ActionRun, SwingTargets
+from tracker.rules.actions.run import ActionRun, SwingTargets, is_out_of_reach
 from tracker.rules.actions.use import action_named, begin_action, end_action
 from tracker.rules.amendments.reactions import react_to_attack
 from tracker.rules.context import Context
@@ -89,6 +89,8 @@ def _strike(fight: Context, command: AnnounceHit, occasion: Occasion) -> Occasio
     who, actor, key = command.target, command.actor, attack_key(_HIT, command.actor or 0)
     mods = adjusted(fight, key, command.mods)
     occasion.announced, occasion.qualities = True, (*occasion.qualities, *command.qualities)
+    if is_out_of_reach(fight, actor, who) or not reachable(fight, actor, [who], occasion):
+        return occasion
     if fight.interrupt("before_attacked", who, actor, occasion):
         return occasion
     if actor:

@@ -27,11 +27,12 @@ from tracker.rules.damage.arithmetic import takes_averages
 from tracker.rules.damage.dealing import deal, halves_at_worst, own_parts, roll_damage, with_first_roll_extras
 from tracker.rules.effects.lifecycle import begin_concentration
 from tracker.rules.effects.summons import summon
+from tracker.rules.elements.audience import COVER
 from tracker.rules.elements.listening import listeners
 from tracker.rules.elements.pools import remaining
 from tracker.rules.elements.predicate import holds, number
 from tracker.rules.elements.queries import why_helpless
-from tracker.rules.elements.situation import NO_OCCASION, Occasion, Situation, Uncertain
+from tracker.rules.elements.situation import Occasion, Situation, Uncertain
 
 
 def run_action(run: ActionRun, steps: Sequence[a.Step]) -> None:
@@ -43,12 +44,8 @@ def run_action(run: ActionRun, steps: Sequence[a.Step]) -> None:
         and not all(holds(action.needs, run.situation(who)) for who in named or [run.actor])
     ):
         fight.emit(e.NeedUnmet(run.actor, action.name, action.needs))
-    for who in dict.fromkeys(named) if fight.heard["targeted"] else ():
-        if listeners(fight, "targeted", who, run.actor, NO_OCCASION):
-            if fight.chances:
-                raise Uncertain("A target may be left out.")
-            if fight.interrupt("targeted", who, run.actor, run.occasion("targeted")):
-                run.targets.named = [other for other in run.targets.named if other != who]
+    if fight.heard["targeted"]:
+        run.targets.named = reachable(fight, run.actor, named, run.occasion("targeted"))
     if named and not run.targets.named:
         return
     first = len(fight.events)
@@ -61,6 +58,17 @@ def run_action(run: ActionRun, steps: Sequence[a.Step]) -> None:
             for who in dict.fromkeys(run.targets.named).keys() - reached:
                 fight.emit(e.Noted(f"{fight[who].label} is not affected.", run.actor))
             break
+
+
+def reachable(fight: Context, actor: int | None, targets: Sequence[int], occasion: Occasion) -> Sequence[int]:
+    """Without those whose triggers keep an action from being aimed at them."""
+    for who in dict.fromkeys(targets):
+        if fight.chances:
+            for firing in listeners(fight, "targeted", who, actor, occasion):
+                fight.chances.doubt(firing)
+        elif fight.interrupt("targeted", who, actor, occasion):
+            targets = [other for other in targets if other != who]
+    return targets
 
 
 def run_steps(run: ActionRun, path: str, steps: Sequence[a.Step]) -> None:
@@ -113,7 +121,7 @@ def _swing(run: ActionRun, path: str, step: a.Attack, target: int) -> None:
         for amendment in fight.amended(Retarget, attack_key(path, run.actor)):
             (target,) = fight.living([amendment.to])
     if (not step.when or run.applies(step, target)) and not (
-        fight.state.effects_made and run.is_covered(target)
+        target in fight.heard[COVER] and run.is_covered(target)
     ):
         outcome = strike(run, path, step, target)
         if step.hit or step.miss or step.critical or step.fumble:

@@ -102,12 +102,12 @@ def why_unavailable(rules: RuleSet, who: Combatant, action: Action, slot: int | 
 
 
 def why_not_acting(rules: RuleSet, who: Combatant, action: Action) -> str | None:
-    if action.kind == "trait":
+    if action.kind == "trait" or (who.status == "up" and not index_of(rules, who).restrictions):
         return None
     cause, what = why_helpless(rules, who, _NEEDS.get(action.kind, "actions")), "act"
     if not cause and action.level is not None:
         cause, what = why_helpless(rules, who, "spells"), "cast spells"
-    if not cause and who.effects and action.steps and type(action.steps[0]) is Attack:
+    if not cause and action.steps and type(action.steps[0]) is Attack:
         cause, what = why_helpless(rules, who, "attacks"), "attack"
     if not cause and action.concentration:
         cause, what = why_helpless(rules, who, "concentration"), "concentrate"
@@ -115,7 +115,9 @@ def why_not_acting(rules: RuleSet, who: Combatant, action: Action) -> str | None
         return None
     if what == "act" and not why_helpless(rules, who):
         what = f"take {_NEEDS[action.kind].replace('_', ' ')}"
-    way_out = f" To let it: clear {who.label} {cause}" if who.status == "up" else ""
+    is_effect = any(effect.name == cause for effect in who.effects)
+    undoing = f"clear {who.label} {cause}" if is_effect else f"switch {who.label} {cause} off"
+    way_out = f" To let it: {undoing}" if who.status == "up" else ""
     state = "is" if who.status != "up" or cause in rules.conditions else "is under"
     return f"{who.label} {state} {cause}, and cannot {what}.{way_out}"
 

@@ -11,6 +11,7 @@ from tracker.model.commands import NO_MODS, Mods
 from tracker.model.state import Effect
 from tracker.rules.context import Context
 from tracker.rules.d20.stat_bonuses import why_spared
+from tracker.rules.elements.audience import COVER
 from tracker.rules.elements.listening import Firing
 from tracker.rules.elements.predicate import filled, holds
 from tracker.rules.elements.queries import forbidden_by
@@ -45,6 +46,18 @@ class SwingTargets:
         """Finishing off someone whom this very command has dropped is for the GM to ask for."""
         target = fight.state.creatures[who]
         return not target.is_down or (target.status != "dead" and who in self.already_down)
+
+
+def is_out_of_reach(fight: Context, actor: int | None, who: int) -> bool:
+    """Total cover keeps out all but its own source. The log says so."""
+    target = fight.state.creatures[who]
+    if who == actor or not (cover := forbidden_by(fight, target, "being_targeted")):
+        return False
+    effect = cover.effect
+    if effect and effect.source == actor and (effect.needs_source or effect.during or effect.elements):
+        return False
+    fight.emit(e.Noted(f"{target.label} is out of reach: {cover.cause}.", actor))
+    return True
 
 
 class ActionRun(Struct):
@@ -141,7 +154,7 @@ class ActionRun(Struct):
             ]
         else:
             reached = self.targets.standing(fight)
-        if fight.state.effects_made:
+        if fight.heard[COVER]:
             reached = [who for who in reached if not self.is_covered(who)]
         if step.when:
             reached = [who for who in reached if self.applies(step, who)]
@@ -150,19 +163,7 @@ class ActionRun(Struct):
         return reached
 
     def is_covered(self, who: int) -> bool:
-        """Total cover keeps out all but its own source, and what the creature bears already."""
-        target = self.fight.state.creatures[who]
-        if not target.effects or who == self.actor or self.attached:
-            return False
-        cover = forbidden_by(self.fight, target, "being_targeted")
-        if not cover or (
-            cover.effect
-            and cover.effect.source == self.actor
-            and (cover.effect.needs_source or cover.effect.during or cover.effect.elements)
-        ):
-            return False
-        self.fight.emit(e.Noted(f"{target.label} is out of reach: {cover.cause}.", self.actor))
-        return True
+        return not self.attached and is_out_of_reach(self.fight, self.actor, who)
 
     def _is_spared(self, step: a.Save | a.AddEffect, victims: a.Victims, who: int) -> bool:
         reason = why_spared(self.fight.rules, self.fight[who].creature, victims)

@@ -28,12 +28,13 @@ from tracker.rules.elements.index import Borne
 from tracker.rules.elements.listening import Firing
 from tracker.rules.elements.predicate import holds
 from tracker.rules.elements.queries import why_helpless
-from tracker.rules.elements.situation import Situation
+from tracker.rules.elements.situation import Occasion, Situation
 
 MAX_CHAIN = 8  # triggers, each set off by the one before
 MAX_CHAINED = 2_000  # in one command, that are set off by other triggers
 
 _CHAINED = ""  # the key under which `Context.fired` counts those
+_STOPPED = "/"  # and that under which it notes that the GM has been told
 _BEFORE_THE_RESULT = ("before_test", "before_attacked")
 _OF_THE_LIVING = ("fight_start", "turn_start", "turn_end", "effect_begins", "effect_ends", "gains", "rests")
 
@@ -41,7 +42,8 @@ _OF_THE_LIVING = ("fight_start", "turn_start", "turn_end", "effect_begins", "eff
 def fire(fight: Context, firing: Firing) -> None:
     bearer, borne, trigger = fight[firing.bearer], firing.borne, firing.trigger
     effect = borne.effect
-    link = bearer.id, borne.cause, id(trigger)
+    # Many creatures may overhear one event with the same trait, and must not set each other off.
+    link = bearer.id if trigger.whose in ("self", "source") else 0, borne.cause, id(trigger)
     mark = (
         f"{borne.cause} of {effect.source if effect else 0}"
         if trigger.once_a_turn and fight.state.turn
@@ -56,13 +58,11 @@ def fire(fight: Context, firing: Firing) -> None:
         return
     # An offer that comes before a test is made after it, when its `when` can ask how the test went.
     early = trigger.offer and firing.moment in _BEFORE_THE_RESULT and not firing.path
-    other = fight[firing.other] if firing.other else None
-    if (
-        trigger.when
-        and not early
-        and not holds(trigger.when, Situation(fight, bearer, other, firing.occasion, effect))
-    ):
-        return
+    offered = trigger.offer
+    if trigger.when and not early and not _holds(fight, firing, firing.occasion):
+        if not _may_hold(fight, firing):
+            return
+        offered = True
     targets = _targets(fight, firing)
     if not targets or (fight.chain and _is_runaway(fight, firing)):
         return
@@ -78,7 +78,7 @@ def fire(fight: Context, firing: Firing) -> None:
         return
     if named:
         fight.traits_used += ((bearer.id, borne.cause),)
-    if not (decided[0].fires if decided else named or not trigger.offer):
+    if not (decided[0].fires if decided else named or not offered):
         if early:
             fight.pending.append(replace(firing, path=path))
         else:
@@ -125,6 +125,23 @@ def _is_named(fight: Context, firing: Firing) -> bool:
         and firing.trigger.whose == "self"
         and not firing.path
         and (firing.bearer, cause) not in fight.traits_used
+    )
+
+
+def _holds(fight: Context, firing: Firing, occasion: Occasion) -> bool:
+    creatures = fight.state.creatures
+    other = creatures[firing.other] if firing.other else None
+    situation = Situation(fight, creatures[firing.bearer], other, occasion, firing.borne.effect)
+    return holds(firing.trigger.when, situation)
+
+
+def _may_hold(fight: Context, firing: Firing) -> bool:
+    """Only the table knows from how far a player's announced hit came, so the GM is asked."""
+    occasion = firing.occasion
+    return (
+        occasion.announced
+        and not occasion.distance
+        and any(_holds(fight, firing, replace(occasion, distance=distance)) for distance in ("near", "far"))
     )
 
 
@@ -189,7 +206,8 @@ def _is_runaway(fight: Context, firing: Firing) -> bool:
     count = fight.fired[_CHAINED] = fight.fired.get(_CHAINED, 0) + 1
     if len(fight.chain) < MAX_CHAIN and count <= MAX_CHAINED:
         return False
-    if count <= MAX_CHAINED + 1:
+    if _STOPPED not in fight.fired:
+        fight.fired[_STOPPED] = 1
         text = f"{firing.borne.cause} is left to you: too many triggers have set each other off."
         fight.emit(e.Noted(text, firing.bearer))
     return True

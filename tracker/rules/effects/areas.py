@@ -57,6 +57,11 @@ def enter(fight: Context, who: int, owner: int, name: str) -> None:
     add_effect(fight, who, member)
 
 
+def empty_area(fight: Context, owner: int, area: str, cause: str) -> None:
+    for who in members_of(fight.state, owner, area):
+        end_effects(fight, who, lambda effect: is_inside(effect, owner, area), cause)
+
+
 def mark_area(fight: Context, command: MarkArea) -> None:
     owner = fight.present(command.owner)
     if command.area not in areas_of(fight.rules, owner):

@@ -7,15 +7,17 @@ from collections.abc import Container, Iterable, Mapping
 from typing import get_args
 
 from tracker.model.base import MAX_CREATURES
-from tracker.model.element import Moment, Trigger
+from tracker.model.element import Moment, Restriction, Trigger
 from tracker.model.state import Expiry, State
 from tracker.rules.elements.index import Index
 
 _ANYONE = range(2 * MAX_CREATURES + 2)  # each may have a lair
 
-EXPIRY = "expiry"  # beside the moments: the places in the order at which something may end
+# Beside the moments:
+EXPIRY = "expiry"  # the places in the order at which something may end
+COVER = "cover"  # whoever may be out of reach
 
-EVERYTHING: Mapping[str, Container[int]] = dict.fromkeys((*get_args(Moment), EXPIRY), _ANYONE)
+EVERYTHING: Mapping[str, Container[int]] = dict.fromkeys((*get_args(Moment), EXPIRY, COVER), _ANYONE)
 
 
 class Audience:
@@ -39,6 +41,9 @@ class Audience:
                 places.add(expiry.place or 0)
 
     def admit(self, who: int, index: Index) -> None:
+        for borne in index.restrictions:
+            if isinstance(rule := borne.element, Restriction) and "being_targeted" in rule.forbids:
+                self.heard[COVER] = _ANYONE
         for moment, triggers in index.triggers.items():
             for borne in triggers:
                 subjects, trigger = self.heard[moment], borne.element

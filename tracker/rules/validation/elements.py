@@ -81,6 +81,8 @@ class _Checker:
             with w.at(here):
                 unfolded = expanded(self.rules, written)
             for element in unfolded:
+                if holder not in ("effect", "condition"):
+                    self._counted(element, here)
                 try:
                     _CHECKS[type(element)](self, element, holder, here)
                 except Misfit as misfit:
@@ -174,11 +176,17 @@ class _Checker:
             "Of other dice, only damage can have advantage.",
             (*place, "roll"),
         )
+        _refuse_if(
+            edge.least_total and not set(edge.on).issubset(get_args(el.Scope)),
+            "Only a test has a least total.",
+            (*place, "least_total"),
+        )
         for field in ("reroll", "least"):
             w.check_range(getattr(edge, field), 0, 1000, "A face", (*place, field))
 
     def degree(self, degree: el.Degree, _: Holder, place: Place) -> None:
         self._reach(degree, place)
+        _refuse_if("initiative" in degree.on, "Initiative has no degree.", (*place, "on"))
         changes = degree.becomes or degree.shift
         _refuse_if(
             not (changes or degree.fails or degree.critical_range),
@@ -290,6 +298,8 @@ class _Checker:
             known |= {"other"}
         if "slot" in trigger.spends:
             known |= {"action"}
+        unspent = trigger.slot != el.Trigger((), ()).slot and "slot" not in trigger.spends
+        _refuse_if(unspent, 'This does nothing without spends = "slot".', (*place, "slot"))
         _refuse_if((trigger.to == "held") != bool(trigger.held_by), '"held_by" goes with to = "held".', place)
         _refuse_if(
             trigger.quiet and not trigger.offer, 'This does nothing without "offer".', (*place, "quiet")
@@ -317,6 +327,16 @@ class _Checker:
 
     def _types(self, words: Iterable[str], place: Place) -> None:
         w.known_words(words, self.rules.damage_types, "a damage type", place)
+
+    def _counted(self, holder: el.FullElement | a.Step, place: Place) -> None:
+        """The resources whose `count` it reads must be the creature's own."""
+        parts = (part.dice for part in getattr(holder, "damage", ()))
+        amounts = (getattr(holder, field, "") for field in ("amount", "dice", "dc", "change"))
+        figures = w.figures_in(getattr(holder, "when", ()), map(str, (*parts, *amounts)))
+        names = [word.name for word in figures if (word.subject, word.key) == ("", "count")]
+        if self.creature and names:
+            known = [name.lower() for name in pools_of(self.rules, self.creature)]
+            w.known_words(names, known, f"a resource of {self.creature.name}", place)
 
     def _resources(self, names: Iterable[str], place: Place) -> None:
         if self.creature and names:
@@ -366,6 +386,7 @@ class _Checker:
 
     def _step(self, step: a.Step, setting: _Setting, place: Place) -> None:
         rules, known = self.rules, setting.known
+        self._counted(step, place)
         if isinstance(step, a.Attack | a.Save | a.Damage):
             for part in step.damage:
                 by_then: w.Known = known | {"result"} if isinstance(step, a.Attack) else known

@@ -4,7 +4,7 @@ A fact that could never hold where it stands is refused.
 """
 
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import get_args
 
 from tracker.dice import parse
@@ -104,6 +104,18 @@ def facts_in(when: When) -> Iterator[str]:
             yield from facts_in((*part.all, *part.any, *part.none))
         elif fact := read_clause(part).fact:
             yield fact.key
+
+
+def figures_in(when: When, amounts: Iterable[str] = ()) -> Iterator[Word]:
+    """One that cannot be read is passed over, and is refused by the check of its own field."""
+    with suppress(Refused):
+        for amount in amounts:
+            yield from (read_formula(figure).word for figure in BRACES.findall(amount))
+        for part in when:
+            if not isinstance(part, str):
+                yield from figures_in((*part.all, *part.any, *part.none))
+            elif comparison := read_clause(part).comparison:
+                yield from (comparison[0].word, comparison[2].word)
 
 
 def _check_fact(rules: RuleSet, word: Word, known: Known) -> None:

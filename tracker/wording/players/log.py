@@ -47,6 +47,8 @@ class PublicLog:
         self._action: e.ActionUsed | None = None  # not yet announced
         self._rolled: e.DamageRolled | None = None
         self._saved: set[int | None] = set()
+        self._veiled: set[str] = set()  # the triggers of hidden and disguised creatures, by name
+        self._unseen: tuple[str, ...] = ()  # how the keys of hidden creatures' triggers' rolls begin
         self._beaten: dict[int, str] = {}
         self._told: dict[int, tuple[int, ...]] = {}  # the hit points last given for a party member
 
@@ -67,7 +69,11 @@ class PublicLog:
             self._announce()
             self._action = event
             self._saved.clear()
-        elif type(event) is e.DiceRolled and event.purpose == "roll":
+        elif type(event) is e.Triggered and not self.sight.is_undisguised(event.who):
+            self._veiled.add(event.cause)
+            if not self.sight.known(event.who):
+                self._unseen += (event.key.partition("/")[0],)
+        elif type(event) is e.DiceRolled and (event.purpose, event.who, event.name) == ("roll", None, ""):
             self.rows.add(("The GM rolls ", "plain"), (str(event.roll.total), "strong"))
             self.deeds.append(Deed("roll", total=event.roll.total))
         elif type(event) is e.Noted and event.public:
@@ -92,7 +98,7 @@ class PublicLog:
 
     def _is_public(self, test: e.Tested) -> bool:
         sight = self.sight
-        if test.kind in ("passive", "initiative"):
+        if test.kind in ("passive", "initiative") or test.key.startswith(self._unseen):
             return False
         if any(who is not None and not sight.known(who) for who in (test.who, test.against)):
             return False
@@ -139,13 +145,14 @@ class PublicLog:
         self.deeds.append(deed)
         self._add_test(test, deed)
 
+    def _conceals(self, who: int | None, cause: str) -> bool:
+        return cause in self._veiled or self._effects.conceals(who, cause)
+
     def _open_total(self, test: e.Tested) -> int | None:
         """The total as its player would work it out, knowing of no secret effect."""
         if test.total is None:
             return None
-        return test.total - sum(
-            term.value for term in test.terms if self._effects.conceals(test.who, term.source)
-        )
+        return test.total - sum(term.value for term in test.terms if self._conceals(test.who, term.source))
 
     def _add_test(self, test: e.Tested, deed: Deed) -> None:
         spans: list[Span] = [
@@ -193,7 +200,7 @@ class PublicLog:
             secret = [
                 part.amount
                 for part in parts
-                if any(self._effects.conceals(bearer, part.source) for bearer in (event.source, event.who))
+                if any(self._conceals(bearer, part.source) for bearer in (event.source, event.who))
             ]
             if not secret or len(secret) < len(parts):
                 halved = event.who in self._saved and {"half", "evasion"} & {*harm.changes}
