@@ -230,3 +230,10 @@ def test_damage_costs_only_the_entries_that_it_touches(path, kind):
             # Whole lines that are cut from the end leave no trace.
             if result.complete and not b"".join(lines).startswith(content):
                 assert timeline.state == original.state
+
+
+def test_the_undo_of_a_lost_entry_is_not_called_lost(path):
+    Table("d20", PAIR, "damage ana 1", "undo", "damage o1 2", path=path)
+    result, timeline = without(path, 3)
+    assert [creature.hp for creature in timeline.state.creatures.values()] == [30, 58]
+    assert not any("an undo or a redo" in sentence for sentence in result.report)

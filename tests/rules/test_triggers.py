@@ -430,7 +430,7 @@ def test_a_target_can_be_left_out_of_an_action_and_the_log_says_so():
         trait("Ward", '{ on = "targeted", when = "spell", steps = [{ step = "cancel" }] }'),
         "cast fireball on o1,ana",
     )
-    assert (len(table.tests), "spared the action by Ward" in table.log) == (1, True)
+    assert (len(table.tests), "stops the action with Ward" in table.log) == (1, True)
     table = against(
         'action = [{ name = "Stomp", needs = "other prone", steps = [{ step = "damage", damage = "3", when = "other prone" }] }]',
         "use stomp on ana by o1",

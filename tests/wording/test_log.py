@@ -195,3 +195,15 @@ def test_an_entry_reads_the_same_later_and_shows_every_roll(sample):
             for roll in filter(None, (getattr(each, "roll", None) for each in parts)):
                 if roll.faces and getattr(event, "purpose", "") != "recharge":
                     assert f"[{' '.join(map(str, roll.faces))}]" in " ".join(lines)
+
+
+def test_a_save_by_many_is_gathered_by_result():
+    fight = Fight("add 5 Rat ac 10 hp 9 dex 14")
+    fight.play("save r* dex 12 4 fire half prone rolled 3 15 4 10 5")
+    entry = fight.timeline.line[-1]
+    assert [plain(text) for text in entry_lines(fight.rules, fight.state, entry)] == [
+        "Dex save vs DC 12, failure: R1 5 (3 +2 Dex), R3 6 (4 +2 Dex), R5 7 (5 +2 Dex)",
+        "Dex save vs DC 12, success: R2 17 (15 +2 Dex), R4 12 (10 +2 Dex)",
+        "R1, R3, R5: 4 fire. 5/9 hp, prone",
+        "R2, R4: 2 fire (4, half). 7/9 hp",
+    ]

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.table import Table
 from tests.wording.fights import Fight, skirmish, wander
 from tracker.journal.file import Journal
 from tracker.model.action import Action, Damage, DamagePart
@@ -353,3 +354,24 @@ def test_hiding_a_crowd_one_by_one_does_not_write_all_its_labels_each_time():
     fight = Fight("add 150 Grunt ac 9 hp 9 init 1", "start", *(f"hide g{number}" for number in range(1, 6)))
     assert len(fight.timeline.line[-1].events) == 1
     assert labels(fight)[-1] == fight.play("next")["G150"].public_label == "G145"
+
+
+def test_a_hidden_creatures_triggers_leave_no_trace():
+    boost = '{ step = "boost", modifiers = [{ element = "bonus", on = "save", amount = -5 }] }'
+    check = '{ step = "check", skills = ["insight"], dc = 12 }'
+    chance = f'{{ step = "chance", dice = "1d6", bands = [{{ least = 1, steps = [{check}] }}] }}'
+    aim = 'whose = "enemy", to = "other"'
+    traits = f"""trait = [
+      {{ name = "Jinx", trigger = {{ on = "before_test", {aim}, steps = [{boost}] }} }},
+      {{ name = "Stare", trigger = {{ on = "turn_start", {aim}, steps = [{chance}] }} }},
+    ]"""
+
+    def players_log(more):
+        ana = 'name = "Ana"\npc = true\nac = 10\nhp = 9\ninit = 9'
+        lurker = f'name = "Lurker"\nhidden = true\nac = 10\nhp = 9\ninit = 1\n{more}'
+        table = Table.of_toml(
+            f"[[creature]]\n{ana}\n[[creature]]\n{lurker}", "start", "save ana dex 5 rolled 12"
+        )
+        return [plain(text) for text in PlayersFeed(table.session.timeline).log]
+
+    assert players_log(traits) == players_log("")

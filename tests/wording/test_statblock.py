@@ -2,6 +2,7 @@ import pytest
 
 from tests.wording.fights import Fight, skirmish, weapon
 from tracker.formats.rule_sets import load_rules
+from tracker.library.lookup import find_creature
 from tracker.model import action as a
 from tracker.model.creature import Creature
 from tracker.model.state import Recruit
@@ -9,6 +10,7 @@ from tracker.wording.effects import effect_tag
 from tracker.wording.lines import plain
 from tracker.wording.statblock import action_summary, combatant_lines, creature_lines
 from tracker.wording.turn import passive_line, reminder_lines, summary_lines
+from tracker.wording.words import time_words
 
 RULES = load_rules("srd-5.2")
 HELD = a.AddEffect("paralyzed", a.Duration(10, save="con", dc=11))
@@ -36,10 +38,13 @@ def test_a_stat_block():
         "AC 17  HP 90 (12d10+24)  Init +0",
         "Saves Str +0, Dex +0, Con +0, Int +0, Wis +0, Cha +0",
         "Has legendary actions 3",
+        "",
         "Actions",
         "Claw: +4 melee, 2d4 slashing, on a hit: Con save DC 11, on a failure: paralyzed "
-        "(10 rounds; Con save DC 11 ends)",
+        "(1 minute; Con save DC 11 ends)",
+        "",
         "Breath (recharge 5–6, cone): Dex save DC 13, 4d6 fire, half on a success",
+        "",
         "Legendary actions",
         "Tail (costs 2): +6 melee, 1d8 bludgeoning",
     ]
@@ -142,3 +147,24 @@ def test_an_effect_until_the_end_of_the_next_turn_is_never_a_count_of_rounds():
 def test_passive_scores_are_shortened_to_keep_everyone_in_sight(width, words):
     fight = skirmish("add Brannoch pc ac 10 hp 9 init 2, Brandywine pc ac 10 hp 9 init 1")
     assert plain(passive_line(RULES, fight.state, width)) == words
+
+
+def test_attributes_stand_in_columns_and_a_duration_names_whose_turn_it_is():
+    shown = texts(creature_lines(RULES, find_creature(RULES, "mummy")))
+    assert shown[3:5] == ["Str 16 +3   Dex  8 -1   Con 15 +2", "Int  6 -2   Wis 12 +1   Cha 12 +1"]
+    assert any("until the mummy's next turn ends" in text for text in shown)
+
+
+@pytest.mark.parametrize(
+    ("rounds", "words"),
+    [
+        (1, "1 round"),
+        (10, "1 minute"),
+        (95, "10 minutes"),
+        (599, "1 hour"),
+        (4800, "8 hours"),
+        (100800, "7 days"),
+    ],
+)
+def test_a_long_time_is_not_given_in_rounds(rounds, words):
+    assert time_words(rounds) == words

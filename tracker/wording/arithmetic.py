@@ -6,7 +6,7 @@ from typing import Protocol
 from tracker.dice import Roll, Total, Typed, explain
 from tracker.model.events import DamageRolled, DamageTaken, RolledDamage, Term, Tested, TypedDamage
 from tracker.model.ruleset import RuleSet
-from tracker.wording.lines import Span
+from tracker.wording.lines import Line, Span, line
 from tracker.wording.words import aside, capital, joined, term_name
 
 _DECISIONS = {"ruled": "GM's ruling", "overruled": "overruled", "legendary": "Legendary Resistance"}
@@ -127,6 +127,23 @@ def tested_spans(rules: RuleSet, test: Tested, contest: bool = False) -> list[Sp
         why = f"{'automatic' if test.decision == 'automatic' else 'critical'}: {why}"
     remarks = aside(_DECISIONS.get(test.decision or "", ""), why, edge_words(test))
     return [*joined([sum_, [outcome] if outcome[0] else []]), remarks]
+
+
+def one_of_many(test: Tested, title: str) -> tuple[Line, list[Span]]:
+    """The heading of all who fared alike, `Wis save vs DC 15, failure`, and this one's `7 (8 -1)`."""
+    base = (test.target or 0) - sum(term.value for term in test.target_terms)
+    outcome = verdict(test, test.decision == "setback")
+    steps = working(test)
+    remarks = aside(
+        steps * (steps != str(test.total)),
+        "announced" * (test.decision == "announced"),
+        f"DC {base}{terms_words(test.target_terms)}" * bool(test.target_terms),
+        _DECISIONS.get(test.decision or "", ""),
+        "automatic: " * (test.decision == "automatic") + test.note,
+        edge_words(test),
+    )
+    total: Span = ("" if test.total is None else f" {test.total}", "strong")
+    return line((title, "strong"), f" vs DC {base}, ", outcome), [total, remarks]
 
 
 def dice_words(roll: Roll) -> str:

@@ -3,7 +3,7 @@
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Effect, Expiry, State
 from tracker.wording.elements import elements_words
-from tracker.wording.words import aside, capital, counted, listed, term_name
+from tracker.wording.words import aside, capital, listed, term_name, time_words
 
 
 def effect_name(effect: Effect) -> str:
@@ -24,7 +24,7 @@ def effect_tag(state: State, effect: Effect) -> str:
     name, ends = effect_name(effect), []
     for expiry in effect.expiries:
         if rounds := rounds_left(state, expiry):
-            name += f" {rounds}r"
+            name += f" {time_words(rounds, brief=True)}"
         elif expiry.place is None:
             ends.append("until next round")
         elif _ends_with_this_turn(state, expiry):
@@ -52,7 +52,7 @@ def effect_ending(rules: RuleSet, state: State, effect: Effect, began: int | Non
     for expiry in effect.expiries:
         if expiry.round and expiry.edge == "start":
             rounds = rounds_left(state, expiry) if began is None else max(expiry.round - max(began, 1), 1)
-            ends.append(counted(rounds, "round"))
+            ends.append(time_words(rounds))
         elif expiry.place is None:
             ends.append("until the next round")
         elif began is None and _ends_with_this_turn(state, expiry):

@@ -1,6 +1,8 @@
 """The GM's log. It reads only what the journal holds, so an old fight always reads the same."""
 
+from collections import Counter
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any, get_args
 
 from msgspec.structs import replace
@@ -22,6 +24,8 @@ from tracker.wording.words import aside, capital, counted, death_saves, gathered
 
 # Causes that the same line has already made plain.
 _EVIDENT = frozenset({"saved", "failed save", "healed", "knocked out", "dying", "dead", "rest"})
+_CONCENTRATING: Span = (". Concentrating", "effect")
+_MANY = 4  # saves against one thing, from which they are gathered by result
 
 
 def entry_lines(rules: RuleSet, state: State, entry: Entry) -> list[Line]:
@@ -49,6 +53,15 @@ class _Log:
         self.damage: e.DamageRolled | None = None  # waiting for the one creature that takes it
         self.dice = ""  # of healing, waiting likewise
         self.initiative: dict[int | None, e.Tested] = {}
+        self.remarks: tuple[int, list[str]] = 0, []  # on the latest effect, after its bearer
+
+    @cached_property
+    def savers(self) -> Counter[str]:
+        """How many make each of the entry's saves."""
+        events = self.entry.events
+        return Counter(
+            _step_of(event) for event in events if type(event) is e.Tested and event.kind == "save"
+        )
 
     def label(self, who: int) -> Span:
         return label(self.state.creatures[who])
@@ -98,6 +111,9 @@ class _Log:
             self.initiative[test.who] = test
             return
         title = sums.title_of(self.rules, test)
+        if test.kind == "save" and test.who and self.savers[_step_of(test)] >= _MANY:
+            self._one_of_many(test, test.who, title)
+            return
         spans: list[Span] = [("Attack", "strong") if test.who is None else self.label(test.who)]
         spans.append((f" {title}" if title and test.who is not None else "", "strong"))
         subject = test.who
@@ -115,6 +131,13 @@ class _Log:
         )
         if self.opening:
             row.closing, self.opening = self.costs, False
+
+    def _one_of_many(self, test: e.Tested, who: int, title: str) -> None:
+        """What comes of these saves then has lines of its own, which merge where they are alike."""
+        cause = "" if self.action and test.cause == self.action.action else test.cause
+        heading, result = sums.one_of_many(test, capital(title) + aside(cause)[0])
+        self.rows.close(who)
+        self.rows.item(heading, self.label(who), *result)
 
     def triggered(self, event: e.Triggered) -> None:
         """One that ran is named by what it did."""
@@ -141,7 +164,7 @@ class _Log:
             fails: Span = ("The spell fails: ", "warning")
             self.rows.add(fails, self.label(event.who), ("'s ", "plain"), (event.cause, "effect"))
             return
-        self.rows.tell(event.who, (f"spared the {event.what} by ", "plain"), (event.cause, "effect"))
+        self.rows.tell(event.who, (f"stops the {event.what} with ", "plain"), (event.cause, "effect"))
 
     def group_checked(self, event: e.GroupChecked) -> None:
         outcome: Span = ("success", "good") if event.success else ("failure", "bad")
@@ -242,13 +265,15 @@ class _Log:
     def effect_added(self, event: e.EffectAdded) -> None:
         effect = event.effect
         ending = effect_ending(self.rules, self.state, effect, self.entry.round)
-        remarks = aside(
+        remarks = [
             f"from {event.cause}" * (event.cause not in ("", effect.name)),
             elements_words(self.rules, effect.elements, effect.level),
             ending,
-            effect_note(effect),
-        )
-        self.rows.tell(event.who, (effect_name(effect), "effect"), remarks)
+        ]
+        earlier, self.remarks = self.remarks, (event.who, remarks)
+        if earlier == self.remarks and any(remarks) and self.follows(e.EffectAdded):
+            remarks = ["likewise"]
+        self.rows.tell(event.who, (effect_name(effect), "effect"), aside(*remarks, effect_note(effect)))
 
     def effect_ended(self, event: e.EffectEnded) -> None:
         if event.cause == "dead" or (event.cause == "healed" and self.follows(e.StatusChanged)):
@@ -263,12 +288,19 @@ class _Log:
 
     def concentration_began(self, event: e.ConcentrationBegan) -> None:
         if self.action and self.action.action == event.name:
-            self.costs.append((". Concentrating", "effect"))
+            self.costs.append(_CONCENTRATING)
         else:
             self.rows.tell(event.who, ("concentrating on ", "plain"), (event.name, "effect"))
             self.rows.close(event.who)
 
     def concentration_ended(self, event: e.ConcentrationEnded) -> None:
+        if self.action and (self.action.who, self.action.action, "expired") == (
+            event.who,
+            event.name,
+            event.cause,
+        ):
+            self.costs[:] = [span for span in self.costs if span != _CONCENTRATING]  # nothing took hold
+            return
         lost: Span = ("loses concentration on ", "warning")
         self.rows.tell(
             event.who, lost, (event.name, "effect"), aside("" if event.cause in _EVIDENT else event.cause)
@@ -397,6 +429,10 @@ class _Log:
         rolled = f"not typed, so rolled here: {sums.typed_words(event.rolled)}" * bool(event.rolled)
         unused = f"typed but not needed: {sums.typed_words(event.unused)}" * bool(event.unused)
         self.rows.add((capital("; ".join(filter(None, (rolled, unused)))), "warning" if unused else "dim"))
+
+
+def _step_of(test: e.Tested) -> str:
+    return test.key.partition("/")[0]
 
 
 def _choices(action: e.ActionUsed) -> Span:

@@ -31,7 +31,7 @@ class Rows:
         self.label = label
         self._sections: list[list[Row]] = [[]]
         self._about: dict[int, Row] = {}
-        self._lists: dict[str, Row] = {}
+        self._lists: dict[str | Line, Row] = {}
         self._items: dict[Row, list[tuple[int, tuple[Span, ...]]]] = {}
 
     def section(self) -> None:
@@ -79,10 +79,11 @@ class Rows:
         unit = " hp" if self.about(who).subjects else ""
         self.tell(who, (f"{hp}/{max_hp}{unit}", "strong"), (f" +{temp_hp} temp" if temp_hp else "", "good"))
 
-    def item(self, heading: str, *spans: Span, rank: int = 0) -> None:
+    def item(self, heading: str | Line, *spans: Span, rank: int = 0) -> None:
         """Add to a line that lists many small things, such as initiative rolls, lowest `rank` first."""
         if heading not in self._lists:
-            self._lists[heading] = self.add((f"{heading}: ", "strong"))
+            opening = line((f"{heading}: ", "strong")) if isinstance(heading, str) else line(heading, ": ")
+            self._lists[heading] = self.add(*opening)
         self._items.setdefault(self._lists[heading], []).append((rank, spans))
 
     def lines(self) -> list[Line]:

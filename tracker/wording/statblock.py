@@ -57,7 +57,8 @@ def creature_lines(rules: RuleSet, creature: Creature) -> list[Line]:
         *_initiative(rules, creature),
     )
     top = [line((creature.name, "heading")), _kind(creature), figures_line]
-    return _without_blanks([*top, *_body(rules, creature, None), line((creature.source, "dim"))])
+    source = [line(), line((creature.source, "dim"))] * bool(creature.source)
+    return [*filter(None, top), *_body(rules, creature, None), *source]
 
 
 def combatant_lines(rules: RuleSet, state: State, combatant: Combatant) -> list[Line]:
@@ -66,7 +67,7 @@ def combatant_lines(rules: RuleSet, state: State, combatant: Combatant) -> list[
     name = name_after(combatant.label, creature.name)
     title = line((combatant.label, side_role(combatant.side)), (name, "heading"), _standing(combatant))
     if combatant.side == "lair":
-        return _without_blanks([title, *_actions(rules, creature, combatant.spent)])
+        return [title, *_actions(rules, creature, combatant.spent)[1:]]
     changes = defence_terms(rules, combatant)
     figures_line = line(
         *_field(rules.defence, str(defence_of(rules, combatant))),
@@ -78,9 +79,8 @@ def combatant_lines(rules: RuleSet, state: State, combatant: Combatant) -> list[
         *_initiative(rules, creature),
     )
     now = [*condition_lines(rules, state, combatant), *note_lines(combatant)]
-    return _without_blanks(
-        [title, figures_line, *now, _kind(creature), *_body(rules, creature, combatant.spent)]
-    )
+    top = title, figures_line, *now, _kind(creature)
+    return [*filter(None, top), *_body(rules, creature, combatant.spent)]
 
 
 def condition_lines(rules: RuleSet, state: State, combatant: Combatant) -> list[Line]:
@@ -116,10 +116,6 @@ def action_summary(rules: RuleSet, creature: Creature, action: Action) -> Line:
     return line(gist) if gist else line((next(notes, action.text).partition("\n")[0], "dim"))
 
 
-def _without_blanks(lines: Iterable[Line]) -> list[Line]:
-    return [each for each in lines if each]
-
-
 def _field(name: str, value: str) -> list[Span]:
     return [(f"{name} ", "dim"), (value, "strong")]
 
@@ -152,13 +148,29 @@ def _kind(creature: Creature) -> Line:
     )
 
 
-def _attributes(rules: RuleSet, creature: Creature) -> Line:
-    shown = []
-    for key in rules.attributes:
-        modifier = stat_bonuses.attribute_modifier(rules, creature, key)
-        score = creature.attributes.get(key) if rules.attribute_values == "score" else None
-        shown.append([*_field(capital(key), f"{modifier:+}"), aside("" if score is None else str(score))])
-    return line(joined(shown, _GAP)) if creature.attributes else ()
+def _attributes(rules: RuleSet, creature: Creature) -> list[Line]:
+    """In columns, as many as fit the narrowest pane."""
+    scores = rules.attribute_values == "score"
+    cells = [
+        (
+            capital(key),
+            str(creature.attributes.get(key, "")) * scores,
+            f"{stat_bonuses.attribute_modifier(rules, creature, key):+}",
+        )
+        for key in (rules.attributes if creature.attributes else ())
+    ]
+    longest = max((len(name) for name, _, _ in cells), default=0)
+    across = 3 if longest <= 5 else 2
+    lines = []
+    for first in range(0, len(cells), across):
+        spans: list[list[Span]] = []
+        for column, (name, score, modifier) in enumerate(cells[first : first + across]):
+            width = max(len(other) for other, _, _ in cells[column::across])
+            spans.append(
+                [(f"{name:<{width}} ", "dim"), (f"{score:>2} " * scores, "plain"), (modifier, "strong")]
+            )
+        lines.append(line(joined(spans, "   ")))
+    return lines
 
 
 def _skills(rules: RuleSet, creature: Creature) -> list[str]:
@@ -209,7 +221,7 @@ def _body(rules: RuleSet, creature: Creature, spent: Mapping[str, int] | None) -
         "" if creature.spell_attack is None else f"{creature.spell_attack:+} to hit",
     )
     lines = [
-        _attributes(rules, creature),
+        *_attributes(rules, creature),
         _list("Saves", saves),
         _list("Skills", _skills(rules, creature)),
         _list("Resists", creature.resist),
@@ -221,11 +233,13 @@ def _body(rules: RuleSet, creature: Creature, spent: Mapping[str, int] | None) -
         _list("Spellcasting", casting),
         *_resources(rules, creature, spent),
     ]
-    if creature.traits:
-        lines.append(line(("Traits", "heading")))
-    for trait in creature.traits:
-        lines += _trait(rules, trait)
-    return lines + _actions(rules, creature, spent or {})
+    traits = _section("Traits", [_trait(rules, trait) for trait in creature.traits])
+    return [*filter(None, lines), *traits, *_actions(rules, creature, spent or {})]
+
+
+def _section(heading: str, paragraphs: list[list[Line]]) -> list[Line]:
+    lines = [text for paragraph in paragraphs for text in (line(), *paragraph)]
+    return [line(), line((heading, "heading")), *lines[1:]] if lines else []
 
 
 def _uses(uses: int | None, per: Refresh) -> str:
@@ -247,11 +261,11 @@ def _trait(rules: RuleSet, trait: Trait) -> list[Line]:
 def _actions(rules: RuleSet, creature: Creature, spent: Mapping[str, int]) -> list[Line]:
     lines = []
     for kind, heading in _SECTIONS.items():
-        actions = [each for each in creature.actions if each.kind == kind]
-        if actions:
-            lines.append(line((heading, "heading")))
-        for action in actions:
-            lines += action_lines(rules, creature, action, spent.get(action.resource, 0))
+        actions = (action for action in creature.actions if action.kind == kind)
+        lines += _section(
+            heading,
+            [action_lines(rules, creature, action, spent.get(action.resource, 0)) for action in actions],
+        )
     return lines
 
 

@@ -8,7 +8,7 @@ from tracker.model.ruleset import RuleSet
 from tracker.rules.d20.stat_bonuses import attack_terms, total
 from tracker.wording.elements import elements_words
 from tracker.wording.predicates import amount_words, when_words
-from tracker.wording.words import aside, counted, listed, signed, term_name
+from tracker.wording.words import aside, listed, signed, term_name, time_words
 
 _FATES = {"dying": "it is dying", "stable": "it is stable", "dead": "it dies", "gone": "it is gone"}
 
@@ -47,11 +47,11 @@ def _clause(sentence: str) -> str:
     return sentence if sentence.endswith(" ft.") else sentence.removesuffix(".")
 
 
-def _span(rounds: int) -> str:
-    for unit, length in (("hour", 600), ("minute", 10)):
-        if rounds > 10 and not rounds % length:
-            return counted(rounds // length, unit)
-    return counted(rounds, "round")
+def _owners(creature: Creature) -> str:
+    """`the mummy's`, `Ysolde's`. Without a name it is a spell or a trigger, which anyone may have."""
+    if not creature.name:
+        return "its source's"
+    return f"the {creature.name.lower()}'s" if creature.challenge else f"{creature.name}'s"
 
 
 class StepWords:
@@ -174,11 +174,11 @@ class StepWords:
 
     def _effect(self, step: a.AddEffect) -> str:
         lasts = step.duration
-        whose = "its own" if lasts.whose == "source" else "the target's"
+        whose = _owners(self.creature) if lasts.whose == "source" else "the target's"
         return aside(
             f"becomes {step.form.name or 'another creature'}" if step.form else "",
             elements_words(self.rules, step.elements),
-            _span(lasts.rounds) if lasts.rounds else "",
+            time_words(lasts.rounds) if lasts.rounds else "",
             f"until {whose} next turn {lasts.until}s" if lasts.until else "",
             f"{term_name(self.rules, lasts.save)} save DC {lasts.dc} ends" if lasts.save else "",
             step.during and f"while {step.during}",

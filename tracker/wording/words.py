@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from math import ceil
 
 from tracker.model.events import StatusChanged
 from tracker.model.ruleset import RuleSet
@@ -79,6 +80,17 @@ def listed(words: Iterable[str], last: str = "and") -> str:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count} {noun if count == 1 else plural or noun + 's'}"
+
+
+def time_words(rounds: int, *, brief: bool = False) -> str:
+    """`3 rounds`, `10 minutes`, `1 hour`. Past a minute, a unit that has begun counts as a whole one."""
+    if rounds <= 10:
+        return f"{rounds}r" if brief else "1 minute" if rounds == 10 else counted(rounds, "round")
+    minutes = ceil(rounds / 10)
+    if minutes < 60 or (minutes < 120 and minutes % 60):
+        return f"{minutes} min" if brief else counted(minutes, "minute")
+    hours = ceil(minutes / 60)
+    return counted(hours, "hour") if hours <= 48 else counted(ceil(hours / 24), "day")
 
 
 def death_saves(successes: int, failures: int) -> str:

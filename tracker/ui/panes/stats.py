@@ -1,6 +1,5 @@
 """A stat block, under whatever the screen puts above it: the attacker's actions, or how the fight ended."""
 
-import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -12,8 +11,6 @@ from tracker.ui.rows import Row, titled_line, wrap
 from tracker.wording.statblock import combatant_lines
 
 _BRIEF = 7  # rows with low bandwidth
-_ROOMY = 54  # columns below which an attribute shows its modifier without its score
-_SCORE = re.compile(r" \(\d+\)")
 
 Clickable = tuple[Row, Callable[[], object] | None]
 
@@ -77,12 +74,8 @@ class StatsPane(Panel):
         for line in lines:
             if len(rows) > self._reading.top + height:
                 break
-            if brief or width < _ROOMY:
-                line = tuple(span for span in line if not _SCORE.fullmatch(span[0]))
             if brief:
                 line = tuple((text, ink if ink == "effect" else "plain") for text, ink in line)
-            if line and line[0][1] == "heading" and height > 14 and rows and rows[-1]:
-                rows.append(())
             if line or height > 14:
                 rows += wrap(line, width)
         return self._reading.window(rows, width, height, more)
