@@ -167,13 +167,16 @@ def test_a_page_past_the_limit_costs_only_itself(tmp_path):
 
 REFUSED = {
     "is a scan": lambda: pdf_of(b"0 0 9 9 re f"),
-    "PDF is damaged": lambda: pdf_of(page_of(STALKER))[:200],
+    "PDF is damaged": lambda: pdf_of(page_of(STALKER))[:200] + b"\n%%EOF",
     "more than 1,000 pages": lambda: pdf_of(*[b""] * (pdf.MAX_PAGES + 1)),
     "a PDF with no armor class and no hit points": lambda: pdf_of(page_of("The fen is wide, and very wet.")),
     "entities of its own": lambda: '<?xml version="1.0"?><!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>',
     "nested more than 40": lambda: "<compendium>" + "<a>" * 50,
     "A tag of this XML": lambda: f'<compendium><a b="{"c" * 4 * fight_club.MAX_TAG}"/></compendium>',
     "A text in this XML": lambda: f"<monster>{'c' * 3 * fight_club.MAX_TAG}</monster>",
+    "at most 20,000 monsters": lambda: "<compendium>" + "<monster/>" * (fight_club.MAX_RECORDS + 1),
+    "more than 2,000 of <trait>": lambda: "<monster>" + "<trait>a</trait>" * (fight_club.MAX_REPEATS + 1),
+    "its end is missing": lambda: pdf_of(page_of(STALKER))[:200],
     "broken at line 2": lambda: XML.replace("<ac>13", "<ac>13 & more"),
     "XML, but it has no <monster>": lambda: "<compendium><item/></compendium>",
     'Foundry actor of the type "vehicle"': lambda: json.dumps(foundry() | {"type": "vehicle"}),

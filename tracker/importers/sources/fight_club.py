@@ -17,7 +17,9 @@ from tracker.importers.values import Table, as_list, as_number, as_text
 
 MAX_XML = 32 * 2**20  # bytes
 MAX_ELEMENTS = 1_000_000
+MAX_RECORDS = 20_000  # monsters and spells
 MAX_NAMES = 1_000  # different tags and attributes
+MAX_REPEATS = 2_000  # of one tag in a record
 MAX_TAG = 2**20  # characters
 
 _START = re.compile(r"\s*+(?:<\?xml|<!DOCTYPE compendium|<(?:compendium|monsters?|spells?)[\s>])")
@@ -61,6 +63,8 @@ class _Records:
         self._open.append((fields, []) if inside or wanted else None)
         if wanted and not inside:
             self.found.append((self.parser.CurrentLineNumber, tag, fields))
+            if len(self.found) > MAX_RECORDS:
+                raise Refused(f"XML may have at most {MAX_RECORDS:,} monsters and spells. Save a part of it.")
 
     def _text(self, text: str) -> None:
         if self._open and (element := self._open[-1]):
@@ -76,6 +80,8 @@ class _Records:
             if value and tag in parent[0]:
                 parent[0][tag] = listed = as_list(parent[0][tag])
                 listed.append(value)
+                if len(listed) > MAX_REPEATS:
+                    raise Refused(f"A record of this XML has more than {MAX_REPEATS:,} of <{tag[:40]}>.")
             elif value:
                 parent[0][tag] = value
 

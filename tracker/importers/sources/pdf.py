@@ -17,6 +17,7 @@ MAX_PAGES = 1_000
 MAX_PAGE = 2**20  # bytes that set one page's text, unpacked. Reading them takes a hundred times as much
 MAX_DRAWING = 64 * 2**20  # bytes that draw all pages
 _MAX_INDEX = 16 * 2**20  # bytes in one page's drawing or one of the file's own tables, unpacked
+_TAIL = 2**20  # bytes in which the mark of its end is looked for
 _STREAMS = ("zlib", "lzw", "run_length", "brotli", "ascii85", "array_based_stream")
 _FEWEST_LETTERS = 20  # on a page that is more than a picture with a number
 _PATHS = re.compile(rb"(?<!\S)(?:(?:(?:[-\d.]{1,20}+\s){2,6}+(?:[mlcvy]|re)|[hfSn]|f\*)\s++)++")
@@ -44,6 +45,9 @@ def read_pdf(path: Path) -> PdfText:
         raise Refused(f"This PDF is larger than the limit of {MAX_PDF // 2**20} MB.")
     try:
         with path.open("rb") as file, pypdf.apply_configuration(**_limits(_MAX_INDEX)):
+            file.seek(max(path.stat().st_size - _TAIL, 0))
+            if b"%%EOF" not in file.read():  # pypdf would search all of it, a byte at a time
+                raise Refused("This PDF is damaged: its end is missing. Download or save it again.")
             reader = pypdf.PdfReader(file)
             if reader.is_encrypted and not reader.decrypt(""):
                 raise Refused("This PDF needs a password. Open it, and save a copy without one.")
