@@ -9,13 +9,16 @@ import pytest
 
 from tests.effort import effort
 from tests.importers import lurker
+from tests.importers.test_tools import FILES
+from tests.importers.written import STALKER, page_of, pdf_of
 from tracker.errors import BadFile
 from tracker.formats.encounters import sample_encounters, save_encounter
-from tracker.importers import read_import, store_import
+from tracker.formats.rule_sets import load_rules
+from tracker.importers import read_files, read_import, store_import
 from tracker.library.load import open_encounter, open_party
 from tracker.session import Session
 
-TEXTS = [*lurker.FORMATS.values(), lurker.ENCOUNTER, lurker.PARTY]
+TEXTS = [*lurker.FORMATS.values(), *FILES.values(), lurker.ENCOUNTER, lurker.PARTY]
 PIECES = [
     *"[]{}:,|*_#>\"'\n\t\\-0&<²\x00\x1b\xad",
     "```",
@@ -83,7 +86,7 @@ def mangled_data(data, chance):
 
 def import_mangled(chance):
     text = chance.choice(TEXTS)
-    as_data = text[0] in "[{" and chance.random() < 0.8
+    as_data = text[0] in "[{" and "}\n{" not in text and chance.random() < 0.8
     haul = read_import(mangled_data(json.loads(text), chance) if as_data else mangled_text(text, chance))
     assert haul.creatures or haul.parties or haul.encounters or haul.failures
     if haul.parties or haul.encounters:
@@ -113,6 +116,20 @@ def test_mangled_imports():
     failed = [import_mangled(random.Random(seed)) for seed in range(effort(300, 100_000))]
     assert any(failed)
     assert not all(failed)
+
+
+@pytest.mark.stress
+def test_mangled_pdfs(tmp_path):
+    whole, found = pdf_of(page_of(STALKER)).decode("latin-1"), []
+    for seed in range(effort(40, 5_000)):
+        (tmp_path / "book.pdf").write_bytes(
+            mangled_text(whole, random.Random(seed)).encode("latin-1", "replace")
+        )
+        haul = read_files([tmp_path / "book.pdf"], load_rules())
+        assert haul.creatures or haul.failures
+        found.append(bool(haul.creatures))
+    assert any(found)
+    assert not all(found)
 
 
 @pytest.mark.stress

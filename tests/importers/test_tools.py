@@ -174,7 +174,7 @@ REFUSED = {
     "nested more than 40": lambda: "<compendium>" + "<a>" * 50,
     "A tag of this XML": lambda: f'<compendium><a b="{"c" * 4 * fight_club.MAX_TAG}"/></compendium>',
     "A text in this XML": lambda: f"<monster>{'c' * 3 * fight_club.MAX_TAG}</monster>",
-    "at most 20,000 monsters": lambda: "<compendium>" + "<monster/>" * (fight_club.MAX_RECORDS + 1),
+    "at most 10,000 monsters": lambda: "<compendium>" + "<monster/>" * (fight_club.MAX_RECORDS + 1),
     "more than 2,000 of <trait>": lambda: "<monster>" + "<trait>a</trait>" * (fight_club.MAX_REPEATS + 1),
     "its end is missing": lambda: pdf_of(page_of(STALKER))[:200],
     "broken at line 2": lambda: XML.replace("<ac>13", "<ac>13 & more"),

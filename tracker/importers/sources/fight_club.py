@@ -17,7 +17,7 @@ from tracker.importers.values import Table, as_list, as_number, as_text
 
 MAX_XML = 32 * 2**20  # bytes
 MAX_ELEMENTS = 1_000_000
-MAX_RECORDS = 20_000  # monsters and spells
+MAX_RECORDS = 10_000  # monsters and spells
 MAX_NAMES = 1_000  # different tags and attributes
 MAX_REPEATS = 2_000  # of one tag in a record
 MAX_TAG = 2**20  # characters
