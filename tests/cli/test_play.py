@@ -264,3 +264,9 @@ def test_the_shell_completes(typed, offered):
         main, prog_name="tracker", env={"_TRACKER_COMPLETE": "bash_complete", **words}
     )
     assert result.output == f"plain,{offered}\n"
+
+
+def test_show_reads_a_spell_or_a_condition():
+    status, out, _ = run("play", commands=[*FIGHT, "show fireb", "show exhaustion"])
+    assert status == 0
+    assert "Fireball (level 3 spell)" in out and "From level 6: dies." in out

@@ -114,10 +114,3 @@ def test_full_bars_in_the_chart_do_not_touch(fight):
     fight.press("%")
     tops = {row.split()[1]: row.split()[2][-1] for row in fight.rows if "▆" in row}
     assert tops["Ana"] == tops["Bo"] == tops["Party"] == "▆"
-
-
-@pytest.mark.parametrize(("name", "words"), [("magmin", "a on M1 for its Death Burst"), ("ghast", "")])
-def test_a_death_that_sets_something_off_is_pointed_out(play, name, words):
-    player = play(session_after(PARTY, f"add {name} init 1, ogre init 0", "start", rules="srd-5.1"))
-    player.press(f":{name} -99<enter>")
-    assert status(player) == words

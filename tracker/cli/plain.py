@@ -14,13 +14,14 @@ from tracker.commands.scene import take_who
 from tracker.dice import RollNeeded, Typed
 from tracker.errors import BadFile, Refused, TrackerError
 from tracker.files.notices import take_notices
+from tracker.grammar.prefixes import choose
 from tracker.grammar.words import MAX_LINE, Words
 from tracker.model.commands import CallCheck, CallSave, Request
 from tracker.model.entry import Entry
 from tracker.model.events import TurnStarted
 from tracker.rules.turns.victory import winner
 from tracker.session import Outcome, Session, refuse_if_about_the_head
-from tracker.text import printable
+from tracker.text import folded, printable
 from tracker.wording.lines import Line, plain
 from tracker.wording.log import entry_lines
 from tracker.wording.roster import roster_lines
@@ -29,7 +30,7 @@ from tracker.wording.turn import reminder_lines, summary_lines
 
 OWN_COMMANDS = (
     ("status", "The initiative list"),
-    ("show WHO", "A creature's stat block and conditions"),
+    ("show WHO|NAME", "A creature's stat block and conditions, or a spell, a trait or a condition"),
     ("odds COMMAND", "What a command would do, and its chances"),
     ("keep party|encounter NAME", "Save the party, or the fight as it stands"),
     ("help [VERB]", "These commands"),
@@ -192,9 +193,30 @@ def _status(words: Words, scene: Scene, session: Session) -> list[Line]:
 
 
 def _show(words: Words, scene: Scene, session: Session) -> list[Line]:
-    who = scene.actor if words.done and scene.actor else take_who(words, scene)
-    words.finish()
+    if words.done and scene.actor:
+        return combatant_lines(scene.rules, scene.state, scene.actor)
+    name = words.rest()
+    try:
+        who = take_who(named := Words(name), scene)
+        named.finish()
+    except Refused:
+        if not (lines := _article(name, scene)):
+            raise
+        return lines
     return combatant_lines(scene.rules, scene.state, who)
+
+
+def _article(name: str, scene: Scene) -> list[Line]:
+    from tracker.wording.look_up import articles
+
+    every = articles(scene.rules, scene.state, filter(None, [scene.state.turn]))
+    wanted = folded(name.strip('"'))
+    found = [article for article in every if wanted and folded(article.name).startswith(wanted)]
+    if not found:
+        return []
+    chosen = choose(wanted, list(dict.fromkeys(article.name for article in found)), "a name")
+    article = next(article for article in found if article.name == chosen)
+    return [((article.name, "heading"), (f" ({article.kind})", "plain")), *article.lines()]
 
 
 def _odds(words: Words, scene: Scene, session: Session) -> list[Line | str]:

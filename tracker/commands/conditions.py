@@ -15,7 +15,7 @@ from tracker.model.commands import AddCondition, ClearCondition, Concentrate, Es
 from tracker.model.element import ALL_TESTS, DamageRule, Degree, Element, Modifier, Scope
 from tracker.model.ruleset import RuleSet
 from tracker.rules.borrowing import borrowed_save
-from tracker.rules.effects.areas import areas_of
+from tracker.rules.effects.areas import every_area
 from tracker.rules.elements.queries import conditions_of
 from tracker.rules.gm_commands import switchable
 from tracker.text import folded
@@ -237,9 +237,8 @@ def switch(words: Words, scene: Scene) -> Switch:
 def enter(words: Words, scene: Scene) -> MarkArea:
     targets = take_targets(words, scene)
     owners: dict[str, list[int]] = {}
-    for owner in scene.state.fighters():
-        for name in areas_of(scene.rules, owner):
-            owners.setdefault(name, []).append(owner.id)
+    for owner, name in every_area(scene.rules, scene.state):
+        owners.setdefault(name, []).append(owner.id)
     if not owners:
         raise Refused("Nobody here has an aura or a lasting area.")
     area = words.pick(owners, "an aura or an area")

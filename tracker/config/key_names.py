@@ -16,4 +16,5 @@ KEY_NAMES = """
     save_moment search secret section serve sharpen shelve slower stand_ins start_screen statistics
     statistics_so_far stats step step_back stop_serving theme theme_list title top trait turn turn_back undo
     undone unsearch up waves wider delete_fight export restore_fight retitle
+    area look_up
 """.split()  # noqa: SIM905

@@ -334,6 +334,7 @@ class TurnStarted(_Event, tag="turn_started"):
     who: int | None  # None when nobody is left to act
     resumed: bool = False  # it had begun already
     follows: bool = False  # another of its group, in the same round
+    inside: tuple[str, ...] = ()  # the areas that it starts in
 
 
 class TurnDelayed(_Event, tag="turn_delayed"):

@@ -20,7 +20,7 @@ from tracker.wording.elements import elements_words
 from tracker.wording.lines import Line, Span, line
 from tracker.wording.log_rows import Row, Rows
 from tracker.wording.predicates import when_words
-from tracker.wording.words import aside, capital, counted, death_saves, gathered, label, status_span
+from tracker.wording.words import aside, capital, counted, death_saves, gathered, label, listed, status_span
 
 # Causes that the same line has already made plain.
 _EVIDENT = frozenset({"saved", "failed save", "healed", "knocked out", "dying", "dead", "rest"})
@@ -382,7 +382,8 @@ class _Log:
             self.rows.add(("Nobody is left to act", "warning"))
         else:
             delayed = aside("delayed" * (event.resumed and not event.follows))
-            self.rows.add(self.label(event.who), ("'s turn", "heading"), delayed)
+            inside: Span = (f" starts in {listed(event.inside)}" * bool(event.inside), "effect")
+            self.rows.add(self.label(event.who), ("'s turn", "heading"), inside, delayed)
 
     def turn_delayed(self, event: e.TurnDelayed) -> None:
         self.rows.add(self.label(event.who), (" delays until after ", "plain"), self.label(event.after))

@@ -1,5 +1,7 @@
 """What a search of the library found: the rows of its table, and each match in full."""
 
+from collections.abc import Sequence
+
 from tracker.library.books import Excerpt, excerpt_of
 from tracker.library.conversion import adapted_action
 from tracker.library.lookup import ready
@@ -45,13 +47,13 @@ def _source_lines(excerpt: Excerpt | None) -> list[Line]:
     return [line(), line((f"From {excerpt.source}", "heading")), *map(line, excerpt.text.split("\n"))]
 
 
-def spell_entry_lines(rules: RuleSet, name: str) -> list[Line]:
+def spell_entry_lines(rules: RuleSet, name: str, as_run: Sequence[Line] = ()) -> list[Line]:
     """The whole entry of the spell of this name, or nothing if the game has no such spell."""
     spell = spell_named(spells_of(rules), name)
-    return _spell_lines(rules, spell) if spell else []
+    return _spell_lines(rules, spell, as_run) if spell else []
 
 
-def _spell_lines(rules: RuleSet, spell: Spell) -> list[Line]:
+def _spell_lines(rules: RuleSet, spell: Spell, as_run: Sequence[Line] = ()) -> list[Line]:
     action = spell.action
     entry = spell_entries(spell.library).get(action.name)
     kind = f"level {action.level} {spell.school}" if action.level else f"{spell.school} cantrip"
@@ -67,7 +69,12 @@ def _spell_lines(rules: RuleSet, spell: Spell) -> list[Line]:
         lines += [line(), line(entry.text)]
         if entry.left:
             lines.append(line(("Left to you ", "warning"), entry.left))
-    return [*lines, line(), *_as_run(rules, spell), *_source_lines(excerpt_of("spell", action.name))]
+    return [
+        *lines,
+        line(),
+        *(as_run or _as_run(rules, spell)),
+        *_source_lines(excerpt_of("spell", action.name)),
+    ]
 
 
 def _as_run(rules: RuleSet, spell: Spell) -> list[Line]:

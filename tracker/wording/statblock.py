@@ -233,7 +233,7 @@ def _body(rules: RuleSet, creature: Creature, spent: Mapping[str, int] | None) -
         _list("Spellcasting", casting),
         *_resources(rules, creature, spent),
     ]
-    traits = _section("Traits", [_trait(rules, trait) for trait in creature.traits])
+    traits = _section("Traits", [trait_lines(rules, trait) for trait in creature.traits])
     return [*filter(None, lines), *traits, *_actions(rules, creature, spent or {})]
 
 
@@ -246,7 +246,7 @@ def _uses(uses: int | None, per: Refresh) -> str:
     return f"{uses}/{per}" if uses else ""
 
 
-def _trait(rules: RuleSet, trait: Trait) -> list[Line]:
+def trait_lines(rules: RuleSet, trait: Trait) -> list[Line]:
     limits = aside(
         "optional" * trait.optional,
         _uses(trait.uses, trait.per),

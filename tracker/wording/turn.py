@@ -3,15 +3,16 @@
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import LEGENDARY_ACTIONS, State
 from tracker.rules.d20.setup import passive_score
+from tracker.rules.effects.areas import areas_around
 from tracker.rules.elements.pools import pools_of, remaining
 from tracker.rules.elements.queries import why_helpless
-from tracker.rules.turns.order import legendary_offers
+from tracker.rules.turns.order import legendary_offers, next_up
 from tracker.rules.turns.out_of_turn import readied
 from tracker.rules.turns.victory import experience, winner
 from tracker.wording.effects import effect_tag
 from tracker.wording.lines import Line, Span, line
 from tracker.wording.statblock import condition_lines, note_lines
-from tracker.wording.words import STATUSES, aside, counted, gathered, joined, label, term_name
+from tracker.wording.words import STATUSES, aside, counted, gathered, joined, label, listed, term_name
 
 
 def reminder_lines(rules: RuleSet, state: State, *, brief: bool = False) -> list[Line]:
@@ -34,6 +35,9 @@ def reminder_lines(rules: RuleSet, state: State, *, brief: bool = False) -> list
     if spent := [name for name, count in who.spent.items() if name in known and count >= known[name].most]:
         lines.append(line(("Spent: ", "dim"), ", ".join(spent)))
     lines += note_lines(who)
+    # Its turn begins with a roll, so this is the last chance to say that it has moved.
+    if (coming := next_up(state)) and coming is not who and (areas := areas_around(coming)):
+        lines.append(line(("Next: ", "dim"), label(coming), (f" starts in {listed(areas)}", "effect")))
     for other in state.fighters() if state.effects_made else ():
         if other.effects and other.id != who.id and (effect := readied(other)):
             lines.append(line(label(other), (" is ready: ", "warning"), effect.note))

@@ -22,6 +22,14 @@ def areas_of(rules: RuleSet, who: Combatant) -> dict[str, Borne]:
     return {} if who.status == "dead" else {borne.cause: borne for borne in index_of(rules, who).areas}
 
 
+def every_area(rules: RuleSet, state: State) -> list[tuple[Combatant, str]]:
+    return [(owner, name) for owner in state.fighters() for name in areas_of(rules, owner)]
+
+
+def areas_around(who: Combatant) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(effect.name for effect in who.effects if effect.inside))
+
+
 def is_inside(effect: Effect, owner: int, area: str) -> bool:
     return effect.inside and effect.source == owner and effect.name == area
 

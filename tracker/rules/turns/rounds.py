@@ -9,6 +9,7 @@ from tracker.rules.actions.resources import refresh, roll_recharges
 from tracker.rules.context import Context
 from tracker.rules.d20.saves import save_to_end
 from tracker.rules.damage.hit_points import death_save
+from tracker.rules.effects.areas import areas_around
 from tracker.rules.effects.lifecycle import end_effects, expire, leave
 from tracker.rules.elements.queries import why_helpless
 from tracker.rules.joining import bring_in_wave
@@ -128,7 +129,9 @@ def _start_turn(fight: Context, who: int) -> None:
         and previous.initiative == actor.initiative
         and group_key(fight.rules, previous) == group_key(fight.rules, actor)
     )
-    fight.emit(e.TurnStarted(who, who in state.delayed, follows))
+    fight.emit(
+        e.TurnStarted(who, who in state.delayed, follows, areas_around(actor) if actor.effects else ())
+    )
     for user in dict.fromkeys([user for user, _ in state.this_turn]) if state.this_turn else ():
         refresh(fight, user, ("turn",), "turn")
     if who not in state.delayed:

@@ -24,6 +24,16 @@ class FightActions(FightControls):
 
         self.open(stat_block_reader(self.rules, self.state, self.under_cursor))
 
+    def action_look_up(self) -> None:
+        from tracker.ui.screens.fight.looking_up import look_up
+
+        look_up(self)
+
+    def action_area(self) -> None:
+        from tracker.ui.screens.fight.areas import mark_area
+
+        mark_area(self)
+
     def action_cancel(self) -> None:
         self.aim.reset()
         self.panes.log_pane.follow()

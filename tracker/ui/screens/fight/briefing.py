@@ -1,13 +1,13 @@
 """What the fight screen says of its own accord: how to begin, what matters this turn, and how it ended."""
 
-import re
 from collections.abc import Iterator
 
 from tracker.model import events as e
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import LEGENDARY_ACTIONS
+from tracker.rules.effects.areas import areas_of, members_of
 from tracker.rules.elements.pools import remaining
-from tracker.rules.turns.order import legendary_offers
+from tracker.rules.turns.order import legendary_offers, next_up
 from tracker.ui.rows import Row, joined
 from tracker.ui.screens.fight.controls import FightControls
 from tracker.wording.turn import reminder_lines
@@ -47,7 +47,7 @@ def briefing(screen: FightControls) -> Row:
         return ()
     if screen.is_over:
         ways = [
-            *_death_throes(screen),
+            *_offers(screen),
             screen.instruction("export", "exports a recap"),
             screen.instruction("look_back", "replays it"),
         ]
@@ -71,18 +71,33 @@ def briefing(screen: FightControls) -> Row:
         for who, _ in legendary_offers(screen.rules, screen.state)
     ]
     reminders = reminder_lines(screen.rules, screen.state, brief=True)
-    return joined([*_death_throes(screen), *legendary, *_news(screen), *reminders, _upcasting(screen)])
+    return joined(
+        [*_offers(screen), *legendary, *_news(screen), *reminders, *_empty_areas(screen), _upcasting(screen)]
+    )
 
 
-def _death_throes(screen: FightControls) -> Iterator[Row]:
-    """What those who have just died set off. No rule can, since only the GM knows who stands near."""
-    for event in screen.entries[-1].events if screen.entries else ():
-        if isinstance(event, e.StatusChanged) and event.status == "dead":
-            who = screen.state.creatures[event.who]
-            texts = {trait.name: trait.text for trait in who.creature.traits}
-            for name in (action.name for action in who.creature.actions if action.kind == "trait"):
-                if re.search(r"(?i)\b(death|dies)\b", f"{name} {texts.get(name, '')}"):
-                    yield *screen.instruction("attacker", "on "), label(who), (f" for its {name}", "warning")
+def _offers(screen: FightControls) -> Iterator[Row]:
+    """What the latest entry has left for the GM to confirm."""
+    events = screen.entries[-1].events if screen.entries else ()
+    waiting = (
+        event for event in events if isinstance(event, e.Triggered) and event.offered and not event.quiet
+    )
+    for who, cause in dict.fromkeys((event.who, event.cause) for event in waiting):
+        yield (
+            *screen.instruction("amend", "for "),
+            label(screen.state.creatures[who]),
+            (f"'s {cause}", "warning"),
+        )
+
+
+def _empty_areas(screen: FightControls) -> Iterator[Row]:
+    """An aura does nothing until the GM says who is in it, which is easily forgotten."""
+    state = screen.state
+    for owner in filter(None, (state.creatures.get(state.turn or 0), next_up(state))):
+        for area in areas_of(screen.rules, owner):
+            if not members_of(state, owner.id, area):
+                yield *screen.instruction("area", "marks who is in "), label(owner), (f"'s {area}", "warning")
+                return
 
 
 def _upcasting(screen: FightControls) -> Row:

@@ -15,6 +15,7 @@ KEYS: KeyTable = {
         Key("mark", "space", "Mark; swings follow the order of marks", words="select several area aoe"),
         Key("mark_kind", "*", "Mark all of its kind", words="select"),
         Key("stats", "i", "Read its whole stat block", words="info sheet"),
+        Key("look_up", "/", "Look up a spell, a trait or a condition", words="read rule book search find"),
         Key("cancel", "escape", "Drop marks, attacker and modifiers", words="clear"),
     ],
     "Acting": [
@@ -48,6 +49,7 @@ KEYS: KeyTable = {
         Key("contest", "X", "Call for a contest", words="opposed grapple shove"),
         Key("condition", "c", "Add a condition or an effect", words="status buff poisoned prone"),
         Key("cure", "C", "End a condition", words="remove clear status concentration"),
+        Key("area", "Z", "Put it in an aura or an area, or take it out", words="zone enter leave inside"),
         Key("roll", "r", "Roll dice"),
     ],
     "Turns": [
