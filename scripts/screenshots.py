@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+from scripts.phone_pictures import draw_phones
 from tracker.commands import Scene, parse
 from tracker.journal.file import Journal
 from tracker.journal.recordings import find_journal
@@ -35,11 +36,15 @@ use net on brannoch rolled 6
 next"""
 
 
-def fight() -> TrackerScreen:
+def sample_session() -> Session:
     session = Session.from_encounter(open_encounter(SAMPLE), seed=1)
     for line in _FIGHT.splitlines():
         session.submit(parse(line, Scene.at_head(session.timeline)))
-    return FightScreen(session)
+    return session
+
+
+def fight() -> TrackerScreen:
+    return FightScreen(sample_session())
 
 
 def replay() -> TrackerScreen:
@@ -65,6 +70,7 @@ def main() -> None:
         os.environ.pop("NO_COLOR", None)
         asyncio.run(draw("fight", fight, (120, 36), "tab"))
         asyncio.run(draw("replay", replay, (120, 36), *["right"] * 30))
+        draw_phones(sample_session(), PICTURES / "phones.png")
 
 
 if __name__ == "__main__":

@@ -37,14 +37,14 @@ def join(terminal, tmp_path):
 
 @pytest.mark.parametrize("ending", ["stopped", "quit", "killed"])
 def test_the_app_shows_the_join_line_and_its_server_ends_with_it(gm, join, ending):
-    gm.send("S:0\r")
+    gm.send("Ss:0\r")
     gm.until("0 watching")
     player = join(gm.text)
     gm.until("1 watching")
     gm.send("\r:di -7\r")
     player.until("15/22")
-    (server,) = children(gm.process.pid)
-    processes = [server, *children(server)]
+    servers = children(gm.process.pid)
+    processes = [*servers, *(viewer for server in servers for viewer in children(server))]
     if ending == "killed":
         gm.process.kill()
     else:
@@ -55,7 +55,7 @@ def test_the_app_shows_the_join_line_and_its_server_ends_with_it(gm, join, endin
 
 def test_a_server_that_cannot_start_says_why_and_the_fight_goes_on(gm):
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        gm.send(f"S127.0.0.1:{taken.getsockname()[1]}\r")
+        gm.send(f"Ss127.0.0.1:{taken.getsockname()[1]}\r")
         gm.until("already in use")
     gm.send(":di -7\r")
     gm.until("15/22")
@@ -64,14 +64,17 @@ def test_a_server_that_cannot_start_says_why_and_the_fight_goes_on(gm):
 def test_the_players_are_brought_to_the_next_fight_only_when_the_gm_says(session, join):
     gm = Player(lambda: FightScreen(session))
     try:
-        gm.press("S:0<enter>")
+        gm.view.run("serve_ssh")
+        gm.wait()
+        gm.press(":0<enter>")
         eventually(lambda: gm.wait() or "0 watching" in gm.text)
         player = join(gm.text)
         gm.app.call_later(lambda: gm.app.switch_screen(FightScreen(session_after("add Zed pc ac 10 hp 50"))))
         eventually(lambda: gm.wait() or "Zed" in gm.text)
         player.settle()
         assert "17/30" in player.text
-        gm.press("S")
+        gm.view.run("serve_ssh")
+        gm.wait()
         player.until("50/50")
     finally:
         if host := HOSTS.get(gm.app):

@@ -21,6 +21,11 @@ def user_data(name: str = "") -> Path:
     return user_data_path(_APP, appauthor=False) / name
 
 
+def phones_door() -> Path:
+    """While the players' page is served, this tells the app how to reach its server."""
+    return user_data("phones_door.json")
+
+
 def user_config(name: str = "") -> Path:
     """Settings, themes and rule sets. The folder may not exist yet."""
     from platformdirs import user_config_path

@@ -17,4 +17,5 @@ KEY_NAMES = """
     statistics_so_far stats step step_back stop_serving theme theme_list title top trait turn turn_back undo
     undone unsearch up waves wider delete_fight export restore_fight retitle
     area look_up
+    accept serve_ssh
 """.split()  # noqa: SIM905

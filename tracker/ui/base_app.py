@@ -7,7 +7,7 @@ from codecs import lookup
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from msgspec.structs import replace
 from rich.color import ColorSystem
@@ -31,6 +31,9 @@ from tracker.ui.navigation import OfferRepair
 from tracker.ui.rows import Ink, Row
 from tracker.ui.terminal import TerminalApp, TerminalScreen
 from tracker.ui.theme import Inks
+
+if TYPE_CHECKING:
+    from tracker.remote.web.app_link import AppLink
 
 _SLOW_FRAME = 0.1  # seconds between frames with low bandwidth
 
@@ -76,6 +79,7 @@ class BaseApp(TerminalApp):
     def __init__(self, *, low_bandwidth: bool = False) -> None:
         encoding = "utf-8" if sys.platform == "win32" else lookup(locale.getencoding()).name
         self.notices: list[str] = []  # for the next screen to show
+        self.phones: AppLink | None = None  # while the players' page is served
         self.settings = self.read_settings()
         if low_bandwidth:
             self.settings = replace(self.settings, low_bandwidth=True)

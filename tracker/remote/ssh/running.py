@@ -2,42 +2,21 @@
 
 import asyncio
 import json
-import os
-import signal
 import sys
-from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
-from queue import Full, Queue
 from tempfile import TemporaryDirectory
-from threading import Thread
 
 import click
 
+from tracker.remote.process import Reports, stop_on_signals
 from tracker.remote.ssh.server import Invitation, Table, serving
 from tracker.text import printable
 
 
-class _Reports:
-    """Lines for the GM. A stuck terminal loses some of them instead of holding up the players."""
-
-    def __init__(self) -> None:
-        self._lines: Queue[str] = Queue(100)
-        Thread(target=self._write, daemon=True).start()
-
-    def add(self, line: str) -> None:
-        with suppress(Full):
-            self._lines.put_nowait(line)
-
-    def _write(self) -> None:
-        with suppress(OSError):
-            while True:
-                os.write(1, f"{self._lines.get()}\n".encode())
-
-
 async def serve_in_terminal(journal: Path, address: str, port: int | None, keys: Path | None) -> None:
-    stop = _stop_on_signals()
-    async with serving(Table(journal.absolute(), _Reports().add), address, port, keys) as invitation:
+    stop = stop_on_signals()
+    async with serving(Table(journal.absolute(), Reports().add), address, port, keys) as invitation:
         for line in _invite(invitation, journal, keys):
             click.echo(printable(line))
         await stop.wait()
@@ -48,7 +27,7 @@ async def serve_for_app(journal: Path, address: str, port: int | None, keys: Pat
 
     The viewers follow a link, so moving it takes them to the next fight without joining again.
     """
-    stop, reports, orders = _stop_on_signals(), _Reports(), asyncio.StreamReader()
+    stop, reports, orders = stop_on_signals(), Reports(), asyncio.StreamReader()
     loop = asyncio.get_running_loop()
     await loop.connect_read_pipe(lambda: asyncio.StreamReaderProtocol(orders), sys.stdin)
 
@@ -73,14 +52,6 @@ def _point(link: Path, journal: Path) -> None:
     draft = link.with_name("draft")
     draft.symlink_to(journal.absolute())
     draft.replace(link)
-
-
-def _stop_on_signals() -> asyncio.Event:
-    stop = asyncio.Event()
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
-            asyncio.get_running_loop().add_signal_handler(number, stop.set)
-    return stop
 
 
 def _invite(invitation: Invitation, journal: Path, keys: Path | None) -> list[str]:

@@ -12,7 +12,7 @@ from pathlib import Path
 import asyncssh
 
 from tracker.config.folders import user_data
-from tracker.errors import Refused
+from tracker.remote.sockets import listening
 from tracker.remote.ssh.join_code import JoinCode, authorized_keys, host_key
 from tracker.remote.ssh.viewer import Viewer
 
@@ -128,7 +128,7 @@ async def serving(
     """Without a `port` it takes the usual one, or any free one if that is in use."""
     key = host_key(user_data("ssh_host_key"))
     known = authorized_keys(keys) if keys else None
-    listener = _listen(address, port)
+    listener = listening(address, port, USUAL_PORT)
     bound, port = listener.getsockname()[:2]
     acceptor = await asyncssh.listen(
         sock=listener,
@@ -167,22 +167,6 @@ async def _dismiss(guests: list[_Guest]) -> None:
             await asyncio.gather(*(each.connection.wait_closed() for each in guests))
     for each in guests:
         each.connection.abort()
-
-
-def _listen(address: str, port: int | None) -> socket.socket:
-    try:
-        family, *_, place = socket.getaddrinfo(address, None, type=socket.SOCK_STREAM)[0]
-        if port is None:
-            with suppress(OSError):
-                return socket.create_server((place[0], USUAL_PORT, *place[2:]), family=family)
-        return socket.create_server((place[0], port or 0, *place[2:]), family=family)
-    except (socket.gaierror, UnicodeError) as error:
-        raise Refused(
-            f'"{address}" is not an address. Name one of this machine, or 0.0.0.0 for all.'
-        ) from error
-    except OSError as error:
-        where = f"{address}, port {port}" if port else address
-        raise Refused(f"Cannot listen on {where}: {os.strerror(error.errno or 0)}.") from error
 
 
 def join_line(named: str, bound: str, port: int) -> str:

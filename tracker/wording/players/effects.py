@@ -40,6 +40,10 @@ class PublicEffects:
         name = cause.lower()
         return bool(who and self._counts[who, "secret", name] and not self._counts[who, "open", name])
 
+    def shows(self, who: int, effect: Effect) -> bool:
+        borne = self._borne[who, effect.id]
+        return bool(borne and borne.shown_as)
+
     def is_knocked_out(self, who: int) -> bool:
         return bool(self._counts[who, "downed", ""])
 

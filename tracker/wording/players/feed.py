@@ -96,6 +96,10 @@ class PlayersFeed:
         self.view = self.view_at(len(marks) - 1)
         return kept
 
+    def at_head(self) -> tuple[AllowList, PublicEffects]:
+        """What the players know now, for the allow-lists that build on it."""
+        return self._sight(self._timeline.state, len(self._marks) - 1), self._effects
+
     def view_at(self, depth: int) -> PlayersView:
         """After the first `depth` entries of the timeline's line."""
         sight, clock = self._sight(self._timeline.state_at(depth), depth), self._marks[depth].clock

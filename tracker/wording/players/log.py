@@ -96,7 +96,7 @@ class PublicLog:
             arrow: Span = (" → " * bool(others), "plain")
             self.rows.add(self.label(action.who), (f" {name or 'acts'}", "strong"), arrow, *others)
 
-    def _is_public(self, test: e.Tested) -> bool:
+    def is_public(self, test: e.Tested) -> bool:
         sight = self.sight
         if test.kind in ("passive", "initiative") or test.key.startswith(self._unseen):
             return False
@@ -121,7 +121,7 @@ class PublicLog:
         if test.kind == "attack":
             self._action = None
         self._announce()
-        if not self._is_public(test):
+        if not self.is_public(test):
             return
         own = self.sight.in_party(test.who)
         name = title_of(self.sight.rules, test)

@@ -240,14 +240,24 @@ class FightActions(FightControls):
         exporting.ask_to_export(self, self.session.timeline)
 
     def action_serve(self) -> None:
+        from tracker.ui.screens.fight import phones
+
+        phones.share(self)
+
+    def action_accept(self) -> None:
+        from tracker.ui.screens.fight import phones_requests
+
+        phones_requests.accept_first(self)
+
+    def action_serve_ssh(self) -> None:
         from tracker.ui.screens.fight import hosting
 
         hosting.share(self)
 
     def action_stop_serving(self) -> None:
-        from tracker.ui.screens.fight import hosting
+        from tracker.ui.screens.fight import phones
 
-        hosting.stop(self)
+        phones.stop_serving(self)
 
     def action_command(self) -> None:
         from tracker.ui.screens.fight import command_bar

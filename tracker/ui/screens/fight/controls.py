@@ -85,6 +85,16 @@ class FightControls(Host):
     def submit(self, request: c.Request, answers: Answers | None = None, *, spends: bool = False) -> None:
         """Real dice are asked for in place. If it `spends`, what was pending is used up once it is done."""
         head, before, answers = self.session.timeline.head, self.state, answers or {}
+        if self.tracker.phones:
+            from tracker.ui.screens.fight.phones_rolls import ask_phones
+
+            def resume(answered: Answers) -> None:
+                self.require_head(head)
+                self.submit(request, answered, spends=spends)
+
+            if (known := ask_phones(self, self.session, request, answers, resume)) is None:
+                return
+            answers = known
         try:
             outcome = self.session.submit(request, answers)
         except RollNeeded as needed:
@@ -94,7 +104,7 @@ class FightControls(Host):
         finally:
             if self.session.timeline.head != head:
                 self.panes.log_pane.follow()
-            self.follow()
+            self.follow(after_own_key=True)
         if spends:
             self.aim.spend()
         if hasattr(request.command, "targets") or isinstance(request.command, c.Contest | c.SetInitiative):
@@ -127,7 +137,7 @@ class FightControls(Host):
         words = plain(entry_lines(self.rules, after_it, entry)[0])
         self.message = shortened((("Undone: ", "warning"), (words, "dim")), self.app.size.width - 2)
 
-    def follow(self) -> None:
+    def follow(self, *, after_own_key: bool = False) -> None:
         """Catch up with the session."""
         if self.followed != (records := len(self.session.timeline.records)):
             self.followed = records
@@ -135,7 +145,8 @@ class FightControls(Host):
             was_over, self.is_over = self.is_over, self.state.ended or winner(self.state) is not None
             if self.is_over and not was_over:
                 self.aim.choose(())  # so that the summary takes the place of the attacker's actions
-            self.aim.follow(self.state, self.entries)
+            from_a_phone = bool(self.entries and self.entries[-1].by) and not after_own_key
+            self.aim.follow(self.state, self.entries, stays=from_a_phone)
 
     def enlist(self, recruits: Sequence[Recruit], link: "PartyLink | None" = None) -> None:
         first = max(self.state.creatures, default=0) + 1

@@ -84,8 +84,10 @@ KEYS: KeyTable = {
         Key("export", "ctrl+e", "Export a recap", words="html markdown csv json share report print log"),
     ],
     "The players": [
-        Key("serve", "S", "Serve the players' screen over SSH", words="share remote watch monitor"),
-        Key("stop_serving", "", "Stop serving the players' screen"),
+        Key("serve", "S", "Serve the players' phones", words="share web page qr link trust drop decline"),
+        Key("accept", "y", "Accept what a player asks on their phone", words="yes request"),
+        Key("serve_ssh", "", "Serve the players' screen over SSH", words="share remote watch monitor"),
+        Key("stop_serving", "", "Stop serving the players"),
     ],
     "The app": [
         Key("command", ":", "Type a command"),

@@ -6,6 +6,7 @@ from functools import partial
 
 from textual.widget import Widget
 
+from tracker.config.folders import phones_door
 from tracker.errors import TrackerError
 from tracker.session import Session
 from tracker.ui.keys import bindings
@@ -51,6 +52,10 @@ class FightScreen(FightActions):
         except TrackerError as error:
             page.say(f"! {error}", "warning")
         self.follow()
+        if not self.tracker.phones and phones_door().exists():
+            from tracker.ui.screens.fight.phones import join_running_server
+
+            join_running_server(self)
         if self.session.journal.notices or (followed, message) != (self.followed, page.message):
             self.tracker.repaint()
 
@@ -99,6 +104,10 @@ class FightScreen(FightActions):
     def status(self) -> Row:
         badges: list[Row] = [((f" {words} ", "badge"),) for words in self.aim.pending()]
         lead: Row = (("Next roll: ", "strong"), *joined(badges, " ")) if badges else ()
+        if link := self.tracker.phones:
+            from tracker.ui.screens.fight.phones_requests import status_row
+
+            lead = joined([lead, status_row(self, link)], "  ")
         return joined([lead, self._words()[1]], "  ")
 
     def _passive_scores(self, width: int) -> Row:
@@ -108,6 +117,10 @@ class FightScreen(FightActions):
 
     def redraw_body(self) -> None:
         self.follow()
+        if self.tracker.phones:
+            from tracker.ui.screens.fight.phones import say_what_the_gm_is_at
+
+            say_what_the_gm_is_at(self.tracker)
         rules, state, aim, panes = self.rules, self.state, self.aim, self.panes
         if notices := self.session.journal.notices:
             self.say(f"! {' '.join(notices)}", "warning")

@@ -50,8 +50,8 @@ class Selection:
 
     # Following the fight
 
-    def follow(self, state: State, entries: Sequence[Entry]) -> None:
-        """Forget those who have left. A new turn starts afresh, with the cursor on a likely target."""
+    def follow(self, state: State, entries: Sequence[Entry], *, stays: bool = False) -> None:
+        """Forget those who have left. Unless it `stays`, a new turn starts afresh, on a likely target."""
 
         def present(who: int | None) -> bool:
             return who in state.creatures and not state.creatures[who].left
@@ -59,8 +59,8 @@ class Selection:
         self.marks = list(filter(present, self.marks))
         self.chosen = tuple(filter(present, self.chosen))
         self.legendary &= bool(self.chosen)
-        if self._turn != (state.turn, state.round):
-            self._turn = state.turn, state.round
+        was, self._turn = self._turn, (state.turn, state.round)
+        if was != self._turn and not (stays and was):
             self.reset()
             self.point(state, entries)
         if not present(self.cursor):

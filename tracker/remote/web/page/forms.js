@@ -1,0 +1,138 @@
+// What a player can ask of the GM: a character, an action, or a hit that they have rolled themselves.
+
+import { remembered, send, table } from "./connection.js";
+import { button, byId, capital, closer, holdsLabel, ignoreTapsBriefly, make, showSheet } from "./parts.js";
+
+const KINDS = { action: "Actions", bonus: "Bonus actions", reaction: "Reactions" };
+
+export function wish(message) {
+  byId("form").close();
+  ignoreTapsBriefly();
+  send(message);
+}
+
+/** `read` is given the form's data. It returns the wish, or words for what is missing. */
+function showForm(title, fields, verb, read) {
+  const complaint = make("p.warning", { role: "alert" });
+  const onsubmit = (event) => {
+    event.preventDefault();
+    const made = read(new FormData(event.target));
+    if (typeof made === "string") complaint.textContent = made;
+    else wish(made);
+  };
+  const submit = make("button.primary", verb);
+  submit.setAttribute("form", "fields");
+  showSheet(byId("form"), title, make("form", { id: "fields", onsubmit }, fields), [complaint, closer("Cancel"), submit]);
+}
+
+/** Each option is its value, and then what its label has. */
+function choices(legend, name, type, options, chosen) {
+  const labels = options.map(([value, ...words]) =>
+    make("label.choice", make("input", { type, name, value, checked: value === chosen }), make("span", words)),
+  );
+  return make("fieldset", make("legend", legend), make("div.choices", labels));
+}
+
+function field(label, properties) {
+  return make("label.field", label, make("input", { autocomplete: "off", ...properties }));
+}
+
+function number(label, name, properties) {
+  return field(label, { name, type: "number", inputMode: "numeric", min: 0, max: 9999, required: true, ...properties });
+}
+
+/** Those who stand come first, and of them the foes, unless it is meant for friends. */
+function inSight(forFoes) {
+  const { order, rows } = table.fight;
+  const rank = (row) => (row.side === "foe" ? (row.health === "down" ? 2 : +!forFoes) : +forFoes);
+  const fighters = order.map((label) => rows[label]).filter((row) => row.side !== "lair");
+  return fighters.sort((one, other) => rank(one) - rank(other));
+}
+
+function targetOption({ label, name, side, health }) {
+  const about = [!holdsLabel({ label, name }) && name, health].filter(Boolean).join(", ");
+  return [label, make(side === "foe" ? "b.foe" : "b.party", label), " ", make("small", about)];
+}
+
+export function takeCharacter() {
+  const party = inSight(false).filter((row) => row.vitals);
+  const fields = [
+    field("Your name", { name: "player", maxLength: 24, required: true, value: remembered("player") ?? "" }),
+    choices("Your character", "label", "radio", party.map((row) => [row.label, make("b.party", row.name)])),
+  ];
+  showForm("Take a character", fields, "Ask the GM", (data) => {
+    const [player, label] = [data.get("player").trim(), data.get("label")];
+    remembered("player", player);
+    return player && label ? { do: "take", player, label } : "Give your name, and choose a character.";
+  });
+}
+
+export function confirmLeaving() {
+  const words = make("p", "You can go on watching. To play again, you will have to ask the GM.");
+  showForm(`Stop playing ${table.fight.seat.character}?`, words, "Stop playing", () => ({ do: "leave" }));
+}
+
+export function chooseAction() {
+  const { actions, spent } = table.fight.me;
+  const groups = Object.entries(KINDS).map(([kind, heading]) => {
+    const buttons = actions.flatMap((action, index) => {
+      if ((action.kind ?? "action") !== kind) return [];
+      const isSpent = spent.includes(index);
+      const label = [make("b", action.name), " ", make("small", isSpent ? "None left" : action.summary)];
+      return Object.assign(button("action", label, () => aim(action)), { disabled: isSpent });
+    });
+    return buttons.length > 0 && [make("h3", heading), buttons];
+  });
+  const none = make("p", "The tracker has no actions for you. Roll your own dice and announce the hit.");
+  showSheet(byId("form"), "Act", actions.length ? groups : none, closer());
+}
+
+function aim(action) {
+  const { name, targets: most = 0, level = 0, least_points: least = 0, options = [], attacks, area } = action;
+  const slots = table.fight.me.slots.filter((slot) => level > 0 && slot >= level);
+  const seen = inSight(Boolean(action.hostile));
+  const legend = most === 1 ? "Target" : area ? "Who is in it" : "Targets, in order";
+  const picked = [];
+  const targets = most > 0 && choices(legend, "target", most > 1 ? "checkbox" : "radio", seen.map(targetOption));
+  if (targets) targets.onchange = (event) => picked.push(event.target.value);
+  const edges = [[-1, "Disadvantage"], [0, "Normal"], [1, "Advantage"]];
+  const fields = [
+    make("p.dim", action.summary),
+    targets,
+    slots.length > 0 && choices("Slot", "slot", "radio", slots.map((slot) => [slot, `Level ${slot}`]), slots[0]),
+    least > 0 && number("Points to spend", "points", { min: least, value: least }),
+    options.length > 0 && choices("With", "option", "checkbox", options.map((option) => [option, option])),
+    attacks && choices("Roll", "edge", "radio", edges, 0),
+  ];
+  ignoreTapsBriefly();
+  showForm(name, fields, "Send", (data) => {
+    const chosen = data.getAll("target").sort((one, other) => picked.lastIndexOf(one) - picked.lastIndexOf(other));
+    if (most && !chosen.length) return "Choose a target.";
+    if (chosen.length > most) return `Choose no more than ${most}.`;
+    const figure = (key) => (data.has(key) ? Number(data.get(key)) : undefined);
+    const extras = { slot: figure("slot"), points: figure("points"), edge: figure("edge") };
+    return { do: "use", action: name, targets: chosen, options: data.getAll("option"), ...extras };
+  });
+}
+
+export function announceHit() {
+  const kinds = ["", ...table.fight.types].map((type) =>
+    make("option", { value: type, selected: type === remembered("type") }, capital(type) || "No type"),
+  );
+  const fields = [
+    make(
+      "div.side-by-side",
+      number("To hit", "total", { min: -99 }),
+      number("Damage", "damage"),
+      make("label.field.wide", "Type", make("select", { name: "type" }, kinds)),
+    ),
+    make("label.choice", make("input", { type: "checkbox", name: "critical" }), make("span", "A critical hit")),
+    choices("Target", "target", "radio", inSight(true).map(targetOption)),
+  ];
+  showForm("Announce a hit", fields, "Send", (data) => {
+    const [target, type] = [data.get("target"), data.get("type")];
+    const [total, damage] = [Number(data.get("total")), Number(data.get("damage"))];
+    remembered("type", type);
+    return target ? { do: "hit", target, total, damage, type, critical: data.has("critical") } : "Choose a target.";
+  });
+}

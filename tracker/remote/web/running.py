@@ -1,0 +1,123 @@
+"""`tracker serve --web`, on a terminal of its own or started by the app."""
+
+import asyncio
+import os
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from threading import Thread
+
+import click
+import msgspec
+
+from tracker.errors import Refused
+from tracker.remote.process import Reports, stop_on_signals
+from tracker.remote.web import control
+from tracker.remote.web.hosting import Host
+from tracker.remote.web.qr import qr_rows
+from tracker.session import Session
+from tracker.text import printable
+
+_HELP = (
+    "The app on this fight answers the players. Or type here: y accepts, t accepts and trusts, n declines,\n"
+    "roll rolls for whoever is missing, who lists the devices, drop N drops one, code changes the link.\n"
+    "Ctrl+C stops serving."
+)
+
+
+async def serve_for_app(session: Session, address: str, port: int | None) -> None:
+    """It prints its door, and ends with its stdin, which closes however the app ends."""
+    stop = stop_on_signals()
+    host = Host(session, stop)
+    async with host.serving(address, port):
+        click.echo(msgspec.json.encode(host.door))
+        _read_lines(lambda line: None, stop.set)
+        await stop.wait()
+
+
+async def serve_in_terminal(session: Session, address: str, port: int | None) -> None:
+    stop = stop_on_signals()
+    host = Host(session, stop)
+    async with host.serving(address, port):
+        console = _Console(host)
+        click.echo(_invitation(host.status))
+        click.echo(printable(f"Showing: {host.status.journal}"))
+        if host.status.is_local:
+            click.echo("Only this machine can reach it. To let phones in, add --address lan")
+        click.echo(_HELP)
+        host.listeners.append(console.hear)
+        if hasattr(signal, "SIGTTIN"):  # or reading the terminal would stop a server in the background
+            signal.signal(signal.SIGTTIN, signal.SIG_IGN)
+        _read_lines(console.typed, lambda: None)
+        await stop.wait()
+
+
+def _invitation(status: control.Status) -> str:
+    drawn = not status.is_local and sys.stdout.isatty() and sys.stdout.encoding.lower() == "utf-8"
+    rows = [click.style(row, fg=16, bg=231) for row in qr_rows(status.link)] if drawn else []
+    return "\n".join([*rows, status.link])
+
+
+def _read_lines(take: Callable[[str], object], at_the_end: Callable[[], object]) -> None:
+    loop = asyncio.get_running_loop()
+
+    def read() -> None:
+        with suppress(RuntimeError):  # the server has ended
+            with suppress(OSError), os.fdopen(os.dup(0), "rb", buffering=0) as lines:
+                for line in lines:
+                    loop.call_soon_threadsafe(take, line.decode(errors="replace"))
+            loop.call_soon_threadsafe(at_the_end)
+
+    Thread(target=read, daemon=True).start()
+
+
+class _Console:
+    """For a GM who runs the fight in plain mode, or has not opened the app."""
+
+    def __init__(self, host: Host) -> None:
+        self._host, self._last, self._reports = host, host.status, Reports()
+        self._orders: set[asyncio.Task[None]] = set()
+
+    def hear(self, report: control.Report) -> None:
+        if isinstance(report, control.Notice):
+            self._say(report.text)
+        elif isinstance(report, control.Status):
+            last, self._last = self._last, report
+            if report.link != last.link:
+                self._reports.add(_invitation(report))
+            if report.waiting and report.waiting[:1] != last.waiting[:1]:
+                self._say(f"{report.waiting[0].sentence} [y, t, n]")
+            if report.rolls != last.rolls and report.missing:
+                self._say(f"{report.missing} [roll]")
+
+    def typed(self, line: str) -> None:
+        try:
+            if order := self._order(line.lower().split()):
+                self._orders.add(task := asyncio.create_task(self._host.obey(order)))
+                task.add_done_callback(self._orders.remove)
+        except Refused as refusal:
+            self._say(str(refusal))
+
+    def _order(self, words: list[str]) -> control.Order | None:
+        match words:
+            case ["y" | "t" | "n" as word]:
+                if not self._last.waiting:
+                    raise Refused("Nobody is waiting.")
+                verdict: control.Verdict = "accept" if word == "y" else "trust" if word == "t" else "decline"
+                return control.Decide(self._last.waiting[0].id, verdict)
+            case ["roll"]:
+                return control.Answer()
+            case ["code"]:
+                return control.NewCode()
+            case ["drop", number] if number.isdecimal() and len(number) < 10:
+                return control.Drop(int(number))
+            case ["who"]:
+                for player in self._last.players:
+                    self._say(f"{player.device}: {player.title} ({player.standing})")
+            case [_, *_]:
+                self._reports.add(_HELP)
+        return None
+
+    def _say(self, text: str) -> None:
+        self._reports.add(printable(text))

@@ -1,0 +1,71 @@
+"""A player's wish as a command for their own character.
+
+It is checked only against what their phone shows, so a refusal from here tells them nothing new. Whatever the
+rules refuse later goes to the GM.
+"""
+
+from tracker.errors import Refused
+from tracker.model import commands as c
+from tracker.model.action import DamagePart
+from tracker.model.state import Combatant
+from tracker.remote.web.control import PlayersCommand
+from tracker.remote.web.messages import EndTurn, Hit, Use
+from tracker.wording.players.feed import PlayersFeed
+from tracker.wording.players.own_sheet import own_sheet
+
+END_TURN = "End turn"
+
+
+def seems_to_act(feed: PlayersFeed, who: Combatant) -> bool:
+    """By the players' clock, which stands still while someone unseen acts."""
+    sight, _ = feed.at_head()
+    seen = sight.known(who.id)
+    return feed.view.turn == seen.public_label if seen else sight.state.turn == who.id
+
+
+def command_for(feed: PlayersFeed, who: Combatant, wish: Use | Hit | EndTurn) -> tuple[PlayersCommand, str]:
+    """The command, and the wish in the player's own words."""
+    sheet = own_sheet(feed, who)
+    if isinstance(wish, EndTurn):
+        if not seems_to_act(feed, who):
+            raise Refused("It is not your turn.")
+        return c.NextTurn(), END_TURN
+    if isinstance(wish, Hit):
+        if wish.type and wish.type not in feed.at_head()[0].rules.damage_types:
+            raise Refused("This game has no such type of damage.")
+        hit = c.AnnounceHit(
+            actor=who.id,
+            target=in_sight(feed, wish.target).id,
+            total=wish.total,
+            damage=(DamagePart(str(wish.damage), wish.type),) if wish.damage else (),
+            critical=wish.critical,
+        )
+        return hit, f"{wish.total} to hit {wish.target}"
+    action = next((action for action in sheet.actions if action.name == wish.action), None)
+    if action is None or not set(wish.options) <= set(action.options):
+        raise Refused("That is not on your sheet.")
+    slots = [level for level in sheet.slots if 0 < action.level <= level]
+    too_few = wish.points is not None and not 0 < action.least_points <= wish.points
+    if sheet.actions.index(action) in sheet.spent or wish.slot not in (None, *slots) or too_few:
+        raise Refused(f"You have nothing left to pay for {action.name}.")
+    if not bool(action.targets) <= len(wish.targets) <= action.targets:
+        raise Refused(f"Choose {'more' if not wish.targets else 'fewer'} targets for {action.name}.")
+    use = c.UseAction(
+        actors=(who.id,),
+        action=action.name,
+        targets=tuple(in_sight(feed, label).id for label in wish.targets),
+        mods=c.Mods(
+            advantage=wish.edge > 0, disadvantage=wish.edge < 0, options=wish.options, points=wish.points
+        ),
+        slot=wish.slot,
+    )
+    return use, " → ".join(filter(None, (action.name, ", ".join(wish.targets))))
+
+
+def in_sight(feed: PlayersFeed, label: str) -> Combatant:
+    """By the players' label. One that is hidden and one that never was get the same answer."""
+    sight, _ = feed.at_head()
+    for who in sight.state.fighters():
+        if (seen := sight.known(who.id)) and seen.public_label == label:
+            return who
+    raise Refused("You see nobody of that name.")

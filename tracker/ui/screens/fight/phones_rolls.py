@@ -1,0 +1,220 @@
+"""Rolls that players answer on their phones, all at once, while the GM sees who is missing."""
+
+from collections.abc import Callable, Sequence
+from itertools import count
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+
+from tracker.commands import Scene
+from tracker.commands.preview import preview
+from tracker.commands.real_dice import read_roll
+from tracker.dice import Total, Typed, parse
+from tracker.model.commands import Request, Start
+from tracker.remote.web import control
+from tracker.remote.web.app_link import AppLink
+from tracker.remote.web.roll_call import RollCall, may_ask_phones
+from tracker.session import Answers, Session
+from tracker.ui.dialogs.base import Box, Dialog, checked
+from tracker.ui.panes.base import Pane
+from tracker.ui.rows import Row, fit, over, spread, width_of
+from tracker.ui.screens.base import TrackerScreen
+from tracker.ui.widgets.line_input import Labelled, LineInput
+from tracker.wording.words import listed
+
+_LINGER = 0.6  # seconds after the last answer, so that a key meant for the dialog does not reach the fight
+_call_numbers = count(1)
+
+
+def ask_phones(
+    screen: TrackerScreen,
+    session: Session,
+    request: Request,
+    answers: Answers,
+    resume: Callable[[Answers], object],
+) -> Answers | None:
+    """The answers to submit with, or None if phones are being asked. `resume` is then given theirs too."""
+    link = screen.tracker.phones
+    assert link
+    if isinstance(request.command, Start) and not link.shows(session):
+        link.show(session)
+    seats = [player.seat for player in link.status.players if player.seat]
+    if not (link.shows(session) and may_ask_phones(session, request, answers, seats)):
+        return answers
+    call = RollCall(session, request, answers)
+    call.advance(link.feed_of(session), seats)
+    if not any(roll.player for roll in call.rolls):
+        return call.answers
+    screen.open(GmsRollCall(link, call, resume))
+    return None
+
+
+class RollCallDialog(Dialog):
+    """A row for each roll. No phone moves the choice of row, or closes it while the GM is typing."""
+
+    BINDINGS = [
+        Binding("enter", "enter", priority=True),
+        Binding("down,tab", "move(1)", priority=True),
+        Binding("up,shift+tab", "move(-1)", priority=True),
+    ]
+
+    def __init__(self, link: AppLink, title: str) -> None:
+        super().__init__()
+        self._link, self._heading, self._chosen = link, title, 0
+        self._line = LineInput()
+
+    @property
+    def rolls(self) -> Sequence[control.Roll]:
+        raise NotImplementedError
+
+    def answer(self, key: str, typed: tuple[Typed, ...]) -> None:
+        raise NotImplementedError
+
+    def roll_the_rest(self) -> None:
+        raise NotImplementedError
+
+    def go_on(self) -> None:
+        """Every roll has its answer."""
+
+    def on_mount(self) -> None:
+        self._chosen = next((at for at, roll in enumerate(self.rolls) if not roll.player), 0)
+
+    def heard_a_phone(self) -> None:
+        if self._is_complete:
+            self.set_timer(_LINGER, self._close_unless_typing)
+
+    @property
+    def _is_complete(self) -> bool:
+        return all(roll.answer is not None for roll in self.rolls)
+
+    def _close_unless_typing(self) -> None:
+        if self.app.screen is self and self._is_complete and not self._line.value:
+            self.finish(self.go_on)
+            self.tracker.repaint()
+
+    def action_move(self, step: int) -> None:
+        self._chosen = (self._chosen + step) % max(len(self.rolls), 1)
+
+    def action_enter(self) -> None:
+        rolls = self.rolls
+        if rolls and (text := self._line.value.strip()):
+            roll = rolls[self._chosen]
+            self.answer(roll.key, read_roll(text, parse(roll.dice), roll.totals)[0])
+            self._line.put("")
+            later = (at % len(rolls) for at in range(self._chosen + 1, self._chosen + len(rolls)))
+            if missing := [at for at in later if rolls[at].answer is None]:
+                self._chosen = min(missing, key=lambda at: bool(rolls[at].player))
+                return
+        else:
+            self.roll_the_rest()
+        self.finish(self.go_on)
+
+    def compose(self) -> ComposeResult:
+        self._list, self._note = Pane(ground="popup"), Pane(id="note", ground="popup")
+        self._box = Box(self._heading, self._list, Labelled((("Die ", "key"),), self._line), self._note)
+        self._list.styles.height = self._height
+        yield self._box
+
+    @property
+    def _height(self) -> int:
+        return max(1, min(len(self.rolls), self.app.size.height - 9))
+
+    def redraw(self) -> None:
+        rolls, text = self.rolls, self._line.value.strip()
+        self._chosen = min(self._chosen, max(len(rolls) - 1, 0))
+        self._list.styles.height = self._height
+        self._list.show(self._rows)
+        missing = [roll.label for roll in rolls if roll.answer is None]
+        if text and rolls:
+            roll = rolls[self._chosen]
+            note = checked(lambda: f"{roll.label}: {read_roll(text, parse(roll.dice), roll.totals)[1]}")
+        elif missing:
+            note = ((f"Enter rolls for {listed(missing)}. Or type the die for the row with ».", "plain"),)
+        else:
+            note = (("All have answered.", "good"),)
+        self.show_note(self._note, note)
+        verb = "answer" if text else "roll the rest" if missing else "go on"
+        self._box.show_hints([("enter", verb), ("down", "next row"), ("escape", "call it off")])
+
+    def _rows(self, width: int, height: int) -> list[Row]:
+        here = {player.seat.player for player in self._link.status.players if player.seat and player.address}
+        label_width = min(20, max((width_of(((roll.label, ""),)) for roll in self.rolls), default=0))
+        rows = []
+        for at, roll in enumerate(self.rolls):
+            beat = "" if roll.target is None else f", DC {roll.target}"
+            left = (
+                ("» " if at == self._chosen else "  ", "key"),
+                *fit(((roll.label, "party"),), label_width),
+                (f"  {roll.role}{beat} ", "plain"),
+                (f"({roll.dice})", "dim"),
+            )
+            row = spread(left, _standing(roll, is_here=roll.player in here), width)
+            rows.append(over(row, "cursor") if at == self._chosen else row)
+        return rows[max(0, self._chosen - height + 1) :]
+
+
+def _standing(roll: control.Roll, *, is_here: bool) -> Row:
+    if roll.answer is not None:
+        faces = (f"={face.total}" if isinstance(face, Total) else str(face) for face in roll.answer)
+        return (("rolled ", "good"), (" ".join(faces), "strong"))
+    if not roll.player:
+        return (("yours to type", "plain"),)
+    return ((f"waiting for {roll.player}{'' if is_here else ' (away)'}", "warning"),)
+
+
+class GmsRollCall(RollCallDialog):
+    """For a command that the app is to submit."""
+
+    def __init__(self, link: AppLink, call: RollCall, resume: Callable[[Answers], object]) -> None:
+        super().__init__(link, preview(call.request, Scene.at_head(call.session.timeline)))
+        self._call, self._resume, self._number = call, resume, next(_call_numbers)
+
+    @property
+    def rolls(self) -> Sequence[control.Roll]:
+        return self._call.rolls
+
+    @property
+    def busy(self) -> control.Busy:
+        return control.Busy(holds=True, call=self._number, rolls=tuple(self.rolls))
+
+    def answer(self, key: str, typed: tuple[Typed, ...]) -> None:
+        self._call.answer(key, typed)
+
+    def take(self, answered: control.Answered) -> None:
+        if answered.call == self._number:
+            self._call.answer(answered.key, answered.typed, answered.player)
+            self.heard_a_phone()
+
+    def roll_the_rest(self) -> None:
+        self._call.roll_the_rest()
+
+    def go_on(self) -> None:
+        self._resume(self._call.answers)
+
+
+class PlayersRollCall(RollCallDialog):
+    """For a trusted player's command, which the server is to submit."""
+
+    def __init__(self, link: AppLink) -> None:
+        super().__init__(link, link.status.calling)
+        self._submitted, self._calls_off = link.status.submitted, True
+
+    @property
+    def rolls(self) -> Sequence[control.Roll]:
+        status = self._link.status
+        return status.rolls if status.submitted == self._submitted else ()
+
+    def answer(self, key: str, typed: tuple[Typed, ...]) -> None:
+        self._link.send(control.Answer(key, typed))
+
+    def roll_the_rest(self) -> None:
+        if self.rolls:
+            self._link.send(control.Answer())
+
+    def go_on(self) -> None:
+        self._calls_off = False
+
+    def action_close(self) -> None:
+        if self._calls_off and self.rolls:
+            self._link.send(control.CallOff())
+        super().action_close()
