@@ -38,7 +38,9 @@ def entry_lines(rules: RuleSet, state: State, entry: Entry) -> list[Line]:
         lines[0] = line(("Put in later: ", "warning"), lines[0])
     if entry.secret:
         lines[0] = line(("Secret: ", "warning"), lines[0])
-    return lines
+    rollers = list(filter(None, dict.fromkeys(entry.asked.values())))
+    credits = [f"Sent by {entry.by}."] * bool(entry.by) + [f"Rolled by {listed(rollers)}."] * bool(rollers)
+    return [*lines, line((" ".join(credits), "dim"))] if credits else lines
 
 
 class _Log:
