@@ -135,7 +135,7 @@ def one_of_many(test: Tested, title: str) -> tuple[Line, list[Span]]:
     outcome = verdict(test, test.decision == "setback")
     steps = working(test)
     remarks = aside(
-        steps * (steps != str(test.total)),
+        steps * (steps.removesuffix(" +0") != str(test.total)),
         "announced" * (test.decision == "announced"),
         f"DC {base}{terms_words(test.target_terms)}" * bool(test.target_terms),
         _DECISIONS.get(test.decision or "", ""),
