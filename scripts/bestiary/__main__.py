@@ -1,18 +1,21 @@
 """Build tracker/data/bestiary/srd-5.1.jsonl and srd-5.2.jsonl, and print how much of them runs by itself."""
 
 import sys
-from functools import partial
+from collections.abc import Iterator
 
 import msgspec
 from msgspec.structs import replace
 
 from scripts.bestiary import crosscheck, sources
+from scripts.bestiary.assembly import Monster, assembled
+from scripts.bestiary.classification import TARGET, Shares
 from scripts.bestiary.corrections import corrected, corrections
-from scripts.bestiary.coverage import copied, coverage
+from scripts.bestiary.coverage import copied, lost_figures
+from scripts.bestiary.entries import Entries
 from scripts.bestiary.fingerprints import write_fingerprints
-from scripts.bestiary.reminders import Reminders
 from scripts.srd import build_arguments
 from tracker.config.folders import DATA
+from tracker.errors import Misfit
 from tracker.files.atomic import write_atomically
 from tracker.formats.rule_sets import load_rules
 from tracker.importers.statblock import StatBlock, read_stat_block
@@ -20,15 +23,22 @@ from tracker.model.creature import Creature
 from tracker.rules.validation import check_creature
 
 
-def read_library(
-    library: str, blocks: list[StatBlock], reminders: Reminders
-) -> list[tuple[StatBlock, Creature]]:
-    rules, monsters = load_rules(library), []
-    for block in sorted(corrected(blocks, corrections(library)), key=lambda each: each.name):
-        reading = read_stat_block(block, keep_text=False, remind=partial(reminders.line, library, block.name))
-        check_creature(rules, reading.creature)
-        monsters.append((block, replace(reading.creature, source=library)))
+def read_library(library: str, blocks: list[StatBlock], entries: Entries) -> list[Monster]:
+    monsters = []
+    blocks = sorted(corrected(blocks, corrections(library)), key=lambda block: block.name)
+    # Twice, because one monster may summon another as its entries leave it.
+    others = {block.name: read_stat_block(block, keep_text=False).creature for block in blocks}
+    for _ in range(2):
+        monsters = [assembled(library, block, entries, others) for block in blocks]
+        others = {block.name: replace(creature, forms=()) for block, creature, _ in monsters}
     return monsters
+
+
+def misfits(library: str, creature: Creature) -> Iterator[str]:
+    try:
+        check_creature(load_rules(library), creature)
+    except Misfit as misfit:
+        yield f"{creature.name}, {misfit.place}: {misfit}"
 
 
 def main() -> int:
@@ -40,17 +50,22 @@ def main() -> int:
         "srd-5.1": ([sources.block_5_1(row) for row in old_rows.values()], old_rows, crosscheck.against_5_1),
         "srd-5.2": (sources.blocks_5_2(given.text), new_rows, crosscheck.against_5_2),
     }
-    reminders, faults, built = Reminders(), [], {}
+    entries, faults, built = Entries(), list[str](), {}
     for library, (blocks, rows, against) in editions.items():
-        monsters = read_library(library, blocks, reminders)
-        built[library] = [creature for _, creature in monsters]
-        print(f"{library}: {len(monsters)} monsters")
-        for tally in coverage(monsters):
-            print(tally.report())
-            faults += (
-                [f"{library} is short of its target for {tally.what}"] if tally.share < tally.target else []
-            )
-        faults += [fault for each in monsters for fault in copied(*each)]
+        monsters = read_library(library, blocks, entries)
+        built[library] = [monster.creature for monster in monsters]
+        shares = Shares([passage for monster in monsters for passage in monster.passages])
+        print(f"{library}: {len(monsters)} monsters", shares.report(), sep="\n")
+        found = [fault for passage in shares.passages for fault in passage.faults()]
+        for monster in monsters:
+            found += [
+                *misfits(library, monster.creature),
+                *lost_figures(monster),
+                *copied(monster.block, monster.creature),
+            ]
+            found += crosscheck.odd_saves(monster.creature) if library == "srd-5.2" else ()
+        found += ["too few entries run or are offered"] if shares.share < TARGET else []
+        faults += [f"{library}: {fault}" for fault in found]
         differences = [
             f"    {creature.name}, {each}"
             for creature in built[library]
@@ -61,7 +76,7 @@ def main() -> int:
         print(
             f"  the package differs in {len(differences)} places", *differences * given.differences, sep="\n"
         )
-    faults += reminders.faults()
+    faults += entries.unused()
     if faults:
         print(*faults, "Nothing was written.", sep="\n", file=sys.stderr)
         return 1

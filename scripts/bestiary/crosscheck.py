@@ -4,16 +4,17 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from scripts.bestiary.coverage import all_steps
 from scripts.srd import Row
 from tracker.dice import parse
+from tracker.library.step_rewriting import every_step
 from tracker.model import action as a
 from tracker.model.creature import Creature
 
 
 def _steps(creature: Creature, name: str) -> list[a.Step]:
     bare = name.partition(" (")[0]
-    return all_steps(each for each in creature.actions if bare in (each.name.partition(" (")[0], each.pool))
+    named = (action for action in creature.actions if bare in (action.name.partition(" (")[0], action.pool))
+    return [step for action in named for step in every_step(action)]
 
 
 def _damage(steps: list[a.Step]) -> list[a.DamagePart]:
@@ -43,6 +44,19 @@ def against_5_2(creature: Creature, row: Row) -> Iterator[str]:
         "scores": (creature.attributes, row["ability_scores"]),
         "challenge": (Fraction(creature.challenge), Fraction(row["cr"] or 0)),
     }
+    for key, total in row["saving_throws"].items():
+        modifier = (creature.attributes[key] - 10) // 2
+        pairs[f"{key} save"] = (creature.saves.get(key, modifier), modifier if total is None else total)
+    for kind, ours in (("resistances", creature.resist), ("vulnerabilities", creature.vulnerable)):
+        pairs[kind] = (sorted(ours), sorted(row[f"damage_{kind}"]))
+    pairs["immunities"] = (
+        sorted(creature.immune),
+        sorted(row["damage_immunities"] + row["condition_immunities"]),
+    )
+    pairs["skills"] = (
+        set(creature.skills),
+        {key.replace("_", " ") for key, total in row["skills"].items() if total},
+    )
     yield from (f"{what} {theirs}" for what, (ours, theirs) in pairs.items() if ours != theirs)
     for action in row["actions"] + row["legendary_actions"]:
         steps = _steps(creature, action["name"])
@@ -58,6 +72,14 @@ def against_5_2(creature: Creature, row: Row) -> Iterator[str]:
             saves = {step.dc for step in steps if isinstance(step, a.Save)}
             if saves and "save" in activity and (dc := _dc(row, activity["save"]["dc"])) and dc not in saves:
                 yield f"{action['name']}: DC {dc}"
+
+
+def odd_saves(creature: Creature) -> Iterator[str]:
+    """A save is its modifier, with or without proficiency. Any other was misread from the PDF's columns."""
+    for key, score in creature.attributes.items():
+        modifier = (score - 10) // 2
+        if creature.saves.get(key, modifier) not in (modifier, modifier + (creature.proficiency or 0)):
+            yield f"{creature.name} has an odd {key} save: {creature.saves.get(key)}"
 
 
 def _dc(row: Row, dc: Row) -> int | None:

@@ -6,7 +6,7 @@ from tracker.formats.rule_sets import load_rules
 from tracker.library.catalogue import bundled_catalogue
 from tracker.library.step_rewriting import every_step
 from tracker.model import events as e
-from tracker.model.action import Attack, Note, Save, Use
+from tracker.model.action import Attack, Note, RemoveEffect, Save, Use
 from tracker.model.commands import Add, Mods, NextTurn, Start, UseAction
 from tracker.model.creature import Creature
 from tracker.model.element import Modifier
@@ -51,11 +51,15 @@ def test_every_action_of_every_monster_can_be_used_in_every_way(library):
             _, state = resolve(rules, state, command, dice)
         for action in creature.actions:
             for options in ((), *((way.name,) for way in action.alternatives)):
-                command = UseAction((1,), action.name, (2,), Mods(options=options))
+                command = UseAction((1,), action.name, (2,), Mods(options=options, form=POST))
                 events, after = resolve(rules, state, command, dice)
                 what = (creature.name, action.name, options)
-                assert any(not isinstance(each, e.ActionUsed) for each in events) or action.level, what
-                if any(isinstance(step, Attack | Save) for step in action.steps_for(*options)):
+                # To end what nobody has, or to reach nobody, is no result.
+                idle = all(step.when or type(step) is RemoveEffect for step in action.steps_for(*options))
+                assert len(events) > 1 or action.level is not None or idle, what
+                if any(
+                    isinstance(step, Attack | Save) and not step.when for step in action.steps_for(*options)
+                ):
                     assert any(isinstance(each, e.Tested) for each in events), what
                 # Whatever it left on the target must get through a round too.
                 for _ in range(2):
@@ -82,7 +86,7 @@ def test_traits_that_change_rolls(library):
     assert Modifier("fortitude", only=("con",), amount="5", unless=("radiant", "critical")) in standing(
         "zombie"
     )
-    assert [(each.kind, each.unless) for each in standing("troll")] == [
+    assert [(each.kind, each.unless) for each in standing("troll") if isinstance(each, Modifier)] == [
         ("regenerate", ("acid", "fire")),
         ("undying", ()),
     ]

@@ -42,6 +42,7 @@ Forbidden = Literal[
     "death_saves",
     "rest",
     "short_rest",
+    "long_rest",
     "max_hp_recovery",
     "being_targeted",  # by anyone but the source of the effect: total cover
 ]
@@ -75,6 +76,7 @@ Moment = Literal[
     "attacked",
     "saves",
     "checks",
+    "struck",  # damage has reached it, even if none got through
     "damaged",
     "deals_damage",
     "healed",

@@ -31,6 +31,7 @@ _STATS = {
 _FORBIDDEN = {
     "anything": "no actions, reactions or concentration",
     "rest": "no benefit from a rest",
+    "long_rest": "no benefit from a long rest",
     "short_rest": "no benefit from a short rest",
     "max_hp_recovery": "a rest does not restore its maximum",
     "being_targeted": "cannot be targeted",
@@ -64,6 +65,7 @@ _MOMENTS = {
     "saves": "after {it} makes a save",
     "checks": "after {it} makes a check",
     "before_damage": "before {it} takes damage",
+    "struck": "when damage reaches {it}",
     "damaged": "when {it} takes damage",
     "deals_damage": "when {it} deals damage",
     "healed": "when {it} is healed",

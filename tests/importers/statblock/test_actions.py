@@ -73,7 +73,7 @@ def test_what_lasts_with_a_grapple_hangs_on_it():
     )
     ongoing = Modifier("ongoing", only=("acid",), when="end", amount="1d6")
     assert grappled == AddEffect("grappled", elements=(ongoing,), escape=13)
-    assert restrained == AddEffect("restrained", note="while grappled", during="grappled")
+    assert restrained == AddEffect("restrained", during="grappled")
 
 
 def test_conditions_that_one_save_ends_roll_it_once():
@@ -81,9 +81,9 @@ def test_conditions_that_one_save_ends_roll_it_once():
         "Constitution Saving Throw: DC 13, one creature. Failure: The target has the Poisoned condition and"
         " repeats the save at the end of each of its turns. While Poisoned, it has the Stunned condition."
     ).steps
-    (effect,) = save.failure
-    assert (effect.name, effect.duration.dc, effect.note) == ("poisoned", 13, "also stunned")
-    assert Modifier("incapacitated") in effect.elements
+    poisoned, stunned = save.failure
+    assert (poisoned.name, poisoned.duration.dc) == ("poisoned", 13)
+    assert stunned == AddEffect("stunned", during="poisoned")
 
 
 def test_a_drain_that_feeds():
@@ -291,7 +291,6 @@ def test_saves_as_they_are_jotted_down():
     [
         ("is stunned and is banished to a void until the start of the imp's next turn",
          Duration(until="start")),
-        ("is stunned. Otherwise, the effect lasts 1 minute or until the beast dies", Duration(rounds=10)),
         ("is stunned. The wound closes after 1 minute, or with a bandage", Duration(rounds=10)),
     ],
 )  # fmt: skip

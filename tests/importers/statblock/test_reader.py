@@ -10,7 +10,7 @@ from tests.effort import effort
 from tracker.errors import Refused
 from tracker.formats.rule_sets import load_rules
 from tracker.importers.statblock import Passage, StatBlock, read_stat_block, split_text
-from tracker.model.element import Modifier
+from tracker.model.element import Edge, Modifier
 from tracker.rules.validation import check_creature
 
 RULES = load_rules("srd-5.2")
@@ -85,7 +85,7 @@ def test_a_proviso_that_is_not_modelled_grants_nothing():
          " damage taken) unless the damage is Fire or from a Critical Hit.",
          [Modifier("fortitude", only=("con",), amount="5", unless=("fire", "critical"))], False),
         ("While Bloodied, the beast has Advantage on attack rolls.",
-         [Modifier("advantage", ("attack",), when="bloodied")], False),
+         [Edge(("attack",), "advantage", when=("bloodied",))], False),
         ("The beast has advantage on an attack roll against a creature that its ally is beside.",
          [Modifier("advantage", ("attack",))], True),
         ("The beast deals an extra 7 (2d6) damage when it hits a sleeper.",

@@ -7,11 +7,13 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tracker.importers.statblock.clauses import OTHER
-from tracker.importers.statblock.outcome import Ways
-from tracker.importers.statblock.prose import pattern
+from tracker.importers.statblock.outcome import Ways, only_if
+from tracker.importers.statblock.prose import COUNT, number, pattern
 from tracker.importers.statblock.step_builder import ANY_SAVE, ATTACK, Steps
-from tracker.importers.statblock.targeting import read_aim
+from tracker.importers.statblock.targeting import Targeting, read_aim
 from tracker.model import action as a
+from tracker.model.element import Edge
+from tracker.model.predicate import Combination, When
 
 Wording = Callable[[list[str]], str]
 """The note that stands for the sentences that were not modelled."""
@@ -36,12 +38,35 @@ _FOLLOWS_UP = pattern(
     rf"the {OTHER} makes (?:one|an?) (\w+) attack against ([^.]{{1,90}})\. if the attack hits, "
 )
 _AGAIN = pattern(r"(?:the target|that creature) takes the \w+'s damage(?:,| and) ")
+_ADVANTAGES = {
+    pattern(rf"with advantage if the target is grappled by the {OTHER}"): "other held grappled",
+    pattern(r"with advantage if the target doesn't have all its hit points"): "other missing_hp > 0",
+    pattern(r"with advantage during the first round of each combat"): "round = 1",
+}
+_BUSY = pattern(
+    r"can't (?:\w+|use (?:its|this|that) \w+ (?:on|against)|make \w+ attacks against)"
+    r" (?:another|other) target"
+    r"|can \w+ only the grappled"
+)
+_STOMACH = pattern(rf"can have (?:only|up to) ({COUNT}) creatures? swallowed at a time")
+_CONCENTRATES = pattern(
+    r"as if concentrating on a spell|maintains concentration|'s concentration (?:on it )?ends"
+)
+_TAKEN_UNASKED = {
+    "bloodied": ("bloodied",),
+    "enlarged": ("has enlarge",),
+    "shillelagh": ("has shillelagh",),
+}
+_OF_THE_TARGET = {
+    "target bloodied": "other bloodied",
+    "grappled": "other held grappled",
+    "swallow": "other held grappled",
+}
 
 
 class Read(NamedTuple):
     action: a.Action
     left: list[str]
-    choosy: bool = False  # its target must be grappled, prone or the like
 
 
 def once_a_round(action: a.Action, text: str) -> tuple[a.Action, str]:
@@ -70,12 +95,16 @@ def read_action(
     attack, aim, body = _attack(head, text) if head else _follow_up(text, earlier)
     if not attack:
         outcome = _OUTCOME.search(text)
-        aim = text[: outcome.start() if outcome else save.end() if save else None]
+        stages = outcome and text[: outcome.start()].lower().endswith("second ")  # of the older layout
+        aim = text[: outcome.start() if outcome and not stages else save.end() if save else None]
 
     def reading(ways: Ways) -> tuple[a.Attack | None, Steps]:
         steps = Steps(action.name.partition(" (")[0].lower(), ways)
         swing = attack and _swing(attack, head, steps)
         steps.read(body, struck=bool(attack))
+        if stomach := _STOMACH.search(aim):
+            for effect in (steps.save.failure if steps.save else steps.top).effects[:1]:
+                effect.capacity = number(stomach[1])
         if attack and not body.strip():  # whatever a hit does is in words that we did not know
             steps.leave(text)
         if charge and attack and ways.takes("charge"):
@@ -91,20 +120,75 @@ def read_action(
     left = [each for each in lefts[0] if all(each in other for other in lefts)]
     left += [each for other in lefts for each in other if each in charge and each not in left]
     assembled = {name: _assembled(swing, each, left, word) for name, (swing, each) in readings.items()}
-    steps = assembled[""]
-    modelled = any(not isinstance(step, a.Note) for step in steps)
+    modelled = any(not isinstance(step, a.Note) for step in assembled[""])
     reach = read_aim(aim if modelled else "")
+    assembled = {name: _aimed(steps, reach) for name, steps in assembled.items()}
+    steps = _by_the_target(assembled)
     magical = "spell" in _kind(head) if head else modelled and _MAGICAL.search(text, 0, len(aim) + 45)
     action = replace(
         action,
         steps=steps,
-        alternatives=tuple(a.Alternative(name, each) for name, each in assembled.items() if each != steps),
+        alternatives=tuple(
+            a.Alternative(name, way, _TAKEN_UNASKED.get(name, ()))
+            for name, way in assembled.items()
+            if way != assembled[""]
+        ),
+        needs=(*reach.needs, *_free_to_use(text)),
+        concentration=modelled and bool(_CONCENTRATES.search(text)),
         qualities=("magical",) if magical else (),
         area=reach.area and not attack,
         targets=reach.targets,
         range=reach.range,
     )
-    return Read(action, left, reach.choosy)
+    return Read(action, left)
+
+
+def _advantage(aside: str) -> str:
+    return next((clause for words, clause in _ADVANTAGES.items() if words.fullmatch(aside)), "")
+
+
+def _free_to_use(text: str) -> When:
+    """What the monster must not be busy with."""
+    if _BUSY.search(text):
+        return (Combination(any=("holding grappled = 0", "other held grappled")),)
+    return ("holding grappled = 0",) if "provided that it has no creature grappled" in text else ()
+
+
+def _aimed(steps: tuple[a.Step, ...], reach: Targeting) -> tuple[a.Step, ...]:
+    """Whom the opening names limits the save, or what is done with no save or after a hit."""
+    limited: list[a.Step] = []
+    for step in steps:
+        if reach.victims and isinstance(step, a.Save | a.AddEffect) and not step.victims:
+            limited.append(replace(step, victims=reach.victims))
+        elif reach.victims and isinstance(step, a.Attack):
+            limited.append(replace(step, hit=_aimed(step.hit, reach)))
+        else:
+            limited.append(step)
+    return tuple(limited)
+
+
+def _by_the_target(ways: dict[str, tuple[a.Step, ...]]) -> tuple[a.Step, ...]:
+    """The usual steps, with a way that hangs on the target's state worked into them."""
+    usual = ways[""]
+    for name, clause in _OF_THE_TARGET.items():
+        match usual, ways.get(name):
+            case (a.Attack() as plain,), (a.Attack() as other,) if plain.hit == other.hit:
+                shared = [part for part in plain.damage if part in other.damage]
+                damage = [
+                    replace(part, when=when)
+                    for attack, when in ((plain, f"not {clause}"), (other, clause))
+                    for part in attack.damage
+                    if part not in shared
+                ]
+                return (replace(plain, damage=(*damage, *shared)),)
+            case (a.Attack() as plain,), (a.Attack() as other,) if not plain.hit:
+                # Once it is down, it is no longer grappled.
+                first, *rest = other.hit
+                hit = (*only_if(clause, (first,)), *only_if("other held swallowed", tuple(rest)))
+                if name == "swallow":
+                    del ways[name]
+                    return (replace(plain, hit=hit),)
+    return usual
 
 
 def notes(word: Wording, left: list[str]) -> tuple[a.Note, ...]:
@@ -154,6 +238,8 @@ def _swing(attack: a.Attack, head: re.Match[str] | None, steps: Steps) -> a.Atta
         attack = replace(attack, reach="ranged")
     if other := _WITH_SPELL.fullmatch(head["aside"] or ""):
         return replace(attack, bonus=int(other[1])) if steps.ways.takes(other[2].lower()) else attack
+    if clause := _advantage(head["aside"] or ""):
+        return replace(attack, elements=(Edge(("attack",), "advantage", when=(clause,)),))
     if head["aside"]:
         steps.left[f"To hit: {head['aside']}."] = steps.top
     return attack

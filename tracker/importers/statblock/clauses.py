@@ -11,16 +11,18 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tracker.importers.statblock.hindrances import read_hindrance
-from tracker.importers.statblock.outcome import Effect, Outcome, SavingThrow, Ways
+from tracker.importers.statblock.hindrances import drained_ability, read_hindrance
+from tracker.importers.statblock.outcome import Effect, Outcome, SavingThrow, Ways, victims_of
 from tracker.importers.statblock.printed_damage import read_damage
 from tracker.importers.statblock.prose import (
+    ABILITY,
     AMOUNT,
     CONDITION,
     COUNT,
     DAMAGE_TYPE,
     FEET,
     SIZE,
+    abilities_in,
     dice_in,
     number,
     pattern,
@@ -28,7 +30,7 @@ from tracker.importers.statblock.prose import (
 )
 from tracker.model import action as a
 from tracker.model.base import MAX_STAT
-from tracker.model.element import Modifier
+from tracker.model.element import Modifier, Trigger
 
 TARGET = (
     r"(?:(?:the|that|an?|each|this) (?:[a-z]+e[dn] )?(?:target|creature(?: hit)?|victim|attacker)"
@@ -63,18 +65,26 @@ _OPEN_END = pattern(
     rf"|if (?:it is (?:an? )?(?:creature|{SIZE})|it doesn't have one"
     r"|the \w+ isn't already))(?:(?!,? and (?:repeats|the target is)).){0,400}"
 )
-_ROUNDS = {"round": 1, "minute": 10, "hour": 600, "day": 14_400}
+ROUNDS = {"round": 1, "minute": 10, "hour": 600, "day": 14_400}
 _TAKES = pattern(r"(?:tak(?:es?|ing)|suffers?) ")
 _CAUSE = "(?: due to (?:an )?[a-z]+ [a-z]+)?"
 _LOSES = pattern(rf"loses? ({AMOUNT}) (?:hit points|hp)\b{_CAUSE}")
 _TURNS = pattern(f" {TURNS}{_CAUSE}")
 _ON_FAILURE = pattern(r",? on a (?:failed (?:save|saving throw|one)|fail(?:ure)?)")
 _MAX_CLAUSES = 30
+_CURES = {
+    "curse": a.RemoveEffect(tag="curse"),
+    "disease": a.RemoveEffect(tag="disease"),
+    "poison": a.RemoveEffect("poisoned"),
+    "blindness": a.RemoveEffect("blinded"),
+    "deafness": a.RemoveEffect("deafened"),
+}
+_ILL = f"(?:{'|'.join(_CURES)})"
 
 
 def _duration(found: re.Match[str]) -> dict[str, Any]:
     if found["count"]:
-        return {"rounds": min(number(found["count"]) * _ROUNDS[found["unit"].lower()], MAX_STAT)}
+        return {"rounds": min(number(found["count"]) * ROUNDS[found["unit"].lower()], MAX_STAT)}
     if found["held"]:
         return {}
     whose = found["whose"].lower()
@@ -158,12 +168,14 @@ class Sentence:
     def _ongoing(self, parts: list[a.DamagePart], turns: re.Match[str]) -> None:
         holds = [each for each in self.outcome.effects if each.name in ("swallowed", "engulfed", "attached")]
         effect = holds[0] if holds else self._bearer()
+        if not re.match(r"its|their|the (?:target|creature)", turns[2].lower()):
+            moment: Any = "turn_end" if turns[1].lower() == "end" else "turn_start"
+            effect.elements.append(Trigger((moment,), (a.Damage(tuple(parts)),), whose="source"))
+            return
         for part in parts:
             only = (part.type,) if part.type else ()
             when: a.TurnEdge | None = "end" if turns[1].lower() == "end" else None
-            effect.modifiers.append(Modifier("ongoing", only=only, when=when, amount=part.dice))
-        if not re.match(r"its|their|the (?:target|creature)", turns[2].lower()):
-            effect.notes.append("the damage comes on its own turn")
+            effect.elements.append(Modifier("ongoing", only=only, when=when, amount=part.dice))
 
     def _conditions(self, text: str, at: int) -> int | None:
         found = _CONDITIONS.match(text, at)
@@ -174,14 +186,15 @@ class Sentence:
             for name in words_in(_STATE, found["states"] + (found["more"] or "")):
                 effect = self.outcome.effect(name)
                 if name == "grappled" and found["escape"]:
-                    effect.notes.append(f"escape DC {found['escape']}")
+                    effect.escape = int(found["escape"])
+                    effect.capacity = _limbs(found["limbs"] or "")
                 if self.anchor and effect is not self.anchor:
-                    effect.duration = self.anchor.duration
                     effect.during = self.anchor.name
-                    effect.notes.append(f"while {self.anchor.name}")
                 elif self.limit and not (name == "restrained" and "until the grapple" in text):
                     effect.limit = self.limit
-                    effect.notes.append(self.limit if self.limit.startswith("not") else f"{self.limit} only")
+                    if not victims_of(self.limit):
+                        said = self.limit if self.limit.startswith("not") else f"{self.limit} only"
+                        effect.notes.append(said)
                 self.fresh.append(effect)
 
         return self._timed(text, found.end(), add)
@@ -190,11 +203,11 @@ class Sentence:
         found = read_hindrance(text, at)
         if not found:
             return None
-        (modifiers, note), end = found
+        (elements, note), end = found
 
         def add() -> None:
             effect = self._bearer()
-            effect.modifiers += modifiers
+            effect.elements += elements
             effect.notes += [note] if note else []
 
         return self._timed(text, end, add)
@@ -223,7 +236,6 @@ class Sentence:
                 effect.lasts(**_duration(timed))
                 if timed["held"] and effect.name != "grappled":
                     effect.during = "grappled"
-                    effect.notes.append("while grappled")
             self.fresh = []
         return end
 
@@ -279,7 +291,7 @@ class Sentence:
 
     def _ignite(self, _: re.Match[str]) -> bool:
         # The 2024 rules define burning, and stat blocks only name it.
-        self.outcome.effect("burning").modifiers.append(Modifier("ongoing", only=("fire",), amount="1d4"))
+        self.outcome.effect("burning").elements.append(Modifier("ongoing", only=("fire",), amount="1d4"))
         self.outcome.effect("burning").notes.append("an action puts it out")
         return True
 
@@ -287,8 +299,41 @@ class Sentence:
         held = [each for each in self.outcome.effects if each.name in ("grappled", "swallowed", "engulfed")]
         count = number(found.groupdict().get("count") or "one")
         for effect in held[:1]:
-            effect.notes.append(f"{count} at a time")
+            effect.capacity = count
         return bool(held)
+
+    def _cover(self, _: re.Match[str]) -> bool:
+        if self.anchor:
+            self.outcome.effect("total cover").during = self.anchor.name
+        return bool(self.anchor)
+
+    def _die(self, _: re.Match[str]) -> bool:
+        if self.whole and not self.anchor:
+            self.outcome.parts.append(a.Fate("dead"))
+        return self.whole and not self.anchor
+
+    def _drop(self, _: re.Match[str]) -> bool:
+        if self.whole:
+            self.outcome.parts += (
+                a.Fate("dying", when=("other party",)),
+                a.Fate("dead", when=("not other party",)),
+            )
+        return self.whole
+
+    def _sap(self, found: re.Match[str]) -> bool:
+        if dice := dice_in(found["amount"]):
+            self.outcome.parts.append(drained_ability(abilities_in(found["ability"])[0], dice))
+        return bool(dice)
+
+    def _expose(self, _: re.Match[str]) -> bool:
+        exposed = self.outcome.effect("exposed")
+        exposed.elements.append(Modifier("advantage", ("attacked",), once=True))
+        exposed.lasts(until="start")
+        return True
+
+    def _cure(self, found: re.Match[str]) -> bool:
+        self.outcome.parts += [cure for ill, cure in _CURES.items() if ill in found[0].lower()]
+        return True
 
     def _wound(self, _: re.Match[str]) -> bool:
         self.outcome.effect("wounded")
@@ -296,6 +341,12 @@ class Sentence:
 
     def _pass(self, _: re.Match[str]) -> bool:
         return True
+
+
+def _limbs(words: str) -> int:
+    """How many it can hold, from "one of four" or "both"."""
+    count = words.lower().removeprefix("one of ")
+    return number(count) if count != words.lower() and re.fullmatch(COUNT, count) else int(bool(words))
 
 
 def _recipient(found: re.Match[str]) -> a.Recipient:
@@ -306,7 +357,7 @@ _CONDITIONS = pattern(
     r"(?:(?:is|are|be|becomes?|becoming|being|falls?|falling|gains?|has|have|isn't grappled but has) )?"
     rf"(?:(?:also|magically|psionically|instantly|knocked|the) ){{0,3}}(?P<states>{_STATES})\b"
     rf"(?: conditions?)?{_BY}{_ESCAPE}"
-    rf"(?: from (?:one of \w+|both(?: of the \w+'s \w+)?|all \w+) \w+)?(?P<more> and {_STATES}\b)?"
+    rf"(?: from (?P<limbs>one of \w+|both(?: of the \w+'s \w+)?|all \w+) \w+)?(?P<more> and {_STATES}\b)?"
 )
 _FAR = rf"(?:back |away )?(?:up (?:to )?)?(?P<feet>\d{{1,3}}) {FEET}"
 _WHERE = rf"(?: straight| directly| back(?:wards?)?| away)*(?: (?:from|towards?) {OTHER}(?=[,.;]| and|$))?"
@@ -326,6 +377,14 @@ _ABOUT_ANYONE: list[tuple[re.Pattern[str], _Model]] = [
         Sentence._feed,
     ),
     (pattern(rf"(?P<monster>the {OTHER}) {_GAIN}"), Sentence._regain),
+    (
+        pattern(
+            rf"the next attack roll made against the target before the start of the {OTHER}'s next turn"
+            r" has advantage"
+        ),
+        Sentence._expose,
+    ),
+    (pattern(r"the touch removes all diseases and neutralizes all poisons [\w ]{1,30}"), Sentence._cure),
     (
         pattern(rf"th(?:is|e|ese) (?:effects?|curse|poison) lasts?(?= ){_DURATION.pattern}"),
         Sentence._last,
@@ -376,7 +435,15 @@ _ABOUT_TARGET: list[tuple[re.Pattern[str], _Model]] = [
         Sentence._exhaust,
     ),
     (pattern(rf"is (?:transported|banished) to [\w' -]{{1,40}}?{_DURATION.pattern}"), Sentence._banish),
-    (pattern(r"starts burning"), Sentence._ignite),
+    (pattern(r"has total cover against attacks and other effects outside (?:of )?the \w+"), Sentence._cover),
+    (pattern(r"dies?"), Sentence._die),
+    (
+        pattern(rf"(?:its|'s) (?P<ability>{ABILITY}) score (?:is reduced|decreases) by (?P<amount>{AMOUNT})"),
+        Sentence._sap,
+    ),
+    (pattern(rf"is freed from any {_ILL}(?:,(?: or)? {_ILL}){{0,4}}"), Sentence._cure),
+    (pattern(r"drops? to 0 (?:hit points|hp)"), Sentence._drop),
+    (pattern(r"starts? burning"), Sentence._ignite),
     (pattern(r"receives an infernal wound(?: if it doesn't have one)?"), Sentence._wound),
     (pattern(r"begins to turn to stone|ignites|catches fire"), Sentence._pass),
 ]

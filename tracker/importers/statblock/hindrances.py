@@ -4,18 +4,20 @@ import re
 from collections.abc import Callable
 
 from tracker.importers.statblock.prose import ABILITY, AMOUNT, FEET, abilities_in, dice_in, pattern
-from tracker.model.element import ALL_TESTS, Modifier, Scope
+from tracker.model import action as a
+from tracker.model.element import ALL_TESTS, Bonus, Element, Forbidden, Modifier, Restriction, Scope, Trigger
 
-Hindrance = tuple[tuple[Modifier, ...], str]
-"""Modifiers, and a few words of our own for what they do not cover."""
+Hindrance = tuple[tuple[Element, ...], str]
+"""Elements, and a few words of our own for what they do not cover."""
 
 _ABILITIES = rf"{ABILITY}(?:-based)?(?:(?:,? and |,? or |, ){ABILITY}){{0,5}}"
 _TEST = (
-    rf"(?:on )?(?:all |its )?(?:melee )?(?:weapon )?(?:{_ABILITIES} )?"
+    rf"(?:on )?(?:all |its )?(?:melee )?(?:weapon )?(?:{_ABILITIES}"
+    r" (?:\((?:perception|stealth|insight)\) )?)?"
     r"(?:attack rolls|attacks|(?:ability )?checks|saving throws(?: to maintain concentration)?"
     r"|saves|d20 tests)"
 )
-TESTS = rf"{_TEST}(?:(?:,? and |,? as well as |, ){_TEST}){{0,4}}"
+TESTS = rf"{_TEST}(?:(?:,? and |,? as well as |, (?:and )?){_TEST}){{0,4}}"
 _ONE_TEST = pattern(_TEST)
 _SCOPES: dict[str, tuple[Scope, ...]] = {
     "concentration": ("concentration",),
@@ -30,7 +32,7 @@ def on_tests(kind: str, words: str, amount: str = "") -> tuple[Modifier, ...]:
     """A modifier for each test in a list such as "attack rolls and Strength checks"."""
     modifiers = []
     for test in _ONE_TEST.findall(words.lower()):
-        only = abilities_in(test)
+        only = tuple(re.findall(r"\((\w+)\)", test)) or abilities_in(test)
         for scope in next(scopes for word, scopes in _SCOPES.items() if word in test):
             if scope == "attack" and (only == ("str",) or "melee" in test):
                 # A stat block's attack does not say its ability, and Strength is the one for melee.
@@ -44,6 +46,17 @@ def edge(word: str) -> str:
     return "disadvantage" if word.lower().startswith("dis") else "advantage"
 
 
+def drained_ability(ability: str, dice: str) -> a.AddEffect:
+    """Its level is the points that are lost. Any rest ends it."""
+    loss = f"{{drop {ability}}}"
+    elements = (
+        Bonus(("save", "check"), loss, (ability,)),
+        Bonus(("attack", "damage"), loss, when=(f"uses {ability}", "weapon")),
+        Trigger(("rests",), (a.RemoveEffect(),)),
+    )
+    return a.AddEffect(f"{ability} drained", elements=elements, level=dice, adds=True, tags=("score loss",))
+
+
 def _minus(amount: str) -> str:
     dice = dice_in(amount) or "0"
     return "-" + dice.translate(str.maketrans("+-", "-+"))
@@ -53,6 +66,20 @@ def _said(words: str) -> Callable[[re.Match[str]], Hindrance]:
     return lambda found: ((), found.expand(words))
 
 
+def _forbids(*what: Forbidden, words: str = "") -> Callable[[re.Match[str]], Hindrance]:
+    return lambda _: ((Restriction(what),), words)
+
+
+def _for_the_turn(name: str, what: Forbidden) -> tuple[a.Step, ...]:
+    ends = Trigger(("turn_end",), (a.RemoveEffect(),))
+    return (a.AddEffect(name, elements=(Restriction((what,)), ends)),)
+
+
+_ONE_OR_THE_OTHER = (
+    Trigger(("acts",), _for_the_turn("no bonus action", "bonus_actions"), when=("turn", "kind action")),
+    Trigger(("acts",), _for_the_turn("no action", "actions"), when=("turn", "kind bonus")),
+)
+_ONE_ATTACK = Trigger(("attacks",), _for_the_turn("has attacked", "attacks"), when=("turn",))
 _SPEED = r"(?:(?:have|has) )?(?:its |their |'s )?(?:walking )?speed"
 _RULES: dict[str, Callable[[re.Match[str]], Hindrance]] = {
     r"(?:can't|cannot|is unable to) regain (?:hit points|hp)": lambda _: ((Modifier("no_healing"),), ""),
@@ -79,21 +106,40 @@ _RULES: dict[str, Callable[[re.Match[str]], Hindrance]] = {
         (Modifier("bonus", ("attack", "check"), amount=_minus(found[1])),),
         "",
     ),
-    r"can't (?:take|use) reactions": _said("no reactions"),
-    r"can't take a bonus action or reaction": _said("no bonus action or reaction"),
-    r"can (?:take|use) either an action or a bonus action on its turn,(?: but)? not both": _said(
-        "action or bonus action only"
+    r"can't (?:take|use) reactions": _forbids("reactions"),
+    r"can't take a bonus action or reaction": _forbids("bonus_actions", "reactions"),
+    r"can (?:take|use) either an action or a bonus action on its turn,(?: but)? not both": lambda _: (
+        _ONE_OR_THE_OTHER,
+        "",
     ),
     r"can move or take one action on its turn, not both": _said("moves or acts only"),
-    r"can't make more than one attack on its turn": _said("one attack a turn"),
+    r"can't make more than one attack on its turn": lambda _: ((_ONE_ATTACK,), ""),
     rf"{_SPEED} (?:is )?(?:halved|reduced by half)": _said("half speed"),
     rf"{_SPEED} (?:is reduced to|reduced to|becomes|is) 0(?: {FEET})?": _said("speed 0"),
     rf"{_SPEED} (?:decreases|(?:is )?reduced) by (\d{{1,3}}) {FEET}": _said(r"speed -\1 ft."),
-    r"(?:can't breathe|(?:is )?unable to breathe|is suffocating|at risk of suffocating)"
-    r"(?: unless it can breathe water)?": _said("no air"),
-    r"can't cast spells with a verbal component": _said("no verbal spells"),
+    r"is suffocating( unless it can breathe water)?": lambda found: (
+        (Trigger(("turn_end",), (a.AddEffect("exhaustion"),), offer=True, quiet=True),),
+        f"no air{found[1] or ''}",
+    ),
+    r"(?:can't breathe|(?:is )?unable to breathe|at risk of suffocating)"
+    r"( unless it can breathe water)?": _said(r"no air\1"),
+    r"can't cast spells with a verbal component": lambda _: (
+        (
+            Trigger(
+                ("acts",),
+                (a.Note("No spell with a verbal component. Undo if this has one."),),
+                when=("spell",),
+            ),
+        ),
+        "",
+    ),
+    r"gains no benefit from finishing a short or long rest": _forbids("rest"),
+    r"gains no benefit from finishing a long rest": _forbids("long_rest"),
+    r"gains no benefit from finishing short rests": _forbids("short_rest"),
+    r"(?:its |'s )?hit point maximum doesn't return to normal when finishing a long rest": _forbids(
+        "max_hp_recovery"
+    ),
     r"can't teleport": _said("no teleporting"),
-    r"has total cover against attacks and other effects outside (?:the|of the) \w+": _said("total cover"),
 }
 _HINDRANCES = [(pattern(words), make) for words, make in _RULES.items()]
 

@@ -128,8 +128,8 @@ class Repertoire:
         """Whether it can be used on any target, on any turn."""
         if name not in self.actions:
             return False
-        action, _, choosy = self.actions[name]
-        return not (choosy or action.recharge or action.uses)
+        action = self.actions[name].action
+        return not (action.range.endswith(" only") or action.recharge or action.uses)
 
 
 @dataclass

@@ -2,16 +2,20 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from tracker.library.conversion import fifth_edition
 from tracker.model import action as a
-from tracker.model.element import Element, Modifier
+from tracker.model.element import Element, Trigger
+from tracker.model.predicate import Combination, When
 
 MAX_WAYS = 6
 _UNTIMED = ("prone", "grappled")  # they end by standing or escaping, whatever else the sentence times
+_INSIDE = ("swallowed", "engulfed", "attached", "possessed")  # the monster's death ends them
+_LETS_GO = a.RemoveEffect("grappled")
+_TAGS = {"cursed": ("curse",), "diseased": ("disease",)}
 
 
 def victims_of(limit: str) -> a.Victims | None:
@@ -42,29 +46,45 @@ class Ways:
 class Effect:
     name: str
     duration: a.Duration = field(default_factory=a.Duration)
-    modifiers: list[Modifier] = field(default_factory=list)
+    elements: list[Element] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     to: a.Recipient = "target"
     during: str = ""
     limit: str = ""
+    escape: int | None = None
+    escape_with: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    capacity: int = 0  # how many the monster can hold so at once
 
     def lasts(self, **parts: Any) -> None:
         if self.name not in _UNTIMED:
             self.duration = replace(self.duration, **parts)
 
-    def step(self, others: "list[Effect]") -> a.AddEffect:
-        modifiers: list[Element] = list(self.modifiers)
-        notes = list(self.notes)
-        for other in others:
-            rules = fifth_edition()
-            for name in rules.included(other.name) if other.name in rules.conditions else ():
-                modifiers += rules.conditions[name].elements
-            modifiers += other.modifiers
-            notes += [f"also {other.name}", *(each for each in other.notes if not each.startswith("while"))]
-        note = ", ".join(dict.fromkeys(notes))
-        unique = tuple(dict.fromkeys(modifiers))
+    @property
+    def room(self) -> When:
+        """That the monster can hold its target as well."""
+        if not self.capacity:
+            return ()
+        return (Combination(any=(f"holding {self.name} < {self.capacity}", f"other held {self.name}")),)
+
+    def step(self, when: When = ()) -> a.AddEffect:
+        duration, elements = self.duration, self.elements
+        if self.name in _INSIDE:
+            duration = replace(duration, source="alive")
+        if self.name == "swallowed":
+            elements = [*elements, Trigger(("effect_ends",), (a.AddEffect("prone"),))]
         return a.AddEffect(
-            self.name, self.duration, unique, self.to, note, self.during, victims_of(self.limit)
+            self.name,
+            duration=a.Duration() if self.during else duration,
+            elements=tuple(dict.fromkeys(elements)),
+            to=self.to,
+            note=", ".join(dict.fromkeys(self.notes)),
+            during=self.during,
+            victims=victims_of(self.limit),
+            tags=_TAGS.get(self.name, self.tags),
+            escape=self.escape,
+            escape_with=self.escape_with,
+            when=(*when, *self.room),
         )
 
 
@@ -75,35 +95,45 @@ class Outcome:
 
     @property
     def effects(self) -> list[Effect]:
-        return [each for each in self.parts if isinstance(each, Effect)]
+        return [part for part in self.parts if isinstance(part, Effect)]
 
     def effect(self, name: str) -> Effect:
         """The effect of this name, which is added if it is new."""
-        found = next((each for each in self.effects if each.name == name), None)
+        found = next((effect for effect in self.effects if effect.name == name), None)
         if not found:
             self.parts.append(found := Effect(name))
         return found
 
     def steps(self) -> tuple[a.Step, ...]:
-        """Effects that one save ends become one effect, because each effect rolls its own save."""
-        for each in self.effects:
-            each.limit = next(
-                (other.limit for other in self.effects if other.name == each.during), each.limit
-            )
-        shared = [each for each in self.effects if each.duration.save]
-        parts = [each for each in self.parts if not any(each is other for other in shared[1:])]
-        return tuple(
-            each.step(shared[1:] if each.duration.save else [])
-            if isinstance(each, Effect)
-            else each.step()
-            if isinstance(each, SavingThrow)
-            else each
-            for each in parts
-        )
+        """Effects that one save ends hang on the first of them, because each would roll its own save."""
+        shared = [effect for effect in self.effects if effect.duration.save and not effect.during]
+        for effect in shared[1:]:
+            effect.during = shared[0].name
+        by_name = {effect.name: effect for effect in self.effects}
+        steps: list[a.Step] = []
+        for part in self.parts:
+            if isinstance(part, Effect):
+                anchor = by_name.get(part.during, part)
+                part.limit = anchor.limit
+                gated = part.during and anchor.capacity
+                steps.append(part.step((f"other held {part.during}",) if gated else ()))
+            elif part != _LETS_GO or "swallowed" not in by_name:
+                steps.append(part.step() if isinstance(part, SavingThrow) else part)
+        if "swallowed" in by_name:  # it may not have gone down
+            steps.append(replace(_LETS_GO, when=("other held swallowed",)))
+        return tuple(steps)
 
     def with_damage(self) -> tuple[a.Step, ...]:
         """For an outcome that is not a hit or a failure, and so has no place of its own for damage."""
         return (a.Damage(tuple(self.damage)), *self.steps()) if self.damage else self.steps()
+
+
+class Immunity(NamedTuple):
+    """What a success gives against the same creature's same action."""
+
+    name: str
+    rounds: int
+    afterwards: bool  # the end of the effect gives it too
 
 
 @dataclass
@@ -114,16 +144,46 @@ class SavingThrow:
     half: bool = False
     failure: Outcome = field(default_factory=Outcome)
     success: Outcome = field(default_factory=Outcome)
+    second: Outcome = field(default_factory=Outcome)  # of failing again as its next turn ends
+    worse: Outcome = field(default_factory=Outcome)  # of failing badly
+    badly: str = "margin <= -5"
+    instead: bool = False  # `worse` takes the place of the failure's effects
+    immunity: Immunity | None = None
+    when: When = ()
+
+    def again(self, failure: tuple[a.Step, ...] = ()) -> a.Save:
+        """The save that an effect's bearer repeats, to end it."""
+        return a.Save(self.save, self.dc, failure=failure, success=(a.RemoveEffect(),))
 
     def step(self) -> a.Save:
-        damage = tuple(self.failure.damage)
-        half = self.half and bool(damage)
+        first = next(iter(self.failure.effects), None)
+        success, when = self.success.with_damage(), self.when
+        if first and self.second.parts:
+            first.duration = a.Duration(until="end", whose="target")
+            stage = self.again((a.RemoveEffect(), *self.second.with_damage()))
+            first.elements.append(Trigger(("turn_end",), (stage,), when=("expiring",)))
+        if self.immunity:
+            immune = a.AddEffect(self.immunity.name, a.Duration(rounds=self.immunity.rounds))
+            success, when = (*success, immune), (*when, f"not other held {immune.name}")
+            if first and self.immunity.afterwards:
+                first.elements.append(Trigger(("effect_ends",), (immune,)))
+        failure = self.failure.steps()
+        if self.worse.parts:
+            repeats = {effect.name for effect in self.worse.effects} & {first and first.name}
+            if self.instead or repeats:
+                failure = only_if(f"not {self.badly}", failure)
+            failure += only_if(self.badly, self.worse.with_damage())
         return a.Save(
             self.save,
             self.dc,
-            damage,
-            half,
-            self.failure.steps(),
-            self.success.with_damage(),
-            victims_of(self.limit),
+            damage=tuple(self.failure.damage),
+            half=self.half and bool(self.failure.damage),
+            failure=failure,
+            success=success,
+            victims=victims_of(self.limit),
+            when=when,
         )
+
+
+def only_if(clause: str, steps: tuple[a.Step, ...]) -> tuple[a.Step, ...]:
+    return tuple(replace(step, when=tuple(dict.fromkeys((clause, *step.when)))) for step in steps)

@@ -8,14 +8,14 @@ from typing import Literal
 from msgspec.structs import replace
 
 from tracker.errors import Refused
-from tracker.grammar.stock_phrases import typed_creature
 from tracker.importers.statblock.accounting import (
     defences_in,
     header_doubts,
     held_figures,
     unaccounted,
 )
-from tracker.importers.statblock.actions import Read, Wording, once_a_round, read_action, rolls
+from tracker.importers.statblock.actions import Read, Wording, notes, once_a_round, read_action, rolls
+from tracker.importers.statblock.answers import read_answer
 from tracker.importers.statblock.block import Passage, Reading, StatBlock
 from tracker.importers.statblock.casting import Spellbook, SpellList
 from tracker.importers.statblock.defences import read_defences
@@ -25,6 +25,7 @@ from tracker.importers.statblock.multiattack import Repertoire, read_routine
 from tracker.importers.statblock.printing import printed
 from tracker.importers.statblock.prose import COUNT, number, one_line, pattern, tidy
 from tracker.importers.statblock.rewording import reworded
+from tracker.importers.statblock.shapes import read_shapes, with_form_limits
 from tracker.importers.statblock.step_builder import ATTACK
 from tracker.importers.statblock.titles import titled, with_options_apart
 from tracker.importers.statblock.traits import Charge, read_charge, read_trait
@@ -32,6 +33,7 @@ from tracker.library.spells import Spell
 from tracker.model import action as a
 from tracker.model.base import MAX_TEXT
 from tracker.model.creature import Creature, Trait
+from tracker.model.element import Element, Trigger
 
 MAX_PASSAGES = 200
 
@@ -39,6 +41,8 @@ Reminder = Callable[[Passage], str]
 """Words to stand for a passage, or for the part of it that is not modelled."""
 
 _LEGENDARY_USES = pattern(rf"uses: (\d)|({COUNT}) legendary actions?")
+_IN_LAIR = pattern(r"(\d)(?:/day)? in lair")
+_XP_IN_LAIR = pattern(r"\bor\s(\d{1,3}(?:,\d{3})?)\sin\slair")
 _USES_ANOTHER = pattern(r"\b(?:makes?|uses?|attacks?)\b")
 _LAYOUT_2024 = pattern(r"attack roll:|saving throw: dc")
 
@@ -81,18 +85,37 @@ def read_stat_block(
     )
     uses = _LEGENDARY_USES.search(tidy(block.legendary_intro) + reader.legendary_intro)
     legendary = any(each.kind == "legendary" for each in actions)
+    in_lair = _IN_LAIR.search(tidy(block.legendary_intro) + reader.legendary_intro)
     creature = replace(
         reader.book.creature,
-        traits=tuple(reader.traits),
-        actions=actions,
+        traits=tuple(_with_exact_names(trait, actions) for trait in reader.traits),
+        actions=with_form_limits(actions),
+        lair_xp=int(lair_xp[1].replace(",", "")) if (lair_xp := _XP_IN_LAIR.search(block.text)) else 0,
+        lair_legendary=int(in_lair[1]) if in_lair and legendary else 0,
         legendary_actions=(number(uses[1] or uses[2]) if uses else 3) if legendary else 0,
         text=(tidy(block.text) or printed(block)) if keep_text else "",
     )
     in_actions, in_traits = reader.account(creature)
     doubts = [*header_doubts(block, creature, inherits=bool(inherited)), *in_actions]
-    return Reading(
-        typed_creature(creature), *(tuple(dict.fromkeys(notes)) for notes in (reader.left, doubts, in_traits))
-    )
+    return Reading(creature, *(tuple(dict.fromkeys(notes)) for notes in (reader.left, doubts, in_traits)))
+
+
+def _with_exact_names(trait: Trait, actions: tuple[a.Action, ...]) -> Trait:
+    """A trait is read before the actions that it names. A trigger that names a missing one is dropped."""
+    names = {action.name.partition(" (")[0].lower().rstrip("s"): action.name for action in reversed(actions)}
+
+    def exact(element: Element) -> Element | None:
+        if not (isinstance(element, Trigger) and isinstance(use := element.steps[0], a.Use)):
+            return element
+        *when, opener = element.when
+        used, after = (
+            names.get(name.lower().rstrip("s")) for name in (use.action, str(opener).split(" ", 1)[1])
+        )
+        if not (used and after):
+            return None
+        return replace(element, steps=(a.Use(used),), when=(*when, f"action {after.lower()}"))
+
+    return replace(trait, elements=tuple(filter(None, map(exact, trait.elements))))
 
 
 def _with_attacks_as_actions(block: StatBlock) -> StatBlock:
@@ -191,28 +214,39 @@ class _Reader:
         if title.name.lower().startswith("legendary resistance"):
             uses = re.search(r"(\d) ?/ ?day", line, re.IGNORECASE)
             if count := title.uses or (uses and int(uses[1])):
-                self.change(legendary_resistance=count)
+                in_lair = _IN_LAIR.search(passage.name)
+                self.change(legendary_resistance=count, lair_resistance=int(in_lair[1]) if in_lair else 0)
                 return
-        trait = read_trait(title, line)
-        self.traits.append(replace(trait, text=self.words(trait.name, text)))
-        charge = read_charge(line)
-        self.ledger.append((replace(title, kind="trait"), text, None if charge else [trait]))
+        trait, standing = read_trait(title, line)
+        self.bear(standing)
+        charge, left = read_charge(line), [] if trait.elements else [line]
         if charge:
             self.charges.append(charge)
-        elif not trait.elements:
-            self.left.append(f"{trait.name}: {line}")
-            self.read_triggered(replace(title, kind="trait"), reworded(line))
-
-    def read_triggered(self, title: a.Action, text: str) -> None:
-        """An aura or a burst that opens with a save is also an action. The trait says when it comes."""
-        if not (title.name and rolls(text)):
-            return
-        action = read_action(title, text, lambda _: "See the trait.", []).action
-        save = action.steps[0] if action.steps and not action.alternatives else None
-        if isinstance(save, a.Save) and (
-            save.damage or any(type(each) is not a.Note for each in save.failure)
+            left = []
+        elif shapes := self.read_shapes(title, line):
+            self.triggered.append(shapes.action)
+            left = shapes.left
+        elif (
+            title.name
+            and (not trait.elements or trait.optional)
+            and (answer := read_answer(title, reworded(line)))
         ):
-            self.triggered.append(replace(action, text=""))
+            if answer.elements:
+                trait, left = replace(trait, elements=answer.elements, optional=False), answer.left
+            self.triggered += answer.actions
+        self.left += [f"{trait.name}: {' '.join(left)}"] if left else []
+        self.traits.append(replace(trait, text=self.words(trait.name, text)))
+        self.ledger.append((replace(title, kind="trait"), text, None if charge else [trait]))
+
+    def bear(self, elements: tuple[Element, ...]) -> None:
+        self.change(elements=self.book.creature.elements + elements)
+
+    def read_shapes(self, title: a.Action, text: str) -> Read | None:
+        if not (title.name and (found := read_shapes(title, text, self.book.creature))):
+            return None
+        action, forms, left = found
+        self.change(forms=(*self.book.creature.forms, *forms))
+        return Read(action, left)
 
     def read_spell_list(self, title: a.Action, text: str) -> SpellList | None:
         found = self.book.read_list(title, text)
@@ -235,10 +269,10 @@ class _Reader:
 
         def take(at: int, found: list[Read], text: str) -> None:
             reads[at] = []
-            for action, left, choosy in found:
+            for action, left in found:
                 name = _unique(action, names)
                 own = text if self.keep_text and text else action.text
-                reads[at].append(Read(replace(action, name=name, text=own), left, choosy))
+                reads[at].append(Read(replace(action, name=name, text=own), left))
                 self.left += [f"{name}: {' '.join(left)}"] if left else []
 
         later = []
@@ -250,7 +284,14 @@ class _Reader:
             title, rest = once_a_round(replace(title, name=title.name or _nameless(title.kind)), text)
             word = self.wording(title.name, text)
             rest = reworded(one_line(rest))
-            if rolls(rest) and not _is_multiattack(title):
+            if title.steps:  # it draws one of the options that follow it
+                take(at, [Read(title, [rest])], text)
+            elif shapes := self.read_shapes(title, rest):
+                remark = notes(word, shapes.left)
+                take(
+                    at, [Read(replace(shapes.action, steps=shapes.action.steps + remark), shapes.left)], text
+                )
+            elif rolls(rest) and not _is_multiattack(title):
                 earlier = [read.action for each in reads.values() for read in each]
                 take(at, [read_action(title, rest, word, earlier, self.charge_for(title))], text)
             elif not _is_multiattack(title) and (casts := self.book.read_cast(title, rest, word)):

@@ -59,6 +59,7 @@ _SPELLING: dict[str, _Instead] = {
         r"Instead of dealing damage, the monster can grapple the target \2"
     ),
     r"maximum be reduced": "maximum reduced",
+    r"(?<=\d)(?=foot\b)": "-",
 }
 _SAVES: dict[str, _Instead] = {
     rf"\b({ABILITY})\. (?=sav)": r"\1 ",
@@ -118,9 +119,69 @@ _SAVES: dict[str, _Instead] = {
     r"(?:(?!until|spell|while|for )[a-z' -]){1,60}(?=\.|$)": r"\1",
     rf"\b({CONDITION}) by (?:the|its) [\w' -]{{1,30}}'s [a-z -]{{1,30}}?(?= for \d| until )": r"\1",
 }
+_SAVE_WORD = r"sav(?:e|ing throw)"
+_WAKES = r"(?:a|another|someone|until)[\w ,]{0,60}? action to (?:wake it|shake it awake)"
+_STAGES: dict[str, _Instead] = {
+    rf"(?:it|the restrained \w+) must repeat the {_SAVE_WORD} at the end of its next turn\. on a success,"
+    r" the effect ends(?: on the target)?\. on a failure, ": "Second Failure: ",
+    rf"the restrained \w+ must repeat the {_SAVE_WORD} at the end of its next turn, becoming"
+    r" (\w+) on a failure"
+    r" or ending the effect on a success": r"Second Failure: The target is \1",
+    rf"(?:,? (?:and|when it|at which point it)|\. the target) repeats the {_SAVE_WORD}"
+    r"(?: at the end of its next turn(?: if it is still \w+)?, ending the effect on itself on a success)?"
+    r"(?=\. second failure:)": "",
+    r"(?<=condition),? instead of the \w+ condition,?(?= for|\.)": "",
+    r"petrified until freed by [\w ]{1,50}(?=\.)": "petrified",
+    rf"(if the {_SAVE_WORD} fails by \d or more, [^.]{{1,80}}\.) otherwise, (an? \w+ that"
+    r" fails[^.]{1,80}\.)": (lambda found: f"{found[2][0].upper()}{found[2][1:]} {found[1]}"),
+    rf"(?<=that fails) the {_SAVE_WORD} begins to turn to stone and": "",
+    rf"if the (?:{_SAVE_WORD} fails|target fails the {_SAVE_WORD}) by (\d) or more, ": (
+        r"Failure by \1 or More: "
+    ),
+    rf"if its {_SAVE_WORD} result is (\d) or lower, the \w+ed target": (
+        r"Failure with \1 or Lower: the target"
+    ),
+    r"(?<=More: )(the target is also \w+) while (\w+) in this way": r"While \2, \1",
+    r"\bmagically (?=begins to turn)": "",
+}
+_ENDINGS: dict[str, _Instead] = {
+    r"(?:,? or)? until the \w+ (?:dies|is destroyed)(?:(?:,| or) (?:until it )?is on a different plane[^.]*)?"
+    r"(?=\.)": ". Its death ends it",
+    r"otherwise, the effect lasts (?=\d)": "The effect lasts for ",
+    r" until the disease is cured(?=\. every)": ". A disease cure ends it",
+    r" until magic such as [\w ]{1,60}(?=\.)": ". A cure ends it",
+    r"(?<=is cursed) if it is a creature": "",
+    r"ending the \w+ed condition on itself": "ending the effect on itself",
+    r"(?<=\)) if the \w+ isn't already \w+ing a creature(?P<rest>[^.]*)": (
+        r"\g<rest>. The monster can have only one creature grappled at a time"
+    ),
+    rf"the target (is grappled \(escape dc \d+\)) if it is (an? {SIZE} or smaller creature) and the \w+"
+    r" doesn't have (\w+) other creatures grappled": (
+        r"If the target is \2, it \1. The monster has \3 limbs, each of which can grapple one target"
+    ),
+    rf"(?:,? or until|, until|, which ends early if|\. this effect ends for (?:a creature|the target) if"
+    r"|\. the target wakes up if) (?:it|the \w+) takes (?:any )?damage(?P<woken>,? or (?:if"
+    rf" )?{_WAKES})?(?=\.)": (
+        lambda found: ". Damage ends it" + ", and so does an action to wake it" * bool(found["woken"])
+    ),
+    r"(?<=or fewer, )(.{1,300}?)\. (?:otherwise, |it otherwise )(?=(?:the target )?takes)": (
+        lambda found: f"{found[1].replace('. ', '; ')}; otherwise "
+    ),
+    r"(?<=repeat the saving throw)\. on a success, the effect ends(?=\.)": ", ending the effect on a success",
+    r"\. on a success(?:ful check)?, the \w+ escapes and enters [\w ]{1,60}(?=\.)": "",
+    r"(?<=paralyzed)(?: while poisoned in this way)(?=\.)": " while poisoned",
+    r"(?<=for 1 hour)\. while (?:poisoned|it has the poisoned condition), the target (?:also"
+    r" )?has the paralyzed"
+    r" condition": ", and is paralyzed while poisoned",
+}
 _GROUPS = [
     (pattern(key), [(pattern(words), instead) for words, instead in group.items()])
-    for key, group in ((r"\d|turns", _SPELLING), (r"\bdc|\bsav", _SAVES))
+    for key, group in (
+        (r"\d|turns", _SPELLING),
+        (r"\bdc|\bsav", _SAVES),
+        (r"\bfail|result", _STAGES),
+        (r"\d", _ENDINGS),
+    )
 ]
 
 

@@ -20,6 +20,11 @@ _SAVES = pattern(r"\bsaves?\b")
 _SAVES_BEFORE = pattern(r"(?:saving throws?|saves)\W{0,4}$")
 # Small capitals come out of a PDF with a space too many or too few.
 _ODD_ABILITY = pattern(r"\b(?:S tr|D ex|C on|I nt|W is|C ha)\b|\b(?:str|dex|con|int|wis|cha)(?=\d)")
+# A column that a PDF gives as two scores, and then both their modifiers and saves.
+_SPLIT_COLUMN = pattern(
+    rf"\b({ABILITY} \d{{1,2}})\s+({ABILITY} \d{{1,2}})\s+(?:mod save\s+)?({_SIGNED} {_SIGNED})"
+    rf" ({_SIGNED} {_SIGNED})"
+)
 _WITH_MODIFIER = re.compile(r"\d{1,2} ?\(?[+-]\d")
 _FEWEST = 3  # abilities that make a table
 
@@ -41,6 +46,7 @@ def score_for(modifier: int) -> int:
 
 def read_scores(header: str) -> Scores:
     header = _ODD_ABILITY.sub(lambda found: found[0].replace(" ", "") + " ", header)
+    header = _SPLIT_COLUMN.sub(r"\1 \3 \2 \4", header)
     scores: dict[str, int] = {}
     saves: dict[str, int] = {}
 

@@ -3,8 +3,16 @@
 import re
 from dataclasses import dataclass, field
 
-from tracker.importers.statblock.clauses import OTHER, TARGET, TURNS, Sentence
-from tracker.importers.statblock.outcome import Effect, Outcome, SavingThrow, Ways
+from tracker.importers.statblock.clauses import OTHER, ROUNDS, TARGET, TURNS, Sentence
+from tracker.importers.statblock.outcome import (
+    Effect,
+    Immunity,
+    Outcome,
+    SavingThrow,
+    Ways,
+    only_if,
+    victims_of,
+)
 from tracker.importers.statblock.printed_damage import CHARGE
 from tracker.importers.statblock.prose import (
     ABILITY,
@@ -16,6 +24,7 @@ from tracker.importers.statblock.prose import (
     pattern,
     sentences,
 )
+from tracker.importers.statblock.riders import read_rider
 from tracker.model import action as a
 
 _BONUS = r"(?:[+-] ?\d{1,2}|\d{1,2}(?= to hit))\b"
@@ -44,7 +53,8 @@ _LABEL = pattern(
     r"(?= (?:takes|is|has|also)))"
     r"|(?P<success>success:|on a success(?:ful (?:save|saving throw))?,?"
     r"|if the sav(?:e|ing throw) (?:is successful|succeeds),)"
-    r"|(?P<later>(?:second|third|subsequent) failures?:|failure by \d+ or more:|miss:)) ?"
+    r"|(?P<second>second failure:)|failure (?:by (?P<by>\d{1,2}) or more|with (?P<total>\d{1,2}) or lower):"
+    r"|(?P<later>(?:third|subsequent) failures?:|miss:)) ?"
 )
 _HALF = pattern(
     r"(?:(?:,? (?:or|and|but)|,) )?(?:(?:the|an?) (?:creature|target) |it )?(?:tak(?:es?|ing) )?"
@@ -60,7 +70,8 @@ _IMMUNE = pattern(
     r"(?:if (?:an?|the) (?:creature|target)(?:'s saving throw is successful"
     r"| successfully saves against the effect)"
     r"(?:,? or (?:if )?the effect (?:on it )?ends(?: for it)?)?, |a target that succe[\w ]{1,30}?(?= is))?"
-    rf"(?:{TARGET})? ?is immune to [\w' -]{{1,60}}? for (?:the next )?(\d{{1,2}} \w+) ?\.?$"
+    rf"(?:{TARGET})? ?is immune to [\w' -]{{1,60}}? for (?:the next )?"
+    r"(\d{1,2}) (round|minute|hour|day)s? ?\.?$"
 )
 _ANCHOR = pattern(
     r"(?:(?:while|until) (?:it is |it has the |the \w+ is |th(?:is|e) )?(?P<state>[a-z]+)"
@@ -82,7 +93,9 @@ _KINDS = pattern(
     rf"(?P<charge> and the {OTHER} {CHARGE} (?:it|the target) immediately before the hit)?$"
 )
 _FRAIL = pattern(r"(?:is a creature that )?has (\d{1,4}) hit points or fewer$")
-_OTHERWISE = pattern(r"otherwise, (?=the target takes)|it otherwise (?=takes)")
+_IF_FRAIL = pattern(
+    r"if the (?:target|creature) has (\d{1,4}) hit points or fewer, (.{1,300}); otherwise (.{1,300})"
+)
 _LEADS_ON = pattern(
     rf"(?:,? and )?{TARGET} (?:is subjected to the following effect|must make the following saving throw)\.$"
 )
@@ -96,7 +109,8 @@ _NOTHING_NEW = pattern(
     r"|if a creature's saving throw is successful,"
     r" the effect ends on it|the target dies if this (?:effect|attack) reduces its (?:hit point|hp)"
     r" maximum to 0"
-    r"|th(?:is|e) reduction lasts until the (?:target|creature) finishes a long rest)\.?$"
+    r"|(?:otherwise, )?th(?:is|e) reduction lasts until the (?:target|creature) finishes a"
+    r" (?:short or )?long rest)\.?$"
 )
 _HEDGED = pattern(
     r"(?:if|when(?:ever)?|unless|while|after|once|each time|every|as an action|otherwise|at the)\b"
@@ -123,6 +137,7 @@ _VANISHES = pattern(
     rf"the {OTHER}(?: and its \w+)? (?:magically )?(?:turns?|becomes?|ha(?:s|ve) the) invisible\b"
 )
 _TOUCHES = pattern(rf"the {OTHER} touches (?:a|another|one) creature(?: with \w+ \w+)?\.$")
+_GEAR_TOO = pattern(r"any equipment [\w' -]{1,40} is invisible with \w+\.$")
 _ANOTHER_ATTACK = pattern(r"\d to hit\b|attack roll: [+-]")
 _STRANGE_SAVE = pattern(
     r"\bsav(?:es?|ing throw),? (?:or|dc)\b"
@@ -148,6 +163,7 @@ class Steps:
     struck: bool = False
     rolled: bool = False  # the text speaks of a save, so nothing in it is automatic
     limit: str = ""
+    when: tuple[str, ...] = ()  # what the save that is about to open asks of the target
 
     def read(self, text: str, *, struck: bool = False) -> None:
         """`struck` says that the text is what follows "Hit:"."""
@@ -202,11 +218,11 @@ class Steps:
             if hedged and (self.into or before.lower().startswith("if")):
                 return False
             whole = not hedged
-        if self.limit:
+        if self.limit and not victims_of(self.limit):
             self.top.parts.append(a.Note(f"Save only if {self.limit}"))
         usual, *others = abilities_in(found["save"])
         chosen = [each for each in others if self.ways.takes(f"{each} save")]
-        self.save = SavingThrow(chosen[0] if chosen else usual, int(found["dc"]), self.limit)
+        self.save = SavingThrow(chosen[0] if chosen else usual, int(found["dc"]), self.limit, when=self.when)
         self.top.parts.append(self.save)
         self.into, self.limit = self.save.failure, ""
         if found.re is _SAVE_2014:
@@ -238,13 +254,18 @@ class Steps:
         if _ANOTHER_ATTACK.search(sentence):  # its name was not recognised, and its damage is not ours
             self.into = None
             return False
+        if read_rider(sentence, self.into or (self.save.failure if self.save else self.top), self.save):
+            return True
         label = _LABEL.match(sentence)
         text = sentence[label.end() :] if label else sentence
         if self.save and (immune := _IMMUNE.match(text)):
-            self.save.success.parts.append(a.Note(f"Immune for {immune[1]}"))
+            rounds = int(immune[1]) * ROUNDS[immune[2].lower()]
+            self.save.immunity = Immunity(f"immune to {self.label}", rounds, afterwards=" ends" in text)
             return True
         if label and not self._turn_to(label):
             return False
+        if label and self.into and read_rider(text, self.into, self.save):
+            return True
         if self.save and self.into is self.save.success and (half := _HALF.match(text)):
             self.save.half = True
             text = text[half.end() :]
@@ -258,7 +279,13 @@ class Steps:
         """Go on in the branch that the label names, if it is about the save that we hold."""
         printed = label[0].strip().endswith(":")
         self.into = None
-        if self.save and (printed or not self.sealed or label["success"]):
+        if self.save and self.save.failure.effects and label["second"]:
+            self.into = self.save.second
+        elif self.save and (label["by"] or label["total"]):
+            self.into = self.save.worse
+            self.save.badly = f"margin <= -{label['by']}" if label["by"] else f"total <= {label['total']}"
+            self.save.instead = bool(re.search(r"\binst(?:ead|antly)\b", label.string))
+        elif self.save and (printed or not self.sealed or label["success"]):
             failure = self.save.failure
             more = "also" in label.string[label.end() :][:20] and not self.unsure
             if label["failure"] and (more or not (failure.damage or failure.parts)):
@@ -302,8 +329,8 @@ class Steps:
             return self._clauses(rest, anchor)
         if rest is not text:
             return False
-        if otherwise := _OTHERWISE.match(text):
-            return "or fewer" in next(reversed(self.left), "") and self._clauses(text[otherwise.end() :])
+        if self.save and (frail := _IF_FRAIL.match(text)):
+            return self._by_hit_points(int(frail[1]), frail[2], frail[3])
         if self.unsure and "repeat the sav" not in text[:40]:
             return False
         gated = self._gated(text)
@@ -326,6 +353,21 @@ class Steps:
         self.limit = ""
         return whole
 
+    def _by_hit_points(self, most: int, weak: str, strong: str) -> bool:
+        """One fate for the weak and damage for the rest, which must not make them weak first."""
+        assert self.into
+        outcome, whole = self.into, True
+        branches = []
+        for words in (weak, strong):
+            self.into = Outcome()
+            first, *more = words.split("; ")
+            whole &= self._clauses(first) and all(read_rider(rider, self.into, self.save) for rider in more)
+            branches.append(self.into.with_damage())
+        outcome.parts += only_if(f"other hp <= {most}", branches[0])
+        outcome.parts += only_if(f"other hp > {most}", branches[1])
+        self.into = outcome
+        return whole
+
     def _anchor(self, text: str) -> tuple[Effect | None, str]:
         """The effect that the sentence says it goes on from, and the sentence without those words."""
         found = _ANCHOR.match(text)
@@ -333,7 +375,8 @@ class Steps:
             return None, text
         state = (found["state"] or found["adjective"]).lower()
         state = _NOUNS.get(state, state)
-        anchor = next((each for each in self.into.effects if each.name == state), None)
+        earlier = self.save.failure.effects if self.save and self.into is self.save.worse else []
+        anchor = next((effect for effect in (*self.into.effects, *earlier) if effect.name == state), None)
         if not anchor and found["adjective"] and not re.fullmatch(CONDITION, state):
             return None, text if state in ("affected", "targeted") or " repeat" in text else text[:-1]
         return anchor, text[found.end() :] if anchor else text[:-1]
@@ -345,7 +388,8 @@ class Steps:
             return None if _HEDGED.match(text) else text
         rest = text[gate.end() :]
         if (frail := _FRAIL.match(gate["gate"])) and not self.save:
-            return rest if self.ways.takes(f"{frail[1]} hp or less") else None
+            self.when = (f"other hp <= {frail[1]}",)
+            return rest if ANY_SAVE.search(text) or not rest.endswith(".") else None
         kinds = _KINDS.match(gate["gate"])
         if not kinds:
             return None
@@ -368,11 +412,11 @@ class Steps:
         """A sentence of an action that has no attack and no save."""
         if any(_HEDGED.match(each) for each in (*self.left, sentence)):
             return False
-        if _TOUCHES.match(sentence):
+        if _TOUCHES.match(sentence) or _GEAR_TOO.match(sentence):
             return True
         if _VANISHES.match(sentence):
             self.top.parts.append(Effect("invisible", to="self"))
-            return False
+            return read_rider(sentence, self.top, None)
         if _SWALLOWS.match(sentence):
             self.into = self.top
             return self._outcome(sentence)

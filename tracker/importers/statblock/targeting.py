@@ -1,8 +1,11 @@
 """Whom an action can reach: its range, its area and what it needs of its target."""
 
+import re
 from typing import NamedTuple
 
 from tracker.importers.statblock.prose import CONDITION, COUNT, FEET, SIZE, number, pattern, words_in
+from tracker.model.action import Victims
+from tracker.model.predicate import Combination, When
 
 _REACH = pattern(rf"\b(?:reach|range)d? (\d{{1,4}}(?: ?(?:{FEET})? ?/ ?\d{{1,4}})?)")
 _SHAPE = pattern(
@@ -23,13 +26,28 @@ _NEEDS = pattern(
     rf"(?:(?:,? or |, | by the \w+, ){CONDITION}){{0,3}})|\bcreatures grappled"
 )
 _SIZE = pattern(rf"\b(?:one|an?) ({SIZE} or smaller)")
+_TYPE = (
+    "(?:aberration|beast|celestial|construct|demon|devil|dragon|elemental|fey|fiend|giant|humanoid|monstrosity"
+    "|ooze|plant|undead)"
+)
+_ONLY = pattern(rf"\b(?:one|each|every|any) ({_TYPE}(?: (?:or|and) {_TYPE}){{0,3}})\b")
+_SPARED = pattern(
+    rf"\bnon-({_TYPE}) creature|\bthat (?:isn't|is not) an? ({_TYPE}(?: or (?:an? )?{_TYPE}){{0,3}})"
+    rf"|\(({_TYPE})s succeed automatically\)"
+)
+_LIVING = pattern(r"\b(?:each|one) living creature")
+_SENSES = pattern(r"(?:that|if the target|and) can (see|hear)\b(?! within)|\baware of it")
+_AT_ZERO = pattern(r"that has 0 hit points")
+_NOT_HELD = pattern(r"\bnot grappled by")
+_ITS_OWN = pattern(r"(?:grappled|charmed) by|it is grappling")
 
 
 class Targeting(NamedTuple):
     range: str
     area: bool
     targets: int
-    choosy: bool  # its target must be grappled, prone or the like
+    needs: When  # its target must be grappled, prone or the like
+    victims: Victims | None
 
 
 def read_aim(words: str) -> Targeting:
@@ -49,9 +67,41 @@ def read_aim(words: str) -> Targeting:
         parts = [f"{'within ' * area}{within[0]} ft."] if within else []
     if size := _SIZE.search(words):
         parts.append(size[1])
-    if needs := _NEEDS.search(words):
-        parts.append(f"{' or '.join(words_in(CONDITION, needs[0])) or 'grappled'} only")
+    if senses := _SENSES.search(words):
+        parts.append(f"must {(senses[1] or 'notice').lower()} it")
+    if re.search(r"\b(?:each|any) enemy|\bchoice\b", words):
+        parts.append("those it picks")
+    needs: When = ("not other held grappled",) if _NOT_HELD.search(words) else ()
+    if _AT_ZERO.search(words):
+        needs = ("other hp = 0",)
+    elif state := _NEEDS.search(words):
+        states = words_in(CONDITION, state[0]) or ("grappled",)
+        parts.append(f"{'willing or ' * ('willing' in words)}{' or '.join(states)} only")
+        own = _ITS_OWN.search(words, state.start())
+        needs = (
+            Combination(
+                any=tuple(
+                    f"other {'held' if own and name in ('grappled', 'charmed') else 'has'} {name}"
+                    for name in states
+                )
+            ),
+        )
     several = _SEVERAL.search(words)
     return Targeting(
-        ", ".join(parts), area and not several, number(several[1]) if several else 1, bool(needs)
+        range=", ".join(parts),
+        area=area and not several,
+        targets=number(several[1]) if several else 1,
+        needs=needs,
+        victims=read_victims(words),
     )
+
+
+def read_victims(words: str) -> Victims | None:
+    size, only, spared = _SIZE.search(words), _ONLY.search(words), _SPARED.search(words)
+    unless = words_in(_TYPE, spared[0].replace("s succeed", " succeed")) if spared else ()
+    victims = Victims(
+        largest=size[1].split()[0].lower() if size else "",
+        only=words_in(_TYPE, only[1]) if only else (),
+        unless=unless or (("undead", "construct") if _LIVING.search(words) else ()),
+    )
+    return None if victims == Victims() else victims

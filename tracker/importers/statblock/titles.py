@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from tracker.importers.statblock.block import Passage
 from tracker.importers.statblock.prose import one_line, pattern, tidy
 from tracker.importers.statblock.step_builder import ANY_SAVE, ATTACK
-from tracker.model.action import Action, ActionKind
+from tracker.model.action import Action, ActionKind, Band, Chance, Use
 from tracker.model.base import MAX_NAME
+from tracker.model.element import Refresh
 
 _ASIDE = re.compile(r" ?\(([^()]{0,200})\)")
 _RECHARGE = pattern(r"recharges?:? ?(?:on )?(?:a )?(?:roll of )?([1-6])(?:\+|(?:\W|to|or|5){0,6}6)?")
@@ -26,6 +27,7 @@ _OPTION = re.compile(
     r"(?:\n|(?<=[.:)]) )(?:[-•*] |\d{1,2}[.:] )?((?:[A-Z][\w'-]+ ){0,3}[A-Z][\w'-]+)[.:] (?=[A-Z])"
 )
 _NOT_OPTIONS = ("Failure", "Success", "Hit", "Throw", "Roll", "Attack", "Trigger", "Response")
+_PERIODS: dict[str, Refresh] = {"turn": "turn", "round": "round"}
 _ROOM = 20  # in a name, for what tells it from another
 
 
@@ -45,7 +47,7 @@ def titled(name: str, kind: ActionKind) -> Action:
                 period = found[2].lower()
                 action = replace(action, uses=int(found[1]), per="rest")
                 if period.startswith(("day", "long", "turn", "round")):
-                    action = replace(action, per="round" if period in ("turn", "round") else "day")
+                    action = replace(action, per=_PERIODS.get(period, "day"))
             elif found := _COST.fullmatch(part):
                 action = replace(action, cost=int(found[1]))
             elif not _LAIR.fullmatch(part):
@@ -73,7 +75,12 @@ def with_options_apart(passages: tuple[Passage, ...], kind: ActionKind) -> Itera
             shared = replace(action, pool=action.name if action.recharge or action.uses else "")
             if len(options) > 1 or (options and options[0][0][0] == "\n"):
                 if "random" in intro:
-                    yield replace(action, pool=shared.pool), intro.strip()
+                    bands = (Band(face, (Use(option[1]),)) for face, option in enumerate(options, 1))
+                    draw = Chance(f"1d{len(options)}", tuple(bands))
+                    yield (
+                        replace(action, pool=shared.pool, steps=() if shared.pool else (draw,)),
+                        intro.strip(),
+                    )
                 for option, end in zip(options, [each.start() for each in options[1:]] + [None], strict=True):
                     yield replace(shared, name=option[1]), text[option.end() : end].strip()
                 continue

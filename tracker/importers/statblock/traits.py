@@ -11,6 +11,7 @@ from tracker.importers.statblock.printed_damage import CHARGE
 from tracker.importers.statblock.prose import (
     ABILITY,
     AMOUNT,
+    CONDITION,
     DAMAGE_TYPE,
     DICE,
     abilities_in,
@@ -18,9 +19,10 @@ from tracker.importers.statblock.prose import (
     pattern,
     words_in,
 )
-from tracker.model.action import Action
+from tracker.model.action import Action, AddEffect, Duration, Note, Use
 from tracker.model.creature import Trait
-from tracker.model.element import Modifier
+from tracker.model.element import Edge, Element, Modifier, Trigger
+from tracker.model.predicate import Combination
 
 _MAGIC_RESISTANCE = pattern(
     rf"advantage on ((?:{ABILITY},? (?:and )?){{0,6}})sav(?:ing throws|es) against"
@@ -61,6 +63,30 @@ _CHARGE = pattern(
     rf" ([\w' -]{{1,30}}?)"
     r"(?: attack)? (?:on|during|in) the same turn, "
 )
+_POUNCES = pattern(
+    rf" ?if the target is prone, the {OTHER} can make"
+    r" (?:one (\w+) attack|(?:one|another) attack with its (\w+))"
+    r" against it as a bonus action\."
+)
+_RAMPAGES = pattern(
+    rf"when the {OTHER} reduces a creature to 0 hit points with a melee attack on its turn,"
+    r" [\w ]{1,30} can take"
+    r" a bonus action to move up to half its speed and make an? (\w+) attack"
+)
+_RECKLESS = pattern(r"attack rolls against it have advantage until the start of its next turn")
+_WHILE_BLOODIED = pattern(r" while it is bloodied\.?")
+_IN_ALL_CHECKS = pattern(r"\.?$| and on sav")
+_SKILL = pattern(r"\((perception|stealth|insight)\) checks$")
+_BY_AN_ALLY = pattern(r"\b(?:ally|allies|friend)\b")
+_KNOWN_TARGETS = {
+    pattern(r"against any creature that doesn't have all its hit points\.?$"): "other missing_hp > 0",
+    pattern(r"against any creature grappled by it\.?$"): "other held grappled",
+}
+_AGAINST_BEING = pattern(
+    rf"(?:(?P<saves>{ABILITY} and {ABILITY}) )?(?:saving throws (?:made )?against"
+    rf" (?:being|effects that would knock it)|as well as to resist being)"
+    r" (?P<states>[\w ,]{1,120}?)(?:\.|, and magic|$)"
+)
 
 
 class Charge(NamedTuple):
@@ -70,43 +96,88 @@ class Charge(NamedTuple):
 
 def read_charge(text: str) -> Charge | None:
     found = _CHARGE.match(text)
-    return Charge(found[2], text[found.end() :]) if found else None
+    return Charge(found[2], _POUNCES.sub("", text[found.end() :])) if found else None
 
 
-def read_trait(title: Action, text: str) -> Trait:
-    """The trait without its text. If it has no modifiers, it is left to the GM."""
+class TraitRead(NamedTuple):
+    trait: Trait  # without its text. If it has no elements, it is left to the GM
+    standing: tuple[Element, ...] = ()  # where an optional trait is known to hold, it does so unasked
+
+
+def read_trait(title: Action, text: str) -> TraitRead:
     trait = Trait(title.name or "Note", uses=title.uses, per=title.per)
     if standing := _standing(text):
-        return replace(trait, elements=standing)
+        return TraitRead(replace(trait, elements=standing), _against_conditions(text))
+    if follow_up := _follow_up(text):
+        return TraitRead(replace(trait, elements=(follow_up,)))
     if (extra := _EXTRA.search(text)) and dice_in(extra[1]):
-        if (
-            re.search("included|critical", text, re.IGNORECASE)
-            or not re.search(r"\bhits?\b", text)
-            or read_charge(text)
-        ):
-            return trait
-        only = (extra[2].lower(),) if extra[2] else ()
-        trait = replace(
-            trait, elements=(Modifier("damage", only=only, amount=dice_in(extra[1])),), optional=True
-        )
-        if slot := _SLOT.search(text):
-            return replace(trait, slot=1, upcast=dice_in(slot[1]))
-        return (
-            replace(trait, uses=1, per="round") if re.search("once (?:per|a) turn", text.lower()) else trait
-        )
+        return TraitRead(_extra_damage(trait, text, extra))
     if found := _EDGE.search(text):
-        modifiers = on_tests(edge(found[1]), found[2].lower().replace("an attack roll", "attack rolls"))
-        if (
-            _BLOODIED.match(text)
-            and text[found.end() :] in (".", "")
-            and not any(each.when for each in modifiers)
-        ):
-            return replace(trait, elements=tuple(replace(each, when="bloodied") for each in modifiers))
-        # Whether it holds depends on who stands where, or on what the roll is against.
-        return replace(trait, elements=modifiers, optional=True)
-    if _RESISTS_STATE.search(text) and "disadvantage" not in text.lower():
-        return replace(trait, elements=(Modifier("advantage", ("save",)),), optional=True)
-    return trait
+        trait = _with_an_edge(trait, text, found)
+    elif _RESISTS_STATE.search(text) and "disadvantage" not in text.lower():
+        trait = replace(trait, elements=(Modifier("advantage", ("save",)),), optional=True)
+    if not trait.optional:
+        return TraitRead(trait)
+    known = next((clause for words, clause in _KNOWN_TARGETS.items() if words.search(text)), "")
+    if known and found:
+        melee = ("melee",) if "melee" in found[2] else ()
+        return TraitRead(trait, (Edge(("attack",), "advantage", when=(*melee, known)),))
+    return TraitRead(trait, _against_conditions(text))
+
+
+def _extra_damage(trait: Trait, text: str, extra: re.Match[str]) -> Trait:
+    if (
+        re.search("included|critical", text, re.IGNORECASE)
+        or not re.search(r"\bhits?\b", text)
+        or read_charge(text)
+    ):
+        return trait
+    only = (extra[2].lower(),) if extra[2] else ()
+    trait = replace(trait, elements=(Modifier("damage", only=only, amount=dice_in(extra[1])),), optional=True)
+    trait = replace(trait, needs_ally=bool(_BY_AN_ALLY.search(text)))
+    if slot := _SLOT.search(text):
+        return replace(trait, slot=1, upcast=dice_in(slot[1]))
+    return replace(trait, uses=1, per="turn") if re.search("once (?:per|a) turn", text.lower()) else trait
+
+
+def _with_an_edge(trait: Trait, text: str, found: re.Match[str]) -> Trait:
+    words = found[2].lower().replace("an attack roll", "attack rolls")
+    elements: tuple[Element, ...] = on_tests(edge(found[1]), words)
+    rest = text[found.end() :]
+    if (_BLOODIED.match(text) and rest in (".", "")) or _WHILE_BLOODIED.fullmatch(rest):
+        bloodied = (
+            Edge(test.on, "advantage", test.only, when=(*filter(None, [test.when]), "bloodied"))
+            for test in on_tests("advantage", words)
+        )
+        return replace(trait, elements=tuple(bloodied)) if edge(found[1]) == "advantage" else trait
+    if _RECKLESS.search(rest):
+        exposed = (Edge(("attacked",), "advantage"), Edge(("attack",), "advantage", when=("melee", "turn")))
+        effect = AddEffect(trait.name.lower(), Duration(until="start"), exposed)
+        elements += (Trigger(("attacks",), (effect,)),)
+    elif _IN_ALL_CHECKS.match(rest) and (skill := _SKILL.search(found[2])):
+        return replace(trait, elements=(Modifier(edge(found[1]), ("check",), (skill[1].lower(),)),))
+    # Whether it holds depends on who stands where, or on what the roll is against.
+    return replace(trait, elements=elements, optional=True, needs_ally=bool(_BY_AN_ALLY.search(text)))
+
+
+def _against_conditions(text: str) -> tuple[Element, ...]:
+    found = _AGAINST_BEING.search(text)
+    names = words_in(CONDITION, found["states"]) if found and "disadvantage" not in text.lower() else ()
+    if not (found and names) or text.lower().startswith(("while", "if")):
+        return ()
+    gives = Combination(any=tuple(f"gives {name}" for name in names))
+    return (Edge(("save",), "advantage", abilities_in(found["saves"] or ""), when=(gives,)),)
+
+
+def _follow_up(text: str) -> Trigger | None:
+    """An attack that it may make as a bonus action. Its name is matched to an action's later."""
+    if (charge := _CHARGE.match(text)) and (found := _POUNCES.search(text)):
+        when = ("success", "other prone", f"action {charge[2].lower()}")
+        return Trigger(("attacks",), (Use(found[1] or found[2]),), to="other", when=when, offer=True)
+    if found := _RAMPAGES.match(text):
+        prompt = Note(f"As a bonus action it may move half its speed and use {found[1]}")
+        return Trigger(("deals_damage",), (prompt,), when=("melee", "turn", "other felled"))
+    return None
 
 
 def _standing(text: str) -> tuple[Modifier, ...]:

@@ -177,6 +177,8 @@ def deal(
     if fight.chances:
         if sharing:
             raise Uncertain("The damage is shared with another creature.")
+        if "struck" in index.triggers:
+            raise Uncertain("The blow sets something off.")
         fight.chances.hurt(who, source, amounts, defences, occasion)
         use_up(fight, who, used)
         return
@@ -215,6 +217,8 @@ def deal(
     )
     fight.emit(taken, occasion)
     fight.blow.append(taken)
+    if heard and who in fight.heard["struck"]:
+        fight.announce("struck", who, source, replace(occasion, types=tuple(amounts)))
     if used:
         use_up(fight, who, used)
     if absorbed:

@@ -31,14 +31,14 @@ def worn_form(run: ActionRun, who: int, form: Form) -> Creature:
     if form.adds:  # of a stated total and what it can work out for itself, the better counts
         rules, trained = (
             run.fight.rules,
-            replace(shape, saves={}, skills={}, attributes=shape.attributes | scores, **fields),
+            replace(shape, attributes=shape.attributes | scores, **(fields | {"saves": {}, "skills": {}})),
         )
-        fields["saves"] = {
+        fields["saves"] = fields.get("saves") or {
             save: stated
             for save, stated in shape.saves.items()
             if stated > total(save_terms(rules, trained, save))
         }
-        fields["skills"] = {
+        fields["skills"] = fields.get("skills") or {
             skill: stated
             for skill, stated in shape.skills.items()
             if skill not in rules.skills or stated > total(check_terms(rules, trained, Attempt(skill)))

@@ -270,6 +270,11 @@ def _is_felled(situation: Situation, who: Combatant) -> bool:
     return False
 
 
+def _is_just_bloodied(situation: Situation, who: Combatant) -> bool:
+    who = situation.board.known(who)
+    return who.is_bloodied and 2 * (who.hp + _damage(situation)) > who.max_hp
+
+
 def _dealt_to_source(situation: Situation, who: Combatant) -> int:
     source = situation.board.state.creatures.get((situation.effect and situation.effect.source) or 0)
     return _taken(situation, source, who) if source else 0
@@ -307,6 +312,9 @@ FACTS: dict[str, Fact] = {
     ),
     "inside": Fact("other", "the other is in its area", lambda s, *_: _is_inside(s)),
     "bears": Fact("creature", "{it} has {name} from the same source", _bears, "effect"),
+    "just_bloodied": Fact(
+        "creature", "{it} is bloodied by this", lambda s, who, _: _is_just_bloodied(s, who)
+    ),
     "felled": Fact("creature", "{it} drops to 0 by this", lambda s, who, _: _is_felled(s, who)),
     "expiring": Fact("fight", "this would end now", lambda s, *_: _is_expiring(s)),
     "kind": Fact(

@@ -17,8 +17,8 @@ def rest(fight: Context, command: Rest) -> None:
     resting = []
     for who in fight.living(command.targets):
         sleeper = fight[who]
-        curse = forbidden_by(fight, sleeper, "rest") or (
-            not command.long and forbidden_by(fight, sleeper, "short_rest")
+        curse = forbidden_by(fight, sleeper, "rest") or forbidden_by(
+            fight, sleeper, "long_rest" if command.long else "short_rest"
         )
         if curse or (command.long and sleeper.status == "dying"):
             fight.emit(

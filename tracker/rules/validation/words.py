@@ -156,6 +156,6 @@ def _check_needs(word: Word, needs: Need, known: Known) -> None:
     text = " ".join(filter(None, word))
     if word.subject and needs not in IN_A_FIGHT:
         raise Refused(f'"{text}": only what is said of a creature can follow "{word.subject}".')
-    for need in (needs, "other") if word.subject else (needs,):
+    for need in (needs, "other") if word.subject == "other" else (needs,):
         if need not in known:
             raise Refused(f'"{text}" cannot be known: {_UNKNOWN[need]}.')

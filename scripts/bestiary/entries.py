@@ -1,0 +1,114 @@
+"""What we say of a passage in our own words, its class, and the data for what the reader does not know.
+
+The entries themselves are in entries/, whose README.md gives their fields.
+"""
+
+import json
+import re
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from string import Template
+from typing import Any
+
+import msgspec
+
+from tracker.importers.statblock.prose import ABILITY, DAMAGE_TYPE, DICE, FEET, dice_in, one_line, pattern
+from tracker.model.base import Record
+
+Table = dict[str, Any]
+
+SHOWN = ("movement", "senses", "story")
+CLASSES = ("runs", "offered", "told", *SHOWN)
+_EDITIONS = {"srd-5.1": "2014", "srd-5.2": "2024"}
+_DAMAGE = pattern(rf"\(({DICE})\) (?:({DAMAGE_TYPE}) )?(?:damage|hit points)")
+_FIGURES = {
+    "dc": pattern(r"(?<!escape )DC (\d+)"),
+    "feet": pattern(rf"(\d+)[ -]?{FEET}"),
+    "span": pattern(r"(\d+ (?:minute|hour)s?)"),
+    "hp": pattern(r"(\d+) (?:hit points|damage)"),
+}
+_SAVE = pattern(rf"DC (?P<dc>\d+) ({ABILITY}) saving|({ABILITY}) Saving Throw: DC (?P<late>\d+)")
+_WHOLE_NUMBER = re.compile(r'("(?:dc|escape)": )"(\d+)"')
+
+
+class Entry(Record, forbid_unknown_fields=True):
+    kind: str  # one of `CLASSES`
+    text: str
+    because: str = ""
+    note: str | None = None
+    modifiers: list[Table] | None = None
+    more: list[Table] = []
+    set: Table = {}
+    swing: list[Table] = []
+    hit: list[Table] = []
+    failure: list[Table] = []
+    then: list[Table] = []
+    effects: dict[str, Table] = {}
+    at: list[Table] = []
+    lingers: Table = {}
+    actions: list[Table] = []
+    traits: list[Table] = []
+    forms: list[Table] = []
+
+    @property
+    def has_data(self) -> bool:
+        return self != Entry(self.kind, self.text, self.because, self.note)
+
+    @property
+    def logged(self) -> str:
+        """What the log says when an action is taken. What runs needs no words there."""
+        if self.note is not None:
+            return self.note
+        return "" if self.kind in ("runs", "offered") else self.text
+
+
+class Entries:
+    """Looks for "Monster/Passage" and then "Passage", in the edition's table and then in `both`."""
+
+    def __init__(self) -> None:
+        self.tables: dict[tuple[str, str], Table] = {}
+        for path in sorted(Path(__file__).with_name("entries").glob("*.toml")):
+            for edition, written in tomllib.loads(path.read_text(encoding="utf-8")).items():
+                for keys, table in written.items():
+                    monsters, slash, names = keys.rpartition("/")
+                    for key in (
+                        f"{who}{slash}{name}" for who in monsters.split("|") for name in names.split("|")
+                    ):
+                        if self.tables.setdefault((edition, key), table) is not table:
+                            raise SystemExit(f"{path.name} has a second entry for {key}.")
+        self.used: set[tuple[str, str]] = set()
+
+    def find(self, library: str, monster: str, name: str, source: str) -> Entry | None:
+        """With the figures of the `source` passage filled in."""
+        name = name.partition(" (")[0]
+        keys = (
+            (edition, key) for key in (f"{monster}/{name}", name) for edition in (_EDITIONS[library], "both")
+        )
+        if not (key := next((key for key in keys if key in self.tables), None)):
+            return None
+        self.used.add(key)
+        try:
+            filled = Template(json.dumps(self.tables[key])).substitute(_figures(one_line(source)))
+            table = json.loads(_WHOLE_NUMBER.sub(r"\1\2", filled))
+            (kind,) = table.keys() & CLASSES
+            return msgspec.convert({"kind": kind, "text": table.pop(kind)} | table, Entry)
+        except (KeyError, ValueError, msgspec.ValidationError) as error:
+            raise SystemExit(f"The entry {key} does not fit {monster}: {error!r}") from error
+
+    def unused(self) -> Iterator[str]:
+        used = {id(self.tables[key]) for key in self.used}
+        return (f"the entry {key} is not used" for key in self.tables if id(self.tables[key]) not in used)
+
+
+def _figures(text: str) -> dict[str, str]:
+    """What an entry may name after a `$`: the first such figure of the passage."""
+    figures = {name: found[1] for name, words in _FIGURES.items() if (found := words.search(text))}
+    if found := _DAMAGE.search(text):
+        figures["dice"] = dice_in(found[1])
+        figures["damage"] = f"{figures['dice']} {(found[2] or '').lower()}".strip()
+    if found := _SAVE.search(text):
+        figures["save"] = f"{(found[2] or found[3])[:3].title()} {found['dc'] or found['late']}"
+    if len(distances := _FIGURES["feet"].findall(text)) > 1:
+        figures["feet2"] = distances[1]
+    return figures

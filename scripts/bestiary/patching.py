@@ -1,0 +1,126 @@
+"""Adding an entry's words and data to what the reader made of a passage."""
+
+from collections.abc import Iterable, Mapping
+
+import msgspec
+from msgspec.structs import replace
+
+from scripts.bestiary.entries import Entry, Table
+from tracker.formats.actions import read_action
+from tracker.formats.elements import read_element, read_trigger
+from tracker.formats.traits import read_trait
+from tracker.library.conversion import fifth_edition
+from tracker.library.step_rewriting import with_steps_changed
+from tracker.model import action as a
+from tracker.model.creature import Creature
+from tracker.model.element import Area, Element, Trigger
+
+
+def with_trait_entry(
+    creature: Creature, name: str, entry: Entry, library: Mapping[str, Creature]
+) -> Creature:
+    traits = []
+    for trait in creature.traits:
+        if trait.name == name:
+            if entry.modifiers is not None:
+                trait = replace(trait, elements=_elements(entry.modifiers), optional=False, needs_ally=False)
+            trait = replace(trait, text=entry.text, elements=trait.elements + _elements(entry.more))
+        traits.append(trait)
+    actions = (_with_effects(action, entry) if action.name == name else action for action in creature.actions)
+    return _with_extras(replace(creature, traits=tuple(traits), actions=tuple(actions)), entry, library)
+
+
+def with_action_entry(
+    creature: Creature, name: str, entry: Entry, library: Mapping[str, Creature]
+) -> Creature:
+    actions = (_patched(action, entry) if action.name == name else action for action in creature.actions)
+    return _with_extras(replace(creature, actions=tuple(actions)), entry, library)
+
+
+def _elements(written: Iterable[Table]) -> tuple[Element, ...]:
+    return tuple(read_element(fifth_edition(), table) for table in written)
+
+
+def _steps(written: list[Table]) -> tuple[a.Step, ...]:
+    return (
+        read_action(fifth_edition(), {"name": "steps", "steps": written}, lambda _: None).steps
+        if written
+        else ()
+    )
+
+
+def _patched(action: a.Action, entry: Entry) -> a.Action:
+    rules = fifth_edition()
+    if entry.set:
+        blank = replace(action, steps=(), alternatives=()) if "steps" in entry.set else action
+        action = read_action(rules, {"name": action.name} | entry.set, lambda _: blank)
+
+    def extended(step: a.Step) -> a.Step:
+        if isinstance(step, a.Attack):
+            return replace(
+                step, hit=step.hit + _steps(entry.hit), elements=step.elements + _elements(entry.swing)
+            )
+        if isinstance(step, a.Save):
+            return replace(step, failure=step.failure + _steps(entry.failure))
+        return step
+
+    def whole(steps: tuple[a.Step, ...]) -> tuple[a.Step, ...]:
+        steps = (*map(extended, steps), *_steps(entry.then))
+        said = a.Note(entry.logged)
+        return (*steps, said) if said.text and said not in a.walk(steps) else steps
+
+    ways = tuple(replace(way, steps=whole(way.steps)) for way in action.alternatives)
+    action = _with_effects(replace(action, steps=whole(action.steps), alternatives=ways), entry)
+    if entry.lingers:
+        action = _lingering(action, entry.lingers)
+    for moment in entry.at:
+        trigger = read_trigger(rules, {"note": "its steps"} | moment)
+        action = replace(action, triggers=(*action.triggers, replace(trigger, steps=action.steps)))
+    return action if entry.text == entry.logged else replace(action, text=entry.text)
+
+
+def _with_effects(action: a.Action, entry: Entry) -> a.Action:
+    """An effect gains the `modifiers` that the entry has for it, and its other fields are replaced."""
+    met = set()
+
+    def changed(step: a.Step) -> a.Step:
+        if not (isinstance(step, a.AddEffect) and (table := entry.effects.get(step.name))):
+            return step
+        met.add(step.name)
+        (new,) = _steps([{"step": "condition", "name": step.name} | table])
+        fields = {key: getattr(new, key) for key in table if key != "modifiers"}
+        return replace(step, elements=step.elements + _elements(table.get("modifiers", ())), **fields)
+
+    action = with_steps_changed(action, changed)
+    if missing := entry.effects.keys() - met:
+        raise SystemExit(f"{action.name} gives no effect {missing}: {entry.text}")
+    return action
+
+
+def _lingering(action: a.Action, lingers: Table) -> a.Action:
+    """Its steps become what happens to those who are in an area that lasts."""
+    (effect,) = _steps([{"step": "condition", "name": action.name, "to": "self"} | lingers["effect"]])
+    inside = Trigger(tuple(lingers["on"]), action.steps)
+    return replace(action, steps=(replace(effect, elements=(Area((inside,)),)), a.Enter()), area=True)
+
+
+def _with_extras(creature: Creature, entry: Entry, library: Mapping[str, Creature]) -> Creature:
+    rules = fifth_edition()
+    actions = {action.name: action for action in creature.actions}
+    actions |= {table["name"]: read_action(rules, table, lambda _: None) for table in entry.actions}
+    return replace(
+        creature,
+        actions=tuple(actions.values()),
+        traits=creature.traits + tuple(read_trait(rules, table) for table in entry.traits),
+        forms=creature.forms + tuple(_form(creature, table, library) for table in entry.forms),
+    )
+
+
+def _form(creature: Creature, table: Table, library: Mapping[str, Creature]) -> Creature:
+    """Another monster, perhaps with only some of its actions, or else a bare shape."""
+    fields = dict(table)
+    base = library[fields.pop("base")] if "base" in fields else Creature("", creature.defence, creature.hp)
+    if kept := fields.pop("keeps", None):
+        base = replace(base, actions=tuple(action for action in base.actions if action.name in kept))
+    fields["attributes"] = base.attributes | fields.get("attributes", {})
+    return msgspec.convert(msgspec.to_builtins(base) | fields, Creature)

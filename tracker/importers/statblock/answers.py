@@ -1,0 +1,204 @@
+"""Traits that answer something by themselves: bursts, auras, retorts, absorption and the like."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from tracker.importers.statblock.actions import read_action
+from tracker.importers.statblock.clauses import OTHER
+from tracker.importers.statblock.outcome import Outcome, Ways
+from tracker.importers.statblock.prose import AMOUNT, DAMAGE_TYPE, FEET, dice_in, pattern, sentences
+from tracker.importers.statblock.step_builder import ANY_SAVE, Steps
+from tracker.model import action as a
+from tracker.model.element import Area, DamageRule, Edge, Element, Moment, Resource, Trigger
+from tracker.model.predicate import Combination, When
+from tracker.model.state import REACTION
+
+_HARM = rf"(?P<dice>{AMOUNT}) (?P<type>{DAMAGE_TYPE}) damage"
+_BURSTS = pattern(rf"(?:when the {OTHER} dies, it \w+|the {OTHER} \w+ when it dies)\b")
+_AT_THEIR_START = pattern(r"\bstarts its turn\b")
+_AT_ITS_END = pattern(rf" at the end of the {OTHER}'s turn")
+_WHILE_ABLE = pattern(r"incapacitated")
+_FOES = pattern(r"\b(?:enemy|hostile)\b")
+_TOUCHED = (
+    rf"(?:a|any) creature that (?:touches the {OTHER} or (?:that )?hits it|hits the {OTHER}) with"
+    r" a melee attack"
+    rf"(?: roll)?(?P<near> while within (?P<feet>\d{{1,2}}) {FEET} of it)?"
+)
+_RETORTS = pattern(_TOUCHED)
+_AVERTS = pattern(r"can avert its eyes")
+# What an aura's sentences say of when it works, put so that the save is read like an action's.
+_AURA_WORDING = [
+    (pattern(words), instead)
+    for words, instead in {
+        rf"(?:if|when) a creature [^.]{{0,40}}?starts its turn (within \d+ {FEET}) [^.]{{0,100}}? can force"
+        r" (?:it|the creature) to make (a dc \d+ \w+ saving throw)[^.]*": r"Each creature \1 must make \2",
+        r", unless the [\w ]{1,30} is incapacitated": "",
+        rf"^the {OTHER} emanates an aura in a (\d+-foot emanation) while [^.]*\. (.*?) in the aura": (
+            r"\2 in a \1"
+        ),
+        rf"^when the {OTHER} dies, it [\w ]{{1,60}}(?:, and e|\. e)(?=ach)": "E",
+        rf"^the {OTHER} \w+ when it dies\. ": "",
+        r"repeat the saving throw on each": "repeat the saving throw at the end of each",
+    }.items()
+]
+
+
+class Answer(NamedTuple):
+    elements: tuple[Element, ...]
+    left: list[str]
+    actions: tuple[a.Action, ...] = ()  # for whoever the GM did not mark, or only touches it
+
+
+_Reader = Callable[[re.Match[str], a.Action], tuple[Element, ...]]
+_SENTENCES: list[tuple[re.Pattern[str], _Reader]] = []
+
+
+def read_answer(title: a.Action, text: str) -> Answer | None:
+    if ANY_SAVE.search(text):
+        return _with_a_save(title, text)
+    elements: list[Element] = []
+    left = []
+    for sentence in sentences(text):
+        read = (
+            reader(found, title)
+            for words, reader in _SENTENCES
+            if (found := words.fullmatch(sentence.rstrip(".")))
+        )
+        more = next(read, ())
+        elements += more
+        left += [] if more else [sentence]
+    touch = (
+        a.Action(title.name, trigger.steps, "trait", range="whoever touches it")
+        for trigger in elements
+        if isinstance(trigger, Trigger) and trigger.on == ("attacked",) and "touches" in text
+    )
+    return Answer(tuple(elements), left, tuple(touch)[:1]) if elements else None
+
+
+def _with_a_save(title: a.Action, text: str) -> Answer | None:
+    plain = text
+    for words, instead in _AURA_WORDING:
+        plain = words.sub(instead, plain)
+    action, left = read_action(replace(title, kind="trait"), plain, lambda _: "", [])
+    save = action.steps[0] if action.steps and not action.alternatives else None
+    if not isinstance(save, a.Save) or not (
+        save.damage or any(type(step) is not a.Note for step in save.failure)
+    ):
+        return None
+    opening = text[: found.end() + 150] if (found := ANY_SAVE.search(text)) else ""
+    actions = [action]
+    elements: tuple[Element, ...] = ()
+    if _BURSTS.match(text):
+        reminder = a.Note(f"For anyone in reach who was not marked: use {title.name.lower()} on them")
+        elements = (Area(), Trigger(("dies",), (save,), to="members"), Trigger(("dies",), (reminder,)))
+    elif _AT_THEIR_START.search(opening):
+        # Inside the area the victim bears the trigger, and the monster is its source.
+        when = tuple(str(clause).replace("other held", "bears") for clause in save.when)
+        when += ("source able",) if _WHILE_ABLE.search(opening) else ()
+        averts = bool(_AVERTS.search(text))
+        inside = Trigger(("turn_start",), (replace(save, when=()),), when=when, offer=averts)
+        elements = (Area((inside,), ("enemy",) if _FOES.search(opening) else ()),)
+        if averts:
+            actions.append(_averting("can't see" in text))
+            left = [sentence for sentence in left if not re.search("avert|looks at", sentence)]
+    elif _AT_ITS_END.search(opening):
+        elements = (Area(), Trigger(("turn_end",), (save,), to="members"))
+    elif touched := _RETORTS.search(text):
+        elements = _retort(touched, (save,), offer=text.lower().startswith("while"))
+    return Answer(elements, left, tuple(actions))
+
+
+def _averting(unseen: bool) -> a.Action:
+    edges = [Edge(("attack",), "disadvantage", when=("source",))]
+    edges += [Edge(("attacked",), "advantage", when=("source",))] * unseen
+    effect = a.AddEffect(
+        "averting its eyes",
+        a.Duration(until="start", whose="target"),
+        tuple(edges),
+        note="if it looks, it saves at once",
+    )
+    return a.Action("Averted Eyes", (effect,), "trait", range="instead of the save, unless surprised")
+
+
+def _reads(words: str) -> Callable[[_Reader], _Reader]:
+    def register(reader: _Reader) -> _Reader:
+        _SENTENCES.append((pattern(words), reader))
+        return reader
+
+    return register
+
+
+def _damage(found: re.Match[str]) -> tuple[a.Step, ...]:
+    return (a.Damage((a.DamagePart(dice_in(found["dice"]) or "0", found["type"].lower()),)),)
+
+
+def _retort(found: re.Match[str], steps: tuple[a.Step, ...], *, offer: bool = False) -> tuple[Element, ...]:
+    """An announced hit may not say whether it was in melee, and then the GM is asked."""
+    close: When = ("not far",) if found["feet"] == "5" else ()
+    unsaid = Combination(none=("melee", "ranged"))
+    return (
+        Trigger(("attacked",), steps, to="other", when=("success", "melee", *close), offer=offer),
+        Trigger(("attacked",), steps, to="other", when=("success", unsaid), offer=True),
+    )
+
+
+@_reads(rf"{_TOUCHED} takes {_HARM}")
+def _burns_attackers(found: re.Match[str], _: a.Action) -> tuple[Element, ...]:
+    return _retort(found, _damage(found))
+
+
+@_reads(
+    rf"at the (?P<edge>start|end) of each of (?:its|the {OTHER}'s) turns, each creature"
+    rf" [\w' -]{{1,90}}? takes {_HARM}"
+    r"(?P<able> unless the [\w ]{1,30} (?:is|has the) incapacitated(?: condition)?)?(?:, and"
+    r" flammable objects .*)?"
+)
+def _burns_around(found: re.Match[str], _: a.Action) -> tuple[Element, ...]:
+    moment: Moment = "turn_end" if found["edge"].lower() == "end" else "turn_start"
+    return Area(), Trigger((moment,), _damage(found), to="members", when=("able",) if found["able"] else ())
+
+
+@_reads(
+    rf"whenever the {OTHER} is subjected to (?P<type>{DAMAGE_TYPE}) damage, it (?:takes no damage"
+    r" and )?(?:instead )?"
+    rf"regains (?:a number of )?hit points equal to the (?:{DAMAGE_TYPE} )?damage(?: dealt)?"
+)
+def _absorbs(found: re.Match[str], _: a.Action) -> tuple[Element, ...]:
+    return (DamageRule("absorb", (found["type"].lower(),)),)
+
+
+@_reads(
+    rf"if the {OTHER} takes (?:(\d{{1,3}}) damage or less|damage) that would reduce it to 0 hit points,"
+    r" it (?:is reduced|drops) to 1 hit point instead"
+)
+def _is_relentless(found: re.Match[str], title: a.Action) -> tuple[Element, ...]:
+    when = (f"damage <= {found[1]}",) if found[1] else ()
+    return (Trigger(("drops",), (a.Fate("up"),), when=when, spends=(title.name,) if title.uses else ()),)
+
+
+@_reads(
+    rf"if the {OTHER} takes (?P<type>{DAMAGE_TYPE}) damage, (?:it partially freezes; )?(?P<outcome>its? .*)"
+)
+def _suffers(found: re.Match[str], title: a.Action) -> tuple[Element, ...]:
+    steps = Steps(title.name.lower(), Ways(), top=Outcome())
+    steps.read(found["outcome"], struck=True)
+    if steps.left or steps.top.damage or not steps.top.effects:
+        return ()
+    return (Trigger(("damaged",), steps.top.steps(), when=(found["type"].lower(),)),)
+
+
+@_reads(
+    rf"(?:it|the {OTHER}) takes {_HARM} (?:if|when) it (?P<edge>starts|ends) its turn"
+    r" (?P<where>in(?:side)? [\w ]{1,30})"
+)
+def _is_hurt_by_a_place(found: re.Match[str], _: a.Action) -> tuple[Element, ...]:
+    moment: Moment = "turn_end" if found["edge"].lower() == "ends" else "turn_start"
+    return (Trigger((moment,), _damage(found), offer=True, quiet="object" in found["where"]),)
+
+
+@_reads(rf"the {OTHER} can take one reaction on every turn (?:in|of) (?:a )?combat")
+def _reacts_every_turn(*_: object) -> tuple[Element, ...]:
+    return (Resource(REACTION, "1", "turn"),)
