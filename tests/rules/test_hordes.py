@@ -70,3 +70,12 @@ def test_a_readied_action_is_used_with_the_reaction_or_lapses():
     table.do("hit o1 15 4 by ana")
     assert (table["ana"].effects, table["ana"].spent) == ((), {"reaction": 1})
     assert table.do("undo", "next")["ana"].effects == ()
+
+
+def test_a_groups_attacks_are_gathered_into_a_line_for_each_target():
+    assert horde().do("attack party by g* rolled 15 2 3 12 3 20 1 4 2 3").log.splitlines() == [
+        "G1-6 Jab (+0): 3 of 6 hit",
+        "Ana: G1 15, G4 12 hit AC 10. 1+4 = 5 piercing. 45/50 hp",
+        "Bo: 2 miss AC 10",
+        "Cy: G6 CRITICAL hit AC 10; 1 miss. 5 piercing. 0/4 hp, DYING, unconscious, prone",
+    ]

@@ -234,7 +234,7 @@ class TestAmending:
 class TestRealDice:
     def test_each_roll_is_asked_for_in_place(self, fight):
         fight.press("R31")
-        assert "G1 rolls attack (1d20)" in fight.text
+        assert "G1 rolls attack (1d20 +4) vs AC 16" in fight.text
         fight.press("15")
         assert "15 on the d20, before modifiers" in fight.text
         fight.press("<enter>4<enter>")

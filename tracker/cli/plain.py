@@ -9,9 +9,10 @@ from pathlib import Path
 from tracker.cli import complain
 from tracker.cli.replies import reply
 from tracker.commands import GLOSSARY, SHORT_FORMS, VERBS, Scene, parse, preview
-from tracker.commands.real_dice import gives_totals, read_roll
+from tracker.commands.asking import Asking
+from tracker.commands.foresight import what_will_differ
 from tracker.commands.scene import take_who
-from tracker.dice import RollNeeded, Typed
+from tracker.dice import Typed
 from tracker.errors import BadFile, Refused, TrackerError
 from tracker.files.notices import take_notices
 from tracker.grammar.prefixes import choose
@@ -19,6 +20,7 @@ from tracker.grammar.words import MAX_LINE, Words
 from tracker.model.commands import CallCheck, CallSave, Request
 from tracker.model.entry import Entry
 from tracker.model.events import TurnStarted
+from tracker.rules.resolve import Paused
 from tracker.rules.turns.victory import winner
 from tracker.session import Outcome, Session, refuse_if_about_the_head
 from tracker.text import folded, printable
@@ -154,20 +156,24 @@ class _Table:
         while True:
             try:
                 return self.session.submit(request, answers if self.prompt else None)
-            except RollNeeded as needed:
-                answers[needed.key] = self._ask_for(needed)
+            except Paused as paused:
+                answer = self._ask_for(Asking(self.session.rules, request, paused))
+                if isinstance(answer, Request):
+                    request = answer
+                else:
+                    answers[paused.key] = answer
 
-    def _ask_for(self, needed: RollNeeded) -> tuple[Typed, ...]:
-        roller = self.session.state.creatures[needed.roller]
-        wanted = printable(f"{roller.label}, {needed.role}, {needed.expression.text}")
+    def _ask_for(self, asking: Asking) -> tuple[Typed, ...] | Request:
+        self.say(f"So far: {plain(fact)}" for fact in asking.facts)
+        self.say(f"Or first: {plain(offer)}" for offer in asking.offer_lines())
         while True:
-            text = _ask(f"{wanted} (faces, =total, Enter to roll, or cancel): ")
+            text = _ask(f"{printable(asking.question)} (faces, =total, Enter to roll, or cancel): ")
             if text is None or text.strip().lower() == "cancel":
                 raise Refused("Cancelled. Nothing has changed.")
             try:
-                typed, reading = read_roll(text.strip(), needed.expression, gives_totals(roller, needed.role))
-                self.say([reading] if typed else [])
-                return typed
+                answer, reading = asking.read(text.strip())
+                self.say([reading] if answer else [])
+                return answer
             except Refused as refusal:
                 complain(refusal)
 
@@ -225,7 +231,7 @@ def _odds(words: Words, scene: Scene, session: Session) -> list[Line | str]:
     request = parse(words.rest(), scene)
     session.rehearse(request)
     odds = request_odds(scene.rules, scene.state, request)
-    return [preview(request, scene), odds] if odds else [preview(request, scene)]
+    return [preview(request, scene), *[odds] * bool(odds), *what_will_differ(session, request)]
 
 
 def _keep(words: Words, scene: Scene, session: Session) -> list[str]:

@@ -18,4 +18,5 @@ KEY_NAMES = """
     undone unsearch up waves wider delete_fight export restore_fight retitle
     area look_up
     accept serve_ssh
+    member member_back fold correct
 """.split()  # noqa: SIM905

@@ -8,6 +8,7 @@ from typing import Any
 from tracker.dice import Dice, RollNeeded, TableDice
 from tracker.errors import Refused
 from tracker.model import commands as c
+from tracker.model.entry import Entry
 from tracker.model.events import Amended, Event
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import State
@@ -79,10 +80,11 @@ def carry_out(fight: Context, command: c.Command) -> None:
 class Paused(RollNeeded):
     """A roll is needed, with all that has happened so far."""
 
-    def __init__(self, needed: RollNeeded, before: State, fight: Context) -> None:
+    def __init__(self, needed: RollNeeded, command: c.Command, before: State, fight: Context) -> None:
         super().__init__(needed.expression, needed.key, needed.roller)
         self.target, self.modifier = needed.target, needed.modifier
         self.before, self.events, self.state = before, fight.events, fight.state
+        self.so_far = Entry(0, 0, 0, command, (*map(Amended, fight.amendments), *fight.events))
         self.fallen = fight.dice.fallen if isinstance(fight.dice, TableDice) else {}
         self.in_the_past = False  # it is for a correction
 
@@ -114,7 +116,7 @@ def resolve(
     try:
         carry_out(fight, command)
     except RollNeeded as needed:
-        raise Paused(needed, state, fight) from None
+        raise Paused(needed, command, state, fight) from None
     if not amendments:
         return fight.events, fight.state
     keys = keys_in(fight.events) | {""}

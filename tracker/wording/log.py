@@ -19,9 +19,11 @@ from tracker.wording.effects import effect_ending, effect_name, effect_note
 from tracker.wording.elements import elements_words
 from tracker.wording.lines import Line, Span, line
 from tracker.wording.log_rows import Row, Rows
+from tracker.wording.mob_log import gather_attacks
 from tracker.wording.predicates import when_words
 from tracker.wording.words import aside, capital, counted, death_saves, gathered, label, listed, status_span
 
+NOTHING = line(("Nothing changes", "dim"))
 # Causes that the same line has already made plain.
 _EVIDENT = frozenset({"saved", "failed save", "healed", "knocked out", "dying", "dead", "rest"})
 _CONCENTRATING: Span = (". Concentrating", "effect")
@@ -31,9 +33,13 @@ _MANY = 4  # saves against one thing, from which they are gathered by result
 def entry_lines(rules: RuleSet, state: State, entry: Entry) -> list[Line]:
     """Word an entry. `state` is any at or after it, and gives only labels and names."""
     log = _Log(rules, state, entry)
+    told: set[int] | None = None
     for log.at, event in enumerate(entry.events):
-        _HANDLERS[type(event)](log, event)
-    lines = log.rows.lines() or [line(("Nothing changes", "dim"))]
+        if told is None and type(event) is not e.Amended:
+            told = gather_attacks(rules, entry, log.rows)
+        if not told or log.at not in told:
+            _HANDLERS[type(event)](log, event)
+    lines = log.rows.lines() or [NOTHING]
     if entry.inserted:
         lines[0] = line(("Put in later: ", "warning"), lines[0])
     if entry.secret:
@@ -379,6 +385,8 @@ class _Log:
         self.rows.add((f"Round {event.round}", "heading"))
 
     def turn_started(self, event: e.TurnStarted) -> None:
+        if event.follows and self.ahead((e.TurnStarted,), (), 1):  # it passes with its group's
+            return
         self.rows.section()
         if event.who is None:
             self.rows.add(("Nobody is left to act", "warning"))

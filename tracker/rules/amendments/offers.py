@@ -6,12 +6,14 @@ from typing import NamedTuple
 from tracker.dice import Roll
 from tracker.model import commands as c
 from tracker.model import events as e
+from tracker.model.action import Action
 from tracker.model.entry import Entry
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import LEGENDARY_RESISTANCE, REACTION, Combatant, State
 from tracker.rules.actions.options import choices_of, fits, options_for
-from tracker.rules.actions.resources import costs_of, trait_costs, why_short
+from tracker.rules.actions.resources import costs_of, trait_costs, why_short, why_unavailable
 from tracker.rules.amendments.reactions import guard_of
+from tracker.rules.amendments.retargeting import aimed_at
 from tracker.rules.elements.pools import remaining
 from tracker.rules.elements.queries import why_helpless
 from tracker.rules.elements.situation import Board
@@ -22,7 +24,7 @@ class Offer(NamedTuple):
 
     label: str
     amendment: c.AnyAmendment
-    needs: str = ""  # "defence", "mods", "typed" or "setback"
+    needs: str = ""  # "defence", "mods", "typed", "setback" or "to"
 
 
 class KeyedRoll(NamedTuple):
@@ -89,6 +91,7 @@ def offers(rules: RuleSet, before: State, after: State, entry: Entry) -> list[Of
     for event in entry.events:
         if isinstance(event, e.DamageTaken) and event.amount and event.who in before.creatures:
             words += _against_damage(rules, before, after, event)
+    corrections += _misses(before, after, entry)
     for rolled in rolls_in(entry.events):
         owner = f"{after.creatures[rolled.who].label}'s " if rolled.who else ""
         label = f"Type in {owner}{rolled.role} ({rolled.roll.dice}: {rolled.roll.total})"
@@ -97,6 +100,43 @@ def offers(rules: RuleSet, before: State, after: State, entry: Entry) -> list[Of
     return (
         powers + own_halving + [each for each in words if each not in own_halving] + corrections + passed_over
     )
+
+
+def reactions_first(rules: RuleSet, before: State, after: State, so_far: Entry) -> list[Offer]:
+    """What may come before a roll that is asked for. A player may have a reaction that is not listed."""
+    listed, unlisted = [], []
+    for offer in offers(rules, before, after, so_far):
+        amendment = offer.amendment
+        if isinstance(amendment, c.React | c.Halve) and not amendment.action:
+            unlisted += [offer] * (after.creatures[amendment.who or 0].side == "party")
+        elif isinstance(amendment, c.React | c.Halve) or (
+            isinstance(amendment, c.Decide) and amendment.fires
+        ):
+            listed.append(offer)
+    return listed + unlisted
+
+
+def free_reactions(rules: RuleSet, state: State) -> Iterator[tuple[Combatant, Action]]:
+    """Those that say only in words what sets them off, so that no entry offers them."""
+    for who in state.fighters():
+        for action in who.creature.actions if who.status == "up" else ():
+            is_free = action.kind == "reaction" and not (action.triggers or guard_of(action))
+            if is_free and not why_unavailable(rules, who, action):
+                yield who, action
+
+
+def _misses(before: State, after: State, entry: Entry) -> Iterator[Offer]:
+    """A defence that was forgotten, and a wrong target."""
+    hurt = (
+        event for event in entry.events if type(event) is e.DamageTaken and event.amount and not event.set
+    )
+    for who in dict.fromkeys(event.who for event in hurt if event.who in before.creatures):
+        if not any(
+            isinstance(amendment, c.Resist) and amendment.who == who for amendment in entry.amendments
+        ):
+            yield Offer(f"{after.creatures[who].label} resists this damage", c.Resist("", who))
+    for who in aimed_at(entry):
+        yield Offer(f"Aim it at another than {after.creatures[who].label}", c.Retarget("", who, who), "to")
 
 
 def _name_of(state: State, test: e.Tested, tests: list[e.Tested]) -> str:

@@ -1,6 +1,6 @@
 """The initiative order: rolling for it, taking a place in it, and who comes next."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from tracker.errors import Refused
 from tracker.model import events as e
@@ -25,11 +25,11 @@ def takes_turns(state: State, who: Combatant) -> bool:
     return who.status != "dead" and not who.left
 
 
-def next_up(state: State) -> Combatant | None:
+def next_up(state: State, besides: Container[int] = ()) -> Combatant | None:
     """Whose turn comes after this one, or first."""
     for places in (state.waiting, state.places):
         for place in places:
-            if takes_turns(state, state.creatures[place]):
+            if takes_turns(state, state.creatures[place]) and place not in besides:
                 return state.creatures[place]
     return None
 

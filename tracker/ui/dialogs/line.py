@@ -8,7 +8,7 @@ from textual.suggester import SuggestFromList
 
 from tracker.ui.dialogs.base import Dialog, checked, choices_row
 from tracker.ui.panes.base import Group, Pane
-from tracker.ui.rows import Row, shortened, wrap
+from tracker.ui.rows import Row, shortened, wrap, wrap_all
 from tracker.ui.widgets.line_input import Labelled, LineInput
 
 Completions = Sequence[tuple[int, str]]
@@ -39,8 +39,11 @@ class LineDialog(Dialog):
         preview: Callable[[str], Row | str] = lambda text: "",
         completer: Callable[[str], Completions] = lambda before_caret: (),
         history: list[str] | None = None,
+        facts: Sequence[Row] = (),
     ) -> None:
+        """`facts` stand above the preview. If they are too many, the last are shown."""
         super().__init__()
+        self._facts = facts
         self._label, self._verb, self._history = label, verb, history
         self._accept, self._preview, self._completer = accept, preview, completer
         suggester = SuggestFromList(history[::-1]) if history else None
@@ -57,7 +60,8 @@ class LineDialog(Dialog):
 
     def redraw(self) -> None:
         status = self.message or checked(lambda: self._preview(self.line.value.strip()))
-        rows = wrap(status, self.app.size.width - 2)[:_MOST_ROWS]
+        width, height = self.app.size
+        rows = [*wrap_all(self._facts, width - 2)[-(height // 2) :], *wrap(status, width - 2)[:_MOST_ROWS]]
         self._above.styles.height = len(rows)
         self._above.show_rows([((" ", "plain"), *row) for row in rows])
         _, offered, chosen = self._offer()

@@ -1,6 +1,9 @@
 """The panes that a fight and a replay share, and the line that heads them."""
 
-from tracker.model.state import State
+from collections.abc import Sequence
+
+from tracker.model.state import Combatant, State
+from tracker.rules.labels import stem_of
 from tracker.rules.turns.order import next_up
 from tracker.ui.base_app import tracker_of
 from tracker.ui.panes.base import Group, has_boxes
@@ -51,7 +54,8 @@ class FightPanes(Group):
             self.styles.grid_rows = rows
 
 
-def fight_heading(state: State, *, is_over: bool) -> Row:
+def fight_heading(state: State, *, is_over: bool, horde: Sequence[Combatant] = ()) -> Row:
+    """`horde` is the folded group whose turn it is."""
     if not state.round:
         count = len(state.in_order())
         return (" Not begun ", "badge"), (f"  {counted(count, 'creature')}" * bool(count), "dim")
@@ -61,8 +65,9 @@ def fight_heading(state: State, *, is_over: bool) -> Row:
     if state.turn is not None:
         who = state.creatures[state.turn]
         name = "" if who.name.startswith(who.label) else f" {who.name}"
-        row += ((f"  ► {who.label}", "turn"), *shortened(((name, "turn"),), 22))
-    if after := next_up(state):
+        acting = f"{stem_of(who.label)}*" if horde else who.label
+        row += ((f"  ► {acting}", "turn"), *shortened(((name, "turn"),), 22))
+    if after := next_up(state, besides={who.id for who in horde}):
         row += (("  next ", "dim"), label(after))
     return row
 

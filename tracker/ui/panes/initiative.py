@@ -4,15 +4,20 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from msgspec.structs import replace
 from rich.cells import cell_len
 
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, State
 from tracker.rules.elements.queries import defence_of
+from tracker.rules.labels import stem_of
+from tracker.rules.turns.order import rest_of_group
 from tracker.ui.panes.base import Panel, Section
+from tracker.ui.panes.folding import Folds, Rank
 from tracker.ui.rows import Row, fit, joined, spread, titled_line, width_of, wrap
 from tracker.wording.effects import effect_tag
-from tracker.wording.words import STATUSES, side_role
+from tracker.wording.lines import plain
+from tracker.wording.words import STATUSES, gathered, label, side_role
 
 _SIDE_SIGNS = {"party": "♦", "ally": "◊", "foe": " ", "lair": " "}
 _MOST_WAVES = 3
@@ -30,6 +35,13 @@ class _Columns(NamedTuple):
     @property
     def name_at(self) -> int:
         return self.initiative + 6
+
+
+class _Cells(NamedTuple):
+    title: Row
+    tags: Row
+    bar: Row
+    hp: str
 
 
 class InitiativePane(Panel):
@@ -63,15 +75,21 @@ class InitiativePane(Panel):
         marks: Sequence[int] = (),
         attackers: Collection[int] = (),
         when_empty: Callable[[], Sequence[Row]] = tuple,
+        folds: Folds | None = None,
     ) -> None:
         """The cursor stays in sight, or without one whoever's turn it is."""
-        order = self.order(state)
+        everyone = self.order(state)
+        order = folds.ranks(state) if folds else [Rank([who]) for who in everyone]
 
         def sections(width: int, height: int) -> list[Section]:
             columns = self._columns(rules, width)
             airy = self.is_boxed and height >= 20 and 2 * (len(order) + len(state.reserves)) + 8 <= height
 
-            def rows_of(who: Combatant) -> list[Row]:
+            def rows_of(rank: Rank) -> list[Row]:
+                if rank.is_folded:
+                    folded = _folded_rows(rules, state, rank, columns, width, cursor, marks, attackers)
+                    return [*folded, ()] if airy else folded
+                who = rank.members[0]
                 sign = "►" if who.id == state.turn else "→" if who.id in attackers else " "
                 mark = f"[{marks.index(who.id) + 1}]" if who.id in marks else ""
                 looks = width, who.id == cursor, sign, mark
@@ -81,15 +99,17 @@ class InitiativePane(Panel):
                 return [*own, ()] if airy else own
 
             wanted = cursor or state.turn
-            at = next((index for index, who in enumerate(order) if who.id == wanted), self._top)
+            at = next(
+                (at for at, rank in enumerate(order) for who in rank.members if who.id == wanted), self._top
+            )
             shown = self._in_sight(order, rows_of, at, height - airy)
             rows: list[Row] = [()] * airy
             self.clicks, self.right_clicks = {}, {}
-            for who, own in shown:
+            for rank, own in shown:
                 for clicks, click in ((self.clicks, self.on_choose), (self.right_clicks, self.on_mark)):
                     if click:
                         clicks |= dict.fromkeys(
-                            range(len(rows) + 1, len(rows) + 1 + len(own)), partial(click, who.id)
+                            range(len(rows) + 1, len(rows) + 1 + len(own)), partial(click, rank.first.id)
                         )
                 rows += own
             below = len(order) - self._top - len(shown)
@@ -100,12 +120,12 @@ class InitiativePane(Panel):
         self.show_sections(sections)
 
     def _in_sight(
-        self, order: list[Combatant], rows_of: Callable[[Combatant], list[Row]], at: int, height: int
-    ) -> list[tuple[Combatant, list[Row]]]:
+        self, order: list[Rank], rows_of: Callable[[Rank], list[Row]], at: int, height: int
+    ) -> list[tuple[Rank, list[Row]]]:
         """The list moves by half its height at a time, so most steps repaint only two rows."""
 
-        def page(indexes: range) -> list[tuple[Combatant, list[Row]]]:
-            taken: list[tuple[Combatant, list[Row]]] = []
+        def page(indexes: range) -> list[tuple[Rank, list[Row]]]:
+            taken: list[tuple[Rank, list[Row]]] = []
             room = height
             for index in indexes:
                 rows = rows_of(order[index])
@@ -164,11 +184,67 @@ def _rows(
     mark: str,
 ) -> list[Row]:
     dead = who.status == "dead"
-    side = "dim" if dead else side_role(who.side)
     named = who.name.startswith(f"{who.label} ") or who.name == who.label
     name = who.name[len(who.label) :] if named else f" {who.name}"
-    title = ((who.label, side), (name, "dim" if dead else "plain"))
-    tags, aside = joined(_tags(state, who), ", "), ((mark, "mark"),)
+    title = ((who.label, "dim" if dead else side_role(who.side)), (name, "dim" if dead else "plain"))
+    bar = health_bar(who.hp, who.max_hp, columns.bar) if who.status == "up" else (STATUSES[who.status],)
+    cells = _Cells(title, joined(_tags(state, who, rules), ", "), bar, f"{who.hp}/{who.max_hp}")
+    return _laid_out(rules, who, cells, columns, width, cursor, sign, mark)
+
+
+def _folded_rows(
+    rules: RuleSet,
+    state: State,
+    rank: Rank,
+    columns: _Columns,
+    width: int,
+    cursor: int | None,
+    marks: Sequence[int],
+    attackers: Collection[int],
+) -> list[Row]:
+    """One row for them all. Under it are the member that the cursor is on, and those in a state of note."""
+    members, living, first = rank.members, rank.living, rank.first
+    ids = {who.id for who in members}
+    ink = side_role(first.side) if living else "dim"
+    names = {who.name for who in members}
+    name = first.name if len(names) == 1 else first.group if rank.is_horde else "foes"
+    stem = stem_of(first.label) + "*" if len(names) == 1 and rank.is_horde else "…"
+    title = ((stem, ink), (f" {name}", "plain" if living else "dim"))
+    tags: list[Row] = []
+    if pointed := next((who for who in members if who.id == cursor and living), None):
+        tags.append((("» ", "key"), (f"{pointed.label} {pointed.hp}/{pointed.max_hp}", "strong")))
+    if marked := [state.creatures[who] for who in marks if who in ids]:
+        tags.append(((f"[{plain(tuple(gathered(map(label, marked))))}]", "mark"),))
+    bearers: dict[Row, list[Combatant]] = {}
+    for who in living:
+        for tag in (*_tags(state, who, rules), *[(("hurt", "hurt"),)] * (who.hp < who.max_hp)):
+            bearers.setdefault(tag, []).append(who)
+    for tag, some in bearers.items():
+        whom = (
+            "all" if len(some) == len(living) else plain(tuple(gathered(map(label, some)))).replace(" ", "")
+        )
+        tags.append(((f"{whom} ", "dim"), *tag))
+    hp, most = sum(who.hp for who in members), sum(who.max_hp for who in members)
+    bar = health_bar(hp, most, columns.bar) if living else (STATUSES["dead"],)
+    cells = _Cells(title, joined(tags, ", "), bar, f"×{len(living) or len(members)}")
+    sign = "►" if state.turn in ids else " " if ids.isdisjoint(attackers) else "→"
+    shown = first if rank.is_horde else replace(first, initiative=None)
+    return _laid_out(rules, shown, cells, columns, width, cursor in ids, sign, "")
+
+
+def _laid_out(
+    rules: RuleSet,
+    who: Combatant,
+    cells: _Cells,
+    columns: _Columns,
+    width: int,
+    cursor: bool,
+    sign: str,
+    mark: str,
+) -> list[Row]:
+    dead = who.status == "dead"
+    side = "dim" if dead else side_role(who.side)
+    tags, aside = cells.tags, ((mark, "mark"),)
     # Where rows are few, a short tag takes its room from the name instead of having a row to itself.
     squeezed = (
         max(columns.tags, 0) < width_of(tags) <= columns.name - len(who.label) - len(mark) - _LEAST_NAME
@@ -178,17 +254,16 @@ def _rows(
         (sign, "strong"),
         (f" {'' if who.initiative is None else who.initiative:>{columns.initiative}} ", "dim"),
         (f"{_SIDE_SIGNS[who.side]} ", side),
-        *spread(title, ((" ", "plain"), *tags, *aside) if squeezed else aside, columns.name),
+        *spread(cells.title, ((" ", "plain"), *tags, *aside) if squeezed else aside, columns.name),
     )
     if sign == "►":
         row = (row[0], *((text, "turn_row") for text, _ in row[1:]))
     if who.side != "lair":
-        bar = health_bar(who.hp, who.max_hp, columns.bar) if who.status == "up" else (STATUSES[who.status],)
         defence = defence_of(rules, who)
         row += (
             (" ", "plain"),
-            *fit(bar, columns.bar),
-            (f" {f'{who.hp}/{who.max_hp}':>{columns.hp}}", "dim" if dead else "plain"),
+            *fit(cells.bar, columns.bar),
+            (f" {cells.hp:>{columns.hp}}", "dim" if dead else "plain"),
             (
                 f" {defence:>{columns.defence}}",
                 "dim" if dead else "plain" if defence == who.creature.defence else "warning",
@@ -210,7 +285,7 @@ def _rows(
     return rows
 
 
-def _tags(state: State, who: Combatant) -> Iterator[Row]:
+def _tags(state: State, who: Combatant, rules: RuleSet) -> Iterator[Row]:
     if who.status == "dead":
         return
     if who.status == "dying" and (who.death_successes or who.death_failures):
@@ -221,7 +296,7 @@ def _tags(state: State, who: Combatant) -> Iterator[Row]:
         yield ((tag, "effect"),)
     if who.concentrating is not None:
         yield ((f"conc. {who.concentrating}".strip(), "effect"),)
-    if who.id in state.delayed:
+    if who.id in state.delayed and who.id not in rest_of_group(rules, state):
         yield (("delaying", "dim"),)
     if who.hidden:
         yield (("hidden", "warning"),)

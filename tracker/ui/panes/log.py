@@ -42,6 +42,7 @@ class LogPane(Panel):
         self._top: _Place = (-1, 0)
         self._steps = 0  # rows to scroll at the next drawing
         self._following = True
+        self._picked: Entry | None = None
         self._height = 10
 
     def scroll_rows(self, rows: int) -> None:
@@ -52,7 +53,11 @@ class LogPane(Panel):
 
     def follow(self) -> None:
         """Go back to the latest entry."""
-        self._following, self._steps = True, 0
+        self._following, self._steps, self._picked = True, 0, None
+
+    def pick(self, entry: Entry | None) -> None:
+        """Mark this entry in place of the latest and keep it in sight."""
+        self._picked = entry
 
     def forget(self) -> None:
         """Word the entries again, after a change to what `words` gives."""
@@ -77,7 +82,15 @@ class LogPane(Panel):
 
         def sections(width: int, height: int) -> list[Section]:
             rows_at = partial(self._rows_at, rules, state, entries, width - 2)
-            where, rows = self._in_sight(rows_at, shown, height, slack)
+            picked = (
+                next((at for at in range(shown - 1, -1, -1) if entries[at] is self._picked), None)
+                if self._picked
+                else None
+            )
+            if picked is None:
+                where, rows = self._in_sight(rows_at, shown, height, slack)
+            else:
+                where, rows = "", self._around(rows_at, shown, height, picked)
             title = (("Log", "heading"), (where, "key"))
             return [(titled_line(title, note(width - len("─ Log ▲99 ── ─")), width), rows)]
 
@@ -85,6 +98,16 @@ class LogPane(Panel):
         self.show_sections(sections)
         if before != self.rows and self.text_selection:
             self.screen.clear_selection()  # other words are under it now
+
+    def _around(self, rows_at: _RowsAt, count: int, height: int, picked: int) -> list[Row]:
+        shown = _rows_from(rows_at, self._top, count, height)
+        if sum(index == picked for index, _ in shown) < min(len(rows_at(picked)), height):
+            self._top = _back(rows_at, (picked, 0), max(0, (height - len(rows_at(picked))) // 3))
+            shown = _rows_from(rows_at, self._top, count, height)
+        return [
+            (("» ", "key"), *over(row, "cursor")) if index == picked else (("  ", "plain"), *row)
+            for index, row in shown
+        ]
 
     def _in_sight(self, rows_at: _RowsAt, count: int, height: int, slack: float) -> tuple[str, list[Row]]:
         self._height = height

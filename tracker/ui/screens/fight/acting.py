@@ -15,24 +15,58 @@ from tracker.ui.screens.fight.selection import are_enemies
 # The cursor and the marks
 
 
+def _cursor_row(screen: FightControls) -> int:
+    rank = screen.folds.rank_of(screen.state, screen.under_cursor.id)
+    return next(at for at, other in enumerate(screen.ranks) if other is rank)
+
+
 def move(screen: FightControls, step: int, *, around: bool = True) -> None:
-    if order := [who.id for who in screen.order]:
-        at = order.index(screen.under_cursor.id) + step
-        screen.aim.cursor = order[at % len(order) if around else max(0, min(at, len(order) - 1))]
+    if ranks := screen.ranks:
+        at = _cursor_row(screen) + step
+        screen.aim.cursor = ranks[at % len(ranks) if around else max(0, min(at, len(ranks) - 1))].first.id
 
 
 def next_enemy(screen: FightControls, step: int) -> None:
-    attacker, order = screen.aim.attacker(screen.state), screen.order[::step]
-    at = order.index(screen.under_cursor) + 1
-    for who in order[at:] + order[:at]:
+    attacker, ranks, at = screen.aim.attacker(screen.state), screen.ranks, _cursor_row(screen)
+    for distance in range(1, len(ranks) + 1):
+        who = ranks[(at + step * distance) % len(ranks)].first
         if who.status != "dead" and (are_enemies(attacker, who) if attacker else who.side == "foe"):
             screen.aim.cursor = who.id
             return
 
 
+def next_member(screen: FightControls, step: int) -> None:
+    """Within a folded row. Elsewhere it is the next row."""
+    rank = screen.ranks[_cursor_row(screen)]
+    if not rank.is_folded:
+        move(screen, step)
+        return
+    members = [who.id for who in rank.living or rank.members]
+    at = members.index(screen.under_cursor.id) if screen.under_cursor.id in members else -1
+    screen.aim.cursor = members[(at + step) % len(members)]
+
+
+def fold(screen: FightControls) -> None:
+    """The group under the cursor, or else the one whose turn it is."""
+    acting = screen.folds.rank_of(screen.state, screen.state.turn)
+    rank = screen.ranks[_cursor_row(screen)]
+    if rank.key is None and acting:
+        rank = acting
+    if rank.key is None:
+        raise Refused("This is no group. To make one: group TARGETS NAME, and then: init TARGETS roll")
+    screen.folds.flip(rank.key)
+    screen.worded = None
+    if acting and acting.key == rank.key:
+        screen.aim.choose(())
+        screen.follow_hordes(is_new_turn=True)
+
+
 def mark(screen: FightControls, who: int | None = None) -> None:
+    """In a folded row the cursor then moves on, so that each press marks one more."""
     who, marks = who or screen.under_cursor.id, screen.aim.marks
     screen.aim.marks = [other for other in marks if other != who] if who in marks else [*marks, who]
+    if who == screen.aim.cursor and screen.ranks[_cursor_row(screen)].is_horde:
+        next_member(screen, 1)
 
 
 def _its_kind(screen: FightControls, who: Combatant) -> list[int]:
@@ -43,6 +77,8 @@ def _its_kind(screen: FightControls, who: Combatant) -> list[int]:
 
 def mark_kind(screen: FightControls) -> None:
     kind, marks = _its_kind(screen, screen.under_cursor), screen.aim.marks
+    if len(screen.aim.chosen) > 1:  # a mob finishes off the fallen only if they are marked one by one
+        kind = [who for who in kind if not screen.state.creatures[who].is_down] or kind
     new = [who for who in kind if who not in marks]
     screen.aim.marks = marks + new if new else [who for who in marks if who not in kind]
 
@@ -119,7 +155,7 @@ def use(screen: FightControls, action: Action) -> None:
 
 
 def next_turn(screen: FightControls) -> None:
-    screen.do(c.NextTurn() if screen.state.round else c.Start())
+    screen.do(c.NextTurn(group=bool(screen.acting_horde)) if screen.state.round else c.Start())
 
 
 def reorder(screen: FightControls, step: int) -> None:

@@ -10,6 +10,7 @@ from tracker.model.state import Combatant, slot_resource
 from tracker.rules.actions.resources import costs_of, takes_slot, why_short
 from tracker.rules.elements.pools import remaining
 from tracker.rules.elements.queries import why_helpless
+from tracker.rules.turns.order import rest_of_group
 from tracker.ui.panes.stats import Clickable, Lead
 from tracker.ui.rows import Row, fit, joined, shortened, spread, text_of, width_of
 from tracker.ui.screens.fight import acting, next_roll
@@ -23,9 +24,14 @@ _NARROW = 44  # columns
 def action_list(screen: FightControls, width: int, height: int) -> Lead | None:
     if (attacker := screen.aim.attacker(screen.state)) is None:
         return None
-    note = "legendary" if screen.aim.legendary else "out of turn" if attacker.id != screen.state.turn else ""
+    note = "legendary" if screen.aim.legendary else "out of turn" if _is_out_of_turn(screen) else ""
     rows = _rows(screen, attacker, width, most=max(3, min(12, height * 3 // 5)))
     return Lead(_heading(screen, attacker, width - 4), rows, ((note, "warning"),) if note else ())
+
+
+def _is_out_of_turn(screen: FightControls) -> bool:
+    first = screen.aim.attackers(screen.state)[0]
+    return first != screen.state.turn and first not in rest_of_group(screen.rules, screen.state)
 
 
 def _odds(screen: FightControls, action: Action) -> Row:

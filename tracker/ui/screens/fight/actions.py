@@ -13,6 +13,12 @@ class FightActions(FightControls):
     def action_enemy(self, step: int) -> None:
         acting.next_enemy(self, step)
 
+    def action_member(self, step: int) -> None:
+        acting.next_member(self, step)
+
+    def action_fold(self) -> None:
+        acting.fold(self)
+
     def action_mark(self) -> None:
         acting.mark(self)
 
@@ -64,6 +70,11 @@ class FightActions(FightControls):
         from tracker.ui.screens.fight import amending
 
         amending.amend(self)
+
+    def action_correct(self) -> None:
+        from tracker.ui.screens.fight.entry_picker import EntryPicker
+
+        self.open(EntryPicker(self))
 
     def action_undo(self) -> None:
         self.do(c.Undo())

@@ -1,71 +1,162 @@
-"""One key to change what just happened, offering only what applies."""
+"""Changing an entry, the latest or an older one, with only what applies on offer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from msgspec.structs import replace
 
+from tracker.commands.foresight import what_will_differ
 from tracker.dice import parse
 from tracker.errors import Refused
+from tracker.journal.differences import actors_of
 from tracker.model import commands as c
-from tracker.rules.amendments.offers import Offer, offers, rolls_in
+from tracker.model.action import Action
+from tracker.model.state import Combatant
+from tracker.rules.amendments.offers import Offer, free_reactions, offers, rolls_in
+from tracker.rules.turns.out_of_turn import readied
+from tracker.ui.dialogs.base import checked
 from tracker.ui.dialogs.line import LineDialog
 from tracker.ui.dialogs.menu import Choice, Menu
+from tracker.ui.rows import Row, joined
+from tracker.ui.screens.fight import acting
+from tracker.ui.screens.fight.command_bar import ask
 from tracker.ui.screens.fight.controls import FightControls
 from tracker.ui.screens.fight.real_dice import roll_prompt
+from tracker.wording.words import counted
 
 _MOST_KEYED = 30
 
 
-def amend(screen: FightControls) -> None:
-    timeline = screen.session.timeline
-    if not timeline.line:
-        raise Refused("There is nothing to amend.")
-    found = offers(screen.rules, timeline.state_at(len(timeline.line) - 1), timeline.state, timeline.line[-1])
-    if not found:
-        raise Refused(f"The latest entry has no roll to amend. {screen.keymap.key_for('undo')} undoes it.")
-    choices = [
-        Choice(offer.label + "…" * bool(offer.needs), partial(_take, screen, offer, timeline.head))
-        for offer in found
-    ]
-    screen.open(Menu("Amend what just happened", choices, search=len(choices) > _MOST_KEYED))
+def amend(screen: FightControls, back: int = 1) -> None:
+    _Amending(screen, back).choose()
 
 
-def _take(screen: FightControls, offer: Offer, head: int) -> None:
-    amendment = offer.amendment
-    screen.require_head(head)
+class _Amending:
+    def __init__(self, screen: FightControls, back: int) -> None:
+        timeline = screen.session.timeline
+        if (entry := timeline.counted_back(back)) is None:
+            raise Refused("There is nothing to amend.")
+        self._screen, self._back, self._entry, self._head = screen, back, entry, timeline.head
+        depth = timeline.depth_of(entry.id)
+        self._before, self._after = timeline.state_at(depth), timeline.state_at(depth + 1)
 
-    def do(filled_in: c.AnyAmendment) -> None:
-        screen.require_head(head)
-        screen.do(filled_in)
+    def choose(self) -> None:
+        screen, back = self._screen, self._back
+        found = offers(screen.rules, self._before, self._after, self._entry)
+        bonus = next((offer for offer in found if offer.needs == "mods"), None)
+        choices = [self._choice(offer, key="+" * (offer is bonus)) for offer in found]
+        if back == 1:  # after those that the entry itself offers
+            powers = next((at for at, offer in enumerate(found) if not _is_a_power(offer)), len(found))
+            choices[powers:powers] = _reactions(screen)
+        put_before = partial(
+            ask, screen, "Before it:", f"back {back} first ", about="Any command, as of then."
+        )
+        choices.append(Choice("Put a command before it…", put_before, key="i"))
+        if not isinstance(self._entry.command, c.Start | c.NextTurn | c.Delay):
+            drop = c.Correct(self._entry.id)
+            choices.append(self._explained("Drop it", partial(self._do, drop), drop, key="x"))
+        title = (
+            "Amend what just happened" if back == 1 else f"Correct {counted(back, 'entry', 'entries')} back"
+        )
+        screen.open(Menu(title, choices, search=len(choices) > _MOST_KEYED))
 
-    def ask(label: str, example: str, read: Callable[[str], object]) -> None:
-        def accept(text: str) -> None:
-            do(replace(amendment, **{offer.needs: read(text)}))
+    def _choice(self, offer: Offer, key: str) -> Choice:
+        if offer.needs:
+            return Choice(f"{offer.label}…", partial(self._fill_in, offer), key=key)
+        correction = self._correction(offer.amendment)
+        return self._explained(offer.label, partial(self._do, correction), correction)
 
-        def preview(text: str) -> str:
-            if text:
-                read(text)
-            return offer.label
+    def _explained(self, label: str, run: Callable[[], object], change: c.Correct, key: str = "") -> Choice:
+        detail = partial(checked, partial(self._outcome, change))
+        return Choice(label, run, about=" " * (self._back > 1), key=key, detail=detail)
 
-        screen.open(LineDialog(label, accept, example=example, preview=preview))
+    def _correction(self, amendment: c.AnyAmendment) -> c.Correct:
+        return c.Correct(self._entry.id, amendment)
 
-    match offer.needs:
-        case "defence":
-            ask(f"More {screen.rules.defence}", "5", _number)
-        case "mods":
-            ask("Bonus", "+2, -1 or 1d4", lambda text: c.Mods(bonuses=(parse(text).text,)))
-        case "setback":
-            ask("Setback", "what it costs them", str)
-        case "typed":
-            rolled = next(roll for roll in rolls_in(screen.entries[-1].events) if roll.key == amendment.key)
-            who = screen.state.creatures[rolled.who] if rolled.who else None
-            retype = partial(c.Reface, amendment.key, amendment.who)
+    def _outcome(self, change: c.Correct) -> Row:
+        return joined(what_will_differ(self._screen.session, c.Request(change)))
+
+    def _do(self, change: c.Correct) -> None:
+        self._screen.require_head(self._head)
+        self._screen.do(change.amendment if change.amendment and self._back == 1 else change)
+
+    def _fill_in(self, offer: Offer) -> None:
+        screen, amendment = self._screen, offer.amendment
+        screen.require_head(self._head)
+
+        def filled(value: object) -> c.Correct:
+            return self._correction(replace(amendment, **{offer.needs: value}))
+
+        def ask_for(label: str, example: str, read: Callable[[str], object]) -> None:
+            def preview(text: str) -> Row:
+                return joined([((offer.label, "plain"),), self._outcome(filled(read(text))) if text else ()])
+
             screen.open(
-                roll_prompt(who, rolled.role, parse(rolled.roll.dice), lambda typed: do(retype(typed)))
+                LineDialog(label, lambda text: self._do(filled(read(text))), example=example, preview=preview)
             )
-        case _:
-            screen.do(amendment)
+
+        match offer.needs:
+            case "defence":
+                ask_for(f"More {screen.rules.defence}", "5", _number)
+            case "mods":
+                ask_for("Bonus", "+2, -1 or 1d4", lambda text: c.Mods(bonuses=(parse(text).text,)))
+            case "setback":
+                ask_for("Setback", "what it costs them", str)
+            case "to":
+                others = [
+                    who for who in self._before.fighters() if who.id != amendment.who and who.status != "dead"
+                ]
+                choices = [
+                    self._explained(
+                        f"{who.label} {who.name}", partial(self._do, filled(who.id)), filled(who.id)
+                    )
+                    for who in others
+                ]
+                screen.open(Menu("The right target", choices, search=len(choices) > _MOST_KEYED))
+            case "typed":
+                rolled = next(roll for roll in rolls_in(self._entry.events) if roll.key == amendment.key)
+                who = self._after.creatures[rolled.who] if rolled.who else None
+                dice = parse(rolled.roll.dice)
+                screen.open(
+                    roll_prompt(
+                        who,
+                        rolled.role,
+                        dice,
+                        lambda typed: self._do(filled(typed)),
+                        lambda typed: self._outcome(filled(typed)),
+                    )
+                )
+
+
+def _is_a_power(offer: Offer) -> bool:
+    return isinstance(offer.amendment, c.React | c.Halve | c.ResistLegendarily | c.Decide)
+
+
+def _reactions(screen: FightControls) -> Iterator[Choice]:
+    """Of anyone who could react. They follow the entry, and are aimed at whoever acted in it."""
+    latest = screen.session.timeline.counted_back(1)
+    actors = actors_of(latest.command) if latest else ()
+
+    def take_over(who: Combatant, action: Action | None) -> None:
+        screen.aim.reset()
+        screen.aim.choose((who.id,))
+        screen.aim.cursor = next((actor for actor in actors if actor != who.id), screen.state.turn or who.id)
+        if action:
+            acting.use(screen, action)
+            screen.aim.choose(())
+        else:
+            screen.say(f"{who.label} acts now. {screen.keymap.key_for('cancel')} goes back to the turn.")
+
+    for who in screen.order:
+        if effect := readied(who):
+            yield Choice(
+                f"{who.label} takes the readied action: {effect.note}", partial(take_over, who, None)
+            )
+    for who, action in free_reactions(screen.rules, screen.state):
+        if who.id not in actors:
+            yield Choice(
+                f"{who.label} reacts with {action.name}", partial(take_over, who, action), about=action.text
+            )
 
 
 def _number(text: str) -> int:

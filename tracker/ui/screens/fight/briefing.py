@@ -72,7 +72,15 @@ def briefing(screen: FightControls) -> Row:
     ]
     reminders = reminder_lines(screen.rules, screen.state, brief=True)
     return joined(
-        [*_offers(screen), *legendary, *_news(screen), *reminders, *_empty_areas(screen), _upcasting(screen)]
+        [
+            *_offers(screen),
+            *legendary,
+            _horde(screen),
+            *_news(screen),
+            *reminders,
+            *_empty_areas(screen),
+            _upcasting(screen),
+        ]
     )
 
 
@@ -98,6 +106,13 @@ def _empty_areas(screen: FightControls) -> Iterator[Row]:
             if not members_of(state, owner.id, area):
                 yield *screen.instruction("area", "marks who is in "), label(owner), (f"'s {area}", "warning")
                 return
+
+
+def _horde(screen: FightControls) -> Row:
+    if not screen.acting_horde:
+        return ()
+    ways = (("mark_kind", "spreads its attacks"), ("next", "ends all its turns"), ("fold", "opens it"))
+    return joined(screen.instruction(name, words) for name, words in ways)
 
 
 def _upcasting(screen: FightControls) -> Row:

@@ -3,6 +3,7 @@
 from functools import partial
 
 from tracker.commands import VERBS, Scene, complete, parse, preview
+from tracker.commands.foresight import what_will_differ
 from tracker.model.commands import Request
 from tracker.ui.dialogs.line import LineDialog
 from tracker.ui.dialogs.menu import Choice
@@ -36,8 +37,9 @@ def _request(screen: FightControls, text: str) -> tuple[Request, bool]:
 def describe(screen: FightControls, text: str) -> Row:
     """What the command will do. Raises what it would be refused for."""
     request, _ = _request(screen, text)
-    screen.session.rehearse(request)
-    return joined([((preview(request, scene_of(screen)), "strong"),), screen.odds_of(request)])
+    if not (outcome := what_will_differ(screen.session, request)):
+        screen.session.rehearse(request)
+    return joined([((preview(request, scene_of(screen)), "strong"),), screen.odds_of(request), *outcome])
 
 
 def obey(screen: FightControls, text: str) -> None:

@@ -1,17 +1,19 @@
 """What the fight screen's keys work on: the session, the selection, and submitting a command."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import TYPE_CHECKING
 
-from tracker.dice import RollNeeded, Typed
 from tracker.errors import Refused
 from tracker.model import commands as c
 from tracker.model.entry import Entry
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, Recruit, State
+from tracker.rules.resolve import Paused
 from tracker.rules.turns.victory import winner
 from tracker.session import Answers, Session
 from tracker.ui.panes.fight_panes import FightPanes
+from tracker.ui.panes.folding import Folds, Rank
 from tracker.ui.rows import Row, shortened
 from tracker.ui.screens.fight.selection import Selection
 from tracker.ui.screens.prepare.host import Host
@@ -30,8 +32,10 @@ class FightControls(Host):
         super().__init__()
         self.session = session
         self.aim = Selection()
+        self.folds = Folds(session.rules)
         self.panes = FightPanes()
         self.is_over = False
+        self.worded: tuple[int, Row, Row] | None = None  # the heading and the briefing, as of that record
         self.followed = -1  # how many of the journal's records the rest of this reflects
         self.follow()
 
@@ -46,6 +50,17 @@ class FightControls(Host):
     @property
     def order(self) -> list[Combatant]:
         return self.panes.initiative.order(self.state)
+
+    @property
+    def ranks(self) -> list[Rank]:
+        """The rows of the list."""
+        return self.folds.ranks(self.state)
+
+    @property
+    def acting_horde(self) -> list[Combatant]:
+        """The living of the folded group whose turn it is, if it is one's."""
+        rank = self.folds.rank_of(self.state, self.state.turn)
+        return rank.living if rank and rank.is_horde else []
 
     @property
     def under_cursor(self) -> Combatant:
@@ -79,7 +94,7 @@ class FightControls(Host):
 
     # Changing the fight
 
-    def do(self, command: c.Command | c.AnyAmendment | c.Undo | c.Redo) -> None:
+    def do(self, command: c.Command | c.AnyAmendment | c.Correct | c.Undo | c.Redo) -> None:
         self.submit(c.Request(command))
 
     def submit(self, request: c.Request, answers: Answers | None = None, *, spends: bool = False) -> None:
@@ -97,7 +112,7 @@ class FightControls(Host):
             answers = known
         try:
             outcome = self.session.submit(request, answers)
-        except RollNeeded as needed:
+        except Paused as needed:
             self.follow()
             self._ask_for(needed, request, answers, spends=spends)
             return
@@ -115,18 +130,16 @@ class FightControls(Host):
         if outcome.kind == "undone":
             self._say_undone(outcome.entry, before)
 
-    def _ask_for(self, needed: RollNeeded, request: c.Request, answers: Answers, *, spends: bool) -> None:
-        from tracker.ui.screens.fight.real_dice import roll_prompt
+    def _ask_for(self, paused: Paused, request: c.Request, answers: Answers, *, spends: bool) -> None:
+        from tracker.ui.screens.fight.real_dice import paused_prompt
 
-        key, head = needed.key, self.session.timeline.head
+        head = self.session.timeline.head
 
-        def answer(typed: tuple[Typed, ...]) -> None:
+        def go_on(request: c.Request, answers: Answers) -> None:
             self.require_head(head)
-            self.submit(request, {**answers, key: typed}, spends=spends)
+            self.submit(request, answers, spends=spends)
 
-        self.open(
-            roll_prompt(self.state.creatures.get(needed.roller), needed.role, needed.expression, answer)
-        )
+        self.open(paused_prompt(self.session, request, answers, paused, go_on))
 
     def require_head(self, head: int) -> None:
         """For a dialog whose answer makes sense only for the fight as it stood when it opened."""
@@ -142,11 +155,29 @@ class FightControls(Host):
         if self.followed != (records := len(self.session.timeline.records)):
             self.followed = records
             self.state: State = self.session.state
+            turn = self.aim.turn
             was_over, self.is_over = self.is_over, self.state.ended or winner(self.state) is not None
             if self.is_over and not was_over:
                 self.aim.choose(())  # so that the summary takes the place of the attacker's actions
             from_a_phone = bool(self.entries and self.entries[-1].by) and not after_own_key
             self.aim.follow(self.state, self.entries, stays=from_a_phone)
+            self.follow_hordes(is_new_turn=turn != self.aim.turn)
+
+    def follow_hordes(self, *, is_new_turn: bool) -> None:
+        """A folded group attacks as one, and the cursor does not go out of sight with the dead."""
+        aim, state = self.aim, self.state
+        if is_new_turn and (horde := self.acting_horde):
+            to_act = (state.turn, *state.waiting)
+            name = state.creatures[state.turn or 0].name
+            aim.choose(tuple(who.id for who in horde if who.id in to_act and who.name == name))
+        aim.chosen = tuple(
+            who for who in aim.chosen if len(aim.chosen) == 1 or not state.creatures[who].is_down
+        )
+        rank = self.folds.rank_of(state, aim.cursor)
+        if rank and rank.is_folded and self.under_cursor.status == "dead":
+            foes = (who for who in self.order if who.side == rank.members[0].side and who.status != "dead")
+            later = (who for who in rank.living if who.id > self.under_cursor.id)
+            aim.cursor = next(chain(later, rank.living, foes), self.under_cursor).id
 
     def enlist(self, recruits: Sequence[Recruit], link: "PartyLink | None" = None) -> None:
         first = max(self.state.creatures, default=0) + 1

@@ -29,7 +29,6 @@ class FightScreen(FightActions):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._worded: tuple[int, Row, Row] = (-1, (), ())  # the heading and the briefing, as of that record
         self._passives: tuple[object, Row] = (None, ())
 
     def body(self) -> Iterable[Widget]:
@@ -37,7 +36,7 @@ class FightScreen(FightActions):
         order.on_choose, order.on_mark = partial(setattr, self.aim, "cursor"), partial(acting.mark, self)
         order.on_wheel = partial(acting.move, self, around=False)
         self.panes.log_pane.begin(self.session.timeline.header.notes)
-        self.panes.arrange_for(len(self.order) + len(self.state.reserves))
+        self.panes.arrange_for(len(self.ranks) + len(self.state.reserves))
         yield self.panes
 
     def on_mount(self) -> None:
@@ -87,13 +86,13 @@ class FightScreen(FightActions):
         return hints
 
     def _words(self) -> tuple[Row, Row]:
-        if self._worded[0] != self.followed:
-            self._worded = (
+        if self.worded is None or self.worded[0] != self.followed:
+            self.worded = (
                 self.followed,
-                fight_heading(self.state, is_over=self.is_over),
+                fight_heading(self.state, is_over=self.is_over, horde=self.acting_horde),
                 briefing.briefing(self),
             )
-        return self._worded[1:]
+        return self.worded[1:]
 
     def header(self) -> tuple[Row, Row]:
         heading = self._words()[0]
@@ -125,7 +124,7 @@ class FightScreen(FightActions):
         if notices := self.session.journal.notices:
             self.say(f"! {' '.join(notices)}", "warning")
             notices.clear()
-        panes.arrange_for(len(self.order) + len(state.reserves))
+        panes.arrange_for(len(self.ranks) + len(state.reserves))
         panes.initiative.show_order(
             rules,
             state,
@@ -133,6 +132,7 @@ class FightScreen(FightActions):
             marks=aim.marks,
             attackers=aim.chosen,
             when_empty=partial(briefing.how_to_begin, self),
+            folds=self.folds,
         )
         summing_up, more = self.is_over and not aim.chosen, self.keymap.key_for("stats")
         lead = self._summary if summing_up else partial(action_list, self)
@@ -144,6 +144,8 @@ class FightScreen(FightActions):
             panes.stats.show_creature(rules, state, aim.cursor, note="target" * bool(attacker), more=more)
         else:
             panes.stats.show_creature(rules, state, aim.cursor, lead=lead, more=more)
+        if not self.dialog:
+            panes.log_pane.pick(None)
         panes.log_pane.show_entries(rules, state, self.entries, note=self._passive_scores)
         panes.last_roll.show_rolls(rules, state, self.entries, len(self.entries))
 

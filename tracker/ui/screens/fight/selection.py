@@ -28,7 +28,7 @@ class Selection:
         self.mods = c.NO_MODS
         self.slot: int | None = None
         self.secret = False
-        self._turn: tuple[int | None, int] | None = None
+        self.turn: tuple[int | None, int] | None = None
 
     def attackers(self, state: State) -> tuple[int, ...]:
         return self.chosen or (() if state.turn is None else (state.turn,))
@@ -59,8 +59,8 @@ class Selection:
         self.marks = list(filter(present, self.marks))
         self.chosen = tuple(filter(present, self.chosen))
         self.legendary &= bool(self.chosen)
-        was, self._turn = self._turn, (state.turn, state.round)
-        if was != self._turn and not (stays and was):
+        was, self.turn = self.turn, (state.turn, state.round)
+        if was != self.turn and not (stays and was):
             self.reset()
             self.point(state, entries)
         if not present(self.cursor):

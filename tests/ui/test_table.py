@@ -1,0 +1,97 @@
+"""Hordes, corrections and prompts, through the app's own keys. Each budget counts Enter too."""
+
+import pytest
+
+from tests.ui.playing import PARTY, session_after
+from tests.ui.test_budgets import attacks
+
+
+@pytest.fixture
+def horde(play):
+    """Twenty minions, on their turn."""
+    minions = "add 20 Minion ac 10 hp 5 group mob init 15", "action m* Jab +0 1 piercing"
+    return play(session_after(PARTY, *minions, "start", "next"))
+
+
+def test_a_round_of_twenty_minions_that_spread_their_attacks(horde):
+    horde.press("*1")
+    targets = [target for _, target in attacks(horde)]
+    assert targets == [*horde.ids("Ana", "Bo", "Cy", "Di")] * 5
+    assert "M1-20 Jab" in horde.text and "of 20 hit" in horde.text
+    horde.press("n")
+    assert (horde.view.state.turn, horde.view.state.round) == (horde.who("Bo").id, 1)
+    assert "M7's turn" not in horde.text
+    assert horde.strokes <= 6
+
+
+def test_a_group_is_one_row_that_opens_and_its_dead_fold_away(horde):
+    assert sum("Minion" in row[:40] for row in horde.rows[2:14]) == 1
+    horde.press("n..<enter>15 9<enter>")
+    assert horde.who("M3").status == "dead"
+    assert (horde.view.under_cursor.label, "×19" in horde.text) == ("M4", True)
+    horde.press("<space>" * 5 + "d9<enter>O")
+    assert [len(rank.members) for rank in horde.view.ranks] == [1] * 18 + [6]
+    horde.press("<end>")
+    assert "DEAD" in next(row for row in horde.rows if "×6" in row)
+
+
+def test_an_opened_group_takes_its_turns_one_by_one(horde):
+    horde.press("O1")
+    assert len(attacks(horde)) == 1
+    horde.press("n")
+    assert horde.view.state.turn == horde.who("M2").id
+
+
+def test_a_hit_with_a_save_or_prone(fight):
+    fight.press(":g2 17 9 sl save str 16 prone<enter>")
+    save = fight.latest.command.rider
+    assert (fight.who("G2").hp, save.save, save.dc, save.condition.name) == (31, "str", 16, "prone")
+    assert fight.strokes <= 32
+
+
+def test_a_bless_forgotten_three_entries_ago(play):
+    commands = (
+        "action ana Sword +5 8",
+        "add Ogre ac 11 hp 59 init 5",
+        "start",
+        "attack o1 rolled 5",
+        "next",
+        "next",
+    )
+    player = play(session_after(PARTY, *commands))
+    player.press("B<up>")
+    assert "3 back: Ana's Sword → O1" in player.text
+    player.press("<enter>+1d4")
+    assert "Now: O1 59 → 51 hp" in player.text and player.who("O1").hp == 59
+    player.press("<enter>")
+    assert (player.who("O1").hp, player.view.state.turn) == (51, player.who("Cy").id)
+    assert player.strokes <= 10
+    assert "Corrected, 3 entries back" in player.text
+    player.press("u")
+    assert player.who("O1").hp == 59
+
+
+def test_dropping_an_entry_and_putting_a_command_before_one(fight):
+    fight.press(":g2 -9 fire<enter>:g3 -4<enter>B2ieffect g2 ward resist fire")
+    assert "Now: G2 31 → 36 hp" in fight.text
+    fight.press("<enter>B1x")
+    assert (fight.who("G2").hp, fight.who("G3").hp) == (36, 40)
+
+
+def test_a_prompt_has_the_facts_and_the_reactions_that_come_first(fight):
+    fight.press(":dice party own<enter>:concentrate ana Haste<enter>:attack ana rolled 13 4<enter>")
+    assert "17 vs AC 16, hit. 6 slashing" in fight.text
+    assert "Ana rolls concentration save (1d20) vs DC 10" in fight.text
+    assert "a N Ana reacts for more AC" in fight.text
+    fight.press("a 5<enter>")
+    ana = fight.who("Ana")
+    assert (fight.dialog, ana.hp, ana.concentrating, ana.spent) == (None, 30, "Haste", {"reaction": 1})
+    fight.press("u")
+    assert fight.who("Ana").spent == {}
+
+
+def test_amending_offers_the_reactions_of_others(fight):
+    fight.press(":action cy Rebuke save dex 30 4 fire reaction<enter>:ready di shoot it<enter>1m")
+    assert "Di takes the readied action: shoot it" in fight.text
+    fight.mouse("Cy reacts with Rebuke")
+    assert (fight.who("G1").hp, fight.who("Cy").spent) == (36, {"reaction": 1})
