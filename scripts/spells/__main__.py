@@ -9,14 +9,16 @@ from pathlib import Path
 import msgspec
 
 from scripts.spells import sources
+from scripts.spells.clauses import Classed, Ruling, classed, rulings_of, shares
 from scripts.spells.entries import copied, entry_faults, entry_of, printed_runs, wording_of
 from scripts.spells.proofs import faults
-from scripts.spells.recipes import Recipe, spell_of
+from scripts.spells.recipes import recipes_of
+from scripts.spells.unfolding import spell_of
 from scripts.srd import build_arguments
 from tracker.config.folders import DATA
 from tracker.files.atomic import write_atomically
 from tracker.formats.rule_sets import load_rules
-from tracker.library.spell_entries import ENTRIES
+from tracker.library.spell_entries import ENTRIES, SpellEntry
 from tracker.library.spells import Spell
 from tracker.text import folded
 
@@ -29,16 +31,11 @@ class Corrections(msgspec.Struct, forbid_unknown_fields=True):
     excused: dict[str, dict[str, str]] = {}  # spell -> fault -> why it is none
 
 
-def _recipes(name: str) -> dict[str, Recipe]:
-    table = msgspec.toml.decode((HERE / f"{name}.toml").read_bytes(), type=dict[str, Recipe])
-    return {folded(key): recipe for key, recipe in table.items()}
-
-
 def build(library: str, printed: dict[str, sources.Printed]) -> tuple[list[Spell], list[str]]:
     """The edition's spells, and what is wrong with them."""
-    shared, own = _recipes("both"), _recipes(library)
-    problems = [f"{key}: written twice" for key in shared.keys() & own.keys()]
-    problems += [f"{key}: no such spell" for key in (shared | own).keys() - map(folded, printed)]
+    recipes, twice = recipes_of(library)
+    problems = [f"{name}: written twice" for name in twice]
+    problems += [f"{key}: no such spell" for key in recipes.keys() - map(folded, printed)]
     every = msgspec.toml.decode((HERE / "corrections.toml").read_bytes(), type=dict[str, Corrections])
     misprints, excused = every[library].misprints, every["both"].excused.copy()
     for name, excuses in every[library].excused.items():
@@ -49,10 +46,10 @@ def build(library: str, printed: dict[str, sources.Printed]) -> tuple[list[Spell
         for wrong, right in misprints.get(name, {}).items():
             source = source._replace(text=source.text.replace(wrong, right))
         source = source._replace(school=every[library].schools.get(name, source.school))
-        spells.append(spell_of(source, (shared | own).get(folded(name)), library))
+        spells.append(spell_of(source, recipes.get(folded(name)), library))
         found = set(faults(source, spells[-1], conditions))
         problems += [f"{name}: {fault}" for fault in sorted(found - excused.get(name, {}).keys())]
-        problems += [f"{name}: needless excuse, {each}" for each in excused.get(name, {}).keys() - found]
+        problems += [f"{name}: needless excuse, {fault}" for fault in excused.get(name, {}).keys() - found]
     return spells, problems
 
 
@@ -61,22 +58,26 @@ def main() -> None:
     editions = {"srd-5.1": sources.srd_5_1(given.wheels), "srd-5.2": sources.srd_5_2(given.text)}
     runs = printed_runs(spell for printed in editions.values() for spell in printed.values())
     built = {library: build(library, printed) for library, printed in editions.items()}
-    entries = {
-        library: [entry_of(source, wording) for _, source in sorted(editions[library].items())]
-        for library, wording in zip(editions, map(wording_of, editions), strict=True)
-    }
     problems = [f"{library} {problem}" for library, (_, found) in built.items() for problem in found]
+    entries: dict[str, list[SpellEntry]] = {library: [] for library in editions}
+    classes: dict[str, dict[str, Classed]] = {library: {} for library in editions}
     for library, printed in editions.items():
-        for entry in entries[library]:
-            found = (*entry_faults(printed[entry.name], entry), *copied(entry.text, runs))
-            problems += [f"{library} {entry.name}: {fault}" for fault in found]
+        wording, rulings = wording_of(library), rulings_of(library)
+        for spell in built[library][0]:
+            name, source = spell.action.name, printed[spell.action.name]
+            clauses = classes[library][name] = classed(
+                source, spell.action, rulings.get(folded(name), Ruling())
+            )
+            entries[library].append(entry := entry_of(source, wording, clauses.left))
+            found = (*clauses.faults, *entry_faults(source, entry), *copied(entry.text, runs))
+            problems += [f"{library} {name}: {fault}" for fault in found]
     if problems:
         sys.exit("\n".join(problems))
     for library, (spells, _) in built.items():
         for folder, records in ((DATA / "spells", spells), (ENTRIES, entries[library])):
             lines = (msgspec.json.encode(record) + b"\n" for record in records)
             write_atomically(folder / f"{library}.jsonl", b"".join(lines))
-        print(f"{library}: {len(spells)} spells")
+        print(shares(library, classes[library]))
 
 
 if __name__ == "__main__":

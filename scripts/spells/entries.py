@@ -6,14 +6,12 @@ from pathlib import Path
 
 import msgspec
 
+from scripts.spells.recipes import in_edition
 from scripts.spells.sources import Printed
 from tracker.library.spell_entries import SpellEntry
 from tracker.text import folded
 
 LONGEST_SHARED_RUN = 7  # words. Lists of damage types or of creature types reach this
-
-_EITHER = re.compile(r"\[([^\[\]|]*)\|([^\[\]|]*)\]")
-_EDITIONS = ("srd-5.1", "srd-5.2")
 
 
 class Wording(msgspec.Struct, forbid_unknown_fields=True):
@@ -23,11 +21,10 @@ class Wording(msgspec.Struct, forbid_unknown_fields=True):
 
 def wording_of(library: str) -> Wording:
     """By folded name, in this edition's words."""
-    side = _EDITIONS.index(library) + 1
     written = msgspec.toml.decode((Path(__file__).parent / "entries.toml").read_bytes(), type=Wording)
 
     def own(table: dict[str, str]) -> dict[str, str]:
-        return {folded(name): _EITHER.sub(lambda found: found[side], text) for name, text in table.items()}
+        return {folded(name): in_edition(text, library) for name, text in table.items()}
 
     return Wording(own(written.texts), own(written.materials))
 

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 
 import msgspec
+from msgspec.structs import replace
 
 from scripts.spells.sources import Printed
 from tracker.library.spells import Spell
-from tracker.library.step_rewriting import every_step
+from tracker.library.step_rewriting import with_steps_changed
 from tracker.model import action as a
 from tracker.model.element import Modifier
 
@@ -25,6 +26,18 @@ _FIGHTS = re.compile(r"saving throw|spell attack|regains? .{0,30}hit points|temp
 _GROWS = re.compile(r"(damage|healing)[^.]* increases? by|additional (?!minute)\w+|one more")
 
 
+def all_steps(action: a.Action) -> list[a.Step]:
+    """At its own level, with those of its triggers, its lent actions and what it summons."""
+    found: list[a.Step] = []
+
+    def note(step: a.Step) -> a.Step:
+        found.append(step)
+        return step
+
+    with_steps_changed(replace(action, upcast=None), note)
+    return found
+
+
 def faults(printed: Printed, spell: Spell, conditions: set[str]) -> Iterator[str]:
     """Each as a short phrase, which `excused` in corrections.toml can name."""
     text, action = printed.text.lower(), spell.action
@@ -32,8 +45,10 @@ def faults(printed: Printed, spell: Spell, conditions: set[str]) -> Iterator[str
         yield from ["left out"] if _FIGHTS.search(text) else []
         return
     split = found.start() if (found := _HIGHER.search(text)) else len(text)
-    steps = list(every_step(action))
-    yield from _unprinted(steps, text, conditions)
+    steps = all_steps(action)
+    summoned = [step.stat_block for step in steps if isinstance(step, a.Summon) and step.stat_block]
+    theirs = [step for creature in summoned for deed in creature.actions for step in all_steps(deed)]
+    yield from _unprinted([step for step in steps if step not in theirs], text, conditions)
     yield from _unwritten(steps, action, text[:split])
     yield from _growth(spell, text, text[split:])
     for figure in re.findall(r"(\d+)-ft", action.range):
@@ -47,9 +62,9 @@ def _unprinted(steps: list[a.Step], text: str, conditions: set[str]) -> Iterator
     for step in steps:
         amounts = [part.dice for part in getattr(step, "damage", ())]
         amounts += [step.dice] if isinstance(step, a.Heal | a.TempHp) else []
-        wanted = [each.removesuffix("+MOD") for each in amounts]
+        wanted = [dice.removesuffix("+MOD") for dice in amounts if "{" not in dice and dice != "0"]
         wanted += [part.type for part in getattr(step, "damage", ())]
-        wanted += ["spellcasting ability" for each in amounts if "MOD" in each]
+        wanted += ["spellcasting ability" for dice in amounts if "MOD" in dice]
         match step:
             case a.Attack():
                 wanted.append(f"{step.reach} spell attack")
@@ -60,9 +75,9 @@ def _unprinted(steps: list[a.Step], text: str, conditions: set[str]) -> Iterator
                 wanted.append(step.name[:4])
         if isinstance(step, a.AddEffect):
             wanted += [
-                each.amount.lstrip("-").replace("1d4", "d4")
-                for each in step.elements
-                if isinstance(each, Modifier)
+                element.amount.lstrip("-").replace("1d4", "d4")
+                for element in step.elements
+                if isinstance(element, Modifier) and "{" not in element.amount
             ]
             wanted += ["end of (each of )?(its|the target's) turn"] if step.duration.save else []
         for words in wanted:

@@ -1,68 +1,152 @@
-"""The short form that spells are written in, and its unfolding into actions.
+"""The short form that spells are written in. `unfolding.py` turns it into actions.
 
 A spell's level, school, casting time, range, duration and concentration come from its printed heading.
+
 In any text, `{4+1}` is a figure that is 4 at the spell's own level and grows by 1 with each slot level
 above it, `{1+1/2}` grows with every second level, and `{1,1,2}` gives the levels one by one. In a
-cantrip, the steps are those of the caster's level.
+cantrip, the steps are those of the caster's level. A DC that is left out is the caster's.
+
+A `when` is clauses with commas between them. Each may be `this or that`, or end in `this|that`.
+`like` lays a way over those of parts.toml, in which NAME is the way's `name` or else the spell's.
+`[this|that]` is this in SRD 5.1 and that in SRD 5.2. In both.toml, `old` and `new` hold more
+that differs.
 """
 
+import json
 import re
-from collections.abc import Callable
-from typing import Literal
+from pathlib import Path
+from typing import Any, Literal
 
 import msgspec
-from msgspec.structs import replace
 
-from scripts.spells.sources import Printed
-from tracker.grammar.stock_phrases import typed_action
-from tracker.library.spells import Spell
 from tracker.model import action as a
-from tracker.model.element import Modifier
+from tracker.text import folded
 
-_GROWING = re.compile(r"\{(\d+)\+(\d+)(?:/(\d+))?\}|\{(\d+(?:,\d+)+)\}")
-_PROPER = re.compile(r"(Str|Dex|Con|Int|Wis|Cha|Investigation)\b")
-_ROUNDS = {"round": 1, "minute": 10, "hour": 600}
-_LASTS = {
-    "start": a.Duration(until="start"),
-    "end": a.Duration(until="end"),
-    "its start": a.Duration(until="start", whose="target"),
-    "its end": a.Duration(until="end", whose="target"),
-    "turn": a.Duration(rounds=1),  # the save is made as the bearer's turn starts
-    "cleared": a.Duration(),
-}
-_AGAIN = {
-    "action": "Again as an action.",
-    "bonus": "Again as a bonus action.",
-    "inside": "Again on those in its reach.",
-}
+Table = dict[str, Any]
+
+HERE = Path(__file__).parent
+_EDITIONS = {"srd-5.1": "old", "srd-5.2": "new"}
+_WORDS = ("gives", "clears", "lifts", "escape", "check", "tags", "only", "unless", "on", "keeps", "types")
+_WAYS = ("next", "otherwise", "then", "triggers")
+_MERGED = ("ways", "lends", "deeds", "zone", "mark", "creature")
+_EITHER = re.compile(r"\[([^\[\]|\"]*)\|([^\[\]|\"]*)\]")
+_ELEMENTS = ("mods", "roll", "boost")
 
 
-class Way(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
+class _Written(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
+    pass
+
+
+class Way(_Written, frozen=True):
     """One roll, or none, and what follows a hit or a failed save."""
 
+    # Whom it reaches
+    when: str = ""
+    only: tuple[str, ...] = ()  # types of creature
+    unless: tuple[str, ...] = ()
+    largest: str = ""
+    self: bool = False
+    each: Literal["target", "first"] | None = None  # one target after another, or only the first
+    says: str | None = None  # the words for an `each`, or for a trigger
+
+    # The roll
     attack: a.Reach | None = None
     save: str = ""
-    dc: int = 0  # instead of the caster's
+    check: tuple[str, ...] = ()
+    dc: int | str = 0
+    roll: tuple[Table, ...] = ()  # modifiers for it alone
+    chance: str = ""
+    bands: "dict[int, Way]" = {}  # by the least total of `chance`
+    budget: str = ""
     damage: str = ""
     half: bool = False
     times: int = 1
+
+    # What it does at once
     heal: str = ""
     temp: str = ""
-    guard: int = 0
     drain: Literal["half", "maximum"] | None = None
     clears: tuple[str, ...] = ()
-    gives: tuple[str, ...] = ()  # conditions
-    mods: tuple[Modifier, ...] = ()  # of an effect that has the spell's name, or else `name`
-    remind: str = ""  # shown with the effect or the last condition; alone, it makes an effect
-    name: str = ""
-    self: bool = False
-    lasts: str = ""  # a key of _LASTS, or `rounds`; otherwise as long as the spell
-    rounds: int | None = None
-    ends: str = ""  # the save that is repeated
+    lifts: tuple[str, ...] = ()  # every effect with these tags
+    fate: Literal["stable", "dead", "gone", "turned"] | None = None
+    boost: tuple[Table, ...] = ()  # in a trigger, for its bearer
+    cancel: bool = False
+    stop: bool = False  # the effect whose trigger this is ends
+    summon: "Summoning | None" = None
+    steps: tuple[Table, ...] = ()  # as a file has them
     note: str = ""
-    next: "Way | None" = None  # a further roll after a hit or a failure
-    otherwise: "Way | None" = None  # after a miss or a success
-    then: "Way | None" = None  # whatever the outcome
+
+    # What lasts. All of it is borne by the first condition, or without one by an effect of the spell's name.
+    gives: tuple[str, ...] = ()
+    name: str = ""
+    frame: bool = False  # that effect is there even so, and the conditions hang on it
+    mods: tuple[Table, ...] = ()
+    triggers: "tuple[Trigger, ...]" = ()
+    lends: "dict[str, Deed]" = {}
+    remind: str = ""
+    lasts: Literal["start", "end", "its start", "its end", "turn", "day", "cleared", ""] = ""
+    rounds: int | None = None  # without these two, as long as the spell
+    ends: str = ""  # the save that is repeated
+    escape: tuple[str, ...] = ()
+    escape_dc: int = 0
+    during: str = ""
+    level: int | str = 0
+    adds: bool = False
+    moves: bool = False
+    outlasts: bool = False
+    tags: tuple[str, ...] = ()
+    form: a.Form | None = None
+
+    next: "tuple[Way, ...]" = ()  # after a hit or a failure
+    otherwise: "tuple[Way, ...]" = ()  # after a miss or a success
+    then: "tuple[Way, ...]" = ()  # whatever the outcome
+
+    zone: "Zone | None" = None
+    mark: "Way | None" = None  # what the caster bears while the spell lasts
+
+
+class Trigger(Way, frozen=True):
+    """Its `when` is the trigger's own."""
+
+    on: tuple[str, ...] = ()
+    to: Literal["self", "other", "source", "members", "held"] = "self"
+    whose: Literal["self", "source", "enemy"] = "self"
+    offer: Literal["said", "quiet"] | None = None
+    once: bool = False
+    once_a_turn: bool = False
+
+
+class Zone(Way, frozen=True):
+    """A lasting area. Its `mods`, `triggers` and `lends` are for those inside, whom its `when` limits."""
+
+    on: tuple[str, ...] = ()  # the moments at which a member meets the way that has this zone
+    at_once: bool = True  # the targets meet it as it is cast, too
+    once_a_turn: bool = True
+    settled: bool = False  # its own triggers pass over the targets as they enter, as those of `on` do
+    enters: bool = True  # the targets are its first members
+    with_caster: bool = False
+
+
+class Deed(Way, frozen=True):
+    """An action that an effect lends, or that a summoned creature has."""
+
+    kind: a.ActionKind = "action"
+    area: str = ""
+    uses: int | None = None
+
+
+class Summoning(_Written, frozen=True):
+    count: int | str = 1
+    hp: int | str | None = None
+    defence: int | str | None = None
+    follows: bool = False  # it acts just after the caster
+    replaces: bool = False
+    monster: str = ""  # from the bestiary
+    creature: Table = {}  # or a stat block of the spell's own; with neither, the command names it
+    scores: tuple[int, ...] = ()
+    deeds: dict[str, Deed] = {}
+    mods: tuple[Table, ...] = ()
+    triggers: tuple[Trigger, ...] = ()  # if there are any, one of them takes it away
 
 
 class Recipe(Way, frozen=True):
@@ -71,123 +155,66 @@ class Recipe(Way, frozen=True):
     up: str = ""
     up_times: int = 0
     up_targets: int = 0
+    longer: tuple[int, ...] = ()  # its rounds, slot by slot
+    unheld: int = 0
     grows: Literal["dice", "times"] | None = None
     types: tuple[str, ...] = ()  # for the word TYPE: the usual one, then alternatives
     ways: dict[str, Way] = {}
     again: Literal["action", "bonus", "inside"] | None = None  # how it goes on acting
+    reacts: Trigger | None = None  # the moment at which it is cast
+    raises: bool = False
+    steadfast: bool = False  # as whatever an instantaneous spell leaves is
     text: str = ""
 
 
-def spell_of(printed: Printed, recipe: Recipe | None, library: str) -> Spell:
-    if recipe is None:
-        return Spell(_bare(printed, Recipe()), printed.school, library=library)
-    action = typed_action(_action(printed, _with_growth(recipe, _at_its_own_level)))
-    if _GROWING.search(msgspec.json.encode(recipe).decode()):
-        grown = typed_action(_action(printed, _with_growth(recipe, _as_a_figure)))
-        gain = replace(
-            action.upcast or a.Upcast(), steps=grown.steps, alternatives=grown.alternatives, text=grown.text
-        )
-        action = replace(action, upcast=gain)
-    return Spell(action, printed.school, recipe.grows, library)
+def _read(name: str, library: str) -> dict[str, Table]:
+    text = in_edition((HERE / f"{name}.toml").read_text(encoding="utf-8"), library)
+    return msgspec.toml.decode(text, type=dict[str, Table])
 
 
-def _at_its_own_level(found: re.Match[str]) -> str:
-    return found[1] or found[4].partition(",")[0]
+def in_edition(text: str, library: str) -> str:
+    side = list(_EDITIONS).index(library) + 1
+    return _EITHER.sub(lambda found: found[side], text)
 
 
-def _as_a_figure(found: re.Match[str]) -> str:
-    return f"{{upcast:{found[4]}}}" if found[4] else f"{{upcast/{found[3] or 1}*{found[2]}+{found[1]}}}"
+def _laid_over(under: Table, over: Table) -> Table:
+    return under | over | {key: under[key] | over[key] for key in _MERGED if key in under and key in over}
 
 
-def _with_growth(recipe: Recipe, figure: Callable[[re.Match[str]], str]) -> Recipe:
-    return msgspec.json.decode(_GROWING.sub(figure, msgspec.json.encode(recipe).decode()), type=Recipe)
+def recipes_of(library: str) -> tuple[dict[str, Recipe], list[str]]:
+    """By folded name, and the names that are written twice."""
+    shared, own, parts = (_read(name, library) for name in ("both", library, "parts"))
+    recipes = {}
+    for name, table in (shared | own).items():
+        common = {key: value for key, value in table.items() if key not in _EDITIONS.values()}
+        table = _laid_over(common, table.get(_EDITIONS[library], {}))
+        try:
+            recipes[folded(name)] = msgspec.convert(_spelt_out(table, name, parts), Recipe, str_keys=True)
+        except msgspec.ValidationError as error:
+            raise SystemExit(f"{library} {name}: {error}") from error
+    return recipes, sorted(shared.keys() & own.keys())
 
 
-def _bare(printed: Printed, recipe: Recipe) -> a.Action:
-    time = printed.casting_time.lower()
-    slow = re.match(r"\d+ (minute|hour)s?", time)
-    reach = printed.range.lower().replace(" feet", " ft.")
-    gain = a.Upcast(recipe.up, recipe.up_times, recipe.up_targets)
-    return a.Action(
-        printed.name,
-        kind="reaction" if "reaction" in time else "bonus" if "bonus" in time else "action",
-        qualities=("magical",),
-        area=bool(recipe.area),
-        targets=recipe.targets,
-        range=recipe.area
-        if recipe.area and reach == "self"
-        else ", ".join(filter(None, (reach, recipe.area))),
-        level=printed.level,
-        upcast=gain if gain != a.Upcast() else None,
-        concentration=printed.concentration,
-        lasts=_duration(printed, Way()).rounds if printed.concentration else None,
-        text=" ".join(filter(None, (slow and f"Takes {slow[0]}.", recipe.text))),
-    )
-
-
-def _action(printed: Printed, recipe: Recipe) -> a.Action:
-    written = msgspec.json.encode(recipe)
-    typed = {
-        each: msgspec.json.decode(written.replace(b"TYPE", each.encode()), type=Recipe)
-        for each in recipe.types
-    }
-    usual = typed.pop(recipe.types[0]) if typed else recipe
-    # The mark shows the GM that the spell goes on, and holds its concentration when its conditions end.
-    mark = _steps(printed, Way(self=True, remind=_AGAIN[recipe.again])) if recipe.again else ()
-    mark = tuple(replace(step, again=True) for step in mark)
-    others = typed | recipe.ways | ({"idle": Way()} if mark else {})  # idle: cast with nobody in reach yet
-    ways = (a.Alternative(name, _steps(printed, way) + mark) for name, way in others.items())
-    return replace(_bare(printed, recipe), steps=_steps(printed, usual) + mark, alternatives=tuple(ways))
-
-
-def _steps(printed: Printed, way: Way | None) -> tuple[a.Step, ...]:
-    if way is None:
-        return ()
-    damage = tuple(a.DamagePart(*part.partition(" ")[::2]) for part in way.damage.split(" + ") if part)
-    after, otherwise = _outcome(printed, way), _steps(printed, way.otherwise)
-    if way.attack:
-        after = (a.Attack(None, way.attack, damage, times=way.times, hit=after, miss=otherwise),)
-    elif way.save:
-        after = (a.Save(way.save, way.dc, damage, way.half, after, otherwise),)
-    elif damage:
-        after = (a.Damage(damage, times=way.times), *after)
-    return after + _steps(printed, way.then)
-
-
-def _outcome(printed: Printed, way: Way) -> tuple[a.Step, ...]:
-    to: a.Recipient = "self" if way.self else "target"
-    steps: list[a.Step] = []
-    if way.guard:
-        steps.append(a.Guard(way.guard, lasts=True))
-    if way.heal:
-        steps.append(a.Heal(way.heal, to))
-    if way.temp:
-        steps.append(a.TempHp(way.temp, to))
-    if way.drain:
-        steps.append(a.Drain("necrotic", way.drain == "maximum", "half" if way.drain == "half" else None))
-    steps += (a.RemoveEffect(name, to) for name in way.clears)
-    # Whoever is knocked prone stays so until it stands up.
-    lasts = _duration(printed, way)
-    effects = [a.AddEffect(name, a.Duration() if name == "prone" else lasts, to=to) for name in way.gives]
-    if way.mods or (way.remind and not effects):
-        effects.append(a.AddEffect(way.name or printed.name, lasts, way.mods, to))
-    if way.remind:
-        effects[-1] = replace(effects[-1], note=_as_aside(way.remind))
-    steps += effects
-    if way.note:
-        steps.append(a.Note(way.note))
-    return (*steps, *_steps(printed, way.next))
-
-
-def _as_aside(sentences: str) -> str:
-    """An effect's note is shown in brackets, among its other clauses."""
-    clauses = re.split(r"\. (?=[A-Z])|(?<!\bft)\. ", sentences.removesuffix("."))
-    return "; ".join(each if _PROPER.match(each) else each[0].lower() + each[1:] for each in clauses)
-
-
-def _duration(printed: Printed, way: Way) -> a.Duration:
-    if way.lasts:
-        return _LASTS[way.lasts]
-    found = re.search(r"(\d+) (round|minute|hour)", printed.duration)
-    rounds = way.rounds or (int(found[1]) * _ROUNDS[found[2]] if found else None)
-    return a.Duration(rounds, save=way.ends)
+def _spelt_out(written: Table, spell: str, parts: dict[str, Table]) -> Table:
+    """With its parts laid under it, and a list wherever one item or a line of words stood for one."""
+    table: Table = {}
+    for key, value in written.items():
+        if key in (*_WORDS, "like") and isinstance(value, str):
+            value = [word for word in value.split(", ") if word]
+        elif key in (*_WAYS, *_ELEMENTS, "steps") and isinstance(value, dict):
+            value = [value]
+        if key in _WAYS:
+            value = [_spelt_out(way, spell, parts) for way in value]
+        elif key in ("ways", "bands", "lends", "deeds"):
+            value = {name: _spelt_out(way, spell, parts) for name, way in value.items()}
+        elif key in ("zone", "mark", "reacts", "summon"):
+            value = _spelt_out(value, spell, parts)
+        table[key] = value
+    for name in table.pop("like", ()):
+        part = json.loads(json.dumps(parts[name]).replace("NAME", table.get("name", spell)))
+        for key, value in _spelt_out(part, spell, parts).items():
+            if isinstance(value, list):
+                table[key] = [*table.get(key, ()), *value]
+            else:
+                table[key] = value | table.get(key, {}) if key in _MERGED else table.get(key, value)
+    return table

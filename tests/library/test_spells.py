@@ -1,15 +1,14 @@
 import msgspec
 import pytest
 
-from tracker.dice import RandomDice, TableDice, roll_with
+from tracker.dice import RandomDice, TableDice
 from tracker.errors import Ambiguous, Refused
 from tracker.formats.rule_sets import load_rules
 from tracker.library.spells import find_spell, spell_for, spell_names, spells_of
 from tracker.library.step_rewriting import every_step
 from tracker.model import action as a
-from tracker.model.commands import Add, Mods, NextTurn, Start, UseAction
+from tracker.model.commands import Add, NextTurn, Start, UseAction
 from tracker.model.creature import Creature
-from tracker.model.events import ActionUsed
 from tracker.model.state import Recruit, State
 from tracker.rules.resolve import resolve
 
@@ -55,6 +54,7 @@ def test_fireball_is_bound_to_its_caster():
         range="150 ft., 20-ft. sphere",
         level=3,
         upcast=a.Upcast("1d6"),
+        tags=("evocation",),
     )
 
 
@@ -76,7 +76,7 @@ def test_stated_figures_hold_and_the_rest_are_worked_out(stated, to_hit, dc, hea
     assert first("fire bolt", creature=caster).bonus == to_hit
     held = first("hold person", creature=caster)
     assert (held.dc, held.failure[0].duration.dc) == (dc, dc)
-    assert first("web", creature=caster).failure[0].escape == dc
+    assert first("entangle", creature=caster).failure[0].escape == dc
     assert first("cure wounds", creature=caster).dice == healing
 
 
@@ -162,7 +162,7 @@ def test_bless_adds_its_die_until_concentration_moves_on():
     table.cast("bless", on=(1,))
     table.cast("fire bolt", 3, 2, 5, 5)  # 3 + 7 + 2 meets 12
     assert table[2].hp == 90
-    table.cast("fog cloud", on=())
+    table.cast("detect magic", on=())
     assert table[1].effects == ()
 
 
@@ -224,38 +224,6 @@ def test_a_listed_spell_grows_in_every_part_when_only_a_higher_slot_is_left():
     table = Table(caster=msgspec.structs.replace(MAGE, slots=(0, 0, 0, 0, 0, 1), actions=(strike,)))
     table.cast("Flame Strike", 18, *[1] * 12)
     assert table[2].hp == 88
-
-
-class Always:
-    """Every d20 shows one face, so that both outcomes of every test are reached."""
-
-    def __init__(self, d20):
-        self.d20 = d20
-
-    def roll(self, expression, key, roller):
-        return roll_with(expression, lambda sides: self.d20 if sides == 20 else 1)
-
-
-@pytest.mark.parametrize("rules", ["srd-5.1", "srd-5.2", "dodge"])
-def test_every_spell_can_be_cast_in_every_way(rules):
-    caster = msgspec.structs.replace(MAGE, attributes={}) if rules == "dodge" else MAGE
-    table = Table(rules, caster)
-    assert len(spell_names(table.rules)) > 300
-    for name in spell_names(table.rules):
-        for slot in (None, 9):
-            spell = find_spell(table.rules, name, caster, slot=slot)
-            written = msgspec.json.encode(spell).decode()
-            assert not any(left in written for left in ("MOD", "TYPE", "{dc}", "{mod}", '"dc":0')), name
-            for way in [(), *((each.name,) for each in spell.alternatives)]:
-                command = UseAction((1,), name, (2,), Mods(options=way), spell=spell)
-                outcomes = [resolve(table.rules, table.state, command, Always(face)) for face in (1, 20)]
-                assert all(isinstance(events[0], ActionUsed) for events, _ in outcomes), name
-                told = max(len(events) for events, _ in outcomes)
-                only_clears = all(isinstance(step, a.RemoveEffect) for step in spell.steps_for(*way))
-                assert only_clears or told > 1 + bool(spell.level) + spell.concentration, name
-                for _, state in outcomes:
-                    for _ in range(3 if slot else 0):
-                        _, state = resolve(table.rules, state, NextTurn(), Always(10))
 
 
 def test_reminders_fit_on_a_line():

@@ -382,10 +382,8 @@ def test_the_work_of_one_command_has_a_limit():
 
 
 def test_what_a_lasting_spell_does_later_also_ends_with_its_concentration():
-    table = duel().do(
-        "add Pup ac 9 hp 9", "learn ana web dc 15", "use web on o1 rolled 2", "use web on p1 rolled 2"
-    )
-    assert (table.has("o1"), table.has("p1")) == (["restrained"], ["restrained"])
+    table = duel().do("add Pup ac 9 hp 9", "learn ana web dc 15", "use web on o1", "enter p1 web rolled 2")
+    assert (table.has("o1"), table.has("p1")) == (["Web"], ["Web", "restrained"])
     assert (table.do("clear ana concentration").has("o1"), table.has("p1")) == ([], [])
 
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from tracker.formats.rule_sets import load_rules
 from tracker.library.step_rewriting import with_steps_changed
-from tracker.model.action import Action, Attack, Step
+from tracker.model.action import Action, Attack, Step, Summon
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
 from tracker.rules.borrowing import borrowed_elements, borrowed_save, borrowed_step
@@ -105,6 +105,8 @@ def _with_casting(rules: RuleSet, creature: Creature) -> Creature:
 
 
 def _step(rules: RuleSet, creature: Creature, step: Step) -> Step:
+    if isinstance(step, Summon) and step.stat_block:
+        step = replace(step, stat_block=adapted_creature(rules, step.stat_block))
     if not (isinstance(step, Attack) and _foreign(rules, step.attribute)):
         return borrowed_step(rules, step)
     own = rules.borrowed_attributes.get(step.attribute, "")

@@ -39,14 +39,14 @@ _ONCE_A_WIZARDS = {"magic aura": "arcanist's magic aura"} | {
 }
 # Anyone might have a "hand" or a "sword", so these two go by their whole names.
 _RENAMED = {"bigby's hand": "arcane hand", "mordenkainen's sword": "arcane sword"}
+_CASTERS = re.compile(r"\bMOD\b|\{mod\}|\{dc\}")
 
 
 class Spell(Record):
     """A spell that is nobody's yet.
 
-    Its attack bonuses are missing and its DCs, also to escape, are 0. `MOD` in dice and `{mod}` in notes
-    stand for the
-    casting modifier, and `{dc}` for the DC. A spell that does nothing in a fight has no steps.
+    Its attack bonuses are missing and its DCs, also to escape, are 0. `MOD` stands for the casting
+    modifier, `{mod}` for that or 0, and `{dc}` for the DC. A spell that does nothing in a fight has no steps.
     """
 
     action: a.Action
@@ -124,7 +124,9 @@ def spell_for(
 
 def bound(spell: Spell, casting: Casting, caster_level: int = 1, slot: int | None = None) -> a.Action:
     """The spell with every figure filled in. With a `slot`, it is always cast at that level."""
-    action = with_steps_changed(spell.action, partial(_filled, casting))
+    figures = {"MOD": casting.modifier, "{mod}": max(casting.modifier, 0), "{dc}": casting.dc}
+    action = with_figures(spell.action, a.Action, _CASTERS, lambda found: str(figures[found[0]]))
+    action = with_steps_changed(action, partial(_filled, casting))
     growth = sum(caster_level >= level for level in CANTRIP_LEVELS)
     if action.level and slot and slot > action.level:
         above = f"{{upcast+{slot - action.level}"
@@ -139,18 +141,14 @@ def bound(spell: Spell, casting: Casting, caster_level: int = 1, slot: int | Non
 
 def _filled(casting: Casting, step: a.Step) -> a.Step:
     def dice(text: str) -> str:
-        text = re.sub(r"\+?MOD", f"{casting.modifier:+}", text)
         return text if "{" in text else parse(text).text
-
-    def words(text: str) -> str:
-        return text.replace("{dc}", str(casting.dc)).replace("{mod}", str(max(casting.modifier, 0)))
 
     if isinstance(step, a.Attack | a.Save | a.Damage):
         step = replace(step, damage=tuple(replace(part, dice=dice(part.dice)) for part in step.damage))
     match step:
         case a.Attack():
-            return replace(step, bonus=casting.attack)
-        case a.Save():
+            return replace(step, bonus=casting.attack) if step.bonus is None and not step.attribute else step
+        case a.Save() | a.Check():
             return replace(step, dc=step.dc or casting.dc)
         case a.Heal() | a.TempHp():
             return replace(step, dice=dice(step.dice))
@@ -160,11 +158,8 @@ def _filled(casting: Casting, step: a.Step) -> a.Step:
             return replace(
                 step,
                 duration=lasts,
-                note=words(step.note),
                 escape=casting.dc if step.escape == 0 else step.escape,
             )
-        case a.Note():
-            return replace(step, text=words(step.text))
     return step
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from msgspec.structs import replace
 
 from tracker.model import element as el
-from tracker.model.action import Action, AddEffect, Alternative, Step, walk, with_branches
+from tracker.model.action import Action, AddEffect, Alternative, Step, Summon, walk, with_branches
 
 Change = Callable[[Step], Step]
 
@@ -26,6 +26,9 @@ def with_steps_changed(action: Action, change: Change) -> Action:
         steps=_changed(action.steps, change),
         alternatives=_ways(action.alternatives, change),
         upcast=gain,
+        triggers=tuple(
+            replace(trigger, steps=_changed(trigger.steps, change)) for trigger in action.triggers
+        ),
     )
 
 
@@ -38,6 +41,9 @@ def _changed(steps: tuple[Step, ...], change: Change) -> tuple[Step, ...]:
     for step in map(change, steps):
         if isinstance(step, AddEffect) and step.elements:
             step = replace(step, elements=tuple(_element(element, change) for element in step.elements))
+        elif isinstance(step, Summon) and step.stat_block:
+            actions = tuple(with_steps_changed(action, change) for action in step.stat_block.actions)
+            step = replace(step, stat_block=replace(step.stat_block, actions=actions))
         changed.append(with_branches(step, lambda inner: _changed(inner, change)))
     return tuple(changed)
 

@@ -90,6 +90,7 @@ class Damage(_Step, tag="damage"):
 class Heal(_Step, tag="heal"):
     dice: str
     to: Recipient = "target"
+    shared: bool = False  # each target in turn takes what it lacks, until none is left
 
 
 class TempHp(_Step, tag="temp"):
@@ -106,6 +107,7 @@ class Drain(_Step, tag="drain"):
     heals: Literal["all", "half"] | None = None  # what the user regains
     dice: str = ""  # instead of the damage
     restores: bool = False  # it undoes all draining instead
+    spares: bool = False  # the maximum stays at 1 or more
 
 
 class Form(Record):
@@ -114,6 +116,7 @@ class Form(Record):
     name: str = ""  # one of the user's own `forms`; without it, the creature that the command names
     keeps: tuple[str, ...] = ()  # attributes, and fields of the stat block, that stay the bearer's own
     adds: tuple[str, ...] = ()  # lists, such as `traits`, in which the bearer's are added to the shape's
+    pooled: bool = False  # its temporary hit points stand for the shape's own: they heal, and `hp` means them
     changes: tuple[str, ...] = ()  # instead of those: the only fields that it takes from the shape
 
 
@@ -135,6 +138,8 @@ class AddEffect(_Step, tag="condition"):
     moves: bool = False  # it leaves whoever had it from this source, as a hex does
     adds: bool = False  # its level is added to that of the one that is there
     tags: tuple[str, ...] = ()  # such as "curse"
+    outlasts: bool = False  # it does not hang on the concentration of its spell
+    steadfast: bool = False  # it can be neither dispelled nor suppressed
 
 
 class RemoveEffect(_Step, tag="clear"):
@@ -153,15 +158,16 @@ class Enter(_Step, tag="enter"):
     """The targets are in the user's area of this name, or else of the action's name."""
 
     area: str = ""
+    settled: bool = False  # the action has dealt with them, so this does not count as their entering
 
 
 class Fate(_Step, tag="fate"):
     """Life or death by a rule, and not by damage.
 
-    With `up`, it is left with `hp`; `gone` leaves the fight.
+    With `up`, it is left with `hp`; `gone` leaves the fight, and `turned` changes sides.
     """
 
-    fate: Literal["up", "dying", "stable", "dead", "gone"]
+    fate: Literal["up", "dying", "stable", "dead", "gone", "turned"]
     to: Recipient = "target"
     hp: str = "1"
     awake: bool = False  # if `dying` or `stable`, it is spared the rule set's condition for the fallen
@@ -217,6 +223,18 @@ class Budget(_Step, tag="budget"):
     steps: "tuple[Step, ...]"
 
 
+class Each(_Step, tag="each"):
+    """The steps are taken for one target after another, so that each has its own dice and figures."""
+
+    steps: "tuple[Step, ...]"
+    first: bool = False  # for the first target only
+    says: str = ""  # in place of the words for its steps
+
+
+class Recover(_Step, tag="recover"):
+    """What a short rest gives back comes back, though no time passes."""
+
+
 class Summon(_Step, tag="summon"):
     """Creatures join on the user's side, and leave with its concentration or when the duration ends."""
 
@@ -227,7 +245,9 @@ class Summon(_Step, tag="summon"):
     hp: int | str | None = None
     defence: int | str | None = None
     duration: Duration = Duration()
-    shares_initiative: bool = False
+    shares_initiative: bool = False  # they act just after the user
+    elements: "tuple[Element, ...]" = ()  # that they bear while it lasts, in place of leaving as it ends
+    replaces: bool = False  # those whom the action brought before leave
 
 
 class Band(Record):
@@ -257,6 +277,7 @@ class Guard(_Step, tag="guard"):
     defence: int = 0
     lasts: bool = False  # until the user's next turn starts, instead of for the one attack
     halve: bool = False
+    elements: "tuple[Element, ...]" = ()  # that come with a defence that `lasts`
 
 
 class Note(_Step, tag="note"):
@@ -283,6 +304,8 @@ Step = (
     | Check
     | Dispel
     | Budget
+    | Each
+    | Recover
     | Summon
     | Chance
     | Use
@@ -297,7 +320,7 @@ def branches(step: Step) -> tuple[Step, ...]:
     """The steps that hang on this one's outcome."""
     if isinstance(step, Chance):
         return tuple(inner for band in step.bands for inner in band.steps)
-    if not isinstance(step, Attack | Save | Check | Budget):
+    if not isinstance(step, Attack | Save | Check | Budget | Each):
         return ()
     return tuple(inner for name in BRANCHES for inner in getattr(step, name, None) or ())
 
@@ -335,6 +358,8 @@ class Upcast(Record):
     steps: tuple[Step, ...] = ()
     alternatives: tuple[Alternative, ...] = ()
     text: str = ""
+    rounds: tuple[int, ...] = ()  # how long it lasts, from its own level up. 0 is until it is ended
+    unheld: int = 0  # from this many levels above its own, it takes no concentration
 
 
 class Action(Record):

@@ -36,6 +36,10 @@ Forbidden = Literal[
     "reactions",
     "attacks",
     "spells",
+    "speech",  # and so any spell that lacks the tag "silent"
+    "extra_attacks",  # an action that is made of others
+    "draining",  # of its maximum
+    "slaying",  # another's effect that kills without damage
     "concentration",
     "healing",
     "temp_hp",
@@ -92,6 +96,7 @@ Moment = Literal[
 
 class _Element(Record, tag_field="element", kw_only=True, cache_hash=True):
     level: int = 0  # holds from this level of its condition
+    says: str | None = None  # in place of the words that are made from it
 
 
 class _Conditional(_Element, kw_only=True):
@@ -107,6 +112,7 @@ class Bonus(_Conditional, tag="bonus"):
     damage_type: str = ""  # without it, that of the hit
     announced: bool = False  # a player cannot know of it, so it is added to what they announce too
     doubles: bool = True  # on a critical hit
+    sets: Literal["at least", "exactly"] | None = None  # the amount is the whole defence
 
 
 class Edge(_Conditional, tag="edge"):
@@ -154,6 +160,7 @@ class DamageRule(_Conditional, tag="damage_rule"):
 class Restriction(_Conditional, tag="restriction"):
     forbids: tuple[Forbidden, ...] = ()
     conditions: tuple[str, ...] = ()  # that it is immune to
+    suppresses: tuple[str, ...] = ()  # conditions, or "magic", that do nothing meanwhile
 
 
 class Resource(_Element, tag="resource"):

@@ -68,6 +68,8 @@ class Effect(Record):
     form: Creature | None = None  # the stat block that its bearer wears
     escape_with: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
+    steadfast: bool = False  # it can be neither dispelled nor suppressed
+    pooled: bool = False  # its bearer's temporary hit points stand for those of its form
 
 
 class Recruit(Record):
@@ -141,6 +143,16 @@ class Combatant(Record):
     @property
     def true_form(self) -> Creature:
         return self.own_creature or self.creature
+
+    @property
+    def wears_pool(self) -> bool:
+        """Whether its temporary hit points stand for the hit points of a form."""
+        return self.temp_hp > 0 and any(effect.pooled for effect in self.effects)
+
+    @property
+    def shown_hp(self) -> int:
+        """Those of the body that it has now, as rules that go by hit points see them."""
+        return self.temp_hp if self.temp_hp and self.wears_pool else self.hp
 
     @property
     def is_bloodied(self) -> bool:

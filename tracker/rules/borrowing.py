@@ -1,5 +1,6 @@
 """Putting fifth edition's words into those of a game that borrows its conditions or creatures."""
 
+import re
 from collections.abc import Iterable
 
 from msgspec.structs import replace
@@ -9,6 +10,9 @@ from tracker.model import element as el
 from tracker.model.predicate import Combination, When
 from tracker.model.ruleset import RuleSet
 from tracker.rules.elements.shorthands import expanded
+
+_WORD = re.compile(r"[a-z_]+")
+_COMPARES = re.compile("[<=>]")
 
 
 def borrowed_save(rules: RuleSet, save: str) -> str:
@@ -28,6 +32,8 @@ def _element(rules: RuleSet, element: el.Element) -> el.Element | None:
         if not only:
             return None
         element = replace(element, only=only)
+    if isinstance(element, el.Bonus) and "{" in element.amount:
+        element = replace(element, amount=_figures(rules, element.amount))
     if isinstance(element, el.Trigger):
         element = replace(element, steps=borrowed_steps(rules, element.steps))
     elif isinstance(element, el.Area):
@@ -66,6 +72,17 @@ def _words(rules: RuleSet, element: el.Bonus | el.Edge | el.Degree | el.Modifier
     return tuple(dict.fromkeys(words))
 
 
+def _figures(rules: RuleSet, text: str) -> str:
+    return _WORD.sub(lambda found: _attribute(rules, found[0]) or found[0], text)
+
+
+def _attribute(rules: RuleSet, word: str) -> str:
+    """Nothing for one that the game has no word for."""
+    if word in rules.attributes or word not in rules.borrowed_saves:
+        return word
+    return rules.borrowed_attributes.get(word, "")
+
+
 def _when(rules: RuleSet, when: When) -> When:
     """`uses dex` may be about a save or an attribute."""
     clauses = []
@@ -84,6 +101,8 @@ def _when(rules: RuleSet, when: When) -> When:
         ):
             names = (rules.borrowed_saves[word], rules.borrowed_attributes.get(word))
             clause = Combination(any=tuple(f"uses {name}" for name in names if name))
+        elif _COMPARES.search(clause):
+            clause = _figures(rules, clause)
         clauses.append(clause)
     return tuple(clauses)
 
@@ -98,10 +117,13 @@ def borrowed_steps(rules: RuleSet, steps: tuple[a.Step, ...]) -> tuple[a.Step, .
 def borrowed_step(rules: RuleSet, step: a.Step) -> a.Step:
     if isinstance(step, a.Save):
         step = replace(step, save=borrowed_save(rules, step.save))
-    if isinstance(step, a.Boost | a.Save | a.Attack):
+    if isinstance(step, a.Boost | a.Save | a.Attack | a.Guard | a.Summon):
         return replace(step, elements=borrowed_elements(rules, step.elements))
     if isinstance(step, a.AddEffect):
         duration = replace(step.duration, save=borrowed_save(rules, step.duration.save))
+        if form := step.form:
+            keeps = tuple(filter(None, (_attribute(rules, word) for word in form.keeps)))
+            step = replace(step, form=replace(form, keeps=keeps))
         return replace(step, duration=duration, elements=borrowed_elements(rules, step.elements))
     return step
 

@@ -35,6 +35,10 @@ _FORBIDDEN = {
     "short_rest": "no benefit from a short rest",
     "max_hp_recovery": "a rest does not restore its maximum",
     "being_targeted": "cannot be targeted",
+    "speech": "no speech or spoken spells",
+    "extra_attacks": "only one attack",
+    "draining": "its maximum cannot be drained",
+    "slaying": "cannot be slain outright",
     "healing": "cannot regain hit points",
     "temp_hp": "cannot gain temporary hit points",
 }
@@ -93,10 +97,12 @@ _NOBODY = Creature("", 0, 0)
 
 def elements_words(rules: RuleSet, elements: Iterable[el.Element], level: int = 0) -> str:
     """Such as `+1d4 to attacks and saves`. With a `level`, what goes by the level is worked out."""
-    return "; ".join(dict.fromkeys(_written(rules, element, level) for element in elements))
+    return "; ".join(filter(None, dict.fromkeys(_written(rules, element, level) for element in elements)))
 
 
 def _written(rules: RuleSet, element: el.Element, level: int) -> str:
+    if element.says is not None:
+        return element.says
     if not isinstance(element, el.Modifier) or not (says := rules.shorthands[element.kind].says):
         return "; ".join(_full(rules, full, level) for full in expanded(rules, element))
     fields = fields_of(rules, element)
@@ -153,6 +159,8 @@ def _does(rules: RuleSet, element: el.FullElement, level: int) -> str:
     match element:
         case el.Bonus():
             amount = f"{signed(_amount(rules, element.amount, level))} {element.type}"
+            if element.sets:
+                return f"{rules.defence} {element.sets} {_amount(rules, element.amount, level)}"
             if element.on == ("defence",):
                 return f"{amount} {rules.defence}"
             if element.on in (("damage",), ("damage_taken",)):
@@ -181,6 +189,7 @@ def _does(rules: RuleSet, element: el.FullElement, level: int) -> str:
             parts += [f"no {listed(plain, 'or')}"] * bool(plain) + [
                 f"immune to {listed(element.conditions)}"
             ] * bool(element.conditions)
+            parts += [f"suppresses {listed(element.suppresses)}"] * bool(element.suppresses)
             return ", ".join(parts)
         case el.Resource():
             starts = element.size if element.starts is None else element.starts

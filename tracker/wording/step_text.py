@@ -10,7 +10,13 @@ from tracker.wording.elements import elements_words
 from tracker.wording.predicates import amount_words, when_words
 from tracker.wording.words import aside, listed, signed, term_name, time_words
 
-_FATES = {"dying": "it is dying", "stable": "it is stable", "dead": "it dies", "gone": "it is gone"}
+_FATES = {
+    "dying": "it is dying",
+    "stable": "it is stable",
+    "dead": "it dies",
+    "gone": "it is gone",
+    "turned": "it changes sides",
+}
 
 
 def damage_words(rules: RuleSet, parts: Iterable[a.DamagePart]) -> str:
@@ -76,7 +82,7 @@ class StepWords:
                 damage = damage_words(self.rules, step.damage) + ", halved" * step.half
                 return f"{_times(step.times)}{damage}{on_itself}"
             case a.Heal():
-                return f"heals {amount_words(self.rules, step.dice)}{on_itself}"
+                return f"heals {amount_words(self.rules, step.dice)}{' in all' * step.shared}{on_itself}"
             case a.TempHp():
                 return f"{amount_words(self.rules, step.dice)} temp hp{on_itself}"
             case a.Drain():
@@ -121,6 +127,11 @@ class StepWords:
             case a.Budget():
                 total = amount_words(self.rules, step.dice)
                 return f"{total} hp of creatures, the weakest first: {self.of(step.steps)}"
+            case a.Each():
+                words = step.says * self.full if step.says else self.of(step.steps)
+                return f"at the first target: {words}" if step.first and self.full else words
+            case a.Recover():
+                return "regains what a short rest gives"
             case a.Summon():
                 what = step.stat_block.name if step.stat_block else step.creature
                 what = what or ("smaller of itself" if step.own_copy else "creature")
@@ -136,7 +147,11 @@ class StepWords:
             case a.Guard():
                 lasts = " until its next turn" if step.lasts else " against one attack"
                 raised = f"{step.defence:+} {self.rules.defence}{lasts * self.full}" * bool(step.defence)
-                return _phrases(raised, "halves the damage" * step.halve)
+                return _phrases(
+                    raised,
+                    "halves the damage" * step.halve,
+                    elements_words(self.rules, step.elements) * self.full,
+                )
             case a.Note():
                 return _clause(step.text) if self.full else ""
 

@@ -1,5 +1,7 @@
 """One attack, rolled or announced, and its damage."""
 
+from collections.abc import Mapping
+
 from msgspec.structs import replace
 
 from tracker.dice import parse
@@ -27,6 +29,7 @@ from tracker.rules.damage.dealing import (
 )
 from tracker.rules.effects.lifecycle import use_up
 from tracker.rules.elements.index import index_of
+from tracker.rules.elements.predicate import number
 from tracker.rules.elements.queries import bonuses_on, holding, is_unknown
 from tracker.rules.elements.situation import Occasion, Situation
 
@@ -100,6 +103,8 @@ def strike(run: ActionRun, path: str, attack: Attack, who: int) -> Occasion:
             averaged=takes_averages(rules, attacker),
             twice=twice,
         )
+        if own.on and not fight.chances:
+            damage = _at_least(fight, attacker, target, occasion, damage)
         deal(fight, who, run.actor, damage, occasion, spare=mods.knock_out)
     elif own.grants and attack.damage and not tested.success and halves_at_worst(fight, run.actor, occasion):
         parts = with_first_roll_extras(
@@ -121,6 +126,21 @@ def is_foiled(fight: Context, attacker: int | None, who: int, occasion: Occasion
 def _rolls_twice(fight: Context, attacker: Combatant, target: Combatant, occasion: Occasion) -> bool:
     found = holding(fight, index_of(fight.rules, attacker).on.get("damage", ()), attacker, target, occasion)
     return any(isinstance(borne.element, Edge) and borne.element.roll for borne in found)
+
+
+def _at_least(
+    fight: Context, attacker: Combatant, target: Combatant, occasion: Occasion, damage: Mapping[str, int]
+) -> Mapping[str, int]:
+    for borne in holding(
+        fight, index_of(fight.rules, attacker).on.get("damage", ()), attacker, target, occasion
+    ):
+        if isinstance(borne.element, Edge) and borne.element.least_total:
+            least = number(
+                borne.element.least_total, Situation(fight, attacker, target, occasion, borne.effect)
+            )
+            if sum(damage.values()) < least:
+                return {next(iter(damage)): least}
+    return damage
 
 
 def with_extras(

@@ -9,7 +9,7 @@ from tracker.dice import parse
 from tracker.dice.notation import added
 from tracker.model import action as a
 from tracker.model.state import Combatant, Effect
-from tracker.rules.actions.resources import slot_for, uses_slot
+from tracker.rules.actions.resources import AGAIN, slot_for, uses_slot
 from tracker.rules.effects.binding import with_figures
 from tracker.rules.elements.predicate import read_formula, worked_out
 
@@ -23,7 +23,7 @@ def as_cast(who: Combatant, action: a.Action, slot: int | None) -> tuple[a.Actio
     cast.
     """
     if slot is None and (effect := acts_again(who, action)):
-        return _again(upcast(action, effect.slot)), None
+        return _again(upcast(action, effect.slot), effect.slot), None
     if action.level and uses_slot(who, action, slot):
         slot = slot_for(who, action.level, slot)
     return upcast(action, slot), slot
@@ -36,13 +36,15 @@ def acts_again(who: Combatant, action: a.Action) -> Effect | None:
     return None
 
 
-def _again(action: a.Action) -> a.Action:
+def _again(action: a.Action, slot: int | None) -> a.Action:
     def unmarked(steps: tuple[a.Step, ...]) -> tuple[a.Step, ...]:
         return tuple(step for step in steps if not (isinstance(step, a.AddEffect) and step.again))
 
     ways = tuple(replace(way, steps=unmarked(way.steps)) for way in action.alternatives)
     free = replace(
         action,
+        level=action.level and (slot or action.level),
+        tags=(*action.tags, AGAIN),
         at_will=True,
         or_slot=False,
         upcast=None,
@@ -67,14 +69,30 @@ def _upcast(action: a.Action, levels: int) -> a.Action:
             action, steps=gain.steps, alternatives=gain.alternatives, text=gain.text or action.text
         )
         action = replace(at_upcast(replace(grown, upcast=None), levels), upcast=gain)
+    if gain.rounds:
+        action = _lengthened(action, gain.rounds[0], gain.rounds[min(levels, len(gain.rounds) - 1)] or None)
     return replace(
         action,
+        concentration=action.concentration and not 0 < gain.unheld <= levels,
         steps=_raised(action.steps, gain, levels),
         alternatives=tuple(
             replace(way, steps=_raised(way.steps, gain, levels)) for way in action.alternatives
         ),
         targets=action.targets + levels * gain.targets,
     )
+
+
+def _lengthened(action: a.Action, usual: int, rounds: int | None) -> a.Action:
+    def longer(steps: tuple[a.Step, ...]) -> tuple[a.Step, ...]:
+        return tuple(
+            replace(step, duration=replace(step.duration, rounds=rounds))
+            if isinstance(step, a.AddEffect) and step.duration.rounds == usual
+            else a.with_branches(step, longer)
+            for step in steps
+        )
+
+    ways = tuple(replace(way, steps=longer(way.steps)) for way in action.alternatives)
+    return replace(action, steps=longer(action.steps), alternatives=ways, lasts=action.lasts and rounds)
 
 
 def at_upcast(action: a.Action, levels: int) -> a.Action:

@@ -17,7 +17,7 @@ from tracker.model.creature import Creature
 from tracker.model.state import Combatant
 from tracker.rules.actions.attacks import attack_key, strike
 from tracker.rules.actions.countering import countered
-from tracker.rules.actions.outcome_steps import OUTCOMES
+from tracker.rules.actions.outcome_steps import OUTCOMES, rolled_amount
 from tracker.rules.actions.resources import Costs, pay, why_short
 from tracker.rules.actions.run import ActionRun, SwingTargets
 from tracker.rules.context import Context
@@ -46,7 +46,7 @@ def run_action(run: ActionRun, steps: Sequence[a.Step]) -> None:
         fight.emit(e.NeedUnmet(run.actor, action.name, action.needs))
     if fight.heard["targeted"]:
         run.targets.named = reachable(fight, run.actor, named, run.occasion("targeted"))
-    if named and not run.targets.named:
+    if named and not run.targets.named and needs_target(fight[run.actor].creature, steps):
         return
     first = len(fight.events)
     run_steps(run, str(run.actor), steps)
@@ -219,7 +219,7 @@ def _save(run: ActionRun, path: str, step: a.Save) -> None:
 
 def _check(run: ActionRun, path: str, step: a.Check) -> None:
     for who in run.recipients(step):
-        dc = number(step.dc, run.situation(who))
+        dc = rolled_amount(run, f"{path}.{who}", str(step.dc), who, run.action.name)  # dice make it a contest
         follow_degree(
             run, path, step, who, make_check(run.fight, who, step.skills, dc, path, cause=run.action.name)
         )
@@ -230,14 +230,20 @@ def _budget(run: ActionRun, path: str, step: a.Budget) -> None:
     if fight.chances:
         raise Uncertain("It depends on a total of hit points.")
     left = fight.roll(run.amount(step.dice), path, run.actor, "roll", run.action.name).total
-    for who in sorted(run.recipients(step), key=lambda who: fight[who].hp):
-        if fight[who].hp > left:
+    for who in sorted(run.recipients(step), key=lambda who: fight[who].shown_hp):
+        if fight[who].shown_hp > left:
             fight.emit(
                 e.Noted(f"{fight[who].label} has more hit points than the {left} that are left.", run.actor)
             )
         else:
-            left -= fight[who].hp
+            left -= fight[who].shown_hp
             run_steps(run.following(who, run.occasion(path)), f"{path}.{who}", step.steps)
+
+
+def _each(run: ActionRun, path: str, step: a.Each) -> None:
+    for who in run.recipients(step)[: 1 if step.first else None]:
+        inner = replace(run.following(who, run.outcome or run.occasion(path)), mods=run.mods)
+        run_steps(inner, f"{path}.{who}", step.steps)
 
 
 def _chance(run: ActionRun, path: str, step: a.Chance) -> None:
@@ -315,6 +321,9 @@ def with_own_way(fight: Context, who: int, action: a.Action, options: tuple[str,
 
 
 def needs_target(creature: Creature, steps: Sequence[a.Step]) -> bool:
+    """An area that lasts can be made with nobody in it."""
+    if steps and type(steps[-1]) is a.Enter and type(steps[0]) is not a.Attack:
+        return False
     for step in steps:
         if isinstance(step, a.Use):
             used = creature.actions_by_name.get(step.action)
@@ -338,6 +347,7 @@ _SINGLE: dict[type, Handler] = {
     a.Save: _save,
     a.Check: _check,
     a.Budget: _budget,
+    a.Each: _each,
     a.Chance: _chance,
     a.Summon: summon,
     **OUTCOMES,

@@ -7,8 +7,9 @@ from tracker.dice import Roll, parse
 from tracker.errors import Refused
 from tracker.model import action as a
 from tracker.model import events as e
+from tracker.model.commands import Details
 from tracker.model.state import Effect, slot_resource
-from tracker.rules.actions.resources import count
+from tracker.rules.actions.resources import count, refresh
 from tracker.rules.actions.run import ActionRun
 from tracker.rules.amendments.reactions import guard_effect, raise_guard
 from tracker.rules.d20.checks import make_check
@@ -19,8 +20,9 @@ from tracker.rules.effects import lifecycle
 from tracker.rules.effects.areas import enter
 from tracker.rules.effects.binding import bound
 from tracker.rules.effects.forms import worn_form
+from tracker.rules.elements.index import Borne
 from tracker.rules.elements.predicate import number
-from tracker.rules.elements.queries import bonuses_on, immunity_to
+from tracker.rules.elements.queries import bonuses_on, forbidden_by, immunity_to
 
 _CANCELS: dict[str, Literal["action", "attack", "hit", "damage", "spell"]] = {
     "casting": "spell",
@@ -43,10 +45,13 @@ def _heal(run: ActionRun, path: str, step: a.Heal) -> None:
         dice = improved(fight, "healing", healer, patient, occasion, [dice])[0]
         lifecycle.use_up(fight, run.actor, [borne for borne, _ in extras])
     roll = Roll("0", (), 0) if fight.chances else fight.roll(dice, path, run.actor, "healing")
+    left = roll.total
     for who in targets:
-        hit_points.heal(
-            fight, who, hit_points.as_received(fight, who, roll), run.source or run.actor, run.cause
-        )
+        amount = hit_points.as_received(fight, who, roll)
+        if step.shared:
+            amount = min(left, fight[who].max_hp - fight[who].hp)
+            left -= amount
+        hit_points.heal(fight, who, amount, run.source or run.actor, run.cause)
     if not run.firing and (others := [who for who in targets if who != run.actor]):
         fight.announce("heals", run.actor, others[0], run.occasion(path))
 
@@ -83,9 +88,12 @@ def _drain(run: ActionRun, path: str, step: a.Drain) -> None:
         ]
         amount = sum(harm.amount for harm in harms if step.type in ("", harm.type))
         if step.dice:
-            amount = 0 if fight.chances else _rolled(run, path, step.dice, who, name)
-        if amount and step.max_hp and fight[who].status != "dead":
-            hit_points.change_max_hp(fight, who, -amount, name, run.actor)
+            amount = 0 if fight.chances else rolled_amount(run, path, step.dice, who, name)
+        if amount and step.max_hp and (ward := forbidden_by(fight, fight[who], "draining")):
+            fight.emit(e.Noted(f"{ward.cause} keeps {fight[who].label}'s maximum whole.", who))
+        elif amount and step.max_hp and fight[who].status != "dead":
+            lost = min(amount, lifecycle.base_max_hp(fight, fight[who]) - 1) if step.spares else amount
+            hit_points.change_max_hp(fight, who, -lost, name, run.actor)
         if amount and step.heals:
             hit_points.heal(fight, drinker, amount // 2 if step.heals == "half" else amount, drinker, name)
 
@@ -98,17 +106,23 @@ def _add_effect(run: ActionRun, path: str, step: a.AddEffect) -> None:
     # A lasting spell acts again without being cast, and what it does then hangs on it too.
     upheld = (
         earlier.concentration
+        or bool(earlier.inside and source and fight[source].concentrating == earlier.name)
         if earlier
         else action.concentration or fight[run.actor].concentrating == action.name
     )
     # Whoever a spell knocks prone stays so when the spell ends.
     outlasts = any(name in condition.leaves for condition in fight.rules.conditions.values())
-    if run.firing and run.firing.moment == "effect_ends":
+    if step.outlasts or (run.firing and run.firing.moment == "effect_ends"):
         upheld = False
+
+    def is_earlier(old: Effect) -> bool:
+        return (old.name, old.source) == (name, source) and not old.again
+
     for who in run.recipients(step):
         if upheld and not (source and fight[source].concentrating):
             return  # the caster has already lost the spell
-        if step.during and immunity_to(fight, fight[who], step.during):
+        giver = fight[source] if source else None
+        if step.during and immunity_to(fight, fight[who], step.during, giver, run.occasion(path)):
             continue
         situation = run.situation(who)
         effect = Effect(
@@ -126,21 +140,21 @@ def _add_effect(run: ActionRun, path: str, step: a.AddEffect) -> None:
             form=worn_form(run, who, step.form) if step.form else None,
             escape_with=step.escape_with,
             tags=step.tags,
+            steadfast=step.steadfast,
+            pooled=bool(step.form and step.form.pooled),
         )
         whose = (source or run.actor) if step.duration.whose == "source" else who
         effect = lifecycle.timed(fight.state, effect, step.duration, whose)
-        gained = _rolled(run, path, str(step.level), who, name)
+        gained = rolled_amount(run, path, str(step.level), who, name)
         if step.adds and name not in fight.rules.conditions:
             gained += max((old.level for old in fight[who].effects if old.name == name), default=0)
         lifecycle.add_effect(fight, who, effect, gained=gained, cause=run.cause)
         for other in fight.state.fighters() if step.moves else ():
             if other.id not in run.targets.named:
-                lifecycle.end_effects(
-                    fight, other.id, lambda old: (old.name, old.source) == (name, source), "moved"
-                )
+                lifecycle.end_effects(fight, other.id, is_earlier, "moved")
 
 
-def _rolled(run: ActionRun, path: str, amount: str, who: int, name: str) -> int:
+def rolled_amount(run: ActionRun, path: str, amount: str, who: int, name: str) -> int:
     dice = parse(run.amount(amount, who))
     return run.fight.roll(dice.text, path, run.actor, "roll", name).total if dice.pools else dice.flat
 
@@ -170,7 +184,7 @@ def _dispel(run: ActionRun, path: str, step: a.Dispel) -> None:
         spells = {
             (effect.source, effect.slot): effect.name
             for effect in fight[who].effects
-            if effect.magical and effect.slot is not None and not effect.inside
+            if effect.magical and effect.slot is not None and not (effect.inside or effect.steadfast)
         }
         if not spells:
             fight.emit(e.Noted(f"There is no spell on {fight[who].label} to end.", run.actor))
@@ -184,7 +198,7 @@ def _dispel(run: ActionRun, path: str, step: a.Dispel) -> None:
             ours = [
                 effect
                 for effect in fight[who].effects
-                if effect.magical and (effect.source, effect.slot) == (source, slot)
+                if effect.magical and not effect.steadfast and (effect.source, effect.slot) == (source, slot)
             ]
             lifecycle.end_effects(fight, who, ours.__contains__, run.action.name)
 
@@ -215,7 +229,7 @@ def _end_concentration(run: ActionRun, _: str, step: a.EndConcentration) -> None
 
 def _enter(run: ActionRun, _: str, step: a.Enter) -> None:
     for who in run.recipients(step):
-        enter(run.fight, who, run.actor, step.area or run.action.name)
+        enter(run.fight, who, run.actor, step.area or run.action.name, settled=step.settled)
 
 
 def _fate(run: ActionRun, _: str, step: a.Fate) -> None:
@@ -224,6 +238,11 @@ def _fate(run: ActionRun, _: str, step: a.Fate) -> None:
         by = run.source if run.source != who else firing.other if firing else None
         if step.fate == "gone":
             lifecycle.leave(fight, who)
+        elif step.fate == "turned":
+            fight.emit(e.DetailsChanged(who, Details(side="ally" if fight[who].side == "foe" else "foe")))
+        elif step.fate == "dead" and (ward := _ward_against_slaying(run, who)):
+            fight.emit(e.Noted(f"{ward.cause} keeps {fight[who].label} alive.", who))
+            lifecycle.use_up(fight, who, (ward,))
         elif step.fate != "up" or not run.action.raises or fight[who].status == "dead":
             hit_points.set_fate(
                 fight,
@@ -240,6 +259,16 @@ def _fate(run: ActionRun, _: str, step: a.Fate) -> None:
             fight.cancelled = True  # this takes the place of the usual rules for 0 hit points
 
 
+def _ward_against_slaying(run: ActionRun, who: int) -> Borne | None:
+    target = run.fight[who]
+    return forbidden_by(run.fight, target, "slaying") if target.hp and run.source not in (None, who) else None
+
+
+def _recover(run: ActionRun, _: str, step: a.Recover) -> None:
+    for who in run.recipients(step):
+        refresh(run.fight, who, ("rest",), "rest")
+
+
 def _count(run: ActionRun, path: str, step: a.Count) -> None:
     resource = step.resource
     if resource == "slot":
@@ -247,7 +276,7 @@ def _count(run: ActionRun, path: str, step: a.Count) -> None:
             raise Refused("Say which slot, such as: slot 2")
         resource = slot_resource(run.slot)
     for who in run.recipients(step):
-        change = _rolled(run, path, step.change, who, resource)
+        change = rolled_amount(run, path, step.change, who, resource)
         count(run.fight, who, resource, change, run.cause, strict=step.strict, beyond=step.beyond)
 
 
@@ -261,7 +290,7 @@ def _guard(run: ActionRun, _: str, step: a.Guard) -> None:
     if not run.applies(step):
         return
     if step.defence and step.lasts:
-        raise_guard(run.fight, run.actor, guard_effect(run.action.name, step.defence))
+        raise_guard(run.fight, run.actor, guard_effect(run.action.name, step.defence, step.elements))
     else:
         run.fight.emit(e.Noted(f"To turn {run.action.name} against a hit, amend that hit.", run.actor))
 
@@ -283,6 +312,7 @@ OUTCOMES: dict[type, Callable[[ActionRun, str, Any], None]] = {
     a.Boost: _boost,
     a.Dispel: _dispel,
     a.Count: _count,
+    a.Recover: _recover,
     a.Cancel: _cancel,
     a.Guard: _guard,
     a.Note: _note,

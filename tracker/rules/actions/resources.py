@@ -4,7 +4,7 @@ from typing import Literal
 
 from tracker.dice import parse
 from tracker.errors import Refused
-from tracker.model.action import Action, Attack
+from tracker.model.action import Action, Attack, Use
 from tracker.model.creature import Creature, Trait
 from tracker.model.element import Bonus, Forbidden, Refresh, Trigger
 from tracker.model.events import DiceRolled, ResourceChanged
@@ -16,6 +16,8 @@ from tracker.rules.elements.pools import pools_of, remaining
 from tracker.rules.elements.queries import why_helpless
 
 Costs = list[tuple[str, int]]
+
+AGAIN = "again"  # the tag of a lasting spell that acts once more, which is no casting
 
 _COMES_BACK: dict[Refresh, str] = {
     "turn": "Wait until the next turn, or type",
@@ -105,8 +107,12 @@ def why_not_acting(rules: RuleSet, who: Combatant, action: Action) -> str | None
     if action.kind == "trait" or (who.status == "up" and not index_of(rules, who).restrictions):
         return None
     cause, what = why_helpless(rules, who, _NEEDS.get(action.kind, "actions")), "act"
-    if not cause and action.level is not None:
+    if not cause and action.level is not None and AGAIN not in action.tags:
         cause, what = why_helpless(rules, who, "spells"), "cast spells"
+        if not cause and "silent" not in action.tags:
+            cause, what = why_helpless(rules, who, "speech"), "speak a spell"
+    if not cause and action.kind == "action" and _swings_used(action) > 1:
+        cause, what = why_helpless(rules, who, "extra_attacks"), "attack more than once"
     if not cause and action.steps and type(action.steps[0]) is Attack:
         cause, what = why_helpless(rules, who, "attacks"), "attack"
     if not cause and action.concentration:
@@ -120,6 +126,10 @@ def why_not_acting(rules: RuleSet, who: Combatant, action: Action) -> str | None
     way_out = f" To let it: {undoing}" if who.status == "up" else ""
     state = "is" if who.status != "up" or cause in rules.conditions else "is under"
     return f"{who.label} {state} {cause}, and cannot {what}.{way_out}"
+
+
+def _swings_used(action: Action) -> int:
+    return sum(step.times for step in action.steps if type(step) is Use)
 
 
 def spend(fight: Context, who: int, resource: str, amount: int = 1, *, by: str = "") -> None:

@@ -148,7 +148,9 @@ class ActionRun(Struct):
                 else []
             )
         if self.whole or self.attached:
-            raises = type(step) is a.Fate and (self.firing is not None or self.action.raises)
+            raises = (type(step) is a.Fate and self.firing is not None) or (
+                self.action.raises and type(step) in (a.Fate, a.Each)
+            )
             reached = [
                 who for who in dict.fromkeys(self.targets.named) if raises or fight[who].status != "dead"
             ]

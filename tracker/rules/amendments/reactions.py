@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from tracker.errors import Refused
 from tracker.model.action import Action, Guard
 from tracker.model.commands import React, Resist
-from tracker.model.element import Bonus, DamageRule
+from tracker.model.element import Bonus, DamageRule, Element
 from tracker.model.state import Combatant, Effect
 from tracker.rules.actions.resources import costs_of, pay, why_unavailable
 from tracker.rules.context import Context
@@ -34,8 +34,8 @@ def take_reaction(fight: Context, who: int, name: str) -> str:
     return action.name
 
 
-def guard_effect(name: str, defence: int) -> Effect:
-    return Effect(0, name, elements=(Bonus(("defence",), str(defence)),))
+def guard_effect(name: str, defence: int, more: tuple[Element, ...] = ()) -> Effect:
+    return Effect(0, name, elements=(Bonus(("defence",), str(defence)), *more))
 
 
 def raise_guard(fight: Context, who: int, effect: Effect) -> None:
@@ -51,7 +51,7 @@ def react_to_attack(fight: Context, key: str, who: int) -> Combatant:
             effect = guard_effect(take_reaction(fight, who, reaction.action), reaction.defence)
             guard = guard_of(_reaction(fight, who, reaction.action))
             if guard and guard.lasts:
-                raise_guard(fight, who, effect)
+                raise_guard(fight, who, guard_effect(effect.name, reaction.defence, guard.elements))
             else:
                 passing += (effect,)
     return replace(fight[who], effects=fight[who].effects + passing) if passing else fight[who]

@@ -46,6 +46,10 @@ def heal(
         return
     if blocked := forbidden_by(fight, target, "healing"):
         amount, cause = 0, blocked.cause
+    if target.temp_hp and amount > 0 and target.wears_pool:
+        pool = max(min(target.temp_hp + amount, target.creature.hp), target.temp_hp)
+        fight.emit(e.TempHpGained(who, pool, pool, cause or "healed"))
+        return
     hp = min(target.hp + max(amount, 0), target.max_hp)
     fight.emit(e.Healed(who, source, hp - target.hp, hp, target.max_hp, cause, set=by_rule and not blocked))
     if blocked:

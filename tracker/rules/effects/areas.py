@@ -40,7 +40,7 @@ def members_of(state: State, owner: int, area: str) -> list[int]:
     ]
 
 
-def enter(fight: Context, who: int, owner: int, name: str) -> None:
+def enter(fight: Context, who: int, owner: int, name: str, *, settled: bool = False) -> None:
     borne = areas_of(fight.rules, fight[owner]).get(name)
     if not borne or not isinstance(area := borne.element, Area):
         return
@@ -62,7 +62,21 @@ def enter(fight: Context, who: int, owner: int, name: str) -> None:
         needs_source="alive",
         inside=True,
     )
+    waiting = len(fight.pending)
     add_effect(fight, who, member)
+    if settled:
+        _pass_over_entering(fight, waiting)
+
+
+def _pass_over_entering(fight: Context, first: int) -> None:
+    """It still uses up the area's once a turn, which matters only to one whose turn it is."""
+    for firing in fight.pending[first:]:
+        if firing.moment == "effect_begins":
+            fight.pending.remove(firing)
+            if firing.trigger.once_a_turn and firing.bearer == fight.state.turn and firing.borne.effect:
+                cause = firing.borne.cause
+                mark = f"{cause} of {firing.borne.effect.source}"
+                fight.emit(e.Triggered(f"enter/{firing.bearer}/trigger", firing.bearer, cause, mark=mark))
 
 
 def empty_area(fight: Context, owner: int, area: str, cause: str) -> None:

@@ -9,10 +9,12 @@ from tracker.model.creature import Creature
 from tracker.model.state import Effect, Recruit
 from tracker.rules.actions.run import ActionRun
 from tracker.rules.d20.stat_bonuses import size_rank
-from tracker.rules.effects.lifecycle import timed
+from tracker.rules.effects.binding import bound
+from tracker.rules.effects.lifecycle import end_effects, timed
 from tracker.rules.elements.predicate import number
 from tracker.rules.elements.situation import Uncertain
 from tracker.rules.joining import bind_summon, check_recruits, join
+from tracker.rules.turns.order import put_beside
 
 
 def summon(run: ActionRun, path: str, step: Summon) -> None:
@@ -36,6 +38,7 @@ def summon(run: ActionRun, path: str, step: Summon) -> None:
         "foe" if user.side == "foe" else "ally",
         initiative=user.initiative if step.shares_initiative or step.own_copy else None,
         hidden=user.hidden,
+        group=f"{run.action.name} {len(fight.state.creatures)}" if count > 1 and not step.own_copy else "",
         alias=user.alias if step.own_copy else "",
     )
     check_recruits(fight.rules, fight.state, [recruit])
@@ -43,13 +46,28 @@ def summon(run: ActionRun, path: str, step: Summon) -> None:
     bond = Effect(
         0,
         run.action.name,
+        elements=bound(step.elements, situation),
         source=user.id,
         concentration=upheld,
         magical="magical" in run.action.qualities,
         slot=run.slot or run.action.level,
     )
-    for who in join(fight, [recruit], summoned=True):
-        if upheld or step.duration.rounds or step.duration.until or step.duration.source:
+    for earlier in fight.state.fighters() if step.replaces else ():
+        if earlier.summoned:
+            end_effects(
+                fight, earlier.id, lambda old: (old.name, old.source) == (bond.name, user.id), "replaced"
+            )
+    for who in reversed(join(fight, [recruit], summoned=True)):
+        if step.shares_initiative and user.initiative is not None:
+            put_beside(fight, who, user.id, True)
+        if (
+            upheld
+            or step.replaces
+            or step.elements
+            or step.duration.rounds
+            or step.duration.until
+            or step.duration.source
+        ):
             bind_summon(fight, who, timed(fight.state, bond, step.duration, user.id))
 
 

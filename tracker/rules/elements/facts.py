@@ -16,6 +16,7 @@ from tracker.model.action import AddEffect, walk
 from tracker.model.base import MAX_STAT
 from tracker.model.state import Combatant
 from tracker.rules.d20 import stat_bonuses
+from tracker.rules.elements import inspections
 from tracker.rules.elements.situation import Situation, Uncertain
 
 Need = Literal["creature", "fight", "other", "action", "result", "damage"]
@@ -304,6 +305,22 @@ FACTS: dict[str, Fact] = {
         lambda s, who, name: name in (who.creature.type.lower() or "humanoid"),
         "word",
     ),
+    "senses": Fact(
+        "creature", "{it} has {name}", lambda s, who, name: inspections.has_sense(who, name), "word"
+    ),
+    "trait": Fact(
+        "creature", "{it} has {name}", lambda s, who, name: inspections.has_trait(who, name), "word"
+    ),
+    "tagged": Fact(
+        "creature", "{it} is under {name}", lambda s, who, name: inspections.is_tagged(who, name), "word"
+    ),
+    "with_source": Fact(
+        "fight", "{it} is on its source's side", lambda s, who, _: inspections.sides_with_source(s, who)
+    ),
+    "ran_out": Fact("fight", "this has lasted in full", lambda s, *_: inspections.has_run_out(s)),
+    "area": Fact("action", "it is an area", lambda s, *_: s.occasion.action and s.occasion.action.area),
+    "does": Fact("action", "it has {name}", lambda s, _, name: inspections.does(s, name), "word"),
+    "twins": Fact("result", "two damage dice match", lambda s, *_: inspections.shows_twins(s)),
     "held": Fact(
         "creature",
         "{it} has {name} from it",
@@ -390,7 +407,7 @@ FACTS: dict[str, Fact] = {
 }
 
 FIGURES: dict[str, Figure] = {
-    "hp": Figure("creature", "hit points", lambda s, who, _: s.board.known(who).hp),
+    "hp": Figure("creature", "hit points", lambda s, who, _: s.board.known(who).shown_hp),
     "temp_hp": Figure("creature", "temporary hit points", lambda s, who, _: s.board.known(who).temp_hp),
     "max_hp": Figure("creature", "maximum hit points", lambda s, who, _: who.max_hp),
     "missing_hp": Figure("creature", "lost hit points", lambda s, who, _: who.max_hp - s.board.known(who).hp),
@@ -400,6 +417,9 @@ FIGURES: dict[str, Figure] = {
         lambda s, who, _: who.max_hp if who.base_max_hp is None else who.base_max_hp,
     ),
     "form_hp": Figure("creature", "form's hit points", lambda s, who, _: who.creature.hp),
+    "defence": Figure("creature", "own defence", lambda s, who, _: who.creature.defence),
+    "healing": Figure("fight", "healing just received", lambda s, who, _: inspections.last_healing(s, who)),
+    "aces": Figure("result", "number of highest faces", lambda s, *_: inspections.count_aces(s)),
     "level": Figure("creature", "level", lambda s, who, _: who.creature.level),
     "size": Figure("creature", "size", lambda s, who, _: _size(s, who)),
     "proficiency": Figure(
@@ -431,6 +451,7 @@ FIGURES: dict[str, Figure] = {
     ),
     "round": Figure("fight", "round", lambda s, *_: s.board.state.round),
     "slot": Figure("action", "slot level", lambda s, *_: _slot(s)),
+    "spell_level": Figure("action", "spell's own level", lambda s, *_: _own_level(s)),
     "upcast": Figure(
         "action",
         "slot levels above its own",

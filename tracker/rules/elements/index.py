@@ -94,6 +94,8 @@ def _new_index(rules: RuleSet, who: Combatant) -> Index:
     every = list(known.index.every)
     for effect in who.effects:
         every += effect_elements(rules, effect)
+    if quelling := [borne for borne in every if getattr(borne.element, "suppresses", None)]:
+        every = [borne for borne in every if not any(_is_suppressed(borne, by) for by in quelling)]
     if who.concentrating:
         every += [Borne(CONCENTRATION, element) for element in concentration_elements(rules)]
     if who.switched_off:
@@ -102,6 +104,13 @@ def _new_index(rules: RuleSet, who: Combatant) -> Index:
         known.indexes.clear()
     found = known.indexes[id(who.effects)] = Index(every, who)
     return found
+
+
+def _is_suppressed(borne: Borne, by: Borne) -> bool:
+    effect, names = borne.effect, getattr(by.element, "suppresses", ())
+    if effect is None or effect is by.effect or effect.steadfast:
+        return False
+    return effect.name in names or effect.during in names or (effect.magical and "magic" in names)
 
 
 def standing_elements(rules: RuleSet, creature: Creature) -> Iterator[Borne]:

@@ -57,12 +57,16 @@ def bonuses(
 ) -> list[Added]:
     """The bonuses among elements that hold. Of each type, only the best and the worst penalty count."""
     added: dict[object, Added] = {}
+    setting = []
     for place, borne in enumerate(found):
         bonus = borne.element
         if isinstance(bonus, el.Bonus):
             amount = bonus.amount
             if "{" in amount:
                 amount = filled(amount, Situation(board, own, other, occasion, borne.effect))
+            if bonus.sets:
+                setting.append((bonus.sets, borne, parse(amount).flat))
+                continue
             key: object = place
             if bonus.type:
                 worth = average(parse(amount))
@@ -70,6 +74,10 @@ def bonuses(
                 if key in added and abs(average(parse(added[key].amount))) >= abs(worth):
                     continue
             added[key] = Added(borne, amount)
+    for sets, borne, whole in sorted(setting, key=lambda found: found[0]) if setting else ():
+        short = whole - own.creature.defence - sum(parse(amount).flat for _, amount in added.values())
+        if short > 0 or sets == "exactly":
+            added[sets, id(borne)] = Added(borne, str(short))
     return list(added.values())
 
 

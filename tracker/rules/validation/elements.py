@@ -152,6 +152,7 @@ class _Checker:
         known = self._reach(bonus, place)
         dice = {"defence", "dc", "max_hp", "healed"}.isdisjoint(bonus.on)
         w.check_amount(self.rules, bonus.amount, known, (*place, "amount"), dice=dice)
+        _refuse_if(bonus.sets and bonus.on != ("defence",), "Only the defence can be set.", (*place, "sets"))
         stray = (bonus.damage_type or not bonus.doubles) and {
             "damage",
             "damage_taken",
@@ -177,8 +178,8 @@ class _Checker:
             (*place, "roll"),
         )
         _refuse_if(
-            edge.least_total and not set(edge.on).issubset(get_args(el.Scope)),
-            "Only a test has a least total.",
+            edge.least_total and not set(edge.on).issubset((*get_args(el.Scope), "damage")),
+            "Only a test or a hit's damage has a least total.",
             (*place, "least_total"),
         )
         for field in ("reroll", "least"):
@@ -221,7 +222,14 @@ class _Checker:
 
     def restriction(self, restriction: el.Restriction, _: Holder, place: Place) -> None:
         _refuse_if(
-            not (restriction.forbids or restriction.conditions), 'Give "forbids" or "conditions".', place
+            not (restriction.forbids or restriction.conditions or restriction.suppresses),
+            'Give "forbids" or "conditions".',
+            place,
+        )
+        quelled = [*self.rules.conditions, "magic"]
+        w.known_words(restriction.suppresses, quelled, "a condition", (*place, "suppresses"))
+        _refuse_if(
+            restriction.suppresses and restriction.when, 'Suppressing takes no "when".', (*place, "when")
         )
         w.known_words(restriction.conditions, self.rules.conditions, "a condition", (*place, "conditions"))
         w.check_when(
@@ -230,7 +238,7 @@ class _Checker:
         asked = set(w.facts_in(restriction.when))
         circular = "immune" in asked or (restriction.forbids and asked & {"able", "cannot"})
         _refuse_if(circular, "A restriction cannot hang on another.", (*place, "when"))
-        lasting = set(restriction.forbids) - {"healing", "temp_hp"}
+        lasting = set(restriction.forbids) - {"healing", "temp_hp", "slaying"}
         _refuse_if(
             restriction.once and lasting,
             "Nothing would use this up. Give it a duration instead.",
@@ -364,6 +372,8 @@ class _Checker:
         if gain := action.upcast:
             w.check_amount(self.rules, gain.dice or "0", frozenset(), (*place, "upcast"))
             w.check_range(gain.times, 0, 4, "This", (*place, "upcast", "times"))
+            for rounds in gain.rounds:
+                w.check_range(rounds, 0, MAX_STAT, "The number of rounds", (*place, "upcast", "rounds"))
             ways += (a.Alternative("", gain.steps), *gain.alternatives)
         for way in (a.Alternative("", action.steps), *ways):
             w.check_when(self.rules, way.when, w.IN_A_FIGHT, (*place, "alternative"))
@@ -379,7 +389,7 @@ class _Checker:
                 self.steps(
                     inner,
                     setting
-                    if isinstance(step, a.Chance)
+                    if isinstance(step, a.Chance | a.Each)
                     else setting._replace(known=setting.known | {"result"}),
                     place,
                 )
@@ -395,7 +405,9 @@ class _Checker:
                 self._types(w.given(part.type), (*place, "damage"))
         if isinstance(step, a.Save | a.AddEffect) and step.victims and rules.sizes:
             w.known_words(w.given(step.victims.largest), rules.sizes, "a size", (*place, "victims"))
-        if isinstance(step, a.Attack | a.Save):
+        if isinstance(step, a.Guard):
+            _refuse_if(step.elements and not step.lasts, 'This does nothing without "lasts".', place)
+        if isinstance(step, a.Attack | a.Save | a.Guard | a.Summon):
             _Checker(rules, None).elements(step.elements, "effect", place)
         if isinstance(step, a.Attack | a.Damage | a.Use):
             w.check_range(step.times, 1, MAX_SWINGS, "The number of times", (*place, "times"))
@@ -422,7 +434,7 @@ class _Checker:
                 is_own = step.to == "self" and step.resource != "slot"
                 self._resources([step.resource] * is_own, (*place, "resource"))
             case a.Check():
-                w.check_amount(rules, step.dc, known, (*place, "dc"), dice=False)
+                w.check_amount(rules, step.dc, known, (*place, "dc"))
                 w.check_tests(rules, step.skills, (*place, "skills"))
             case a.Boost():
                 early = setting.trigger and set(setting.trigger.on).issubset(el.FORESTALLING)

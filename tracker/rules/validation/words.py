@@ -3,6 +3,7 @@
 A fact that could never hold where it stands is refused.
 """
 
+import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import get_args
@@ -18,6 +19,8 @@ from tracker.rules.elements.predicate import BRACES, Word, is_number, read_claus
 from tracker.text import suggestion
 
 Known = frozenset[Need]
+
+_FIXED_AS_CAST = re.compile(r"\{upcast[^{}]*\}")
 
 OWN: Known = frozenset(("creature",))
 IN_A_FIGHT: Known = OWN | {"fight"}
@@ -91,7 +94,7 @@ def check_when(rules: RuleSet, when: When, known: Known, place: Place) -> None:
             check_when(rules, (*part.all, *part.any, *part.none), known, place)
             continue
         with at(place):
-            _, fact, comparison = read_clause(part)
+            _, fact, comparison = read_clause(_FIXED_AS_CAST.sub("1", part))
             if fact:
                 _check_fact(rules, fact, known)
             for formula in (comparison[0], comparison[2]) if comparison else ():

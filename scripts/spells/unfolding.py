@@ -1,0 +1,361 @@
+"""From a recipe and a printed heading to the spell's action."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from scripts.spells.recipes import Deed, Recipe, Summoning, Table, Trigger, Way, Zone
+from scripts.spells.sources import Printed
+from tracker.files.fields import Fields
+from tracker.formats.action_steps import read_steps
+from tracker.formats.elements import read_element
+from tracker.formats.rule_sets import load_rules
+from tracker.library.conversion import ABILITIES, fifth_edition
+from tracker.library.lookup import find_creature
+from tracker.library.spells import Spell
+from tracker.model import action as a
+from tracker.model import element as el
+from tracker.model.creature import Creature
+from tracker.model.predicate import Combination, When
+from tracker.rules.elements.shorthands import expanded
+
+_GROWING = re.compile(r"\{(\d+)\+(\d+)(?:/(\d+))?\}|\{(\d+(?:,\d+)+)\}")
+_PROPER = re.compile(r"(Str|Dex|Con|Int|Wis|Cha|Investigation)\b")
+_LISTS = ("on", "only", "unless", "forbids", "conditions", "suppresses")
+_ROUNDS = {"round": 1, "minute": 10, "hour": 600}
+_LASTS = {
+    "start": a.Duration(until="start"),
+    "end": a.Duration(until="end"),
+    "its start": a.Duration(until="start", whose="target"),
+    "its end": a.Duration(until="end", whose="target"),
+    "turn": a.Duration(),
+    "day": a.Duration(14_400),
+    "cleared": a.Duration(),
+}
+_THIS_TURN = el.Trigger(("turn_end",), (a.RemoveEffect(),), says="for this turn")
+_AGAIN = {
+    "action": "again as an action",
+    "bonus": "again as a bonus action",
+    "inside": "again on those in its reach",
+}
+
+
+def spell_of(printed: Printed, recipe: Recipe | None, library: str) -> Spell:
+    recipe = recipe or Recipe()
+    action = _Unfolder(printed, library, _with_growth(recipe, _at_its_own_level)).action()
+    if _GROWING.search(msgspec.json.encode(recipe).decode()):
+        grown = _Unfolder(printed, library, _with_growth(recipe, _as_a_figure)).action()
+        gain = action.upcast or a.Upcast()
+        if (grown.steps, grown.alternatives) != (action.steps, action.alternatives):
+            gain = replace(gain, steps=grown.steps, alternatives=grown.alternatives, text=grown.text)
+        # A trigger learns its slot only as it fires, so it keeps its figures.
+        action = replace(action, upcast=gain, triggers=grown.triggers)
+    return Spell(action, printed.school, recipe.grows, library)
+
+
+def _at_its_own_level(found: re.Match[str]) -> str:
+    return found[1] or found[4].partition(",")[0]
+
+
+def _as_a_figure(found: re.Match[str]) -> str:
+    if found[4]:
+        return f"{{upcast:{found[4]}}}"
+    share, step = f"/{found[3]}" * bool(found[3]), f"*{found[2]}" * (found[2] != "1")
+    return f"{{upcast{share}{step}+{found[1]}}}"
+
+
+def _with_growth(recipe: Recipe, figure: Callable[[re.Match[str]], str]) -> Recipe:
+    return msgspec.json.decode(_GROWING.sub(figure, msgspec.json.encode(recipe).decode()), type=Recipe)
+
+
+def _when(written: str) -> When:
+    clauses: list[str | Combination] = []
+    for clause in filter(None, written.split(", ")):
+        if "|" in clause and " or " not in clause and clause.startswith("not "):
+            clauses.append(Combination(none=_choices(clause.removeprefix("not "))))
+        else:
+            choices = tuple(choice for part in clause.split(" or ") for choice in _choices(part))
+            clauses.append(Combination(any=choices) if len(choices) > 1 else clause)
+    return tuple(clauses)
+
+
+def _choices(clause: str) -> tuple[str, ...]:
+    opening, _, last = clause.rpartition(" ")
+    return tuple(f"{opening} {word}".strip() for word in last.split("|"))
+
+
+def _elements(tables: Iterable[Table]) -> tuple[el.Element, ...]:
+    """A short kind stays short, unless it needs a longer `when` than one can have."""
+    rules, elements = fifth_edition(), list[el.Element]()
+    for table in tables:
+        when = _when(table.get("when", ""))
+        fields = table | {key: table[key].split(", ") for key in _LISTS if isinstance(table.get(key), str)}
+        element: Any = read_element(rules, {key: value for key, value in fields.items() if key != "when"})
+        if not when:
+            elements.append(element)
+        elif isinstance(element, el.Modifier) and len(when) == 1 and isinstance(when[0], str):
+            elements.append(replace(element, when=when[0]))
+        else:
+            whole: tuple[Any, ...] = expanded(rules, element)
+            elements += (replace(full, when=(*full.when, *when), says=element.says) for full in whole)
+    return tuple(elements)
+
+
+def _as_aside(sentences: str) -> str:
+    """An effect's note is shown in brackets, among its other clauses."""
+    clauses = re.split(r"\. (?=[A-Z])|(?<!\bft)\. ", re.sub(r"(?<!\bft)\.$", "", sentences))
+    return "; ".join(text if _PROPER.match(text) else text[:1].lower() + text[1:] for text in clauses)
+
+
+class _Unfolder:
+    def __init__(self, printed: Printed, library: str, recipe: Recipe) -> None:
+        self.printed, self.library, self.recipe = printed, library, recipe
+        self.steadfast = recipe.steadfast or printed.duration == "Instantaneous"
+
+    def action(self) -> a.Action:
+        recipe, written = self.recipe, msgspec.json.encode(self.recipe)
+        typed = {
+            name: msgspec.json.decode(written.replace(b"TYPE", name.encode()), type=Recipe)
+            for name in recipe.types
+        }
+        usual = typed.pop(recipe.types[0]) if typed else recipe
+        idle = {"idle": Way()} if recipe.again else {}  # cast with nobody in reach yet
+        others: dict[str, Way] = {**typed, **usual.ways, **idle}
+        return replace(
+            self._heading(),
+            steps=self._whole(usual, usual),
+            alternatives=tuple(a.Alternative(name, self._whole(way, usual)) for name, way in others.items()),
+            triggers=(self._trigger(recipe.reacts),) if recipe.reacts else (),
+        )
+
+    def _heading(self) -> a.Action:
+        printed, recipe, time = self.printed, self.recipe, self.printed.casting_time.lower()
+        slow = re.match(r"\d+ (minute|hour)s?", time)
+        reach = printed.range.lower().replace(" feet", " ft.")
+        gain = a.Upcast(
+            recipe.up, recipe.up_times, recipe.up_targets, rounds=recipe.longer, unheld=recipe.unheld
+        )
+        lacks = {"V": "silent", "S": "still"}
+        return a.Action(
+            printed.name,
+            kind="reaction" if "reaction" in time else "bonus" if "bonus" in time else "action",
+            qualities=("magical",),
+            area=bool(recipe.area),
+            targets=recipe.targets,
+            range=", ".join(filter(None, ("" if recipe.area and reach == "self" else reach, recipe.area))),
+            level=printed.level,
+            upcast=gain if gain != a.Upcast() else None,
+            concentration=printed.concentration,
+            lasts=recipe.rounds
+            if printed.duration.endswith("1 round")
+            else self._span()
+            if printed.concentration
+            else None,
+            text=" ".join(filter(None, (slow and f"Takes {slow[0]}.", recipe.text))),
+            tags=(
+                printed.school,
+                *(tag for letter, tag in lacks.items() if letter not in printed.components),
+            ),
+            follows_hit=bool(recipe.reacts and "hitting" in recipe.reacts.on),
+            raises=recipe.raises,
+        )
+
+    def _span(self) -> int | None:
+        found = re.search(r"(\d+) (round|minute|hour)", self.printed.duration)
+        return int(found[1]) * _ROUNDS[found[2]] if found else None
+
+    def _whole(self, way: Way, usual: Way) -> tuple[a.Step, ...]:
+        """The mark shows the GM that the spell goes on, and holds its concentration when all else ends."""
+        zone, own = way.zone, self._steps(way)
+        # Another way of a spell that does not act again is a casting of its own.
+        mark = self._mark(way if zone or way.mark or not self.recipe.again else usual)
+        if not zone:
+            return (*own, *mark)
+        entering = (a.Enter(settled=zone.settled or bool(zone.on)),) if zone.enters else ()
+        return (*mark, *(own if zone.at_once else ()), *entering)
+
+    def _mark(self, way: Way) -> tuple[a.Step, ...]:
+        again, zone = self.recipe.again, way.zone
+        if not (again or zone or way.mark):
+            return ()
+        written = way.mark or Way()
+        elements = self._borne(written)
+        if zone:
+            inside = self._inside(way, zone)
+            elements += (
+                el.Area(inside, _when(zone.when), says=zone.says),
+                *(inside if zone.with_caster else ()),
+            )
+        note = _as_aside(written.remind) or (
+            _AGAIN[again] if again and not (zone and again == "inside") else ""
+        )
+        mark = a.AddEffect(self.printed.name, self._duration(written), elements, "self", note)
+        return (replace(mark, again=bool(again), steadfast=self.steadfast, tags=written.tags),)
+
+    def _inside(self, way: Way, zone: Zone) -> tuple[el.Element, ...]:
+        if not zone.on:
+            return self._borne(zone)
+        moments: Any = zone.on
+        return (el.Trigger(moments, self._steps(way), once_a_turn=zone.once_a_turn), *self._borne(zone))
+
+    def _all(self, ways: Iterable[Way]) -> tuple[a.Step, ...]:
+        return tuple(step for way in ways for step in self._steps(way))
+
+    def _steps(self, way: Way) -> tuple[a.Step, ...]:
+        damage = tuple(a.DamagePart(*_dice_and_type(part)) for part in way.damage.split(" + ") if part)
+        steps, otherwise, roll = self._outcome(way), self._all(way.otherwise), _elements(way.roll)
+        victims = a.Victims(way.largest, way.only, way.unless)
+        when = _when(way.when)
+        if way.attack:
+            steps = (
+                a.Attack(None, way.attack, damage, times=way.times, hit=steps, miss=otherwise, elements=roll),
+            )
+        elif way.save:
+            save = a.Save(way.save, way.dc, damage, way.half, steps, otherwise, elements=roll)
+            steps, victims = (
+                (replace(save, victims=victims if victims != a.Victims() else None),),
+                a.Victims(),
+            )
+        elif way.check:
+            steps = (a.Check(way.check, way.dc, steps, otherwise, "self" if way.self else "target"),)
+        elif way.chance:
+            bands = tuple(a.Band(least, self._steps(band)) for least, band in way.bands.items())
+            steps = (a.Chance(way.chance, bands), *steps)
+        elif way.budget:
+            steps = (a.Budget(way.budget, steps),)
+        elif damage:
+            steps = (a.Damage(damage, "self" if way.self else "target", way.times, way.half), *steps)
+        when += _when(f"other is {'|'.join(victims.only)}") if victims.only else ()
+        when += _when(f"not other is {'|'.join(victims.unless)}") if victims.unless else ()
+        when += (f"other size <= {victims.largest}",) if victims.largest else ()
+        if way.each:
+            steps = (a.Each(steps, way.each == "first", way.says or ""),)
+        return (*(replace(step, when=(*when, *step.when)) for step in steps), *self._all(way.then))
+
+    def _outcome(self, way: Way) -> tuple[a.Step, ...]:
+        to: a.Recipient = "self" if way.self else "target"
+        steps: list[a.Step] = []
+        if way.boost:
+            steps.append(a.Boost(_elements(way.boost), "self"))
+        if way.cancel:
+            steps.append(a.Cancel())
+        steps += read_steps(fifth_edition(), Fields({"steps": list(way.steps)}, ("steps",), {}))[0]
+        if way.heal:
+            steps.append(a.Heal(way.heal, to))
+        if way.temp:
+            steps.append(a.TempHp(way.temp, to, replaces=way.temp == "0"))
+        if way.drain:
+            feeds = way.drain == "half"
+            steps.append(a.Drain("necrotic", not feeds, "half" if feeds else None, spares=not feeds))
+        steps += (a.RemoveEffect(name, to) for name in way.clears)
+        steps += (a.RemoveEffect(to=to, tag=tag) for tag in way.lifts)
+        if way.summon:
+            steps.append(self._summon(way.summon))
+        steps += self._effects(way, to)
+        if way.note:
+            steps.append(a.Note(way.note))
+        if way.fate:
+            steps.append(a.Fate(way.fate, to))
+        return (*steps, *self._all(way.next), *(a.RemoveEffect(to="self"),) * way.stop)
+
+    def _effects(self, way: Way, to: a.Recipient) -> list[a.AddEffect]:
+        # Whoever is knocked prone stays so until it stands up.
+        fallen = [a.AddEffect("prone", to=to, steadfast=True)] * ("prone" in way.gives)
+        names, elements = [name for name in way.gives if name != "prone"], self._borne(way)
+        if way.frame or (not names and (elements or way.remind or way.name or way.form or way.tags)):
+            names.insert(0, way.name or self.printed.name)
+        if not names:
+            return fallen
+        first = a.AddEffect(
+            names[0],
+            self._duration(way),
+            (*elements, *(_THIS_TURN,) * (way.lasts == "turn")),
+            to,
+            _as_aside(way.remind),
+            way.during,
+            level=way.level,
+            escape=way.escape_dc if way.escape else None,
+            escape_with=way.escape,
+            form=way.form,
+            moves=way.moves,
+            adds=way.adds,
+            tags=way.tags,
+            outlasts=way.outlasts,
+            steadfast=self.steadfast or way.outlasts,
+        )
+        hanging = (
+            a.AddEffect(name, to=to, during=first.name, outlasts=way.outlasts, steadfast=first.steadfast)
+            for name in names[1:]
+        )
+        return [*fallen, first, *hanging]
+
+    def _borne(self, way: Way) -> tuple[el.Element, ...]:
+        lent = (el.Grant(self._deeds(way.lends)),) if way.lends else ()
+        return (*_elements(way.mods), *map(self._trigger, way.triggers), *lent)
+
+    def _deeds(self, deeds: dict[str, Deed], *, magical: bool = True) -> tuple[a.Action, ...]:
+        return tuple(
+            a.Action(
+                name,
+                self._steps(deed),
+                deed.kind,
+                qualities=("magical",) if magical else (),
+                area=bool(deed.area),
+                range=deed.area,
+                uses=deed.uses,
+            )
+            for name, deed in deeds.items()
+        )
+
+    def _trigger(self, trigger: Trigger) -> el.Trigger:
+        moments: Any = trigger.on
+        return el.Trigger(
+            moments,
+            self._steps(replace(trigger, when="")),
+            trigger.to,
+            trigger.whose,
+            offer=bool(trigger.offer),
+            quiet=trigger.offer == "quiet",
+            once=trigger.once,
+            once_a_turn=trigger.once_a_turn,
+            when=_when(trigger.when),
+            says=trigger.says,
+        )
+
+    def _summon(self, summon: Summoning) -> a.Summon:
+        block = None
+        if summon.monster:
+            block = replace(find_creature(load_rules(self.library), summon.monster), text="")
+        elif summon.creature:
+            block = replace(
+                msgspec.convert({"defence": 10, "hp": 1} | summon.creature, Creature),
+                attributes=dict(zip(ABILITIES, summon.scores, strict=False)),
+                actions=self._deeds(summon.deeds, magical=False),
+            )
+        return a.Summon(
+            stat_block=block,
+            count=_plain(summon.count),
+            hp=summon.hp and _plain(summon.hp),
+            defence=summon.defence and _plain(summon.defence),
+            duration=a.Duration(self._span()),
+            shares_initiative=summon.follows,
+            elements=(*_elements(summon.mods), *map(self._trigger, summon.triggers)),
+            replaces=summon.replaces,
+        )
+
+    def _duration(self, way: Way) -> a.Duration:
+        if way.lasts:
+            return _LASTS[way.lasts]
+        return a.Duration(way.rounds or (None if way.during else self._span()), save=way.ends)
+
+
+def _plain(amount: int | str) -> int | str:
+    return int(amount) if str(amount).isdecimal() else amount
+
+
+def _dice_and_type(part: str) -> tuple[str, str]:
+    dice, _, last = part.rpartition(" ")
+    return (dice, last) if last.isalpha() else (part, "")

@@ -1,0 +1,72 @@
+"""Facts and figures that look inside a stat block, an action or the dice that have just fallen."""
+
+from collections.abc import Iterator
+
+from tracker.dice import Roll, parse
+from tracker.model.action import walk
+from tracker.model.events import DamageRolled, Healed
+from tracker.model.state import Combatant
+from tracker.rules.elements.situation import Situation, Uncertain
+
+
+def is_tagged(who: Combatant, tag: str) -> bool:
+    return any(tag in effect.tags for effect in who.effects)
+
+
+def has_sense(who: Combatant, sense: str) -> bool:
+    """At any range, as there is no map. An effect gives one as a tag."""
+    return sense in who.creature.senses.lower() or is_tagged(who, sense)
+
+
+def has_trait(who: Combatant, name: str) -> bool:
+    return any(trait.name.lower() == name for trait in who.creature.traits)
+
+
+def does(situation: Situation, what: str) -> bool:
+    """Whether the action has a step of this kind. An attack or a save that has damage does `damage`."""
+    action = situation.occasion.action
+    return action is not None and any(
+        step.__struct_config__.tag == what or (what == "damage" and getattr(step, "damage", ()))
+        for step in walk(action.steps)
+    )
+
+
+def has_run_out(situation: Situation) -> bool:
+    """Whether the effect has lasted all of its rounds."""
+    state = situation.board.state
+    return situation.effect is not None and any(
+        expiry.place == state.turn and expiry.edge == "start" and expiry.round <= state.round
+        for expiry in situation.effect.expiries
+    )
+
+
+def sides_with_source(situation: Situation, who: Combatant) -> bool:
+    source = situation.board.state.creatures.get((situation.effect and situation.effect.source) or 0)
+    return source is not None and (source.side == "foe") == (who.side == "foe")
+
+
+def last_healing(situation: Situation, who: Combatant) -> int:
+    events = reversed(getattr(situation.board, "events", ()))
+    return next((event.amount for event in events if type(event) is Healed and event.who == who.id), 0)
+
+
+def _damage_rolls(situation: Situation) -> Iterator[Roll]:
+    """The user's own dice in this command, from the latest."""
+    if getattr(situation.board, "chances", None):
+        raise Uncertain("It depends on the faces of the dice.")
+    for event in reversed(getattr(situation.board, "events", ())):
+        if type(event) is DamageRolled and event.who == situation.own.id:
+            yield from (part.roll for part in event.parts if not part.source)
+
+
+def shows_twins(situation: Situation) -> bool:
+    roll = next(_damage_rolls(situation), None)
+    return roll is not None and len(set(roll.faces)) < len(roll.faces)
+
+
+def count_aces(situation: Situation) -> int:
+    return sum(
+        face == sides
+        for roll in _damage_rolls(situation)
+        for face, sides in zip(roll.faces, parse(roll.dice).plain, strict=False)
+    )
