@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test bench stress installs screenshots
+.PHONY: run test lint-js bench stress installs screenshots
 
 run: .venv/.run
 	$(BIN)/tracker play ambush-at-the-ford
@@ -12,6 +12,9 @@ test: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -q -n auto
+
+lint-js: node_modules/.package-lock.json
+	node_modules/.bin/eslint --max-warnings 0 tracker
 
 bench: .venv/.dev
 	$(BIN)/python -m benchmarks
@@ -25,6 +28,9 @@ installs: .venv/.dev
 
 screenshots: .venv/.dev
 	$(BIN)/python -m scripts.screenshots
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --ignore-scripts --no-audit --no-fund
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -5,7 +5,7 @@ from importlib import import_module
 
 from benchmarks import report
 
-SECTIONS = ("launch", "keys", "features", "commands", "viewers", "secrets", "forecast")
+SECTIONS = ("launch", "keys", "features", "commands", "viewers", "phones", "secrets", "forecast")
 
 
 def main(names: list[str]) -> int:

@@ -27,12 +27,15 @@ def merged(old, patch):
 class Phone:
     def __init__(self, room, token):
         self.room, self.device = room, room.table.join(token, "127.0.0.1")
-        self.sees, self.received, self._copy = {}, [], Copy()
+        self.sees, self.log, self.received, self._copy = {}, [], [], Copy()
 
     def update(self, scenery):
         if message := self._copy.update(scenery.document_for(self.room.table, self.device), scenery.log):
             self.received.append(message)
-            self.sees = merged(self.sees, json.loads(message))
+            patch = json.loads(message)
+            if log := patch.pop("log", None):
+                self.log = [*log["before"], *self.log[log["skip"] :][: log["keep"]], *log["add"]]
+            self.sees = merged(self.sees, patch)
 
     def wish(self, do, **fields):
         said = messages.decode(json.dumps({"do": do, "ticket": self.sees["ticket"], **fields}))

@@ -5,7 +5,9 @@ import pytest
 from tests.remote.phones.room import Room
 from tests.ui.playing import session_after
 from tracker.commands import Scene, parse
+from tracker.model.commands import GoOn, Request
 from tracker.remote.web import control
+from tracker.remote.web.outgoing import LOG_LINES
 from tracker.remote.web.roll_call import RollCall
 from tracker.wording.lines import plain
 from tracker.wording.log import entry_lines
@@ -223,5 +225,36 @@ def test_a_fireball_on_five_is_under_two_kilobytes():
     room = Room(session_after(f"add {party}, Ogre ac 11 hp 59", "start"))
     sam = room.seat("Sam", "Ana")
     room.play("save party dex 15 8d6 fire half")
-    assert len(sam.sees["log"]["add"]) >= 5
+    assert sum("Dex save" in "".join(line) for line in sam.log) == 5
     assert len(sam.received[-1]) < 2000
+
+
+def test_the_log_follows_undo_and_late_secrets_in_small_steps(room):
+    room.play(*["heal ana 1", "damage ana 1"] * LOG_LINES)
+    phone = room.join("early")
+    for command in ("undo", "undo", "redo", "next", "add Imp ac 9 hp 9", "damage ana 2", "hide i1"):
+        room.play(command)
+        assert phone.log == room.join("late").log
+        assert len(phone.received[-1]) < 600
+
+
+def test_an_announced_hit_brings_what_its_weapon_does(room):
+    room.play("action ana Flail +5 1d8 bludgeoning prone")
+    room.seat("Sam", "Ana", "trust").wish("hit", target="G1", total=13, damage=4, action="Flail")
+    assert (room["G1"].hp, [effect.name for effect in room["G1"].effects]) == (36, ["prone"])
+
+
+def test_the_phones_go_on_to_the_next_fight(room):
+    sam, later = room.seat("Sam", "Ana"), session_after("add Rat ac 9 hp 2, Ana pc ac 16 hp 41")
+    sam.wish("end")
+    room.gm.submit(Request(GoOn(str(later.journal.path), "Rats")))
+    room.publish()
+    assert (sam.sees["me"]["hit_points"], sam.sees["waiting"], room.status.waiting) == ([41, 41, 0], [], ())
+
+
+def test_the_last_picture_stays_while_the_journal_cannot_be_read(room):
+    sam, path = room.seat("Sam", "Ana", "trust"), room.gm.journal.path
+    path.write_bytes(b"junk")
+    room.publish()
+    sam.wish("hit", target="G1", total=20, damage=7)
+    assert (sam.sees["paused"], sam.sees["clock"]["turn"], path.read_bytes()) == (True, "Ana", b"junk")

@@ -185,8 +185,4 @@ class Answer(_Message, tag=True):
     typed: tuple[Typed, ...] = ()
 
 
-class CallOff(_Message, tag=True):
-    """Give up the player's command that waits for rolls."""
-
-
-Order = Show | Listen | Decide | Trust | Drop | NewCode | Stop | Busy | Answer | CallOff
+Order = Show | Listen | Decide | Trust | Drop | NewCode | Stop | Busy | Answer

@@ -131,8 +131,6 @@ class Host:
                 table.busy = order
             case control.Answer():
                 table.answer_for_them(order)
-            case control.CallOff():
-                table.call_off()
             case control.Stop():
                 self._stop.set()
 

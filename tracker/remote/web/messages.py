@@ -9,6 +9,7 @@ from tracker.model.base import MAX_NAME, Record
 from tracker.wording.players.own_sheet import MOST_TARGETS
 
 Word = Annotated[str, Meta(max_length=MAX_NAME + 20)]
+Options = Annotated[tuple[Word, ...], Meta(max_length=12)]
 Figure = Annotated[int, Meta(ge=-99, le=9999)]
 
 
@@ -53,7 +54,7 @@ class Use(_Wish, tag="use"):
     action: Word
     targets: Annotated[tuple[Word, ...], Meta(max_length=MOST_TARGETS)] = ()
     slot: Figure | None = None
-    options: Annotated[tuple[Word, ...], Meta(max_length=12)] = ()
+    options: Options = ()
     points: Figure | None = None
     edge: Literal[-1, 0, 1] = 0
 
@@ -63,6 +64,8 @@ class Hit(_Wish, tag="hit"):
     total: Figure
     damage: Annotated[int, Meta(ge=0, le=9999)]
     type: Word = ""
+    action: Word = ""
+    options: Options = ()
     critical: bool = False
 
 

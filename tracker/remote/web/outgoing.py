@@ -3,7 +3,7 @@
 The page has one document, and each message is a JSON merge patch (RFC 7396) of it, with the log apart.
 """
 
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import Any, get_args
 
 from msgspec import to_builtins
@@ -90,12 +90,7 @@ class Copy:
         """The message that brings it up to date. A change that is only a secret sends not a byte."""
         message = _patch(self._document, document)
         if log != self._log:
-            (old_first, old_lines), (first, lines) = self._log, log
-            shared = old_lines[first - old_first :] if first >= old_first else []
-            same = (old_line == new_line for old_line, new_line in zip(shared, lines, strict=False))
-            kept = next((at for at, equal in enumerate(same) if not equal), min(len(shared), len(lines)))
-            added = list(map(packed, lines[kept:]))
-            message["log"] = {"skip": max(first - old_first, 0), "keep": kept, "add": added}
+            message["log"] = _log_patch(self._log, log)
         self._document, self._log = document, log
         return encode(message) if message else None
 
@@ -106,3 +101,13 @@ def _patch(old: Document, new: Document) -> Document:
         if value is not (before := old.get(name)) and value != before:
             patch[name] = _patch(before, value) if type(before) is type(value) is dict else value
     return patch
+
+
+def _log_patch(old: Log, new: Log) -> Document:
+    """The new lines are `before`, then `keep` old ones after the first `skip`, then `add`."""
+    (old_first, old_lines), (first, lines) = old, new
+    skip, earlier = max(first - old_first, 0), max(old_first - first, 0)  # undo brings earlier lines back
+    pairs = zip(old_lines[skip:], lines[earlier:], strict=False)
+    keep = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+    before, add = (list(map(packed, part)) for part in (lines[:earlier], lines[earlier + keep :]))
+    return {"before": before, "skip": skip, "keep": keep, "add": add}

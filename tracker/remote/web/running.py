@@ -19,11 +19,13 @@ from tracker.remote.web.qr import qr_rows
 from tracker.session import Session
 from tracker.text import printable
 
-_HELP = (
-    "The app on this fight answers the players. Or type here: y accepts, t accepts and trusts, n declines,\n"
-    "roll rolls for whoever is missing, who lists the devices, drop N drops one, code changes the link.\n"
-    "Ctrl+C stops serving."
-)
+_HELP = """Answer the players in the app, or type one of these here:
+  y, t, n   accept; accept and trust; decline
+  roll      roll for whoever is missing
+  who       list the devices
+  drop N    drop one
+  code      change the link's code
+Ctrl+C stops serving."""
 
 
 async def serve_for_app(session: Session, address: str, port: int | None) -> None:
@@ -49,8 +51,10 @@ async def serve_in_terminal(session: Session, address: str, port: int | None) ->
         host.listeners.append(console.hear)
         if hasattr(signal, "SIGTTIN"):  # or reading the terminal would stop a server in the background
             signal.signal(signal.SIGTTIN, signal.SIG_IGN)
-        _read_lines(console.typed, lambda: None)
+        _read_lines(console.lines.put_nowait, lambda: None)
+        obeying = asyncio.create_task(console.obey())
         await stop.wait()
+        obeying.cancel()
 
 
 def _invitation(status: control.Status) -> str:
@@ -77,7 +81,7 @@ class _Console:
 
     def __init__(self, host: Host) -> None:
         self._host, self._last, self._reports = host, host.status, Reports()
-        self._orders: set[asyncio.Task[None]] = set()
+        self.lines: asyncio.Queue[str] = asyncio.Queue()
 
     def hear(self, report: control.Report) -> None:
         if isinstance(report, control.Notice):
@@ -91,13 +95,14 @@ class _Console:
             if report.rolls != last.rolls and report.missing:
                 self._say(f"{report.missing} [roll]")
 
-    def typed(self, line: str) -> None:
-        try:
-            if order := self._order(line.lower().split()):
-                self._orders.add(task := asyncio.create_task(self._host.obey(order)))
-                task.add_done_callback(self._orders.remove)
-        except Refused as refusal:
-            self._say(str(refusal))
+    async def obey(self) -> None:
+        """One line after another, as each is about what the last has left."""
+        while True:
+            try:
+                if order := self._order((await self.lines.get()).lower().split()):
+                    await self._host.obey(order)
+            except Refused as refusal:
+                self._say(str(refusal))
 
     def _order(self, words: list[str]) -> control.Order | None:
         match words:

@@ -111,6 +111,8 @@ class Table:
 
     def show(self, fight: ServedFight) -> None:
         self.fight = fight
+        for device in self.devices.values():
+            device.has_ended_turn = False
         self.proposals = [proposal for proposal in self.proposals if not proposal.command]
 
     # What players wish
@@ -245,10 +247,6 @@ class Table:
             self._running.call.answer(order.key, order.typed)
         elif self._running:
             self._running.call.roll_the_rest()
-
-    def call_off(self) -> None:
-        if self._running and self._running.proposal in self.proposals:
-            self._decline(self._running.proposal)
 
     # Getting on with it
 

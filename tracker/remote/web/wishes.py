@@ -11,7 +11,7 @@ from tracker.model.state import Combatant
 from tracker.remote.web.control import PlayersCommand
 from tracker.remote.web.messages import EndTurn, Hit, Use
 from tracker.wording.players.feed import PlayersFeed
-from tracker.wording.players.own_sheet import own_sheet
+from tracker.wording.players.own_sheet import OwnAction, OwnSheet, own_sheet
 
 END_TURN = "End turn"
 
@@ -25,41 +25,55 @@ def seems_to_act(feed: PlayersFeed, who: Combatant) -> bool:
 
 def command_for(feed: PlayersFeed, who: Combatant, wish: Use | Hit | EndTurn) -> tuple[PlayersCommand, str]:
     """The command, and the wish in the player's own words."""
-    sheet = own_sheet(feed, who)
-    if isinstance(wish, EndTurn):
-        if not seems_to_act(feed, who):
-            raise Refused("It is not your turn.")
-        return c.NextTurn(), END_TURN
     if isinstance(wish, Hit):
-        if wish.type and wish.type not in feed.at_head()[0].rules.damage_types:
-            raise Refused("This game has no such type of damage.")
-        hit = c.AnnounceHit(
-            actor=who.id,
-            target=in_sight(feed, wish.target).id,
-            total=wish.total,
-            damage=(DamagePart(str(wish.damage), wish.type),) if wish.damage else (),
-            critical=wish.critical,
-        )
-        return hit, f"{wish.total} to hit {wish.target}"
-    action = next((action for action in sheet.actions if action.name == wish.action), None)
-    if action is None or not set(wish.options) <= set(action.options):
-        raise Refused("That is not on your sheet.")
+        return _hit(feed, who, wish), f"{wish.total} to hit {wish.target}"
+    if isinstance(wish, Use):
+        return _use(feed, who, wish), " → ".join(filter(None, (wish.action, ", ".join(wish.targets))))
+    if not seems_to_act(feed, who):
+        raise Refused("It is not your turn.")
+    return c.NextTurn(), END_TURN
+
+
+def _on_the_sheet(sheet: OwnSheet, wish: Use | Hit) -> OwnAction:
+    for action in sheet.actions:
+        if action.name == wish.action and set(wish.options) <= set(action.options):
+            return action
+    raise Refused("That is not on your sheet.")
+
+
+def _hit(feed: PlayersFeed, who: Combatant, wish: Hit) -> c.AnnounceHit:
+    if wish.type and wish.type not in feed.at_head()[0].rules.damage_types:
+        raise Refused("This game has no such type of damage.")
+    if wish.action or wish.options:
+        _on_the_sheet(own_sheet(feed, who), wish)
+    return c.AnnounceHit(
+        actor=who.id,
+        target=in_sight(feed, wish.target).id,
+        total=wish.total,
+        damage=(DamagePart(str(wish.damage), wish.type),) if wish.damage else (),
+        critical=wish.critical,
+        mods=c.Mods(options=wish.options),
+        action=wish.action,
+    )
+
+
+def _use(feed: PlayersFeed, who: Combatant, wish: Use) -> c.UseAction:
+    sheet = own_sheet(feed, who)
+    action = _on_the_sheet(sheet, wish)
     slots = [level for level in sheet.slots if 0 < action.level <= level]
     too_few = wish.points is not None and not 0 < action.least_points <= wish.points
     if sheet.actions.index(action) in sheet.spent or wish.slot not in (None, *slots) or too_few:
         raise Refused(f"You have nothing left to pay for {action.name}.")
     if not bool(action.targets) <= len(wish.targets) <= action.targets:
         raise Refused(f"Choose {'more' if not wish.targets else 'fewer'} targets for {action.name}.")
-    use = c.UseAction(
+    advantage, disadvantage = wish.edge > 0, wish.edge < 0
+    return c.UseAction(
         actors=(who.id,),
         action=action.name,
         targets=tuple(in_sight(feed, label).id for label in wish.targets),
-        mods=c.Mods(
-            advantage=wish.edge > 0, disadvantage=wish.edge < 0, options=wish.options, points=wish.points
-        ),
+        mods=c.Mods(advantage, disadvantage, options=wish.options, points=wish.points),
         slot=wish.slot,
     )
-    return use, " → ".join(filter(None, (action.name, ", ".join(wish.targets))))
 
 
 def in_sight(feed: PlayersFeed, label: str) -> Combatant:

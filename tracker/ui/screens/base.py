@@ -68,6 +68,10 @@ class TrackerScreen(Page):
         """What the line above the footer says when there is no message."""
         return ()
 
+    def alert(self) -> Row:
+        """What must be seen even while there is a message."""
+        return ()
+
     def hints(self) -> Hints:
         return {}
 
@@ -164,6 +168,8 @@ class TrackerScreen(Page):
             notices.clear()
         self.redraw_body()
         rows = wrap(self.message, width - 2)[:_MESSAGE_ROWS] if self.message else (self.status(),)
+        if self.message and (alert := self.alert()):
+            rows += (alert,)
         self._header.styles.height, self._status.styles.height = 1, len(rows)
         self._header.show_rows([spread(*self.header(), width)])
         self._status.show_rows([((" ", "plain"), *row) for row in rows])

@@ -4,15 +4,15 @@ from msgspec.structs import replace
 
 from tracker.model.action import Action, Attack, Damage, Save, Use
 from tracker.model.base import Record
-from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, slot_resource
 from tracker.rules.actions.interpreter import needs_target
-from tracker.rules.actions.options import options_for
+from tracker.rules.actions.options import fits, options_for
 from tracker.rules.actions.resources import can_pay, costs_of, takes_slot
 from tracker.rules.amendments.reactions import guard_of
 from tracker.rules.elements.pools import pools_of, remaining
 from tracker.rules.elements.queries import defence_of
+from tracker.rules.elements.situation import Board
 from tracker.wording.lines import Line, plain
 from tracker.wording.players.feed import PlayersFeed
 from tracker.wording.statblock import action_summary, creature_lines
@@ -27,6 +27,7 @@ class OwnAction(Record):
     kind: str = "action"
     targets: int = 0  # the most that it is meant for; 0 if it needs none
     attacks: bool = False
+    announced: bool = False  # it has an attack roll of its own, so a hit with it can be announced
     hostile: bool = False
     area: bool = False
     level: int = 0  # of the lowest slot that casts it; 0 if it takes none
@@ -79,23 +80,33 @@ def own_sheet(feed: PlayersFeed, character: Combatant) -> OwnSheet:
         spent=tuple(
             at for at, action in enumerate(actions) if not can_pay(rules, who, costs_of(who, action))
         ),
-        actions=tuple(_own_action(rules, creature, action) for action in actions),
+        actions=tuple(_own_action(rules, who, action) for action in actions),
         lines=tuple(creature_lines(rules, replace(creature, source=""))[1:]),  # the source may be a path
     )
 
 
-def _own_action(rules: RuleSet, creature: Creature, action: Action) -> OwnAction:
+def _own_action(rules: RuleSet, who: Combatant, action: Action) -> OwnAction:
+    creature = who.creature
+    options = options_for(creature, action) if _swings(action) or action.alternatives else []
+    ways = tuple(way.name for way in action.alternatives)
+    unfit = {
+        trait.name
+        for trait in creature.traits
+        if trait.name in options
+        and not any(fits(Board(rules), who, trait, action, named) for named in ((), *zip(ways, strict=True)))
+    }
     return OwnAction(
         name=action.name,
         summary=plain(action_summary(rules, creature, action)),
         kind=action.kind,
         targets=_most_targets(action) if needs_target(creature, action.steps) else 0,
         attacks=bool(_swings(action)),
+        announced=any(isinstance(step, Attack) for step in action.steps),
         hostile=any(isinstance(step, Attack | Use | Save | Damage) for step in action.steps),
         area=action.area,
         level=(action.level or 0) * takes_slot(creature, action),
         least_points=action.cost * bool(action.pool and not (action.uses or action.recharge)),
-        options=tuple(options_for(creature, action)) if _swings(action) or action.alternatives else (),
+        options=tuple(name for name in options if name not in unfit),
     )
 
 

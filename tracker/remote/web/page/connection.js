@@ -90,7 +90,7 @@ function heard({ log, ...patch }, isFirst) {
   if (isFirst) Object.assign(table, { fight: Object.create(null), log: [] });
   Object.assign(table, { standing: "live", heardAt: new Date() });
   merge(table.fight, patch);
-  if (log) table.log = [...table.log.slice(log.skip, log.skip + log.keep), ...log.add];
+  if (log) table.log = [...log.before, ...table.log.slice(log.skip, log.skip + log.keep), ...log.add];
   const { ticket, ask } = table.fight;
   const isOpen = unconfirmed?.ask ? unconfirmed.ask === ask?.id && !ask.answer : unconfirmed?.ticket === ticket;
   if (!isOpen) unconfirmed = null;

@@ -115,24 +115,35 @@ function aim(action) {
   });
 }
 
+function select(label, name, options, chosen) {
+  const items = options.map(([value, words]) => make("option", { value, selected: value === chosen }, words));
+  return make("label.field.wide", label, make("select", { name }, items));
+}
+
 export function announceHit() {
-  const kinds = ["", ...table.fight.types].map((type) =>
-    make("option", { value: type, selected: type === remembered("type") }, capital(type) || "No type"),
-  );
+  const weapons = table.fight.me.actions.filter((action) => action.announced);
+  const names = [...weapons.map(({ name }) => [name, name]), ["", "Something else"]];
+  const types = [["", weapons.length ? "As usual" : "None"], ...table.fight.types.map((type) => [type, capital(type)])];
+  const weapon = select("With", "action", names, remembered("weapon"));
+  const extras = make("div");
+  const showExtras = () => {
+    const { options = [] } = weapons.find(({ name }) => name === weapon.control.value) ?? {};
+    const all = [["", "A critical hit"], ...options.map((option) => [option, option])];
+    extras.replaceChildren(choices("Your figures include", "option", "checkbox", all));
+  };
+  weapon.onchange = showExtras;
+  showExtras();
   const fields = [
-    make(
-      "div.side-by-side",
-      number("To hit", "total", { min: -99 }),
-      number("Damage", "damage"),
-      make("label.field.wide", "Type", make("select", { name: "type" }, kinds)),
-    ),
-    make("label.choice", make("input", { type: "checkbox", name: "critical" }), make("span", "A critical hit")),
+    weapons.length > 0 && weapon,
+    make("div.side-by-side", number("To hit", "total", { min: -99 }), number("Damage", "damage"), select("Type", "type", types)),
     choices("Target", "target", "radio", inSight(true).map(targetOption)),
+    extras,
   ];
   showForm("Announce a hit", fields, "Send", (data) => {
-    const [target, type] = [data.get("target"), data.get("type")];
+    const [target, type, action] = [data.get("target"), data.get("type"), data.get("action") ?? ""];
     const [total, damage] = [Number(data.get("total")), Number(data.get("damage"))];
-    remembered("type", type);
-    return target ? { do: "hit", target, total, damage, type, critical: data.has("critical") } : "Choose a target.";
+    const [options, critical] = [data.getAll("option").filter(Boolean), data.getAll("option").includes("")];
+    remembered("weapon", action);
+    return target ? { do: "hit", target, total, damage, type, action, options, critical } : "Choose a target.";
   });
 }

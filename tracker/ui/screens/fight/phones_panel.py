@@ -28,7 +28,8 @@ class PhonesPanel(Dialog):
         Binding("l", "listen", priority=True),
         Binding("y", "accept", priority=True),
         Binding("n", "decline", priority=True),
-        Binding("t", "trust", priority=True),
+        Binding("t", "accept_and_trust", priority=True),
+        Binding("space", "trust", priority=True),
         Binding("D", "drop", priority=True),
         Binding("C", "change_code", priority=True),
         Binding("c", "copy", priority=True),
@@ -97,7 +98,7 @@ class PhonesPanel(Dialog):
             rows.append(over(row, "cursor") if is_chosen else row)
         at = next((at for at, player in enumerate(self._players) if player.device == self._device), 0)
         room = max(1, height - len(top) - 1)
-        keys = _keys(("↑↓", "choose"), *[("t", "trust")] * (not self._waiting), ("D", "drop"))
+        keys = _keys(("↑↓", "choose"), ("space", "trust"), ("D", "drop"))
         return [*top, *rows[max(0, at - room + 1) :][:room], keys]
 
     def _reach(self) -> list[Row]:
@@ -141,11 +142,13 @@ class PhonesPanel(Dialog):
     def action_decline(self) -> None:
         self._link.decide(self._asked(), "decline")
 
+    def action_accept_and_trust(self) -> None:
+        waiting = self._asked()
+        self.action_accept()
+        self._link.send(control.Trust(waiting.device, True))
+
     def action_trust(self) -> None:
-        if waiting := self._waiting:
-            self.action_accept()
-            self._link.send(control.Trust(waiting.device, True))
-        elif seat := self._chosen.seat:
+        if seat := self._chosen.seat:
             self._link.send(control.Trust(self._chosen.device, not seat.trusted))
         else:
             raise Refused("That device has no character.")

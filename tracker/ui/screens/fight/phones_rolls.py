@@ -52,6 +52,7 @@ def ask_phones(
 class RollCallDialog(Dialog):
     """A row for each roll. No phone moves the choice of row, or closes it while the GM is typing."""
 
+    ESCAPE_DOES = "close"
     BINDINGS = [
         Binding("enter", "enter", priority=True),
         Binding("down,tab", "move(1)", priority=True),
@@ -134,7 +135,7 @@ class RollCallDialog(Dialog):
             note = (("All have answered.", "good"),)
         self.show_note(self._note, note)
         verb = "answer" if text else "roll the rest" if missing else "go on"
-        self._box.show_hints([("enter", verb), ("down", "next row"), ("escape", "call it off")])
+        self._box.show_hints([("enter", verb), ("down", "next row"), ("escape", self.ESCAPE_DOES)])
 
     def _rows(self, width: int, height: int) -> list[Row]:
         here = {player.seat.player for player in self._link.status.players if player.seat and player.address}
@@ -164,6 +165,8 @@ def _standing(roll: control.Roll, *, is_here: bool) -> Row:
 
 class GmsRollCall(RollCallDialog):
     """For a command that the app is to submit."""
+
+    ESCAPE_DOES = "call it off"
 
     def __init__(self, link: AppLink, call: RollCall, resume: Callable[[Answers], object]) -> None:
         super().__init__(link, preview(call.request, Scene.at_head(call.session.timeline)))
@@ -197,7 +200,7 @@ class PlayersRollCall(RollCallDialog):
 
     def __init__(self, link: AppLink) -> None:
         super().__init__(link, link.status.calling)
-        self._submitted, self._calls_off = link.status.submitted, True
+        self._submitted = link.status.submitted
 
     @property
     def rolls(self) -> Sequence[control.Roll]:
@@ -210,11 +213,3 @@ class PlayersRollCall(RollCallDialog):
     def roll_the_rest(self) -> None:
         if self.rolls:
             self._link.send(control.Answer())
-
-    def go_on(self) -> None:
-        self._calls_off = False
-
-    def action_close(self) -> None:
-        if self._calls_off and self.rolls:
-            self._link.send(control.CallOff())
-        super().action_close()

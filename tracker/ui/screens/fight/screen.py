@@ -103,11 +103,14 @@ class FightScreen(FightActions):
     def status(self) -> Row:
         badges: list[Row] = [((f" {words} ", "badge"),) for words in self.aim.pending()]
         lead: Row = (("Next roll: ", "strong"), *joined(badges, " ")) if badges else ()
-        if link := self.tracker.phones:
-            from tracker.ui.screens.fight.phones_requests import status_row
+        return joined([lead, self.alert(), self._words()[1]], "  ")
 
-            lead = joined([lead, status_row(self, link)], "  ")
-        return joined([lead, self._words()[1]], "  ")
+    def alert(self) -> Row:
+        if not self.tracker.phones:
+            return ()
+        from tracker.ui.screens.fight.phones_requests import status_row
+
+        return status_row(self, self.tracker.phones)
 
     def _passive_scores(self, width: int) -> Row:
         if self._passives[0] != (key := ([who for who in self.order if who.side == "party"], width)):
