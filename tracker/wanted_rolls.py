@@ -8,17 +8,17 @@ What both trials want is wanted whatever is answered.
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
-from tracker.dice import RollNeeded
 from tracker.errors import Refused
 from tracker.model.commands import Redo, Request, Undo
 from tracker.model.entry import Entry
+from tracker.rules.resolve import Paused
 from tracker.session import Answers, Session
 
 MOST_WANTED = 32  # at once; each costs one more resolving of the command
 
 
 class Wanted(NamedTuple):
-    rolls: list[RollNeeded]  # in the command's order, and only the first of each creature
+    rolls: list[Paused]  # in the command's order, and only the first of each creature
     entries: list[Entry]  # the ways that it went, which say what the rolls are for
 
 
@@ -31,7 +31,7 @@ def wanted_rolls(session: Session, request: Request, answers: Answers, asking: C
         return worst
     best = _trial(session, request, answers, asking, face=lambda sides: sides)
     sure = {(roll.key, roll.expression.text) for roll in best.rolls}
-    firsts: dict[int, RollNeeded] = {}
+    firsts: dict[int, Paused] = {}
     for roll in worst.rolls:
         firsts.setdefault(roll.roller, roll)
     rolls = [roll for roll in firsts.values() if (roll.key, roll.expression.text) in sure]
@@ -42,12 +42,12 @@ def _trial(
     session: Session, request: Request, answers: Answers, asking: Collection[int], face: Callable[[int], int]
 ) -> Wanted:
     supposed = dict(answers)
-    rolls: list[RollNeeded] = []
+    rolls: list[Paused] = []
     while True:
         try:
             entry = session.trial(request, supposed, asking if len(rolls) < MOST_WANTED else ())
             return Wanted(rolls, [entry])
-        except RollNeeded as roll:
+        except Paused as roll:
             rolls.append(roll)
             pools = roll.expression.pools
             supposed[roll.key] = tuple(face(pool.sides) for pool in pools for _ in range(pool.count))

@@ -54,7 +54,7 @@ def _changes_stat_block(effect: Effect) -> bool:
     return effect.form is not None or any(type(element) is Grant for element in effect.elements)
 
 
-def _dressed(who: Combatant) -> Combatant:
+def dressed(who: Combatant) -> Combatant:
     """With the form and the actions that its effects give it, so that readers need only `creature`."""
     own = who.true_form
     worn = next((effect.form for effect in reversed(who.effects) if effect.form), own)
@@ -71,7 +71,7 @@ def _effect_added(state: State, event: e.EffectAdded) -> State:
         who = replace(who, effects=(*who.effects, effect))
     else:
         who = replace(who, effects=(*(other for other in who.effects if other.id != effect.id), effect))
-    state = _with(state, _dressed(who) if who.own_creature or _changes_stat_block(effect) else who)
+    state = _with(state, dressed(who) if who.own_creature or _changes_stat_block(effect) else who)
     if effect.watches and effect.source and who.id not in state.creatures[effect.source].watched_by:
         state = _set(state, effect.source, watched_by=(*state.creatures[effect.source].watched_by, who.id))
     return state
@@ -80,12 +80,12 @@ def _effect_added(state: State, event: e.EffectAdded) -> State:
 def _effect_ended(state: State, event: e.EffectEnded) -> State:
     who = state.creatures[event.who]
     who = replace(who, effects=tuple([effect for effect in who.effects if effect.id != event.effect]))
-    return _with(state, _dressed(who) if who.own_creature else who)
+    return _with(state, dressed(who) if who.own_creature else who)
 
 
 def _creature_edited(state: State, event: e.CreatureEdited) -> State:
     return _with(
-        state, _dressed(replace(state.creatures[event.who], creature=event.creature, own_creature=None))
+        state, dressed(replace(state.creatures[event.who], creature=event.creature, own_creature=None))
     )
 
 

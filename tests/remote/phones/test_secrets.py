@@ -116,3 +116,12 @@ def test_a_turn_that_passes_to_someone_hidden_seems_to_wait_for_the_gm(ended_by_
         return without_tickets(sam)
 
     assert sent(", Lurker ac 19 hp 9 init 15 hidden") == sent("")
+
+
+def test_a_secret_effect_leaves_a_known_form_on_the_sheet():
+    room = Room(session_after("add Ana pc ac 16 hp 30, Mage pc", rules="srd-5.2"))
+    sam = room.seat("Sam", "Ana")
+    room.play("cast polymorph on ana by mage into wolf rolled 1")
+    before = list(sam.received)
+    room.play("secret effect ana Doom -2 ac")
+    assert (sam.received, [action["name"] for action in sam.sees["me"]["actions"]]) == (before, ["Bite"])

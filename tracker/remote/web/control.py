@@ -9,6 +9,7 @@ from tracker.dice import Typed
 from tracker.model.base import Record
 from tracker.model.commands import AnnounceHit, NextTurn, Request, UseAction
 from tracker.model.state import Combatant
+from tracker.wording.lines import Line
 from tracker.wording.players.allow_list import AllowList
 from tracker.wording.players.own_roll import OwnRoll
 from tracker.wording.words import aside, listed
@@ -110,6 +111,7 @@ class Status(_Message, tag=True):
     players: tuple[Player, ...] = ()
     waiting: tuple[Waiting, ...] = ()
     calling: str = ""  # a player's command that waits for `rolls`
+    so_far: tuple[Line, ...] = ()
     rolls: tuple[Roll, ...] = ()
     accepted: int = 0  # how many commands the server has yet to submit
     submitted: int = 0  # and how many it has

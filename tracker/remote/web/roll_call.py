@@ -7,10 +7,11 @@ from msgspec.structs import replace
 from tracker.commands.real_dice import gives_totals
 from tracker.dice import RollNeeded, Typed, parse
 from tracker.errors import Refused
-from tracker.model.commands import Redo, Request, Undo
+from tracker.model.commands import Correct, Redo, Request, Undo
 from tracker.model.entry import Entry
 from tracker.model.events import Tested
 from tracker.remote.web.control import Roll, Seat
+from tracker.rules.resolve import Paused
 from tracker.session import Answers, PlayersAnswer, Session
 from tracker.wanted_rolls import wanted_rolls
 from tracker.wording.players.feed import PlayersFeed
@@ -19,7 +20,7 @@ from tracker.wording.players.own_roll import ASKED_KINDS, OwnRoll, own_roll, tes
 
 def may_ask_phones(session: Session, request: Request, answers: Answers, seats: Sequence[Seat]) -> bool:
     """At the cost of one trial. Most commands have no roll for a phone, and need go no further."""
-    if not seats or request.secret or isinstance(request.command, Undo | Redo):
+    if not seats or request.secret or isinstance(request.command, Undo | Redo | Correct):
         return False
     try:
         events = session.trial(request, answers, ()).events
@@ -42,6 +43,7 @@ class RollCall:
     def __init__(self, session: Session, request: Request, answers: Answers) -> None:
         self.session, self.request, self.answers = session, request, dict(answers)
         self.rolls: list[Roll] = []
+        self.paused: Paused | None = None  # at the first of them, with what has happened so far
 
     @property
     def missing(self) -> list[Roll]:
@@ -55,7 +57,7 @@ class RollCall:
         asking = {*players, *(who.id for who in creatures.values() if who.own_dice)}
         while True:
             wanted, entries = wanted_rolls(self.session, self.request, self.answers, asking)
-            self.rolls, known = [], len(self.answers)
+            self.rolls, self.paused, known = [], next(iter(wanted), None), len(self.answers)
             for needed in wanted:
                 who, player = creatures.get(needed.roller), players.get(needed.roller, "")
                 shown = _as_shown(feed, entries, needed.key) if player else None

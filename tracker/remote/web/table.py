@@ -20,6 +20,7 @@ from tracker.remote.web.fight import ServedFight
 from tracker.remote.web.roll_call import RollCall
 from tracker.remote.web.wishes import END_TURN, command_for, in_sight, seems_to_act
 from tracker.text import printable
+from tracker.wording.prompts import so_far_lines
 
 MOST_WISHES = 3  # of one device that wait for the GM
 MOST_WAITING = 48
@@ -306,6 +307,7 @@ class Table:
 
     def status(self, link: str, address: str) -> control.Status:
         turn, running = self.fight.session.state.turn, self._running
+        paused = running.call.paused if running else None
         waiting = (
             control.Waiting(
                 id=proposal.id,
@@ -330,6 +332,7 @@ class Table:
             ),
             waiting=tuple(waiting),
             calling=running.proposal.words if running else "",
+            so_far=tuple(so_far_lines(self.fight.session.rules, paused)) if paused else (),
             rolls=tuple(running.call.rolls) if running else (),
             accepted=sum(proposal.accepted for proposal in self.proposals),
             submitted=self._submitted,

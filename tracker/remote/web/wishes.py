@@ -64,7 +64,7 @@ def _use(feed: PlayersFeed, who: Combatant, wish: Use) -> c.UseAction:
     too_few = wish.points is not None and not 0 < action.least_points <= wish.points
     if sheet.actions.index(action) in sheet.spent or wish.slot not in (None, *slots) or too_few:
         raise Refused(f"You have nothing left to pay for {action.name}.")
-    if not bool(action.targets) <= len(wish.targets) <= action.targets:
+    if not bool(action.targets and not action.area) <= len(wish.targets) <= action.targets:
         raise Refused(f"Choose {'more' if not wish.targets else 'fewer'} targets for {action.name}.")
     advantage, disadvantage = wish.edge > 0, wish.edge < 0
     return c.UseAction(

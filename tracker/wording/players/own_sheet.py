@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from tracker.model.action import Action, Attack, Damage, Save, Use
+from tracker.model.apply import dressed
 from tracker.model.base import Record
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, slot_resource
@@ -53,9 +54,7 @@ class OwnSheet(Record):
 def as_its_player_knows(feed: PlayersFeed, who: Combatant) -> Combatant:
     _, effects = feed.at_head()
     known = tuple(effect for effect in who.effects if effects.shows(who.id, effect))
-    unknown = (effect for effect in who.effects if effect not in known)
-    granted = any(effect.form or effect.elements for effect in unknown)
-    return replace(who, effects=known, creature=who.true_form if granted else who.creature)
+    return who if known == who.effects else dressed(replace(who, effects=known))
 
 
 def own_sheet(feed: PlayersFeed, character: Combatant) -> OwnSheet:

@@ -14,6 +14,7 @@ const token = ownToken();
 let socket, watchdog, retry, changed;
 let failures = 0;
 let unconfirmed = null;
+let unsent = null; // from a form that was finished while the line was down
 
 export function remembered(name, value) {
   try {
@@ -51,6 +52,10 @@ export function hasEnded() {
 
 /** A wish carries the ticket, and a roll the id of what was asked. Each is good once, so sending again is safe. */
 export function send(message) {
+  if (table.standing !== "live") {
+    unsent = message;
+    return;
+  }
   unconfirmed = message.do === "roll" ? message : { ...message, ticket: table.fight.ticket };
   say(unconfirmed);
   expectAnswer(PATIENCE);
@@ -95,6 +100,8 @@ function heard({ log, ...patch }, isFirst) {
   const isOpen = unconfirmed?.ask ? unconfirmed.ask === ask?.id && !ask.answer : unconfirmed?.ticket === ticket;
   if (!isOpen) unconfirmed = null;
   else if (isFirst) say(unconfirmed);
+  if (unsent) send(unsent);
+  unsent = null;
   changed(isFirst ? [] : (log?.add ?? []));
 }
 

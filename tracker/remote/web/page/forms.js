@@ -107,7 +107,7 @@ function aim(action) {
   ignoreTapsBriefly();
   showForm(name, fields, "Send", (data) => {
     const chosen = data.getAll("target").sort((one, other) => picked.lastIndexOf(one) - picked.lastIndexOf(other));
-    if (most && !chosen.length) return "Choose a target.";
+    if (most && !area && !chosen.length) return "Choose a target.";
     if (chosen.length > most) return `Choose no more than ${most}.`;
     const figure = (key) => (data.has(key) ? Number(data.get(key)) : undefined);
     const extras = { slot: figure("slot"), points: figure("points"), edge: figure("edge") };

@@ -32,7 +32,7 @@ export function showAsk() {
     send({ do: "roll", ask: ask.id, ...given });
   };
   const go = button("primary", "Roll for me", () => answer(typed()));
-  const offer = (words) => (go.textContent = words || "Roll for me");
+  const offer = (words, disabled = false) => Object.assign(go, { textContent: words || "Roll for me", disabled });
   const [entry, typed] = ask.totals ? totalEntry(offer, () => go.click()) : facesEntry(ask, offer);
   showSheet(byId("ask"), ask.title, [facts, entry], [closer("Later"), go]);
 }
@@ -51,7 +51,8 @@ function facesEntry({ edge }, offer) {
     const isUndone = faces.length === count && faces.includes(face);
     faces = isUndone ? [] : [...(faces.length < count ? faces : []), face];
     keys.forEach((key, index) => (key.ariaPressed = String(faces.includes(index + 1))));
-    offer(faces.length && (faces.length < count ? `Send ${face}, and roll the other` : `Send ${faces.join(" and ")}`));
+    if (faces.length === 1 && count === 2) offer("Tap the other die", true);
+    else offer(faces.length && `Send ${faces.join(" and ")}`);
   };
   const keys = Array.from({ length: 20 }, (_, index) =>
     Object.assign(button("", index + 1, () => pick(index + 1)), { ariaPressed: "false" }),

@@ -103,7 +103,7 @@ class FightControls(Host):
         if self.tracker.phones:
             from tracker.ui.screens.fight.phones_rolls import ask_phones
 
-            def resume(answered: Answers) -> None:
+            def resume(request: c.Request, answered: Answers) -> None:
                 self.require_head(head)
                 self.submit(request, answered, spends=spends)
 

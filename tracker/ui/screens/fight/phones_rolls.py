@@ -1,26 +1,32 @@
 """Rolls that players answer on their phones, all at once, while the GM sees who is missing."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
 from itertools import count
 
 from textual.app import ComposeResult
 from textual.binding import Binding
 
 from tracker.commands import Scene
+from tracker.commands.asking import Asking
 from tracker.commands.preview import preview
 from tracker.commands.real_dice import read_roll
 from tracker.dice import Total, Typed, parse
+from tracker.errors import Refused
 from tracker.model.commands import Request, Start
 from tracker.remote.web import control
 from tracker.remote.web.app_link import AppLink
 from tracker.remote.web.roll_call import RollCall, may_ask_phones
 from tracker.session import Answers, Session
-from tracker.ui.dialogs.base import Box, Dialog, checked
+from tracker.ui.dialogs.base import Box, Dialog, as_row, checked
 from tracker.ui.panes.base import Pane
-from tracker.ui.rows import Row, fit, over, spread, width_of
+from tracker.ui.rows import Row, fit, over, spread, width_of, wrap_all
 from tracker.ui.screens.base import TrackerScreen
 from tracker.ui.widgets.line_input import Labelled, LineInput
 from tracker.wording.words import listed
+
+Resume = Callable[[Request, Answers], object]
 
 _LINGER = 0.6  # seconds after the last answer, so that a key meant for the dialog does not reach the fight
 _call_numbers = count(1)
@@ -31,7 +37,7 @@ def ask_phones(
     session: Session,
     request: Request,
     answers: Answers,
-    resume: Callable[[Answers], object],
+    resume: Resume,
 ) -> Answers | None:
     """The answers to submit with, or None if phones are being asked. `resume` is then given theirs too."""
     link = screen.tracker.phones
@@ -68,6 +74,15 @@ class RollCallDialog(Dialog):
     def rolls(self) -> Sequence[control.Roll]:
         raise NotImplementedError
 
+    @property
+    def facts(self) -> Sequence[Row]:
+        """What has happened so far."""
+        raise NotImplementedError
+
+    def reaction(self, text: str) -> tuple[Callable[[], object], str] | None:
+        """If that is what was typed in place of a die: how to take it, and its words."""
+        return None
+
     def answer(self, key: str, typed: tuple[Typed, ...]) -> None:
         raise NotImplementedError
 
@@ -98,7 +113,11 @@ class RollCallDialog(Dialog):
 
     def action_enter(self) -> None:
         rolls = self.rolls
-        if rolls and (text := self._line.value.strip()):
+        text = self._line.value.strip()
+        if reaction := self.reaction(text):
+            self.finish(reaction[0])
+            return
+        if rolls and text:
             roll = rolls[self._chosen]
             self.answer(roll.key, read_roll(text, parse(roll.dice), roll.totals)[0])
             self._line.put("")
@@ -112,21 +131,29 @@ class RollCallDialog(Dialog):
 
     def compose(self) -> ComposeResult:
         self._list, self._note = Pane(ground="popup"), Pane(id="note", ground="popup")
-        self._box = Box(self._heading, self._list, Labelled((("Die ", "key"),), self._line), self._note)
-        self._list.styles.height = self._height
+        self._facts, line = Pane(ground="popup"), Labelled((("Die ", "key"),), self._line)
+        self._box = Box(self._heading, self._facts, self._list, line, self._note)
+        self._fit()
         yield self._box
 
-    @property
-    def _height(self) -> int:
-        return max(1, min(len(self.rolls), self.app.size.height - 9))
+    def _fit(self) -> None:
+        """The rolls come first. Of facts that do not fit, the last are shown."""
+        width, room = min(self.app.size.width - 4, 72), self.app.size.height - 9
+        self._list.styles.height = height = max(1, min(len(self.rolls), room))
+        facts = wrap_all(self.facts, width)
+        facts = facts[max(0, len(facts) - room + height) :]
+        self._facts.styles.height = len(facts)
+        self._facts.show_rows(facts)
 
     def redraw(self) -> None:
         rolls, text = self.rolls, self._line.value.strip()
         self._chosen = min(self._chosen, max(len(rolls) - 1, 0))
-        self._list.styles.height = self._height
+        self._fit()
         self._list.show(self._rows)
         missing = [roll.label for roll in rolls if roll.answer is None]
-        if text and rolls:
+        if reaction := self.reaction(text):
+            note = as_row(reaction[1])
+        elif text and rolls:
             roll = rolls[self._chosen]
             note = checked(lambda: f"{roll.label}: {read_roll(text, parse(roll.dice), roll.totals)[1]}")
         elif missing:
@@ -168,13 +195,26 @@ class GmsRollCall(RollCallDialog):
 
     ESCAPE_DOES = "call it off"
 
-    def __init__(self, link: AppLink, call: RollCall, resume: Callable[[Answers], object]) -> None:
+    def __init__(self, link: AppLink, call: RollCall, resume: Resume) -> None:
         super().__init__(link, preview(call.request, Scene.at_head(call.session.timeline)))
+        assert call.paused
         self._call, self._resume, self._number = call, resume, next(_call_numbers)
+        self._asking = Asking(call.session.rules, call.request, call.paused)
 
     @property
     def rolls(self) -> Sequence[control.Roll]:
         return self._call.rolls
+
+    @property
+    def facts(self) -> Sequence[Row]:
+        return [*self._asking.facts, *self._asking.offer_lines()]
+
+    def reaction(self, text: str) -> tuple[Callable[[], object], str] | None:
+        with suppress(Refused):
+            request, words = self._asking.read(text)
+            if isinstance(request, Request):
+                return partial(self._resume, request, self._call.answers), words
+        return None
 
     @property
     def busy(self) -> control.Busy:
@@ -192,7 +232,7 @@ class GmsRollCall(RollCallDialog):
         self._call.roll_the_rest()
 
     def go_on(self) -> None:
-        self._resume(self._call.answers)
+        self._resume(self._call.request, self._call.answers)
 
 
 class PlayersRollCall(RollCallDialog):
@@ -206,6 +246,10 @@ class PlayersRollCall(RollCallDialog):
     def rolls(self) -> Sequence[control.Roll]:
         status = self._link.status
         return status.rolls if status.submitted == self._submitted else ()
+
+    @property
+    def facts(self) -> Sequence[Row]:
+        return self._link.status.so_far
 
     def answer(self, key: str, typed: tuple[Typed, ...]) -> None:
         self._link.send(control.Answer(key, typed))

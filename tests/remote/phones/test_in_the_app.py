@@ -1,0 +1,101 @@
+"""The GM's side, with a real server and no browser."""
+
+import asyncio
+from contextlib import AsyncExitStack
+
+import pytest
+
+from tests.ui.playing import Player, session_after
+from tests.ui.terminal import PATIENCE
+from tracker.remote.web import control
+from tracker.remote.web.devices import Remembered
+from tracker.remote.web.hosting import Host
+from tracker.session import Session
+from tracker.ui.navigation import OpenFight
+from tracker.ui.screens.fight.screen import FightScreen
+
+FIGHT = (
+    "add Ana pc ac 14 hp 30 con 10 dex 10 init 20, Bo pc ac 12 hp 20 dex 10 init 15, Ogre ac 11 hp 59 init 5",
+    "action ogre Club +6 8 bludgeoning",
+    "start",
+)
+
+
+def until(gm, words):
+    for _ in range(PATIENCE * 50):
+        if words in gm.text:
+            return
+        gm.wait()
+    pytest.fail(f"Never saw {words!r} in:\n{gm.text}")
+
+
+@pytest.fixture
+def gm():
+    """Ana's player has a phone that is asleep."""
+    Remembered(seats={"phone": control.Seat("Sam", "Ana", "Ana")}).save()
+    session = session_after(*FIGHT)
+    gm, serving = Player(lambda: FightScreen(session)), AsyncExitStack()
+
+    async def serve():
+        gm.host = Host(Session.resume(session.journal.path), asyncio.Event())
+        await serving.enter_async_context(gm.host.serving(control.LOOPBACK, 0))
+
+    try:
+        gm._runner.run(serve())
+        gm.press("S")
+        until(gm, "Sam plays Ana")
+        gm.press("<escape>")
+        yield gm
+    finally:
+        gm._runner.run(serving.aclose())
+        gm.wait()
+        gm.close()
+
+
+def phone_rolls(gm, face):
+    gm.wait()
+    busy = gm.host.table.busy
+    gm.host.report(control.Answered(busy.call, busy.rolls[0].key, "Sam", (face,)))
+    until(gm, f"rolled {face}")
+
+
+def test_real_dice_without_a_phone_are_asked_in_the_same_list(gm):
+    gm.press(":dice bo own<enter>:ana,bo dex 12 8 fire half<enter>")
+    assert "waiting for Sam (away)" in gm.text
+    gm.press("12<enter>")
+    assert "Enter rolls for Ana." in gm.text
+    gm.press("3<enter>")
+    assert (gm.dialog, gm.who("Ana").hp, gm.who("Bo").hp) == (None, 22, 16)
+
+
+def test_the_last_answer_takes_no_key_from_a_gm_who_is_typing(gm):
+    gm.press(":ana dex 12 8 fire half<enter>1")
+    phone_rolls(gm, 2)
+    gm.wait(0.7)
+    gm.press("5<enter>")
+    assert (gm.who("Ana").hp, list(gm.latest.asked.values())) == (26, [""])
+
+
+def test_escape_calls_the_command_off_and_frees_the_phones(gm):
+    gm.press(":ana dex 12 8 fire half<enter><escape>")
+    gm.wait()
+    assert (gm.who("Ana").hp, gm.host.table.busy) == (30, control.Busy())
+
+
+def test_the_gm_sees_the_hit_and_can_react_before_a_concentration_save(gm):
+    gm.press(":concentrate ana Web<enter>:attack ana by ogre rolled 10<enter>")
+    assert "16 vs AC 14, hit" in gm.text
+    assert "concentration save, DC 10" in gm.text
+    gm.press("react ana +5<enter>")
+    assert (gm.dialog, gm.who("Ana").hp, gm.who("Ana").concentrating) == (None, 30, "Web")
+
+
+def test_the_phones_come_to_another_fight_when_it_begins_and_not_before(gm):
+    later = session_after("add Rat ac 9 hp 2, Ana pc ac 14 hp 44 dex 10")
+    gm.send(OpenFight(later))
+    until(gm, "S brings the phones to this fight")
+    assert gm.host.table.fight.session.state.round == 1
+    gm.press("n")
+    phone_rolls(gm, 17)
+    until(gm, "Rolled by Sam.")
+    assert (gm.who("Ana").initiative, gm.host.table.fight.path) == (17, later.journal.path)
