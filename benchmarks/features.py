@@ -62,16 +62,32 @@ def _first_label(journal: Path) -> str:
     return Session.resume(journal).state.creatures[2].label
 
 
+def _amending(journal: Path) -> tuple[str, str, str, str]:
+    """An attack is overruled, so that every later entry meets another state and is resolved again."""
+    from tracker.rules.amendments.offers import tests_in
+    from tracker.session import Session
+
+    timeline = Session.resume(journal).timeline
+    for back, entry in enumerate(timeline.line[-50::-1], 50):
+        for test in tests_in(entry.events):
+            if test.kind == "attack" and test.who:
+                label, verdict = timeline.state.creatures[test.who].label, "miss" if test.success else "hit"
+                return f"Amend the entry {back} back", f":back {back} overrule {label} {verdict}", ENTER, "u"
+    raise LookupError(journal)
+
+
 def measure() -> None:
     heading("Dialogs and commands, against an attack in the stock-widget app")
     with scratch() as folder:
         stock = stock_answers()["attack"]
         for creatures, entries in SIZES:
             journal = record_fight(folder / "fight.jsonl", creatures, entries)
+            amending = _amending(journal)
             label, is_usual = _first_label(journal), creatures == SIZES[0][0]
             with Program(*TRACKER, "play", journal, ready="help") as program:
                 program.listen(0.5)
                 for kind, cases, target in (
+                    ("Run", (amending,), 1),  # first, while the entries are as it has counted them
                     ("Open", OPENING, 1),
                     ("Key", INSIDE, 1 / 5),
                     ("Run", COMMANDS, None),

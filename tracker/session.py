@@ -67,15 +67,20 @@ class Session:
         path: Path | None = None,
         seed: int | None = None,
         start: State | None = None,
+        follows: str = "",
     ) -> Self:
         """A new fight, or with `start` a branch of another. Nothing is written until `store` or `submit`."""
         start = replace(start, title="") if start else State()
         _, state = resolve(rules, start, Add(tuple(recruits)), RandomDice(seed))
-        header = Header(FORMAT, VERSION, title, round(time.time(), 1), rules, state, encounter, notes, seed)
+        header = Header(
+            FORMAT, VERSION, title, round(time.time(), 1), rules, state, encounter, notes, seed, follows
+        )
         return cls(Journal(path or new_journal_path(title), header))
 
     @classmethod
-    def from_encounter(cls, encounter: Encounter, path: Path | None = None, seed: int | None = None) -> Self:
+    def from_encounter(
+        cls, encounter: Encounter, path: Path | None = None, seed: int | None = None, *, follows: str = ""
+    ) -> Self:
         title, source, notes = encounter.title, encounter.source, encounter.notes
         return cls.begin(
             encounter.rules,
@@ -85,6 +90,7 @@ class Session:
             notes=notes,
             path=path,
             seed=seed,
+            follows=follows,
         )
 
     @classmethod

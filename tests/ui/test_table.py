@@ -4,6 +4,9 @@ import pytest
 
 from tests.ui.playing import PARTY, session_after
 from tests.ui.test_budgets import attacks
+from tracker.formats.encounters import recruits_of
+from tracker.formats.parties import save_party
+from tracker.library.load import open_party
 
 
 @pytest.fixture
@@ -95,3 +98,42 @@ def test_amending_offers_the_reactions_of_others(fight):
     assert "Di takes the readied action: shoot it" in fight.text
     fight.mouse("Cy reacts with Rebuke")
     assert (fight.who("G1").hp, fight.who("Cy").spent) == (36, {"reaction": 1})
+
+
+@pytest.fixture
+def won(play):
+    """A saved party has won, and Bo is hurt."""
+    party = session_after(PARTY)
+    save_party("heroes", party.rules, recruits_of(party.rules, party.state))
+    commands = "add party, Imp ac 9 hp 9 xp 400", "start", "damage bo 20", "kill i1"
+    return play(session_after(*commands))
+
+
+def test_from_the_end_of_a_fight_to_the_next(won):
+    won.press("F<enter>")
+    won.press("9<enter>")
+    hit_dice = 2
+    won.press("<enter>dro")
+    assert "Short rest" in won.text and "heroes.toml" in won.text and "The Drowned Chapel" in won.text
+    won.press("<enter>")
+    assert won.view.session.timeline.title == "The Drowned Chapel"
+    party = [who for who in won.view.order if who.side == "party"]
+    assert [(who.label, who.hp, who.earned_xp) for who in party[:2]] == [("Ana", 30, 100), ("Bo", 13, 100)]
+    assert (len(party), open_party("heroes")[1].hp) == (4, 13)
+    assert won.strokes - hit_dice <= 10
+    won.press("<ctrl+e>")
+    assert "The whole evening" in won.text
+
+
+def test_the_next_fight_waits_for_real_hit_dice_and_a_cancelled_rest_stops_it(won):
+    won.press(":dice party own<enter>F<enter>2d8<enter><enter>new<enter>")
+    assert "Bo rolls healing (2d8)" in won.text
+    won.press("<escape>:heal bo 1<enter>")
+    assert (won.who("Bo").hp, won.who("I1").status) == (5, "dead")
+    won.press("F<enter>2d8<enter><enter>new<enter>3 4<enter>")
+    assert [(who.label, who.hp) for who in won.view.order] == [
+        ("Ana", 30),
+        ("Bo", 12),
+        ("Cy", 18),
+        ("Di", 22),
+    ]

@@ -35,6 +35,7 @@ OWN_COMMANDS = (
     ("show WHO|NAME", "A creature's stat block and conditions, or a spell, a trait or a condition"),
     ("odds COMMAND", "What a command would do, and its chances"),
     ("keep party|encounter NAME", "Save the party, or the fight as it stands"),
+    ("then ENCOUNTER|new", "Go on to the next fight, with this party"),
     ("help [VERB]", "These commands"),
     ("quit", "Stop. The fight is already saved"),
 )
@@ -102,7 +103,9 @@ class _Table:
             surprised = self._catch_up()
             scene = Scene.at_head(self.session.timeline)
             words = Words(text)
-            if own := _OWN.get(words.peek()):
+            if words.peek() == "then":
+                self._go_on(words)
+            elif own := _OWN.get(words.peek()):
                 words.take()
                 self.say(own(words, scene, self.session))
             else:
@@ -117,6 +120,15 @@ class _Table:
             complain(error if self.prompt else f"line {number}: {error}")
         self._give_notices()
         self.answer(outcome, error)
+
+    def _go_on(self, words: Words) -> None:
+        from tracker.library.next_fight import go_on, next_encounter
+
+        words.take()
+        if words.done:
+            raise words.missing("an encounter's name or file, or new")
+        self.session = go_on(self.session, next_encounter(self.session, words.rest()))
+        self.greet()
 
     def _catch_up(self) -> bool:
         """Tell what another terminal has done, and return whether it has done anything."""
@@ -238,7 +250,7 @@ def _keep(words: Words, scene: Scene, session: Session) -> list[str]:
     from tracker.library.save import keep_encounter
 
     kind = words.pick(("party", "encounter"), '"party" or "encounter"')
-    if words.done:
+    if words.done and kind != "party":
         raise words.missing("a name")
     if kind == "party":
         return [f"Saved as {_keep_party(session, words.rest())}"]
@@ -249,7 +261,7 @@ def _keep_party(session: Session, typed: str) -> Path:
     from tracker.library.keep_party import keep_party
     from tracker.library.party_merge import WAYS, PartyConflict
 
-    answer = re.search(rf"\susing((?:[\s,]+(?:{'|'.join(WAYS)}))+)$", typed, re.I)
+    answer = re.search(rf"(?:^|\s)using((?:[\s,]+(?:{'|'.join(WAYS)}))+)$", typed, re.I)
     name = typed[: answer.start()].strip() if answer else typed
     chosen = re.findall(r"\w+", answer[1].lower()) if answer else []
     preferred = [way for word in chosen for way in WAYS if way == word]
@@ -260,7 +272,10 @@ def _keep_party(session: Session, typed: str) -> Path:
         for conflict in refusal.conflicts:
             for way, meaning in conflict.ways.items():
                 offers.setdefault(" ".join([*preferred, way]), {})[meaning] = None
-        lines = [f"  keep party {name} using {ways}: {'; '.join(does)}" for ways, does in offers.items()]
+        lines = [
+            f"  {f'keep party {name}'.strip()} using {ways}: {'; '.join(does)}"
+            for ways, does in offers.items()
+        ]
         raise Refused("\n".join([f"{refusal} Choose another name, or one of:", *lines])) from refusal
 
 

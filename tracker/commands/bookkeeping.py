@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tracker.commands.scene import Scene, credited, take_targets, take_who
 from tracker.errors import Refused
-from tracker.grammar.amounts import take_amount, take_damage
+from tracker.grammar.amounts import is_amount, take_amount, take_damage
 from tracker.grammar.words import Words
 from tracker.model import commands as c
 from tracker.rules.elements.pools import pools_of
@@ -120,7 +120,18 @@ def restore(words: Words, scene: Scene) -> c.ChangeResource:
 def rest(words: Words, scene: Scene) -> c.Rest:
     long = words.pick(("short", "long"), '"short" or "long"') == "long"
     words.expect(lambda: scene.words_for_targets(many=True))
-    return c.Rest(take_targets(Words("party") if words.done else words, scene), long)
+    if not (words.done or is_amount(words.peek(1))):
+        return c.Rest(take_targets(words, scene), long)
+    hit_dice, healing = {}, {}
+    while not words.done:
+        who = take_who(words, scene).id
+        if words.peek().isdigit():
+            hit_dice[who] = words.number("how many hit dice", 0)
+        else:
+            healing[who] = _take_gain(words)
+        words.accept(",")
+    party = take_targets(Words("party"), scene)
+    return c.Rest(tuple(dict.fromkeys((*party, *hit_dice, *healing))), long, hit_dice, healing)
 
 
 def text_detail(field: str) -> Reader:

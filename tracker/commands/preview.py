@@ -153,6 +153,16 @@ def _correction(scene: Scene, command: c.Correct) -> str:
     return f"{'Before' if command.first else 'Amend'} {named}: {said}"
 
 
+def _rest(scene: Scene, command: c.Rest) -> str:
+    parts = [f"{'Long' if command.long else 'Short'} rest for {_who(scene, command.targets)}"]
+    parts += [
+        f"{_who(scene, who)} spends {counted(count, 'hit die', 'hit dice')}"
+        for who, count in command.hit_dice.items()
+    ]
+    parts += [f"{_who(scene, who)} regains {amount}" for who, amount in command.healing.items()]
+    return "; ".join(parts)
+
+
 _FATES = {
     "stable": "stable",
     "knocked_out": "knocked out",
@@ -213,7 +223,7 @@ _WORDINGS: dict[type, Callable[[Scene, Any], str]] = {
     c.Concentrate: lambda s, x: (
         f"{_who(s, x.who)} {f'concentrates on {x.name}' if x.name else 'stops concentrating'}"
     ),
-    c.Rest: lambda s, x: f"{'Long' if x.long else 'Short'} rest for {_who(s, x.targets)}",
+    c.Rest: _rest,
     c.RollDice: lambda s, x: f"Roll {x.dice}",
     c.WriteNote: lambda s, x: "Write a line that the players see" if x.public else "Write a note in the log",
     c.Undo: lambda s, x: "Take back the latest entry",

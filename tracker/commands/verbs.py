@@ -91,7 +91,7 @@ _TABLE = [
         ("switch", "TARGETS NAME off|on", "Stop a trait or an effect, or let it work", conditions.switch),
         ("spend", "TARGETS RESOURCE [N]", "Spend a slot, a use or the reaction", bookkeeping.spend),
         ("restore", "TARGETS RESOURCE [N]", "Give it back", bookkeeping.restore),
-        ("rest", "short|long [TARGETS]", "Rest; the party, unless others are named", bookkeeping.rest),
+        ("rest", "short|long [TARGETS|WHO N…]", "Rest the party, with N hit dice", bookkeeping.rest),
     ),
     *_topic(
         "Amending and correcting",

@@ -18,5 +18,5 @@ KEY_NAMES = """
     undone unsearch up waves wider delete_fight export restore_fight retitle
     area look_up
     accept serve_ssh
-    member member_back fold correct
+    member member_back fold correct after_the_fight
 """.split()  # noqa: SIM905

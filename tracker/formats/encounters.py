@@ -190,6 +190,7 @@ def recruit_of(rules: RuleSet, state: State, combatant: Combatant) -> Recruit:
         hp=None if combatant.hp == combatant.max_hp else combatant.hp,
         max_hp=combatant.max_hp if drained else None,
         temp_hp=combatant.temp_hp,
+        earned_xp=combatant.earned_xp,
         status=None if combatant.status == "up" else combatant.status,
         death_successes=combatant.death_successes,
         death_failures=combatant.death_failures,

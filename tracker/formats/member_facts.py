@@ -20,7 +20,7 @@ HEALTH = "health"  # one fact, since half of one fight's and half of another's w
 HEALTH_FIELDS = ("current_hp", "status", "death_successes", "death_failures")
 NAMED_LISTS = ("conditions", "action", "trait")
 TABLES = ("spent", "attributes", "saves", "skills")
-_NOT_THE_STAT_BLOCK = (HEALTH, "current_max_hp", "temp_hp", "conditions", "spent")
+_NOT_THE_STAT_BLOCK = (HEALTH, "current_max_hp", "temp_hp", "conditions", "spent", "earned_xp")
 _DIGEST = 8  # characters
 
 
@@ -32,6 +32,7 @@ class Membership(msgspec.Struct, frozen=True, array_like=True):
     place: int  # among the members of that name
     namesakes: int  # how many had it
     digests: Digests
+    file: str = ""  # its whole path
 
     def packed(self) -> str:
         return msgspec.json.encode(self).decode()

@@ -64,7 +64,8 @@ def load_party(name_or_path: str | Path, rules: RuleSet | None, library: Library
     filed = memberships(path_key(document.path), everyone)
     firsts = accumulate((recruit.count for recruit in recruits), initial=0)
     return tuple(
-        replace(recruit, member=filed[at].packed()) for recruit, at in zip(recruits, firsts, strict=False)
+        replace(recruit, member=replace(filed[at], file=str(document.path.resolve())).packed())
+        for recruit, at in zip(recruits, firsts, strict=False)
     )
 
 

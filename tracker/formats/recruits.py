@@ -34,6 +34,7 @@ from tracker.model.state import (
 from tracker.rules.elements.pools import pools_of
 from tracker.rules.validation import check_elements, check_name
 
+_MOST_XP = 10**12
 _AS_STORED = (
     "hidden",
     "alias",
@@ -50,6 +51,7 @@ _RENAMED = {"initiative": "init", "hp": "current_hp", "max_hp": "current_max_hp"
 _FIELDS = (
     *CREATURE_FIELDS,
     *("count", "pc", "ally", *_AS_STORED, *_DEATH_SAVES, "wave", "temp_hp", "spent", *_RENAMED.values()),
+    "earned_xp",
 )
 _ALIASES = {"notes": "note", "condition": "conditions", "player": "pc"}
 _EFFECT_FIELDS = (
@@ -115,6 +117,7 @@ class RecruitForm:
             hp=fields.number(current, 0, creature.hp if most is None else most),
             max_hp=most,
             temp_hp=fields.number("temp_hp", 0, MAX_STAT) or 0,
+            earned_xp=fields.number("earned_xp", 0, _MOST_XP) or 0,
             effects=fields.each("conditions", self._effect),
             spent=fields.read("spent", lambda spent: _spent(self._rules, creature, spent)) or {},
             death_successes=fields.number("death_successes", 0, 20) or 0,

@@ -197,5 +197,6 @@ CHANGES: dict[type, Callable[[State, Any], State]] = {
     e.TurnShared: lambda state, event: replace(state, delayed=(*state.delayed, event.who)),
     e.SwingsLeft: _swings_left,
     e.Retitled: lambda state, event: replace(state, title=event.title),
+    e.WentOn: lambda state, event: replace(state, ended=True),
     e.FightEnded: lambda state, event: replace(state, ended=True),
 }

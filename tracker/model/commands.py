@@ -293,6 +293,8 @@ class ChangeResource(_Command, tag="change_resource"):
 class Rest(_Command, tag="rest"):
     targets: tuple[int, ...]
     long: bool = False
+    hit_dice: dict[int, int] = {}  # how many each spends
+    healing: dict[int, str] = {}  # what each regains, where the tracker does not know its hit dice
 
 
 class RollDice(_Command, tag="roll_dice"):

@@ -98,6 +98,7 @@ class Recruit(Record):
     member: str = ""  # which member of which saved party it is
     switched_off: tuple[str, ...] = ()
     summoner: int | None = None  # it leaves when this creature's concentration ends
+    earned_xp: int = 0
 
 
 class Combatant(Record):
@@ -135,6 +136,7 @@ class Combatant(Record):
     summoned: bool = False
     lingering: tuple[Effect, ...] = ()  # what it bore as it died, and has again if it is raised
     beaten: Beaten | None = None  # how it left, if that counts as a defeat
+    earned_xp: int = 0  # before this fight
 
     @property
     def name(self) -> str:
@@ -168,7 +170,7 @@ class Combatant(Record):
 
 
 class State(Record):
-    creatures: dict[int, Combatant] = {}  # all that ever joined, by id from 1 in the order of adding
+    creatures: dict[int, Combatant] = {}  # all that ever joined, by id. A correction can leave gaps
     places: tuple[int, ...] = ()  # the initiative order, with those who left
     waiting: tuple[int, ...] = ()  # the places still to come in this round
     round: int = 0

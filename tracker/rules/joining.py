@@ -141,6 +141,7 @@ def _arrive(
         own_dice=recruit.own_dice,
         death_saves=recruit.death_saves,
         member=recruit.member,
+        earned_xp=recruit.earned_xp,
         switched_off=recruit.switched_off,
         summoned=summoned or recruit.summoner is not None,
     )

@@ -13,7 +13,7 @@ accept action add adjust alias all attack back by cast check clear concentrate c
 dice dying effect end enter escape flee foes forward group halve heal help hide hit init keep kill
 knockout learn leave legendary log maxhp move next note odds overrule party passive quit react ready redo
 reface remove resist rest restore retarget reveal revive roll rolled save say secret show side skip spare
-spend stabilise stabilize start status surprise surrender switch temp title undo use wave with"""
+spend stabilise stabilize start status surprise surrender switch temp then title undo use wave with"""
 RESERVED = frozenset(_RESERVED.split())
 
 # What a label passes over at the start of a name.

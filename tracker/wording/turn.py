@@ -1,18 +1,30 @@
 """What the GM should know as a turn begins, and when the fight is over."""
 
+from collections import Counter
+from collections.abc import Iterable
+
 from tracker.model.ruleset import RuleSet
-from tracker.model.state import LEGENDARY_ACTIONS, State
+from tracker.model.state import LEGENDARY_ACTIONS, Combatant, State
 from tracker.rules.d20.setup import passive_score
 from tracker.rules.effects.areas import areas_around
 from tracker.rules.elements.pools import pools_of, remaining
 from tracker.rules.elements.queries import why_helpless
 from tracker.rules.turns.order import legendary_offers, next_up
 from tracker.rules.turns.out_of_turn import readied
-from tracker.rules.turns.victory import experience, winner
+from tracker.rules.turns.victory import experience, running_xp, winner
 from tracker.wording.effects import effect_tag
 from tracker.wording.lines import Line, Span, line
 from tracker.wording.statblock import condition_lines, note_lines
-from tracker.wording.words import STATUSES, aside, counted, gathered, joined, label, listed, term_name
+from tracker.wording.words import (
+    STATUSES,
+    aside,
+    counted,
+    joined,
+    label,
+    listed,
+    numbered_name,
+    term_name,
+)
 
 
 def reminder_lines(rules: RuleSet, state: State, *, brief: bool = False) -> list[Line]:
@@ -91,16 +103,29 @@ def summary_lines(rules: RuleSet, state: State) -> list[Line]:
     foes = [each for each in state.creatures.values() if each.side == "foe"]
     groups = {
         "Party": joined(standing),
-        "Defeated": gathered(label(each) for each in foes if each.is_down and not each.beaten),
-        "Still standing": gathered(label(each) for each in foes if not (each.is_down or each.left)),
-        "Fled": gathered(label(foe) for foe in foes if foe.beaten == "fled"),
-        "Surrendered": gathered(label(foe) for foe in foes if foe.beaten == "surrendered"),
-        "Left the fight": gathered(
-            label(foe) for foe in foes if foe.left and not (foe.is_down or foe.beaten)
-        ),
+        "Defeated": _named(foe for foe in foes if foe.is_down and not foe.beaten),
+        "Fled": _named(foe for foe in foes if foe.beaten == "fled"),
+        "Surrendered": _named(foe for foe in foes if foe.beaten == "surrendered"),
+        "Still standing": _named(foe for foe in foes if not (foe.is_down or foe.left)),
+        "Left the fight": _named(foe for foe in foes if foe.left and not (foe.is_down or foe.beaten)),
     }
     lines += [line((f"{name}: ", "dim"), spans) for name, spans in groups.items() if spans]
+    totals = running_xp(state)
     if earned := experience(state):
-        share = f"{earned // len(party):,} each for {len(party)}" if len(party) > 1 else ""
+        share = f"{earned // len(totals):,} each for {len(totals)}" if len(totals) > 1 else ""
         lines.append(line(("XP: ", "dim"), (f"{earned:,}", "strong"), aside(share)))
+    if any(state.creatures[who].earned_xp for who in totals):
+        alike: dict[int, list[str]] = {}
+        for who, total in totals.items():
+            alike.setdefault(total, []).append(state.creatures[who].label)
+        parts = (
+            f"{total:,} {'each' if len(alike) == 1 else 'for ' + listed(labels)}"
+            for total, labels in alike.items()
+        )
+        lines.append(line(("XP so far: ", "dim"), "; ".join(parts)))
     return lines
+
+
+def _named(creatures: Iterable[Combatant]) -> list[Span]:
+    counts = Counter(who.true_form.name for who in creatures)
+    return joined([(numbered_name(name, count), "foe")] for name, count in counts.items())

@@ -17,6 +17,14 @@ STATUSES: dict[Status, Span] = {
     "dead": ("DEAD", "death"),
 }
 
+_PLURALS = (
+    (r"(folk|fish|sheep|deer|drow|[^a-z]|[^sua]s)$", r"\1"),
+    (r"(wol|\bel|dwar|thie)f$", r"\1ves"),
+    (r"(?<!hu)(?<!sha)(m)an$", r"\1en"),
+    (r"([^aeiou])y$", r"\1ies"),
+    (r"(s|x|z|ch|sh)$", r"\1es"),
+    (r"$", "s"),
+)
 _NUMBERED = re.compile(r"(\D+)([1-9]\d{0,8})")
 
 
@@ -91,6 +99,15 @@ def time_words(rounds: int, *, brief: bool = False) -> str:
         return f"{minutes} min" if brief else counted(minutes, "minute")
     hours = ceil(minutes / 60)
     return counted(hours, "hour") if hours <= 48 else counted(ceil(hours / 24), "day")
+
+
+def numbered_name(name: str, count: int) -> str:
+    """`Ogre`, `6 Wolves`, `2 Swarms of Rats`."""
+    if count == 1:
+        return name
+    noun, *rest = re.split(r"(?= of | the |, | \()", name, maxsplit=1)
+    ending, plural = next(pair for pair in _PLURALS if re.search(pair[0], noun, re.IGNORECASE))
+    return f"{count} {re.sub(ending, plural, noun, count=1, flags=re.IGNORECASE)}{''.join(rest)}"
 
 
 def death_saves(successes: int, failures: int) -> str:

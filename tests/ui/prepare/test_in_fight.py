@@ -29,7 +29,7 @@ def test_a_wave_is_added_seen_and_called(fight):
 
 def test_the_party_carries_its_wounds_to_the_next_fight(fight):
     fight.press(":ana -7<enter>:cond bo poisoned<enter>:foes -99<enter>")
-    assert "ctrl+s" in fight.text
+    assert "saves the party" in fight.text
     fight.press("<ctrl+s><enter>Lamps<enter>Q<ctrl+n><enter>M<enter>")
     assert [each.label for each in fight.view.order] == ["Ana", "Bo", "Cy", "Di"]
     assert fight.who("Ana").hp == 23

@@ -1,13 +1,17 @@
 """Short and long rests."""
 
+from tracker.errors import Refused
 from tracker.model import events as e
-from tracker.model.commands import Rest
+from tracker.model.commands import Mods, Rest, UseAction
 from tracker.model.element import Refresh
-from tracker.model.state import Effect
+from tracker.model.ruleset import RuleSet
+from tracker.model.state import Combatant, Effect
 from tracker.rules.actions.resources import refresh
+from tracker.rules.actions.use import use_action
 from tracker.rules.context import Context
 from tracker.rules.damage import hit_points
 from tracker.rules.effects.lifecycle import ease, end_concentration, end_effects, set_max_hp
+from tracker.rules.elements.pools import remaining
 from tracker.rules.elements.queries import forbidden_by
 
 SHORT_REST = 600  # rounds
@@ -44,6 +48,31 @@ def rest(fight: Context, command: Rest) -> None:
             end_concentration(fight, who, "rest")
         if command.long:
             _sleep(fight, who)
+        if who in command.hit_dice:
+            _spend_hit_dice(fight, who, command.hit_dice[who])
+        if who in command.healing:
+            roll = fight.roll(command.healing[who], "rest", who, "healing")
+            hit_points.heal(fight, who, hit_points.as_received(fight, who, roll), None, "rest")
+
+
+def hit_dice_left(rules: RuleSet, who: Combatant) -> dict[str, int]:
+    """By the names of the actions that spend them, the largest first."""
+    actions = (action for action in who.creature.actions if "rest" in action.tags and action.pool)
+    return {action.name: remaining(rules, who, action.resource) for action in actions}
+
+
+def _spend_hit_dice(fight: Context, who: int, count: int) -> None:
+    label, left = fight[who].label, hit_dice_left(fight.rules, fight[who])
+    if not left:
+        raise Refused(
+            f"{label} has no class, so its hit dice are not known. Give what it regains: {label} +9"
+        )
+    if count > sum(left.values()):
+        raise Refused(f"{label} has only {sum(left.values())} of its hit dice left.")
+    for name, most in left.items():
+        if spent := min(count, most):
+            use_action(fight, UseAction((who,), name, mods=Mods(points=spent)))
+            count -= spent
 
 
 def _sleep(fight: Context, who: int) -> None:

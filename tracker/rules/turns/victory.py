@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from tracker.model.state import State
+from tracker.model.state import Combatant, State
 
 
 def winner(state: State) -> Literal["party", "foes"] | None:
@@ -39,3 +39,15 @@ def experience(state: State) -> int:
     """The XP of the foes that are down, have fled or have surrendered."""
     foes = (each for each in state.creatures.values() if each.side == "foe")
     return sum(each.creature.xp for each in foes if each.is_down or each.beaten)
+
+
+def earners(state: State) -> list[Combatant]:
+    """The party members who share the XP. One who ran from the fight is still among them."""
+    party = (who for who in state.creatures.values() if who.side == "party" and not who.summoned)
+    return [who for who in party if not who.left or who.beaten]
+
+
+def running_xp(state: State) -> dict[int, int]:
+    """Of each of those, with its share of this fight's."""
+    party, earned = earners(state), experience(state)
+    return {who.id: who.earned_xp + earned // len(party) for who in party}

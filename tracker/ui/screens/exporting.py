@@ -6,6 +6,8 @@ from pathlib import Path
 from tracker.errors import Misfit, NotStored
 from tracker.files.fields import within
 from tracker.grammar.prefixes import choose
+from tracker.journal.evening import evening_until, previous_journal
+from tracker.journal.file import Journal
 from tracker.journal.listing import is_journal, slug_of
 from tracker.journal.timeline import Timeline
 from tracker.ui.dialogs.form import Field, Form, Values
@@ -17,14 +19,25 @@ _FORMATS = {"html": "a web page", "md": "Markdown", "csv": "a row for each roll"
 _READERS = {"players": "only what the players saw", "GM": "everything, secrets too"}
 
 
-def ask_to_export(screen: TrackerScreen, timeline: Timeline, typed: Values | None = None) -> None:
+def ask_to_export(screen: TrackerScreen, fight: Timeline | Journal, typed: Values | None = None) -> None:
+    """With a journal, the fights that led up to it can come too."""
+    timeline = fight if isinstance(fight, Timeline) else fight.timeline
     typed = typed or {"file": slug_of(timeline.title), "format": "html", "reader": "players"}
 
     def submit(values: Values) -> None:
         path, kind, reader = _read(values)
 
         def write() -> None:
-            write_recap(timeline, path, kind, players=reader == "players", force=True)
+            journals = (
+                evening_until(fight) if values.get("evening") == "yes" and isinstance(fight, Journal) else ()
+            )
+            write_recap(
+                [journal.timeline for journal in journals] or timeline,
+                path,
+                kind,
+                players=reader == "players",
+                force=True,
+            )
             screen.say(f"The recap is in {path}", "good")
 
         if not path.exists():
@@ -32,7 +45,7 @@ def ask_to_export(screen: TrackerScreen, timeline: Timeline, typed: Values | Non
             return
         choices = [
             Choice(
-                "Keep it, and choose another name", partial(ask_to_export, screen, timeline, values), key="n"
+                "Keep it, and choose another name", partial(ask_to_export, screen, fight, values), key="n"
             ),
             Choice("Replace it", write, about="tracker restore gets the old one back.", key="y"),
         ]
@@ -47,6 +60,10 @@ def ask_to_export(screen: TrackerScreen, timeline: Timeline, typed: Values | Non
         Field("format", "Format", typed["format"], choices=list(_FORMATS), needed=True),
         Field("reader", "For", typed["reader"], choices=list(_READERS), needed=True),
     ]
+    if isinstance(fight, Journal) and previous_journal(fight):
+        fields.append(
+            Field("evening", "The whole evening", typed.get("evening", "yes"), usual=True, switch=True)
+        )
     screen.open(Form("Export a recap", fields, submit, preview, verb="export"))
 
 

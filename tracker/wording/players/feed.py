@@ -13,7 +13,7 @@ from tracker.model import events as e
 from tracker.model.apply import apply
 from tracker.model.base import Record
 from tracker.model.entry import Entry
-from tracker.model.state import State
+from tracker.model.state import Beaten, State
 from tracker.rules.public_identity import PublicIdentities
 from tracker.wording.lines import Line
 from tracker.wording.players.allow_list import AllowList, Seen, Vitals
@@ -46,6 +46,8 @@ class Step(Record):
     order: tuple[str, ...] | None = None  # the labels, if they are not as before
     deeds: tuple[Deed, ...] = ()
     unmasked: tuple[tuple[str, str], ...] = ()  # each old label, with the new
+    beaten: tuple[tuple[str, Beaten], ...] = ()  # the label of each who fled or surrendered
+    said: tuple[str, ...] = ()  # by the GM
 
 
 class _Clock(NamedTuple):
@@ -192,7 +194,11 @@ class PlayersFeed:
                 (old.label, new.label) for _, old, new in changes if old and new and old.label != new.label
             )
             turn = _label(after, now.turn)
-            self.steps.append(Step(tuple(lines), now.round, turn, changed, order, tuple(log.deeds), unmasked))
+            beaten = tuple(
+                (old.label, log.beaten[who]) for who, old, _ in changes if old and who in log.beaten
+            )
+            told = tuple(log.deeds), unmasked, beaten, tuple(log.said)
+            self.steps.append(Step(tuple(lines), now.round, turn, changed, order, *told))
             self.log += lines
         return now
 

@@ -7,6 +7,7 @@ from typing import Literal
 
 from tracker.model import events as e
 from tracker.model.base import Record
+from tracker.model.state import Beaten
 from tracker.wording.arithmetic import contest_verdict, title_of, verdict
 from tracker.wording.lines import Role, Span
 from tracker.wording.log_rows import Rows
@@ -49,7 +50,8 @@ class PublicLog:
         self._saved: set[int | None] = set()
         self._veiled: set[str] = set()  # the triggers of hidden and disguised creatures, by name
         self._unseen: tuple[str, ...] = ()  # how the keys of hidden creatures' triggers' rolls begin
-        self._beaten: dict[int, str] = {}
+        self.said: list[str] = []
+        self.beaten: dict[int, Beaten] = {}
         self._told: dict[int, tuple[int, ...]] = {}  # the hit points last given for a party member
 
     def label(self, who: int | None) -> Span:
@@ -78,8 +80,9 @@ class PublicLog:
             self.deeds.append(Deed("roll", total=event.roll.total))
         elif type(event) is e.Noted and event.public:
             self.rows.add(("GM: ", "warning"), (event.text, "strong"))
+            self.said.append(event.text)
         elif type(event) is e.CreatureLeft and event.beaten:
-            self._beaten[event.who] = event.beaten
+            self.beaten[event.who] = event.beaten
         elif type(event) is e.Rested and (resting := list(filter(self.sight.in_party, event.who))):
             kind = "Long" if event.long else "Short"
             self.rows.add((f"{kind} rest: ", "strong"), *gathered(map(self.label, resting)))
@@ -223,7 +226,7 @@ class PublicLog:
         self._announce()
         for who, old, new in changes:
             if new is None:
-                self.rows.tell(who, (self._beaten.get(who, "gone"), "plain"))
+                self.rows.tell(who, (self.beaten.get(who, "gone"), "plain"))
             elif old is None:
                 self.rows.tell(who, ("in sight", "plain"), aside(new.name if new.name != new.label else ""))
             else:

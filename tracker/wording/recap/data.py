@@ -9,7 +9,8 @@ from msgspec.structs import astuple
 
 from tracker.text import printable
 from tracker.wording.lines import plain
-from tracker.wording.recap.model import Frame, Recap, RollRow
+from tracker.wording.recap.model import Evening, Frame, Recap, RollRow
+from tracker.wording.recap.story import story_of
 
 FORMAT = "d20-tracker recap"
 VERSION = 1
@@ -42,18 +43,41 @@ def _step(frame: Frame) -> dict[str, object]:
     return step | {name: value for name, value in extras.items() if value is not None}
 
 
+def evening_as_csv(evening: Evening) -> str:
+    out = io.StringIO()
+    writer = csv.writer(out)
+    writer.writerow((*RollRow.__struct_fields__, "fight"))
+    writer.writerows(
+        map(_cell, (*astuple(row), recap.title)) for recap in evening.fights for row in recap.rolls
+    )
+    return out.getvalue()
+
+
 def as_json(recap: Recap) -> str:
-    whole = {
-        "format": FORMAT,
-        "version": VERSION,
+    return _json(_fields(recap))
+
+
+def evening_as_json(evening: Evening) -> str:
+    return _json(
+        {"title": evening.title, "facts": evening.facts, "fights": list(map(_fields, evening.fights))}
+    )
+
+
+def _fields(recap: Recap) -> dict[str, object]:
+    return {
         "title": recap.title,
         "facts": recap.facts,
         "notes": recap.notes,
+        "story": [" ".join(paragraph) for paragraph in story_of(recap)],
         "summary": list(map(plain, recap.summary)),
         "creatures": recap.last_order(),
         "statistics": recap.statistics,
         "steps": list(map(_step, recap.frames)),
         "rolls": recap.rolls,
     }
+
+
+def _json(fields: dict[str, object]) -> str:
+    whole = {"format": FORMAT, "version": VERSION} | fields
     # In ASCII, so that no control character in a name reaches a terminal.
     return json.dumps(to_builtins(whole, str_keys=True), separators=(",", ":")) + "\n"

@@ -3,6 +3,8 @@
 import time
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from tracker.analysis.statistics import statistics
 from tracker.dice import Roll
 from tracker.journal.timeline import Timeline
@@ -64,7 +66,20 @@ def _frame(rules: RuleSet, before: State, state: State, entry: Entry | None) -> 
     if not entry or state.places != before.places or any(each.left for each in touched):
         order = tuple(each.label for each in state.in_order())
     turn = state.creatures[state.turn].label if state.turn else None
-    return Frame(entry_lines(rules, state, entry) if entry else (), state.round, turn, changed, order, entry)
+    if entry is None:
+        return Frame((), state.round, turn, changed, order)
+    strikers, beaten = {}, {}
+    for event in entry.events:
+        if type(event) is e.DamageTaken and event.source:
+            striker = state.creatures[state.creatures[event.source].owner or event.source]
+            strikers[state.creatures[event.who].label] = striker.label
+        elif type(event) is e.CreatureLeft and event.beaten:
+            beaten[state.creatures[event.who].label] = event.beaten
+    said = tuple(event.text for event in entry.events if type(event) is e.Noted and event.public)
+    entry = replace(entry, rebuilt=())  # those entries are steps of their own
+    return Frame(
+        entry_lines(rules, state, entry), state.round, turn, changed, order, entry, strikers, beaten, said
+    )
 
 
 class _Rolls:

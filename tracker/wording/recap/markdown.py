@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from tracker.text import printable
 from tracker.wording.lines import Line, plain
-from tracker.wording.recap.model import Recap
+from tracker.wording.recap.model import Evening, Recap
+from tracker.wording.recap.story import story_of
 from tracker.wording.statistics import chart_lines, dice_sentences, table
 from tracker.wording.words import name_after
 
@@ -51,12 +52,18 @@ def _who(label: str, name: str) -> str:
     return escaped(label + name_after(label, name))
 
 
-def _sections(recap: Recap) -> Iterator[str]:
-    yield from (f"# {escaped(recap.title)}", "", escaped(" · ".join(recap.facts)), "")
-    for paragraph in re.split(r"\n\s*\n", recap.notes.strip()) if recap.notes.strip() else ():
-        yield from (f"> {escaped(' '.join(paragraph.split()))}", "")
+def _story(recap: Recap) -> Iterator[str]:
+    for lead, text in story_of(recap):
+        yield from (f"**{lead}** {escaped(text)}", "")
     if recap.summary:
         yield from (*(f"- {_line(each)}" for each in recap.summary), "")
+
+
+def _sections(recap: Recap, *, story: bool = True) -> Iterator[str]:
+    yield from (f"# {escaped(recap.title)}", "", escaped(" · ".join(recap.facts)), "")
+    yield from _story(recap) if story else ()
+    for paragraph in re.split(r"\n\s*\n", recap.notes.strip()) if recap.notes.strip() else ():
+        yield from (f"> {escaped(' '.join(paragraph.split()))}", "")
     if order := recap.last_order():
         yield from ("## At the end", "")
         rows = (
@@ -95,3 +102,12 @@ def _log(recap: Recap) -> Iterator[str]:
 
 def as_markdown(recap: Recap) -> str:
     return "\n".join(_sections(recap)).rstrip() + "\n"
+
+
+def evening_as_markdown(evening: Evening) -> str:
+    lines = [f"# {escaped(evening.title)}", "", escaped(" · ".join(evening.facts)), ""]
+    for recap in evening.fights:
+        lines += [f"## {escaped(recap.title)}", "", *_story(recap)]
+    for recap in evening.fights:
+        lines += ["\n".join(_sections(recap, story=False)).rstrip(), ""]
+    return "\n".join(lines)

@@ -7,7 +7,7 @@ from msgspec import Struct
 from tracker.analysis.statistics import Statistics
 from tracker.model.base import Record
 from tracker.model.entry import Entry
-from tracker.model.state import Side
+from tracker.model.state import Beaten, Side
 from tracker.wording.lines import Line
 
 
@@ -63,6 +63,9 @@ class Frame(Record):
     changed: tuple[Standing, ...] = ()
     order: tuple[str, ...] | None = None
     entry: Entry | None = None  # for the GM
+    strikers: dict[str, str] = {}  # who last hurt each creature in this step
+    beaten: dict[str, Beaten] = {}
+    said: tuple[str, ...] = ()  # by the GM, to the players
 
 
 class Recap(Record):
@@ -79,6 +82,14 @@ class Recap(Record):
         rows = {each.label: each for frame in self.frames for each in frame.changed}
         order = next(frame.order for frame in reversed(self.frames) if frame.order is not None)
         return [rows[label] for label in order]
+
+
+class Evening(Record):
+    """Several fights in one recap."""
+
+    title: str
+    facts: tuple[str, ...]
+    fights: list[Recap]
 
 
 def result_word(kind: str, success: bool | None, critical: bool, fumble: bool) -> str:

@@ -10,7 +10,8 @@ from importlib.resources import files
 from tracker.analysis.statistics import Curve, Statistics
 from tracker.text import printable
 from tracker.wording.lines import Line
-from tracker.wording.recap.model import Recap, Standing
+from tracker.wording.recap.model import Evening, Recap, Standing
+from tracker.wording.recap.story import story_of
 from tracker.wording.statistics import TEAMS, dice_sentences, table
 from tracker.wording.words import name_after
 
@@ -73,11 +74,11 @@ def _chart(statistics: Statistics) -> str:
     )
 
 
-def _statistics(statistics: Statistics) -> Iterator[str]:
+def _statistics(statistics: Statistics, title: str = "Statistics") -> Iterator[str]:
     headings, rows = table(statistics)
     if not headings:
         return
-    yield '<section><h2>Statistics</h2><div class="wide" tabindex="0"><table><thead><tr><th>Creature</th>'
+    yield f'<section><h2>{title}</h2><div class="wide" tabindex="0"><table><thead><tr><th>Creature</th>'
     yield "".join(f"<th>{name}</th>" for name in (*headings, "Hit points")) + "</tr></thead><tbody>"
     for row in rows:
         name = row.name and f"<small>{_text(name_after(row.label, row.name))}</small>"
@@ -136,9 +137,28 @@ def _allowed(source: str) -> str:
     return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
 
 
+def _story(recap: Recap) -> Iterator[str]:
+    yield from (
+        f'<p class="story"><strong>{lead}</strong> {_text(text)}</p>' for lead, text in story_of(recap)
+    )
+    yield from map(_line, recap.summary)
+
+
+def _evening_body(evening: Evening) -> Iterator[str]:
+    facts = _text(" · ".join(evening.facts))
+    yield f'<header><h1>{_text(evening.title)}</h1><p class="dim">{facts}</p></header>'
+    for recap in evening.fights:
+        yield from (f"<section><h2>{_text(recap.title)}</h2>", *_story(recap), "</section>")
+    for recap in evening.fights:
+        yield from _statistics(recap.statistics, f"{_text(recap.title)}: statistics")
+        yield f"<section><details><summary>{_text(recap.title)}: the log</summary>"
+        yield from (_line(text) for frame in recap.frames for text in frame.lines)
+        yield "</details></section>"
+
+
 def _body(recap: Recap) -> Iterator[str]:
     yield f'<header><h1>{_text(recap.title)}</h1><p class="dim">{_text(" · ".join(recap.facts))}</p>'
-    yield from map(_line, recap.summary)
+    yield from _story(recap)
     if recap.notes.strip():
         notes = "\n".join(map(_text, recap.notes.strip().splitlines()))
         yield f"<details><summary>The GM's notes</summary><p>{notes}</p></details>"
@@ -156,16 +176,28 @@ def _body(recap: Recap) -> Iterator[str]:
 
 
 def as_html(recap: Recap) -> str:
-    style, script = (files(__package__).joinpath(name).read_text("utf-8") for name in ("page.css", "page.js"))
-    body = "\n".join(_body(recap))
+    return _page(recap.title, "\n".join(_body(recap)), _data(recap), _own_file("page.js"))
+
+
+def evening_as_html(evening: Evening) -> str:
+    """Without a slider, which is for one fight."""
+    return _page(evening.title, "\n".join(_evening_body(evening)), "{}", "")
+
+
+def _own_file(name: str) -> str:
+    return files(__package__).joinpath(name).read_text("utf-8")
+
+
+def _page(title: str, body: str, data: str, script: str) -> str:
+    style = _own_file("page.css")
     return f"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy"
  content="default-src 'none'; style-src {_allowed(style)}; script-src {_allowed(script)}">
-<title>{_text(recap.title)}</title>
+<title>{_text(title)}</title>
 <style>{style}</style></head>
 <body><main>{body}</main>
-<script id="fight" type="application/json">{_data(recap)}</script>
+<script id="fight" type="application/json">{data}</script>
 <script>{script}</script></body></html>
 """

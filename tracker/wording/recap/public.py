@@ -16,7 +16,16 @@ def players_recap(start: PlayersView, steps: Sequence[Step]) -> Recap:
         *steps,
     ]
     frames = [
-        Frame(step.lines, step.round, step.turn, tuple(map(_standing, step.changed)), step.order)
+        Frame(
+            step.lines,
+            step.round,
+            step.turn,
+            tuple(map(_standing, step.changed)),
+            step.order,
+            strikers={deed.target: deed.who for deed in step.deeds if deed.kind == "damage" and deed.who},
+            beaten=dict(step.beaten),
+            said=step.said,
+        )
         for step in everything
     ]
     names: dict[str, str] = {}

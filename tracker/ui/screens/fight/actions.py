@@ -227,6 +227,11 @@ class FightActions(FightControls):
 
         editing.keep(self)
 
+    def action_after_the_fight(self) -> None:
+        from tracker.ui.screens.fight.after_the_fight import AfterTheFight
+
+        self.open(AfterTheFight(self).form())
+
     def action_start_screen(self) -> None:
         self.app.post_message(OpenStart())
 
@@ -248,7 +253,7 @@ class FightActions(FightControls):
     def action_export(self) -> None:
         from tracker.ui.screens import exporting
 
-        exporting.ask_to_export(self, self.session.timeline)
+        exporting.ask_to_export(self, self.session.journal)
 
     def action_serve(self) -> None:
         from tracker.ui.screens.fight import phones

@@ -48,12 +48,12 @@ def briefing(screen: FightControls) -> Row:
     if screen.is_over:
         ways = [
             *_offers(screen),
+            screen.instruction("after_the_fight", "rests, saves the party and goes on"),
             screen.instruction("export", "exports a recap"),
-            screen.instruction("look_back", "replays it"),
         ]
         if any(who.status == "dying" for who in screen.order):
             ways.insert(0, screen.instruction("next", "goes on with the death saves"))
-        return joined([*ways, screen.instruction("keep", "saves the party")])
+        return joined(ways)
     if not screen.state.round:
         if all(who.initiative is not None for who in screen.order if who.side == "party"):
             return screen.instruction("next", "begins, rolling any initiative that is missing")

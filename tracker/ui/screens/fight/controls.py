@@ -1,6 +1,6 @@
 """What the fight screen's keys work on: the session, the selection, and submitting a command."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -35,6 +35,7 @@ class FightControls(Host):
         self.folds = Folds(session.rules)
         self.panes = FightPanes()
         self.is_over = False
+        self._afterwards: tuple[object, Callable[[], object]] | None = None
         self.worded: tuple[int, Row, Row] | None = None  # the heading and the briefing, as of that record
         self.followed = -1  # how many of the journal's records the rest of this reflects
         self.follow()
@@ -129,6 +130,14 @@ class FightControls(Host):
             self.aim.point(self.state, self.entries)
         if outcome.kind == "undone":
             self._say_undone(outcome.entry, before)
+        afterwards, self._afterwards = self._afterwards, None
+        if afterwards and afterwards[0] is request.command:
+            afterwards[1]()
+
+    def submit_and_then(self, request: c.Request, then: Callable[[], object]) -> None:
+        """`then` waits for any real dice, and never runs if the GM cancels them."""
+        self._afterwards = request.command, then
+        self.submit(request)
 
     def _ask_for(self, paused: Paused, request: c.Request, answers: Answers, *, spends: bool) -> None:
         from tracker.ui.screens.fight.real_dice import paused_prompt

@@ -11,6 +11,7 @@ from tracker.library.save import unfought
 from tracker.model import commands as c
 from tracker.model.creature import Creature
 from tracker.model.state import Combatant, Recruit
+from tracker.rules.turns.victory import running_xp
 from tracker.ui.dialogs.form import Field, Form, Values
 from tracker.ui.dialogs.menu import Choice, Menu
 from tracker.ui.screens.fight.controls import FightControls
@@ -84,15 +85,19 @@ def retitle(screen: FightControls) -> None:
 def keep(screen: FightControls) -> None:
     party = Choice(
         "The party, for its next fight",
-        lambda: ask_to_save_party(
-            screen, screen.rules, recruits_of(screen.rules, screen.state), session=screen.session
-        ),
+        lambda: ask_to_save_party(screen, screen.rules, _with_their_xp(screen), session=screen.session),
         about="With its wounds, conditions and spent resources. The fight is already saved.",
         key="p",
     )
     about = "Everyone here and the waves to come, to be run again or edited from the start screen."
     whole = Choice("All of it, as an encounter", partial(_keep_encounter, screen), about=about, key="e")
     screen.open(Menu("Save", [party, whole]))
+
+
+def _with_their_xp(screen: FightControls) -> tuple[Recruit, ...]:
+    state = screen.state
+    paid = {who: replace(state.creatures[who], earned_xp=total) for who, total in running_xp(state).items()}
+    return recruits_of(screen.rules, replace(state, creatures=state.creatures | paid))
 
 
 def _keep_encounter(screen: FightControls, typed: Values | None = None) -> None:

@@ -77,6 +77,7 @@ KEYS: KeyTable = {
         Key("waves", "W", "See, change or call reinforcements", words="waves reserves"),
         Key("retitle", "", "Change the fight's title", words="rename name"),
         Key("keep", "ctrl+s", "Save the party, or all as an encounter"),
+        Key("after_the_fight", "F", "Rest, save the party, go on to the next", words="evening hit dice end"),
         Key("start_screen", "Q", "Go to the start screen", words="home menu open new fight"),
     ],
     "Looking ahead": [
@@ -117,7 +118,7 @@ HINTS = {
                "forecast": "forecast", "undo": "undo", **_ALWAYS},
     "fighting": {"action_1": "act", "enemy": "target", "next": "next", "damage": "damage", "undo": "undo",
                  "command": "command", **_ALWAYS},
-    "over": {"export": "recap", "look_back": "replay", "keep": "save party", "start_screen": "start screen",
-             "undo": "undo", "quit": "quit", **_ALWAYS},
+    "over": {"after_the_fight": "go on", "export": "recap", "look_back": "replay",
+             "start_screen": "start screen", "undo": "undo", "quit": "quit", **_ALWAYS},
 }
 # fmt: on
