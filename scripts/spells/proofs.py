@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 
 import msgspec
-from msgspec.structs import replace
 
 from scripts.spells.sources import Printed
 from tracker.library.spells import Spell
-from tracker.library.step_rewriting import with_steps_changed
+from tracker.library.step_rewriting import all_steps
 from tracker.model import action as a
 from tracker.model.element import Modifier
 
@@ -24,18 +23,6 @@ _DICE = re.compile(r"\b\d+d\d+\b")
 _HIGHER = re.compile(r"using a higher-level|cantrip upgrade|(when|if) you cast this spell using")
 _FIGHTS = re.compile(r"saving throw|spell attack|regains? .{0,30}hit points|temporary hit points")
 _GROWS = re.compile(r"(damage|healing)[^.]* increases? by|additional (?!minute)\w+|one more")
-
-
-def all_steps(action: a.Action) -> list[a.Step]:
-    """At its own level, with those of its triggers, its lent actions and what it summons."""
-    found: list[a.Step] = []
-
-    def note(step: a.Step) -> a.Step:
-        found.append(step)
-        return step
-
-    with_steps_changed(replace(action, upcast=None), note)
-    return found
 
 
 def faults(printed: Printed, spell: Spell, conditions: set[str]) -> Iterator[str]:

@@ -47,7 +47,7 @@ class Way(_Written, frozen=True):
     largest: str = ""
     self: bool = False
     each: Literal["target", "first"] | None = None  # one target after another, or only the first
-    says: str | None = None  # the words for an `each`, or for a trigger
+    says: str | None = None  # in place of the words that are made from it
 
     # The roll
     attack: a.Reach | None = None

@@ -121,9 +121,13 @@ class _Unfolder:
             name: msgspec.json.decode(written.replace(b"TYPE", name.encode()), type=Recipe)
             for name in recipe.types
         }
-        usual = typed.pop(recipe.types[0]) if typed else recipe
+        usual = typed[recipe.types[0]] if typed else recipe
+        ways = dict(usual.ways)
+        if any("TYPE" in name for name in recipe.ways):  # the types are those of its ways, and not its own
+            ways, typed = {name: way for other in typed.values() for name, way in other.ways.items()}, {}
+        typed = dict(list(typed.items())[1:])
         idle = {"idle": Way()} if recipe.again else {}  # cast with nobody in reach yet
-        others: dict[str, Way] = {**typed, **usual.ways, **idle}
+        others: dict[str, Way] = {**typed, **ways, **idle, **ways}
         return replace(
             self._heading(),
             steps=self._whole(usual, usual),
@@ -175,7 +179,8 @@ class _Unfolder:
         if not zone:
             return (*own, *mark)
         entering = (a.Enter(settled=zone.settled or bool(zone.on)),) if zone.enters else ()
-        return (*mark, *(own if zone.at_once else ()), *entering)
+        steps = (*mark, *(own if zone.at_once else ()), *entering)
+        return tuple(replace(step, says="") for step in steps) if zone.says == "" else steps
 
     def _mark(self, way: Way) -> tuple[a.Step, ...]:
         again, zone = self.recipe.again, way.zone
@@ -186,8 +191,8 @@ class _Unfolder:
         if zone:
             inside = self._inside(way, zone)
             elements += (
-                el.Area(inside, _when(zone.when), says=zone.says),
-                *(inside if zone.with_caster else ()),
+                el.Area(inside, _when(zone.when)),
+                *(replace(element, says="") for element in inside if zone.with_caster),
             )
         note = _as_aside(written.remind) or (
             _AGAIN[again] if again and not (zone and again == "inside") else ""
@@ -232,7 +237,9 @@ class _Unfolder:
         when += _when(f"not other is {'|'.join(victims.unless)}") if victims.unless else ()
         when += (f"other size <= {victims.largest}",) if victims.largest else ()
         if way.each:
-            steps = (a.Each(steps, way.each == "first", way.says or ""),)
+            steps = (a.Each(steps, way.each == "first"),)
+        if way.says is not None and not isinstance(way, Trigger):
+            steps = tuple(replace(step, says="" if index else way.says) for index, step in enumerate(steps))
         return (*(replace(step, when=(*when, *step.when)) for step in steps), *self._all(way.then))
 
     def _outcome(self, way: Way) -> tuple[a.Step, ...]:

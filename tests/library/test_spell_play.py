@@ -260,3 +260,23 @@ def test_a_banished_fiend_stays_away_after_the_minute():
         ("Oaf", ()),
         ("Bo", ()),
     ]
+
+
+def test_a_days_feast_outlasts_one_night_and_aid_does_not():
+    table = fight("srd-5.2", 'cast "heroes\' feast" on bo rolled 3 4', "cast aid on bo")
+    assert (table["bo"].hp, table["bo"].max_hp) == (32, 32)
+    assert (table.do("rest long bo")["bo"].hp, table.has("bo")) == (27, ["Heroes' Feast"])
+    assert table.do("rest long bo")["bo"].max_hp == 20
+
+
+def test_a_stored_spell_takes_no_slot():
+    table = fight("srd-5.2", "add mage", "cast contingency by m1").do("use set off by m1")
+    table.do("use fireball on o1 by m1")
+    assert not table["m1"].spent and not table.has("m1")
+
+
+def test_true_strike_goes_by_the_casting_ability_once():
+    table = fight("srd-5.2", "action ana Club +2 1d4 bludgeoning", "cast true strike radiant")
+    table.do("attack o1 with club rolled 4 1 1")
+    assert (table.test.total, table["o1"].hp, table.has("ana")) == (10, 84, [])
+    assert "bludgeoning" not in table.log

@@ -490,7 +490,7 @@ def test_a_late_arrival_starts_its_fight_as_it_comes():
 @pytest.mark.parametrize(
     ("element", "cause"),
     [
-        ('{ element = "edge", on = "damage", least_total = "5" }', "Only a test"),
+        ('{ element = "edge", on = "healing", least_total = "5" }', "Only a test"),
         ('{ element = "degree", on = "initiative", shift = 1 }', "no degree"),
         ('{ element = "trigger", on = "turn_start", slot = 3, heal = "1" }', "without spends"),
         ('{ element = "bonus", on = "attack", amount = "{count mana}" }', '"mana" is not a resource'),

@@ -12,7 +12,7 @@ from tracker.errors import Refused
 from tracker.grammar.amounts import is_amount, take_damage
 from tracker.grammar.prefixes import choose
 from tracker.grammar.words import Words
-from tracker.model.action import Action, Attack, Save
+from tracker.model.action import Action, Attack, Save, Summon
 from tracker.model.commands import NO_MODS, AnnounceHit, UseAction
 from tracker.model.creature import Creature
 from tracker.model.state import Combatant
@@ -123,9 +123,19 @@ def take_spell(words: Words, scene: Scene, caster: Combatant) -> Action:
         check_typed_dc(scene.rules, dc)
         creature = replace(creature, spell_dc=dc, spell_attack=None)
     spell = find_spell(scene.rules, name, creature)
-    if not _has_casting(creature) and any(isinstance(step, Attack | Save) for step in spell.steps):
+    if not _has_casting(creature) and _needs_figures(spell):
         raise Refused(f"{caster.label} has no spellcasting figures. Add its spell save DC, such as: dc 14")
     return spell
+
+
+def _needs_figures(spell: Action) -> bool:
+    """Its save may come only later, as an area's does."""
+    from tracker.library.step_rewriting import all_steps
+
+    later = all_steps(replace(spell, alternatives=(), triggers=()))
+    return any(isinstance(step, Attack | Save) for step in later) and not any(
+        isinstance(step, Summon) and step.hp is None for step in later
+    )
 
 
 def _has_casting(creature: Creature) -> bool:

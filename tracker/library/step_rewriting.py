@@ -14,6 +14,18 @@ def every_step(action: Action) -> Iterator[Step]:
     return walk((*action.steps, *(step for way in action.alternatives for step in way.steps)))
 
 
+def all_steps(action: Action) -> list[Step]:
+    """At its own level, with those of its triggers, its lent actions and what it summons."""
+    found: list[Step] = []
+
+    def note(step: Step) -> Step:
+        found.append(step)
+        return step
+
+    with_steps_changed(replace(action, upcast=None), note)
+    return found
+
+
 def with_steps_changed(action: Action, change: Change) -> Action:
     """Those of its higher slots too, and those of the triggers and actions that its effects give."""
     gain = action.upcast

@@ -45,6 +45,7 @@ class Victims(Record):
 
 class _Step(Record, tag_field="step", kw_only=True):
     when: When = ()  # weighed for each target, who is `other`
+    says: str | None = None  # in place of the words that are made from it and its `when`
 
 
 class Attack(_Step, tag="attack"):
@@ -228,7 +229,6 @@ class Each(_Step, tag="each"):
 
     steps: "tuple[Step, ...]"
     first: bool = False  # for the first target only
-    says: str = ""  # in place of the words for its steps
 
 
 class Recover(_Step, tag="recover"):

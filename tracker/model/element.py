@@ -177,6 +177,9 @@ class Grant(_Conditional, tag="grant"):
     actions: "tuple[Action, ...]" = ()
     qualities: tuple[Quality, ...] = ()  # of its attacks
     half: bool = False  # its damage is halved, and not lost, on a miss or a successful save
+    damage_type: str = ""  # that its attacks deal instead of their own
+    waives: int = 0  # a spell up to this level takes no slot
+    unheld: bool = False  # nor concentration
 
 
 class Trigger(_Conditional, tag="trigger"):

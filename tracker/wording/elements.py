@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable
 
 from tracker.model import element as el
+from tracker.model.action import Action
 from tracker.model.creature import Creature
 from tracker.model.predicate import Combination
 from tracker.model.ruleset import RuleSet
 from tracker.rules.elements.predicate import BRACES, read_formula, tidy_dice, worked_out
 from tracker.rules.elements.shorthands import PLACEHOLDER, TURN_EDGES, expanded, fields_of, fields_used
 from tracker.wording.predicates import amount_words, when_words
-from tracker.wording.words import listed, signed, term_name
+from tracker.wording.words import aside, listed, signed, term_name
 
 _STATS = {
     "attack": "attacks",
@@ -150,6 +151,8 @@ def _full(rules: RuleSet, element: el.FullElement, level: int) -> str:
     when = when_words(rules, getattr(element, "when", ()))
     if isinstance(element, el.Trigger):
         return _trigger(rules, element, when)
+    if isinstance(element, el.Area):
+        return _does(rules, element, level)
     return " ".join(
         f"{_does(rules, element, level)} {'(once)' * getattr(element, 'once', False)} {when}".split()
     )
@@ -195,22 +198,32 @@ def _does(rules: RuleSet, element: el.FullElement, level: int) -> str:
             starts = element.size if element.starts is None else element.starts
             return f"{element.name}: {amount_words(rules, starts)}"
         case el.Grant():
-            lent = f"can use {listed(action.name for action in element.actions)}" * bool(element.actions)
+            lent = f"can use {listed(_lent(rules, action) for action in element.actions)}" * bool(
+                element.actions
+            )
             return listed(
                 filter(
                     None,
                     (
                         lent,
                         "half damage at worst" * element.half,
+                        f"its attacks deal {element.damage_type}" * bool(element.damage_type),
+                        f"a spell up to level {element.waives} takes no slot" * bool(element.waives),
                         f"its attacks are {listed(element.qualities)}" * bool(element.qualities),
                     ),
                 )
             )
         case el.Area():
-            return (
-                f"for those inside: {elements_words(rules, element.inside)}" if element.inside else "an area"
-            )
+            inside = elements_words(rules, element.inside).replace(_MOMENTS["effect_begins"], "on entering")
+            who = f" ({when_words(rules, element.when).replace('the other', 'it')})" * bool(element.when)
+            return f"for those inside{who}: {inside}" if inside else f"an area{who}"
     return ""
+
+
+def _lent(rules: RuleSet, action: Action) -> str:
+    from tracker.wording.step_text import StepWords
+
+    return action.name + aside(StepWords(rules, _NOBODY, full=False).of(action.steps))[0]
 
 
 def _degree(rules: RuleSet, degree: el.Degree) -> str:
@@ -242,4 +255,5 @@ def _trigger(rules: RuleSet, trigger: el.Trigger, when: str) -> str:
         f"spending {listed(trigger.spends)}" * bool(trigger.spends),
     )
     opening = ", ".join(filter(None, (f"{moments} {when}".strip(), *limits)))
-    return f"{opening}{_AIMS[trigger.to]}: {StepWords(rules, _NOBODY, full=True).of(trigger.steps)}"
+    does = StepWords(rules, _NOBODY, full=True, other="the other").of(trigger.steps)
+    return f"{opening}{_AIMS[trigger.to]}: {does}"

@@ -1,5 +1,6 @@
 """A stat block in the rule set's own words, alone or as it stands in a fight."""
 
+import re
 from collections.abc import Iterable, Mapping
 
 from tracker.model.action import Action, ActionKind, Note
@@ -30,6 +31,7 @@ from tracker.wording.words import (
     counted,
     death_saves,
     joined,
+    listed,
     name_after,
     side_role,
     term_name,
@@ -276,7 +278,7 @@ def action_lines(rules: RuleSet, creature: Creature, action: Action, spent: int 
     does = [
         words.of(action.steps),
         capital(elements_words(rules, action.triggers)),
-        *(f"{capital(way.name)}: {words.of(way.steps)}" for way in action.alternatives),
+        *_other_ways(words, action),
     ]
     if more := action.upcast:
         gains = (more.dice and f"+{more.dice}", f"+{more.times} more" * bool(more.times))
@@ -289,6 +291,23 @@ def action_lines(rules: RuleSet, creature: Creature, action: Action, spent: int 
         does.append(action.text)
     text = ". ".join([*(each.removesuffix(".") for each in does[:-1]), *does[-1:]])
     return _paragraphs([*opening, (": ", "plain")], text or action.text) or [line(opening)]
+
+
+def _other_ways(words: StepWords, action: Action) -> list[str]:
+    """A spell's go without the mark that they share, and one that changes only a word is only named."""
+    if action.level is None:
+        return [f"{capital(way.name)}: {words.of(way.steps)}" for way in action.alternatives]
+    usual, alike, others = words.of(action.steps), [], []
+    for way in action.alternatives:
+        own = words.of(
+            step for step in way.steps if not (getattr(step, "again", False) and step in action.steps)
+        )
+        text = words.of(way.steps)
+        if way.name in text and re.fullmatch(re.escape(text).replace(re.escape(way.name), r"\w+"), usual):
+            alike.append(way.name)
+        elif own:
+            others.append(f"{capital(way.name)}: {own}")
+    return [f"Or {listed(alike, 'or')}"] * bool(alike) + others
 
 
 def _limits(action: Action) -> Span:

@@ -1,9 +1,11 @@
 """An action's steps in words: in brief for a menu, and in full for a stat block."""
 
 from collections.abc import Iterable
+from itertools import groupby
 
 from tracker.model import action as a
 from tracker.model.creature import Creature
+from tracker.model.predicate import When
 from tracker.model.ruleset import RuleSet
 from tracker.rules.d20.stat_bonuses import attack_terms, total
 from tracker.wording.elements import elements_words
@@ -61,15 +63,25 @@ def _owners(creature: Creature) -> str:
 
 
 class StepWords:
-    def __init__(self, rules: RuleSet, creature: Creature, *, full: bool) -> None:
-        self.rules, self.creature, self.full = rules, creature, full
+    def __init__(self, rules: RuleSet, creature: Creature, *, full: bool, other: str = "the target") -> None:
+        """`other` is what a `when` calls the other creature."""
+        self.rules, self.creature, self.full, self.other = rules, creature, full, other
 
     def of(self, steps: Iterable[a.Step]) -> str:
-        return ("; " if self.full else ", ").join(filter(None, map(self._guarded, steps)))
+        if not self.full:
+            return ", ".join(filter(None, (self._step(step) for step in steps if step.says != "")))
+        groups = groupby(steps, key=lambda step: step.when if step.says is None else ())
+        return "; ".join(filter(None, (self._guarded(when, list(group)) for when, group in groups)))
 
-    def _guarded(self, step: a.Step) -> str:
-        words = self._step(step)
-        return f"{words} {when_words(self.rules, step.when)}" if words and step.when and self.full else words
+    def _guarded(self, when: When, steps: list[a.Step]) -> str:
+        """A `when` goes first wherever it could be taken for that of the last part only."""
+        parts = list(filter(None, (self._step(step) if step.says is None else step.says for step in steps)))
+        if not (when and parts):
+            return "; ".join(parts)
+        condition = when_words(self.rules, when).replace("the other", self.other)
+        if len(parts) == 1 and not isinstance(steps[0], a.Attack | a.Save | a.Check | a.Budget | a.Each):
+            return f"{parts[0]} {condition}"
+        return f"{condition}: {', '.join(parts)}"
 
     def _step(self, step: a.Step) -> str:
         on_itself = " (self)" * (getattr(step, "to", "") == "self")
@@ -104,7 +116,7 @@ class StepWords:
             case a.EndConcentration():
                 return f"ends concentration{on_itself}"
             case a.Enter():
-                return f"they are in {step.area or 'the area'}" * self.full
+                return f"the targets are in {step.area or 'the area'}" * self.full
             case a.Fate():
                 return (
                     _FATES.get(step.fate, f"it is left with {amount_words(self.rules, step.hp)} hp")
@@ -128,14 +140,16 @@ class StepWords:
                 total = amount_words(self.rules, step.dice)
                 return f"{total} hp of creatures, the weakest first: {self.of(step.steps)}"
             case a.Each():
-                words = step.says * self.full if step.says else self.of(step.steps)
+                words = self.of(step.steps)
                 return f"at the first target: {words}" if step.first and self.full else words
             case a.Recover():
                 return "regains what a short rest gives"
             case a.Summon():
                 what = step.stat_block.name if step.stat_block else step.creature
                 what = what or ("smaller of itself" if step.own_copy else "creature")
-                return f"brings {amount_words(self.rules, step.count)} {what}"
+                return f"brings {amount_words(self.rules, step.count)} {what}" + "s" * (
+                    what == "creature" and step.count != 1
+                )
             case a.Cancel():
                 return "it does not happen"
             case a.Chance():

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from tracker.dice import parse
 from tracker.dice.notation import added
 from tracker.model import action as a
+from tracker.model.element import Grant
 from tracker.model.state import Combatant, Effect
 from tracker.rules.actions.resources import AGAIN, slot_for, uses_slot
 from tracker.rules.effects.binding import with_figures
@@ -24,9 +25,18 @@ def as_cast(who: Combatant, action: a.Action, slot: int | None) -> tuple[a.Actio
     """
     if slot is None and (effect := acts_again(who, action)):
         return _again(upcast(action, effect.slot), effect.slot), None
+    if action.level and who.effects and (waiver := _waiver(who, slot or action.level)):
+        action = upcast(action, slot)
+        held = action.concentration and not waiver.unheld
+        return replace(action, at_will=True, or_slot=False, uses=None, concentration=held), slot
     if action.level and uses_slot(who, action, slot):
         slot = slot_for(who, action.level, slot)
     return upcast(action, slot), slot
+
+
+def _waiver(who: Combatant, level: int) -> Grant | None:
+    grants = (element for effect in who.effects for element in effect.elements if type(element) is Grant)
+    return next((grant for grant in grants if grant.waives >= level), None)
 
 
 def acts_again(who: Combatant, action: a.Action) -> Effect | None:

@@ -71,7 +71,7 @@ def offers(rules: RuleSet, before: State, after: State, entry: Entry) -> list[Of
     corrections: list[Offer] = []
     passed_over: list[Offer] = []
     for event in entry.events:
-        if isinstance(event, e.Triggered):
+        if isinstance(event, e.Triggered) and (event.offered or not event.quiet):
             owner = after.creatures[event.who].label
             label = (
                 f"{owner} uses {event.cause}"

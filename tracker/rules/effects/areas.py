@@ -69,14 +69,16 @@ def enter(fight: Context, who: int, owner: int, name: str, *, settled: bool = Fa
 
 
 def _pass_over_entering(fight: Context, first: int) -> None:
-    """It still uses up the area's once a turn, which matters only to one whose turn it is."""
+    """It still uses up the area's once a turn."""
     for firing in fight.pending[first:]:
         if firing.moment == "effect_begins":
             fight.pending.remove(firing)
-            if firing.trigger.once_a_turn and firing.bearer == fight.state.turn and firing.borne.effect:
+            if firing.trigger.once_a_turn and fight.state.turn and firing.borne.effect:
                 cause = firing.borne.cause
                 mark = f"{cause} of {firing.borne.effect.source}"
-                fight.emit(e.Triggered(f"enter/{firing.bearer}/trigger", firing.bearer, cause, mark=mark))
+                fight.emit(
+                    e.Triggered(f"enter/{firing.bearer}/trigger", firing.bearer, cause, mark=mark, quiet=True)
+                )
 
 
 def empty_area(fight: Context, owner: int, area: str, cause: str) -> None:

@@ -1,5 +1,7 @@
 """Short and long rests."""
 
+from msgspec.structs import replace
+
 from tracker.errors import Refused
 from tracker.model import events as e
 from tracker.model.commands import Mods, Rest, UseAction
@@ -14,7 +16,7 @@ from tracker.rules.effects.lifecycle import ease, end_concentration, end_effects
 from tracker.rules.elements.pools import remaining
 from tracker.rules.elements.queries import forbidden_by
 
-SHORT_REST = 600  # rounds
+SHORT_REST, LONG_REST = 600, 4800  # rounds
 
 
 def rest(fight: Context, command: Rest) -> None:
@@ -24,7 +26,7 @@ def rest(fight: Context, command: Rest) -> None:
         curse = forbidden_by(fight, sleeper, "rest") or forbidden_by(
             fight, sleeper, "long_rest" if command.long else "short_rest"
         )
-        if curse or (command.long and sleeper.status == "dying"):
+        if curse or sleeper.status == "dying":
             fight.emit(
                 e.Noted(f"{sleeper.label} gains nothing from this rest: {curse.cause if curse else 'dying'}.")
             )
@@ -33,13 +35,13 @@ def rest(fight: Context, command: Rest) -> None:
     if not resting:
         return
     fight.emit(e.Rested(tuple(resting), command.long))
-    over_by = max(fight.state.round, 1) + SHORT_REST
+    over_by = max(fight.state.round, 1) + (LONG_REST if command.long else SHORT_REST)
     periods: tuple[Refresh, ...] = (
         ("turn", "round", "rest", "day") if command.long else ("turn", "round", "rest")
     )
 
     def runs_out(effect: Effect) -> bool:
-        return bool(effect.save) or any(command.long or expiry.round <= over_by for expiry in effect.expiries)
+        return bool(effect.save) or any(expiry.round <= over_by for expiry in effect.expiries)
 
     for who in resting:
         refresh(fight, who, periods, "rest")
@@ -47,6 +49,7 @@ def rest(fight: Context, command: Rest) -> None:
         if command.long or ((ends := fight[who].concentration_ends) and ends.round <= over_by):
             end_concentration(fight, who, "rest")
         if command.long:
+            _age(fight, who, over_by)
             _sleep(fight, who)
         if who in command.hit_dice:
             _spend_hit_dice(fight, who, command.hit_dice[who])
@@ -73,6 +76,18 @@ def _spend_hit_dice(fight: Context, who: int, count: int) -> None:
         if spent := min(count, most):
             use_action(fight, UseAction((who,), name, mods=Mods(points=spent)))
             count -= spent
+
+
+def _age(fight: Context, who: int, over_by: int) -> None:
+    """There is no clock, so what outlasts one long rest ends with the next."""
+    for effect in fight[who].effects:
+        if effect.expiries:
+            waiting = len(fight.pending)
+            expiries = tuple(
+                replace(expiry, round=min(expiry.round - LONG_REST, over_by)) for expiry in effect.expiries
+            )
+            fight.emit(e.EffectAdded(who, replace(effect, expiries=expiries)))
+            del fight.pending[waiting:]  # it does not begin anew
 
 
 def _sleep(fight: Context, who: int) -> None:

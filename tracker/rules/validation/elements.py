@@ -258,11 +258,17 @@ class _Checker:
 
     def grant(self, grant: el.Grant, holder: Holder, place: Place) -> None:
         _refuse_if(
-            not (grant.actions or grant.qualities or grant.half), 'Give "actions" or "qualities".', place
+            not (grant.actions or grant.qualities or grant.half or grant.damage_type or grant.waives),
+            'Give "actions" or "qualities".',
+            place,
         )
         _refuse_if(grant.once, "Nothing would use this up. Give it a duration instead.", (*place, "once"))
         w.check_when(self.rules, grant.when, w.BEFORE_A_ROLL, (*place, "when"))
-        if grant.actions:
+        self._types(w.given(grant.damage_type), (*place, "damage_type"))
+        _refuse_if(
+            grant.unheld and not grant.waives, 'This does nothing without "waives".', (*place, "unheld")
+        )
+        if grant.actions or grant.waives:
             _refuse_if(
                 holder != "effect",
                 "Only an effect that an action gives can lend actions.",

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from tracker.errors import Refused
 from tracker.model import commands as c
-from tracker.model.action import Action, Attack, Use
+from tracker.model.action import Action, AddEffect, Attack, Enter, Step, Summon, Use, walk
 from tracker.model.state import Combatant
 from tracker.rules.actions.interpreter import needs_target
 from tracker.rules.actions.options import options_for
@@ -136,7 +136,9 @@ def command_for(screen: FightControls, action: Action) -> c.UseAction:
     aim, creature = screen.aim, screen.attacker.creature
     known = options_for(creature, action)
     mods = replace(aim.mods, options=tuple(name for name in aim.mods.options if name in known))
-    aimed = needs_target(creature, action.steps_for(*mods.options)) or aim.marks
+    steps = action.steps_for(*mods.options)
+    catches = any(isinstance(step, Enter) and step.settled for step in steps)
+    aimed = needs_target(creature, steps) or aim.marks or (catches and aim.cursor != screen.attacker.id)
     targets = aim.targets() if aimed else ()
     return c.UseAction(aim.attackers(screen.state), action.name, targets, mods, aim.slot)
 
@@ -148,7 +150,35 @@ def use(screen: FightControls, action: Action) -> None:
         raise Refused(
             f"{screen.under_cursor.label} would attack itself. Move the cursor to the target first."
         )
+    if not command.mods.form and any(map(_takes_a_creature, walk(action.steps_for(*command.mods.options)))):
+        _ask_for_creature(screen, command)
+        return
     screen.submit(c.Request(command, secret=screen.aim.secret), spends=True)
+
+
+def _takes_a_creature(step: Step) -> bool:
+    if isinstance(step, Summon):
+        return not (step.creature or step.stat_block or step.own_copy)
+    return isinstance(step, AddEffect) and step.form is not None and not step.form.name
+
+
+def _ask_for_creature(screen: FightControls, command: c.UseAction) -> None:
+    """In the bar, which completes the library's names."""
+    from tracker.commands.mods import mods_words
+    from tracker.ui.screens.fight.command_bar import open_bar
+
+    def labels(creatures: tuple[int, ...]) -> str:
+        return ",".join(screen.state.creatures[who].label for who in creatures)
+
+    words = (
+        f'use "{command.action}"',
+        f"on {labels(command.targets)}" * bool(command.targets),
+        f"by {labels(command.actors)}",
+        f"slot {command.slot}" * bool(command.slot),
+        *mods_words(command.mods),
+        "into ",
+    )
+    open_bar(screen, " ".join(filter(None, words)))
 
 
 # Turns
