@@ -19,7 +19,7 @@ from tracker.config.folders import DATA
 from tracker.files.atomic import write_atomically
 from tracker.formats.rule_sets import load_rules
 from tracker.library.spell_entries import ENTRIES, SpellEntry
-from tracker.library.spells import Spell
+from tracker.library.spellbook import Spell
 from tracker.text import folded
 
 HERE = Path(__file__).parent

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import msgspec
 
 from scripts.spells.sources import Printed
-from tracker.library.spells import Spell
+from tracker.library.spellbook import Spell
 from tracker.library.step_rewriting import all_steps
 from tracker.model import action as a
 from tracker.model.element import Modifier

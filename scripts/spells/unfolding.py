@@ -15,7 +15,7 @@ from tracker.formats.elements import read_element
 from tracker.formats.rule_sets import load_rules
 from tracker.library.conversion import ABILITIES, fifth_edition
 from tracker.library.lookup import find_creature
-from tracker.library.spells import Spell
+from tracker.library.spellbook import Spell
 from tracker.model import action as a
 from tracker.model import element as el
 from tracker.model.creature import Creature

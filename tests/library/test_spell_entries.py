@@ -2,7 +2,7 @@ import pytest
 
 from tracker.formats.rule_sets import load_rules
 from tracker.library.spell_entries import spell_entries
-from tracker.library.spells import spellbook
+from tracker.library.spellbook import spellbook
 from tracker.wording.lines import plain
 from tracker.wording.search_results import spell_entry_lines
 

@@ -30,7 +30,8 @@ from tracker.library.conversion import adapted_creature
 from tracker.library.load import LIBRARY
 from tracker.library.lookup import cards, exact_creature
 from tracker.library.names import other_names, singulars
-from tracker.library.spells import bound, own_spells, spell_named, spellbook
+from tracker.library.spellbook import spellbook
+from tracker.library.spells import bound, own_spells, spell_named
 from tracker.library.user_library import SHELF
 from tracker.model.base import MAX_CREATURES, MAX_NAME, MAX_STAT, MAX_TEXT
 from tracker.model.creature import Creature

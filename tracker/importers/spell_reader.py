@@ -12,7 +12,7 @@ from tracker.importers.statblock.accounting import held_figures, printed_figures
 from tracker.importers.statblock.actions import read_action
 from tracker.importers.statblock.prose import ABILITY, DAMAGE_TYPE, DICE, dice_in, one_line, pattern
 from tracker.importers.statblock.rewording import reworded
-from tracker.library.spells import Spell
+from tracker.library.spellbook import Spell
 from tracker.library.step_rewriting import with_steps_changed
 from tracker.model import action as a
 from tracker.model.base import MAX_NAME, MAX_TEXT

@@ -23,7 +23,8 @@ class _LateLibrary:
 
     def spell(self, rules: RuleSet, name: str, caster: Creature) -> Action:
         """One that only the other edition has is borrowed, so that a party can play under either."""
-        from tracker.library.spells import find_spell, spell_named, spellbook, spells_of
+        from tracker.library.spellbook import spellbook
+        from tracker.library.spells import find_spell, spell_named, spells_of
 
         rules = in_edition(rules, caster.build)
         if set(EDITIONS).intersection(rules.libraries) and not spell_named(spells_of(rules), name):

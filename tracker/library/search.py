@@ -10,7 +10,8 @@ from tracker.errors import Refused
 from tracker.library.catalogue import Card, Catalogue
 from tracker.library.lookup import cards
 from tracker.library.names import other_names, singulars
-from tracker.library.spells import Spell, spells_of
+from tracker.library.spellbook import Listed, Spellbook
+from tracker.library.spells import spells_of
 from tracker.model.base import MAX_NAME
 from tracker.model.ruleset import RuleSet
 from tracker.text import folded
@@ -36,14 +37,14 @@ class Match(NamedTuple):
     rating: str  # "CR 1/4", "level 3", "cantrip"
     library: str
     card: Card | None = None
-    spell: Spell | None = None
+    spell: Listed | None = None
 
 
 class _Index:
-    def __init__(self, creatures: Catalogue, spells: dict[str, Spell]) -> None:
+    def __init__(self, creatures: Catalogue, spells: Spellbook) -> None:
         self.creatures, self.spells = creatures, spells
         self.keys = [*creatures, *spells]
-        self.matches = [*map(_creature, creatures.values()), *map(_spell, spells.values())]
+        self.matches = [*map(_creature, creatures.values()), *map(_spell, spells.listed.values())]
         self.challenges = [_number(card.heading.challenge) for card in creatures.values()]
         self.names: dict[str, list[int]] = {}
         self.kinds: dict[str, list[int]] = {}
@@ -143,7 +144,7 @@ def _creature(card: Card) -> Match:
     return Match(heading.name, f"{heading.size} {heading.type}".strip(), rating, card.library, card=card)
 
 
-def _spell(spell: Spell) -> Match:
+def _spell(spell: Listed) -> Match:
     rating = f"level {spell.action.level}" if spell.action.level else "cantrip"
     return Match(spell.action.name, f"{spell.school} spell", rating, spell.library, spell=spell)
 

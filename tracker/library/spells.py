@@ -1,23 +1,20 @@
 """The bundled spells, and making one a particular caster's own."""
 
 import re
-from functools import cache, partial
-from typing import Literal
+from collections.abc import Mapping
+from functools import partial
 
-import msgspec
 from msgspec.structs import replace
 
 from tracker.dice import parse
 from tracker.dice.notation import added
 from tracker.errors import Misfit, Refused
-from tracker.files.documents import read_bytes
 from tracker.library.books import spells_in_books
-from tracker.library.catalogue import bundled_libraries, numbered_lines
 from tracker.library.conversion import adapted_action, fifth_edition
 from tracker.library.names import choose
+from tracker.library.spellbook import Spell, Spellbook, spellbook
 from tracker.library.step_rewriting import with_steps_changed
 from tracker.model import action as a
-from tracker.model.base import Record
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
 from tracker.rules.actions.casting import at_upcast, upcast
@@ -42,41 +39,16 @@ _RENAMED = {"bigby's hand": "arcane hand", "mordenkainen's sword": "arcane sword
 _CASTERS = re.compile(r"\bMOD\b|\{mod\}|\{dc\}")
 
 
-class Spell(Record):
-    """A spell that is nobody's yet.
-
-    Its attack bonuses are missing and its DCs, also to escape, are 0. `MOD` stands for the casting
-    modifier, `{mod}` for that or 0, and `{dc}` for the DC. A spell that does nothing in a fight has no steps.
-    """
-
-    action: a.Action
-    school: str = ""
-    grows: Literal["dice", "times"] | None = None  # with the caster's level
-    library: str = ""
+_with_own: dict[tuple[str, ...], tuple[dict[str, Spell], Spellbook]] = {}
 
 
-_with_own: dict[tuple[str, ...], tuple[dict[str, Spell], dict[str, Spell]]] = {}
-
-
-@cache
-def spellbook(libraries: tuple[str, ...]) -> dict[str, Spell]:
-    """By folded name, each from the first library that has it."""
-    book: dict[str, Spell] = {}
-    decode = msgspec.json.Decoder(Spell).decode
-    for library in reversed(libraries):
-        if path := bundled_libraries("spells").get(library.lower()):
-            spells = (decode(line) for _, line in numbered_lines(read_bytes(path)))
-            book |= {folded(spell.action.name): spell for spell in spells}
-    return dict(sorted(book.items()))
-
-
-def spells_of(rules: RuleSet) -> dict[str, Spell]:
+def spells_of(rules: RuleSet) -> Spellbook:
     """The game's spells and the GM's own. It is the same object until those change."""
     bundled = spellbook(rules.libraries) or spellbook(BORROWED_SPELLS if rules.borrowed_saves else ())
     if not bundled or not (own := own_spells()):
         return bundled
     if (held := _with_own.get(rules.libraries)) is None or held[0] is not own:
-        held = _with_own[rules.libraries] = own, dict(sorted((own | bundled).items()))
+        held = _with_own[rules.libraries] = own, bundled.with_others(own)
     return held[1]
 
 
@@ -86,13 +58,15 @@ def own_spells() -> dict[str, Spell]:
 
 
 def spell_names(rules: RuleSet) -> list[str]:
-    return [spell.action.name for spell in spells_of(rules).values()]
+    return [spell.action.name for spell in spells_of(rules).listed.values()]
 
 
 def find_spell(rules: RuleSet, name: str, creature: Creature, *, slot: int | None = None) -> a.Action:
     """The spell of this name, or the only one that begins so, as `creature` casts it in this game."""
     book = spells_of(rules)
-    spell = spell_named(book, name) or book[choose(name, book, lambda key: book[key].action.name, "spell")]
+    spell = (
+        spell_named(book, name) or book[choose(name, book, lambda key: book.listed[key].action.name, "spell")]
+    )
     action = adapted_action(rules, creature, bound(spell, casting_of(rules, creature), creature.level, slot))
     try:
         check_action(rules, creature, action)
@@ -101,7 +75,7 @@ def find_spell(rules: RuleSet, name: str, creature: Creature, *, slot: int | Non
     return action
 
 
-def spell_named(book: dict[str, Spell], name: str) -> Spell | None:
+def spell_named(book: Mapping[str, Spell], name: str) -> Spell | None:
     key = folded(name)
     plain = key.partition("'s ")[2]
     return book.get(_RENAMED.get(key, key)) or book.get(_ONCE_A_WIZARDS.get(plain, ""))

@@ -34,7 +34,7 @@ def articles(rules: RuleSet, state: State, first: Iterable[int] = ()) -> list[Ar
             found.setdefault((article.name, article.kind), article)
     for name in rules.conditions:
         found[name, ""] = Article(capital(name), "condition", partial(_condition, rules, name))
-    for spell in spells_of(rules).values():
+    for spell in spells_of(rules).listed.values():
         name, level = spell.action.name, spell.action.level
         kind = f"level {level} spell" if level else "cantrip"
         found[name, kind] = Article(name, kind, partial(_spell, rules, name))

@@ -7,7 +7,8 @@ from tracker.library.conversion import adapted_action
 from tracker.library.lookup import ready
 from tracker.library.search import Match
 from tracker.library.spell_entries import spell_entries
-from tracker.library.spells import CANTRIP_LEVELS, Spell, bound, spell_named, spells_of
+from tracker.library.spellbook import Spell
+from tracker.library.spells import CANTRIP_LEVELS, bound, spell_named, spells_of
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
 from tracker.rules.d20.stat_bonuses import Casting
@@ -31,7 +32,7 @@ def match_cells(match: Match) -> tuple[str, ...]:
 def match_lines(rules: RuleSet, match: Match) -> list[Line]:
     """A creature's stat block or a spell's entry. It refuses a creature that the rules cannot run."""
     if match.spell:
-        return _spell_lines(rules, match.spell)
+        return spell_entry_lines(rules, match.name)
     if not match.card:
         return []
     creature = ready(rules, match.card)

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from tracker.importers.statblock.actions import Read, Wording, notes
 from tracker.importers.statblock.prose import ABILITY, pattern, sentences
 from tracker.library.conversion import fifth_edition
-from tracker.library.spells import Spell, bound, spell_for
+from tracker.library.spellbook import Spell
+from tracker.library.spells import bound, spell_for
 from tracker.model import action as a
 from tracker.model.creature import Creature
 from tracker.model.element import Refresh

@@ -29,7 +29,7 @@ from tracker.importers.statblock.shapes import read_shapes, with_form_limits
 from tracker.importers.statblock.step_builder import ATTACK
 from tracker.importers.statblock.titles import titled, with_options_apart
 from tracker.importers.statblock.traits import Charge, read_charge, read_trait
-from tracker.library.spells import Spell
+from tracker.library.spellbook import Spell
 from tracker.model import action as a
 from tracker.model.base import MAX_TEXT
 from tracker.model.creature import Creature, Trait

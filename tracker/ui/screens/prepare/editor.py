@@ -117,7 +117,7 @@ class EditorScreen(Browser[Part]):
             self._with_new(replace(self.creature, actions=overlaid(self.creature.actions, (spell,))))
 
         spells = sorted(
-            (spell.action for spell in spells_of(self.rules).values()), key=lambda action: action.name
+            (spell.action for spell in spells_of(self.rules).listed.values()), key=lambda action: action.name
         )
         choices = [
             Choice(
