@@ -225,7 +225,8 @@ def test_every_action_of_a_sample_can_be_taken(name):
         assert who.creature.actions
         target = next(each for each in state.fighters() if each.side != who.side)
         for action in who.creature.actions:
-            if action.kind not in ("reaction", "lair"):
+            trades_slots = any(getattr(step, "resource", "") == "slot" for step in action.steps)
+            if action.kind not in ("reaction", "lair") and not trades_slots:
                 command = c.UseAction((who.id,), action.name, (target.id,))
                 assert resolve(encounter.rules, state, command, RandomDice(2))[0]
 

@@ -5,25 +5,23 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from tracker.characters.catalogue import Options, options_of, own_entries
+from tracker.characters.catalogue import Options, options_of, own_documents
 from tracker.characters.features import WORD_LISTS, Feature
 from tracker.characters.progression import Progression, Track, fields_of
 from tracker.characters.slots import caster_level, pact_resource, slots_at, with_pact
-from tracker.characters.weapons import extra_attack, is_weapon, weapon_action
+from tracker.characters.spells import as_arcanum, granted_spells
+from tracker.characters.weapons import UNARMED, extra_attack, is_weapon, melee_weapon, weapon_action
 from tracker.errors import Misfit
 from tracker.files.fields import within
-from tracker.formats.actions import read_action, with_exact_uses
+from tracker.formats.actions import with_exact_uses
 from tracker.formats.builds import given_parts, in_edition, unbuilt, weapon_title
 from tracker.formats.creatures import Library
-from tracker.model.action import Action, Count, Step
+from tracker.model.action import Action
 from tracker.model.creature import Build, Creature, Trait, Weapon
 from tracker.model.element import Area, Resource
 from tracker.model.ruleset import RuleSet
-from tracker.model.state import slot_resource
 from tracker.rules.validation import check_creature
 from tracker.text import folded
-
-UNARMED = "Unarmed Strike"
 
 Named = TypeVar("Named", bound=Action | Trait)
 
@@ -32,7 +30,7 @@ def built(rules: RuleSet, creature: Creature, library: Library, options: Options
     """It may have been built before. A `Misfit` is placed by the fields of a file."""
     own = unbuilt(creature)
     if options is None:
-        options = options_of(in_edition(rules, own.build)) if own.build else Options(rules, own_entries())
+        options = options_of(in_edition(rules, own.build)) if own.build else Options(rules, own_documents())
     origin = options.exact("origin", own.origin)
     if not (own.build or origin):
         return own
@@ -44,9 +42,10 @@ def built(rules: RuleSet, creature: Creature, library: Library, options: Options
         progression.others.append(Track(progression.level, [origin]))
         with origin.at():
             whole = replace(whole, origin_skills=own.origin_skills or fields_of(origin).words("skills"))
-    by_class = [(track, track.features(rules, whole, {})) for track in progression.classes]
+    known = {"melee_weapon": melee_weapon(rules, options, whole, progression.build)}
+    by_class = [(track, track.features(rules, whole, known)) for track in progression.classes]
     features = [feature for _, gained in by_class for feature in gained]
-    features += [feature for track in progression.others for feature in track.features(rules, whole, {})]
+    features += [feature for track in progression.others for feature in track.features(rules, whole, known)]
     features += progression.hit_dice_features(whole)
 
     casters = [(feature.gains.caster, track.level) for track, gained in by_class for feature in gained]
@@ -80,7 +79,7 @@ def _with_figures(
         changes[field] = getattr(creature, field) or "".join(given[-1:])
     speed = max((gain.speed for gain in gains), default=0)
     resources = [pool for pact in pacts for pool in pact_resource(slots, pact)]
-    resources += [pool for feature in features for pool in feature.resources]
+    resources += _pools(features)
     traits = _with_auras(_once([trait for feature in features for trait in feature.traits]), features)
     return replace(
         creature,
@@ -88,25 +87,35 @@ def _with_figures(
         slots=slots,
         speed=creature.speed or (f"{speed + sum(gain.faster for gain in gains)} ft." if speed else ""),
         senses=creature.senses or ", ".join(dict.fromkeys(gain.senses for gain in gains if gain.senses)),
-        elements=(*creature.elements, *_pools(creature, resources)),
+        elements=(*creature.elements, *_unstated(creature, resources)),
         traits=_overlaid(traits, creature.traits, progression.build),
         **changes,
     )
 
 
-def _pools(creature: Creature, resources: Iterable[Resource]) -> Iterable[Resource]:
-    """Of two classes' pools with one name, the larger. One that the creature states is left to it."""
+def _pools(features: Iterable[Feature]) -> Iterable[Resource]:
+    """Of two classes' pools with one name, the larger, or the sum of those that stack."""
+    pools: dict[str, Resource] = {}
+    for feature in features:
+        for pool in feature.resources:
+            rival = pools.get(pool.name)
+            if rival and pool.size.isdecimal() and rival.size.isdecimal():
+                if feature.gains.stacks:
+                    size = str(int(pool.size) + int(rival.size))
+                    pools[pool.name] = replace(pool, size=size, regain=pool.regain + rival.regain)
+                else:
+                    pools[pool.name] = max(rival, pool, key=lambda pool: int(pool.size))
+            else:
+                pools[pool.name] = pool
+    return pools.values()
+
+
+def _unstated(creature: Creature, resources: Iterable[Resource]) -> list[Resource]:
+    """A pool that the creature states is left to it."""
     stated = (*creature.elements, *(element for trait in creature.traits for element in trait.elements))
     owned = {element.name for element in stated if isinstance(element, Resource)}
     owned |= {action.resource for action in creature.actions if action.uses}
-    pools: dict[str, Resource] = {}
-    for pool in resources:
-        rival = pools.get(pool.name)
-        if pool.name not in owned and not (
-            rival and (len(rival.size), rival.size) > (len(pool.size), pool.size)
-        ):
-            pools[pool.name] = pool
-    return pools.values()
+    return [pool for pool in resources if pool.name not in owned]
 
 
 def _with_auras(traits: list[Trait], features: Sequence[Feature]) -> list[Trait]:
@@ -157,15 +166,12 @@ def _with_actions(
     unarmed = []
     if build.classes and options.exact("weapon", UNARMED):
         unarmed.append(weapon_action(rules, options, creature, Weapon(UNARMED), changes))
-    attacks: dict[str, int] = {}
-    for gains in (feature.gains for feature in features):
-        for tag in gains.weapon.tags if gains.weapon else ("",):
-            attacks[tag] = max(attacks.get(tag, 1), gains.attacks)
     with within("spells"):
         known = _once(library.spell(rules, name, creature) for name in build.spells)
-    spells = _once([*_granted_spells(rules, library, creature, features), *known])
+    granted = _once(granted_spells(rules, library, creature, features))
+    with_uses = {spell.name: spell for spell in granted}
     arcanum = max((feature.gains.arcanum for feature in features), default=0)
-    own = [_without_absent_slots(creature, action) for feature in features for action in feature.actions]
+    own = [action for feature in features for action in feature.actions]
     given = [
         *(weapons or (unarmed if not known else ())),
         *extra_attack(
@@ -174,11 +180,12 @@ def _with_actions(
                 for action in _overlaid([*weapons, *unarmed], creature.actions, build)
                 if is_weapon(action)
             ],
-            attacks,
+            [feature.gains for feature in features],
         ),
+        *(with_uses.get(spell.name) or as_arcanum(creature, spell, arcanum) for spell in known),
         *(action for action in own if "rest" not in action.tags),
-        *(_as_arcanum(creature, spell, arcanum) for spell in spells),
         *creature.actions,
+        *granted,
         *unarmed,
         *own,
     ]
@@ -189,46 +196,6 @@ def _with_actions(
         spells=tuple(spell.name for spell in known),
     )
     return replace(creature, actions=actions), build
-
-
-def _granted_spells(
-    rules: RuleSet, library: Library, caster: Creature, features: Sequence[Feature]
-) -> list[Action]:
-    """Those that do something in a fight. One with a figure of its own, such as `uses`, comes first."""
-    spells = []
-    for feature in features:
-        with feature.at("spells"):
-            spells += [
-                read_action(rules, written, lambda name: library.spell(rules, name, caster))
-                for written in feature.spells
-            ]
-    return sorted(
-        (spell for spell in spells if spell.steps), key=lambda spell: not (spell.uses or spell.at_will)
-    )
-
-
-def _has_slot(creature: Creature, level: int) -> bool:
-    return any(creature.slots[level - 1 :])
-
-
-def _as_arcanum(creature: Creature, spell: Action, highest: int) -> Action:
-    if (
-        spell.level
-        and spell.level <= highest
-        and not (_has_slot(creature, spell.level) or spell.uses or spell.at_will)
-    ):
-        return replace(spell, uses=1, pool=f"arcanum {spell.level}")
-    return spell
-
-
-def _without_absent_slots(creature: Creature, action: Action) -> Action:
-    """One action can then bring back a slot of any level that the character has."""
-    absent = {slot_resource(level) for level in range(1, 21) if not any(creature.slots[level - 1 : level])}
-
-    def is_possible(step: Step) -> bool:
-        return not (isinstance(step, Count) and step.resource in absent)
-
-    return replace(action, steps=tuple(filter(is_possible, action.steps)))
 
 
 def _check_features(rules: RuleSet, creature: Creature, features: Sequence[Feature]) -> None:

@@ -10,7 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tracker.characters.scales import variants_of
+from tracker.characters.scales import in_rules, variants_of
 from tracker.config.folders import DATA
 from tracker.errors import Place, Refused
 from tracker.files.documents import Document
@@ -25,11 +25,24 @@ from tracker.model.ruleset import RuleSet
 from tracker.text import folded
 
 VERSION = 1
-KINDS = ("class", "subclass", "species", "origin", "feat", "weapon", "mastery", "hit_dice", "spell_slots")
+KINDS = (
+    "class",
+    "subclass",
+    "species",
+    "origin",
+    "feat",
+    "weapon",
+    "property",
+    "mastery",
+    "hit_dice",
+    "spell_slots",
+)
 HEADING = ("name", "also", "rules", "class")
 
-_PLURALS = {"classes": "class", "subclasses": "subclass", "masteries": "mastery", "race": "species"}
-_PLURALS |= {f"{kind}s": kind for kind in ("origin", "feat", "weapon")}
+PLURALS = {"classes": "class", "subclasses": "subclass", "masteries": "mastery", "race": "species"}
+PLURALS["properties"] = "property"
+PLURALS |= {f"{kind}s": kind for kind in ("origin", "feat", "weapon")}
+_REMEMBERED = 8  # rule sets and editions
 _LITTLE_WORDS = frozenset(("of", "the"))
 
 
@@ -37,13 +50,13 @@ class Entry(NamedTuple):
     kind: str
     name: str
     also: tuple[str, ...]  # other names for it
-    rules: tuple[str, ...]  # that it is for; none means all
     classes: tuple[str, ...]  # of which a subclass or a feat is part
     table: Table
     variant: Table  # the scales that set it apart from the others of its table
     document: Document
     place: Place
-    edition: tuple[str, ...] = ()  # what the `rules` of its features may name
+    edition: tuple[str, ...]  # what the `rules` of its features may name
+    is_lent: bool  # it is a bundled one of the other edition
 
     def at(self, *place: str | int) -> AbstractContextManager[None]:
         return self.document.at(*self.place, *place)
@@ -54,16 +67,26 @@ def name_words(name: str) -> frozenset[str]:
     return frozenset(re.findall(r"[a-z0-9]+", folded(name).replace("'", ""))) - _LITTLE_WORDS
 
 
-def entries_in(document: Document) -> Iterator[Entry]:
+def entries_in(document: Document, rules: RuleSet) -> Iterator[Entry]:
+    """Those that are for these rules, as these rules have them."""
     document.check_version(VERSION)
     with document.at():
-        top = Fields(document.data, ("version", "rules", *KINDS), _PLURALS)
-        rules = top.words("rules")
+        top = Fields(document.data, ("version", "rules", *KINDS), PLURALS)
+        shared = top.words("rules")
+    lent = EDITIONS if set(EDITIONS).intersection(rules.libraries) else ()
+    libraries = [*rules.libraries, *lent]
     for kind in KINDS:
         for index, written in enumerate(listed(top.raw(kind) or [])):
             place = (*top.place(kind), index)
             with document.at(*place):
                 table = as_table(written, ())
+                own = {key: value for key, value in table.items() if key_of(key) == "rules"}
+                meant = Fields(own, HEADING, {}).words("rules") or shared
+                fitting = [library for library in libraries if library in meant]
+                if meant and not fitting and rules.name.lower() not in meant:
+                    continue
+                library = (fitting or libraries or [""])[0]
+                table = in_rules(table, library)
                 for variant, heading in variants_of(table, HEADING):
                     fields = Fields(heading, HEADING, {})
                     if kind == "subclass" and "class" not in fields:
@@ -72,33 +95,26 @@ def entries_in(document: Document) -> Iterator[Entry]:
                         kind=kind,
                         name=read_name(fields),
                         also=fields.words("also"),
-                        rules=fields.words("rules") or rules,
                         classes=fields.words("class"),
                         table={key: value for key, value in table.items() if key_of(key) != "variants"},
                         variant=variant,
                         document=document,
                         place=place,
+                        edition=(rules.name.lower(), library),
+                        is_lent=bool(fitting)
+                        and library != libraries[0]
+                        and document.path.is_relative_to(DATA),
                     )
 
 
 class Options:
-    """Of two with one name, the first in `entries` is taken, unless the rules prefer the other."""
+    """Of two with one name, the one in the first document is taken, unless the rules prefer the other."""
 
-    def __init__(self, rules: RuleSet, entries: Iterable[Entry]) -> None:
-        lent = EDITIONS if set(EDITIONS).intersection(rules.libraries) else ()
-        libraries = [*rules.libraries, *lent]
-        ranked = []
-        for entry in entries:
-            fitting = [library for library in libraries if library in entry.rules]
-            if fitting or not entry.rules or rules.name.lower() in entry.rules:
-                library = (fitting or libraries or [""])[0]
-                is_lent = (
-                    bool(fitting) and library != libraries[0] and entry.document.path.is_relative_to(DATA)
-                )
-                ranked.append((is_lent, entry._replace(edition=(rules.name.lower(), library))))
+    def __init__(self, rules: RuleSet, documents: Iterable[Document]) -> None:
+        entries = [entry for document in documents for entry in entries_in(document, rules)]
         self._entries: dict[str, list[Entry]] = {kind: [] for kind in KINDS}
         self._by_name: dict[tuple[str, object, frozenset[str]], Entry] = {}
-        for _, entry in sorted(ranked, key=lambda pair: pair[0]):
+        for entry in sorted(entries, key=lambda entry: entry.is_lent):
             owner = entry.classes if entry.kind == "subclass" else ()
             keys = [(entry.kind, owner, name_words(name)) for name in (entry.name, *entry.also)]
             if keys[0] not in self._by_name:
@@ -175,8 +191,8 @@ def _name(entry: Entry | None) -> str | None:
 
 
 @lru_cache(maxsize=256)
-def _read(path: Path, _stamp: object) -> tuple[Entry, ...]:
-    return tuple(entries_in(Document(path)))
+def _read(path: Path, _stamp: object) -> Document:
+    return Document(path)
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:
@@ -187,12 +203,12 @@ def _stamp(path: Path) -> tuple[int, int] | None:
     return status.st_mtime_ns, status.st_size
 
 
-def own_entries() -> list[Entry]:
-    return [entry for path in own_character_files() for entry in _read(path, _stamp(path))]
+def own_documents() -> list[Document]:
+    return [_read(path, _stamp(path)) for path in own_character_files()]
 
 
-def bundled_entries() -> list[Entry]:
-    return [entry for path in listed_files(DATA / "characters", ".toml") for entry in _read(path, None)]
+def bundled_documents() -> list[Document]:
+    return [_read(path, None) for path in listed_files(DATA / "characters", ".toml")]
 
 
 _known: dict[Any, Options] = {}
@@ -202,6 +218,7 @@ def options_of(rules: RuleSet) -> Options:
     """The user's own, and then the bundled ones. The user's files are read again when they change."""
     key = rules.name, rules.libraries, tuple((path, _stamp(path)) for path in own_character_files())
     if key not in _known:
-        _known.clear()
-        _known[key] = Options(rules, [*own_entries(), *bundled_entries()])
+        if len(_known) >= _REMEMBERED:
+            _known.clear()
+        _known[key] = Options(rules, [*own_documents(), *bundled_documents()])
     return _known[key]

@@ -1,6 +1,6 @@
 """One feature of a class, a species or an origin, or one feat, as a character has it at its level."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager
 from functools import partial
 from typing import Any, Literal, NamedTuple
@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 from msgspec.structs import replace
 
 from tracker.characters.catalogue import HEADING, Entry
-from tracker.characters.scales import Scales, by_level, variants_of, with_scales, worked_out
+from tracker.characters.scales import Scales, at_level, by_level, variants_of, with_scales, worked_out
 from tracker.files.fields import Fields, listed, shapes_of
 from tracker.files.schema import as_table, fit, key_of
 from tracker.formats.action_steps import Table, read_attribute
@@ -27,9 +27,14 @@ class WeaponChange(Record):
     """What a feature does to the weapons that have one of these tags."""
 
     tags: tuple[str, ...]
+    unless: tuple[str, ...] = ()  # tags
     attribute: str = ""  # that they may use instead
     die: str = ""  # that they may roll instead
     types: tuple[str, ...] = ()  # of damage that they may deal instead
+    masteries: tuple[str, ...] = ()  # that those with a mastery may have instead
+
+    def reaches(self, tags: Collection[str]) -> bool:
+        return not set(self.tags).isdisjoint(tags) and set(self.unless).isdisjoint(tags)
 
 
 class Gains(Record):
@@ -48,6 +53,7 @@ class Gains(Record):
     senses: str = ""
     aura: str = ""  # the area whose members bear its modifiers too
     weapon: WeaponChange | None = None
+    stacks: bool = False  # its resource is added to another class's of that name
 
 
 class Feature(NamedTuple):
@@ -58,6 +64,7 @@ class Feature(NamedTuple):
     actions: tuple[Action, ...]
     resources: tuple[Resource, ...]
     spells: tuple[Any, ...]  # as they are written, since they wait for the caster's figures
+    casting: str  # the attribute for those, if its class has one
     at: Callable[..., AbstractContextManager[None]]
 
 
@@ -67,6 +74,7 @@ class Written(NamedTuple):
     name: str
     level: int
     replaces: tuple[str, ...]
+    requires: tuple[str, ...]  # other features
     table: Table
     variant: Scales
     at: Callable[..., AbstractContextManager[None]]
@@ -80,7 +88,7 @@ WORD_LISTS = {
     "immune": "immune",
 }
 _OF_A_TRAIT = ("modifiers", "trigger", *(key for key in shapes_of(Trait) if key not in ("name", "elements")))
-_OPENING = ("name", "level", "rules", "replaces")
+_OPENING = ("name", "level", "rules", "replaces", "requires")
 FEATURE_FIELDS = (
     *_OPENING,
     *_OF_A_TRAIT,
@@ -116,6 +124,7 @@ def features_in(entry: Entry, fields: Fields) -> Iterator[Written]:
                     name=read_name(opening),
                     level=opening.number("level", 1, MAX_LEVEL) or 1,
                     replaces=opening.words("replaces"),
+                    requires=opening.words("requires"),
                     table={key: value for key, value in table.items() if key_of(key) != "variants"},
                     variant=variant,
                     at=partial(entry.at, *place),
@@ -126,11 +135,18 @@ def features_in(entry: Entry, fields: Fields) -> Iterator[Written]:
         yield from features
 
 
-def read_feature(rules: RuleSet, creature: Creature, written: Written, scales: Scales, level: int) -> Feature:
+def read_feature(
+    rules: RuleSet, creature: Creature, written: Written, scales: Scales, level: int, casting: str
+) -> Feature:
     with written.at():
-        fields = Fields(
-            with_scales(written.table, {**scales, **written.variant}), FEATURE_FIELDS, FEATURE_ALIASES
+        table = {
+            key: value if key_of(key) in ("spell", "spells") else at_level(value, level)
+            for key, value in written.table.items()
+        }
+        table = with_scales(
+            {key: value for key, value in table.items() if value is not None}, {**scales, **written.variant}
         )
+        fields = Fields(table, FEATURE_FIELDS, FEATURE_ALIASES)
         name = read_name(fields)
         gains = Gains(**fields.given(Gains, shapes_of(Gains)))
         if gains.weapon and gains.weapon.attribute:
@@ -163,8 +179,9 @@ def read_feature(rules: RuleSet, creature: Creature, written: Written, scales: S
             words={stored: fields.words(key) for key, stored in WORD_LISTS.items()},
             traits=traits,
             actions=actions,
-            resources=fields.each("resource", resource),
+            resources=tuple(pool for pool in fields.each("resource", resource) if pool.size != "0"),
             spells=spells,
+            casting=casting,
             at=written.at,
         )
 
@@ -172,7 +189,7 @@ def read_feature(rules: RuleSet, creature: Creature, written: Written, scales: S
 def _spells(written: object, level: int) -> tuple[Any, ...]:
     """A list of them, or a table with one for each level."""
     is_one = isinstance(written, dict) and "name" in map(key_of, written)
-    groups = [[written]] if is_one else by_level(written or [], level)
+    groups = [[written]] if is_one else at_level(by_level(written or [], level), level)
     return tuple(
         spell for group in groups for spell in (group.split(",") if isinstance(group, str) else listed(group))
     )

@@ -29,7 +29,7 @@ _SHARED = (*HEADING, "scale", "feature", "other_features")
 _FIELDS = {
     "class": (*_SHARED, "hit_die", "hp_attribute", "saves", "casting", "levels"),
     "subclass": (*_SHARED, "casting"),
-    "species": (*_SHARED, "extends"),
+    "species": (*_SHARED, "extends", "casting"),
     "origin": (*_SHARED, "skills"),
     "feat": (*_SHARED, *FEATURE_FIELDS),
     "hit_dice": (*_SHARED, *FEATURE_FIELDS),
@@ -42,6 +42,11 @@ def fields_of(entry: Entry) -> Fields:
     aliases = {alias: key for alias, key in (_ALIASES | FEATURE_ALIASES).items() if key in known}
     with entry.at():
         return Fields(entry.table, known, aliases)
+
+
+def highest_level(entry: Entry) -> int:
+    with entry.at():
+        return fields_of(entry).number("levels", 1, MAX_LEVEL) or 20
 
 
 class Track(NamedTuple):
@@ -66,7 +71,11 @@ class Track(NamedTuple):
                     for name in feature.replaces:
                         found.pop(folded(name), None)
                     found[folded(feature.name)] = entry, feature
-        return list(found.values())
+        return [
+            (entry, feature)
+            for entry, feature in found.values()
+            if all(folded(name) in found for name in feature.requires)
+        ]
 
     def features(self, rules: RuleSet, creature: Creature, known: Scales) -> list[Feature]:
         if (casting := self.casting(rules)) and casting != creature.casting:
@@ -77,7 +86,7 @@ class Track(NamedTuple):
                 written = fields_of(entry).raw("scale") or {}
                 scales = read_scales(rules, creature, written, self.level, {**scales, **entry.variant})
         return [
-            read_feature(rules, creature, feature, {**scales, **entry.variant}, self.level)
+            read_feature(rules, creature, feature, {**scales, **entry.variant}, self.level, casting)
             for entry, feature in self.reached()
         ]
 
@@ -115,8 +124,7 @@ class Progression:
 
     def _class(self, taken: ClassLevel) -> Track:
         entry = self._options.find("class", taken.name)
-        with entry.at():
-            most = fields_of(entry).number("levels", 1, MAX_LEVEL) or 20
+        most = highest_level(entry)
         if not 1 <= taken.level <= most:
             raise Refused(f"A {entry.name}'s level is from 1 to {most}.")
         if any(track.entries[0].name == entry.name for track in self.classes):
@@ -184,7 +192,12 @@ class Progression:
         for die in self.hit_dice(creature):
             pools[die.sides, die.modifier] += die.count
         for place, ((sides, modifier), count) in enumerate(sorted(pools.items(), reverse=True)):
-            scales = {"die": f"d{sides}", "modifier": str(modifier), "which": f" d{sides}" if place else ""}
+            scales = {
+                "die": f"d{sides}",
+                "least": f"min{min(1 - modifier, sides)}" if modifier < 0 else "",  # so that each heals 1
+                "modifier": str(modifier),
+                "which": f" d{sides}" if place else "",
+            }
             yield from Track(count, self._options.entries("hit_dice")[:1]).features(
                 self._rules, creature, scales
             )

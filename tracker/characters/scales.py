@@ -1,7 +1,7 @@
-"""`$name` in a character file: figures that follow the level, and variants of one entry."""
+"""What varies in a character file: `$name`, values by level or by edition, and variants of one entry."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -10,6 +10,7 @@ from tracker.errors import Misfit, Refused
 from tracker.files.fields import listed, within
 from tracker.files.schema import MAX_DEPTH, as_table, fit, key_of
 from tracker.formats.action_steps import Table
+from tracker.formats.builds import EDITIONS
 from tracker.model.base import MAX_TEXT
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
@@ -59,6 +60,39 @@ def _with_scales(text: str, scales: Scales) -> str:
     return _SCALE.sub(figure, text).replace("+-", "-")
 
 
+def _narrowed(value: Any, pick: Callable[[Table], list[Any] | None], depth: int = 0) -> Any:
+    """`pick` gives the one value that a table stands for, or none, or None if it is a plain table."""
+    if depth > MAX_DEPTH:
+        raise Refused("This is nested too deeply.")
+    if isinstance(value, list):
+        items = (_narrowed(item, pick, depth + 1) for item in value)
+        return [item for item in items if item is not None]
+    if not (value and isinstance(value, dict)):
+        return value
+    if (picked := pick(value)) is not None:
+        return _narrowed(picked[0], pick, depth + 1) if picked else None
+    fields = ((key, _narrowed(item, pick, depth + 1)) for key, item in value.items())
+    return {key: item for key, item in fields if item is not None}
+
+
+def in_rules(table: Table, edition: str) -> Table:
+    """A table of editions stands for its value in this one, or else for `otherwise`, or for nothing."""
+
+    def pick(values: Table) -> list[Any] | None:
+        if values.keys() <= {*EDITIONS, "otherwise"}:
+            return [values[key] for key in (edition, "otherwise") if key in values]
+        return None
+
+    return _narrowed(table, pick) or {}
+
+
+def at_level(value: Any, level: int) -> Any:
+    """A table of levels stands for the value of the highest that is reached, or for nothing."""
+    return _narrowed(
+        value, lambda values: by_level(values, level)[-1:] if all(map(str.isdecimal, values)) else None
+    )
+
+
 def by_level(written: object, level: int) -> list[Any]:
     """Of a table from levels to values, those that are reached, the highest last. Anything else always is."""
     if not isinstance(written, dict):
@@ -69,12 +103,15 @@ def by_level(written: object, level: int) -> list[Any]:
     return [written[key] for key in sorted(written, key=int) if int(key) <= level]
 
 
+def at_rest(rules: RuleSet, creature: Creature) -> Situation:
+    return Situation(Board(rules), Combatant(0, "", creature, "party", creature.hp, creature.hp))
+
+
 def worked_out(rules: RuleSet, creature: Creature, amount: str) -> str:
     """With the creature's figures in it, and as one number if it has no dice."""
     if "{" in amount:
         check_amount(rules, amount, OWN, ())
-        rested = Combatant(0, "", creature, "party", creature.hp, creature.hp)
-        amount = filled(amount, Situation(Board(rules), rested))
+        amount = filled(amount, at_rest(rules, creature))
     with suppress(Refused):
         if amount[:1] in "0123456789-":
             return parse(amount).text

@@ -6,24 +6,30 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tracker.characters.catalogue import HEADING, Entry, Options
-from tracker.characters.features import WeaponChange
-from tracker.characters.scales import with_scales
+from tracker.characters.features import Gains, WeaponChange
+from tracker.characters.scales import at_rest, with_scales
 from tracker.dice import parse
 from tracker.dice.rolling import average
 from tracker.errors import Misfit, Refused
-from tracker.files.fields import Fields
+from tracker.files.fields import Fields, within
+from tracker.files.schema import key_of
 from tracker.formats.action_steps import STEP_FIELDS, read_steps
-from tracker.formats.builds import weapon_title
+from tracker.formats.actions import read_action
+from tracker.formats.elements import read_element
 from tracker.grammar.amounts import read_damage
 from tracker.model.action import Action, Alternative, Attack, DamagePart, Step, Use
-from tracker.model.creature import Creature, Weapon
-from tracker.model.element import Quality
+from tracker.model.creature import Build, Creature, Weapon
+from tracker.model.element import Element, Quality
 from tracker.model.ruleset import RuleSet
-from tracker.rules.d20.stat_bonuses import attribute_modifier, proficiency_bonus
+from tracker.rules.d20.stat_bonuses import attribute_modifier, proficiency_bonus, size_rank
+from tracker.rules.elements.predicate import holds
+from tracker.rules.elements.situation import Occasion
+from tracker.rules.validation.words import OWN, check_when
 
 EXTRA_ATTACK = "Extra Attack"
+UNARMED = "Unarmed Strike"
 
-_FIELDS = (*HEADING, "damage", "tags", "versatile", "range", "mastery", "hit", "text")
+_FIELDS = (*HEADING, "damage", "tags", "versatile", "range", "mastery", "hit", "text", "alternative")
 _MASTERY_FIELDS = (*HEADING, "text", "hit", "miss", "second_attack")
 
 
@@ -57,67 +63,137 @@ def _plus(dice: str, more: int) -> str:
     return parse(f"{dice}{more:+}").text
 
 
+class _Kind(NamedTuple):
+    """A weapon that is nobody's yet."""
+
+    entry: Entry
+    tags: tuple[str, ...]
+    damage: tuple[DamagePart, ...]
+    qualities: tuple[Quality, ...]
+    versatile: str | None
+    mastery: Entry | None
+    hit: tuple[Step, ...]
+    range: str
+    text: str
+
+
+def _read_kind(rules: RuleSet, options: Options, name: str) -> _Kind:
+    entry = options.find("weapon", name)
+    with entry.at():
+        table = {key: value for key, value in entry.table.items() if key_of(key) != "alternative"}
+        fields = Fields(with_scales(table, entry.variant), _FIELDS, {})
+        damage, qualities = fields.read("damage", lambda text: read_damage(rules, str(text))) or ((), ())
+        return _Kind(
+            entry=entry,
+            tags=fields.words("tags"),
+            damage=damage,
+            qualities=qualities,
+            versatile=fields.read("versatile", lambda text: parse(str(text)).text),
+            mastery=fields.read("mastery", lambda name: options.find("mastery", str(name))),
+            hit=_steps(rules, fields, "hit"),
+            range=fields.text("range"),
+            text=fields.text("text"),
+        )
+
+
+def melee_weapon(rules: RuleSet, options: Options, creature: Creature, build: Build) -> str:
+    """The name of the action with which it strikes back."""
+    for index, weapon in enumerate(build.weapons):
+        with within("weapons", index):
+            kind = _read_kind(rules, options, weapon.name)
+        if "ranged" not in kind.tags:
+            return weapon.title or kind.entry.name
+    own = (action for action in creature.actions if is_weapon(action))
+    return next((action.name for action in own if getattr(action.steps[0], "reach", "") == "melee"), UNARMED)
+
+
 def weapon_action(
     rules: RuleSet, options: Options, creature: Creature, weapon: Weapon, changes: Sequence[WeaponChange]
 ) -> Action:
-    entry = options.find("weapon", weapon.name)
-    with entry.at():
-        fields = Fields(with_scales(entry.table, entry.variant), _FIELDS, {})
-        tags, on_hit = fields.words("tags"), _steps(rules, fields, "hit")
-        parts, qualities = fields.read("damage", lambda text: read_damage(rules, str(text))) or ((), ())
-        versatile = fields.read("versatile", lambda text: parse(str(text)).text)
-        mastered = fields.read("mastery", lambda name: options.find("mastery", str(name)))
-        distance, text = fields.text("range"), fields.text("text")
-    if weapon.mastery and not mastered:
-        raise Refused(f"{entry.name} has no mastery property.")
-    changes = [change for change in changes if set(change.tags).intersection(tags)]
-    attribute = _best_attribute(rules, creature, tags, changes)
-    modifier = attribute_modifier(rules, creature, attribute)
+    kind = _read_kind(rules, options, weapon.name)
+    if weapon.mastery and not kind.mastery:
+        raise Refused(f"{kind.entry.name} has no mastery property.")
+    changes = [change for change in changes if change.reaches(kind.tags)]
+    attribute = _best_attribute(rules, creature, kind.tags, changes)
+    modifier, trained = attribute_modifier(rules, creature, attribute), proficiency_bonus(rules, creature)
+    dc = 8 + trained + modifier
 
-    def own_damage(dice: str) -> tuple[DamagePart, ...]:
-        best = max(
-            [dice, *(change.die for change in changes if change.die)], key=lambda die: average(parse(die))
-        )
-        return (replace(parts[0], dice=_plus(best, modifier + weapon.bonus)), *parts[1:])
+    def own_dice(dice: str) -> str:
+        rivals = (dice, *(change.die for change in changes if change.die))
+        return _plus(max(rivals, key=lambda die: average(parse(die))), modifier + weapon.bonus)
 
-    damage = own_damage(parts[0].dice) if parts else ()
+    damage, qualities = kind.damage, kind.qualities
     if weapon.damage:
-        damage, more = read_damage(rules, weapon.damage)
-        damage = (replace(damage[0], type=damage[0].type or (parts[0].type if parts else "")), *damage[1:])
-        qualities = (*qualities, *more)
-    trained = proficiency_bonus(rules, creature)
-    mastery = _Mastery()
-    if weapon.mastery and mastered:
-        mastery = read_mastery(
-            rules, mastered, modifier, 8 + trained + modifier, damage[0].type if damage else ""
-        )
+        (first, *rest), more = read_damage(rules, weapon.damage)
+        damage = (replace(first, type=first.type or (damage[0].type if damage else "")), *rest)
+        qualities += more
+    elif damage:
+        damage = (replace(damage[0], dice=own_dice(damage[0].dice)), *damage[1:])
     bonus = weapon.attack
     if bonus is None and weapon.bonus:
         bonus = modifier + weapon.bonus + trained * (not weapon.untrained)
-    attack = Attack(
+    plain = Attack(
         bonus=bonus,
-        reach="ranged" if "ranged" in tags else "melee",
+        reach="ranged" if "ranged" in kind.tags else "melee",
         damage=damage,
         attribute=attribute,
         untrained=weapon.untrained,
-        hit=on_hit + mastery.hit,
-        miss=mastery.miss,
+        hit=kind.hit,
+        elements=_handicaps(rules, options, creature, kind.tags),
     )
-    ways = _other_ways(attack, tags, modifier, mastery, changes)
-    if versatile and damage and parts:
-        ways["two-handed"] = replace(attack, damage=_with_dice_of(damage, own_damage(versatile)[0].dice))
+
+    def mastered(entry: Entry) -> tuple[_Mastery, Attack]:
+        found = read_mastery(rules, entry, modifier, dc, damage[0].type if damage else "")
+        return found, replace(plain, hit=plain.hit + found.hit, miss=found.miss)
+
+    mastery, attack = mastered(kind.mastery) if weapon.mastery and kind.mastery else (_Mastery(), plain)
+    ways = _other_ways(attack, kind.tags, modifier, mastery, changes)
+    if kind.versatile and kind.damage:
+        ways["two-handed"] = replace(attack, damage=_with_dice_of(damage, own_dice(kind.versatile)))
+    for name in (name for change in changes for name in change.masteries if weapon.mastery):
+        if (other := options.find("mastery", name)) is not kind.mastery:
+            ways[other.name.lower()] = mastered(other)[1]
     magic: tuple[Quality, ...] = ("magical",) if weapon.bonus > 0 else ()
     # Features ask for these tags, so as not to add again what a sheet has added.
     finished = ("finished attack",) * (weapon.attack is not None) + ("finished damage",) * bool(weapon.damage)
     return Action(
-        weapon_title(replace(weapon, name=entry.name)),
+        weapon.title or kind.entry.name,
         (attack,),
-        alternatives=tuple(Alternative(name, (step,)) for name, step in ways.items()),
+        alternatives=(
+            *(Alternative(name, (step,)) for name, step in ways.items()),
+            *_written_ways(rules, kind.entry, creature, dc),
+        ),
         qualities=tuple(dict.fromkeys((*qualities, *magic))),
-        range=distance,
-        text=f"{text} {mastery.text}".strip(),
-        tags=(*tags, *finished),
+        range=kind.range,
+        text=f"{kind.text} {mastery.text}".strip(),
+        tags=(*kind.tags, *finished),
     )
+
+
+def _handicaps(
+    rules: RuleSet, options: Options, creature: Creature, tags: Sequence[str]
+) -> tuple[Element, ...]:
+    """What its properties do to this wielder's attacks."""
+    elements: list[Element] = []
+    for entry in filter(None, (options.exact("property", tag) for tag in tags)):
+        with entry.at():
+            fields = Fields(entry.table, (*HEADING, "case"), {})
+            for case in fields.each("case", lambda table: Fields(table, ("when", "modifiers"), {})):
+                when = case.given(Alternative, ["when"]).get("when", ())
+                check_when(rules, when, OWN | {"action"}, ("case", "when"))
+                occasion = Occasion(action=Action("", tags=tuple(tags)))
+                if holds(when, replace(at_rest(rules, creature), occasion=occasion)):
+                    elements += case.each("modifiers", lambda table: read_element(rules, table))
+    return tuple(elements)
+
+
+def _written_ways(rules: RuleSet, entry: Entry, creature: Creature, dc: int) -> tuple[Alternative, ...]:
+    """They may name `$dc`, and `$larger`, which is the size above the wielder's."""
+    larger = rules.sizes[size_rank(rules, creature.size, unknown="medium") :][:2]
+    scales = {**entry.variant, "dc": str(dc), "larger": "".join(larger[-1:])}
+    with entry.at():
+        written = with_scales(Fields(entry.table, _FIELDS, {}).raw("alternative") or [], scales)
+        return read_action(rules, {"name": entry.name, "alternative": written}, lambda _: None).alternatives
 
 
 def _best_attribute(
@@ -162,11 +238,12 @@ def is_weapon(action: Action) -> bool:
     return plain and bool(action.steps) and isinstance(action.steps[0], Attack) and action.steps[0].times == 1
 
 
-def extra_attack(weapons: Sequence[Action], attacks: dict[str, int]) -> tuple[Action, ...]:
-    """`attacks` has the number with each tag, and under no tag that with any weapon."""
+def extra_attack(weapons: Sequence[Action], gains: Sequence[Gains]) -> tuple[Action, ...]:
+    """One action, with a way for each weapon."""
     routines = []
     for weapon in weapons:
-        times = max(attacks.get(tag, 1) for tag in ("", *weapon.tags))
+        reaching = (gain for gain in gains if not gain.weapon or gain.weapon.reaches(weapon.tags))
+        times = max((gain.attacks for gain in reaching), default=1)
         if times > 1 and "loading" not in weapon.tags:
             routines.append(Alternative(weapon.name, (Use(weapon.name, times),)))
     return (Action(EXTRA_ATTACK, routines[0].steps, alternatives=tuple(routines[1:])),) if routines else ()

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import click
 
+from tracker.characters.catalogue import KINDS, PLURALS
+from tracker.characters.checking import check_file
 from tracker.cli import complain
 from tracker.config.settings import Settings, load_settings, settings_path
 from tracker.errors import Refused, TrackerError
@@ -15,7 +17,7 @@ from tracker.files.schema import key_of
 from tracker.formats.encounters import ENCOUNTER_FIELDS, find_encounter
 from tracker.formats.parties import find_party
 from tracker.formats.rule_sets import load_rules
-from tracker.library.load import open_encounter, open_party
+from tracker.library.load import LIBRARY, open_encounter, open_party
 from tracker.model.ruleset import RuleSet
 from tracker.text import printable, suggestion
 
@@ -23,7 +25,7 @@ from tracker.text import printable, suggestion
 @click.command("check")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...", type=click.Path(readable=False))
 def command(files: tuple[str, ...]) -> None:
-    """Validate encounters, parties, rule sets, themes and settings."""
+    """Validate encounters, parties, rule sets, classes, themes and settings."""
     sound = True
     for name in files:
         try:
@@ -57,6 +59,7 @@ def _checker(path: Path) -> Callable[[Path], str]:
         _party: {*ENCOUNTER_FIELDS, "name", "member", "members"} - {"creature", "party"},
         _rule_set: {*shapes_of(RuleSet), "version", "extends", "drop"},
         _settings: set(shapes_of(Settings)),
+        _characters: {"version", "rules", *KINDS, *PLURALS},
     }
     return max(kinds, key=lambda kind: len(keys & kinds[kind]))
 
@@ -77,6 +80,10 @@ def _party(path: Path) -> str:
 
 def _rule_set(path: Path) -> str:
     return f"a rule set with {_counted(len(load_rules(str(path.absolute())).conditions), 'condition')}"
+
+
+def _characters(path: Path) -> str:
+    return f"{_counted(check_file(Document(path), LIBRARY), 'option')} for characters"
 
 
 def _theme(path: Path) -> str:

@@ -6,10 +6,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from tracker.commands.character_fields import CharacterFields
 from tracker.commands.checks import take_own_skill
 from tracker.commands.conditions import evasion
 from tracker.commands.scene import Scene, take_who
 from tracker.errors import Refused
+from tracker.formats.builds import own_character_files, unbuilt
 from tracker.grammar.prefixes import listed, matches
 from tracker.grammar.words import Words
 from tracker.model.base import MAX_CREATURES
@@ -60,7 +62,7 @@ def _take_recruits(words: Words, scene: Scene) -> tuple[Recruit, ...]:
         return _take_party(words, rules)
     count = words.number("the count", 1, MAX_CREATURES) if words.peek().isdigit() else 1
     words.expect(lambda: _library_names(rules))
-    fields = _Fields(words, scene)
+    fields = CreatureFields(words, scene)
     typed = [words.take("a name")]
     while words.peek() not in ("", ",") and (_is_name_word(words) or not fields.at_field()):
         typed.append(words.take())
@@ -95,11 +97,14 @@ def _take_party(words: Words, rules: RuleSet) -> tuple[Recruit, ...]:
     return open_party(names[0], rules)
 
 
-class _Fields:
+class CreatureFields:
     """The FIELDs after one name."""
 
-    def __init__(self, words: Words, scene: Scene) -> None:
+    def __init__(self, words: Words, scene: Scene, *, named: bool = False) -> None:
+        """Until it is `named`, a word may be more of the name."""
         rules = scene.rules
+        self._named = named
+        self._character = CharacterFields(words, rules, self.at_field)
         self.words, self.scene, self.rules = words, scene, rules
         self.own: dict[str, Any] = {}  # of the Recruit
         self.stats: dict[str, Any] = {}  # that replace the stat block's
@@ -116,7 +121,11 @@ class _Fields:
 
     def at_field(self, ahead: int = 0) -> bool:
         words = self.words
-        words.expect(lambda: self._keywords())
+        words.expect(lambda: [*self._keywords(), *self._character.keywords()])
+        return self._at_plain_field(ahead) or self._character.at_field(ahead, in_name=not self._named)
+
+    def _at_plain_field(self, ahead: int) -> bool:
+        words = self.words
         word, after = words.peek(ahead), words.peek(ahead + 1)
         if word in self._numbers or word in _OWN_NUMBERS:
             return not after.isalpha() or word in ("ac", "hp", "init")
@@ -161,8 +170,11 @@ class _Fields:
         words, rules = self.words, self.rules
         if not self.at_field():
             return False
+        self._named, is_plain = True, self._at_plain_field(0)
         word = words.take_raw()
-        if word in _FLAGS:
+        if not is_plain:
+            self._character.take(word)
+        elif word in _FLAGS:
             self.own |= _FLAGS[word]
         elif word in _OWN_NUMBERS:
             self.own[_OWN_NUMBERS[word]] = words.number(f"a number for {word}")
@@ -198,7 +210,9 @@ class _Fields:
             for who in self.scene.state.creatures.values()
             if who.creature.origin_skills
         }
-        is_new = words.peek(1) == "with" or not rules.origins
+        if own_character_files():
+            made |= dict.fromkeys(map(str.lower, self._character.options.names("origin")), ())
+        is_new = words.peek(1) == "with" or not (rules.origins or made)
         origin = (None if is_new else words.maybe_pick([*rules.origins, *made])) or words.take(
             "an origin"
         ).lower()
@@ -274,19 +288,33 @@ class _Fields:
     def creature(self, name: str) -> Creature:
         from tracker.library.lookup import exact_creature, find_creature
 
-        if "defence" in self.stats and "hp" in self.stats:
+        if "defence" in self.stats and ("hp" in self.stats or self._character.classes):
             base = exact_creature(self.rules, name) or Creature(name, 0, 0)
+        elif self._character.classes:
+            if not (known := exact_creature(self.rules, name)):
+                raise Refused(f"A class does not say what {name} wears. Add: {self.rules.defence.lower()} N")
+            base = known
         else:
             try:
                 base = find_creature(self.rules, name)
             except Refused as error:
                 needs = f"{self.rules.defence.lower()} N hp N"
                 raise type(error)(f"{error} To make one up, give both: {needs}") from error
+        return self.changed(base)
+
+    def changed(self, base: Creature) -> Creature:
+        from tracker.library.load import LIBRARY
+
         base = base.in_its_lair() if self.in_lair else base
+        if build := self._character.applied(unbuilt(base).build):
+            from tracker.characters.levelling import with_build
+
+            base = with_build(self.rules, base, build, LIBRARY)
         check_typed_dc(self.rules, self.stats.get("spell_dc"))
         if "hp" in self.stats:
             base = replace(base, hit_dice="")  # so that a house rule does not roll over them
         lists = {
             field: tuple(dict.fromkeys((*getattr(base, field), *items))) for field, items in self.more.items()
         }
-        return replace(base, attributes=base.attributes | self.attributes, **self.stats, **lists)
+        own = replace(base, attributes=base.attributes | self.attributes, **self.stats, **lists)
+        return LIBRARY.built(self.rules, own)

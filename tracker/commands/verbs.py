@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tracker.commands import add, amend, attack, bookkeeping, checks, conditions, give_action
+from tracker.commands import add, amend, attack, bookkeeping, characters, checks, conditions, give_action
 from tracker.commands.bookkeeping import Reader, alone, on_targets, text_detail
 from tracker.model import commands as c
 
@@ -25,8 +25,10 @@ _TABLE = [
     *_topic(
         "Setting up",
         ("add", "[COUNT] NAME [FIELD…], …", "Add creatures; add party [NAME] adds a saved party", add.add),
-        ("action", "WHO NAME melee|ranged|+N DAMAGE", "Give a creature an action", give_action.action),
+        ("action", "WHO NAME [melee|ranged|+N DAMAGE]", "Give an action or a weapon", give_action.action),
         ("learn", "WHO SPELL [dc N]", "Give a spell from the library", give_action.learn),
+        ("edit", "TARGETS FIELD…", "Change a stat block: a class, a feat, a score", characters.edit),
+        ("level", "TARGETS [CLASS]", "Gain a level", characters.level),
         ("remove", "TARGETS", "Take out of the fight", on_targets(c.Remove)),
         ("hide", "TARGETS", "Hide from the players", on_targets(c.SetDetails, c.Details(hidden=True))),
         ("reveal", "TARGETS", "Show to the players", on_targets(c.SetDetails, c.Details(hidden=False))),
@@ -138,6 +140,7 @@ GLOSSARY = (
     ("DURATION", "2r  1min  until start ana  until end ana  save con 13"),
     ("CHANGE", "+1d4 attacks saves  +2 defence  adv dex saves  resist fire  ongoing 1d6 fire  regen 5"),
     ("FIELD", "pc  ally  hidden  ac 15  hp 20  init 12  level 5  str 16  prof A,B  resist A,B  alias NAME"),
+    ("CLASS", "A FIELD too: fighter 5 champion  and then  species dwarf  feat alert  weapon maul mastery"),
     ("rolled", "Ends any command with real dice: rolled 15 4. =17 is a total, and ? is rolled for you"),
     ("secret", "Starts any command to keep its rolls from the players"),
 )

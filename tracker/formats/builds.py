@@ -30,7 +30,7 @@ LISTS = ("proficient", "expert", "half", "resist", "immune", "elements", "traits
 _BLANK = Creature("", 0, 0)
 _CLASS = re.compile(r"(.+?) +([0-9]{1,6})(?: +\(?(.+?)\)?)?")
 _BONUS = re.compile(r"[+-][0-9]{1,2}")
-_WEAPON_FLAGS = ("mastery", "untrained")
+WEAPON_FLAGS = ("mastery", "untrained")
 
 
 def own_character_files() -> list[Path]:
@@ -85,7 +85,7 @@ def read_weapon(written: object) -> Weapon:
         return fit(written, Weapon)
     words = fit(written, str).split()
     bonuses = [word for word in words if _BONUS.fullmatch(word)]
-    flags = {word.lower() for word in words}.intersection(_WEAPON_FLAGS)
+    flags = {word.lower() for word in words}.intersection(WEAPON_FLAGS)
     name = " ".join(word for word in words if word not in bonuses[:1] and word.lower() not in flags)
     return Weapon(name, int(bonuses[0]) if bonuses else 0, "mastery" in flags, untrained="untrained" in flags)
 
@@ -114,7 +114,7 @@ def write_build(build: Build | None) -> Table:
 
 
 def _write_weapon(weapon: Weapon) -> object:
-    flags = [flag for flag in _WEAPON_FLAGS if getattr(weapon, flag)]
+    flags = [flag for flag in WEAPON_FLAGS if getattr(weapon, flag)]
     text = " ".join([*[f"{weapon.bonus:+}"] * bool(weapon.bonus), weapon.name, *flags])
     return text if read_weapon(text) == weapon else msgspec.to_builtins(weapon)
 

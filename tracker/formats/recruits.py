@@ -108,13 +108,16 @@ class RecruitForm:
                     'Beside "max_hp", "hp" is the current hit points. Keep one.', fields.place(current)
                 )
             current = "hp"
+        full = creature.hp if most is None else most
+        # A class's hit points may have fallen with its level or its Constitution since it was hurt.
+        hp = fields.number(current, 0, MAX_STAT if creature.build and "hp" in creature.build.given else full)
         recruit = Recruit(
             creature,
             count=fields.number("count", 1, MAX_CREATURES) or 1,
             side=self._read_side(fields, creature),
             initiative=fields.get("init", int),
             wave=fields.number("wave", 1, MAX_STAT),
-            hp=fields.number(current, 0, creature.hp if most is None else most),
+            hp=hp and min(hp, full),
             max_hp=most,
             temp_hp=fields.number("temp_hp", 0, MAX_STAT) or 0,
             earned_xp=fields.number("earned_xp", 0, _MOST_XP) or 0,

@@ -172,7 +172,7 @@ class Merge:
 
 def _within_maximum(facts: Facts) -> Facts:
     """The wounds and the maximum may have come from different sides."""
-    most = facts["current_max_hp" if "current_max_hp" in facts else "hp"]
+    most = int(facts.get("current_max_hp", facts.get("hp", 0)) or 0)  # a class's is not in the file
     if facts.get(HEALTH, {}).get("current_hp", -1) >= most > 0:
         del facts[HEALTH]
     return facts
@@ -188,7 +188,7 @@ def _shown(facts: Facts, key: str) -> str:
     value = facts.get(key)
     if key == HEALTH:
         health = value or {}
-        hp = health.get("current_hp", facts.get("current_max_hp", facts["hp"]))
+        hp = health.get("current_hp", facts.get("current_max_hp", facts.get("hp", "unhurt")))
         return f"{hp} ({health['status']})" if "status" in health else str(hp)
     if isinstance(value, list | tuple):
         value = ", ".join("its own version" if isinstance(item, dict) else str(item) for item in value)

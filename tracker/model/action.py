@@ -92,6 +92,7 @@ class Heal(_Step, tag="heal"):
     dice: str
     to: Recipient = "target"
     shared: bool = False  # each target in turn takes what it lacks, until none is left
+    up_to: str = ""  # the hit points above which it heals nobody
 
 
 class TempHp(_Step, tag="temp"):

@@ -76,6 +76,7 @@ Moment = Literal[
     "turn_start",
     "turn_end",
     "acts",
+    "acted",  # the action is over
     "attacks",
     "attacked",
     "saves",
@@ -180,6 +181,7 @@ class Grant(_Conditional, tag="grant"):
     damage_type: str = ""  # that its attacks deal instead of their own
     waives: int = 0  # a spell up to this level takes no slot
     unheld: bool = False  # nor concentration
+    pierces: tuple[str, ...] = ()  # types of its damage that no resistance halves
 
 
 class Trigger(_Conditional, tag="trigger"):

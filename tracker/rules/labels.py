@@ -10,10 +10,11 @@ from tracker.text import in_ascii
 # Words that the command language would not read as a name. A test keeps this in step with its verbs.
 _RESERVED = """
 accept action add adjust alias all attack back by cast check clear concentrate cond contest damage delay
-dice dying effect end enter escape flee foes forward group halve heal help hide hit init keep kill
-knockout learn leave legendary log maxhp move next note odds overrule party passive quit react ready redo
-reface remove resist rest restore retarget reveal revive roll rolled save say secret show side skip spare
-spend stabilise stabilize start status surprise surrender switch temp then title undo use wave with"""
+dice dying edit effect end enter escape flee foes forward group halve heal help hide hit init keep kill
+knockout learn leave legendary level log maxhp move next note odds overrule party passive quit react
+ready redo reface remove resist rest restore retarget reveal revive roll rolled save say secret show side
+skip spare spend stabilise stabilize start status surprise surrender switch temp then title undo use wave
+with"""
 RESERVED = frozenset(_RESERVED.split())
 
 # What a label passes over at the start of a name.

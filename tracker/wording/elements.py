@@ -77,6 +77,7 @@ _MOMENTS = {
     "drops": "when {it} drops to 0",
     "damaged_at_zero": "when {it} takes damage at 0",
     "dies": "when {it} dies",
+    "acted": "after {it} has acted",
     "heals": "when {it} heals another",
     "kills": "when {it} kills",
     "gains": "when {it} gains a condition",
@@ -209,6 +210,7 @@ def _does(rules: RuleSet, element: el.FullElement, level: int) -> str:
                         "half damage at worst" * element.half,
                         f"its attacks deal {element.damage_type}" * bool(element.damage_type),
                         f"a spell up to level {element.waives} takes no slot" * bool(element.waives),
+                        f"its {listed(element.pierces)} damage ignores resistance" if element.pierces else "",
                         f"its attacks are {listed(element.qualities)}" * bool(element.qualities),
                     ),
                 )

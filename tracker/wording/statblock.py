@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable, Mapping
 
+from msgspec.structs import replace
+
 from tracker.model.action import Action, ActionKind, Note
 from tracker.model.commands import Attempt
-from tracker.model.creature import Creature, Trait
+from tracker.model.creature import Build, Creature, Trait
 from tracker.model.element import Refresh
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import (
@@ -20,6 +22,7 @@ from tracker.rules.d20 import stat_bonuses
 from tracker.rules.elements.pools import pools_of
 from tracker.rules.elements.queries import defence_of, defence_terms
 from tracker.wording.arithmetic import terms_words
+from tracker.wording.characters import classes_words
 from tracker.wording.effects import effect_ending, effect_meaning, effect_name
 from tracker.wording.elements import elements_words
 from tracker.wording.lines import Line, Span, line
@@ -144,7 +147,9 @@ def _standing(who: Combatant) -> Span:
 
 def _kind(creature: Creature) -> Line:
     rank = f"CR {creature.challenge}" if creature.challenge else f"level {creature.level}"
-    facts = (f"{creature.size} {creature.type}".strip(), creature.origin, rank)
+    build = creature.build or Build()
+    kind = f"{creature.size} {build.species or creature.type}".strip()
+    facts = (kind, creature.origin, classes_words(build) or rank)
     return line(
         (capital(", ".join(filter(None, facts))), "dim"), aside(f"{creature.xp:,} XP" * bool(creature.xp))
     )
@@ -217,6 +222,9 @@ def _body(rules: RuleSet, creature: Creature, spent: Mapping[str, int] | None) -
         f"{term_name(rules, save)} {stat_bonuses.total(stat_bonuses.save_terms(rules, creature, save)):+}"
         for save in rules.saves
     )
+    if creature.build and creature.casting:  # a character's are worked out
+        worked_out = stat_bonuses.casting_of(rules, creature)
+        creature = replace(creature, spell_dc=worked_out.dc, spell_attack=worked_out.attack)
     casting = (
         term_name(rules, creature.casting),
         "" if creature.spell_dc is None else f"DC {creature.spell_dc}",

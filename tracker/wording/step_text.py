@@ -94,7 +94,10 @@ class StepWords:
                 damage = damage_words(self.rules, step.damage) + ", halved" * step.half
                 return f"{_times(step.times)}{damage}{on_itself}"
             case a.Heal():
-                return f"heals {amount_words(self.rules, step.dice)}{' in all' * step.shared}{on_itself}"
+                limit = step.up_to and f", up to {amount_words(self.rules, step.up_to)}"
+                return (
+                    f"heals {amount_words(self.rules, step.dice)}{' in all' * step.shared}{limit}{on_itself}"
+                )
             case a.TempHp():
                 return f"{amount_words(self.rules, step.dice)} temp hp{on_itself}"
             case a.Drain():

@@ -167,7 +167,13 @@ def with_extras(
         amendments = fight.amended(Adjust, attack_key(occasion.path, attacker.id))
         forgotten = {name for amendment in amendments for name in amendment.mods.options}
         extras = [
-            extra for extra in extras if is_unknown(extra[1].borne) or extra[1].borne.option in forgotten
+            (bearer, extra)
+            for bearer, extra in extras
+            if (
+                extra.borne.cause in forgotten
+                if extra.borne.cause in occasion.options
+                else is_unknown(extra.borne)
+            )
         ]
     for bearer, (borne, amount) in sorted(extras, key=lambda extra: bool(extra[1].borne.option)):
         for trait in attacker.creature.traits if borne.option else ():

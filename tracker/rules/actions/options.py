@@ -50,6 +50,8 @@ def options_for(creature: Creature, action: a.Action) -> list[str]:
 def _occasions(
     board: Board, who: Combatant, action: a.Action, options: tuple[str, ...]
 ) -> Iterator[Occasion]:
+    if not action.steps:  # a hit that is announced with no action
+        yield Occasion(options=options, announced=True)
     for step in action.steps_for(*options):
         if isinstance(step, a.Use) and (used := who.creature.actions_by_name.get(step.action)):
             yield from _occasions(board, who, used, (step.alternative, *options))
@@ -80,7 +82,7 @@ def check_options(
     for trait in actor.creature.traits:
         if trait.optional and trait.name in options:
             if not fits(board, actor, trait, action, options):
-                raise Refused(f"{trait.name} does not go with this {action.name}. {trait.text}".strip())
+                raise Refused(f"{trait.name} does not go with {action.name}. {trait.text}".strip())
             if trait.slot and slot is not None and slot < trait.slot:
                 raise Refused(f"{trait.name} takes a slot of level {trait.slot} or more.")
             if reason := why_short(board.rules, actor, trait_costs(actor, trait, slot)):

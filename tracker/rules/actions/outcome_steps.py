@@ -48,8 +48,10 @@ def _heal(run: ActionRun, path: str, step: a.Heal) -> None:
     left = roll.total
     for who in targets:
         amount = hit_points.as_received(fight, who, roll)
+        if step.up_to:
+            amount = min(amount, max(number(step.up_to, run.situation(who)) - fight[who].hp, 0))
         if step.shared:
-            amount = min(left, fight[who].max_hp - fight[who].hp)
+            amount = min(amount, left, fight[who].max_hp - fight[who].hp)
             left -= amount
         hit_points.heal(fight, who, amount, run.source or run.actor, run.cause)
     if not run.firing and (others := [who for who in targets if who != run.actor]):
@@ -272,9 +274,10 @@ def _recover(run: ActionRun, _: str, step: a.Recover) -> None:
 def _count(run: ActionRun, path: str, step: a.Count) -> None:
     resource = step.resource
     if resource == "slot":
-        if not run.slot:
+        slot = run.slot or (run.firing.occasion.slot if run.firing else None)
+        if not (slot or run.firing):
             raise Refused("Say which slot, such as: slot 2")
-        resource = slot_resource(run.slot)
+        resource = slot_resource(slot or 0)
     for who in run.recipients(step):
         change = rolled_amount(run, path, step.change, who, resource)
         count(run.fight, who, resource, change, run.cause, strict=step.strict, beyond=step.beyond)

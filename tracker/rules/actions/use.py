@@ -156,6 +156,9 @@ def end_action(run: ActionRun, steps: Sequence[a.Step]) -> None:
     fight = run.fight
     if run.action.concentration and any(isinstance(step, a.AddEffect | a.Summon) for step in a.walk(steps)):
         fight.beat(release_if_idle, fight, run.actor)  # everyone may have saved
+    if fight.state.effects_made and not fight.chances:
+        fight.announce("acted", run.actor, None, run.occasion("acted"))
+        fight.settle()
     if run.mods.options and not fight.chances:
         note_unused(fight, run.actor, run.mods.options)
     if run.targets.held:

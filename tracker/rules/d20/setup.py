@@ -168,6 +168,8 @@ def attack_test(
             target,
             occasion,
         )
+    if attacker and not attack:
+        _note_heeded(board, test, attacker, target, occasion)
     if mods.cover:
         target = _behind(rules, target, mods.cover)
     if theirs := index_of(rules, target).on:
@@ -330,6 +332,19 @@ def _weigh(
                 test.changes += ((borne.cause, element),)
             test.critical_from = min(test.critical_from, element.critical_range or 20)
     _note_used(test, bearer.id, found)
+
+
+def _note_heeded(
+    board: Board, test: D20Test, attacker: Combatant, target: Combatant, occasion: Occasion
+) -> None:
+    """An advantage that was good for one attack is gone with the one that a player announces."""
+    for bearer, other, scope in ((attacker, target, "attack"), (target, attacker, "attacked")):
+        edges = [
+            borne
+            for borne in index_of(board.rules, bearer).on.get(scope, ())
+            if isinstance(borne.element, Edge)
+        ]
+        _note_used(test, bearer.id, holding(board, edges, bearer, other, occasion))
 
 
 def _note_used(test: D20Test, bearer: int, found: Sequence[Borne]) -> None:

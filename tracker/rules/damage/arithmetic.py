@@ -9,7 +9,7 @@ from tracker.dice import Expression, parse
 from tracker.dice.notation import with_dice_doubled
 from tracker.dice.rolling import highest
 from tracker.model.action import DamagePart, Save
-from tracker.model.element import DamageChange, DamageRule
+from tracker.model.element import DamageChange, DamageRule, Grant
 from tracker.model.events import Tested, TypedDamage
 from tracker.model.ruleset import CriticalDamage, RuleSet
 from tracker.model.state import Combatant
@@ -111,11 +111,18 @@ def defences_against(
                 if amount > 0 or not rule.amount:
                     rules.setdefault(rule.change, []).append((amount, borne))
                     used.append(borne)
+        if source and "resist" in rules and _pierces(board, source, who, kind, occasion):
+            rules["resist"] = [rule for rule in rules["resist"] if rule[0]]
         by_type.append((kind, _adjustments(rules, share) if rules else _SHARES[share]))
         if "threshold" in rules:
             least, borne_by = max(rules["threshold"], key=lambda rule: rule[0])
             threshold = Adjustment("times", least, _because(f"under the threshold of {least}", borne_by))
     return Defences(tuple(by_type), threshold), used
+
+
+def _pierces(board: Board, source: Combatant, who: Combatant, kind: str, occasion: Occasion) -> bool:
+    grants = holding(board, index_of(board.rules, source).grants, source, who, occasion)
+    return any(isinstance(borne.element, Grant) and kind in borne.element.pierces for borne in grants)
 
 
 def _adjustments(

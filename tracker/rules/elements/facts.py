@@ -58,6 +58,22 @@ def _is_immune(situation: Situation, who: Combatant, name: str) -> bool:
     return immunity_to(situation.board, who, name) is not None
 
 
+def _resists(situation: Situation, who: Combatant, name: str) -> bool:
+    """By its stat block's lists."""
+    return name in who.creature.resist or name in who.creature.immune
+
+
+def _deals(situation: Situation, name: str) -> bool:
+    save = situation.occasion.save
+    return save is not None and any(part.type == name for part in save.damage)
+
+
+def _save_bonus(situation: Situation, who: Combatant, name: str) -> int:
+    rules = situation.board.rules
+    save = name if name in rules.saves else rules.borrowed_saves.get(name)
+    return stat_bonuses.total(stat_bonuses.save_terms(rules, who.creature, save)) if save else 0
+
+
 def _remaining(situation: Situation, who: Combatant, name: str) -> int:
     from tracker.rules.elements.pools import pools_of, remaining  # the size of a pool is an amount
 
@@ -378,6 +394,10 @@ FACTS: dict[str, Fact] = {
     "skill": Fact("action", "it is with a skill", lambda s, *_: _skills_used(s)),
     "trained": Fact("action", "it is proficient in the skill", lambda s, who, _: _is_trained(s, who)),
     "counted": Fact("action", "it is in a stated total", lambda s, who, _: _is_counted(s, who)),
+    "resists": Fact("creature", "{it} is resistant or immune to {name}", _resists, "condition or type"),
+    "deals": Fact(
+        "action", "it is against {name} damage", lambda s, _, name: _deals(s, name), "condition or type"
+    ),
     "announced": Fact("action", "it is a player's own result", lambda s, *_: s.occasion.announced),
     "named": Fact(
         "action",
@@ -458,6 +478,7 @@ FIGURES: dict[str, Figure] = {
         lambda s, *_: _slot(s) - (_own_level(s) or _slot(s)),
     ),
     "cost": Figure("action", "points spent", lambda s, *_: _cost(s)),
+    "save": Figure("creature", "{name} save", _save_bonus, "test"),
     "challenge": Figure("creature", "challenge rating", lambda s, who, _: _challenge(who)),
     "excess": Figure("damage", "damage left over at 0 hit points", lambda s, *_: s.occasion.excess),
     "modifier": Figure("action", "the attack's modifier", lambda s, who, _: _attack_modifier(s, who)),

@@ -22,6 +22,7 @@ _MAX_USE_DEPTH = 8
 _OF_AN_EFFECT = ("effect_begins", "effect_ends")
 _KNOWN_AT: dict[str, w.Known] = {
     **dict.fromkeys(("fight_start", "turn_start", "turn_end"), w.IN_A_FIGHT),
+    "acted": w.IN_A_FIGHT | {"action"},
     "rests": w.IN_A_FIGHT | {"action"},
     "healed": w.IN_A_FIGHT | {"other"},
     **dict.fromkeys(
@@ -258,13 +259,16 @@ class _Checker:
 
     def grant(self, grant: el.Grant, holder: Holder, place: Place) -> None:
         _refuse_if(
-            not (grant.actions or grant.qualities or grant.half or grant.damage_type or grant.waives),
+            not any(
+                (grant.actions, grant.qualities, grant.half, grant.damage_type, grant.waives, grant.pierces)
+            ),
             'Give "actions" or "qualities".',
             place,
         )
         _refuse_if(grant.once, "Nothing would use this up. Give it a duration instead.", (*place, "once"))
         w.check_when(self.rules, grant.when, w.BEFORE_A_ROLL, (*place, "when"))
         self._types(w.given(grant.damage_type), (*place, "damage_type"))
+        self._types(grant.pierces, (*place, "pierces"))
         _refuse_if(
             grant.unheld and not grant.waives, 'This does nothing without "waives".', (*place, "unheld")
         )
@@ -299,6 +303,7 @@ class _Checker:
         _refuse_if(
             of_an_effect and not in_effect, "Only an effect has a source, a beginning and an end.", place
         )
+        _refuse_if("acted" in trigger.on and not in_effect, 'Only an effect hears "acted".', (*place, "on"))
         unheard = trigger.whose != "self" and not set(trigger.on).isdisjoint(_OF_AN_EFFECT)
         _refuse_if(unheard, "An effect begins and ends on its bearer, and on nobody else.", (*place, "whose"))
         if holder == "optional trait":
@@ -427,6 +432,7 @@ class _Checker:
                 w.check_amount(rules, step.dc, known, (*place, "save"), dice=False)
             case a.Heal() | a.TempHp() | a.Chance() | a.Budget():
                 w.check_amount(rules, step.dice, known, place)
+                w.check_amount(rules, getattr(step, "up_to", "") or 0, known, (*place, "up_to"), dice=False)
             case a.AddEffect():
                 self._effect(step, known, place)
             case a.RemoveEffect():

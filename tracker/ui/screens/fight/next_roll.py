@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from tracker.dice import parse
 from tracker.errors import Refused
 from tracker.model.commands import NO_MODS
-from tracker.rules.actions.options import options_for
+from tracker.rules.actions.options import choices_of, options_for
 from tracker.ui.screens.fight.controls import FightControls
 
 
@@ -32,8 +32,12 @@ def add_bonus(screen: FightControls, text: str) -> None:
 
 
 def traits(screen: FightControls) -> list[str]:
-    attacker = screen.aim.attacker(screen.state)
-    return [trait.name for trait in attacker.creature.traits if trait.optional] if attacker else []
+    if not (attacker := screen.aim.attacker(screen.state)):
+        return []
+    return [
+        *(trait.name for trait in attacker.creature.traits if trait.optional),
+        *choices_of(attacker.creature),
+    ]
 
 
 def alternatives(screen: FightControls) -> list[str]:

@@ -68,7 +68,9 @@ class EditorScreen(Browser[Part]):
         return self.items[self.chosen]
 
     def _relist(self) -> None:
-        parts = [Part("page", title) for title in stat_forms.pages(self.rules)]
+        """The page of classes comes last for a monster."""
+        last = [] if self._original.build else [stat_forms.CLASS_PAGE]
+        parts = [Part("page", title) for title in stat_forms.pages(self.rules) if title not in last]
         for at, action in enumerate(self.creature.actions):
             parts.append(Part("action", action.name, at))
             parts += [
@@ -76,7 +78,7 @@ class EditorScreen(Browser[Part]):
             ]
         parts.append(Part("new action", "Add an action or a spell…"))
         parts += [Part("trait", trait.name, at) for at, trait in enumerate(self.creature.traits)]
-        self.show([*parts, Part("new trait", "Add a trait…")])
+        self.show([*parts, Part("new trait", "Add a trait…"), *(Part("page", title) for title in last)])
 
     def _point_at(self, sort: str, name: str) -> None:
         self.go(next((at for at, part in enumerate(self.items) if part[:2] == (sort, name)), self.chosen))
@@ -197,6 +199,8 @@ class EditorScreen(Browser[Part]):
         )
 
     def section(self, item: Part) -> str:
+        if item.name == stat_forms.CLASS_PAGE and not self._original.build:
+            return "As a character"
         return _SECTIONS.get(item.sort, "Actions")
 
     def cells(self, item: Part) -> tuple[Row, Row]:

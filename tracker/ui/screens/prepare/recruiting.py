@@ -33,6 +33,14 @@ _SIDE = Slot("side", "Side", "foe", tuple(_SIDES), "choice")
 _COUNT = Slot("count", "How many", "1")
 _OWN_DICE = flag("own_dice", "Rolls real dice")
 
+_WEAPON = re.compile(r"\b(?!(?:melee|ranged|to|hit)\b)[a-z]", re.IGNORECASE)  # a word that no bonus has
+_TYPED_IN: dict[str | int, str] = {"attributes": "scores", "class": "level", "weapons": "attack"}
+
+CHOICES = (
+    Slot("species", "Species", "e.g. hill dwarf"),
+    Slot("feats", "Feats and choices", "e.g. alert, archery"),
+    Slot("spells", "Spells", "e.g. fire bolt, shield"),
+)
 DETAILS = (
     _SIDE,
     flag("hidden", "Hidden from players"),
@@ -97,27 +105,34 @@ def improvise(host: Host, side: str = "foe") -> None:
     slots = [
         Slot("name", "Name", needed=True),
         Slot("defence", rules.defence, "e.g. 15", needed=True),
-        Slot("hp", "Hit points", "e.g. 20", needed=True),
-        Slot("level", "Level", "1", usual=member),
+        Slot("hp", "Hit points", "e.g. 20" + ", or from its class" * member, needed=not member, usual=True),
+        Slot("level", "Level or class", "1; e.g. 3, or fighter 5 champion", usual=member),
         Slot(
             "scores",
             "Attributes",
             f"{' '.join(name[:3] for name in rules.attributes)}: e.g. {_example_scores(rules)}",
             usual=True,
         ),
-        Slot("attack", "Attack bonus", "none; e.g. +4, or +4 ranged", usual=True),
+        Slot("attack", "Attack bonus or weapons", "none; e.g. +4, +4 ranged, or maul mastery", usual=True),
         Slot("damage", "Attack's damage", "e.g. 1d6+2 slashing", usual=True),
         Slot("weapon", "Attack's name", "Attack"),
         Slot("init_bonus", "Initiative bonus", "+0"),
+        *CHOICES * member,
         *origin_slots(rules),
         *([_OWN_DICE] if member else [_COUNT, _SIDE, Slot("xp", "XP", "0, or its worth for the difficulty")]),
     ]
 
     def read(table: Table) -> Recruit:
+        if table.get("level", "")[:1].isalpha():
+            table["class"] = table.pop("level")
+        if "damage" not in table and _WEAPON.search(table.get("attack", "")):
+            table["weapons"] = table.pop("attack")
         action = {key: table.pop(key) for key in ("attack", "damage") if key in table}
         weapon = _capitalised(table.pop("weapon", "Attack"))
         if "damage" in action and "attack" not in action:
             raise Misfit("Give one to go with the damage, such as +4.", ("attack",))
+        if not table.keys() & {"hp", "class"}:
+            raise Misfit("Give its hit points, or a class.", ("hp",))
         if "scores" in table:
             with within("scores"):
                 table["attributes"] = _attributes(rules, table.pop("scores"))
@@ -127,14 +142,15 @@ def improvise(host: Host, side: str = "foe") -> None:
             return read_recruit(rules, table)
         except Misfit as misfit:
             place = misfit.place[2:] if misfit.place[:1] == ("action",) else misfit.place
-            place = ("scores",) if place[:1] == ("attributes",) else place
+            place = (_TYPED_IN[place[0]],) if place and place[0] in _TYPED_IN else place
             raise Misfit(str(misfit), place) from misfit
 
     def describe(recruit: Recruit) -> Row:
         creature = recruit.creature
         figures = ((f"{rules.defence} {creature.defence}, {creature.hp} HP", "plain"),)
         scores = " ".join(f"{name} {value}" for name, value in creature.attributes.items())
-        actions = (action_summary(rules, creature, action) for action in creature.actions)
+        shown = creature.actions[:1] if creature.build else creature.actions
+        actions = (action_summary(rules, creature, action) for action in shown)
         return joined([recruit_name(recruit), figures, ((scores, "dim"),) * bool(scores), *actions], ", ")
 
     def accept(recruit: Recruit) -> None:

@@ -10,16 +10,19 @@ from tracker.commands.conditions import cond_on
 from tracker.errors import Misfit, Refused
 from tracker.files.fields import within
 from tracker.formats.action_steps import Table
-from tracker.formats.creatures import write_creature
+from tracker.formats.builds import unbuilt
+from tracker.formats.creatures import overlaid, write_creature
 from tracker.formats.traits import read_trait
 from tracker.grammar.words import Words
+from tracker.library.load import LIBRARY
 from tracker.model.creature import Creature, Trait
 from tracker.model.element import Element
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import State
 from tracker.rules.validation import check_creature
-from tracker.ui.screens.prepare.recruiting import origin_slots, read_recruit
+from tracker.ui.screens.prepare.recruiting import CHOICES, origin_slots, read_recruit
 from tracker.ui.screens.prepare.table_form import Slot, TableForm, flag, merged
+from tracker.wording.characters import gains_words
 from tracker.wording.elements import elements_words
 
 USES = (
@@ -27,7 +30,10 @@ USES = (
     Slot("per", "Uses are per", "day", ("day", "rest", "round"), "choice"),
 )
 
+CLASS_PAGE = "Class, feats, weapons"
+
 _NOTHING = "nothing"
+_CLASS_HP = Slot("hp", "Hit points", "from its class", usual=True)
 
 
 def pages(rules: RuleSet) -> dict[str, list[Slot]]:
@@ -42,6 +48,12 @@ def pages(rules: RuleSet) -> dict[str, list[Slot]]:
             Slot("level", "Level", "1"),
             Slot("init_bonus", "Initiative bonus", f"from {rules.attributes[rules.initiative]}"),
             *(Slot(f"attributes.{key}", name, average) for key, name in rules.attributes.items()),
+        ],
+        CLASS_PAGE: [
+            Slot("class", "Class and level", "e.g. fighter 5 champion, rogue 2"),
+            Slot("weapons", "Weapons", "e.g. +1 longsword mastery, dagger"),
+            *CHOICES,
+            Slot("without", "Leave out", "features that it lacks"),
         ],
         "Saves and skills": [
             Slot("prof", "Proficient in", f"e.g. {save}, {skill}"),
@@ -100,21 +112,31 @@ def _modifiers(rules: RuleSet, table: Table, present: tuple[Element, ...]) -> tu
 def page_form(
     rules: RuleSet, creature: Creature, title: str, accept: Callable[[Creature], object]
 ) -> TableForm[Creature]:
-    slots = pages(rules)[title]
+    """A character's form has only what it states itself, and the rest is worked out again."""
+    slots, own = pages(rules)[title], unbuilt(creature)
     if slots[0].key == "resist":
-        slots.append(_does(rules, "Always has", creature.elements))
+        slots.append(_does(rules, "Always has", own.elements))
     slots = [with_fields(slot, usual=True) for slot in slots]
-    table = write_creature(rules, replace(creature, actions=(), traits=(), elements=()), {}, "defence")
-    before = read_recruit(rules, table).creature
+    if own.build and own.build.classes:
+        slots = [_CLASS_HP if slot.key == "hp" else slot for slot in slots]
+    table = write_creature(rules, replace(own, actions=(), traits=(), elements=()), {}, "defence")
+    before = unbuilt(read_recruit(rules, table).creature)
 
     def read(table: Table) -> Creature:
-        modifiers = _modifiers(rules, table, creature.elements)
-        after = merged(creature, before, read_recruit(rules, table).creature)
+        modifiers = _modifiers(rules, table, own.elements)
+        typed = unbuilt(read_recruit(rules, table).creature)
+        after = merged(own, before, replace(typed, build=before.build, actions=()))
         # Or the house rule that rolls hit points would roll over the figure that was typed.
-        hit_dice = after.hit_dice if after.hp == creature.hp else ""
-        return replace(after, elements=modifiers, hit_dice=hit_dice)
+        after = replace(after, elements=modifiers, hit_dice=after.hit_dice if after.hp == own.hp else "")
+        if typed.build != before.build:
+            from tracker.characters.levelling import with_build
+
+            after = with_build(rules, after, typed.build, LIBRARY)
+        return LIBRARY.built(rules, replace(after, actions=overlaid(after.actions, typed.actions)))
 
     def describe(after: Creature) -> str:
+        if after.build != creature.build and after.build:
+            return gains_words(creature, after)
         lost = [element for element in creature.elements if element not in after.elements]
         return f"This takes away: {elements_words(rules, lost)}" if lost else ""
 
@@ -141,7 +163,13 @@ def trait_form(
 
     def read(table: Table) -> Creature:
         modifiers = _modifiers(rules, table, trait.elements)
-        made = replace(read_trait(rules, table), elements=modifiers)
+        made = read_trait(rules, table)
+        made = replace(
+            made,
+            elements=modifiers,
+            cost=trait.cost if made.pool else 1,
+            needs=trait.needs if made.optional else (),
+        )
         after = replace(creature, traits=(*creature.traits[:at], made, *creature.traits[at + 1 :]))
         check_part(rules, after)
         return after

@@ -1,0 +1,26 @@
+"""Characters in the forms."""
+
+from tests.ui.playing import session_after
+from tests.ui.prepare.making import fill, go_to
+
+
+def test_a_member_is_made_from_a_class_and_a_weapon(builder):
+    builder.press("Mbo<enter>15<enter><enter>barbarian 5<enter>str 18 con 16<enter>maul mastery<ctrl+s>")
+    bo = builder.view.encounter.recruits[0].creature
+    assert (bo.hp, [action.name for action in bo.actions[:3]]) == (55, ["Maul", "Extra Attack", "Rage"])
+
+
+def test_the_editor_levels_a_character_up_and_works_its_figures_out_again(play):
+    fight = play(
+        session_after("add Bo pc barbarian 4 ac 15 str 18 con 16 weapon maul", "bo -5", "use rage by bo")
+    )
+    fight.press("e<enter>")
+    fill(fight, str="20")
+    go_to(fight, "Class, feats, weapons")
+    fight.press("<enter><ctrl+u>barbarian 5")
+    assert "Gains Extra Attack" in fight.text
+    fight.press("<ctrl+s>S")
+    bo = fight.who("Bo")
+    assert (bo.hp, bo.max_hp, bo.spent, bo.effects[0].name) == (50, 55, {"Rage": 1}, "Rage")
+    assert bo.creature.actions[0].steps[0].damage[0].dice == "2d6+5"
+    assert bo.creature.build.without == ()
