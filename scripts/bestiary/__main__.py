@@ -53,7 +53,10 @@ def main() -> int:
     entries, faults, built = Entries(), list[str](), {}
     for library, (blocks, rows, against) in editions.items():
         monsters = read_library(library, blocks, entries)
-        built[library] = [monster.creature for monster in monsters]
+        built[library] = [
+            replace(creature, languages=sources.languages_of(block, rows.get(block.name)))
+            for block, creature, _ in monsters
+        ]
         shares = Shares([passage for monster in monsters for passage in monster.passages])
         print(f"{library}: {len(monsters)} monsters", shares.report(), sep="\n")
         found = [fault for passage in shares.passages for fault in passage.faults()]

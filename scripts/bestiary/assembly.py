@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from scripts.bestiary.classification import Classed
 from scripts.bestiary.entries import Entries
-from scripts.bestiary.patching import with_action_entry, with_trait_entry
+from scripts.bestiary.patching import with_action_entry, with_proficiencies, with_trait_entry
 from tracker.importers.statblock import Passage, StatBlock, read_stat_block
 from tracker.importers.statblock.prose import one_line, sentences
 from tracker.importers.statblock.titles import titled, with_options_apart
@@ -61,7 +61,9 @@ def assembled(library: str, block: StatBlock, entries: Entries, others: Mapping[
     for title, text in action_passages(block):
         names = (f"{title.kind.title()} {title.name}", title.name)
         action = next((read.actions_by_name[name] for name in names if name in read.actions_by_name), None)
-        entry = action and entries.find(library, block.name, action.name, text)
+        name = action.name if action else title.name
+        action = action or next((part for part in read.actions if part.pool == title.name), None)
+        entry = entries.find(library, block.name, name, text)
         if action and entry:
             creature = with_action_entry(creature, action.name, entry, others)
         unread = left.get(action.name, "") if action and action.name != "Spellcasting" else ""
@@ -69,4 +71,9 @@ def assembled(library: str, block: StatBlock, entries: Entries, others: Mapping[
         clauses = [clause for clause in sentences(unread) if not clause.startswith("Spells: ")]
         modelled = not action or any(not isinstance(step, a.Note) for step in every_step(action))
         passages.append(Classed(f"{block.name}, {title.name}", text, clauses, entry, modelled))
-    return Monster(block, creature, passages)
+    named = {title.name for title, _ in action_passages(block)}
+    for spell in read.actions:
+        listed = spell.level is not None and spell.name not in named
+        if listed and (entry := entries.find(library, block.name, f"Spell {spell.name}", "")):
+            creature = with_action_entry(creature, spell.name, entry, others)
+    return Monster(block, with_proficiencies(creature), passages)

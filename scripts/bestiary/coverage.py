@@ -41,7 +41,7 @@ def copied(block: StatBlock, creature: Creature) -> Iterator[str]:
         *block.legendary_actions,
     )
     source = runs(" ".join(one_line(passage.text) for passage in passages))
-    ours = {str(text) for key, text in leaves(creature) if key in ("text", "note", "range")}
+    ours = {str(text) for key, text in leaves(creature) if key in ("text", "note", "range", "says")}
     # A spell list has only names.
     prose = (text for text in ours if not re.match(r"Also |DC \d|[+]\d+ to hit|at will: |\d/day: ", text))
     return (f"{creature.name} repeats the source: {text}" for text in sorted(prose) if runs(text) & source)

@@ -14,6 +14,7 @@ from tracker.library.step_rewriting import with_steps_changed
 from tracker.model import action as a
 from tracker.model.creature import Creature
 from tracker.model.element import Area, Element, Trigger
+from tracker.rules.d20.stat_bonuses import attribute_modifier
 
 
 def with_trait_entry(
@@ -35,6 +36,25 @@ def with_action_entry(
 ) -> Creature:
     actions = (_patched(action, entry) if action.name == name else action for action in creature.actions)
     return _with_extras(replace(creature, actions=tuple(actions)), entry, library)
+
+
+def with_proficiencies(creature: Creature) -> Creature:
+    """A stat block states totals, but one that keeps its proficiencies in another form must know them."""
+    forms = (
+        step.form for action in creature.actions for step in action.steps if isinstance(step, a.AddEffect)
+    )
+    if not any(form and "proficient" in form.keeps for form in forms):
+        return creature
+    rules, bonus = fifth_edition(), creature.proficiency or 0
+    over = {
+        name: total - attribute_modifier(rules, creature, rules.skills.get(name, name))
+        for name, total in (creature.saves | creature.skills).items()
+    }
+    return replace(
+        creature,
+        proficient=tuple(name for name, more in over.items() if more == bonus),
+        expert=tuple(name for name, more in over.items() if more == 2 * bonus),
+    )
 
 
 def _elements(written: Iterable[Table]) -> tuple[Element, ...]:
@@ -66,8 +86,8 @@ def _patched(action: a.Action, entry: Entry) -> a.Action:
 
     def whole(steps: tuple[a.Step, ...]) -> tuple[a.Step, ...]:
         steps = (*map(extended, steps), *_steps(entry.then))
-        said = a.Note(entry.logged)
-        return (*steps, said) if said.text and said not in a.walk(steps) else steps
+        said = [step.text for step in a.walk(steps) if isinstance(step, a.Note)]
+        return (*steps, a.Note(entry.logged)) if entry.logged not in ("", *said) else steps
 
     ways = tuple(replace(way, steps=whole(way.steps)) for way in action.alternatives)
     action = _with_effects(replace(action, steps=whole(action.steps), alternatives=ways), entry)
@@ -75,8 +95,8 @@ def _patched(action: a.Action, entry: Entry) -> a.Action:
         action = _lingering(action, entry.lingers)
     for moment in entry.at:
         trigger = read_trigger(rules, {"note": "its steps"} | moment)
-        action = replace(action, triggers=(*action.triggers, replace(trigger, steps=action.steps)))
-    return action if entry.text == entry.logged else replace(action, text=entry.text)
+        action = replace(action, triggers=(*action.triggers, replace(trigger, steps=action.steps, says="")))
+    return action if entry.text == entry.logged and not action.says else replace(action, text=entry.text)
 
 
 def _with_effects(action: a.Action, entry: Entry) -> a.Action:

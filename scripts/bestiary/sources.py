@@ -1,6 +1,7 @@
 """The monsters as the SRDs print them, and the packages' own figures to check ours against."""
 
 import json
+import re
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -8,6 +9,7 @@ from msgspec.structs import replace
 from scripts.srd import Row, open_wheel, table_5_1, text_5_2
 from tracker.importers.sources.five_e_bits import read_monster
 from tracker.importers.statblock import StatBlock, split_text
+from tracker.importers.statblock.prose import one_line
 
 _LISTS = ("special_abilities", "actions", "reactions", "legendary_actions")
 _MAIN_FORMS = ("Hybrid Form", "Vampire Form")
@@ -51,6 +53,14 @@ def blocks_5_2(text: Path) -> list[StatBlock]:
     """The package has only templates where the prose should be, so the blocks come from the SRD's text."""
     printed = text_5_2(text)
     return split_text(printed[printed.index("\nAboleth\n") :])
+
+
+def languages_of(block: StatBlock, row: Row | None) -> str:
+    """From the 5.2 text, or else from the 5.1 package."""
+    printed = re.search(r"\bLanguages (.*?) CR ", one_line(block.text))
+    said = printed[1] if printed else str(row["languages"]) if row else ""
+    said = re.sub(r",? but (?:can't|doesn't) speak(?: it| them)?", " (without speaking)", said)
+    return "" if said in ("None", "--") else said
 
 
 def block_5_1(row: Row) -> StatBlock:

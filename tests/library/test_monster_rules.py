@@ -149,7 +149,7 @@ def test_drained_strength_weakens_and_kills():
     table = against("shadow", "attack ana rolled 15 1 4", "check ana str 10 rolled 10")
     assert table.test.total == 8
     assert table.do("attack ana rolled 15 1 4", "attack ana rolled 15 1 2")["ana"].status == "dead"
-    assert not effects(against("shadow", "attack ana success", "rest short"), "ana")
+    assert not effects(against("shadow", "attack ana success", "rest long"), "ana")
 
 
 def test_a_werewolf_is_easier_to_hit_as_a_humanoid():
@@ -160,6 +160,7 @@ def test_a_werewolf_is_easier_to_hit_as_a_humanoid():
 def test_a_dragon_keeps_its_hit_points_in_another_shape():
     table = old("ancient gold dragon", "use change shape into wolf")
     assert (table.defence("a1"), table["a1"].hp) == (13, 546)
+    assert table.do("save a1 con 10 rolled 10").test.total == 18  # the wolf's +1, and its own proficiency
     assert table.do("use true form").defence("a1") == 22
 
 

@@ -37,7 +37,7 @@ _WORD_LISTS = ("proficient", "expert", "half", "resist", "immune", "vulnerable",
 _AS_STORED = (
     *("name", "defence", "hp", "hit_dice", "level", "proficiency", "legendary_actions"),
     *("legendary_resistance", "slots", "spell_dc", "spell_attack", "size", "type", "speed", "senses"),
-    *("challenge", "xp", "source", "lair_resistance", "lair_legendary", "lair_xp", "character"),
+    *("challenge", "xp", "source", "lair_resistance", "lair_legendary", "lair_xp", "languages", "character"),
 )
 CREATURE_FIELDS = (
     *(_RENAMED.get(key, key) for key in shapes_of(Creature) if key != "build"),

@@ -51,11 +51,7 @@ def adapted_creature(rules: RuleSet, creature: Creature) -> Creature:
 
 
 def adapted_action(rules: RuleSet, creature: Creature, action: Action) -> Action:
-    if not _borrows(rules):
-        return action
-    action = with_steps_changed(action, partial(_step, rules, creature))
-    triggers = borrowed_elements(rules, action.triggers)
-    return replace(action, triggers=triggers)
+    return with_steps_changed(action, partial(_step, rules, creature)) if _borrows(rules) else action
 
 
 def _attributes(rules: RuleSet, creature: Creature) -> dict[str, int]:

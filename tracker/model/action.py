@@ -140,6 +140,7 @@ class AddEffect(_Step, tag="condition"):
     moves: bool = False  # it leaves whoever had it from this source, as a hex does
     adds: bool = False  # its level is added to that of the one that is there
     tags: tuple[str, ...] = ()  # such as "curse"
+    capacity: int = 0  # how many can bear it from one source at once
     outlasts: bool = False  # it does not hang on the concentration of its spell
     steadfast: bool = False  # it can be neither dispelled nor suppressed
 
@@ -390,6 +391,7 @@ class Action(Record):
     or_slot: bool = False  # a spell whose `uses` are spent takes a slot
     or_pool: str = ""  # once its `uses` are spent, it takes `cost` of this resource
     triggers: "tuple[Trigger, ...]" = ()  # ways in which it is taken at a moment, at its own cost
+    says: str = ""  # in a stat block, in place of the words for its steps, alternatives and triggers
 
     @property
     def resource(self) -> str:

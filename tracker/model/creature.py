@@ -104,6 +104,7 @@ class Creature(Sheet):
     lair_resistance: int = 0  # its Legendary Resistances in its lair, if there are more there
     lair_legendary: int = 0  # likewise its legendary actions
     lair_xp: int = 0
+    languages: str = ""
     build: Build | None = None
     character: bool = False  # a player's: unless it is told otherwise, it joins on the party's side
 

@@ -209,6 +209,13 @@ def _resources(rules: RuleSet, creature: Creature, spent: Mapping[str, int] | No
         for name, resource in pools_of(rules, creature).items()
         if name != REACTION or name in (spent or ())
     }
+    in_lair = {LEGENDARY_ACTIONS: creature.lair_legendary, LEGENDARY_RESISTANCE: creature.lair_resistance}
+    if spent is None:
+        counts |= {
+            name: f"{counts[name]} ({most} in its lair)"
+            for name, most in in_lair.items()
+            if most and name in counts
+        }
     legendary = [name for name in (LEGENDARY_ACTIONS, LEGENDARY_RESISTANCE) if name in counts]
     others = legendary if spent is None else [name for name in counts if name not in slots]
     return [
@@ -240,6 +247,7 @@ def _body(rules: RuleSet, creature: Creature, spent: Mapping[str, int] | None) -
         line(capital(elements_words(rules, creature.elements))),
         _list("Speed", [creature.speed]),
         _list("Senses", [creature.senses]),
+        _list("Languages", [creature.languages]),
         _list("Spellcasting", casting),
         *_resources(rules, creature, spent),
     ]
@@ -288,6 +296,7 @@ def action_lines(rules: RuleSet, creature: Creature, action: Action, spent: int 
         capital(elements_words(rules, action.triggers)),
         *_other_ways(words, action),
     ]
+    does = [action.says] if action.says else does
     if more := action.upcast:
         gains = (more.dice and f"+{more.dice}", f"+{more.times} more" * bool(more.times))
         targets = f"+{counted(more.targets, 'target')}" * bool(more.targets)
@@ -324,6 +333,9 @@ def _limits(action: Action) -> Span:
         "at will" * action.at_will,
         f"recharge {action.recharge}{'–6' * (action.recharge < 6)}" if action.recharge else "",
         _uses(action.uses, action.per),
+        f"shared by {action.pool}"
+        if action.pool not in ("", action.name) and (action.uses or action.recharge)
+        else "",
         f"costs {action.cost}" if action.kind == "legendary" and action.cost != 1 else "",
         "concentration" * action.concentration,
         action.range or "area" * action.area,

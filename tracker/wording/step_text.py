@@ -37,6 +37,14 @@ def _phrases(*phrases: str) -> str:
     return ", ".join(filter(None, phrases))
 
 
+def _proviso(step: a.Step) -> When:
+    """Its `when`, but for what goes without saying: that what it lasts with is there, and that a success holds."""
+    plain = {f"other held {step.during}"} if isinstance(step, a.AddEffect) else set()
+    if isinstance(step, a.Save):
+        plain = {f"not other held {won.name}" for won in step.success if isinstance(won, a.AddEffect)}
+    return tuple(clause for clause in step.when if clause not in plain)
+
+
 def _victims(victims: a.Victims | None) -> str:
     if victims is None:
         return ""
@@ -70,7 +78,7 @@ class StepWords:
     def of(self, steps: Iterable[a.Step]) -> str:
         if not self.full:
             return ", ".join(filter(None, (self._step(step) for step in steps if step.says != "")))
-        groups = groupby(steps, key=lambda step: step.when if step.says is None else ())
+        groups = groupby(steps, key=lambda step: _proviso(step) if step.says is None else ())
         return "; ".join(filter(None, (self._guarded(when, list(group)) for when, group in groups)))
 
     def _guarded(self, when: When, steps: list[a.Step]) -> str:
@@ -213,6 +221,7 @@ class StepWords:
             time_words(lasts.rounds) if lasts.rounds else "",
             f"until {whose} next turn {lasts.until}s" if lasts.until else "",
             f"{term_name(self.rules, lasts.save)} save DC {lasts.dc} ends" if lasts.save else "",
+            f"{step.capacity} at a time" * bool(step.capacity),
             step.during and f"while {step.during}",
             "" if step.during else _victims(step.victims),
             f"while its source is {lasts.source}" if lasts.source else "",

@@ -77,7 +77,7 @@ _DEFENCE = pattern(
     rf"(?:all |non-?magical )?({DAMAGE_TYPE}|damage|(?<=to ){CONDITION})\b"
     rf"|\b({DAMAGE_TYPE}) (?:resistance|immunity|vulnerability)"
 )
-_WORDS = ("text", "note", "range")  # fields that are shown and not run
+_WORDS = ("text", "note", "range", "says")  # fields that are shown and not run
 _LIMITS = {"recharge", "uses", "legendary_resistance"}
 _MOST_STRAYS = 5
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from tracker.importers.statblock.clauses import OTHER
 from tracker.importers.statblock.outcome import Ways, only_if
+from tracker.importers.statblock.printed_damage import CHARGE
 from tracker.importers.statblock.prose import COUNT, number, pattern
 from tracker.importers.statblock.step_builder import ANY_SAVE, ATTACK, Steps
 from tracker.importers.statblock.targeting import Targeting, read_aim
@@ -39,15 +40,22 @@ _FOLLOWS_UP = pattern(
 )
 _AGAIN = pattern(r"(?:the target|that creature) takes the \w+'s damage(?:,| and) ")
 _ADVANTAGES = {
-    pattern(rf"with advantage if the target is grappled by the {OTHER}"): "other held grappled",
-    pattern(r"with advantage if the target doesn't have all its hit points"): "other missing_hp > 0",
-    pattern(r"with advantage during the first round of each combat"): "round = 1",
+    pattern(rf"with advantage if the target is grappled by the {OTHER}"): (
+        "other held grappled",
+        "against one that it grapples",
+    ),
+    pattern(r"with advantage if the target doesn't have all its hit points"): (
+        "other missing_hp > 0",
+        "against the wounded",
+    ),
+    pattern(r"with advantage during the first round of each combat"): ("round = 1", "in round 1"),
 }
 _BUSY = pattern(
     r"can't (?:\w+|use (?:its|this|that) \w+ (?:on|against)|make \w+ attacks against)"
     r" (?:another|other) target"
     r"|can \w+ only the grappled"
 )
+_RUN_UP = pattern(CHARGE)
 _STOMACH = pattern(rf"can have (?:only|up to) ({COUNT}) creatures? swallowed at a time")
 _CONCENTRATES = pattern(
     r"as if concentrating on a spell|maintains concentration|'s concentration (?:on it )?ends"
@@ -55,6 +63,7 @@ _CONCENTRATES = pattern(
 _TAKEN_UNASKED = {
     "bloodied": ("bloodied",),
     "enlarged": ("has enlarge",),
+    "small": ("has humanoid form",),
     "shillelagh": ("has shillelagh",),
 }
 _OF_THE_TARGET = {
@@ -86,7 +95,9 @@ def read_action(
     text = " ".join(text.split())
     if action.kind == "reaction" and (guard := _guard(text)):
         left = [text] if _MORE_THAN_A_GUARD.search(text) else []
-        melee = (a.Note("Against a melee attack only"),) if "melee" in text and not left else ()
+        armed = ", weapon in hand" * ("holding a weapon" in text or "wielding" in text)
+        seen = ", from one that it sees" * ("must see" in text)
+        melee = (a.Note(f"Against a melee attack only{seen}{armed}"),) if "melee" in text and not left else ()
         return Read(replace(action, steps=(guard, *melee, *notes(word, left))), left)
     head = ATTACK.search(text)
     save = ANY_SAVE.search(text)
@@ -124,6 +135,7 @@ def read_action(
     reach = read_aim(aim if modelled else "")
     assembled = {name: _aimed(steps, reach) for name, steps in assembled.items()}
     steps = _by_the_target(assembled)
+    run_up = _RUN_UP.search(text) if "charge" in assembled else None
     magical = "spell" in _kind(head) if head else modelled and _MAGICAL.search(text, 0, len(aim) + 45)
     action = replace(
         action,
@@ -138,13 +150,14 @@ def read_action(
         qualities=("magical",) if magical else (),
         area=reach.area and not attack,
         targets=reach.targets,
-        range=reach.range,
+        range=", ".join(filter(None, (reach.range, run_up and f"charge after {run_up[1]} ft."))),
     )
     return Read(action, left)
 
 
-def _advantage(aside: str) -> str:
-    return next((clause for words, clause in _ADVANTAGES.items() if words.fullmatch(aside)), "")
+def _advantage(aside: str) -> tuple[str, str] | None:
+    """When it holds, as a clause and in words."""
+    return next((clause for words, clause in _ADVANTAGES.items() if words.fullmatch(aside)), None)
 
 
 def _free_to_use(text: str) -> When:
@@ -185,9 +198,7 @@ def _by_the_target(ways: dict[str, tuple[a.Step, ...]]) -> tuple[a.Step, ...]:
                 # Once it is down, it is no longer grappled.
                 first, *rest = other.hit
                 hit = (*only_if(clause, (first,)), *only_if("other held swallowed", tuple(rest)))
-                if name == "swallow":
-                    del ways[name]
-                    return (replace(plain, hit=hit),)
+                return (replace(plain, hit=hit),) if name == "swallow" else usual
     return usual
 
 
@@ -239,7 +250,10 @@ def _swing(attack: a.Attack, head: re.Match[str] | None, steps: Steps) -> a.Atta
     if other := _WITH_SPELL.fullmatch(head["aside"] or ""):
         return replace(attack, bonus=int(other[1])) if steps.ways.takes(other[2].lower()) else attack
     if clause := _advantage(head["aside"] or ""):
-        return replace(attack, elements=(Edge(("attack",), "advantage", when=(clause,)),))
+        return replace(
+            attack,
+            elements=(Edge(("attack",), "advantage", when=(clause[0],), says=f"advantage {clause[1]}"),),
+        )
     if head["aside"]:
         steps.left[f"To hit: {head['aside']}."] = steps.top
     return attack

@@ -112,8 +112,10 @@ def _with_a_save(title: a.Action, text: str) -> Answer | None:
 
 
 def _averting(unseen: bool) -> a.Action:
-    edges = [Edge(("attack",), "disadvantage", when=("source",))]
-    edges += [Edge(("attacked",), "advantage", when=("source",))] * unseen
+    edges = [Edge(("attack",), "disadvantage", when=("source",), says="disadvantage to hit the monster")]
+    edges += [
+        Edge(("attacked",), "advantage", when=("source",), says="which has advantage to hit it")
+    ] * unseen
     effect = a.AddEffect(
         "averting its eyes",
         a.Duration(until="start", whose="target"),

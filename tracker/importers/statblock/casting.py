@@ -134,6 +134,7 @@ class Spellbook:
         for name, spell in spells.items():
             if spell:
                 spell = replace(_limited(spell, action), kind=action.kind, cost=action.cost, pool=pool)
+                spell = replace(spell, range="self") if found["how"] == " on itself" else spell
                 steps = spell.steps * (2 if found["twice"] else 1) + remarks
                 reads.append(
                     Read(replace(spell, name=name if len(spells) > 1 else action.name, steps=steps), left)
@@ -175,6 +176,8 @@ class Spellbook:
         spell = spell_for(name, caster, self.libraries, caster_level=level, slot=slot)
         if not spell and (own := self.own.get(folded(name))) and own.action.steps:
             spell = bound(own, casting_of(fifth_edition(), caster), level, slot)
+        if spell and "self only" in item:
+            spell = replace(spell, range="self")
         return replace(spell, concentration=False) if spell and _UNHELD.search(item) else spell
 
     def _add(self, spell: a.Action, title: a.Action) -> None:

@@ -185,6 +185,8 @@ class Sentence:
         def add() -> None:
             for name in words_in(_STATE, found["states"] + (found["more"] or "")):
                 effect = self.outcome.effect(name)
+                if name == "cursed":
+                    effect.notes += words_in("lycanthropy", found[0])
                 if name == "grappled" and found["escape"]:
                     effect.escape = int(found["escape"])
                     effect.capacity = _limbs(found["limbs"] or "")
@@ -242,7 +244,9 @@ class Sentence:
     def _push(self, found: re.Match[str]) -> bool:
         verb = "Pulled" if "pull" in found[0].lower() or "toward" in found[0].lower() else "Pushed"
         limit = f", if {self.limit}" if self.limit else ""
-        self.outcome.parts.append(a.Note(f"{verb} {found['feet']} ft.{limit}"))
+        self.outcome.parts.append(
+            a.Note(f"{verb} {'up to ' * ('up to' in found[0])}{found['feet']} ft.{limit}")
+        )
         return True
 
     def _repeat(self, _: re.Match[str]) -> bool:
@@ -262,7 +266,10 @@ class Sentence:
         return self._last(found)
 
     def _drain(self, found: re.Match[str]) -> bool:
-        self.outcome.parts.append(a.Drain((found["type"] or "").lower()))
+        drain = a.Drain((found["type"] or "").lower())
+        self.outcome.parts.append(drain)
+        if self.save and self.save.half and self.outcome is self.save.failure:  # half the damage drains too
+            self.save.success.parts.append(drain)
         return True
 
     def _feed(self, found: re.Match[str]) -> bool:
@@ -368,6 +375,7 @@ _DEALT = (
 )
 _Model = Callable[[Sentence, re.Match[str]], bool]
 _ABOUT_ANYONE: list[tuple[re.Pattern[str], _Model]] = [
+    (pattern(rf"the {OTHER} can't use the same \w+ on another target"), Sentence._pass),
     (pattern(rf"the {OTHER} (?:pushes|pulls|moves) (?:the target|it) {_FAR}{_WHERE}"), Sentence._push),
     (
         pattern(
@@ -391,7 +399,7 @@ _ABOUT_ANYONE: list[tuple[re.Pattern[str], _Model]] = [
     ),
     (
         pattern(
-            rf"the {OTHER} can't (?:\w+|use (?:its|this|that|the same) \w+ (?:on|against)"
+            rf"the {OTHER} can't (?:\w+|use (?:its|this|that) \w+ (?:on|against)"
             r"|make \w+ attacks against) (?:another target|other targets)"
             rf"|(?:the|an?) {OTHER} can have only one (?:creature|target) \w+(?: by this action)? at a time"
         ),

@@ -35,8 +35,9 @@ def on_tests(kind: str, words: str, amount: str = "") -> tuple[Modifier, ...]:
         only = tuple(re.findall(r"\((\w+)\)", test)) or abilities_in(test)
         for scope in next(scopes for word, scopes in _SCOPES.items() if word in test):
             if scope == "attack" and (only == ("str",) or "melee" in test):
-                # A stat block's attack does not say its ability, and Strength is the one for melee.
-                modifiers.append(Modifier(kind, (scope,), when="melee", amount=amount))
+                modifiers.append(
+                    Modifier(kind, (scope,), when="uses str" if only else "melee", amount=amount)
+                )
             else:
                 modifiers.append(Modifier(kind, (scope,), only, amount=amount))
     return tuple(modifiers)
@@ -47,12 +48,12 @@ def edge(word: str) -> str:
 
 
 def drained_ability(ability: str, dice: str) -> a.AddEffect:
-    """Its level is the points that are lost. Any rest ends it."""
+    """Its level is the points that are lost."""
     loss = f"{{drop {ability}}}"
     elements = (
-        Bonus(("save", "check"), loss, (ability,)),
-        Bonus(("attack", "damage"), loss, when=(f"uses {ability}", "weapon")),
-        Trigger(("rests",), (a.RemoveEffect(),)),
+        Bonus(("save", "check"), loss, (ability,), says=f"its {ability.title()} is lower by the level"),
+        Bonus(("attack", "damage"), loss, when=(f"uses {ability}", "weapon"), says=""),
+        Trigger(("rests",), (a.RemoveEffect(),), when=("long_rest",), says="a long rest ends it"),
     )
     return a.AddEffect(f"{ability} drained", elements=elements, level=dice, adds=True, tags=("score loss",))
 
@@ -71,15 +72,19 @@ def _forbids(*what: Forbidden, words: str = "") -> Callable[[re.Match[str]], Hin
 
 
 def _for_the_turn(name: str, what: Forbidden) -> tuple[a.Step, ...]:
-    ends = Trigger(("turn_end",), (a.RemoveEffect(),))
+    ends = Trigger(("turn_end",), (a.RemoveEffect(),), says="for this turn")
     return (a.AddEffect(name, elements=(Restriction((what,)), ends)),)
 
 
 _ONE_OR_THE_OTHER = (
-    Trigger(("acts",), _for_the_turn("no bonus action", "bonus_actions"), when=("turn", "kind action")),
-    Trigger(("acts",), _for_the_turn("no action", "actions"), when=("turn", "kind bonus")),
+    Trigger(
+        ("acts",),
+        _for_the_turn("no bonus action", "bonus_actions"),
+        when=("turn", "kind action"),
+        says="an action or a bonus action, not both",
+    ),
+    Trigger(("acts",), _for_the_turn("no action", "actions"), when=("turn", "kind bonus"), says=""),
 )
-_ONE_ATTACK = Trigger(("attacks",), _for_the_turn("has attacked", "attacks"), when=("turn",))
 _SPEED = r"(?:(?:have|has) )?(?:its |their |'s )?(?:walking )?speed"
 _RULES: dict[str, Callable[[re.Match[str]], Hindrance]] = {
     r"(?:can't|cannot|is unable to) regain (?:hit points|hp)": lambda _: ((Modifier("no_healing"),), ""),
@@ -98,7 +103,10 @@ _RULES: dict[str, Callable[[re.Match[str]], Hindrance]] = {
     ),
     r"its ac increases by (\d{1,2})": lambda found: ((Modifier("defence", amount=found[1]),), ""),
     rf"subtracts ({AMOUNT}) from its damage rolls": lambda found: (
-        (Modifier("damage", amount=_minus(found[1])),),
+        (
+            Modifier("damage", amount=_minus(found[1]), says=f"{_minus(found[1])} to damage rolls"),
+            Bonus(("damage_roll",), _minus(found[1]), when=("not attack",), says=""),
+        ),
         "",
     ),
     rf"rolls ({AMOUNT}) whenever it makes an ability check or attack roll and subtracts the number rolled"
@@ -113,26 +121,25 @@ _RULES: dict[str, Callable[[re.Match[str]], Hindrance]] = {
         "",
     ),
     r"can move or take one action on its turn, not both": _said("moves or acts only"),
-    r"can't make more than one attack on its turn": lambda _: ((_ONE_ATTACK,), ""),
+    r"can't make more than one attack on its turn": _forbids("extra_attacks"),
     rf"{_SPEED} (?:is )?(?:halved|reduced by half)": _said("half speed"),
     rf"{_SPEED} (?:is reduced to|reduced to|becomes|is) 0(?: {FEET})?": _said("speed 0"),
     rf"{_SPEED} (?:decreases|(?:is )?reduced) by (\d{{1,3}}) {FEET}": _said(r"speed -\1 ft."),
     r"is suffocating( unless it can breathe water)?": lambda found: (
-        (Trigger(("turn_end",), (a.AddEffect("exhaustion"),), offer=True, quiet=True),),
+        (
+            Trigger(
+                ("turn_end",),
+                (a.AddEffect("exhaustion"),),
+                offer=True,
+                quiet=True,
+                says="exhaustion is offered as each of its turns ends",
+            ),
+        ),
         f"no air{found[1] or ''}",
     ),
     r"(?:can't breathe|(?:is )?unable to breathe|at risk of suffocating)"
     r"( unless it can breathe water)?": _said(r"no air\1"),
-    r"can't cast spells with a verbal component": lambda _: (
-        (
-            Trigger(
-                ("acts",),
-                (a.Note("No spell with a verbal component. Undo if this has one."),),
-                when=("spell",),
-            ),
-        ),
-        "",
-    ),
+    r"can't cast spells with a verbal component": _forbids("speech"),
     r"gains no benefit from finishing a short or long rest": _forbids("rest"),
     r"gains no benefit from finishing a long rest": _forbids("long_rest"),
     r"gains no benefit from finishing short rests": _forbids("short_rest"),

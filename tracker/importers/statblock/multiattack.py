@@ -196,6 +196,7 @@ def _slots(tokens: list[str | list[str]], known: Repertoire) -> list[_Slot] | No
 class _Plan:
     known: Repertoire
     single: bool  # a legendary action or the like, which does what it says whatever the limits
+    mixes: bool = False  # it may choose each attack apart
     routines: list[Routine] = field(default_factory=list)
     hints: list[str] = field(default_factory=list)
     extras: list[str] = field(default_factory=list)
@@ -267,7 +268,7 @@ class _Plan:
                     slot.options = [name for name in slot.options if name not in rare] or slot.options
                 self._add(slots)
         if (swapped := only or each) and self.routines:
-            whole &= self._swap("one attack", swapped[1])
+            whole &= self._swap("one attack" if only else "each attack", swapped[1])
         return whole
 
     def _add(self, slots: list[_Slot]) -> None:
@@ -280,6 +281,8 @@ class _Plan:
             )
             if real and (self.single or not (slot.optional or slot.used) or (handy and not slot.optional)):
                 sure.append([[(name, slot.times, self.known.way(name, slot.reach))] for name in real])
+                if slot.times > 2 and len(real) > 1 and self.mixes:
+                    self.hints.append(f"Any mix of {' and '.join(real)}")
                 if slot.times == len(real) == 2:
                     sure[-1].append([(name, 1, self.known.way(name, slot.reach)) for name in real])
             elif real and len(slots) == 1 and self.routines:
@@ -316,6 +319,7 @@ class _Plan:
 def read_routine(action: a.Action, text: str, known: Repertoire, word: Wording) -> Read | None:
     """None if the text uses no other action."""
     plan = _Plan(known, single=not action.name.lower().startswith("multiattack"))
+    plan.mixes = bool(re.search("any combination|melee attacks", text))
     left = [each for each in sentences(" ".join(text.split()))[:_MAX_ROUTINES] if not plan.read(each)]
     if not plan.routines and not (plan.hints and not left):
         return None

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from tracker.library.conversion import fifth_edition
 from tracker.model import action as a
 from tracker.model.element import Element, Trigger
-from tracker.model.predicate import Combination, When
+from tracker.model.predicate import When
 
 MAX_WAYS = 6
 _UNTIMED = ("prone", "grappled")  # they end by standing or escaping, whatever else the sentence times
@@ -60,19 +60,15 @@ class Effect:
         if self.name not in _UNTIMED:
             self.duration = replace(self.duration, **parts)
 
-    @property
-    def room(self) -> When:
-        """That the monster can hold its target as well."""
-        if not self.capacity:
-            return ()
-        return (Combination(any=(f"holding {self.name} < {self.capacity}", f"other held {self.name}")),)
-
     def step(self, when: When = ()) -> a.AddEffect:
         duration, elements = self.duration, self.elements
         if self.name in _INSIDE:
             duration = replace(duration, source="alive")
         if self.name == "swallowed":
-            elements = [*elements, Trigger(("effect_ends",), (a.AddEffect("prone"),))]
+            elements = [
+                *elements,
+                Trigger(("effect_ends",), (a.AddEffect("prone"),), says="it comes out prone"),
+            ]
         return a.AddEffect(
             self.name,
             duration=a.Duration() if self.during else duration,
@@ -84,7 +80,8 @@ class Effect:
             tags=_TAGS.get(self.name, self.tags),
             escape=self.escape,
             escape_with=self.escape_with,
-            when=(*when, *self.room),
+            capacity=self.capacity,
+            when=when,
         )
 
 
@@ -110,6 +107,8 @@ class Outcome:
         for effect in shared[1:]:
             effect.during = shared[0].name
         by_name = {effect.name: effect for effect in self.effects}
+        for effect in self.effects:  # an ending reaches only what hangs on it directly
+            effect.during = by_name.get(effect.during, Effect("")).during or effect.during
         steps: list[a.Step] = []
         for part in self.parts:
             if isinstance(part, Effect):
@@ -149,6 +148,7 @@ class SavingThrow:
     badly: str = "margin <= -5"
     instead: bool = False  # `worse` takes the place of the failure's effects
     immunity: Immunity | None = None
+    fresh_only: bool = False  # it passes over those who bear its effect already
     when: When = ()
 
     def again(self, failure: tuple[a.Step, ...] = ()) -> a.Save:
@@ -166,7 +166,9 @@ class SavingThrow:
             immune = a.AddEffect(self.immunity.name, a.Duration(rounds=self.immunity.rounds))
             success, when = (*success, immune), (*when, f"not other held {immune.name}")
             if first and self.immunity.afterwards:
-                first.elements.append(Trigger(("effect_ends",), (immune,)))
+                first.elements.append(Trigger(("effect_ends",), (immune,), says="immune afterwards"))
+        if self.fresh_only and first:
+            when += (f"not other held {first.name}",)
         failure = self.failure.steps()
         if self.worse.parts:
             repeats = {effect.name for effect in self.worse.effects} & {first and first.name}

@@ -131,7 +131,7 @@ _STAGES: dict[str, _Instead] = {
     r"(?: at the end of its next turn(?: if it is still \w+)?, ending the effect on itself on a success)?"
     r"(?=\. second failure:)": "",
     r"(?<=condition),? instead of the \w+ condition,?(?= for|\.)": "",
-    r"petrified until freed by [\w ]{1,50}(?=\.)": "petrified",
+    r"petrified until (freed by [\w ]{1,50})(?=\.)": r"petrified. The petrification lasts until \1",
     rf"(if the {_SAVE_WORD} fails by \d or more, [^.]{{1,80}}\.) otherwise, (an? \w+ that"
     r" fails[^.]{1,80}\.)": (lambda found: f"{found[2][0].upper()}{found[2][1:]} {found[1]}"),
     rf"(?<=that fails) the {_SAVE_WORD} begins to turn to stone and": "",

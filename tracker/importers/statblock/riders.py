@@ -48,9 +48,13 @@ def _regurgitates(found: re.Match[str], outcome: Outcome, _: SavingThrow | None)
     if swallowed := _named(outcome, "swallowed"):
         retches = a.Note(f"Everyone inside is thrown up within {found[4]} ft.")
         save = a.Save(found[3][:3].lower(), int(found[2]), failure=(retches,))
+        says = (
+            f"after {found[1]} damage from inside in a turn, a failed {save.save.title()} save DC {save.dc}"
+            f" throws everyone up within {found[4]} ft."
+        )
         swallowed.elements += (
-            Trigger(("turn_end",), (save,), to="source", when=(f"dealt_to_source >= {found[1]}",)),
-            Trigger(("saves",), _ENDS, whose="source", when=("failure", "action swallowed")),
+            Trigger(("turn_end",), (save,), to="source", when=(f"dealt_to_source >= {found[1]}",), says=says),
+            Trigger(("saves",), _ENDS, whose="source", when=("failure", "action swallowed"), says=""),
         )
     return bool(swallowed)
 
@@ -90,7 +94,9 @@ def _breaks_free(found: re.Match[str], outcome: Outcome, _: SavingThrow | None) 
 @_reads(r"ability checks made to escape this grapple have disadvantage")
 def _sticks(_: re.Match[str], outcome: Outcome, __: SavingThrow | None) -> bool:
     if held := _named(outcome, "grappled"):
-        held.elements.append(Edge(("check",), "disadvantage", when=("action escape",)))
+        held.elements.append(
+            Edge(("check",), "disadvantage", when=("action escape",), says="escapes are at disadvantage")
+        )
     return bool(held)
 
 
@@ -141,7 +147,7 @@ def _washes_off(_: re.Match[str], outcome: Outcome, __: SavingThrow | None) -> b
 def _ends_on_damage(found: re.Match[str], outcome: Outcome, _: SavingThrow | None) -> bool:
     effect = _named(outcome, "unconscious") or next(iter(outcome.effects), None)
     if effect:
-        effect.elements.append(Trigger(("damaged",), _ENDS))
+        effect.elements.append(Trigger(("damaged",), _ENDS, says="damage ends it"))
         effect.notes += ["an action wakes it"] if found[1] else []
     return bool(effect)
 
@@ -178,8 +184,15 @@ def _saves_worse_in_sight(_: re.Match[str], outcome: Outcome, save: SavingThrow 
         return False
     effect = outcome.effects[0]
     effect.lasts(save=save.save, dc=save.dc)
-    effect.elements.append(Edge(("save",), "disadvantage", when=(f"gives {effect.name}", "turn")))
-    effect.notes.append("out of its sight, add adv to cancel the disadvantage")
+    effect.elements.append(
+        Edge(
+            ("save",),
+            "disadvantage",
+            when=(f"gives {effect.name}", "turn"),
+            says="later saves are at disadvantage",
+        )
+    )
+    effect.notes.append("out of its sight, add adv to cancel that")
     return True
 
 
@@ -226,11 +239,12 @@ def _feeds_on_death(found: re.Match[str], outcome: Outcome, _: SavingThrow | Non
 def _shows_itself(found: re.Match[str], outcome: Outcome, _: SavingThrow | None) -> bool:
     if not (unseen := _named(outcome, "invisible")):
         return False
-    unseen.elements.append(Trigger(("attacks",), _ENDS))
+    unseen.elements.append(Trigger(("attacks",), _ENDS, says="an attack ends it"))
     if found["casts"]:
-        unseen.elements.append(Trigger(("acts",), _ENDS, when=("spell",)))
+        unseen.elements.append(Trigger(("acts",), _ENDS, when=("spell",), says="a spell ends it"))
     if found["action"]:
-        unseen.elements.append(Trigger(("acts",), _ENDS, when=(f"action {found['action'].lower()}",)))
+        when = (f"action {found['action'].lower()}",)
+        unseen.elements.append(Trigger(("acts",), _ENDS, when=when, says=f"{found['action']} ends it"))
     if "1 hour" in found[0]:
         unseen.lasts(rounds=_HOUR)
     return True

@@ -57,7 +57,14 @@ def read_shapes(
         ways.append(a.Alternative(name, (*ends, worn_now)))
     ways += [] if "humanoid" in found["own"].lower() else [a.Alternative(TRUE_FORM, ends)]
     left = [sentence for sentence in sentences(text[found.end() :]) if not _NOTHING_NEW.match(sentence)]
-    return replace(title, steps=ways[0].steps, alternatives=tuple(ways)), worn, left
+    shapes = [_described(form, creature) for form in forms.values()] + [TRUE_FORM] * (len(ways) > len(forms))
+    says = f"Takes a form: {', '.join(shapes)}"
+    return replace(title, steps=ways[0].steps, alternatives=tuple(ways), says=says), worn, left
+
+
+def _described(form: Creature, own: Creature) -> str:
+    changes = [form.size.capitalize()] * (form.size != own.size) + [form.speed] * (form.speed != own.speed)
+    return f"{form.name} ({', '.join(changes)})" if changes else form.name
 
 
 def with_form_limits(actions: tuple[a.Action, ...]) -> tuple[a.Action, ...]:

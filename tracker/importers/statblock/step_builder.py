@@ -223,6 +223,7 @@ class Steps:
         usual, *others = abilities_in(found["save"])
         chosen = [each for each in others if self.ways.takes(f"{each} save")]
         self.save = SavingThrow(chosen[0] if chosen else usual, int(found["dc"]), self.limit, when=self.when)
+        self.save.fresh_only = "isn't currently affected" in rest
         self.top.parts.append(self.save)
         self.into, self.limit = self.save.failure, ""
         if found.re is _SAVE_2014:

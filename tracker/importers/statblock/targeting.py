@@ -32,13 +32,20 @@ _TYPE = (
 )
 _ONLY = pattern(rf"\b(?:one|each|every|any) ({_TYPE}(?: (?:or|and) {_TYPE}){{0,3}})\b")
 _SPARED = pattern(
-    rf"\bnon-({_TYPE}) creature|\bthat (?:isn't|is not) an? ({_TYPE}(?: or (?:an? )?{_TYPE}){{0,3}})"
+    rf"\bnon-({_TYPE}) creature|\b(?:that|and) (?:isn't|is not) an? ({_TYPE}(?: or (?:an? )?{_TYPE}){{0,3}})"
     rf"|\(({_TYPE})s succeed automatically\)"
 )
-_LIVING = pattern(r"\b(?:each|one) living creature")
+_LIVING = pattern(r"\beach living creature")
 _SENSES = pattern(r"(?:that|if the target|and) can (see|hear)\b(?! within)|\baware of it")
 _AT_ZERO = pattern(r"that has 0 hit points")
 _NOT_HELD = pattern(r"\bnot grappled by")
+_BREADTH = pattern(rf"(\d{{1,3}})[- ]?{FEET}[- ]?(wide|high|tall)")
+_PLAINLY = {
+    pattern(r"(?:creature|target) in the \w+'s space"): "in its space",
+    pattern(r"^the \w+ touches"): "touch",
+    _AT_ZERO: "at 0 hp",
+    _NOT_HELD: "not one that it holds",
+}
 _ITS_OWN = pattern(r"(?:grappled|charmed) by|it is grappling")
 
 
@@ -65,6 +72,9 @@ def read_aim(words: str) -> Targeting:
         parts = [f"{within[-1]}-ft. radius within {within[0]} ft."]
     else:
         parts = [f"{'within ' * area}{within[0]} ft."] if within else []
+    if breadth := _BREADTH.search(words):
+        parts.append(f"{breadth[1]} ft. {breadth[2].lower()}")
+    parts += [said for found, said in _PLAINLY.items() if found.search(words)]
     if size := _SIZE.search(words):
         parts.append(size[1])
     if senses := _SENSES.search(words):
@@ -102,6 +112,6 @@ def read_victims(words: str) -> Victims | None:
     victims = Victims(
         largest=size[1].split()[0].lower() if size else "",
         only=words_in(_TYPE, only[1]) if only else (),
-        unless=unless or (("undead", "construct") if _LIVING.search(words) else ()),
+        unless=unless or (("undead",) if _LIVING.search(words) else ()),
     )
     return None if victims == Victims() else victims

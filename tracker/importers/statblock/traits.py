@@ -121,7 +121,7 @@ def read_trait(title: Action, text: str) -> TraitRead:
     known = next((clause for words, clause in _KNOWN_TARGETS.items() if words.search(text)), "")
     if known and found:
         melee = ("melee",) if "melee" in found[2] else ()
-        return TraitRead(trait, (Edge(("attack",), "advantage", when=(*melee, known)),))
+        return TraitRead(trait, (Edge(("attack",), "advantage", when=(*melee, known), says=""),))
     return TraitRead(trait, _against_conditions(text))
 
 
@@ -166,7 +166,7 @@ def _against_conditions(text: str) -> tuple[Element, ...]:
     if not (found and names) or text.lower().startswith(("while", "if")):
         return ()
     gives = Combination(any=tuple(f"gives {name}" for name in names))
-    return (Edge(("save",), "advantage", abilities_in(found["saves"] or ""), when=(gives,)),)
+    return (Edge(("save",), "advantage", abilities_in(found["saves"] or ""), when=(gives,), says=""),)
 
 
 def _follow_up(text: str) -> Trigger | None:

@@ -21,6 +21,7 @@ from tracker.rules.effects.areas import enter
 from tracker.rules.effects.binding import bound
 from tracker.rules.effects.forms import worn_form
 from tracker.rules.elements.index import Borne
+from tracker.rules.elements.facts import holds_effect
 from tracker.rules.elements.predicate import number
 from tracker.rules.elements.queries import bonuses_on, forbidden_by, immunity_to
 
@@ -100,6 +101,17 @@ def _drain(run: ActionRun, path: str, step: a.Drain) -> None:
             hit_points.heal(fight, drinker, amount // 2 if step.heals == "half" else amount, drinker, name)
 
 
+def _has_room(run: ActionRun, who: int, name: str, capacity: int) -> bool:
+    fight, holder = run.fight, run.source or run.actor
+    held = {other.id for other in fight.state.fighters() if holds_effect(other, holder, name)}
+    if len(held | {who}) > capacity:
+        fight.emit(
+            e.Noted(f"{fight[who].label} is not {name}: {fight[holder].label} can hold no more.", holder)
+        )
+        return False
+    return True
+
+
 def _add_effect(run: ActionRun, path: str, step: a.AddEffect) -> None:
     """What the trigger of an effect puts on is a later stage of it, with the same source and spell."""
     fight, action, earlier = run.fight, run.action, run.effect
@@ -125,6 +137,8 @@ def _add_effect(run: ActionRun, path: str, step: a.AddEffect) -> None:
             return  # the caster has already lost the spell
         giver = fight[source] if source else None
         if step.during and immunity_to(fight, fight[who], step.during, giver, run.occasion(path)):
+            continue
+        if step.capacity and not _has_room(run, who, name, step.capacity):
             continue
         situation = run.situation(who)
         effect = Effect(

@@ -485,6 +485,7 @@ class _Checker:
         w.check_name(step.name, place)
         w.known_words(w.given(step.duration.save), rules.saves, "a save", (*place, "duration"))
         w.check_range(step.duration.rounds, 1, MAX_STAT, "The number of rounds", (*place, "duration"))
+        w.check_range(step.capacity, 0, MAX_STAT, "This", (*place, "capacity"))
         w.check_amount(rules, step.level, known, (*place, "level"))
         w.check_amount(rules, step.escape or 0, known, (*place, "escape"), dice=False)
         condition = rules.conditions.get(step.name.lower())
