@@ -254,3 +254,18 @@ def test_a_rakshasa_shrugs_off_spells():
 def test_a_marilith_cannot_miss_whom_it_holds():
     table = old("marilith", "attack ana with tail success", "attack ana with tail rolled 1 1 1 1")
     assert table.test.success
+
+
+def test_a_slowed_creature_cannot_multiattack():
+    table = old("stone golem", "add owlbear ally", "use slow on o1 failure")
+    table.refuses("use multiattack on s1 by o1")
+
+
+def test_a_roper_holds_several_and_a_salamander_one():
+    for monster, attack, held in (("roper", "tendril", True), ("salamander", "tail", False)):
+        table = old(monster, f"attack ana,bo with {attack} success")
+        assert (effects(table, "ana"), bool(table.has("bo"))) == ({"grappled", "restrained"}, held)
+
+
+def test_the_dead_are_spared_a_ghosts_visage():
+    assert not against("ghost", "add skeleton ally", "use horrific on s1").tests

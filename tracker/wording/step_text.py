@@ -38,7 +38,7 @@ def _phrases(*phrases: str) -> str:
 
 
 def _proviso(step: a.Step) -> When:
-    """Its `when`, but for what goes without saying: that what it lasts with is there, and that a success holds."""
+    """Its `when`, less what goes without saying: that its anchor is there, and that a success holds."""
     plain = {f"other held {step.during}"} if isinstance(step, a.AddEffect) else set()
     if isinstance(step, a.Save):
         plain = {f"not other held {won.name}" for won in step.success if isinstance(won, a.AddEffect)}

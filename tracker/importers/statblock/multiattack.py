@@ -319,7 +319,7 @@ class _Plan:
 def read_routine(action: a.Action, text: str, known: Repertoire, word: Wording) -> Read | None:
     """None if the text uses no other action."""
     plan = _Plan(known, single=not action.name.lower().startswith("multiattack"))
-    plan.mixes = bool(re.search("any combination|melee attacks", text))
+    plan.mixes = bool(re.search("any combination|melee attacks(?!,)", text))
     left = [each for each in sentences(" ".join(text.split()))[:_MAX_ROUTINES] if not plan.read(each)]
     if not plan.routines and not (plan.hints and not left):
         return None

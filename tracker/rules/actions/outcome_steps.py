@@ -20,8 +20,8 @@ from tracker.rules.effects import lifecycle
 from tracker.rules.effects.areas import enter
 from tracker.rules.effects.binding import bound
 from tracker.rules.effects.forms import worn_form
-from tracker.rules.elements.index import Borne
 from tracker.rules.elements.facts import holds_effect
+from tracker.rules.elements.index import Borne
 from tracker.rules.elements.predicate import number
 from tracker.rules.elements.queries import bonuses_on, forbidden_by, immunity_to
 
