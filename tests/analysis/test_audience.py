@@ -17,7 +17,8 @@ WITH_TRIGGERS = (
 
 
 class Everyone(audience.Audience):
-    def __init__(self):
+    def __init__(self, verdict_on):
+        super().__init__(verdict_on)
         self.heard = dict(audience.EVERYTHING)
 
     def begin(self, state):

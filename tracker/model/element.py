@@ -64,6 +64,8 @@ Interruption = Literal[
 ]
 """Moments whose triggers run at once, so that they can change what is about to happen."""
 
+BEFORE_THE_RESULT = ("before_test", "before_attacked")
+
 FORESTALLING = ("casting", "targeted", "before_test", "before_attacked", "hitting", "hit", "before_damage")
 """Those that come before a roll or its damage."""
 

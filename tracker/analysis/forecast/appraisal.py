@@ -57,6 +57,9 @@ class Appraiser:
         self.ranking = lru_cache(_REMEMBERED)(self._ranking)
         self._threat = lru_cache(_REMEMBERED)(self._best_damage)
         self.stoppers = lru_cache(_REMEMBERED)(lambda repertoire: stoppers(rules, repertoire.creature))
+        self._summoned = lru_cache(_REMEMBERED)(
+            lambda creature, side: Figure(Repertoire(rules, creature, side))
+        )
         self._outlook = lru_cache(_REMEMBERED)(self._reckoned)
 
     def _ranking(self, actor: Figure, target: Figure, kind: str, caught: int, friends: bool) -> list[Option]:
@@ -64,7 +67,7 @@ class Appraiser:
         options = [
             option
             for play in actor.repertoire.plays.get(kind, ())
-            if play.harms or friends
+            if play.harms or play.lingers or play.summons or friends
             for traits in self._trait_choices(actor.repertoire, play, friends)
             if (option := self._option(actor, target, play, traits, caught, friends)).worth > 0
         ]
@@ -96,6 +99,9 @@ class Appraiser:
         damage = outlook.damage or 0.0
         lands = [each.success for each in outlook.attacks] + [1 - each.success for each in outlook.saves]
         hindrance = self._hindrance(actor, target, play) * (lands[0] if lands else 1)
+        hindrance += play.lingers * _ROUNDS_IF_SAVED_AGAINST
+        for creature in play.summons:
+            hindrance += _ROUNDS * self._threat(self._summoned(creature, actor.repertoire.side), target)
         is_gift = not (lands or play.harms)
         boon = self._boon(actor, target, play) if is_gift else 0.0
         if boon > hindrance:

@@ -4,9 +4,11 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
+from tracker.dice import parse
+from tracker.dice.rolling import average
 from tracker.model import action as a
 from tracker.model.creature import Creature, Trait
-from tracker.model.element import Bonus, Edge, Trigger
+from tracker.model.element import Area, Bonus, Edge, Element, Trigger
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Side
 from tracker.rules.actions.resources import takes_slot
@@ -25,6 +27,8 @@ class Play(Struct):
     sweeps: bool  # it, or a part of it, is an area
     limited: bool
     takes_slot: bool
+    lingers: float = 0.0  # the damage in each round to whoever stays in its area
+    summons: tuple[Creature, ...] = ()
 
 
 class Repertoire:
@@ -33,11 +37,19 @@ class Repertoire:
         plays = [
             _play(creature, each)
             for each in creature.actions
-            if each.kind not in ("reaction", "trait") and "rest" not in each.tags
+            if "rest" not in each.tags and not each.triggers  # those are taken when they are offered
+        ]
+        self.openers, self.surges, self.gifts = (
+            [play for play in plays if tag in play.action.tags] for tag in ("opening", "extra action", "gift")
+        )
+        plays = [
+            play
+            for play in plays
+            if play.action.kind not in ("reaction", "trait") and play not in self.openers
         ]
         self.plays: dict[str, list[Play]] = {}  # by kind of action
         for play in plays:
-            if play.harms or play.effects:
+            if play.harms or play.effects or play.summons:
                 self.plays.setdefault(play.action.kind, []).append(play)
         healers = [each for each in plays if each.action.kind in ("action", "bonus") and not each.harms]
         # A bonus action leaves the action free, and a low slot leaves the high ones.
@@ -47,9 +59,17 @@ class Repertoire:
             each for each in healers if each.action.kind == "bonus" and _heals(creature, each.action, "self")
         ]
         self.guards = [(each, guard) for each in creature.actions if (guard := guard_of(each))]
+        self.follows_hits = any(play.action.follows_hit for play in plays)
         self.traits = _traits(rules, creature, side)
         self.damaging = {trait.name for trait in self.traits if _adds_damage(rules, trait)}
-        self.is_plain = not (self.cures or self.second_winds or "bonus" in self.plays)
+        self.is_plain = not (
+            self.cures
+            or self.second_winds
+            or self.openers
+            or self.surges
+            or self.gifts
+            or "bonus" in self.plays
+        )
         self.counts_heads = bool(self.traits) or any(
             each.sweeps or each.action.targets > 1 or not each.harms
             for plays in self.plays.values()
@@ -107,22 +127,46 @@ def _play(creature: Creature, action: a.Action) -> Play:
         for _, step in steps
         if isinstance(step, a.Use) and (used := creature.actions_by_name.get(step.action))
     ]
+    effects = [(chance, step) for chance, step in steps if isinstance(step, a.AddEffect)]
+    # An effect that damage ends is of no use to those who go on attacking, and nor is what hangs on it.
+    fragile = {step.name for _, step in effects if _ends_on_damage(step)}
+    in_a_fight = action.concentration or action.level is None  # other such spells take minutes to cast
     return Play(
         action,
         _harms(creature, action.steps),
-        # An effect that damage ends is of no use to those who go on attacking.
-        tuple(
-            (chance, step)
-            for chance, step in steps
-            if isinstance(step, a.AddEffect) and not _ends_on_damage(step)
-        ),
+        tuple((chance, step) for chance, step in effects if fragile.isdisjoint((step.name, step.during))),
         _swings(creature, action.steps),
         all(isinstance(step, a.Use | a.Note) for step in action.steps)
         and (not any(each.targets > 1 for each in parts)),
         any(each.area for each in (action, *parts)),
         bool(action.recharge or action.uses or action.pool) or takes_slot(creature, action),
         takes_slot(creature, action),
+        sum(lingering_damage(step.elements) for _, step in effects) * in_a_fight,
+        tuple(_summoned(creature, action.steps)) * in_a_fight,
     )
+
+
+def lingering_damage(elements: Iterable[Element]) -> float:
+    """Roughly what an area among these deals a member in a round, with a save taken to be even."""
+    inside = (inner for element in elements if isinstance(element, Area) for inner in element.inside)
+    return sum(
+        average(parse(part.dice)) * (1 if isinstance(step, a.Damage) else 0.75 if step.half else 0.5)
+        for trigger in inside
+        if isinstance(trigger, Trigger) and not trigger.offer and {"turn_start", "turn_end"} & {*trigger.on}
+        for step in trigger.steps
+        if isinstance(step, a.Damage | a.Save)
+        for part in step.damage
+        if "{" not in part.dice
+    )
+
+
+def _summoned(creature: Creature, steps: Iterable[a.Step]) -> Iterator[Creature]:
+    """Those that it brings without a choice by the GM."""
+    for step in steps:
+        if isinstance(step, a.Summon):
+            own = (form for form in creature.forms if form.name == step.creature)
+            if brought := next(own, step.stat_block):
+                yield brought
 
 
 def _ends_on_damage(effect: a.AddEffect) -> bool:

@@ -1,4 +1,4 @@
-"""Shields, parries and Legendary Resistance. As at the table, they amend a command that has been rolled."""
+"""Shields, parries and second chances. As at the table, they amend a command that has been rolled."""
 
 from tracker.analysis.forecast.tactics import Tactics
 from tracker.dice import Expression, RandomDice, Roll
@@ -33,7 +33,7 @@ class _KeptDice:
 
 
 def resolve_with_reactions(
-    tactics: Tactics, state: State, command: c.UseAction, chance: RandomDice, audience: Audience
+    tactics: Tactics, state: State, command: c.Command, chance: RandomDice, audience: Audience
 ) -> tuple[list[e.Event], State]:
     dice = _KeptDice(chance)
     events, after = resolve(tactics.rules, state, command, dice, (), audience)
@@ -74,6 +74,9 @@ def _wanted(
                 and _is_grave(before, event.who, events[events.index(event) :])
             ):
                 return c.ResistLegendarily(event.key, event.who)
+        elif type(event) is e.Triggered:
+            if event.offered and event.key not in weighed:  # only those that are worth taking are offered
+                return c.Decide(event.key, event.who, True, event.cause)
         elif type(event) is e.DamageTaken and event.who == hit and event.amount > 1:
             for action, guard in tactics.repertoire(before.creatures[event.who]).guards:
                 if (

@@ -1,24 +1,31 @@
 """Playing a scenario to its end. Every change to the fight is a command that `resolve` carries out."""
 
 from bisect import insort
+from contextlib import suppress
 
 from msgspec.structs import replace
 
-from tracker.analysis.forecast.plays import Repertoire
+from tracker.analysis.forecast.areas import arrivals
+from tracker.analysis.forecast.offers import verdict_on
+from tracker.analysis.forecast.plays import Play, Repertoire
 from tracker.analysis.forecast.reactions import resolve_with_reactions
 from tracker.analysis.forecast.scenario import Scenario
 from tracker.analysis.forecast.tactics import Tactics, Team
 from tracker.analysis.forecast.tally import Fate, Tally
 from tracker.dice import RandomDice
+from tracker.errors import Refused
+from tracker.model import action as a
 from tracker.model import commands as c
 from tracker.model import events as e
 from tracker.model.creature import Creature
 from tracker.model.state import Combatant, State
 from tracker.rules.actions.casting import acts_again
 from tracker.rules.actions.resources import takes_slot
-from tracker.rules.elements.audience import Audience
-from tracker.rules.elements.index import index_of
+from tracker.rules.elements.audience import COVER, Audience
+from tracker.rules.elements.index import index_of, triggers_of
+from tracker.rules.elements.pools import remaining
 from tracker.rules.elements.queries import why_helpless
+from tracker.rules.elements.situation import Board
 from tracker.rules.resolve import resolve
 from tracker.rules.turns.victory import winner
 
@@ -47,10 +54,11 @@ class Simulation:
         self.gone = {
             each.id for each in scenario.state.creatures.values() if each.left or each.status == "dead"
         }
-        self.audience = Audience()
+        self.audience = Audience(verdict_on)
         for who in scenario.state.creatures.values():
             for shape in (who, replace(who, creature=who.true_form)):
                 self.audience.admit(who.id, index_of(self.rules, shape))
+        self.has_second_chances = self.audience.has_second_chances
         self._meet(scenario.state)
 
     def play(self, seed: int, number: int, tally: Tally) -> None:
@@ -59,6 +67,7 @@ class Simulation:
         self.dice, self.tally, self.state = RandomDice(f"{seed}:{number}"), tally, scenario.state
         self.dropped: set[int] = set()
         self.audience.begin(self.state)
+        self.audience.has_second_chances = self.has_second_chances  # so that no earlier fight shapes this one
         self.party.picks = self.foes.picks = number  # so that spreading starts with each enemy as often
         first_round = self.busy_round = max(self.state.round, 1)
         if scenario.recruits:
@@ -66,6 +75,8 @@ class Simulation:
                 self.rules, State(), c.Add(scenario.recruits), self.dice, (), self.audience
             )
         self._muster()
+        for owner in sorted(self.audience.area_owners.intersection(self.state.creatures)):
+            self._fill_areas(self.state.creatures[owner])
         if not self.state.round:
             self._do(c.Start())
         elif scenario.acted or self.state.turn is None:
@@ -86,45 +97,101 @@ class Simulation:
     def _take_turn(self, actor: Combatant) -> None:
         if actor.status != "up":
             return
+        if actor.id in self.audience.area_owners:
+            self._fill_areas(actor)
         if actor.effects:
             if why_helpless(self.rules, actor):
                 return
             actor = self._shake_off(actor)
+            if self._struggles(actor):
+                return
         team, repertoire = self.teams[actor.id], self.tactics.repertoire(actor)
         if not repertoire.is_plain:
             self._take_full_turn(actor, team, repertoire)
-        elif command := self.tactics.choose(
-            self.state, actor, team, "lair" if actor.owner else "action", self.dice
-        ):
+        elif not self.winner and (command := self._choose(actor, "lair" if actor.owner else "action")):
             self._act(actor, command)
 
+    def _choose(
+        self, actor: Combatant, kind: str, *, slots: bool = True, has_hit: bool = False
+    ) -> c.UseAction | None:
+        team, covered = self.teams[actor.id], bool(self.audience.heard[COVER])
+        return self.tactics.choose(
+            self.state, actor, team, kind, self.dice, slots=slots, has_hit=has_hit, covered=covered
+        )
+
     def _take_full_turn(self, actor: Combatant, team: Team, repertoire: Repertoire) -> None:
-        """Healing comes first. Only one of its two actions may take a spell slot."""
+        """Healing comes first. Only one of its actions may take a spell slot."""
         left, slots, has_hit = ["action", "bonus"], True, False
-        cures = [(each, team.fallen) for each in repertoire.cures if team.fallen]
-        cures += [(each, [actor.id]) for each in repertoire.second_winds if actor.is_bloodied]
-        for play, patients in cures:
-            if self.tactics.can_afford(actor, play):
-                count = self.tactics.area if play.sweeps else play.action.targets
-                worst_first = sorted(patients, key=lambda who: -self.state.creatures[who].death_failures)
-                self._act(actor, c.UseAction((actor.id,), play.action.name, tuple(worst_first[:count])))
-                left.remove(play.action.kind)
-                slots = not play.takes_slot
-                break
+        if (team.fallen or actor.is_bloodied) and (cure := self._heal(actor, team, repertoire)):
+            left.remove(cure.action.kind)
+            slots = not cure.takes_slot
+        for play in (*repertoire.openers, *repertoire.surges):
+            takes, actor = play.action.kind, self.state.creatures[actor.id]
+            if (takes == "trait" or takes in left) and self._gives(actor, play, [actor.id]):
+                left = [other for other in left if other != takes] + ["action"] * (play in repertoire.surges)
         for kind in left:
             actor = self.state.creatures[actor.id]
-            if self.winner or kind not in repertoire.plays or why_helpless(self.rules, actor):
-                continue
-            command = self.tactics.choose(
-                self.state, actor, team, kind, self.dice, slots=slots, has_hit=has_hit
-            )
+            if self.winner or why_helpless(self.rules, actor):
+                return
+            command = kind in repertoire.plays and self._choose(actor, kind, slots=slots, has_hit=has_hit)
             if command:
                 events = self._act(actor, command)
-                has_hit = any(
-                    type(each) is e.Tested and each.kind == "attack" and each.success for each in events
+                has_hit = repertoire.follows_hits and any(
+                    type(event) is e.Tested and event.kind == "attack" and event.success for event in events
                 )
                 action = actor.creature.actions_by_name[command.action]
-                slots = slots and bool(acts_again(actor, action) or not takes_slot(actor.creature, action))
+                slots = slots and bool(not takes_slot(actor.creature, action) or acts_again(actor, action))
+                continue
+            for play in repertoire.gifts:
+                if play.action.kind == kind and self._gives(actor, play, [*{*team.standing} - {actor.id}]):
+                    break
+
+    def _heal(self, actor: Combatant, team: Team, repertoire: Repertoire) -> Play | None:
+        cures = [(play, team.fallen) for play in repertoire.cures if team.fallen]
+        cures += [(play, [actor.id]) for play in repertoire.second_winds if actor.is_bloodied]
+        creatures = self.state.creatures
+        for play, patients in cures:
+            if self.tactics.can_afford(actor, play):
+                action = play.action
+                worst_first = sorted(patients, key=lambda who: -creatures[who].death_failures)
+                targets = tuple(worst_first[: self.tactics.area if play.sweeps else action.targets])
+                mods = c.NO_MODS
+                if any(isinstance(step, a.Heal) and "{points" in step.dice for step in action.steps):
+                    half = max(creatures[targets[0]].max_hp // 2, 1)
+                    mods = c.Mods(points=min(remaining(self.rules, actor, action.pool), half))
+                if self._act(actor, c.UseAction((actor.id,), action.name, targets, mods)):
+                    return play
+        return None
+
+    def _gives(self, actor: Combatant, play: Play, candidates: list[int]) -> bool:
+        """Use it on the first who does not bear its effect yet."""
+        name, creatures = play.action.name, self.state.creatures
+        if not self.winner and self.tactics.can_afford(actor, play):
+            for who in sorted(candidates):
+                if all(effect.name != name for effect in creatures[who].effects):
+                    return bool(self._act(actor, c.UseAction((actor.id,), name, (who,))))
+        return False
+
+    def _fill_areas(self, owner: Combatant) -> None:
+        for command in arrivals(
+            Board(self.rules, self.state), owner, self.teams[owner.id], self.tactics.area
+        ):
+            with suppress(Refused):  # entering the last area has killed them
+                self._do(command)
+
+    def _struggles(self, actor: Combatant) -> bool:
+        """It spends its turn on escaping a hold that hurts. Any other, it fights on in."""
+        for hold in actor.effects:
+            if hold.escape is not None and any(
+                getattr(step, "damage", ())
+                for effect in actor.effects
+                if effect is hold or effect.during == hold.name
+                for trigger in triggers_of(self.rules, effect)
+                for step in trigger.steps
+            ):
+                self._do(c.Escape(actor.id, hold.name))
+                return True
+        return False
 
     def _shake_off(self, actor: Combatant) -> Combatant:
         """It stands up, and slips from the grip of whoever has fallen. At the table the GM sees to both."""
@@ -145,9 +212,7 @@ class Simulation:
             if legend and self.state.turn not in (who, None) and not (legend.left or self.winner):
                 is_lair = self.state.turn and self.state.creatures[self.state.turn].owner
                 if not (is_lair or why_helpless(self.rules, legend)) and (
-                    command := self.tactics.choose(
-                        self.state, legend, self.teams[who], "legendary", self.dice
-                    )
+                    command := self._choose(legend, "legendary")
                 ):
                     self._act(legend, command)
         if not self.winner:
@@ -156,12 +221,16 @@ class Simulation:
     # Commands
 
     def _act(self, actor: Combatant, command: c.UseAction) -> list[e.Event]:
-        if self.reactive and not self.reactive.isdisjoint(command.targets):
-            events, self.state = resolve_with_reactions(
-                self.tactics, self.state, command, self.dice, self.audience
-            )
-        else:
-            events, self.state = resolve(self.rules, self.state, command, self.dice, (), self.audience)
+        """Nothing happens if the rules refuse it, as they do what needs a choice by the GM."""
+        try:
+            if self.audience.has_second_chances or not self.reactive.isdisjoint(command.targets):
+                events, self.state = resolve_with_reactions(
+                    self.tactics, self.state, command, self.dice, self.audience
+                )
+            else:
+                events, self.state = resolve(self.rules, self.state, command, self.dice, (), self.audience)
+        except Refused:
+            return []
         self.busy_round = self.state.round
         tally = self.tally
         tally.used.add((actor.creature.name, command.action))
@@ -174,7 +243,12 @@ class Simulation:
         return events
 
     def _do(self, command: c.Command) -> None:
-        events, self.state = resolve(self.rules, self.state, command, self.dice, (), self.audience)
+        if self.audience.has_second_chances:
+            events, self.state = resolve_with_reactions(
+                self.tactics, self.state, command, self.dice, self.audience
+            )
+        else:
+            events, self.state = resolve(self.rules, self.state, command, self.dice, (), self.audience)
         for event in events:
             if type(event) in _UPHEAVALS:
                 self._follow(event)

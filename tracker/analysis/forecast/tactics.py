@@ -80,12 +80,18 @@ class Tactics:
         *,
         slots: bool = True,
         has_hit: bool = False,
+        covered: bool = False,
     ) -> UseAction | None:
-        """The best action of this kind that it can take now. Without `slots`, none that takes a slot."""
+        """The best action of this kind that it can take now.
+
+        Without `slots`, none that takes a slot. With `covered`, someone may be out of reach.
+        """
         creatures, rivals = state.creatures, team.rivals
         enemies = rivals.standing
         if rivals.fallen and (finishing := self._finish_off(state, actor, team, kind, slots)):
             return finishing
+        if covered:
+            enemies = self._within_reach(state, actor, enemies)
         if not enemies:
             return None
         if team.targeting == "focus":
@@ -101,7 +107,7 @@ class Tactics:
         options = self._ranking(actor, first, team, kind)
         if options and options[0].is_simple:
             return UseAction((actor.id,), options[0].play.action.name, (first.id,), options[0].mods)
-        line_up = self._line_up(state, team, first.id, dice)
+        line_up = self._line_up(state, team, enemies, first.id, dice)
         if command := self._first_usable(state, actor, team, options, line_up, slots, has_hit):
             return command
         # It can do nothing to that one, so it looks for another.
@@ -113,6 +119,17 @@ class Tactics:
                 return command
         return None
 
+    def _within_reach(self, state: State, actor: Combatant, enemies: list[int]) -> list[int]:
+        """The swallowed fight their swallower, and nobody else can get at them."""
+        board = Board(self.rules, state)
+        if (
+            (own := forbidden_by(board, actor, "being_targeted"))
+            and own.effect
+            and own.effect.source in enemies
+        ):
+            return [own.effect.source]
+        return [who for who in enemies if not forbidden_by(board, state.creatures[who], "being_targeted")]
+
     def _ranking(self, actor: Combatant, target: Combatant, team: Team, kind: str) -> list[Option]:
         own = self._figure(actor) if actor.effects else self.figures[actor.id]
         other = self._figure(target) if target.effects else self.figures[target.id]
@@ -122,9 +139,8 @@ class Tactics:
         return self.appraiser.ranking(own, other, kind, caught, len(team.standing) > (kind != "lair"))
 
     @staticmethod
-    def _line_up(state: State, team: Team, first: int, dice: RandomDice) -> list[int]:
+    def _line_up(state: State, team: Team, enemies: list[int], first: int, dice: RandomDice) -> list[int]:
         """The enemies, in the order in which this action would reach them."""
-        enemies = team.rivals.standing
         at = enemies.index(first)
         others = enemies[at + 1 :] + enemies[:at]
         if team.targeting == "focus":

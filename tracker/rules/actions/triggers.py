@@ -6,7 +6,7 @@ from tracker.errors import Refused
 from tracker.model import events as e
 from tracker.model.action import Action
 from tracker.model.commands import NO_MODS, Decide
-from tracker.model.element import CHOSEN_MOMENTS, FORESTALLING, Trigger
+from tracker.model.element import BEFORE_THE_RESULT, CHOSEN_MOMENTS, FORESTALLING, Trigger
 from tracker.model.state import REACTION, Combatant, slot_resource
 from tracker.rules.actions.countering import countered
 from tracker.rules.actions.interpreter import run_steps
@@ -35,7 +35,7 @@ MAX_CHAINED = 2_000  # in one command, that are set off by other triggers
 
 _CHAINED = ""  # the key under which `Context.fired` counts those
 _STOPPED = "/"  # and that under which it notes that the GM has been told
-_BEFORE_THE_RESULT = ("before_test", "before_attacked")
+_PAID_CHOICE = "/"  # in `Context.traits_used`
 _OF_THE_LIVING = ("fight_start", "turn_start", "turn_end", "effect_begins", "effect_ends", "gains", "rests")
 
 
@@ -57,8 +57,12 @@ def fire(fight: Context, firing: Firing) -> None:
     ):
         return
     # An offer that comes before a test is made after it, when its `when` can ask how the test went.
-    early = trigger.offer and firing.moment in _BEFORE_THE_RESULT and not firing.path
     offered = trigger.offer
+    if offered and fight.audience:
+        if (verdict := fight.audience.verdict_on(borne)) == "never" or _is_excess(fight, firing):
+            return
+        offered = verdict != "at once"
+    early = offered and firing.moment in BEFORE_THE_RESULT and not firing.path
     if trigger.when and not early and not _holds(fight, firing, firing.occasion):
         if not _may_hold(fight, firing):
             return
@@ -78,6 +82,8 @@ def fire(fight: Context, firing: Firing) -> None:
         return
     if named:
         fight.traits_used += ((bearer.id, borne.cause),)
+    elif costs and trigger.offer and not offered:
+        fight.traits_used += ((bearer.id, _PAID_CHOICE),)
     if not (decided[0].fires if decided else named or not offered):
         if early:
             fight.pending.append(replace(firing, path=path))
@@ -114,6 +120,13 @@ def fire(fight: Context, firing: Firing) -> None:
     use_up(fight, bearer.id, (borne,))
     fight.settle()
     fight.chain, fight.dice = outer
+
+
+def _is_excess(fight: Context, firing: Firing) -> bool:
+    """With no GM, a creature pays for one choice a command, and spends nothing on answering a cantrip."""
+    if firing.moment == "casting":
+        return not (firing.occasion.action and firing.occasion.action.level)
+    return firing.moment in ("hitting", "attacks") and (firing.bearer, _PAID_CHOICE) in fight.traits_used
 
 
 def _is_named(fight: Context, firing: Firing) -> bool:

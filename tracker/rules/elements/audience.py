@@ -1,15 +1,15 @@
-"""For each moment, the creatures about whom some trigger may be listening.
+"""What a forecast tells the core: whose triggers may be listening, and which offers to take.
 
-Play asks every time. A forecast emits millions of events, so it keeps an `Audience` and skips the rest.
+Play asks about every moment, and leaves offers to the GM. A forecast has no GM and emits millions of events.
 """
 
-from collections.abc import Container, Iterable, Mapping
-from typing import get_args
+from collections.abc import Callable, Container, Iterable, Mapping
+from typing import Literal, get_args
 
 from tracker.model.base import MAX_CREATURES
 from tracker.model.element import Moment, Restriction, Trigger
 from tracker.model.state import Expiry, State
-from tracker.rules.elements.index import Index
+from tracker.rules.elements.index import Borne, Index
 
 _ANYONE = range(2 * MAX_CREATURES + 2)  # each may have a lair
 
@@ -19,11 +19,16 @@ COVER = "cover"  # whoever may be out of reach
 
 EVERYTHING: Mapping[str, Container[int]] = dict.fromkeys((*get_args(Moment), EXPIRY, COVER), _ANYONE)
 
+Verdict = Literal["never", "at once", "after the roll"]
+
 
 class Audience:
     """It holds for any number of fights from one state. It must `admit` each index that a creature gets."""
 
-    def __init__(self) -> None:
+    def __init__(self, verdict_on: Callable[[Borne], Verdict]) -> None:
+        self.verdict_on = verdict_on
+        self.has_second_chances = False  # an offer may come after a roll
+        self.area_owners: set[int] = set()
         self.heard: dict[str, Container[int]] = {moment: set() for moment in EVERYTHING}
 
     def begin(self, state: State) -> None:
@@ -44,11 +49,17 @@ class Audience:
         for borne in index.restrictions:
             if isinstance(rule := borne.element, Restriction) and "being_targeted" in rule.forbids:
                 self.heard[COVER] = _ANYONE
+        if index.areas:
+            self.area_owners.add(who)
         for moment, triggers in index.triggers.items():
             for borne in triggers:
                 subjects, trigger = self.heard[moment], borne.element
-                if not (isinstance(subjects, set) and isinstance(trigger, Trigger)):
-                    break
+                if not isinstance(trigger, Trigger):
+                    continue
+                verdict = self.verdict_on(borne) if trigger.offer else "at once"
+                self.has_second_chances |= verdict == "after the roll"
+                if verdict == "never" or not isinstance(subjects, set):
+                    continue
                 if trigger.whose == "self":
                     subjects.add(who)
                 elif trigger.whose == "source":

@@ -1,0 +1,87 @@
+"""The forecast plays auras, offers, holds, summons and class features. No die decides these fights."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tracker.analysis.forecast.scenario import of_encounter
+from tracker.analysis.forecast.simulation import Simulation
+from tracker.analysis.forecast.tally import Tally
+from tracker.library.load import open_encounter
+
+POKE = '{ name = "Poke", steps = [{ step = "damage", damage = "10" }] }'
+
+
+def fought(hero="", foe="", heroes=1, foe_hp=30):
+    """Heroes who go first and deal 10 a turn, against a foe. Returns the one fight's tally."""
+    text = f"""rules = "srd-5.2"
+[[creature]]
+name = "Ana"
+count = {heroes}
+pc = true
+ac = 10
+hp = 100
+init = 20
+{hero if "action = " in hero else f"action = [{POKE}]"}
+{"" if "action = " in hero else hero}
+[[creature]]
+name = "Oaf"
+ac = 10
+hp = {foe_hp}
+init = 10
+{foe}
+"""
+    with TemporaryDirectory() as folder:
+        (path := Path(folder, "fight.toml")).write_text(text)
+        encounter = open_encounter(path)
+    tally = Tally()
+    Simulation(of_encounter(encounter.rules, encounter.recruits)).play(1, 0, tally)
+    return tally
+
+
+def hit_points(tally):
+    return [fate.hp for fate in tally.fates.values()]
+
+
+def test_an_aura_holds_as_many_enemies_as_an_area_catches():
+    inside = '{ element = "trigger", on = "turn_start", damage = "3 fire" }'
+    aura = f'trait = [{{ name = "Heat", modifiers = [{{ element = "area", inside = [{inside}] }}] }}]'
+    assert hit_points(fought(foe=aura, heroes=4, foe_hp=80)) == [94, 94, 94, 100, 0]
+
+
+def test_an_offer_with_a_price_is_taken_and_one_that_needs_the_table_is_not():
+    retort = '{ on = "damaged", offer = true, to = "other", spends = "reaction", damage = "4" }'
+    sunlight = '{ on = "turn_start", offer = true, damage = "20" }'
+    tally = fought(foe=f'trait = [{{ name = "Ways", trigger = [{retort}, {sunlight}] }}]', foe_hp=35)
+    assert (tally.rounds, hit_points(tally)) == ({4: 1}, [100 - 3 * 4, 0])
+
+
+def test_a_second_chance_is_taken_after_a_failure():
+    boost = '{ step = "boost", modifiers = [{ element = "bonus", on = "save", amount = 100 }] }'
+    grit = f'{{ on = "before_test", when = "failure", offer = true, spends = "Grit", steps = [{boost}] }}'
+    blast = 'action = [{ name = "Blast", save = "con 50", damage = "7" }]'
+    tally = fought(f'trait = [{{ name = "Grit", uses = 1, trigger = {grit} }}]', blast)
+    assert hit_points(tally) == [100 - 7, 0]
+
+
+def test_a_hold_that_hurts_is_escaped_before_anything_else():
+    crush = '[{ kind = "ongoing", amount = "5" }]'
+    hold = f'{{ step = "condition", name = "Crushed", escape = -20, modifiers = {crush} }}'
+    grab = f'action = [{{ name = "Grab", uses = 1, steps = [{{ step = "damage", damage = "1" }}, {hold}] }}]'
+    tally = fought(foe=grab)
+    assert (tally.rounds, hit_points(tally)) == ({4: 1}, [100 - 1 - 5, 0])
+
+
+def test_a_creature_opens_with_what_is_meant_for_it_and_takes_its_extra_action():
+    rage = '{ name = "Fury", kind = "bonus", tags = "opening", effect = "Fury", to = "self" }'
+    surge = '{ name = "Surge", kind = "trait", uses = 1, tags = "extra action", note = "Again." }'
+    tally = fought(f"action = [{POKE}, {rage}, {surge}]")
+    assert tally.rounds == {2: 1}
+    assert {name for _, name in tally.used} == {"Poke", "Fury", "Surge"}
+
+
+def test_a_strong_summons_is_called_and_fights():
+    summon = '{ step = "summon", creature = "Hound", shares_initiative = true }'
+    call = f'{{ name = "Call", uses = 1, steps = [{summon}] }}'
+    hound = f'form = [{{ name = "Hound", ac = 10, hp = 9, action = [{POKE}] }}]'
+    tally = fought(f"action = [{POKE}, {call}]\n{hound}", foe_hp=50)
+    assert tally.rounds == {3: 1} and ("Hound", "Poke") in tally.used
