@@ -28,4 +28,4 @@ def write_fingerprints(libraries: dict[str, list[StatBlock]], wheels: Path) -> N
             for block in corrected(blocks, corrections(library))
         }
     content = msgspec.json.encode(prints, order="deterministic")
-    write_atomically(FINGERPRINTS, content.replace(b"]},", b"]},\n") + b"\n")  # a line for each
+    write_atomically(FINGERPRINTS, content.replace(b'"figures"', b'\n"figures"') + b"\n")  # a line for each

@@ -178,3 +178,26 @@ def test_a_source_is_known_however_it_words_what_ours_runs(bring):
 @pytest.mark.parametrize("library", ["srd-5.1", "srd-5.2"])
 def test_every_bundled_monster_has_a_fingerprint(library):
     assert json.loads(FINGERPRINTS.read_bytes())[library].keys() == bundled_catalogue(library).keys()
+
+
+# The figures of the 2014 ankheg, in words of our own.
+ANKHEG = """Ankheg
+Large monstrosity, unaligned
+Armor Class 14
+Hit Points 50
+Actions
+Bite. +5 to hit, reach 5 ft. Hit: 2d6+3 slashing damage plus 1d6 acid damage. Its prey is grappled (DC 13).
+"""
+
+
+def test_a_changed_monster_keeps_our_workings_for_what_it_did_not_change(bring):
+    ours = find_creature(load_rules("srd-5.1"), "ankheg").actions_by_name["Bite"]
+    result, _ = bring(ANKHEG)
+    [mine] = result.creatures
+    assert (mine.hp, [action.steps for action in mine.actions]) == (50, [ours.steps])
+    assert "Its prey" in mine.actions[0].text
+
+
+def test_a_changed_action_is_read_anew(bring):
+    attack = bring(ANKHEG.replace("2d6+3", "3d6+3"))[0].creatures[0].actions[0].steps[0]
+    assert (attack.damage[0].dice, attack.elements) == ("3d6+3", ())

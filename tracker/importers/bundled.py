@@ -5,6 +5,7 @@ figures that its source prints, which owe nothing to how well the reader underst
 """
 
 import re
+import zlib
 from collections import Counter
 from collections.abc import Sequence
 from difflib import get_close_matches
@@ -19,6 +20,7 @@ from tracker.importers.statblock.accounting import every_figure, held_figures, p
 from tracker.importers.statblock.figures import bare_creature
 from tracker.importers.statblock.names import creature_name
 from tracker.importers.statblock.prose import CONDITION, DAMAGE_TYPE, NUMBERS, one_line, pattern, words_in
+from tracker.importers.statblock.traits import read_charge
 from tracker.library.catalogue import bundled_catalogue
 from tracker.library.conversion import fifth_edition
 from tracker.model.base import Record
@@ -41,7 +43,7 @@ _MOST_DIFFERENCES = 4
 
 class Fingerprint(Record):
     figures: dict[str, int]
-    names: tuple[str, ...]  # of its traits and actions
+    passages: dict[str, int]  # a checksum of the figures of each trait and action
     disputed: tuple[str, ...] = ()  # figures that a copy may have or lack
     inner: tuple[str, ...] = ()  # the names of options, which a copy may set apart
 
@@ -49,23 +51,25 @@ class Fingerprint(Record):
 class Likeness(NamedTuple):
     ours: Creature
     differences: list[str]  # none, if the block is its source
+    unchanged: set[str]  # the keys of its passages that print what ours do
+    only_adds: bool  # it has all of ours, unchanged
 
 
 def fingerprint(block: StatBlock, copies: Sequence[StatBlock]) -> Fingerprint:
     """`copies` are the same monster as others print it, such as with a fault that we have corrected."""
     ours = _figures(block)
     disputed = {figure for copy in map(_figures, copies) for figure in (ours - copy) + (copy - ours)}
-    names = {_name(part) for part in _passages(block)} - {""}
+    passages = _checksums(block)
     inner = {folded(name) for part in _passages(block) for name in _INNER.findall(part.text)}
-    inner |= {_name(part) for copy in copies for part in _passages(copy)} - names
-    return Fingerprint(dict(ours), *(tuple(sorted(words)) for words in (names, disputed, inner)))
+    inner |= {_name(part) for copy in copies for part in _passages(copy)} - passages.keys()
+    return Fingerprint(dict(ours), passages, tuple(sorted(disputed)), tuple(sorted(inner)))
 
 
 def likeness(block: StatBlock) -> Likeness | None:
     """The nearest bundled monster of that name, in either edition."""
     key = folded(creature_name(block.name))
     found = [
-        Likeness(card.creature(), _differences(block, prints[key]))
+        _likeness(block, card.creature(), prints[key])
         for library, prints in _fingerprints().items()
         if key in prints and (card := bundled_catalogue(library).get(key))
     ]
@@ -96,6 +100,33 @@ def _fingerprints() -> dict[str, dict[str, Fingerprint]]:
     return msgspec.json.decode(FINGERPRINTS.read_bytes(), type=dict[str, dict[str, Fingerprint]])
 
 
+def _likeness(block: StatBlock, ours: Creature, printed: Fingerprint) -> Likeness:
+    unchanged = {
+        name for name, checksum in _checksums(block).items() if printed.passages.get(name) == checksum
+    }
+    only_adds = unchanged == printed.passages.keys()
+    # A charge is printed as a trait, and runs as a part of an attack.
+    if any(read_charge(one_line(part.text)) and _name(part) not in unchanged for part in block.traits):
+        unchanged = set()
+    # Spells hang on ability scores, which may have changed.
+    unchanged = {name for name in unchanged if "spellcasting" not in name}
+    differences = _differences(block, printed)
+    if not any(re.search("resists|immune|vulnerable", difference) for difference in differences):
+        unchanged |= {"resistances", "immunities", "vulnerabilities"}  # a defence with a proviso is a trait
+    return Likeness(ours, differences, unchanged, only_adds)
+
+
+def _checksums(block: StatBlock) -> dict[str, int]:
+    by_name: dict[str, list[Passage]] = {}
+    for part in _passages(block):
+        by_name.setdefault(_name(part), []).append(part)
+    return {
+        name: zlib.crc32(" ".join(sorted(_printed(parts).elements())).encode())
+        for name, parts in by_name.items()
+        if name
+    }
+
+
 def _differences(block: StatBlock, ours: Fingerprint) -> list[str]:
     own, bundled = _figures(block), Counter(ours.figures)
     differences = [figure for figure in own - bundled if figure not in ours.disputed]
@@ -106,12 +137,12 @@ def _differences(block: StatBlock, ours: Fingerprint) -> list[str]:
     differences += [
         part.name
         for name, part in names.items()
-        if name and not get_close_matches(name, ours.names + ours.inner, n=1, cutoff=0.8)
+        if name and not get_close_matches(name, [*ours.passages, *ours.inner], n=1, cutoff=0.8)
         if not (every_figure(part.text) or "legendary action" in name)
     ]
     return differences + [
         f"no {name.title()}"
-        for name in ours.names
+        for name in ours.passages
         if name not in words and not get_close_matches(name, names, n=1, cutoff=0.8)
     ]
 
@@ -123,16 +154,23 @@ def _passages(block: StatBlock, *, variants: bool = False) -> list[Passage]:
     return [part for part in every if variants or not part.name.lower().startswith(("variant", "regional"))]
 
 
+def passage_key(name: str) -> str:
+    return folded(one_line(name).partition("(")[0]).strip()
+
+
 def _name(part: Passage) -> str:
-    return folded(one_line(part.name).partition("(")[0]).strip()
+    return passage_key(part.name)
 
 
 def _figures(block: StatBlock) -> Counter[str]:
+    return Counter(dict.fromkeys(_header(block), 1)) + _printed(_passages(block))
+
+
+def _printed(passages: list[Passage]) -> Counter[str]:
     """To-hits, DCs and dice are counted. Words count once, because tools repeat a sentence or two."""
-    passages = _passages(block)
     text = one_line(" ".join(f"{part.name}. {part.text}" for part in passages))
     limits = one_line(" ".join(part.name for part in passages))
-    words = {*words_in(f"(?:{DAMAGE_TYPE}(?= damage)|{CONDITION})", text), *_header(block)}
+    words = set(words_in(f"(?:{DAMAGE_TYPE}(?= damage)|{CONDITION})", text))
     words |= {f"{key.title()} saving throw" for key in _SAVE.findall(text)}
     words |= {f"{amount} points" for amount in _FLAT.findall(text)}
     words |= {f"limit {''.join(found).lower()}" for found in _LIMIT.findall(limits)}

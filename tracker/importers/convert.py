@@ -17,6 +17,7 @@ from tracker.formats.recruits import RecruitForm
 from tracker.formats.rule_sets import load_rules
 from tracker.importers.bundled import beyond_ours, in_brief, likeness
 from tracker.importers.found import Character, Entry, Find, Member, Plan, PrintedSpell, Remark, Variant
+from tracker.importers.grafting import with_our_workings
 from tracker.importers.result import ImportResult, Left, Party
 from tracker.importers.spell_reader import differences, read_spell
 from tracker.importers.statblock import Reading, StatBlock, read_stat_block
@@ -127,7 +128,10 @@ class Converter:
         if like and not like.differences and folded(like.ours.name) not in self._creatures:
             self._keep_ours(source, like.ours, block)
             return
-        self._keep(source, read_stat_block(block, spells=self._spells), like.differences if like else [])
+        reading = read_stat_block(block, spells=self._spells)
+        if like:
+            reading = with_our_workings(reading, like, self._fifth_edition)
+        self._keep(source, reading, like.differences if like else [])
 
     def _keep(self, source: str, reading: Reading, differences: Sequence[str] = ()) -> Creature:
         """A second creature of one name gets a number, so that neither is lost."""

@@ -10,7 +10,8 @@ from tests.effort import effort
 from tracker.errors import Refused
 from tracker.formats.rule_sets import load_rules
 from tracker.importers.statblock import Passage, StatBlock, read_stat_block, split_text
-from tracker.model.element import Edge, Modifier
+from tracker.model.action import Heal
+from tracker.model.element import Edge, Modifier, Trigger
 from tracker.rules.validation import check_creature
 
 RULES = load_rules("srd-5.2")
@@ -80,7 +81,8 @@ def test_a_proviso_that_is_not_modelled_grants_nothing():
         ("The beast regains 5 hit points at the start of its turn. If the beast takes cold damage, this trait"
          " doesn't function next turn. The beast dies only if it starts its turn with 0 hit points.",
          [Modifier("regenerate", amount="5", unless=("cold",)), Modifier("undying")], False),
-        ("The beast regains 5 hit points at the start of its turn if it stands in water.", [], False),
+        ("The beast regains 5 hit points at the start of its turn if it stands in water.",
+         [Trigger(("turn_start",), (Heal("5"),), offer=True)], False),
         ("If damage reduces the beast to 0 Hit Points, it makes a Constitution saving throw (DC 5 plus the"
          " damage taken) unless the damage is Fire or from a Critical Hit.",
          [Modifier("fortitude", only=("con",), amount="5", unless=("fire", "critical"))], False),

@@ -47,7 +47,9 @@ _INFLICTED = pattern(
 _UNLESS = pattern(
     r"\b(?:if|while|that|unless|can't|cannot|isn't|not|until|against|immune|avoid|when|who|being)\b[^,.]*$"
 )
-_HALF = pattern(r"\bhalf(?: as much| the| that)? damage\b|\bhalf (?:on|with) |\bfor half\b|\bhalves\b")
+_HALF = pattern(
+    rf"\bhalf(?: as much| the| that)? (?:damage|{DAMAGE_TYPE})\b|\bhalf (?:on|with) |\bfor half\b|\bhalves\b"
+)
 _SAVE_DC = pattern(r"\bdc (\d{1,2}) (str|dex|con|int|wis|cha)[a-z]* sav")
 _PER = r"(?:\d|once|twice|times|uses?) ?(?:/|per|a\b|each|every) ?"
 _PER += r"(?:day|(?:short |long )(?:or long )?rest|rest|[sl]r\b|encounter|combat|fight|battle|hour|week)"

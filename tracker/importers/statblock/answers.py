@@ -9,8 +9,18 @@ from msgspec.structs import replace
 from tracker.importers.statblock.actions import read_action
 from tracker.importers.statblock.clauses import OTHER
 from tracker.importers.statblock.outcome import Outcome, Ways
-from tracker.importers.statblock.prose import AMOUNT, DAMAGE_TYPE, FEET, dice_in, pattern, sentences
+from tracker.importers.statblock.prose import (
+    ABILITY,
+    AMOUNT,
+    DAMAGE_TYPE,
+    DICE,
+    FEET,
+    dice_in,
+    pattern,
+    sentences,
+)
 from tracker.importers.statblock.step_builder import ANY_SAVE, Steps
+from tracker.library.conversion import fifth_edition
 from tracker.model import action as a
 from tracker.model.element import Area, DamageRule, Edge, Element, Moment, Resource, Trigger
 from tracker.model.predicate import Combination, When
@@ -28,6 +38,15 @@ _TOUCHED = (
     rf"(?: roll)?(?P<near> while within (?P<feet>\d{{1,2}}) {FEET} of it)?"
 )
 _RETORTS = pattern(_TOUCHED)
+_OWN_SAVE = pattern(
+    r"(?:^|[,.] )(?:the (?!target|creature|attacker)[\w-]+|s?he) "
+    r"(?:must|can|may) (?:succeed|make)[\w ]{0,10} dc\b"
+)
+_CHECK = pattern(
+    rf"(?:a|any) creature [^.]{{1,120}} with a successful dc (?P<dc>\d\d?) (?P<ability>{ABILITY})"
+    r"(?: \((?P<skill>[a-z ]{3,20})\))? check"
+)
+_ANY_DC = pattern(r"\bdc \d")
 _AVERTS = pattern(r"can avert its eyes")
 # What an aura's sentences say of when it works, put so that the save is read like an action's.
 _AURA_WORDING = [
@@ -59,6 +78,11 @@ _SENTENCES: list[tuple[re.Pattern[str], _Reader]] = []
 def read_answer(title: a.Action, text: str) -> Answer | None:
     if ANY_SAVE.search(text):
         return _with_a_save(title, text)
+    if (check := _CHECK.search(text)) and len(_ANY_DC.findall(text)) == 1 and not re.search(DICE, text):
+        skill = check["skill"].lower() if check["skill"] else ""
+        tested = skill if skill in fifth_edition().skills else check["ability"][:3].lower()
+        step = a.Check((tested,), int(check["dc"]), success=(a.Note("See the trait."),))
+        return Answer((), [text], (a.Action(title.name, (step,), "trait"),))
     elements: list[Element] = []
     left = []
     for sentence in sentences(text):
@@ -84,10 +108,13 @@ def _with_a_save(title: a.Action, text: str) -> Answer | None:
         plain = words.sub(instead, plain)
     action, left = read_action(replace(title, kind="trait"), plain, lambda _: "", [])
     save = action.steps[0] if action.steps and not action.alternatives else None
-    if not isinstance(save, a.Save) or not (
-        save.damage or any(type(step) is not a.Note for step in save.failure)
-    ):
+    if not isinstance(save, a.Save) or _OWN_SAVE.search(text):
         return None
+    if not (save.damage or any(type(step) is not a.Note for step in save.failure)):
+        if re.search(DICE, text):  # a save alone would seem to be all that there is to roll
+            return None
+        rolled = replace(save, failure=save.failure or (a.Note("See the trait."),))
+        return Answer((), left, (replace(action, steps=(rolled,)),))
     opening = text[: found.end() + 150] if (found := ANY_SAVE.search(text)) else ""
     actions = [action]
     elements: tuple[Element, ...] = ()
@@ -204,3 +231,27 @@ def _is_hurt_by_a_place(found: re.Match[str], _: a.Action) -> tuple[Element, ...
 @_reads(rf"the {OTHER} can take one reaction on every turn (?:in|of) (?:a )?combat")
 def _reacts_every_turn(*_: object) -> tuple[Element, ...]:
     return (Resource(REACTION, "1", "turn"),)
+
+
+@_reads(
+    rf"when(?:ever)? the {OTHER} reduces an? (?:enemy|(?:hostile"
+    rf" )?creature) to 0 hit points, (?:it|the {OTHER})"
+    rf" (?:re)?gains (?P<dice>{AMOUNT}) (?P<temporary>temporary )?hit points"
+)
+def _feeds_on_the_fallen(found: re.Match[str], _: a.Action) -> tuple[Element, ...]:
+    gain = (a.TempHp if found["temporary"] else a.Heal)(dice_in(found["dice"]) or "0")
+    return (Trigger(("deals_damage",), (gain,), when=("other felled",)),)
+
+
+@_reads(
+    rf"(?:it|the {OTHER}) regains (?P<dice>{AMOUNT}) (?:hit points|hp)"
+    r" at the start of (?:each of )?\w+ turns?"
+    r" (?:if|while|unless|as long as) [^.]{1,150}"
+)
+@_reads(
+    rf"(?:if|while) [^,.]{{1,100}}, (?:it|the {OTHER}) regains (?P<dice>{AMOUNT}) (?:hit points|hp)"
+    r" at the start of (?:each of )?\w+ turns?"
+)
+def _may_regenerate(found: re.Match[str], _: a.Action) -> tuple[Element, ...]:
+    """Only the GM knows whether its proviso holds."""
+    return (Trigger(("turn_start",), (a.Heal(dice_in(found["dice"]) or "0"),), offer=True),)

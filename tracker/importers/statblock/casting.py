@@ -25,8 +25,8 @@ _HEADING = pattern(
     r"(?: \((?P<slots>\d{1,2}) (?:(?P<pact>[1-9])\w\w-level )?(?:spell )?slots?\)| \(at will\))?) ?:"
 )
 _ABILITY = pattern(rf"ability (?:score )?is ({ABILITY})|(?:using|uses) ({ABILITY}) as")
-_DC = pattern(r"(?:spell )?save dc:? (\d{1,2})")
-_TO_HIT = pattern(r"([+-] ?\d{1,2}) (?:to hit )?(?:with|to) spell attack")
+_DC = pattern(r"(?:save|spell|spellcaster,?) dc(?::| is| of)? (\d{1,2})")
+_TO_HIT = pattern(r"([+-] ?\d{1,2}) (?:to hit )?(?:with|to|w/?) spell attack")
 _CASTER_LEVEL = pattern(r"\b([12]?\d)(?:st|nd|rd|th)[ -]level (?:spell ?caster|[a-z]+\.)")
 _CASTS = pattern(
     r"\b(?:casts|(?:can (?:innately )?|to )cast) (?!an? |one |any |it |its |the following|spells?\b)(?:the )?"

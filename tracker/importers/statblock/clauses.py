@@ -70,6 +70,7 @@ _TAKES = pattern(r"(?:tak(?:es?|ing)|suffers?) ")
 _CAUSE = "(?: due to (?:an )?[a-z]+ [a-z]+)?"
 _LOSES = pattern(rf"loses? ({AMOUNT}) (?:hit points|hp)\b{_CAUSE}")
 _TURNS = pattern(f" {TURNS}{_CAUSE}")
+_NEXT_TURN = pattern(r" at the (start|beginning|end) of (?:its|their) next turn(?=\.?$)")
 _ON_FAILURE = pattern(r",? on a (?:failed (?:save|saving throw|one)|fail(?:ure)?)")
 _MAX_CLAUSES = 30
 _CURES = {
@@ -154,6 +155,11 @@ class Sentence:
             return None
         if turns := _TURNS.match(text, end):
             return self._timed(text, turns.end(), lambda: self._ongoing(parts, turns))
+        if (once := _NEXT_TURN.match(text, end)) and takes and not self.anchor:
+            moment: Any = "turn_end" if once[1].lower() == "end" else "turn_start"
+            burst = Trigger((moment,), (a.Damage(tuple(parts)), a.RemoveEffect()))
+            self.outcome.effect(self.label).elements.append(burst)
+            return once.end()
         if failing := _ON_FAILURE.match(text, end):
             end = failing.end()
         # Damage that opens a hit is certain, whatever follows it.
@@ -288,6 +294,15 @@ class Sentence:
             return True
         return False
 
+    def _brace(self, found: re.Match[str]) -> bool:
+        """Its "next turn" is the monster's own, which is also the bearer."""
+        if not self.whole or self.save:
+            return False
+        braced = Effect(self.label, elements=[Modifier("defence", amount=found["bonus"])], to="self")
+        braced.lasts(**_duration(found))
+        self.outcome.parts.append(braced)
+        return True
+
     def _exhaust(self, _: re.Match[str]) -> bool:
         self.outcome.parts.append(a.AddEffect("exhaustion"))
         return True
@@ -385,6 +400,13 @@ _ABOUT_ANYONE: list[tuple[re.Pattern[str], _Model]] = [
         Sentence._feed,
     ),
     (pattern(rf"(?P<monster>the {OTHER}) {_GAIN}"), Sentence._regain),
+    (
+        pattern(
+            rf"the {OTHER} (?:magically )?gains a \+(?P<bonus>\d{{1,2}}) bonus to (?:its )?ac"
+            rf"{_DURATION.pattern}"
+        ),
+        Sentence._brace,
+    ),
     (
         pattern(
             rf"the next attack roll made against the target before the start of the {OTHER}'s next turn"

@@ -34,6 +34,11 @@ _BARE_COST = pattern(r"(?<=\()costs?:? (\d)(?=\))")
 _BARE_USES = pattern(r"(?<=\()(\d) (?:uses?|charges?)(?=\))")
 _KIND_IN_NAME = pattern(r" ?\((bonus action|reaction|action)\)|(?<=\()(bonus action|reaction|action)[,;] ")
 _KIND_BEFORE = pattern(r"(bonus action|reaction)(?::| -| ?—) ?(?=\w)")
+_TAKES_AN_ACTION = pattern(
+    r"(?:as an?|[\w' -]{1,40} can (?:use|take) (?:an?|its|his|her)) (bonus action|action|reaction)\b"
+)
+_IS_ROLLED = pattern(r"\bdc \d+ \w+ sav|regains? \d")
+_RECHARGES = pattern(r"\(recharges? \d")
 _HOMES = {"action": "actions", "bonus action": "bonus_actions", "reaction": "reactions"}
 
 
@@ -46,8 +51,17 @@ def mended(block: StatBlock) -> StatBlock:
             )
             name = part.name[: said.start()] + part.name[said.end() :] if said else part.name
             home = _HOMES[said[said.lastindex or 1].lower()] if said else key
-            sections[home].append(_with_limits_in_name(name, part.text))
+            own = _with_limits_in_name(name, part.text)
+            sections[_home_of_trait(own) if home == "traits" else home].append(own)
     return replace(block, **{key: tuple(parts) for key, parts in sections.items()})
+
+
+def _home_of_trait(trait: Passage) -> str:
+    """The 2014 books have no heading for bonus actions, and notes often none for actions."""
+    taken, recharges = _TAKES_AN_ACTION.match(trait.text), _RECHARGES.search(trait.name)
+    if taken and (recharges or (_IS_ROLLED.search(trait.text) and "extra" not in trait.text)):
+        return _HOMES[taken[1].lower()]
+    return "actions" if recharges and not trait.text.lower().startswith(("if", "when")) else "traits"
 
 
 def _apart(passage: Passage) -> list[Passage]:

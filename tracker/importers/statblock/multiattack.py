@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from itertools import islice, product
 
 from msgspec.structs import replace
@@ -75,6 +76,7 @@ class Repertoire:
     actions: dict[str, Read]
     listed: Iterable[str] = ()
     names: dict[tuple[str, ...], list[str]] = field(default_factory=dict)
+    words: set[str] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         parts: dict[tuple[str, ...], list[str]] = {}
@@ -91,11 +93,14 @@ class Repertoire:
             if part and part[0] not in _FILLER and part[0] not in NUMBERS:
                 self.names.setdefault(part, names)
         self.names.pop(("attack",), None)
+        self.words = {"attack", "strike", *(word for name in self.actions for word in _key(name))}
 
     def tokens(self, text: str) -> list[str | list[str]]:
         """The words, with each name as the list of actions that it may mean."""
-        text = re.sub(r"\b(?:throws|takes|fires)\b(?! (?:its|a use))|\bmakes up to\b", "makes", text)
+        text = re.sub(r"\b(?:throws|hurls|takes|fires)\b(?! (?:its|a use))|\bmakes up to\b", "makes", text)
+        text = re.sub(r"(?<=with )an? (?=(?:melee |ranged )?weapon)", "", text)
         words = [_stem(word) for word in _WORD.findall(re.sub("--|—| - ", ": ", text))]
+        words = [self._meant(word) for word in words]
         found: list[str | list[str]] = []
         at = 0
         while at < len(words):
@@ -105,6 +110,12 @@ class Repertoire:
             found.append(self.names[tuple(words[at : at + size])] if size else words[at])
             at += size or 1
         return found
+
+    def _meant(self, word: str) -> str:
+        """The word of a name that this one misspells, or that misspells this one."""
+        if len(word) < 4 or word in _FILLER or word in NUMBERS or word in self.words:
+            return word
+        return next(iter(get_close_matches(word, self.words, n=1, cutoff=0.88)), word)
 
     def named(self, text: str) -> list[str]:
         return list(

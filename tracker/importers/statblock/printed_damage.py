@@ -1,5 +1,6 @@
 """Damage as it is printed: "7 (1d8 + 3) slashing damage, or 8 (1d10 + 3) with two hands, plus…"."""
 
+import re
 from typing import NamedTuple
 
 from tracker.dice import parse
@@ -34,6 +35,12 @@ _WAYS = {
     "small": r"in small or medium form",
 }
 _WAY_PATTERNS = {name: pattern(f" (?:{words})") for name, words in _WAYS.items()}
+_ANY_PROVISO = pattern(
+    r" (?:if|while|against) (?![^,.;]*\b(?:fail|sav|dc\b|crit|\dd\d))([\w' -]{3,90})(?=[,.;]|$)"
+)
+_UNTELLING = pattern(
+    r"\b(?:an?|the|its?|is|are|has|have|was|of|to|by|with|than|that|this|target|creature|monster|condition)\b"
+)
 _PROVISOS: tuple[str, ...] = (" if ", " when", " while ", " against ", " for e", " unless ")
 _MAX_PARTS = 10
 
@@ -88,7 +95,14 @@ def _way(text: str, at: int) -> tuple[str, int] | None:
     for name, words in _WAY_PATTERNS.items():
         if found := words.match(text, at):
             return ("target bloodied" if "target is bloodied" in found[0].lower() else name), found.end()
-    return None
+    found = _ANY_PROVISO.match(text, at)
+    return (way_named(found[1]), found.end()) if found else None
+
+
+def way_named(proviso: str) -> str:
+    """For a proviso that only the GM can judge, who then names it with the action."""
+    words = re.findall(r"[a-z0-9]+", _UNTELLING.sub("", proviso.lower().replace("'s", "")))
+    return " ".join(["if", *words[:3]])
 
 
 def _instead(text: str, at: int, ways: Ways, usual: list[DamagePart]) -> tuple[list[DamagePart], int] | None:

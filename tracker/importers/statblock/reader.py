@@ -20,6 +20,7 @@ from tracker.importers.statblock.block import Passage, Reading, StatBlock
 from tracker.importers.statblock.casting import Spellbook, SpellList
 from tracker.importers.statblock.defences import read_defences
 from tracker.importers.statblock.figures import bare_creature, challenge_of
+from tracker.importers.statblock.homespun import in_book_words
 from tracker.importers.statblock.mending import mended
 from tracker.importers.statblock.multiattack import Repertoire, read_routine
 from tracker.importers.statblock.printing import printed
@@ -61,7 +62,7 @@ def read_stat_block(
     `inherited` are the actions of the creature that this one is made from, which a multiattack may name.
     `spells` are the GM's own, which it may cast besides ours.
     """
-    block = _with_attacks_as_actions(mended(block))
+    block = mended(_with_attacks_as_actions(block))
     sections = _sections(block)
     passages = [*block.traits, *(each for _, section in sections for each in section)]
     creature, odd_skills = bare_creature(block)
@@ -210,7 +211,7 @@ class _Reader:
             self.keep_spell_list(title, text, spells)
             self.ledger.append((title, text, None))
             return
-        line = one_line(text)
+        line = in_book_words(one_line(text), self.book.creature.name)
         if title.name.lower().startswith("legendary resistance"):
             uses = re.search(r"(\d) ?/ ?day", line, re.IGNORECASE)
             if count := title.uses or (uses and int(uses[1])):
@@ -283,7 +284,7 @@ class _Reader:
                 continue
             title, rest = once_a_round(replace(title, name=title.name or _nameless(title.kind)), text)
             word = self.wording(title.name, text)
-            rest = reworded(one_line(rest))
+            rest = reworded(in_book_words(one_line(rest), self.book.creature.name))
             if title.steps:  # it draws one of the options that follow it
                 take(at, [Read(title, [rest])], text)
             elif shapes := self.read_shapes(title, rest):

@@ -215,6 +215,18 @@ def _numbs(found: re.Match[str], outcome: Outcome, save: SavingThrow | None) -> 
     return True
 
 
+@_reads(
+    rf"(?:if|when(?:ever)?) {_VICTIM} ends its turn [\w ']{{1,90}}, {_VICTIM}"
+    rf" can (?:repeat the|make another) {_SAVE}"
+    rf"{_THEN_ENDS}"
+)
+def _may_save_again(_: re.Match[str], outcome: Outcome, save: SavingThrow | None) -> bool:
+    """Only the table knows where it stands."""
+    if save and outcome.effects:
+        outcome.effects[0].elements.append(Trigger(("turn_end",), (save.again(),), offer=True))
+    return bool(save and outcome.effects)
+
+
 @_reads(rf"the target dies if it is reduced {_TO_ZERO} by this attack")
 @_reads(rf"a creature dies(?P<dust> and turns to dust)? if reduced {_TO_ZERO} by this attack")
 def _slays(found: re.Match[str], outcome: Outcome, _: SavingThrow | None) -> bool:

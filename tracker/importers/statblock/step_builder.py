@@ -13,7 +13,7 @@ from tracker.importers.statblock.outcome import (
     only_if,
     victims_of,
 )
-from tracker.importers.statblock.printed_damage import CHARGE
+from tracker.importers.statblock.printed_damage import CHARGE, way_named
 from tracker.importers.statblock.prose import (
     ABILITY,
     ATTACK_KIND,
@@ -92,6 +92,11 @@ _KINDS = pattern(
     r"| grappled by the \w+(?P<held>)| (?:other than|that isn't) (?P<but>[\w ]{1,40}))?"
     rf"(?P<charge> and the {OTHER} {CHARGE} (?:it|the target) immediately before the hit)?$"
 )
+_LATER_STATE = pattern(r"\b(?:reduced|killed|slain|still|thrown|already|hit|dealt|damaged|removed|ends?)\b")
+_FIGURES = pattern(r"\bdc \d|\dd\d")
+_SECOND_SAVE = pattern(
+    r"(?:additionally|in addition), (?=(?:if )?the target\b)|(?=(?:the target|it|they) must also )"
+)
 _FRAIL = pattern(r"(?:is a creature that )?has (\d{1,4}) hit points or fewer$")
 _IF_FRAIL = pattern(
     r"if the (?:target|creature) has (\d{1,4}) hit points or fewer, (.{1,300}); otherwise (.{1,300})"
@@ -125,6 +130,7 @@ _AUTOMATIC = pattern(
     r"(?:the target|(?:(?:the \w+ or )?one|each) (?:\w+ )?(?:creature|target|enemy)[\w' -]{0,80}?) "
     r"(?=(?:magically )?(?:takes|regains|gains) \d)"
     rf"|(?=the {OTHER} (?:magically )?(?:re)?gains \d)|the target (?=gains a \+)"
+    rf"|(?=the {OTHER} (?:magically )?gains a \+\d+ bonus to (?:its )?ac (?:until the|for \d))"
 )
 _SWALLOWS = pattern(rf"the {OTHER} (swallow|engulf)s (?:the target|an? [\w ]{{1,60}})(?P<rest>[,.].*)")
 _ATTACHES = pattern(rf"(?:,? and )?the {OTHER} attaches to (?:it|the target)\.$")
@@ -194,6 +200,8 @@ class Steps:
             self.sealed = True
 
     def _opens_save(self, sentence: str) -> bool:
+        if self.save and (second := _SECOND_SAVE.match(sentence)) and _SAVE_2014.search(sentence):
+            return self._opens_second_save(sentence[second.end() :])
         found = _SAVE_2024.search(sentence) or _SAVE_2014.search(sentence)
         if not found or self.save or self.unsure or _LATER_SAVE.match(sentence, found.end()):
             return False
@@ -234,6 +242,15 @@ class Steps:
             self.left[sentence] = self.save.failure
         return True
 
+    def _opens_second_save(self, sentence: str) -> bool:
+        """One that is made whatever came of the first."""
+        before = self.save, self.into
+        self.save, self.into = None, self.top if self.struck else None
+        if not self.sealed and self._opens_save(sentence):
+            return True
+        self.save, self.into = before
+        return False
+
     def _rest_of_save(self, rest: str, *, failed: bool) -> bool:
         if not rest.strip(". "):
             return True
@@ -268,6 +285,8 @@ class Steps:
         if label and self.into and read_rider(text, self.into, self.save):
             return True
         if self.save and self.into is self.save.success and (half := _HALF.match(text)):
+            if re.match(rf" ?{DAMAGE_TYPE}(?! damage)|,? (?:and |but )?no {DAMAGE_TYPE}", text[half.end() :]):
+                return False  # only a part of it is halved
             self.save.half = True
             text = text[half.end() :]
             if _SPARED.match(text):
@@ -288,7 +307,8 @@ class Steps:
             self.save.instead = bool(re.search(r"\binst(?:ead|antly)\b", label.string))
         elif self.save and (printed or not self.sealed or label["success"]):
             failure = self.save.failure
-            more = "also" in label.string[label.end() :][:20] and not self.unsure
+            said = label.string[label.end() :]
+            more = not self.unsure and ("also" in said[:20] or not (failure.parts or re.search(r"\d", said)))
             if label["failure"] and (more or not (failure.damage or failure.parts)):
                 self.into = failure
             elif label["success"] and (printed or not self.sealed or _HALF.match(label.string, label.end())):
@@ -393,7 +413,11 @@ class Steps:
             return rest if ANY_SAVE.search(text) or not rest.endswith(".") else None
         kinds = _KINDS.match(gate["gate"])
         if not kinds:
-            return None
+            # Only the GM can judge it, so it is a way of its own.
+            judged = not (_LATER_STATE.search(gate["gate"]) or self.unsure) and _FIGURES.search(
+                rest or "dc 1"
+            )
+            return rest if judged and self.ways.takes(way_named(gate["gate"])) else None
         if kinds["charge"] and not self.ways.takes("charge"):
             return None
         if kinds["held"] is not None and not self.ways.takes("swallow" if "swallow" in rest else "grappled"):

@@ -22,7 +22,9 @@ _USES = pattern(
 )
 _COST = pattern(r"(?:costs? )?(\d) (?:legendary )?actions?")
 _LAIR = pattern(r"or \d+/day in lair")
-_OFFERS = pattern(r"\bone of the following\b(?! spells)|\b(?:detailed|described|listed) below|\bat random\b")
+_OFFERS = pattern(
+    r"\bone (?:or more )?of the following\b(?! spells)|\b(?:detailed|described|listed) below|\bat random\b"
+)
 _OPTION = re.compile(
     r"(?:\n|(?<=[.:)]) )(?:[-•*] |\d{1,2}[.:] )?((?:[A-Z][\w'-]+ ){0,3}[A-Z][\w'-]+)[.:] (?=[A-Z])"
 )

@@ -54,6 +54,9 @@ _INVISIBLE = pattern(rf"^the {OTHER} (?:is invisible|has the invisible condition
 _QUICK = pattern(rf"{OTHER} has advantage on initiative(?: rolls| checks)?\.?$")
 _NO_HEALING = pattern(r"the swarm can't regain (?:hit points|hp) or gain temporary")
 _EDGE = pattern(rf"\b(?:has|have|gains?) ((?:dis)?advantage) (on an attack roll|{TESTS})")
+_OF_ANOTHER = pattern(
+    r"(?<!^the )\b(?:target|creatures?|enem(?:y|ies)|foes?|attackers?)\b(?!.* can see\b)[^,.]*$"
+)
 _RESISTS_STATE = pattern(r"(?:advantage on|and on) (?:[\w ,]{0,40} )?saving throws (?:made )?(?:against|to)")
 _BLOODIED = pattern(r"while bloodied, ")
 _EXTRA = pattern(rf"(?:deals?|takes) an (?:extra|additional) ({AMOUNT}) (?:({DAMAGE_TYPE}) )?damage")
@@ -112,7 +115,7 @@ def read_trait(title: Action, text: str) -> TraitRead:
         return TraitRead(replace(trait, elements=(follow_up,)))
     if (extra := _EXTRA.search(text)) and dice_in(extra[1]):
         return TraitRead(_extra_damage(trait, text, extra))
-    if found := _EDGE.search(text):
+    if (found := _EDGE.search(text)) and not _OF_ANOTHER.search(text[: found.start()][-200:]):
         trait = _with_an_edge(trait, text, found)
     elif _RESISTS_STATE.search(text) and "disadvantage" not in text.lower():
         trait = replace(trait, elements=(Modifier("advantage", ("save",)),), optional=True)
@@ -128,7 +131,7 @@ def read_trait(title: Action, text: str) -> TraitRead:
 def _extra_damage(trait: Trait, text: str, extra: re.Match[str]) -> Trait:
     if (
         re.search("included|critical", text, re.IGNORECASE)
-        or not re.search(r"\bhits?\b", text)
+        or not re.search(r"\bhits?\b|\battacks? deals?\b", text)
         or read_charge(text)
     ):
         return trait

@@ -1,0 +1,174 @@
+"""How people write for their own table, put into a book's words: names, shorthand, slips and scenery."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+
+from tracker.importers.statblock.prose import (
+    ABILITY,
+    AMOUNT,
+    COUNT,
+    DAMAGE_TYPE,
+    DICE,
+    pattern,
+    spelt_type,
+)
+
+_Instead = str | Callable[[re.Match[str]], str]
+
+_OPENS = r"(?:^|(?<=[.:] ))"
+_SAVE = rf"dc \d{{1,2}} {ABILITY} sav(?:ing throw|e)"
+_FEET = r" ?(?:ft\b|feet|')"
+_FAR = rf"\(?(?:(?:reach|range):? )?\d{{1,3}}(?:/\d{{1,4}}(?:{_FEET})?|{_FEET})(?: reach| range)?\)?"
+_KIND_WORD = r"(?:melee|ranged|weapon|spell|magic|att?ac?k|or|roll)\b"
+_HELD = r"(?:restrained|grappled)"
+_NO_NAME = {"the", "of", "and", "giant", "swarm", "young", "adult", "ancient", "greater", "lesser", "elder"}
+
+
+def _opening(found: re.Match[str]) -> str:
+    """An attack's kind, bonus and distance, in that order."""
+    lead, far = found["lead"].lower(), re.search(_FAR, found["lead"], re.IGNORECASE)
+    if not far and "attack" in lead:
+        return found[0]
+    kinds = [kind for kind in ("Melee", "Ranged") if kind.lower() in lead]
+    kind = " or ".join(kinds) or ("Ranged" if "/" in lead or "range" in lead else "Melee")
+    means = "Spell" if "spell" in lead else "Weapon"
+    distance = (
+        f", {'reach' if kind == 'Melee' else 'range'} {re.sub(r'[^0-9/]', '', far[0])} ft." if far else ""
+    )
+    return f"{kind} {means} Attack: +{found['bonus']} to hit{distance}"
+
+
+_SLIPS: dict[str, _Instead] = {
+    r"(?<=[\d)] )[a-z]{5,12}(?= damage)": lambda found: spelt_type(found[0]),
+    r"\bhit-?points\b": "hit points",
+    r"\b(?:recieves|receives|suffers)(?= (?:an extra |an additional )?\(?\d)": "takes",
+    r"\b(?:recieve|receive|suffer)(?= (?:an extra |an additional )?\(?\d)": "take",
+    r" \((?:avg|average)\b[^()]{0,20}\)": "",
+    rf"(?<!\d )(?<!\d)\(({DICE}) ({DAMAGE_TYPE})(?: damage\)|\)(?: damage)?)": r"\1 \2 damage",
+    rf"({AMOUNT}) damage \(({DAMAGE_TYPE})\)": r"\1 \2 damage",
+    rf"({AMOUNT}) \(({DAMAGE_TYPE})\)(?: damage)?": r"\1 \2 damage",
+    r"(?<=damage),? \+ (?=\d)": " plus ",
+    r"\bfor (?:one|1|a) turn\b": "for 1 round",
+    r"\bhas half (?:its )?(?:hp|hit points) or (?:fewer|less)": "has half its hit points or fewer",
+}
+_ATTACKS: dict[str, _Instead] = {
+    rf"^(?P<lead>(?:(?:{_KIND_WORD}|{_FAR})[ ,.;:]*){{1,8}})\+ ?(?P<bonus>\d\d?) to hit": _opening,
+    rf"^([^:+]{{5,100}}?) \((\+\d+ to hit), ({AMOUNT}(?: {DAMAGE_TYPE})? damage)\)\.?$": r"\2. Hit: \3. \1.",
+    r"(?<=damage)\. if the [\w ]{1,30} had advantage on the attack roll, "
+    r"(?:the attack|it) deals an extra ([^.]{1,40})": (r" plus \1 if the attack roll had advantage"),
+    r"(?<=, )(?:the|this) \w+ deals (?=an (?:extra|additional) \d)": "the target takes ",
+    r"(?<=to hit) (reach|range): ": r", \1 ",
+    r"^([^:]{0,200}\.) attack: (\+\d+ to hit.*)": r"\2 \1",
+    r"^(melee|ranged)(?: weapon| spell)? attack(?: roll)?(?: -| ?—|;)? (?=\+\d)": r"\1 Attack: ",
+    r"(?<=damage),? (?:and )?(?:the )?target:? (?=dc \d)": ", and the target must make a ",
+}
+_SAVES: dict[str, _Instead] = {
+    rf"(?<!dc )(?<![\w+:-])(?<!dc: )([12]\d {ABILITY} sav)": r"DC \1",
+    r"\bdc (?:of|is|equals) (?=\d\d?\b(?! ?(?:\+|plus)))": "DC ",
+    rf"{_OPENS}on a failed ({_SAVE}),": r"The target must make a \1. On a failure,",
+    rf"({_SAVE})[:;,] on (?=a fail)": r"\1. On ",
+    rf"{_OPENS}(?:additionally|in addition), the target must (?!also)": "The target must also ",
+    rf"({_SAVE}),? and (?:takes?|taking) (?=[^.]{{1,100}} on a fail)": r"\1, taking ",
+    r"\bon a (?:save|pass)(?=,| they| it| the)|\bon a success(?= they| it| the)": "on a success",
+    r"(?<=on a success)(?= they| it| the)|(?<=on a fail)(?= they| it| the)": ",",
+    r",? otherwise (?:(?:it|they) takes? )?(?=half)": ". On a success, it takes ",
+    r"; on (?=a (?:success|fail))": ". On ",
+    r"\bthey (?:only )?(?:take|suffer)\b|\bit suffers\b": "it takes",
+    r"(?<=and )(?:are not|aren't)\b": "is not",
+    r"(?<=, )they are\b": "it is",
+    r"\bif (?:it|the creature) fails the sav(?:e|ing throw) by": "If the saving throw fails by",
+    r"(if the target can (?:see|hear)(?: (?:and|or) (?:see|hear))?"
+    r" (?:it|him|her)),? (?=the target must)": r"\1, ",
+    r"^when(?:ever)? the [\w -]{1,30} hits a (?:creature|target)[\w ]{0,40},"
+    r" (?:that creature|the target|it) must": ("The target must"),
+    r"(\w+ \w+ can repeat the saving throw) each time it takes damage and (at the end of each of its turns)"
+    r"(, ending the effect on itself on a success)": r"\1 \2\3. The target repeats the save"
+    r" each time it takes damage\3",
+    r"\ba targeted creature\b": "the target",
+    r"\brepeat the (?:\w+ )?sav(?:e|ing throw) at the end of (?:each|every)(?: of (?:its|their))? turns?": (
+        "repeat the saving throw at the end of each of its turns"
+    ),
+    r"(?<=of each of )your(?= turns)": "its",
+    r"(?<=this way, )take\b": "the target takes",
+}
+_OUTCOMES: dict[str, _Instead] = {
+    r"\b(frightened|charmed) (?:of|by) (?:the [\w-]+(?: [\w-]+)?|it)(?= for | until |[.,])": r"\1",
+    r"\b(restrained) (?:in(?! this)|by(?! the| it| this)|with) "
+    r"(?:(?!until|for |and |while|if )[a-z' -]){1,40}?"
+    r"(?= for \d| until | \(escape|[.,])": r"\1",
+    rf"\b({_HELD}) \((?:escape:? )?dc (\d{{1,2}})(?: [a-z ()/]{{1,40}})? to (?:escape|break free)\)": (
+        r"\1 (escape DC \2)"
+    ),
+    r"\brestrained \(escape dc (\d{1,2})\)([^.]*)\.": (
+        r"restrained\2. As an action, it can escape with a DC \1 Strength check."
+    ),
+    r", and the target (is grappled \(escape dc \d+\)) if it is (an? \w+ or smaller(?: creature)?)\.": (
+        r". If the target is \2, it \1."
+    ),
+    r"(?<=until this grapple ends)\. (?=the )": ", ",
+    r"^as a bonus action, (?=the \w+(?: \w+)? can regain)": "",
+    rf"(?<=damage)\. if (the target is \w+),? an (?:additional|extra) ({AMOUNT}"
+    rf"(?: {DAMAGE_TYPE})? damage) is dealt[\w ]*": (r". If \1, it takes an extra \2"),
+    r"^(until the (?:start|end) of its next turn), (the [\w ]{1,40}"
+    r" gains a \+\d+ bonus to (?:its )?ac)": r"\2 \1",
+    r"\bor be [a-z ]{1,40}, taking (?=\d[^.]{1,50} at the start of its next turn)": "or take ",
+    rf"{_OPENS}heals? (?:for )?({AMOUNT})(?: hit points| hp)?(?=\.|$)": r"The monster regains \1 hit points",
+    rf"\b(?:can regain|heals(?: for)?|restores) ({AMOUNT}) (?:hit points|hp)": r"regains \1 hit points",
+    rf"\badds? ({DICE}(?: {DAMAGE_TYPE})? damage)\b": r"deals an extra \1",
+    r"(?<=damage) as (?!long|if|though|well|per|normal|part|usual|above|described|an? )"
+    r"(?:(?!until|while|for |enter|move|start|ends|leave)[a-z' -]){1,60}(?=\.|$)": "",
+    r"(?<=equal to half )(?=the damage)": "of ",
+    r"\b(?:gains?|granting (?:it|itself|her|him|herself|himself)|gaining) a \+(\d{1,2}) bonus to (?:\w+ )?ac"
+    r" against (?:that|the triggering|the|one) attack": r"adds \1 to its AC against that attack",
+}
+_ROUTINES: dict[str, _Instead] = {
+    r",? or a(?:ny)? combination of (?:them|the two|both)": " in any combination",
+    rf"\b(makes {COUNT} attacks),? each of which can be (?:an? )?": r"\1, using ",
+    r"(?<=attacks) (?:using|with) (?:its|his|her) (?:\w+ )?(?:arms|heads|hands|limbs)(?=\.)": "",
+}
+_GROUPS = [
+    (pattern(key), [(pattern(words), instead) for words, instead in group.items()])
+    for key, group in (
+        (r"\d|\bturn|\bhalf", _SLIPS),
+        (r"\+ ?\d|\bdc", _ATTACKS),
+        (r"\bdc|\bsav", _SAVES),
+        (r"\d", _OUTCOMES),
+        (r"attacks", _ROUTINES),
+    )
+]
+_PRONOUNS = [
+    (re.compile(r"(?:^|(?<=\. ))(?:He|She)\b(?! or)"), "The monster"),
+    (re.compile(r"(?<! or )\b(?:his|her)(?= next turn)"), "the monster's"),
+]
+
+
+def in_book_words(text: str, name: str) -> str:
+    """`name` is the creature's, which a book would call "the monster"."""
+    if called := _called(name):
+        text = called.sub(_the_monster, text)
+    for pronoun, instead in _PRONOUNS:
+        text = pronoun.sub(instead, text)
+    for key, group in _GROUPS:
+        for words, rewording in group if key.search(text) else ():
+            text = words.sub(rewording, text)
+    return text
+
+
+@lru_cache(maxsize=8)
+def _called(name: str) -> re.Pattern[str] | None:
+    """Its whole name or a word of it, unless that is part of another name, such as an attack's."""
+    whole = re.split(r" ?[(,]", name)[0]
+    words = [word for word in re.findall(r"[^\W\d][\w'-]{2,}", whole) if word.lower() not in _NO_NAME]
+    names = "|".join(re.escape(word) for word in (whole, *words[:4]) if word[:1].isupper())
+    before = r"(?:^|(?<=[.,;:] )|(?<=\b[Ii]f )|(?<=[Ww]hen )|(?<=\band )|(?<=\bof )|(?<=\bby )|(?<=from ))"
+    return (
+        re.compile(rf"{before}(?:{names})(?:('s?)(?= )|(?= (?:can\b|[a-z]+s\b(?<!attacks)))|(?<!^)(?=\.))")
+        if names
+        else None
+    )
+
+
+def _the_monster(found: re.Match[str]) -> str:
+    opens = not found.start() or found.string[found.start() - 2] == "."
+    return ("The monster" if opens else "the monster") + ("'s" if found[1] else "")
