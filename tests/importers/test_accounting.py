@@ -1,9 +1,12 @@
 """Whatever a block prints either runs or is reported."""
 
 import pytest
+from msgspec.structs import replace
 
 from tests.importers.written import HIT, STALKER, TOP, assert_is_the_stalker, doubts, only
 from tracker.importers import read_import
+from tracker.importers.statblock.accounting import too_many_attacks
+from tracker.model.action import Use
 
 MARKED_TOP = """**Armor Class** 13
 **Hit Points** 30 (4d10 + 8)
@@ -116,3 +119,81 @@ def test_a_description_under_the_block_is_no_action():
 
 def test_a_misspelt_defence_is_read():
     assert only(STALKER.replace("Challenge", "Resistances nectrotic\nChallenge")).resist == ("necrotic",)
+
+
+def test_an_attack_whose_bonus_is_a_formula_does_not_run():
+    result = read_import(
+        f"{STALKER}Peck. {HIT.replace('+5', '+3 + PB')} It must make a DC 12 Wisdom save or fall prone."
+    )
+    assert [type(step).__name__ for step in result.creatures[0].actions[-1].steps] == ["Note"]
+    assert '"+ PB"' in doubts(result)[0]
+
+
+def test_a_condition_is_reported_however_it_is_given():
+    [doubt] = doubts(read_import(f"{STALKER}Peck. {HIT} The din leaves its prey deafened."))
+    assert "deafened" in doubt
+
+
+def test_a_combination_of_attacks_keeps_to_its_count():
+    text = f"{STALKER}Spur. {HIT}\nMultiattack. It makes two attacks with any combination of Beak and Spur."
+    routine = only(text).actions_by_name["Multiattack"]
+    assert routine.steps == (Use("Beak", 2),)
+    assert too_many_attacks(text.rpartition("Multiattack.")[2], replace(routine, steps=(Use("Beak", 3),)))
+
+
+@pytest.mark.parametrize(
+    "trait",
+    [
+        "Variant: Fen Magic. It has these spells (spell save DC 12).\nAt will: fire bolt",
+        "Shared Spellcasting. The spell save DC is 12 + its Wisdom modifier.\nAt will: fire bolt",
+    ],
+)
+def test_spells_that_are_not_simply_its_own_are_not_cast(trait):
+    result = read_import(f"{TOP}{trait}\nActions\nBeak. {HIT}")
+    assert (list(result.creatures[0].actions_by_name), len(doubts(result))) == (["Beak"], 1)
+
+
+def test_a_spell_list_with_its_headings_in_brackets():
+    trait = "Spellcasting. Its spells have +7 spell attack, saveDC 15.\n(2/day each): fireball, fire bolt"
+    spells = only(f"{TOP}{trait}\nActions\nBeak. {HIT}").actions_by_name
+    assert (spells["Fireball"].uses, spells["Fireball"].steps[0].dc, spells["Fire Bolt"].steps[0].bonus) == (
+        2,
+        15,
+        7,
+    )
+
+
+def test_legendary_resistance_among_the_legendary_actions():
+    creature = only(f"{STALKER}Legendary Actions\nLegendary Resistance (2/Day). It may succeed instead.")
+    assert (creature.legendary_resistance, creature.legendary_actions) == (2, 0)
+
+
+def test_a_legendary_action_that_names_its_price_is_kept():
+    creature = only(f"{STALKER}Legendary Actions\nDart. It can spend one legendary action to move.")
+    assert creature.actions[-1].name == "Dart"
+
+
+def test_a_damage_type_of_another_game_is_dealt_without_a_type():
+    [part] = only(STALKER.replace("piercing", "kinetic")).actions[0].steps[0].damage
+    assert (part.dice, part.type) == ("1d8+3", "")
+
+
+def test_a_misspelt_field_is_read():
+    fields = "name: Reed Stalker\nac: 13\nhp: 30\ndamage_immuities: poison\ncondition-immunities: prone"
+    assert only(f"```statblock\n{fields}\n```").immune == ("poison", "prone")
+
+
+def test_a_block_that_was_not_found_is_reported():
+    [doubt] = doubts(read_import(f"{STALKER}The Old Mill\nIt is dark here.\nHit Points 9 (2d8)"))
+    assert "no stat block was found there" in doubt
+
+
+def test_a_block_on_one_line():
+    creature = only("### Reed Stalker\n- **Stats**: AC 13, HP 30, +5 to hit, 1d8+3 piercing.")
+    attack = creature.actions[0].steps[0]
+    assert (creature.name, creature.hp, attack.bonus, attack.damage[0].dice) == (
+        "Reed Stalker",
+        30,
+        5,
+        "1d8+3",
+    )

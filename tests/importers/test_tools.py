@@ -187,3 +187,25 @@ REFUSED = {
 def test_a_refusal_names_the_format_and_the_cause(tmp_path, cause):
     [failure] = read(tmp_path, file=REFUSED[cause]()).failures
     assert cause in str(failure)
+
+
+def test_a_page_that_was_set_in_strips_is_named_and_not_read(tmp_path):
+    strip = "\n".join(line[:7] for line in STALKER.splitlines())
+    result = read(tmp_path, book=pdf_of(page_of(STALKER), page_of(strip)))
+    assert doubts(result) == ["Pages not read, being damaged or too intricate: 2"]
+
+
+def test_foundry_items_as_5etools_writes_them():
+    text = "<p>Melee Spell Attack: [[/r 1d20+6]] (+6) to hit. Hit: ([[/r 2d6]]) fire damage,"
+    ember = item("Ember", "feat", f"{text} and it is @condition[prone].</p>", **ACTION)
+    attack = read_import(json.dumps(foundry(ember))).creatures[0].actions[0].steps[0]
+    assert (attack.bonus, attack.damage[0].dice, attack.hit[0].name) == (6, "2d6", "prone")
+
+
+def test_the_last_spell_of_an_indented_line_in_tetra_cube():
+    spells = {
+        "name": "Spellcasting",
+        "desc": "Its spell save DC 12.\n> At will: _fire bolt_\n> 1/day: _fireball_",
+    }
+    [creature] = read_import(json.dumps(TETRA | {"abilities": [spells]})).creatures
+    assert {"Fire Bolt", "Fireball"} <= creature.actions_by_name.keys()

@@ -47,6 +47,7 @@ _NEEDS = {
     "armor class": re.compile(r"(?i)armou?r.?class|\bac\b"),
     "hit points": re.compile(r"(?i)hit.?points|\bhp\b"),
 }
+_HIT_DICE = re.compile(r"^[\W_]{0,8}(?:Hit Points|HP)[\W_]{1,8}\d+ ?\(\d+d\d", re.MULTILINE)
 _ONLY_SPELLS = "This has only spells. Give their file to `tracker import`."
 _MOST_PAGES_NAMED = 10
 
@@ -181,7 +182,9 @@ class _Scanner:
 
         read = read_pdf(path)
         self._saw(str(path), "a PDF", read.text)
-        finds = [ready(block.name[:60], block) for block in split_text(read.text)] + _spells(read.text)
+        blocks = split_text(read.text)
+        finds = [ready(block.name[:60], block) for block in blocks] + _spells(read.text)
+        finds += _unfound(read.text, blocks=len(blocks))
         for pages, why in ((read.unread, "damaged or too intricate"), (read.pictures, "only pictures")):
             if pages:
                 numbers = ", ".join(map(str, pages[:_MOST_PAGES_NAMED])) + "…" * (
@@ -211,6 +214,7 @@ class _Scanner:
         finds, rest = obsidian.find_blocks(re.sub("\r\n|\r(?! \xa0)", "\n", text), _stem(source))
         party, rest = party_csv.find_in_markdown(rest, self.rules)
         blocks = markdown.find_stat_blocks(rest, _stem(source), others=bool(finds))
+        blocks += _unfound(rest, blocks=len(blocks)) if not finds else []
         return finds + blocks + party + _spells(markdown.words_of(rest)) or party_csv.find_members(
             rest, self.rules
         )
@@ -232,6 +236,15 @@ class _Scanner:
             if lacks
             else f"This is {kind}, but no name in it is followed by figures for armor class and hit points."
         )
+
+
+def _unfound(text: str, *, blocks: int) -> list[Find]:
+    """A block that was not found would otherwise pass for a part of the adventure."""
+    missed = len(_HIT_DICE.findall(text)) - blocks
+    remark = Remark(
+        f"{missed} more of its lines give hit points and hit dice, but no stat block was found there"
+    )
+    return [ready("", remark)] if blocks and missed > 0 else []
 
 
 def _spells(text: str) -> list[Find]:

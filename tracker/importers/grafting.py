@@ -17,7 +17,11 @@ from tracker.model.creature import Trait
 from tracker.model.ruleset import RuleSet
 from tracker.rules.validation import check_creature
 
-Part = TypeVar("Part", Trait, Action)
+Part = TypeVar("Part", bound=Trait | Action)
+
+
+def _worded(part: Part, text: str) -> Part:
+    return replace(part, text=text)
 
 
 def with_our_workings(reading: Reading, like: Likeness, rules: RuleSet) -> Reading:
@@ -33,7 +37,7 @@ def with_our_workings(reading: Reading, like: Likeness, rules: RuleSet) -> Readi
     def grafted(read: tuple[Part, ...], bundled: tuple[Part, ...]) -> tuple[Part, ...]:
         same = {part.name: part for part in bundled if part.name in taken}
         parts: list[Part] = [
-            replace(same[part.name], text=part.text) if part.name in same else part for part in read
+            _worded(same[part.name], part.text) if part.name in same else part for part in read
         ]
         names = {part.name for part in read}
         # A passage can need more parts than its own, such as the action that ends it.

@@ -131,7 +131,11 @@ def _read(written: object, lairs: fivetools.Lairs) -> list[Found]:
         and has("slug", "strength_save", "legendary_desc")
     ):
         return [open5e.read_v1(record)]
-    if has("skillsaves", "extends") or (isinstance(record.get("stats"), list) and has("ac", "hp")):
+    if (
+        has("skillsaves", "extends")
+        or isinstance(record.get("monster"), str)
+        or (isinstance(record.get("stats"), list) and has("ac", "hp"))
+    ):
         return list(fantasy_statblocks.read_fields(record))
     if fivetools.is_monster(record):
         return [fivetools.read_monster(record, lairs)]

@@ -8,7 +8,7 @@ from tracker.files.schema import MAX_DEPTH
 from tracker.importers.markup import plain
 from tracker.importers.statblock import Passage
 from tracker.importers.statblock.header import read_armour, read_hit_points
-from tracker.importers.statblock.prose import one_line
+from tracker.importers.statblock.prose import DAMAGE_TYPE, one_line, pattern
 from tracker.library.conversion import fifth_edition
 from tracker.model.base import MAX_TEXT
 
@@ -21,6 +21,7 @@ _SIZES |= {"sm": "Small", "med": "Medium", "lg": "Large", "grg": "Gargantuan"}
 _NUMBER = re.compile(r"\s*([+-]?) ?([0-9]{1,3}(?:,[0-9]{3})(?![0-9])|[0-9]{1,7})(?![0-9d])")
 _BONUS = re.compile(r"([a-z][a-z ]{0,30}?):? ?([+-] ?[0-9]{1,3}|(?<= )[0-9]{1,2}\b)", re.IGNORECASE)
 _NAMED = re.compile(r"((?:[A-Z][\w'-]{0,30} (?:of |the ){0,2}){0,4}[A-Z][\w'-]{0,30})\. ")
+_DEFENCES = pattern(rf"(?:{DAMAGE_TYPE}[,; ]*)+")
 _DICE = re.compile(r"[0-9]{1,4} ?d ?[0-9]{1,4}(?: ?[+\-−–] ?[0-9]{1,6}(?:d[0-9]{1,4})?){0,3}", re.IGNORECASE)
 
 
@@ -109,8 +110,13 @@ def lost_fields(fields: Table, read: Iterable[str]) -> tuple[str, ...]:
     return tuple(
         f'The field "{key[:40]}" was not read: {as_text(texts_in(fields[key]))[:60]}'
         for key in sorted(fields.keys() - set(read))
-        if re.search("sav(?:e|ing)|skill|resist|immun|vulner", key)
-        and any(text != "0" for text in texts_in(fields[key]))
+        if (
+            re.search("sav(?:e|ing)|skill|resis|immu|vuln", key)
+            and any(text != "0" for text in texts_in(fields[key]))
+        )
+        or (
+            "tag" not in key and "damage" in key and _DEFENCES.fullmatch(as_text(texts_in(fields[key]))[:200])
+        )
     )
 
 

@@ -1,6 +1,7 @@
 """The fields of Obsidian's Fantasy Statblocks plugin, in its fifth-edition layout."""
 
 import re
+from difflib import get_close_matches
 
 from tracker.errors import Refused
 from tracker.importers.found import Variant
@@ -38,6 +39,7 @@ _READ = {*_SECTIONS, *_REPLACING, "mythic_actions", "hp", "hit_dice", "image", "
 _READ |= {"resistances", "immunities", "vulnerabilities"}
 _HOMES = {"bonus": "bonus_actions", "reaction": "reactions", "legendary": "legendary_actions"}
 _HOMES |= {"lair": "lair_actions", "action": "actions", "attack": "actions"}
+_LONGEST_FIELD = 30
 _SHOWN_ONLY = {"name", "monster", "creature", "layout", "columns", "image", "dice", "render", "bestiary"}
 
 
@@ -45,7 +47,7 @@ def read_fields(written: object) -> list[StatBlock | Variant]:
     """Nothing for an empty template, or for a block that only shows a creature from elsewhere."""
     if written and not isinstance(written, dict):
         raise Refused("A statblock is a list of fields, such as name: Goblin.")
-    fields = {key.lower(): value for key, value in as_table(written).items() if value not in ("null", "~")}
+    fields = {_field(key): value for key, value in as_table(written).items() if value not in ("null", "~")}
     if "pathfinder" in as_text(fields.get("layout")).lower():
         raise Refused("This statblock has a layout for Pathfinder. Only fifth edition's is read.")
     block = _block(fields)
@@ -64,6 +66,13 @@ def read_fields(written: object) -> list[StatBlock | Variant]:
     if "ac" not in fields and "stats" not in fields and is_labelled(fields):
         return [read_labelled(fields)]
     return [block]
+
+
+def _field(key: str) -> str:
+    """The plugin passes over a misspelt field, but its author meant it."""
+    spelt = re.sub(r"(?<=\w)[- ](?=\w)", "_", key.lower())
+    known = spelt.rstrip("+-~") in _READ or len(spelt) > _LONGEST_FIELD
+    return spelt if known else next(iter(get_close_matches(spelt, _READ, n=1, cutoff=0.92)), key.lower())
 
 
 def _block(fields: Table) -> StatBlock:

@@ -134,7 +134,7 @@ def _read(record: Table) -> list[Found]:
             kind = _KIND.search(name)
             home = "lair" if part.get("category") == "lair" else kind[1].lower().split()[0] if kind else key
             home = {"Lair Actions": "lair", "Regional Effects": "trait"}.get(name, home)
-            if name != "Source":
+            if name not in ("Source", "Proficiency Bonus"):
                 own = {
                     "name": _KIND.sub("", name),
                     "text": part.get("text"),
@@ -151,7 +151,8 @@ def _with_spells(
     """Most files list the spells in the prose as well. Where one does not, the list is all there is."""
     spells = as_text(record.get("spells"))
     prose = " ".join(part.text for part in (*traits, *actions)).lower()
-    if not spells or spells.partition(",")[0].lower() in prose:
+    names = [name.partition("(")[0].strip() for name in spells.lower().split(",")[:200]]
+    if not spells or 2 * sum(name in prose for name in names) > len(names):
         return traits
     slots = [as_number(count) for count in as_text(record.get("slots")).split(",")]
     lines = [

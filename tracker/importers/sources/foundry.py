@@ -174,6 +174,7 @@ def _sections(actor: Actor, items: list[tuple[str, Item]]) -> dict[str, list[Pas
     for name, item in items:
         if item.kind not in ("feat", "weapon") or name in ("Legendary Actions", "Lair Actions"):
             continue
+        name = "" if name == "(Unnamed)" else name
         activation = as_table(item.activity("").get("activation"))
         trait = "trait" in as_list(item.system.get("properties"))
         section = "" if trait else _SECTIONS.get(as_text(activation.get("type")), "")
@@ -181,9 +182,12 @@ def _sections(actor: Actor, items: list[tuple[str, Item]]) -> dict[str, list[Pas
         costs = f"Costs {cost} Actions" if section == "legendary" and cost > 1 else ""
         resists = as_number(at_path(actor.system, "resources.legres.max"))
         limit = f"{resists}/Day" if resists and name.startswith("Legendary Resistance") else _limit(item)
-        sections.setdefault(section, []).append(passage(name, item.prose(), limit, costs))
-    prose = " ".join(part.text for parts in sections.values() for part in parts).lower()
-    if spells := [(name, item) for name, item in items if item.kind == "spell" and name.lower() not in prose]:
+        prose = item.prose()
+        if not name and (opening := re.match(r"([A-Z][\w' -]{1,40})\. ", prose)):
+            name, prose = opening[1], prose[opening.end() :]
+        sections.setdefault(section, []).append(passage(name, prose, limit, costs))
+    words = " ".join(part.text for parts in sections.values() for part in parts).lower()
+    if spells := [(name, item) for name, item in items if item.kind == "spell" and name.lower() not in words]:
         sections.setdefault("", []).append(_spell_list(actor, spells))
     return sections
 

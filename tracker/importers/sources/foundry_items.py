@@ -16,9 +16,14 @@ _SECRET = re.compile(
     r'<section[^<>]{0,100}class="secret"[^<>]{0,100}>((?:(?!</?section).)*)</section>', re.DOTALL
 )
 _ROLLS = re.compile(r"\dd\d|\bDC\b|to hit|\[\[/")
+_D20_LINK = re.compile(
+    r"\[\[/r 1?d20 ?[+-] ?\d{1,2}\]\] \(([+-]\d{1,2})\)"
+)  # as 5etools' importer writes a bonus
 _TERM = re.compile(r"([+-]?)\s*(?:(\d{0,3})d(\d{1,3})|(\d{1,5})(?:\s*\*\s*(\d{1,3}))?)\s*")
 _OLD_ATTACKS = {"mwak": "melee", "rwak": "ranged", "msak": "melee", "rsak": "ranged"}
-_HAS_ATTACK = re.compile(r"\d\)? to hit|attack(?: roll)?: ?[+-]|\bmakes (?:a|one) \w+ attack", re.IGNORECASE)
+_HAS_ATTACK = re.compile(
+    r"(?:\d|pb)\)? to hit|attack(?: roll)?: ?[+-]|\bmakes (?:a|one) \w+ attack", re.IGNORECASE
+)
 
 
 def at_path(value: object, path: str) -> Any:
@@ -105,6 +110,7 @@ class Item:
             and not _ROLLS.search(_SECRET.sub("", text))
         ):
             text = " ".join(_SECRET.findall(text))  # the rest retells it for the players' chat
+        text = _D20_LINK.sub(r"\1", text)
         text = _LINK.sub(self._linked, _ENRICHER.sub(self._enriched, text))
         text = plain(re.sub(r"\s+", " ", text)).replace("damage damage", "damage")
         text = re.sub(r"\b\d+ \((\d+ \([\dd+-]+\))\)", r"\1", text)  # an average that was typed as well
@@ -116,6 +122,8 @@ class Item:
     def _linked(self, found: re.Match[str]) -> str:
         if found[1].lower() == "reference":
             return found[3] or found[2].split(" ")[0].rpartition("=")[2]
+        if found[1].islower():  # such as @spell[fire bolt|phb]
+            return found[3] or found[2].partition("|")[0]
         return found[3] or self.actor.item_names.get(found[2].rpartition(".")[2], "")
 
     def _enriched(self, found: re.Match[str]) -> str:

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from tracker.importers.found import Find, Found, Remark, ready
 from tracker.importers.sources.markdown_lines import TITLE_LEVEL, Line, read_lines
-from tracker.importers.statblock import Passage, split_text
+from tracker.importers.statblock import Passage, StatBlock, split_text
 from tracker.importers.statblock.header import LABEL, SIZE_LINE, is_header_line, read_header
 from tracker.importers.statblock.layout import opening_name, read_passages, section_of
 from tracker.importers.statblock.names import creature_name, is_generic, without_shouting
@@ -50,6 +50,8 @@ _LORE = pattern(
 )
 _ATTACKS = pattern(r"\d to hit|attack roll: ?[+-]")
 _DESCRIBES = re.compile(r" (?:are|include|live|often|spend|work|swear|fight|[a-z]+ (?:in|to|on|the|their)) ")
+_ONE_LINER = pattern(r"\bac:? (?P<ac>\d\d?)[,;] hp:? (?P<hp>\d{1,4})[,;.] (?P<rest>.*)")
+_NOT_A_NAME = ("gameplay", "game", "in play", "rules")
 _LONGEST_NAME = 70
 
 
@@ -80,9 +82,29 @@ def find_stat_blocks(text: str, file_name: str = "", *, others: bool = False) ->
             )
         )
         rest += lines[end:limit]
+    if not (tops or others):
+        finds += _one_liners(lines)
     if not others and len(read_scores("\n".join(line.words for line in rest)).scores) == 6:
         remark = "It has ability scores with no armor class and hit points beside them, which were left out"
         finds.append(ready("", Remark(remark)))
+    return finds
+
+
+def _one_liners(lines: list[Line]) -> list[Find]:
+    """Such as "AC 13, HP 22, +5 to hit, 1d6+3 slashing", named by its bold opening or the heading above."""
+    finds, heading = [], ""
+    for line in lines:
+        heading = line.words if line.level else heading
+        if not ((found := _ONE_LINER.search(line.words)) and _ATTACKS.search(found["rest"])):
+            continue
+        name = (
+            heading
+            if line.marked.rstrip(":. ").lower() in _NOT_A_NAME or is_generic(line.marked)
+            else line.marked
+        )
+        attack = Passage("Attack", found["rest"])
+        block = StatBlock(name, ac=int(found["ac"]), hp=int(found["hp"]), actions=(attack,), text=line.words)
+        finds += [ready(f"line {line.number} ({name[:60]})", block)] if name else []
     return finds
 
 

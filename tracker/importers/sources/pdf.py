@@ -27,6 +27,8 @@ _BOLD_NAME = re.compile(
     r"  (?=[A-Z][a-z]* [\w(])",
     re.M,
 )
+# Some printer drivers set a page in upright strips, so that each line comes in pieces far apart.
+_CUT_LABEL = re.compile(r"^Armor C(?:l|la|las)?\nHit P", re.M)
 _HEADINGS = ("Actions", "Bonus Actions", "Reactions", "Legendary Actions", "Lair Actions")
 # A browser prints small capitals as glyphs that stand for no letter.
 _SMALL_CAPITALS = {re.sub("[a-z]", "\0", heading): heading for heading in _HEADINGS}
@@ -81,7 +83,9 @@ def _pages(reader: pypdf.PdfReader) -> PdfText:
             raise Refused(
                 f"The pages of this PDF unpack to more than {MAX_DRAWING // 2**20} MB. Save a part."
             )
-        if len(text.strip()) >= _FEWEST_LETTERS:
+        if _CUT_LABEL.search(text):
+            unread.append(number)
+        elif len(text.strip()) >= _FEWEST_LETTERS:
             texts.append(_as_typed(text))
         elif unread[-1:] != [number]:
             pictures.append(number)

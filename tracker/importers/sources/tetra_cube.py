@@ -22,10 +22,11 @@ from tracker.library.conversion import ABILITIES
 from tracker.rules.d20.stat_bonuses import score_modifier
 
 _HIT_DIE = {"tiny": 4, "small": 6, "medium": 8, "large": 10, "huge": 12, "gargantuan": 20}
-_LIGHT = {"mage armor": 13, "padded armor": 11, "leather armor": 11, "studded leather": 12}
+_LIGHT = {"padded armor": 11, "leather armor": 11, "studded leather": 12}
 _MEDIUM = {"hide armor": 12, "chain shirt": 13, "scale mail": 14, "breastplate": 14, "half plate": 15}
 _HEAVY = {"ring mail": 14, "chain mail": 16, "splint": 17, "plate": 18}
 _SENSES = ("blindsight", "darkvision", "tremorsense", "truesight")
+_INDENT = re.compile("^> ?", re.MULTILINE)
 _SHORTHAND = re.compile(
     rf"\[(?:(?P<name>mons?)|(?P<ability>{'|'.join(ABILITIES)})? ?(?P<roll>atk|save|\d{{0,3}}d\d{{1,3}})?"
     r" ?(?P<extra>[+-] ?\d{1,3})?)\]",
@@ -53,7 +54,9 @@ def read_monster(record: Table) -> StatBlock:
     def section(key: str, switch: str = "") -> tuple[Passage, ...]:
         parts = map(as_table, as_list(get(key)) if get(switch) is not False else [])
         return tuple(
-            passage(part.get("name"), _SHORTHAND.sub(worked_out, str(part.get("desc") or "")))
+            passage(
+                part.get("name"), _SHORTHAND.sub(worked_out, _INDENT.sub("", str(part.get("desc") or "")))
+            )
             for part in parts
         )
 

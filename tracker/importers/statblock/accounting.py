@@ -11,15 +11,17 @@ from textwrap import shorten
 import msgspec
 
 from tracker.importers.statblock.block import StatBlock
-from tracker.importers.statblock.prose import CONDITION, DAMAGE_TYPE, one_line, pattern
+from tracker.importers.statblock.prose import CONDITION, COUNT, DAMAGE_TYPE, NUMBERS, one_line, pattern
 from tracker.library.conversion import ABILITIES
+from tracker.model.action import Action, Use
 from tracker.model.creature import Creature
 
 _TO_HIT = pattern(
     r"([+-] ?\d{1,2}|\b\d{1,2})\)? to hit\b"
+    r"|([+-]\d{1,2}) spell attack"
     r"|\b(?:attack(?: roll| bonus)?|to hit)\W{1,3}?([+-] ?\d{1,2})\b(?!d)"
 )
-_DC = pattern(r"\bdc[ :=]{0,3}\+?(\d{1,2})\b")
+_DC = pattern(r"(?:\b|(?<=save))dc[ :=]{0,3}\+?(\d{1,2})\b")
 _DICE = pattern(r"\b(\d{1,3}) ?d ?(\d{1,3})\b(?: ?([+-]) ?(\d{1,4})\b(?! ?d ?\d))?")
 # The creature holds only what these dice add to the usual ones.
 _WITH_ADVANTAGE = pattern(r"or \d{1,3} \([\dd +]{3,12}\)(?= \w+ damage if the [\w ]{1,30} had advantage)")
@@ -27,7 +29,8 @@ _INCLUDED = pattern(r"(?:^|(?<=\. ))[^.]{0,300}\((?:already )?included (?:in|bel
 _ONE_DIE = pattern(r"(?<![\w\d])(?<!\d )d(4|6|8|10|12|100)\b")
 _ODD_DC = pattern(
     r"(?<!dc )(?<![\w+-])([12]\d) (?:str|dex|con|int|wis|cha)[a-z]* sav"
-    r"|\b(?:dc (?:of|is|equals)|dc ?\(|sav(?:e|ing throw)(?: of|:)?) ?([12]\d)\b(?! ?(?:\+|plus|d|f|\())"
+    r"|\b(?:escape|dc (?:of|is|equals)|dc ?\(|sav(?:e|ing throw)(?:"
+    r" of|:)?) ?([12]\d)\b(?! ?(?:\+|plus|d|f|\())"
 )
 _ARMOUR = pattern(
     r"([+-] ?\d{1,2}) (?:bonus |penalty )?(?:to (?:its |his |her |their )?)?(?:ac|armou?r class)\b"
@@ -35,17 +38,18 @@ _ARMOUR = pattern(
 )
 _POINTS = pattern(
     rf"(?:(?:\bhit:|takes?|taking|deals?|dealing|suffers?|plus)(?: an)?(?: extra| additional)?"
-    rf"(?= \d+ (?:{DAMAGE_TYPE}\b|damage(?! or more)))"
+    rf"(?= \d+ (?:{DAMAGE_TYPE}\b|damage(?! or (?:more|less))))"
     r"|(?:regains?|heals?|gains?|restores?)(?= \d+ (?:temp\w* )?(?:hit points|hp))) (\d{1,4})"
 )
 _TYPED = pattern(rf"\d\)? ({DAMAGE_TYPE})\b")
 _INFLICTED = pattern(
-    r"\b(?:be|becomes?|becoming|knock\w*(?: it| them| the \w+)?|falls?|falling|lands?|turns?|or|gains? the"
-    r"|(?:targets?|creatures?|it|they|and|\d,) (?:is|are|has the|have the)|(?:levels?|points?) of)"
-    rf"(?: also| magically| instead)? ({CONDITION}|exhaustion)\b"
+    rf"(?<!a )(?<!an )(?<!creature )(?<!target )\b({CONDITION}|(?<=of )exhaustion)\b(?! "
+    r"(?:target|creature|enem|all|in this|this way|condition ends))"
 )
 _UNLESS = pattern(
-    r"\b(?:if|while|that|unless|can't|cannot|isn't|not|until|against|immune|avoid|when|who|being)\b[^,.]*$"
+    r"\b(?:if|while|that|unless|can't|cannot|isn't|not|until|avoid|when|who|no"
+    r" longer|ends?|cures?|doesn't|aren't)\b"
+    r"(?:(?! or be| it's| must )[^,.])*$|\b(?:against|immune to|immunity to)\b[^.]*$"
 )
 _HALF = pattern(
     rf"\bhalf(?: as much| the| that)? (?:damage|{DAMAGE_TYPE})\b|\bhalf (?:on|with) |\bfor half\b|\bhalves\b"
@@ -55,10 +59,17 @@ _PER = r"(?:\d|once|twice|times|uses?) ?(?:/|per|a\b|each|every) ?"
 _PER += r"(?:day|(?:short |long )(?:or long )?rest|rest|[sl]r\b|encounter|combat|fight|battle|hour|week)"
 _LIMIT = pattern(rf"\brecharges?\b|\bcooldown|\d (?:uses?|charges?)\b|{_PER}")
 _LIMIT_IN_WORDS = pattern(
-    rf"\brecharges?:? (?:on )?(?:a )?\d|\bcooldown|{_PER}|again until [\w ]{{1,40}} rest\b"
+    rf"\brecharges?:? (?:on )?(?:a )?\d|\bcooldown|{_PER}|number of"
+    rf" times equal|again until [\w ]{{1,40}} rest\b"
 )
 _COST = pattern(r"\bcosts?:? \d|\d actions\b")
 _SPELL_LIST = pattern(r"spellcasting|at will\)?:|/day(?: each)?:")
+_FORMULA = pattern(
+    r"(?:\+|plus) ?(?:pb\b|(?:your|its|the [\w' ]{1,30}) (?:\w+ ){0,2}"
+    r"(?:bonus|modifier|level)\b)|your spell (?:attack|save)"
+)
+_WORKINGS = pattern(r"(?<=\d) \([a-z +]{3,30}\)")  # such as "+4 (Dex + PB)"
+_COUNTS = pattern(rf"\b(?:{COUNT}|uses?\b|casts?\b|with (?:its|his|her) )")
 _ROLLS = pattern(r"\bdc\b|\bhits?\b(?! point)|\bmust\b")
 _OWN_SAVE = pattern(r"(?:if|when(?:ever)?|allows)\b[^,.]{0,80} (?:fails|makes?|succeeds)\b|damage taken")
 _REPEATS = pattern(r"\brepeats? (?:the|this|its) sav|\bsave ends\b|\b(?:another|new) (?:\w+ ){0,3}sav")
@@ -71,7 +82,8 @@ _SEVERAL = pattern(
 )
 _DEFENDS = ("resist", "immune", "vulnerable")
 _GAINS_DEFENCE = pattern(
-    r"(?:(?<=gains )|(?<=gain )|(?<=becomes )|(?<=become ))(?:resistan\w+|immun\w+|vulnerab\w+) to \w+"
+    r"(?:(?<=gains )|(?<=has )|(?<=gain )|(?<=becomes )|(?<=become ))"
+    r"(?:resistan\w+|immun\w+|vulnerab\w+) to (?:the )?\w+"
 )
 _SAVE = pattern(r"\b(?:succeeds? on|makes?|fails?) an? (?:\w+ ){1,2}sav(?:e|ing throw)\b(?! against)")
 _DEFENCE = pattern(
@@ -124,7 +136,7 @@ def printed_figures(text: str) -> list[str]:
 
 def every_figure(text: str) -> list[str]:
     """Likewise, as often as it is printed."""
-    figures = [f"{int((old or new).replace(' ', '')):+} to hit" for old, new in _TO_HIT.findall(text)]
+    figures = [f"{int(''.join(found).replace(' ', '')):+} to hit" for found in _TO_HIT.findall(text)]
     figures += [f"DC {int(dc)}" for dc in _DC.findall(text)]
     figures += [
         f"{count}d{sides}{sign + flat if flat.strip('0') else ''}"
@@ -163,7 +175,7 @@ def unaccounted(name: str, text: str, held: set[str], *, acts: bool) -> list[str
     printed += [f"AC {int(''.join(found).replace(' ', '')):+}" for found in _ARMOUR.findall(text)]
     printed += [f"{figure} points" for figure in _POINTS.findall(text)]
     lists_spells = bool(_SPELL_LIST.search(f"{name} {text}"))
-    if acts or _ROLLS.search(text):
+    if acts or (_ROLLS.search(text) and not lists_spells):
         printed += _conditions(text)
     if not lists_spells and (acts or not _OWN_SAVE.search(text)):
         unrolled = _SAVE.search(text) and not _DC.search(text) and "save" not in held
@@ -172,6 +184,7 @@ def unaccounted(name: str, text: str, held: set[str], *, acts: bool) -> list[str
         printed += _in_an_action(text, held)
     limited = _LIMIT.search(name) or (not lists_spells and _LIMIT_IN_WORDS.search(text))
     printed += ["its recharge or uses"] if limited and "limit" not in held else []
+    printed += [f'"{found[0]}"' for found in _FORMULA.finditer(_WORKINGS.sub("", text))][:1]
     printed += ["its cost"] if _COST.search(name) else []  # one that was read is no longer in the name
     return [_spelt(figure) for figure in dict.fromkeys(printed) if figure not in held]
 
@@ -192,6 +205,13 @@ def _in_an_action(text: str, held: set[str]) -> list[str]:
         printed += ["the repeated save"] if _REPEATS.search(text) and "repeats" not in held else []
         printed += ["how long it lasts"] if _LASTS.search(text) and "ends" not in held else []
     return printed
+
+
+def too_many_attacks(text: str, routine: Action) -> bool:
+    """Whether a multiattack does more than all the counts in its text add up to."""
+    counts = (found.strip().lower() for found in _COUNTS.findall(text))
+    most = sum(NUMBERS.get(count) or (int(count) if count.isdigit() else 1) for count in counts)
+    return 0 < most < sum(step.times for step in routine.steps if isinstance(step, Use))
 
 
 def _conditions(text: str) -> list[str]:

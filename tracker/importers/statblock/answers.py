@@ -47,6 +47,7 @@ _CHECK = pattern(
     r"(?: \((?P<skill>[a-z ]{3,20})\))? check"
 )
 _ANY_DC = pattern(r"\bdc \d")
+_ANOTHERS_SAVE = pattern(r"\b(?:creatures?|target|attacker|enem(?:y|ies))\b[^,.]{0,120} must")
 _AVERTS = pattern(r"can avert its eyes")
 # What an aura's sentences say of when it works, put so that the save is read like an action's.
 _AURA_WORDING = [
@@ -111,7 +112,8 @@ def _with_a_save(title: a.Action, text: str) -> Answer | None:
     if not isinstance(save, a.Save) or _OWN_SAVE.search(text):
         return None
     if not (save.damage or any(type(step) is not a.Note for step in save.failure)):
-        if re.search(DICE, text):  # a save alone would seem to be all that there is to roll
+        # With dice left over, the save would seem to be all that there is to roll.
+        if re.search(DICE, text) or not _ANOTHERS_SAVE.search(text):
             return None
         rolled = replace(save, failure=save.failure or (a.Note("See the trait."),))
         return Answer((), left, (replace(action, steps=(rolled,)),))

@@ -19,14 +19,15 @@ from tracker.rules.d20.stat_bonuses import casting_of
 from tracker.text import folded
 
 _HEADING = pattern(
-    r"(?:[-•*] )?\b(?:(?P<free>cantrips?|at[ -]will|constant)(?: \([\w ]{1,20}\))?"
+    r"(?:[-•*] )?\(?\b(?:(?P<free>cantrips?|at[ -]will|constant)(?: \([\w -]{1,20}\))?"
     r"|(?P<uses>[1-9]) ?/ ?(?P<per>day|(?:short |long )?rest)(?P<each> each)?"
     r"|(?:[1-9](?:st|nd|rd|th) ?- ?)?(?P<level>[1-9])(?:st|nd|rd|th)[ -]level"
-    r"(?: \((?P<slots>\d{1,2}) (?:(?P<pact>[1-9])\w\w-level )?(?:spell )?slots?\)| \(at will\))?) ?:"
+    r"(?: \((?P<slots>\d{1,2}) (?:(?P<pact>[1-9])\w\w-level )?(?:spell )?slots?\)| \(at will\))?)\)? ?:"
 )
 _ABILITY = pattern(rf"ability (?:score )?is ({ABILITY})|(?:using|uses) ({ABILITY}) as")
-_DC = pattern(r"(?:save|spell|spellcaster,?) dc(?::| is| of)? (\d{1,2})")
-_TO_HIT = pattern(r"([+-] ?\d{1,2}) (?:to hit )?(?:with|to|w/?) spell attack")
+_DC = pattern(r"(?:save|spell|spellcaster,?) ?dc(?::| is| of)? (\d{1,2})")
+_TO_HIT = pattern(r"([+-] ?\d{1,2}) (?:to hit )?(?:(?:with|to|w/?) )?spell attack")
+_DC_FORMULA = pattern(r"save dc (?:is |equals )?(?:\d+ ?\+|your)")
 _CASTER_LEVEL = pattern(r"\b([12]?\d)(?:st|nd|rd|th)[ -]level (?:spell ?caster|[a-z]+\.)")
 _CASTS = pattern(
     r"\b(?:casts|(?:can (?:innately )?|to )cast) (?!an? |one |any |it |its |the following|spells?\b)(?:the )?"
@@ -69,6 +70,8 @@ class Spellbook:
         listed = headings and "spell" in (title.name + intro).lower()
         if not listed and not (innate and "spellcasting" in title.name.lower() and "innate" in text):
             return None
+        if title.name.lower().startswith("variant") or _DC_FORMULA.search(text):
+            return None  # they are not simply its own, or their DC is not known
         caster = self._caster(intro)
         if self.creature.spell_dc is None:
             self.creature = caster
@@ -80,10 +83,16 @@ class Spellbook:
         for heading, following in zip(headings, [*headings[1:], None], strict=False):
             names = text[heading.end() : following.start() if following else None].strip()
             groups.append(self._group(heading, re.split(r"\n(?:\*|\n|The )|\.(?:\s|$)", names)[0]))
+        if (
+            innate
+            and headings
+            and all(name in text[len(intro) :] for name in _items(groups[0][1], split_or=True))
+        ):
+            del groups[0]  # the list repeats them
         every: dict[str, list[str]] = {}
         rest: dict[str, list[str]] = {}
         for label, names, limits in groups:
-            for item in _items(names, split_or=bool(innate) and names is groups[0][1]):
+            for item in _items(names, split_or=bool(innate and names == innate["spells"])):
                 spell = self._spell(item, caster, slot=limits.level)
                 every.setdefault(label, []).append(_name(item))
                 if not spell:
@@ -204,4 +213,4 @@ def _items(names: str, *, split_or: bool) -> list[str]:
 
 
 def _name(item: str) -> str:
-    return item.partition("(")[0].strip(" *†_.;-•")[:60].removeprefix("and ")
+    return item.partition("(")[0].strip(" *†_.;-•>")[:60].removeprefix("and ")

@@ -7,6 +7,7 @@ from functools import lru_cache
 from tracker.importers.statblock.prose import (
     ABILITY,
     AMOUNT,
+    CONDITION,
     COUNT,
     DAMAGE_TYPE,
     DICE,
@@ -58,6 +59,8 @@ _ATTACKS: dict[str, _Instead] = {
     r"(?<=damage)\. if the [\w ]{1,30} had advantage on the attack roll, "
     r"(?:the attack|it) deals an extra ([^.]{1,40})": (r" plus \1 if the attack roll had advantage"),
     r"(?<=, )(?:the|this) \w+ deals (?=an (?:extra|additional) \d)": "the target takes ",
+    r"(?<=\. )(?<!ft\. )(\+\d+ to hit)[;,] (?=\d{1,3}(?:d| \())": r"Melee Attack: \1. Hit: ",
+    r"(?<=\d) \([a-z +]{3,30}\)(?= to hit)": "",
     r"(?<=to hit) (reach|range): ": r", \1 ",
     r"^([^:]{0,200}\.) attack: (\+\d+ to hit.*)": r"\2 \1",
     r"^(melee|ranged)(?: weapon| spell)? attack(?: roll)?(?: -| ?—|;)? (?=\+\d)": r"\1 Attack: ",
@@ -85,6 +88,19 @@ _SAVES: dict[str, _Instead] = {
     r"(\w+ \w+ can repeat the saving throw) each time it takes damage and (at the end of each of its turns)"
     r"(, ending the effect on itself on a success)": r"\1 \2\3. The target repeats the save"
     r" each time it takes damage\3",
+    r"\bif the target fail(?:s|ed) by (\d) or more,? (?:it's|it is) (\w+) in addition to being (\w+)": (
+        r"If the saving throw fails by \1 or more, the target is also \2 while \3 in this way"
+    ),
+    r"(?:^|(?<=\. ))at the end of (?:each of )?(?:the target's|its)"
+    r" turns?, it (?:can )?repeats? the saving throw": (
+        "The target repeats the saving throw at the end of each of its turns"
+    ),
+    rf"\ba creature {CONDITION} in this way(?= can repeat)": "The target",
+    rf"{_OPENS}on (?:a )?successful hit,? the target": "The target",
+    r"(?<=, )that target(?= must)": "the target",
+    r"\bis also (?=subjected to the following)": "is ",
+    rf"^saving throw: (dc \d+) ({ABILITY})": r"\2 Saving Throw: \1",
+    r"(?<=half as much damage) and not being \w+(?= on a success)": "",
     r"\ba targeted creature\b": "the target",
     r"\brepeat the (?:\w+ )?sav(?:e|ing throw) at the end of (?:each|every)(?: of (?:its|their))? turns?": (
         "repeat the saving throw at the end of each of its turns"
@@ -93,7 +109,7 @@ _SAVES: dict[str, _Instead] = {
     r"(?<=this way, )take\b": "the target takes",
 }
 _OUTCOMES: dict[str, _Instead] = {
-    r"\b(frightened|charmed) (?:of|by) (?:the [\w-]+(?: [\w-]+)?|it)(?= for | until |[.,])": r"\1",
+    r"\b(frightened|charmed) (?:of|by) (?:the [\w-]+(?: [\w-]+)?|it|him|her)(?= for | until |[.,])": r"\1",
     r"\b(restrained) (?:in(?! this)|by(?! the| it| this)|with) "
     r"(?:(?!until|for |and |while|if )[a-z' -]){1,40}?"
     r"(?= for \d| until | \(escape|[.,])": r"\1",
@@ -114,7 +130,23 @@ _OUTCOMES: dict[str, _Instead] = {
     r" gains a \+\d+ bonus to (?:its )?ac)": r"\2 \1",
     r"\bor be [a-z ]{1,40}, taking (?=\d[^.]{1,50} at the start of its next turn)": "or take ",
     rf"{_OPENS}heals? (?:for )?({AMOUNT})(?: hit points| hp)?(?=\.|$)": r"The monster regains \1 hit points",
-    rf"\b(?:can regain|heals(?: for)?|restores) ({AMOUNT}) (?:hit points|hp)": r"regains \1 hit points",
+    rf"\b(?:can regain|heals(?: for)?|restores) ({AMOUNT})"
+    r" (?:hit points|hp)(?! to )": r"regains \1 hit points",
+    rf"^the [\w -]{{1,30}} restores ({AMOUNT}) hit points to (?:a|one) creature([^.]{{0,60}})": (
+        r"One creature\2 regains \1 hit points"
+    ),
+    r"(?<=\)) from (?:two|three) of \w+ \w+(?=[.,])": "",
+    r"\b((?:while|until) [\w ]{1,40}?(?:grappled|grapple ends))(?: (?:in )?this way)?,? (?:it|the"
+    r" target) (takes [^.]{1,60} at the (?:start|end) of) (its|the [\w -]{1,30}'s) turn\b": (
+        r"While grappled, the target \2 each of \3 turns"
+    ),
+    r"\(escape (?=\d)": "(escape DC ",
+    r"\bif (the [\w -]{1,30} moved [\w +.]{1,40} toward) the target"
+    r" (immediately before the hit), the target": (r"If the target is a creature and \1 it \2, the target"),
+    r"^when(?:ever)? a creature within (5 feet) of [\w ]{1,30} hits "
+    r"(?:it|him|her|the \w+) with a melee attack, it": (
+        r"A creature that hits the monster with a melee attack while within \1 of it"
+    ),
     rf"\badds? ({DICE}(?: {DAMAGE_TYPE})? damage)\b": r"deals an extra \1",
     r"(?<=damage) as (?!long|if|though|well|per|normal|part|usual|above|described|an? )"
     r"(?:(?!until|while|for |enter|move|start|ends|leave)[a-z' -]){1,60}(?=\.|$)": "",
@@ -145,6 +177,8 @@ _PRONOUNS = [
 
 def in_book_words(text: str, name: str) -> str:
     """`name` is the creature's, which a book would call "the monster"."""
+    for word in () if name.isascii() else re.findall(r"\w+", name.lower()):  # the patterns know only ASCII
+        text = text.replace(f"the {word}", "the monster") if not word.isascii() else text
     if called := _called(name):
         text = called.sub(_the_monster, text)
     for pronoun, instead in _PRONOUNS:

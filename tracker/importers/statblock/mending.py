@@ -28,6 +28,9 @@ _LIMIT_IN_WORDS = pattern(
     r"(?:^|(?:can (?:only )?(?:use|do) this(?: \w+)?(?: only)?|can (?:only )?be used|usable) )"
     rf"{_TIMES}(?! each|:)"
 )
+_UNTIL_REST = pattern(
+    r"can't (?:do so|use (?:it|this \w+)) again until [\w ]{1,30} finish(?:es)? a (short|long)\b"
+)
 _SAID_IN_NAME = pattern(rf"(?<=[(, ]){_TIMES}(?=[,;)])")
 _HAS_LIMIT = pattern(r"\(.*(?:recharge|\d ?/|per )")
 _BARE_COST = pattern(r"(?<=\()costs?:? (\d)(?=\))")
@@ -51,6 +54,7 @@ def mended(block: StatBlock) -> StatBlock:
             )
             name = part.name[: said.start()] + part.name[said.end() :] if said else part.name
             home = _HOMES[said[said.lastindex or 1].lower()] if said else key
+            home = "traits" if name.lower().startswith("legendary resistance") else home
             own = _with_limits_in_name(name, part.text)
             sections[_home_of_trait(own) if home == "traits" else home].append(own)
     return replace(block, **{key: tuple(parts) for key, parts in sections.items()})
@@ -84,6 +88,8 @@ def _with_limits_in_name(name: str, text: str) -> Passage:
         return Passage(f"{name} ({opening[1] or opening[2]})", text[opening.end() :])
     if said := _LIMIT_IN_WORDS.search(text[:MAX_TEXT]):
         return Passage(f"{name} ({_limit(said['count'], said['period'])})", text)
+    if said := _UNTIL_REST.search(text[:MAX_TEXT]):
+        return Passage(f"{name} ({_limit('1', said[1])})", text)
     return Passage(name, text)
 
 

@@ -175,7 +175,7 @@ def _slots(tokens: list[str | list[str]], known: Repertoire) -> list[_Slot] | No
     times, total, reach, used, optional, joined = 0, 0, "", False, False, False
     for at, token in enumerate(tokens):
         if isinstance(token, list):
-            if slots and not times and (joined or "combination" in tokens[at:]):
+            if slots and not times and (joined or "combination" in tokens):
                 slots[-1].options += token
             else:
                 slots.append(_Slot(times or 1, list(token), reach, used and not times, optional))

@@ -9,7 +9,7 @@ _BLOCK += r"(?:stat[ -]?blocks?|stats|statistics)"
 _RATING = r"(?:cr|challenge(?: rating)?):? ?~?[\d½¼⅛][\d/.]{0,4}"
 _BESIDE = pattern(
     rf" ?[(\[](?:{_RATING}[^()\[\]]{{0,40}}|{_BLOCK}|[x×] ?\d{{1,3}}|\d{{1,3}} ?[x×])[)\]]"
-    rf"|(?: -| ?[—|,:·]) ?{_RATING}.*| [x×]\d{{1,3}}$"
+    rf"|(?: -| ?[—|,:·]) ?{_RATING}.*| {_RATING}$| [x×]\d{{1,3}}$"
     rf"|^{_BLOCK}(?: ?[:—]| -| for) ?|(?:'s| -| ?[—:])? {_BLOCK}$|^(?:name|title|monster|creature|npc): ?"
     r"|^\d{1,2}[.)] |^0\d{1,3} | ?\{#[\w-]{1,60}\}"
 )

@@ -11,7 +11,9 @@ from tracker.model.action import DamagePart
 _TYPES = rf"{DAMAGE_TYPE}(?:(?:,? or |, ){DAMAGE_TYPE}){{0,6}}"
 _PART = pattern(
     rf"(?:an? (?:extra|additional) )?({AMOUNT}) ?(?:extra |additional |points of )?(?:(?:non)?magical )?"
-    rf"(?:({_TYPES})(?: damage)?|damage(?P<chosen> of the (?:type chosen|chosen type)[^.,]{{0,50}})?"
+    rf"(?:({_TYPES})(?: damage)?|damage(?P<chosen> of the (?:type"
+    rf" chosen|chosen type)(?:(?! and )[^.,]){{0,50}})?"
+    r"|(?<=\) )(?P<strange>(?!extra|more|less|additional|ongoing|fewer)[a-z]{4,14}) damage"
     r"|(?<=\) )(?=plus ))\b"
     r"(?: \([\w' ]{1,40} choice\))?"
 )
@@ -88,7 +90,11 @@ def _part(text: str, at: int, ways: Ways) -> Damage | None:
         return None
     usual, *others = words_in(DAMAGE_TYPE, found[2] or "") or ("",)
     chosen = [each for each in others if ways.takes(each)]
-    return Damage([DamagePart(dice, chosen[0] if chosen else usual)], found.end(), not found["chosen"])
+    return Damage(
+        [DamagePart(dice, chosen[0] if chosen else usual)],
+        found.end(),
+        not (found["chosen"] or found["strange"]),
+    )
 
 
 def _way(text: str, at: int) -> tuple[str, int] | None:

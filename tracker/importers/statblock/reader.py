@@ -12,6 +12,7 @@ from tracker.importers.statblock.accounting import (
     defences_in,
     header_doubts,
     held_figures,
+    too_many_attacks,
     unaccounted,
 )
 from tracker.importers.statblock.actions import Read, Wording, notes, once_a_round, read_action, rolls
@@ -171,6 +172,8 @@ class _Reader:
                 lost.append("its recharge")
             if _is_multiattack(title) and parts and "use" not in held:
                 lost.append("its attacks")
+            elif _is_multiattack(title) and parts and isinstance(routine := parts[0], a.Action):
+                lost += ["the right number of attacks"] * too_many_attacks(text, routine)
             if lost:
                 (in_traits if title.kind == "trait" else doubts).append(
                     f"{title.name or 'Unnamed text'}: the tracker will not apply {', '.join(lost)}"
@@ -329,6 +332,7 @@ class _Reader:
             title.kind == "legendary"
             and "legendary action" in f"{title.name} {text[:80]}".lower()
             and (_LEGENDARY_USES.search(f"{title.name}: {text[:80]}") and not rolls(text))
+            and not re.search(r"\b(?:spends?|costs?|uses?) \w+ legendary", text[:80])
         ):
             self.legendary_intro = f" {title.name}: {text}"
             return False

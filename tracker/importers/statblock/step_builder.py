@@ -32,7 +32,7 @@ _BONUS = r"(?:[+-] ?\d{1,2}|\d{1,2}(?= to hit))\b"
 ATTACK = pattern(
     rf"(?:\b(?P<kind>(?=melee|ranged){ATTACK_KIND}"
     rf"|{ATTACK_KIND}(?=[:.] ?{_BONUS}(?: to hit|, r[ea])))[:.,]? ?"
-    rf"|^(?={_BONUS} to hit\b(?! with))|^to hit:? )(?P<bonus>{_BONUS})(?: to hit)?"
+    rf"|^(?={_BONUS} to hit\b(?! with))|^to hit:? )(?P<bonus>{_BONUS})(?! ?\+| plus )(?: to hit)?"
     r"(?: \((?P<aside>[^()]{1,150})\))?(?P<aim>(?:(?!\bhit\b).){0,250}?)"
     rf"(?:\bhit ?[:.]? ?|\bdamage: ?|(?<= )(?=\d{{1,3}}(?: \(\d{{1,3}} ?d|d\d| {DAMAGE_TYPE}))"
     r"|(?<=[.,] )(?=(?:the )?target (?:is|must|has|takes) )(?!.{0,250}\bhit:)|$)"
@@ -122,7 +122,7 @@ _HEDGED = pattern(
 )
 _SEES = pattern(r"if (?:the (?:target|creature)|it) can (?:see|hear) [\w ]{1,40}, ")
 _PRELUDE_MATTERS = pattern(
-    r"\b(?:if|when(?:ever)?|while|unless|provided|lasts?|until|moves?|teleports?|jumps?)\b|\dd\d"
+    r"\bto hit\b|\b(?:if|when(?:ever)?|while|unless|provided|lasts?|until|moves?|teleports?|jumps?)\b|\dd\d"
 )
 _TO_TARGET = pattern(rf"(?:,? (?:and|then) |^)(?:(?:{TARGET}|and) ?)?$")
 _LATER_SAVE = pattern(r" at the (?:start|end) of")
@@ -145,6 +145,7 @@ _VANISHES = pattern(
 _TOUCHES = pattern(rf"the {OTHER} touches (?:a|another|one) creature(?: with \w+ \w+)?\.$")
 _GEAR_TOO = pattern(r"any equipment [\w' -]{1,40} is invisible with \w+\.$")
 _ANOTHER_ATTACK = pattern(r"\d to hit\b|attack roll: [+-]")
+_UNREAD_ATTACK = pattern(r"(?:\d|pb|modifier) to hit\b")
 _STRANGE_SAVE = pattern(
     r"\bsav(?:es?|ing throw),? (?:or|dc)\b"
     rf"|\bdc \d+ (?:{ABILITY} )?sav|\b(?:must|makes?|rolls?) (?:\w+ ){{0,4}}sav(?:e|ing)\b"
@@ -205,6 +206,8 @@ class Steps:
         found = _SAVE_2024.search(sentence) or _SAVE_2014.search(sentence)
         if not found or self.save or self.unsure or _LATER_SAVE.match(sentence, found.end()):
             return False
+        if not self.struck and any(map(_UNREAD_ATTACK.search, (*self.left, sentence[: found.start()]))):
+            return False  # it hangs on a hit
         before, rest = sentence[: found.start()].strip(), sentence[found.end() :]
         whole = True
         if self.struck and found.re is _SAVE_2014:
