@@ -25,23 +25,30 @@ def _encoding(_context: click.Context, _option: click.Parameter, name: str | Non
 @click.argument(
     "files", nargs=-1, required=True, metavar="FILE...", type=click.Path(readable=False, path_type=Path)
 )
+@click.option("--party", metavar="NAME", help="Add the characters to this saved party, or update them there.")
 @click.option("--replace", is_flag=True, help="Write over what you have of the same name.")
 @click.option("--rules", metavar="NAME", default="d20", show_default=True, help="For encounters and parties.")
 @click.option("--encoding", metavar="NAME", callback=_encoding, help="Of text files, such as mac-roman.")
 @click.option("--all-notes", is_flag=True, help="List every name and note, uncut.")
 def command(
-    files: tuple[Path, ...], replace: bool, rules: str, encoding: str | None, all_notes: bool
+    files: tuple[Path, ...],
+    party: str | None,
+    replace: bool,
+    rules: str,
+    encoding: str | None,
+    all_notes: bool,
 ) -> None:
-    """Import stat blocks, encounters and parties.
+    """Import stat blocks, characters, encounters and parties.
 
     Takes a PDF, copied text, Markdown, Obsidian notes, the files of 5etools, Open5e, 5e-bits, Foundry,
-    Tetra-cube, Fight Club and Improved Initiative, a party as CSV, or a folder of them.
+    Tetra-cube, Fight Club and Improved Initiative, a party as CSV, or a folder of them. A character may come
+    from D&D Beyond (PDF or JSON), Wizards' fillable sheet, Foundry or Roll20.
     """
     from tracker.formats.rule_sets import load_rules
     from tracker.importers import read_files, store_import, summary
 
     haul = read_files(files, load_rules(rules), _with_progress, encoding=encoding, spells_alone=True)
-    stored = store_import(haul, replace=replace)
+    stored = store_import(haul, replace=replace, party=party or "")
     for failure in (*haul.failures, *stored.failures):
         complain(printable(str(failure)))
     click.echo("\n".join(summary(haul, stored, in_full=all_notes)))

@@ -68,7 +68,8 @@ def in_edition(rules: RuleSet, build: Build | None) -> RuleSet:
         return rules
     if set(EDITIONS).isdisjoint(rules.libraries):
         return rules
-    return replace(rules, libraries=tuple(dict.fromkeys((build.edition, *rules.libraries))))
+    name = build.edition if rules.name in EDITIONS else rules.name  # a feature may name either
+    return replace(rules, name=name, libraries=tuple(dict.fromkeys((build.edition, *rules.libraries))))
 
 
 def read_class(written: object) -> ClassLevel:

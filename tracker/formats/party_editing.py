@@ -36,10 +36,10 @@ class PartyFile:
     def __init__(self, document: Document, rules: RuleSet, library: Library) -> None:
         self._document, self._rules, self._library = document, rules, library
         self._form = RecruitForm(rules, "party")
-        self._recruits = read_members(document, rules, library)
+        self.recruits = read_members(document, rules, library)
         self._key = str(party_fields(document).place("member")[0])
         self.members = [
-            facts for recruit in self._recruits for facts in [facts_of(rules, recruit)] * recruit.count
+            facts for recruit in self.recruits for facts in [facts_of(rules, recruit)] * recruit.count
         ]
 
     def content_with(self, members: Sequence[Facts]) -> bytes:
@@ -47,7 +47,7 @@ class PartyFile:
         from tracker.files.editing import edited
 
         troupe, tables, at = Troupe(self._library), [], 0
-        for written, recruit in zip(_items(self._document.data[self._key]), self._recruits, strict=True):
+        for written, recruit in zip(_items(self._document.data[self._key]), self.recruits, strict=True):
             before, group = self.members[at], members[at : at + recruit.count]
             at += recruit.count
             if all(facts == group[0] for facts in group):

@@ -16,6 +16,8 @@ from tracker.formats.encounters import Encounter
 from tracker.formats.recruits import RecruitForm
 from tracker.formats.rule_sets import load_rules
 from tracker.importers.bundled import beyond_ours, in_brief, likeness
+from tracker.importers.characters.convert import add_character, imported_character
+from tracker.importers.characters.sheet import CharacterSheet
 from tracker.importers.found import Character, Entry, Find, Member, Plan, PrintedSpell, Remark, Variant
 from tracker.importers.grafting import with_our_workings
 from tracker.importers.result import ImportResult, Left, Party
@@ -51,7 +53,7 @@ class Converter:
     """Variants and encounters wait for `finish`, because they may name a creature of a later file."""
 
     def __init__(self, rules: RuleSet) -> None:
-        self.haul = ImportResult()
+        self.haul = ImportResult(rules=rules)
         self.sources: set[str] = set()  # those in which something was found
         self._rules = rules
         self._fifth_edition = load_rules("d20")  # it has both editions' creatures
@@ -93,6 +95,8 @@ class Converter:
                         self._spell(source, found)
                     case Character():
                         self._character(source, found)
+                    case CharacterSheet():
+                        self._sheet(found)
                     case Member():
                         recruit = RecruitForm(found.rules, "party").read(found.fields, Troupe(LIBRARY))
                         self._join(source, found.rules, recruit)
@@ -194,10 +198,17 @@ class Converter:
     def _character(self, source: str, character: Character) -> None:
         reading = read_stat_block(character.block)
         reading = replace(reading, doubts=tuple(doubt for doubt in reading.doubts if doubt != NO_ACTIONS))
-        levelled = replace(reading.creature, level=character.level or 1, proficiency=None)
+        levelled = replace(reading.creature, level=character.level or 1, proficiency=None, character=True)
         creature = self._keep(source, replace(reading, creature=levelled))
         hp = character.hp if character.hp is not None and 0 <= character.hp < creature.hp else None
         self._join(source, self._rules, Recruit(self._adapted(creature), side="party", hp=hp))
+
+    def _sheet(self, sheet: CharacterSheet) -> None:
+        character = imported_character(sheet)
+        self._adapted(character.creature)
+        if (card := cards(self._rules).get(folded(sheet.name))) and card.library != SHELF:
+            character.doubts.append(f"It has the name of the bundled {card.heading.name}, and comes first.")
+        add_character(self.haul.characters, character)
 
     def _join(self, source: str, rules: RuleSet, recruit: Recruit) -> None:
         if source not in self._parties:

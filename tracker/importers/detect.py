@@ -109,7 +109,7 @@ def read_files(
 
 
 def _has_fighters(result: ImportResult) -> bool:
-    return bool(result.creatures or result.parties or result.encounters)
+    return bool(result.creatures or result.characters or result.parties or result.encounters)
 
 
 def _files(path: Path) -> Iterator[Path]:
@@ -178,8 +178,11 @@ class _Scanner:
         return str(best), best.encoding.replace("cp", "Windows-") if best.encoding.startswith("cp") else ""
 
     def _in_pdf(self, path: Path) -> list[Find]:
+        from tracker.importers.characters.pdf_form import read_form, read_pdf_sheet
         from tracker.importers.sources.pdf import read_pdf
 
+        if form := read_form(path):
+            return [ready("", read_pdf_sheet(form))]
         read = read_pdf(path)
         self._saw(str(path), "a PDF", read.text)
         blocks = split_text(read.text)

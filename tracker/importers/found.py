@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from tracker.importers.characters.sheet import CharacterSheet
 from tracker.importers.statblock import StatBlock
 from tracker.model.ruleset import RuleSet
 
@@ -81,7 +82,7 @@ class Plan(NamedTuple):
     notes: str = ""
 
 
-Found = StatBlock | Variant | Character | Member | Plan | Remark | PrintedSpell
+Found = StatBlock | Variant | Character | Member | Plan | Remark | PrintedSpell | CharacterSheet
 
 
 class Find(NamedTuple):

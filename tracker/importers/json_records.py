@@ -7,6 +7,7 @@ from functools import partial
 from tracker.errors import Refused
 from tracker.files.documents import parse_json
 from tracker.files.schema import MAX_DEPTH
+from tracker.importers.characters.detect import sheet_reader
 from tracker.importers.found import Find, Found
 from tracker.importers.sources import (
     fantasy_statblocks,
@@ -57,7 +58,7 @@ def find_records(data: object, lairs: fivetools.Lairs, *, named: bool = True) ->
 def _may_fight(record: object) -> bool:
     table = as_table(record)
     marks = ("StatBlock", "Combatants", "strPoints", "_copy", "extends", "fields")
-    if is_spell(table):
+    if sheet_reader(table) or is_spell(table):
         return True
     actor = foundry.is_actor(table) and table.get("type") == "npc"
     return (
@@ -111,6 +112,8 @@ def _read(written: object, lairs: fivetools.Lairs) -> list[Found]:
     def has(*keys: str) -> bool:
         return any(key in record for key in keys)
 
+    if read_sheet := sheet_reader(record):
+        return [read_sheet()]
     if is_spell(record):
         return [spell_records.read_spell(record)]
     if foundry.is_actor(record):

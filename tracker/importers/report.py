@@ -2,6 +2,7 @@
 
 from textwrap import shorten
 
+from tracker.importers.characters.check_line import check_lines
 from tracker.importers.result import ImportResult, Left
 from tracker.importers.store import Stored
 from tracker.text import printable
@@ -23,6 +24,7 @@ def summary(haul: ImportResult, stored: Stored, *, in_full: bool = False) -> lis
         f"Imported {len(names):,} {one if len(names) == 1 else many}: {listed(names)}"
         for names, one, many in (
             (stored.creatures, "creature", "creatures"),
+            (stored.characters, "character", "characters"),
             (stored.spells, "spell", "spells"),
             (stored.parties, "party", "parties"),
             (stored.encounters, "encounter", "encounters"),
@@ -33,7 +35,7 @@ def summary(haul: ImportResult, stored: Stored, *, in_full: bool = False) -> lis
         lines.append(
             f"Bundled already, so ours runs and the lookup shows your wording: {listed(stored.worded)}"
         )
-    lines = lines or ["Nothing was imported."]
+    lines = [*lines, *stored.party_news] or ["Nothing was imported."]
     kept = set(stored.left_alone)
     notes = [note for note in haul.notes if note.owner not in kept]
     doubts, others = [note for note in notes if note.urgent], [note for note in notes if not note.urgent]
@@ -45,6 +47,8 @@ def summary(haul: ImportResult, stored: Stored, *, in_full: bool = False) -> lis
         lines += _listed(others, *((None, None) if in_full else (_MOST_NOTES, _NOTE_WIDTH)))
     if stored.left_alone:
         lines.append(f"Not imported, because you have another of that name: {listed(stored.left_alone)}")
+    if haul.rules and (characters := [own for own in haul.characters if own.creature.name not in kept]):
+        lines += check_lines(haul.rules, characters, listed)
     return [printable(line) for line in lines]
 
 

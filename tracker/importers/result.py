@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tracker.errors import BadFile
 from tracker.formats.encounters import Encounter
+from tracker.importers.characters.convert import ImportedCharacter
 from tracker.library.books import Excerpt
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
@@ -28,6 +29,8 @@ class Left(NamedTuple):
 @dataclass
 class ImportResult:
     creatures: list[Creature] = field(default_factory=list)  # in fifth edition's keys
+    characters: list[ImportedCharacter] = field(default_factory=list)
+    rules: RuleSet | None = None  # that the characters are to be checked under
     parties: list[Party] = field(default_factory=list)
     encounters: list[Encounter] = field(default_factory=list)
     # Those of `creatures` that are ours, and that the rule set already finds by their name.

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from tracker.config.backups import replace_file
 from tracker.config.folders import user_data
-from tracker.errors import TrackerError
+from tracker.errors import Refused, TrackerError
 from tracker.files.documents import read_bytes
 from tracker.formats.encounters import encounter_content
 from tracker.formats.parties import party_content
 from tracker.formats.rosters import file_stem, files_by_stem
+from tracker.importers.characters.store import join_party, shelve_characters
 from tracker.importers.result import ImportResult
 from tracker.library.books import keep_excerpts
 from tracker.library.user_library import shelve
@@ -22,6 +23,8 @@ class Stored:
     """The names under which things can now be found. What was there already, unchanged, counts too."""
 
     creatures: list[str] = field(default_factory=list)
+    characters: list[str] = field(default_factory=list)
+    party_news: list[str] = field(default_factory=list)  # what became of the party that was named
     parties: list[str] = field(default_factory=list)
     encounters: list[str] = field(default_factory=list)
     spells: list[str] = field(default_factory=list)
@@ -30,8 +33,11 @@ class Stored:
     failures: list[TrackerError] = field(default_factory=list)
 
 
-def store_import(haul: ImportResult, *, replace: bool = False) -> Stored:
-    """Nothing of the user's is written over unless `replace` says so."""
+def store_import(haul: ImportResult, *, replace: bool = False, party: str = "") -> Stored:
+    """Nothing of the user's is written over unless `replace` says so, but for a character's earlier sheet.
+
+    With `party`, the characters and the members of parties go into the saved party of that name.
+    """
     stored = Stored()
     try:
         ours = {creature.name: creature for creature in haul.bundled}
@@ -46,13 +52,33 @@ def store_import(haul: ImportResult, *, replace: bool = False) -> Stored:
                 (stored.spells if excerpt.spell else stored.worded).append(excerpt.name)
     except TrackerError as error:
         stored.failures.append(error)
+    _store_characters(haul, stored, party, replace)
     parties = {
-        each.name: partial(party_content, each.name, each.rules, each.recruits) for each in haul.parties
+        each.name: partial(party_content, each.name, each.rules, each.recruits)
+        for each in haul.parties
+        if not party
     }
     encounters = {each.title: partial(encounter_content, each) for each in haul.encounters}
     stored.parties = _store_files(user_data("parties"), dict(parties), stored, replace)
     stored.encounters = _store_files(user_data("encounters"), dict(encounters), stored, replace)
     return stored
+
+
+def _store_characters(haul: ImportResult, stored: Stored, party: str, replace: bool) -> None:
+    try:
+        others = shelve_characters([character.creature for character in haul.characters], replace=replace)
+        stored.left_alone += others
+        arrivals = [
+            character.recruit for character in haul.characters if character.creature.name not in others
+        ]
+        stored.characters = [recruit.creature.name for recruit in arrivals]
+        arrivals += [recruit for found in haul.parties for recruit in found.recruits]
+        if party and arrivals and haul.rules:
+            stored.party_news = join_party(party, haul.rules, arrivals, replace=replace)
+        elif party and not (others or haul.failures):
+            raise Refused(f"There is no character here to put in the party {party}.")
+    except TrackerError as error:
+        stored.failures.append(error)
 
 
 def _store_files(

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 import msgspec
@@ -95,6 +96,10 @@ def keep_recruits(
     return _keep(rules, list(_waiting(recruits)), party_path(name), name, answers or {}, preferred, None)
 
 
+def party_lock(path: Path) -> AbstractContextManager[None]:
+    return locked(path, user_data("saves") / f"{path_key(path)}.lock")
+
+
 def _keep(
     rules: RuleSet,
     entrants: Sequence[_Entrant],
@@ -108,7 +113,7 @@ def _keep(
     if not friends:
         raise Refused("There is nobody in the party to save.")
     party = path_key(path)
-    with locked(path, user_data("saves") / f"{party}.lock"):
+    with party_lock(path):
         file = PartyFile(Document(path), rules, LIBRARY) if path.exists() else None
         participants = _participants(rules, entrants, party, _last_saved(record))
         merge = Merge(file.members if file else (), participants, answers, preferred)

@@ -87,7 +87,9 @@ def read_actor(record: Table) -> StatBlock:
         or as_text([at_path(system, f"attributes.speed.{key}") for key in ("value", "special")]),
         scores=scores,
         saves=_trained(actor, "abilities", "proficient", "save"),
-        skills={_skill(key): bonus for key, bonus in _trained(actor, "skills", "value", "check").items()},
+        skills={
+            skill_named(key): bonus for key, bonus in _trained(actor, "skills", "value", "check").items()
+        },
         initiative=actor.modifiers["dex"] + extra if extra else None,
         resistances=_defences(at_path(system, "traits.dr")),
         immunities=_defences(at_path(system, "traits.di")),
@@ -110,7 +112,7 @@ def read_actor(record: Table) -> StatBlock:
     )
 
 
-def _skill(key: str) -> str:
+def skill_named(key: str) -> str:
     return next((name for name in fifth_edition().skills if name.startswith(_SKILLS.get(key, key))), key)
 
 

@@ -2,6 +2,8 @@
 
 import logging
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -43,6 +45,16 @@ class PdfText(NamedTuple):
 
 
 def read_pdf(path: Path) -> PdfText:
+    with opened_pdf(path) as reader:
+        read = _pages(reader)
+    if not read.text and not read.unread:
+        raise Refused("This PDF is a scan: it has pictures and no text. Run it through OCR first.")
+    return read
+
+
+@contextmanager
+def opened_pdf(path: Path) -> Iterator[pypdf.PdfReader]:
+    """Within the limits. Whatever goes wrong while it is read is refused."""
     if path.stat().st_size > MAX_PDF:
         raise Refused(f"This PDF is larger than the limit of {MAX_PDF // 2**20} MB.")
     try:
@@ -55,16 +67,13 @@ def read_pdf(path: Path) -> PdfText:
                 raise Refused("This PDF needs a password. Open it, and save a copy without one.")
             if len(reader.pages) > MAX_PAGES:
                 raise Refused(f"This PDF has more than {MAX_PAGES:,} pages. Save a part of it.")
-            read = _pages(reader)
+            yield reader
     except Refused:
         raise
     except DependencyError as error:
         raise Refused("This PDF is encrypted in a way that cannot be opened here.") from error
     except Exception as error:  # on a damaged file pypdf raises errors of every kind
         raise Refused(f"This PDF is damaged, and cannot be read ({str(error)[:80]}).") from error
-    if not read.text and not read.unread:
-        raise Refused("This PDF is a scan: it has pictures and no text. Run it through OCR first.")
-    return read
 
 
 def _limits(most: int) -> dict[str, Any]:

@@ -15,7 +15,8 @@ _MOST_SHOWN = 100_000  # characters
 _WELCOME = """Paste now, with your terminal's paste key (often Ctrl+Shift+V, or Cmd+V).
 
 It may be stat blocks copied from a PDF or a web page, Homebrewery or Obsidian Markdown, JSON from 5etools, \
-Open5e or Improved Initiative, or a party as CSV. Or type the path of a file."""
+Open5e or Improved Initiative, a character from D&D Beyond, Foundry or Roll20, or a party as CSV. \
+Or type the path of a file."""
 
 
 class PasteArea(Dialog):

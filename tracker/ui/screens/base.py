@@ -1,7 +1,9 @@
 """What every screen has: a header, a status line, a footer, help, the palette and themes."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 from typing import ClassVar
 
 from textual import events
@@ -19,6 +21,7 @@ from tracker.ui.panes.base import Pane
 from tracker.ui.rows import Row, Topic, spread, wrap
 
 _MESSAGE_ROWS = 4
+_LONGEST_PATHS = 4000  # characters
 
 Hints = dict[str, str]
 """The names of the keys of use now, each with its word. The best come first, and the last always shows."""
@@ -193,5 +196,25 @@ class TrackerScreen(Page):
 
 
 def is_document(pasted: str) -> bool:
-    """Several lines, or JSON: something to import, and not a few words to type."""
-    return len(pasted.strip().splitlines()) > 1 or pasted.lstrip().startswith(("{", "["))
+    """Several lines, JSON or a file's path: something to import, and not a few words to type."""
+    if len(pasted.strip().splitlines()) > 1 or pasted.lstrip().startswith(("{", "[")):
+        return True
+    return any(path.suffix for path in files_named(pasted))
+
+
+def files_named(text: str) -> list[Path]:
+    """Nothing unless all exist. Files that are dropped on a terminal come in quotes, or with escapes."""
+    import shlex
+
+    from tracker.formats.rosters import existing_file
+
+    if len(text) > _LONGEST_PATHS:
+        return []
+    readings = [[text.strip().strip("'\"")]]
+    with suppress(ValueError):
+        readings.append(shlex.split(text))
+    for names in readings:
+        paths = [path for name in names if name and (path := existing_file(name, Path()))]
+        if len(paths) == len(names):
+            return paths
+    return []

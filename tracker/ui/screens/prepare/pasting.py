@@ -1,22 +1,25 @@
 """Pasting a stat block, or anything else that the importers read: what was read, and what to do with it."""
 
 from collections.abc import Sequence
-from pathlib import Path
+from functools import partial
 
 from tracker.errors import Refused, TrackerError
 from tracker.formats.encounters import Encounter
-from tracker.formats.rosters import existing_file
+from tracker.formats.parties import party_names
 from tracker.formats.rule_sets import load_rules
 from tracker.importers import ImportResult, Party, read_files, read_import, store_import
+from tracker.importers.characters.check_line import borrowing_note, check_line
+from tracker.importers.characters.convert import ImportedCharacter
+from tracker.importers.characters.store import shelve_characters, under
 from tracker.library.conversion import adapted_creature
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
-from tracker.model.state import Recruit
+from tracker.model.state import Recruit, usual_side
 from tracker.rules.validation import check_creature
 from tracker.ui.dialogs.menu import Choice, Menu
 from tracker.ui.keys import HELP, Key, KeyTable, bindings
 from tracker.ui.rows import Row
-from tracker.ui.screens.base import Hints, TrackerScreen
+from tracker.ui.screens.base import Hints, TrackerScreen, files_named
 from tracker.ui.screens.prepare.browser import Browser, moving
 from tracker.ui.screens.prepare.editor import EditorScreen
 from tracker.ui.screens.prepare.host import Host
@@ -24,9 +27,7 @@ from tracker.ui.screens.prepare.rosters import names_of, roster_lines
 from tracker.wording.statblock import creature_lines
 from tracker.wording.words import counted, listed
 
-Find = Creature | Party | Encounter | TrackerError
-
-_LONGEST_PATH = 1000
+Find = ImportedCharacter | Creature | Party | Encounter | TrackerError
 
 
 def open_paste_area(screen: TrackerScreen) -> None:
@@ -39,10 +40,9 @@ def read_pasted(screen: TrackerScreen, text: str) -> None:
     """Show what the text holds, over `screen`. On the start screen there is no fight to add it to."""
     host = screen if isinstance(screen, Host) else None
     rules = host.rules if host else load_rules()
-    name = text.strip().strip("'\"")  # a file that is dropped on a terminal comes in quotes
-    path = existing_file(name, Path()) if len(name) < _LONGEST_PATH and "\n" not in name else None
-    found = read_files([path], rules) if path else read_import(text, rules)
-    if not (found.creatures or found.parties or found.encounters):
+    paths = files_named(text)
+    found = read_files(paths, rules) if paths else read_import(text, rules)
+    if not (found.characters or found.creatures or found.parties or found.encounters):
         raise found.failures[0]
     screen.open(PasteScreen(rules, found, host))
 
@@ -51,6 +51,7 @@ _KEYS: KeyTable = {
     "What was pasted": [
         Key("choose", "enter", "Add it"),
         Key("shelve", "ctrl+s S", "Keep it all in your library"),
+        Key("keep_party", "p", "Put the characters in a saved party, or update them there"),
         Key("more", "+ = right", "One more", "recount(1)"),
         Key("fewer", "- left", "One fewer", "recount(-1)"),
         Key("edit", "e", "Put it right first"),
@@ -71,11 +72,13 @@ class PasteScreen(Browser[Find]):
 
     def _relist(self) -> None:
         found = self._found
-        self.show([*found.creatures, *found.parties, *found.encounters, *found.failures])
+        self.show([*found.characters, *found.creatures, *found.parties, *found.encounters, *found.failures])
 
     def _recruits(self, find: Find | None) -> Sequence[Recruit]:
         if isinstance(find, Creature):
-            return [Recruit(adapted_creature(self._rules, find), self._count)]
+            return [Recruit(adapted_creature(self._rules, find), self._count, usual_side(find))]
+        if isinstance(find, ImportedCharacter):
+            return [under(self._rules, find.recruit)]
         if isinstance(find, Party | Encounter):
             return find.recruits
         raise Refused("This one could not be read.")
@@ -85,7 +88,7 @@ class PasteScreen(Browser[Find]):
 
     def action_edit(self) -> None:
         def done(creature: Creature) -> None:
-            self._found.creatures[self.chosen] = creature
+            self._found.creatures[self.chosen - len(self._found.characters)] = creature
             self._relist()
 
         if not isinstance(self.item, Creature):
@@ -100,6 +103,8 @@ class PasteScreen(Browser[Find]):
             self.action_shelve()
             return
         recruits = self._recruits(self.item)
+        if isinstance(self.item, ImportedCharacter):
+            shelve_characters([self.item.creature], replace=False)
         host.enlist(recruits)
         if len(self.items) > 1:
             self._count = 1
@@ -109,18 +114,37 @@ class PasteScreen(Browser[Find]):
         if isinstance(self.item, Creature):
             host.welcome_newcomer()
 
-    def action_shelve(self, *, replace: bool = False) -> None:
-        stored = store_import(self._found, replace=replace)
+    def action_keep_party(self) -> None:
+        from tracker.ui.dialogs.line import LineDialog
+
+        def keep(name: str) -> None:
+            self.action_shelve(party=name)
+
+        def name_one() -> None:
+            self.open(LineDialog("The new party's name", keep))
+
+        if not (self._found.characters or self._found.parties):
+            raise Refused("There is no character here.")
+        choices = [Choice(name, partial(keep, name)) for name in party_names()]
+        if choices:
+            self.open(Menu("Which party?", [*choices, Choice("A new party…", name_one, key="n")]))
+        else:
+            name_one()
+
+    def action_shelve(self, *, replace: bool = False, party: str = "") -> None:
+        stored = store_import(self._found, replace=replace, party=party)
         if stored.failures:
             raise stored.failures[0]
-        if kept := [*stored.creatures, *stored.parties, *stored.encounters]:
+        if stored.party_news:
+            self.say(" ".join(stored.party_news), "good")
+        elif kept := [*stored.characters, *stored.creatures, *stored.parties, *stored.encounters]:
             self.say(f"Kept {_few(kept)}.", "good")
         if stored.left_alone:
             choices = [
                 Choice("Keep what I have", lambda: None, key="n"),
                 Choice(
                     "Replace it",
-                    lambda: self.action_shelve(replace=True),
+                    lambda: self.action_shelve(replace=True, party=party),
                     about="This cannot be undone.",
                     key="y",
                 ),
@@ -128,12 +152,16 @@ class PasteScreen(Browser[Find]):
             self.open(Menu(f"You already have {_few(stored.left_alone)}", choices))
 
     def _notes(self, find: Find) -> list[str]:
+        if isinstance(find, ImportedCharacter):
+            return find.doubts
         return [note.text for note in self._found.notes if note.owner == _name(find)]
 
     def hints(self) -> Hints:
         hints = ({"choose": "add"} if self.host else {}) | {"shelve": "keep in library", "back": "back"}
         if self.host and isinstance(self.item, Creature):
             hints |= {"edit": "edit", "more": "more", "fewer": "fewer"}
+        if self._found.characters:
+            hints |= {"keep_party": "to a party"}
         return hints | {"help": "help"}
 
     def header(self) -> tuple[Row, Row]:
@@ -142,6 +170,8 @@ class PasteScreen(Browser[Find]):
         )
 
     def section(self, item: Find) -> str:
+        if isinstance(item, ImportedCharacter):
+            return "Characters"
         return {Creature: "Creatures", Party: "Parties", Encounter: "Encounters"}.get(type(item), "Not read")
 
     def cells(self, item: Find) -> tuple[Row, Row]:
@@ -152,6 +182,8 @@ class PasteScreen(Browser[Find]):
         if isinstance(item, TrackerError):
             raise item
         recruits = self._recruits(item)
+        if isinstance(item, ImportedCharacter):
+            return self._character_rows(item, recruits[0].creature)
         lines: Sequence[Row] = (
             creature_lines(self._rules, recruits[0].creature)[1:]
             if isinstance(item, Creature)
@@ -160,6 +192,17 @@ class PasteScreen(Browser[Find]):
         notes: list[Row] = [((f"• {note}", "plain"),) for note in self._notes(item)]
         notes = [(("Left as a note, for you to run:", "warning"),), *notes, ()] if notes else []
         return [((_name(item), "heading"),), *notes, *lines]
+
+    def _character_rows(self, character: ImportedCharacter, creature: Creature) -> Sequence[Row]:
+        doubts = [*borrowing_note(self._rules), *character.doubts]
+        doubts += [f"Text only, for you to run: {', '.join(character.as_text)}."] * bool(character.as_text)
+        return [
+            (("Check against the sheet", "heading"),),
+            ((check_line(self._rules, character), "strong"),),
+            *(((f"• {doubt}", "warning"),) for doubt in doubts),
+            (),
+            *creature_lines(self._rules, creature),
+        ]
 
     def status(self) -> Row:
         if self.host is None or self.item is None:
@@ -173,6 +216,8 @@ class PasteScreen(Browser[Find]):
 def _name(find: Find) -> str:
     if isinstance(find, TrackerError):
         return getattr(find, "place", "") or str(find)
+    if isinstance(find, ImportedCharacter):
+        return find.creature.name
     return find.title if isinstance(find, Encounter) else find.name
 
 

@@ -1,0 +1,136 @@
+"""Foundry's characters, old and new."""
+
+import json
+
+import pytest
+
+from tests.importers.characters.sheets import effect, foundry, foundry_class, imported, line, thing, totals
+from tracker.importers.characters.foundry_formulas import worked_out
+
+FIGHTER = foundry_class("Fighter", ["max", "avg", 3], "d10")
+PLATE = thing("equipment", "Plate", equipped=True, type={"value": "heavy"}, armor={"value": 18})
+SCALE = thing("equipment", "Scale", equipped=True, type={"value": "medium"}, armor={"value": 14, "dex": 1})
+SHIELD = thing("equipment", "Shield", equipped=True, type={"value": "shield"}, armor={"value": 2})
+ENCHANTED = effect("+1", "system.armor.magicalBonus", "1", 4, type="enchantment", origin="Item.x")
+
+
+def ring(**more):
+    return thing(
+        "equipment",
+        "Ring",
+        effect("Ring", "system.attributes.ac.bonus", "+1"),
+        equipped=True,
+        attunement="required",
+        **more,
+    )
+
+
+def bow(*effects):
+    damage = {"base": {"number": 1, "denomination": 8, "types": ["piercing"]}}
+    kind = {"value": "martialR", "baseItem": "longbow"}
+    return thing(
+        "weapon", "Longbow", *effects, type=kind, damage=damage, activities={"a": {"type": "attack"}}
+    )
+
+
+@pytest.mark.parametrize(
+    ("ac", "items", "expected"),
+    [
+        (None, [], 12),
+        (None, [PLATE, SHIELD | {"effects": [ENCHANTED]}], 21),
+        (None, [SCALE, ring(attuned=True)], 16),
+        (None, [SCALE, ring(attuned=False)], 15),
+        ({"calc": "unarmoredBarb"}, [SHIELD], 16),
+        ({"calc": "custom", "formula": "max(13, 10 + @abilities.str.mod * 2) + @attributes.ac.dex"}, [], 18),
+        ({"calc": "natural", "flat": 17}, [SHIELD], 19),
+        ({"calc": "flat", "flat": 11}, [PLATE], 11),
+        (None, [thing("feat", "Hide", effect("Hide", "system.attributes.ac.calc", "draconic", 5))], 15),
+    ],
+)
+def test_armour_class(ac, items, expected):
+    assert imported(foundry(FIGHTER, *items, ac=ac)).creature.defence == expected
+
+
+def test_a_formula_that_cannot_be_worked_out_is_reported():
+    character = imported(foundry(FIGHTER, ac={"calc": "custom", "formula": "10 + @flags.luck"}))
+    assert 'Its AC: "10 + @flags.luck" could not be worked out, and is left out.' in character.doubts
+
+
+@pytest.mark.parametrize(
+    "formula", ["9**9**9", "open(1)", "1/0", "(" * 140 + "1", "1d6*2", "1e999", "floor(1e999)"]
+)
+def test_a_formula_is_only_arithmetic(formula):
+    assert worked_out(formula, lambda _: None) is None
+
+
+def test_a_null_maximum_comes_from_the_rolls_and_a_stated_one_wins():
+    tough = thing("feat", "Hardy", effect("Hardy", "system.attributes.hp.bonuses.level", "2"))
+    assert imported(foundry(FIGHTER, tough)).creature.hp == 10 + 6 + 3 + 3 * 2 + 3 * 2
+    assert imported(foundry(FIGHTER, tough, hp={"max": 40, "value": 12})).creature.hp == 40
+
+
+def test_training_and_a_fighting_style_are_counted_once():
+    archery = thing("feat", "Archery", effect("Archery", "system.bonuses.rwak.attack", "2"))
+    character = imported(
+        foundry(
+            FIGHTER, archery, bow(effect("+1", "system.magicalBonus", "1", 4, type="enchantment", origin="x"))
+        )
+    )
+    assert "Longbow +7 1d8+3 piercing" in line(character)
+    assert [totals(character)[name] for name in ("athletics", "stealth", "str", "dex")] == [7, 3, 5, 2]
+
+
+def test_a_passing_effect_is_left_out_and_named():
+    faith = effect("Shield of Faith", "system.attributes.ac.bonus", "2", duration={"seconds": 600})
+    character = imported(foundry(FIGHTER) | {"effects": [faith]})
+    assert character.creature.defence == 12
+    assert "Shield of Faith is on it in Foundry for now, and is left out." in character.doubts
+
+
+def test_an_old_actor():
+    damage = {"parts": [["1d8 + @mod + 1", "slashing"]]}
+    sword = thing(
+        "weapon",
+        "Longsword",
+        weaponType="martialM",
+        actionType="mwak",
+        proficient=True,
+        damage=damage,
+        attackBonus=1,
+    )
+    cloak = thing("equipment", "Cloak", effect("Cloak", "data.bonuses.abilities.save", "1"), equipped=True)
+    record = foundry(
+        thing("class", "Fighter", levels=5, subclass="Champion"),
+        sword,
+        cloak,
+        ac={"value": 17},
+        hp={"max": 47},
+    )
+    record["effects"] = [
+        cloak["effects"][0] | {"origin": f"Actor.a.Item.{cloak['_id']}"}
+    ]  # its copy on the actor
+    character = imported(json.loads(json.dumps(record).replace('"system"', '"data"')))
+    assert line(character) == (
+        "Tobin: Fighter 5 (Champion); AC 17; 47 hp; init +2; "
+        "saves Str +7 Dex +3 Con +6 Int +1 Wis +2 Cha +0; Longsword +7 1d8+4 slashing"
+    )
+
+
+def test_the_sheets_uses_win_and_only_prepared_spells_come():
+    cleric = foundry_class(
+        "Cleric", ["max", "avg"], "d8", spellcasting={"progression": "full", "ability": "wis"}
+    )
+    spells = [
+        thing("spell", name, level=1, method="spell", prepared=ready)
+        for name, ready in (("Bless", 1), ("Bane", 0))
+    ]
+    character = imported(
+        foundry(cleric, thing("feat", "Channel Divinity", uses={"max": "@prof + 1"}), *spells)
+    )
+    assert {"Bless", "Bane"} & character.creature.actions_by_name.keys() == {"Bless"}
+    assert character.doubts == ["Channel Divinity has the sheet's 3 uses, where ours has 1."]
+
+
+def test_a_lineage_is_found_among_the_features():
+    record = foundry(FIGHTER, thing("race", "Elf"), thing("feat", "Elven Lineage, Drow"))
+    assert imported(record).creature.build.species == "Drow"

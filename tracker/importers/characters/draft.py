@@ -1,0 +1,90 @@
+"""A stat block on its way from a sheet: the sheet's own parts, and the build that brings the rest."""
+
+import re
+
+from msgspec.structs import replace
+
+from tracker.characters.building import feature_names
+from tracker.characters.catalogue import options_of
+from tracker.errors import Refused
+from tracker.formats.builds import in_edition
+from tracker.formats.rule_sets import load_rules
+from tracker.importers.characters.known_build import known_build, spellings
+from tracker.importers.characters.sheet import CharacterSheet
+from tracker.library.load import LIBRARY
+from tracker.model.action import Action
+from tracker.model.creature import Build, Creature
+from tracker.rules.d20.stat_bonuses import proficiency_bonus
+from tracker.rules.elements.pools import pools_of
+from tracker.text import folded
+
+
+def part_names(creature: Creature) -> list[str]:
+    return [action.name for action in creature.actions] + [trait.name for trait in creature.traits]
+
+
+class Draft:
+    """`plain` is what the two give without the sheet's attacks and spells."""
+
+    def __init__(self, sheet: CharacterSheet) -> None:
+        self.sheet, self.rules = sheet, load_rules(sheet.rules)
+        self.doubts, self.as_text = list(sheet.doubts), list[str]()
+        self.options = options_of(in_edition(self.rules, Build(edition=sheet.edition)))
+        self.build = known_build(self.rules, self.options, sheet, self.doubts)
+        self.covered = feature_names(self.rules, self.build)
+        self.own = self._figures()
+        self.plain = self.built()
+        self._taken = set(map(folded, part_names(self.plain)))
+        self.covered |= self._taken | set(map(folded, pools_of(self.rules, self.plain)))
+
+    def built(self) -> Creature:
+        build = None if self.build == Build() else self.build
+        return LIBRARY.built(self.rules, replace(self.own, build=build))
+
+    def runs(self, name: str) -> bool:
+        return any(folded(spelling) in self.covered for spelling in spellings(name))
+
+    def claim(self, name: str) -> bool:
+        """Whether no trait or action has this name yet."""
+        is_free = folded(name) not in self._taken
+        self._taken.add(folded(name))
+        return is_free
+
+    def add(self, action: Action) -> None:
+        self.own = replace(self.own, actions=(*self.own.actions, action))
+
+    def _figures(self) -> Creature:
+        sheet, rules = self.sheet, self.rules
+        if sheet.defence is None:
+            raise Refused(f"The sheet gives no {rules.defence} that can be read.")
+        if not sheet.hp and (not sheet.classes or len(self.build.classes) < len(sheet.classes)):
+            raise Refused("The sheet gives no hit point maximum.")
+        if not sheet.classes:
+            self.doubts.append("The sheet gives no class and level, so no class feature runs.")
+        if missing := [key.title() for key in rules.attributes if key not in sheet.scores]:
+            self.doubts.append(f"The sheet gives no score for {', '.join(missing)}, which counts as +0.")
+        own = Creature(
+            sheet.name,
+            sheet.defence,
+            sheet.hp or 0,
+            level=max(sheet.level, 1),
+            attributes=sheet.scores,
+            resist=self._known_words("Resistance", sheet.resist, rules.damage_types),
+            immune=self._known_words("Immunity", sheet.immune, (*rules.damage_types, *rules.conditions)),
+            vulnerable=self._known_words("Vulnerability", sheet.vulnerable, rules.damage_types),
+            casting=sheet.casting if sheet.casting in rules.attributes else "",
+            size=sheet.size,
+            speed=sheet.speed,
+            senses=sheet.senses,
+            character=True,
+        )
+        usual = sheet.proficiency in (None, proficiency_bonus(rules, own))
+        return own if usual else replace(own, proficiency=sheet.proficiency)
+
+    def _known_words(self, what: str, written: list[str], known: tuple[str, ...]) -> tuple[str, ...]:
+        words = dict.fromkeys(filter(None, map(folded, written)))
+        others = [
+            word for word in words if word not in known and not re.search("sleep|disease|advantage", word)
+        ]
+        self.doubts += [f"{what} is not applied: {', '.join(others)}."] if others else []
+        return tuple(word for word in words if word in known)
