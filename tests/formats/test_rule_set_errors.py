@@ -48,5 +48,5 @@ def test_a_fault_in_a_parent_names_the_parent(tmp_path):
 
 
 def test_an_unknown_name_lists_the_known():
-    with pytest.raises(Refused, match=r"d20, dodge, srd-5\.1, srd-5\.2"):
+    with pytest.raises(Refused, match=r"d20, dodge, pf2e, srd-5\.1, srd-5\.2"):
         load_rules("gurps")

@@ -231,7 +231,11 @@ def test_the_end_of_a_fight_is_noticed():
     table = duel(oaf="xp 450").do("add Pup ac 9 hp 1 xp 10 wave 3", "damage o1 60")
     assert winner(table.state) is None
     table.do("wave", "damage p1 1")
-    assert (winner(table.state), is_finished(table.state), experience(table.state)) == ("party", True, 460)
+    assert (winner(table.state), is_finished(table.state), experience(table.session.rules, table.state)) == (
+        "party",
+        True,
+        460,
+    )
     assert (winner(downed().state), is_finished(downed().state)) == ("foes", False)
 
 

@@ -179,7 +179,9 @@ def test_every_short_kind_is_among_the_cases():
     assert RULES.shorthands.keys() - kinds == {
         "undying",
         "death",
-    }  # which test_damage and test_conditions play
+        "persistent",
+        "half_persistent",
+    }  # which test_damage, test_conditions and the tests of Pathfinder play
 
 
 @pytest.mark.parametrize(

@@ -61,7 +61,7 @@ def test_a_group_rolls_initiative_again_as_one():
 
 def test_those_who_flee_or_surrender_are_beaten_and_the_removed_are_not():
     table = horde().do("flee g1-3", "surrender g4", "kill g5", "remove g6")
-    assert (experience(table.state), winner(table.state)) == (125, "party")
+    assert (experience(table.session.rules, table.state), winner(table.state)) == (125, "party")
 
 
 def test_a_readied_action_is_used_with_the_reaction_or_lapses():

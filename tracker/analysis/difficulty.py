@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Side
+from tracker.rules.turns.victory import worth
 
 if TYPE_CHECKING:
     from tracker.analysis.forecast.tally import Tally
@@ -27,14 +28,15 @@ def difficulty(rules: RuleSet, members: Iterable[tuple[Creature, Side]]) -> Diff
     """None without budgets, a party, or a foe that is worth XP. Allies count for neither side."""
     members = list(members)
     levels = [max(creature.level, 1) for creature, side in members if side == "party"]
-    worth = [creature.xp for creature, side in members if side == "foe"]
-    if not (rules.xp_budgets and levels and any(worth)):
+    prices = [worth(rules, creature, levels) for creature, side in members if side == "foe"]
+    if not (rules.xp_budgets and levels and any(prices)):
         return None
     budgets = {
         grade: sum(by_level[min(level, len(by_level)) - 1] for level in levels)
+        + rules.xp_offsets.get(grade, 0)
         for grade, by_level in rules.xp_budgets.items()
     }
-    return Difficulty(sum(worth), budgets, worth.count(0))
+    return Difficulty(sum(prices), budgets, prices.count(0))
 
 
 def forecast_grade(tally: "Tally") -> str:

@@ -12,6 +12,7 @@ from tracker.commands.conditions import evasion
 from tracker.commands.scene import Scene, take_who
 from tracker.errors import Refused
 from tracker.formats.builds import own_character_files, unbuilt
+from tracker.grammar.defences import defence_words, flat_defence
 from tracker.grammar.prefixes import listed, matches
 from tracker.grammar.words import Words
 from tracker.model.base import MAX_CREATURES
@@ -114,6 +115,16 @@ class CreatureFields:
         self._numbers = _STAT_NUMBERS | {rules.defence.lower(): "defence"}
         self._attributes = {key: key for key in rules.attributes}
         self._attributes |= {name.lower(): key for key, name in rules.attributes.items()}
+        self._kinds = {
+            kind.replace("_", "-"): kind for kind, short in rules.shorthands.items() if short.field
+        }
+        self.totals: dict[str, dict[str, int]] = {"saves": {}, "skills": {}}
+
+    def _total(self, word: str) -> str | None:
+        """The save or skill that a word names, where a whole bonus can follow it."""
+        names = [name for name in self._skills() if name not in self.rules.attributes]
+        found = matches(word, names) if len(word) > 2 and not self._attribute(word) else []
+        return found[0] if len(found) == 1 else None
 
     def _attribute(self, word: str) -> str | None:
         keys = {self._attributes[each] for each in matches(word, self._attributes)}
@@ -139,6 +150,10 @@ class CreatureFields:
             word == "threshold" and words.at_number(ahead + 1)
         ):
             return True
+        if word == "weak":
+            return bool(after and matches(after, defence_words(self.rules))) and words.at_number(ahead + 2)
+        if (word in self._kinds or self._total(word)) and words.at_number(ahead + 1):
+            return True
         if word == "lair" or (word == "from" and matches(after, self.scene.by_label)):
             return not words.words[words.at + ahead].text.istitle()
         return words.at_number(ahead + 1) and self._attribute(word) is not None
@@ -158,7 +173,7 @@ class CreatureFields:
             "lair",
             "from",
         )
-        return [self.rules.defence.lower(), *numbers, *self.rules.attributes, *named]
+        return [self.rules.defence.lower(), *numbers, *self.rules.attributes, *named, *self._kinds]
 
     def _has_stats(self) -> bool:
         return bool(self.own or self.stats)
@@ -179,7 +194,7 @@ class CreatureFields:
         elif word in _OWN_NUMBERS:
             self.own[_OWN_NUMBERS[word]] = words.number(f"a number for {word}")
         elif word in self._numbers:
-            self.stats[self._numbers[word]] = words.number(f"a number for {word}", 0)
+            self.stats[self._numbers[word]] = words.number(f"a number for {word}", -(word == "level"))
         elif word in ("alias", "group"):
             self.own[word] = as_name([words.take(f"a name for the {word}")])
         elif word == "origin":
@@ -196,6 +211,16 @@ class CreatureFields:
             self._extend(_TRAINING[word], self._take_list(self._skills(), "a save or skill", rules.any_skill))
         elif word in _DEFENCES:
             self._take_defences(word)
+        elif word == "weak":
+            self._take_flat_defence("vulnerable")
+        elif word in self._kinds:
+            amount = str(words.number(f"a number for {word}", 1))
+            stopped = (
+                self._take_list(list(rules.damage_types), "a damage type") if words.accept("except") else []
+            )
+            self._extend("elements", [Modifier(self._kinds[word], amount=amount, unless=tuple(stopped))])
+        elif name := self._total(word):
+            self.totals["saves" if name in rules.saves else "skills"][name] = words.number(word)
         else:
             is_modifier = words.peek()[0] in "+-" and rules.attribute_values == "score"
             value = words.number(word)
@@ -232,8 +257,19 @@ class CreatureFields:
     def _extend(self, field: str, items: Collection[Any]) -> None:
         self.more[field] = (*self.more.get(field, ()), *items)
 
+    def _take_flat_defence(self, change: Any) -> None:
+        words, known = self.words, defence_words(self.rules)
+        word, amount = words.pick(known, "a damage type"), words.number("an amount", 1)
+        but = self._take_list(known, "a damage type or a quality") if words.accept("except") else []
+        self._extend("elements", [flat_defence(self.rules, change, word, amount, but)])
+
     def _take_defences(self, kind: Any) -> None:
-        options = [*self.rules.damage_types, *(self.rules.conditions if kind == "immune" else ())]
+        rules = self.rules
+        if kind != "immune" and self.words.at_number(1):
+            self._take_flat_defence(kind)
+            return
+        more = (*rules.conditions, *rules.qualities) if kind == "immune" else ()
+        options = list(dict.fromkeys((*rules.damage_types, *more)))
         kinds = self._take_list(
             options, "a damage type or a condition" if kind == "immune" else "a damage type"
         )
@@ -316,5 +352,8 @@ class CreatureFields:
         lists = {
             field: tuple(dict.fromkeys((*getattr(base, field), *items))) for field, items in self.more.items()
         }
+        base = replace(
+            base, saves=base.saves | self.totals["saves"], skills=base.skills | self.totals["skills"]
+        )
         own = replace(base, attributes=base.attributes | self.attributes, **self.stats, **lists)
         return LIBRARY.built(self.rules, own)

@@ -99,7 +99,9 @@ def _take_action_or_spell(words: Words, scene: Scene, actor: Combatant) -> tuple
     action = _maybe_action(words, actor)
     own_length, words.at = words.at - start, start
     spell = None
-    if action is None or words.peek(own_length) not in ("", "on", "by"):
+    if action is None and (common := {action.name: action for action in scene.rules.actions}):
+        spell = common.get(words.maybe_pick(common) or "")
+    if spell is None and (action is None or words.peek(own_length) not in ("", "on", "by")):
         spell = _longer_spell(words, scene, actor, own_length)
     return spell or _take_action(words, actor), spell
 

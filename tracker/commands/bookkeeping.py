@@ -72,7 +72,7 @@ def init(words: Words, scene: Scene) -> c.SetInitiative | c.RollInitiative:
     while not results or not words.done:
         targets = take_targets(words, scene, "a creature")
         if not results and words.accept("roll"):
-            return c.RollInitiative(targets)
+            return c.RollInitiative(targets, "" if words.done else words.pick(scene.rules.skills, "a skill"))
         results |= dict.fromkeys(targets, words.number("the initiative"))
         words.accept(",")
     return c.SetInitiative(results)

@@ -8,11 +8,13 @@ from tracker.commands.conditions import maybe_rider
 from tracker.commands.mods import take_mod, take_mods
 from tracker.commands.scene import Scene, credited, take_targets, take_who
 from tracker.errors import Refused
-from tracker.grammar.amounts import QUALITIES, is_amount, take_damage
+from tracker.grammar.amounts import is_amount, take_damage
 from tracker.grammar.prefixes import choose, matches
 from tracker.grammar.save_dc import maybe_dc, spellings, take_attribute, take_dc, take_save
 from tracker.grammar.words import Words
+from tracker.model.action import FLAT
 from tracker.model.commands import Attempt, CallCheck, CallSave, Contest
+from tracker.model.element import QUALITIES
 from tracker.rules.d20.stat_bonuses import origin_skills
 from tracker.text import suggestion
 
@@ -33,7 +35,7 @@ def save_by(words: Words, scene: Scene, targets: tuple[int, ...]) -> CallSave:
             command = replace(command, half=True)
         elif words.accept("basic"):
             command = replace(command, basic=True)
-        elif quality := words.accept(*QUALITIES):
+        elif quality := words.accept(*QUALITIES, *rules.qualities):
             command = replace(command, qualities=(*command.qualities, quality))
         elif words.accept("by"):
             command = replace(command, actor=take_who(words, scene).id)
@@ -81,7 +83,7 @@ def _take_skill(words: Words, scene: Scene, targets: tuple[int, ...]) -> Attempt
     rules, skills = scene.rules, known_skills(scene, targets)
     attributes = spellings(rules, rules.attributes, words.peek())
     # Tools come last, so that "ca" or "per" is no less clear for them.
-    name = words.maybe_pick([*attributes, *skills]) or words.maybe_pick(rules.tools)
+    name = words.accept(FLAT) or words.maybe_pick([*attributes, *skills]) or words.maybe_pick(rules.tools)
     if name is None:
         what, known = "a skill or an attribute", [*rules.attributes, *skills]
         name = (

@@ -12,7 +12,7 @@ from tracker.grammar.durations import at_span, take_duration
 from tracker.grammar.prefixes import choose, matches
 from tracker.grammar.words import Words
 from tracker.model.commands import AddCondition, ClearCondition, Concentrate, Escape, MarkArea, Switch
-from tracker.model.element import ALL_TESTS, DamageRule, Degree, Element, Modifier, Scope
+from tracker.model.element import ALL_TESTS, Bonus, DamageRule, Degree, Element, Modifier, Scope
 from tracker.model.ruleset import RuleSet
 from tracker.rules.borrowing import borrowed_save
 from tracker.rules.effects.areas import every_area
@@ -131,6 +131,8 @@ def _finish(words: Words, scene: Scene, command: AddCondition) -> AddCondition:
 def _take_modifier(words: Words, rules: RuleSet) -> Element | None:
     if words.peek()[:1] in ("+", "-") and is_amount(words.peek()):
         amount = take_amount(words)
+        if kind := words.accept(*rules.bonus_types):
+            return _take_typed_bonus(words, rules, amount, kind)
         words.accept("to")
         if words.accept(rules.defence.lower(), "defence", "defense"):
             return Modifier("defence", amount=amount)
@@ -163,6 +165,16 @@ def _take_modifier(words: Words, rules: RuleSet) -> Element | None:
             return Modifier(
                 _DEFENCES[keyword], only=kinds, amount=str(words.number("an amount", 1)) if is_flat else ""
             )
+
+
+def _take_typed_bonus(words: Words, rules: RuleSet, amount: str, kind: str) -> Bonus:
+    words.accept("to")
+    if words.accept(rules.defence.lower(), "defence", "defense"):
+        return Bonus(("defence",), amount, type=kind)
+    if words.accept("damage"):
+        return Bonus(("damage",), amount, type=kind, damage_type="".join(_maybe_type(words, rules)))
+    scopes = _take_scopes(words, rules, Modifier("bonus"))
+    return Bonus(scopes.on, amount, scopes.only, kind)
 
 
 def evasion(rules: RuleSet) -> Modifier:

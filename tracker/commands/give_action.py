@@ -166,6 +166,8 @@ def _take_field(words: Words, rules: RuleSet, table: dict[str, Any]) -> bool:
             table.setdefault(field, []).append(words.pick(rules.conditions, "a condition"))
         else:
             table[field] = words.take(f"a value for {word}")
+    elif quality := words.accept(*rules.qualities):
+        table.setdefault("qualities", []).append(quality)
     elif condition := words.maybe_pick(rules.conditions):
         table.setdefault("condition", []).append(condition)
     else:

@@ -57,15 +57,23 @@ def take_mod(words: Words, rules: RuleSet, so_far: Mods, options: Collection[str
             so_far,
             form=find_creature(rules, words.maybe_pick(creature_names(rules)) or words.take("a creature")),
         )
+    if plain := words.accept(*(name for name in covers(rules) if " " not in name and name != "cover")):
+        return _with_cover(so_far, plain)
     if words.peek(1) == "cover" and matches(word, covers(rules)):
         words.at += 2
-        return replace(so_far, cover=choose(word, covers(rules), "a kind of cover"))
+        return _with_cover(so_far, choose(word, covers(rules), "a kind of cover"))
     words.expect(lambda: covers(rules))
     if covers(rules) and words.accept("cover"):
-        return replace(so_far, cover=covers(rules)[0])
+        return _with_cover(so_far, covers(rules)[0])
     if option := words.maybe_pick(options):
         return merged(so_far, Mods(options=(option,)))
     return None
+
+
+def _with_cover(mods: Mods, cover: str) -> Mods:
+    if mods.cover not in ("", cover):
+        raise Refused(f"A command grants one of {mods.cover} and {cover}. Give the other with cond.")
+    return replace(mods, cover=cover)
 
 
 def _with_bonus(mods: Mods, text: str) -> Mods:

@@ -20,7 +20,7 @@ from tracker.model.ruleset import RuleSet
 STEP_FIELDS = (
     *("attack", "attribute", "untrained", "times", "damage", "save", "save_damage", "half", "basic"),
     *("condition", "effect", "modifiers", "duration", "escape", "heal", "temp_hp", "clear", "to"),
-    *("multiattack", "guard", "note", "steps"),
+    *("multiattack", "guard", "note", "steps", "deadly", "fatal"),
 )
 STEP_ALIASES = {
     "conditions": "condition",
@@ -45,6 +45,8 @@ def read_steps(rules: RuleSet, fields: Fields) -> tuple[tuple[a.Step, ...], tupl
     for key, *others in (
         ("attribute", "attack"),
         ("untrained", "attack"),
+        ("deadly", "attack"),
+        ("fatal", "attack"),
         ("times", "attack", "damage"),
         ("half", "save"),
         ("basic", "save"),
@@ -97,6 +99,11 @@ def _dice(written: object) -> str:
     return text if "{" in text else parse(text).text
 
 
+def _sides(written: object) -> int:
+    """Of a die, as `d12` or 12."""
+    return fit(fit(written, str).lower().removeprefix("1d").removeprefix("d"), int)
+
+
 def _use(written: object) -> a.Use:
     name = fit(written, str)
     if found := _TIMES.fullmatch(name):
@@ -122,7 +129,9 @@ class _Reader:
             with fields.at("attack"):
                 bonus, reach = self._attack(fields.raw("attack"))
             attribute = fields.read("attribute", lambda word: read_attribute(self._rules, word)) or ""
-            steps.append(a.Attack(bonus, reach, damage, attribute, fields.flag("untrained"), times, outcomes))
+            attack = a.Attack(bonus, reach, damage, attribute, fields.flag("untrained"), times, outcomes)
+            deadly, fatal = fields.read("deadly", _dice) or "", fields.read("fatal", _sides) or 0
+            steps.append(msgspec.structs.replace(attack, deadly=deadly, fatal=fatal))
         elif damage and "save" not in fields:
             steps += [a.Damage(damage, times=times), *outcomes]
         else:
@@ -232,7 +241,7 @@ class _Reader:
         return spelt
 
     def _field(self, key: str, value: object, depth: int) -> object:
-        if key in (*a.BRANCHES, "elements", "bands"):
+        if key in (*a.BRANCHES, "elements", "bands", "stages"):
             items = []
             for index, item in enumerate(listed(value)):
                 with within(index):
@@ -251,6 +260,8 @@ class _Reader:
                 return read_save(self._rules, value)
             case "attribute":
                 return read_attribute(self._rules, value)
+            case "fatal":
+                return _sides(value)
             case "name":
                 return self._effect_name(fit(value, str))
             case "stat_block":
@@ -283,6 +294,7 @@ def _flatten(rules: RuleSet, steps: tuple[a.Step, ...], flat: Table) -> None:
                 bonus = step.bonus if step.reach == "melee" else f"{step.bonus or 0:+} ranged"
                 flat["attack"] = step.reach if step.bonus is None else bonus
                 found = {"attribute": step.attribute, "untrained": step.untrained}
+                found |= {"deadly": step.deadly, "fatal": step.fatal and f"d{step.fatal}"}
                 found["damage"] = _damage_text(rules, step.damage)
             case a.Save():
                 found = {"save": f"{step.save} {step.dc}"}
@@ -324,6 +336,11 @@ def step_table(rules: RuleSet, step: a.Step) -> Table:
             value = [
                 {"least": band.least, "steps": [step_table(rules, inner) for inner in band.steps]}
                 for band in getattr(step, key)
+            ]
+        elif key == "stages":
+            value = [
+                {"rounds": stage.rounds, "steps": [step_table(rules, inner) for inner in stage.steps]}
+                for stage in getattr(step, key)
             ]
         elif key == "damage":
             value = _damage_text(rules, getattr(step, key))

@@ -60,6 +60,8 @@ def read_action(rules: RuleSet, written: object, find: Callable[[str], Action | 
         changes["recharge"] = fields.read("recharge", _recharge)
     if "per" in fields and not action.uses:
         fields.need("per", "uses")
+    if "cooldown" in fields and not action.uses:
+        changes = {"uses": 1, "per": "rest"} | changes
     if "tags" in fields:
         changes["tags"] = fields.words("tags")
     action = upgraded_spell(replace(action, **changes))

@@ -16,7 +16,9 @@ from tracker.files.documents import Document
 from tracker.files.fields import listed, within
 from tracker.files.folders import listed_files
 from tracker.files.schema import fit, key_of, tidied
+from tracker.formats.actions import read_action, write_action
 from tracker.formats.elements import read_element, write_elements
+from tracker.model.action import Action
 from tracker.model.element import Element
 from tracker.model.ruleset import RuleSet
 from tracker.rules.borrowing import borrowed_elements, with_own_words
@@ -93,6 +95,8 @@ def write_rule_set(rules: RuleSet) -> dict[str, Any]:
     for holder, elements in [(table, rules.elements), *holders]:
         if holder.pop("elements", None):
             holder["modifiers"] = write_elements(rules, elements)
+    if rules.actions:
+        table["actions"] = [write_action(rules, action) for action in rules.actions]
     return table
 
 
@@ -101,12 +105,13 @@ def _finished(data: dict[str, Any], at: Locator) -> RuleSet:
         name: {"cover": is_called_cover(name)} | table for name, table in data.get("conditions", {}).items()
     }
     written = {name: table.pop("elements", None) for name, table in conditions.items()}
-    own = data.pop("elements", None)
+    own, actions = data.pop("elements", None), data.pop("actions", None)
     with at():
         rules = with_own_words(fit(data | {"conditions": conditions}, RuleSet))
     rules = replace(
         rules,
         elements=_elements(rules, own),
+        actions=_actions(rules, actions),
         conditions={
             name: replace(condition, elements=_elements(rules, written[name]))
             for name, condition in rules.conditions.items()
@@ -130,6 +135,16 @@ def _elements(rules: RuleSet, written: _Written | None) -> tuple[Element, ...]:
         with written.at(*written.place, index):
             elements += borrowed_elements(rules, [read_element(rules, table)])
     return tuple(elements)
+
+
+def _actions(rules: RuleSet, written: _Written | None) -> tuple[Action, ...]:
+    if written is None:
+        return ()
+    actions = []
+    for index, table in enumerate(listed(written.value)):
+        with written.at(*written.place, index):
+            actions.append(read_action(rules, table, lambda _: None))
+    return tuple(actions)
 
 
 @cache
@@ -169,6 +184,8 @@ def _own(table: dict[str, Any], at: Locator) -> dict[str, Any]:
     """One file's settings with their spelling put right, and its elements set aside."""
     own = {key_of(key): deepcopy(value) for key, value in table.items()}
     aside: dict[str, Any] = _set_aside(at, own, ())
+    if "actions" in own:
+        aside["actions"] = _Written(at, ("actions",), own.pop("actions"))
     if isinstance(own.get("conditions"), dict):
         aside["conditions"] = {
             name.strip().lower(): _set_aside(at, condition, ("conditions", name))

@@ -1,17 +1,15 @@
 """Amounts and DAMAGE: `1d8+3 slashing + 2d6 fire magical`."""
 
 import re
-from typing import cast, get_args
 
 from tracker.dice import parse
 from tracker.errors import Refused
 from tracker.grammar.prefixes import choose, matches
 from tracker.grammar.words import Words
 from tracker.model.action import DamagePart
-from tracker.model.element import Quality
+from tracker.model.element import QUALITIES, Quality
 from tracker.model.ruleset import RuleSet
 
-QUALITIES: tuple[Quality, ...] = get_args(Quality)
 MAX_PARTS = 20
 
 Harmful = tuple[tuple[DamagePart, ...], tuple[Quality, ...]]
@@ -47,13 +45,14 @@ def take_damage(words: Words, rules: RuleSet, *, mods_follow: bool = False) -> H
         amount = take_amount(words, "the damage")
         if not parse(amount).pools and parse(amount).flat < 0:
             raise Refused("Damage cannot be negative.")
-        _take_qualities(words, qualities)
-        parts.append(DamagePart(amount, words.maybe_pick(rules.damage_types) or ""))
+        _take_qualities(words, qualities, ())
+        persistent = bool(words.accept("persistent", "pers"))
+        parts.append(DamagePart(amount, words.maybe_pick(rules.damage_types) or "", persistent=persistent))
         if len(parts) > MAX_PARTS:
             raise Refused(f"Damage may have at most {MAX_PARTS} parts.")
         if words.peek() == "damage":
             words.take()
-        _take_qualities(words, qualities)
+        _take_qualities(words, qualities, rules.qualities)
         word = words.peek()
         if word in ("+", "plus", "and", ",") and is_amount(words.peek(1)):
             words.take_raw()
@@ -65,9 +64,11 @@ def take_damage(words: Words, rules: RuleSet, *, mods_follow: bool = False) -> H
             return tuple(parts), tuple(dict.fromkeys(qualities))
 
 
-def _take_qualities(words: Words, qualities: list[Quality]) -> None:
-    while quality := words.accept(*QUALITIES) or (len(words.peek()) > 2 and words.maybe_pick(QUALITIES)):
-        qualities.append(cast(Quality, quality))
+def _take_qualities(words: Words, qualities: list[Quality], more: tuple[Quality, ...]) -> None:
+    while quality := words.accept(*QUALITIES, *more) or (
+        len(words.peek()) > 2 and words.maybe_pick(QUALITIES)
+    ):
+        qualities.append(quality)
 
 
 def read_damage(rules: RuleSet, text: str) -> Harmful:
@@ -80,4 +81,5 @@ def read_damage(rules: RuleSet, text: str) -> Harmful:
 
 
 def write_damage(parts: tuple[DamagePart, ...], qualities: tuple[Quality, ...] = ()) -> str:
-    return " ".join([" + ".join(f"{part.dice} {part.type}".strip() for part in parts), *qualities])
+    texts = (f"{part.dice}{' persistent' * part.persistent} {part.type}".strip() for part in parts)
+    return " ".join([" + ".join(texts), *qualities])

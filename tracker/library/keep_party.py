@@ -142,7 +142,7 @@ def _entrants(timeline: Timeline) -> Iterator[_Entrant]:
         if isinstance(event, CreatureJoined)
     }
     state = timeline.state
-    earned = running_xp(state)
+    earned = running_xp(timeline.rules, state)
     for who in state.creatures.values():
         entry = joined.get(who.id)
         if (who.side in ("party", "ally") and not who.summoned) or who.member:

@@ -4,6 +4,7 @@ from tracker.errors import Misfit, Refused
 from tracker.library.catalogue import Card, Catalogue, bundled_catalogue
 from tracker.library.conversion import adapted_creature
 from tracker.library.names import choose
+from tracker.library.templates import with_template
 from tracker.library.user_library import shelf
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
@@ -15,7 +16,7 @@ _merged: dict[tuple[str, ...], tuple[Catalogue, Catalogue]] = {}  # libraries ->
 
 def cards(rules: RuleSet) -> Catalogue:
     """One card for each name, in order. It is the same object until the user's library changes."""
-    own = shelf()
+    own = shelf(rules.shelf)
     held = _merged.get(rules.libraries)
     if held is None or held[0] is not own:
         every: Catalogue = {}
@@ -38,6 +39,9 @@ def exact_creature(rules: RuleSet, name: str) -> Creature | None:
 def find_creature(rules: RuleSet, name: str) -> Creature:
     """The creature of this name, or else the only one whose name begins so."""
     known = cards(rules)
+    template, _, rest = folded(name).partition(" ")
+    if rest and template in rules.templates and folded(name) not in known:
+        return with_template(rules, find_creature(rules, rest), template)
     return ready(rules, known[choose(name, known, lambda key: known[key].heading.name, "creature")])
 
 

@@ -28,21 +28,21 @@ class _Header(msgspec.Struct):
     version: int = 0
 
 
-def shelf_path() -> Path:
-    return user_data("library") / "creatures.jsonl"
+def shelf_path(game: str = "") -> Path:
+    """`game` is a rule set's `shelf`. Without it, this is the one that all others share."""
+    return user_data("library") / f"creatures{f'-{game}' * bool(game)}.jsonl"
 
 
-def shelf() -> Catalogue:
+def shelf(game: str = "") -> Catalogue:
     """What can be read of it now. It is the same object for as long as the file is unchanged."""
     try:
-        return _shelf()
+        return _shelf(shelf_path(game))
     except BadFile as error:
         notice_once(str(error), f"{error} Until then your own creatures are left out.")
         return _EMPTY
 
 
-def _shelf() -> Catalogue:
-    path = shelf_path()
+def _shelf(path: Path) -> Catalogue:
     try:
         status = path.stat()
     except (FileNotFoundError, NotADirectoryError):
@@ -52,7 +52,7 @@ def _shelf() -> Catalogue:
     return _read(path, (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)
 def _read(path: Path, stamp: tuple[int, ...]) -> Catalogue:
     return catalogue(SHELF, path, *_creature_lines(path))
 
@@ -75,13 +75,13 @@ def _header() -> bytes:
     return msgspec.json.encode(_Header(_FORMAT, VERSION))
 
 
-def shelve(creatures: Iterable[Creature], *, replace: bool = False) -> list[str]:
+def shelve(creatures: Iterable[Creature], game: str = "", *, replace: bool = False) -> list[str]:
     """Add creatures, all or none. Return the names left alone because a different creature has them."""
     arrivals = list(creatures)
     if not arrivals:
         return []
     left_alone = []
-    with _editing() as held:
+    with _editing(game) as held:
         for creature in arrivals:
             key = folded(creature.name)
             if replace or key not in held:
@@ -96,9 +96,9 @@ def _alike(first: Creature, second: Creature) -> bool:
     return msgspec.structs.replace(first, source=second.source) == second
 
 
-def forget(name: str) -> str:
+def forget(name: str, game: str = "") -> str:
     """Remove the user's creature of exactly this name, and return the name as it was spelt."""
-    with _editing() as held:
+    with _editing(game) as held:
         if (creature := held.pop(folded(name), None)) is None:
             hint = suggestion(name, (each.name for each in held.values()))
             raise Refused(f'There is no "{name}" among the creatures that you imported.{hint}')
@@ -106,9 +106,9 @@ def forget(name: str) -> str:
 
 
 @contextmanager
-def _editing() -> Iterator[dict[str, Creature]]:
+def _editing(game: str) -> Iterator[dict[str, Creature]]:
     """Lines that give no creature are written back as they are, after the others."""
-    path = shelf_path()
+    path = shelf_path(game)
     with locked(path, path.with_suffix(".lock")):
         lines, version = _creature_lines(path) if path.exists() else ([], VERSION)
         before: dict[str, Creature] = {}

@@ -9,6 +9,7 @@ from tracker.model.base import Record
 from tracker.model.predicate import When
 
 Reach = Literal["melee", "ranged"]
+FLAT = "flat"  # in place of a skill: a bare d20
 Recipient = Literal["target", "self"]
 TurnEdge = Literal["start", "end"]
 ActionKind = Literal["action", "bonus", "reaction", "legendary", "lair", "trait"]
@@ -22,6 +23,7 @@ class DamagePart(Record):
     type: str = ""
     when: str | None = None  # one clause, such as "advantage"
     doubles: bool = True  # on a critical hit
+    persistent: bool = False  # it is not dealt now, but by an effect with the short modifier `persistent`
 
 
 class Duration(Record):
@@ -60,6 +62,8 @@ class Attack(_Step, tag="attack"):
     critical: "tuple[Step, ...] | None" = None  # instead of `hit`, on a critical success
     fumble: "tuple[Step, ...] | None" = None  # instead of `miss`, on a critical failure
     elements: "tuple[Element, ...]" = ()  # that the attacker bears for this roll
+    deadly: str = ""  # dice that a critical hit adds, and does not double
+    fatal: int = 0  # on a critical hit its first dice have this many sides, and one more is added
 
 
 class Save(_Step, tag="save"):
@@ -200,13 +204,39 @@ class Boost(_Step, tag="boost"):
 
 
 class Check(_Step, tag="check"):
-    """Each target makes a check with the best of these skills or attributes."""
+    """Each target makes a check with the best of these skills or attributes. Nothing changes a "flat" one."""
 
     skills: tuple[str, ...]
     dc: int | str
     failure: "tuple[Step, ...]" = ()
     success: "tuple[Step, ...]" = ()
     to: Recipient = "target"
+    by: Recipient = "target"  # with "self" the user rolls, once against each target
+    critical: "tuple[Step, ...] | None" = None  # instead of `success`, on a critical success
+    fumble: "tuple[Step, ...] | None" = None  # instead of `failure`, on a critical failure
+    attack: bool = False  # it counts as one
+
+
+class Stage(Record):
+    steps: "tuple[Step, ...]" = ()
+    rounds: int = 1  # until the next save
+
+
+class Affliction(_Step, tag="affliction"):
+    """An effect of stages. A save moves it by one, or by two if it is critical, and ends it below the first.
+
+    A stage's steps run each time that it is reached. Their effects that are `during` it end with the stage.
+    """
+
+    name: str
+    save: str
+    dc: int
+    stages: tuple[Stage, ...]
+    rounds: int | None = None  # at the most
+    virulent: bool = False  # it takes a critical success, or two successes in a row, to go down one stage
+    worsens: bool = True  # with each new exposure
+    under_way: bool = False  # this is its own later save, and no exposure
+    rallied: bool = False  # the last of those succeeded
 
 
 class Dispel(_Step, tag="dispel"):
@@ -304,6 +334,7 @@ Step = (
     | Cancel
     | Boost
     | Check
+    | Affliction
     | Dispel
     | Budget
     | Each
@@ -322,6 +353,8 @@ def branches(step: Step) -> tuple[Step, ...]:
     """The steps that hang on this one's outcome."""
     if isinstance(step, Chance):
         return tuple(inner for band in step.bands for inner in band.steps)
+    if isinstance(step, Affliction):
+        return tuple(inner for stage in step.stages for inner in stage.steps)
     if not isinstance(step, Attack | Save | Check | Budget | Each):
         return ()
     return tuple(inner for name in BRANCHES for inner in getattr(step, name, None) or ())
@@ -337,6 +370,8 @@ def walk(steps: Iterable[Step]) -> Iterator[Step]:
 def with_branches(step: Step, change: Callable[[tuple[Step, ...]], tuple[Step, ...]]) -> Step:
     if isinstance(step, Chance):
         return replace(step, bands=tuple(replace(band, steps=change(band.steps)) for band in step.bands))
+    if isinstance(step, Affliction):
+        return replace(step, stages=tuple(replace(stage, steps=change(stage.steps)) for stage in step.stages))
     changed = {name: change(steps) for name in BRANCHES if (steps := getattr(step, name, None))}
     return replace(step, **changed) if changed else step
 
@@ -390,6 +425,8 @@ class Action(Record):
     raises: bool = False  # it can be aimed at the dead
     or_slot: bool = False  # a spell whose `uses` are spent takes a slot
     or_pool: str = ""  # once its `uses` are spent, it takes `cost` of this resource
+    actions: int = 1  # of a turn's, in a game that counts them
+    cooldown: str = ""  # the rounds after which a use comes back, such as "1d4"
     triggers: "tuple[Trigger, ...]" = ()  # ways in which it is taken at a moment, at its own cost
     says: str = ""  # in a stat block, in place of the words for its steps, alternatives and triggers
 

@@ -140,7 +140,7 @@ def _order_changed(state: State, event: e.OrderChanged) -> State:
     places = [each for each in state.places if each not in moving]
     for who, index in event.moves:
         places.insert(index, who)
-    waiting = {*state.waiting, *event.acting}
+    waiting = {*state.waiting, *event.acting}.difference(event.passed)
     return replace(
         state,
         places=tuple(places),
@@ -159,7 +159,7 @@ def _turn_started(state: State, event: e.TurnStarted) -> State:
     if event.resumed:
         state = replace(state, delayed=tuple(each for each in state.delayed if each != event.who))
     waiting = state.waiting[state.waiting.index(event.who) + 1 :]
-    return replace(state, turn=event.who, waiting=waiting, ended=False, this_turn=(), wounds=())
+    return replace(state, turn=event.who, waiting=waiting, ended=False, this_turn=(), wounds=(), attacks=())
 
 
 # A dictionary, because `match` over this many types is some forty times slower.
@@ -196,6 +196,7 @@ CHANGES: dict[type, Callable[[State, Any], State]] = {
     e.TurnDelayed: lambda state, event: replace(state, delayed=(*state.delayed, event.who)),
     e.TurnShared: lambda state, event: replace(state, delayed=(*state.delayed, event.who)),
     e.SwingsLeft: _swings_left,
+    e.AttackCounted: lambda state, event: replace(state, attacks=(*state.attacks, event.swing)),
     e.Retitled: lambda state, event: replace(state, title=event.title),
     e.WentOn: lambda state, event: replace(state, ended=True),
     e.FightEnded: lambda state, event: replace(state, ended=True),

@@ -108,6 +108,7 @@ class SetInitiative(_Command, tag="set_initiative"):
 
 class RollInitiative(_Command, tag="roll_initiative"):
     targets: tuple[int, ...]
+    skill: str = ""  # instead of the usual bonus
 
 
 class Start(_Command, tag="start"):

@@ -21,7 +21,9 @@ that of its actions, and `healed` what it receives."""
 Stat = Literal[DiceScope, "damage_taken", "defence", "dc", "max_hp"]
 """`damage_taken` is that of hits on the bearer, and `dc` that of the saves that it forces."""
 
-Quality = Literal["magical", "silvered", "adamantine"]
+Quality = str
+QUALITIES = ("magical", "silvered", "adamantine")
+"""Those of every game. A rule set may add its own."""
 
 DegreeName = Literal["critical failure", "failure", "success", "critical success"]
 DEGREES: tuple[DegreeName, ...] = ("critical failure", "failure", "success", "critical success")
@@ -48,6 +50,8 @@ Forbidden = Literal[
     "short_rest",
     "long_rest",
     "max_hp_recovery",
+    "death_at_zero",  # it falls as a party member does
+    "critical_damage",  # to it
     "being_targeted",  # by anyone but the source of the effect: total cover
 ]
 
@@ -116,6 +120,7 @@ class Bonus(_Conditional, tag="bonus"):
     announced: bool = False  # a player cannot know of it, so it is added to what they announce too
     doubles: bool = True  # on a critical hit
     sets: Literal["at least", "exactly"] | None = None  # the amount is the whole defence
+    wounds: bool = False  # what it takes off the maximum, it takes off the hit points too
 
 
 class Edge(_Conditional, tag="edge"):
@@ -158,6 +163,7 @@ class DamageRule(_Conditional, tag="damage_rule"):
     change: DamageChange
     only: tuple[str, ...] = ()  # damage types; none means all
     amount: str = ""
+    first: bool = False  # it is for the first type of a hit, and not for each
 
 
 class Restriction(_Conditional, tag="restriction"):
@@ -202,6 +208,7 @@ class Trigger(_Conditional, tag="trigger"):
     quiet: bool = False  # an offer that is among the amendments, with no line in the log
     slot: int = 1
     held_by: str = ""  # `held` is all who bear an effect of this name from the bearer
+    qualities: tuple[Quality, ...] = ()  # of what it does
 
 
 class Area(_Element, tag="area"):

@@ -12,7 +12,7 @@ from tracker.model.creature import Creature
 from tracker.model.element import DegreeName
 from tracker.model.predicate import When
 from tracker.model.ruleset import CriticalDamage
-from tracker.model.state import Beaten, Combatant, Effect, Expiry, Recruit, Side, Status
+from tracker.model.state import Beaten, Combatant, Effect, Expiry, Recruit, Side, Status, Swing
 
 TestKind = Literal["attack", "save", "check", "passive", "initiative"]
 
@@ -131,6 +131,10 @@ class ActionUsed(_Event, tag="action_used"):
     targets: tuple[int, ...] = ()
     options: tuple[str, ...] = ()
     slot: int | None = None
+
+
+class AttackCounted(_Event, tag="attack_counted"):
+    swing: Swing
 
 
 class SwingsHeld(_Event, tag="swings_held"):
@@ -322,6 +326,7 @@ class OrderChanged(_Event, tag="order_changed"):
 
     moves: tuple[tuple[int, int], ...]
     acting: tuple[int, ...] = ()  # those who join the creatures still to act in this round
+    passed: tuple[int, ...] = ()  # those who no longer are
 
 
 class RoundStarted(_Event, tag="round_started"):
@@ -438,6 +443,7 @@ Event = (
     | GroupChecked
     | ActionUsed
     | SwingsHeld
+    | AttackCounted
     | DamageRolled
     | DamageTaken
     | DiceRolled

@@ -2,12 +2,16 @@
 
 from typing import Any, Literal
 
+from tracker.model.action import Action
 from tracker.model.base import Record, Sheet
 from tracker.model.element import Element
 
 Natural = Literal["decides", "named", "shifts", "nothing"]
 """What a natural 20 or 1 does: settles the test, is only called a critical or a fumble, moves the result one
 degree, or none of these."""
+
+Feature = Literal["legendary", "concentration", "bonus actions", "advantage", "classes", "challenge"]
+"""What a game may do without, so that the screens need not speak of it."""
 
 CriticalDamage = Literal["twice_the_dice", "dice_times_two", "maximum_plus_roll", "total_times_two"]
 
@@ -32,6 +36,14 @@ class Shorthand(Record):
     elements: tuple[dict[str, Any], ...]
     name: str = ""  # the cause in the log, where the modifier belongs to nothing that has a name
     says: str = ""  # its wording, if that of its elements would be clumsy
+    field: bool = False  # `add` takes it as a FIELD: its kind, its amount, and any types that stop it
+
+
+class Template(Record):
+    """A stronger or weaker version of any creature, which also bears the short modifier of this name."""
+
+    level: str = "0"  # what it adds to each, as amounts that go by the creature as it was
+    hp: str = "0"
 
 
 class Naturals(Record):
@@ -49,6 +61,10 @@ class Dying(Record):
     condition: str = ""  # held while at 0
     knocked_out_hp: int = 0
     revival_eases: bool = False  # the dead come back with a level less of what a long rest eases
+    track: str = ""  # a condition whose level stands in for death saves. Its own triggers roll for it
+    track_extra: str = "0"  # added to the level at which the track starts
+    track_limit: str = "4"  # the level that kills
+    moves_up: bool = False  # whoever starts to die goes just before the current turn in the order
 
 
 class Concentration(Record):
@@ -104,6 +120,22 @@ class RuleSet(Sheet):
     escape_skills: tuple[str, ...] = ()  # or attributes; without them, that of melee attacks
     shorthands: dict[str, Shorthand] = {}
     xp_budgets: dict[str, tuple[int, ...]] = {}  # grade, the lowest first -> for one character, by level
+    xp_offsets: dict[str, int] = {}  # grade -> added to the whole party's budget
+    xp_by_level: tuple[int, ...] = ()  # a foe's worth, where the middle one is for the party's own level
+    xp_shares: int = 1  # how many times over the party shares out the XP
+    actions_a_turn: int = 0  # without it, neither actions nor attacks are counted
+    actions: tuple[Action, ...] = ()  # that anyone can take
+    qualities: tuple[str, ...] = ()  # that an action or damage can have, beside those of every game
+    merging_types: tuple[str, ...] = ()  # of damage that becomes the hit's own, unless it is resisted
+    bonus_types: tuple[str, ...] = ()  # that `effect` takes
+    damage_groups: dict[str, tuple[str, ...]] = {}  # a word for several types
+    least_damage: int = 0  # of each type, after penalties and a save for half
+    templates: dict[str, Template] = {}
+    initiative_ties: Literal["modifier", "foes"] = "modifier"
+    expertise: int | None = None  # what it adds to proficiency, instead of doubling it
+    dc_base: int = 8  # a spell DC, less the spell attack bonus
+    shelf: str = ""  # games that name one keep the user's creatures apart from other games'
+    lacks: tuple[Feature, ...] = ()
 
     def included(self, name: str) -> list[str]:
         """A condition and all that it includes, however indirectly."""

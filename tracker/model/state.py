@@ -16,6 +16,7 @@ Beaten = Literal["fled", "surrendered"]
 
 # Resources other than these are counted under the name of their action, pool or trait.
 REACTION = "reaction"
+ACTIONS = "actions"
 LEGENDARY_ACTIONS = "legendary actions"
 LEGENDARY_RESISTANCE = "legendary resistance"
 
@@ -169,6 +170,14 @@ class Combatant(Record):
         return self.status != "up"
 
 
+class Swing(Record, array_like=True):
+    """An attack that a creature has made in its own turn."""
+
+    action: str
+    target: int | None
+    hit: bool
+
+
 class State(Record):
     creatures: dict[int, Combatant] = {}  # all that ever joined, by id. A correction can leave gaps
     places: tuple[int, ...] = ()  # the initiative order, with those who left
@@ -183,6 +192,7 @@ class State(Record):
     this_turn: tuple[tuple[int, str], ...] = ()  # once-a-turn triggers and resources used, with whose
     wounds: tuple[tuple[int, int | None, int], ...] = ()  # in this turn: whose, from whom, and how much
     overhearing: tuple[int, ...] = ()  # who has ever had a trigger that listens to others
+    attacks: tuple[Swing, ...] = ()  # of whoever's turn it is, in a game that counts actions
     title: str = ""  # if it is no longer the one that the fight began with
 
     def in_order(self) -> list[Combatant]:

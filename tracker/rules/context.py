@@ -39,7 +39,7 @@ class Chances(Protocol):
     def verdict(self, test: "D20Test", occasion: Occasion) -> tuple[bool | None, bool, bool]: ...
 
     def damage(
-        self, dice: Sequence[tuple[str, Expression]], mode: CriticalDamage | None, averaged: bool
+        self, dice: Sequence[tuple[str, Expression, CriticalDamage | None]], averaged: bool
     ) -> Mapping[str, int]: ...
 
     def hurt(
@@ -56,6 +56,9 @@ class Chances(Protocol):
 
     def unsettle(self, who: int) -> None:
         """Its hit points have changed by an amount that is not followed."""
+
+    def leave_out(self, causes: Iterable[str]) -> None:
+        """Name what the figures do not count."""
 
 
 class Context(Board):

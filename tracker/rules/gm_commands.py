@@ -36,7 +36,13 @@ def _actor(fight: Context, who: int | None) -> int | None:
 def deal_damage(fight: Context, command: c.DealDamage) -> None:
     targets, actor = fight.living(command.targets), _actor(fight, command.actor)
     damage = roll_damage(
-        fight, "damage", actor, typed_parts(command.damage), critical=command.critical, numbers_stand=True
+        fight,
+        "damage",
+        actor,
+        typed_parts(command.damage),
+        critical=command.critical,
+        numbers_stand=True,
+        target=targets[0] if len(targets) == 1 else None,
     )
     for who in targets:
         occasion = Occasion("damage", qualities=command.qualities, critical=command.critical)

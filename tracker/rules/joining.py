@@ -15,6 +15,7 @@ from tracker.model.element import Trigger
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, Effect, Recruit, State, Status
 from tracker.rules.context import Context
+from tracker.rules.damage import dying_track
 from tracker.rules.effects.lifecycle import add_effect, base_max_hp, follow_change, max_hp_from, timed
 from tracker.rules.elements.index import index_of
 from tracker.rules.labels import Labeller, is_personal
@@ -173,6 +174,8 @@ def _arrive(
         fight.emit(e.MaxHpChanged(who, now - fight[who].max_hp, left, now, base=base))
     if down and rules.dying.condition:
         add_effect(fight, who, Effect(0, rules.dying.condition, downed=True))
+    if down and rules.dying.track:
+        dying_track.follow_status(fight, who)
     if recruit.surprised and rules.surprise:
         add_effect(fight, who, Effect(0, rules.surprise))
 

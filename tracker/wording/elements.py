@@ -40,6 +40,8 @@ _FORBIDDEN = {
     "extra_attacks": "only one attack",
     "draining": "its maximum cannot be drained",
     "slaying": "cannot be slain outright",
+    "death_at_zero": "at 0 hit points it is dying, and not dead",
+    "critical_damage": "takes no extra damage from critical hits",
     "healing": "cannot regain hit points",
     "temp_hp": "cannot gain temporary hit points",
 }
@@ -184,6 +186,9 @@ def _does(rules: RuleSet, element: el.FullElement, level: int) -> str:
             return _degree(rules, element)
         case el.DamageRule():
             types, amount = listed(element.only) or "all damage", _amount(rules, element.amount, level)
+            types = next(
+                (word for word, group in rules.damage_groups.items() if group == element.only), types
+            )
             return _DAMAGE_CHANGES[element.change].format(types=types, amount=amount)
         case el.Restriction():
             plain = [what.replace("_", " ") for what in element.forbids if what not in _FORBIDDEN]

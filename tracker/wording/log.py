@@ -178,6 +178,9 @@ class _Log:
         outcome: Span = ("success", "good") if event.success else ("failure", "bad")
         self.rows.add(("Group", "strong"), (f": {event.passed} of {event.of} passed, ", "plain"), outcome)
 
+    def attack_counted(self, event: e.AttackCounted) -> None:
+        """The next attack's sum shows it."""
+
     def swings_held(self, event: e.SwingsHeld) -> None:
         held = f" has {counted(event.count, 'attack')} left: the target is down"
         self.rows.add(self.label(event.who), (held, "warning"))

@@ -78,7 +78,7 @@ def _clause(rules: RuleSet, text: str) -> str:
             FACTS[fact.key].says
             if fact.key
             else "{it} is {name}"
-            if fact.name in rules.conditions
+            if fact.name in rules.conditions or fact.name in rules.qualities
             else "the damage is {name}"
         )
         words = says.format(it=_SUBJECTS[fact.subject], name=fact.name.replace("_", " "))
@@ -95,8 +95,9 @@ def _figure(rules: RuleSet, word: Word) -> str:
             else word.name
         )
     figure = FIGURES[word.key]
+    name = term_name(rules, word.name) if figure.takes == "test" else word.name
     owner = _OWNERS[word.subject] if figure.needs == "creature" else "the "
-    return owner + figure.says.format(name=word.name).removesuffix(" of ")
+    return owner + figure.says.format(name=name).removesuffix(" of ")
 
 
 def _formula(rules: RuleSet, formula: Formula) -> str:

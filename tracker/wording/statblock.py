@@ -91,10 +91,11 @@ def combatant_lines(rules: RuleSet, state: State, combatant: Combatant) -> list[
 def condition_lines(rules: RuleSet, state: State, combatant: Combatant) -> list[Line]:
     """Its status, its concentration, and what each of its effects does and how it ends."""
     lines = []
-    if combatant.status != "up":
+    is_counting = combatant.status == "dying"
+    if combatant.status != "up" and not (is_counting and rules.dying.track):  # its condition says it
         saves = death_saves(combatant.death_successes, combatant.death_failures)
         text, role = STATUSES[combatant.status]
-        lines.append(line((capital(text), role), aside(saves * (combatant.status == "dying"))))
+        lines.append(line((capital(text), role), aside(saves * is_counting)))
     if combatant.concentrating is not None:
         lines.append(line(("Concentrating", "effect"), f": {combatant.concentrating}"))
     if combatant.switched_off:
@@ -329,13 +330,14 @@ def _other_ways(words: StepWords, action: Action) -> list[str]:
 
 def _limits(action: Action) -> Span:
     limits = (
+        (counted(action.actions, "action") if action.actions else "free") * (action.actions != 1),
         "" if action.level is None else f"level {action.level}" if action.level else "cantrip",
         "at will" * action.at_will,
         f"recharge {action.recharge}{'–6' * (action.recharge < 6)}" if action.recharge else "",
-        _uses(action.uses, action.per),
         f"shared by {action.pool}"
         if action.pool not in ("", action.name) and (action.uses or action.recharge)
         else "",
+        f"again after {action.cooldown} rounds" if action.cooldown else _uses(action.uses, action.per),
         f"costs {action.cost}" if action.kind == "legendary" and action.cost != 1 else "",
         "concentration" * action.concentration,
         action.range or "area" * action.area,

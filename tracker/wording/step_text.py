@@ -26,7 +26,12 @@ def damage_words(rules: RuleSet, parts: Iterable[a.DamagePart]) -> str:
         " ".join(
             filter(
                 None,
-                (amount_words(rules, part.dice), part.type, part.when and when_words(rules, (part.when,))),
+                (
+                    amount_words(rules, part.dice),
+                    "persistent" * part.persistent,
+                    part.type,
+                    part.when and when_words(rules, (part.when,)),
+                ),
             )
         )
         for part in parts
@@ -139,12 +144,16 @@ class StepWords:
                 return f"{elements_words(self.rules, step.elements)}{on_itself}"
             case a.Check():
                 skills = listed((term_name(self.rules, name) for name in step.skills), "or")
-                check = f"{skills} check DC {amount_words(self.rules, step.dc)}"
+                dc = amount_words(self.rules, step.dc)
+                check = f"{skills} vs {dc.strip('()')}" if step.by == "self" else f"{skills} check DC {dc}"
                 return _phrases(
                     check,
                     self._branch("failure", step.failure, True),
                     self._branch("success", step.success, False),
+                    *self._extremes(step),
                 )
+            case a.Affliction():
+                return self._affliction(step)
             case a.Dispel():
                 return "ends spells" + " up to its slot's level, and higher ones on a check" * self.full
             case a.Budget():
@@ -180,9 +189,23 @@ class StepWords:
             case a.Note():
                 return _clause(step.text) if self.full else ""
 
-    def _extremes(self, step: a.Attack | a.Save) -> list[str]:
+    def _affliction(self, step: a.Affliction) -> str:
+        save = f"{term_name(self.rules, step.save)} {'save DC ' * self.full}{step.dc}"
+        if not self.full:
+            return _phrases(save, self.of(step.stages[0].steps))
+        limits = aside(
+            "virulent" * step.virulent, f"at most {time_words(step.rounds)}" if step.rounds else ""
+        )
+        stages = (
+            f"stage {number} ({time_words(stage.rounds)}): {self.of(stage.steps) or 'nothing'}"
+            for number, stage in enumerate(step.stages, 1)
+        )
+        return "; ".join((save + limits[0], *stages)).replace(f" (while {step.name})", "")
+
+    def _extremes(self, step: a.Attack | a.Save | a.Check) -> list[str]:
+        elements = () if isinstance(step, a.Check) else step.elements
         named = (("critical success", step.critical), ("critical failure", step.fumble))
-        return [f"with {elements_words(self.rules, step.elements)}"] * bool(step.elements and self.full) + [
+        return [f"with {elements_words(self.rules, elements)}"] * bool(elements and self.full) + [
             f"on a {name}: {self.of(steps) or 'nothing'}"
             for name, steps in named
             if steps is not None and self.full
@@ -198,7 +221,9 @@ class StepWords:
         bonus = total(attack_terms(self.rules, self.creature, attack))
         opening = f"{_times(attack.times)}{bonus:+}" + f" {attack.reach}" * self.full
         hit, miss = self._branch("hit", attack.hit, True), self._branch("miss", attack.miss, False)
-        return _phrases(opening, damage_words(self.rules, attack.damage), hit, miss, *self._extremes(attack))
+        extras = attack.deadly and f"deadly {attack.deadly}", f"fatal d{attack.fatal}" * bool(attack.fatal)
+        damage = damage_words(self.rules, attack.damage)
+        return _phrases(opening, damage, *extras, hit, miss, *self._extremes(attack))
 
     def _save(self, save: a.Save) -> str:
         name = term_name(self.rules, save.save)

@@ -110,9 +110,10 @@ def summary_lines(rules: RuleSet, state: State) -> list[Line]:
         "Left the fight": _named(foe for foe in foes if foe.left and not (foe.is_down or foe.beaten)),
     }
     lines += [line((f"{name}: ", "dim"), spans) for name, spans in groups.items() if spans]
-    totals = running_xp(state)
-    if earned := experience(state):
-        share = f"{earned // len(totals):,} each for {len(totals)}" if len(totals) > 1 else ""
+    totals = running_xp(rules, state)
+    if earned := experience(rules, state):
+        is_shared = len(totals) * rules.xp_shares > 1
+        share = f"{earned * rules.xp_shares // len(totals):,} each for {len(totals)}" if is_shared else ""
         lines.append(line(("XP: ", "dim"), (f"{earned:,}", "strong"), aside(share)))
     if any(state.creatures[who].earned_xp for who in totals):
         alike: dict[int, list[str]] = {}

@@ -20,15 +20,16 @@ from tracker.dice.rolling import average
 from tracker.model.ruleset import CriticalDamage
 from tracker.rules.damage.arithmetic import NO_DEFENCES, Defences, after_defences, critical_amount
 
+Part = tuple[str, Expression, CriticalDamage | None]
+"""A type of damage, its dice, and how a critical hit raises them."""
+
 
 class Unrolled(dict[str, int]):
     """Damage by type, as the rules pass it on, with the dice instead of their result."""
 
-    def __init__(
-        self, dice: Sequence[tuple[str, Expression]], mode: CriticalDamage | None, averaged: bool
-    ) -> None:
-        super().__init__((kind, 0) for kind, _ in dice)
-        self.dice, self.mode, self.averaged = tuple(dice), mode, averaged
+    def __init__(self, dice: Sequence[Part], averaged: bool) -> None:
+        super().__init__((kind, 0) for kind, *_ in dice)
+        self.dice, self.averaged = tuple(dice), averaged
 
 
 class Hurt(NamedTuple):
@@ -41,14 +42,12 @@ class Hurt(NamedTuple):
 
 
 def hurt(damage: Unrolled, defences: Defences) -> Hurt:
-    return _hurt(damage.dice, damage.mode, damage.averaged, defences)
+    return _hurt(damage.dice, damage.averaged, defences)
 
 
 @lru_cache(maxsize=1024)
-def _hurt(
-    dice: tuple[tuple[str, Expression], ...], mode: CriticalDamage | None, averaged: bool, defences: Defences
-) -> Hurt:
-    rolled = {kind: _rolled((part for its, part in dice if its == kind), mode, averaged) for kind, _ in dice}
+def _hurt(dice: tuple[Part, ...], averaged: bool, defences: Defences) -> Hurt:
+    rolled = {kind: _rolled((part for part in dice if part[0] == kind), averaged) for kind, *_ in dice}
     does = {adjustment.does for _, adjustments in defences.by_type for adjustment in adjustments}
     # A reduction or a threshold is for the whole hit, so then the types cannot be taken one by one.
     groups = [list(rolled)] if defences.threshold or "reduce" in does else [[kind] for kind in rolled]
@@ -82,9 +81,9 @@ def _hurt(
     )
 
 
-def _rolled(dice: Iterable[Expression], mode: CriticalDamage | None, averaged: bool) -> Chances:
+def _rolled(dice: Iterable[Part], averaged: bool) -> Chances:
     total: Chances = {0: 1.0}
-    for expression in dice:
+    for _, expression, mode in dice:
         chances = {average(expression): 1.0} if averaged else chances_of(expression)
         if len(total) * len(chances) > WITHIN_A_KEY or len(chances) > WITHIN_A_KEY // 12:
             raise Unknowable("The damage has too many results.")

@@ -15,7 +15,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tracker.analysis.odds.d20_chances import D20Chances, prospect, verdict_chances
-from tracker.analysis.odds.damage_chances import Hurt, Unrolled, hurt
+from tracker.analysis.odds.damage_chances import Hurt, Part, Unrolled, hurt
 from tracker.analysis.odds.distributions import (
     WITHIN_A_KEY,
     Chances,
@@ -28,7 +28,7 @@ from tracker.analysis.odds.distributions import (
 from tracker.dice import Expression, Roll
 from tracker.model import action as a
 from tracker.model.element import FORESTALLING, Moment
-from tracker.model.ruleset import CriticalDamage, RuleSet
+from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, State
 from tracker.rules.actions.triggers import fire
 from tracker.rules.context import Arguments, Context
@@ -239,11 +239,9 @@ class Reckoning(Context):
             self.first = self.first or path.tests[0][0]
         return self.choose(verdict_chances(test))
 
-    def damage(
-        self, dice: Sequence[tuple[str, Expression]], mode: CriticalDamage | None, averaged: bool
-    ) -> Unrolled:
+    def damage(self, dice: Sequence[Part], averaged: bool) -> Unrolled:
         self._rolls_more()
-        return Unrolled(dice, mode, averaged)
+        return Unrolled(dice, averaged)
 
     def hurt(
         self, who: int, source: int | None, damage: Mapping[str, int], defences: Defences, occasion: Occasion

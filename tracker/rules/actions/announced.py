@@ -11,6 +11,7 @@ from tracker.model.commands import AddCondition, AnnounceHit, CallSave, Reface, 
 from tracker.model.events import ActionUsed, SwingsLeft
 from tracker.model.state import swing_mark
 from tracker.rules.actions.attacks import attack_key, attack_occasion, is_foiled, with_extras
+from tracker.rules.actions.economy import count_attack, take_actions
 from tracker.rules.actions.interpreter import follow_degree, reachable, run_steps, with_own_way
 from tracker.rules.actions.options import check_options
 from tracker.rules.actions.resources import use_traits
@@ -19,8 +20,9 @@ from tracker.rules.actions.use import action_named, begin_action, end_action
 from tracker.rules.amendments.reactions import react_to_attack
 from tracker.rules.context import Context
 from tracker.rules.d20.rolling import RolledTest, adjusted, conclude, judge, throw
-from tracker.rules.d20.saves import force_saves
+from tracker.rules.d20.saves import force_saves, is_immune
 from tracker.rules.d20.setup import attack_test, check_typed_dc
+from tracker.rules.damage.arithmetic import with_critical_dice
 from tracker.rules.damage.dealing import deal, roll_damage, typed_parts
 from tracker.rules.elements.situation import Occasion
 from tracker.rules.gm_commands import add_condition, check_condition
@@ -43,6 +45,8 @@ def announce_hit(fight: Context, command: AnnounceHit) -> None:
         check_options(fight, attacker, a.Action("this hit"), mods.options, command.slot)
     occasion = Occasion(_HIT, distance=mods.distance, options=mods.options, slot=command.slot)
     _ride(fight, command, _strike(fight, command, occasion))
+    if attacker:
+        take_actions(fight, attacker.id, 1)
 
 
 def _with_action(fight: Context, command: AnnounceHit, who: int) -> None:
@@ -92,6 +96,7 @@ def _strike(fight: Context, command: AnnounceHit, occasion: Occasion) -> Occasio
     if is_out_of_reach(fight, actor, who) or not reachable(fight, actor, [who], occasion):
         return occasion
     if fight.interrupt("before_attacked", who, actor, occasion):
+        count_attack(fight, actor, who, occasion)
         return occasion
     if actor:
         fight.interrupt("before_test", actor, who, occasion)
@@ -105,6 +110,7 @@ def _strike(fight: Context, command: AnnounceHit, occasion: Occasion) -> Occasio
     if command.critical:
         tested = replace(tested, success=True, critical=True, fumble=False)
     tested = conclude(fight, thrown, tested)
+    count_attack(fight, actor, who, occasion)
     if attacker and mods.options:
         occasion.options = use_traits(fight, attacker, mods.options, command.slot, hit=bool(tested.success))
     if tested.success and is_foiled(fight, actor, who, occasion):
@@ -112,9 +118,13 @@ def _strike(fight: Context, command: AnnounceHit, occasion: Occasion) -> Occasio
         return replace(occasion, test=None)
     if tested.success and command.damage:
         parts = typed_parts(command.damage)
+        if tested.critical and occasion.attack and parse(command.damage[0].dice).pools:
+            parts = with_critical_dice(occasion.attack, parts)
         if actor:
             parts = with_extras(fight, fight[actor], fight[who], occasion, parts)
-        damage = roll_damage(fight, _HIT, actor, parts, critical=tested.critical, numbers_stand=True)
+        damage = roll_damage(
+            fight, _HIT, actor, parts, critical=tested.critical, numbers_stand=True, target=who
+        )
         deal(fight, who, actor, damage, occasion, spare=mods.knock_out)
     return occasion
 
@@ -143,7 +153,7 @@ def call_save(fight: Context, command: CallSave) -> None:
     outcomes = force_saves(
         fight,
         a.Save(command.save, command.dc, command.damage, command.half, failure, basic=command.basic),
-        fight.living(command.targets),
+        [who for who in fight.living(command.targets) if not is_immune(fight, who, command.qualities)],
         Occasion("save", distance=command.mods.distance, qualities=command.qualities),
         parts=typed_parts(command.damage),
         mods=command.mods,

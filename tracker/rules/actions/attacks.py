@@ -17,7 +17,7 @@ from tracker.rules.context import Context
 from tracker.rules.d20 import stat_bonuses
 from tracker.rules.d20.rolling import adjusted, conclude, throw
 from tracker.rules.d20.setup import attack_test, distance_of
-from tracker.rules.damage.arithmetic import Sourced, takes_averages
+from tracker.rules.damage.arithmetic import Sourced, takes_averages, with_critical_dice
 from tracker.rules.damage.dealing import (
     as_part,
     deal,
@@ -88,6 +88,8 @@ def strike(run: ActionRun, path: str, attack: Attack, who: int) -> Occasion:
         parts := own_parts(attack.damage, lambda _: Situation(fight, attacker, target, occasion), who)
     ):
         twice = False
+        if tested.critical and (attack.deadly or attack.fatal):
+            parts = with_critical_dice(attack, parts)
         if watched:
             attacker, target = fight[run.actor], fight[who]
         if own.grants:
@@ -104,6 +106,7 @@ def strike(run: ActionRun, path: str, attack: Attack, who: int) -> Occasion:
             critical=tested.critical,
             averaged=takes_averages(rules, attacker),
             twice=twice,
+            target=who,
         )
         if own.on and not fight.chances:
             damage = _at_least(fight, attacker, target, occasion, damage)

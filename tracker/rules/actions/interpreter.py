@@ -12,11 +12,13 @@ from tracker.errors import Refused
 from tracker.model import action as a
 from tracker.model import events as e
 from tracker.model.base import MAX_EVENTS, MAX_SWINGS
-from tracker.model.commands import Adjust, Retarget
+from tracker.model.commands import NO_MODS, Adjust, Retarget
 from tracker.model.creature import Creature
 from tracker.model.state import Combatant
+from tracker.rules.actions.afflictions import save_against
 from tracker.rules.actions.attacks import attack_key, strike
 from tracker.rules.actions.countering import countered
+from tracker.rules.actions.economy import count_attack
 from tracker.rules.actions.outcome_steps import OUTCOMES, rolled_amount
 from tracker.rules.actions.resources import Costs, pay, why_short
 from tracker.rules.actions.run import ActionRun, SwingTargets
@@ -100,7 +102,7 @@ def follow_degree(
     else:
         name, steps = ("saved", step.success) if test.success else ("failed", step.failure)
     instead = None
-    if not isinstance(step, a.Check) and (test.critical or test.fumble):
+    if test.critical or test.fumble:
         instead = {"critical success": step.critical, "critical failure": step.fumble}.get(test.degree or "")
     if steps := steps if instead is None else instead:
         run_steps(run.following(target, outcome), f"{path}.{name}.{target}", steps)
@@ -124,6 +126,8 @@ def _swing(run: ActionRun, path: str, step: a.Attack, target: int) -> None:
         target in fight.heard[COVER] and run.is_covered(target)
     ):
         outcome = strike(run, path, step, target)
+        if fight.rules.actions_a_turn:
+            count_attack(fight, run.actor, target, outcome)
         if step.hit or step.miss or step.critical or step.fumble:
             follow_degree(run, path, step, target, outcome)
         if not run.attached:
@@ -220,9 +224,28 @@ def _save(run: ActionRun, path: str, step: a.Save) -> None:
 def _check(run: ActionRun, path: str, step: a.Check) -> None:
     for who in run.recipients(step):
         dc = rolled_amount(run, f"{path}.{who}", str(step.dc), who, run.action.name)  # dice make it a contest
-        follow_degree(
-            run, path, step, who, make_check(run.fight, who, step.skills, dc, path, cause=run.action.name)
+        by_user = step.by == "self"
+        outcome = make_check(
+            run.fight,
+            run.actor if by_user else who,
+            step.skills,
+            dc,
+            f"{path}.{who}" if by_user else path,
+            cause=run.action.name,
+            action=run.action if by_user else None,
+            mods=run.mods if by_user else NO_MODS,
+            against=who if by_user else None,
+            is_attack=step.attack,
+            graded=step.critical is not None or step.fumble is not None,
         )
+        follow_degree(run, path, step, who, outcome)
+
+
+def _affliction(run: ActionRun, path: str, step: a.Affliction) -> None:
+    for who in run.recipients(step):
+        if reached := save_against(run, path, step, who):
+            stage, outcome = reached
+            run_steps(run.following(who, outcome), f"{path}.stage.{who}", stage.steps)
 
 
 def _budget(run: ActionRun, path: str, step: a.Budget) -> None:
@@ -346,6 +369,7 @@ _UNFOLDING: dict[type, Handler] = {a.Attack: _attack, a.Damage: _damage, a.Use: 
 _SINGLE: dict[type, Handler] = {
     a.Save: _save,
     a.Check: _check,
+    a.Affliction: _affliction,
     a.Budget: _budget,
     a.Each: _each,
     a.Chance: _chance,

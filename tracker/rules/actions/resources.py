@@ -91,6 +91,8 @@ def why_short(rules: RuleSet, who: Combatant, costs: Costs) -> str | None:
         left = pool.most - who.spent.get(resource, 0)
         if left < needed:
             way_out = _COMES_BACK[pool.per]
+            if pool.cools:
+                way_out = "Wait until it has recharged, or type"
             if pool.recharge:
                 way_out = f"Wait until its turn starts with a d6 of {pool.recharge} or more, or type"
             state = f"has only {left} left of its" if left > 0 else "has spent its"

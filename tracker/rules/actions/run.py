@@ -10,6 +10,7 @@ from tracker.model import events as e
 from tracker.model.commands import NO_MODS, Mods
 from tracker.model.state import Effect
 from tracker.rules.context import Context
+from tracker.rules.d20.saves import is_immune
 from tracker.rules.d20.stat_bonuses import why_spared
 from tracker.rules.elements.audience import COVER
 from tracker.rules.elements.listening import Firing
@@ -160,12 +161,20 @@ class ActionRun(Struct):
             reached = [who for who in reached if not self.is_covered(who)]
         if step.when:
             reached = [who for who in reached if self.applies(step, who)]
+        if fight.rules.qualities and self.outcome is None:
+            reached = [who for who in reached if not self._is_immune(step, who)]
         if isinstance(step, a.Save | a.AddEffect) and step.victims:
             return [who for who in reached if not self._is_spared(step, step.victims, who)]
         return reached
 
     def is_covered(self, who: int) -> bool:
         return not self.attached and is_out_of_reach(self.fight, self.actor, who)
+
+    def _is_immune(self, step: a.Step, who: int) -> bool:
+        """To one of the action's qualities, such as fear. Damage meets its own immunities later."""
+        if isinstance(step, a.Save | a.Affliction | a.AddEffect | a.Check):
+            return is_immune(self.fight, who, self.action.qualities)
+        return False
 
     def _is_spared(self, step: a.Save | a.AddEffect, victims: a.Victims, who: int) -> bool:
         reason = why_spared(self.fight.rules, self.fight[who].creature, victims)

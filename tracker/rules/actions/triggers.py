@@ -108,6 +108,8 @@ def fire(fight: Context, firing: Firing) -> None:
     action = borne.action or Action(
         borne.cause, qualities=("magical",) if slot or (effect and effect.magical) else ()
     )
+    if trigger.qualities:
+        action = replace(action, qualities=(*action.qualities, *trigger.qualities))
     if slot:
         firing = replace(
             firing, occasion=replace(firing.occasion, slot=slot, level=action.level or trigger.slot)

@@ -11,6 +11,7 @@ from tracker.model.state import Combatant
 from tracker.rules.actions.attacks import attack_key, attack_occasion
 from tracker.rules.actions.casting import as_cast
 from tracker.rules.actions.countering import countered
+from tracker.rules.actions.economy import cool_down, take_actions
 from tracker.rules.actions.interpreter import needs_target, run_action, with_own_way
 from tracker.rules.actions.options import check_options, note_unused
 from tracker.rules.actions.resources import (
@@ -175,6 +176,10 @@ def _begin(run: ActionRun, options: tuple[str, ...], costs: Costs) -> None:
         run.stopped, costs = owed is not None, costs if owed is None else owed
     if costs:
         pay(fight, run.actor, costs)
+        if action.cooldown:
+            cool_down(fight, run.actor, action)
+    if fight.rules.actions_a_turn and action.kind == "action":
+        take_actions(fight, run.actor, action.actions)
     if action.concentration and not run.stopped:
         begin_concentration(fight, run.actor, action.name, action.lasts)
     if fight.pending:

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from tracker.errors import Refused
-from tracker.model.action import Action
+from tracker.model.action import FLAT, Action
 from tracker.model.commands import NO_MODS, Attempt, CallCheck, Contest, Escape, Mods, Overrule
 from tracker.model.events import GroupChecked, Tested
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant
+from tracker.rules.actions.economy import count_attack, take_actions
 from tracker.rules.context import Context
 from tracker.rules.d20 import stat_bonuses
 from tracker.rules.d20.rolling import RolledTest, adjusted, conclude, judge, throw
@@ -19,11 +20,19 @@ from tracker.rules.elements.situation import Board, Occasion
 
 
 def _set_up(
-    fight: Context, who: int, attempt: Attempt, path: str = "check", *, rolled: bool = True
+    fight: Context,
+    who: int,
+    attempt: Attempt,
+    path: str = "check",
+    *,
+    rolled: bool = True,
+    action: Action | None = None,
 ) -> tuple[Attempt, str, Occasion]:
     """The attempt with what the GM has added since, its key, and its occasion."""
     key = f"{path}/{who}/{attempt.skill or attempt.attribute} check"
     occasion = replace(check_occasion(fight.rules, attempt), path=path)
+    if action:
+        occasion.action, occasion.qualities = action, action.qualities
     if rolled:
         fight.interrupt("before_test", who, None, occasion)
     return replace(attempt, mods=adjusted(fight, key, attempt.mods)), key, occasion
@@ -56,8 +65,11 @@ def make_check(
     cause: str,
     action: Action | None = None,
     mods: Mods = NO_MODS,
+    against: int | None = None,
+    is_attack: bool = False,
+    graded: bool = False,
 ) -> Occasion:
-    """With the best of these skills and attributes.
+    """With the best of these skills and attributes. A flat check has four degrees only if it is `graded`.
 
     Of another game's words, the rule set's way to escape stands in.
     """
@@ -66,16 +78,23 @@ def make_check(
     known = [word for word in words if word in rules.skills or word in rules.attributes]
 
     def worth(attempt: Attempt) -> int:
-        return stat_bonuses.total(passive_terms(rules, check_test(fight, fight[who], attempt, dc, action)))
+        occasion = replace(check_occasion(rules, attempt), action=action)
+        return stat_bonuses.total(passive_terms(rules, check_test(fight, fight[who], attempt, dc, occasion)))
 
     attempts = [
         Attempt(word, "", mods) if word in rules.skills else Attempt("", word, mods)
         for word in known or rules.escape_skills or (rules.melee,)
     ]
-    attempt, key, occasion = _set_up(fight, who, max(attempts, key=worth), path)
-    test = check_test(fight, fight[who], attempt, dc, action)
+    best = Attempt(FLAT) if FLAT in names else max(attempts, key=worth)
+    attempt, key, occasion = _set_up(fight, who, best, path, action=action)
+    occasion.is_attack = is_attack
+    test = check_test(fight, fight[who], attempt, dc, occasion, fight[against] if against else None)
     test.cause = cause
+    if graded:
+        test.naturals, test.margin = rules.naturals.check, rules.critical_margin
     conclude(fight, throw(fight, test, key, occasion))
+    if is_attack:
+        count_attack(fight, who, against, occasion)
     return occasion
 
 
@@ -98,7 +117,9 @@ def escape(fight: Context, command: Escape) -> None:
         cause=f"to escape {hold.name}",
         action=Action("escape"),
         mods=command.mods,
+        is_attack=bool(fight.rules.actions_a_turn),
     ).test
+    take_actions(fight, who, 1)
     if tested and tested.success:
         end_effects(fight, who, hold.__eq__, "escaped")
 

@@ -86,8 +86,11 @@ def judge(fight: Context, thrown: RolledTest) -> Tested:
             test.terms += (Term("least total", test.least_total - total),)
             total = test.least_total
         result = verdict(test, natural, total)
+        is_shifted = test.naturals == "shifts" and natural in (1, 20) and result != verdict(test, None, total)
         if test.changes:
             result, note = changed(test, result)
+        if is_shifted:
+            note = ", ".join(filter(None, (f"natural {natural}", note)))
     elif test.ruling is None and not test.fails_by and fight.chances:
         result = fight.chances.verdict(test, thrown.occasion)
     else:

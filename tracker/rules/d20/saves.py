@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from tracker.model.action import AddEffect, Save
 from tracker.model.commands import NO_MODS, Mods
+from tracker.model.events import EffectResisted
 from tracker.model.state import Effect
 from tracker.rules.context import Context
 from tracker.rules.d20.rolling import RolledTest, adjusted, conclude, judge, throw
@@ -36,6 +37,15 @@ def _throw_save(
         cause=cause,
     )
     return throw(fight, test, key, occasion)
+
+
+def is_immune(fight: Context, who: int, qualities: Sequence[str]) -> bool:
+    """To one of these qualities, which the log then names."""
+    for quality in qualities:
+        if quality in fight[who].creature.immune:
+            fight.emit(EffectResisted(who, quality))
+            return True
+    return False
 
 
 def force_saves(

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from tracker.dice import Expression, parse
 from tracker.dice.notation import with_low_faces_helped
 from tracker.errors import Refused
-from tracker.model.action import Action, Attack
+from tracker.model.action import FLAT, Attack
 from tracker.model.commands import NO_MODS, Attempt, Mods
 from tracker.model.element import DEGREES, Degree, Edge
 from tracker.model.events import Term, TestKind
@@ -172,6 +172,7 @@ def attack_test(
         _note_heeded(board, test, attacker, target, occasion)
     if mods.cover:
         target = _behind(rules, target, mods.cover)
+        occasion.granted = target.id, mods.cover
     if theirs := index_of(rules, target).on:
         if "attacked" in theirs:
             found = [
@@ -225,39 +226,63 @@ def death_save_test(board: Board, who: Combatant, mods: Mods = NO_MODS) -> D20Te
 
 
 def check_occasion(rules: RuleSet, attempt: Attempt) -> Occasion:
-    uses = attempt.skill, stat_bonuses.check_attribute(rules, attempt)
+    uses = attempt.skill, "" if attempt.skill == FLAT else stat_bonuses.check_attribute(rules, attempt)
     return Occasion("check", distance=attempt.mods.distance, uses=uses)
 
 
 def check_test(
-    board: Board, who: Combatant, attempt: Attempt, dc: int | None, action: Action | None = None
+    board: Board,
+    who: Combatant,
+    attempt: Attempt,
+    dc: int | None,
+    occasion: Occasion | None = None,
+    against: Combatant | None = None,
 ) -> D20Test:
-    rules, occasion = board.rules, check_occasion(board.rules, attempt)
-    occasion.action = action
+    rules, occasion = board.rules, occasion or check_occasion(board.rules, attempt)
+    if attempt.skill == FLAT:
+        return _flat_test(board, who, dc, occasion, attempt.mods)
     terms = stat_bonuses.check_terms(rules, who.creature, attempt)
     test = D20Test(who.id, "check", attempt.skill or occasion.uses[1], terms, dc, rules.naturals.check)
     test.margin = rules.critical_margin
-    _weigh_own(board, test, who, ("check",), None, occasion, attempt.mods)
+    test.against = against.id if against else None
+    _weigh_own(board, test, who, ("check",), against, occasion, attempt.mods)
     return _finished(rules, test, attempt.mods)
 
 
-def initiative_test(board: Board, who: Combatant, mods: Mods = NO_MODS) -> D20Test:
-    rules = board.rules
+def _flat_test(board: Board, who: Combatant, dc: int | None, occasion: Occasion, mods: Mods) -> D20Test:
+    """It is the bare die, though that may be rolled anew."""
+    test = D20Test(who.id, "check", FLAT, (), dc, "nothing")
+    candidates = index_of(board.rules, who).on.get("check", ())
+    anew = [
+        borne for borne in candidates if isinstance(borne.element, Edge) and borne.element.roll == "again"
+    ]
+    _weigh(board, test, anew, who, None, occasion)
+    return _finished(board.rules, test, mods)
+
+
+def initiative_test(board: Board, who: Combatant, mods: Mods = NO_MODS, skill: str = "") -> D20Test:
+    """With a `skill`, that takes the place of the usual bonus."""
+    rules, name = board.rules, skill or board.rules.initiative
     test = D20Test(
         who.id,
         "initiative",
         "initiative",
-        stat_bonuses.initiative_terms(rules, who.creature),
+        stat_bonuses.check_terms(rules, who.creature, Attempt(skill))
+        if skill
+        else stat_bonuses.initiative_terms(rules, who.creature),
         None,
         "nothing",
     )
-    occasion = Occasion(uses=(rules.initiative, "initiative"))
+    occasion = Occasion(uses=(name, rules.skills.get(name, name), "initiative"))
     _weigh_own(board, test, who, ("check", "initiative"), None, occasion, mods)
     return test if mods is NO_MODS else _finished(rules, test, mods)
 
 
 def passive_score(rules: RuleSet, who: Combatant, name: str) -> int:
-    """For a skill or an attribute, with what the creature bears now."""
+    """For a skill, an attribute or a save, with what the creature bears now."""
+    if name in rules.saves and name not in rules.attributes:
+        test = save_test(Board(rules), who, name, 0, Occasion(uses=(name, rules.saves[name])))
+        return stat_bonuses.total(passive_terms(rules, test))
     attempt = Attempt(skill=name) if name in rules.skills else Attempt(attribute=name)
     return stat_bonuses.total(passive_terms(rules, check_test(Board(rules), who, attempt, None)))
 

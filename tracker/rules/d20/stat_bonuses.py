@@ -63,8 +63,8 @@ def casting_of(rules: RuleSet, creature: Creature) -> Casting:
     modifier = attribute_modifier(rules, creature, casting_attribute(rules, creature))
     attack, dc = creature.spell_attack, creature.spell_dc
     if attack is None:
-        attack = modifier + proficiency_bonus(rules, creature) if dc is None else dc - 8
-    return Casting(attack, 8 + attack if dc is None else dc, modifier)
+        attack = modifier + proficiency_bonus(rules, creature) if dc is None else dc - rules.dc_base
+    return Casting(attack, rules.dc_base + attack if dc is None else dc, modifier)
 
 
 def _attribute(rules: RuleSet, creature: Creature, attribute: str) -> Terms:
@@ -81,7 +81,7 @@ def _proficiency(rules: RuleSet, creature: Creature, name: str, mods: Mods, trai
     halved = mods.half_proficient or (name in creature.half and not mods.proficient)
     bonus, source = proficiency_bonus(rules, creature), "proficiency"
     if doubled or mods.expert:
-        bonus, source = 2 * bonus, "expertise"
+        bonus, source = bonus + (bonus if rules.expertise is None else rules.expertise), "expertise"
     if halved:
         bonus, source = (bonus + (rules.half_proficiency == "up")) // 2, f"half {source}"
     return (Term(source, bonus),)
@@ -144,7 +144,11 @@ def initiative_terms(rules: RuleSet, creature: Creature) -> Terms:
         return (Term("", creature.initiative),)
     known = derived(rules, creature)
     if known.initiative is None:
-        known.initiative = _attribute(rules, creature, rules.initiative)
+        known.initiative = (
+            _attribute(rules, creature, rules.initiative)
+            if rules.initiative in rules.attributes
+            else check_terms(rules, creature, Attempt(rules.initiative))
+        )
     return known.initiative
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tracker.dice import Expression, parse
 from tracker.dice.notation import with_dice_doubled
 from tracker.dice.rolling import highest
-from tracker.model.action import DamagePart, Save
+from tracker.model.action import Attack, DamagePart, Save
 from tracker.model.element import DamageChange, DamageRule, Grant
 from tracker.model.events import Tested, TypedDamage
 from tracker.model.ruleset import CriticalDamage, RuleSet
@@ -28,7 +28,7 @@ Sourced = tuple[str, DamagePart]
 class Adjustment(NamedTuple):
     """One thing that is done to an amount. `says` is how the log names it."""
 
-    does: Literal["times", "halve", "add", "take", "reduce", "absorb"]
+    does: Literal["times", "halve", "add", "take", "reduce", "absorb", "least"]
     amount: int
     says: str
 
@@ -65,6 +65,17 @@ def critical_amount(mode: CriticalDamage | None, expression: Expression, total: 
     return total
 
 
+def with_critical_dice(attack: Attack, parts: list[Sourced]) -> list[Sourced]:
+    """The damage of a critical hit by a `deadly` or a `fatal` attack."""
+    (source, first), *others = parts
+    extras = [("deadly", attack.deadly)] if attack.deadly else []
+    if attack.fatal and (pools := parse(first.dice).pools):
+        first = replace(first, dice=first.dice.replace(f"d{pools[0].sides}", f"d{attack.fatal}", 1))
+        extras.append(("fatal", f"1d{attack.fatal}"))
+    added = [(name, DamagePart(dice, first.type, doubles=False)) for name, dice in extras]
+    return [(source, first), *others, *added]
+
+
 def takes_averages(rules: RuleSet, who: Combatant) -> bool:
     return rules.monster_damage == "average" and who.side != "party" and not who.own_dice
 
@@ -89,9 +100,14 @@ def defences_against(
     `roll` takes dice and their cause.
     """
     creature, candidates = who.creature, index_of(board.rules, who).damage_rules
-    if not (candidates or creature.resist or creature.immune or creature.vulnerable) and share == "full":
+    least = board.rules.least_damage
+    if (
+        not (candidates or least or creature.resist or creature.immune or creature.vulnerable)
+        and share == "full"
+    ):
         return NO_DEFENCES, []
-    by_type, used, threshold = [], [], None
+    by_type: list[tuple[str, tuple[Adjustment, ...]]] = []
+    used, threshold = [], None
     for kind in types:
         rules: dict[DamageChange, list[tuple[int, Borne | None]]] = {}
         for change, listed in (
@@ -104,6 +120,8 @@ def defences_against(
         of_this_type = replace(occasion, types=(kind,)) if candidates else occasion
         for borne in holding(board, candidates, who, source, of_this_type):
             if isinstance(rule := borne.element, DamageRule) and (not rule.only or kind in rule.only):
+                if rule.first and by_type:
+                    continue
                 dice = parse(
                     filled(rule.amount or "0", Situation(board, who, source, of_this_type, borne.effect))
                 )
@@ -113,10 +131,14 @@ def defences_against(
                     used.append(borne)
         if source and "resist" in rules and _pierces(board, source, who, kind, occasion):
             rules["resist"] = [rule for rule in rules["resist"] if rule[0]]
-        by_type.append((kind, _adjustments(rules, share) if rules else _SHARES[share]))
+        steps = _adjustments(rules, share) if rules else _SHARES[share]
+        if least:  # after halving, and before doubling
+            at = int(share == "half")
+            steps = (*steps[:at], Adjustment("least", least, f"at least {least}"), *steps[at:])
+        by_type.append((kind, steps))
         if "threshold" in rules:
-            least, borne_by = max(rules["threshold"], key=lambda rule: rule[0])
-            threshold = Adjustment("times", least, _because(f"under the threshold of {least}", borne_by))
+            bar, borne_by = max(rules["threshold"], key=lambda rule: rule[0])
+            threshold = Adjustment("times", bar, _because(f"under the threshold of {bar}", borne_by))
     return Defences(tuple(by_type), threshold), used
 
 
@@ -184,6 +206,10 @@ def after_defences(defences: Defences, amounts: Mapping[str, int]) -> tuple[tupl
                 amount //= 2
             elif does in ("times", "absorb"):
                 amount *= by
+            elif does == "least":
+                if amount >= by:
+                    continue
+                amount = by
             elif not (amount and by):
                 continue
             else:

@@ -10,16 +10,17 @@ from tracker.dice.rolling import average
 from tracker.model import events as e
 from tracker.model.action import DamagePart
 from tracker.model.commands import Halve, Spare
-from tracker.model.element import Bonus, DiceScope, Edge, Grant
+from tracker.model.element import Bonus, DamageRule, DiceScope, Edge, Grant
 from tracker.model.state import Combatant
 from tracker.rules.amendments.reactions import take_reaction, with_forgotten_defences
 from tracker.rules.context import Context
 from tracker.rules.damage import arithmetic, hit_points
 from tracker.rules.damage.arithmetic import Share, Sourced
+from tracker.rules.damage.persistent import WithPersistent, persist
 from tracker.rules.effects.lifecycle import follow_change, use_up
 from tracker.rules.elements.index import Borne, index_of
 from tracker.rules.elements.predicate import filled, holds
-from tracker.rules.elements.queries import bonuses_on, holding
+from tracker.rules.elements.queries import bonuses_on, forbidden_by, holding
 from tracker.rules.elements.situation import Occasion, Situation, Uncertain
 
 
@@ -83,6 +84,15 @@ def halves_at_worst(fight: Context, who: int, occasion: Occasion) -> bool:
     )
 
 
+def _merged(fight: Context, target: Combatant, parts: Sequence[Sourced]) -> list[Sourced]:
+    """Damage of a merging type is more of the hit's first type, unless the target has a rule for it."""
+    rules = [borne.element for borne in index_of(fight.rules, target).damage_rules]
+    named = {kind for rule in rules if isinstance(rule, DamageRule) for kind in rule.only}
+    merging = set(fight.rules.merging_types) - named - set(target.creature.immune)
+    usual = parts[0][1].type
+    return [(source, replace(part, type=usual) if part.type in merging else part) for source, part in parts]
+
+
 def roll_damage(
     fight: Context,
     path: str,
@@ -93,6 +103,7 @@ def roll_damage(
     averaged: bool = False,
     numbers_stand: bool = False,
     twice: bool = False,
+    target: int | None = None,
 ) -> Mapping[str, int]:
     """Roll and log the damage, and return the amount of each type.
 
@@ -100,18 +111,24 @@ def roll_damage(
     already.
     """
     mode = fight.rules.critical_damage if critical else None
+    if mode and target and forbidden_by(fight, fight[target], "critical_damage"):
+        mode = None
+    if fight.rules.merging_types and target and len(parts) > 1:
+        parts = _merged(fight, fight[target], parts)
     if fight.chances:
-        if twice or (mode not in (None, "twice_the_dice") and not all(part.doubles for _, part in parts)):
+        if twice:
             raise Uncertain("The damage is rolled in a way that is not followed.")
-        dice = [
-            (part.type, arithmetic.critical_dice(mode if part.doubles else None, part.dice))
-            for _, part in parts
-        ]
-        return fight.chances.damage(dice, mode, averaged)
+        fight.chances.leave_out(f"persistent {part.type}" for _, part in parts if part.persistent)
+        modes = ((part, mode if part.doubles else None) for _, part in parts if not part.persistent)
+        dice = [(part.type, arithmetic.critical_dice(own, part.dice), own) for part, own in modes]
+        return fight.chances.damage(dice, averaged)
     amounts: dict[str, int] = {}
     rolled = []
     keys: list[str] = []
     for source, part in parts:
+        if part.persistent:
+            amounts = WithPersistent.adding(amounts, part, doubled=bool(mode) and part.doubles)
+            continue
         expression = arithmetic.critical_dice(mode, part.dice) if mode and part.doubles else parse(part.dice)
         key = f"{path}/{who or 0}/{source or part.type or 'plain'} damage"
         if key in keys:
@@ -129,7 +146,8 @@ def roll_damage(
             amount = arithmetic.critical_amount(mode, expression, amount)
         amounts[part.type] = amounts.get(part.type, 0) + amount
         rolled.append(e.RolledDamage(part.type, roll, amount, key, source))
-    fight.emit(e.DamageRolled(who, tuple(rolled), mode, averaged))
+    if rolled or not parts:
+        fight.emit(e.DamageRolled(who, tuple(rolled), mode, averaged))
     return amounts
 
 
@@ -148,6 +166,11 @@ def deal(
 
     The `occasion` is this target's alone.
     """
+    if type(amounts) is WithPersistent:
+        if amounts:
+            deal(fight, who, source, dict(amounts), occasion, share=share, spare=spare, cause=cause)
+        persist(fight, who, source, amounts.parts, share)
+        return
     target = fight.state.creatures[who]
     index = index_of(fight.rules, target)
     heard = bool(index.triggers or target.watched_by or fight.state.overhearing)

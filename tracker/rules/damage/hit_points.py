@@ -11,6 +11,7 @@ from tracker.model.state import Combatant, Effect, Status
 from tracker.rules.context import Context
 from tracker.rules.d20.rolling import adjusted, conclude, judge, throw
 from tracker.rules.d20.setup import death_save_test
+from tracker.rules.damage import dying_track
 from tracker.rules.effects.lifecycle import (
     add_effect,
     base_max_hp,
@@ -131,14 +132,25 @@ def makes_death_saves(who: Combatant) -> bool:
 
 
 def fall(
-    fight: Context, who: int, status: Status, cause: str = "", by: int | None = None, *, awake: bool = False
+    fight: Context,
+    who: int,
+    status: Status,
+    cause: str = "",
+    by: int | None = None,
+    *,
+    awake: bool = False,
+    critical: bool = False,
 ) -> None:
     """Go down without dying."""
     fight.emit(e.StatusChanged(who, status, cause, by))
     let_go(fight, who, cause or status)
     condition = fight.rules.dying.condition or (_DOWN if status == "up" else "")
-    if condition and not awake and not any(effect.downed for effect in fight[who].effects):
+    track = fight.rules.dying.track
+    is_out = any(effect.downed and effect.name != track for effect in fight[who].effects)
+    if condition and not (awake or is_out):
         add_effect(fight, who, Effect(0, condition, downed=True))
+    if track:
+        dying_track.follow_status(fight, who, critical=critical)
 
 
 def knock_out(fight: Context, who: int, by: int | None = None) -> None:
@@ -178,13 +190,20 @@ def reach_zero(fight: Context, before: Combatant, left_over: int, occasion: Occa
     who, dying = before.id, fight.rules.dying
     if fight[who].status == "dead":
         return
-    if not makes_death_saves(before):
+    is_tracked = dying.track and before.status == "dying"
+    if not (makes_death_saves(before) or is_tracked or forbidden_by(fight, before, "death_at_zero")):
         die(fight, who, "", by, occasion)
         return
     same_blow = who in fight.overkill
     fight.overkill[who] = left_over = left_over + fight.overkill.get(who, 0)
     if dying.massive_damage and left_over >= before.max_hp:
         die(fight, who, "massive damage", by, occasion)
+    elif dying.track:
+        critical = occasion.critical or bool(occasion.save and occasion.test and occasion.test.fumble)
+        if not is_tracked:
+            fall(fight, who, "dying", "", by, critical=critical)
+        elif not same_blow:
+            dying_track.worsen(fight, who, critical=critical)
     elif before.hp:
         fall(fight, who, "dying" if dying.death_saves else "stable", "", by)
     elif dying.death_saves and not same_blow:
@@ -194,7 +213,7 @@ def reach_zero(fight: Context, before: Combatant, left_over: int, occasion: Occa
 
 
 def death_save(fight: Context, who: int) -> None:
-    if forbidden_by(fight, fight[who], "death_saves"):
+    if fight.rules.dying.track or forbidden_by(fight, fight[who], "death_saves"):
         return
     key, occasion = f"start/{who}/death save", Occasion("start")
     fight.interrupt("before_test", who, None, occasion)

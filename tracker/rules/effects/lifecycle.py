@@ -12,8 +12,9 @@ from tracker.model.state import Beaten, Combatant, Effect, Expiry, State
 from tracker.rules.context import Context
 from tracker.rules.elements.audience import EXPIRY
 from tracker.rules.elements.index import Borne, index_of, triggers_of
+from tracker.rules.elements.predicate import number
 from tracker.rules.elements.queries import bonuses_on, forbidden_by, immunity_to
-from tracker.rules.elements.situation import NO_OCCASION, Board, Occasion
+from tracker.rules.elements.situation import NO_OCCASION, Board, Occasion, Situation
 
 _KEEPS_ITS_SPELL = ("dead", "concentration")  # a curse can move on from the dead
 
@@ -55,6 +56,8 @@ def add_effect(fight: Context, who: int, effect: Effect, *, gained: int = 0, cau
     if bearer.status == "dead":
         return
     source = fight[effect.source] if effect.source else None
+    if effect.name == rules.dying.track:
+        effect = replace(effect, downed=True)
     occasion = Occasion(qualities=("magical",) * effect.magical, slot=effect.slot)
     if not effect.downed and (immunity := immunity_to(fight, bearer, effect.name, source, occasion)):
         fight.emit(e.EffectResisted(who, effect.name))
@@ -69,7 +72,10 @@ def add_effect(fight: Context, who: int, effect: Effect, *, gained: int = 0, cau
         elif effect.name == rules.surprise:
             effect = replace(effect, expiries=(next_turn_of(fight.state, who, "end"),))
     leveled = bool(condition.levels if condition else gained or effect.level)
-    old = next((old for old in bearer.effects if _is_renewed(rules, old, effect, leveled)), None)
+    if condition and leveled and not condition.levels_add:
+        old = next((old for old in bearer.effects if _lasts_alike(old, effect)), None)
+    else:
+        old = next((old for old in bearer.effects if _is_renewed(rules, old, effect, leveled)), None)
     if leveled:
         effect = _at_its_level(old, effect, gained, condition)
     if condition and condition.replaces:
@@ -87,6 +93,14 @@ def _passes(effect: Effect) -> bool:
     return bool(effect.expiries or effect.save or effect.concentration)
 
 
+def _lasts_alike(old: Effect, new: Effect) -> bool:
+    """Levels that do not add up are kept apart, each with its own duration, and the highest holds."""
+    return all(
+        getattr(old, field) == getattr(new, field)
+        for field in ("name", "expiries", "save", "concentration", "during")
+    )
+
+
 def _at_its_level(old: Effect | None, new: Effect, gained: int, condition: Condition | None) -> Effect:
     """Levels that are gained for a while leave the lasting ones when they go."""
     if condition is None:
@@ -102,6 +116,8 @@ def _at_its_level(old: Effect | None, new: Effect, gained: int, condition: Condi
         min(new.level, condition.levels) or raised(old.level),
         old.falls_to if _passes(old) else old.level,
     )
+    if not condition.levels_add:
+        return replace(new, level=level)
     if _passes(new):
         return replace(new, level=level, falls_to=lasting)
     if _passes(old) and not new.level:
@@ -206,12 +222,34 @@ def follow_change(fight: Context, before: Combatant) -> None:
     if index.overhears and now.id not in fight.state.overhearing:
         fight.emit(e.BeganOverhearing(now.id))
     if "max_hp" in index.on or "max_hp" in index_of(fight.rules, before).on:
-        set_max_hp(fight, now.id, base_max_hp(fight, before), _cause_of_max_hp(fight, now, before))
+        lost = min(_wounding(fight, now) - _wounding(fight, before), 0)
+        cause = _cause_of_max_hp(fight, now, before)
+        set_max_hp(fight, now.id, base_max_hp(fight, before), cause, gained=max(lost, -now.hp))
     if index.restrictions:
         if stopped := forbidden_by(fight, now, "anything"):
             let_go(fight, now.id, stopped.cause)
         elif distracted := forbidden_by(fight, now, "concentration"):
             end_concentration(fight, now.id, distracted.cause)
+    if fight.rules.dying.track and now.effects:
+        _judge_dying(fight, fight[now.id])
+
+
+def _wounding(board: Board, who: Combatant) -> int:
+    added = bonuses_on(board, "max_hp", who)
+    return sum(parse(amount).flat for borne, amount in added if getattr(borne.element, "wounds", False))
+
+
+def _judge_dying(fight: Context, who: Combatant) -> None:
+    """It dies when the rule set's track reaches its limit, which may have come down to meet it."""
+    dying = fight.rules.dying
+    level = max((effect.level for effect in who.effects if effect.name == dying.track), default=0)
+    limit = number(dying.track_limit, Situation(fight, who))
+    if level < limit:
+        return
+    if limit > 1 and (spared := forbidden_by(fight, who, "death_saves")):
+        ease(fight, who.id, lambda effect: effect.name == dying.track, level - limit + 1, spared.cause)
+    else:
+        die(fight, who.id, f"{dying.track} {level}" * bool(level))
 
 
 def _cause_of_max_hp(board: Board, now: Combatant, before: Combatant) -> str:

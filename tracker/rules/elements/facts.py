@@ -14,7 +14,7 @@ from tracker.errors import Refused
 from tracker.model import events as e
 from tracker.model.action import AddEffect, walk
 from tracker.model.base import MAX_STAT
-from tracker.model.state import Combatant
+from tracker.model.state import Combatant, Swing
 from tracker.rules.d20 import stat_bonuses
 from tracker.rules.elements import inspections
 from tracker.rules.elements.situation import Situation, Uncertain
@@ -38,7 +38,9 @@ class Figure(NamedTuple):
 
 
 def has(situation: Situation, who: Combatant, name: str) -> bool:
-    rules = situation.board.rules
+    rules, granted = situation.board.rules, situation.occasion.granted
+    if granted and granted[0] == who.id and name in rules.included(granted[1]):
+        return True
     return any(
         effect.name.lower() == name
         or (effect.name in rules.conditions and name in rules.included(effect.name))
@@ -124,6 +126,8 @@ def _is_spell(situation: Situation) -> bool:
 
 def _kind(situation: Situation) -> str:
     occasion = situation.occasion
+    if occasion.is_attack:
+        return "attack"
     if occasion.test:
         return occasion.test.kind
     return "save" if occasion.save else "attack" if occasion.attack or occasion.announced else ""
@@ -252,11 +256,48 @@ def _attack_modifier(situation: Situation, who: Combatant) -> int:
     return stat_bonuses.attribute_modifier(rules, who.creature, attribute)
 
 
-def _weapon_die(situation: Situation) -> int:
+def _weapon_dice(situation: Situation) -> tuple[int, int]:
+    """How many, and of how many sides."""
     attack = situation.occasion.attack
     dice = attack.damage[0].dice.partition("{")[0].rstrip("+-") if attack and attack.damage else ""
     pools = parse(dice).pools if dice else ()
-    return pools[0].sides if pools else 0
+    return (pools[0].count, pools[0].sides) if pools else (0, 0)
+
+
+def _swings(situation: Situation, who: Combatant) -> tuple[Swing, ...]:
+    state = situation.board.state
+    return state.attacks if state.turn == who.id else ()
+
+
+def _like_swings(situation: Situation) -> list[Swing]:
+    """Those that it has made in this turn with the action that it is taking."""
+    action = situation.occasion.action
+    return [swing for swing in _swings(situation, situation.own) if action and swing.action == action.name]
+
+
+def _has_turned(situation: Situation) -> bool:
+    other = situation.other
+    return other is not None and any(swing.target != other.id for swing in _like_swings(situation))
+
+
+def _is_limited(situation: Situation) -> bool:
+    action = situation.occasion.action
+    return action is not None and bool(
+        action.uses or action.recharge or (action.level and not action.at_will)
+    )
+
+
+def _passive(situation: Situation, who: Combatant, name: str) -> int:
+    from tracker.rules.d20.setup import passive_score  # which weighs elements in its turn
+
+    return passive_score(situation.board.rules, who, name)
+
+
+def _most(situation: Situation, who: Combatant, name: str) -> int:
+    from tracker.rules.elements.pools import pools_of
+
+    pools = pools_of(situation.board.rules, who.creature)
+    return sum(pool.most for known, pool in pools.items() if known.lower() == name)
 
 
 def _bears(situation: Situation, who: Combatant, name: str) -> bool:
@@ -411,6 +452,14 @@ FACTS: dict[str, Fact] = {
         lambda s, who, name: (who.concentrating or "").lower() == name,
         "word",
     ),
+    "timed": Fact("creature", "this has a duration", lambda s, *_: s.effect and s.effect.expiries),
+    "limited": Fact("action", "it is of limited use", lambda s, *_: _is_limited(s)),
+    "missed": Fact(
+        "action",
+        "its last such attack this turn missed",
+        lambda s, *_: any(not swing.hit for swing in _like_swings(s)[-1:]),
+    ),
+    "turned": Fact("action", "it has made such an attack on another this turn", lambda s, *_: _has_turned(s)),
     "long_rest": Fact("action", "it is a long rest", lambda s, *_: s.occasion.long_rest),
     "success": Fact("result", "it is a success", lambda s, *_: s.occasion.test and s.occasion.test.success),
     "failure": Fact(
@@ -482,7 +531,12 @@ FIGURES: dict[str, Figure] = {
     "challenge": Figure("creature", "challenge rating", lambda s, who, _: _challenge(who)),
     "excess": Figure("damage", "damage left over at 0 hit points", lambda s, *_: s.occasion.excess),
     "modifier": Figure("action", "the attack's modifier", lambda s, who, _: _attack_modifier(s, who)),
-    "die": Figure("action", "the weapon's die", lambda s, *_: _weapon_die(s)),
+    "die": Figure("action", "the weapon's die", lambda s, *_: _weapon_dice(s)[1]),
+    "dice": Figure("action", "number of the weapon's dice", lambda s, *_: _weapon_dice(s)[0]),
+    "attacks": Figure("fight", "number of its attacks this turn", lambda s, who, _: len(_swings(s, who))),
+    "repeats": Figure("action", "number of such attacks this turn", lambda s, *_: len(_like_swings(s))),
+    "passive": Figure("creature", "{name} DC", _passive, "test"),
+    "most": Figure("creature", "full {name}", _most, "resource"),
     "points": Figure("action", "points spent", lambda s, *_: _points(s)),
     "natural": Figure("result", "natural roll", lambda s, *_: _rolled(s, "natural")),
     "total": Figure("result", "total", lambda s, *_: _rolled(s, "total")),

@@ -93,7 +93,8 @@ def _new_index(rules: RuleSet, who: Combatant) -> Index:
         return known.index
     every = list(known.index.every)
     for effect in who.effects:
-        every += effect_elements(rules, effect)
+        if not (effect.level and _is_outranked(rules, who, effect)):
+            every += effect_elements(rules, effect)
     if quelling := [borne for borne in every if getattr(borne.element, "suppresses", None)]:
         every = [borne for borne in every if not any(_is_suppressed(borne, by) for by in quelling)]
     if who.concentrating:
@@ -111,6 +112,13 @@ def _is_suppressed(borne: Borne, by: Borne) -> bool:
     if effect is None or effect is by.effect or effect.steadfast:
         return False
     return effect.name in names or effect.during in names or (effect.magical and "magic" in names)
+
+
+def _is_outranked(rules: RuleSet, who: Combatant, effect: Effect) -> bool:
+    """A condition that is there at several levels, each with its own duration, holds at the highest."""
+    return effect.name in rules.conditions and any(
+        other.name == effect.name and other.level > effect.level for other in who.effects
+    )
 
 
 def standing_elements(rules: RuleSet, creature: Creature) -> Iterator[Borne]:

@@ -7,7 +7,14 @@ from msgspec import Struct
 from tracker.model.creature import Creature
 from tracker.model.element import Refresh, Resource
 from tracker.model.ruleset import RuleSet
-from tracker.model.state import LEGENDARY_ACTIONS, LEGENDARY_RESISTANCE, REACTION, Combatant, slot_resource
+from tracker.model.state import (
+    ACTIONS,
+    LEGENDARY_ACTIONS,
+    LEGENDARY_RESISTANCE,
+    REACTION,
+    Combatant,
+    slot_resource,
+)
 from tracker.rules.elements.index import standing_elements
 from tracker.rules.elements.predicate import number
 from tracker.rules.elements.situation import Board, Situation
@@ -20,6 +27,7 @@ class Pool(Struct, frozen=True, gc=False):
     recharge: int | None = None
     regain: int = 0  # on a short rest
     limit: int | None = None  # to which a counter can rise
+    cools: bool = False  # it comes back after some rounds
 
 
 def pools_of(rules: RuleSet, creature: Creature) -> Mapping[str, Pool]:
@@ -34,6 +42,8 @@ def pools_of(rules: RuleSet, creature: Creature) -> Mapping[str, Pool]:
 
 def _pools(rules: RuleSet, creature: Creature) -> dict[str, Pool]:
     found = {REACTION: Pool(1, "round")}
+    if rules.actions_a_turn:
+        found[ACTIONS] = Pool(rules.actions_a_turn, "round")
     if creature.legendary_actions:
         found[LEGENDARY_ACTIONS] = Pool(creature.legendary_actions, "round")
     if creature.legendary_resistance:
@@ -53,7 +63,9 @@ def _pools(rules: RuleSet, creature: Creature) -> dict[str, Pool]:
     for action in creature.actions:
         if action.recharge or action.uses:
             per = "rest" if action.recharge else action.per
-            found.setdefault(action.resource, Pool(action.uses or 1, per, action.recharge))
+            found.setdefault(
+                action.resource, Pool(action.uses or 1, per, action.recharge, cools=bool(action.cooldown))
+            )
     return found
 
 

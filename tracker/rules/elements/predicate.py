@@ -138,7 +138,7 @@ def _is_so(word: Word, situation: Situation) -> bool:
         return bool(FACTS[word.key].holds(situation, who, word.name))
     if word.name in situation.board.rules.conditions:
         return has(situation, who, word.name)
-    return word.name in situation.occasion.types
+    return word.name in situation.occasion.types or word.name in situation.occasion.qualities
 
 
 def value_of(formula: Formula, situation: Situation) -> int | None:

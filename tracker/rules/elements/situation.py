@@ -51,6 +51,8 @@ class Occasion(Struct, gc=False):
     cast_level: int = 0  # of the spell that is being cast
     shared: int = 0  # the half of the damage that a `share` has spared its bearer
     excess: int = 0  # the damage that is left over at 0 hit points
+    is_attack: bool = False  # a check that counts as one
+    granted: tuple[int, str] | None = None  # the target, and a condition that it has for this attack alone
 
 
 NO_OCCASION = Occasion()

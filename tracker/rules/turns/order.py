@@ -75,11 +75,11 @@ def rest_of_group(rules: RuleSet, state: State) -> list[int]:
 
 def roll_again(fight: Context, command: RollInitiative) -> None:
     targets = fight.living(command.targets)
-    roll_initiative(fight, targets, anew=True)
+    roll_initiative(fight, targets, anew=True, skill=command.skill)
     take_places(fight, targets)
 
 
-def roll_initiative(fight: Context, newcomers: Sequence[int], *, anew: bool = False) -> None:
+def roll_initiative(fight: Context, newcomers: Sequence[int], *, anew: bool = False, skill: str = "") -> None:
     """For those who have none, unless it is rolled `anew`. A group shares the result of its first member."""
     rules = fight.rules
     shared: dict[str, int | None] = {}
@@ -101,7 +101,7 @@ def roll_initiative(fight: Context, newcomers: Sequence[int], *, anew: bool = Fa
                     who,
                     throw(
                         fight,
-                        initiative_test(fight, newcomer, adjusted(fight, key, NO_MODS)),
+                        initiative_test(fight, newcomer, adjusted(fight, key, NO_MODS), skill),
                         key,
                         Occasion(),
                     ),
@@ -121,6 +121,8 @@ def _rank(rules: RuleSet, who: Combatant) -> tuple[int, ...]:
     """Lower goes first. Ties: not a lair, the higher modifier, the party, the order of adding."""
     if who.initiative is None:
         return (1, who.id)
+    if rules.initiative_ties == "foes":
+        return (0, -who.initiative, who.side == "lair", who.side != "foe", who.id)
     modifier = stat_bonuses.total(stat_bonuses.initiative_terms(rules, who.creature))
     return (0, -who.initiative, who.side == "lair", -modifier, who.side != "party", who.id)
 

@@ -1,7 +1,10 @@
 """Noticing that a fight is over."""
 
+from collections.abc import Sequence
 from typing import Literal
 
+from tracker.model.creature import Creature
+from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, State
 
 
@@ -35,10 +38,21 @@ def is_finished(state: State) -> bool:
     return winner(state) is not None and not any(each.status == "dying" for each in state.fighters())
 
 
-def experience(state: State) -> int:
+def worth(rules: RuleSet, foe: Creature, party_levels: Sequence[int]) -> int:
+    """In XP. Past the top of the rule set's table, it doubles with every two levels."""
+    table = rules.xp_by_level
+    if foe.xp or not (table and party_levels):
+        return foe.xp
+    place = foe.level - int(sum(party_levels) / len(party_levels) + 0.5) + len(table) // 2
+    doublings = max(place - len(table) + 2, 0) // 2 if len(table) > 1 else 0
+    return table[min(place - 2 * doublings, len(table) - 1)] << doublings if place >= 0 else 0
+
+
+def experience(rules: RuleSet, state: State) -> int:
     """The XP of the foes that are down, have fled or have surrendered."""
     foes = (each for each in state.creatures.values() if each.side == "foe")
-    return sum(each.creature.xp for each in foes if each.is_down or each.beaten)
+    levels = [member.creature.level for member in earners(state)]
+    return sum(worth(rules, each.creature, levels) for each in foes if each.is_down or each.beaten)
 
 
 def earners(state: State) -> list[Combatant]:
@@ -47,7 +61,7 @@ def earners(state: State) -> list[Combatant]:
     return [who for who in party if not who.left or who.beaten]
 
 
-def running_xp(state: State) -> dict[int, int]:
+def running_xp(rules: RuleSet, state: State) -> dict[int, int]:
     """Of each of those, with its share of this fight's."""
-    party, earned = earners(state), experience(state)
+    party, earned = earners(state), experience(rules, state) * rules.xp_shares
     return {who.id: who.earned_xp + earned // len(party) for who in party}

@@ -161,6 +161,7 @@ class _Checker:
         }.isdisjoint(bonus.on)
         _refuse_if(stray, "Only damage has a damage type.", (*place, "damage_type"))
         self._types(w.given(bonus.damage_type), (*place, "damage_type"))
+        _refuse_if(bonus.wounds and "max_hp" not in bonus.on, 'This goes with "max_hp".', (*place, "wounds"))
 
     def edge(self, edge: el.Edge, _: Holder, place: Place) -> None:
         self._reach(edge, place)
@@ -258,6 +259,7 @@ class _Checker:
         w.check_range(resource.regain, 0, MAX_STAT, "This", (*place, "regain"))
 
     def grant(self, grant: el.Grant, holder: Holder, place: Place) -> None:
+        w.check_qualities(self.rules, grant.qualities, place)
         _refuse_if(
             not any(
                 (grant.actions, grant.qualities, grant.half, grant.damage_type, grant.waives, grant.pierces)
@@ -297,6 +299,7 @@ class _Checker:
 
     def trigger(self, trigger: el.Trigger, holder: Holder, place: Place) -> None:
         in_effect = holder in ("effect", "condition")
+        w.check_qualities(self.rules, trigger.qualities, place)
         _refuse_if(not trigger.on, 'Say what sets it off, such as on = "turn_start".', place)
         _refuse_if(not trigger.steps, "Say what it does, such as damage or a condition.", place)
         of_an_effect = "source" in (trigger.to, trigger.whose) or set(trigger.on).issubset(_OF_AN_EFFECT)
@@ -365,6 +368,12 @@ class _Checker:
 
     def action(self, action: a.Action, place: Place) -> None:
         w.check_name(action.name, (*place, "name"))
+        w.check_qualities(self.rules, action.qualities, place)
+        w.check_range(action.actions, 0, 100, "A number of actions", (*place, "actions"))
+        uncounted = action.actions != 1 and not (self.rules.actions_a_turn and action.kind == "action")
+        _refuse_if(uncounted, "No actions are counted here.", (*place, "actions"))
+        _refuse_if(action.cooldown and not action.uses, 'This needs "uses".', (*place, "cooldown"))
+        w.check_amount(self.rules, action.cooldown or 0, frozenset(), (*place, "cooldown"))
         w.check_range(action.recharge, 1, 6, "Recharge", (*place, "recharge"))
         w.check_range(action.uses, 1, MAX_STAT, "Uses", (*place, "uses"))
         w.check_range(action.cost, 0, 100, "A cost", (*place, "cost"))
@@ -427,6 +436,16 @@ class _Checker:
                 w.known_words(
                     w.given(step.attribute), rules.attributes, "an attribute", (*place, "attribute")
                 )
+                w.check_amount(rules, step.deadly or 0, frozenset(), (*place, "deadly"))
+                w.check_range(step.fatal, 0, 100, "A die", (*place, "fatal"))
+                _refuse_if((step.deadly or step.fatal) and not step.damage, "This needs damage.", place)
+            case a.Affliction():
+                w.check_name(step.name, place)
+                w.known_words([step.save], rules.saves, "a save", (*place, "save"))
+                _refuse_if(not step.stages, "Give at least one stage.", place)
+                _refuse_if(step.name.lower() in rules.conditions, "This is the name of a condition.", place)
+                for rounds in (step.rounds, *(stage.rounds for stage in step.stages)):
+                    w.check_range(rounds, 1, MAX_STAT, "The number of rounds", (*place, "rounds"))
             case a.Save():
                 w.known_words([step.save], rules.saves, "a save", (*place, "save"))
                 w.check_amount(rules, step.dc, known, (*place, "save"), dice=False)

@@ -21,7 +21,8 @@ from tracker.text import suggestion
 
 
 def check_rule_set(rules: RuleSet) -> None:
-    for field in ("melee", "ranged", "initiative"):
+    known_words([rules.initiative], [*rules.attributes, *rules.skills], "an attribute", ("initiative",))
+    for field in ("melee", "ranged"):
         known_words([getattr(rules, field)], rules.attributes, "an attribute", (field,))
     for field in ("saves", "skills", "tools", "borrowed_attributes"):
         for key, attribute in getattr(rules, field).items():
@@ -55,6 +56,25 @@ def check_rule_set(rules: RuleSet) -> None:
     check_range(rules.critical_margin, 1, 100, "The margin", ("critical_margin",))
     if not all(rules.xp_budgets.values()):
         raise Misfit("Give each grade's budget for at least one level.", ("xp_budgets",))
+    known_words(rules.xp_offsets, rules.xp_budgets, "a grade of xp_budgets", ("xp_offsets",))
+    known_words(rules.merging_types, rules.damage_types, "a damage type", ("merging_types",))
+    check_range(rules.actions_a_turn, 0, 20, "A number of actions", ("actions_a_turn",))
+    for group, types in rules.damage_groups.items():
+        known_words(types, rules.damage_types, "a damage type", ("damage_groups", group))
+    for index, action in enumerate(rules.actions):
+        check_action(rules, Creature("anyone", 0, 1), action, ("actions", index))
+    for name, template in rules.templates.items():
+        known_words([name], rules.shorthands, "a kind of modifier", ("templates", name))
+        for field in ("level", "hp"):
+            check_amount(rules, getattr(template, field), OWN, ("templates", name, field), dice=False)
+    with_levels = [name for name, condition in rules.conditions.items() if condition.levels]
+    known_words(given(rules.dying.track), with_levels, "a condition with levels", ("dying", "track"))
+    for field in ("track_extra", "track_limit"):
+        check_amount(rules, getattr(rules.dying, field), OWN, ("dying", field), dice=False)
+    if rules.dying.moves_up and not rules.dying.track:
+        raise Misfit('This does nothing without "track".', ("dying", "moves_up"))
+    if rules.shelf and not rules.shelf.isalnum():
+        raise Misfit("This is part of a file's name, so it has only letters and digits.", ("shelf",))
 
 
 def check_creature(rules: RuleSet, creature: Creature) -> None:
@@ -62,7 +82,7 @@ def check_creature(rules: RuleSet, creature: Creature) -> None:
     check_name(creature.name)
     check_range(creature.hp, 1, MAX_STAT, "Hit points", ("hp",))
     check_range(creature.defence, 0, MAX_STAT, rules.defence, ("defence",))
-    check_range(creature.level, 0, 100, "A level", ("level",))
+    check_range(creature.level, -1, 100, "A level", ("level",))
     for field in ("legendary_actions", "legendary_resistance"):
         check_range(getattr(creature, field), 0, 100, "This", (field,))
     for count in creature.slots:
@@ -81,7 +101,10 @@ def check_creature(rules: RuleSet, creature: Creature) -> None:
     known_words(creature.resist, rules.damage_types, "a damage type", ("resist",))
     known_words(creature.vulnerable, rules.damage_types, "a damage type", ("vulnerable",))
     known_words(
-        creature.immune, (*rules.damage_types, *rules.conditions), "a damage type or condition", ("immune",)
+        creature.immune,
+        (*rules.damage_types, *rules.conditions, *rules.qualities),
+        "a damage type or condition",
+        ("immune",),
     )
     check_elements(rules, creature.elements, "stat block", (), creature)
     for index, trait in enumerate(creature.traits):

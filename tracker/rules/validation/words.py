@@ -10,8 +10,9 @@ from typing import get_args
 
 from tracker.dice import parse
 from tracker.errors import Misfit, Place, Refused
+from tracker.model.action import FLAT
 from tracker.model.base import MAX_NAME
-from tracker.model.element import Forbidden
+from tracker.model.element import QUALITIES, Forbidden
 from tracker.model.predicate import When
 from tracker.model.ruleset import RuleSet
 from tracker.rules.elements.facts import FACTS, FIGURES, Fact, Figure, Need
@@ -70,10 +71,14 @@ def check_tests(rules: RuleSet, words: Iterable[str], place: Place) -> None:
     if not rules.any_skill:
         known_words(
             words,
-            {**rules.saves, **rules.attributes, **rules.skills, **rules.tools},
+            [*rules.saves, *rules.attributes, *rules.skills, *rules.tools, FLAT],
             "a save or skill",
             place,
         )
+
+
+def check_qualities(rules: RuleSet, words: Iterable[str], place: Place) -> None:
+    known_words(words, (*QUALITIES, *rules.qualities), "a quality", (*place, "qualities"))
 
 
 def check_amount(rules: RuleSet, amount: int | str, known: Known, place: Place, *, dice: bool = True) -> None:
@@ -128,9 +133,14 @@ def _check_fact(rules: RuleSet, word: Word, known: Known) -> None:
             raise Refused(f'Say what after "{word.key}".')
     elif word.name in rules.conditions:
         _check_needs(word, "creature", known)
+    elif word.name in rules.qualities:
+        _check_needs(word, "action", known)
     else:
         known_words(
-            [word.name], [*FACTS, *rules.conditions, *rules.damage_types], "something that `when` knows", ()
+            [word.name],
+            [*FACTS, *rules.conditions, *rules.damage_types, *rules.qualities],
+            "something that `when` knows",
+            (),
         )
         _check_needs(word, "damage", known)
 

@@ -96,7 +96,10 @@ def keep(screen: FightControls) -> None:
 
 def _with_their_xp(screen: FightControls) -> tuple[Recruit, ...]:
     state = screen.state
-    paid = {who: replace(state.creatures[who], earned_xp=total) for who, total in running_xp(state).items()}
+    paid = {
+        who: replace(state.creatures[who], earned_xp=total)
+        for who, total in running_xp(screen.rules, state).items()
+    }
     return recruits_of(screen.rules, replace(state, creatures=state.creatures | paid))
 
 
