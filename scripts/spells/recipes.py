@@ -163,6 +163,7 @@ class Recipe(Way, frozen=True):
     again: Literal["action", "bonus", "inside"] | None = None  # how it goes on acting
     reacts: Trigger | None = None  # the moment at which it is cast
     raises: bool = False
+    weapon: bool = False  # its attack is a weapon's
     steadfast: bool = False  # as whatever an instantaneous spell leaves is
     text: str = ""
 

@@ -161,6 +161,7 @@ class _Unfolder:
             text=" ".join(filter(None, (slow and f"Takes {slow[0]}.", recipe.text))),
             tags=(
                 printed.school,
+                *("weapon",) * recipe.weapon,
                 *(tag for letter, tag in lacks.items() if letter not in printed.components),
             ),
             follows_hit=bool(recipe.reacts and "hitting" in recipe.reacts.on),
@@ -214,25 +215,26 @@ class _Unfolder:
         steps, otherwise, roll = self._outcome(way), self._all(way.otherwise), _elements(way.roll)
         victims = a.Victims(way.largest, way.only, way.unless)
         when = _when(way.when)
+        to: a.Recipient = "self" if way.self else "target"
         if way.attack:
             steps = (
                 a.Attack(None, way.attack, damage, times=way.times, hit=steps, miss=otherwise, elements=roll),
             )
         elif way.save:
-            save = a.Save(way.save, way.dc, damage, way.half, steps, otherwise, elements=roll)
+            save = a.Save(way.save, way.dc, damage, way.half, steps, otherwise, elements=roll, to=to)
             steps, victims = (
                 (replace(save, victims=victims if victims != a.Victims() else None),),
                 a.Victims(),
             )
         elif way.check:
-            steps = (a.Check(way.check, way.dc, steps, otherwise, "self" if way.self else "target"),)
+            steps = (a.Check(way.check, way.dc, steps, otherwise, to),)
         elif way.chance:
             bands = tuple(a.Band(least, self._steps(band)) for least, band in way.bands.items())
             steps = (a.Chance(way.chance, bands), *steps)
         elif way.budget:
             steps = (a.Budget(way.budget, steps),)
         elif damage:
-            steps = (a.Damage(damage, "self" if way.self else "target", way.times, way.half), *steps)
+            steps = (a.Damage(damage, to, way.times, way.half), *steps)
         when += _when(f"other is {'|'.join(victims.only)}") if victims.only else ()
         when += _when(f"not other is {'|'.join(victims.unless)}") if victims.unless else ()
         when += (f"other size <= {victims.largest}",) if victims.largest else ()

@@ -280,3 +280,38 @@ def test_true_strike_goes_by_the_casting_ability_once():
     table.do("attack o1 with club rolled 4 1 1")
     assert (table.test.total, table["o1"].hp, table.has("ana")) == (10, 84, [])
     assert "bludgeoning" not in table.log
+
+
+def test_the_banished_are_out_of_their_casters_reach_too():
+    table = fight("srd-5.2", "cast banishment on o1 failure", "cast magic missile on o1")
+    assert table["o1"].hp == 90
+
+
+def test_a_hound_bites_only_when_it_is_used_again():
+    table = fight("srd-5.2", "cast faithful hound on o1")
+    assert (table["o1"].hp, table.do("cast faithful hound on o1 rolled 2 1 1 1 1")["o1"].hp) == (90, 86)
+
+
+def test_two_prismatic_rays_take_one_save():
+    table = fight("srd-5.2", "cast prismatic spray on o1 rolled 8 18 1" + " 2" * 12 + " 6")
+    assert (len(table.tests), table["o1"].hp) == (1, 78)
+
+
+def test_an_enfeebled_arm_deals_half():
+    table = fight("srd-5.1", "action o1 Axe +5 9 slashing", "cast ray of enfeeblement on o1 rolled 15")
+    assert table.do("attack bo by o1 rolled 15")["bo"].hp == 16
+
+
+def test_a_reduced_weapon_still_deals_one():
+    table = fight("srd-5.2", "action o1 Pin +5 2 piercing", "cast enlarge/reduce on o1 reduce failure")
+    assert table.do("attack bo by o1 rolled 15 4")["bo"].hp == 19
+
+
+def test_one_turn_has_one_smite():
+    table = fight("srd-5.2", "learn ana divine smite", "learn ana searing smite", "hit o1 20 7")
+    table.do("accept ana divine smite").refuses("accept ana searing smite")
+
+
+def test_shillelagh_is_a_weapon():
+    table = fight("srd-5.1", "cast divine favor", "cast shillelagh on o1 rolled 15 1 2")
+    assert table["o1"].hp == 90 - 5 - 2

@@ -81,6 +81,7 @@ class Save(_Step, tag="save"):
     fumble: "tuple[Step, ...] | None" = None  # instead of `failure`, on a critical failure
     concentration: bool = False  # what helps concentration saves helps this one
     elements: "tuple[Element, ...]" = ()  # that each target bears for this roll
+    to: Recipient = "target"
 
 
 class Damage(_Step, tag="damage"):

@@ -24,7 +24,7 @@ from tracker.rules.turns.order import roll_initiative, take_places
 from tracker.rules.validation import check_creature, check_name
 
 LAIR = "Lair"
-_LEAVES = Trigger(("effect_ends",), (Fate("gone"),))
+_LEAVES = Trigger(("effect_ends",), (Fate("gone"),), says="leaves when this ends")
 MAX_JOINING = 48 * 2**20  # bytes
 
 

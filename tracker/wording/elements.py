@@ -99,9 +99,12 @@ _OPTIONAL = re.compile(r"\[([^]]*)\]")
 _NOBODY = Creature("", 0, 0)
 
 
-def elements_words(rules: RuleSet, elements: Iterable[el.Element], level: int = 0) -> str:
+def elements_words(
+    rules: RuleSet, elements: Iterable[el.Element], level: int = 0, *, inside: bool = False
+) -> str:
     """Such as `+1d4 to attacks and saves`. With a `level`, what goes by the level is worked out."""
-    return "; ".join(filter(None, dict.fromkeys(_written(rules, element, level) for element in elements)))
+    words = "; ".join(filter(None, dict.fromkeys(_written(rules, element, level) for element in elements)))
+    return words.replace(_MOMENTS["effect_begins"], "on entering") if inside else words
 
 
 def _written(rules: RuleSet, element: el.Element, level: int) -> str:
@@ -221,7 +224,7 @@ def _does(rules: RuleSet, element: el.FullElement, level: int) -> str:
                 )
             )
         case el.Area():
-            inside = elements_words(rules, element.inside).replace(_MOMENTS["effect_begins"], "on entering")
+            inside = elements_words(rules, element.inside, inside=True)
             who = f" ({when_words(rules, element.when).replace('the other', 'it')})" * bool(element.when)
             return f"for those inside{who}: {inside}" if inside else f"an area{who}"
     return ""

@@ -278,7 +278,7 @@ class _Log:
         ending = effect_ending(self.rules, self.state, effect, self.entry.round)
         remarks = [
             f"from {event.cause}" * (event.cause not in ("", effect.name)),
-            elements_words(self.rules, effect.elements, effect.level),
+            elements_words(self.rules, effect.elements, effect.level, inside=effect.inside),
             ending,
         ]
         earlier, self.remarks = self.remarks, (event.who, remarks)

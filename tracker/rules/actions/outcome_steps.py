@@ -149,7 +149,7 @@ def _add_effect(run: ActionRun, path: str, step: a.AddEffect) -> None:
             concentration=upheld and not outlasts,
             during=step.during,
             magical="magical" in action.qualities,
-            note=step.note,
+            note=step.note or _shape_named(run, step),
             slot=run.slot or action.level,
             escape=None if step.escape is None else number(step.escape, situation),
             again=step.again,
@@ -168,6 +168,11 @@ def _add_effect(run: ActionRun, path: str, step: a.AddEffect) -> None:
         for other in fight.state.fighters() if step.moves else ():
             if other.id not in run.targets.named:
                 lifecycle.end_effects(fight, other.id, is_earlier, "moved")
+
+
+def _shape_named(run: ActionRun, step: a.AddEffect) -> str:
+    """Its bearer keeps its own name, so nothing else says what the command has turned it into."""
+    return f"as {run.mods.form.name}" if step.form and not step.form.name and run.mods.form else ""
 
 
 def rolled_amount(run: ActionRun, path: str, amount: str, who: int, name: str) -> int:

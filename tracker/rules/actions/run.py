@@ -55,7 +55,8 @@ def is_out_of_reach(fight: Context, actor: int | None, who: int) -> bool:
     if who == actor or not (cover := forbidden_by(fight, target, "being_targeted")):
         return False
     effect = cover.effect
-    if effect and effect.source == actor and (effect.needs_source or effect.during or effect.elements):
+    is_own = effect and effect.source == actor and effect.slot is None  # a spell shuts its caster out too
+    if effect and is_own and (effect.needs_source or effect.during or effect.elements):
         return False
     fight.emit(e.Noted(f"{target.label} is out of reach: {cover.cause}.", actor))
     return True

@@ -51,6 +51,7 @@ def summon(run: ActionRun, path: str, step: Summon) -> None:
         concentration=upheld,
         magical="magical" in run.action.qualities,
         slot=run.slot or run.action.level,
+        steadfast=not (upheld or step.duration.rounds),
     )
     for earlier in fight.state.fighters() if step.replaces else ():
         if earlier.summoned:

@@ -121,7 +121,11 @@ def _has_reach(situation: Situation, reach: str) -> bool:
 
 
 def _is_spell(situation: Situation) -> bool:
-    return situation.occasion.action is not None and situation.occasion.action.level is not None
+    """The attack of a spell with the tag `weapon` is a weapon's."""
+    action = situation.occasion.action
+    if action is None or action.level is None:
+        return False
+    return not (situation.occasion.attack and "weapon" in action.tags)
 
 
 def _kind(situation: Situation) -> str:
