@@ -52,7 +52,7 @@ def read_mastery(rules: RuleSet, entry: Entry, modifier: int, dc: int, damage_ty
         scales = {"modifier": str(modifier), "dc": str(dc), "type": damage_type}
         fields = Fields(with_scales(entry.table, scales), _MASTERY_FIELDS, {})
         return _Mastery(
-            text=f"{entry.name}. {fields.text('text')}".strip(),
+            text=f"{entry.name}: {fields.text('text')}".strip(": "),
             hit=_steps(rules, fields, "hit"),
             miss=_steps(rules, fields, "miss"),
             second_attack=fields.text("second_attack"),

@@ -9,11 +9,13 @@ from msgspec.structs import replace
 
 from tracker.model import commands as c
 from tracker.model import events as e
+from tracker.model.creature import Build
 from tracker.model.entry import Entry
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import State
 from tracker.wording import arithmetic as sums
 from tracker.wording.amendments import amendment_words
+from tracker.wording.characters import classes_words
 from tracker.wording.corrections import correction_heading, correction_lines
 from tracker.wording.effects import effect_ending, effect_name, effect_note
 from tracker.wording.elements import elements_words
@@ -351,7 +353,9 @@ class _Log:
         self.rows.tell(event.who, (event.beaten or "removed", "plain"))
 
     def creature_edited(self, event: e.CreatureEdited) -> None:
-        self.rows.tell(event.who, (f"given {event.action}" if event.action else "stat block edited", "plain"))
+        classes = classes_words(event.creature.build or Build())
+        edited = f"edited, now {classes}" if classes else "stat block edited"
+        self.rows.tell(event.who, (f"given {event.action}" if event.action else edited, "plain"))
 
     def details_changed(self, event: e.DetailsChanged) -> None:
         for words in _details_words(event.details):

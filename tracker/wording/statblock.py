@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tracker.model.action import Action, ActionKind, Note
 from tracker.model.commands import Attempt
 from tracker.model.creature import Build, Creature, Trait
-from tracker.model.element import Refresh
+from tracker.model.element import Refresh, Resource
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import (
     LEGENDARY_ACTIONS,
@@ -238,6 +238,10 @@ def _body(rules: RuleSet, creature: Creature, spent: Mapping[str, int] | None) -
         "" if creature.spell_dc is None else f"DC {creature.spell_dc}",
         "" if creature.spell_attack is None else f"{creature.spell_attack:+} to hit",
     )
+    # In a fight, its pools are among what remains.
+    standing = [
+        element for element in creature.elements if spent is None or not isinstance(element, Resource)
+    ]
     lines = [
         *_attributes(rules, creature),
         _list("Saves", saves),
@@ -245,7 +249,7 @@ def _body(rules: RuleSet, creature: Creature, spent: Mapping[str, int] | None) -
         _list("Resists", creature.resist),
         _list("Immune", creature.immune),
         _list("Vulnerable", creature.vulnerable),
-        line(capital(elements_words(rules, creature.elements))),
+        line(capital(elements_words(rules, standing))),
         _list("Speed", [creature.speed]),
         _list("Senses", [creature.senses]),
         _list("Languages", [creature.languages]),
@@ -282,7 +286,7 @@ def _actions(rules: RuleSet, creature: Creature, spent: Mapping[str, int]) -> li
     for kind, heading in _SECTIONS.items():
         actions = (action for action in creature.actions if action.kind == kind)
         lines += _section(
-            heading,
+            "Without an action" if kind == "trait" and creature.build else heading,
             [action_lines(rules, creature, action, spent.get(action.resource, 0)) for action in actions],
         )
     return lines
@@ -291,7 +295,8 @@ def _actions(rules: RuleSet, creature: Creature, spent: Mapping[str, int]) -> li
 def action_lines(rules: RuleSet, creature: Creature, action: Action, spent: int = 0) -> list[Line]:
     """An action in full. Its own text is shown only where the steps do not speak for it."""
     words = StepWords(rules, creature, full=True)
-    used_up = spent >= (action.uses or 1)
+    pool = pools_of(rules, creature).get(action.resource) if spent else None
+    used_up = pool is not None and spent >= pool.most and not (action.or_slot or action.or_pool)
     does = [
         words.of(action.steps),
         capital(elements_words(rules, action.triggers)),

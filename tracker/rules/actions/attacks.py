@@ -24,6 +24,7 @@ from tracker.rules.damage.dealing import (
     halves_at_worst,
     improved,
     own_parts,
+    retyped,
     roll_damage,
     with_first_roll_extras,
 )
@@ -93,7 +94,7 @@ def strike(run: ActionRun, path: str, attack: Attack, who: int) -> Occasion:
         if watched:
             attacker, target = fight[run.actor], fight[who]
         if own.grants:
-            parts = _retyped(fight, attacker, target, occasion, parts)
+            parts = retyped(fight, attacker, target, occasion, parts)
         if own.on or theirs.on or watched:
             twice = _rolls_twice(fight, attacker, target, occasion)
             parts = with_first_roll_extras(fight, run.actor, who, occasion, parts)
@@ -131,16 +132,6 @@ def is_foiled(fight: Context, attacker: int | None, who: int, occasion: Occasion
 def _rolls_twice(fight: Context, attacker: Combatant, target: Combatant, occasion: Occasion) -> bool:
     found = holding(fight, index_of(fight.rules, attacker).on.get("damage", ()), attacker, target, occasion)
     return any(isinstance(borne.element, Edge) and borne.element.roll for borne in found)
-
-
-def _retyped(
-    fight: Context, attacker: Combatant, target: Combatant, occasion: Occasion, parts: list[Sourced]
-) -> list[Sourced]:
-    """The weapon's own damage is the first part."""
-    for borne in holding(fight, index_of(fight.rules, attacker).grants, attacker, target, occasion):
-        if isinstance(borne.element, Grant) and borne.element.damage_type:
-            return [(parts[0][0], replace(parts[0][1], type=borne.element.damage_type)), *parts[1:]]
-    return parts
 
 
 def _at_least(

@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from tracker.errors import Refused
 from tracker.model import action as a
 from tracker.model.creature import Creature, Trait
-from tracker.model.element import CHOSEN_MOMENTS, Trigger
+from tracker.model.element import CHOSEN_MOMENTS, Bonus, Trigger
 from tracker.model.events import Noted
+from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant
 from tracker.rules.actions.resources import trait_costs, why_short
 from tracker.rules.context import Context
 from tracker.rules.d20.stat_bonuses import attack_attribute
 from tracker.rules.elements.predicate import holds
+from tracker.rules.elements.shorthands import all_expanded
 from tracker.rules.elements.situation import Board, Occasion, Situation
 
 
@@ -67,6 +69,14 @@ def fits(board: Board, who: Combatant, trait: Trait, action: a.Action, options: 
     return not trait.needs or any(
         holds(trait.needs, Situation(board, who, None, occasion))
         for occasion in _occasions(board, who, action, options)
+    )
+
+
+def adds_to_a_hit(rules: RuleSet, trait: Trait) -> bool:
+    """Whether it does more than change the d20, which a player has rolled already."""
+    return any(
+        isinstance(element, Trigger) or (isinstance(element, Bonus) and "damage" in element.on)
+        for element in all_expanded(rules, trait.elements)
     )
 
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from tracker.dice import Roll
 from tracker.model import commands as c
 from tracker.model import events as e
-from tracker.model.action import Action
+from tracker.model.action import Action, Attack
 from tracker.model.entry import Entry
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import LEGENDARY_RESISTANCE, REACTION, Combatant, State
-from tracker.rules.actions.options import choices_of, fits, options_for
+from tracker.rules.actions.options import adds_to_a_hit, fits
 from tracker.rules.actions.resources import costs_of, trait_costs, why_short, why_unavailable
 from tracker.rules.amendments.reactions import guard_of
 from tracker.rules.amendments.retargeting import aimed_at
@@ -200,20 +200,30 @@ def _forgotten(rules: RuleSet, state: State, entry: Entry, test: e.Tested, name:
         if not test.disadvantage:
             yield adjust("disadvantage", c.Mods(disadvantage=True))
     yield adjust("a bonus or a penalty", c.Mods(), "mods")
-    if test.kind == "attack" and test.who and test.name:
-        attacker = state.creatures[test.who]
-        used = [each for each in entry.events if isinstance(each, e.ActionUsed) and each.who == test.who]
-        action = attacker.creature.actions_by_name.get(used[0].action) if used else None
-        spent = [
-            each.name
-            for each in attacker.creature.traits
-            if why_short(rules, attacker, trait_costs(attacker, each))
-            or (action and not fits(Board(rules, state), attacker, each, action, used[0].options))
-        ]
-        spent += choices_of(attacker.creature)  # which the entry offers itself, where they apply
-        for option in options_for(attacker.creature, action) if action else ():
-            if option not in (*used[0].options, *spent):
-                yield adjust(option, c.Mods(options=(option,)))
+    if test.kind == "attack" and test.who:
+        for option in _unnamed(Board(rules, state), entry, test, state.creatures[test.who]):
+            yield adjust(option, c.Mods(options=(option,)))
+
+
+def _unnamed(board: Board, entry: Entry, test: e.Tested, attacker: Combatant) -> Iterator[str]:
+    """The other ways to make this attack, and the optional traits that go with it."""
+    used = [event for event in entry.events if isinstance(event, e.ActionUsed) and event.who == attacker.id]
+    named = used[0].options if used else ()
+    action = attacker.creature.actions_by_name.get(test.name)
+    if test.name and not action:
+        return
+    for way in action.alternatives if action and test.faces else ():
+        if way.name not in named and any(isinstance(step, Attack) for step in way.steps):
+            yield way.name
+    for trait in attacker.creature.traits:
+        if (
+            trait.optional
+            and trait.name not in named
+            and (test.faces or adds_to_a_hit(board.rules, trait))
+            and not why_short(board.rules, attacker, trait_costs(attacker, trait))
+            and fits(board, attacker, trait, action or Action(""), named)
+        ):
+            yield trait.name
 
 
 def _against_damage(rules: RuleSet, before: State, after: State, taken: e.DamageTaken) -> Iterator[Offer]:

@@ -53,12 +53,31 @@ def improved(
     return dice
 
 
+def retyped(
+    fight: Context, attacker: Combatant, target: Combatant, occasion: Occasion, parts: list[Sourced]
+) -> list[Sourced]:
+    """The weapon's or the spell's own damage is the first part."""
+    for borne in holding(fight, index_of(fight.rules, attacker).grants, attacker, target, occasion):
+        if isinstance(borne.element, Grant) and borne.element.damage_type:
+            return [(parts[0][0], replace(parts[0][1], type=borne.element.damage_type)), *parts[1:]]
+    return parts
+
+
 def with_first_roll_extras(
     fight: Context, who: int, target: int, occasion: Occasion, parts: list[Sourced]
 ) -> list[Sourced]:
     """With what the user's elements do for one damage roll of an action."""
     user = fight.state.creatures[who]
-    if "damage_roll" not in index_of(fight.rules, user).on or not parts or (who, "") in fight.traits_used:
+    index = index_of(fight.rules, user)
+    if (
+        index.grants
+        and parts
+        and not occasion.attack
+        and occasion.action
+        and occasion.action.level is not None
+    ):
+        parts = retyped(fight, user, fight[target], occasion, parts)
+    if "damage_roll" not in index.on or not parts or (who, "") in fight.traits_used:
         return parts
     fight.traits_used += ((who, ""),)
     occasion = replace(occasion, types=tuple(part.type for _, part in parts))

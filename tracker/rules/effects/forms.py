@@ -19,7 +19,8 @@ def worn_form(run: ActionRun, who: int, form: Form) -> Creature:
         raise Refused(f"Say what {run.action.name} turns it into, such as: into wolf")
     if form.changes:
         return replace(own, **{field: getattr(shape, field) for field in form.changes})
-    scores = {key: value for key, value in own.attributes.items() if key in form.keeps}
+    scores = {key: value for key, value in shape.attributes.items() if key not in form.keeps}
+    scores |= {key: value for key, value in own.attributes.items() if key in form.keeps}
     fields = {field: getattr(own, field) for field in form.keeps if field in Creature.__struct_fields__}
     for field in form.adds:
         theirs = getattr(shape, field)
@@ -31,7 +32,7 @@ def worn_form(run: ActionRun, who: int, form: Form) -> Creature:
     if form.adds:  # of a stated total and what it can work out for itself, the better counts
         rules, trained = (
             run.fight.rules,
-            replace(shape, attributes=shape.attributes | scores, **(fields | {"saves": {}, "skills": {}})),
+            replace(shape, attributes=scores, **(fields | {"saves": {}, "skills": {}})),
         )
         fields["saves"] = fields.get("saves") or {
             save: stated
@@ -43,9 +44,7 @@ def worn_form(run: ActionRun, who: int, form: Form) -> Creature:
             for skill, stated in shape.skills.items()
             if skill not in rules.skills or stated > total(check_terms(rules, trained, Attempt(skill)))
         }
-    return replace(
-        shape, **{"name": own.name, "xp": own.xp, "attributes": shape.attributes | scores, **fields}
-    )
+    return replace(shape, **{"name": own.name, "xp": own.xp, "attributes": scores, **fields})
 
 
 def _outlasts_a_change(action: Action) -> bool:
