@@ -79,3 +79,7 @@ def test_a_groups_attacks_are_gathered_into_a_line_for_each_target():
         "Bo: 2 miss AC 10",
         "Cy: G6 CRITICAL hit AC 10; 1 miss. 5 piercing. 0/4 hp, DYING, unconscious, prone",
     ]
+
+
+def test_a_groups_initiative_is_one_item_in_the_log():
+    assert horde().do("init g* 12 ana 3").log == "Initiative: G1-6 12, Ana 3"

@@ -274,7 +274,7 @@ class TestForms:
             ("h2d4<enter>", "heal ana 2d4"),
             ("<enter>17 9 sl<enter>", "hit ana 17 9 slashing"),
             ("*sdex<enter>15<enter>8d6 fire<enter>", "save party dex 15 8d6 fire half"),
-            ("s<right><enter>hard<enter>7<tab>n<tab>+2<enter>", "save ana str 20 +2 7"),
+            ("s<right><enter>hard<enter>7<tab>n<tab>+2<enter><enter>", "save ana str 20 +2 7"),
             ("xstealth<enter>12<enter>", "check ana stealth 12"),
             ("Xathl<enter>acro<enter>", "contest g1 athletics ana acrobatics"),
             ("cpois<enter>2<enter>", "cond ana poisoned 2r"),

@@ -122,7 +122,7 @@ def test_the_summary_shares_out_experience():
     assert texts(summary_lines(RULES, fight.state)) == [
         "The party wins after 1 round",
         "Party: Ana 9/9, Bo 0/9 DYING",
-        "Defeated: W1-3",
+        "Defeated: 3 Wyrms",
         "XP: 5,400 (2,700 each for 2)",
     ]
 

@@ -1,9 +1,12 @@
 """Laying out one entry of a log: each consequence joins the line of its cause, and like lines merge."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby
 
 from tracker.wording.lines import Line, Span, line
 from tracker.wording.words import gathered, joined
+
+_CROWD = 5
 
 
 class Row:
@@ -89,7 +92,9 @@ class Rows:
     def lines(self) -> list[Line]:
         """Once, when all has been told."""
         for row, items in self._items.items():
-            row.spans += joined(spans for _, spans in sorted(items, key=lambda item: item[0]))
+            row.spans += joined(
+                _with_crowds_gathered(spans for _, spans in sorted(items, key=lambda item: item[0]))
+            )
         lines = []
         for section in self._sections:
             alike: dict[object, Row] = {}
@@ -104,3 +109,10 @@ class Rows:
                 opening = [*gathered(map(self.label, row.subjects)), (": ", "plain")] if row.subjects else []
                 lines.append(line(opening, row.spans))
         return lines
+
+
+def _with_crowds_gathered(items: Iterable[tuple[Span, ...]]) -> Iterator[Sequence[Span]]:
+    """Each item opens with a label. Many in a row that say the same become one: `G1-25 12`."""
+    for rest, run in groupby(items, lambda spans: spans[1:]):
+        alike = list(run)
+        yield from alike if len(alike) < _CROWD else [[*gathered(spans[0] for spans in alike), *rest]]

@@ -1,5 +1,8 @@
 """Asking for a real die, with the facts: what has happened so far, and the number to beat."""
 
+from msgspec.structs import replace
+
+from tracker.model.events import Triggered
 from tracker.model.ruleset import RuleSet
 from tracker.rules.resolve import Paused
 from tracker.wording.lines import Line
@@ -8,7 +11,11 @@ from tracker.wording.log import NOTHING, entry_lines
 
 def so_far_lines(rules: RuleSet, paused: Paused) -> list[Line]:
     """For the GM alone."""
-    lines = entry_lines(rules, paused.state, paused.so_far)
+    # What waits for the GM's word is among the prompt's own offers.
+    events = tuple(
+        event for event in paused.so_far.events if not (type(event) is Triggered and event.offered)
+    )
+    lines = entry_lines(rules, paused.state, replace(paused.so_far, events=events))
     return [] if lines == [NOTHING] else lines
 
 

@@ -51,6 +51,15 @@ def name_after(label_text: str, name: str) -> str:
     return space + rest if first == label_text else f" {name}"
 
 
+def titled(who: Combatant, ink: Role = "plain") -> list[Span]:
+    """Its label within its name, or else before it: `Sir Bors`, `Ana Vale`, `G1 Goblin`."""
+    before, found, after = f" {who.name} ".partition(f" {who.label} ")
+    if not found:
+        return [label(who), (f" {who.name}", ink)]
+    spans: list[Span] = [(f"{before} ".lstrip(), ink), label(who), (f" {after}".rstrip(), ink)]
+    return [span for span in spans if span[0]]
+
+
 def gathered(labels: Iterable[Span]) -> list[Span]:
     """Labels with commas, and runs written as they are typed: `G1-4, Ana`."""
     runs: list[list[Span]] = []

@@ -8,8 +8,10 @@ from tracker.model.commands import Mods, Rest, UseAction
 from tracker.model.element import Refresh
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, Effect
+from tracker.rules.actions.interpreter import run_steps
 from tracker.rules.actions.resources import refresh
-from tracker.rules.actions.use import use_action
+from tracker.rules.actions.run import SwingTargets
+from tracker.rules.actions.use import begin_action
 from tracker.rules.context import Context
 from tracker.rules.damage import hit_points
 from tracker.rules.effects.lifecycle import ease, end_concentration, end_effects, set_max_hp
@@ -72,10 +74,13 @@ def _spend_hit_dice(fight: Context, who: int, count: int) -> None:
         )
     if count > sum(left.values()):
         raise Refused(f"{label} has only {sum(left.values())} of its hit dice left.")
-    for name, most in left.items():
-        if spent := min(count, most):
-            use_action(fight, UseAction((who,), name, mods=Mods(points=spent)))
-            count -= spent
+    for pool, (name, most) in enumerate(left.items()):
+        spent = min(count, most)
+        count -= spent
+        command = UseAction((who,), name, mods=Mods(points=spent))
+        if spent and (begun := begin_action(fight, fight[who], command, SwingTargets(()))):
+            run, steps = begun
+            run_steps(run, f"rest.{pool}", steps)  # each size of die is a roll of its own
 
 
 def _age(fight: Context, who: int, over_by: int) -> None:

@@ -64,7 +64,7 @@ def fight_heading(state: State, *, is_over: bool, horde: Sequence[Combatant] = (
         return (*row, ("  The fight is over", "strong"))
     if state.turn is not None:
         who = state.creatures[state.turn]
-        name = "" if who.name.startswith(who.label) else f" {who.name}"
+        name = "" if who.name.startswith(who.label) or who.label in who.name.split() else f" {who.name}"
         acting = f"{stem_of(who.label)}*" if horde else who.label
         row += ((f"  ► {acting}", "turn"), *shortened(((name, "turn"),), 22))
     if after := next_up(state, besides={who.id for who in horde}):

@@ -17,7 +17,7 @@ from tracker.ui.panes.folding import Folds, Rank
 from tracker.ui.rows import Row, fit, joined, spread, titled_line, width_of, wrap
 from tracker.wording.effects import effect_tag
 from tracker.wording.lines import plain
-from tracker.wording.words import STATUSES, gathered, label, side_role
+from tracker.wording.words import STATUSES, gathered, label, side_role, titled
 
 _SIDE_SIGNS = {"party": "♦", "ally": "◊", "foe": " ", "lair": " "}
 _MOST_WAVES = 3
@@ -184,9 +184,7 @@ def _rows(
     mark: str,
 ) -> list[Row]:
     dead = who.status == "dead"
-    named = who.name.startswith(f"{who.label} ") or who.name == who.label
-    name = who.name[len(who.label) :] if named else f" {who.name}"
-    title = ((who.label, "dim" if dead else side_role(who.side)), (name, "dim" if dead else "plain"))
+    title = tuple((text, "dim" if dead else ink) for text, ink in titled(who))
     bar = health_bar(who.hp, who.max_hp, columns.bar) if who.status == "up" else (STATUSES[who.status],)
     cells = _Cells(title, joined(_tags(state, who, rules), ", "), bar, f"{who.hp}/{who.max_hp}")
     return _laid_out(rules, who, cells, columns, width, cursor, sign, mark)

@@ -41,7 +41,7 @@ class _Story:
         self._add("The scene.", [*said, *self._scene()])
         for number, run in groupby(frames[len(opening) :], lambda frame: frame.round):
             self._add(f"Round {number}.", self._round(run))
-        if rounds := recap.frames[-1].round:
+        if (rounds := recap.frames[-1].round) and not recap.summary:  # which tells the end itself
             self._add("The end.", self._ending(rounds))
 
     def _add(self, lead: str, sentences: Iterable[str]) -> None:

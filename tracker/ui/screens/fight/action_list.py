@@ -51,7 +51,13 @@ def _heading(screen: FightControls, attacker: Combatant, width: int) -> Row:
         rows = []
         for side in sides:
             first, *others = (screen.state.creatures[who] for who in side)
-            name = f" {first.name}" if named and not others and not first.name.startswith(first.label) else ""
+            name = (
+                f" {first.name}"
+                if named
+                and not others
+                and not (first.name.startswith(first.label) or first.label in first.name.split())
+                else ""
+            )
             rows.append((*gathered(map(label, (first, *others))), (name, "heading")))
         return (*rows[0], (" → ", "strong"), *(rows[1] if sides[0] != sides[1] else (("itself", "dim"),)))
 

@@ -114,9 +114,8 @@ def ask_save(screen: FightControls) -> None:
     def write(values: Values) -> str:
         half = "half" if values["damage"] and values["half"] == "yes" else ""
         # A bonus goes first: straight after an amount it would be part of the damage.
-        return (
-            f"save {values['who']} {values['save']} {values['dc']} {values['mods']} {values['damage']} {half}"
-        )
+        order = ("who", "save", "dc", "mods", "damage")
+        return f"save {' '.join(values[name] for name in order)} {half} {values['condition']}"
 
     saves = list(screen.rules.saves)
     fields = [
@@ -126,6 +125,12 @@ def ask_save(screen: FightControls) -> None:
         Field("damage", "Damage", example="none; e.g. 8d6 fire", usual=True),
         Field("half", "Half on a success", "yes", switch=True),
         _MODS,
+        Field(
+            "condition",
+            "On a failure",
+            example="e.g. prone, or poisoned 1r",
+            choices=sorted(screen.rules.conditions),
+        ),
     ]
     _open(screen, "Call for a save", fields, write)
 

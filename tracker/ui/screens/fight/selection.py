@@ -41,9 +41,13 @@ class Selection:
         return tuple(self.marks) or (() if self.cursor is None else (self.cursor,))
 
     def actions(self, state: State) -> list[Action]:
-        """The attacker's, as they are numbered. Reactions to a hit are amendments, and are not here."""
+        """The attacker's, as they are numbered, without the reactions that are amendments."""
         attacker = self.attacker(state)
-        usable = [action for action in attacker.creature.actions if not guard_of(action)] if attacker else []
+        usable = (
+            [action for action in attacker.creature.actions if not _is_an_amendment(action)]
+            if attacker
+            else []
+        )
         if self.legendary:
             return [action for action in usable if action.kind == "legendary"]
         return sorted(usable, key=_rank)
@@ -125,6 +129,10 @@ class Selection:
 
     def _attempt(self, attempt: c.Attempt) -> c.Attempt:
         return replace(attempt, mods=merged(replace(self.mods, options=()), attempt.mods))
+
+
+def _is_an_amendment(action: Action) -> bool:
+    return bool(guard_of(action)) or any("casting" in trigger.on for trigger in action.triggers)
 
 
 def _rank(action: Action) -> tuple[bool, ...]:
