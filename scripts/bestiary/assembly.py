@@ -49,9 +49,9 @@ def assembled(library: str, block: StatBlock, entries: Entries, others: Mapping[
     traits = [(titled(trait.name, "action").name, trait.text) for trait in block.traits]
     traits += [(trait.name, trait.name) for trait in read.traits if trait.name in _HEADER_LINES]
     for name, text in traits:
-        entry, clauses = None, []
-        if "Spellcasting" not in name and name != "Legendary Resistance":
-            entry, clauses = entries.find(library, block.name, name, text), sentences(one_line(text))
+        entry = entries.find(library, block.name, name, text)
+        is_figures = "Spellcasting" in name or name == "Legendary Resistance"
+        clauses = [] if is_figures else sentences(one_line(text))
         if entry:
             creature = with_trait_entry(creature, name, entry, others)
         modelled = name in read.actions_by_name or any(

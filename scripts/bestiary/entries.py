@@ -40,6 +40,7 @@ class Entry(Record, forbid_unknown_fields=True):
     modifiers: list[Table] | None = None
     more: list[Table] = []
     set: Table = {}
+    only_if: str = ""
     swing: list[Table] = []
     hit: list[Table] = []
     failure: list[Table] = []

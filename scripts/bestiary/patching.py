@@ -9,6 +9,7 @@ from scripts.bestiary.entries import Entry, Table
 from tracker.formats.actions import read_action
 from tracker.formats.elements import read_element, read_trigger
 from tracker.formats.traits import read_trait
+from tracker.importers.statblock.outcome import only_if
 from tracker.library.conversion import fifth_edition
 from tracker.library.step_rewriting import with_steps_changed
 from tracker.model import action as a
@@ -25,7 +26,10 @@ def with_trait_entry(
         if trait.name == name:
             if entry.modifiers is not None:
                 trait = replace(trait, elements=_elements(entry.modifiers), optional=False, needs_ally=False)
-            trait = replace(trait, text=entry.text, elements=trait.elements + _elements(entry.more))
+            spells = trait.text if "Spellcasting" in name else ""
+            trait = replace(
+                trait, text=f"{spells} {entry.text}".strip(), elements=trait.elements + _elements(entry.more)
+            )
         traits.append(trait)
     actions = (_with_effects(action, entry) if action.name == name else action for action in creature.actions)
     return _with_extras(replace(creature, traits=tuple(traits), actions=tuple(actions)), entry, library)
@@ -86,6 +90,7 @@ def _patched(action: a.Action, entry: Entry) -> a.Action:
 
     def whole(steps: tuple[a.Step, ...]) -> tuple[a.Step, ...]:
         steps = (*map(extended, steps), *_steps(entry.then))
+        steps = only_if(entry.only_if, steps) if entry.only_if else steps
         said = [step.text for step in a.walk(steps) if isinstance(step, a.Note)]
         return (*steps, a.Note(entry.logged)) if entry.logged not in ("", *said) else steps
 

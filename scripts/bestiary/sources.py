@@ -12,6 +12,15 @@ from tracker.importers.statblock import StatBlock, split_text
 from tracker.importers.statblock.prose import one_line
 
 _LISTS = ("special_abilities", "actions", "reactions", "legendary_actions")
+_OF_LANGUAGES = {
+    r",? but (?:can't|doesn't) speak(?: it| them)?": " (without speaking)",
+    r"works only with creatures that understand (\w+)": r"in \1 only",
+    r"doesn't allow the receiving .*ally": "one way",
+    r"all languages it \w+ in life": "those of its lifetime",
+    r"commands given in any language": "any command",
+    r"the languages of its creator": "its maker's",
+    r"plus up to five other languages": "and five more at most",
+}
 _MAIN_FORMS = ("Hybrid Form", "Vampire Form")
 
 
@@ -59,7 +68,8 @@ def languages_of(block: StatBlock, row: Row | None) -> str:
     """From the 5.2 text, or else from the 5.1 package."""
     printed = re.search(r"\bLanguages (.*?) CR ", one_line(block.text))
     said = printed[1] if printed else str(row["languages"]) if row else ""
-    said = re.sub(r",? but (?:can't|doesn't) speak(?: it| them)?", " (without speaking)", said)
+    for phrase, ours in _OF_LANGUAGES.items():
+        said = re.sub(phrase, ours, said)
     return "" if said in ("None", "--") else said
 
 

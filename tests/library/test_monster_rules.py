@@ -269,3 +269,18 @@ def test_a_roper_holds_several_and_a_salamander_one():
 
 def test_the_dead_are_spared_a_ghosts_visage():
     assert not against("ghost", "add skeleton ally", "use horrific on s1").tests
+
+
+def test_recklessness_costs_even_after_a_miss():
+    assert "reckless" in effects(old("berserker", "attack ana reckless rolled 1 2"), "b1")
+
+
+@pytest.mark.parametrize("rules", ["srd-5.1", "srd-5.2"])
+def test_a_crocodiles_tail_passes_over_the_one_in_its_jaws(rules):
+    assert len(against("giant crocodile", "use multiattack on ana success", rules=rules).tests) == 1
+    table = against("giant crocodile", "use multiattack on ana,bo rolled 15 1 1 1 1", rules=rules)
+    assert [test.against for test in table.tests] == [table["ana"].id, table["bo"].id]
+
+
+def test_a_krakens_bolts_may_all_go_to_one():
+    assert [test.who for test in old("kraken", "use lightning storm on ana").tests] == [1, 1, 1]

@@ -11,7 +11,7 @@ from tracker.importers.statblock.outcome import Ways, only_if
 from tracker.importers.statblock.printed_damage import CHARGE
 from tracker.importers.statblock.prose import COUNT, number, pattern
 from tracker.importers.statblock.step_builder import ANY_SAVE, ATTACK, Steps
-from tracker.importers.statblock.targeting import Targeting, read_aim
+from tracker.importers.statblock.targeting import NOT_HELD, Targeting, read_aim
 from tracker.model import action as a
 from tracker.model.element import Edge
 from tracker.model.predicate import Combination, When
@@ -135,6 +135,8 @@ def read_action(
     reach = read_aim(aim if modelled else "")
     assembled = {name: _aimed(steps, reach) for name, steps in assembled.items()}
     steps = _by_the_target(assembled)
+    if attack and NOT_HELD in reach.needs:  # or a multiattack would turn it on the one whom it just seized
+        steps = only_if(NOT_HELD, steps)
     run_up = _RUN_UP.search(text) if "charge" in assembled else None
     magical = "spell" in _kind(head) if head else modelled and _MAGICAL.search(text, 0, len(aim) + 45)
     action = replace(

@@ -274,6 +274,7 @@ class _Plan:
                 if slots[0].times != 2 or not others:
                     return False
                 self.routines += [[(first, 1, ""), (other, 1, "")] for other in others]
+                self.hints += ["Any two different weapons"] * (len(others) > 1)
             else:
                 for slot in slots:
                     slot.options = [name for name in slot.options if name not in rare] or slot.options
@@ -292,8 +293,8 @@ class _Plan:
             )
             if real and (self.single or not (slot.optional or slot.used) or (handy and not slot.optional)):
                 sure.append([[(name, slot.times, self.known.way(name, slot.reach))] for name in real])
-                if slot.times > 2 and len(real) > 1 and self.mixes:
-                    self.hints.append(f"Any mix of {' and '.join(real)}")
+                if slot.times > 1 and len(real) > 1 and slot.times + len(real) > 4 and self.mixes:
+                    self.hints.append(f"Any mix of {', '.join(real)}")
                 if slot.times == len(real) == 2:
                     sure[-1].append([(name, 1, self.known.way(name, slot.reach)) for name in real])
             elif real and len(slots) == 1 and self.routines:
@@ -314,6 +315,8 @@ class _Plan:
         )
         if not names or at is None or usual[at][1] < count:
             return False
+        if len(self.routines) > 1 and not replaced and "of those" in old:
+            self.hints.append(f"Whichever it uses, one attack may be {' or '.join(names)}")
         for name in names:
             if name in self.known.actions:
                 kept = (usual[at][0], usual[at][1] - count, usual[at][2])

@@ -7,6 +7,8 @@ from tracker.importers.statblock.prose import CONDITION, COUNT, FEET, SIZE, numb
 from tracker.model.action import Victims
 from tracker.model.predicate import Combination, When
 
+NOT_HELD = "not other held grappled"
+
 _REACH = pattern(rf"\b(?:reach|range)d? (\d{{1,4}}(?: ?(?:{FEET})? ?/ ?\d{{1,4}})?)")
 _SHAPE = pattern(
     rf"(\d{{1,4}})[- ]?{FEET}(?:[- ]?(?:long|radius))?,? (?:\d{{1,3}}-?foot-?(?:wide|high|tall) )?"
@@ -81,7 +83,7 @@ def read_aim(words: str) -> Targeting:
         parts.append(f"must {(senses[1] or 'notice').lower()} it")
     if re.search(r"\b(?:each|any) enemy|\bchoice\b", words):
         parts.append("those it picks")
-    needs: When = ("not other held grappled",) if _NOT_HELD.search(words) else ()
+    needs: When = (NOT_HELD,) if _NOT_HELD.search(words) else ()
     if _AT_ZERO.search(words):
         needs = ("other hp = 0",)
     elif state := _NEEDS.search(words):

@@ -160,6 +160,8 @@ def use_traits(
         if isinstance(borne.element, Trigger)
         or (isinstance(borne.element, Bonus) and "damage" in borne.element.on)
     }
+    if waits:  # one that has helped the roll is spent, hit or miss
+        waits -= {borne.option for borne in index_of(fight.rules, who).on.get("attack", ())}
     paid = []
     for trait in who.creature.traits:
         if (
