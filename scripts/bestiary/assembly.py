@@ -54,8 +54,10 @@ def assembled(library: str, block: StatBlock, entries: Entries, others: Mapping[
         clauses = [] if is_figures else sentences(one_line(text))
         if entry:
             creature = with_trait_entry(creature, name, entry, others)
-        modelled = name in read.actions_by_name or any(
-            trait.elements for trait in read.traits if trait.name == name
+        modelled = (
+            is_figures
+            or name in read.actions_by_name
+            or any(trait.elements for trait in read.traits if trait.name == name)
         )
         passages.append(Classed(f"{block.name}, {name}", text, clauses, entry, modelled))
     for title, text in action_passages(block):
@@ -69,7 +71,11 @@ def assembled(library: str, block: StatBlock, entries: Entries, others: Mapping[
         unread = left.get(action.name, "") if action and action.name != "Spellcasting" else ""
         # A spell that does nothing in a fight has its own entry in the library.
         clauses = [clause for clause in sentences(unread) if not clause.startswith("Spells: ")]
-        modelled = not action or any(not isinstance(step, a.Note) for step in every_step(action))
+        modelled = (
+            not action
+            or title.name == "Spellcasting"
+            or any(not isinstance(step, a.Note) for step in every_step(action))
+        )
         passages.append(Classed(f"{block.name}, {title.name}", text, clauses, entry, modelled))
     named = {title.name for title, _ in action_passages(block)}
     for spell in read.actions:

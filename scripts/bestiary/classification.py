@@ -29,7 +29,9 @@ class Classed:
     @property
     def clauses(self) -> Counter[str]:
         kinds = Counter(map(self._of_the_clause, self.left))
-        kinds["runs"] += max(len(sentences(one_line(self.source))) - len(self.left), 0)
+        kinds["runs" if self.modelled else "shown"] += max(
+            len(sentences(one_line(self.source))) - len(self.left), 0
+        )
         return kinds
 
     def _of_the_clause(self, clause: str) -> str:
@@ -42,7 +44,7 @@ class Classed:
         """That of its weakest clause that bears on a fight."""
         if self.entry and self.entry.kind not in SHOWN:
             return self.entry.kind
-        return "runs" if self.modelled or not self.left else "shown"
+        return "runs" if self.modelled else "shown"
 
     def faults(self) -> Iterator[str]:
         entry = self.entry

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from tracker.importers.statblock.clauses import OTHER
+from tracker.importers.statblock.openings import ANY_SAVE, ATTACK
 from tracker.importers.statblock.outcome import Ways, only_if
+from tracker.importers.statblock.phrases import OTHER
 from tracker.importers.statblock.printed_damage import CHARGE
 from tracker.importers.statblock.prose import COUNT, number, pattern
-from tracker.importers.statblock.step_builder import ANY_SAVE, ATTACK, Steps
+from tracker.importers.statblock.step_builder import Steps
 from tracker.importers.statblock.targeting import NOT_HELD, Targeting, read_aim
 from tracker.model import action as a
 from tracker.model.element import Edge

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tracker.importers.statblock.actions import read_action
-from tracker.importers.statblock.clauses import OTHER
+from tracker.importers.statblock.openings import ANY_SAVE
 from tracker.importers.statblock.outcome import Outcome, Ways
+from tracker.importers.statblock.phrases import OTHER
 from tracker.importers.statblock.prose import (
     ABILITY,
     AMOUNT,
@@ -19,7 +20,7 @@ from tracker.importers.statblock.prose import (
     pattern,
     sentences,
 )
-from tracker.importers.statblock.step_builder import ANY_SAVE, Steps
+from tracker.importers.statblock.step_builder import Steps
 from tracker.library.conversion import fifth_edition
 from tracker.model import action as a
 from tracker.model.element import Area, DamageRule, Edge, Element, Moment, Resource, Trigger

@@ -11,33 +11,24 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tracker.importers.statblock.hindrances import drained_ability, read_hindrance
+from tracker.importers.statblock.consequences import ABOUT_ANYONE, ABOUT_TARGET
+from tracker.importers.statblock.hindrances import read_hindrance
 from tracker.importers.statblock.outcome import Effect, Outcome, SavingThrow, Ways, victims_of
+from tracker.importers.statblock.phrases import DURATION, TARGET, TURNS, duration_in
 from tracker.importers.statblock.printed_damage import read_damage
 from tracker.importers.statblock.prose import (
-    ABILITY,
     AMOUNT,
     CONDITION,
     COUNT,
-    DAMAGE_TYPE,
-    FEET,
     SIZE,
-    abilities_in,
     dice_in,
     number,
     pattern,
     words_in,
 )
 from tracker.model import action as a
-from tracker.model.base import MAX_STAT
 from tracker.model.element import Modifier, Trigger
 
-TARGET = (
-    r"(?:(?:the|that|an?|each|this) (?:[a-z]+e[dn] )?(?:target|creature(?: hit)?|victim|attacker)"
-    r"|target|it|they)\b"
-)
-OTHER = r"(?:the )?[\w'-]+(?: [\w'-]+){0,2}?"  # the monster, by whatever name
-TURNS = r"at the (start|beginning|end) of each of (its|their|the [\w' -]{1,40}?) turns"
 _STATE = rf"(?:{CONDITION}|cursed|diseased|swallowed|engulfed|possessed)"
 _STATES = rf"{_STATE}(?:(?:,? and |, ){_STATE}\b(?! conditions? ends)){{0,4}}"
 _ESCAPE = r"(?: \(escape:? dc (?P<escape>\d{1,2})\))?"
@@ -54,18 +45,11 @@ _DOUBT = pattern(
 _SOMEONE_ELSE = pattern(
     r"(?:the(?! (?:\w+ )?(?:target|creature) ?$)|an?|any|each|another|one|all|its|this)\b"
 )
-_DURATION = pattern(
-    rf",? ?(?:for (?:the next |up to )?(?P<count>{COUNT}) (?P<unit>round|minute|hour|day)s?"
-    r"|(?:until|before) the (?P<edge>start|beginning|end) of "
-    r"(?P<whose>its|their|her|his|(?:the )?[\w' -]{1,40}?'s?)"
-    r" next turn|(?P<held>until (?:the|this) grapple ends))"
-)
 _OPEN_END = pattern(
     r",? (?:or )?(?:until|while|for (?!e(?:ach|very))"
     rf"|if (?:it is (?:an? )?(?:creature|{SIZE})|it doesn't have one"
     r"|the \w+ isn't already))(?:(?!,? and (?:repeats|the target is)).){0,400}"
 )
-ROUNDS = {"round": 1, "minute": 10, "hour": 600, "day": 14_400}
 _TAKES = pattern(r"(?:tak(?:es?|ing)|suffers?) ")
 _CAUSE = "(?: due to (?:an )?[a-z]+ [a-z]+)?"
 _LOSES = pattern(rf"loses? ({AMOUNT}) (?:hit points|hp)\b{_CAUSE}")
@@ -73,27 +57,6 @@ _TURNS = pattern(f" {TURNS}{_CAUSE}")
 _NEXT_TURN = pattern(r" at the (start|beginning|end) of (?:its|their) next turn(?=\.?$)")
 _ON_FAILURE = pattern(r",? on a (?:failed (?:save|saving throw|one)|fail(?:ure)?)")
 _MAX_CLAUSES = 30
-_CURES = {
-    "curse": a.RemoveEffect(tag="curse"),
-    "disease": a.RemoveEffect(tag="disease"),
-    "poison": a.RemoveEffect("poisoned"),
-    "blindness": a.RemoveEffect("blinded"),
-    "deafness": a.RemoveEffect("deafened"),
-}
-_ILL = f"(?:{'|'.join(_CURES)})"
-
-
-def _duration(found: re.Match[str]) -> dict[str, Any]:
-    if found["count"]:
-        return {"rounds": min(number(found["count"]) * ROUNDS[found["unit"].lower()], MAX_STAT)}
-    if found["held"]:
-        return {}
-    whose = found["whose"].lower()
-    own = whose in ("its", "their", "her", "his") or whose.endswith(("target's", "creature's"))
-    return {
-        "until": "end" if found["edge"].lower() == "end" else "start",
-        "whose": "target" if own else "source",
-    }
 
 
 @dataclass
@@ -109,7 +72,7 @@ class Sentence:
 
     def read(self, text: str) -> None:
         at, of_target = 0, True
-        opening = _DURATION.match(text)
+        opening = DURATION.match(text)
         if opening and text.startswith(",", opening.end()):
             at = opening.end()
         before = len(self.outcome.effects)
@@ -134,11 +97,11 @@ class Sentence:
             self.whole = False
         if opening and text.startswith(",", opening.end()):
             for effect in self.outcome.effects[before:]:
-                effect.lasts(**_duration(opening))
+                effect.lasts(**duration_in(opening))
 
     def _clause(self, text: str, at: int, *, of_target: bool) -> int | None:
         """Model the clause that starts here, and say where it ends."""
-        for words, model in _ABOUT_ANYONE + (_ABOUT_TARGET if of_target else []):
+        for words, model in ABOUT_ANYONE + (ABOUT_TARGET if of_target else []):
             if (found := words.match(text, at)) and _ENDS.match(text, found.end()):
                 return found.end() if model(self, found) else None
         if not of_target:
@@ -232,7 +195,7 @@ class Sentence:
         """Add an effect if its clause ends here, or with words that only say how long it lasts."""
         if failing := _ON_FAILURE.match(text, at):
             at = failing.end()
-        timed = _DURATION.match(text, at)
+        timed = DURATION.match(text, at)
         rest = _OPEN_END.match(text, timed.end() if timed else at)
         end = rest.end() if rest else timed.end() if timed else at
         if not (timed or rest or _ENDS.match(text, end)):
@@ -241,128 +204,11 @@ class Sentence:
         self.whole &= not rest
         if timed:
             for effect in self.fresh:
-                effect.lasts(**_duration(timed))
+                effect.lasts(**duration_in(timed))
                 if timed["held"] and effect.name != "grappled":
                     effect.during = "grappled"
             self.fresh = []
         return end
-
-    def _push(self, found: re.Match[str]) -> bool:
-        verb = "Pulled" if "pull" in found[0].lower() or "toward" in found[0].lower() else "Pushed"
-        limit = f", if {self.limit}" if self.limit else ""
-        self.outcome.parts.append(
-            a.Note(f"{verb} {'up to ' * ('up to' in found[0])}{found['feet']} ft.{limit}")
-        )
-        return True
-
-    def _repeat(self, _: re.Match[str]) -> bool:
-        if self.save:
-            for effect in self.outcome.effects:
-                effect.lasts(save=self.save.save, dc=self.save.dc)
-        return bool(self.save and self.outcome.effects)
-
-    def _last(self, found: re.Match[str]) -> bool:
-        for effect in self.outcome.effects:
-            effect.lasts(**_duration(found))
-        return bool(self.outcome.effects)
-
-    def _banish(self, found: re.Match[str]) -> bool:
-        """Its conditions last as long as it is away. Where it goes is left as a note."""
-        self.whole = False
-        return self._last(found)
-
-    def _drain(self, found: re.Match[str]) -> bool:
-        drain = a.Drain((found["type"] or "").lower())
-        self.outcome.parts.append(drain)
-        if self.save and self.save.half and self.outcome is self.save.failure:  # half the damage drains too
-            self.save.success.parts.append(drain)
-        return True
-
-    def _feed(self, found: re.Match[str]) -> bool:
-        heals: Any = "half" if found["half"] else "all"
-        last = self.outcome.parts[-1] if self.outcome.parts else None
-        if isinstance(last, a.Drain):
-            self.outcome.parts[-1] = replace(last, heals=heals)
-        else:
-            self.outcome.parts.append(a.Drain((found["type"] or "").lower(), max_hp=False, heals=heals))
-        return True
-
-    def _regain(self, found: re.Match[str]) -> bool:
-        dice, to = dice_in(found["amount"]), _recipient(found)
-        if dice and not self.anchor and self.whole:
-            self.outcome.parts.append((a.TempHp if found["temporary"] else a.Heal)(dice, to))
-            return True
-        return False
-
-    def _brace(self, found: re.Match[str]) -> bool:
-        """Its "next turn" is the monster's own, which is also the bearer."""
-        if not self.whole or self.save:
-            return False
-        braced = Effect(self.label, elements=[Modifier("defence", amount=found["bonus"])], to="self")
-        braced.lasts(**_duration(found))
-        self.outcome.parts.append(braced)
-        return True
-
-    def _exhaust(self, _: re.Match[str]) -> bool:
-        self.outcome.parts.append(a.AddEffect("exhaustion"))
-        return True
-
-    def _release(self, _: re.Match[str]) -> bool:
-        self.outcome.parts.append(a.RemoveEffect("grappled"))
-        return True
-
-    def _ignite(self, _: re.Match[str]) -> bool:
-        # The 2024 rules define burning, and stat blocks only name it.
-        self.outcome.effect("burning").elements.append(Modifier("ongoing", only=("fire",), amount="1d4"))
-        self.outcome.effect("burning").notes.append("an action puts it out")
-        return True
-
-    def _hold(self, found: re.Match[str]) -> bool:
-        held = [each for each in self.outcome.effects if each.name in ("grappled", "swallowed", "engulfed")]
-        count = number(found.groupdict().get("count") or "one")
-        for effect in held[:1]:
-            effect.capacity = count
-        return bool(held)
-
-    def _cover(self, _: re.Match[str]) -> bool:
-        if self.anchor:
-            self.outcome.effect("total cover").during = self.anchor.name
-        return bool(self.anchor)
-
-    def _die(self, _: re.Match[str]) -> bool:
-        if self.whole and not self.anchor:
-            self.outcome.parts.append(a.Fate("dead"))
-        return self.whole and not self.anchor
-
-    def _drop(self, _: re.Match[str]) -> bool:
-        if self.whole:
-            self.outcome.parts += (
-                a.Fate("dying", when=("other party",)),
-                a.Fate("dead", when=("not other party",)),
-            )
-        return self.whole
-
-    def _sap(self, found: re.Match[str]) -> bool:
-        if dice := dice_in(found["amount"]):
-            self.outcome.parts.append(drained_ability(abilities_in(found["ability"])[0], dice))
-        return bool(dice)
-
-    def _expose(self, _: re.Match[str]) -> bool:
-        exposed = self.outcome.effect("exposed")
-        exposed.elements.append(Modifier("advantage", ("attacked",), once=True))
-        exposed.lasts(until="start")
-        return True
-
-    def _cure(self, found: re.Match[str]) -> bool:
-        self.outcome.parts += [cure for ill, cure in _CURES.items() if ill in found[0].lower()]
-        return True
-
-    def _wound(self, _: re.Match[str]) -> bool:
-        self.outcome.effect("wounded")
-        return True
-
-    def _pass(self, _: re.Match[str]) -> bool:
-        return True
 
 
 def _limbs(words: str) -> int:
@@ -371,109 +217,9 @@ def _limbs(words: str) -> int:
     return number(count) if count != words.lower() and re.fullmatch(COUNT, count) else int(bool(words))
 
 
-def _recipient(found: re.Match[str]) -> a.Recipient:
-    return "self" if found.groupdict().get("monster") else "target"
-
-
 _CONDITIONS = pattern(
     r"(?:(?:is|are|be|becomes?|becoming|being|falls?|falling|gains?|has|have|isn't grappled but has) )?"
     rf"(?:(?:also|magically|psionically|instantly|knocked|the) ){{0,3}}(?P<states>{_STATES})\b"
     rf"(?: conditions?)?{_BY}{_ESCAPE}"
     rf"(?: from (?P<limbs>one of \w+|both(?: of the \w+'s \w+)?|all \w+) \w+)?(?P<more> and {_STATES}\b)?"
 )
-_FAR = rf"(?:back |away )?(?:up (?:to )?)?(?P<feet>\d{{1,3}}) {FEET}"
-_WHERE = rf"(?: straight| directly| back(?:wards?)?| away)*(?: (?:from|towards?) {OTHER}(?=[,.;]| and|$))?"
-_GAIN = rf"(?:magically )?(?:re)?gains (?P<amount>{AMOUNT}) (?P<temporary>temporary )?(?:hit points|hp)"
-_DEALT = (
-    rf"(?:the (?:amount of )?(?:(?P<type>{DAMAGE_TYPE}) )?damage (?:taken|dealt|it took|the \w+ takes)"
-    r"|that amount)"
-)
-_Model = Callable[[Sentence, re.Match[str]], bool]
-_ABOUT_ANYONE: list[tuple[re.Pattern[str], _Model]] = [
-    (pattern(rf"the {OTHER} can't use the same \w+ on another target"), Sentence._pass),
-    (pattern(rf"the {OTHER} (?:pushes|pulls|moves) (?:the target|it) {_FAR}{_WHERE}"), Sentence._push),
-    (
-        pattern(
-            rf"the {OTHER} regains (?:a number of )?(?:hit points|hp) equal to "
-            rf"(?P<half>half (?:of )?)?{_DEALT}"
-        ),
-        Sentence._feed,
-    ),
-    (pattern(rf"(?P<monster>the {OTHER}) {_GAIN}"), Sentence._regain),
-    (
-        pattern(
-            rf"the {OTHER} (?:magically )?gains a \+(?P<bonus>\d{{1,2}}) bonus to (?:its )?ac"
-            rf"{_DURATION.pattern}"
-        ),
-        Sentence._brace,
-    ),
-    (
-        pattern(
-            rf"the next attack roll made against the target before the start of the {OTHER}'s next turn"
-            r" has advantage"
-        ),
-        Sentence._expose,
-    ),
-    (pattern(r"the touch removes all diseases and neutralizes all poisons [\w ]{1,30}"), Sentence._cure),
-    (
-        pattern(rf"th(?:is|e|ese) (?:effects?|curse|poison) lasts?(?= ){_DURATION.pattern}"),
-        Sentence._last,
-    ),
-    (
-        pattern(
-            rf"the {OTHER} can't (?:\w+|use (?:its|this|that) \w+ (?:on|against)"
-            r"|make \w+ attacks against) (?:another target|other targets)"
-            rf"|(?:the|an?) {OTHER} can have only one (?:creature|target) \w+(?: by this action)? at a time"
-        ),
-        Sentence._hold,
-    ),
-    (
-        pattern(rf"the {OTHER} has (?P<count>{COUNT}) \w+, each of which can grapple (?:only )?one target"),
-        Sentence._hold,
-    ),
-    (
-        pattern(r"the grapple ends|the grappled condition ends|(?:which )?(?:is )?no longer grappled"),
-        Sentence._release,
-    ),
-    (
-        pattern(
-            r"ending the (?:\w+ )?(?:effects?|condition)(?: on (?:itself|themselves|it))?(?: early)?"
-            r" (?:on|with) a success(?:ful (?:save|one))?"
-        ),
-        Sentence._pass,
-    ),
-]
-_ABOUT_TARGET: list[tuple[re.Pattern[str], _Model]] = [
-    (pattern(rf"(?:(?:is|be|are) )?(?:pushed|pulled|flung|thrown|knocked) {_FAR}{_WHERE}"), Sentence._push),
-    (
-        pattern(
-            r"(?:(?:can|must|may) (?:also )?)?repeats? (?:the|this|its) sav(?:e|ing throw) at the end of"
-            r" (?:each of (?:its|their) turns|its next turn(?: if it is still \w+)?)"
-        ),
-        Sentence._repeat,
-    ),
-    (
-        pattern(
-            r"(?:have )?(?:its|'s) (?:hit point|hp) maximum (?:(?:is )?reduced|decreases) by"
-            rf" (?:an amount equal to )?{_DEALT}"
-        ),
-        Sentence._drain,
-    ),
-    (pattern(_GAIN), Sentence._regain),
-    (
-        pattern(r"(?:gains?|suffers?|takes?) (?:1|one|a) (?:exhaustion level|level of exhaustion)"),
-        Sentence._exhaust,
-    ),
-    (pattern(rf"is (?:transported|banished) to [\w' -]{{1,40}}?{_DURATION.pattern}"), Sentence._banish),
-    (pattern(r"has total cover against attacks and other effects outside (?:of )?the \w+"), Sentence._cover),
-    (pattern(r"dies?"), Sentence._die),
-    (
-        pattern(rf"(?:its|'s) (?P<ability>{ABILITY}) score (?:is reduced|decreases) by (?P<amount>{AMOUNT})"),
-        Sentence._sap,
-    ),
-    (pattern(rf"is freed from any {_ILL}(?:,(?: or)? {_ILL}){{0,4}}"), Sentence._cure),
-    (pattern(r"drops? to 0 (?:hit points|hp)"), Sentence._drop),
-    (pattern(r"starts? burning"), Sentence._ignite),
-    (pattern(r"receives an infernal wound(?: if it doesn't have one)?"), Sentence._wound),
-    (pattern(r"begins to turn to stone|ignites|catches fire"), Sentence._pass),
-]

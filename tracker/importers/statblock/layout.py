@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from tracker.importers.statblock.block import Passage, StatBlock
 from tracker.importers.statblock.header import LABEL, SIZE_LINE, is_header_line, read_header, spaced
 from tracker.importers.statblock.names import without_shouting
+from tracker.importers.statblock.openings import ATTACK
 from tracker.importers.statblock.prose import ABILITY, ATTACK_KIND, pattern, tidy
 from tracker.importers.statblock.scores import is_score_row, read_scores
-from tracker.importers.statblock.step_builder import ATTACK
 
 _FOOTER = pattern(
     r"(?:\d{1,4} )?System Reference Document \d(?:\.\d){1,2}(?: \d{1,4})?$|Not for resale\b"

@@ -24,11 +24,11 @@ from tracker.importers.statblock.figures import bare_creature, challenge_of
 from tracker.importers.statblock.homespun import in_book_words
 from tracker.importers.statblock.mending import mended
 from tracker.importers.statblock.multiattack import Repertoire, read_routine
+from tracker.importers.statblock.openings import ATTACK
 from tracker.importers.statblock.printing import printed
 from tracker.importers.statblock.prose import COUNT, number, one_line, pattern, tidy
 from tracker.importers.statblock.rewording import reworded
 from tracker.importers.statblock.shapes import read_shapes, with_form_limits
-from tracker.importers.statblock.step_builder import ATTACK
 from tracker.importers.statblock.titles import titled, with_options_apart
 from tracker.importers.statblock.traits import Charge, read_charge, read_trait
 from tracker.library.spellbook import Spell

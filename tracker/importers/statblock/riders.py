@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
-from tracker.importers.statblock.clauses import OTHER
 from tracker.importers.statblock.outcome import Effect, Outcome, SavingThrow
+from tracker.importers.statblock.phrases import OTHER
 from tracker.importers.statblock.prose import ABILITY, AMOUNT, CONDITION, DAMAGE_TYPE, FEET, dice_in, pattern
 from tracker.model import action as a
 from tracker.model.element import Edge, Trigger

@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from tracker.importers.statblock.clauses import OTHER
+from tracker.importers.statblock.phrases import OTHER
 from tracker.importers.statblock.prose import SIZE, pattern, sentences
 from tracker.model import action as a
 from tracker.model.creature import Creature

@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from tracker.importers.statblock.clauses import OTHER, ROUNDS, TARGET, TURNS, Sentence
+from tracker.importers.statblock.clauses import Sentence
+from tracker.importers.statblock.openings import ANY_SAVE, SAVE_2014, SAVE_2024
 from tracker.importers.statblock.outcome import (
     Effect,
     Immunity,
@@ -13,10 +14,10 @@ from tracker.importers.statblock.outcome import (
     only_if,
     victims_of,
 )
+from tracker.importers.statblock.phrases import OTHER, ROUNDS, TARGET, TURNS
 from tracker.importers.statblock.printed_damage import CHARGE, way_named
 from tracker.importers.statblock.prose import (
     ABILITY,
-    ATTACK_KIND,
     CONDITION,
     DAMAGE_TYPE,
     SIZE,
@@ -27,25 +28,6 @@ from tracker.importers.statblock.prose import (
 from tracker.importers.statblock.riders import read_rider
 from tracker.model import action as a
 
-_BONUS = r"(?:[+-] ?\d{1,2}|\d{1,2}(?= to hit))\b"
-# The words of an opening come in any order. Without "melee" or "ranged", more must show that it is one.
-ATTACK = pattern(
-    rf"(?:\b(?P<kind>(?=melee|ranged){ATTACK_KIND}"
-    rf"|{ATTACK_KIND}(?=[:.] ?{_BONUS}(?: to hit|, r[ea])))[:.,]? ?"
-    rf"|^(?={_BONUS} to hit\b(?! with))|^to hit:? )(?P<bonus>{_BONUS})(?! ?\+| plus )(?: to hit)?"
-    r"(?: \((?P<aside>[^()]{1,150})\))?(?P<aim>(?:(?!\bhit\b).){0,250}?)"
-    rf"(?:\bhit ?[:.]? ?|\bdamage: ?|(?<= )(?=\d{{1,3}}(?: \(\d{{1,3}} ?d|d\d| {DAMAGE_TYPE}))"
-    r"|(?<=[.,] )(?=(?:the )?target (?:is|must|has|takes) )(?!.{0,250}\bhit:)|$)"
-)
-_CHOICE = rf"{ABILITY}(?: or {ABILITY})?"
-_SAVE_2024 = pattern(rf"(?P<save>{_CHOICE}) sav(?:ing throw|e): dc (?P<dc>\d{{1,2}})\b")
-_SAVE_2014 = pattern(
-    r"(?P<verb>(?:must |has to |to )(?:then |also |each |immediately )?(?:succeed|make|pass|roll|attempt)"
-    r"|(?:then )?makes?|succeeds?|fails?)(?: on| at| in)? (?:an? )?(?:successful )?"
-    rf"dc ?(?P<dc>\d{{1,2}}) (?P<save>{_CHOICE}) sav(?:ing throw|e)s?\b(?: \([\w' ]{{1,30}} choice\))?"
-    r"(?: against (?:this |being magically |being )?\w+)?"
-)
-ANY_SAVE = pattern(f"{_SAVE_2024.pattern}|{re.sub(r'[?]P<[a-z]+>', '?:', _SAVE_2014.pattern)}")
 _LABEL = pattern(
     r"(?:(?P<both>failure or success|hit or miss):|(?P<failure>(?:first )?failure:"
     r"|on a fail(?:ure|ed save|ed saving throw)?,?|if (?:it|the (?:target|creature|save|saving throw)) fails,"
@@ -201,23 +183,23 @@ class Steps:
             self.sealed = True
 
     def _opens_save(self, sentence: str) -> bool:
-        if self.save and (second := _SECOND_SAVE.match(sentence)) and _SAVE_2014.search(sentence):
+        if self.save and (second := _SECOND_SAVE.match(sentence)) and SAVE_2014.search(sentence):
             return self._opens_second_save(sentence[second.end() :])
-        found = _SAVE_2024.search(sentence) or _SAVE_2014.search(sentence)
+        found = SAVE_2024.search(sentence) or SAVE_2014.search(sentence)
         if not found or self.save or self.unsure or _LATER_SAVE.match(sentence, found.end()):
             return False
         if not self.struck and any(map(_UNREAD_ATTACK.search, (*self.left, sentence[: found.start()]))):
             return False  # it hangs on a hit
         before, rest = sentence[: found.start()].strip(), sentence[found.end() :]
         whole = True
-        if self.struck and found.re is _SAVE_2014:
+        if self.struck and found.re is SAVE_2014:
             if (gated := self._gated(f"{before} ")) is None:
                 return False
             joint = _TO_TARGET.search(f"{gated.strip()} ".lstrip())
             if not joint:
                 return False
             whole = not joint.start() or self._clauses(gated[: joint.start()])
-        elif found.re is _SAVE_2014:
+        elif found.re is SAVE_2014:
             failing = found["verb"].lower().startswith("fail")
             hedged = (
                 _HEDGED.match(before)
@@ -237,7 +219,7 @@ class Steps:
         self.save.fresh_only = "isn't currently affected" in rest
         self.top.parts.append(self.save)
         self.into, self.limit = self.save.failure, ""
-        if found.re is _SAVE_2014:
+        if found.re is SAVE_2014:
             whole &= self._rest_of_save(rest, failed=found["verb"].lower().startswith("fail"))
         elif label := _LABEL.search(rest):  # after a full stop that was lost
             whole &= self._follows(rest[label.start() :])

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from tracker.importers.statblock.block import Passage
+from tracker.importers.statblock.openings import ANY_SAVE, ATTACK
 from tracker.importers.statblock.prose import one_line, pattern, tidy
-from tracker.importers.statblock.step_builder import ANY_SAVE, ATTACK
 from tracker.model.action import Action, ActionKind, Band, Chance, Use
 from tracker.model.base import MAX_NAME
 from tracker.model.element import Refresh

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from tracker.importers.statblock.clauses import OTHER
 from tracker.importers.statblock.hindrances import TESTS, edge, on_tests
+from tracker.importers.statblock.phrases import OTHER
 from tracker.importers.statblock.printed_damage import CHARGE
 from tracker.importers.statblock.prose import (
     ABILITY,

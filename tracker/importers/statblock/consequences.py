@@ -1,0 +1,277 @@
+"""Clauses that say one whole thing: a push, a drain, a cure, a death, the limit of a hold."""
+
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import replace
+
+from tracker.importers.statblock.hindrances import drained_ability
+from tracker.importers.statblock.outcome import Effect
+from tracker.importers.statblock.phrases import DURATION, OTHER, duration_in
+from tracker.importers.statblock.prose import (
+    ABILITY,
+    AMOUNT,
+    COUNT,
+    DAMAGE_TYPE,
+    FEET,
+    abilities_in,
+    dice_in,
+    number,
+    pattern,
+)
+from tracker.model import action as a
+from tracker.model.element import Modifier
+
+if TYPE_CHECKING:
+    from tracker.importers.statblock.clauses import Sentence
+
+_CURES = {
+    "curse": a.RemoveEffect(tag="curse"),
+    "disease": a.RemoveEffect(tag="disease"),
+    "poison": a.RemoveEffect("poisoned"),
+    "blindness": a.RemoveEffect("blinded"),
+    "deafness": a.RemoveEffect("deafened"),
+}
+_ILL = f"(?:{'|'.join(_CURES)})"
+
+
+def _push(sentence: "Sentence", found: re.Match[str]) -> bool:
+    verb = "Pulled" if "pull" in found[0].lower() or "toward" in found[0].lower() else "Pushed"
+    limit = f", if {sentence.limit}" if sentence.limit else ""
+    sentence.outcome.parts.append(
+        a.Note(f"{verb} {'up to ' * ('up to' in found[0])}{found['feet']} ft.{limit}")
+    )
+    return True
+
+
+def _repeat(sentence: "Sentence", _: re.Match[str]) -> bool:
+    if sentence.save:
+        for effect in sentence.outcome.effects:
+            effect.lasts(save=sentence.save.save, dc=sentence.save.dc)
+    return bool(sentence.save and sentence.outcome.effects)
+
+
+def _last(sentence: "Sentence", found: re.Match[str]) -> bool:
+    for effect in sentence.outcome.effects:
+        effect.lasts(**duration_in(found))
+    return bool(sentence.outcome.effects)
+
+
+def _banish(sentence: "Sentence", found: re.Match[str]) -> bool:
+    """Its conditions last as long as it is away. Where it goes is left as a note."""
+    sentence.whole = False
+    return _last(sentence, found)
+
+
+def _drain(sentence: "Sentence", found: re.Match[str]) -> bool:
+    drain = a.Drain((found["type"] or "").lower())
+    sentence.outcome.parts.append(drain)
+    if (
+        sentence.save and sentence.save.half and sentence.outcome is sentence.save.failure
+    ):  # half the damage drains too
+        sentence.save.success.parts.append(drain)
+    return True
+
+
+def _feed(sentence: "Sentence", found: re.Match[str]) -> bool:
+    heals: Any = "half" if found["half"] else "all"
+    last = sentence.outcome.parts[-1] if sentence.outcome.parts else None
+    if isinstance(last, a.Drain):
+        sentence.outcome.parts[-1] = replace(last, heals=heals)
+    else:
+        sentence.outcome.parts.append(a.Drain((found["type"] or "").lower(), max_hp=False, heals=heals))
+    return True
+
+
+def _regain(sentence: "Sentence", found: re.Match[str]) -> bool:
+    dice, to = dice_in(found["amount"]), _recipient(found)
+    if dice and not sentence.anchor and sentence.whole:
+        sentence.outcome.parts.append((a.TempHp if found["temporary"] else a.Heal)(dice, to))
+        return True
+    return False
+
+
+def _brace(sentence: "Sentence", found: re.Match[str]) -> bool:
+    """Its "next turn" is the monster's own, which is also the bearer."""
+    if not sentence.whole or sentence.save:
+        return False
+    braced = Effect(sentence.label, elements=[Modifier("defence", amount=found["bonus"])], to="self")
+    braced.lasts(**duration_in(found))
+    sentence.outcome.parts.append(braced)
+    return True
+
+
+def _exhaust(sentence: "Sentence", _: re.Match[str]) -> bool:
+    sentence.outcome.parts.append(a.AddEffect("exhaustion"))
+    return True
+
+
+def _release(sentence: "Sentence", _: re.Match[str]) -> bool:
+    sentence.outcome.parts.append(a.RemoveEffect("grappled"))
+    return True
+
+
+def _ignite(sentence: "Sentence", _: re.Match[str]) -> bool:
+    # The 2024 rules define burning, and stat blocks only name it.
+    sentence.outcome.effect("burning").elements.append(Modifier("ongoing", only=("fire",), amount="1d4"))
+    sentence.outcome.effect("burning").notes.append("an action puts it out")
+    return True
+
+
+def _hold(sentence: "Sentence", found: re.Match[str]) -> bool:
+    held = [each for each in sentence.outcome.effects if each.name in ("grappled", "swallowed", "engulfed")]
+    count = number(found.groupdict().get("count") or "one")
+    for effect in held[:1]:
+        effect.capacity = count
+    return bool(held)
+
+
+def _cover(sentence: "Sentence", _: re.Match[str]) -> bool:
+    if sentence.anchor:
+        sentence.outcome.effect("total cover").during = sentence.anchor.name
+    return bool(sentence.anchor)
+
+
+def _die(sentence: "Sentence", _: re.Match[str]) -> bool:
+    if sentence.whole and not sentence.anchor:
+        sentence.outcome.parts.append(a.Fate("dead"))
+    return sentence.whole and not sentence.anchor
+
+
+def _drop(sentence: "Sentence", _: re.Match[str]) -> bool:
+    if sentence.whole:
+        sentence.outcome.parts += (
+            a.Fate("dying", when=("other party",)),
+            a.Fate("dead", when=("not other party",)),
+        )
+    return sentence.whole
+
+
+def _sap(sentence: "Sentence", found: re.Match[str]) -> bool:
+    if dice := dice_in(found["amount"]):
+        sentence.outcome.parts.append(drained_ability(abilities_in(found["ability"])[0], dice))
+    return bool(dice)
+
+
+def _expose(sentence: "Sentence", _: re.Match[str]) -> bool:
+    exposed = sentence.outcome.effect("exposed")
+    exposed.elements.append(Modifier("advantage", ("attacked",), once=True))
+    exposed.lasts(until="start")
+    return True
+
+
+def _cure(sentence: "Sentence", found: re.Match[str]) -> bool:
+    sentence.outcome.parts += [cure for ill, cure in _CURES.items() if ill in found[0].lower()]
+    return True
+
+
+def _wound(sentence: "Sentence", _: re.Match[str]) -> bool:
+    sentence.outcome.effect("wounded")
+    return True
+
+
+def _pass(sentence: "Sentence", _: re.Match[str]) -> bool:
+    return True
+
+
+def _recipient(found: re.Match[str]) -> a.Recipient:
+    return "self" if found.groupdict().get("monster") else "target"
+
+
+_FAR = rf"(?:back |away )?(?:up (?:to )?)?(?P<feet>\d{{1,3}}) {FEET}"
+_WHERE = rf"(?: straight| directly| back(?:wards?)?| away)*(?: (?:from|towards?) {OTHER}(?=[,.;]| and|$))?"
+_GAIN = rf"(?:magically )?(?:re)?gains (?P<amount>{AMOUNT}) (?P<temporary>temporary )?(?:hit points|hp)"
+_DEALT = (
+    rf"(?:the (?:amount of )?(?:(?P<type>{DAMAGE_TYPE}) )?damage (?:taken|dealt|it took|the \w+ takes)"
+    r"|that amount)"
+)
+_Model = Callable[["Sentence", re.Match[str]], bool]
+ABOUT_ANYONE: list[tuple[re.Pattern[str], _Model]] = [
+    (pattern(rf"the {OTHER} can't use the same \w+ on another target"), _pass),
+    (pattern(rf"the {OTHER} (?:pushes|pulls|moves) (?:the target|it) {_FAR}{_WHERE}"), _push),
+    (
+        pattern(
+            rf"the {OTHER} regains (?:a number of )?(?:hit points|hp) equal to "
+            rf"(?P<half>half (?:of )?)?{_DEALT}"
+        ),
+        _feed,
+    ),
+    (pattern(rf"(?P<monster>the {OTHER}) {_GAIN}"), _regain),
+    (
+        pattern(
+            rf"the {OTHER} (?:magically )?gains a \+(?P<bonus>\d{{1,2}}) bonus to (?:its )?ac"
+            rf"{DURATION.pattern}"
+        ),
+        _brace,
+    ),
+    (
+        pattern(
+            rf"the next attack roll made against the target before the start of the {OTHER}'s next turn"
+            r" has advantage"
+        ),
+        _expose,
+    ),
+    (pattern(r"the touch removes all diseases and neutralizes all poisons [\w ]{1,30}"), _cure),
+    (
+        pattern(rf"th(?:is|e|ese) (?:effects?|curse|poison) lasts?(?= ){DURATION.pattern}"),
+        _last,
+    ),
+    (
+        pattern(
+            rf"the {OTHER} can't (?:\w+|use (?:its|this|that) \w+ (?:on|against)"
+            r"|make \w+ attacks against) (?:another target|other targets)"
+            rf"|(?:the|an?) {OTHER} can have only one (?:creature|target) \w+(?: by this action)? at a time"
+        ),
+        _hold,
+    ),
+    (
+        pattern(rf"the {OTHER} has (?P<count>{COUNT}) \w+, each of which can grapple (?:only )?one target"),
+        _hold,
+    ),
+    (
+        pattern(r"the grapple ends|the grappled condition ends|(?:which )?(?:is )?no longer grappled"),
+        _release,
+    ),
+    (
+        pattern(
+            r"ending the (?:\w+ )?(?:effects?|condition)(?: on (?:itself|themselves|it))?(?: early)?"
+            r" (?:on|with) a success(?:ful (?:save|one))?"
+        ),
+        _pass,
+    ),
+]
+ABOUT_TARGET: list[tuple[re.Pattern[str], _Model]] = [
+    (pattern(rf"(?:(?:is|be|are) )?(?:pushed|pulled|flung|thrown|knocked) {_FAR}{_WHERE}"), _push),
+    (
+        pattern(
+            r"(?:(?:can|must|may) (?:also )?)?repeats? (?:the|this|its) sav(?:e|ing throw) at the end of"
+            r" (?:each of (?:its|their) turns|its next turn(?: if it is still \w+)?)"
+        ),
+        _repeat,
+    ),
+    (
+        pattern(
+            r"(?:have )?(?:its|'s) (?:hit point|hp) maximum (?:(?:is )?reduced|decreases) by"
+            rf" (?:an amount equal to )?{_DEALT}"
+        ),
+        _drain,
+    ),
+    (pattern(_GAIN), _regain),
+    (
+        pattern(r"(?:gains?|suffers?|takes?) (?:1|one|a) (?:exhaustion level|level of exhaustion)"),
+        _exhaust,
+    ),
+    (pattern(rf"is (?:transported|banished) to [\w' -]{{1,40}}?{DURATION.pattern}"), _banish),
+    (pattern(r"has total cover against attacks and other effects outside (?:of )?the \w+"), _cover),
+    (pattern(r"dies?"), _die),
+    (
+        pattern(rf"(?:its|'s) (?P<ability>{ABILITY}) score (?:is reduced|decreases) by (?P<amount>{AMOUNT})"),
+        _sap,
+    ),
+    (pattern(rf"is freed from any {_ILL}(?:,(?: or)? {_ILL}){{0,4}}"), _cure),
+    (pattern(r"drops? to 0 (?:hit points|hp)"), _drop),
+    (pattern(r"starts? burning"), _ignite),
+    (pattern(r"receives an infernal wound(?: if it doesn't have one)?"), _wound),
+    (pattern(r"begins to turn to stone|ignites|catches fire"), _pass),
+]
