@@ -19,6 +19,7 @@ from tracker.characters.features import (
 from tracker.characters.scales import Scales, read_scales
 from tracker.errors import Misfit, Refused
 from tracker.files.fields import Fields, within
+from tracker.files.schema import key_of
 from tracker.formats.action_steps import read_attribute, read_save
 from tracker.model.creature import Build, ClassLevel, Creature
 from tracker.model.ruleset import RuleSet
@@ -80,7 +81,13 @@ class Track(NamedTuple):
     def features(self, rules: RuleSet, creature: Creature, known: Scales) -> list[Feature]:
         if (casting := self.casting(rules)) and casting != creature.casting:
             creature = replace(creature, casting=casting, spell_dc=None, spell_attack=None)
-        scales: Scales = {**known, "level": str(self.level), "dc": str(casting_of(rules, creature).dc)}
+        modifiers = {key_of(key): str(attribute_modifier(rules, creature, key)) for key in rules.attributes}
+        scales: Scales = {
+            **modifiers,
+            **known,
+            "level": str(self.level),
+            "dc": str(casting_of(rules, creature).dc),
+        }
         for entry in self.entries:
             with entry.at("scale"):
                 written = fields_of(entry).raw("scale") or {}

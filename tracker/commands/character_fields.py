@@ -81,11 +81,13 @@ class CharacterFields:
         return words.words[words.at + 1].start == words.words[words.at].start + 1 and bool(words.take_raw())
 
     def _take_name(self, kind: str) -> str:
-        words = self._words
-        return (
-            words.maybe_pick(self.options.names(kind))
-            or self.options.find(kind, words.take(f"a {kind}")).name
-        )
+        """A feat of another class than those that are named is not suggested."""
+        words, classes = self._words, {taken.name.lower() for taken in self.classes}
+        entries = self.options.entries(kind)
+        names = [
+            entry.name for entry in entries if not (classes and entry.classes) or classes & {*entry.classes}
+        ]
+        return words.maybe_pick(names) or self.options.find(kind, words.take(f"a {kind}")).name
 
     def take_weapon(self) -> Weapon:
         """Such as `+1 longsword mastery`."""

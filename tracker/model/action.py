@@ -91,6 +91,7 @@ class Damage(_Step, tag="damage"):
     to: Recipient = "target"
     times: int = 1  # darts, each of which may go to another target
     half: bool = False
+    name: str = ""  # what the log says that it is from
 
 
 class Heal(_Step, tag="heal"):

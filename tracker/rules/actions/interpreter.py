@@ -188,7 +188,7 @@ def _hurt(run: ActionRun, path: str, step: a.Damage, darted: int | None) -> None
                 run.occasion(path),
                 share="half" if step.half else "full",
                 spare=run.mods.knock_out,
-                cause=run.cause,
+                cause=step.name or run.cause,
             )
     if not run.attached:
         fight.settle()

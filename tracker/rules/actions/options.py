@@ -15,6 +15,7 @@ from tracker.rules.d20.stat_bonuses import attack_attribute
 from tracker.rules.elements.predicate import holds
 from tracker.rules.elements.shorthands import all_expanded
 from tracker.rules.elements.situation import Board, Occasion, Situation
+from tracker.rules.validation.words import facts_in
 
 
 def _parts(creature: Creature, action: a.Action) -> list[a.Action]:
@@ -39,6 +40,8 @@ def is_choice(element: object) -> bool:
         and element.offer
         and element.whose == "self"
         and not set(element.on).isdisjoint(CHOSEN_MOMENTS)
+        # One that mends a roll waits for its result.
+        and not ("before_test" in element.on and {"success", "failure"}.intersection(facts_in(element.when)))
     )
 
 

@@ -10,6 +10,7 @@ from tracker.model.element import BEFORE_THE_RESULT, CHOSEN_MOMENTS, FORESTALLIN
 from tracker.model.state import REACTION, Combatant, slot_resource
 from tracker.rules.actions.countering import countered
 from tracker.rules.actions.interpreter import run_steps
+from tracker.rules.actions.options import is_choice
 from tracker.rules.actions.resources import (
     Costs,
     costs_of,
@@ -62,7 +63,8 @@ def fire(fight: Context, firing: Firing) -> None:
         if (verdict := fight.audience.verdict_on(borne)) == "never" or _is_excess(fight, firing):
             return
         offered = verdict != "at once"
-    early = offered and firing.moment in BEFORE_THE_RESULT and not firing.path
+    named = trigger.offer and _is_named(fight, firing)
+    early = offered and not named and firing.moment in BEFORE_THE_RESULT and not firing.path
     if trigger.when and not early and not _holds(fight, firing, firing.occasion):
         if not _may_hold(fight, firing):
             return
@@ -73,7 +75,6 @@ def fire(fight: Context, firing: Firing) -> None:
     path = firing.path or _path(fight, firing)
     key = f"{path}/{bearer.id}/trigger"
     decided = fight.amended(Decide, key)[-1:] if fight.amendments else ()
-    named = trigger.offer and _is_named(fight, firing)
     asked = decided[0].slot if decided else firing.occasion.slot if named else None
     slot, costs = _costs(bearer, borne, trigger, asked)
     if (costs or borne.action) and (reason := _why_unable(fight, bearer, borne, costs)):
@@ -137,7 +138,7 @@ def _is_named(fight: Context, firing: Firing) -> bool:
     return (
         cause in firing.occasion.options
         and firing.moment in CHOSEN_MOMENTS
-        and firing.trigger.whose == "self"
+        and is_choice(firing.trigger)
         and not firing.path
         and (firing.bearer, cause) not in fight.traits_used
     )
