@@ -161,6 +161,7 @@ class Recipe(Way, frozen=True):
     types: tuple[str, ...] = ()  # for the word TYPE: the usual one, then alternatives
     ways: dict[str, Way] = {}
     again: Literal["action", "bonus", "inside"] | None = None  # how it goes on acting
+    keeps: tuple[str, ...] = ()  # the ways that it goes on in unasked, once it is cast so
     reacts: Trigger | None = None  # the moment at which it is cast
     raises: bool = False
     weapon: bool = False  # its attack is a weapon's

@@ -131,9 +131,17 @@ class _Unfolder:
         return replace(
             self._heading(),
             steps=self._whole(usual, usual),
-            alternatives=tuple(a.Alternative(name, self._whole(way, usual)) for name, way in others.items()),
+            alternatives=tuple(self._alternative(name, way, usual) for name, way in others.items()),
             triggers=(self._trigger(recipe.reacts),) if recipe.reacts else (),
         )
+
+    def _alternative(self, name: str, way: Way, usual: Way) -> a.Alternative:
+        steps = self._whole(way, usual)
+        if name not in self.recipe.keeps:
+            return a.Alternative(name, steps)
+        tag = f"{self.printed.name} {name}".lower()
+        marked = (replace(step, tags=(tag,)) if getattr(step, "again", False) else step for step in steps)
+        return a.Alternative(name, tuple(marked), (f"tagged {tag}",))
 
     def _heading(self) -> a.Action:
         printed, recipe, time = self.printed, self.recipe, self.printed.casting_time.lower()

@@ -315,3 +315,26 @@ def test_one_turn_has_one_smite():
 def test_shillelagh_is_a_weapon():
     table = fight("srd-5.1", "cast divine favor", "cast shillelagh on o1 rolled 15 1 2")
     assert table["o1"].hp == 90 - 5 - 2
+
+
+def test_a_spell_goes_on_in_the_way_that_it_was_cast():
+    table = fight("srd-5.2", "cast spirit guardians necrotic", "cast spirit guardians on o1 failure")
+    assert "necrotic" in table.log and "radiant" not in table.log
+    table.do("cast hex on o1 wisdom", "kill o1", "cast hex on bo", "check bo perception")
+    assert table.test.disadvantage == ("Hex",)
+
+
+def test_nothing_leaves_a_resilient_sphere_until_it_is_disintegrated():
+    table = fight("srd-5.2", "cast resilient sphere on o1 failure", "cast magic missile on bo by o1")
+    table.do("cast disintegrate on o1 by bo dc 15")
+    assert (table["bo"].hp, table["o1"].hp, table.has("o1")) == (20, 90, [])
+
+
+def test_a_slowed_spell_may_take_two_turns():
+    table = fight("srd-5.1", "cast slow on o1 failure", "next", "cast magic missile on bo rolled 11")
+    assert table["bo"].hp == 20
+    assert table.do("next rolled 2", "next", "next", "cast magic missile on bo rolled 1 1 1")["bo"].hp == 14
+
+
+def test_cover_is_no_help_against_sacred_flame():
+    assert fight("srd-5.2", "cast sacred flame on o1 half cover rolled 14 1 1")["o1"].hp == 88

@@ -323,7 +323,7 @@ def _other_ways(words: StepWords, action: Action) -> list[str]:
     usual, alike, others = words.of(action.steps), [], []
     for way in action.alternatives:
         own = words.of(
-            step for step in way.steps if not (getattr(step, "again", False) and step in action.steps)
+            step for step in way.steps if not (getattr(step, "again", False) and words.of([step]) in usual)
         )
         text = words.of(way.steps)
         if way.name in text and re.fullmatch(re.escape(text).replace(re.escape(way.name), r"\w+"), usual):
