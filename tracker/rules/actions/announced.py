@@ -63,6 +63,7 @@ def _with_action(fight: Context, command: AnnounceHit, who: int) -> None:
         if not (begun := begin_action(fight, fight[who], use, targets)):
             return
         run, steps = begun
+    run, steps = _unfolded(run, steps)
     at, attack = _first_attack(action, steps)
     if not paid_for:
         run_steps(run, "before", steps[:at])
@@ -79,6 +80,17 @@ def _with_action(fight: Context, command: AnnounceHit, who: int) -> None:
     if not paid_for:
         run_steps(run, "after", [step for step in steps[at:] if not isinstance(step, a.Attack)])
         end_action(run, steps)
+
+
+def _unfolded(run: ActionRun, steps: tuple[a.Step, ...]) -> tuple[ActionRun, tuple[a.Step, ...]]:
+    """An action that only repeats one attack, as a flurry does, is that attack so many times."""
+    match steps:
+        case (a.Use(action=name, times=times, alternative=way),):
+            used = run.fight[run.actor].creature.actions_by_name.get(name)
+            match used.steps_for(way, *run.mods.options) if used else ():
+                case (a.Attack() as attack,) if used:
+                    return replace(run, action=used), (replace(attack, times=times * attack.times),)
+    return run, steps
 
 
 def _first_attack(action: a.Action, steps: Sequence[a.Step]) -> tuple[int, a.Attack]:

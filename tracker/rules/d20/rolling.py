@@ -137,7 +137,8 @@ def _keep_only_amendments(fight: Context, test: D20Test, key: str) -> None:
     """An announced total already has every modifier that was known when it was rolled."""
     test.terms = test.dice = ()
     for cause, amount in test.unknown:
-        test.add_bonus(cause, amount)
+        if cause != test.again:  # the total is that of the new roll
+            test.add_bonus(cause, amount)
     for bonus in adjusted(fight, key, NO_MODS).bonuses:
         test.add_bonus(BY_THE_GM, bonus)
 

@@ -1,6 +1,6 @@
 """Rolling damage, and dealing it."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -20,7 +20,7 @@ from tracker.rules.damage.persistent import WithPersistent, persist
 from tracker.rules.effects.lifecycle import follow_change, use_up
 from tracker.rules.elements.index import Borne, index_of
 from tracker.rules.elements.predicate import filled, holds
-from tracker.rules.elements.queries import bonuses_on, forbidden_by, holding
+from tracker.rules.elements.queries import bonuses_on, forbidden_by, holding, is_unknown
 from tracker.rules.elements.situation import Occasion, Situation, Uncertain
 
 
@@ -144,7 +144,10 @@ def roll_damage(
     amounts: dict[str, int] = {}
     rolled = []
     keys: list[str] = []
+    included: Collection[str] = ()
     for source, part in parts:
+        if source in included and not parse(part.dice).pools:
+            continue
         if part.persistent:
             amounts = WithPersistent.adding(amounts, part, doubled=bool(mode) and part.doubles)
             continue
@@ -157,6 +160,8 @@ def roll_damage(
             roll = Roll(str(average(expression)), (), average(expression))
         else:
             roll = fight.dice.roll(expression, key, who)
+            if who and not source and expression.pools and not roll.faces:
+                included = _known_bonuses(fight, who)
             if twice and not source and roll.faces:
                 other = fight.dice.roll(expression, f"{key}#again", who)
                 roll = other if other.total > roll.total else roll
@@ -168,6 +173,13 @@ def roll_damage(
     if rolled or not parts:
         fight.emit(e.DamageRolled(who, tuple(rolled), mode, averaged))
     return amounts
+
+
+def _known_bonuses(fight: Context, who: int) -> set[str]:
+    """The causes of what a player has added to the total that they give for a roll of damage."""
+    on = index_of(fight.rules, fight[who]).on
+    bonuses = (*on.get("damage", ()), *on.get("damage_roll", ()))
+    return {borne.cause for borne in bonuses if borne.cause and not is_unknown(borne)}
 
 
 def deal(
