@@ -63,7 +63,7 @@ def beyond_class(name, level, die, *features, first=True, subclass=None, casts=N
 
 def item(name, *modifiers, equipped=True, attuned=True, **own):
     granted = [rule | {"requiresAttunement": own.get("canAttune", False)} for rule in modifiers]
-    definition = {"name": name, "canEquip": True, "grantedModifiers": granted, **own}
+    definition = {"name": name, "canEquip": True, "filterType": "Gear", "grantedModifiers": granted, **own}
     return {"id": len(name), "equipped": equipped, "isAttuned": attuned, "definition": definition}
 
 

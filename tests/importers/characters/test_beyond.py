@@ -71,7 +71,7 @@ def test_an_item_that_sets_a_score_changes_all_that_follows_from_it():
 def test_fixed_hit_points_ignore_a_stale_base_and_rolled_ones_use_it():
     assert imported(beyond_fighter(baseHitPoints=10)).creature.hp == 44
     assert imported(beyond_fighter(baseHitPoints=41, preferences={"hitPointType": 2})).creature.hp == 51
-    assert imported(beyond_fighter(overrideHitPoints=60, removedHitPoints=7))[1:3] == (
+    assert imported(beyond_fighter(overrideHitPoints=60, bonusHitPoints=5, removedHitPoints=7))[1:3] == (
         "Human Fighter 5 (Champion)",
         53,
     )

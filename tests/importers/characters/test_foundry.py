@@ -132,5 +132,29 @@ def test_the_sheets_uses_win_and_only_prepared_spells_come():
 
 
 def test_a_lineage_is_found_among_the_features():
-    record = foundry(FIGHTER, thing("race", "Elf"), thing("feat", "Elven Lineage, Drow"))
+    record = foundry(
+        foundry_class("Fighter", ["max"], "d10", source={"rules": "2024"}),
+        thing("race", "Elf"),
+        thing("feat", "Elven Lineage, Drow"),
+    )
     assert imported(record).creature.build.species == "Drow"
+
+
+def test_an_older_species_does_not_take_a_newer_ones_lineage():
+    record = foundry(FIGHTER, thing("race", "Tiefling"), thing("feat", "Infernal Legacy"))
+    assert imported(record).creature.build.species == "Tiefling"
+
+
+def test_a_change_to_a_figure_that_is_not_applied_is_named():
+    charm = thing("feat", "Charm", effect("Charm", "system.attributes.hp.tempmax", "5"))
+    assert (
+        "Charm: its change to attributes.hp.tempmax is not applied."
+        in imported(foundry(FIGHTER, charm)).doubts
+    )
+
+
+def test_the_line_shows_a_style_that_the_tracker_adds():
+    damage = {"base": {"number": 1, "denomination": 8, "types": ["slashing"]}}
+    sword = thing("weapon", "Longsword", type={"value": "martialM"}, damage=damage)
+    character = imported(foundry(FIGHTER, sword, thing("feat", "Fighting Style: Dueling")))
+    assert "Longsword +5 1d8+3 slashing + 2 (Dueling)" in line(character)

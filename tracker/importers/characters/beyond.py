@@ -81,6 +81,10 @@ def read_beyond(data: Table) -> CharacterSheet:
         "customSenses": "senses",
     }
     sheet.doubts += figures.doubts
+    if any("filterType" not in definition(item) for item in figures.items):
+        sheet.doubts.append(
+            "Some items in this file do not say what they are, so its AC and attacks may lack them."
+        )
     sheet.doubts += [
         f"The {what} that the player added by hand are not read."
         for key, what in own_lists.items()

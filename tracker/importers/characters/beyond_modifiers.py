@@ -172,7 +172,7 @@ class Figures:
     def hit_points(self) -> int:
         data = self.data
         if stated := whole(data.get("overrideHitPoints")):
-            return stated + whole(data.get("bonusHitPoints"))
+            return stated
         rolled = whole(data.get("baseHitPoints"))
         if whole(as_table(data.get("preferences")).get("hitPointType")) == _FIXED_HIT_POINTS and self.classes:
             dice = [

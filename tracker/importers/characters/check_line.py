@@ -13,6 +13,7 @@ from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
 from tracker.rules.d20.setup import attack_test, distance_of
 from tracker.rules.d20.stat_bonuses import casting_of, total
+from tracker.rules.elements.queries import bonuses_on
 from tracker.rules.elements.situation import Board, Occasion
 
 _MOST_ATTACKS = 3
@@ -55,7 +56,11 @@ def _attacks(rules: RuleSet, creature: Creature) -> list[str]:
         if isinstance(attack, Attack) and action.level is None and action.kind == "action":
             occasion = Occasion(action=action, attack=attack, distance=distance_of(attack, NO_MODS))
             test = attack_test(Board(rules), at_rest(creature), _NOBODY, occasion, NO_MODS)
-            found.append(f"{action.name} {total(test.terms):+} {write_damage(attack.damage)}".strip())
+            added = bonuses_on(Board(rules), "damage", at_rest(creature), _NOBODY, occasion)
+            damage = write_damage(attack.damage) + "".join(
+                f" + {amount} ({borne.cause})" for borne, amount in added
+            )
+            found.append(f"{action.name} {total(test.terms):+} {damage}".strip())
     return [text for text in found if not text.startswith(UNARMED)] or found
 
 

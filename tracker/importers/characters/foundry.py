@@ -87,6 +87,10 @@ def read_foundry(record: Table) -> CharacterSheet:
     )
     _read_casting(sheet, actor, is_new=is_new)
     sheet.doubts += actor.doubts
+    sheet.doubts += [
+        f"{change.source}: its change to {as_name(change.key)} is not applied."
+        for change in actor.unread_changes()
+    ]
     return sheet
 
 
@@ -242,7 +246,9 @@ def _read_casting(sheet: CharacterSheet, actor: Character, *, is_new: bool) -> N
     ):
         usual = actor.modifiers[casting] + actor.proficiency
         sheet.casting, sheet.spell_dc = casting, 8 + usual + actor.number("bonuses.spell.dc")
-        sheet.spell_attack = usual + actor.number("bonuses.rsak.attack")
+        sheet.spell_attack = (
+            usual + actor.number("bonuses.rsak.attack") + actor.number("bonuses.spell.attack")
+        )
     for level in range(1, 10):
         if (count := as_number(actor.raw(f"spells.spell{level}.override"))) is not None:
             sheet.slots[level] = count
@@ -280,7 +286,12 @@ def _features(actor: Character) -> Iterator[SheetFeature]:
     for item in actor.of_kind("feat"):
         yield SheetFeature(item.name, _text(item), *_uses(actor, item), _kind(item))
     for item in actor.of_kind("weapon", "equipment", "consumable"):
-        if item.in_use and ("mgc" in item.words("properties") or item.raw("attunement") in ("required", 2)):
+        is_used_up = item.raw("type.value") in ("potion", "scroll", "ammo")
+        if (
+            item.in_use
+            and not is_used_up
+            and ("mgc" in item.words("properties") or item.raw("attunement") in ("required", 2))
+        ):
             yield SheetFeature(item.name, _text(item), *_uses(actor, item), item=True)
     for counter in map(as_table, as_table(actor.system.get("resources")).values()):
         if counter.get("label") and (most := as_number(counter.get("max")) or 0) > 0:

@@ -17,6 +17,9 @@ _MODES = {"1": "multiply", "2": "add", "3": "downgrade", "4": "upgrade", "5": "o
 _ORDER = tuple(_MODES.values())  # in which Foundry applies them
 _GEAR = ("weapon", "equipment", "consumable", "tool", "loot", "container", "backpack")
 _NEEDS_ATTUNING = ("required", "1")
+_OF_A_FIGURE = re.compile(
+    r"(?:attributes\.(?:ac|hp|init)|abilities\.\w+|bonuses(?!\.[mr][sw]ak))\.(?!.*roll|max$)"
+)
 
 
 class Change(NamedTuple):
@@ -47,6 +50,7 @@ class Document:
             effect for effect in map(as_table, as_list(record.get("effects"))) if not effect.get("disabled")
         ]
         self._changes: dict[str, list[Change]] = {}
+        self._asked: set[str] = set()
         self.name = as_name(record.get("name"))
         for effect in self.effects:
             # An enchantment without an origin is one that the item can put on others.
@@ -62,7 +66,13 @@ class Document:
         for change in changes:
             self._changes.setdefault(change.key, []).append(change)
 
+    def unread_changes(self) -> list[Change]:
+        """Those to a figure of a fight that nothing has asked for so far."""
+        unread = (key for key in self._changes if key not in self._asked and _OF_A_FIGURE.match(key))
+        return [self._changes[key][0] for key in unread]
+
     def changes(self, key: str) -> list[Change]:
+        self._asked.add(key)
         return sorted(self._changes.get(key, ()), key=lambda change: _ORDER.index(change.mode))
 
     def raw(self, key: str) -> Any:

@@ -80,7 +80,11 @@ def _species(rules: RuleSet, options: Options, sheet: CharacterSheet, doubts: li
         rest = f"those of the {species} run, and its other" if species else "its"
         doubts.append(f"The tracker lacks the species {written}: {rest} traits are text.")
         return species
-    lineages = [entry.name for entry in options.entries("species") if entry.table.get("extends") == species]
+    lineages = [
+        entry.name
+        for entry in options.entries("species")
+        if entry.table.get("extends") == species and not entry.is_lent
+    ]
     listed = {folded(spelling) for feature in sheet.features for spelling in spellings(feature.name)}
     choices = [words for name in listed if not OF_A_LINEAGE.isdisjoint(words := name_words(name))]
     shared = feature_names(rules, Build(species=species, edition=sheet.edition))
@@ -94,17 +98,22 @@ def _species(rules: RuleSet, options: Options, sheet: CharacterSheet, doubts: li
     is_chosen = any(name_words(name) & OF_A_LINEAGE for name in shared)
     if len(named) == 1:
         return named[0]
-    for name in lineages if is_chosen else ():
-        resists = LIBRARY.built(
-            rules, Creature(name, 0, 1, build=Build(species=name, edition=sheet.edition))
-        ).resist
-        if resists and set(resists) <= set(map(folded, sheet.resist)):
-            doubts.append(
-                f"The sheet names no kind of {species}. By its resistance it is taken for a {name}."
-            )
-            return name
+    if is_chosen and (name := _by_resistance(rules, sheet, lineages)):
+        doubts.append(f"The sheet names no kind of {species}. By its resistance it is taken for the {name}.")
+        return name
     if any(own.values()) and is_chosen:
         doubts.append(
             f"The sheet does not say which kind of {species} it is, so what that brings does not run."
         )
     return species
+
+
+def _by_resistance(rules: RuleSet, sheet: CharacterSheet, lineages: list[str]) -> str:
+    """Sheets list a species' resistance before those of items."""
+    resisted = {
+        name: LIBRARY.built(
+            rules, Creature(name, 0, 1, build=Build(species=name, edition=sheet.edition))
+        ).resist
+        for name in lineages
+    }
+    return next((name for kind in sheet.resist for name in lineages if folded(kind) in resisted[name]), "")
