@@ -7,7 +7,9 @@ import tomllib
 import pytest
 from click.testing import CliRunner
 
+from tests.table import duel
 from tracker.cli import main
+from tracker.cli.plain import run_plain
 from tracker.journal.evening import next_journal
 from tracker.journal.file import Journal
 from tracker.ui.screens.watch.following import Follower
@@ -126,3 +128,29 @@ def test_plurals(plural):
     single = {"Wolves": "Wolf", "Harpies": "Harpy", "Swarms of Rats": "Swarm of Rats", "Liches": "Lich"}
     name = single.get(plural) or plural.removesuffix("s").replace("men", "man")
     assert numbered_name(name, 2) == f"2 {plural}"
+
+
+def test_plain_mode_asks_with_the_facts_and_takes_a_reaction_first(monkeypatch, capsys):
+    session = duel().do("dice ana own", "concentrate ana Haste", "next").session
+    typed, prompts = iter(["attack ana rolled 12 4", "a 5", "quit"]), []
+    monkeypatch.setattr("sys.stdin.isatty", lambda: True)
+    monkeypatch.setattr("builtins.input", lambda prompt: prompts.append(prompt) or next(typed))
+    assert run_plain(session, as_json=False) == 0
+    assert prompts[1].startswith("Ana rolls concentration save (1d20) vs DC 10")
+    said = capsys.readouterr().out
+    assert "So far: O1 Club → Ana: 12 +4 = 16 vs AC 15, hit. 6 bludgeoning" in said
+    assert "Or first: a N Ana reacts for more AC" in said
+    assert (session.state.creatures[1].hp, session.state.creatures[1].spent) == (30, {"reaction": 1})
+
+
+def test_a_servers_link_leads_on_to_the_next_fight_and_can_still_be_turned(evening, tmp_path):
+    run("play", "--plain", "--journal", "other.jsonl", commands="add Imp ac 9 hp 9")
+    link = tmp_path / "served" / "fight"
+    link.parent.mkdir()
+    link.symlink_to(tmp_path / "gate.jsonl")
+    follower = Follower(link)
+    assert "Ogre" in [row.name for row in follower.view.order]
+    link.unlink()
+    link.symlink_to(tmp_path / "other.jsonl")
+    follower.poll()
+    assert [row.name for row in follower.view.order] == ["Imp"]

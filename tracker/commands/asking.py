@@ -29,7 +29,9 @@ class Asking:
         self.question = question(rules, paused, totals=self.totals)
         self.facts = so_far_lines(rules, paused)
         offers = (
-            [] if paused.in_the_past else reactions_first(rules, paused.before, paused.state, paused.so_far)
+            []
+            if paused.in_the_past
+            else reactions_first(rules, paused.before, paused.state, paused.so_far, paused.roller)
         )
         self._offers = dict(zip(ascii_lowercase, offers[:_MOST_OFFERS], strict=False))
 

@@ -7,7 +7,7 @@ from tracker.model.commands import UseAction
 from tracker.model.entry import Entry
 from tracker.model.ruleset import RuleSet
 from tracker.wording.arithmetic import edge_words, terms_words
-from tracker.wording.lines import Span
+from tracker.wording.lines import Span, plain
 from tracker.wording.log_rows import Rows
 from tracker.wording.words import aside, gathered, joined
 
@@ -68,7 +68,11 @@ def _results(rules: RuleSet, swings: Sequence[_Swing], label: Callable[[int], Sp
     missed = sum(not test.success for test in tests)
     spans = [*hits, (" hit ", "good"), (defence, "plain"), ("; " * bool(missed), "plain")] if hits else []
     spans += [(f"{missed} miss" * bool(missed), "bad"), (f" {defence}" * (not hits), "plain")]
-    spans.append(aside(*dict.fromkeys(edge_words(test) for test in tests)))
+    edges: dict[str, list[Span]] = {}
+    for test in tests:
+        edges.setdefault(edge_words(test), []).append(label(test.who or 0))
+    whose = {words: f"{plain(tuple(gathered(some)))} " * (len(edges) > 1) for words, some in edges.items()}
+    spans.append(aside(*(labels + words for words, labels in whose.items() if words)))
     harms = [harm for _, taken in swings for event in taken for harm in event.harms]
     amounts: dict[str, list[int]] = {}
     for harm in harms:
@@ -85,5 +89,5 @@ def _results(rules: RuleSet, swings: Sequence[_Swing], label: Callable[[int], Sp
 
 
 def _hit(test: e.Tested, label: Callable[[int], Span]) -> list[Span]:
-    total: Span = (" CRITICAL", "critical") if test.critical else (f" {test.total or 'ruled'}", "strong")
-    return [label(test.who or 0), total]
+    total: Span = ("CRITICAL", "critical") if test.critical else (str(test.total or "ruled"), "strong")
+    return [label(test.who or 0), (" ", "plain"), total]

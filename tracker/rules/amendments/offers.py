@@ -102,18 +102,23 @@ def offers(rules: RuleSet, before: State, after: State, entry: Entry) -> list[Of
     )
 
 
-def reactions_first(rules: RuleSet, before: State, after: State, so_far: Entry) -> list[Offer]:
-    """What may come before a roll that is asked for. A player may have a reaction that is not listed."""
-    listed, unlisted = [], []
+def reactions_first(rules: RuleSet, before: State, after: State, so_far: Entry, roller: int) -> list[Offer]:
+    """What may come before a roll that is asked for, the roller's own first.
+
+    A player may have a reaction that is not listed. More defence is offered against the first hit on each
+    creature, and halving against the last.
+    """
+    found: dict[object, tuple[tuple[bool, bool], Offer]] = {}
     for offer in offers(rules, before, after, so_far):
         amendment = offer.amendment
-        if isinstance(amendment, c.React | c.Halve) and not amendment.action:
-            unlisted += [offer] * (after.creatures[amendment.who or 0].side == "party")
-        elif isinstance(amendment, c.React | c.Halve) or (
-            isinstance(amendment, c.Decide) and amendment.fires
-        ):
-            listed.append(offer)
-    return listed + unlisted
+        if isinstance(amendment, c.Decide) and amendment.fires:
+            found[amendment] = (False, amendment.who != roller), offer
+        elif isinstance(amendment, c.React | c.Halve) and amendment.who:
+            kind = type(amendment), amendment.who, amendment.action
+            is_new = isinstance(amendment, c.Halve) or kind not in found
+            if is_new and (amendment.action or after.creatures[amendment.who].side == "party"):
+                found[kind] = (not amendment.action, amendment.who != roller), offer
+    return [offer for _, offer in sorted(found.values(), key=lambda ranked: ranked[0])]
 
 
 def free_reactions(rules: RuleSet, state: State) -> Iterator[tuple[Combatant, Action]]:

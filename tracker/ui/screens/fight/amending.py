@@ -68,7 +68,9 @@ class _Amending:
 
     def _explained(self, label: str, run: Callable[[], object], change: c.Correct, key: str = "") -> Choice:
         detail = partial(checked, partial(self._outcome, change))
-        return Choice(label, run, about=" " * (self._back > 1), key=key, detail=detail)
+        return Choice(
+            label, run, about="All later entries keep their dice." * (self._back > 1), key=key, detail=detail
+        )
 
     def _correction(self, amendment: c.AnyAmendment) -> c.Correct:
         return c.Correct(self._entry.id, amendment)

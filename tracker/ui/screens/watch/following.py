@@ -17,6 +17,7 @@ class Follower:
     def __init__(self, path: Path, *, goes_on: bool = True) -> None:
         """If it `goes_on`, `path` moves with the GM to the next fight of the evening."""
         self.path, self._goes_on = path, goes_on
+        self._given, self._given_file = path, _stamp_of(path)[:1]
         self.view = PlayersView(0, None, None, ())
         self.log: list[Line] = []
         self.trouble: BadFile | None = None
@@ -43,11 +44,10 @@ class Follower:
         return True
 
     def _look(self) -> tuple[int, ...]:
-        try:
-            found = self.path.stat()
-        except OSError:
-            return ()
-        return found.st_ino, found.st_size, found.st_ctime_ns
+        # A server gives its viewers a link, and turns it to whichever fight the GM shows them.
+        if self.path != self._given and _stamp_of(self._given)[:1] not in ((), self._given_file):
+            self.path = self._given
+        return _stamp_of(self.path)
 
     def _read(self, same_file: bool) -> PlayersFeed:
         if self._reading and same_file:
@@ -62,5 +62,14 @@ class Follower:
         journal = Journal.read(self.path)
         if self._goes_on and (latest := last_of_the_evening(journal)) is not journal:
             journal, self.path, self._stamp = latest, latest.path, None
+            self._given_file = _stamp_of(self._given)[:1]
         self._reading = journal, PlayersFeed(journal.timeline)
         return self._reading[1]
+
+
+def _stamp_of(path: Path) -> tuple[int, ...]:
+    try:
+        found = path.stat()
+    except OSError:
+        return ()
+    return found.st_ino, found.st_size, found.st_ctime_ns
