@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from tracker.analysis.forecast import simulation
+from tracker.analysis.forecast import fight, simulation
 from tracker.analysis.forecast.scenario import of_encounter
 from tracker.analysis.forecast.tally import Tally
 from tracker.library.load import open_encounter
@@ -43,5 +43,5 @@ def test_skipping_what_nobody_listens_to_changes_no_fight(seed, monkeypatch):
         encounter.rules, [*party, *map(lambda it, side: Recruit(it, 1, side), monsters, sides)]
     )
     skipping = played(scenario)
-    monkeypatch.setattr(simulation, "Audience", Everyone)
+    monkeypatch.setattr(fight, "Audience", Everyone)
     assert played(scenario) == skipping

@@ -1,5 +1,6 @@
 """A rule set with its `extends` already folded in. Words are strings; mechanisms are closed enums."""
 
+from functools import cached_property
 from typing import Any, Literal
 
 from tracker.model.action import Action
@@ -136,6 +137,11 @@ class RuleSet(Sheet):
     dc_base: int = 8  # a spell DC, less the spell attack bonus
     shelf: str = ""  # games that name one keep the user's creatures apart from other games'
     lacks: tuple[Feature, ...] = ()
+
+    @cached_property
+    def left_behind(self) -> frozenset[str]:
+        """The conditions that others leave when they end, such as prone."""
+        return frozenset(name for condition in self.conditions.values() for name in condition.leaves)
 
     def included(self, name: str) -> list[str]:
         """A condition and all that it includes, however indirectly."""

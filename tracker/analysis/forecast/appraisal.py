@@ -21,8 +21,10 @@ from tracker.model.commands import NO_MODS, Mods, UseAction
 from tracker.model.creature import Trait
 from tracker.model.element import Element
 from tracker.model.ruleset import RuleSet
-from tracker.model.state import Combatant, Effect, State
+from tracker.model.state import Combatant, Effect, State, Swing
+from tracker.rules.actions.options import fits
 from tracker.rules.elements.queries import is_immune_to
+from tracker.rules.elements.situation import Board
 from tracker.rules.resolve import resolve
 
 _REMEMBERED = 8192
@@ -30,6 +32,7 @@ _ROUNDS = 2.5  # that a lasting effect is expected to matter for
 _ROUNDS_IF_SAVED_AGAINST = 1.5
 _UNHARMED = 10**9
 _TRIALS = 20
+_LATER_ACTION = 0.5  # what one is worth beside a turn's first, since later attacks are worse
 
 
 class Figure(NamedTuple):
@@ -37,6 +40,7 @@ class Figure(NamedTuple):
 
     repertoire: Repertoire
     effects: frozenset[tuple[str, int, tuple[Element, ...]]] = frozenset()  # names, levels and elements
+    attacks: int = 0  # that it has made in this turn, in a game that counts them
 
 
 class Option(Struct):
@@ -53,7 +57,7 @@ class Appraiser:
     def __init__(self, rules: RuleSet) -> None:
         self.rules = rules
         # Such as prone, which a creature ends by moving.
-        self.passing = {name for each in rules.conditions.values() for name in each.leaves}
+        self.passing = rules.left_behind
         self.ranking = lru_cache(_REMEMBERED)(self._ranking)
         self._threat = lru_cache(_REMEMBERED)(self._best_damage)
         self.stoppers = lru_cache(_REMEMBERED)(lambda repertoire: stoppers(rules, repertoire.creature))
@@ -73,14 +77,14 @@ class Appraiser:
         ]
         return sorted(options, key=lambda each: (not _is_breath(each), -each.worth, each.play.limited))
 
-    @staticmethod
-    def _trait_choices(repertoire: Repertoire, play: Play, friends: bool) -> list[tuple[Trait, ...]]:
+    def _trait_choices(self, repertoire: Repertoire, play: Play, friends: bool) -> list[tuple[Trait, ...]]:
         """With all that it could use, and then with only those that cost nothing."""
         usable = tuple(
             each
             for each in repertoire.traits
             if play.swings
             and play.action.level is None
+            and fits(Board(self.rules), _combatant(Figure(repertoire), 1), each, play.action, ())
             and (friends or each.slot)
             and (play.action.kind == "action" or each.name not in repertoire.damaging)
         )
@@ -117,6 +121,8 @@ class Appraiser:
             or action.kind == "legendary"
         )  # fmt: skip
         cost = max(action.cost, 1) if action.kind == "legendary" else 1
+        if action.actions > 1:
+            return Option(play, worth / (1 + _LATER_ACTION * (action.actions - 1)), damage, mods, costly)
         return Option(play, worth / cost, damage, mods, costly, is_simple=is_simple)
 
     def _stopped(self, target: Figure, play: Play) -> int:
@@ -153,6 +159,8 @@ class Appraiser:
         if (condition and condition.until_next_turn) or is_immune_to(self.rules, _combatant(figure, 1), name):
             return None
         level = int(bool(condition and condition.levels))
+        if condition and not condition.levels_add and isinstance(step.level, int):
+            level = max(level, step.level)
         return Figure(figure.repertoire, figure.effects | {(name, level, step.elements)})
 
     def _best_damage(self, actor: Figure, target: Figure) -> float:
@@ -166,6 +174,8 @@ class Appraiser:
             {1: _combatant(actor, 1), 2: _combatant(target, 2)},
             effects_made=len(actor.effects) + len(target.effects),
         )
+        if self.rules.actions_a_turn:
+            state = replace(state, turn=1, attacks=(Swing("", 2, hit=True),) * actor.attacks)
         command = UseAction((1,), name, (2,), mods)
         try:
             outlook = action_outlook(self.rules, state, command, drops=False)

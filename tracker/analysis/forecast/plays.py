@@ -37,7 +37,8 @@ class Repertoire:
         plays = [
             _play(creature, each)
             for each in creature.actions
-            if "rest" not in each.tags and not each.triggers  # those are taken when they are offered
+            # One with triggers is taken when it is offered.
+            if {"rest", "situational"}.isdisjoint(each.tags) and not each.triggers
         ]
         self.openers, self.surges, self.gifts = (
             [play for play in plays if tag in play.action.tags] for tag in ("opening", "extra action", "gift")

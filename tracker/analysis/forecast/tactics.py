@@ -13,12 +13,15 @@ from tracker.dice import RandomDice
 from tracker.model.commands import UseAction
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
-from tracker.model.state import Combatant, State
+from tracker.model.state import ACTIONS, Combatant, State
 from tracker.rules.actions.casting import acts_again
-from tracker.rules.actions.resources import can_pay, costs_of, trait_costs
+from tracker.rules.actions.resources import can_pay, costs_of, trait_costs, why_not_acting
+from tracker.rules.elements.pools import remaining
 from tracker.rules.elements.predicate import holds
 from tracker.rules.elements.queries import forbidden_by
 from tracker.rules.elements.situation import Board, Situation
+
+_WORST_ATTACK = 2  # later ones in a turn are weighed as this one is
 
 
 class Team:
@@ -104,15 +107,15 @@ class Tactics:
             team.picks += 1
         else:
             first = creatures[enemies[dice.face(len(enemies)) - 1]]
-        options = self._ranking(actor, first, team, kind)
-        if options and options[0].is_simple:
+        options = self._ranking(state, actor, first, team, kind)
+        if options and options[0].is_simple and not (actor.effects and options[0].play.action.level == 0):
             return UseAction((actor.id,), options[0].play.action.name, (first.id,), options[0].mods)
         line_up = self._line_up(state, team, enemies, first.id, dice)
         if command := self._first_usable(state, actor, team, options, line_up, slots, has_hit):
             return command
         # It can do nothing to that one, so it looks for another.
         for index in range(1, len(line_up) if kind == "action" else 0):
-            options = self._ranking(actor, creatures[line_up[index]], team, kind)
+            options = self._ranking(state, actor, creatures[line_up[index]], team, kind)
             if options and (
                 command := self._first_usable(state, actor, team, options, line_up[index:], slots, has_hit)
             ):
@@ -130,13 +133,22 @@ class Tactics:
             return [own.effect.source]
         return [who for who in enemies if not forbidden_by(board, state.creatures[who], "being_targeted")]
 
-    def _ranking(self, actor: Combatant, target: Combatant, team: Team, kind: str) -> list[Option]:
+    def _ranking(
+        self, state: State, actor: Combatant, target: Combatant, team: Team, kind: str
+    ) -> list[Option]:
         own = self._figure(actor) if actor.effects else self.figures[actor.id]
         other = self._figure(target) if target.effects else self.figures[target.id]
-        if not own.repertoire.counts_heads:
-            return self.appraiser.ranking(own, other, kind, 1, False)
-        caught = max(min(self.area, len(team.rivals.standing)), 1)
-        return self.appraiser.ranking(own, other, kind, caught, len(team.standing) > (kind != "lair"))
+        if state.attacks:
+            own = own._replace(attacks=min(len(state.attacks), _WORST_ATTACK))
+        if own.repertoire.counts_heads:
+            caught = max(min(self.area, len(team.rivals.standing)), 1)
+            options = self.appraiser.ranking(own, other, kind, caught, len(team.standing) > (kind != "lair"))
+        else:
+            options = self.appraiser.ranking(own, other, kind, 1, False)
+        if self.rules.actions_a_turn:
+            left = remaining(self.rules, actor, ACTIONS)
+            return [option for option in options if 0 < option.play.action.actions <= left]
+        return options
 
     @staticmethod
     def _line_up(state: State, team: Team, enemies: list[int], first: int, dice: RandomDice) -> list[int]:
@@ -165,6 +177,8 @@ class Tactics:
             if action.follows_hit and not has_hit:
                 continue
             if action.needs and not holds(action.needs, Situation(Board(self.rules, state), actor, target)):
+                continue
+            if actor.effects and why_not_acting(self.rules, actor, action):
                 continue
             is_free = actor.effects and acts_again(actor, action)
             if not is_free and (
@@ -222,7 +236,7 @@ class Tactics:
             target = state.creatures[who]
             if target.side != "foe" or target.status != "dying":
                 continue
-            options = self._ranking(actor, target, team, kind)
+            options = self._ranking(state, actor, target, team, kind)
             board = Board(self.rules, state)
             if forbidden_by(board, target, "death_saves"):
                 if not coming_healing(board, who):

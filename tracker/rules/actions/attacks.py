@@ -29,6 +29,7 @@ from tracker.rules.damage.dealing import (
     with_first_roll_extras,
 )
 from tracker.rules.effects.lifecycle import use_up
+from tracker.rules.elements.audience import ATTACK
 from tracker.rules.elements.index import index_of
 from tracker.rules.elements.predicate import number
 from tracker.rules.elements.queries import bonuses_on, holding, is_unknown
@@ -61,12 +62,8 @@ def strike(run: ActionRun, path: str, attack: Attack, who: int) -> Occasion:
         mods = adjusted(fight, key, mods)
     occasion = attack_occasion(run, path, attack, target, mods)
     own, theirs = index_of(rules, attacker), index_of(rules, target)
-    watched = (
-        own.hears_attacks
-        or theirs.hears_attacks
-        or attacker.watched_by
-        or target.watched_by
-        or fight.state.overhearing
+    watched = (run.actor in fight.heard[ATTACK] or who in fight.heard[ATTACK]) and (
+        own.triggers or theirs.triggers or attacker.watched_by or target.watched_by or fight.state.overhearing
     )
     if watched:
         if fight.interrupt("before_attacked", who, run.actor, occasion):
@@ -91,13 +88,19 @@ def strike(run: ActionRun, path: str, attack: Attack, who: int) -> Occasion:
         twice = False
         if tested.critical and (attack.deadly or attack.fatal):
             parts = with_critical_dice(attack, parts)
-        if watched:
+        if watched or attack.elements:
             attacker, target = fight[run.actor], fight[who]
+            if attack.elements:  # the roll has used them, and its damage does too
+                lent = Effect(-1, run.action.name, elements=attack.elements)
+                attacker = replace(attacker, effects=(*attacker.effects, lent))
+            own, theirs = index_of(rules, attacker), index_of(rules, target)
         if own.grants:
             parts = retyped(fight, attacker, target, occasion, parts)
-        if own.on or theirs.on or watched:
-            twice = _rolls_twice(fight, attacker, target, occasion)
+        on_damage = "damage" in own.on
+        if "damage_roll" in own.on:
             parts = with_first_roll_extras(fight, run.actor, who, occasion, parts)
+        if on_damage or "damage_taken" in theirs.on:
+            twice = _rolls_twice(fight, attacker, target, occasion)
             parts = with_extras(fight, attacker, target, occasion, parts)
         damage = roll_damage(
             fight,
@@ -109,7 +112,7 @@ def strike(run: ActionRun, path: str, attack: Attack, who: int) -> Occasion:
             twice=twice,
             target=who,
         )
-        if own.on and not fight.chances:
+        if on_damage and not fight.chances:
             damage = _at_least(fight, attacker, target, occasion, damage)
         deal(fight, who, run.actor, damage, occasion, spare=mods.knock_out)
     elif own.grants and attack.damage and not tested.success and halves_at_worst(fight, run.actor, occasion):

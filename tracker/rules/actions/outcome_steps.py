@@ -125,7 +125,7 @@ def _add_effect(run: ActionRun, path: str, step: a.AddEffect) -> None:
         else action.concentration or fight[run.actor].concentrating == action.name
     )
     # Whoever a spell knocks prone stays so when the spell ends.
-    outlasts = any(name in condition.leaves for condition in fight.rules.conditions.values())
+    outlasts = name in fight.rules.left_behind
     if step.outlasts or (run.firing and run.firing.moment == "effect_ends"):
         upheld = False
 

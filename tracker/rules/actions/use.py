@@ -29,6 +29,7 @@ from tracker.rules.d20.setup import attack_test
 from tracker.rules.d20.stat_bonuses import first_attack
 from tracker.rules.effects.lifecycle import begin_concentration, release_if_idle
 from tracker.rules.elements.queries import why_helpless
+from tracker.rules.elements.situation import NO_OCCASION
 
 MAX_SLOT = 20
 _SWINGS = (a.Attack, a.Use)
@@ -157,7 +158,7 @@ def end_action(run: ActionRun, steps: Sequence[a.Step]) -> None:
     fight = run.fight
     if run.action.concentration and any(isinstance(step, a.AddEffect | a.Summon) for step in a.walk(steps)):
         fight.beat(release_if_idle, fight, run.actor)  # everyone may have saved
-    if fight.state.effects_made and not fight.chances:
+    if run.actor in fight.heard["acted"] and not fight.chances:
         fight.announce("acted", run.actor, None, run.occasion("acted"))
         fight.settle()
     if run.mods.options and not fight.chances:
@@ -168,10 +169,12 @@ def end_action(run: ActionRun, steps: Sequence[a.Step]) -> None:
 
 def _begin(run: ActionRun, options: tuple[str, ...], costs: Costs) -> None:
     fight, action = run.fight, run.action
-    occasion = run.occasion("acts")
-    occasion.options = options
+    occasion = NO_OCCASION
+    if run.actor in fight.heard["acts"]:
+        occasion = run.occasion("acts")
+        occasion.options = options
     fight.emit(ActionUsed(run.actor, action.name, tuple(run.targets.named), options, run.slot), occasion)
-    if action.level is not None:
+    if action.level is not None and run.actor in fight.heard["casting"]:
         owed = countered(fight, run.actor, action, run.slot, costs, str(run.actor))
         run.stopped, costs = owed is not None, costs if owed is None else owed
     if costs:

@@ -1,6 +1,7 @@
 """Rolling damage, and dealing it."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -171,7 +172,9 @@ def roll_damage(
         amounts[part.type] = amounts.get(part.type, 0) + amount
         rolled.append(e.RolledDamage(part.type, roll, amount, key, source))
     if rolled or not parts:
-        fight.emit(e.DamageRolled(who, tuple(rolled), mode, averaged))
+        fight.events.append(
+            e.DamageRolled(who, tuple(rolled), mode, averaged)
+        )  # it changes nothing by itself
     return amounts
 
 
@@ -180,6 +183,13 @@ def _known_bonuses(fight: Context, who: int) -> set[str]:
     on = index_of(fight.rules, fight[who]).on
     bonuses = (*on.get("damage", ()), *on.get("damage_roll", ()))
     return {borne.cause for borne in bonuses if borne.cause and not is_unknown(borne)}
+
+
+def _reduction(fight: Context, who: int, path: str, rolled: dict[str, int], dice: str, cause: str) -> int:
+    """It is rolled once, however many types it meets."""
+    if cause not in rolled:
+        rolled[cause] = fight.roll(dice, f"{path}~{who}.{cause}", who, "roll", cause).total
+    return rolled[cause]
 
 
 def deal(
@@ -205,29 +215,28 @@ def deal(
     target = fight.state.creatures[who]
     index = index_of(fight.rules, target)
     heard = bool(index.triggers or target.watched_by or fight.state.overhearing)
-    if index.every or heard:
+    if index.damage_rules or heard:
         occasion.damage = None if fight.chances else sum(amounts.values())
         occasion.types = tuple(amounts)
-        if fight.interrupt("before_damage", who, source, occasion) or fight[who].status == "dead":
-            return
-        target, occasion = fight[who], replace(occasion)
-    elif target.status == "dead":
+        if heard and who in fight.heard["before_damage"]:
+            if fight.interrupt("before_damage", who, source, occasion):
+                return
+            target = fight[who]
+        occasion = replace(occasion)
+    if target.status == "dead":
         return
-    dealer = fight.state.creatures[source] if source else None
-    rolled: dict[str, int] = {}  # once, however many types a reduction meets
-
-    def roll(dice: str, cause: str) -> int:
-        if cause not in rolled:
-            rolled[cause] = fight.roll(dice, f"{occasion.path}~{who}.{cause}", who, "roll", cause).total
-        return rolled[cause]
-
     if fight.amendments:
         target = with_forgotten_defences(fight, target, f"{occasion.path}/{who}/damage taken")
-    defences, used = arithmetic.defences_against(fight, target, dealer, amounts, occasion, share, roll)
+    dealer = fight.state.creatures[source] if source else None
+    defences, used = arithmetic.defences_against(
+        fight, target, dealer, amounts, occasion, share, partial(_reduction, fight, who, occasion.path, {})
+    )
     if fight.boosted:
         fight.end_boosts()
         target = fight[who]
-    sharing = [borne.cause for borne in used if getattr(borne.element, "change", "") == "share"]
+    sharing = (
+        () if not used else [borne.cause for borne in used if getattr(borne.element, "change", "") == "share"]
+    )
     if fight.chances:
         if sharing:
             raise Uncertain("The damage is shared with another creature.")

@@ -15,9 +15,12 @@ _ANYONE = range(2 * MAX_CREATURES + 2)  # each may have a lair
 
 # Beside the moments:
 EXPIRY = "expiry"  # the places in the order at which something may end
+ATTACK = "attack"  # about whom any moment of an attack is heard
 COVER = "cover"  # whoever may be out of reach
 
-EVERYTHING: Mapping[str, Container[int]] = dict.fromkeys((*get_args(Moment), EXPIRY, COVER), _ANYONE)
+_OF_AN_ATTACK = frozenset(("before_attacked", "before_test", "hit", "hitting"))
+
+EVERYTHING: Mapping[str, Container[int]] = dict.fromkeys((*get_args(Moment), EXPIRY, ATTACK, COVER), _ANYONE)
 
 Verdict = Literal["never", "at once", "after the roll"]
 
@@ -53,16 +56,18 @@ class Audience:
             self.area_owners.add(who)
         for moment, triggers in index.triggers.items():
             for borne in triggers:
-                subjects, trigger = self.heard[moment], borne.element
-                if not isinstance(trigger, Trigger):
-                    continue
-                verdict = self.verdict_on(borne) if trigger.offer else "at once"
-                self.has_second_chances |= verdict == "after the roll"
-                if verdict == "never" or not isinstance(subjects, set):
-                    continue
-                if trigger.whose == "self":
-                    subjects.add(who)
-                elif trigger.whose == "source":
-                    subjects.add(borne.effect.source or 0 if borne.effect else 0)
-                else:
-                    self.heard[moment] = _ANYONE
+                if isinstance(trigger := borne.element, Trigger):
+                    verdict = self.verdict_on(borne) if trigger.offer else "at once"
+                    self.has_second_chances |= verdict == "after the roll"
+                    if verdict != "never":
+                        source = borne.effect.source or 0 if borne.effect else 0
+                        self._hear(moment, {"self": who, "source": source}.get(trigger.whose))
+
+    def _hear(self, moment: str, subject: int | None) -> None:
+        """Without a subject, about anyone."""
+        if subject is None:
+            self.heard[moment] = _ANYONE
+        elif isinstance(subjects := self.heard[moment], set):
+            subjects.add(subject)
+        if moment in _OF_AN_ATTACK:
+            self._hear(ATTACK, subject)

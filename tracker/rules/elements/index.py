@@ -17,7 +17,6 @@ CONCENTRATION = "concentration"  # the cause of what the rule set gives whoever 
 _REMEMBERED = 64  # sets of effects, for each stat block
 _KINDS_REMEMBERED = 4096  # of effect, for each rule set
 _ON_A_FIGURE = el.Bonus, el.Edge, el.Degree
-_OF_AN_ATTACK = frozenset(("before_attacked", "before_test", "hit", "hitting", "attacks", "attacked"))
 
 _Unfolded = tuple[tuple[el.FullElement, ...], tuple[el.Trigger, ...]]  # all, and the triggers among them
 
@@ -36,7 +35,7 @@ class Index:
     """It keeps a `bearer` for which it holds, so that no later tuple of effects can have the same id."""
 
     __slots__ = (
-        *("areas", "bearer", "damage_rules", "every", "grants", "hears_attacks"),
+        *("areas", "bearer", "damage_rules", "every", "grants"),
         *("on", "overhears", "restrictions", "triggers"),
     )
 
@@ -66,7 +65,6 @@ class Index:
                 self.grants.append(borne)
             elif type(element) is el.Area:
                 self.areas.append(borne)
-        self.hears_attacks = not _OF_AN_ATTACK.isdisjoint(self.triggers)
 
 
 def index_of(rules: RuleSet, who: Combatant) -> Index:

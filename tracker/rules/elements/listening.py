@@ -116,10 +116,11 @@ def _tested(board: Board, test: e.Tested, occasion: Occasion, queue: list[Firing
             queue += listeners(board, "attacks", test.who, test.against, occasion)
         if test.against and test.against in board.heard["attacked"]:
             queue += listeners(board, "attacked", test.against, test.who, occasion)
-    elif test.who and test.kind in ("save", "check"):
-        queue += listeners(
-            board, "saves" if test.kind == "save" else "checks", test.who, test.against, occasion
-        )
+    elif test.who and test.kind == "save":
+        if test.who in board.heard["saves"]:
+            queue += listeners(board, "saves", test.who, test.against, occasion)
+    elif test.who and test.kind == "check":
+        queue += listeners(board, "checks", test.who, test.against, occasion)
 
 
 def wounded(board: Board, who: int, source: int | None, occasion: Occasion) -> Sequence[Firing]:

@@ -1,0 +1,139 @@
+"""A fight that a forecast plays. Every change to it is a command that `resolve` carries out."""
+
+from bisect import insort
+
+from msgspec.structs import replace
+
+from tracker.analysis.forecast.offers import verdict_on
+from tracker.analysis.forecast.reactions import resolve_with_reactions
+from tracker.analysis.forecast.scenario import Scenario
+from tracker.analysis.forecast.tactics import Tactics, Team
+from tracker.analysis.forecast.tally import Tally
+from tracker.dice import RandomDice
+from tracker.errors import Refused
+from tracker.model import commands as c
+from tracker.model import events as e
+from tracker.model.creature import Creature
+from tracker.model.state import Combatant, State
+from tracker.rules.elements.audience import COVER, Audience
+from tracker.rules.elements.index import index_of
+from tracker.rules.resolve import resolve
+from tracker.rules.turns.victory import winner
+
+NEXT = c.NextTurn()
+_NOTICED = frozenset((e.Tested, e.StatusChanged, e.Healed, e.CreatureJoined, e.CreatureLeft))
+
+
+class SimulatedFight:
+    """It lasts for many fights of one scenario, each of which sets `dice`, `tally`, `state` and the rest."""
+
+    dice: RandomDice
+    tally: Tally
+    state: State
+    dropped: set[int]
+    busy_round: int  # the latest in which anyone found something to do
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario = scenario = scenario.as_played()
+        self.rules = scenario.rules
+        self.tactics = Tactics(self.rules, scenario.assumptions)
+        self.party, self.foes = Team(scenario.assumptions.party), Team(scenario.assumptions.foes)
+        self.party.rivals, self.foes.rivals = self.foes, self.party
+        self.teams: dict[int, Team] = {}
+        self.met: dict[int, Creature] = {}
+        self.legends: list[int] = []
+        self.reactive: set[int] = set()
+        self.gone = {
+            each.id for each in scenario.state.creatures.values() if each.left or each.status == "dead"
+        }
+        self.audience = Audience(verdict_on)
+        for who in scenario.state.creatures.values():
+            for shape in (who, replace(who, creature=who.true_form)):
+                self.audience.admit(who.id, index_of(self.rules, shape))
+        self.has_second_chances = self.audience.has_second_chances
+        self._meet(scenario.state)
+
+    def choose(
+        self, actor: Combatant, kind: str, *, slots: bool = True, has_hit: bool = False
+    ) -> c.UseAction | None:
+        team, covered = self.teams[actor.id], bool(self.audience.heard[COVER])
+        return self.tactics.choose(
+            self.state, actor, team, kind, self.dice, slots=slots, has_hit=has_hit, covered=covered
+        )
+
+    def act(self, actor: Combatant, command: c.UseAction) -> list[e.Event]:
+        """Nothing happens if the rules refuse it, as they do what needs a choice by the GM."""
+        try:
+            events = self.do(command, reactions=not self.reactive.isdisjoint(command.targets))
+        except Refused:
+            return []
+        self.busy_round = self.state.round
+        self.tally.used.add((actor.creature.name, command.action))
+        return events
+
+    def do(self, command: c.Command, *, reactions: bool = False) -> list[e.Event]:
+        audience = self.audience
+        if reactions or audience.has_second_chances:
+            events, self.state = resolve_with_reactions(
+                self.tactics, self.state, command, self.dice, audience
+            )
+        else:
+            events, self.state = resolve(self.rules, self.state, command, self.dice, (), audience)
+        for event in events:
+            if type(event) in _NOTICED:
+                if type(event) is not e.Tested:
+                    self._follow(event)
+                elif event.kind == "attack":
+                    self.tally.attacks += 1
+        return events
+
+    def _follow(self, event: e.Event) -> None:
+        """Move one creature to where it now belongs among the standing and the fallen."""
+        if isinstance(event, e.CreatureJoined | e.CreatureLeft):
+            self.busy_round = self.state.round
+            self.muster()
+        elif isinstance(event, e.StatusChanged | e.Healed):
+            who, team = self.state.creatures[event.who], self.teams[event.who]
+            if isinstance(event, e.StatusChanged) and event.status != "up":
+                self.dropped.add(who.id)
+            for ids in (team.standing, team.fallen):
+                if who.id in ids:
+                    ids.remove(who.id)
+            if who.status != "dead" and not who.left:
+                insort(team.fallen if who.is_down else team.standing, who.id)
+            self._judge()
+
+    def muster(self) -> None:
+        state, party, foes = self.state, self.party, self.foes
+        if len(state.creatures) > len(self.scenario.state.creatures):
+            self._meet(state)
+        party.standing, party.fallen, foes.standing, foes.fallen = [], [], [], []
+        for each in state.creatures.values():
+            if each.status != "dead" and not (each.left or each.owner):
+                team = self.teams[each.id]
+                (team.fallen if each.is_down else team.standing).append(each.id)
+        self.dropped.update(party.fallen, foes.fallen)
+        self._judge()
+
+    def _judge(self) -> None:
+        self.winner = None if self.party.standing and self.foes.standing else winner(self.state)
+
+    def _meet(self, state: State) -> None:
+        for each in state.creatures.values():
+            known = self.met.get(each.id)  # a summons may have an id that another had in an earlier fight
+            if known is not each.true_form:
+                self.met[each.id] = each.true_form
+                self.teams[each.id] = (
+                    self.foes if state.creatures[each.owner or each.id].side == "foe" else self.party
+                )
+                self.tactics.meet(each)
+                repertoire = self.tactics.figures[each.id].repertoire
+                # Without a number of legendary actions, they would be free and endless.
+                if (
+                    each.creature.legendary_actions
+                    and "legendary" in repertoire.plays
+                    and each.id not in self.legends
+                ):
+                    self.legends.append(each.id)
+                if repertoire.guards or each.creature.legendary_resistance:
+                    self.reactive.add(each.id)

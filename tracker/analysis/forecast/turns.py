@@ -1,0 +1,175 @@
+"""How a creature spends its turn in a forecast."""
+
+from contextlib import suppress
+
+from tracker.analysis.forecast.areas import arrivals
+from tracker.analysis.forecast.fight import NEXT, SimulatedFight
+from tracker.analysis.forecast.plays import Play, Repertoire
+from tracker.analysis.forecast.tactics import Team
+from tracker.errors import Refused
+from tracker.model import action as a
+from tracker.model import commands as c
+from tracker.model import events as e
+from tracker.model.state import ACTIONS, Combatant
+from tracker.rules.actions.casting import acts_again
+from tracker.rules.actions.resources import takes_slot
+from tracker.rules.elements.index import triggers_of
+from tracker.rules.elements.pools import remaining
+from tracker.rules.elements.queries import why_helpless
+from tracker.rules.elements.situation import Board
+
+
+def take_turn(fight: SimulatedFight, actor: Combatant) -> None:
+    if actor.status != "up":
+        return
+    if actor.id in fight.audience.area_owners:
+        fill_areas(fight, actor)
+    if actor.effects:
+        if why_helpless(fight.rules, actor):
+            return
+        actor = _shake_off(fight, actor)
+        if _struggles(fight, actor):
+            return
+    team, repertoire = fight.teams[actor.id], fight.tactics.repertoire(actor)
+    if fight.rules.actions_a_turn and not actor.owner:
+        _take_counted_turn(fight, actor.id, team, repertoire)
+    elif not repertoire.is_plain:
+        _take_full_turn(fight, actor, team, repertoire)
+    elif not fight.winner and (command := fight.choose(actor, "lair" if actor.owner else "action")):
+        fight.act(actor, command)
+
+
+def _take_counted_turn(fight: SimulatedFight, who: int, team: Team, repertoire: Repertoire) -> None:
+    """With no map, each creature spends one action of the first round on closing in."""
+    if fight.state.round == 1:
+        _spend_action(fight, who)
+    has_hit = False
+    while not fight.winner and fight.state.turn == who:
+        actor = fight.state.creatures[who]
+        if why_helpless(fight.rules, actor):
+            return
+        left = remaining(fight.rules, actor, ACTIONS)
+        cures = (play for play in repertoire.cures if team.fallen and 0 < play.action.actions <= left)
+        if cure := next((play for play in cures if fight.tactics.can_afford(actor, play)), None):
+            count = fight.tactics.area if cure.sweeps else cure.action.targets
+            command: c.UseAction | None = c.UseAction((who,), cure.action.name, tuple(team.fallen[:count]))
+        else:
+            command = fight.choose(actor, "action", has_hit=has_hit)
+        if not (events := command and fight.act(actor, command)):
+            return
+        has_hit = _has_hit(events)
+
+
+def _has_hit(events: list[e.Event]) -> bool:
+    return any(type(event) is e.Tested and event.kind == "attack" and event.success for event in events)
+
+
+def _spend_action(fight: SimulatedFight, who: int) -> None:
+    if remaining(fight.rules, fight.state.creatures[who], ACTIONS) > 0:
+        fight.do(c.ChangeResource((who,), ACTIONS, 1))
+
+
+def _take_full_turn(fight: SimulatedFight, actor: Combatant, team: Team, repertoire: Repertoire) -> None:
+    """Healing comes first. Only one of its actions may take a spell slot."""
+    left, slots, has_hit = ["action", "bonus"], True, False
+    if (team.fallen or actor.is_bloodied) and (cure := _heal(fight, actor, team, repertoire)):
+        left.remove(cure.action.kind)
+        slots = not cure.takes_slot
+    for play in (*repertoire.openers, *repertoire.surges):
+        takes, actor = play.action.kind, fight.state.creatures[actor.id]
+        if (takes == "trait" or takes in left) and _gives(fight, actor, play, [actor.id]):
+            left = [other for other in left if other != takes] + ["action"] * (play in repertoire.surges)
+    for kind in left:
+        actor = fight.state.creatures[actor.id]
+        if fight.winner or why_helpless(fight.rules, actor):
+            return
+        command = kind in repertoire.plays and fight.choose(actor, kind, slots=slots, has_hit=has_hit)
+        if command:
+            events = fight.act(actor, command)
+            has_hit = repertoire.follows_hits and _has_hit(events)
+            action = actor.creature.actions_by_name[command.action]
+            slots = slots and bool(not takes_slot(actor.creature, action) or acts_again(actor, action))
+            continue
+        for play in repertoire.gifts:
+            if play.action.kind == kind and _gives(fight, actor, play, [*{*team.standing} - {actor.id}]):
+                break
+
+
+def _heal(fight: SimulatedFight, actor: Combatant, team: Team, repertoire: Repertoire) -> Play | None:
+    cures = [(play, team.fallen) for play in repertoire.cures if team.fallen]
+    cures += [(play, [actor.id]) for play in repertoire.second_winds if actor.is_bloodied]
+    creatures = fight.state.creatures
+    for play, patients in cures:
+        if fight.tactics.can_afford(actor, play):
+            action = play.action
+            worst_first = sorted(patients, key=lambda who: -creatures[who].death_failures)
+            targets = tuple(worst_first[: fight.tactics.area if play.sweeps else action.targets])
+            mods = c.NO_MODS
+            if any(isinstance(step, a.Heal) and "{points" in step.dice for step in action.steps):
+                half = max(creatures[targets[0]].max_hp // 2, 1)
+                mods = c.Mods(points=min(remaining(fight.rules, actor, action.pool), half))
+            if fight.act(actor, c.UseAction((actor.id,), action.name, targets, mods)):
+                return play
+    return None
+
+
+def _gives(fight: SimulatedFight, actor: Combatant, play: Play, candidates: list[int]) -> bool:
+    """Use it on the first who does not bear its effect yet."""
+    name, creatures = play.action.name, fight.state.creatures
+    if not fight.winner and fight.tactics.can_afford(actor, play):
+        for who in sorted(candidates):
+            if all(effect.name != name for effect in creatures[who].effects):
+                return bool(fight.act(actor, c.UseAction((actor.id,), name, (who,))))
+    return False
+
+
+def fill_areas(fight: SimulatedFight, owner: Combatant) -> None:
+    for command in arrivals(
+        Board(fight.rules, fight.state), owner, fight.teams[owner.id], fight.tactics.area
+    ):
+        with suppress(Refused):  # entering the last area has killed them
+            fight.do(command)
+
+
+def _struggles(fight: SimulatedFight, actor: Combatant) -> bool:
+    """It spends its turn on escaping a hold that hurts. Any other, it fights on in."""
+    for hold in actor.effects:
+        if hold.escape is not None and any(
+            getattr(step, "damage", ())
+            for effect in actor.effects
+            if effect is hold or effect.during == hold.name
+            for trigger in triggers_of(fight.rules, effect)
+            for step in trigger.steps
+        ):
+            fight.do(c.Escape(actor.id, hold.name))
+            return True
+    return False
+
+
+def _shake_off(fight: SimulatedFight, actor: Combatant) -> Combatant:
+    """It stands up, and slips from the grip of whoever has fallen. At the table the GM sees to both."""
+    creatures, passing = fight.state.creatures, fight.tactics.appraiser.passing
+    for name in dict.fromkeys(
+        each.name
+        for each in actor.effects
+        if each.name in passing
+        or (each.escape is not None and each.source and creatures[each.source].is_down)
+    ):
+        if any(each.name == name for each in fight.state.creatures[actor.id].effects):
+            fight.do(c.ClearCondition((actor.id,), name))
+            if fight.rules.actions_a_turn and name in passing:
+                _spend_action(fight, actor.id)
+    return fight.state.creatures[actor.id]
+
+
+def end_turn(fight: SimulatedFight) -> None:
+    for who in fight.legends:
+        legend = fight.state.creatures.get(who)
+        if legend and fight.state.turn not in (who, None) and not (legend.left or fight.winner):
+            is_lair = fight.state.turn and fight.state.creatures[fight.state.turn].owner
+            if not (is_lair or why_helpless(fight.rules, legend)) and (
+                command := fight.choose(legend, "legendary")
+            ):
+                fight.act(legend, command)
+    if not fight.winner:
+        fight.do(NEXT)
