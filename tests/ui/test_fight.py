@@ -432,6 +432,7 @@ def test_random_keys_and_clicks_raise_nothing(play, monkeypatch, seed):
     chance, size = random.Random(seed), SIZES[seed % len(SIZES)]
     for action in (
         "serve",
+        "serve_ssh",
         "forecast",
         "export",
     ):  # these start other processes, or write outside its folders

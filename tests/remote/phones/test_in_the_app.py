@@ -7,9 +7,10 @@ import pytest
 
 from tests.ui.playing import Player, session_after
 from tests.ui.terminal import PATIENCE
-from tracker.remote.web import control
+from tracker.remote.web import addresses, app_link, control, messages
 from tracker.remote.web.devices import Remembered
 from tracker.remote.web.hosting import Host
+from tracker.remote.web.qr import qr_rows
 from tracker.session import Session
 from tracker.ui.navigation import OpenFight
 from tracker.ui.screens.fight.screen import FightScreen
@@ -30,8 +31,9 @@ def until(gm, words):
 
 
 @pytest.fixture
-def gm():
+def gm(monkeypatch):
     """Ana's player has a phone that is asleep."""
+    monkeypatch.setattr("locale.getencoding", lambda: "UTF-8")
     Remembered(seats={"phone": control.Seat("Sam", "Ana", "Ana")}).save()
     session = session_after(*FIGHT)
     gm, serving = Player(lambda: FightScreen(session)), AsyncExitStack()
@@ -99,3 +101,35 @@ def test_the_phones_come_to_another_fight_when_it_begins_and_not_before(gm):
     phone_rolls(gm, 17)
     until(gm, "Rolled by Sam.")
     assert (gm.who("Ana").initiative, gm.host.table.fight.path) == (17, later.journal.path)
+
+
+def test_the_qr_code_comes_with_the_local_network_and_only_whole(gm, monkeypatch):
+    monkeypatch.setattr(addresses, "local_addresses", lambda: ["127.0.0.2"])  # which is loopback too
+    gm.press("S")
+    assert "Only this machine" in gm.text
+    gm.press("l")
+    until(gm, "http://127.0.0.2")
+    assert all(row in gm.text for row in qr_rows(gm.host.status.link))
+    gm.resize(60, 16)
+    assert ("▀" in gm.text, gm.host.status.link in gm.text) == (False, True)
+    gm.assert_whole()
+    gm.press("j ")
+    until(gm, "trusted, away")
+
+
+def test_a_turn_that_the_gm_and_a_player_end_together_ends_once(gm, monkeypatch):
+    monkeypatch.setattr(app_link, "_REACTION_TIME", PATIENCE)
+    table = gm.host.table
+    phone = table.devices["phone"]
+    gm.press("j ")
+    aim = gm.view.aim.cursor, gm.view.aim.marks[:]
+    table.trust(phone, True)
+    table.hear(phone, messages.EndTurn(phone.ticket))
+    gm.host.changed()
+    until(gm, "► Bo")
+    gm.wait()
+    gm.press("n")
+    assert "Sam has just ended that turn" in gm.text
+    assert (gm.view.aim.cursor, gm.view.aim.marks) == aim
+    gm.press("n")
+    assert "► O1" in gm.text

@@ -3,6 +3,7 @@
 import asyncio
 import subprocess
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -12,12 +13,14 @@ import msgspec
 import tracker
 from tracker.config.folders import phones_door
 from tracker.errors import Refused
+from tracker.model.commands import NextTurn, Request, Undo
 from tracker.remote.web import control
 from tracker.remote.web.fight import real_path
 from tracker.session import Session
 from tracker.wording.players.feed import PlayersFeed
 
 _PATIENCE = 5.0  # seconds for a server that is running to answer
+_REACTION_TIME = 1.0  # seconds in which the GM cannot have taken in what a phone did
 _REPORTS = msgspec.json.Decoder[control.Report](control.Report)
 
 
@@ -49,7 +52,7 @@ class AppLink:
         self._server: asyncio.StreamWriter | None = None
         self._shown: Session | None = None
         self._feed: tuple[Session, PlayersFeed] | None = None
-        self._journal = ""
+        self._journal, self._news_until = "", 0.0
         self.show(session)
         self._talking = asyncio.create_task(self._talk(may_start))
 
@@ -101,6 +104,18 @@ class AppLink:
             for waiting in self.status.waiting
             if waiting.id not in self._answered and waiting.turn in (None, now)
         ]
+
+    def refuse_if_overtaken(self, session: Session, request: Request) -> None:
+        """Once, or the GM and a trusted player could both end a turn, and undo take the wrong entry."""
+        line = session.timeline.line
+        latest = line[-1] if line and time.monotonic() < self._news_until else None
+        if not (latest and latest.by):
+            return
+        both_pass = isinstance(request.command, NextTurn) and isinstance(latest.command, NextTurn)
+        if both_pass or isinstance(request.command, Undo):
+            self._news_until = 0.0
+            deed = "ended that turn" if both_pass else "acted"
+            raise Refused(f"{latest.by} has just {deed}. If you still mean it, do it again.")
 
     def decide(self, waiting: control.Waiting, verdict: control.Verdict) -> None:
         self._answered.add(waiting.id)
@@ -156,6 +171,8 @@ class AppLink:
                     if isinstance(report := _REPORTS.decode(line), control.Status):
                         if report.journal != self.status.journal and self.status.journal == self._journal:
                             self._shown, self._journal = None, report.journal  # it has moved on by itself
+                        if self.status.link and report.submitted > self.status.submitted:
+                            self._news_until = time.monotonic() + _REACTION_TIME
                         self.status = report
                     self._heard(report)
             finally:

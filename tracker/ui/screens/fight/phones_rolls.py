@@ -42,6 +42,7 @@ def ask_phones(
     """The answers to submit with, or None if phones are being asked. `resume` is then given theirs too."""
     link = screen.tracker.phones
     assert link
+    link.refuse_if_overtaken(session, request)
     if isinstance(request.command, Start) and not link.shows(session):
         link.show(session)
     seats = [player.seat for player in link.status.players if player.seat]
