@@ -19,7 +19,8 @@ from tracker.remote.web.server import DROPPED, NEW_CODE, OPENING_TIME, WebServer
 from tracker.remote.web.table import Table
 from tracker.session import Session
 
-POLL, IDLE_POLL = 0.01, 0.25  # seconds between looks at the journal, with browsers and without
+# Seconds between looks at the journal, with browsers and without. Sooner would vie with the GM's own frame.
+POLL, IDLE_POLL = 0.04, 0.25
 
 Listener = Callable[[control.Report], object]
 

@@ -34,6 +34,8 @@ async def serve_for_app(session: Session, address: str, port: int | None) -> Non
     host = Host(session, stop)
     async with host.serving(address, port):
         click.echo(msgspec.json.encode(host.door))
+        if sys.platform != "win32":
+            os.nice(5)  # on a busy machine, the GM's key comes first
         _read_lines(lambda line: None, stop.set)
         await stop.wait()
 
