@@ -5,8 +5,10 @@ from contextlib import AsyncExitStack
 
 import pytest
 
+from tests.remote.programs import eventually
 from tests.ui.playing import Player, session_after
 from tests.ui.terminal import PATIENCE
+from tracker.model.commands import GoOn
 from tracker.remote.web import addresses, app_link, control, messages
 from tracker.remote.web.devices import Remembered
 from tracker.remote.web.hosting import Host
@@ -133,3 +135,12 @@ def test_a_turn_that_the_gm_and_a_player_end_together_ends_once(gm, monkeypatch)
     assert (gm.view.aim.cursor, gm.view.aim.marks) == aim
     gm.press("n")
     assert "► O1" in gm.text
+
+
+def test_the_phones_go_on_with_the_evening_without_a_key(gm):
+    later = session_after("add Rat ac 9 hp 2, Ana pc ac 14 hp 44 dex 10")
+    gm.view.do(GoOn(str(later.journal.path), "Rats"))
+    gm.send(OpenFight(later))
+    eventually(lambda: gm.wait() or gm.app.phones.shows(later))
+    gm.press(":ana dex 12<enter>")
+    assert "waiting for Sam" in gm.text
