@@ -32,6 +32,14 @@ _SAVE = pattern(rf"DC (?P<dc>\d+) ({ABILITY}) saving|({ABILITY}) Saving Throw: D
 _WHOLE_NUMBER = re.compile(r'("(?:dc|escape)": )"(\d+)"')
 
 
+class PartSpell(Record, forbid_unknown_fields=True):
+    """A spell that is cast as part of another action."""
+
+    name: str
+    slot: int
+    dc: int
+
+
 class Entry(Record, forbid_unknown_fields=True):
     kind: str  # one of `CLASSES`
     text: str
@@ -48,6 +56,7 @@ class Entry(Record, forbid_unknown_fields=True):
     effects: dict[str, Table] = {}
     at: list[Table] = []
     lingers: Table = {}
+    spells: list[PartSpell] = []
     actions: list[Table] = []
     traits: list[Table] = []
     forms: list[Table] = []

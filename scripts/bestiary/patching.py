@@ -5,12 +5,13 @@ from collections.abc import Iterable, Mapping
 import msgspec
 from msgspec.structs import replace
 
-from scripts.bestiary.entries import Entry, Table
+from scripts.bestiary.entries import Entry, PartSpell, Table
 from tracker.formats.actions import read_action
 from tracker.formats.elements import read_element, read_trigger
 from tracker.formats.traits import read_trait
 from tracker.importers.statblock.outcome import only_if
 from tracker.library.conversion import fifth_edition
+from tracker.library.spells import spell_for
 from tracker.library.step_rewriting import with_steps_changed
 from tracker.model import action as a
 from tracker.model.creature import Creature
@@ -133,12 +134,20 @@ def _with_extras(creature: Creature, entry: Entry, library: Mapping[str, Creatur
     rules = fifth_edition()
     actions = {action.name: action for action in creature.actions}
     actions |= {table["name"]: read_action(rules, table, lambda _: None) for table in entry.actions}
+    actions |= {spell.name: _part_spell(creature, spell) for spell in entry.spells}
     return replace(
         creature,
         actions=tuple(actions.values()),
         traits=creature.traits + tuple(read_trait(rules, table) for table in entry.traits),
         forms=creature.forms + tuple(_form(creature, table, library) for table in entry.forms),
     )
+
+
+def _part_spell(creature: Creature, spell: PartSpell) -> a.Action:
+    action = spell_for(spell.name, replace(creature, spell_dc=spell.dc), (creature.source,), slot=spell.slot)
+    if action is None:
+        raise SystemExit(f"{creature.name} has no spell {spell.name} to cast")
+    return replace(action, kind="trait", at_will=True)
 
 
 def _form(creature: Creature, table: Table, library: Mapping[str, Creature]) -> Creature:

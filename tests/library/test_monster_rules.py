@@ -284,3 +284,20 @@ def test_a_crocodiles_tail_passes_over_the_one_in_its_jaws(rules):
 
 def test_a_krakens_bolts_may_all_go_to_one():
     assert [test.who for test in old("kraken", "use lightning storm on ana").tests] == [1, 1, 1]
+
+
+def test_one_hit_on_an_aboleth_offers_its_mucus_once():
+    table = old("aboleth", "hit a1 19 14 slashing by ana")
+    assert sum("Mucous Cloud" in offer.label for offer in table.offers) == 1
+
+
+def test_a_flung_creature_strikes_one_of_any_size():
+    table = against(
+        "kraken", "add hill giant", "cond ana grappled from k1", "use fling on ana,h1 rolled 1 1 1 1 1 1"
+    )
+    assert effects(table, "ana") == effects(table, "h1") == {"prone"}
+
+
+def test_a_pit_fiend_may_trade_a_fireball_for_a_hold():
+    table = against("pit fiend", "use hellfire one on ana", "use hold monster on bo rolled 1")
+    assert effects(table, "bo") == {"paralyzed"}
