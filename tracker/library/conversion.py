@@ -1,5 +1,6 @@
 """Putting a fifth-edition creature or spell into the words of a game that borrows it."""
 
+import re
 from functools import cache, partial
 
 from msgspec.structs import replace
@@ -11,6 +12,7 @@ from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
 from tracker.rules.borrowing import borrowed_elements, borrowed_save, borrowed_step
 from tracker.rules.d20.stat_bonuses import proficiency_bonus, score_modifier
+from tracker.rules.effects.binding import with_figures
 
 ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
 
@@ -32,6 +34,7 @@ def adapted_creature(rules: RuleSet, creature: Creature) -> Creature:
     """The same creature with the same totals. Words that are the game's own already stay as they are."""
     if not _borrows(rules):
         return creature
+    creature = _with_lost_figures(rules, creature) if creature.build else creature
     attributes = _attributes(rules, creature)
     return replace(
         _with_casting(rules, creature),
@@ -48,6 +51,18 @@ def adapted_creature(rules: RuleSet, creature: Creature) -> Creature:
         ),
         actions=tuple(adapted_action(rules, creature, action) for action in creature.actions),
     )
+
+
+def _with_lost_figures(rules: RuleSet, creature: Creature) -> Creature:
+    """Where a feature adds an ability that the game has no word for, it adds that number."""
+
+    def number(figure: re.Match[str]) -> str:
+        if not _foreign(rules, figure[1]) or figure[1] in rules.borrowed_attributes:
+            return figure[0]
+        modifier = score_modifier(creature.attributes.get(figure[1], 10))
+        return str(modifier) if figure[2] else f"{{0{modifier:+}"
+
+    return with_figures(creature, Creature, re.compile(r"\{([a-z]{3})\b(\})?"), number)
 
 
 def adapted_action(rules: RuleSet, creature: Creature, action: Action) -> Action:

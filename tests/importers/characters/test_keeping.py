@@ -159,3 +159,20 @@ def test_a_damaged_sheet_is_read_or_refused(tmp_path):
             assert "\x1b" not in "".join(summary(found, Stored()))
             outcomes.add((bool(found.characters), bool(found.failures)))
     assert outcomes == {(True, False), (False, True)}
+
+
+def test_a_feature_that_adds_charisma_keeps_its_number_under_dodge(run):
+    warlock = beyond_class("Warlock", 2, 8, casts=6)
+    blast = [{"spells": [{"definition": {"name": "Eldritch Blast", "level": 0}}]}]
+    options = {"class": [feature(3, "Agonizing Blast")]}
+    run(beyond(warlock, scores=(8, 10, 10, 10, 10, 16), options=options, classSpells=blast), options=())
+    table = Table("dodge", "add ilse, Post dodge 5 hp 50", "use eldritch blast on p1 by ilse rolled 10 4")
+    assert table["p1"].hp == 50 - 4 - 3
+
+
+def test_a_character_of_2024_can_join_a_game_of_2014(run):
+    record = beyond_fighter(10)
+    record["data"]["classes"][0]["definition"]["sources"] = [{"sourceId": 145}]
+    run(record)
+    [ilse] = open_party("watch", load_rules("srd-5.1"))
+    assert {"Resourceful", "Heroic Warrior"} <= {trait.name for trait in ilse.creature.traits}
