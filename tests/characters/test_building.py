@@ -7,7 +7,9 @@ import pytest
 from click.testing import CliRunner
 
 from tests.table import Table
+from tracker.analysis.odds.actions import action_outlook
 from tracker.cli.check import command as check
+from tracker.commands import parse
 from tracker.errors import BadFile
 from tracker.formats.parties import party_path
 from tracker.library.keep_party import keep_party
@@ -218,3 +220,28 @@ def test_a_broken_file_of_ones_own_stops_only_characters(write_own):
     table = Table("d20", "add 2 goblin warrior, Ana pc ac 12 hp 9", "action ana jab +4 1d4")
     with pytest.raises(BadFile, match=r"own\.toml"):
         table.do("add Bo pc fighter 1 ac 12")
+
+
+def test_slots_that_were_made_or_have_risen_are_saved_as_they_are(tmp_path):
+    table = Table("d20", "add Sol pc sorcerer 5 ac 12, Vex pc warlock 4 ac 12", path=tmp_path / "one.jsonl")
+    table.do("use create slot slot 1 by sol", "spend vex slot 2", "level vex")
+    assert table["Vex"].spent == {"slot 3": 1}
+    keep_party(table.session, "heroes")
+    later = Table("d20", "add party heroes")
+    assert remaining(later.session.rules, later["Sol"], "slot 1") == 5
+
+
+def test_the_odds_count_a_feature_that_is_named():
+    table = Table("d20", "add Bo pc barbarian 2 ac 12 feat savage attacker weapon mace, Oaf ac 13 hp 99")
+    plain, reckless = (
+        action_outlook(table.session.rules, table.state, parse(line, table.scene).command)
+        for line in ("attack o1 by bo", "attack o1 by bo reckless")
+    )
+    assert [outlook.attacks[0].success for outlook in (plain, reckless)] == pytest.approx([0.5, 0.75])
+    assert (plain.damage, plain.uncounted) == (pytest.approx(0.55 * 3.5), ["the second roll of the damage"])
+
+
+def test_a_beasts_hit_points_are_not_saved_without_the_beast(tmp_path):
+    table = Table("srd-5.1", "add Ash pc druid 2 ac 12", path=tmp_path / "one.jsonl")
+    keep_party(table.do("use wild shape into wolf by ash").session, "heroes")
+    assert Table("srd-5.1", "add party heroes")["Ash"].temp_hp == 0

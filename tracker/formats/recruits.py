@@ -1,7 +1,6 @@
 """A creature in an encounter or a party file: its stat block, and how it enters the fight."""
 
 import re
-from collections.abc import Collection
 
 import msgspec
 from msgspec.structs import replace
@@ -28,10 +27,9 @@ from tracker.model.state import (
     Expiry,
     Recruit,
     Side,
-    slot_resource,
     usual_side,
 )
-from tracker.rules.elements.pools import pools_of
+from tracker.rules.elements.pools import grown_slot, pools_of
 from tracker.rules.validation import check_elements, check_name
 
 _MOST_XP = 10**12
@@ -46,6 +44,7 @@ _AS_STORED = (
     "status",
     "switched_off",
 )
+_MOST_MADE_SLOTS = 100
 _DEATH_SAVES = ("death_successes", "death_failures")
 _RENAMED = {"initiative": "init", "hp": "current_hp", "max_hp": "current_max_hp", "effects": "conditions"}
 _FIELDS = (
@@ -235,20 +234,12 @@ def as_creature_table(written: object) -> Table:
     return as_table(written, ())
 
 
-def _grown_slot(resources: Collection[str], word: str) -> str | None:
-    """A warlock's slots rise with a new level, and those that were spent stay so."""
-    level = re.fullmatch(r"slot[ _]([1-9])", word.lower())
-    names = (slot_resource(higher) for higher in range(int(level[1]), 10)) if level else ()
-    pact = [name for name in names if name in resources]
-    return pact[0] if pact else None
-
-
 def _spent(rules: RuleSet, creature: Creature, written: object) -> dict[str, int]:
     resources = pools_of(rules, creature)
     spent = {}
     for word, count in as_table(written, ()).items():
         with within(word):
-            if creature.build and (higher := _grown_slot(resources, word)):
+            if creature.build and (higher := grown_slot(resources, word.lower().replace("_", " "))):
                 word = higher
             name = (
                 word if word in resources else choose(word.replace("_", " "), list(resources), "a resource")
@@ -256,6 +247,8 @@ def _spent(rules: RuleSet, creature: Creature, written: object) -> dict[str, int
             spent[name] = fit(count, int)
             most, limit = resources[name].most, resources[name].limit
             least = 0 if limit is None else most - limit  # a counter may have risen
+            if name.startswith("slot "):  # some features make more
+                least = -_MOST_MADE_SLOTS
             if not least <= spent[name] <= most:
                 raise Refused(f"This must be from {least} to {most}.")
     return spent

@@ -14,10 +14,12 @@ from tracker.model.creature import Creature
 from tracker.model.element import Trigger
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, Effect, Recruit, State, Status
+from tracker.rules.actions.resources import count
 from tracker.rules.context import Context
 from tracker.rules.damage import dying_track
 from tracker.rules.effects.lifecycle import add_effect, base_max_hp, follow_change, max_hp_from, timed
 from tracker.rules.elements.index import index_of
+from tracker.rules.elements.pools import grown_slot, pools_of
 from tracker.rules.labels import Labeller, is_personal
 from tracker.rules.newcomers import Newcomers
 from tracker.rules.turns.order import roll_initiative, take_places
@@ -248,6 +250,8 @@ def _replace_stat_block(fight: Context, who: int, creature: Creature, action: st
     check_creature(fight.rules, creature)
     before = fight[who]
     fight.emit(e.CreatureEdited(who, creature, action))
+    if creature.build:
+        _keep_spent_slots(fight, who)
     base = max(base_max_hp(fight, before) + creature.hp - before.true_form.hp, 1 if before.max_hp else 0)
     most = max_hp_from(fight, fight[who], base)
     if change := most - before.max_hp:
@@ -257,6 +261,14 @@ def _replace_stat_block(fight: Context, who: int, creature: Creature, action: st
     follow_change(fight, fight[who])
     if lair := _match_lair(fight, who, _lair_of(fight.state, who)):
         take_places(fight, [lair])
+
+
+def _keep_spent_slots(fight: Context, who: int) -> None:
+    pools = pools_of(fight.rules, fight[who].creature)
+    for name, spent in fight[who].spent.items():
+        if name not in pools and (higher := grown_slot(pools, name)):
+            fight.emit(e.ResourceChanged(who, name, 0, 0, "turn"))
+            count(fight, who, higher, -spent, "")
 
 
 def set_details(fight: Context, command: SetDetails) -> None:

@@ -30,7 +30,7 @@ from tracker.model import action as a
 from tracker.model.element import FORESTALLING, Moment
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, State
-from tracker.rules.actions.triggers import fire
+from tracker.rules.actions.triggers import fire, is_named
 from tracker.rules.context import Arguments, Context
 from tracker.rules.d20.setup import D20Test, Verdict
 from tracker.rules.damage.arithmetic import Defences
@@ -324,11 +324,12 @@ class _EveryTotal:
 def _fire_if_certain(fight: Context, firing: Firing) -> None:
     """A trigger is counted whole or not at all. One that is only offered is the GM's choice, and is named."""
     assert isinstance(fight, Reckoning) and fight.path
-    if firing.trigger.quiet:  # a choice after the roll, as a reaction is
+    waits = firing.trigger.offer and not is_named(fight, firing)
+    if waits and firing.trigger.quiet:  # a choice after the roll, as a reaction is
         return
     before = fight.state, fight.chain, list(fight.pending), list(fight.path.hurts)
     try:
-        if firing.trigger.offer:
+        if waits:
             raise Uncertain("It waits for the GM.")
         fire(fight, firing)
     except Uncertain:

@@ -63,7 +63,7 @@ def fire(fight: Context, firing: Firing) -> None:
         if (verdict := fight.audience.verdict_on(borne)) == "never" or _is_excess(fight, firing):
             return
         offered = verdict != "at once"
-    named = trigger.offer and _is_named(fight, firing)
+    named = trigger.offer and is_named(fight, firing)
     early = offered and not named and firing.moment in BEFORE_THE_RESULT and not firing.path
     if trigger.when and not early and not _holds(fight, firing, firing.occasion):
         if not _may_hold(fight, firing):
@@ -78,7 +78,8 @@ def fire(fight: Context, firing: Firing) -> None:
     asked = decided[0].slot if decided else firing.occasion.slot if named else None
     slot, costs = _costs(bearer, borne, trigger, asked)
     if (costs or borne.action) and (reason := _why_unable(fight, bearer, borne, costs)):
-        if decided[0].fires and decided[0] is fight.amendments[-1] if decided else named:
+        is_latest_word = decided and decided[0].fires and decided[0] is fight.amendments[-1]
+        if is_latest_word or (named and not decided and not fight.chances):
             raise Refused(reason)
         return
     if named:
@@ -132,7 +133,7 @@ def _is_excess(fight: Context, firing: Firing) -> bool:
     return firing.moment in ("hitting", "attacks") and (firing.bearer, _PAID_CHOICE) in fight.traits_used
 
 
-def _is_named(fight: Context, firing: Firing) -> bool:
+def is_named(fight: Context, firing: Firing) -> bool:
     """Whether the command has asked for this offer, and has not had it yet."""
     cause = firing.borne.cause
     return (

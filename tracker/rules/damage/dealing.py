@@ -137,7 +137,7 @@ def roll_damage(
         parts = _merged(fight, fight[target], parts)
     if fight.chances:
         if twice:
-            raise Uncertain("The damage is rolled in a way that is not followed.")
+            fight.chances.leave_out(["the second roll of the damage"])
         fight.chances.leave_out(f"persistent {part.type}" for _, part in parts if part.persistent)
         modes = ((part, mode if part.doubles else None) for _, part in parts if not part.persistent)
         dice = [(part.type, arithmetic.critical_dice(own, part.dice), own) for part, own in modes]

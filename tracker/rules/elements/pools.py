@@ -1,6 +1,6 @@
 """What a creature can run out of or count: uses, slots, pools, counters and legendary powers."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from msgspec import Struct
 
@@ -72,3 +72,11 @@ def _pools(rules: RuleSet, creature: Creature) -> dict[str, Pool]:
 def remaining(rules: RuleSet, who: Combatant, resource: str) -> int:
     pool = pools_of(rules, who.creature).get(resource)
     return pool.most - who.spent.get(resource, 0) if pool else 0
+
+
+def grown_slot(pools: Collection[str], name: str) -> str | None:
+    """The lowest slot that there is, from the one of this name up. A pact's slots rise with its level."""
+    slots = [slot_resource(level) for level in range(1, 10)]
+    return (
+        next((slot for slot in slots[slots.index(name) :] if slot in pools), None) if name in slots else None
+    )
