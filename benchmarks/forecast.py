@@ -1,8 +1,10 @@
 """Attacks resolved a second, against PyPI d20's `roll("1d20+5")`, and keys while a forecast runs."""
 
+import json
 import subprocess
 import time
 from collections.abc import Callable
+from pathlib import Path
 from statistics import median
 
 import d20
@@ -25,6 +27,7 @@ from tracker.rules.resolve import resolve
 
 CORES = 2
 RUNS = 3
+RELEASE = "8d23a30"  # 1.0.0
 
 
 def _party_of(sample: str) -> list[Recruit]:
@@ -106,6 +109,31 @@ def _keys() -> None:
         row(f"Key during a forecast, against without: {name}", answer.ms, "ms", usual[name].ms, at_most=1.5)
 
 
+def _fights_a_second(checkout: Path, sample: Path) -> float:
+    arguments = ("forecast", str(sample), "--json", "--seed", "1", "--fights", "2000", "--cores", str(CORES))
+    done = subprocess.run([*TRACKER, *arguments], cwd=checkout, capture_output=True, check=True)
+    report = json.loads(done.stdout)
+    return float(report["fights"] / report["seconds"])
+
+
+def _against_the_release() -> None:
+    """Both play the release's own files. Two samples have since been given classes, and are timed so too."""
+    heading("Forecast: fights a second, against 1.0.0")
+    here = Path(__file__).parents[1]
+    with scratch() as folder:
+        archive = subprocess.run(
+            ["git", "archive", RELEASE], cwd=here, capture_output=True, check=True
+        ).stdout
+        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+        for old in sorted((folder / "sample_encounters").glob("*.toml")):
+            new = here / "sample_encounters" / old.name
+            trials = [(folder, old), (here, old), *[(here, new)] * (new.read_bytes() != old.read_bytes())]
+            runs = [[_fights_a_second(*trial) for trial in trials] for _ in range(RUNS)]
+            release, *speeds = map(median, zip(*runs, strict=True))
+            for what, speed in zip((old.stem, "  as it is now"), speeds, strict=False):
+                row(what, speed, "/s", release, at_least=1)
+
+
 def measure() -> None:
     heading(f'Forecast: attack rolls a second on {CORES} cores, against d20.roll("1d20+5") on one')
     _forecast("4 party members with weapons against 6 goblins", _with_weapons(1), 8_000, at_least=0.7)
@@ -118,6 +146,7 @@ def measure() -> None:
     _forecast("100 creatures", _with_weapons(10), 600)
     _bare_core()
     _keys()
+    _against_the_release()
 
 
 if __name__ == "__main__":

@@ -7,11 +7,12 @@ confirm, such as sunlight or a fall, never happens.
 from functools import lru_cache
 
 from tracker.model import action as a
-from tracker.model.element import BEFORE_THE_RESULT, CHOSEN_MOMENTS, Trigger
+from tracker.model.element import BEFORE_THE_RESULT, Trigger
 from tracker.rules.elements.audience import Verdict
 from tracker.rules.elements.index import Borne
 from tracker.rules.validation.words import facts_in
 
+_ON_A_HIT = frozenset(("hitting", "attacks"))
 _RESULTS = frozenset(("success", "failure", "critical", "fumble"))
 
 
@@ -34,5 +35,5 @@ def _verdict(trigger: Trigger, *, own: bool, priced: bool) -> Verdict:
         mends_its_own_roll = trigger.whose == "self" and (priced or trigger.once)
         return "after the roll" if mends_its_own_roll or (own and priced and not trigger.quiet) else "never"
     if trigger.quiet:
-        return "at once" if own and priced and set(trigger.on).issubset(CHOSEN_MOMENTS) else "never"
+        return "at once" if own and priced and set(trigger.on).issubset(_ON_A_HIT) else "never"
     return "at once" if own and (priced or trigger.to != "self") else "never"

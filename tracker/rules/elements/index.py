@@ -66,6 +66,21 @@ class Index:
             elif type(element) is el.Area:
                 self.areas.append(borne)
 
+    def put_after(self, base: "Index") -> None:
+        """Take in an index that is sorted already, as a character has many more elements than its effects."""
+        self.every = base.every + self.every
+        self.on, self.triggers = _joined(base.on, self.on), _joined(base.triggers, self.triggers)
+        self.damage_rules[:0], self.restrictions[:0] = base.damage_rules, base.restrictions
+        self.grants[:0], self.areas[:0] = base.grants, base.areas
+        self.overhears |= base.overhears
+
+
+def _joined(first: dict[str, list[Borne]], second: dict[str, list[Borne]]) -> dict[str, list[Borne]]:
+    joined = first | second
+    for key in first.keys() & second.keys():
+        joined[key] = first[key] + second[key]
+    return joined
+
 
 def index_of(rules: RuleSet, who: Combatant) -> Index:
     """The rule set's elements, then the stat block's, then those of its effects from the oldest."""
@@ -89,20 +104,25 @@ def _new_index(rules: RuleSet, who: Combatant) -> Index:
         known.index = Index(list(standing_elements(rules, who.creature)), who)
     if not (who.effects or who.concentrating or who.switched_off):
         return known.index
-    every = list(known.index.every)
+    added: list[Borne] = []
     for effect in who.effects:
         if not (effect.level and _is_outranked(rules, who, effect)):
-            every += effect_elements(rules, effect)
-    if quelling := [borne for borne in every if getattr(borne.element, "suppresses", None)]:
-        every = [borne for borne in every if not any(_is_suppressed(borne, by) for by in quelling)]
+            added += effect_elements(rules, effect)
     if who.concentrating:
-        every += [Borne(CONCENTRATION, element) for element in concentration_elements(rules)]
-    if who.switched_off:
-        every = [borne for borne in every if borne.cause not in who.switched_off]
+        added += [Borne(CONCENTRATION, element) for element in concentration_elements(rules)]
+    index = Index(added, who)
+    if known.index.every:
+        index.put_after(known.index)
+    quelling = [borne for borne in index.restrictions if getattr(borne.element, "suppresses", None)]
+    if quelling or who.switched_off:
+        at_work = (borne for borne in index.every if borne.cause not in who.switched_off)
+        index = Index(
+            [borne for borne in at_work if not any(_is_suppressed(borne, by) for by in quelling)], who
+        )
     if len(known.indexes) >= _REMEMBERED:
         known.indexes.clear()
-    found = known.indexes[id(who.effects)] = Index(every, who)
-    return found
+    known.indexes[id(who.effects)] = index
+    return index
 
 
 def _is_suppressed(borne: Borne, by: Borne) -> bool:

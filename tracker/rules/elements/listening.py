@@ -1,6 +1,7 @@
 """Which moments an event is, and whose triggers listen to them. It is asked before the event is applied."""
 
 from collections.abc import Callable, Iterable, Sequence
+from operator import attrgetter
 from typing import Any
 
 from msgspec import Struct
@@ -11,6 +12,8 @@ from tracker.model.element import Moment, Trigger
 from tracker.model.state import Effect
 from tracker.rules.elements.index import Borne, effect_elements, index_of, triggers_of
 from tracker.rules.elements.situation import Board, Occasion
+
+_ORDER = attrgetter("trigger.order")
 
 
 class Firing(Struct, gc=False):
@@ -76,17 +79,17 @@ def _firings(
     found: dict[object, Firing] = {}
     for borne in candidates:
         trigger = borne.element
-        listens = isinstance(trigger, Trigger) and moment in trigger.on and trigger.whose == whose
         if (
-            listens
-            and isinstance(trigger, Trigger)
+            type(trigger) is Trigger
+            and trigger.whose == whose
+            and moment in trigger.on
             and (not borne.option or borne.option in occasion.options)
         ):
             area = borne.effect.source if borne.effect and borne.effect.inside else None
             found.setdefault(
                 (borne.cause, id(trigger), area), Firing(moment, bearer, other, borne, trigger, occasion)
             )
-    return sorted(found.values(), key=lambda firing: firing.trigger.order)
+    return sorted(found.values(), key=_ORDER)
 
 
 def merged(queued: list[Firing]) -> list[Firing]:

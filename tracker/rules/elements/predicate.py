@@ -112,13 +112,17 @@ def holds(when: When, situation: Situation) -> bool:
                 met = left is not None and right is not None and RELATIONS[comparison[1]](left, right)
             if met == negated:
                 return False
-        elif not (
-            holds(part.all, situation)
-            and (not part.any or any(holds((inner,), situation) for inner in part.any))
-            and not any(holds((inner,), situation) for inner in part.none)
+        elif (
+            (part.all and not holds(part.all, situation))
+            or (part.any and not _any_holds(part.any, situation))
+            or (part.none and _any_holds(part.none, situation))
         ):
             return False
     return True
+
+
+def _any_holds(when: When, situation: Situation) -> bool:
+    return any(holds((part,), situation) for part in when)
 
 
 def _subject(word: Word, situation: Situation) -> Combatant | None:
@@ -131,7 +135,7 @@ def _subject(word: Word, situation: Situation) -> Combatant | None:
 
 
 def _is_so(word: Word, situation: Situation) -> bool:
-    who = _subject(word, situation)
+    who = _subject(word, situation) if word.subject else situation.own
     if who is None:
         return False
     if word.key:
