@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from tests.importers.written import HIT, STALKER, TOP, assert_is_the_stalker, doubts, only
+from tests.importers.written import HIT, SCORES, STALKER, TOP, assert_is_the_stalker, doubts, only
 from tracker.importers import read_import
 from tracker.importers.statblock.accounting import too_many_attacks
 from tracker.model.action import Use
@@ -197,3 +197,26 @@ def test_a_block_on_one_line():
         5,
         "1d8+3",
     )
+
+
+def test_a_condition_that_another_only_hangs_on_is_not_taken_for_given():
+    text = f"{STALKER}Peck. {HIT} Its prey winds up grappled. It is stunned until this grapple ends."
+    assert "grappled" in doubts(read_import(text))[0]
+
+
+def test_skills_under_a_strange_label_are_reported():
+    [doubt] = doubts(read_import(STALKER.replace("Challenge", "Proficiency Athletics +5\nChallenge")))
+    assert "athletics" in doubt
+
+
+def test_a_cantrip_rolls_the_dice_that_its_list_prints():
+    trait = "Spellcasting. Its spell save DC 12.\nAt will: fire bolt (3d10)"
+    bolt = only(f"{TOP}{trait}\nActions\nBeak. {HIT}").actions_by_name["Fire Bolt"]
+    assert bolt.steps[0].damage[0].dice == "3d10"
+
+
+def test_the_monster_blocks_of_another_tool():
+    scores = "\n".join(f"{key}: {score}" for key, score in SCORES.items())
+    actions = f'actions:\n  - name: Beak\n    description: "{HIT}"'
+    fence = f"## Birds\n```Monster {{.gray}}\nname: Reed Stalker\nac: 13\nhp: 30\n{scores}\n{actions}\n```"
+    assert_is_the_stalker(only(fence))

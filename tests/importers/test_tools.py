@@ -209,3 +209,21 @@ def test_the_last_spell_of_an_indented_line_in_tetra_cube():
     }
     [creature] = read_import(json.dumps(TETRA | {"abilities": [spells]})).creatures
     assert {"Fire Bolt", "Fireball"} <= creature.actions_by_name.keys()
+
+
+def test_an_old_foundry_pack():
+    breath = "Each creature must succeed on a DC 12 Dexterity saving throw or take 2d6 cold damage."
+    offer = f"It uses one of the following.<br>Frost Breath. {breath}<br>Fog Breath. It hides."
+    spear = {"actionType": "mwak", "properties": {"ver": True}}
+    spear["damage"] = {"parts": [["1d6 + @mod", "piercing"]], "versatile": "1d8 + @mod"}
+    actor = foundry(
+        item("Breath Weapons", "feat", offer, recharge={"value": 5}, **ACTION),
+        item("Frost Breath", "feat", breath, **ACTION),
+        item("Spear", "weapon", **ACTION, **spear),
+        ac={"flat": 17, "calc": "default", "min": 10},
+    )
+    result = read_import(json.dumps([actor, foundry() | {"name": "#[CF_tempEntity]", "type": "character"}]))
+    [creature] = result.creatures
+    assert (result.failures, creature.defence) == ([], 17)
+    assert list(creature.actions_by_name) == ["Frost Breath", "Fog Breath", "Spear"]
+    assert creature.actions[-1].alternatives[0].steps[0].damage[0].dice == "1d8+3"

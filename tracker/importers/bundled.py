@@ -29,7 +29,7 @@ from tracker.text import folded
 
 FINGERPRINTS = DATA / "bestiary" / "fingerprints.json"
 
-_LIMIT = pattern(r"recharge:? (\d)|(\d) ?/ ?day|\bcosts (\d)|(long rest)\)")
+_LIMIT = pattern(r"recharge:? (\d)|(\d) ?/ ?day|\bcosts (\d)|(rest)\)")
 _SLOTS = pattern(r"\((\d) (?:\w+-level )?slots?")
 _SAVE = pattern(r"\b(str|dex|con|int|wis|cha)[a-z]* saving throw")
 _FLAT = pattern(rf"(?<![\w(+-])(?<![+-] )(\d+) (?:{DAMAGE_TYPE} damage|hit points)")
@@ -155,7 +155,7 @@ def _passages(block: StatBlock, *, variants: bool = False) -> list[Passage]:
 
 
 def passage_key(name: str) -> str:
-    return folded(one_line(name).partition("(")[0]).strip()
+    return folded(one_line(name).partition("(")[0]).strip().removeprefix("innate ")
 
 
 def _name(part: Passage) -> str:

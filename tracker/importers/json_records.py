@@ -46,7 +46,7 @@ def parse_records(text: str) -> object:
 def find_records(data: object, lairs: fivetools.Lairs, *, named: bool = True) -> list[Find]:
     """`lairs` gathers those of the whole import. A file that was not `named` may be about anything."""
     lairs.update(fivetools.lairs_of(as_table(data)))
-    records = list(_records(data, 0))
+    records = [record for record in _records(data, 0) if not foundry.is_folder(as_table(record))]
     if not named and not any(map(_may_fight, records)):
         records = []
     return [

@@ -46,6 +46,11 @@ def is_actor(record: Table) -> bool:
     return "items" in record and "attributes" in system_of(record)
 
 
+def is_folder(record: Table) -> bool:
+    """The Compendium Folders module keeps each of its folders in a pack as an actor."""
+    return record.get("name") == "#[CF_tempEntity]"
+
+
 def read_actor(record: Table) -> StatBlock:
     system = system_of(record)
     if "saves" in system or "perception" in system:
@@ -152,6 +157,9 @@ def _armour(actor: Actor, items: list[Item]) -> int | str | None:
         "unarmoredBarb": 10 + dexterity + actor.modifiers["con"],
         "custom": custom[1] if custom else None,
     }
+    # An update kept an older monster's figure, and marked it to be worked out from armor that it lacks.
+    if flat and way == "default" and "min" in own and worn == 10 + dexterity:
+        return flat
     base = bases.get(as_text(way))
     return formula or as_text(way) if base is None else base + shield
 
@@ -188,6 +196,14 @@ def _sections(actor: Actor, items: list[tuple[str, Item]]) -> dict[str, list[Pas
         if not name and (opening := re.match(r"([A-Z][\w' -]{1,40})\. ", prose)):
             name, prose = opening[1], prose[opening.end() :]
         sections.setdefault(section, []).append(passage(name, prose, limit, costs))
+    for parts in sections.values():  # the options of an action are often items of their own as well
+        offers = " ".join(part.text for part in parts if "of the following" in part.text)
+        parts[:] = [
+            part
+            for part in parts
+            if not (f"{part.name}. " in offers and part.text[-80:] in offers)
+            or "of the following" in part.text
+        ]
     words = " ".join(part.text for parts in sections.values() for part in parts).lower()
     if spells := [(name, item) for name, item in items if item.kind == "spell" and name.lower() not in words]:
         sections.setdefault("", []).append(_spell_list(actor, spells))

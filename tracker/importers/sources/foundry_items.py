@@ -22,7 +22,7 @@ _D20_LINK = re.compile(
 _TERM = re.compile(r"([+-]?)\s*(?:(\d{0,3})d(\d{1,3})|(\d{1,5})(?:\s*\*\s*(\d{1,3}))?)\s*")
 _OLD_ATTACKS = {"mwak": "melee", "rwak": "ranged", "msak": "melee", "rsak": "ranged"}
 _HAS_ATTACK = re.compile(
-    r"(?:\d|pb)\)? to hit|attack(?: roll)?: ?[+-]|\bmakes (?:a|one) \w+ attack", re.IGNORECASE
+    r"(?:\d|pb|bonus|modifier)\)? to hit|attack(?: roll)?: ?[+-]|\bmakes (?:a|one) \w+ attack", re.IGNORECASE
 )
 
 
@@ -122,7 +122,7 @@ class Item:
     def _linked(self, found: re.Match[str]) -> str:
         if found[1].lower() == "reference":
             return found[3] or found[2].split(" ")[0].rpartition("=")[2]
-        if found[1].islower():  # such as @spell[fire bolt|phb]
+        if found[1].islower() or found[1] == "JournalEntry":  # such as @spell[fire bolt|phb]
             return found[3] or found[2].partition("|")[0]
         return found[3] or self.actor.item_names.get(found[2].rpartition(".")[2], "")
 
@@ -255,6 +255,14 @@ class Item:
                     | {key: given[key] for key in ("number", "denomination") if as_number(given.get(key))}
                 )
                 parts[0] += f", or {self._part(both, modifier, weapon=magic)} if used with two hands"
+        if (
+            parts
+            and self._has("ver")
+            and isinstance(two_handed := at_path(self.system, "damage.versatile"), str)
+        ):
+            first = as_table(next(iter(as_list(at_path(activity, "damage.parts"))), None))
+            wider = self._part(first | {"custom": {"enabled": True, "formula": two_handed}}, modifier)
+            parts[0] += f", or {wider} if used with two hands" if wider else ""
         return " plus ".join(filter(None, parts))
 
     def _part(self, part: Table, modifier: int, weapon: int | None = None) -> str:

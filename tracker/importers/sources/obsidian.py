@@ -10,12 +10,13 @@ from tracker.importers.sources.fantasy_statblocks import read_fields
 from tracker.importers.sources.initiative_tracker import read_plan
 
 _OPENING = re.compile(
-    r"([> \t]*+)(?:`{3,}+|~{3,}+) *+(statblock|encounter|encounter-table|creature|monster|yaml)\s*",
+    r"([> \t]*+)(?:`{3,}+|~{3,}+) *+(statblock|encounter|encounter-table|creature|monster|yaml)"
+    r"(?: \{[^{}]*\})?\s*",
     re.IGNORECASE,
 )
 _CLOSING = re.compile(r"[> \t]*+(?:`{3,}+|~{3,}+)\s*")
 _FRONT_MATTER = re.compile(r"---\n(.*?)\n---", re.DOTALL)
-_STAT_FIELD = re.compile(r'^"?(name|hp|stats|scores)"?:', re.MULTILINE | re.IGNORECASE)
+_STAT_FIELD = re.compile(r'^"?(name|hp|stats|scores|str)"?:', re.MULTILINE | re.IGNORECASE)
 _INLINE = re.compile(r"`encounter: ?([^`\n]{1,1000})`")
 
 

@@ -12,7 +12,7 @@ import msgspec
 
 from tracker.importers.statblock.block import StatBlock
 from tracker.importers.statblock.prose import CONDITION, COUNT, DAMAGE_TYPE, NUMBERS, one_line, pattern
-from tracker.library.conversion import ABILITIES
+from tracker.library.conversion import ABILITIES, fifth_edition
 from tracker.model.action import Action, Use
 from tracker.model.creature import Creature
 
@@ -59,8 +59,8 @@ _PER = r"(?:\d|once|twice|times|uses?) ?(?:/|per|a\b|each|every) ?"
 _PER += r"(?:day|(?:short |long )(?:or long )?rest|rest|[sl]r\b|encounter|combat|fight|battle|hour|week)"
 _LIMIT = pattern(rf"\brecharges?\b|\bcooldown|\d (?:uses?|charges?)\b|{_PER}")
 _LIMIT_IN_WORDS = pattern(
-    rf"\brecharges?:? (?:on )?(?:a )?\d|\bcooldown|{_PER}|number of"
-    rf" times equal|again until [\w ]{{1,40}} rest\b"
+    rf"\brecharges?:? (?:on )?(?:a )?\d|\bcooldown|{_PER}|number of times equal"
+    r"|again until [\w ]{1,40} rest\b"
 )
 _COST = pattern(r"\bcosts?:? \d|\d actions\b")
 _SPELL_LIST = pattern(r"spellcasting|at will\)?:|/day(?: each)?:")
@@ -70,6 +70,8 @@ _FORMULA = pattern(
 )
 _WORKINGS = pattern(r"(?<=\d) \([a-z +]{3,30}\)")  # such as "+4 (Dex + PB)"
 _COUNTS = pattern(rf"\b(?:{COUNT}|uses?\b|casts?\b|with (?:its|his|her) )")
+_ESCAPE = pattern(r"escape:? dc")
+_SKILL = pattern(r"\b([a-z]+):? \(?[+-]\d")
 _ROLLS = pattern(r"\bdc\b|\bhits?\b(?! point)|\bmust\b")
 _OWN_SAVE = pattern(r"(?:if|when(?:ever)?|allows)\b[^,.]{0,80} (?:fails|makes?|succeeds)\b|damage taken")
 _REPEATS = pattern(r"\brepeats? (?:the|this|its) sav|\bsave ends\b|\b(?:another|new) (?:\w+ ){0,3}sav")
@@ -91,7 +93,8 @@ _DEFENCE = pattern(
     rf"(?:all |non-?magical )?({DAMAGE_TYPE}|damage|(?<=to ){CONDITION})\b"
     rf"|\b({DAMAGE_TYPE}) (?:resistance|immunity|vulnerability)"
 )
-_WORDS = ("text", "note", "range", "says")  # fields that are shown and not run
+# Fields that are shown and not run, or that only ask about a condition.
+_WORDS = ("text", "note", "range", "says", "during", "when", "needs")
 _LIMITS = {"recharge", "uses", "legendary_resistance"}
 _MOST_STRAYS = 5
 
@@ -155,6 +158,7 @@ def held_figures(parts: object) -> set[str]:
         elif isinstance(value, int):
             held |= {f"{value:+} to hit"} if key in ("bonus", "spell_attack") else set()
             held |= {f"DC {value}"} if key.endswith(("dc", "escape")) else set()
+            held |= {"escape DC"} if key == "escape" else set()
             held |= {"limit"} if key in _LIMITS and value else {str(value), f"{value} points"}
         elif key == "note":  # an effect shows its escape DC, and the conditions that end with it
             held |= {*printed_figures(str(value)), *re.findall(r"also (\w+)", str(value))}
@@ -169,7 +173,7 @@ def held_figures(parts: object) -> set[str]:
 def unaccounted(name: str, text: str, held: set[str], *, acts: bool) -> list[str]:
     """What a passage prints and is not among the figures `held`. `acts`: it is an action."""
     text = _INCLUDED.sub("", one_line(text))
-    printed = printed_figures(text)
+    printed = printed_figures(f"{name} {text}")
     printed += [f"1d{sides}" for sides in _ONE_DIE.findall(text)]
     printed += [f"DC {first or second}" for first, second in _ODD_DC.findall(text)]
     printed += [f"AC {int(''.join(found).replace(' ', '')):+}" for found in _ARMOUR.findall(text)]
@@ -194,6 +198,7 @@ def _in_an_action(text: str, held: set[str]) -> list[str]:
     printed = [f"dc {dc} {key.lower()}" for dc, key in _SAVE_DC.findall(text) if f"DC {dc}" in held]
     rolls = Counter(figure for figure in every_figure(text) if "d" in figure)
     printed += [f"a second {dice}" for dice, count in rolls.items() if count > 1 and dice in held]
+    printed += ["the escape"] if _ESCAPE.search(text) and not any(map(_ESCAPE.search, held)) else []
     printed += [kind.lower() for kind in _TYPED.findall(text)]
     printed += ["half"] if _HALF.search(text) and "save" in held else []
     printed += (
@@ -251,6 +256,9 @@ def header_doubts(block: StatBlock, creature: Creature, *, inherits: bool) -> li
         doubts.append(NO_ACTIONS)
     if not block.unread.strip():
         return doubts
+    named = {skill.lower() for skill in _SKILL.findall(block.unread)} & fifth_edition().skills.keys()
+    if skills := sorted(named - creature.skills.keys()):
+        doubts.append(f"Skills: the tracker will not apply {', '.join(skills)}")
     held = held_figures(creature)
     strays = []
     for line in one_line(block.unread.replace("\n", " ¶ ")).split("¶"):

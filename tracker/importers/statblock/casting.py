@@ -42,6 +42,7 @@ _HOW = pattern(
 _ITEM = re.compile(r"((?:[^,()\n]|\([^()]{0,300}\)){1,400})")
 _VERSION = pattern(r"\((?:level (\d) version|(?:as an? |cast at )?(\d)\w\w[ -]level)")
 _UNHELD = pattern(r"\b(?:no|without) concentration")
+_CANTRIP_LEVELS = (1, 5, 11, 17)  # at which one rolls so many dice
 _MAX_SPELLS = 100
 
 
@@ -183,6 +184,8 @@ class Spellbook:
             slot = int(version[1] or version[2])
         level = caster.level if caster.level > 1 else self.cantrip_level
         spell = spell_for(name, caster, self.libraries, caster_level=level, slot=slot)
+        if spell and spell.level == 0 and (dice := re.search(r"\(([1-4])d\d+\)", item)):
+            spell = spell_for(name, caster, self.libraries, caster_level=_CANTRIP_LEVELS[int(dice[1]) - 1])
         if not spell and (own := self.own.get(folded(name))) and own.action.steps:
             spell = bound(own, casting_of(fifth_edition(), caster), level, slot)
         if spell and "self only" in item:

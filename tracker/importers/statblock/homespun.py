@@ -42,6 +42,10 @@ def _opening(found: re.Match[str]) -> str:
 
 _SLIPS: dict[str, _Instead] = {
     r"(?<=[\d)] )[a-z]{5,12}(?= damage)": lambda found: spelt_type(found[0]),
+    r"(?<=damage\.)(?: (if|the|on)\b|(?=[a-z]{2}))": lambda found: f" {(found[1] or '').capitalize()}",
+    r"(?<=plus )hit: ": "",
+    r"(?<=\. )if (?:the (?!attack)\w+|it) hits,? the(?= target (?:must|is))": "The",
+    r"(?<=\. if )(?:the \w+|it) hits and (?:if )?(?=the target is)": "",
     r"\bhit-?points\b": "hit points",
     r"\b(?:recieves|receives|suffers)(?= (?:an extra |an additional )?\(?\d)": "takes",
     r"\b(?:recieve|receive|suffer)(?= (?:an extra |an additional )?\(?\d)": "take",
@@ -171,6 +175,7 @@ _GROUPS = [
 ]
 _PRONOUNS = [
     (re.compile(r"(?:^|(?<=\. ))(?:He|She)\b(?! or)"), "The monster"),
+    (re.compile(r"\b(if|when) s?he (starts|ends) (?:his|her) turn"), r"\1 it \2 its turn"),
     (re.compile(r"(?<! or )\b(?:his|her)(?= next turn)"), "the monster's"),
 ]
 

@@ -40,8 +40,8 @@ _WAY_PATTERNS = {name: pattern(f" (?:{words})") for name, words in _WAYS.items()
 _ANY_PROVISO = pattern(
     r" (?:if|while|against) (?![^,.;]*\b(?:fail|sav|dc\b|crit|\dd\d))([\w' -]{3,90})(?=[,.;]|$)"
 )
-_UNTELLING = pattern(
-    r"\b(?:an?|the|its?|is|are|has|have|was|of|to|by|with|than|that|this|target|creature|monster|condition)\b"
+_UNTELLING = pattern(  # with the words that a command would take for its own
+    r"\b(?:[a-z]{1,3}|have|with|than|that|this|from|into|within|feet|target|creature|monster|condition)\b"
 )
 _PROVISOS: tuple[str, ...] = (" if ", " when", " while ", " against ", " for e", " unless ")
 _MAX_PARTS = 10
@@ -107,8 +107,8 @@ def _way(text: str, at: int) -> tuple[str, int] | None:
 
 def way_named(proviso: str) -> str:
     """For a proviso that only the GM can judge, who then names it with the action."""
-    words = re.findall(r"[a-z0-9]+", _UNTELLING.sub("", proviso.lower().replace("'s", "")))
-    return " ".join(["if", *words[:3]])
+    words = re.findall(r"[a-z]+", _UNTELLING.sub("", proviso.lower().replace("'s", "")))
+    return " ".join(["if", *(words[:2] or ["so"])])
 
 
 def _instead(text: str, at: int, ways: Ways, usual: list[DamagePart]) -> tuple[list[DamagePart], int] | None:
