@@ -13,7 +13,7 @@ _SECTIONS = ("traits", "actions", "bonus_actions", "reactions", "legendary_actio
 
 
 class Correction(Record):
-    monster: str
+    monster: str  # `|` joins several
     why: str
     fields: dict[str, Any] = {}  # of the `StatBlock`
     passage: str = ""  # the start of its name
@@ -30,7 +30,7 @@ def corrections(library: str) -> list[Correction]:
 def corrected(blocks: list[StatBlock], changes: list[Correction]) -> list[StatBlock]:
     """A correction that changes nothing stops the build, so that none outlives its fault."""
     by_name = {block.name: block for block in blocks}
-    for change in changes:
+    for change in (replace(each, monster=name) for each in changes for name in each.monster.split("|")):
         before = by_name[change.monster]
         if change.omit and not change.passage:
             del by_name[change.monster]

@@ -18,7 +18,8 @@ _OF_LANGUAGES = {
     r"doesn't allow the receiving .*ally": "one way",
     r"all languages it \w+ in life": "those of its lifetime",
     r"commands given in any language": "any command",
-    r"the languages of its creator": "its maker's",
+    r"the languages of its creator": "its maker's tongues",
+    r"(?:the|any) languages it knew in life": "those of its lifetime",
     r"plus up to five other languages": "and five more at most",
 }
 _MAIN_FORMS = ("Hybrid Form", "Vampire Form")

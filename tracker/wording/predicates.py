@@ -81,6 +81,8 @@ def _clause(rules: RuleSet, text: str) -> str:
             if fact.name in rules.conditions or fact.name in rules.qualities
             else "the damage is {name}"
         )
+        if fact.key == "held" and fact.name.endswith("ed"):
+            says = "{it} is {name} by it"
         words = says.format(it=_SUBJECTS[fact.subject], name=fact.name.replace("_", " "))
     if not negated:
         return words

@@ -119,7 +119,7 @@ class Outcome:
             elif part != _LETS_GO or "swallowed" not in by_name:
                 steps.append(part.step() if isinstance(part, SavingThrow) else part)
         if "swallowed" in by_name:  # it may not have gone down
-            steps.append(replace(_LETS_GO, when=("other held swallowed",)))
+            steps.append(replace(_LETS_GO, when=("other held swallowed",), says="any grapple ends"))
         return tuple(steps)
 
     def with_damage(self) -> tuple[a.Step, ...]:
