@@ -1,5 +1,7 @@
 """Characters in the forms."""
 
+import re
+
 from tests.ui.playing import session_after
 from tests.ui.prepare.making import fill, go_to
 
@@ -24,3 +26,11 @@ def test_the_editor_levels_a_character_up_and_works_its_figures_out_again(play):
     assert (bo.hp, bo.max_hp, bo.spent, bo.effects[0].name) == (50, 55, {"Rage": 1}, "Rage")
     assert bo.creature.actions[0].steps[0].damage[0].dice == "2d6+5"
     assert bo.creature.build.without == ()
+
+
+def test_a_number_key_asks_for_the_points_or_the_slot(play):
+    fight = play(session_after("add Bo pc paladin 1 sorcerer 2 ac 15", "bo -9", "start"), size=(120, 40))
+    for name, answer in (("Lay on Hands", 2), ("Convert Slot", 1)):
+        key = re.search(rf"([1-9]) {name}", fight.text)[1]
+        fight.press(f"{key}{answer}<enter>")
+    assert (fight.who("Bo").hp, fight.who("Bo").spent) == (11, {"Lay on Hands": 2, "slot 1": 1})

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from tracker.errors import Refused
 from tracker.model import commands as c
-from tracker.model.action import Action, AddEffect, Attack, Enter, Step, Summon, Use, walk
+from tracker.model.action import Action, AddEffect, Attack, Count, Enter, Step, Summon, Use, walk
 from tracker.model.state import Combatant
 from tracker.rules.actions.interpreter import needs_target
 from tracker.rules.actions.options import options_for
@@ -150,10 +150,21 @@ def use(screen: FightControls, action: Action) -> None:
         raise Refused(
             f"{screen.under_cursor.label} would attack itself. Move the cursor to the target first."
         )
-    if not command.mods.form and any(map(_takes_a_creature, walk(action.steps_for(*command.mods.options)))):
-        _ask_for_creature(screen, command)
+    if keyword := _still_to_say(command, list(walk(action.steps_for(*command.mods.options)))):
+        _ask_in_the_bar(screen, command, keyword)
         return
     screen.submit(c.Request(command, secret=screen.aim.secret), spends=True)
+
+
+def _still_to_say(command: c.UseAction, steps: list[Step]) -> str:
+    """The word that opens what these steps need and the command lacks, if there is any."""
+    if not command.mods.form and any(map(_takes_a_creature, steps)):
+        return "into"
+    if not command.slot and any(isinstance(step, Count) and step.resource == "slot" for step in steps):
+        return "slot"
+    if not command.mods.points and any("{points" in getattr(step, "dice", "") for step in steps):
+        return "points"
+    return ""
 
 
 def _takes_a_creature(step: Step) -> bool:
@@ -162,8 +173,8 @@ def _takes_a_creature(step: Step) -> bool:
     return isinstance(step, AddEffect) and step.form is not None and not step.form.name
 
 
-def _ask_for_creature(screen: FightControls, command: c.UseAction) -> None:
-    """In the bar, which completes the library's names."""
+def _ask_in_the_bar(screen: FightControls, command: c.UseAction, keyword: str) -> None:
+    """Which completes the library's names, and shows what would happen."""
     from tracker.commands.mods import mods_words
     from tracker.ui.screens.fight.command_bar import open_bar
 
@@ -176,7 +187,7 @@ def _ask_for_creature(screen: FightControls, command: c.UseAction) -> None:
         f"by {labels(command.actors)}",
         f"slot {command.slot}" * bool(command.slot),
         *mods_words(command.mods),
-        "into ",
+        f"{keyword} ",
     )
     open_bar(screen, " ".join(filter(None, words)))
 

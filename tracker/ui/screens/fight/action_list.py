@@ -143,7 +143,7 @@ def _cost(rules: RuleSet, who: Combatant, action: Action, width: int) -> Row:
     words: str = action.kind if action.kind in ("bonus", "reaction", "trait") and width > _NARROW else ""
     if action.kind == "legendary":
         words = f"costs {action.cost}"
-    elif action.uses and width > _NARROW:
+    elif (action.uses or (action.pool and not action.recharge)) and width > _NARROW:
         words = f"{remaining(rules, who, action.resource)} left"
     elif action.level and takes_slot(who.creature, action) and width > _NARROW:
         words = f"L{action.level} ×{remaining(rules, who, slot_resource(action.level))}"
