@@ -361,6 +361,8 @@ class _Unfolder:
             shares_initiative=summon.follows,
             elements=(*_elements(summon.mods), *map(self._trigger, summon.triggers)),
             replaces=summon.replaces,
+            likeness=summon.likeness,
+            type=summon.type,
         )
 
     def _duration(self, way: Way) -> a.Duration:

@@ -338,3 +338,30 @@ def test_a_slowed_spell_may_take_two_turns():
 
 def test_cover_is_no_help_against_sacred_flame():
     assert fight("srd-5.2", "cast sacred flame on o1 half cover rolled 14 1 1")["o1"].hp == 88
+
+
+@pytest.mark.parametrize("victim", ["bo", "o1"])
+def test_only_true_resurrection_raises_dust(victim):
+    table = fight("srd-5.2", "o1 -80", f"cast disintegrate on {victim} failure")
+    assert table.do(f"cast revivify on {victim}", f"cast resurrection on {victim}")[victim].status == "dead"
+    assert table.do(f"cast true resurrection on {victim}")[victim].status == "up"
+    assert "Dust" not in table.has(victim)
+
+
+def test_divination_cannot_target_a_blank_mind():
+    table = fight("srd-5.1", "cast mind blank on o1", "cast hunter's mark on o1")
+    assert table.has("o1") == ["Mind Blank"]
+
+
+def test_the_gm_can_rule_on_a_contest():
+    assert "restrained" in fight("srd-5.1", "cast telekinesis on o1 failure rolled 1").has("o1")
+
+
+def test_an_enlarged_ogre_is_too_big_for_a_sphere():
+    table = fight("srd-5.2", "add troll", "cast enlarge on t1 by bo")
+    assert "Resilient Sphere" not in table.do("cast resilient sphere on t1 failure").has("t1")
+
+
+def test_a_simulacrum_copies_someone_in_the_fight():
+    copy = fight("srd-5.2", "cast simulacrum on ana")["c1"]
+    assert (copy.max_hp, copy.side, copy.creature.type) == (30, "ally", "construct")

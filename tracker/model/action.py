@@ -180,6 +180,7 @@ class Fate(_Step, tag="fate"):
     to: Recipient = "target"
     hp: str = "1"
     awake: bool = False  # if `dying` or `stable`, it is spared the rule set's condition for the fallen
+    remains: str = ""  # if `dead`, an effect that marks the body, even of one who has died already
 
 
 class Count(_Step, tag="count"):
@@ -275,6 +276,8 @@ class Summon(_Step, tag="summon"):
     creature: str = ""  # one of the user's `forms`. Without it, `stat_block` or a copy, the command names it
     stat_block: "Creature | None" = None
     own_copy: bool = False  # of the user, one size smaller
+    likeness: bool = False  # of the target, if the command names one
+    type: str = ""  # in place of the stat block's
     count: int | str = 1
     hp: int | str | None = None
     defence: int | str | None = None

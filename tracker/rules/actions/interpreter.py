@@ -233,7 +233,7 @@ def _check(run: ActionRun, path: str, step: a.Check) -> None:
             f"{path}.{who}" if by_user else path,
             cause=run.action.name,
             action=run.action if by_user else None,
-            mods=run.mods if by_user else NO_MODS,
+            mods=run.mods if by_user else replace(NO_MODS, ruling=None if run.outcome else run.mods.ruling),
             against=who if by_user else None,
             is_attack=step.attack,
             graded=step.critical is not None or step.fumble is not None,

@@ -276,6 +276,8 @@ def _fate(run: ActionRun, _: str, step: a.Fate) -> None:
             )
         else:
             fight.emit(e.Noted(f"{fight[who].label} is not dead.", run.actor))
+        if step.remains and fight[who].status == "dead":
+            fight.emit(e.EffectAdded(who, Effect(fight.state.effects_made + 1, step.remains, downed=True)))
         if firing and firing.moment in ("drops", "damaged_at_zero") and who == run.actor:
             fight.cancelled = True  # this takes the place of the usual rules for 0 hit points
 

@@ -150,7 +150,7 @@ class ActionRun(Struct):
                 else []
             )
         if self.whole or self.attached:
-            raises = (type(step) is a.Fate and self.firing is not None) or (
+            raises = (type(step) is a.Fate and (self.firing is not None or step.remains)) or (
                 self.action.raises and type(step) in (a.Fate, a.Each)
             )
             reached = [
@@ -178,7 +178,7 @@ class ActionRun(Struct):
         return False
 
     def _is_spared(self, step: a.Save | a.AddEffect, victims: a.Victims, who: int) -> bool:
-        reason = why_spared(self.fight.rules, self.fight[who].creature, victims)
+        reason = why_spared(self.fight.rules, self.fight[who], victims)
         if reason and (isinstance(step, a.Save) or not step.during):
             what = "makes no save" if isinstance(step, a.Save) else f"is not {step.name}"
             self.fight.emit(e.Noted(f"{self.fight[who].label} is {reason}, and {what}.", self.actor))

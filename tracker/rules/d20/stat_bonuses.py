@@ -9,6 +9,7 @@ from tracker.model.commands import NO_MODS, Attempt, Mods
 from tracker.model.creature import Creature
 from tracker.model.events import Term
 from tracker.model.ruleset import RuleSet
+from tracker.model.state import Combatant
 from tracker.rules.stat_cache import Terms, derived
 
 _MENTAL = ("int", "wis", "cha")
@@ -167,13 +168,20 @@ def size_rank(rules: RuleSet, size: str, unknown: str = "") -> int:
     return 0
 
 
-def why_spared(rules: RuleSet, creature: Creature, victims: Victims) -> str | None:
+def present_size(rules: RuleSet, who: Combatant, unknown: str = "") -> int:
+    """Its rank, which an effect moves by one with the tag "larger" or "smaller"."""
+    tags = {tag for effect in who.effects for tag in effect.tags}
+    rank = size_rank(rules, who.creature.size, unknown) + ("larger" in tags) - ("smaller" in tags)
+    return max(min(rank, len(rules.sizes) - 1), 0)
+
+
+def why_spared(rules: RuleSet, who: Combatant, victims: Victims) -> str | None:
     """The size or the type that keeps it from being one of the victims, if any does."""
-    if victims.largest in rules.sizes and size_rank(rules, creature.size) > rules.sizes.index(
-        victims.largest
-    ):
-        return creature.size
-    kind = creature.type.lower()
+    if victims.largest in rules.sizes:
+        size = present_size(rules, who)
+        if size > rules.sizes.index(victims.largest):
+            return rules.sizes[size].capitalize()
+    kind = who.creature.type.lower()
     if kind and victims.only and not any(word in kind for word in victims.only):
         return f"not {' or '.join(victims.only)}"
     return next((word for word in victims.unless if word in kind), None)

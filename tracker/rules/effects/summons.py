@@ -82,6 +82,9 @@ def _stat_block(run: ActionRun, step: Summon) -> Creature:
         return replace(own, size=smaller, xp=own.xp // 2)
     named = next((form for form in own.forms if form.name == step.creature), None)
     creature = named or step.stat_block or run.mods.form
+    if step.likeness and run.targets.named:
+        original = run.fight[run.targets.named[0]].true_form
+        creature = replace(original, name=f"Copy of {original.name}", character=False)
     if creature is None:
         raise Refused(f"Say what {run.action.name} brings, such as: into wolf")
-    return replace(creature, xp=0)
+    return replace(creature, xp=0, type=step.type or creature.type)

@@ -138,7 +138,7 @@ def _kind(situation: Situation) -> str:
 
 
 def _size(situation: Situation, who: Combatant) -> int:
-    return stat_bonuses.size_rank(situation.board.rules, who.creature.size, unknown="medium")
+    return stat_bonuses.present_size(situation.board.rules, who, unknown="medium")
 
 
 def _rolled(situation: Situation, field: str) -> int:
