@@ -115,6 +115,9 @@ def test_a_party_needs_a_character(run):
 
 def test_a_sheet_past_the_limit_is_refused(run):
     assert "at most 1,000 items" in run(beyond_fighter(inventory=[{}] * 1001)).output
+    clubs = [sheets.weapon(f"Club {number}", "Club", "1d4", "Bludgeoning") for number in range(101)]
+    assert "at most 100 different attacks" in run(beyond_fighter(inventory=clubs)).output
+    assert "Str comes to -4" in run(roll20(strength=-4)).output
 
 
 JUNK = (

@@ -25,6 +25,7 @@ def take_attacks(draft: Draft) -> list[SheetSpell]:
     """Return the spells that the sheet lists among them."""
     spells, seen = [], set()
     features = [name for name in part_names(draft.plain) if not draft.options.weapon_named(name)]
+    mastered = _mastered(draft)
     for attack in draft.sheet.attacks:
         if attack in seen or not attack.name:
             continue
@@ -40,9 +41,7 @@ def take_attacks(draft: Draft) -> list[SheetSpell]:
                 f"{attack.name} may have {feature} in its figures, which the tracker adds too."
             )
         try:
-            part = _weapon_or_action(
-                draft, attack._replace(name=_free_name(draft, attack.name)), _mastered(draft)
-            )
+            part = _weapon_or_action(draft, attack._replace(name=_free_name(draft, attack.name)), mastered)
         except Refused as error:
             draft.doubts.append(f"{attack.name} is not among its attacks. {error}")
             continue

@@ -19,6 +19,9 @@ from tracker.model.state import Recruit
 from tracker.rules.validation import check_creature
 from tracker.text import folded
 
+MAX_ATTACKS = 100
+_HIGHEST_SCORE = 99
+
 
 class ImportedCharacter(NamedTuple):
     creature: Creature
@@ -49,6 +52,10 @@ def imported_character(sheet: CharacterSheet) -> ImportedCharacter:
         raise Refused("This character has no name. Give it one on its sheet.")
     if len(sheet.attacks) + len(sheet.features) + len(sheet.spells) > MAX_PARTS:
         raise Refused(f"A sheet may have at most {MAX_PARTS:,} attacks, features and spells.")
+    if len(set(sheet.attacks)) > MAX_ATTACKS:
+        raise Refused(f"A sheet may have at most {MAX_ATTACKS} different attacks.")
+    if wrong := [key for key, score in sheet.scores.items() if not 0 <= score <= _HIGHEST_SCORE]:
+        raise Refused(f"Its {wrong[0].title()} comes to {sheet.scores[wrong[0]]}, which is no ability score.")
     draft = Draft(sheet)
     rules = draft.rules
     take_casting(draft)

@@ -60,18 +60,23 @@ _DEFENCES = re.compile(r"(?i)(resist|immun|vulnerab)\w* - ")
 def read_form(path: Path) -> Form:
     """Nothing if it is no character sheet. D&D Beyond's values are only in the pages' annotations."""
     form: Form = []
-    with opened_pdf(path) as reader:
-        if len(reader.pages) > MAX_FORM_PAGES:
-            return []
-        for page in reader.pages:
-            annotations: Any = page.get("/Annots")
-            widgets = annotations.get_object() if annotations is not None else ()
-            if not isinstance(widgets, list):
-                continue
-            if len(form) + len(widgets) > MAX_FORM_FIELDS:
-                raise Refused(f"This PDF has more than {MAX_FORM_FIELDS:,} fields and links.")
-            form += [_field(widget.get_object()) for widget in widgets]
-    return form if {"charactername", "ac", "ststrength"} <= {name for name, _ in form} else []
+    try:
+        with opened_pdf(path) as reader:
+            for page in reader.pages if len(reader.pages) <= MAX_FORM_PAGES else ():
+                annotations: Any = page.get("/Annots")
+                widgets = annotations.get_object() if annotations is not None else []
+                for widget in widgets if isinstance(widgets, list) else ():
+                    form.append(_field(widget.get_object()))
+                    if len(form) > MAX_FORM_FIELDS:
+                        raise Refused(f"This sheet has more than {MAX_FORM_FIELDS:,} fields.")
+    except Refused:
+        if _is_a_sheet(form):  # any other PDF may still have text that can be read
+            raise
+    return form if _is_a_sheet(form) else []
+
+
+def _is_a_sheet(form: Form) -> bool:
+    return {"charactername", "ac", "ststrength"} <= {name for name, _ in form}
 
 
 def _field(widget: Any) -> tuple[str, str]:
