@@ -11,6 +11,7 @@ from tracker.journal.codec import encode_line
 from tracker.library.lookup import find_creature
 from tracker.model import commands as c
 from tracker.model.action import Duration
+from tracker.model.requests import Request
 from tracker.model.state import Recruit
 from tracker.session import Session
 
@@ -32,7 +33,7 @@ def record_fight(path: Path, creatures: int, entries: int) -> Path:
     # Written in one go at the end: syncing each of 100,000 lines would only time the disk.
     session.journal.writing = nullcontext
     session.journal.append = session.timeline.add
-    session.submit(c.Request(c.Start()))
+    session.submit(Request(c.Start()))
     while len(session.timeline.entries) < entries:
         actor, target = session.state.turn, random.randint(1, creatures)
         chance = random.random()
@@ -44,6 +45,6 @@ def record_fight(path: Path, creatures: int, entries: int) -> Path:
             command = c.GiveHealing((target,), "2d4+2")
         else:
             command = c.AddCondition((target,), "poisoned", duration=Duration(1))
-        session.submit(c.Request(command))
+        session.submit(Request(command))
     path.write_bytes(b"".join(map(encode_line, [session.timeline.header, *session.timeline.records])))
     return path

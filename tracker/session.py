@@ -17,9 +17,11 @@ from tracker.journal.entries import Answers, resolved, who_answered
 from tracker.journal.file import Journal
 from tracker.journal.listing import new_journal_path
 from tracker.journal.timeline import Timeline
-from tracker.model.commands import Add, Amendment, AnyAmendment, Command, Correct, Redo, Reface, Request, Undo
+from tracker.model.amendments import Amendment, AnyAmendment, Reface
+from tracker.model.commands import Add, Command
 from tracker.model.entry import FORMAT, VERSION, Entry, Header, HeadMoved
 from tracker.model.events import FacesTyped
+from tracker.model.requests import Correct, Redo, Request, Undo
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Recruit, State
 from tracker.rules.public_identity import PublicIdentities

@@ -9,8 +9,8 @@ from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from tracker.errors import Refused
-from tracker.model.commands import Redo, Request, Undo
 from tracker.model.entry import Entry
+from tracker.model.requests import Redo, Request, Undo
 from tracker.rules.resolve import Paused
 from tracker.session import Answers, Session
 

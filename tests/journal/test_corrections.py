@@ -15,8 +15,8 @@ from tracker.commands import parse
 from tracker.dice import RandomDice, RollNeeded, TableDice
 from tracker.errors import Refused
 from tracker.journal.repair import repair
-from tracker.model.commands import Correct, Request
 from tracker.model.events import Corrected
+from tracker.model.requests import Correct, Request
 from tracker.rules.amendments.offers import rolls_in
 from tracker.rules.resolve import resolve
 from tracker.session import Session

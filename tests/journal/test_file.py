@@ -16,7 +16,8 @@ from tracker.formats.rule_sets import load_rules
 from tracker.journal import file as journal_module
 from tracker.journal.listing import saved_fights, unfinished_fight
 from tracker.journal.recordings import recorded_samples
-from tracker.model.commands import Request, WriteNote
+from tracker.model.commands import WriteNote
+from tracker.model.requests import Request
 from tracker.session import Session
 
 

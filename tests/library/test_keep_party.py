@@ -15,7 +15,8 @@ from tracker.formats.rule_sets import load_rules
 from tracker.library.keep_party import keep_party
 from tracker.library.load import open_encounter, open_party
 from tracker.library.party_merge import PartyConflict
-from tracker.model.commands import Edit, Request
+from tracker.model.commands import Edit
+from tracker.model.requests import Request
 from tracker.session import Session
 
 HEROES = """\

@@ -7,10 +7,10 @@ from tests.table import Table, duel
 from tracker.commands import parse
 from tracker.dice import RollNeeded, Total
 from tracker.model import action as a
-from tracker.model.commands import Request
 from tracker.model.creature import Creature, Trait
 from tracker.model.element import Modifier
 from tracker.model.events import SwingsHeld
+from tracker.model.requests import Request
 from tracker.model.state import Recruit
 from tracker.rules.elements.pools import remaining
 from tracker.rules.turns.order import legendary_offers

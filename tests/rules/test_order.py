@@ -5,8 +5,9 @@ from msgspec.structs import replace
 
 from tests.table import Table, duel
 from tracker.model.action import Action, Note
-from tracker.model.commands import Request, SetReserves
+from tracker.model.commands import SetReserves
 from tracker.model.creature import Creature
+from tracker.model.requests import Request
 from tracker.model.state import Recruit
 from tracker.rules.turns.order import next_up
 

@@ -6,8 +6,8 @@ from tests.playing import play
 from tests.table import Table
 from tracker.errors import Refused
 from tracker.model.apply import apply
-from tracker.model.commands import Request
 from tracker.model.events import EffectEnded, RoundStarted, TurnStarted
+from tracker.model.requests import Request
 from tracker.rules.amendments.offers import rolls_in
 from tracker.rules.turns.order import next_up
 from tracker.session import Session

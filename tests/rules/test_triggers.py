@@ -6,7 +6,7 @@ from tests.table import Table
 from tracker.commands import parse
 from tracker.errors import Refused, TrackerError
 from tracker.formats.encounters import recruits_of
-from tracker.model.commands import Decide
+from tracker.model.amendments import Decide
 from tracker.wording.lines import plain
 from tracker.wording.odds import request_odds
 

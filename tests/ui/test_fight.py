@@ -16,6 +16,7 @@ from tracker.model import events as e
 from tracker.model.action import Action, Alternative, Attack, DamagePart, Save, Upcast, Use
 from tracker.model.creature import Creature, Trait
 from tracker.model.element import Modifier
+from tracker.model.requests import Request
 from tracker.model.state import Recruit
 from tracker.rules.turns.victory import winner
 from tracker.session import Session
@@ -355,7 +356,7 @@ class TestTheJournal:
         assert fight.who("G2").hp == 36
 
     def test_another_terminals_entries_appear(self, fight):
-        Session.resume(fight.view.session.journal.path).submit(c.Request(c.NextTurn()))
+        Session.resume(fight.view.session.journal.path).submit(Request(c.NextTurn()))
         fight.wait(0.7)
         assert fight.view.attacker.label == "G2"
 
@@ -376,7 +377,7 @@ class TestTheJournal:
     @pytest.mark.parametrize(("keys", "entries", "fights"), [("<enter>", 1, 1), ("n", 2, 1), ("Nnnn", 3, 2)])
     def test_an_unfinished_fight_is_offered_and_never_overwritten(self, play, keys, entries, fights):
         encounter = open_encounter("ambush-at-the-ford")
-        Session.from_encounter(encounter).submit(c.Request(c.Start()))
+        Session.from_encounter(encounter).submit(Request(c.Start()))
         player = play(lambda: screen_of_encounter(encounter))
         assert "Resume it in round 1" in player.text
         player.press(keys)

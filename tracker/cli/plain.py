@@ -17,9 +17,10 @@ from tracker.errors import BadFile, Refused, TrackerError
 from tracker.files.notices import take_notices
 from tracker.grammar.prefixes import choose
 from tracker.grammar.words import MAX_LINE, Words
-from tracker.model.commands import CallCheck, CallSave, Request
+from tracker.model.commands import CallCheck, CallSave
 from tracker.model.entry import Entry
 from tracker.model.events import TurnStarted
+from tracker.model.requests import Request
 from tracker.rules.resolve import Paused
 from tracker.rules.turns.victory import winner
 from tracker.session import Outcome, Session, refuse_if_about_the_head

@@ -10,6 +10,18 @@ from tracker.errors import Refused
 from tracker.grammar.faces import take_faces
 from tracker.grammar.words import Words
 from tracker.model import commands as c
+from tracker.model.amendments import (
+    Adjust,
+    Decide,
+    Halve,
+    Overrule,
+    React,
+    Reface,
+    Resist,
+    ResistLegendarily,
+    Retarget,
+    Spare,
+)
 from tracker.model.events import DamageTaken, Event, Tested, Triggered
 from tracker.model.state import Combatant
 from tracker.rules.amendments.offers import rolls_in, tests_in
@@ -61,25 +73,25 @@ def _damage_to(scene: Scene, who: Combatant, pick: int | None, default: int) -> 
     return _one_of(taken, pick, default, who, "damage to")
 
 
-def overrule(words: Words, scene: Scene) -> c.Overrule:
+def overrule(words: Words, scene: Scene) -> Overrule:
     test = _take_test(words, scene)
     verdict = words.accept("hit", "miss") or words.pick(("success", "failure"), '"success" or "failure"')
-    return c.Overrule(test.key, test.who, verdict in ("success", "hit"))
+    return Overrule(test.key, test.who, verdict in ("success", "hit"))
 
 
-def forward(words: Words, scene: Scene) -> c.Overrule:
+def forward(words: Words, scene: Scene) -> Overrule:
     test = _take_test(words, scene, failed=True)
-    return c.Overrule(test.key, test.who, True, words.rest())
+    return Overrule(test.key, test.who, True, words.rest())
 
 
-def legendary(words: Words, scene: Scene) -> c.ResistLegendarily:
+def legendary(words: Words, scene: Scene) -> ResistLegendarily:
     test = _take_test(words, scene, failed=True)
     if test.success or test.kind != "save":
         raise Refused("Legendary Resistance works only on a failed save.")
-    return c.ResistLegendarily(test.key, test.who)
+    return ResistLegendarily(test.key, test.who)
 
 
-def adjust(words: Words, scene: Scene) -> c.Adjust | c.Decide:
+def adjust(words: Words, scene: Scene) -> Adjust | Decide:
     if _names_an_offer(words, scene):
         return accept(words, scene)
     test = _take_test(words, scene)
@@ -90,42 +102,42 @@ def adjust(words: Words, scene: Scene) -> c.Adjust | c.Decide:
     mods = take_mods(words, scene.rules, options=options)
     if mods == c.NO_MODS:
         raise words.missing("what was forgotten, such as adv or +2")
-    return c.Adjust(test.key, test.who, mods)
+    return Adjust(test.key, test.who, mods)
 
 
-def react(words: Words, scene: Scene) -> c.React | c.Halve | c.Decide:
+def react(words: Words, scene: Scene) -> React | Halve | Decide:
     if _names_an_offer(words, scene):
         return accept(words, scene)
     who, pick = take_who(words, scene), _take_pick(words)
     guards = {each.name: guard for each in who.creature.actions if (guard := guard_of(each))}
     name = words.maybe_pick(guards) or ""
     if name and guards[name].halve:
-        return c.Halve(_damage_to(scene, who, pick, 0).key, who.id, name)
+        return Halve(_damage_to(scene, who, pick, 0).key, who.id, name)
     defence = guards[name].defence if name else words.number(f"what it adds to {scene.rules.defence}", 0)
     hits = [
         each
         for each in tests_in(_events(scene))
         if each.kind == "attack" and each.against == who.id and each.success
     ]
-    return c.React(_one_of(hits, pick, 0, who, "hit on").key, who.id, defence, name)
+    return React(_one_of(hits, pick, 0, who, "hit on").key, who.id, defence, name)
 
 
-def halve(words: Words, scene: Scene) -> c.Halve:
+def halve(words: Words, scene: Scene) -> Halve:
     who = take_who(words, scene)
-    return c.Halve(_damage_to(scene, who, _take_pick(words), 0).key, who.id)
+    return Halve(_damage_to(scene, who, _take_pick(words), 0).key, who.id)
 
 
-def spare(words: Words, scene: Scene) -> c.Spare:
+def spare(words: Words, scene: Scene) -> Spare:
     who = take_who(words, scene)
     dropping = [
         each
         for each in _events(scene)
         if isinstance(each, DamageTaken) and each.who == who.id and not each.hp
     ]
-    return c.Spare(_one_of(dropping, None, 0, who, "damage that drops").key, who.id)
+    return Spare(_one_of(dropping, None, 0, who, "damage that drops").key, who.id)
 
 
-def reface(words: Words, scene: Scene) -> c.Reface:
+def reface(words: Words, scene: Scene) -> Reface:
     rolls = list(rolls_in(_events(scene)))
     who = None if words.peek() == "damage" else take_who(words, scene)
     pick, damage = _take_pick(words), words.accept("damage")
@@ -137,10 +149,10 @@ def reface(words: Words, scene: Scene) -> c.Reface:
     if who is None and not found:
         raise Refused("That entry rolled no damage.")
     rolled = _one_of(found, pick, 0, who, "roll by") if who else found[min((pick or 1), len(found)) - 1]
-    return c.Reface(rolled.key, rolled.who, take_faces(words))
+    return Reface(rolled.key, rolled.who, take_faces(words))
 
 
-def _decide(words: Words, scene: Scene, *, fires: bool) -> c.Decide:
+def _decide(words: Words, scene: Scene, *, fires: bool) -> Decide:
     who, pick = take_who(words, scene), _take_pick(words)
     found = [
         event
@@ -150,7 +162,7 @@ def _decide(words: Words, scene: Scene, *, fires: bool) -> c.Decide:
     if name := words.maybe_pick({event.cause for event in found}):
         found = [event for event in found if event.cause == name]
     trigger = _one_of(found, pick, 0, who, "offer for" if fires else "trigger of")
-    return c.Decide(
+    return Decide(
         trigger.key,
         who.id,
         fires,
@@ -173,15 +185,15 @@ def _names_an_offer(words: Words, scene: Scene) -> bool:
     return bool(found)
 
 
-def accept(words: Words, scene: Scene) -> c.Decide:
+def accept(words: Words, scene: Scene) -> Decide:
     return _decide(words, scene, fires=True)
 
 
-def skip(words: Words, scene: Scene) -> c.Decide:
+def skip(words: Words, scene: Scene) -> Decide:
     return _decide(words, scene, fires=False)
 
 
-def resist(words: Words, scene: Scene) -> c.Resist:
+def resist(words: Words, scene: Scene) -> Resist:
     who, pick = take_who(words, scene), _take_pick(words)
     taken = _damage_to(scene, who, pick, 0)
     kinds: list[str] = []
@@ -191,10 +203,10 @@ def resist(words: Words, scene: Scene) -> c.Resist:
             change = keyword
         elif not words.accept(","):
             kinds.append(words.pick(scene.rules.damage_types, "a damage type"))
-    return c.Resist(taken.key if pick else "", who.id, change, tuple(kinds))
+    return Resist(taken.key if pick else "", who.id, change, tuple(kinds))
 
 
-def retarget(words: Words, scene: Scene) -> c.Retarget:
+def retarget(words: Words, scene: Scene) -> Retarget:
     pick, hits = _take_pick(words), [test for test in tests_in(_events(scene)) if test.kind == "attack"]
     aimed = aimed_at(scene.latest) if scene.latest else []
     if not aimed:
@@ -208,7 +220,7 @@ def retarget(words: Words, scene: Scene) -> c.Retarget:
         raise Refused(f"Say whose place {new.label} takes: retarget WHO to {new.label}")
     if pick and isinstance(scene.latest and scene.latest.command, c.UseAction):
         swing = _one_of([test for test in hits if test.against == old.id], pick, 0, old, "attack on")
-        return c.Retarget(swing.key, old.id, new.id)
+        return Retarget(swing.key, old.id, new.id)
     if old.id not in aimed or old.id == new.id:
         raise Refused(f"That entry is {'already' if old.id in aimed else 'not'} aimed at {old.label}.")
-    return c.Retarget("", old.id, new.id)
+    return Retarget("", old.id, new.id)

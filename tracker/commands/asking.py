@@ -11,7 +11,8 @@ from tracker.commands.verbs import AMENDING
 from tracker.dice import Typed
 from tracker.errors import Refused
 from tracker.grammar.words import Words
-from tracker.model import commands as c
+from tracker.model.amendments import Amendment, AnyAmendment, Reface
+from tracker.model.requests import Request
 from tracker.model.ruleset import RuleSet
 from tracker.rules.amendments.offers import Offer, reactions_first
 from tracker.rules.resolve import Paused
@@ -23,7 +24,7 @@ _MOST_OFFERS = 5
 
 
 class Asking:
-    def __init__(self, rules: RuleSet, request: c.Request, paused: Paused) -> None:
+    def __init__(self, rules: RuleSet, request: Request, paused: Paused) -> None:
         self._rules, self._request, self._paused = rules, request, paused
         self.totals = gives_totals(paused.state.creatures[paused.roller], paused.role)
         self.question = question(rules, paused, totals=self.totals)
@@ -41,7 +42,7 @@ class Asking:
             for letter, offer in self._offers.items()
         ]
 
-    def read(self, text: str) -> tuple[tuple[Typed, ...] | c.Request, str]:
+    def read(self, text: str) -> tuple[tuple[Typed, ...] | Request, str]:
         """The answer, or else the request again with a reaction in it; and in words how it is taken."""
         words = Words(text)
         if offer := self._offers.get(words.peek()):
@@ -49,7 +50,7 @@ class Asking:
             amendment = self._filled_in(offer, words)
         elif words.peek() in AMENDING and not self._paused.in_the_past:
             command = parse(text, Scene(self._rules, self._paused.state, self._paused.so_far)).command
-            if isinstance(command, c.Reface) or not isinstance(command, c.Amendment):
+            if isinstance(command, Reface) or not isinstance(command, Amendment):
                 raise Refused("Answer this roll first, and then type in the other.")
             amendment = command
         else:
@@ -59,7 +60,7 @@ class Asking:
         said = f"First, {who} {amendment_words(self._rules, amendment)}."
         return replace(self._request, typed=(), amendments=amendments, fallen=self._paused.fallen), said
 
-    def _filled_in(self, offer: Offer, words: Words) -> c.AnyAmendment:
+    def _filled_in(self, offer: Offer, words: Words) -> AnyAmendment:
         amendment = offer.amendment
         if offer.needs:
             amendment = replace(amendment, defence=words.number(f"what it adds to {self._rules.defence}", 0))

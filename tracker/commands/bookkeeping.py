@@ -10,12 +10,14 @@ from tracker.errors import Refused
 from tracker.grammar.amounts import is_amount, take_amount, take_damage
 from tracker.grammar.words import Words
 from tracker.model import commands as c
+from tracker.model.amendments import AnyAmendment
+from tracker.model.requests import Redo, Undo
 from tracker.rules.elements.pools import pools_of
 
-Reader = Callable[[Words, Scene], c.Command | c.AnyAmendment | c.Undo | c.Redo]
+Reader = Callable[[Words, Scene], c.Command | AnyAmendment | Undo | Redo]
 
 
-def alone(command: c.Command | c.Undo | c.Redo) -> Reader:
+def alone(command: c.Command | Undo | Redo) -> Reader:
     return lambda words, scene: command
 
 

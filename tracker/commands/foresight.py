@@ -1,7 +1,7 @@
 """What a correction will change, before it is made."""
 
-from tracker.model.commands import Correct, Request
 from tracker.model.events import Corrected
+from tracker.model.requests import Correct, Request
 from tracker.rules.resolve import Paused
 from tracker.session import Answers, Session
 from tracker.wording.corrections import correction_lines

@@ -7,7 +7,8 @@ from tracker.dice import Typed
 from tracker.errors import Ambiguous, Refused
 from tracker.grammar.faces import take_faces
 from tracker.grammar.words import Words
-from tracker.model.commands import Amendment, Correct, Redo, Request, Undo
+from tracker.model.amendments import Amendment
+from tracker.model.requests import Correct, Redo, Request, Undo
 from tracker.text import printable, suggestion
 
 

@@ -11,6 +11,19 @@ from tracker.grammar.amounts import write_damage
 from tracker.journal.differences import mention
 from tracker.model import commands as c
 from tracker.model.action import Duration
+from tracker.model.amendments import (
+    Adjust,
+    Decide,
+    Halve,
+    Overrule,
+    React,
+    Reface,
+    Resist,
+    ResistLegendarily,
+    Retarget,
+    Spare,
+)
+from tracker.model.requests import Correct, Redo, Request, Undo
 from tracker.rules.actions.casting import as_cast
 from tracker.rules.actions.use import action_named
 from tracker.rules.turns.order import next_up, rest_of_group
@@ -23,7 +36,7 @@ from tracker.wording.statblock import action_summary
 from tracker.wording.words import counted, gathered, label, signed, term_name
 
 
-def preview(request: c.Request, scene: Scene) -> str:
+def preview(request: Request, scene: Scene) -> str:
     said = _WORDINGS[type(request.command)](scene, request.command)
     if request.typed:
         said += f", with {counted(len(request.typed), 'real die', 'real dice')}"
@@ -142,7 +155,7 @@ def _next(scene: Scene, command: c.NextTurn) -> str:
     return f"Next turn: {coming.label}" if coming else "Next turn"
 
 
-def _correction(scene: Scene, command: c.Correct) -> str:
+def _correction(scene: Scene, command: Correct) -> str:
     assert scene.timeline
     entry, change = scene.timeline.entries[command.entry], command.amendment or command.first
     then = Scene.at_entry(scene.timeline, entry, before=bool(command.first))
@@ -189,7 +202,7 @@ _WORDINGS: dict[type, Callable[[Scene, Any], str]] = {
     ),
     c.Escape: lambda s, x: f"{_who(s, x.who)} tries to escape{_with(x.mods)}",
     c.Switch: lambda s, x: f"{_who(s, x.targets)}: {x.name} switched {'on' if x.on else 'off'}",
-    c.Decide: lambda s, x: f"Amend: {_who(s, x.who)} {'uses' if x.fires else 'goes without'} {x.cause}",
+    Decide: lambda s, x: f"Amend: {_who(s, x.who)} {'uses' if x.fires else 'goes without'} {x.cause}",
     c.Remove: lambda s, x: (
         f"{_who(s, x.targets)}: {x.beaten}, and beaten" if x.beaten else f"Remove {_who(s, x.targets)}"
     ),
@@ -226,19 +239,19 @@ _WORDINGS: dict[type, Callable[[Scene, Any], str]] = {
     c.Rest: _rest,
     c.RollDice: lambda s, x: f"Roll {x.dice}",
     c.WriteNote: lambda s, x: "Write a line that the players see" if x.public else "Write a note in the log",
-    c.Undo: lambda s, x: "Take back the latest entry",
-    c.Redo: lambda s, x: "Bring back what was undone",
-    c.Overrule: lambda s, x: (
+    Undo: lambda s, x: "Take back the latest entry",
+    Redo: lambda s, x: "Bring back what was undone",
+    Overrule: lambda s, x: (
         f"Amend: {_who(s, x.who)} {'succeeds' if x.success else 'fails'}"
         + " with a setback" * (x.setback is not None)
     ),
-    c.ResistLegendarily: lambda s, x: f"Amend: {_who(s, x.who)} spends a Legendary Resistance",
-    c.React: lambda s, x: f"Amend: {_who(s, x.who)} reacts for {x.defence:+} {s.rules.defence}",
-    c.Halve: lambda s, x: f"Amend: {_who(s, x.who)} reacts to halve the damage",
-    c.Spare: lambda s, x: f"Amend: {_who(s, x.who)} is knocked out instead",
-    c.Adjust: lambda s, x: f"Amend: {_who(s, x.who)}'s test{_with(x.mods)}",
-    c.Reface: lambda s, x: f"Amend: real dice for {_who(s, x.who) or 'the damage'}",
-    c.Resist: lambda s, x: f"Amend: {_who(s, x.who)} {amendment_words(s.rules, x)}",
-    c.Retarget: lambda s, x: f"Amend: aimed at {_who(s, x.to)}, not {_who(s, x.who)}",
-    c.Correct: _correction,
+    ResistLegendarily: lambda s, x: f"Amend: {_who(s, x.who)} spends a Legendary Resistance",
+    React: lambda s, x: f"Amend: {_who(s, x.who)} reacts for {x.defence:+} {s.rules.defence}",
+    Halve: lambda s, x: f"Amend: {_who(s, x.who)} reacts to halve the damage",
+    Spare: lambda s, x: f"Amend: {_who(s, x.who)} is knocked out instead",
+    Adjust: lambda s, x: f"Amend: {_who(s, x.who)}'s test{_with(x.mods)}",
+    Reface: lambda s, x: f"Amend: real dice for {_who(s, x.who) or 'the damage'}",
+    Resist: lambda s, x: f"Amend: {_who(s, x.who)} {amendment_words(s.rules, x)}",
+    Retarget: lambda s, x: f"Amend: aimed at {_who(s, x.to)}, not {_who(s, x.who)}",
+    Correct: _correction,
 }

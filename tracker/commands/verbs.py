@@ -5,6 +5,7 @@ from typing import NamedTuple
 from tracker.commands import add, amend, attack, bookkeeping, characters, checks, conditions, give_action
 from tracker.commands.bookkeeping import Reader, alone, on_targets, text_detail
 from tracker.model import commands as c
+from tracker.model.requests import Redo, Undo
 
 
 class Verb(NamedTuple):
@@ -52,8 +53,8 @@ _TABLE = [
         ("move", "WHO before|after WHO", "Reorder", bookkeeping.move),
         ("wave", "", "Bring in the next reinforcements now", alone(c.CallWave())),
         ("end", "", "End the fight", alone(c.EndFight())),
-        ("undo", "", "Take back the latest entry", alone(c.Undo())),
-        ("redo", "", "Bring it back", alone(c.Redo())),
+        ("undo", "", "Take back the latest entry", alone(Undo())),
+        ("redo", "", "Bring it back", alone(Redo())),
     ),
     *_topic(
         "Rolls",

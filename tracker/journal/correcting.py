@@ -14,8 +14,11 @@ from tracker.journal.entries import Answers, leading_to, resolved, who_answered
 from tracker.journal.timeline import Timeline
 from tracker.model import commands as c
 from tracker.model import events as e
+from tracker.model.amendments import AnyAmendment, Reface
 from tracker.model.apply import apply
+from tracker.model.corrections import Mention
 from tracker.model.entry import Entry
+from tracker.model.requests import Correct, Request
 from tracker.model.state import Combatant, State
 from tracker.rules.elements.queries import why_helpless
 from tracker.rules.newcomers import Returning
@@ -45,13 +48,13 @@ class Correction:
         self,
         timeline: Timeline,
         identities: PublicIdentities,
-        request: c.Request,
+        request: Request,
         *,
         chance: RandomDice,
         answers: Answers,
         asking: Collection[int],
     ) -> None:
-        assert isinstance(request.command, c.Correct)
+        assert isinstance(request.command, Correct)
         self._timeline, self._identities, self._rules = timeline, identities, timeline.rules
         self._request, self._command = request, request.command
         self._chance, self._answers, self._asking = chance, answers, asking
@@ -69,7 +72,7 @@ class Correction:
         self._end = state
         self._joined = _joined_in(self._old)
         self._waves = _joined_in([old for old in self._old if _may_bring_a_wave(old)])
-        self._left_out: list[e.Mention] = []
+        self._left_out: list[Mention] = []
         self._passed_over: list[str] = []
 
     def entry(self) -> Entry:
@@ -81,7 +84,7 @@ class Correction:
         first, state = self._old[0], self._state
         moved = state.turn is not None and state.turn != self._end.turn
         summary = e.Corrected(
-            back=sum(not isinstance(old.entry.command, c.Correct) for old in self._old),
+            back=sum(not isinstance(old.entry.command, Correct) for old in self._old),
             how=how,
             entry=mention(first.entry, first.after),
             differences=tuple(differences(self._end, state)),
@@ -118,8 +121,8 @@ class Correction:
 
     def _repeat(self, index: int) -> None:
         old = self._old[index]
-        if isinstance(old.entry.command, c.Correct) or self._state == old.before:
-            after = self._state if isinstance(old.entry.command, c.Correct) else old.after
+        if isinstance(old.entry.command, Correct) or self._state == old.before:
+            after = self._state if isinstance(old.entry.command, Correct) else old.after
             self._keep(leading_to(old.entry, after), after)
             return
         if isinstance(old.entry.command, c.NextTurn) and old.after.turn and not self._is_behind(old.after):
@@ -222,7 +225,7 @@ class Correction:
     def _name_lost_turn(self, old: _Old) -> None:
         who = self._state.creatures.get(old.before.turn or 0)
         if who and not takes_turns(self._state, who):
-            self._left_out.append(e.Mention("next_turn", actors=(who.label,)))
+            self._left_out.append(Mention("next_turn", actors=(who.label,)))
 
     def _leave_the_fallen(self) -> None:
         """If whoever's turn it is has now died in it, the fight comes back to the next."""
@@ -234,12 +237,12 @@ class Correction:
 
     # Adding to the new line
 
-    def _resolve(self, draft: Entry, returning: Returning, amendment: c.AnyAmendment | None = None) -> None:
+    def _resolve(self, draft: Entry, returning: Returning, amendment: AnyAmendment | None = None) -> None:
         prefix = f"{len(self._line) - self._depth}@"  # one key may be asked for in several entries
         answers = {
             key.removeprefix(prefix): got for key, got in self._answers.items() if key.startswith(prefix)
         }
-        given = answers | ({amendment.key: amendment.typed} if isinstance(amendment, c.Reface) else {})
+        given = answers | ({amendment.key: amendment.typed} if isinstance(amendment, Reface) else {})
         dice = TableDice(self._chance, self._typed, draft.dice, given, self._asking)
         try:
             entry, after = resolved(self._rules, self._state, draft, dice, returning)

@@ -3,14 +3,16 @@
 from collections.abc import Iterable, Iterator
 
 from tracker.model import commands as c
+from tracker.model.corrections import Difference, Mention, Standing
 from tracker.model.entry import Entry
-from tracker.model.events import ActionUsed, Difference, Mention, Standing
+from tracker.model.events import ActionUsed
+from tracker.model.requests import Correct
 from tracker.model.state import Combatant, State
 from tracker.rules.amendments.retargeting import aimed_at
 from tracker.rules.elements.queries import conditions_of
 
 
-def actors_of(command: c.Command | c.Correct) -> tuple[int, ...]:
+def actors_of(command: c.Command | Correct) -> tuple[int, ...]:
     if isinstance(command, c.UseAction):
         return command.actors
     actor = getattr(command, "actor", None) or getattr(command, "who", None)
@@ -22,7 +24,7 @@ def mention(entry: Entry, after: State, why: str = "") -> Mention:
         return tuple(after.creatures[who].label for who in dict.fromkeys(creatures) if who in after.creatures)
 
     command = entry.command
-    assert not isinstance(command, c.Correct)
+    assert not isinstance(command, Correct)
     used = next((event.action for event in entry.events if type(event) is ActionUsed), "")
     name = command.name if isinstance(command, c.AddCondition | c.ClearCondition) else used
     targets = aimed_at(entry)

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from tracker.dice import TableDice, Typed
-from tracker.model.commands import Correct
 from tracker.model.entry import Entry
 from tracker.model.events import EffectAdded, Event
+from tracker.model.requests import Correct
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import State
 from tracker.rules.newcomers import NOBODY_RETURNS, Returning

@@ -4,8 +4,8 @@ from itertools import islice
 
 from tracker.errors import Refused
 from tracker.model.apply import apply
-from tracker.model.commands import Correct
 from tracker.model.entry import Entry, Header, HeadMoved
+from tracker.model.requests import Correct
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import State
 

@@ -13,7 +13,8 @@ from tracker.journal.evening import link
 from tracker.journal.listing import new_journal_path, slug_of
 from tracker.library.keep_party import carried_party
 from tracker.library.load import open_encounter
-from tracker.model.commands import GoOn, Request
+from tracker.model.commands import GoOn
+from tracker.model.requests import Request
 from tracker.model.state import State
 from tracker.rules.joining import check_recruits
 from tracker.session import Session

@@ -5,8 +5,10 @@ from typing import Literal
 from msgspec import Struct
 
 from tracker.dice import Fallen, Typed
-from tracker.model.commands import AnyAmendment, Command, Correct
+from tracker.model.amendments import AnyAmendment
+from tracker.model.commands import Command
 from tracker.model.events import Event
+from tracker.model.requests import Correct
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import State
 

@@ -6,13 +6,15 @@ Tags and field names are the journal's format.
 from typing import Literal
 
 from tracker.dice import Roll, Typed
+from tracker.model.amendments import AnyAmendment
 from tracker.model.base import Record
-from tracker.model.commands import AnyAmendment, Details
+from tracker.model.commands import Details
+from tracker.model.corrections import Difference, Mention
 from tracker.model.creature import Creature
 from tracker.model.element import DegreeName
 from tracker.model.predicate import When
 from tracker.model.ruleset import CriticalDamage
-from tracker.model.state import Beaten, Combatant, Effect, Expiry, Recruit, Side, Status, Swing
+from tracker.model.state import Beaten, Combatant, Effect, Expiry, Recruit, Status, Swing
 
 TestKind = Literal["attack", "save", "check", "passive", "initiative"]
 
@@ -385,33 +387,6 @@ class Amended(_Event, tag="amended"):
     """Opens the events of an entry that was resolved again; one for each amendment so far."""
 
     amendment: AnyAmendment
-
-
-class Mention(Record):
-    """An entry in a few words. Creatures go by their labels, since a correction can take them away."""
-
-    do: str  # its command's tag
-    name: str = ""  # of the action, the condition or the save
-    actors: tuple[str, ...] = ()
-    aimed_at: tuple[str, ...] = ()
-    why: str = ""  # it can no longer happen
-
-
-class Standing(Record):
-    hp: int
-    temp_hp: int
-    status: Status
-    conditions: tuple[str, ...] = ()
-    concentrating: str | None = None
-
-
-class Difference(Record):
-    """How a correction leaves one creature. Without a standing, it is not in the fight."""
-
-    label: str
-    side: Side
-    was: Standing | None
-    now: Standing | None
 
 
 class Corrected(_Event, tag="corrected"):

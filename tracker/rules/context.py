@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from tracker.dice import Dice, Expression, Roll, parse
 from tracker.errors import Refused
 from tracker.model import events as e
+from tracker.model.amendments import Amendment, AnyAmendment
 from tracker.model.apply import CHANGES
-from tracker.model.commands import Amendment, AnyAmendment
 from tracker.model.element import Interruption, Moment
 from tracker.model.ruleset import CriticalDamage, RuleSet
 from tracker.model.state import Combatant, Effect, State

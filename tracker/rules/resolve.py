@@ -8,6 +8,7 @@ from typing import Any
 from tracker.dice import Dice, RollNeeded, TableDice
 from tracker.errors import Refused
 from tracker.model import commands as c
+from tracker.model.amendments import AnyAmendment, Decide, Overrule, Reface
 from tracker.model.entry import Entry
 from tracker.model.events import Amended, Event
 from tracker.model.ruleset import RuleSet
@@ -94,7 +95,7 @@ def resolve(
     state: State,
     command: c.Command,
     dice: Dice,
-    amendments: tuple[c.AnyAmendment, ...] = (),
+    amendments: tuple[AnyAmendment, ...] = (),
     audience: Audience | None = None,
     returning: Returning = NOBODY_RETURNS,
 ) -> tuple[list[Event], State]:
@@ -125,7 +126,7 @@ def resolve(
     # An earlier one may have lost its point: its attack now misses, or a later ruling replaces it.
     standing = {
         (type(amendment), amendment.key)
-        if isinstance(amendment, c.Overrule | c.Reface | c.Decide)
+        if isinstance(amendment, Overrule | Reface | Decide)
         else index: amendment
         for index, amendment in enumerate(amendments)
         if amendment.key in keys

@@ -1,35 +1,48 @@
 """What the GM changed about an entry, in words that follow the creature's label."""
 
 from tracker.model import commands as c
+from tracker.model.amendments import (
+    Adjust,
+    AnyAmendment,
+    Decide,
+    Halve,
+    Overrule,
+    React,
+    Reface,
+    Resist,
+    ResistLegendarily,
+    Retarget,
+    Spare,
+)
 from tracker.model.ruleset import RuleSet
 from tracker.wording.arithmetic import typed_words
 from tracker.wording.words import listed, signed
 
 
-def amendment_words(rules: RuleSet, amendment: c.AnyAmendment) -> str:
+def amendment_words(rules: RuleSet, amendment: AnyAmendment) -> str:
     match amendment:
-        case c.Overrule(setback=str()):
+        case Overrule(setback=str()):
             return "succeeds with a setback"
-        case c.Overrule():
+        case Overrule():
             return f"is overruled to a {'success' if amendment.success else 'failure'}"
-        case c.ResistLegendarily():
+        case ResistLegendarily():
             return "uses Legendary Resistance"
-        case c.React():
+        case React():
             return f"{_reacts(amendment.action)} for {amendment.defence:+} {rules.defence}"
-        case c.Halve():
+        case Halve():
             return f"{_reacts(amendment.action)} to halve the damage"
-        case c.Spare():
+        case Spare():
             return "is knocked out, not killed"
-        case c.Adjust():
+        case Adjust():
             return f"rolls with {listed(_mods_words(amendment.mods)) or 'no change'}"
-        case c.Decide():
+        case Decide():
             return f"{'uses' if amendment.fires else 'goes without'} {amendment.cause}"
-        case c.Resist():
+        case Resist():
             state = "resistant" if amendment.change == "resist" else amendment.change
             return f"is {state} to {listed(amendment.only) or 'this damage'}"
-        case c.Retarget():
+        case Retarget():
             return "was not the target, but "
-        case c.Reface():
+        case Reface():
             return f"really rolled {typed_words(amendment.typed)}"
 
 

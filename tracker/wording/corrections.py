@@ -1,6 +1,7 @@
 """What a correction did, for the log and for its preview."""
 
-from tracker.model.events import Corrected, Difference, Mention, Standing
+from tracker.model.corrections import Difference, Mention, Standing
+from tracker.model.events import Corrected
 from tracker.wording.lines import Line, Span, line
 from tracker.wording.words import STATUSES, aside, counted, gathered, joined, side_role
 

@@ -20,6 +20,7 @@ from tracker.analysis.odds.d20_chances import Certainty, D20Chances, contest_cha
 from tracker.analysis.odds.worlds import Outlook
 from tracker.errors import Refused
 from tracker.model import commands as c
+from tracker.model.requests import Request
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import State
 from tracker.rules.d20.setup import check_test
@@ -48,7 +49,7 @@ def brief_odds(rules: RuleSet, state: State, command: c.UseAction) -> Line:
     return _remembered(_brief, rules, state, command)
 
 
-def request_odds(rules: RuleSet, state: State, request: c.Request) -> Line:
+def request_odds(rules: RuleSet, state: State, request: Request) -> Line:
     """Real dice have fallen already, so there are no odds on them."""
     wording = _WORDINGS.get(type(request.command))
     return _remembered(wording, rules, state, request.command) if wording and not request.typed else ()

@@ -10,7 +10,8 @@ import msgspec
 import pytest
 
 from tracker.journal.file import Journal
-from tracker.model.commands import Request, RollDice, Undo
+from tracker.model.commands import RollDice
+from tracker.model.requests import Request, Undo
 from tracker.session import Session
 from tracker.wording.lines import plain
 from tracker.wording.log import entry_lines

@@ -5,7 +5,8 @@ import pytest
 from tests.remote.phones.room import Room
 from tests.ui.playing import session_after
 from tracker.commands import Scene, parse
-from tracker.model.commands import GoOn, Request
+from tracker.model.commands import GoOn
+from tracker.model.requests import Request
 from tracker.remote.web import control
 from tracker.remote.web.outgoing import LOG_LINES
 from tracker.remote.web.roll_call import RollCall

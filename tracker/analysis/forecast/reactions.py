@@ -6,6 +6,7 @@ from tracker.errors import Refused
 from tracker.model import commands as c
 from tracker.model import events as e
 from tracker.model.action import Action
+from tracker.model.amendments import AnyAmendment, Decide, Halve, React, ResistLegendarily
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import LEGENDARY_RESISTANCE, State
 from tracker.rules.actions.resources import can_pay, costs_of, why_unavailable
@@ -37,7 +38,7 @@ def resolve_with_reactions(
 ) -> tuple[list[e.Event], State]:
     dice = _KeptDice(chance)
     events, after = resolve(tactics.rules, state, command, dice, (), audience)
-    made: tuple[c.AnyAmendment, ...] = ()
+    made: tuple[AnyAmendment, ...] = ()
     weighed: set[str] = set()
     while amendment := _wanted(tactics, state, after, events, weighed):
         weighed.add(amendment.key)
@@ -51,7 +52,7 @@ def resolve_with_reactions(
 
 def _wanted(
     tactics: Tactics, before: State, after: State, events: list[e.Event], weighed: set[str]
-) -> c.AnyAmendment | None:
+) -> AnyAmendment | None:
     """The first reaction that is worth taking, to a roll that has not been `weighed`."""
     hit = None
     for event in events:
@@ -63,7 +64,7 @@ def _wanted(
                 for action, guard in tactics.repertoire(before.creatures[hit]).guards:
                     turns_it = event.total < event.target + guard.defence and event.key not in weighed
                     if turns_it and _can_take(tactics.rules, before, after, hit, action):
-                        return c.React(event.key, hit, guard.defence, action.name)
+                        return React(event.key, hit, guard.defence, action.name)
             elif (
                 event.who
                 and not event.success
@@ -73,10 +74,10 @@ def _wanted(
                 and remaining(tactics.rules, saver, LEGENDARY_RESISTANCE) > 0
                 and _is_grave(before, event.who, events[events.index(event) :])
             ):
-                return c.ResistLegendarily(event.key, event.who)
+                return ResistLegendarily(event.key, event.who)
         elif type(event) is e.Triggered:
             if event.offered and event.key not in weighed:  # only those that are worth taking are offered
-                return c.Decide(event.key, event.who, True, event.cause)
+                return Decide(event.key, event.who, True, event.cause)
         elif type(event) is e.DamageTaken and event.who == hit and event.amount > 1:
             for action, guard in tactics.repertoire(before.creatures[event.who]).guards:
                 if (
@@ -84,7 +85,7 @@ def _wanted(
                     and event.key not in weighed
                     and _can_take(tactics.rules, before, after, event.who, action)
                 ):
-                    return c.Halve(event.key, event.who, action.name)
+                    return Halve(event.key, event.who, action.name)
     return None
 
 

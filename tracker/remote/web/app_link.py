@@ -13,7 +13,8 @@ import msgspec
 import tracker
 from tracker.config.folders import phones_door
 from tracker.errors import Refused
-from tracker.model.commands import NextTurn, Request, Undo
+from tracker.model.commands import NextTurn
+from tracker.model.requests import Request, Undo
 from tracker.remote.web import control
 from tracker.remote.web.fight import real_path
 from tracker.session import Session

@@ -7,7 +7,8 @@ from typing import Literal
 
 from tracker.dice import Typed
 from tracker.model.base import Record
-from tracker.model.commands import AnnounceHit, NextTurn, Request, UseAction
+from tracker.model.commands import AnnounceHit, NextTurn, UseAction
+from tracker.model.requests import Request
 from tracker.model.state import Combatant
 from tracker.wording.lines import Line
 from tracker.wording.players.allow_list import AllowList

@@ -6,7 +6,7 @@ from pathlib import Path
 from tracker.errors import BadFile, TrackerError
 from tracker.journal.evening import next_journal
 from tracker.journal.file import Journal
-from tracker.model.commands import Request
+from tracker.model.requests import Request
 from tracker.session import Answers, Session
 from tracker.wording.players.feed import PlayersFeed
 

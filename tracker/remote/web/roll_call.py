@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from tracker.commands.real_dice import gives_totals
 from tracker.dice import RollNeeded, Typed, parse
 from tracker.errors import Refused
-from tracker.model.commands import Correct, Redo, Request, Undo
 from tracker.model.entry import Entry
 from tracker.model.events import Tested
+from tracker.model.requests import Correct, Redo, Request, Undo
 from tracker.remote.web.control import Roll, Seat
 from tracker.rules.resolve import Paused
 from tracker.session import Answers, PlayersAnswer, Session

@@ -11,7 +11,8 @@ from tracker.commands import Scene
 from tracker.commands.preview import preview
 from tracker.dice import Total, Typed
 from tracker.errors import Refused, TrackerError
-from tracker.model.commands import NextTurn, Request
+from tracker.model.commands import NextTurn
+from tracker.model.requests import Request
 from tracker.model.state import Combatant
 from tracker.remote.web import control, messages
 from tracker.remote.web.control import Seat

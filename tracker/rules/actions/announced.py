@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from tracker.dice import Roll, parse
 from tracker.errors import Refused
 from tracker.model import action as a
-from tracker.model.commands import AddCondition, AnnounceHit, CallSave, Reface, UseAction
+from tracker.model.amendments import Reface
+from tracker.model.commands import AddCondition, AnnounceHit, CallSave, UseAction
 from tracker.model.events import ActionUsed, SwingsLeft
 from tracker.model.state import swing_mark
 from tracker.rules.actions.attacks import attack_key, attack_occasion, is_foiled, with_extras

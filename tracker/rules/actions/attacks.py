@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from tracker.dice import parse
 from tracker.dice.notation import added
 from tracker.model.action import Attack
-from tracker.model.commands import Adjust, Mods
+from tracker.model.amendments import Adjust
+from tracker.model.commands import Mods
 from tracker.model.element import Edge, Grant
 from tracker.model.state import Combatant, Effect
 from tracker.rules.actions.resources import slot_for, use_traits

@@ -11,8 +11,9 @@ from msgspec.structs import replace
 from tracker.errors import Refused
 from tracker.model import action as a
 from tracker.model import events as e
+from tracker.model.amendments import Adjust, Retarget
 from tracker.model.base import MAX_EVENTS, MAX_SWINGS
-from tracker.model.commands import NO_MODS, Adjust, Retarget
+from tracker.model.commands import NO_MODS
 from tracker.model.creature import Creature
 from tracker.model.state import Combatant
 from tracker.rules.actions.afflictions import save_against

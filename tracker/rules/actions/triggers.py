@@ -5,7 +5,8 @@ from msgspec.structs import replace
 from tracker.errors import Refused
 from tracker.model import events as e
 from tracker.model.action import Action
-from tracker.model.commands import NO_MODS, Decide
+from tracker.model.amendments import Decide
+from tracker.model.commands import NO_MODS
 from tracker.model.element import BEFORE_THE_RESULT, CHOSEN_MOMENTS, FORESTALLING, Trigger
 from tracker.model.state import REACTION, Combatant, slot_resource
 from tracker.rules.actions.countering import countered

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from tracker.dice import TableDice
 from tracker.errors import Refused
 from tracker.model import action as a
-from tracker.model.commands import Adjust, UseAction
+from tracker.model.amendments import Adjust
+from tracker.model.commands import UseAction
 from tracker.model.events import ActionUsed, Noted, SwingsHeld
 from tracker.model.state import Combatant
 from tracker.rules.actions.attacks import attack_key, attack_occasion

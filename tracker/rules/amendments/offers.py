@@ -7,6 +7,19 @@ from tracker.dice import Roll
 from tracker.model import commands as c
 from tracker.model import events as e
 from tracker.model.action import Action, Attack
+from tracker.model.amendments import (
+    Adjust,
+    AnyAmendment,
+    Decide,
+    Halve,
+    Overrule,
+    React,
+    Reface,
+    Resist,
+    ResistLegendarily,
+    Retarget,
+    Spare,
+)
 from tracker.model.entry import Entry
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import LEGENDARY_RESISTANCE, REACTION, Combatant, State
@@ -23,7 +36,7 @@ class Offer(NamedTuple):
     """An amendment to put before the GM. `needs` names the field that the GM must still fill in."""
 
     label: str
-    amendment: c.AnyAmendment
+    amendment: AnyAmendment
     needs: str = ""  # "defence", "mods", "typed", "setback" or "to"
 
 
@@ -79,7 +92,7 @@ def offers(rules: RuleSet, before: State, after: State, entry: Entry) -> list[Of
                 else f"Pass over {owner}'s {event.cause} this time"
             )
             (powers if event.offered else passed_over).append(
-                Offer(label, c.Decide(event.key, event.who, event.offered, event.cause))
+                Offer(label, Decide(event.key, event.who, event.offered, event.cause))
             )
     tests = tests_in(entry.events)
     for test in tests:
@@ -95,8 +108,8 @@ def offers(rules: RuleSet, before: State, after: State, entry: Entry) -> list[Of
     for rolled in rolls_in(entry.events):
         owner = f"{after.creatures[rolled.who].label}'s " if rolled.who else ""
         label = f"Type in {owner}{rolled.role} ({rolled.roll.dice}: {rolled.roll.total})"
-        corrections.append(Offer(label, c.Reface(rolled.key, rolled.who, ()), "typed"))
-    own_halving = [each for each in words if isinstance(each.amendment, c.Halve) and each.amendment.action]
+        corrections.append(Offer(label, Reface(rolled.key, rolled.who, ()), "typed"))
+    own_halving = [each for each in words if isinstance(each.amendment, Halve) and each.amendment.action]
     return (
         powers + own_halving + [each for each in words if each not in own_halving] + corrections + passed_over
     )
@@ -111,11 +124,11 @@ def reactions_first(rules: RuleSet, before: State, after: State, so_far: Entry, 
     found: dict[object, tuple[tuple[bool, bool], Offer]] = {}
     for offer in offers(rules, before, after, so_far):
         amendment = offer.amendment
-        if isinstance(amendment, c.Decide) and amendment.fires:
+        if isinstance(amendment, Decide) and amendment.fires:
             found[amendment] = (False, amendment.who != roller), offer
-        elif isinstance(amendment, c.React | c.Halve) and amendment.who:
+        elif isinstance(amendment, React | Halve) and amendment.who:
             kind = type(amendment), amendment.who, amendment.action
-            is_new = isinstance(amendment, c.Halve) or kind not in found
+            is_new = isinstance(amendment, Halve) or kind not in found
             if is_new and (amendment.action or after.creatures[amendment.who].side == "party"):
                 found[kind] = (not amendment.action, amendment.who != roller), offer
     return [offer for _, offer in sorted(found.values(), key=lambda ranked: ranked[0])]
@@ -136,12 +149,10 @@ def _misses(before: State, after: State, entry: Entry) -> Iterator[Offer]:
         event for event in entry.events if type(event) is e.DamageTaken and event.amount and not event.set
     )
     for who in dict.fromkeys(event.who for event in hurt if event.who in before.creatures):
-        if not any(
-            isinstance(amendment, c.Resist) and amendment.who == who for amendment in entry.amendments
-        ):
-            yield Offer(f"{after.creatures[who].label} resists this damage", c.Resist("", who))
+        if not any(isinstance(amendment, Resist) and amendment.who == who for amendment in entry.amendments):
+            yield Offer(f"{after.creatures[who].label} resists this damage", Resist("", who))
     for who in aimed_at(entry):
-        yield Offer(f"Aim it at another than {after.creatures[who].label}", c.Retarget("", who, who), "to")
+        yield Offer(f"Aim it at another than {after.creatures[who].label}", Retarget("", who, who), "to")
 
 
 def _name_of(state: State, test: e.Tested, tests: list[e.Tested]) -> str:
@@ -173,31 +184,31 @@ def _powers(rules: RuleSet, before: State, after: State, test: e.Tested, name: s
         for action, defence, _ in _guards(rules, target):
             if defence:
                 label = f"{target.label} uses {action} ({defence:+} {rules.defence}) against {name}"
-                yield Offer(label, c.React(test.key, target.id, defence, action))
+                yield Offer(label, React(test.key, target.id, defence, action))
         label = f"{target.label} reacts for more {rules.defence} against {name}"
-        yield Offer(label, c.React(test.key, target.id, 0), "defence")
+        yield Offer(label, React(test.key, target.id, 0), "defence")
     if test.kind == "save" and not test.success and test.who:
         saver = after.creatures[test.who]
         if (left := remaining(rules, saver, LEGENDARY_RESISTANCE)) > 0:
             label = f"{saver.label} uses Legendary Resistance ({left} left)"
-            yield Offer(label, c.ResistLegendarily(test.key, test.who))
+            yield Offer(label, ResistLegendarily(test.key, test.who))
 
 
 def _rulings(rules: RuleSet, state: State, test: e.Tested, name: str) -> Iterator[Offer]:
     wins, loses = ("hits", "misses") if test.kind == "attack" else ("succeeds", "fails")
     if test.success is not True:
-        yield Offer(f"Overrule: {name} {wins}", c.Overrule(test.key, test.who, True))
+        yield Offer(f"Overrule: {name} {wins}", Overrule(test.key, test.who, True))
     if test.success is not False:
-        yield Offer(f"Overrule: {name} {loses}", c.Overrule(test.key, test.who, False))
+        yield Offer(f"Overrule: {name} {loses}", Overrule(test.key, test.who, False))
     else:
         yield Offer(
-            f"Fail forward: {name} {wins} with a setback", c.Overrule(test.key, test.who, True, ""), "setback"
+            f"Fail forward: {name} {wins} with a setback", Overrule(test.key, test.who, True, ""), "setback"
         )
 
 
 def _forgotten(rules: RuleSet, state: State, entry: Entry, test: e.Tested, name: str) -> Iterator[Offer]:
     def adjust(label: str, mods: c.Mods, needs: str = "") -> Offer:
-        return Offer(f"Add {label} to {name}", c.Adjust(test.key, test.who, mods), needs)
+        return Offer(f"Add {label} to {name}", Adjust(test.key, test.who, mods), needs)
 
     if test.faces or test.kind == "passive":
         if not test.advantage:
@@ -240,6 +251,6 @@ def _against_damage(rules: RuleSet, before: State, after: State, taken: e.Damage
             label = (
                 f"{target.label} {f'uses {action}' if action else 'reacts'} to halve {taken.amount} damage"
             )
-            yield Offer(label, c.Halve(taken.key, taken.who, action))
+            yield Offer(label, Halve(taken.key, taken.who, action))
     if not taken.hp and before.creatures[taken.who].hp and target.status in ("dead", "dying"):
-        yield Offer(f"Knock {target.label} out instead", c.Spare(taken.key, taken.who))
+        yield Offer(f"Knock {target.label} out instead", Spare(taken.key, taken.who))

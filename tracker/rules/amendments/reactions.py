@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from tracker.errors import Refused
 from tracker.model.action import Action, Guard
-from tracker.model.commands import React, Resist
+from tracker.model.amendments import React, Resist
 from tracker.model.element import Bonus, DamageRule, Element
 from tracker.model.state import Combatant, Effect
 from tracker.rules.actions.resources import costs_of, pay, why_unavailable

@@ -3,7 +3,9 @@
 from msgspec.structs import replace
 
 from tracker.model import commands as c
+from tracker.model.amendments import AnyAmendment, Retarget
 from tracker.model.entry import Entry
+from tracker.model.requests import Correct
 
 
 def _targets_of(command: c.Command) -> tuple[int, ...]:
@@ -11,9 +13,9 @@ def _targets_of(command: c.Command) -> tuple[int, ...]:
     return (command.target,) if isinstance(command, c.AnnounceHit) else getattr(command, "targets", ())
 
 
-def retargeted(command: c.Command, amendments: tuple[c.AnyAmendment, ...]) -> c.Command:
+def retargeted(command: c.Command, amendments: tuple[AnyAmendment, ...]) -> c.Command:
     for amendment in amendments:
-        if isinstance(amendment, c.Retarget) and not amendment.key:
+        if isinstance(amendment, Retarget) and not amendment.key:
             targets = tuple(amendment.to if who == amendment.who else who for who in _targets_of(command))
             if isinstance(command, c.AnnounceHit):
                 command = replace(command, target=targets[0])
@@ -27,6 +29,6 @@ def aimed_at(entry: Entry) -> list[int]:
     command = entry.command
     return (
         []
-        if isinstance(command, c.Correct)
+        if isinstance(command, Correct)
         else [*dict.fromkeys(_targets_of(retargeted(command, entry.amendments)))]
     )

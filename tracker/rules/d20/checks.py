@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from tracker.errors import Refused
 from tracker.model.action import FLAT, Action
-from tracker.model.commands import NO_MODS, Attempt, CallCheck, Contest, Escape, Mods, Overrule
+from tracker.model.amendments import Overrule
+from tracker.model.commands import NO_MODS, Attempt, CallCheck, Contest, Escape, Mods
 from tracker.model.events import GroupChecked, Tested
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant

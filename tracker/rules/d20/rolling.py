@@ -5,7 +5,8 @@ from msgspec.structs import replace
 
 from tracker.dice import Roll, RollNeeded, parse
 from tracker.errors import Refused
-from tracker.model.commands import NO_MODS, Adjust, Mods, Overrule, ResistLegendarily
+from tracker.model.amendments import Adjust, Overrule, ResistLegendarily
+from tracker.model.commands import NO_MODS, Mods
 from tracker.model.events import Decision, Term, Tested
 from tracker.model.state import LEGENDARY_RESISTANCE
 from tracker.rules.actions.resources import spend, use_traits

@@ -10,7 +10,7 @@ from tracker.dice.notation import with_low_faces_helped
 from tracker.dice.rolling import average
 from tracker.model import events as e
 from tracker.model.action import DamagePart
-from tracker.model.commands import Halve, Spare
+from tracker.model.amendments import Halve, Spare
 from tracker.model.element import Bonus, DamageRule, DiceScope, Edge, Grant
 from tracker.model.state import Combatant
 from tracker.rules.amendments.reactions import take_reaction, with_forgotten_defences

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from tracker.errors import Refused
 from tracker.model import commands as c
 from tracker.model.action import Action, AddEffect, Attack, Count, Enter, Step, Summon, Use, walk
+from tracker.model.requests import Request
 from tracker.model.state import Combatant
 from tracker.rules.actions.interpreter import needs_target
 from tracker.rules.actions.options import options_for
@@ -153,7 +154,7 @@ def use(screen: FightControls, action: Action) -> None:
     if keyword := _still_to_say(command, list(walk(action.steps_for(*command.mods.options)))):
         _ask_in_the_bar(screen, command, keyword)
         return
-    screen.submit(c.Request(command, secret=screen.aim.secret), spends=True)
+    screen.submit(Request(command, secret=screen.aim.secret), spends=True)
 
 
 def _still_to_say(command: c.UseAction, steps: list[Step]) -> str:

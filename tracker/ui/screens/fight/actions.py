@@ -1,6 +1,7 @@
 """The action of each of the fight screen's keys. What opens a dialog is imported only when it is used."""
 
 from tracker.model import commands as c
+from tracker.model.requests import Redo, Undo
 from tracker.ui.navigation import OpenStart
 from tracker.ui.screens.fight import acting, next_roll
 from tracker.ui.screens.fight.controls import FightControls
@@ -77,10 +78,10 @@ class FightActions(FightControls):
         self.open(EntryPicker(self))
 
     def action_undo(self) -> None:
-        self.do(c.Undo())
+        self.do(Undo())
 
     def action_redo(self) -> None:
-        self.do(c.Redo())
+        self.do(Redo())
 
     def action_edge(self, name: str) -> None:
         next_roll.toggle(self, name)

@@ -9,7 +9,7 @@ from tracker.formats.encounters import Encounter
 from tracker.grammar.prefixes import choose
 from tracker.library.keep_party import carried_party, keep_party, party_file
 from tracker.library.next_fight import NEW, encounters_to_choose, go_on, next_encounter
-from tracker.model.commands import Request
+from tracker.model.requests import Request
 from tracker.model.state import Combatant
 from tracker.rules.turns.rests import hit_dice_left
 from tracker.ui.dialogs.form import Field, Form, Values

@@ -11,6 +11,8 @@ from tracker.errors import Refused
 from tracker.journal.differences import actors_of
 from tracker.model import commands as c
 from tracker.model.action import Action
+from tracker.model.amendments import AnyAmendment, Decide, Halve, React, ResistLegendarily
+from tracker.model.requests import Correct, Request
 from tracker.model.state import Combatant
 from tracker.rules.amendments.offers import Offer, free_reactions, offers, rolls_in
 from tracker.rules.turns.out_of_turn import readied
@@ -53,7 +55,7 @@ class _Amending:
         )
         choices.append(Choice("Put a command before it…", put_before, key="i"))
         if not isinstance(self._entry.command, c.Start | c.NextTurn | c.Delay):
-            drop = c.Correct(self._entry.id)
+            drop = Correct(self._entry.id)
             choices.append(self._explained("Drop it", partial(self._do, drop), drop, key="x"))
         title = (
             "Amend what just happened" if back == 1 else f"Correct {counted(back, 'entry', 'entries')} back"
@@ -66,19 +68,19 @@ class _Amending:
         correction = self._correction(offer.amendment)
         return self._explained(offer.label, partial(self._do, correction), correction)
 
-    def _explained(self, label: str, run: Callable[[], object], change: c.Correct, key: str = "") -> Choice:
+    def _explained(self, label: str, run: Callable[[], object], change: Correct, key: str = "") -> Choice:
         detail = partial(checked, partial(self._outcome, change))
         return Choice(
             label, run, about="All later entries keep their dice." * (self._back > 1), key=key, detail=detail
         )
 
-    def _correction(self, amendment: c.AnyAmendment) -> c.Correct:
-        return c.Correct(self._entry.id, amendment)
+    def _correction(self, amendment: AnyAmendment) -> Correct:
+        return Correct(self._entry.id, amendment)
 
-    def _outcome(self, change: c.Correct) -> Row:
-        return joined(what_will_differ(self._screen.session, c.Request(change)))
+    def _outcome(self, change: Correct) -> Row:
+        return joined(what_will_differ(self._screen.session, Request(change)))
 
-    def _do(self, change: c.Correct) -> None:
+    def _do(self, change: Correct) -> None:
         self._screen.require_head(self._head)
         self._screen.do(change.amendment if change.amendment and self._back == 1 else change)
 
@@ -86,7 +88,7 @@ class _Amending:
         screen, amendment = self._screen, offer.amendment
         screen.require_head(self._head)
 
-        def filled(value: object) -> c.Correct:
+        def filled(value: object) -> Correct:
             return self._correction(replace(amendment, **{offer.needs: value}))
 
         def ask_for(label: str, example: str, read: Callable[[str], object]) -> None:
@@ -131,7 +133,7 @@ class _Amending:
 
 
 def _is_a_power(offer: Offer) -> bool:
-    return isinstance(offer.amendment, c.React | c.Halve | c.ResistLegendarily | c.Decide)
+    return isinstance(offer.amendment, React | Halve | ResistLegendarily | Decide)
 
 
 def _reactions(screen: FightControls) -> Iterator[Choice]:

@@ -4,7 +4,7 @@ from functools import partial
 
 from tracker.commands import VERBS, Scene, complete, parse, preview
 from tracker.commands.foresight import what_will_differ
-from tracker.model.commands import Request
+from tracker.model.requests import Request
 from tracker.ui.dialogs.line import LineDialog
 from tracker.ui.dialogs.menu import Choice
 from tracker.ui.dialogs.palette import Palette

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING
 
 from tracker.errors import Refused
 from tracker.model import commands as c
+from tracker.model.amendments import AnyAmendment
 from tracker.model.entry import Entry
+from tracker.model.requests import Correct, Redo, Request, Undo
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, Recruit, State
 from tracker.rules.resolve import Paused
@@ -85,7 +87,7 @@ class FightControls(Host):
         begin, choose = self.keymap.key_for("next"), self.keymap.key_for("attacker")
         raise Refused(f"It is nobody's turn. {begin} begins the fight, and {choose} chooses an attacker.")
 
-    def odds_of(self, request: c.Request) -> Row:
+    def odds_of(self, request: Request) -> Row:
         """In full, for the preview of a command or the chosen action."""
         if not self.tracker.settings.odds:
             return ()
@@ -95,16 +97,16 @@ class FightControls(Host):
 
     # Changing the fight
 
-    def do(self, command: c.Command | c.AnyAmendment | c.Correct | c.Undo | c.Redo) -> None:
-        self.submit(c.Request(command))
+    def do(self, command: c.Command | AnyAmendment | Correct | Undo | Redo) -> None:
+        self.submit(Request(command))
 
-    def submit(self, request: c.Request, answers: Answers | None = None, *, spends: bool = False) -> None:
+    def submit(self, request: Request, answers: Answers | None = None, *, spends: bool = False) -> None:
         """Real dice are asked for in place. If it `spends`, what was pending is used up once it is done."""
         head, before, answers = self.session.timeline.head, self.state, answers or {}
         if self.tracker.phones:
             from tracker.ui.screens.fight.phones_rolls import ask_phones
 
-            def resume(request: c.Request, answered: Answers) -> None:
+            def resume(request: Request, answered: Answers) -> None:
                 self.require_head(head)
                 self.submit(request, answered, spends=spends)
 
@@ -134,17 +136,17 @@ class FightControls(Host):
         if afterwards and afterwards[0] is request.command:
             afterwards[1]()
 
-    def submit_and_then(self, request: c.Request, then: Callable[[], object]) -> None:
+    def submit_and_then(self, request: Request, then: Callable[[], object]) -> None:
         """`then` waits for any real dice, and never runs if the GM cancels them."""
         self._afterwards = request.command, then
         self.submit(request)
 
-    def _ask_for(self, paused: Paused, request: c.Request, answers: Answers, *, spends: bool) -> None:
+    def _ask_for(self, paused: Paused, request: Request, answers: Answers, *, spends: bool) -> None:
         from tracker.ui.screens.fight.real_dice import paused_prompt
 
         head = self.session.timeline.head
 
-        def go_on(request: c.Request, answers: Answers) -> None:
+        def go_on(request: Request, answers: Answers) -> None:
             self.require_head(head)
             self.submit(request, answers, spends=spends)
 

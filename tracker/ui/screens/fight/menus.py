@@ -9,6 +9,7 @@ from tracker.commands.mods import covers as cover_conditions
 from tracker.dice import parse
 from tracker.errors import Refused
 from tracker.model import commands as c
+from tracker.model.requests import Request
 from tracker.model.state import Combatant
 from tracker.ui.dialogs.line import LineDialog
 from tracker.ui.dialogs.menu import Choice, Menu
@@ -37,7 +38,7 @@ def choose_action(screen: FightControls) -> None:
             action_row(screen, attacker, action, "", names, width),
             partial(use, screen, action),
             about=action_lines(screen.rules, attacker.creature, action)[0],
-            detail=partial(screen.odds_of, c.Request(command_for(screen, action))),
+            detail=partial(screen.odds_of, Request(command_for(screen, action))),
         )
         for action in actions
     ]

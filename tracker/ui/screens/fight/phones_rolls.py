@@ -14,7 +14,8 @@ from tracker.commands.preview import preview
 from tracker.commands.real_dice import read_roll
 from tracker.dice import Total, Typed, parse
 from tracker.errors import Refused
-from tracker.model.commands import Request, Start
+from tracker.model.commands import Start
+from tracker.model.requests import Request
 from tracker.remote.web import control
 from tracker.remote.web.app_link import AppLink
 from tracker.remote.web.roll_call import RollCall, may_ask_phones

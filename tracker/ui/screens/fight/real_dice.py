@@ -6,7 +6,7 @@ from tracker.commands.asking import Asking
 from tracker.commands.foresight import what_will_differ
 from tracker.commands.real_dice import gives_totals, read_roll
 from tracker.dice import Expression, Typed
-from tracker.model.commands import Request
+from tracker.model.requests import Request
 from tracker.model.state import Combatant
 from tracker.rules.resolve import Paused
 from tracker.session import Answers, Session

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from tracker.model import commands as c
 from tracker.model.action import Action, Note
 from tracker.model.entry import Entry
+from tracker.model.requests import Request
 from tracker.model.state import Combatant, State
 from tracker.rules.amendments.reactions import guard_of
 from tracker.rules.d20.rolling import merged
@@ -109,7 +110,7 @@ class Selection:
             if phrase
         ]
 
-    def applied(self, request: c.Request) -> c.Request | None:
+    def applied(self, request: Request) -> Request | None:
         """The request with what is pending, or None if it is not a roll that can take it."""
         command = request.command
         if isinstance(command, c.UseAction | c.AnnounceHit):
