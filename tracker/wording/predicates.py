@@ -22,6 +22,7 @@ _PHRASES = {
     "others": "except against its source",
     "source": "by its source",
     "advantage": "with advantage",
+    "expiring": "and its time is up",
 }
 
 

@@ -160,7 +160,7 @@ class SavingThrow:
         success, when = self.success.with_damage(), self.when
         if first and self.second.parts:
             first.duration = a.Duration(until="end", whose="target")
-            stage = self.again((a.RemoveEffect(), *self.second.with_damage()))
+            stage = self.again((a.RemoveEffect(says=""), *self.second.with_damage()))
             first.elements.append(Trigger(("turn_end",), (stage,), when=("expiring",)))
         if self.immunity:
             immune = a.AddEffect(self.immunity.name, a.Duration(rounds=self.immunity.rounds))
