@@ -163,6 +163,7 @@ class Recipe(Way, frozen=True):
     types: tuple[str, ...] = ()  # for the word TYPE: the usual one, then alternatives
     ways: dict[str, Way] = {}
     again: Literal["action", "bonus", "inside"] | None = None  # how it goes on acting
+    later: str = ""  # the way that it goes on in however it was cast; "enter" is only to enter its zone
     keeps: tuple[str, ...] = ()  # the ways that it goes on in unasked, once it is cast so
     reacts: Trigger | None = None  # the moment at which it is cast
     raises: bool = False

@@ -128,6 +128,8 @@ class _Unfolder:
         typed = dict(list(typed.items())[1:])
         idle = {"idle": Way()} if recipe.again else {}  # cast with nobody in reach yet
         others: dict[str, Way] = {**typed, **ways, **idle, **ways}
+        if recipe.later == "enter" and usual.zone:
+            others["enter"] = Way(zone=replace(usual.zone, settled=False), mark=usual.mark)
         return replace(
             self._heading(),
             steps=self._whole(usual, usual),
@@ -137,6 +139,8 @@ class _Unfolder:
 
     def _alternative(self, name: str, way: Way, usual: Way) -> a.Alternative:
         steps = self._whole(way, usual)
+        if name == self.recipe.later:
+            return a.Alternative(name, steps, (f"has {self.printed.name.lower()}",))
         if name not in self.recipe.keeps:
             return a.Alternative(name, steps)
         tag = f"{self.printed.name} {name}".lower()

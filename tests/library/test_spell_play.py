@@ -365,3 +365,8 @@ def test_an_enlarged_ogre_is_too_big_for_a_sphere():
 def test_a_simulacrum_copies_someone_in_the_fight():
     copy = fight("srd-5.2", "cast simulacrum on ana")["c1"]
     assert (copy.max_hp, copy.side, copy.creature.type) == (30, "ally", "construct")
+
+
+@pytest.mark.parametrize(("wall", "later"), [("ice", "5d6"), ("thorns", "slashing")])
+def test_a_wall_appears_only_once(wall, later):
+    assert later in fight("srd-5.2", f"cast wall of {wall} on bo", f"cast wall of {wall} on o1").log
