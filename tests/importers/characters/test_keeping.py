@@ -65,6 +65,8 @@ def test_a_level_up_keeps_the_wounds_and_what_the_gm_added(run):
     )
     text = path.read_text().replace('name = "Ilse"\n', own + 'spent = { "Second Wind" = 1 }\n')
     path.write_text(text.replace('{ name = "Moss Walk"', '"Marked", { name = "Moss Walk"'))
+    blessing = 'modifiers = [{ kind = "defence", amount = 1 }]\nnote ='
+    path.write_text(path.read_text().replace("note =", blessing, 1))
     before = path.read_bytes()
     result = run(beyond_fighter(6))
     assert "level 5 → 6; hit points 44 → 52; still wounded, at 38; your own Marked kept." in result.output
@@ -77,6 +79,7 @@ def test_a_level_up_keeps_the_wounds_and_what_the_gm_added(run):
     )
     assert ([effect.name for effect in ilse.effects], wick.hp) == (["poisoned"], 32)
     assert {"Marked", "Moss Walk"} & {trait.name for trait in ilse.creature.traits} == {"Marked"}
+    assert [element.kind for element in ilse.creature.elements if hasattr(element, "kind")] == ["defence"]
     assert "# owes the guild" in path.read_text()
     assert before in [kept.versions[0].read_bytes() for kept in backups()]
     assert find_creature(load_rules(), "ilse").level == 6

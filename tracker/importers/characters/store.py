@@ -22,6 +22,7 @@ from tracker.library.keep_party import party_lock
 from tracker.library.load import LIBRARY
 from tracker.library.user_library import shelf, shelve
 from tracker.model.creature import Creature
+from tracker.model.element import Element, Resource
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Recruit, slot_resource
 from tracker.rules.elements.pools import pools_of
@@ -132,6 +133,7 @@ def _with_the_gms_own(
         merged,
         actions=(*merged.actions, *(action for action in own.actions if folded(action.name) in added)),
         traits=(*merged.traits, *(trait for trait in own.traits if folded(trait.name) in added)),
+        elements=(*merged.elements, *(part for part in own.elements if _is_own(part, merged))),
         text=old.text,
         origin=old.origin,
         origin_skills=own.origin_skills,
@@ -145,6 +147,11 @@ def _with_the_gms_own(
         merged = structs.replace(merged, build=build)
     creature = LIBRARY.built(rules, merged)
     return creature, [name for name in part_names(creature) if folded(name) in added]
+
+
+def _is_own(element: Element, new: Creature) -> bool:
+    """A resource is a sheet's or a class's, and the new one replaces it."""
+    return element not in new.elements and not isinstance(element, Resource)
 
 
 def _with_state(rules: RuleSet, before: Recruit, creature: Creature) -> Recruit:
