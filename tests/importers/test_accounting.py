@@ -220,3 +220,9 @@ def test_the_monster_blocks_of_another_tool():
     actions = f'actions:\n  - name: Beak\n    description: "{HIT}"'
     fence = f"## Birds\n```Monster {{.gray}}\nname: Reed Stalker\nac: 13\nhp: 30\n{scores}\n{actions}\n```"
     assert_is_the_stalker(only(fence))
+
+
+def test_how_long_a_curse_lasts_is_kept_or_reported():
+    curse = "The target must succeed on a DC 12 Wisdom saving throw or be cursed."
+    curse += " The cursed creature has disadvantage on attack rolls for the next 3 hours."
+    assert "how long it lasts" in doubts(read_import(f"{STALKER}Peck. {HIT} {curse}"))[0]

@@ -38,6 +38,7 @@ NOTES = {
     + "\n".join(f'data-{key}="{score}"' for key, score in SCORES.items())
     + f"></scores>\n{BEAK}",
     "label with an aside": "# Reed Stalker\n" + BODY.replace("Armor Class**", "AC (Passive):**"),
+    "traits as a heading": f"# Reed Stalker\n*Large beast, unaligned*\n## Monster Traits\n{BODY}",
     "dice roller": "# Reed Stalker\n"
     + BODY.replace("+5 to hit", "`dice: d20+5` (+5 to hit)").replace(
         "7 (1d8 + 3)", "`dice: 1d8 + 3|avg` (`1d8 + 3`)"
@@ -175,3 +176,20 @@ def test_nested_traits_are_options_that_share_a_recharge():
 )
 def test_a_figure_that_is_lost_is_reported(text, doubt):
     assert any(doubt in told for told in doubts(read_import(text)))
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "\n*Large beast, unaligned*\n\n**Marsh Hunter — CR 4 (1,100 XP)**\n\n",
+        "*Large #beast , unaligned*\n#cr4 (1,100 XP)\n",
+    ],
+)
+def test_a_rating_in_a_subtitle_or_a_tag(top):
+    [creature] = read_import(f"## Reed Stalker\n{top}{BODY}").creatures
+    assert creature.challenge == only(f"## Reed Stalker (CR 4)\n{BODY}").challenge
+
+
+def test_a_rating_that_was_not_read_is_reported():
+    [doubt] = doubts(read_import(f"## Reed Stalker\n{BODY}\n**Wader.** It counts as CR 4."))
+    assert doubt.startswith("Challenge rating")

@@ -227,3 +227,17 @@ def test_an_old_foundry_pack():
     assert (result.failures, creature.defence) == ([], 17)
     assert list(creature.actions_by_name) == ["Frost Breath", "Fog Breath", "Spear"]
     assert creature.actions[-1].alternatives[0].steps[0].damage[0].dice == "1d8+3"
+
+
+def test_a_save_that_only_foundrys_fields_give_is_reported():
+    sting = {"actionType": "mwak", "damage": {"parts": [["2d6", "poison"]]}}
+    sting["save"] = {"ability": "con", "dc": 15, "scaling": "flat"}
+    result = read_import(json.dumps(foundry(item("Sting", "weapon", "the target flees", **ACTION, **sting))))
+    assert "the target flees" in result.creatures[0].actions[0].text
+    assert "DC 15" in doubts(result)[0]
+
+
+def test_a_foundry_skill_of_any_multiple():
+    actor = foundry(BEAK)
+    actor["system"]["skills"] = {"ste": {"value": 3, "ability": "dex"}}
+    assert only(json.dumps(actor)).skills["stealth"] == 1 + 3 * 2

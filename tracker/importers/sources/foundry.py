@@ -124,7 +124,8 @@ def skill_named(key: str) -> str:
 def _trained(actor: Actor, group: str, level: str, roll: str) -> dict[str, int]:
     totals = {}
     for key, own in as_table(actor.system.get(group)).items():
-        halves = {"0.5": 1, "1": 2, "2": 4}.get(as_text(at_path(own, level)), 0)
+        written = as_text(at_path(own, level))
+        halves = 1 if written == "0.5" else 2 * (as_number(written) or 0)
         if extra := actor.proficiency * halves // 2 + actor.number(at_path(own, f"bonuses.{roll}")):
             totals[key] = actor.modifiers.get(as_text(at_path(own, "ability")) or key, 0) + extra
     return totals

@@ -20,6 +20,8 @@ _D20_LINK = re.compile(
     r"\[\[/r 1?d20 ?[+-] ?\d{1,2}\]\] \(([+-]\d{1,2})\)"
 )  # as 5etools' importer writes a bonus
 _TERM = re.compile(r"([+-]?)\s*(?:(\d{0,3})d(\d{1,3})|(\d{1,5})(?:\s*\*\s*(\d{1,3}))?)\s*")
+_RIDER = re.compile(r"\bDC\b|\dd\d|\b(?:the target|saves?|saving throw)\b")  # and not a weapon's looks
+_SAYS_A_SAVE = re.compile(r"\bDC ?\d|\bspell save\b", re.IGNORECASE)
 _OLD_ATTACKS = {"mwak": "melee", "rwak": "ranged", "msak": "melee", "rsak": "ranged"}
 _HAS_ATTACK = re.compile(
     r"(?:\d|pb|bonus|modifier)\)? to hit|attack(?: roll)?: ?[+-]|\bmakes (?:a|one) \w+ attack", re.IGNORECASE
@@ -115,9 +117,18 @@ class Item:
         text = plain(re.sub(r"\s+", " ", text)).replace("damage damage", "damage")
         text = re.sub(r"\b\d+ \((\d+ \([\dd+-]+\))\)", r"\1", text)  # an average that was typed as well
         if (attack := self.activity("", "attack")).get("type") == "attack" and not _HAS_ATTACK.search(text):
-            rider = text if self.kind != "weapon" or re.search(r"\bDC\b|\dd\d", text) else ""
-            return f"{self._attack(attack)}. {self._hit(attack)}. {rider}".strip()
-        return text
+            rider = text if self.kind != "weapon" or _RIDER.search(text) else ""
+            text = f"{self._attack(attack)}. {self._hit(attack)}. {rider}".strip()
+        return f"{text} {self._unsaid_save(text)}".strip()
+
+    def _unsaid_save(self, text: str) -> str:
+        """A save that only the sheet's fields give, put into words so that the report names it."""
+        saves = (as_table(own.get("save")) for own in self.activities.values())
+        save = next((own for own in saves if any(as_list(own.get("ability")))), None)
+        if save is None or _SAYS_A_SAVE.search(text) or not (dc := self._dc(save)):
+            return ""
+        names = " or ".join(name.title() for name in ABILITY_NAMES if name[:3] in as_list(save["ability"]))
+        return f"Its sheet also rolls {names} against DC {dc}."
 
     def _linked(self, found: re.Match[str]) -> str:
         if found[1].lower() == "reference":

@@ -271,7 +271,8 @@ def _read(name: str, lines: list[Line], after: list[Line]) -> list[Found]:
             begun = begun or bool(header and section and section != "traits")
             # What stands between the name and the header is lore.
             body.append(line if header or section is not None or line.level else line._replace(marked=""))
-    rated = (found[0] for line in lines[:4] if (found := _RATING.search(line.words)))
+    top = takewhile(lambda line: not _ARMOUR.search(line.words), lines)
+    rated = (found[0] for line in (*lines[:4], *top) if (found := _RATING.search(line.words)))
     header += [next(rated, "")]  # in its heading or subtitle, if it has no line of its own
     block = read_header(without_shouting(name), kind, "\n".join(header))
     sections = {

@@ -32,6 +32,8 @@ _CURLIES = re.compile(r"""\{\{(?:[\w,#%.:-]|"[^"\n]{0,200}")*+ ?|\}\}|\{[\w-]{1,
 _MARKED = re.compile(r"(?:[-*+•] +|\d{1,2}\. +)?(?P<marks>[*_]{1,4}+) ?(?P<name>[^*_]{1,120}?)[*_]")
 _RULE = re.compile(r"\|? *+:?-++:? *+(?:\| *+:?-++:? *+)++\|?")
 _ROLLS = pattern(r"\d to hit|\bdc \d|[a-z]\. [a-z]")
+# Obsidian's tags, where they stand for the challenge rating or the type: "#cr5", "Large #aberration".
+_FIGURE_TAG = pattern(r"(?<![\w#(\[])#cr[-/]?(\d{1,2}(?:/\d)?)(?![\w/-])|(?<=\w )#(?=[a-z]{3,12} ?[,(])")
 # A heading that is really a trait or an action: "### Psionics." or "### Bite. Melee Weapon Attack: …".
 _PASSAGE = re.compile(
     r"([A-Z][^.:]{2,60}?(?=(?<! Jr)(?<! Sr)\.$|[.:] (?:Melee|Ranged|\+\d))"
@@ -113,7 +115,7 @@ def _label_cells(rows: list[str], top: int, end: int) -> None:
 
 def _line(number: int, row: str) -> Line:
     braces = row.count("{{") - row.count("}}")
-    row = _CURLIES.sub("", row).strip()
+    row = _FIGURE_TAG.sub(lambda found: f"CR {found[1]}" if found[1] else "", _CURLIES.sub("", row)).strip()
     if _LAYOUT.fullmatch(row):
         return Line(number, "", braces=braces)
     if heading := _HEADING.match(row):

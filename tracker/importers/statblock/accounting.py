@@ -76,8 +76,9 @@ _ROLLS = pattern(r"\bdc\b|\bhits?\b(?! point)|\bmust\b")
 _OWN_SAVE = pattern(r"(?:if|when(?:ever)?|allows)\b[^,.]{0,80} (?:fails|makes?|succeeds)\b|damage taken")
 _REPEATS = pattern(r"\brepeats? (?:the|this|its) sav|\bsave ends\b|\b(?:another|new) (?:\w+ ){0,3}sav")
 _LASTS = pattern(
-    rf"\b(?!prone|grappled){CONDITION}(?: condition)? "
-    r"(?:for \w+ (?:round|minute|hour|turn)|until the (?:start|end))"
+    rf"\b(?!prone|grappled)(?:{CONDITION}|cursed)(?: condition)? "
+    r"(?:for (?:the next )?\w+ (?:round|minute|hour|turn)|until the (?:start|end))"
+    r"|\b(?:cursed|disadvantage)\b[^.]{0,80} for (?:the next )?\w+ (?:round|minute|hour|turn)"
 )
 _SEVERAL = pattern(
     r"\b(?:hits|strikes|attacks) (?:twice|\w+ times)|\bmakes? (?:two|three|four|[2-9]) [\w ]{0,30}attacks"
@@ -96,6 +97,7 @@ _DEFENCE = pattern(
 # Fields that are shown and not run, or that only ask about a condition.
 _WORDS = ("text", "note", "range", "says", "during", "when", "needs")
 _LIMITS = {"recharge", "uses", "legendary_resistance"}
+_RATED = pattern(r"\b(?:cr|challenge(?: rating)?)\W{0,4}\d|\d xp\)")
 _MOST_STRAYS = 5
 
 NO_ACTIONS = "Actions: none were read"
@@ -252,6 +254,8 @@ def header_doubts(block: StatBlock, creature: Creature, *, inherits: bool) -> li
         f"{key} {bonus:+}" for key, bonus in block.saves.items() if key.strip()[:3].lower() not in ABILITIES
     ]:
         doubts.append(f"Saves: the tracker will not apply {', '.join(odd)}")
+    if not block.challenge and _RATED.search(block.text):
+        doubts.append("Challenge rating: it was not read, so the creature is worth no experience")
     if not (creature.actions or inherits):
         doubts.append(NO_ACTIONS)
     if not block.unread.strip():

@@ -19,7 +19,8 @@ _GENERIC = pattern(
     r"|\w+ info(?:rmation)?|examples?"
     r"|info(?:box|rmation)?|overview|summary|details|description|appearance|lore|background|history|notes"
     r"|personality|combat(?: \w+)?|mechanics|attributes|abilit(?:ies|y scores)|defen[cs]es?|vitals|basics"
-    r"|profile|(?:character )?sheet|traits|actions|tactics)(?: ?\(.*\)| (?:and|&) [\w ]+)?:?"
+    r"|profile|(?:character )?sheet|(?:monster |creature )?traits|actions|tactics)"
+    r"(?: ?\(.*\)| (?:and|&) [\w ]+)?:?"
 )
 
 
