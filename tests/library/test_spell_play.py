@@ -370,3 +370,8 @@ def test_a_simulacrum_copies_someone_in_the_fight():
 @pytest.mark.parametrize(("wall", "later"), [("ice", "5d6"), ("thorns", "slashing")])
 def test_a_wall_appears_only_once(wall, later):
     assert later in fight("srd-5.2", f"cast wall of {wall} on bo", f"cast wall of {wall} on o1").log
+
+
+def test_greater_restoration_lifts_one_curse():
+    table = fight("srd-5.2", "cast hex on o1 by bo", "cast bestow curse on o1 failure")
+    assert table.do("cast greater restoration on o1 curse").has("o1") == ["Hex"]

@@ -157,6 +157,7 @@ class RemoveEffect(_Step, tag="clear"):
     levels: int = 0  # only this many are taken off
     mine: bool = False  # only one that came from the user
     tag: str = ""  # instead of a name
+    one: bool = False  # of those with the tag, only the latest
 
 
 class EndConcentration(_Step, tag="end_concentration"):

@@ -125,7 +125,7 @@ class StepWords:
                 return f"{step.name}{level}{on_itself}{self._effect(step) if self.full else ''}"
             case a.RemoveEffect():
                 if step.tag:
-                    return f"ends each {step.tag}{on_itself}"
+                    return f"ends {'the latest' if step.one else 'each'} {step.tag}{on_itself}"
                 if step.levels:
                     return f"{step.name or 'this'} drops by {step.levels}{on_itself}"
                 return f"ends {step.name}{on_itself}" if step.name else "this ends"

@@ -238,6 +238,9 @@ def _remove_effect(run: ActionRun, _: str, step: a.RemoveEffect) -> None:
     for who in run.recipients(step):
         if step.levels:
             lifecycle.ease(run.fight, who, is_meant, step.levels, run.action.name)
+        elif step.one:
+            latest = [effect for effect in run.fight[who].effects if is_meant(effect)][-1:]
+            lifecycle.end_effects(run.fight, who, latest.__contains__, run.action.name)
         else:
             lifecycle.end_effects(run.fight, who, is_meant, run.action.name)
 
