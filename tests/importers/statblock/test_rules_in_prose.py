@@ -54,6 +54,15 @@ def test_half_damage_drains_too():
     assert fight("use sip on ana success", actions=("Sip", sip))["ana"].max_hp == 35
 
 
+def test_a_drain_on_failure_or_success_is_taken_once():
+    sip = (
+        "Constitution Saving Throw: DC 12, one creature. Failure: 10 Necrotic damage. Success: Half damage."
+        " Failure or Success: The target's Hit Point maximum decreases"
+        " by an amount equal to the damage taken."
+    )
+    assert fight("use sip on ana success", actions=("Sip", sip))["ana"].max_hp == 35
+
+
 def test_a_score_is_drained_until_a_long_rest():
     sap = f"{HIT}, and the target's Dexterity score is reduced by 4."
     sap += " The target dies if this reduces that score to 0."

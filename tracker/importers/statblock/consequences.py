@@ -66,11 +66,12 @@ def _banish(sentence: "Sentence", found: re.Match[str]) -> bool:
 
 def _drain(sentence: "Sentence", found: re.Match[str]) -> bool:
     drain = a.Drain((found["type"] or "").lower())
-    sentence.outcome.parts.append(drain)
-    if (
-        sentence.save and sentence.save.half and sentence.outcome is sentence.save.failure
-    ):  # half the damage drains too
-        sentence.save.success.parts.append(drain)
+    outcomes = [sentence.outcome]
+    if sentence.save and sentence.save.half and sentence.outcome is sentence.save.failure:
+        outcomes.append(sentence.save.success)  # half the damage drains too
+    for outcome in outcomes:
+        if drain not in outcome.parts:
+            outcome.parts.append(drain)
     return True
 
 
