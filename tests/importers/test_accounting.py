@@ -226,3 +226,20 @@ def test_how_long_a_curse_lasts_is_kept_or_reported():
     curse = "The target must succeed on a DC 12 Wisdom saving throw or be cursed."
     curse += " The cursed creature has disadvantage on attack rolls for the next 3 hours."
     assert "how long it lasts" in doubts(read_import(f"{STALKER}Peck. {HIT} {curse}"))[0]
+
+
+@pytest.mark.parametrize(
+    ("line", "lost"),
+    [
+        ("Peck. Melee Weapon Attack: +4 to hit, 5 (1d4 + 3) piercing damage. Stealth +6", "Stealth"),
+        ("Hacken. Nahkampf: Treffer 7 (1W8 + 3) Stich.", "1W8"),
+        ("Hold On. When felled, it makes a save with a DC of 5+ the damage taken.", "against the damage"),
+    ],
+)
+def test_figures_in_strange_places_are_reported(line, lost):
+    assert lost in " ".join(doubts(read_import(STALKER + line)))
+
+
+def test_a_spell_save_without_the_letters_dc():
+    trait = "Spellcasting. It uses Wisdom (spell save 13).\nAt will: sacred flame"
+    assert only(f"{TOP}{trait}\nActions\nBeak. {HIT}").spell_dc == 13

@@ -193,3 +193,9 @@ def test_a_rating_in_a_subtitle_or_a_tag(top):
 def test_a_rating_that_was_not_read_is_reported():
     [doubt] = doubts(read_import(f"## Reed Stalker\n{BODY}\n**Wader.** It counts as CR 4."))
     assert doubt.startswith("Challenge rating")
+
+
+def test_defences_that_wrap_in_a_note():
+    resists = "Damage Resistances cold; bludgeoning,\npiercing, and slashing from nonmagical attacks\n"
+    creature = only("# Birds\n```\n" + STALKER.replace("Challenge", f"{resists}Challenge") + "```")
+    assert (creature.resist, len(creature.elements)) == (("cold",), 1)

@@ -241,3 +241,11 @@ def test_a_foundry_skill_of_any_multiple():
     actor = foundry(BEAK)
     actor["system"]["skills"] = {"ste": {"value": 3, "ability": "dex"}}
     assert only(json.dumps(actor)).skills["stealth"] == 1 + 3 * 2
+
+
+def test_fight_clubs_fields_as_json():
+    record = {"name": "Reed Stalker", "ac": "13", "hp": "30 (4d10 + 8)", "save": "Лов +4"} | SCORES
+    record["action"] = [{"name": "Beak", "text": HIT}, {"name": "Croak"}]
+    result = read_import(json.dumps(record))
+    assert (result.creatures[0].hit_dice, result.creatures[0].actions[0].steps[0].bonus) == ("4d10+8", 5)
+    assert [word in " ".join(doubts(result)) for word in ("Croak", "Лов +4")] == [True, True]

@@ -19,7 +19,9 @@ ABILITY_NAMES = ("strength", "dexterity", "constitution", "intelligence", "wisdo
 _SIZES = {"t": "Tiny", "s": "Small", "m": "Medium", "l": "Large", "h": "Huge", "g": "Gargantuan"}
 _SIZES |= {"sm": "Small", "med": "Medium", "lg": "Large", "grg": "Gargantuan"}
 _NUMBER = re.compile(r"\s*([+-]?) ?([0-9]{1,3}(?:,[0-9]{3})(?![0-9])|[0-9]{1,7})(?![0-9d])")
-_BONUS = re.compile(r"([a-z][a-z ]{0,30}?):? ?([+-] ?[0-9]{1,3}|(?<= )[0-9]{1,2}\b)", re.IGNORECASE)
+_BONUS = re.compile(
+    r"([^\W\d_](?:[^\W\d_]| ){0,30}?):? ?([+-] ?[0-9]{1,3}|(?<= )[0-9]{1,2}\b)", re.IGNORECASE
+)
 _NAMED = re.compile(r"((?:[A-Z][\w'-]{0,30} (?:of |the ){0,2}){0,4}[A-Z][\w'-]{0,30})\. ")
 _DEFENCES = pattern(rf"(?:{DAMAGE_TYPE}[,; ]*)+")
 _DICE = re.compile(r"[0-9]{1,4} ?d ?[0-9]{1,4}(?: ?[+\-−–] ?[0-9]{1,6}(?:d[0-9]{1,4})?){0,3}", re.IGNORECASE)

@@ -129,7 +129,7 @@ def _block(record: Table, lairs: Lairs) -> StatBlock:
         ),
         ac=as_armour(as_table(armour).get("ac", as_table(armour).get("special", armour))),
         hp=as_hit_points(hit_points.get("average", hit_points.get("special", get("hp")))),
-        hit_dice=as_dice(hit_points.get("formula")),
+        hit_dice=as_dice(hit_points.get("formula") or hit_points.get("special") or get("hp")),
         speed=named_lines(get("speed")),
         scores=scores,
         saves=bonuses(get("save")),
@@ -156,7 +156,9 @@ def _block(record: Table, lairs: Lairs) -> StatBlock:
 
 def _passage(entry: object) -> Passage:
     if isinstance(entry, dict):
-        return passage(prose(entry.get("name")), prose(entry | {"name": None}))
+        # Fight Club's XML, turned into JSON, has the same keys but for this one.
+        words = prose(entry | {"name": None}) or entry.get("text") or entry.get("desc")
+        return passage(prose(entry.get("name")), words)
     return passage("", prose(entry))
 
 

@@ -51,6 +51,9 @@ _LORE = pattern(
 _ATTACKS = pattern(r"\d to hit|attack roll: ?[+-]")
 _DESCRIBES = re.compile(r" (?:are|include|live|often|spend|work|swear|fight|[a-z]+ (?:in|to|on|the|their)) ")
 _ONE_LINER = pattern(r"\bac:? (?P<ac>\d\d?)[,;] hp:? (?P<hp>\d{1,4})[,;.] (?P<rest>.*)")
+_LISTS = pattern(
+    r"(?:damage |condition )?(?:resistances|immunities|vulnerabilities|skills|saving throws|senses)\b"
+)
 _NOT_A_NAME = ("gameplay", "game", "in play", "rules")
 _LONGEST_NAME = 70
 
@@ -255,7 +258,7 @@ def _read(name: str, lines: list[Line], after: list[Line]) -> list[Found]:
     header: list[str] = []
     body: list[Line] = []
     kind, under_label, begun, in_lore = "", False, False, False
-    for line in lines[lines[0].words == name :]:
+    for line in _with_labels_joined(lines[lines[0].words == name :]):
         section = section_of(line.words) if line.words else None
         if line.level or section is not None:
             under_label = section is None and bool(LABEL.fullmatch(line.words))
@@ -296,6 +299,20 @@ def _read(name: str, lines: list[Line], after: list[Line]) -> list[Found]:
             text="\n".join(line.words for line in lines if line.words),
         )
     ]
+
+
+def _with_labels_joined(lines: list[Line]) -> list[Line]:
+    """A list of defences that was copied from a page goes on in the next line."""
+    joined: list[Line] = []
+    for line in lines:
+        last = joined[-1] if joined else Line(0, "")
+        wraps = line.words[:1].islower() or (last.words.endswith((",", ";")) and line.words)
+        plain = not (line.level or line.marked or line.bullet or _is_label(line))
+        if wraps and plain and _LISTS.match(last.words) and len(last.words) < 2 * _LONGEST_LINE:
+            joined[-1] = last._replace(words=f"{last.words} {line.words}")
+        else:
+            joined.append(line)
+    return joined
 
 
 def _belongs_to_header(line: Line, *, begun: bool) -> bool:

@@ -27,6 +27,8 @@ _DICE = pattern(r"\b(\d{1,3}) ?d ?(\d{1,3})\b(?: ?([+-]) ?(\d{1,4})\b(?! ?d ?\d)
 _WITH_ADVANTAGE = pattern(r"or \d{1,3} \([\dd +]{3,12}\)(?= \w+ damage if the [\w ]{1,30} had advantage)")
 _INCLUDED = pattern(r"(?:^|(?<=\. ))[^.]{0,300}\((?:already )?included (?:in|below)[^()]{0,40}\)")
 _ONE_DIE = pattern(r"(?<![\w\d])(?<!\d )d(4|6|8|10|12|100)\b")
+_FOREIGN_DICE = pattern(r"\(\d{1,2}[wkкt]\d{1,3}\b")
+_DC_BY_DAMAGE = pattern(r"\bdc of \d{1,2} ?(?:\+|plus) ?(?:the )?damage")
 _ODD_DC = pattern(
     r"(?<!dc )(?<![\w+-])([12]\d) (?:str|dex|con|int|wis|cha)[a-z]* sav"
     r"|\b(?:escape|dc (?:of|is|equals)|dc ?\(|sav(?:e|ing throw)(?:"
@@ -177,6 +179,10 @@ def unaccounted(name: str, text: str, held: set[str], *, acts: bool) -> list[str
     text = _INCLUDED.sub("", one_line(text))
     printed = printed_figures(f"{name} {text}")
     printed += [f"1d{sides}" for sides in _ONE_DIE.findall(text)]
+    printed += (
+        ["its save against the damage"] if _DC_BY_DAMAGE.search(text) and "fortitude" not in held else []
+    )
+    printed += [found[1:] for found in _FOREIGN_DICE.findall(text)]
     printed += [f"DC {first or second}" for first, second in _ODD_DC.findall(text)]
     printed += [f"AC {int(''.join(found).replace(' ', '')):+}" for found in _ARMOUR.findall(text)]
     printed += [f"{figure} points" for figure in _POINTS.findall(text)]
@@ -202,6 +208,8 @@ def _in_an_action(text: str, held: set[str]) -> list[str]:
     printed += [f"a second {dice}" for dice, count in rolls.items() if count > 1 and dice in held]
     printed += ["the escape"] if _ESCAPE.search(text) and not any(map(_ESCAPE.search, held)) else []
     printed += [kind.lower() for kind in _TYPED.findall(text)]
+    skills = (found for found in _SKILL.finditer(text) if found[1].lower() in fifth_edition().skills)
+    printed += [f"its {found[1].title()} bonus" for found in skills if "check" not in held]
     printed += ["half"] if _HALF.search(text) and "save" in held else []
     printed += (
         ["its several attacks"] if _SEVERAL.search(text) and "attack" in held and "times" not in held else []
@@ -256,6 +264,8 @@ def header_doubts(block: StatBlock, creature: Creature, *, inherits: bool) -> li
         doubts.append(f"Saves: the tracker will not apply {', '.join(odd)}")
     if not block.challenge and _RATED.search(block.text):
         doubts.append("Challenge rating: it was not read, so the creature is worth no experience")
+    if bare := [part.name for part in block.actions if not part.text and not re.search(r"\d", part.name)]:
+        doubts.append(f"Actions: no text was read for {shorten(', '.join(bare), 80, placeholder='…')}")
     if not (creature.actions or inherits):
         doubts.append(NO_ACTIONS)
     if not block.unread.strip():

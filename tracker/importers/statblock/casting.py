@@ -25,7 +25,7 @@ _HEADING = pattern(
     r"(?: \((?P<slots>\d{1,2}) (?:(?P<pact>[1-9])\w\w-level )?(?:spell )?slots?\)| \(at will\))?)\)? ?:"
 )
 _ABILITY = pattern(rf"ability (?:score )?is ({ABILITY})|(?:using|uses) ({ABILITY}) as")
-_DC = pattern(r"(?:save|spell|spellcaster,?) ?dc(?::| is| of)? (\d{1,2})")
+_DC = pattern(r"(?:(?:save|spell|spellcaster,?) ?dc|spell save)(?::| is| of)? (\d{1,2})")
 _TO_HIT = pattern(r"([+-] ?\d{1,2}) (?:to hit )?(?:(?:with|to|w/?) )?spell attack")
 _DC_FORMULA = pattern(r"save dc (?:is |equals )?(?:\d+ ?\+|your)")
 _CASTER_LEVEL = pattern(r"\b([12]?\d)(?:st|nd|rd|th)[ -]level (?:spell ?caster|[a-z]+\.)")
