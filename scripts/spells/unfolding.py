@@ -204,7 +204,7 @@ class _Unfolder:
         if zone:
             inside = self._inside(way, zone)
             elements += (
-                el.Area(inside, _when(zone.when)),
+                el.Area(inside, _when(zone.when), zone.with_caster),
                 *(replace(element, says="") for element in inside if zone.with_caster),
             )
         note = _as_aside(written.remind) or (

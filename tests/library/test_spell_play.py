@@ -375,3 +375,14 @@ def test_a_wall_appears_only_once(wall, later):
 def test_greater_restoration_lifts_one_curse():
     table = fight("srd-5.2", "cast hex on o1 by bo", "cast bestow curse on o1 failure")
     assert table.do("cast greater restoration on o1 curse").has("o1") == ["Hex"]
+
+
+def test_a_caster_who_is_named_in_its_own_aura_gains_it_once():
+    table = fight("srd-5.2", "cast pass without trace on ana,bo", "check ana stealth")
+    assert table.log.count("+10") == 1
+
+
+def test_a_wall_of_force_parts_inside_from_outside():
+    table = fight("srd-5.2", "action o1 Axe +20 1 slashing", "cast wall of force on o1,bo")
+    table.do("cast magic missile on o1", "attack ana by o1 rolled 15", "attack bo by o1 rolled 15")
+    assert [table[who].hp for who in ("ana", "o1", "bo")] == [60, 90, 19]

@@ -216,6 +216,7 @@ class Area(_Element, tag="area"):
 
     inside: "tuple[Element, ...]" = ()
     when: When = ()  # who can be a member
+    has_bearer: bool = False  # its bearer has the same elements already, so does not enter
 
 
 class Modifier(_Element, tag="short"):

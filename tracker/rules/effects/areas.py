@@ -44,7 +44,7 @@ def enter(fight: Context, who: int, owner: int, name: str, *, settled: bool = Fa
     borne = areas_of(fight.rules, fight[owner]).get(name)
     if not borne or not isinstance(area := borne.element, Area):
         return
-    if any(is_inside(effect, owner, name) for effect in fight[who].effects):
+    if (who == owner and area.has_bearer) or any(is_inside(old, owner, name) for old in fight[who].effects):
         return
     situation = Situation(fight, fight[owner], fight[who])
     if not holds(area.when, situation):

@@ -375,6 +375,9 @@ FACTS: dict[str, Fact] = {
     "tagged": Fact(
         "creature", "{it} is under {name}", lambda s, who, name: inspections.is_tagged(who, name), "word"
     ),
+    "within": Fact(
+        "creature", "{it} is in {name}", lambda s, who, name: inspections.is_within(who, name), "effect"
+    ),
     "with_source": Fact(
         "fight", "{it} is on its source's side", lambda s, who, _: inspections.sides_with_source(s, who)
     ),

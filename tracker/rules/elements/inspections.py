@@ -13,6 +13,10 @@ def is_tagged(who: Combatant, tag: str) -> bool:
     return any(tag in effect.tags for effect in who.effects)
 
 
+def is_within(who: Combatant, area: str) -> bool:
+    return any(effect.inside and effect.name.lower() == area for effect in who.effects)
+
+
 def has_sense(who: Combatant, sense: str) -> bool:
     """At any range, as there is no map. An effect gives one as a tag."""
     return sense in who.creature.senses.lower() or is_tagged(who, sense)
