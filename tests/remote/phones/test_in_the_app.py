@@ -119,6 +119,31 @@ def test_the_qr_code_comes_with_the_local_network_and_only_whole(gm, monkeypatch
     until(gm, "trusted, away")
 
 
+@pytest.mark.parametrize(
+    ("chosen", "now", "listens"),
+    [
+        ([], "127.0.0.2", control.LOOPBACK),
+        (["127.0.0.2"], "127.0.0.2", "127.0.0.2"),
+        (["127.0.0.2"], "127.0.0.3", control.LOOPBACK),
+        (["127.0.0.2", control.LOOPBACK], "127.0.0.2", control.LOOPBACK),
+    ],
+    ids=["never chosen", "chosen", "another network", "taken back"],
+)
+def test_the_choice_of_the_local_network_is_remembered_for_that_network(monkeypatch, chosen, now, listens):
+    monkeypatch.setattr(addresses, "local_addresses", lambda: [now])
+    session = session_after(*FIGHT)
+
+    async def two_evenings():
+        async with (host := Host(session, asyncio.Event())).serving(control.LOOPBACK, 0):
+            for address in chosen:
+                await host.obey(control.Listen(address))
+        async with (host := Host(session, asyncio.Event())).serving(control.LOOPBACK, 0):
+            await host.listen_as_last_chosen()
+            return host.status.address
+
+    assert asyncio.run(two_evenings()) == listens
+
+
 def test_a_turn_that_the_gm_and_a_player_end_together_ends_once(gm, monkeypatch):
     monkeypatch.setattr(app_link, "_REACTION_TIME", PATIENCE)
     table = gm.host.table

@@ -11,7 +11,7 @@ from tracker.config.folders import user_data
 from tracker.errors import BadFile
 from tracker.files.atomic import write_atomically
 from tracker.files.documents import read_bytes
-from tracker.remote.web.control import Seat
+from tracker.remote.web.control import LOOPBACK, Seat
 
 CODE_LENGTH = 12  # characters, which is 59 bits
 _LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that could be read as another
@@ -33,6 +33,7 @@ def digest_of(token: str) -> str:
 class Remembered(msgspec.Struct):
     code: str = msgspec.field(default_factory=new_code)
     port: int | None = None
+    address: str = LOOPBACK  # the last that the GM chose in the app
     seats: dict[str, Seat] = {}  # by the digest of the device's token
     dropped: list[str] = []
 

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from tracker.config.folders import phones_door
 from tracker.errors import Refused, TrackerError
 from tracker.files.atomic import write_atomically
-from tracker.remote.web import control
+from tracker.remote.web import addresses, control
 from tracker.remote.web.devices import Device, Remembered, new_code
 from tracker.remote.web.fight import ServedFight
 from tracker.remote.web.server import DROPPED, NEW_CODE, OPENING_TIME, WebServer
@@ -71,6 +71,11 @@ class Host:
             with suppress(asyncio.CancelledError):
                 await following
 
+    async def listen_as_last_chosen(self) -> None:
+        """Only while this machine has that very address, so that another network starts shut."""
+        if (address := self.table.remembered.address) in addresses.local_addresses():
+            await self.obey(control.Listen(address))
+
     async def _follow(self) -> None:
         while True:
             await asyncio.sleep(POLL if self.web.browsers else IDLE_POLL)
@@ -115,6 +120,8 @@ class Host:
                 table.show(ServedFight(Session.resume(Path(journal))))
             case control.Listen(address):
                 await self.web.listen(address, None)
+                table.remembered.address = self.web.address
+                table.remembered.save()
             case control.Decide(number, verdict):
                 table.decide(number, verdict)
             case control.Trust(number, trusted):

@@ -33,6 +33,7 @@ async def serve_for_app(session: Session, address: str, port: int | None) -> Non
     stop = stop_on_signals()
     host = Host(session, stop)
     async with host.serving(address, port):
+        await host.listen_as_last_chosen()
         click.echo(msgspec.json.encode(host.door))
         if sys.platform != "win32":
             os.nice(5)  # on a busy machine, the GM's key comes first
