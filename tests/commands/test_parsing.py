@@ -188,7 +188,7 @@ def test_completion(table, typed, completed):
     ("line", "said"),
     [
         ("g2 17 9 sl", "Ana → G2: 17 to hit, for 9 slashing"),
-        ("attack g1 adv", "Ana Long Sword → G1: +5, 1d8+3 slashing, advantage"),
+        ("attack g1 adv", "Ana Long Sword → G1, advantage: +5, 1d8+3 slashing"),
         ("zed pois 1r", "Zed: poisoned, for 1 round"),
         ("secret zed wis 12 rolled 4", "In secret: Zed: Wis save, DC 12, with 1 real die"),
     ],

@@ -66,7 +66,8 @@ def _use(scene: Scene, command: c.UseAction) -> str:
     action, _ = as_cast(actor, command.spell or action_named(actor, command.action), command.slot)
     aimed = f" → {_who(scene, command.targets)}" if command.targets else ""
     gist = plain(action_summary(scene.rules, actor.creature, action))
-    return f"{_who(scene, command.actors)} {action.name}{aimed}: {gist}{_with(command.mods)}"
+    how = _slot(command.slot) + _with(command.mods)
+    return f"{_who(scene, command.actors)} {action.name}{aimed}{how}: {gist}"
 
 
 def _hit(scene: Scene, command: c.AnnounceHit) -> str:
@@ -78,7 +79,11 @@ def _hit(scene: Scene, command: c.AnnounceHit) -> str:
         said += f", then a {_saving(scene, command.rider)}"
     elif command.rider:
         said += f", then {_condition_words(scene, command.rider)}"
-    return said + _with(command.mods)
+    return said + _slot(command.slot) + _with(command.mods)
+
+
+def _slot(level: int | None) -> str:
+    return f", slot {level}" if level else ""
 
 
 def _save(scene: Scene, command: c.CallSave) -> str:

@@ -19,11 +19,16 @@ def cards(rules: RuleSet) -> Catalogue:
     own = shelf(rules.shelf)
     held = _merged.get(rules.libraries)
     if held is None or held[0] is not own:
-        every: Catalogue = {}
-        for library in reversed(rules.libraries):
-            every |= bundled_catalogue(library)
-        held = _merged[rules.libraries] = own, dict(sorted((every | own).items()))
+        held = _merged[rules.libraries] = own, dict(sorted((published_cards(rules) | own).items()))
     return held[1]
+
+
+def published_cards(rules: RuleSet) -> Catalogue:
+    """Those that come with the tracker, of which a player may know."""
+    every: Catalogue = {}
+    for library in reversed(rules.libraries):
+        every |= bundled_catalogue(library)
+    return every
 
 
 def creature_names(rules: RuleSet) -> list[str]:

@@ -219,6 +219,30 @@ def the_gm_drops_a_device(evening, ana, *_):
     expect(ana.locator("#order")).to_be_hidden()
 
 
+def a_horde_shares_a_row_and_a_druid_names_a_form_and_a_slot(evening, *_):
+    evening.press(":add Zoë pc druid 3 ac 12 init 2, 6 Imp ac 9 hp 9 init 1\r:i2 -8\r", "1/9")
+    page = evening.device(PHONE)
+    expect(page.locator(".horde")).to_contain_text("Imp ×6unhurt I1 I3 I4 I5 I6bloodied I2")
+    tap(page, "Take a character")
+    page.get_by_label("Your name").fill("Jo")
+    page.get_by_role("radio", name="Zoë").check()
+    tap(page, "Ask the GM")
+    evening.gm.until("Jo asks")
+    evening.press("y:learn zoe cure wounds\r", "given Cure Wounds")
+    for action, asked in (("Cure Wounds", "→ I2, slot 2"), ("Wild Shape", "into Wolf")):
+        tap(page, "Act")
+        page.get_by_role("dialog").get_by_role("button", name=action).first.click()
+        if action == "Wild Shape":
+            page.get_by_label("Which creature").fill("wolf")
+        else:
+            page.get_by_role("radio", name="I2").check()
+            page.get_by_role("radio", name="Level 2").check()
+        tap(page, "Send")
+        evening.gm.until(asked)
+        evening.press("y", "Sent by Jo")
+    expect(page.locator("#sheet")).to_contain_text("Bite")
+
+
 SCENES = (
     the_page_is_light_and_names_stay_text,
     players_take_characters,
@@ -230,4 +254,5 @@ SCENES = (
     a_phone_wakes_with_a_dead_line,
     nobody_scans_again_after_a_restart_or_for_the_next_fight,
     the_gm_drops_a_device,
+    a_horde_shares_a_row_and_a_druid_names_a_form_and_a_slot,
 )

@@ -57,6 +57,7 @@ class Use(_Wish, tag="use"):
     options: Options = ()
     points: Figure | None = None
     edge: Literal[-1, 0, 1] = 0
+    into: Word = ""
 
 
 class Hit(_Wish, tag="hit"):
@@ -67,6 +68,7 @@ class Hit(_Wish, tag="hit"):
     action: Word = ""
     options: Options = ()
     critical: bool = False
+    slot: Figure | None = None
 
 
 class EndTurn(_Wish, tag="end"):

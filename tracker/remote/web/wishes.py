@@ -4,9 +4,14 @@ It is checked only against what their phone shows, so a refusal from here tells 
 rules refuse later goes to the GM.
 """
 
+from collections.abc import Sequence
+
 from tracker.errors import Refused
+from tracker.library.lookup import published_cards, ready
+from tracker.library.names import choose
 from tracker.model import commands as c
 from tracker.model.action import DamagePart
+from tracker.model.creature import Creature
 from tracker.model.state import Combatant
 from tracker.remote.web.control import PlayersCommand
 from tracker.remote.web.messages import EndTurn, Hit, Use
@@ -37,14 +42,23 @@ def command_for(feed: PlayersFeed, who: Combatant, wish: Use | Hit | EndTurn) ->
 def _on_the_sheet(sheet: OwnSheet, wish: Use | Hit) -> OwnAction:
     for action in sheet.actions:
         if action.name == wish.action and set(wish.options) <= set(action.options):
+            if wish.slot not in (None, *_slots_for(sheet, action, wish.options)):
+                raise Refused(f"You have nothing left to pay for {action.name}.")
             return action
     raise Refused("That is not on your sheet.")
+
+
+def _slots_for(sheet: OwnSheet, action: OwnAction, options: tuple[str, ...]) -> Sequence[int]:
+    if action.gives_slot:
+        return range(1, sheet.highest_slot + 1)
+    least = max((action.level, *(sheet.option_slots.get(option, 0) for option in options)))
+    return [level for level in sheet.slots if 0 < least <= level]
 
 
 def _hit(feed: PlayersFeed, who: Combatant, wish: Hit) -> c.AnnounceHit:
     if wish.type and wish.type not in feed.at_head()[0].rules.damage_types:
         raise Refused("This game has no such type of damage.")
-    if wish.action or wish.options:
+    if wish.action or wish.options or wish.slot is not None:
         _on_the_sheet(own_sheet(feed, who), wish)
     return c.AnnounceHit(
         actor=who.id,
@@ -54,26 +68,34 @@ def _hit(feed: PlayersFeed, who: Combatant, wish: Hit) -> c.AnnounceHit:
         critical=wish.critical,
         mods=c.Mods(options=wish.options),
         action=wish.action,
+        slot=wish.slot,
     )
 
 
 def _use(feed: PlayersFeed, who: Combatant, wish: Use) -> c.UseAction:
     sheet = own_sheet(feed, who)
     action = _on_the_sheet(sheet, wish)
-    slots = [level for level in sheet.slots if 0 < action.level <= level]
     too_few = wish.points is not None and not 0 < action.least_points <= wish.points
-    if sheet.actions.index(action) in sheet.spent or wish.slot not in (None, *slots) or too_few:
+    if sheet.actions.index(action) in sheet.spent or too_few:
         raise Refused(f"You have nothing left to pay for {action.name}.")
     if not bool(action.targets and not action.area) <= len(wish.targets) <= action.targets:
         raise Refused(f"Choose {'more' if not wish.targets else 'fewer'} targets for {action.name}.")
+    form = _published(feed, wish.into) if action.takes_creature else None
     advantage, disadvantage = wish.edge > 0, wish.edge < 0
     return c.UseAction(
         actors=(who.id,),
         action=action.name,
         targets=tuple(in_sight(feed, label).id for label in wish.targets),
-        mods=c.Mods(advantage, disadvantage, options=wish.options, points=wish.points),
+        mods=c.Mods(advantage, disadvantage, options=wish.options, points=wish.points, form=form),
         slot=wish.slot,
     )
+
+
+def _published(feed: PlayersFeed, name: str) -> Creature:
+    """Never one of the GM's own, whose very name may be a secret."""
+    rules = feed.at_head()[0].rules
+    cards = published_cards(rules)
+    return ready(rules, cards[choose(name, cards, lambda key: cards[key].heading.name, "creature")])
 
 
 def in_sight(feed: PlayersFeed, label: str) -> Combatant:

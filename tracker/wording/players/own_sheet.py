@@ -2,14 +2,23 @@
 
 from msgspec.structs import replace
 
+from tracker.library.lookup import published_cards
 from tracker.model.action import Action, Attack, Damage, Save, Use
 from tracker.model.apply import dressed
 from tracker.model.base import Record
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, slot_resource
+from tracker.rules.actions.casting import as_cast
 from tracker.rules.actions.interpreter import needs_target
-from tracker.rules.actions.options import fits, options_for
-from tracker.rules.actions.resources import can_pay, costs_of, takes_slot
+from tracker.rules.actions.particulars import (
+    counts_slots,
+    fitting_options,
+    scales_with_points,
+    slots_of_options,
+    swings,
+    takes_a_creature,
+)
+from tracker.rules.actions.resources import can_pay, costs_of, takes_slot, uses_slot
 from tracker.rules.amendments.reactions import guard_of
 from tracker.rules.elements.pools import pools_of, remaining
 from tracker.rules.elements.queries import defence_of
@@ -19,20 +28,22 @@ from tracker.wording.players.feed import PlayersFeed
 from tracker.wording.statblock import action_summary, creature_lines
 
 MOST_TARGETS = 32
-_KINDS = ("action", "bonus", "reaction")
+_KINDS = ("action", "bonus", "reaction", "trait")
 
 
 class OwnAction(Record):
     name: str
     summary: str
-    kind: str = "action"
+    kind: str = "action"  # or "rest", for what is done in one
     targets: int = 0  # the most that it is meant for; 0 if it needs none
     attacks: bool = False
     announced: bool = False  # it has an attack roll of its own, so a hit with it can be announced
     hostile: bool = False
     area: bool = False
     level: int = 0  # of the lowest slot that casts it; 0 if it takes none
-    least_points: int = 0  # if it is paid for from a pool
+    gives_slot: bool = False  # of the level that is named, which need not be one that is left
+    least_points: int = 0  # if spending more of its pool does more
+    takes_creature: bool = False  # to turn into, or to bring
     options: tuple[str, ...] = ()
 
 
@@ -47,6 +58,10 @@ class OwnSheet(Record):
     resources: tuple[tuple[str, int, int], ...]  # each with what is left, and of how many
     slots: tuple[int, ...]  # the levels of which one is left
     spent: tuple[int, ...]  # the places in `actions` of those that cannot be paid for
+    slotless: tuple[int, ...]  # and of the spells that now take a slot only if one is named
+    option_slots: dict[str, int]  # the options that a slot can pay for, with its lowest level
+    highest_slot: int
+    creatures: tuple[str, ...]  # that an action can be given; never the GM's own
     actions: tuple[OwnAction, ...]
     lines: tuple[Line, ...]
 
@@ -64,6 +79,9 @@ def own_sheet(feed: PlayersFeed, character: Combatant) -> OwnSheet:
     # A reaction to a hit amends that hit, which is the GM's to do.
     actions = [action for action in creature.actions if action.kind in _KINDS and not guard_of(action)]
     levels = range(1, len(creature.slots) + 1)
+    own_actions = tuple(_own_action(rules, who, action) for action in actions)
+    as_taken = [as_cast(who, action, None)[0] for action in actions]
+    offered = published_cards(rules) if any(action.takes_creature for action in own_actions) else {}
     return OwnSheet(
         label=seen.public_label if seen else "",
         name=who.true_form.name,
@@ -77,43 +95,41 @@ def own_sheet(feed: PlayersFeed, character: Combatant) -> OwnSheet:
         ),
         slots=tuple(level for level in levels if remaining(rules, who, slot_resource(level)) > 0),
         spent=tuple(
-            at for at, action in enumerate(actions) if not can_pay(rules, who, costs_of(who, action))
+            at for at, action in enumerate(as_taken) if not can_pay(rules, who, costs_of(who, action))
         ),
-        actions=tuple(_own_action(rules, who, action) for action in actions),
+        slotless=tuple(
+            at for at, action in enumerate(as_taken) if action.level and not uses_slot(who, action, None)
+        ),
+        option_slots=slots_of_options(creature),
+        highest_slot=len(creature.slots),
+        creatures=tuple(card.heading.name for card in offered.values()),
+        actions=own_actions,
         lines=tuple(creature_lines(rules, replace(creature, source=""))[1:]),  # the source may be a path
     )
 
 
 def _own_action(rules: RuleSet, who: Combatant, action: Action) -> OwnAction:
     creature = who.creature
-    options = options_for(creature, action) if _swings(action) or action.alternatives else []
-    ways = tuple(way.name for way in action.alternatives)
-    unfit = {
-        trait.name
-        for trait in creature.traits
-        if trait.name in options
-        and not any(fits(Board(rules), who, trait, action, named) for named in ((), *zip(ways, strict=True)))
-    }
+    counts = counts_slots(action.steps)
+    is_cast = takes_slot(creature, action) or (action.or_slot and bool(creature.slots))
     return OwnAction(
         name=action.name,
         summary=plain(action_summary(rules, creature, action)),
-        kind=action.kind,
+        kind="rest" if "rest" in action.tags else action.kind,
         targets=_most_targets(action) if needs_target(creature, action.steps) else 0,
-        attacks=bool(_swings(action)),
+        attacks=bool(swings(action)),
         announced=any(isinstance(step, Attack) for step in action.steps),
         hostile=any(isinstance(step, Attack | Use | Save | Damage) for step in action.steps),
         area=action.area,
-        level=(action.level or 0) * takes_slot(creature, action),
-        least_points=action.cost * bool(action.pool and not (action.uses or action.recharge)),
-        options=tuple(name for name in options if name not in unfit),
+        level=(action.level or 0) * is_cast or int(bool(counts)),
+        gives_slot=any(not count.change.startswith("-") for count in counts),
+        least_points=action.cost * bool(action.pool and scales_with_points(action.steps)),
+        takes_creature=takes_a_creature(action.steps),
+        options=tuple(fitting_options(Board(rules), who, action)),
     )
-
-
-def _swings(action: Action) -> int:
-    return sum(step.times for step in action.steps if isinstance(step, Attack | Use))
 
 
 def _most_targets(action: Action) -> int:
     if action.area or (action.upcast and (action.upcast.targets or action.upcast.times)):
         return MOST_TARGETS
-    return max(action.targets, _swings(action), *(getattr(step, "times", 1) for step in action.steps))
+    return max(action.targets, swings(action), *(getattr(step, "times", 1) for step in action.steps))

@@ -4,6 +4,7 @@ import { table } from "./connection.js";
 import { bar, button, buzz, byId, capital, closer, fill, holdsLabel, make, pips, showSheet, spansOf, write } from "./parts.js";
 
 const ROOMY = 9; // rows that a television shows in one column
+export const HORDE = 5; // foes of one name, one after another, that share a row
 const items = new Map();
 
 export function drawFight() {
@@ -69,21 +70,49 @@ function otherRolls(rolls, main) {
 function drawOrder() {
   const { order, rows, clock, me } = table.fight;
   const list = byId("order").lastElementChild;
-  for (const label of items.keys()) if (!(label in rows)) items.delete(label);
-  for (const label of order) {
-    if (!items.has(label)) items.set(label, make("li"));
-    const [item, row] = [items.get(label), rows[label]];
-    const isActing = label === clock.turn && !clock.over;
-    item.className = [row.health, row.vitals && "member", isActing && "acting"].filter(Boolean).join(" ");
+  const ranks = ranksOf(order.map((label) => rows[label]));
+  const firsts = ranks.map(([row]) => row.label);
+  let acting = null;
+  for (const label of items.keys()) if (!firsts.includes(label)) items.delete(label);
+  for (const rank of ranks) {
+    const [row] = rank;
+    if (!items.has(row.label)) items.set(row.label, make("li"));
+    const [item, isHorde] = [items.get(row.label), rank.length > 1];
+    const isActing = !clock.over && rank.some(({ label }) => label === clock.turn);
+    if (isActing) acting = item;
+    item.className = [isHorde ? "horde" : row.health, row.vitals && "member", isActing && "acting"].filter(Boolean).join(" ");
     item.ariaCurrent = isActing ? "true" : null;
-    fill(item, [row, me?.label], () => creature(row, label === me?.label));
+    fill(item, [rank, me?.label], () => (isHorde ? horde(rank) : creature(row, row.label === me?.label)));
   }
-  fill(list, order, () => (order.length ? order.map((label) => items.get(label)) : make("li.dim", "Nobody is here yet.")));
-  list.classList.toggle("crowded", order.length > ROOMY);
+  fill(list, firsts, () => (order.length ? firsts.map((label) => items.get(label)) : make("li.dim", "Nobody is here yet.")));
+  list.classList.toggle("crowded", ranks.length > ROOMY);
   // Only a wall display's list scrolls by itself, and nobody is there to do it.
-  const acting = items.get(clock.turn);
   if (acting && list.dataset.turn !== clock.turn) list.scrollTop = acting.offsetTop - list.clientHeight / 4;
   list.dataset.turn = clock.turn;
+}
+
+/** The creatures of each row of the order. */
+function ranksOf(rows) {
+  const runs = [];
+  for (const row of rows) {
+    const last = runs.at(-1)?.[0];
+    if (row.side === "foe" && last?.side === "foe" && last.name === row.name) runs.at(-1).push(row);
+    else runs.push([row]);
+  }
+  return runs.flatMap((run) => (run.length >= HORDE ? [run] : run.map((row) => [row])));
+}
+
+/** Its members by how they look, and then by each condition. */
+function horde(members) {
+  const labelsOf = (has) => members.filter(has).map(({ label }) => label).join(" ");
+  const byHealth = ["unhurt", "hurt", "bloodied", "down"].map((health) => {
+    const labels = labelsOf((row) => row.health === health);
+    return labels && make(`p.${health}`, make("span.health", health), ` ${labels}`);
+  });
+  const byCondition = [...new Set(members.flatMap((row) => row.conditions ?? []))].map((name) =>
+    make("p", button("tag", name, () => explain(name)), ` ${labelsOf((row) => row.conditions?.includes(name))}`),
+  );
+  return [make("span.who", make("b.foe", members[0].name), make("span.dim", ` ×${members.length}`)), byHealth, byCondition];
 }
 
 function creature(row, isMine) {

@@ -1,9 +1,10 @@
 // What a player can ask of the GM: a character, an action, or a hit that they have rolled themselves.
 
 import { remembered, send, table } from "./connection.js";
-import { button, byId, capital, closer, holdsLabel, ignoreTapsBriefly, make, showSheet } from "./parts.js";
+import { HORDE } from "./fight.js";
+import { button, byId, capital, closer, holdsLabel, ignoreTapsBriefly, make, showSheet, textOf } from "./parts.js";
 
-const KINDS = { action: "Actions", bonus: "Bonus actions", reaction: "Reactions" };
+const KINDS = { action: "Actions", bonus: "Bonus actions", reaction: "Reactions", trait: "No action needed", rest: "In a short rest" };
 
 export function wish(message) {
   byId("form").close();
@@ -49,9 +50,11 @@ function inSight(forFoes) {
   return fighters.sort((one, other) => rank(one) - rank(other));
 }
 
-function targetOption({ label, name, side, health }) {
-  const about = [!holdsLabel({ label, name }) && name, health].filter(Boolean).join(", ");
-  return [label, make(side === "foe" ? "b.foe" : "b.party", label), " ", make("small", about)];
+/** One of many of a name goes by its label, so that a horde fits on the screen. */
+function targetOption({ label, name, side, health }, _, all) {
+  const isOneOfMany = all.filter((other) => other.name === name).length >= HORDE;
+  const about = [!isOneOfMany && !holdsLabel({ label, name }) && name, health].filter(Boolean).join(", ");
+  return [label, make(side === "foe" ? "b.foe" : "b.party", label), " ", make(isOneOfMany ? "small.one-of-many" : "small", about)];
 }
 
 export function takeCharacter() {
@@ -87,9 +90,50 @@ export function chooseAction() {
   showSheet(byId("form"), "Act", actions.length ? groups : none, closer());
 }
 
+/** The slots that can pay for an action and its ticked options. The first choice costs least. */
+function slotChoices(action, ticked) {
+  const { actions, slots, slotless, option_slots: optionSlots, highest_slot: highest } = table.fight.me;
+  const own = action?.level ?? 0;
+  const least = Math.max(own, ...ticked.map((option) => optionSlots[option] ?? 0));
+  const levels = action?.gives_slot ? Array.from({ length: highest }, (_, index) => index + 1) : slots;
+  const offered = levels.filter((level) => least > 0 && level >= least).map((level) => [level, `Level ${level}`]);
+  if (!offered.length) return [];
+  if (!own) offered.unshift(["", "The cheapest"]);
+  else if (slotless.includes(actions.findIndex(({ name }) => name === action.name))) offered.unshift(["", "No slot"]);
+  return [choices("Slot", "slot", "radio", offered, offered[0][0])];
+}
+
+/** Options to tick, and under them the slots that those call for. */
+function optionsAndSlots(legend, action, options) {
+  const slots = make("div", slotChoices(action, []));
+  const boxes = options.length > 0 && choices(legend, "option", "checkbox", options);
+  const onchange = () => {
+    const ticked = [...boxes.querySelectorAll(":checked")].map((box) => box.value);
+    const [offered] = slotChoices(action, ticked);
+    if ((offered?.textContent ?? "") === slots.textContent) return;
+    slots.replaceChildren(offered ?? "");
+    slots.scrollIntoView({ block: "nearest" });
+  };
+  return [boxes && Object.assign(boxes, { onchange }), slots];
+}
+
+function creatureField() {
+  const names = table.fight.me.creatures.map((value) => make("option", { value }));
+  const label = field("Which creature", { name: "into", maxLength: 60, required: true, value: remembered("into") ?? "" });
+  label.control.setAttribute("list", "creatures");
+  return [label, make("datalist", { id: "creatures" }, names)];
+}
+
+const figure = (data, key) => (data.get(key) ? Number(data.get(key)) : undefined);
+
+/** As the sheet has it, where that says more than the summary. */
+function inFull({ name, summary }) {
+  const line = table.fight.me.lines.findLast(([opening]) => opening?.slice(1) === name);
+  return line ? textOf(line) : summary;
+}
+
 function aim(action) {
-  const { name, targets: most = 0, level = 0, least_points: least = 0, options = [], attacks, area } = action;
-  const slots = table.fight.me.slots.filter((slot) => level > 0 && slot >= level);
+  const { name, targets: most = 0, least_points: least = 0, options = [], attacks, area } = action;
   const seen = inSight(Boolean(action.hostile));
   const legend = most === 1 ? "Target" : area ? "Who is in it" : "Targets, in order";
   const picked = [];
@@ -97,11 +141,11 @@ function aim(action) {
   if (targets) targets.onchange = (event) => picked.push(event.target.value);
   const edges = [[-1, "Disadvantage"], [0, "Normal"], [1, "Advantage"]];
   const fields = [
-    make("p.dim", action.summary),
+    make("p.dim", most ? action.summary : inFull(action)),
     targets,
-    slots.length > 0 && choices("Slot", "slot", "radio", slots.map((slot) => [slot, `Level ${slot}`]), slots[0]),
+    action.takes_creature && creatureField(),
     least > 0 && number("Points to spend", "points", { min: least, value: least }),
-    options.length > 0 && choices("With", "option", "checkbox", options.map((option) => [option, option])),
+    optionsAndSlots("With", action, options.map((option) => [option, capital(option)])),
     attacks && choices("Roll", "edge", "radio", edges, 0),
   ];
   ignoreTapsBriefly();
@@ -109,8 +153,8 @@ function aim(action) {
     const chosen = data.getAll("target").sort((one, other) => picked.lastIndexOf(one) - picked.lastIndexOf(other));
     if (most && !area && !chosen.length) return "Choose a target.";
     if (chosen.length > most) return `Choose no more than ${most}.`;
-    const figure = (key) => (data.has(key) ? Number(data.get(key)) : undefined);
-    const extras = { slot: figure("slot"), points: figure("points"), edge: figure("edge") };
+    const extras = { slot: figure(data, "slot"), points: figure(data, "points"), edge: figure(data, "edge") };
+    if (data.has("into")) remembered("into", (extras.into = data.get("into")));
     return { do: "use", action: name, targets: chosen, options: data.getAll("option"), ...extras };
   });
 }
@@ -127,9 +171,9 @@ export function announceHit() {
   const weapon = select("With", "action", names, remembered("weapon"));
   const extras = make("div");
   const showExtras = () => {
-    const { options = [] } = weapons.find(({ name }) => name === weapon.control.value) ?? {};
-    const all = [["", "A critical hit"], ...options.map((option) => [option, option])];
-    extras.replaceChildren(choices("Your figures include", "option", "checkbox", all));
+    const action = weapons.find(({ name }) => name === weapon.control.value);
+    const all = [["", "A critical hit"], ...(action?.options ?? []).map((option) => [option, capital(option)])];
+    extras.replaceChildren(...optionsAndSlots("Your figures include", action, all));
   };
   weapon.onchange = showExtras;
   showExtras();
@@ -144,6 +188,7 @@ export function announceHit() {
     const [total, damage] = [Number(data.get("total")), Number(data.get("damage"))];
     const [options, critical] = [data.getAll("option").filter(Boolean), data.getAll("option").includes("")];
     remembered("weapon", action);
-    return target ? { do: "hit", target, total, damage, type, action, options, critical } : "Choose a target.";
+    const slot = figure(data, "slot");
+    return target ? { do: "hit", target, total, damage, type, action, options, critical, slot } : "Choose a target.";
   });
 }

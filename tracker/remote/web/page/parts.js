@@ -43,8 +43,9 @@ export function spansOf(line) {
 }
 
 export const textOf = (line) => line.map((run) => run.slice(1)).join("");
-/** "Ana Thornfield" says her label already, and "Goblin" does not say G2. */
-export const holdsLabel = ({ label, name }) => name.split(" ").includes(label) || name === label;
+/** "Ana Thornfield" says her label already, and so does "Zoë". "Goblin" does not say G2. */
+export const holdsLabel = ({ label, name }) =>
+  [name, ...name.split(" ")].some((part) => part.localeCompare(label, "en", { sensitivity: "base", ignorePunctuation: true }) === 0);
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const signed = (number) => (number < 0 ? `− ${-number}` : `+ ${number}`);
 

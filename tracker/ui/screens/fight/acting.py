@@ -4,11 +4,12 @@ from msgspec.structs import replace
 
 from tracker.errors import Refused
 from tracker.model import commands as c
-from tracker.model.action import Action, AddEffect, Attack, Count, Enter, Step, Summon, Use, walk
+from tracker.model.action import Action, Attack, Enter, Step, Use, walk
 from tracker.model.requests import Request
 from tracker.model.state import Combatant
 from tracker.rules.actions.interpreter import needs_target
 from tracker.rules.actions.options import options_for
+from tracker.rules.actions.particulars import counts_slots, takes_a_creature
 from tracker.rules.turns.order import legendary_offers
 from tracker.ui.screens.fight.controls import FightControls
 from tracker.ui.screens.fight.selection import are_enemies
@@ -159,19 +160,13 @@ def use(screen: FightControls, action: Action) -> None:
 
 def _still_to_say(command: c.UseAction, steps: list[Step]) -> str:
     """The word that opens what these steps need and the command lacks, if there is any."""
-    if not command.mods.form and any(map(_takes_a_creature, steps)):
+    if not command.mods.form and takes_a_creature(steps):
         return "into"
-    if not command.slot and any(isinstance(step, Count) and step.resource == "slot" for step in steps):
+    if not command.slot and counts_slots(steps):
         return "slot"
     if not command.mods.points and any("{points" in getattr(step, "dice", "") for step in steps):
         return "points"
     return ""
-
-
-def _takes_a_creature(step: Step) -> bool:
-    if isinstance(step, Summon):
-        return not (step.creature or step.stat_block or step.own_copy)
-    return isinstance(step, AddEffect) and step.form is not None and not step.form.name
 
 
 def _ask_in_the_bar(screen: FightControls, command: c.UseAction, keyword: str) -> None:
