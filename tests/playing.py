@@ -1,7 +1,11 @@
 """Arbitrary but seeded runs of commands, for property tests."""
 
+from contextlib import suppress
 from random import Random
 
+from msgspec.structs import replace
+
+from tracker.commands import parse
 from tracker.errors import Refused
 
 OPENING = (
@@ -69,3 +73,45 @@ def play(table, seed, length, forms=_FORMS):
             assert table.state == before
         else:
             yield command, before
+
+
+_HEROES = (
+    "add Ana pc paladin 7 devotion ac 18 str 18 cha 16 weapon longsword mastery, "
+    "Bo pc druid 9 ac 14 wis 18, Cy pc wizard 9 ac 12 int 18, Di pc monk 6 ac 15 dex 18 wis 14",
+    "add 6 zombie group mob, troll, ochre jelly, ghast, 2 wolf wave 2, wolf wave 3",
+)
+_CASTS = {
+    "dodge": ("add Ana pc ac 14 hp 60 level 5, Bo pc ac 12 hp 50, 6 Zed ac 9 hp 9, Ogre ac 12 hp 80 wave 2",),
+    "pf2e": ("add Ana pc ac 18 hp 60, Bo pc ac 16 hp 50, 6 Pawn ac 14 hp 9, Boss ac 19 hp 80 wave 2",),
+}
+_FEATURES = [
+    *["use {action} on {a} by {b}", "use {action} by {b}", "next", "next group"] * 6,
+    *["accept {a}", "attack {a} by {b}"] * 3,
+    *("attack party by {mob}", "hit {a} {n} {n} slashing {save} 12 prone by {b}", "damage {a} {n} slashing"),
+    *("cast conjure animals on {a} by bo", "cast animate dead by cy", "cast giant insect by bo"),
+    *("cast moonbeam on {a} by bo", "cast web on {a},{b} by cy", "cast bless on {a},{b} by ana"),
+    *("cast polymorph on {a} into wolf by cy", "use wild shape into wolf by bo", "attack {a} by di stunning"),
+    *("enter {a} moonbeam", "enter {a} web", "enter {a} aura of protection", "enter {a} stench"),
+    *("add Imp ac 9 hp 9 from {a}", "ready {a} a blow", "flee {a}", "wave", "escape {a}", "heal {a} {n}"),
+    *("react {a} shield", "adjust ana divine smite", "init {mob} roll", "rest short ana 1", "undo"),
+]
+
+
+def play_with_features(table, seed, length):
+    """Classes, summons, forms, areas, waves and a horde. Some commands come from a player's phone."""
+    random, rules = Random(seed), table.session.rules
+    save = "reflex" if "reflex" in rules.saves else "dex"
+    table.do(*_CASTS.get(rules.name, _HEROES), "action all jab +6 1d6+1 piercing", "start")
+    for _ in range(length):
+        here = table.state.fighters()
+        actor = random.choice([*[table.state.creatures[table.state.turn or here[0].id]] * 9, *here])
+        command = random.choice(_FEATURES).format(
+            a=random.choice(here).label,
+            b=actor.label,
+            action=f'"{random.choice([*actor.creature.actions_by_name, "jab"])}"',
+            mob="p*" if rules.name == "pf2e" else "z*",
+            n=random.randint(1, 22),
+            save=save,
+        )
+        with suppress(Refused):
+            table.session.submit(replace(parse(command, table.scene), by=random.choice(["", "", "Sam"])))

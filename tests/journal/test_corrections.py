@@ -1,24 +1,14 @@
 """Correcting an older entry."""
 
-from contextlib import suppress
-from pathlib import Path
-from random import Random
-from shutil import copy
-
 import pytest
-from msgspec.structs import replace
 
-from tests.playing import play
 from tests.table import Table, duel
 from tracker.analysis.playback import Reel
 from tracker.commands import parse
-from tracker.dice import RandomDice, RollNeeded, TableDice
+from tracker.dice import RollNeeded
 from tracker.errors import Refused
 from tracker.journal.repair import repair
-from tracker.model.events import Corrected
 from tracker.model.requests import Correct, Request
-from tracker.rules.amendments.offers import rolls_in
-from tracker.rules.resolve import resolve
 from tracker.session import Session
 
 RULES = ["d20", "dodge", "srd-5.1", "srd-5.2"]
@@ -79,6 +69,40 @@ def test_if_the_acting_creature_has_died_the_next_has_the_turn():
     assert (table["b1"].status, table.turn, table.state.round) == ("dead", "Bo", 1)
 
 
+def test_what_others_did_in_a_lost_turn_comes_before_the_next_begins():
+    table = three().do("heal bo 5", "damage b1 1", "next", "spend bo reaction", "next")
+    assert table.do("back 4 first kill b1")["bo"].spent == {}
+    assert table.turn == "Bo"
+
+
+def test_one_who_is_raised_in_its_turn_still_has_it():
+    table = three().do("next", "kill b1", "revive b1", "back 3 first kill b1")
+    assert (table.turn, table["b1"].hp) == ("B1", 1)
+
+
+def test_an_extra_next_is_dropped_and_each_turn_keeps_its_dice():
+    table = three().do("next", "damage ana 3", "next rolled 1", "damage ana 4", "next", "back 5 drop")
+    assert (table.turn, table.state.round, table["ana"].hp, table["bo"].death_failures) == ("Bo", 1, 23, 2)
+    assert "The turn is now Bo's" in table.log
+    assert (table.do("back 1 drop").turn, table["bo"].death_failures) == ("B1", 0)
+
+
+def test_a_forgotten_next_is_put_in():
+    table = three().do("cond ana poisoned 1r", "next", "back 2 first next rolled 1")
+    assert (table.turn, table["bo"].death_failures) == ("Bo", 2)
+    assert table["ana"].effects[0].expiries[0].place == table["b1"].id
+
+
+def test_turns_are_not_shifted_past_a_delay():
+    three().do("next", "delay").refuses("back 2 drop", "other than next")
+
+
+@pytest.mark.parametrize("correction", ["back 5 drop", "back 3 first wave", "back 2 first wave"])
+def test_a_wave_keeps_its_own_creatures_whenever_it_comes(correction):
+    table = duel().do("add Imp ac 9 hp 9 wave 2", "add Imp ac 9 hp 20 wave 3", "wave", "wave", "damage i2 4")
+    assert table.do(correction)["i2"].hp == 16
+
+
 def test_creatures_keep_their_ids_and_labels():
     table = duel().do("add Imp ac 9 hp 9", "add Imp ac 9 hp 9", "damage i2 4")
     second = table["i2"].id
@@ -110,8 +134,8 @@ def test_a_new_die_is_asked_for_and_no_other():
     ("command", "because"),
     [
         ("back 99 drop", "no entry 99 back"),
-        ("back 1 drop", "same turn"),
-        ("back 2 first next", "same turn"),
+        ("back 3 drop", "The start, a delay"),
+        ("back 2 first delay", "The start, a delay"),
         ("back 2 damage o1 3", "back 2 first"),
         ("back 2 first undo", "cannot go into the past"),
         ("back 2 overrule ana success rolled 9", "no face 9"),
@@ -132,102 +156,6 @@ def test_the_journal_the_replay_and_a_repair_hold_it(tmp_path):
     (tmp_path / "fight.jsonl").write_bytes(b"".join([*lines[:3], lines[2], *lines[3:]]))
     repair(tmp_path / "fight.jsonl", tmp_path / "mended.jsonl")
     assert Session.resume(tmp_path / "mended.jsonl").state == table.state
-
-
-def without_notes(state):
-    return replace(state, creatures={key: replace(who, note="") for key, who in state.creatures.items()})
-
-
-def faces_in(entries):
-    return sorted((key, roll.faces) for entry in entries for key, _, roll in rolls_in(entry.events))
-
-
-@pytest.mark.parametrize("seed", range(16))
-def test_a_correction_that_changes_nothing_gives_the_same_state(seed):
-    table = Table(RULES[seed % 4], seed=seed)
-    list(play(table, seed, 120))
-    timeline = table.session.timeline
-    before, faces = table.state, faces_in(timeline.line)
-    # A note makes every later state differ, so that each entry is really resolved again.
-    table.do(f"back {len(timeline.line) - 1} first note ana changed")
-    assert table["ana"].note == "changed"
-    assert (without_notes(table.state), faces_in(timeline.line)) == (before, faces)
-    assert table.entry.events[0].left_out == ()
-
-
-@pytest.mark.parametrize("rules", RULES)
-def test_a_fight_of_version_1_keeps_its_dice(rules, tmp_path):
-    path = copy(Path(__file__).with_name("version_1") / f"{rules}.jsonl", tmp_path)
-    table = Table(rules)
-    table.session = Session.resume(Path(path))
-    timeline = table.session.timeline
-    faces = faces_in(timeline.line)
-    table.do(f"back {len(timeline.line) - 1} first note ana changed")
-    assert faces_in(timeline.line) == faces
-
-
-_CORRECTIONS = (
-    *("drop", "first damage {a} 7", "first heal {a} 5", "first kill {a}", "first cond {a} stunned 1r"),
-    *("first effect {a} bless +1d4 attacks saves", "first effect {a} rage resist all", "resist {a}"),
-    *("overrule {a} success", "overrule {a} failure", "adjust {a} adv", "retarget {a}"),
-)
-
-
-def played_from_the_start(timeline, commands):
-    """Each command with its amendments and its dice. No die is left to chance."""
-    state = timeline.header.start
-    for entry in commands:
-        dice = TableDice(RandomDice(0), (), entry.dice)
-        with suppress(Refused):
-            _, state = resolve(timeline.rules, state, entry.command, dice, entry.amendments)
-            assert not dice.by_chance
-    return state
-
-
-def seen_by_the_rules(state):
-    """Without the players' labels, which the session adds."""
-    creatures = {key: replace(who, public_label="", hidden=False) for key, who in state.creatures.items()}
-    return replace(state, creatures=creatures)
-
-
-@pytest.mark.parametrize("seed", range(16))
-def test_any_other_gives_the_state_of_a_fight_that_was_played_that_way(seed):
-    table, random, corrected = Table(RULES[seed % 4], seed=seed), Random(seed), 0
-    list(play(table, seed, 70))
-    timeline = table.session.timeline
-    old, end = {entry.id: entry for entry in timeline.line}, table.state
-    for _ in range(30):
-        words = random.choice(_CORRECTIONS).format(a=random.choice(["ana", "bo", "p1", "p2"]))
-        try:
-            table.do(f"back {random.randint(2, 25)} {words}")
-        except Refused:
-            continue
-        summary, rebuilt, state = table.entry.events[0], table.entry.rebuilt, table.state
-        assert isinstance(summary, Corrected)
-        if state.creatures.keys() == end.creatures.keys():
-            corrected += 1
-            fresh = played_from_the_start(timeline, timeline.line[:-1])
-            assert seen_by_the_rules(fresh) == seen_by_the_rules(state), words
-        # It is the old fight but for the one change and what is named, with each die that had fallen.
-        kept = [entry for entry in rebuilt if entry.origin]
-        for entry in kept:
-            assert (
-                entry.command == old[entry.origin].command or state.creatures.keys() != end.creatures.keys()
-            )
-            for key, fallen in old[entry.origin].dice.items():
-                for sides, faces in fallen.faces.items():
-                    assert entry.dice[key].faces[sides][: len(faces)] == faces
-        gone = [entry for key, entry in old.items() if key > table.entry.command.entry]
-        gone = [entry for entry in gone if entry.id not in {kept_one.origin for kept_one in kept}]
-        named = [mention.do for mention in summary.left_out]
-        assert all(
-            tag in named for entry in gone if (tag := entry.command.__struct_config__.tag) != "next_turn"
-        )
-        then = state.creatures.get(end.turn)
-        if then and then.status != "dead" and not then.left and not {"delay", "move"} & set(named):
-            assert (state.round, state.turn) == (end.round, end.turn), words
-        assert table.do("undo").state == end
-    assert corrected > 5
 
 
 def test_a_correction_of_an_entry_that_was_undone_is_refused():

@@ -1,8 +1,8 @@
 """Correcting an older entry: it and all after it are resolved again, with the dice that fell."""
 
 import time
-from collections.abc import Collection, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Collection
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -11,6 +11,7 @@ from tracker.dice.sources import BadFace
 from tracker.errors import Refused
 from tracker.journal.differences import actors_of, differences, mention
 from tracker.journal.entries import Answers, leading_to, resolved, who_answered
+from tracker.journal.past import Old, joined_in, waves_in, with_turns_shifted
 from tracker.journal.timeline import Timeline
 from tracker.model import commands as c
 from tracker.model import events as e
@@ -19,7 +20,7 @@ from tracker.model.apply import apply
 from tracker.model.corrections import Mention
 from tracker.model.entry import Entry
 from tracker.model.requests import Correct, Request
-from tracker.model.state import Combatant, State
+from tracker.model.state import State
 from tracker.rules.elements.queries import why_helpless
 from tracker.rules.newcomers import Returning
 from tracker.rules.public_identity import PublicIdentities
@@ -27,18 +28,6 @@ from tracker.rules.resolve import Paused
 from tracker.rules.turns.order import next_up, takes_turns
 
 MAX_BACK = 1_000  # entries. All of them are written again, in one line
-
-_MOVES_THE_TURN = (c.Start, c.NextTurn, c.Delay)
-
-
-class _Old(NamedTuple):
-    entry: Entry
-    before: State
-    after: State
-
-    @property
-    def passes_the_turn(self) -> bool:
-        return any(type(event) is e.TurnStarted for event in self.entry.events)
 
 
 class Correction:
@@ -66,25 +55,27 @@ class Correction:
             )
         self._line, self._depth = timeline.line[:depth], depth  # the new line, as it grows
         self._state = state = timeline.state_at(depth)
-        self._old: list[_Old] = []
+        self._old: list[Old] = []
         for entry in timeline.line[depth:]:
-            self._old.append(_Old(entry, state, state := apply(state, entry.events)))
+            self._old.append(Old(entry, state, state := apply(state, entry.events)))
         self._end = state
-        self._joined = _joined_in(self._old)
-        self._waves = _joined_in([old for old in self._old if _may_bring_a_wave(old)])
+        self._newcomers = Returning((), joined_in(self._old), waves_in(self._old))
+        self._put_off: list[int] = []  # each `next` that waits, because nobody is there to take its turn
         self._left_out: list[Mention] = []
         self._passed_over: list[str] = []
 
     def entry(self) -> Entry:
         """The record of the whole correction."""
+        first, back = self._old[0], sum(not isinstance(old.entry.command, Correct) for old in self._old)
         how = self._change()
-        for index in range(how != "preceded", len(self._old)):
+        for index in range(how == "amended", len(self._old)):
             self._repeat(index)
+        self._pass_turns_put_off()
         self._leave_the_fallen()
-        first, state = self._old[0], self._state
-        moved = state.turn is not None and state.turn != self._end.turn
+        state, end = self._state, self._end
+        moved = state.turn is not None and (state.round, state.turn) != (end.round, end.turn)
         summary = e.Corrected(
-            back=sum(not isinstance(old.entry.command, Correct) for old in self._old),
+            back=back,
             how=how,
             entry=mention(first.entry, first.after),
             differences=tuple(differences(self._end, state)),
@@ -109,18 +100,37 @@ class Correction:
             if first.passes_the_turn:
                 self._catch_up(0)
             return "amended"
-        if isinstance(command.first or first.entry.command, _MOVES_THE_TURN):
-            raise Refused("A correction comes back to the same turn. To go back a turn: undo")
+        changed = command.first or first.entry.command
+        if isinstance(changed, c.Start | c.Delay | c.GoOn):
+            raise Refused("The start, a delay and the next fight cannot be dropped or put in. Use undo.")
         if command.first is None:
+            self._old = with_turns_shifted(self._old) if isinstance(changed, c.NextTurn) else self._old[1:]
             return "dropped"
         new = Entry(0, 0, first.entry.time, command.first, (), secret=request.secret, inserted=True)
-        self._resolve(new, Returning((), self._joined))
+        if isinstance(changed, c.NextTurn):
+            self._old = with_turns_shifted(self._old, Old(new, first.before, first.before))
+        else:
+            self._resolve(new, self._newcomers)
         return "preceded"
 
     # The entries after it
 
     def _repeat(self, index: int) -> None:
         old = self._old[index]
+        if self._begins_a_lost_turn(old):
+            self._put_off.append(index)
+            return
+        if old.passes_the_turn or isinstance(old.entry.command, c.EndFight | c.GoOn):
+            self._pass_turns_put_off()
+        self._repeat_now(index)
+        if self._put_off and not self._begins_a_lost_turn(self._old[self._put_off[-1]]):
+            self._pass_turns_put_off()  # it has been raised
+
+    def _repeat_now(self, index: int) -> None:
+        old = self._old[index]
+        if old.is_new:
+            self._resolve(old.entry, self._newcomers)
+            return
         if isinstance(old.entry.command, Correct) or self._state == old.before:
             after = self._state if isinstance(old.entry.command, Correct) else old.after
             self._keep(leading_to(old.entry, after), after)
@@ -139,7 +149,7 @@ class Correction:
         if old.passes_the_turn:
             self._catch_up(index)
 
-    def _check_actor(self, old: _Old) -> None:
+    def _check_actor(self, old: Old) -> None:
         """The tracker takes the GM's word for who did a thing, but that word was given of another fight."""
         command, state = old.entry.command, self._state
         if isinstance(command, c.Delay) and state.turn != old.before.turn:
@@ -159,7 +169,7 @@ class Correction:
             return draft
         return replace(draft, command=replace(draft.command, targets=present))
 
-    def _with_what_stands(self, draft: Entry, old: _Old) -> Entry:
+    def _with_what_stands(self, draft: Entry, old: Old) -> Entry:
         """Without the amendments that can no longer be made, such as a reaction that is spent by then."""
         if not draft.amendments or self._trial(draft, old):
             return draft
@@ -174,17 +184,28 @@ class Correction:
                 self._left_out.append(replace(lost, do="amendment", name=lost.name or "an entry"))
         return kept
 
-    def _trial(self, draft: Entry, old: _Old) -> State | None:
+    def _trial(self, draft: Entry, old: Old) -> State | None:
         dice = TableDice(RandomDice(0), (), draft.dice)
         try:
             return resolved(self._rules, self._state, draft, dice, self._returning(old))[1]
         except Refused:
             return None
 
-    def _returning(self, old: _Old) -> Returning:
-        return Returning(self._waves if _may_bring_a_wave(old) else _joined_in([old]), self._joined)
+    def _returning(self, old: Old) -> Returning:
+        return self._newcomers._replace(expected=joined_in([old]))
 
     # Turns
+
+    def _begins_a_lost_turn(self, old: Old) -> bool:
+        """What others did in that turn, such as a legendary action, must come before the next begins."""
+        turn, state = old.after.turn, self._state
+        if not (isinstance(old.entry.command, c.NextTurn) and turn) or old.is_new or joined_in([old]):
+            return False
+        return turn not in state.creatures or not takes_turns(state, state.creatures[turn])
+
+    def _pass_turns_put_off(self) -> None:
+        while self._put_off:
+            self._repeat_now(self._put_off.pop(0))
 
     def _is_behind(self, goal: State) -> bool:
         """Whether the turn that the old fight had come to is still ahead."""
@@ -222,7 +243,7 @@ class Correction:
                 self._with_what_stands(self._with_turn_dice(draft, index), old), self._returning(old)
             )
 
-    def _name_lost_turn(self, old: _Old) -> None:
+    def _name_lost_turn(self, old: Old) -> None:
         who = self._state.creatures.get(old.before.turn or 0)
         if who and not takes_turns(self._state, who):
             self._left_out.append(Mention("next_turn", actors=(who.label,)))
@@ -233,7 +254,7 @@ class Correction:
         if state.turn and state.turn == end.turn and not state.ended and next_up(state):
             fallen = not takes_turns(state, state.creatures[state.turn])
             if fallen and takes_turns(end, end.creatures[state.turn]):
-                self._resolve(Entry(0, 0, round(time.time(), 1), c.NextTurn(), ()), Returning())
+                self._resolve(Entry(0, 0, round(time.time(), 1), c.NextTurn(), ()), self._newcomers)
 
     # Adding to the new line
 
@@ -264,11 +285,3 @@ class Correction:
     def _placed(self, entry: Entry) -> Entry:
         number = len(self._timeline.entries) + len(self._line) - self._depth + 1
         return replace(entry, id=number, parent=self._line[-1].id if self._line else 0)
-
-
-def _may_bring_a_wave(old: _Old) -> bool:
-    return old.passes_the_turn or isinstance(old.entry.command, c.CallWave)
-
-
-def _joined_in(olds: Sequence[_Old]) -> list[Combatant]:
-    return [event.combatant for old in olds for event in old.entry.events if type(event) is e.CreatureJoined]

@@ -65,7 +65,7 @@ def add(fight: Context, command: Add) -> None:
     now = max(state.round, 1)
     if later := tuple(each for each in command.recruits if (each.wave or 0) > now):
         fight.emit(e.ReservesChanged(state.reserves + later))
-    join(fight, [each for each in command.recruits if (each.wave or 0) <= now])
+    join(fight, [replace(new, wave=None) for new in command.recruits if (new.wave or 0) <= now])
 
 
 def call_wave(fight: Context, _: CallWave) -> None:
@@ -91,7 +91,7 @@ def join(fight: Context, recruits: Sequence[Recruit], *, summoned: bool = False)
         name, personal = recruit.creature.name, is_personal(recruit.side)
         for _ in range(recruit.count):
             seen_as = "" if recruit.hidden else public.label(recruit.alias or name, personal)
-            who, label = names.identity(name, name, personal)
+            who, label = names.identity(name, name, personal, recruit.wave)
             _arrive(fight, recruit, who, label, seen_as, summoned)
             owners.append(who)
     newcomers = owners + [lair for who in owners if (lair := _match_lair(fight, who, None))]
@@ -200,7 +200,9 @@ def _match_lair(fight: Context, who: int, lair: Combatant | None) -> int | None:
         fight.emit(e.CreatureEdited(lair.id, creature))
         return None
     place = Combatant(
-        *Newcomers(fight.state, fight.returning).identity(creature.name, LAIR, personal=True),
+        *Newcomers(fight.state, fight.returning).identity(
+            creature.name, LAIR, personal=True, wave=fight.returning.waves.get(who)
+        ),
         creature,
         "lair",
         0,

@@ -1,6 +1,6 @@
 """Ids and labels for creatures that join."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from tracker.model.state import Combatant, State
@@ -12,6 +12,7 @@ class Returning(NamedTuple):
 
     expected: Sequence[Combatant] = ()  # in this entry
     everyone: Sequence[Combatant] = ()
+    waves: Mapping[int, int] = {}  # of those who came from the reserves, who are expected in any entry
 
 
 NOBODY_RETURNS = Returning()
@@ -22,14 +23,18 @@ class Newcomers:
         known = [*state.creatures.values(), *returning.everyone]
         self._labeller = Labeller((who.label, who.name, is_personal(who.side)) for who in known)
         self._last_id = max((who.id for who in known), default=0)
-        self._expected: dict[str, list[Combatant]] = {}  # by name, the first to come last
-        for who in reversed(returning.expected):
+        self._expected: dict[tuple[str, int | None], list[Combatant]] = {}  # the first to come is last
+        waves = returning.waves
+        direct = [who for who in returning.expected if who.id not in waves]
+        for who in reversed([*direct, *(who for who in returning.everyone if who.id in waves)]):
             if who.id not in state.creatures:
-                self._expected.setdefault(who.name, []).append(who)
+                self._expected.setdefault((who.name, waves.get(who.id)), []).append(who)
 
-    def identity(self, name: str, label_from: str, personal: bool) -> tuple[int, str]:
+    def identity(
+        self, name: str, label_from: str, personal: bool, wave: int | None = None
+    ) -> tuple[int, str]:
         """Its id and its label."""
-        if expected := self._expected.get(name):
+        if expected := self._expected.get((name, wave)):
             who = expected.pop()
             return who.id, who.label
         self._last_id += 1
