@@ -4,6 +4,8 @@ import pytest
 
 from tests.table import Table, duel
 from tracker.rules.turns.victory import experience, winner
+from tracker.wording.lines import plain
+from tracker.wording.roster import roster_lines
 
 
 def horde(rules="d20"):
@@ -83,3 +85,9 @@ def test_a_groups_attacks_are_gathered_into_a_line_for_each_target():
 
 def test_a_groups_initiative_is_one_item_in_the_log():
     assert horde().do("init g* 12 ana 3").log == "Initiative: G1-6 12, Ana 3"
+
+
+def test_the_status_gives_one_line_to_members_who_stand_alike():
+    table = Table("srd-5.2", "add 8 Pawn ac 11 hp 9 init 5", "start", "p4 -2")
+    lines = [plain(line).partition(":")[0] for line in roster_lines(table.session.rules, table.state)]
+    assert lines == ["Round 1.", "P1 (its turn)", "P2, P3, P5-8", "P4"]

@@ -15,7 +15,7 @@ from tracker.model.ruleset import RuleSet
 from tracker.model.state import Recruit
 from tracker.wording.charts import bar, percent
 from tracker.wording.lines import Line, Role, line, plain
-from tracker.wording.words import counted, listed, name_after, side_role
+from tracker.wording.words import counted, listed, side_role, with_name
 
 if TYPE_CHECKING:
     from tracker.analysis.forecast.scenario import Scenario
@@ -174,8 +174,7 @@ def creature_lines(scenario: "Scenario", tally: Tally) -> list[Line]:
                 (dead[4:], "dim"),
                 f"{hp:7.1f}",
                 (f" {f'±{margin:.1f}':<5}{f'/{round(each.max_hp / each.fights)}':>5}   ", "dim"),
-                (each.label, side_role(each.side)),
-                name_after(each.label, each.name),
+                with_name((each.label, side_role(each.side)), each.name),
                 (
                     f" ({', '.join(remarks)})" if remarks else "",
                     "warning" if "stand-in" in remarks else "dim",

@@ -94,7 +94,7 @@ class _Log(RollsLog):
         )
 
     def resource_changed(self, event: e.ResourceChanged) -> None:
-        if event.cause == "counted" or event.by:
+        if event.cause == "counted":
             self.rows.tell(
                 event.who, (f"{event.resource} now {event.most - event.spent}", "plain"), aside(event.by)
             )
@@ -106,7 +106,9 @@ class _Log(RollsLog):
             left = f"{event.resource}: {event.most - event.spent} of {event.most} left"
         elif self.action and self.action.action == event.resource:
             left = "now spent"
-        if self.action and self.action.who == event.who:
+        if event.by:  # a trigger's cost
+            self.rows.tell(event.who, (left, "dim"), aside(event.by * (event.by != event.resource)))
+        elif self.action and self.action.who == event.who:
             self.costs.append((f". {capital(left)}", "dim"))
         else:
             self.rows.tell(event.who, (left, "dim"))

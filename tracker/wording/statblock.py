@@ -35,9 +35,8 @@ from tracker.wording.words import (
     death_saves,
     joined,
     listed,
-    name_after,
-    side_role,
     term_name,
+    titled,
 )
 
 _SECTIONS: dict[ActionKind, str] = {
@@ -69,8 +68,7 @@ def creature_lines(rules: RuleSet, creature: Creature) -> list[Line]:
 def combatant_lines(rules: RuleSet, state: State, combatant: Combatant) -> list[Line]:
     """How a creature stands, with its conditions explained and what it has left, then its stat block."""
     creature = combatant.creature
-    name = name_after(combatant.label, creature.name)
-    title = line((combatant.label, side_role(combatant.side)), (name, "heading"), _standing(combatant))
+    title = line(titled(combatant, "heading"), _standing(combatant))
     if combatant.side == "lair":
         return [title, *_actions(rules, creature, combatant.spent)[1:]]
     changes = defence_terms(rules, combatant)

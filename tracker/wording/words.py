@@ -45,19 +45,21 @@ def label_order(text: str) -> tuple[str, int]:
     return (numbered[1], int(numbered[2])) if numbered else (text, 0)
 
 
-def name_after(label_text: str, name: str) -> str:
-    """What completes a label: `G1` ` Goblin`, but `Ana` ` Thornfield`."""
-    first, space, rest = name.partition(" ")
-    return space + rest if first == label_text else f" {name}"
+def around_label(label_text: str, name: str) -> tuple[str, str]:
+    """What completes a label, before it and after it: `Sir ` Bors, Ana ` Vale`, G1 ` Goblin`."""
+    before, found, after = f" {name} ".partition(f" {label_text} ")
+    return (f"{before} ".lstrip(), f" {after}".rstrip()) if found else ("", f" {name}")
+
+
+def with_name(label_span: Span, name: str, ink: Role = "plain") -> list[Span]:
+    before, after = around_label(label_span[0], name)
+    spans: list[Span] = [(before, ink), label_span, (after, ink)]
+    return [span for span in spans if span[0]]
 
 
 def titled(who: Combatant, ink: Role = "plain") -> list[Span]:
     """Its label within its name, or else before it: `Sir Bors`, `Ana Vale`, `G1 Goblin`."""
-    before, found, after = f" {who.name} ".partition(f" {who.label} ")
-    if not found:
-        return [label(who), (f" {who.name}", ink)]
-    spans: list[Span] = [(f"{before} ".lstrip(), ink), label(who), (f" {after}".rstrip(), ink)]
-    return [span for span in spans if span[0]]
+    return with_name(label(who), who.name, ink)
 
 
 def gathered(labels: Iterable[Span]) -> list[Span]:

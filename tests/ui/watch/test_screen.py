@@ -60,9 +60,10 @@ def test_it_follows_undo_and_redo(watch):
 
 
 def test_a_long_list_shows_the_page_with_the_turn_and_can_be_turned(watch):
-    session = session_after(PARTY, "add 40 Rat ac 10 hp 1 init 12", "start", *["next"] * 30)
+    vermin = ", ".join(f"4 {name}rat ac 10 hp 1 init 12" for name in "ABCDEFGHIJ")  # too mixed to be folded
+    session = session_after(PARTY, f"add {vermin}", "start", *["next"] * 30)
     player = watch(session, (40, 20))
-    assert "► R29 Rat " in "".join(player.rows[1:])
+    assert "► H1 Hrat " in "".join(player.rows[1:])
     assert "3 of 4" in player.text
     player.press("<right><right>")
     assert "30/30" in player.text
@@ -113,3 +114,20 @@ def test_random_keys_raise_nothing_and_write_nothing(play, home, monkeypatch):
     named = ["<up>", "<down>", "<pageup>", "<pagedown>", "<home>", "<end>", "<enter>", "<escape>", "<ctrl+p>"]
     press_at_random(player, 1, effort(200, 5000), [*named, *ascii_letters, *":?1龍"])
     assert {path: path.read_bytes() for path in home.rglob("*") if path.is_file()} == files
+
+
+def test_a_horde_is_one_row_that_counts_only_those_in_sight(watch):
+    horde = 'add "Sir Bors" pc ac 18 hp 40 init 20, 25 Goblin ac 12 hp 10 init 15'
+    session = session_after(horde, "hide g25", "start", "g1-6 -10", "g8 -6", "g9 -1", "g9,g12 prone", "next")
+    rows = [" ".join(row.split()) for row in watch(session, (70, 24)).rows]
+    assert "► G* 18 of 24 Goblins" in rows
+    assert "up G7-24, bloodied G8, hurt G9, prone G9 G12" in rows
+    assert any(row.startswith("Sir Bors ■") for row in rows)
+
+
+def test_the_fallen_fold_once_they_are_many(watch):
+    foes = ", ".join(f"{name} ac 9 hp 5" for name in ("Ape", "Bat", "Cat", "Dog", "Eel", "Fox"))
+    session = session_after(PARTY, f"add {foes}", "kill a1,b1,c1,d1,e1")
+    rows = [" ".join(row.split()) for row in watch(session, (70, 24)).rows]
+    assert "5 fallen down A1 B1 C1 D1 E1" in rows
+    assert "F1 Fox unhurt" in rows

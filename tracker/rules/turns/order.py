@@ -16,6 +16,8 @@ from tracker.rules.d20.setup import initiative_test
 from tracker.rules.effects.lifecycle import end_effects
 from tracker.rules.elements.situation import Occasion
 
+HORDE = 5  # from this many, a group is shown as one
+
 
 def takes_turns(state: State, who: Combatant) -> bool:
     """The dead are skipped; the dying are not. A lair acts while its owner is up."""

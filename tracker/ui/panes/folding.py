@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, State
-from tracker.rules.turns.order import group_key
+from tracker.rules.turns.order import HORDE, group_key
 
-MANY = 5  # from which a group, or the dead, are folded until the GM opens them
 _THE_DEAD = "the dead"
 
 
@@ -58,7 +57,7 @@ class Folds:
         ranks = []
         for key, run in groupby(state.in_order(), lambda who: group_key(self._rules, who)):
             members = list(run)
-            if len(members) > 1 and (len(members) >= MANY) != (key in self._flipped):
+            if len(members) > 1 and (len(members) >= HORDE) != (key in self._flipped):
                 ranks.append(Rank(members, key, is_folded=True))
             else:
                 ranks += [Rank([who], key if len(members) > 1 else None) for who in members]
@@ -71,7 +70,7 @@ class Folds:
             )
 
         dead = [who for rank in ranks if is_gone(rank) for who in rank.members]
-        if len(dead) < MANY:
+        if len(dead) < HORDE:
             return ranks
         standing = [rank for rank in ranks if not is_gone(rank)]
         if _THE_DEAD in self._flipped:

@@ -8,7 +8,7 @@ from tracker.wording.lines import Line, plain
 from tracker.wording.recap.model import Evening, Recap
 from tracker.wording.recap.story import story_of
 from tracker.wording.statistics import chart_lines, dice_sentences, table
-from tracker.wording.words import name_after
+from tracker.wording.words import around_label
 
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 _MARKUP = re.compile(
@@ -49,7 +49,7 @@ def _table(headings: list[str], rows: Iterable[list[str]], figures_from: int) ->
 
 
 def _who(label: str, name: str) -> str:
-    return escaped(label + name_after(label, name))
+    return escaped(label.join(around_label(label, name)))
 
 
 def _story(recap: Recap) -> Iterator[str]:

@@ -25,9 +25,9 @@ function listAt(step) {
   return order.map((label) => rows.get(label));
 }
 
-function rowFor([label, name, side, health, words, defence, conditions, percent], turn) {
+function rowFor([label, honorific, name, side, health, words, defence, conditions, percent], turn) {
   const fill = percent ?? FILLS[health], bar = element("i", "");
-  const who = element("span", "", element("b", `strong ${side}`, label), name);
+  const who = element("span", "", honorific, element("b", `strong ${side}`, label), name);
   const figures = element("span", "", element("small", "", defence && `${defence} · `), words);
   const row = element("li", label === turn ? "now" : "", who, figures);
   row.classList.toggle("fallen", health === "dead" || health === "down");

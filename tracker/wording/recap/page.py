@@ -13,7 +13,7 @@ from tracker.wording.lines import Line
 from tracker.wording.recap.model import Evening, Recap, Standing
 from tracker.wording.recap.story import story_of
 from tracker.wording.statistics import TEAMS, dice_sentences, table
-from tracker.wording.words import name_after
+from tracker.wording.words import around_label
 
 _MOST_TICKS = 10  # rounds that the chart names
 
@@ -81,12 +81,13 @@ def _statistics(statistics: Statistics, title: str = "Statistics") -> Iterator[s
     yield f'<section><h2>{title}</h2><div class="wide" tabindex="0"><table><thead><tr><th>Creature</th>'
     yield "".join(f"<th>{name}</th>" for name in (*headings, "Hit points")) + "</tr></thead><tbody>"
     for row in rows:
-        name = row.name and f"<small>{_text(name_after(row.label, row.name))}</small>"
+        around = around_label(row.label, row.name) if row.name else ("", "")
+        before, name = (part and f"<small>{_text(part)}</small>" for part in around)
         curve = (
             _drawing([(row.hit_points, row.role)], statistics.steps, "Hit points") if row.hit_points else ""
         )
         yield '<tr class="side">' if not row.name else "<tr>"
-        yield f'<th scope="row"><b class="{row.role}">{_text(row.label)}</b>{name}</th>'
+        yield f'<th scope="row">{before}<b class="{row.role}">{_text(row.label)}</b>{name}</th>'
         yield "".join(f"<td>{cell or '–'}</td>" for cell in row.cells) + f"<td>{curve}</td></tr>"
     yield "</tbody></table></div>"
     yield from (f'<p class="dim">{_text(each)}</p>' for each in dice_sentences(statistics))
@@ -98,7 +99,7 @@ def _row(row: Standing, defence: str) -> list[object]:
     fill = round(100 * row.hp / row.max_hp) if row.hp is not None and row.max_hp else None
     texts = (
         row.label,
-        name_after(row.label, row.name),
+        *around_label(row.label, row.name),
         row.side,
         row.health,
         row.words,

@@ -24,7 +24,8 @@ from tracker.ui.screens.fight import acting
 from tracker.ui.screens.fight.command_bar import ask
 from tracker.ui.screens.fight.controls import FightControls
 from tracker.ui.screens.fight.real_dice import roll_prompt
-from tracker.wording.words import counted
+from tracker.wording.lines import line, plain
+from tracker.wording.words import counted, titled
 
 _MOST_KEYED = 30
 
@@ -54,7 +55,7 @@ class _Amending:
             ask, screen, "Before it:", f"back {back} first ", about="Any command, as of then."
         )
         choices.append(Choice("Put a command before it…", put_before, key="i"))
-        if not isinstance(self._entry.command, c.Start | c.NextTurn | c.Delay):
+        if not isinstance(self._entry.command, c.Start | c.Delay | c.GoOn):
             drop = Correct(self._entry.id)
             choices.append(self._explained("Drop it", partial(self._do, drop), drop, key="x"))
         title = (
@@ -112,7 +113,7 @@ class _Amending:
                 ]
                 choices = [
                     self._explained(
-                        f"{who.label} {who.name}", partial(self._do, filled(who.id)), filled(who.id)
+                        plain(line(titled(who))), partial(self._do, filled(who.id)), filled(who.id)
                     )
                     for who in others
                 ]

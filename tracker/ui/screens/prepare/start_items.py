@@ -19,7 +19,7 @@ from tracker.rules.turns.victory import winner
 from tracker.ui.rows import Row, fit
 from tracker.ui.screens.prepare.rosters import roster_lines
 from tracker.wording.forecast import difficulty_line
-from tracker.wording.words import STATUSES, capital, label, listed, name_after
+from tracker.wording.words import STATUSES, capital, label, listed, with_name
 
 Sort = Literal[
     "unfinished", "draft", "encounter", "sample", "finished", "recorded", "fight", "build", "more", "deleted"
@@ -159,7 +159,7 @@ def _fight_lines(opening: Opening) -> list[Row]:
     if opening.sort == "unfinished" and (why := _why_unfinished(state)):
         lines += [((why, "warning"),), ()]
     for who in state.fighters()[:_MOST_LISTED]:
-        name = fit((label(who), (name_after(who.label, who.name), "plain")), 22)
+        name = fit(tuple(with_name(label(who), who.name)), 22)
         health = (f"{who.hp}/{who.max_hp}", "plain") if who.status == "up" else STATUSES[who.status]
         lines.append((("► " if who.id == state.turn else "  ", "turn"), *name, (" ", "plain"), health))
     return lines

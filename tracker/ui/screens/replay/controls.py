@@ -9,6 +9,7 @@ from tracker.model.state import Combatant, State
 from tracker.rules.turns.victory import winner
 from tracker.ui.base_app import Page
 from tracker.ui.panes.fight_panes import FightPanes
+from tracker.ui.panes.folding import Folds
 from tracker.ui.rows import Row
 from tracker.ui.screens.base import TrackerScreen
 from tracker.ui.screens.replay.playback import Playback
@@ -27,6 +28,7 @@ class ReplayControls(TrackerScreen):
         self.log_search, self.sought = LogSearch(self.reel), Query("")
         self.searches: list[str] = []
         self.panes, self.track = FightPanes(), TimelinePane(self.reel, self.action_go)
+        self.folds = Folds(self.rules)
         self.pinned: int | None = None  # until the GM moves it, the cursor follows the turn
         self._rearranged()
         if journal.notices and not live:
@@ -87,8 +89,15 @@ class ReplayControls(TrackerScreen):
         self.action_go(self.reel.at)
 
     def action_move(self, step: int) -> None:
-        if order := [who.id for who in self.order]:
-            self.pinned = order[(order.index(self.under_cursor.id) + step) % len(order)]
+        if rank := self.folds.rank_of(self.state, self.cursor):
+            ranks = self.folds.ranks(self.state)
+            self.pinned = ranks[(ranks.index(rank) + step) % len(ranks)].first.id
+
+    def action_fold(self) -> None:
+        rank = self.folds.rank_of(self.state, self.cursor)
+        if rank is None or rank.key is None:
+            raise Refused("This is no group.")
+        self.folds.flip(rank.key)
 
     def pin(self, who: int) -> None:
         self.pinned = who

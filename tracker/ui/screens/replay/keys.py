@@ -35,6 +35,7 @@ KEYS: KeyTable = {
     "Creatures": [
         Key("down", "down j", "Move the cursor down", "move(1)"),
         Key("up", "up k", "Move the cursor up", "move(-1)"),
+        Key("fold", "O", "Open or fold this group"),
         Key("stats", "i", "Read its whole stat block"),
         Key("statistics", "%", "Statistics and the hit point chart"),
         Key("statistics_so_far", "t", "Statistics as far as this entry"),

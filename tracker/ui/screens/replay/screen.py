@@ -118,7 +118,7 @@ class ReplayScreen(ReplayControls):
     def redraw_body(self) -> None:
         reel, rules, state, panes = self.reel, self.rules, self.state, self.panes
         panes.arrange_for(len(reel.end.places))  # by the longest list, so that the panes stay put
-        panes.initiative.show_order(rules, state, self.cursor)
+        panes.initiative.show_order(rules, state, self.cursor, folds=self.folds)
         shown = self.cursor
         if panes.is_wide:
             panes.attacker.show_creature(rules, state, state.turn, note="its turn")

@@ -10,7 +10,7 @@ from tracker.ui.dialogs.menu import Choice, Menu
 from tracker.ui.rows import Row
 from tracker.ui.screens.replay.controls import ReplayControls
 from tracker.wording.replay import Query
-from tracker.wording.words import counted, label, name_after
+from tracker.wording.words import counted, titled
 
 _SLICE = 0.003  # seconds of wording between looks at the keyboard
 
@@ -92,8 +92,7 @@ def filter_by_cursor(screen: ReplayControls) -> None:
 def choose_filter(screen: ReplayControls) -> None:
     """Among all who were ever in the fight, and not only those who are in it at this entry."""
     choices = [
-        Choice((label(who), (name_after(who.label, who.name), "plain")), partial(screen.keep_to, who))
-        for who in screen.reel.end.creatures.values()
+        Choice(tuple(titled(who)), partial(screen.keep_to, who)) for who in screen.reel.end.creatures.values()
     ]
     everyone = Choice("Everyone", partial(screen.keep_to, None))
     screen.open(Menu("Keep the log to one creature", [everyone, *choices], search=True))

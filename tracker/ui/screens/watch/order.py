@@ -7,8 +7,9 @@ from tracker.ui.large_text import large
 from tracker.ui.panes.base import Panel, Section
 from tracker.ui.panes.initiative import health_bar
 from tracker.ui.rows import Row, cut, fit, joined, over, titled_line, width_of, wrap
+from tracker.wording.players.crowds import with_crowds_folded
 from tracker.wording.players.feed import PlayersView, Seen
-from tracker.wording.words import STATUSES, side_role
+from tracker.wording.words import STATUSES, around_label, side_role
 
 _MARGIN = 3  # the columns of the turn's sign
 _HEALTH_INKS = {"unhurt": "healthy", "hurt": "hurt", "bloodied": "bloodied"}  # as the bars have them
@@ -23,9 +24,10 @@ class OrderPane(Panel):
         self.turned = 0  # pages away from that one
 
     def height_wanted(self, view: PlayersView, width: int) -> int:
-        return 1 + sum(map(len, _blocks(view, width)))
+        return 1 + sum(map(len, _blocks(with_crowds_folded(view), width)))
 
     def show_view(self, view: PlayersView, *, on_monitor: bool) -> None:
+        view = with_crowds_folded(view)
         self.show_sections(lambda width, height: [self._section(view, width, height, on_monitor)])
 
     def _section(self, view: PlayersView, width: int, height: int, on_monitor: bool) -> Section:
@@ -52,9 +54,8 @@ class OrderPane(Panel):
 def title(who: Seen) -> Row:
     """The label, and the name where that adds to it."""
     label = who.label, "dim" if who.health == "down" and not who.vitals else side_role(who.side)
-    named = who.name.startswith(f"{who.label} ") or who.name == who.label
-    rest = "" if who.side == "lair" else who.name[len(who.label) :] if named else f" {who.name}"
-    return label, (rest, "dim" if label[1] == "dim" else "plain")
+    before, after = ("", "") if who.side == "lair" else around_label(who.label, who.name)
+    return (before + label[0], label[1]), (after, "dim" if label[1] == "dim" else "plain")
 
 
 @lru_cache(maxsize=2)
@@ -116,7 +117,11 @@ def _large_blocks(view: PlayersView, width: int) -> list[tuple[Row, ...]]:
             health_bar(who.vitals.hp, who.vitals.max_hp, min(rest - 9, 24)) if who.vitals and up else ()
         )
         bar += ((f" of {who.vitals.max_hp}", "dim"),) if who.vitals and up else ()
-        small = (((who.name, "strong"),), bar, joined(_tags(who), ", "))
+        tags = wrap(joined(_tags(who), ", "), rest, 0)
+        small = (
+            ((who.name, "strong"),),
+            *(tags[:2] if len(tags) > 1 and not bar else (bar, joined(tags, " "))),
+        )
         turn = who.label == view.turn
         blocks.append(
             tuple(
