@@ -4,7 +4,8 @@ from tests.wording.fights import Fight, skirmish, weapon
 from tracker.formats.rule_sets import load_rules
 from tracker.library.lookup import find_creature
 from tracker.model import action as a
-from tracker.model.creature import Creature
+from tracker.model.creature import Creature, Trait
+from tracker.model.element import Bonus
 from tracker.model.state import Recruit
 from tracker.wording.effects import effect_tag
 from tracker.wording.lines import plain
@@ -168,3 +169,9 @@ def test_attributes_stand_in_columns_and_a_duration_names_whose_turn_it_is():
 )
 def test_a_long_time_is_not_given_in_rounds(rounds, words):
     assert time_words(rounds) == words
+
+
+def test_a_stat_block_gives_the_bonuses_that_are_rolled():
+    keen = Trait("Keen", elements=(Bonus(("initiative", "save"), "2"),))
+    shown = texts(creature_lines(RULES, Creature("Owl", 10, 5, traits=(keen,))))
+    assert shown[2].endswith("Init +2") and shown[3].startswith("Saves Str +2, Dex +2")

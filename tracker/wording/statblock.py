@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping
 from msgspec.structs import replace
 
 from tracker.model.action import Action, ActionKind, Note
-from tracker.model.commands import Attempt
 from tracker.model.creature import Build, Creature, Trait
 from tracker.model.element import Refresh, Resource
 from tracker.model.ruleset import RuleSet
@@ -19,6 +18,7 @@ from tracker.model.state import (
     slot_resource,
 )
 from tracker.rules.d20 import stat_bonuses
+from tracker.rules.d20.totals import INITIATIVE, usual_bonus
 from tracker.rules.elements.pools import pools_of
 from tracker.rules.elements.queries import defence_of, defence_terms
 from tracker.wording.arithmetic import terms_words
@@ -135,7 +135,7 @@ def _paragraphs(opening: list[Span], text: str) -> list[Line]:
 
 
 def _initiative(rules: RuleSet, creature: Creature) -> list[Span]:
-    return _field("Init", f"{stat_bonuses.total(stat_bonuses.initiative_terms(rules, creature)):+}")
+    return _field("Init", f"{usual_bonus(rules, creature, INITIATIVE):+}")
 
 
 def _standing(who: Combatant) -> Span:
@@ -189,7 +189,7 @@ def _skills(rules: RuleSet, creature: Creature) -> list[str]:
     shown = []
     for skill in sorted({*creature.skills, *trained} - rules.saves.keys()):
         if skill in rules.skills or skill in rules.tools:
-            bonus = stat_bonuses.total(stat_bonuses.check_terms(rules, creature, Attempt(skill)))
+            bonus = usual_bonus(rules, creature, skill)
             shown.append(f"{capital(skill)} {bonus:+}")
         else:  # its attribute is the GM's choice
             shown.append(
@@ -224,10 +224,7 @@ def _resources(rules: RuleSet, creature: Creature, spent: Mapping[str, int] | No
 
 
 def _body(rules: RuleSet, creature: Creature, spent: Mapping[str, int] | None) -> list[Line]:
-    saves = (
-        f"{term_name(rules, save)} {stat_bonuses.total(stat_bonuses.save_terms(rules, creature, save)):+}"
-        for save in rules.saves
-    )
+    saves = (f"{term_name(rules, save)} {usual_bonus(rules, creature, save):+}" for save in rules.saves)
     if creature.build and creature.casting:  # a character's are worked out
         worked_out = stat_bonuses.casting_of(rules, creature)
         creature = replace(creature, spell_dc=worked_out.dc, spell_attack=worked_out.attack)

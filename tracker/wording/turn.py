@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import LEGENDARY_ACTIONS, Combatant, State
-from tracker.rules.d20.setup import passive_score
+from tracker.rules.d20.totals import passive_score
 from tracker.rules.effects.areas import areas_around
 from tracker.rules.elements.pools import pools_of, remaining
 from tracker.rules.elements.queries import why_helpless

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from tracker.characters.weapons import UNARMED
 from tracker.grammar.amounts import write_damage
 from tracker.importers.characters.convert import ImportedCharacter
-from tracker.importers.characters.totals import INITIATIVE, at_rest, rolled_totals
+from tracker.importers.characters.totals import rolled_totals
 from tracker.library.conversion import ABILITIES, adapted_creature
 from tracker.model.action import Attack
 from tracker.model.commands import NO_MODS
@@ -13,6 +13,7 @@ from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
 from tracker.rules.d20.setup import attack_test, distance_of
 from tracker.rules.d20.stat_bonuses import casting_of, total
+from tracker.rules.d20.totals import INITIATIVE, at_rest
 from tracker.rules.elements.queries import bonuses_on
 from tracker.rules.elements.situation import Board, Occasion
 

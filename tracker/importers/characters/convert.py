@@ -12,10 +12,11 @@ from tracker.importers.characters.features import take_features
 from tracker.importers.characters.reading import MAX_PARTS
 from tracker.importers.characters.sheet import CharacterSheet
 from tracker.importers.characters.spells import take_casting, take_spells
-from tracker.importers.characters.totals import INITIATIVE, with_totals
+from tracker.importers.characters.totals import with_totals
 from tracker.library.load import LIBRARY
 from tracker.model.creature import Creature
 from tracker.model.state import Recruit
+from tracker.rules.d20.totals import INITIATIVE
 from tracker.rules.validation import check_creature
 from tracker.text import folded
 

@@ -2,31 +2,17 @@
 
 from msgspec.structs import replace
 
-from tracker.model.commands import Attempt
 from tracker.model.creature import Creature
 from tracker.model.element import Area
 from tracker.model.ruleset import RuleSet
-from tracker.model.state import Combatant
-from tracker.rules.d20.setup import check_test, initiative_test, save_test
-from tracker.rules.d20.stat_bonuses import total
-from tracker.rules.elements.situation import Board, Occasion
-
-INITIATIVE = "initiative"
+from tracker.rules.d20.totals import INITIATIVE, usual_bonus
 
 Totals = dict[str, int]  # by save, by skill, and for initiative
 
 
-def at_rest(creature: Creature) -> Combatant:
-    return Combatant(1, "", creature, "party", creature.hp, creature.hp)
-
-
 def rolled_totals(rules: RuleSet, creature: Creature) -> Totals:
     """What the tracker adds to each roll when nothing else is going on."""
-    board, who = Board(rules), at_rest(creature)
-    tests = {save: save_test(board, who, save, 10, Occasion(uses=(save,))) for save in rules.saves}
-    tests |= {skill: check_test(board, who, Attempt(skill), None) for skill in rules.skills}
-    tests[INITIATIVE] = initiative_test(board, who)
-    return {name: total(test.terms) for name, test in tests.items()}
+    return {name: usual_bonus(rules, creature, name) for name in (*rules.saves, *rules.skills, INITIATIVE)}
 
 
 def with_totals(rules: RuleSet, creature: Creature, wanted: Totals) -> tuple[Creature, list[str]]:

@@ -278,15 +278,6 @@ def initiative_test(board: Board, who: Combatant, mods: Mods = NO_MODS, skill: s
     return test if mods is NO_MODS else _finished(rules, test, mods)
 
 
-def passive_score(rules: RuleSet, who: Combatant, name: str) -> int:
-    """For a skill, an attribute or a save, with what the creature bears now."""
-    if name in rules.saves and name not in rules.attributes:
-        test = save_test(Board(rules), who, name, 0, Occasion(uses=(name, rules.saves[name])))
-        return stat_bonuses.total(passive_terms(rules, test))
-    attempt = Attempt(skill=name) if name in rules.skills else Attempt(attribute=name)
-    return stat_bonuses.total(passive_terms(rules, check_test(Board(rules), who, attempt, None)))
-
-
 def _behind(rules: RuleSet, who: Combatant, cover: str) -> Combatant:
     """With cover for this one test."""
     if cover not in rules.conditions:

@@ -292,7 +292,7 @@ def _is_limited(situation: Situation) -> bool:
 
 
 def _passive(situation: Situation, who: Combatant, name: str) -> int:
-    from tracker.rules.d20.setup import passive_score  # which weighs elements in its turn
+    from tracker.rules.d20.totals import passive_score  # which weighs elements in its turn
 
     return passive_score(situation.board.rules, who, name)
 
