@@ -35,7 +35,9 @@ def command(query: tuple[str, ...], rules: str, as_list: bool, forget: str | Non
             raise click.UsageError("--forget takes one name. Put a name with spaces in quotes.")
         from tracker.library import user_library
 
-        click.echo(printable(f"Removed {user_library.forget(forget)} from your library."))
+        shelf = load_rules(rules).shelf
+
+        click.echo(printable(f"Removed {user_library.forget(forget, shelf)} from your library."))
         return
     rule_set = load_rules(rules)
     matches = search(rule_set, text)

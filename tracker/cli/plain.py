@@ -27,6 +27,7 @@ from tracker.session import Outcome, Session, refuse_if_about_the_head
 from tracker.text import folded, printable
 from tracker.wording.lines import Line, plain
 from tracker.wording.log import entry_lines
+from tracker.wording.own_words import own_rows
 from tracker.wording.roster import roster_lines
 from tracker.wording.statblock import combatant_lines
 from tracker.wording.turn import reminder_lines, summary_lines
@@ -286,7 +287,7 @@ def _help(words: Words, scene: Scene, session: Session) -> list[str]:
     if len(verbs) > 1:
         rows += [*OWN_COMMANDS, *SHORT_FORMS]
     rows += [(word, meaning) for word, meaning in GLOSSARY if len(verbs) > 1 or word in verbs[0].form]
-    return [f"{form}: {about}" for form, about in rows]
+    return [f"{form}: {about}" for form, about in own_rows(scene.rules, rows)]
 
 
 _OWN: dict[str, Callable[[Words, Scene, Session], Iterable[Line | str]]] = {

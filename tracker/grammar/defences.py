@@ -22,6 +22,8 @@ def flat_defence(
     exceptions = tuple(name for given in but for name in rules.damage_groups.get(given, (given,)))
     unless = (Combination(none=exceptions),) if exceptions else ()
     types = (word,) if word in rules.damage_types else rules.damage_groups.get(word, ())
+    says = f"{'resists' if change == 'resist' else 'weak to'} {word} {amount}"
+    says += f" (except {', '.join(but)})" * bool(but)
     if types or word == ALL:
-        return DamageRule(change, only=types, amount=str(amount), when=unless)
-    return DamageRule(change, first=True, amount=str(amount), when=(word, *unless))
+        return DamageRule(change, only=types, amount=str(amount), when=unless, says=says)
+    return DamageRule(change, first=True, amount=str(amount), when=(word, *unless), says=says)

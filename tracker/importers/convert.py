@@ -18,7 +18,17 @@ from tracker.formats.rule_sets import load_rules
 from tracker.importers.bundled import beyond_ours, in_brief, likeness
 from tracker.importers.characters.convert import add_character, imported_character
 from tracker.importers.characters.sheet import CharacterSheet
-from tracker.importers.found import Character, Entry, Find, Member, Plan, PrintedSpell, Remark, Variant
+from tracker.importers.found import (
+    Character,
+    Entry,
+    Find,
+    Finished,
+    Member,
+    Plan,
+    PrintedSpell,
+    Remark,
+    Variant,
+)
 from tracker.importers.grafting import with_our_workings
 from tracker.importers.result import ImportResult, Left, Party
 from tracker.importers.spell_reader import differences, read_spell
@@ -60,6 +70,7 @@ class Converter:
         self._creatures: dict[str, Creature] = {}
         self._namesakes: dict[str, dict[str, Creature]] = {}  # by folded name, then by text
         self._parties: dict[str, Party] = {}
+        self._of_other_games: dict[str, list[Creature]] = {}  # by the folded name that each came with
         self._variants: list[tuple[str, str, Variant]] = []
         self._plans: list[tuple[str, str, Plan]] = []
         self._remarks: list[tuple[str, Remark]] = []
@@ -91,6 +102,8 @@ class Converter:
                 match found:
                     case StatBlock():
                         self._stat_block(source, found)
+                    case Finished():
+                        self._finished(source, found)
                     case PrintedSpell():
                         self._spell(source, found)
                     case Character():
@@ -160,6 +173,21 @@ class Converter:
         self._slight += [Left(creature.name, text, urgent=True) for text in reading.trait_doubts]
         self.haul.notes += [Left(creature.name, text) for text in reading.left]
         return creature
+
+    def _finished(self, source: str, found: Finished) -> None:
+        """A second creature of one name gets a number, so that neither is lost."""
+        creature, doubts = found.creature, found.doubts
+        namesakes = self._of_other_games.setdefault(folded(creature.name), [])
+        if creature in namesakes:
+            return
+        namesakes.append(creature)
+        if len(namesakes) > 1:
+            doubts = [f"Renamed: this import has another {creature.name}", *doubts]
+            creature = replace(creature, name=f"{creature.name[: MAX_NAME - 10]} ({len(namesakes)})")
+        self.haul.games[len(self.haul.creatures)] = found.rules
+        self.haul.creatures.append(replace(creature, source=printable(PurePath(source).name)))
+        self.haul.notes += [Left(creature.name, text, urgent=True) for text in doubts]
+        self.haul.notes += [Left(creature.name, text) for text in found.left]
 
     def _keep_ours(self, source: str, ours: Creature, block: StatBlock) -> None:
         """Ours is copied to the GM's library only if its name would find another, such as 2024's."""

@@ -13,6 +13,7 @@ from tracker.formats.rule_sets import load_rules
 from tracker.importers import json_records
 from tracker.importers.convert import Converter
 from tracker.importers.found import Find, Remark, ready
+from tracker.importers.pathfinder.detect import find_stat_blocks
 from tracker.importers.result import ImportResult
 from tracker.importers.sources import fight_club, markdown, obsidian, party_csv
 from tracker.importers.sources.fivetools import Lairs
@@ -213,6 +214,8 @@ class _Scanner:
 
             return self._in_records(load_documents(text, 1, typed=True), source, named=named)
         self._saw(source, "text", text if named else "")
+        if of_pathfinder := find_stat_blocks(text):
+            return of_pathfinder
         # A return after a tab is how some PDF viewers copy a space, and the reader knows it.
         finds, rest = obsidian.find_blocks(re.sub("\r\n|\r(?! \xa0)", "\n", text), _stem(source))
         party, rest = party_csv.find_in_markdown(rest, self.rules)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from tracker.importers.characters.sheet import CharacterSheet
 from tracker.importers.statblock import StatBlock
+from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
 
 
@@ -82,7 +83,16 @@ class Plan(NamedTuple):
     notes: str = ""
 
 
-Found = StatBlock | Variant | Character | Member | Plan | Remark | PrintedSpell | CharacterSheet
+class Finished(NamedTuple):
+    """A creature or a character of another game than fifth edition, which its own reader has made."""
+
+    rules: RuleSet
+    creature: Creature
+    doubts: list[str]  # a figure may be wrong or missing
+    left: list[str]  # that the GM must run
+
+
+Found = StatBlock | Variant | Character | Member | Plan | Remark | PrintedSpell | CharacterSheet | Finished
 
 
 class Find(NamedTuple):

@@ -9,6 +9,7 @@ from tracker.files.documents import parse_json
 from tracker.files.schema import MAX_DEPTH
 from tracker.importers.characters.detect import sheet_reader
 from tracker.importers.found import Find, Found
+from tracker.importers.pathfinder.detect import record_reader
 from tracker.importers.sources import (
     fantasy_statblocks,
     five_e_bits,
@@ -58,7 +59,7 @@ def find_records(data: object, lairs: fivetools.Lairs, *, named: bool = True) ->
 def _may_fight(record: object) -> bool:
     table = as_table(record)
     marks = ("StatBlock", "Combatants", "strPoints", "_copy", "extends", "fields")
-    if sheet_reader(table) or is_spell(table):
+    if record_reader(table) or sheet_reader(table) or is_spell(table):
         return True
     actor = foundry.is_actor(table) and table.get("type") == "npc"
     return (
@@ -112,6 +113,8 @@ def _read(written: object, lairs: fivetools.Lairs) -> list[Found]:
     def has(*keys: str) -> bool:
         return any(key in record for key in keys)
 
+    if read_pathfinder := record_reader(record):
+        return read_pathfinder()
     if read_sheet := sheet_reader(record):
         return [read_sheet()]
     if is_spell(record):

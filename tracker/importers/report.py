@@ -2,7 +2,8 @@
 
 from textwrap import shorten
 
-from tracker.importers.characters.check_line import check_lines
+from tracker.importers.characters.check_line import check_line, check_lines
+from tracker.importers.characters.convert import ImportedCharacter
 from tracker.importers.result import ImportResult, Left
 from tracker.importers.store import Stored
 from tracker.text import printable
@@ -37,6 +38,12 @@ def summary(haul: ImportResult, stored: Stored, *, in_full: bool = False) -> lis
         )
     lines = [*lines, *stored.party_news] or ["Nothing was imported."]
     kept = set(stored.left_alone)
+    for game in dict.fromkeys(rules.name for rules in haul.games.values()):
+        lines.append(f"{'It is' if len(haul.games) == 1 else 'They are'} in the library of the {game} rules.")
+    for place, rules in haul.games.items():
+        if (creature := haul.creatures[place]).character:
+            figures = check_line(rules, ImportedCharacter(creature, creature.type.title(), None, [], []))
+            lines.append(f"Check against the sheet: {figures}")
     notes = [note for note in haul.notes if note.owner not in kept]
     doubts, others = [note for note in notes if note.urgent], [note for note in notes if not note.urgent]
     if doubts:

@@ -28,7 +28,10 @@ class Left(NamedTuple):
 
 @dataclass
 class ImportResult:
-    creatures: list[Creature] = field(default_factory=list)  # in fifth edition's keys
+    creatures: list[Creature] = field(default_factory=list)  # in fifth edition's keys, but for `games`
+    games: dict[int, RuleSet] = field(
+        default_factory=dict
+    )  # of those that are another game's, by their place
     characters: list[ImportedCharacter] = field(default_factory=list)
     rules: RuleSet | None = None  # that the characters are to be checked under
     parties: list[Party] = field(default_factory=list)
@@ -38,3 +41,7 @@ class ImportResult:
     excerpts: list[Excerpt] = field(default_factory=list)  # new spells, and the wording of what we bundle
     notes: list[Left] = field(default_factory=list)
     failures: list[BadFile] = field(default_factory=list)
+
+    def of_shelf(self, shelf: str) -> list[Creature]:
+        shelves = {place: rules.shelf for place, rules in self.games.items()}
+        return [creature for place, creature in enumerate(self.creatures) if shelves.get(place, "") == shelf]

@@ -16,6 +16,7 @@ from tracker.importers.characters.store import join_party, shelve_characters
 from tracker.importers.result import ImportResult
 from tracker.library.books import keep_excerpts
 from tracker.library.user_library import shelve
+from tracker.model.state import Recruit
 
 
 @dataclass
@@ -41,8 +42,13 @@ def store_import(haul: ImportResult, *, replace: bool = False, party: str = "") 
     stored = Stored()
     try:
         ours = {creature.name: creature for creature in haul.bundled}
-        own = [creature for creature in haul.creatures if ours.get(creature.name) != creature]
+        own = [creature for creature in haul.of_shelf("") if ours.get(creature.name) != creature]
         stored.left_alone = shelve(own, replace=replace)
+        for shelf in {rules.shelf for rules in haul.games.values()}:
+            theirs = haul.of_shelf(shelf)
+            stored.left_alone += shelve([one for one in theirs if not one.character], shelf, replace=replace)
+            characters = [one for one in theirs if one.character]
+            stored.left_alone += shelve_characters(characters, shelf, replace=replace)
         kept = set(stored.left_alone)
         stored.creatures = [creature.name for creature in haul.creatures if creature.name not in kept]
         refused = {excerpt.key: excerpt.name for excerpt in keep_excerpts(haul.excerpts, replace=replace)}
@@ -73,8 +79,16 @@ def _store_characters(haul: ImportResult, stored: Stored, party: str, replace: b
         ]
         stored.characters = [recruit.creature.name for recruit in arrivals]
         arrivals += [recruit for found in haul.parties for recruit in found.recruits]
-        if party and arrivals and haul.rules:
-            stored.party_news = join_party(party, haul.rules, arrivals, replace=replace)
+        rules = haul.rules
+        for place, game in haul.games.items():
+            creature = haul.creatures[place]
+            if party and creature.character and creature.name not in stored.left_alone:
+                if arrivals and rules and rules.shelf != game.shelf:
+                    raise Refused(f"One party cannot have characters of both {rules.name} and {game.name}.")
+                rules = rules if rules and rules.shelf == game.shelf else game
+                arrivals.append(Recruit(creature, side="party"))
+        if party and arrivals and rules:
+            stored.party_news = join_party(party, rules, arrivals, replace=replace)
         elif party and not (others or haul.failures):
             raise Refused(f"There is no character here to put in the party {party}.")
     except TrackerError as error:

@@ -35,6 +35,7 @@ class Duration(Record):
     save: str = ""  # repeated at the end of each of the bearer's turns
     dc: int = 0
     source: SourceState | None = None  # it lasts only while its source is so
+    dice: str = ""  # that multiply `rounds`
 
 
 class Victims(Record):

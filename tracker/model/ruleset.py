@@ -137,6 +137,7 @@ class RuleSet(Sheet):
     dc_base: int = 8  # a spell DC, less the spell attack bonus
     shelf: str = ""  # games that name one keep the user's creatures apart from other games'
     lacks: tuple[Feature, ...] = ()
+    phrases: dict[str, str] = {}  # of the app's labels, examples and help -> the game's own
 
     @cached_property
     def left_behind(self) -> frozenset[str]:

@@ -80,7 +80,7 @@ def _natural(test: Judged) -> str:
     return f"natural {test.natural}: {name}" if name and test.natural is not None else name
 
 
-def verdict(test: Judged, setback: bool = False) -> Span:
+def verdict(rules: RuleSet, test: Judged, setback: bool = False) -> Span:
     """Criticals and fumbles are in capitals, so that they stand out without colour."""
     if test.success is None:
         return _natural(test), "critical" if test.critical else "bad"
@@ -90,7 +90,8 @@ def verdict(test: Judged, setback: bool = False) -> Span:
     if test.critical and test.success:
         return f"CRITICAL {word.upper()}", "critical"
     if test.fumble and not test.success:
-        return f"FUMBLE, {word}" if test.natural == 1 else f"CRITICAL {word.upper()}", "bad"
+        is_fumble = test.natural == 1 and not rules.critical_margin
+        return f"FUMBLE, {word}" if is_fumble else f"CRITICAL {word.upper()}", "bad"
     if test.critical or test.fumble:  # named by the rule set, though something else decided
         word = f"{_natural(test)}, but a {word}"
     return word, "good" if test.success else "bad"
@@ -121,18 +122,19 @@ def tested_spans(rules: RuleSet, test: Tested, contest: bool = False) -> list[Sp
         if test.target_terms:
             base = test.target - sum(term.value for term in test.target_terms)
             sum_.append(aside(f"{base}{terms_words(test.target_terms)}"))
-    outcome = (contest_verdict if contest else verdict)(test, test.decision == "setback")
+    setback = test.decision == "setback"
+    outcome = contest_verdict(test, setback) if contest else verdict(rules, test, setback)
     why = test.note
-    if why and test.decision != "setback" and (test.decision == "automatic" or test.critical):
+    if why and not (setback or why.startswith("natural")) and (test.decision == "automatic" or test.critical):
         why = f"{'automatic' if test.decision == 'automatic' else 'critical'}: {why}"
     remarks = aside(_DECISIONS.get(test.decision or "", ""), why, edge_words(test))
     return [*joined([sum_, [outcome] if outcome[0] else []]), remarks]
 
 
-def one_of_many(test: Tested, title: str) -> tuple[Line, list[Span]]:
+def one_of_many(rules: RuleSet, test: Tested, title: str) -> tuple[Line, list[Span]]:
     """The heading of all who fared alike, `Wis save vs DC 15, failure`, and this one's `7 (8 -1)`."""
     base = (test.target or 0) - sum(term.value for term in test.target_terms)
-    outcome = verdict(test, test.decision == "setback")
+    outcome = verdict(rules, test, test.decision == "setback")
     steps = working(test)
     remarks = aside(
         steps * (steps.removesuffix(" +0") != str(test.total)),

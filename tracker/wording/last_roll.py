@@ -86,7 +86,7 @@ def _one(rules: RuleSet, state: State, test: e.Tested, taken: Sequence[e.DamageT
     figures = [Figure(str(test.total), against or "total")]
     if test.natural is not None:
         figures.insert(0, Figure(str(test.natural), f"d20 {(test.total or 0) - test.natural:+}", "dim"))
-    word, role = verdict(test, test.decision == "setback")
+    word, role = verdict(rules, test, test.decision == "setback")
     damage = sum(event.amount for event in taken)
     figures += [Figure(str(damage), "damage", "damage")] * bool(taken)
     left = (

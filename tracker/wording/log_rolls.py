@@ -116,7 +116,7 @@ class RollsLog:
     def _one_of_many(self, test: e.Tested, who: int, title: str) -> None:
         """What comes of these saves then has lines of its own, which merge where they are alike."""
         cause = "" if self.action and test.cause == self.action.action else test.cause
-        heading, result = sums.one_of_many(test, capital(title) + aside(cause)[0])
+        heading, result = sums.one_of_many(self.rules, test, capital(title) + aside(cause)[0])
         self.rows.close(who)
         self.rows.item(heading, self.label(who), *result)
 

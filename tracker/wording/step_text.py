@@ -243,7 +243,7 @@ class StepWords:
         return aside(
             f"becomes {step.form.name or 'another creature'}" if step.form else "",
             elements_words(self.rules, step.elements),
-            time_words(lasts.rounds) if lasts.rounds else "",
+            f"{lasts.dice} × " * bool(lasts.dice) + time_words(lasts.rounds) if lasts.rounds else "",
             f"until {whose} next turn {lasts.until}s" if lasts.until else "",
             f"{term_name(self.rules, lasts.save)} save DC {lasts.dc} ends" if lasts.save else "",
             f"{step.capacity} at a time" * bool(step.capacity),

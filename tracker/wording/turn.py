@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from tracker.model.ruleset import RuleSet
-from tracker.model.state import LEGENDARY_ACTIONS, Combatant, State
+from tracker.model.state import ACTIONS, LEGENDARY_ACTIONS, REACTION, Combatant, State
 from tracker.rules.d20.totals import passive_score
 from tracker.rules.effects.areas import areas_around
 from tracker.rules.elements.pools import pools_of, remaining
@@ -14,6 +14,7 @@ from tracker.rules.turns.out_of_turn import readied
 from tracker.rules.turns.victory import experience, running_xp, winner
 from tracker.wording.effects import effect_tag
 from tracker.wording.lines import Line, Span, line
+from tracker.wording.own_words import reworded
 from tracker.wording.statblock import condition_lines, note_lines
 from tracker.wording.words import (
     STATUSES,
@@ -60,6 +61,18 @@ def reminder_lines(rules: RuleSet, state: State, *, brief: bool = False) -> list
     return lines
 
 
+def turn_left_line(rules: RuleSet, state: State, who: Combatant) -> Line:
+    """`◆◆◇ · reaction · 1 attack made`, in a game that counts actions."""
+    parts: list[list[Span]] = []
+    if who.id == state.turn:
+        left = max(remaining(rules, who, ACTIONS), 0)
+        parts.append([("◆" * left, "good"), ("◇" * (rules.actions_a_turn - left), "dim")])
+    parts.append([("reaction", "plain") if remaining(rules, who, REACTION) else ("no reaction", "dim")])
+    if who.id == state.turn and state.attacks:
+        parts.append([(f"{counted(len(state.attacks), 'attack')} made", "warning")])
+    return line(joined(parts, " · "))
+
+
 def passive_line(rules: RuleSet, state: State, width: int = 1000) -> Line:
     """`Passive Perception: Ana 14, Bo 11`, best first. Empty without a party or such a skill.
 
@@ -70,14 +83,14 @@ def passive_line(rules: RuleSet, state: State, width: int = 1000) -> Line:
         return ()
     scores = [(passive_score(rules, each, rules.watchfulness), each) for each in party]
     scores.sort(key=lambda pair: -pair[0])
-    heading = f"Passive {term_name(rules, rules.watchfulness)}: "
+    heading = reworded(rules, f"Passive {term_name(rules, rules.watchfulness)}: ")
     names = [each.label for _, each in scores]
 
     def too_long() -> bool:
         return len(heading) + sum(len(name) + len(" 10, ") for name in names) - len(", ") > width
 
     if too_long():
-        heading = "Passive: "
+        heading = "Passive: " if "Passive" in heading else heading.partition(" ")[2]
     for letters in range(max(map(len, names)) - 1, 2, -1):
         if too_long() and len({name[:letters] for name in names}) == len(names):
             names = [name[:letters] for name in names]

@@ -8,6 +8,7 @@ from msgspec import structs
 
 from tracker.config.backups import path_key, replace_file
 from tracker.config.folders import user_data
+from tracker.errors import Refused
 from tracker.files.atomic import write_atomically
 from tracker.files.documents import Document
 from tracker.formats.builds import unbuilt, weapon_title
@@ -38,16 +39,16 @@ def is_same_character(before: Creature, now: Creature) -> bool:
     return not (old and new) or not old.isdisjoint(new)
 
 
-def shelve_characters(creatures: Sequence[Creature], *, replace: bool) -> list[str]:
+def shelve_characters(creatures: Sequence[Creature], game: str = "", *, replace: bool) -> list[str]:
     """An earlier import of the same character is replaced. Return the names that another creature has."""
     arrivals, left_alone = [], []
     for creature in creatures:
-        card = None if replace else shelf().get(folded(creature.name))
+        card = None if replace else shelf(game).get(folded(creature.name))
         if card is None or ((before := card.creature()).character and is_same_character(before, creature)):
             arrivals.append(creature)
         else:
             left_alone.append(creature.name)
-    shelve(arrivals, replace=True)
+    shelve(arrivals, game, replace=True)
     return left_alone
 
 
@@ -66,6 +67,8 @@ def join_party(name: str, rules: RuleSet, recruits: Sequence[Recruit], *, replac
         if document := Document(path) if path.exists() else None:
             with document.at():
                 own_rules = read_rules(party_fields(document), path.parent)
+        if own_rules.shelf != rules.shelf:
+            raise Refused(f"The party {path.stem} plays {own_rules.name}, and these are for {rules.name}.")
         arrivals = [under(own_rules, recruit) for recruit in recruits]
         if document:
             content, told = _updated_party(document, own_rules, arrivals, brought, replace=replace)

@@ -41,6 +41,7 @@ class Scenery:
             "meanings": condition_meanings(feed),
             "rolls": last_rolls(feed),
             "types": sight.rules.damage_types,
+            "lacks": sight.rules.lacks,
         }
 
     def document_for(self, table: Table, device: Device) -> Document:

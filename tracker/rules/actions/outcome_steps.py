@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any, Literal
 
+from msgspec.structs import replace
+
 from tracker.dice import Roll, parse
 from tracker.errors import Refused
 from tracker.model import action as a
@@ -160,7 +162,11 @@ def _add_effect(run: ActionRun, path: str, step: a.AddEffect) -> None:
             pooled=bool(step.form and step.form.pooled),
         )
         whose = (source or run.actor) if step.duration.whose == "source" else who
-        effect = lifecycle.timed(fight.state, effect, step.duration, whose)
+        lasts = step.duration
+        if lasts.dice and lasts.rounds and not fight.chances:
+            times = rolled_amount(run, f"{path}.{who}.lasts", lasts.dice, who, f"how long it is {name}")
+            lasts = replace(lasts, rounds=lasts.rounds * max(times, 1))
+        effect = lifecycle.timed(fight.state, effect, lasts, whose)
         gained = rolled_amount(run, path, str(step.level), who, name)
         if step.adds and name not in fight.rules.conditions:
             gained += max((old.level for old in fight[who].effects if old.name == name), default=0)

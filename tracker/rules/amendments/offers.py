@@ -210,7 +210,7 @@ def _forgotten(rules: RuleSet, state: State, entry: Entry, test: e.Tested, name:
     def adjust(label: str, mods: c.Mods, needs: str = "") -> Offer:
         return Offer(f"Add {label} to {name}", Adjust(test.key, test.who, mods), needs)
 
-    if test.faces or test.kind == "passive":
+    if (test.faces or test.kind == "passive") and "advantage" not in rules.lacks:
         if not test.advantage:
             yield adjust("advantage", c.Mods(advantage=True))
         if not test.disadvantage:

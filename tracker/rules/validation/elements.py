@@ -493,6 +493,7 @@ class _Checker:
 
     def _summon(self, step: a.Summon, known: w.Known, place: Place) -> None:
         w.check_amount(self.rules, step.count, known, (*place, "count"))
+        _refuse_if(step.duration.dice, "Only a condition's duration is rolled.", (*place, "duration"))
         for field in ("hp", "defence"):
             w.check_amount(self.rules, getattr(step, field) or 0, known, (*place, field), dice=False)
         if self.creature:
@@ -506,6 +507,10 @@ class _Checker:
         w.check_range(step.duration.rounds, 1, MAX_STAT, "The number of rounds", (*place, "duration"))
         w.check_range(step.capacity, 0, MAX_STAT, "This", (*place, "capacity"))
         w.check_amount(rules, step.level, known, (*place, "level"))
+        w.check_amount(rules, step.duration.dice or 0, known, (*place, "duration"))
+        _refuse_if(
+            step.duration.dice and not step.duration.rounds, 'Give "rounds" too.', (*place, "duration")
+        )
         w.check_amount(rules, step.escape or 0, known, (*place, "escape"), dice=False)
         condition = rules.conditions.get(step.name.lower())
         _refuse_if(

@@ -1,7 +1,7 @@
 """A few labelled fields over a preview of what will be done, with the less usual ones folded away."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from textual import events
 from textual.app import ComposeResult
@@ -10,11 +10,13 @@ from textual.containers import VerticalScroll
 from textual.widgets import Collapsible, Input, Switch
 
 from tracker.errors import Misfit, TrackerError
+from tracker.model.ruleset import RuleSet
 from tracker.text import folded, printable
 from tracker.ui.dialogs.base import Box, Dialog, as_row, choices_row
 from tracker.ui.panes.base import Pane
 from tracker.ui.rows import Row, fit, spread, width_of, wrap
 from tracker.ui.widgets.line_input import Labelled, LineInput
+from tracker.wording.own_words import is_foreign, reworded
 
 Values = dict[str, str]
 YES_NO = ("no", "yes")
@@ -132,13 +134,35 @@ class Form(Dialog):
     ) -> None:
         super().__init__()
         self._heading, self._submit, self._preview, self._verb = title, submit, preview, verb
+        self._left_out: Values = {}
+        self._lay_out(fields)
+        self._refused: tuple[Values, TrackerError] | None = None
+        self._fold: Collapsible | None = None
+
+    def _lay_out(self, fields: Sequence[Field]) -> None:
         usual = [field for field in fields if field.needed or field.usual] or list(fields)
         self.fields = usual + [field for field in fields if field not in usual]
         self._usual = len(usual)
         self._label_width = min(28, max(width_of(((field.label, ""),)) for field in fields))
         self._rows = [FieldRow(field, self._label_width) for field in usual]  # the rest when first unfolded
-        self._refused: tuple[Values, TrackerError] | None = None
-        self._fold: Collapsible | None = None
+
+    def fit_to(self, rules: RuleSet) -> None:
+        """In the game's own words. A field for what it lacks is left out, and keeps its text."""
+        foreign = [field for field in self.fields if is_foreign(rules, field.label)]
+        self._left_out = {field.name: field.text.strip() for field in foreign}
+        self._heading = reworded(rules, self._heading)
+        self._lay_out(
+            [
+                replace(
+                    field,
+                    label=reworded(rules, field.label),
+                    example=reworded(rules, field.example),
+                    choices=[choice for choice in field.choices if not is_foreign(rules, choice)],
+                )
+                for field in self.fields
+                if field not in foreign
+            ]
+        )
 
     def compose(self) -> ComposeResult:
         if folded_away := self.fields[self._usual :]:
@@ -157,7 +181,7 @@ class Form(Dialog):
     @property
     def values(self) -> Values:
         texts = {field.name: field.text.strip() for field in self.fields}
-        return texts | {row.field.name: row.text for row in self._rows}
+        return {**self._left_out, **texts} | {row.field.name: row.text for row in self._rows}
 
     @property
     def at(self) -> int:

@@ -34,7 +34,7 @@ class Help(Reader):
         self._topics, self._wanted = [*first, *keys, *last], ""
 
     def above(self) -> list[Widget]:
-        line = LineInput(example="Type a word, such as advantage or recap", passes="q? ")
+        line = LineInput(example="Type a word, such as undo or recap", passes="q? ")
         gap = Pane(ground="popup")
         gap.styles.height = 1
         return [Labelled((("Search ", "key"),), line), gap]

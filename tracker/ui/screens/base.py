@@ -15,10 +15,12 @@ from textual.widget import Widget
 from textual.widgets import Footer
 
 from tracker.files.notices import take_notices
+from tracker.model.ruleset import RuleSet
 from tracker.ui.base_app import Page
 from tracker.ui.keys import Keymap, KeyTable, textual_keys
 from tracker.ui.panes.base import Pane
 from tracker.ui.rows import Row, Topic, spread, wrap
+from tracker.wording.own_words import is_foreign, own_rows
 
 _MESSAGE_ROWS = 4
 _LONGEST_PATHS = 4000  # characters
@@ -52,7 +54,19 @@ class TrackerScreen(Page):
 
     @cached_property
     def keymap(self) -> Keymap:
-        return Keymap(self.KEYS, self.tracker.settings.keys)
+        table = self.KEYS
+        if rules := self.own_game:
+            table = {
+                heading: [key._replace(listed=False) if is_foreign(rules, key.about) else key for key in keys]
+                for heading, keys in table.items()
+            }
+        return Keymap(table, self.tracker.settings.keys)
+
+    @property
+    def own_game(self) -> RuleSet | None:
+        """The screen's rule set, if that has other words than the app's or does without something."""
+        rules: RuleSet | None = getattr(self, "rules", None)
+        return rules if rules and (rules.lacks or rules.phrases) else None
 
     # For subclasses
 
@@ -97,6 +111,8 @@ class TrackerScreen(Page):
 
     def open(self, page: Page) -> None:
         """Show a dialog, or a screen whose `action_leave` comes back here."""
+        if (rules := self.own_game) and (fit_to := getattr(page, "fit_to", None)):
+            fit_to(rules)
         self.tracker.close_dialog()
         self.app.push_screen(page)
 
@@ -123,7 +139,12 @@ class TrackerScreen(Page):
     def action_help(self) -> None:
         from tracker.ui.dialogs.help import Help
 
-        self.open(Help(self.keymap, *self.help_topics()))
+        first, last = self.help_topics()
+        if rules := self.own_game:
+            first, last = (
+                [Topic(heading, own_rows(rules, rows)) for heading, rows in part] for part in (first, last)
+            )
+        self.open(Help(self.keymap, first, last))
 
     def action_palette(self) -> None:
         from tracker.ui.dialogs.palette import Palette

@@ -1,6 +1,7 @@
 """What the players may read about a condition or a roll that their view shows."""
 
 from tracker.model.base import Record
+from tracker.model.ruleset import RuleSet
 from tracker.model.state import Effect
 from tracker.wording.arithmetic import contest_verdict, verdict
 from tracker.wording.effects import effect_meaning, effect_name
@@ -44,10 +45,10 @@ def last_rolls(feed: PlayersFeed) -> tuple[ShownRoll, ...]:
     """Those of the latest step that had any: its tests first, and then what they did."""
     deeds = next((step.deeds for step in feed.steps[: -_LOOK_BACK - 1 : -1] if step.deeds), ())
     ordered = sorted(deeds, key=lambda deed: deed.kind in ("damage", "healing"))
-    return tuple(map(_shown, ordered[:_MOST_ROLLS]))
+    return tuple(_shown(feed.at_head()[0].rules, deed) for deed in ordered[:_MOST_ROLLS])
 
 
-def _shown(deed: Deed) -> ShownRoll:
+def _shown(rules: RuleSet, deed: Deed) -> ShownRoll:
     if deed.kind == "roll":
         return ShownRoll("The GM", "rolls", ("", "plain"), deed.total)
     if deed.kind == "damage":
@@ -55,5 +56,5 @@ def _shown(deed: Deed) -> ShownRoll:
     if deed.kind == "healing":
         return ShownRoll(deed.target, "is healed", ("healing", "good"), deed.total)
     what = capital(deed.name or deed.kind) + (f" → {deed.target}" if deed.kind == "attack" else "")
-    result = contest_verdict(deed) if deed.kind == "check" and deed.target else verdict(deed)
+    result = contest_verdict(deed) if deed.kind == "check" and deed.target else verdict(rules, deed)
     return ShownRoll(deed.who, what, result, deed.total, deed.natural)

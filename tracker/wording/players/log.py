@@ -162,7 +162,7 @@ class PublicLog:
             self.label(test.who),
             (f" {deed.name or 'attack'}" if deed.who else "Attack", "strong"),
         ]
-        subject, outcome = test.who, verdict(deed)
+        subject, outcome = test.who, verdict(self.sight.rules, deed)
         if test.kind == "attack":
             subject = test.against
             spans += [(" → ", "plain"), self.label(subject)]

@@ -146,7 +146,7 @@ function aim(action) {
     action.takes_creature && creatureField(),
     least > 0 && number("Points to spend", "points", { min: least, value: least }),
     optionsAndSlots("With", action, options.map((option) => [option, capital(option)])),
-    attacks && choices("Roll", "edge", "radio", edges, 0),
+    attacks && !table.fight.lacks.includes("advantage") && choices("Roll", "edge", "radio", edges, 0),
   ];
   ignoreTapsBriefly();
   showForm(name, fields, "Send", (data) => {

@@ -142,7 +142,10 @@ def command_for(screen: FightControls, action: Action) -> c.UseAction:
     catches = any(isinstance(step, Enter) and step.settled for step in steps)
     aimed = needs_target(creature, steps) or aim.marks or (catches and aim.cursor != screen.attacker.id)
     targets = aim.targets() if aimed else ()
-    return c.UseAction(aim.attackers(screen.state), action.name, targets, mods, aim.slot)
+    common = (
+        action if action.name not in creature.actions_by_name and action in screen.rules.actions else None
+    )
+    return c.UseAction(aim.attackers(screen.state), action.name, targets, mods, aim.slot, common)
 
 
 def use(screen: FightControls, action: Action) -> None:

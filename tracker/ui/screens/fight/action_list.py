@@ -16,6 +16,7 @@ from tracker.ui.rows import Row, fit, joined, shortened, spread, text_of, width_
 from tracker.ui.screens.fight import acting, next_roll
 from tracker.ui.screens.fight.controls import FightControls
 from tracker.wording.statblock import action_summary
+from tracker.wording.turn import turn_left_line
 from tracker.wording.words import gathered, label
 
 _NARROW = 44  # columns
@@ -26,6 +27,8 @@ def action_list(screen: FightControls, width: int, height: int) -> Lead | None:
         return None
     note = "legendary" if screen.aim.legendary else "out of turn" if _is_out_of_turn(screen) else ""
     rows = _rows(screen, attacker, width, most=max(3, min(12, height * 3 // 5)))
+    if screen.rules.actions_a_turn and not attacker.is_down:
+        rows.insert(0, (turn_left_line(screen.rules, screen.state, attacker), partial(screen.run, "actions")))
     return Lead(_heading(screen, attacker, width - 4), rows, ((note, "warning"),) if note else ())
 
 
@@ -147,4 +150,6 @@ def _cost(rules: RuleSet, who: Combatant, action: Action, width: int) -> Row:
         words = f"{remaining(rules, who, action.resource)} left"
     elif action.level and takes_slot(who.creature, action) and width > _NARROW:
         words = f"L{action.level} ×{remaining(rules, who, slot_resource(action.level))}"
+    if rules.actions_a_turn and action.kind == "action" and action.actions != 1:
+        words = f"{words} {'◆' * action.actions or 'free'}".strip()
     return ((words, "dim"),) if words else ()

@@ -10,6 +10,7 @@ from tracker.rules.elements.pools import remaining
 from tracker.rules.turns.order import legendary_offers, next_up
 from tracker.ui.rows import Row, joined
 from tracker.ui.screens.fight.controls import FightControls
+from tracker.wording.own_words import reworded
 from tracker.wording.turn import reminder_lines
 from tracker.wording.words import capital, counted, label
 
@@ -52,7 +53,7 @@ def briefing(screen: FightControls) -> Row:
             screen.instruction("export", "exports a recap"),
         ]
         if any(who.status == "dying" for who in screen.order):
-            ways.insert(0, screen.instruction("next", "goes on with the death saves"))
+            ways.insert(0, screen.instruction("next", reworded(screen.rules, "goes on with the death saves")))
         return joined(ways)
     if not screen.state.round:
         if all(who.initiative is not None for who in screen.order if who.side == "party"):

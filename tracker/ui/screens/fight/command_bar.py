@@ -13,6 +13,7 @@ from tracker.ui.screens.fight.briefing import examples_to_add
 from tracker.ui.screens.fight.controls import FightControls
 from tracker.ui.screens.fight.keys import OFTEN_WANTED
 from tracker.wording.lines import plain
+from tracker.wording.own_words import own_rows, reworded
 from tracker.wording.words import gathered, label
 
 _latest: list[Scene] = []
@@ -69,9 +70,10 @@ def ask(
         if typed and not (known and known.form and not rest and not opening):
             return describe(screen, opening + typed)
         if known and opening:
-            return ((about or f"{known.about}.", "dim"),)
+            return ((about or f"{reworded(screen.rules, known.about)}.", "dim"),)
         if known:
-            return (f"{known.name} {known.form}", "strong"), (f"  {known.about}", "dim")
+            form, meaning = (reworded(screen.rules, text) for text in (known.form, known.about))
+            return (f"{known.name} {form}", "strong"), (f"  {meaning}", "dim")
         return (("A command, or a target and what happens to it.", "dim"),)
 
     def completions(typed: str) -> list[tuple[int, str]]:
@@ -123,7 +125,9 @@ def open_palette(screen: FightControls) -> None:
             open_bar(screen, f"{name} ")
 
     verbs = [
-        Choice(verb.about, partial(begin, verb.name, verb.form), f":{verb.name}", f"{verb.name} {verb.form}")
-        for verb in VERBS.values()
+        Choice(about, partial(begin, name, form), f":{name}", f"{name} {form}")
+        for name, about, form in own_rows(
+            screen.rules, ((verb.name, verb.about, verb.form) for verb in VERBS.values())
+        )
     ]
     screen.open(Palette(screen.keymap, screen.run, verbs, first=OFTEN_WANTED))

@@ -6,6 +6,7 @@ from functools import partial
 from tracker.commands.checks import known_skills
 from tracker.errors import Misfit, Refused
 from tracker.model import commands as c
+from tracker.model.action import FLAT
 from tracker.model.base import MAX_STAT
 from tracker.rules.elements.queries import conditions_of
 from tracker.ui.dialogs.form import Field, Form, Values
@@ -96,7 +97,12 @@ def _who(screen: FightControls, name: str = "who", label: str = "Who", text: str
 def _skill(screen: FightControls, name: str = "skill", label: str = "Skill") -> Field:
     skills = known_skills(scene_of(screen), tuple(who.id for who in screen.order))
     return Field(
-        name, label, "", "a skill or an attribute", [*sorted(skills), *screen.rules.attributes], needed=True
+        name,
+        label,
+        "",
+        "a skill or an attribute",
+        [*sorted(skills), *screen.rules.attributes, FLAT],
+        needed=True,
     )
 
 
@@ -112,7 +118,8 @@ def _after(word: str, text: str) -> str:
 
 def ask_save(screen: FightControls) -> None:
     def write(values: Values) -> str:
-        half = "half" if values["damage"] and values["half"] == "yes" else ""
+        share = "basic" if screen.rules.critical_margin else "half"
+        half = share if values["damage"] and values["half"] == "yes" else ""
         # A bonus goes first: straight after an amount it would be part of the damage.
         order = ("who", "save", "dc", "mods", "damage")
         return f"save {' '.join(values[name] for name in order)} {half} {values['condition']}"

@@ -25,6 +25,9 @@ _HIGHEST_SLOT = 9
 
 def choose_action(screen: FightControls) -> None:
     attacker, actions = screen.attacker, screen.aim.actions(screen.state)
+    actions += [
+        action for action in screen.rules.actions if action.name not in attacker.creature.actions_by_name
+    ]
     if not actions:
         raise Refused(
             f"{attacker.label} has no actions. Give it one with {screen.keymap.key_for('give_action')}."

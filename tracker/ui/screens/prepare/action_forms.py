@@ -27,8 +27,8 @@ SORTS = {
     "Multiattack": ("multiattack",),
     "Something else": ("note",),
 }
-_OF_ATTACK = ("attack", "damage", "times", "attribute", "untrained")
-_OF_SAVE = ("save", "damage", "half")
+_OF_ATTACK = ("attack", "damage", "times", "attribute", "untrained", "deadly", "fatal")
+_OF_SAVE = ("save", "damage", "half", "basic")
 
 
 def _slots(rules: RuleSet, creature: Creature) -> dict[str, Slot]:
@@ -43,6 +43,11 @@ def _slots(rules: RuleSet, creature: Creature) -> dict[str, Slot]:
         Slot("save", "Save and DC", f"e.g. {save} 13"),
         Slot("save_damage", "Save's damage, on a hit", "e.g. 2d6 poison"),
         flag("half", "Half on a save"),
+        flag("basic", "A basic save"),
+        Slot("deadly", "Extra on a critical hit", "e.g. 1d8"),
+        Slot("fatal", "Die on a critical hit", "e.g. d12"),
+        Slot("cooldown", "Rounds to recharge", "e.g. 1d4"),
+        Slot("actions", "Actions", "1"),
         Slot("condition", "Condition", "none", sorted(rules.conditions)),
         Slot("duration", "Condition lasts", f"e.g. 1r, until end target, save {save} 13"),
         Slot("heal", "Heals", "e.g. 2d4+2"),
@@ -65,7 +70,8 @@ def _slots(rules: RuleSet, creature: Creature) -> dict[str, Slot]:
         Slot("note", "Note for the log", "what the tracker cannot roll"),
         Slot("text", "Reminder", "shown in its stat block"),
     )
-    return {slot.key: slot for slot in slots}
+    unused = ("recharge",) if rules.actions_a_turn else ("actions", "cooldown", "basic", "deadly", "fatal")
+    return {slot.key: slot for slot in slots if slot.key not in unused}
 
 
 def _heads(action: a.Action) -> tuple[a.Attack | None, a.Save | None]:
@@ -133,8 +139,9 @@ def _form(
     table["name"] = action.name
 
     def read(table: Table) -> tuple[Creature, a.Action]:
-        if "half" in table and table["half"] == "no":
-            del table["half"]
+        for share in ("half", "basic"):
+            if table.get(share) == "no":
+                del table[share]
         if "uses" not in table and table.get("per") == action.per:
             del table["per"]
         edited = read_action(rules, table, lambda name: None)

@@ -15,6 +15,7 @@ from tracker.ui.screens.prepare.browser import Searcher, moving
 from tracker.ui.screens.prepare.host import Host
 from tracker.ui.screens.prepare.recruiting import entrance_form
 from tracker.ui.screens.prepare.rosters import names_of
+from tracker.wording.own_words import reworded
 from tracker.wording.search_results import match_lines
 
 _COUNTED = re.compile(r"\s*([0-9]{1,6})(?:[x×]?\s+|$)")
@@ -40,6 +41,7 @@ class BestiaryScreen(Searcher[Match]):
     def __init__(self, host: Host, wave: int | None = None) -> None:
         super().__init__()
         self._host, self._wave, self.rules = host, wave, host.rules
+        self.search.placeholder = reworded(self.rules, self.EXAMPLE)
         self.narrow()
 
     def _typed(self) -> tuple[int, str]:

@@ -18,6 +18,7 @@ from tracker.ui.screens.base import Hints
 from tracker.ui.screens.prepare import action_forms, stat_forms
 from tracker.ui.screens.prepare.browser import Browser, moving
 from tracker.ui.screens.prepare.undo import UNDO_KEYS, History, shifted
+from tracker.wording.own_words import reworded
 from tracker.wording.statblock import action_lines, creature_lines
 
 
@@ -71,6 +72,7 @@ class EditorScreen(Browser[Part]):
         """The page of classes comes last for a monster."""
         last = [] if self._original.build else [stat_forms.CLASS_PAGE]
         parts = [Part("page", title) for title in stat_forms.pages(self.rules) if title not in last]
+        last = [] if "classes" in self.rules.lacks else last
         for at, action in enumerate(self.creature.actions):
             parts.append(Part("action", action.name, at))
             parts += [
@@ -206,6 +208,7 @@ class EditorScreen(Browser[Part]):
     def cells(self, item: Part) -> tuple[Row, Row]:
         kind = self.creature.actions[item.at].kind if item.sort == "action" else "action"
         name = f"  or {item.name}" if item.sort == "way" else item.name
+        name = reworded(self.rules, name) if item.sort == "page" else name
         return ((name, "dim" if item.sort.startswith("new") else "plain"),), (
             (kind * (kind != "action"), "dim"),
         )

@@ -44,6 +44,15 @@ def read_pasted(screen: TrackerScreen, text: str) -> None:
     found = read_files(paths, rules) if paths else read_import(text, rules)
     if not (found.characters or found.creatures or found.parties or found.encounters):
         raise found.failures[0]
+    games = {game.shelf: game for game in found.games.values()}
+    if found.characters or len(found.games) < len(found.creatures):
+        games[""] = load_rules()
+    if len(games) > 1:
+        raise Refused("These are of several games. Paste one game's at a time, or use: tracker import")
+    for game in games.values():
+        if game.shelf != rules.shelf and host:
+            raise Refused(f"This is not for the {rules.name} rules. Paste it on the start screen to keep it.")
+        rules = rules if game.shelf == rules.shelf else game
     screen.open(PasteScreen(rules, found, host))
 
 

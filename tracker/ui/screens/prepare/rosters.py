@@ -26,7 +26,7 @@ def entrance_words(recruit: Recruit) -> list[str]:
         (recruit.group, f"rolls with {recruit.group}"),
         (recruit.initiative is not None, f"initiative {recruit.initiative}"),
         (recruit.own_dice, "real dice"),
-        (recruit.death_saves, "death saves"),
+        (recruit.death_saves, "dying at 0"),
         (recruit.surprised, "surprised"),
         (recruit.hp is not None, f"at {recruit.hp} HP"),
         (recruit.status, str(recruit.status)),

@@ -172,4 +172,4 @@ def _why_unfinished(state: State) -> str:
     dying = [who.label for who in state.fighters() if who.status == "dying"]
     outcome = "The party has won" if side == "party" else "The party has fallen"
     still = f"{listed(dying)} {'is' if len(dying) == 1 else 'are'} still dying"
-    return f"{outcome}, but {still}. Resume it for the death saves." * bool(dying)
+    return f"{outcome}, but {still}. Resume it to roll for them." * bool(dying)

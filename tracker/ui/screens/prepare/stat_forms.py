@@ -46,7 +46,11 @@ def pages(rules: RuleSet) -> dict[str, list[Slot]]:
             Slot("defence", rules.defence, needed=True),
             Slot("hp", "Hit points", needed=True),
             Slot("level", "Level", "1"),
-            Slot("init_bonus", "Initiative bonus", f"from {rules.attributes[rules.initiative]}"),
+            Slot(
+                "init_bonus",
+                "Initiative bonus",
+                f"from {rules.attributes.get(rules.initiative, rules.initiative)}",
+            ),
             *(Slot(f"attributes.{key}", name, average) for key, name in rules.attributes.items()),
         ],
         CLASS_PAGE: [
@@ -66,7 +70,12 @@ def pages(rules: RuleSet) -> dict[str, list[Slot]]:
         ],
         "Resistances": [
             Slot("resist", "Resists", "e.g. fire, cold", rules.damage_types),
-            Slot("immune", "Immune to", "e.g. poison, poisoned", (*rules.damage_types, *rules.conditions)),
+            Slot(
+                "immune",
+                "Immune to",
+                "e.g. poison, poisoned",
+                (*rules.damage_types, *rules.conditions, *rules.qualities),
+            ),
             Slot("vulnerable", "Vulnerable to", "e.g. radiant", rules.damage_types),
         ],
         "Spellcasting, legendary": [

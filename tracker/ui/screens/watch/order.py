@@ -141,7 +141,7 @@ def _tags(who: Seen) -> Iterator[Row]:
     if vitals := who.vitals:
         if vitals.status == "dead":
             return
-        if vitals.status == "dying":
+        if vitals.status == "dying" and (vitals.death_successes or vitals.death_failures):
             yield (f"saved {vitals.death_successes}", "good"), (f" failed {vitals.death_failures}", "bad")
         if vitals.temp_hp:
             yield ((f"+{vitals.temp_hp} temp", "good"),)

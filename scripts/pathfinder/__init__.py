@@ -1,0 +1,1 @@
+"""Our own creatures for Pathfinder."""

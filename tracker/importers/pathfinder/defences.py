@@ -1,0 +1,114 @@
+"""Immunities, weaknesses, resistances, healing and bonuses to saves, as elements."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec.structs import replace
+
+from tracker.grammar.defences import defence_words, flat_defence
+from tracker.importers.pathfinder.block import Block, Defence, our_word, pathfinder
+from tracker.model import element as el
+from tracker.model.predicate import Combination
+
+_HEALING = re.compile(r"(?i)(regeneration|fast healing) (\d{1,4})(?: \(([^()]{0,200})\))?")
+_SAVE_BONUS = re.compile(
+    r"(?i)([+-]\d) (status |circumstance )?(?:bonus )?to (all|fortitude"
+    r"|reflex|will)(?: saves)? vs\.? ([\w -]{1,60})"
+)
+
+
+class Defences:
+    """What cannot be run is kept in `left`, in a book's words."""
+
+    def __init__(self, block: Block) -> None:
+        self.rules = pathfinder()
+        self.immune: list[str] = []
+        self.elements: list[el.Element] = []
+        self.left: list[str] = []
+        self.situational: list[str] = []  # bonuses to saves, for the GM to add
+        self._known = defence_words(self.rules)
+        for immunity in block.immunities:
+            self._immunity(immunity)
+        for weakness in block.weaknesses:
+            self._flat("vulnerable", weakness)
+        for resistance in block.resistances:
+            self._flat("resist", resistance)
+        self.elements += [el.Modifier("hardness", amount=str(block.hardness))] * bool(block.hardness)
+        self.elements += _life(block)
+        self._healing(block)
+        self._save_bonuses(block.save_notes)
+
+    def _immunity(self, immunity: Defence) -> None:
+        rules, word = self.rules, immunity.word
+        if word == "critical-hits":
+            self.elements.append(el.Restriction(("critical_damage",)))
+        elif not immunity.exceptions and word in (*rules.damage_types, *rules.conditions, *rules.qualities):
+            self.immune.append(word)
+        elif word in (*rules.damage_types, *rules.damage_groups) and set(immunity.exceptions) <= set(
+            self._known
+        ):
+            rule = flat_defence(rules, "resist", word, 0, immunity.exceptions)
+            self.elements.append(replace(rule, change="immune", amount="", says=None))
+        else:
+            self.left.append(f"Immune to {_printed(immunity)}")
+
+    def _flat(self, change: Literal["resist", "vulnerable"], defence: Defence) -> None:
+        word, amount, exceptions, doubled = defence
+        if amount < 1 or not {word, *exceptions} <= {*self._known, "spells"} or "spells" in exceptions:
+            self.left.append(f"{'Resists' if change == 'resist' else 'Weak to'} {_printed(defence)}")
+            return
+        rule = flat_defence(self.rules, change, "all" if word == "spells" else word, amount, exceptions)
+        if word == "spells":
+            rule = replace(rule, when=(*rule.when, "spell"), says=(rule.says or "").replace("all", word, 1))
+        self.elements.append(rule)
+        if doubled:
+            says = "twice that unless it is magical"
+            self.elements.append(
+                replace(rule, amount=str(2 * amount), when=(*rule.when, "not magical"), says=says)
+            )
+
+    def _healing(self, block: Block) -> None:
+        """It may be printed beside the hit points, or be the name of an ability, or both."""
+        names = (ability.name for ability in block.abilities)
+        found = {
+            match[1].lower(): match for text in (*names, block.hp_notes) for match in _HEALING.finditer(text)
+        }
+        for kind, match in found.items():
+            stops = re.fullmatch(r"(?i)deactivated by (.*)", match[3] or "")
+            words = [our_word(word) for word in re.split(r",? or |,? and |, ", stops[1])] if stops else []
+            if (match[3] and not (stops and kind == "regeneration")) or not set(words) <= set(self._known):
+                self.left.append(match[0].capitalize())
+            else:
+                self.elements.append(
+                    el.Modifier(kind.replace(" ", "_"), amount=match[2], unless=tuple(words))
+                )
+
+    def _save_bonuses(self, notes: str) -> None:
+        for text in filter(None, re.split(r"[,;] ?(?=[+-]\d)", notes.replace("–", "-"))):
+            found = _SAVE_BONUS.fullmatch(text.strip())
+            against = re.split(" and | or ", found[4].replace(" magic", "")) if found else []
+            words = [our_word(word) for word in against]
+            if not found or not set(words) <= {"magical", *self.rules.qualities}:
+                self.situational.append(text.strip())
+                continue
+            only = () if found[3].lower() == "all" else (found[3].lower(),)
+            when = words[0] if len(words) == 1 else Combination(any=tuple(words))
+            kind = (found[2] or "").strip().lower()
+            self.elements.append(
+                el.Bonus(("save",), found[1].lstrip("+"), only, kind, when=(when,), says=text.strip())
+            )
+
+
+def _life(block: Block) -> Iterator[el.Element]:
+    """Vitality harms only the undead, and void only the living."""
+    names = " ".join((block.hp_notes, *(ability.name for ability in block.abilities))).lower()
+    is_undead = "undead" in block.traits or "void healing" in names or "negative healing" in names
+    spared = "void" if is_undead else "vitality"
+    if all(defence.word != spared for defence in (*block.weaknesses, *block.resistances)):
+        yield el.DamageRule("immune", (spared,), says=None if is_undead else "")
+
+
+def _printed(defence: Defence) -> str:
+    exceptions = f" (except {', '.join(defence.exceptions)})" * bool(defence.exceptions)
+    return f"{defence.word} {defence.amount or ''}".strip() + exceptions

@@ -1,0 +1,59 @@
+"""A creature's spell as an action, at the rank at which it casts it."""
+
+import re
+
+from msgspec.structs import replace
+
+from tracker.importers.pathfinder import saves
+from tracker.importers.pathfinder.block import Spell
+from tracker.importers.pathfinder.phrases import damage_in, note, qualities_in
+from tracker.model import action as a
+
+_DEGREE = re.compile(rf"^({'|'.join(saves.DEGREES)}) (.*)", re.MULTILINE)
+
+
+def spell_action(spell: Spell, name: str) -> a.Action:
+    """Its own words are logged with its roll, since few spells are their roll and no more."""
+    step = _roll(spell)
+    body = (
+        _DEGREE.sub("", spell.text if spell.changed else spell.text.partition("\nHeightened")[0])
+        if step
+        else ""
+    )
+    return a.Action(
+        name,
+        (note(" ".join(body.split())), step) if step else (),
+        "reaction" if spell.actions is None else "action",
+        qualities=qualities_in((*spell.traits, "magical", *("area-effect",) * bool(spell.area))),
+        area=bool(spell.area),
+        range=spell.area,
+        uses=spell.uses,
+        pool=spell.pool,
+        level=spell.rank,
+        at_will=not (spell.takes_slot or spell.uses or spell.pool),
+        text=spell.text or f"DC {spell.dc}, attack {spell.attack:+}",
+        actions=spell.actions or 1,
+    )
+
+
+def _roll(spell: Spell) -> a.Step | None:
+    damage = tuple(part for text in spell.damage for part in damage_in(f"{text} damage"))
+    degrees = dict(reversed(_DEGREE.findall(spell.text)))
+    # Dice in a degree's words are those of the spell's own rank.
+    is_doubtful = spell.changed or any(re.search(r"\dd\d", text) for text in degrees.values())
+    if damage and (spell.changed or len(damage) != len(spell.damage) or is_doubtful):
+        return None
+    if "attack" in spell.traits and not spell.save:
+        return a.Attack(spell.attack, "ranged", damage) if damage and not degrees else None
+    if spell.save not in ("fortitude", "reflex", "will") or not (degrees or (damage and spell.basic)):
+        return None
+    save = a.Save(spell.save, spell.dc, damage, basic=spell.basic and bool(damage))
+    if is_doubtful:
+        critical, success, failure, fumble = (
+            (note(degrees[name]),) if name in degrees else None for name in saves.DEGREES
+        )
+        return replace(save, critical=critical, success=success or (), failure=failure or (), fumble=fumble)
+    graded = saves.with_degrees(save, degrees, spell.name)
+    if graded is None or any(isinstance(step, a.Use) for step in a.walk((graded,))):
+        return None
+    return saves.finished(graded, spell.name)
