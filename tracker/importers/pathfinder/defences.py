@@ -1,7 +1,7 @@
 """Immunities, weaknesses, resistances, healing and bonuses to saves, as elements."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from msgspec.structs import replace
@@ -55,7 +55,8 @@ class Defences:
 
     def _flat(self, change: Literal["resist", "vulnerable"], defence: Defence) -> None:
         word, amount, exceptions, doubled = defence
-        if amount < 1 or not {word, *exceptions} <= {*self._known, "spells"} or "spells" in exceptions:
+        exceptions = self._known_among(exceptions, f"the exception to {word} {amount}")
+        if amount < 1 or word not in (*self._known, "spells"):
             self.left.append(f"{'Resists' if change == 'resist' else 'Weak to'} {_printed(defence)}")
             return
         rule = flat_defence(self.rules, change, "all" if word == "spells" else word, amount, exceptions)
@@ -68,6 +69,11 @@ class Defences:
                 replace(rule, amount=str(2 * amount), when=(*rule.when, "not magical"), says=says)
             )
 
+    def _known_among(self, words: Iterable[str], what: str) -> tuple[str, ...]:
+        """A rare material need not cost the whole rule: only that exception is left to the GM."""
+        self.left += [f"{word}, {what}" for word in words if word not in self._known]
+        return tuple(word for word in words if word in self._known)
+
     def _healing(self, block: Block) -> None:
         """It may be printed beside the hit points, or be the name of an ability, or both."""
         names = (ability.name for ability in block.abilities)
@@ -77,12 +83,11 @@ class Defences:
         for kind, match in found.items():
             stops = re.fullmatch(r"(?i)deactivated by (.*)", match[3] or "")
             words = [our_word(word) for word in re.split(r",? or |,? and |, ", stops[1])] if stops else []
-            if (match[3] and not (stops and kind == "regeneration")) or not set(words) <= set(self._known):
+            if match[3] and not (stops and kind == "regeneration"):
                 self.left.append(match[0].capitalize())
             else:
-                self.elements.append(
-                    el.Modifier(kind.replace(" ", "_"), amount=match[2], unless=tuple(words))
-                )
+                unless = self._known_among(words, "as what stops its regeneration")
+                self.elements.append(el.Modifier(kind.replace(" ", "_"), amount=match[2], unless=unless))
 
     def _save_bonuses(self, notes: str) -> None:
         for text in filter(None, re.split(r"[,;] ?(?=[+-]\d)", notes.replace("–", "-"))):
