@@ -42,7 +42,8 @@ def command(
 
     Takes a PDF, copied text, Markdown, Obsidian notes, the files of 5etools, Open5e, 5e-bits, Foundry,
     Tetra-cube, Fight Club and Improved Initiative, a party as CSV, or a folder of them. A character may come
-    from D&D Beyond (PDF or JSON), Wizards' fillable sheet, Foundry or Roll20.
+    from D&D Beyond (PDF or JSON), Wizards' fillable sheet, Foundry or Roll20. Pathfinder's come from Foundry,
+    Pathbuilder or copied text.
     """
     from tracker.formats.rule_sets import load_rules
     from tracker.importers import read_files, store_import, summary

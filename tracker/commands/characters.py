@@ -39,6 +39,8 @@ def _a_level_higher(scene: Scene, who: Combatant, chosen: str) -> Creature:
     from tracker.library.load import LIBRARY
 
     build = unbuilt(who.true_form).build
+    if "classes" in scene.rules.lacks:
+        raise Refused(f"This game has no classes here. Give the new figures: edit {who.label} level 4 hp 50")
     if not (build and build.classes):
         raise Refused(f"{who.label} has no class. Give it one, such as: edit {who.label} fighter 5")
     classes = {taken.name: taken for taken in build.classes}

@@ -24,7 +24,7 @@ mr mrs ms miss mister madam madame master mistress dr doctor prof professor
 sir ser dame lord lady king queen prince princess duke duchess baron baroness count countess earl
 emperor empress
 captain capt commander general admiral colonel major lieutenant lt sergeant sgt corporal chief
-sheriff mayor
+sheriff mayor elite weak
 brother sister father mother friar abbot abbess bishop saint st reverend elder
 uncle aunt auntie granny grandma grandpa grandmother grandfather"""
 TITLES = frozenset(_TITLES.split())

@@ -14,6 +14,7 @@ from tracker.analysis.odds.distributions import gathered, percentile
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Recruit
 from tracker.wording.charts import bar, percent
+from tracker.wording.own_words import reworded
 from tracker.wording.lines import Line, Role, line, plain
 from tracker.wording.words import counted, listed, side_role, with_name
 
@@ -243,6 +244,7 @@ def assumptions(scenario: "Scenario", tally: Tally) -> list[str]:
         "legendary actions and shields freely. Nobody flees or attacks a fallen party member.",
         "A party that wins tends its dying. One that loses makes its death saves unaided.",
     ]
+    said = [reworded(scenario.rules, sentence) for sentence in said]
     if tally.stalemates:
         said.append(f"A stalemate is a fight that nobody can carry on, or that outlasts {MAX_ROUNDS} rounds.")
     if unused := [f"{name}: {_some(actions)}" for name, actions in unused_actions(scenario, tally).items()]:

@@ -22,6 +22,8 @@ _OURS = {
     "good": "holy",
     "evil": "unholy",
     "flat-footed": "off-guard",
+    "paralyze": "paralyzed",
+    "paralysis": "paralyzed",
 }
 
 

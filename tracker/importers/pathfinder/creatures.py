@@ -309,7 +309,8 @@ class _Builder:
             when=spared,
         )
         # One that is only figures is worded from its elements, so its name must say how far it reaches.
-        reach = re.match(r"\d{1,4} feet", ability.text) if is_bare and ability.text == lead else None
+        is_all = ability.text == (lead or ability.text.partition("\n")[0])
+        reach = re.match(r"\d{1,4} feet", ability.text) if is_bare and is_all else None
         name, text = (f"{ability.name} ({reach[0]})", "") if reach else (ability.name, ability.text)
         self.traits.append(Trait(name, text, (el.Area((trigger,)),)))
         self._report(ability.name, [step for step in reading.steps if step != note(lead)])

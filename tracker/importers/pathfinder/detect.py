@@ -7,7 +7,7 @@ from functools import partial
 from tracker.importers.found import Find, Found
 from tracker.importers.values import Table, as_table
 
-TITLE = re.compile(r"(?m)^(.{0,100}?)[ *_]*\b(?:Creature|CREATURE) ([-–−]?\d{1,2})[ *_]*\r?$")
+TITLE = re.compile(r"(?m)^(.{0,100}?)[ *_]*\b(?:Creature|CREATURE) ([-–−]?\d{1,2})[ *_×]*\r?$")
 _SAVES = re.compile(r"\bFort(?:itude)?\b[*_ :]{1,6}[-+–−]\d")
 
 

@@ -91,6 +91,7 @@ def read_printed(name: str, level: int, text: str) -> Block:
         elif found := _ABILITY.match(entry):
             block.abilities.append(_ability(found))
     block.doubts += [f"No {save.capitalize()} save was found" for save in _SAVES if save not in block.saves]
+    block.doubts += ["No Strike was found"] * (not block.strikes)
     return block
 
 
@@ -188,7 +189,7 @@ def _read_defences(block: Block, entry: str) -> None:
         }
         block.saves |= {save: int(found[1]) for save, found in saves.items()}
         if word in lists:
-            lists[word] += map(_defence, _OUTSIDE_BRACKETS.split(rest.rstrip(". ")))
+            lists[word] += map(_defence, _OUTSIDE_BRACKETS.split(rest.rstrip(".; ")))
         elif word == "HP":
             block.hp_notes = rest
         elif word == "Hardness" and (found := re.match(r"\d{1,3}", rest)):

@@ -68,6 +68,8 @@ def hit_dice_left(rules: RuleSet, who: Combatant) -> dict[str, int]:
 
 def _spend_hit_dice(fight: Context, who: int, count: int) -> None:
     label, left = fight[who].label, hit_dice_left(fight.rules, fight[who])
+    if "classes" in fight.rules.lacks:
+        raise Refused(f"Give the hit points that {label} regains: {label} +9")
     if not left:
         raise Refused(
             f"{label} has no class, so its hit dice are not known. Give what it regains: {label} +9"
