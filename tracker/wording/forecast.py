@@ -14,8 +14,8 @@ from tracker.analysis.odds.distributions import gathered, percentile
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Recruit
 from tracker.wording.charts import bar, percent
-from tracker.wording.own_words import reworded
 from tracker.wording.lines import Line, Role, line, plain
+from tracker.wording.own_words import reworded
 from tracker.wording.words import counted, listed, side_role, with_name
 
 if TYPE_CHECKING:
