@@ -243,3 +243,8 @@ def test_figures_in_strange_places_are_reported(line, lost):
 def test_a_spell_save_without_the_letters_dc():
     trait = "Spellcasting. It uses Wisdom (spell save 13).\nAt will: sacred flame"
     assert only(f"{TOP}{trait}\nActions\nBeak. {HIT}").spell_dc == 13
+
+
+def test_a_successful_save_that_must_be_made():
+    peck = f"Peck. {HIT} The target must make a successful DC 14 Constitution saving throw or be poisoned."
+    assert only(STALKER + peck).actions_by_name["Peck"].steps[0].hit[0].dc == 14

@@ -100,6 +100,7 @@ _SAVES: dict[str, _Instead] = {
         "The target repeats the saving throw at the end of each of its turns"
     ),
     rf"\ba creature {CONDITION} in this way(?= can repeat)": "The target",
+    rf"\bmust make a successful (?={_SAVE} or )": "must succeed on a ",
     rf"{_OPENS}on (?:a )?successful hit,? the target": "The target",
     r"(?<=, )that target(?= must)": "the target",
     r"\bis also (?=subjected to the following)": "is ",
