@@ -114,3 +114,12 @@ def test_full_bars_in_the_chart_do_not_touch(fight):
     fight.press("%")
     tops = {row.split()[1]: row.split()[2][-1] for row in fight.rows if "▆" in row}
     assert tops["Ana"] == tops["Bo"] == tops["Party"] == "▆"
+
+
+def test_the_footer_keeps_its_gaps_after_a_dialog_and_a_resize(fight):
+    before = fight.rows[-1].rstrip()
+    fight.press("?")
+    fight.resize(100, 30)
+    fight.press("<escape>")
+    fight.wait()
+    assert fight.rows[-1].rstrip() == before
