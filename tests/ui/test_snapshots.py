@@ -40,6 +40,11 @@ SCREENS = {
     "help": "?",
     "export": "<ctrl+e><ctrl+u>/recap",
     "won": ":foes -99<enter>",
+    "going-on": ":foes -99<enter>F",
+    "look-up": "/fire",
+    "article": "/fireb<enter>",
+    "areas": ":cast spirit guardians dc 13 by bo<enter>:cast moonbeam dc 13 by cy<enter>Z",
+    "correct": "B<up>",
 }
 
 

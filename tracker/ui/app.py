@@ -11,7 +11,9 @@ from tracker.config.settings import Settings
 from tracker.errors import TrackerError
 from tracker.text import printable
 from tracker.ui.base_app import BaseApp
+from tracker.ui.keys import Keymap
 from tracker.ui.navigation import OfferRepair, OpenEncounter, OpenFight, OpenStart
+from tracker.ui.rows import Topic
 from tracker.ui.screens.base import TrackerScreen
 
 _START_UP = 0.2  # seconds
@@ -53,6 +55,11 @@ class TrackerApp(BaseApp):
         self.push_screen(self._first())
         if not gc.isenabled():
             self.set_timer(_START_UP, _collect_from_now)
+
+    def first_steps(self) -> list[Topic]:
+        from tracker.ui.screens.fight import help_topics, keys
+
+        return help_topics.first_steps(Keymap(keys.KEYS, self.settings.keys))
 
     def _remember_screens(self, _: object) -> None:
         if screens := [screen for screen in self.screen_stack if isinstance(screen, TrackerScreen)]:

@@ -28,7 +28,7 @@ from tracker.text import suggestion
 from tracker.ui.cells import Cells
 from tracker.ui.keys import textual_keymap
 from tracker.ui.navigation import OfferRepair
-from tracker.ui.rows import Ink, Row
+from tracker.ui.rows import Ink, Row, Topic
 from tracker.ui.terminal import TerminalApp, TerminalScreen
 from tracker.ui.theme import Inks
 
@@ -97,6 +97,10 @@ class BaseApp(TerminalApp):
     @cached_property
     def histories(self) -> Histories:
         return load_histories()
+
+    def first_steps(self) -> list[Topic]:
+        """Of a fight, for the screens that lead to one."""
+        return []
 
     # Settings and themes
 

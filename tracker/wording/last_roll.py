@@ -77,7 +77,7 @@ def _amount(title: Line, amount: int) -> ShownRoll:
 
 
 def _one(rules: RuleSet, state: State, test: e.Tested, taken: Sequence[e.DamageTaken]) -> ShownRoll:
-    who = [label(state.creatures[test.who]), (" ", "plain")] if test.who else []
+    who = [label(state.creatures[test.who]), (" " * bool(title_of(rules, test)), "plain")] if test.who else []
     whom = state.creatures[test.against] if test.kind == "attack" and test.against else None
     title = line(*who, title_of(rules, test), line(" → ", label(whom)) if whom else ())
     against = f"vs {rules.defence if test.kind == 'attack' else 'DC'} {test.target}" * (

@@ -169,3 +169,13 @@ def test_the_phones_go_on_with_the_evening_without_a_key(gm):
     eventually(lambda: gm.wait() or gm.app.phones.shows(later))
     gm.press(":ana dex 12<enter>")
     assert "waiting for Sam" in gm.text
+
+
+@pytest.mark.parametrize("size", [(80, 24), (200, 60)], ids=["80x24", "200x60"])
+@pytest.mark.parametrize("keys", ["S", ":ana,bo dex 12 8 fire half<enter>"], ids=["panel", "rolls"])
+def test_the_words(gm, snapshot, keys, size):
+    gm.resize(*size)
+    gm.press(keys)
+    link = gm.host.status.link
+    words = gm.words.replace(link.ljust(40), "http://127.0.0.1:2021/code/".ljust(40))
+    assert words == snapshot

@@ -34,3 +34,9 @@ def test_a_number_key_asks_for_the_points_or_the_slot(play):
         key = re.search(rf"([1-9]) {name}", fight.text)[1]
         fight.press(f"{key}{answer}<enter>")
     assert (fight.who("Bo").hp, fight.who("Bo").spent) == (11, {"Lay on Hands": 2, "slot 1": 1})
+
+
+def test_a_game_without_classes_does_not_suggest_one(start):
+    player = start()
+    player.press("<ctrl+t>2M")
+    assert "Level" in player.text and "class" not in player.text

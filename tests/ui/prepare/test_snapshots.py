@@ -28,6 +28,8 @@ hidden = true
 BUILDING = "mill<ctrl+e>jj"
 FROM_THE_START = {
     "start": "",
+    "sample": "boarders",
+    "recorded": "<end>",
     "rules": "<ctrl+n>",
     "empty-builder": "<ctrl+t>2",
     "builder": BUILDING,

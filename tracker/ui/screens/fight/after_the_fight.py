@@ -41,7 +41,7 @@ class AfterTheFight:
             Field("party", "Save the party as", name, "do not save it", usual=True),
             Field("next", "Next encounter", "", "stay here", encounters, usual=True),
         ]
-        return Form("After the fight", fields, self._submit, self._preview, verb="do it")
+        return Form("After the fight", fields, self._submit, self._preview, verb="go on")
 
     def _hit_dice_field(self, who: Combatant) -> Field:
         left = hit_dice_left(self._screen.rules, who)

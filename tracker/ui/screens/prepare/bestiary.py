@@ -78,6 +78,7 @@ class BestiaryScreen(Searcher[Match]):
     def action_add_more(self) -> None:
         self._host.enlist([recruit := self.recruit()])
         self.search.put("")
+        self.go(self.chosen)
         self.say(f"Added {names_of([recruit])}.", "good")
 
     def action_add_as(self) -> None:
@@ -106,7 +107,14 @@ class BestiaryScreen(Searcher[Match]):
         return "Creatures"
 
     def cells(self, item: Match) -> tuple[Row, Row]:
-        return ((item.name, "plain"),), ((item.rating, "dim"),)
+        figures = ""
+        if item.card and self.is_roomy:
+            heading = item.card.heading
+            figures = f"{self.rules.defence} {heading.defence:<2} {heading.hp:>4} HP  "
+        return ((item.name, "plain"),), ((f"{figures}{item.rating:>{8 * bool(figures)}}", "dim"),)
+
+    def further(self) -> Sequence[Row]:
+        return self._host.lineup()
 
     def preview(self, item: Match) -> Sequence[Row]:
         return match_lines(self.rules, item)

@@ -1,22 +1,26 @@
 """A list beside a preview of the chosen row, which is the shape of every screen here."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import ClassVar, Generic, TypeVar
 
 from textual import events
+from textual.geometry import Size
 from textual.widget import Widget
 from textual.widgets import Input, OptionList
 
 from tracker.errors import TrackerError
 from tracker.ui.keys import Key
-from tracker.ui.panes.base import Group, TextPanel, has_boxes
-from tracker.ui.rows import Row
+from tracker.ui.panes.base import Group, Panel, TextPanel, has_boxes
+from tracker.ui.rows import Row, fit, titled_line
 from tracker.ui.screens.base import TrackerScreen, is_document
 from tracker.ui.widgets.choice_list import ChoiceList, moved
 from tracker.ui.widgets.line_input import STYLESHEET, Labelled, LineInput
 
 T = TypeVar("T")
 _PAGE = 8  # rows of the preview
+_ROOMY = Size(170, 44)  # the terminal from which there is room for the keys and a third pane
+_KEY_COLUMNS = 11
 
 
 def moving(*, letters: bool) -> tuple[Key, ...]:
@@ -44,6 +48,9 @@ class Browser(TrackerScreen, Generic[T]):
         self._lines: list[int | str] = []  # indexes of items, under the headings of their sections
         self._previewed: Sequence[Row] | None = None
         self._preview = TextPanel(id="preview", divided=True)
+        self._beside = TextPanel(id="further", divided=True)
+        self._keys = Panel(id="keys")
+        self._further: Sequence[Row] | None = None
 
     # For subclasses
 
@@ -57,6 +64,10 @@ class Browser(TrackerScreen, Generic[T]):
     def preview(self, item: T) -> Sequence[Row]:
         """The first row is the title. What is refused is shown in its place."""
         raise NotImplementedError
+
+    def further(self) -> Sequence[Row]:
+        """For the third pane of a large screen, title first. It is asked for again after `go`."""
+        return ()
 
     def when_empty(self) -> Sequence[Row]:
         """In place of the preview, title first."""
@@ -77,7 +88,8 @@ class Browser(TrackerScreen, Generic[T]):
 
     def go(self, index: int) -> None:
         self.chosen = max(0, min(index, len(self.items) - 1))
-        self._previewed, self._preview.reading.top = None, 0
+        self._previewed = self._further = None
+        self._preview.reading.top = self._beside.reading.top = 0
 
     def action_move(self, step: int) -> None:
         self.go(moved(self.chosen, step, len(self.items)))
@@ -96,7 +108,12 @@ class Browser(TrackerScreen, Generic[T]):
     def body(self) -> Iterable[Widget]:
         self._list = ChoiceList(id="items")
         self._list.set_class(has_boxes(self), "-boxed")
-        yield Group(self._list, self._preview, id="browser")
+        yield Group(Group(self._list, self._keys, id="left"), self._preview, self._beside, id="browser")
+
+    @property
+    def is_roomy(self) -> bool:
+        width, height = self.app.size
+        return width >= _ROOMY.width and height >= _ROOMY.height and has_boxes(self)
 
     def redraw_body(self) -> None:
         items = self.items
@@ -109,6 +126,26 @@ class Browser(TrackerScreen, Generic[T]):
                 self._previewed = [(("Cannot be opened", "warning"),), ((str(error), "plain"),)]
         title, *lines = self._previewed
         self._preview.show_text(title, lines, more=self.keymap.key_for("preview_down"))
+        self._keys.display = self.is_roomy
+        further = self._draw_the_rest() if self.is_roomy else ()
+        self._beside.display = bool(further)
+
+    def _draw_the_rest(self) -> Sequence[Row]:
+        keys = [
+            (*fit(((shown, "key"),), _KEY_COLUMNS), (key.about, "dim"))
+            for heading, group in self.KEYS.items()
+            for key in group
+            if heading != "Moving" and (shown := self.keymap.key_for(key.name))
+        ]
+        self._keys.styles.height = len(keys) + 2
+        self._keys.show_sections(lambda width, _: [(titled_line((("Keys", "heading"),), (), width), keys)])
+        if self._further is None:
+            self._further = ()
+            with suppress(TrackerError):  # the preview says why
+                self._further = self.further()
+        if self._further:
+            self._beside.show_text(self._further[0], self._further[1:])
+        return self._further
 
 
 class _SearchLine(LineInput):

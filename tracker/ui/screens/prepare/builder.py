@@ -29,7 +29,7 @@ from tracker.ui.screens.prepare.editor import EditorScreen
 from tracker.ui.screens.prepare.host import ADDING, Host
 from tracker.ui.screens.prepare.rating import ForecastRating
 from tracker.ui.screens.prepare.recruiting import add_party, entrance_form, improvise, with_creature
-from tracker.ui.screens.prepare.rosters import entrance_words, names_of, recruit_name
+from tracker.ui.screens.prepare.rosters import at_a_glance, entrance_words, names_of, note_rows, recruit_name
 from tracker.ui.screens.prepare.saving import ask_to_save_party, before_replacing, replacing
 from tracker.ui.screens.prepare.start_items import drafts_folder
 from tracker.ui.screens.prepare.undo import UNDO_KEYS, History
@@ -111,6 +111,7 @@ class BuilderScreen(Browser[int], Host):
 
     def _relist(self) -> None:
         recruits = self.encounter.recruits
+        self._lineup: Sequence[Row] = ()
         self.show(
             sorted(range(len(recruits)), key=lambda at: (_wave(recruits[at]), recruits[at].side == "foe"))
         )
@@ -323,6 +324,16 @@ class BuilderScreen(Browser[int], Host):
         title, *lines = creature_lines(self.rules, recruit.creature)
         remarks = filter(None, (", ".join(entrance_words(recruit)), *recruit.note.splitlines()))
         return [title, *(((phrase, "warning"),) for phrase in remarks), *lines]
+
+    def further(self) -> Sequence[Row]:
+        return self.lineup() if self.items else ()
+
+    def lineup(self) -> Sequence[Row]:
+        if not self._lineup:
+            encounter = self.encounter
+            listed = at_a_glance(self.rules, [encounter.recruits[at] for at in self.items])
+            self._lineup = [((encounter.title, "heading"),), *listed, *note_rows(encounter.notes)[1:]]
+        return self._lineup
 
     def when_empty(self) -> Sequence[Row]:
         return [

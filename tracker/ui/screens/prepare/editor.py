@@ -58,6 +58,7 @@ class EditorScreen(Browser[Part]):
         super().__init__()
         self.rules, self._original, self._done = rules, creature, done
         self.history = History(creature, self._relist)
+        self._tried: tuple[Creature | None, Sequence[Row]] = None, ()
         self._relist()
 
     @property
@@ -216,8 +217,18 @@ class EditorScreen(Browser[Part]):
     def preview(self, item: Part) -> Sequence[Row]:
         title, *lines = creature_lines(self.rules, self.creature)
         if item.sort in ("action", "way"):
-            return [title, *action_lines(self.rules, self.creature, self.creature.actions[item.at])]
+            own = action_lines(self.rules, self.creature, self.creature.actions[item.at])
+            return [title, *own, *([(), *lines] if self.is_roomy else [])]
         return [title, *lines]
+
+    def further(self) -> Sequence[Row]:
+        if not self.tracker.settings.odds:
+            return ()
+        if self._tried[0] is not self.creature:
+            from tracker.wording.trials import trial_lines
+
+            self._tried = self.creature, trial_lines(self.rules, self.creature)
+        return [(("How its attacks fare", "heading"),), *self._tried[1]]
 
     def status(self) -> Row:
         if self.creature == self._original:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, ClassVar
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Recruit
 from tracker.ui.keys import Key
+from tracker.ui.rows import Row
 from tracker.ui.screens.base import TrackerScreen
 
 if TYPE_CHECKING:
@@ -29,6 +30,10 @@ class Host(TrackerScreen):
     def enlist(self, recruits: Sequence[Recruit], link: "PartyLink | None" = None) -> None:
         """As one step to undo, with the cursor on the first of them. `link` is the party they come from."""
         raise NotImplementedError
+
+    def lineup(self) -> Sequence[Row]:
+        """Who is here already, title first, to be shown while more are chosen."""
+        return ()
 
     def welcome_newcomer(self) -> None:
         """A lone creature has just been pasted in."""

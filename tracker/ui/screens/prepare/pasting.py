@@ -16,6 +16,7 @@ from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Recruit, usual_side
 from tracker.rules.validation import check_creature
+from tracker.text import printable
 from tracker.ui.dialogs.menu import Choice, Menu
 from tracker.ui.keys import HELP, Key, KeyTable, bindings
 from tracker.ui.rows import Row
@@ -28,6 +29,7 @@ from tracker.wording.statblock import creature_lines
 from tracker.wording.words import counted, listed
 
 Find = ImportedCharacter | Creature | Party | Encounter | TrackerError
+_MOST_SHOWN = 8000  # characters of the original
 
 
 def open_paste_area(screen: TrackerScreen) -> None:
@@ -53,7 +55,7 @@ def read_pasted(screen: TrackerScreen, text: str) -> None:
         if game.shelf != rules.shelf and host:
             raise Refused(f"This is not for the {rules.name} rules. Paste it on the start screen to keep it.")
         rules = rules if game.shelf == rules.shelf else game
-    screen.open(PasteScreen(rules, found, host))
+    screen.open(PasteScreen(rules, found, host, original="" if paths else text))
 
 
 _KEYS: KeyTable = {
@@ -74,8 +76,9 @@ class PasteScreen(Browser[Find]):
     KEYS = _KEYS
     BINDINGS = bindings(KEYS)
 
-    def __init__(self, rules: RuleSet, found: ImportResult, host: Host | None) -> None:
+    def __init__(self, rules: RuleSet, found: ImportResult, host: Host | None, original: str) -> None:
         super().__init__()
+        self._original = original[:_MOST_SHOWN]
         self._rules, self._found, self.host, self._count = rules, found, host, 1
         self._relist()
 
@@ -201,6 +204,13 @@ class PasteScreen(Browser[Find]):
         notes: list[Row] = [((f"• {note}", "plain"),) for note in self._notes(item)]
         notes = [(("Left as a note, for you to run:", "warning"),), *notes, ()] if notes else []
         return [((_name(item), "heading"),), *notes, *lines]
+
+    def further(self) -> Sequence[Row]:
+        """Not JSON, which nobody reads."""
+        if self._original.lstrip()[:1] in ("", "{", "["):
+            return ()
+        lines = (((printable(text), "dim"),) for text in self._original.splitlines())
+        return [(("The original", "heading"),), *lines]
 
     def _character_rows(self, character: ImportedCharacter, creature: Creature) -> Sequence[Row]:
         doubts = [*borrowing_note(self._rules), *character.doubts]

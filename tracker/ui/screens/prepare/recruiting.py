@@ -102,11 +102,16 @@ def entrance_form(
 
 def improvise(host: Host, side: str = "foe") -> None:
     rules, member = host.rules, side == "party"
+    has_classes = not member or _has_classes(rules)  # a foe's is folded away, and not worth the wait
+    level = ("Level or class", "1; e.g. 3, or fighter 5 champion") if has_classes else ("Level", "1")
+    by_class = member and has_classes
     slots = [
         Slot("name", "Name", needed=True),
         Slot("defence", rules.defence, "e.g. 15", needed=True),
-        Slot("hp", "Hit points", "e.g. 20" + ", or from its class" * member, needed=not member, usual=True),
-        Slot("level", "Level or class", "1; e.g. 3, or fighter 5 champion", usual=member),
+        Slot(
+            "hp", "Hit points", "e.g. 20" + ", or from its class" * by_class, needed=not by_class, usual=True
+        ),
+        Slot("level", *level, usual=member),
         Slot(
             "scores",
             "Attributes",
@@ -117,7 +122,7 @@ def improvise(host: Host, side: str = "foe") -> None:
         Slot("damage", "Attack's damage", "e.g. 1d6+2 slashing", usual=True),
         Slot("weapon", "Attack's name", "Attack"),
         Slot("init_bonus", "Initiative bonus", "+0"),
-        *CHOICES * member,
+        *(CHOICES if by_class else CHOICES[-1:] * member),
         *origin_slots(rules),
         *([_OWN_DICE] if member else [_COUNT, _SIDE, Slot("xp", "XP", "0, or its worth for the difficulty")]),
     ]
@@ -164,6 +169,12 @@ def improvise(host: Host, side: str = "foe") -> None:
 
     title = "New party member" if member else "New creature"
     host.open(TableForm(title, slots, {"side": side}, read, accept, describe, verb="add"))
+
+
+def _has_classes(rules: RuleSet) -> bool:
+    from tracker.characters.catalogue import options_of
+
+    return bool(options_of(rules).names("class"))
 
 
 def origin_slots(rules: RuleSet) -> list[Slot]:

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Recruit
 from tracker.ui.rows import Row, text_of
-from tracker.wording.words import listed, side_role
+from tracker.wording.words import counted, listed, side_role
+
+_MOST_GLANCED, _GLANCED_ACTIONS = 30, 3
 
 
 def recruit_name(recruit: Recruit) -> Row:
@@ -33,6 +35,30 @@ def entrance_words(recruit: Recruit) -> list[str]:
     )
     spent = (f"{name} spent ×{count}" for name, count in recruit.spent.items())
     return [*(words for holds, words in facts if holds), *(effect.name for effect in recruit.effects), *spent]
+
+
+def note_rows(notes: str) -> list[Row]:
+    """Each paragraph as one line to wrap, after a blank one."""
+    paragraphs = (" ".join(paragraph.split()) for paragraph in notes.split("\n\n") if paragraph)
+    return [row for paragraph in paragraphs for row in ((), ((paragraph, "dim"),))]
+
+
+def at_a_glance(rules: RuleSet, recruits: Sequence[Recruit]) -> list[Row]:
+    """The roster, with the gist of each one's first few actions."""
+    from tracker.wording.statblock import action_summary
+
+    rows: list[Row] = []
+    for recruit, heading in zip(recruits[:_MOST_GLANCED], roster_lines(rules, recruits), strict=False):
+        creature = recruit.creature
+        actions = [action for action in creature.actions if action.kind != "trait"]
+        rows.append(heading)
+        for action in actions[:_GLANCED_ACTIONS]:
+            gist = text_of(action_summary(rules, creature, action))
+            rows.append(((f"  {action.name}", "plain"), (f"  {gist}", "dim")))
+        if others := actions[_GLANCED_ACTIONS:]:
+            rows.append((("  and ", "dim"), (counted(len(others), "more action"), "dim")))
+        rows.append(())
+    return rows
 
 
 def roster_lines(rules: RuleSet, recruits: Sequence[Recruit]) -> list[Row]:

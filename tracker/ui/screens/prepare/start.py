@@ -252,6 +252,11 @@ class StartScreen(Searcher[Opening]):
     def preview(self, item: Opening) -> Sequence[Row]:
         return preview_of(item)
 
+    def further(self) -> Sequence[Row]:
+        from tracker.ui.screens.prepare.start_further import further_of
+
+        return further_of(self.item, self.tracker.first_steps) if self.item else ()
+
     def when_empty(self) -> Sequence[Row]:
         return [(("Nothing matches.", "strong"),), self.instruction("unsearch", "clears the search.")]
 

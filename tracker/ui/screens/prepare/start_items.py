@@ -17,7 +17,7 @@ from tracker.library.load import open_encounter
 from tracker.model.state import State
 from tracker.rules.turns.victory import winner
 from tracker.ui.rows import Row, fit
-from tracker.ui.screens.prepare.rosters import roster_lines
+from tracker.ui.screens.prepare.rosters import note_rows, roster_lines
 from tracker.wording.forecast import difficulty_line
 from tracker.wording.words import STATUSES, capital, label, listed, with_name
 
@@ -37,7 +37,7 @@ SECTIONS: dict[Sort, str] = {
     "deleted": "Deleted fights",
 }
 
-_QUICK = 2**20  # bytes of a journal that can be read between two keys
+QUICK = 2**20  # bytes of a journal that can be read between two keys
 _MOST_LISTED = 60  # creatures in a preview
 
 
@@ -123,8 +123,7 @@ def preview_of(opening: Opening) -> list[Row]:
                 (),
             ]
             lines += roster_lines(rules, recruits[:_MOST_LISTED])
-            for paragraph in filter(None, encounter.notes.split("\n\n")):
-                lines += [(), ((" ".join(paragraph.split()), "dim"),)]
+            lines += note_rows(encounter.notes)
         case "fight":
             lines = _prose(
                 "An empty fight, under a rule set that you choose. Add the party and monsters, and begin.",
@@ -148,7 +147,7 @@ def _fight_lines(opening: Opening) -> list[Row]:
         raise BadFile(opening.path, f"cannot be read: {error.strerror}.") from error
     when = time.strftime("Last played %a %d %b %Y, %H:%M", time.localtime(status.st_mtime))
     lines: list[Row] = [] if opening.sort == "recorded" else [((when, "dim"),)]
-    if status.st_size > _QUICK:
+    if status.st_size > QUICK:
         return lines
     timeline = Journal.read(opening.path).timeline
     state = timeline.state
