@@ -5,14 +5,16 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from msgspec.structs import replace
 
 from tests.table import Table
 from tracker.analysis.odds.actions import action_outlook
 from tracker.cli.check import command as check
 from tracker.commands import parse
-from tracker.errors import BadFile
+from tracker.errors import BadFile, TrackerError
 from tracker.formats.parties import party_path
 from tracker.library.keep_party import keep_party
+from tracker.model.commands import Edit
 from tracker.rules.elements.pools import remaining
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "characters.md").read_text("utf-8")
@@ -215,11 +217,32 @@ def test_check_names_the_fault_of_a_character_file(write_own, old, new, fault):
     assert (result.exit_code, fault in result.output) == (1, True), result.output
 
 
-def test_a_broken_file_of_ones_own_stops_only_characters(write_own):
-    write_own("[[class]\n")
-    table = Table("d20", "add 2 goblin warrior, Ana pc ac 12 hp 9", "action ana jab +4 1d4")
+@pytest.mark.parametrize("fault", ["[[class]\n", '[[feat]]\nalso = "no name"\n'])
+def test_a_broken_file_of_ones_own_costs_only_its_entries(write_own, fault):
+    write_own(f'{TACTICIAN}[[origin]]\nname = "Sage"\n[[class]]\nname = "Rogue"\n{fault}')
+    table = Table("d20", "add 2 goblin warrior, Bo pc fighter 3 champion ac 12")
+    assert table["Bo"].max_hp == 22
+    assert Table("dodge", "add Oaf dodge 10 hp 9 origin soldier")["O1"].creature.origin == "soldier"
+    for line in ("fighter 3 tactician", "rogue 1", "fighter 1 feat sure thrust"):
+        with pytest.raises(TrackerError, match=r"own\.toml"):
+            table.do(f"add Cy pc ac 12 {line}")
     with pytest.raises(BadFile, match=r"own\.toml"):
-        table.do("add Bo pc fighter 1 ac 12")
+        Table.of_toml('[[creature]]\nname = "Oaf"\ndodge = 9\nhp = 9\norigin = "sage"', rules="dodge")
+
+
+def test_an_order_of_actions_outlasts_a_level_and_a_save(tmp_path):
+    table = Table("d20", "add Bo pc barbarian 4 ac 15 weapon maul", path=tmp_path / "one.jsonl")
+    bo = table["Bo"]
+    maul, rage, *rest = bo.creature.actions
+    table.session.submit(
+        replace(
+            parse("level bo", table.scene),
+            command=Edit({bo.id: replace(bo.creature, actions=(rage, maul, *rest))}),
+        )
+    )
+    keep_party(table.do("level bo").session, "heroes")
+    for who in (table["Bo"], Table("d20", "add party heroes")["Bo"]):
+        assert [action.name for action in who.creature.actions][:3] == ["Rage", "Maul", "Extra Attack"]
 
 
 def test_slots_that_were_made_or_have_risen_are_saved_as_they_are(tmp_path):

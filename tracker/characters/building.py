@@ -5,16 +5,16 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from tracker.characters.catalogue import Options, options_of, own_documents
+from tracker.characters.catalogue import Options, options_of
 from tracker.characters.features import WORD_LISTS, Feature
 from tracker.characters.progression import Progression, Track, fields_of
 from tracker.characters.slots import caster_level, pact_resource, slots_at, with_pact
-from tracker.characters.spells import as_arcanum, granted_spells
+from tracker.characters.spells import as_arcanum, granted_spells, spell_lists
 from tracker.characters.weapons import UNARMED, extra_attack, is_weapon, melee_weapon, weapon_action
 from tracker.errors import Misfit
 from tracker.files.fields import within
 from tracker.formats.actions import with_exact_uses
-from tracker.formats.builds import given_parts, in_edition, unbuilt, weapon_title
+from tracker.formats.builds import given_parts, in_edition, own_character_files, unbuilt, weapon_title
 from tracker.formats.creatures import Library
 from tracker.model.action import Action
 from tracker.model.creature import Build, Creature, Trait, Weapon
@@ -30,7 +30,9 @@ def built(rules: RuleSet, creature: Creature, library: Library, options: Options
     """It may have been built before. A `Misfit` is placed by the fields of a file."""
     own = unbuilt(creature)
     if options is None:
-        options = options_of(in_edition(rules, own.build)) if own.build else Options(rules, own_documents())
+        options = (
+            options_of(in_edition(rules, own.build)) if own.build else Options(rules, own_character_files())
+        )
     origin = options.exact("origin", own.origin)
     if not (own.build or origin):
         return own
@@ -45,13 +47,22 @@ def built(rules: RuleSet, creature: Creature, library: Library, options: Options
     known = {"melee_weapon": melee_weapon(rules, options, whole, progression.build)}
     by_class = [(track, track.features(rules, whole, known)) for track in progression.classes]
     features = [feature for _, gained in by_class for feature in gained]
-    features += [feature for track in progression.others for feature in track.features(rules, whole, known)]
+    others = [(track, track.features(rules, whole, known)) for track in progression.others]
+    features += [feature for _, gained in others for feature in gained]
     features += progression.hit_dice_features(whole)
 
     casters = [(feature.gains.caster, track.level) for track, gained in by_class for feature in gained]
     slots = slots_at(options, caster_level([(kind, level) for kind, level in casters if kind]))
-    whole = _with_figures(whole, progression, features, slots)
-    whole, build = _with_actions(rules, options, library, whole, progression.build, features)
+    of_species = [
+        feature for track, gained in others if track.entries[0].kind == "species" for feature in gained
+    ]
+    build = replace(
+        progression.build,
+        inborn=_only_from(of_species, features, own),
+        spell_lists=spell_lists(rules, options, by_class),
+    )
+    whole = _with_figures(replace(whole, build=build), progression, features, slots)
+    whole, build = _with_actions(rules, options, library, whole, build, features)
     _check_features(rules, whole, features)
     return replace(whole, build=replace(build, given=given_parts(own, whole)))
 
@@ -59,6 +70,18 @@ def built(rules: RuleSet, creature: Creature, library: Library, options: Options
 def feature_names(rules: RuleSet, build: Build) -> set[str]:
     """The folded names of all that the build covers, whether or not it bears on a fight."""
     return Progression(rules, options_of(in_edition(rules, build)), build).feature_names()
+
+
+def _only_from(some: Sequence[Feature], features: Sequence[Feature], own: Creature) -> tuple[str, ...]:
+    """The names of the traits, actions and defences that nothing but these features gives."""
+
+    def names(feature: Feature) -> list[str]:
+        named: list[Trait | Action] = [*feature.traits, *feature.actions]
+        return [*(part.name for part in named), *feature.words["resist"], *feature.words["immune"]]
+
+    others = {name for feature in features if feature not in some for name in names(feature)}
+    others.update(own.resist, own.immune)
+    return tuple(name for feature in some for name in names(feature) if name not in others)
 
 
 def _with_figures(
@@ -189,13 +212,22 @@ def _with_actions(
         *unarmed,
         *own,
     ]
-    actions = with_exact_uses(_overlaid(given, creature.actions, build))
+    actions = with_exact_uses(_in_order(_overlaid(given, creature.actions, build), build.order))
     build = replace(
         build,
         weapons=tuple(weapon for weapon, _ in carried.values()),
         spells=tuple(spell.name for spell in known),
     )
     return replace(creature, actions=actions), build
+
+
+def _in_order(actions: Sequence[Action], order: Sequence[str]) -> tuple[Action, ...]:
+    """One that is new since the GM ordered them follows the action that it usually does."""
+    places = {folded(name): place for place, name in enumerate(order)}
+    place, ranks = -1, {}
+    for action in actions:
+        place = ranks[action.name] = places.get(folded(action.name), place)
+    return tuple(sorted(actions, key=lambda action: ranks[action.name]))
 
 
 def _check_features(rules: RuleSet, creature: Creature, features: Sequence[Feature]) -> None:

@@ -12,15 +12,15 @@ from typing import Any, NamedTuple
 
 from tracker.characters.scales import in_rules, variants_of
 from tracker.config.folders import DATA
-from tracker.errors import Place, Refused
-from tracker.files.documents import Document
+from tracker.errors import BadFile, Place, Refused
+from tracker.files.documents import Document, read_bytes
 from tracker.files.fields import Fields, listed
 from tracker.files.folders import listed_files
 from tracker.files.schema import as_table, key_of
 from tracker.formats.action_steps import Table
 from tracker.formats.actions import read_name
 from tracker.formats.builds import EDITIONS, own_character_files
-from tracker.grammar.prefixes import ambiguous, choose
+from tracker.grammar.prefixes import ambiguous, choose, matches
 from tracker.model.ruleset import RuleSet
 from tracker.text import folded
 
@@ -36,6 +36,7 @@ KINDS = (
     "mastery",
     "hit_dice",
     "spell_slots",
+    "spell_list",
 )
 HEADING = ("name", "also", "rules", "class")
 
@@ -43,6 +44,9 @@ PLURALS = {"classes": "class", "subclasses": "subclass", "masteries": "mastery",
 PLURALS["properties"] = "property"
 PLURALS |= {f"{kind}s": kind for kind in ("origin", "feat", "weapon")}
 _REMEMBERED = 8  # rule sets and editions
+_ENTRY_NAME = re.compile(
+    r'\[\[\w{1,20}\]?\]\s{1,99}name *= *["\']([^"\r\n]{1,99}?)["\']? *\r?$', re.MULTILINE | re.I
+)
 _LITTLE_WORDS = frozenset(("of", "the"))
 
 
@@ -108,10 +112,21 @@ def entries_in(document: Document, rules: RuleSet) -> Iterator[Entry]:
 
 
 class Options:
-    """Of two with one name, the one in the first document is taken, unless the rules prefer the other."""
+    """Of two with one name, the one in the first file is taken, unless the rules prefer the other.
 
-    def __init__(self, rules: RuleSet, documents: Iterable[Document]) -> None:
-        entries = [entry for document in documents for entry in entries_in(document, rules)]
+    A file that cannot be read costs only its own entries: its fault is raised when one of them is wanted.
+    """
+
+    def __init__(self, rules: RuleSet, paths: Iterable[Path]) -> None:
+        entries: list[Entry] = []
+        self._faults: list[BadFile] = []
+        self._lost: dict[frozenset[str], BadFile] = {}
+        for path in paths:
+            try:
+                entries += list(entries_in(_read(path, _stamp(path)), rules))
+            except BadFile as fault:
+                self._faults.append(fault)
+                self._lost |= dict.fromkeys(map(name_words, _names_in(path)), fault)
         self._entries: dict[str, list[Entry]] = {kind: [] for kind in KINDS}
         self._by_name: dict[tuple[str, object, frozenset[str]], Entry] = {}
         for entry in sorted(entries, key=lambda entry: entry.is_lent):
@@ -129,16 +144,25 @@ class Options:
         return [entry.name for entry in self._entries[kind]]
 
     def exact(self, kind: str, name: str) -> Entry | None:
+        if name and (fault := self._lost.get(name_words(name))):
+            raise fault
         return self._by_name.get((kind, (), name_words(name)))
+
+    def _chosen(self, text: str, entries: list[Entry], what: str) -> Entry:
+        """A name that fits none may be in a file that could not be read."""
+        names = [entry.name for entry in entries]
+        if self._faults and not matches(text, names):
+            raise Refused(f'"{text}" is not {what}. It may be in this file: {self._faults[0]}')
+        found = entries[names.index(choose(text, names, what))]
+        return self.exact(found.kind, found.name) or found
 
     def find(self, kind: str, name: str) -> Entry:
         """By its name, or the beginning of it."""
         if found := self.exact(kind, name):
             return found
-        names = self.names(kind)
-        if not names:
+        if not (self._entries[kind] or self._faults):
             raise Refused(f'These rules have no {kind} "{name}". You can write one: see docs/characters.md.')
-        return self._entries[kind][names.index(choose(name, names, f"a {kind} that the tracker has"))]
+        return self._chosen(name, self._entries[kind], f"a {kind} that the tracker has")
 
     def subclasses(self, class_name: str) -> list[Entry]:
         return [entry for entry in self._entries["subclass"] if class_name.lower() in entry.classes]
@@ -159,9 +183,8 @@ class Options:
         if len(found) > 1:
             raise ambiguous(text, [entry.name for entry in found])
         if found:
-            return found[0]
-        names = [entry.name for entry in known]
-        return known[names.index(choose(text, names, f"a subclass of the {class_name} that the tracker has"))]
+            return self.exact("subclass", found[0].name) or found[0]
+        return self._chosen(text, known, f"a subclass of the {class_name} that the tracker has")
 
     # For importers, which must never take a name for another: our spelling of it, or None.
 
@@ -203,12 +226,16 @@ def _stamp(path: Path) -> tuple[int, int] | None:
     return status.st_mtime_ns, status.st_size
 
 
-def own_documents() -> list[Document]:
-    return [_read(path, _stamp(path)) for path in own_character_files()]
+def _names_in(path: Path) -> list[str]:
+    """Of the entries of a file that does not parse, as far as its lines show them."""
+    try:
+        return _ENTRY_NAME.findall(read_bytes(path).decode(errors="ignore").replace("\0", ""))
+    except BadFile:
+        return []
 
 
-def bundled_documents() -> list[Document]:
-    return [_read(path, None) for path in listed_files(DATA / "characters", ".toml")]
+def bundled_files() -> list[Path]:
+    return listed_files(DATA / "characters", ".toml")
 
 
 _known: dict[Any, Options] = {}
@@ -220,5 +247,5 @@ def options_of(rules: RuleSet) -> Options:
     if key not in _known:
         if len(_known) >= _REMEMBERED:
             _known.clear()
-        _known[key] = Options(rules, [*own_documents(), *bundled_documents()])
+        _known[key] = Options(rules, [*own_character_files(), *bundled_files()])
     return _known[key]

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from tracker.characters.building import built
-from tracker.characters.catalogue import Entry, Options, bundled_documents, entries_in, own_documents
+from tracker.characters.catalogue import HEADING, Entry, Options, bundled_files, entries_in
 from tracker.characters.progression import highest_level
 from tracker.errors import Refused, TrackerError
 from tracker.files.documents import Document
 from tracker.files.fields import Fields, listed
 from tracker.files.schema import key_of
+from tracker.formats.builds import own_character_files
 from tracker.formats.creatures import Library
 from tracker.formats.rule_sets import load_rules
 from tracker.model.creature import Build, ClassLevel, Creature, Weapon
@@ -21,10 +22,10 @@ _LEVELS = range(1, 21)
 
 def check_file(document: Document, library: Library) -> int:
     """Returns how many entries it has."""
-    others = [own for own in own_documents() if not own.path.samefile(document.path)]
+    others = [path for path in own_character_files() if not path.samefile(document.path)]
     places = set()
     for rules in _rule_sets(document):
-        options = Options(rules, [document, *others, *bundled_documents()])
+        options = Options(rules, [document.path, *others, *bundled_files()])
         for entry in entries_in(document, rules):
             places.add((entry.place, entry.name))
             with entry.at():
@@ -96,5 +97,7 @@ def _ways_to_have(options: Options, entry: Entry) -> Iterator[list[Creature]]:
                 Weapon(found.name, mastery="mastery" in found.table) for found in options.entries("weapon")
             )
             yield [character(Build(weapons=(weapon,))) for weapon in weapons]
+        case "spell_list":
+            Fields(entry.table, (*HEADING, "spells"), {}).words("spells")
         case _:
             yield [character(Build(of_class(name)[-1])) for name in options.names("class")]

@@ -56,6 +56,10 @@ class Track(NamedTuple):
     level: int
     entries: list[Entry]
 
+    @property
+    def name(self) -> str:
+        return self.entries[0].name.lower() if self.entries else ""
+
     def casting(self, rules: RuleSet) -> str:
         for entry in self.entries:
             with entry.at():
@@ -85,6 +89,7 @@ class Track(NamedTuple):
         scales: Scales = {
             **modifiers,
             **known,
+            "class": self.name,
             "level": str(self.level),
             "dc": str(casting_of(rules, creature).dc),
         }
@@ -153,7 +158,7 @@ class Progression:
         return lineage[-1].name
 
     def _take_feat(self, feat: Entry) -> None:
-        owners = [track for track in self.classes if track.entries[0].name.lower() in feat.classes]
+        owners = [track for track in self.classes if track.name in feat.classes]
         if owners:
             owners[0].entries.append(feat)
         elif feat.classes:

@@ -24,6 +24,7 @@ MAX_VARIANTS = 100
 
 Scales = Mapping[str, str]
 
+_FRACTION = re.compile("1/[248]")  # a challenge rating, and no sum
 _SCALE = re.compile(r"\$(?:([a-z_]+)|\{([a-z_]+)\})")
 
 
@@ -113,7 +114,7 @@ def worked_out(rules: RuleSet, creature: Creature, amount: str) -> str:
         check_amount(rules, amount, OWN, ())
         amount = filled(amount, at_rest(rules, creature))
     with suppress(Refused):
-        if amount[:1] in "0123456789-":
+        if amount[:1] in "0123456789-" and not _FRACTION.fullmatch(amount):
             return parse(amount).text
     return amount
 

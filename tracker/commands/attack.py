@@ -123,7 +123,7 @@ def take_spell(words: Words, scene: Scene, caster: Combatant) -> Action:
     dc = _ahead(words, "dc", lambda: words.number("a DC", 1))
     if isinstance(dc, int):
         check_typed_dc(scene.rules, dc)
-        creature = replace(creature, spell_dc=dc, spell_attack=None)
+        creature = replace(creature.casting_with(creature.casting), spell_dc=dc, spell_attack=None)
     spell = find_spell(scene.rules, name, creature)
     if not _has_casting(creature) and _needs_figures(spell):
         raise Refused(f"{caster.label} has no spellcasting figures. Add its spell save DC, such as: dc 14")

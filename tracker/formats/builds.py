@@ -15,11 +15,12 @@ from tracker.files.folders import listed_files
 from tracker.files.schema import fit
 from tracker.formats.action_steps import Table
 from tracker.grammar.prefixes import choose
+from tracker.model.base import MAX_STAT
 from tracker.model.creature import Build, ClassLevel, Creature, Weapon
 from tracker.model.ruleset import RuleSet
 from tracker.text import folded
 
-BUILD_FIELDS = ("class", "species", "feats", "weapons", "without", "edition")
+BUILD_FIELDS = ("class", "species", "feats", "weapons", "without", "order", "edition")
 BUILD_ALIASES = {"classes": "class", "race": "species", "feat": "feats", "weapon": "weapons"}
 EDITIONS = ("srd-5.2", "srd-5.1")  # each lends the other what it lacks, as tables mix them
 
@@ -55,7 +56,7 @@ def read_build(fields: Fields, inherited: Build | None) -> Build | None:
         )
     if "weapons" in fields:
         changes["weapons"] = fields.each("weapons", read_weapon)
-    for key in ("feats", "without"):
+    for key in ("feats", "without", "order"):
         if key in fields:
             changes[key] = fields.each(key, lambda name: fit(name, str))
     build = replace(inherited or Build(), **changes)
@@ -109,6 +110,7 @@ def write_build(build: Build | None) -> Table:
         "weapons": _line([_write_weapon(weapon) for weapon in build.weapons]),
         "spells": _line(list(build.spells)),
         "without": _line(list(build.without)),
+        "order": _line(list(build.order)),
         "edition": build.edition,
     }
     return {key: value for key, value in table.items() if value}
@@ -148,7 +150,14 @@ def given_parts(own: Creature, whole: Creature) -> dict[str, int]:
             for item in getattr(whole, field)
             if _key(field, item) not in owned
         }
-    return given
+    return given | {f"place/{action.name}": place for place, action in enumerate(whole.actions)}
+
+
+def _order(creature: Creature, build: Build) -> tuple[str, ...]:
+    """That of its actions now, if any has been moved since it was built."""
+    names = tuple(action.name for action in creature.actions)
+    places = [build.given.get(f"place/{name}", MAX_STAT) for name in names]
+    return build.order if places == sorted(places) else names
 
 
 def unbuilt(creature: Creature) -> Creature:
@@ -180,6 +189,9 @@ def unbuilt(creature: Creature) -> Creature:
         weapons=tuple(weapon for weapon in build.weapons if folded(weapon_title(weapon)) not in gone),
         spells=tuple(spell for spell in build.spells if folded(spell) not in gone),
         without=(*build.without, *(name for key, name in gone.items() if key not in carried)),
+        order=_order(creature, build),
+        inborn=(),
+        spell_lists=(),
         given={},
     )
     return replace(creature, build=None if build == Build() else build, **changes)

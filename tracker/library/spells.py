@@ -18,7 +18,7 @@ from tracker.model import action as a
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
 from tracker.rules.actions.casting import at_upcast, upcast
-from tracker.rules.d20.stat_bonuses import Casting, casting_of
+from tracker.rules.d20.stat_bonuses import Casting, attribute_modifier, casting_of
 from tracker.rules.effects.binding import with_figures
 from tracker.rules.validation import check_action
 from tracker.text import folded
@@ -67,12 +67,29 @@ def find_spell(rules: RuleSet, name: str, creature: Creature, *, slot: int | Non
     spell = (
         spell_named(book, name) or book[choose(name, book, lambda key: book.listed[key].action.name, "spell")]
     )
-    action = adapted_action(rules, creature, bound(spell, casting_of(rules, creature), creature.level, slot))
+    casting, tags = _by_its_class(rules, creature, spell.action.name)
+    action = adapted_action(rules, creature, bound(spell, casting, creature.level, slot))
+    if tags:
+        action = replace(action, tags=(*action.tags, *tags))
     try:
         check_action(rules, creature, action)
     except Misfit as misfit:
         raise Refused(f"{action.name} does not fit the {rules.name} rules: {misfit}") from misfit
     return action
+
+
+def _by_its_class(rules: RuleSet, creature: Creature, name: str) -> tuple[Casting, list[str]]:
+    """Of several classes, the first that lists the spell casts it. Tags name those that do not list it."""
+    lists = creature.build.spell_lists if creature.build else ()
+    owners = [own for own in lists if folded(name) in own.spells]
+    usual = casting_of(rules, creature)
+    if not owners:
+        return usual, []
+    modifier = attribute_modifier(rules, creature, owners[0].casting)
+    change = modifier - usual.modifier
+    return Casting(usual.attack + change, usual.dc + change, modifier), [
+        f"beyond {other.name}" for other in lists if other not in owners
+    ]
 
 
 def spell_named(book: Mapping[str, Spell], name: str) -> Spell | None:

@@ -1,7 +1,7 @@
 """An action is a short tree of steps. Dice are kept as text, and parsed once on first use."""
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import Literal
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from typing import Any, Literal
 
 from msgspec.structs import replace
 
@@ -119,6 +119,14 @@ class Drain(_Step, tag="drain"):
     spares: bool = False  # the maximum stays at 1 or more
 
 
+class FormLimits(Record):
+    """A shape beyond these is still taken, since the GM may allow it, and the log says so."""
+
+    type: str = ""
+    challenge: str = ""  # at the most, such as "1/4"
+    lacks: tuple[str, ...] = ()  # kinds of speed
+
+
 class Form(Record):
     """Another stat block to wear."""
 
@@ -127,6 +135,8 @@ class Form(Record):
     adds: tuple[str, ...] = ()  # lists, such as `traits`, in which the bearer's are added to the shape's
     pooled: bool = False  # its temporary hit points stand for the shape's own: they heal, and `hp` means them
     changes: tuple[str, ...] = ()  # instead of those: the only fields that it takes from the shape
+    limits: FormLimits | None = None
+    sheds_species: bool = False  # what only its species gave it is not among what it `adds`
 
 
 class AddEffect(_Step, tag="condition"):
@@ -443,11 +453,45 @@ class Action(Record):
         return self.pool or self.name
 
     def steps_for(self, *options: str) -> tuple[Step, ...]:
-        """The steps of the alternative that `options` names, or else the usual ones."""
+        """The steps of the alternatives that `options` names, or else the usual ones."""
         for way in self.alternatives:
             if way.name in options:
-                return way.steps
+                return (len(options) > 1 and self.combined(options)) or way.steps
         return self.steps
+
+    def combined(self, options: Collection[str]) -> tuple[Step, ...] | None:
+        """Several ways to make one attack go together if each changes another part of it."""
+        ways = [way.steps for way in self.alternatives if way.name in options]
+        if len(ways) < 2:
+            return ways[0] if ways else self.steps
+        if any(len(steps) != 1 or type(steps[0]) is not Attack for steps in (self.steps, *ways)):
+            return None
+        steps: tuple[Step, ...] | None = _with_each_change(self.steps, ways)
+        return steps
+
+
+def _with_each_change(usual: Any, versions: Sequence[Any]) -> Any:
+    """None if two of the versions change one part."""
+    changed = [version for version in versions if version != usual]
+    if all(version == changed[0] for version in changed):
+        return changed[0] if changed else usual
+    if isinstance(usual, Attack | DamagePart):
+        names = [
+            name
+            for name in usual.__struct_fields__
+            if any(getattr(version, name) != getattr(usual, name) for version in changed)
+        ]
+        parts = {
+            name: _with_each_change(getattr(usual, name), [getattr(version, name) for version in changed])
+            for name in names
+        }
+        return None if None in parts.values() else replace(usual, **parts)
+    if isinstance(usual, tuple) and all(len(version or ()) == len(usual) for version in changed):
+        items = tuple(
+            _with_each_change(item, [version[at] for version in changed]) for at, item in enumerate(usual)
+        )
+        return None if None in items else items
+    return None
 
 
 # Steps hold elements and stat blocks, which hold steps, and msgspec looks for those names in this module.

@@ -49,6 +49,12 @@ class Weapon(Record):
     untrained: bool = False
 
 
+class SpellList(Record):
+    name: str  # of its class, in lower case
+    casting: str
+    spells: tuple[str, ...]  # folded
+
+
 class Build(Record):
     """The choices that a stat block was worked out from. The stat block is whole without it."""
 
@@ -59,6 +65,9 @@ class Build(Record):
     spells: tuple[str, ...] = ()
     without: tuple[str, ...] = ()  # traits and actions that are left out
     edition: str = ""  # the library whose features and spells it has, whichever the game prefers
+    order: tuple[str, ...] = ()  # of its actions, if the GM has changed that
+    inborn: tuple[str, ...] = ()  # the names of what only its species gave it
+    spell_lists: tuple[SpellList, ...] = ()  # if several of its classes cast, that of most levels first
     given: dict[str, int] = {}  # a checksum of each part that it gave, to tell those from the GM's own
 
 
@@ -115,6 +124,15 @@ class Creature(Sheet):
     def __hash__(self) -> int:
         """So that a command that holds a stat block can be remembered."""
         return hash((self.name, self.hp))
+
+    def casting_with(self, attribute: str) -> "Creature":
+        """Whichever of its classes lists the spell."""
+        build = self.build
+        if build and build.spell_lists:
+            build = replace(
+                build, spell_lists=tuple(replace(own, casting=attribute) for own in build.spell_lists)
+            )
+        return replace(self, casting=attribute, build=build)
 
     def in_its_lair(self) -> "Creature":
         return replace(

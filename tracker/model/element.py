@@ -187,6 +187,7 @@ class Grant(_Conditional, tag="grant"):
     qualities: tuple[Quality, ...] = ()  # of its attacks
     half: bool = False  # its damage is halved, and not lost, on a miss or a successful save
     damage_type: str = ""  # that its attacks deal instead of their own
+    replaces: tuple[str, ...] = ()  # the only types that `damage_type` takes the place of
     waives: int = 0  # a spell up to this level takes no slot
     unheld: bool = False  # nor concentration
     pierces: tuple[str, ...] = ()  # types of its damage that no resistance halves

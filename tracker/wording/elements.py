@@ -216,7 +216,8 @@ def _does(rules: RuleSet, element: el.FullElement, level: int) -> str:
                     (
                         lent,
                         "half damage at worst" * element.half,
-                        f"its attacks deal {element.damage_type}" * bool(element.damage_type),
+                        f"its attacks deal {element.damage_type}" * bool(element.damage_type)
+                        + (f" in place of {listed(element.replaces)}" if element.replaces else ""),
                         f"a spell up to level {element.waives} takes no slot" * bool(element.waives),
                         f"its {listed(element.pierces)} damage ignores resistance" if element.pierces else "",
                         f"its attacks are {listed(element.qualities)}" * bool(element.qualities),

@@ -251,8 +251,13 @@ def _body(rules: RuleSet, creature: Creature, spent: Mapping[str, int] | None) -
         _list("Spellcasting", casting),
         *_resources(rules, creature, spent),
     ]
-    traits = _section("Traits", [trait_lines(rules, trait) for trait in creature.traits])
+    traits = _section("Traits", [trait_lines(rules, trait) for trait in creature.traits if _is_told(trait)])
     return [*filter(None, lines), *traits, *_actions(rules, creature, spent or {})]
+
+
+def _is_told(trait: Trait) -> bool:
+    """One whose elements are all hidden is part of another's workings."""
+    return bool(trait.text or not trait.elements or any(element.says != "" for element in trait.elements))
 
 
 def _section(heading: str, paragraphs: list[list[Line]]) -> list[Line]:

@@ -80,6 +80,8 @@ def _take_known_spell(draft: Draft, name: str, spell: SheetSpell) -> None:
         caster = replace(
             caster, casting=spell.casting, spell_dc=usual.dc + change, spell_attack=usual.attack + change
         )
+    if spell.casting in rules.attributes:
+        caster = caster.casting_with(caster.casting)
     ours = LIBRARY.spell(rules, name, draft.plain)
     theirs = with_uses(LIBRARY.spell(rules, name, caster), spell)
     if not draft.claim(name):  # a feature grants it

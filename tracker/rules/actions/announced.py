@@ -9,7 +9,7 @@ from tracker.errors import Refused
 from tracker.model import action as a
 from tracker.model.amendments import Reface
 from tracker.model.commands import AddCondition, AnnounceHit, CallSave, UseAction
-from tracker.model.events import ActionUsed, SwingsLeft
+from tracker.model.events import ActionUsed, Noted, SwingsLeft
 from tracker.model.state import swing_mark
 from tracker.rules.actions.attacks import attack_key, attack_occasion, is_foiled, with_extras
 from tracker.rules.actions.economy import count_attack, take_actions
@@ -23,8 +23,9 @@ from tracker.rules.context import Context
 from tracker.rules.d20.rolling import RolledTest, adjusted, conclude, judge, throw
 from tracker.rules.d20.saves import force_saves, is_immune
 from tracker.rules.d20.setup import attack_test, check_typed_dc
-from tracker.rules.damage.arithmetic import with_critical_dice
-from tracker.rules.damage.dealing import deal, roll_damage, typed_parts
+from tracker.rules.damage.arithmetic import Sourced, defences_against, with_critical_dice
+from tracker.rules.damage.dealing import as_part, deal, roll_damage, typed_parts
+from tracker.rules.elements.queries import bonuses_on
 from tracker.rules.elements.situation import Occasion
 from tracker.rules.gm_commands import add_condition, check_condition
 
@@ -138,8 +139,32 @@ def _strike(fight: Context, command: AnnounceHit, occasion: Occasion) -> Occasio
         damage = roll_damage(
             fight, _HIT, actor, parts, critical=tested.critical, numbers_stand=True, target=who
         )
+        if actor and len({part.type for part in command.damage}) == 1:
+            _note_hidden_types(fight, actor, who, occasion, parts)
         deal(fight, who, actor, damage, occasion, spare=mods.knock_out)
     return occasion
+
+
+def _note_hidden_types(
+    fight: Context, actor: int, who: int, occasion: Occasion, parts: Sequence[Sourced]
+) -> None:
+    """Only the player knows how much of a total is a smite's, so the GM is told when its type matters."""
+    attacker, target, usual = fight[actor], fight[who], parts[0][1].type
+
+    def defences(kind: str) -> object:
+        found, _ = defences_against(fight, target, attacker, (kind,), occasion, "full", lambda *_: 1)
+        return [steps for _, steps in found.by_type if steps]
+
+    added = {cause for cause, _ in parts}
+    for borne, amount in bonuses_on(fight, "damage", attacker, target, replace(occasion, announced=False)):
+        cause, part = as_part(borne, amount, usual)
+        if cause not in added and defences(part.type) != defences(usual):
+            example = f"9 {usual}".strip() + f" + 7 {part.type}"
+            text = (
+                f"{target.label} takes the {part.type} damage of {cause} differently from the rest. "
+                f"If it is in that total, undo and give it apart, such as: {example}"
+            )
+            fight.emit(Noted(text, actor))
 
 
 def _ride(fight: Context, command: AnnounceHit, outcome: Occasion) -> None:

@@ -148,7 +148,8 @@ def _as_adjusted(run: ActionRun, key: str, step: a.Attack) -> a.Attack:
                 raise Refused(
                     f"{way.name} changes more than one swing. Undo, and take {run.action.name} again."
                 )
-            return attacks[0]
+            both = run.action.combined((*run.mods.options, *named)) or ()
+            return next((other for other in both if isinstance(other, a.Attack)), attacks[0])
     return step
 
 

@@ -83,6 +83,13 @@ def adds_to_a_hit(rules: RuleSet, trait: Trait) -> bool:
     )
 
 
+def check_ways(creature: Creature, action: a.Action, options: tuple[str, ...]) -> None:
+    for part in _parts(creature, action):
+        if part.combined(options) is None:
+            named = " and ".join(way.name for way in part.alternatives if way.name in options)
+            raise Refused(f"{part.name} is taken in one of these ways at a time: {named}.")
+
+
 def check_options(
     board: Board, actor: Combatant, action: a.Action, options: tuple[str, ...], slot: int | None
 ) -> None:

@@ -162,7 +162,7 @@ def _add_effect(run: ActionRun, path: str, step: a.AddEffect) -> None:
             pooled=bool(step.form and step.form.pooled),
         )
         whose = (source or run.actor) if step.duration.whose == "source" else who
-        lasts = step.duration
+        lasts = _at_the_dc_faced(run, step.duration)
         if lasts.dice and lasts.rounds and not fight.chances:
             times = rolled_amount(run, f"{path}.{who}.lasts", lasts.dice, who, f"how long it is {name}")
             lasts = replace(lasts, rounds=lasts.rounds * max(times, 1))
@@ -174,6 +174,14 @@ def _add_effect(run: ActionRun, path: str, step: a.AddEffect) -> None:
         for other in fight.state.fighters() if step.moves else ():
             if other.id not in run.targets.named:
                 lifecycle.end_effects(fight, other.id, is_earlier, "moved")
+
+
+def _at_the_dc_faced(run: ActionRun, duration: a.Duration) -> a.Duration:
+    """What raised the DC of the first save raises that of those that repeat it."""
+    first = run.outcome
+    if duration.dc and first and first.save and first.test and first.save.dc == duration.dc:
+        return replace(duration, dc=first.test.target or duration.dc)
+    return duration
 
 
 def _shape_named(run: ActionRun, step: a.AddEffect) -> str:

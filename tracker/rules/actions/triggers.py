@@ -97,7 +97,7 @@ def fire(fight: Context, firing: Firing) -> None:
                 )
             )
         return
-    fight.emit(e.Triggered(key, bearer.id, borne.cause, mark=mark))
+    fight.emit(e.Triggered(key, bearer.id, borne.cause, mark=mark, quiet=not trigger.steps))
     outer = fight.chain, fight.dice
     fight.chain += (link,)
     if firing.moment not in FORESTALLING:  # whose dice decide whether the command's next ones are rolled

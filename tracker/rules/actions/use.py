@@ -14,7 +14,7 @@ from tracker.rules.actions.casting import as_cast
 from tracker.rules.actions.countering import countered
 from tracker.rules.actions.economy import cool_down, take_actions
 from tracker.rules.actions.interpreter import needs_target, run_action, with_own_way
-from tracker.rules.actions.options import check_options, note_unused
+from tracker.rules.actions.options import check_options, check_ways, note_unused
 from tracker.rules.actions.resources import (
     Costs,
     costs_of,
@@ -141,6 +141,8 @@ def begin_action(
             if isinstance(amendment, Adjust) and amendment.who == actor.id
         )
         check_options(fight, actor, action, sum(added, options), slot)
+    if len(options) > 1:
+        check_ways(actor.creature, action, options)
     if action.alternatives:
         options = fight.ask(with_own_way, fight, actor.id, action, options)
     steps = action.steps_for(*options) if options else action.steps

@@ -99,6 +99,7 @@ def force_saves(
 def save_to_end(fight: Context, who: int, effect: Effect, path: str) -> bool:
     """The save that a duration repeats."""
     save = Save(effect.save, effect.dc, failure=(AddEffect(effect.name),))
-    occasion = Occasion(path, qualities=("magical",) if effect.magical else (), save=save, slot=effect.slot)
+    qualities = ("magical",) if effect.magical else ()
+    occasion = Occasion(path, qualities=qualities, save=save, slot=effect.slot, effect=effect)
     thrown = _throw_save(fight, who, f"{path}/{who}/{effect.name} save", occasion, NO_MODS, None, effect.name)
     return bool(conclude(fight, thrown, replace(judge(fight, thrown), ends=True)).success)

@@ -59,8 +59,10 @@ def retyped(
 ) -> list[Sourced]:
     """The weapon's or the spell's own damage is the first part."""
     for borne in holding(fight, index_of(fight.rules, attacker).grants, attacker, target, occasion):
-        if isinstance(borne.element, Grant) and borne.element.damage_type:
-            return [(parts[0][0], replace(parts[0][1], type=borne.element.damage_type)), *parts[1:]]
+        if isinstance(grant := borne.element, Grant) and grant.damage_type:
+            for at, (cause, part) in enumerate(parts):
+                if not grant.replaces or part.type in grant.replaces:
+                    return [*parts[:at], (cause, replace(part, type=grant.damage_type)), *parts[at + 1 :]]
     return parts
 
 

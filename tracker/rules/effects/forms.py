@@ -1,11 +1,14 @@
 """The stat block that a creature wears in another form."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
 from tracker.errors import Refused
-from tracker.model.action import Action, Attack, Form, Use
+from tracker.model.action import Action, Attack, Form, FormLimits, Use
 from tracker.model.commands import Attempt
 from tracker.model.creature import Creature
+from tracker.model.events import Noted
 from tracker.rules.actions.run import ActionRun
 from tracker.rules.d20.stat_bonuses import check_terms, save_terms, total
 
@@ -17,17 +20,21 @@ def worn_form(run: ActionRun, who: int, form: Form) -> Creature:
     shape = next((shape for shape in known if shape.name == form.name), None) if form.name else run.mods.form
     if shape is None:
         raise Refused(f"Say what {run.action.name} turns it into, such as: into wolf")
+    if form.limits and (faults := ", and ".join(_beyond(form.limits, shape))):
+        text = f"{shape.name} is beyond its {run.action.name}: it {faults}. Undo, unless you allow it."
+        run.fight.emit(Noted(text, who))
     if form.changes:
         return replace(own, **{field: getattr(shape, field) for field in form.changes})
     scores = {key: value for key, value in shape.attributes.items() if key not in form.keeps}
     scores |= {key: value for key, value in own.attributes.items() if key in form.keeps}
     fields = {field: getattr(own, field) for field in form.keeps if field in Creature.__struct_fields__}
+    shed = own.build.inborn if own.build and form.sheds_species else ()
     for field in form.adds:
         theirs = getattr(shape, field)
         mine = [
             item for item in getattr(own, field) if not isinstance(item, Action) or _outlasts_a_change(item)
         ]
-        taken = {getattr(item, "name", item) for item in theirs}
+        taken = {getattr(item, "name", item) for item in theirs}.union(shed)
         fields[field] = (*theirs, *(item for item in mine if getattr(item, "name", item) not in taken))
     if form.adds:  # of a stated total and what it can work out for itself, the better counts
         rules, trained = (
@@ -45,6 +52,19 @@ def worn_form(run: ActionRun, who: int, form: Form) -> Creature:
             if skill not in rules.skills or stated > total(check_terms(rules, trained, Attempt(skill)))
         }
     return replace(shape, **{"name": own.name, "xp": own.xp, "attributes": scores, **fields})
+
+
+def _beyond(limits: FormLimits, shape: Creature) -> Iterator[str]:
+    if shape.type and not shape.type.lower().startswith(limits.type):
+        yield f"is no {limits.type}"
+    if _rating(shape.challenge) > _rating(limits.challenge or shape.challenge):
+        yield f"is above CR {limits.challenge}"
+    yield from (f"can {speed}" for speed in limits.lacks if speed in shape.speed.lower())
+
+
+def _rating(challenge: str) -> float:
+    above, _, below = challenge.partition("/")
+    return int(above) / max(int(below or 1), 1) if (above + below).isdecimal() and above else 0
 
 
 def _outlasts_a_change(action: Action) -> bool:

@@ -56,7 +56,7 @@ class Audience:
             self.area_owners.add(who)
         for moment, triggers in index.triggers.items():
             for borne in triggers:
-                if isinstance(trigger := borne.element, Trigger):
+                if isinstance(trigger := borne.element, Trigger) and trigger.steps:
                     verdict = self.verdict_on(borne) if trigger.offer else "at once"
                     self.has_second_chances |= verdict == "after the roll"
                     if verdict != "never":

@@ -66,8 +66,10 @@ def _resists(situation: Situation, who: Combatant, name: str) -> bool:
 
 
 def _deals(situation: Situation, name: str) -> bool:
-    save = situation.occasion.save
-    return save is not None and any(part.type == name for part in save.damage)
+    """The save does or, before there is one, the action."""
+    save, action = situation.occasion.save, situation.occasion.action
+    steps = [save] if save else walk(action.steps_for(*situation.occasion.options) if action else ())
+    return any(part.type == name for step in steps for part in getattr(step, "damage", ()))
 
 
 def _save_bonus(situation: Situation, who: Combatant, name: str) -> int:
@@ -249,9 +251,10 @@ def _is_counted(situation: Situation, who: Combatant) -> bool:
 
 def _is_way(situation: Situation, name: str) -> bool:
     action, attack = situation.occasion.action, situation.occasion.attack
-    return any(
-        way.name.lower() == name and attack in way.steps for way in (action.alternatives if action else ())
-    )
+    ways = action.alternatives if action and attack else ()
+    taken = [way for way in ways if attack in way.steps]
+    combined = (way for way in ways if way.name in situation.occasion.options)
+    return any(way.name.lower() == name for way in taken or combined)
 
 
 def _attack_modifier(situation: Situation, who: Combatant) -> int:
@@ -393,6 +396,12 @@ FACTS: dict[str, Fact] = {
     ),
     "inside": Fact("other", "the other is in its area", lambda s, *_: _is_inside(s)),
     "bears": Fact("creature", "{it} has {name} from the same source", _bears, "effect"),
+    "bespelled": Fact(
+        "creature",
+        "{it} is under a spell from the same source",
+        lambda s, who, _: inspections.is_bespelled(s, who),
+    ),
+    "repeated": Fact("action", "it is to end its source's spell", lambda s, *_: inspections.is_repeated(s)),
     "just_bloodied": Fact(
         "creature", "{it} is bloodied by this", lambda s, who, _: _is_just_bloodied(s, who)
     ),

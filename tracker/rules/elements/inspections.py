@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tracker.dice import Roll, parse
 from tracker.model.action import walk
 from tracker.model.events import DamageRolled, Healed
-from tracker.model.state import Combatant
+from tracker.model.state import Combatant, Effect
 from tracker.rules.elements.situation import Situation, Uncertain
 
 
@@ -31,7 +31,7 @@ def does(situation: Situation, what: str) -> bool:
     action = situation.occasion.action
     return action is not None and any(
         step.__struct_config__.tag == what or (what == "damage" and getattr(step, "damage", ()))
-        for step in walk(action.steps)
+        for step in walk(action.steps_for(*situation.occasion.options))
     )
 
 
@@ -74,3 +74,18 @@ def count_aces(situation: Situation) -> int:
         for roll in _damage_rolls(situation)
         for face, sides in zip(roll.faces, parse(roll.dice).plain, strict=False)
     )
+
+
+def is_repeated(situation: Situation) -> bool:
+    """Whether the save is to end a spell that came from the source of this effect."""
+    ending, own = situation.occasion.effect, situation.effect
+    return bool(situation.occasion.save and ending and own and _is_spell_from(ending, own.source))
+
+
+def is_bespelled(situation: Situation, who: Combatant) -> bool:
+    own = situation.effect
+    return own is not None and any(_is_spell_from(effect, own.source) for effect in who.effects)
+
+
+def _is_spell_from(effect: Effect, source: int | None) -> bool:
+    return effect.source == source and effect.slot is not None

@@ -270,6 +270,12 @@ class _Checker:
         _refuse_if(grant.once, "Nothing would use this up. Give it a duration instead.", (*place, "once"))
         w.check_when(self.rules, grant.when, w.BEFORE_A_ROLL, (*place, "when"))
         self._types(w.given(grant.damage_type), (*place, "damage_type"))
+        self._types(grant.replaces, (*place, "replaces"))
+        _refuse_if(
+            grant.replaces and not grant.damage_type,
+            'This does nothing without "damage_type".',
+            (*place, "replaces"),
+        )
         self._types(grant.pierces, (*place, "pierces"))
         _refuse_if(
             grant.unheld and not grant.waives, 'This does nothing without "waives".', (*place, "unheld")
@@ -301,7 +307,8 @@ class _Checker:
         in_effect = holder in ("effect", "condition")
         w.check_qualities(self.rules, trigger.qualities, place)
         _refuse_if(not trigger.on, 'Say what sets it off, such as on = "turn_start".', place)
-        _refuse_if(not trigger.steps, "Say what it does, such as damage or a condition.", place)
+        idle = not trigger.steps and (trigger.offer or not trigger.once_a_turn)
+        _refuse_if(idle, "Say what it does, such as damage or a condition.", place)
         of_an_effect = "source" in (trigger.to, trigger.whose) or set(trigger.on).issubset(_OF_AN_EFFECT)
         _refuse_if(
             of_an_effect and not in_effect, "Only an effect has a source, a beginning and an end.", place
@@ -520,6 +527,11 @@ class _Checker:
         )
         if step.form:
             w.known_words(step.form.changes, Creature.__struct_fields__, "part of a stat block", place)
+            rating = step.form.limits.challenge if step.form.limits else ""
+            odd = rating and not all(part.isdecimal() for part in rating.split("/", 1))
+            _refuse_if(odd, 'A challenge rating is such as "2" or "1/4".', (*place, "form"))
+            unadded = step.form.sheds_species and not step.form.adds
+            _refuse_if(unadded, '"sheds_species" does nothing without "adds".', (*place, "form"))
             mixed = step.form.changes and (step.form.keeps or step.form.adds)
             _refuse_if(mixed, '"changes" goes without "keeps" and "adds".', (*place, "form"))
             w.known_words(
