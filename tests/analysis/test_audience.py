@@ -19,7 +19,7 @@ WITH_TRIGGERS = (
 class Everyone(audience.Audience):
     def __init__(self, verdict_on):
         super().__init__(verdict_on)
-        self.heard = dict(audience.EVERYTHING)
+        self.heard, self.unheard = dict(audience.EVERYTHING), set()
 
     def begin(self, state):
         pass

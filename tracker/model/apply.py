@@ -159,7 +159,9 @@ def _turn_started(state: State, event: e.TurnStarted) -> State:
     if event.resumed:
         state = replace(state, delayed=tuple(each for each in state.delayed if each != event.who))
     waiting = state.waiting[state.waiting.index(event.who) + 1 :]
-    return replace(state, turn=event.who, waiting=waiting, ended=False, this_turn=(), wounds=(), attacks=())
+    if state.this_turn or state.wounds or state.attacks or state.ended:
+        state = replace(state, ended=False, this_turn=(), wounds=(), attacks=())
+    return replace(state, turn=event.who, waiting=waiting)
 
 
 # A dictionary, because `match` over this many types is some forty times slower.

@@ -1,6 +1,7 @@
 """A stat block: what a creature is before anything happens to it."""
 
 from functools import cached_property
+from types import SimpleNamespace
 from typing import Any, ClassVar
 
 from msgspec.structs import replace
@@ -117,9 +118,8 @@ class Creature(Sheet):
     build: Build | None = None
     character: bool = False  # a player's: unless it is told otherwise, it joins on the party's side
 
-    derived: ClassVar[Any] = (
-        None  # `rules/stat_cache.py` keeps here, on each stat block, what follows from it
-    )
+    # `rules/stat_cache.py` keeps here, on each stat block, what follows from it under one rule set.
+    derived: ClassVar[Any] = SimpleNamespace(rules=None, indexed_for=None)
 
     def __hash__(self) -> int:
         """So that a command that holds a stat block can be remembered."""

@@ -1,6 +1,6 @@
 """The working space of one `resolve`: its events, the state that they lead to, and what they set off."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, TypeVarTuple
 
 from msgspec.structs import replace
@@ -78,7 +78,7 @@ class Context(Board):
             "fire",
             "fired",
         ),
-        *("later_dice", "overkill", "pending", "returning", "traits_used"),
+        *("later_dice", "overkill", "pending", "returning", "traits_used", "unheard"),
     )
 
     def __init__(
@@ -92,6 +92,7 @@ class Context(Board):
     ) -> None:
         self.audience = audience
         self.heard = audience.heard if audience else EVERYTHING
+        self.unheard: Container[type] = audience.unheard if audience else ()
         self.rules = rules
         self.state = state
         self.dice = self.later_dice = dice  # the second is for what the command's own dice set off
@@ -110,13 +111,19 @@ class Context(Board):
         self.traits_used: tuple[tuple[int, str], ...] = ()
         self.returning = NOBODY_RETURNS
 
+    def go_on_from(self, state: State) -> None:
+        """For the next command, after one that was not refused. That is quicker than a new context."""
+        self.state, self.events, self.traits_used = state, [], ()
+        if self.fired or self.blow or self.boosted:
+            self.fired, self.blow, self.overkill, self.boosted = {}, [], {}, ()
+
     # Events and triggers
 
     def emit(self, event: e.Event, occasion: Occasion = NO_OCCASION) -> None:
         """Record and apply an event, and queue the triggers that listen to it."""
         self.events.append(event)
         kind = type(event)
-        if kind in MOMENTS:
+        if kind not in self.unheard and kind in MOMENTS:
             MOMENTS[kind](self, event, occasion, self.pending)
         if kind in CHANGES:
             self.state = CHANGES[kind](self.state, event)

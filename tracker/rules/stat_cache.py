@@ -16,7 +16,9 @@ Terms = tuple[Term, ...]
 class Derived:
     """Each field is filled in by the one function that knows how."""
 
-    __slots__ = ("attacks", "index", "indexes", "initiative", "pools", "rules", "saves")
+    __slots__ = ("attacks", "index", "indexed_for", "indexes", "initiative", "pools", "rules", "saves")
+
+    index: "Index"  # without effects
 
     def __init__(self, rules: RuleSet) -> None:
         self.rules = rules
@@ -24,12 +26,12 @@ class Derived:
         self.saves: dict[str, Terms] = {}
         self.initiative: Terms | None = None
         self.pools: dict[str, Pool] | None = None
-        self.index: Index | None = None  # without effects
+        self.indexed_for: RuleSet | None = None  # `rules`, once there is an `index`
         self.indexes: dict[int, Index] = {}  # by the identity of a tuple of effects
 
 
 def derived(rules: RuleSet, creature: Creature) -> Derived:
-    known: Derived | None = creature.derived
-    if known is None or known.rules is not rules:
+    known: Derived = creature.derived
+    if known.rules is not rules:
         known = creature.__dict__["derived"] = Derived(rules)
     return known

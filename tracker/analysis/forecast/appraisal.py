@@ -5,7 +5,6 @@ every process ranks alike whichever fights it has played before.
 """
 
 from functools import lru_cache
-from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -35,7 +34,7 @@ _TRIALS = 20
 _LATER_ACTION = 0.5  # what one is worth beside a turn's first, since later attacks are worse
 
 
-class Figure(NamedTuple):
+class Figure(Struct, frozen=True, cache_hash=True):
     """A creature, as far as the choice of an action goes."""
 
     repertoire: Repertoire

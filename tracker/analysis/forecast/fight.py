@@ -1,4 +1,4 @@
-"""A fight that a forecast plays. Every change to it is a command that `resolve` carries out."""
+"""A fight that a forecast plays. Every change to it is a command that the core carries out."""
 
 from bisect import insort
 
@@ -15,9 +15,11 @@ from tracker.model import commands as c
 from tracker.model import events as e
 from tracker.model.creature import Creature
 from tracker.model.state import Combatant, State
-from tracker.rules.elements.audience import COVER, Audience
+from tracker.rules.actions.triggers import fire
+from tracker.rules.context import Context
+from tracker.rules.elements.audience import Audience
 from tracker.rules.elements.index import index_of
-from tracker.rules.resolve import resolve
+from tracker.rules.resolve import carry_out
 from tracker.rules.turns.victory import winner
 
 NEXT = c.NextTurn()
@@ -36,7 +38,8 @@ class SimulatedFight:
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario = scenario.as_played()
         self.rules = scenario.rules
-        self.tactics = Tactics(self.rules, scenario.assumptions)
+        self.audience = Audience(verdict_on)
+        self.tactics = Tactics(self.rules, scenario.assumptions, self.audience)
         self.party, self.foes = Team(scenario.assumptions.party), Team(scenario.assumptions.foes)
         self.party.rivals, self.foes.rivals = self.foes, self.party
         self.teams: dict[int, Team] = {}
@@ -46,19 +49,20 @@ class SimulatedFight:
         self.gone = {
             each.id for each in scenario.state.creatures.values() if each.left or each.status == "dead"
         }
-        self.audience = Audience(verdict_on)
         for who in scenario.state.creatures.values():
             for shape in (who, replace(who, creature=who.true_form)):
                 self.audience.admit(who.id, index_of(self.rules, shape))
         self.has_second_chances = self.audience.has_second_chances
         self._meet(scenario.state)
 
+    def use_dice(self, dice: RandomDice) -> None:
+        self.dice, self._context = dice, Context(self.rules, self.state, dice, (), fire, self.audience)
+
     def choose(
         self, actor: Combatant, kind: str, *, slots: bool = True, has_hit: bool = False
     ) -> c.UseAction | None:
-        team, covered = self.teams[actor.id], bool(self.audience.heard[COVER])
         return self.tactics.choose(
-            self.state, actor, team, kind, self.dice, slots=slots, has_hit=has_hit, covered=covered
+            self.state, actor, self.teams[actor.id], kind, self.dice, slots=slots, has_hit=has_hit
         )
 
     def act(self, actor: Combatant, command: c.UseAction) -> list[e.Event]:
@@ -66,19 +70,22 @@ class SimulatedFight:
         try:
             events = self.do(command, reactions=not self.reactive.isdisjoint(command.targets))
         except Refused:
+            self.use_dice(self.dice)
             return []
         self.busy_round = self.state.round
         self.tally.used.add((actor.creature.name, command.action))
         return events
 
     def do(self, command: c.Command, *, reactions: bool = False) -> list[e.Event]:
-        audience = self.audience
-        if reactions or audience.has_second_chances:
+        if reactions or self.audience.has_second_chances:
             events, self.state = resolve_with_reactions(
-                self.tactics, self.state, command, self.dice, audience
+                self.tactics, self.state, command, self.dice, self.audience
             )
         else:
-            events, self.state = resolve(self.rules, self.state, command, self.dice, (), audience)
+            context = self._context
+            context.go_on_from(self.state)
+            carry_out(context, command)
+            events, self.state = context.events, context.state
         for event in events:
             if type(event) in _NOTICED:
                 if type(event) is not e.Tested:

@@ -16,7 +16,8 @@ class Simulation(SimulatedFight):
     def play(self, seed: int, number: int, tally: Tally) -> None:
         """Play the fight of this number, which has dice of its own, and add it to the tally."""
         scenario = self.scenario
-        self.dice, self.tally, self.state = RandomDice(f"{seed}:{number}"), tally, scenario.state
+        self.tally, self.state = tally, scenario.state
+        self.use_dice(RandomDice(f"{seed}:{number}"))
         self.dropped = set()
         self.audience.begin(self.state)
         self.audience.has_second_chances = self.has_second_chances  # so that no earlier fight shapes this one

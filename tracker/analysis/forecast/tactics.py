@@ -16,6 +16,7 @@ from tracker.model.ruleset import RuleSet
 from tracker.model.state import ACTIONS, Combatant, State
 from tracker.rules.actions.casting import acts_again
 from tracker.rules.actions.resources import can_pay, costs_of, trait_costs, why_not_acting
+from tracker.rules.elements.audience import COVER, Audience
 from tracker.rules.elements.pools import remaining
 from tracker.rules.elements.predicate import holds
 from tracker.rules.elements.queries import forbidden_by
@@ -40,8 +41,8 @@ class Team:
 class Tactics:
     """Lasts for many fights of one scenario, in all of which an id is the same creature."""
 
-    def __init__(self, rules: RuleSet, assumptions: Assumptions) -> None:
-        self.rules, self.area = rules, assumptions.area
+    def __init__(self, rules: RuleSet, assumptions: Assumptions, audience: Audience) -> None:
+        self.rules, self.area, self._heard = rules, assumptions.area, audience.heard
         self.appraiser = Appraiser(rules)
         self.figures: dict[int, Figure] = {}  # by id, without effects
         self._kinds: dict[str, list[Figure]] = {}
@@ -83,17 +84,13 @@ class Tactics:
         *,
         slots: bool = True,
         has_hit: bool = False,
-        covered: bool = False,
     ) -> UseAction | None:
-        """The best action of this kind that it can take now.
-
-        Without `slots`, none that takes a slot. With `covered`, someone may be out of reach.
-        """
+        """The best action of this kind that it can take now. Without `slots`, none that takes a slot."""
         creatures, rivals = state.creatures, team.rivals
         enemies = rivals.standing
         if rivals.fallen and (finishing := self._finish_off(state, actor, team, kind, slots)):
             return finishing
-        if covered:
+        if self._heard[COVER]:
             enemies = self._within_reach(state, actor, enemies)
         if not enemies:
             return None
@@ -139,7 +136,7 @@ class Tactics:
         own = self._figure(actor) if actor.effects else self.figures[actor.id]
         other = self._figure(target) if target.effects else self.figures[target.id]
         if state.attacks:
-            own = own._replace(attacks=min(len(state.attacks), _WORST_ATTACK))
+            own = replace(own, attacks=min(len(state.attacks), _WORST_ATTACK))
         if own.repertoire.counts_heads:
             caught = max(min(self.area, len(team.rivals.standing)), 1)
             options = self.appraiser.ranking(own, other, kind, caught, len(team.standing) > (kind != "lair"))

@@ -30,11 +30,11 @@ def take_turn(fight: SimulatedFight, actor: Combatant) -> None:
         actor = _shake_off(fight, actor)
         if _struggles(fight, actor):
             return
-    team, repertoire = fight.teams[actor.id], fight.tactics.repertoire(actor)
+    repertoire = fight.tactics.repertoire(actor)
     if fight.rules.actions_a_turn and not actor.owner:
-        _take_counted_turn(fight, actor.id, team, repertoire)
+        _take_counted_turn(fight, actor.id, fight.teams[actor.id], repertoire)
     elif not repertoire.is_plain:
-        _take_full_turn(fight, actor, team, repertoire)
+        _take_full_turn(fight, actor, fight.teams[actor.id], repertoire)
     elif not fight.winner and (command := fight.choose(actor, "lair" if actor.owner else "action")):
         fight.act(actor, command)
 

@@ -30,7 +30,7 @@ from tracker.rules.damage.dealing import (
     with_first_roll_extras,
 )
 from tracker.rules.effects.lifecycle import use_up
-from tracker.rules.elements.audience import ATTACK
+from tracker.rules.elements.audience import ATTACK, GRANTS
 from tracker.rules.elements.index import index_of
 from tracker.rules.elements.predicate import number
 from tracker.rules.elements.queries import bonuses_on, holding, is_unknown
@@ -47,9 +47,9 @@ def attack_occasion(run: ActionRun, path: str, attack: Attack, target: Combatant
         path, action, attack, distance_of(attack, mods), action.qualities, mods.options, run.slot, mods.points
     )
     occasion.uses = (stat_bonuses.attack_attribute(fight.rules, attack),)
-    attacker = fight.state.creatures[run.actor]
-    if grants := index_of(fight.rules, attacker).grants:
-        for borne in holding(fight, grants, attacker, target, occasion):
+    if run.actor in fight.heard[GRANTS]:
+        attacker = fight[run.actor]
+        for borne in holding(fight, index_of(fight.rules, attacker).grants, attacker, target, occasion):
             if isinstance(borne.element, Grant):
                 occasion.qualities += borne.element.qualities
     return occasion
@@ -57,15 +57,12 @@ def attack_occasion(run: ActionRun, path: str, attack: Attack, target: Combatant
 
 def strike(run: ActionRun, path: str, attack: Attack, who: int) -> Occasion:
     """Roll one attack and deal its damage. What comes back has no test if a trigger cancelled it."""
-    fight, mods, key = run.fight, run.mods, attack_key(path, run.actor)
-    rules, attacker, target = fight.rules, fight.state.creatures[run.actor], fight.state.creatures[who]
+    fight, mods, actor = run.fight, run.mods, run.actor
+    key, attacker, target = attack_key(path, actor), fight.state.creatures[actor], fight.state.creatures[who]
     if fight.amendments:
         mods = adjusted(fight, key, mods)
     occasion = attack_occasion(run, path, attack, target, mods)
-    own, theirs = index_of(rules, attacker), index_of(rules, target)
-    watched = (run.actor in fight.heard[ATTACK] or who in fight.heard[ATTACK]) and (
-        own.triggers or theirs.triggers or attacker.watched_by or target.watched_by or fight.state.overhearing
-    )
+    watched = actor in fight.heard[ATTACK] or who in fight.heard[ATTACK]
     if watched:
         if fight.interrupt("before_attacked", who, run.actor, occasion):
             return occasion
@@ -83,45 +80,50 @@ def strike(run: ActionRun, path: str, attack: Attack, who: int) -> Occasion:
     if watched and tested.success and is_foiled(fight, run.actor, who, occasion):
         occasion.test = replace(tested, success=False, critical=False)  # for whatever else would answer a hit
         return replace(occasion, test=None)
-    if tested.success and (
-        parts := own_parts(attack.damage, lambda _: Situation(fight, attacker, target, occasion), who)
-    ):
-        twice = False
-        if tested.critical and (attack.deadly or attack.fatal):
-            parts = with_critical_dice(attack, parts)
-        if watched or attack.elements:
-            attacker, target = fight[run.actor], fight[who]
-            if attack.elements:  # the roll has used them, and its damage does too
-                lent = Effect(-1, run.action.name, elements=attack.elements)
-                attacker = replace(attacker, effects=(*attacker.effects, lent))
-            own, theirs = index_of(rules, attacker), index_of(rules, target)
-        if own.grants:
-            parts = retyped(fight, attacker, target, occasion, parts)
-        on_damage = "damage" in own.on
-        if "damage_roll" in own.on:
-            parts = with_first_roll_extras(fight, run.actor, who, occasion, parts)
-        if on_damage or "damage_taken" in theirs.on:
-            twice = _rolls_twice(fight, attacker, target, occasion)
-            parts = with_extras(fight, attacker, target, occasion, parts)
-        damage = roll_damage(
-            fight,
-            path,
-            run.actor,
-            parts,
-            critical=tested.critical,
-            averaged=takes_averages(rules, attacker),
-            twice=twice,
-            target=who,
-        )
-        if on_damage and not fight.chances:
-            damage = _at_least(fight, attacker, target, occasion, damage)
-        deal(fight, who, run.actor, damage, occasion, spare=mods.knock_out)
-    elif own.grants and attack.damage and not tested.success and halves_at_worst(fight, run.actor, occasion):
+    if tested.success:
+        _hit(run, attack, fight.state.creatures[actor], fight.state.creatures[who], occasion, mods)
+    elif actor in fight.heard[GRANTS] and attack.damage and halves_at_worst(fight, actor, occasion):
         parts = with_first_roll_extras(
-            fight, run.actor, who, occasion, own_parts(attack.damage, run.situation, who)
+            fight, actor, who, occasion, own_parts(attack.damage, run.situation, who)
         )
-        deal(fight, who, run.actor, roll_damage(fight, path, run.actor, parts), occasion, share="half")
+        deal(fight, who, actor, roll_damage(fight, path, actor, parts), occasion, share="half")
     return occasion
+
+
+def _hit(
+    run: ActionRun, attack: Attack, attacker: Combatant, target: Combatant, occasion: Occasion, mods: Mods
+) -> None:
+    fight, critical, twice = run.fight, occasion.critical, False
+    if attack.elements:  # the roll has used them, and its damage does too
+        lent = Effect(-1, run.action.name, elements=attack.elements)
+        attacker = replace(attacker, effects=(*attacker.effects, lent))
+    parts = own_parts(attack.damage, lambda _: Situation(fight, attacker, target, occasion), target.id)
+    if not parts:
+        return
+    own = index_of(fight.rules, attacker)
+    if critical and (attack.deadly or attack.fatal):
+        parts = with_critical_dice(attack, parts)
+    if own.grants:
+        parts = retyped(fight, attacker, target, occasion, parts)
+    if "damage_roll" in own.on:
+        parts = with_first_roll_extras(fight, attacker.id, target.id, occasion, parts)
+    if "damage" in own.on or "damage_taken" in index_of(fight.rules, target).on:
+        twice = _rolls_twice(fight, attacker, target, occasion)
+        parts = with_extras(fight, attacker, target, occasion, parts)
+    averaged = takes_averages(fight.rules, attacker)
+    damage = roll_damage(
+        fight,
+        occasion.path,
+        attacker.id,
+        parts,
+        critical=critical,
+        averaged=averaged,
+        twice=twice,
+        target=target.id,
+    )
+    if "damage" in own.on and not fight.chances:
+        damage = _at_least(fight, attacker, target, occasion, damage)
+    deal(fight, target.id, attacker.id, damage, occasion, spare=mods.knock_out)
 
 
 def is_foiled(fight: Context, attacker: int | None, who: int, occasion: Occasion) -> bool:

@@ -110,9 +110,14 @@ def follow_degree(
 
 
 def _attack(run: ActionRun, path: str, step: a.Attack) -> None:
-    for swing in range(run.swing_count(step.times)):
-        if (target := run.targets.swing(run.fight)) is not None:
-            run.fight.beat(_swing, run, f"{path}.{swing}", step, target)
+    fight, targets = run.fight, run.targets
+    for swing in range(run.swing_count(step.times) if len(targets.named) > 1 else step.times):
+        if (target := targets.swing(fight)) is None:
+            continue
+        if fight.chances:
+            fight.beat(_swing, run, f"{path}.{swing}", step, target)
+        else:  # only odds need to be told of a beat, and this is the commonest
+            _swing(run, f"{path}.{swing}", step, target)
 
 
 def _swing(run: ActionRun, path: str, step: a.Attack, target: int) -> None:

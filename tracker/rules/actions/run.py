@@ -19,16 +19,13 @@ from tracker.rules.elements.queries import forbidden_by
 from tracker.rules.elements.situation import Occasion, Situation
 
 
-class SwingTargets:
+class SwingTargets(Struct):
     """Who the swings of one command go to: the targets in order, and the last of them takes the rest."""
 
-    __slots__ = ("already_down", "held", "named", "swings")
-
-    def __init__(self, named: Sequence[int], already_down: Sequence[int] = ()) -> None:
-        self.named = named
-        self.already_down = already_down
-        self.swings = 0
-        self.held = 0
+    named: Sequence[int]
+    already_down: Sequence[int] = ()
+    swings: int = 0
+    held: int = 0
 
     def standing(self, fight: Context) -> list[int]:
         return [who for who in dict.fromkeys(self.named) if self._is_worth_hitting(fight, who)]

@@ -116,8 +116,9 @@ def _throw_together(fight: Context, command: UseAction, aims: dict[int, tuple[in
 
 def _take(fight: Context, actor: Combatant, command: UseAction, targets: SwingTargets) -> None:
     if begun := begin_action(fight, actor, command, targets):
-        run_action(*begun)
-        end_action(*begun)
+        run, steps = begun
+        run_action(run, steps)
+        end_action(run, steps)
 
 
 def begin_action(

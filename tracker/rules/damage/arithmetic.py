@@ -86,6 +86,13 @@ def share_after_save(save: Save, tested: Tested) -> Share:
     return "double" if save.basic and tested.fumble else "full"
 
 
+def has_defences(rules: RuleSet, who: Combatant) -> bool:
+    """Whether anything may change damage on its way to this creature."""
+    creature = who.creature
+    listed = creature.resist or creature.immune or creature.vulnerable
+    return bool(listed or rules.least_damage or index_of(rules, who).damage_rules)
+
+
 def defences_against(
     board: Board,
     who: Combatant,
@@ -101,11 +108,6 @@ def defences_against(
     """
     creature, candidates = who.creature, index_of(board.rules, who).damage_rules
     least = board.rules.least_damage
-    if (
-        not (candidates or least or creature.resist or creature.immune or creature.vulnerable)
-        and share == "full"
-    ):
-        return NO_DEFENCES, []
     by_type: list[tuple[str, tuple[Adjustment, ...]]] = []
     used, threshold = [], None
     for kind in types:

@@ -24,6 +24,8 @@ from tracker.rules.elements.predicate import filled, holds
 from tracker.rules.elements.queries import bonuses_on, forbidden_by, holding, is_unknown
 from tracker.rules.elements.situation import Occasion, Situation, Uncertain
 
+_NOTHING: Sequence[Borne] = ()
+
 
 def typed_parts(parts: Iterable[DamagePart]) -> list[Sourced]:
     return [("", part) for part in parts]
@@ -174,9 +176,7 @@ def roll_damage(
         amounts[part.type] = amounts.get(part.type, 0) + amount
         rolled.append(e.RolledDamage(part.type, roll, amount, key, source))
     if rolled or not parts:
-        fight.events.append(
-            e.DamageRolled(who, tuple(rolled), mode, averaged)
-        )  # it changes nothing by itself
+        fight.events.append(e.DamageRolled(who, tuple(rolled), mode, averaged))
     return amounts
 
 
@@ -229,10 +229,10 @@ def deal(
         return
     if fight.amendments:
         target = with_forgotten_defences(fight, target, f"{occasion.path}/{who}/damage taken")
-    dealer = fight.state.creatures[source] if source else None
-    defences, used = arithmetic.defences_against(
-        fight, target, dealer, amounts, occasion, share, partial(_reduction, fight, who, occasion.path, {})
-    )
+    defences, used = arithmetic.NO_DEFENCES, _NOTHING
+    if share != "full" or arithmetic.has_defences(fight.rules, target):
+        dealer, roll = fight[source] if source else None, partial(_reduction, fight, who, occasion.path, {})
+        defences, used = arithmetic.defences_against(fight, target, dealer, amounts, occasion, share, roll)
     if fight.boosted:
         fight.end_boosts()
         target = fight[who]

@@ -333,11 +333,11 @@ def die(
             set_max_hp(fight, who, base_max_hp(fight, before), "dead")
 
 
-def expire(fight: Context, place: int | None, *edges: TurnEdge) -> None:
-    """End the effects that were waiting for this point in the order."""
+def expire(fight: Context, place: int | None, edge: TurnEdge | None = None) -> None:
+    """End the effects that were waiting for this point in the order. Without an `edge`, for either."""
     if (place or 0) not in fight.heard[EXPIRY] or not fight.state.effects_made:
         return
-    now = fight.state.round
+    now, edges = fight.state.round, (edge,) if edge else ("start", "end")
     for bearer in fight.state.creatures.values():
         if bearer.effects and not bearer.left:
             due = []

@@ -6,6 +6,7 @@ Play asks about every moment, and leaves offers to the GM. A forecast has no GM 
 from collections.abc import Callable, Container, Iterable, Mapping
 from typing import Literal, get_args
 
+from tracker.model import events as e
 from tracker.model.base import MAX_CREATURES
 from tracker.model.element import Moment, Restriction, Trigger
 from tracker.model.state import Expiry, State
@@ -16,11 +17,21 @@ _ANYONE = range(2 * MAX_CREATURES + 2)  # each may have a lair
 # Beside the moments:
 EXPIRY = "expiry"  # the places in the order at which something may end
 ATTACK = "attack"  # about whom any moment of an attack is heard
+GRANTS = "grants"  # whose attacks an element may change the kind of
 COVER = "cover"  # whoever may be out of reach
 
 _OF_AN_ATTACK = frozenset(("before_attacked", "before_test", "hit", "hitting"))
+# The commonest events, and the moments that they can be.
+_EVENTS: dict[type, tuple[Moment, ...]] = {
+    e.Tested: ("attacks", "attacked", "saves", "checks"),
+    e.DamageTaken: ("damaged", "deals_damage"),
+    e.ActionUsed: ("acts",),
+    e.TurnStarted: ("turn_start",),
+}
 
-EVERYTHING: Mapping[str, Container[int]] = dict.fromkeys((*get_args(Moment), EXPIRY, ATTACK, COVER), _ANYONE)
+EVERYTHING: Mapping[str, Container[int]] = dict.fromkeys(
+    (*get_args(Moment), EXPIRY, ATTACK, GRANTS, COVER), _ANYONE
+)
 
 Verdict = Literal["never", "at once", "after the roll"]
 
@@ -31,6 +42,7 @@ class Audience:
     def __init__(self, verdict_on: Callable[[Borne], Verdict]) -> None:
         self.verdict_on = verdict_on
         self.has_second_chances = False  # an offer may come after a roll
+        self.unheard = set(_EVENTS)
         self.area_owners: set[int] = set()
         self.heard: dict[str, Container[int]] = {moment: set() for moment in EVERYTHING}
 
@@ -52,6 +64,8 @@ class Audience:
         for borne in index.restrictions:
             if isinstance(rule := borne.element, Restriction) and "being_targeted" in rule.forbids:
                 self.heard[COVER] = _ANYONE
+        if index.grants:
+            self._hear(GRANTS, who)
         if index.areas:
             self.area_owners.add(who)
         for moment, triggers in index.triggers.items():
@@ -65,6 +79,8 @@ class Audience:
 
     def _hear(self, moment: str, subject: int | None) -> None:
         """Without a subject, about anyone."""
+        if not self.heard[moment]:
+            self.unheard -= {kind for kind, moments in _EVENTS.items() if moment in moments}
         if subject is None:
             self.heard[moment] = _ANYONE
         elif isinstance(subjects := self.heard[moment], set):

@@ -84,13 +84,13 @@ def _joined(first: dict[str, list[Borne]], second: dict[str, list[Borne]]) -> di
 
 def index_of(rules: RuleSet, who: Combatant) -> Index:
     """The rule set's elements, then the stat block's, then those of its effects from the oldest."""
-    known: Derived | None = who.creature.derived
-    if known is not None and known.rules is rules:
+    known: Derived = who.creature.derived
+    if known.indexed_for is rules:
         if not (who.effects or who.concentrating or who.switched_off):
-            if known.index is not None:
-                return known.index
-        elif (
-            (found := known.indexes.get(id(who.effects))) is not None
+            return known.index
+        found = known.indexes.get(id(who.effects))
+        if (
+            found
             and found.bearer.concentrating == who.concentrating
             and found.bearer.switched_off is who.switched_off
         ):
@@ -100,8 +100,8 @@ def index_of(rules: RuleSet, who: Combatant) -> Index:
 
 def _new_index(rules: RuleSet, who: Combatant) -> Index:
     known = derived(rules, who.creature)
-    if known.index is None:
-        known.index = Index(list(standing_elements(rules, who.creature)), who)
+    if known.indexed_for is None:
+        known.index, known.indexed_for = Index(list(standing_elements(rules, who.creature)), who), rules
     if not (who.effects or who.concentrating or who.switched_off):
         return known.index
     added: list[Borne] = []

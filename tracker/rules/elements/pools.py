@@ -31,8 +31,8 @@ class Pool(Struct, frozen=True, gc=False):
 
 
 def pools_of(rules: RuleSet, creature: Creature) -> Mapping[str, Pool]:
-    known: Derived | None = creature.derived
-    if known is None or known.rules is not rules:
+    known: Derived = creature.derived
+    if known.rules is not rules:
         known = derived(rules, creature)
     if known.pools is None:
         known.pools = {}  # for a size that names a resource

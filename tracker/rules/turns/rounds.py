@@ -46,7 +46,7 @@ def next_turn(fight: Context, command: NextTurn) -> None:
         raise Refused("Nobody is left to take a turn.")
     members = rest_of_group(fight.rules, state) if command.group else ()
     _advance(fight)
-    while (member := fight.state.turn) and member in members and fight.state.round == state.round:
+    while members and (member := fight.state.turn) and member in members and fight.state.round == state.round:
         fight.settle()
         _end_turn(fight, member)
         _advance(fight)
@@ -111,7 +111,7 @@ def _advance(fight: Context) -> None:
             ):
                 _start_turn(fight, place)
                 return
-            expire(fight, place, "start", "end")
+            expire(fight, place)
         if next_up(fight.state) is None:
             fight.emit(e.TurnStarted(None))
             return
