@@ -24,9 +24,17 @@ from tracker.rules.d20.rolling import RolledTest, adjusted, conclude, judge, thr
 from tracker.rules.d20.saves import force_saves, is_immune
 from tracker.rules.d20.setup import attack_test, check_typed_dc
 from tracker.rules.damage.arithmetic import Sourced, defences_against, with_critical_dice
-from tracker.rules.damage.dealing import as_part, deal, roll_damage, typed_parts
+from tracker.rules.damage.dealing import (
+    as_part,
+    deal,
+    halves_at_worst,
+    own_parts,
+    roll_damage,
+    typed_parts,
+    with_first_roll_extras,
+)
 from tracker.rules.elements.queries import bonuses_on
-from tracker.rules.elements.situation import Occasion
+from tracker.rules.elements.situation import Occasion, Situation
 from tracker.rules.gm_commands import add_condition, check_condition
 
 _HIT = "hit"  # the path of the announced attack
@@ -142,7 +150,21 @@ def _strike(fight: Context, command: AnnounceHit, occasion: Occasion) -> Occasio
         if actor and len({part.type for part in command.damage}) == 1:
             _note_hidden_types(fight, actor, who, occasion, parts)
         deal(fight, who, actor, damage, occasion, spare=mods.knock_out)
+    elif not tested.success and actor and occasion.attack and halves_at_worst(fight, actor, occasion):
+        _half_on_a_miss(fight, actor, command, occasion)
     return occasion
+
+
+def _half_on_a_miss(fight: Context, actor: int, command: AnnounceHit, occasion: Occasion) -> None:
+    """A player who knows of the miss may give no damage, and then the attack's own is rolled."""
+    who, parts = command.target, typed_parts(command.damage)
+    if not parts and occasion.attack:
+        situation = Situation(fight, fight[actor], fight[who], occasion)
+        own = own_parts(occasion.attack.damage, lambda _: situation, who)
+        parts = with_first_roll_extras(fight, actor, who, occasion, own)
+    if parts:
+        damage = roll_damage(fight, _HIT, actor, parts)
+        deal(fight, who, actor, damage, occasion, share="half", spare=command.mods.knock_out)
 
 
 def _note_hidden_types(
@@ -156,7 +178,11 @@ def _note_hidden_types(
         return [steps for _, steps in found.by_type if steps]
 
     added = {cause for cause, _ in parts}
-    for borne, amount in bonuses_on(fight, "damage", attacker, target, replace(occasion, announced=False)):
+    rolled = replace(occasion, announced=False)
+    for borne, amount in (
+        *bonuses_on(fight, "damage", attacker, target, rolled),
+        *bonuses_on(fight, "damage_taken", target, attacker, rolled),
+    ):
         cause, part = as_part(borne, amount, usual)
         if cause not in added and defences(part.type) != defences(usual):
             example = f"9 {usual}".strip() + f" + 7 {part.type}"

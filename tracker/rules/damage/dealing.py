@@ -71,7 +71,7 @@ def retyped(
 def with_first_roll_extras(
     fight: Context, who: int, target: int, occasion: Occasion, parts: list[Sourced]
 ) -> list[Sourced]:
-    """With what the user's elements do for one damage roll of an action."""
+    """With what the user's elements do for an action's damage. Bonuses go to its first roll only."""
     user = fight.state.creatures[who]
     index = index_of(fight.rules, user)
     if (
@@ -82,11 +82,12 @@ def with_first_roll_extras(
         and occasion.action.level is not None
     ):
         parts = retyped(fight, user, fight[target], occasion, parts)
-    if "damage_roll" not in index.on or not parts or (who, "") in fight.traits_used:
+    if "damage_roll" not in index.on or not parts:
         return parts
-    fight.traits_used += ((who, ""),)
+    is_first = (who, "") not in fight.traits_used
+    fight.traits_used += ((who, ""),) * is_first
     occasion = replace(occasion, types=tuple(part.type for _, part in parts))
-    extras = bonuses_on(fight, "damage_roll", user, fight[target], occasion)
+    extras = bonuses_on(fight, "damage_roll", user, fight[target], occasion) if is_first else []
     dice = improved(fight, "damage_roll", user, fight[target], occasion, [part.dice for _, part in parts])
     use_up(fight, who, [borne for borne, _ in extras])
     own = [(source, replace(part, dice=text)) for (source, part), text in zip(parts, dice, strict=True)]
