@@ -19,8 +19,10 @@ lint-js: node_modules/.package-lock.json
 bench: .venv/.dev
 	$(BIN)/python -m benchmarks
 
+# SHARE is the percentage of the cases to run. All of them take hours.
+SHARE ?= 100
 stress: .venv/.dev
-	TRACKER_STRESS=1 $(BIN)/pytest -q -n auto -m stress
+	TRACKER_STRESS=$(SHARE) $(BIN)/pytest -q -n auto -m stress
 
 # WAYS is any of wheel, sdist, git and oldest; without it, all four.
 installs: .venv/.dev

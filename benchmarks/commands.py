@@ -37,6 +37,8 @@ hp = 11
 action = [{{ name = "Pike", attack = 3, damage = "1d10+1 piercing" }}]
 """
 
+_CLASSES = ("fighter", "cleric", "wizard", "monk", "paladin", "druid")
+
 _ROUND = (
     "attack ana by g1",
     "g2 17 1 sl",
@@ -94,6 +96,12 @@ def measure() -> None:
             path = folder / f"{entries}.jsonl"
             return path if path.exists() else record_fight(path, 12, entries)
 
+        def damaged(entries: int) -> Path:
+            content = bytearray(journal(entries).read_bytes())
+            content[content.index(b"command", len(content) // 2)] = ord("x")
+            (path := folder / "damaged.jsonl").write_bytes(content)
+            return path
+
         def encounter(creatures: int) -> Path:
             return _written(folder / "e.toml", "".join(_CREATURE.format(number=n) for n in range(creatures)))
 
@@ -110,6 +118,22 @@ def measure() -> None:
             "play --plain, resuming {} entries",
             1_000,
             lambda n: run_ms("play", copy(journal(n), folder / "c.jsonl")),
+        )
+        heroes = "add Hero pc {} 11 ac 15 str 16 wis 16 weapon longsword mastery\n"
+        _growth(
+            "play --plain, adding {} characters",
+            6,
+            lambda n: run_ms("play", typed="".join(heroes.format(_CLASSES[at % 6]) for at in range(n))),
+        )
+        _growth(
+            "play --plain, {} turns of Pathfinder",
+            100,
+            lambda n: run_ms("play", "the-flooded-mill", "--seed", 1, typed="start\n" + "next\n" * n),
+        )
+        _growth(
+            "repair, {} entries",
+            1_000,
+            lambda n: run_ms("repair", damaged(n), "-o", folder / f"mended {n}.jsonl", runs=1),
         )
         _growth("check, {} creatures", 50, lambda n: run_ms("check", encounter(n)))
         for name in ("replay", "watch"):

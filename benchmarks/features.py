@@ -18,6 +18,9 @@ OPENING = (
     ("Save form", "", "s", ESCAPE),
     ("New creature form", "", "N", ESCAPE),
     ("Amend menu", "1", "m", ESCAPE),
+    ("Look-up", "", "/", ESCAPE),
+    ("A spell's entry", "/fireb", ENTER, ESCAPE),
+    ("Picking an entry to correct", "", "B", ESCAPE),
     ("Palette", "", "p", ESCAPE),
     ("Help", "", "?", ESCAPE),
     ("Statistics", "", "%", ESCAPE),
@@ -32,11 +35,13 @@ INSIDE = (
     ("The next field of a form", "sdex", ENTER, ESCAPE),
     ("A move in a menu", "o", DOWN, ESCAPE),
     ("A letter in the palette", "pco", "n", ESCAPE),
+    ("A letter in the look-up", "/fi", "r", ESCAPE),
     ("A letter in the help", "?ad", "v", ESCAPE),
     ("A letter in the bestiary", "bdra", "g", ESCAPE),
 )
 COMMANDS = (
     ("Add 4 from the bestiary", ":add 4 zombie", ENTER, "u"),
+    ("Add a level 9 paladin", ":add Zed pc paladin 9 devotion ac 18 str 18 cha 16", ENTER, "u"),
     ("Fireball on every foe", ":foes dex 15 8d6 fi half", ENTER, "u"),
     ("Announced hit", ":hit 1ST 25 9 sl", ENTER, "u"),
     ("Condition on the party", ":party poisoned 2r", ENTER, "u"),

@@ -37,6 +37,14 @@ async def play():
 asyncio.run(play())
 """
 
+# The phones' server can be imported, and its page has been installed with it.
+_PAGE = """
+from pathlib import Path
+import tracker.remote.web.server as server
+
+print([path.name for path in Path(server.__file__).parent.rglob("*.html")])
+"""
+
 
 def run(*command: object, folder: Path, typed: str = "", expect: str = "") -> None:
     environment = os.environ | {"XDG_DATA_HOME": f"{folder}/data", "XDG_CONFIG_HOME": f"{folder}/config"}
@@ -75,6 +83,10 @@ def check(python: str, way: str, built: Path) -> None:
         run(tracker, "replay", "fight.jsonl", folder=folder, expect="Round 1")
         run(tracker, "export", "fight.jsonl", "--format", "html", folder=folder, expect="</html>")
         run(tracker, "bestiary", "owlbear", folder=folder, expect="Multiattack")
+        hero = "add Bo pc barbarian 5 ac 15\nshow rage\nshow fireball\n"
+        run(tracker, "play", folder=folder, typed=hero, expect="8d6")
+        run(tracker, "play", "the-flooded-mill", folder=folder, typed="start\n", expect="Round 1")
+        run(inside, "-c", _PAGE, folder=folder, expect="index.html")
         run(tracker, "odds", "2d6", folder=folder, expect="7")
         run(
             tracker,

@@ -1,7 +1,7 @@
-"""Fault and fuzz tests run a quick, seeded part by default, and in full under `make stress`."""
+"""Fault and fuzz tests run a quick, seeded part by default, and more under `make stress`."""
 
 import os
 
 
 def effort(quick, full):
-    return full if os.environ.get("TRACKER_STRESS") else quick
+    return max(quick, full * int(os.environ.get("TRACKER_STRESS", 0)) // 100)
