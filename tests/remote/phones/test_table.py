@@ -259,3 +259,13 @@ def test_the_last_picture_stays_while_the_journal_cannot_be_read(room):
     room.publish()
     sam.wish("hit", target="G1", total=20, damage=7)
     assert (sam.sees["paused"], sam.sees["clock"]["turn"], path.read_bytes()) == (True, "Ana", b"junk")
+
+
+def test_a_trusted_player_who_cannot_act_needs_the_gms_word(room):
+    sam = room.seat("Sam", "Ana", "trust")
+    room.play("ana stunned")
+    sam.wish("hit", target="G1", total=19, damage=7)
+    assert (room["G1"].hp, room.status.waiting[0].remark) == (40, "Ana is stunned")
+    room.decide("decline")
+    sam.wish("end")
+    assert room.table.fight.session.state.turn == room["Bo"].id

@@ -20,6 +20,7 @@ from tracker.remote.web.devices import Device, Remembered, new_ticket
 from tracker.remote.web.fight import ServedFight
 from tracker.remote.web.roll_call import RollCall
 from tracker.remote.web.wishes import END_TURN, command_for, in_sight, seems_to_act
+from tracker.rules.elements.queries import why_helpless
 from tracker.text import printable
 from tracker.wording.prompts import so_far_lines
 
@@ -180,7 +181,10 @@ class Table:
                 f"{seat.player} ends {who.label}'s turn",
                 (state.round, state.turn),
             )
-        proposal.accepted = seat.trusted and in_turn and all(waiting.accepted for waiting in earlier)
+        elif cause := why_helpless(session.rules, who):  # an announced hit is never refused for that
+            proposal.remark = f"{who.label} is {cause}"
+        is_routine = in_turn and not proposal.remark and all(waiting.accepted for waiting in earlier)
+        proposal.accepted = seat.trusted and is_routine
         self.proposals.append(proposal)
 
     # What the GM says to it
