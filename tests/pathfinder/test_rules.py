@@ -368,3 +368,11 @@ def test_the_odds_say_that_they_leave_out_persistent_damage():
     table = duel(sword="1d8 slashing + 1d4 persistent bleed")
     command = parse("attack b1", table.scene).command
     assert action_outlook(table.session.rules, table.state, command).uncounted == ["persistent bleed"]
+
+
+def test_a_maneuver_has_odds():
+    table = duel(ana="athletics 8", brute="fort 5")  # +8 against DC 15
+    outlook = action_outlook(
+        table.session.rules, table.state, parse("use grapple on b1", table.scene).command
+    )
+    assert [odds.success for odds in outlook.checks] == [pytest.approx(0.7)]

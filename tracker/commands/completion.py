@@ -9,6 +9,14 @@ from tracker.errors import TrackerError
 from tracker.grammar.words import Words
 from tracker.text import folded, printable
 
+_WORDS = {  # that are not offered in a game that lacks these
+    "legendary": ("legendary", "lair", "legendary-resistance"),
+    "concentration": ("concentrate", "conc"),
+    "advantage": ("adv", "dis"),
+    "classes": ("halfprof", "evasion"),
+    "challenge": ("cr",),
+}
+
 
 class Completion(NamedTuple):
     """`word` takes the place of all that was typed from `start` on."""
@@ -37,4 +45,5 @@ def complete(text: str, scene: Scene) -> list[Completion]:
                         if folded(option).startswith(wanted):
                             word = f'"{option}"' if "," in option or typed != text[start:] else option
                             found.setdefault(folded(text[:start] + word), Completion(start, word))
-    return list(found.values())
+    foreign = {word for feature in scene.rules.lacks for word in _WORDS.get(feature, ())}
+    return [completion for completion in found.values() if completion.word not in foreign]

@@ -137,7 +137,8 @@ class RuleSet(Sheet):
     dc_base: int = 8  # a spell DC, less the spell attack bonus
     shelf: str = ""  # games that name one keep the user's creatures apart from other games'
     lacks: tuple[Feature, ...] = ()
-    phrases: dict[str, str] = {}  # of the app's labels, examples and help -> the game's own
+    phrases: tuple[tuple[str, str], ...] = ()  # of the app's labels, examples and help; then the game's own
+    spell_level: str = "level"  # what it is called
 
     @cached_property
     def left_behind(self) -> frozenset[str]:

@@ -74,7 +74,7 @@ def effect_meaning(rules: RuleSet, effect: Effect) -> str:
     own = (*(condition.elements if condition else ()), *effect.elements)
     holding = [element for element in own if element.level <= effect.level]
     does = [f"also {listed(condition.includes)}"] if condition and condition.includes else []
-    does += [elements_words(rules, holding, effect.level, inside=effect.inside)] if holding else []
+    does += filter(None, [elements_words(rules, holding, effect.level, inside=effect.inside)])
     sentences = [capital("; ".join(does)) + "." if does else "", condition.about if condition else ""]
     return " ".join(filter(None, [*sentences, effect_note(effect)]))
 

@@ -77,7 +77,8 @@ def _spread(chances: Sequence[float]) -> str:
 
 
 def _landing(outlook: Outlook) -> list[float]:
-    return [each.success for each in outlook.attacks] or [1 - each.success for each in outlook.saves]
+    failures = [1 - save.success for save in outlook.saves]
+    return [odds.success for odds in outlook.attacks] or failures or [odds.success for odds in outlook.checks]
 
 
 def _brief(rules: RuleSet, state: State, command: c.UseAction) -> Line:
@@ -103,6 +104,8 @@ def _outlook(outlook: Outlook, targets: Sequence[int]) -> Line:
             pieces += [(f"critical {_spread([each.critical for each in attacks])}", "plain")]
     elif outlook.saves:
         pieces += [(f"save fails {_spread(_landing(outlook))}", "plain"), *_certainty(outlook.saves)]
+    elif outlook.checks:
+        pieces += [(f"succeeds {_spread(_landing(outlook))}", "plain"), *_certainty(outlook.checks)]
     several = len(set(targets)) > 1
     if outlook.harmful and outlook.damage is not None:
         pieces += [(f"{_amount(outlook.damage)} damage{' in all' * several}", "plain")]

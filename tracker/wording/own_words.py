@@ -16,7 +16,7 @@ _MENTIONS: dict[Feature, str] = {
 
 
 def reworded(rules: RuleSet, text: str) -> str:
-    for usual, own in rules.phrases.items():
+    for usual, own in rules.phrases:
         text = text.replace(usual, own)
     return text
 

@@ -218,7 +218,14 @@ def _resources(rules: RuleSet, creature: Creature, spent: Mapping[str, int] | No
     legendary = [name for name in (LEGENDARY_ACTIONS, LEGENDARY_RESISTANCE) if name in counts]
     others = legendary if spent is None else [name for name in counts if name not in slots]
     return [
-        _list("Slots", (f"L{level} {counts[name]}" for name, level in slots.items() if name in counts)),
+        _list(
+            "Slots",
+            (
+                f"{rules.spell_level[:1].upper()}{level} {counts[name]}"
+                for name, level in slots.items()
+                if name in counts
+            ),
+        ),
         _list("Has" if spent is None else "Remaining", (f"{name} {counts[name]}" for name in others)),
     ]
 
@@ -308,7 +315,7 @@ def action_lines(rules: RuleSet, creature: Creature, action: Action, spent: int 
         targets = f"+{counted(more.targets, 'target')}" * bool(more.targets)
         growth = ", ".join(filter(None, (*gains, targets)))
         does.append(f"Each higher slot: {growth}" if growth else "It grows with a higher slot")
-    opening: list[Span] = [(action.name, "strong"), _limits(action), (" spent" * used_up, "warning")]
+    opening: list[Span] = [(action.name, "strong"), _limits(rules, action), (" spent" * used_up, "warning")]
     does = [each for each in does if each]
     if does and action.text and not creature.text:  # a reminder, and not an import's words for the same
         does.append(action.text)
@@ -333,10 +340,10 @@ def _other_ways(words: StepWords, action: Action) -> list[str]:
     return [f"Or {listed(alike, 'or')}"] * bool(alike) + others
 
 
-def _limits(action: Action) -> Span:
+def _limits(rules: RuleSet, action: Action) -> Span:
     limits = (
         (counted(action.actions, "action") if action.actions else "free") * (action.actions != 1),
-        "" if action.level is None else f"level {action.level}" if action.level else "cantrip",
+        "" if action.level is None else f"{rules.spell_level} {action.level}" if action.level else "cantrip",
         "at will" * action.at_will,
         f"recharge {action.recharge}{'–6' * (action.recharge < 6)}" if action.recharge else "",
         f"shared by {action.pool}"

@@ -145,11 +145,12 @@ class StepWords:
             case a.Check():
                 skills = listed((term_name(self.rules, name) for name in step.skills), "or")
                 dc = amount_words(self.rules, step.dc)
-                check = f"{skills} vs {dc.strip('()')}" if step.by == "self" else f"{skills} check DC {dc}"
+                versus = dc.strip("()").removeprefix("the other's ")
+                check = f"{skills} vs {versus}" if step.by == "self" else f"{skills} check DC {dc}"
                 return _phrases(
                     check,
-                    self._branch("failure", step.failure, True),
-                    self._branch("success", step.success, False),
+                    self._branch("failure", step.failure, step.by != "self"),
+                    self._branch("success", step.success, step.by == "self"),
                     *self._extremes(step),
                 )
             case a.Affliction():

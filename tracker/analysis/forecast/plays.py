@@ -60,6 +60,10 @@ class Repertoire:
             each for each in healers if each.action.kind == "bonus" and _heals(creature, each.action, "self")
         ]
         self.guards = [(each, guard) for each in creature.actions if (guard := guard_of(each))]
+        single = [action for action in creature.actions if (action.kind, action.actions) == ("action", 1)]
+        self.follow_ups, self.stances = (
+            [action for action in single if tag in action.tags] for tag in ("follow-up", "stance")
+        )
         self.follows_hits = any(play.action.follows_hit for play in plays)
         self.traits = _traits(rules, creature, side)
         self.damaging = {trait.name for trait in self.traits if _adds_damage(rules, trait)}

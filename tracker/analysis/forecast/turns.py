@@ -43,7 +43,7 @@ def _take_counted_turn(fight: SimulatedFight, who: int, team: Team, repertoire: 
     """With no map, each creature spends one action of the first round on closing in."""
     if fight.state.round == 1:
         _spend_action(fight, who)
-    has_hit = False
+    struck: tuple[int, ...] = ()  # by its last action
     while not fight.winner and fight.state.turn == who:
         actor = fight.state.creatures[who]
         if why_helpless(fight.rules, actor):
@@ -54,10 +54,22 @@ def _take_counted_turn(fight: SimulatedFight, who: int, team: Team, repertoire: 
             count = fight.tactics.area if cure.sweeps else cure.action.targets
             command: c.UseAction | None = c.UseAction((who,), cure.action.name, tuple(team.fallen[:count]))
         else:
-            command = fight.choose(actor, "action", has_hit=has_hit)
+            command = _last_action(fight, actor, repertoire, struck) if left == 1 else None
+            command = command or fight.choose(actor, "action", has_hit=bool(struck))
         if not (events := command and fight.act(actor, command)):
             return
-        has_hit = _has_hit(events)
+        struck = command.targets[:1] if command and _has_hit(events) else ()
+
+
+def _last_action(
+    fight: SimulatedFight, actor: Combatant, repertoire: Repertoire, struck: tuple[int, ...]
+) -> c.UseAction | None:
+    """Rather than attack at a great penalty, it follows up a hit, or guards itself."""
+    if struck and repertoire.follow_ups and not fight.state.creatures[struck[0]].is_down:
+        return c.UseAction((actor.id,), repertoire.follow_ups[0].name, struck)
+    if repertoire.stances and fight.state.attacks:
+        return c.UseAction((actor.id,), repertoire.stances[0].name, (actor.id,))
+    return None
 
 
 def _has_hit(events: list[e.Event]) -> bool:

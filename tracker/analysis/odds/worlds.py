@@ -53,6 +53,7 @@ class Outlook(Struct):
     drops: float | None = None  # how many targets go down, on average; for one, the chance that it does
     backlash: float = 0.0  # the mean damage to anyone else, such as the attacker
     uncounted: list[str] = []  # triggers that could change these figures, and are left out of them
+    checks: list[D20Chances] = []  # that the user makes against a target
 
 
 class Budget(Struct):
@@ -190,9 +191,8 @@ class Reckoning(Context):
             )
             usual = prospect(ways[0][1])
             same = abs(usual.success - odds.success) + abs(usual.critical - odds.critical) < 1e-9
-            (self.outlook.attacks if ways[0][1].kind == "attack" else self.outlook.saves).append(
-                usual if same else odds
-            )
+            kinds = {"attack": self.outlook.attacks, "check": self.outlook.checks}
+            kinds.get(ways[0][1].kind, self.outlook.saves).append(usual if same else odds)
 
     def _with_damage(self, world: _World, path: _Path) -> _World:
         weight = sum(world.taken.values()) * path.chance
@@ -232,7 +232,7 @@ class Reckoning(Context):
             raise Uncertain("A die is rolled anew.")
         if (
             not self.chain
-            and test.kind != "check"
+            and (test.kind != "check" or test.against in self.targets)
             and (not path.tests or path.tests[0][1].path == occasion.path)
         ):
             path.tests.append((replace(test), occasion))

@@ -1,7 +1,7 @@
 """A `Block` as a creature that runs, with a list of what is left to the GM."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import count
 
 from msgspec.structs import replace
@@ -172,7 +172,7 @@ class _Builder:
             self.left.append(f"Spells that are counted, but rolled by you: {', '.join(dict.fromkeys(unrun))}")
         if self.block.shield:
             raised = "shield raised" if self.block.shield[0] > 1 else "buckler raised"
-            self._add(a.Action("Raise a Shield", (a.AddEffect(raised, to="self"),)))
+            self._add(a.Action("Raise a Shield", (a.AddEffect(raised, to="self"),), tags=("stance",)))
 
     def _linked(self, steps: Iterable[a.Step]) -> tuple[a.Step, ...]:
         """With each exposure naming its affliction's action, or left as a note."""
@@ -261,8 +261,7 @@ class _Builder:
             text=ability.text,
             actions={"action": ability.actions, "free": 0}.get(ability.kind, 1),
             cooldown=reading.cooldown,
-            tags=("situational",)
-            * ("Requirement" in headings or "Trigger" in headings or _follows_up(ability)),
+            tags=_tags(ability, headings),
         )
         action = self._add(self._checked(action))
         self._report(action.name, reading.steps if runs else [note(ability.text)] * bool(ability.text))
@@ -342,8 +341,10 @@ def _lead(text: str) -> str:
     return next((line for line in text.splitlines() if SAVE.search(line) or DAMAGE.search(line)), "")
 
 
-def _follows_up(ability: Ability) -> bool:
-    """Whether it can be taken only after a hit, or on a creature that is held."""
-    return bool(
-        re.search(r"grab|knockdown|push|constrict|rend$|swallow", ability.stock or ability.name.lower())
-    )
+def _tags(ability: Ability, headings: Collection[str]) -> tuple[str, ...]:
+    """For the forecast, which cannot see whether a requirement is met."""
+    name = ability.stock or ability.name.lower()
+    if name in ("grab", "knockdown"):
+        return ("situational", "follow-up")
+    is_bound = re.search(r"grab|knockdown|push|constrict|rend$|swallow", name)
+    return ("situational",) * bool(is_bound or "Requirement" in headings or "Trigger" in headings)

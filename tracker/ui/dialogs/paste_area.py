@@ -8,8 +8,10 @@ from textual.binding import Binding
 from textual.widgets import TextArea
 
 from tracker.errors import TrackerError
+from tracker.model.ruleset import RuleSet
 from tracker.ui.dialogs.base import Box, Dialog
 from tracker.ui.panes.base import Pane
+from tracker.wording.own_words import reworded
 
 _MOST_SHOWN = 100_000  # characters
 _WELCOME = """Paste now, with your terminal's paste key (often Ctrl+Shift+V, or Cmd+V).
@@ -28,10 +30,13 @@ class PasteArea(Dialog):
 
     def __init__(self, read: Callable[[str], object]) -> None:
         super().__init__()
-        self._read = read
+        self._read, self._welcome = read, _WELCOME
+
+    def fit_to(self, rules: RuleSet) -> None:
+        self._welcome = reworded(rules, _WELCOME)
 
     def compose(self) -> ComposeResult:
-        self._area = _Area(placeholder=_WELCOME, compact=True, highlight_cursor_line=False)
+        self._area = _Area(placeholder=self._welcome, compact=True, highlight_cursor_line=False)
         self._area.cursor_blink = False
         self._note = Pane(id="note", ground="popup")
         box = Box("Paste a stat block", self._area, self._note)

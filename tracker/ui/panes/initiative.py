@@ -290,7 +290,8 @@ def _tags(state: State, who: Combatant, rules: RuleSet) -> Iterator[Row]:
         yield (f"saved {who.death_successes}", "good"), (f" failed {who.death_failures}", "bad")
     if who.temp_hp:
         yield ((f"+{who.temp_hp} temp", "good"),)
-    for tag in dict.fromkeys(effect_tag(state, effect) for effect in who.effects):
+    effects = sorted(who.effects, key=lambda effect: effect.name != rules.dying.track)
+    for tag in dict.fromkeys(effect_tag(state, effect) for effect in effects):
         yield ((tag, "effect"),)
     if who.concentrating is not None:
         yield ((f"conc. {who.concentrating}".strip(), "effect"),)

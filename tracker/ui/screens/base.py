@@ -17,10 +17,10 @@ from textual.widgets import Footer
 from tracker.files.notices import take_notices
 from tracker.model.ruleset import RuleSet
 from tracker.ui.base_app import Page
-from tracker.ui.keys import Keymap, KeyTable, textual_keys
+from tracker.ui.keys import Key, Keymap, KeyTable, textual_keys
 from tracker.ui.panes.base import Pane
 from tracker.ui.rows import Row, Topic, spread, wrap
-from tracker.wording.own_words import is_foreign, own_rows
+from tracker.wording.own_words import is_foreign, own_rows, reworded
 
 _MESSAGE_ROWS = 4
 _LONGEST_PATHS = 4000  # characters
@@ -56,10 +56,7 @@ class TrackerScreen(Page):
     def keymap(self) -> Keymap:
         table = self.KEYS
         if rules := self.own_game:
-            table = {
-                heading: [key._replace(listed=False) if is_foreign(rules, key.about) else key for key in keys]
-                for heading, keys in table.items()
-            }
+            table = {heading: [_fitted(rules, key) for key in keys] for heading, keys in table.items()}
         return Keymap(table, self.tracker.settings.keys)
 
     @property
@@ -239,3 +236,8 @@ def files_named(text: str) -> list[Path]:
         if len(paths) == len(names):
             return paths
     return []
+
+
+def _fitted(rules: RuleSet, key: Key) -> Key:
+    is_listed = key.listed and not is_foreign(rules, key.about)
+    return key._replace(about=reworded(rules, key.about), listed=is_listed)

@@ -132,11 +132,12 @@ class PublicLog:
             name = ""
         # Of another's roll, only what the table would see: a hit, a critical hit or a miss.
         critical = test.critical and (own or test.kind == "attack")
+        is_maneuver = test.kind == "check" and test.cause and not test.contest  # its heading has the target
         deed = Deed(
             "attack" if test.kind == "attack" else "save" if test.kind == "save" else "check",
             self.label(test.who)[0],
             name,
-            self.label(test.against)[0],
+            "" if is_maneuver else self.label(test.against)[0],
             # Only the die that counts: a second one, or the lack of it, would show a secret edge.
             (test.natural,) if own and test.natural is not None else (),
             test.natural if own else None,

@@ -111,6 +111,8 @@ def choose_group(screen: FightControls) -> None:
 def choose_legendary(screen: FightControls) -> None:
     """Each press goes on to the next creature that may take one, and then back to the turn."""
     able = [who.id for who, _ in legendary_offers(screen.rules, screen.state)]
+    if "legendary" in screen.rules.lacks:
+        raise Refused("This game has no use for that key.")
     if not able and not screen.aim.legendary:
         raise Refused("Nobody can take a legendary action now.")
     after = (

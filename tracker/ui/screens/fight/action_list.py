@@ -149,7 +149,8 @@ def _cost(rules: RuleSet, who: Combatant, action: Action, width: int) -> Row:
     elif (action.uses or (action.pool and not action.recharge)) and width > _NARROW:
         words = f"{remaining(rules, who, action.resource)} left"
     elif action.level and takes_slot(who.creature, action) and width > _NARROW:
-        words = f"L{action.level} ×{remaining(rules, who, slot_resource(action.level))}"
+        left = remaining(rules, who, slot_resource(action.level))
+        words = f"{rules.spell_level[:1].upper()}{action.level} ×{left}"
     if rules.actions_a_turn and action.kind == "action" and action.actions != 1:
         words = f"{words} {'◆' * action.actions or 'free'}".strip()
     return ((words, "dim"),) if words else ()

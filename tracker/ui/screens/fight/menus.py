@@ -105,7 +105,7 @@ def choose_circumstance(screen: FightControls) -> None:
         for level in range(
             min(levels, default=_HIGHEST_SLOT) + 1, (len(creature.slots) or _HIGHEST_SLOT) + 1
         ):
-            label = _ticked(f"Cast with a slot of level {level}", aim.slot == level)
+            label = _ticked(f"Cast with a slot of {screen.rules.spell_level} {level}", aim.slot == level)
             choices.append(
                 Choice(label, partial(_set_slot, screen, level), key=str(level)[:1] * (level < 10))
             )
@@ -123,7 +123,12 @@ def choose_circumstance(screen: FightControls) -> None:
     choices = [
         *options,
         *choices,
-        *(field(f"The target has {name}", "cover", name, keys.get(name, "")) for name in covers),
+        *(
+            field(
+                f"The target {'has' if 'cover' in name else 'is'} {name}", "cover", name, keys.get(name, "")
+            )
+            for name in covers
+        ),
         field("From within 5 feet", "distance", "near", "n"),
         field("From further off", "distance", "far", "f"),
         field("Knock out instead of killing", "knock_out", True, "o"),

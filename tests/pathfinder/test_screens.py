@@ -1,0 +1,37 @@
+"""What the app shows under `pf2e`."""
+
+import re
+
+import pytest
+
+from tests.ui.playing import Player, session_after
+from tracker.commands import Scene
+from tracker.commands.completion import complete
+from tracker.ui.screens.fight.screen import FightScreen
+
+FIFTH_EDITION = re.compile(
+    r"(?i)legendary|\blair|concentrat|bonus action|advantage|\badv\b|death save|\bCR\b|hit dice|radiant"
+    r"|poisoned|\bdex \d|save (con|str)|D&D|passive perception|upcast"
+)
+
+
+def begun():
+    cast = "add Ana pc level 3 ac 19 hp 41 init 20, tallow hexer init 30"
+    return session_after(cast, "start", "attack ana", rules="pf2e")
+
+
+@pytest.mark.parametrize("keys", ["?", "p", "s", "e", "Y"])
+def test_nothing_speaks_of_fifth_edition(keys):
+    player = Player(lambda: FightScreen(begun()), size=(120, 200 if keys in "?p" else 40))
+    try:
+        assert "◆◆◇ · reaction · 1 attack made" in player.text
+        player.press(keys)
+        assert not FIFTH_EDITION.findall(player.text)
+    finally:
+        player.close()
+
+
+def test_nor_is_it_offered_as_a_completion():
+    scene = Scene.at_head(begun().timeline)
+    words = [found.word for line in ("", "add Bo ", "attack ana ") for found in complete(line, scene)]
+    assert "flanked" in words and not FIFTH_EDITION.findall(" ".join(words))
