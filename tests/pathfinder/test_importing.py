@@ -274,3 +274,15 @@ def test_a_damaged_file_gives_a_creature_or_a_reason():
         for source in (json.dumps(_spoilt(whole, chance)), json.dumps(_spoilt(export(), chance)), text):
             found = read_import(source)
             assert found.creatures or found.characters or found.failures
+
+
+@pytest.mark.parametrize(
+    ("damage", "lost"), [("bludgeoning", 2), ("slashing magical", 2), ("bludgeoning magical", 12)]
+)
+def test_an_exception_of_two_words_needs_both(damage, lost):
+    text = (
+        "Husk  Creature 2×\nPerception +5\nAC 15; Fort +5, Ref +5, Will +5\n"
+        "HP 30; Resistances physical 10 (except magic bludgeoning);"
+    )
+    (husk,) = read_import(text).creatures
+    assert Table("pf2e", recruits=[Recruit(husk)]).do(f"h1 -12 {damage}")["h1"].hp == 30 - lost

@@ -376,3 +376,8 @@ def test_a_maneuver_has_odds():
         table.session.rules, table.state, parse("use grapple on b1", table.scene).command
     )
     assert [odds.success for odds in outlook.checks] == [pytest.approx(0.7)]
+
+
+@pytest.mark.parametrize(("hit", "lost"), [("b1 24 12", 12), ("b1 25 12", 24), ("b1 25 12 crit", 12)])
+def test_announced_damage_is_doubled_unless_the_player_knew(hit, lost):
+    assert duel().do(hit)["b1"].hp == 90 - lost

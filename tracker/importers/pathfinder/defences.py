@@ -55,19 +55,29 @@ class Defences:
 
     def _flat(self, change: Literal["resist", "vulnerable"], defence: Defence) -> None:
         word, amount, exceptions, doubled = defence
-        exceptions = self._known_among(exceptions, f"the exception to {word} {amount}")
+        pairs = {text: pair for text in exceptions if (pair := self._pair(text))}
+        single = [text for text in exceptions if text not in pairs]
+        exceptions = self._known_among(single, f"the exception to {word} {amount}")
         if amount < 1 or word not in (*self._known, "spells"):
             self.left.append(f"{'Resists' if change == 'resist' else 'Weak to'} {_printed(defence)}")
             return
         rule = flat_defence(self.rules, change, "all" if word == "spells" else word, amount, exceptions)
         if word == "spells":
             rule = replace(rule, when=(*rule.when, "spell"), says=(rule.says or "").replace("all", word, 1))
+        for pair in pairs.values():
+            unless = Combination(none=(Combination(all=pair),))
+            rule = replace(rule, when=(*rule.when, unless), says=f"{rule.says} (except {' '.join(pair)})")
         self.elements.append(rule)
         if doubled:
             says = "twice that unless it is magical"
             self.elements.append(
                 replace(rule, amount=str(2 * amount), when=(*rule.when, "not magical"), says=says)
             )
+
+    def _pair(self, text: str) -> tuple[str, ...]:
+        """Two things that must both be so, as in "magic bludgeoning"."""
+        pair = tuple(map(our_word, text.split("-", 1)))
+        return pair if text not in self._known and set(pair) <= set(self._known) else ()
 
     def _known_among(self, words: Iterable[str], what: str) -> tuple[str, ...]:
         """A rare material need not cost the whole rule: only that exception is left to the GM."""

@@ -140,12 +140,14 @@ def _strike(fight: Context, command: AnnounceHit, occasion: Occasion) -> Occasio
         return replace(occasion, test=None)
     if tested.success and command.damage:
         parts = typed_parts(command.damage)
-        if tested.critical and occasion.attack and parse(command.damage[0].dice).pools:
+        # Where the margin decides, a player does not know of a critical hit until told.
+        is_final = command.critical or fight.rules.critical_margin is None
+        if tested.critical and occasion.attack and (parse(command.damage[0].dice).pools or not is_final):
             parts = with_critical_dice(occasion.attack, parts)
         if actor:
             parts = with_extras(fight, fight[actor], fight[who], occasion, parts)
         damage = roll_damage(
-            fight, _HIT, actor, parts, critical=tested.critical, numbers_stand=True, target=who
+            fight, _HIT, actor, parts, critical=tested.critical, numbers_stand=is_final, target=who
         )
         if actor and len({part.type for part in command.damage}) == 1:
             _note_hidden_types(fight, actor, who, occasion, parts)
