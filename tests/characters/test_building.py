@@ -268,3 +268,14 @@ def test_a_beasts_hit_points_are_not_saved_without_the_beast(tmp_path):
     table = Table("srd-5.1", "add Ash pc druid 2 ac 12", path=tmp_path / "one.jsonl")
     keep_party(table.do("use wild shape into wolf by ash").session, "heroes")
     assert Table("srd-5.1", "add party heroes")["Ash"].temp_hp == 0
+
+
+@pytest.mark.parametrize(("wisdom", "uses"), [(8, 1), (10, 1), (16, 3)])
+def test_uses_by_a_modifier_are_at_least_one(write_own, wisdom, uses):
+    path = write_own(
+        '[[feat]]\nname = "Calm"\nuses = "$wis"\naction = { name = "Breathe", uses = "$wis", heal = "1d4" }\n'
+        'trigger = { on = "damaged", offer = true, spends = "Calm", temp_hp = "2" }'
+    )
+    assert CliRunner().invoke(check, [str(path)]).exit_code == 0
+    table = Table("d20", f"add Ana pc ac 15 hp 9 wis {wisdom} feat calm")
+    assert [remaining(table.session.rules, table["Ana"], name) for name in ("Calm", "Breathe")] == [uses] * 2

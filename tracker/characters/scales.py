@@ -24,6 +24,7 @@ MAX_VARIANTS = 100
 
 Scales = Mapping[str, str]
 
+_NONE = re.compile("0|-[0-9]+")
 _FRACTION = re.compile("1/[248]")  # a challenge rating, and no sum
 _SCALE = re.compile(r"\$(?:([a-z_]+)|\{([a-z_]+)\})")
 
@@ -43,10 +44,13 @@ def with_scales(value: Any, scales: Scales, depth: int = 0) -> Any:
 
 def _within(step: str | int, value: Any, scales: Scales, depth: int) -> Any:
     try:
-        return with_scales(value, scales, depth + 1)
+        found = with_scales(value, scales, depth + 1)
     except Refused:
         with within(step):
             raise
+    # Uses that go by a modifier would otherwise be refused, or unlimited, for a weak character.
+    is_none = step == "uses" and found != value and isinstance(found, str) and _NONE.fullmatch(found)
+    return "1" if is_none else found
 
 
 def _with_scales(text: str, scales: Scales) -> str:

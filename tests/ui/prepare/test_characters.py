@@ -40,3 +40,17 @@ def test_a_game_without_classes_does_not_suggest_one(start):
     player = start()
     player.press("<ctrl+t>2M")
     assert "Level" in player.text and "class" not in player.text
+
+
+def test_an_action_that_was_moved_stays_there_through_a_level(play):
+    fight = play(session_after("add Bo pc barbarian 4 ac 15 weapon maul"))
+    fight.press("e")
+    go_to(fight, "Rage")
+    fight.press("K")
+    go_to(fight, "Class, feats, weapons")
+    fight.press("<enter><ctrl+u>barbarian 5<ctrl+s>S")
+    assert [action.name for action in fight.who("Bo").creature.actions[:3]] == [
+        "Rage",
+        "Maul",
+        "Extra Attack",
+    ]
