@@ -149,6 +149,11 @@ def _with_auras(traits: list[Trait], features: Sequence[Feature]) -> list[Trait]
         inside = tuple(
             element for feature in sharing for trait in feature.traits for element in trait.elements
         )
+        for trait in (trait for feature in sharing for trait in feature.traits):
+            kept = (
+                element for element in trait.elements if "effect_begins" not in getattr(element, "on", ())
+            )
+            by_name[trait.name] = replace(trait, elements=tuple(kept))  # its owner never enters
         trait = by_name.get(name, Trait(name))
         by_name[name] = replace(trait, elements=(*trait.elements, Area(inside)))
     return list(by_name.values())
