@@ -19,6 +19,7 @@ class Correction(Record):
     passage: str = ""  # the start of its name
     old: str = ""  # in its name or text
     new: str = ""
+    like: str = ""  # a monster with the same action, which this one has lost
     omit: bool = False  # the passage or, without one, the monster
 
 
@@ -36,7 +37,15 @@ def corrected(blocks: list[StatBlock], changes: list[Correction]) -> list[StatBl
             del by_name[change.monster]
             continue
         after = replace(before, **change.fields)
-        if change.passage:
+        if change.like:
+            had = {passage.name for passage in after.actions}
+            lost = [
+                passage
+                for passage in by_name[change.like].actions
+                if passage.name.startswith(change.passage) and passage.name not in had
+            ]
+            after = replace(after, actions=(*after.actions, *lost))
+        elif change.passage:
             after = replace(after, **{key: _mended(getattr(after, key), change) for key in _SECTIONS})
         if after == before:
             raise SystemExit(f"This correction no longer applies: {change}")

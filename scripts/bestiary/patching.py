@@ -32,8 +32,18 @@ def with_trait_entry(
                 trait, text=f"{spells} {entry.text}".strip(), elements=trait.elements + _elements(entry.more)
             )
         traits.append(trait)
-    actions = (_with_effects(action, entry) if action.name == name else action for action in creature.actions)
+    actions = (
+        _with_effects(_as_its_area(action, entry), entry) if action.name == name else action
+        for action in creature.actions
+    )
     return _with_extras(replace(creature, traits=tuple(traits), actions=tuple(actions)), entry, library)
+
+
+def _as_its_area(action: a.Action, entry: Entry) -> a.Action:
+    """A trait's action, for those who were not marked, does what the entry's area does to those inside."""
+    areas = (element for element in _elements(entry.modifiers or ()) if isinstance(element, Area))
+    inside = [element for area in areas for element in area.inside if isinstance(element, Trigger)]
+    return replace(action, steps=inside[0].steps, says="As the trait says") if inside else action
 
 
 def with_action_entry(
@@ -156,5 +166,7 @@ def _form(creature: Creature, table: Table, library: Mapping[str, Creature]) -> 
     base = library[fields.pop("base")] if "base" in fields else Creature("", creature.defence, creature.hp)
     if kept := fields.pop("keeps", None):
         base = replace(base, actions=tuple(action for action in base.actions if action.name in kept))
+    if need := fields.pop("needs", None):
+        base = replace(base, actions=tuple(replace(action, needs=(need,)) for action in base.actions))
     fields["attributes"] = base.attributes | fields.get("attributes", {})
     return msgspec.convert(msgspec.to_builtins(base) | fields, Creature)

@@ -35,22 +35,7 @@ def rows_5_1(wheels: Path) -> dict[str, Row]:
         for key in _LISTS:
             have = {each["name"] for each in whole.get(key, [])}
             whole[key] = whole.get(key, []) + [each for each in row.get(key, []) if each["name"] not in have]
-    for name, whole in monsters.items():
-        forms = [row for row in rows if row["name"].startswith(f"{name}, ") and row.get("actions")]
-        whole["actions"] = [_with_its_forms(action, forms) for action in whole["actions"]]
     return monsters
-
-
-def _with_its_forms(action: Row, forms: list[Row]) -> Row:
-    """As the SRD names it: "Bite (Wolf or Hybrid Form Only)"."""
-    having = [
-        row["name"].split()[-2].replace("Human", "Humanoid")
-        for row in forms
-        if any(other["name"] == action["name"] for other in row.get("actions", []))
-    ]
-    if len(having) == len(forms) or action["name"] == "Multiattack":
-        return action
-    return action | {"name": f"{action['name']} ({' or '.join(having)} Form Only)"}
 
 
 def rows_5_2(wheels: Path) -> dict[str, Row]:

@@ -132,7 +132,9 @@ class Form(Record):
 
     name: str = ""  # one of the user's own `forms`; without it, the creature that the command names
     keeps: tuple[str, ...] = ()  # attributes, and fields of the stat block, that stay the bearer's own
-    adds: tuple[str, ...] = ()  # lists, such as `traits`, in which the bearer's are added to the shape's
+    # Lists, such as `traits`, in which the bearer's are added to the shape's. Its weapons and spells are
+    # among its `actions` only if it also `keeps` those, or its spells if it keeps "spells".
+    adds: tuple[str, ...] = ()
     pooled: bool = False  # its temporary hit points stand for the shape's own: they heal, and `hp` means them
     changes: tuple[str, ...] = ()  # instead of those: the only fields that it takes from the shape
     limits: FormLimits | None = None
@@ -209,6 +211,7 @@ class Cancel(_Step, tag="cancel"):
     """In a trigger that interrupts: the spell, the attack, the hit or the damage does not happen."""
 
     refunds: bool = False  # the spell's slot is not spent
+    reflects: bool = False  # the action, or the one attack, is turned on its user instead
 
 
 class Boost(_Step, tag="boost"):
@@ -318,6 +321,7 @@ class Use(_Step, tag="use"):
     times: int = 1
     alternative: str = ""
     for_each: str = ""  # a counter that multiplies `times`, such as a hydra's heads
+    elsewhere: bool = False  # only at a target that no earlier swing of this action went to
 
 
 class Guard(_Step, tag="guard"):

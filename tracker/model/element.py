@@ -44,6 +44,7 @@ Forbidden = Literal[
     "slaying",  # another's effect that kills without damage
     "concentration",
     "healing",
+    "healing_sleep",  # the hit points that a long rest gives back
     "temp_hp",
     "death_saves",
     "rest",

@@ -172,12 +172,13 @@ class StepWords:
                     what == "creature" and step.count != 1
                 )
             case a.Cancel():
-                return "it does not happen"
+                return "it is turned on its user" if step.reflects else "it does not happen"
             case a.Chance():
                 bands = (f"from {band.least}: {self.of(band.steps) or 'nothing'}" for band in step.bands)
                 return f"roll {amount_words(self.rules, step.dice)}{aside(*bands)[0] * self.full}"
             case a.Use():
-                how = aside(step.alternative, step.for_each and f"for each of its {step.for_each}")[0]
+                counted = step.for_each and f"for each of its {step.for_each}"
+                how = aside(step.alternative, counted, "at another target" * step.elsewhere)[0]
                 return f"{_times(step.times)}{step.action}{how}"
             case a.Guard():
                 lasts = " until its next turn" if step.lasts else " against one attack"

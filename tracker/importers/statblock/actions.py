@@ -138,6 +138,8 @@ def read_action(
     steps = _by_the_target(assembled)
     if attack and NOT_HELD in reach.needs:  # or a multiattack would turn it on the one whom it just seized
         steps = only_if(NOT_HELD, steps)
+    largest = reach.victims.largest if attack and reach.victims else ""
+    small_enough = (f"other size <= {largest}",) if largest else ()
     run_up = _RUN_UP.search(text) if "charge" in assembled else None
     magical = "spell" in _kind(head) if head else modelled and _MAGICAL.search(text, 0, len(aim) + 45)
     action = replace(
@@ -148,7 +150,7 @@ def read_action(
             for name, way in assembled.items()
             if way != assembled[""]
         ),
-        needs=(*reach.needs, *_free_to_use(text)),
+        needs=(*reach.needs, *small_enough, *_free_to_use(text)),
         concentration=modelled and bool(_CONCENTRATES.search(text)),
         qualities=("magical",) if magical else (),
         area=reach.area and not attack,

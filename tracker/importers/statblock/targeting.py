@@ -81,7 +81,7 @@ def read_aim(words: str) -> Targeting:
         parts.append(size[1])
     if senses := _SENSES.search(words):
         parts.append(f"must {(senses[1] or 'notice').lower()} it")
-    if area and re.search(r"\b(?:each|any) enemy|\bchoice\b", words):
+    if area and re.search(r"\b(?:each|any) enemy|(?<!target's )\bchoice\b", words):
         parts.append("those it picks")
     needs: When = (NOT_HELD,) if _NOT_HELD.search(words) else ()
     if _AT_ZERO.search(words):

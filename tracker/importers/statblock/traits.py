@@ -19,6 +19,7 @@ from tracker.importers.statblock.prose import (
     pattern,
     words_in,
 )
+from tracker.library.conversion import fifth_edition
 from tracker.model.action import Action, AddEffect, Duration, Note, Use
 from tracker.model.creature import Trait
 from tracker.model.element import Edge, Element, Modifier, Trigger
@@ -89,6 +90,9 @@ _AGAINST_BEING = pattern(
     rf"(?:(?P<saves>{ABILITY} and {ABILITY}) )?(?:saving throws (?:made )?against"
     rf" (?:being|effects that would knock it)|as well as to resist being)"
     r" (?P<states>[\w ,]{1,120}?)(?:\.|, and magic|$)"
+)
+_AGAINST_TURNING = pattern(
+    r"has advantage on saving throws against (?:any effect that turns|effects that turn) undead"
 )
 
 
@@ -164,6 +168,8 @@ def _with_an_edge(trait: Trait, text: str, found: re.Match[str]) -> Trait:
 
 
 def _against_conditions(text: str) -> tuple[Element, ...]:
+    if _AGAINST_TURNING.search(text):
+        return (Edge(("save",), "advantage", when=("action turn undead",), says=""),)
     found = _AGAINST_BEING.search(text)
     names = words_in(CONDITION, found["states"]) if found and "disadvantage" not in text.lower() else ()
     if not (found and names) or text.lower().startswith(("while", "if")):
@@ -175,7 +181,7 @@ def _against_conditions(text: str) -> tuple[Element, ...]:
 def _follow_up(text: str) -> Trigger | None:
     """An attack that it may make as a bonus action. Its name is matched to an action's later."""
     if (charge := _CHARGE.match(text)) and (found := _POUNCES.search(text)):
-        when = ("success", "other prone", f"action {charge[2].lower()}")
+        when = ("success", "other prone", "way charge", f"action {charge[2].lower()}")
         return Trigger(("attacks",), (Use(found[1] or found[2]),), to="other", when=when, offer=True)
     if found := _RAMPAGES.match(text):
         prompt = Note(f"As a bonus action it may move half its speed and use {found[1]}")
@@ -183,7 +189,7 @@ def _follow_up(text: str) -> Trigger | None:
     return None
 
 
-def _standing(text: str) -> tuple[Modifier, ...]:
+def _standing(text: str) -> tuple[Element, ...]:
     """The modifiers that hold without the GM asking."""
     if re.match(r"while|when|if (?!damage|.{1,50} is subjected)|as an? ", text, re.IGNORECASE):
         return ()
@@ -208,5 +214,8 @@ def _standing(text: str) -> tuple[Modifier, ...]:
     if found := _BLURRED.search(text):
         return (Modifier("disadvantage", ("attacked",), when="able" if found[1] else None),)
     if _INVISIBLE.search(text):
-        return (Modifier("advantage", ("attack",)), Modifier("disadvantage", ("attacked",)))
+        unseen = fifth_edition().conditions["invisible"].elements  # which know who sees it all the same
+        return tuple(
+            element for element in unseen if isinstance(element, Edge) and "initiative" not in element.on
+        )
     return (Modifier("no_healing"), Modifier("no_temp_hp")) if _NO_HEALING.search(text) else ()

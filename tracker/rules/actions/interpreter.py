@@ -41,12 +41,8 @@ from tracker.rules.elements.situation import Occasion, Situation, Uncertain
 def run_action(run: ActionRun, steps: Sequence[a.Step]) -> None:
     """All the steps of an action that the GM has named, with a word on any target that it leaves alone."""
     fight, action, named = run.fight, run.action, run.targets.named
-    if (
-        action.needs
-        and not fight.chances
-        and not all(holds(action.needs, run.situation(who)) for who in named or [run.actor])
-    ):
-        fight.emit(e.NeedUnmet(run.actor, action.name, action.needs))
+    if action.needs:
+        _point_out_needs(run, action, named)
     if fight.heard["targeted"]:
         run.targets.named = reachable(fight, run.actor, named, run.occasion("targeted"))
     if named and not run.targets.named and needs_target(fight[run.actor].creature, steps):
@@ -61,6 +57,13 @@ def run_action(run: ActionRun, steps: Sequence[a.Step]) -> None:
             for who in dict.fromkeys(run.targets.named).keys() - reached:
                 fight.emit(e.Noted(f"{fight[who].label} is not affected.", run.actor))
             break
+
+
+def _point_out_needs(run: ActionRun, action: a.Action, targets: Sequence[int]) -> None:
+    if not run.fight.chances and not all(
+        holds(action.needs, run.situation(who)) for who in targets or [run.actor]
+    ):
+        run.fight.emit(e.NeedUnmet(run.actor, action.name, action.needs))
 
 
 def reachable(fight: Context, actor: int | None, targets: Sequence[int], occasion: Occasion) -> Sequence[int]:
@@ -306,6 +309,12 @@ def _use(run: ActionRun, path: str, step: a.Use) -> None:
         if not fight.ask(_can_go_on, run, payer, action, costs):
             return
         targets = run.targets
+        if step.elsewhere and not (targets := targets.not_yet_swung_at(fight)).named:
+            fight.emit(e.Noted(f"{action.name} must go to another target: name one more.", actor))
+            return
+        # A part whose first step has its own `when` is passed over where it does not fit.
+        if action.needs and not (use or run.firing or fight.audience or (steps and steps[0].when)):
+            _point_out_needs(run, action, targets.named[targets.swings :][:1] or targets.named[-1:])
         if targets.named and not aims_itself and needs_target(fight[payer].creature, steps):
             if (target := targets.swing(fight)) is None:
                 continue
@@ -324,6 +333,23 @@ def _use(run: ActionRun, path: str, step: a.Use) -> None:
             f"{path}.{use}",
             steps,
         )
+
+
+def _cancel(run: ActionRun, path: str, step: a.Cancel) -> None:
+    OUTCOMES[a.Cancel](run, path, step)
+    firing = run.firing
+    if step.reflects and firing and firing.other and (action := firing.occasion.action) and run.applies(step):
+        attack, user = firing.occasion.attack, firing.other
+        # Of an announced attack only the total is known, so its action's own is rolled.
+        steps = action.steps if attack is None or firing.occasion.announced else (attack,)
+        turned = [
+            replace(part, times=1) if attack and isinstance(part, a.Attack) else part
+            for part in steps
+            if getattr(part, "to", "target") == "target"
+        ]
+        run.fight.emit(e.Noted(f"{action.name} turns on {run.fight[user].label}.", run.actor))
+        aim = SwingTargets((user,), (user,))
+        run_steps(ActionRun(run.fight, user, action, aim, NO_MODS, firing.occasion.slot), path, turned)
 
 
 def _counted(fight: Context, who: int, resource: str) -> int:
@@ -382,4 +408,5 @@ _SINGLE: dict[type, Handler] = {
     a.Chance: _chance,
     a.Summon: summon,
     **OUTCOMES,
+    a.Cancel: _cancel,
 }

@@ -40,6 +40,11 @@ class SwingTargets(Struct):
         self.held += not others
         return others[0] if others else None
 
+    def not_yet_swung_at(self, fight: Context) -> "SwingTargets":
+        """The first of those left who has been spared so far, or else nobody."""
+        spared = [who for who in self.standing(fight) if who not in self.named[: self.swings]]
+        return SwingTargets(spared[:1], self.already_down)
+
     def _is_worth_hitting(self, fight: Context, who: int) -> bool:
         """Finishing off someone whom this very command has dropped is for the GM to ask for."""
         target = fight.state.creatures[who]

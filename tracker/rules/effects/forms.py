@@ -31,9 +31,7 @@ def worn_form(run: ActionRun, who: int, form: Form) -> Creature:
     shed = own.build.inborn if own.build and form.sheds_species else ()
     for field in form.adds:
         theirs = getattr(shape, field)
-        mine = [
-            item for item in getattr(own, field) if not isinstance(item, Action) or _outlasts_a_change(item)
-        ]
+        mine = [item for item in getattr(own, field) if not isinstance(item, Action) or _is_kept(item, form)]
         taken = {getattr(item, "name", item) for item in theirs}.union(shed)
         fields[field] = (*theirs, *(item for item in mine if getattr(item, "name", item) not in taken))
     if form.adds:  # of a stated total and what it can work out for itself, the better counts
@@ -67,6 +65,10 @@ def _rating(challenge: str) -> float:
     return int(above) / max(int(below or 1), 1) if (above + below).isdecimal() and above else 0
 
 
-def _outlasts_a_change(action: Action) -> bool:
-    """Weapons and spells do not."""
-    return action.level is None and not any(isinstance(step, Attack | Use) for step in action.steps)
+def _is_kept(action: Action, form: Form) -> bool:
+    """Weapons and spells are lost, unless the form says otherwise."""
+    if "actions" in form.keeps:
+        return True
+    if action.level is not None:
+        return "spells" in form.keeps
+    return not any(isinstance(step, Attack | Use) for step in action.steps)

@@ -110,5 +110,9 @@ def _sleep(fight: Context, who: int) -> None:
         set_max_hp(fight, who, fight[who].true_form.hp, "rest")
     if fight[who].temp_hp:
         fight.emit(e.TempHpGained(who, 0, 0))
-    hit_points.set_hp(fight, who, fight[who].max_hp, "rest")
+    sleeper = fight[who]
+    if bar := forbidden_by(fight, sleeper, "healing") or forbidden_by(fight, sleeper, "healing_sleep"):
+        fight.emit(e.Noted(f"{sleeper.label} regains no hit points: {bar.cause}."))
+        return
+    hit_points.set_hp(fight, who, sleeper.max_hp, "rest")
     hit_points.get_up(fight, who)

@@ -484,6 +484,8 @@ class _Checker:
                 self._summon(step, known, place)
             case a.Cancel():
                 moments = set(setting.trigger.on) if setting.trigger else {""}
+                aimless = step.reflects and moments - {"targeted", "before_attacked"}
+                _refuse_if(aimless, 'Only a trigger on "targeted" or "before_attacked" can reflect.', place)
                 stray = moments - {"casting", "targeted", "before_attacked", "hit", "before_damage"}
                 _refuse_if(
                     stray,
@@ -534,8 +536,10 @@ class _Checker:
             _refuse_if(unadded, '"sheds_species" does nothing without "adds".', (*place, "form"))
             mixed = step.form.changes and (step.form.keeps or step.form.adds)
             _refuse_if(mixed, '"changes" goes without "keeps" and "adds".', (*place, "form"))
+            lone = "spells" in step.form.keeps and "actions" not in step.form.adds
+            _refuse_if(lone, 'Keeping "spells" does nothing unless it adds "actions".', (*place, "form"))
             w.known_words(
-                (*step.form.keeps, *step.form.adds),
+                (*(kept for kept in step.form.keeps if kept != "spells"), *step.form.adds),
                 [*rules.attributes, *Creature.__struct_fields__],
                 "part of a stat block",
                 (*place, "form"),

@@ -1,0 +1,153 @@
+"""Clauses of SRD 5.1's monsters that are easily half run, one for each kind."""
+
+import pytest
+
+from tests.library.test_monster_rules import against, effects, old
+
+CLERIC = "add Cy cleric 5 ac 10 init 1"
+
+
+@pytest.mark.parametrize("rules", ["srd-5.1", "srd-5.2"])
+@pytest.mark.parametrize(("face", "lost"), [(5, 0), (6, 6)])
+def test_a_carapace_turns_a_spell_on_its_caster(rules, face, lost):
+    table = against("tarrasque", f"cast magic missile on t1 by ana rolled {face} 1 1 1", rules=rules)
+    assert (200 - table["ana"].hp, table["t1"].hp) == (lost, table["t1"].max_hp)
+
+
+def test_each_ray_is_reflected_or_not_by_itself():
+    table = old("tarrasque", "cast scorching ray on t1 by ana rolled 6 15 1 1 1 1")
+    assert table["ana"].hp == 198
+
+
+def test_a_ghost_acts_by_the_body_on_its_own_turn():
+    table = old("ghost", "action ana Sword +5 3", "use possession on ana failure", "next")
+    assert "incapacitated" in table.has("ana")
+    assert "frightened" not in table.do("cond ana frightened").has("ana")
+    table.do("next").do("next")
+    assert table.do("attack bo by ana rolled 6")["bo"].hp == 200  # +5, less a proficiency of 2
+    assert table.do("attack bo by ana rolled 7")["bo"].hp == 197
+
+
+@pytest.mark.parametrize("command", ["use leave body", "use turn undead on g1 by cy failure"])
+def test_a_ghost_leaves_or_is_turned_out(command):
+    table = old("ghost", CLERIC, "use possession on ana failure", command)
+    assert effects(table, "ana") == {"immune to possession"}
+    assert "possessing" not in effects(table, "g1")
+
+
+def test_the_newer_ghost_borrows_the_bodys_strength():
+    table = against("ghost", "edit ana str 18", "use possession on ana failure", "check g1 str rolled 10")
+    assert "= 14" in table.log
+
+
+@pytest.mark.parametrize(
+    ("monster", "kept", "lost"),
+    [("couatl", "Bless", "Constrict"), ("deva", "Mace", ""), ("adult gold dragon", "Bite", "Claw")],
+)
+def test_a_changed_shape_keeps_what_its_text_says(monster, kept, lost):
+    table = old(monster, "use change shape into wolf")
+    actions = table[f"{monster[0]}1"].creature.actions_by_name
+    assert (actions["Bite"].steps[0].bonus, kept in actions, lost in actions) == (4, True, False)
+
+
+def test_mundane_healing_is_taken_back_from_the_diseased():
+    table = old('"giant rat (diseased)"', "attack ana success rolled 1 1", "ana +2", "accept ana")
+    assert (table["ana"].hp, table.do("rest long")["ana"].hp) == (197, 197)
+
+
+def test_a_long_rest_does_not_heal_one_who_cannot_regain_hit_points():
+    table = old("mummy", "attack ana with rotting success rolled 1 1 1 1 1 1", "rest long")
+    assert table["ana"].hp == 192
+
+
+@pytest.mark.parametrize(("targets", "tail"), [("ana", False), ("ana,ana", False), ("ana,bo", True)])
+def test_a_tail_goes_only_to_another_target(targets, tail):
+    table = old("tyrannosaurus", f"use multiattack on {targets} success")
+    assert ("Tail →" in table.log, table["bo"].hp < 200) == (tail, tail)
+
+
+@pytest.mark.parametrize(("feet", "lost"), [("points 35", 3), ("points 90", 6), ("", 6)])
+def test_the_flung_take_a_die_for_each_ten_feet(feet, lost):
+    assert old("kraken", f"use flung on ana {feet} rolled 1 1 1 1 1 1 1 1 1")["ana"].hp == 200 - lost
+
+
+@pytest.mark.parametrize(
+    ("monster", "commands", "part"),
+    [
+        ("werewolf", ["use shapechanger wolf", "use multiattack on ana"], "Claws"),
+        ("marilith", ["attack bo with tail success", "use multiattack on ana"], "Tail"),
+        ("behir", ["add hill giant", "use multiattack on h1"], "Constrict"),
+        ("androsphinx", ["use first roar on ana", "use third roar on ana"], "Third Roar"),
+    ],
+)
+def test_what_it_may_not_use_is_pointed_out(monster, commands, part):
+    assert f"may use {part} only" in old(monster, *commands).log
+
+
+def test_a_multiattack_suits_the_form():
+    table = old("werewolf", "use multiattack on ana")
+    assert ("Claws" in table.log, "may use" in table.log) == (True, False)
+    assert table.do("use shapechanger humanoid").do("use multiattack on ana").log.count("Spear →") == 2
+
+
+def test_a_beasts_form_has_its_size():
+    assert old("weretiger", "use shapechanger tiger")["w1"].creature.size == "large"
+
+
+@pytest.mark.parametrize(
+    ("monster", "command"),
+    [("cockatrice", "attack i1 success"), ("androsphinx", "use first roar on i1")],
+)
+def test_magic_resistance_helps_against_a_magical_save(monster, command):
+    assert "advantage: Magic Resistance" in old(monster, "add imp", command).log
+
+
+@pytest.mark.parametrize(
+    ("command", "helped"),
+    [
+        ("save d1 con 12 2d6 poison", True),
+        ("cast bane on d1 by ana", True),
+        ("use fright on d1 by l1", False),
+    ],
+)
+def test_a_duergar_resists_poison_and_spells_but_not_all_magic(command, helped):
+    assert ("advantage" in old("duergar", "add lich", command).log) is helped
+
+
+def test_a_lich_resists_turning_unasked():
+    assert "advantage" in old("lich", CLERIC, "use turn undead on l1 by cy").log
+
+
+def test_faerie_fire_shows_the_always_invisible():
+    table = old("invisible stalker", "attack bo")
+    assert "advantage" in table.log
+    assert "advantage" not in table.do("cast faerie fire on i1 by ana failure").do("attack bo").log
+
+
+def test_a_pounce_needs_the_charge():
+    table = old("lion", "cond ana prone", "attack ana with claw success")
+    assert "Pounce" not in table.log
+    assert "Pounce" in table.do("attack ana with claw charge success").log
+
+
+def test_the_killing_blow_is_shared_too():
+    table = old("rug of smothering", "attack ana success", "r1 -9")
+    assert (table["ana"].hp, table.do("r1 -100")["ana"].hp) == (195, 145)
+
+
+def test_an_auras_action_does_all_that_the_aura_does():
+    assert "wandering" in effects(old("gibbering mouther", "use gibbering on ana rolled 1 5"), "ana")
+
+
+def test_an_archmage_may_come_prepared():
+    table = old("archmage", "accept a1")
+    assert effects(table, "a1") == {"Mage Armor", "Stoneskin", "Mind Blank"}
+
+
+def test_a_shillelagh_is_magical():
+    table = old("druid", "add werewolf", "attack w1 with quarterstaff shillelagh success rolled 1")
+    assert table["w1"].hp == 55
+
+
+def test_a_fiend_always_fails_against_heart_sight():
+    assert "alignment" in old("sprite", "add imp", "use heart sight on i1 rolled 20 20").log
