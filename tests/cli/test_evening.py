@@ -7,7 +7,7 @@ import tomllib
 import pytest
 from click.testing import CliRunner
 
-from tests.table import duel
+from tests.table import Table, duel
 from tracker.cli import main
 from tracker.cli.plain import run_plain
 from tracker.journal.evening import next_journal
@@ -89,7 +89,7 @@ def test_one_recap_opens_with_the_story_in_names(evening, tmp_path):
     assert "faced" in story and "3 Wolves" in story and "W1" not in story and "|" not in story
     assert "“The gate \\*creaks\\*.” Ana Vale felled 2 Wolves." in story
     assert "A Wolf brought down Bo. A Wolf fled. Bo got back up." in story
-    assert story.index("## The Gate") < story.index("## The Keep") < story.index("Bo felled Ogre.")
+    assert story.index("## The Gate") < story.index("## The Keep") < story.index("Bo felled the Ogre.")
     assert recap.count("## Statistics") == 2
     assert run("export", "gate.jsonl", "The Keep") == recap
 
@@ -103,7 +103,7 @@ def test_the_players_evening_has_no_secret_and_replaces_itself(evening, tmp_path
     if kind == "csv":
         assert {row["fight"] for row in csv.DictReader(text.splitlines())} == {"Fight 1", "Fight 2"}
     elif kind == "json":
-        assert "Bo felled Ogre." in json.loads(text)["fights"][1]["story"][1]
+        assert "Bo felled the Ogre." in json.loads(text)["fights"][1]["story"][1]
     else:
         assert "creaks" in text and "A Wolf fled." in text
 
@@ -154,3 +154,17 @@ def test_a_servers_link_leads_on_to_the_next_fight_and_can_still_be_turned(eveni
     link.symlink_to(tmp_path / "other.jsonl")
     follower.poll()
     assert [row.name for row in follower.view.order] == ["Imp"]
+
+
+def test_a_recap_gathers_a_horde_and_writes_a_title_once(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    table = Table("srd-5.2", path=tmp_path / "fight.jsonl")
+    table.do(
+        'add "Sir Bors" pc ac 18 hp 40 init 20, 6 Pawn ac 9 hp 4 init 5, Grizelda ac 9 hp 9 init 1, ogre init 2'
+    )
+    table.do("start", "p1-5 -4")
+    recap = run("export", "fight.jsonl")
+    assert "Sir Bors faced 6 Pawns, an Ogre and Grizelda." in recap
+    assert "| P1-5 Pawn | 0/4 dead |" in recap and "| P6 Pawn | 4/4 |" in recap
+    assert "| P\\* 6 Pawns |  | 20 |" in recap and "| Sir Bors | 20 |" in recap
+    assert "Bors Sir" not in recap

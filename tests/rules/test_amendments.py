@@ -38,7 +38,7 @@ def casters(rules):
 @pytest.mark.parametrize(("face", "stopped"), [(14, True), (15, False)])
 def test_counterspell_calls_for_a_save_and_leaves_the_slot(rules, face, stopped):
     table = casters(rules).do("use fireball on ana by m1", f"react ana counterspell rolled {face}")
-    assert "reaction spent (Counterspell), slot 3: 1 of 2 left (Counterspell)" in table.log
+    assert "Ana Counterspell. Reaction spent. Slot 3: 1 of 2 left" in table.log
     assert (table["ana"].hp == 90, table["m1"].spent) == (stopped, {} if stopped else {"slot 3": 1})
     assert table["ana"].spent == {"reaction": 1, "slot 3": 1}
 

@@ -68,3 +68,9 @@ def test_an_announced_trait_is_spent_and_not_added_twice_but_a_forgotten_one_is_
     assert (table["o1"].hp, table["ana"].spent) == (48, {"Sneak Attack": 1})
     table.do("hit o1 15 5 by ana", "adjust ana sneak rolled 3 4")
     assert (table["o1"].hp, table["ana"].spent) == (36, {"Sneak Attack": 2})
+
+
+def test_more_damage_is_not_offered_against_the_slain():
+    table = Table("srd-5.2", "add Bors pc paladin 5 ac 18 init 9, Pawn ac 9 hp 9 init 1", "start")
+    assert "Divine Smite may apply" in table.do("hit p1 20 3").log
+    assert "Divine Smite" not in table.do("hit p1 20 9").log

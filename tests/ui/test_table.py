@@ -7,6 +7,7 @@ from tests.ui.test_budgets import attacks
 from tracker.formats.encounters import recruits_of
 from tracker.formats.parties import save_party
 from tracker.library.load import open_party
+from tracker.model.events import Tested as Rolled
 
 
 @pytest.fixture
@@ -137,3 +138,37 @@ def test_the_next_fight_waits_for_real_hit_dice_and_a_cancelled_rest_stops_it(wo
         ("Cy", 18),
         ("Di", 22),
     ]
+
+
+def test_one_roll_answers_for_a_whole_horde_in_an_area(play):
+    caster = "add Ama pc cleric 5 ac 16 wis 16 init 20, 6 Pawn ac 9 hp 30 init 5"
+    commands = caster, "start", "cast spirit guardians", "dice ama own"
+    player = play(session_after(*commands, rules="srd-5.2"), size=(120, 40))
+    player.press(":enter p* spirit guardians<enter>")
+    assert "N all One roll" in player.text
+    player.press("14 all<enter>")
+    saved = {test.who: test.success for test in player.latest.events if isinstance(test, Rolled)}
+    assert (player.dialog, len(saved)) == (None, 6)
+    assert all(player.view.state.creatures[who].hp == (23 if saved[who] else 16) for who in saved)
+    assert "P1 Wis save" not in player.text  # the saves are gathered
+
+
+def test_amending_puts_named_reactions_first_and_shows_what_they_change(play):
+    fighters = "add Bo pc ac 10 hp 20 init 1, Cy pc wizard 3 ac 12 hp 20 init 2, 2 Pawn ac 9 hp 9"
+    commands = fighters, "learn cy shield", "action p* Jab +0 5 piercing", "attack bo,cy by p* rolled 13 13"
+    player = play(session_after(*commands, rules="srd-5.2"))
+    player.press("m")
+    assert "1 Cy uses Shield" in player.text and "Now: Cy 15 → 20 hp" in player.text
+
+
+def test_the_status_line_recalls_a_legendary_resistance(play):
+    commands = PARTY, "add aboleth init 1", "start", "save a1 wis 30 stunned"
+    assert "m for A1's Legendary Resistance" in play(session_after(*commands, rules="srd-5.2")).text
+
+
+def test_an_extra_next_is_dropped_from_the_log(fight):
+    turn = fight.view.state.turn
+    fight.press("n:g2 -9<enter>B")
+    assert "2 back: the start of G2's turn" in fight.text
+    fight.press("<enter>x")
+    assert (fight.view.state.turn, fight.who("G2").hp) == (turn, 31)

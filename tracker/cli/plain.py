@@ -171,15 +171,16 @@ class _Table:
             try:
                 return self.session.submit(request, answers if self.prompt else None)
             except Paused as paused:
-                answer = self._ask_for(Asking(self.session.rules, request, paused))
+                key, answer = self._ask_for(Asking(self.session.rules, request, paused))
                 if isinstance(answer, Request):
                     request = answer
                 else:
-                    answers[paused.key] = answer
+                    answers[key] = answer
 
-    def _ask_for(self, asking: Asking) -> tuple[Typed, ...] | Request:
+    def _ask_for(self, asking: Asking) -> tuple[str, tuple[Typed, ...] | Request]:
         self.say(f"So far: {plain(fact)}" for fact in asking.facts)
         self.say(f"Or first: {plain(offer)}" for offer in asking.offer_lines())
+        self.say(f"Or: {plain(hint)}" for hint in asking.hint_lines())
         while True:
             text = _ask(f"{printable(asking.question)} (faces, =total, Enter to roll, or cancel): ")
             if text is None or text.strip().lower() == "cancel":
@@ -187,7 +188,7 @@ class _Table:
             try:
                 answer, reading = asking.read(text.strip())
                 self.say([reading] if answer else [])
-                return answer
+                return asking.key_for(text.strip()), answer
             except Refused as refusal:
                 complain(refusal)
 

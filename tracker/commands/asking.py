@@ -1,5 +1,6 @@
 """A roll that is being asked for. The GM answers it, or first takes a reaction to what has happened."""
 
+import re
 from string import ascii_lowercase
 
 from msgspec.structs import replace
@@ -9,18 +10,21 @@ from tracker.commands.real_dice import gives_totals, read_roll
 from tracker.commands.scene import Scene
 from tracker.commands.verbs import AMENDING
 from tracker.dice import Typed
+from tracker.dice.sources import key_of_the_like
 from tracker.errors import Refused
 from tracker.grammar.words import Words
 from tracker.model.amendments import Amendment, AnyAmendment, Reface
+from tracker.model.commands import NextTurn
 from tracker.model.requests import Request
 from tracker.model.ruleset import RuleSet
-from tracker.rules.amendments.offers import Offer, reactions_first
+from tracker.rules.amendments.offers import Offer, reactions_first, tests_in
 from tracker.rules.resolve import Paused
 from tracker.wording.amendments import amendment_words
 from tracker.wording.lines import Line, line
 from tracker.wording.prompts import question, so_far_lines
 
 _MOST_OFFERS = 5
+_FOR_ALL = re.compile(r"(?:(.*)\s)?all", re.IGNORECASE)
 
 
 class Asking:
@@ -42,6 +46,23 @@ class Asking:
             for letter, offer in self._offers.items()
         ]
 
+    def hint_lines(self) -> list[Line]:
+        """When this roll is likely to be asked for again and again: an area's damage, or each dart's."""
+        paused, command = self._paused, self._request.command
+        many = command == NextTurn(group=True) or len(getattr(command, "targets", ())) > 1
+        again = not tests_in(paused.events) and any(key.endswith(paused.role) for key in paused.fallen)
+        if not (paused.role.endswith("damage") and (again or (many and "~" in paused.key))):
+            return []
+        return [line(("N all", "warning"), " One roll for this and all the rest")]
+
+    def key_for(self, text: str) -> str:
+        """Under which the answer is kept."""
+        paused = self._paused
+        if not _FOR_ALL.fullmatch(text):
+            return paused.key
+        entry = paused.key.partition("@")[0] + "@" if paused.in_the_past else ""
+        return entry + key_of_the_like(paused.expression, paused.key, paused.roller)
+
     def read(self, text: str) -> tuple[tuple[Typed, ...] | Request, str]:
         """The answer, or else the request again with a reaction in it; and in words how it is taken."""
         words = Words(text)
@@ -53,6 +74,14 @@ class Asking:
             if isinstance(command, Reface) or not isinstance(command, Amendment):
                 raise Refused("Answer this roll first, and then type in the other.")
             amendment = command
+        elif for_all := _FOR_ALL.fullmatch(text):
+            typed, reading = read_roll((for_all[1] or "").strip(), self._paused.expression, self.totals)
+            reading = (
+                f"{reading.partition(' For a total')[0].rstrip('.')}. So it is for"
+                if typed
+                else "The tracker makes"
+            )
+            return typed, f"{reading} each such roll of this command."
         else:
             return read_roll(text, self._paused.expression, self.totals)
         amendments = (*self._request.amendments, amendment)

@@ -41,6 +41,11 @@ class BadFace(Refused):
     """What was typed cannot be the die that is being rolled."""
 
 
+def key_of_the_like(expression: Expression, key: str, roller: int | None) -> str:
+    """An answer under this key is for every such roll of the command that has none of its own."""
+    return f"*/{roller}/{key.split('/', 2)[-1].partition('#')[0]}#{expression.text}"
+
+
 class RollNeeded(Exception):
     """A creature rolls its own dice. Ask for them, and run the command again with the answer."""
 
@@ -96,8 +101,11 @@ class TableDice:
     def roll(self, expression: Expression, key: str, roller: int | None) -> Roll:
         if not expression.pools:
             return Roll(expression.text, (), expression.flat)
-        answered = key in self._answers
-        typed = deque(self._answers[key]) if answered else self.unused
+        answer = self._answers.get(key)
+        if answer is None and self._answers and key not in self.fallen:
+            answer = self._answers.get(key_of_the_like(expression, key, roller))
+        answered = answer is not None
+        typed = self.unused if answer is None else deque(answer)
         before = Fallen({}) if answered else self.fallen.get(key, Fallen({}))
         if typed and isinstance(first := typed[0], Total) and (answered or _is_new(expression, before)):
             typed.popleft()

@@ -25,8 +25,12 @@ def mention(entry: Entry, after: State, why: str = "") -> Mention:
 
     command = entry.command
     assert not isinstance(command, Correct)
+    if isinstance(command, c.NextTurn) and after.turn and not why:
+        return Mention("turn_start", actors=labels([after.turn]))
     used = next((event.action for event in entry.events if type(event) is ActionUsed), "")
     name = command.name if isinstance(command, c.AddCondition | c.ClearCondition) else used
+    if isinstance(command, c.Remove | c.MarkArea):
+        name = command.area if isinstance(command, c.MarkArea) else command.beaten or "removal"
     targets = aimed_at(entry)
     return Mention(str(command.__struct_config__.tag), name, labels(actors_of(command)), labels(targets), why)
 

@@ -1,5 +1,7 @@
 """What a correction did, for the log and for its preview."""
 
+from collections.abc import Iterable
+
 from tracker.model.corrections import Difference, Mention, Standing
 from tracker.model.events import Corrected
 from tracker.wording.lines import Line, Span, line
@@ -13,10 +15,22 @@ _DEEDS = {
     "give_healing": "healing",
     "give_temp_hp": "temporary hit points",
     "next_turn": "turn",
+    "turn_start": "turn",
     "add": "creatures joining",
     "set_details": "details",
     "write_note": "note",
+    "ready": "readied action",
+    "set_fate": "ruling on life and death",
+    "change_max_hp": "maximum hit points",
+    "change_resource": "spending",
+    "call_wave": "the wave",
+    "mark_area": "area",
+    "set_initiative": "initiative",
+    "roll_initiative": "initiative",
+    "roll_dice": "roll",
+    "end_fight": "the end of the fight",
 }
+_OPENINGS = {"amendment": "an amendment to ", "turn_start": "the start of "}
 _HOW = {"amended": "amended", "dropped": "dropped", "preceded": "put before"}
 
 
@@ -27,7 +41,7 @@ def mention_spans(mention: Mention) -> list[Span]:
     )
     deed = mention.name or _DEEDS.get(mention.do, mention.do.replace("_", " "))
     return [
-        ("an amendment to " * (mention.do == "amendment"), "plain"),
+        (_OPENINGS.get(mention.do, ""), "plain"),
         *actors,
         ("'s " * bool(actors) + ("end of " * (mention.do == "clear_condition")) + deed, "plain"),
         (" → " * bool(targets), "plain"),
@@ -38,18 +52,25 @@ def mention_spans(mention: Mention) -> list[Span]:
 
 def correction_heading(event: Corrected) -> Line:
     back = counted(event.back, "entry", "entries")
-    return line((f"Corrected, {back} back: ", "warning"), f"{_HOW[event.how]} ", mention_spans(event.entry))
+    named = mention_spans(event.entry)
+    if (event.how, event.entry.do) == ("dropped", "turn_start"):  # that turn may still begin, but later
+        named[0] = "the next that led to ", "plain"
+    return line((f"Corrected, {back} back: ", "warning"), f"{_HOW[event.how]} ", named)
 
 
-def correction_lines(event: Corrected) -> list[Line]:
-    """What differs now."""
+def differences_line(differences: Iterable[Difference]) -> Line:
     alike: dict[tuple[Span, ...], list[Span]] = {}
-    for difference in event.differences:
+    for difference in differences:
         alike.setdefault(tuple(_change(difference)), []).append(
             (difference.label, side_role(difference.side))
         )
     changes = joined(([*gathered(labels), (" ", "plain"), *spans] for spans, labels in alike.items()), "; ")
-    lines = [line(("Now: ", "strong"), changes) if changes else line(("Everyone stands as before", "dim"))]
+    return line(("Now: ", "strong"), changes) if changes else line(("Everyone stands as before", "dim"))
+
+
+def correction_lines(event: Corrected) -> list[Line]:
+    """What differs now."""
+    lines = [differences_line(event.differences)]
     if event.left_out:
         lines.append(line(("Left out: ", "warning"), joined(map(mention_spans, event.left_out), "; ")))
     if event.passed_over:

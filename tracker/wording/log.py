@@ -12,6 +12,7 @@ from tracker.model.creature import Build
 from tracker.model.entry import Entry
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import State
+from tracker.rules.turns.out_of_turn import READIED
 from tracker.wording import arithmetic as sums
 from tracker.wording.amendments import amendment_words
 from tracker.wording.characters import classes_words
@@ -68,6 +69,9 @@ class _Log(RollsLog):
         if not self.rows.is_latest(event.who):
             self.rows.close(event.who)
         cause = "" if event.cause in EVIDENT or event.cause == event.name else event.cause
+        if (event.name, event.cause) == (READIED, "used"):
+            self.rows.tell(event.who, ("that was the readied action", "dim"))
+            return
         self.rows.tell(event.who, (event.name, "effect"), (" ends", "plain"), aside(cause))
 
     def effect_resisted(self, event: e.EffectResisted) -> None:
@@ -106,12 +110,19 @@ class _Log(RollsLog):
             left = f"{event.resource}: {event.most - event.spent} of {event.most} left"
         elif self.action and self.action.action == event.resource:
             left = "now spent"
-        if event.by:  # a trigger's cost
-            self.rows.tell(event.who, (left, "dim"), aside(event.by * (event.by != event.resource)))
+        if event.by:
+            self._trigger_cost(event, "now spent" if left == f"{event.by} spent" else left)
         elif self.action and self.action.who == event.who:
             self.costs.append((f". {capital(left)}", "dim"))
         else:
             self.rows.tell(event.who, (left, "dim"))
+
+    def _trigger_cost(self, event: e.ResourceChanged, left: str) -> None:
+        """Its costs close one line, as an action's do."""
+        earlier = self.entry.events[self.at - 1]
+        if not (self.paying and type(earlier) is e.ResourceChanged and earlier.by == event.by):
+            self.paying = self.rows.add(self.label(event.who), (f" {event.by}", "strong"))
+        self.paying.closing.append((f". {capital(left)}", "dim"))
 
     def rested(self, event: e.Rested) -> None:
         kind = "Long" if event.long else "Short"

@@ -30,6 +30,7 @@ class RollsLog:
         self.action: e.ActionUsed | None = None
         self.heading: Row | None = None  # the action's own line, if it needs one
         self.costs: list[Span] = []  # close the action's first line
+        self.paying: Row | None = None  # the line of the latest trigger that has a cost
         self.opening = False  # the next attack is the action's first line
         self.damage: e.DamageRolled | None = None  # waiting for the one creature that takes it
         self.dice = ""  # of healing, waiting likewise
@@ -40,9 +41,8 @@ class RollsLog:
     def savers(self) -> Counter[str]:
         """How many make each of the entry's saves."""
         events = self.entry.events
-        return Counter(
-            _step_of(event) for event in events if type(event) is e.Tested and event.kind == "save"
-        )
+        saves = (event for event in events if type(event) is e.Tested and event.kind == "save")
+        return Counter(step for step, _ in {(_step_of(save), save.who) for save in saves})
 
     def label(self, who: int) -> Span:
         return label(self.state.creatures[who])
@@ -122,11 +122,22 @@ class RollsLog:
 
     def triggered(self, event: e.Triggered) -> None:
         """One that ran is named by what it did."""
-        if event.offered and not event.quiet:
+        if event.offered and not event.quiet and not (event.moment == "hitting" and self._blow_kills()):
             accept = f" may apply. If it does: accept {self.state.creatures[event.who].label}"
             self.rows.add(
                 self.label(event.who), ("'s ", "plain"), (event.cause, "effect"), (accept, "warning")
             )
+
+    def _blow_kills(self) -> bool:
+        """Then more damage is of no use to anyone."""
+        events = self.entry.events
+        attacks = (
+            test for test in reversed(events[: self.at]) if type(test) is e.Tested and test.kind == "attack"
+        )
+        struck = next((test.against for test in attacks), None)
+        return any(
+            type(end) is e.StatusChanged and (end.who, end.status) == (struck, "dead") for end in events
+        )
 
     def began_overhearing(self, event: e.BeganOverhearing) -> None:
         """Nothing that a person would notice."""
@@ -142,8 +153,8 @@ class RollsLog:
 
     def cancelled(self, event: e.Cancelled) -> None:
         if event.what == "spell":
-            fails: Span = ("The spell fails: ", "warning")
-            self.rows.add(fails, self.label(event.who), ("'s ", "plain"), (event.cause, "effect"))
+            stops: Span = (" stops the spell", "warning")
+            self.rows.add(self.label(event.who), ("'s ", "plain"), (event.cause, "effect"), stops)
             return
         self.rows.tell(event.who, (f"stops the {event.what} with ", "plain"), (event.cause, "effect"))
 
@@ -246,7 +257,9 @@ class RollsLog:
 
 
 def _step_of(test: e.Tested) -> str:
-    return test.key.partition("/")[0]
+    """An area asks each creature by a trigger of its own, and those saves are still against one thing."""
+    step = test.key.partition("/")[0]
+    return test.cause if "~" in step and test.cause not in ("", "concentration") else step
 
 
 def _choices(action: e.ActionUsed) -> Span:

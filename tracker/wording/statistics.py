@@ -1,12 +1,25 @@
 """A fight's statistics in words, as a table, and as a chart in characters."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from math import ceil
 from typing import NamedTuple
 
-from tracker.analysis.statistics import FAIR_MEAN, Curve, Statistics, Tally, Team, team_of, value_at
+from tracker.analysis.statistics import (
+    FAIR_MEAN,
+    Curve,
+    Entrant,
+    Statistics,
+    Tally,
+    Team,
+    gather,
+    team_of,
+    value_at,
+)
+from tracker.model.state import Side
+from tracker.rules.labels import stem_of
+from tracker.rules.turns.order import HORDE
 from tracker.wording.lines import Line, Role, line
-from tracker.wording.words import counted, side_role
+from tracker.wording.words import counted, numbered_name, side_role
 
 TEAMS: dict[Team, tuple[str, Role]] = {"party": ("Party", "party"), "foes": ("Foes", "foe")}
 
@@ -44,7 +57,7 @@ class TableRow(NamedTuple):
     hit_points: Curve
 
 
-def table(statistics: Statistics) -> tuple[list[str], list[TableRow]]:
+def table(statistics: Statistics, *, fold_hordes: bool = False) -> tuple[list[str], list[TableRow]]:
     """The headings, and each side followed by its creatures. A column with nothing in it is left out."""
     everyone = statistics.everyone
     columns = {name: cell for name, cell in _COLUMNS.items() if cell(everyone)}
@@ -56,12 +69,26 @@ def table(statistics: Statistics) -> tuple[list[str], list[TableRow]]:
     for team, tally in statistics.sides.items():
         name, role = TEAMS[team]
         rows.append(TableRow(name, "", role, cells(tally), statistics.hit_points.get(team, [])))
+        members = [entrant for entrant in statistics.creatures if team_of(entrant.side) == team]
         rows += [
-            TableRow(each.label, each.name, side_role(each.side), cells(each.tally), each.hit_points)
-            for each in statistics.creatures
-            if team_of(each.side) == team
+            TableRow(who.label, who.name, side_role(who.side), cells(who.tally), who.hit_points)
+            for who in (_with_hordes_summed(members, team) if fold_hordes else members)
         ]
     return list(columns), rows
+
+
+def _with_hordes_summed(entrants: list[Entrant], team: Team) -> Iterator[Entrant]:
+    alike: dict[tuple[str, Side], list[Entrant]] = {}
+    for entrant in entrants:
+        alike.setdefault((entrant.name, entrant.side), []).append(entrant)
+    for entrant in entrants:
+        horde = alike[entrant.name, entrant.side]
+        if len(horde) < HORDE:
+            yield entrant
+        elif entrant is horde[0]:
+            summed = gather(0, [], horde)
+            label, name = f"{stem_of(entrant.label)}*", numbered_name(entrant.name, len(horde))
+            yield Entrant(label, name, entrant.side, summed.sides[team], summed.hit_points.get(team, []))
 
 
 def dice_sentences(statistics: Statistics) -> list[str]:

@@ -110,9 +110,8 @@ def offers(rules: RuleSet, before: State, after: State, entry: Entry) -> list[Of
         label = f"Type in {owner}{rolled.role} ({rolled.roll.dice}: {rolled.roll.total})"
         corrections.append(Offer(label, Reface(rolled.key, rolled.who, ()), "typed"))
     own_halving = [each for each in words if isinstance(each.amendment, Halve) and each.amendment.action]
-    return (
-        powers + own_halving + [each for each in words if each not in own_halving] + corrections + passed_over
-    )
+    powers = sorted(powers + own_halving, key=lambda offer: bool(offer.needs))  # those with a name first
+    return powers + [offer for offer in words if offer not in own_halving] + corrections + passed_over
 
 
 def reactions_first(rules: RuleSet, before: State, after: State, so_far: Entry, roller: int) -> list[Offer]:

@@ -294,7 +294,8 @@ def _tags(state: State, who: Combatant, rules: RuleSet) -> Iterator[Row]:
     for tag in dict.fromkeys(effect_tag(state, effect) for effect in effects):
         yield ((tag, "effect"),)
     if who.concentrating is not None:
-        yield ((f"conc. {who.concentrating}".strip(), "effect"),)
+        borne = any(effect.name == who.concentrating and effect.source == who.id for effect in who.effects)
+        yield (("conc." if borne else f"conc. {who.concentrating}".strip(), "effect"),)
     if who.id in state.delayed and who.id not in rest_of_group(rules, state):
         yield (("delaying", "dim"),)
     if who.hidden:

@@ -61,11 +61,12 @@ def recap_content(fights: Timeline | Sequence[Timeline], kind: str = "md", *, pl
 
 def _recap(timeline: Timeline, players: bool) -> Recap:
     if players:
+        from tracker.library.lookup import published_cards
         from tracker.wording.players.feed import PlayersFeed
         from tracker.wording.recap.public import players_recap
 
         feed = PlayersFeed(timeline)
-        return players_recap(feed.view_at(0), feed.steps)
+        return players_recap(feed.view_at(0), feed.steps, published_cards(timeline.rules))
     from tracker.wording.recap.gm import gm_recap
 
     return gm_recap(timeline)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from tracker.analysis.statistics import statistics
 from tracker.dice import Roll
 from tracker.journal.timeline import Timeline
+from tracker.library.lookup import published_cards
 from tracker.model import events as e
 from tracker.model.entry import Entry
 from tracker.model.ruleset import RuleSet
@@ -36,7 +37,15 @@ def gm_recap(timeline: Timeline) -> Recap:
     facts = (rules.title or rules.name, day, counted(before.round, "round"))
     summary = summary_lines(rules, before) if before.ended or winner(before) else []
     return Recap(
-        timeline.title, facts, rules.defence, frames, rolls, statistics(timeline), summary, header.notes
+        timeline.title,
+        facts,
+        rules.defence,
+        frames,
+        rolls,
+        statistics(timeline),
+        summary,
+        header.notes,
+        published_cards(rules),
     )
 
 

@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
+from tracker.rules.turns.order import HORDE
 from tracker.text import printable
 from tracker.wording.lines import Line, plain
-from tracker.wording.recap.model import Evening, Recap
+from tracker.wording.recap.model import Evening, Recap, Standing
 from tracker.wording.recap.story import story_of
 from tracker.wording.statistics import chart_lines, dice_sentences, table
-from tracker.wording.words import around_label
+from tracker.wording.words import around_label, gathered, label_order
 
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 _MARKUP = re.compile(
@@ -52,6 +55,22 @@ def _who(label: str, name: str) -> str:
     return escaped(label.join(around_label(label, name)))
 
 
+def _with_the_like_gathered(order: list[Standing]) -> list[Standing]:
+    """Five or more who end the fight alike share a row."""
+    alike: dict[Standing, list[Standing]] = {}
+    for row in order:
+        alike.setdefault(replace(row, label=""), []).append(row)
+    rows = []
+    for row in order:
+        those = alike[replace(row, label="")]
+        if len(those) < HORDE:
+            rows.append(row)
+        elif row is those[0]:
+            labels = sorted((member.label for member in those), key=label_order)
+            rows.append(replace(row, label=plain(tuple(gathered((label, "plain") for label in labels)))))
+    return rows
+
+
 def _story(recap: Recap) -> Iterator[str]:
     for lead, text in story_of(recap):
         yield from (f"**{lead}** {escaped(text)}", "")
@@ -64,13 +83,13 @@ def _sections(recap: Recap, *, story: bool = True) -> Iterator[str]:
     yield from _story(recap) if story else ()
     for paragraph in re.split(r"\n\s*\n", recap.notes.strip()) if recap.notes.strip() else ():
         yield from (f"> {escaped(' '.join(paragraph.split()))}", "")
-    if order := recap.last_order():
+    if order := _with_the_like_gathered(recap.last_order()):
         yield from ("## At the end", "")
         rows = (
             [_who(each.label, each.name), each.words, escaped(", ".join(each.conditions))] for each in order
         )
         yield from _table(["Creature", "Health", "Conditions"], rows, 3)
-    headings, tallies = table(recap.statistics)
+    headings, tallies = table(recap.statistics, fold_hordes=True)
     if headings:
         yield from ("## Statistics", "")
         rows = (

@@ -1,6 +1,6 @@
 """What every format is written from. The GM's recap and the players' fill it separately."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from msgspec import Struct
 
@@ -77,6 +77,7 @@ class Recap(Record):
     statistics: Statistics
     summary: Sequence[Line] = ()
     notes: str = ""
+    kinds: Container[str] = ()  # the published creatures' names in lower case, which are nobody's own
 
     def last_order(self) -> list[Standing]:
         rows = {each.label: each for frame in self.frames for each in frame.changed}

@@ -75,7 +75,7 @@ def _chart(statistics: Statistics) -> str:
 
 
 def _statistics(statistics: Statistics, title: str = "Statistics") -> Iterator[str]:
-    headings, rows = table(statistics)
+    headings, rows = table(statistics, fold_hordes=True)
     if not headings:
         return
     yield f'<section><h2>{title}</h2><div class="wide" tabindex="0"><table><thead><tr><th>Creature</th>'

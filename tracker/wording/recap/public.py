@@ -1,6 +1,6 @@
 """The players' recap. It reads only the players' view: never a state, an event or the header."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from tracker.analysis.statistics import Entrant, Statistics, Tally, gather, plot
 from tracker.wording.players.feed import Deed, PlayersView, Seen, Step
@@ -10,7 +10,7 @@ from tracker.wording.words import counted, label_order
 TITLE = "Fight recap"  # the encounter's own title may be a spoiler
 
 
-def players_recap(start: PlayersView, steps: Sequence[Step]) -> Recap:
+def players_recap(start: PlayersView, steps: Sequence[Step], kinds: Container[str] = ()) -> Recap:
     everything = [
         Step((), start.round, start.turn, start.order, tuple(each.label for each in start.order)),
         *steps,
@@ -34,7 +34,7 @@ def players_recap(start: PlayersView, steps: Sequence[Step]) -> Recap:
         names.update((each.label, each.name) for each in step.changed)
         rolls += [_row(number, step.round, deed, names.get(deed.who, "")) for deed in step.deeds]
     facts = (counted(everything[-1].round, "round"),)
-    return Recap(TITLE, facts, "", frames, rolls, _statistics(everything))
+    return Recap(TITLE, facts, "", frames, rolls, _statistics(everything), kinds=kinds)
 
 
 def _standing(seen: Seen) -> Standing:

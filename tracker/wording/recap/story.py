@@ -29,6 +29,8 @@ class _Story:
     def __init__(self, recap: Recap) -> None:
         everyone = {row.label: row for frame in recap.frames for row in frame.changed if row.side != "lair"}
         self._namesakes = Counter(row.name for row in everyone.values())
+        foes = (row.name for row in everyone.values() if row.side != "party")
+        self._kinds = {name for name in foes if name.lower() in recap.kinds}
         self._rows: dict[str, Standing] = {}
         self._order: tuple[str, ...] = ()
         self.paragraphs: list[Paragraph] = []
@@ -56,18 +58,21 @@ class _Story:
         rows = (self._rows[label] for label in self._order)
         return [row for row in rows if row.side != "lair" and (row.side == "foe") == foes]
 
-    def _names(self, rows: Iterable[Standing]) -> str:
-        """One of several alike is `a Goblin`. Anyone else may be a person, so it gets no article."""
+    def _names(self, rows: Iterable[Standing], *, are_new: bool = False) -> str:
         counts = Counter(row.name for row in {row.label: row for row in rows}.values())
         return listed(
-            f"{'an' if name[0].lower() in 'aeiou' else 'a'} {name}"
-            if count == 1 and self._namesakes[name] > 1
-            else numbered_name(name, count)
+            self._one(name, are_new) if count == 1 else numbered_name(name, count)
             for name, count in counts.items()
         )
 
+    def _one(self, name: str, is_new: bool) -> str:
+        """`a Goblin` of several, and `an Ogre` who is later `the Ogre`. Anyone else may be a person."""
+        if self._namesakes[name] > 1 or (is_new and name in self._kinds):
+            return f"{'an' if name[0].lower() in 'aeiou' else 'a'} {name}"
+        return f"the {name}" if name in self._kinds else name
+
     def _scene(self) -> list[str]:
-        friends, foes = (self._names(self._side(foes=foes)) for foes in (False, True))
+        friends, foes = (self._names(self._side(foes=foes), are_new=True) for foes in (False, True))
         return [capital(f"{friends} faced {foes}.")] if friends and foes else []
 
     def _round(self, frames: Iterable[Frame]) -> Iterator[str]:
@@ -86,7 +91,8 @@ class _Story:
             if doers:
                 yield capital(f"{self._names(doers)} {verb} {self._names(subjects)}.")
             else:
-                yield capital(f"{self._names(subjects)} {_ALONE.get(verb, verb)}.") if subjects else verb
+                names = self._names(subjects, are_new=verb == "appeared")
+                yield capital(f"{names} {_ALONE.get(verb, verb)}.") if subjects else verb
 
     def _turns_of_fate(self, frame: Frame) -> Iterator[tuple[Standing, str]]:
         for row in frame.changed:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tracker.commands.foresight import what_will_differ
 from tracker.dice import parse
 from tracker.errors import Refused
-from tracker.journal.differences import actors_of
+from tracker.journal.differences import actors_of, mention
 from tracker.model import commands as c
 from tracker.model.action import Action
 from tracker.model.amendments import AnyAmendment, Decide, Halve, React, ResistLegendarily
@@ -24,8 +24,9 @@ from tracker.ui.screens.fight import acting
 from tracker.ui.screens.fight.command_bar import ask
 from tracker.ui.screens.fight.controls import FightControls
 from tracker.ui.screens.fight.real_dice import roll_prompt
+from tracker.wording.corrections import mention_spans
 from tracker.wording.lines import line, plain
-from tracker.wording.words import counted, titled
+from tracker.wording.words import titled
 
 _MOST_KEYED = 30
 
@@ -58,9 +59,8 @@ class _Amending:
         if not isinstance(self._entry.command, c.Start | c.Delay | c.GoOn):
             drop = Correct(self._entry.id)
             choices.append(self._explained("Drop it", partial(self._do, drop), drop, key="x"))
-        title = (
-            "Amend what just happened" if back == 1 else f"Correct {counted(back, 'entry', 'entries')} back"
-        )
+        named = plain(line(mention_spans(mention(self._entry, self._after))))
+        title = "Amend what just happened" if back == 1 else f"Correct {back} back: {named}"
         screen.open(Menu(title, choices, search=len(choices) > _MOST_KEYED))
 
     def _choice(self, offer: Offer, key: str) -> Choice:

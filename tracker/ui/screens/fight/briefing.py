@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from tracker.model import events as e
 from tracker.model.ruleset import RuleSet
-from tracker.model.state import LEGENDARY_ACTIONS
+from tracker.model.state import LEGENDARY_ACTIONS, LEGENDARY_RESISTANCE
+from tracker.rules.amendments.offers import tests_in
 from tracker.rules.effects.areas import areas_of, members_of
 from tracker.rules.elements.pools import remaining
 from tracker.rules.turns.order import legendary_offers, next_up
@@ -97,6 +98,10 @@ def _offers(screen: FightControls) -> Iterator[Row]:
             label(screen.state.creatures[who]),
             (f"'s {cause}", "warning"),
         )
+    failed = (test.who for test in tests_in(events) if test.kind == "save" and test.success is False)
+    for saver in (screen.state.creatures[who] for who in dict.fromkeys(failed) if who):
+        if remaining(screen.rules, saver, LEGENDARY_RESISTANCE) > 0:
+            yield *screen.instruction("amend", "for "), label(saver), ("'s Legendary Resistance", "warning")
 
 
 def _empty_areas(screen: FightControls) -> Iterator[Row]:
@@ -131,7 +136,7 @@ def _news(screen: FightControls) -> Iterator[Row]:
         (entry for entry in latest if any(type(event) is e.TurnStarted for event in entry.events)), None
     )
     for event in start.events if start else ():
-        if isinstance(event, e.EffectEnded):
+        if isinstance(event, e.EffectEnded) and screen.state.creatures[event.who].status != "dead":
             yield (f"{capital(event.name)} has ended on ", "effect"), label(screen.state.creatures[event.who])
         elif isinstance(event, e.ResourceChanged) and event.cause == "recharged":
             yield ((f"{event.resource} has recharged", "warning"),)

@@ -51,14 +51,14 @@ def paused_prompt(
         if isinstance(answer, Request):
             go_on(answer, answers)
         else:
-            go_on(request, {**answers, paused.key: answer})
+            go_on(request, {**answers, asking.key_for(text): answer})
 
     def preview(text: str) -> Row:
         answer, reading = asking.read(text)
         outcome = (
             []
             if isinstance(answer, Request)
-            else what_will_differ(session, request, {**answers, paused.key: answer})
+            else what_will_differ(session, request, {**answers, asking.key_for(text): answer})
         )
         return joined([((reading, "plain"),), *outcome], " ")
 
@@ -67,5 +67,5 @@ def paused_prompt(
         accept,
         example="the total" if asking.totals else "",
         preview=preview,
-        facts=[*asking.facts, *asking.offer_lines()],
+        facts=[*asking.facts, *asking.offer_lines(), *asking.hint_lines()],
     )

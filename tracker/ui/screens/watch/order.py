@@ -83,9 +83,11 @@ def _rows(who: Seen, sign: str, width: int, name: int, bar: int, figures: int) -
         (" ", "plain"),
         *fit(looks, bar + figures + 1),
     )
+    if not looks and who.side != "lair":  # a horde, whose name may have all the room
+        row = (row[0], *fit(title(who), name + bar + figures + 2))
     tags = joined(_tags(who), ", ")
     below: tuple[Row, ...] = ()
-    if not vitals and width_of(row) + 2 + width_of(tags) >= width:
+    if looks and not vitals and width_of(row) + 2 + width_of(tags) >= width:
         row = cut(row, 0, _MARGIN + name + 1 + len("bloodied"))  # a monster has no figures to make room for
     if width_of(row) + 2 + width_of(tags) < width:
         row += (("  ", "plain"), *tags)

@@ -16,6 +16,7 @@ from tracker.ui.rows import Row, joined, titled_line, width_of
 from tracker.ui.screens.base import Hints, TrackerScreen
 from tracker.ui.screens.watch.following import POLL, Follower
 from tracker.ui.screens.watch.order import OrderPane, title
+from tracker.wording.players.crowds import with_crowds_folded
 
 _SIDE_BY_SIDE = 80  # columns from which the log goes beside the list
 _MONITOR = Size(110, 34)  # from which the turn is announced in large letters
@@ -97,8 +98,9 @@ class WatchScreen(TrackerScreen):
         view = self.follower.view
         if not view.round:
             return ((" The fight has not begun", "heading"),), ()
-        named = {who.label: title(who) for who in view.order if who.label in (view.turn, view.next)}
-        turn, following = named.get(view.turn or "", ()), named.get(view.next or "", ())
+        folded = with_crowds_folded(view)
+        turn = next((title(who) for who in view.order if who.label == view.turn), ())
+        following = next((title(who) for who in folded.order if who.label == folded.next), ())
         for spans in (2, 1):
             now = (("► ", "turn"), *turn[:spans]) if turn else ()
             left = joined([((" ", "plain"), (f" Round {view.round} ", "badge")), now], "  ")
@@ -125,7 +127,8 @@ class WatchScreen(TrackerScreen):
         """Whose turn it is, and who is next if there is room."""
         view = self.follower.view
         now = large(f"{view.turn}'s turn", scale)
-        after = large(f"next {view.next}" if view.next else "", 1)
+        following = with_crowds_folded(view).next
+        after = large(f"next {following}" if following else "", 1)
         gap = width - 6 - len(now[0]) - len(after[0])
         after = ("",) * (len(now) - len(after)) + (after if gap > 6 else ("",) * len(after))
         pairs = zip(now, after, strict=True)
