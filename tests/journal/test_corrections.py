@@ -158,6 +158,53 @@ def test_the_journal_the_replay_and_a_repair_hold_it(tmp_path):
     assert Session.resume(tmp_path / "mended.jsonl").state == table.state
 
 
+def repaired(folder, without=None):
+    """The fight's journal after a repair, with the line that holds these bytes cut short."""
+    lines = (folder / "fight.jsonl").read_bytes().splitlines(keepends=True)
+    lost = next(line for line in lines if without in line) if without else None
+    (folder / "cut.jsonl").write_bytes(
+        b"".join(line[:30] + b"\n" if line is lost else line for line in lines)
+    )
+    return repair(folder / "cut.jsonl", folder / "mended.jsonl"), Session.resume(
+        folder / "mended.jsonl"
+    ).state
+
+
+def test_a_repair_keeps_a_correction_that_rests_on_a_lost_entry_and_all_after_it(tmp_path):
+    table = three(path=tmp_path / "fight.jsonl").do("add Imp ac 9 hp 9", "damage ana 3", "damage i1 4")
+    table.do("back 2 drop", "damage ana 7")
+    done, state = repaired(tmp_path, without=b"Imp")
+    assert (done.lost, [who.hp for who in state.creatures.values()]) == (1, [23, 5, 0, 5])
+
+
+def test_a_repair_makes_up_nobody_for_an_arrival_that_was_dropped(tmp_path):
+    table = three(path=tmp_path / "fight.jsonl").do("add Imp ac 9 hp 9", "add Elk ac 9 hp 9", "back 2 drop")
+    table.do("back 1 drop", "back 1 first add Owl ac 9 hp 9", "add Ox ac 9 hp 9")
+    done, state = repaired(tmp_path)
+    assert (done.complete, state) == (True, table.state)
+
+
+def test_a_correction_that_was_cut_short_leaves_the_fight_as_it_was(tmp_path):
+    path = tmp_path / "fight.jsonl"
+    table = three(path=path).do("damage ana 3", "next")
+    before, size = table.state, path.stat().st_size
+    table.do("back 2 drop")
+    whole = path.read_bytes()
+    for length in range(size, len(whole) - 1, 97):
+        path.write_bytes(whole[:length])
+        assert Session.resume(path).state == before
+
+
+def test_two_terminals_share_a_correction_and_neither_corrects_blind(tmp_path):
+    one, other = three(path=tmp_path / "fight.jsonl").do("damage ana 3", "next"), Table()
+    other.session = Session.resume(tmp_path / "fight.jsonl")
+    one.do("back 2 drop")
+    with pytest.raises(Refused, match="Another terminal"):
+        other.do("back 2 drop")
+    other.do("damage ana 5")
+    assert one.do("heal ana 1")["ana"].hp == 26
+
+
 def test_a_correction_of_an_entry_that_was_undone_is_refused():
     table = duel().do("damage o1 3", "damage o1 4")
     stale = Request(Correct(table.entry.id))

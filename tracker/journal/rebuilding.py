@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from tracker.journal.stand_ins import creatures_needed, legible_creatures, lost_place, lost_round, stand_in
+from tracker.journal.stand_ins import creatures_lacking, legible_creatures, lost_place, lost_round, stand_in
 from tracker.journal.timeline import Timeline
 from tracker.model import events as e
 from tracker.model.apply import apply
@@ -59,6 +59,14 @@ class Rebuilding:
         for survivor in survivors:
             if isinstance(survivor.record, Entry):
                 self._entries.setdefault(survivor.record.id, survivor)
+        self._seen_to_join = {
+            event.combatant.id
+            for survivor in survivors
+            if isinstance(survivor.record, Entry)
+            for entry in (*survivor.record.rebuilt, survivor.record)
+            for event in entry.events
+            if isinstance(event, e.CreatureJoined)
+        }
         self._remains = b""
         repeats = _repeats(survivors)
         for index, survivor in enumerate(survivors):
@@ -130,13 +138,24 @@ class Rebuilding:
         legible = legible_creatures(self._remains)
         ids = [event.combatant.id for event in needed if isinstance(event, e.CreatureJoined)]
         last = max([0, *ids, *(legible if every else ())])
-        joining = range(max(state.creatures, default=0) + 1, last + 1)
+        later = range(max(state.creatures, default=0) + 1, last + 1)
+        joining = [who for who in later if who in ids or who in legible or who not in self._seen_to_join]
         self.legible += [legible[who] for who in joining if who in legible]
         return [e.CreatureJoined(legible.get(who) or self._stand_in(who, entry_id)) for who in joining]
 
     def _stand_in(self, who: int, entry_id: int) -> Combatant:
         records = (survivor.record for later, survivor in self._entries.items() if later >= entry_id)
-        self.stand_ins.append(stand_in(who, (record for record in records if isinstance(record, Entry))))
+        self.stand_ins.append(
+            stand_in(
+                who,
+                (
+                    entry
+                    for record in records
+                    if isinstance(record, Entry)
+                    for entry in (*record.rebuilt, record)
+                ),
+            )
+        )
         return self.stand_ins[-1]
 
     def _add_entry(self, entry: Entry, line: int) -> None:
@@ -148,10 +167,17 @@ class Rebuilding:
                 self._steer(reached, entry.time)
             except LookupError:  # its parent still gives it the right state
                 entry = replace(entry, amends=None)
-        if entry.rebuilt:
-            self._add_correction(entry)
-            return
-        state = timeline.state_after(entry.parent)
+        state = timeline.state_after((entry.rebuilt[0] if entry.rebuilt else entry).parent)
+        rebuilt = []
+        for corrected in entry.rebuilt:
+            corrected, state = self._fitted(corrected, state, line)
+            rebuilt.append(corrected)
+        entry, state = self._fitted(entry, state, line)
+        self._store(replace(entry, rebuilt=tuple(rebuilt)), state)
+
+    def _fitted(self, entry: Entry, state: State, line: int) -> tuple[Entry, State]:
+        """With whatever it needs of the entries that were lost, and the state after it."""
+        timeline = self.timeline
         events: list[e.Event] = []
 
         def supply(lacking: Sequence[e.Event], owed: bool = True) -> None:
@@ -164,7 +190,7 @@ class Rebuilding:
 
         supply(lost_round(state, entry))
         for event in entry.events:
-            absent = range(max(state.creatures, default=0) + 1, creatures_needed(event) + 1)
+            absent = creatures_lacking(state, event, self._seen_to_join)
             supply([e.CreatureJoined(self._stand_in(who, entry.id)) for who in absent])
             if moves := lost_place(state, event):
                 self.reordered = True
@@ -176,16 +202,7 @@ class Rebuilding:
                 self.trimmed.append(line)
             if again:  # the undo of its id's last holder was lost, and it must not have two places
                 supply([e.OrderChanged(((state.places[-1], len(state.places)),))], owed=False)
-        self._store(replace(entry, events=tuple(events)), state)
-
-    def _add_correction(self, entry: Entry) -> None:
-        """Whole or not at all: it has the one checksum, and rests only on what came before it."""
-        try:
-            events = (event for rebuilt in entry.rebuilt for event in rebuilt.events)
-            after = apply(self.timeline.state_after(entry.rebuilt[0].parent), events)
-        except ValueError as error:
-            raise LookupError(entry.id) from error
-        self._store(entry, after)
+        return replace(entry, events=tuple(events)), state
 
     def _store(self, entry: Entry, after: State) -> None:
         self.timeline.add(replace(entry, round=after.round, finished=is_finished(after), title=after.title))

@@ -1,6 +1,6 @@
 """Creatures whose arrival was lost, and events that make later entries fit after a loss."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import Any
 
 from msgspec import to_builtins
@@ -49,13 +49,22 @@ def _mentions(node: Any, field: str) -> Iterator[int]:
             yield from _mentions(value, field)
 
 
-def creatures_needed(event: e.Event) -> int:
-    """How many creatures must have joined before this event. Their ids have no gaps."""
+def creatures_lacking(state: State, event: e.Event, seen_to_join: Container[int]) -> list[int]:
+    """Those who must have joined before this event, and have not.
+
+    Ids are given in order, so lower ones are lacking too. But a correction leaves a gap where it drops
+    an arrival, and that arrival is among the entries that were read.
+    """
     if isinstance(event, e.CreatureJoined):
-        return event.combatant.id - 1
-    if isinstance(event, e.OrderChanged):
-        return max((who for who, _ in event.moves), default=0)
-    return highest_creature(event)
+        named, highest = set(), event.combatant.id - 1
+    else:
+        moved = [who for who, _ in event.moves] if isinstance(event, e.OrderChanged) else None
+        named = {who for who in moved or _mentions(to_builtins(event), "") if 0 < who <= MAX_CREATURES}
+        highest = max(named, default=0)
+    lower = (
+        who for who in range(max(state.creatures, default=0) + 1, highest + 1) if who not in seen_to_join
+    )
+    return sorted({*named, *lower} - state.creatures.keys())
 
 
 def legible_creatures(remains: bytes) -> dict[int, Combatant]:
