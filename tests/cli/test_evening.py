@@ -160,7 +160,8 @@ def test_a_recap_gathers_a_horde_and_writes_a_title_once(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     table = Table("srd-5.2", path=tmp_path / "fight.jsonl")
     table.do(
-        'add "Sir Bors" pc ac 18 hp 40 init 20, 6 Pawn ac 9 hp 4 init 5, Grizelda ac 9 hp 9 init 1, ogre init 2'
+        'add "Sir Bors" pc ac 18 hp 40 init 20',
+        "add 6 Pawn ac 9 hp 4 init 5, Grizelda ac 9 hp 9 init 1, ogre init 2",
     )
     table.do("start", "p1-5 -4")
     recap = run("export", "fight.jsonl")

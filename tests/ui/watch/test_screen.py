@@ -122,7 +122,7 @@ def test_a_horde_is_one_row_that_counts_only_those_in_sight(watch):
     rows = [" ".join(row.split()) for row in watch(session, (70, 24)).rows]
     assert "► G* 18 of 24 Goblins" in rows
     assert "up G7-24, bloodied G8, hurt G9, prone G9 G12" in rows
-    assert any(row.startswith("Sir Bors ■") for row in rows)
+    assert any(row.startswith("→ Sir Bors ■") for row in rows)
 
 
 def test_the_fallen_fold_once_they_are_many(watch):

@@ -56,7 +56,7 @@ class Menu(Dialog):
         self._lines: Sequence[int] = range(len(choices))
         free = (key for key in _KEYS if all(key != choice.key for choice in choices))
         self._keys = [] if search else [choice.key or next(free, "") for choice in choices]
-        self._explains = search or any(choice.about for choice in choices)
+        self._explains = search or any(choice.about or choice.detail is not tuple for choice in choices)
 
     def compose(self) -> ComposeResult:
         self._list, self._note = ChoiceList(ground="popup"), Pane(id="note", ground="popup")
