@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from tracker.errors import Misfit, Place, Refused
-from tracker.files.schema import as_table, fit, key_of, unknown_field
+from tracker.files.schema import as_table, fields_of, fit, key_of, unknown_field
 
 T = TypeVar("T")
 
@@ -24,7 +24,7 @@ def within(*place: str | int) -> Iterator[None]:
 
 @cache
 def shapes_of(struct: type[msgspec.Struct]) -> dict[str, Any]:
-    return {field.name: field.type for field in msgspec.structs.fields(struct)}
+    return {field.name: field.type for field in fields_of(struct).values()}
 
 
 def listed(value: object) -> list[Any]:

@@ -1,16 +1,18 @@
 """Fitting hand-written data to a struct: forgiving about spelling, and exact about what is wrong.
 
 msgspec builds the struct. This walk goes first because msgspec cannot ignore letter case, read
-"+4" as 4, or suggest the field that was meant.
+"+4" as 4, or suggest the field that was meant. It reads annotations only as far as the data goes:
+`msgspec.inspect` would take in every struct that an action can hold, which slows the launch by a fifth.
 """
 
 import re
 from collections.abc import Collection, Iterable
 from functools import cache
-from typing import Any, TypeVar
+from types import NoneType, UnionType
+from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 
 import msgspec
-from msgspec import inspect
+from msgspec.structs import FieldInfo
 
 from tracker.errors import Misfit, Place
 from tracker.model.base import MAX_STAT, MAX_TEXT
@@ -38,7 +40,7 @@ def fit(data: object, shape: type[T]) -> T:
 
 def tidied(data: object, shape: type, *, partial: bool = False) -> Any:
     """The data with its spelling put right. If it is `partial`, required fields may be missing."""
-    return _Walk(partial).fit(data, _type_info(shape), ())
+    return _Walk(partial).fit(data, shape, ())
 
 
 def unknown_field(written: str, known: Collection[str], place: Place, aliases: Iterable[str] = ()) -> Misfit:
@@ -47,42 +49,45 @@ def unknown_field(written: str, known: Collection[str], place: Place, aliases: I
     return Misfit(f'There is no field "{written[:80]}".{hint}', (*place, written))
 
 
-_type_info = cache(inspect.type_info)
+@cache
+def fields_of(struct: type[msgspec.Struct]) -> dict[str, FieldInfo]:
+    return {field.encode_name: field for field in msgspec.structs.fields(struct)}
+
+
+def _is_struct(shape: object) -> bool:
+    return isinstance(shape, type) and issubclass(shape, msgspec.Struct)
 
 
 class _Walk:
     def __init__(self, partial: bool) -> None:
         self._partial = partial
 
-    def fit(self, value: Any, shape: inspect.Type, place: Place) -> Any:
+    def fit(self, value: Any, shape: Any, place: Place) -> Any:
         if len(place) > MAX_DEPTH:
             raise Misfit("This is nested too deeply.", place[:4])
-        match shape:
-            case inspect.UnionType():
-                return self._one_of(value, shape, place)
-            case inspect.StructType():
-                return self._struct(as_table(value, place), shape, place)
-            case inspect.DictType():
-                table = as_table(value, place)
-                fitted = {
-                    key.strip().lower(): self.fit(each, shape.value_type, (*place, key))
-                    for key, each in table.items()
-                }
-                if len(fitted) < len(table):
-                    raise Misfit("One name is given twice.", place)
-                return fitted
-            case inspect.VarTupleType() | inspect.ListType():
-                items = value if isinstance(value, list | tuple) else [value]
-                return [self.fit(each, shape.item_type, (*place, index)) for index, each in enumerate(items)]
+        origin, parts = get_origin(shape), get_args(shape)
+        if origin in (Union, UnionType):
+            return self._one_of(value, parts, place)
+        if _is_struct(shape):
+            return self._struct(as_table(value, place), shape, place)
+        if dict in (origin, shape):
+            table, held = as_table(value, place), parts[1] if parts else Any
+            fitted = {key.strip().lower(): self.fit(item, held, (*place, key)) for key, item in table.items()}
+            if len(fitted) < len(table):
+                raise Misfit("One name is given twice.", place)
+            return fitted
+        if origin is list or (origin is tuple and parts[-1] is ...):
+            items = value if isinstance(value, list | tuple) else [value]
+            return [self.fit(item, parts[0], (*place, index)) for index, item in enumerate(items)]
         return _scalar(value, shape, place)
 
-    def _struct(self, table: dict[str, Any], shape: inspect.StructType, place: Place) -> dict[str, Any]:
-        fields = {field.encode_name: field for field in shape.fields}
+    def _struct(self, table: dict[str, Any], shape: type[msgspec.Struct], place: Place) -> dict[str, Any]:
+        fields, config = fields_of(shape), shape.__struct_config__
         fitted: dict[str, Any] = {}
         for written, value in table.items():
             key = key_of(written)
-            if key == shape.tag_field:
-                fitted[key] = shape.tag
+            if key == config.tag_field:
+                fitted[key] = config.tag
             elif key not in fields:
                 raise unknown_field(written, fields, place)
             elif key in fitted:
@@ -94,13 +99,12 @@ class _Walk:
                 raise Misfit(f'"{key}" is missing.', place)
         return fitted
 
-    def _one_of(self, value: Any, shape: inspect.UnionType, place: Place) -> Any:
-        options = [each for each in shape.types if not isinstance(each, inspect.NoneType)]
-        tagged = {
-            str(each.tag): each for each in options if isinstance(each, inspect.StructType) and each.tag
-        }
+    def _one_of(self, value: Any, shapes: tuple[Any, ...], place: Place) -> Any:
+        options = [shape for shape in shapes if shape is not NoneType]
+        configs = {shape: shape.__struct_config__ for shape in options if _is_struct(shape)}
+        tagged = {str(config.tag): shape for shape, config in configs.items() if config.tag}
         if tagged and isinstance(value, dict):
-            field = next(iter(tagged.values())).tag_field
+            field = configs[next(iter(tagged.values()))].tag_field
             tag = next((str(each) for key, each in value.items() if key_of(key) == field), "")
             if key_of(tag) not in tagged:
                 raise Misfit(f'"{field}" must be one of {", ".join(tagged)}.{suggestion(tag, tagged)}', place)
@@ -120,36 +124,38 @@ def as_table(value: object, place: Place) -> dict[str, Any]:
     return value
 
 
-def _scalar(value: object, shape: inspect.Type, place: Place) -> object:
-    match shape:
-        case inspect.IntType():
-            if isinstance(value, str) and (found := _WHOLE_NUMBER.fullmatch(value)):
-                value = int(found[2]) * (1 if found[1] in "+" else -1)
-            elif isinstance(value, float) and value.is_integer():
-                value = int(value)
-            if type(value) is not int:
-                raise Misfit(f"A whole number belongs here, not {_shown(value)}.", place)
-            least = -MAX_STAT if shape.ge is None else shape.ge
-            most = MAX_STAT if shape.le is None else shape.le
-            if not least <= value <= most:
-                raise Misfit(f"This must be from {least:,} to {most:,}.", place)
-        case inspect.StrType():
-            if type(value) not in (str, int, float):
-                raise Misfit(f"Text belongs here, not {_shown(value)}.", place)
-            value = str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
-            if len(value) > MAX_TEXT:
-                raise Misfit(f"A text may have at most {MAX_TEXT:,} characters.", place)
-        case inspect.BoolType():
-            if str(value).strip().lower() not in _TRUTHS:
-                raise Misfit(f"true or false belongs here, not {_shown(value)}.", place)
-            value = _TRUTHS[str(value).strip().lower()]
-        case inspect.LiteralType():
-            choices = {key_of(str(each)): each for each in shape.values}
-            if key_of(str(value)) not in choices:
-                hint = suggestion(str(value), choices)
-                raise Misfit(f"{_shown(value)} is not one of {', '.join(choices)}.{hint}", place)
-            value = choices[key_of(str(value))]
+def _scalar(value: object, shape: Any, place: Place) -> object:
+    if shape is int:
+        if isinstance(value, str) and (found := _WHOLE_NUMBER.fullmatch(value)):
+            value = int(found[2]) * (1 if found[1] in "+" else -1)
+        elif isinstance(value, float) and value.is_integer():
+            value = int(value)
+        if type(value) is not int:
+            raise Misfit(f"A whole number belongs here, not {_shown(value)}.", place)
+        if abs(value) > MAX_STAT:
+            raise Misfit(f"This must be from {-MAX_STAT:,} to {MAX_STAT:,}.", place)
+    elif shape is str:
+        if type(value) not in (str, int, float):
+            raise Misfit(f"Text belongs here, not {_shown(value)}.", place)
+        value = str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
+        if len(value) > MAX_TEXT:
+            raise Misfit(f"A text may have at most {MAX_TEXT:,} characters.", place)
+    elif shape is bool:
+        if str(value).strip().lower() not in _TRUTHS:
+            raise Misfit(f"true or false belongs here, not {_shown(value)}.", place)
+        value = _TRUTHS[str(value).strip().lower()]
+    elif get_origin(shape) is Literal:
+        choices = _choices(shape)
+        if key_of(str(value)) not in choices:
+            hint = suggestion(str(value), choices)
+            raise Misfit(f"{_shown(value)} is not one of {', '.join(choices)}.{hint}", place)
+        value = choices[key_of(str(value))]
     return value
+
+
+@cache
+def _choices(literal: Any) -> dict[str, object]:
+    return {key_of(str(choice)): choice for choice in sorted(get_args(literal), key=str)}
 
 
 def _shown(value: object) -> str:
