@@ -360,6 +360,14 @@ class TestTheJournal:
         fight.wait(0.7)
         assert fight.view.attacker.label == "G2"
 
+    def test_a_message_goes_when_another_terminal_acts(self, fight):
+        fight.press(":g2 -9<enter>u")
+        assert "Undone" in fight.text
+        other = Session.resume(fight.view.session.journal.path)
+        other.submit(parse("g3 -1", Scene.at_head(other.timeline)))
+        fight.view._poll()
+        assert not fight.view.message
+
     def test_an_amendment_never_lands_on_another_terminals_entry(self, fight):
         fight.press(":attack ana rolled 2<enter>m")
         other = Session.resume(fight.view.session.journal.path)

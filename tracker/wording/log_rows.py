@@ -1,6 +1,6 @@
 """Laying out one entry of a log: each consequence joins the line of its cause, and like lines merge."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from itertools import groupby
 
 from tracker.wording.lines import Line, Span, line
@@ -50,6 +50,9 @@ class Rows:
         if about is not None:
             self._about[about] = row
         return row
+
+    def without(self, unwanted: Container[Row]) -> None:
+        self._sections = [[row for row in section if row not in unwanted] for section in self._sections]
 
     def open_section_with(self, *spans: Span) -> Row:
         self._sections[-1].insert(0, row := Row(spans))

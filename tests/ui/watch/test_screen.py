@@ -131,3 +131,10 @@ def test_the_fallen_fold_once_they_are_many(watch):
     rows = [" ".join(row.split()) for row in watch(session, (70, 24)).rows]
     assert "5 fallen down A1 B1 C1 D1 E1" in rows
     assert "F1 Fox unhurt" in rows
+
+
+def test_a_hordes_misses_share_a_line_and_the_players_see_who_is_after_it(watch):
+    horde = "add 7 Pawn ac 9 hp 9 init 15", "action p* Jab +0 3 piercing", "start", "next"
+    player = watch(session_after(PARTY, *horde, "attack party by p* rolled 2 19 2 2 2 2 2"), (100, 24))
+    assert "P2 Jab → Bo: hit. 3 piercing" in player.text and "Missed: P1, P3-7" in player.text
+    assert player.rows[0].split()[-2:] == ["next", "Bo"]

@@ -179,6 +179,7 @@ class PlayersFeed:
                 log.tell_event(event)
         changes = self._redraw(after, self._touched_by(events))
         log.tell_changes(changes)
+        log.gather_misses()
         order = None
         relabelled = any(not (old and new and old.label == new.label) for _, old, new in changes)
         moved = any(type(event) is e.OrderChanged for event in events)

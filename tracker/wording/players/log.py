@@ -8,9 +8,10 @@ from typing import Literal
 from tracker.model import events as e
 from tracker.model.base import Record
 from tracker.model.state import Beaten
+from tracker.rules.turns.order import HORDE
 from tracker.wording.arithmetic import contest_verdict, title_of, verdict
 from tracker.wording.lines import Role, Span
-from tracker.wording.log_rows import Rows
+from tracker.wording.log_rows import Row, Rows
 from tracker.wording.players.allow_list import AllowList, Health, Seen, Vitals
 from tracker.wording.players.effects import PublicEffects
 from tracker.wording.words import STATUSES, aside, death_saves, gathered, joined, side_role
@@ -50,6 +51,7 @@ class PublicLog:
         self._saved: set[int | None] = set()
         self._veiled: set[str] = set()  # the triggers of hidden and disguised creatures, by name
         self._unseen: tuple[str, ...] = ()  # how the keys of hidden creatures' triggers' rolls begin
+        self._misses: dict[Row, tuple[int, Span]] = {}  # each with its length, and whose it is
         self.said: list[str] = []
         self.beaten: dict[int, Beaten] = {}
         self._told: dict[int, tuple[int, ...]] = {}  # the hit points last given for a party member
@@ -176,7 +178,17 @@ class PublicLog:
         if deed.total is not None:
             added = deed.total - (deed.natural or deed.total)
             number = [(f"{deed.natural} {added:+} = " if added else "", "dim"), (str(deed.total), "strong")]
-        self.rows.add(*spans, (": ", "plain"), *joined([number, [outcome] * bool(outcome[0])]), about=subject)
+        result = joined([number, [outcome] * bool(outcome[0])])
+        row = self.rows.add(*spans, (": ", "plain"), *result, about=subject)
+        if test.kind == "attack" and deed.who and not (test.success or self.sight.in_party(test.who)):
+            self._misses[row] = len(row.spans), self.label(test.who)
+
+    def gather_misses(self) -> None:
+        """Those of a horde share a line, so that its hits stay in sight. Call it when all is told."""
+        bare = {row: who for row, (told, who) in self._misses.items() if len(row.spans) == told}
+        if len(missers := dict.fromkeys(bare.values())) >= HORDE:
+            self.rows.without(bare)
+            self.rows.add(("Missed: ", "dim"), *gathered(missers))
 
     def _damage_taken(self, event: e.DamageTaken) -> None:
         self._announce()

@@ -51,6 +51,8 @@ class FightScreen(FightActions):
         except TrackerError as error:
             page.say(f"! {error}", "warning")
         self.follow()
+        if followed != self.followed and page is self and page.message is message:
+            self.message = ()  # it spoke of an entry that is no longer the latest
         if not self.tracker.phones and phones_door().exists():
             from tracker.ui.screens.fight.phones import join_running_server
 
