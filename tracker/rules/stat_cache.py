@@ -16,12 +16,23 @@ Terms = tuple[Term, ...]
 class Derived:
     """Each field is filled in by the one function that knows how."""
 
-    __slots__ = ("attacks", "index", "indexed_for", "indexes", "initiative", "pools", "rules", "saves")
+    __slots__ = (
+        "attacks",
+        "index",
+        "indexed_for",
+        "indexes",
+        "initiative",
+        "is_checked",
+        "pools",
+        "rules",
+        "saves",
+    )
 
     index: "Index"  # without effects
 
     def __init__(self, rules: RuleSet) -> None:
         self.rules = rules
+        self.is_checked = False
         self.attacks: dict[tuple[str, str, bool], Terms] = {}
         self.saves: dict[str, Terms] = {}
         self.initiative: Terms | None = None

@@ -6,6 +6,7 @@ from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
 from tracker.rules.elements.pools import pools_of
 from tracker.rules.elements.shorthands import concentration_elements
+from tracker.rules.stat_cache import derived
 from tracker.rules.validation.elements import check_action, check_elements
 from tracker.rules.validation.words import (
     OWN,
@@ -79,6 +80,13 @@ def check_rule_set(rules: RuleSet) -> None:
 
 def check_creature(rules: RuleSet, creature: Creature) -> None:
     """Raise `Misfit`, with the place in the stat block, unless the rules can run it."""
+    known = derived(rules, creature)
+    if not known.is_checked:  # it is asked on reading, and again on joining
+        _check(rules, creature)
+        known.is_checked = True
+
+
+def _check(rules: RuleSet, creature: Creature) -> None:
     check_name(creature.name)
     check_range(creature.hp, 1, MAX_STAT, "Hit points", ("hp",))
     check_range(creature.defence, 0, MAX_STAT, rules.defence, ("defence",))
