@@ -47,7 +47,7 @@ _SIGNS = {
         r'"fate"|"slaying"|dead|"summon"|"form"',
     ),
     **{name: (rf"\b{name}\b", name) for name in _CONDITIONS},
-    "invisible": (r"\binvisible\b", "invisible|outlined"),
+    "invisible": (r"\binvisible\b", "invisible|outlined|exposed"),
     "unconscious": (r"\bunconscious\b", "unconscious|pooled"),
 }
 _WORDS = ("text", "note", "says", "range")

@@ -26,7 +26,20 @@ Table = dict[str, Any]
 
 HERE = Path(__file__).parent
 _EDITIONS = {"srd-5.1": "old", "srd-5.2": "new"}
-_WORDS = ("gives", "clears", "lifts", "escape", "check", "tags", "only", "unless", "on", "keeps", "types")
+_WORDS = (
+    "gives",
+    "clears",
+    "lifts",
+    "escape",
+    "check",
+    "tags",
+    "only",
+    "unless",
+    "on",
+    "keeps",
+    "types",
+    "sources",
+)
 _WAYS = ("next", "otherwise", "then", "triggers")
 _MERGED = ("ways", "lends", "deeds", "zone", "mark", "creature")
 _EITHER = re.compile(r"\[([^\[\]|\"]*)\|([^\[\]|\"]*)\]")
@@ -64,10 +77,13 @@ class Way(_Written, frozen=True):
 
     # What it does at once
     heal: str = ""
-    temp: str = ""
+    temp: str = ""  # "0" takes back those that the spell gave
+    pool: str = ""  # the hit points of a pooled form
     drain: Literal["half", "maximum"] | None = None
     clears: tuple[str, ...] = ()
     lifts: tuple[str, ...] = ()  # every effect with these tags
+    one: bool = False  # of each of those, only the latest
+    sources: tuple[str, ...] = ()  # only what came from these types of creature
     fate: Literal["stable", "dead", "gone", "turned"] | None = None
     boost: tuple[Table, ...] = ()  # in a trigger, for its bearer
     cancel: bool = False
@@ -94,6 +110,7 @@ class Way(_Written, frozen=True):
     adds: bool = False
     moves: bool = False
     outlasts: bool = False
+    sustains: bool = False
     tags: tuple[str, ...] = ()
     form: a.Form | None = None
 
@@ -110,7 +127,7 @@ class Trigger(Way, frozen=True):
 
     on: tuple[str, ...] = ()
     to: Literal["self", "other", "source", "members", "held"] = "self"
-    whose: Literal["self", "source", "enemy"] = "self"
+    whose: Literal["self", "source", "enemy", "anyone"] = "self"
     offer: Literal["said", "quiet"] | None = None
     once: bool = False
     once_a_turn: bool = False
@@ -125,6 +142,7 @@ class Zone(Way, frozen=True):
     settled: bool = False  # its own triggers pass over the targets as they enter, as those of `on` do
     enters: bool = True  # the targets are its first members
     with_caster: bool = False
+    caster_enters: bool = False  # it stays where it is made, so the caster can leave it
 
 
 class Deed(Way, frozen=True):
@@ -142,6 +160,7 @@ class Summoning(_Written, frozen=True):
     follows: bool = False  # it acts just after the caster
     replaces: bool = False
     likeness: bool = False
+    limits: a.FormLimits | None = None
     type: str = ""
     monster: str = ""  # from the bestiary
     creature: Table = {}  # or a stat block of the spell's own; with neither, the command names it
@@ -162,7 +181,7 @@ class Recipe(Way, frozen=True):
     grows: Literal["dice", "times"] | None = None
     types: tuple[str, ...] = ()  # for the word TYPE: the usual one, then alternatives
     ways: dict[str, Way] = {}
-    again: Literal["action", "bonus", "inside"] | None = None  # how it goes on acting
+    again: Literal["action", "bonus", "inside", "split"] | None = None  # how it goes on acting
     later: str = ""  # the way that it goes on in however it was cast; "enter" is only to enter its zone
     keeps: tuple[str, ...] = ()  # the ways that it goes on in unasked, once it is cast so
     reacts: Trigger | None = None  # the moment at which it is cast

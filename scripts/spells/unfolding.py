@@ -25,7 +25,7 @@ from tracker.rules.elements.shorthands import expanded
 _GROWING = re.compile(r"\{(\d+)\+(\d+)(?:/(\d+))?\}|\{(\d+(?:,\d+)+)\}")
 _PROPER = re.compile(r"(Str|Dex|Con|Int|Wis|Cha|Investigation)\b")
 _LISTS = ("on", "only", "unless", "forbids", "conditions", "suppresses")
-_ROUNDS = {"round": 1, "minute": 10, "hour": 600}
+_ROUNDS = {"round": 1, "minute": 10, "hour": 600, "day": 14_400}
 _LASTS = {
     "start": a.Duration(until="start"),
     "end": a.Duration(until="end"),
@@ -40,6 +40,7 @@ _AGAIN = {
     "action": "again as an action",
     "bonus": "again as a bonus action",
     "inside": "again on those in its reach",
+    "split": "again in this turn, to share it out in another way",
 }
 
 
@@ -92,7 +93,11 @@ def _elements(tables: Iterable[Table]) -> tuple[el.Element, ...]:
     rules, elements = fifth_edition(), list[el.Element]()
     for table in tables:
         when = _when(table.get("when", ""))
-        fields = table | {key: table[key].split(", ") for key in _LISTS if isinstance(table.get(key), str)}
+        fields = table | {
+            key: list(filter(None, table[key].split(", ")))
+            for key in _LISTS
+            if isinstance(table.get(key), str)
+        }
         element: Any = read_element(rules, {key: value for key, value in fields.items() if key != "when"})
         if not when:
             elements.append(element)
@@ -126,7 +131,7 @@ class _Unfolder:
         if any("TYPE" in name for name in recipe.ways):  # the types are those of its ways, and not its own
             ways, typed = {name: way for other in typed.values() for name, way in other.ways.items()}, {}
         typed = dict(list(typed.items())[1:])
-        idle = {"idle": Way()} if recipe.again else {}  # cast with nobody in reach yet
+        idle = {"idle": Way()} if recipe.again not in (None, "split") else {}  # cast with nobody in reach yet
         others: dict[str, Way] = {**typed, **ways, **idle, **ways}
         if recipe.later == "enter" and usual.zone:
             others["enter"] = Way(zone=replace(usual.zone, settled=False), mark=usual.mark)
@@ -181,7 +186,7 @@ class _Unfolder:
         )
 
     def _span(self) -> int | None:
-        found = re.search(r"(\d+) (round|minute|hour)", self.printed.duration)
+        found = re.search(r"(\d+) (round|minute|hour|day)", self.printed.duration)
         return int(found[1]) * _ROUNDS[found[2]] if found else None
 
     def _whole(self, way: Way, usual: Way) -> tuple[a.Step, ...]:
@@ -192,15 +197,16 @@ class _Unfolder:
         if not zone:
             return (*own, *mark)
         entering = (a.Enter(settled=zone.settled or bool(zone.on)),) if zone.enters else ()
-        steps = (*mark, *(own if zone.at_once else ()), *entering)
+        inside = (a.Enter(to="self", says=""),) * zone.caster_enters
+        steps = (*mark, *inside, *(own if zone.at_once else ()), *entering)
         return tuple(replace(step, says="") for step in steps) if zone.says == "" else steps
 
     def _mark(self, way: Way) -> tuple[a.Step, ...]:
         again, zone = self.recipe.again, way.zone
         if not (again or zone or way.mark):
             return ()
-        written = way.mark or Way()
-        elements = self._borne(written)
+        written = way.mark or Way(lasts="turn" if again == "split" else "")
+        elements = (*self._borne(written), *(_THIS_TURN,) * (written.lasts == "turn"))
         if zone:
             inside = self._inside(way, zone)
             elements += (
@@ -263,16 +269,19 @@ class _Unfolder:
             steps.append(a.Boost(_elements(way.boost), "self"))
         if way.cancel:
             steps.append(a.Cancel())
+        # Cures come first, as one may give back the maximum that the healing is to fill.
+        steps += (a.RemoveEffect(name, to, one=way.one, sources=way.sources) for name in way.clears)
+        steps += (a.RemoveEffect(to=to, tag=tag, one=way.one) for tag in way.lifts)
         steps += read_steps(fifth_edition(), Fields({"steps": list(way.steps)}, ("steps",), {}))[0]
         if way.heal:
             steps.append(a.Heal(way.heal, to))
         if way.temp:
-            steps.append(a.TempHp(way.temp, to, replaces=way.temp == "0"))
+            steps.append(a.TempHp(way.temp, to, replaces=way.temp == "0", own=way.temp == "0"))
+        if way.pool:
+            steps.append(a.TempHp(way.pool, to, pool=True))
         if way.drain:
             feeds = way.drain == "half"
             steps.append(a.Drain("necrotic", not feeds, "half" if feeds else None, spares=not feeds))
-        steps += (a.RemoveEffect(name, to) for name in way.clears)
-        steps += (a.RemoveEffect(to=to, tag=tag) for tag in way.lifts)
         if way.summon:
             steps.append(self._summon(way.summon))
         steps += self._effects(way, to)
@@ -306,6 +315,7 @@ class _Unfolder:
             tags=way.tags,
             outlasts=way.outlasts,
             steadfast=self.steadfast or way.outlasts,
+            sustains=way.sustains,
         )
         hanging = (
             a.AddEffect(name, to=to, during=first.name, outlasts=way.outlasts, steadfast=first.steadfast)
@@ -366,6 +376,7 @@ class _Unfolder:
             elements=(*_elements(summon.mods), *map(self._trigger, summon.triggers)),
             replaces=summon.replaces,
             likeness=summon.likeness,
+            limits=summon.limits,
             type=summon.type,
         )
 

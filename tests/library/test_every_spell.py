@@ -72,7 +72,7 @@ def set_off(rules, state, face, seen):
                 assert len(resolve(rules, state, command, Always(face))[0]) > 1, lent.name
 
 
-@pytest.mark.parametrize("name", ["srd-5.1", "srd-5.2", "dodge"])
+@pytest.mark.parametrize("name", ["srd-5.1", "srd-5.2", "d20", "dodge"])
 def test_every_spell_can_be_cast_in_every_way_and_its_triggers_run(name):
     rules, seen = load_rules(name), set()
     start = opening(rules)

@@ -268,7 +268,7 @@ class _Reader:
                 from tracker.formats.creatures import read_stat_block  # which reads steps in its turn
 
                 return read_stat_block(self._rules, value)
-            case "victims" | "form" | "when" | "skills" | "escape_with" | "tags":
+            case "victims" | "form" | "when" | "skills" | "escape_with" | "tags" | "sources" | "limits":
                 return value
             case "type":
                 return fit(value, str).lower()

@@ -189,7 +189,7 @@ def recruit_of(rules: RuleSet, state: State, combatant: Combatant) -> Recruit:
         death_saves=combatant.death_saves,
         hp=None if combatant.hp == combatant.max_hp else combatant.hp,
         max_hp=combatant.max_hp if drained else None,
-        temp_hp=0 if combatant.wears_pool else combatant.temp_hp,  # those go with the form
+        temp_hp=combatant.temp_hp - combatant.pool_hp,  # those go with the form
         earned_xp=combatant.earned_xp,
         status=None if combatant.status == "up" else combatant.status,
         death_successes=combatant.death_successes,

@@ -106,6 +106,8 @@ class TempHp(_Step, tag="temp"):
     dice: str
     to: Recipient = "target"
     replaces: bool = False  # even more of them, so that "0" takes them away
+    own: bool = False  # it `replaces` only those that an action or effect of this name gave
+    pool: bool = False  # they are the hit points of a `pooled` form, and any others stay beside them
 
 
 class Drain(_Step, tag="drain"):
@@ -122,9 +124,11 @@ class Drain(_Step, tag="drain"):
 class FormLimits(Record):
     """A shape beyond these is still taken, since the GM may allow it, and the log says so."""
 
-    type: str = ""
-    challenge: str = ""  # at the most, such as "1/4"
+    type: str = ""  # or several, as "beast or fey"
+    challenge: str = ""  # at the most, such as "1/4". "own" is the bearer's rating or level
     lacks: tuple[str, ...] = ()  # kinds of speed
+    largest: str = ""  # size
+    unless: tuple[str, ...] = ()  # types
 
 
 class Form(Record):
@@ -162,6 +166,7 @@ class AddEffect(_Step, tag="condition"):
     capacity: int = 0  # how many can bear it from one source at once
     outlasts: bool = False  # it does not hang on the concentration of its spell
     steadfast: bool = False  # it can be neither dispelled nor suppressed
+    sustains: bool = False  # a summons that holds its bearer lasts as long, without concentration
 
 
 class RemoveEffect(_Step, tag="clear"):
@@ -171,6 +176,7 @@ class RemoveEffect(_Step, tag="clear"):
     mine: bool = False  # only one that came from the user
     tag: str = ""  # instead of a name
     one: bool = False  # of those with the tag, only the latest
+    sources: tuple[str, ...] = ()  # only one from a creature of these types, or from nobody known
 
 
 class EndConcentration(_Step, tag="end_concentration"):
@@ -182,6 +188,7 @@ class Enter(_Step, tag="enter"):
 
     area: str = ""
     settled: bool = False  # the action has dealt with them, so this does not count as their entering
+    to: Recipient = "target"
 
 
 class Fate(_Step, tag="fate"):
@@ -300,6 +307,7 @@ class Summon(_Step, tag="summon"):
     shares_initiative: bool = False  # they act just after the user
     elements: "tuple[Element, ...]" = ()  # that they bear while it lasts, in place of leaving as it ends
     replaces: bool = False  # those whom the action brought before leave
+    limits: FormLimits | None = None
 
 
 class Band(Record):

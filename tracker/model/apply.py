@@ -168,7 +168,9 @@ def _turn_started(state: State, event: e.TurnStarted) -> State:
 CHANGES: dict[type, Callable[[State, Any], State]] = {
     e.DamageTaken: _damage_taken,
     e.Healed: lambda state, event: _set(state, event.who, hp=event.hp),
-    e.TempHpGained: lambda state, event: _set(state, event.who, temp_hp=event.temp_hp),
+    e.TempHpGained: lambda state, event: _set(
+        state, event.who, temp_hp=event.temp_hp, temp_gift=event.gift, pool=event.pool
+    ),
     e.MaxHpChanged: lambda state, event: _set(
         state, event.who, hp=event.hp, max_hp=event.max_hp, base_max_hp=event.base
     ),

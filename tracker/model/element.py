@@ -58,6 +58,7 @@ Forbidden = Literal[
 
 Interruption = Literal[
     "casting",
+    "aims",
     "targeted",
     "before_test",
     "before_attacked",
@@ -71,7 +72,10 @@ Interruption = Literal[
 
 BEFORE_THE_RESULT = ("before_test", "before_attacked")
 
-FORESTALLING = ("casting", "targeted", "before_test", "before_attacked", "hitting", "hit", "before_damage")
+FORESTALLING = (
+    *("casting", "aims", "targeted", "before_test", "before_attacked"),
+    *("hitting", "hit", "before_damage"),
+)
 """Those that come before a roll or its damage."""
 
 CHOSEN_MOMENTS = ("acts", "before_test", "hitting", "attacks", "deals_damage")

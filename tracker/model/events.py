@@ -213,6 +213,9 @@ class TempHpGained(_Event, tag="temp_hp_gained"):
     offered: int
     temp_hp: int
     cause: str = ""
+    gift: str = ""  # the action or effect that gave those that it now has
+    pool: int = 0  # how many of `temp_hp` stand for the hit points of a form
+    to_pool: bool = False  # it is those that have changed
 
 
 class MaxHpChanged(_Event, tag="max_hp_changed"):

@@ -71,6 +71,8 @@ class Effect(Record):
     tags: tuple[str, ...] = ()
     steadfast: bool = False  # it can be neither dispelled nor suppressed
     pooled: bool = False  # its bearer's temporary hit points stand for those of its form
+    spell: str = ""  # the one that it is part of
+    spell_level: int = 0  # that spell's own, whatever the slot
 
 
 class Recruit(Record):
@@ -138,6 +140,8 @@ class Combatant(Record):
     lingering: tuple[Effect, ...] = ()  # what it bore as it died, and has again if it is raised
     beaten: Beaten | None = None  # how it left, if that counts as a defeat
     earned_xp: int = 0  # before this fight
+    temp_gift: str = ""  # the action or effect that gave its temporary hit points
+    pool: int = 0  # at most this many of those stand for the hit points of a form
 
     @property
     def name(self) -> str:
@@ -148,14 +152,19 @@ class Combatant(Record):
         return self.own_creature or self.creature
 
     @property
+    def pool_hp(self) -> int:
+        """The hit points of its form. Damage takes its real temporary hit points first."""
+        return min(self.pool, self.temp_hp)
+
+    @property
     def wears_pool(self) -> bool:
-        """Whether its temporary hit points stand for the hit points of a form."""
-        return self.temp_hp > 0 and any(effect.pooled for effect in self.effects)
+        """Whether some of its temporary hit points stand for the hit points of a form."""
+        return self.pool_hp > 0 and any(effect.pooled for effect in self.effects)
 
     @property
     def shown_hp(self) -> int:
         """Those of the body that it has now, as rules that go by hit points see them."""
-        return self.temp_hp if self.temp_hp and self.wears_pool else self.hp
+        return self.pool_hp if self.pool and self.wears_pool else self.hp
 
     @property
     def is_bloodied(self) -> bool:

@@ -26,6 +26,7 @@ from tracker.rules.turns.order import roll_initiative, take_places
 from tracker.rules.validation import check_creature, check_name
 
 LAIR = "Lair"
+SUMMONS = "summons"  # the tag of the effect that holds a summoned creature
 _LEAVES = Trigger(("effect_ends",), (Fate("gone"),), says="leaves when this ends")
 MAX_JOINING = 48 * 2**20  # bytes
 
@@ -105,7 +106,7 @@ def join(fight: Context, recruits: Sequence[Recruit], *, summoned: bool = False)
 
 def bind_summon(fight: Context, who: int, bond: Effect) -> None:
     """It leaves the fight when this effect ends, unless the effect has elements to say otherwise."""
-    add_effect(fight, who, replace(bond, elements=bond.elements or (_LEAVES,)))
+    add_effect(fight, who, replace(bond, elements=bond.elements or (_LEAVES,), tags=(SUMMONS,)))
 
 
 def _arrive(

@@ -63,6 +63,7 @@ _MOMENTS = {
     "turn_end": "as {its} turn ends",
     "acts": "when {it} acts",
     "casting": "when {it} casts a spell",
+    "aims": "when {it} aims at someone",
     "targeted": "when {it} is targeted",
     "before_test": "before {it} rolls a d20",
     "before_attacked": "before {it} is attacked",

@@ -230,10 +230,15 @@ class RollsLog:
         self.rows.hit_points(event.who, event.hp, event.max_hp)
 
     def temp_hp_gained(self, event: e.TempHpGained) -> None:
-        if not (event.offered or event.temp_hp):
+        temp_hp = event.temp_hp - event.pool
+        if event.to_pool:
+            if event.pool:
+                self.rows.tell(event.who, (f"{event.pool} hp in its form", "good"), aside(event.cause))
+            return
+        if not (event.offered or temp_hp):
             self.rows.tell(event.who, ("no temp hp", "plain"), aside(event.cause))
             return
-        kept = f"keeps the higher {event.temp_hp}" if event.temp_hp > event.offered else ""
+        kept = f"keeps the higher {temp_hp}" if temp_hp > event.offered else ""
         self.gained(
             event.who,
             (f"{event.offered} temp hp", "good"),

@@ -112,7 +112,8 @@ class StepWords:
                     f"heals {amount_words(self.rules, step.dice)}{' in all' * step.shared}{limit}{on_itself}"
                 )
             case a.TempHp():
-                return f"{amount_words(self.rules, step.dice)} temp hp{on_itself}"
+                kind = "hp in its form" if step.pool else "temp hp"
+                return f"{amount_words(self.rules, step.dice)} {kind}{on_itself}"
             case a.Drain():
                 if step.restores:
                     return "restores its maximum hp"
@@ -128,11 +129,15 @@ class StepWords:
                     return f"ends {'the latest' if step.one else 'each'} {step.tag}{on_itself}"
                 if step.levels:
                     return f"{step.name or 'this'} drops by {step.levels}{on_itself}"
-                return f"ends {step.name}{on_itself}" if step.name else "this ends"
+                origin = f" (from a {' or '.join(step.sources)})" if step.sources else ""
+                return f"ends {step.name}{origin}{on_itself}" if step.name else "this ends"
             case a.EndConcentration():
                 return f"ends concentration{on_itself}"
             case a.Enter():
-                return f"the targets are in {step.area or 'the area'}" * self.full
+                return (
+                    f"{'it is' if step.to == 'self' else 'the targets are'} in {step.area or 'the area'}"
+                    * self.full
+                )
             case a.Fate():
                 return (
                     _FATES.get(step.fate, f"it is left with {amount_words(self.rules, step.hp)} hp")

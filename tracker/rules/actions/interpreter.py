@@ -43,7 +43,7 @@ def run_action(run: ActionRun, steps: Sequence[a.Step]) -> None:
     fight, action, named = run.fight, run.action, run.targets.named
     if action.needs:
         _point_out_needs(run, action, named)
-    if fight.heard["targeted"]:
+    if fight.heard["targeted"] or fight.heard["aims"]:
         run.targets.named = reachable(fight, run.actor, named, run.occasion("targeted"))
     if named and not run.targets.named and needs_target(fight[run.actor].creature, steps):
         return
@@ -67,12 +67,15 @@ def _point_out_needs(run: ActionRun, action: a.Action, targets: Sequence[int]) -
 
 
 def reachable(fight: Context, actor: int | None, targets: Sequence[int], occasion: Occasion) -> Sequence[int]:
-    """Without those whose triggers keep an action from being aimed at them."""
+    """Without those at whom a trigger, of theirs or of the user's, keeps an action from being aimed."""
     for who in dict.fromkeys(targets):
         if fight.chances:
-            for firing in listeners(fight, "targeted", who, actor, occasion):
+            own = listeners(fight, "aims", actor, who, occasion) if actor else ()
+            for firing in (*own, *listeners(fight, "targeted", who, actor, occasion)):
                 fight.chances.doubt(firing)
-        elif fight.interrupt("targeted", who, actor, occasion):
+        elif (actor and fight.interrupt("aims", actor, who, occasion)) or fight.interrupt(
+            "targeted", who, actor, occasion
+        ):
             targets = [other for other in targets if other != who]
     return targets
 
@@ -328,11 +331,18 @@ def _use(run: ActionRun, path: str, step: a.Use) -> None:
             continue
         if action.concentration:
             fight.beat(begin_concentration, fight, actor, action.name, action.lasts)
-        run_steps(
-            ActionRun(fight, actor, action, targets, run.mods, None, False, run.attached),
-            f"{path}.{use}",
-            steps,
-        )
+        part = ActionRun(fight, actor, action, targets, run.mods, None, False, run.attached)
+        if action.level is None or not fight.heard["targeted"] or _finds_a_target(part, f"{path}.{use}.aim"):
+            run_steps(part, f"{path}.{use}", steps)
+
+
+def _finds_a_target(part: ActionRun, path: str) -> bool:
+    """A ward against spells knows nothing of the action that casts one, so it is asked again."""
+    named = part.targets.named
+    left = reachable(part.fight, part.actor, named, part.occasion(path))
+    if len(left) < len(named):
+        part.targets = SwingTargets(left, part.targets.already_down)
+    return bool(left) or not named
 
 
 def _cancel(run: ActionRun, path: str, step: a.Cancel) -> None:

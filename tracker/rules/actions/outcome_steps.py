@@ -22,6 +22,7 @@ from tracker.rules.effects import lifecycle
 from tracker.rules.effects.areas import enter
 from tracker.rules.effects.binding import bound
 from tracker.rules.effects.forms import worn_form
+from tracker.rules.effects.summons import sustain
 from tracker.rules.elements.facts import holds_effect
 from tracker.rules.elements.index import Borne
 from tracker.rules.elements.predicate import number
@@ -29,6 +30,7 @@ from tracker.rules.elements.queries import bonuses_on, forbidden_by, immunity_to
 
 _CANCELS: dict[str, Literal["action", "attack", "hit", "damage", "spell"]] = {
     "casting": "spell",
+    "aims": "action",
     "targeted": "action",
     "before_attacked": "attack",
     "hit": "hit",
@@ -67,7 +69,12 @@ def _temp_hp(run: ActionRun, path: str, step: a.TempHp) -> None:
         dice = run.amount(step.dice, targets[0])
         amount = 0 if fight.chances else fight.roll(dice, path, run.actor, "temporary hit points").total
         for who in targets:
-            hit_points.give_temp_hp(fight, who, amount, replaces=step.replaces, cause=run.cause)
+            if step.pool:
+                hit_points.set_pool(fight, who, amount, run.cause)
+            elif not step.own or fight[who].temp_gift == run.action.name:
+                hit_points.give_temp_hp(
+                    fight, who, amount, replaces=step.replaces, cause=run.cause, gift=run.action.name
+                )
 
 
 def _drain(run: ActionRun, path: str, step: a.Drain) -> None:
@@ -160,6 +167,8 @@ def _add_effect(run: ActionRun, path: str, step: a.AddEffect) -> None:
             tags=step.tags,
             steadfast=step.steadfast,
             pooled=bool(step.form and step.form.pooled),
+            spell=earlier.spell if earlier else "" if action.level is None else action.name,
+            spell_level=earlier.spell_level if earlier else action.level or 0,
         )
         whose = (source or run.actor) if step.duration.whose == "source" else who
         lasts = _at_the_dc_faced(run, step.duration)
@@ -171,6 +180,8 @@ def _add_effect(run: ActionRun, path: str, step: a.AddEffect) -> None:
         if step.adds and name not in fight.rules.conditions:
             gained += max((old.level for old in fight[who].effects if old.name == name), default=0)
         lifecycle.add_effect(fight, who, effect, gained=gained, cause=run.cause)
+        if step.sustains:
+            sustain(fight, who, effect)
         for other in fight.state.fighters() if step.moves else ():
             if other.id not in run.targets.named:
                 lifecycle.end_effects(fight, other.id, is_earlier, "moved")
@@ -204,7 +215,7 @@ def _boost(run: ActionRun, _: str, step: a.Boost) -> None:
 
 
 def _dispel(run: ActionRun, path: str, step: a.Dispel) -> None:
-    """The effects that one caster has put on with slots of one level are taken for one spell."""
+    """The effects that one caster has put on with one spell, at one level, end together."""
     fight = run.fight
     casting = (casting_attribute(fight.rules, fight[run.actor].creature),)
     if run.firing and run.firing.moment == "casting":
@@ -217,31 +228,45 @@ def _dispel(run: ActionRun, path: str, step: a.Dispel) -> None:
         return
     for who in run.recipients(step):
         spells = {
-            (effect.source, effect.slot): effect.name
+            (effect.source, effect.slot, effect.spell): effect.spell or effect.name
             for effect in fight[who].effects
             if effect.magical and effect.slot is not None and not (effect.inside or effect.steadfast)
         }
         if not spells:
             fight.emit(e.Noted(f"There is no spell on {fight[who].label} to end.", run.actor))
-        for (source, slot), name in spells.items():
+        for (source, slot, spell), name in spells.items():
             if slot > (run.slot or run.action.level or 0):
                 tested = make_check(
-                    fight, run.actor, casting, 10 + slot, f"{path}.{who}.{source}.{slot}", cause=name
+                    fight,
+                    run.actor,
+                    casting,
+                    10 + slot,
+                    f"{path}.{who}.{source}.{slot}.{spell.replace('/', ' ')}",
+                    cause=name,
                 ).test
                 if not (tested and tested.success):
                     continue
             ours = [
                 effect
                 for effect in fight[who].effects
-                if effect.magical and not effect.steadfast and (effect.source, effect.slot) == (source, slot)
+                if effect.magical
+                and not effect.steadfast
+                and (effect.source, effect.slot, effect.spell) == (source, slot, spell)
             ]
             lifecycle.end_effects(fight, who, ours.__contains__, run.action.name)
+            if source and any(effect.name == spell for effect in ours):  # a hex is not left to be moved on
+                marks = [effect for effect in fight[source].effects if effect.again and effect.name == spell]
+                lifecycle.end_effects(fight, source, marks.__contains__, run.action.name)
 
 
 def _remove_effect(run: ActionRun, _: str, step: a.RemoveEffect) -> None:
     own = run.effect
 
     def is_meant(effect: Effect) -> bool:
+        if step.sources and effect.source:
+            kind = run.fight[effect.source].creature.type.lower()
+            if not any(word in kind for word in step.sources):
+                return False
         if step.tag:
             return step.tag in effect.tags
         if step.name:

@@ -8,11 +8,12 @@ from tracker.model.action import Action
 from tracker.model.amendments import Decide
 from tracker.model.commands import NO_MODS
 from tracker.model.element import BEFORE_THE_RESULT, CHOSEN_MOMENTS, FORESTALLING, Trigger
-from tracker.model.state import REACTION, Combatant, slot_resource
+from tracker.model.state import REACTION, Combatant, Effect, slot_resource
 from tracker.rules.actions.countering import countered
 from tracker.rules.actions.interpreter import run_steps
 from tracker.rules.actions.options import is_choice
 from tracker.rules.actions.resources import (
+    AGAIN,
     Costs,
     costs_of,
     slot_for,
@@ -21,12 +22,13 @@ from tracker.rules.actions.resources import (
     why_not_acting,
     why_short,
 )
-from tracker.rules.actions.run import ActionRun, SwingTargets
+from tracker.rules.actions.run import ActionRun, SwingTargets, is_out_of_reach
 from tracker.rules.context import Context
 from tracker.rules.effects.areas import members_of
 from tracker.rules.effects.lifecycle import begin_concentration, use_up
+from tracker.rules.elements.audience import COVER
 from tracker.rules.elements.facts import holds_effect
-from tracker.rules.elements.index import Borne
+from tracker.rules.elements.index import Borne, index_of
 from tracker.rules.elements.listening import Firing
 from tracker.rules.elements.predicate import holds
 from tracker.rules.elements.queries import why_helpless
@@ -39,6 +41,7 @@ _CHAINED = ""  # the key under which `Context.fired` counts those
 _STOPPED = "/"  # and that under which it notes that the GM has been told
 _PAID_CHOICE = "/"  # in `Context.traits_used`
 _OF_THE_LIVING = ("fight_start", "turn_start", "turn_end", "effect_begins", "effect_ends", "gains", "rests")
+_OF_AN_AREA = ("effect_begins", "turn_start", "turn_end")  # when it does its work on a member
 
 
 def fire(fight: Context, firing: Firing) -> None:
@@ -72,6 +75,8 @@ def fire(fight: Context, firing: Firing) -> None:
         offered = True
     targets = _targets(fight, firing)
     if not targets or (fight.chain and _is_runaway(fight, firing)):
+        return
+    if effect and effect.inside and firing.moment in _OF_AN_AREA and _is_sheltered(fight, firing, effect):
         return
     path = firing.path or _path(fight, firing)
     key = f"{path}/{bearer.id}/trigger"
@@ -125,6 +130,25 @@ def fire(fight: Context, firing: Firing) -> None:
     use_up(fight, bearer.id, (borne,))
     fight.settle()
     fight.chain, fight.dice = outer
+
+
+def _is_sheltered(fight: Context, firing: Firing, member: Effect) -> bool:
+    """A spell's area meets total cover, suppression and `targeted` triggers as its casting would."""
+    who = firing.bearer
+    if not member.spell or member.steadfast or who == member.source:
+        return False
+    is_suppressed = not any(
+        borne.effect and borne.effect.id == member.id for borne in index_of(fight.rules, fight[who]).every
+    )
+    if is_suppressed or (who in fight.heard[COVER] and is_out_of_reach(fight, member.source, who)):
+        return True
+    if fight.chances or who not in fight.heard["targeted"]:
+        return False
+    spell = Action(
+        member.spell, firing.trigger.steps, area=True, level=member.spell_level, tags=(AGAIN, "lasting")
+    )
+    occasion = Occasion(f"{firing.moment}.{member.source}", spell, qualities=("magical",), slot=member.slot)
+    return fight.interrupt("targeted", who, member.source, occasion)
 
 
 def _is_excess(fight: Context, firing: Firing) -> bool:

@@ -47,9 +47,8 @@ def heal(
         return
     if blocked := forbidden_by(fight, target, "healing"):
         amount, cause = 0, blocked.cause
-    if target.temp_hp and amount > 0 and target.wears_pool:
-        pool = max(min(target.temp_hp + amount, target.creature.hp), target.temp_hp)
-        fight.emit(e.TempHpGained(who, pool, pool, cause or "healed"))
+    if target.pool and amount > 0 and target.wears_pool:
+        set_pool(fight, who, min(target.pool_hp + amount, target.creature.hp), cause or "healed")
         return
     hp = min(target.hp + max(amount, 0), target.max_hp)
     fight.emit(e.Healed(who, source, hp - target.hp, hp, target.max_hp, cause, set=by_rule and not blocked))
@@ -76,7 +75,19 @@ def get_up(fight: Context, who: int) -> None:
     end_effects(fight, who, lambda effect: effect.downed, "healed")
 
 
-def give_temp_hp(fight: Context, who: int, amount: int, *, replaces: bool = False, cause: str = "") -> None:
+def set_pool(fight: Context, who: int, amount: int, cause: str) -> None:
+    """The hit points of its form, which lie under its real temporary ones."""
+    target = fight[who]
+    if fight.chances:
+        fight.chances.unsettle(who)
+    elif amount or target.pool_hp:
+        total = min(target.temp_hp - target.pool_hp + amount, MAX_STAT)
+        fight.emit(e.TempHpGained(who, amount, total, cause, target.temp_gift, amount, to_pool=True))
+
+
+def give_temp_hp(
+    fight: Context, who: int, amount: int, *, replaces: bool = False, cause: str = "", gift: str = ""
+) -> None:
     """The higher of the old and the new stays, unless the new `replaces` it."""
     if fight.chances:
         fight.chances.unsettle(who)
@@ -84,8 +95,13 @@ def give_temp_hp(fight: Context, who: int, amount: int, *, replaces: bool = Fals
         fight.emit(e.EffectResisted(who, "temporary hit points"))
         use_up(fight, who, (blocked,))
     else:
-        kept = 0 if replaces else fight[who].temp_hp
-        fight.emit(e.TempHpGained(who, amount, min(max(amount, kept), MAX_STAT), cause))
+        target = fight[who]
+        pool = target.pool_hp if target.wears_pool else 0
+        kept = 0 if replaces else target.temp_hp - pool
+        total = min(pool + max(amount, kept), MAX_STAT)
+        fight.emit(
+            e.TempHpGained(who, amount, total, cause, gift if amount > kept else target.temp_gift, pool)
+        )
 
 
 def change_max_hp(fight: Context, who: int, change: int, cause: str = "", by: int | None = None) -> None:

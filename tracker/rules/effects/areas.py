@@ -61,6 +61,9 @@ def enter(fight: Context, who: int, owner: int, name: str, *, settled: bool = Fa
         slot=spell.slot,
         needs_source="alive",
         inside=True,
+        steadfast=spell.steadfast,
+        spell=spell.spell,
+        spell_level=spell.spell_level,
     )
     waiting = len(fight.pending)
     add_effect(fight, who, member)

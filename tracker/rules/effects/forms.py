@@ -9,8 +9,9 @@ from tracker.model.action import Action, Attack, Form, FormLimits, Use
 from tracker.model.commands import Attempt
 from tracker.model.creature import Creature
 from tracker.model.events import Noted
+from tracker.model.ruleset import RuleSet
 from tracker.rules.actions.run import ActionRun
-from tracker.rules.d20.stat_bonuses import check_terms, save_terms, total
+from tracker.rules.d20.stat_bonuses import check_terms, save_terms, size_rank, total
 
 
 def worn_form(run: ActionRun, who: int, form: Form) -> Creature:
@@ -20,9 +21,8 @@ def worn_form(run: ActionRun, who: int, form: Form) -> Creature:
     shape = next((shape for shape in known if shape.name == form.name), None) if form.name else run.mods.form
     if shape is None:
         raise Refused(f"Say what {run.action.name} turns it into, such as: into wolf")
-    if form.limits and (faults := ", and ".join(_beyond(form.limits, shape))):
-        text = f"{shape.name} is beyond its {run.action.name}: it {faults}. Undo, unless you allow it."
-        run.fight.emit(Noted(text, who))
+    if form.limits:
+        warn_of_limits(run, who, form.limits, shape)
     if form.changes:
         return replace(own, **{field: getattr(shape, field) for field in form.changes})
     scores = {key: value for key, value in shape.attributes.items() if key not in form.keeps}
@@ -52,11 +52,22 @@ def worn_form(run: ActionRun, who: int, form: Form) -> Creature:
     return replace(shape, **{"name": own.name, "xp": own.xp, "attributes": scores, **fields})
 
 
-def _beyond(limits: FormLimits, shape: Creature) -> Iterator[str]:
-    if shape.type and not shape.type.lower().startswith(limits.type):
+def warn_of_limits(run: ActionRun, who: int, limits: FormLimits, shape: Creature) -> None:
+    if faults := ", and ".join(_beyond(run.fight.rules, limits, shape, run.fight[who].true_form)):
+        text = f"{shape.name} is beyond its {run.action.name}: it {faults}. Undo, unless you allow it."
+        run.fight.emit(Noted(text, who))
+
+
+def _beyond(rules: RuleSet, limits: FormLimits, shape: Creature, own: Creature) -> Iterator[str]:
+    kind = shape.type.lower()
+    if kind and not kind.startswith(tuple(limits.type.split(" or "))):
         yield f"is no {limits.type}"
-    if _rating(shape.challenge) > _rating(limits.challenge or shape.challenge):
-        yield f"is above CR {limits.challenge}"
+    yield from (f"is of the type {barred}" for barred in limits.unless if kind.startswith(barred))
+    most = (own.challenge or str(own.level or "")) if limits.challenge == "own" else limits.challenge
+    if _rating(shape.challenge) > _rating(most or shape.challenge):
+        yield f"is above CR {most}"
+    if limits.largest and shape.size and size_rank(rules, shape.size) > size_rank(rules, limits.largest):
+        yield f"is bigger than {limits.largest.capitalize()}"
     yield from (f"can {speed}" for speed in limits.lacks if speed in shape.speed.lower())
 
 

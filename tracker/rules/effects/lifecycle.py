@@ -163,8 +163,15 @@ def end_effects(fight: Context, who: int, which: Callable[[Effect], bool], cause
     ending = {effect.id: effect for effect in before.effects if effect.id >= 0 and which(effect)}
     if not ending:
         return
-    anchors = {(effect.name, effect.source) for effect in ending.values()}
-    ending |= {effect.id: effect for effect in before.effects if (effect.during, effect.source) in anchors}
+    hanging = ending
+    while hanging:
+        anchors = {(effect.name, effect.source) for effect in hanging.values()}
+        hanging = {
+            effect.id: effect
+            for effect in before.effects
+            if (effect.during, effect.source) in anchors and effect.id not in ending
+        }
+        ending |= hanging
     for effect in before.effects:
         if effect.id in ending:
             fight.emit(e.EffectEnded(who, effect.id, effect.name, cause))

@@ -6,14 +6,17 @@ from tracker.dice import parse
 from tracker.errors import Refused
 from tracker.model.action import Summon
 from tracker.model.creature import Creature
+from tracker.model.events import EffectAdded
 from tracker.model.state import Effect, Recruit
 from tracker.rules.actions.run import ActionRun
+from tracker.rules.context import Context
 from tracker.rules.d20.stat_bonuses import size_rank
 from tracker.rules.effects.binding import bound
-from tracker.rules.effects.lifecycle import end_effects, timed
+from tracker.rules.effects.forms import warn_of_limits
+from tracker.rules.effects.lifecycle import end_effects, release_if_idle, timed
 from tracker.rules.elements.predicate import number
 from tracker.rules.elements.situation import Uncertain
-from tracker.rules.joining import bind_summon, check_recruits, join
+from tracker.rules.joining import SUMMONS, bind_summon, check_recruits, join
 from tracker.rules.turns.order import put_beside
 
 
@@ -30,6 +33,7 @@ def summon(run: ActionRun, path: str, step: Summon) -> None:
         creature = replace(creature, defence=number(step.defence, situation))
     dice = parse(run.amount(str(step.count)))
     count = fight.roll(dice.text, path, run.actor, "roll", run.action.name).total if dice.pools else dice.flat
+    count = min(count, run.mods.points or count)
     if count < 1:
         return
     recruit = Recruit(
@@ -52,6 +56,7 @@ def summon(run: ActionRun, path: str, step: Summon) -> None:
         magical="magical" in run.action.qualities,
         slot=run.slot or run.action.level,
         steadfast=not (upheld or step.duration.rounds),
+        spell="" if run.action.level is None else run.action.name,
     )
     for earlier in fight.state.fighters() if step.replaces else ():
         if earlier.summoned:
@@ -72,6 +77,15 @@ def summon(run: ActionRun, path: str, step: Summon) -> None:
             bind_summon(fight, who, timed(fight.state, bond, step.duration, user.id))
 
 
+def sustain(fight: Context, who: int, longer: Effect) -> None:
+    """The summons that holds it now lasts as long as this effect."""
+    for bond in fight[who].effects:
+        if SUMMONS in bond.tags and (bond.expiries or bond.concentration):
+            fight.emit(EffectAdded(who, replace(bond, concentration=False, expiries=longer.expiries)))
+            if bond.concentration:
+                release_if_idle(fight, bond.source)
+
+
 def _stat_block(run: ActionRun, step: Summon) -> Creature:
     """What is summoned is worth no XP of its own. Copies share what the whole was worth."""
     rules, own = run.fight.rules, run.fight[run.actor].true_form
@@ -87,4 +101,6 @@ def _stat_block(run: ActionRun, step: Summon) -> Creature:
         creature = replace(original, name=f"Copy of {original.name}", character=False)
     if creature is None:
         raise Refused(f"Say what {run.action.name} brings, such as: into wolf")
+    if step.limits:
+        warn_of_limits(run, run.actor, step.limits, creature)
     return replace(creature, xp=0, type=step.type or creature.type)

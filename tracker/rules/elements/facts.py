@@ -394,6 +394,7 @@ FACTS: dict[str, Fact] = {
         lambda s, who, name: holds_effect(who, s.own.id, name),
         "effect",
     ),
+    "exposed": Fact("other", "the other knows where it is", lambda s, *_: inspections.is_exposed(s)),
     "inside": Fact("other", "the other is in its area", lambda s, *_: _is_inside(s)),
     "bears": Fact("creature", "{it} has {name} from the same source", _bears, "effect"),
     "bespelled": Fact(
@@ -494,6 +495,7 @@ FACTS: dict[str, Fact] = {
 FIGURES: dict[str, Figure] = {
     "hp": Figure("creature", "hit points", lambda s, who, _: s.board.known(who).shown_hp),
     "temp_hp": Figure("creature", "temporary hit points", lambda s, who, _: s.board.known(who).temp_hp),
+    "pool_hp": Figure("creature", "form's hit points left", lambda s, who, _: s.board.known(who).pool_hp),
     "max_hp": Figure("creature", "maximum hit points", lambda s, who, _: who.max_hp),
     "missing_hp": Figure("creature", "lost hit points", lambda s, who, _: who.max_hp - s.board.known(who).hp),
     "base_hp": Figure(

@@ -17,6 +17,14 @@ def is_within(who: Combatant, area: str) -> bool:
     return any(effect.inside and effect.name.lower() == area for effect in who.effects)
 
 
+def is_exposed(situation: Situation) -> bool:
+    """Whether the other creature has put an effect with that tag on it."""
+    other = situation.other
+    return other is not None and any(
+        effect.source == other.id and "exposed" in effect.tags for effect in situation.own.effects
+    )
+
+
 def has_sense(who: Combatant, sense: str) -> bool:
     """At any range, as there is no map. An effect gives one as a tag."""
     return sense in who.creature.senses.lower() or is_tagged(who, sense)

@@ -3,6 +3,7 @@
 A field that would do nothing where it stands is refused.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple, get_args
 
@@ -26,7 +27,17 @@ _KNOWN_AT: dict[str, w.Known] = {
     "rests": w.IN_A_FIGHT | {"action"},
     "healed": w.IN_A_FIGHT | {"other"},
     **dict.fromkeys(
-        ("acts", "casting", "heals", "targeted", "before_test", "before_attacked", "gains", *_OF_AN_EFFECT),
+        (
+            "acts",
+            "casting",
+            "heals",
+            "aims",
+            "targeted",
+            "before_test",
+            "before_attacked",
+            "gains",
+            *_OF_AN_EFFECT,
+        ),
         w.BEFORE_A_ROLL,
     ),
     **dict.fromkeys(("hitting", "hit", "attacks", "attacked", "saves", "checks"), w.AFTER_A_ROLL),
@@ -486,11 +497,11 @@ class _Checker:
                 moments = set(setting.trigger.on) if setting.trigger else {""}
                 aimless = step.reflects and moments - {"targeted", "before_attacked"}
                 _refuse_if(aimless, 'Only a trigger on "targeted" or "before_attacked" can reflect.', place)
-                stray = moments - {"casting", "targeted", "before_attacked", "hit", "before_damage"}
+                stray = moments - {"casting", "aims", "targeted", "before_attacked", "hit", "before_damage"}
                 _refuse_if(
                     stray,
-                    'Only a trigger on "casting", "targeted", "before_attacked", "hit" or "before_damage" '
-                    "can cancel.",
+                    'Only a trigger on "casting", "aims", "targeted", "before_attacked", "hit" or '
+                    '"before_damage" can cancel.',
                     place,
                 )
             case a.Use() if self.creature:
@@ -500,7 +511,15 @@ class _Checker:
                 w.known_words(w.given(step.alternative), ways, f"a way to use {step.action}", place)
                 self._resources(w.given(step.for_each), (*place, "for_each"))
 
+    def _limits(self, limits: a.FormLimits | None, place: Place) -> None:
+        if limits:
+            rating = limits.challenge
+            odd = rating not in ("", "own") and not re.fullmatch(r"\d+(/\d+)?|\{upcast[^{}]*\}", rating)
+            _refuse_if(odd, 'A challenge rating is such as "2" or "1/4".', place)
+            w.known_words(w.given(limits.largest), self.rules.sizes, "a size", place)
+
     def _summon(self, step: a.Summon, known: w.Known, place: Place) -> None:
+        self._limits(step.limits, (*place, "limits"))
         w.check_amount(self.rules, step.count, known, (*place, "count"))
         _refuse_if(step.duration.dice, "Only a condition's duration is rolled.", (*place, "duration"))
         for field in ("hp", "defence"):
@@ -529,9 +548,7 @@ class _Checker:
         )
         if step.form:
             w.known_words(step.form.changes, Creature.__struct_fields__, "part of a stat block", place)
-            rating = step.form.limits.challenge if step.form.limits else ""
-            odd = rating and not all(part.isdecimal() for part in rating.split("/", 1))
-            _refuse_if(odd, 'A challenge rating is such as "2" or "1/4".', (*place, "form"))
+            self._limits(step.form.limits, (*place, "form"))
             unadded = step.form.sheds_species and not step.form.adds
             _refuse_if(unadded, '"sheds_species" does nothing without "adds".', (*place, "form"))
             mixed = step.form.changes and (step.form.keeps or step.form.adds)

@@ -1,0 +1,203 @@
+"""Spells that meet other spells, and the limits of shapes and summons. Everyone has DC 15."""
+
+import pytest
+
+from tests.table import Table
+
+BOTH = pytest.mark.parametrize("rules", ["srd-5.1", "srd-5.2", "d20"])
+
+
+def fight(rules, *commands):
+    return Table(
+        rules,
+        "add Ana pc ac 10 hp 60 level 5 wis 18 init 20, Oaf ac 10 hp 200 level 5 int 18 init 10",
+        "add Bo pc ac 10 hp 40 level 5 wis 18 init 5",
+        "action all club +4 1d6+2 bludgeoning",
+        "start",
+        *commands,
+    )
+
+
+@pytest.mark.parametrize("spell", ["phantasmal killer", "weird"])
+def test_the_old_nightmares_strike_as_a_turn_ends(spell):
+    table = fight("srd-5.1", f"cast {spell} on o1 rolled 2", "next")
+    assert table["o1"].hp == 200
+    assert table.do("next rolled 2 5 5 5 5")["o1"].hp == 180
+
+
+def test_the_old_polymorph_does_nothing_at_zero():
+    assert "Polymorph" not in fight("srd-5.1", "bo -40", "cast polymorph on bo into wolf willing").has("bo")
+
+
+def test_real_temporary_hit_points_lie_over_those_of_an_old_form():
+    table = fight("srd-5.1", "temp bo 20", "cast polymorph on bo into wolf willing")
+    assert (table["bo"].shown_hp, table["bo"].temp_hp) == (11, 31)
+    table.do("bo -24", "temp bo 5", "heal bo 2")
+    assert (table["bo"].shown_hp, table["bo"].temp_hp) == (9, 14)
+    assert table.do("clear ana concentration")["bo"].temp_hp == 5
+
+
+def test_damage_goes_through_both_and_then_to_the_true_body():
+    table = fight("srd-5.1", "cast polymorph on bo into wolf willing", "temp bo 5", "bo -20")
+    assert (table["bo"].hp, table["bo"].temp_hp, table.has("bo")) == (36, 0, [])
+
+
+@pytest.mark.parametrize(
+    ("rules", "cast"),
+    [("srd-5.1", "enhance ability on bo constitution"), ("srd-5.2", "polymorph on bo into wolf willing")],
+)
+def test_a_spell_takes_back_only_its_own_temporary_hit_points(rules, cast):
+    assert fight(rules, f"cast {cast}", "clear ana concentration")["bo"].temp_hp == 0
+    assert fight(rules, "temp bo 20", f"cast {cast}", "clear ana concentration")["bo"].temp_hp == 20
+
+
+@pytest.mark.parametrize(
+    ("cast", "warning"),
+    [
+        ("polymorph on bo into mammoth willing", "above CR 5"),
+        ("polymorph on bo into ogre willing", "no beast"),
+        ("animal shapes on bo into elephant", "bigger than Large"),
+        ("shapechange into zombie", "type undead"),
+        ("conjure animals into tiger eight", "above CR 1/4"),
+        ('conjure elemental into "invisible stalker"', "above CR 5"),
+    ],
+)
+def test_a_shape_or_summons_past_its_limit_is_warned_of(cast, warning):
+    assert warning in fight("srd-5.1", f"cast {cast}").log
+
+
+def test_a_higher_slot_raises_the_limit():
+    assert "beyond" not in fight("srd-5.1", 'cast conjure elemental into "invisible stalker" slot 6').log
+
+
+def test_one_casting_can_bring_a_mix():
+    table = fight("srd-5.1", "cast conjure animals into wolf eight points 4")
+    table.do("cast conjure animals into tiger two points 1")
+    assert sorted(who.name for who in table.state.fighters() if who.summoned) == ["Tiger", *["Wolf"] * 4]
+    assert table.do("next").has("ana") == []
+
+
+def test_planar_binding_keeps_a_summons_without_concentration():
+    table = fight("srd-5.1", 'cast conjure elemental into "earth elemental"')
+    table.do("cast planar binding on e1 by bo failure")
+    assert (table["ana"].concentrating, table["e1"].side) == (None, "ally")
+    assert len({effect.expiries for effect in table["e1"].effects}) == 1
+
+
+@BOTH
+@pytest.mark.parametrize(
+    "cage", ["wall of force on o1", "resilient sphere on o1 failure", "rope trick on o1"]
+)
+def test_nothing_gets_out_of_an_enclosure(rules, cage):
+    table = fight(
+        rules, f"cast {cage}", "cast fireball on ana,bo by o1", "cast hold person on bo by o1 failure"
+    )
+    assert (table.do("hit bo 20 5 by o1")["bo"].hp, table["ana"].hp, table.has("bo")) == (40, 60, [])
+
+
+def test_those_shut_in_together_reach_each_other():
+    assert fight("srd-5.2", "cast forcecage on o1,bo box", "hit bo 20 5 by o1")["bo"].hp == 35
+
+
+@BOTH
+@pytest.mark.parametrize(
+    "shelter", ["globe of invulnerability by o1", "antimagic field by o1", "maze on o1 by bo"]
+)
+def test_a_lasting_area_does_not_reach_the_sheltered(rules, shelter):
+    table = fight(
+        rules, "cast spirit guardians", f"cast {shelter}", "enter o1 spirit guardians", "next", "next"
+    )
+    assert table["o1"].hp == 200
+
+
+def test_a_globe_stays_behind_when_its_caster_leaves():
+    table = fight("srd-5.2", "cast globe of invulnerability by o1", "leave o1 globe of invulnerability")
+    assert table.do("cast magic missile on o1")["o1"].hp < 200
+
+
+def test_a_summons_winks_out_in_antimagic_and_comes_back_whole():
+    table = fight("srd-5.2", "cast summon dragon by bo", "cast antimagic field on d1")
+    assert "incapacitated" in table.has("d1")
+    assert table.do("leave d1 antimagic field").has("d1") == ["Summon Dragon"]
+
+
+def test_each_spell_is_dispelled_on_its_own_check():
+    table = fight("srd-5.2", "cast stoneskin on o1", "cast death ward on o1")
+    assert table.do("cast dispel magic on o1 by bo rolled 2 19").has("o1") == ["Stoneskin"]
+
+
+def test_a_dispelled_hex_cannot_be_moved_on():
+    table = fight("srd-5.2", "cast hex on o1", "cast dispel magic on o1 by bo")
+    assert (table.has("ana"), table["ana"].concentrating) == ([], None)
+
+
+@BOTH
+def test_hallow_lifts_a_fiends_fright(rules):
+    table = fight(rules, "add imp", "cond bo frightened from i1", "cast hallow on bo", "accept bo")
+    assert not table.do("attack o1 by bo").test.disadvantage
+
+
+def test_breaking_an_enchantment_leaves_a_mortals():
+    table = fight("srd-5.2", "add imp", "cond bo frightened from i1", "cond bo charmed from o1")
+    assert table.do("cast dispel evil and good on bo break").has("bo") == ["charmed"]
+
+
+def test_shrugging_off_hallows_fear_keeps_its_ward():
+    assert fight("srd-5.1", "cast hallow on o1 fear", "accept o1 rolled 19").has("o1") == ["Hallow"]
+
+
+def test_an_immunity_quells_the_condition_that_is_there():
+    table = fight("srd-5.2", "cond bo frightened", "cast heroism on bo", "attack o1 by bo")
+    assert not table.test.disadvantage
+
+
+@pytest.mark.parametrize("spell", ["fear", "irresistible dance"])
+def test_a_spell_ends_with_the_condition_that_it_hangs_on(spell):
+    assert fight("srd-5.2", f"cast {spell} on o1 failure", "cast power word heal on o1 by bo").has("o1") == []
+
+
+def test_two_castings_on_a_weapon_do_not_add_up():
+    table = fight("srd-5.2", "cast magic weapon on bo", "cast magic weapon on bo by o1 slot 6")
+    assert table.do("attack o1 by bo rolled 10").test.total == 17
+
+
+def test_a_spiked_mind_is_no_better_for_being_invisible():
+    table = fight("srd-5.2", "cast mind spike on o1 failure", "cond o1 invisible")
+    assert not table.do("attack o1").test.disadvantage
+    assert table.do("attack o1 by bo").test.disadvantage
+
+
+@pytest.mark.parametrize(("slot", "left"), [(3, None), (4, "Darkness")])
+def test_daylight_dispels_darkness_up_to_level_3(slot, left):
+    table = fight("srd-5.2", f"cast darkness on o1 by bo slot {slot}", "cast daylight on o1")
+    assert table["bo"].concentrating == left
+
+
+def test_a_gust_scatters_a_cloud():
+    table = fight("srd-5.2", "cast fog cloud on o1 by bo", "cast gust of wind on o1", "accept o1")
+    assert table["bo"].concentrating is None
+
+
+def test_fallen_layers_of_a_prismatic_wall_do_nothing():
+    table = fight("srd-5.2", "cast prismatic wall", *["use a layer falls"] * 5)
+    assert len(table.do("cast prismatic wall on o1 crossing").tests) == 2
+    assert table.do("use a layer falls", "use a layer falls").has("ana") == []
+
+
+def test_a_cure_comes_before_the_healing():
+    table = fight("srd-5.1", "cast harm on o1 failure", "cast heal on o1 slot 9")
+    assert table["o1"].hp == 200
+
+
+def test_lesser_restoration_ends_one_thing_that_is_there():
+    table = fight("srd-5.2", "cond bo paralyzed", "cond bo blinded", "cast lesser restoration on bo")
+    assert table.has("bo") == ["blinded"]
+
+
+def test_a_globe_stops_a_spell_that_a_legendary_action_casts():
+    table = fight("srd-5.2", "add adult red dragon", "cast globe of invulnerability")
+    assert table.do("use fiery rays on ana by a1")["ana"].hp == 60 and not table.tests
+
+
+def test_a_wish_saps_strength():
+    assert fight("srd-5.2", "cast wish strain", "check ana str 10 rolled 10").test.total == 6
