@@ -8,7 +8,8 @@ from tracker.formats.elements import read_element, write_elements
 from tracker.formats.rule_sets import load_rules
 from tracker.model.commands import AddCondition
 from tracker.model.requests import Request
-from tracker.rules.elements.facts import FACTS, FIGURES
+from tracker.rules.elements.facts import FACTS
+from tracker.rules.elements.figures import FIGURES
 from tracker.rules.elements.shorthands import expanded
 from tracker.wording.elements import elements_words
 

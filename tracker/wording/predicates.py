@@ -2,7 +2,8 @@
 
 from tracker.model.predicate import When
 from tracker.model.ruleset import RuleSet
-from tracker.rules.elements.facts import FACTS, FIGURES
+from tracker.rules.elements.facts import FACTS
+from tracker.rules.elements.figures import FIGURES
 from tracker.rules.elements.predicate import BRACES, Formula, Word, read_clause, read_formula
 from tracker.wording.words import listed, term_name
 

@@ -11,7 +11,8 @@ from tracker.errors import Refused
 from tracker.model.predicate import When
 from tracker.model.state import Combatant
 from tracker.rules.d20 import stat_bonuses
-from tracker.rules.elements.facts import FACTS, FIGURES, has
+from tracker.rules.elements.facts import FACTS, has
+from tracker.rules.elements.figures import FIGURES
 from tracker.rules.elements.situation import Situation
 
 RELATIONS: dict[str, Callable[[int, int], bool]] = {

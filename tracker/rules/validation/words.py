@@ -15,7 +15,8 @@ from tracker.model.base import MAX_NAME
 from tracker.model.element import QUALITIES, Forbidden
 from tracker.model.predicate import When
 from tracker.model.ruleset import RuleSet
-from tracker.rules.elements.facts import FACTS, FIGURES, Fact, Figure, Need
+from tracker.rules.elements.facts import FACTS, Fact, Need
+from tracker.rules.elements.figures import FIGURES, Figure
 from tracker.rules.elements.predicate import BRACES, Word, is_number, read_clause, read_formula, tidy_dice
 from tracker.text import suggestion
 
@@ -36,6 +37,11 @@ _UNKNOWN: dict[Need, str] = {
     "result": "nothing has been rolled by then",
     "damage": "there is no damage by then",
 }
+
+
+def refuse_if(wrong: object, cause: str, place: Place) -> None:
+    if wrong:
+        raise Misfit(cause, place)
 
 
 def known_words(words: Iterable[str], known: Collection[str], what: str, place: Place) -> None:
