@@ -86,7 +86,13 @@ def test_planar_binding_keeps_a_summons_without_concentration():
 
 @BOTH
 @pytest.mark.parametrize(
-    "cage", ["wall of force on o1", "resilient sphere on o1 failure", "rope trick on o1"]
+    "cage",
+    [
+        "wall of force on o1",
+        "resilient sphere on o1 failure",
+        "rope trick on o1",
+        "imprisonment on o1 failure",
+    ],
 )
 def test_nothing_gets_out_of_an_enclosure(rules, cage):
     table = fight(
@@ -201,3 +207,23 @@ def test_a_globe_stops_a_spell_that_a_legendary_action_casts():
 
 def test_a_wish_saps_strength():
     assert fight("srd-5.2", "cast wish strain", "check ana str 10 rolled 10").test.total == 6
+
+
+def test_the_slowed_make_one_attack_even_with_a_spell_of_many():
+    table = fight("srd-5.1", "cast slow on o1 failure", "next", "cast eldritch blast on bo rolled 1 15 4 15")
+    assert [test.success for test in table.tests] == [True, False]
+
+
+def test_a_circle_spares_a_type_that_it_does_not_name():
+    table = fight("srd-5.2", "add zombie", "cast magic circle on bo")
+    assert table.do("attack bo by z1").test.disadvantage
+    assert not table.do("use exempt from the ward on z1", "attack bo by z1").test.disadvantage
+
+
+def test_a_step_does_not_silence_the_next_one_by_changing_what_both_ask():
+    assert "flees" in fight("srd-5.2", "cast dissonant whispers on o1 failure").log
+
+
+def test_a_curse_adds_its_die_once_to_darts_that_strike_together():
+    table = fight("srd-5.2", "cast bestow curse on o1 wound failure", "cast magic missile on o1")
+    assert table.log.count("necrotic") == 1
