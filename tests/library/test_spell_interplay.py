@@ -227,3 +227,26 @@ def test_a_step_does_not_silence_the_next_one_by_changing_what_both_ask():
 def test_a_curse_adds_its_die_once_to_darts_that_strike_together():
     table = fight("srd-5.2", "cast bestow curse on o1 wound failure", "cast magic missile on o1")
     assert table.log.count("necrotic") == 1
+
+
+def test_an_area_without_concentration_outlives_its_caster():
+    table = fight("srd-5.2", "cast grease on ana by o1 success", "kill o1", "enter bo grease rolled 2")
+    assert (table.has("ana"), table.has("bo")) == (["Grease"], ["Grease", "prone"])
+    assert "Grease" not in table.do(*["next"] * 22).has("ana")
+
+
+def test_the_spirit_grips_on_entering_only_if_the_gm_says_so():
+    table = fight("srd-5.2", "cast conjure elemental", "enter o1 conjure elemental")
+    assert table["o1"].hp == 200
+    assert "restrained" in table.do("accept o1 rolled 2").has("o1")
+
+
+def test_a_commanded_reaction_costs_the_casters():
+    table = fight("srd-5.2", "cast dominate person on o1 failure", "attack bo by o1", "accept o1")
+    assert table["ana"].spent == {"reaction": 1}
+
+
+def test_a_dead_casters_guardian_still_leaves_at_60():
+    table = fight("srd-5.2", "cast guardian of faith on o1", "next rolled 2", "kill ana")
+    assert table.do("next", "next rolled 2", "next", "next rolled 2").has("o1") == []
+    assert table["o1"].hp == 140

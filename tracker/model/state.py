@@ -5,7 +5,7 @@ from typing import Literal
 from tracker.model.action import SourceState, TurnEdge
 from tracker.model.base import Record
 from tracker.model.creature import Creature
-from tracker.model.element import Element
+from tracker.model.element import Area, Element
 
 Side = Literal["party", "ally", "foe", "lair"]
 """A `lair` is only a place in the order with its owner's lair actions. Nothing can target it."""
@@ -150,6 +150,15 @@ class Combatant(Record):
     @property
     def true_form(self) -> Creature:
         return self.own_creature or self.creature
+
+    @property
+    def standing_areas(self) -> tuple[str, ...]:
+        """Those of its spells that take no concentration, and so outlive it."""
+        return tuple(
+            effect.name
+            for effect in self.effects
+            if effect.spell and not effect.concentration and Area in map(type, effect.elements)
+        )
 
     @property
     def pool_hp(self) -> int:

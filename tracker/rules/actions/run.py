@@ -148,7 +148,8 @@ class ActionRun(Struct):
             user = fight[self.actor].owner or self.actor
             return (
                 [user]
-                if self.applies(step) and (fight[user].status != "dead" or type(step) is a.Fate)
+                if self.applies(step)
+                and (fight[user].status != "dead" or type(step) is a.Fate or self._tends_area(step, user))
                 else []
             )
         if self.whole or self.attached:
@@ -156,7 +157,9 @@ class ActionRun(Struct):
                 self.action.raises and type(step) in (a.Fate, a.Each)
             )
             reached = [
-                who for who in dict.fromkeys(self.targets.named) if raises or fight[who].status != "dead"
+                who
+                for who in dict.fromkeys(self.targets.named)
+                if raises or fight[who].status != "dead" or self._tends_area(step, who)
             ]
         else:
             reached = self.targets.standing(fight)
@@ -169,6 +172,14 @@ class ActionRun(Struct):
         if isinstance(step, a.Save | a.AddEffect) and step.victims:
             return [who for who in reached if not self._is_spared(step, step.victims, who)]
         return reached
+
+    def _tends_area(self, step: a.Step, who: int) -> bool:
+        """An area that has outlived its caster still keeps its counts on the body."""
+        return (
+            who == self.actor
+            and type(step) in (a.AddEffect, a.RemoveEffect)
+            and bool(self.fight[who].standing_areas)
+        )
 
     def is_covered(self, who: int) -> bool:
         return not self.attached and is_out_of_reach(self.fight, self.actor, who)

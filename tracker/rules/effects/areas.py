@@ -19,7 +19,11 @@ from tracker.rules.elements.situation import Situation
 
 def areas_of(rules: RuleSet, who: Combatant) -> dict[str, Borne]:
     """By name."""
-    return {} if who.status == "dead" else {borne.cause: borne for borne in index_of(rules, who).areas}
+    return {
+        borne.cause: borne
+        for borne in index_of(rules, who).areas
+        if who.status != "dead" or borne.cause in who.standing_areas
+    }
 
 
 def every_area(rules: RuleSet, state: State) -> list[tuple[Combatant, str]]:

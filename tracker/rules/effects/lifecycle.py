@@ -1,6 +1,6 @@
 """Conditions and effects beginning and ending, and the concentration that some hang on."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from msgspec.structs import replace
 
@@ -53,7 +53,7 @@ def add_effect(fight: Context, who: int, effect: Effect, *, gained: int = 0, cau
     Its `level` is set outright; without one, it gains `gained`, or one.
     """
     rules, bearer = fight.rules, fight[who]
-    if bearer.status == "dead":
+    if bearer.status == "dead" and effect.during not in bearer.standing_areas:
         return
     source = fight[effect.source] if effect.source else None
     if effect.name == rules.dying.track:
@@ -289,11 +289,16 @@ def set_max_hp(fight: Context, who: int, base: int, cause: str, *, gained: int =
         fight.emit(e.MaxHpChanged(who, most - target.max_hp, hp, most, cause, base if changed else None))
 
 
-def let_go(fight: Context, who: int, cause: str, *, gone: bool = False) -> None:
-    """A creature that is incapacitated or gone keeps neither its concentration nor its grip on others."""
+def let_go(fight: Context, who: int, cause: str, *, gone: bool = False, but: Collection[str] = ()) -> None:
+    """A creature that is incapacitated or gone keeps neither its concentration nor its grip on others.
+
+    The members of the areas `but` stay in them.
+    """
     end_concentration(fight, who, cause)
 
     def is_held(effect: Effect) -> bool:
+        if effect.inside and effect.name in but:
+            return False
         return effect.source == who and (
             _needs_able_source(fight.rules, effect) or (gone and effect.needs_source is not None)
         )
@@ -311,10 +316,13 @@ def die(
 ) -> None:
     """Here and not with the rules for dying, because death ends effects."""
     waiting = len(fight.pending)
+    areas = fight[who].standing_areas
+    standing = {effect.id for effect in fight[who].effects if effect.name in areas or effect.during in areas}
     lingering = tuple(
         effect
         for effect in fight[who].effects
         if effect.id > 0
+        and effect.id not in standing
         and not (
             effect.downed
             or effect.during
@@ -332,10 +340,10 @@ def die(
         fight.pending, (fight.blow, fight.overkill) = outer, blow
         if fight[who].status != "dead":
             return
-    let_go(fight, who, "dead", gone=True)
+    let_go(fight, who, "dead", gone=True, but=areas)
     if fight[who].effects:
         before = fight[who]
-        end_effects(fight, who, lambda _: True, "dead")
+        end_effects(fight, who, lambda effect: effect.id not in standing, "dead")
         if "max_hp" in index_of(fight.rules, before).on:
             set_max_hp(fight, who, base_max_hp(fight, before), "dead")
 
