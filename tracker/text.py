@@ -32,6 +32,6 @@ def suggestion(word: str, known: Iterable[str], closeness: float = 0.6) -> str:
     """Return ` Did you mean X?` for a near miss, and otherwise nothing."""
     from difflib import get_close_matches
 
-    spellings = {folded(each): each for each in known}
+    spellings = {folded(spelling): spelling for spelling in known}
     close = get_close_matches(folded(word)[:80], spellings, n=1, cutoff=closeness)
     return f' Did you mean "{spellings[close[0]]}"?' if close else ""

@@ -202,7 +202,7 @@ class Reel:
             "entry": self.stops,
             "turn": turns,
             "round": list(self.rounds.values()),
-            "highlight": [each.place for each in self.highlights],
+            "highlight": [highlight.place for highlight in self.highlights],
         }
 
 

@@ -104,12 +104,12 @@ def plot(curve: Curve, step: int, value: int) -> None:
 
 def gather(steps: int, rounds: list[tuple[int, int]], creatures: Iterable[Entrant]) -> Statistics:
     """Add up the sides. A creature counts for the side that it ended on."""
-    entrants = sorted(creatures, key=lambda each: team_of(each.side) != "party")
+    entrants = sorted(creatures, key=lambda entrant: team_of(entrant.side) != "party")
     teams: dict[Team, list[Entrant]] = {}
-    for each in entrants:
-        teams.setdefault(team_of(each.side), []).append(each)
-    sides = {team: _sum(each.tally for each in members) for team, members in teams.items()}
-    curves = {team: _summed(each.hit_points for each in members) for team, members in teams.items()}
+    for entrant in entrants:
+        teams.setdefault(team_of(entrant.side), []).append(entrant)
+    sides = {team: _sum(member.tally for member in members) for team, members in teams.items()}
+    curves = {team: _summed(member.hit_points for member in members) for team, members in teams.items()}
     return Statistics(
         steps, rounds, entrants, sides, {team: curve for team, curve in curves.items() if curve}
     )
@@ -117,8 +117,8 @@ def gather(steps: int, rounds: list[tuple[int, int]], creatures: Iterable[Entran
 
 def _sum(tallies: Iterable[Tally]) -> Tally:
     total = Tally()
-    for each in tallies:
-        total.add(each)
+    for tally in tallies:
+        total.add(tally)
     return total
 
 
@@ -184,10 +184,14 @@ def _first_made(timeline: Timeline, entry: Entry) -> float:
 
 class _Count:
     def __init__(self, end: State) -> None:
-        fighters = [each for each in end.creatures.values() if not each.owner]
-        self.entrants = {each.id: Entrant(each.label, each.name, each.side) for each in fighters}
+        fighters = [creature for creature in end.creatures.values() if not creature.owner]
+        self.entrants = {
+            fighter.id: Entrant(fighter.label, fighter.name, fighter.side) for fighter in fighters
+        }
         # What a lair does is its owner's doing.
-        self._tallies = {who: self.entrants[each.owner or who].tally for who, each in end.creatures.items()}
+        self._tallies = {
+            who: self.entrants[creature.owner or who].tally for who, creature in end.creatures.items()
+        }
         self._nobody = Tally()
 
     def tally(self, who: int | None) -> Tally:

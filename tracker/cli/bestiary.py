@@ -46,17 +46,17 @@ def command(query: tuple[str, ...], rules: str, as_list: bool, forget: str | Non
     if not as_list and (len(matches) == 1 or folded(matches[0].name) == folded(text)):
         _show(rule_set, *matches)
     else:
-        click.echo("\n".join(_table(match_columns(rule_set), [match_cells(each) for each in matches])))
+        click.echo("\n".join(_table(match_columns(rule_set), [match_cells(match) for match in matches])))
 
 
 def _show(rules: RuleSet, match: Match, *others: Match) -> None:
-    lines = [_styled(each) for each in match_lines(rules, match)]
+    lines = [_styled(line) for line in match_lines(rules, match)]
     if others:
         more = f", and {len(others) - _MOST_OTHERS} more (--list)" * (len(others) > _MOST_OTHERS)
-        lines += ["", printable(f"Also: {', '.join(each.name for each in others[:_MOST_OTHERS])}{more}.")]
+        lines += ["", printable(f"Also: {', '.join(other.name for other in others[:_MOST_OTHERS])}{more}.")]
     if sys.stdout.isatty():
         width = max(shutil.get_terminal_size().columns, 20)
-        lines = [click.wrap_text(each, width, subsequent_indent="  ") for each in lines]
+        lines = [click.wrap_text(line, width, subsequent_indent="  ") for line in lines]
     click.echo("\n".join(lines))
 
 

@@ -70,12 +70,12 @@ def _counted(count: int, noun: str) -> str:
 
 def _encounter(path: Path) -> str:
     encounter = open_encounter(path)
-    creatures = _counted(sum(each.count for each in encounter.recruits), "creature")
+    creatures = _counted(sum(recruit.count for recruit in encounter.recruits), "creature")
     return f"an encounter of {creatures} for {encounter.rules.name}"
 
 
 def _party(path: Path) -> str:
-    return f"a party of {sum(each.count for each in open_party(path))}"
+    return f"a party of {sum(recruit.count for recruit in open_party(path))}"
 
 
 def _rule_set(path: Path) -> str:

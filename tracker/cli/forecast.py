@@ -144,5 +144,5 @@ def _report(title: str, forecast: "Forecast") -> None:
     )
     if rated := scenario_difficulty(scenario, tally):
         click.echo(plain(rated))
-    for each in ((), *report_lines(scenario, tally, width)):
-        click.echo(textwrap.fill(plain(each), width, subsequent_indent="  "))
+    for line in ((), *report_lines(scenario, tally, width)):
+        click.echo(textwrap.fill(plain(line), width, subsequent_indent="  "))

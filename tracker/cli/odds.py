@@ -17,5 +17,5 @@ def command(expression: tuple[str, ...]) -> None:
 
     dice = parse(" ".join(expression))
     width = min(shutil.get_terminal_size().columns, 100)
-    for each in distribution_lines(dice.text, chances_of(dice, limit=WITHIN_A_WAIT), width):
-        click.echo(plain(each))
+    for line in distribution_lines(dice.text, chances_of(dice, limit=WITHIN_A_WAIT), width):
+        click.echo(plain(line))

@@ -85,7 +85,7 @@ class _Table:
 
     def say(self, lines: Iterable[Line | str]) -> None:
         if not self.as_json:
-            texts = (printable(each) if isinstance(each, str) else plain(each) for each in lines)
+            texts = (printable(line) if isinstance(line, str) else plain(line) for line in lines)
             sys.stdout.write("".join(f"{text}\n" for text in texts))
             sys.stdout.flush()
 
@@ -141,7 +141,7 @@ class _Table:
         for record in timeline.records[known:] if not self.as_json else ():
             if isinstance(record, Entry):
                 lines = entry_lines(timeline.rules, timeline.state_after(record.id), record)
-                self.say(f"Another terminal: {plain(each)}" for each in lines)
+                self.say(f"Another terminal: {plain(line)}" for line in lines)
             else:
                 self.say([f"Another terminal: {record.by}"])
         return len(timeline.records) > known
@@ -198,7 +198,7 @@ class _Table:
         rules, state, entry = self.session.rules, self.session.state, outcome.entry
         if outcome.kind == "undone":
             lines = entry_lines(rules, self.session.timeline.state_after(entry.id), entry)
-            self.say(f"Undone: {plain(each)}" for each in lines)
+            self.say(f"Undone: {plain(line)}" for line in lines)
             return
         lines = entry_lines(rules, state, entry)
         if any(isinstance(event, TurnStarted) for event in entry.events):

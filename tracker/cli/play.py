@@ -20,7 +20,11 @@ from tracker.text import printable
 
 
 def _complete_file(context: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
-    names = [each.name for each in (*user_encounters(), *sample_encounters()) if each.name.startswith(typed)]
+    names = [
+        encounter.name
+        for encounter in (*user_encounters(), *sample_encounters())
+        if encounter.name.startswith(typed)
+    ]
     return [CompletionItem(name) for name in names] or [CompletionItem(typed, type="file")]
 
 
@@ -129,8 +133,8 @@ def open_start_screen() -> None:
     ]
     sections: dict[str, Sequence[tuple[object, str]]] = {
         "Unfinished fights": fights,
-        "Encounters": [(each.name, each.title) for each in user_encounters()],
-        "Samples": [(each.name, each.title) for each in sample_encounters()],
+        "Encounters": [(encounter.name, encounter.title) for encounter in user_encounters()],
+        "Samples": [(encounter.name, encounter.title) for encounter in sample_encounters()],
     }
     for heading, rows in sections.items():
         if rows:

@@ -20,9 +20,9 @@ def reply(rules: RuleSet, state: State, outcome: Outcome | None, error: str | No
         "error": error,
         "round": state.round,
         "turn": state.creatures[state.turn].label if state.turn else None,
-        "creatures": [_creature(rules, each) for each in state.fighters()],
-        "tests": [_test(state, each) for each in tests_in(entry.events)] if entry else [],
-        "log": [plain(each) for each in entry_lines(rules, state, entry)] if entry else [],
+        "creatures": [_creature(rules, fighter) for fighter in state.fighters()],
+        "tests": [_test(state, test) for test in tests_in(entry.events)] if entry else [],
+        "log": [plain(line) for line in entry_lines(rules, state, entry)] if entry else [],
         "winner": winner(state),
     }
     return msgspec.json.encode(fields) + b"\n"

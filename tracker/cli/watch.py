@@ -57,7 +57,7 @@ def latest_journal() -> Path:
 def _print(lines: "list[Line]") -> None:
     from tracker.wording.lines import plain
 
-    click.echo("".join(f"{plain(each)}\n" for each in lines), nl=False)
+    click.echo("".join(f"{plain(line)}\n" for line in lines), nl=False)
 
 
 def _follow(follower: "Follower", remote: bool) -> None:

@@ -127,7 +127,7 @@ class CreatureFields:
         return found[0] if len(found) == 1 else None
 
     def _attribute(self, word: str) -> str | None:
-        keys = {self._attributes[each] for each in matches(word, self._attributes)}
+        keys = {self._attributes[match] for match in matches(word, self._attributes)}
         return keys.pop() if len(keys) == 1 and (len(word) > 2 or word in self._attributes) else None
 
     def at_field(self, ahead: int = 0) -> bool:
@@ -159,7 +159,7 @@ class CreatureFields:
         return words.at_number(ahead + 1) and self._attribute(word) is not None
 
     def _keywords(self) -> list[str]:
-        numbers = [each for each, field in self._numbers.items() if field != "defence"]
+        numbers = [spelling for spelling, field in self._numbers.items() if field != "defence"]
         named = (
             *_FLAGS,
             *_OWN_NUMBERS,

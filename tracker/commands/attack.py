@@ -25,7 +25,7 @@ from tracker.text import folded
 def _ahead(words: Words, keyword: str, take: Callable[[], object]) -> object:
     """Read what follows a later keyword, without moving: an action means nothing until its actor is known."""
     at, expected = words.at, len(words.expected)
-    later = next((each for each in range(len(words.words) - at) if words.peek(each) == keyword), None)
+    later = next((ahead for ahead in range(len(words.words) - at) if words.peek(ahead) == keyword), None)
     if later is None:
         return None
     words.at += later + 1
@@ -81,7 +81,7 @@ def attack_on(words: Words, scene: Scene, targets: tuple[int, ...]) -> UseAction
     action = named if isinstance(named, Action) else action_named(_first(actors), "")
     if len(actors) > 1 and words.peek(-1) in GROUPS:  # a mob finishes off the fallen only if they are named
         targets = tuple(who for who in targets if not scene.state.creatures[who].is_down) or targets
-    command = UseAction(tuple(each.id for each in actors), action.name if named else "", targets)
+    command = UseAction(tuple(actor.id for actor in actors), action.name if named else "", targets)
     return _finish(words, scene, command, actors[0], action)
 
 
@@ -89,7 +89,7 @@ def use(words: Words, scene: Scene) -> UseAction:
     actors = _actors(words, scene)
     actor = _first(actors)
     action, spell = _take_action_or_spell(words, scene, actor)
-    command = UseAction(tuple(each.id for each in actors), action.name, spell=spell)
+    command = UseAction(tuple(actor.id for actor in actors), action.name, spell=spell)
     return _finish(words, scene, command, actor, action)
 
 

@@ -105,7 +105,7 @@ def _change_resource(words: Words, scene: Scene, sign: int) -> c.ChangeResource:
     targets = take_targets(words, scene, "a creature")
     creature = scene.state.creatures[targets[0]].creature
     names = {name: name for name in pools_of(scene.rules, creature)}
-    names |= {each.name: each.pool for each in creature.actions if each.pool in names}
+    names |= {action.name: action.pool for action in creature.actions if action.pool in names}
     resource = names[words.pick(names, "something that it can spend")]
     count = words.number("how many", 1) if not words.done else None
     return c.ChangeResource(targets, resource, sign * count if count else 1 if sign > 0 else None)

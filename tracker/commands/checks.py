@@ -66,7 +66,7 @@ def known_skills(scene: Scene, targets: tuple[int, ...]) -> list[str]:
         skills += [*creature.proficient, *creature.expert, *creature.half, *creature.skills]
         skills += origin_skills(scene.rules, creature)
     taken = scene.rules.saves.keys() | scene.rules.attributes.keys()
-    return [each for each in dict.fromkeys(skills) if each not in taken]
+    return [skill for skill in dict.fromkeys(skills) if skill not in taken]
 
 
 def take_own_skill(words: Words, known: Collection[str], what: str) -> str:

@@ -43,7 +43,7 @@ def cond_on(words: Words, scene: Scene, targets: tuple[int, ...]) -> AddConditio
     conditions = scene.rules.conditions
     if words.quoted:
         name = words.take()
-        name = next((each for each in conditions if folded(each) == folded(name)), name)
+        name = next((condition for condition in conditions if folded(condition) == folded(name)), name)
     elif (picked := words.maybe_pick(conditions)) is None:
         text = words.take("a condition")
         try:
@@ -223,7 +223,7 @@ def clear(words: Words, scene: Scene) -> ClearCondition | Concentrate:
 
 def clear_on(words: Words, scene: Scene, targets: tuple[int, ...]) -> ClearCondition | Concentrate:
     bearers = [scene.state.creatures[who] for who in targets]
-    held = [name for each in bearers for name in conditions_of(each)]
+    held = [name for bearer in bearers for name in conditions_of(bearer)]
     concentration = ["concentration"] if len(bearers) == 1 and bearers[0].concentrating else []
     name = words.maybe_pick(held + concentration) or words.pick(
         scene.rules.conditions, "a condition that it has"

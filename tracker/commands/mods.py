@@ -91,8 +91,8 @@ def take_mods(words: Words, rules: RuleSet, so_far: Mods = NO_MODS, options: Col
 def mods_words(mods: Mods) -> list[str]:
     """The words that would give these MODs."""
     long = {short: word for word, short in _LONG.items()}
-    named = [long.get(word, word) for word, each in _WORDS.items() if merged(mods, each) == mods]
-    bonuses = [each if each.startswith("-") else f"+{each}" for each in mods.bonuses]
+    named = [long.get(word, word) for word, meaning in _WORDS.items() if merged(mods, meaning) == mods]
+    bonuses = [bonus if bonus.startswith("-") else f"+{bonus}" for bonus in mods.bonuses]
     choices = (mods.cover, mods.points and f"{mods.points} points", mods.form and f"into {mods.form.name}")
     return [
         *named,

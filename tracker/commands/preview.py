@@ -45,7 +45,9 @@ def preview(request: Request, scene: Scene) -> str:
 
 def _who(scene: Scene, who: Iterable[int | None] | int | None) -> str:
     ids = who if isinstance(who, Iterable) else [who]
-    return plain(tuple(gathered(label(scene.state.creatures[each]) for each in ids if each)))
+    return plain(
+        tuple(gathered(label(scene.state.creatures[creature_id]) for creature_id in ids if creature_id))
+    )
 
 
 def _with(mods: c.Mods) -> str:
@@ -54,10 +56,10 @@ def _with(mods: c.Mods) -> str:
 
 def _add(scene: Scene, command: c.Add) -> str:
     return "Add " + ", ".join(
-        f"{f'{each.count} × ' * (each.count > 1)}{each.creature.name}"
-        f" ({scene.rules.defence} {each.creature.defence}, {each.creature.hp} hp"
-        f"{', party' * (each.side == 'party')})"
-        for each in command.recruits
+        f"{f'{recruit.count} × ' * (recruit.count > 1)}{recruit.creature.name}"
+        f" ({scene.rules.defence} {recruit.creature.defence}, {recruit.creature.hp} hp"
+        f"{', party' * (recruit.side == 'party')})"
+        for recruit in command.recruits
     )
 
 
@@ -102,7 +104,7 @@ def _saving(scene: Scene, command: c.CallSave) -> str:
 
 def _attempt(scene: Scene, attempt: c.Attempt) -> str:
     skill, attribute = (
-        term_name(scene.rules, each) if each else "" for each in (attempt.skill, attempt.attribute)
+        term_name(scene.rules, term) if term else "" for term in (attempt.skill, attempt.attribute)
     )
     return (f"{skill} using {attribute}" if skill and attribute else skill or attribute) + _with(attempt.mods)
 

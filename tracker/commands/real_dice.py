@@ -26,7 +26,7 @@ def read_roll(text: str, dice: Expression, totals: bool = False) -> tuple[tuple[
         return (), "Enter has the tracker roll. Or type the dice, or a total such as =17."
     if not (found := _ANSWER.fullmatch(text)):
         raise Refused("Type the faces as they fell, such as 15 or 3 5, or a total such as =17.")
-    sign, numbers = (found[1] or "").lower(), [int(each) for each in re.split(r"[\s,]+", found[2])]
+    sign, numbers = (found[1] or "").lower(), [int(face) for face in re.split(r"[\s,]+", found[2])]
     sides = [pool.sides for pool in dice.pools for _ in range(pool.count)]
     is_d20 = len(dice.pools) == 1 and sides[0] == 20 and dice.pools[0].options in ("", "kh1", "kl1")
     is_d20 &= len(sides) == 1 or bool(dice.pools[0].options)

@@ -38,7 +38,7 @@ def load_settings(path: Path) -> Settings:
         for name, keys in settings.keys.items():
             if name not in KEY_NAMES:
                 raise Misfit(f'No key is called "{name[:40]}".{suggestion(name, KEY_NAMES)}', (name,))
-            settings.keys[name] = tuple(_key(each, name) for each in keys)
+            settings.keys[name] = tuple(_key(key, name) for key in keys)
     return settings
 
 

@@ -38,7 +38,7 @@ def load_theme(path: Path) -> Theme:
     """What the file leaves out comes from the bundled theme that it extends."""
     document = Document(path)
     written = document.read_as(_ThemeFile)
-    bases = {each.stem: each for each in bundled("themes").glob("*.toml")}
+    bases = {file.stem: file for file in bundled("themes").glob("*.toml")}
     with document.at():
         if written.extends.lower() not in bases:
             raise Misfit(f"A theme can extend {', '.join(sorted(bases))}.", ("extends",))

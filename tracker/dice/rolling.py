@@ -73,7 +73,7 @@ def explain(roll: Roll) -> str:
             values = [_roll_die(pool, lambda _: next(fallen), [], shown) for _ in range(pool.count)]
             kept = set(_kept_of(pool, values))
             flat -= pool.sign * sum(values[index] for index in kept)
-            dice = " ".join(each if index in kept else f"({each})" for index, each in enumerate(shown))
+            dice = " ".join(face if index in kept else f"({face})" for index, face in enumerate(shown))
             words.append(f"{'-' if pool.sign < 0 else '+'}{pool} [{dice}]")
     if flat:
         words.append(f"{flat:+}")

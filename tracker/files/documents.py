@@ -140,7 +140,7 @@ class Document:
         node: Any = self.data
         for step in place:
             if isinstance(node, dict) and isinstance(step, str):
-                key = next((each for each in node if key_of(each) == key_of(step)), None)
+                key = next((child for child in node if key_of(child) == key_of(step)), None)
                 words.append(key or step)
                 if key is None:
                     break
@@ -169,6 +169,6 @@ class Document:
             node: Any = self._parse("\n".join(use.sub(rf"\1--{number}", line) for number, line in lines))
             for step in parents:
                 node = node[step]
-            return next(str(each).rpartition("--")[2] for each in node if each.startswith(f"{key}--"))
+            return next(str(child).rpartition("--")[2] for child in node if child.startswith(f"{key}--"))
         except (BadFile, LookupError, StopIteration):
             return ""

@@ -51,7 +51,7 @@ def read_action(rules: RuleSet, written: object, find: Callable[[str], Action | 
         ):  # what it would grow into is of the steps that these replace
             changes["upcast"] = replace(action.upcast, steps=(), alternatives=(), text="")
     if "alternative" in fields:
-        changes["alternatives"] = fields.each("alternative", lambda each: _alternative(rules, each))
+        changes["alternatives"] = fields.each("alternative", lambda table: _alternative(rules, table))
     if "trigger" in fields:
         from tracker.formats.elements import read_trigger  # elements can lend actions in their turn
 
@@ -90,7 +90,9 @@ def _alternative(rules: RuleSet, written: object) -> Alternative:
 
 def with_exact_uses(actions: tuple[Action, ...]) -> tuple[Action, ...]:
     """Let a multiattack name its actions in any letter case."""
-    names = {folded(each.name): each.name for each in actions} | {each.name: each.name for each in actions}
+    names = {folded(action.name): action.name for action in actions} | {
+        action.name: action.name for action in actions
+    }
 
     def exact(steps: tuple[Step, ...]) -> tuple[Step, ...]:
         return tuple(
@@ -104,7 +106,7 @@ def with_exact_uses(actions: tuple[Action, ...]) -> tuple[Action, ...]:
         replace(
             action,
             steps=exact(action.steps),
-            alternatives=tuple(replace(each, steps=exact(each.steps)) for each in action.alternatives),
+            alternatives=tuple(replace(way, steps=exact(way.steps)) for way in action.alternatives),
         )
         for action in actions
     )

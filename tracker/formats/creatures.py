@@ -242,12 +242,12 @@ def _built(rules: RuleSet, fields: Fields, library: Library, creature: Creature)
 def overlaid(inherited: tuple[Named, ...], own: tuple[Named, ...]) -> tuple[Named, ...]:
     """Each of `own` takes the place of the inherited one of its name, or else goes last."""
     merged = list(inherited)
-    places = {folded(each.name): index for index, each in enumerate(inherited)}
-    for each in own:
-        if (index := places.pop(folded(each.name), None)) is None:
-            merged.append(each)
+    places = {folded(item.name): index for index, item in enumerate(inherited)}
+    for added in own:
+        if (index := places.pop(folded(added.name), None)) is None:
+            merged.append(added)
         else:
-            merged[index] = each
+            merged[index] = added
     return tuple(merged)
 
 
@@ -260,8 +260,8 @@ def _as_written(fields: Fields, creature: Creature, own: dict[str, Any], place: 
     found = [
         (*fields.place(key), index, *place[2:])
         for key, items in own[stored].items()
-        for index, each in enumerate(items)
-        if each.name == name
+        for index, item in enumerate(items)
+        if item.name == name
     ]
     return found[-1] if found else ()
 
@@ -281,7 +281,7 @@ def _attribute_values(rules: RuleSet, fields: Fields, attributes: dict[str, str]
         raise Misfit(
             "This is a modifier beside scores. Give all as one or the other.", fields.place(signed[0])
         )
-    return {key: score_for(each) for key, each in values.items()}
+    return {key: score_for(figure) for key, figure in values.items()}
 
 
 def write_creature(rules: RuleSet, creature: Creature, attributes: dict[str, str], defence: str) -> Table:

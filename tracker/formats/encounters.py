@@ -87,7 +87,7 @@ def find_encounter(name_or_path: str | Path) -> Path:
     if path:
         return path
     samples = files_in(_samples())
-    known = [*files_in(user_data("encounters")), *samples, *(each.name for each in files_in(Path()).values())]
+    known = [*files_in(user_data("encounters")), *samples, *(file.name for file in files_in(Path()).values())]
     hint = suggestion(name, known) or f" The samples are {', '.join(samples)}."
     raise Refused(f'There is no file, saved encounter or sample "{name}".{hint}')
 
@@ -152,7 +152,7 @@ def save_encounter(path: Path, encounter: Encounter, party: str = "") -> None:
 def encounter_content(encounter: Encounter, path: Path, party: str = "") -> bytes:
     """With `party`, the file names that saved party as well as its own creatures."""
     form = RecruitForm(encounter.rules, "foe")
-    creatures = [form.write(each) for each in encounter.recruits]
+    creatures = [form.write(recruit) for recruit in encounter.recruits]
     table = {"title": encounter.title, "notes": encounter.notes, "party": party, "creature": creatures}
     return roster_content(path, encounter.rules, {key: value for key, value in table.items() if value})
 
@@ -211,7 +211,11 @@ def _stands_alone(effect: Effect) -> bool:
 
 def _carried(state: State, effect: Effect) -> Effect:
     """A file has no turns, so what is left of a duration is counted in rounds."""
-    left = [Expiry(None, round=rounds_until(state, each)) for each in effect.expiries]
+    left = [Expiry(None, round=rounds_until(state, expiry)) for expiry in effect.expiries]
     return replace(
-        effect, id=0, source=None, falls_to=0, expiries=tuple(sorted(left, key=lambda each: each.round)[:1])
+        effect,
+        id=0,
+        source=None,
+        falls_to=0,
+        expiries=tuple(sorted(left, key=lambda expiry: expiry.round)[:1]),
     )

@@ -98,7 +98,11 @@ def save_party(name: str, rules: RuleSet, recruits: Iterable[Recruit]) -> Path:
 
 def party_content(name: str, rules: RuleSet, recruits: Iterable[Recruit], path: Path) -> bytes:
     form = RecruitForm(rules, "party")
-    members = [form.write(between_fights(rules, each)) for each in recruits if each.side in ("party", "ally")]
+    members = [
+        form.write(between_fights(rules, recruit))
+        for recruit in recruits
+        if recruit.side in ("party", "ally")
+    ]
     if not members:
         raise Refused("There is nobody in the party to save.")
     return roster_content(path, rules, {"title": name, "member": members})
@@ -107,9 +111,13 @@ def party_content(name: str, rules: RuleSet, recruits: Iterable[Recruit], path: 
 def between_fights(rules: RuleSet, recruit: Recruit) -> Recruit:
     """Without what belongs to one fight: its place in the order, and what passes within a minute."""
     resources = pools_of(rules, recruit.creature)
-    passing = {name for name, each in resources.items() if each.per in ("turn", "round") or each.recharge}
+    passing = {
+        name for name, resource in resources.items() if resource.per in ("turn", "round") or resource.recharge
+    }
     spent = {name: count for name, count in recruit.spent.items() if name not in passing}
-    lasting = tuple(each for each in recruit.effects if all(end.round > _BREATHER for end in each.expiries))
+    lasting = tuple(
+        effect for effect in recruit.effects if all(end.round > _BREATHER for end in effect.expiries)
+    )
     hidden = recruit.hidden and recruit.side == "ally"
     return replace(
         recruit, initiative=None, hidden=hidden, surprised=False, wave=None, spent=spent, effects=lasting

@@ -91,8 +91,8 @@ class RecruitForm:
         if isinstance(written, list) and len(written) > MAX_CREATURES:
             raise Misfit(f"A fight may have at most {MAX_CREATURES:,} creatures.", fields.place(key))
         troupe = Troupe(library)
-        recruits = fields.each(key, lambda each: self.read(each, troupe))
-        if sum(each.count for each in recruits) > MAX_CREATURES:
+        recruits = fields.each(key, lambda table: self.read(table, troupe))
+        if sum(recruit.count for recruit in recruits) > MAX_CREATURES:
             raise Misfit(f"A fight may have at most {MAX_CREATURES:,} creatures.", fields.place(key))
         return recruits
 
@@ -223,7 +223,7 @@ class RecruitForm:
         if "save" in table:
             table.setdefault("dc", 0)
         if table["name"] in self._rules.conditions and table.keys() <= {"name", "level"}:
-            return " ".join(str(each) for each in table.values())
+            return " ".join(str(value) for value in table.values())
         return table
 
 

@@ -82,7 +82,7 @@ class Words:
 
     def accept(self, *keywords: str) -> str | None:
         """Take the next word if it is, whole, one of these."""
-        self.expect(lambda: (each for each in keywords if each[0].isalpha()))
+        self.expect(lambda: (keyword for keyword in keywords if keyword[0].isalpha()))
         return self.take_raw() if self.peek() in keywords else None
 
     def take_raw(self) -> str:

@@ -288,7 +288,7 @@ class Converter:
             if recruits and replace(recruits[-1], count=recruit.count) == recruit:
                 recruit = replace(recruit, count=recruits.pop().count + recruit.count)
             recruits += [recruit] if recruit.count > 0 else []
-        if max(len(plan.entries), sum(each.count for each in recruits)) > MAX_CREATURES:
+        if max(len(plan.entries), sum(recruit.count for recruit in recruits)) > MAX_CREATURES:
             raise Refused(f"A fight may have at most {MAX_CREATURES:,} creatures.")
         if not recruits:
             raise Refused(" ".join(left[:10]) or "This encounter has no creatures.")

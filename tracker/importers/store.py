@@ -60,11 +60,11 @@ def store_import(haul: ImportResult, *, replace: bool = False, party: str = "") 
         stored.failures.append(error)
     _store_characters(haul, stored, party, replace)
     parties = {
-        each.name: partial(party_content, each.name, each.rules, each.recruits)
-        for each in haul.parties
+        imported.name: partial(party_content, imported.name, imported.rules, imported.recruits)
+        for imported in haul.parties
         if not party
     }
-    encounters = {each.title: partial(encounter_content, each) for each in haul.encounters}
+    encounters = {encounter.title: partial(encounter_content, encounter) for encounter in haul.encounters}
     stored.parties = _store_files(user_data("parties"), dict(parties), stored, replace)
     stored.encounters = _store_files(user_data("encounters"), dict(encounters), stored, replace)
     return stored

@@ -40,7 +40,7 @@ def as_list(value: object) -> list[Any]:
 def as_text(value: object, between: str = ", ") -> str:
     """Text without markup. A list is joined, and a reference such as `{"name": "Fire"}` gives its name."""
     if isinstance(value, list):
-        return between.join(filter(None, (as_text(each) for each in value)))
+        return between.join(filter(None, (as_text(item) for item in value)))
     if isinstance(value, dict):
         return as_text(value.get("name"))
     if isinstance(value, float):
@@ -89,15 +89,15 @@ def figures(pairs: Iterable[tuple[object, object]]) -> dict[str, int]:
 def bonuses(value: object) -> dict[str, int]:
     """From `{"dex": 2}`, `[{"dex": 2}]`, `[{"name": "dex", "desc": "+2"}]` or "Dex +2, Wis +1"."""
     pairs: list[tuple[object, object]] = []
-    for each in as_list(value):
-        table = as_table(each)
+    for item in as_list(value):
+        table = as_table(item)
         if name := next((table[key] for key in ("name", "ability", "skill") if key in table), None):
             figure = next(
                 (table[key] for key in ("desc", "value", "modifier", "bonus") if key in table), None
             )
             pairs.append((name, figure))
         else:
-            pairs += table.items() or _BONUS.findall(as_text(each))
+            pairs += table.items() or _BONUS.findall(as_text(item))
     return figures(pairs)
 
 
@@ -127,10 +127,10 @@ def named_lines(value: object) -> str:
     if not isinstance(value, dict):
         return as_text(value)
     parts = []
-    for key, each in sorted(value.items(), key=lambda pair: pair[0] != "walk"):
+    for key, speed in sorted(value.items(), key=lambda pair: pair[0] != "walk"):
         name, feet = (
             key.replace("_", " ").lower().removeprefix("walk"),
-            as_number(as_table(each).get("number", each)),
+            as_number(as_table(speed).get("number", speed)),
         )
         if name == "passive perception" and feet:
             parts.append(f"passive Perception {feet}")
@@ -158,19 +158,19 @@ def passage(name: object, text: object, *limits: str) -> Passage:
 def passages(value: object, name: str = "name", text: str = "desc") -> tuple[Passage, ...]:
     """From tables with a name and a text, from pairs, or from bare texts."""
     found = []
-    for each in as_list(value):
-        if isinstance(each, dict):
-            own = {key.lower(): words for key, words in each.items()}
-            if own.keys().isdisjoint((name, text)) and len(each) == 1:  # "- Bite: Melee Weapon Attack…"
-                own = dict(zip((name, text), *each.items(), strict=True))
+    for item in as_list(value):
+        if isinstance(item, dict):
+            own = {key.lower(): words for key, words in item.items()}
+            if own.keys().isdisjoint((name, text)) and len(item) == 1:  # "- Bite: Melee Weapon Attack…"
+                own = dict(zip((name, text), *item.items(), strict=True))
             # The plugin nests the options of an action under it.
             options = [f"{part.name}. {part.text}" for part in passages(own.get("traits"))]
             words = own.get(text) or own.get("description") or own.get("text")
             found.append(passage(own.get(name), [as_text(words, "\n"), *options]))
-        elif isinstance(each, list) and each:
-            found.append(passage(each[0], as_text(each[1:])))
+        elif isinstance(item, list) and item:
+            found.append(passage(item[0], as_text(item[1:])))
         else:
-            found.append(passage("", each))
+            found.append(passage("", item))
     joined: list[Passage] = []
     for part in (part for part in found if part.name or part.text):
         # A text may be an item of its own after its name, and so may each line of a list of spells.
@@ -184,14 +184,16 @@ def passages(value: object, name: str = "name", text: str = "desc") -> tuple[Pas
 def lair_passages(written: Iterable[Passage]) -> tuple[Passage, ...]:
     """Lair actions often come as one list without names, after some words about when they are taken."""
     found = []
-    for each in written:
-        if each.name and "lair actions" not in each.name.lower():
-            found.append(each)
+    for printed in written:
+        if printed.name and "lair actions" not in printed.name.lower():
+            found.append(printed)
             continue
-        for text in filter(None, re.split("(?:^|\n)- ", each.text)):
+        for text in filter(None, re.split("(?:^|\n)- ", printed.text)):
             named = _NAMED.match(text)
             found.append(passage(named[1], text[named.end() :]) if named else Passage("", text.strip()))
     actions = [
-        each for each in found if each.name or not re.search(r"lair actions?\b", each.text[:200], re.I)
+        option
+        for option in found
+        if option.name or not re.search(r"lair actions?\b", option.text[:200], re.I)
     ]
     return tuple(actions or found)

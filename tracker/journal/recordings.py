@@ -36,7 +36,7 @@ def find_journal(name: str | None = None) -> Path:
     samples = recorded_samples()
     known = samples if name.startswith(SAMPLE) else samples | _journals_in(user_data("fights"))
     stem = folded(name.removeprefix(SAMPLE)).removesuffix(SUFFIX).replace(" ", "-")
-    if path := next((path for each, path in known.items() if folded(each).replace(" ", "-") == stem), None):
+    if path := next((path for title, path in known.items() if folded(title).replace(" ", "-") == stem), None):
         return path
     with suppress(OSError):
         if Path(name).is_dir():

@@ -86,7 +86,7 @@ def unfought(state: State) -> State:
             concentration_ends=None,
         )
 
-    return changed(state, creatures={key: afresh(each) for key, each in state.creatures.items()})
+    return changed(state, creatures={key: afresh(combatant) for key, combatant in state.creatures.items()})
 
 
 def saved_members(name: str, rules: RuleSet) -> tuple[Recruit, ...]:
@@ -98,8 +98,8 @@ def saved_members(name: str, rules: RuleSet) -> tuple[Recruit, ...]:
 
 def absent(members: Iterable[Recruit], recruits: Iterable[Recruit]) -> list[Recruit]:
     """The members of a saved party who would be lost if the friends among `recruits` took its place."""
-    here = {folded(each.creature.name) for each in recruits if each.side != "foe"}
-    return [each for each in members if folded(each.creature.name) not in here]
+    here = {folded(recruit.creature.name) for recruit in recruits if recruit.side != "foe"}
+    return [member for member in members if folded(member.creature.name) not in here]
 
 
 def party_among(recruits: Iterable[Recruit], rules: RuleSet) -> str:

@@ -67,11 +67,14 @@ class _Index:
         return found
 
     def _readings(self, word: str) -> Iterator[list[str]]:
-        yield [word, *(each for each in singulars(word) if each in self.names or each in self.kinds)]
+        yield [
+            word,
+            *(singular for singular in singulars(word) if singular in self.names or singular in self.kinds),
+        ]
         # A typo is compared with whole words, and then, as it may be half typed, with their beginnings.
         vocabulary = self.names.keys() | self.kinds.keys()
         for cut in (None, len(word)):
-            like = {each[:cut] for each in vocabulary if abs(len(each[:cut]) - len(word)) <= 2}
+            like = {known[:cut] for known in vocabulary if abs(len(known[:cut]) - len(word)) <= 2}
             yield get_close_matches(word, like, n=1, cutoff=_CLOSE)
 
     def _rows(self, word: str) -> Iterator[tuple[int, list[int]]]:
@@ -99,7 +102,7 @@ def search(rules: RuleSet, query: str, *, spells: bool = True) -> list[Match]:
     if len(query) > MAX_QUERY:
         raise Refused(f"A search may have at most {MAX_QUERY} characters.")
     index, text = _index(rules), folded(query)
-    text = next((each for each in (text, *other_names(text)) if each in index.creatures), text)
+    text = next((name for name in (text, *other_names(text)) if name in index.creatures), text)
     ranges = [] if text in index.creatures else list(_RANGE.finditer(text))
     name = " ".join(_RANGE.sub(" ", text).split()) if ranges else text
     words = _words(name)

@@ -100,7 +100,7 @@ def forget(name: str, game: str = "") -> str:
     """Remove the user's creature of exactly this name, and return the name as it was spelt."""
     with _editing(game) as held:
         if (creature := held.pop(folded(name), None)) is None:
-            hint = suggestion(name, (each.name for each in held.values()))
+            hint = suggestion(name, (creature.name for creature in held.values()))
             raise Refused(f'There is no "{name}" among the creatures that you imported.{hint}')
     return creature.name
 

@@ -137,15 +137,15 @@ def _initiative_set(state: State, event: e.InitiativeSet) -> State:
 
 def _order_changed(state: State, event: e.OrderChanged) -> State:
     moving = {who for who, _ in event.moves}
-    places = [each for each in state.places if each not in moving]
+    places = [place for place in state.places if place not in moving]
     for who, index in event.moves:
         places.insert(index, who)
     waiting = {*state.waiting, *event.acting}.difference(event.passed)
     return replace(
         state,
         places=tuple(places),
-        waiting=tuple(each for each in places if each in waiting),
-        late=tuple(each for each in state.late if each not in waiting),
+        waiting=tuple(place for place in places if place in waiting),
+        late=tuple(who for who in state.late if who not in waiting),
     )
 
 
@@ -157,7 +157,7 @@ def _turn_started(state: State, event: e.TurnStarted) -> State:
     if event.who is None:
         return replace(state, turn=None, waiting=())
     if event.resumed:
-        state = replace(state, delayed=tuple(each for each in state.delayed if each != event.who))
+        state = replace(state, delayed=tuple(who for who in state.delayed if who != event.who))
     waiting = state.waiting[state.waiting.index(event.who) + 1 :]
     if state.this_turn or state.wounds or state.attacks or state.ended:
         state = replace(state, ended=False, this_turn=(), wounds=(), attacks=())

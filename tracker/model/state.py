@@ -219,4 +219,4 @@ class State(Record):
 
     def fighters(self) -> list[Combatant]:
         """The creatures in the fight, dead or alive, in initiative order."""
-        return [each for each in self.in_order() if each.side != "lair"]
+        return [creature for creature in self.in_order() if creature.side != "lair"]

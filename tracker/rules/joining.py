@@ -37,18 +37,18 @@ def _public_labels(state: State) -> Labeller:
     What hangs on the fight's history, such as a late secret, is put right by `PublicIdentities`.
     """
     return Labeller(
-        (each.public_label, each.alias or each.name, is_personal(each.side))
-        for each in state.creatures.values()
-        if each.public_label
+        (creature.public_label, creature.alias or creature.name, is_personal(creature.side))
+        for creature in state.creatures.values()
+        if creature.public_label
     )
 
 
 def check_recruits(rules: RuleSet, state: State, recruits: Sequence[Recruit]) -> None:
     """Refuse those who could not join this fight."""
-    if len(state.creatures) + sum(each.count for each in (*state.reserves, *recruits)) > MAX_CREATURES:
+    if len(state.creatures) + sum(recruit.count for recruit in (*state.reserves, *recruits)) > MAX_CREATURES:
         raise Refused(f"A fight may have at most {MAX_CREATURES:,} creatures, counting those who have left.")
     # Each creature's stat block is written whole into the journal.
-    if sum(each.count * len(json.encode(each)) for each in recruits) > MAX_JOINING:
+    if sum(recruit.count * len(json.encode(recruit)) for recruit in recruits) > MAX_JOINING:
         raise Refused(
             f"Creatures that join together may have at most {MAX_JOINING // 2**20} MB of stat blocks."
         )
@@ -64,7 +64,7 @@ def add(fight: Context, command: Add) -> None:
     state = fight.state
     check_recruits(fight.rules, state, command.recruits)
     now = max(state.round, 1)
-    if later := tuple(each for each in command.recruits if (each.wave or 0) > now):
+    if later := tuple(recruit for recruit in command.recruits if (recruit.wave or 0) > now):
         fight.emit(e.ReservesChanged(state.reserves + later))
     join(fight, [replace(new, wave=None) for new in command.recruits if (new.wave or 0) <= now])
 
@@ -72,14 +72,16 @@ def add(fight: Context, command: Add) -> None:
 def call_wave(fight: Context, _: CallWave) -> None:
     if not fight.state.reserves:
         raise Refused("No reinforcements are waiting.")
-    bring_in_wave(fight, min(each.wave or 0 for each in fight.state.reserves))
+    bring_in_wave(fight, min(reserve.wave or 0 for reserve in fight.state.reserves))
 
 
 def bring_in_wave(fight: Context, round_number: int) -> None:
     reserves = fight.state.reserves
-    if arriving := [each for each in reserves if (each.wave or 0) <= round_number]:
+    if arriving := [reserve for reserve in reserves if (reserve.wave or 0) <= round_number]:
         fight.emit(
-            e.ReservesChanged(tuple(each for each in reserves if (each.wave or 0) > round_number), True)
+            e.ReservesChanged(
+                tuple(reserve for reserve in reserves if (reserve.wave or 0) > round_number), True
+            )
         )
         join(fight, arriving)
 
@@ -184,13 +186,13 @@ def _arrive(
 
 
 def _lair_of(state: State, owner: int) -> Combatant | None:
-    return next((each for each in state.in_order() if each.owner == owner), None)
+    return next((creature for creature in state.in_order() if creature.owner == owner), None)
 
 
 def _match_lair(fight: Context, who: int, lair: Combatant | None) -> int | None:
     """Give a creature with lair actions a place in the order for them. Returns its id, if it is new."""
     owner = fight[who]
-    actions = tuple(each for each in owner.creature.actions if each.kind == "lair")
+    actions = tuple(action for action in owner.creature.actions if action.kind == "lair")
     if not (actions or lair):
         return None
     kept = owner.creature
@@ -240,7 +242,7 @@ def give_action(fight: Context, command: GiveAction) -> None:
             _replace_stat_block(fight, who, rebuilt, command.action.name)
             continue
         creature = fight[who].true_form
-        actions = {each.name.lower(): each for each in creature.actions}
+        actions = {action.name.lower(): action for action in creature.actions}
         old = actions.get(command.action.name.lower())
         # Under its old spelling, which a multiattack may refer to.
         new = actions[command.action.name.lower()] = replace(

@@ -64,4 +64,4 @@ def _mods_words(mods: c.Mods) -> list[str]:
         "a knockout" * mods.knock_out,
         "a ruling" * (mods.ruling is not None),
     ]
-    return [each for each in words if each]
+    return [word for word in words if word]

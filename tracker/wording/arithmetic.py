@@ -161,7 +161,7 @@ def _part_words(rolled: DamageRolled, part: RolledDamage) -> str:
 
 
 def _harm_spans(harm: TypedDamage, rolled: DamageRolled | None) -> list[Span]:
-    parts = [_part_words(rolled, each) for each in rolled.parts if each.type == harm.type] if rolled else []
+    parts = [_part_words(rolled, part) for part in rolled.parts if part.type == harm.type] if rolled else []
     steps = ", plus ".join(parts)
     if steps == str(harm.rolled):
         steps = ""
@@ -190,4 +190,4 @@ def rolled_spans(rolled: DamageRolled) -> list[Span]:
 
 
 def typed_words(typed: Iterable[Typed]) -> str:
-    return " ".join(f"={each.total}" if isinstance(each, Total) else str(each or "?") for each in typed)
+    return " ".join(f"={part.total}" if isinstance(part, Total) else str(part or "?") for part in typed)

@@ -26,7 +26,7 @@ def bar(share: float, width: int) -> str:
 def distribution_lines(title: str, chances: Chances, width: int) -> list[Line]:
     average = mean(chances)
     deviation = sqrt(sum((result - average) ** 2 * chance for result, chance in chances.items()))
-    marks = "   ".join(f"{each}%: {percentile(chances, each / 100)}" for each in _PERCENTILES)
+    marks = "   ".join(f"{share}%: {percentile(chances, share / 100)}" for share in _PERCENTILES)
     rows = _rows(chances)
     names = [str(low) if low == high else f"{low} to {high}" for low, high, _ in rows]
     column, tallest = max(6, *map(len, names)), max(chance for _, _, chance in rows)
@@ -41,7 +41,7 @@ def distribution_lines(title: str, chances: Chances, width: int) -> list[Line]:
         line((f"{'Result':>{column}}   Chance  At least", "heading")),
     ]
     for index, (name, (_, _, chance)) in enumerate(zip(names, rows, strict=True)):
-        at_least = _share(sum(each for _, _, each in rows[index:]), certain=not index)
+        at_least = _share(sum(chance for _, _, chance in rows[index:]), certain=not index)
         figures = f"{name:>{column}}  {_share(chance, certain=len(rows) == 1):>7}  {at_least:>8}  "
         lines.append(line((figures + bar(chance / tallest, max(width - len(figures) - 1, 5))).rstrip()))
     return lines

@@ -77,7 +77,7 @@ def scenario_difficulty(scenario: "Scenario", tally: "Tally | None" = None) -> L
 
 
 def unarmed_words(scenario: "Scenario") -> str:
-    names = list(dict.fromkeys(each.name for each in scenario.unarmed()))
+    names = list(dict.fromkeys(creature.name for creature in scenario.unarmed()))
     return f"{_some(names)} {'has' if len(names) == 1 else 'have'} no action that deals damage"
 
 
@@ -110,7 +110,7 @@ def progress_line(tally: Tally, fights: int, *, verdict: bool = False) -> Line:
 
 def verdict_line(scenario: "Scenario", tally: Tally) -> Line:
     wins, drops, dies = (
-        percent(each / tally.fights) for each in (tally.party_wins, tally.anyone_drops, tally.anyone_dies)
+        percent(count / tally.fights) for count in (tally.party_wins, tally.anyone_drops, tally.anyone_dies)
     )
     since = f" from round {scenario.state.round}" if scenario.state.round else ""
     caveat = " (stand-ins)" if scenario.assumptions.stand_ins else " (some unarmed)"
@@ -156,17 +156,19 @@ def _fates(tally: Tally) -> list[Fate]:
 
 
 def creature_lines(scenario: "Scenario", tally: Tally) -> list[Line]:
-    standing_in = {each.name for each in scenario.unarmed()} if scenario.assumptions.stand_ins else set()
+    standing_in = (
+        {creature.name for creature in scenario.unarmed()} if scenario.assumptions.stand_ins else set()
+    )
     lines = [line((f"{'Down':>4}{'Dead':>11}{'Hit points left':>24}   Creature", "heading"))]
-    for each in _fates(tally):
+    for fate in _fates(tally):
         down, dead, (hp, margin) = (
-            _share(each.down, each.fights),
-            _share(each.dead, each.fights),
-            each.hp_left,
+            _share(fate.down, fate.fights),
+            _share(fate.dead, fate.fights),
+            fate.hp_left,
         )
-        remarks = ["stand-in"] * (each.side == "party" and each.name in standing_in)
-        if each.fights < tally.fights:
-            remarks.append(f"arrives in {percent(each.fights / tally.fights)}")
+        remarks = ["stand-in"] * (fate.side == "party" and fate.name in standing_in)
+        if fate.fights < tally.fights:
+            remarks.append(f"arrives in {percent(fate.fights / tally.fights)}")
         lines.append(
             line(
                 down[:4],
@@ -174,8 +176,8 @@ def creature_lines(scenario: "Scenario", tally: Tally) -> list[Line]:
                 dead[:4],
                 (dead[4:], "dim"),
                 f"{hp:7.1f}",
-                (f" {f'±{margin:.1f}':<5}{f'/{round(each.max_hp / each.fights)}':>5}   ", "dim"),
-                with_name((each.label, side_role(each.side)), each.name),
+                (f" {f'±{margin:.1f}':<5}{f'/{round(fate.max_hp / fate.fights)}':>5}   ", "dim"),
+                with_name((fate.label, side_role(fate.side)), fate.name),
                 (
                     f" ({', '.join(remarks)})" if remarks else "",
                     "warning" if "stand-in" in remarks else "dim",
@@ -195,14 +197,16 @@ def caveats(scenario: "Scenario", tally: Tally) -> list[str]:
     if unarmed := scenario.unarmed():
         if scenario.assumptions.stand_ins:
             said += dict.fromkeys(
-                f"{each.name} is played by a level {each.level} stand-in: "
-                f"{plain(action_summary(scenario.rules, each, stand_in(scenario.rules, each)))}."
-                for each in unarmed
+                f"{creature.name} is played by a level {creature.level} stand-in: "
+                f"{plain(action_summary(scenario.rules, creature, stand_in(scenario.rules, creature)))}."
+                for creature in unarmed
             )
         else:
             said.append(f"{unarmed_words(scenario)}, so the party is stronger than this shows.")
-    members = {each.name: (each, side) for each, side in scenario.members()}
-    if harmless := [name for name, (each, side) in members.items() if side != "party" and not can_harm(each)]:
+    members = {member.name: (member, side) for member, side in scenario.members()}
+    if harmless := [
+        name for name, (member, side) in members.items() if side != "party" and not can_harm(member)
+    ]:
         said.append(f"No action deals damage for {_some(harmless)}.")
     return said
 
@@ -211,23 +215,25 @@ def unused_actions(scenario: "Scenario", tally: Tally) -> dict[str, list[str]]:
     """By the name of the creature, leaving out weapons, reactions and the parts of a multiattack."""
     from tracker.model.action import Attack, Use
 
-    met = {each.name for each in tally.fates.values()}
+    met = {fate.name for fate in tally.fates.values()}
     unused = {}
-    for name, creature in {each.name: each for each, _ in scenario.members() if each.name in met}.items():
+    for name, creature in {
+        member.name: member for member, _ in scenario.members() if member.name in met
+    }.items():
         taken = {action for who, action in tally.used if who in (name, f"Lair of {name}")}
         taken |= {
             step.action
-            for each in creature.actions
-            if each.name in taken
-            for step in each.steps
+            for action in creature.actions
+            if action.name in taken
+            for step in action.steps
             if isinstance(step, Use)
         }
         unused[name] = [
-            each.name
-            for each in creature.actions
-            if each.name not in taken
-            and each.kind not in ("reaction", "trait")
-            and (each.level is not None or not (each.steps and isinstance(each.steps[0], Attack)))
+            action.name
+            for action in creature.actions
+            if action.name not in taken
+            and action.kind not in ("reaction", "trait")
+            and (action.level is not None or not (action.steps and isinstance(action.steps[0], Attack)))
         ]
     return {name: actions for name, actions in unused.items() if actions}
 
@@ -259,7 +265,7 @@ def report_lines(scenario: "Scenario", tally: Tally, width: int) -> list[Line]:
     outcomes += [line(" " * len(plain(outcomes[0])))] * (len(rounds) - len(outcomes))
     rounds += [()] * (len(outcomes) - len(rounds))
     top = [line(left, "   ", right) for left, right in zip(outcomes, rounds, strict=True)]
-    warnings = [line((each, "warning")) for each in caveats(scenario, tally)]
+    warnings = [line((caveat, "warning")) for caveat in caveats(scenario, tally)]
     return [
         *warnings,
         *[()] * bool(warnings),
@@ -267,14 +273,17 @@ def report_lines(scenario: "Scenario", tally: Tally, width: int) -> list[Line]:
         (),
         *creature_lines(scenario, tally),
         (),
-        *(line((each, "dim")) for each in assumptions(scenario, tally)),
+        *(line((assumption, "dim")) for assumption in assumptions(scenario, tally)),
     ]
 
 
 def as_json(scenario: "Scenario", tally: Tally, seed: int) -> dict[str, Any]:
     def figures(estimates: dict[str, Estimate]) -> dict[str, Any]:
-        margins = {name: round(each.margin, 6) for name, each in estimates.items()}
-        return {**{name: round(each.value, 6) for name, each in estimates.items()}, "margins": margins}
+        margins = {name: round(estimate.margin, 6) for name, estimate in estimates.items()}
+        return {
+            **{name: round(estimate.value, 6) for name, estimate in estimates.items()},
+            "margins": margins,
+        }
 
     def fate(each: Fate) -> dict[str, Any]:
         shares = {"down": share_of(each.down, each.fights), "dead": share_of(each.dead, each.fights)}
@@ -295,11 +304,11 @@ def as_json(scenario: "Scenario", tally: Tally, seed: int) -> dict[str, Any]:
         "seed": seed,
         **figures(shares | {"mean_rounds": tally.mean_rounds}),
         "rounds": {str(rounds): tally.rounds[rounds] for rounds in sorted(tally.rounds)},
-        "creatures": [fate(each) for each in _fates(tally)],
+        "creatures": [fate(record) for record in _fates(tally)],
         "rating": None if scenario.state.round else rated.grade if rated else forecast_grade(tally),
         "difficulty": rated and {"xp": rated.xp, "grade": rated.grade, "budgets": rated.budgets},
         "tactics": {"party": chosen.party, "foes": chosen.foes, "area": chosen.area},
-        "stand_ins": [each.name for each in scenario.unarmed() if chosen.stand_ins],
+        "stand_ins": [creature.name for creature in scenario.unarmed() if chosen.stand_ins],
         "unused_actions": unused_actions(scenario, tally),
         "assumptions": caveats(scenario, tally) + assumptions(scenario, tally),
     }

@@ -154,7 +154,9 @@ class _Log(RollsLog):
         if event.arriving:
             self.rows.add(("Reinforcements arrive", "warning"))
             return
-        waves = (f"{each.count} {each.creature.name} in round {each.wave}" for each in event.reserves)
+        waves = (
+            f"{reserve.count} {reserve.creature.name} in round {reserve.wave}" for reserve in event.reserves
+        )
         self.rows.add(("In reserve: ", "strong"), (", ".join(waves) or "nobody", "plain"))
 
     # The order

@@ -91,7 +91,7 @@ def _brief(rules: RuleSet, state: State, command: c.UseAction) -> Line:
 
 
 def _certainty(prospects: Sequence[D20Chances], *, attack: bool = False) -> list[Span]:
-    certainty, *others = {each.certainty for each in prospects}
+    certainty, *others = {roll.certainty for roll in prospects}
     return [(_CERTAINTIES[certainty][not attack], "warning")] if certainty and not others else []
 
 
@@ -100,8 +100,8 @@ def _outlook(outlook: Outlook, targets: Sequence[int]) -> Line:
     if attacks := outlook.attacks:
         pieces += [(f"{'each hits' if len(attacks) > 1 else 'hits'} {_spread(_landing(outlook))}", "plain")]
         pieces += _certainty(attacks, attack=True)
-        if any(each.critical for each in attacks):
-            pieces += [(f"critical {_spread([each.critical for each in attacks])}", "plain")]
+        if any(attack.critical for attack in attacks):
+            pieces += [(f"critical {_spread([attack.critical for attack in attacks])}", "plain")]
     elif outlook.saves:
         pieces += [(f"save fails {_spread(_landing(outlook))}", "plain"), *_certainty(outlook.saves)]
     elif outlook.checks:
@@ -128,7 +128,7 @@ def _before_checks(rules: RuleSet, state: State, creatures: Iterable[int]) -> li
 
 
 def _parted(pieces: Sequence[Span]) -> Line:
-    return line(joined(([each] for each in pieces), " · "))
+    return line(joined(([piece] for piece in pieces), " · "))
 
 
 def _action(rules: RuleSet, state: State, command: c.UseAction) -> Line:
@@ -141,13 +141,14 @@ def _save(rules: RuleSet, state: State, command: c.CallSave) -> Line:
 
 def _check(rules: RuleSet, state: State, command: c.CallCheck) -> Line:
     named = (state.creatures[who] for who in dict.fromkeys(command.targets))
-    living = [each for each in named if each.status != "dead"]
+    living = [creature for creature in named if creature.status != "dead"]
     if command.passive or command.dc is None or not 0 < len(living) <= _MOST_CHECKS:
         return ()
     prospects = [
-        prospect(check_test(Board(rules, state), each, command.attempt, command.dc)) for each in living
+        prospect(check_test(Board(rules, state), creature, command.attempt, command.dc))
+        for creature in living
     ]
-    chances = [each.success for each in prospects]
+    chances = [roll.success for roll in prospects]
     pieces: list[Span] = [(f"succeeds {_spread(chances)}", "plain"), *_certainty(prospects)]
     if len(living) > 1:
         pieces += [(f"the group {percent(group_chance(chances))}", "plain")]

@@ -16,7 +16,7 @@ def reel_lines(reel: Reel, entry: Entry) -> list[Line]:
     """Every line of an entry that does not count says so, and loses its colours."""
     lines = entry_lines(reel.timeline.rules, reel.naming(entry), entry)
     if fate := reel.fate(entry):
-        return [line((f"[{fate}] ", "warning"), (plain(each), "dim")) for each in lines]
+        return [line((f"[{fate}] ", "warning"), (plain(logged), "dim")) for logged in lines]
     return lines
 
 
@@ -44,7 +44,7 @@ class Query:
         for word in self._words:
             if word not in text:
                 return False
-        return all(each.search(text) for each in self._whole)
+        return all(pattern.search(text) for pattern in self._whole)
 
 
 def _pattern(word: str) -> str:

@@ -36,6 +36,6 @@ def _facts(rules: RuleSet, state: State, who: Combatant) -> str:
         temp = f" +{who.temp_hp}" if who.temp_hp else ""
         facts += [who.side, f"{who.hp}/{who.max_hp}{temp} hp", f"{rules.defence} {defence_of(rules, who)}"]
     facts += [who.status] * (who.status != "up") + ["hidden"] * who.hidden
-    facts += [effect_tag(state, each) for each in who.effects]
+    facts += [effect_tag(state, effect) for effect in who.effects]
     facts += [f"concentrating on {who.concentrating}"] if who.concentrating else []
     return ", ".join(facts)

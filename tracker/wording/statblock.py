@@ -130,7 +130,7 @@ def _list(name: str, items: Iterable[str], between: str = ", ") -> Line:
 
 
 def _paragraphs(opening: list[Span], text: str) -> list[Line]:
-    parts = [each for each in text.splitlines() if each.strip()]
+    parts = [paragraph for paragraph in text.splitlines() if paragraph.strip()]
     return [line(opening, parts[0]), *map(line, parts[1:])] if parts else []
 
 
@@ -316,10 +316,10 @@ def action_lines(rules: RuleSet, creature: Creature, action: Action, spent: int 
         growth = ", ".join(filter(None, (*gains, targets)))
         does.append(f"Each higher slot: {growth}" if growth else "It grows with a higher slot")
     opening: list[Span] = [(action.name, "strong"), _limits(rules, action), (" spent" * used_up, "warning")]
-    does = [each for each in does if each]
+    does = [clause for clause in does if clause]
     if does and action.text and not creature.text:  # a reminder, and not an import's words for the same
         does.append(action.text)
-    text = ". ".join([*(each.removesuffix(".") for each in does[:-1]), *does[-1:]])
+    text = ". ".join([*(clause.removesuffix(".") for clause in does[:-1]), *does[-1:]])
     return _paragraphs([*opening, (": ", "plain")], text or action.text) or [line(opening)]
 
 

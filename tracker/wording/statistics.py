@@ -141,7 +141,7 @@ def _table_lines(statistics: Statistics, width: int) -> list[Line]:
         ]
 
     if first + sum(widths) + len(widths) <= width:
-        widths = [each + 1 for each in widths]
+        widths = [column + 1 for column in widths]
 
     def aligned(cells: list[str]) -> str:
         return "".join((cell or "-").rjust(size) for cell, size in zip(cells, widths, strict=True))
@@ -176,7 +176,7 @@ def chart_lines(statistics: Statistics, width: int = 78, *, ascii_only: bool = F
         values = [value_at(row.hit_points, step) for step in steps]
         eighths = [ceil((8 * height - _HEADROOM) * value / (top or 1)) for value in values]
         for level in reversed(range(height)):
-            bars = "".join(marks[min(max(each - 8 * level, 0), 8)] for each in eighths)
+            bars = "".join(marks[min(max(filled - 8 * level, 0), 8)] for filled in eighths)
             name = row.label if level == height - 1 else ""
             end = "" if level else f" {values[-1]}/{top}"
             lines.append(

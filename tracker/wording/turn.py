@@ -42,7 +42,7 @@ def reminder_lines(rules: RuleSet, state: State, *, brief: bool = False) -> list
     if not (who.is_down or brief):
         lines += condition_lines(rules, state, who)
     elif not who.is_down and who.effects:
-        tags = dict.fromkeys(effect_tag(state, each) for each in who.effects)
+        tags = dict.fromkeys(effect_tag(state, effect) for effect in who.effects)
         lines.append(line(label(who), ": ", (", ".join(tags), "effect")))
     known = pools_of(rules, who.creature)
     if spent := [name for name, count in who.spent.items() if name in known and count >= known[name].most]:
@@ -78,13 +78,13 @@ def passive_line(rules: RuleSet, state: State, width: int = 1000) -> Line:
 
     To fit everyone in `width`, the heading is shortened, and then the labels while they stay distinct.
     """
-    party = [each for each in state.fighters() if each.side == "party" and each.status != "dead"]
+    party = [fighter for fighter in state.fighters() if fighter.side == "party" and fighter.status != "dead"]
     if not (party and rules.watchfulness):
         return ()
-    scores = [(passive_score(rules, each, rules.watchfulness), each) for each in party]
+    scores = [(passive_score(rules, member, rules.watchfulness), member) for member in party]
     scores.sort(key=lambda pair: -pair[0])
     heading = reworded(rules, f"Passive {term_name(rules, rules.watchfulness)}: ")
-    names = [each.label for _, each in scores]
+    names = [member.label for _, member in scores]
 
     def too_long() -> bool:
         return len(heading) + sum(len(name) + len(" 10, ") for name in names) - len(", ") > width
@@ -108,12 +108,14 @@ def summary_lines(rules: RuleSet, state: State) -> list[Line]:
             (outcome[winner(state)], "heading"), f" after {counted(state.round, 'round')}" * bool(state.round)
         )
     ]
-    party = [each for each in state.creatures.values() if each.side == "party" and not each.left]
+    party = [
+        creature for creature in state.creatures.values() if creature.side == "party" and not creature.left
+    ]
     standing: list[list[Span]] = []
-    for each in party:
-        status: list[Span] = [(" ", "plain"), STATUSES[each.status]] if each.status != "up" else []
-        standing.append([label(each), (f" {each.hp}/{each.max_hp}", "plain"), *status])
-    foes = [each for each in state.creatures.values() if each.side == "foe"]
+    for member in party:
+        status: list[Span] = [(" ", "plain"), STATUSES[member.status]] if member.status != "up" else []
+        standing.append([label(member), (f" {member.hp}/{member.max_hp}", "plain"), *status])
+    foes = [creature for creature in state.creatures.values() if creature.side == "foe"]
     groups = {
         "Party": joined(standing),
         "Defeated": _named(foe for foe in foes if foe.is_down and not foe.beaten),

@@ -66,19 +66,19 @@ def gathered(labels: Iterable[Span]) -> list[Span]:
     """Labels with commas, and runs written as they are typed: `G1-4, Ana`."""
     runs: list[list[Span]] = []
     expected = ""
-    for each in labels:
-        if each[0] == expected and each[1] == runs[-1][0][1]:
-            runs[-1].append(each)
+    for creature_label in labels:
+        if creature_label[0] == expected and creature_label[1] == runs[-1][0][1]:
+            runs[-1].append(creature_label)
         else:
-            runs.append([each])
-        numbered = _NUMBERED.fullmatch(each[0])
+            runs.append([creature_label])
+        numbered = _NUMBERED.fullmatch(creature_label[0])
         expected = f"{numbered[1]}{int(numbered[2]) + 1}" if numbered else "\n"
     pieces: list[list[Span]] = []
     for run in runs:
         if len(run) > 2:
             pieces.append([(f"{run[0][0]}-{_NUMBERED.sub(lambda found: found[2], run[-1][0])}", run[0][1])])
         else:
-            pieces += ([each] for each in run)
+            pieces += ([text] for text in run)
     return joined(pieces)
 
 

@@ -74,22 +74,27 @@ class Appraiser:
             for traits in self._trait_choices(actor.repertoire, play, friends)
             if (option := self._option(actor, target, play, traits, caught, friends)).worth > 0
         ]
-        return sorted(options, key=lambda each: (not _is_breath(each), -each.worth, each.play.limited))
+        return sorted(
+            options, key=lambda option: (not _is_breath(option), -option.worth, option.play.limited)
+        )
 
     def _trait_choices(self, repertoire: Repertoire, play: Play, friends: bool) -> list[tuple[Trait, ...]]:
         """With all that it could use, and then with only those that cost nothing."""
         usable = tuple(
-            each
-            for each in repertoire.traits
+            trait
+            for trait in repertoire.traits
             if play.swings
             and play.action.level is None
-            and fits(Board(self.rules), _combatant(Figure(repertoire), 1), each, play.action, ())
-            and (friends or each.slot)
-            and (play.action.kind == "action" or each.name not in repertoire.damaging)
+            and fits(Board(self.rules), _combatant(Figure(repertoire), 1), trait, play.action, ())
+            and (friends or trait.slot)
+            and (play.action.kind == "action" or trait.name not in repertoire.damaging)
         )
         return list(
             dict.fromkeys(
-                (usable, tuple(each for each in usable if not (each.uses or each.slot or each.pool)))
+                (
+                    usable,
+                    tuple(kept for kept in usable if not (kept.uses or kept.slot or kept.pool)),
+                )
             )
         )
 
@@ -97,10 +102,12 @@ class Appraiser:
         self, actor: Figure, target: Figure, play: Play, traits: tuple[Trait, ...], caught: int, friends: bool
     ) -> Option:
         action = play.action
-        mods = Mods(options=tuple(each.name for each in traits)) if traits else NO_MODS
+        mods = Mods(options=tuple(trait.name for trait in traits)) if traits else NO_MODS
         outlook = self._outlook(actor, target, action.name, mods)
         damage = outlook.damage or 0.0
-        lands = [each.success for each in outlook.attacks] + [1 - each.success for each in outlook.saves]
+        lands = [prospect.success for prospect in outlook.attacks] + [
+            1 - prospect.success for prospect in outlook.saves
+        ]
         hindrance = self._hindrance(actor, target, play) * (lands[0] if lands else 1)
         hindrance += play.lingers * _ROUNDS_IF_SAVED_AGAINST
         for creature in play.summons:
@@ -113,7 +120,7 @@ class Appraiser:
             caught if play.sweeps and not play.swings else 1 if play.swings else min(action.targets, caught)
         )
         worth = reach * (damage + hindrance) + (self._stopped(target, play) if damage else 0)
-        costly = tuple(each for each in traits if each.uses or each.slot or each.pool)
+        costly = tuple(trait for trait in traits if trait.uses or trait.slot or trait.pool)
         is_simple = not (
             play.limited or costly or play.sweeps or action.needs or action.follows_hit
             or action.concentration or action.level or action.targets > 1 or play.swings > 1
@@ -165,7 +172,7 @@ class Appraiser:
     def _best_damage(self, actor: Figure, target: Figure) -> float:
         """Of an action that it can take every turn."""
         plays = actor.repertoire.plays.get("action") or actor.repertoire.plays.get("lair", [])
-        names = (each.action.name for each in plays if each.harms and not (each.limited or each.action.needs))
+        names = (play.action.name for play in plays if play.harms and not (play.limited or play.action.needs))
         return max((self._outlook(actor, target, name, NO_MODS).damage or 0.0 for name in names), default=0.0)
 
     def _reckoned(self, actor: Figure, target: Figure, name: str, mods: Mods) -> Outlook:

@@ -47,7 +47,9 @@ class SimulatedFight:
         self.legends: list[int] = []
         self.reactive: set[int] = set()
         self.gone = {
-            each.id for each in scenario.state.creatures.values() if each.left or each.status == "dead"
+            creature.id
+            for creature in scenario.state.creatures.values()
+            if creature.left or creature.status == "dead"
         }
         for who in scenario.state.creatures.values():
             for shape in (who, replace(who, creature=who.true_form)):
@@ -115,10 +117,10 @@ class SimulatedFight:
         if len(state.creatures) > len(self.scenario.state.creatures):
             self._meet(state)
         party.standing, party.fallen, foes.standing, foes.fallen = [], [], [], []
-        for each in state.creatures.values():
-            if each.status != "dead" and not (each.left or each.owner):
-                team = self.teams[each.id]
-                (team.fallen if each.is_down else team.standing).append(each.id)
+        for creature in state.creatures.values():
+            if creature.status != "dead" and not (creature.left or creature.owner):
+                team = self.teams[creature.id]
+                (team.fallen if creature.is_down else team.standing).append(creature.id)
         self.dropped.update(party.fallen, foes.fallen)
         self._judge()
 
@@ -126,21 +128,21 @@ class SimulatedFight:
         self.winner = None if self.party.standing and self.foes.standing else winner(self.state)
 
     def _meet(self, state: State) -> None:
-        for each in state.creatures.values():
-            known = self.met.get(each.id)  # a summons may have an id that another had in an earlier fight
-            if known is not each.true_form:
-                self.met[each.id] = each.true_form
-                self.teams[each.id] = (
-                    self.foes if state.creatures[each.owner or each.id].side == "foe" else self.party
+        for creature in state.creatures.values():
+            known = self.met.get(creature.id)  # a summons may have an id that another had in an earlier fight
+            if known is not creature.true_form:
+                self.met[creature.id] = creature.true_form
+                self.teams[creature.id] = (
+                    self.foes if state.creatures[creature.owner or creature.id].side == "foe" else self.party
                 )
-                self.tactics.meet(each)
-                repertoire = self.tactics.figures[each.id].repertoire
+                self.tactics.meet(creature)
+                repertoire = self.tactics.figures[creature.id].repertoire
                 # Without a number of legendary actions, they would be free and endless.
                 if (
-                    each.creature.legendary_actions
+                    creature.creature.legendary_actions
                     and "legendary" in repertoire.plays
-                    and each.id not in self.legends
+                    and creature.id not in self.legends
                 ):
-                    self.legends.append(each.id)
-                if repertoire.guards or each.creature.legendary_resistance:
-                    self.reactive.add(each.id)
+                    self.legends.append(creature.id)
+                if repertoire.guards or creature.creature.legendary_resistance:
+                    self.reactive.add(creature.id)

@@ -35,10 +35,10 @@ class Repertoire:
     def __init__(self, rules: RuleSet, creature: Creature, side: Side) -> None:
         self.creature, self.side = creature, side
         plays = [
-            _play(creature, each)
-            for each in creature.actions
+            _play(creature, action)
+            for action in creature.actions
             # One with triggers is taken when it is offered.
-            if {"rest", "situational"}.isdisjoint(each.tags) and not each.triggers
+            if {"rest", "situational"}.isdisjoint(action.tags) and not action.triggers
         ]
         self.openers, self.surges, self.gifts = (
             [play for play in plays if tag in play.action.tags] for tag in ("opening", "extra action", "gift")
@@ -52,14 +52,16 @@ class Repertoire:
         for play in plays:
             if play.harms or play.effects or play.summons:
                 self.plays.setdefault(play.action.kind, []).append(play)
-        healers = [each for each in plays if each.action.kind in ("action", "bonus") and not each.harms]
+        healers = [play for play in plays if play.action.kind in ("action", "bonus") and not play.harms]
         # A bonus action leaves the action free, and a low slot leaves the high ones.
-        healers.sort(key=lambda each: (each.action.kind != "bonus", each.action.level or 0))
-        self.cures = [each for each in healers if _heals(creature, each.action, "target")]
+        healers.sort(key=lambda play: (play.action.kind != "bonus", play.action.level or 0))
+        self.cures = [healer for healer in healers if _heals(creature, healer.action, "target")]
         self.second_winds = [
-            each for each in healers if each.action.kind == "bonus" and _heals(creature, each.action, "self")
+            healer
+            for healer in healers
+            if healer.action.kind == "bonus" and _heals(creature, healer.action, "self")
         ]
-        self.guards = [(each, guard) for each in creature.actions if (guard := guard_of(each))]
+        self.guards = [(action, guard) for action in creature.actions if (guard := guard_of(action))]
         single = [action for action in creature.actions if (action.kind, action.actions) == ("action", 1)]
         self.follow_ups, self.stances = (
             [action for action in single if tag in action.tags] for tag in ("follow-up", "stance")
@@ -76,15 +78,17 @@ class Repertoire:
             or "bonus" in self.plays
         )
         self.counts_heads = bool(self.traits) or any(
-            each.sweeps or each.action.targets > 1 or not each.harms
+            play.sweeps or play.action.targets > 1 or not play.harms
             for plays in self.plays.values()
-            for each in plays
+            for play in plays
         )
 
 
 def can_harm(creature: Creature) -> bool:
     return any(
-        _harms(creature, each.steps) for each in creature.actions if each.kind not in ("reaction", "trait")
+        _harms(creature, action.steps)
+        for action in creature.actions
+        if action.kind not in ("reaction", "trait")
     )
 
 
@@ -142,8 +146,8 @@ def _play(creature: Creature, action: a.Action) -> Play:
         tuple((chance, step) for chance, step in effects if fragile.isdisjoint((step.name, step.during))),
         _swings(creature, action.steps),
         all(isinstance(step, a.Use | a.Note) for step in action.steps)
-        and (not any(each.targets > 1 for each in parts)),
-        any(each.area for each in (action, *parts)),
+        and (not any(part.targets > 1 for part in parts)),
+        any(part.area for part in (action, *parts)),
         bool(action.recharge or action.uses or action.pool) or takes_slot(creature, action),
         takes_slot(creature, action),
         sum(lingering_damage(step.elements) for _, step in effects) * in_a_fight,
@@ -199,6 +203,6 @@ def _traits(rules: RuleSet, creature: Creature, side: Side) -> list[Trait]:
         )
         with_friend = (damage or edge) and trait.needs_ally
         wanted = with_friend or (damage and (side == "party" or trait.uses or trait.slot))
-        if trait.optional and wanted and not (trait.slot and any(each.slot for each in found)):
+        if trait.optional and wanted and not (trait.slot and any(play.slot for play in found)):
             found.append(trait)
     return found

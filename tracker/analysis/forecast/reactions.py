@@ -99,7 +99,7 @@ def _can_take(rules: RuleSet, before: State, after: State, who: int, reaction: A
 def _is_grave(before: State, who: int, following: list[e.Event]) -> bool:
     least = _SAVED_FROM_SHARE * before.creatures[who].hp
     return any(
-        (type(each) is e.EffectAdded and each.who == who)
-        or (type(each) is e.DamageTaken and each.who == who and each.amount >= least)
-        for each in following
+        (type(later) is e.EffectAdded and later.who == who)
+        or (type(later) is e.DamageTaken and later.who == who and later.amount >= least)
+        for later in following
     )

@@ -69,7 +69,7 @@ class Forecast:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(each or os.curdir for each in sys.path)},
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(folder or os.curdir for folder in sys.path)},
         )
         self._workers.append(worker)
         if yielding and hasattr(os, "setpriority"):
@@ -118,5 +118,5 @@ class Forecast:
 
     def __exit__(self, *_: object) -> None:
         self.stop()
-        for each in self._attendants:
-            each.join()
+        for attendant in self._attendants:
+            attendant.join()

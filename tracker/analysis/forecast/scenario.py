@@ -41,8 +41,12 @@ class Scenario(Record):
 
     def members(self) -> list[tuple[Creature, Side]]:
         """Everyone who is alive in the fight or yet to arrive."""
-        here = [(each.creature, each.side) for each in self.state.fighters() if each.status != "dead"]
-        return here + [(each.creature, each.side) for each in self.state.reserves for _ in range(each.count)]
+        here = [
+            (fighter.creature, fighter.side) for fighter in self.state.fighters() if fighter.status != "dead"
+        ]
+        return here + [
+            (recruit.creature, recruit.side) for recruit in self.state.reserves for _ in range(recruit.count)
+        ]
 
     def unarmed(self) -> list[Creature]:
         """The party members who have no action that deals damage."""
@@ -60,15 +64,17 @@ class Scenario(Record):
         def armed(creature: Creature, side: Side) -> Creature:
             if side != "party" or can_harm(creature):
                 return creature
-            others = (each for each in creature.actions if each.name != STAND_IN)
+            others = (action for action in creature.actions if action.name != STAND_IN)
             return replace(creature, actions=(*others, stand_in(self.rules, creature)))
 
         def all_armed(recruits: Iterable[Recruit]) -> tuple[Recruit, ...]:
-            return tuple(replace(each, creature=armed(each.creature, each.side)) for each in recruits)
+            return tuple(
+                replace(recruit, creature=armed(recruit.creature, recruit.side)) for recruit in recruits
+            )
 
         creatures = {
-            who: replace(each, creature=armed(each.creature, each.side))
-            for who, each in self.state.creatures.items()
+            who: replace(fighter, creature=armed(fighter.creature, fighter.side))
+            for who, fighter in self.state.creatures.items()
         }
         state = replace(self.state, creatures=creatures, reserves=all_armed(self.state.reserves))
         return replace(self, state=state, recruits=all_armed(self.recruits))
@@ -97,7 +103,7 @@ def _has_acted(timeline: Timeline) -> bool:
     state = timeline.state
     for entry in reversed(timeline.line):
         command = entry.command
-        if state.turn is None or any(type(each) is e.TurnStarted for each in entry.events):
+        if state.turn is None or any(type(event) is e.TurnStarted for event in entry.events):
             return False
         if isinstance(command, AnnounceHit) and command.actor == state.turn:
             return True
@@ -114,6 +120,6 @@ def _checked(scenario: Scenario) -> Scenario:
     sides = {side for _, side in scenario.members()}
     if "foe" not in sides:
         raise Refused("A forecast needs at least one foe.")
-    if not any(each.side != "foe" and not each.is_down for each in scenario.state.fighters()):
+    if not any(fighter.side != "foe" and not fighter.is_down for fighter in scenario.state.fighters()):
         raise Refused("A forecast needs a party, with at least one member standing.")
     return scenario

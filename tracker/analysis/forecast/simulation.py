@@ -56,21 +56,21 @@ class Simulation(SimulatedFight):
         tally.rounds[rounds] = tally.rounds.get(rounds, 0) + 1
         members: list[tuple[bool, bool, bool]] = []
         allies: list[tuple[bool, bool, bool]] = []
-        for who, each in decided.creatures.items():
-            if each.owner or each.summoned or who in self.gone:
+        for who, fighter in decided.creatures.items():
+            if fighter.owner or fighter.summoned or who in self.gone:
                 continue
             if (fate := tally.fates.get(who)) is None:
-                fate = tally.fates[who] = Fate(each.label, each.name, each.side)
-            dead = (each if each.side == "foe" else self.state.creatures[who]).status == "dead"
+                fate = tally.fates[who] = Fate(fighter.label, fighter.name, fighter.side)
+            dead = (fighter if fighter.side == "foe" else self.state.creatures[who]).status == "dead"
             fate.fights += 1
             fate.down += who in self.dropped
             fate.dead += dead
-            fate.hp += each.hp
-            fate.hp_squared += each.hp * each.hp
-            fate.max_hp += self.scenario.state.creatures.get(who, each).max_hp
-            if each.side != "foe":
-                (members if each.side == "party" else allies).append(
-                    (who in self.dropped, each.is_down, dead)
+            fate.hp += fighter.hp
+            fate.hp_squared += fighter.hp * fighter.hp
+            fate.max_hp += self.scenario.state.creatures.get(who, fighter).max_hp
+            if fighter.side != "foe":
+                (members if fighter.side == "party" else allies).append(
+                    (who in self.dropped, fighter.is_down, dead)
                 )
         dropped, down, died = zip(*members or allies, strict=True)
         tally.anyone_drops += any(dropped)

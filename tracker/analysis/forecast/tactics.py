@@ -58,7 +58,7 @@ class Tactics:
         """Like creatures share a repertoire, and so their rankings."""
         creature, kinds = replace(creature, hp=1), self._kinds.setdefault(who.name, [])
         alike = (
-            each for each in kinds if (each.repertoire.creature, each.repertoire.side) == (creature, who.side)
+            kind for kind in kinds if (kind.repertoire.creature, kind.repertoire.side) == (creature, who.side)
         )
         if (figure := next(alike, None)) is None:
             kinds.append(figure := Figure(Repertoire(self.rules, creature, who.side)))
@@ -68,9 +68,9 @@ class Tactics:
         conditions = self.rules.conditions
         repertoire = self.repertoire(who)
         effects = [
-            (each.name, each.level, each.elements)
-            for each in who.effects
-            if each.elements or each.name in conditions
+            (effect.name, effect.level, effect.elements)
+            for effect in who.effects
+            if effect.elements or effect.name in conditions
         ]
         return Figure(repertoire, frozenset(effects))
 
@@ -182,7 +182,7 @@ class Tactics:
                 not self.can_afford(actor, play, slots) or self._is_wasteful(option, options, target, line_up)
             ):
                 continue
-            if all(can_pay(self.rules, actor, trait_costs(actor, each)) for each in option.traits):
+            if all(can_pay(self.rules, actor, trait_costs(actor, trait)) for trait in option.traits):
                 if option.friendly:
                     targets = [actor.id, *(who for who in team.standing if who != actor.id)][: action.targets]
                     targets = [who for who in targets if who in team.standing]
@@ -206,7 +206,9 @@ class Tactics:
         reaches_more = len(line_up) > 1 and (play.sweeps or play.swings > 1 or play.action.targets > 1)
         if not play.limited or play.action.recharge or reaches_more or option.friendly:
             return False
-        return any(each.damage >= target.hp + target.temp_hp and not each.play.limited for each in options)
+        return any(
+            choice.damage >= target.hp + target.temp_hp and not choice.play.limited for choice in options
+        )
 
     def _targets(self, state: State, option: Option, line_up: list[int]) -> list[int]:
         play = option.play
@@ -242,7 +244,9 @@ class Tactics:
                 options = [option for option in options if not option.play.harms.isdisjoint(stoppers)]
             elif team.rivals.standing:
                 continue
-            options = sorted((each for each in options if each.damage), key=lambda each: each.play.limited)
+            options = sorted(
+                (option for option in options if option.damage), key=lambda option: option.play.limited
+            )
             if command := self._first_usable(state, actor, team, options, [who], slots, False):
                 return command
         return None

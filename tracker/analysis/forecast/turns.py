@@ -162,12 +162,12 @@ def _shake_off(fight: SimulatedFight, actor: Combatant) -> Combatant:
     """It stands up, and slips from the grip of whoever has fallen. At the table the GM sees to both."""
     creatures, passing = fight.state.creatures, fight.tactics.appraiser.passing
     for name in dict.fromkeys(
-        each.name
-        for each in actor.effects
-        if each.name in passing
-        or (each.escape is not None and each.source and creatures[each.source].is_down)
+        effect.name
+        for effect in actor.effects
+        if effect.name in passing
+        or (effect.escape is not None and effect.source and creatures[effect.source].is_down)
     ):
-        if any(each.name == name for each in fight.state.creatures[actor.id].effects):
+        if any(effect.name == name for effect in fight.state.creatures[actor.id].effects):
             fight.do(c.ClearCondition((actor.id,), name))
             if fight.rules.actions_a_turn and name in passing:
                 _spend_action(fight, actor.id)

@@ -50,20 +50,20 @@ def mean(chances: Chances) -> float:
 def percentile(chances: Chances, share: float) -> int:
     """The least result that at least this share of all rolls do not exceed."""
     results = sorted(chances)
-    so_far = accumulate(chances[each] for each in results)
-    return next((each for each, up_to in zip(results, so_far, strict=True) if up_to >= share - 1e-12))
+    so_far = accumulate(chances[result] for result in results)
+    return next((result for result, up_to in zip(results, so_far, strict=True) if up_to >= share - 1e-12))
 
 
 @lru_cache(maxsize=512)
 def chances_of(*expressions: Expression, limit: int = WITHIN_A_KEY) -> Chances:
     """Of their sum."""
-    pools = [pool for each in expressions for pool in each.pools]
+    pools = [pool for expression in expressions for pool in expression.pools]
     if _work(pools) > limit:
         raise Unknowable(
-            f"{'+'.join(each.text for each in expressions)} has too many results to work out exactly. "
+            f"{'+'.join(term.text for term in expressions)} has too many results to work out exactly. "
             "Use fewer dice, or smaller ones."
         )
-    total: Chances = {sum(each.flat for each in expressions): 1.0}
+    total: Chances = {sum(expression.flat for expression in expressions): 1.0}
     for pool in pools:
         total = summed(total, {pool.sign * result: chance for result, chance in _pool(pool).items()})
     return total
@@ -108,7 +108,7 @@ def _plain(count: int, sides: int) -> Chances:
     for _ in range(count):
         ways = list(accumulate(map(sub, chain(ways, repeat(0, sides - 1)), chain(repeat(0, sides), ways))))
     all_ways = sides**count
-    return {total: each / all_ways for total, each in enumerate(ways, count)}
+    return {total: ways_to_it / all_ways for total, ways_to_it in enumerate(ways, count)}
 
 
 def _die(pool: Pool) -> Chances:
@@ -142,7 +142,7 @@ def _kept(die: Chances, count: int, keep: int, *, highest: bool) -> Chances:
     for face, below in zip(faces, worse, strict=True):
         for better in reversed(range(keep)):
             left, room = count - better, keep - better
-            ways = [each * die[face] ** showing for showing, each in enumerate(picks[better])]
+            ways = [orders * die[face] ** showing for showing, orders in enumerate(picks[better])]
             filled = sum(ways[showing] * below ** (left - showing) for showing in range(room, left + 1))
             for so_far, chance in placed[better].items():
                 total[so_far + room * face] += chance * filled

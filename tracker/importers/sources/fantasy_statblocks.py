@@ -96,7 +96,7 @@ def _block(fields: Table) -> StatBlock:
     others = [value for key, value in fields.items() if key.rstrip("+-~") not in _READ and key not in homes]
     legendary = section("legendary_actions") + section("mythic_actions")
     # Some notes give the words about how many may be taken as a first action without a name.
-    intro = [each for each in legendary[:1] if each.name.lower() in ("", "legendary actions")]
+    intro = [passage for passage in legendary[:1] if passage.name.lower() in ("", "legendary actions")]
     return StatBlock(
         name=as_text(get("name")),
         size=as_text(get("size")),
@@ -120,7 +120,7 @@ def _block(fields: Table) -> StatBlock:
         bonus_actions=section("bonus_actions"),
         reactions=section("reactions"),
         legendary_actions=legendary[len(intro) :],
-        legendary_intro=as_text(get("legendary_description")) or "".join(each.text for each in intro),
+        legendary_intro=as_text(get("legendary_description")) or "".join(passage.text for passage in intro),
         lair_actions=lair_passages(section("lair_actions")),
         unread="\n".join(texts_in(others)),
         doubts=(
@@ -133,7 +133,7 @@ def _block(fields: Table) -> StatBlock:
 def _spells(written: object) -> tuple[Passage, ...]:
     """Each line is a text, or a table of one level and its spells."""
     lines = []
-    for each in as_list(written):
-        lines += [f"{key}: {as_text(spells)}" for key, spells in as_table(each).items()] or [as_text(each)]
+    for item in as_list(written):
+        lines += [f"{key}: {as_text(spells)}" for key, spells in as_table(item).items()] or [as_text(item)]
     text = "\n".join(filter(None, lines))
     return (Passage("Spellcasting", text),) if text else ()

@@ -21,8 +21,8 @@ def read_monster(record: Table) -> StatBlock:
     get = record.get
     block = read_v1(record)
     trained = [
-        (as_text(each.get("proficiency", each)).partition(": "), each.get("value"))
-        for each in map(as_table, as_list(get("proficiencies")))
+        (as_text(proficiency.get("proficiency", proficiency)).partition(": "), proficiency.get("value"))
+        for proficiency in map(as_table, as_list(get("proficiencies")))
     ]
     return replace(
         block,
@@ -41,16 +41,16 @@ def read_monster(record: Table) -> StatBlock:
 
 def _usual_armour(listed: list[object]) -> object:
     """There is an AC for each circumstance, and each piece of armour adds to the one before it."""
-    worn = [each for each in listed if as_table(each).get("type") not in ("spell", "condition")]
+    worn = [armour for armour in listed if as_table(armour).get("type") not in ("spell", "condition")]
     usual = (worn or listed[:1] or [None])[-1]
     return as_table(usual).get("value", usual)
 
 
 def _passages(value: object) -> tuple[Passage, ...]:
     return tuple(
-        passage(each.get("name"), each.get("desc"), _limit(as_table(each.get("usage"))))
-        for each in map(as_table, as_list(value))
-        if each
+        passage(entry.get("name"), entry.get("desc"), _limit(as_table(entry.get("usage"))))
+        for entry in map(as_table, as_list(value))
+        if entry
     )
 
 

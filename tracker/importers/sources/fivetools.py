@@ -117,8 +117,8 @@ def _block(record: Table, lairs: Lairs) -> StatBlock:
     absent = "Lair: it is in another file, such as legendarygroups.json. Import the two together"
 
     def section(key: str) -> tuple[Passage, ...]:
-        casting = (each for each in map(as_table, as_list(get("spellcasting"))) if each)
-        spells = [_spellcasting(each) for each in casting if each.get("displayAs", "trait") == key]
+        casting = (block for block in map(as_table, as_list(get("spellcasting"))) if block)
+        spells = [_spellcasting(block) for block in casting if block.get("displayAs", "trait") == key]
         return (*map(_passage, as_list(get(key))), *spells)
 
     return StatBlock(
@@ -171,7 +171,7 @@ def _initiative(written: object, scores: dict[str, int], challenge: str) -> int 
 
 def _defences(value: object, key: str) -> str:
     """Plain types, and after them each group that has a note such as "from nonmagical attacks"."""
-    groups = [as_text([each for each in as_list(value) if isinstance(each, str)])]
+    groups = [as_text([item for item in as_list(value) if isinstance(item, str)])]
     for group in filter(None, map(as_table, as_list(value))):
         words = (prose(group.get("preNote")), _defences(group.get(key), key), prose(group.get("note")))
         groups.append(prose(group.get("special")) or " ".join(filter(None, words)))

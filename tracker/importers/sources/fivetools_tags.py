@@ -46,7 +46,7 @@ def prose(entries: object) -> str:
 
 def items_of(entries: object) -> list[object]:
     """The items of the lists among these entries, as lair actions are written."""
-    return [item for each in as_list(entries) for item in as_list(as_table(each).get("items"))]
+    return [item for entry in as_list(entries) for item in as_list(as_table(entry).get("items"))]
 
 
 def _untagged(text: str) -> str:
@@ -71,7 +71,7 @@ def _shown(tag: str, argument: str) -> str:
         case "recharge":
             return f"(Recharge {first}-6)" if first not in ("", "6") else "(Recharge 6)"
         case "actSave":
-            name = next((each for each in ABILITY_NAMES if each[:3] == first[:3].lower()), first)
+            name = next((ability for ability in ABILITY_NAMES if ability[:3] == first[:3].lower()), first)
             return f"{name.title()} Saving Throw:"
         case "actSaveFail":
             return f"{_ORDINALS.get(first, '')}Failure:"

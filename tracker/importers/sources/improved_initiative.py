@@ -34,7 +34,8 @@ def is_exported(key: str) -> bool:
 def read_record(record: Table) -> StatBlock | Character | Plan:
     if "Combatants" in record:
         return Plan(
-            as_text(record.get("Name")), [_entry(as_table(each)) for each in as_list(record["Combatants"])]
+            as_text(record.get("Name")),
+            [_entry(as_table(combatant)) for combatant in as_list(record["Combatants"])],
         )
     stats = as_table(record.get("StatBlock")) or record
     if stats is not record or stats.get("Player") == "player":
@@ -99,12 +100,12 @@ def _block(stats: Table, *, player: bool) -> StatBlock:
 
 
 def _modifiers(value: object) -> dict[str, int]:
-    return figures((each.get("Name"), each.get("Modifier")) for each in map(as_table, as_list(value)))
+    return figures((entry.get("Name"), entry.get("Modifier")) for entry in map(as_table, as_list(value)))
 
 
 def _passages(value: object) -> tuple[Passage, ...]:
     return tuple(
-        passage(each.get("Name"), each.get("Content"), as_text(each.get("Usage")).strip("()"))
-        for each in map(as_table, as_list(value))
-        if each
+        passage(entry.get("Name"), entry.get("Content"), as_text(entry.get("Usage")).strip("()"))
+        for entry in map(as_table, as_list(value))
+        if entry
     )

@@ -12,7 +12,7 @@ _COUNTED = re.compile(r"([0-9]{1,6}(?:d[0-9]{1,4}(?: ?[+-] ?[0-9]{1,4})?)?)(?:: 
 
 def read_plan(written: object) -> Plan:
     fields = {key.lower(): value for key, value in as_table(written).items()}
-    entries = [entry for each in as_list(fields.get("creatures")) for entry in _entries(each)]
+    entries = [entry for listed in as_list(fields.get("creatures")) for entry in _entries(listed)]
     if not entries:
         raise Refused("An encounter needs a list of creatures.")
     party = as_text(fields.get("party"))
@@ -35,8 +35,8 @@ def _entry(written: object, count: str) -> Entry:
         flags = {key for key, value in written.items() if as_text(value).lower() in ("true", "yes")}
     else:
         first, *rest = (written.split(",") if isinstance(written, str) else as_list(written)) or [""]
-        flags = {as_text(each).lower() for each in rest} & {"hidden", *_FRIENDLY}
-        numbers = [each for each in rest if as_text(each).lower() not in flags]
+        flags = {as_text(detail).lower() for detail in rest} & {"hidden", *_FRIENDLY}
+        numbers = [detail for detail in rest if as_text(detail).lower() not in flags]
         names = as_list(first)
         if isinstance(written, list) and numbers and len(names) == 1 and as_number(numbers[0]) is None:
             names = [*names, numbers.pop(0)]

@@ -98,4 +98,4 @@ def _encounter(body: str, line: int, beside_creature: bool) -> list[Found]:
 
 def _inline(written: str) -> list[Found]:
     """`encounter: 3: Goblin, 1d4: Wolf`"""
-    return [read_plan({"creatures": [each.strip() for each in written.split(",")]})]
+    return [read_plan({"creatures": [part.strip() for part in written.split(",")]})]

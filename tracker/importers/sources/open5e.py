@@ -54,14 +54,14 @@ def read_v1(record: Table) -> StatBlock:
 def read_v2(record: Table) -> StatBlock:
     get = record.get
     defences = as_table(get("resistances_and_immunities")) or record
-    actions = [as_table(each) for each in as_list(get("actions"))]
-    actions.sort(key=lambda each: as_number(each.get("order_in_statblock", each.get("order"))) or 0)
+    actions = [as_table(action) for action in as_list(get("actions"))]
+    actions.sort(key=lambda action: as_number(action.get("order_in_statblock", action.get("order"))) or 0)
 
     def listed(key: str) -> str:
         return as_text(defences.get(f"{key}_display")) or as_text(defences.get(key))
 
     def of_type(kind: str) -> tuple[Passage, ...]:
-        return tuple(_action(each) for each in actions if (each.get("action_type") or "ACTION") == kind)
+        return tuple(_action(action) for action in actions if (action.get("action_type") or "ACTION") == kind)
 
     senses = {name: get(f"{name}_range") for name in _SENSES}
     return StatBlock(

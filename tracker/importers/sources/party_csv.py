@@ -106,7 +106,7 @@ def _key(heading: str) -> str:
 
 def _fields(rules: RuleSet, headings: list[str]) -> list[str]:
     """For each column, a field of a party file, or nothing."""
-    known = {each: key for key, others in _HEADINGS.items() for each in (key, *others)}
+    known = {spelling: key for key, others in _HEADINGS.items() for spelling in (key, *others)}
     known |= {key_of(key): key_of(key) for key in rules.attributes}
     known |= {
         alias: known[key]
@@ -114,7 +114,7 @@ def _fields(rules: RuleSet, headings: list[str]) -> list[str]:
         if key in known and alias not in known
     }
     spellings = {word.replace("_", ""): key for word, key in known.items()}
-    keys = [spellings.get(_key(each).replace("_", ""), "") for each in headings]
+    keys = [spellings.get(_key(heading).replace("_", ""), "") for heading in headings]
     # Beside a column for the character, "Name" is the player's.
     if keys.count("name") > 1:
         keys = ["" if _key(heading) == "name" else key for key, heading in zip(keys, headings, strict=True)]
@@ -124,7 +124,9 @@ def _fields(rules: RuleSet, headings: list[str]) -> list[str]:
 def _check_headings(rules: RuleSet, keys: list[str], headings: list[str]) -> None:
     for key in set(keys) - {"", "prof"}:
         if keys.count(key) > 1:
-            twins = " and ".join(f'"{each}"' for each, own in zip(headings, keys, strict=True) if own == key)
+            twins = " and ".join(
+                f'"{heading}"' for heading, own in zip(headings, keys, strict=True) if own == key
+            )
             raise Refused(f"The columns {twins} mean the same. Keep one.")
     if "name" not in keys or "defence" not in keys or not {"hp", "max_hp"} & set(keys):
         raise Refused(f"A party needs one column each for Name, {rules.defence} and HP.")

@@ -128,10 +128,10 @@ def read_action(
     readings = {"": reading(ways)}
     readings |= {name: reading(Ways(name)) for name in ways.met}
     # What one reading passes over, an alternative may model.
-    lefts = [each.left for _, each in readings.values()]
-    left = [each for each in lefts[0] if all(each in other for other in lefts)]
-    left += [each for other in lefts for each in other if each in charge and each not in left]
-    assembled = {name: _assembled(swing, each, left, word) for name, (swing, each) in readings.items()}
+    lefts = [reading.left for _, reading in readings.values()]
+    left = [sentence for sentence in lefts[0] if all(sentence in other for other in lefts)]
+    left += [sentence for other in lefts for sentence in other if sentence in charge and sentence not in left]
+    assembled = {name: _assembled(swing, reading, left, word) for name, (swing, reading) in readings.items()}
     modelled = any(not isinstance(step, a.Note) for step in assembled[""])
     reach = read_aim(aim if modelled else "")
     assembled = {name: _aimed(steps, reach) for name, steps in assembled.items()}
@@ -266,9 +266,9 @@ def _swing(attack: a.Attack, head: re.Match[str] | None, steps: Steps) -> a.Atta
 
 def _assembled(attack: a.Attack | None, steps: Steps, left: list[str], word: Wording) -> tuple[a.Step, ...]:
     """The note goes in the branch that its sentences are about, if that is only one."""
-    outcome, left = steps.top, [each for each in left if each in steps.left]
-    places = [steps.left[each] for each in left]
-    place = places[0] if places and all(each is places[0] for each in places) else outcome
+    outcome, left = steps.top, [sentence for sentence in left if sentence in steps.left]
+    places = [steps.left[sentence] for sentence in left]
+    place = places[0] if places and all(place is places[0] for place in places) else outcome
     place.parts += notes(word, left)
     if not attack:
         return outcome.with_damage()

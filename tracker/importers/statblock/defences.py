@@ -65,10 +65,12 @@ def read_defences(kind: Literal["resist", "immune", "vulnerable"], line: str) ->
             more = re.search(rf", (?={_WORD})(?![^(]{{0,200}}\))", proviso)
             proviso, group = (proviso[: more.start()], proviso[more.end() :]) if more else (proviso, "")
             if (types := words_in(DAMAGE_TYPE, head[at:])) and _MUNDANE.match(proviso):
-                metals = [each for each in ("silvered", "adamantine") if each[:6] in proviso]
+                metals = [quality for quality in ("silvered", "adamantine") if quality[:6] in proviso]
                 modifiers.append(Modifier(kind, only=types, unless=("magical", *metals)))
             else:
                 left.append((head[at:] + proviso).strip())
-    known = (each for each in always if kind == "immune" or re.fullmatch(DAMAGE_TYPE, each))
+    known = (
+        damage_type for damage_type in always if kind == "immune" or re.fullmatch(DAMAGE_TYPE, damage_type)
+    )
     left += [word for word in always if kind != "immune" and not re.fullmatch(DAMAGE_TYPE, word)]
     return Defences(tuple(dict.fromkeys(known)), tuple(modifiers), tuple(left))

@@ -284,7 +284,7 @@ def read_passages(lines: list[str]) -> tuple[str, tuple[Passage, ...]]:
             listing = True
         else:
             _join(found[-1], line)
-    texts = ["".join(each).strip() for each in found]
+    texts = ["".join(groups).strip() for groups in found]
     return texts[0], tuple(_passage(text) for text in texts[1:])
 
 
@@ -311,4 +311,7 @@ def _lair(lines: list[str]) -> tuple[Passage, ...]:
     """Lair actions are often bullets with no names."""
     intro, passages = read_passages(lines)
     bullets = [line[2:] for line in intro.split("\n") if _BULLET.match(line)]
-    return (*(_passage(each) if _TITLE.match(each) else Passage("", each) for each in bullets), *passages)
+    return (
+        *(_passage(bullet) if _TITLE.match(bullet) else Passage("", bullet) for bullet in bullets),
+        *passages,
+    )

@@ -119,7 +119,7 @@ class Repertoire:
 
     def named(self, text: str) -> list[str]:
         return list(
-            dict.fromkeys(name for each in self.tokens(text) if isinstance(each, list) for name in each)
+            dict.fromkeys(name for token in self.tokens(text) if isinstance(token, list) for name in token)
         )
 
     def attacks(self, reach: str = "") -> list[str]:
@@ -133,7 +133,7 @@ class Repertoire:
 
     def way(self, name: str, reach: str) -> str:
         ways = self.actions[name].action.alternatives if name in self.actions else ()
-        return reach if any(each.name == reach for each in ways) else ""
+        return reach if any(way.name == reach for way in ways) else ""
 
     def is_free(self, name: str) -> bool:
         """Whether it can be used on any target, on any turn."""
@@ -162,7 +162,7 @@ def _branches(tokens: list[str | list[str]]) -> Iterator[list[str | list[str]]]:
     """Split at each "or" that opens a whole new routine."""
     start = 0
     for at, token in enumerate(tokens):
-        ahead = [each for each in tokens[at + 1 : at + 4] if each not in ("it", "can", "he", "she")]
+        ahead = [token for token in tokens[at + 1 : at + 4] if token not in ("it", "can", "he", "she")]
         if token == "or" and ahead and (ahead[0] in ("make", "use") or _count(ahead[0])):
             yield tokens[start:at]
             start = at + 1
@@ -198,9 +198,9 @@ def _slots(tokens: list[str | list[str]], known: Repertoire) -> list[_Slot] | No
             joined = token == "or" or "or" in tokens[at : at + 6]
     if times and "attack" in tokens:
         slots.append(_Slot(times, known.attacks(reach), reach))
-    if total and total != sum(each.times for each in slots if not each.used):
+    if total and total != sum(slot.times for slot in slots if not slot.used):
         return None
-    return slots if slots and all(each.options and each.times <= _MAX_TIMES for each in slots) else None
+    return slots if slots and all(slot.options and slot.times <= _MAX_TIMES for slot in slots) else None
 
 
 @dataclass
@@ -252,7 +252,7 @@ class _Plan:
         if self.routines and not again and re.search(r"\bthen (?:makes|uses|attacks)", sentence):
             opening, self.routines = self.routines[0], []
             whole = self._routines(text, again=False)
-            self.routines = [opening + each for each in self.routines] or [opening]
+            self.routines = [opening + routine for routine in self.routines] or [opening]
             return whole and plain and not hedged
         return self._routines(text, again=bool(again)) and plain and not hedged
 
@@ -334,7 +334,9 @@ def read_routine(action: a.Action, text: str, known: Repertoire, word: Wording) 
     """None if the text uses no other action."""
     plan = _Plan(known, single=not action.name.lower().startswith("multiattack"))
     plan.mixes = bool(re.search("any combination|melee attacks(?!,)", text))
-    left = [each for each in sentences(" ".join(text.split()))[:_MAX_ROUTINES] if not plan.read(each)]
+    left = [
+        sentence for sentence in sentences(" ".join(text.split()))[:_MAX_ROUTINES] if not plan.read(sentence)
+    ]
     if not plan.routines and not (plan.hints and not left):
         return None
     extras = list(dict.fromkeys(plan.extras))
@@ -345,14 +347,14 @@ def read_routine(action: a.Action, text: str, known: Repertoire, word: Wording) 
         for name in extras
         if name in known.actions and not known.actions[name].action.area
     ]
-    remarks = (*(a.Note(each) for each in dict.fromkeys(hints)), *notes(word, left))
+    remarks = (*(a.Note(hint) for hint in dict.fromkeys(hints)), *notes(word, left))
     alternatives: dict[str, Routine] = {}
     for routine in others[:_MAX_ROUTINES]:
         if routine != usual and routine not in alternatives.values():
             alternatives[_way_name(routine, usual, alternatives)] = routine
     steps = tuple(a.Use(*use) for use in usual)
     ways = tuple(
-        a.Alternative(name, tuple(a.Use(*use) for use in each)) for name, each in alternatives.items()
+        a.Alternative(name, tuple(a.Use(*use) for use in routine)) for name, routine in alternatives.items()
     )
     action = replace(action, steps=(*steps, *remarks), alternatives=ways)
     if len(steps) == 1 and plan.single:
@@ -370,4 +372,8 @@ def _way_name(routine: Routine, usual: Routine, taken: dict[str, Routine]) -> st
         if new
         else f"{sum(times for _, times, _ in routine)} {routine[0][0].partition(' (')[0].lower()}"
     )
-    return next(each for each in (name, "mixed", *(f"{name} {n}" for n in range(2, 20))) if each not in taken)
+    return next(
+        candidate
+        for candidate in (name, "mixed", *(f"{name} {n}" for n in range(2, 20)))
+        if candidate not in taken
+    )

@@ -23,7 +23,9 @@ def victims_of(limit: str) -> a.Victims | None:
     first, *others = re.findall("[a-z]+", limit.lower()) or [""]
     if first in fifth_edition().sizes and others == ["or", "smaller"]:
         return a.Victims(largest=first)
-    if first in ("not", "non") and (kinds := tuple(each for each in others if each not in ("a", "an", "or"))):
+    if first in ("not", "non") and (
+        kinds := tuple(other for other in others if other not in ("a", "an", "or"))
+    ):
         # "Not a fire elemental" does not spare every elemental.
         return a.Victims(unless=kinds) if len(kinds) == 1 + others.count("or") else None
     return a.Victims(only=(first,)) if first == "humanoid" else None

@@ -89,7 +89,7 @@ def _part(text: str, at: int, ways: Ways) -> Damage | None:
     if not found or not (dice := dice_in(found[1])):
         return None
     usual, *others = words_in(DAMAGE_TYPE, found[2] or "") or ("",)
-    chosen = [each for each in others if ways.takes(each)]
+    chosen = [other for other in others if ways.takes(other)]
     return Damage(
         [DamagePart(dice, chosen[0] if chosen else usual)],
         found.end(),

@@ -39,5 +39,5 @@ def printed(block: StatBlock) -> str:
     lines += [f"{label} {value}" for label, value in top.items() if value]
     for heading, passages in sections.items():
         lines += [heading] if passages else []
-        lines += [f"{each.name}. {each.text}" if each.name else each.text for each in passages]
+        lines += [f"{passage.name}. {passage.text}" if passage.name else passage.text for passage in passages]
     return tidy("\n".join(line for line in lines if line.strip()))

@@ -65,13 +65,13 @@ def read_stat_block(
     """
     block = mended(_with_attacks_as_actions(block))
     sections = _sections(block)
-    passages = [*block.traits, *(each for _, section in sections for each in section)]
+    passages = [*block.traits, *(passage for _, section in sections for passage in section)]
     creature, odd_skills = bare_creature(block)
     if len(passages) > MAX_PASSAGES:
         raise Refused(f'"{creature.name}" has more than {MAX_PASSAGES} traits and actions.')
-    if any(len(each.text) + len(each.name) > MAX_TEXT for each in passages):
+    if any(len(passage.text) + len(passage.name) > MAX_TEXT for passage in passages):
         raise Refused(f'A trait or action of "{creature.name}" has more than {MAX_TEXT:,} characters.')
-    newer = any(_LAYOUT_2024.search(each.text) for each in passages)
+    newer = any(_LAYOUT_2024.search(passage.text) for passage in passages)
     libraries = ("srd-5.2", "srd-5.1") if newer else ("srd-5.1", "srd-5.2")
     reader = _Reader(
         Spellbook(creature, libraries, max(1, int(challenge_of(block.challenge) or 0)), spells or {}),
@@ -83,10 +83,10 @@ def read_stat_block(
     for passage in block.traits:
         reader.read_trait(passage)
     actions = reader.read_actions(
-        [each for kind, section in sections for each in with_options_apart(section, kind)], inherited
+        [passage for kind, section in sections for passage in with_options_apart(section, kind)], inherited
     )
     uses = _LEGENDARY_USES.search(tidy(block.legendary_intro) + reader.legendary_intro)
-    legendary = any(each.kind == "legendary" for each in actions)
+    legendary = any(action.kind == "legendary" for action in actions)
     in_lair = _IN_LAIR.search(tidy(block.legendary_intro) + reader.legendary_intro)
     creature = replace(
         reader.book.creature,
@@ -127,8 +127,8 @@ def _with_attacks_as_actions(block: StatBlock) -> StatBlock:
         traits = tuple(trait for trait in block.traits if trait not in routines)
         return replace(block, traits=traits, actions=routines + block.actions)
     opens = (
-        each.name.lower().startswith("multiattack") or ATTACK.match(one_line(each.text[:400]))
-        for each in block.traits
+        trait.name.lower().startswith("multiattack") or ATTACK.match(one_line(trait.text[:400]))
+        for trait in block.traits
     )
     first = next((at for at, found in enumerate(opens) if found), len(block.traits))
     return replace(block, traits=block.traits[:first], actions=block.traits[first:])
@@ -266,8 +266,10 @@ class _Reader:
         self, passages: list[tuple[a.Action, str]], inherited: tuple[a.Action, ...]
     ) -> tuple[a.Action, ...]:
         """Those that roll by themselves come first, because the others name them."""
-        passages = [each for each in passages if self.is_action(*each)][:MAX_PASSAGES]
-        lists = {at: found for at, each in enumerate(passages) if (found := self.read_spell_list(*each))}
+        passages = [passage for passage in passages if self.is_action(*passage)][:MAX_PASSAGES]
+        lists = {
+            at: found for at, passage in enumerate(passages) if (found := self.read_spell_list(*passage))
+        }
         reads: dict[int, list[Read]] = {}
         names: set[str] = set()
 
@@ -296,7 +298,7 @@ class _Reader:
                     at, [Read(replace(shapes.action, steps=shapes.action.steps + remark), shapes.left)], text
                 )
             elif rolls(rest) and not _is_multiattack(title):
-                earlier = [read.action for each in reads.values() for read in each]
+                earlier = [read.action for of_section in reads.values() for read in of_section]
                 take(at, [read_action(title, rest, word, earlier, self.charge_for(title))], text)
             elif not _is_multiattack(title) and (casts := self.book.read_cast(title, rest, word)):
                 take(at, casts, text)
@@ -307,8 +309,8 @@ class _Reader:
         take(len(passages), [Read(spell, []) for spell in self.book.actions], "")
         usable = {
             read.action.name: read
-            for each in reads.values()
-            for read in each
+            for of_section in reads.values()
+            for read in of_section
             if read.action.kind in ("action", "bonus")
         }
         own = {action.name: Read(action, []) for action in inherited if action.kind in ("action", "bonus")}
@@ -322,7 +324,7 @@ class _Reader:
             if title.kind == "action":
                 steps = (a.Note(spells.whole),) if spells.whole else ()
                 take(at, [Read(a.Action(title.name or "Spellcasting", steps), [])], text)
-        take(len(passages) + 1, [Read(each, []) for each in self.triggered], "")
+        take(len(passages) + 1, [Read(action, []) for action in self.triggered], "")
         for at, (title, text) in enumerate(passages):
             self.ledger.append((title, text, None if at in lists else [read.action for read in reads[at]]))
         return tuple(read.action for at in sorted(reads) for read in reads[at])
@@ -340,7 +342,9 @@ class _Reader:
 
     def charge_for(self, title: a.Action) -> str:
         name = title.name.lower()
-        return next((each.outcome for each in self.charges if each.attack.lower().rstrip("s") in name), "")
+        return next(
+            (charge.outcome for charge in self.charges if charge.attack.lower().rstrip("s") in name), ""
+        )
 
 
 def _is_multiattack(action: a.Action) -> bool:

@@ -64,7 +64,7 @@ def read_aim(words: str) -> Targeting:
     area = bool(_MANY.search(words))
     shape, line, within = _SHAPE.search(words), _LONG_LINE.search(words), _WITHIN.findall(words)
     if reaches := _REACH.findall(words):
-        parts = [" or ".join(f"{'/'.join(words_in('[0-9]+', each))} ft." for each in reaches[:2])]
+        parts = [" or ".join(f"{'/'.join(words_in('[0-9]+', reach))} ft." for reach in reaches[:2])]
     elif shape or line:
         kind = shape[2].lower().replace("cloud", "radius") if shape else "line"
         parts = [f"{shape[1] if shape else line and line[1]}-ft. {kind}"]

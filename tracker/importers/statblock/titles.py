@@ -71,7 +71,7 @@ def with_options_apart(passages: tuple[Passage, ...], kind: ActionKind) -> Itera
             yield replace(offer, name=action.name), text
             continue
         offer = None
-        options = [each for each in _OPTION.finditer(text) if not each[1].endswith(_NOT_OPTIONS)]
+        options = [option for option in _OPTION.finditer(text) if not option[1].endswith(_NOT_OPTIONS)]
         intro = text[: options[0].start()] if options else text
         if _OFFERS.search(intro) and not ANY_SAVE.search(intro) and not ATTACK.search(intro):
             shared = replace(action, pool=action.name if action.recharge or action.uses else "")
@@ -83,7 +83,9 @@ def with_options_apart(passages: tuple[Passage, ...], kind: ActionKind) -> Itera
                         replace(action, pool=shared.pool, steps=() if shared.pool else (draw,)),
                         intro.strip(),
                     )
-                for option, end in zip(options, [each.start() for each in options[1:]] + [None], strict=True):
+                for option, end in zip(
+                    options, [option.start() for option in options[1:]] + [None], strict=True
+                ):
                     yield replace(shared, name=option[1]), text[option.end() : end].strip()
                 continue
             if passages[at + 1 :] and _belongs(passages[at + 1].name, shared):

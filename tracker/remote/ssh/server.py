@@ -39,7 +39,7 @@ class Table:
 
     @property
     def watching(self) -> int:
-        return sum(each.is_watching for each in self.seated)
+        return sum(guest.is_watching for guest in self.seated)
 
 
 @dataclass(frozen=True)
@@ -159,19 +159,21 @@ async def serving(
 
 
 async def _dismiss(guests: list[_Guest]) -> None:
-    for each in guests:
-        if each.viewer and each.is_watching:
-            each.viewer.dismiss("The GM has stopped sharing the fight.")
+    for guest in guests:
+        if guest.viewer and guest.is_watching:
+            guest.viewer.dismiss("The GM has stopped sharing the fight.")
     with suppress(TimeoutError):
         async with asyncio.timeout(_PARTING_TIME):
-            await asyncio.gather(*(each.connection.wait_closed() for each in guests))
-    for each in guests:
-        each.connection.abort()
+            await asyncio.gather(*(guest.connection.wait_closed() for guest in guests))
+    for guest in guests:
+        guest.connection.abort()
 
 
 def join_line(named: str, bound: str, port: int) -> str:
     """On every address, it gives the one by which the GM came in over SSH, or else the machine's name."""
     if ipaddress.ip_address(bound).is_unspecified:
         came_by = os.environ.get("SSH_CONNECTION", "").split()[2:3]
-        named = next((each for each in came_by if (":" in each) == (":" in bound)), socket.gethostname())
+        named = next(
+            (address for address in came_by if (":" in address) == (":" in bound)), socket.gethostname()
+        )
     return f"ssh -p {port} player@{named}"

@@ -52,7 +52,7 @@ class KeyedRoll(NamedTuple):
 
 def tests_in(events: Iterable[e.Event]) -> list[e.Tested]:
     """The checks, attacks, saves and passive tests, without initiative."""
-    return [each for each in events if isinstance(each, e.Tested) and each.kind != "initiative"]
+    return [event for event in events if isinstance(event, e.Tested) and event.kind != "initiative"]
 
 
 def rolls_in(events: Iterable[e.Event]) -> Iterator[KeyedRoll]:
@@ -73,8 +73,8 @@ def rolls_in(events: Iterable[e.Event]) -> Iterator[KeyedRoll]:
 
 
 def keys_in(events: list[e.Event]) -> set[str]:
-    keyed = (each.key for each in events if isinstance(each, e.Tested | e.DamageTaken | e.Triggered))
-    return {*keyed, *(each.key for each in rolls_in(events))}
+    keyed = (event.key for event in events if isinstance(event, e.Tested | e.DamageTaken | e.Triggered))
+    return {*keyed, *(roll.key for roll in rolls_in(events))}
 
 
 def offers(rules: RuleSet, before: State, after: State, entry: Entry) -> list[Offer]:
@@ -109,7 +109,7 @@ def offers(rules: RuleSet, before: State, after: State, entry: Entry) -> list[Of
         owner = f"{after.creatures[rolled.who].label}'s " if rolled.who else ""
         label = f"Type in {owner}{rolled.role} ({rolled.roll.dice}: {rolled.roll.total})"
         corrections.append(Offer(label, Reface(rolled.key, rolled.who, ()), "typed"))
-    own_halving = [each for each in words if isinstance(each.amendment, Halve) and each.amendment.action]
+    own_halving = [word for word in words if isinstance(word.amendment, Halve) and word.amendment.action]
     powers = sorted(powers + own_halving, key=lambda offer: bool(offer.needs))  # those with a name first
     return powers + [offer for offer in words if offer not in own_halving] + corrections + passed_over
 
@@ -155,7 +155,7 @@ def _misses(before: State, after: State, entry: Entry) -> Iterator[Offer]:
 
 
 def _name_of(state: State, test: e.Tested, tests: list[e.Tested]) -> str:
-    own = [each.key for each in tests if each.who == test.who]
+    own = [made.key for made in tests if made.who == test.who]
     label = f"{state.creatures[test.who].label}'s" if test.who else "the"
     return f"{label} {test.kind}" + (f" #{own.index(test.key) + 1}" if len(own) > 1 else "")
 

@@ -14,19 +14,21 @@ def winner(state: State) -> Literal["party", "foes"] | None:
         return None
     friends = foes = False
     fallen: set[str] = set()
-    for each in state.creatures.values():
-        if each.side == "lair":
+    for creature in state.creatures.values():
+        if creature.side == "lair":
             continue
         # A troll at 0 may yet get up, so a dying foe still counts as standing.
-        if each.left or (each.is_down and not (each.side == "foe" and each.status == "dying")):
-            fallen.add("foes" if each.side == "foe" else "party")
-        elif each.side == "foe":
+        if creature.left or (
+            creature.is_down and not (creature.side == "foe" and creature.status == "dying")
+        ):
+            fallen.add("foes" if creature.side == "foe" else "party")
+        elif creature.side == "foe":
             foes = True
         else:
             friends = True
         if friends and foes:
             return None
-    if friends and "foes" in fallen and not any(each.side == "foe" for each in state.reserves):
+    if friends and "foes" in fallen and not any(reserve.side == "foe" for reserve in state.reserves):
         return "party"
     return "foes" if not friends and "party" in fallen else None
 
@@ -35,7 +37,7 @@ def is_finished(state: State) -> bool:
     """Whether there is nothing left to resume: the GM ended it, or it is won and nobody is dying."""
     if state.ended:
         return True
-    return winner(state) is not None and not any(each.status == "dying" for each in state.fighters())
+    return winner(state) is not None and not any(fighter.status == "dying" for fighter in state.fighters())
 
 
 def worth(rules: RuleSet, foe: Creature, party_levels: Sequence[int]) -> int:
@@ -50,9 +52,9 @@ def worth(rules: RuleSet, foe: Creature, party_levels: Sequence[int]) -> int:
 
 def experience(rules: RuleSet, state: State) -> int:
     """The XP of the foes that are down, have fled or have surrendered."""
-    foes = (each for each in state.creatures.values() if each.side == "foe")
+    foes = (creature for creature in state.creatures.values() if creature.side == "foe")
     levels = [member.creature.level for member in earners(state)]
-    return sum(worth(rules, each.creature, levels) for each in foes if each.is_down or each.beaten)
+    return sum(worth(rules, foe.creature, levels) for foe in foes if foe.is_down or foe.beaten)
 
 
 def earners(state: State) -> list[Combatant]:

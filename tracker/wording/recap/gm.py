@@ -52,7 +52,7 @@ def gm_recap(timeline: Timeline) -> Recap:
 def _standing(rules: RuleSet, who: Combatant) -> Standing:
     if who.side == "lair":
         return Standing(who.label, who.name, who.side)
-    tags = dict.fromkeys(effect_name(each) for each in who.effects)
+    tags = dict.fromkeys(effect_name(effect) for effect in who.effects)
     marks = ("hidden" * who.hidden, f"concentrating on {who.concentrating}" if who.concentrating else "")
     health = who.status if who.status != "up" else "down" * who.is_down
     figures = who.hp, who.max_hp, who.temp_hp, defence_of(rules, who)
@@ -64,16 +64,16 @@ def _frame(rules: RuleSet, before: State, state: State, entry: Entry | None) -> 
     touched = (
         []
         if old is state.creatures
-        else [each for each in state.creatures.values() if old.get(each.id) is not each]
+        else [creature for creature in state.creatures.values() if old.get(creature.id) is not creature]
     )
     changed = tuple(
         row
-        for each in touched
-        if (row := _standing(rules, each)) != (each.id in old and _standing(rules, old[each.id]))
+        for creature in touched
+        if (row := _standing(rules, creature)) != (creature.id in old and _standing(rules, old[creature.id]))
     )
     order = None
-    if not entry or state.places != before.places or any(each.left for each in touched):
-        order = tuple(each.label for each in state.in_order())
+    if not entry or state.places != before.places or any(creature.left for creature in touched):
+        order = tuple(creature.label for creature in state.in_order())
     turn = state.creatures[state.turn].label if state.turn else None
     if entry is None:
         return Frame((), state.round, turn, changed, order)

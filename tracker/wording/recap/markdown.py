@@ -75,7 +75,7 @@ def _story(recap: Recap) -> Iterator[str]:
     for lead, text in story_of(recap):
         yield from (f"**{lead}** {escaped(text)}", "")
     if recap.summary:
-        yield from (*(f"- {_line(each)}" for each in recap.summary), "")
+        yield from (*(f"- {_line(line)}" for line in recap.summary), "")
 
 
 def _sections(recap: Recap, *, story: bool = True) -> Iterator[str]:
@@ -85,9 +85,7 @@ def _sections(recap: Recap, *, story: bool = True) -> Iterator[str]:
         yield from (f"> {escaped(' '.join(paragraph.split()))}", "")
     if order := _with_the_like_gathered(recap.last_order()):
         yield from ("## At the end", "")
-        rows = (
-            [_who(each.label, each.name), each.words, escaped(", ".join(each.conditions))] for each in order
-        )
+        rows = ([_who(row.label, row.name), row.words, escaped(", ".join(row.conditions))] for row in order)
         yield from _table(["Creature", "Health", "Conditions"], rows, 3)
     headings, tallies = table(recap.statistics, fold_hordes=True)
     if headings:
@@ -100,7 +98,7 @@ def _sections(recap: Recap, *, story: bool = True) -> Iterator[str]:
             yield from (sentence, "")
     if chart := chart_lines(recap.statistics, 72):
         # Indented, since nothing in a label can end such a block.
-        yield from ("## Hit points", "", *(f"    {plain(each)}".rstrip() for each in chart), "")
+        yield from ("## Hit points", "", *(f"    {plain(line)}".rstrip() for line in chart), "")
     yield from _log(recap)
 
 
@@ -108,14 +106,14 @@ def _log(recap: Recap) -> Iterator[str]:
     yield from ("## Log", "")
     blank = True
     for frame in recap.frames:
-        for each in frame.lines:
-            opens_round = len(each) == 1 and each[0][1] == "heading"
-            if opens_round or any(role == "heading" for _, role in each):
+        for line in frame.lines:
+            opens_round = len(line) == 1 and line[0][1] == "heading"
+            if opens_round or any(role == "heading" for _, role in line):
                 yield from [""] * (not blank)
-                yield from (f"### {_line(each)}" if opens_round else f"**{_line(each)}**", "")
+                yield from (f"### {_line(line)}" if opens_round else f"**{_line(line)}**", "")
                 blank = True
             else:
-                yield f"- {_line(each)}"
+                yield f"- {_line(line)}"
                 blank = False
 
 

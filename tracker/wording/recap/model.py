@@ -80,7 +80,7 @@ class Recap(Record):
     kinds: Container[str] = ()  # the published creatures' names in lower case, which are nobody's own
 
     def last_order(self) -> list[Standing]:
-        rows = {each.label: each for frame in self.frames for each in frame.changed}
+        rows = {row.label: row for frame in self.frames for row in frame.changed}
         order = next(frame.order for frame in reversed(self.frames) if frame.order is not None)
         return [rows[label] for label in order]
 

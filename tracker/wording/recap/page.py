@@ -90,7 +90,7 @@ def _statistics(statistics: Statistics, title: str = "Statistics") -> Iterator[s
         yield f'<th scope="row">{before}<b class="{row.role}">{_text(row.label)}</b>{name}</th>'
         yield "".join(f"<td>{cell or '–'}</td>" for cell in row.cells) + f"<td>{curve}</td></tr>"
     yield "</tbody></table></div>"
-    yield from (f'<p class="dim">{_text(each)}</p>' for each in dice_sentences(statistics))
+    yield from (f'<p class="dim">{_text(sentence)}</p>' for sentence in dice_sentences(statistics))
     yield "</section>"
 
 
@@ -124,7 +124,7 @@ def _data(recap: Recap) -> str:
         packed: list[object] = [
             frame.round,
             frame.turn,
-            [_row(each, recap.defence) for each in frame.changed],
+            [_row(row, recap.defence) for row in frame.changed],
         ]
         if frame.order is not None:
             packed.append(_splice(order, frame.order))

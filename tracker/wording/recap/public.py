@@ -12,7 +12,7 @@ TITLE = "Fight recap"  # the encounter's own title may be a spoiler
 
 def players_recap(start: PlayersView, steps: Sequence[Step], kinds: Container[str] = ()) -> Recap:
     everything = [
-        Step((), start.round, start.turn, start.order, tuple(each.label for each in start.order)),
+        Step((), start.round, start.turn, start.order, tuple(creature.label for creature in start.order)),
         *steps,
     ]
     frames = [
@@ -31,7 +31,7 @@ def players_recap(start: PlayersView, steps: Sequence[Step], kinds: Container[st
     names: dict[str, str] = {}
     rolls = []
     for number, step in enumerate(everything):
-        names.update((each.label, each.name) for each in step.changed)
+        names.update((creature.label, creature.name) for creature in step.changed)
         rolls += [_row(number, step.round, deed, names.get(deed.who, "")) for deed in step.deeds]
     facts = (counted(everything[-1].round, "round"),)
     return Recap(TITLE, facts, "", frames, rolls, _statistics(everything), kinds=kinds)
@@ -101,4 +101,4 @@ def _statistics(steps: Sequence[Step]) -> Statistics:
             elif seen.label not in down:
                 down.add(seen.label)
                 last_blows.get(seen.label, Tally()).kills += 1
-    return gather(len(steps) - 1, rounds, sorted(entrants.values(), key=lambda each: label_order(each.label)))
+    return gather(len(steps) - 1, rounds, sorted(entrants.values(), key=lambda row: label_order(row.label)))
