@@ -40,6 +40,13 @@ class PartSpell(Record, forbid_unknown_fields=True):
     dc: int
 
 
+class Cloud(Record, forbid_unknown_fields=True):
+    """An area that hides those inside as a spell's does."""
+
+    like: str
+    rounds: int
+
+
 class Entry(Record, forbid_unknown_fields=True):
     kind: str  # one of `CLASSES`
     text: str
@@ -56,6 +63,7 @@ class Entry(Record, forbid_unknown_fields=True):
     effects: dict[str, Table] = {}
     at: list[Table] = []
     lingers: Table = {}
+    obscures: Cloud | None = None
     spells: list[PartSpell] = []
     actions: list[Table] = []
     traits: list[Table] = []

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 import msgspec
 from msgspec.structs import replace
 
-from scripts.bestiary.entries import Entry, PartSpell, Table
+from scripts.bestiary.entries import Cloud, Entry, PartSpell, Table
 from tracker.formats.actions import read_action
 from tracker.formats.elements import read_element, read_trigger
 from tracker.formats.traits import read_trait
@@ -49,7 +49,10 @@ def _as_its_area(action: a.Action, entry: Entry) -> a.Action:
 def with_action_entry(
     creature: Creature, name: str, entry: Entry, library: Mapping[str, Creature]
 ) -> Creature:
-    actions = (_patched(action, entry) if action.name == name else action for action in creature.actions)
+    def patched(action: a.Action) -> a.Action:
+        return _patched(_obscuring(creature, action, entry.obscures) if entry.obscures else action, entry)
+
+    actions = (patched(action) if action.name == name else action for action in creature.actions)
     return _with_extras(replace(creature, actions=tuple(actions)), entry, library)
 
 
@@ -138,6 +141,13 @@ def _lingering(action: a.Action, lingers: Table) -> a.Action:
     (effect,) = _steps([{"step": "condition", "name": action.name, "to": "self"} | lingers["effect"]])
     inside = Trigger(tuple(lingers["on"]), action.steps)
     return replace(action, steps=(replace(effect, elements=(Area((inside,)),)), a.Enter()), area=True)
+
+
+def _obscuring(creature: Creature, action: a.Action, cloud: Cloud) -> a.Action:
+    """A reaction has no targets, so its area starts empty."""
+    effect, enter = _part_spell(creature, PartSpell(cloud.like, slot=2, dc=0)).steps
+    effect = replace(effect, name=action.name, duration=a.Duration(rounds=cloud.rounds))
+    return replace(action, steps=(effect,) if action.kind == "reaction" else (effect, enter), area=True)
 
 
 def _with_extras(creature: Creature, entry: Entry, library: Mapping[str, Creature]) -> Creature:

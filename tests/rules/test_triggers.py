@@ -435,7 +435,7 @@ def test_a_target_can_be_left_out_of_an_action_and_the_log_says_so():
         'action = [{ name = "Stomp", needs = "other prone", steps = [{ step = "damage", damage = "3", when = "other prone" }] }]',
         "use stomp on ana by o1",
     )
-    assert "only if the other is prone" in table.log and "Ana is not affected" in table.log
+    assert "only if the target is prone" in table.log and "Ana is not affected" in table.log
 
 
 def test_a_curse_keeps_a_drained_maximum_until_it_is_lifted():

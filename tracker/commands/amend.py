@@ -153,7 +153,8 @@ def reface(words: Words, scene: Scene) -> Reface:
 
 
 def _decide(words: Words, scene: Scene, *, fires: bool) -> Decide:
-    who, pick = take_who(words, scene), _take_pick(words)
+    # The entry that set off its trigger may also have taken it out of the fight, as when an ooze splits.
+    who, pick = take_who(words, scene, or_gone=True), _take_pick(words)
     found = [
         event
         for event in _events(scene)

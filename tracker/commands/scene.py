@@ -69,7 +69,7 @@ def _label_order(who: Combatant) -> tuple[str, int]:
     return stem.lower(), int(who.label[len(stem) :] or 0)
 
 
-def take_who(words: Words, scene: Scene, what: str = "a creature") -> Combatant:
+def take_who(words: Words, scene: Scene, what: str = "a creature", *, or_gone: bool = False) -> Combatant:
     words.expect(lambda: scene.words_for_targets(many=False))
     if found := scene.by_label.get(words.peek()):
         name, length = words.name_among(scene.by_name, offer=False)
@@ -77,7 +77,7 @@ def take_who(words: Words, scene: Scene, what: str = "a creature") -> Combatant:
             length < 2 and not found.left
         ) or name not in scene.by_name:  # "Ana Vale" is one name, not Ana and a stray word
             words.take()
-            if found.left:
+            if found.left and not or_gone:
                 raise Refused(f"{found.label} has left the fight.")
             return found
     text, length = words.name_among(scene.by_name, offer=bool(words.peek()))

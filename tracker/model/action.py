@@ -194,10 +194,11 @@ class Enter(_Step, tag="enter"):
 class Fate(_Step, tag="fate"):
     """Life or death by a rule, and not by damage.
 
-    With `up`, it is left with `hp`; `gone` leaves the fight, and `turned` changes sides.
+    With `up`, it is left with `hp`, and with `down` it drops to 0 and meets its usual rules for that.
+    `gone` leaves the fight, and `turned` changes sides.
     """
 
-    fate: Literal["up", "dying", "stable", "dead", "gone", "turned"]
+    fate: Literal["up", "down", "dying", "stable", "dead", "gone", "turned"]
     to: Recipient = "target"
     hp: str = "1"
     awake: bool = False  # if `dying` or `stable`, it is spared the rule set's condition for the fallen
@@ -298,6 +299,9 @@ class Summon(_Step, tag="summon"):
     creature: str = ""  # one of the user's `forms`. Without it, `stat_block` or a copy, the command names it
     stat_block: "Creature | None" = None
     own_copy: bool = False  # of the user, one size smaller
+    of_source: bool = (
+        False  # of the kind and the side of the effect's source. Its `hp` leaves the maximum whole
+    )
     likeness: bool = False  # of the target, if the command names one
     type: str = ""  # in place of the stat block's
     count: int | str = 1

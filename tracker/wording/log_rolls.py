@@ -12,7 +12,7 @@ from tracker.model.state import State
 from tracker.wording import arithmetic as sums
 from tracker.wording.lines import Span
 from tracker.wording.log_rows import Row, Rows
-from tracker.wording.predicates import when_words
+from tracker.wording.predicates import needs_words
 from tracker.wording.words import aside, capital, counted, death_saves, gathered, label, status_span
 
 # Causes that the same line has already made plain.
@@ -148,7 +148,8 @@ class RollsLog:
         )
 
     def need_unmet(self, event: e.NeedUnmet) -> None:
-        needs = f" may use {event.action} only {when_words(self.rules, event.needs)}. Undo if that is not so"
+        proviso = needs_words(self.rules, event.needs).replace("the other", "the target")
+        needs = f" may use {event.action} only if {proviso}. Undo if that is not so"
         self.rows.add(self.label(event.who), (needs, "warning"))
 
     def cancelled(self, event: e.Cancelled) -> None:

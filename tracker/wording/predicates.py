@@ -47,6 +47,11 @@ def when_words(rules: RuleSet, when: When) -> str:
     return " ".join(phrases)
 
 
+def needs_words(rules: RuleSet, needs: When) -> str:
+    """Whole clauses, to follow "only if"."""
+    return _sentence(rules, needs)
+
+
 def _bare(rules: RuleSet, clause: str) -> str:
     """After "unless", one word stands by itself."""
     return clause if clause.isalpha() else _clause(rules, clause)
@@ -72,9 +77,14 @@ def _clause(rules: RuleSet, text: str) -> str:
     words = ""
     if comparison:
         left, relation, right = comparison
-        words = " ".join(
-            f"{_formula(rules, left)} is {_RELATIONS[relation]} {_formula(rules, right)}".split()
-        )
+        figure, bound = _formula(rules, left), _formula(rules, right)
+        if (left.word.key, relation) == ("size", "<=") and bound in rules.sizes and not left.operations:
+            words = f"{_SUBJECTS[left.word.subject]} is {bound.capitalize()} or smaller"
+        elif (figure, relation) == ("the margin", "<=") and bound.startswith("-"):
+            words = f"it is a failure by {bound[1:]} or more"
+        else:
+            verb = "are" if figure.endswith("hit points") else "is"
+            words = " ".join(f"{figure} {verb} {_RELATIONS[relation]} {bound}".split())
     elif fact:
         says = (
             FACTS[fact.key].says
@@ -85,10 +95,13 @@ def _clause(rules: RuleSet, text: str) -> str:
         )
         if fact.key == "held" and fact.name.endswith("ed"):
             says = "{it} is {name} by it"
+        if fact.key == "has" and fact.name in rules.conditions and fact.name.endswith("ed"):
+            says = "{it} is {name}"
         words = says.format(it=_SUBJECTS[fact.subject], name=fact.name.replace("_", " "))
     if not negated:
         return words
-    return words.replace(" is ", " is not ", 1) if " is " in words else words.replace(" has ", " lacks ", 1)
+    verb = next((verb for verb in (" is ", " are ") if verb in words), "")
+    return words.replace(verb, f"{verb}not ", 1) if verb else words.replace(" has ", " lacks ", 1)
 
 
 def _figure(rules: RuleSet, word: Word) -> str:

@@ -13,6 +13,7 @@ from tracker.wording.predicates import amount_words, when_words
 from tracker.wording.words import aside, listed, signed, term_name, time_words
 
 _FATES = {
+    "down": "it drops to 0",
     "dying": "it is dying",
     "stable": "it is stable",
     "dead": "it dies",
@@ -172,6 +173,7 @@ class StepWords:
                 return "regains what a short rest gives"
             case a.Summon():
                 what = step.stat_block.name if step.stat_block else step.creature
+                what = "of its source's kind" if step.of_source else what
                 what = what or ("smaller of itself" if step.own_copy else "creature")
                 return f"brings {amount_words(self.rules, step.count)} {what}" + "s" * (
                     what == "creature" and step.count != 1

@@ -42,6 +42,7 @@ _HOW = pattern(
 _ITEM = re.compile(r"((?:[^,()\n]|\([^()]{0,300}\)){1,400})")
 _VERSION = pattern(r"\((?:level (\d) version|(?:as an? |cast at )?(\d)\w\w[ -]level)")
 _UNHELD = pattern(r"\b(?:no|without) concentration")
+_COMPONENTS = pattern(r"\b(?:requiring (?:no|(?P<only>only))|without) (?P<which>[\w, ]{0,40}?)components")
 _CANTRIP_LEVELS = (1, 5, 11, 17)  # at which one rolls so many dice
 _MAX_SPELLS = 100
 
@@ -94,7 +95,7 @@ class Spellbook:
         rest: dict[str, list[str]] = {}
         for label, names, limits in groups:
             for item in _items(names, split_or=bool(innate and names == innate["spells"])):
-                spell = self._spell(item, caster, slot=limits.level)
+                spell = self._spell(item, caster, intro, slot=limits.level)
                 every.setdefault(label, []).append(_name(item))
                 if not spell:
                     rest.setdefault(label, []).append(_name(item))
@@ -135,7 +136,7 @@ class Spellbook:
         if not _ONLY_CASTS.match(first[: found.start()]) or not _HOW.match(first, found.end()):
             left.insert(0, first)
         caster, items = self._caster(first), _items(found["spells"], split_or=True)
-        spells = {_name(item): self._spell(item, caster) for item in items}
+        spells = {_name(item): self._spell(item, caster, first) for item in items}
         if not any(spells.values()) and not re.search("spellcasting|component", first, re.IGNORECASE):
             return None
         remarks = notes(word, left)
@@ -144,7 +145,7 @@ class Spellbook:
         for name, spell in spells.items():
             if spell:
                 spell = replace(_limited(spell, action), kind=action.kind, cost=action.cost, pool=pool)
-                spell = replace(spell, range="self") if found["how"] == " on itself" else spell
+                spell = _on_itself(spell) if found["how"] == " on itself" else spell
                 steps = spell.steps * (2 if found["twice"] else 1) + remarks
                 reads.append(
                     Read(replace(spell, name=name if len(spells) > 1 else action.name, steps=steps), left)
@@ -175,7 +176,8 @@ class Spellbook:
             caster = replace(caster, level=int(level[1]))
         return caster
 
-    def _spell(self, item: str, caster: Creature, slot: int | None = None) -> a.Action | None:
+    def _spell(self, item: str, caster: Creature, how: str, slot: int | None = None) -> a.Action | None:
+        """`how` is the sentence that says which components it does without."""
         name = _name(item)
         self.listed.append(name)
         if re.search(r"included in ac|before combat", item, re.IGNORECASE):
@@ -188,13 +190,33 @@ class Spellbook:
             spell = spell_for(name, caster, self.libraries, caster_level=_CANTRIP_LEVELS[int(dice[1]) - 1])
         if not spell and (own := self.own.get(folded(name))) and own.action.steps:
             spell = bound(own, casting_of(fifth_edition(), caster), level, slot)
-        if spell and "self only" in item:
-            spell = replace(spell, range="self")
-        return replace(spell, concentration=False) if spell and _UNHELD.search(item) else spell
+        if not spell:
+            return None
+        spell = replace(spell, tags=tuple(dict.fromkeys((*spell.tags, *_components_spared(how)))))
+        spell = _on_itself(spell) if "self only" in item else spell
+        return replace(spell, concentration=False) if _UNHELD.search(item) else spell
 
     def _add(self, spell: a.Action, title: a.Action) -> None:
         if len(self.actions) < _MAX_SPELLS:
             self.actions.append(spell if title.kind == "action" else replace(spell, kind=title.kind))
+
+
+def _components_spared(text: str) -> list[str]:
+    """The tags of a spell that takes no words, or no gestures."""
+    if not (found := _COMPONENTS.search(" ".join(text.split()))):
+        return []
+    named = set(re.findall("verbal|somatic|material", found["which"].lower()))
+    tags = {"verbal": "silent", "somatic": "still"}
+    spared = tags.keys() - named if found["only"] else named or tags.keys()
+    return [tag for component, tag in tags.items() if component in spared]
+
+
+def _on_itself(spell: a.Action) -> a.Action:
+    """One that only gives effects then takes no target."""
+    if spell.alternatives or not all(isinstance(step, a.AddEffect | a.Note) for step in spell.steps):
+        return replace(spell, range="self")
+    steps = (replace(step, to="self") if isinstance(step, a.AddEffect) else step for step in spell.steps)
+    return replace(spell, range="self", steps=tuple(steps))
 
 
 def _in_brief(groups: dict[str, list[str]]) -> str:

@@ -130,6 +130,8 @@ class Sentence:
             return None
         if self.outcome.damage and not parts[0].type and "extra" in text[at:end]:
             parts[0] = replace(parts[0], type=self.outcome.damage[0].type)
+        if self.outcome.damage and not self.save and (victims := victims_of(self.limit)) and victims.largest:
+            parts = [replace(part, when=part.when or f"other size <= {victims.largest}") for part in parts]
         self.outcome.damage += parts
         self.whole &= whole
         return end

@@ -142,10 +142,7 @@ def _die(sentence: "Sentence", _: re.Match[str]) -> bool:
 
 def _drop(sentence: "Sentence", _: re.Match[str]) -> bool:
     if sentence.whole:
-        sentence.outcome.parts += (
-            a.Fate("dying", when=("other party",)),
-            a.Fate("dead", when=("not other party",)),
-        )
+        sentence.outcome.parts.append(a.Fate("down"))
     return sentence.whole
 
 

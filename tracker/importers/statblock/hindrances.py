@@ -139,7 +139,10 @@ _RULES: dict[str, Callable[[re.Match[str]], Hindrance]] = {
     ),
     r"(?:can't breathe|(?:is )?unable to breathe|at risk of suffocating)"
     r"( unless it can breathe water)?": _said(r"no air\1"),
-    r"can't cast spells with a verbal component": _forbids("speech"),
+    r"can't cast spells with a verbal component": lambda _: (
+        (Restriction(("speech",), says="no spoken spells"),),
+        "",
+    ),
     r"gains no benefit from finishing a short or long rest": _forbids("rest"),
     r"gains no benefit from finishing a long rest": _forbids("long_rest"),
     r"gains no benefit from finishing short rests": _forbids("short_rest"),

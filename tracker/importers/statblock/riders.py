@@ -230,8 +230,8 @@ def _may_save_again(_: re.Match[str], outcome: Outcome, save: SavingThrow | None
 @_reads(rf"the target dies if it is reduced {_TO_ZERO} by this attack")
 @_reads(rf"a creature dies(?P<dust> and turns to dust)? if reduced {_TO_ZERO} by this attack")
 def _slays(found: re.Match[str], outcome: Outcome, _: SavingThrow | None) -> bool:
-    outcome.parts += [a.Note("The body turns to dust", when=_FELLED)] if "dust" in found[0] else []
-    outcome.parts.append(a.Fate("dead", when=_FELLED))
+    dust = a.Fate("dead", when=_FELLED, remains="Dust", says="one that this drops to 0 is dead, and dust")
+    outcome.parts.append(dust if "dust" in found[0] else a.Fate("dead", when=_FELLED))
     return True
 
 

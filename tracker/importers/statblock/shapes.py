@@ -1,6 +1,7 @@
 """Shapechangers, whose forms differ only in size and speed, and actions that only some forms have."""
 
 import re
+from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
@@ -84,4 +85,22 @@ def with_form_limits(actions: tuple[a.Action, ...]) -> tuple[a.Action, ...]:
         barred = (f"not has {form}" for form in forms if form.split()[0] not in allowed)
         return replace(action, needs=(*action.needs, *barred))
 
-    return tuple(map(limited, actions)) if forms else actions
+    if not forms:
+        return actions
+    by_name = {action.name: limited(action) for action in actions}
+    return tuple(_fitted(limited(action), by_name, forms) for action in actions)
+
+
+def _fitted(action: a.Action, by_name: Mapping[str, a.Action], forms: Iterable[str]) -> a.Action:
+    """In a form that bars a multiattack's usual weapon, the first way that it allows is taken unasked."""
+
+    def allows(form: str, steps: tuple[a.Step, ...]) -> bool:
+        used = (by_name.get(step.action) for step in steps if isinstance(step, a.Use))
+        return not any(part and f"not has {form}" in part.needs for part in used)
+
+    ways = list(action.alternatives)
+    for form in forms:
+        free = [at for at, way in enumerate(ways) if not way.when and allows(form, way.steps)]
+        if free and not allows(form, action.steps):
+            ways[free[0]] = replace(ways[free[0]], when=(f"has {form}",))
+    return replace(action, alternatives=tuple(ways))

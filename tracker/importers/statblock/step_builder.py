@@ -70,7 +70,7 @@ _GATE = pattern(
 _KINDS = pattern(
     rf"is (?:an? )?(?P<limit>{SIZE}(?: or smaller)?|humanoid|non-\w+|living)?(?: ?creature| target)?"
     r"(?: or a flammable object(?: that isn't being worn or carried)?"
-    r"| and doesn't already have an infernal wound"
+    r"| and doesn't already have an infernal wound(?P<unwounded>)"
     r"| grappled by the \w+(?P<held>)| (?:other than|that isn't) (?P<but>[\w ]{1,40}))?"
     rf"(?P<charge> and the {OTHER} {CHARGE} (?:it|the target) immediately before the hit)?$"
 )
@@ -263,7 +263,8 @@ class Steps:
         text = sentence[label.end() :] if label else sentence
         if self.save and (immune := _IMMUNE.match(text)):
             rounds = int(immune[1]) * ROUNDS[immune[2].lower()]
-            self.save.immunity = Immunity(f"immune to {self.label}", rounds, afterwards=" ends" in text)
+            what = "its curse" if re.search(r"'s curse\b", text) else self.label
+            self.save.immunity = Immunity(f"immune to {what}", rounds, afterwards=" ends" in text)
             return True
         if label and not self._turn_to(label):
             return False
@@ -407,6 +408,8 @@ class Steps:
             return None
         if kinds["held"] is not None and not self.ways.takes("swallow" if "swallow" in rest else "grappled"):
             return None
+        if kinds["unwounded"] is not None:
+            self.when = ("not other has wounded",)
         but = re.sub(r"\ban? ", "", kinds["but"] or "").lower()
         self.limit = f"not {but}" if but else kinds["limit"] or ""
         return rest

@@ -295,7 +295,7 @@ def _enter(run: ActionRun, _: str, step: a.Enter) -> None:
         enter(run.fight, who, run.actor, step.area or run.action.name, settled=step.settled)
 
 
-def _fate(run: ActionRun, _: str, step: a.Fate) -> None:
+def _fate(run: ActionRun, path: str, step: a.Fate) -> None:
     fight, firing = run.fight, run.firing
     for who in run.recipients(step):
         by = run.source if run.source != who else firing.other if firing else None
@@ -303,6 +303,8 @@ def _fate(run: ActionRun, _: str, step: a.Fate) -> None:
             lifecycle.leave(fight, who)
         elif step.fate == "turned":
             fight.emit(e.DetailsChanged(who, Details(side="ally" if fight[who].side == "foe" else "foe")))
+        elif step.fate == "down":
+            hit_points.drop_to_zero(fight, who, run.action.name, run.occasion(path), by)
         elif step.fate == "dead" and (ward := _ward_against_slaying(run, who)):
             fight.emit(e.Noted(f"{ward.cause} keeps {fight[who].label} alive.", who))
             lifecycle.use_up(fight, who, (ward,))

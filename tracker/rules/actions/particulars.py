@@ -14,7 +14,10 @@ from tracker.rules.elements.situation import Board, Occasion, Situation
 def takes_a_creature(steps: Iterable[Step]) -> bool:
     """To turn into, or to bring."""
     return any(
-        (isinstance(step, Summon) and not (step.creature or step.stat_block or step.own_copy))
+        (
+            isinstance(step, Summon)
+            and not (step.creature or step.stat_block or step.own_copy or step.of_source)
+        )
         or (isinstance(step, AddEffect) and step.form is not None and not step.form.name)
         for step in walk(steps)
     )

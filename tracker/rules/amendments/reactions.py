@@ -3,9 +3,10 @@
 from msgspec.structs import replace
 
 from tracker.errors import Refused
-from tracker.model.action import Action, Guard
+from tracker.model.action import Action, Guard, Note
 from tracker.model.amendments import React, Resist
 from tracker.model.element import Bonus, DamageRule, Element
+from tracker.model.events import Noted
 from tracker.model.state import Combatant, Effect
 from tracker.rules.actions.resources import costs_of, pay, why_unavailable
 from tracker.rules.context import Context
@@ -49,7 +50,11 @@ def react_to_attack(fight: Context, key: str, who: int) -> Combatant:
     for reaction in fight.amended(React, key):
         if reaction.who == who:
             effect = guard_effect(take_reaction(fight, who, reaction.action), reaction.defence)
-            guard = guard_of(_reaction(fight, who, reaction.action))
+            action = _reaction(fight, who, reaction.action)
+            for step in action.steps:
+                if isinstance(step, Note):
+                    fight.emit(Noted(step.text, who))
+            guard = guard_of(action)
             if guard and guard.lasts:
                 raise_guard(fight, who, guard_effect(effect.name, reaction.defence, guard.elements))
             else:

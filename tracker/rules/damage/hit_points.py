@@ -201,6 +201,16 @@ def set_hp(fight: Context, who: int, hp: int, cause: str) -> None:
         fight.emit(taken)
 
 
+def drop_to_zero(fight: Context, who: int, cause: str, occasion: Occasion, by: int | None) -> None:
+    """Without damage, so that no resistance and no temporary hit points stand in the way."""
+    before, occasion = fight[who], replace(occasion, damage=0)
+    if not before.hp:
+        return
+    set_hp(fight, who, 0, cause)
+    if not (fight.chances or fight.interrupt("drops", who, by, occasion) or fight[who].hp):
+        reach_zero(fight, before, 0, occasion, by)
+
+
 def reach_zero(fight: Context, before: Combatant, left_over: int, occasion: Occasion, by: int | None) -> None:
     """Damage has brought a creature to 0, or has found it there."""
     who, dying = before.id, fight.rules.dying

@@ -7,7 +7,7 @@ from tracker.errors import Refused
 from tracker.model.action import Summon
 from tracker.model.creature import Creature
 from tracker.model.events import EffectAdded
-from tracker.model.state import Effect, Recruit
+from tracker.model.state import Combatant, Effect, Recruit
 from tracker.rules.actions.run import ActionRun
 from tracker.rules.context import Context
 from tracker.rules.d20.stat_bonuses import size_rank
@@ -27,8 +27,9 @@ def summon(run: ActionRun, path: str, step: Summon) -> None:
     if fight.chances:
         raise Uncertain("Others join the fight.")
     situation, creature = run.situation(), _stat_block(run, step)
-    if step.hp is not None:
-        creature = replace(creature, hp=max(number(step.hp, situation), 1), hit_dice="")
+    hp = None if step.hp is None else max(number(step.hp, situation), 1)
+    if hp and not step.of_source:
+        creature = replace(creature, hp=hp, hit_dice="")
     if step.defence is not None:
         creature = replace(creature, defence=number(step.defence, situation))
     dice = parse(run.amount(str(step.count)))
@@ -39,7 +40,8 @@ def summon(run: ActionRun, path: str, step: Summon) -> None:
     recruit = Recruit(
         creature,
         count,
-        "foe" if user.side == "foe" else "ally",
+        "foe" if (_source(run) if step.of_source else user).side == "foe" else "ally",
+        hp=hp if step.of_source else None,
         initiative=user.initiative if step.shares_initiative or step.own_copy else None,
         hidden=user.hidden,
         group=f"{run.action.name} {len(fight.state.creatures)}" if count > 1 and not step.own_copy else "",
@@ -86,9 +88,15 @@ def sustain(fight: Context, who: int, longer: Effect) -> None:
                 release_if_idle(fight, bond.source)
 
 
+def _source(run: ActionRun) -> Combatant:
+    return run.fight[run.source or run.actor]
+
+
 def _stat_block(run: ActionRun, step: Summon) -> Creature:
     """What is summoned is worth no XP of its own. Copies share what the whole was worth."""
     rules, own = run.fight.rules, run.fight[run.actor].true_form
+    if step.of_source:
+        return replace(_source(run).true_form, xp=0, character=False)
     if step.own_copy:
         smaller = (
             rules.sizes[max(size_rank(rules, own.size) - 1, 0)].capitalize() if rules.sizes else own.size

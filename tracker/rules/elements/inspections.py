@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tracker.dice import Roll, parse
 from tracker.model.action import walk
-from tracker.model.events import DamageRolled, Healed
+from tracker.model.events import DamageRolled, DamageTaken, Healed
 from tracker.model.state import Combatant, Effect
 from tracker.rules.elements.situation import Situation, Uncertain
 
@@ -60,6 +60,15 @@ def sides_with_source(situation: Situation, who: Combatant) -> bool:
 def last_healing(situation: Situation, who: Combatant) -> int:
     events = reversed(getattr(situation.board, "events", ()))
     return next((event.amount for event in events if type(event) is Healed and event.who == who.id), 0)
+
+
+def last_damage_of(situation: Situation, who: Combatant, damage_type: str) -> int:
+    """So much of the damage that it has just taken was of this type."""
+    if getattr(situation.board, "chances", None):
+        raise Uncertain("It depends on the damage.")
+    events = reversed(getattr(situation.board, "events", ()))
+    harms = next((event.harms for event in events if type(event) is DamageTaken and event.who == who.id), ())
+    return sum(harm.amount for harm in harms if harm.type == damage_type)
 
 
 def _damage_rolls(situation: Situation) -> Iterator[Roll]:
