@@ -167,7 +167,7 @@ def _part_spell(creature: Creature, spell: PartSpell) -> a.Action:
     action = spell_for(spell.name, replace(creature, spell_dc=spell.dc), (creature.source,), slot=spell.slot)
     if action is None:
         raise SystemExit(f"{creature.name} has no spell {spell.name} to cast")
-    return replace(action, kind="trait", at_will=True)
+    return replace(action, kind="trait", at_will=True, upcast=None)
 
 
 def _form(creature: Creature, table: Table, library: Mapping[str, Creature]) -> Creature:

@@ -134,3 +134,21 @@ def test_a_reaction_says_what_else_comes_with_it():
 
 def test_a_swing_that_is_passed_over_is_explained():
     assert "second target" in against("giant crocodile", "use multiattack on ana success").log
+
+
+def test_protection_from_evil_keeps_off_a_haunting():
+    table = against(
+        "night hag", "cast protection from evil on ana by bo", "use nightmare on ana failure by n1"
+    )
+    assert "Nightmare" not in effects(table, "ana")
+
+
+@pytest.mark.parametrize("monster", ["ghost", "incubus", "night hag"])
+def test_a_spell_has_no_option_for_a_slot_that_the_monster_lacks(monster):
+    assert not foes(against(monster))[0].creature.actions_by_name["Etherealness"].alternatives
+
+
+def test_shapechange_keeps_its_limits_and_sheds_legendary_resistance():
+    table = against("adult gold dragon", "use shapechange into wolf")
+    assert (table["a1"].creature.legendary_resistance, table["a1"].hp) == (0, 243)
+    assert "is no beast or humanoid" in against("couatl", "use shapechange into zombie").log
