@@ -7,9 +7,8 @@ import msgspec
 from msgspec.structs import replace
 
 from tracker.importers.statblock import Passage, StatBlock
+from tracker.importers.statblock.mending import SECTIONS
 from tracker.model.base import Record
-
-_SECTIONS = ("traits", "actions", "bonus_actions", "reactions", "legendary_actions")
 
 
 class Correction(Record):
@@ -46,7 +45,7 @@ def corrected(blocks: list[StatBlock], changes: list[Correction]) -> list[StatBl
             ]
             after = replace(after, actions=(*after.actions, *lost))
         elif change.passage:
-            after = replace(after, **{key: _mended(getattr(after, key), change) for key in _SECTIONS})
+            after = replace(after, **{key: _mended(getattr(after, key), change) for key in SECTIONS})
         if after == before:
             raise SystemExit(f"This correction no longer applies: {change}")
         by_name[change.monster] = after

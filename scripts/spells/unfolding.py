@@ -13,6 +13,7 @@ from tracker.files.fields import Fields
 from tracker.formats.action_steps import read_steps
 from tracker.formats.elements import read_element
 from tracker.formats.rule_sets import load_rules
+from tracker.importers.statblock.phrases import ROUNDS
 from tracker.library.conversion import ABILITIES, fifth_edition
 from tracker.library.lookup import find_creature
 from tracker.library.spellbook import Spell
@@ -25,7 +26,6 @@ from tracker.rules.elements.shorthands import expanded
 _GROWING = re.compile(r"\{(\d+)\+(\d+)(?:/(\d+))?\}|\{(\d+(?:,\d+)+)\}")
 _PROPER = re.compile(r"(Str|Dex|Con|Int|Wis|Cha|Investigation)\b")
 _LISTS = ("on", "only", "unless", "forbids", "conditions", "suppresses")
-_ROUNDS = {"round": 1, "minute": 10, "hour": 600, "day": 14_400}
 _LASTS = {
     "start": a.Duration(until="start"),
     "end": a.Duration(until="end"),
@@ -187,7 +187,7 @@ class _Unfolder:
 
     def _span(self) -> int | None:
         found = re.search(r"(\d+) (round|minute|hour|day)", self.printed.duration)
-        return int(found[1]) * _ROUNDS[found[2]] if found else None
+        return int(found[1]) * ROUNDS[found[2]] if found else None
 
     def _whole(self, way: Way, usual: Way) -> tuple[a.Step, ...]:
         """The mark shows the GM that the spell goes on, and holds its concentration when all else ends."""

@@ -59,7 +59,7 @@ def read_mastery(rules: RuleSet, entry: Entry, modifier: int, dc: int, damage_ty
         )
 
 
-def _plus(dice: str, more: int) -> str:
+def dice_plus(dice: str, more: int) -> str:
     return parse(f"{dice}{more:+}").text
 
 
@@ -120,7 +120,7 @@ def weapon_action(
 
     def own_dice(dice: str) -> str:
         rivals = (dice, *(change.die for change in changes if change.die))
-        return _plus(max(rivals, key=lambda die: average(parse(die))), modifier + weapon.bonus)
+        return dice_plus(max(rivals, key=lambda die: average(parse(die))), modifier + weapon.bonus)
 
     damage, qualities = kind.damage, kind.qualities
     if weapon.damage:
@@ -208,7 +208,10 @@ def _best_attribute(
 
 def _with_dice_of(damage: tuple[DamagePart, ...], dice: str) -> tuple[DamagePart, ...]:
     """Other dice with the same flat part, which may be a sheet's."""
-    return (replace(damage[0], dice=_plus(dice, parse(damage[0].dice).flat - parse(dice).flat)), *damage[1:])
+    return (
+        replace(damage[0], dice=dice_plus(dice, parse(damage[0].dice).flat - parse(dice).flat)),
+        *damage[1:],
+    )
 
 
 def _other_ways(
@@ -218,7 +221,7 @@ def _other_ways(
     if not attack.damage:
         return ways
     first, *rest = attack.damage
-    bare = replace(attack, damage=(replace(first, dice=_plus(first.dice, -max(modifier, 0))), *rest))
+    bare = replace(attack, damage=(replace(first, dice=dice_plus(first.dice, -max(modifier, 0))), *rest))
     if "light" in tags:
         ways["off-hand"] = bare
     if mastery.second_attack:

@@ -20,6 +20,7 @@ from tracker.formats.rule_sets import load_rules
 from tracker.library.load import LIBRARY, open_encounter, open_party
 from tracker.model.ruleset import RuleSet
 from tracker.text import printable, suggestion
+from tracker.wording.words import counted
 
 
 @click.command("check")
@@ -64,13 +65,9 @@ def _checker(path: Path) -> Callable[[Path], str]:
     return max(kinds, key=lambda kind: len(keys & kinds[kind]))
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
-
-
 def _encounter(path: Path) -> str:
     encounter = open_encounter(path)
-    creatures = _counted(sum(recruit.count for recruit in encounter.recruits), "creature")
+    creatures = counted(sum(recruit.count for recruit in encounter.recruits), "creature")
     return f"an encounter of {creatures} for {encounter.rules.name}"
 
 
@@ -79,11 +76,11 @@ def _party(path: Path) -> str:
 
 
 def _rule_set(path: Path) -> str:
-    return f"a rule set with {_counted(len(load_rules(str(path.absolute())).conditions), 'condition')}"
+    return f"a rule set with {counted(len(load_rules(str(path.absolute())).conditions), 'condition')}"
 
 
 def _characters(path: Path) -> str:
-    return f"{_counted(check_file(Document(path), LIBRARY), 'option')} for characters"
+    return f"{counted(check_file(Document(path), LIBRARY), 'option')} for characters"
 
 
 def _theme(path: Path) -> str:

@@ -5,7 +5,7 @@ An action is gathered into the table that a file would have, and read as a file'
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any, Literal, get_args
+from typing import Any, get_args
 
 from msgspec.structs import replace
 
@@ -18,7 +18,7 @@ from tracker.formats.actions import ACTION_FIELDS, read_action, with_exact_uses
 from tracker.formats.builds import WEAPON_FLAGS, unbuilt
 from tracker.formats.creatures import overlaid
 from tracker.grammar.amounts import is_amount, take_amount, take_damage, write_damage
-from tracker.grammar.durations import take_duration, write_duration
+from tracker.grammar.durations import take_duration, take_source_or_target, write_duration
 from tracker.grammar.prefixes import matches
 from tracker.grammar.save_dc import take_dc, take_save
 from tracker.grammar.words import Words
@@ -113,7 +113,7 @@ def _take_table(words: Words, rules: RuleSet) -> dict[str, Any]:
     duration = Duration()
     while not words.done:
         if "condition" in table and (
-            longer := take_duration(words, rules, lambda: _take_whose(words), duration)
+            longer := take_duration(words, rules, lambda: take_source_or_target(words), duration)
         ):
             duration = longer
             table["duration"] = write_duration(duration)
@@ -122,10 +122,6 @@ def _take_table(words: Words, rules: RuleSet) -> dict[str, Any]:
     if "save" in table and not table.keys() & {"attack", "targets"}:
         table["area"] = True
     return table
-
-
-def _take_whose(words: Words) -> Literal["source", "target"]:
-    return "target" if words.accept("source", "target") == "target" else "source"
 
 
 def _take_roll(words: Words, rules: RuleSet, table: dict[str, Any]) -> bool:

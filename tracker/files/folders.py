@@ -21,3 +21,12 @@ def listed_files(folder: Path, *suffixes: str) -> list[Path]:
                 ):
                     found.append(Path(item.path))
     return sorted(found)
+
+
+def file_stamp(path: Path) -> tuple[int, ...]:
+    """Differs once the file is changed or replaced. It begins with the inode, and is empty for no file."""
+    try:
+        found = path.stat()
+    except OSError:
+        return ()
+    return found.st_ino, found.st_size, found.st_ctime_ns

@@ -20,9 +20,9 @@ from tracker.formats.rosters import (
     FORMAT_VERSION,
     checked_size,
     existing_file,
-    file_stem,
     files_in,
     named_in,
+    path_in,
     read_rules,
     roster_content,
 )
@@ -30,7 +30,6 @@ from tracker.formats.rule_sets import DEFAULT_RULES
 from tracker.model.base import Record
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, Effect, Expiry, Recruit, State
-from tracker.rules.effects.lifecycle import rounds_until
 from tracker.rules.elements.pools import pools_of
 from tracker.rules.joining import check_recruits
 from tracker.text import suggestion
@@ -73,8 +72,7 @@ def source_of(path: Path) -> str:
 
 def encounter_path(title: str) -> Path:
     """Where the user's encounter with this title or name is kept, or would be."""
-    folder = user_data("encounters")
-    return named_in(folder, title) or folder / f"{file_stem(title)}.toml"
+    return path_in(user_data("encounters"), title)
 
 
 def find_encounter(name_or_path: str | Path) -> Path:
@@ -211,7 +209,7 @@ def _stands_alone(effect: Effect) -> bool:
 
 def _carried(state: State, effect: Effect) -> Effect:
     """A file has no turns, so what is left of a duration is counted in rounds."""
-    left = [Expiry(None, round=rounds_until(state, expiry)) for expiry in effect.expiries]
+    left = [Expiry(None, round=state.rounds_until(expiry)) for expiry in effect.expiries]
     return replace(
         effect,
         id=0,

@@ -94,7 +94,7 @@ def _without_the_implied(rules: RuleSet, recruit: Recruit) -> Recruit:
     if status == "dead":
         hp = 0
     elif hp == 0 and status is None:
-        status = "dying" if most and (recruit.side == "party" or recruit.death_saves) else "dead"
+        status = recruit.status_at_zero(most)
     if status in ("dying", "stable") and (fallen := rules.conditions.get(rules.dying.condition)):
         effects = tuple(
             effect for effect in effects if effect.name not in (rules.dying.condition, *fallen.leaves)

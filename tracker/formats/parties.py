@@ -17,9 +17,9 @@ from tracker.formats.recruits import RecruitForm
 from tracker.formats.rosters import (
     FORMAT_VERSION,
     existing_file,
-    file_stem,
     files_in,
     named_in,
+    path_in,
     read_rules,
     roster_content,
 )
@@ -39,8 +39,7 @@ def party_names() -> list[str]:
 
 def party_path(name: str) -> Path:
     """Where the party of this name is kept, or would be."""
-    folder = user_data("parties")
-    return named_in(folder, name) or folder / f"{file_stem(name)}.toml"
+    return path_in(user_data("parties"), name)
 
 
 def find_party(name_or_path: str | Path, beside: Path | None = None) -> Path:

@@ -93,3 +93,8 @@ def checked_size(path: Path, content: bytes) -> bytes:
     if len(content) > MAX_FILE:
         raise NotStored(f"{path}: would be larger than the limit of {MAX_FILE // 2**20} MB.")
     return content
+
+
+def path_in(folder: Path, name: str) -> Path:
+    """Where the file of this name is, or would be."""
+    return named_in(folder, name) or folder / f"{file_stem(name)}.toml"

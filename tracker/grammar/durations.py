@@ -46,16 +46,17 @@ def take_duration(
     return None
 
 
+def take_source_or_target(words: Words) -> Literal["source", "target"]:
+    return "target" if words.accept("source", "target") == "target" else "source"
+
+
 def read_duration(rules: RuleSet, text: str) -> Duration:
     """In a file, `until` is followed by `source` (the default) or `target` instead of a name."""
     words = Words(text)
 
-    def take_whose() -> Whose:
-        return "target" if words.accept("source", "target") == "target" else "source"
-
     duration = Duration()
     while not words.done:
-        longer = take_duration(words, rules, take_whose, duration)
+        longer = take_duration(words, rules, lambda: take_source_or_target(words), duration)
         if longer is None:
             raise words.missing('a duration such as "2r", "until end target" or "save con 13"')
         duration = longer

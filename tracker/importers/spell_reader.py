@@ -12,6 +12,7 @@ from tracker.importers.statblock.accounting import held_figures, printed_figures
 from tracker.importers.statblock.actions import read_action
 from tracker.importers.statblock.prose import ABILITY, DAMAGE_TYPE, DICE, dice_in, one_line, pattern
 from tracker.importers.statblock.rewording import reworded
+from tracker.importers.values import kind_by_time
 from tracker.library.spellbook import Spell
 from tracker.library.step_rewriting import with_steps_changed
 from tracker.model import action as a
@@ -69,8 +70,7 @@ def read_spell(printed: PrintedSpell) -> SpellReading:
     later = bool(_LATER.search(text, 0, roll.start())) if roll else False
     if span := _SPAN.search(printed.duration):
         text = re.sub(r"(?<=\w) (?:for the duration|until the spell ends)", f" for {span[0]}", text)
-    time = printed.time.lower()
-    kind: a.ActionKind = "bonus" if "bonus" in time else "reaction" if "reaction" in time else "action"
+    kind = kind_by_time(printed.time.lower())
     action = a.Action(name, kind=kind, level=printed.level, concentration="oncentration" in printed.duration)
     if not later:
         action = read_action(action, reworded(text), lambda left: _own_words(" ".join(left)), []).action

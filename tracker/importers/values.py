@@ -10,10 +10,14 @@ from tracker.importers.statblock import Passage
 from tracker.importers.statblock.header import read_armour, read_hit_points
 from tracker.importers.statblock.prose import DAMAGE_TYPE, one_line, pattern
 from tracker.library.conversion import fifth_edition
+from tracker.model.action import ActionKind
 from tracker.model.base import MAX_TEXT
 
 Table = dict[str, Any]
 
+SLOT_LEVELS = ("1st", "2nd", "3rd", *(f"{level}th" for level in range(4, 10)))
+SENSES = ("blindsight", "darkvision", "tremorsense", "truesight")
+DAMAGE_INITIALS = {"b": "bludgeoning", "p": "piercing", "s": "slashing"}
 ABILITY_NAMES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 
 _SIZES = {"t": "Tiny", "s": "Small", "m": "Medium", "l": "Large", "h": "Huge", "g": "Gargantuan"}
@@ -29,6 +33,21 @@ _DICE = re.compile(r"[0-9]{1,4} ?d ?[0-9]{1,4}(?: ?[+\-−–] ?[0-9]{1,6}(?:d[0
 
 def as_table(value: object) -> Table:
     return value if isinstance(value, dict) else {}
+
+
+def at_path(value: object, path: str) -> Any:
+    for key in path.split("."):
+        value = as_table(value).get(key)
+    return value
+
+
+def number_at(value: object, path: str) -> int:
+    return as_number(at_path(value, path)) or 0
+
+
+def tables_in(value: object) -> list[Table]:
+    """An item that is not a table counts as an empty one."""
+    return [as_table(item) for item in as_list(value)]
 
 
 def as_list(value: object) -> list[Any]:
@@ -197,3 +216,7 @@ def lair_passages(written: Iterable[Passage]) -> tuple[Passage, ...]:
         if option.name or not re.search(r"lair actions?\b", option.text[:200], re.I)
     ]
     return tuple(actions or found)
+
+
+def kind_by_time(casting_time: str) -> ActionKind:
+    return "bonus" if "bonus" in casting_time else "reaction" if "reaction" in casting_time else "action"

@@ -86,14 +86,12 @@ def _fight_key(session: Session) -> str:
 
 
 def keep_recruits(
-    rules: RuleSet,
-    recruits: Iterable[Recruit],
-    name: str,
-    answers: Mapping[str, Way] | None = None,
-    preferred: Sequence[Way] = (),
+    rules: RuleSet, recruits: Iterable[Recruit], name: str, answers: Mapping[str, Way] | None = None
 ) -> Path:
     """As `keep_party`, for an encounter that is being built."""
-    return _keep(rules, list(_waiting(recruits)), party_path(name), name, answers or {}, preferred, None)
+    return _keep(
+        rules, list(_waiting(recruits)), party_path(name), name, answers or {}, preferred=(), record=None
+    )
 
 
 def party_lock(path: Path) -> AbstractContextManager[None]:

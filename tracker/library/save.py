@@ -111,9 +111,9 @@ def party_among(recruits: Iterable[Recruit], rules: RuleSet) -> str:
     return max(shared, key=shared.__getitem__)
 
 
-def keep_encounter(header: Header, state: State, title: str, *, replace: bool = False) -> Path:
+def keep_encounter(header: Header, state: State, title: str) -> Path:
     path = encounter_path(title)
-    if path.exists() and not replace:
+    if path.exists():
         raise Refused(f"{path} exists already. Choose another name.")
     save_encounter(path, Encounter(title, header.rules, header.notes, recruits_of(header.rules, state)))
     return path

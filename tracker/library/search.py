@@ -13,6 +13,7 @@ from tracker.library.names import other_names, singulars
 from tracker.library.spellbook import Listed, Spellbook
 from tracker.library.spells import spells_of
 from tracker.model.base import MAX_NAME
+from tracker.model.creature import rating_words
 from tracker.model.ruleset import RuleSet
 from tracker.text import folded
 
@@ -143,7 +144,7 @@ def _index(rules: RuleSet) -> _Index:
 
 def _creature(card: Card) -> Match:
     heading = card.heading
-    rating = f"CR {heading.challenge}" if heading.challenge else f"level {heading.level}"
+    rating = rating_words(heading.challenge, heading.level)
     return Match(heading.name, f"{heading.size} {heading.type}".strip(), rating, card.library, card=card)
 
 

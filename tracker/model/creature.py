@@ -1,5 +1,6 @@
 """A stat block: what a creature is before anything happens to it."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from types import SimpleNamespace
 from typing import Any, ClassVar
@@ -145,3 +146,14 @@ class Creature(Sheet):
     @cached_property
     def actions_by_name(self) -> dict[str, Action]:
         return {action.name: action for action in self.actions}
+
+
+def rating_words(challenge: str, level: int) -> str:
+    return f"CR {challenge}" if challenge else f"level {level}"
+
+
+def classes_words(classes: Iterable[ClassLevel]) -> str:
+    """`Fighter 3 (Champion) / Wizard 2`."""
+    return " / ".join(
+        f"{taken.name} {taken.level}" + f" ({taken.subclass})" * bool(taken.subclass) for taken in classes
+    )

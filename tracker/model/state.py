@@ -103,6 +103,9 @@ class Recruit(Record):
     summoner: int | None = None  # it leaves when this creature's concentration ends
     earned_xp: int = 0
 
+    def status_at_zero(self, max_hp: int) -> Status:
+        return "dying" if max_hp and (self.side == "party" or self.death_saves) else "dead"
+
 
 class Combatant(Record):
     """A creature in a fight."""
@@ -216,6 +219,11 @@ class State(Record):
     def in_order(self) -> list[Combatant]:
         """The rows of the initiative list, lairs included."""
         return [each for place in self.places if not (each := self.creatures[place]).left]
+
+    def rounds_until(self, expiry: Expiry) -> int:
+        """A round that has begun counts as a whole one."""
+        to_come = expiry.place in self.waiting and expiry.place not in self.delayed
+        return max(expiry.round - max(self.round, 1) + to_come, 1)
 
     def fighters(self) -> list[Combatant]:
         """The creatures in the fight, dead or alive, in initiative order."""

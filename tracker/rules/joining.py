@@ -125,7 +125,7 @@ def _arrive(
     if recruit.status in ("dead", "dying", "stable"):
         hp, status = 0, recruit.status
     elif not hp:
-        status = "dying" if most and (recruit.side == "party" or recruit.death_saves) else "dead"
+        status = recruit.status_at_zero(most)
     combatant = Combatant(
         who,
         label,

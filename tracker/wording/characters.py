@@ -1,14 +1,7 @@
 """A character's classes, and what a change to them brings."""
 
-from tracker.model.creature import Build, Creature
+from tracker.model.creature import Build, Creature, classes_words
 from tracker.wording.words import listed
-
-
-def classes_words(build: Build) -> str:
-    return " / ".join(
-        f"{taken.name} {taken.level}" + f" ({taken.subclass})" * bool(taken.subclass)
-        for taken in build.classes
-    )
 
 
 def gains_words(before: Creature, after: Creature) -> str:
@@ -21,7 +14,7 @@ def gains_words(before: Creature, after: Creature) -> str:
         "Gains": [name for name in new if name not in old],
         "Loses": [name for name in old if name not in new],
     }
-    figures = ", ".join(filter(None, (classes_words(after.build or Build()), f"{after.hp} HP")))
+    figures = ", ".join(filter(None, (classes_words((after.build or Build()).classes), f"{after.hp} HP")))
     return " ".join(
         (f"{figures}.", *(f"{verb} {listed(names)}." for verb, names in changes.items() if names))
     )

@@ -15,8 +15,7 @@ def rounds_left(state: State, expiry: Expiry) -> int:
     """Until an expiry that is counted in rounds, or else 0. A round that has begun counts as a whole one."""
     if not expiry.round or expiry.edge == "end":
         return 0
-    to_come = expiry.place in state.waiting and expiry.place not in state.delayed
-    return max(expiry.round - max(state.round, 1) + to_come, 1)
+    return state.rounds_until(expiry)
 
 
 def effect_tag(state: State, effect: Effect) -> str:

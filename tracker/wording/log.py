@@ -8,14 +8,13 @@ from msgspec.structs import replace
 from tracker.model import commands as c
 from tracker.model import events as e
 from tracker.model.amendments import Retarget
-from tracker.model.creature import Build
+from tracker.model.creature import Build, classes_words
 from tracker.model.entry import Entry
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import State
 from tracker.rules.turns.out_of_turn import READIED
 from tracker.wording import arithmetic as sums
 from tracker.wording.amendments import amendment_words
-from tracker.wording.characters import classes_words
 from tracker.wording.corrections import correction_heading, correction_lines
 from tracker.wording.effects import effect_ending, effect_name, effect_note
 from tracker.wording.elements import elements_words
@@ -140,7 +139,7 @@ class _Log(RollsLog):
         self.rows.tell(event.who, (event.beaten or "removed", "plain"))
 
     def creature_edited(self, event: e.CreatureEdited) -> None:
-        classes = classes_words(event.creature.build or Build())
+        classes = classes_words((event.creature.build or Build()).classes)
         edited = f"edited, now {classes}" if classes else "stat block edited"
         self.rows.tell(event.who, (f"given {event.action}" if event.action else edited, "plain"))
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from msgspec.structs import replace
 
 from tracker.model.action import Action, ActionKind, Note
-from tracker.model.creature import Build, Creature, Trait
+from tracker.model.creature import Build, Creature, Trait, classes_words, rating_words
 from tracker.model.element import Refresh, Resource
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import (
@@ -22,7 +22,6 @@ from tracker.rules.d20.totals import INITIATIVE, usual_bonus
 from tracker.rules.elements.pools import pools_of
 from tracker.rules.elements.queries import defence_of, defence_terms
 from tracker.wording.arithmetic import terms_words
-from tracker.wording.characters import classes_words
 from tracker.wording.effects import effect_ending, effect_meaning, effect_name
 from tracker.wording.elements import elements_words
 from tracker.wording.lines import Line, Span, line
@@ -145,10 +144,10 @@ def _standing(who: Combatant) -> Span:
 
 
 def _kind(creature: Creature) -> Line:
-    rank = f"CR {creature.challenge}" if creature.challenge else f"level {creature.level}"
+    rank = rating_words(creature.challenge, creature.level)
     build = creature.build or Build()
     kind = f"{creature.size} {build.species or creature.type}".strip()
-    facts = (kind, creature.origin, classes_words(build) or rank)
+    facts = (kind, creature.origin, classes_words(build.classes) or rank)
     return line(
         (capital(", ".join(filter(None, facts))), "dim"), aside(f"{creature.xp:,} XP" * bool(creature.xp))
     )

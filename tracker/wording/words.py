@@ -45,6 +45,11 @@ def label_order(text: str) -> tuple[str, int]:
     return (numbered[1], int(numbered[2])) if numbered else (text, 0)
 
 
+def is_named_by_label(who: Combatant) -> bool:
+    """Whether its name would add little to its label, as `Ana Vale` to `Ana`."""
+    return who.name.startswith(who.label) or who.label in who.name.split()
+
+
 def around_label(label_text: str, name: str) -> tuple[str, str]:
     """What completes a label, before it and after it: `Sir ` Bors, Ana ` Vale`, G1 ` Goblin`."""
     before, found, after = f" {name} ".partition(f" {label_text} ")

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
+from tracker.characters.weapons import dice_plus
 from tracker.dice import parse
 from tracker.dice.rolling import average
 from tracker.errors import Refused
@@ -139,12 +140,12 @@ def _worked_out(draft: Draft, attack: SheetAttack, ours: Attack | None) -> Sheet
     own = ours.damage[0] if ours and ours.damage else None
     choices = [attack.dice] if attack.dice else []
     if own:  # a class may give the weapon a better die
-        choices.insert(0, _plus(own.dice, -modifier - attack.magic) if usual else _dice_of(own.dice))
+        choices.insert(0, dice_plus(own.dice, -modifier - attack.magic) if usual else _dice_of(own.dice))
     if not choices:
         return attack._replace(bonus=bonus)
     dice = max(choices, key=lambda text: average(parse(f"2+{text}+{text}")))
     parts = [
-        DamagePart(_plus(dice, modifier + attack.magic), attack.damage_type or (own.type if own else ""))
+        DamagePart(dice_plus(dice, modifier + attack.magic), attack.damage_type or (own.type if own else ""))
     ]
     if (
         parts[0] == own
@@ -168,9 +169,5 @@ def _qualities(attack: SheetAttack) -> tuple[Quality, ...]:
     return ("magical",) if attack.magical or attack.magic > 0 else ()
 
 
-def _plus(dice: str, more: int) -> str:
-    return parse(f"{dice}{more:+}").text
-
-
 def _dice_of(amount: str) -> str:
-    return _plus(amount, -parse(amount).flat) if parse(amount).pools else "1"
+    return dice_plus(amount, -parse(amount).flat) if parse(amount).pools else "1"

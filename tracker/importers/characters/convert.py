@@ -14,7 +14,7 @@ from tracker.importers.characters.sheet import CharacterSheet
 from tracker.importers.characters.spells import take_casting, take_spells
 from tracker.importers.characters.totals import with_totals
 from tracker.library.load import LIBRARY
-from tracker.model.creature import Creature
+from tracker.model.creature import Creature, classes_words
 from tracker.model.state import Recruit
 from tracker.rules.d20.totals import INITIATIVE
 from tracker.rules.validation import check_creature
@@ -69,10 +69,7 @@ def imported_character(sheet: CharacterSheet) -> ImportedCharacter:
     check_creature(rules, creature)
     if sheet.hp is None:
         draft.doubts.append(f"The sheet gives no hit points, so it has its classes' fixed {creature.hp}.")
-    classes = " / ".join(
-        f"{taken.name} {taken.level}" + f" ({taken.subclass})" * bool(taken.subclass)
-        for taken in sheet.classes
-    )
+    classes = classes_words(sheet.classes)
     wounded = sheet.current_hp is not None and 0 <= sheet.current_hp < creature.hp
     return ImportedCharacter(
         creature,

@@ -21,8 +21,8 @@ from tracker.importers.characters.sheet import (
     SheetSpell,
 )
 from tracker.importers.sources.foundry import is_actor, skill_named, system_of
-from tracker.importers.sources.foundry_items import at_path
-from tracker.importers.values import Table, as_list, as_number, as_table, as_text, size_named
+from tracker.importers.sources.foundry_items import FOUNDRY_LINK
+from tracker.importers.values import Table, as_list, as_number, as_table, as_text, at_path, size_named
 from tracker.library.conversion import ABILITIES, fifth_edition
 from tracker.model.action import ActionKind
 from tracker.model.creature import ClassLevel
@@ -39,7 +39,6 @@ _AC_FORMULAS = {
 }
 _CASTERS = {"full": "full", "half": "half", "artificer": "half up", "third": "third", "pact": "pact"}
 _KINDS: dict[str, ActionKind] = {"action": "action", "bonus": "bonus", "reaction": "reaction"}
-_LINK = re.compile(r"(?:@|&amp;|&)(\w{1,20})\[([^\[\]]{0,300})\](?:\{([^{}]{0,200})\})?")
 _ROLL = re.compile(r"\[\[/?\w{0,20} ?([^\[\]]{0,300})\]\](?:\{([^{}]{0,200})\})?")
 _SECRET = re.compile(r'<section class="secret"[^<>]{0,200}>.{0,5000}?</section>', re.DOTALL)
 
@@ -266,7 +265,7 @@ def _text(item: Document) -> str:
         return found[2] or " ".join(word for word in found[1].split() if not re.search("[=@.]", word))
 
     text = _SECRET.sub("", str(at_path(item.system, "description.value") or "")[:40_000])
-    return as_prose(_ROLL.sub(roll, _LINK.sub(label, text)))
+    return as_prose(_ROLL.sub(roll, FOUNDRY_LINK.sub(label, text)))
 
 
 def _uses(actor: Character, item: Document) -> tuple[int, Refresh]:

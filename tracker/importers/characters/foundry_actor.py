@@ -9,8 +9,7 @@ from tracker.errors import Refused
 from tracker.importers.characters.foundry_formulas import Amount, worked_out
 from tracker.importers.characters.reading import MAX_PARTS, as_name, modifiers_of, proficiency_at
 from tracker.importers.sources.foundry import system_of
-from tracker.importers.sources.foundry_items import at_path
-from tracker.importers.values import Table, as_list, as_number, as_table, as_text
+from tracker.importers.values import Table, as_list, as_number, as_table, as_text, at_path, tables_in
 from tracker.library.conversion import ABILITIES
 
 _MODES = {"1": "multiply", "2": "add", "3": "downgrade", "4": "upgrade", "5": "override"}
@@ -30,7 +29,7 @@ class Change(NamedTuple):
 
 
 def _changes(effect: Table, source: str) -> Iterator[Change]:
-    for change in map(as_table, as_list(effect.get("changes") or at_path(effect, "system.changes"))):
+    for change in tables_in(effect.get("changes") or at_path(effect, "system.changes")):
         mode = as_text(change.get("type") or change.get("mode"))
         key = re.sub(r"^(?:system|data)\.", "", str(change.get("key")))
         yield Change(key, _MODES.get(mode, mode if mode in _ORDER else "add"), change.get("value"), source)
@@ -46,9 +45,7 @@ class Document:
 
     def __init__(self, record: Table) -> None:
         self.record, self.system, self.kind = record, system_of(record), as_text(record.get("type"))
-        self.effects = [
-            effect for effect in map(as_table, as_list(record.get("effects"))) if not effect.get("disabled")
-        ]
+        self.effects = [effect for effect in tables_in(record.get("effects")) if not effect.get("disabled")]
         self._changes: dict[str, list[Change]] = {}
         self._asked: set[str] = set()
         self.name = as_name(record.get("name"))
@@ -138,7 +135,7 @@ class Character(Document):
             for effect in item.effects:
                 if effect.get("transfer") and effect.get("type") != "enchantment" and item.kind != "spell":
                     lasting[item.name, _title(effect)] = effect, item
-        for effect in map(as_table, as_list(self.record.get("effects"))):
+        for effect in tables_in(self.record.get("effects")):
             owner = by_id.get(str(effect.get("origin")).partition("Item.")[2].partition(".")[0])
             key = owner.name if owner else _title(effect), _title(effect)
             if effect.get("disabled"):

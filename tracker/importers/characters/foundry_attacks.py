@@ -8,8 +8,7 @@ from tracker.formats.rule_sets import load_rules
 from tracker.importers.characters.foundry_actor import Character, Document
 from tracker.importers.characters.reading import longest_within
 from tracker.importers.characters.sheet import Extra, SheetAttack
-from tracker.importers.sources.foundry_items import at_path
-from tracker.importers.values import Table, as_list, as_number, as_table, as_text
+from tracker.importers.values import Table, as_list, as_number, as_table, as_text, at_path
 from tracker.library.conversion import fifth_edition
 
 _OLD_ATTACKS = ("mwak", "rwak", "msak", "rsak")

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from tracker.characters.catalogue import name_words, options_of
 from tracker.formats.rule_sets import load_rules
 from tracker.importers.characters.sheet import CharacterSheet, SheetAttack
-from tracker.importers.values import as_number, as_text
+from tracker.importers.values import DAMAGE_INITIALS, as_number, as_text
 from tracker.library.conversion import fifth_edition
 from tracker.model.base import MAX_NAME, MAX_TEXT
 from tracker.model.creature import ClassLevel
@@ -21,7 +21,6 @@ _DAMAGE = re.compile(rf"({_NUMBER}(?: ?[+-] ?{_NUMBER}){{0,6}})(?![0-9])[ /,(\[]
 _BETWEEN_PARTS = re.compile(r"(?: damage| dmg)? ?(?:\+|plus|and) ?")
 _LEVEL = re.compile(r"\b(?:level|lvl|lv)?\.? ?([0-9]{1,2})(?:st|nd|rd|th)?\b(?:[ -]level)?", re.IGNORECASE)
 _SAVE = re.compile(r"(?=.*\b(str|dex|con|int|wis|cha))\D*([0-9]{1,2})", re.IGNORECASE)
-_PHYSICAL = {"b": "bludgeoning", "p": "piercing", "s": "slashing"}
 
 
 def as_name(value: object) -> str:
@@ -67,7 +66,7 @@ def damage_in(text: str) -> tuple[str, str]:
     while found := _DAMAGE.match(text, at):
         word = found[2]
         kinds = [kind for kind in fifth_edition().damage_types if len(word) > 1 and kind.startswith(word)]
-        kind = _PHYSICAL.get(word) or (kinds[0] if len(kinds) == 1 else "")
+        kind = DAMAGE_INITIALS.get(word) or (kinds[0] if len(kinds) == 1 else "")
         parts.append(f"{found[1].replace(' ', '')} {kind}".strip())
         at = found.end() if kind else found.end(1)
         if not (kind and (between := _BETWEEN_PARTS.match(text, at)) and _DAMAGE.match(text, between.end())):

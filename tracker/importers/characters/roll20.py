@@ -11,7 +11,7 @@ from tracker.importers.characters.sheet import (
     SheetFeature,
     SheetSpell,
 )
-from tracker.importers.values import ABILITY_NAMES, Table, as_number, as_table, as_text
+from tracker.importers.values import ABILITY_NAMES, Table, as_number, as_table, as_text, kind_by_time
 from tracker.library.conversion import fifth_edition
 from tracker.model.creature import ClassLevel
 
@@ -154,6 +154,6 @@ def _spell(row: Table, level: int) -> SheetSpell:
         level,
         as_prose(row.get("spelldescription")),
         prepared=bool(as_number(row.get("spellprepared"))) if level and not row.get("innate") else None,
-        kind="bonus" if "bonus" in time else "reaction" if "reaction" in time else "action",
+        kind=kind_by_time(time),
         concentration="concentration=1" in str(row.get("spellconcentration")),
     )

@@ -5,7 +5,7 @@ import re
 from msgspec.structs import replace
 
 from tracker.importers.pathfinder.block import Ability
-from tracker.importers.pathfinder.outcomes import ENDS_BY_ITSELF, read_outcome
+from tracker.importers.pathfinder.outcomes import has_no_end, read_outcome
 from tracker.importers.pathfinder.phrases import SAVE, SPAN, note, rounds_in
 from tracker.model import action as a
 
@@ -58,9 +58,7 @@ def _stage(name: str, text: str, earlier: list[a.Stage]) -> a.Stage:
     if (same := re.fullmatch(r"(?i)as stage (\d)\W*", text)) and 0 < int(same[1]) <= len(earlier):
         return a.Stage(earlier[int(same[1]) - 1].steps, rounds)
     steps = (
-        replace(step, during=name)
-        if isinstance(step, a.AddEffect) and step.duration == a.Duration() and step.name not in ENDS_BY_ITSELF
-        else step
+        replace(step, during=name) if isinstance(step, a.AddEffect) and has_no_end(step) else step
         for step in read_outcome(text, name).steps
     )
     return a.Stage((*steps, *extra), rounds)

@@ -137,6 +137,10 @@ def _duration(found: re.Match[str]) -> a.Duration:
     return a.Duration()
 
 
+def has_no_end(effect: a.AddEffect) -> bool:
+    return effect.duration == a.Duration() and effect.name not in ENDS_BY_ITSELF
+
+
 def _sharing_duration(earlier: list[a.Step], last: tuple[a.Step, ...]) -> list[a.Step]:
     """In "blinded and deafened for 1 round", both last a round."""
     closing = last[0] if last else None
@@ -144,7 +148,7 @@ def _sharing_duration(earlier: list[a.Step], last: tuple[a.Step, ...]) -> list[a
         return earlier
     return [
         replace(step, duration=closing.duration, during=closing.during)
-        if isinstance(step, a.AddEffect) and step.duration == a.Duration() and step.name not in ENDS_BY_ITSELF
+        if isinstance(step, a.AddEffect) and has_no_end(step)
         else step
         for step in earlier
     ]

@@ -5,7 +5,7 @@ from collections import Counter
 
 from tracker.errors import Refused
 from tracker.importers.pathfinder.block import Ability, Block, Defence, Spell, Strike, our_word, pathfinder
-from tracker.importers.values import Table, as_list, as_number, as_table, as_text
+from tracker.importers.values import Table, as_list, as_number, as_table, as_text, number_at, tables_in
 from tracker.rules.d20.stat_bonuses import score_modifier
 
 _TYPES = {"B": "bludgeoning", "P": "piercing", "S": "slashing"}
@@ -31,32 +31,32 @@ _TRAITS = {
 _SHIELDS = {"buckler": (1, 3, 6), "wooden": (2, 3, 12), "tower": (2, 5, 20), "steel": (2, 5, 20)}
 
 
-def _number(table: object, key: str) -> int:
-    return as_number(as_table(table).get(key)) or 0
-
-
 def read_export(build: Table) -> Block:
     rules = pathfinder()
-    level, stats = _number(build, "level"), build.get("attributes")
-    modifiers = {key: score_modifier(_number(build.get("abilities"), key) or 10) for key in rules.attributes}
+    level, stats = number_at(build, "level"), build.get("attributes")
+    modifiers = {
+        key: score_modifier(number_at(build.get("abilities"), key) or 10) for key in rules.attributes
+    }
     feats = {as_text(as_list(feat)[0]) for feat in as_list(build.get("feats")) if as_list(feat)}
     feats |= {as_text(special) for special in as_list(build.get("specials"))}
 
     def total(name: str, attribute: str, rank: int | None = None) -> int:
-        rank = _number(build.get("proficiencies"), name) if rank is None else rank
+        rank = number_at(build.get("proficiencies"), name) if rank is None else rank
         extras = as_table(as_table(build.get("mods")).get(name.title()))
         return (
-            modifiers[attribute] + (level + rank if rank else 0) + sum(_number(extras, key) for key in extras)
+            modifiers[attribute]
+            + (level + rank if rank else 0)
+            + sum(as_number(extra) or 0 for extra in extras.values())
         )
 
-    each_level = _number(stats, "classhp") + _number(stats, "bonushpPerLevel") + modifiers["con"]
-    hp = _number(stats, "ancestryhp") + _number(stats, "bonushp") + level * each_level
-    if hp < 1 or not _number(build.get("acTotal"), "acTotal"):
+    each_level = number_at(stats, "classhp") + number_at(stats, "bonushpPerLevel") + modifiers["con"]
+    hp = number_at(stats, "ancestryhp") + number_at(stats, "bonushp") + level * each_level
+    if hp < 1 or not number_at(build.get("acTotal"), "acTotal"):
         raise Refused("This Pathbuilder character has no AC or no hit points. Choose its ancestry and class.")
     lores = [as_list(lore) for lore in as_list(build.get("lores")) if len(as_list(lore)) > 1]
     block = Block(
         as_text(build.get("name")),
-        _number(build.get("acTotal"), "acTotal"),
+        number_at(build.get("acTotal"), "acTotal"),
         hp,
         level=level,
         size=as_text(build.get("sizeName")).lower(),
@@ -70,14 +70,14 @@ def read_export(build: Table) -> Block:
             f"{as_text(name).lower()} lore": total("", "int", as_number(rank) or 0)
             for name, rank, *_ in lores
         },
-        speed=f"{_number(stats, 'speed') + _number(stats, 'speedBonus')} feet",
+        speed=f"{number_at(stats, 'speed') + number_at(stats, 'speedBonus')} feet",
         strikes=[_strike(as_table(weapon)) for weapon in as_list(build.get("weapons"))],
         abilities=[
             Ability(name, "reaction", "")
             for name in ("Reactive Strike", "Attack of Opportunity")
             if name in feats
         ],
-        focus_points=_number(build, "focusPoints"),
+        focus_points=number_at(build, "focusPoints"),
         character=True,
     )
     if "Incredible Initiative" in feats:
@@ -111,15 +111,15 @@ def _strike(weapon: Table) -> Strike:
     extras = (as_text(extra).lower().lstrip("+") for extra in as_list(weapon.get("extraDamage")))
     return Strike(
         name,
-        _number(weapon, "attack"),
+        number_at(weapon, "attack"),
         bool(_RANGED.search(name)),
         tuple(
             dict.fromkeys(
-                (*traits, *["magical"] * bool(_number(weapon, "pot")), *filter(None, (material, *runes)))
+                (*traits, *["magical"] * bool(number_at(weapon, "pot")), *filter(None, (material, *runes)))
             )
         ),
         (
-            f"{dice}{as_text(weapon.get('die'))}{_number(weapon, 'damageBonus'):+}"
+            f"{dice}{as_text(weapon.get('die'))}{number_at(weapon, 'damageBonus'):+}"
             f" {_TYPES.get(kind, kind.lower())}",
             *extras,
         ),
@@ -143,17 +143,17 @@ def _read_shield(block: Block, build: Table, feats: set[str]) -> None:
 def _read_spells(block: Block, build: Table) -> None:
     """The export has their names alone, so they are counted and not rolled."""
     highest = (block.level + 1) // 2
-    for caster in map(as_table, as_list(build.get("spellCasters"))):
+    for caster in tables_in(build.get("spellCasters")):
         attack = (
             block.attributes.get(as_text(caster.get("ability")), 0)
             + block.level
-            + _number(caster, "proficiency")
+            + number_at(caster, "proficiency")
         )
         is_spontaneous = caster.get("spellcastingType") == "spontaneous" and not block.slots
         if is_spontaneous:
             block.slots = [as_number(slots) or 0 for slots in as_list(caster.get("perDay"))[1:11]]
         for group in map(as_table, as_list(caster.get("prepared")) or as_list(caster.get("spells"))):
-            rank = _number(group, "spellLevel")
+            rank = number_at(group, "spellLevel")
             for name, uses in Counter(map(as_text, as_list(group.get("list")))).items():
                 spell = Spell(
                     name, rank or highest, 10 + attack, attack, takes_slot=is_spontaneous and rank > 0
@@ -162,7 +162,7 @@ def _read_spells(block: Block, build: Table) -> None:
     for tradition in as_table(build.get("focus")).values():
         for caster in map(as_table, as_table(tradition).values()):
             attack = block.level + sum(
-                _number(caster, key) for key in ("abilityBonus", "proficiency", "itemBonus")
+                number_at(caster, key) for key in ("abilityBonus", "proficiency", "itemBonus")
             )
             for key, pool in (("focusCantrips", ""), ("focusSpells", "focus points")):
                 block.spells += [

@@ -6,9 +6,8 @@ from msgspec.structs import replace
 
 from tracker.importers.pathfinder.block import Block, Strike
 from tracker.importers.pathfinder.phrases import damage_in, qualities_in
+from tracker.importers.values import DAMAGE_INITIALS
 from tracker.model import action as a
-
-_TYPES = {"b": "bludgeoning", "p": "piercing", "s": "slashing"}
 
 
 def strike_action(block: Block, strike: Strike, hit: tuple[a.Step, ...]) -> a.Action:
@@ -45,7 +44,7 @@ def strike_action(block: Block, strike: Strike, hit: tuple[a.Step, ...]) -> a.Ac
 def _other_ways(attack: a.Attack, traits: str) -> tuple[a.Alternative, ...]:
     first, *others = attack.damage
     ways = {
-        _TYPES[letter]: replace(first, type=_TYPES[letter])
+        DAMAGE_INITIALS[letter]: replace(first, type=DAMAGE_INITIALS[letter])
         for letter in re.findall(r"versatile ([bps])\b", traits)
     }
     if found := re.search(r"two hand 1?(d\d{1,2})", traits):

@@ -13,7 +13,7 @@ from tracker.importers.found import Find, Found, PrintedSpell
 from tracker.importers.sources.labelled import read_labelled
 from tracker.importers.sources.spell_records import SCHOOLS
 from tracker.importers.statblock import Passage
-from tracker.importers.values import Table, as_list, as_number, as_text
+from tracker.importers.values import SLOT_LEVELS, Table, as_list, as_number, as_text
 
 MAX_XML = 32 * 2**20  # bytes
 MAX_ELEMENTS = 1_000_000
@@ -25,7 +25,6 @@ MAX_TAG = 2**20  # characters
 _START = re.compile(r"\s*+(?:<\?xml|<!DOCTYPE compendium|<(?:compendium|monsters?|spells?)[\s>])")
 _HTML = re.compile(r"<html[\s>]")
 _KIND = re.compile(r" ?\((bonus action|reaction|lair action)\)", re.IGNORECASE)
-_ORDINALS = ("1st", "2nd", "3rd", *(f"{level}th" for level in range(4, 10)))
 
 
 def is_xml(text: str) -> bool:
@@ -156,7 +155,7 @@ def _with_spells(
         return traits
     slots = [as_number(count) for count in as_text(record.get("slots")).split(",")]
     lines = [
-        f"{level} level ({count} slots):" for level, count in zip(_ORDINALS, slots, strict=False) if count
+        f"{level} level ({count} slots):" for level, count in zip(SLOT_LEVELS, slots, strict=False) if count
     ]
     listed = "\n".join((*lines, f"1st level: {spells}"))
     own = next((part for part in traits if "spellcasting" in part.name.lower()), Passage("Spellcasting"))

@@ -14,6 +14,7 @@ from tracker.importers.values import (
     as_text,
     figures,
     passage,
+    tables_in,
 )
 
 
@@ -22,7 +23,7 @@ def read_monster(record: Table) -> StatBlock:
     block = read_v1(record)
     trained = [
         (as_text(proficiency.get("proficiency", proficiency)).partition(": "), proficiency.get("value"))
-        for proficiency in map(as_table, as_list(get("proficiencies")))
+        for proficiency in tables_in(get("proficiencies"))
     ]
     return replace(
         block,
@@ -49,7 +50,7 @@ def _usual_armour(listed: list[object]) -> object:
 def _passages(value: object) -> tuple[Passage, ...]:
     return tuple(
         passage(entry.get("name"), entry.get("desc"), _limit(as_table(entry.get("usage"))))
-        for entry in map(as_table, as_list(value))
+        for entry in tables_in(value)
         if entry
     )
 

@@ -24,6 +24,7 @@ from tracker.importers.values import (
     named_lines,
     passage,
     size_named,
+    tables_in,
 )
 from tracker.library.conversion import ABILITIES
 from tracker.rules.d20.stat_bonuses import score_modifier
@@ -117,7 +118,7 @@ def _block(record: Table, lairs: Lairs) -> StatBlock:
     absent = "Lair: it is in another file, such as legendarygroups.json. Import the two together"
 
     def section(key: str) -> tuple[Passage, ...]:
-        casting = (block for block in map(as_table, as_list(get("spellcasting"))) if block)
+        casting = (block for block in tables_in(get("spellcasting")) if block)
         spells = [_spellcasting(block) for block in casting if block.get("displayAs", "trait") == key]
         return (*map(_passage, as_list(get(key))), *spells)
 
@@ -172,7 +173,7 @@ def _initiative(written: object, scores: dict[str, int], challenge: str) -> int 
 def _defences(value: object, key: str) -> str:
     """Plain types, and after them each group that has a note such as "from nonmagical attacks"."""
     groups = [as_text([item for item in as_list(value) if isinstance(item, str)])]
-    for group in filter(None, map(as_table, as_list(value))):
+    for group in filter(None, tables_in(value)):
         words = (prose(group.get("preNote")), _defences(group.get(key), key), prose(group.get("note")))
         groups.append(prose(group.get("special")) or " ".join(filter(None, words)))
     return "; ".join(filter(None, groups))

@@ -3,21 +3,24 @@
 import re
 
 from tracker.errors import Refused
-from tracker.importers.sources.foundry_items import Actor, Item, at_path
+from tracker.importers.sources.foundry_items import Actor, Item
 from tracker.importers.statblock import Passage, StatBlock
 from tracker.importers.statblock.figures import challenge_of, proficiency_at
 from tracker.importers.values import (
+    SLOT_LEVELS,
     Table,
     as_dice,
     as_list,
     as_number,
     as_table,
     as_text,
+    at_path,
     figures,
     kind_of,
     named_lines,
     passage,
     size_named,
+    tables_in,
 )
 from tracker.library.conversion import ABILITIES, fifth_edition
 from tracker.rules.d20.stat_bonuses import score_modifier
@@ -34,7 +37,6 @@ _SECTIONS |= {"legendary": "legendary", "mythic": "legendary"}
 _METALS = {"sil": "silvered", "ada": "adamantine"}
 _PERIODS = {"day": "Day", "lr": "Day", "dawn": "Day", "sr": "Short Rest", "turn": "Turn", "turnStart": "Turn"}
 _WEAPONS = ("bludgeoning", "piercing", "slashing")
-_ORDINALS = ("1st", "2nd", "3rd", *(f"{level}th" for level in range(4, 10)))
 
 
 def system_of(record: object) -> Table:
@@ -61,7 +63,7 @@ def read_actor(record: Table) -> StatBlock:
         )
     scores = figures((key, at_path(system, f"abilities.{key}.value")) for key in ABILITIES)
     challenge = as_text(at_path(system, "details.cr"))
-    records = [as_table(item) for item in as_list(record.get("items"))]
+    records = tables_in(record.get("items"))
     actor = Actor(
         name=as_text(record.get("name")),
         system=system,
@@ -77,7 +79,7 @@ def read_actor(record: Table) -> StatBlock:
     legendary = as_number(at_path(system, "resources.legact.max"))
     effects = [as_table(effect) for item in records for effect in as_list(item.get("effects"))]
     effects = [
-        *map(as_table, as_list(record.get("effects"))),
+        *tables_in(record.get("effects")),
         *(own for own in effects if own.get("transfer")),
     ]
     changes = [effect for effect in effects if effect.get("changes")]
@@ -232,8 +234,8 @@ def _spell_list(actor: Actor, spells: list[tuple[str, Item]]) -> Passage:
         own = as_table(at_path(actor.system, f"spells.spell{level}"))
         slots = as_number(own.get("override") or own.get("max") or own.get("value"))
         label = re.sub("^Recharge.*", "", _limit(item)).lower()
-        if not label and slots and 0 < level <= len(_ORDINALS):
-            label = f"{_ORDINALS[level - 1]} level ({slots} slots)"
+        if not label and slots and 0 < level <= len(SLOT_LEVELS):
+            label = f"{SLOT_LEVELS[level - 1]} level ({slots} slots)"
         groups.setdefault(label or "At will", []).append(name)
     lines = [f"{label}: {', '.join(names)}" for label, names in groups.items()]
     intro = f"Its spellcasting ability is {actor.casting} (spell save DC {actor.dc('')})."

@@ -3,15 +3,14 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from tracker.importers.markup import plain
-from tracker.importers.values import ABILITY_NAMES, Table, as_list, as_number, as_table, as_text
+from tracker.importers.values import ABILITY_NAMES, Table, as_list, as_number, as_table, as_text, at_path
 
 _ENRICHER = re.compile(
     r"\[\[(/?\w{1,20}) ?([^\[\]]{0,300}(?:\[\w{1,20}\][^\[\]]{0,99}){0,5})\]\](?:\{([^{}]{0,200})\})?"
 )
-_LINK = re.compile(r"(?:@|&amp;|&)(\w{1,20})\[([^\[\]]{0,300})\](?:\{([^{}]{0,200})\})?")
+FOUNDRY_LINK = re.compile(r"(?:@|&amp;|&)(\w{1,20})\[([^\[\]]{0,300})\](?:\{([^{}]{0,200})\})?")
 _SECRET = re.compile(
     r'<section[^<>]{0,100}class="secret"[^<>]{0,100}>((?:(?!</?section).)*)</section>', re.DOTALL
 )
@@ -26,12 +25,6 @@ _OLD_ATTACKS = {"mwak": "melee", "rwak": "ranged", "msak": "melee", "rsak": "ran
 _HAS_ATTACK = re.compile(
     r"(?:\d|pb|bonus|modifier)\)? to hit|attack(?: roll)?: ?[+-]|\bmakes (?:a|one) \w+ attack", re.IGNORECASE
 )
-
-
-def at_path(value: object, path: str) -> Any:
-    for key in path.split("."):
-        value = as_table(value).get(key)
-    return value
 
 
 @dataclass
@@ -113,7 +106,7 @@ class Item:
         ):
             text = " ".join(_SECRET.findall(text))  # the rest retells it for the players' chat
         text = _D20_LINK.sub(r"\1", text)
-        text = _LINK.sub(self._linked, _ENRICHER.sub(self._enriched, text))
+        text = FOUNDRY_LINK.sub(self._linked, _ENRICHER.sub(self._enriched, text))
         text = plain(re.sub(r"\s+", " ", text)).replace("damage damage", "damage")
         text = re.sub(r"\b\d+ \((\d+ \([\dd+-]+\))\)", r"\1", text)  # an average that was typed as well
         if (attack := self.activity("", "attack")).get("type") == "attack" and not _HAS_ATTACK.search(text):

@@ -17,6 +17,7 @@ from tracker.importers.values import (
     bonuses,
     figures,
     passage,
+    tables_in,
 )
 from tracker.rules.d20.stat_bonuses import score_modifier
 
@@ -100,12 +101,12 @@ def _block(stats: Table, *, player: bool) -> StatBlock:
 
 
 def _modifiers(value: object) -> dict[str, int]:
-    return figures((entry.get("Name"), entry.get("Modifier")) for entry in map(as_table, as_list(value)))
+    return figures((entry.get("Name"), entry.get("Modifier")) for entry in tables_in(value))
 
 
 def _passages(value: object) -> tuple[Passage, ...]:
     return tuple(
         passage(entry.get("Name"), entry.get("Content"), as_text(entry.get("Usage")).strip("()"))
-        for entry in map(as_table, as_list(value))
+        for entry in tables_in(value)
         if entry
     )

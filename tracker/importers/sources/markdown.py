@@ -346,11 +346,12 @@ def _is_lore(line: Line) -> bool:
     )
 
 
-def read_sections(lines: list[Line], section: str = "traits") -> dict[str, list[Passage]]:
+def read_sections(lines: list[Line]) -> dict[str, list[Passage]]:
     """The passages under each heading. Those under a heading that is not a stat block's have the key ""."""
     found: dict[str, list[list[str]]] = {}
     loose: dict[str, list[str]] = {}
     marked: set[str] = set()  # the sections whose names are bold or headings
+    section = "traits"
     fresh, level, headed, in_lore, lore_level = True, 0, False, False, 0
     for before, line in zip([Line(0, ""), *lines], lines, strict=False):
         if not (words := line.words):

@@ -3,11 +3,11 @@
 from tracker.importers.statblock import Passage, StatBlock
 from tracker.importers.values import (
     ABILITY_NAMES,
+    SENSES,
     Table,
     as_armour,
     as_dice,
     as_hit_points,
-    as_list,
     as_number,
     as_table,
     as_text,
@@ -18,9 +18,8 @@ from tracker.importers.values import (
     passage,
     passages,
     skills_among,
+    tables_in,
 )
-
-_SENSES = ("blindsight", "darkvision", "tremorsense", "truesight")
 
 
 def read_v1(record: Table) -> StatBlock:
@@ -54,7 +53,7 @@ def read_v1(record: Table) -> StatBlock:
 def read_v2(record: Table) -> StatBlock:
     get = record.get
     defences = as_table(get("resistances_and_immunities")) or record
-    actions = [as_table(action) for action in as_list(get("actions"))]
+    actions = tables_in(get("actions"))
     actions.sort(key=lambda action: as_number(action.get("order_in_statblock", action.get("order"))) or 0)
 
     def listed(key: str) -> str:
@@ -63,7 +62,7 @@ def read_v2(record: Table) -> StatBlock:
     def of_type(kind: str) -> tuple[Passage, ...]:
         return tuple(_action(action) for action in actions if (action.get("action_type") or "ACTION") == kind)
 
-    senses = {name: get(f"{name}_range") for name in _SENSES}
+    senses = {name: get(f"{name}_range") for name in SENSES}
     return StatBlock(
         name=as_text(get("name")),
         size=as_text(get("size")),

@@ -5,6 +5,7 @@ import re
 from tracker.importers.statblock import Passage, StatBlock
 from tracker.importers.statblock.figures import challenge_of, proficiency_at
 from tracker.importers.values import (
+    SENSES,
     Table,
     as_armour,
     as_dice,
@@ -17,6 +18,7 @@ from tracker.importers.values import (
     kind_of,
     named_lines,
     passage,
+    tables_in,
 )
 from tracker.library.conversion import ABILITIES
 from tracker.rules.d20.stat_bonuses import score_modifier
@@ -25,7 +27,6 @@ _HIT_DIE = {"tiny": 4, "small": 6, "medium": 8, "large": 10, "huge": 12, "gargan
 _LIGHT = {"padded armor": 11, "leather armor": 11, "studded leather": 12}
 _MEDIUM = {"hide armor": 12, "chain shirt": 13, "scale mail": 14, "breastplate": 14, "half plate": 15}
 _HEAVY = {"ring mail": 14, "chain mail": 16, "splint": 17, "plate": 18}
-_SENSES = ("blindsight", "darkvision", "tremorsense", "truesight")
 _INDENT = re.compile("^> ?", re.MULTILINE)
 _SHORTHAND = re.compile(
     rf"\[(?:(?P<name>mons?)|(?P<ability>{'|'.join(ABILITIES)})? ?(?P<roll>atk|save|\d{{0,3}}d\d{{1,3}})?"
@@ -64,7 +65,7 @@ def read_monster(record: Table) -> StatBlock:
         return {
             as_text(part): modifiers.get(as_text(part.get("stat") or part), 0)
             + proficiency * (2 if part.get("note") else 1)
-            for part in map(as_table, as_list(get(key)))
+            for part in tables_in(get(key))
         }
 
     def defence(kind: str) -> str:
@@ -94,7 +95,7 @@ def read_monster(record: Table) -> StatBlock:
         immunities=defence("i"),
         vulnerabilities=defence("v"),
         condition_immunities=as_text(get("conditions")),
-        senses=named_lines({sense: get(sense) for sense in _SENSES}),
+        senses=named_lines({sense: get(sense) for sense in SENSES}),
         challenge=challenge,
         traits=section("abilities"),
         actions=section("actions"),

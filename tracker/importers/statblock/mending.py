@@ -8,7 +8,7 @@ from tracker.importers.statblock.block import Passage, StatBlock
 from tracker.importers.statblock.prose import COUNT, number, pattern, tidy
 from tracker.model.base import MAX_TEXT
 
-_SECTIONS = ("traits", "actions", "bonus_actions", "reactions", "legendary_actions")
+SECTIONS = ("traits", "actions", "bonus_actions", "reactions", "legendary_actions")
 _NAME = (
     r"(?!(?:The|It|Its|If|An?|On|Each|This|Makes?|Hit|Attack|Melee|Ranged|Response|Trigger|Effect|Then|Or)\b)"
     r"[A-Z][\w'-]{1,20}(?: [\w'-]{1,20}){0,3}?(?: \+ ?\d)?"
@@ -46,8 +46,8 @@ _HOMES = {"action": "actions", "bonus action": "bonus_actions", "reaction": "rea
 
 
 def mended(block: StatBlock) -> StatBlock:
-    sections: dict[str, list[Passage]] = {key: [] for key in _SECTIONS}
-    for key in _SECTIONS:
+    sections: dict[str, list[Passage]] = {key: [] for key in SECTIONS}
+    for key in SECTIONS:
         for part in (part for whole in getattr(block, key) for part in _apart(whole)):
             said = key != "legendary_actions" and (
                 _KIND_BEFORE.match(part.name) or _KIND_IN_NAME.search(part.name)

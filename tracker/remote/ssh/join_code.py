@@ -10,17 +10,16 @@ import asyncssh
 from tracker.errors import BadFile
 from tracker.files.atomic import write_atomically
 from tracker.files.documents import read_bytes
+from tracker.remote.codes import random_code
 
 WRONG_CODE_PAUSE = 1.0  # seconds
-
-_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that could be read as another
 
 
 class JoinCode:
     """Eight characters, nearly 40 bits. Letter case, spaces and the dash do not matter."""
 
     def __init__(self) -> None:
-        self._secret = "".join(secrets.choice(_LETTERS) for _ in range(8))
+        self._secret = random_code(8)
         self.shown = f"{self._secret[:4]}-{self._secret[4:]}"
         self._queue = asyncio.Lock()
         self._shut_until = 0.0

@@ -11,15 +11,15 @@ from tracker.config.folders import user_data
 from tracker.errors import BadFile
 from tracker.files.atomic import write_atomically
 from tracker.files.documents import read_bytes
+from tracker.remote.codes import random_code
 from tracker.remote.web.control import LOOPBACK, Seat
 
 CODE_LENGTH = 12  # characters, which is 59 bits
-_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that could be read as another
 _numbers = count(1)
 
 
 def new_code() -> str:
-    return "".join(secrets.choice(_LETTERS) for _ in range(CODE_LENGTH))
+    return random_code(CODE_LENGTH)
 
 
 def new_ticket() -> str:

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from tracker.errors import BadFile, TrackerError
+from tracker.files.folders import file_stamp
 from tracker.journal.evening import next_journal
 from tracker.journal.file import Journal
 from tracker.model.requests import Request
@@ -23,12 +24,12 @@ class ServedFight:
         self.path = real_path(session)
         self.session, self.feed = session, PlayersFeed(session.timeline)
         self.trouble: BadFile | None = None
-        self._stamp = _stamp_of(self.path)
+        self._stamp = file_stamp(self.path)
         self._catch_up()  # with what was written between the reading and the stamp
 
     def poll(self) -> bool:
         """Catch up, and say whether the file had changed. If it had not, this is one `stat`."""
-        before, self._stamp = self._stamp, _stamp_of(self.path)
+        before, self._stamp = self._stamp, file_stamp(self.path)
         if before == self._stamp:
             return False
         try:
@@ -52,7 +53,7 @@ class ServedFight:
 
     def submit(self, request: Request, answers: Answers) -> None:
         self.session.submit(request, answers)
-        self._stamp = _stamp_of(self.path)
+        self._stamp = file_stamp(self.path)
         self._catch_up()
 
     def _catch_up(self) -> bool:
@@ -66,11 +67,3 @@ class ServedFight:
     def _read_again(self) -> None:
         self.session = Session(Journal.read(self.path))
         self.feed = PlayersFeed(self.session.timeline)
-
-
-def _stamp_of(path: Path) -> tuple[int, ...]:
-    try:
-        found = path.stat()
-    except OSError:
-        return ()
-    return found.st_ino, found.st_size, found.st_ctime_ns

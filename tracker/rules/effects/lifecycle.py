@@ -25,12 +25,6 @@ def next_turn_of(state: State, who: int, edge: TurnEdge) -> Expiry:
     return Expiry(who, edge, state.round + 1 if begun else 0)
 
 
-def rounds_until(state: State, expiry: Expiry) -> int:
-    """A round that has begun counts as a whole one."""
-    to_come = expiry.place in state.waiting and expiry.place not in state.delayed
-    return max(expiry.round - max(state.round, 1) + to_come, 1)
-
-
 def after_rounds(state: State, rounds: int) -> Expiry:
     return Expiry(state.turn, "start", max(state.round, 1) + rounds)
 

@@ -186,9 +186,6 @@ FIGURES: dict[str, Figure] = {
     "drop": Figure("creature", "loss of {name}", _drop, "test"),
     "holding": Figure("fight", "number that it has given {name}", _holding, "effect"),
     "taken": Figure("fight", "damage taken this turn", lambda s, who, _: _taken(s, who)),
-    "dealt_by_other": Figure(
-        "other", "damage from the other this turn", lambda s, who, _: _taken(s, who, s.other)
-    ),
     "dealt_to_source": Figure(
         "fight", "damage that it dealt its source this turn", lambda s, who, _: _dealt_to_source(s, who)
     ),

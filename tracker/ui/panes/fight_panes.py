@@ -12,7 +12,7 @@ from tracker.ui.panes.last_roll import LastRollPane
 from tracker.ui.panes.log import LogPane
 from tracker.ui.panes.stats import StatsPane
 from tracker.ui.rows import Row, joined, shortened, width_of
-from tracker.wording.words import counted, label
+from tracker.wording.words import counted, is_named_by_label, label
 
 _MEDIUM, _WIDE = 110, 170  # columns
 _TALL = 34  # rows from which the last roll is shown
@@ -64,7 +64,7 @@ def fight_heading(state: State, *, is_over: bool, horde: Sequence[Combatant] = (
         return (*row, ("  The fight is over", "strong"))
     if state.turn is not None:
         who = state.creatures[state.turn]
-        name = "" if who.name.startswith(who.label) or who.label in who.name.split() else f" {who.name}"
+        name = "" if is_named_by_label(who) else f" {who.name}"
         acting = f"{stem_of(who.label)}*" if horde else who.label
         row += ((f"  ► {acting}", "turn"), *shortened(((name, "turn"),), 22))
     if after := next_up(state, besides={who.id for who in horde}):

@@ -36,6 +36,11 @@ class Seen(Record):
     vitals: Vitals | None = None
     conditions: tuple[str, ...] = ()  # without durations, which may hang on a hidden creature's turn
 
+    @property
+    def is_out(self) -> bool:
+        """Dead, or down if the players are not told which."""
+        return self.vitals.status == "dead" if self.vitals else self.health == "down"
+
 
 def health_of(who: Combatant, down: bool) -> Health:
     if down:

@@ -258,7 +258,7 @@ class PublicLog:
         gained, lost = self._effects.difference(who, old.conditions, new.conditions)
         for name in gained:
             tell(who, (name, "effect"))
-        if not (new.vitals.status == "dead" if new.vitals else new.health == "down"):
+        if not new.is_out:
             staying = {name.rstrip("0123456789") for name in gained}  # at another level
             for name in lost:
                 if name.rstrip("0123456789") not in staying:

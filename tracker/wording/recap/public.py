@@ -96,7 +96,7 @@ def _statistics(steps: Sequence[Step]) -> Statistics:
                 doer.healing += deed.total or 0
                 target.tally.healed += deed.total or 0
         for seen in step.changed:
-            if not (seen.vitals.status == "dead" if seen.vitals else seen.health == "down"):
+            if not seen.is_out:
                 down.discard(seen.label)
             elif seen.label not in down:
                 down.add(seen.label)

@@ -17,7 +17,7 @@ from tracker.ui.screens.fight import acting, next_roll
 from tracker.ui.screens.fight.controls import FightControls
 from tracker.wording.statblock import action_summary
 from tracker.wording.turn import turn_left_line
-from tracker.wording.words import gathered, label
+from tracker.wording.words import gathered, is_named_by_label, label
 
 _NARROW = 44  # columns
 
@@ -54,13 +54,7 @@ def _heading(screen: FightControls, attacker: Combatant, width: int) -> Row:
         rows = []
         for side in sides:
             first, *others = (screen.state.creatures[who] for who in side)
-            name = (
-                f" {first.name}"
-                if named
-                and not others
-                and not (first.name.startswith(first.label) or first.label in first.name.split())
-                else ""
-            )
+            name = f" {first.name}" if named and not others and not is_named_by_label(first) else ""
             rows.append((*gathered(map(label, (first, *others))), (name, "heading")))
         return (*rows[0], (" → ", "strong"), *(rows[1] if sides[0] != sides[1] else (("itself", "dim"),)))
 

@@ -14,6 +14,7 @@ from tracker.formats.encounters import SAMPLE, Encounter, encounter_path, source
 from tracker.library.load import open_encounter
 from tracker.library.save import PartyLink, linked_party, write_encounter
 from tracker.model.base import MAX_CREATURES
+from tracker.model.creature import rating_words
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Recruit
 from tracker.session import Session
@@ -314,7 +315,7 @@ class BuilderScreen(Browser[int], Host):
     def cells(self, item: int) -> tuple[Row, Row]:
         recruit = self.encounter.recruits[item]
         creature, tags = recruit.creature, ["hidden"] * recruit.hidden + ["ally"] * (recruit.side == "ally")
-        rating = f"CR {creature.challenge}" if creature.challenge else f"level {creature.level}"
+        rating = rating_words(creature.challenge, creature.level)
         return recruit_name(recruit), joined(
             [*(((phrase, "warning"),) for phrase in tags), ((rating, "dim"),)], " "
         )

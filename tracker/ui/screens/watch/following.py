@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from tracker.errors import BadFile
+from tracker.files.folders import file_stamp
 from tracker.journal.evening import last_of_the_evening, next_journal
 from tracker.journal.file import Journal
 from tracker.wording.lines import Line
@@ -17,7 +18,7 @@ class Follower:
     def __init__(self, path: Path, *, goes_on: bool = True) -> None:
         """If it `goes_on`, `path` moves with the GM to the next fight of the evening."""
         self.path, self._goes_on = path, goes_on
-        self._given, self._given_file = path, _stamp_of(path)[:1]
+        self._given, self._given_file = path, file_stamp(path)[:1]
         self.view = PlayersView(0, None, None, ())
         self.log: list[Line] = []
         self.trouble: BadFile | None = None
@@ -45,9 +46,9 @@ class Follower:
 
     def _look(self) -> tuple[int, ...]:
         # A server gives its viewers a link, and turns it to whichever fight the GM shows them.
-        if self.path != self._given and _stamp_of(self._given)[:1] not in ((), self._given_file):
+        if self.path != self._given and file_stamp(self._given)[:1] not in ((), self._given_file):
             self.path = self._given
-        return _stamp_of(self.path)
+        return file_stamp(self.path)
 
     def _read(self, same_file: bool) -> PlayersFeed:
         if self._reading and same_file:
@@ -62,14 +63,6 @@ class Follower:
         journal = Journal.read(self.path)
         if self._goes_on and (latest := last_of_the_evening(journal)) is not journal:
             journal, self.path, self._stamp = latest, latest.path, None
-            self._given_file = _stamp_of(self._given)[:1]
+            self._given_file = file_stamp(self._given)[:1]
         self._reading = journal, PlayersFeed(journal.timeline)
         return self._reading[1]
-
-
-def _stamp_of(path: Path) -> tuple[int, ...]:
-    try:
-        found = path.stat()
-    except OSError:
-        return ()
-    return found.st_ino, found.st_size, found.st_ctime_ns
