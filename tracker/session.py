@@ -75,7 +75,16 @@ class Session:
         start = replace(start, title="") if start else State()
         _, state = resolve(rules, start, Add(tuple(recruits)), RandomDice(seed))
         header = Header(
-            FORMAT, VERSION, title, round(time.time(), 1), rules, state, encounter, notes, seed, follows
+            FORMAT,
+            VERSION,
+            title=title,
+            began=round(time.time(), 1),
+            rules=rules,
+            start=state,
+            encounter=encounter,
+            notes=notes,
+            seed=seed,
+            follows=follows,
         )
         return cls(Journal(path or new_journal_path(title), header))
 

@@ -147,7 +147,9 @@ def _take_modifier(words: Words, rules: RuleSet) -> Element | None:
         case "reduce":
             amount = str(words.number("the reduction", 1))
             typed = matches(words.peek(), rules.damage_types) and words.peek()
-            return DamageRule("reduce", _take_kinds(words, rules, False) if typed else (), amount)
+            return DamageRule(
+                "reduce", _take_kinds(words, rules, conditions_too=False) if typed else (), amount
+            )
         case "ongoing":
             amount, only = take_amount(words, "the damage"), _maybe_type(words, rules)
             at_end = words.accept("start", "end") == "end"

@@ -46,20 +46,20 @@ class Scene(Struct, frozen=True, dict=True):
 
     @cached_property
     def by_label(self) -> dict[str, Combatant]:
-        return {each.label.lower(): each for each in self.state.creatures.values()}
+        return {creature.label.lower(): creature for creature in self.state.creatures.values()}
 
     @cached_property
     def by_name(self) -> dict[str, list[Combatant]]:
         """Names, aliases, and the labels that have no number and so may be shortened."""
         found: dict[str, list[Combatant]] = {}
-        for each in self.state.in_order():
-            names = (each.name, each.alias, "" if each.label[-1].isdigit() else each.label)
+        for creature in self.state.in_order():
+            names = (creature.name, creature.alias, "" if creature.label[-1].isdigit() else creature.label)
             for name in dict.fromkeys(folded(name) for name in names if name):
-                found.setdefault(name, []).append(each)
+                found.setdefault(name, []).append(creature)
         return found
 
     def words_for_targets(self, many: bool) -> list[str]:
-        labels = [each.label for each in self.state.in_order()]
+        labels = [creature.label for creature in self.state.in_order()]
         stems = [f"{stem_of(label)}*" for label in labels if label[-1] == "2"]
         return [*labels, *stems, *GROUPS] if many else labels
 
@@ -73,9 +73,8 @@ def take_who(words: Words, scene: Scene, what: str = "a creature", *, or_gone: b
     words.expect(lambda: scene.words_for_targets(many=False))
     if found := scene.by_label.get(words.peek()):
         name, length = words.name_among(scene.by_name, offer=False)
-        if (
-            length < 2 and not found.left
-        ) or name not in scene.by_name:  # "Ana Vale" is one name, not Ana and a stray word
+        # "Ana Vale" is one name, not Ana and a stray word.
+        if (length < 2 and not found.left) or name not in scene.by_name:
             words.take()
             if found.left and not or_gone:
                 raise Refused(f"{found.label} has left the fight.")
@@ -88,11 +87,14 @@ def take_who(words: Words, scene: Scene, what: str = "a creature", *, or_gone: b
         text = words.take(what)
         # A later word of a name will do when nothing else fits: "dragon" for Adult Red Dragon.
         names = [name for name in scene.by_name if len(text) > 2 and f" {folded(text)}" in name]
-    candidates = {each.id: each for name in names for each in scene.by_name[name]}
+    candidates = {namesake.id: namesake for name in names for namesake in scene.by_name[name]}
     if len(candidates) > 1:
-        raise ambiguous(text, [_both(each) for each in candidates.values()])
+        raise ambiguous(text, [_both(candidate) for candidate in candidates.values()])
     if not candidates:
-        known = [*scene.words_for_targets(many=False), *(each.name for each in scene.state.in_order())]
+        known = [
+            *scene.words_for_targets(many=False),
+            *(creature.name for creature in scene.state.in_order()),
+        ]
         raise Refused(f'Nobody here is called "{text}".{suggestion(text, known)}')
     return next(iter(candidates.values()))
 
@@ -106,7 +108,7 @@ def take_targets(words: Words, scene: Scene, what: str = "a target") -> tuple[in
     found = _take_some(words, scene, what)
     while words.accept(","):
         found += _take_some(words, scene, what)
-    return tuple(each.id for each in found)
+    return tuple(creature.id for creature in found)
 
 
 def _take_some(words: Words, scene: Scene, what: str) -> list[Combatant]:
@@ -118,20 +120,24 @@ def _take_some(words: Words, scene: Scene, what: str) -> list[Combatant]:
             if f"{stem}{end}" not in scene.by_label:
                 raise Refused(f'Nobody here is called "{stem}{end}".')
         within = (scene.by_label.get(f"{stem}{number}") for number in range(first, last + 1))
-        found = [each for each in within if each and not each.left]
+        found = [creature for creature in within if creature and not creature.left]
     elif word in GROUPS or (len(word) > 1 and word.endswith("*")):
         everyone = scene.state.fighters()
         if word in GROUPS:
-            found = [each for each in everyone if each.side in GROUPS[word]]
+            found = [creature for creature in everyone if creature.side in GROUPS[word]]
         else:
             stem = folded(word[:-1])
             ever = any(stem_of(label) == stem for label in scene.by_label)
             found = [
-                each
-                for each in everyone
-                if (stem_of(each.label).lower() == stem if ever else folded(each.name).startswith(stem))
+                creature
+                for creature in everyone
+                if (
+                    stem_of(creature.label).lower() == stem
+                    if ever
+                    else folded(creature.name).startswith(stem)
+                )
             ]
-        found = sorted((each for each in found if each.status != "dead"), key=_label_order)
+        found = sorted((creature for creature in found if creature.status != "dead"), key=_label_order)
     else:
         return [take_who(words, scene, what)]
     words.take()

@@ -46,9 +46,8 @@ def read_action(rules: RuleSet, written: object, find: Callable[[str], Action | 
         if action.steps and not any(key in fields for key in ("attack", "save", "steps")):
             _refuse_partial_change(action, steps)
         changes |= {"steps": steps, "alternatives": ()}
-        if (
-            action.upcast and "upcast" not in fields
-        ):  # what it would grow into is of the steps that these replace
+        # The upcast versions were made from the steps that are being replaced.
+        if action.upcast and "upcast" not in fields:
             changes["upcast"] = replace(action.upcast, steps=(), alternatives=(), text="")
     if "alternative" in fields:
         changes["alternatives"] = fields.each("alternative", lambda table: _alternative(rules, table))

@@ -141,10 +141,8 @@ def _upgrade_rules(rules: Table) -> None:
 
     A game that borrows saves loses the fault that kept a stun from ending.
     """
-    from tracker.formats.rule_sets import (  # which reads actions, and so this module
-        is_called_cover,
-        load_rules,
-    )
+    # Imported late, since `rule_sets` imports this module by way of `actions`.
+    from tracker.formats.rule_sets import is_called_cover, load_rules
 
     today: Table = msgspec.to_builtins(load_rules("srd-5.2"))
     rules["shorthands"] = today["shorthands"]

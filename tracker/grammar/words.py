@@ -92,7 +92,9 @@ class Words:
     def drop_sign(self) -> None:
         """Pass over the sign that opens the next word."""
         text, _, start = self.words[self.at]
-        self.words[self.at : self.at + 1] = [Word(text[1:], False, start + 1)] if text[1:] else []
+        self.words[self.at : self.at + 1] = (
+            [Word(text[1:], quoted=False, start=start + 1)] if text[1:] else []
+        )
 
     def at_number(self, ahead: int = 0) -> bool:
         return bool(_NUMBER.fullmatch(self.peek(ahead)))

@@ -29,9 +29,8 @@ class Left(NamedTuple):
 @dataclass
 class ImportResult:
     creatures: list[Creature] = field(default_factory=list)  # in fifth edition's keys, but for `games`
-    games: dict[int, RuleSet] = field(
-        default_factory=dict
-    )  # of those that are another game's, by their place
+    # The rules of creatures from another game, by their index in `creatures`.
+    games: dict[int, RuleSet] = field(default_factory=dict)
     characters: list[ImportedCharacter] = field(default_factory=list)
     rules: RuleSet | None = None  # that the characters are to be checked under
     parties: list[Party] = field(default_factory=list)

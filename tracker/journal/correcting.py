@@ -238,7 +238,16 @@ class Correction:
         while self._is_behind(old.after) and next_up(self._state):
             if self._state.turn and takes_turns(self._state, idle := self._state.creatures[self._state.turn]):
                 self._passed_over.append(idle.label)
-            draft = Entry(0, 0, old.entry.time, c.NextTurn(), (), old.entry.dice, None, old.entry.amendments)
+            draft = Entry(
+                id=0,
+                parent=0,
+                time=old.entry.time,
+                command=c.NextTurn(),
+                events=(),
+                dice=old.entry.dice,
+                amends=None,
+                amendments=old.entry.amendments,
+            )
             self._resolve(
                 self._with_what_stands(self._with_turn_dice(draft, index), old), self._returning(old)
             )

@@ -45,9 +45,8 @@ class Card(NamedTuple):
 
     def creature(self) -> Creature:
         line = self.line
-        with suppress(
-            msgspec.DecodeError, RecursionError, TypeError
-        ):  # reading it as it is then says what is wrong
+        # If it cannot be upgraded, decoding it as it is says what is wrong.
+        with suppress(msgspec.DecodeError, RecursionError, TypeError):
             line = upgraded_creature(line, self.version)
         return decoded(line, Creature, self.path, self.number)
 

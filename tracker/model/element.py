@@ -130,9 +130,8 @@ class Bonus(_Conditional, tag="bonus"):
 
 class Edge(_Conditional, tag="edge"):
     on: tuple[DiceScope, ...]
-    roll: Literal["advantage", "disadvantage", "again", "no advantage"] | None = (
-        None  # `again`: a new die, which stands
-    )
+    # With `again`, a new die is rolled and stands.
+    roll: Literal["advantage", "disadvantage", "again", "no advantage"] | None = None
     only: tuple[str, ...] = ()
     reroll: int = 0  # a die that shows this or less is rolled again, once
     least: int = 0  # a lower face counts as this

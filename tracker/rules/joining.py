@@ -80,7 +80,7 @@ def bring_in_wave(fight: Context, round_number: int) -> None:
     if arriving := [reserve for reserve in reserves if (reserve.wave or 0) <= round_number]:
         fight.emit(
             e.ReservesChanged(
-                tuple(reserve for reserve in reserves if (reserve.wave or 0) > round_number), True
+                tuple(reserve for reserve in reserves if (reserve.wave or 0) > round_number), arriving=True
             )
         )
         join(fight, arriving)

@@ -173,7 +173,7 @@ class RollsLog:
     # Hit points
 
     def damage_rolled(self, event: e.DamageRolled) -> None:
-        takers = [each for each in self.ahead((e.DamageTaken,), (e.DamageRolled,), 3) if not each.set]
+        takers = [later for later in self.ahead((e.DamageTaken,), (e.DamageRolled,), 3) if not later.set]
         self.damage = event if len(takers) == 1 else None
         if not self.damage and any("d" in part.roll.dice for part in event.parts):
             self.shared(sums.rolled_spans(event))

@@ -229,7 +229,10 @@ class StepWords:
     def _attack(self, attack: a.Attack) -> str:
         bonus = total(attack_terms(self.rules, self.creature, attack))
         opening = f"{_times(attack.times)}{bonus:+}" + f" {attack.reach}" * self.full
-        hit, miss = self._branch("hit", attack.hit, True), self._branch("miss", attack.miss, False)
+        hit, miss = (
+            self._branch("hit", attack.hit, usual=True),
+            self._branch("miss", attack.miss, usual=False),
+        )
         extras = attack.deadly and f"deadly {attack.deadly}", f"fatal d{attack.fatal}" * bool(attack.fatal)
         damage = damage_words(self.rules, attack.damage)
         return _phrases(opening, damage, *extras, hit, miss, *self._extremes(attack))
@@ -240,8 +243,8 @@ class StepWords:
         opening = f"{basic}{name} save DC {dc}" if self.full else f"{basic}{name} {dc}"
         opening += aside(_victims(save.victims))[0] * self.full
         half = ("half on a success" if self.full else "half") * save.half
-        failure = self._branch("failure", save.failure, True)
-        success = self._branch("success", save.success, False)
+        failure = self._branch("failure", save.failure, usual=True)
+        success = self._branch("success", save.success, usual=False)
         return _phrases(
             opening, damage_words(self.rules, save.damage), half, failure, success, *self._extremes(save)
         )

@@ -142,16 +142,18 @@ def _play(creature: Creature, action: a.Action) -> Play:
     in_a_fight = action.concentration or action.level is None  # other such spells take minutes to cast
     return Play(
         action,
-        _harms(creature, action.steps),
-        tuple((chance, step) for chance, step in effects if fragile.isdisjoint((step.name, step.during))),
-        _swings(creature, action.steps),
-        all(isinstance(step, a.Use | a.Note) for step in action.steps)
+        harms=_harms(creature, action.steps),
+        effects=tuple(
+            (chance, step) for chance, step in effects if fragile.isdisjoint((step.name, step.during))
+        ),
+        swings=_swings(creature, action.steps),
+        unfolds=all(isinstance(step, a.Use | a.Note) for step in action.steps)
         and (not any(part.targets > 1 for part in parts)),
-        any(part.area for part in (action, *parts)),
-        bool(action.recharge or action.uses or action.pool) or takes_slot(creature, action),
-        takes_slot(creature, action),
-        sum(lingering_damage(step.elements) for _, step in effects) * in_a_fight,
-        tuple(_summoned(creature, action.steps)) * in_a_fight,
+        sweeps=any(part.area for part in (action, *parts)),
+        limited=bool(action.recharge or action.uses or action.pool) or takes_slot(creature, action),
+        takes_slot=takes_slot(creature, action),
+        lingers=sum(lingering_damage(step.elements) for _, step in effects) * in_a_fight,
+        summons=tuple(_summoned(creature, action.steps)) * in_a_fight,
     )
 
 

@@ -77,7 +77,7 @@ def _wanted(
                 return ResistLegendarily(event.key, event.who)
         elif type(event) is e.Triggered:
             if event.offered and event.key not in weighed:  # only those that are worth taking are offered
-                return Decide(event.key, event.who, True, event.cause)
+                return Decide(event.key, event.who, fires=True, cause=event.cause)
         elif type(event) is e.DamageTaken and event.who == hit and event.amount > 1:
             for action, guard in tactics.repertoire(before.creatures[event.who]).guards:
                 if (

@@ -150,7 +150,7 @@ def contest_chances(board: Board, command: Contest) -> list[float]:
 
 def _ranks(rules: RuleSet, test: D20Test) -> dict[tuple[int, ...], float]:
     if test.fails_by or test.ruling is not None:
-        return {contest_rank(rules, None, bool(test.ruling), False, False): 1.0}
+        return {contest_rank(rules, total=None, success=bool(test.ruling), critical=False, fumble=False): 1.0}
     ranks: dict[tuple[int, ...], float] = {}
     flat = stat_bonuses.total(test.terms)
     for natural, total, chance in _throws(test.d20, test.dice):

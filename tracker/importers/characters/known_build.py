@@ -13,9 +13,8 @@ from tracker.model.creature import Build, ClassLevel, Creature
 from tracker.model.ruleset import RuleSet
 from tracker.text import folded
 
-OF_A_LINEAGE = frozenset(
-    ("lineage", "legacy", "ancestry", "dragon", "breath")
-)  # words in the name of such a choice
+# Words in the name of a choice of lineage.
+OF_A_LINEAGE = frozenset(("lineage", "legacy", "ancestry", "dragon", "breath"))
 
 
 def spellings(name: str) -> Iterator[str]:

@@ -78,9 +78,8 @@ def damage_in(text: str) -> tuple[str, str]:
 def finished_attack(sheet: CharacterSheet, name: str, to_hit: str, written: str, notes: str) -> SheetAttack:
     """A row of a sheet's table of attacks."""
     name, (damage, rest), save = as_name(name), damage_in(written), _SAVE.match(to_hit[:40])
-    if rest.strip("-") and not re.fullmatch(
-        r"[/(] ?[0-9]d[0-9]+.*", rest
-    ):  # the library knows two-handed dice
+    # Two-handed dice, as in "1d8/1d10", need no doubt: the library has them.
+    if rest.strip("-") and not re.fullmatch(r"[/(] ?[0-9]d[0-9]+.*", rest):
         sheet.doubts.append(f'{name}: of its damage, "{as_name(rest)}" was not read.')
     is_save = save and not to_hit.lstrip().startswith(("+", "-"))
     return SheetAttack(

@@ -70,9 +70,8 @@ class _Builder:
         self.traits: list[Trait] = []
         self.doubts, self.left = list(block.doubts), list[str]()
         self.strikes: dict[str, a.Action] = {}
-        self.automatic: dict[
-            str, str
-        ] = {}  # folded names of the abilities that a hit can run -> their actions
+        # The actions that a hit can run, by the folded names of their abilities.
+        self.automatic: dict[str, str] = {}
 
     def build(self) -> Finished:
         block, rules, defences = self.block, self.rules, Defences(self.block)

@@ -15,9 +15,8 @@ _SECRET = re.compile(
     r'<section[^<>]{0,100}class="secret"[^<>]{0,100}>((?:(?!</?section).)*)</section>', re.DOTALL
 )
 _ROLLS = re.compile(r"\dd\d|\bDC\b|to hit|\[\[/")
-_D20_LINK = re.compile(
-    r"\[\[/r 1?d20 ?[+-] ?\d{1,2}\]\] \(([+-]\d{1,2})\)"
-)  # as 5etools' importer writes a bonus
+# A bonus, as 5etools' importer writes it.
+_D20_LINK = re.compile(r"\[\[/r 1?d20 ?[+-] ?\d{1,2}\]\] \(([+-]\d{1,2})\)")
 _TERM = re.compile(r"([+-]?)\s*(?:(\d{0,3})d(\d{1,3})|(\d{1,5})(?:\s*\*\s*(\d{1,3}))?)\s*")
 _RIDER = re.compile(r"\bDC\b|\dd\d|\b(?:the target|saves?|saving throw)\b")  # and not a weapon's looks
 _SAYS_A_SAVE = re.compile(r"\bDC ?\d|\bspell save\b", re.IGNORECASE)

@@ -42,4 +42,14 @@ def _entry(written: object, count: str) -> Entry:
             names = [*names, numbers.pop(0)]
     creature, name = [*map(as_text, names), "", ""][:2]
     hp, ac, initiative, xp = [*map(as_number, numbers), None, None, None, None][:4]
-    return Entry(creature, count, name, hp, ac, initiative, xp, "hidden" in flags, bool(flags & _FRIENDLY))
+    return Entry(
+        creature,
+        number=count,
+        name=name,
+        hp=hp,
+        ac=ac,
+        initiative=initiative,
+        xp=xp,
+        hidden="hidden" in flags,
+        ally=bool(flags & _FRIENDLY),
+    )

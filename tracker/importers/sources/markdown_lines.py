@@ -125,7 +125,7 @@ def _line(number: int, row: str) -> Line:
             and not LABEL.fullmatch(named[1])
             and section_of(named[1]) is None
         ):
-            return Line(number, words, 0, named[1], True, braces=braces, headed=True)
+            return Line(number, words, level=0, marked=named[1], bold=True, braces=braces, headed=True)
         return Line(number, _words(heading[2].rstrip("# ")), len(heading[1]), braces=braces)
     if callout := _CALLOUT.match(row):
         words = _words(row[callout.end() :])
@@ -135,7 +135,14 @@ def _line(number: int, row: str) -> Line:
     if row.startswith("|") and _ROLLS.search(row):  # a table of actions, each named in its first cell
         name, *cells = [cell for cell in map(_words, cells_of(row)) if cell] or [""]
         if cells and not LABEL.fullmatch(name) and not _ROLLS.search(name):
-            return Line(number, f"{name.rstrip('.:')}. {', '.join(cells)}", 0, name.rstrip(".:"), True, True)
+            return Line(
+                number,
+                f"{name.rstrip('.:')}. {', '.join(cells)}",
+                level=0,
+                marked=name.rstrip(".:"),
+                bold=True,
+                bullet=True,
+            )
     bullet = row[:2] in ("- ", "* ", "+ ", "• ") and not re.match(r". \d+\)", row)  # or dice that wrapped
     marked = _MARKED.match(row.replace("::", ""))
     name, bold = (_words(marked["name"]), len(marked["marks"]) > 1) if marked else ("", False)

@@ -83,7 +83,7 @@ class Sentence:
                 break
             if subject := _SUBJECT.match(text, at):
                 at, of_target = subject.end(), True
-                self.fresh = [each for each in self.fresh if each.name == self.label]
+                self.fresh = [effect for effect in self.fresh if effect.name == self.label]
             end = self._clause(text, at, of_target=of_target)
             if end is None:
                 self.whole = False
@@ -137,7 +137,9 @@ class Sentence:
         return end
 
     def _ongoing(self, parts: list[a.DamagePart], turns: re.Match[str]) -> None:
-        holds = [each for each in self.outcome.effects if each.name in ("swallowed", "engulfed", "attached")]
+        holds = [
+            effect for effect in self.outcome.effects if effect.name in ("swallowed", "engulfed", "attached")
+        ]
         effect = holds[0] if holds else self._bearer()
         if not re.match(r"its|their|the (?:target|creature)", turns[2].lower()):
             moment: Any = "turn_end" if turns[1].lower() == "end" else "turn_start"

@@ -121,7 +121,9 @@ def _ignite(sentence: "Sentence", _: re.Match[str]) -> bool:
 
 
 def _hold(sentence: "Sentence", found: re.Match[str]) -> bool:
-    held = [each for each in sentence.outcome.effects if each.name in ("grappled", "swallowed", "engulfed")]
+    held = [
+        effect for effect in sentence.outcome.effects if effect.name in ("grappled", "swallowed", "engulfed")
+    ]
     count = number(found.groupdict().get("count") or "one")
     for effect in held[:1]:
         effect.capacity = count

@@ -159,7 +159,7 @@ class Steps:
         self.struck, self.into = struck, self.top if struck else None
         found, self.rolled = sentences(text), bool(re.search(r"\bsav(?:e|ing)\b|\bDC\b", text))
         saves_later = not struck and any(
-            not _LATER_SAVE.match(text, each.end()) for each in ANY_SAVE.finditer(text)
+            not _LATER_SAVE.match(text, save.end()) for save in ANY_SAVE.finditer(text)
         )
         for sentence in found[:_MAX_SENTENCES]:
             if self._opens_save(sentence):
@@ -214,7 +214,7 @@ class Steps:
         if self.limit and not victims_of(self.limit):
             self.top.parts.append(a.Note(f"Save only if {self.limit}"))
         usual, *others = abilities_in(found["save"])
-        chosen = [each for each in others if self.ways.takes(f"{each} save")]
+        chosen = [other for other in others if self.ways.takes(f"{other} save")]
         self.save = SavingThrow(chosen[0] if chosen else usual, int(found["dc"]), self.limit, when=self.when)
         self.save.fresh_only = "isn't currently affected" in rest
         self.top.parts.append(self.save)
@@ -245,7 +245,7 @@ class Steps:
         return self._failure(rest[joint.end() if joint else 0 :].lstrip(", "))
 
     def _failure(self, text: str) -> bool:
-        half = next((each for each in _HALF.finditer(text) if each["when"]), None)
+        half = next((found for found in _HALF.finditer(text) if found["when"]), None)
         if not half or not self.save:
             return self._clauses(text)
         self.save.half = True
@@ -417,13 +417,13 @@ class Steps:
     def _clauses(self, text: str, anchor: Effect | None = None) -> bool:
         sentence = Sentence(self.into or self.top, self.ways, self.label, self.save, anchor, self.limit)
         sentence.read(text)
-        if self.save and any(each.duration.save for each in self.save.failure.effects):
+        if self.save and any(effect.duration.save for effect in self.save.failure.effects):
             self.sealed = True
         return sentence.whole
 
     def _unrolled(self, sentence: str) -> bool:
         """A sentence of an action that has no attack and no save."""
-        if any(_HEDGED.match(each) for each in (*self.left, sentence)):
+        if any(_HEDGED.match(unread) for unread in (*self.left, sentence)):
             return False
         if _TOUCHES.match(sentence) or _GEAR_TOO.match(sentence):
             return True

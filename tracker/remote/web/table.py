@@ -203,7 +203,7 @@ class Table:
         else:
             proposal.accepted = True
         if verdict == "trust":
-            self.trust(proposal.device, True)
+            self.trust(proposal.device, trusted=True)
 
     def _decline(self, proposal: Proposal) -> None:
         self.proposals.remove(proposal)

@@ -67,7 +67,7 @@ def summon(run: ActionRun, path: str, step: Summon) -> None:
             )
     for who in reversed(join(fight, [recruit], summoned=True)):
         if step.shares_initiative and user.initiative is not None:
-            put_beside(fight, who, user.id, True)
+            put_beside(fight, who, user.id, after=True)
         if (
             upheld
             or step.replaces

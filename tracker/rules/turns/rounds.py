@@ -73,7 +73,7 @@ def delay(fight: Context, command: Delay) -> None:
     if after not in to_come:
         raise Refused(f"{fight.present(after).label} has no turn to come in this round.")
     fight.emit(e.TurnDelayed(state.turn, after))
-    put_beside(fight, state.turn, after, True, to_act=True)
+    put_beside(fight, state.turn, after, after=True, to_act=True)
     _advance(fight)
 
 

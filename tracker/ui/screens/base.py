@@ -210,7 +210,7 @@ class TrackerScreen(Page):
             sum(len(f" {hint.key_display} {hint.description} ") for hint in found) > self.app.size.width
         ):
             del found[-2]
-        return {hint.key: ActiveBinding(self, hint, True) for hint in found}
+        return {hint.key: ActiveBinding(self, hint, enabled=True) for hint in found}
 
 
 def is_document(pasted: str) -> bool:

@@ -35,9 +35,8 @@ def with_crowds_folded(view: PlayersView) -> PlayersView:
         rows = [row for row in rows if row.label not in gone]
         rows.append(Seen(str(len(fallen)), "fallen", "foe", "down", conditions=(_labels(fallen),)))
     turn, following = (row_of.get(label, label) for label in (view.turn, view.next))
-    if (
-        turn and following == turn and view.next != view.turn
-    ):  # the players want to know who is after them all
+    # The next to act is in the same crowd, so name whoever follows the whole crowd.
+    if turn and following == turn and view.next != view.turn:
         at = next(at for at, row in enumerate(rows) if row.label == turn)
         able = (row for row in rows[at + 1 :] + rows[:at] if _acts(row))
         following = next((row.label for row in able), None)

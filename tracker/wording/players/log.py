@@ -137,16 +137,16 @@ class PublicLog:
         is_maneuver = test.kind == "check" and test.cause and not test.contest  # its heading has the target
         deed = Deed(
             "attack" if test.kind == "attack" else "save" if test.kind == "save" else "check",
-            self.label(test.who)[0],
-            name,
-            "" if is_maneuver else self.label(test.against)[0],
+            who=self.label(test.who)[0],
+            name=name,
+            target="" if is_maneuver else self.label(test.against)[0],
             # Only the die that counts: a second one, or the lack of it, would show a secret edge.
-            (test.natural,) if own and test.natural is not None else (),
-            test.natural if own else None,
-            self._open_total(test) if own else None,
-            test.success,
-            critical,
-            test.fumble and own,
+            faces=(test.natural,) if own and test.natural is not None else (),
+            natural=test.natural if own else None,
+            total=self._open_total(test) if own else None,
+            success=test.success,
+            critical=critical,
+            fumble=test.fumble and own,
         )
         self.deeds.append(deed)
         self._add_test(test, deed)

@@ -38,14 +38,14 @@ def gm_recap(timeline: Timeline) -> Recap:
     summary = summary_lines(rules, before) if before.ended or winner(before) else []
     return Recap(
         timeline.title,
-        facts,
-        rules.defence,
-        frames,
-        rolls,
-        statistics(timeline),
-        summary,
-        header.notes,
-        published_cards(rules),
+        facts=facts,
+        defence=rules.defence,
+        frames=frames,
+        rolls=rolls,
+        statistics=statistics(timeline),
+        summary=summary,
+        notes=header.notes,
+        kinds=published_cards(rules),
     )
 
 
@@ -87,7 +87,15 @@ def _frame(rules: RuleSet, before: State, state: State, entry: Entry | None) -> 
     said = tuple(event.text for event in entry.events if type(event) is e.Noted and event.public)
     entry = replace(entry, rebuilt=())  # those entries are steps of their own
     return Frame(
-        entry_lines(rules, state, entry), state.round, turn, changed, order, entry, strikers, beaten, said
+        entry_lines(rules, state, entry),
+        round=state.round,
+        turn=turn,
+        changed=changed,
+        order=order,
+        entry=entry,
+        strikers=strikers,
+        beaten=beaten,
+        said=said,
     )
 
 
@@ -168,7 +176,9 @@ class _Rolls:
                 faces=" ".join(map(str, roll.faces)),
                 total=total,
                 needed=needed,
-                result="" if needed is None else result_word(kind, total >= needed, False, False),
+                result=""
+                if needed is None
+                else result_word(kind, success=total >= needed, critical=False, fumble=False),
                 note=note,
             )
 

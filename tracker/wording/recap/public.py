@@ -43,7 +43,17 @@ def _standing(seen: Seen) -> Standing:
         return Standing(seen.label, seen.name, seen.side, seen.health or "", conditions=seen.conditions)
     health = own.status if own.status != "up" else "down" * (seen.health == "down")
     tags = (*seen.conditions, *["concentrating"] * own.concentrating)
-    return Standing(seen.label, seen.name, seen.side, health, own.hp, own.max_hp, own.temp_hp, None, tags)
+    return Standing(
+        seen.label,
+        seen.name,
+        seen.side,
+        health=health,
+        hp=own.hp,
+        max_hp=own.max_hp,
+        temp_hp=own.temp_hp,
+        defence=None,
+        conditions=tags,
+    )
 
 
 def _row(step: int, round_number: int, deed: Deed, name: str) -> RollRow:

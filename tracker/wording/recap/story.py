@@ -9,11 +9,12 @@ from tracker.wording.recap.model import Frame, Recap, Standing
 from tracker.wording.words import capital, counted, listed, numbered_name
 
 _DOWN = ("dying", "stable", "dead", "down")
+# The verbs for when nobody is known to have done it.
 _ALONE = {
     "felled": "fell",
     "brought down": "went down",
     "killed": "died",
-}  # where nobody is known to have done it
+}
 
 
 class Paragraph(NamedTuple):

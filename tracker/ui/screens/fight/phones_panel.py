@@ -145,7 +145,7 @@ class PhonesPanel(Dialog):
     def action_accept_and_trust(self) -> None:
         waiting = self._asked()
         self.action_accept()
-        self._link.send(control.Trust(waiting.device, True))
+        self._link.send(control.Trust(waiting.device, trusted=True))
 
     def action_trust(self) -> None:
         if seat := self._chosen.seat:
