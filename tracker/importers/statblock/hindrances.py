@@ -28,18 +28,16 @@ _SCOPES: dict[str, tuple[Scope, ...]] = {
 }
 
 
-def on_tests(kind: str, words: str, amount: str = "") -> tuple[Modifier, ...]:
+def on_tests(kind: str, words: str) -> tuple[Modifier, ...]:
     """A modifier for each test in a list such as "attack rolls and Strength checks"."""
     modifiers = []
     for test in _ONE_TEST.findall(words.lower()):
         only = tuple(re.findall(r"\((\w+)\)", test)) or abilities_in(test)
         for scope in next(scopes for word, scopes in _SCOPES.items() if word in test):
             if scope == "attack" and (only == ("str",) or "melee" in test):
-                modifiers.append(
-                    Modifier(kind, (scope,), when="uses str" if only else "melee", amount=amount)
-                )
+                modifiers.append(Modifier(kind, (scope,), when="uses str" if only else "melee"))
             else:
-                modifiers.append(Modifier(kind, (scope,), only, amount=amount))
+                modifiers.append(Modifier(kind, (scope,), only))
     return tuple(modifiers)
 
 
@@ -67,8 +65,8 @@ def _said(words: str) -> Callable[[re.Match[str]], Hindrance]:
     return lambda found: ((), found.expand(words))
 
 
-def _forbids(*what: Forbidden, words: str = "") -> Callable[[re.Match[str]], Hindrance]:
-    return lambda _: ((Restriction(what),), words)
+def _forbids(*what: Forbidden) -> Callable[[re.Match[str]], Hindrance]:
+    return lambda _: ((Restriction(what),), "")
 
 
 def _for_the_turn(name: str, what: Forbidden) -> tuple[a.Step, ...]:

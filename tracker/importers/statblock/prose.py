@@ -73,7 +73,7 @@ def one_line(text: str) -> str:
 
 
 def sentences(text: str) -> list[str]:
-    return [each for piece in _SENTENCE_END.split(text) if (each := piece.strip())]
+    return [sentence for piece in _SENTENCE_END.split(text) if (sentence := piece.strip())]
 
 
 def number(word: str) -> int:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from tracker.importers.statblock import sentence_patterns as patterns
 from tracker.importers.statblock.clauses import Sentence
 from tracker.importers.statblock.openings import ANY_SAVE, SAVE_2014, SAVE_2024
 from tracker.importers.statblock.outcome import (
@@ -14,125 +15,17 @@ from tracker.importers.statblock.outcome import (
     only_if,
     victims_of,
 )
-from tracker.importers.statblock.phrases import OTHER, ROUNDS, TARGET, TURNS
-from tracker.importers.statblock.printed_damage import CHARGE, way_named
+from tracker.importers.statblock.phrases import ROUNDS
+from tracker.importers.statblock.printed_damage import way_named
 from tracker.importers.statblock.prose import (
-    ABILITY,
     CONDITION,
     DAMAGE_TYPE,
-    SIZE,
     abilities_in,
-    pattern,
     sentences,
 )
 from tracker.importers.statblock.riders import read_rider
 from tracker.model import action as a
 
-_LABEL = pattern(
-    r"(?:(?P<both>failure or success|hit or miss):|(?P<failure>(?:first )?failure:"
-    r"|on a fail(?:ure|ed save|ed saving throw)?,?|if (?:it|the (?:target|creature|save|saving throw)) fails,"
-    r"|(?:an?|each|any) (?:creature|target) that fails(?: (?:the|this|its) sav(?:e|ing throw))?"
-    r"(?= (?:takes|is|has|also)))"
-    r"|(?P<success>success:|on a success(?:ful (?:save|saving throw))?,?"
-    r"|if the sav(?:e|ing throw) (?:is successful|succeeds),)"
-    r"|(?P<second>second failure:)|failure (?:by (?P<by>\d{1,2}) or more|with (?P<total>\d{1,2}) or lower):"
-    r"|(?P<later>(?:third|subsequent) failures?:|miss:)) ?"
-)
-_HALF = pattern(
-    r"(?:(?:,? (?:or|and|but)|,) )?(?:(?:the|an?) (?:creature|target) |it )?(?:tak(?:es?|ing) )?"
-    r"(?:only )?half"
-    r"(?: as much| (?:of )?(?:the|that|this))?(?: [a-z]+(?= damage))?(?: damage)?(?: only)?"
-    r"(?P<when> (?:damage )?(?:on|with) a success(?:ful (?:one|save|saving throw))?| if it succeeds)?"
-)
-_SPARED = pattern(
-    r"(?:,? (?:and |but )?(?:it )?(?:isn't|is not|doesn't) "
-    r"(?:(?! and (?:it )?(?:is|doesn't) )[\w ]){1,80}){0,3}\.?$"
-)
-_IMMUNE = pattern(
-    r"(?:if (?:an?|the) (?:creature|target)(?:'s saving throw is successful"
-    r"| successfully saves against the effect)"
-    r"(?:,? or (?:if )?the effect (?:on it )?ends(?: for it)?)?, |a target that succe[\w ]{1,30}?(?= is))?"
-    rf"(?:{TARGET})? ?is immune to [\w' -]{{1,60}}? for (?:the next )?"
-    r"(\d{1,2}) (round|minute|hour|day)s? ?\.?$"
-)
-_ANCHOR = pattern(
-    r"(?:(?:while|until) (?:it is |it has the |the \w+ is |th(?:is|e) )?(?P<state>[a-z]+)"
-    r"(?: condition| ends| in this way| this way| by the \w+)?(?:, ?| (?=the ))"
-    r"|(?=(?:an?|the) (?P<adjective>[a-z]+e[dn]) (?:target|creature) ))"
-)
-_UNTIL_DOUSED = pattern(
-    r"until (?:a creature|a target|someone|it|the target) [\w ,]{1,60}? the (?:fire|flames?), "
-)
-_GATE = pattern(
-    r"(?:and )?if (?:the )?(?:target(?: creature)?|creature|it) (?P<gate>(?:is|has) [^,]{1,200}?)"
-    r"(?:, | (?=it (?:must|makes|is |$)))"
-)
-_KINDS = pattern(
-    rf"is (?:an? )?(?P<limit>{SIZE}(?: or smaller)?|humanoid|non-\w+|living)?(?: ?creature| target)?"
-    r"(?: or a flammable object(?: that isn't being worn or carried)?"
-    r"| and doesn't already have an infernal wound(?P<unwounded>)"
-    r"| grappled by the \w+(?P<held>)| (?:other than|that isn't) (?P<but>[\w ]{1,40}))?"
-    rf"(?P<charge> and the {OTHER} {CHARGE} (?:it|the target) immediately before the hit)?$"
-)
-_LATER_STATE = pattern(r"\b(?:reduced|killed|slain|still|thrown|already|hit|dealt|damaged|removed|ends?)\b")
-_FIGURES = pattern(r"\bdc \d|\dd\d")
-_SECOND_SAVE = pattern(
-    r"(?:additionally|in addition), (?=(?:if )?the target\b)|(?=(?:the target|it|they) must also )"
-)
-_FRAIL = pattern(r"(?:is a creature that )?has (\d{1,4}) hit points or fewer$")
-_IF_FRAIL = pattern(
-    r"if the (?:target|creature) has (\d{1,4}) hit points or fewer, (.{1,300}); otherwise (.{1,300})"
-)
-_LEADS_ON = pattern(
-    rf"(?:,? and )?{TARGET} (?:is subjected to the following effect|must make the following saving throw)\.$"
-)
-_TIME_FIRST = pattern(rf"(?:in addition, |instead, )?({TURNS}), (?P<clause>.*?)(?P<rest>,.*|\.)$")
-_TIMES_OUT = pattern(r"after (\d{1,2} minutes?), it succeeds automatically\.?$")
-_ENDS_AT_LATEST = pattern(
-    r"(?:the wound closes after|otherwise, the effect lasts(?: for)?) (\d{1,2} (?:minute|hour)s?)\b"
-)
-_NOTHING_NEW = pattern(
-    r"(?:on a success(?:ful save)?, the effect ends(?: on the target)?"
-    r"|if a creature's saving throw is successful,"
-    r" the effect ends on it|the target dies if this (?:effect|attack) reduces its (?:hit point|hp)"
-    r" maximum to 0"
-    r"|(?:otherwise, )?th(?:is|e) reduction lasts until the (?:target|creature) finishes a"
-    r" (?:short or )?long rest)\.?$"
-)
-_HEDGED = pattern(
-    r"(?:if|when(?:ever)?|unless|while|after|once|each time|every|as an action|otherwise|at the)\b"
-)
-_SEES = pattern(r"if (?:the (?:target|creature)|it) can (?:see|hear) [\w ]{1,40}, ")
-_PRELUDE_MATTERS = pattern(
-    r"\bto hit\b|\b(?:if|when(?:ever)?|while|unless|provided|lasts?|until|moves?|teleports?|jumps?)\b|\dd\d"
-)
-_TO_TARGET = pattern(rf"(?:,? (?:and|then) |^)(?:(?:{TARGET}|and) ?)?$")
-_LATER_SAVE = pattern(r" at the (?:start|end) of")
-_AUTOMATIC = pattern(
-    r"(?:the target|(?:(?:the \w+ or )?one|each) (?:\w+ )?(?:creature|target|enemy)[\w' -]{0,80}?) "
-    r"(?=(?:magically )?(?:takes|regains|gains) \d)"
-    rf"|(?=the {OTHER} (?:magically )?(?:re)?gains \d)|the target (?=gains a \+)"
-    rf"|(?=the {OTHER} (?:magically )?gains a \+\d+ bonus to (?:its )?ac (?:until the|for \d))"
-)
-_SWALLOWS = pattern(rf"the {OTHER} (swallow|engulf)s (?:the target|an? [\w ]{{1,60}})(?P<rest>[,.].*)")
-_ATTACHES = pattern(rf"(?:,? and )?the {OTHER} attaches to (?:it|the target)\.$")
-_GRABS = pattern(
-    rf"instead of dealing damage, the {OTHER} can grapple the target (\(escape dc \d+\))\.$"
-    rf"|the {OTHER} can give it the grappled condition (\(escape dc \d+\)) instead of dealing damage\.$"
-)
-_INSIDE = pattern(r"while in(?:side)? the \w+, ")
-_VANISHES = pattern(
-    rf"the {OTHER}(?: and its \w+)? (?:magically )?(?:turns?|becomes?|ha(?:s|ve) the) invisible\b"
-)
-_TOUCHES = pattern(rf"the {OTHER} touches (?:a|another|one) creature(?: with \w+ \w+)?\.$")
-_GEAR_TOO = pattern(r"any equipment [\w' -]{1,40} is invisible with \w+\.$")
-_ANOTHER_ATTACK = pattern(r"\d to hit\b|attack roll: [+-]")
-_UNREAD_ATTACK = pattern(r"(?:\d|pb|modifier) to hit\b")
-_STRANGE_SAVE = pattern(
-    r"\bsav(?:es?|ing throw),? (?:or|dc)\b"
-    rf"|\bdc \d+ (?:{ABILITY} )?sav|\b(?:must|makes?|rolls?) (?:\w+ ){{0,4}}sav(?:e|ing)\b"
-    r"|\b(?:vs\.?|versus|against|beat) (?:a )?dc\b"
-)
 _NOUNS = {"grapple": "grappled", "poison": "poisoned", "curse": "cursed"}
 _MAX_SENTENCES = 60
 
@@ -159,7 +52,7 @@ class Steps:
         self.struck, self.into = struck, self.top if struck else None
         found, self.rolled = sentences(text), bool(re.search(r"\bsav(?:e|ing)\b|\bDC\b", text))
         saves_later = not struck and any(
-            not _LATER_SAVE.match(text, save.end()) for save in ANY_SAVE.finditer(text)
+            not patterns.LATER_SAVE.match(text, save.end()) for save in ANY_SAVE.finditer(text)
         )
         for sentence in found[:_MAX_SENTENCES]:
             if self._opens_save(sentence):
@@ -167,47 +60,51 @@ class Steps:
             if self.save or struck or self.into:
                 whole = self._follows(sentence)
             else:
-                whole = not _PRELUDE_MATTERS.search(sentence) if saves_later else self._unrolled(sentence)
+                whole = (
+                    not patterns.PRELUDE_MATTERS.search(sentence) if saves_later else self._unrolled(sentence)
+                )
             if not whole:
                 self.leave(sentence)
-                if _STRANGE_SAVE.search(sentence) and not (self.save and "repeat" in sentence):
+                if patterns.STRANGE_SAVE.search(sentence) and not (self.save and "repeat" in sentence):
                     # What follows may hang on that save, and must not run without it.
                     self.into, self.unsure, self.sealed = None, True, True
         self.left |= dict.fromkeys(found[_MAX_SENTENCES:], self.top)
 
     def leave(self, sentence: str) -> None:
         self.left[sentence] = self.into or (self.save.failure if self.save and self.sealed else self.top)
-        if self.into and _HEDGED.match(sentence):
+        if self.into and patterns.HEDGED.match(sentence):
             self.unsure = True
         if self.save and re.search(r"\bDC\b|\brepeat", sentence):
             self.sealed = True
 
     def _opens_save(self, sentence: str) -> bool:
-        if self.save and (second := _SECOND_SAVE.match(sentence)) and SAVE_2014.search(sentence):
+        if self.save and (second := patterns.SECOND_SAVE.match(sentence)) and SAVE_2014.search(sentence):
             return self._opens_second_save(sentence[second.end() :])
         found = SAVE_2024.search(sentence) or SAVE_2014.search(sentence)
-        if not found or self.save or self.unsure or _LATER_SAVE.match(sentence, found.end()):
+        if not found or self.save or self.unsure or patterns.LATER_SAVE.match(sentence, found.end()):
             return False
-        if not self.struck and any(map(_UNREAD_ATTACK.search, (*self.left, sentence[: found.start()]))):
+        if not self.struck and any(
+            map(patterns.UNREAD_ATTACK.search, (*self.left, sentence[: found.start()]))
+        ):
             return False  # it hangs on a hit
         before, rest = sentence[: found.start()].strip(), sentence[found.end() :]
         whole = True
         if self.struck and found.re is SAVE_2014:
             if (gated := self._gated(f"{before} ")) is None:
                 return False
-            joint = _TO_TARGET.search(f"{gated.strip()} ".lstrip())
+            joint = patterns.TO_TARGET.search(f"{gated.strip()} ".lstrip())
             if not joint:
                 return False
             whole = not joint.start() or self._clauses(gated[: joint.start()])
         elif found.re is SAVE_2014:
             failing = found["verb"].lower().startswith("fail")
             hedged = (
-                _HEDGED.match(before)
-                and not _SEES.match(f"{before} ")
+                patterns.HEDGED.match(before)
+                and not patterns.SEES.match(f"{before} ")
                 and not (failing and "," not in before)
             )
-            if hedged and not self.into and (gate := _GATE.match(f"{before} ")):
-                hedged = not (_KINDS.match(gate["gate"]) and self._gated(f"{before} ") is not None)
+            if hedged and not self.into and (gate := patterns.GATE.match(f"{before} ")):
+                hedged = not (patterns.KINDS.match(gate["gate"]) and self._gated(f"{before} ") is not None)
             if hedged and (self.into or before.lower().startswith("if")):
                 return False
             whole = not hedged
@@ -221,7 +118,7 @@ class Steps:
         self.into, self.limit = self.save.failure, ""
         if found.re is SAVE_2014:
             whole &= self._rest_of_save(rest, failed=found["verb"].lower().startswith("fail"))
-        elif label := _LABEL.search(rest):  # after a full stop that was lost
+        elif label := patterns.LABEL.search(rest):  # after a full stop that was lost
             whole &= self._follows(rest[label.start() :])
         if not whole:
             self.left[sentence] = self.save.failure
@@ -245,23 +142,25 @@ class Steps:
         return self._failure(rest[joint.end() if joint else 0 :].lstrip(", "))
 
     def _failure(self, text: str) -> bool:
-        half = next((found for found in _HALF.finditer(text) if found["when"]), None)
+        half = next((found for found in patterns.HALF.finditer(text) if found["when"]), None)
         if not half or not self.save:
             return self._clauses(text)
         self.save.half = True
-        return self._clauses(text[: half.start()]) & bool(_SPARED.match(text, half.end()))
+        return self._clauses(text[: half.start()]) & bool(patterns.SPARED.match(text, half.end()))
 
     def _follows(self, sentence: str) -> bool:
-        if _NOTHING_NEW.match(sentence):
+        if patterns.NOTHING_NEW.match(sentence):
             return True
-        if _ANOTHER_ATTACK.search(sentence):  # its name was not recognised, and its damage is not ours
+        if patterns.ANOTHER_ATTACK.search(
+            sentence
+        ):  # its name was not recognised, and its damage is not ours
             self.into = None
             return False
         if read_rider(sentence, self.into or (self.save.failure if self.save else self.top), self.save):
             return True
-        label = _LABEL.match(sentence)
+        label = patterns.LABEL.match(sentence)
         text = sentence[label.end() :] if label else sentence
-        if self.save and (immune := _IMMUNE.match(text)):
+        if self.save and (immune := patterns.IMMUNE.match(text)):
             rounds = int(immune[1]) * ROUNDS[immune[2].lower()]
             what = "its curse" if re.search(r"'s curse\b", text) else self.label
             self.save.immunity = Immunity(f"immune to {what}", rounds, afterwards=" ends" in text)
@@ -270,12 +169,12 @@ class Steps:
             return False
         if label and self.into and read_rider(text, self.into, self.save):
             return True
-        if self.save and self.into is self.save.success and (half := _HALF.match(text)):
+        if self.save and self.into is self.save.success and (half := patterns.HALF.match(text)):
             if re.match(rf" ?{DAMAGE_TYPE}(?! damage)|,? (?:and |but )?no {DAMAGE_TYPE}", text[half.end() :]):
                 return False  # only a part of it is halved
             self.save.half = True
             text = text[half.end() :]
-            if _SPARED.match(text):
+            if patterns.SPARED.match(text):
                 return True
         if label and label["both"] and self.save:
             return self._either_way(text, self.save)
@@ -297,7 +196,9 @@ class Steps:
             more = not self.unsure and ("also" in said[:20] or not (failure.parts or re.search(r"\d", said)))
             if label["failure"] and (more or not (failure.damage or failure.parts)):
                 self.into = failure
-            elif label["success"] and (printed or not self.sealed or _HALF.match(label.string, label.end())):
+            elif label["success"] and (
+                printed or not self.sealed or patterns.HALF.match(label.string, label.end())
+            ):
                 self.into = self.save.success
             elif label["both"]:
                 return True
@@ -315,20 +216,20 @@ class Steps:
 
     def _outcome(self, text: str) -> bool:
         assert self.into
-        if (timed := _TIME_FIRST.match(text)) and self.into.effects:
+        if (timed := patterns.TIME_FIRST.match(text)) and self.into.effects:
             text = f"{timed['clause']} {timed[1]}{timed['rest']}"
             text = re.sub(r"^each target grappled by it", "the grappled target", text)
             return self._clauses(text, self._anchor(text)[0] or self.into.effects[0])
-        if out := _TIMES_OUT.match(text):
+        if out := patterns.TIMES_OUT.match(text):
             return self._clauses(f"the effect lasts for {out[1]}")
-        if latest := _ENDS_AT_LATEST.match(text):
+        if latest := patterns.ENDS_AT_LATEST.match(text):
             self._clauses(f"the effect lasts for {latest[1]}")
             return False  # the other ways in which it ends
-        if doused := _UNTIL_DOUSED.match(text):
+        if doused := patterns.UNTIL_DOUSED.match(text):
             burning = Effect("burning", notes=["an action puts it out"])
             self.into.parts.append(burning)
             return self._clauses(text[doused.end() :], burning)
-        if inside := _INSIDE.match(text):
+        if inside := patterns.INSIDE.match(text):
             self._clauses(text[inside.end() :])
             return False
         anchor, rest = self._anchor(text)
@@ -336,23 +237,23 @@ class Steps:
             return self._clauses(rest, anchor)
         if rest is not text:
             return False
-        if self.save and (frail := _IF_FRAIL.match(text)):
+        if self.save and (frail := patterns.IF_FRAIL.match(text)):
             return self._by_hit_points(int(frail[1]), frail[2], frail[3])
         if self.unsure and "repeat the sav" not in text[:40]:
             return False
         gated = self._gated(text)
         if gated is None:
             return False
-        if grabs := _GRABS.match(gated):
+        if grabs := patterns.GRABS.match(gated):
             if not self.ways.takes("grapple"):
                 return False
             self.into.damage.clear()
             gated = f"the target is grappled {grabs[1] or grabs[2]}"
-        if swallows := _SWALLOWS.match(gated):
+        if swallows := patterns.SWALLOWS.match(gated):
             gated = f"the target is {swallows[1]}ed{swallows['rest']}"
-        if lead := _LEADS_ON.search(gated):
+        if lead := patterns.LEADS_ON.search(gated):
             return not lead.start() or self._clauses(gated[: lead.start()])
-        if attaches := _ATTACHES.search(gated):
+        if attaches := patterns.ATTACHES.search(gated):
             whole = not attaches.start() or self._clauses(gated[: attaches.start()])
             self.into.effect("attached")
             return whole
@@ -377,7 +278,7 @@ class Steps:
 
     def _anchor(self, text: str) -> tuple[Effect | None, str]:
         """The effect that the sentence says it goes on from, and the sentence without those words."""
-        found = _ANCHOR.match(text)
+        found = patterns.ANCHOR.match(text)
         if not found or not self.into:
             return None, text
         state = (found["state"] or found["adjective"]).lower()
@@ -390,19 +291,19 @@ class Steps:
 
     def _gated(self, text: str) -> str | None:
         """The sentence after its "If the target is…". None if that does not hold in this reading."""
-        gate = _GATE.match(text)
+        gate = patterns.GATE.match(text)
         if not gate:
-            return None if _HEDGED.match(text) else text
+            return None if patterns.HEDGED.match(text) else text
         rest = text[gate.end() :]
-        if (frail := _FRAIL.match(gate["gate"])) and not self.save:
+        if (frail := patterns.FRAIL.match(gate["gate"])) and not self.save:
             self.when = (f"other hp <= {frail[1]}",)
             return rest if ANY_SAVE.search(text) or not rest.endswith(".") else None
-        kinds = _KINDS.match(gate["gate"])
+        kinds = patterns.KINDS.match(gate["gate"])
         if not kinds:
             # Only the GM can judge it, so it is a way of its own.
-            judged = not (_LATER_STATE.search(gate["gate"]) or self.unsure) and _FIGURES.search(
-                rest or "dc 1"
-            )
+            judged = not (
+                patterns.LATER_STATE.search(gate["gate"]) or self.unsure
+            ) and patterns.FIGURES.search(rest or "dc 1")
             return rest if judged and self.ways.takes(way_named(gate["gate"])) else None
         if kinds["charge"] and not self.ways.takes("charge"):
             return None
@@ -423,17 +324,17 @@ class Steps:
 
     def _unrolled(self, sentence: str) -> bool:
         """A sentence of an action that has no attack and no save."""
-        if any(_HEDGED.match(unread) for unread in (*self.left, sentence)):
+        if any(patterns.HEDGED.match(unread) for unread in (*self.left, sentence)):
             return False
-        if _TOUCHES.match(sentence) or _GEAR_TOO.match(sentence):
+        if patterns.TOUCHES.match(sentence) or patterns.GEAR_TOO.match(sentence):
             return True
-        if _VANISHES.match(sentence):
+        if patterns.VANISHES.match(sentence):
             self.top.parts.append(Effect("invisible", to="self"))
             return read_rider(sentence, self.top, None)
-        if _SWALLOWS.match(sentence):
+        if patterns.SWALLOWS.match(sentence):
             self.into = self.top
             return self._outcome(sentence)
-        found = None if self.rolled else _AUTOMATIC.search(sentence)
+        found = None if self.rolled else patterns.AUTOMATIC.search(sentence)
         if not found or (found.start() and not sentence[: found.start()].endswith(", and ")):
             return False
         return self._clauses(sentence[found.end() :]) and not found.start()

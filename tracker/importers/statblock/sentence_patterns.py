@@ -1,0 +1,115 @@
+"""The turns of phrase by which `step_builder` knows what a sentence is, and which branch it belongs to."""
+
+from tracker.importers.statblock.phrases import OTHER, TARGET, TURNS
+from tracker.importers.statblock.printed_damage import CHARGE
+from tracker.importers.statblock.prose import (
+    ABILITY,
+    SIZE,
+    pattern,
+)
+
+LABEL = pattern(
+    r"(?:(?P<both>failure or success|hit or miss):|(?P<failure>(?:first )?failure:"
+    r"|on a fail(?:ure|ed save|ed saving throw)?,?|if (?:it|the (?:target|creature|save|saving throw)) fails,"
+    r"|(?:an?|each|any) (?:creature|target) that fails(?: (?:the|this|its) sav(?:e|ing throw))?"
+    r"(?= (?:takes|is|has|also)))"
+    r"|(?P<success>success:|on a success(?:ful (?:save|saving throw))?,?"
+    r"|if the sav(?:e|ing throw) (?:is successful|succeeds),)"
+    r"|(?P<second>second failure:)|failure (?:by (?P<by>\d{1,2}) or more|with (?P<total>\d{1,2}) or lower):"
+    r"|(?P<later>(?:third|subsequent) failures?:|miss:)) ?"
+)
+HALF = pattern(
+    r"(?:(?:,? (?:or|and|but)|,) )?(?:(?:the|an?) (?:creature|target) |it )?(?:tak(?:es?|ing) )?"
+    r"(?:only )?half"
+    r"(?: as much| (?:of )?(?:the|that|this))?(?: [a-z]+(?= damage))?(?: damage)?(?: only)?"
+    r"(?P<when> (?:damage )?(?:on|with) a success(?:ful (?:one|save|saving throw))?| if it succeeds)?"
+)
+SPARED = pattern(
+    r"(?:,? (?:and |but )?(?:it )?(?:isn't|is not|doesn't) "
+    r"(?:(?! and (?:it )?(?:is|doesn't) )[\w ]){1,80}){0,3}\.?$"
+)
+IMMUNE = pattern(
+    r"(?:if (?:an?|the) (?:creature|target)(?:'s saving throw is successful"
+    r"| successfully saves against the effect)"
+    r"(?:,? or (?:if )?the effect (?:on it )?ends(?: for it)?)?, |a target that succe[\w ]{1,30}?(?= is))?"
+    rf"(?:{TARGET})? ?is immune to [\w' -]{{1,60}}? for (?:the next )?"
+    r"(\d{1,2}) (round|minute|hour|day)s? ?\.?$"
+)
+ANCHOR = pattern(
+    r"(?:(?:while|until) (?:it is |it has the |the \w+ is |th(?:is|e) )?(?P<state>[a-z]+)"
+    r"(?: condition| ends| in this way| this way| by the \w+)?(?:, ?| (?=the ))"
+    r"|(?=(?:an?|the) (?P<adjective>[a-z]+e[dn]) (?:target|creature) ))"
+)
+UNTIL_DOUSED = pattern(
+    r"until (?:a creature|a target|someone|it|the target) [\w ,]{1,60}? the (?:fire|flames?), "
+)
+GATE = pattern(
+    r"(?:and )?if (?:the )?(?:target(?: creature)?|creature|it) (?P<gate>(?:is|has) [^,]{1,200}?)"
+    r"(?:, | (?=it (?:must|makes|is |$)))"
+)
+KINDS = pattern(
+    rf"is (?:an? )?(?P<limit>{SIZE}(?: or smaller)?|humanoid|non-\w+|living)?(?: ?creature| target)?"
+    r"(?: or a flammable object(?: that isn't being worn or carried)?"
+    r"| and doesn't already have an infernal wound(?P<unwounded>)"
+    r"| grappled by the \w+(?P<held>)| (?:other than|that isn't) (?P<but>[\w ]{1,40}))?"
+    rf"(?P<charge> and the {OTHER} {CHARGE} (?:it|the target) immediately before the hit)?$"
+)
+LATER_STATE = pattern(r"\b(?:reduced|killed|slain|still|thrown|already|hit|dealt|damaged|removed|ends?)\b")
+FIGURES = pattern(r"\bdc \d|\dd\d")
+SECOND_SAVE = pattern(
+    r"(?:additionally|in addition), (?=(?:if )?the target\b)|(?=(?:the target|it|they) must also )"
+)
+FRAIL = pattern(r"(?:is a creature that )?has (\d{1,4}) hit points or fewer$")
+IF_FRAIL = pattern(
+    r"if the (?:target|creature) has (\d{1,4}) hit points or fewer, (.{1,300}); otherwise (.{1,300})"
+)
+LEADS_ON = pattern(
+    rf"(?:,? and )?{TARGET} (?:is subjected to the following effect|must make the following saving throw)\.$"
+)
+TIME_FIRST = pattern(rf"(?:in addition, |instead, )?({TURNS}), (?P<clause>.*?)(?P<rest>,.*|\.)$")
+TIMES_OUT = pattern(r"after (\d{1,2} minutes?), it succeeds automatically\.?$")
+ENDS_AT_LATEST = pattern(
+    r"(?:the wound closes after|otherwise, the effect lasts(?: for)?) (\d{1,2} (?:minute|hour)s?)\b"
+)
+NOTHING_NEW = pattern(
+    r"(?:on a success(?:ful save)?, the effect ends(?: on the target)?"
+    r"|if a creature's saving throw is successful,"
+    r" the effect ends on it|the target dies if this (?:effect|attack) reduces its (?:hit point|hp)"
+    r" maximum to 0"
+    r"|(?:otherwise, )?th(?:is|e) reduction lasts until the (?:target|creature) finishes a"
+    r" (?:short or )?long rest)\.?$"
+)
+HEDGED = pattern(
+    r"(?:if|when(?:ever)?|unless|while|after|once|each time|every|as an action|otherwise|at the)\b"
+)
+SEES = pattern(r"if (?:the (?:target|creature)|it) can (?:see|hear) [\w ]{1,40}, ")
+PRELUDE_MATTERS = pattern(
+    r"\bto hit\b|\b(?:if|when(?:ever)?|while|unless|provided|lasts?|until|moves?|teleports?|jumps?)\b|\dd\d"
+)
+TO_TARGET = pattern(rf"(?:,? (?:and|then) |^)(?:(?:{TARGET}|and) ?)?$")
+LATER_SAVE = pattern(r" at the (?:start|end) of")
+AUTOMATIC = pattern(
+    r"(?:the target|(?:(?:the \w+ or )?one|each) (?:\w+ )?(?:creature|target|enemy)[\w' -]{0,80}?) "
+    r"(?=(?:magically )?(?:takes|regains|gains) \d)"
+    rf"|(?=the {OTHER} (?:magically )?(?:re)?gains \d)|the target (?=gains a \+)"
+    rf"|(?=the {OTHER} (?:magically )?gains a \+\d+ bonus to (?:its )?ac (?:until the|for \d))"
+)
+SWALLOWS = pattern(rf"the {OTHER} (swallow|engulf)s (?:the target|an? [\w ]{{1,60}})(?P<rest>[,.].*)")
+ATTACHES = pattern(rf"(?:,? and )?the {OTHER} attaches to (?:it|the target)\.$")
+GRABS = pattern(
+    rf"instead of dealing damage, the {OTHER} can grapple the target (\(escape dc \d+\))\.$"
+    rf"|the {OTHER} can give it the grappled condition (\(escape dc \d+\)) instead of dealing damage\.$"
+)
+INSIDE = pattern(r"while in(?:side)? the \w+, ")
+VANISHES = pattern(
+    rf"the {OTHER}(?: and its \w+)? (?:magically )?(?:turns?|becomes?|ha(?:s|ve) the) invisible\b"
+)
+TOUCHES = pattern(rf"the {OTHER} touches (?:a|another|one) creature(?: with \w+ \w+)?\.$")
+GEAR_TOO = pattern(r"any equipment [\w' -]{1,40} is invisible with \w+\.$")
+ANOTHER_ATTACK = pattern(r"\d to hit\b|attack roll: [+-]")
+UNREAD_ATTACK = pattern(r"(?:\d|pb|modifier) to hit\b")
+STRANGE_SAVE = pattern(
+    r"\bsav(?:es?|ing throw),? (?:or|dc)\b"
+    rf"|\bdc \d+ (?:{ABILITY} )?sav|\b(?:must|makes?|rolls?) (?:\w+ ){{0,4}}sav(?:e|ing)\b"
+    r"|\b(?:vs\.?|versus|against|beat) (?:a )?dc\b"
+)
