@@ -96,7 +96,11 @@ def test_a_beasts_form_has_its_size():
 
 @pytest.mark.parametrize(
     ("monster", "command"),
-    [("cockatrice", "attack i1 success"), ("androsphinx", "use first roar on i1")],
+    [
+        ("cockatrice", "attack i1 success"),
+        ("androsphinx", "use first roar on i1"),
+        ("basilisk", "use petrifying gaze on i1"),
+    ],
 )
 def test_magic_resistance_helps_against_a_magical_save(monster, command):
     assert "advantage: Magic Resistance" in old(monster, "add imp", command).log
@@ -151,3 +155,41 @@ def test_a_shillelagh_is_magical():
 
 def test_a_fiend_always_fails_against_heart_sight():
     assert "alignment" in old("sprite", "add imp", "use heart sight on i1 rolled 20 20").log
+
+
+@pytest.mark.parametrize("monster", ["azer", "balor", "remorhaz"])
+def test_a_retort_is_offered_once_for_an_announced_hit(monster):
+    assert old(monster, f"hit {monster[0]}1 25 5 by ana").log.count("may apply") == 1
+
+
+def test_a_gaze_does_not_put_off_its_own_second_save():
+    table = old("medusa", "enter ana petrifying gaze", "next", "accept ana rolled 10", "next", "next", "next")
+    assert "may apply" not in table.log
+    assert "petrified" in table.do("next rolled 1").has("ana")
+
+
+def test_a_disease_that_has_taken_hold_needs_heal():
+    table = old("aboleth", "attack ana with tentacle success rolled 1 1 1", "next", "rest short")
+    assert effects(table.do("cast lesser restoration on ana by bo disease"), "ana") == {"slimy"}
+    assert (effects(table.do("cast heal on ana by bo"), "ana"), table["ana"].hp) == (set(), 200)
+
+
+def test_a_withering_ends_once_the_maximum_is_restored():
+    table = old("clay golem", "attack ana with slam success rolled 1 1 1", "rest long")
+    assert (effects(table, "ana"), table["ana"].max_hp) == ({"withered"}, 193)
+    assert not effects(table.do("cast greater restoration on ana by bo maximum").do("rest long"), "ana")
+
+
+def test_a_cloud_outlasts_its_maker():
+    table = old("dretch", "use fetid cloud on ana", "d1 -100", "next rolled 1")
+    assert "poisoned" in table.has("ana")
+
+
+def test_mummy_rot_leaves_dust():
+    commands = (
+        "attack ana with rotting success rolled 1 1 1 1 1 1",
+        "maxhp ana -199",
+        "rest long",
+        "accept ana",
+    )
+    assert effects(old("mummy", *commands), "ana") == {"Dust"}

@@ -156,11 +156,13 @@ class Combatant(Record):
 
     @property
     def standing_areas(self) -> tuple[str, ...]:
-        """Those of its spells that take no concentration, and so outlive it."""
+        """Those of its spells that take no concentration, or tagged "lingering", and so outlive it."""
         return tuple(
             effect.name
             for effect in self.effects
-            if effect.spell and not effect.concentration and Area in map(type, effect.elements)
+            if (effect.spell or "lingering" in effect.tags)
+            and not effect.concentration
+            and Area in map(type, effect.elements)
         )
 
     @property

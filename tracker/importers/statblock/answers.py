@@ -24,7 +24,7 @@ from tracker.importers.statblock.step_builder import Steps
 from tracker.library.conversion import fifth_edition
 from tracker.model import action as a
 from tracker.model.element import Area, DamageRule, Edge, Element, Moment, Resource, Trigger
-from tracker.model.predicate import Combination, When
+from tracker.model.predicate import When
 from tracker.model.state import REACTION
 
 _HARM = rf"(?P<dice>{AMOUNT}) (?P<type>{DAMAGE_TYPE}) damage"
@@ -49,6 +49,8 @@ _CHECK = pattern(
 )
 _ANY_DC = pattern(r"\bdc \d")
 _ANOTHERS_SAVE = pattern(r"\b(?:creatures?|target|attacker|enem(?:y|ies))\b[^,.]{0,120} must")
+_MAGICAL_SAVE = pattern(r"saving throw against this magic")
+_PETRIFIES = pattern(r"\brestrained\b.{1,300}\bpetrified\b")
 _AVERTS = pattern(r"can avert its eyes")
 # What an aura's sentences say of when it works, put so that the save is read like an action's.
 _AURA_WORDING = [
@@ -119,6 +121,8 @@ def _with_a_save(title: a.Action, text: str) -> Answer | None:
         rolled = replace(save, failure=save.failure or (a.Note("See the trait."),))
         return Answer((), left, (replace(action, steps=(rolled,)),))
     opening = text[: found.end() + 150] if (found := ANY_SAVE.search(text)) else ""
+    if _MAGICAL_SAVE.search(text):
+        action = replace(action, qualities=("magical",))
     actions = [action]
     elements: tuple[Element, ...] = ()
     if _BURSTS.match(text):
@@ -129,7 +133,10 @@ def _with_a_save(title: a.Action, text: str) -> Answer | None:
         when = tuple(str(clause).replace("other held", "bears") for clause in save.when)
         when += ("source able",) if _WHILE_ABLE.search(opening) else ()
         averts = bool(_AVERTS.search(text))
-        inside = Trigger(("turn_start",), (replace(save, when=()),), when=when, offer=averts)
+        if _PETRIFIES.search(text):  # or each new failure would put off the second save
+            when += ("not bears restrained", "not petrified")
+        steps = (replace(save, when=()),)
+        inside = Trigger(("turn_start",), steps, when=when, offer=averts, qualities=action.qualities)
         elements = (Area((inside,), ("enemy",) if _FOES.search(opening) else ()),)
         if averts:
             actions.append(_averting("can't see" in text))
@@ -150,7 +157,7 @@ def _averting(unseen: bool) -> a.Action:
         "averting its eyes",
         a.Duration(until="start", whose="target"),
         tuple(edges),
-        note="if it looks, it saves at once",
+        note="if it looks, it saves at once" * unseen,
     )
     return a.Action("Averted Eyes", (effect,), "trait", range="instead of the save, unless surprised")
 
@@ -168,13 +175,8 @@ def _damage(found: re.Match[str]) -> tuple[a.Step, ...]:
 
 
 def _retort(found: re.Match[str], steps: tuple[a.Step, ...], *, offer: bool = False) -> tuple[Element, ...]:
-    """An announced hit may not say whether it was in melee, and then the GM is asked."""
     close: When = ("not far",) if found["feet"] == "5" else ()
-    unsaid = Combination(none=("melee", "ranged"))
-    return (
-        Trigger(("attacked",), steps, to="other", when=("success", "melee", *close), offer=offer),
-        Trigger(("attacked",), steps, to="other", when=("success", unsaid), offer=True),
-    )
+    return (Trigger(("attacked",), steps, to="other", when=("success", "melee", *close), offer=offer),)
 
 
 @_reads(rf"{_TOUCHED} takes {_HARM}")

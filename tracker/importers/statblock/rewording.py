@@ -142,6 +142,9 @@ _STAGES: dict[str, _Instead] = {
         r"Failure with \1 or Lower: the target"
     ),
     r"(?<=More: )(the target is also \w+) while (\w+) in this way": r"While \2, \1",
+    r"(?<=saving throw)([^.]{0,80}\. on a failed save, the \w+) magically(?= begins to turn)": (
+        r" against this magic\1"
+    ),
     r"\bmagically (?=begins to turn)": "",
 }
 _ENDINGS: dict[str, _Instead] = {
