@@ -34,7 +34,7 @@ def check_file(document: Document, library: Library) -> int:
 
 
 def _rule_sets(document: Document) -> Iterator[RuleSet]:
-    """Those that it names anywhere."""
+    """The rule sets that the document names anywhere."""
     tables = [document.data, *(item for value in document.data.values() for item in listed(value))]
     names: dict[str, None] = {}
     with document.at():

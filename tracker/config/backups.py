@@ -52,7 +52,7 @@ def replace_file(path: Path, content: bytes) -> None:
 
 
 def backups() -> list[Backups]:
-    """Of every file that has been replaced, the latest first."""
+    """The backups of every file that has been replaced, the latest first."""
     found = []
     for origin in user_data("backups").glob(f"*/{_ORIGIN}"):
         if versions := _versions(origin.parent):

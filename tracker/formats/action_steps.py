@@ -100,7 +100,7 @@ def _dice(written: object) -> str:
 
 
 def _sides(written: object) -> int:
-    """Of a die, as `d12` or 12."""
+    """A die's sides, written as `d12` or 12."""
     return fit(fit(written, str).lower().removeprefix("1d").removeprefix("d"), int)
 
 

@@ -154,7 +154,7 @@ def given_parts(own: Creature, whole: Creature) -> dict[str, int]:
 
 
 def _order(creature: Creature, build: Build) -> tuple[str, ...]:
-    """That of its actions now, if any has been moved since it was built."""
+    """The order of its actions now, if any has been moved since it was built."""
     names = tuple(action.name for action in creature.actions)
     places = [build.given.get(f"place/{name}", MAX_STAT) for name in names]
     return build.order if places == sorted(places) else names

@@ -24,7 +24,7 @@ def cards(rules: RuleSet) -> Catalogue:
 
 
 def published_cards(rules: RuleSet) -> Catalogue:
-    """Those that come with the tracker, of which a player may know."""
+    """The creatures that come with the tracker, of which a player may know."""
     every: Catalogue = {}
     for library in reversed(rules.libraries):
         every |= bundled_catalogue(library)

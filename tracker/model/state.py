@@ -220,7 +220,7 @@ class State(Record):
 
     def in_order(self) -> list[Combatant]:
         """The rows of the initiative list, lairs included."""
-        return [each for place in self.places if not (each := self.creatures[place]).left]
+        return [who for place in self.places if not (who := self.creatures[place]).left]
 
     def rounds_until(self, expiry: Expiry) -> int:
         """A round that has begun counts as a whole one."""

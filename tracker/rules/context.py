@@ -52,7 +52,7 @@ class Chances(Protocol):
     ) -> None: ...
 
     def doubt(self, firing: Firing) -> None:
-        """This trigger is not followed."""
+        """Record that the odds leave this trigger out."""
 
     def unsettle(self, who: int) -> None:
         """Its hit points have changed by an amount that is not followed."""
@@ -186,7 +186,7 @@ class Context(Board):
         self._admit(who)
 
     def end_boosts(self) -> None:
-        """Those of the roll or the damage that has just been set up."""
+        """End the boosts of the roll or the damage that has just been set up."""
         for who in self.boosted:
             self._bear(who, tuple(effect for effect in self[who].effects if effect.id >= -len(self.chain)))
         self.boosted = self.boosted if self.chain else ()

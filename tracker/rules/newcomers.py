@@ -33,7 +33,7 @@ class Newcomers:
     def identity(
         self, name: str, label_from: str, personal: bool, wave: int | None = None
     ) -> tuple[int, str]:
-        """Its id and its label."""
+        """A newcomer's id and label."""
         if expected := self._expected.get((name, wave)):
             who = expected.pop()
             return who.id, who.label

@@ -99,7 +99,7 @@ class BaseApp(TerminalApp):
         return load_histories()
 
     def first_steps(self) -> list[Topic]:
-        """Of a fight, for the screens that lead to one."""
+        """Help on starting a fight, for the screens that lead to one."""
         return []
 
     # Settings and themes

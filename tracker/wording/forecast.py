@@ -187,7 +187,7 @@ def creature_lines(scenario: "Scenario", tally: Tally) -> list[Line]:
     return lines
 
 
-def caveats(scenario: "Scenario", tally: Tally) -> list[str]:
+def caveats(scenario: "Scenario") -> list[str]:
     """What this forecast in particular has made up or left out."""
     from tracker.analysis.forecast.plays import can_harm
     from tracker.analysis.forecast.scenario import stand_in
@@ -265,7 +265,7 @@ def report_lines(scenario: "Scenario", tally: Tally, width: int) -> list[Line]:
     outcomes += [line(" " * len(plain(outcomes[0])))] * (len(rounds) - len(outcomes))
     rounds += [()] * (len(outcomes) - len(rounds))
     top = [line(left, "   ", right) for left, right in zip(outcomes, rounds, strict=True)]
-    warnings = [line((caveat, "warning")) for caveat in caveats(scenario, tally)]
+    warnings = [line((caveat, "warning")) for caveat in caveats(scenario)]
     return [
         *warnings,
         *[()] * bool(warnings),
@@ -285,11 +285,11 @@ def as_json(scenario: "Scenario", tally: Tally, seed: int) -> dict[str, Any]:
             "margins": margins,
         }
 
-    def fate(each: Fate) -> dict[str, Any]:
-        shares = {"down": share_of(each.down, each.fights), "dead": share_of(each.dead, each.fights)}
-        who = {"label": each.label, "name": each.name, "side": each.side, "fights": each.fights}
+    def fate_table(fate: Fate) -> dict[str, Any]:
+        shares = {"down": share_of(fate.down, fate.fights), "dead": share_of(fate.dead, fate.fights)}
+        who = {"label": fate.label, "name": fate.name, "side": fate.side, "fights": fate.fights}
         return (
-            who | {"max_hp": round(each.max_hp / each.fights)} | figures(shares | {"hp_left": each.hp_left})
+            who | {"max_hp": round(fate.max_hp / fate.fights)} | figures(shares | {"hp_left": fate.hp_left})
         )
 
     shares = {field: share_of(getattr(tally, field), tally.fights) for field in (*_OUTCOMES, "foes_win")}
@@ -304,11 +304,11 @@ def as_json(scenario: "Scenario", tally: Tally, seed: int) -> dict[str, Any]:
         "seed": seed,
         **figures(shares | {"mean_rounds": tally.mean_rounds}),
         "rounds": {str(rounds): tally.rounds[rounds] for rounds in sorted(tally.rounds)},
-        "creatures": [fate(record) for record in _fates(tally)],
+        "creatures": [fate_table(fate) for fate in _fates(tally)],
         "rating": None if scenario.state.round else rated.grade if rated else forecast_grade(tally),
         "difficulty": rated and {"xp": rated.xp, "grade": rated.grade, "budgets": rated.budgets},
         "tactics": {"party": chosen.party, "foes": chosen.foes, "area": chosen.area},
         "stand_ins": [creature.name for creature in scenario.unarmed() if chosen.stand_ins],
         "unused_actions": unused_actions(scenario, tally),
-        "assumptions": caveats(scenario, tally) + assumptions(scenario, tally),
+        "assumptions": caveats(scenario) + assumptions(scenario, tally),
     }

@@ -72,7 +72,7 @@ class Appraiser:
             for play in actor.repertoire.plays.get(kind, ())
             if play.harms or play.lingers or play.summons or friends
             for traits in self._trait_choices(actor.repertoire, play, friends)
-            if (option := self._option(actor, target, play, traits, caught, friends)).worth > 0
+            if (option := self._option(actor, target, play, traits, caught)).worth > 0
         ]
         return sorted(
             options, key=lambda option: (not _is_breath(option), -option.worth, option.play.limited)
@@ -99,7 +99,7 @@ class Appraiser:
         )
 
     def _option(
-        self, actor: Figure, target: Figure, play: Play, traits: tuple[Trait, ...], caught: int, friends: bool
+        self, actor: Figure, target: Figure, play: Play, traits: tuple[Trait, ...], caught: int
     ) -> Option:
         action = play.action
         mods = Mods(options=tuple(trait.name for trait in traits)) if traits else NO_MODS
@@ -157,7 +157,7 @@ class Appraiser:
         return worth
 
     def _bearing(self, figure: Figure, step: a.AddEffect) -> Figure | None:
-        """With the effect, unless it would come to nothing."""
+        """The figure with the effect on it, or None if that would come to nothing."""
         name = step.name.lower() if step.name.lower() in self.rules.conditions else step.name
         condition = self.rules.conditions.get(name)
         if name in self.passing or not (condition or step.elements):
@@ -170,7 +170,7 @@ class Appraiser:
         return Figure(figure.repertoire, figure.effects | {(name, level, step.elements)})
 
     def _best_damage(self, actor: Figure, target: Figure) -> float:
-        """Of an action that it can take every turn."""
+        """The most that it deals with an action that it can take every turn."""
         plays = actor.repertoire.plays.get("action") or actor.repertoire.plays.get("lair", [])
         names = (play.action.name for play in plays if play.harms and not (play.limited or play.action.needs))
         return max((self._outlook(actor, target, name, NO_MODS).damage or 0.0 for name in names), default=0.0)
@@ -196,7 +196,7 @@ class Appraiser:
 
 
 def _combatant(figure: Figure, who: int) -> Combatant:
-    """One of two, whose effects all come from the other."""
+    """The figure as one of two combatants, whose effects all come from the other."""
     borne = enumerate(sorted(figure.effects, key=repr), 1)
     effects = tuple(
         Effect(number, name, level, elements, 3 - who) for number, (name, level, elements) in borne

@@ -172,7 +172,7 @@ def lingering_damage(elements: Iterable[Element]) -> float:
 
 
 def _summoned(creature: Creature, steps: Iterable[a.Step]) -> Iterator[Creature]:
-    """Those that it brings without a choice by the GM."""
+    """The creatures that the steps bring without a choice by the GM."""
     for step in steps:
         if isinstance(step, a.Summon):
             own = (form for form in creature.forms if form.name == step.creature)

@@ -16,7 +16,7 @@ _HALF_HURT = 10**5  # hit points, so that a little damage neither drops it nor i
 
 
 def coming_healing(board: Board, who: int) -> int:
-    """At the start of its next turn, as things stand."""
+    """What it would regain at the start of its next turn, as things stand."""
     healing = 0
     for firing in listeners(board, "turn_start", who, None, Occasion()):
         situation = Situation(board, board.state.creatures[firing.bearer], effect=firing.borne.effect)

@@ -51,7 +51,7 @@ class Tactics:
         self.figures[who.id] = self._kind(who, who.true_form)
 
     def repertoire(self, who: Combatant) -> Repertoire:
-        """In the form that it has now."""
+        """What the creature can do in the form that it has now."""
         return (self._kind(who, who.creature) if who.own_creature else self.figures[who.id]).repertoire
 
     def _kind(self, who: Combatant, creature: Creature) -> Figure:

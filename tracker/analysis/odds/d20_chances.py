@@ -130,7 +130,7 @@ def group_chance(chances: Sequence[float]) -> float:
 
 
 def contest_chances(board: Board, command: Contest) -> list[float]:
-    """That each contestant wins. What is left of 1 is a tie."""
+    """The chance that each contestant wins. What is left of 1 is a tie."""
     standings = [
         {
             (rank, breaker): chance

@@ -56,7 +56,7 @@ def percentile(chances: Chances, share: float) -> int:
 
 @lru_cache(maxsize=512)
 def chances_of(*expressions: Expression, limit: int = WITHIN_A_KEY) -> Chances:
-    """Of their sum."""
+    """The chance of each total of these expressions, added together."""
     pools = [pool for expression in expressions for pool in expression.pools]
     if _work(pools) > limit:
         raise Unknowable(

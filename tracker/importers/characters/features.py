@@ -72,7 +72,7 @@ def _is_bookkeeping(draft: Draft, feature: SheetFeature) -> bool:
 
 
 def _is_use_of_another(draft: Draft, feature: SheetFeature) -> bool:
-    """Of one that we run, or of one that is only a heading."""
+    """The other is a feature that we run, or one that is only a heading."""
     whole = SheetFeature(feature.part_of)
     return bool(feature.part_of) and (
         draft.runs(whole.name) or (_is_bookkeeping(draft, whole) and not feature.uses)

@@ -36,7 +36,7 @@ def _read_actor(record: Table) -> list[Found]:
 
 
 def find_stat_blocks(text: str) -> list[Find]:
-    """Those that are headed as "Name  Creature 3"."""
+    """The stat blocks that are headed as "Name  Creature 3"."""
     if not (_SAVES.search(text) and TITLE.search(text)):
         return []
     from tracker.importers.pathfinder.creatures import creature_from

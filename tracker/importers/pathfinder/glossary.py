@@ -39,7 +39,7 @@ def _damage(ability: Ability) -> tuple[a.DamagePart, ...]:
 
 
 def _strike_damage(ability: Ability, strikes: Strikes) -> tuple[a.DamagePart, ...]:
-    """Of the Strike that its first line names."""
+    """The damage of the Strike that the ability's first line names."""
     words = ability.text.partition("\n")[0].lower()
     named = [name for name in strikes if re.search(rf"\b{re.escape(name.removesuffix('s'))}", words)]
     attack = strikes[max(named, key=len)].steps[0] if named else None

@@ -16,7 +16,7 @@ _CELL_END = re.compile(r"\s*</t[dh]>\s*")
 
 
 def stock_name(html: str) -> str:
-    """Of the ability of the glossary that this text stands for, in lower case."""
+    """The name of the glossary's ability that this text stands for, in lower case."""
     found = _GLOSSARY.search(html)
     return re.sub("(?<=[a-z])(?=[A-Z])", " ", found[1]).lower() if found else ""
 

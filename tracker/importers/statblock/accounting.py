@@ -230,7 +230,7 @@ def too_many_attacks(text: str, routine: Action) -> bool:
 
 
 def _conditions(text: str) -> list[str]:
-    """Those that it gives, and not those that it asks about."""
+    """The conditions that the text gives, and not those that it asks about."""
     return [
         found[1].lower()
         for found in _INFLICTED.finditer(text, max(text.find("Hit:"), 0))

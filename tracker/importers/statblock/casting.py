@@ -234,7 +234,7 @@ def _limited(spell: a.Action, limits: a.Action) -> a.Action:
 def _items(names: str, *, split_or: bool) -> list[str]:
     if split_or:
         names = re.sub(r",? or | and (?=invisib)", ", ", names)
-    return [each for item in _ITEM.findall(names)[:_MAX_SPELLS] if _name(each := item.strip())]
+    return [item for found in _ITEM.findall(names)[:_MAX_SPELLS] if _name(item := found.strip())]
 
 
 def _name(item: str) -> str:

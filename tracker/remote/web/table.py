@@ -225,7 +225,7 @@ class Table:
 
     @property
     def rolls(self) -> tuple[control.Roll, ...]:
-        """Those that phones are asked for now. The GM's own command comes first."""
+        """The rolls that phones are asked for now. The GM's own command comes first."""
         return self.busy.rolls or (tuple(self._running.call.rolls) if self._running else ())
 
     def ask_of(self, device: Device) -> tuple[str, control.Roll] | None:

@@ -19,7 +19,7 @@ from tracker.rules.validation.words import facts_in
 
 
 def _parts(creature: Creature, action: a.Action) -> list[a.Action]:
-    """It, and the actions that it is made of in any of its ways."""
+    """The action, and those that it is made of in any of its ways."""
     steps = (*action.steps, *(step for way in action.alternatives for step in way.steps))
     used = dict.fromkeys(step.action for step in steps if isinstance(step, a.Use))
     return [action, *(creature.actions_by_name[name] for name in used if name in creature.actions_by_name)]

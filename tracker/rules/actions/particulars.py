@@ -12,7 +12,7 @@ from tracker.rules.elements.situation import Board, Occasion, Situation
 
 
 def takes_a_creature(steps: Iterable[Step]) -> bool:
-    """To turn into, or to bring."""
+    """Whether the GM must name a creature to turn into or to summon."""
     return any(
         (
             isinstance(step, Summon)

@@ -9,7 +9,7 @@ from tracker.model.requests import Correct
 
 
 def _targets_of(command: c.Command) -> tuple[int, ...]:
-    """Those whom it is aimed at."""
+    """The creatures that the command is aimed at."""
     return (command.target,) if isinstance(command, c.AnnounceHit) else getattr(command, "targets", ())
 
 
@@ -25,7 +25,7 @@ def retargeted(command: c.Command, amendments: tuple[AnyAmendment, ...]) -> c.Co
 
 
 def aimed_at(entry: Entry) -> list[int]:
-    """As its amendments have left it, each once."""
+    """The entry's targets as its amendments have left them, each once."""
     command = entry.command
     return (
         []

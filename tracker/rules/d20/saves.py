@@ -40,7 +40,7 @@ def _throw_save(
 
 
 def is_immune(fight: Context, who: int, qualities: Sequence[str]) -> bool:
-    """To one of these qualities, which the log then names."""
+    """Whether it is immune to one of these qualities, which the log then names."""
     for quality in qualities:
         if quality in fight[who].creature.immune:
             fight.emit(EffectResisted(who, quality))

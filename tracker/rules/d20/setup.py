@@ -250,7 +250,7 @@ def check_test(
 
 
 def _flat_test(board: Board, who: Combatant, dc: int | None, occasion: Occasion, mods: Mods) -> D20Test:
-    """It is the bare die, though that may be rolled anew."""
+    """A flat check is the bare die, though that may be rolled anew."""
     test = D20Test(who.id, "check", FLAT, (), dc, "nothing")
     candidates = index_of(board.rules, who).on.get("check", ())
     anew = [
@@ -279,7 +279,7 @@ def initiative_test(board: Board, who: Combatant, mods: Mods = NO_MODS, skill: s
 
 
 def _behind(rules: RuleSet, who: Combatant, cover: str) -> Combatant:
-    """With cover for this one test."""
+    """The creature as it is behind cover, for this one test."""
     if cover not in rules.conditions:
         raise Refused(f'"{cover}" is not a condition under {rules.name}.')
     replaced = (cover, *rules.conditions[cover].replaces)

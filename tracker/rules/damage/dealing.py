@@ -34,7 +34,7 @@ def typed_parts(parts: Iterable[DamagePart]) -> list[Sourced]:
 def own_parts(
     parts: Iterable[DamagePart], situation: Callable[[int], Situation], target: int
 ) -> list[Sourced]:
-    """Those of a step that apply, with their figures filled in."""
+    """The parts of a step's damage that apply, with their figures filled in."""
     found = []
     for part in parts:
         if part.when is None or holds((part.when,), situation(target)):
@@ -189,7 +189,7 @@ def _known_bonuses(fight: Context, who: int) -> set[str]:
 
 
 def _reduction(fight: Context, who: int, path: str, rolled: dict[str, int], dice: str, cause: str) -> int:
-    """It is rolled once, however many types it meets."""
+    """A reduction is rolled once, however many types it meets."""
     if cause not in rolled:
         rolled[cause] = fight.roll(dice, f"{path}~{who}.{cause}", who, "roll", cause).total
     return rolled[cause]

@@ -28,7 +28,7 @@ def worsen(fight: Context, who: int, *, critical: bool) -> None:
 
 
 def _move_before_this_turn(fight: Context, who: int) -> None:
-    """So everyone else has a turn in which to help it."""
+    """This gives everyone else a turn in which to help it."""
     state = fight.state
     if state.turn in (None, who) or who in state.delayed or fight[who].initiative is None:
         return

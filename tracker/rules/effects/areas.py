@@ -76,7 +76,7 @@ def enter(fight: Context, who: int, owner: int, name: str, *, settled: bool = Fa
 
 
 def _pass_over_entering(fight: Context, first: int) -> None:
-    """It still uses up the area's once a turn."""
+    """A trigger that is passed over still counts as the area's one firing in this turn."""
     for firing in fight.pending[first:]:
         if firing.moment == "effect_begins":
             fight.pending.remove(firing)

@@ -49,7 +49,7 @@ def _is_immune(situation: Situation, who: Combatant, name: str) -> bool:
 
 
 def _resists(situation: Situation, who: Combatant, name: str) -> bool:
-    """By its stat block's lists."""
+    """Only its stat block's lists count, and no effect."""
     return name in who.creature.resist or name in who.creature.immune
 
 
@@ -199,14 +199,6 @@ def _bears(situation: Situation, who: Combatant, name: str) -> bool:
     return any(effect.name.lower() == name and effect.source == source for effect in who.effects)
 
 
-def _is_expiring(situation: Situation) -> bool:
-    state = situation.board.state
-    return situation.effect is not None and any(
-        expiry.place == state.turn and expiry.edge == "end" and expiry.round <= state.round
-        for expiry in situation.effect.expiries
-    )
-
-
 def _is_felled(situation: Situation, who: Combatant) -> bool:
     """The last damage that this command dealt it took it from above 0 to 0."""
     for event in reversed(getattr(situation.board, "events", ())):
@@ -260,7 +252,7 @@ FACTS: dict[str, Fact] = {
     "with_source": Fact(
         "fight", "{it} is on its source's side", lambda s, who, _: inspections.sides_with_source(s, who)
     ),
-    "ran_out": Fact("fight", "this has lasted in full", lambda s, *_: inspections.has_run_out(s)),
+    "ran_out": Fact("fight", "this has lasted in full", lambda s, *_: inspections.expires_at(s, "start")),
     "area": Fact("action", "it is an area", lambda s, *_: s.occasion.action and s.occasion.action.area),
     "does": Fact("action", "it has {name}", lambda s, _, name: inspections.does(s, name), "word"),
     "twins": Fact("result", "two damage dice match", lambda s, *_: inspections.shows_twins(s)),
@@ -283,7 +275,7 @@ FACTS: dict[str, Fact] = {
         "creature", "{it} is bloodied by this", lambda s, who, _: _is_just_bloodied(s, who)
     ),
     "felled": Fact("creature", "{it} drops to 0 by this", lambda s, who, _: _is_felled(s, who)),
-    "expiring": Fact("fight", "this would end now", lambda s, *_: _is_expiring(s)),
+    "expiring": Fact("fight", "this would end now", lambda s, *_: inspections.expires_at(s, "end")),
     "kind": Fact(
         "action",
         "its kind is {name}",

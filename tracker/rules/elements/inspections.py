@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tracker.dice import Roll, parse
-from tracker.model.action import walk
+from tracker.model.action import TurnEdge, walk
 from tracker.model.events import DamageRolled, DamageTaken, Healed
 from tracker.model.state import Combatant, Effect
 from tracker.rules.elements.situation import Situation, Uncertain
@@ -43,11 +43,11 @@ def does(situation: Situation, what: str) -> bool:
     )
 
 
-def has_run_out(situation: Situation) -> bool:
-    """Whether the effect has lasted all of its rounds."""
+def expires_at(situation: Situation, edge: TurnEdge) -> bool:
+    """Whether the effect is due to end at this edge of the present turn."""
     state = situation.board.state
     return situation.effect is not None and any(
-        expiry.place == state.turn and expiry.edge == "start" and expiry.round <= state.round
+        expiry.place == state.turn and expiry.edge == edge and expiry.round <= state.round
         for expiry in situation.effect.expiries
     )
 

@@ -64,7 +64,7 @@ def fields_of(rules: RuleSet, modifier: Modifier) -> Fields:
 
 
 def fields_used(rules: RuleSet, kind: str) -> set[str]:
-    """Those that a kind's templates name."""
+    """The fields of a modifier that its kind's templates name."""
     templates = rules.shorthands[kind].elements
     named = {table[key] for table in templates for key in ("with", "without") if key in table}
     return named | set(PLACEHOLDER.findall(msgspec.json.encode(templates).decode()))

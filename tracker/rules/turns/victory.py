@@ -64,6 +64,6 @@ def earners(state: State) -> list[Combatant]:
 
 
 def running_xp(rules: RuleSet, state: State) -> dict[int, int]:
-    """Of each of those, with its share of this fight's."""
+    """Each earner's experience so far, with its share of this fight's."""
     party, earned = earners(state), experience(rules, state) * rules.xp_shares
     return {who.id: who.earned_xp + earned // len(party) for who in party}

@@ -143,7 +143,7 @@ class Scroll:
         self.by(3 * step)
 
     def window(self, rows: Sequence[Row], width: int, height: int, more: str = "") -> list[Row]:
-        """Those in sight. If others are below, the last has `▼` and then `more`."""
+        """The rows in sight. If others are below, the last has `▼` and then `more`."""
         self.top, self.page = max(0, min(self.top, len(rows) - height)), max(1, height - 1)
         shown = list(rows[self.top : self.top + height])
         if shown and len(rows) > self.top + height:

@@ -29,7 +29,7 @@ def action_list(screen: FightControls, width: int, height: int) -> Lead | None:
     rows = _rows(screen, attacker, width, most=max(3, min(12, height * 3 // 5)))
     if screen.rules.actions_a_turn and not attacker.is_down:
         rows.insert(0, (turn_left_line(screen.rules, screen.state, attacker), partial(screen.run, "actions")))
-    return Lead(_heading(screen, attacker, width - 4), rows, ((note, "warning"),) if note else ())
+    return Lead(_heading(screen, width - 4), rows, ((note, "warning"),) if note else ())
 
 
 def _is_out_of_turn(screen: FightControls) -> bool:
@@ -46,7 +46,7 @@ def _odds(screen: FightControls, action: Action) -> Row:
     return brief_odds(screen.rules, screen.state, acting.command_for(screen, action))
 
 
-def _heading(screen: FightControls, attacker: Combatant, width: int) -> Row:
+def _heading(screen: FightControls, width: int) -> Row:
     """With names if there is room. The labels are never what is cut."""
     sides = screen.aim.attackers(screen.state), screen.aim.targets()
 
