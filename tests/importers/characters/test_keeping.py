@@ -69,7 +69,7 @@ def test_a_level_up_keeps_the_wounds_and_what_the_gm_added(run):
     path.write_text(path.read_text().replace("note =", blessing, 1))
     before = path.read_bytes()
     result = run(beyond_fighter(6))
-    assert "level 5 → 6; hit points 44 → 52; still wounded, at 38; your own Marked kept." in result.output
+    assert "level 5 → 6; hit points 44 → 52; your own Marked kept; still wounded, at 38." in result.output
     ilse, wick = open_party("watch")
     assert (ilse.creature.hp, ilse.hp, ilse.note, ilse.spent) == (
         52,
@@ -83,6 +83,17 @@ def test_a_level_up_keeps_the_wounds_and_what_the_gm_added(run):
     assert "# owes the guild" in path.read_text()
     assert before in [kept.versions[0].read_bytes() for kept in backups()]
     assert find_creature(load_rules(), "ilse").level == 6
+
+
+def test_what_the_gm_put_right_stays_until_the_sheet_changes_it(run):
+    run(beyond_fighter())
+    path = party_path("watch")
+    path.write_text(path.read_text().replace('"Human"', '"Hill Dwarf"').replace('"Archery"', '"Alert"'))
+    for level in (6, 7):
+        assert "your own Alert, Hill Dwarf kept; still without Archery." in run(beyond_fighter(level)).output
+        [ilse] = open_party("watch")
+        assert (ilse.creature.build.species, ilse.creature.build.feats) == ("Hill Dwarf", ("Alert",))
+    assert "Hill Dwarf → Tiefling" in run(beyond_fighter(7, race={"fullName": "Tiefling"})).output
 
 
 def test_importing_the_same_sheet_again_changes_nothing(run):

@@ -42,3 +42,16 @@ def test_a_pasted_character_begins_a_party_and_is_updated_there(start):
     player.press("p<enter>")
     assert "Ilse is updated in the party watch" in player.text
     assert [member.creature.hp for member in open_party("watch")] == [52]
+
+
+def test_one_who_is_in_the_fight_already_is_updated_there(fight):
+    fight.send(events.Paste(json.dumps(beyond_fighter())))
+    fight.press("<enter>:damage ilse 10<enter>:edit ilse feat alert<enter>")
+    fight.send(events.Paste(json.dumps(beyond_fighter(6))))
+    assert "Ilse is here already" in fight.text
+    fight.press("<enter>")
+    ilse = fight.who("Ilse")
+    assert (ilse.hp, ilse.max_hp) == (42, 52)
+    assert "your own Alert kept" in fight.text
+    fight.press("u")
+    assert fight.who("Ilse").max_hp == 44

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from tracker.errors import Refused
 from tracker.model import commands as c
 from tracker.model.amendments import AnyAmendment
+from tracker.model.creature import Creature
 from tracker.model.entry import Entry
 from tracker.model.requests import Correct, Redo, Request, Undo
 from tracker.model.ruleset import RuleSet
@@ -195,6 +196,13 @@ class FightControls(Host):
         self.do(c.Add(tuple(recruits)))
         if first in self.state.creatures:
             self.aim.cursor = first
+
+    def party_blocks(self) -> dict[int, Creature]:
+        return {who.id: who.true_form for who in self.state.creatures.values() if who.side == "party"}
+
+    def renew(self, number: int, creature: Creature) -> None:
+        self.do(c.Edit({number: creature}))
+        self.aim.cursor = number
 
     def welcome_newcomer(self) -> None:
         if self.state.round:

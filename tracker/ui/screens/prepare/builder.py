@@ -14,7 +14,7 @@ from tracker.formats.encounters import SAMPLE, Encounter, encounter_path, source
 from tracker.library.load import open_encounter
 from tracker.library.save import PartyLink, linked_party, write_encounter
 from tracker.model.base import MAX_CREATURES
-from tracker.model.creature import rating_words
+from tracker.model.creature import Creature, rating_words
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Recruit
 from tracker.session import Session
@@ -149,6 +149,14 @@ class BuilderScreen(Browser[int], Host):
         if link and not (self._link and self._link.others(self.encounter.recruits) is not None):
             self._link = link
         self._put(len(self.encounter.recruits), recruits)
+
+    def party_blocks(self) -> dict[int, Creature]:
+        return {at: who.creature for at, who in enumerate(self.encounter.recruits) if who.side == "party"}
+
+    def renew(self, number: int, creature: Creature) -> None:
+        from tracker.importers.characters.updating import with_state
+
+        self._put(number, [with_state(self.rules, self.encounter.recruits[number], creature)])
 
     def action_bestiary(self) -> None:
         self.open(BestiaryScreen(self))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar
 
+from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Recruit
 from tracker.ui.keys import Key
@@ -29,6 +30,14 @@ class Host(TrackerScreen):
 
     def enlist(self, recruits: Sequence[Recruit], link: "PartyLink | None" = None) -> None:
         """As one step to undo, with the cursor on the first of them. `link` is the party they come from."""
+        raise NotImplementedError
+
+    def party_blocks(self) -> dict[int, Creature]:
+        """The stat blocks of those on the party's side, by a number that `renew` takes."""
+        raise NotImplementedError
+
+    def renew(self, number: int, creature: Creature) -> None:
+        """Give one of them another stat block. Its wounds stay."""
         raise NotImplementedError
 
     def lineup(self) -> Sequence[Row]:

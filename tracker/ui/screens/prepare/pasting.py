@@ -10,7 +10,8 @@ from tracker.formats.rule_sets import load_rules
 from tracker.importers import ImportResult, Party, read_files, read_import, store_import
 from tracker.importers.characters.check_line import borrowing_note, check_line
 from tracker.importers.characters.convert import ImportedCharacter
-from tracker.importers.characters.store import shelve_characters, under
+from tracker.importers.characters.store import last_brought, shelve_characters, under
+from tracker.importers.characters.updating import in_brief, is_same_character, updated
 from tracker.library.conversion import adapted_creature
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
@@ -80,7 +81,17 @@ class PasteScreen(Browser[Find]):
         super().__init__()
         self._original = original[:_MOST_SHOWN]
         self._rules, self._found, self.host, self._count = rules, found, host, 1
+        # Asked now, as keeping a new sheet in the library replaces the last.
+        present = host.party_blocks() if host and found.characters else {}
+        self._brought = {number: last_brought(block, rules.shelf) for number, block in present.items()}
         self._relist()
+
+    def _place_of(self, find: Find | None) -> int | None:
+        """The host's number for this character, if it is there already."""
+        if self.host is None or not isinstance(find, ImportedCharacter):
+            return None
+        present = self.host.party_blocks().items()
+        return next((number for number, block in present if is_same_character(block, find.creature)), None)
 
     def _relist(self) -> None:
         found = self._found
@@ -115,14 +126,23 @@ class PasteScreen(Browser[Find]):
             self.action_shelve()
             return
         recruits = self._recruits(self.item)
+        told = f"Added {names_of(recruits)}."
+        if (place := self._place_of(self.item)) is None:
+            host.enlist(recruits)
+        else:
+            before, brought = host.party_blocks()[place], self._brought.get(place, [])
+            creature, news = updated(self._rules, before, recruits[0].creature, brought)
+            host.renew(place, creature)
+            told = f"{creature.name} is updated{in_brief(news)}"
         if isinstance(self.item, ImportedCharacter):
             shelve_characters([self.item.creature], replace=False)
-        host.enlist(recruits)
         if len(self.items) > 1:
             self._count = 1
-            self.say(f"Added {names_of(recruits)}. {self.keymap.key_for('back')} goes back.", "good")
+            self.say(f"{told} {self.keymap.key_for('back')} goes back.", "good")
             return
         self.action_leave()
+        if place is not None:
+            host.say(told, "good")
         if isinstance(self.item, Creature):
             host.welcome_newcomer()
 
@@ -169,7 +189,8 @@ class PasteScreen(Browser[Find]):
         return [note.text for note in self._found.notes if note.owner == _name(find)]
 
     def hints(self) -> Hints:
-        hints = ({"choose": "add"} if self.host else {}) | {"shelve": "keep in library", "back": "back"}
+        choosing = "add" if self._place_of(self.item) is None else "update"
+        hints = ({"choose": choosing} if self.host else {}) | {"shelve": "keep in library", "back": "back"}
         if self.host and isinstance(self.item, Creature):
             hints |= {"edit": "edit", "more": "more", "fewer": "fewer"}
         if self._found.characters:
@@ -228,6 +249,8 @@ class PasteScreen(Browser[Find]):
             return self.instruction("shelve", "keeps all of this, for any fight")
         if isinstance(self.item, TrackerError):
             return ()
+        if self._place_of(self.item) is not None:
+            return ((f"{_name(self.item)} is here already. Enter updates it, and its wounds stay.", "plain"),)
         count = f"{self._count} × " * isinstance(self.item, Creature)
         return ((f"Enter adds {count}{_name(self.item)}.", "plain"),)
 
