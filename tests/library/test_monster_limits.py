@@ -152,3 +152,24 @@ def test_shapechange_keeps_its_limits_and_sheds_legendary_resistance():
     table = against("adult gold dragon", "use shapechange into wolf")
     assert (table["a1"].creature.legendary_resistance, table["a1"].hp) == (0, 243)
     assert "is no beast or humanoid" in against("couatl", "use shapechange into zombie").log
+
+
+def test_a_changed_shape_keeps_its_spells_as_listed_and_not_its_breath():
+    table = against(
+        "adult bronze dragon", "use shapechange into wolf", "cast guiding bolt on ana rolled 9 1 1 1 1 1"
+    )
+    assert table["ana"].hp == 195
+    assert not {"Lightning Breath", "Guiding Light"} & table["a1"].creature.actions_by_name.keys()
+
+
+def test_a_devil_sees_through_magical_darkness():
+    table = against("horned devil", "cast darkness on h1,ana by bo", "attack ana by h1")
+    assert "advantage" in table.log and "disadvantage" not in table.log
+
+
+def test_a_wound_takes_hit_points_without_being_damage():
+    table = against("bearded devil", "attack ana with infernal rolled 19 1 1", "cast bless on ana by ana")
+    table.do("temp ana 9", "next rolled 7")
+    assert (table["ana"].hp, table["ana"].temp_hp, list(table.tests)) == (189, 9, [])
+    table.do("ana -197", "next", "next", "next rolled 7")
+    assert table["ana"].status == "dying"

@@ -117,6 +117,7 @@ class Drain(_Step, tag="drain"):
     max_hp: bool = True  # the target's maximum drops by as much
     heals: Literal["all", "half"] | None = None  # what the user regains
     dice: str = ""  # instead of the damage
+    hit_points: bool = False  # the target loses its `dice` in hit points, which is not damage
     restores: bool = False  # it undoes all draining instead
     spares: bool = False  # the maximum stays at 1 or more
 
@@ -137,7 +138,7 @@ class Form(Record):
     name: str = ""  # one of the user's own `forms`; without it, the creature that the command names
     keeps: tuple[str, ...] = ()  # attributes, and fields of the stat block, that stay the bearer's own
     # Lists, such as `traits`, in which the bearer's are added to the shape's. Its weapons and spells are
-    # among its `actions` only if it also `keeps` those, or its spells if it keeps "spells".
+    # among its `actions` only if it also `keeps` those, and its spells stay if it keeps "spells".
     adds: tuple[str, ...] = ()
     pooled: bool = False  # its temporary hit points stand for the shape's own: they heal, and `hp` means them
     changes: tuple[str, ...] = ()  # instead of those: the only fields that it takes from the shape

@@ -118,6 +118,8 @@ class StepWords:
             case a.Drain():
                 if step.restores:
                     return "restores its maximum hp"
+                if step.hit_points:
+                    return f"loses {amount_words(self.rules, step.dice)} hp"
                 dealt = step.dice or (f"the {step.type} damage" if step.type else "the damage")
                 lowers = f"maximum hp drops by {dealt}" * step.max_hp
                 feeds = f"regains {step.heals} of {dealt}" if step.heals else ""

@@ -54,6 +54,7 @@ _TAKES = pattern(r"(?:tak(?:es?|ing)|suffers?) ")
 _CAUSE = "(?: due to (?:an )?[a-z]+ [a-z]+)?"
 _LOSES = pattern(rf"loses? ({AMOUNT}) (?:hit points|hp)\b{_CAUSE}")
 _TURNS = pattern(f" {TURNS}{_CAUSE}")
+_VICTIMS_OWN = pattern(r"its|their|the (?:target|creature)")
 _NEXT_TURN = pattern(r" at the (start|beginning|end) of (?:its|their) next turn(?=\.?$)")
 _ON_FAILURE = pattern(r",? on a (?:failed (?:save|saving throw|one)|fail(?:ure)?)")
 _MAX_CLAUSES = 30
@@ -112,10 +113,8 @@ class Sentence:
         takes = _TAKES.match(text, at)
         if damage := read_damage(text, takes.end() if takes else at, self.ways):
             parts, end, whole = damage
-        elif (loses := _LOSES.match(text, at)) and dice_in(loses[1]) and _TURNS.match(text, loses.end()):
-            parts, end, whole = [a.DamagePart(dice_in(loses[1]))], loses.end(), True
         else:
-            return None
+            return self._bleeding(text, at)
         if turns := _TURNS.match(text, end):
             return self._timed(text, turns.end(), lambda: self._ongoing(parts, turns))
         if (once := _NEXT_TURN.match(text, end)) and takes and not self.anchor:
@@ -136,15 +135,27 @@ class Sentence:
         self.whole &= whole
         return end
 
+    def _bleeding(self, text: str, at: int) -> int | None:
+        loses = _LOSES.match(text, at)
+        if not (loses and (dice := dice_in(loses[1])) and (turns := _TURNS.match(text, loses.end()))):
+            return None
+        loss = a.Drain(max_hp=False, dice=dice, hit_points=True)
+        return self._timed(text, turns.end(), lambda: self._each_turn(loss, turns))
+
+    def _holder(self) -> Effect:
+        holds = [each for each in self.outcome.effects if each.name in ("swallowed", "engulfed", "attached")]
+        return holds[0] if holds else self._bearer()
+
+    def _each_turn(self, step: a.Step, turns: re.Match[str]) -> None:
+        moment: Any = "turn_end" if turns[1].lower() == "end" else "turn_start"
+        whose: Any = "self" if _VICTIMS_OWN.match(turns[2]) else "source"
+        self._holder().elements.append(Trigger((moment,), (step,), whose=whose))
+
     def _ongoing(self, parts: list[a.DamagePart], turns: re.Match[str]) -> None:
-        holds = [
-            effect for effect in self.outcome.effects if effect.name in ("swallowed", "engulfed", "attached")
-        ]
-        effect = holds[0] if holds else self._bearer()
-        if not re.match(r"its|their|the (?:target|creature)", turns[2].lower()):
-            moment: Any = "turn_end" if turns[1].lower() == "end" else "turn_start"
-            effect.elements.append(Trigger((moment,), (a.Damage(tuple(parts)),), whose="source"))
+        if not _VICTIMS_OWN.match(turns[2]):
+            self._each_turn(a.Damage(tuple(parts)), turns)
             return
+        effect = self._holder()
         for part in parts:
             only = (part.type,) if part.type else ()
             when: a.TurnEdge | None = "end" if turns[1].lower() == "end" else None

@@ -90,7 +90,7 @@ def read_stat_block(
     in_lair = _IN_LAIR.search(tidy(block.legendary_intro) + reader.legendary_intro)
     creature = replace(
         reader.book.creature,
-        traits=tuple(_with_exact_names(trait, actions) for trait in reader.traits),
+        traits=(*(_with_exact_names(trait, actions) for trait in reader.traits), *_of_senses(block)),
         actions=with_form_limits(actions),
         lair_xp=int(lair_xp[1].replace(",", "")) if (lair_xp := _XP_IN_LAIR.search(block.text)) else 0,
         lair_legendary=int(in_lair[1]) if in_lair and legendary else 0,
@@ -100,6 +100,12 @@ def read_stat_block(
     in_actions, in_traits = reader.account(creature)
     doubts = [*header_doubts(block, creature, inherits=bool(inherited)), *in_actions]
     return Reading(creature, *(tuple(dict.fromkeys(notes)) for notes in (reader.left, doubts, in_traits)))
+
+
+def _of_senses(block: StatBlock) -> tuple[Trait, ...]:
+    """The 2024 layout prints among the senses what spells of darkness know as a trait."""
+    pierces = "unimpeded by magical darkness" in " ".join(block.senses.lower().split())
+    return (Trait("Devil's Sight", text="Its darkvision pierces magical darkness."),) if pierces else ()
 
 
 def _with_exact_names(trait: Trait, actions: tuple[a.Action, ...]) -> Trait:

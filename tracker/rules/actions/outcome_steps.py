@@ -101,6 +101,8 @@ def _drain(run: ActionRun, path: str, step: a.Drain) -> None:
         amount = sum(harm.amount for harm in harms if step.type in ("", harm.type))
         if step.dice:
             amount = 0 if fight.chances else rolled_amount(run, path, step.dice, who, name)
+        if step.hit_points and fight[who].status != "dead":
+            hit_points.lose(fight, who, amount, name, run.occasion(path), run.source)
         if amount and step.max_hp and (ward := forbidden_by(fight, fight[who], "draining")):
             fight.emit(e.Noted(f"{ward.cause} keeps {fight[who].label}'s maximum whole.", who))
         elif amount and step.max_hp and fight[who].status != "dead":
@@ -304,7 +306,7 @@ def _fate(run: ActionRun, path: str, step: a.Fate) -> None:
         elif step.fate == "turned":
             fight.emit(e.DetailsChanged(who, Details(side="ally" if fight[who].side == "foe" else "foe")))
         elif step.fate == "down":
-            hit_points.drop_to_zero(fight, who, run.action.name, run.occasion(path), by)
+            hit_points.lose(fight, who, fight[who].hp, run.action.name, run.occasion(path), by)
         elif step.fate == "dead" and (ward := _ward_against_slaying(run, who)):
             fight.emit(e.Noted(f"{ward.cause} keeps {fight[who].label} alive.", who))
             lifecycle.use_up(fight, who, (ward,))

@@ -201,13 +201,13 @@ def set_hp(fight: Context, who: int, hp: int, cause: str) -> None:
         fight.emit(taken)
 
 
-def drop_to_zero(fight: Context, who: int, cause: str, occasion: Occasion, by: int | None) -> None:
-    """Without damage, so that no resistance and no temporary hit points stand in the way."""
+def lose(fight: Context, who: int, amount: int, cause: str, occasion: Occasion, by: int | None) -> None:
+    """This is not damage: it meets no resistance or temporary hit points, and tests no concentration."""
     before, occasion = fight[who], replace(occasion, damage=0)
     if not before.hp:
         return
-    set_hp(fight, who, 0, cause)
-    if not (fight.chances or fight.interrupt("drops", who, by, occasion) or fight[who].hp):
+    set_hp(fight, who, max(before.hp - amount, 0), cause)
+    if not (fight.chances or fight[who].hp or fight.interrupt("drops", who, by, occasion) or fight[who].hp):
         reach_zero(fight, before, 0, occasion, by)
 
 

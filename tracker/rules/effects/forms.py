@@ -34,6 +34,10 @@ def worn_form(run: ActionRun, who: int, form: Form) -> Creature:
         mine = [item for item in getattr(own, field) if not isinstance(item, Action) or _is_kept(item, form)]
         taken = {getattr(item, "name", item) for item in theirs}.union(shed)
         fields[field] = (*theirs, *(item for item in mine if getattr(item, "name", item) not in taken))
+    if "spells" in form.keeps and "actions" not in (*form.adds, *form.keeps):
+        spells = [spell for spell in own.actions if spell.level is not None and spell.kind != "legendary"]
+        names = {spell.name for spell in spells}
+        fields["actions"] = (*(action for action in shape.actions if action.name not in names), *spells)
     if form.adds:  # of a stated total and what it can work out for itself, the better counts
         rules, trained = (
             run.fight.rules,

@@ -111,6 +111,11 @@ class StepChecker(ABC):
                 self._effect(step, known, place)
             case a.RemoveEffect():
                 w.refuse_if(not (step.name or step.tag or setting.in_effect), "Name what it ends.", place)
+            case a.Drain():
+                unclear = step.hit_points and (step.max_hp or not step.dice)
+                w.refuse_if(
+                    unclear, '"hit_points" goes with "dice" and max_hp = false.', (*place, "hit_points")
+                )
             case a.Fate():
                 stray_wake = step.awake and step.fate not in ("dying", "stable")
                 w.refuse_if(stray_wake, 'Only the "dying" and the "stable" can be awake.', (*place, "awake"))
@@ -190,8 +195,6 @@ class StepChecker(ABC):
             w.refuse_if(unadded, '"sheds_species" does nothing without "adds".', (*place, "form"))
             mixed = step.form.changes and (step.form.keeps or step.form.adds)
             w.refuse_if(mixed, '"changes" goes without "keeps" and "adds".', (*place, "form"))
-            lone = "spells" in step.form.keeps and "actions" not in step.form.adds
-            w.refuse_if(lone, 'Keeping "spells" does nothing unless it adds "actions".', (*place, "form"))
             w.known_words(
                 (*(kept for kept in step.form.keeps if kept != "spells"), *step.form.adds),
                 [*rules.attributes, *Creature.__struct_fields__],
