@@ -165,10 +165,8 @@ def test_persistent_damage():
         "attack b1 rolled 16 3"
     )
     assert (table["b1"].hp, bears(table, "b1")) == (84, ["persistent bleed"])
-    assert (
-        table.do("b1 -3 persistent bleed", "next", "next rolled 3 4 14")["b1"].hp == 75
-    )  # the doubled 2d4 stays
-    assert (table.do("next", "next rolled 1 1 15")["b1"].hp, bears(table, "b1")) == (71, [])
+    assert table.do("b1 -3 persistent bleed", "next", "next rolled 3 14")["b1"].hp == 76  # twice 1d4 stays
+    assert (table.do("next", "next rolled 1 15")["b1"].hp, bears(table, "b1")) == (72, [])
 
 
 @pytest.mark.parametrize(

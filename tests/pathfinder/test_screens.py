@@ -11,7 +11,7 @@ from tracker.ui.screens.fight.screen import FightScreen
 
 FIFTH_EDITION = re.compile(
     r"(?i)legendary|\blair|concentrat|bonus action|advantage|\badv\b|death save|\bCR\b|hit dice|radiant"
-    r"|poisoned|\bdex \d|save (con|str)|D&D|passive perception|upcast"
+    r"|poisoned|\bdex \d|save (con|str)|D&D|passive|upcast|surprise|(short|long) rest|multiattack|half prof"
 )
 
 
@@ -20,7 +20,7 @@ def begun():
     return session_after(cast, "start", "attack ana", rules="pf2e")
 
 
-@pytest.mark.parametrize("keys", ["?", "p", "s", "e", "Y"])
+@pytest.mark.parametrize("keys", ["?", "p", "s", "e", "Y", "F", "x", "v", "V"])
 def test_nothing_speaks_of_fifth_edition(keys):
     player = Player(lambda: FightScreen(begun()), size=(120, 200 if keys in "?p" else 40))
     try:

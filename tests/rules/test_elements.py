@@ -183,6 +183,7 @@ def test_every_short_kind_is_among_the_cases():
         "death",
         "persistent",
         "half_persistent",
+        "double_persistent",
     }  # which test_damage, test_conditions and the tests of Pathfinder play
 
 

@@ -199,12 +199,19 @@ def resist(words: Words, scene: Scene) -> Resist:
     taken = _damage_to(scene, who, pick, 0)
     kinds: list[str] = []
     change: Any = "resist"
+    amount = 0
     while not words.done:
-        if keyword := words.accept("immune", "vulnerable"):
-            change = keyword
+        if keyword := words.accept("immune", "vulnerable", "weak"):
+            change = "vulnerable" if keyword == "weak" else keyword
+        elif words.peek().isdecimal():
+            amount = words.number("the amount", 1)
         elif not words.accept(","):
             kinds.append(words.pick(scene.rules.damage_types, "a damage type"))
-    return Resist(taken.key if pick else "", who.id, change, tuple(kinds))
+    if change == "immune" and amount:
+        raise Refused("An immunity has no amount.")
+    if scene.rules.flat_defences and change != "immune" and not amount:
+        raise Refused(f"Say how much, such as: resist {who.label} fire 5")
+    return Resist(taken.key if pick else "", who.id, change, tuple(kinds), amount)
 
 
 def retarget(words: Words, scene: Scene) -> Retarget:

@@ -13,8 +13,10 @@ _WORDS = {  # that are not offered in a game that lacks these
     "legendary": ("legendary", "lair", "legendary-resistance"),
     "concentration": ("concentrate", "conc"),
     "advantage": ("adv", "dis"),
-    "classes": ("halfprof", "evasion"),
+    "classes": ("halfprof", "half", "evasion"),
     "challenge": ("cr",),
+    "surprise": ("surprise", "surprised"),
+    "passive": ("passive",),
 }
 
 

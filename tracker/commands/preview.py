@@ -32,6 +32,7 @@ from tracker.wording.amendments import amendment_words
 from tracker.wording.corrections import mention_spans
 from tracker.wording.elements import elements_words
 from tracker.wording.lines import plain
+from tracker.wording.own_words import reworded
 from tracker.wording.statblock import action_summary
 from tracker.wording.words import counted, gathered, label, signed, term_name
 
@@ -174,7 +175,8 @@ def _correction(scene: Scene, command: Correct) -> str:
 
 
 def _rest(scene: Scene, command: c.Rest) -> str:
-    parts = [f"{'Long' if command.long else 'Short'} rest for {_who(scene, command.targets)}"]
+    kind = reworded(scene.rules, "Long rest" if command.long else "Short rest")
+    parts = [f"{kind} for {_who(scene, command.targets)}"]
     parts += [
         f"{_who(scene, who)} spends {counted(count, 'hit die', 'hit dice')}"
         for who, count in command.hit_dice.items()

@@ -108,7 +108,7 @@ _TABLE = [
         ("accept", "WHO [NAME] [#N] [slot N]", "Take a trigger that was offered", amend.accept),
         ("skip", "WHO [NAME] [#N]", "Pass over a trigger, this once", amend.skip),
         ("reface", "WHO [damage] [#N] FACE…", "Type in the real dice", amend.reface),
-        ("resist", "WHO [TYPES] [immune|vulnerable] [#N]", "Add a forgotten resistance", amend.resist),
+        ("resist", "WHO [TYPES] [N] [immune|vulnerable] [#N]", "Add a forgotten resistance", amend.resist),
         ("retarget", "[WHO to] WHO [#N]", "It was aimed at another", amend.retarget),
         ("back", "N AMENDMENT|first COMMAND|drop", "Correct the Nth entry from the end", None),
     ),

@@ -2,11 +2,13 @@
 
 import re
 
+from msgspec.structs import replace
+
 from tracker.dice import parse
 from tracker.errors import Refused
 from tracker.grammar.prefixes import choose, matches
 from tracker.grammar.words import Words
-from tracker.model.action import DamagePart
+from tracker.model.action import SPLASH, DamagePart
 from tracker.model.element import QUALITIES, Quality
 from tracker.model.ruleset import RuleSet
 
@@ -47,12 +49,17 @@ def take_damage(words: Words, rules: RuleSet, *, mods_follow: bool = False) -> H
             raise Refused("Damage cannot be negative.")
         _take_qualities(words, qualities, ())
         persistent = bool(words.accept("persistent", "pers"))
+        named = len(qualities)
+        if SPLASH in rules.qualities and words.accept(SPLASH):
+            qualities.append(SPLASH)
         parts.append(DamagePart(amount, words.maybe_pick(rules.damage_types) or "", persistent=persistent))
         if len(parts) > MAX_PARTS:
             raise Refused(f"Damage may have at most {MAX_PARTS} parts.")
         if words.peek() == "damage":
             words.take()
         _take_qualities(words, qualities, rules.qualities)
+        if SPLASH in qualities[named:] and len(parts) > 1:
+            parts[-1] = replace(parts[-1], doubles=False)
         word = words.peek()
         if word in ("+", "plus", "and", ",") and is_amount(words.peek(1)):
             words.take_raw()
@@ -81,5 +88,10 @@ def read_damage(rules: RuleSet, text: str) -> Harmful:
 
 
 def write_damage(parts: tuple[DamagePart, ...], qualities: tuple[Quality, ...] = ()) -> str:
-    texts = (f"{part.dice}{' persistent' * part.persistent} {part.type}".strip() for part in parts)
+    splash = f" {SPLASH}" if SPLASH in qualities and not all(part.doubles for part in parts) else ""
+    texts = (
+        f"{part.dice}{' persistent' * part.persistent}{splash * (not part.doubles)} {part.type}".strip()
+        for part in parts
+    )
+    qualities = tuple(quality for quality in qualities if not (splash and quality == SPLASH))
     return " ".join([" + ".join(texts), *qualities])

@@ -9,6 +9,7 @@ from tracker.model.base import Record
 from tracker.model.predicate import When
 
 Reach = Literal["melee", "ranged"]
+SPLASH = "splash"  # a quality: the parts of its damage that are never doubled come even on a plain miss
 FLAT = "flat"  # in place of a skill: a bare d20
 Recipient = Literal["target", "self"]
 TurnEdge = Literal["start", "end"]
@@ -92,6 +93,7 @@ class Damage(_Step, tag="damage"):
     to: Recipient = "target"
     times: int = 1  # darts, each of which may go to another target
     half: bool = False
+    double: bool = False
     name: str = ""  # what the log says that it is from
 
 

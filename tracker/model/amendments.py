@@ -65,6 +65,7 @@ class Resist(Amendment, tag="resist"):
 
     change: Literal["resist", "immune", "vulnerable"] = "resist"
     only: tuple[str, ...] = ()  # damage types; none means all
+    amount: int = 0  # without it, half or double
 
 
 class Retarget(Amendment, tag="retarget"):

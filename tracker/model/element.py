@@ -57,6 +57,7 @@ Forbidden = Literal[
 ]
 
 Interruption = Literal[
+    "beginning",
     "casting",
     "aims",
     "targeted",
@@ -73,7 +74,7 @@ Interruption = Literal[
 BEFORE_THE_RESULT = ("before_test", "before_attacked")
 
 FORESTALLING = (
-    *("casting", "aims", "targeted", "before_test", "before_attacked"),
+    *("beginning", "casting", "aims", "targeted", "before_test", "before_attacked"),
     *("hitting", "hit", "before_damage"),
 )
 """Those that come before a roll or its damage."""

@@ -11,7 +11,9 @@ Natural = Literal["decides", "named", "shifts", "nothing"]
 """What a natural 20 or 1 does: settles the test, is only called a critical or a fumble, moves the result one
 degree, or none of these."""
 
-Feature = Literal["legendary", "concentration", "bonus actions", "advantage", "classes", "challenge"]
+Feature = Literal[
+    "legendary", "concentration", "bonus actions", "advantage", "classes", "challenge", "surprise", "passive"
+]
 """What a game may do without, so that the screens need not speak of it."""
 
 CriticalDamage = Literal["twice_the_dice", "dice_times_two", "maximum_plus_roll", "total_times_two"]
@@ -135,9 +137,12 @@ class RuleSet(Sheet):
     initiative_ties: Literal["modifier", "foes"] = "modifier"
     expertise: int | None = None  # what it adds to proficiency, instead of doubling it
     dc_base: int = 8  # a spell DC, less the spell attack bonus
+    short_rest: int = 600  # rounds
+    sleep_heals: tuple[str, ...] = ()  # amounts whose product a long rest heals; without them, all is healed
     shelf: str = ""  # games that name one keep the user's creatures apart from other games'
     lacks: tuple[Feature, ...] = ()
     phrases: tuple[tuple[str, str], ...] = ()  # of the app's labels, examples and help; then the game's own
+    flat_defences: bool = False  # a resistance or a vulnerability is an amount, and not half or double
     spell_level: str = "level"  # what it is called
 
     @cached_property

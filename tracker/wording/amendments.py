@@ -16,6 +16,7 @@ from tracker.model.amendments import (
 )
 from tracker.model.ruleset import RuleSet
 from tracker.wording.arithmetic import typed_words
+from tracker.wording.own_words import reworded
 from tracker.wording.words import listed, signed
 
 
@@ -34,12 +35,13 @@ def amendment_words(rules: RuleSet, amendment: AnyAmendment) -> str:
         case Spare():
             return "is knocked out, not killed"
         case Adjust():
-            return f"rolls with {listed(_mods_words(amendment.mods)) or 'no change'}"
+            return f"rolls with {listed(_mods_words(rules, amendment.mods)) or 'no change'}"
         case Decide():
             return f"{'uses' if amendment.fires else 'goes without'} {amendment.cause}"
         case Resist():
             state = "resistant" if amendment.change == "resist" else amendment.change
-            return f"is {state} to {listed(amendment.only) or 'this damage'}"
+            by = f" by {amendment.amount}" * bool(amendment.amount)
+            return f"is {state} to {listed(amendment.only) or 'this damage'}{by}"
         case Retarget():
             return "was not the target, but "
         case Reface():
@@ -50,10 +52,10 @@ def _reacts(action: str) -> str:
     return f"reacts with {action}" if action else "reacts"
 
 
-def _mods_words(mods: c.Mods) -> list[str]:
+def _mods_words(rules: RuleSet, mods: c.Mods) -> list[str]:
     words = [
-        "advantage" * mods.advantage,
-        "disadvantage" * mods.disadvantage,
+        reworded(rules, "advantage") * mods.advantage,
+        reworded(rules, "disadvantage") * mods.disadvantage,
         *map(signed, mods.bonuses),
         f"the target {mods.distance}" if mods.distance else "",
         "proficiency" * mods.proficient,

@@ -7,6 +7,7 @@ from tracker.dice import Roll, Total, Typed, explain
 from tracker.model.events import DamageRolled, DamageTaken, RolledDamage, Term, Tested, TypedDamage
 from tracker.model.ruleset import RuleSet
 from tracker.wording.lines import Line, Span, line
+from tracker.wording.own_words import reworded
 from tracker.wording.words import aside, capital, joined, term_name
 
 _DECISIONS = {"ruled": "GM's ruling", "overruled": "overruled", "legendary": "Legendary Resistance"}
@@ -65,10 +66,10 @@ def working(test: Tested) -> str:
     return ""
 
 
-def edge_words(test: Tested) -> str:
+def edge_words(rules: RuleSet, test: Tested) -> str:
     """`disadvantage: poisoned`, or both sides if they cancel."""
     sides = [
-        f"{name}: {', '.join(filter(None, causes))}".removesuffix(": ")
+        f"{reworded(rules, name)}: {', '.join(filter(None, causes))}".removesuffix(": ")
         for name, causes in (("advantage", test.advantage), ("disadvantage", test.disadvantage))
         if causes
     ]
@@ -127,7 +128,7 @@ def tested_spans(rules: RuleSet, test: Tested, contest: bool = False) -> list[Sp
     why = test.note
     if why and not (setback or why.startswith("natural")) and (test.decision == "automatic" or test.critical):
         why = f"{'automatic' if test.decision == 'automatic' else 'critical'}: {why}"
-    remarks = aside(_DECISIONS.get(test.decision or "", ""), why, edge_words(test))
+    remarks = aside(_DECISIONS.get(test.decision or "", ""), why, edge_words(rules, test))
     return [*joined([sum_, [outcome] if outcome[0] else []]), remarks]
 
 
@@ -142,7 +143,7 @@ def one_of_many(rules: RuleSet, test: Tested, title: str) -> tuple[Line, list[Sp
         f"DC {base}{terms_words(test.target_terms)}" * bool(test.target_terms),
         _DECISIONS.get(test.decision or "", ""),
         "automatic: " * (test.decision == "automatic") + test.note,
-        edge_words(test),
+        edge_words(rules, test),
     )
     total: Span = ("" if test.total is None else f" {test.total}", "strong")
     return line((title, "strong"), f" vs DC {base}, ", outcome), [total, remarks]

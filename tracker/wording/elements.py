@@ -62,6 +62,7 @@ _MOMENTS = {
     "turn_start": "as {its} turn starts",
     "turn_end": "as {its} turn ends",
     "acts": "when {it} acts",
+    "beginning": "when {it} begins an action",
     "casting": "when {it} casts a spell",
     "aims": "when {it} aims at someone",
     "targeted": "when {it} is targeted",

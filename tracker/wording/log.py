@@ -21,6 +21,7 @@ from tracker.wording.elements import elements_words
 from tracker.wording.lines import Line, Span, line
 from tracker.wording.log_rolls import EVIDENT, RollsLog
 from tracker.wording.mob_log import gather_attacks
+from tracker.wording.own_words import reworded
 from tracker.wording.words import aside, capital, counted, gathered, listed
 
 NOTHING = line(("Nothing changes", "dim"))
@@ -125,7 +126,9 @@ class _Log(RollsLog):
 
     def rested(self, event: e.Rested) -> None:
         kind = "Long" if event.long else "Short"
-        self.rows.add((f"{kind} rest: ", "strong"), *gathered(map(self.label, event.who)))
+        self.rows.add(
+            (reworded(self.rules, f"{kind} rest: "), "strong"), *gathered(map(self.label, event.who))
+        )
 
     # Who is in the fight
 
@@ -166,7 +169,10 @@ class _Log(RollsLog):
         test = self.initiative.pop(event.who, None)
         how = aside("group" * (event.cause == "group"))
         if test:
-            how = aside(sums.working(test) * bool(test.terms or len(test.faces) > 1), sums.edge_words(test))
+            how = aside(
+                sums.working(test) * bool(test.terms or len(test.faces) > 1),
+                sums.edge_words(self.rules, test),
+            )
         result: Span = (f" {event.initiative}", "strong")
         self.rows.item("Initiative", self.label(event.who), result, how, rank=-event.initiative)
 

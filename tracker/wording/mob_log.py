@@ -70,7 +70,7 @@ def _results(rules: RuleSet, swings: Sequence[_Swing], label: Callable[[int], Sp
     spans += [(f"{missed} miss" * bool(missed), "bad"), (f" {defence}" * (not hits), "plain")]
     edges: dict[str, list[Span]] = {}
     for test in tests:
-        edges.setdefault(edge_words(test), []).append(label(test.who or 0))
+        edges.setdefault(edge_words(rules, test), []).append(label(test.who or 0))
     whose = {words: f"{plain(tuple(gathered(some)))} " * (len(edges) > 1) for words, some in edges.items()}
     spans.append(aside(*(labels + words for words, labels in whose.items() if words)))
     harms = [harm for _, taken in swings for event in taken for harm in event.harms]

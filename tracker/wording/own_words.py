@@ -10,8 +10,10 @@ _MENTIONS: dict[Feature, str] = {
     "concentration": r"concentrat",
     "bonus actions": r"^bonus$|bonus action",
     "advantage": r"advantage",
-    "classes": r"^class\b|species|feats|hit dice",
+    "classes": r"^class\b|species|feats|hit dice|half proficient",
     "challenge": r"challenge",
+    "surprise": r"surprise",
+    "passive": r"^passive\b",
 }
 
 

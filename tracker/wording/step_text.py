@@ -105,7 +105,9 @@ class StepWords:
             case a.Save():
                 return self._save(step)
             case a.Damage():
-                damage = damage_words(self.rules, step.damage) + ", halved" * step.half
+                damage = (
+                    damage_words(self.rules, step.damage) + ", halved" * step.half + ", doubled" * step.double
+                )
                 return f"{_times(step.times)}{damage}{on_itself}"
             case a.Heal():
                 limit = step.up_to and f", up to {amount_words(self.rules, step.up_to)}"

@@ -84,7 +84,9 @@ def stand_in(rules: RuleSet, creature: Creature) -> Action:
     """The attacks of a plain sword fighter of its level."""
     level = creature.level
     modifier, swings = 3 + (level >= 4) + (level >= 8), 1 + (level >= 5) + (level >= 11) + (level >= 20)
-    damage = DamagePart(f"1d8+{modifier}", "slashing" if "slashing" in rules.damage_types else "")
+    # Where actions are counted, each attack takes one, so it is the dice that grow.
+    dice, swings = (swings, 1) if rules.actions_a_turn else (1, swings)
+    damage = DamagePart(f"{dice}d8+{modifier}", "slashing" if "slashing" in rules.damage_types else "")
     bonus = proficiency_bonus(rules, creature) + modifier
     return Action(STAND_IN, (Attack(bonus, damage=(damage,), times=swings),))
 

@@ -13,7 +13,7 @@ _TYPES = "|".join((*pathfinder().damage_types, "untyped", "negative", "positive"
 DICE = r"\d{1,4}(?:d\d{1,3})?(?: ?[+-] ?\d{1,4}(?:d\d{1,3})?){0,3}"
 _PART = (
     rf"\b({DICE}) (?:additional |extra )?(persistent )?(splash )?"
-    rf"(?:({_TYPES})(?: splash)?(?: damage)?|damage)\b"
+    rf"(?:({_TYPES})( splash)?(?: damage)?|damage)\b"
 )
 DAMAGE = re.compile(rf"{_PART}(?:(?:,? and |,? plus |, ){_PART}){{0,5}}")
 HEALING = re.compile(rf"\b({DICE}) healing\b|(?:regains?|heals?|restoring) ({DICE}) (?:Hit Points|HP)")
@@ -46,12 +46,16 @@ def rounds_in(count: str, unit: str) -> int:
 
 
 def damage_in(text: str) -> tuple[DamagePart, ...]:
-    """Every part that is printed there. Splash is dealt to the target alone, and is never doubled."""
+    """Every part that is printed there. Splash is never doubled."""
     parts = []
-    for dice, persistent, splash, kind in re.findall(_PART, " ".join(text.split())):
+    for dice, persistent, splash, kind, splash_after in re.findall(_PART, " ".join(text.split())):
         kind = "" if kind == "untyped" else our_word(kind)
         try:
-            parts.append(DamagePart(parse(dice).text, kind, doubles=not splash, persistent=bool(persistent)))
+            parts.append(
+                DamagePart(
+                    parse(dice).text, kind, doubles=not (splash or splash_after), persistent=bool(persistent)
+                )
+            )
         except Refused:  # more dice than can be rolled
             return ()
     return tuple(parts)

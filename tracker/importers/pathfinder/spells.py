@@ -20,11 +20,12 @@ def spell_action(spell: Spell, name: str) -> a.Action:
         if step
         else ""
     )
+    traits = spell.traits or ("manipulate",)  # as nearly every spell is, where only its name is known
     return a.Action(
         name,
         (note(" ".join(body.split())), step) if step else (),
         "reaction" if spell.actions is None else "action",
-        qualities=qualities_in((*spell.traits, "magical", *("area-effect",) * bool(spell.area))),
+        qualities=qualities_in((*traits, "magical", *("area-effect",) * bool(spell.area))),
         area=bool(spell.area),
         range=spell.area,
         uses=spell.uses,

@@ -35,6 +35,7 @@ def strike_action(block: Block, strike: Strike, hit: tuple[a.Step, ...]) -> a.Ac
         alternatives=_other_ways(attack, traits) if damage else (),
         qualities=(
             *qualities,
+            *(a.SPLASH,) * (a.SPLASH not in qualities and not all(part.doubles for part in damage)),
             *("axe",) * ("axe" in strike.name.lower() and "pick" not in strike.name.lower()),
         ),
         range=strike.range or (f"{reach[1]} feet" if reach else ""),

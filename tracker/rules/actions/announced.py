@@ -11,7 +11,7 @@ from tracker.model.amendments import Reface
 from tracker.model.commands import AddCondition, AnnounceHit, CallSave, UseAction
 from tracker.model.events import ActionUsed, Noted, SwingsLeft
 from tracker.model.state import swing_mark
-from tracker.rules.actions.attacks import attack_key, attack_occasion, is_foiled, with_extras
+from tracker.rules.actions.attacks import attack_key, attack_occasion, is_foiled, splash, with_extras
 from tracker.rules.actions.economy import count_attack, take_actions
 from tracker.rules.actions.interpreter import follow_degree, reachable, run_steps, with_own_way
 from tracker.rules.actions.options import check_options
@@ -82,6 +82,8 @@ def _with_action(fight: Context, command: AnnounceHit, who: int) -> None:
     mods = adjusted(fight, attack_key(_HIT, who), command.mods)
     usual = next((part.type for part in attack.damage), "")
     damage = tuple(replace(part, type=part.type or usual) for part in command.damage)
+    if damage and not any(part.persistent for part in damage):  # no total can include it
+        damage += tuple(part for part in attack.damage if part.persistent)
     occasion = attack_occasion(run, _HIT, attack, fight[command.target], mods)
     outcome = _strike(fight, replace(command, damage=damage), occasion)
     follow_degree(run, _HIT, attack, command.target, outcome)
@@ -144,6 +146,9 @@ def _strike(fight: Context, command: AnnounceHit, occasion: Occasion) -> Occasio
         is_final = command.critical or fight.rules.critical_margin is None
         if tested.critical and occasion.attack and (parse(command.damage[0].dice).pools or not is_final):
             parts = with_critical_dice(occasion.attack, parts)
+            if occasion.attack.fatal and not parse(command.damage[0].dice).pools:
+                text = f"its dice become d{occasion.attack.fatal}s. Undo if the total was of other dice."
+                fight.emit(Noted(text, actor))
         if actor:
             parts = with_extras(fight, fight[actor], fight[who], occasion, parts)
         damage = roll_damage(
@@ -154,6 +159,9 @@ def _strike(fight: Context, command: AnnounceHit, occasion: Occasion) -> Occasio
         deal(fight, who, actor, damage, occasion, spare=mods.knock_out)
     elif not tested.success and actor and occasion.attack and halves_at_worst(fight, actor, occasion):
         _half_on_a_miss(fight, actor, command, occasion)
+    if a.SPLASH in occasion.qualities:
+        own = occasion.attack.damage if occasion.attack else ()
+        splash(fight, actor, who, occasion, command.damage if a.SPLASH in command.qualities else own)
     return occasion
 
 

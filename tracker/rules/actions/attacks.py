@@ -1,15 +1,16 @@
 """One attack, rolled or announced, and its damage."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
 from tracker.dice import parse
 from tracker.dice.notation import added
-from tracker.model.action import Attack
+from tracker.model.action import SPLASH, Attack, DamagePart
 from tracker.model.amendments import Adjust
 from tracker.model.commands import Mods
 from tracker.model.element import Edge, Grant
+from tracker.model.events import Noted
 from tracker.model.state import Combatant, Effect
 from tracker.rules.actions.resources import slot_for, use_traits
 from tracker.rules.actions.run import ActionRun
@@ -27,6 +28,7 @@ from tracker.rules.damage.dealing import (
     own_parts,
     retyped,
     roll_damage,
+    typed_parts,
     with_first_roll_extras,
 )
 from tracker.rules.effects.lifecycle import use_up
@@ -87,7 +89,26 @@ def strike(run: ActionRun, path: str, attack: Attack, who: int) -> Occasion:
             fight, actor, who, occasion, own_parts(attack.damage, run.situation, who)
         )
         deal(fight, who, actor, roll_damage(fight, path, actor, parts), occasion, share="half")
+    if SPLASH in occasion.qualities:
+        splash(fight, actor, who, occasion, attack.damage)
     return occasion
+
+
+def splash(
+    fight: Context, actor: int | None, who: int, outcome: Occasion, damage: Iterable[DamagePart]
+) -> None:
+    """A hit has dealt it to the target already. Only the GM knows who stands near."""
+    parts = tuple(part for part in damage if not part.doubles)
+    if not parts or not outcome.test or (outcome.test.fumble and not outcome.test.success):
+        return
+    if not outcome.test.success:
+        rolled = roll_damage(fight, outcome.path, actor, typed_parts(parts))
+        deal(fight, who, actor, rolled, outcome, cause=SPLASH)
+    elif not fight.chances:
+        amount = " and ".join(f"{part.dice} {part.type}".strip() for part in parts)
+        fight.emit(
+            Noted(f"everyone within 5 feet of {fight[who].label} takes {amount} splash damage.", actor)
+        )
 
 
 def _hit(

@@ -1,4 +1,4 @@
-"""The moment at which a spell can be stopped."""
+"""The moments at which an action or a spell can be stopped."""
 
 from tracker.model.action import Action
 from tracker.model.events import Cancelled
@@ -6,8 +6,16 @@ from tracker.model.state import slot_resource
 from tracker.rules.actions.resources import Costs
 from tracker.rules.context import Context
 from tracker.rules.effects.lifecycle import end_concentration
-from tracker.rules.elements.listening import casting_listeners
+from tracker.rules.elements.listening import casting_listeners, listeners
 from tracker.rules.elements.situation import Occasion, Uncertain
+
+
+def is_lost(fight: Context, who: int, occasion: Occasion) -> bool:
+    """Whether a trigger of its user's stops an action as it begins. It is paid for all the same."""
+    firings = list(listeners(fight, "beginning", who, None, occasion))
+    if firings and fight.chances:
+        raise Uncertain("The action may be lost.")
+    return bool(firings and fight.interrupt_with(firings))
 
 
 def countered(

@@ -199,7 +199,7 @@ def _hurt(run: ActionRun, path: str, step: a.Damage, darted: int | None) -> None
                 run.source,
                 damage,
                 run.occasion(path),
-                share="half" if step.half else "full",
+                share="half" if step.half else "double" if step.double else "full",
                 spare=run.mods.knock_out,
                 cause=step.name or run.cause,
             )

@@ -29,6 +29,7 @@ from tracker.rules.elements.predicate import number
 from tracker.rules.elements.queries import bonuses_on, forbidden_by, immunity_to
 
 _CANCELS: dict[str, Literal["action", "attack", "hit", "damage", "spell"]] = {
+    "beginning": "action",
     "casting": "spell",
     "aims": "action",
     "targeted": "action",

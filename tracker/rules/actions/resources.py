@@ -23,7 +23,7 @@ _COMES_BACK: dict[Refresh, str] = {
     "turn": "Wait until the next turn, or type",
     "round": "Wait until its turn, or type",
     "rest": "Wait until it rests, or type",
-    "day": "Wait until its next long rest, or type",
+    "day": "Wait until it has rested for the night, or type",
     "never": "To give it back, type",
 }
 _NEEDS: dict[str, Forbidden] = {"bonus": "bonus_actions", "reaction": "reactions"}

@@ -11,7 +11,7 @@ from tracker.model.events import ActionUsed, Noted, SwingsHeld
 from tracker.model.state import Combatant
 from tracker.rules.actions.attacks import attack_key, attack_occasion
 from tracker.rules.actions.casting import as_cast
-from tracker.rules.actions.countering import countered
+from tracker.rules.actions.countering import countered, is_lost
 from tracker.rules.actions.economy import cool_down, take_actions
 from tracker.rules.actions.interpreter import needs_target, run_action, with_own_way
 from tracker.rules.actions.options import check_options, check_ways, note_unused
@@ -178,7 +178,9 @@ def _begin(run: ActionRun, options: tuple[str, ...], costs: Costs) -> None:
         occasion = run.occasion("acts")
         occasion.options = options
     fight.emit(ActionUsed(run.actor, action.name, tuple(run.targets.named), options, run.slot), occasion)
-    if action.level is not None and run.actor in fight.heard["casting"]:
+    if run.actor in fight.heard["beginning"] and is_lost(fight, run.actor, run.occasion("beginning")):
+        run.stopped = True
+    elif action.level is not None and run.actor in fight.heard["casting"]:
         owed = countered(fight, run.actor, action, run.slot, costs, str(run.actor))
         run.stopped, costs = owed is not None, costs if owed is None else owed
     if costs:

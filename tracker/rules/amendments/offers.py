@@ -37,7 +37,7 @@ class Offer(NamedTuple):
 
     label: str
     amendment: AnyAmendment
-    needs: str = ""  # "defence", "mods", "typed", "setback" or "to"
+    needs: str = ""  # "defence", "amount", "mods", "typed", "setback" or "to"
 
 
 class KeyedRoll(NamedTuple):
@@ -104,7 +104,7 @@ def offers(rules: RuleSet, before: State, after: State, entry: Entry) -> list[Of
     for event in entry.events:
         if isinstance(event, e.DamageTaken) and event.amount and event.who in before.creatures:
             words += _against_damage(rules, before, after, event)
-    corrections += _misses(before, after, entry)
+    corrections += _misses(rules, before, after, entry)
     for rolled in rolls_in(entry.events):
         owner = f"{after.creatures[rolled.who].label}'s " if rolled.who else ""
         label = f"Type in {owner}{rolled.role} ({rolled.roll.dice}: {rolled.roll.total})"
@@ -142,14 +142,17 @@ def free_reactions(rules: RuleSet, state: State) -> Iterator[tuple[Combatant, Ac
                 yield who, action
 
 
-def _misses(before: State, after: State, entry: Entry) -> Iterator[Offer]:
+def _misses(rules: RuleSet, before: State, after: State, entry: Entry) -> Iterator[Offer]:
     """A defence that was forgotten, and a wrong target."""
     hurt = (
         event for event in entry.events if type(event) is e.DamageTaken and event.amount and not event.set
     )
     for who in dict.fromkeys(event.who for event in hurt if event.who in before.creatures):
         if not any(isinstance(amendment, Resist) and amendment.who == who for amendment in entry.amendments):
-            yield Offer(f"{after.creatures[who].label} resists this damage", Resist("", who))
+            label, needs = after.creatures[who].label, "amount" * rules.flat_defences
+            yield Offer(f"{label} resists this damage", Resist("", who), needs)
+            if needs:
+                yield Offer(f"{label} has a weakness to this damage", Resist("", who, "vulnerable"), needs)
     for who in aimed_at(entry):
         yield Offer(f"Aim it at another than {after.creatures[who].label}", Retarget("", who, who), "to")
 

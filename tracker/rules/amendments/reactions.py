@@ -65,7 +65,7 @@ def react_to_attack(fight: Context, key: str, who: int) -> Combatant:
 def with_forgotten_defences(fight: Context, target: Combatant, key: str) -> Combatant:
     """The target as the damage with this key finds it."""
     forgotten = tuple(
-        DamageRule(amendment.change, amendment.only)
+        DamageRule(amendment.change, amendment.only, amount=str(amendment.amount or ""))
         for amendment in (*fight.amended(Resist, ""), *fight.amended(Resist, key))
         if amendment.who == target.id
     )

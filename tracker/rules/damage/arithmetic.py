@@ -69,8 +69,9 @@ def with_critical_dice(attack: Attack, parts: list[Sourced]) -> list[Sourced]:
     """The damage of a critical hit by a `deadly` or a `fatal` attack."""
     (source, first), *others = parts
     extras = [("deadly", attack.deadly)] if attack.deadly else []
-    if attack.fatal and (pools := parse(first.dice).pools):
-        first = replace(first, dice=first.dice.replace(f"d{pools[0].sides}", f"d{attack.fatal}", 1))
+    if attack.fatal:
+        for pool in parse(first.dice).pools[:1]:
+            first = replace(first, dice=first.dice.replace(f"d{pool.sides}", f"d{attack.fatal}", 1))
         extras.append(("fatal", f"1d{attack.fatal}"))
     added = [(name, DamagePart(dice, first.type, doubles=False)) for name, dice in extras]
     return [(source, first), *others, *added]

@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from typing import Self
 
-from msgspec.structs import replace
-
 from tracker.dice import parse
 from tracker.dice.notation import added
 from tracker.dice.rolling import average
@@ -17,36 +15,33 @@ from tracker.rules.damage.arithmetic import Share
 from tracker.rules.effects.lifecycle import add_effect, end_effects
 from tracker.rules.elements.queries import immunity_to
 
-_WHOLE, _HALF = "persistent", "half_persistent"  # kinds of modifier
+_WHOLE, _HALF, _DOUBLE = "persistent", "half_persistent", "double_persistent"  # kinds of modifier
+_TIMES = {_WHOLE: 1, _HALF: 0.5, _DOUBLE: 2}
 
 
 class WithPersistent(dict[str, int]):
     """Damage by type that has been rolled, and the persistent parts that came with it."""
 
-    parts: tuple[DamagePart, ...] = ()
+    parts: tuple[tuple[DamagePart, bool], ...] = ()  # each with whether a critical hit doubles it
 
     @classmethod
     def adding(cls, amounts: dict[str, int], part: DamagePart, *, doubled: bool) -> Self:
         more = cls(amounts)
-        more.parts = (*getattr(amounts, "parts", ()), _doubled(part) if doubled else part)
+        more.parts = (*getattr(amounts, "parts", ()), (part, doubled))
         return more
 
 
-def _doubled(part: DamagePart) -> DamagePart:
-    return replace(part, dice=added(parse(part.dice), parse(part.dice), 1).text)
-
-
-def persist(fight: Context, who: int, source: int | None, parts: Iterable[DamagePart], share: Share) -> None:
+def persist(
+    fight: Context, who: int, source: int | None, parts: Iterable[tuple[DamagePart, bool]], share: Share
+) -> None:
     """Of one type, only the higher on average stays."""
-    for part in parts if fight[who].status != "dead" else ():
+    for part, doubled in parts if fight[who].status != "dead" else ():
         name = f"persistent {part.type or 'damage'}"
         if immunity_to(fight, fight[who], part.type):
             fight.emit(EffectResisted(who, name))
             continue
-        dice = _doubled(part).dice if share == "double" else part.dice
-        modifier = Modifier(
-            _HALF if share == "half" else _WHOLE, only=(part.type,) * bool(part.type), amount=dice
-        )
+        kind = _HALF if share == "half" else _DOUBLE if doubled or share == "double" else _WHOLE
+        modifier = Modifier(kind, only=(part.type,) * bool(part.type), amount=part.dice)
         new = Effect(0, name, elements=(modifier,), source=source, tags=(_WHOLE,))
         old = [effect for effect in fight[who].effects if effect.name == name]
         if any(_mean(effect) >= _mean(new) for effect in old):
@@ -58,7 +53,7 @@ def persist(fight: Context, who: int, source: int | None, parts: Iterable[Damage
 
 def _mean(effect: Effect) -> float:
     return sum(
-        average(added(parse("0"), parse(element.amount), 2)) / (4 if element.kind == _HALF else 2)
+        average(added(parse("0"), parse(element.amount), 2)) / 2 * _TIMES[element.kind]
         for element in effect.elements
-        if isinstance(element, Modifier) and element.kind in (_WHOLE, _HALF)
+        if isinstance(element, Modifier) and element.kind in _TIMES
     )

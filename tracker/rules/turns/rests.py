@@ -1,5 +1,7 @@
 """Short and long rests."""
 
+from math import prod
+
 from msgspec.structs import replace
 
 from tracker.errors import Refused
@@ -16,9 +18,11 @@ from tracker.rules.context import Context
 from tracker.rules.damage import hit_points
 from tracker.rules.effects.lifecycle import ease, end_concentration, end_effects, set_max_hp
 from tracker.rules.elements.pools import remaining
+from tracker.rules.elements.predicate import number
 from tracker.rules.elements.queries import forbidden_by
+from tracker.rules.elements.situation import Situation
 
-SHORT_REST, LONG_REST = 600, 4800  # rounds
+LONG_REST = 4800  # rounds
 
 
 def rest(fight: Context, command: Rest) -> None:
@@ -37,7 +41,7 @@ def rest(fight: Context, command: Rest) -> None:
     if not resting:
         return
     fight.emit(e.Rested(tuple(resting), command.long))
-    over_by = max(fight.state.round, 1) + (LONG_REST if command.long else SHORT_REST)
+    over_by = max(fight.state.round, 1) + (LONG_REST if command.long else fight.rules.short_rest)
     periods: tuple[Refresh, ...] = (
         ("turn", "round", "rest", "day") if command.long else ("turn", "round", "rest")
     )
@@ -113,6 +117,10 @@ def _sleep(fight: Context, who: int) -> None:
     sleeper = fight[who]
     if bar := forbidden_by(fight, sleeper, "healing") or forbidden_by(fight, sleeper, "healing_sleep"):
         fight.emit(e.Noted(f"{sleeper.label} regains no hit points: {bar.cause}."))
+        return
+    if factors := [number(amount, Situation(fight, sleeper)) for amount in fight.rules.sleep_heals]:
+        if sleeper.hp < sleeper.max_hp:
+            hit_points.heal(fight, who, prod(factors), None, " × ".join(map(str, factors)))
         return
     hit_points.set_hp(fight, who, sleeper.max_hp, "rest")
     hit_points.get_up(fight, who)

@@ -27,6 +27,7 @@ _KNOWN_AT: dict[str, w.Known] = {
     **dict.fromkeys(
         (
             "acts",
+            "beginning",
             "casting",
             "heals",
             "aims",

@@ -72,6 +72,9 @@ def check_rule_set(rules: RuleSet) -> None:
     known_words(given(rules.dying.track), with_levels, "a condition with levels", ("dying", "track"))
     for field in ("track_extra", "track_limit"):
         check_amount(rules, getattr(rules.dying, field), OWN, ("dying", field), dice=False)
+    for amount in rules.sleep_heals:
+        check_amount(rules, amount, OWN, ("sleep_heals",), dice=False)
+    check_range(rules.short_rest, 1, 4800, "The rounds of a short rest", ("short_rest",))
     if rules.dying.moves_up and not rules.dying.track:
         raise Misfit('This does nothing without "track".', ("dying", "moves_up"))
     if rules.shelf and not rules.shelf.isalnum():

@@ -139,11 +139,19 @@ class StepChecker(ABC):
                 moments = set(setting.trigger.on) if setting.trigger else {""}
                 aimless = step.reflects and moments - {"targeted", "before_attacked"}
                 w.refuse_if(aimless, 'Only a trigger on "targeted" or "before_attacked" can reflect.', place)
-                stray = moments - {"casting", "aims", "targeted", "before_attacked", "hit", "before_damage"}
+                stray = moments - {
+                    "beginning",
+                    "casting",
+                    "aims",
+                    "targeted",
+                    "before_attacked",
+                    "hit",
+                    "before_damage",
+                }
                 w.refuse_if(
                     stray,
-                    'Only a trigger on "casting", "aims", "targeted", "before_attacked", "hit" or '
-                    '"before_damage" can cancel.',
+                    'Only a trigger on "beginning", "casting", "aims", "targeted", "before_attacked", '
+                    '"hit" or "before_damage" can cancel.',
                     place,
                 )
             case a.Use() if self.creature:

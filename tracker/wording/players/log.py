@@ -12,6 +12,7 @@ from tracker.rules.turns.order import HORDE
 from tracker.wording.arithmetic import contest_verdict, title_of, verdict
 from tracker.wording.lines import Role, Span
 from tracker.wording.log_rows import Row, Rows
+from tracker.wording.own_words import reworded
 from tracker.wording.players.allow_list import AllowList, Health, Seen, Vitals
 from tracker.wording.players.effects import PublicEffects
 from tracker.wording.words import STATUSES, aside, death_saves, gathered, joined, side_role
@@ -87,7 +88,9 @@ class PublicLog:
             self.beaten[event.who] = event.beaten
         elif type(event) is e.Rested and (resting := list(filter(self.sight.in_party, event.who))):
             kind = "Long" if event.long else "Short"
-            self.rows.add((f"{kind} rest: ", "strong"), *gathered(map(self.label, resting)))
+            self.rows.add(
+                (reworded(self.sight.rules, f"{kind} rest: "), "strong"), *gathered(map(self.label, resting))
+            )
 
     def _announce(self) -> None:
         """The line of an action that is not an attack."""

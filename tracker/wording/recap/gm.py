@@ -146,7 +146,9 @@ class _Rolls:
             total=test.total,
             needed=test.target,
             result=result_word(test.kind, test.success, test.critical, test.fumble),
-            note="; ".join(filter(None, (test.cause, test.decision, edge_words(test), test.note))),
+            note="; ".join(
+                filter(None, (test.cause, test.decision, edge_words(self.rules, test), test.note))
+            ),
         )
         for term in test.terms:
             if term.roll:

@@ -39,7 +39,10 @@ export function showAsk() {
 
 function formula({ edge, bonus = 0, extra = [] }) {
   const added = extra.map((dice) => (dice.startsWith("-") ? `− ${dice.slice(1)}` : `+ ${dice}`));
-  const how = edge ? `, with ${edge > 0 ? "advantage" : "disadvantage"}` : "";
+  const named = table.fight.lacks.includes("advantage")
+    ? `, twice: the ${edge > 0 ? "higher" : "lower"} counts`
+    : `, with ${edge > 0 ? "advantage" : "disadvantage"}`;
+  const how = edge ? named : "";
   return ["d20", bonus && signed(bonus), ...added].filter(Boolean).join(" ") + how;
 }
 

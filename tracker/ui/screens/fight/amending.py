@@ -103,6 +103,8 @@ class _Amending:
         match offer.needs:
             case "defence":
                 ask_for(f"More {screen.rules.defence}", "5", _number)
+            case "amount":
+                ask_for("How much", "5", _positive)
             case "mods":
                 ask_for("Bonus", "+2, -1 or 1d4", lambda text: c.Mods(bonuses=(parse(text).text,)))
             case "setback":
@@ -162,6 +164,12 @@ def _reactions(screen: FightControls) -> Iterator[Choice]:
             yield Choice(
                 f"{who.label} reacts with {action.name}", partial(take_over, who, action), about=action.text
             )
+
+
+def _positive(text: str) -> int:
+    if (amount := _number(text)) < 1:
+        raise Refused("Type a number above 0, such as 5.")
+    return amount
 
 
 def _number(text: str) -> int:

@@ -18,6 +18,7 @@ from tracker.ui.screens.fight import acting, briefing, keys
 from tracker.ui.screens.fight.action_list import action_list
 from tracker.ui.screens.fight.actions import FightActions
 from tracker.wording.lines import plain
+from tracker.wording.own_words import reworded
 from tracker.wording.turn import passive_line, summary_lines
 
 _POLL = 0.3  # seconds between looks at the journal, for another GM terminal's entries
@@ -103,7 +104,7 @@ class FightScreen(FightActions):
         )
 
     def status(self) -> Row:
-        badges: list[Row] = [((f" {words} ", "badge"),) for words in self.aim.pending()]
+        badges: list[Row] = [((f" {reworded(self.rules, words)} ", "badge"),) for words in self.aim.pending()]
         lead: Row = (("Next roll: ", "strong"), *joined(badges, " ")) if badges else ()
         return joined([lead, self.alert(), self._words()[1]], "  ")
 

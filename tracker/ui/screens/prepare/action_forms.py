@@ -17,6 +17,7 @@ from tracker.ui.dialogs.base import Dialog
 from tracker.ui.rows import Row
 from tracker.ui.screens.prepare.stat_forms import USES, check_part
 from tracker.ui.screens.prepare.table_form import Slot, TableForm, flag, merged
+from tracker.wording.own_words import reworded
 from tracker.wording.statblock import action_summary
 
 # What a new action of each sort asks for: the field that it needs, and then the other usual ones.
@@ -189,7 +190,8 @@ def new_action_form(
         actions = (action, *creature.actions) if sort == "Multiattack" else (*creature.actions, action)
         return replace(creature, actions=actions)
 
-    name = sort if sort == "Multiattack" and sort not in creature.actions_by_name else ""
+    usual = reworded(rules, sort)
+    name = usual if sort == "Multiattack" and usual not in creature.actions_by_name else ""
     return _form(rules, creature, a.Action(name), place, accept, asks=SORTS[sort])
 
 

@@ -113,7 +113,7 @@ class EditorScreen(Browser[Part]):
         def ask(sort: str) -> None:
             self.open(action_forms.new_action_form(self.rules, self.creature, sort, self._with_new))
 
-        choices = [Choice(sort, partial(ask, sort)) for sort in action_forms.SORTS]
+        choices = [Choice(reworded(self.rules, sort), partial(ask, sort)) for sort in action_forms.SORTS]
         self.open(Menu("New action", [*choices, Choice("A spell from the library", self._add_spell)]))
 
     def _add_spell(self) -> None:
