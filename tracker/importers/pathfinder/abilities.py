@@ -36,9 +36,9 @@ _CHECK = re.compile(
 )
 _RECHARGE = re.compile(r"[^,;]*?can(?:'t|not) [^,;]{1,100}? for (\d{1,2}(?:d\d{1,2})?) (round|minute)s?\.")
 _CONTINGENT = re.compile(
-    r"^(?:If (?!(?:the \w+|it|they) fails? an? DC)|When|While|On a|As long|Each time|At the)"
+    r"^(?:If (?!(?:the \w+|it|they) fails? an? DC)|When|While|On a|As long|Each time|At the|After that)"
     r"|\b(?:enters?|begins?|starts?|ends?) (?:its|their|the) |that "
-    r"(?:enters|moves|touches)|each time|for every|Strike"
+    r"(?:enters|moves|touches)|each time|for every|Strike|\bwhen it \w+s\b"
 )
 _RULES_TALK = re.compile(
     rf"(?i)\b(?:{CONDITIONS}|strikes?|strides?|steps?|fl(?:y|ies)|if|only"

@@ -5,7 +5,7 @@ import re
 from msgspec.structs import replace
 
 from tracker.importers.pathfinder.block import Ability
-from tracker.importers.pathfinder.outcomes import has_no_end, read_outcome
+from tracker.importers.pathfinder.outcomes import changed_by, has_no_end, read_outcome
 from tracker.importers.pathfinder.phrases import SAVE, SPAN, note, rounds_in
 from tracker.model import action as a
 
@@ -57,8 +57,12 @@ def _stage(name: str, text: str, earlier: list[a.Stage]) -> a.Stage:
         text = text[: lasts.start()]
     if (same := re.fullmatch(r"(?i)as stage (\d)\W*", text)) and 0 < int(same[1]) <= len(earlier):
         return a.Stage(earlier[int(same[1]) - 1].steps, rounds)
+    read = read_outcome(text, name)
+    like = re.fullmatch(r"(?i)as stage (\d),? (?:but|except) (.*)", text)
+    if like and 0 < int(like[1]) <= len(earlier):
+        read = changed_by(earlier[int(like[1]) - 1].steps, like[2], name) or read
     steps = (
         replace(step, during=name) if isinstance(step, a.AddEffect) and has_no_end(step) else step
-        for step in read_outcome(text, name).steps
+        for step in read.steps
     )
     return a.Stage((*steps, *extra), rounds)

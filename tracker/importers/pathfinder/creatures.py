@@ -42,10 +42,16 @@ _ONLY_SOMETIMES = re.compile(
     r"(?i)\b(?:critical(?:ly)? hits?|living|undead|holy|unholy|if|only|except|immune|can(?!'))\b"
 )
 _AURA_MOMENTS: dict[el.Moment, str] = {
-    "effect_begins": r"\benter(?:s|ing)?\b",
+    "effect_begins": r"\benter(?:s|ing)?\b|\bmoves? into\b",
     "turn_start": r"(?:starts?|begins?|start of) (?:its|their) turn",
     "turn_end": r"(?:ends?|end of) (?:its|their) turn",
 }
+_AURA = re.compile(r"(?s)\d{1,4} feet\b.*\b(?:aura|emanation)\b")
+_AT_DEATH = re.compile(
+    r"When (?:killed|a creature (?:slays|kills) the"
+    r"|[\w' -]{1,40} (?:dies|is (?:killed|slain|destroyed|reduced to 0)))"
+)
+_ON_A_HIT = re.compile(r"\b(?:hits?|damaged|damages)\b")
 _SHOWN_ELSEWHERE = re.compile(r"(?i)regeneration \d|fast healing \d|[+-]\d status to all|shield block$")
 _FEROCITY = el.Trigger(
     ("drops",),
@@ -146,12 +152,18 @@ class _Builder:
                 yield ability
 
     def _on_a_hit(self, strike: Strike) -> tuple[a.Step, ...]:
-        return tuple(
-            a.Use(self.automatic[folded(name)])
-            if folded(name) in self.automatic
-            else note(f"{name} may follow.")
-            for name in strike.effects
-        )
+        listed = {folded(name): name for name in strike.effects}
+        steps = [
+            a.Use(self.automatic[key]) if key in self.automatic else note(f"{name} may follow.")
+            for key, name in listed.items()
+        ]
+        weapon = re.compile(rf"\b{re.escape(strike.name.lower().removesuffix('s'))}")
+        for ability in self.block.abilities:  # a file does not list with a Strike all that hangs on it
+            opening, key = ability.text.lower().partition(".")[0], folded(ability.name)
+            is_rider = ability.kind == "passive" and _ON_A_HIT.search(opening) and weapon.search(opening)
+            if is_rider and key in self.actions and key not in listed:
+                steps.append(note(f"{ability.name} may follow."))
+        return tuple(steps)
 
     def _gear(self) -> Iterable[el.Element]:
         block = self.block
@@ -209,10 +221,11 @@ class _Builder:
         reading.later = [(sentence, self._linked([step])[0]) for sentence, step in reading.later]
         self.doubts += [f"{name}: {doubt}" for doubt in reading.doubts]
         runs = any(not isinstance(step, a.Note) for step in reading.steps)
-        if ability.kind == "passive" and (not runs or "aura" in ability.traits):
+        if ability.kind == "passive" and (not runs or "aura" in ability.traits or _AURA.match(text)):
             self._passive(ability, reading, runs=runs)
         else:
             self._active(ability, reading, runs=runs)
+        parted = []
         for sentence, step in reading.later:
             is_attack = isinstance(step, a.Attack)
             later = a.Action(
@@ -220,6 +233,10 @@ class _Builder:
             )
             added = self._add(self._checked(replace(later, area=self._is_area(sentence) and not is_attack)))
             self.left.append(f"{added.name}, when you use it: {sentence}")
+            parted.append(added.name)
+        if parted and (main := self.actions.get(folded(name))) and main.name not in parted:
+            pointer = note(f"For {'the rest' if main.steps else 'its rolls'}, use {' or '.join(parted)}.")
+            self.actions[folded(name)] = replace(main, steps=(*(main.steps or (note(text),)), pointer))
         for sentence, bonuses in reading.extra_damage:
             self._extra_damage(
                 ability, sentence, bonuses, len(reading.extra_damage) + len(reading.later) + runs == 1
@@ -240,9 +257,7 @@ class _Builder:
         headings = reading.headings
         frequency = _FREQUENCY.match(headings.get("Frequency", ""))
         asks = [note(f"{name}: {headings[name]}") for name in ("Trigger", "Requirement") if name in headings]
-        pointers = [
-            note(f"{sentence} (An action of its own has that roll.)") for sentence in dict(reading.later)
-        ]
+        pointers = [note(sentence) for sentence in dict(reading.later)]
         pointers += [note(sentence) for sentence, _ in reading.extra_damage]
         area = _AREA.search(ability.text)
         kinds: dict[str, a.ActionKind] = {"reaction": "reaction", "passive": "trait"}
@@ -272,10 +287,9 @@ class _Builder:
         )
         if ability.kind == "passive" and action.steps and not _ONLY_SOMETIMES.search(opening):
             self.automatic[folded(ability.name)] = action.name
-        if ability.kind == "passive" and re.match(
-            r"When (?:killed|[\w' -]{1,40} (?:dies|is (?:killed|slain|destroyed)))", ability.text
-        ):
-            reminder = el.Trigger(("dies",), (note(f"use {action.name} on those in its reach."),))
+        if ability.kind == "passive" and (death := _AT_DEATH.match(ability.text)):
+            whom = "its slayer" if death[0].endswith(" the") else "those in its reach"
+            reminder = el.Trigger(("dies",), (note(f"use {action.name} on {whom}."),))
             self.traits.append(Trait(action.name, "When it dies.", (reminder,)))
 
     def _passive(self, ability: Ability, reading: Reading, *, runs: bool) -> None:
@@ -301,7 +315,7 @@ class _Builder:
         spared = tuple(str(clause).replace("other ", "") for step in rolls for clause in step.when)
         trigger = el.Trigger(
             moments or ("effect_begins", "turn_start"),
-            tuple(replace(step, when=()) for step in rolls),
+            tuple(replace(step, when=()) for step in reading.steps if not _says_when(step)),
             once_a_turn=True,
             qualities=qualities_in(ability.traits),
             when=spared,
@@ -311,7 +325,7 @@ class _Builder:
         reach = re.match(r"\d{1,4} feet", ability.text) if is_bare and is_all else None
         name, text = (f"{ability.name} ({reach[0]})", "") if reach else (ability.name, ability.text)
         self.traits.append(Trait(name, text, (el.Area((trigger,)),)))
-        self._report(ability.name, [step for step in reading.steps if step != note(lead)])
+        self._report(ability.name, [step for step in reading.steps if not _says_when(step)])
 
     def _extra_damage(
         self, ability: Ability, sentence: str, bonuses: tuple[el.Bonus, ...], is_all: bool
@@ -333,6 +347,13 @@ class _Builder:
         elif all(trait.name != name for trait in others):
             self.traits = [*others, Trait(name, ability.text if is_all else sentence, bonuses, optional=True)]
             self.left.append(f"{name}, when you name it: {sentence}")
+
+
+def _says_when(step: a.Step) -> bool:
+    """Whether it is an aura's note that gives only its reach, or the roll that the aura makes by itself."""
+    if not isinstance(step, a.Note):
+        return False
+    return bool(re.fullmatch(r"\d+ feet\.?", step.text) or SAVE.search(step.text) or DAMAGE.search(step.text))
 
 
 def _lead(text: str) -> str:

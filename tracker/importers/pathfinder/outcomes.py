@@ -5,6 +5,7 @@ result comes up.
 """
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -20,39 +21,63 @@ from tracker.importers.pathfinder.phrases import (
     sentences,
 )
 from tracker.model import action as a
+from tracker.model.element import DamageRule
+
+MOVED = "The target is"  # opens the note of a push, which leaves the GM only the map
 
 # These have their own way of ending, so a duration that closes a list of conditions is not theirs.
 ENDS_BY_ITSELF = ("frightened", "sickened", "prone", "drained", "doomed", "wounded", "stunned", "fatigued")
 
 _LEAD = (
-    r"(?:(?:the|that|a) (?:\w+ )?(?:creature|target|victim)s? |it |they )?(?:also |then |instead )?"
+    r"(?:(?:the|that|a) (?:\w+ )?(?:creature|target|victim)s? |it ?|they ?)?(?:also |then |instead )?"
     r"(?:(?:is|are|be|becomes?|becoming|gains?|takes?|taking|falls?|'s|'re) )?(?:also |then )?(?:knocked )?"
-    r"(?:an additional )?"
+    r"(?:an additional |automatically |instantly )?"
 )
-_UNTIL = r"until the (start|beginning|end) of (its|their|your|the [\w' -]{1,30}'s) next turn"
+_UNTIL = r"until (?:the (start|beginning|end) of )?(its|their|your|the [\w' -]{1,30}'s) next turn"
 _PIECE = re.compile(
-    rf"{_LEAD}(?:the )?(?P<name>{CONDITIONS})(?: (?P<level>\d))?(?: condition)?"
+    rf"{_LEAD}(?:the |permanently )?(?P<name>{CONDITIONS})(?: (?P<level>\d))?(?: condition)?"
+    r"(?: (?:by|with) the (?!end|start)\w+(?: (?!for|until)\w+)?)?"
     rf"(?: (?:for (?P<span>{SPAN})|for (?P<dice>\dd\d{{1,2}}) (?P<unit>round"
     rf"|minute|hour|day)s|(?P<until>{_UNTIL})|(?P<ever>permanently)"
-    rf"|for as long as (?:it's|it is|they're|they are) (?P<during>{CONDITIONS})))?"
-    r"(?: \(escape dc (?P<escape>\d{1,2})\))?"
+    rf"|(?:for )?as long as (?:it's|it is|it remains|they're|they are|they remain)"
+    rf" (?P<during>{CONDITIONS})))?"
+    r"(?: (?:until (?:it|they) (?:escapes?|gets? free) )?\(escape dc (?P<escape>\d{1,2})\))?"
 )
+_MOVED = re.compile(rf"{_LEAD}((?:pushed|pulled|shoved)(?: back)? \d{{1,3}} feet(?: away| back)?)")
+_SLOWER = re.compile(
+    rf"{_LEAD}(?:an? )?[-–](?P<feet>\d{{1,2}})-foot (?P<type>status |circumstance )?"
+    rf"penalty to (?:its|their|all) speeds? for (?P<span>{SPAN})"
+)
+_WEAKER = re.compile(rf"{_LEAD}weakness to (\w+) (\d{{1,2}}) with an unlimited duration")
 _IMMUNE = re.compile(rf"{_LEAD}temporarily immune(?: to (?!being)[\w' -]{{1,50}}?)? for {SPAN}")
 _NOTHING = re.compile(
-    rf"{_LEAD}(?:unaffected|no (?:ill )?effects?|no damage|carrier with no (?:ill )?effects?)"
+    rf"{_LEAD}(?:unaffected|no (?:ill )?effects?|no damage|carrier(?: with no (?:ill )?effects?)?)"
 )
 _SHARE = re.compile(rf"{_LEAD}(half|full|double)(?: the)?(?: \w+)? damage")
-_DEAD = re.compile(rf"{_LEAD}(?:dead|death|dies)")
+_DEAD = re.compile(rf"{_LEAD}(?:dead|death|dies?)")
 _BETWEEN = re.compile(r",? and |,? plus |, ")
 _QUALIFIED = re.compile(
     r"\b(?:if|unless|while|until|instead|or|when|except|but|each|per|against|to|only|long)\b|[(;:]"
 )
 _CONDITIONAL = re.compile(r"\b(?:if|unless|instead|when|except|critical)\b")
 _EXPOSED = re.compile(rf"{_LEAD}exposed to (?:its |their |the )?([\w' -]{{3,50}})")
-_FLAVOUR = re.compile(r",? (?:as (?:it|they) |from the |by the |due to |with (?:fear|pain))[a-z' ]{1,60}$")
+_FLAVOUR = re.compile(
+    r",? (?:as (?:it|its|they|their|the) |from the |by the |due to |with (?:fear|pain))[a-z' ]{1,60}$"
+)
 _CRITICALLY = re.compile(
     r" ?\((?:or |and )?([^()]{1,150}?),? on a critical failure\)|,? or ([^(),]{1,100}?) on a critical failure"
 )
+
+_THEN_CRITICALLY = re.compile(
+    r"([^;()]{1,200}?)(?:; on a critical failure,|, and if (?:it|they) critically fails?,"
+    r"| \(on a critical failure,) ([^;()]{1,200})\)?"
+)
+_LONGER = re.compile(
+    rf"(?:for|the duration is|it lasts(?: for)?) {SPAN}|the (?:effect is permanent|duration is unlimited)"
+)
+_CANNOT = re.compile(r"(?:the (?:creature|target)|it|they) can't ")
+
+Steps = tuple[a.Step, ...]
 
 
 class Outcome(NamedTuple):
@@ -74,14 +99,14 @@ def read_outcome(text: str, ability: str) -> Outcome:
 
 
 def _read_sentence(sentence: str, ability: str) -> Outcome:
-    clause = sentence.lower()
+    clause = re.sub(rf"^(for {SPAN}), (?P<what>[^,]+)$", r"\g<what> \1", sentence.lower())
     if (flavour := _FLAVOUR.search(clause)) and not re.search(
-        rf"{CONDITIONS}|turn|round|can't|\bcan\b", flavour[0]
+        rf"{CONDITIONS}|turn|round|can't|\bcan\b|\d|spell|effect", flavour[0]
     ):
         clause = clause[: flavour.start()]
     steps: list[a.Step] = []
     unread, share = [], ""
-    for piece in _BETWEEN.split(clause):
+    for piece in _BETWEEN.split(clause.replace(", and it's ", " and is ")):
         if found := _SHARE.fullmatch(piece):
             share = found[1]
         elif (read := _read_piece(piece, ability)) is None:
@@ -105,6 +130,15 @@ def _read_piece(piece: str, ability: str) -> tuple[a.Step, ...] | None:
         return (a.Use(found[1]),)  # by a name that `creatures` must still find
     if _DEAD.fullmatch(piece):
         return (a.Fate("dead"),)
+    if found := _MOVED.fullmatch(piece):
+        return (note(f"{MOVED} {found[1]}."),)
+    if found := _SLOWER.fullmatch(piece):
+        count, unit = found["span"].split()
+        lasts = a.Duration(rounds_in(count, unit.removesuffix("s")))
+        return (a.AddEffect(f"-{found['feet']} feet {found['type'] or ''}Speed", lasts),)
+    if (found := _WEAKER.fullmatch(piece)) and found[1] in pathfinder().damage_types:
+        weakness = DamageRule("vulnerable", (found[1],), amount=found[2])
+        return (a.AddEffect(ability, elements=(weakness,)),)
     if found := _IMMUNE.fullmatch(piece):
         return (a.AddEffect(immunity(ability), a.Duration(rounds_in(found[1], found[2]))),)
     if (
@@ -154,9 +188,52 @@ def _sharing_duration(earlier: list[a.Step], last: tuple[a.Step, ...]) -> list[a
     ]
 
 
-def read_failure(text: str, ability: str) -> tuple[tuple[a.Step, ...], tuple[a.Step, ...] | None]:
+def _is_unread(steps: Iterable[a.Step]) -> bool:
+    return any(isinstance(step, a.Note) and not step.text.startswith(("Also", MOVED)) for step in steps)
+
+
+def changed_by(steps: Steps, change: str, ability: str) -> Outcome | None:
+    """One result by how it differs from another, as after "As failure, but", if that is understood."""
+    change = change.strip(" .")
+    if found := _LONGER.fullmatch(change.lower()):
+        timed = [step for step in steps if isinstance(step, a.AddEffect) and step.duration.rounds]
+        timed = [step for step in timed if step.name != immunity(ability)]
+        if not timed or any(isinstance(step, a.Note) for step in steps):
+            return None
+        lasts = a.Duration(rounds_in(found[1], found[2]) if found[1] else None)
+        return Outcome(tuple(replace(step, duration=lasts) if step in timed else step for step in steps))
+    if _CANNOT.match(change):
+        return Outcome((*steps, note(f"But {change}.")))
+    new = read_outcome(change, ability)
+    effects = {step.name: step for step in new.steps if isinstance(step, a.AddEffect)}
+    if len(effects) < len(new.steps) or _is_unread(steps):
+        return None
+    kept: list[a.Step] = []
+    for step in steps:
+        if isinstance(step, a.AddEffect) and (other := effects.pop(step.name, None)):
+            is_timed = other.duration != a.Duration()
+            kept.append(other if is_timed else replace(other, duration=step.duration, during=step.during))
+        elif isinstance(step, a.Damage) and new.share == "double" and not step.half:
+            kept.append(replace(step, double=True))
+        else:
+            kept.append(step)
+    if effects and "also" not in change and len(effects) == len(new.steps):
+        return None  # it may be meant in place of the others
+    return Outcome((*kept, *effects.values()), new.share)
+
+
+def read_failure(text: str, ability: str) -> tuple[Steps, Steps | None]:
     """For a failure and a critical one, from such as "is slowed 1 (slowed 2 on a critical failure)"."""
     text = text.strip(" .,")
+    if found := _THEN_CRITICALLY.fullmatch(text):
+        usual = read_outcome(found[1], ability).steps
+        alone, changed = read_outcome(found[2], ability).steps, changed_by(usual, found[2], ability)
+        is_whole = bool(alone) and not any(isinstance(step, a.Note) for step in alone)
+        if is_whole and "also" not in found[2] and len(usual) == 1:
+            changed = Outcome(alone)
+        if changed and not _is_unread(usual):
+            return usual, changed.steps
+        return (note(f"{text}."),), None
     found = _CRITICALLY.search(text)
     if not found:
         return read_outcome(text, ability).steps, None
@@ -165,6 +242,10 @@ def read_failure(text: str, ability: str) -> tuple[tuple[a.Step, ...], tuple[a.S
     names = [name for name in re.findall(CONDITIONS, worse.lower()) if name in before.lower()]
     if re.fullmatch(f"(?:for )?{SPAN}", worse) and len(re.findall(SPAN, before)) == 1:
         critical = re.sub(SPAN, worse.removeprefix("for "), before)
+    elif re.fullmatch(r"\d+ feet", worse) and before.count(" feet") == 1:
+        critical = re.sub(r"\d+ feet", worse, before)
+    elif worse.startswith("double damage") and not after and (changed := changed_by(usual, worse, ability)):
+        return usual, changed.steps
     elif len(names) == 1 and re.fullmatch(rf"(?i){names[0]} \d", worse):
         critical = re.sub(rf"(?i){names[0]} \d", worse, before)
     elif found[0].lstrip().startswith("(and ") or worse.startswith("also "):
@@ -174,6 +255,6 @@ def read_failure(text: str, ability: str) -> tuple[tuple[a.Step, ...], tuple[a.S
     else:
         return (note(f"{text}."),), None
     fumble = read_outcome(critical + after, ability).steps
-    if any(isinstance(step, a.Note) and not step.text.startswith("Also") for step in (*usual, *fumble)):
+    if _is_unread((*usual, *fumble)):
         return (note(f"{text}."),), None
     return usual, fumble

@@ -5,24 +5,33 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from tracker.importers.pathfinder.outcomes import Outcome, immunity, read_failure, read_outcome
+from tracker.importers.pathfinder.outcomes import Outcome, changed_by, immunity, read_failure, read_outcome
 from tracker.importers.pathfinder.phrases import DAMAGE, SAVE, SPAN, damage_in, note, rounds_in
 from tracker.model import action as a
 
 DEGREES = ("Critical Success", "Success", "Failure", "Critical Failure")
 _SHARES = ["", "half", "full", "double"]
 _OR_ELSE = re.compile(r"^,? (?:or|to avoid) (?:being )?(.+)|^,? ((?:becoming|taking) .+?) on a failure(.*)")
-_WHO = r"(?:(?:A|Any|Each|The) )?(?:[Cc]reatures?|[Tt]arget|Those|Anyone|Enemies|enemy)"
+_WHO = r"(?:(?:A|Any|Each|The) )?(?:[Cc]reatures?|[Tt]arget|[Tt]hose|Anyone|Enemies|enemy)"
 _THE_SAVE = r"(?: (?:the|its|their|this|a) (?:\w+ )?(?:save|saving throw)s?)?"
 _FOLLOWS = re.compile(
-    rf"(?:{_WHO} (?:that|who) (?P<how>critically fail|fail|succeed)s?(?: at)?{_THE_SAVE}"
+    rf"(?:{_WHO} (?:that|who) (?P<how>critically fail|critically succeed|fail|succeed)s?(?: at)?{_THE_SAVE}"
     rf"|If (?:it|they|the creature|the target) (?P<if>critically fail|fail|succeed)s?{_THE_SAVE},"
     r"|[Oo]n a (?P<on>critical failure|failure|failed save|success|successful save),) (?P<what>.+)"
 )
 _THEN_IMMUNE = re.compile(
-    rf"(?:Regardless of [\w ']+, )?(?:(?!that |who )[\w ]){{1,30}} (?:is|are) (?:then"
+    r"(?:Regardless of [\w ']+, |(?:Once|After) (?:a creature attempts|attempting) (?:this|the|its) save, )?"
+    rf"(?:(?!that |who )[\w ]){{1,30}}(?: is| are|'s|'re) (?:then"
     rf" )?(?:temporarily )?immune(?: to (?!being)[\w' -]+?)? for {SPAN}\."
 )
+_UNLESS = re.compile(
+    r"(?P<who>.{1,120}?) (?P<what>(?:becomes?|is|are|takes?|falls?) (?:(?!\bunless\b).){1,150}?),? "
+    r"unless (?:it|they) succeeds? (?:at|on) an? $"
+)
+_AFTER_WHICH = re.compile(
+    rf",? after which (?:it is|it's|they are|they're) temporarily immune(?: to [\w' -]+?)? for {SPAN}\."
+)
+_AS_ANOTHER_BUT = re.compile(r"(?i)as (?:a )?(critical success|success|failure),? (?:but|except) (.*)")
 _AS_ANOTHER = re.compile(
     r"(?i)as (?:a )?(critical success|success|failure)(?:, and|, plus| plus| and|\.|$)(.*)"
 )
@@ -34,7 +43,16 @@ def from_sentence(sentence: str, found: re.Match[str], ability: str) -> tuple[a.
     save = a.Save(found[4].lower(), int(found[2]), basic=bool(found[1] or found[3]))
     if re.search(r"fails? (?:an? )?$", before) and after.startswith(", "):
         after = f" or {after[2:]}"
-    if otherwise := _OR_ELSE.match(after):
+    if found_immune := _AFTER_WHICH.fullmatch(after):
+        immune = (a.AddEffect(immunity(ability), a.Duration(rounds_in(*found_immune.groups()))),)
+        save, after = replace(save, failure=immune, success=immune), ""
+    elif (unless := _UNLESS.fullmatch(before)) and not DAMAGE.search(unless["who"]) and not save.basic:
+        failure, fumble = read_failure(unless["what"], ability)
+        own = replace(save, failure=failure, fumble=fumble)
+        whole = own if after == "." else after.startswith("; ") and with_sequel(own, after[2:], ability)
+        if whole and not any(isinstance(step, a.Note) for step in failure):
+            save, before, after = whole, unless["who"], ""
+    elif otherwise := _OR_ELSE.match(after):
         failure, fumble = read_failure(otherwise[1] or otherwise[2] + otherwise[3], ability)
         save, after = replace(save, failure=failure, fumble=fumble), ""
     rest = f"{before} {after}"
@@ -55,7 +73,10 @@ def with_sequel(save: a.Save, sentence: str, ability: str) -> a.Save | None:
         return None
     result = found["how"] or found["if"] or found["on"]
     what = re.sub(r"^(it|they)(?='[sr])", r"\1 ", found["what"])
-    if result.startswith("succe"):
+    if result == "critically succeed":
+        usual = save.success if save.critical is None else save.critical
+        save = replace(save, critical=(*usual, *read_outcome(what, ability).steps))
+    elif result.startswith("succe"):
         save = _adding(save, "success", "critical", read_outcome(what, ability).steps)
     elif result.startswith("critical"):
         worse = read_outcome(what, ability).steps
@@ -90,7 +111,13 @@ def read_degrees(entries: Mapping[str, str], ability: str) -> list[Outcome]:
         elif (like := _AS_ANOTHER.match(text)) and (other := read.get(like[1].title())):
             more = read_outcome(like[2].strip(), ability)
             read[degree] = Outcome((*other.steps, *more.steps), more.share or other.share)
-        elif like := re.match(r"(?i)as (critical success|success|failure)", text):
+        elif (
+            (like := _AS_ANOTHER_BUT.match(text))
+            and (other := read.get(like[1].title()))
+            and (changed := changed_by(other.steps, like[2], ability))
+        ):
+            read[degree] = Outcome(changed.steps, changed.share or other.share)
+        elif like := re.match(r"(?i)as (?:a )?(critical success|success|failure)", text):
             whole = (note(f"{text} ({like[1].title()}: {entries.get(like[1].title(), '')})"),)
             read[degree] = Outcome(
                 whole, read_outcome(text, ability).share or read.get(like[1].title(), Outcome()).share

@@ -1,0 +1,83 @@
+"""What an imported ability does at each degree. The wordings are invented, in the books' manner."""
+
+import pytest
+
+from tests.pathfinder.test_importing import ability, actor, fight
+from tests.pathfinder.test_rules import bears
+
+SAVE = "@Check[will|dc:15]"
+FUMBLE, FAILURE, CRITICAL = 2, 10, 20
+
+
+def after(text, face, *more):
+    return fight(actor(ability("Wail", text))).do(f"use wail on ana rolled {face} {' '.join(more)}")
+
+
+def graded(failure, fumble):
+    return f"<p>It attempts a {SAVE} save.</p><p>Failure {failure}</p><p>Critical Failure {fumble}</p>"
+
+
+@pytest.mark.parametrize(
+    ("text", "face", "effects", "said"),
+    [
+        (graded("It is clumsy 1 for 1 round.", "As failure, but clumsy 3."), FUMBLE, ["clumsy 3"], "1 round"),
+        (graded("It is dazzled for 1 round.", "As failure, but for 1 hour."), FUMBLE, ["dazzled"], "1 hour"),
+        (graded("It is dazzled.", "As failure, but it can't sing."), FUMBLE, ["dazzled"], "can't sing"),
+        (graded("It is dazzled.", "As failure, but blinded if wet."), FUMBLE, [], "blinded if wet"),
+        (f"A foe becomes sickened 1 unless it succeeds at a {SAVE} save.", FAILURE, ["sickened 1"], ""),
+        (
+            f"It must succeed at a {SAVE} save or be pushed 5 feet and knocked prone.",
+            FAILURE,
+            ["prone"],
+            "5 feet",
+        ),
+        (
+            f"It must succeed at a {SAVE} save or be slowed 1 for 1 round; "
+            "on a critical failure, it lasts 1 hour.",
+            FUMBLE,
+            ["slowed 1"],
+            "1 hour",
+        ),
+        (
+            f"It attempts a {SAVE} save. If it fails, it's prone, and if it critically fails, it's blinded.",
+            FUMBLE,
+            ["blinded"],
+            "",
+        ),
+        (
+            f"It attempts a {SAVE} save, after which it is temporarily immune for 1 minute.",
+            CRITICAL,
+            ["immune to Wail"],
+            "",
+        ),
+    ],
+)
+def test_conditions_and_durations_by_degree(text, face, effects, said):
+    table = after(text, face)
+    assert bears(table, "ana") == effects
+    assert said in table.log
+
+
+def test_a_critical_failure_doubles_damage_that_the_failure_names():
+    assert (
+        after(graded("It takes 1d6 sonic damage.", "As failure, but double damage."), FUMBLE, "4")["ana"].hp
+        == 92
+    )
+
+
+def test_a_save_that_comes_later_is_not_rolled_at_once_and_is_pointed_to():
+    text = f"The target glows for 1 minute. After that time, it must succeed at a {SAVE} save or be fatigued."
+    table = fight(actor(ability("Wail", text))).do("use wail on ana")
+    assert "use Wail 2" in table.log and "Will save:" not in table.log
+
+
+def test_an_aura_tells_what_it_leaves_to_the_gm():
+    text = f"10 feet. A creature that moves into the aura must succeed at a {SAVE} save or be dazzled."
+    text += " Moths take a -2 penalty."
+    table = fight(actor(ability("Glow", text, "passive"))).do(f"enter ana glow rolled {FAILURE}")
+    assert "dazzled" in bears(table, "ana") and "Moths" in table.log
+
+
+def test_a_hit_reminds_of_a_rider_that_the_strike_does_not_list():
+    text = f"A creature hit by the beak must succeed at a {SAVE} save or be dazzled."
+    assert "Peck may follow" in fight(actor(ability("Peck", text, "passive"))).do("attack ana rolled 5 3").log
