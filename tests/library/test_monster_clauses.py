@@ -193,3 +193,38 @@ def test_mummy_rot_leaves_dust():
         "accept ana",
     )
     assert effects(old("mummy", *commands), "ana") == {"Dust"}
+
+
+@pytest.mark.parametrize(
+    ("monster", "command", "edge"),
+    [
+        ("wolf", "check w1,ana perception 12 keen", "(advantage: Keen"),
+        ("gladiator", "save g1,ana wis 12 brave", "(advantage: Brave"),
+        ("shadow", "save s1,ana dex 12 2d6 fire half sunlight", "(disadvantage: Sunlight"),
+    ],
+)
+def test_a_check_or_a_save_may_name_an_optional_trait(monster, command, edge):
+    assert old(monster, command).log.count(edge) == 1
+
+
+def test_the_deafened_cannot_echolocate():
+    table = old("bat", "cond ana invisible", "attack ana")
+    assert "disadvantage" not in table.log
+    assert "disadvantage" in table.do("cond b1 deafened").do("attack ana").log
+
+
+@pytest.mark.parametrize("rules", ["srd-5.1", "srd-5.2"])
+def test_a_web_walker_is_not_caught_in_a_web(rules):
+    commands = ("cast web on p1,bo by ana dc 30", "next", "next", "next")
+    table = against("phase spider", *commands, rules=rules)
+    assert ("restrained" in table.has("p1"), "restrained" in table.has("bo")) == (False, True)
+
+
+def test_a_sphinx_refuses_a_divination():
+    assert not effects(old("gynosphinx", "cast hunter's mark on g1 by ana"), "g1")
+
+
+def test_a_dragon_keeps_its_skills_and_its_limits_in_another_shape():
+    table = old("adult bronze dragon", "use change shape into wolf", "check a1 perception rolled 1")
+    assert "= 13" in table.log
+    assert "is above CR 15" in table.do("use true form").do("use change shape into tarrasque").log

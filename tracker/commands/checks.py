@@ -43,8 +43,22 @@ def save_by(words: Words, scene: Scene, targets: tuple[int, ...]) -> CallSave:
             command = replace(command, mods=mods)
         elif not command.condition and (condition := maybe_rider(words, scene)):
             command = replace(command, condition=condition)
+        elif mods := take_mod(words, rules, command.mods, _traits_to_name(scene, targets, "save")):
+            command = replace(command, mods=mods)
         else:
             return command
+
+
+def _traits_to_name(scene: Scene, targets: tuple[int, ...], test: str) -> list[str]:
+    """Their optional traits that bear on such a test and cost nothing, such as a keen nose."""
+    names = (
+        trait.name
+        for who in targets
+        for trait in scene.state.creatures[who].creature.traits
+        if trait.optional and not (trait.uses or trait.pool or trait.slot)
+        if any(test in getattr(element, "on", ()) for element in trait.elements)
+    )
+    return list(dict.fromkeys(names))
 
 
 def take_attached_save(words: Words, scene: Scene) -> CallSave:
@@ -94,12 +108,13 @@ def _take_skill(words: Words, scene: Scene, targets: tuple[int, ...]) -> Attempt
     return Attempt(attribute=attributes[name]) if name in attributes else Attempt(skill=name)
 
 
-def _take_using(words: Words, scene: Scene, attempt: Attempt) -> Attempt:
+def _take_using(words: Words, scene: Scene, attempt: Attempt, targets: tuple[int, ...]) -> Attempt:
     """`using ATTRIBUTE` and MODs, in either order."""
-    mods = take_mods(words, scene.rules, attempt.mods)
+    traits = _traits_to_name(scene, targets, "check")
+    mods = take_mods(words, scene.rules, attempt.mods, traits)
     if words.accept("using"):
         attempt = replace(attempt, attribute=take_attribute(words, scene.rules))
-    return replace(attempt, mods=take_mods(words, scene.rules, mods))
+    return replace(attempt, mods=take_mods(words, scene.rules, mods, traits))
 
 
 def check(words: Words, scene: Scene) -> CallCheck:
@@ -109,9 +124,9 @@ def check(words: Words, scene: Scene) -> CallCheck:
 def check_by(words: Words, scene: Scene, targets: tuple[int, ...]) -> CallCheck:
     attempt = _take_skill(words, scene, targets)
     dc = maybe_dc(words, scene.rules)
-    attempt = _take_using(words, scene, attempt)
+    attempt = _take_using(words, scene, attempt, targets)
     if dc is None and (dc := maybe_dc(words, scene.rules)) is not None:
-        attempt = _take_using(words, scene, attempt)
+        attempt = _take_using(words, scene, attempt, targets)
     return CallCheck(targets, attempt, dc)
 
 
@@ -125,7 +140,7 @@ def contest(words: Words, scene: Scene) -> Contest:
         if contestants and not matches(words.peek(), scene.by_name):
             words.accept("vs", "against")
         side = take_targets(words, scene, "the rival" if contestants else "who tries")
-        attempt = _take_using(words, scene, _take_skill(words, scene, side))
+        attempt = _take_using(words, scene, _take_skill(words, scene, side), ())
         contestants += [(who, attempt) for who in side]
     if len(dict(contestants)) < len(contestants):
         raise Refused("A contest takes two or more creatures, each once.")

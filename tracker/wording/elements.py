@@ -43,6 +43,7 @@ _FORBIDDEN = {
     "death_at_zero": "at 0 hit points it is dying, and not dead",
     "critical_damage": "takes no extra damage from critical hits",
     "healing": "cannot regain hit points",
+    "blindsight": "no blindsight",
     "healing_sleep": "a long rest does not heal it",
     "temp_hp": "cannot gain temporary hit points",
 }

@@ -182,7 +182,7 @@ def _add_effect(run: ActionRun, path: str, step: a.AddEffect) -> None:
         gained = rolled_amount(run, path, str(step.level), who, name)
         if step.adds and name not in fight.rules.conditions:
             gained += max((old.level for old in fight[who].effects if old.name == name), default=0)
-        lifecycle.add_effect(fight, who, effect, gained=gained, cause=run.cause)
+        lifecycle.add_effect(fight, who, effect, gained=gained, cause=run.cause, action=action)
         if step.sustains:
             sustain(fight, who, effect)
         for other in fight.state.fighters() if step.moves else ():

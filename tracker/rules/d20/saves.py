@@ -66,7 +66,7 @@ def force_saves(
     path, occasion = occasion.path, replace(occasion, save=save)
     cause = occasion.action.name if occasion.action else ""
     role = "concentration" if save.concentration else save.save
-    if mods.options:  # those are the user's traits, and not the targets'
+    if mods.options and occasion.action:  # those are the user's traits, and not the targets'
         mods = replace(mods, options=())
     throws = [
         _throw_save(fight, who, f"{path}/{who}/{role} save", occasion, mods, source, cause) for who in targets

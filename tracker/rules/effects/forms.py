@@ -38,7 +38,8 @@ def worn_form(run: ActionRun, who: int, form: Form) -> Creature:
         spells = [spell for spell in own.actions if spell.level is not None and spell.kind != "legendary"]
         names = {spell.name for spell in spells}
         fields["actions"] = (*(action for action in shape.actions if action.name not in names), *spells)
-    if form.adds:  # of a stated total and what it can work out for itself, the better counts
+    # Of a stated total and what it can work out for itself, the better counts.
+    if form.adds or "proficient" in form.keeps:
         rules, trained = (
             run.fight.rules,
             replace(shape, attributes=scores, **(fields | {"saves": {}, "skills": {}})),

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from tracker.dice import parse
 from tracker.model import events as e
-from tracker.model.action import Duration, TurnEdge
+from tracker.model.action import Action, Duration, TurnEdge
 from tracker.model.ruleset import Condition, RuleSet
 from tracker.model.state import Beaten, Combatant, Effect, Expiry, State
 from tracker.rules.context import Context
@@ -41,7 +41,15 @@ def timed(state: State, effect: Effect, duration: Duration, whose: int) -> Effec
     )
 
 
-def add_effect(fight: Context, who: int, effect: Effect, *, gained: int = 0, cause: str = "") -> None:
+def add_effect(
+    fight: Context,
+    who: int,
+    effect: Effect,
+    *,
+    gained: int = 0,
+    cause: str = "",
+    action: Action | None = None,
+) -> None:
     """Give the effect an id and put it on.
 
     Its `level` is set outright; without one, it gains `gained`, or one.
@@ -52,7 +60,7 @@ def add_effect(fight: Context, who: int, effect: Effect, *, gained: int = 0, cau
     source = fight[effect.source] if effect.source else None
     if effect.name == rules.dying.track:
         effect = replace(effect, downed=True)
-    occasion = Occasion(qualities=("magical",) * effect.magical, slot=effect.slot)
+    occasion = Occasion(action=action, qualities=("magical",) * effect.magical, slot=effect.slot)
     if not effect.downed and (immunity := immunity_to(fight, bearer, effect.name, source, occasion)):
         fight.emit(e.EffectResisted(who, effect.name))
         use_up(fight, who, (immunity,))

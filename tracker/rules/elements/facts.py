@@ -238,7 +238,10 @@ FACTS: dict[str, Fact] = {
         "word",
     ),
     "senses": Fact(
-        "creature", "{it} has {name}", lambda s, who, name: inspections.has_sense(who, name), "word"
+        "creature",
+        "{it} has {name}",
+        lambda s, who, name: inspections.has_sense(who, name) and not _cannot(s, who, name),
+        "word",
     ),
     "trait": Fact(
         "creature", "{it} has {name}", lambda s, who, name: inspections.has_trait(who, name), "word"
