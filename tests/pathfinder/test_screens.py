@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from tests.remote.phones.room import Room
 from tests.ui.playing import Player, session_after
 from tracker.commands import Scene
 from tracker.commands.completion import complete
@@ -35,3 +36,10 @@ def test_nor_is_it_offered_as_a_completion():
     scene = Scene.at_head(begun().timeline)
     words = [found.word for line in ("", "add Bo ", "attack ana ") for found in complete(line, scene)]
     assert "flanked" in words and not FIFTH_EDITION.findall(" ".join(words))
+
+
+def test_a_phone_has_what_anyone_can_do():
+    cast = "add Ana pc ac 19 hp 41 init 20, Post ac 1 hp 9 init 1"
+    room = Room(session_after(cast, "start", rules="pf2e"))
+    room.seat("Sam", "Ana", "trust").wish("use", action="Raise a Shield")
+    assert [effect.name for effect in room["Ana"].effects] == ["shield raised"]

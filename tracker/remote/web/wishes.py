@@ -82,12 +82,14 @@ def _use(feed: PlayersFeed, who: Combatant, wish: Use) -> c.UseAction:
         raise Refused(f"Choose {'more' if not wish.targets else 'fewer'} targets for {action.name}.")
     form = _published(feed, wish.into) if action.takes_creature else None
     advantage, disadvantage = wish.edge > 0, wish.edge < 0
+    anyones = {common.name: common for common in feed.at_head()[0].rules.actions}
     return c.UseAction(
         actors=(who.id,),
         action=action.name,
         targets=tuple(in_sight(feed, label).id for label in wish.targets),
         mods=c.Mods(advantage, disadvantage, options=wish.options, points=wish.points, form=form),
         slot=wish.slot,
+        spell=None if action.name in who.creature.actions_by_name else anyones[action.name],
     )
 
 

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from tracker.library.lookup import published_cards
-from tracker.model.action import Action, Attack, Damage, Save, Use
+from tracker.model.action import Action, Attack, Check, Damage, Save, Use
 from tracker.model.apply import dressed
 from tracker.model.base import Record
 from tracker.model.ruleset import RuleSet
@@ -78,6 +78,7 @@ def own_sheet(feed: PlayersFeed, character: Combatant) -> OwnSheet:
     seen, creature = sight.known(who.id), who.creature
     # A reaction to a hit amends that hit, which is the GM's to do.
     actions = [action for action in creature.actions if action.kind in _KINDS and not guard_of(action)]
+    actions += [action for action in rules.actions if action.name not in creature.actions_by_name]
     levels = range(1, len(creature.slots) + 1)
     own_actions = tuple(_own_action(rules, who, action) for action in actions)
     as_taken = [as_cast(who, action, None)[0] for action in actions]
@@ -119,7 +120,7 @@ def _own_action(rules: RuleSet, who: Combatant, action: Action) -> OwnAction:
         targets=_most_targets(action) if needs_target(creature, action.steps) else 0,
         attacks=bool(swings(action)),
         announced=any(isinstance(step, Attack) for step in action.steps),
-        hostile=any(isinstance(step, Attack | Use | Save | Damage) for step in action.steps),
+        hostile=any(isinstance(step, Attack | Use | Save | Damage | Check) for step in action.steps),
         area=action.area,
         level=(action.level or 0) * is_cast or int(bool(counts)),
         gives_slot=any(not count.change.startswith("-") for count in counts),
