@@ -42,7 +42,7 @@ _CONTINGENT = re.compile(
 )
 _RULES_TALK = re.compile(
     rf"(?i)\b(?:{CONDITIONS}|strikes?|strides?|steps?|fl(?:y|ies)|if|only"
-    r"|except|unless|or|living|undead|holy|unholy|non-\w+"
+    r"|except|unless|or|living|undead|(?:un)?holy(?! fire| light| flame)|non-\w+|each \w+ creature"
     r"|can|can't|may|negates?|bonus|penalty|smaller|larger|per|every"
     r"|push\w*|pull\w*|regains?|heal\w*|exposed|immune"
     r"|within \d+|adjacent|ground|reach|space|terrain|rounds?|minutes?|hours?|days?"

@@ -13,7 +13,8 @@ from tracker.importers.pathfinder.afflictions import read_affliction
 from tracker.importers.pathfinder.block import Ability, Block, Strike, pathfinder
 from tracker.importers.pathfinder.defences import Defences
 from tracker.importers.pathfinder.glossary import stock_steps
-from tracker.importers.pathfinder.phrases import COUNTS, DAMAGE, SAVE, count_of, note, qualities_in
+from tracker.importers.pathfinder.phrases import COUNTS, DAMAGE, HEALING, SAVE, count_of, note, qualities_in
+from tracker.importers.pathfinder.reminders import aura_moments, aura_reminder, reminder
 from tracker.importers.pathfinder.spells import spell_action
 from tracker.importers.pathfinder.strikes import strike_action
 from tracker.library.templates import with_template
@@ -41,16 +42,11 @@ _MANY = re.compile(
 _ONLY_SOMETIMES = re.compile(
     r"(?i)\b(?:critical(?:ly)? hits?|living|undead|holy|unholy|if|only|except|immune|can(?!'))\b"
 )
-_AURA_MOMENTS: dict[el.Moment, str] = {
-    "effect_begins": r"\benter(?:s|ing)?\b|\bmoves? into\b",
-    "turn_start": r"(?:starts?|begins?|start of) (?:its|their) turn",
-    "turn_end": r"(?:ends?|end of) (?:its|their) turn",
-}
 _AURA = re.compile(r"(?s)\d{1,4} feet\b.*\b(?:aura|emanation)\b")
-_AT_DEATH = re.compile(
-    r"When (?:killed|a creature (?:slays|kills) the"
-    r"|[\w' -]{1,40} (?:dies|is (?:killed|slain|destroyed|reduced to 0)))"
+_IF_IT_FAILS = re.compile(
+    r"(?i)\bif (?:it|they|the creature) (?:critically )?fails?,[^.]*|[^.]*temporarily immune[^.]*"
 )
+_ROLL = re.compile(f"(?i:{SAVE.pattern})|{DAMAGE.pattern}|{HEALING.pattern}")
 _ON_A_HIT = re.compile(r"\b(?:hits?|damaged|damages)\b")
 _SHOWN_ELSEWHERE = re.compile(r"(?i)regeneration \d|fast healing \d|[+-]\d status to all|shield block$")
 _FEROCITY = el.Trigger(
@@ -234,6 +230,8 @@ class _Builder:
             added = self._add(self._checked(replace(later, area=self._is_area(sentence) and not is_attack)))
             self.left.append(f"{added.name}, when you use it: {sentence}")
             parted.append(added.name)
+            if ability.kind == "passive" and len(reading.later) == 1:
+                self._remind(added.name, sentence)
         if parted and (main := self.actions.get(folded(name))) and main.name not in parted:
             pointer = note(f"For {'the rest' if main.steps else 'its rolls'}, use {' or '.join(parted)}.")
             self.actions[folded(name)] = replace(main, steps=(*(main.steps or (note(text),)), pointer))
@@ -267,7 +265,7 @@ class _Builder:
             kinds.get(ability.kind, "action"),
             qualities=self._qualities(ability, ability.text),
             area=runs
-            and any(isinstance(step, a.Save) for step in reading.steps)
+            and any(isinstance(step, a.Save | a.Heal) for step in reading.steps)
             and self._is_area(_lead(ability.text)),
             range=area[0] if area else "",
             uses=count_of(frequency[1]) or 1 if frequency else 1 if reading.cooldown else None,
@@ -287,10 +285,14 @@ class _Builder:
         )
         if ability.kind == "passive" and action.steps and not _ONLY_SOMETIMES.search(opening):
             self.automatic[folded(ability.name)] = action.name
-        if ability.kind == "passive" and (death := _AT_DEATH.match(ability.text)):
-            whom = "its slayer" if death[0].endswith(" the") else "those in its reach"
-            reminder = el.Trigger(("dies",), (note(f"use {action.name} on {whom}."),))
-            self.traits.append(Trait(action.name, "When it dies.", (reminder,)))
+        if ability.kind == "reaction" and action.steps and "Trigger" in headings:
+            self._remind(action.name, f"Trigger {headings['Trigger']}", is_reaction=True)
+        elif ability.kind == "passive":
+            self._remind(action.name, ability.text.partition(". ")[0] + " " + opening)
+
+    def _remind(self, action: str, text: str, *, is_reaction: bool = False) -> None:
+        if trait := reminder(action, text, is_reaction=is_reaction):
+            self.traits.append(trait)
 
     def _passive(self, ability: Ability, reading: Reading, *, runs: bool) -> None:
         """An aura that says nothing of when it works does so on entering it, and as a turn starts there."""
@@ -304,18 +306,19 @@ class _Builder:
                 self.left.append(f"{ability.name}: {ability.text}")
             return
         lead = _lead(ability.text)
-        moments = tuple(moment for moment, words in _AURA_MOMENTS.items() if re.search(words, lead))
+        moments = aura_moments(lead)
         is_bare = ability.stock or not re.search(r"[a-z]+ [a-z]+ [a-z]+ [a-z]+", lead)
         exposes = any(isinstance(step, a.Use) for step in a.walk(reading.steps))  # a member cannot do that
-        if not (moments or is_bare) or exposes or _ONLY_SOMETIMES.search(lead):
-            self.traits.append(Trait(ability.name, ability.text))
+        if not (moments or is_bare) or exposes or _ONLY_SOMETIMES.search(_IF_IT_FAILS.sub("", lead)):
+            areas = (aura_reminder(ability.name, moments),) if moments else ()
+            self.traits.append(Trait(ability.name, ability.text, areas))
             self._active(ability, reading, runs=True)
             return
         rolls = [step for step in reading.steps if not isinstance(step, a.Note)]
         spared = tuple(str(clause).replace("other ", "") for step in rolls for clause in step.when)
         trigger = el.Trigger(
             moments or ("effect_begins", "turn_start"),
-            tuple(replace(step, when=()) for step in reading.steps if not _says_when(step)),
+            tuple(replace(step, when=()) for step in reading.steps if not _is_reach(step)),
             once_a_turn=True,
             qualities=qualities_in(ability.traits),
             when=spared,
@@ -325,7 +328,7 @@ class _Builder:
         reach = re.match(r"\d{1,4} feet", ability.text) if is_bare and is_all else None
         name, text = (f"{ability.name} ({reach[0]})", "") if reach else (ability.name, ability.text)
         self.traits.append(Trait(name, text, (el.Area((trigger,)),)))
-        self._report(ability.name, [step for step in reading.steps if not _says_when(step)])
+        self._report(ability.name, [step for step in reading.steps if not _is_reach(step)])
 
     def _extra_damage(
         self, ability: Ability, sentence: str, bonuses: tuple[el.Bonus, ...], is_all: bool
@@ -349,16 +352,13 @@ class _Builder:
             self.left.append(f"{name}, when you name it: {sentence}")
 
 
-def _says_when(step: a.Step) -> bool:
-    """Whether it is an aura's note that gives only its reach, or the roll that the aura makes by itself."""
-    if not isinstance(step, a.Note):
-        return False
-    return bool(re.fullmatch(r"\d+ feet\.?", step.text) or SAVE.search(step.text) or DAMAGE.search(step.text))
+def _is_reach(step: a.Step) -> bool:
+    return isinstance(step, a.Note) and bool(re.fullmatch(r"\d+ feet\.?", step.text))
 
 
 def _lead(text: str) -> str:
     """The paragraph that has its first roll."""
-    return next((line for line in text.splitlines() if SAVE.search(line) or DAMAGE.search(line)), "")
+    return next((line for line in text.splitlines() if _ROLL.search(line)), "")
 
 
 def _tags(ability: Ability, headings: Collection[str]) -> tuple[str, ...]:

@@ -21,7 +21,7 @@ _FOLLOWS = re.compile(
 )
 _THEN_IMMUNE = re.compile(
     r"(?:Regardless of [\w ']+, |(?:Once|After) (?:a creature attempts|attempting) (?:this|the|its) save, )?"
-    rf"(?:(?!that |who )[\w ]){{1,30}}(?: is| are|'s|'re) (?:then"
+    rf"(?:(?!that |who )[\w ]){{1,30}}(?: is| are| becomes?|'s|'re) (?:then"
     rf" )?(?:temporarily )?immune(?: to (?!being)[\w' -]+?)? for {SPAN}\."
 )
 _UNLESS = re.compile(
