@@ -250,3 +250,24 @@ def test_a_dead_casters_guardian_still_leaves_at_60():
     table = fight("srd-5.2", "cast guardian of faith on o1", "next rolled 2", "kill ana")
     assert table.do("next", "next rolled 2", "next", "next rolled 2").has("o1") == []
     assert table["o1"].hp == 140
+
+
+def test_a_globe_goes_by_a_spells_own_level_when_it_acts_again():
+    table = fight("srd-5.2", "cast spiritual weapon idle slot 6", "cast globe of invulnerability by o1")
+    assert not table.do("cast spiritual weapon on o1").tests
+
+
+def test_what_a_spell_does_as_it_ends_is_still_there_to_use():
+    table = fight("srd-5.2", "cast reverse gravity on o1 failure", "clear ana concentration")
+    assert table.do("use fall on o1 points 20 rolled 3 3")["o1"].hp == 194
+
+
+def test_a_phantom_steed_takes_a_minute_to_fade():
+    table = fight("srd-5.2", "cast phantom steed", "r1 -1")
+    assert table.has("r1") == ["Fading"]
+    assert table.do(*["next"] * 44)["r1"].left
+
+
+def test_a_dragons_breath_and_its_shared_resistance_are_two_choices():
+    table = fight("srd-5.2", "cast summon dragon acid", 'cast summon dragon "cold resistance"')
+    assert table.do("ana -10 cold", "ana -10 acid")["ana"].hp == 45

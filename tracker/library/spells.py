@@ -122,7 +122,7 @@ def bound(spell: Spell, casting: Casting, caster_level: int = 1, slot: int | Non
     if action.level and slot and slot > action.level:
         above = f"{{upcast+{slot - action.level}"
         later = with_figures(action.upcast, a.Upcast | None, re.compile(r"\{upcast"), lambda _: above)
-        action = replace(upcast(action, slot), level=slot, upcast=later)
+        action = replace(upcast(action, slot), level=slot, own_level=action.level, upcast=later)
     elif action.level == 0 and (gain := action.upcast):  # a cantrip grows with its caster instead
         action = at_upcast(
             replace(action, steps=gain.steps, alternatives=gain.alternatives, upcast=None), growth

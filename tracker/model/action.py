@@ -465,6 +465,7 @@ class Action(Record):
     cooldown: str = ""  # the rounds after which a use comes back, such as "1d4"
     triggers: "tuple[Trigger, ...]" = ()  # ways in which it is taken at a moment, at its own cost
     says: str = ""  # in a stat block, in place of the words for its steps, alternatives and triggers
+    own_level: int = 0  # of a spell whose `level` is that of the higher slot that it is fixed at
 
     @property
     def resource(self) -> str:

@@ -54,6 +54,7 @@ def _again(action: a.Action, slot: int | None) -> a.Action:
     free = replace(
         action,
         level=action.level and (slot or action.level),
+        own_level=action.own_level or action.level or 0,
         tags=(*action.tags, AGAIN),
         at_will=True,
         or_slot=False,

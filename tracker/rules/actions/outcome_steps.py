@@ -171,7 +171,7 @@ def _add_effect(run: ActionRun, path: str, step: a.AddEffect) -> None:
             steadfast=step.steadfast,
             pooled=bool(step.form and step.form.pooled),
             spell=earlier.spell if earlier else "" if action.level is None else action.name,
-            spell_level=earlier.spell_level if earlier else action.level or 0,
+            spell_level=earlier.spell_level if earlier else action.own_level or action.level or 0,
         )
         whose = (source or run.actor) if step.duration.whose == "source" else who
         lasts = _at_the_dc_faced(run, step.duration)

@@ -80,6 +80,11 @@ def _own_level(situation: Situation) -> int:
     return occasion.level or (occasion.action.level if occasion.action else None) or 0
 
 
+def _spell_level(situation: Situation) -> int:
+    action = situation.occasion.action
+    return (action.own_level if action else 0) or _own_level(situation)
+
+
 def _slot(situation: Situation) -> int:
     own = situation.occasion.slot or _own_level(situation)
     return own or (situation.effect.slot if situation.effect else None) or 0
@@ -191,7 +196,7 @@ FIGURES: dict[str, Figure] = {
     ),
     "round": Figure("fight", "round", lambda s, *_: s.board.state.round),
     "slot": Figure("action", "slot level", lambda s, *_: _slot(s)),
-    "spell_level": Figure("action", "spell's own level", lambda s, *_: _own_level(s)),
+    "spell_level": Figure("action", "spell's own level", lambda s, *_: _spell_level(s)),
     "upcast": Figure(
         "action",
         "slot levels above its own",
