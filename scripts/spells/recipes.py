@@ -82,6 +82,7 @@ class Way(_Written, frozen=True):
     drain: Literal["half", "maximum"] | None = None
     clears: tuple[str, ...] = ()
     lifts: tuple[str, ...] = ()  # every effect with these tags
+    mundane: bool = False  # of those, only what is not magical
     one: bool = False  # of each of those, only the latest
     sources: tuple[str, ...] = ()  # only what came from these types of creature
     fate: Literal["stable", "dead", "gone", "turned"] | None = None
@@ -127,7 +128,7 @@ class Trigger(Way, frozen=True):
 
     on: tuple[str, ...] = ()
     to: Literal["self", "other", "source", "members", "held"] = "self"
-    whose: Literal["self", "source", "enemy", "anyone"] = "self"
+    whose: Literal["ally", "self", "source", "enemy", "anyone"] = "self"
     offer: Literal["said", "quiet"] | None = None
     once: bool = False
     once_a_turn: bool = False

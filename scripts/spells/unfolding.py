@@ -271,7 +271,7 @@ class _Unfolder:
             steps.append(a.Cancel())
         # Cures come first, as one may give back the maximum that the healing is to fill.
         steps += (a.RemoveEffect(name, to, one=way.one, sources=way.sources) for name in way.clears)
-        steps += (a.RemoveEffect(to=to, tag=tag, one=way.one) for tag in way.lifts)
+        steps += (a.RemoveEffect(to=to, tag=tag, one=way.one, mundane=way.mundane) for tag in way.lifts)
         steps += read_steps(fifth_edition(), Fields({"steps": list(way.steps)}, ("steps",), {}))[0]
         if way.heal:
             steps.append(a.Heal(way.heal, to))

@@ -271,3 +271,39 @@ def test_a_phantom_steed_takes_a_minute_to_fade():
 def test_a_dragons_breath_and_its_shared_resistance_are_two_choices():
     table = fight("srd-5.2", "cast summon dragon acid", 'cast summon dragon "cold resistance"')
     assert table.do("ana -10 cold", "ana -10 acid")["ana"].hp == 45
+
+
+@BOTH
+def test_aid_does_not_stack_and_takes_its_hit_points_with_it(rules):
+    table = fight(rules, "cast aid on bo", "bo -20", "cast aid on bo slot 3", "cast aid on bo")
+    assert (table["bo"].hp, table["bo"].max_hp) == (30, 50)
+    assert table.do("clear bo aid")["bo"].hp == 20
+
+
+def test_aid_drops_the_one_that_it_kept_up_and_raises_the_fallen():
+    table = fight("srd-5.2", "cast aid on bo", "bo -42", "clear bo aid")
+    assert table["bo"].status == "dying"
+    assert (table.do("cast aid on bo")["bo"].hp, table["bo"].status) == (5, "up")
+
+
+def test_the_old_harm_gives_back_only_what_it_took():
+    table = fight("srd-5.1", "o1 -7", "cast harm on o1 failure", "maxhp o1 -10", "clear o1 harm")
+    assert table["o1"].max_hp == 190
+
+
+def test_raising_the_dead_leaves_a_magical_disease():
+    table = fight("srd-5.1", "cast contagion on bo by o1 rolled 19", "kill bo", "cast raise dead on bo")
+    assert "Contagion" in table.has("bo")
+
+
+def test_a_neighbour_can_make_the_check_to_escape():
+    table = fight("srd-5.2", "cast ensnaring strike on o1 failure", "escape o1 by bo rolled 19")
+    assert [test.who for test in table.tests] == [table["bo"].id]
+    assert table.has("o1") == []
+
+
+@BOTH
+def test_indifference_may_end_when_a_friend_is_hurt(rules):
+    table = fight(rules, "cast calm emotions on bo indifferent failure", "ana -3")
+    assert table.has("bo") == ["Calm Emotions"]
+    assert table.do("accept bo").has("bo") == []

@@ -270,4 +270,5 @@ def leave(words: Words, scene: Scene) -> MarkArea:
 def escape(words: Words, scene: Scene) -> Escape:
     who = take_who(words, scene)
     name = words.maybe_pick([effect.name for effect in who.effects if effect.escape is not None])
-    return Escape(who.id, name or "", take_mods(words, scene.rules))
+    helper = take_who(words, scene).id if words.accept("by") else None
+    return Escape(who.id, name or "", take_mods(words, scene.rules), helper)

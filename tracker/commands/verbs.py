@@ -88,7 +88,7 @@ _TABLE = [
         ("effect", "TARGETS NAME CHANGE… [DURATION] [from WHO]", "Make up an effect", conditions.effect),
         ("clear", "TARGETS CONDITION", "End a condition, an effect or concentration", conditions.clear),
         ("concentrate", "WHO TEXT", "Start to concentrate on something", conditions.concentrate),
-        ("escape", "WHO [MOD…]", "Try to break free, with its best skill", conditions.escape),
+        ("escape", "WHO [by WHO] [MOD…]", "Try to break free, with its best skill", conditions.escape),
         ("enter", "TARGETS AREA [of WHO]", "They are in an aura or a lasting area", conditions.enter),
         ("leave", "TARGETS AREA [of WHO]", "They are out of it", conditions.leave),
         ("switch", "TARGETS NAME off|on", "Stop a trait or an effect, or let it work", conditions.switch),

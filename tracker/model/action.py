@@ -120,7 +120,7 @@ class Drain(_Step, tag="drain"):
     heals: Literal["all", "half"] | None = None  # what the user regains
     dice: str = ""  # instead of the damage
     hit_points: bool = False  # the target loses its `dice` in hit points, which is not damage
-    restores: bool = False  # it undoes all draining instead
+    restores: bool = False  # it undoes all draining instead, or as much as `dice`
     spares: bool = False  # the maximum stays at 1 or more
 
 
@@ -180,6 +180,7 @@ class RemoveEffect(_Step, tag="clear"):
     tag: str = ""  # instead of a name
     one: bool = False  # of those with the tag, only the latest
     sources: tuple[str, ...] = ()  # only one from a creature of these types, or from nobody known
+    mundane: bool = False  # only one that is not magical
 
 
 class EndConcentration(_Step, tag="end_concentration"):

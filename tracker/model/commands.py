@@ -274,6 +274,7 @@ class Escape(_Command, tag="escape"):
     who: int
     name: str = ""  # of the effect; without it, the oldest that can be escaped
     mods: Mods = NO_MODS
+    by: int | None = None  # another who makes the check for it
 
 
 class Switch(_Command, tag="switch"):

@@ -84,9 +84,10 @@ def _drain(run: ActionRun, path: str, step: a.Drain) -> None:
         if not run.applies(step, who):
             continue
         if step.restores:
-            lifecycle.set_max_hp(
-                fight, who, max(lifecycle.base_max_hp(fight, fight[who]), fight[who].true_form.hp), name
-            )
+            base, whole = lifecycle.base_max_hp(fight, fight[who]), fight[who].true_form.hp
+            if step.dice:
+                whole = min(whole, base + rolled_amount(run, path, step.dice, who, name))
+            lifecycle.set_max_hp(fight, who, max(base, whole), name)
             continue
         drinker = fight[run.actor].owner or run.actor
         if fight.chances:
@@ -270,6 +271,8 @@ def _remove_effect(run: ActionRun, _: str, step: a.RemoveEffect) -> None:
             kind = run.fight[effect.source].creature.type.lower()
             if not any(word in kind for word in step.sources):
                 return False
+        if step.mundane and effect.magical:
+            return False
         if step.tag:
             return step.tag in effect.tags
         if step.name:

@@ -109,18 +109,19 @@ def escape(fight: Context, command: Escape) -> None:
     if not holds:
         raise Refused(f"Nothing with an escape DC holds {fight[who].label}. Use check, and then clear.")
     hold = holds[0]
+    (checker,) = fight.living([command.by or who])
     tested = make_check(
         fight,
-        who,
+        checker,
         hold.escape_with,
         hold.escape or 0,
         "check",
-        cause=f"to escape {hold.name}",
+        cause=f"to escape {hold.name}" if checker == who else f"to free {fight[who].label}",
         action=Action("escape"),
         mods=command.mods,
         is_attack=bool(fight.rules.actions_a_turn),
     ).test
-    take_actions(fight, who, 1)
+    take_actions(fight, checker, 1)
     if tested and tested.success:
         end_effects(fight, who, hold.__eq__, "escaped")
 

@@ -231,9 +231,10 @@ def follow_change(fight: Context, before: Combatant) -> None:
     if index.overhears and now.id not in fight.state.overhearing:
         fight.emit(e.BeganOverhearing(now.id))
     if "max_hp" in index.on or "max_hp" in index_of(fight.rules, before).on:
-        lost = min(_wounding(fight, now) - _wounding(fight, before), 0)
+        (boon, wound), (old_boon, old_wound) = _wounding(fight, now), _wounding(fight, before)
+        change = min(wound - old_wound, 0) + (boon - old_boon if now.hp else 0)
         cause = _cause_of_max_hp(fight, now, before)
-        set_max_hp(fight, now.id, base_max_hp(fight, before), cause, gained=max(lost, -now.hp))
+        set_max_hp(fight, now.id, base_max_hp(fight, before), cause, gained=max(change, -now.hp))
     if index.restrictions:
         if stopped := forbidden_by(fight, now, "anything"):
             let_go(fight, now.id, stopped.cause)
@@ -243,9 +244,11 @@ def follow_change(fight: Context, before: Combatant) -> None:
         _judge_dying(fight, fight[now.id])
 
 
-def _wounding(board: Board, who: Combatant) -> int:
+def _wounding(board: Board, who: Combatant) -> tuple[int, int]:
+    """What is added to the maximum, and what is taken off it, by the elements that move hit points too."""
     added = bonuses_on(board, "max_hp", who)
-    return sum(parse(amount).flat for borne, amount in added if getattr(borne.element, "wounds", False))
+    amounts = [parse(amount).flat for borne, amount in added if getattr(borne.element, "wounds", False)]
+    return sum(max(amount, 0) for amount in amounts), sum(min(amount, 0) for amount in amounts)
 
 
 def _judge_dying(fight: Context, who: Combatant) -> None:
