@@ -196,3 +196,66 @@ def test_a_weapon_that_a_feature_or_the_player_makes_its_own():
         characterValues=[{"typeId": 33, "value": 3, "valueId": "33"}],
     )
     assert "Whip +6 1d6+3 slashing" in line(imported(record))
+
+
+def trimmed(name, kind="", value=0, damage=None):
+    return {
+        "equipped": True,
+        "definition": {"name": name, "type": kind, "armorClass": value, "damage": damage},
+    }
+
+
+@pytest.mark.parametrize(
+    ("suit", "value", "expected"),
+    [
+        ("Studded Leather", 12, 12 + 4),
+        ("Hide", 12, 12 + 2),
+        ("Half Plate, +1", 15, 16 + 2),
+        ("Plate", 18, 18),
+    ],
+)
+def test_a_trimmed_files_gear_goes_by_its_names(suit, value, expected):
+    gear = [
+        trimmed(suit, value=value),
+        trimmed("Shield", value=2),
+        trimmed("Stinger, +1", "Rapier", damage={"diceString": "1d8"}),
+        trimmed("Mace", "Mace", damage={"diceString": "1d6"}),
+        trimmed("Chakram", damage={"diceString": "1d6"}),
+    ]
+    given = {
+        "item": [modifier("set", "constitution-score", 19)],
+        "class": [modifier("proficiency", "martial-weapons")],
+    }
+    character = imported(beyond_fighter(inventory=gear, modifiers=given, scores=(10, 18, 14, 10, 10, 10)))
+    assert character.creature.defence == expected + 2
+    assert "Stinger, +1 +8 1d8+5 piercing; Mace +0 1d6 bludgeoning" in line(character)
+    assert "Chakram is not among" in character.doubts[0]
+    assert "What its magic items give is not applied: constitution score 19." in character.doubts
+
+
+def test_an_older_species_does_not_get_the_traits_of_its_classs_edition():
+    fighter = beyond_class("Fighter", 1, 10)
+    fighter["definition"]["sources"] = [{"sourceId": 145}]
+    race = {"fullName": "Human", "sources": [{"sourceId": 2}], "racialTraits": [feature(4, "Languages")]}
+    character = imported(beyond(fighter, race=race))
+    assert "Resourceful" not in {trait.name for trait in character.creature.traits}
+    assert "another edition" in character.doubts[0]
+
+
+def test_the_breath_of_a_dragonborn_that_we_lack_keeps_its_text_and_uses():
+    race = {"fullName": "Gem Dragonborn", "racialTraits": [feature(4, "Breath Weapon")]}
+    breath = {"name": "Breath Weapon (Force)", "componentId": 4, "limitedUse": {"maxUses": 3}}
+    character = imported(beyond_fighter(race=race, actions={"race": [breath]}))
+    assert character.creature.actions_by_name["Breath Weapon (Force)"].uses == 3
+
+
+def test_what_an_item_adds_to_unarmed_strikes_counts():
+    more = (modifier("bonus", "unarmed-attacks", 1), modifier("damage", "unarmed-attacks", 1))
+    assert "Unarmed Strike +7 5 bludgeoning" in line(
+        imported(beyond_fighter(inventory=[item("Wraps", *more)]))
+    )
+
+
+def test_extra_damage_without_an_amount_is_none():
+    club = weapon("Club", "Club", "1d4", "Bludgeoning", modifier("damage", "radiant"))
+    assert line(imported(beyond_fighter(inventory=[club]))).endswith("Club +6 1d4+3 bludgeoning")

@@ -150,3 +150,8 @@ def test_the_copy_of_the_sheet_that_adds_up_by_itself(tmp_path):
     assert "init +3; saves Str +1 Dex +5 Con +0 Int +2 Wis +0 Cha +0; Sling +5 1d4+3" in line(
         imported_pdf(tmp_path, fields)
     )
+
+
+def test_a_sheet_with_other_fields_is_refused_as_such(tmp_path):
+    (path := tmp_path / "sheet.pdf").write_bytes(pdf({"character-name": "Fen", "ac": "14"}))
+    assert "fields are not those of" in str(read_files([path], load_rules()).failures[0])

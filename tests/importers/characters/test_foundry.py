@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.importers.characters.sheets import effect, foundry, foundry_class, imported, line, thing, totals
+from tracker.importers import read_import
 from tracker.importers.characters.foundry_formulas import worked_out
 
 FIGHTER = foundry_class("Fighter", ["max", "avg", 3], "d10")
@@ -158,3 +159,52 @@ def test_the_line_shows_a_style_that_the_tracker_adds():
     sword = thing("weapon", "Longsword", type={"value": "martialM"}, damage=damage)
     character = imported(foundry(FIGHTER, sword, thing("feat", "Fighting Style: Dueling")))
     assert "Longsword +5 1d8+3 slashing + 2 (Dueling)" in line(character)
+
+
+def old_weapon(name, *parts, **more):
+    return thing("weapon", name, actionType="mwak", proficient=True, damage={"parts": list(parts)}, **more)
+
+
+@pytest.mark.parametrize(
+    ("taken", "name", "expected"),
+    [
+        (FIGHTER, "Butt of Glaive", "1d4+3"),
+        (foundry_class("Monk", ["max"] * 5, "d8"), "Club", "1d6+3"),
+        (FIGHTER, "Unarmed Strike (Iron Fist)", "1d4+3"),
+    ],
+)
+def test_the_sheets_die_wins_unless_a_class_gives_a_better(taken, name, expected):
+    creature = imported(foundry(taken, old_weapon(name, ["1d4 + @mod", "bludgeoning"]))).creature
+    assert creature.actions_by_name[name].steps[0].damage[0].dice == expected
+
+
+def test_the_extra_damage_of_a_weapon_with_uses_is_not_dealt_on_every_hit():
+    spear = old_weapon("Storm Spear", ["1d6 + @mod", "piercing"], ["3d6", "thunder"], uses={"max": 1})
+    character = imported(foundry(FIGHTER, spear))
+    assert line(character).endswith("Storm Spear +5 1d6+3 piercing")
+    assert "Storm Spear has limited uses, so its 3d6 thunder is not added to every hit." in character.doubts
+
+
+@pytest.mark.parametrize("key", ["rsak.damage", "rwak.attack"])
+def test_a_bonus_that_is_left_out_is_named(key):
+    charm = thing("feat", "Charm", effect("Charm", f"system.bonuses.{key}", "1d4"))
+    assert any(doubt.startswith("Charm: ") for doubt in imported(foundry(FIGHTER, bow(), charm)).doubts)
+
+
+def test_effects_may_set_the_unarmoured_base_and_a_speed_by_the_walk():
+    robe = effect("Robe", "system.attributes.ac.armor", "15", 5)
+    wings = effect("Wings", "system.attributes.movement.fly", "@attributes.movement.walk", 5)
+    elf = thing("race", "Elf", robe, wings, movement={"walk": 30})
+    creature = imported(foundry(FIGHTER, elf)).creature
+    assert (creature.defence, creature.speed) == (17, "30 ft., fly 30 ft.")
+
+
+@pytest.mark.parametrize(("level", "expected"), [(19, 2), (20, 99)])
+def test_a_formula_may_choose(level, expected):
+    assert worked_out("@level > 19 ? 99 : 2", lambda _: level).flat == expected
+
+
+def test_an_old_pathfinder_character_is_refused():
+    record = foundry(thing("class", "Champion"), saves=())
+    record["data"] = record.pop("system") | {"saves": {"fortitude": {}}}
+    assert "Pathfinder" in str(read_import(json.dumps(record)).failures[0])

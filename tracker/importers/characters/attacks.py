@@ -11,12 +11,12 @@ from tracker.errors import Refused
 from tracker.formats.builds import weapon_title
 from tracker.grammar.amounts import read_damage, write_damage
 from tracker.importers.characters.draft import Draft, part_names
-from tracker.importers.characters.reading import longest_within
+from tracker.importers.characters.reading import longest_within, without_brackets
 from tracker.importers.characters.sheet import SheetAttack, SheetSpell
 from tracker.importers.characters.spells import spell_name, with_uses
 from tracker.library.load import LIBRARY
 from tracker.model.action import Action, Attack, DamagePart, Save
-from tracker.model.creature import Weapon
+from tracker.model.creature import Build, Creature, Weapon
 from tracker.model.element import Quality
 from tracker.rules.d20.stat_bonuses import attribute_modifier, proficiency_bonus
 from tracker.text import folded
@@ -31,7 +31,7 @@ def take_attacks(draft: Draft) -> list[SheetSpell]:
         if attack in seen or not attack.name:
             continue
         seen.add(attack)
-        is_library_weapon = bool(draft.options.weapon_named(attack.name))
+        is_library_weapon = bool(draft.options.weapon_named(without_brackets(attack.name)))
         if name := spell_name(draft, attack.name):
             spells.append(SheetSpell(name))
             continue
@@ -101,7 +101,7 @@ def _weapon_or_action(draft: Draft, attack: SheetAttack, mastered: Collection[st
     if not attack.finished:
         ours = _carrying(draft, weapon).steps[0]
         assert isinstance(ours, Attack)
-        attack = _worked_out(draft, attack, ours)
+        attack = _worked_out(draft, attack, ours, has_class_die=_has_class_die(draft, weapon, ours))
     damage = attack.damage and write_damage(read_damage(draft.rules, attack.damage)[0], _qualities(attack))
     return replace(weapon, attack=attack.bonus, damage=damage)
 
@@ -110,6 +110,14 @@ def _carrying(draft: Draft, weapon: Weapon) -> Action:
     """What our classes make of it."""
     armed = replace(draft.own, build=replace(draft.build, weapons=(weapon,), without=()))
     return LIBRARY.built(draft.rules, armed).actions_by_name[weapon_title(weapon)]
+
+
+def _has_class_die(draft: Draft, weapon: Weapon, ours: Attack) -> bool:
+    """Whether a feature such as Martial Arts gives it another die than it has in anyone's hands."""
+    anyone = Creature("", 0, 1, build=Build(weapons=(weapon,), edition=draft.build.edition))
+    plain = LIBRARY.built(draft.rules, anyone).actions_by_name[weapon_title(weapon)].steps[0]
+    assert isinstance(plain, Attack)
+    return [_dice_of(part.dice) for part in ours.damage] != [_dice_of(part.dice) for part in plain.damage]
 
 
 def _action(draft: Draft, attack: SheetAttack) -> Action:
@@ -124,7 +132,9 @@ def _action(draft: Draft, attack: SheetAttack) -> Action:
     return Action(attack.name, (step,), qualities=_qualities(attack), text=attack.text, tags=tags)
 
 
-def _worked_out(draft: Draft, attack: SheetAttack, ours: Attack | None) -> SheetAttack:
+def _worked_out(
+    draft: Draft, attack: SheetAttack, ours: Attack | None, *, has_class_die: bool = False
+) -> SheetAttack:
     """A figure is left open where our own weapon gives it, so that features add to it as usual."""
     rules, creature = draft.rules, draft.plain
     attributes = (*attack.attributes, *([ours.attribute] if ours else ()))
@@ -139,7 +149,7 @@ def _worked_out(draft: Draft, attack: SheetAttack, ours: Attack | None) -> Sheet
 
     own = ours.damage[0] if ours and ours.damage else None
     choices = [attack.dice] if attack.dice else []
-    if own:  # a class may give the weapon a better die
+    if own and (has_class_die or not choices):
         choices.insert(0, dice_plus(own.dice, -modifier - attack.magic) if usual else _dice_of(own.dice))
     if not choices:
         return attack._replace(bonus=bonus)

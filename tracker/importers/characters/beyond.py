@@ -3,7 +3,14 @@
 from collections.abc import Iterator
 
 from tracker.importers.characters.beyond_attacks import attacks_of, is_plain_attack, words_of
-from tracker.importers.characters.beyond_modifiers import Figures, ability_of, definition, tables, whole
+from tracker.importers.characters.beyond_modifiers import (
+    Figures,
+    ability_of,
+    definition,
+    is_trimmed,
+    tables,
+    whole,
+)
 from tracker.importers.characters.reading import as_name, as_prose, distances
 from tracker.importers.characters.sheet import (
     EDITION_2014,
@@ -41,12 +48,10 @@ def beyond_character(record: Table) -> Table:
 
 def read_beyond(data: Table) -> CharacterSheet:
     figures, race = Figures(data), as_table(data.get("race"))
-    books = [book for taken in figures.classes for book in tables(definition(taken).get("sources"))]
-    is_new = any(whole(book.get("sourceId")) >= _FIRST_BOOK_OF_2024 for book in books)
     hp = figures.hit_points()
     sheet = CharacterSheet(
         as_name(data.get("name")),
-        edition=EDITION_2024 if is_new else EDITION_2014,
+        edition=_edition(*map(definition, figures.classes)) or EDITION_2014,
         classes=[
             ClassLevel(
                 as_name(definition(taken)),
@@ -56,6 +61,8 @@ def read_beyond(data: Table) -> CharacterSheet:
             for taken in figures.classes
         ],
         species=as_name(race.get("fullName")),
+        species_edition=_edition(race),
+        species_traits=[as_name(definition(trait)) for trait in tables(race.get("racialTraits"))],
         scores=figures.scores,
         defence=figures.armour_class(),
         hp=hp,
@@ -81,16 +88,33 @@ def read_beyond(data: Table) -> CharacterSheet:
         "customSenses": "senses",
     }
     sheet.doubts += figures.doubts
-    if any("filterType" not in definition(item) for item in figures.items):
-        sheet.doubts.append(
-            "Some items in this file do not say what they are, so its AC and attacks may lack them."
-        )
+    sheet.doubts += _lost_with_trimming(figures)
     sheet.doubts += [
         f"The {what} that the player added by hand are not read."
         for key, what in own_lists.items()
         if data.get(key)
     ]
     return sheet
+
+
+def _edition(*parts: Table) -> str:
+    books = [whole(book.get("sourceId")) for part in parts for book in tables(part.get("sources"))]
+    return "" if not books else EDITION_2024 if max(books) >= _FIRST_BOOK_OF_2024 else EDITION_2014
+
+
+def _lost_with_trimming(figures: Figures) -> list[str]:
+    """Without its items' own modifiers, a file does not say which of those in the site's list are in use."""
+    if not any(map(is_trimmed, figures.items)):
+        return []
+    lost = []
+    for rule in tables(as_table(figures.data.get("modifiers")).get("item")):
+        target, value = as_name(rule.get("subType")).replace("-", " "), whole(rule.get("value"))
+        if value and rule.get("type") in ("bonus", "set") and not target.endswith(("magic", "hit points")):
+            lost.append(f"{target} {value}" if rule["type"] == "set" else f"{target} {value:+}")
+    return [
+        "This file's items are cut short. Its armour and weapons go by their names.",
+        *[f"What its magic items give is not applied: {', '.join(dict.fromkeys(lost))}."] * bool(lost),
+    ]
 
 
 def _halves(figures: Figures, target: str, ability: str = "") -> int:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from tracker.characters.catalogue import name_words
+from tracker.characters.catalogue import Options, name_words, options_of
+from tracker.characters.weapons import UNARMED
 from tracker.dice import parse
 from tracker.dice.rolling import average
 from tracker.importers.characters.beyond_modifiers import (
@@ -10,6 +11,8 @@ from tracker.importers.characters.beyond_modifiers import (
     ability_of,
     definition,
     granted,
+    is_trimmed,
+    plus_in_name,
     tables,
     whole,
 )
@@ -33,11 +36,54 @@ def attacks_of(figures: Figures) -> Iterator[SheetAttack]:
     """Those in hand come first."""
     for item in sorted(figures.items, key=lambda item: not item.get("equipped")):
         own = definition(item)
+        if is_trimmed(item):
+            yield from _by_name(figures, item)
+            continue
         for form in [own] if own.get("filterType") == "Weapon" else tables(own.get("weaponBehaviors"))[:1]:
             if as_table(form.get("damage")).get("diceString") or whole(form.get("fixedDamage")):
                 yield _weapon(figures, item, form)
     for listed in as_table(figures.data.get("actions")).values():
         yield from (_natural(figures, action) for action in tables(listed) if is_plain_attack(action))
+    if extras := tuple(_extras(figures, ["unarmed-attacks"])):
+        yield SheetAttack(UNARMED, weapon=UNARMED, finished=False, extras=extras)
+
+
+def _by_name(figures: Figures, item: Table) -> Iterator[SheetAttack]:
+    own, options = definition(item), options_of(fifth_edition())
+    name = as_name(own)
+    if plain := options.weapon_named(as_name(own.get("type"))) or options.weapon_named(name):
+        yield SheetAttack(
+            name,
+            weapon=plain,
+            mastery=_has_mastery(figures, plain),
+            magic=plus_in_name(item),
+            finished=False,
+            trained=_is_trained(figures, item, plain, f"{_category(options, plain)}-weapons"),
+        )
+    elif own.get("damage"):
+        figures.doubts.append(f"{name} is not among its attacks, as the file does not say what weapon it is.")
+
+
+def _category(options: Options, weapon: str) -> str:
+    return "martial" if "martial" in str(options.find("weapon", weapon).table.get("tags")) else "simple"
+
+
+def _is_trained(figures: Figures, item: Table, weapon: str, category: str | None) -> bool:
+    words = name_words(weapon)
+    return any(
+        training.target == category
+        or name_words(training.target) == words
+        or (training.target == "self" and training.item is item)
+        for training in figures.modifiers
+        if training.kind == "proficiency"
+    )
+
+
+def _has_mastery(figures: Figures, weapon: str) -> bool:
+    words = name_words(weapon)
+    return any(
+        rule.kind == "weapon-mastery" and words < name_words(rule.target) for rule in figures.modifiers
+    )
 
 
 def is_plain_attack(action: Table) -> bool:
@@ -74,13 +120,8 @@ def _weapon(figures: Figures, item: Table, form: Table) -> SheetAttack:
         attributes.append("dex")
         dice += _martial_arts_dice(figures)
     by_hand = whole(figures.adjustment(_TRAINING, form.get("baseItemId"))) >= _PROFICIENT
-    trained = bool(by_hand or adjustment(_PACT_WEAPON)) or any(
-        training.target == _CATEGORIES.get(whole(form.get("categoryId")))
-        or name_words(training.target) == words
-        or (training.target == "self" and training.item is item)
-        for training in figures.modifiers
-        if training.kind == "proficiency"
-    )
+    category = _CATEGORIES.get(whole(form.get("categoryId")))
+    trained = bool(by_hand or adjustment(_PACT_WEAPON)) or _is_trained(figures, item, plain, category)
     reach = "ranged" if ranged else "melee"
     targets = [
         "weapon-attacks",
@@ -93,6 +134,8 @@ def _weapon(figures: Figures, item: Table, form: Table) -> SheetAttack:
     for rider in (rider for rider in own if rider.kind == "damage" and rider.target not in targets):
         amount = rider.dice or str(rider.value)
         kind = rider.target if rider.target in fifth_edition().damage_types else ""
+        if amount == "0":
+            continue
         if rider.restriction:
             figures.doubts.append(f'{name}: {amount} {kind} is not added, as it says "{rider.restriction}".')
         else:
@@ -110,9 +153,7 @@ def _weapon(figures: Figures, item: Table, form: Table) -> SheetAttack:
         name,
         weapon=plain,
         ranged=ranged,
-        mastery=any(
-            rule.kind == "weapon-mastery" and words < name_words(rule.target) for rule in figures.modifiers
-        ),
+        mastery=_has_mastery(figures, plain),
         magic=magic,
         magical=magical,
         finished=False,

@@ -1,11 +1,20 @@
 """D&D Beyond's JSON holds no finished figure, only modifiers. Those that count, and their sums."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from tracker.errors import Refused
-from tracker.importers.characters.reading import MAX_PARTS, as_name, fixed_roll, modifiers_of, proficiency_at
+from tracker.importers.characters.reading import (
+    MAX_PARTS,
+    as_name,
+    fixed_roll,
+    longest_within,
+    modifiers_of,
+    proficiency_at,
+)
+from tracker.importers.sources.tetra_cube import HEAVY_ARMOUR, LIGHT_ARMOUR, MEDIUM_ARMOUR
 from tracker.importers.values import ABILITY_NAMES, Table, as_list, as_number, as_table, as_text
 from tracker.library.conversion import ABILITIES
 
@@ -218,7 +227,7 @@ class Figures:
 
     def _armour_value(self, item: Table) -> int:
         magic = (bonus.value for bonus in self.of("bonus", "armor-class") if bonus.item is item)
-        return whole(definition(item).get("armorClass")) + sum(magic)
+        return whole(definition(item).get("armorClass")) + (sum(magic) or plus_in_name(item))
 
     def _suit(self, item: Table) -> int:
         dexterity = self.abilities["dex"]
@@ -247,7 +256,23 @@ def _armour_kind(item: Table) -> int:
     if not own.get("armorClass"):
         return 0
     named = {"Light Armor": _LIGHT, "Medium Armor": _MEDIUM, "Heavy Armor": _HEAVY, "Shield": _SHIELD}
-    return whole(own.get("armorTypeId")) or named.get(as_text(own.get("type")), 0)
+    kind = whole(own.get("armorTypeId")) or named.get(as_text(own.get("type")), 0)
+    if kind or not is_trimmed(item):
+        return kind
+    suits = {_LIGHT: LIGHT_ARMOUR, _MEDIUM: MEDIUM_ARMOUR, _HEAVY: HEAVY_ARMOUR, _SHIELD: ["shield"]}
+    kinds = {name.removesuffix(" armor"): kind for kind, names in suits.items() for name in names}
+    return kinds.get(longest_within(as_name(own), kinds), 0)
+
+
+def is_trimmed(item: Table) -> bool:
+    """Some tools save only a few fields of each item."""
+    return "filterType" not in definition(item)
+
+
+def plus_in_name(item: Table) -> int:
+    """All that a trimmed item still says of its magic."""
+    found = is_trimmed(item) and re.search(r"\+([1-3])\b", as_name(definition(item)))
+    return int(found[1]) if found else 0
 
 
 def granted(item: Table) -> Iterator[Modifier]:

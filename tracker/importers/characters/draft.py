@@ -34,6 +34,7 @@ class Draft:
         self.covered = feature_names(self.rules, self.build)
         self.own = self._figures()
         self.plain = self.built()
+        self._leave_out_inborn()
         self._taken = set(map(folded, part_names(self.plain)))
         self.covered |= self._taken | set(map(folded, pools_of(self.rules, self.plain)))
 
@@ -52,6 +53,28 @@ class Draft:
 
     def add(self, action: Action) -> None:
         self.own = replace(self.own, actions=(*self.own.actions, action))
+
+    def _leave_out_inborn(self) -> None:
+        """Those traits of our species that the sheet's is known to lack, or that the sheet says more of."""
+        sheet, plain = self.sheet, self.plain
+        inborn = [name for name in part_names(plain) if plain.build and name in plain.build.inborn]
+        counted = {folded(name) for part in sheet.features if part.uses for name in (part.name, part.part_of)}
+        bare = {trait.name for trait in plain.traits if not trait.elements} - set(plain.actions_by_name)
+        left_out = [name for name in inborn if name in bare and folded(name) in counted]
+        is_of_other_edition = self.build.species and sheet.species_edition not in ("", sheet.edition)
+        if is_of_other_edition:
+            self.doubts.append(
+                "Its species is of another edition than its class, and runs as in the class's."
+            )
+        if sheet.species_traits and (is_of_other_edition or not self.options.species_named(sheet.species)):
+            listed = {folded(spelling) for name in sheet.species_traits for spelling in spellings(name)}
+            lacking = [name for name in dict.fromkeys(inborn) if folded(name) not in listed]
+            self.doubts += [f"The sheet lacks {', '.join(lacking)}, so that does not run."] * bool(lacking)
+            left_out += lacking
+        if left_out:
+            self.build = replace(self.build, without=(*self.build.without, *dict.fromkeys(left_out)))
+            self.covered -= set(map(folded, left_out))
+            self.plain = self.built()
 
     def _figures(self) -> Creature:
         sheet, rules = self.sheet, self.rules

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 
+from tracker.errors import Refused
 from tracker.importers.characters.foundry_actor import (
     Character,
     Document,
@@ -28,6 +29,7 @@ from tracker.model.action import ActionKind
 from tracker.model.creature import ClassLevel
 from tracker.model.element import Refresh
 
+_EDITIONS = {"2014": EDITION_2014, "2024": EDITION_2024}
 _UNARMOURED = "10 + @abilities.dex.mod + @abilities.{}.mod"
 _AC_FORMULAS = {
     "default": "@attributes.ac.armor + @attributes.ac.dex",
@@ -52,6 +54,8 @@ def is_foundry_character(record: Table) -> bool:
 
 
 def read_foundry(record: Table) -> CharacterSheet:
+    if "fortitude" in as_table(system_of(record).get("saves")):
+        raise Refused("This is a character of Foundry's Pathfinder system. Import it from Pathbuilder.")
     actor = Character(record)
     is_new = any(as_text(item.raw("source.rules")) == "2024" for item in actor.classes)
     races = actor.of_kind("race")
@@ -62,6 +66,7 @@ def read_foundry(record: Table) -> CharacterSheet:
             ClassLevel(item.name, class_level(item), _subclass(actor, item).name) for item in actor.classes
         ],
         species=races[0].name if races else _typed_name(actor.raw("details.race")),
+        species_edition=_EDITIONS.get(as_text(races[0].raw("source.rules")), "") if races else "",
         scores=actor.scores,
         defence=_armour_class(actor),
         hp=_hit_points(actor),
@@ -86,6 +91,10 @@ def read_foundry(record: Table) -> CharacterSheet:
     )
     _read_casting(sheet, actor, is_new=is_new)
     sheet.doubts += actor.doubts
+    typed = (as_name(at_path(actor.system, f"bonuses.{kind}.damage")) for kind in ("msak", "rsak"))
+    sheet.doubts += [
+        f'"{bonus}" is not added to the damage of its spells.' for bonus in typed if bonus.strip("+0")
+    ]
     sheet.doubts += [
         f"{change.source}: its change to {as_name(change.key)} is not applied."
         for change in actor.unread_changes()
@@ -156,12 +165,10 @@ def _armour_class(actor: Character) -> int | None:
     formula = (
         actor.raw("attributes.ac.formula") if way == "custom" else _AC_FORMULAS.get(way or "default", flat)
     )
-    known = {
-        "attributes_ac_armor": armour or 10,
-        "attributes_ac_base": armour or 10,
-        "attributes_ac_dex": dexterity,
-    }
-    base = int(actor.amount(formula, "Its AC", **known).flat) or (armour or 10) + dexterity
+    unarmoured = actor.number("attributes.ac.armor", base=10)
+    armour = armour or unarmoured
+    known = {"attributes_ac_armor": armour, "attributes_ac_base": armour, "attributes_ac_dex": dexterity}
+    base = int(actor.amount(formula, "Its AC", **known).flat) or armour + dexterity
     total = base + (shield or 0) + actor.number("attributes.ac.bonus")
     return actor.number("attributes.ac.value", base=max(total, actor.number("attributes.ac.min")))
 
@@ -217,6 +224,7 @@ def _distances(actor: Character, group: str, ways: tuple[str, ...]) -> str:
         feet[way] = next((far for far in map(as_number, stated) if far is not None), 0)
         for key in keys:
             feet[way] = actor.number(f"attributes.{key}", base=feet[way])
+        actor.walk = feet.get("walk", actor.walk)
     return distances(feet)
 
 

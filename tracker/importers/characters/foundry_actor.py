@@ -17,7 +17,7 @@ _ORDER = tuple(_MODES.values())  # in which Foundry applies them
 _GEAR = ("weapon", "equipment", "consumable", "tool", "loot", "container", "backpack")
 _NEEDS_ATTUNING = ("required", "1")
 _OF_A_FIGURE = re.compile(
-    r"(?:attributes\.(?:ac|hp|init)|abilities\.\w+|bonuses(?!\.[mr][sw]ak))\.(?!.*roll|max$)"
+    r"(?:attributes\.(?:ac|hp|init)|abilities\.\w+|bonuses(?!\.[mr]wak|\.msak\.attack))\.(?!.*roll|max$)"
 )
 
 
@@ -115,6 +115,7 @@ class Character(Document):
         self.level = sum(map(class_level, self.classes)) or as_number(self.raw("details.level.value")) or 0
         self.proficiency = proficiency_at(self.level)
         self.modifiers = modifiers_of({})
+        self.walk = 0  # until its speeds are read
         self._take_effects()
         self.proficiency = self.number("attributes.prof", base=self.proficiency)
         self.scores = {
@@ -159,18 +160,18 @@ class Character(Document):
     def number(self, key: str, *, of: Document | None = None, base: float | None = None) -> int:
         """A field that holds a number or a formula, with the changes to it."""
         holder = of or self
-        value = self._flat(at_path(holder.system, key), holder.name) if base is None else base
+        value = self.flat(at_path(holder.system, key), holder.name) if base is None else base
         for change in holder.changes(key):
             known = len(self.doubts)
-            by = self._flat(change.value, change.source)
+            by = self.flat(change.value, change.source)
             if len(self.doubts) > known and change.mode != "add":
                 continue
             results = (value * by, value + by, min(value, by), max(value, by), by)
             value = max(min(results[_ORDER.index(change.mode)], 10**6), -(10**6))
         return math.floor(value)
 
-    def _flat(self, formula: object, source: str) -> float:
-        amount = self.amount(formula, source)
+    def flat(self, formula: object, source: str, **known: object) -> float:
+        amount = self.amount(formula, source, **known)
         self.doubts += [f"{source}: {'+'.join(amount.dice)} is not added to its rolls."] * bool(amount.dice)
         return amount.flat
 
@@ -185,7 +186,7 @@ class Character(Document):
             case ["classes", name, "levels"]:
                 return sum(class_level(item) for item in self.classes if identifier(item) == name)
             case ["attributes", "movement", "walk" | "speed"]:
-                return 0  # speeds that follow the walk are left out
+                return self.walk
             case ["scale", owner, name, *part]:
                 return self._scale(owner, name, "".join(part))
         return as_number(at_path(self.system, path))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from tracker.characters.catalogue import options_of
 from tracker.formats.rule_sets import load_rules
 from tracker.importers.characters.foundry_actor import Character, Document
-from tracker.importers.characters.reading import longest_within
+from tracker.importers.characters.reading import as_name, longest_within
 from tracker.importers.characters.sheet import Extra, SheetAttack
 from tracker.importers.values import Table, as_list, as_number, as_table, as_text, at_path
 from tracker.library.conversion import fifth_edition
@@ -63,12 +63,16 @@ def _weapon(actor: Character, item: Document, attack: Table) -> SheetAttack:
         item.raw("proficient") is None and not stated and (category[:3] in (*known, "nat") or key in known)
     )
     to_hit = at_path(attack, "attack.bonus") or attack.get("attackBonus")
-    own_bonus = int(actor.amount(to_hit, item.name, mod=modifier).flat)
+    own_bonus = int(actor.flat(to_hit, item.name, mod=modifier))
     if at_path(attack, "attack.flat") is True:
         own_bonus -= modifier + magic + actor.proficiency * trained
     extras = [Extra(item.name, attack=own_bonus)] if own_bonus else []
 
     (first, damage_type), *riders = _damage_parts(item, attack) or [("", "")]
+    if riders and actor.amount(item.raw("uses.max"), f"The uses of {item.name}").flat:
+        more_damage = ", ".join(as_name(f"{formula} {kind}") for formula, kind in riders)
+        actor.doubts.append(f"{item.name} has limited uses, so its {more_damage} is not added to every hit.")
+        riders = []
     amount = actor.amount(first, item.name, mod=modifier)
     dice, left = "+".join(amount.dice[:1]), amount._replace(dice=amount.dice[1:])
     if dice:
@@ -86,7 +90,7 @@ def _weapon(actor: Character, item: Document, attack: Table) -> SheetAttack:
         if (text := actor.amount(formula, source, mod=modifier).text) != "0":
             extras.append(Extra(source, damage=f"{text} {kind}".strip()))
     for source, bonus in _bonuses(actor, f"{group}.attack"):
-        extras.append(Extra(source, attack=int(actor.amount(bonus, source).flat)))
+        extras.append(Extra(source, attack=int(actor.flat(bonus, source or "A bonus to hit"))))
     return SheetAttack(
         item.name,
         weapon=plain,

@@ -11,6 +11,8 @@ MAX_FORMULA = 300  # characters
 _MOST = 10**6
 
 _DICE = re.compile(r"(?<![\w.])([0-9]{0,3})d([0-9]{1,3})(?:r<?=?[0-9]|min[0-9])?\b")
+_CHOICE = re.compile(r"([^<>=?:]+)([<>]=?)([^<>=?:]+)\?([^?:]+):(.+)")
+_COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _KEEPS = {"l": "min", "h": "max"}
 _OPERATORS: dict[type, Callable[[float, float], float]] = {ast.Mult: operator.mul, ast.Div: operator.truediv}
 _FUNCTIONS: dict[str, Callable[..., float]] = {"min": min, "max": max, "floor": math.floor, "ceil": math.ceil}
@@ -39,6 +41,10 @@ def worked_out(formula: object, look_up: Callable[[str], object]) -> Amount | No
     text = re.sub(r"@([\w.]+(?:-[a-z][\w.]*)*)", filled, re.sub(r"\[[^\[\]]*\]", "", text)).strip()
     text = re.sub(r"\{([^{}]*)\}k([lh])", lambda pool: f"{_KEEPS[pool[2]]}({pool[1]})", text)
     text = _DICE.sub(lambda found: f"dice({int(found[1] or 1)},{int(found[2])})", text)
+    if choice := _CHOICE.fullmatch(text):
+        left, right = (worked_out(side, look_up) for side in (choice[1], choice[3]))
+        holds = left and right and _COMPARISONS[choice[2]](left.flat, right.flat)
+        return left and right and worked_out(choice[4] if holds else choice[5], look_up)
     if not re.fullmatch(r"[a-z0-9+\-*/(),. ]*", text):
         return None
     try:

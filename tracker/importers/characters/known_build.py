@@ -50,6 +50,7 @@ def _class(
 ) -> ClassLevel | None:
     if not (name := options.class_named(without_brackets(taken.name))):
         doubts.append(f"The tracker lacks the class {taken.name}: its features are text.")
+        doubts += [f"The sheet does not give the {taken.name}'s level."] * (not taken.level)
         return None
     if not taken.level:
         raise Refused(f"The sheet does not give the {name}'s level.")

@@ -72,7 +72,14 @@ def read_form(path: Path) -> Form:
     except Refused:
         if _is_a_sheet(form):  # any other PDF may still have text that can be read
             raise
-    return form if _is_a_sheet(form) else []
+    if _is_a_sheet(form):
+        return form
+    if any(value and re.sub("[^a-z]", "", name) in ("charactername", "classlevel") for name, value in form):
+        raise Refused(
+            "This character sheet's fields are not those of D&D Beyond's or of Wizards' sheet of 2014, "
+            "the two that are read."
+        )
+    return []
 
 
 def _is_a_sheet(form: Form) -> bool:

@@ -80,6 +80,8 @@ class CharacterSheet:
     edition: str = ""  # if the sheet says
     classes: list[ClassLevel] = field(default_factory=list)  # the one that it began with comes first
     species: str = ""
+    species_edition: str = ""  # if the sheet says
+    species_traits: list[str] = field(default_factory=list)  # their names, if the sheet has them all
     scores: dict[str, int] = field(default_factory=dict)
     defence: int | None = None
     hp: int | None = None

@@ -24,9 +24,9 @@ from tracker.library.conversion import ABILITIES
 from tracker.rules.d20.stat_bonuses import score_modifier
 
 _HIT_DIE = {"tiny": 4, "small": 6, "medium": 8, "large": 10, "huge": 12, "gargantuan": 20}
-_LIGHT = {"padded armor": 11, "leather armor": 11, "studded leather": 12}
-_MEDIUM = {"hide armor": 12, "chain shirt": 13, "scale mail": 14, "breastplate": 14, "half plate": 15}
-_HEAVY = {"ring mail": 14, "chain mail": 16, "splint": 17, "plate": 18}
+LIGHT_ARMOUR = {"padded armor": 11, "leather armor": 11, "studded leather": 12}
+MEDIUM_ARMOUR = {"hide armor": 12, "chain shirt": 13, "scale mail": 14, "breastplate": 14, "half plate": 15}
+HEAVY_ARMOUR = {"ring mail": 14, "chain mail": 16, "splint": 17, "plate": 18}
 _INDENT = re.compile("^> ?", re.MULTILINE)
 _SHORTHAND = re.compile(
     rf"\[(?:(?P<name>mons?)|(?P<ability>{'|'.join(ABILITIES)})? ?(?P<roll>atk|save|\d{{0,3}}d\d{{1,3}})?"
@@ -115,9 +115,9 @@ def _armour(record: Table, dexterity: int) -> int | str | None:
     name, shield = as_text(record.get("armorName")), as_number(record.get("shieldBonus")) or 0
     if name == "other":
         return as_armour(record.get("otherArmorDesc"))
-    if name in _HEAVY:
-        return _HEAVY[name] + shield
-    if name in _MEDIUM:
-        return _MEDIUM[name] + min(dexterity, 2) + shield
+    if name in HEAVY_ARMOUR:
+        return HEAVY_ARMOUR[name] + shield
+    if name in MEDIUM_ARMOUR:
+        return MEDIUM_ARMOUR[name] + min(dexterity, 2) + shield
     natural = (as_number(record.get("natArmorBonus")) or 0) if name == "natural armor" else 0
-    return _LIGHT.get(name, 10) + natural + dexterity + shield
+    return LIGHT_ARMOUR.get(name, 10) + natural + dexterity + shield
