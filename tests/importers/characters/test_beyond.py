@@ -259,3 +259,9 @@ def test_what_an_item_adds_to_unarmed_strikes_counts():
 def test_extra_damage_without_an_amount_is_none():
     club = weapon("Club", "Club", "1d4", "Bludgeoning", modifier("damage", "radiant"))
     assert line(imported(beyond_fighter(inventory=[club]))).endswith("Club +6 1d4+3 bludgeoning")
+
+
+def test_a_file_without_an_edition_says_which_it_is_taken_for():
+    mastery = {"feat": [modifier("weapon-mastery", "sap-longsword")]}
+    character = imported(beyond(beyond_class("Fighter", 1, 10), modifiers=mastery))
+    assert (character.creature.build.edition, "one of 2024" in character.doubts[0]) == ("srd-5.2", True)

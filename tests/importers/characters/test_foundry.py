@@ -182,7 +182,7 @@ def test_the_extra_damage_of_a_weapon_with_uses_is_not_dealt_on_every_hit():
     spear = old_weapon("Storm Spear", ["1d6 + @mod", "piercing"], ["3d6", "thunder"], uses={"max": 1})
     character = imported(foundry(FIGHTER, spear))
     assert line(character).endswith("Storm Spear +5 1d6+3 piercing")
-    assert "Storm Spear has limited uses, so its 3d6 thunder is not added to every hit." in character.doubts
+    assert "Storm Spear has one use, so its 3d6 thunder is not added to every hit." in character.doubts
 
 
 @pytest.mark.parametrize("key", ["rsak.damage", "rwak.attack"])
@@ -208,3 +208,52 @@ def test_an_old_pathfinder_character_is_refused():
     record = foundry(thing("class", "Champion"), saves=())
     record["data"] = record.pop("system") | {"saves": {"fortitude": {}}}
     assert "Pathfinder" in str(read_import(json.dumps(record)).failures[0])
+
+
+def test_a_weapon_with_charges_keeps_its_extra_damage_with_a_word():
+    staff = old_weapon("Asp Staff", ["1d6 + @mod", "bludgeoning"], ["1d6", "poison"], uses={"max": 7})
+    character = imported(foundry(FIGHTER, staff))
+    assert line(character).endswith("1d6+3 bludgeoning + 1d6 poison")
+    assert "may need one of its charges" in character.doubts[0]
+
+
+@pytest.mark.parametrize(("formula", "expected"), [("1", "1"), ("@flags.lost + @mod", "1d4+3")])
+def test_damage_without_dice_does_not_lose_the_weapon(formula, expected):
+    club = old_weapon("Club", [formula, "bludgeoning"])
+    assert line(imported(foundry(FIGHTER, club))).endswith(f"Club +5 {expected} bludgeoning")
+
+
+def test_older_ways_to_write_a_formula():
+    assert worked_out("1@scale.monk.die + 2", lambda _: "1d6").text == "1d6+2"
+    assert worked_out("sign(@attributes.movement.walk) * 10", lambda _: 30).flat == 10
+
+
+def test_two_weapons_that_come_to_the_same_are_one():
+    clubs = (old_weapon("Club", ["1d4 + @mod", "bludgeoning"], ability=key) for key in ("", "str"))
+    daggers = (
+        old_weapon("Dagger", ["1d4 + @mod", "piercing"], ability=key, properties=["fin"])
+        for key in ("", "str")
+    )
+    weapons = imported(foundry(FIGHTER, *clubs, *daggers)).creature.build.weapons
+    assert [weapon.name for weapon in weapons] == ["Club", "Dagger"]
+
+
+def test_a_sheet_that_is_at_odds_with_itself_is_followed_with_a_word():
+    club = old_weapon("Club", ["1d4 + @mod", "bludgeoning"], weaponType="simpleM")
+    club["system"]["proficient"] = False
+    record = foundry(foundry_class("Warlock", ["max"], "d8"), club, thing("spell", "Hex", level=1))
+    record["system"]["attributes"] |= {"spellcasting": "wis", "speed": {"value": "25 ft"}}
+    character = imported(record)
+    assert "Club +3 1d4+3 bludgeoning; spells DC 11" in line(character)
+    assert character.creature.speed == "25 ft"
+    assert character.doubts == [
+        "Club is marked as untrained and rolls so, though its kind is trained.",
+        "It casts with the sheet's Wis, where its class has Cha.",
+    ]
+
+
+def test_a_change_by_a_feature_that_we_run_is_no_doubt():
+    healing = effect("Healing", "system.bonuses.heal.damage", "3")
+    assert not imported(
+        foundry(foundry_class("Fighter", ["max"], "d10"), thing("feat", "Second Wind", healing))
+    ).doubts

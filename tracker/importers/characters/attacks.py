@@ -42,7 +42,11 @@ def take_attacks(draft: Draft) -> list[SheetSpell]:
                 f"{attack.name} may have {feature} in its figures, which the tracker adds too."
             )
         try:
-            part = _weapon_or_action(draft, attack._replace(name=_free_name(draft, attack.name)), mastered)
+            part = _weapon_or_action(draft, attack, mastered)
+            if part in (*draft.build.weapons, *draft.own.actions):
+                continue
+            if (name := _free_name(draft, attack.name)) != attack.name:
+                part = _weapon_or_action(draft, attack._replace(name=name), mastered)
         except Refused as error:
             draft.doubts.append(f"{attack.name} is not among its attacks. {error}")
             continue
@@ -153,7 +157,7 @@ def _worked_out(
         choices.insert(0, dice_plus(own.dice, -modifier - attack.magic) if usual else _dice_of(own.dice))
     if not choices:
         return attack._replace(bonus=bonus)
-    dice = max(choices, key=lambda text: average(parse(f"2+{text}+{text}")))
+    dice = max(choices, key=lambda text: average(parse(f"2+{text}+{text}".replace("+-", "-"))))
     parts = [
         DamagePart(dice_plus(dice, modifier + attack.magic), attack.damage_type or (own.type if own else ""))
     ]

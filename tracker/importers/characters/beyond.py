@@ -48,10 +48,11 @@ def beyond_character(record: Table) -> Table:
 
 def read_beyond(data: Table) -> CharacterSheet:
     figures, race = Figures(data), as_table(data.get("race"))
-    hp = figures.hit_points()
+    hp, edition = figures.hit_points(), _edition(*map(definition, figures.classes))
+    has_masteries = any(rule.kind == "weapon-mastery" for rule in figures.modifiers)
     sheet = CharacterSheet(
         as_name(data.get("name")),
-        edition=_edition(*map(definition, figures.classes)) or EDITION_2014,
+        edition=edition or (EDITION_2024 if has_masteries else EDITION_2014),
         classes=[
             ClassLevel(
                 as_name(definition(taken)),
@@ -88,6 +89,11 @@ def read_beyond(data: Table) -> CharacterSheet:
         "customSenses": "senses",
     }
     sheet.doubts += figures.doubts
+    if not edition and not any(taken.get("classFeatures") for taken in figures.classes):
+        year = 2024 if has_masteries else 2014
+        sheet.doubts.append(
+            f"This file names no edition and no class features. It is taken for one of {year}."
+        )
     sheet.doubts += _lost_with_trimming(figures)
     sheet.doubts += [
         f"The {what} that the player added by hand are not read."

@@ -37,6 +37,7 @@ class Draft:
         self._leave_out_inborn()
         self._taken = set(map(folded, part_names(self.plain)))
         self.covered |= self._taken | set(map(folded, pools_of(self.rules, self.plain)))
+        self.doubts += [f"{source}: {what}" for source, what in sheet.unapplied if not self.runs(source)]
 
     def built(self) -> Creature:
         build = None if self.build == Build() else self.build
@@ -58,7 +59,7 @@ class Draft:
         """Those traits of our species that the sheet's is known to lack, or that the sheet says more of."""
         sheet, plain = self.sheet, self.plain
         inborn = [name for name in part_names(plain) if plain.build and name in plain.build.inborn]
-        counted = {folded(name) for part in sheet.features if part.uses for name in (part.name, part.part_of)}
+        counted = {folded(name) for part in sheet.features if part.uses for name in spellings(part.name)}
         bare = {trait.name for trait in plain.traits if not trait.elements} - set(plain.actions_by_name)
         left_out = [name for name in inborn if name in bare and folded(name) in counted]
         is_of_other_edition = self.build.species and sheet.species_edition not in ("", sheet.edition)

@@ -30,6 +30,7 @@ from tracker.model.creature import ClassLevel
 from tracker.model.element import Refresh
 
 _EDITIONS = {"2014": EDITION_2014, "2024": EDITION_2024}
+_AS_TEXT = {"movement": "attributes.speed.value", "senses": "traits.senses"}  # in the oldest versions
 _UNARMOURED = "10 + @abilities.dex.mod + @abilities.{}.mod"
 _AC_FORMULAS = {
     "default": "@attributes.ac.armor + @attributes.ac.dex",
@@ -95,8 +96,8 @@ def read_foundry(record: Table) -> CharacterSheet:
     sheet.doubts += [
         f'"{bonus}" is not added to the damage of its spells.' for bonus in typed if bonus.strip("+0")
     ]
-    sheet.doubts += [
-        f"{change.source}: its change to {as_name(change.key)} is not applied."
+    sheet.unapplied = [
+        (change.source, f"its change to {as_name(change.key)} is not applied.")
         for change in actor.unread_changes()
     ]
     return sheet
@@ -223,9 +224,10 @@ def _distances(actor: Character, group: str, ways: tuple[str, ...]) -> str:
         stated += [race.raw(key) for race in actor.of_kind("race") for key in keys]
         feet[way] = next((far for far in map(as_number, stated) if far is not None), 0)
         for key in keys:
+            actor.distances[way] = feet[way]
             feet[way] = actor.number(f"attributes.{key}", base=feet[way])
-        actor.walk = feet.get("walk", actor.walk)
-    return distances(feet)
+        actor.distances[way] = feet[way]
+    return distances(feet) or as_name(actor.raw(_AS_TEXT[group]))
 
 
 def _defences(actor: Character, kind: str) -> list[str]:

@@ -115,7 +115,7 @@ class Character(Document):
         self.level = sum(map(class_level, self.classes)) or as_number(self.raw("details.level.value")) or 0
         self.proficiency = proficiency_at(self.level)
         self.modifiers = modifiers_of({})
-        self.walk = 0  # until its speeds are read
+        self.distances: dict[str, int] = {}  # its speeds and senses, as far as they have been read
         self._take_effects()
         self.proficiency = self.number("attributes.prof", base=self.proficiency)
         self.scores = {
@@ -185,8 +185,8 @@ class Character(Document):
                 return self.modifiers.get(key)
             case ["classes", name, "levels"]:
                 return sum(class_level(item) for item in self.classes if identifier(item) == name)
-            case ["attributes", "movement", "walk" | "speed"]:
-                return self.walk
+            case ["attributes", "movement", way]:
+                return self.distances.get("walk" if way == "speed" else way, 0)
             case ["scale", owner, name, *part]:
                 return self._scale(owner, name, "".join(part))
         return as_number(at_path(self.system, path))

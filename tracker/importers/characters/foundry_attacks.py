@@ -62,6 +62,8 @@ def _weapon(actor: Character, item: Document, attack: Table) -> SheetAttack:
     trained = item.flag("proficient") or (
         item.raw("proficient") is None and not stated and (category[:3] in (*known, "nat") or key in known)
     )
+    if not trained and (category[:3] in known or key in known):
+        actor.doubts.append(f"{item.name} is marked as untrained and rolls so, though its kind is trained.")
     to_hit = at_path(attack, "attack.bonus") or attack.get("attackBonus")
     own_bonus = int(actor.flat(to_hit, item.name, mod=modifier))
     if at_path(attack, "attack.flat") is True:
@@ -69,11 +71,18 @@ def _weapon(actor: Character, item: Document, attack: Table) -> SheetAttack:
     extras = [Extra(item.name, attack=own_bonus)] if own_bonus else []
 
     (first, damage_type), *riders = _damage_parts(item, attack) or [("", "")]
-    if riders and actor.amount(item.raw("uses.max"), f"The uses of {item.name}").flat:
+    if riders and (uses := actor.amount(item.raw("uses.max"), f"The uses of {item.name}").flat):
+        # A weapon's one use is for that damage, while charges are as often for its spells.
         more_damage = ", ".join(as_name(f"{formula} {kind}") for formula, kind in riders)
-        actor.doubts.append(f"{item.name} has limited uses, so its {more_damage} is not added to every hit.")
-        riders = []
+        actor.doubts.append(
+            f"{item.name} has one use, so its {more_damage} is not added to every hit."
+            if uses == 1
+            else f"{item.name} adds {more_damage} to every hit, which may need one of its charges."
+        )
+        riders = [] if uses == 1 else riders
+    doubts = len(actor.doubts)
     amount = actor.amount(first, item.name, mod=modifier)
+    first = first if len(actor.doubts) == doubts else ""
     dice, left = "+".join(amount.dice[:1]), amount._replace(dice=amount.dice[1:])
     if dice:
         left = left._replace(flat=left.flat - modifier)  # which `attributes` stands for

@@ -16,6 +16,7 @@ _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": ope
 _KEEPS = {"l": "min", "h": "max"}
 _OPERATORS: dict[type, Callable[[float, float], float]] = {ast.Mult: operator.mul, ast.Div: operator.truediv}
 _FUNCTIONS: dict[str, Callable[..., float]] = {"min": min, "max": max, "floor": math.floor, "ceil": math.ceil}
+_FUNCTIONS["sign"] = lambda number: (number > 0) - (number < 0)
 
 
 class Amount(NamedTuple):
@@ -38,6 +39,7 @@ def worked_out(formula: object, look_up: Callable[[str], object]) -> Amount | No
     text = "" if formula is None else str(formula)
     if len(text) > MAX_FORMULA:
         return None
+    text = re.sub(r"\b1(?=@scale\.)", "", text)  # a scale's die was once written without its count
     text = re.sub(r"@([\w.]+(?:-[a-z][\w.]*)*)", filled, re.sub(r"\[[^\[\]]*\]", "", text)).strip()
     text = re.sub(r"\{([^{}]*)\}k([lh])", lambda pool: f"{_KEEPS[pool[2]]}({pool[1]})", text)
     text = _DICE.sub(lambda found: f"dice({int(found[1] or 1)},{int(found[2])})", text)

@@ -105,6 +105,7 @@ class CharacterSheet:
     features: list[SheetFeature] = field(default_factory=list)
     spells: list[SheetSpell] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)  # what could not be worked out
+    unapplied: list[tuple[str, str]] = field(default_factory=list)  # the same by feature, unless we run that
 
     @property
     def level(self) -> int:

@@ -21,6 +21,11 @@ def take_casting(draft: Draft) -> None:
     attack = ours.attack if sheet.spell_attack is None else sheet.spell_attack
     if (sheet.spell_dc or ours.dc, attack) != (ours.dc, ours.attack):
         draft.own = replace(draft.own, spell_dc=sheet.spell_dc or ours.dc, spell_attack=attack)
+    by_class = LIBRARY.built(draft.rules, Creature("", 0, 1, build=Build(draft.build.classes))).casting
+    if len(sheet.classes) == 1 and by_class and plain.casting != by_class:
+        draft.doubts.append(
+            f"It casts with the sheet's {plain.casting.title()}, where its class has {by_class.title()}."
+        )
     counts = (_slots_of_casters(draft) or dict(enumerate(plain.slots, 1))) | sheet.slots
     highest = max((level for level, count in counts.items() if count), default=0)
     slots = tuple(counts.get(level, 0) for level in range(1, highest + 1))
