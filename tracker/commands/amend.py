@@ -58,17 +58,17 @@ def _one_of(found: Sequence[T], pick: int | None, default: int, who: Combatant, 
 
 def _take_test(words: Words, scene: Scene, *, failed: bool = False) -> Tested:
     who, pick = take_who(words, scene), _take_pick(words)
-    tests = [each for each in tests_in(_events(scene)) if each.who == who.id]
+    tests = [test for test in tests_in(_events(scene)) if test.who == who.id]
     if failed and pick is None:
-        return _one_of([each for each in tests if not each.success], None, -1, who, "failed test by")
+        return _one_of([test for test in tests if not test.success], None, -1, who, "failed test by")
     return _one_of(tests, pick, -1, who, "test by")
 
 
 def _damage_to(scene: Scene, who: Combatant, pick: int | None, default: int) -> DamageTaken:
     taken = [
-        each
-        for each in _events(scene)
-        if isinstance(each, DamageTaken) and each.who == who.id and not each.set
+        event
+        for event in _events(scene)
+        if isinstance(event, DamageTaken) and event.who == who.id and not event.set
     ]
     return _one_of(taken, pick, default, who, "damage to")
 
@@ -81,7 +81,7 @@ def overrule(words: Words, scene: Scene) -> Overrule:
 
 def forward(words: Words, scene: Scene) -> Overrule:
     test = _take_test(words, scene, failed=True)
-    return Overrule(test.key, test.who, True, words.rest())
+    return Overrule(test.key, test.who, success=True, setback=words.rest())
 
 
 def legendary(words: Words, scene: Scene) -> ResistLegendarily:
@@ -97,8 +97,8 @@ def adjust(words: Words, scene: Scene) -> Adjust | Decide:
     test = _take_test(words, scene)
     creature = scene.state.creatures[test.who or 0].creature
     action = creature.actions_by_name.get(test.name)
-    options = [each.name for each in creature.traits if each.optional]
-    options += [each.name for each in action.alternatives] if action else []
+    options = [trait.name for trait in creature.traits if trait.optional]
+    options += [way.name for way in action.alternatives] if action else []
     mods = take_mods(words, scene.rules, options=options)
     if mods == c.NO_MODS:
         raise words.missing("what was forgotten, such as adv or +2")
@@ -109,15 +109,15 @@ def react(words: Words, scene: Scene) -> React | Halve | Decide:
     if _names_an_offer(words, scene):
         return accept(words, scene)
     who, pick = take_who(words, scene), _take_pick(words)
-    guards = {each.name: guard for each in who.creature.actions if (guard := guard_of(each))}
+    guards = {action.name: guard for action in who.creature.actions if (guard := guard_of(action))}
     name = words.maybe_pick(guards) or ""
     if name and guards[name].halve:
         return Halve(_damage_to(scene, who, pick, 0).key, who.id, name)
     defence = guards[name].defence if name else words.number(f"what it adds to {scene.rules.defence}", 0)
     hits = [
-        each
-        for each in tests_in(_events(scene))
-        if each.kind == "attack" and each.against == who.id and each.success
+        test
+        for test in tests_in(_events(scene))
+        if test.kind == "attack" and test.against == who.id and test.success
     ]
     return React(_one_of(hits, pick, 0, who, "hit on").key, who.id, defence, name)
 
@@ -130,9 +130,9 @@ def halve(words: Words, scene: Scene) -> Halve:
 def spare(words: Words, scene: Scene) -> Spare:
     who = take_who(words, scene)
     dropping = [
-        each
-        for each in _events(scene)
-        if isinstance(each, DamageTaken) and each.who == who.id and not each.hp
+        event
+        for event in _events(scene)
+        if isinstance(event, DamageTaken) and event.who == who.id and not event.hp
     ]
     return Spare(_one_of(dropping, None, 0, who, "damage that drops").key, who.id)
 
@@ -142,9 +142,9 @@ def reface(words: Words, scene: Scene) -> Reface:
     who = None if words.peek() == "damage" else take_who(words, scene)
     pick, damage = _take_pick(words), words.accept("damage")
     found = [
-        each
-        for each in rolls
-        if (who is None or each.who == who.id) and (not damage or "damage" in each.role)
+        roll
+        for roll in rolls
+        if (who is None or roll.who == who.id) and (not damage or "damage" in roll.role)
     ]
     if who is None and not found:
         raise Refused("That entry rolled no damage.")

@@ -143,7 +143,9 @@ class Sentence:
         return self._timed(text, turns.end(), lambda: self._each_turn(loss, turns))
 
     def _holder(self) -> Effect:
-        holds = [each for each in self.outcome.effects if each.name in ("swallowed", "engulfed", "attached")]
+        holds = [
+            effect for effect in self.outcome.effects if effect.name in ("swallowed", "engulfed", "attached")
+        ]
         return holds[0] if holds else self._bearer()
 
     def _each_turn(self, step: a.Step, turns: re.Match[str]) -> None:

@@ -13,8 +13,8 @@ from tracker.model.events import ActionUsed, Noted, SwingsLeft
 from tracker.model.state import swing_mark
 from tracker.rules.actions.attacks import attack_key, attack_occasion, is_foiled, splash, with_extras
 from tracker.rules.actions.economy import count_attack, take_actions
-from tracker.rules.actions.interpreter import follow_degree, reachable, run_steps, with_own_way
-from tracker.rules.actions.options import check_options
+from tracker.rules.actions.interpreter import follow_degree, reachable, run_steps
+from tracker.rules.actions.options import check_options, with_own_way
 from tracker.rules.actions.resources import use_traits
 from tracker.rules.actions.run import ActionRun, SwingTargets, is_out_of_reach
 from tracker.rules.actions.use import action_named, begin_action, end_action

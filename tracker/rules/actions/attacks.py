@@ -179,7 +179,7 @@ def _at_least(
 def with_extras(
     fight: Context, attacker: Combatant, target: Combatant, occasion: Occasion, parts: list[Sourced]
 ) -> list[Sourced]:
-    """With what the elements of both add to a hit."""
+    """A hit's damage, with what the attacker's and the target's elements add."""
     usual = parts[0][1].type
     extras = [(attacker, extra) for extra in bonuses_on(fight, "damage", attacker, target, occasion)]
     extras += [(target, extra) for extra in bonuses_on(fight, "damage_taken", target, attacker, occasion)]

@@ -14,13 +14,13 @@ from tracker.model import events as e
 from tracker.model.amendments import Adjust, Retarget
 from tracker.model.base import MAX_EVENTS, MAX_SWINGS
 from tracker.model.commands import NO_MODS
-from tracker.model.creature import Creature
-from tracker.model.state import Combatant
 from tracker.rules.actions.afflictions import save_against
 from tracker.rules.actions.attacks import attack_key, strike
 from tracker.rules.actions.countering import countered
 from tracker.rules.actions.economy import count_attack
+from tracker.rules.actions.options import with_own_way
 from tracker.rules.actions.outcome_steps import OUTCOMES, rolled_amount
+from tracker.rules.actions.particulars import needs_target
 from tracker.rules.actions.resources import Costs, pay, why_short
 from tracker.rules.actions.run import ActionRun, SwingTargets
 from tracker.rules.context import Context
@@ -35,7 +35,7 @@ from tracker.rules.elements.listening import listeners
 from tracker.rules.elements.pools import remaining
 from tracker.rules.elements.predicate import holds, number
 from tracker.rules.elements.queries import why_helpless
-from tracker.rules.elements.situation import Occasion, Situation, Uncertain
+from tracker.rules.elements.situation import Occasion, Uncertain
 
 
 def run_action(run: ActionRun, steps: Sequence[a.Step]) -> None:
@@ -374,36 +374,6 @@ def _can_go_on(run: ActionRun, payer: int, action: a.Action, costs: Costs) -> bo
         fight.emit(e.Noted(f"{action.name} is spent.", run.actor))
         return False
     return True
-
-
-def with_own_way(fight: Context, who: int, action: a.Action, options: tuple[str, ...]) -> tuple[str, ...]:
-    """The options that were named or, if none is an alternative, with the one that is taken unasked."""
-    if not any(way.name in options for way in action.alternatives):
-        user: Combatant = fight[who]
-        for way in action.alternatives:
-            if way.when and holds(way.when, Situation(fight, user)):
-                return (*options, way.name)
-    return options
-
-
-def needs_target(creature: Creature, steps: Sequence[a.Step]) -> bool:
-    """An area that lasts can be made with nobody in it."""
-    if steps and type(steps[-1]) is a.Enter and type(steps[0]) is not a.Attack:
-        return False
-    for step in steps:
-        if isinstance(step, a.Use):
-            used = creature.actions_by_name.get(step.action)
-            if used is None or needs_target(creature, used.steps_for(step.alternative)):
-                return True
-        elif isinstance(step, a.Chance):
-            if needs_target(creature, a.branches(step)):
-                return True
-        elif (
-            not isinstance(step, a.Guard | a.Note | a.Cancel | a.Enter | a.Summon)
-            and getattr(step, "to", "target") == "target"
-        ):
-            return True
-    return False
 
 
 Handler = Callable[[ActionRun, str, Any], None]

@@ -114,3 +114,13 @@ def note_unused(fight: Context, who: int, options: tuple[str, ...]) -> None:
     for name in choices_of(fight[who].creature):
         if name in options and (who, name) not in fight.traits_used:
             fight.emit(Noted(f"{name} was not used.", who))
+
+
+def with_own_way(fight: Context, who: int, action: a.Action, options: tuple[str, ...]) -> tuple[str, ...]:
+    """The options that were named or, if none is an alternative, with the one that is taken unasked."""
+    if not any(way.name in options for way in action.alternatives):
+        user: Combatant = fight[who]
+        for way in action.alternatives:
+            if way.when and holds(way.when, Situation(fight, user)):
+                return (*options, way.name)
+    return options

@@ -1,14 +1,49 @@
-"""What an action must be told beside its targets: a creature, a slot, options, or how much of a pool."""
+"""What an action must be told: a target, a creature, a slot, options, or how much of a pool."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from tracker.model.action import Action, AddEffect, Attack, Count, Step, Summon, Use, walk
+from tracker.model.action import (
+    Action,
+    AddEffect,
+    Attack,
+    Cancel,
+    Chance,
+    Count,
+    Enter,
+    Guard,
+    Note,
+    Step,
+    Summon,
+    Use,
+    branches,
+    walk,
+)
 from tracker.model.creature import Creature
 from tracker.model.element import Trigger
 from tracker.model.state import Combatant
 from tracker.rules.actions.options import fits, is_choice, options_for
 from tracker.rules.elements.predicate import BRACES, holds, read_formula
 from tracker.rules.elements.situation import Board, Occasion, Situation
+
+
+def needs_target(creature: Creature, steps: Sequence[Step]) -> bool:
+    """An area that lasts needs none, since it can be made with nobody in it."""
+    if steps and type(steps[-1]) is Enter and type(steps[0]) is not Attack:
+        return False
+    for step in steps:
+        if isinstance(step, Use):
+            used = creature.actions_by_name.get(step.action)
+            if used is None or needs_target(creature, used.steps_for(step.alternative)):
+                return True
+        elif isinstance(step, Chance):
+            if needs_target(creature, branches(step)):
+                return True
+        elif (
+            not isinstance(step, Guard | Note | Cancel | Enter | Summon)
+            and getattr(step, "to", "target") == "target"
+        ):
+            return True
+    return False
 
 
 def takes_a_creature(steps: Iterable[Step]) -> bool:

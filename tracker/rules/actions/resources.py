@@ -203,7 +203,7 @@ def count(
 
 
 def give_back(fight: Context, who: int, resource: str, amount: int | None) -> None:
-    """Without an amount, it is as it started."""
+    """Without an amount, the resource goes back to where it started."""
     pool, spent = pools_of(fight.rules, fight[who].creature).get(resource), fight[who].spent.get(resource, 0)
     if pool and pool.limit is not None and amount:
         count(fight, who, resource, amount, "")

@@ -13,8 +13,9 @@ from tracker.rules.actions.attacks import attack_key, attack_occasion
 from tracker.rules.actions.casting import as_cast
 from tracker.rules.actions.countering import countered, is_lost
 from tracker.rules.actions.economy import cool_down, take_actions
-from tracker.rules.actions.interpreter import needs_target, run_action, with_own_way
-from tracker.rules.actions.options import check_options, check_ways, note_unused
+from tracker.rules.actions.interpreter import run_action
+from tracker.rules.actions.options import check_options, check_ways, note_unused, with_own_way
+from tracker.rules.actions.particulars import needs_target
 from tracker.rules.actions.resources import (
     Costs,
     costs_of,

@@ -98,7 +98,7 @@ def offers(rules: RuleSet, before: State, after: State, entry: Entry) -> list[Of
     for test in tests:
         name = _name_of(after, test, tests)
         powers += _powers(rules, before, after, test, name)
-        words += _rulings(rules, after, test, name)
+        words += _rulings(test, name)
         if test.total is not None:
             corrections += _forgotten(rules, after, entry, test, name)
     for event in entry.events:
@@ -196,15 +196,17 @@ def _powers(rules: RuleSet, before: State, after: State, test: e.Tested, name: s
             yield Offer(label, ResistLegendarily(test.key, test.who))
 
 
-def _rulings(rules: RuleSet, state: State, test: e.Tested, name: str) -> Iterator[Offer]:
+def _rulings(test: e.Tested, name: str) -> Iterator[Offer]:
     wins, loses = ("hits", "misses") if test.kind == "attack" else ("succeeds", "fails")
     if test.success is not True:
-        yield Offer(f"Overrule: {name} {wins}", Overrule(test.key, test.who, True))
+        yield Offer(f"Overrule: {name} {wins}", Overrule(test.key, test.who, success=True))
     if test.success is not False:
-        yield Offer(f"Overrule: {name} {loses}", Overrule(test.key, test.who, False))
+        yield Offer(f"Overrule: {name} {loses}", Overrule(test.key, test.who, success=False))
     else:
         yield Offer(
-            f"Fail forward: {name} {wins} with a setback", Overrule(test.key, test.who, True, ""), "setback"
+            f"Fail forward: {name} {wins} with a setback",
+            Overrule(test.key, test.who, success=True, setback=""),
+            "setback",
         )
 
 

@@ -34,7 +34,7 @@ class WithPersistent(dict[str, int]):
 def persist(
     fight: Context, who: int, source: int | None, parts: Iterable[tuple[DamagePart, bool]], share: Share
 ) -> None:
-    """Of one type, only the higher on average stays."""
+    """Of two persistent damages of one type, only the higher on average stays."""
     for part, doubled in parts if fight[who].status != "dead" else ():
         name = f"persistent {part.type or 'damage'}"
         if immunity_to(fight, fight[who], part.type):

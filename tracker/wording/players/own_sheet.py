@@ -9,10 +9,10 @@ from tracker.model.base import Record
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, slot_resource
 from tracker.rules.actions.casting import as_cast
-from tracker.rules.actions.interpreter import needs_target
 from tracker.rules.actions.particulars import (
     counts_slots,
     fitting_options,
+    needs_target,
     scales_with_points,
     slots_of_options,
     swings,

@@ -7,9 +7,8 @@ from tracker.model import commands as c
 from tracker.model.action import Action, Attack, Enter, Step, Use, walk
 from tracker.model.requests import Request
 from tracker.model.state import Combatant
-from tracker.rules.actions.interpreter import needs_target
 from tracker.rules.actions.options import options_for
-from tracker.rules.actions.particulars import counts_slots, takes_a_creature
+from tracker.rules.actions.particulars import counts_slots, needs_target, takes_a_creature
 from tracker.rules.turns.order import legendary_offers
 from tracker.ui.screens.fight.controls import FightControls
 from tracker.ui.screens.fight.selection import are_enemies
