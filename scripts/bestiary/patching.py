@@ -103,7 +103,7 @@ def _patched(action: a.Action, entry: Entry) -> a.Action:
         return step
 
     def whole(steps: tuple[a.Step, ...]) -> tuple[a.Step, ...]:
-        steps = (*map(extended, steps), *_steps(entry.then))
+        steps = (*_steps(entry.first), *map(extended, steps), *_steps(entry.then))
         steps = only_if(entry.only_if, steps) if entry.only_if else steps
         said = [step.text for step in a.walk(steps) if isinstance(step, a.Note)]
         return (*steps, a.Note(entry.logged)) if entry.logged not in ("", *said) else steps

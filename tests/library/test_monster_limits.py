@@ -25,8 +25,9 @@ def test_a_spell_on_itself_reaches_nobody_else(aim):
     assert (effects(table, "i1"), effects(table, "ana")) == ({"invisible"}, set())
 
 
-def test_a_body_turned_to_dust_cannot_be_raised_by_revivify():
-    table = against("mummy", "ana -199", "attack ana with rotting success", "cast revivify on ana by bo")
+@pytest.mark.parametrize("monster", ["mummy", "gibbering mouther"])
+def test_revivify_needs_a_body(monster):
+    table = against(monster, "ana -199", "attack ana success", "cast revivify on ana by bo")
     assert table["ana"].status == "dead"
 
 
@@ -67,6 +68,8 @@ def test_a_second_use_ends_the_first_even_if_it_fails(monster, action):
     table = against(monster, f"use {action} on ana failure", f"use {action} on ana failure")
     assert effects(table, "ana")
     assert not effects(table.do(f"use {action} on bo success"), "ana")
+    table.do(f"use {action} on ana failure", f"use multiattack on bo {action} success")
+    assert not effects(table, "ana")
 
 
 def test_roars_out_of_order_are_warned_of():
@@ -173,3 +176,10 @@ def test_a_wound_takes_hit_points_without_being_damage():
     assert (table["ana"].hp, table["ana"].temp_hp, list(table.tests)) == (189, 9, [])
     table.do("ana -197", "next", "next", "next rolled 7")
     assert table["ana"].status == "dying"
+
+
+def test_an_eighth_specter_is_warned_of():
+    table = against("wraith", "kill bo", *["use create specter on bo by w1"] * 7)
+    assert "only if" not in table.log
+    assert "only if" in table.do("use create specter by w1").log
+    assert "only if" not in table.do("kill s1,s2", "use create specter by w1").log

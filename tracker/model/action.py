@@ -177,6 +177,7 @@ class RemoveEffect(_Step, tag="clear"):
     to: Recipient = "target"
     levels: int = 0  # only this many are taken off
     mine: bool = False  # only one that came from the user
+    everywhere: bool = False  # it takes what came from the user off everyone, and not off its targets alone
     tag: str = ""  # instead of a name
     one: bool = False  # of those with the tag, only the latest
     sources: tuple[str, ...] = ()  # only one from a creature of these types, or from nobody known

@@ -130,6 +130,7 @@ class StepWords:
                 level = f" {amount_words(self.rules, step.level)}" if step.level else ""
                 return f"{step.name}{level}{on_itself}{self._effect(step) if self.full else ''}"
             case a.RemoveEffect():
+                on_itself = " that it has given anyone" if step.everywhere else on_itself
                 if step.tag:
                     return f"ends {'the latest' if step.one else 'each'} {step.tag}{on_itself}"
                 if step.levels:

@@ -273,6 +273,8 @@ def _remove_effect(run: ActionRun, _: str, step: a.RemoveEffect) -> None:
                 return False
         if step.mundane and effect.magical:
             return False
+        if step.everywhere and effect.source not in (run.actor, run.source):
+            return False
         if step.tag:
             return step.tag in effect.tags
         if step.name:
@@ -280,7 +282,10 @@ def _remove_effect(run: ActionRun, _: str, step: a.RemoveEffect) -> None:
             return effect.name.lower() == step.name.lower() and not effect.downed and mine
         return own is not None and (effect.name, effect.elements) == (own.name, own.elements)
 
-    for who in run.recipients(step):
+    bearers = run.recipients(step)
+    if step.everywhere and bearers:
+        bearers = [bearer.id for bearer in run.fight.state.fighters()]
+    for who in bearers:
         if step.levels:
             lifecycle.ease(run.fight, who, is_meant, step.levels, run.action.name)
         elif step.one:
