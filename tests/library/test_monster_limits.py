@@ -136,7 +136,7 @@ def test_a_reaction_says_what_else_comes_with_it():
 
 
 def test_a_swing_that_is_passed_over_is_explained():
-    assert "second target" in against("giant crocodile", "use multiattack on ana success").log
+    assert "cannot strike" in against("giant crocodile", "use multiattack on ana success").log
 
 
 def test_protection_from_evil_keeps_off_a_haunting():
@@ -183,3 +183,21 @@ def test_an_eighth_specter_is_warned_of():
     assert "only if" not in table.log
     assert "only if" in table.do("use create specter by w1").log
     assert "only if" not in table.do("kill s1,s2", "use create specter by w1").log
+
+
+def test_an_aura_does_not_reach_the_swallowed():
+    table = against("remorhaz", "enter ana,bo heat", "attack ana success", "use swallow on ana failure")
+    before = table["ana"].hp
+    assert (table.do("next rolled 1 1 1")["ana"].hp, table["bo"].hp) == (before, 197)
+
+
+@pytest.mark.parametrize(("damage", "shared"), [(11, 5), (200, 100)])
+def test_shared_damage_comes_once_and_with_the_killing_blow_too(damage, shared):
+    table = against("cloaker", "attack ana with attach rolled 19 1 1 1", f"c1 -{damage}")
+    assert table["ana"].hp == 194 - shared
+
+
+def test_a_spell_under_another_name_can_be_used_again():
+    table = against("ice devil", "use ice wall on ana", "use ice wall breach on bo failure")
+    assert table["bo"].hp < 200 and table["i1"].concentrating
+    assert "Probed" in effects(against("doppelganger", "use read", "use read probe on ana failure"), "ana")

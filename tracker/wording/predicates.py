@@ -80,6 +80,8 @@ def _clause(rules: RuleSet, text: str) -> str:
         figure, bound = _formula(rules, left), _formula(rules, right)
         if (left.word.key, relation) == ("size", "<=") and bound in rules.sizes and not left.operations:
             words = f"{_SUBJECTS[left.word.subject]} is {bound.capitalize()} or smaller"
+        elif (left.word.key, left.word.subject, relation, bound) == ("holding", "", "=", "0"):
+            words = f"it has given nobody {left.word.name}"
         elif (figure, relation) == ("the margin", "<=") and bound.startswith("-"):
             words = f"it is a failure by {bound[1:]} or more"
         else:

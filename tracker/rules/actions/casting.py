@@ -41,7 +41,7 @@ def _waiver(who: Combatant, level: int) -> Grant | None:
 
 def acts_again(who: Combatant, action: a.Action) -> Effect | None:
     for effect in reversed(who.effects):
-        if effect.again and effect.name == action.name:
+        if effect.again and action.name in (effect.name, effect.spell):  # a monster may rename it
             return effect
     return None
 

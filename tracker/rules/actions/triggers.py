@@ -31,7 +31,7 @@ from tracker.rules.elements.facts import holds_effect
 from tracker.rules.elements.index import Borne, index_of
 from tracker.rules.elements.listening import Firing
 from tracker.rules.elements.predicate import holds
-from tracker.rules.elements.queries import why_helpless
+from tracker.rules.elements.queries import forbidden_by, why_helpless
 from tracker.rules.elements.situation import Occasion, Situation
 
 MAX_CHAIN = 8  # triggers, each set off by the one before
@@ -226,10 +226,17 @@ def _is_still_borne(fight: Context, firing: Firing) -> bool:
     )
 
 
+def _is_shut_in(fight: Context, who: int, holder: int) -> bool:
+    """The holder's actions reach through the cover that it gives, as to the swallowed. Its aura does not."""
+    cover = forbidden_by(fight, fight[who], "being_targeted")
+    return bool(cover and cover.effect and cover.effect.source == holder)
+
+
 def _targets(fight: Context, firing: Firing) -> list[int]:
     effect = firing.borne.effect
     if firing.trigger.to == "members":
-        return members_of(fight.state, firing.bearer, firing.borne.cause)
+        members = members_of(fight.state, firing.bearer, firing.borne.cause)
+        return [who for who in members if not _is_shut_in(fight, who, firing.bearer)]
     if firing.trigger.to == "held":
         return [
             who.id
