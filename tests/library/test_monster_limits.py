@@ -56,6 +56,8 @@ def test_a_success_protects_from_the_curse_and_not_from_the_bite():
 def test_a_multiattack_takes_the_weapons_of_the_form():
     table = against("werebear", "use shape-shift bear", "use multiattack on ana")
     assert {test.name.split()[0] for test in table.tests} == {"Rend"}
+    table.do("use multiattack on ana bite failure")
+    assert [test.name.split()[0] for test in table.tests] == ["Rend", "Bite"]
 
 
 def test_a_haunting_drains_what_the_nightmare_deals():

@@ -81,7 +81,7 @@ def _clause(rules: RuleSet, text: str) -> str:
         if (left.word.key, relation) == ("size", "<=") and bound in rules.sizes and not left.operations:
             words = f"{_SUBJECTS[left.word.subject]} is {bound.capitalize()} or smaller"
         elif (left.word.key, left.word.subject, relation, bound) == ("holding", "", "=", "0"):
-            words = f"it has given nobody {left.word.name}"
+            words = f"it has {'' if left.word.name.endswith('ed') else 'given '}nobody {left.word.name}"
         elif (figure, relation) == ("the margin", "<=") and bound.startswith("-"):
             words = f"it is a failure by {bound[1:]} or more"
         else:
