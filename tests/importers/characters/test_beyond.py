@@ -265,3 +265,8 @@ def test_a_file_without_an_edition_says_which_it_is_taken_for():
     mastery = {"feat": [modifier("weapon-mastery", "sap-longsword")]}
     character = imported(beyond(beyond_class("Fighter", 1, 10), modifiers=mastery))
     assert (character.creature.build.edition, "one of 2024" in character.doubts[0]) == ("srd-5.2", True)
+
+
+def test_another_subclasss_feature_is_not_taken_for_ours_of_that_name():
+    cleric = beyond_class("Cleric", 8, 8, feature(5, "Divine Strike"), subclass="Kiln Domain")
+    assert "Divine Strike" in imported(beyond(cleric)).as_text

@@ -155,3 +155,41 @@ def test_the_copy_of_the_sheet_that_adds_up_by_itself(tmp_path):
 def test_a_sheet_with_other_fields_is_refused_as_such(tmp_path):
     (path := tmp_path / "sheet.pdf").write_bytes(pdf({"character-name": "Fen", "ac": "14"}))
     assert "fields are not those of" in str(read_files([path], load_rules()).failures[0])
+
+
+def test_classes_and_levels_without_a_space(tmp_path):
+    character = imported_pdf(tmp_path, WRITTEN | {"ClassLevel": "Ranger2 Barbarian1"})
+    assert character.title == "Wood Elf Ranger 2 / Barbarian 1"
+
+
+@pytest.mark.parametrize(
+    ("name", "written", "expected", "doubt"),
+    [
+        ("Longbow", "1d8", "1d8+4 piercing", "so +4 is added"),
+        ("Longbow", "1d10 cold", "1d10+4 cold", "so +4 is added"),
+        ("Lngbw", "1d8", "1d8", "no modifier is added"),
+        ("Dagger (off hand)", "1d4", "1d4 piercing", None),
+    ],
+)
+def test_damage_that_a_player_wrote_as_dice_alone(tmp_path, name, written, expected, doubt):
+    character = imported_pdf(tmp_path, WRITTEN | {"Wpn Name": name, "Wpn1 Damage": written})
+    assert f"{name} +9 {expected};" in line(character)
+    told = [said for said in character.doubts if "only dice" in said]
+    assert [doubt in said for said in told] == [True] * bool(doubt)
+
+
+def test_what_a_written_sheet_leaves_out_is_said(tmp_path):
+    character = imported_pdf(tmp_path, WRITTEN | {"Wpn1 AtkBonus": "", "ST Strength": "0"})
+    assert "Longbow has no bonus to hit in the sheet, so that is worked out." in character.doubts
+    assert "The sheet's saves lack the training that its class has: Str." in character.doubts
+
+
+def test_a_use_of_a_feature_that_we_run_is_no_second_pool(tmp_path):
+    listed = "* Lay on Hands • PHB 84 \n\n   | Lay on Hands Pool: 30 / Long Rest • 1 Action \n"
+    character = imported_pdf(tmp_path, EXPORTED | {"FeaturesTraits1": listed, "FeaturesTraits2": ""})
+    assert [name for name in character.creature.actions_by_name if "Hands" in name] == ["Lay on Hands"]
+
+
+def test_one_that_is_named_after_its_account_is_renamed(tmp_path):
+    character = imported_pdf(tmp_path, EXPORTED | {"CharacterName": f"{ACCOUNT}'s Character"})
+    assert character.creature.name == "Variant Human Paladin"

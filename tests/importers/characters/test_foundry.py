@@ -126,7 +126,12 @@ def test_the_sheets_uses_win_and_only_prepared_spells_come():
         for name, ready in (("Bless", 1), ("Bane", 0))
     ]
     character = imported(
-        foundry(cleric, thing("feat", "Channel Divinity", uses={"max": "@prof + 1"}), *spells)
+        foundry(
+            cleric,
+            thing("feat", "Channel Divinity", uses={"max": "@prof + 1"}),
+            *spells,
+            saves=("wis", "cha"),
+        )
     )
     assert {"Bless", "Bane"} & character.creature.actions_by_name.keys() == {"Bless"}
     assert character.doubts == ["Channel Divinity has the sheet's 3 uses, where ours has 1."]
@@ -249,6 +254,7 @@ def test_a_sheet_that_is_at_odds_with_itself_is_followed_with_a_word():
     assert character.doubts == [
         "Club is marked as untrained and rolls so, though its kind is trained.",
         "It casts with the sheet's Wis, where its class has Cha.",
+        "The sheet's saves lack the training that its class has: Wis, Cha.",
     ]
 
 

@@ -1,5 +1,6 @@
 """A sheet's attacks as the library's weapons, or else as plain actions."""
 
+import re
 from collections.abc import Collection
 
 from msgspec.structs import replace
@@ -93,6 +94,8 @@ def _weapon_or_action(draft: Draft, attack: SheetAttack, mastered: Collection[st
     if attack.finished and not known:
         known = longest_within(attack.name, draft.options.names("weapon"))
     if not known or attack.save:
+        if _lacks_modifier(attack):
+            draft.doubts.append(f"{attack.name} has only dice for its damage, and no modifier is added.")
         return _action(draft, attack if attack.finished else _worked_out(draft, attack, None))
     entry = draft.options.find("weapon", known)
     weapon = Weapon(
@@ -102,12 +105,31 @@ def _weapon_or_action(draft: Draft, attack: SheetAttack, mastered: Collection[st
         title=attack.name if attack.name != known else "",
         untrained=not attack.trained,
     )
-    if not attack.finished:
-        ours = _carrying(draft, weapon).steps[0]
-        assert isinstance(ours, Attack)
+    ours = _carrying(draft, weapon).steps[0]
+    assert isinstance(ours, Attack)
+    if attack.finished:
+        attack = _completed(draft, attack, ours)
+    else:
         attack = _worked_out(draft, attack, ours, has_class_die=_has_class_die(draft, weapon, ours))
     damage = attack.damage and write_damage(read_damage(draft.rules, attack.damage)[0], _qualities(attack))
     return replace(weapon, attack=attack.bonus, damage=damage)
+
+
+def _lacks_modifier(attack: SheetAttack) -> bool:
+    is_bare = attack.by_hand and not attack.save and re.fullmatch(r"[0-9]*d[0-9]+(?: [a-z]+)?", attack.damage)
+    return bool(is_bare) and not re.search(r"(?i)\boff\b|offhand", attack.name)
+
+
+def _completed(draft: Draft, attack: SheetAttack, ours: Attack) -> SheetAttack:
+    """Players leave out of a row what they know by heart."""
+    if attack.bonus is None:
+        draft.doubts.append(f"{attack.name} has no bonus to hit in the sheet, so that is worked out.")
+    if _lacks_modifier(attack) and (modifier := attribute_modifier(draft.rules, draft.plain, ours.attribute)):
+        draft.doubts.append(f"{attack.name} has only dice for its damage, so {modifier:+} is added.")
+        dice, _, kind = attack.damage.partition(" ")
+        is_usual = ours.damage and _dice_of(ours.damage[0].dice) == dice and kind in ("", ours.damage[0].type)
+        return attack._replace(damage="" if is_usual else f"{dice_plus(dice, modifier)} {kind}".strip())
+    return attack
 
 
 def _carrying(draft: Draft, weapon: Weapon) -> Action:

@@ -36,13 +36,32 @@ def known_build(rules: RuleSet, options: Options, sheet: CharacterSheet, doubts:
         for spelling in spellings(feature.name)
         if not (feature.item or feature.part_of)
     )
+    namesakes = _of_other_subclasses(rules, options, sheet, classes)
     return Build(
         classes=tuple(classes),
         species=_species(rules, options, sheet, doubts) if sheet.species else "",
-        feats=tuple(dict.fromkeys(filter(None, feats))),
+        feats=tuple(dict.fromkeys(feat for feat in feats if feat and folded(feat) not in namesakes)),
         without=tuple(feature.name for feature in sheet.features if feature.switched_on),
         edition=sheet.edition,
     )
+
+
+def _of_other_subclasses(
+    rules: RuleSet, options: Options, sheet: CharacterSheet, classes: list[ClassLevel]
+) -> set[str]:
+    """A subclass that we lack may have a feature named like one of ours, and it need not do the same."""
+
+    def names(taken: ClassLevel) -> set[str]:
+        return feature_names(rules, Build((taken,), edition=sheet.edition))
+
+    named = {options.class_named(without_brackets(taken.name)) for taken in sheet.classes if taken.subclass}
+    return {
+        name
+        for taken in classes
+        if taken.name in named and not taken.subclass
+        for entry in options.subclasses(taken.name)
+        for name in names(ClassLevel(taken.name, taken.level, entry.name)) - names(taken)
+    }
 
 
 def _class(

@@ -47,6 +47,7 @@ _RENAMED = {
     **{"anhan": "animal", "featurestraits": "featuresandtraits", "attacksspellsmisc": "attacksspellcasting"},
     **{"spellability": "spellcastingability2", "spellsavedc": "spellsavedc2", "sab": "spellatkbonus2"},
 }
+_OF_ANY_SHEET = ("charactername", "classlevel", "pcname", "race")  # how the names of fields end
 _USES = re.compile(r"([0-9]{1,3}) ?(?:/|per) ?(short|long|day|sr\b|lr\b)", re.IGNORECASE)
 _KINDS: dict[str, ActionKind] = {"bonus action": "bonus", "reaction": "reaction", "action": "action"}
 _CASTING_TIMES: dict[str, ActionKind] = {"1BA": "bonus", "1R": "reaction"}
@@ -74,7 +75,8 @@ def read_form(path: Path) -> Form:
             raise
     if _is_a_sheet(form):
         return form
-    if any(value and re.sub("[^a-z]", "", name) in ("charactername", "classlevel") for name, value in form):
+    filled = [re.sub("[^a-z]", "", name) for name, value in form if value.strip()]
+    if any(name.endswith(_OF_ANY_SHEET) for name in filled):
         raise Refused(
             "This character sheet's fields are not those of D&D Beyond's or of Wizards' sheet of 2014, "
             "the two that are read."
@@ -146,6 +148,7 @@ def read_pdf_sheet(form: Form) -> CharacterSheet:
         _read_exported_features(sheet, form)
         _read_exported_spells(sheet, form)
     else:
+        sheet.attacks = [attack._replace(by_hand=True) for attack in sheet.attacks]
         _read_written_features(sheet, values)
         _read_written_spells(sheet, form)
     return sheet
@@ -233,7 +236,10 @@ def _read_exported_features(sheet: CharacterSheet, form: Form) -> None:
                 uses=uses or last.uses, per=per if uses else last.per, kind=kind
             )
         elif name:
-            sheet.features.append(SheetFeature(name, as_prose(rest), uses, per, kind))
+            is_a_use = first[0] == "|" and (uses or kind) and name.lower().startswith(feature.lower())
+            sheet.features.append(
+                SheetFeature(name, as_prose(rest), uses, per, kind, part_of=feature if is_a_use else "")
+            )
     sheet.features += [
         SheetFeature(as_name(value), item=True)
         for name, value in form
@@ -259,8 +265,9 @@ def _read_packed_weapons(sheet: CharacterSheet, form: Form) -> None:
 
 
 def _names_a_subclass(feature: str) -> bool:
-    ends = ("Subclass", "Archetype", "Tradition", "Domain", "Patron", "Origin", "Specialist", "Conclave")
-    return feature.endswith(ends) or feature in ("Primal Path", "Bard College", "Druid Circle", "Sacred Oath")
+    ends = ("Subclass", "Archetype", "Tradition", "Domain", "Patron", "Origin", "Conclave")
+    others = ("Primal Path", "Bard College", "Druid Circle", "Sacred Oath", "Artificer Specialist")
+    return feature.endswith(ends) or feature in others
 
 
 def _read_exported_spells(sheet: CharacterSheet, form: Form) -> None:
@@ -309,7 +316,7 @@ def _read_written_features(sheet: CharacterSheet, values: dict[str, str]) -> Non
     found: list[SheetFeature] = []
     for line in as_prose(re.sub(r"(?m)^\W*[*•]", "", text)).splitlines():
         line = line.lstrip("-–>=# ")
-        name, *said = re.split(r"[:.]| [-–—] |--", line, maxsplit=1)
+        name, *said = re.split(r"[:.]| ?[-–—] |--", line, maxsplit=1)
         if re.match(r"(?i)(?:fighting style|feats?|metamagic|(?:eldritch )?invocations?)$", name) and said:
             found += [
                 SheetFeature(as_name(choice))

@@ -55,7 +55,7 @@ def distances(feet: dict[str, int]) -> str:
 
 
 def without_brackets(name: str) -> str:
-    return " ".join(re.sub(r"\([^()]*\)|\[[^\[\]]*\]", " ", name).split())
+    return " ".join(re.sub(r"\([^()]*(?:\)|$)|\[[^\[\]]*\]", " ", name).split())
 
 
 def damage_in(text: str) -> tuple[str, str]:
@@ -97,12 +97,13 @@ def finished_attack(sheet: CharacterSheet, name: str, to_hit: str, written: str,
 def classes_in(text: str) -> list[ClassLevel]:
     """From "Fighter 3 / Wizard 2" or "5th level Life Cleric". One without a level has level 0."""
     text = re.sub(r" ?/ ?(?=[0-9]+\s*$)", " ", text[:300])
+    text = re.sub(r"(?<=[a-z])(?=[0-9])", " ", text)
     options, found = options_of(load_rules()), []
     parts = re.split(r"[/;&+|\n]", text)
     if len(parts) == 1 and len(_LEVEL.findall(text)) > 1:
         parts = text.split(",") if "," in text else re.split(r"(?<=[0-9]) (?=[A-Za-z])", text)
     for part in parts:
-        level = _LEVEL.search(part := re.sub(r"(?<=[a-z])(?=[0-9])", " ", part))
+        level = _LEVEL.search(part)
         words = re.findall(r"[^\W\d][\w'’-]*", _LEVEL.sub(" ", part))
         name = next((word for word in words if options.class_named(word)), "")
         if words:

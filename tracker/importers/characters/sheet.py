@@ -37,6 +37,7 @@ class SheetAttack(NamedTuple):
     magical: bool = False
     text: str = ""
     finished: bool = True
+    by_hand: bool = False  # a player wrote it, and may add the modifier at the table
     dice: str = ""
     damage_type: str = ""
     attributes: tuple[str, ...] = ()  # of which the best counts
