@@ -7,6 +7,9 @@ import pytest
 
 from tests.effort import effort
 from tests.table import Table
+from tracker.analysis.forecast.scenario import of_fight
+from tracker.analysis.forecast.simulation import Simulation
+from tracker.analysis.forecast.tally import Tally
 from tracker.errors import Refused
 from tracker.journal.file import Journal
 from tracker.library.lookup import cards
@@ -84,3 +87,15 @@ def test_any_fight_can_be_played_read_and_resumed(rules, tmp_path, monkeypatch):
         assert all(article.lines() for article in borne), seed
         assert PlayersFeed(timeline).log and recap_content(timeline), seed
         path.unlink()
+
+
+@pytest.mark.stress
+@pytest.mark.parametrize("rules", ["srd-5.2", "srd-5.1", "dodge", "pf2e"])
+def test_any_fight_can_be_forecast(rules):
+    for seed in range(effort(1, 300)):
+        table = Table(rules, seed=seed)
+        table.do(*opening(table, Random(seed)))
+        fights, tally = Simulation(of_fight(table.session.timeline)), Tally()
+        for number in range(3):
+            fights.play(seed, number, tally)
+        assert tally.party_wins + tally.foes_win + tally.stalemates == 3, seed

@@ -105,7 +105,7 @@ class _Walk:
         tagged = {str(config.tag): shape for shape, config in configs.items() if config.tag}
         if tagged and isinstance(value, dict):
             field = configs[next(iter(tagged.values()))].tag_field
-            tag = next((str(each) for key, each in value.items() if key_of(key) == field), "")
+            tag = next((str(given) for key, given in value.items() if key_of(key) == field), "")
             if key_of(tag) not in tagged:
                 raise Misfit(f'"{field}" must be one of {", ".join(tagged)}.{suggestion(tag, tagged)}', place)
             return self.fit(value, tagged[key_of(tag)], place)

@@ -185,13 +185,13 @@ class Appraiser:
         command = UseAction((1,), name, (2,), mods)
         try:
             outlook = action_outlook(self.rules, state, command, drops=False)
-        except Refused:  # it needs a choice that only the GM can make, such as a form
+            if outlook.damage is not None:
+                return outlook
+            # Too intricate for exact odds, so it is tried out instead.
+            dice = RandomDice(0)
+            left = sum(resolve(self.rules, state, command, dice)[1].creatures[2].hp for _ in range(_TRIALS))
+        except Refused:  # it cannot act so, or needs a choice that only the GM can make, such as a form
             return Outlook()
-        if outlook.damage is not None:
-            return outlook
-        # Too intricate for exact odds, so it is tried out instead.
-        dice = RandomDice(0)
-        left = sum(resolve(self.rules, state, command, dice)[1].creatures[2].hp for _ in range(_TRIALS))
         return replace(outlook, damage=_UNHARMED - left / _TRIALS)
 
 
