@@ -56,6 +56,7 @@ class Entry(Record, forbid_unknown_fields=True):
     more: list[Table] = []
     set: Table = {}
     only_if: str = ""
+    brings: str = ""
     swing: list[Table] = []
     hit: list[Table] = []
     failure: list[Table] = []

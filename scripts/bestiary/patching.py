@@ -100,6 +100,8 @@ def _patched(action: a.Action, entry: Entry) -> a.Action:
             )
         if isinstance(step, a.Save):
             return replace(step, failure=step.failure + _steps(entry.failure))
+        if isinstance(step, a.Summon) and entry.brings:
+            return replace(step, creature=entry.brings, limits=None)
         return step
 
     def whole(steps: tuple[a.Step, ...]) -> tuple[a.Step, ...]:

@@ -228,3 +228,29 @@ def test_a_dragon_keeps_its_skills_and_its_limits_in_another_shape():
     table = old("adult bronze dragon", "use change shape into wolf", "check a1 perception rolled 1")
     assert "= 13" in table.log
     assert "is above CR 15" in table.do("use true form").do("use change shape into tarrasque").log
+
+
+@pytest.mark.parametrize(("genie", "element"), [("djinni", "Air"), ("efreeti", "Fire")])
+def test_a_genie_conjures_its_own_element_and_leaves_no_body(genie, element):
+    table, label = old(genie, "cast conjure elemental"), f"{genie[0]}1"
+    assert table[f"{element[0]}1"].creature.name == f"{element} Elemental"
+    assert table.do(f"{label} -300").do(f"cast revivify on {label} by ana")[label].status == "dead"
+
+
+@pytest.mark.parametrize(("reach", "offered"), [("melee", True), ("ranged", False)])
+def test_a_parry_is_not_offered_against_a_shot(reach, offered):
+    table = old("knight", f"action ana Jab {reach} +5 1", "attack k1 by ana rolled 13")
+    assert any("Parry" in offer.label for offer in table.offers) is offered
+
+
+def test_a_prone_ankheg_is_easier_to_hit():
+    assert old("ankheg", "cond a1 prone", "hit a1 11 1 by ana")["a1"].hp == 38
+
+
+@pytest.mark.parametrize(
+    ("monster", "lack", "action"),
+    [("vrock", "deafened", "Stunning Screech"), ("mummy", "blinded", "Dreadful Glare")],
+)
+def test_a_target_that_cannot_see_or_hear_it_is_pointed_out(monster, lack, action):
+    assert "may use" not in old(monster, f"use {action} on ana").log
+    assert f"may use {action}" in old(monster, f"cond ana {lack}", f"use {action} on ana").log

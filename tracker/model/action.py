@@ -348,6 +348,7 @@ class Guard(_Step, tag="guard"):
     lasts: bool = False  # until the user's next turn starts, instead of for the one attack
     halve: bool = False
     elements: "tuple[Element, ...]" = ()  # that come with a defence that `lasts`
+    melee: bool = False  # it is not offered against an action that only attacks at range
 
 
 class Note(_Step, tag="note"):

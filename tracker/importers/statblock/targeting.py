@@ -98,6 +98,8 @@ def read_aim(words: str) -> Targeting:
                 )
             ),
         )
+    if senses and senses[1] and not words.startswith(" or ", senses.end()):
+        needs += (f"not other {'blinded' if senses[1].lower() == 'see' else 'deafened'}",)
     several = _SEVERAL.search(words)
     return Targeting(
         range=", ".join(parts),

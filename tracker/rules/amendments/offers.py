@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tracker.dice import Roll
 from tracker.model import commands as c
 from tracker.model import events as e
-from tracker.model.action import Action, Attack
+from tracker.model.action import Action, Attack, walk
 from tracker.model.amendments import (
     Adjust,
     AnyAmendment,
@@ -169,10 +169,18 @@ def _can_react(rules: RuleSet, before: State, after: State, who: int) -> bool:
     return able and remaining(rules, after.creatures[who], REACTION) > 0
 
 
-def _guards(rules: RuleSet, who: Combatant) -> Iterator[tuple[str, int, bool]]:
+def _guards(rules: RuleSet, who: Combatant, *, shot: bool = False) -> Iterator[tuple[str, int, bool]]:
     for action in who.creature.actions:
-        if (guard := guard_of(action)) and not why_short(rules, who, costs_of(who, action)):
+        guard = guard_of(action)
+        if guard and not (shot and guard.melee) and not why_short(rules, who, costs_of(who, action)):
             yield action.name, guard.defence, guard.halve
+
+
+def _is_shot(state: State, test: e.Tested) -> bool:
+    """The attack is known to be made at range."""
+    action = state.creatures[test.who].creature.actions_by_name.get(test.name) if test.who else None
+    ways = (action.steps, *(way.steps for way in action.alternatives)) if action else ()
+    return {step.reach for steps in ways for step in walk(steps) if isinstance(step, Attack)} == {"ranged"}
 
 
 def _powers(rules: RuleSet, before: State, after: State, test: e.Tested, name: str) -> Iterator[Offer]:
@@ -183,7 +191,7 @@ def _powers(rules: RuleSet, before: State, after: State, test: e.Tested, name: s
         and _can_react(rules, before, after, test.against)
     ):
         target = after.creatures[test.against]
-        for action, defence, _ in _guards(rules, target):
+        for action, defence, _ in _guards(rules, target, shot=_is_shot(before, test)):
             if defence:
                 label = f"{target.label} uses {action} ({defence:+} {rules.defence}) against {name}"
                 yield Offer(label, React(test.key, target.id, defence, action))

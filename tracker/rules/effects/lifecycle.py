@@ -341,7 +341,9 @@ def die(
     if len(fight.pending) > waiting:  # a burst still finds the members of its area
         outer, fight.pending = fight.pending[:waiting], fight.pending[waiting:]
         blow = fight.blow, fight.overkill
+        made = fight.state.effects_made
         fight.settle()
+        standing |= {effect.id for effect in fight[who].effects if effect.id > made}  # such as its remains
         fight.pending, (fight.blow, fight.overkill) = outer, blow
         if fight[who].status != "dead":
             return

@@ -189,7 +189,7 @@ FIGURES: dict[str, Figure] = {
         "creature", "{name} score", lambda s, who, name: who.creature.attributes.get(name, 10), "test"
     ),
     "drop": Figure("creature", "loss of {name}", _drop, "test"),
-    "holding": Figure("fight", "number that it has given {name}", _holding, "effect"),
+    "holding": Figure("fight", "number of creatures that it has {name}", _holding, "effect"),
     "taken": Figure("fight", "damage taken this turn", lambda s, who, _: _taken(s, who)),
     "dealt_to_source": Figure(
         "fight", "damage that it dealt its source this turn", lambda s, who, _: _dealt_to_source(s, who)
