@@ -106,7 +106,8 @@ def _patched(action: a.Action, entry: Entry) -> a.Action:
 
     def whole(steps: tuple[a.Step, ...]) -> tuple[a.Step, ...]:
         steps = (*_steps(entry.first), *map(extended, steps), *_steps(entry.then))
-        steps = only_if(entry.only_if, steps) if entry.only_if else steps
+        for clause in [entry.only_if] if isinstance(entry.only_if, str) else reversed(entry.only_if):
+            steps = only_if(clause, steps)
         said = [step.text for step in a.walk(steps) if isinstance(step, a.Note)]
         return (*steps, a.Note(entry.logged)) if entry.logged not in ("", *said) else steps
 

@@ -141,10 +141,9 @@ def test_a_swing_that_is_passed_over_is_explained():
     assert "cannot strike" in against("giant crocodile", "use multiattack on ana success").log
 
 
-def test_protection_from_evil_keeps_off_a_haunting():
-    table = against(
-        "night hag", "cast protection from evil on ana by bo", "use nightmare on ana failure by n1"
-    )
+@pytest.mark.parametrize("ward", ["protection from evil", "magic circle"])
+def test_a_ward_keeps_off_a_haunting(ward):
+    table = against("night hag", f"cast {ward} on ana by bo dc 12", "use nightmare on ana failure by n1")
     assert "Nightmare" not in effects(table, "ana")
 
 
