@@ -106,6 +106,14 @@ def test_odds_follow_the_target_and_what_is_pending(fight):
     assert "save fails 50%" in fight.text
 
 
+def test_a_pending_secret_keeps_a_condition_from_the_players(fight):
+    fight.press("zcpoisoned<ctrl+s>")
+    entry = fight.view.session.timeline.counted_back(1)
+    assert isinstance(entry.command, c.AddCondition)
+    assert entry.secret
+    assert "Next roll" not in fight.text
+
+
 class TestAiming:
     def test_the_cursor_goes_back_to_the_attackers_last_target(self, fight):
         fight.press("<tab><tab>1" + "n" * 9)

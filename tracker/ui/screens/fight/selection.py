@@ -115,7 +115,7 @@ class Selection:
         command = request.command
         if isinstance(command, c.UseAction | c.AnnounceHit):
             command = replace(command, mods=merged(self.mods, command.mods), slot=command.slot or self.slot)
-        elif isinstance(command, c.CallSave):
+        elif isinstance(command, c.CallSave | c.Escape):
             command = replace(command, mods=merged(replace(self.mods, options=()), command.mods))
         elif isinstance(command, c.CallCheck):
             command = replace(command, attempt=self._attempt(command.attempt))
@@ -124,7 +124,7 @@ class Selection:
             command = c.Contest(((who, self._attempt(attempt)), *rivals))
         elif isinstance(command, c.DealDamage) and (self.mods.knock_out or self.secret):
             command = replace(command, knock_out=command.knock_out or self.mods.knock_out)
-        elif not isinstance(command, c.RollDice):
+        elif not (isinstance(command, c.RollDice) or (self.secret and isinstance(command, c.AddCondition))):
             return None
         return replace(request, command=command, secret=request.secret or self.secret)
 
