@@ -1,1 +1,1 @@
-"""Builds the bundled monsters. See docs/stat-blocks.md."""
+"""Builds the bundled monsters. See docs/bundled-data.md."""

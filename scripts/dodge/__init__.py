@@ -1,1 +1,1 @@
-"""Builds the bundled creatures for `dodge`. See docs/library.md."""
+"""Builds the bundled creatures for `dodge`. See docs/bundled-data.md."""

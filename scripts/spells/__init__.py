@@ -1,1 +1,1 @@
-"""Builds the bundled spells. See docs/library.md."""
+"""Builds the bundled spells. See docs/bundled-data.md."""

@@ -17,8 +17,8 @@ from tracker.library.keep_party import keep_party
 from tracker.model.commands import Edit
 from tracker.rules.elements.pools import remaining
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "characters.md").read_text("utf-8")
-_, TACTICIAN, SMITH = re.findall(r"^```toml\n(.*?)^```", MANUAL, re.S | re.M)
+MANUAL = (Path(__file__).parents[2] / "docs" / "homebrew.md").read_text("utf-8")
+*_, TACTICIAN, SMITH = re.findall(r"^```toml\n(.*?)^```", MANUAL, re.S | re.M)
 
 
 @pytest.fixture

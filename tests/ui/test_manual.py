@@ -12,7 +12,7 @@ DOCS = Path(__file__).parents[2] / "docs"
 
 
 def test_every_key_is_in_the_table_of_keys():
-    rows = (DOCS / "app.md").read_text().splitlines()
+    rows = (DOCS / "keys.md").read_text().splitlines()
     for each in (each for group in KEYS.values() for each in group if each.listed):
         (row,) = (row for row in rows if f"| {each.about} | `{each.name}`" in row)
         assert all(shown(key) in row for key in each.keys.split())

@@ -161,7 +161,7 @@ class Options:
         if found := self.exact(kind, name):
             return found
         if not (self._entries[kind] or self._faults):
-            raise Refused(f'These rules have no {kind} "{name}". You can write one: see docs/characters.md.')
+            raise Refused(f'These rules have no {kind} "{name}". You can write one: see docs/homebrew.md.')
         return self._chosen(name, self._entries[kind], f"a {kind} that the tracker has")
 
     def subclasses(self, class_name: str) -> list[Entry]:

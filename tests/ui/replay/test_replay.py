@@ -323,7 +323,7 @@ def test_on_a_terminal_it_plays_is_silent_while_paused_and_leaves_no_file(tmp_pa
 
 
 def test_every_key_is_in_the_manual():
-    rows = (Path(__file__).parents[3] / "docs" / "replay.md").read_text().splitlines()
+    rows = (Path(__file__).parents[3] / "docs" / "recaps.md").read_text().splitlines()
     for each in (each for group in KEYS.values() for each in group):
         (row,) = (row for row in rows if f"| {each.about} | `{each.name}` |" in row)
         assert all(f"`{shown(key)}`" in row for key in each.keys.split())
