@@ -104,3 +104,17 @@ def test_an_ability_that_the_gm_judges_is_named_when_it_may_be_due(kind, when, b
 def test_so_is_an_aura_with_a_proviso():
     text = f"10 feet. A living creature that enters the aura must succeed at a {SAVE} save or be dazzled."
     assert "Glow may apply" in fight(actor(ability("Glow", text, "passive"))).do("enter ana glow").log
+
+
+def test_a_creatures_own_roll_is_its_own():
+    text = f"<p>The mudlark must attempt a {SAVE} save.</p><p>Failure The mudlark is dazzled.</p>"
+    assert bears(after(text, 5), "m1") == ["dazzled"]
+    table = after("The mudlark takes @Damage[1d6[mental]] damage.", 4)
+    assert (table["m1"].hp, table["ana"].hp) == (56, 100)
+    assert after("A foe that hears the mudlark takes @Damage[1d6[mental]] damage.", 4)["ana"].hp == 96
+    assert after("A foe next to the mudlark takes @Damage[1d6[mental]] damage.", 4)["ana"].hp == 96
+
+
+def test_no_sentence_after_the_roll_is_lost():
+    text = f"The target must succeed at a {SAVE} save or be dazzled. The mudlark is then bare of mud."
+    assert "bare of mud" in after(text, FAILURE).log

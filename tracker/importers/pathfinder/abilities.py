@@ -35,6 +35,8 @@ _CHECK = re.compile(
     r"(?P<against>Fortitude|Reflex|Will|Perception) DC"
 )
 _RECHARGE = re.compile(r"[^,;]*?can(?:'t|not) [^,;]{1,100}? for (\d{1,2}(?:d\d{1,2})?) (round|minute)s?\.")
+_EVERY = re.compile(r"[^,;]*? can use [^,;]{1,60} once every (\dd\d{1,2}) (round)s\.")
+_SUFFERS = re.compile(r" (?:must |can )?(?:attempts?|succeed at|takes?|gains?) (?:an? )?$")
 _CONTINGENT = re.compile(
     r"^(?:If (?!(?:the \w+|it|they) fails? an? DC)|When|While|On a|As long|Each time|At the|After that)"
     r"|\b(?:enters?|begins?|starts?|ends?) (?:its|their|the) |that "
@@ -64,8 +66,8 @@ class Reading:
     doubts: list[str] = field(default_factory=list)
 
 
-def read_prose(ability: Ability, strikes: Mapping[str, a.Action]) -> Reading:
-    """`strikes` are the creature's, by their names in lower case."""
+def read_prose(ability: Ability, strikes: Mapping[str, a.Action], owner: str) -> Reading:
+    """`strikes` are the creature's, by their names in lower case, and `owner` is its name."""
     reading, body = Reading(), []
     for line in ability.text.splitlines():
         if (found := _HEADING.match(line)) and found[1] != "Effect":
@@ -74,13 +76,17 @@ def read_prose(ability: Ability, strikes: Mapping[str, a.Action]) -> Reading:
             )
         else:
             body += sentences(found[2] if found else line)
-    _Reader(ability, strikes, reading).read(body)
+    _Reader(ability, strikes, reading, owner).read(body)
     return reading
 
 
 class _Reader:
-    def __init__(self, ability: Ability, strikes: Mapping[str, a.Action], reading: Reading) -> None:
+    def __init__(
+        self, ability: Ability, strikes: Mapping[str, a.Action], reading: Reading, owner: str
+    ) -> None:
         self.ability, self.strikes, self.reading = ability, strikes, reading
+        words = "|".join(map(re.escape, re.findall(r"[\w-]+", owner))) or "self"
+        self.itself = re.compile(rf"(?i)\b(?:the|an?) (?:(?:{words}) )*(?:{words})\b(?!')")
         self.degrees = {name: text for name, text in reading.headings.items() if name in saves.DEGREES}
         self.has_rolled = bool(_CHOICE.search(ability.text))  # or struck, or left a choice of rolls to the GM
 
@@ -88,7 +94,8 @@ class _Reader:
         reading, left = self.reading, list(body)
         while left:
             sentence = left.pop(0)
-            if (found := _RECHARGE.fullmatch(sentence)) and not re.search(r"\bor\b|Strike", sentence):
+            found = _RECHARGE.fullmatch(sentence) or _EVERY.fullmatch(sentence)
+            if found and not re.search(r"\bor\b|Strike", sentence):
                 reading.cooldown = found[1] if found[2] == "round" else ""
                 if found[2] != "round":
                     reading.steps.append(note(sentence))
@@ -99,7 +106,7 @@ class _Reader:
                 self._save(sentence, found, left)
             elif self._strikes(sentence, left) or self._other_rolls(sentence):
                 continue
-            elif _RULES_TALK.search(sentence) or re.search(r"\d", sentence):
+            elif self.has_rolled or _RULES_TALK.search(sentence) or re.search(r"\d", sentence):
                 reading.steps.append(note(sentence))
         if self.degrees:
             reading.steps += [note(f"{name}: {text}") for name, text in self.degrees.items()]
@@ -115,6 +122,18 @@ class _Reader:
             and not (SAVE.search(sentence) or DAMAGE.search(following[: save.end()]))
         )
 
+    def _is_own(self, before: str) -> bool:
+        """Whether the roll that follows these words is the creature's own, and not a target's."""
+        if not (verb := _SUFFERS.search(before)):
+            return False
+        subject = before[: verb.start()]
+        named = list(self.itself.finditer(subject))
+        if named and named[-1].end() == len(subject):
+            return not named[-1].start() or subject[: named[-1].start()].endswith(", ")
+        # As in "If the troll is burning, they attempt".
+        opens = bool(named) and subject[: named[0].start()].lower() in ("if ", "when ")
+        return opens and subject.endswith(", they") and not re.search(r"creature|target|enem|foe", subject)
+
     def _place(self, sentence: str, step: a.Step, unread: str) -> None:
         """Whoever sets off a passive ability or a reaction has judged that its time has come."""
         is_chosen = self.ability.kind in ("passive", "reaction")
@@ -127,6 +146,11 @@ class _Reader:
     def _save(self, sentence: str, found: re.Match[str], left: list[str]) -> None:
         name = self.ability.name
         save, unread = saves.from_sentence(sentence, found, name)
+        if self._is_own(sentence[: found.start()]):
+            save = replace(save, to="self")
+            self.degrees = {
+                name: self.itself.sub("the creature", text) for name, text in self.degrees.items()
+            }
         for following in list(left):
             if SAVE.search(following):
                 break
@@ -192,7 +216,7 @@ class _Reader:
             elif _INSTEAD.search(before) and (attack := self._named_attack()):
                 self.reading.later.append((sentence, replace(attack, damage=(*parts, *attack.damage[1:]))))
             else:
-                steps.append(a.Damage(parts))
+                steps.append(a.Damage(parts, "self" if self._is_own(before) else "target"))
         steps += [self._check(found) for found in _CHECK.finditer(sentence)]
         if len(steps) == 1:
             self._place(sentence, steps[0], HEALING.sub("", DAMAGE.sub("", sentence)))
@@ -209,7 +233,8 @@ class _Reader:
 
     def _check(self, found: re.Match[str]) -> a.Check:
         if found["dc"]:
-            return a.Check((found["what"].lower(),), int(found["dc"]))
+            is_own = self._is_own(found.string[: found.start()])
+            return a.Check((found["what"].lower(),), int(found["dc"]), to="self" if is_own else "target")
         critical, success, failure, fumble = (
             outcome.steps for outcome in saves.read_degrees(self.degrees, self.ability.name)
         )

@@ -212,7 +212,7 @@ class _Builder:
             self.traits.append(Trait(name, elements=(_FEROCITY,)))
             return
         steps = read_affliction(ability) or stock_steps(ability, self.strikes)
-        reading = Reading(list(steps)) if steps else read_prose(ability, self.strikes)
+        reading = Reading(list(steps)) if steps else read_prose(ability, self.strikes, self.block.name)
         reading.steps = list(self._linked(reading.steps))
         reading.later = [(sentence, self._linked([step])[0]) for sentence, step in reading.later]
         self.doubts += [f"{name}: {doubt}" for doubt in reading.doubts]
@@ -285,7 +285,7 @@ class _Builder:
         )
         if ability.kind == "passive" and action.steps and not _ONLY_SOMETIMES.search(opening):
             self.automatic[folded(ability.name)] = action.name
-        if ability.kind == "reaction" and action.steps and "Trigger" in headings:
+        if ability.kind == "reaction" and "Trigger" in headings:
             self._remind(action.name, f"Trigger {headings['Trigger']}", is_reaction=True)
         elif ability.kind == "passive":
             self._remind(action.name, ability.text.partition(". ")[0] + " " + opening)

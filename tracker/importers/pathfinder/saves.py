@@ -159,5 +159,5 @@ def finished(save: a.Save, ability: str) -> a.Save:
     )
     name = immunity(ability)
     if any(isinstance(step, a.AddEffect) and step.name == name for step in a.branches(save)):
-        return replace(save, when=(f"not other has {name.lower()}",))
+        return replace(save, when=(f"not {'other ' * (save.to == 'target')}has {name.lower()}",))
     return save
