@@ -3,10 +3,13 @@
 import pytest
 
 from tests.pathfinder.test_rules import actions_left, bears, duel
-from tracker.analysis.forecast.scenario import stand_in
+from tracker.analysis.forecast.scenario import of_encounter, stand_in
+from tracker.analysis.forecast.simulation import Simulation
+from tracker.analysis.forecast.tally import Tally
 from tracker.errors import Refused
 from tracker.formats.rule_sets import load_rules
 from tracker.grammar.amounts import read_damage, write_damage
+from tracker.library.load import open_encounter
 from tracker.model.creature import Creature
 
 BOMB = "1d8 fire + 2 fire splash"
@@ -79,3 +82,21 @@ def test_a_forgotten_resistance_or_weakness_has_an_amount():
 def test_a_stand_in_strikes_once_an_action():
     (attack,) = stand_in(load_rules("pf2e"), Creature("Ana", 20, 70, level=5)).steps
     assert (attack.times, attack.damage[0].dice) == (1, "2d8+4")
+
+
+@pytest.mark.parametrize("command", ["edit b1 resist fire", "effect b1 Ward resist fire"])
+def test_no_resistance_halves(command):
+    with pytest.raises(Refused, match="Say how much"):
+        duel().do(command)
+
+
+def test_a_fallen_creatures_shield_does_not_guard_it():
+    assert "shield" not in duel().do("use raise", "cond ana unconscious", "ana 5 3 by b1").log
+
+
+def test_the_sample_is_forecast_though_its_heroes_are_grabbed_and_restrained():
+    encounter, tally = open_encounter("the-flooded-mill"), Tally()
+    fights = Simulation(of_encounter(encounter.rules, encounter.recruits))
+    for number in range(10):
+        fights.play(1, number, tally)
+    assert tally.party_wins + tally.foes_win == 10

@@ -22,6 +22,12 @@ def graded(failure, fumble):
     [
         (graded("It is clumsy 1 for 1 round.", "As failure, but clumsy 3."), FUMBLE, ["clumsy 3"], "1 round"),
         (graded("It is dazzled for 1 round.", "As failure, but for 1 hour."), FUMBLE, ["dazzled"], "1 hour"),
+        (
+            graded("It is slowed 1. If wet, it sinks.", "As failure, but slowed 2."),
+            FUMBLE,
+            ["slowed 2"],
+            "sinks",
+        ),
         (graded("It is dazzled.", "As failure, but it can't sing."), FUMBLE, ["dazzled"], "can't sing"),
         (graded("It is dazzled.", "As failure, but blinded if wet."), FUMBLE, [], "blinded if wet"),
         (f"A foe becomes sickened 1 unless it succeeds at a {SAVE} save.", FAILURE, ["sickened 1"], ""),
@@ -118,3 +124,9 @@ def test_a_creatures_own_roll_is_its_own():
 def test_no_sentence_after_the_roll_is_lost():
     text = f"The target must succeed at a {SAVE} save or be dazzled. The mudlark is then bare of mud."
     assert "bare of mud" in after(text, FAILURE).log
+
+
+def test_damage_whose_save_is_named_later_is_not_dealt_without_it():
+    text = f"<p>It deals 2d6 damage (DC 15 basic save as below).</p><p>Red 2d6 fire damage (basic {SAVE})</p>"
+    table = fight(actor(ability("Wail", text))).do("use wail on ana")
+    assert table["ana"].hp == 100 and "use Wail 2" in table.log

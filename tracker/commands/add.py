@@ -273,6 +273,8 @@ class CreatureFields:
         kinds = self._take_list(
             options, "a damage type or a condition" if kind == "immune" else "a damage type"
         )
+        if rules.flat_defences and kind != "immune":
+            raise Refused(f"Say how much, such as: {kind} {kinds[0]} 5")
         unless = []
         while word := self.words.accept(*_UNLESS):
             unless.append(_UNLESS[word])

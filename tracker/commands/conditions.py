@@ -164,6 +164,8 @@ def _take_modifier(words: Words, rules: RuleSet) -> Element | None:
         case keyword:
             kinds = _take_kinds(words, rules, keyword == "immune")
             is_flat = keyword != "immune" and words.peek().isdecimal() and not at_span(words)
+            if rules.flat_defences and keyword != "immune" and not is_flat:
+                raise Refused(f"Say how much, such as: {keyword} fire 5")
             return Modifier(
                 _DEFENCES[keyword], only=kinds, amount=str(words.number("an amount", 1)) if is_flat else ""
             )

@@ -150,6 +150,12 @@ class RuleSet(Sheet):
         """The conditions that others leave when they end, such as prone."""
         return frozenset(name for condition in self.conditions.values() for name in condition.leaves)
 
+    def reworded(self, text: str) -> str:
+        """One of the app's own texts, in the game's phrases."""
+        for usual, own in self.phrases:
+            text = text.replace(usual, own)
+        return text
+
     def included(self, name: str) -> list[str]:
         """A condition and all that it includes, however indirectly."""
         names = [name]

@@ -10,17 +10,14 @@ _MENTIONS: dict[Feature, str] = {
     "concentration": r"concentrat",
     "bonus actions": r"^bonus$|bonus action",
     "advantage": r"advantage",
-    "classes": r"^class\b|species|feats|hit dice|half proficient",
+    "classes": r"^class\b|species|feats|hit dice|half proficient|\[class\]",
     "challenge": r"challenge",
     "surprise": r"surprise",
     "passive": r"^passive\b",
 }
 
 
-def reworded(rules: RuleSet, text: str) -> str:
-    for usual, own in rules.phrases:
-        text = text.replace(usual, own)
-    return text
+reworded = RuleSet.reworded
 
 
 def is_foreign(rules: RuleSet, text: str) -> bool:

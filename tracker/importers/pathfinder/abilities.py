@@ -46,6 +46,7 @@ _RULES_TALK = re.compile(
     rf"(?i)\b(?:{CONDITIONS}|strikes?|strides?|steps?|fl(?:y|ies)|if|only"
     r"|except|unless|or|living|undead|(?:un)?holy(?! fire| light| flame)|non-\w+|each \w+ creature"
     r"|can|can't|may|negates?|bonus|penalty|smaller|larger|per|every"
+    r"|suppress\w*|jumps?|leaps?|swims?|burrows?|teleports?"
     r"|push\w*|pull\w*|regains?|heal\w*|exposed|immune"
     r"|within \d+|adjacent|ground|reach|space|terrain|rounds?|minutes?|hours?|days?"
     r"|degree|\d*d\d+|gains?|DC|critical\w*|\w+ creatures? (?:that|who))\b"
@@ -104,6 +105,9 @@ class _Reader:
                 sentence = f"{sentence} {left.pop(0)}"
             if found := SAVE.search(sentence):
                 self._save(sentence, found, left)
+            elif DAMAGE.search(sentence) and re.search(r"DC \d+ (?:basic )?sav", sentence):
+                reading.steps.append(note(sentence))  # which save it is, only later lines say
+                self.has_rolled = True
             elif self._strikes(sentence, left) or self._other_rolls(sentence):
                 continue
             elif self.has_rolled or _RULES_TALK.search(sentence) or re.search(r"\d", sentence):
@@ -130,6 +134,8 @@ class _Reader:
         named = list(self.itself.finditer(subject))
         if named and named[-1].end() == len(subject):
             return not named[-1].start() or subject[: named[-1].start()].endswith(", ")
+        if subject.startswith("They ") and subject.endswith(" they"):
+            return self.ability.kind == "action"
         # As in "If the troll is burning, they attempt".
         opens = bool(named) and subject[: named[0].start()].lower() in ("if ", "when ")
         return opens and subject.endswith(", they") and not re.search(r"creature|target|enem|foe", subject)

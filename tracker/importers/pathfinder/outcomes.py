@@ -206,7 +206,9 @@ def changed_by(steps: Steps, change: str, ability: str) -> Outcome | None:
         return Outcome((*steps, note(f"But {change}.")))
     new = read_outcome(change, ability)
     effects = {step.name: step for step in new.steps if isinstance(step, a.AddEffect)}
-    if len(effects) < len(new.steps) or _is_unread(steps):
+    names = {step.name for step in steps if isinstance(step, a.AddEffect)}
+    only_raises = bool(effects) and names >= effects.keys() and not new.share
+    if len(effects) < len(new.steps) or (_is_unread(steps) and not only_raises):
         return None
     kept: list[a.Step] = []
     for step in steps:

@@ -23,7 +23,7 @@ _COMES_BACK: dict[Refresh, str] = {
     "turn": "Wait until the next turn, or type",
     "round": "Wait until its turn, or type",
     "rest": "Wait until it rests, or type",
-    "day": "Wait until it has rested for the night, or type",
+    "day": "Wait until its next long rest, or type",
     "never": "To give it back, type",
 }
 _NEEDS: dict[str, Forbidden] = {"bonus": "bonus_actions", "reaction": "reactions"}
@@ -90,7 +90,7 @@ def why_short(rules: RuleSet, who: Combatant, costs: Costs) -> str | None:
             return f"{who.label} has no {resource}."
         left = pool.most - who.spent.get(resource, 0)
         if left < needed:
-            way_out = _COMES_BACK[pool.per]
+            way_out = rules.reworded(_COMES_BACK[pool.per])
             if pool.cools:
                 way_out = "Wait until it has recharged, or type"
             if pool.recharge:

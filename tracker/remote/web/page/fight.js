@@ -136,7 +136,7 @@ export function tags(conditions = [], vitals = {}) {
     failures > 0 && pips("damage", failures, failures, `${failures} failed`),
   ];
   const found = [
-    status && make(`span.tag.${status}`, status, saves),
+    status && !conditions.some((name) => name.startsWith(`${status} `)) && make(`span.tag.${status}`, status, saves),
     concentrating && make("span.tag", "concentrating"),
     ...conditions.map((name) => button("tag", name, () => explain(name))),
   ].filter(Boolean);
