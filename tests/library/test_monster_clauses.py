@@ -254,3 +254,16 @@ def test_a_prone_ankheg_is_easier_to_hit():
 def test_a_target_that_cannot_see_or_hear_it_is_pointed_out(monster, lack, action):
     assert "may use" not in old(monster, f"use {action} on ana").log
     assert f"may use {action}" in old(monster, f"cond ana {lack}", f"use {action} on ana").log
+
+
+@pytest.mark.parametrize("healer", ["planetar", "unicorn"])
+def test_a_cure_comes_before_the_healing_that_goes_with_it(healer):
+    poisoning = "attack ana with beard by b1 success rolled 1 1"
+    table = old(healer, "add bearded devil", poisoning, "use healing touch on ana")
+    assert (table["ana"].hp, effects(table, "ana")) == (200, set())
+
+
+def test_a_wall_falls_with_its_maker():
+    table = old("ice devil", "use wall of ice on ana")
+    assert "Wall of Ice" in effects(table, "i1")
+    assert "Wall of Ice" not in effects(table.do("cond i1 stunned"), "i1")

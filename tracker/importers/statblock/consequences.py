@@ -162,7 +162,8 @@ def _expose(sentence: "Sentence", _: re.Match[str]) -> bool:
 
 
 def _cure(sentence: "Sentence", found: re.Match[str]) -> bool:
-    sentence.outcome.parts += [cure for ill, cure in _CURES.items() if ill in found[0].lower()]
+    """It comes first, or what it ends could still stop the healing that goes with it."""
+    sentence.outcome.parts[:0] = [cure for ill, cure in _CURES.items() if ill in found[0].lower()]
     return True
 
 
