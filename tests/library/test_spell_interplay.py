@@ -307,3 +307,15 @@ def test_indifference_may_end_when_a_friend_is_hurt(rules):
     table = fight(rules, "cast calm emotions on bo indifferent failure", "ana -3")
     assert table.has("bo") == ["Calm Emotions"]
     assert table.do("accept bo").has("bo") == []
+
+
+def test_the_old_restoration_can_undo_one_drain_of_several():
+    table = fight("srd-5.1", "maxhp o1 -10", "maxhp o1 -7")
+    assert table.do("cast greater restoration on o1 maximum points 7")["o1"].max_hp == 190
+    assert table.do("cast greater restoration on o1 maximum")["o1"].max_hp == 200
+
+
+@BOTH
+@pytest.mark.parametrize(("face", "status"), [(2, "dead"), (19, "up")])
+def test_a_soul_may_die_with_its_host(rules, face, status):
+    assert fight(rules, "cast magic jar on o1 failure", f"damage o1 300 rolled {face}")["ana"].status == status
