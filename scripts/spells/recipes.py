@@ -163,6 +163,7 @@ class Summoning(_Written, frozen=True):
     likeness: bool = False
     limits: a.FormLimits | None = None
     type: str = ""
+    tags: tuple[str, ...] = ()
     monster: str = ""  # from the bestiary
     creature: Table = {}  # or a stat block of the spell's own; with neither, the command names it
     scores: tuple[int, ...] = ()

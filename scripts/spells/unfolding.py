@@ -223,7 +223,14 @@ class _Unfolder:
         if not zone.on:
             return self._borne(zone)
         moments: Any = zone.on
-        return (el.Trigger(moments, self._steps(way), once_a_turn=zone.once_a_turn), *self._borne(zone))
+        prose = self.printed.text
+        first = (
+            "first time on a turn" in prose and "once per turn" not in prose and "effect_begins" in moments
+        )
+        trigger = el.Trigger(
+            moments, self._steps(way), once_a_turn=zone.once_a_turn or first, only_entering=first
+        )
+        return (trigger, *self._borne(zone))
 
     def _all(self, ways: Iterable[Way]) -> tuple[a.Step, ...]:
         return tuple(step for way in ways for step in self._steps(way))
@@ -378,6 +385,7 @@ class _Unfolder:
             likeness=summon.likeness,
             limits=summon.limits,
             type=summon.type,
+            tags=summon.tags,
         )
 
     def _duration(self, way: Way) -> a.Duration:

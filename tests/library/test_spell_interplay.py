@@ -318,4 +318,30 @@ def test_the_old_restoration_can_undo_one_drain_of_several():
 @BOTH
 @pytest.mark.parametrize(("face", "status"), [(2, "dead"), (19, "up")])
 def test_a_soul_may_die_with_its_host(rules, face, status):
-    assert fight(rules, "cast magic jar on o1 failure", f"damage o1 300 rolled {face}")["ana"].status == status
+    assert (
+        fight(rules, "cast magic jar on o1 failure", f"damage o1 300 rolled {face}")["ana"].status == status
+    )
+
+
+def test_only_the_first_entry_of_a_turn_counts_and_ending_it_there_counts_too():
+    table = fight("srd-5.1", "cast insect plague idle", "next", "enter o1 insect plague")
+    assert not table.do("leave o1 insect plague", "enter o1 insect plague").tests
+    assert table.do("next").tests
+
+
+@pytest.mark.parametrize("first", [[], ["clear ana concentration"]])
+def test_a_conjured_elemental_is_gone_after_its_hour(first):
+    table = fight("srd-5.1", 'cast conjure elemental into "fire elemental"', *first, "rest short")
+    assert table["f1"].left
+
+
+def test_an_old_steed_shares_a_spell_on_its_rider_alone():
+    table = fight("srd-5.1", "cast find steed into warhorse", "cast blur on w1,bo")
+    assert ["Blur" in table.has(who) for who in ("ana", "w1", "bo")] == [True, True, False]
+
+
+def test_mass_heal_can_be_shared_out_by_hand():
+    table = fight(
+        "srd-5.2", "bo -30", "o1 -30", "cast mass heal on bo points 10", "cast mass heal on o1 points 5"
+    )
+    assert (table["bo"].hp, table["o1"].hp) == (20, 175)

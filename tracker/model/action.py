@@ -317,6 +317,7 @@ class Summon(_Step, tag="summon"):
     elements: "tuple[Element, ...]" = ()  # that they bear while it lasts, in place of leaving as it ends
     replaces: bool = False  # those whom the action brought before leave
     limits: FormLimits | None = None
+    tags: tuple[str, ...] = ()  # of the effect that they bear
 
 
 class Band(Record):

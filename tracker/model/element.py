@@ -216,6 +216,7 @@ class Trigger(_Conditional, tag="trigger"):
     slot: int = 1
     held_by: str = ""  # `held` is all who bear an effect of this name from the bearer
     qualities: tuple[Quality, ...] = ()  # of what it does
+    only_entering: bool = False  # `once_a_turn` limits only its `effect_begins`
 
 
 class Area(_Element, tag="area"):

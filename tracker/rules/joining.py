@@ -108,7 +108,7 @@ def join(fight: Context, recruits: Sequence[Recruit], *, summoned: bool = False)
 
 def bind_summon(fight: Context, who: int, bond: Effect) -> None:
     """It leaves the fight when this effect ends, unless the effect has elements to say otherwise."""
-    add_effect(fight, who, replace(bond, elements=bond.elements or (_LEAVES,), tags=(SUMMONS,)))
+    add_effect(fight, who, replace(bond, elements=bond.elements or (_LEAVES,), tags=(SUMMONS, *bond.tags)))
 
 
 def _arrive(

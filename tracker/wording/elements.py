@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from tracker.model import element as el
-from tracker.model.action import Action
+from tracker.model.action import Action, Attack
 from tracker.model.creature import Creature
 from tracker.model.predicate import Combination
 from tracker.model.ruleset import RuleSet
@@ -238,6 +238,8 @@ def _does(rules: RuleSet, element: el.FullElement, level: int) -> str:
 def _lent(rules: RuleSet, action: Action) -> str:
     from tracker.wording.step_text import StepWords
 
+    if any(type(step) is Attack and step.bonus is None and step.attribute for step in action.steps):
+        return action.name  # its figures are those of whoever uses it
     return action.name + aside(StepWords(rules, _NOBODY, full=False).of(action.steps))[0]
 
 
@@ -265,7 +267,7 @@ def _trigger(rules: RuleSet, trigger: el.Trigger, when: str) -> str:
     moments = listed((_MOMENTS[moment].format(it=it, its=its) for moment in trigger.on), "or")
     limits = (
         "once" * trigger.once,
-        "once a turn" * trigger.once_a_turn,
+        "once a turn" * (trigger.once_a_turn and not trigger.only_entering),
         "if you accept" * trigger.offer,
         f"spending {listed(trigger.spends)}" * bool(trigger.spends),
     )

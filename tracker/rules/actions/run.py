@@ -18,6 +18,8 @@ from tracker.rules.elements.predicate import filled, holds
 from tracker.rules.elements.queries import forbidden_by
 from tracker.rules.elements.situation import Occasion, Situation
 
+SHARES_SPELLS = "shares spells"  # a tag
+
 
 class SwingTargets(Struct):
     """Who the swings of one command go to: the targets in order, and the last of them takes the rest."""
@@ -147,7 +149,7 @@ class ActionRun(Struct):
         if getattr(step, "to", "target") == "self":
             user = fight[self.actor].owner or self.actor
             return (
-                [user]
+                [user, *self._steeds(user)]
                 if self.applies(step)
                 and (fight[user].status != "dead" or type(step) is a.Fate or self._tends_area(step, user))
                 else []
@@ -172,6 +174,19 @@ class ActionRun(Struct):
         if isinstance(step, a.Save | a.AddEffect) and step.victims:
             return [who for who in reached if not self._is_spared(step, step.victims, who)]
         return reached
+
+    def _steeds(self, rider: int) -> list[int]:
+        """Those among the named who share a spell that is cast on its caster alone."""
+        action = self.action
+        if self.firing or action.level is None or action.area or action.range != "self":
+            return []
+        return [
+            who
+            for who in dict.fromkeys(self.targets.named)
+            if who != rider
+            and any(old.source == rider and SHARES_SPELLS in old.tags for old in self.fight[who].effects)
+            and all(getattr(step, "to", None) == "self" for step in action.steps)
+        ]
 
     def _tends_area(self, step: a.Step, who: int) -> bool:
         """An area that has outlived its caster still keeps its counts on the body."""

@@ -51,7 +51,9 @@ def fire(fight: Context, firing: Firing) -> None:
     link = bearer.id if trigger.whose in ("self", "source") else 0, borne.cause, id(trigger)
     mark = (
         f"{borne.cause} of {effect.source if effect else 0}"
-        if trigger.once_a_turn and fight.state.turn
+        if trigger.once_a_turn
+        and fight.state.turn
+        and (firing.moment == "effect_begins" or not trigger.only_entering)
         else ""
     )
     if (

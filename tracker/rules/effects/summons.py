@@ -55,6 +55,7 @@ def summon(run: ActionRun, path: str, step: Summon) -> None:
         elements=bound(step.elements, situation),
         source=user.id,
         concentration=upheld,
+        tags=step.tags,
         magical="magical" in run.action.qualities,
         slot=run.slot or run.action.level,
         steadfast=not (upheld or step.duration.rounds),

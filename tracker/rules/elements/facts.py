@@ -255,7 +255,7 @@ FACTS: dict[str, Fact] = {
     "with_source": Fact(
         "fight", "{it} is on its source's side", lambda s, who, _: inspections.sides_with_source(s, who)
     ),
-    "ran_out": Fact("fight", "this has lasted in full", lambda s, *_: inspections.expires_at(s, "start")),
+    "ran_out": Fact("fight", "this has lasted in full", lambda s, *_: inspections.has_run_out(s)),
     "area": Fact("action", "it is an area", lambda s, *_: s.occasion.action and s.occasion.action.area),
     "does": Fact("action", "it has {name}", lambda s, _, name: inspections.does(s, name), "word"),
     "twins": Fact("result", "two damage dice match", lambda s, *_: inspections.shows_twins(s)),

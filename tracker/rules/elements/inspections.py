@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tracker.dice import Roll, parse
 from tracker.model.action import TurnEdge, walk
-from tracker.model.events import DamageRolled, DamageTaken, Healed
+from tracker.model.events import DamageRolled, DamageTaken, Healed, Rested
 from tracker.model.state import Combatant, Effect
 from tracker.rules.elements.situation import Situation, Uncertain
 
@@ -50,6 +50,11 @@ def expires_at(situation: Situation, edge: TurnEdge) -> bool:
         expiry.place == state.turn and expiry.edge == edge and expiry.round <= state.round
         for expiry in situation.effect.expiries
     )
+
+
+def has_run_out(situation: Situation) -> bool:
+    rested = any(type(event) is Rested for event in getattr(situation.board, "events", ()))
+    return rested or expires_at(situation, "start")
 
 
 def sides_with_source(situation: Situation, who: Combatant) -> bool:
