@@ -130,3 +130,17 @@ def test_damage_whose_save_is_named_later_is_not_dealt_without_it():
     text = f"<p>It deals 2d6 damage (DC 15 basic save as below).</p><p>Red 2d6 fire damage (basic {SAVE})</p>"
     table = fight(actor(ability("Wail", text))).do("use wail on ana")
     assert table["ana"].hp == 100 and "use Wail 2" in table.log
+
+
+def test_a_vulnerability_hurts_its_owner():
+    flaw = ability(
+        "Salt Vulnerability", "When it is salted, the fiend takes @Damage[1d6[mental]] damage.", "passive"
+    )
+    assert fight(actor(flaw)).do("use salt vulnerability rolled 4")["m1"].hp == 56
+
+
+def test_an_aura_that_only_follows_an_action_waits_for_the_gm():
+    text = (
+        f"10 feet. After the mudlark breathes, gas stays. A foe that enters the aura attempts a {SAVE} save."
+    )
+    assert "Gas may apply" in fight(actor(ability("Gas", text, "passive"))).do("enter ana gas").log

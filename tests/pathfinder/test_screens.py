@@ -43,3 +43,14 @@ def test_a_phone_has_what_anyone_can_do():
     room = Room(session_after(cast, "start", rules="pf2e"))
     room.seat("Sam", "Ana", "trust").wish("use", action="Raise a Shield")
     assert [effect.name for effect in room["Ana"].effects] == ["shield raised"]
+
+
+def test_the_amend_menu_asks_how_much_is_resisted():
+    session = session_after("add Post ac 1 hp 50", "p1 -12 fire", rules="pf2e")
+    player = Player(lambda: FightScreen(session))
+    try:
+        player.press("m")
+        player.press(re.search(r"(\w) P1 resists this damage…", player.text)[1] + "5<enter>")
+        assert session.state.creatures[1].hp == 43
+    finally:
+        player.close()

@@ -40,7 +40,7 @@ _SUFFERS = re.compile(r" (?:must |can )?(?:attempts?|succeed at|takes?|gains?) (
 _CONTINGENT = re.compile(
     r"^(?:If (?!(?:the \w+|it|they) fails? an? DC)|When|While|On a|As long|Each time|At the|After that)"
     r"|\b(?:enters?|begins?|starts?|ends?) (?:its|their|the) |that "
-    r"(?:enters|moves|touches)|each time|for every|Strike|\bwhen it \w+s\b"
+    r"(?:enters|moves|touches)|each time|for every|Strike|being landed on|\bwhen it \w+s\b"
 )
 _RULES_TALK = re.compile(
     rf"(?i)\b(?:{CONDITIONS}|strikes?|strides?|steps?|fl(?:y|ies)|if|only"
@@ -95,6 +95,9 @@ class _Reader:
         reading, left = self.reading, list(body)
         while left:
             sentence = left.pop(0)
+            opening, lingers, _ = sentence.partition(" rounds, during which ")
+            if lingers and (recharge := _RECHARGE.fullmatch(f"{opening} rounds.")):
+                reading.cooldown = recharge[1]
             found = _RECHARGE.fullmatch(sentence) or _EVERY.fullmatch(sentence)
             if found and not re.search(r"\bor\b|Strike", sentence):
                 reading.cooldown = found[1] if found[2] == "round" else ""
@@ -213,6 +216,7 @@ class _Reader:
         for found in HEALING.finditer(sentence):
             is_own = not re.search(r"\b(?:target|ally|creatures?)\b", sentence)
             steps.append(a.Heal((found[1] or found[2]).replace(" ", ""), "self" if is_own else "target"))
+        is_flaw = self.ability.kind == "passive" and self.ability.name.endswith(("Vulnerability", "Aversion"))
         for found in DAMAGE.finditer(sentence):
             parts, before = damage_in(found[0]), sentence[: found.start()]
             is_more = _MORE.search(before[-30:] + found[0]) and "deal" in before
@@ -222,7 +226,7 @@ class _Reader:
             elif _INSTEAD.search(before) and (attack := self._named_attack()):
                 self.reading.later.append((sentence, replace(attack, damage=(*parts, *attack.damage[1:]))))
             else:
-                steps.append(a.Damage(parts, "self" if self._is_own(before) else "target"))
+                steps.append(a.Damage(parts, "self" if is_flaw or self._is_own(before) else "target"))
         steps += [self._check(found) for found in _CHECK.finditer(sentence)]
         if len(steps) == 1:
             self._place(sentence, steps[0], HEALING.sub("", DAMAGE.sub("", sentence)))

@@ -40,7 +40,7 @@ _MANY = re.compile(
     r"(?i)\b(?:each|all|any|every) (?:\w+ ){0,2}(?:creatures?|enem(?:y|ies))|\b(?:creatures|enemies)\b"
 )
 _ONLY_SOMETIMES = re.compile(
-    r"(?i)\b(?:critical(?:ly)? hits?|living|undead|holy|unholy|if|only|except|immune|can(?!'))\b"
+    r"(?i)\b(?:critical(?:ly)? hits?|living|undead|holy|unholy|if|only|except|immune|after the|can(?!'))\b"
 )
 _AURA = re.compile(r"(?s)\d{1,4} feet\b.*\b(?:aura|emanation)\b")
 _IF_IT_FAILS = re.compile(
