@@ -267,3 +267,15 @@ def test_a_wall_falls_with_its_maker():
     table = old("ice devil", "use wall of ice on ana")
     assert "Wall of Ice" in effects(table, "i1")
     assert "Wall of Ice" not in effects(table.do("cond i1 stunned"), "i1")
+
+
+def test_a_dryad_charms_one_humanoid_and_some_beasts():
+    table = old("dryad", "add wolf", "use fey charm on ana failure")
+    assert "may use" not in table.do("use fey charm on w1 failure").log
+    assert "may use" in table.do("use fey charm on bo").log
+    assert effects(table.do("ana -1").do("accept ana rolled 20"), "ana") == {"immune to fey charm"}
+
+
+def test_the_lured_ignore_another_harpy():
+    table = old("harpy", "add harpy", "use luring song on ana failure", "use luring song on ana by h2")
+    assert "Ana is not affected" in table.log
