@@ -48,10 +48,17 @@ def test_one_who_is_in_the_fight_already_is_updated_there(fight):
     fight.send(events.Paste(json.dumps(beyond_fighter())))
     fight.press("<enter>:damage ilse 10<enter>:edit ilse feat alert<enter>")
     fight.send(events.Paste(json.dumps(beyond_fighter(6))))
-    assert "Ilse is here already" in fight.text
+    assert "Enter updates Ilse" in fight.text
     fight.press("<enter>")
     ilse = fight.who("Ilse")
     assert (ilse.hp, ilse.max_hp) == (42, 52)
     assert "your own Alert kept" in fight.text
     fight.press("u")
     assert fight.who("Ilse").max_hp == 44
+
+
+def test_one_who_is_in_the_encounter_already_is_updated_there(builder):
+    for level in (5, 6):
+        builder.send(events.Paste(json.dumps(beyond_fighter(level))))
+        builder.press("<enter>")
+    assert [recruit.creature.hp for recruit in builder.view.encounter.recruits] == [52]

@@ -250,7 +250,7 @@ class PasteScreen(Browser[Find]):
         if isinstance(self.item, TrackerError):
             return ()
         if self._place_of(self.item) is not None:
-            return ((f"{_name(self.item)} is here already. Enter updates it, and its wounds stay.", "plain"),)
+            return ((f"Enter updates {_name(self.item)}, who is here already.", "plain"),)
         count = f"{self._count} × " * isinstance(self.item, Creature)
         return ((f"Enter adds {count}{_name(self.item)}.", "plain"),)
 
