@@ -202,3 +202,11 @@ def test_a_spell_under_another_name_can_be_used_again():
     table = against("ice devil", "use ice wall on ana", "use ice wall breach on bo failure")
     assert table["bo"].hp < 200 and table["i1"].concentrating
     assert "Probed" in effects(against("doppelganger", "use read", "use read probe on ana failure"), "ana")
+
+
+@pytest.mark.parametrize(("face", "charmed"), [(1, False), (20, True)])
+def test_spells_cast_before_the_fight_can_be_dispelled(face, charmed):
+    table = against("archmage", f"cast dispel magic on a1 by ana dc 12 rolled {face}", "cond a1 charmed")
+    assert (table.defence("a1"), "charmed" in effects(table, "a1")) == (14, charmed)
+    assert table.do("cast dispel magic on a1 by ana dc 12 rolled 1").defence("a1") == 14
+    assert ("no Mind Blank" in effects(table, "a1")) is charmed

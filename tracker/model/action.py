@@ -168,6 +168,7 @@ class AddEffect(_Step, tag="condition"):
     tags: tuple[str, ...] = ()  # such as "curse"
     capacity: int = 0  # how many can bear it from one source at once
     outlasts: bool = False  # it does not hang on the concentration of its spell
+    cast_at: int = 0  # it stands for a spell of this level that was cast earlier, and can be dispelled as one
     steadfast: bool = False  # it can be neither dispelled nor suppressed
     sustains: bool = False  # a summons that holds its bearer lasts as long, without concentration
 

@@ -174,6 +174,8 @@ def _add_effect(run: ActionRun, path: str, step: a.AddEffect) -> None:
             spell=earlier.spell if earlier else "" if action.level is None else action.name,
             spell_level=earlier.spell_level if earlier else action.own_level or action.level or 0,
         )
+        if step.cast_at:
+            effect = replace(effect, magical=True, slot=step.cast_at, spell=name)
         whose = (source or run.actor) if step.duration.whose == "source" else who
         lasts = _at_the_dc_faced(run, step.duration)
         if lasts.dice and lasts.rounds and not fight.chances:
