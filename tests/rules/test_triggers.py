@@ -500,3 +500,8 @@ def test_a_late_arrival_starts_its_fight_as_it_comes():
 def test_a_field_that_would_do_nothing_is_refused(element, cause):
     with pytest.raises(TrackerError, match=cause):
         against(trait("Knack", more=f"modifiers = [{element}]"))
+
+
+def test_revival_gives_the_hit_points_that_it_says_whatever_comes_back_with_it():
+    table = against("", "cast aid on ana", "kill ana", "revive ana")
+    assert (table["ana"].hp, table["ana"].max_hp) == (1, 55)

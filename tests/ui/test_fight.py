@@ -114,6 +114,12 @@ def test_a_pending_secret_keeps_a_condition_from_the_players(fight):
     assert "Next roll" not in fight.text
 
 
+def test_a_pending_secret_hides_who_is_added(fight):
+    fight.press("zAogre<enter>")
+    assert fight.latest.secret and fight.who("O2").hidden
+    assert "Next roll" not in fight.text
+
+
 class TestAiming:
     def test_the_cursor_goes_back_to_the_attackers_last_target(self, fight):
         fight.press("<tab><tab>1" + "n" * 9)

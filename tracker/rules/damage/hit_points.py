@@ -141,6 +141,8 @@ def set_fate(
             expiry.round > fight.state.round for expiry in effect.expiries
         ):
             add_effect(fight, who, replace(effect, level=level, falls_to=min(effect.falls_to, level)))
+    if target.status == "dead":  # a raised maximum that comes back brings no hit points with it
+        set_hp(fight, who, min(max(hp, 1), fight[who].max_hp) if fate == "up" else 0, cause)
 
 
 def makes_death_saves(who: Combatant) -> bool:

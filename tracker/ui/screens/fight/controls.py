@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from tracker.errors import Refused
 from tracker.model import commands as c
 from tracker.model.amendments import AnyAmendment
@@ -26,6 +28,12 @@ from tracker.wording.words import gathered, label
 
 if TYPE_CHECKING:
     from tracker.library.save import PartyLink
+
+# Besides the rolls, which take all that is pending.
+_CAN_BE_SECRET = (
+    *(c.Add, c.CallWave, c.SetDetails, c.Edit, c.GiveAction, c.Remove, c.MarkArea, c.Concentrate, c.Switch),
+    *(c.GiveHealing, c.GiveTempHp, c.ChangeMaxHp, c.SetFate, c.ClearCondition, c.ChangeResource),
+)
 
 
 class FightControls(Host):
@@ -104,6 +112,8 @@ class FightControls(Host):
     def submit(self, request: Request, answers: Answers | None = None, *, spends: bool = False) -> None:
         """Real dice are asked for in place. If it `spends`, what was pending is used up once it is done."""
         head, before, answers = self.session.timeline.head, self.state, answers or {}
+        if self.aim.secret and not request.by and isinstance(request.command, _CAN_BE_SECRET):
+            request = replace(request, secret=True)
         if self.tracker.phones:
             from tracker.ui.screens.fight.phones_rolls import ask_phones
 
@@ -126,6 +136,8 @@ class FightControls(Host):
             self.follow(after_own_key=True)
         if spends:
             self.aim.spend()
+        elif request.secret:
+            self.aim.secret = False
         if hasattr(request.command, "targets") or isinstance(request.command, c.Contest | c.SetInitiative):
             self.aim.marks = []
         if self.aim.legendary and isinstance(request.command, c.UseAction):
