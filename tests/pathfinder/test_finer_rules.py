@@ -100,3 +100,8 @@ def test_the_sample_is_forecast_though_its_heroes_are_grabbed_and_restrained():
     for number in range(10):
         fights.play(1, number, tally)
     assert tally.party_wins + tally.foes_win == 10
+
+
+def test_a_condition_from_someone_hangs_on_no_concentration():
+    table = duel().do("cond ana grabbed from b1")
+    assert (table["b1"].concentrating, table["ana"].effects[0].source) == (None, table["b1"].id)

@@ -105,7 +105,8 @@ def _maybe_lasting(words: Words, scene: Scene, command: AddCondition) -> AddCond
     if duration := take_duration(words, scene.rules, take_whose, command.duration):
         return replace(command, duration=duration, whose=whose)
     if words.accept("from"):
-        return replace(command, source=take_who(words, scene).id, concentration=True)
+        is_upheld = "concentration" not in scene.rules.lacks
+        return replace(command, source=take_who(words, scene).id, concentration=is_upheld)
     return None
 
 

@@ -149,6 +149,8 @@ def concentrate(fight: Context, command: c.Concentrate) -> None:
         end_concentration(fight, who.id)
         return
     check_name(command.name)
+    if "concentration" in fight.rules.lacks:
+        raise Refused(f"There is no concentration under {fight.rules.name}.")
     if who.status != "up" or forbidden_by(fight, who, "concentration"):
         raise Refused(f"{who.label} is in no state to concentrate.")
     begin_concentration(fight, who.id, command.name)
