@@ -142,14 +142,19 @@ def _with_effects(action: a.Action, entry: Entry) -> a.Action:
 def _lingering(action: a.Action, lingers: Table) -> a.Action:
     """Its steps become what happens to those who are in an area that lasts."""
     (effect,) = _steps([{"step": "condition", "name": action.name, "to": "self"} | lingers["effect"]])
-    inside = Trigger(tuple(lingers["on"]), action.steps)
-    return replace(action, steps=(replace(effect, elements=(Area((inside,)),)), a.Enter()), area=True)
+    inside = Trigger(tuple(lingers["on"]), action.steps, once_a_turn=lingers.get("once_a_turn", False))
+    area = Area((inside,), has_bearer=lingers.get("spares_itself", False))
+    return replace(action, steps=(replace(effect, elements=(area,)), a.Enter()), area=True)
 
 
 def _obscuring(creature: Creature, action: a.Action, cloud: Cloud) -> a.Action:
     """A reaction has no targets, so its area starts empty."""
     effect, enter = _part_spell(creature, PartSpell(cloud.like, slot=2, dc=0)).steps
-    effect = replace(effect, name=action.name, duration=a.Duration(rounds=cloud.rounds))
+    # Only its hiding is borrowed: what the spell dispels, and what dispels it, are the spell's own.
+    areas = (element for element in getattr(effect, "elements", ()) if isinstance(element, Area))
+    hiding = tuple(inner for area in areas for inner in area.inside if not isinstance(inner, Trigger))
+    duration = a.Duration(rounds=cloud.rounds)
+    effect = replace(effect, name=action.name, duration=duration, elements=(Area(hiding),))
     return replace(action, steps=(effect,) if action.kind == "reaction" else (effect, enter), area=True)
 
 

@@ -210,3 +210,14 @@ def test_spells_cast_before_the_fight_can_be_dispelled(face, charmed):
     assert (table.defence("a1"), "charmed" in effects(table, "a1")) == (14, charmed)
     assert table.do("cast dispel magic on a1 by ana dc 12 rolled 1").defence("a1") == 14
     assert ("no Mind Blank" in effects(table, "a1")) is charmed
+
+
+def test_a_whirlwind_spares_its_maker_and_strikes_once_a_turn():
+    table = against("djinni", "use create whirlwind on ana,d1")
+    assert [test.who for test in table.tests] == [table["ana"].id]
+    assert not table.do("leave ana create", "enter ana create").tests
+
+
+def test_a_monsters_darkness_is_no_spell_that_daylight_ends():
+    table = against("darkmantle", "use darkness on ana", "cast daylight on ana by bo dc 12")
+    assert "Darkness Aura" in effects(table, "ana")
