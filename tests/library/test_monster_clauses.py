@@ -3,6 +3,7 @@
 import pytest
 
 from tests.library.test_monster_rules import against, effects, old
+from tracker.errors import Refused
 
 CLERIC = "add Cy cleric 5 ac 10 init 1"
 
@@ -279,3 +280,18 @@ def test_a_dryad_charms_one_humanoid_and_some_beasts():
 def test_the_lured_ignore_another_harpy():
     table = old("harpy", "add harpy", "use luring song on ana failure", "use luring song on ana by h2")
     assert "Ana is not affected" in table.log
+
+
+@pytest.mark.parametrize("commands", [["next", "accept h1"], ["use hazard on ana success"]])
+def test_a_song_ends_with_the_singing_or_at_a_hazard(commands):
+    table = old("harpy", "use luring song on ana failure")
+    assert "charmed" in table.has("ana")
+    for command in commands:
+        table.do(command)
+    assert "charmed" not in table.has("ana")
+
+
+def test_an_animated_thing_stops_in_an_antimagic_field():
+    table = old("flying sword", "cast antimagic field on f1 by ana")
+    with pytest.raises(Refused, match="cannot act"):
+        table.do("attack bo by f1")
