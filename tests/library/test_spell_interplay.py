@@ -345,3 +345,14 @@ def test_mass_heal_can_be_shared_out_by_hand():
         "srd-5.2", "bo -30", "o1 -30", "cast mass heal on bo points 10", "cast mass heal on o1 points 5"
     )
     assert (table["bo"].hp, table["o1"].hp) == (20, 175)
+
+
+def test_a_ward_against_a_fiends_fright_stops_all_of_its_fear():
+    table = fight("srd-5.2", "add imp", "cast magic circle on bo", "cast fear on bo by i1 failure")
+    assert table.has("bo") == ["Magic Circle"]
+
+
+@pytest.mark.parametrize(("slot", "held"), [(3, True), (5, False)])
+def test_a_glyph_stores_a_spell_only_up_to_its_slot(slot, held):
+    table = fight("srd-5.2", f"cast glyph of warding spell slot {slot}", "cast hold monster on o1 failure")
+    assert bool(table["ana"].concentrating) is held

@@ -45,7 +45,8 @@ def _cannot(situation: Situation, who: Combatant, what: str) -> bool:
 def _is_immune(situation: Situation, who: Combatant, name: str) -> bool:
     from tracker.rules.elements.queries import immunity_to
 
-    return immunity_to(situation.board, who, name) is not None
+    source = situation.own if who is situation.other else None
+    return immunity_to(situation.board, who, name, source) is not None
 
 
 def _resists(situation: Situation, who: Combatant, name: str) -> bool:
