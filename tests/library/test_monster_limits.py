@@ -221,3 +221,14 @@ def test_a_whirlwind_spares_its_maker_and_strikes_once_a_turn():
 def test_a_monsters_darkness_is_no_spell_that_daylight_ends():
     table = against("darkmantle", "use darkness on ana", "cast daylight on ana by bo dc 12")
     assert "Darkness Aura" in effects(table, "ana")
+
+
+def test_a_haunting_reaches_out_of_the_ethereal_and_a_claw_does_not():
+    table = against("night hag", "cast etherealness", "attack ana success", "use nightmare on ana failure")
+    assert (table["ana"].hp, effects(table, "ana")) == (200, {"Nightmare"})
+
+
+def test_the_banished_are_out_of_their_banishers_reach_until_its_turn():
+    table = against("adult gold dragon", "use banish on ana rolled 1 1 1 1", "use fire breath on ana")
+    assert table["ana"].hp == 197
+    assert not effects(table.do("next", "next", "next"), "ana")
