@@ -295,3 +295,14 @@ def test_an_animated_thing_stops_in_an_antimagic_field():
     table = old("flying sword", "cast antimagic field on f1 by ana")
     with pytest.raises(Refused, match="cannot act"):
         table.do("attack bo by f1")
+
+
+@pytest.mark.parametrize(
+    ("monster", "action"),
+    [("ghost", "etherealness"), ("phase spider", "ethereal jaunt"), ("nightmare", "ethereal stride")],
+)
+def test_the_ethereal_are_out_of_reach_until_they_return(monster, action):
+    label = f"{monster[0]}1"
+    table = old(monster, f"use {action}", f"hit {label} 25 5 force by ana")
+    assert table[label].hp == table[label].max_hp
+    assert table.do(f"use {action}").do(f"hit {label} 25 5 force by ana")[label].hp == table[label].max_hp - 5
