@@ -356,3 +356,9 @@ def test_a_ward_against_a_fiends_fright_stops_all_of_its_fear():
 def test_a_glyph_stores_a_spell_only_up_to_its_slot(slot, held):
     table = fight("srd-5.2", f"cast glyph of warding spell slot {slot}", "cast hold monster on o1 failure")
     assert bool(table["ana"].concentrating) is held
+
+
+def test_a_steeds_glare_ends_with_its_summoners_next_turn():
+    table = fight("srd-5.2", "cast find steed fiend", "next", "use fell glare on o1 failure", *["next"] * 3)
+    assert table.has("o1") == ["frightened"]
+    assert table.do("next").has("o1") == []
