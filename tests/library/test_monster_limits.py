@@ -232,3 +232,15 @@ def test_the_banished_are_out_of_their_banishers_reach_until_its_turn():
     table = against("adult gold dragon", "use banish on ana rolled 1 1 1 1", "use fire breath on ana")
     assert table["ana"].hp == 197
     assert not effects(table.do("next", "next", "next"), "ana")
+
+
+def test_a_counterthrust_follows_only_the_hit_that_was_turned():
+    table = against("pirate captain", "next", "hit p1 18 5 near by ana", "react p1 riposte")
+    assert "Counterthrust" in table.log
+    assert "Counterthrust" not in table.do("hit p1 16 5 near by bo").log
+
+
+def test_a_fire_form_burns_each_creature_once_a_turn():
+    table = against("fire elemental", *["use move into on ana rolled 4"] * 2)
+    assert table["ana"].hp == 196
+    assert table.do("next", "use move into on ana by f1 rolled 4")["ana"].hp == 192

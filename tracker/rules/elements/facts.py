@@ -278,6 +278,9 @@ FACTS: dict[str, Fact] = {
     "just_bloodied": Fact(
         "creature", "{it} is bloodied by this", lambda s, who, _: _is_just_bloodied(s, who)
     ),
+    "reacted": Fact(
+        "creature", "{it} has just reacted", lambda s, who, _: inspections.has_just_reacted(s, who)
+    ),
     "felled": Fact("creature", "{it} drops to 0 by this", lambda s, who, _: _is_felled(s, who)),
     "expiring": Fact("fight", "this would end now", lambda s, *_: inspections.expires_at(s, "end")),
     "kind": Fact(

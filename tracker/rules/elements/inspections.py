@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from tracker.dice import Roll, parse
 from tracker.model.action import TurnEdge, walk
-from tracker.model.events import DamageRolled, DamageTaken, Healed, Rested
-from tracker.model.state import Combatant, Effect
+from tracker.model.events import DamageRolled, DamageTaken, Healed, ResourceChanged, Rested
+from tracker.model.state import REACTION, Combatant, Effect
 from tracker.rules.elements.situation import Situation, Uncertain
 
 
@@ -60,6 +60,15 @@ def has_run_out(situation: Situation) -> bool:
 def sides_with_source(situation: Situation, who: Combatant) -> bool:
     source = situation.board.state.creatures.get((situation.effect and situation.effect.source) or 0)
     return source is not None and (source.side == "foe") == (who.side == "foe")
+
+
+def has_just_reacted(situation: Situation, who: Combatant) -> bool:
+    """It has spent its reaction in this command."""
+    return any(
+        type(event) is ResourceChanged
+        and (event.who, event.resource, event.cause) == (who.id, REACTION, "used")
+        for event in getattr(situation.board, "events", ())
+    )
 
 
 def last_healing(situation: Situation, who: Combatant) -> int:
