@@ -362,3 +362,25 @@ def test_a_steeds_glare_ends_with_its_summoners_next_turn():
     table = fight("srd-5.2", "cast find steed fiend", "next", "use fell glare on o1 failure", *["next"] * 3)
     assert table.has("o1") == ["frightened"]
     assert table.do("next").has("o1") == []
+
+
+def test_an_area_is_dispelled_through_one_who_is_in_it():
+    table = fight("srd-5.2", "cast symbol on o1 by bo success", "kill bo")
+    assert table.do("cast dispel magic on o1 area slot 7").has("o1") == []
+
+
+def test_the_new_entangle_spares_its_caster():
+    table = fight("srd-5.2", "cast entangle on o1,ana failure")
+    assert ["restrained" in table.has(who) for who in ("o1", "ana")] == [True, False]
+
+
+@pytest.mark.parametrize(("ending", "left"), [("rest short", False), ("clear ana concentration", True)])
+def test_a_wall_of_stone_stays_if_it_is_held_throughout(ending, left):
+    assert (
+        fight("srd-5.2", "cast wall of stone idle", "cast wall of stone section", ending)["w1"].left is left
+    )
+
+
+def test_a_messenger_has_no_challenge_at_all():
+    table = fight("srd-5.2", "add venomous snake, rat", "cast animal messenger on v1,r1 failure")
+    assert (table.has("v1"), table.has("r1")) == ([], ["Animal Messenger"])

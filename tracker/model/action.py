@@ -277,6 +277,8 @@ class Dispel(_Step, tag="dispel"):
     In a trigger on `casting`, the spell is the one that is being cast.
     """
 
+    areas: bool = False  # the lasting areas that the target is in, instead of the spells on it
+
 
 class Budget(_Step, tag="budget"):
     """Roll a total of hit points.

@@ -232,11 +232,16 @@ def _dispel(run: ActionRun, path: str, step: a.Dispel) -> None:
                 return
         _cancel(run, path, a.Cancel(when=step.when))
         return
-    for who in run.recipients(step):
+    bearers = run.recipients(step)
+    around = {(old.source, old.name) for who in bearers for old in fight[who].effects if old.inside}
+    if step.areas and around:
+        bearers = sorted({owner for owner, _ in around if owner})
+    for who in bearers:
         spells = {
             (effect.source, effect.slot, effect.spell): effect.spell or effect.name
             for effect in fight[who].effects
             if effect.magical and effect.slot is not None and not (effect.inside or effect.steadfast)
+            if not step.areas or (who, effect.name) in around
         }
         if not spells:
             fight.emit(e.Noted(f"There is no spell on {fight[who].label} to end.", run.actor))

@@ -205,6 +205,7 @@ FIGURES: dict[str, Figure] = {
     "cost": Figure("action", "points spent", lambda s, *_: _cost(s)),
     "save": Figure("creature", "{name} save", _save_bonus, "test"),
     "challenge": Figure("creature", "challenge rating", lambda s, who, _: _challenge(who)),
+    "xp": Figure("creature", "XP value", lambda s, who, _: who.creature.xp),
     "excess": Figure("damage", "damage left over at 0 hit points", lambda s, *_: s.occasion.excess),
     "modifier": Figure("action", "the attack's modifier", lambda s, who, _: _attack_modifier(s, who)),
     "die": Figure("action", "the weapon's die", lambda s, *_: _weapon_dice(s)[1]),
