@@ -132,6 +132,7 @@ class Trigger(Way, frozen=True):
     offer: Literal["said", "quiet"] | None = None
     once: bool = False
     once_a_turn: bool = False
+    only_entering: bool = False
 
 
 class Zone(Way, frozen=True):

@@ -359,6 +359,7 @@ class _Unfolder:
             quiet=trigger.offer == "quiet",
             once=trigger.once,
             once_a_turn=trigger.once_a_turn,
+            only_entering=trigger.only_entering,
             when=_when(trigger.when),
             says=trigger.says,
         )

@@ -384,3 +384,8 @@ def test_a_wall_of_stone_stays_if_it_is_held_throughout(ending, left):
 def test_a_messenger_has_no_challenge_at_all():
     table = fight("srd-5.2", "add venomous snake, rat", "cast animal messenger on v1,r1 failure")
     assert (table.has("v1"), table.has("r1")) == ([], ["Animal Messenger"])
+
+
+def test_a_save_as_the_turn_starts_does_not_cover_coming_back_in():
+    table = fight("srd-5.1", "cast black tentacles on o1", "next rolled 19", "leave o1 black tentacles")
+    assert table.do("enter o1 black tentacles").tests

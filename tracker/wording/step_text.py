@@ -132,7 +132,8 @@ class StepWords:
             case a.RemoveEffect():
                 on_itself = " that it has given anyone" if step.everywhere else on_itself
                 if step.tag:
-                    return f"ends {'the latest' if step.one else 'each'} {step.tag}{on_itself}"
+                    which = ("the latest" if step.one else "each") + " mundane" * step.mundane
+                    return f"ends {which} {step.tag}{on_itself}"
                 if step.levels:
                     return f"{step.name or 'this'} drops by {step.levels}{on_itself}"
                 origin = f" (from a {' or '.join(step.sources)})" if step.sources else ""
