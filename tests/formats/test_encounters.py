@@ -333,3 +333,11 @@ def test_an_empty_party_replaces_nothing():
     with pytest.raises(Refused, match="nobody"):
         save_party("none", load_rules(), [Recruit(Creature("Rat", 10, 1))])
     assert not party_path("none").exists()
+
+
+def test_a_skill_of_ones_own_is_saved_as_it_was_read(tmp_path, read):
+    encounter = read(
+        'rules = "dodge"\n[[creature]]\nname = "A"\ndodge = 9\nhp = 1\nskills = { herb_lore_ = 4 }'
+    )
+    assert encounter.recruits[0].creature.skills == {"herb lore": 4}
+    assert saved_and_read(tmp_path / "copy.toml", encounter) == encounter

@@ -115,7 +115,7 @@ def read_creature(rules: RuleSet, fields: Fields, library: Troupe, attributes: d
         | _figures(fields, "attributes", lambda word: read_attribute(rules, word))
         | _attribute_values(rules, fields, attributes),
         saves=base.saves | _figures(fields, "saves", lambda word: read_save(rules, word)),
-        skills=base.skills | _figures(fields, "skills", lambda word: word.replace("_", " ")),
+        skills=base.skills | _figures(fields, "skills", lambda word: word.replace("_", " ").strip()),
         origin=fields.text("origin").lower() or base.origin,
         casting=fields.read("casting", lambda word: read_attribute(rules, word)) or base.casting,
         elements=base.elements + fields.each("modifiers", lambda table: read_element(rules, table)),
