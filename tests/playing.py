@@ -9,7 +9,7 @@ from tracker.commands import parse
 from tracker.errors import Refused
 
 OPENING = (
-    "add Ana pc ac 14 hp 20 level 5, Bo pc ac 12 hp 12, 3 Pawn ac 11 hp 9 resist fire",
+    "add Ana pc ac 14 hp 20 level 5, Bo pc ac 12 hp 12, 3 Pawn ac 11 hp 9 resist fire{amount}",
     "action all jab +4 1d6+1 piercing",
     "action all spray save {save} 12 2d6 fire half recharge 4",
 )
@@ -59,7 +59,8 @@ def play(table, seed, length, forms=_FORMS):
     """Yield each command that was accepted, with the state before it."""
     random = Random(seed)
     save = "reflex" if "reflex" in table.session.rules.saves else "dex"
-    table.do(*(each.format(save=save) for each in OPENING))
+    amount = " 5" * table.session.rules.flat_defences
+    table.do(*(command.format(save=save, amount=amount) for command in OPENING))
     for step in range(length):
         labels = [each.label for each in table.state.in_order()] or ["ana"]
         form = "start" if step == 2 else random.choice(forms)
