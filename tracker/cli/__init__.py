@@ -79,7 +79,7 @@ class _LazyGroup(click.Group):
     def main(self, *arguments: Any, **options: Any) -> Any:
         _tolerate_any_locale()
         make_threads_cheap()
-        gc.set_threshold(20_000)  # at the usual 700, collecting during the imports slows every start
+        gc.set_threshold(100_000)  # at the usual 700, collecting during the imports slows every start
         try:
             return super().main(*arguments, **options)
         except TrackerError as error:

@@ -7,7 +7,7 @@ msgspec builds the struct. This walk goes first because msgspec cannot ignore le
 
 import re
 from collections.abc import Collection, Iterable
-from functools import cache
+from functools import cache, lru_cache
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 
@@ -25,6 +25,7 @@ _WHOLE_NUMBER = re.compile(r"\s*([+\-−]?)\s*(\d{1,12})\s*")
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
 
+@lru_cache(maxsize=1024)
 def key_of(written: str) -> str:
     """`Max HP`, `max-hp` and `max_hp` are one field."""
     return re.sub(r"[\s-]+", "_", written.strip().lower())
@@ -65,6 +66,8 @@ class _Walk:
     def fit(self, value: Any, shape: Any, place: Place) -> Any:
         if len(place) > MAX_DEPTH:
             raise Misfit("This is nested too deeply.", place[:4])
+        if shape is str or shape is int or shape is bool:
+            return _scalar(value, shape, place)
         origin, parts = get_origin(shape), get_args(shape)
         if origin in (Union, UnionType):
             return self._one_of(value, parts, place)

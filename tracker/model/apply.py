@@ -68,7 +68,7 @@ def _effect_added(state: State, event: e.EffectAdded) -> State:
     who, effect = state.creatures[event.who], event.effect
     if effect.id > state.effects_made:
         state = replace(state, effects_made=effect.id)
-        who = replace(who, effects=(*who.effects, effect))
+        who = replace(who, effects=who.effects + (effect,))  # noqa: RUF005 - it copies once, not twice
     else:
         who = replace(who, effects=(*(other for other in who.effects if other.id != effect.id), effect))
     state = _with(state, dressed(who) if who.own_creature or _changes_stat_block(effect) else who)

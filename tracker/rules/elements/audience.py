@@ -7,12 +7,11 @@ from collections.abc import Callable, Container, Iterable, Mapping
 from typing import Literal, get_args
 
 from tracker.model import events as e
-from tracker.model.base import MAX_CREATURES
 from tracker.model.element import Moment, Restriction, Trigger
 from tracker.model.state import Expiry, State
 from tracker.rules.elements.index import Borne, Index
 
-_ANYONE = range(2 * MAX_CREATURES + 2)  # each may have a lair
+_ANYONE = range(2**31)
 
 # Beside the moments:
 EXPIRY = "expiry"  # the places in the order at which something may end
