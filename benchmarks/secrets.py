@@ -7,6 +7,7 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from benchmarks.report import heading, row
+from tracker.cli import COLLECT_AFTER
 from tracker.commands import Scene, parse
 from tracker.formats.rule_sets import load_rules
 from tracker.journal.timeline import Timeline
@@ -46,7 +47,8 @@ def _played(commands: list[str]) -> Timeline:
 
 def _milliseconds(played: Timeline, work: Callable[[Timeline], object]) -> float:
     """The least CPU time of several runs, each on a timeline that has worked out no state yet."""
-    times = []
+    times, usual = [], gc.get_threshold()
+    gc.set_threshold(COLLECT_AFTER)  # as `watch` and `export` build the view
     for _ in range(7):
         timeline = Timeline(played.header)
         for record in played.records:
@@ -55,6 +57,7 @@ def _milliseconds(played: Timeline, work: Callable[[Timeline], object]) -> float
         began = time.process_time()
         work(timeline)
         times.append(time.process_time() - began)
+    gc.set_threshold(*usual)
     return 1000 * min(times)
 
 
@@ -64,6 +67,6 @@ def measure() -> None:
         fights = [_played(commands(count)) for count in (SMALL, LARGE)]
         small, large = (_milliseconds(fight, PlayersFeed) for fight in fights)
         replay_small, replay_large = (_milliseconds(fight, lambda fresh: fresh.state) for fight in fights)
-        row(what, large, "ms", small, at_most=AT_MOST if what in CROWDS else None)
+        row(what, large, "ms", small, at_most=AT_MOST)
         row("  of which replaying the events", replay_large, "ms", replay_small)
         row("  and the view's own work", large - replay_large, "ms", small - replay_small)

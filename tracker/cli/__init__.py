@@ -15,6 +15,8 @@ from tracker.errors import TrackerError
 from tracker.files.notices import take_notices
 from tracker.text import in_ascii, printable
 
+COLLECT_AFTER = 100_000  # new objects. At the usual 700, collecting during the imports slows every start
+
 # Name -> module. The order is that of `tracker --help`.
 SUBCOMMANDS = {
     "play": "play",
@@ -79,7 +81,7 @@ class _LazyGroup(click.Group):
     def main(self, *arguments: Any, **options: Any) -> Any:
         _tolerate_any_locale()
         make_threads_cheap()
-        gc.set_threshold(100_000)  # at the usual 700, collecting during the imports slows every start
+        gc.set_threshold(COLLECT_AFTER)
         try:
             return super().main(*arguments, **options)
         except TrackerError as error:

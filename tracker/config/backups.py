@@ -4,7 +4,8 @@ import os
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from tracker.config.folders import user_data
 from tracker.errors import NotStored
@@ -15,7 +16,7 @@ MOST_BYTES = 100 * 2**20  # of one file's versions, though the latest is always 
 _ORIGIN = "path"  # the file, among the versions, that says whose they are
 
 
-class Backups(NamedTuple):
+class Backups(Struct, frozen=True):
     file: Path
     versions: list[Path]  # the latest first
 

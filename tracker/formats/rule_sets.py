@@ -5,9 +5,10 @@ from contextlib import AbstractContextManager
 from copy import deepcopy
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
+from msgspec import Struct
 from msgspec.structs import replace
 
 from tracker.config.folders import DATA, user_config
@@ -63,7 +64,7 @@ def _locate(name: str, folder: Path) -> Path:
     )
 
 
-class _Written(NamedTuple):
+class _Written(Struct, frozen=True):
     """Elements are read last, since their steps are written in the words of the finished rule set."""
 
     at: Locator

@@ -1,7 +1,8 @@
 """An entry's rolls as a few figures each, for showing large: the die, the total and the damage."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from tracker.model import events as e
 from tracker.model.entry import Entry
@@ -12,13 +13,13 @@ from tracker.wording.lines import Line, Role, line
 from tracker.wording.words import capital, gathered, label
 
 
-class Figure(NamedTuple):
+class Figure(Struct, frozen=True):
     text: str
     caption: str
     role: Role = "strong"
 
 
-class ShownRoll(NamedTuple):
+class ShownRoll(Struct, frozen=True):
     title: Line  # who rolled what
     figures: list[Figure]
     verdict: Line

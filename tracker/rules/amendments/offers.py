@@ -1,7 +1,8 @@
 """Which amendments apply to an entry."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from tracker.dice import Roll
 from tracker.model import commands as c
@@ -32,7 +33,7 @@ from tracker.rules.elements.queries import why_helpless
 from tracker.rules.elements.situation import Board
 
 
-class Offer(NamedTuple):
+class Offer(Struct, frozen=True):
     """An amendment to put before the GM. `needs` names the field that the GM must still fill in."""
 
     label: str
@@ -40,7 +41,7 @@ class Offer(NamedTuple):
     needs: str = ""  # "defence", "amount", "mods", "typed", "setback" or "to"
 
 
-class KeyedRoll(NamedTuple):
+class KeyedRoll(Struct, frozen=True):
     key: str
     who: int | None
     roll: Roll

@@ -1,7 +1,8 @@
 """What a stat block adds to each kind of d20 test, term by term."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from tracker.errors import Refused
 from tracker.model.action import Action, Attack, Victims
@@ -15,7 +16,7 @@ from tracker.rules.stat_cache import Terms, derived
 _MENTAL = ("int", "wis", "cha")
 
 
-class Casting(NamedTuple):
+class Casting(Struct, frozen=True):
     attack: int
     dc: int
     modifier: int

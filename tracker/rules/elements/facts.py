@@ -5,7 +5,9 @@ stands, and how it reads, where `{it}` is the creature and `{name}` the word tha
 """
 
 from collections.abc import Callable
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 from tracker.model import events as e
 from tracker.model.action import AddEffect, walk
@@ -18,7 +20,7 @@ Need = Literal["creature", "fight", "other", "action", "result", "damage"]
 Takes = Literal["", "effect", "condition or type", "word", "test", "resource", "forbidden"]
 
 
-class Fact(NamedTuple):
+class Fact(Struct, frozen=True):
     needs: Need  # a fact of a `creature` or of the `fight` can follow `other`
     says: str
     holds: Callable[[Situation, Combatant, str], object]

@@ -4,8 +4,8 @@ What one `needs`, `says` and `takes` is as for a fact.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from tracker.dice import parse
@@ -25,7 +25,7 @@ from tracker.rules.elements.facts import (
 from tracker.rules.elements.situation import Situation, Uncertain
 
 
-class Figure(NamedTuple):
+class Figure(Struct, frozen=True):
     needs: Need
     says: str
     value: Callable[[Situation, Combatant, str], int]

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from tracker.dice import parse
 from tracker.errors import Refused
 from tracker.model.predicate import When
@@ -49,7 +51,7 @@ class Word(NamedTuple):
     name: str = ""
 
 
-class Formula(NamedTuple):
+class Formula(Struct, frozen=True):
     """A figure and what is done to it, from left to right: `damage/2 min 10`, or `level: 2,2,3`."""
 
     word: Word

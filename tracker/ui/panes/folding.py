@@ -1,7 +1,8 @@
 """Which creatures share a row of the initiative list: a horde, and the dead once they are many."""
 
 from itertools import groupby
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, State
@@ -10,7 +11,7 @@ from tracker.rules.turns.order import HORDE, group_key
 _THE_DEAD = "the dead"
 
 
-class Rank(NamedTuple):
+class Rank(Struct, frozen=True):
     """A row of the list. `key` is that of the group that it is, or is part of."""
 
     members: list[Combatant]

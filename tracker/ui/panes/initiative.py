@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 from rich.cells import cell_len
 
@@ -24,7 +24,7 @@ _MOST_WAVES = 3
 _LEAST_NAME = 7  # columns
 
 
-class _Columns(NamedTuple):
+class _Columns(Struct, frozen=True):
     initiative: int
     name: int
     bar: int
@@ -37,7 +37,7 @@ class _Columns(NamedTuple):
         return self.initiative + 6
 
 
-class _Cells(NamedTuple):
+class _Cells(Struct, frozen=True):
     title: Row
     tags: Row
     bar: Row

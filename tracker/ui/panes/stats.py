@@ -1,7 +1,8 @@
 """A stat block, under whatever the screen puts above it: the attacker's actions, or how the fight ended."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import State
@@ -15,7 +16,7 @@ _BRIEF = 7  # rows with low bandwidth
 Clickable = tuple[Row, Callable[[], object] | None]
 
 
-class Lead(NamedTuple):
+class Lead(Struct, frozen=True):
     title: Row
     rows: Sequence[Clickable]
     note: Row = ()
