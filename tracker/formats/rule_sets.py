@@ -74,15 +74,25 @@ class _Written(Struct, frozen=True):
 
 def _load(path: Path) -> RuleSet:
     document = Document(path)
+    return _checked(_finished(_flatten(document, ()), document.at), document.at)
+
+
+@cache
+def _bundled(path: Path) -> RuleSet:
+    """The tests check these, so that a launch need not."""
+    document = Document(path)
     return _finished(_flatten(document, ()), document.at)
 
 
-_bundled = cache(_load)
+def _checked(rules: RuleSet, at: Locator) -> RuleSet:
+    with at():
+        check_rule_set(rules)
+    return rules
 
 
 def read_rule_set(table: dict[str, Any]) -> RuleSet:
     """One that stands whole in an encounter or a party."""
-    return _finished(_merged(_base(), _own(table, within)), within)
+    return _checked(_finished(_merged(_base(), _own(table, within)), within), within)
 
 
 def write_rule_set(rules: RuleSet) -> dict[str, Any]:
@@ -109,7 +119,7 @@ def _finished(data: dict[str, Any], at: Locator) -> RuleSet:
     own, actions = data.pop("elements", None), data.pop("actions", None)
     with at():
         rules = with_own_words(fit(data | {"conditions": conditions}, RuleSet))
-    rules = replace(
+    return replace(
         rules,
         elements=_elements(rules, own),
         actions=_actions(rules, actions),
@@ -118,9 +128,6 @@ def _finished(data: dict[str, Any], at: Locator) -> RuleSet:
             for name, condition in rules.conditions.items()
         },
     )
-    with at():
-        check_rule_set(rules)
-    return rules
 
 
 def is_called_cover(condition: str) -> bool:
