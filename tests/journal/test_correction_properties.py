@@ -55,7 +55,7 @@ def without_notes(state):
 
 
 def faces_in(entries):
-    return sorted((key, roll.faces) for entry in entries for key, _, roll in rolls_in(entry.events))
+    return sorted((made.key, made.roll.faces) for entry in entries for made in rolls_in(entry.events))
 
 
 @pytest.mark.parametrize("seed", SEEDS)

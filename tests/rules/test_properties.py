@@ -74,16 +74,16 @@ def test_an_amendment_never_changes_another_roll(seed):
     for _ in play(table, seed, 50):
         if not table.session.timeline.line:
             continue
-        fallen = {each.key: each.roll.faces for each in rolls_in(table.entry.events)}
+        fallen = {made.key: made.roll.faces for made in rolls_in(table.entry.events)}
         for offer in [each for each in table.offers if not each.needs][:6]:
             try:
                 table.session.submit(Request(offer.amendment))
             except Refused:
                 continue
             amended += 1
-            for key, _, roll in rolls_in(table.entry.events):
-                shared = min(len(roll.faces), len(fallen.get(key, ())))
-                assert roll.faces[:shared] == fallen.get(key, ())[:shared], offer.label
+            for made in rolls_in(table.entry.events):
+                shared = min(len(made.roll.faces), len(fallen.get(made.key, ())))
+                assert made.roll.faces[:shared] == fallen.get(made.key, ())[:shared], offer.label
             table.do("undo")
     assert amended
 

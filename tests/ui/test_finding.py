@@ -78,7 +78,11 @@ def test_a_wide_screen_has_both_stat_blocks_and_the_last_roll(play):
     )
     assert all(words in player.text for words in ("attacker", "target", "HP 40/40", "HP 23/30", "Last roll"))
     (roll,) = rolls_of(player.view.rules, player.view.state, player.latest)
-    assert [figure[:2] for figure in roll.figures] == [("14", "d20 +4"), ("18", "vs AC 16"), ("7", "damage")]
+    assert [(figure.text, figure.caption) for figure in roll.figures] == [
+        ("14", "d20 +4"),
+        ("18", "vs AC 16"),
+        ("7", "damage"),
+    ]
     assert plain(roll.verdict) == "HIT · Ana 23/30"
 
 

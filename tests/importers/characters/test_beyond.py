@@ -116,7 +116,8 @@ def test_an_item_raises_the_dc_of_its_class_alone():
         record = beyond(
             beyond_class("Wizard", 5, 6, casts=4), scores=(8, 10, 10, 18, 10, 10), inventory=[rod(whose)]
         )
-        assert casting_of(load_rules(), imported(record).creature)[:2] == (7, dc)
+        casting = casting_of(load_rules(), imported(record).creature)
+        assert (casting.attack, casting.dc) == (7, dc)
 
 
 def test_a_feature_that_is_switched_on_in_the_figures_does_not_add_again():
