@@ -268,7 +268,11 @@ class StepWords:
             step.during and f"while {step.during}",
             "" if step.during else _victims(step.victims),
             f"while its source is {lasts.source}" if lasts.source else "",
-            _phrases(
-                "" if step.escape is None else f"escape DC {amount_words(self.rules, step.escape)}", step.note
-            ),
+            _phrases(self._escape(step), step.note),
         )[0]
+
+    def _escape(self, step: a.AddEffect) -> str:
+        if step.escape is None:
+            return ""
+        skills = " or ".join(term_name(self.rules, skill) for skill in step.escape_with)
+        return f"escape DC {amount_words(self.rules, step.escape)}" + f" with {skills}" * bool(skills)

@@ -207,6 +207,14 @@ def _hurt(run: ActionRun, path: str, step: a.Damage, darted: int | None) -> None
         fight.settle()
 
 
+def _save_occasion(run: ActionRun, path: str, step: a.Save) -> Occasion:
+    """A save that would end the effect whose trigger it is counts as one against that effect."""
+    occasion = run.occasion(path)
+    if run.firing and any(type(then) is a.RemoveEffect and not then.name for then in step.success):
+        occasion.effect = run.effect
+    return occasion
+
+
 def _save(run: ActionRun, path: str, step: a.Save) -> None:
     targets = run.recipients(step)
     if not targets:
@@ -222,7 +230,7 @@ def _save(run: ActionRun, path: str, step: a.Save) -> None:
         run.fight,
         step if isinstance(step.dc, int) else replace(step, dc=number(step.dc, run.situation(targets[0]))),
         targets,
-        run.occasion(path),
+        _save_occasion(run, path, step),
         parts=parts,
         mods=run.mods,
         source=run.source,

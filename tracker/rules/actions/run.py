@@ -19,6 +19,7 @@ from tracker.rules.elements.queries import forbidden_by
 from tracker.rules.elements.situation import Occasion, Situation
 
 SHARES_SPELLS = "shares spells"  # a tag
+THROUGH_COVER = "through cover"  # the tag of an action that total cover does not keep out
 
 
 class SwingTargets(Struct):
@@ -155,9 +156,7 @@ class ActionRun(Struct):
                 else []
             )
         if self.whole or self.attached:
-            raises = (type(step) is a.Fate and (self.firing is not None or step.remains)) or (
-                self.action.raises and type(step) in (a.Fate, a.Each)
-            )
+            raises = self._reaches_the_dead(step)
             reached = [
                 who
                 for who in dict.fromkeys(self.targets.named)
@@ -174,6 +173,13 @@ class ActionRun(Struct):
         if isinstance(step, a.Save | a.AddEffect) and step.victims:
             return [who for who in reached if not self._is_spared(step, step.victims, who)]
         return reached
+
+    def _reaches_the_dead(self, step: a.Step) -> bool:
+        """A blow that leaves its victim stable does so even to one that would die at 0 hit points."""
+        if type(step) is a.Fate:
+            spares = self.attached and step.fate == "stable" and "other felled" in step.when
+            return bool(self.firing or step.remains or self.action.raises or spares)
+        return self.action.raises and type(step) is a.Each
 
     def _steeds(self, rider: int) -> list[int]:
         """Those among the named who share a spell that is cast on its caster alone."""
@@ -197,7 +203,8 @@ class ActionRun(Struct):
         )
 
     def is_covered(self, who: int) -> bool:
-        return not self.attached and is_out_of_reach(self.fight, self.actor, who)
+        passes = self.attached or THROUGH_COVER in self.action.tags
+        return not passes and is_out_of_reach(self.fight, self.actor, who)
 
     def _is_immune(self, step: a.Step, who: int) -> bool:
         """To one of the action's qualities, such as fear. Damage meets its own immunities later."""

@@ -88,6 +88,11 @@ def _gives(situation: Situation, name: str) -> bool:
     )
 
 
+def _is_against_this(situation: Situation) -> bool:
+    ending, own = situation.occasion.effect, situation.effect
+    return bool(situation.occasion.save and ending and own and ending.id == own.id)
+
+
 def _edge(situation: Situation) -> int:
     test = situation.occasion.test
     return bool(test.advantage) - bool(test.disadvantage) if test else 0
@@ -277,6 +282,7 @@ FACTS: dict[str, Fact] = {
         lambda s, who, _: inspections.is_bespelled(s, who),
     ),
     "repeated": Fact("action", "it is to end its source's spell", lambda s, *_: inspections.is_repeated(s)),
+    "against_this": Fact("action", "it is to end this", lambda s, *_: _is_against_this(s)),
     "just_bloodied": Fact(
         "creature", "{it} is bloodied by this", lambda s, who, _: _is_just_bloodied(s, who)
     ),
@@ -293,6 +299,7 @@ FACTS: dict[str, Fact] = {
     ),
     "source": Fact("other", "the other is its source", lambda s, *_: _is_source(s)),
     "others": Fact("other", "the other is not its source", lambda s, *_: _is_stranger(s)),
+    "itself": Fact("other", "the other is itself", lambda s, *_: s.other and s.other.id == s.own.id),
     "ally": Fact("other", "the other is an ally", lambda s, *_: _is_ally(s)),
     "enemy": Fact("other", "the other is an enemy", lambda s, *_: s.other and not _is_ally(s)),
     "melee": Fact("action", "it is in melee", lambda s, *_: _has_reach(s, "melee")),
