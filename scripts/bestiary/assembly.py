@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from scripts.bestiary.classification import Classed
 from scripts.bestiary.entries import Entries
+from scripts.bestiary.limits import with_limits
 from scripts.bestiary.patching import with_action_entry, with_proficiencies, with_trait_entry
 from tracker.importers.statblock import Passage, StatBlock, read_stat_block
 from tracker.importers.statblock.prose import one_line, sentences
@@ -54,6 +55,7 @@ def assembled(library: str, block: StatBlock, entries: Entries, others: Mapping[
         clauses = [] if is_figures else sentences(one_line(text))
         if entry:
             creature = with_trait_entry(creature, name, entry, others)
+        creature = with_limits(creature, name, text)
         modelled = (
             is_figures
             or name in read.actions_by_name
@@ -68,6 +70,7 @@ def assembled(library: str, block: StatBlock, entries: Entries, others: Mapping[
         entry = entries.find(library, block.name, name, text)
         if action and entry:
             creature = with_action_entry(creature, action.name, entry, others)
+        creature = with_limits(creature, name, text)
         unread = left.get(action.name, "") if action and action.name != "Spellcasting" else ""
         # A spell that does nothing in a fight has its own entry in the library.
         clauses = [clause for clause in sentences(unread) if not clause.startswith("Spells: ")]

@@ -45,6 +45,8 @@ class Cloud(Record, forbid_unknown_fields=True):
 
     like: str
     rounds: int
+    around_it: bool = False  # its maker is inside
+    inside: list[Table] = []  # more elements for those who are
 
 
 class Entry(Record, forbid_unknown_fields=True):
@@ -54,6 +56,7 @@ class Entry(Record, forbid_unknown_fields=True):
     note: str | None = None
     modifiers: list[Table] | None = None
     more: list[Table] = []
+    alone: bool = False
     set: Table = {}
     only_if: str | list[str] = []
     brings: str = ""
@@ -74,6 +77,10 @@ class Entry(Record, forbid_unknown_fields=True):
     @property
     def has_data(self) -> bool:
         return self != Entry(self.kind, self.text, self.because, self.note)
+
+    @property
+    def clauses(self) -> list[str]:
+        return [self.only_if] if isinstance(self.only_if, str) else self.only_if
 
     @property
     def logged(self) -> str:
@@ -102,19 +109,31 @@ class Entries:
     def find(self, library: str, monster: str, name: str, source: str) -> Entry | None:
         """With the figures of the `source` passage filled in."""
         name = name.partition(" (")[0]
-        keys = (
-            (edition, key) for key in (f"{monster}/{name}", name) for edition in (_EDITIONS[library], "both")
-        )
-        if not (key := next((key for key in keys if key in self.tables), None)):
+        if not (key := self._key(library, f"{monster}/{name}", name)):
             return None
-        self.used.add(key)
         try:
-            filled = Template(json.dumps(self.tables[key])).substitute(_figures(one_line(source)))
+            filled = Template(json.dumps(self._table(library, key))).substitute(_figures(one_line(source)))
             table = json.loads(_WHOLE_NUMBER.sub(r"\1\2", filled))
             (kind,) = table.keys() & CLASSES
             return msgspec.convert({"kind": kind, "text": table.pop(kind)} | table, Entry)
         except (KeyError, ValueError, msgspec.ValidationError) as error:
             raise SystemExit(f"The entry {key} does not fit {monster}: {error!r}") from error
+
+    def _key(self, library: str, *names: str) -> tuple[str, str] | None:
+        keys = ((edition, name) for name in names for edition in (_EDITIONS[library], "both"))
+        return next((key for key in keys if key in self.tables), None)
+
+    def _table(self, library: str, key: tuple[str, str]) -> Table:
+        """With the data, but not the words, of the entry that it is `like`."""
+        self.used.add(key)
+        table = dict(self.tables[key])
+        if "like" not in table:
+            return table
+        if not (model := self._key(library, table.pop("like"))):
+            raise KeyError("like")
+        return {
+            field: data for field, data in self._table(library, model).items() if field not in CLASSES
+        } | table
 
     def unused(self) -> Iterator[str]:
         used = {id(self.tables[key]) for key in self.used}

@@ -6,6 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from scripts.bestiary.entries import Cloud, Entry, PartSpell, Table
+from scripts.bestiary.limits import with_aura_only_if
 from tracker.formats.actions import read_action
 from tracker.formats.elements import read_element, read_trigger
 from tracker.formats.traits import read_trait
@@ -14,8 +15,8 @@ from tracker.library.conversion import fifth_edition
 from tracker.library.spells import spell_for
 from tracker.library.step_rewriting import with_steps_changed
 from tracker.model import action as a
-from tracker.model.creature import Creature
-from tracker.model.element import Area, Element, Trigger
+from tracker.model.creature import Creature, Trait
+from tracker.model.element import Area, Edge, Element, Trigger
 from tracker.rules.d20.stat_bonuses import attribute_modifier
 
 
@@ -27,6 +28,8 @@ def with_trait_entry(
         if trait.name == name:
             if entry.modifiers is not None:
                 trait = replace(trait, elements=_elements(entry.modifiers), optional=False, needs_ally=False)
+            trait = msgspec.convert(msgspec.to_builtins(trait) | entry.set, Trait)
+            trait = with_aura_only_if(trait, entry.clauses)
             spells = trait.text if "Spellcasting" in name else ""
             trait = replace(
                 trait, text=f"{spells} {entry.text}".strip(), elements=trait.elements + _elements(entry.more)
@@ -36,7 +39,9 @@ def with_trait_entry(
         _with_effects(_as_its_area(action, entry), entry) if action.name == name else action
         for action in creature.actions
     )
-    return _with_extras(replace(creature, traits=tuple(traits), actions=tuple(actions)), entry, library)
+    standing = tuple(each for each in creature.elements if not (entry.alone and isinstance(each, Edge)))
+    creature = replace(creature, traits=tuple(traits), actions=tuple(actions), elements=standing)
+    return _with_extras(creature, entry, library)
 
 
 def _as_its_area(action: a.Action, entry: Entry) -> a.Action:
@@ -106,7 +111,7 @@ def _patched(action: a.Action, entry: Entry) -> a.Action:
 
     def whole(steps: tuple[a.Step, ...]) -> tuple[a.Step, ...]:
         steps = (*_steps(entry.first), *map(extended, steps), *_steps(entry.then))
-        for clause in [entry.only_if] if isinstance(entry.only_if, str) else reversed(entry.only_if):
+        for clause in reversed(entry.clauses):
             steps = only_if(clause, steps)
         said = [step.text for step in a.walk(steps) if isinstance(step, a.Note)]
         return (*steps, a.Note(entry.logged)) if entry.logged not in ("", *said) else steps
@@ -143,7 +148,9 @@ def _lingering(action: a.Action, lingers: Table) -> a.Action:
     """Its steps become what happens to those who are in an area that lasts."""
     (effect,) = _steps([{"step": "condition", "name": action.name, "to": "self"} | lingers["effect"]])
     inside = Trigger(tuple(lingers["on"]), action.steps, once_a_turn=lingers.get("once_a_turn", False))
-    area = Area((inside,), has_bearer=lingers.get("spares_itself", False))
+    area = Area(
+        (inside, *_elements(lingers.get("inside", ()))), has_bearer=lingers.get("spares_itself", False)
+    )
     return replace(action, steps=(replace(effect, elements=(area,)), a.Enter()), area=True)
 
 
@@ -154,8 +161,10 @@ def _obscuring(creature: Creature, action: a.Action, cloud: Cloud) -> a.Action:
     areas = (element for element in getattr(effect, "elements", ()) if isinstance(element, Area))
     hiding = tuple(inner for area in areas for inner in area.inside if not isinstance(inner, Trigger))
     duration = a.Duration(rounds=cloud.rounds)
-    effect = replace(effect, name=action.name, duration=duration, elements=(Area(hiding),))
-    return replace(action, steps=(effect,) if action.kind == "reaction" else (effect, enter), area=True)
+    area = Area(hiding + _elements(cloud.inside))
+    steps: tuple[a.Step, ...] = (replace(effect, name=action.name, duration=duration, elements=(area,)),)
+    steps += (a.Enter(to="self"),) * cloud.around_it + (enter,) * (action.kind != "reaction")
+    return replace(action, steps=steps, area=True)
 
 
 def _with_extras(creature: Creature, entry: Entry, library: Mapping[str, Creature]) -> Creature:

@@ -22,6 +22,10 @@ _OF_LANGUAGES = {
     r"(?:the|any) languages it knew in life": "those of its lifetime",
     r"plus up to five other languages": "and five more at most",
 }
+_LANGUAGES_5_1 = {  # that the package has lost
+    "Manticore": "Common",
+    **{f"Were{beast}": f"Common (mute as a {beast})" for beast in ("bear", "boar", "rat", "tiger", "wolf")},
+}
 _MAIN_FORMS = ("Hybrid Form", "Vampire Form")
 
 
@@ -53,7 +57,7 @@ def blocks_5_2(text: Path) -> list[StatBlock]:
 def languages_of(block: StatBlock, row: Row | None) -> str:
     """From the 5.2 text, or else from the 5.1 package."""
     printed = re.search(r"\bLanguages (.*?) CR ", one_line(block.text))
-    said = printed[1] if printed else str(row["languages"]) if row else ""
+    said = printed[1] if printed else _LANGUAGES_5_1.get(block.name, str(row["languages"])) if row else ""
     for phrase, ours in _OF_LANGUAGES.items():
         said = re.sub(phrase, ours, said)
     return "" if said in ("None", "--") else said

@@ -253,8 +253,8 @@ def test_a_prone_ankheg_is_easier_to_hit():
     [("vrock", "deafened", "Stunning Screech"), ("mummy", "blinded", "Dreadful Glare")],
 )
 def test_a_target_that_cannot_see_or_hear_it_is_pointed_out(monster, lack, action):
-    assert "may use" not in old(monster, f"use {action} on ana").log
-    assert f"may use {action}" in old(monster, f"cond ana {lack}", f"use {action} on ana").log
+    assert old(monster, f"use {action} on ana").tests
+    assert "Ana is not affected" in old(monster, f"cond ana {lack}", f"use {action} on ana").log
 
 
 @pytest.mark.parametrize("healer", ["planetar", "unicorn"])

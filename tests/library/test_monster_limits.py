@@ -179,11 +179,15 @@ def test_a_wound_takes_hit_points_without_being_damage():
     assert table["ana"].status == "dying"
 
 
+def test_a_specter_is_not_made_of_the_living():
+    assert "only if" in against("wraith", "use create specter on ana").log
+
+
 def test_an_eighth_specter_is_warned_of():
     table = against("wraith", "kill bo", *["use create specter on bo by w1"] * 7)
     assert "only if" not in table.log
-    assert "only if" in table.do("use create specter by w1").log
-    assert "only if" not in table.do("kill s1,s2", "use create specter by w1").log
+    assert "only if" in table.do("use create specter on bo by w1").log
+    assert "only if" not in table.do("kill s1,s2", "use create specter on bo by w1").log
 
 
 def test_an_aura_does_not_reach_the_swallowed():

@@ -231,7 +231,7 @@ def test_a_whirlwind_lets_go_with_the_djinnis_concentration():
 
 def test_a_song_ends_when_another_hurts_its_victim():
     table = against("harpy", "use luring on ana,bo rolled 1 20", "hit ana 20 3 by bo rolled 20")
-    assert (effects(table, "ana"), effects(table, "bo")) == (set(), {"immune to luring song"})
+    assert effects(table, "ana") == effects(table, "bo") == {"immune to luring song"}
 
 
 def test_rot_is_offered_after_a_long_rest():

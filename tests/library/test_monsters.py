@@ -97,7 +97,7 @@ def test_traits_that_change_rolls(library):
 
 def test_a_dragons_multiattack_leaves_its_presence_to_the_gm():
     steps = monster("srd-5.1", "adult red dragon").actions_by_name["Multiattack"].steps
-    assert steps == (Use("Bite"), Use("Claw", 2), Note("May also use Frightful Presence"))
+    assert steps == (Use("Bite"), Use("Claw", 2), Note("Before these, it may use Frightful Presence"))
 
 
 @pytest.mark.parametrize("library", LIBRARIES)

@@ -1,0 +1,149 @@
+"""Limits that many passages share. They are put on after the entries, so that no recipe can drop one."""
+
+from collections.abc import Callable, Iterator
+
+from msgspec.structs import replace
+
+from tracker.importers.statblock.outcome import only_if
+from tracker.importers.statblock.prose import one_line, pattern
+from tracker.library.step_rewriting import with_steps_changed
+from tracker.model import action as a
+from tracker.model.creature import Creature, Trait
+from tracker.model.element import Area, Edge, Element, Trigger
+
+Steps = tuple[a.Step, ...]
+
+# The words that say who has to save, and the condition that keeps a creature out of those.
+_SENSES = {
+    "blinded": pattern(r"(?:that|and|target|creature|them) can see (?:the|it\b|each)"),
+    "deafened": pattern(r"(?:that|and) (?:can|able to) hear"),
+}
+_ENEMIES = pattern(r"(?:each|any) enemy|creature hostile to")
+_ANOTHER = pattern(r"touches another creature")
+_IN_SIGHT = pattern(r"(?:creature|humanoid|beast|point|target)s? (?:that )?(?:the [\w' -]+?|it|she) can see")
+_MELEE_ONLY = pattern(r"hit by a melee attack|against one melee attack")
+_NO_OTHER_TARGET = pattern(r"can't (?!use the same)[\w ]+ another target")
+_COMES_FIRST = pattern(r"^The [\w ]+ (?:can use its|uses) ([\w ]+?)(?: if it can)?\. It then")
+_MAGICAL = pattern(r"^(?:[^.]+\. )?[^.]*\b(?:magically (?!returns)|(?:a|this) magic)")
+
+
+def with_limits(creature: Creature, name: str, source: str) -> Creature:
+    """On the actions and the trait that the passage of this name has become."""
+    text = one_line(source)
+    actions = (
+        _limited(action, text) if name in (action.name, action.pool) else action
+        for action in creature.actions
+    )
+    senses = [f"not {condition}" for condition, words in _SENSES.items() if words.search(text)]
+    traits = (with_aura_only_if(trait, senses) if trait.name == name else trait for trait in creature.traits)
+    return replace(creature, actions=tuple(actions), traits=tuple(traits))
+
+
+def _limited(action: a.Action, text: str) -> a.Action:
+    if _ANOTHER.search(text):
+        action = replace(action, needs=(*action.needs, "not itself"), range="touch, another creature")
+    if action.level is not None:
+        return action
+    for condition, words in _SENSES.items():
+        if words.search(text):
+            action = _only_saving_if(action, f"not other {condition}")
+    if _ENEMIES.search(text):
+        action = replace(
+            _only_saving_if(action, "enemy"), range=action.range.removesuffix(", those it picks")
+        )
+    if _IN_SIGHT.search(text) and action.range and "sight" not in action.range:
+        both = action.range.replace("must see it", "each must see the other")
+        action = replace(action, range=both if both != action.range else f"{both}, in its sight")
+    if _NO_OTHER_TARGET.search(text) and not action.text:
+        action = replace(action, text="While it holds someone, it uses this on nobody else.")
+    if _MAGICAL.search(text) and "magical" not in action.qualities and any(map(_affects, action.steps)):
+        action = replace(action, qualities=(*action.qualities, "magical"))
+
+    def mended(step: a.Step) -> a.Step:
+        if isinstance(step, a.Guard) and _MELEE_ONLY.search(text):
+            return replace(step, melee=True)
+        first = _COMES_FIRST.search(text)
+        if isinstance(step, a.Note) and first and first[1] in step.text:
+            return replace(step, text=f"Before these, it may use {first[1]}")
+        return a.with_branches(_shaken_off_alone(step), lambda steps: _anchored(_spared_first(steps)))
+
+    return _with_top_steps(with_steps_changed(action, mended), _anchored)
+
+
+def _shaken_off_alone(step: a.Step) -> a.Step:
+    """A fear that is harder to shake off does not make other fears so."""
+    if not isinstance(step, a.AddEffect):
+        return step
+    elements = (
+        replace(each, when=("against_this",))
+        if isinstance(each, Edge) and "turn" in each.when and each.on == ("save",)
+        else each
+        for each in step.elements
+    )
+    return replace(step, elements=tuple(elements))
+
+
+def _affects(step: a.Step) -> bool:
+    """An attack is left out, as its quality would also make its weapon magical."""
+    return isinstance(step, a.Save | a.Drain) or (isinstance(step, a.AddEffect) and step.to == "target")
+
+
+def _with_top_steps(action: a.Action, change: Callable[[Steps], Steps]) -> a.Action:
+    return replace(
+        action,
+        steps=change(action.steps),
+        alternatives=tuple(replace(way, steps=change(way.steps)) for way in action.alternatives),
+        triggers=tuple(replace(trigger, steps=change(trigger.steps)) for trigger in action.triggers),
+    )
+
+
+def _only_saving_if(action: a.Action, clause: str) -> a.Action:
+    """An area passes over the others. To need the clause as well would warn against the whole use."""
+
+    def limited(steps: Steps) -> Steps:
+        return tuple(only_if(clause, (step,))[0] if isinstance(step, a.Save) else step for step in steps)
+
+    needs = tuple(need for need in action.needs if need != clause or not action.area)
+    return replace(_with_top_steps(action, limited), needs=needs)
+
+
+def with_aura_only_if(trait: Trait, clauses: list[str]) -> Trait:
+    def within(element: Element) -> Element:
+        if not isinstance(element, Trigger):
+            return element
+        steps = with_steps_changed(a.Action("", element.steps), _shaken_off_alone).steps
+        return replace(element, steps=steps, when=tuple(dict.fromkeys((*element.when, *clauses))))
+
+    def limited(element: Element) -> Element:
+        if isinstance(element, Area):
+            return replace(element, inside=tuple(map(within, element.inside)))
+        return element
+
+    return replace(trait, elements=tuple(map(limited, trait.elements)))
+
+
+def _spared_first(steps: Steps) -> Steps:
+    """A victim that dies at 0 hit points must be stable before anything can be put on it."""
+    return tuple(sorted(steps, key=lambda step: not (isinstance(step, a.Fate) and step.fate == "stable")))
+
+
+def _anchored(steps: Steps) -> Steps:
+    """What lasts `during` an effect is not given to one whom that effect has passed over."""
+
+    def each() -> Iterator[a.Step]:
+        effects: dict[str, a.AddEffect] = {}
+        for step in steps:
+            if not isinstance(step, a.AddEffect):
+                yield step
+                continue
+            anchor = effects.get(step.during)
+            effects[step.name] = step
+            missed = anchor and (
+                anchor.capacity
+                or anchor.victims not in (None, step.victims)
+                or set(anchor.when) - set(step.when)
+            )
+            is_asked = any(str(clause).startswith("other held") for clause in step.when)
+            yield only_if(f"other held {step.during}", (step,))[0] if missed and not is_asked else step
+
+    return tuple(each())

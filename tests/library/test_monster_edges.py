@@ -1,0 +1,162 @@
+"""Whom bundled monsters' rules pass over, and what they leave behind, one monster for each kind."""
+
+import pytest
+
+from tests.library.test_monster_rules import against, effects, foes, old
+from tests.library.test_monsters import monster
+
+EDITIONS = ("srd-5.1", "srd-5.2")
+
+
+def test_figures_are_those_of_the_licensed_document():
+    assert monster("srd-5.1", "purple worm").actions_by_name["Bite"].steps[0].bonus == 9
+    assert monster("srd-5.1", "brown bear").actions_by_name["Bite"].steps[0].bonus == 5
+
+
+@pytest.mark.parametrize(
+    ("name", "action", "spared"),
+    [("ghost", "horrifying", "blinded"), ("vrock", "stunning", "deafened"), ("cloaker", "moan", "deafened")],
+)
+def test_what_must_be_seen_or_heard_passes_over_those_who_cannot(name, action, spared):
+    table = old(name, f"cond bo {spared}", f"use {action} on ana,bo failure")
+    assert effects(table, "ana")
+    assert effects(table, "bo") == {spared}
+    assert "may use" not in table.log
+
+
+def test_an_aura_that_must_be_seen_spares_the_blind_and_fails_in_disguise():
+    assert not against("sea hag", "enter ana vile", "cond ana blinded", "next").tests
+    assert not against("sea hag", "enter ana vile", "use illusory", "next").tests
+    assert against("sea hag", "enter ana vile", "next").tests
+
+
+def test_what_is_for_enemies_spares_its_own_side():
+    table = against("planetar", "use holy burst on ana,p1 failure")
+    assert [test.who for test in table.tests] == [table["ana"].id]
+
+
+def test_a_cloaker_does_not_blind_what_it_cannot_attach_to():
+    assert not effects(against("cloaker", "add hill giant ally", "attack h1 with attach success"), "h1")
+
+
+def test_a_paralyzing_bite_leaves_even_a_monster_stable():
+    table = against("phase spider", "add goblin warrior ally", "attack g1 rolled 15 8 8 8")
+    assert table["g1"].status == "stable"
+    assert {"poisoned", "paralyzed"} <= effects(table, "g1")
+
+
+@pytest.mark.parametrize("name", ["death dog", "otyugh"])
+def test_a_cure_gives_back_what_the_disease_took(name):
+    table = old(name, "attack ana with bite rolled 19 1 1 1")
+    table.do("rest long ana", "accept ana rolled 1 5", "rest long ana", "accept ana rolled 1 4")
+    assert table["ana"].max_hp == 191
+    assert table.do("cast lesser restoration on ana disease by bo")["ana"].max_hp == 200
+
+
+def test_each_stirge_counts_its_own_drink():
+    table = old("2 stirge", "attack ana by s1 rolled 15 1", "attack ana by s2 rolled 15 1", "temp ana 20")
+    table.do("next", "next", "next", "next rolled 3", "next rolled 3")
+    assert [effect.name for effect in table["ana"].effects] == ["attached", "attached"]
+    assert (table["ana"].hp, table["ana"].temp_hp) == (180, 20)
+
+
+def test_a_hydra_with_one_head_has_no_advantage():
+    table = old("hydra", *("next", "h1 -25 fire") * 4, "save h1 wis 15 frightened")
+    assert not table.test.advantage
+
+
+@pytest.mark.parametrize(
+    ("name", "action"), [("darkmantle", "darkness"), ("octopus", "ink"), ("kraken", "ink")]
+)
+def test_darkness_and_ink_blind_those_inside(name, action):
+    table = old(name, "action ana sword +5 1d8", f"use {action} on ana", "attack bo by ana")
+    assert table.test.disadvantage
+
+
+@pytest.mark.parametrize(("name", "action"), [("djinni", "create whirlwind"), ("kraken", "ink")])
+def test_an_area_spares_its_maker(name, action):
+    table = old(name, f"use {action} on ana,{name[0]}1")
+    assert not any(effect.inside for effect in foes(table)[0].effects)
+
+
+@pytest.mark.parametrize("rules", EDITIONS)
+def test_the_ethereal_meet_only_each_other(rules):
+    table = against("phase spider", "use ethereal", "attack ana success", "p1 -5 by ana", rules=rules)
+    assert (table["ana"].hp, table["p1"].hp) == (200, table["p1"].max_hp)
+    assert table.do("cast etherealness by ana", "attack ana success")["ana"].hp < 200
+
+
+@pytest.mark.parametrize("rules", EDITIONS)
+def test_a_possessing_ghost_is_in_no_blast(rules):
+    table = against("ghost", "use possession on ana failure", "save g1 dex 30 8d6 force", rules=rules)
+    assert table["g1"].hp == table["g1"].max_hp
+
+
+def test_negative_energy_passes_walls_and_sand_cannot_be_stopped():
+    assert "no healing" in effects(old("mummy lord", "cond ana total cover", "use channel on ana"), "ana")
+    assert "prone" not in effects(old("mummy lord", "use whirlwind", "cond m1 prone", "accept m1"), "m1")
+
+
+def test_moving_into_someone_burns_once_a_turn():
+    assert old("fire elemental", "use move into on ana rolled 4", "use move into on ana")["ana"].hp == 196
+
+
+def test_a_calmed_golem_rolls_again_only_after_damage():
+    table = old("flesh golem", "f1 -60", "use be calmed on ana success", "next", "next", "next rolled 6")
+    assert "berserk" not in effects(table, "f1")
+    assert "berserk" in effects(table.do("f1 -1", "next", "next", "next rolled 6"), "f1")
+
+
+def test_a_repeated_save_against_a_charm_is_one_against_being_charmed():
+    assert old("aboleth", "add cultist ally", "use enslave on c1 failure", "c1 -1").test.advantage
+
+
+def test_a_hard_fear_makes_only_its_own_save_harder():
+    table = old("quasit", "use scare on ana failure", "next", "save ana wis 15 frightened success")
+    assert not table.test.disadvantage
+    assert table.do("next").test.disadvantage
+
+
+def test_a_healing_touch_is_for_another():
+    assert "only if" in old("deva", "use healing touch on d1").log
+    assert "only if" not in old("deva", "use healing touch on ana").log
+
+
+def test_a_changed_shape_keeps_what_its_text_says():
+    dragon = old("adult gold dragon", "use change shape into knight", "use change shape into wolf")
+    assert dragon.defence("a1") == 13
+    deva = old("deva", "use change shape into thug", "attack ana with mace rolled 15 1 1 1 1 1")
+    assert deva["ana"].hp == 200 - 3 - 4
+
+
+def test_named_traits_keep_their_limits():
+    assert old("spy", "attack ana sneak dis rolled 15 15 1")["ana"].hp == 197
+    assert "Sneak Attack applies" in old("spy", "attack ana adv rolled 15 15 1").log
+    assert old("bugbear", "next", "next", "next", "attack ana surprise rolled 15 1 1")["ana"].hp == 196
+    assert not old("berserker", "next", "attack ana by b1 reckless").test.advantage
+    old("priest").refuses("use guiding bolt on ana divine", "does not go with")
+
+
+def test_a_carapace_rolls_once_for_all_the_rays():
+    table = old("tarrasque", "cast scorching ray on t1 by ana rolled 6")
+    assert table.log.count("turns on Ana") == 3
+
+
+@pytest.mark.parametrize("rules", EDITIONS)
+def test_barbs_find_whoever_grapples(rules):
+    table = against("barbed devil", "next", "cond b1 grappled by ana", "next", "next rolled 4", rules=rules)
+    assert table["ana"].hp == 196
+
+
+def test_a_spell_attack_misses_a_rakshasa_and_so_still_splashes():
+    table = against("rakshasa", "cast acid arrow on r1 by ana rolled 20 2 2 2 2")
+    assert table["r1"].max_hp - table["r1"].hp == 4
+
+
+def test_a_parry_is_not_offered_against_an_arrow():
+    table = against("knight", "action ana bow ranged +9 1d8", "attack k1 by ana rolled 10")
+    assert not any("Parry" in offer.label for offer in table.offers)
+
+
+def test_a_sphinx_is_hard_to_read():
+    assert old("gynosphinx", "check ana insight 15", "accept g1").test.disadvantage
