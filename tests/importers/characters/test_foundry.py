@@ -7,6 +7,7 @@ import pytest
 from tests.importers.characters.sheets import effect, foundry, foundry_class, imported, line, thing, totals
 from tracker.importers import read_import
 from tracker.importers.characters.foundry_formulas import worked_out
+from tracker.model.element import Degree, Modifier
 
 FIGHTER = foundry_class("Fighter", ["max", "avg", 3], "d10")
 PLATE = thing("equipment", "Plate", equipped=True, type={"value": "heavy"}, armor={"value": 18})
@@ -263,3 +264,54 @@ def test_a_change_by_a_feature_that_we_run_is_no_doubt():
     assert not imported(
         foundry(foundry_class("Fighter", ["max"], "d10"), thing("feat", "Second Wind", healing))
     ).doubts
+
+
+def with_flags(record, **flags):
+    return record | {"flags": {"dnd5e": flags}}
+
+
+def elements(character, kind):
+    return [part for trait in character.creature.traits for part in trait.elements if type(part) is kind]
+
+
+@pytest.mark.parametrize(
+    ("record", "edges"),
+    [
+        (with_flags(foundry(FIGHTER), initiativeAdv=False), []),
+        (with_flags(foundry(FIGHTER), initiativeAdv=True), ["advantage"]),
+        (foundry(FIGHTER) | {"effects": [effect("Eye", "flags.dnd5e.initiativeAdv", "1", 5)]}, ["advantage"]),
+        (
+            foundry(FIGHTER) | {"effects": [effect("Fog", "system.attributes.init.roll.mode", "-1")]},
+            ["disadvantage"],
+        ),
+        (
+            with_flags(foundry(foundry_class("Barbarian", ["avg"] * 7, "d12")), initiativeAdv=True),
+            ["advantage"],
+        ),
+    ],
+)
+def test_an_edge_on_initiative_runs_once(record, edges):
+    assert [edge.kind for edge in elements(imported(record), Modifier) if "initiative" in edge.on] == edges
+
+
+def test_a_wider_critical_range_runs():
+    keen = thing("feat", "Keen", effect("Keen", "flags.dnd5e.weaponCriticalThreshold", "19", 3))
+    character = imported(with_flags(foundry(FIGHTER, keen), spellCriticalThreshold=18))
+    ranges = {degree.when: degree.critical_range for degree in elements(character, Degree)}
+    assert ranges == {("weapon",): 19, ("spell",): 18}
+
+
+def test_a_champions_critical_range_is_not_listed_twice():
+    champion = thing("subclass", "Champion", classIdentifier="fighter")
+    character = imported(with_flags(foundry(FIGHTER, champion), weaponCriticalThreshold=19))
+    assert [degree.critical_range for degree in elements(character, Degree)] == [19]
+
+
+def test_a_weapons_own_critical_range_and_other_special_traits_are_reported():
+    keen = bow()
+    keen["system"]["activities"]["a"]["attack"] = {"critical": {"threshold": 19}}
+    doubts = imported(with_flags(foundry(FIGHTER, keen), elvenAccuracy=True, reliableTalent=False)).doubts
+    assert [doubt for doubt in doubts if "not applied" in doubt] == [
+        "Longbow is critical from 19 on the sheet, which is not applied.",
+        "Elven Accuracy: it is switched on among the actor's special traits, and is not applied.",
+    ]

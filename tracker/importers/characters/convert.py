@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from tracker.errors import Refused
 from tracker.importers.characters.attacks import take_attacks
 from tracker.importers.characters.draft import Draft
+from tracker.importers.characters.edges import take_edges
 from tracker.importers.characters.features import take_features
 from tracker.importers.characters.reading import MAX_PARTS, as_name
 from tracker.importers.characters.sheet import CharacterSheet
@@ -68,6 +69,7 @@ def imported_character(sheet: CharacterSheet) -> ImportedCharacter:
     take_casting(draft)
     take_spells(draft, take_attacks(draft))
     take_features(draft)
+    take_edges(draft)
     wanted = sheet.saves | sheet.skills | ({} if sheet.initiative is None else {INITIATIVE: sheet.initiative})
     built = draft.built()
     untrained = [

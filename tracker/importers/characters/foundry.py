@@ -42,6 +42,13 @@ _AC_FORMULAS = {
 }
 _CASTERS = {"full": "full", "half": "half", "artificer": "half up", "third": "third", "pact": "pact"}
 _KINDS: dict[str, ActionKind] = {"action": "action", "bonus": "bonus", "reaction": "reaction"}
+# The special traits that change rolls only if we run their feature, with the names that it goes by.
+_FEATURE_FLAGS = {
+    "elvenAccuracy": ("Elven Accuracy",),
+    "halflingLucky": ("Lucky", "Luck"),
+    "meleeCriticalDamageDice": ("Brutal Critical", "Savage Attacks"),
+    "reliableTalent": ("Reliable Talent",),
+}
 _ROLL = re.compile(r"\[\[/?\w{0,20} ?([^\[\]]{0,300})\]\](?:\{([^{}]{0,200})\})?")
 _SECRET = re.compile(r'<section class="secret"[^<>]{0,200}>.{0,5000}?</section>', re.DOTALL)
 
@@ -80,6 +87,10 @@ def read_foundry(record: Table) -> CharacterSheet:
             if (skill := skill_named(key)) in fifth_edition().skills
         },
         initiative=_initiative(actor, is_new=is_new),
+        initiative_edge=_initiative_edge(actor),
+        critical_from={
+            kind: face for kind in ("weapon", "spell") if (face := _critical_from(actor, kind)) < 20
+        },
         size=size_named(actor.raw("traits.size")),
         speed=_distances(actor, "movement", ("walk", "fly", "swim", "climb", "burrow")),
         senses=_distances(actor, "senses", ("darkvision", "blindsight", "tremorsense", "truesight")),
@@ -100,6 +111,7 @@ def read_foundry(record: Table) -> CharacterSheet:
         (change.source, f"its change to {as_name(change.key)} is not applied.")
         for change in actor.unread_changes()
     ]
+    sheet.unapplied += _unapplied_flags(actor)
     return sheet
 
 
@@ -213,6 +225,25 @@ def _initiative(actor: Character, *, is_new: bool) -> int:
         "attributes.init.value" if actor.raw("attributes.init.value") is not None else "attributes.init.bonus"
     )
     return _check(actor, ability) + trained + actor.number(typed)
+
+
+def _initiative_edge(actor: Character) -> int:
+    """Older versions have a flag, and newer ones the mode of the roll."""
+    mode = actor.number("attributes.init.roll.mode")
+    return (mode > 0 or actor.flag("flags.dnd5e.initiativeAdv")) - (mode < 0)
+
+
+def _critical_from(actor: Character, kind: str) -> int:
+    key = f"flags.dnd5e.{kind}CriticalThreshold"
+    return max(actor.number(key, base=as_number(at_path(actor.record, key)) or 20), 2)
+
+
+def _unapplied_flags(actor: Character) -> Iterator[tuple[str, str]]:
+    listed = {item.name for item in actor.of_kind("feat")}
+    for flag, names in _FEATURE_FLAGS.items():
+        if actor.flag(f"flags.dnd5e.{flag}") or as_number(actor.raw(f"flags.dnd5e.{flag}")):
+            name = next((name for name in names if name in listed), names[0])
+            yield name, "it is switched on among the actor's special traits, and is not applied."
 
 
 def _distances(actor: Character, group: str, ways: tuple[str, ...]) -> str:

@@ -64,6 +64,9 @@ def _weapon(actor: Character, item: Document, attack: Table) -> SheetAttack:
     )
     if not trained and (category[:3] in known or key in known):
         actor.doubts.append(f"{item.name} is marked as untrained and rolls so, though its kind is trained.")
+    threshold = at_path(attack, "attack.critical.threshold") or at_path(attack, "critical.threshold")
+    if 0 < (face := as_number(threshold) or 0) < 20:
+        actor.doubts.append(f"{item.name} is critical from {face} on the sheet, which is not applied.")
     to_hit = at_path(attack, "attack.bonus") or attack.get("attackBonus")
     own_bonus = int(actor.flat(to_hit, item.name, mod=modifier))
     if at_path(attack, "attack.flat") is True:

@@ -91,6 +91,8 @@ class CharacterSheet:
     saves: dict[str, int] = field(default_factory=dict)
     skills: dict[str, int] = field(default_factory=dict)
     initiative: int | None = None
+    initiative_edge: int = 0  # 1 for advantage, -1 for disadvantage
+    critical_from: dict[str, int] = field(default_factory=dict)  # a face below 20, for "weapon" or "spell"
     size: str = ""
     speed: str = ""
     senses: str = ""
