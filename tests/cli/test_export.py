@@ -152,3 +152,17 @@ def test_errors_name_the_file(journal, tmp_path):
     assert f"{tmp_path}: could not be written" in export(journal, "-o", tmp_path, status=1)
     (tmp_path / "notes.txt").write_text("hello")
     assert "not a fight's journal" in export(tmp_path / "notes.txt", status=1)
+
+
+@pytest.mark.parametrize("players", [(), ("--players",)])
+def test_the_party_ends_as_it_was_before_it_rested(tmp_path, players):
+    fight = skirmish("damage ana 12", "damage g* 10", "rest short ana +5", "end", "rest long")
+    text = export(fight.save(tmp_path / "fight.jsonl"), *players)
+    assert fight["Ana"].hp == 30
+    assert "| Ana | 18/30 |" in text
+    assert players or "- Party: Ana 18/30, Bo 20/20" in text
+
+
+def test_a_rest_that_the_fight_went_on_after_is_not_its_end(tmp_path):
+    fight = skirmish("damage ana 12", "rest long", "next", "damage ana 3", "damage g* 10")
+    assert "- Party: Ana 27/30, Bo 20/20" in export(fight.save(tmp_path / "fight.jsonl"))

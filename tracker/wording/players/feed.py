@@ -48,6 +48,7 @@ class Step(Record):
     unmasked: tuple[tuple[str, str], ...] = ()  # each old label, with the new
     beaten: tuple[tuple[str, Beaten], ...] = ()  # the label of each who fled or surrendered
     said: tuple[str, ...] = ()  # by the GM
+    rested: bool = False
 
 
 class _Clock(NamedTuple):
@@ -198,7 +199,7 @@ class PlayersFeed:
             beaten = tuple(
                 (old.label, log.beaten[who]) for who, old, _ in changes if old and who in log.beaten
             )
-            told = tuple(log.deeds), unmasked, beaten, tuple(log.said)
+            told = tuple(log.deeds), unmasked, beaten, tuple(log.said), log.rested
             self.steps.append(Step(tuple(lines), now.round, turn, changed, order, *told))
             self.log += lines
         return now

@@ -54,6 +54,7 @@ class PublicLog:
         self._unseen: tuple[str, ...] = ()  # how the keys of hidden creatures' triggers' rolls begin
         self._misses: dict[Row, tuple[int, Span]] = {}  # each with its length, and whose it is
         self.said: list[str] = []
+        self.rested = False
         self.beaten: dict[int, Beaten] = {}
         self._told: dict[int, tuple[int, ...]] = {}  # the hit points last given for a party member
 
@@ -87,6 +88,7 @@ class PublicLog:
         elif type(event) is e.CreatureLeft and event.beaten:
             self.beaten[event.who] = event.beaten
         elif type(event) is e.Rested and (resting := list(filter(self.sight.in_party, event.who))):
+            self.rested = True
             kind = "Long" if event.long else "Short"
             self.rows.add(
                 (reworded(self.sight.rules, f"{kind} rest: "), "strong"), *gathered(map(self.label, resting))

@@ -18,7 +18,7 @@ from tracker.rules.turns.victory import winner
 from tracker.wording.arithmetic import edge_words, title_of
 from tracker.wording.effects import effect_name
 from tracker.wording.log import entry_lines
-from tracker.wording.recap.model import Frame, Recap, RollRow, Standing, result_word
+from tracker.wording.recap.model import Frame, Recap, RollRow, Standing, result_word, until_the_rest
 from tracker.wording.turn import summary_lines
 from tracker.wording.words import counted
 
@@ -35,7 +35,8 @@ def gm_recap(timeline: Timeline) -> Recap:
         before = state
     day = time.strftime("%Y-%m-%d", time.localtime(header.began))
     facts = (rules.title or rules.name, day, counted(before.round, "round"))
-    summary = summary_lines(rules, before) if before.ended or winner(before) else []
+    end = _with_the_party_of(timeline.state_at(len(until_the_rest(frames)) - 1), before)
+    summary = summary_lines(rules, end) if end.ended or winner(end) else []
     return Recap(
         timeline.title,
         facts=facts,
@@ -47,6 +48,12 @@ def gm_recap(timeline: Timeline) -> Recap:
         notes=header.notes,
         kinds=published_cards(rules),
     )
+
+
+def _with_the_party_of(earlier: State, state: State) -> State:
+    """The GM may still say after the rest that a foe has fled, so the foes stay as they are."""
+    party = {who.id: who for who in earlier.creatures.values() if who.side != "foe"}
+    return replace(state, creatures=state.creatures | party)
 
 
 def _standing(rules: RuleSet, who: Combatant) -> Standing:
@@ -96,6 +103,7 @@ def _frame(rules: RuleSet, before: State, state: State, entry: Entry | None) -> 
         strikers=strikers,
         beaten=beaten,
         said=said,
+        rested=any(type(event) is e.Rested for event in entry.events),
     )
 
 

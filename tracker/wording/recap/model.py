@@ -66,6 +66,19 @@ class Frame(Record):
     strikers: dict[str, str] = {}  # who last hurt each creature in this step
     beaten: dict[str, Beaten] = {}
     said: tuple[str, ...] = ()  # by the GM, to the players
+    rested: bool = False
+
+
+def until_the_rest(frames: Sequence[Frame]) -> Sequence[Frame]:
+    """Without a rest that no turn or blow came after, and what followed it: that is past the fight's end."""
+    end = len(frames)
+    for at in range(end - 1, 0, -1):
+        frame, before = frames[at], frames[at - 1]
+        if frame.rested and frame.round:
+            end = at
+        elif frame.strikers or frame.round != before.round or frame.turn not in (before.turn, None):
+            break
+    return frames[:end]
 
 
 class Recap(Record):
@@ -80,7 +93,10 @@ class Recap(Record):
     kinds: Container[str] = ()  # the published creatures' names in lower case, which are nobody's own
 
     def last_order(self) -> list[Standing]:
+        """The list as the fight left it, with the party as it was before it rested."""
         rows = {row.label: row for frame in self.frames for row in frame.changed}
+        fought = (row for frame in until_the_rest(self.frames) for row in frame.changed)
+        rows.update((row.label, row) for row in fought if row.side != "foe")
         order = next(frame.order for frame in reversed(self.frames) if frame.order is not None)
         return [rows[label] for label in order]
 

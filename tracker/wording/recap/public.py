@@ -25,6 +25,7 @@ def players_recap(start: PlayersView, steps: Sequence[Step], kinds: Container[st
             strikers={deed.target: deed.who for deed in step.deeds if deed.kind == "damage" and deed.who},
             beaten=dict(step.beaten),
             said=step.said,
+            rested=step.rested,
         )
         for step in everything
     ]
