@@ -72,7 +72,7 @@ async def _play(gm: Program, alone: Program, link: str) -> dict[str, list[float]
             answer = await client.get(link + file.name)
             page += answer.content_length + sum(len(name + value) + 4 for name, value in answer.raw_headers)
         for number in range(PHONES):
-            socket = await client.ws_connect(f"{link}live")
+            socket = await client.ws_connect(f"{link}live", compress=15)  # as browsers do
             await socket.send_json({"do": "hello", "token": _token(number)})
             figures["load"].append(page + len((await socket.receive()).data.encode()))
             stack.callback(asyncio.create_task(listen(number, socket)).cancel)

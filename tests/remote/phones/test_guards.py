@@ -11,9 +11,11 @@ import aiohttp
 import pytest
 
 from tests.remote.phones.room import play
+from tests.ui.playing import session_after
 from tracker.config.folders import phones_door, user_data
 from tracker.errors import Refused
 from tracker.remote.web import addresses, control, server
+from tracker.remote.web.devices import Remembered, digest_of
 from tracker.remote.web.hosting import Host
 from tracker.session import Session
 
@@ -197,3 +199,28 @@ def test_the_local_network_is_the_rooms_and_never_a_public_address(monkeypatch):
     machine(lo="127.0.0.1", eth0="203.0.113.9")
     with pytest.raises(Refused, match="no local network"):
         addresses.chosen("lan")
+
+
+@check
+async def test_the_limit_on_a_message_holds_after_it_is_inflated(at):
+    await (socket := await at.join(compress=15)).send_str(" " * 10 * server.MAX_MESSAGE)
+    assert await why_closed(socket) == aiohttp.WSCloseCode.MESSAGE_TOO_BIG
+
+
+@pytest.mark.parametrize(("level", "beast"), [(2, "wolf"), (8, "brown bear"), (20, "giant spider")])
+def test_a_change_of_form_sends_a_phone_under_two_kilobytes(level, beast):
+    gm = session_after(f"add Ana pc druid {level} ac 15 wis 16, wolf", "start", rules="srd-5.2")
+    Remembered(seats={digest_of("0" * 32): control.Seat("Sam", "Ana", "Ana")}).save()
+
+    async def sent():
+        async with served(gm) as (host, _, join):
+            phone, written = await join(compress=15), []
+            await phone.receive()
+            (transport,) = host.web._lasting
+            write = transport.write
+            transport.write = lambda data: (written.append(len(data)), write(data))
+            play(gm, f"use wild shape into {beast} by ana")
+            assert "Bite" in (await phone.receive()).data
+            return sum(written)
+
+    assert 0 < asyncio.run(sent()) < 2000

@@ -177,9 +177,8 @@ class WebServer:
         return response
 
     async def _talk(self, request: web.BaseRequest) -> web.StreamResponse:
-        socket = web.WebSocketResponse(
-            heartbeat=HEARTBEAT, max_msg_size=MAX_MESSAGE, compress=False, timeout=2
-        )
+        # Deflated for a browser that offers it: a change of form replaces a whole sheet.
+        socket = web.WebSocketResponse(heartbeat=HEARTBEAT, max_msg_size=MAX_MESSAGE, timeout=2)
         code, transport = self.table.remembered.code, request.transport
         await socket.prepare(request)
         hello = _read(await socket.receive())
