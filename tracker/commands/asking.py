@@ -1,12 +1,11 @@
 """A roll that is being asked for. The GM answers it, or first takes a reaction to what has happened."""
 
-import re
 from string import ascii_lowercase
 
 from msgspec.structs import replace
 
 from tracker.commands.parser import parse
-from tracker.commands.real_dice import gives_totals, read_roll
+from tracker.commands.real_dice import gives_totals, is_for_all, read_answer
 from tracker.commands.scene import Scene
 from tracker.commands.verbs import AMENDING
 from tracker.dice import Typed
@@ -24,7 +23,6 @@ from tracker.wording.lines import Line, line
 from tracker.wording.prompts import question, so_far_lines
 
 _MOST_OFFERS = 5
-_FOR_ALL = re.compile(r"(?:(.*)\s)?all", re.IGNORECASE)
 
 
 class Asking:
@@ -58,7 +56,7 @@ class Asking:
     def key_for(self, text: str) -> str:
         """Under which the answer is kept."""
         paused = self._paused
-        if not _FOR_ALL.fullmatch(text):
+        if not is_for_all(text):
             return paused.key
         entry = paused.key.partition("@")[0] + "@" if paused.in_the_past else ""
         return entry + key_of_the_like(paused.expression, paused.key, paused.roller)
@@ -74,16 +72,8 @@ class Asking:
             if isinstance(command, Reface) or not isinstance(command, Amendment):
                 raise Refused("Answer this roll first, and then type in the other.")
             amendment = command
-        elif for_all := _FOR_ALL.fullmatch(text):
-            typed, reading = read_roll((for_all[1] or "").strip(), self._paused.expression, self.totals)
-            reading = (
-                f"{reading.partition(' For a total')[0].rstrip('.')}. So it is for"
-                if typed
-                else "The tracker makes"
-            )
-            return typed, f"{reading} each such roll of this command."
         else:
-            return read_roll(text, self._paused.expression, self.totals)
+            return read_answer(text, self._paused.expression, self.totals)
         amendments = (*self._request.amendments, amendment)
         who = self._paused.state.creatures[amendment.who].label if amendment.who else "It"
         said = f"First, {who} {amendment_words(self._rules, amendment)}."

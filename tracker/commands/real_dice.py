@@ -8,6 +8,7 @@ from tracker.model.state import Combatant
 from tracker.wording.words import listed
 
 _ANSWER = re.compile(r"(=|nat|n)?\s*(-?[0-9]{1,6}(?:[\s,]+[0-9]{1,6})*)", re.IGNORECASE)
+_FOR_ALL = re.compile(r"(?:(.*)\s)?all", re.IGNORECASE)
 
 
 def gives_totals(who: Combatant | None, role: str) -> bool:
@@ -18,6 +19,20 @@ def gives_totals(who: Combatant | None, role: str) -> bool:
     if role == "initiative":
         return creature.initiative is None
     return role != "death save" and role.rpartition(" ")[0] not in {*creature.saves, *creature.skills}
+
+
+def is_for_all(text: str) -> bool:
+    """Whether this answers every such roll of the command: `14 all`, or `all`."""
+    return bool(_FOR_ALL.fullmatch(text))
+
+
+def read_answer(text: str, dice: Expression, totals: bool = False) -> tuple[tuple[Typed, ...], str]:
+    """As `read_roll`, for a roll within a command, where the answer may be for all such rolls."""
+    if not (for_all := _FOR_ALL.fullmatch(text)):
+        return read_roll(text, dice, totals)
+    typed, reading = read_roll((for_all[1] or "").strip(), dice, totals)
+    lead = f"{reading.partition(' For ')[0].rstrip('.')}. So it is for" if typed else "The tracker makes"
+    return typed, f"{lead} each such roll of this command."
 
 
 def read_roll(text: str, dice: Expression, totals: bool = False) -> tuple[tuple[Typed, ...], str]:

@@ -72,6 +72,30 @@ def test_real_dice_without_a_phone_are_asked_in_the_same_list(gm):
     assert (gm.dialog, gm.who("Ana").hp, gm.who("Bo").hp) == (None, 22, 16)
 
 
+def test_all_answers_the_like_rolls_that_are_missing(gm):
+    gm.press(":dice bo own<enter>:ana,bo dex 12 8 fire half<enter>14 all")
+    assert "Ana and Bo: 14 on the d20" in gm.text
+    gm.press("<enter>")
+    assert (gm.dialog, gm.who("Ana").hp, gm.who("Bo").hp) == (None, 26, 16)
+
+
+def test_all_leaves_a_players_answer_as_it_is(gm):
+    gm.press(":dice bo own<enter>:ana,bo dex 12 8 fire half<enter>14")
+    phone_rolls(gm, 2)
+    gm.press(" all<enter>")
+    assert (gm.dialog, gm.who("Ana").hp, gm.who("Bo").hp) == (None, 22, 16)
+
+
+@pytest.mark.parametrize("answer", ["20 all", "all"])
+def test_all_is_also_for_the_like_rolls_that_come_later(gm, answer):
+    gm.press(":effect ana Tough +30 saves<enter>:concentrate ana Web<enter>")
+    gm.press(":cast magic missile on ana by ogre<enter>")
+    assert "concentration save" in gm.text
+    gm.press(f"{answer}<enter>")
+    assert (gm.dialog, gm.who("Ana").concentrating) == (None, "Web")
+    assert len([event for event in gm.latest.events if getattr(event, "kind", "") == "save"]) == 3
+
+
 def test_the_last_answer_takes_no_key_from_a_gm_who_is_typing(gm):
     gm.press(":ana dex 12 8 fire half<enter>1")
     phone_rolls(gm, 2)

@@ -186,6 +186,7 @@ class Answer(_Message, tag=True):
 
     key: str = ""
     typed: tuple[Typed, ...] = ()
+    for_all: bool = False  # such rolls of the command
 
 
 Order = Show | Listen | Decide | Trust | Drop | NewCode | Stop | Busy | Answer

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from tracker.commands.real_dice import gives_totals
 from tracker.dice import RollNeeded, Typed, parse
+from tracker.dice.sources import key_of_the_like
 from tracker.errors import Refused
 from tracker.model.entry import Entry
 from tracker.model.events import Tested
@@ -93,6 +94,12 @@ class RollCall:
                 faces.by = player
                 self.rolls[index] = replace(roll, answer=tuple(faces))
 
+    def answer_the_like(self, key: str, typed: tuple[Typed, ...]) -> None:
+        """For this roll, the like that are missing, and those that their creatures have yet to be asked."""
+        for roll in such_rolls(self.rolls, key):
+            self.answer(roll.key, typed)
+            self.answers[key_of_the_like(parse(roll.dice), roll.key, roll.who)] = typed
+
     def roll_the_rest(self) -> None:
         for roll in self.missing:
             self.answer(roll.key, ())
@@ -106,6 +113,14 @@ class RollCall:
         if roll.shown:
             return tuple(dice.face(20) for _ in range(1 + abs(roll.shown.edge)))
         return tuple(dice.face(pool.sides) for pool in parse(roll.dice).pools for _ in range(pool.count))
+
+
+def such_rolls(rolls: Sequence[Roll], key: str) -> list[Roll]:
+    """The one with this key, and those of its kind and dice that have no answer yet."""
+    kinds = [(roll.role, roll.dice) for roll in rolls if roll.key == key]
+    return [
+        roll for roll in rolls if roll.key == key or (roll.answer is None and (roll.role, roll.dice) in kinds)
+    ]
 
 
 def _as_shown(feed: PlayersFeed, entries: Sequence[Entry], key: str) -> OwnRoll | None:

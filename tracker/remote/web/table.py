@@ -249,7 +249,9 @@ class Table:
             self._running.call.answer(roll.key, typed, seat.player)
 
     def answer_for_them(self, order: control.Answer) -> None:
-        if self._running and order.key:
+        if self._running and order.for_all:
+            self._running.call.answer_the_like(order.key, order.typed)
+        elif self._running and order.key:
             self._running.call.answer(order.key, order.typed)
         elif self._running:
             self._running.call.roll_the_rest()

@@ -11,14 +11,14 @@ from textual.binding import Binding
 from tracker.commands import Scene
 from tracker.commands.asking import Asking
 from tracker.commands.preview import preview
-from tracker.commands.real_dice import read_roll
+from tracker.commands.real_dice import is_for_all, read_answer
 from tracker.dice import Total, Typed, parse
 from tracker.errors import Refused
 from tracker.model.commands import Start
 from tracker.model.requests import Request
 from tracker.remote.web import control
 from tracker.remote.web.app_link import AppLink
-from tracker.remote.web.roll_call import RollCall, may_ask_phones
+from tracker.remote.web.roll_call import RollCall, may_ask_phones, such_rolls
 from tracker.session import Answers, Session
 from tracker.ui.dialogs.base import Box, Dialog, as_row, checked
 from tracker.ui.panes.base import Pane
@@ -85,7 +85,7 @@ class RollCallDialog(Dialog):
         """If that is what was typed in place of a die: how to take it, and its words."""
         return None
 
-    def answer(self, key: str, typed: tuple[Typed, ...]) -> None:
+    def answer(self, key: str, typed: tuple[Typed, ...], *, for_all: bool) -> None:
         raise NotImplementedError
 
     def roll_the_rest(self) -> None:
@@ -113,6 +113,10 @@ class RollCallDialog(Dialog):
     def action_move(self, step: int) -> None:
         self._chosen = (self._chosen + step) % max(len(self.rolls), 1)
 
+    def _answered_by(self, text: str) -> list[control.Roll]:
+        chosen = self.rolls[self._chosen]
+        return such_rolls(self.rolls, chosen.key) if is_for_all(text) else [chosen]
+
     def action_enter(self) -> None:
         rolls = self.rolls
         text = self._line.value.strip()
@@ -120,11 +124,12 @@ class RollCallDialog(Dialog):
             self.finish(reaction[0])
             return
         if rolls and text:
-            roll = rolls[self._chosen]
-            self.answer(roll.key, read_roll(text, parse(roll.dice), roll.totals)[0])
+            roll, answered = rolls[self._chosen], self._answered_by(text)
+            typed, _ = read_answer(text, parse(roll.dice), roll.totals)
+            self.answer(roll.key, typed, for_all=is_for_all(text))
             self._line.put("")
             later = (at % len(rolls) for at in range(self._chosen + 1, self._chosen + len(rolls)))
-            if missing := [at for at in later if rolls[at].answer is None]:
+            if missing := [at for at in later if rolls[at].answer is None and rolls[at] not in answered]:
                 self._chosen = min(missing, key=lambda at: bool(rolls[at].player))
                 return
         else:
@@ -156,8 +161,8 @@ class RollCallDialog(Dialog):
         if reaction := self.reaction(text):
             note = as_row(reaction[1])
         elif text and rolls:
-            roll = rolls[self._chosen]
-            note = checked(lambda: f"{roll.label}: {read_roll(text, parse(roll.dice), roll.totals)[1]}")
+            roll, labels = rolls[self._chosen], listed(each.label for each in self._answered_by(text))
+            note = checked(lambda: f"{labels}: {read_answer(text, parse(roll.dice), roll.totals)[1]}")
         elif missing:
             note = ((f"Enter rolls for {listed(missing)}. Or type the die for the row with ».", "plain"),)
         else:
@@ -222,8 +227,11 @@ class GmsRollCall(RollCallDialog):
     def busy(self) -> control.Busy:
         return control.Busy(holds=True, call=self._number, rolls=tuple(self.rolls))
 
-    def answer(self, key: str, typed: tuple[Typed, ...]) -> None:
-        self._call.answer(key, typed)
+    def answer(self, key: str, typed: tuple[Typed, ...], *, for_all: bool) -> None:
+        if for_all:
+            self._call.answer_the_like(key, typed)
+        else:
+            self._call.answer(key, typed)
 
     def take(self, answered: control.Answered) -> None:
         if answered.call == self._number:
@@ -253,8 +261,8 @@ class PlayersRollCall(RollCallDialog):
     def facts(self) -> Sequence[Row]:
         return self._link.status.so_far
 
-    def answer(self, key: str, typed: tuple[Typed, ...]) -> None:
-        self._link.send(control.Answer(key, typed))
+    def answer(self, key: str, typed: tuple[Typed, ...], *, for_all: bool) -> None:
+        self._link.send(control.Answer(key, typed, for_all))
 
     def roll_the_rest(self) -> None:
         if self.rolls:
