@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from tests.table import Table
 from tests.wording.fights import Fight, skirmish, wander
@@ -167,7 +168,7 @@ def test_following_a_fight_gives_what_reading_it_afresh_does(seed):
         if number % 10 == 0:
             fresh = PlayersFeed(fight.timeline)
             assert (feed.view, feed.steps, feed.log) == (fresh.view, fresh.steps, fresh.log)
-            recap = players_recap(feed.view_at(0), feed.steps)
+            recap = players_recap(feed.view_at(0), [replace(step, rested=False) for step in feed.steps])
             assert recap.last_order() == players_recap(feed.view, []).last_order()
 
 
