@@ -41,7 +41,7 @@ _WORDS = (
     "sources",
 )
 _WAYS = ("next", "otherwise", "then", "triggers")
-_MERGED = ("ways", "lends", "deeds", "zone", "mark", "creature")
+_MERGED = ("ways", "lends", "deeds", "zone", "mark", "creature", "summon")
 _EITHER = re.compile(r"\[([^\[\]|\"]*)\|([^\[\]|\"]*)\]")
 _ELEMENTS = ("mods", "roll", "boost")
 
@@ -101,8 +101,9 @@ class Way(_Written, frozen=True):
     triggers: "tuple[Trigger, ...]" = ()
     lends: "dict[str, Deed]" = {}
     remind: str = ""
-    lasts: Literal["start", "end", "its start", "its end", "turn", "day", "cleared", ""] = ""
+    lasts: Literal["start", "end", "its start", "its end", "turn", "caster's turn", "day", "cleared", ""] = ""
     rounds: int | None = None  # without these two, as long as the spell
+    rest_of_it: bool = False  # in a trigger: as long as its effect had left
     ends: str = ""  # the save that is repeated
     escape: tuple[str, ...] = ()
     escape_dc: int = 0
@@ -139,6 +140,7 @@ class Zone(Way, frozen=True):
     """A lasting area. Its `mods`, `triggers` and `lends` are for those inside, whom its `when` limits."""
 
     on: tuple[str, ...] = ()  # the moments at which a member meets the way that has this zone
+    own_turn: bool = False  # entering counts only in the member's own turn
     at_once: bool = True  # the targets meet it as it is cast, too
     once_a_turn: bool = True
     settled: bool = False  # its own triggers pass over the targets as they enter, as those of `on` do
@@ -165,7 +167,7 @@ class Summoning(_Written, frozen=True):
     limits: a.FormLimits | None = None
     type: str = ""
     tags: tuple[str, ...] = ()
-    monster: str = ""  # from the bestiary
+    monster: str = ""  # from the bestiary, with any changes in `creature`
     creature: Table = {}  # or a stat block of the spell's own; with neither, the command names it
     scores: tuple[int, ...] = ()
     deeds: dict[str, Deed] = {}
@@ -185,10 +187,12 @@ class Recipe(Way, frozen=True):
     types: tuple[str, ...] = ()  # for the word TYPE: the usual one, then alternatives
     ways: dict[str, Way] = {}
     again: Literal["action", "bonus", "inside", "split"] | None = None  # how it goes on acting
+    rationed: bool = False  # if it is split, the GM is reminded that the parts share one limit
     later: str = ""  # the way that it goes on in however it was cast; "enter" is only to enter its zone
     keeps: tuple[str, ...] = ()  # the ways that it goes on in unasked, once it is cast so
     reacts: Trigger | None = None  # the moment at which it is cast
     raises: bool = False
+    remote: bool = False  # a thing far from the caster makes its attack
     weapon: bool = False  # its attack is a weapon's
     steadfast: bool = False  # as whatever an instantaneous spell leaves is
     text: str = ""

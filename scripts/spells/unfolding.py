@@ -21,6 +21,7 @@ from tracker.model import action as a
 from tracker.model import element as el
 from tracker.model.creature import Creature
 from tracker.model.predicate import Combination, When
+from tracker.rules.actions.dispelling import AFAR
 from tracker.rules.elements.shorthands import expanded
 
 _GROWING = re.compile(r"\{(\d+)\+(\d+)(?:/(\d+))?\}|\{(\d+(?:,\d+)+)\}")
@@ -32,15 +33,29 @@ _LASTS = {
     "its start": a.Duration(until="start", whose="target"),
     "its end": a.Duration(until="end", whose="target"),
     "turn": a.Duration(),
+    "caster's turn": a.Duration(),
     "day": a.Duration(14_400),
     "cleared": a.Duration(),
 }
-_THIS_TURN = el.Trigger(("turn_end",), (a.RemoveEffect(),), says="for this turn")
+_TURN_ENDS = {
+    "turn": (el.Trigger(("turn_end",), (a.RemoveEffect(),), says="for this turn"),),
+    "caster's turn": (el.Trigger(("turn_end",), (a.RemoveEffect(),), whose="source", says="for this turn"),),
+}
+_SHARED_OUT = a.Note(
+    "This is part of the same casting, and counts toward its limit.", when=("tag again",), says=""
+)
+_RECAST = re.compile(r"(if|until)[^.]* cast (it|this spell) again")
 _AGAIN = {
     "action": "again as an action",
     "bonus": "again as a bonus action",
     "inside": "again on those in its reach",
     "split": "again in this turn, to share it out in another way",
+}
+_AGAIN_KINDS: dict[str, a.ActionKind] = {
+    "action": "action",
+    "bonus": "bonus",
+    "inside": "trait",
+    "split": "trait",
 }
 
 
@@ -149,7 +164,10 @@ class _Unfolder:
         if name not in self.recipe.keeps:
             return a.Alternative(name, steps)
         tag = f"{self.printed.name} {name}".lower()
-        marked = (replace(step, tags=(tag,)) if getattr(step, "again", False) else step for step in steps)
+        marked = (
+            replace(step, tags=(*step.tags, tag)) if isinstance(step, a.AddEffect) and step.again else step
+            for step in steps
+        )
         return a.Alternative(name, tuple(marked), (f"tagged {tag}",))
 
     def _heading(self) -> a.Action:
@@ -160,9 +178,12 @@ class _Unfolder:
             recipe.up, recipe.up_times, recipe.up_targets, rounds=recipe.longer, unheld=recipe.unheld
         )
         lacks = {"V": "silent", "S": "still"}
+        kind: a.ActionKind = "reaction" if "reaction" in time else "bonus" if "bonus" in time else "action"
+        later = _AGAIN_KINDS[recipe.again] if recipe.again else kind
         return a.Action(
             printed.name,
-            kind="reaction" if "reaction" in time else "bonus" if "bonus" in time else "action",
+            kind=kind,
+            again_kind=None if later == kind else later,
             qualities=("magical",),
             area=bool(recipe.area),
             targets=recipe.targets,
@@ -179,6 +200,9 @@ class _Unfolder:
             tags=(
                 printed.school,
                 *("weapon",) * recipe.weapon,
+                *("remote",) * recipe.remote,
+                *("touch",) * (reach == "touch"),
+                *("chosen",) * (recipe.area == "any number"),
                 *(tag for letter, tag in lacks.items() if letter not in printed.components),
             ),
             follows_hit=bool(recipe.reacts and "hitting" in recipe.reacts.on),
@@ -192,21 +216,32 @@ class _Unfolder:
     def _whole(self, way: Way, usual: Way) -> tuple[a.Step, ...]:
         """The mark shows the GM that the spell goes on, and holds its concentration when all else ends."""
         zone, own = way.zone, self._steps(way)
+        own += (_SHARED_OUT,) * self.recipe.rationed
         # Another way of a spell that does not act again is a casting of its own.
         mark = self._mark(way if zone or way.mark or not self.recipe.again else usual)
         if not zone:
-            return (*own, *mark)
+            return self._ending_the_last((*own, *mark))
         entering = (a.Enter(settled=zone.settled or bool(zone.on)),) if zone.enters else ()
         inside = (a.Enter(to="self", says=""),) * zone.caster_enters
-        steps = (*mark, *inside, *(own if zone.at_once else ()), *entering)
+        steps = self._ending_the_last((*mark, *inside, *(own if zone.at_once else ()), *entering))
         return tuple(replace(step, says="") for step in steps) if zone.says == "" else steps
+
+    def _ending_the_last(self, steps: tuple[a.Step, ...]) -> tuple[a.Step, ...]:
+        """Where the text has a new casting end the one before it."""
+        name = self.printed.name
+        first = next((step for step in steps if isinstance(step, a.AddEffect) and step.name == name), None)
+        if not first or not _RECAST.search(self.printed.text.lower()) or self.recipe.save:
+            return steps
+        ending = a.RemoveEffect(name, "self", everywhere=True, when=("not tag again",) * first.again, says="")
+        at = steps.index(first)
+        return (*steps[:at], ending, *steps[at:])
 
     def _mark(self, way: Way) -> tuple[a.Step, ...]:
         again, zone = self.recipe.again, way.zone
         if not (again or zone or way.mark):
             return ()
         written = way.mark or Way(lasts="turn" if again == "split" else "")
-        elements = (*self._borne(written), *(_THIS_TURN,) * (written.lasts == "turn"))
+        elements = (*self._borne(written), *_TURN_ENDS.get(written.lasts, ()))
         if zone:
             inside = self._inside(way, zone)
             elements += (
@@ -217,18 +252,22 @@ class _Unfolder:
             _AGAIN[again] if again and not (zone and again == "inside") else ""
         )
         mark = a.AddEffect(self.printed.name, self._duration(written), elements, "self", note)
-        return (replace(mark, again=bool(again), steadfast=self.steadfast, tags=written.tags),)
+        is_afar = not (self.printed.range.startswith("Self") or self.recipe.weapon)
+        tags = (*written.tags, *(AFAR,) * is_afar)
+        return (replace(mark, again=bool(again), steadfast=self.steadfast, tags=tags),)
 
     def _inside(self, way: Way, zone: Zone) -> tuple[el.Element, ...]:
         if not zone.on:
             return self._borne(zone)
         moments: Any = zone.on
         prose = self.printed.text
-        first = (
-            "first time on a turn" in prose and "once per turn" not in prose and "effect_begins" in moments
-        )
+        first = "first time" in prose and "once per turn" not in prose and "effect_begins" in moments
         trigger = el.Trigger(
-            moments, self._steps(way), once_a_turn=zone.once_a_turn or first, only_entering=first
+            moments,
+            self._steps(way),
+            once_a_turn=zone.once_a_turn or first,
+            only_entering=first,
+            when=("turn",) * zone.own_turn,
         )
         return (trigger, *self._borne(zone))
 
@@ -309,11 +348,11 @@ class _Unfolder:
         first = a.AddEffect(
             names[0],
             self._duration(way),
-            (*elements, *(_THIS_TURN,) * (way.lasts == "turn")),
+            (*elements, *_TURN_ENDS.get(way.lasts, ())),
             to,
             _as_aside(way.remind),
             way.during,
-            level=way.level,
+            level=_plain(way.level),
             escape=way.escape_dc if way.escape else None,
             escape_with=way.escape,
             form=way.form,
@@ -367,7 +406,9 @@ class _Unfolder:
     def _summon(self, summon: Summoning) -> a.Summon:
         block = None
         if summon.monster:
-            block = replace(find_creature(load_rules(self.library), summon.monster), text="")
+            block = replace(
+                find_creature(load_rules(self.library), summon.monster), text="", **summon.creature
+            )
         elif summon.creature:
             block = replace(
                 msgspec.convert({"defence": 10, "hp": 1} | summon.creature, Creature),
@@ -390,6 +431,8 @@ class _Unfolder:
         )
 
     def _duration(self, way: Way) -> a.Duration:
+        if way.rest_of_it:
+            return a.Duration(1, dice="{rounds_left}")
         if way.lasts:
             return _LASTS[way.lasts]
         return a.Duration(way.rounds or (None if way.during else self._span()), save=way.ends)

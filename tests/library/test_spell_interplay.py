@@ -253,7 +253,7 @@ def test_a_dead_casters_guardian_still_leaves_at_60():
 
 
 def test_a_globe_goes_by_a_spells_own_level_when_it_acts_again():
-    table = fight("srd-5.2", "cast spiritual weapon idle slot 6", "cast globe of invulnerability by o1")
+    table = fight("srd-5.1", "cast spiritual weapon idle slot 6", "cast globe of invulnerability by o1")
     assert not table.do("cast spiritual weapon on o1").tests
 
 

@@ -270,7 +270,7 @@ def test_a_days_feast_outlasts_one_night_and_aid_does_not():
 
 
 def test_a_stored_spell_takes_no_slot():
-    table = fight("srd-5.2", "add mage", "cast contingency by m1").do("use set off by m1")
+    table = fight("srd-5.2", "add mage", "cast contingency by m1").do("use release by m1")
     table.do("use fireball on o1 by m1")
     assert not table["m1"].spent and not table.has("m1")
 

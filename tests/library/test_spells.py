@@ -114,7 +114,7 @@ def test_a_higher_slot_adds_darts_targets_and_later_damage():
     bless = spell_for("bless", MAGE, NEW, slot=3)
     assert (bless.level, bless.targets) == (3, 5)
     arrow = first("acid arrow", slot=4)
-    assert (arrow.damage[0].dice, arrow.hit[0].elements[0].amount) == ("6d4", "4d4")
+    assert (arrow.damage[0].dice, arrow.hit[0].level) == ("6d4", "4")
 
 
 def test_d20_takes_the_newer_spell_and_falls_back_on_the_older():
@@ -214,8 +214,9 @@ def test_a_repeat_keeps_the_slot_that_the_spell_was_cast_with(rules, dice):
 def test_a_spell_of_one_use_a_day_repeats_with_its_own_dc():
     beam = spell_for("moonbeam", msgspec.structs.replace(MAGE, spell_dc=19), NEW)
     table = Table(caster=msgspec.structs.replace(MAGE, actions=(msgspec.structs.replace(beam, uses=1),)))
-    for _ in range(2):
-        table.cast("Moonbeam", 18, 5, 5)
+    table.cast("Moonbeam", 18, 5, 5)
+    table.state = msgspec.structs.replace(table.state, this_turn=())  # as in a later turn
+    table.cast("Moonbeam", 18, 5, 5)
     assert (table[2].hp, table[1].spent) == (80, {"Moonbeam": 1})
 
 

@@ -132,6 +132,7 @@ class FormLimits(Record):
     lacks: tuple[str, ...] = ()  # kinds of speed
     largest: str = ""  # size
     unless: tuple[str, ...] = ()  # types
+    names: tuple[str, ...] = ()  # the only creatures that it can be
 
 
 class Form(Record):
@@ -473,6 +474,7 @@ class Action(Record):
     triggers: "tuple[Trigger, ...]" = ()  # ways in which it is taken at a moment, at its own cost
     says: str = ""  # in a stat block, in place of the words for its steps, alternatives and triggers
     own_level: int = 0  # of a spell whose `level` is that of the higher slot that it is fixed at
+    again_kind: ActionKind | None = None  # what acting again takes, if that differs from the casting
 
     @property
     def resource(self) -> str:

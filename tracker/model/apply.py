@@ -46,7 +46,7 @@ def _damage_taken(state: State, event: e.DamageTaken) -> State:
 def _status_changed(state: State, event: e.StatusChanged) -> State:
     who = state.creatures[event.who]
     if event.status == "dead":
-        who = replace(who, hp=0, temp_hp=0, lingering=event.lingering)
+        who = replace(who, hp=0, temp_hp=0, lingering=event.lingering, died_in=state.round)
     return _with(state, replace(who, status=event.status, death_successes=0, death_failures=0))
 
 

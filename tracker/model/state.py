@@ -145,6 +145,7 @@ class Combatant(Record):
     earned_xp: int = 0  # before this fight
     temp_gift: str = ""  # the action or effect that gave its temporary hit points
     pool: int = 0  # at most this many of those stand for the hit points of a form
+    died_in: int = 0  # the round
 
     @property
     def name(self) -> str:

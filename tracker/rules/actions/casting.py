@@ -50,9 +50,14 @@ def _again(action: a.Action, slot: int | None) -> a.Action:
     def unmarked(steps: tuple[a.Step, ...]) -> tuple[a.Step, ...]:
         return tuple(step for step in steps if not (isinstance(step, a.AddEffect) and step.again))
 
-    ways = tuple(replace(way, steps=unmarked(way.steps)) for way in action.alternatives)
+    # A way of a cantrip that makes no attack is a new casting, which costs nothing either.
+    ways = tuple(
+        replace(way, steps=unmarked(way.steps)) if action.level or a.Attack in map(type, way.steps) else way
+        for way in action.alternatives
+    )
     free = replace(
         action,
+        kind=action.again_kind or action.kind,
         level=action.level and (slot or action.level),
         own_level=action.own_level or action.level or 0,
         tags=(*action.tags, AGAIN),

@@ -21,13 +21,14 @@ from tracker.rules.actions.economy import count_attack
 from tracker.rules.actions.options import with_own_way
 from tracker.rules.actions.outcome_steps import OUTCOMES, rolled_amount
 from tracker.rules.actions.particulars import needs_target
-from tracker.rules.actions.resources import Costs, pay, why_short
+from tracker.rules.actions.resources import AGAIN, Costs, pay, why_short
 from tracker.rules.actions.run import ActionRun, SwingTargets
 from tracker.rules.context import Context
 from tracker.rules.d20.checks import make_check
 from tracker.rules.d20.saves import force_saves
 from tracker.rules.damage.arithmetic import takes_averages
 from tracker.rules.damage.dealing import deal, halves_at_worst, own_parts, roll_damage, with_first_roll_extras
+from tracker.rules.effects.areas import not_yet_met
 from tracker.rules.effects.lifecycle import begin_concentration
 from tracker.rules.effects.summons import summon
 from tracker.rules.elements.audience import COVER
@@ -45,6 +46,8 @@ def run_action(run: ActionRun, steps: Sequence[a.Step]) -> None:
         _point_out_needs(run, action, named)
     if fight.heard["targeted"] or fight.heard["aims"]:
         run.targets.named = reachable(fight, run.actor, named, run.occasion("targeted"))
+    if AGAIN in action.tags and steps and type(steps[-1]) is a.Enter:
+        run.targets.named = not_yet_met(fight, run.actor, action.name, run.targets.named)
     if named and not run.targets.named and needs_target(fight[run.actor].creature, steps):
         return
     first = len(fight.events)
@@ -210,7 +213,7 @@ def _hurt(run: ActionRun, path: str, step: a.Damage, darted: int | None) -> None
 def _save_occasion(run: ActionRun, path: str, step: a.Save) -> Occasion:
     """A save that would end the effect whose trigger it is counts as one against that effect."""
     occasion = run.occasion(path)
-    if run.firing and any(type(then) is a.RemoveEffect and not then.name for then in step.success):
+    if run.firing and any(type(then) is a.RemoveEffect and not then.name for then in a.walk(step.success)):
         occasion.effect = run.effect
     return occasion
 

@@ -11,11 +11,10 @@ from tracker.model import action as a
 from tracker.model import events as e
 from tracker.model.commands import Details
 from tracker.model.state import Effect, slot_resource
+from tracker.rules.actions.dispelling import dispel, overcomes
 from tracker.rules.actions.resources import count, refresh
 from tracker.rules.actions.run import ActionRun
 from tracker.rules.amendments.reactions import guard_effect, raise_guard
-from tracker.rules.d20.checks import make_check
-from tracker.rules.d20.stat_bonuses import casting_attribute
 from tracker.rules.damage import hit_points
 from tracker.rules.damage.dealing import improved
 from tracker.rules.effects import lifecycle
@@ -221,53 +220,10 @@ def _boost(run: ActionRun, _: str, step: a.Boost) -> None:
 
 
 def _dispel(run: ActionRun, path: str, step: a.Dispel) -> None:
-    """The effects that one caster has put on with one spell, at one level, end together."""
-    fight = run.fight
-    casting = (casting_attribute(fight.rules, fight[run.actor].creature),)
-    if run.firing and run.firing.moment == "casting":
-        level, cause = run.firing.occasion.cast_level, run.action.name
-        if level > (run.slot or 0):
-            tested = make_check(fight, run.actor, casting, 10 + level, path, cause=cause).test
-            if not (tested and tested.success):
-                return
+    if not (run.firing and run.firing.moment == "casting"):
+        dispel(run, path, step)
+    elif overcomes(run, path, run.firing.occasion.cast_level, run.action.name):
         _cancel(run, path, a.Cancel(when=step.when))
-        return
-    bearers = run.recipients(step)
-    around = {(old.source, old.name) for who in bearers for old in fight[who].effects if old.inside}
-    if step.areas and around:
-        bearers = sorted({owner for owner, _ in around if owner})
-    for who in bearers:
-        spells = {
-            (effect.source, effect.slot, effect.spell): effect.spell or effect.name
-            for effect in fight[who].effects
-            if effect.magical and effect.slot is not None and not (effect.inside or effect.steadfast)
-            if not step.areas or (who, effect.name) in around
-        }
-        if not spells:
-            fight.emit(e.Noted(f"There is no spell on {fight[who].label} to end.", run.actor))
-        for (source, slot, spell), name in spells.items():
-            if slot > (run.slot or run.action.level or 0):
-                tested = make_check(
-                    fight,
-                    run.actor,
-                    casting,
-                    10 + slot,
-                    f"{path}.{who}.{source}.{slot}.{spell.replace('/', ' ')}",
-                    cause=name,
-                ).test
-                if not (tested and tested.success):
-                    continue
-            ours = [
-                effect
-                for effect in fight[who].effects
-                if effect.magical
-                and not effect.steadfast
-                and (effect.source, effect.slot, effect.spell) == (source, slot, spell)
-            ]
-            lifecycle.end_effects(fight, who, ours.__contains__, run.action.name)
-            if source and any(effect.name == spell for effect in ours):  # a hex is not left to be moved on
-                marks = [effect for effect in fight[source].effects if effect.again and effect.name == spell]
-                lifecycle.end_effects(fight, source, marks.__contains__, run.action.name)
 
 
 def _remove_effect(run: ActionRun, _: str, step: a.RemoveEffect) -> None:

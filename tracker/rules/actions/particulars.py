@@ -28,7 +28,7 @@ from tracker.rules.elements.situation import Board, Occasion, Situation
 
 def needs_target(creature: Creature, steps: Sequence[Step]) -> bool:
     """An area that lasts needs none, since it can be made with nobody in it."""
-    if steps and type(steps[-1]) is Enter and type(steps[0]) is not Attack:
+    if steps and type(steps[-1]) is Enter and Attack not in map(type, steps):
         return False
     for step in steps:
         if isinstance(step, Use):

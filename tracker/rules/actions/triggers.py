@@ -23,6 +23,7 @@ from tracker.rules.actions.resources import (
     why_short,
 )
 from tracker.rules.actions.run import ActionRun, SwingTargets, is_out_of_reach
+from tracker.rules.amendments.reactions import announce_casting
 from tracker.rules.context import Context
 from tracker.rules.effects.areas import members_of
 from tracker.rules.effects.lifecycle import begin_concentration, use_up
@@ -124,6 +125,8 @@ def fire(fight: Context, firing: Firing) -> None:
         firing = replace(
             firing, occasion=replace(firing.occasion, slot=slot, level=action.level or trigger.slot)
         )
+    if borne.action and action.level is not None:
+        announce_casting(fight, bearer.id, action, slot)
     if action.concentration:
         begin_concentration(fight, bearer.id, action.name, action.lasts)
     slot = slot or (effect.slot if effect else None)

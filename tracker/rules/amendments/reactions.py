@@ -11,6 +11,7 @@ from tracker.model.state import Combatant, Effect
 from tracker.rules.actions.resources import costs_of, pay, why_unavailable
 from tracker.rules.context import Context
 from tracker.rules.effects.lifecycle import add_effect, next_turn_of
+from tracker.rules.elements.situation import Occasion
 
 ANY_REACTION = Action("reaction", (Guard(lasts=True),), "reaction")
 
@@ -32,7 +33,14 @@ def take_reaction(fight: Context, who: int, name: str) -> str:
     if reason := why_unavailable(fight.rules, fight[who], action):
         raise Refused(reason)
     pay(fight, who, costs_of(fight[who], action))
+    if action.level is not None:
+        announce_casting(fight, who, action, action.level)
     return action.name
+
+
+def announce_casting(fight: Context, who: int, spell: Action, slot: int | None) -> None:
+    """A spell that answers a moment is cast like any other, and so ends an invisibility."""
+    fight.announce("acts", who, None, Occasion(action=spell, qualities=spell.qualities, slot=slot))
 
 
 def guard_effect(name: str, defence: int, more: tuple[Element, ...] = ()) -> Effect:

@@ -3,10 +3,12 @@
 With no map, the GM says who is in one, and each member bears an effect of its name.
 """
 
+from collections.abc import Sequence
+
 from tracker.errors import Refused
 from tracker.model import events as e
 from tracker.model.commands import MarkArea
-from tracker.model.element import Area
+from tracker.model.element import Area, Trigger
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, Effect, State
 from tracker.rules.context import Context
@@ -48,7 +50,11 @@ def enter(fight: Context, who: int, owner: int, name: str, *, settled: bool = Fa
     borne = areas_of(fight.rules, fight[owner]).get(name)
     if not borne or not isinstance(area := borne.element, Area):
         return
-    if (who == owner and area.has_bearer) or any(is_inside(old, owner, name) for old in fight[who].effects):
+    if who == owner and area.has_bearer:
+        return
+    if settled:
+        _count_as_met(fight, who, owner, name, area)
+    if any(is_inside(old, owner, name) for old in fight[who].effects):
         return
     situation = Situation(fight, fight[owner], fight[who])
     if not holds(area.when, situation):
@@ -72,20 +78,23 @@ def enter(fight: Context, who: int, owner: int, name: str, *, settled: bool = Fa
     waiting = len(fight.pending)
     add_effect(fight, who, member)
     if settled:
-        _pass_over_entering(fight, waiting)
+        fight.pending[waiting:] = [each for each in fight.pending[waiting:] if each.moment != "effect_begins"]
 
 
-def _pass_over_entering(fight: Context, first: int) -> None:
-    """A trigger that is passed over still counts as the area's one firing in this turn."""
-    for firing in fight.pending[first:]:
-        if firing.moment == "effect_begins":
-            fight.pending.remove(firing)
-            if firing.trigger.once_a_turn and fight.state.turn and firing.borne.effect:
-                cause = firing.borne.cause
-                mark = f"{cause} of {firing.borne.effect.source}"
-                fight.emit(
-                    e.Triggered(f"enter/{firing.bearer}/trigger", firing.bearer, cause, mark=mark, quiet=True)
-                )
+def _count_as_met(fight: Context, who: int, owner: int, name: str, area: Area) -> None:
+    """What the action has done is the area's one firing in this turn, unless only entering is limited."""
+    limited = (each for each in area.inside if type(each) is Trigger and each.once_a_turn)
+    if fight.state.turn and any(not trigger.only_entering for trigger in limited):
+        fight.emit(e.Triggered(f"enter/{who}/trigger", who, name, mark=f"{name} of {owner}", quiet=True))
+
+
+def not_yet_met(fight: Context, owner: int, name: str, targets: Sequence[int]) -> list[int]:
+    """Those on whom the area can still act in this turn. The rest are only put inside it."""
+    met = [who for who in targets if (who, f"{name} of {owner}") in fight.state.this_turn]
+    for who in dict.fromkeys(met):
+        fight.emit(e.Noted(f"{fight[who].label} has met {name} already in this turn.", owner))
+        enter(fight, who, owner, name, settled=True)
+    return [who for who in targets if who not in met]
 
 
 def empty_area(fight: Context, owner: int, area: str, cause: str) -> None:

@@ -16,6 +16,8 @@ from tracker.rules.d20.stat_bonuses import check_terms, save_terms, size_rank, t
 
 def worn_form(run: ActionRun, who: int, form: Form) -> Creature:
     """It keeps its name, so that the list and the log still say who it is."""
+    if run.effect and run.effect.form and not form.name:
+        return run.effect.form  # a later stage of it
     own = run.fight[who].true_form
     known = run.fight[run.actor].true_form.forms
     shape = next((shape for shape in known if shape.name == form.name), None) if form.name else run.mods.form
@@ -65,6 +67,8 @@ def warn_of_limits(run: ActionRun, who: int, limits: FormLimits, shape: Creature
 
 def _beyond(rules: RuleSet, limits: FormLimits, shape: Creature, own: Creature) -> Iterator[str]:
     kind = shape.type.lower()
+    if limits.names and shape.name not in limits.names:
+        yield f"is none of {', '.join(limits.names)}"
     if kind and not kind.startswith(tuple(limits.type.split(" or "))):
         yield f"is no {limits.type}"
     yield from (f"is of the type {barred}" for barred in limits.unless if kind.startswith(barred))

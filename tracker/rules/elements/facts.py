@@ -83,6 +83,7 @@ def _gives(situation: Situation, name: str) -> bool:
         names += [
             step.name for step in walk((*save.failure, *(save.fumble or ()))) if type(step) is AddEffect
         ]
+        names += inspections.shaken_off(situation)
     return any(
         name in (rules.included(given) if given in rules.conditions else (given.lower(),)) for given in names
     )
@@ -264,6 +265,9 @@ FACTS: dict[str, Fact] = {
         "fight", "{it} is on its source's side", lambda s, who, _: inspections.sides_with_source(s, who)
     ),
     "ran_out": Fact("fight", "this has lasted in full", lambda s, *_: inspections.has_run_out(s)),
+    "ended_by": Fact(
+        "fight", "{name} has ended this", lambda s, _, name: inspections.is_ended_by(s, name), "word"
+    ),
     "area": Fact("action", "it is an area", lambda s, *_: s.occasion.action and s.occasion.action.area),
     "does": Fact("action", "it has {name}", lambda s, _, name: inspections.does(s, name), "word"),
     "twins": Fact("result", "two damage dice match", lambda s, *_: inspections.shows_twins(s)),

@@ -195,6 +195,10 @@ FIGURES: dict[str, Figure] = {
         "fight", "damage that it dealt its source this turn", lambda s, who, _: _dealt_to_source(s, who)
     ),
     "round": Figure("fight", "round", lambda s, *_: s.board.state.round),
+    "rounds_left": Figure("fight", "rounds left", lambda s, *_: inspections.rounds_left(s)),
+    "rounds_dead": Figure(
+        "fight", "rounds since it died", lambda s, who, _: s.board.state.round - who.died_in
+    ),
     "slot": Figure("action", "slot level", lambda s, *_: _slot(s)),
     "spell_level": Figure("action", "spell's own level", lambda s, *_: _spell_level(s)),
     "upcast": Figure(

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from tracker.dice import Roll, parse
-from tracker.model.action import TurnEdge, walk
-from tracker.model.events import DamageRolled, DamageTaken, Healed, ResourceChanged, Rested
+from tracker.model.action import RemoveEffect, TurnEdge, walk
+from tracker.model.events import DamageRolled, DamageTaken, EffectEnded, Healed, ResourceChanged, Rested
 from tracker.model.state import REACTION, Combatant, Effect
 from tracker.rules.elements.situation import Situation, Uncertain
 
@@ -55,6 +55,31 @@ def expires_at(situation: Situation, edge: TurnEdge) -> bool:
 def has_run_out(situation: Situation) -> bool:
     rested = any(type(event) is Rested for event in getattr(situation.board, "events", ()))
     return rested or expires_at(situation, "start")
+
+
+def rounds_left(situation: Situation) -> int:
+    expiries = situation.effect.expiries if situation.effect else ()
+    return max(min((expiry.round for expiry in expiries), default=0) - max(situation.board.state.round, 1), 0)
+
+
+def is_ended_by(situation: Situation, cause: str) -> bool:
+    """An action's name, or "concentration"."""
+    effect = situation.effect
+    return effect is not None and any(
+        type(event) is EffectEnded and event.effect == effect.id and event.cause.lower() == cause
+        for event in getattr(situation.board, "events", ())
+    )
+
+
+def shaken_off(situation: Situation) -> Iterator[str]:
+    """The effects that a success on this save would end."""
+    save, own = situation.occasion.save, situation.occasion.effect
+    for step in walk(save.success) if save else ():
+        if type(step) is RemoveEffect:
+            for effect in situation.own.effects:
+                if step.tag in effect.tags or (own and not step.name and own.name == effect.during):
+                    yield effect.name
+            yield step.name
 
 
 def sides_with_source(situation: Situation, who: Combatant) -> bool:

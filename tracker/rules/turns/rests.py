@@ -23,6 +23,7 @@ from tracker.rules.elements.queries import forbidden_by
 from tracker.rules.elements.situation import Situation
 
 LONG_REST = 4800  # rounds
+DAY = 14_400
 
 
 def rest(fight: Context, command: Rest) -> None:
@@ -90,12 +91,13 @@ def _spend_hit_dice(fight: Context, who: int, count: int) -> None:
 
 
 def _age(fight: Context, who: int, over_by: int) -> None:
-    """There is no clock, so what outlasts one long rest ends with the next."""
+    """There is no clock, so a long rest stands for a day. What lasts a day or less ends with the next one."""
     for effect in fight[who].effects:
         if effect.expiries:
             waiting = len(fight.pending)
             expiries = tuple(
-                replace(expiry, round=min(expiry.round - LONG_REST, over_by)) for expiry in effect.expiries
+                replace(expiry, round=max(expiry.round - DAY, min(expiry.round - LONG_REST, over_by)))
+                for expiry in effect.expiries
             )
             fight.emit(e.EffectAdded(who, replace(effect, expiries=expiries)))
             del fight.pending[waiting:]  # it does not begin anew
