@@ -56,7 +56,7 @@ def _limited(action: a.Action, text: str) -> a.Action:
         action = replace(action, range=both if both != action.range else f"{both}, in its sight")
     if _NO_OTHER_TARGET.search(text) and not action.text:
         action = replace(action, text="While it holds someone, it uses this on nobody else.")
-    if _MAGICAL.search(text) and "magical" not in action.qualities and any(map(_affects, action.steps)):
+    if _MAGICAL.search(text) and "magical" not in action.qualities and not any(map(_swings, action.steps)):
         action = replace(action, qualities=(*action.qualities, "magical"))
 
     def mended(step: a.Step) -> a.Step:
@@ -65,7 +65,9 @@ def _limited(action: a.Action, text: str) -> a.Action:
         first = _COMES_FIRST.search(text)
         if isinstance(step, a.Note) and first and first[1] in step.text:
             return replace(step, text=f"Before these, it may use {first[1]}")
-        return a.with_branches(_shaken_off_alone(step), lambda steps: _anchored(_spared_first(steps)))
+        return a.with_branches(
+            _shut_away(_shaken_off_alone(step)), lambda steps: _anchored(_spared_first(steps))
+        )
 
     return _with_top_steps(with_steps_changed(action, mended), _anchored)
 
@@ -83,9 +85,16 @@ def _shaken_off_alone(step: a.Step) -> a.Step:
     return replace(step, elements=tuple(elements))
 
 
-def _affects(step: a.Step) -> bool:
-    """An attack is left out, as its quality would also make its weapon magical."""
-    return isinstance(step, a.Save | a.Drain) or (isinstance(step, a.AddEffect) and step.to == "target")
+def _swings(step: a.Step) -> bool:
+    """The quality of an action that attacks would make its weapon magical too."""
+    return isinstance(step, a.Attack | a.Use)
+
+
+def _shut_away(step: a.Step) -> a.Step:
+    """Total cover lets its own source through, but no claw or breath reaches the swallowed."""
+    if isinstance(step, a.AddEffect) and step.name == "total cover" and step.during and not step.elements:
+        return replace(step, elements=(Trigger(("targeted",), (a.Cancel(),), when=("source",), says=""),))
+    return step
 
 
 def _with_top_steps(action: a.Action, change: Callable[[Steps], Steps]) -> a.Action:

@@ -160,3 +160,33 @@ def test_a_parry_is_not_offered_against_an_arrow():
 
 def test_a_sphinx_is_hard_to_read():
     assert old("gynosphinx", "check ana insight 15", "accept g1").test.disadvantage
+
+
+def test_a_second_hit_never_sets_back_what_the_first_began():
+    wounds = ("attack ana with tail by h1 rolled 15 1 1", "attack ana with tail by h2 rolled 15 1")
+    assert [effect.level for effect in old("2 horned devil", *wounds)["ana"].effects] == [2]
+    slap = "attack ana with tentacle rolled 15 1 1 1"
+    assert [effect.level for effect in old("aboleth", slap, "next", "next", "next", slap)["ana"].effects] == [
+        9
+    ]
+
+
+def test_a_swallower_cannot_breathe_on_what_it_has_swallowed():
+    table = old("behir", "attack ana with constrict success", "use swallow on ana success")
+    before = table["ana"].hp
+    table.do("use lightning on ana,bo failure")
+    assert (table["ana"].hp, table["bo"].hp < 200) == (before, True)
+
+
+def test_mist_lets_go():
+    assert not effects(old("vampire", "attack ana with unarmed grapple success", "use become mist"), "ana")
+
+
+def test_each_takes_its_better_save_against_a_leap():
+    table = old("bulette", "edit bo dex 18", "use deadly on ana,bo")
+    assert [test.name[:3].lower() for test in table.tests] == ["str", "dex"]
+
+
+def test_a_stat_block_says_which_components_are_spared():
+    assert "only the words" in monster("srd-5.1", "spirit naga").traits[-1].text
+    assert "no materials" in monster("srd-5.2", "lamia").actions_by_name["Spellcasting"].text
