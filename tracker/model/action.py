@@ -47,7 +47,7 @@ class Victims(Record):
     unless: tuple[str, ...] = ()
 
 
-class _Step(Record, tag_field="step", kw_only=True):
+class _Step(Record, tag_field="step", kw_only=True, cache_hash=True):
     when: When = ()  # weighed for each target, who is `other`
     says: str | None = None  # in place of the words that are made from it and its `when`
 
@@ -443,7 +443,7 @@ class Upcast(Record):
     unheld: int = 0  # from this many levels above its own, it takes no concentration
 
 
-class Action(Record):
+class Action(Record, cache_hash=True):
     name: str
     steps: tuple[Step, ...] = ()
     kind: ActionKind = "action"

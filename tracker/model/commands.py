@@ -9,7 +9,7 @@ from tracker.model.element import Element, Quality
 from tracker.model.state import Beaten, Recruit, Side
 
 
-class Mods(Record):
+class Mods(Record, cache_hash=True):
     """The circumstances of a command's d20 tests."""
 
     advantage: bool = False

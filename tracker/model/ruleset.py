@@ -150,6 +150,11 @@ class RuleSet(Sheet):
         """The conditions that others leave when they end, such as prone."""
         return frozenset(name for condition in self.conditions.values() for name in condition.leaves)
 
+    @cached_property
+    def unfolded_effects(self) -> dict[object, Any]:
+        """Where `rules/elements/index.py` keeps the elements of each kind of effect."""
+        return {}
+
     def reworded(self, text: str) -> str:
         """One of the app's own texts, in the game's phrases."""
         for usual, own in self.phrases:

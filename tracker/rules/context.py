@@ -67,7 +67,8 @@ class Context(Board):
     __slots__ = (
         *(
             "amendments",
-            "audience",
+            "attacks_made",
+            "audible",
             "blow",
             "boosted",
             "cancelled",
@@ -78,7 +79,7 @@ class Context(Board):
             "fire",
             "fired",
         ),
-        *("later_dice", "overkill", "pending", "returning", "traits_used", "unheard"),
+        *("later_dice", "overkill", "pending", "returning", "traits_used"),
     )
 
     def __init__(
@@ -92,9 +93,10 @@ class Context(Board):
     ) -> None:
         self.audience = audience
         self.heard = audience.heard if audience else EVERYTHING
-        self.unheard: Container[type] = audience.unheard if audience else ()
+        self.audible: Container[type] = audience.events if audience else MOMENTS
         self.rules = rules
         self.state = state
+        self.unsteady = 0
         self.dice = self.later_dice = dice  # the second is for what the command's own dice set off
         self.amendments = amendments
         self.fire = fire
@@ -104,6 +106,7 @@ class Context(Board):
         self.chain: tuple[tuple[int, str, int], ...] = ()  # the triggers under way, the outermost first
         self.fired: dict[str, int] = {}  # how often, by key
         self.cancelled = False
+        self.attacks_made = 0  # rolled ones, for a forecast's figures
         self.boosted: tuple[int, ...] = ()  # who may bear a boost
         # A hit and the save attached to it are one blow: one concentration save, one failed death save.
         self.blow: list[e.DamageTaken] = []
@@ -123,7 +126,7 @@ class Context(Board):
         """Record and apply an event, and queue the triggers that listen to it."""
         self.events.append(event)
         kind = type(event)
-        if kind not in self.unheard and kind in MOMENTS:
+        if kind in self.audible:
             MOMENTS[kind](self, event, occasion, self.pending)
         if kind in CHANGES:
             self.state = CHANGES[kind](self.state, event)
@@ -132,9 +135,9 @@ class Context(Board):
 
     def _tell(self, audience: Audience, event: Any) -> None:
         if type(event) is e.EffectAdded:
-            audience.expect(event.effect.expiries)
+            audience.expect(event.effect.expiries, self.state.round)
         elif type(event) is e.ConcentrationBegan and event.ends:
-            audience.expect((event.ends,))
+            audience.expect((event.ends,), self.state.round)
         self._admit(event.combatant.id if type(event) is e.CreatureJoined else event.who)
 
     def _admit(self, who: int) -> None:

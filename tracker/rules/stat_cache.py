@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from tracker.model.creature import Creature
 from tracker.model.events import Term
 from tracker.model.ruleset import RuleSet
+from tracker.model.state import Combatant
 
 if TYPE_CHECKING:
     from tracker.rules.elements.index import Index
@@ -18,6 +19,7 @@ class Derived:
 
     __slots__ = (
         "attacks",
+        "bearers",
         "index",
         "indexed_for",
         "indexes",
@@ -38,7 +40,8 @@ class Derived:
         self.initiative: Terms | None = None
         self.pools: dict[str, Pool] | None = None
         self.indexed_for: RuleSet | None = None  # `rules`, once there is an `index`
-        self.indexes: dict[int, Index] = {}  # by the identity of a tuple of effects
+        self.indexes: dict[object, Index] = {}  # by the effects, without their ids and expiries
+        self.bearers: dict[int, tuple[Combatant, Index]] = {}  # by the identity of their tuple of effects
 
 
 def derived(rules: RuleSet, creature: Creature) -> Derived:

@@ -4,9 +4,9 @@ from bisect import insort
 
 from msgspec.structs import replace
 
-from tracker.analysis.forecast.offers import verdict_on
-from tracker.analysis.forecast.reactions import resolve_with_reactions
+from tracker.analysis.forecast.reactions import Reactions
 from tracker.analysis.forecast.scenario import Scenario
+from tracker.analysis.forecast.second_chances import carry_out_with_second_chances
 from tracker.analysis.forecast.tactics import Tactics, Team
 from tracker.analysis.forecast.tally import Tally
 from tracker.dice import RandomDice
@@ -17,13 +17,12 @@ from tracker.model.creature import Creature
 from tracker.model.state import Combatant, State
 from tracker.rules.actions.triggers import fire
 from tracker.rules.context import Context
-from tracker.rules.elements.audience import Audience
 from tracker.rules.elements.index import index_of
 from tracker.rules.resolve import carry_out
 from tracker.rules.turns.victory import winner
 
 NEXT = c.NextTurn()
-_NOTICED = frozenset((e.Tested, e.StatusChanged, e.Healed, e.CreatureJoined, e.CreatureLeft))
+_NOTICED = frozenset((e.StatusChanged, e.Healed, e.CreatureJoined, e.CreatureLeft))
 
 
 class SimulatedFight:
@@ -38,14 +37,14 @@ class SimulatedFight:
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario = scenario.as_played()
         self.rules = scenario.rules
-        self.audience = Audience(verdict_on)
+        self.audience = Reactions()
         self.tactics = Tactics(self.rules, scenario.assumptions, self.audience)
         self.party, self.foes = Team(scenario.assumptions.party), Team(scenario.assumptions.foes)
         self.party.rivals, self.foes.rivals = self.foes, self.party
         self.teams: dict[int, Team] = {}
         self.met: dict[int, Creature] = {}
         self.legends: list[int] = []
-        self.reactive: set[int] = set()
+        self.resisting: set[int] = set()  # who has Legendary Resistance
         self.gone = {
             creature.id
             for creature in scenario.state.creatures.values()
@@ -58,7 +57,7 @@ class SimulatedFight:
         self._meet(scenario.state)
 
     def use_dice(self, dice: RandomDice) -> None:
-        self.dice, self._context = dice, Context(self.rules, self.state, dice, (), fire, self.audience)
+        self.dice, self.context = dice, Context(self.rules, self.state, dice, (), fire, self.audience)
 
     def choose(
         self, actor: Combatant, kind: str, *, slots: bool = True, has_hit: bool = False
@@ -70,38 +69,34 @@ class SimulatedFight:
     def act(self, actor: Combatant, command: c.UseAction) -> list[e.Event]:
         """Nothing happens if the rules refuse it, as they do what needs a choice by the GM."""
         try:
-            events = self.do(command, reactions=not self.reactive.isdisjoint(command.targets))
+            events = self.do(command, not self.resisting.isdisjoint(command.targets))
         except Refused:
+            self.tally.attacks += self.context.attacks_made
             self.use_dice(self.dice)
             return []
         self.busy_round = self.state.round
         self.tally.used.add((actor.creature.name, command.action))
         return events
 
-    def do(self, command: c.Command, *, reactions: bool = False) -> list[e.Event]:
-        if reactions or self.audience.has_second_chances:
-            events, self.state = resolve_with_reactions(
-                self.tactics, self.state, command, self.dice, self.audience
-            )
+    def do(self, command: c.Command, may_be_resisted: bool = False) -> list[e.Event]:
+        context = self.context
+        context.go_on_from(self.state)
+        if may_be_resisted or self.audience.has_second_chances:
+            carry_out_with_second_chances(context, command, self.dice)
         else:
-            context = self._context
-            context.go_on_from(self.state)
             carry_out(context, command)
-            events, self.state = context.events, context.state
-        for event in events:
+        self.state = context.state
+        for event in context.events:
             if type(event) in _NOTICED:
-                if type(event) is not e.Tested:
-                    self._follow(event)
-                elif event.kind == "attack":
-                    self.tally.attacks += 1
-        return events
+                self._follow(event)
+        return context.events
 
     def _follow(self, event: e.Event) -> None:
         """Move one creature to where it now belongs among the standing and the fallen."""
-        if isinstance(event, e.CreatureJoined | e.CreatureLeft):
+        if type(event) is e.CreatureJoined or type(event) is e.CreatureLeft:
             self.busy_round = self.state.round
             self.muster()
-        elif isinstance(event, e.StatusChanged | e.Healed):
+        elif type(event) is e.StatusChanged or type(event) is e.Healed:
             who, team = self.state.creatures[event.who], self.teams[event.who]
             if isinstance(event, e.StatusChanged) and event.status != "up":
                 self.dropped.add(who.id)
@@ -144,5 +139,7 @@ class SimulatedFight:
                     and creature.id not in self.legends
                 ):
                     self.legends.append(creature.id)
-                if repertoire.guards or creature.creature.legendary_resistance:
-                    self.reactive.add(creature.id)
+                if repertoire.has_guard:
+                    self.audience.guarded.add(creature.id)
+                if creature.creature.legendary_resistance:
+                    self.resisting.add(creature.id)

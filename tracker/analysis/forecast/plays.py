@@ -61,7 +61,7 @@ class Repertoire:
             for healer in healers
             if healer.action.kind == "bonus" and _heals(creature, healer.action, "self")
         ]
-        self.guards = [(action, guard) for action in creature.actions if (guard := guard_of(action))]
+        self.has_guard = any(map(guard_of, creature.actions))
         single = [action for action in creature.actions if (action.kind, action.actions) == ("action", 1)]
         self.follow_ups, self.stances = (
             [action for action in single if tag in action.tags] for tag in ("follow-up", "stance")

@@ -50,6 +50,7 @@ class Simulation(SimulatedFight):
         if victor == "foes":
             self._leave_the_dying()
         tally.fights += 1
+        tally.attacks += self.context.attacks_made
         tally.party_wins += victor == "party"
         tally.foes_win += victor == "foes"
         tally.stalemates += victor is None

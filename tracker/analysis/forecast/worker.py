@@ -18,6 +18,7 @@ from tracker.analysis.forecast.tally import Tally
 from tracker.errors import TrackerError
 
 _BETWEEN_REPORTS = 0.2  # seconds
+_COLLECT_AFTER = 100_000  # new objects. Fights leave next to no cycles
 
 
 def _end_with_stdin() -> None:
@@ -36,6 +37,7 @@ def main() -> None:
     job = json.decode(sys.stdin.buffer.readline(), type=Job)
     threading.Thread(target=_end_with_stdin, daemon=True).start()
     gc.freeze()
+    gc.set_threshold(_COLLECT_AFTER)
     tally = Tally(began=time.time())
     try:
         skirmish = Simulation(job.scenario)

@@ -11,7 +11,8 @@ from tracker.model.amendments import Reface
 from tracker.model.commands import AddCondition, AnnounceHit, CallSave, UseAction
 from tracker.model.events import ActionUsed, Noted, SwingsLeft
 from tracker.model.state import swing_mark
-from tracker.rules.actions.attacks import attack_key, attack_occasion, is_foiled, splash, with_extras
+from tracker.rules.actions.attack_plans import attack_key, attack_occasion, with_extras
+from tracker.rules.actions.attacks import is_foiled, splash
 from tracker.rules.actions.economy import count_attack, take_actions
 from tracker.rules.actions.interpreter import follow_degree, reachable, run_steps
 from tracker.rules.actions.options import check_options, with_own_way

@@ -15,7 +15,8 @@ from tracker.model.amendments import Adjust, Retarget
 from tracker.model.base import MAX_EVENTS, MAX_SWINGS
 from tracker.model.commands import NO_MODS
 from tracker.rules.actions.afflictions import save_against
-from tracker.rules.actions.attacks import attack_key, strike
+from tracker.rules.actions.attack_plans import attack_key
+from tracker.rules.actions.attacks import strike
 from tracker.rules.actions.countering import countered
 from tracker.rules.actions.economy import count_attack
 from tracker.rules.actions.options import with_own_way

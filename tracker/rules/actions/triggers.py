@@ -142,9 +142,8 @@ def _is_sheltered(fight: Context, firing: Firing, member: Effect) -> bool:
     who = firing.bearer
     if not member.spell or member.steadfast or who == member.source:
         return False
-    is_suppressed = not any(
-        borne.effect and borne.effect.id == member.id for borne in index_of(fight.rules, fight[who]).every
-    )
+    at_work = (borne.on(fight[who]).effect for borne in index_of(fight.rules, fight[who]).every)
+    is_suppressed = not any(effect and effect.id == member.id for effect in at_work)
     if is_suppressed or (who in fight.heard[COVER] and is_out_of_reach(fight, member.source, who)):
         return True
     if fight.chances or who not in fight.heard["targeted"]:

@@ -9,7 +9,7 @@ from tracker.model.amendments import Adjust
 from tracker.model.commands import UseAction
 from tracker.model.events import ActionUsed, Noted, SwingsHeld
 from tracker.model.state import Combatant
-from tracker.rules.actions.attacks import attack_key, attack_occasion
+from tracker.rules.actions.attack_plans import attack_key, attack_occasion
 from tracker.rules.actions.casting import as_cast
 from tracker.rules.actions.countering import countered, is_lost
 from tracker.rules.actions.economy import cool_down, take_actions

@@ -1,5 +1,7 @@
 """Reactions to being hit, which come as amendments."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from tracker.errors import Refused
@@ -54,8 +56,12 @@ def raise_guard(fight: Context, who: int, effect: Effect) -> None:
 
 def react_to_attack(fight: Context, key: str, who: int) -> Combatant:
     """Take the target's reactions to this attack, and return the target as the attack finds it."""
+    return guard_against(fight, who, fight.amended(React, key))
+
+
+def guard_against(fight: Context, who: int, reactions: Iterable[React]) -> Combatant:
     passing: tuple[Effect, ...] = ()
-    for reaction in fight.amended(React, key):
+    for reaction in reactions:
         if reaction.who == who:
             effect = guard_effect(take_reaction(fight, who, reaction.action), reaction.defence)
             action = _reaction(fight, who, reaction.action)

@@ -15,6 +15,8 @@ from tracker.rules.d20.setup import BY_THE_GM, D20Test, changed, verdict
 from tracker.rules.effects.lifecycle import use_up
 from tracker.rules.elements.situation import Occasion
 
+_D20 = parse("1d20")
+
 
 class RolledTest(Struct, gc=False):
     """A test whose d20 is on the table. An area throws all its d20s before any other die."""
@@ -50,7 +52,8 @@ def throw(fight: Context, test: D20Test, key: str, occasion: Occasion) -> Rolled
     if test.fails_by or test.ruling is not None or fight.chances:
         return RolledTest(test, key, None, occasion)
     try:
-        roll = fight.dice.roll(test.d20, key, test.who)
+        is_bare = not (test.advantage or test.disadvantage or test.reroll or test.least)
+        roll = fight.dice.roll(_D20 if is_bare else test.d20, key, test.who)
     except RollNeeded as needed:
         needed.target, needed.modifier = test.target, sum(term.value for term in test.terms)
         raise
@@ -68,6 +71,15 @@ def _again(fight: Context, test: D20Test, key: str, first: Roll) -> Roll:
 
 def judge(fight: Context, thrown: RolledTest) -> Tested:
     """Roll the bonus dice and give the verdict. `conclude` logs it."""
+    test, roll = thrown.test, thrown.roll
+    if roll is None or test.dice or not roll.faces:
+        return _judged(fight, thrown)
+    if (like := test.results.get(roll.total)) is None:
+        like = test.results[roll.total] = _judged(fight, thrown)
+    return replace(like, key=thrown.key, who=test.who, against=test.against, faces=roll.faces)
+
+
+def _judged(fight: Context, thrown: RolledTest) -> Tested:
     test, key, roll = thrown.test, thrown.key, thrown.roll
     decision: Decision | None = None
     natural = total = None
@@ -148,6 +160,23 @@ def conclude(fight: Context, thrown: RolledTest, tested: Tested | None = None) -
     """Let the GM's word replace the verdict, and log the test. `tested` is that verdict, if it is known."""
     test, occasion, legendary = thrown.test, thrown.occasion, False
     tested = tested or judge(fight, thrown)
+    if fight.amendments:
+        tested, legendary = _amended(fight, test, tested)
+    occasion.test = tested
+    occasion.critical = tested.critical and tested.success is True
+    fight.emit(tested, occasion)
+    if legendary and tested.who:
+        spend(fight, tested.who, LEGENDARY_RESISTANCE)
+    if test.used and tested.kind != "passive" and tested.decision != "ruled":
+        for bearer, borne in test.used:
+            if tested.decision != "automatic" or borne.cause == test.fails_by:
+                use_up(fight, bearer, (borne,))
+    return tested
+
+
+def _amended(fight: Context, test: D20Test, tested: Tested) -> tuple[Tested, bool]:
+    """The verdict that stands, and whether it takes a Legendary Resistance."""
+    legendary = False
     for amendment in fight.amendments:
         if amendment.key != tested.key:
             continue
@@ -161,15 +190,7 @@ def conclude(fight: Context, thrown: RolledTest, tested: Tested | None = None) -
             tested, legendary = _forced(tested, test, True, "legendary"), True
         elif isinstance(amendment, Adjust) and test.who and test.kind != "attack":
             use_traits(fight, fight[test.who], amendment.mods.options, None, hit=True)
-    occasion.test, occasion.critical = tested, tested.critical and bool(tested.success)
-    fight.emit(tested, occasion)
-    if legendary and tested.who:
-        spend(fight, tested.who, LEGENDARY_RESISTANCE)
-    if test.used and tested.kind != "passive" and tested.decision != "ruled":
-        for bearer, borne in test.used:
-            if tested.decision != "automatic" or borne.cause == test.fails_by:
-                use_up(fight, bearer, (borne,))
-    return tested
+    return tested, legendary
 
 
 def _forced(tested: Tested, test: D20Test, success: bool, decision: Decision) -> Tested:

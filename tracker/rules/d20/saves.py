@@ -7,12 +7,13 @@ from msgspec.structs import replace
 from tracker.model.action import AddEffect, Save
 from tracker.model.commands import NO_MODS, Mods
 from tracker.model.events import EffectResisted
-from tracker.model.state import Effect
+from tracker.model.state import Combatant, Effect
 from tracker.rules.context import Context
 from tracker.rules.d20.rolling import RolledTest, adjusted, conclude, judge, throw
-from tracker.rules.d20.setup import save_test
+from tracker.rules.d20.setup import D20Test, save_test
 from tracker.rules.damage.arithmetic import Sourced, share_after_save
 from tracker.rules.damage.dealing import deal, roll_damage
+from tracker.rules.elements.remembering import recalled
 from tracker.rules.elements.situation import Occasion
 
 
@@ -20,23 +21,26 @@ def _throw_save(
     fight: Context, who: int, key: str, occasion: Occasion, mods: Mods, against: int | None, cause: str
 ) -> RolledTest:
     save = occasion.save
-    assert save is not None and isinstance(save.dc, int)
+    assert save is not None
     occasion = replace(occasion, uses=(save.save, fight.rules.saves.get(save.save, "")))
-    fight.interrupt("before_test", who, against, occasion)
+    if who in fight.heard["before_test"]:
+        fight.interrupt("before_test", who, against, occasion)
     if save.elements:
         fight.boost(who, Effect(0, cause, elements=save.elements, source=against), interrupting=False)
-    forcer = fight[against] if against and against != who else None
-    test = save_test(
-        fight,
-        fight[who],
-        save.save,
-        save.dc,
-        occasion,
-        adjusted(fight, key, mods),
-        against=forcer,
-        cause=cause,
-    )
-    return throw(fight, test, key, occasion)
+    creatures = fight.state.creatures
+    forcer = creatures[against] if against and against != who else None
+    if fight.amendments:
+        mods = adjusted(fight, key, mods)
+    test = recalled(_test, fight, creatures[who], forcer, occasion, mods, cause)
+    return throw(fight, replace(test, who=who, against=forcer and against), key, occasion)
+
+
+def _test(
+    fight: Context, who: Combatant, forcer: Combatant | None, occasion: Occasion, mods: Mods, cause: str
+) -> D20Test:
+    save = occasion.save
+    assert save is not None and isinstance(save.dc, int)
+    return save_test(fight, who, save.save, save.dc, occasion, mods, against=forcer, cause=cause)
 
 
 def is_immune(fight: Context, who: int, qualities: Sequence[str]) -> bool:

@@ -14,7 +14,7 @@ from tracker.errors import Refused
 from tracker.model.action import FLAT, Attack
 from tracker.model.commands import NO_MODS, Attempt, Mods
 from tracker.model.element import DEGREES, Degree, Edge
-from tracker.model.events import Term, TestKind
+from tracker.model.events import Term, Tested, TestKind
 from tracker.model.ruleset import Natural, RuleSet
 from tracker.model.state import Combatant, Effect
 from tracker.rules.d20 import stat_bonuses
@@ -63,6 +63,7 @@ class D20Test(Struct, gc=False):
     ruling: bool | None = None
     cause: str = ""
     used: tuple[tuple[int, Borne], ...] = ()  # elements that were good for one test, with their bearers
+    results: dict[int, Tested] = {}  # by the natural roll, for all the copies of a remembered test
 
     @property
     def edge(self) -> int:
@@ -173,6 +174,7 @@ def attack_test(
     if mods.cover:
         target = _behind(rules, target, mods.cover)
         occasion.granted = target.id, mods.cover
+        board.unsteady += 1
     if theirs := index_of(rules, target).on:
         if "attacked" in theirs:
             found = [

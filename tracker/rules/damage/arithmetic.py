@@ -1,6 +1,7 @@
 """The arithmetic of damage, with no dice and no events."""
 
 from collections.abc import Callable, Collection, Mapping
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -87,13 +88,6 @@ def share_after_save(save: Save, tested: Tested) -> Share:
     return "double" if save.basic and tested.fumble else "full"
 
 
-def has_defences(rules: RuleSet, who: Combatant) -> bool:
-    """Whether anything may change damage on its way to this creature."""
-    creature = who.creature
-    listed = creature.resist or creature.immune or creature.vulnerable
-    return bool(listed or rules.least_damage or index_of(rules, who).damage_rules)
-
-
 def defences_against(
     board: Board,
     who: Combatant,
@@ -142,6 +136,8 @@ def defences_against(
         if "threshold" in rules:
             bar, borne_by = max(rules["threshold"], key=lambda rule: rule[0])
             threshold = Adjustment("times", bar, _because(f"under the threshold of {bar}", borne_by))
+    if not (threshold or any(steps for _, steps in by_type)):
+        return NO_DEFENCES, used
     return Defences(tuple(by_type), threshold), used
 
 
@@ -224,11 +220,30 @@ def after_defences(defences: Defences, amounts: Mapping[str, int]) -> tuple[tupl
     return tuple(harms), absorbed
 
 
-def halved(harms: tuple[TypedDamage, ...], cause: str) -> tuple[TypedDamage, ...]:
+class Harm(NamedTuple):
+    """What gets through a creature's defences."""
+
+    parts: tuple[TypedDamage, ...]
+    amount: int
+    types: tuple[str, ...]  # of the parts that came to anything
+    absorbed: int
+
+    @classmethod
+    def of(cls, parts: tuple[TypedDamage, ...], absorbed: int) -> "Harm":
+        felt = tuple(part.type for part in parts if part.amount)
+        return cls(parts, sum(part.amount for part in parts), felt, absorbed)
+
+
+@lru_cache(maxsize=4096)
+def harm_after(defences: Defences, *amounts: tuple[str, int]) -> Harm:
+    return Harm.of(*after_defences(defences, dict(amounts)))
+
+
+def halved(harm: Harm, cause: str) -> Harm:
     """Half of the whole, rounded down once and not for each type."""
     result, so_far = [], 0
-    for harm in harms:
-        amount = (so_far + harm.amount) // 2 - so_far // 2
-        so_far += harm.amount
-        result.append(TypedDamage(harm.type, harm.rolled, amount, (*harm.changes, f"halved: {cause}")))
-    return tuple(result)
+    for part in harm.parts:
+        amount = (so_far + part.amount) // 2 - so_far // 2
+        so_far += part.amount
+        result.append(TypedDamage(part.type, part.rolled, amount, (*part.changes, f"halved: {cause}")))
+    return Harm.of(tuple(result), harm.absorbed)

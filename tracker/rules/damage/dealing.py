@@ -1,6 +1,6 @@
 """Rolling damage, and dealing it."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from functools import partial
 
 from msgspec.structs import replace
@@ -19,12 +19,12 @@ from tracker.rules.damage import arithmetic, hit_points
 from tracker.rules.damage.arithmetic import Share, Sourced
 from tracker.rules.damage.persistent import WithPersistent, persist
 from tracker.rules.effects.lifecycle import follow_change, use_up
+from tracker.rules.elements.audience import GRANTS
 from tracker.rules.elements.index import Borne, index_of
 from tracker.rules.elements.predicate import filled, holds
 from tracker.rules.elements.queries import bonuses_on, forbidden_by, holding, is_unknown
+from tracker.rules.elements.remembering import recalled, remember
 from tracker.rules.elements.situation import Occasion, Situation, Uncertain
-
-_NOTHING: Sequence[Borne] = ()
 
 
 def typed_parts(parts: Iterable[DamagePart]) -> list[Sourced]:
@@ -85,6 +85,7 @@ def with_first_roll_extras(
     if "damage_roll" not in index.on or not parts:
         return parts
     is_first = (who, "") not in fight.traits_used
+    fight.unsteady += 1
     fight.traits_used += ((who, ""),) * is_first
     occasion = replace(occasion, types=tuple(part.type for _, part in parts))
     extras = bonuses_on(fight, "damage_roll", user, fight[target], occasion) if is_first else []
@@ -190,9 +191,45 @@ def _known_bonuses(fight: Context, who: int) -> set[str]:
 
 def _reduction(fight: Context, who: int, path: str, rolled: dict[str, int], dice: str, cause: str) -> int:
     """A reduction is rolled once, however many types it meets."""
+    fight.unsteady += 1
     if cause not in rolled:
         rolled[cause] = fight.roll(dice, f"{path}~{who}.{cause}", who, "roll", cause).total
     return rolled[cause]
+
+
+def _defences(
+    fight: Context,
+    target: Combatant,
+    source: int | None,
+    occasion: Occasion,
+    types: tuple[str, ...],
+    share: Share,
+) -> tuple[arithmetic.Defences, list[Borne]]:
+    index = index_of(fight.rules, target)
+    if index.damage_rules or (source and target.creature.resist and source in fight.heard[GRANTS]):
+        return recalled(_weighed, fight, target, fight[source] if source else None, occasion, types, share)
+    key = types, share  # its stat block's lists ask nothing of who or what deals it
+    known: dict[Hashable, tuple[arithmetic.Defences, list[Borne]]] = index.known
+    return known.get(key) or remember(fight, known, key, _weighed, fight, target, None, occasion, *key)
+
+
+def _weighed(
+    fight: Context,
+    target: Combatant,
+    dealer: Combatant | None,
+    occasion: Occasion,
+    types: tuple[str, ...],
+    share: Share,
+) -> tuple[arithmetic.Defences, list[Borne]]:
+    roll = partial(_reduction, fight, target.id, occasion.path, {})
+    return arithmetic.defences_against(fight, target, dealer, types, occasion, share, roll)
+
+
+def _halvings(fight: Context, who: int, key: str, occasion: Occasion, amount: int) -> list[str]:
+    """The reactions that halve this damage. With no GM to amend it, its target takes one at once."""
+    if fight.audience:
+        return fight.audience.halvings(fight, who, occasion, amount)
+    return [reaction.action for reaction in fight.amended(Halve, key)]
 
 
 def deal(
@@ -218,7 +255,7 @@ def deal(
     target = fight.state.creatures[who]
     index = index_of(fight.rules, target)
     heard = bool(index.triggers or target.watched_by or fight.state.overhearing)
-    if index.damage_rules or heard:
+    if heard or index.damage_rules:
         occasion.damage = None if fight.chances else sum(amounts.values())
         occasion.types = tuple(amounts)
         if heard and who in fight.heard["before_damage"]:
@@ -228,17 +265,15 @@ def deal(
         occasion = replace(occasion)
     if target.status == "dead":
         return
+    key = f"{occasion.path}/{who}/damage taken"
     if fight.amendments:
-        target = with_forgotten_defences(fight, target, f"{occasion.path}/{who}/damage taken")
-    defences, used = arithmetic.NO_DEFENCES, _NOTHING
-    if share != "full" or arithmetic.has_defences(fight.rules, target):
-        dealer, roll = fight[source] if source else None, partial(_reduction, fight, who, occasion.path, {})
-        defences, used = arithmetic.defences_against(fight, target, dealer, amounts, occasion, share, roll)
+        target = with_forgotten_defences(fight, target, key)
+    defences, used = _defences(fight, target, source, occasion, tuple(amounts), share)
     if fight.boosted:
         fight.end_boosts()
         target = fight[who]
     sharing = (
-        () if not used else [borne.cause for borne in used if getattr(borne.element, "change", "") == "share"]
+        [borne.cause for borne in used if getattr(borne.element, "change", "") == "share"] if used else ()
     )
     if fight.chances:
         if sharing:
@@ -248,38 +283,22 @@ def deal(
         fight.chances.hurt(who, source, amounts, defences, occasion)
         use_up(fight, who, used)
         return
-    key = f"{occasion.path}/{who}/damage taken"
-    harms, absorbed = arithmetic.after_defences(defences, amounts)
+    harm = arithmetic.harm_after(defences, *amounts.items())
     if sharing:
-        whole, harms = sum(harm.amount for harm in harms), arithmetic.halved(harms, sharing[0])
-        occasion.shared = whole - whole // 2
-    if fight.amendments:
-        for reaction in fight.amended(Halve, key):
-            harms = arithmetic.halved(harms, take_reaction(fight, who, reaction.action))
-        spare = spare or bool(fight.amended(Spare, key))
-        target = fight[who]
-    amount, types = 0, []
-    for harm in harms:
-        if harm.amount:
-            amount += harm.amount
-            types.append(harm.type)
-    occasion.damage, occasion.types = amount, tuple(types)
+        occasion.shared = harm.amount - harm.amount // 2
+        harm = arithmetic.halved(harm, sharing[0])
+    if fight.amendments or (fight.audience and who in fight.audience.guarded):
+        for name in _halvings(fight, who, key, occasion, harm.amount):
+            harm = arithmetic.halved(harm, take_reaction(fight, who, name))
+        spare, target = spare or bool(fight.amended(Spare, key)), fight[who]
+    harms, amount, occasion.types, absorbed = harm
+    occasion.damage = amount
     off_temp = min(amount, target.temp_hp) if target.temp_hp else 0
     through = amount - off_temp
     hp = target.hp - through if target.hp > through else 0
+    temp_hp = target.temp_hp - off_temp
     taken = e.DamageTaken(
-        key,
-        who,
-        source,
-        harms,
-        amount,
-        hp,
-        target.max_hp,
-        target.temp_hp - off_temp,
-        off_temp,
-        cause,
-        False,
-        heard,
+        key, who, source, harms, amount, hp, target.max_hp, temp_hp, off_temp, cause, False, heard
     )
     fight.emit(taken, occasion)
     fight.blow.append(taken)

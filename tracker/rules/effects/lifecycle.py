@@ -10,7 +10,6 @@ from tracker.model.action import Action, Duration, TurnEdge
 from tracker.model.ruleset import Condition, RuleSet
 from tracker.model.state import Beaten, Combatant, Effect, Expiry, State
 from tracker.rules.context import Context
-from tracker.rules.elements.audience import EXPIRY
 from tracker.rules.elements.index import Borne, index_of, triggers_of
 from tracker.rules.elements.predicate import number
 from tracker.rules.elements.queries import bonuses_on, forbidden_by, immunity_to
@@ -179,9 +178,8 @@ def end_effects(fight: Context, who: int, which: Callable[[Effect], bool], cause
             fight.emit(e.EffectEnded(who, effect.id, effect.name, cause))
             if effect.falls_to and cause not in ("", "dead"):
                 fight.emit(e.EffectAdded(who, Effect(effect.id, effect.name, effect.falls_to)))
-    if areas := {
-        area.cause for area in index_of(fight.rules, before).areas if area.effect and area.effect.id in ending
-    }:
+    borne = index_of(fight.rules, before).areas
+    if areas := borne and {area.cause for area in borne if area.on(before).effect in ending.values()}:
         _end_everywhere(
             fight, lambda effect: effect.inside and effect.source == who and effect.name in areas, cause
         )
@@ -357,9 +355,10 @@ def die(
 
 def expire(fight: Context, place: int | None, edge: TurnEdge | None = None) -> None:
     """End the effects that were waiting for this point in the order. Without an `edge`, for either."""
-    if (place or 0) not in fight.heard[EXPIRY] or not fight.state.effects_made:
+    now = fight.state.round
+    if not fight.state.effects_made or (fight.audience and (place, edge, now) not in fight.audience.expiries):
         return
-    now, edges = fight.state.round, (edge,) if edge else ("start", "end")
+    edges = (edge,) if edge else ("start", "end")
     for bearer in fight.state.creatures.values():
         if bearer.effects and not bearer.left:
             due = []

@@ -3,21 +3,28 @@
 Play asks about every moment, and leaves offers to the GM. A forecast has no GM and emits millions of events.
 """
 
-from collections.abc import Callable, Container, Iterable, Mapping
-from typing import Literal, get_args
+from abc import ABC, abstractmethod
+from collections.abc import Container, Iterable, Mapping
+from typing import TYPE_CHECKING, Literal, get_args
 
 from tracker.model import events as e
-from tracker.model.element import Moment, Restriction, Trigger
+from tracker.model.action import TurnEdge
+from tracker.model.amendments import React
+from tracker.model.element import Moment, Trigger
 from tracker.model.state import Expiry, State
 from tracker.rules.elements.index import Borne, Index
 
+if TYPE_CHECKING:
+    from tracker.rules.elements.situation import Board, Occasion
+
 _ANYONE = range(2**31)
+_REMEMBERED = 4096
 
 # Beside the moments:
-EXPIRY = "expiry"  # the places in the order at which something may end
 ATTACK = "attack"  # about whom any moment of an attack is heard
 GRANTS = "grants"  # whose attacks an element may change the kind of
 COVER = "cover"  # whoever may be out of reach
+COUNTERS = "counters"  # whoever may answer another's casting
 
 _OF_AN_ATTACK = frozenset(("before_attacked", "before_test", "hit", "hitting"))
 # The commonest events, and the moments that they can be.
@@ -26,43 +33,66 @@ _EVENTS: dict[type, tuple[Moment, ...]] = {
     e.DamageTaken: ("damaged", "deals_damage"),
     e.ActionUsed: ("acts",),
     e.TurnStarted: ("turn_start",),
+    e.StatusChanged: ("dies", "kills"),
+    e.RoundStarted: ("fight_start",),
 }
 
 EVERYTHING: Mapping[str, Container[int]] = dict.fromkeys(
-    (*get_args(Moment), EXPIRY, ATTACK, GRANTS, COVER), _ANYONE
+    (*get_args(Moment), ATTACK, GRANTS, COVER, COUNTERS), _ANYONE
 )
 
 Verdict = Literal["never", "at once", "after the roll"]
 
 
-class Audience:
+class Audience(ABC):
     """It holds for any number of fights from one state. It must `admit` each index that a creature gets."""
 
-    def __init__(self, verdict_on: Callable[[Borne], Verdict]) -> None:
-        self.verdict_on = verdict_on
+    def __init__(self) -> None:
         self.has_second_chances = False  # an offer may come after a roll
-        self.unheard = set(_EVENTS)
+        self.events: set[type] = {e.EffectAdded, e.EffectEnded, e.Healed}  # that may be moments
         self.area_owners: set[int] = set()
+        self.guarded: set[int] = set()  # who has a reaction to being hit
+        self.expiries: set[tuple[int | None, TurnEdge | None, int]] = set()  # places, edges and rounds
+        self._admitted: set[tuple[int, Index]] = set()
         self.heard: dict[str, Container[int]] = {moment: set() for moment in EVERYTHING}
+
+    @abstractmethod
+    def verdict_on(self, borne: Borne) -> Verdict:
+        """When this offer is taken."""
+
+    @abstractmethod
+    def guard(self, board: "Board", hit: e.Tested) -> React | None:
+        """The reaction with which the target turns this hit."""
+
+    @abstractmethod
+    def halvings(self, board: "Board", who: int, occasion: "Occasion", amount: int) -> list[str]:
+        """The reactions with which the creature halves this damage."""
 
     def begin(self, state: State) -> None:
         """Another fight starts from this state."""
-        self.heard[EXPIRY] = set()
+        self.expiries.clear()
         for who in state.creatures.values():
             for effect in who.effects:
-                self.expect(effect.expiries)
+                self.expect(effect.expiries, state.round)
             if who.concentration_ends:
-                self.expect((who.concentration_ends,))
+                self.expect((who.concentration_ends,), state.round)
 
-    def expect(self, expiries: Iterable[Expiry]) -> None:
-        if isinstance(places := self.heard[EXPIRY], set):
-            for expiry in expiries:
-                places.add(expiry.place or 0)
+    def expect(self, expiries: Iterable[Expiry], now: int) -> None:
+        """One that may end in this round will have ended in the next."""
+        for expiry in expiries:
+            for due in (expiry.round,) if expiry.round > now else (now, now + 1):
+                self.expiries.update(((expiry.place, expiry.edge, due), (expiry.place, None, due)))
 
     def admit(self, who: int, index: Index) -> None:
-        for borne in index.restrictions:
-            if isinstance(rule := borne.element, Restriction) and "being_targeted" in rule.forbids:
-                self.heard[COVER] = _ANYONE
+        if (who, index) in self._admitted:
+            return
+        if len(self._admitted) >= _REMEMBERED:
+            self._admitted.clear()
+        self._admitted.add((who, index))
+        if "being_targeted" in index.forbidding:
+            self.heard[COVER] = _ANYONE
+        if "casting" in index.triggers:
+            self._hear(COUNTERS, who)
         if index.grants:
             self._hear(GRANTS, who)
         if index.areas:
@@ -79,7 +109,7 @@ class Audience:
     def _hear(self, moment: str, subject: int | None) -> None:
         """Without a subject, about anyone."""
         if not self.heard[moment]:
-            self.unheard -= {kind for kind, moments in _EVENTS.items() if moment in moments}
+            self.events |= {kind for kind, moments in _EVENTS.items() if moment in moments}
         if subject is None:
             self.heard[moment] = _ANYONE
         elif isinstance(subjects := self.heard[moment], set):

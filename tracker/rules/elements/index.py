@@ -1,8 +1,10 @@
 """A creature's elements, sorted by what they bear on, so that a goblin pays nothing for a lich's traits."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
+from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tracker.model import element as el
 from tracker.model.action import Action
@@ -14,9 +16,10 @@ from tracker.rules.stat_cache import Derived, derived
 
 CONCENTRATION = "concentration"  # the cause of what the rule set gives whoever concentrates
 
-_REMEMBERED = 64  # sets of effects, for each stat block
+_BEARERS_REMEMBERED = 64  # for each stat block
+_INDEXES_REMEMBERED = 256
 _KINDS_REMEMBERED = 4096  # of effect, for each rule set
-_ON_A_FIGURE = el.Bonus, el.Edge, el.Degree
+_PART_OF_ANYTHING = ("actions", "bonus_actions", "reactions", "attacks", "spells", "concentration")
 
 _Unfolded = tuple[tuple[el.FullElement, ...], tuple[el.Trigger, ...]]  # all, and the triggers among them
 
@@ -29,57 +32,59 @@ class Borne(Struct, gc=False):
     effect: Effect | None = None
     option: str = ""
     action: Action | None = None  # whose trigger it is
+    place: int | None = None  # in an index, that of its effect among the bearer's
+
+    def on(self, bearer: Combatant) -> "Borne":
+        """With the very effect that this creature bears, which has an id and expiries."""
+        if self.place is None:
+            return self
+        return Borne(self.cause, self.element, bearer.effects[self.place])
 
 
 class Index:
-    """It keeps a `bearer` for which it holds, so that no later tuple of effects can have the same id."""
+    """It serves all who have one stat block and like effects, so its effects have no id and no expiries."""
 
     __slots__ = (
-        *("areas", "bearer", "damage_rules", "every", "grants"),
-        *("on", "overhears", "restrictions", "triggers"),
+        *("areas", "damage_rules", "every", "forbidding", "grants", "immunities"),
+        *("known", "on", "overhears", "restrictions", "triggers"),
     )
 
-    def __init__(self, every: list[Borne], bearer: Combatant) -> None:
-        self.every, self.bearer = every, bearer
+    def __init__(self, every: list[Borne]) -> None:
+        self.every = every
         self.on: dict[str, list[Borne]] = {}  # bonuses, edges and degrees
         self.triggers: dict[str, list[Borne]] = {}  # by moment
         self.damage_rules: list[Borne] = []
         self.restrictions: list[Borne] = []
+        self.forbidding: dict[str, list[Borne]] = {}  # the restrictions, by what they forbid
+        self.immunities: dict[str, list[Borne]] = {}  # by condition or type of damage
         self.grants: list[Borne] = []
         self.areas: list[Borne] = []
         self.overhears = False
+        self.known: dict[Hashable, Any] = {}  # see `remembering.py`
         for borne in every:
             element = borne.element
-            if isinstance(element, _ON_A_FIGURE):
-                for stat in element.on:
-                    self.on.setdefault(stat, []).append(borne)
+            if type(element) is el.Bonus or type(element) is el.Edge or type(element) is el.Degree:
+                _shelve(self.on, element.on, borne)
             elif type(element) is el.Restriction:
                 self.restrictions.append(borne)
+                implied = _PART_OF_ANYTHING if "anything" in element.forbids else ()
+                _shelve(self.forbidding, {*element.forbids, *implied}, borne)
+                _shelve(self.immunities, element.conditions, borne)
             elif type(element) is el.Trigger:
                 self.overhears |= element.whose not in ("self", "source") and element.on != ("casting",)
-                for moment in element.on:
-                    self.triggers.setdefault(moment, []).append(borne)
+                _shelve(self.triggers, element.on, borne)
             elif type(element) is el.DamageRule:
                 self.damage_rules.append(borne)
+                _shelve(self.immunities, element.only if element.change == "immune" else (), borne)
             elif type(element) is el.Grant:
                 self.grants.append(borne)
             elif type(element) is el.Area:
                 self.areas.append(borne)
 
-    def put_after(self, base: "Index") -> None:
-        """Take in an index that is sorted already, as a character has many more elements than its effects."""
-        self.every = base.every + self.every
-        self.on, self.triggers = _joined(base.on, self.on), _joined(base.triggers, self.triggers)
-        self.damage_rules[:0], self.restrictions[:0] = base.damage_rules, base.restrictions
-        self.grants[:0], self.areas[:0] = base.grants, base.areas
-        self.overhears |= base.overhears
 
-
-def _joined(first: dict[str, list[Borne]], second: dict[str, list[Borne]]) -> dict[str, list[Borne]]:
-    joined = first | second
-    for key in first.keys() & second.keys():
-        joined[key] = first[key] + second[key]
-    return joined
+def _shelve(shelves: dict[str, list[Borne]], names: Iterable[str], borne: Borne) -> None:
+    for name in names:
+        shelves.setdefault(name, []).append(borne)
 
 
 def index_of(rules: RuleSet, who: Combatant) -> Index:
@@ -88,41 +93,47 @@ def index_of(rules: RuleSet, who: Combatant) -> Index:
     if known.indexed_for is rules:
         if not (who.effects or who.concentrating or who.switched_off):
             return known.index
-        found = known.indexes.get(id(who.effects))
-        if (
-            found
-            and found.bearer.concentrating == who.concentrating
-            and found.bearer.switched_off is who.switched_off
-        ):
-            return found
-    return _new_index(rules, who)
+        if found := known.bearers.get(id(who.effects)):
+            bearer, index = found
+            if bearer.concentrating == who.concentrating and bearer.switched_off is who.switched_off:
+                return index
+    return _like_index(rules, who)
 
 
-def _new_index(rules: RuleSet, who: Combatant) -> Index:
+def _like_index(rules: RuleSet, who: Combatant) -> Index:
     known = derived(rules, who.creature)
     if known.indexed_for is None:
-        known.index, known.indexed_for = Index(list(standing_elements(rules, who.creature)), who), rules
+        known.index, known.indexed_for = Index(list(standing_elements(rules, who.creature))), rules
     if not (who.effects or who.concentrating or who.switched_off):
         return known.index
-    added: list[Borne] = []
-    for effect in who.effects:
-        if not (effect.level and _is_outranked(rules, who, effect)):
-            added += effect_elements(rules, effect)
-    if who.concentrating:
-        added += [Borne(CONCENTRATION, element) for element in concentration_elements(rules)]
-    index = Index(added, who)
-    if known.index.every:
-        index.put_after(known.index)
-    quelling = [borne for borne in index.restrictions if getattr(borne.element, "suppresses", None)]
-    if quelling or who.switched_off:
-        at_work = (borne for borne in index.every if borne.cause not in who.switched_off)
-        index = Index(
-            [borne for borne in at_work if not any(_is_suppressed(borne, by) for by in quelling)], who
-        )
-    if len(known.indexes) >= _REMEMBERED:
-        known.indexes.clear()
-    known.indexes[id(who.effects)] = index
+    # The id of a boost, which is below 0, says what it is.
+    effects = tuple([replace(effect, id=-(effect.id < 0), expiries=()) for effect in who.effects])
+    key = effects, who.concentrating, who.switched_off
+    if (index := known.indexes.get(key)) is None:
+        if len(known.indexes) >= _INDEXES_REMEMBERED:
+            known.indexes.clear()
+        index = known.indexes[key] = _new_index(rules, known.index, replace(who, effects=effects))
+    if len(known.bearers) >= _BEARERS_REMEMBERED:
+        known.bearers.clear()
+    known.bearers[id(who.effects)] = who, index  # while it is kept, no other tuple can have that identity
     return index
+
+
+def _new_index(rules: RuleSet, standing: Index, who: Combatant) -> Index:
+    every = standing.every.copy()
+    for place, effect in enumerate(who.effects):
+        if not (effect.level and _is_outranked(rules, who, effect)):
+            elements, _ = _unfolded(rules, effect)
+            every += [Borne(effect.name, element, effect, place=place) for element in elements]
+    if who.concentrating:
+        every += [Borne(CONCENTRATION, element) for element in concentration_elements(rules)]
+    quelling = [
+        borne for borne in every if type(borne.element) is el.Restriction and borne.element.suppresses
+    ]
+    if quelling or who.switched_off:
+        at_work = (borne for borne in every if borne.cause not in who.switched_off)
+        every = [borne for borne in at_work if not any(_is_suppressed(borne, by) for by in quelling)]
+    return Index(every)
 
 
 def _is_suppressed(borne: Borne, by: Borne) -> bool:
@@ -157,20 +168,15 @@ def _named(rules: RuleSet, name: str, elements: Iterable[el.Element], option: st
             yield Borne(cause, element, None, option)
 
 
-def effect_elements(rules: RuleSet, effect: Effect) -> list[Borne]:
-    name = effect.name
-    return [Borne(name, element, effect) for element in _unfolded(rules, effect)[0]]
-
-
 def triggers_of(rules: RuleSet, effect: Effect) -> tuple[el.Trigger, ...]:
     return _unfolded(rules, effect)[1]
 
 
 def _unfolded(rules: RuleSet, effect: Effect) -> _Unfolded:
     """Those of the condition of its name and of all that it includes, and its own, that hold at its level."""
-    known: dict[object, _Unfolded] = rules.__dict__.setdefault("effects", {})
+    known: dict[object, _Unfolded] = rules.unfolded_effects
     key = effect.name, effect.level, effect.elements
-    if key not in known:
+    if (found := known.get(key)) is None:
         if len(known) >= _KINDS_REMEMBERED:
             known.clear()
         conditions = rules.included(effect.name) if effect.name in rules.conditions else ()
@@ -180,5 +186,6 @@ def _unfolded(rules: RuleSet, effect: Effect) -> _Unfolded:
             for element in all_expanded(rules, (*written, *effect.elements))
             if element.level <= effect.level
         )
-        known[key] = elements, tuple(element for element in elements if isinstance(element, el.Trigger))
-    return known[key]
+        triggers = tuple(element for element in elements if isinstance(element, el.Trigger))
+        found = known[key] = elements, triggers
+    return found

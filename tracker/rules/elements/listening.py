@@ -1,6 +1,6 @@
 """Which moments an event is, and whose triggers listen to them. It is asked before the event is applied."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from operator import attrgetter
 from typing import Any
 
@@ -9,11 +9,14 @@ from msgspec.structs import replace
 
 from tracker.model import events as e
 from tracker.model.element import Moment, Trigger
-from tracker.model.state import Effect
-from tracker.rules.elements.index import Borne, effect_elements, index_of, triggers_of
-from tracker.rules.elements.situation import Board, Occasion
+from tracker.model.state import Combatant, Effect
+from tracker.rules.elements.audience import COUNTERS
+from tracker.rules.elements.index import Borne, index_of, triggers_of
+from tracker.rules.elements.predicate import rules_out
+from tracker.rules.elements.remembering import remember
+from tracker.rules.elements.situation import Board, Occasion, Situation
 
-_ORDER = attrgetter("trigger.order")
+_ORDER = attrgetter("element.order")
 
 
 class Firing(Struct, gc=False):
@@ -34,61 +37,77 @@ def listeners(
     """Its own triggers, those of the effects that it has put on others, and then any who overhear."""
     if who not in board.heard[moment]:
         return ()
-    subject = board.state.creatures[who]
-    own = index_of(board.rules, subject).triggers
-    if moment not in own and not (subject.watched_by or board.state.overhearing):
-        return ()
-    found = _firings(own.get(moment, ()), moment, who, other, occasion)
+    state = board.state
+    subject = state.creatures[who]
+    found = _firings(board, moment, subject, other, occasion, "self")
     for watcher in subject.watched_by:
-        bearer = board.state.creatures[watcher]
+        bearer = state.creatures[watcher]
         if bearer.effects and not bearer.left:
-            theirs = index_of(board.rules, bearer).triggers.get(moment, ())
-            from_it = [borne for borne in theirs if borne.effect and borne.effect.source == who]
-            found += _firings(from_it, moment, watcher, who, occasion, "source")
-    for hearer in board.state.overhearing:
-        bearer = board.state.creatures[hearer]
+            found += _firings(board, moment, bearer, who, occasion, "source")
+    for hearer in state.overhearing:
+        bearer = state.creatures[hearer]
         if hearer != who and bearer.status != "dead" and not bearer.left:
-            theirs = index_of(board.rules, bearer).triggers.get(moment, ())
-            side = "ally" if (bearer.side == "foe") == (subject.side == "foe") else "enemy"
-            for whose in (side, "anyone") if theirs else ():
-                found += _firings(theirs, moment, hearer, who, occasion, whose)
+            found += _overheard(board, moment, bearer, subject, occasion)
     return found
 
 
 def casting_listeners(board: Board, who: int, occasion: Occasion) -> list[Firing]:
     """Everyone is asked, as spells are few. So a counterspell slows no other moment of the fight."""
-    found = list(listeners(board, "casting", who, None, occasion))
-    is_foe = board.state.creatures[who].side == "foe"
-    for bearer in board.state.creatures.values():
-        theirs = index_of(board.rules, bearer).triggers.get("casting")
-        if theirs and bearer.id not in (who, *board.state.overhearing) and bearer.status != "dead":
-            for whose in ("ally" if (bearer.side == "foe") == is_foe else "enemy", "anyone"):
-                found += _firings(theirs, "casting", bearer.id, who, occasion, whose)
+    found, state, asked = (
+        list(listeners(board, "casting", who, None, occasion)),
+        board.state,
+        board.heard[COUNTERS],
+    )
+    for bearer in state.creatures.values():
+        if bearer.id in asked and bearer.id not in (who, *state.overhearing) and bearer.status != "dead":
+            found += _overheard(board, "casting", bearer, state.creatures[who], occasion)
     return found
 
 
+def _overheard(
+    board: Board, moment: Moment, bearer: Combatant, subject: Combatant, occasion: Occasion
+) -> Sequence[Firing]:
+    if moment not in index_of(board.rules, bearer).triggers:
+        return ()
+    side = "ally" if (bearer.side == "foe") == (subject.side == "foe") else "enemy"
+    firings = _firings(board, moment, bearer, subject.id, occasion, side)
+    return firings + _firings(board, moment, bearer, subject.id, occasion, "anyone")
+
+
 def _firings(
-    candidates: Iterable[Borne],
-    moment: Moment,
-    bearer: int,
-    other: int | None,
-    occasion: Occasion,
-    whose: str = "self",
+    board: Board, moment: Moment, bearer: Combatant, other: int | None, occasion: Occasion, whose: str
 ) -> list[Firing]:
+    index = index_of(board.rules, bearer)
+    if moment not in index.triggers:
+        return []
+    doing = occasion.action, occasion.attack, occasion.announced, occasion.options
+    key = moment, whose, whose == "source" and other, doing, board.audience
+    if (listening := index.known.get(key)) is None:
+        listening = remember(
+            board, index.known, key, _listening, board, moment, bearer, other, occasion, whose
+        )
+    return listening and [
+        Firing(moment, bearer.id, other, borne.on(bearer), borne.element, occasion) for borne in listening
+    ]
+
+
+def _listening(
+    board: Board, moment: Moment, bearer: Combatant, other: int | None, occasion: Occasion, whose: str
+) -> list[Borne]:
     """An effect that is there twice fires once, unless it is two creatures' areas."""
-    found: dict[object, Firing] = {}
-    for borne in candidates:
-        trigger = borne.element
+    found: dict[object, Borne] = {}
+    for borne in index_of(board.rules, bearer).triggers[moment]:
+        trigger, effect = borne.element, borne.effect
         if (
             type(trigger) is Trigger
             and trigger.whose == whose
-            and moment in trigger.on
+            and (whose != "source" or (effect and effect.source == other))
             and (not borne.option or borne.option in occasion.options)
+            and not (trigger.offer and board.audience and board.audience.verdict_on(borne) == "never")
+            and not rules_out(trigger.when, Situation(board, bearer, None, occasion))
         ):
-            area = borne.effect.source if borne.effect and borne.effect.inside else None
-            found.setdefault(
-                (borne.cause, id(trigger), area), Firing(moment, bearer, other, borne, trigger, occasion)
-            )
+            area = effect.source if effect and effect.inside else None
+            found.setdefault((borne.cause, id(trigger), area), borne)
     return sorted(found.values(), key=_ORDER)
 
 
@@ -151,10 +170,15 @@ def _status_changed(board: Board, event: e.StatusChanged, occasion: Occasion, qu
 
 
 def _of_the_effect(board: Board, moment: Moment, who: int, effect: Effect) -> list[Firing]:
-    if effect.name in board.state.creatures[who].switched_off or not triggers_of(board.rules, effect):
+    triggers = triggers_of(board.rules, effect)
+    if not triggers or effect.name in board.state.creatures[who].switched_off:
         return []
     occasion = Occasion(slot=effect.slot, effect=effect)
-    return _firings(effect_elements(board.rules, effect), moment, who, effect.source, occasion)
+    own = [trigger for trigger in dict.fromkeys(triggers) if trigger.whose == "self" and moment in trigger.on]
+    return [
+        Firing(moment, who, effect.source, Borne(effect.name, trigger, effect), trigger, occasion)
+        for trigger in sorted(own, key=attrgetter("order"))
+    ]
 
 
 def _effect_added(board: Board, event: e.EffectAdded, _: Occasion, queue: list[Firing]) -> None:

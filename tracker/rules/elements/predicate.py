@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,8 +13,9 @@ from tracker.errors import Refused
 from tracker.model.predicate import When
 from tracker.model.state import Combatant
 from tracker.rules.d20 import stat_bonuses
-from tracker.rules.elements.facts import FACTS, has
-from tracker.rules.elements.figures import FIGURES
+from tracker.rules.elements.facts import FACTS, Fact, has
+from tracker.rules.elements.figures import FIGURES, Figure
+from tracker.rules.elements.remembering import OF_THE_ACTION, OF_THE_ATTACK, STEADY_FACTS, STEADY_FIGURES
 from tracker.rules.elements.situation import Situation
 
 RELATIONS: dict[str, Callable[[int, int], bool]] = {
@@ -49,6 +50,7 @@ class Word(NamedTuple):
     subject: str  # "", "other" or "source"
     key: str
     name: str = ""
+    steady: bool = False
 
 
 class Formula(Struct, frozen=True):
@@ -65,21 +67,22 @@ class Clause(NamedTuple):
     comparison: tuple[Formula, str, Formula] | None = None
 
 
-def _word(text: str, known: object) -> Word:
+def _word(text: str, known: Mapping[str, Fact | Figure], steady: Container[str]) -> Word:
     words = text.split()
     subject = words.pop(0) if len(words) > 1 and words[0] in ("other", "source") else ""
     if not words:
         raise Refused("A word is missing here.")
-    if isinstance(known, dict) and words[0] in known and (known[words[0]].takes or len(words) == 1):
-        return Word(subject, words[0], " ".join(words[1:]))
-    return Word(subject, "", " ".join(words))
+    is_at_hand = subject != "source"
+    if words[0] in known and (known[words[0]].takes or len(words) == 1):
+        return Word(subject, words[0], " ".join(words[1:]), is_at_hand and words[0] in steady)
+    return Word(subject, "", " ".join(words), is_at_hand)
 
 
 @lru_cache(maxsize=4096)
 def read_formula(text: str) -> Formula:
     text, colon, table = text.lower().strip().partition(":")
     if _NUMBER.fullmatch(text):
-        return Formula(Word("", "", text))
+        return Formula(Word("", "", text, steady=True))
     name, *rest = _OPERATION.split(text)
     operations = tuple((sign, int(number)) for sign, number in zip(rest[::3], rest[1::3], strict=True))
     if (
@@ -88,7 +91,8 @@ def read_formula(text: str) -> Formula:
         or (colon and not _TABLE.fullmatch(table))
     ):
         raise Refused(f'"{text}{colon}{table}" is no figure. Write one like damage/2, level+1 or cha min 1.')
-    return Formula(_word(name, FIGURES), operations, tuple(map(int, table.split(","))) if colon else ())
+    values = tuple(map(int, table.split(","))) if colon else ()
+    return Formula(_word(name, FIGURES, STEADY_FIGURES), operations, values)
 
 
 @lru_cache(maxsize=4096)
@@ -97,7 +101,7 @@ def read_clause(text: str) -> Clause:
     negated, text = text.startswith("not "), text.removeprefix("not ")
     match _RELATION.split(text):
         case [fact]:
-            return Clause(negated, _word(fact, FACTS))
+            return Clause(negated, _word(fact, FACTS, STEADY_FACTS))
         case [left, relation, right]:
             return Clause(negated, None, (read_formula(left), relation, read_formula(right)))
     raise Refused(f'"{text}" compares more than two things.')
@@ -125,7 +129,20 @@ def holds(when: When, situation: Situation) -> bool:
 
 
 def _any_holds(when: When, situation: Situation) -> bool:
-    return any(holds((part,), situation) for part in when)
+    for part in when:  # noqa: SIM110 - a generator takes twice as long
+        if holds((part,), situation):
+            return True
+    return False
+
+
+def rules_out(when: When, situation: Situation) -> bool:
+    """Whether it cannot hold for this action or attack, whatever else is so."""
+    facts = ((part, read_clause(part).fact) for part in when if isinstance(part, str))
+    settled = (
+        OF_THE_ATTACK if situation.occasion.attack and not situation.occasion.announced else OF_THE_ACTION
+    )
+    asked = tuple(part for part, fact in facts if fact and fact.key in settled and not fact.subject)
+    return not holds(asked, situation)
 
 
 def _subject(word: Word, situation: Situation) -> Combatant | None:
@@ -139,6 +156,7 @@ def _subject(word: Word, situation: Situation) -> Combatant | None:
 
 def _is_so(word: Word, situation: Situation) -> bool:
     who = _subject(word, situation) if word.subject else situation.own
+    situation.board.unsteady += not word.steady
     if who is None:
         return False
     if word.key:
@@ -151,6 +169,7 @@ def _is_so(word: Word, situation: Situation) -> bool:
 def value_of(formula: Formula, situation: Situation) -> int | None:
     word, rules = formula.word, situation.board.rules
     who = _subject(word, situation)
+    situation.board.unsteady += not word.steady
     if who is None:
         return None
     if word.key:

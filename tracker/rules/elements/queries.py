@@ -1,7 +1,7 @@
 """Asking a creature's elements: which hold, what they add up to, and what they forbid."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tracker.dice import parse
 from tracker.dice.rolling import average
@@ -13,7 +13,7 @@ from tracker.rules.elements.index import Borne, index_of
 from tracker.rules.elements.predicate import filled, holds
 from tracker.rules.elements.situation import NO_OCCASION, Board, Occasion, Situation
 
-_PART_OF_ANYTHING = ("actions", "bonus_actions", "reactions", "attacks", "spells", "concentration")
+_OF_TESTS = frozenset((el.Bonus, el.Edge, el.Degree))
 
 
 class Added(NamedTuple):
@@ -30,19 +30,19 @@ def holding(
     other: Combatant | None = None,
     occasion: Occasion = NO_OCCASION,
 ) -> list[Borne]:
-    """Those that hold here. An effect that is there twice counts once."""
+    """Those of its index that hold here. An effect that is there twice counts once."""
     found = []
     for borne in candidates:
         if borne.option and borne.option not in occasion.options:
             continue
-        element = borne.element
-        if type(element) in (el.Bonus, el.Edge, el.Degree):
-            only: tuple[str, ...] = element.only  # type: ignore[union-attr]
-            if only and not any(name in occasion.uses for name in only):
-                continue
-        when = getattr(element, "when", ())
-        if not when or holds(when, Situation(board, own, other, occasion, borne.effect)):
+        element: Any = borne.element
+        if type(element) in _OF_TESTS and element.only and not set(element.only).intersection(occasion.uses):
+            continue
+        if borne.effect:
+            borne = borne.on(own)
+        if not element.when or holds(element.when, Situation(board, own, other, occasion, borne.effect)):
             found.append(borne)
+            board.unsteady += element.once  # it is used up, which must not be skipped
     if len(found) > 1:
         return list({(borne.cause.lower(), id(borne.element)): borne for borne in found}.values())
     return found
@@ -124,12 +124,9 @@ def conditions_of(who: Combatant) -> list[str]:
 
 
 def forbidden_by(board: Board, who: Combatant, what: str) -> Borne | None:
-    for borne in index_of(board.rules, who).restrictions:
-        forbids: tuple[str, ...] = borne.element.forbids  # type: ignore[union-attr]
-        if (what in forbids or ("anything" in forbids and what in _PART_OF_ANYTHING)) and holding(
-            board, (borne,), who
-        ):
-            return borne
+    for borne in index_of(board.rules, who).forbidding.get(what, ()):
+        if found := holding(board, (borne,), who):
+            return found[0]
     return None
 
 
@@ -139,14 +136,8 @@ def immunity_to(
     """What makes it immune to a condition or a type of damage."""
     if name in who.creature.immune:
         return Borne("", el.Restriction(conditions=(name,)))
-    index = index_of(board.rules, who)
-    candidates = [
-        borne
-        for borne in (*index.restrictions, *index.damage_rules)
-        if (isinstance(rule := borne.element, el.Restriction) and name in rule.conditions)
-        or (isinstance(rule, el.DamageRule) and rule.change == "immune" and name in rule.only)
-    ]
-    return next(iter(holding(board, candidates, who, source, occasion)), None)
+    candidates = index_of(board.rules, who).immunities.get(name)
+    return next(iter(holding(board, candidates, who, source, occasion)), None) if candidates else None
 
 
 def is_immune_to(rules: RuleSet, who: Combatant, condition: str) -> bool:
@@ -157,6 +148,6 @@ def why_helpless(rules: RuleSet, who: Combatant, to: el.Forbidden = "actions") -
     """What keeps it from taking actions, such as "stunned", if anything does."""
     if who.status != "up":
         return "at 0 hit points" if who.status == "stable" else who.status
-    if index_of(rules, who).restrictions and (borne := forbidden_by(Board(rules), who, to)):
+    if to in index_of(rules, who).forbidding and (borne := forbidden_by(Board(rules), who, to)):
         return borne.cause or "unable"
     return None

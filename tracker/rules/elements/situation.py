@@ -7,7 +7,7 @@ from tracker.model.action import Action, Attack, Save
 from tracker.model.events import Tested
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, Effect, State
-from tracker.rules.elements.audience import EVERYTHING
+from tracker.rules.elements.audience import EVERYTHING, Audience
 
 
 class Uncertain(Refused):
@@ -17,10 +17,12 @@ class Uncertain(Refused):
 class Board:
     """A fight to look at and not to change. Without a state, it is nobody's turn."""
 
-    __slots__ = ("heard", "rules", "state")
+    __slots__ = ("audience", "heard", "rules", "state", "unsteady")
 
     def __init__(self, rules: RuleSet, state: State = State()) -> None:  # noqa: B008 - it is frozen
         self.rules, self.state, self.heard = rules, state, EVERYTHING
+        self.audience: Audience | None = None
+        self.unsteady = 0  # how often something has been weighed whose result must not be remembered
 
     def known(self, who: Combatant) -> Combatant:
         """The same creature, for a look at its hit points. Exact odds may not know them."""

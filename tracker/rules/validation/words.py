@@ -172,7 +172,7 @@ def _check_word(rules: RuleSet, word: Word, meaning: Fact | Figure, known: Known
 
 
 def _check_needs(word: Word, needs: Need, known: Known) -> None:
-    text = " ".join(filter(None, word))
+    text = " ".join(filter(None, (word.subject, word.key, word.name)))
     if word.subject and needs not in IN_A_FIGHT:
         raise Refused(f'"{text}": only what is said of a creature can follow "{word.subject}".')
     for need in (needs, "other") if word.subject == "other" else (needs,):
