@@ -11,6 +11,7 @@ import msgspec
 from scripts.spells import sources
 from scripts.spells.clauses import Classed, Ruling, classed, rulings_of, shares
 from scripts.spells.entries import copied, entry_faults, entry_of, printed_runs, wording_of
+from scripts.spells.limits import dropped_limits
 from scripts.spells.proofs import faults
 from scripts.spells.recipes import recipes_of
 from scripts.spells.unfolding import spell_of
@@ -47,7 +48,7 @@ def build(library: str, printed: dict[str, sources.Printed]) -> tuple[list[Spell
             source = source._replace(text=source.text.replace(wrong, right))
         source = source._replace(school=every[library].schools.get(name, source.school))
         spells.append(spell_of(source, recipes.get(folded(name)), library))
-        found = set(faults(source, spells[-1], conditions))
+        found = {*faults(source, spells[-1], conditions), *dropped_limits(source, spells[-1].action)}
         problems += [f"{name}: {fault}" for fault in sorted(found - excused.get(name, {}).keys())]
         problems += [f"{name}: needless excuse, {fault}" for fault in excused.get(name, {}).keys() - found]
     return spells, problems

@@ -89,16 +89,19 @@ def _without(data: Any, *, offers: bool) -> Any:
     return [_without(item, offers=offers) for item in data] if isinstance(data, list | tuple) else data
 
 
+def rules_as_text(action: Action, *, offers: bool) -> str:
+    """What a spell runs, and with `offers` what it offers too, as JSON to search in."""
+    data = msgspec.to_builtins(action) | {"name": ""}
+    return msgspec.json.encode(_without(data, offers=not offers)).decode().lower()
+
+
 def _sentences(text: str) -> Iterator[str]:
     """Without the headings of a spell's options, which are a word or two."""
     return (part for part in re.split(r"(?<=[.!?])\**\s+", text.lower()) if len(part.split()) > 3)
 
 
 def classed(printed: Printed, action: Action, ruling: Ruling) -> Classed:
-    data = msgspec.to_builtins(action) | {"name": ""}
-    running, offered = (
-        msgspec.json.encode(_without(data, offers=flag)).decode().lower() for flag in (True, False)
-    )
+    running, offered = rules_as_text(action, offers=False), rules_as_text(action, offers=True)
     shown, left, runs = (
         set(filter(None, signs.split(", "))) for signs in (ruling.shown, ruling.gm, ruling.runs)
     )
