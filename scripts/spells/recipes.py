@@ -155,6 +155,7 @@ class Deed(Way, frozen=True):
     kind: a.ActionKind = "action"
     area: str = ""
     uses: int | None = None
+    magical: bool = True
 
 
 class Summoning(_Written, frozen=True):

@@ -149,7 +149,7 @@ class _Unfolder:
         idle = {"idle": Way()} if recipe.again not in (None, "split") else {}  # cast with nobody in reach yet
         others: dict[str, Way] = {**typed, **ways, **idle, **ways}
         if recipe.later == "enter" and usual.zone:
-            others["enter"] = Way(zone=replace(usual.zone, settled=False), mark=usual.mark)
+            others["enter"] = Way()
         return replace(
             self._heading(),
             steps=self._whole(usual, usual),
@@ -158,7 +158,7 @@ class _Unfolder:
         )
 
     def _alternative(self, name: str, way: Way, usual: Way) -> a.Alternative:
-        steps = self._whole(way, usual)
+        steps = (*self._mark(usual), a.Enter()) if name == "enter" else self._whole(way, usual)
         if name == self.recipe.later:
             return a.Alternative(name, steps, (f"has {self.printed.name.lower()}",))
         if name not in self.recipe.keeps:
@@ -379,7 +379,7 @@ class _Unfolder:
                 name,
                 self._steps(deed),
                 deed.kind,
-                qualities=("magical",) if magical else (),
+                qualities=("magical",) if magical and deed.magical else (),
                 area=bool(deed.area),
                 range=deed.area,
                 uses=deed.uses,

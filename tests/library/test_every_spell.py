@@ -66,7 +66,8 @@ def set_off(rules, state, face, seen):
                 )
                 run_steps(run, "test", element.steps)
                 fight.settle()
-                set_off(rules, fight.state, face, seen)
+                if fight[1].status != "dead":
+                    set_off(rules, fight.state, face, seen)
             for lent in element.actions if isinstance(element, Grant) else ():
                 command = UseAction((who.id,), lent.name, (other,), MODS, spell=replace(lent, kind="trait"))
                 assert len(resolve(rules, state, command, Always(face))[0]) > 1, lent.name

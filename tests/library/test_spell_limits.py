@@ -340,3 +340,69 @@ def test_a_miss_on_an_old_double_splashes_nobody():
 def test_the_healed_may_stand_with_a_reaction():
     table = fight("srd-5.2", "cond bo prone", "cast power word heal on bo", "accept bo")
     assert (table.has("bo"), table["bo"].spent) == ([], {"reaction": 1})
+
+
+# Shapes, wards and the caster's own part
+
+
+@EDITIONS
+def test_a_changed_caster_keeps_its_own_spells(rules):
+    table = fight(rules, "learn bo shield", "cast shapechange by bo into wolf")
+    assert "Shield" in table["bo"].creature.actions_by_name
+
+
+@pytest.mark.parametrize(("shape", "action"), [("adult red dragon", "Tail Attack"), ("mage", "Fireball")])
+def test_an_old_shape_brings_no_legendary_actions_or_spellcasting(shape, action):
+    assert action not in fight("srd-5.1", f"cast shapechange into {shape}")["ana"].creature.actions_by_name
+
+
+def test_the_old_sanctuary_is_offered_against_a_spell_with_no_roll():
+    assert offered(fight("srd-5.1", "cast sanctuary on bo", "cast maze on bo by o1")) == ["Sanctuary"]
+
+
+@EDITIONS
+def test_a_blow_of_the_enchanted_club_is_no_spell(rules):
+    table = fight(rules, "cast shillelagh idle", "cast globe of invulnerability by o1")
+    assert table.do("use shillelagh on o1").tests
+
+
+@EDITIONS
+def test_a_simulacrum_can_be_dispelled(rules):
+    assert fight(rules, "cast simulacrum on bo", "cast dispel magic on c1 slot 9").state.creatures[4].left
+
+
+def test_choosing_a_resistance_brings_no_second_dragon():
+    assert len(fight("srd-5.2", "cast summon dragon", "use summon dragon").state.creatures) == 4
+
+
+@EDITIONS
+def test_a_bond_is_with_another_and_ends_when_its_caster_falls(rules):
+    assert fight(rules, "cast warding bond on ana").has("ana") == []
+    assert fight(rules, "cast warding bond on bo", "dying ana").has("bo") == []
+
+
+@EDITIONS
+def test_an_aura_does_not_get_out_of_a_sphere(rules):
+    table = fight(rules, "cast spirit guardians idle by bo", "enter o1 spirit guardians")
+    hp = table.do("cast resilient sphere on bo willing")["o1"].hp
+    assert table.do("next", "next")["o1"].hp == hp
+
+
+@EDITIONS
+def test_the_caster_goes_along_unnamed(rules):
+    assert fight(rules, "cast teleport on bo false rolled 5 1 1 1 2 2 2")["ana"].hp == 54
+    assert "Cloud form" in fight(rules, "cast wind walk on bo").has("ana")
+
+
+@EDITIONS
+def test_a_possessed_body_has_the_casters_side_and_mind_until_it_leaves(rules):
+    table = fight(rules, "cast magic jar on o1 failure", "save o1 wis 10 rolled 10")
+    assert (table["o1"].side, table.test.total) == ("ally", 14)
+    assert table.do("use return to the vessel by o1")["o1"].side == "foe"
+
+
+@EDITIONS
+def test_the_late_storm_scatters_fog_and_meets_one_who_walks_in(rules):
+    table = fight(rules, "cast storm of vengeance on o1", "cast fog cloud on o1 by bo", *ROUND * 4)
+    assert table["bo"].concentrating is None
+    assert "Freezing gale" in table.do("enter bo storm of vengeance").has("bo")

@@ -267,7 +267,8 @@ def _trigger(rules: RuleSet, trigger: el.Trigger, when: str) -> str:
     moments = listed((_MOMENTS[moment].format(it=it, its=its) for moment in trigger.on), "or")
     limits = (
         "once" * trigger.once,
-        "once a turn" * (trigger.once_a_turn and not trigger.only_entering),
+        ("only its first entering in a turn" if trigger.only_entering else "once a turn")
+        * trigger.once_a_turn,
         "if you accept" * trigger.offer,
         f"spending {listed(trigger.spends)}" * bool(trigger.spends),
     )

@@ -10,6 +10,7 @@ from tracker.model.commands import NO_MODS
 from tracker.model.element import BEFORE_THE_RESULT, CHOSEN_MOMENTS, FORESTALLING, Trigger
 from tracker.model.state import REACTION, Combatant, Effect, slot_resource
 from tracker.rules.actions.countering import countered
+from tracker.rules.actions.dispelling import AFAR
 from tracker.rules.actions.interpreter import run_steps
 from tracker.rules.actions.options import is_choice
 from tracker.rules.actions.resources import (
@@ -146,6 +147,8 @@ def _is_sheltered(fight: Context, firing: Firing, member: Effect) -> bool:
     is_suppressed = not any(effect and effect.id == member.id for effect in at_work)
     if is_suppressed or (who in fight.heard[COVER] and is_out_of_reach(fight, member.source, who)):
         return True
+    if member.source and member.source in fight.heard[COVER] and _is_kept_in(fight, member.source, member):
+        return True
     if fight.chances or who not in fight.heard["targeted"]:
         return False
     spell = Action(
@@ -153,6 +156,12 @@ def _is_sheltered(fight: Context, firing: Firing, member: Effect) -> bool:
     )
     occasion = Occasion(f"{firing.moment}.{member.source}", spell, qualities=("magical",), slot=member.slot)
     return fight.interrupt("targeted", who, member.source, occasion)
+
+
+def _is_kept_in(fight: Context, owner: int, member: Effect) -> bool:
+    """An area around its caster does not get out of the total cover that shuts the caster in."""
+    is_around = any(old.name == member.name and AFAR not in old.tags for old in fight[owner].effects)
+    return is_around and forbidden_by(fight, fight[owner], "being_targeted") is not None
 
 
 def _is_excess(fight: Context, firing: Firing) -> bool:

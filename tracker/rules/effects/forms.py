@@ -27,6 +27,7 @@ def worn_form(run: ActionRun, who: int, form: Form) -> Creature:
         warn_of_limits(run, who, form.limits, shape)
     if form.changes:
         return replace(own, **{field: getattr(shape, field) for field in form.changes})
+    shape = replace(shape, actions=tuple(each for each in shape.actions if not _is_unpaid(each, shape, form)))
     scores = {key: value for key, value in shape.attributes.items() if key not in form.keeps}
     scores |= {key: value for key, value in own.attributes.items() if key in form.keeps}
     fields = {field: getattr(own, field) for field in form.keeps if field in Creature.__struct_fields__}
@@ -83,6 +84,13 @@ def _beyond(rules: RuleSet, limits: FormLimits, shape: Creature, own: Creature) 
 def _rating(challenge: str) -> float:
     above, _, below = challenge.partition("/")
     return int(above) / max(int(below or 1), 1) if (above + below).isdecimal() and above else 0
+
+
+def _is_unpaid(action: Action, shape: Creature, form: Form) -> bool:
+    """Whoever keeps its own slots or legendary uses gains none of what the shape's would pay for."""
+    if action.kind in ("legendary", "lair"):
+        return "legendary_actions" in form.keeps
+    return "slots" in form.keeps and action.level is not None and bool(shape.slots) and not action.uses
 
 
 def _is_kept(action: Action, form: Form) -> bool:

@@ -19,6 +19,8 @@ from tracker.rules.elements.situation import Uncertain
 from tracker.rules.joining import SUMMONS, bind_summon, check_recruits, join
 from tracker.rules.turns.order import put_beside
 
+UNTIL_DISPELLED = "until dispelled"  # a tag: though it has no duration, its spell goes on
+
 
 def summon(run: ActionRun, path: str, step: Summon) -> None:
     fight, user = run.fight, run.fight[run.fight[run.actor].owner or run.actor]
@@ -58,7 +60,7 @@ def summon(run: ActionRun, path: str, step: Summon) -> None:
         tags=step.tags,
         magical="magical" in run.action.qualities,
         slot=run.slot or run.action.level,
-        steadfast=not (upheld or step.duration.rounds),
+        steadfast=not (upheld or step.duration.rounds or UNTIL_DISPELLED in step.tags),
         spell="" if run.action.level is None else run.action.name,
     )
     for earlier in fight.state.fighters() if step.replaces else ():

@@ -111,7 +111,7 @@ def _is_spell(situation: Situation) -> bool:
     action = situation.occasion.action
     if action is None or action.level is None:
         return False
-    return not (situation.occasion.attack and "weapon" in action.tags)
+    return not ("weapon" in action.tags and (situation.occasion.attack or "again" in action.tags))
 
 
 def _kind(situation: Situation) -> str:
