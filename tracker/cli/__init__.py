@@ -5,8 +5,9 @@ import gc
 import io
 import os
 import sys
+from collections.abc import Iterable
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -14,6 +15,9 @@ from tracker.cli.address_space import make_threads_cheap
 from tracker.errors import TrackerError
 from tracker.files.notices import take_notices
 from tracker.text import in_ascii, printable
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 COLLECT_AFTER = 100_000  # new objects. At the usual 700, collecting during the imports slows every start
 
@@ -45,6 +49,14 @@ def has_terminal() -> bool:
     """Whether a full-screen app can run."""
     both = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
     return both and os.environ.get("TERM") != "dumb"
+
+
+def completions(typed: str, names: Iterable[str]) -> list["CompletionItem"]:
+    """For the shell: the names that start so, or else its own files."""
+    from click.shell_completion import CompletionItem
+
+    found = [CompletionItem(name) for name in names if name.startswith(typed)]
+    return found or [CompletionItem(typed, type="file")]
 
 
 def _spell_out(error: UnicodeError) -> tuple[str, int]:

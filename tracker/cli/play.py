@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 from click.shell_completion import CompletionItem
 
-from tracker.cli import has_terminal
+from tracker.cli import completions, has_terminal
 from tracker.errors import BadFile, DamagedJournal, Refused, repair_offer
 from tracker.formats.encounters import Encounter, sample_encounters, user_encounters
 from tracker.formats.rule_sets import DEFAULT_RULES, load_rules, rule_set_files
@@ -20,17 +20,11 @@ from tracker.text import printable
 
 
 def _complete_file(context: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
-    names = [
-        encounter.name
-        for encounter in (*user_encounters(), *sample_encounters())
-        if encounter.name.startswith(typed)
-    ]
-    return [CompletionItem(name) for name in names] or [CompletionItem(typed, type="file")]
+    return completions(typed, (encounter.name for encounter in (*user_encounters(), *sample_encounters())))
 
 
 def _complete_rules(context: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
-    names = [name for name in rule_set_files() if name.startswith(typed)]
-    return [CompletionItem(name) for name in names] or [CompletionItem(typed, type="file")]
+    return completions(typed, rule_set_files())
 
 
 @click.command("play")

@@ -7,7 +7,7 @@ import click
 from click.shell_completion import CompletionItem
 
 from tracker.analysis.playback import Reel
-from tracker.cli import complain, has_terminal
+from tracker.cli import complain, completions, has_terminal
 from tracker.journal.file import Journal
 from tracker.journal.recordings import find_journal, recorded_samples
 from tracker.text import printable
@@ -16,8 +16,7 @@ from tracker.wording.replay import reel_lines
 
 
 def _complete(context: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
-    names = [name for name in recorded_samples() if typed and name.startswith(typed)]
-    return [CompletionItem(name) for name in names] or [CompletionItem(typed, type="file")]
+    return completions(typed, recorded_samples() if typed else ())
 
 
 @click.command("replay")

@@ -11,7 +11,7 @@ from tracker.errors import Misfit, Place, Refused
 from tracker.files.fields import Fields, shapes_of, within
 from tracker.files.schema import fit, key_of
 from tracker.formats.action_steps import Table, read_attribute, read_save
-from tracker.formats.actions import read_action, with_exact_uses, write_action
+from tracker.formats.actions import read_action, read_name, with_exact_uses, write_action
 from tracker.formats.builds import BUILD_ALIASES, BUILD_FIELDS, read_build, unbuilt, write_build
 from tracker.formats.elements import read_element, write_elements
 from tracker.formats.traits import read_trait, write_trait
@@ -175,8 +175,7 @@ def _base(rules: RuleSet, fields: Fields, library: Library) -> Creature:
     if "library" in fields:
         with fields.at("library"):
             return library.creature(rules, fit(fields.raw("library"), str))
-    if not (name := fields.text("name")):
-        raise Misfit('"name" is missing.')
+    name = read_name(fields)
     if "defence" in fields and ("hp" in fields or "max_hp" in fields or "class" in fields):
         return Creature(name, 0, 0)
     if "class" in fields:

@@ -1,11 +1,31 @@
-"""What a server's process needs, whichever it serves."""
+"""Starting a server's process, and what it needs, whichever it serves."""
 
 import asyncio
 import os
 import signal
+import subprocess
+import sys
 from contextlib import suppress
+from pathlib import Path
 from queue import Full, Queue
 from threading import Thread
+
+import tracker
+from tracker.errors import Refused
+
+
+def start_server(journal: Path | str, *options: str) -> subprocess.Popen[bytes]:
+    """`tracker serve` for the app, which talks to it through its pipes."""
+    try:
+        return subprocess.Popen(
+            [sys.executable, "-m", "tracker", "serve", "--for-app", *options, "--", str(journal)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            cwd=Path(tracker.__file__).parent.parent,
+        )
+    except OSError as error:
+        raise Refused(f"The server could not be started: {error.strerror}.") from error
 
 
 class Reports:

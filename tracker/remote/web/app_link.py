@@ -1,20 +1,17 @@
 """The app's end of the line to the server, which is a process of its own so that it never delays a key."""
 
 import asyncio
-import subprocess
-import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 
 import msgspec
 
-import tracker
 from tracker.config.folders import phones_door
 from tracker.errors import Refused
 from tracker.model.commands import NextTurn
 from tracker.model.requests import Request, Undo
+from tracker.remote.process import start_server
 from tracker.remote.web import control
 from tracker.remote.web.fight import real_path
 from tracker.session import Session
@@ -136,16 +133,7 @@ class AppLink:
 
     async def _run_server(self) -> str:
         """Until it ends. Returns its last words."""
-        try:
-            process = subprocess.Popen(
-                [sys.executable, "-m", "tracker", "serve", "--web", "--for-app", "--", self._journal],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                cwd=Path(tracker.__file__).parent.parent,
-            )
-        except OSError as error:
-            raise Refused(f"The server could not be started: {error.strerror}.") from error
+        process = start_server(self._journal, "--web")
         assert process.stdin and process.stdout
         with process.stdin:  # the server ends when this closes, which it does however the app ends
             said = await asyncio.to_thread(process.stdout.readline)

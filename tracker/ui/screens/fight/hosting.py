@@ -8,8 +8,6 @@ import asyncio
 import json
 import re
 import shlex
-import subprocess
-import sys
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -19,8 +17,8 @@ from weakref import WeakKeyDictionary
 import msgspec
 from textual.binding import Binding
 
-import tracker
 from tracker.errors import Refused
+from tracker.remote.process import start_server
 from tracker.ui.base_app import BaseApp
 from tracker.ui.dialogs.base import Hint
 from tracker.ui.dialogs.line import LineDialog
@@ -46,16 +44,7 @@ class Host:
     def __init__(self, app: BaseApp, journal: Path, options: list[str]) -> None:
         self.journal, self.status = journal, _Status()
         self._app, self._complaint = app, ""
-        try:
-            self.process = subprocess.Popen(
-                [sys.executable, "-m", "tracker", "serve", "--for-app", *options, "--", str(journal)],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                cwd=Path(tracker.__file__).parent.parent,
-            )
-        except OSError as error:
-            raise Refused(f"The server could not be started: {error.strerror}.") from error
+        self.process = start_server(journal, *options)
         Thread(target=self._listen, args=(asyncio.get_running_loop(),), daemon=True).start()
 
     def show(self, journal: Path) -> None:
