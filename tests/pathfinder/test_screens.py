@@ -6,9 +6,12 @@ import pytest
 
 from tests.remote.phones.room import Room
 from tests.ui.playing import Player, session_after
+from tests.wording.fights import Fight
 from tracker.commands import Scene
 from tracker.commands.completion import complete
 from tracker.ui.screens.fight.screen import FightScreen
+from tracker.wording.lines import plain
+from tracker.wording.turn import summary_lines
 
 FIFTH_EDITION = re.compile(
     r"(?i)legendary|\blair|concentrat|bonus action|advantage|\badv\b|death save|\bCR\b|hit dice|radiant"
@@ -54,3 +57,24 @@ def test_the_amend_menu_asks_how_much_is_resisted():
         assert session.state.creatures[1].hp == 43
     finally:
         player.close()
+
+
+def test_actions_are_counted_in_one_place():
+    player = Player(lambda: FightScreen(begun()), size=(120, 40))
+    try:
+        player.press(":attack ana<enter>:attack ana<enter>")
+        assert "◇◇◇" in player.text
+        assert not re.findall("Remaining actions|Spent: actions", player.text)
+    finally:
+        player.close()
+
+
+def test_a_critical_hit_says_once_that_it_is_doubled():
+    fight = Fight.sample("the-flooded-mill").play("start")
+    log = " ".join(fight.log("attack m1 with rapier by pell flanked rolled 20 3 5 2"))
+    assert "23 piercing (1d6 [3] +4, plus Sneak Attack 1d6 [2], total ×2, plus Deadly 1d8 [5])" in log
+
+
+def test_experience_is_not_shared_out():
+    fight = Fight.sample("the-flooded-mill").play("start", "p1 -99")
+    assert plain(summary_lines(fight.rules, fight.state)[-1]) == "XP: 30 (for each of the party)"

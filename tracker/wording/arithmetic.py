@@ -154,15 +154,25 @@ def dice_words(roll: Roll) -> str:
     return explain(roll) if "d" in roll.dice else ""
 
 
-def _part_words(rolled: DamageRolled, part: RolledDamage) -> str:
+def _parts_words(rolled: DamageRolled, kind: str) -> list[str]:
+    """Parts whose total is doubled come first, and only their last says so, lest it read as twice."""
+    parts = [part for part in rolled.parts if part.type == kind]
+    silent = 0
+    if rolled.critical == "total_times_two":
+        parts.sort(key=lambda part: part.amount == part.roll.total)
+        silent = sum(part.amount != part.roll.total for part in parts) - 1
+    return [_part_words(rolled, part, says_critical=at >= silent) for at, part in enumerate(parts)]
+
+
+def _part_words(rolled: DamageRolled, part: RolledDamage, *, says_critical: bool) -> str:
     words = "average " * rolled.averaged + explain(part.roll)
-    if part.amount != part.roll.total and rolled.critical in _CRITICALS:
+    if says_critical and part.amount != part.roll.total and rolled.critical in _CRITICALS:
         words += f", {_CRITICALS[rolled.critical]}"
     return f"{capital(part.source)} {words}".lstrip()
 
 
 def _harm_spans(harm: TypedDamage, rolled: DamageRolled | None) -> list[Span]:
-    parts = [_part_words(rolled, part) for part in rolled.parts if part.type == harm.type] if rolled else []
+    parts = _parts_words(rolled, harm.type) if rolled else []
     steps = ", plus ".join(parts)
     if steps == str(harm.rolled):
         steps = ""

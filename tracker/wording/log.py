@@ -54,7 +54,7 @@ class _Log(RollsLog):
         effect = event.effect
         ending = effect_ending(self.rules, self.state, effect, self.entry.round)
         remarks = [
-            f"from {event.cause}" * (event.cause not in ("", effect.name)),
+            f"from {event.cause}" * (event.cause not in ("", effect.name, effect.name.removeprefix("no "))),
             elements_words(self.rules, effect.elements, effect.level, inside=effect.inside),
             ending,
         ]

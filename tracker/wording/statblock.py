@@ -10,6 +10,7 @@ from tracker.model.creature import Build, Creature, Trait, classes_words, rating
 from tracker.model.element import Refresh, Resource
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import (
+    ACTIONS,
     LEGENDARY_ACTIONS,
     LEGENDARY_RESISTANCE,
     REACTION,
@@ -205,7 +206,7 @@ def _resources(rules: RuleSet, creature: Creature, spent: Mapping[str, int] | No
         if spent is None
         else f"{resource.most - spent.get(name, 0)}" + f"/{resource.most}" * (resource.limit is None)
         for name, resource in pools_of(rules, creature).items()
-        if name != REACTION or name in (spent or ())
+        if name != ACTIONS and (name != REACTION or name in (spent or ()))
     }
     in_lair = {LEGENDARY_ACTIONS: creature.lair_legendary, LEGENDARY_RESISTANCE: creature.lair_resistance}
     if spent is None:

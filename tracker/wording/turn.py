@@ -45,7 +45,8 @@ def reminder_lines(rules: RuleSet, state: State, *, brief: bool = False) -> list
         tags = dict.fromkeys(effect_tag(state, effect) for effect in who.effects)
         lines.append(line(label(who), ": ", (", ".join(tags), "effect")))
     known = pools_of(rules, who.creature)
-    if spent := [name for name, count in who.spent.items() if name in known and count >= known[name].most]:
+    used_up = (name for name, count in who.spent.items() if name in known and count >= known[name].most)
+    if spent := [name for name in used_up if name != ACTIONS]:  # those are counted where they are spent
         lines.append(line(("Spent: ", "dim"), ", ".join(spent)))
     lines += note_lines(who)
     # Its turn begins with a roll, so this is the last chance to say that it has moved.
@@ -127,8 +128,9 @@ def summary_lines(rules: RuleSet, state: State) -> list[Line]:
     lines += [line((f"{name}: ", "dim"), spans) for name, spans in groups.items() if spans]
     totals = running_xp(rules, state)
     if earned := experience(rules, state):
-        is_shared = len(totals) * rules.xp_shares > 1
-        share = f"{earned * rules.xp_shares // len(totals):,} each for {len(totals)}" if is_shared else ""
+        each = earned * rules.xp_shares // len(totals) if totals else earned
+        share = f"{each:,} each for {len(totals)}" * (each != earned)
+        share = share or "for each of the party" * (len(totals) > 1)
         lines.append(line(("XP: ", "dim"), (f"{earned:,}", "strong"), aside(share)))
     if any(state.creatures[who].earned_xp for who in totals):
         alike: dict[int, list[str]] = {}
