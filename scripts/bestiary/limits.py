@@ -14,9 +14,12 @@ from tracker.model.element import Area, Edge, Element, Trigger
 Steps = tuple[a.Step, ...]
 
 # The words that say who has to save, and the condition that keeps a creature out of those.
+_SEES = r"(?:that|and|target|creature|them) can see (?:the|it\b|each)"
+_HEARS = r"(?:that|and) (?:can|able to) hear"
 _SENSES = {
-    "blinded": pattern(r"(?:that|and|target|creature|them) can see (?:the|it\b|each)"),
-    "deafened": pattern(r"(?:that|and) (?:can|able to) hear"),
+    "blinded": pattern(_SEES),
+    "deafened": pattern(_HEARS),
+    "unconscious": pattern(f"{_SEES}|{_HEARS}|and aware of it"),
 }
 _ENEMIES = pattern(r"(?:each|any) enemy|creature hostile to")
 _ANOTHER = pattern(r"touches another creature")
@@ -35,7 +38,10 @@ def with_limits(creature: Creature, name: str, source: str) -> Creature:
         for action in creature.actions
     )
     senses = [f"not {condition}" for condition, words in _SENSES.items() if words.search(text)]
-    traits = (with_aura_only_if(trait, senses) if trait.name == name else trait for trait in creature.traits)
+    traits = (
+        _at_close_hand(with_aura_only_if(trait, senses)) if trait.name == name else trait
+        for trait in creature.traits
+    )
     return replace(creature, actions=tuple(actions), traits=tuple(traits))
 
 
@@ -129,6 +135,17 @@ def with_aura_only_if(trait: Trait, clauses: list[str]) -> Trait:
         return element
 
     return replace(trait, elements=tuple(map(limited, trait.elements)))
+
+
+def _at_close_hand(trait: Trait) -> Trait:
+    """The caster of a Spiritual Weapon is not beside what that hits."""
+    elements = (
+        replace(each, when=(*each.when, "not tag remote"))
+        if isinstance(each, Trigger) and "not far" in each.when
+        else each
+        for each in trait.elements
+    )
+    return replace(trait, elements=tuple(elements))
 
 
 def _spared_first(steps: Steps) -> Steps:

@@ -162,7 +162,9 @@ def _obscuring(creature: Creature, action: a.Action, cloud: Cloud) -> a.Action:
     hiding = tuple(inner for area in areas for inner in area.inside if not isinstance(inner, Trigger))
     duration = a.Duration(rounds=cloud.rounds)
     area = Area(hiding + _elements(cloud.inside))
-    steps: tuple[a.Step, ...] = (replace(effect, name=action.name, duration=duration, elements=(area,)),)
+    steps: tuple[a.Step, ...] = (
+        replace(effect, name=action.name, duration=duration, elements=(area,), tags=()),
+    )
     steps += (a.Enter(to="self"),) * cloud.around_it + (enter,) * (action.kind != "reaction")
     return replace(action, steps=steps, area=True)
 

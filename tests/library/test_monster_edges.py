@@ -190,3 +190,21 @@ def test_each_takes_its_better_save_against_a_leap():
 def test_a_stat_block_says_which_components_are_spared():
     assert "only the words" in monster("srd-5.1", "spirit naga").traits[-1].text
     assert "no materials" in monster("srd-5.2", "lamia").actions_by_name["Spellcasting"].text
+
+
+def test_an_animated_thing_saves_against_the_dc_that_was_typed():
+    assert old("flying sword", "cast dispel magic on f1 by ana dc 15").test.target == 15
+
+
+def test_detect_rolls_perception():
+    assert old("aboleth", "use detect rolled 5").test.total == 15
+
+
+def test_the_blind_are_offered_no_parry():
+    for state, offered in (("prone", True), ("blinded", False)):
+        table = old("knight", f"cond k1 {state}", "hit k1 19 5 near by ana")
+        assert any("Parry" in offer.label for offer in table.offers) is offered
+
+
+def test_a_far_off_weapon_does_not_burn_its_caster():
+    assert old("azer", "cast spiritual weapon on a1 by ana dc 13 success")["ana"].hp == 200

@@ -114,7 +114,7 @@ def test_a_higher_slot_adds_darts_targets_and_later_damage():
     bless = spell_for("bless", MAGE, NEW, slot=3)
     assert (bless.level, bless.targets) == (3, 5)
     arrow = first("acid arrow", slot=4)
-    assert (arrow.damage[0].dice, arrow.hit[0].level) == ("6d4", "4")
+    assert (arrow.damage[0].dice, arrow.hit[0].level) == ("6d4", 4)
 
 
 def test_d20_takes_the_newer_spell_and_falls_back_on_the_older():

@@ -122,12 +122,20 @@ def bound(spell: Spell, casting: Casting, caster_level: int = 1, slot: int | Non
     if action.level and slot and slot > action.level:
         above = f"{{upcast+{slot - action.level}"
         later = with_figures(action.upcast, a.Upcast | None, re.compile(r"\{upcast"), lambda _: above)
-        action = replace(upcast(action, slot), level=slot, own_level=action.level, upcast=later)
+        raised = with_steps_changed(upcast(action, slot), _with_plain_level)
+        action = replace(raised, level=slot, own_level=action.level, upcast=later)
     elif action.level == 0 and (gain := action.upcast):  # a cantrip grows with its caster instead
         action = at_upcast(
             replace(action, steps=gain.steps, alternatives=gain.alternatives, upcast=None), growth
         )
     return with_steps_changed(action, partial(_grown, spell.grows, 1 + growth)) if spell.grows else action
+
+
+def _with_plain_level(step: a.Step) -> a.Step:
+    """A level that has been worked out is a number, as it is when it is read back from a file."""
+    if isinstance(step, a.AddEffect) and str(step.level).isdecimal():
+        return replace(step, level=int(step.level))
+    return step
 
 
 def _filled(casting: Casting, step: a.Step) -> a.Step:
@@ -139,7 +147,7 @@ def _filled(casting: Casting, step: a.Step) -> a.Step:
     match step:
         case a.Attack():
             return replace(step, bonus=casting.attack) if step.bonus is None and not step.attribute else step
-        case a.Save() | a.Check():
+        case a.Save() | a.Check() | a.Dispel():
             return replace(step, dc=step.dc or casting.dc)
         case a.Heal() | a.TempHp():
             return replace(step, dice=dice(step.dice))

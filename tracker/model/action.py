@@ -240,7 +240,7 @@ class Check(_Step, tag="check"):
     """Each target makes a check with the best of these skills or attributes. Nothing changes a "flat" one."""
 
     skills: tuple[str, ...]
-    dc: int | str
+    dc: int | str  # with 0 there is none, and the total is all
     failure: "tuple[Step, ...]" = ()
     success: "tuple[Step, ...]" = ()
     to: Recipient = "target"
@@ -279,6 +279,7 @@ class Dispel(_Step, tag="dispel"):
     """
 
     areas: bool = False  # the lasting areas that the target is in, instead of the spells on it
+    dc: int = 0  # its caster's, for a target that must save against being dispelled
 
 
 class Budget(_Step, tag="budget"):

@@ -158,7 +158,8 @@ class StepWords:
                 skills = listed((term_name(self.rules, name) for name in step.skills), "or")
                 dc = amount_words(self.rules, step.dc)
                 versus = dc.strip("()").removeprefix("the other's ")
-                check = f"{skills} vs {versus}" if step.by == "self" else f"{skills} check DC {dc}"
+                against = f" DC {dc}" if step.dc else ""
+                check = f"{skills} vs {versus}" if step.by == "self" else f"{skills} check{against}"
                 return _phrases(
                     check,
                     self._branch("failure", step.failure, step.by != "self"),

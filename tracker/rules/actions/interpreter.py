@@ -254,7 +254,7 @@ def _check(run: ActionRun, path: str, step: a.Check) -> None:
             run.fight,
             run.actor if by_user else who,
             step.skills,
-            dc,
+            dc if step.dc else None,
             f"{path}.{who}" if by_user else path,
             cause=run.action.name,
             action=run.action if by_user else None,

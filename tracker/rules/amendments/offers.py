@@ -29,8 +29,9 @@ from tracker.rules.actions.resources import costs_of, trait_costs, why_short, wh
 from tracker.rules.amendments.reactions import guard_of
 from tracker.rules.amendments.retargeting import aimed_at
 from tracker.rules.elements.pools import remaining
+from tracker.rules.elements.predicate import holds
 from tracker.rules.elements.queries import why_helpless
-from tracker.rules.elements.situation import Board
+from tracker.rules.elements.situation import Board, Situation
 
 
 class Offer(Struct, frozen=True):
@@ -173,7 +174,12 @@ def _can_react(rules: RuleSet, before: State, after: State, who: int) -> bool:
 def _guards(rules: RuleSet, who: Combatant, *, shot: bool = False) -> Iterator[tuple[str, int, bool]]:
     for action in who.creature.actions:
         guard = guard_of(action)
-        if guard and not (shot and guard.melee) and not why_short(rules, who, costs_of(who, action)):
+        if (
+            guard
+            and not (shot and guard.melee)
+            and not why_short(rules, who, costs_of(who, action))
+            and holds(action.needs, Situation(Board(rules), who))
+        ):
             yield action.name, guard.defence, guard.halve
 
 

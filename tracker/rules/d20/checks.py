@@ -60,7 +60,7 @@ def make_check(
     fight: Context,
     who: int,
     names: Sequence[str],
-    dc: int,
+    dc: int | None,
     path: str,
     *,
     cause: str,

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from tracker.dice import parse
 from tracker.errors import Refused
+from tracker.model.action import Dispel
 from tracker.model.base import MAX_STAT
 from tracker.model.state import Combatant
 from tracker.rules.d20 import stat_bonuses
@@ -88,6 +89,13 @@ def _spell_level(situation: Situation) -> int:
 def _slot(situation: Situation) -> int:
     own = situation.occasion.slot or _own_level(situation)
     return own or (situation.effect.slot if situation.effect else None) or 0
+
+
+def _spell_dc(situation: Situation, who: Combatant, _: str) -> int:
+    """The other's dispelling may have been cast with a DC that the command gave."""
+    action = situation.occasion.action if who is situation.other else None
+    given = next((step.dc for step in action.steps if type(step) is Dispel), 0) if action else 0
+    return given or stat_bonuses.casting_of(situation.board.rules, who.creature).dc
 
 
 def _holding(situation: Situation, who: Combatant, name: str) -> int:
@@ -180,9 +188,7 @@ FIGURES: dict[str, Figure] = {
         "casting modifier",
         lambda s, who, _: stat_bonuses.casting_of(s.board.rules, who.creature).modifier,
     ),
-    "spell_dc": Figure(
-        "creature", "spell DC", lambda s, who, _: stat_bonuses.casting_of(s.board.rules, who.creature).dc
-    ),
+    "spell_dc": Figure("creature", "spell DC", _spell_dc),
     "count": Figure("creature", "{name}", _remaining, "resource"),
     "value": Figure("creature", "level of {name}", _value, "effect"),
     "score": Figure(
