@@ -16,6 +16,7 @@ from tracker.wording.turn import summary_lines
 FIFTH_EDITION = re.compile(
     r"(?i)legendary|\blair|concentrat|bonus action|advantage|\badv\b|death save|\bCR\b|hit dice|radiant"
     r"|poisoned|\bdex \d|save (con|str)|D&D|passive|upcast|surprise|(short|long) rest|multiattack|half prof"
+    r"|from level 1"
 )
 
 
@@ -24,7 +25,7 @@ def begun():
     return session_after(cast, "start", "attack ana", rules="pf2e")
 
 
-@pytest.mark.parametrize("keys", ["?", "p", "s", "e", "Y", "F", "x", "v", "V"])
+@pytest.mark.parametrize("keys", ["?", "p", "s", "e", "Y", "F", "x", "v", "V", "e<down><down><down><enter>"])
 def test_nothing_speaks_of_fifth_edition(keys):
     player = Player(lambda: FightScreen(begun()), size=(120, 200 if keys in "?p" else 40))
     try:

@@ -82,7 +82,7 @@ def pages(rules: RuleSet) -> dict[str, list[Slot]]:
             Slot("casting", "Casts with", "an attribute", list(rules.attributes)),
             Slot("spell_dc", "Spell DC", "from the attribute"),
             Slot("spell_attack", "Spell attack", "from the attribute"),
-            Slot("slots", "Slots from level 1", "e.g. 4, 3, 2", shape="list"),
+            Slot("slots", f"Slots from {rules.spell_level} 1", "e.g. 4, 3, 2", shape="list"),
             Slot("legendary_actions", "Legendary actions", "0"),
             Slot("legendary_resistance", "Legendary resistance", "0"),
         ],
