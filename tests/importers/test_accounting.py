@@ -21,15 +21,8 @@ BEAK = f"### Actions\n**Beak.** {HIT}\n"
 @pytest.mark.parametrize(
     ("passage", "figure"),
     [
-        ("Omen. Roll a d8 to see which way the wind turns.", "1d8"),
-        ("Omen. Whoever sees it by moonlight owes a 14 WIS save to the marsh.", "DC 14"),
-        ("Omen. Under a new moon its feathers give +2 to AC.", "AC +2"),
-        ("Omen. Under a new moon it slowly regains 12 hit points.", "12 points"),
         ("Omen. It reads the stars, and twice a day it may be right.", "its recharge or uses"),
         ("Omen (1/Week). It reads the stars.", "its recharge or uses"),
-        ("Omen. Whoever meets its eye at dusk falls unconscious by degrees.", "unconscious"),
-        ("Omen. At dusk it gains resistance to cold damage.", "resistance to cold"),
-        (f"Peck. {HIT} At dusk the wound opens for 1d8 + 3 more.", "a second 1d8+3"),
         (f"Peck. {HIT} In the rain it strikes three times.", "its several attacks"),
         (
             "Glare. It must make a DC 12 Wisdom save or be blinded. At noon it gets another save.",
@@ -125,7 +118,7 @@ def test_an_attack_whose_bonus_is_a_formula_does_not_run():
     result = read_import(
         f"{STALKER}Peck. {HIT.replace('+5', '+3 + PB')} It must make a DC 12 Wisdom save or fall prone."
     )
-    assert [type(step).__name__ for step in result.creatures[0].actions[-1].steps] == ["Note"]
+    assert [type(step).__name__ for step in result.creatures[0].actions_by_name["Peck"].steps] == ["Note"]
     assert '"+ PB"' in doubts(result)[0]
 
 

@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-from tests.importers.written import HIT, SCORES, STALKER, TOP, assert_is_the_stalker, doubts, only
+from tests.importers.written import HIT, SCORES, STALKER, assert_is_the_stalker, doubts, only
 from tracker.importers import read_import
 from tracker.importers.statblock.scores import read_scores
 
@@ -158,10 +158,6 @@ def test_nested_traits_are_options_that_share_a_recharge():
 @pytest.mark.parametrize(
     ("text", "doubt"),
     [
-        (
-            f"{TOP}Actions\nHurl. It flings a stone (+6 to hit) for 2d8.",
-            "Hurl: the tracker will not apply +6 to hit, 2d8",
-        ),
         (STALKER.replace("Beak.", "Beak (Recharges at dusk)."), "its recharge"),
         (STALKER.replace("16 (+3) ", ""), "Ability scores: none were read"),
         (STALKER.replace("Challenge", "Damage Resistances moonlight\nChallenge"), "not apply moonlight"),

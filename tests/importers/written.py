@@ -29,6 +29,10 @@ def doubts(result):
     return [note.text for note in result.notes if note.urgent]
 
 
+def provisos(result):
+    return [note.text for note in result.notes if note.partly]
+
+
 def assert_is_the_stalker(creature):
     assert (creature.name, creature.defence, creature.hp) == ("Reed Stalker", 13, 30)
     assert creature.attributes == SCORES

@@ -171,6 +171,7 @@ class Converter:
                 Left(creature.name, f"Yours: it differs from the bundled one{how}, and comes first")
             )
         self._slight += [Left(creature.name, text, urgent=True) for text in reading.trait_doubts]
+        self.haul.notes += [Left(creature.name, text, partly=True) for text in reading.provisos]
         self.haul.notes += [Left(creature.name, text) for text in reading.left]
         return creature
 

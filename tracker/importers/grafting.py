@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from tracker.errors import Refused
 from tracker.importers.bundled import Likeness, passage_key
 from tracker.importers.statblock import Reading
+from tracker.importers.statblock.ledger import is_follow_up
 from tracker.model.action import Action
 from tracker.model.creature import Trait
 from tracker.model.ruleset import RuleSet
@@ -49,7 +50,10 @@ def with_our_workings(reading: Reading, like: Likeness, rules: RuleSet) -> Readi
         ]
         return (*parts, *helpers)
 
-    traits, actions = grafted(own.traits, ours.traits), grafted(own.actions, ours.actions)
+    needed = tuple(
+        action for action in own.actions if action.name in taken or not is_follow_up(action, taken)
+    )
+    traits, actions = grafted(own.traits, ours.traits), grafted(needed, ours.actions)
     mentions = msgspec.json.encode((traits, actions)).decode().lower()
     forms = {form.name: form for form in own.forms}
     forms |= {
@@ -66,4 +70,5 @@ def with_our_workings(reading: Reading, like: Likeness, rules: RuleSet) -> Readi
     def of_the_rest(lines: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(line for line in lines if line.partition(":")[0] not in taken)
 
-    return Reading(creature, *map(of_the_rest, (reading.left, reading.doubts, reading.trait_doubts)))
+    lines = (reading.left, reading.doubts, reading.trait_doubts, reading.provisos)
+    return Reading(creature, *map(of_the_rest, lines))

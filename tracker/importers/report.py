@@ -12,6 +12,7 @@ _MOST_NAMES = 12
 _MOST_DOUBTS = 40
 _MOST_NOTES = 10
 _NOTE_WIDTH = 100
+_PROVISO_WIDTH = 300
 
 
 def summary(haul: ImportResult, stored: Stored, *, in_full: bool = False) -> list[str]:
@@ -45,10 +46,16 @@ def summary(haul: ImportResult, stored: Stored, *, in_full: bool = False) -> lis
             figures = check_line(rules, ImportedCharacter(creature, creature.type.title(), None, [], []))
             lines.append(f"Check against the sheet: {figures}")
     notes = [note for note in haul.notes if note.owner not in kept]
-    doubts, others = [note for note in notes if note.urgent], [note for note in notes if not note.urgent]
+    doubts, partly = [note for note in notes if note.urgent], [note for note in notes if note.partly]
+    others = [note for note in notes if not (note.urgent or note.partly)]
     if doubts:
         lines.append(f"Check {'this' if len(doubts) == 1 else f'these ({len(doubts):,})'}:")
         lines += _listed(doubts, None if in_full else _MOST_DOUBTS, None)
+    if partly:
+        lines.append(
+            f"Check what is left to you in these, which run{f' ({len(partly):,})' * (len(partly) > 1)}:"
+        )
+        lines += _listed(partly, *((None, None) if in_full else (_MOST_DOUBTS, _PROVISO_WIDTH)))
     if others:
         lines.append(f"Left as {'a note' if len(others) == 1 else f'notes ({len(others):,})'}:")
         lines += _listed(others, *((None, None) if in_full else (_MOST_NOTES, _NOTE_WIDTH)))

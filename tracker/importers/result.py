@@ -24,6 +24,7 @@ class Left(NamedTuple):
     owner: str  # the creature's name or the encounter's title
     text: str
     urgent: bool = False  # a figure is missing from the creature, or may be wrong
+    partly: bool = False  # it runs, and these of its words are the GM's to judge
 
 
 @dataclass

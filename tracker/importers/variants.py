@@ -81,7 +81,7 @@ def read_variant(variant: Variant, bases: list[Creature]) -> Reading:
         **changes,
     )
     doubts = (*(f"{name}: it uses an action that was replaced" for name in broken), *reading.doubts)
-    return Reading(creature, reading.left, doubts, reading.trait_doubts)
+    return replace(reading, creature=creature, doubts=doubts)
 
 
 def _uses_others(action: Action, names: set[str]) -> bool:

@@ -22,6 +22,12 @@ def on_hit(text):
     return attack.hit
 
 
+def assert_is_only_told(words):
+    [note], [proviso] = on_hit(f". {words}"), reading(f"{HIT}. {words}").provisos
+    assert note.text.startswith(words)
+    assert proviso.endswith(words)
+
+
 def test_every_part_of_a_hit_is_the_attacks_own_damage():
     found = reading(f"{HIT} plus 3 (1d6) fire damage and 2 cold damage.")
     parts = (BITE, DamagePart("1d6", "fire"), DamagePart("2", "cold"))
@@ -107,8 +113,7 @@ def test_a_drain_that_feeds():
     ],
 )
 def test_it_never_guesses(words):
-    assert on_hit(f". {words}") == (Note(words),)
-    assert reading(f"{HIT}. {words}").left == (f"Bite: {words}",)
+    assert_is_only_told(words)
 
 
 def test_a_later_failure_is_not_the_first():
@@ -121,7 +126,7 @@ def test_a_later_failure_is_not_the_first():
 
 def test_damage_near_a_save_that_is_not_understood_is_not_automatic():
     text = "Each creature nearby takes 7 (2d6) fire damage. Those who dive and save against DC 12 are spared."
-    assert action(text).steps == (Note(text),)
+    assert [type(step) for step in action(text).steps] == [Note]
 
 
 def test_a_versatile_weapon_that_can_be_thrown():
@@ -267,13 +272,12 @@ def test_damage_without_a_type():
 
 
 def test_a_hit_in_unknown_words_is_reported():
-    assert reading("Melee Weapon Attack: +3 to hit, reach 5 ft., and it steals a hat.").left
+    assert reading("Melee Weapon Attack: +3 to hit, reach 5 ft., and it steals a hat.").provisos
 
 
 def test_an_attack_that_runs_into_another_does_not_take_its_damage():
     other = "Or whip +6 to hit, reach 10 ft, 1d4+4 slashing."
-    assert on_hit(f". {other}") == (Note(other),)
-    assert reading(f"{HIT}. {other}").left == (f"Bite: {other}",)
+    assert_is_only_told(other)
 
 
 def test_saves_as_they_are_jotted_down():

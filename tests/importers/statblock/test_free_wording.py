@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.importers.written import HIT, STALKER, TOP, doubts, only
+from tests.importers.written import HIT, STALKER, TOP, only, provisos
 from tracker.importers import read_import
 from tracker.model import action as a
 
@@ -54,7 +54,7 @@ def test_a_save_for_half_in_shorthand(text):
 def test_what_hangs_on_a_save_that_is_not_understood_does_not_run(save):
     text = f"{HIT} {save} The target takes 16 (3d10) acid damage at the start of each of its turns."
     assert all(isinstance(step, a.Note) for step in steps(text)[0].hit)
-    assert "DC 15, 3d10" in doubts(read_import(f"{TOP}Actions\nTrick. {text}"))[0]
+    assert save in provisos(read_import(f"{TOP}Actions\nTrick. {text}"))[0]
 
 
 def test_a_stun_that_lasts_for_a_grapple_comes_with_the_grapple():

@@ -57,7 +57,10 @@ def test_an_optional_extra_is_never_in_the_usual_steps():
 
 def test_a_rider_with_a_save_is_a_note_on_the_attacks():
     rider = "If both hit, the target must succeed on a DC 12 Strength saving throw or be knocked prone."
-    assert multiattack(f"The beast makes two claw attacks. {rider}").steps == (Use("Claw", 2), Note(rider))
+    assert multiattack(f"The beast makes two claw attacks. {rider}").steps == (
+        Use("Claw", 2),
+        Note(f"{rider} [use after multiattack]"),
+    )
 
 
 @pytest.mark.parametrize(
@@ -70,7 +73,8 @@ def test_a_rider_with_a_save_is_a_note_on_the_attacks():
     ],
 )
 def test_what_does_not_add_up_stays_a_note(text):
-    assert multiattack(text).steps == (Note(text),)
+    [note] = multiattack(text).steps
+    assert note.text.startswith(text)
 
 
 def test_a_legendary_action_uses_an_action_and_takes_another_name():

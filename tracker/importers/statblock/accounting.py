@@ -6,12 +6,21 @@ These patterns are simple on purpose, and share nothing with the parts of the re
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from textwrap import shorten
 
 import msgspec
 
 from tracker.importers.statblock.block import StatBlock
-from tracker.importers.statblock.prose import CONDITION, COUNT, DAMAGE_TYPE, NUMBERS, one_line, pattern
+from tracker.importers.statblock.prose import (
+    CONDITION,
+    COUNT,
+    DAMAGE_TYPE,
+    NUMBERS,
+    one_line,
+    pattern,
+    sentences,
+)
 from tracker.library.conversion import ABILITIES, fifth_edition
 from tracker.model.action import Action, Use
 from tracker.model.creature import Creature
@@ -25,7 +34,9 @@ _DC = pattern(r"(?:\b|(?<=save))dc[ :=]{0,3}\+?(\d{1,2})\b")
 _DICE = pattern(r"\b(\d{1,3}) ?d ?(\d{1,3})\b(?: ?([+-]) ?(\d{1,4})\b(?! ?d ?\d))?")
 # The creature holds only what these dice add to the usual ones.
 _WITH_ADVANTAGE = pattern(r"or \d{1,3} \([\dd +]{3,12}\)(?= \w+ damage if the [\w ]{1,30} had advantage)")
-_INCLUDED = pattern(r"(?:^|(?<=\. ))[^.]{0,300}\((?:already )?included (?:in|below)[^()]{0,40}\)")
+INCLUDED = pattern(
+    r"\((?:already )?included (?:in|below|above)|\b(?:is|are) (?:already )?(?:included|factored) in"
+)
 _ONE_DIE = pattern(r"(?<![\w\d])(?<!\d )d(4|6|8|10|12|100)\b")
 _FOREIGN_DICE = pattern(r"\(\d{1,2}[wkкt]\d{1,3}\b")
 _DC_BY_DAMAGE = pattern(r"\bdc of \d{1,2} ?(?:\+|plus) ?(?:the )?damage")
@@ -40,7 +51,7 @@ _ARMOUR = pattern(
 )
 _POINTS = pattern(
     rf"(?:(?:\bhit:|takes?|taking|deals?|dealing|suffers?|plus)(?: an)?(?: extra| additional)?"
-    rf"(?= \d+ (?:{DAMAGE_TYPE}\b|damage(?! or (?:more|less))))"
+    rf"(?= \d+ (?:{DAMAGE_TYPE}\b|damage))(?! \d+(?: \w+)? damage or (?:more|less))"
     r"|(?:regains?|heals?|gains?|restores?)(?= \d+ (?:temp\w* )?(?:hit points|hp))) (\d{1,4})"
 )
 _TYPED = pattern(rf"\d\)? ({DAMAGE_TYPE})\b")
@@ -48,10 +59,12 @@ _INFLICTED = pattern(
     rf"(?<!a )(?<!an )(?<!creature )(?<!target )\b({CONDITION}|(?<=of )exhaustion)\b(?! "
     r"(?:target|creature|enem|all|in this|this way|condition ends))"
 )
+_HIT = re.compile(r"Hit:|(?<=\. )\d+ \(\d+d")
 _UNLESS = pattern(
     r"\b(?:if|while|that|unless|can't|cannot|isn't|not|until|avoid|when|who|no"
     r" longer|ends?|cures?|doesn't|aren't)\b"
-    r"(?:(?! or be| it's| must )[^,.])*$|\b(?:against|immune to|immunity to)\b[^.]*$"
+    r"(?:(?! or be| it's| must )[^,.])*$|\w (?:until|unless) (?:(?!, and )[^.])*$|\b(?:instead of \w+"
+    r"|from the) \w+$|\b(?:against|immune to|immunity to)\b[^.]*$"
 )
 _HALF = pattern(
     rf"\bhalf(?: as much| the| that)? (?:damage|{DAMAGE_TYPE})\b|\bhalf (?:on|with) |\bfor half\b|\bhalves\b"
@@ -96,6 +109,8 @@ _DEFENCE = pattern(
     rf"(?:all |non-?magical )?({DAMAGE_TYPE}|damage|(?<=to ){CONDITION})\b"
     rf"|\b({DAMAGE_TYPE}) (?:resistance|immunity|vulnerability)"
 )
+_NAMES_A_DEFENCE = re.compile("esistan|mmun|ulnerab")
+OF_AN_OBJECT = pattern(r"\b(?:ac|armor class)(?: of)? \d\d?\b.{0,40}\b(?:hp|hit points?)\b")  # such as a web
 # Fields that are shown and not run, or that only ask about a condition.
 _WORDS = ("text", "note", "range", "says", "during", "when", "needs")
 _LIMITS = {"recharge", "uses", "legendary_resistance"}
@@ -127,9 +142,12 @@ def _marks(fields: dict[str, object]) -> Iterator[tuple[str, object]]:
         amount = str(fields.get("defence") or fields.get("amount"))
         yield "armour", f"AC {amount if amount[0] in '+-' else '+' + amount}"
     staged = fields.get("element") == "trigger"
-    yield "repeats", staged or ("save" in fields and "step" not in fields and bool(fields["save"]))
-    yield "ends", staged or any(fields.get(key) for key in ("rounds", "until", "lasts"))
-    yield "times", fields.get("times", 1) != 1
+    if staged or (fields.get("save") and "step" not in fields):
+        yield "repeats", True
+    if staged or fields.get("rounds") or fields.get("until") or fields.get("lasts"):
+        yield "ends", True
+    if fields.get("times", 1) != 1:
+        yield "times", True
 
 
 def _as_tuple(value: object) -> tuple[object, ...]:
@@ -169,14 +187,21 @@ def held_figures(parts: object) -> set[str]:
         elif key == "armour":
             held.add(str(value))
         elif key not in _WORDS:
-            rolls.update(every_figure(str(value)))
-            held |= {str(value).lower()} | ({f"{value} points"} if str(value).isdigit() else set())
+            figures, words = _in_a_value(str(value))
+            held.update(words)
+            if figures:
+                rolls.update(figures)
     return held | set(rolls) | {f"a second {dice}" for dice, count in rolls.items() if count > 1}
+
+
+@lru_cache(maxsize=4096)
+def _in_a_value(value: str) -> tuple[list[str], tuple[str, ...]]:
+    return every_figure(value), (value.lower(), f"{value} points") if value.isdigit() else (value.lower(),)
 
 
 def unaccounted(name: str, text: str, held: set[str], *, acts: bool) -> list[str]:
     """What a passage prints and is not among the figures `held`. `acts`: it is an action."""
-    text = _INCLUDED.sub("", one_line(text))
+    text = " ".join(own for own in sentences(one_line(text)) if not INCLUDED.search(own))
     printed = printed_figures(f"{name} {text}")
     printed += [f"1d{sides}" for sides in _ONE_DIE.findall(text)]
     printed += (
@@ -188,7 +213,7 @@ def unaccounted(name: str, text: str, held: set[str], *, acts: bool) -> list[str
     printed += [f"{figure} points" for figure in _POINTS.findall(text)]
     lists_spells = bool(_SPELL_LIST.search(f"{name} {text}"))
     if acts or (_ROLLS.search(text) and not lists_spells):
-        printed += _conditions(text)
+        printed += [found[1].lower() for found in conditions_given(text)]
     if not lists_spells and (acts or not _OWN_SAVE.search(text)):
         unrolled = _SAVE.search(text) and not _DC.search(text) and "save" not in held
         printed += ["a save without a DC"] if unrolled else []
@@ -229,11 +254,12 @@ def too_many_attacks(text: str, routine: Action) -> bool:
     return 0 < most < sum(step.times for step in routine.steps if isinstance(step, Use))
 
 
-def _conditions(text: str) -> list[str]:
+def conditions_given(text: str) -> list[re.Match[str]]:
     """The conditions that the text gives, and not those that it asks about."""
+    hit = _HIT.search(text)
     return [
-        found[1].lower()
-        for found in _INFLICTED.finditer(text, max(text.find("Hit:"), 0))
+        found
+        for found in _INFLICTED.finditer(text, hit.start() if hit else 0)
         if not _UNLESS.search(text[max(found.start() - 60, 0) : found.start() + 3])
     ]
 
@@ -244,11 +270,13 @@ def _spelt(figure: str) -> str:
     return f"{figure} damage" if re.fullmatch(rf"half|{DAMAGE_TYPE}", figure) else figure
 
 
-def defences_in(text: str, creature: Creature) -> list[str]:
-    """The defences that some words give, and that the creature lacks."""
-    if not (found := list(_DEFENCE.finditer(one_line(text)))):
+def defences_in(text: str, creature: Creature, parts: object = ()) -> list[str]:
+    """The defences that some words give, and that the creature and these parts of it lack."""
+    if not _NAMES_A_DEFENCE.search(text):
         return []
-    held = held_figures((creature.resist, creature.immune, creature.vulnerable, creature.elements))
+    own = (sentence for sentence in sentences(one_line(text)) if not OF_AN_OBJECT.search(sentence))
+    found = _DEFENCE.finditer(" ".join(own))
+    held = held_figures((creature.resist, creature.immune, creature.vulnerable, creature.elements, parts))
     return [defence[0].lower() for defence in found if (defence[1] or defence[2]).lower() not in held]
 
 
@@ -273,7 +301,7 @@ def header_doubts(block: StatBlock, creature: Creature, *, inherits: bool) -> li
     named = {skill.lower() for skill in _SKILL.findall(block.unread)} & fifth_edition().skills.keys()
     if skills := sorted(named - creature.skills.keys()):
         doubts.append(f"Skills: the tracker will not apply {', '.join(skills)}")
-    held = held_figures(creature)
+    held = held_figures(creature) if printed_figures(block.unread) else set()
     strays = []
     for line in one_line(block.unread.replace("\n", " ¶ ")).split("¶"):
         # What reads like an action is lost even if another has the same figures.

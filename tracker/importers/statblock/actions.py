@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from tracker.importers.statblock.leftovers import Tally
 from tracker.importers.statblock.openings import ANY_SAVE, ATTACK
 from tracker.importers.statblock.outcome import Ways, only_if
 from tracker.importers.statblock.phrases import OTHER
@@ -25,6 +26,7 @@ _ONCE_A_ROUND = pattern(
     r" next turn\.?"
 )
 _MAGICAL = pattern(r"\bmagical(?:ly)?\b(?! healing| means)|\bthis magic\b")
+_DOES = pattern(r" (?:takes|(?:re)?gains|turns?|becomes?|ha(?:s|ve) the|swallows|engulfs) ")
 _OUTCOME = pattern(r"\b(?:failure|success):")
 _WITH_SPELL = pattern(r"([+-]\d{1,2}) to hit with (shillelagh)")
 _PARRY = pattern(
@@ -34,6 +36,11 @@ _PARRY = pattern(
 )
 _HALVES = pattern(
     r"halves the (?:attack's )?damage (?:that )?(?:it|he|she) takes from (?:an|the|that) attack"
+)
+_USUAL_GUARD = pattern(
+    r"that would (?:otherwise )?hit|to do so|attacker|(?:wielding|holding) a (?:melee )?weapon|response"
+    r"|trigger: [\w -]{1,40} is hit by an? (?:melee )?attack roll(?: while)?|possibly causing it to miss"
+    r"|when [\w -]{1,40} (?:is hit by|hits \w+ with) an? (?:melee )?attack|\(round down\)|able"
 )
 _MORE_THAN_A_GUARD = pattern(r"\b(?:on a miss|if the attack misses|teleports?|makes (?:one|an?) )")
 _FOLLOWS_UP = pattern(
@@ -77,6 +84,7 @@ _OF_THE_TARGET = {
 class Read(NamedTuple):
     action: a.Action
     left: list[str]
+    unread: tuple[str, ...] = ()  # sentences that run, though they have a word to spare
 
 
 def once_a_round(action: a.Action, text: str) -> tuple[a.Action, str]:
@@ -99,7 +107,10 @@ def read_action(
         armed = ", weapon in hand" * ("holding a weapon" in text or "wielding" in text)
         seen = ", from one that it sees" * ("must see" in text)
         melee = (a.Note(f"Against a melee attack only{seen}{armed}"),) if "melee" in text and not left else ()
-        return Read(replace(action, steps=(guard, *melee, *notes(word, left))), left)
+        tally = Tally(text)
+        for words in (_PARRY, _HALVES, _USUAL_GUARD):
+            tally.find_all(words)
+        return Read(replace(action, steps=(guard, *melee, *notes(word, left))), left, tuple(tally.left()))
     head = ATTACK.search(text)
     save = ANY_SAVE.search(text)
     if head and save and save.start() < head.start():
@@ -157,7 +168,8 @@ def read_action(
         targets=reach.targets,
         range=", ".join(filter(None, (reach.range, run_up and f"charge after {run_up[1]} ft."))),
     )
-    return Read(action, left)
+    unread = reach.unread if attack or save else read_aim(_DOES.split(aim)[0] * modelled).unread
+    return Read(action, left, tuple(unread))
 
 
 def _advantage(aside: str) -> tuple[str, str] | None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tracker.importers.statblock.actions import read_action
+from tracker.importers.statblock.leftovers import passes_over
 from tracker.importers.statblock.openings import ANY_SAVE
 from tracker.importers.statblock.outcome import Outcome, Ways
 from tracker.importers.statblock.phrases import OTHER
@@ -21,6 +22,7 @@ from tracker.importers.statblock.prose import (
     sentences,
 )
 from tracker.importers.statblock.step_builder import Steps
+from tracker.importers.statblock.targeting import read_aim
 from tracker.library.conversion import fifth_edition
 from tracker.model import action as a
 from tracker.model.element import Area, DamageRule, Edge, Element, Moment, Resource, Trigger
@@ -35,10 +37,14 @@ _WHILE_ABLE = pattern(r"incapacitated")
 _FOES = pattern(r"\b(?:enemy|hostile)\b")
 _TOUCHED = (
     rf"(?:a|any) creature that (?:touches the {OTHER} or (?:that )?hits it|hits the {OTHER}) with"
-    r" a melee attack"
+    r" (?:an? )?melee attack"
     rf"(?: roll)?(?P<near> while within (?P<feet>\d{{1,2}}) {FEET} of it)?"
 )
 _RETORTS = pattern(_TOUCHED)
+_MOMENT = pattern(
+    rf"starts its turn|{_AT_ITS_END.pattern}|{_TOUCHED}|\bhostile\b"
+    r"|(?:unless|while|if) [\w ]{1,30} (?:is|isn't|has the|doesn't have the) incapacitated(?: condition)?"
+)
 _OWN_SAVE = pattern(
     r"(?:^|[,.] )(?:the (?!target|creature|attacker)[\w-]+|s?he) "
     r"(?:must|can|may) (?:succeed|make)[\w ]{0,10} dc\b"
@@ -73,6 +79,7 @@ class Answer(NamedTuple):
     elements: tuple[Element, ...]
     left: list[str]
     actions: tuple[a.Action, ...] = ()  # for whoever the GM did not mark, or only touches it
+    unread: tuple[str, ...] = ()  # sentences that run, though they have a word to spare
 
 
 _Reader = Callable[[re.Match[str], a.Action], tuple[Element, ...]]
@@ -94,8 +101,10 @@ def read_answer(title: a.Action, text: str) -> Answer | None:
             reader(found, title)
             for words, reader in _SENTENCES
             if (found := words.fullmatch(sentence.rstrip(".")))
+            and not passes_over(found, found.groupdict().get("apart") or "")
         )
         more = next(read, ())
+        more = () if {Area} & set(map(type, elements)) & set(map(type, more)) else more  # a trait has one
         elements += more
         left += [] if more else [sentence]
     touch = (
@@ -110,7 +119,7 @@ def _with_a_save(title: a.Action, text: str) -> Answer | None:
     plain = text
     for words, instead in _AURA_WORDING:
         plain = words.sub(instead, plain)
-    action, left = read_action(replace(title, kind="trait"), plain, lambda _: "", [])
+    action, left, unread = read_action(replace(title, kind="trait"), plain, lambda _: "", [])
     save = action.steps[0] if action.steps and not action.alternatives else None
     if not isinstance(save, a.Save) or _OWN_SAVE.search(text):
         return None
@@ -123,7 +132,7 @@ def _with_a_save(title: a.Action, text: str) -> Answer | None:
     opening = text[: found.end() + 150] if (found := ANY_SAVE.search(text)) else ""
     if _MAGICAL_SAVE.search(text):
         action = replace(action, qualities=("magical",))
-    actions = [action]
+    actions, doubtful = [action], _beyond_the_moment(unread)
     elements: tuple[Element, ...] = ()
     if _BURSTS.match(text):
         reminder = a.Note(f"For anyone in reach who was not marked: use {title.name.lower()} on them")
@@ -136,16 +145,23 @@ def _with_a_save(title: a.Action, text: str) -> Answer | None:
         if _PETRIFIES.search(text):  # or each new failure would put off the second save
             when += ("not bears restrained", "not petrified")
         steps = (replace(save, when=()),)
-        inside = Trigger(("turn_start",), steps, when=when, offer=averts, qualities=action.qualities)
+        inside = Trigger(
+            ("turn_start",), steps, when=when, offer=averts or bool(doubtful), qualities=action.qualities
+        )
         elements = (Area((inside,), ("enemy",) if _FOES.search(opening) else ()),)
         if averts:
             actions.append(_averting("can't see" in text))
             left = [sentence for sentence in left if not re.search("avert|looks at", sentence)]
     elif _AT_ITS_END.search(opening):
-        elements = (Area(), Trigger(("turn_end",), (save,), to="members"))
+        elements = (Area(), Trigger(("turn_end",), (save,), to="members", offer=bool(doubtful)))
     elif touched := _RETORTS.search(text):
-        elements = _retort(touched, (save,), offer=text.lower().startswith("while"))
-    return Answer(elements, left, tuple(actions))
+        elements = _retort(touched, (save,), offer=text.lower().startswith("while") or bool(doubtful))
+    return Answer(elements, left, tuple(actions), tuple(doubtful if elements else unread))
+
+
+def _beyond_the_moment(unread: tuple[str, ...]) -> list[str]:
+    """Those that say more than when its trigger acts."""
+    return [sentence for sentence in unread if read_aim(_MOMENT.sub("", sentence)).unread]
 
 
 def _averting(unseen: bool) -> a.Action:
@@ -196,6 +212,16 @@ def _burns_around(found: re.Match[str], _: a.Action) -> tuple[Element, ...]:
 
 
 @_reads(
+    rf"(?:a|any|each) creature that (?P<edge>starts|ends) its turn within \d{{1,3}} {FEET} of (?:it"
+    rf"|the {OTHER})"
+    rf" takes {_HARM}"
+)
+def _burns_those_near(found: re.Match[str], _: a.Action) -> tuple[Element, ...]:
+    moment: Moment = "turn_end" if found["edge"].lower() == "ends" else "turn_start"
+    return (Area((Trigger((moment,), _damage(found)),)),)
+
+
+@_reads(
     rf"whenever the {OTHER} is subjected to (?P<type>{DAMAGE_TYPE}) damage, it (?:takes no damage"
     r" and )?(?:instead )?"
     rf"regains (?:a number of )?hit points equal to the (?:{DAMAGE_TYPE} )?damage(?: dealt)?"
@@ -214,11 +240,11 @@ def _is_relentless(found: re.Match[str], title: a.Action) -> tuple[Element, ...]
 
 
 @_reads(
-    rf"if the {OTHER} takes (?P<type>{DAMAGE_TYPE}) damage, (?:it partially freezes; )?(?P<outcome>its? .*)"
+    rf"if the {OTHER} takes (?P<type>{DAMAGE_TYPE}) damage, (?:it partially freezes; )?(?P<apart>its? .*)"
 )
 def _suffers(found: re.Match[str], title: a.Action) -> tuple[Element, ...]:
     steps = Steps(title.name.lower(), Ways(), top=Outcome())
-    steps.read(found["outcome"], struck=True)
+    steps.read(found["apart"], struck=True)
     if steps.left or steps.top.damage or not steps.top.effects:
         return ()
     return (Trigger(("damaged",), steps.top.steps(), when=(found["type"].lower(),)),)
@@ -251,10 +277,11 @@ def _feeds_on_the_fallen(found: re.Match[str], _: a.Action) -> tuple[Element, ..
 @_reads(
     rf"(?:it|the {OTHER}) regains (?P<dice>{AMOUNT}) (?:hit points|hp)"
     r" at the start of (?:each of )?\w+ turns?"
-    r" (?:if|while|unless|as long as) [^.]{1,150}"
+    r" (?:if|while|unless|as long as) (?P<apart>[^.]{1,150})"
 )
 @_reads(
-    rf"(?:if|while) [^,.]{{1,100}}, (?:it|the {OTHER}) regains (?P<dice>{AMOUNT}) (?:hit points|hp)"
+    rf"(?:if|while) (?P<apart>[^,.]{{1,100}}), (?:it|the {OTHER}) regains (?P<dice>{AMOUNT}) "
+    rf"(?:hit points|hp)"
     r" at the start of (?:each of )?\w+ turns?"
 )
 def _may_regenerate(found: re.Match[str], _: a.Action) -> tuple[Element, ...]:

@@ -49,3 +49,4 @@ class Reading(Record):
     left: tuple[str, ...] = ()  # what stayed a note, each as "Name: words"
     doubts: tuple[str, ...] = ()  # likewise, the figures that it prints and the creature lacks
     trait_doubts: tuple[str, ...] = ()  # those of its traits, which are the GM's to run anyway
+    provisos: tuple[str, ...] = ()  # likewise, the words that the GM must judge in what does run

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from tracker.importers.statblock.consequences import ABOUT_ANYONE, ABOUT_TARGET
 from tracker.importers.statblock.hindrances import read_hindrance
+from tracker.importers.statblock.leftovers import passes_over
 from tracker.importers.statblock.outcome import Effect, Outcome, SavingThrow, Ways, victims_of
 from tracker.importers.statblock.phrases import DURATION, TARGET, TURNS, duration_in
 from tracker.importers.statblock.printed_damage import read_damage
@@ -50,6 +51,7 @@ _OPEN_END = pattern(
     rf"|if (?:it is (?:an? )?(?:creature|{SIZE})|it doesn't have one"
     r"|the \w+ isn't already))(?:(?!,? and (?:repeats|the target is)).){0,400}"
 )
+_INSTEAD = pattern(r"\binstead\b")
 _TAKES = pattern(r"(?:tak(?:es?|ing)|suffers?) ")
 _CAUSE = "(?: due to (?:an )?[a-z]+ [a-z]+)?"
 _LOSES = pattern(rf"loses? ({AMOUNT}) (?:hit points|hp)\b{_CAUSE}")
@@ -104,6 +106,7 @@ class Sentence:
         """Model the clause that starts here, and say where it ends."""
         for words, model in ABOUT_ANYONE + (ABOUT_TARGET if of_target else []):
             if (found := words.match(text, at)) and _ENDS.match(text, found.end()):
+                self.whole &= not passes_over(found)
                 return found.end() if model(self, found) else None
         if not of_target:
             return None
@@ -129,8 +132,14 @@ class Sentence:
             return None
         if self.outcome.damage and not parts[0].type and "extra" in text[at:end]:
             parts[0] = replace(parts[0], type=self.outcome.damage[0].type)
-        if self.outcome.damage and not self.save and (victims := victims_of(self.limit)) and victims.largest:
-            parts = [replace(part, when=part.when or f"other size <= {victims.largest}") for part in parts]
+        if self.limit:
+            if not (clause := _limit_clause(self.limit)):
+                return None
+            parts = [replace(part, when=part.when or clause) for part in parts]
+        if _INSTEAD.search(text, 0, end + len(" instead")):
+            if self.limit or len(parts) != len(self.outcome.damage):
+                return None
+            self.outcome.damage.clear()
         self.outcome.damage += parts
         self.whole &= whole
         return end
@@ -206,6 +215,8 @@ class Sentence:
             return self.anchor
         if not self.fresh or self.fresh[-1].name in ("prone", "grappled"):
             self.fresh.append(self.outcome.effect(self.label))
+            self.fresh[-1].limit = self.limit
+            self.whole &= not self.limit or bool(victims_of(self.limit))
         return self.fresh[-1]
 
     def _timed(self, text: str, at: int, add: Callable[[], None]) -> int | None:
@@ -228,6 +239,16 @@ class Sentence:
         return end
 
 
+def _limit_clause(limit: str) -> str:
+    """A part of the damage can ask only one thing of its target."""
+    victims = victims_of(limit)
+    if not victims or len(victims.unless) > 1:
+        return ""
+    if victims.largest:
+        return f"other size <= {victims.largest}"
+    return f"other is {victims.only[0]}" if victims.only else f"not other is {victims.unless[0]}"
+
+
 def _limbs(words: str) -> int:
     """How many it can hold, from "one of four" or "both"."""
     count = words.lower().removeprefix("one of ")
@@ -235,7 +256,8 @@ def _limbs(words: str) -> int:
 
 
 _CONDITIONS = pattern(
-    r"(?:(?:is|are|be|becomes?|becoming|being|falls?|falling|gains?|has|have|isn't grappled but has) )?"
+    r"(?:(?:is|are|be|becomes?|becoming|being|falls?|falling|lands?|gets?|gains?|has|have"
+    r"|isn't grappled but has) )?"
     rf"(?:(?:also|magically|psionically|instantly|knocked|the) ){{0,3}}(?P<states>{_STATES})\b"
     rf"(?: conditions?)?{_BY}{_ESCAPE}"
     rf"(?: from (?P<limbs>one of \w+|both(?: of the \w+'s \w+)?|all \w+) \w+)?(?P<more> and {_STATES}\b)?"

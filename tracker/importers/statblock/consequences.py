@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from tracker.importers.statblock.hindrances import drained_ability
-from tracker.importers.statblock.outcome import Effect
+from tracker.importers.statblock.outcome import Effect, Outcome
 from tracker.importers.statblock.phrases import DURATION, OTHER, duration_in
 from tracker.importers.statblock.prose import (
     ABILITY,
@@ -20,6 +20,7 @@ from tracker.importers.statblock.prose import (
     number,
     pattern,
 )
+from tracker.importers.statblock.repeats import lasting
 from tracker.model import action as a
 from tracker.model.element import Modifier
 
@@ -47,7 +48,7 @@ def _push(sentence: "Sentence", found: re.Match[str]) -> bool:
 
 def _repeat(sentence: "Sentence", _: re.Match[str]) -> bool:
     if sentence.save:
-        for effect in sentence.outcome.effects:
+        for effect in lasting(sentence.outcome):
             effect.lasts(save=sentence.save.save, dc=sentence.save.dc)
     return bool(sentence.save and sentence.outcome.effects)
 
@@ -64,24 +65,38 @@ def _banish(sentence: "Sentence", found: re.Match[str]) -> bool:
     return _last(sentence, found)
 
 
+def _damaging(sentence: "Sentence") -> list[Outcome]:
+    """Half the damage drains too."""
+    save = sentence.save
+    return (
+        [save.failure, save.success]
+        if save and save.half and sentence.outcome is save.failure
+        else [sentence.outcome]
+    )
+
+
 def _drain(sentence: "Sentence", found: re.Match[str]) -> bool:
     drain = a.Drain((found["type"] or "").lower())
-    outcomes = [sentence.outcome]
-    if sentence.save and sentence.save.half and sentence.outcome is sentence.save.failure:
-        outcomes.append(sentence.save.success)  # half the damage drains too
-    for outcome in outcomes:
+    for outcome in _damaging(sentence):
         if drain not in outcome.parts:
             outcome.parts.append(drain)
     return True
 
 
+def _wither(sentence: "Sentence", found: re.Match[str]) -> bool:
+    if dice := "" if sentence.anchor else dice_in(found["amount"]):
+        sentence.outcome.parts.append(a.Drain(dice=dice))
+    return bool(dice)
+
+
 def _feed(sentence: "Sentence", found: re.Match[str]) -> bool:
     heals: Any = "half" if found["half"] else "all"
-    last = sentence.outcome.parts[-1] if sentence.outcome.parts else None
-    if isinstance(last, a.Drain):
-        sentence.outcome.parts[-1] = replace(last, heals=heals)
-    else:
-        sentence.outcome.parts.append(a.Drain((found["type"] or "").lower(), max_hp=False, heals=heals))
+    for outcome in _damaging(sentence):
+        last = outcome.parts[-1] if outcome.parts else None
+        if isinstance(last, a.Drain):
+            outcome.parts[-1] = replace(last, heals=heals)
+        else:
+            outcome.parts.append(a.Drain((found["type"] or "").lower(), max_hp=False, heals=heals))
     return True
 
 
@@ -221,8 +236,10 @@ ABOUT_ANYONE: list[tuple[re.Pattern[str], _Model]] = [
     (
         pattern(
             rf"the {OTHER} can't (?:\w+|use (?:its|this|that) \w+ (?:on|against)"
-            r"|make \w+ attacks against) (?:another target|other targets)"
-            rf"|(?:the|an?) {OTHER} can have only one (?:creature|target) \w+(?: by this action)? at a time"
+            r"|make \w+ attacks against) (?:another (?:target|creature)|other targets)"
+            rf"|the {OTHER} can grapple only one (?:creature|target) at a time"
+            rf"|(?:the|an?) {OTHER} can have only one (?:creature|target) \w+(?: by this action| "
+            rf"(?:in )?this way)? at a time"
         ),
         _hold,
     ),
@@ -243,7 +260,10 @@ ABOUT_ANYONE: list[tuple[re.Pattern[str], _Model]] = [
     ),
 ]
 ABOUT_TARGET: list[tuple[re.Pattern[str], _Model]] = [
-    (pattern(rf"(?:(?:is|be|are) )?(?:pushed|pulled|flung|thrown|knocked) {_FAR}{_WHERE}"), _push),
+    (
+        pattern(rf"(?:(?:is|be|are) )?(?:pushed|pulled|flung|thrown|hurled|shoved|knocked) {_FAR}{_WHERE}"),
+        _push,
+    ),
     (
         pattern(
             r"(?:(?:can|must|may) (?:also )?)?repeats? (?:the|this|its) sav(?:e|ing throw) at the end of"
@@ -258,20 +278,30 @@ ABOUT_TARGET: list[tuple[re.Pattern[str], _Model]] = [
         ),
         _drain,
     ),
+    (
+        pattern(
+            rf"(?:ha(?:ve|s) )?(?:its|'s) (?:hit point|hp) maximum (?:is )?"
+            rf"(?:also )?reduced by (?P<amount>{AMOUNT})"
+        ),
+        _wither,
+    ),
     (pattern(_GAIN), _regain),
     (
-        pattern(r"(?:gains?|suffers?|takes?) (?:1|one|a) (?:exhaustion level|level of exhaustion)"),
+        pattern(r"(?:gains?|suffers?|takes?) (?:1|one|a) (?:exhaustion level|(?:level|point) of exhaustion)"),
         _exhaust,
     ),
     (pattern(rf"is (?:transported|banished) to [\w' -]{{1,40}}?{DURATION.pattern}"), _banish),
     (pattern(r"has total cover against attacks and other effects outside (?:of )?the \w+"), _cover),
     (pattern(r"dies?"), _die),
     (
-        pattern(rf"(?:its|'s) (?P<ability>{ABILITY}) score (?:is reduced|decreases) by (?P<amount>{AMOUNT})"),
+        pattern(
+            rf"(?:ha(?:ve|s) )?(?:its|'s) (?P<ability>{ABILITY}) score (?:(?:is )?reduced"
+            rf"|decreases) by (?P<amount>{AMOUNT})"
+        ),
         _sap,
     ),
     (pattern(rf"is freed from any {_ILL}(?:,(?: or)? {_ILL}){{0,4}}"), _cure),
-    (pattern(r"drops? to 0 (?:hit points|hp)"), _drop),
+    (pattern(r"(?:drops?|(?:is|be) reduced) to 0 (?:hit points|hp)"), _drop),
     (pattern(r"starts? burning"), _ignite),
     (pattern(r"receives an infernal wound(?: if it doesn't have one)?"), _wound),
     (pattern(r"begins to turn to stone|ignites|catches fire"), _pass),

@@ -3,7 +3,17 @@
 import re
 from collections.abc import Callable
 
-from tracker.importers.statblock.prose import ABILITY, AMOUNT, FEET, abilities_in, dice_in, pattern
+from tracker.importers.statblock.prose import (
+    ABILITY,
+    AMOUNT,
+    CONDITION,
+    DAMAGE_TYPE,
+    FEET,
+    abilities_in,
+    dice_in,
+    pattern,
+    words_in,
+)
 from tracker.model import action as a
 from tracker.model.element import ALL_TESTS, Bonus, Element, Forbidden, Modifier, Restriction, Scope, Trigger
 
@@ -43,6 +53,13 @@ def on_tests(kind: str, words: str) -> tuple[Modifier, ...]:
 
 def edge(word: str) -> str:
     return "disadvantage" if word.lower().startswith("dis") else "advantage"
+
+
+def defence(word: str, against: str) -> Modifier:
+    """From such as "resistance" and "cold and fire damage". With no type or condition, it is all damage."""
+    kind = next(kind for kind in ("resist", "immune", "vulnerable") if word.lower().startswith(kind[:5]))
+    named = words_in(f"(?:{DAMAGE_TYPE}|{CONDITION})" if kind == "immune" else DAMAGE_TYPE, against)
+    return Modifier(kind, only=named, unless=("magical",) if re.search("non-?magical", against) else ())
 
 
 def drained_ability(ability: str, dice: str) -> a.AddEffect:
@@ -85,12 +102,16 @@ _ONE_OR_THE_OTHER = (
 )
 _SPEED = r"(?:(?:have|has) )?(?:its |their |'s )?(?:walking )?speed"
 _RULES: dict[str, Callable[[re.Match[str]], Hindrance]] = {
-    r"(?:can't|cannot|is unable to) regain (?:hit points|hp)": lambda _: ((Modifier("no_healing"),), ""),
+    r"(?:can't|cannot|(?:is|be) unable to) regain (?:hit points|hp)": lambda _: (
+        (Modifier("no_healing"),),
+        "",
+    ),
     rf"(?:has|have|suffers?|gains?) ((?:dis)?advantage) ({TESTS})": lambda found: (
         on_tests(edge(found[1]), found[2]),
         "",
     ),
-    r"has disadvantage on (?:the|its) next attack roll(?: it makes)?": lambda _: (
+    r"(?:has|have|gains?|suffers?) disadvantage on (?:the|its|their) next attack(?: roll)?(?: it makes"
+    r"| made)?": lambda _: (
         (Modifier("disadvantage", ("attack",), once=True),),
         "",
     ),
@@ -112,7 +133,7 @@ _RULES: dict[str, Callable[[re.Match[str]], Hindrance]] = {
         (Modifier("bonus", ("attack", "check"), amount=_minus(found[1])),),
         "",
     ),
-    r"can't (?:take|use) reactions": _forbids("reactions"),
+    r"(?:can't|cannot|(?:is|be) unable to) (?:take|use) (?:any )?reactions": _forbids("reactions"),
     r"can't take a bonus action or reaction": _forbids("bonus_actions", "reactions"),
     r"can (?:take|use) either an action or a bonus action on its turn,(?: but)? not both": lambda _: (
         _ONE_OR_THE_OTHER,

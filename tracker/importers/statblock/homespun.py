@@ -1,7 +1,6 @@
 """How people write for their own table, put into a book's words: names, shorthand, slips and scenery."""
 
 import re
-from collections.abc import Callable
 from functools import lru_cache
 
 from tracker.importers.statblock.prose import (
@@ -11,11 +10,10 @@ from tracker.importers.statblock.prose import (
     COUNT,
     DAMAGE_TYPE,
     DICE,
-    pattern,
+    spelt_ability,
     spelt_type,
 )
-
-_Instead = str | Callable[[re.Match[str]], str]
+from tracker.importers.statblock.rewriting import Instead, Rewriter
 
 _OPENS = r"(?:^|(?<=[.:] ))"
 _SAVE = rf"dc \d{{1,2}} {ABILITY} sav(?:ing throw|e)"
@@ -40,12 +38,16 @@ def _opening(found: re.Match[str]) -> str:
     return f"{kind} {means} Attack: +{found['bonus']} to hit{distance}"
 
 
-_SLIPS: dict[str, _Instead] = {
+_SLIPS: dict[str, Instead] = {
     r"(?<=[\d)] )[a-z]{5,12}(?= damage)": lambda found: spelt_type(found[0]),
     r"(?<=damage\.)(?: (if|the|on)\b|(?=[a-z]{2}))": lambda found: f" {(found[1] or '').capitalize()}",
     r"(?<=plus )hit: ": "",
     r"(?<=\. )if (?:the (?!attack)\w+|it) hits,? the(?= target (?:must|is))": "The",
     r"(?<=\. if )(?:the \w+|it) hits and (?:if )?(?=the target is)": "",
+    r"(?<=\d )(?:(min)s?|(h)rs?|(r)n?ds?)\b": lambda found: (
+        "minute" if found[1] else "hour" if found[2] else "round"
+    ),
+    r"(?<=dc \d\d )[a-z]{5,13}(?= sav)": lambda found: spelt_ability(found[0]),
     r"\bhit-?points\b": "hit points",
     r"\b(?:recieves|receives|suffers)(?= (?:an extra |an additional )?\(?\d)": "takes",
     r"\b(?:recieve|receive|suffer)(?= (?:an extra |an additional )?\(?\d)": "take",
@@ -57,7 +59,7 @@ _SLIPS: dict[str, _Instead] = {
     r"\bfor (?:one|1|a) turn\b": "for 1 round",
     r"\bhas half (?:its )?(?:hp|hit points) or (?:fewer|less)": "has half its hit points or fewer",
 }
-_ATTACKS: dict[str, _Instead] = {
+_ATTACKS: dict[str, Instead] = {
     rf"^(?P<lead>(?:(?:{_KIND_WORD}|{_FAR})[ ,.;:]*){{1,8}})\+ ?(?P<bonus>\d\d?) to hit": _opening,
     rf"^([^:+]{{5,100}}?) \((\+\d+ to hit), ({AMOUNT}(?: {DAMAGE_TYPE})? damage)\)\.?$": r"\2. Hit: \3. \1.",
     r"(?<=damage)\. if the [\w ]{1,30} had advantage on the attack roll, "
@@ -70,7 +72,7 @@ _ATTACKS: dict[str, _Instead] = {
     r"^(melee|ranged)(?: weapon| spell)? attack(?: roll)?(?: -| ?—|;)? (?=\+\d)": r"\1 Attack: ",
     r"(?<=damage),? (?:and )?(?:the )?target:? (?=dc \d)": ", and the target must make a ",
 }
-_SAVES: dict[str, _Instead] = {
+_SAVES: dict[str, Instead] = {
     rf"(?<!dc )(?<![\w+:-])(?<!dc: )([12]\d {ABILITY} sav)": r"DC \1",
     r"\bdc (?:of|is|equals) (?=\d\d?\b(?! ?(?:\+|plus)))": "DC ",
     rf"{_OPENS}on a failed ({_SAVE}),": r"The target must make a \1. On a failure,",
@@ -113,7 +115,7 @@ _SAVES: dict[str, _Instead] = {
     r"(?<=of each of )your(?= turns)": "its",
     r"(?<=this way, )take\b": "the target takes",
 }
-_OUTCOMES: dict[str, _Instead] = {
+_OUTCOMES: dict[str, Instead] = {
     r"\b(frightened|charmed) (?:of|by) (?:the [\w-]+(?: [\w-]+)?|it|him|her)(?= for | until |[.,])": r"\1",
     r"\b(restrained) (?:in(?! this)|by(?! the| it| this)|with) "
     r"(?:(?!until|for |and |while|if )[a-z' -]){1,40}?"
@@ -159,21 +161,24 @@ _OUTCOMES: dict[str, _Instead] = {
     r"\b(?:gains?|granting (?:it|itself|her|him|herself|himself)|gaining) a \+(\d{1,2}) bonus to (?:\w+ )?ac"
     r" against (?:that|the triggering|the|one) attack": r"adds \1 to its AC against that attack",
 }
-_ROUTINES: dict[str, _Instead] = {
+_ROUTINES: dict[str, Instead] = {
     r",? or a(?:ny)? combination of (?:them|the two|both)": " in any combination",
     rf"\b(makes {COUNT} attacks),? each of which can be (?:an? )?": r"\1, using ",
     r"(?<=attacks) (?:using|with) (?:its|his|her) (?:\w+ )?(?:arms|heads|hands|limbs)(?=\.)": "",
 }
-_GROUPS = [
-    (pattern(key), [(pattern(words), instead) for words, instead in group.items()])
-    for key, group in (
-        (r"\d|\bturn|\bhalf", _SLIPS),
-        (r"\+ ?\d|\bdc", _ATTACKS),
-        (r"\bdc|\bsav", _SAVES),
-        (r"\d", _OUTCOMES),
-        (r"attacks", _ROUTINES),
-    )
-]
+_REWRITE = Rewriter(
+    (r"\d|\bturn|\bhalf", _SLIPS),
+    (r"\+ ?\d|\bdc", _ATTACKS),
+    (r"\bdc|\bsav", _SAVES),
+    (r"\d", _OUTCOMES),
+    (r"attacks", _ROUTINES),
+)
+# A name counts unless it is a part of another, such as an attack's.
+_BEFORE_A_NAME = re.compile(
+    r"^|(?<=[.,;:] )|(?<=\b[Ii]f )|(?<=[Ww]hen )|(?<=\band )|(?<=\bof )|(?<=\bby )|(?<=from )"
+    r"|(?<=\bsee )|(?<=\bhear )|(?<=\bthan )|(?<=\bhits )|(?<=touches )|(?<=toward )"
+)
+_AFTER_A_NAME = re.compile(r"('s?)(?= )|(?= (?:can\b|[a-z]+s\b(?<!attacks)))|(?=[.,] |\.$| with an? )")
 _PRONOUNS = [
     (re.compile(r"(?:^|(?<=\. ))(?:He|She)\b(?! or)"), "The monster"),
     (re.compile(r"\b(if|when) s?he (starts|ends) (?:his|her) turn"), r"\1 it \2 its turn"),
@@ -185,30 +190,26 @@ def in_book_words(text: str, name: str) -> str:
     """`name` is the creature's, which a book would call "the monster"."""
     for word in () if name.isascii() else re.findall(r"\w+", name.lower()):  # the patterns know only ASCII
         text = text.replace(f"the {word}", "the monster") if not word.isascii() else text
-    if called := _called(name):
-        text = called.sub(_the_monster, text)
+    for called in _names(name):
+        text = _as_the_monster(text, called) if called in text else text
     for pronoun, instead in _PRONOUNS:
         text = pronoun.sub(instead, text)
-    for key, group in _GROUPS:
-        for words, rewording in group if key.search(text) else ():
-            text = words.sub(rewording, text)
-    return text
+    return _REWRITE(text)
 
 
 @lru_cache(maxsize=8)
-def _called(name: str) -> re.Pattern[str] | None:
-    """Its whole name or a word of it, unless that is part of another name, such as an attack's."""
+def _names(name: str) -> list[str]:
+    """Its whole name, and the words of it."""
     whole = re.split(r" ?[(,]", name)[0]
     words = [word for word in re.findall(r"[^\W\d][\w'-]{2,}", whole) if word.lower() not in _NO_NAME]
-    names = "|".join(re.escape(word) for word in (whole, *words[:4]) if word[:1].isupper())
-    before = r"(?:^|(?<=[.,;:] )|(?<=\b[Ii]f )|(?<=[Ww]hen )|(?<=\band )|(?<=\bof )|(?<=\bby )|(?<=from ))"
-    return (
-        re.compile(rf"{before}(?:{names})(?:('s?)(?= )|(?= (?:can\b|[a-z]+s\b(?<!attacks)))|(?<!^)(?=\.))")
-        if names
-        else None
-    )
+    return [word for word in (whole, *words[:4]) if word[:1].isupper()]
 
 
-def _the_monster(found: re.Match[str]) -> str:
-    opens = not found.start() or found.string[found.start() - 2] == "."
-    return ("The monster" if opens else "the monster") + ("'s" if found[1] else "")
+def _as_the_monster(text: str, name: str) -> str:
+    at = len(text)
+    while (at := text.rfind(name, 0, at)) >= 0:
+        if _BEFORE_A_NAME.match(text, at) and (after := _AFTER_A_NAME.match(text, at + len(name))):
+            the = "The" if not at or text[at - 2] == "." else "the"
+            owns = "'s" if after[1] else ""
+            text = f"{text[:at]}{the} monster{owns}{text[after.end() :]}"
+    return text

@@ -330,9 +330,13 @@ class _Plan:
         return True
 
 
+def is_multiattack(action: a.Action) -> bool:
+    return action.name.lower().startswith("multiattack")
+
+
 def read_routine(action: a.Action, text: str, known: Repertoire, word: Wording) -> Read | None:
     """None if the text uses no other action."""
-    plan = _Plan(known, single=not action.name.lower().startswith("multiattack"))
+    plan = _Plan(known, single=not is_multiattack(action))
     plan.mixes = bool(re.search("any combination|melee attacks(?!,)", text))
     left = [
         sentence for sentence in sentences(" ".join(text.split()))[:_MAX_ROUTINES] if not plan.read(sentence)

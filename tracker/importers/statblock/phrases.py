@@ -5,6 +5,8 @@ from typing import Any
 
 from tracker.importers.statblock.prose import (
     COUNT,
+    DICE,
+    dice_in,
     number,
     pattern,
 )
@@ -17,7 +19,8 @@ TARGET = (
 OTHER = r"(?:the )?[\w'-]+(?: [\w'-]+){0,2}?"  # the monster, by whatever name
 TURNS = r"at the (start|beginning|end) of each of (its|their|the [\w' -]{1,40}?) turns"
 DURATION = pattern(
-    rf",? ?(?:for (?:the next |up to )?(?P<count>{COUNT}) (?P<unit>round|minute|hour|day)s?"
+    rf",? ?(?:for (?:the next |up to )?(?:(?P<count>{COUNT}) |(?:\d+ \()?(?P<dice>{DICE})\)? |(?<=next ))"
+    r"(?P<unit>round|minute|hour|day)s?"
     r"|(?:until|before) the (?P<edge>start|beginning|end) of "
     r"(?P<whose>its|their|her|his|(?:the )?[\w' -]{1,40}?'s?)"
     r" next turn|(?P<held>until (?:the|this) grapple ends))"
@@ -26,8 +29,9 @@ ROUNDS = {"round": 1, "minute": 10, "hour": 600, "day": 14_400}
 
 
 def duration_in(found: re.Match[str]) -> dict[str, Any]:
-    if found["count"]:
-        return {"rounds": min(number(found["count"]) * ROUNDS[found["unit"].lower()], MAX_STAT)}
+    if found["unit"]:
+        rounds = min(number(found["count"] or "1") * ROUNDS[found["unit"].lower()], MAX_STAT)
+        return {"rounds": rounds, "dice": dice_in(found["dice"]) if found["dice"] else ""}
     if found["held"]:
         return {}
     whose = found["whose"].lower()

@@ -11,8 +11,8 @@ from tracker.model.action import DamagePart
 _TYPES = rf"{DAMAGE_TYPE}(?:(?:,? or |, ){DAMAGE_TYPE}){{0,6}}"
 _PART = pattern(
     rf"(?:an? (?:extra|additional) )?({AMOUNT}) ?(?:extra |additional |points of )?(?:(?:non)?magical )?"
-    rf"(?:({_TYPES})(?: damage)?|damage(?P<chosen> of the (?:type"
-    rf" chosen|chosen type)(?:(?! and )[^.,]){{0,50}})?"
+    rf"(?:({_TYPES})(?: damage)?|damage(?P<chosen> of (?:the|an?|that)"
+    rf" (?:\w+ )?type(?:(?! and | on a | if | at the )[^.,:]){{0,60}}(?:: {_TYPES})?)?"
     r"|(?<=\) )(?P<strange>(?!extra|more|less|additional|ongoing|fewer)[a-z]{4,14}) damage"
     r"|(?<=\) )(?=plus ))\b"
     r"(?: \([\w' ]{1,40} choice\))?"
@@ -27,7 +27,7 @@ _WAYS = {
     "two-handed": r"(?:if|when) (?:used|wielded) (?:with|in) (?:two|both) hands(?: to make a melee attack)?"
     r"|(?:with|in) two hands",
     "ranged": r"at range|(?:if|when) thrown",
-    "bloodied": r"if the [\w -]{1,30} (?:is bloodied"
+    "bloodied": r"if (?!(?:the )?(?:target|creature) has)[\w -]{1,34} (?:is bloodied"
     r"|has half (?:of )?its (?:hit points|hp) or (?:fewer|less))",
     "charge": rf"if the [\w -]{{1,30}} {CHARGE} (?:it|the target) immediately before the hit",
     "grappled": r"if the target is grappled by the \w+",

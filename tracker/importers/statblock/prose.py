@@ -102,5 +102,11 @@ def spelt_type(word: str) -> str:
     return close[0] if close else word
 
 
+def spelt_ability(word: str) -> str:
+    """Likewise, for such as "Constituion"."""
+    names = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+    return word if word.lower() in names else next(iter(get_close_matches(word.lower(), names, 1, 0.8)), word)
+
+
 def abilities_in(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(word[:3] for word in words_in(ABILITY, text)))

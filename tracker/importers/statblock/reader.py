@@ -8,25 +8,21 @@ from typing import Literal
 from msgspec.structs import replace
 
 from tracker.errors import Refused
-from tracker.importers.statblock.accounting import (
-    defences_in,
-    header_doubts,
-    held_figures,
-    too_many_attacks,
-    unaccounted,
-)
+from tracker.importers.statblock.accounting import header_doubts, held_figures
 from tracker.importers.statblock.actions import Read, Wording, notes, once_a_round, read_action, rolls
 from tracker.importers.statblock.answers import read_answer
 from tracker.importers.statblock.block import Passage, Reading, StatBlock
+from tracker.importers.statblock.carrying import carried
 from tracker.importers.statblock.casting import Spellbook, SpellList
 from tracker.importers.statblock.defences import read_defences
 from tracker.importers.statblock.figures import bare_creature, challenge_of
 from tracker.importers.statblock.homespun import in_book_words
+from tracker.importers.statblock.ledger import Entry, completed, follow_ups_of, in_order, reminders
 from tracker.importers.statblock.mending import mended
-from tracker.importers.statblock.multiattack import Repertoire, read_routine
+from tracker.importers.statblock.multiattack import Repertoire, is_multiattack, read_routine
 from tracker.importers.statblock.openings import ATTACK
 from tracker.importers.statblock.printing import printed
-from tracker.importers.statblock.prose import COUNT, number, one_line, pattern, tidy
+from tracker.importers.statblock.prose import COUNT, number, one_line, pattern, sentences, tidy
 from tracker.importers.statblock.rewording import reworded
 from tracker.importers.statblock.shapes import read_shapes, with_form_limits
 from tracker.importers.statblock.titles import titled, with_options_apart
@@ -97,9 +93,7 @@ def read_stat_block(
         legendary_actions=(number(uses[1] or uses[2]) if uses else 3) if legendary else 0,
         text=(tidy(block.text) or printed(block)) if keep_text else "",
     )
-    in_actions, in_traits = reader.account(creature)
-    doubts = [*header_doubts(block, creature, inherits=bool(inherited)), *in_actions]
-    return Reading(creature, *(tuple(dict.fromkeys(notes)) for notes in (reader.left, doubts, in_traits)))
+    return reader.reading(creature, header_doubts(block, creature, inherits=bool(inherited)))
 
 
 def _of_senses(block: StatBlock) -> tuple[Trait, ...]:
@@ -156,35 +150,24 @@ class _Reader:
     keep_text: bool
     remind: Reminder
     traits: list[Trait] = field(default_factory=list)
-    charges: list[Charge] = field(default_factory=list)
+    charged: dict[Charge, Entry] = field(default_factory=dict)
+    lines: list[tuple[int, Entry, str]] = field(default_factory=list)  # of `traits`, reworded
     triggered: list[a.Action] = field(default_factory=list)
-    left: list[str] = field(default_factory=list)
     legendary_intro: str = ""
     doubts: list[str] = field(default_factory=list)
-    # Each passage's title and text, and what it became. None stands for any part of the creature.
-    ledger: list[tuple[a.Action, str, list[a.Action] | list[Trait] | None]] = field(default_factory=list)
+    ledger: list[Entry] = field(default_factory=list)
+    left: list[str] = field(default_factory=list)
+    names: set[str] = field(default_factory=set)  # of its actions and follow-ups, in lower case
 
-    def account(self, creature: Creature) -> tuple[list[str], list[str]]:
-        """What its header and actions print that it lacks, and the same of its traits."""
-        doubts, in_traits = list(self.doubts), list[str]()
-        whole = held_figures(creature) if any(parts is None for _, _, parts in self.ledger) else set()
-        for title, text, parts in self.ledger:
-            acts = title.kind != "trait" and parts is not None
-            triggered = [action for action in self.triggered if action.name == title.name and not acts]
-            held = whole if parts is None else held_figures((parts, triggered))
-            lost = unaccounted(title.name, text, held, acts=acts)
-            lost += [] if acts else defences_in(f"{title.name}: {text}", creature)
-            if title.kind == "trait" and title.recharge:
-                lost.append("its recharge")
-            if _is_multiattack(title) and parts and "use" not in held:
-                lost.append("its attacks")
-            elif _is_multiattack(title) and parts and isinstance(routine := parts[0], a.Action):
-                lost += ["the right number of attacks"] * too_many_attacks(text, routine)
-            if lost:
-                (in_traits if title.kind == "trait" else doubts).append(
-                    f"{title.name or 'Unnamed text'}: the tracker will not apply {', '.join(lost)}"
-                )
-        return doubts, in_traits
+    def reading(self, creature: Creature, of_header: list[str]) -> Reading:
+        doubts, in_traits, provisos = [*of_header, *self.doubts], list[str](), list[str]()
+        for entry in self.ledger:
+            (in_traits if entry.title.kind == "trait" else doubts).append(entry.doubt(creature))
+            provisos.append(entry.proviso() if self.keep_text else "")
+        told = {proviso.partition(": ")[0] for proviso in provisos}
+        left = [line for line in self.left if line.partition(": ")[0] not in told or "Spell" in line]
+        lines = (left, doubts, in_traits, provisos)
+        return Reading(creature, *(tuple(dict.fromkeys(filter(None, notes))) for notes in lines))
 
     def change(self, **fields: object) -> None:
         self.book.creature = replace(self.book.creature, **fields)
@@ -218,7 +201,7 @@ class _Reader:
             return
         if spells := self.read_spell_list(title, text):
             self.keep_spell_list(title, text, spells)
-            self.ledger.append((title, text, None))
+            self.ledger.append(Entry(title, text, None))
             return
         line = in_book_words(one_line(text), self.book.creature.name)
         if title.name.lower().startswith("legendary resistance"):
@@ -227,26 +210,45 @@ class _Reader:
                 in_lair = _IN_LAIR.search(passage.name)
                 self.change(legendary_resistance=count, lair_resistance=int(in_lair[1]) if in_lair else 0)
                 return
-        trait, standing = read_trait(title, line)
+        trait, standing, unread = read_trait(title, line)
         self.bear(standing)
-        charge, left = read_charge(line), [] if trait.elements else [line]
+        line, actions = reworded(line), list[a.Action]()
+        charge, left = read_charge(line), [] if trait.elements else sentences(line)
         if charge:
-            self.charges.append(charge)
-            left = []
+            left, unread = [], ()
         elif shapes := self.read_shapes(title, line):
-            self.triggered.append(shapes.action)
-            left = shapes.left
-        elif (
-            title.name
-            and (not trait.elements or trait.optional)
-            and (answer := read_answer(title, reworded(line)))
-        ):
+            actions, left = [shapes.action], shapes.left
+        elif title.name and (not trait.elements or trait.optional) and (answer := read_answer(title, line)):
             if answer.elements:
                 trait, left = replace(trait, elements=answer.elements, optional=False), answer.left
-            self.triggered += answer.actions
+                unread = answer.unread
+            actions = list(answer.actions)
         self.left += [f"{trait.name}: {' '.join(left)}"] if left else []
         self.traits.append(replace(trait, text=self.words(trait.name, text)))
-        self.ledger.append((replace(title, kind="trait"), text, None if charge else [trait]))
+        self.triggered += actions
+        entry = Entry(replace(title, kind="trait"), text, [trait, *actions], in_order(line, left, unread))
+        self.ledger.append(entry)
+        if charge:
+            self.charged[charge] = entry
+        self.lines.append((len(self.traits) - 1, entry, line))
+
+    def carry_traits(self) -> None:
+        """After the actions, whose names come first, and which may have taken up a charge."""
+        for at, entry, line in self.lines if self.keep_text else ():
+            label = entry.title.name.partition(" (")[0] or "Trait"
+            if entry in self.charged.values() and len(entry.parts or ()) == 1:
+                entry.left = sentences(line)
+            found = (
+                carried(label.lower(), line, entry.left, held_figures(entry.parts), acts=False)
+                if entry.left
+                else []
+            )
+            entry.follow_ups = list(
+                follow_ups_of(replace(entry.title, name=label), found, self.names, entry.text)
+            )
+
+            if not self.traits[at].elements:
+                self.traits[at] = replace(self.traits[at], elements=reminders(entry.follow_ups))
 
     def bear(self, elements: tuple[Element, ...]) -> None:
         self.change(elements=self.book.creature.elements + elements)
@@ -277,15 +279,25 @@ class _Reader:
             at: found for at, passage in enumerate(passages) if (found := self.read_spell_list(*passage))
         }
         reads: dict[int, list[Read]] = {}
-        names: set[str] = set()
+        entries = [
+            Entry(title, text, None if at in lists else []) for at, (title, text) in enumerate(passages)
+        ]
 
-        def take(at: int, found: list[Read], text: str) -> None:
+        def take(at: int, found: list[Read], text: str = "", line: str = "") -> None:
             reads[at] = []
-            for action, left in found:
-                name = _unique(action, names)
-                own = text if self.keep_text and text else action.text
-                reads[at].append(Read(replace(action, name=name, text=own), left))
-                self.left += [f"{name}: {' '.join(left)}"] if left else []
+            for read in found:
+                own = text if self.keep_text and text else read.action.text
+                name = _unique(read.action, self.names)
+                read = read._replace(action=replace(read.action, name=name, text=own))
+                follow_ups: list[a.Action] = []
+                self.left += [f"{name}: {' '.join(read.left)}"] if read.left else []
+                if self.keep_text and line:
+                    read, follow_ups = completed(read, line, text, self.names)
+                reads[at].append(read)
+                if at < len(entries) and (parts := entries[at].parts) is not None:
+                    parts.append(read.action)
+                    entries[at].left = list(dict.fromkeys((*entries[at].left, *read.left)))
+                    entries[at].follow_ups += follow_ups
 
         later = []
         for at, (title, text) in enumerate(passages):
@@ -300,19 +312,27 @@ class _Reader:
                 take(at, [Read(title, [rest])], text)
             elif shapes := self.read_shapes(title, rest):
                 remark = notes(word, shapes.left)
-                take(
-                    at, [Read(replace(shapes.action, steps=shapes.action.steps + remark), shapes.left)], text
-                )
-            elif rolls(rest) and not _is_multiattack(title):
+                action = replace(shapes.action, steps=shapes.action.steps + remark)
+                take(at, [Read(action, shapes.left)], text, rest)
+            elif rolls(rest) and not is_multiattack(title):
                 earlier = [read.action for of_section in reads.values() for read in of_section]
-                take(at, [read_action(title, rest, word, earlier, self.charge_for(title))], text)
-            elif not _is_multiattack(title) and (casts := self.book.read_cast(title, rest, word)):
-                take(at, casts, text)
-            elif title.kind == "action" and not (_is_multiattack(title) or _USES_ANOTHER.search(rest[:80])):
-                take(at, [read_action(title, rest, word, [])], text)
+                charge = self.charge_for(title)
+                take(
+                    at,
+                    [read_action(title, rest, word, earlier, charge.outcome if charge else "")],
+                    text,
+                    rest,
+                )
+                if charge:
+                    entry = self.charged[charge]
+                    entry.parts = [*(entry.parts or ()), reads[at][0].action, *entries[at].follow_ups]
+            elif not is_multiattack(title) and (casts := self.book.read_cast(title, rest, word)):
+                take(at, casts, text, rest)
+            elif title.kind == "action" and not (is_multiattack(title) or _USES_ANOTHER.search(rest[:80])):
+                take(at, [read_action(title, rest, word, [])], text, rest)
             else:
                 later.append((at, title, rest, text))
-        take(len(passages), [Read(spell, []) for spell in self.book.actions], "")
+        take(len(passages), [Read(spell, []) for spell in self.book.actions])
         usable = {
             read.action.name: read
             for of_section in reads.values()
@@ -323,17 +343,20 @@ class _Reader:
         known = Repertoire(own | usable, self.book.listed)
         for at, title, rest, text in later:
             word = self.wording(title.name, text)
-            take(at, [read_routine(title, rest, known, word) or read_action(title, rest, word, [])], text)
+            take(
+                at, [read_routine(title, rest, known, word) or read_action(title, rest, word, [])], text, rest
+            )
         # A list stands where it was printed. It comes last here, because a routine names its spells instead.
         for at, spells in lists.items():
             title, text = passages[at]
             if title.kind == "action":
                 steps = (a.Note(spells.whole),) if spells.whole else ()
                 take(at, [Read(a.Action(title.name or "Spellcasting", steps), [])], text)
-        take(len(passages) + 1, [Read(action, []) for action in self.triggered], "")
-        for at, (title, text) in enumerate(passages):
-            self.ledger.append((title, text, None if at in lists else [read.action for read in reads[at]]))
-        return tuple(read.action for at in sorted(reads) for read in reads[at])
+        take(len(passages) + 1, [Read(action, []) for action in self.triggered])
+        self.carry_traits()
+        self.ledger += entries
+        follow_ups = [action for entry in self.ledger for action in entry.follow_ups]
+        return (*(read.action for at in sorted(reads) for read in reads[at]), *follow_ups)
 
     def is_action(self, title: a.Action, text: str) -> bool:
         if (
@@ -346,15 +369,9 @@ class _Reader:
             return False
         return bool(title.name or text)
 
-    def charge_for(self, title: a.Action) -> str:
+    def charge_for(self, title: a.Action) -> Charge | None:
         name = title.name.lower()
-        return next(
-            (charge.outcome for charge in self.charges if charge.attack.lower().rstrip("s") in name), ""
-        )
-
-
-def _is_multiattack(action: a.Action) -> bool:
-    return action.name.lower().startswith("multiattack")
+        return next((charge for charge in self.charged if charge.attack.lower().rstrip("s") in name), None)
 
 
 def _nameless(kind: a.ActionKind) -> str:

@@ -1,8 +1,5 @@
 """Other people's ways of saying a thing, put into the SRD's, so that the reader knows only one."""
 
-import re
-from collections.abc import Callable
-
 from tracker.importers.statblock.prose import (
     ABILITY,
     AMOUNT,
@@ -11,8 +8,8 @@ from tracker.importers.statblock.prose import (
     DAMAGE_TYPE,
     DICE,
     SIZE,
-    pattern,
 )
+from tracker.importers.statblock.rewriting import Instead, Rewriter
 
 _SAVE = rf"(?P<save>dc \d{{1,2}} {ABILITY}) sav(?:ing throw|e)"
 _HARM = r" (?:takes?|suffers?) (?P<harm>\d[^.;]{1,120}?)"
@@ -23,14 +20,11 @@ _HALF = (
 )
 _OPENS = r"(?:^|(?<=\. ))"
 
-_Instead = str | Callable[[re.Match[str]], str]
-
-# Each group is applied in order, and only to a text in which its key is found.
-_SPELLING: dict[str, _Instead] = {
+_SPELLING: dict[str, Instead] = {
     r"(?<=\d) ?— ?(?=\d+\))": "-",
     r"(?<=\()l(?=\d?d\d)": "1",  # as a scanner reads it
     r"(?<=\bft) \.": ".",
-    r"if the target (?:isn't|is not) (an? \w+(?: or (?:an? )?\w+)?), (?=it must)": (
+    r"if the target (?:isn't|is not) (an? \w+(?: or (?:an? )?\w+)?), (?=(?:it|the target) must)": (
         r"If the target is a creature other than \1, "
     ),
     r"\bdmg\b": "damage",
@@ -61,7 +55,7 @@ _SPELLING: dict[str, _Instead] = {
     r"maximum be reduced": "maximum reduced",
     r"(?<=\d)(?=foot\b)": "-",
 }
-_SAVES: dict[str, _Instead] = {
+_SAVES: dict[str, Instead] = {
     rf"\b({ABILITY})\. (?=sav)": r"\1 ",
     r"\bdc ?[:=]? ?\+?(?=\d)": "DC ",
     rf"\b({ABILITY}) (?:sav(?:ing throw|e) ?)?\((DC \d{{1,2}})\)(?: sav(?:ing throw|e))?(?! check)": (
@@ -121,7 +115,7 @@ _SAVES: dict[str, _Instead] = {
 }
 _SAVE_WORD = r"sav(?:e|ing throw)"
 _WAKES = r"(?:a|another|someone|until)[\w ,]{0,60}? action to (?:wake it|shake it awake)"
-_STAGES: dict[str, _Instead] = {
+_STAGES: dict[str, Instead] = {
     rf"(?:it|the restrained \w+) must repeat the {_SAVE_WORD} at the end of its next turn\. on a success,"
     r" the effect ends(?: on the target)?\. on a failure, ": "Second Failure: ",
     rf"the restrained \w+ must repeat the {_SAVE_WORD} at the end of its next turn, becoming"
@@ -147,7 +141,7 @@ _STAGES: dict[str, _Instead] = {
     ),
     r"\bmagically (?=begins to turn)": "",
 }
-_ENDINGS: dict[str, _Instead] = {
+_ENDINGS: dict[str, Instead] = {
     r"(?:,? or)? until the \w+ (?:dies|is destroyed)(?:(?:,| or) (?:until it )?is on a different plane[^.]*)?"
     r"(?=\.)": ". Its death ends it",
     r"otherwise, the effect lasts (?=\d)": "The effect lasts for ",
@@ -177,19 +171,9 @@ _ENDINGS: dict[str, _Instead] = {
     r" )?has the paralyzed"
     r" condition": ", and is paralyzed while poisoned",
 }
-_GROUPS = [
-    (pattern(key), [(pattern(words), instead) for words, instead in group.items()])
-    for key, group in (
-        (r"\d|turns", _SPELLING),
-        (r"\bdc|\bsav", _SAVES),
-        (r"\bfail|result", _STAGES),
-        (r"\d", _ENDINGS),
-    )
-]
-
-
-def reworded(text: str) -> str:
-    for key, group in _GROUPS:
-        for words, instead in group if key.search(text) else ():
-            text = words.sub(instead, text)
-    return text
+reworded = Rewriter(
+    (r"\d|turns", _SPELLING),
+    (r"\bdc|\bsav", _SAVES),
+    (r"\bfail|result", _STAGES),
+    (r"\d", _ENDINGS),
+)

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Callable
 
+from tracker.importers.statblock.leftovers import passes_over
 from tracker.importers.statblock.outcome import Effect, Outcome, SavingThrow
 from tracker.importers.statblock.phrases import OTHER
-from tracker.importers.statblock.prose import ABILITY, AMOUNT, CONDITION, DAMAGE_TYPE, FEET, dice_in, pattern
+from tracker.importers.statblock.prose import ABILITY, AMOUNT, CONDITION, DAMAGE_TYPE, FEET, dice_in
+from tracker.importers.statblock.rewriting import Lazy
 from tracker.model import action as a
 from tracker.model.element import Edge, Trigger
 
@@ -17,18 +19,20 @@ _FELLED = ("other felled",)
 _HOUR = 600
 
 Rider = Callable[[re.Match[str], Outcome, SavingThrow | None], bool]
-_RIDERS: list[tuple[re.Pattern[str], Rider]] = []
+_RIDERS: list[tuple[Lazy, Rider]] = []
 
 
 def read_rider(sentence: str, outcome: Outcome, save: SavingThrow | None) -> bool:
     """Whether the sentence is one of ours, and found what it speaks of."""
     text = sentence.rstrip(". ")
-    return any((found := words.fullmatch(text)) and rider(found, outcome, save) for words, rider in _RIDERS)
+    lower = text.lower()
+    matches = ((words.regex.fullmatch(text), rider) for words, rider in _RIDERS if words.may_match(lower))
+    return any(found and not passes_over(found) and rider(found, outcome, save) for found, rider in matches)
 
 
 def _reads(words: str) -> Callable[[Rider], Rider]:
     def register(rider: Rider) -> Rider:
-        _RIDERS.append((pattern(words), rider))
+        _RIDERS.append((Lazy(words), rider))
         return rider
 
     return register

@@ -8,31 +8,39 @@ from tracker.importers.statblock.prose import (
     pattern,
 )
 
+_THE_SAVE = r"(?: (?:on )?(?:the|this|its|their) (?:sav(?:e|ing throw)|roll))?"
 LABEL = pattern(
     r"(?:(?P<both>failure or success|hit or miss):|(?P<failure>(?:first )?failure:"
-    r"|on a fail(?:ure|ed save|ed saving throw)?,?|if (?:it|the (?:target|creature|save|saving throw)) fails,"
+    r"|(?:on|upon|with) a fail(?:ure|ed save|ed saving throw)?\b,?"
+    rf"|if (?:it|they|(?:the|an?) (?:target|creature|save|saving throw)) fails?{_THE_SAVE},"
     r"|(?:an?|each|any) (?:creature|target) that fails(?: (?:the|this|its) sav(?:e|ing throw))?"
     r"(?= (?:takes|is|has|also)))"
-    r"|(?P<success>success:|on a success(?:ful (?:save|saving throw))?,?"
+    r"|(?P<success>success:|(?:on|upon|with) a success(?:ful (?:save|saving throw))?,?"
+    rf"|if (?:it|they|the (?:target|creature)) (?:succeeds?|saves?){_THE_SAVE},"
+    r"|(?:(?:an?|each|any) (?:creature|target)|creatures|targets|those) (?:that|who)"
+    rf" (?:succeeds?|saves?|pass(?:es)?){_THE_SAVE}(?= (?:only )?takes? )"
     r"|if the sav(?:e|ing throw) (?:is successful|succeeds),)"
     r"|(?P<second>second failure:)|failure (?:by (?P<by>\d{1,2}) or more|with (?P<total>\d{1,2}) or lower):"
     r"|(?P<later>(?:third|subsequent) failures?:|miss:)) ?"
 )
 HALF = pattern(
-    r"(?:(?:,? (?:or|and|but)|,) )?(?:(?:the|an?) (?:creature|target) |it )?(?:tak(?:es?|ing) )?"
+    r"(?:(?:,? (?:or|and|but)|,) )?(?:(?:the|an?) (?:creature|target) |it |they )?(?:only )?(?:tak(?:es?"
+    r"|ing) )?"
     r"(?:only )?half"
     r"(?: as much| (?:of )?(?:the|that|this))?(?: [a-z]+(?= damage))?(?: damage)?(?: only)?"
-    r"(?P<when> (?:damage )?(?:on|with) a success(?:ful (?:one|save|saving throw))?| if it succeeds)?"
+    r"(?P<when> (?:damage )?(?:on|with|upon) (?:a )?(?:success(?:ful (?:one|save|saving throw))?|save|pass)\b"
+    r"| if (?:it succeeds|they succeed|successful|made))?"
 )
 SPARED = pattern(
-    r"(?:,? (?:and |but )?(?:it )?(?:isn't|is not|doesn't) "
+    r"(?:,? (?:with|and(?: suffers?)?|but) no (?:other|additional|further) effects?)?"
+    r"(?:,? (?:and |but )?(?:it )?(?:isn't|is not|doesn't|does not) "
     r"(?:(?! and (?:it )?(?:is|doesn't) )[\w ]){1,80}){0,3}\.?$"
 )
 IMMUNE = pattern(
     r"(?:if (?:an?|the) (?:creature|target)(?:'s saving throw is successful"
     r"| successfully saves against the effect)"
     r"(?:,? or (?:if )?the effect (?:on it )?ends(?: for it)?)?, |a target that succe[\w ]{1,30}?(?= is))?"
-    rf"(?:{TARGET})? ?is immune to [\w' -]{{1,60}}? for (?:the next )?"
+    rf"(?:{TARGET})? ?is immune to (?![\w ]*damage)[\w' -]{{1,60}}? for (?:the next )?"
     r"(\d{1,2}) (round|minute|hour|day)s? ?\.?$"
 )
 ANCHOR = pattern(
@@ -54,7 +62,10 @@ KINDS = pattern(
     r"| grappled by the \w+(?P<held>)| (?:other than|that isn't) (?P<but>[\w ]{1,40}))?"
     rf"(?P<charge> and the {OTHER} {CHARGE} (?:it|the target) immediately before the hit)?$"
 )
-LATER_STATE = pattern(r"\b(?:reduced|killed|slain|still|thrown|already|hit|dealt|damaged|removed|ends?)\b")
+LATER_STATE = pattern(
+    r"\b(?:reduce[ds]|kill\w+|slain|still|thrown|already|hits?(?! points)|dealt|damaged?|removed|ends?|dies"
+    r"|crit\w*|rolls?|fail\w*|succe\w+|miss(?:es)?|both|starts|attacks|moves? (?:away|out))\b"
+)
 FIGURES = pattern(r"\bdc \d|\dd\d")
 SECOND_SAVE = pattern(
     r"(?:additionally|in addition), (?=(?:if )?the target\b)|(?=(?:the target|it|they) must also )"
@@ -74,14 +85,19 @@ ENDS_AT_LATEST = pattern(
 NOTHING_NEW = pattern(
     r"(?:on a success(?:ful save)?, the effect ends(?: on the target)?"
     r"|if a creature's saving throw is successful,"
-    r" the effect ends on it|the target dies if this (?:effect|attack) reduces its (?:hit point|hp)"
-    r" maximum to 0"
+    r" the effect ends on it|the target dies if (?:this (?:effect|attack) reduces its (?:hit point|hp)"
+    r" maximum|its (?:hit point|hp) maximum is reduced) to 0"
     r"|(?:otherwise, )?th(?:is|e) reduction lasts until the (?:target|creature) finishes a"
     r" (?:short or )?long rest)\.?$"
 )
 HEDGED = pattern(
     r"(?:if|when(?:ever)?|unless|while|after|once|each time|every|as an action|otherwise|at the)\b"
 )
+MENU = pattern(
+    r"\bof the following\b|\bone (?:\w+ )?effect\b|\bchoose one\b|\brolls? (?:an? |1)d\d|\btable\b"
+    r"|\bat random\b"
+)
+ANY_GATE = pattern(r"if ([^,]{3,120}), (?=(?:the target|it) takes an (?:extra|additional) \d)")
 SEES = pattern(r"if (?:the (?:target|creature)|it) can (?:see|hear) [\w ]{1,40}, ")
 PRELUDE_MATTERS = pattern(
     r"\bto hit\b|\b(?:if|when(?:ever)?|while|unless|provided|lasts?|until|moves?|teleports?|jumps?)\b|\dd\d"

@@ -23,6 +23,7 @@ from tracker.importers.statblock.prose import (
     abilities_in,
     sentences,
 )
+from tracker.importers.statblock.repeats import read_repeat, saves_again
 from tracker.importers.statblock.riders import read_rider
 from tracker.model import action as a
 
@@ -54,7 +55,11 @@ class Steps:
         saves_later = not struck and any(
             not patterns.LATER_SAVE.match(text, save.end()) for save in ANY_SAVE.finditer(text)
         )
-        for sentence in found[:_MAX_SENTENCES]:
+        for at, sentence in enumerate(found[:_MAX_SENTENCES]):
+            if at and found[at - 1] in self.left and patterns.MENU.search(found[at - 1]):
+                # Only one of the sentences that follow applies, and we cannot tell which.
+                self.left |= dict.fromkeys(found[at:], self.left[found[at - 1]])
+                break
             if self._opens_save(sentence):
                 continue
             if self.save or struck or self.into:
@@ -156,9 +161,16 @@ class Steps:
         ):  # its name was not recognised, and its damage is not ours
             self.into = None
             return False
-        if read_rider(sentence, self.into or (self.save.failure if self.save else self.top), self.save):
-            return True
         label = patterns.LABEL.match(sentence)
+        outcome = self.into or (self.save.failure if self.save else self.top)
+        if self.save and not label and self._is_of_the_failure(sentence, self.save):
+            outcome = self.save.failure
+            self.into = outcome if self.into is self.save.success else self.into
+        if read_rider(sentence, outcome, self.save):
+            return True
+        if not label and (repeats := read_repeat(sentence, outcome, self.save)) is not None:
+            self.sealed = True
+            return repeats
         text = sentence[label.end() :] if label else sentence
         if self.save and (immune := patterns.IMMUNE.match(text)):
             rounds = int(immune[1]) * ROUNDS[immune[2].lower()]
@@ -179,6 +191,16 @@ class Steps:
         if label and label["both"] and self.save:
             return self._either_way(text, self.save)
         return self._outcome(text) if self.into else False
+
+    def _is_of_the_failure(self, sentence: str, save: SavingThrow) -> bool:
+        """After a word on what a success or a bad failure does, the text goes back to its effects."""
+        anchor = patterns.ANCHOR.match(sentence)
+        state = (anchor["state"] or anchor["adjective"]).lower() if anchor else ""
+        named = _NOUNS.get(state, state)
+        if self.into is None or self.into is save.failure or named in (own.name for own in self.into.effects):
+            return False
+        bare = self.into is save.success and not self.into.effects
+        return named in (own.name for own in save.failure.effects) or (bare and saves_again(sentence))
 
     def _turn_to(self, label: re.Match[str]) -> bool:
         """Go on in the branch that the label names, if it is about the save that we hold."""
@@ -292,6 +314,9 @@ class Steps:
     def _gated(self, text: str) -> str | None:
         """The sentence after its "If the target is…". None if that does not hold in this reading."""
         gate = patterns.GATE.match(text)
+        if not gate and self.struck and not self.save and (other := patterns.ANY_GATE.match(text)):
+            known = not (patterns.LATER_STATE.search(other[1]) or self.unsure)
+            return text[other.end() :] if known and self.ways.takes(way_named(other[1])) else None
         if not gate:
             return None if patterns.HEDGED.match(text) else text
         rest = text[gate.end() :]

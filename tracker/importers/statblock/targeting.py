@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from tracker.importers.statblock.prose import CONDITION, COUNT, FEET, SIZE, number, pattern, words_in
+from tracker.importers.statblock.leftovers import Tally
+from tracker.importers.statblock.prose import ABILITY, CONDITION, COUNT, FEET, SIZE, number, pattern, words_in
 from tracker.model.action import Victims
 from tracker.model.predicate import Combination, When
 
@@ -48,6 +49,13 @@ _PLAINLY = {
     _AT_ZERO: "at 0 hp",
     _NOT_HELD: "not one that it holds",
 }
+_UNDERSTOOD = pattern(
+    r"\b(?:succeed|succeeds|make|makes|pass|roll|rolls|attempt|fails)(?: on| at| in)? (?:an? )?"
+    rf"(?:successful )?dc|{ABILITY}(?: or {ABILITY})? sav(?:ing throw|e)s?(?:: dc)?"
+    r"(?: against (?:this |being |magically )*(?:magic|poison|disease|curse|effect|frightened|charmed))?"
+    r"|(?:who|which|if the target) can (?:see|hear)|if the target is a creature|(?:other than|excluding) the"
+    r"|magically|immediately|unoccupied|around|adjacent|targeted|up to|as an? (?:bonus )?action|\bhalf-"
+)
 _ITS_OWN = pattern(r"(?:grappled|charmed) by|it is grappling")
 
 
@@ -57,13 +65,20 @@ class Targeting(NamedTuple):
     targets: int
     needs: When  # its target must be grappled, prone or the like
     victims: Victims | None
+    unread: list[str]  # the sentences that say more of whom it affects, or of when
 
 
 def read_aim(words: str) -> Targeting:
     """From the words that come before an action's outcome."""
-    area = bool(_MANY.search(words))
-    shape, line, within = _SHAPE.search(words), _LONG_LINE.search(words), _WITHIN.findall(words)
-    if reaches := _REACH.findall(words):
+    tally = Tally(words)
+    tally.find_all(_UNDERSTOOD)
+    area = bool(tally.find(_MANY))
+    shape, line, within = (
+        tally.find(_SHAPE),
+        tally.find(_LONG_LINE),
+        [found[1] for found in tally.find_all(_WITHIN)],
+    )
+    if reaches := [found[1] for found in tally.find_all(_REACH)]:
         parts = [" or ".join(f"{'/'.join(words_in('[0-9]+', reach))} ft." for reach in reaches[:2])]
     elif shape or line:
         kind = shape[2].lower().replace("cloud", "radius") if shape else "line"
@@ -74,22 +89,22 @@ def read_aim(words: str) -> Targeting:
         parts = [f"{within[-1]}-ft. radius within {within[0]} ft."]
     else:
         parts = [f"{'within ' * area}{within[0]} ft."] if within else []
-    if breadth := _BREADTH.search(words):
+    if breadth := tally.find(_BREADTH):
         parts.append(f"{breadth[1]} ft. {breadth[2].lower()}")
-    parts += [said for found, said in _PLAINLY.items() if found.search(words)]
-    if size := _SIZE.search(words):
+    parts += [said for found, said in _PLAINLY.items() if tally.find(found)]
+    if size := tally.find(_SIZE):
         parts.append(size[1])
-    if senses := _SENSES.search(words):
+    if senses := tally.find(_SENSES):
         parts.append(f"must {(senses[1] or 'notice').lower()} it")
     if area and re.search(r"\b(?:each|any) enemy|(?<!target's )\bchoice\b", words):
         parts.append("those it picks")
-    needs: When = (NOT_HELD,) if _NOT_HELD.search(words) else ()
-    if _AT_ZERO.search(words):
+    needs: When = (NOT_HELD,) if tally.find(_NOT_HELD) else ()
+    if tally.find(_AT_ZERO):
         needs = ("other hp = 0",)
-    elif state := _NEEDS.search(words):
+    elif state := tally.find(_NEEDS):
         states = words_in(CONDITION, state[0]) or ("grappled",)
         parts.append(f"{'willing or ' * ('willing' in words)}{' or '.join(states)} only")
-        own = _ITS_OWN.search(words, state.start())
+        own = tally.find(_ITS_OWN, state.start())
         needs = (
             Combination(
                 any=tuple(
@@ -100,22 +115,23 @@ def read_aim(words: str) -> Targeting:
         )
     if senses and senses[1] and not words.startswith(" or ", senses.end()):
         needs += (f"not other {'blinded' if senses[1].lower() == 'see' else 'deafened'}",)
-    several = _SEVERAL.search(words)
+    several = tally.find(_SEVERAL)
     return Targeting(
         range=", ".join(parts),
         area=area and not several,
         targets=number(several[1]) if several else 1,
         needs=needs,
-        victims=read_victims(words),
+        victims=_victims(tally),
+        unread=tally.left(scenery=True),
     )
 
 
-def read_victims(words: str) -> Victims | None:
-    size, only, spared = _SIZE.search(words), _ONLY.search(words), _SPARED.search(words)
+def _victims(tally: Tally) -> Victims | None:
+    size, only, spared = tally.find(_SIZE), tally.find(_ONLY), tally.find(_SPARED)
     unless = words_in(_TYPE, spared[0].replace("s succeed", " succeed")) if spared else ()
     victims = Victims(
         largest=size[1].split()[0].lower() if size else "",
         only=words_in(_TYPE, only[1]) if only else (),
-        unless=unless or (("undead",) if _LIVING.search(words) else ()),
+        unless=unless or (("undead",) if tally.find(_LIVING) else ()),
     )
     return None if victims == Victims() else victims

@@ -1,11 +1,13 @@
 """Traits that change rolls, recognised by what they say and not by their names."""
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from tracker.importers.statblock.hindrances import TESTS, edge, on_tests
+from tracker.importers.statblock.hindrances import TESTS, defence, edge, on_tests
+from tracker.importers.statblock.leftovers import Tally, bears, has_proviso
 from tracker.importers.statblock.phrases import OTHER
 from tracker.importers.statblock.printed_damage import CHARGE
 from tracker.importers.statblock.prose import (
@@ -17,6 +19,7 @@ from tracker.importers.statblock.prose import (
     abilities_in,
     dice_in,
     pattern,
+    sentences,
     words_in,
 )
 from tracker.library.conversion import fifth_edition
@@ -26,41 +29,73 @@ from tracker.model.element import Edge, Element, Modifier, Trigger
 from tracker.model.predicate import Combination
 
 _MAGIC_RESISTANCE = pattern(
-    rf"advantage on ((?:{ABILITY},? (?:and )?){{0,6}})sav(?:ing throws|es) against"
-    r" (?:(?:all other )?spells(?: and| or|\.)|magic(?:al effects)?(?:\.|$)|poison, spells)"
+    rf"(?<!dis)advantage on (?:all )?((?:{ABILITY},? (?:and )?){{0,6}})sav(?:ing throws|es) (?:made )?"
+    rf"(?:against|vs\.?)"
+    r" (?:(?:all other |all )?spells(?:(?: and| or|/) ?(?:other )?magic(?:al)?(?: effects)?)?"
+    r"|magic(?:al effects)?|poison, spells, and illusions(?:, as well as to resist being charmed or"
+    r" paralyzed)?)"
 )
 _MAGIC_WEAPONS = pattern(
-    r"attacks (?:are|count as) (?:considered )?((?:magical|silvered|adamantine)[a-z, ]{0,30})"
+    r"(?:weapon )?attacks (?:are|count as) (?:considered )?((?:(?:,? and |, )?(?:magical|silvered"
+    r"|adamantine)){1,3})"
+    r"(?: for the purposes? of overcoming (?:damage )?resistances?(?: and immunit(?:y|ies))?"
+    r"(?: to nonmagical attacks(?: and damage)?)?)?"
 )
 _REGENERATES = pattern(
     r"^[\w' -]{1,50} regains (\d{1,3}) (?:hit points|hp) at the (?:start|beginning) of (?:each of )?\w+"
-    r" turns?([^.]*)"
+    r" turns?(?: if (?:it|he|she|the \w+) has at least (?:1|one) (?:hit(?:\.? points?)?|hp))?"
 )
+_KINDS = rf"{DAMAGE_TYPE}(?: damage)?(?:(?:,? or |, ){DAMAGE_TYPE}(?: damage)?){{0,5}}"
 _STOPPED_BY = pattern(
-    r"\bif [\w' -]{1,50} (?:takes|took|has taken) ([^.]{1,120}?), (?:this trait|it|its regeneration) "
-    r"(?:doesn't|does not)"
+    r"\bif [\w' -]{1,50} (?:takes|took|has taken) ([^.]{1,120}?),? (?:this trait|it|its regeneration) "
+    r"(?:doesn't|does not)(?: function| work)?(?: (?:at the start of|on) [\w' -]{1,40} next turn)?"
 )
-_STILL_ALIVE = pattern(r"(?: if (?:it|he|she) has at least (?:1|one) (?:hit|hp).*)?$")
-_UNDYING = pattern(r"(?:dies|is destroyed) only if (?:it|he|she) starts \w+ turn with 0")
+_DAMAGE_KINDS = pattern(_KINDS)
+_UNDYING = pattern(
+    r"(?:dies|is destroyed) only if (?:it|he|she) starts \w+ turn with 0"
+    r"(?: (?:hit points|hp) and (?:doesn't|does not|can't|is unable to) regenerate)?"
+)
 _FORTITUDE = pattern(
+    rf"(?:if damage reduces {OTHER} )?"
     rf"to 0 (?:hit points|hp), (?:it|he|she) (?:must make|makes) an? ({ABILITY}) saving throw"
-    r" (?:with a |\()dc (?:of )?(\d{1,2}) ?(?:\+|plus) ?the damage taken([^.]{0,150})"
+    r" (?:with a |\()dc (?:of )?(\d{1,2}) ?(?:\+|plus) ?the damage taken\)?"
+    rf"(,? unless the damage is (?:{_KINDS})?(?:,? ?(?:or )?from a critical hit)?)?"
+    rf"(?:\. on a success(?:ful save)?, {OTHER} drops to 1 (?:hit point|hp) instead)?"
 )
-_EVASION = pattern(rf"({ABILITY}) saving throw to take only half damage, [\w' -]{{1,50}} takes no damage")
+_EVASION = pattern(
+    rf"(?:(?:if|when) {OTHER} is subjected to an effect that allows \w+ to make an? )?"
+    rf"({ABILITY}) saving throw to take only half damage, [\w' -]{{1,50}}? (?:instead )?takes no damage"
+    r"(?: if \w+ succeeds(?: on the sav(?:e|ing throw))?,? and (?:only )?half damage if \w+ fails)?"
+    r"(?:,? provided \w+ isn't incapacitated|\. it can't use this trait if it has the incapacitated"
+    r" condition)?"
+)
 _BLURRED = pattern(
     r"^attack rolls against the [\w -]{1,40} (?:are made with|have)"
     r" disadvantage( unless [\w ]{1,60} incapacitated)?(?: condition)?\."
 )
 _INVISIBLE = pattern(rf"^the {OTHER} (?:is invisible|has the invisible condition)\.$")
-_QUICK = pattern(rf"{OTHER} has advantage on initiative(?: rolls| checks)?\.?$")
-_NO_HEALING = pattern(r"the swarm can't regain (?:hit points|hp) or gain temporary")
+_QUICK = pattern(rf"^{OTHER} has advantage on initiative(?: rolls| checks)?\.?$")
+_NO_HEALING = pattern(r"the swarm can't regain (?:hit points|hp) or gain temporary(?: hit points| hp)?")
+_DEFENDED = pattern(
+    rf"(?:^|, and )(?:{OTHER} )??(?:is|has) (resistan(?:t|ce)|immun(?:e|ity)|vulnerab(?:le|ility))"
+    r" (?:to|against)"
+    rf" ({DAMAGE_TYPE}(?: damage)?(?:(?:,? and |, ){DAMAGE_TYPE}(?: damage)?){{0,5}})"
+)
 _EDGE = pattern(rf"\b(?:has|have|gains?) ((?:dis)?advantage) (on an attack roll|{TESTS})")
 _OF_ANOTHER = pattern(
     r"(?<!^the )\b(?:target|creatures?|enem(?:y|ies)|foes?|attackers?)\b(?!.* can see\b)[^,.]*$"
 )
 _RESISTS_STATE = pattern(r"(?:advantage on|and on) (?:[\w ,]{0,40} )?saving throws (?:made )?(?:against|to)")
 _BLOODIED = pattern(r"while bloodied, ")
-_EXTRA = pattern(rf"(?:deals?|takes) an (?:extra|additional) ({AMOUNT}) (?:({DAMAGE_TYPE}) )?damage")
+_EXTRA = pattern(
+    rf"(?:deals?|takes|does|inflicts) an (?:extra|additional) ({AMOUNT}) (?:({DAMAGE_TYPE}) )?damage"
+)
+# What an optional trait could do besides what was built.
+_DOES = pattern(
+    r"\b(?:(?:dis)?advantage on|and on|resistan|immun|vulnerab|regains?|must|bonus to|penalty|critical"
+    r"|instead"
+    r"|takes \d|gains \d|speed|can make|can't|ignores?|double|half|reroll)|\dd\d"
+)
 _SLOT = pattern(rf"expend a spell slot\b.{{0,400}} increases by ({DICE}) for each")
 _CHARGE = pattern(
     rf"if [\w' -]{{1,50}} {CHARGE} an? (?:target|creature) and then hits it with (?:an?|its|his|her)"
@@ -73,7 +108,7 @@ _POUNCES = pattern(
     r" against it as a bonus action\."
 )
 _RAMPAGES = pattern(
-    rf"when the {OTHER} reduces a creature to 0 hit points with a melee attack on its turn,"
+    rf"^when the {OTHER} reduces a creature to 0 (?:hit points|hp) with a melee attack on its turn,"
     r" [\w ]{1,30} can take"
     r" a bonus action to move up to half its speed and make an? (\w+) attack"
 )
@@ -109,14 +144,63 @@ def read_charge(text: str) -> Charge | None:
 class TraitRead(NamedTuple):
     trait: Trait  # without its text. If it has no elements, it is left to the GM
     standing: tuple[Element, ...] = ()  # where an optional trait is known to hold, it does so unasked
+    unread: tuple[str, ...] = ()  # the sentences that say more than was built
 
 
 def read_trait(title: Action, text: str) -> TraitRead:
-    trait = Trait(title.name or "Note", uses=title.uses, per=title.per)
-    if standing := _standing(text):
-        return TraitRead(replace(trait, elements=standing), _against_conditions(text))
-    if follow_up := _follow_up(text):
-        return TraitRead(replace(trait, elements=(follow_up,)))
+    trait, tally = Trait(title.name or "Note", uses=title.uses, per=title.per), Tally(text)
+    if elements := _standing(tally) or _follow_up(tally):
+        read = TraitRead(replace(trait, elements=elements), _against_conditions(text))
+    elif defences := _defences(tally):
+        rest = _DEFENDED.sub("", text)
+        read = _optional(trait, rest)
+        unread = _beyond_the_option(read.trait, rest) if read.trait.elements else _unread(tally)
+        return TraitRead(read.trait, (*read.standing, *defences), tuple(unread))
+    else:
+        read = _optional(trait, text)
+        return read._replace(unread=tuple(_beyond_the_option(read.trait, text)))
+    return TraitRead(read.trait, (*read.standing, *_defences(tally)), _unread(tally))
+
+
+def _defences(tally: Tally) -> tuple[Element, ...]:
+    """Those that nothing in the trait limits."""
+    if has_proviso(tally.text) or not (found := tally.find(_DEFENDED)):
+        return ()
+    end = tally.text.find(".", found.end())
+    whole = not tally.text[found.end() : end if end >= 0 else None].strip()
+    opens = not found.start() or (found[0].startswith(",") and "." not in tally.text[: found.start()])
+    if (
+        whole
+        and opens
+        and not re.search(r"(?i)\b(?:can|creatures?|target|all(?:y|ies))\b", tally.text[: found.end()])
+    ):
+        return (defence(found[1], found[2]),)
+    tally.used.remove(found)
+    return ()
+
+
+def _unread(tally: Tally) -> tuple[str, ...]:
+    """A sentence that nothing was built from, and that has none of the game's words, is only shown."""
+    return tuple(filter(bears, tally.left()))
+
+
+def _beyond_the_option(trait: Trait, text: str) -> list[str]:
+    """When an optional trait holds is the GM's to judge. What else it does must be said."""
+    if not trait.elements:
+        return []
+    kinds = {element.kind for element in trait.elements if isinstance(element, Modifier)}
+    built = _EXTRA.search(text) if "damage" in kinds else _EDGE.search(text) or _RESISTS_STATE.search(text)
+    unread = []
+    for sentence in sentences(text):
+        if built and built[0] in sentence:
+            more = _DOES.search(_RECKLESS.sub("", sentence.replace(built[0], "")))
+            unread += [sentence] if more else []
+        elif bears(sentence) and not (trait.upcast and "increases by" in sentence):
+            unread.append(sentence)
+    return unread
+
+
+def _optional(trait: Trait, text: str) -> TraitRead:
     if (extra := _EXTRA.search(text)) and dice_in(extra[1]):
         return TraitRead(_extra_damage(trait, text, extra))
     if (found := _EDGE.search(text)) and not _OF_ANOTHER.search(text[: found.start()][-200:]):
@@ -178,44 +262,76 @@ def _against_conditions(text: str) -> tuple[Element, ...]:
     return (Edge(("save",), "advantage", abilities_in(found["saves"] or ""), when=(gives,), says=""),)
 
 
-def _follow_up(text: str) -> Trigger | None:
+def _follow_up(tally: Tally) -> tuple[Element, ...]:
     """An attack that it may make as a bonus action. Its name is matched to an action's later."""
-    if (charge := _CHARGE.match(text)) and (found := _POUNCES.search(text)):
+    if (charge := _CHARGE.match(tally.text)) and (found := _POUNCES.search(tally.text)):
         when = ("success", "other prone", "way charge", f"action {charge[2].lower()}")
-        return Trigger(("attacks",), (Use(found[1] or found[2]),), to="other", when=when, offer=True)
-    if found := _RAMPAGES.match(text):
+        return (Trigger(("attacks",), (Use(found[1] or found[2]),), to="other", when=when, offer=True),)
+    if found := tally.find(_RAMPAGES):
         prompt = Note(f"As a bonus action it may move half its speed and use {found[1]}")
-        return Trigger(("deals_damage",), (prompt,), when=("melee", "turn", "other felled"))
-    return None
+        tally.understood(found.start(1), found.end(1))
+        return (Trigger(("deals_damage",), (prompt,), when=("melee", "turn", "other felled")),)
+    return ()
 
 
-def _standing(text: str) -> tuple[Element, ...]:
-    """The modifiers that hold without the GM asking."""
-    if re.match(r"while|when|if (?!damage|.{1,50} is subjected)|as an? ", text, re.IGNORECASE):
-        return ()
-    if found := _MAGIC_RESISTANCE.search(text):
-        return (Modifier("advantage", ("save",), abilities_in(found[1]), "magical"),)
-    if _QUICK.match(text):
-        return (Modifier("advantage", ("initiative",)),)
-    if found := _MAGIC_WEAPONS.search(text):
-        return (Modifier("quality", only=words_in("(?:magical|silvered|adamantine)", found[1])),)
-    if (found := _REGENERATES.search(text)) and _STILL_ALIVE.match(found[2]):
-        stopped = _STOPPED_BY.search(text)
-        regenerate = Modifier(
-            "regenerate", amount=found[1], unless=words_in(DAMAGE_TYPE, stopped[1] if stopped else "")
-        )
-        return (regenerate, Modifier("undying")) if _UNDYING.search(text) else (regenerate,)
-    if found := _FORTITUDE.search(text):
-        unless = words_in(f"(?:{DAMAGE_TYPE}|critical)", found[3])
-        return (Modifier("fortitude", only=abilities_in(found[1]), amount=found[2], unless=unless),)
-    if found := _EVASION.search(text):
-        able = "incapacitated" in text.lower()
-        return (Modifier("evasion", only=abilities_in(found[1]), when="able" if able else None),)
-    if found := _BLURRED.search(text):
-        return (Modifier("disadvantage", ("attacked",), when="able" if found[1] else None),)
-    if _INVISIBLE.search(text):
-        unseen = fifth_edition().conditions["invisible"].elements  # which know who sees it all the same
-        return tuple(
-            element for element in unseen if isinstance(element, Edge) and "initiative" not in element.on
-        )
-    return (Modifier("no_healing"), Modifier("no_temp_hp")) if _NO_HEALING.search(text) else ()
+def _standing(tally: Tally) -> tuple[Element, ...]:
+    """The modifiers that hold without the GM asking, because nothing in their clause limits them."""
+    elements: tuple[Element, ...] = ()
+    lower = tally.text.lower()
+    for clue, words, build in _STANDING:
+        own = Tally(tally.text)
+        if clue in lower and (found := own.find(words)) and not own.qualifies(found):
+            elements += build(found, own)
+            tally.used += own.used
+    return elements
+
+
+def _regeneration(found: re.Match[str], tally: Tally) -> tuple[Element, ...]:
+    stopped = tally.find(_STOPPED_BY)
+    if stopped:
+        tally.find(_DAMAGE_KINDS, stopped.start(1))
+    unless = words_in(DAMAGE_TYPE, stopped[1] if stopped else "")
+    regenerate = Modifier("regenerate", amount=found[1], unless=unless)
+    return (regenerate, Modifier("undying")) if tally.find(_UNDYING) else (regenerate,)
+
+
+def _fortitude(found: re.Match[str], _: Tally) -> tuple[Element, ...]:
+    unless = words_in(f"(?:{DAMAGE_TYPE}|critical)", found[3] or "")
+    return (Modifier("fortitude", only=abilities_in(found[1]), amount=found[2], unless=unless),)
+
+
+def _evasion(found: re.Match[str], _: Tally) -> tuple[Element, ...]:
+    able = "incapacitated" in found[0].lower()
+    return (Modifier("evasion", only=abilities_in(found[1]), when="able" if able else None),)
+
+
+def _unseen(*_: object) -> tuple[Element, ...]:
+    unseen = fifth_edition().conditions["invisible"].elements  # which know who sees it all the same
+    return tuple(
+        element for element in unseen if isinstance(element, Edge) and "initiative" not in element.on
+    )
+
+
+_STANDING: list[tuple[str, re.Pattern[str], Callable[[re.Match[str], Tally], tuple[Element, ...]]]] = [
+    (
+        "advantage",
+        _MAGIC_RESISTANCE,
+        lambda found, _: (Modifier("advantage", ("save",), abilities_in(found[1]), "magical"),),
+    ),
+    ("initiative", _QUICK, lambda *_: (Modifier("advantage", ("initiative",)),)),
+    (
+        "attacks",
+        _MAGIC_WEAPONS,
+        lambda found, _: (Modifier("quality", only=words_in("(?:magical|silvered|adamantine)", found[1])),),
+    ),
+    ("regains", _REGENERATES, _regeneration),
+    ("damage taken", _FORTITUDE, _fortitude),
+    ("only half", _EVASION, _evasion),
+    (
+        "attack rolls against",
+        _BLURRED,
+        lambda found, _: (Modifier("disadvantage", ("attacked",), when="able" if found[1] else None),),
+    ),
+    ("invisible", _INVISIBLE, _unseen),
+    ("swarm", _NO_HEALING, lambda *_: (Modifier("no_healing"), Modifier("no_temp_hp"))),
+]

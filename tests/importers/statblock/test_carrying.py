@@ -1,0 +1,211 @@
+"""A roll whose moment only the GM can judge is an action of its own, and the report says so."""
+
+import pytest
+from msgspec.structs import replace
+
+from tests.importers.written import HIT, STALKER, TOP, doubts, only, provisos
+from tracker.importers import read_import
+from tracker.model import action as a
+from tracker.model.element import Modifier
+
+
+def rolled(action):
+    def without_notes(steps):
+        return tuple(a.with_branches(step, without_notes) for step in steps if not isinstance(step, a.Note))
+
+    return without_notes(action.steps)
+
+
+def harm(dice, kind):
+    return (a.DamagePart(dice, kind),)
+
+
+def with_trait(text):
+    return f"{TOP}Omen. {text}\nActions\nBeak. {HIT}"
+
+
+@pytest.mark.parametrize(
+    ("text", "step"),
+    [
+        ("Roll a d8 to see which way the wind turns.", a.Chance("1d8", ())),
+        ("It comes back after 5 (2d4) days.", a.Chance("2d4", ())),
+        ("In mud it reduces any fire damage by 5 (1d10).", a.Chance("1d10", ())),
+        ("Whoever sees it by moonlight owes a 14 WIS save to the marsh.", a.Save("wis", 14)),
+        ("Whoever holds it takes 3 (1d6) piercing damage each round.", a.Damage(harm("1d6", "piercing"))),
+        ("Under a new moon it slowly regains 12 hit points.", a.Heal("12")),
+        ("Spotting it takes a DC 15 Wisdom (Perception) check.", a.Check(("perception",), 15)),
+        ("Whatever leans on it is stuck and grappled (escape DC 12).", a.AddEffect("grappled", escape=12)),
+        (
+            "Under a new moon its feathers give +2 to AC.",
+            a.AddEffect("omen", elements=(Modifier("defence", amount="2"),)),
+        ),
+        (
+            "At dusk it gains resistance to cold damage for 1 minute.",
+            a.AddEffect("omen", a.Duration(rounds=10), (Modifier("resist", only=("cold",)),)),
+        ),
+    ],
+)
+def test_a_traits_figure_waits_for_the_gm(text, step):
+    result = read_import(with_trait(text))
+    omen = result.creatures[0].actions_by_name["Omen"]
+    assert (omen.kind, rolled(omen), omen.text) == ("trait", (step,), text)
+    assert (doubts(result), provisos(result)) == ([], [f"Omen: [use omen] {text}"])
+    assert result.creatures[0].traits[0].elements == ()
+
+
+def test_a_rider_with_a_strange_proviso_follows_the_attack_and_is_no_part_of_it():
+    rider = (
+        "If both feet are wet, the target must succeed on a DC 13 Constitution saving throw or be poisoned"
+    )
+    creature = only(f"{STALKER}Peck. {HIT} {rider} for 1d4 rounds.")
+    [note] = creature.actions_by_name["Peck"].steps[0].hit
+    assert note.text == f"{rider} for 1d4 rounds. [use after peck]"
+    poisoned = a.AddEffect("poisoned", a.Duration(rounds=1, dice="1d4"))
+    assert rolled(creature.actions_by_name["After Peck"]) == (a.Save("con", 13, failure=(poisoned,)),)
+
+
+@pytest.mark.parametrize(
+    ("text", "step"),
+    [
+        (
+            "It flings a stone (+6 to hit) for 2d8 bludgeoning.",
+            a.Attack(6, damage=harm("2d8", "bludgeoning")),
+        ),
+        (
+            "All nearby: 4d6 cold and knocked prone (DC 12 Dex half, not prone).",
+            a.Save("dex", 12, harm("4d6", "cold"), half=True, failure=(a.AddEffect("prone"),)),
+        ),
+    ],
+)
+def test_an_action_that_is_one_roll_in_strange_words_makes_it(text, step):
+    assert rolled(only(f"{STALKER}Trick. {text}").actions_by_name["Trick"]) == (step,)
+
+
+def test_a_save_for_those_who_stay_is_not_made_at_once_and_costs_no_recharge():
+    text = "It leaves a cloud. A creature that starts its turn in the cloud must succeed on a DC 12 Wisdom"
+    actions = only(f"{STALKER}Fog (Recharge 6). {text} saving throw or take 7 (2d6) cold damage.").actions
+    fog, later = actions[1:]
+    assert (rolled(fog), fog.recharge, later.name, later.recharge) == ((), 6, "After Fog", None)
+    assert rolled(later) == (a.Save("wis", 12, harm("2d6", "cold")),)
+
+
+def test_the_options_of_a_list_are_not_added_up():
+    text = (
+        "The target must succeed on a DC 14 Wisdom saving throw or suffer one of the following. The target"
+        " takes 14 (4d6) psychic damage. The target takes 10 (3d6) cold damage."
+    )
+    whim, first, second = only(f"{STALKER}Whim. {text}").actions[1:]
+    assert whim.steps[0].damage == ()
+    assert rolled(first) + rolled(second) == (a.Damage(harm("4d6", "psychic")), a.Damage(harm("3d6", "cold")))
+
+
+def test_dice_that_are_part_of_a_formula_are_not_rolled():
+    result = read_import(with_trait("Its bite burns for 1d6 + your level fire damage."))
+    assert (len(result.creatures[0].actions), len(doubts(result))) == (1, 1)
+
+
+def test_a_follow_up_has_the_limit_of_its_sentence_and_is_named_when_it_may_be_due():
+    creature = only(with_trait("When it takes fire damage, it can regain 2d6 hit points twice a day."))
+    [reminder] = creature.traits[0].elements
+    assert (reminder.on, reminder.steps) == (("damaged",), (a.Note("If it applies: use omen"),))
+    assert creature.actions_by_name["Omen"].uses == 2
+
+
+SAVE = "must succeed on a DC 12 Wisdom saving throw or be frightened for 1 minute."
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (HIT.replace("one target", "one sleeping target"), "sleeping"),
+        (f"Each creature wearing metal within 10 feet {SAVE}", "wearing metal"),
+        (f"Each evil creature within 10 feet {SAVE}", "evil"),
+        (f"It can do this only at night. The target {SAVE}", "only at night"),
+        (f"The target {SAVE} Elves shrug it off.", "Elves"),
+        (f"{HIT} If the target is soaked, it takes an extra 2d4 cold damage.", "use trick if soaked"),
+    ],
+)
+def test_a_word_to_spare_in_an_action_is_reported(text, words):
+    [proviso] = provisos(read_import(f"{STALKER}Trick. {text}"))
+    assert words in proviso
+
+
+def test_a_plain_action_is_not():
+    text = f"It shrieks horribly. Each creature of its choice that it can see within 30 feet of it {SAVE}"
+    assert provisos(read_import(f"{STALKER}Trick. {text}")) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It has advantage on saving throws against spells cast by elves.",
+        "In dim light, it has advantage on saving throws against spells and other magical effects.",
+        "It has advantage on initiative rolls in a swamp.",
+        "Its weapon attacks are magical at night.",
+        "The stalker is immune to fire damage underwater.",
+    ],
+)
+def test_a_trait_with_a_qualifier_does_not_hold_by_itself(text):
+    creature = only(with_trait(text))
+    assert creature.elements == ()
+    assert creature.traits[0].optional or not creature.traits[0].elements
+
+
+def test_what_else_a_trait_says_is_reported():
+    more = "Salt stops this for 1 hour."
+    result = read_import(with_trait(f"It regains 5 hit points at the start of its turn. {more}"))
+    assert result.creatures[0].traits[0].elements == (Modifier("regenerate", amount="5"),)
+    assert provisos(result) == [f"Omen: {more}"]
+
+
+def test_a_defence_in_a_trait_holds():
+    creature = only(
+        with_trait("It has advantage on saves against poison, and has resistance to poison damage.")
+    )
+    assert creature.elements == (Modifier("resist", only=("poison",)),)
+
+
+def failure_of(text):
+    save = (
+        only(f"{STALKER}Trick. The target must make a DC 12 Wisdom saving throw. {text}").actions[1].steps[0]
+    )
+    return save.half, save.failure
+
+
+FEAR = "On a failure, it takes 2d6 cold damage and is frightened for 1 minute."
+FEARED = a.AddEffect("frightened", a.Duration(rounds=10, save="wis", dc=12))
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "On a success, it takes half damage. A frightened creature can repeat the save at the end of its"
+        " turn.",
+        "A creature that succeeds takes half damage. At the end of each of its turns, it may retry the save.",
+        "If it succeeds, it takes half damage with no other effects. It can make a DC 12 Wisdom saving throw"
+        " at the end of each turn to end the effect.",
+    ],
+)
+def test_half_damage_and_a_repeated_save_in_any_order(rest):
+    assert failure_of(f"{FEAR} {rest}") == (True, (FEARED,))
+
+
+def test_a_save_that_must_succeed_three_times_does_not_end_it_at_the_first():
+    rest = "At the end of each of its turns it may retry the save, ending the effect after three successes."
+    assert failure_of(f"{FEAR} {rest}")[1][0] == replace(FEARED, duration=a.Duration(rounds=10))
+
+
+def test_a_repeated_save_does_not_lengthen_a_short_condition():
+    text = "On a failure, it is frightened for 1 minute and stunned until the end of its next turn."
+    stunned = a.AddEffect("stunned", a.Duration(until="end", whose="target"))
+    assert failure_of(f"{text} It repeats the save at the end of each of its turns.")[1] == (FEARED, stunned)
+
+
+def test_extra_damage_for_one_kind_of_creature_is_not_dealt_to_all():
+    text = f"{STALKER}Peck. {HIT} If the target is a humanoid, it takes an extra 3 (1d6) fire damage."
+    assert only(text).actions[1].steps[0].damage[1].when == "other is humanoid"
+
+
+def test_damage_instead_is_not_added():
+    text = f"{STALKER}Peck. {HIT} If the target is soaked, it instead takes 3d6 cold damage."
+    assert only(text).actions[1].alternatives[0].steps[0].damage == harm("3d6", "cold")

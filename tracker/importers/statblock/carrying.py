@@ -1,0 +1,347 @@
+"""Rolls that the reader could not place. Each becomes an action that the GM uses when its sentence applies.
+
+Only the roll is taken from the sentence, and never its moment, so nothing that is built here acts by itself.
+"""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from tracker.importers.statblock.accounting import (
+    INCLUDED,
+    OF_AN_OBJECT,
+    conditions_given,
+    every_figure,
+    held_figures,
+)
+from tracker.importers.statblock.actions import read_action
+from tracker.importers.statblock.clauses import Sentence
+from tracker.importers.statblock.hindrances import defence
+from tracker.importers.statblock.openings import ATTACK
+from tracker.importers.statblock.outcome import Effect, Outcome, Ways
+from tracker.importers.statblock.phrases import DURATION, duration_in
+from tracker.importers.statblock.printed_damage import read_damage
+from tracker.importers.statblock.prose import (
+    ABILITY,
+    AMOUNT,
+    CONDITION,
+    DAMAGE_TYPE,
+    abilities_in,
+    dice_in,
+    pattern,
+    words_in,
+)
+from tracker.importers.statblock.targeting import read_aim
+from tracker.library.conversion import fifth_edition
+from tracker.model import action as a
+from tracker.model.element import Element, Modifier
+
+MAX_CARRIED = 8  # from one passage
+
+_ROLL = pattern(
+    r"(?P<attack>(?P<bonus>[+-]\d{1,2}) to hit\b(?! with)|attack roll: (?P<bonus2>[+-]\d{1,2}))"
+    rf"|(?P<save>(?P<ability2>{ABILITY}) sav(?:ing throw|e): dc (?P<dc2>\d\d?)\b"
+    rf"|\bdc (?P<dc>\d\d?) (?P<ability>{ABILITY}(?: or {ABILITY})?)(?: sav(?:ing throw|e)s?|(?= half"
+    rf"| negates)))"
+    r"|(?P<escape>escape:? dc (?P<dc3>\d\d?)\b)"
+    r"|(?P<check>\bdc (?P<dc4>\d\d?) (?P<tested>[a-z' ()]{3,80}?)(?: checks?\b|(?<=\))(?! or)))"
+    rf"|(?P<amount>(?<![\w+-])(?:{AMOUNT}|d(?:4|6|8|10|12|100)\b))"
+)
+_ANOTHER_ROLL = pattern(r"\d to hit\b|attack roll: |\bdc \d\d? \w+ sav|saving throw: dc")
+# After one of these, the words may be about another moment or another creature.
+_BREAK = pattern(
+    r"[;:]|,? (?:if|unless|when(?:ever)?|while|after|before|each time|every|for e(?:ach|very)|instead"
+    r"|at the (?:start|end|beginning)|and must|or (?:takes? )?\d)\b"
+)
+_LATER = pattern(
+    r"\b(?:(?:starts?|ends?|begins?) (?:its|their|a) turn|(?:start|end|beginning) of (?:each|its|their|the)"
+    r"|enter(?:s|ing)?|first time|each (?:round|turn|time)|per (?:round|turn)|every)\b"
+)
+_HEDGE = pattern(
+    r"\b(?:if|unless|when(?:ever)?|while|after|until|once|otherwise|instead|on a \w+|that \w+s)\b"
+)
+_OF_THE_TARGET = pattern(r"(?:^|(?<=\. ))if the (?:target|creature) (?:is|isn't|can|has) [^,.]{1,80}, ")
+_HANGS = pattern(r"\bsav(?:e|ing)\b|\bcheck\b|\bhit\b(?! point)|\battack|\bfailure\b|\bof the following\b")
+_STAYS = pattern(
+    r"\b(?:creature|target|enemy|anyone|it)s?\b[^.]{0,40}\b(?:(?:starts?|ends?) \w+ turn|enters?)\b"
+)
+_AT_ONCE_TOO = pattern(r"\bappears|\blater\b|\bin th\w+ \w+,? (?:or|and)\b|\bspace\b")
+_ROLLED = pattern(r"\bsav(?:es?|ing)\b|\bto hit\b|\bdc\b|attack roll:")
+_FAILING = pattern(
+    r"(?:on a fail|failure:|if (?:it|they|the \w+) fails?|\w+ (?:\w+ )?(?:that|who) fails?)(?!.* by \d)"
+)
+_HALF = pattern(r"\bhal(?:f|ves|ved)\b(?! (?:its|their|the \w+'s|speed|cover|of its))")
+_AVOIDS = pattern(r"\b(?:negates?|avoid|no damage|or take|on a fail)")
+_REPEATS = pattern(
+    r"(?:repeats? (?:the|this|its) sav|re-?save|save again)[^.]{0,30}end of (?:each|its|their)"
+)
+_LESSENS = pattern(r"\b(?:reduc\w+|subtracts?|decreas\w+|less|minus|prevents?|absorbs?)\b[^,.]*$")
+_DRAINS = pattern(r"(?:hit point|hp) max(?:imum)? (?:is )?(?:also )?(?:reduced|decreases) by $")
+_HEALS = pattern(r"\b(?:regain|heal|restor|recover|gain|grant|receiv)\w*\b[^,.]{0,60}$")
+_HIT_POINTS = pattern(r" ?(temp\w* )?(?:hit points?|hp)\b")
+_LOSES = pattern(r"\blos(?:es?|ing) $")
+_TAKES = pattern(r"\b(?:tak(?:es?|ing)|deal(?:s|ing)?|suffers?|plus|hit:)(?: an)?(?: extra| additional)? $")
+_FORMULA = pattern(r" ?(?:\+|plus) ?(?:pb|your|its|the)\b")
+_THRESHOLD = pattern(r"(?: \w+)? damage or (?:more|less)")
+_OWN = pattern(r"\bthe (?!\w* ?(?:target|creature|ally|victim))[\w-]+(?: [\w-]+)? (?:re)?gains $")
+_ARMOUR = pattern(
+    r"([+-]\d{1,2}) (?:bonus |penalty )?(?:to (?:its |his |her |their )?)?(?:ac|armou?r class)\b"
+    r"|\badds (\d{1,2}) to \w+ ac\b|\b(?:ac|armou?r class) (?:increases|is increased) by (\d{1,2})"
+)
+_DEFENCE = pattern(
+    r"(?<!that )(?<!who )\b(?:ha(?:s|ve)|gains?|is|are|becomes?|and|granting \w+) (resistan(?:t|ce)|immun"
+    r"(?:e|ity)|vulnerab(?:le|ility)) to"
+    rf" ((?:(?:the|all|being|non-?magical|damage|and|or|{DAMAGE_TYPE}|{CONDITION})\b,? ?)+"
+    r"(?:from non-?magical \w+)?)"
+)
+_NOT_A_BOON = pattern(r"\b(?:except|if [\w' ]{1,40} (?:has|is) (?:resist|immun|vuln))")
+_ESCAPE = pattern(r"escape:? dc (\d\d?)")
+_GIVEN = pattern(
+    r"\b(?:is|are|be|becomes?|falls?|turns?|knock\w+|lands?|has the|have the|gains? the|and|or) (?:also )?$"
+)
+
+
+@dataclass
+class Carried:
+    steps: tuple[a.Step, ...]
+    sentences: list[str]
+    lead: str  # the words of its first sentence before the roll
+    alternatives: tuple[a.Alternative, ...] = ()
+
+    def is_at_once(self, text: str, *, chosen: bool) -> bool:
+        """Whether using the action does it. One that is `chosen` for its moment may open with an "if"."""
+        if not isinstance(self.steps[0], a.Save | a.Attack) and _ROLLED.search(text):
+            return False  # it may hang on a roll that was not understood
+        lead = self._opening(text)
+        if chosen and _HEDGE.match(lead):
+            lead = lead.partition(", ")[2]
+        lead = _OF_THE_TARGET.sub("", lead)
+        if isinstance(self.steps[0], a.Check) or _HANGS.search(lead):
+            return False
+        return not (
+            _HEDGE.search(lead) or _LATER.search(f"{lead} {self.sentences[0]}".partition(" until ")[0])
+        )
+
+    def _opening(self, text: str) -> str:
+        return f"{text[: max(text.find(self.sentences[0]), 0)]} {self.lead}".strip()
+
+    def action(self, title: a.Action, text: str = "") -> a.Action:
+        aim = read_aim(self._opening(text))
+        area = aim.area and not isinstance(self.steps[0], a.Attack | a.Chance)
+        return replace(title, steps=self.steps, alternatives=self.alternatives, area=area, range=aim.range)
+
+
+def carried(label: str, text: str, left: list[str], held: set[str], *, acts: bool) -> list[Carried]:
+    """What the `left` sentences of a passage roll or give, beyond the figures `held`."""
+    carrier = _Carrier(label, Counter(every_figure(text)), set(held), left, acts or "DC" in text)
+    for at in range(len(left)):
+        carrier.read(at)
+    return carrier.found[:MAX_CARRIED]
+
+
+def delayed(action: a.Action, unread: tuple[str, ...]) -> tuple[Carried, bool] | None:
+    """A save that is for whoever enters later or stays, and whether it is made at once too."""
+    lead = next((words for words in unread if _STAYS.search(words) and "DC" in words), "")
+    if not (lead and action.steps and isinstance(action.steps[0], a.Save)):
+        return None
+    if action.kind == "reaction" or "move" in " ".join(unread).partition(lead)[0]:
+        return None
+    return Carried(action.steps, [], lead, action.alternatives), bool(_AT_ONCE_TOO.search(lead))
+
+
+@dataclass
+class _Carrier:
+    label: str
+    printed: Counter[str]
+    held: set[str]
+    left: list[str]
+    inflicts: bool  # its conditions are worth an action
+    found: list[Carried] = field(default_factory=list)
+
+    def read(self, at: int) -> None:
+        sentence = self.left[at]
+        rolls = [] if INCLUDED.search(sentence) else list(_ROLL.finditer(sentence))
+        for kind, build in (
+            ("attack", self._attack),
+            ("save", self._save),
+            ("amount", self._amount),
+            ("escape", self._escape),
+            ("check", self._check),
+        ):
+            for roll in (roll for roll in rolls if roll[kind] and len(self.found) < MAX_CARRIED):
+                self._keep(build(roll, at))
+        self._keep(self._states(sentence))
+
+    def _keep(self, new: Carried | None) -> None:
+        if new and new.steps:
+            held = held_figures((new.steps, new.alternatives))
+            self.held |= held | {f"a second {figure}" for figure in held & self.held}
+            self.found.append(new)
+
+    def _lacks(self, figure: str) -> bool:
+        return figure not in self.held or (self.printed[figure] > 1 and f"a second {figure}" not in self.held)
+
+    def _following(self, at: int) -> list[str]:
+        """The sentences that may go on from this one."""
+        later = self.left[at + 1 :]
+        return later[: next((n for n, words in enumerate(later) if _ANOTHER_ROLL.search(words)), len(later))]
+
+    def _as_an_action(self, opening: str, roll: re.Match[str], at: int) -> Carried:
+        following = self._following(at)
+        text = " ".join([opening + roll.string[roll.end() :], *following])
+        action, left, _ = read_action(a.Action(self.label), text, lambda _: "", [])
+        read = [roll.string, *(sentence for sentence in following if sentence not in left)]
+        return Carried(action.steps, read, roll.string[: roll.start()], action.alternatives)
+
+    def _attack(self, roll: re.Match[str], at: int) -> Carried | None:
+        bonus = int(roll["bonus"] or roll["bonus2"])
+        if f"{bonus:+} to hit" in self.held:
+            return None
+        reach = "Ranged" if re.search(r"(?i)\branged?\b", roll.string) else "Melee"
+        opening = f"{reach} Attack: {bonus:+} to hit"
+        if ATTACK.match(opening + roll.string[roll.end() :]):
+            read = self._as_an_action(opening, roll, at)
+            if read.steps and isinstance(first := read.steps[0], a.Attack) and (first.damage or first.hit):
+                return read
+        damage = self._first_damage(roll.string, roll.end())
+        attack = a.Attack(bonus, "ranged" if reach == "Ranged" else "melee", damage)
+        return Carried((attack,), [roll.string], roll.string[: roll.start()])
+
+    def _save(self, roll: re.Match[str], at: int) -> Carried | None:
+        dc, ability = roll["dc"] or roll["dc2"], roll["ability"] or roll["ability2"]
+        if f"dc {dc} {ability[:3].lower()}" in self.held:
+            return None
+        opening = roll[0] if roll["dc2"] else f"The target must make a DC {dc} {ability} saving throw"
+        read = self._as_an_action(opening, roll, at)
+        save = read.steps[0] if read.steps else None
+        if isinstance(save, a.Save) and (save.damage or save.failure):
+            return read
+        return self._loose_save(roll, a.Save(abilities_in(ability)[0], int(dc)), at)
+
+    def _loose_save(self, roll: re.Match[str], save: a.Save, at: int) -> Carried:
+        """Whatever the order of the words: the damage and the conditions of its sentence hang on it."""
+        sentence, following = roll.string, self._following(at)
+        failing = [words for words in following[:1] if _FAILING.match(words)]
+        halved = any(_HALF.search(words) for words in (sentence[roll.end() :], *following[:2]))
+        # In "takes 7 damage and must save", the damage comes first and does not hang on it.
+        backwards = _HALF.search(sentence, roll.end()) or re.search(r"negates|unless|to avoid", sentence)
+        words = " ".join([sentence if backwards else sentence[roll.end() :], *failing])
+        words = re.split(r"(?i)\bon a success|\bif (?:it|the \w+) fails? (?:\w+ ){0,3}by", words)[0]
+        outcome = Outcome()
+        if not _LATER.search(words.partition(" until ")[0]):
+            outcome.damage += self._first_damage(words, 0)
+        self._conditions(words, outcome)
+        if any(_REPEATS.search(words) for words in (sentence, *following)):
+            for effect in outcome.effects:
+                effect.lasts(save=save.save, dc=save.dc)
+        half = halved and bool(outcome.damage)
+        save = replace(save, damage=tuple(outcome.damage), half=half, failure=outcome.steps())
+        return Carried((save,), [sentence, *failing], sentence[: roll.start()])
+
+    def _first_damage(self, words: str, start: int) -> tuple[a.DamagePart, ...]:
+        for roll in _ROLL.finditer(words, start):
+            if roll["amount"] and not _LESSENS.search(words, 0, roll.start()):
+                stop = _BREAK.search(words, roll.start())
+                if damage := read_damage(words[: stop.start() if stop else None], roll.start(), Ways()):
+                    return tuple(damage.parts)
+        return ()
+
+    def _amount(self, roll: re.Match[str], _: int) -> Carried | None:
+        sentence, words = roll.string, roll[0]
+        dice = dice_in(f"1{words}" if words[0] in "dD" else words.lstrip("("))
+        rolled = "d" in dice
+        before = sentence[max(roll.start() - 120, 0) : roll.start()]
+        if _FORMULA.match(sentence, roll.end()):  # the dice alone would pass for the whole amount
+            return None
+        if not dice or not self._lacks(next(iter(every_figure(dice)), f"{dice} points")):
+            return None
+        steps: tuple[a.Step, ...] = (a.Chance(dice, ()),) * rolled
+        points = _HIT_POINTS.match(sentence, roll.end())
+        if _DRAINS.search(before):
+            steps = (a.Drain(dice=dice),)
+        elif points and _LOSES.search(before):
+            steps = (a.Drain(max_hp=False, dice=dice, hit_points=True),)
+        elif points and _HEALS.search(before) and (rolled or before.endswith(("s ", "n "))):
+            steps = ((a.TempHp if points[1] else a.Heal)(dice, "self" if _OWN.search(before) else "target"),)
+        elif not (_LESSENS.search(before) or _THRESHOLD.match(sentence, roll.end())) and (
+            rolled or _TAKES.search(before)
+        ):
+            steps = self._harm(roll) or steps
+        return Carried(steps, [sentence], sentence[: roll.start()])
+
+    def _harm(self, roll: re.Match[str]) -> tuple[a.Step, ...]:
+        """The damage, with what the same clause goes on to do to the same creature."""
+        stop = _BREAK.search(roll.string, roll.start())
+        words = roll.string[roll.start() : stop.start() if stop else None]
+        if re.fullmatch(rf"{AMOUNT}\.?", words) or not read_damage(words, 0, Ways()):
+            return ()
+        outcome = Outcome()
+        Sentence(outcome, Ways(), self.label).read(words)
+        outcome.parts = [
+            part for part in outcome.effects if re.fullmatch(CONDITION, part.name) and not part.elements
+        ]
+        return outcome.with_damage()
+
+    def _escape(self, roll: re.Match[str], _: int) -> Carried | None:
+        if f"DC {roll['dc3']}" in self.held and "escape DC" in self.held:
+            return None
+        name, *others = words_in("(?:grappled|restrained)", roll.string) or ("grappled",)
+        steps = (a.AddEffect(name, escape=int(roll["dc3"])), *(a.AddEffect(n, during=name) for n in others))
+        return Carried(steps, [roll.string], roll.string[: roll.start()])
+
+    def _check(self, roll: re.Match[str], _: int) -> Carried | None:
+        tested = [
+            next(
+                (skill for skill in fifth_edition().skills if skill in option), "".join(abilities_in(option))
+            )
+            for option in roll["tested"].lower().split(" or ")
+        ]
+        skills = tuple(skill for skill in tested if skill in fifth_edition().skills or len(skill) == 3)
+        if not skills or (f"DC {roll['dc4']}" in self.held and self.held & {"check", "escape DC"}):
+            return None
+        return Carried((a.Check(skills, int(roll["dc4"])),), [roll.string], roll.string[: roll.start()])
+
+    def _conditions(self, words: str, outcome: Outcome) -> None:
+        for found in conditions_given(words):
+            name = found[1].lower()
+            if name in self.held or name == "exhaustion" or not _GIVEN.search(words, 0, found.start()):
+                continue
+            effect, stop = outcome.effect(name), _BREAK.search(words, found.end())
+            if timed := DURATION.search(words, found.end(), stop.start() if stop else len(words)):
+                effect.lasts(**duration_in(timed))
+            if name == "grappled" and (escape := _ESCAPE.search(words)):
+                effect.escape = int(escape[1])
+
+    def _states(self, sentence: str) -> Carried | None:
+        """Conditions, or else armor and defences, for whoever the GM names."""
+        outcome = Outcome()
+        if self.inflicts:
+            self._conditions(sentence, outcome)
+        if not outcome.parts and (boons := self._boons(sentence)):
+            outcome.parts.append(effect := Effect(self.label, elements=boons))
+            if timed := DURATION.search(sentence):
+                effect.lasts(**duration_in(timed))
+            elif re.search(r"against (?:that|the|one) (?:\w+ )?attack", sentence):
+                effect.lasts(until="start")
+        return Carried(outcome.steps(), [sentence], sentence.partition(" until ")[0])
+
+    def _boons(self, sentence: str) -> list[Element]:
+        if (
+            OF_AN_OBJECT.search(sentence)
+            or _NOT_A_BOON.search(sentence)
+            or any(map(INCLUDED.search, self.left))
+        ):
+            return []
+        bonuses = [int("".join(found)) for found in _ARMOUR.findall(sentence)]
+        boons: list[Element] = [
+            Modifier("defence", amount=str(bonus))
+            for bonus in bonuses[:1]
+            if f"AC {bonus:+}" not in self.held
+        ]
+        for word, against in _DEFENCE.findall(sentence):
+            modifier = defence(word, against)
+            if (modifier.only or "damage" in against) and not self.held >= {modifier.kind, *modifier.only}:
+                boons.append(modifier)
+        return boons

@@ -1,0 +1,218 @@
+"""Each passage beside what was built from it. Its rolls are carried, and what is left of it is told."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from tracker.importers.statblock.accounting import (
+    INCLUDED,
+    defences_in,
+    held_figures,
+    too_many_attacks,
+    unaccounted,
+)
+from tracker.importers.statblock.actions import Read
+from tracker.importers.statblock.carrying import Carried, carried, delayed
+from tracker.importers.statblock.leftovers import bears
+from tracker.importers.statblock.multiattack import is_multiattack
+from tracker.importers.statblock.prose import COUNT, number, one_line, pattern, sentences
+from tracker.library.step_rewriting import with_steps_changed
+from tracker.model import action as a
+from tracker.model.creature import Creature, Trait
+from tracker.model.element import Moment, Trigger
+from tracker.model.predicate import When
+
+_LIMIT = pattern(rf"\b({COUNT})(?: times)? (?:per|a|each) (day|long rest|short(?: or long)? rest)\b")
+_ITSELF = r"(?:it|he|she|(?!an? |the (?:target|creature))[\w' -]{1,40}?)"
+_MOMENTS: dict[re.Pattern[str], tuple[Moment, When]] = {
+    pattern(rf"^(?:when|if) {_ITSELF} (?:dies|is (?:killed|slain|destroyed)|(?:drops|is reduced) to 0)"): (
+        "dies",
+        (),
+    ),
+    pattern(r"\b(?:that|who|creature) (?:\w+ ){0,5}hits [\w' -]{1,40} with (?:an? )?melee"): (
+        "attacked",
+        ("success", "melee"),
+    ),
+    pattern(rf"^(?:when(?:ever)?|if|each time) {_ITSELF} takes (?:\w+ )?damage"): ("damaged", ()),
+    pattern(r"^at the start of (?:each of )?[\w' -]{1,40}? turns?,"): ("turn_start", ()),
+    pattern(r"^at the end of (?:each of )?[\w' -]{1,40}? turns?,"): ("turn_end", ()),
+}
+_ALIKE = 0.4  # of their words
+_MOST_COMPARED = 60  # sentences
+
+
+@dataclass(eq=False)
+class Entry:
+    title: a.Action  # of the kind "trait", if it is one
+    text: str  # as it is printed
+    parts: list[a.Action | Trait] | None  # None stands for any part of the creature
+    left: list[str] = field(default_factory=list)  # sentences that do not run, or not wholly
+    follow_ups: list[a.Action] = field(default_factory=list)
+
+    @property
+    def runs(self) -> bool:
+        return self.parts is None or bool(self.follow_ups) or any(map(_runs, self.parts))
+
+    def doubt(self, creature: Creature) -> str:
+        """The figures that it prints and the creature lacks."""
+        title, text = self.title, self.text
+        acts = title.kind != "trait" and self.parts is not None
+        parts = (self.parts, self.follow_ups)
+        casting = {f"DC {creature.spell_dc}", f"{creature.spell_attack or 0:+} to hit"}
+        held = casting if self.parts is None else held_figures(parts)
+        lost = unaccounted(title.name, text, held, acts=acts)
+        if lost and self.parts is None:
+            lost = unaccounted(title.name, text, held_figures(creature), acts=False)
+        lost += [] if acts else defences_in(f"{title.name}: {text}", creature, parts)
+        if title.kind == "trait" and title.recharge and "limit" not in held:
+            lost.append("its recharge")
+        if is_multiattack(title) and self.parts and isinstance(routine := self.parts[0], a.Action):
+            lost += ["its attacks"] * ("use" not in held)
+            lost += ["the right number of attacks"] * too_many_attacks(text, routine)
+        return f"{title.name or 'Unnamed text'}: the tracker will not apply {', '.join(lost)}" if lost else ""
+
+    def proviso(self) -> str:
+        """What the GM must judge or apply in it, and the commands that help."""
+        actions = [part for part in self.parts or () if isinstance(part, a.Action)]
+        ways = [
+            f"{way.name}" for action in actions for way in action.alternatives if way.name.startswith("if ")
+        ]
+        uses = [f"use {self.title.name} {way}" for way in ways] + [
+            f"use {own.name}" for own in self.follow_ups
+        ]
+        left = [words for words in self.left if not INCLUDED.search(words)]
+        said = as_printed(list(filter(bears, left)) if self.title.kind == "trait" else left, self.text)
+        if not (self.runs and (said or uses)):
+            return ""
+        commands = f"[{'; '.join(uses).lower()}]" if uses else ""
+        return f"{self.title.name or 'Unnamed text'}: {' '.join([commands, *said]).strip()}"
+
+
+def _runs(part: a.Action | Trait) -> bool:
+    if isinstance(part, Trait):
+        return bool(part.elements)
+    return bool(part.alternatives) or any(not isinstance(step, a.Note) for step in part.steps)
+
+
+def in_order(text: str, *groups: list[str] | tuple[str, ...]) -> list[str]:
+    """Once each, and whole, though a group may have only the start of one."""
+    pieces = [piece for group in groups for piece in group]
+    found = [whole for whole in sentences(text) if any(piece in whole for piece in pieces)] if pieces else []
+    return list(
+        dict.fromkeys([*found, *(piece for piece in pieces if not any(piece in own for own in found))])
+    )
+
+
+def completed(read: Read, text: str, source: str, taken: set[str]) -> tuple[Read, list[a.Action]]:
+    """The action with what it leaves in its notes, and its follow-ups. `text` is the reworded `source`."""
+    action, left = read.action, in_order(text, read.left, read.unread)
+    if not left:
+        return read, []
+    label = action.name.partition(" (")[0]
+    found = carried(label.lower(), text, left, held_figures(action), acts=True)
+    if found and not _runs(action) and not is_multiattack(action):
+        if found[0].is_at_once(text, chosen=action.kind != "action"):
+            action, found = found[0].action(action, text), found[1:]
+    elif later := delayed(action, read.unread):
+        own, at_once = later
+        found.insert(
+            0,
+            Carried(
+                own.steps, [next(words for words in left if own.lead in words)], own.lead, own.alternatives
+            ),
+        )
+        action = action if at_once else replace(action, steps=(), alternatives=())
+        left = left if at_once else sentences(text)
+    follow_ups = list(follow_ups_of(a.Action(f"After {label}"), found, taken, source))
+    pointers: dict[str, str] = {}
+    for own, follow_up in zip(found, follow_ups, strict=True):
+        pointers[own.sentences[0]] = f"{pointers.get(own.sentences[0], '')} [use {follow_up.name.lower()}]"
+    return Read(_noted(action, left, pointers, source), left), follow_ups
+
+
+def follow_ups_of(title: a.Action, found: list[Carried], taken: set[str], source: str) -> Iterator[a.Action]:
+    """The first has the title's limits."""
+    for own in found:
+        names = (title.name, *(f"{title.name} {count}" for count in range(2, len(taken) + 3)))
+        name = next(name for name in names if name.lower() not in taken)
+        taken.add(name.lower())
+        text = " ".join(as_printed(own.sentences, source))
+        action = own.action(replace(title, name=name, kind="trait", text=text))
+        yield _noted(action if title.uses or title.recharge else _limited(action), own.sentences, {}, source)
+        title = a.Action(title.name)
+
+
+def is_follow_up(action: a.Action, passages: Collection[str]) -> bool:
+    """Whether it was made from a passage of one of these names."""
+    name = action.name.removeprefix("After ").rstrip("0123456789").strip()
+    return action.kind == "trait" and any(name == own.partition(" (")[0] for own in passages)
+
+
+def reminders(follow_ups: list[a.Action]) -> tuple[Trigger, ...]:
+    """A trait's follow-up is named in the log at the moment when it may be due."""
+    due: dict[tuple[Moment, When], list[str]] = {}
+    for action in follow_ups:
+        moment = next((moment for words, moment in _MOMENTS.items() if words.search(action.text)), None)
+        if moment and not isinstance(action.steps[0], a.Chance | a.Check):
+            due.setdefault(moment, []).append(f"use {action.name.lower()}")
+    return tuple(
+        Trigger((on,), (a.Note(f"If it applies: {'; '.join(uses)}"),), when=when, says="")
+        for (on, when), uses in due.items()
+    )
+
+
+def _limited(action: a.Action) -> a.Action:
+    """By what its own sentence says."""
+    if not (found := _LIMIT.search(action.text)):
+        return action
+    return replace(action, uses=number(found[1]), per="rest" if "short" in found[2].lower() else "day")
+
+
+def as_printed(said: list[str], source: str) -> list[str]:
+    """The author's own sentences, of which these may be rewordings."""
+    own = [own.removeprefix("Hit: ") for own in sentences(one_line(source))] if said else []
+
+    def nearest(sentence: str) -> str:
+        if sentence in own or len(own) > _MOST_COMPARED:
+            return sentence
+        words = set(sentence.lower().split())
+        likeness, best = max(
+            (len(words & (theirs := set(text.lower().split()))) / len(words | theirs), text)
+            for text in own or [""]
+        )
+        return best if likeness > _ALIKE else sentence
+
+    return list(dict.fromkeys(nearest(sentence.removeprefix("Hit: ")) for sentence in said))
+
+
+def _noted(action: a.Action, left: list[str], pointers: dict[str, str], source: str) -> a.Action:
+    """Each sentence is in a note, in the author's words and with the commands for its follow-ups."""
+    told: set[str] = set()
+    words = {sentence: as_printed([sentence], source)[0] + pointers.get(sentence, "") for sentence in left}
+
+    def pointed(step: a.Step) -> a.Step:
+        if not isinstance(step, a.Note):
+            return step
+        pieces = sentences(step.text)
+        wholes = [
+            next((whole for whole in left if whole.endswith(piece) or whole.startswith(piece)), piece)
+            for piece in pieces
+        ]
+        told.update(wholes)
+        return replace(step, text=" ".join(dict.fromkeys(words.get(whole, whole) for whole in wholes)))
+
+    action = with_steps_changed(action, pointed)
+    if not (untold := dict.fromkeys(words[sentence] for sentence in left if sentence not in told)):
+        return action
+    note = a.Note(" ".join(untold))
+
+    def with_note(steps: tuple[a.Step, ...]) -> tuple[a.Step, ...]:
+        match steps:
+            case (a.Attack() as attack,):  # whose ways can be combined only while it stands alone
+                return (replace(attack, hit=(*attack.hit, note)),)
+        return (*steps, note)
+
+    ways = tuple(replace(way, steps=with_note(way.steps)) for way in action.alternatives)
+    return replace(action, steps=with_note(action.steps), alternatives=ways)
