@@ -53,7 +53,7 @@ def read_repeat(sentence: str, outcome: Outcome, save: SavingThrow | None) -> bo
     effects = lasting(outcome, (who["state"] or who["named"] or "").lower() if who else "")
     damage = _on_a_failure(tally)
     plain = _ON_DAMAGE.sub("", sentence)
-    unsure = not ends and (damage or tally.left() or not re.search("repeat|again|another", again[0]))
+    unsure = not ends and (damage or tally.left() or not re.search(r"\bre|again|another", again[0]))
     if not (ability and dc and effects) or unsure or _NOT_SIMPLY.search(plain):
         return None
     roll = a.Save(ability, dc, damage, success=(a.RemoveEffect(),))
