@@ -96,7 +96,7 @@ def test_a_data_folder_that_cannot_be_written_is_reported(run, home):
 
 
 def test_the_report_leads_with_what_needs_checking(run):
-    output = run({"lurker.txt": f"{lurker.TEXT}\nHurl. It flings a stone for 2d8."}).stdout
+    output = run({"lurker.txt": f"{lurker.TEXT}\nHurl. It flings a stone at DC 14."}).stdout
     assert output.index("Check this:\n  Bog Lurker, Hurl") < output.index("Amphibious")
 
 
