@@ -56,6 +56,7 @@ _LIMITS = {
         r"bonus action[^.]*(repeat th\w+ attack|make the attack|damage again)",
         r'kind":"bonus"',
     ),
+    "a save each month": (r"every 30 days", r'"rests"'),
     "cover": (r"no benefit from[^.]* cover", r"cover"),
 }
 

@@ -38,8 +38,10 @@ _LASTS = {
     "cleared": a.Duration(),
 }
 _TURN_ENDS = {
-    "turn": (el.Trigger(("turn_end",), (a.RemoveEffect(),), says="for this turn"),),
-    "caster's turn": (el.Trigger(("turn_end",), (a.RemoveEffect(),), whose="source", says="for this turn"),),
+    "turn": (el.Trigger(("turn_end", "rests"), (a.RemoveEffect(),), says="for this turn"),),
+    "caster's turn": (
+        el.Trigger(("turn_end", "rests"), (a.RemoveEffect(),), whose="source", says="for this turn"),
+    ),
 }
 _SHARED_OUT = a.Note(
     "This is part of the same casting, and counts toward its limit.", when=("tag again",), says=""

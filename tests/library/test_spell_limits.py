@@ -406,3 +406,14 @@ def test_the_late_storm_scatters_fog_and_meets_one_who_walks_in(rules):
     table = fight(rules, "cast storm of vengeance on o1", "cast fog cloud on o1 by bo", *ROUND * 4)
     assert table["bo"].concentrating is None
     assert "Freezing gale" in table.do("enter bo storm of vengeance").has("bo")
+
+
+@pytest.mark.parametrize(("rules", "spell"), [("srd-5.1", "feeblemind"), ("srd-5.2", "befuddlement")])
+def test_a_broken_mind_saves_again_after_thirty_days(rules, spell):
+    table = fight(rules, f"cast {spell} on o1 failure", *["rest long o1"] * 29)
+    assert not table.tests
+    assert table.do("rest long o1 rolled 20").has("o1") == []
+
+
+def test_what_lasts_for_a_turn_is_gone_after_a_rest():
+    assert fight("srd-5.2", "cast mass heal on bo", "rest short").has("ana") == []
