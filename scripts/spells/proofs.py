@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import combinations
 
 import msgspec
 
@@ -9,7 +10,7 @@ from scripts.spells.sources import Printed
 from tracker.library.spellbook import Spell
 from tracker.library.step_rewriting import all_steps
 from tracker.model import action as a
-from tracker.model.element import Modifier
+from tracker.model.element import Modifier, Trigger
 
 ABILITIES = {
     "str": "strength",
@@ -38,6 +39,7 @@ def faults(printed: Printed, spell: Spell, conditions: set[str]) -> Iterator[str
     yield from _unprinted([step for step in steps if step not in theirs], text, conditions)
     yield from _unwritten(steps, action, text[:split])
     yield from _growth(spell, text, text[split:])
+    yield from _undercut(action, steps)
     for figure in re.findall(r"(\d+)-ft", action.range):
         if not re.search(rf"\b{figure}[- ]?f(oo|ee)t", text):
             yield f"{figure}-ft. not printed"
@@ -106,3 +108,19 @@ def _growth(spell: Spell, text: str, higher: str) -> Iterator[str]:
         yield f"upcast {gain.dice} not printed"
     if (gain.targets or gain.times) and not re.search("(one|an) (additional|more)", higher):
         yield "more targets not printed"
+
+
+def _undercut(action: a.Action, steps: list[a.Step]) -> Iterator[str]:
+    """A `when` is weighed anew for each step that shares it, so none may change what it asks about."""
+    elements = (element for step in steps for element in getattr(step, "elements", ()))
+    for run in (
+        action.steps,
+        *(way.steps for way in action.alternatives),
+        *(element.steps for element in elements if isinstance(element, Trigger)),
+        *(getattr(step, branch, None) or () for step in steps for branch in a.BRANCHES),
+    ):
+        for earlier, later in combinations(run, 2):
+            if isinstance(earlier, a.AddEffect | a.RemoveEffect) and earlier.name:
+                shared = str([clause for clause in earlier.when if clause in later.when])
+                if re.search(rf"(has|held|value|bears) {re.escape(earlier.name.lower())}", shared):
+                    yield f"{earlier.name} changes its own when"

@@ -74,6 +74,7 @@ class Way(_Written, frozen=True):
     damage: str = ""
     half: bool = False
     times: int = 1
+    bursts: str = ""
 
     # What it does at once
     heal: str = ""
@@ -111,6 +112,9 @@ class Way(_Written, frozen=True):
     level: int | str = 0
     adds: bool = False
     moves: bool = False
+    renews: bool = (
+        False  # it takes the place of an earlier casting on the same creature, as the two do not combine
+    )
     outlasts: bool = False
     sustains: bool = False
     tags: tuple[str, ...] = ()

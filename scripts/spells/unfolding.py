@@ -1,17 +1,25 @@
 """From a recipe and a printed heading to the spell's action."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
-from scripts.spells.recipes import Deed, Recipe, Summoning, Table, Trigger, Way, Zone
+from scripts.spells.phrases import (
+    GROWING,
+    as_a_figure,
+    as_aside,
+    at_its_own_level,
+    read_elements,
+    read_when,
+    with_growth,
+)
+from scripts.spells.recipes import Deed, Recipe, Summoning, Trigger, Way, Zone
 from scripts.spells.sources import Printed
 from tracker.files.fields import Fields
 from tracker.formats.action_steps import read_steps
-from tracker.formats.elements import read_element
 from tracker.formats.rule_sets import load_rules
 from tracker.importers.statblock.phrases import ROUNDS
 from tracker.library.conversion import ABILITIES, fifth_edition
@@ -20,13 +28,8 @@ from tracker.library.spellbook import Spell
 from tracker.model import action as a
 from tracker.model import element as el
 from tracker.model.creature import Creature
-from tracker.model.predicate import Combination, When
 from tracker.rules.actions.dispelling import AFAR
-from tracker.rules.elements.shorthands import expanded
 
-_GROWING = re.compile(r"\{(\d+)\+(\d+)(?:/(\d+))?\}|\{(\d+(?:,\d+)+)\}")
-_PROPER = re.compile(r"(Str|Dex|Con|Int|Wis|Cha|Investigation)\b")
-_LISTS = ("on", "only", "unless", "forbids", "conditions", "suppresses")
 _LASTS = {
     "start": a.Duration(until="start"),
     "end": a.Duration(until="end"),
@@ -63,73 +66,15 @@ _AGAIN_KINDS: dict[str, a.ActionKind] = {
 
 def spell_of(printed: Printed, recipe: Recipe | None, library: str) -> Spell:
     recipe = recipe or Recipe()
-    action = _Unfolder(printed, library, _with_growth(recipe, _at_its_own_level)).action()
-    if _GROWING.search(msgspec.json.encode(recipe).decode()):
-        grown = _Unfolder(printed, library, _with_growth(recipe, _as_a_figure)).action()
+    action = _Unfolder(printed, library, with_growth(recipe, at_its_own_level)).action()
+    if GROWING.search(msgspec.json.encode(recipe).decode()):
+        grown = _Unfolder(printed, library, with_growth(recipe, as_a_figure)).action()
         gain = action.upcast or a.Upcast()
         if (grown.steps, grown.alternatives) != (action.steps, action.alternatives):
             gain = replace(gain, steps=grown.steps, alternatives=grown.alternatives, text=grown.text)
         # A trigger learns its slot only as it fires, so it keeps its figures.
         action = replace(action, upcast=gain, triggers=grown.triggers)
     return Spell(action, printed.school, recipe.grows, library)
-
-
-def _at_its_own_level(found: re.Match[str]) -> str:
-    return found[1] or found[4].partition(",")[0]
-
-
-def _as_a_figure(found: re.Match[str]) -> str:
-    if found[4]:
-        return f"{{upcast:{found[4]}}}"
-    share, step = f"/{found[3]}" * bool(found[3]), f"*{found[2]}" * (found[2] != "1")
-    return f"{{upcast{share}{step}+{found[1]}}}"
-
-
-def _with_growth(recipe: Recipe, figure: Callable[[re.Match[str]], str]) -> Recipe:
-    return msgspec.json.decode(_GROWING.sub(figure, msgspec.json.encode(recipe).decode()), type=Recipe)
-
-
-def _when(written: str) -> When:
-    clauses: list[str | Combination] = []
-    for clause in filter(None, written.split(", ")):
-        if "|" in clause and " or " not in clause and clause.startswith("not "):
-            clauses.append(Combination(none=_choices(clause.removeprefix("not "))))
-        else:
-            choices = tuple(choice for part in clause.split(" or ") for choice in _choices(part))
-            clauses.append(Combination(any=choices) if len(choices) > 1 else clause)
-    return tuple(clauses)
-
-
-def _choices(clause: str) -> tuple[str, ...]:
-    opening, _, last = clause.rpartition(" ")
-    return tuple(f"{opening} {word}".strip() for word in last.split("|"))
-
-
-def _elements(tables: Iterable[Table]) -> tuple[el.Element, ...]:
-    """A short kind stays short, unless it needs a longer `when` than one can have."""
-    rules, elements = fifth_edition(), list[el.Element]()
-    for table in tables:
-        when = _when(table.get("when", ""))
-        fields = table | {
-            key: list(filter(None, table[key].split(", ")))
-            for key in _LISTS
-            if isinstance(table.get(key), str)
-        }
-        element: Any = read_element(rules, {key: value for key, value in fields.items() if key != "when"})
-        if not when:
-            elements.append(element)
-        elif isinstance(element, el.Modifier) and len(when) == 1 and isinstance(when[0], str):
-            elements.append(replace(element, when=when[0]))
-        else:
-            whole: tuple[Any, ...] = expanded(rules, element)
-            elements += (replace(full, when=(*full.when, *when), says=element.says) for full in whole)
-    return tuple(elements)
-
-
-def _as_aside(sentences: str) -> str:
-    """An effect's note is shown in brackets, among its other clauses."""
-    clauses = re.split(r"\. (?=[A-Z])|(?<!\bft)\. ", re.sub(r"(?<!\bft)\.$", "", sentences))
-    return "; ".join(text if _PROPER.match(text) else text[:1].lower() + text[1:] for text in clauses)
 
 
 class _Unfolder:
@@ -247,10 +192,10 @@ class _Unfolder:
         if zone:
             inside = self._inside(way, zone)
             elements += (
-                el.Area(inside, _when(zone.when), zone.with_caster),
+                el.Area(inside, read_when(zone.when), zone.with_caster),
                 *(replace(element, says="") for element in inside if zone.with_caster),
             )
-        note = _as_aside(written.remind) or (
+        note = as_aside(written.remind) or (
             _AGAIN[again] if again and not (zone and again == "inside") else ""
         )
         mark = a.AddEffect(self.printed.name, self._duration(written), elements, "self", note)
@@ -278,13 +223,22 @@ class _Unfolder:
 
     def _steps(self, way: Way) -> tuple[a.Step, ...]:
         damage = tuple(a.DamagePart(*_dice_and_type(part)) for part in way.damage.split(" + ") if part)
-        steps, otherwise, roll = self._outcome(way), self._all(way.otherwise), _elements(way.roll)
+        steps, otherwise, roll = self._outcome(way), self._all(way.otherwise), read_elements(way.roll)
         victims = a.Victims(way.largest, way.only, way.unless)
-        when = _when(way.when)
+        when = read_when(way.when)
         to: a.Recipient = "self" if way.self else "target"
         if way.attack:
             steps = (
-                a.Attack(None, way.attack, damage, times=way.times, hit=steps, miss=otherwise, elements=roll),
+                a.Attack(
+                    None,
+                    way.attack,
+                    damage,
+                    times=way.times,
+                    hit=steps,
+                    miss=otherwise,
+                    elements=roll,
+                    bursts=way.bursts,
+                ),
             )
         elif way.save:
             save = a.Save(way.save, way.dc, damage, way.half, steps, otherwise, elements=roll, to=to)
@@ -301,8 +255,8 @@ class _Unfolder:
             steps = (a.Budget(way.budget, steps),)
         elif damage:
             steps = (a.Damage(damage, to, way.times, way.half), *steps)
-        when += _when(f"other is {'|'.join(victims.only)}") if victims.only else ()
-        when += _when(f"not other is {'|'.join(victims.unless)}") if victims.unless else ()
+        when += read_when(f"other is {'|'.join(victims.only)}") if victims.only else ()
+        when += read_when(f"not other is {'|'.join(victims.unless)}") if victims.unless else ()
         when += (f"other size <= {victims.largest}",) if victims.largest else ()
         if way.each:
             steps = (a.Each(steps, way.each == "first"),)
@@ -314,7 +268,7 @@ class _Unfolder:
         to: a.Recipient = "self" if way.self else "target"
         steps: list[a.Step] = []
         if way.boost:
-            steps.append(a.Boost(_elements(way.boost), "self"))
+            steps.append(a.Boost(read_elements(way.boost), "self"))
         if way.cancel:
             steps.append(a.Cancel())
         # Cures come first, as one may give back the maximum that the healing is to fill.
@@ -339,9 +293,9 @@ class _Unfolder:
             steps.append(a.Fate(way.fate, to))
         return (*steps, *self._all(way.next), *(a.RemoveEffect(to="self"),) * way.stop)
 
-    def _effects(self, way: Way, to: a.Recipient) -> list[a.AddEffect]:
+    def _effects(self, way: Way, to: a.Recipient) -> list[a.Step]:
         # Whoever is knocked prone stays so until it stands up.
-        fallen = [a.AddEffect("prone", to=to, steadfast=True)] * ("prone" in way.gives)
+        fallen: list[a.Step] = [a.AddEffect("prone", to=to, steadfast=True)] * ("prone" in way.gives)
         names, elements = [name for name in way.gives if name != "prone"], self._borne(way)
         if way.frame or (not names and (elements or way.remind or way.name or way.form or way.tags)):
             names.insert(0, way.name or self.printed.name)
@@ -352,7 +306,7 @@ class _Unfolder:
             self._duration(way),
             (*elements, *_TURN_ENDS.get(way.lasts, ())),
             to,
-            _as_aside(way.remind),
+            as_aside(way.remind),
             way.during,
             level=_plain(way.level),
             escape=way.escape_dc if way.escape else None,
@@ -369,11 +323,12 @@ class _Unfolder:
             a.AddEffect(name, to=to, during=first.name, outlasts=way.outlasts, steadfast=first.steadfast)
             for name in names[1:]
         )
-        return [*fallen, first, *hanging]
+        earlier = [a.RemoveEffect(first.name, to, says="")] * way.renews
+        return [*fallen, *earlier, first, *hanging]
 
     def _borne(self, way: Way) -> tuple[el.Element, ...]:
         lent = (el.Grant(self._deeds(way.lends)),) if way.lends else ()
-        return (*_elements(way.mods), *map(self._trigger, way.triggers), *lent)
+        return (*read_elements(way.mods), *map(self._trigger, way.triggers), *lent)
 
     def _deeds(self, deeds: dict[str, Deed], *, magical: bool = True) -> tuple[a.Action, ...]:
         return tuple(
@@ -401,7 +356,7 @@ class _Unfolder:
             once=trigger.once,
             once_a_turn=trigger.once_a_turn,
             only_entering=trigger.only_entering,
-            when=_when(trigger.when),
+            when=read_when(trigger.when),
             says=trigger.says,
         )
 
@@ -424,7 +379,7 @@ class _Unfolder:
             defence=summon.defence and _plain(summon.defence),
             duration=a.Duration(self._span()),
             shares_initiative=summon.follows,
-            elements=(*_elements(summon.mods), *map(self._trigger, summon.triggers)),
+            elements=(*read_elements(summon.mods), *map(self._trigger, summon.triggers)),
             replaces=summon.replaces,
             likeness=summon.likeness,
             limits=summon.limits,

@@ -66,6 +66,7 @@ class Attack(_Step, tag="attack"):
     elements: "tuple[Element, ...]" = ()  # that the attacker bears for this roll
     deadly: str = ""  # dice that a critical hit adds, and does not double
     fatal: int = 0  # on a critical hit its first dice have this many sides, and one more is added
+    bursts: str = ""  # so many times at the most, a die of its first damage on its highest face adds another
 
 
 class Save(_Step, tag="save"):

@@ -48,7 +48,8 @@ def attack_key(path: str, who: int) -> str:
 
 def attack_occasion(run: ActionRun, path: str, attack: Attack, target: Combatant, mods: Mods) -> Occasion:
     fight, action, attacker = run.fight, run.action, run.fight[run.actor]
-    distance, uses = distance_of(attack, mods), (stat_bonuses.attack_attribute(fight.rules, attack),)
+    distance = distance_of(attack, mods)
+    uses = (stat_bonuses.attribute_behind(fight.rules, attacker.creature, attack),)
     occasion = Occasion(
         path, action, attack, distance, action.qualities, mods.options, run.slot, mods.points, None, uses
     )

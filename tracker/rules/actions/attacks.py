@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from tracker.dice import parse
 from tracker.model.action import SPLASH, Attack, DamagePart
 from tracker.model.commands import Mods
 from tracker.model.events import Noted, Tested
@@ -21,6 +22,7 @@ from tracker.rules.amendments.reactions import guard_against, react_to_attack
 from tracker.rules.context import Context
 from tracker.rules.d20.rolling import RolledTest, adjusted, conclude, judge, throw
 from tracker.rules.damage.arithmetic import takes_averages
+from tracker.rules.damage.bursting import with_bursts
 from tracker.rules.damage.dealing import (
     deal,
     halves_at_worst,
@@ -136,6 +138,8 @@ def _hit(
         twice=twice,
         target=target.id,
     )
+    if occasion.attack and occasion.attack.bursts:
+        damage = with_bursts(fight, occasion.path, attacker.id, damage, parse(occasion.attack.bursts).flat)
     if least and not fight.chances and sum(damage.values()) < least:
         damage = {next(iter(damage)): least}
     deal(fight, target.id, attacker.id, damage, occasion, spare=mods.knock_out)

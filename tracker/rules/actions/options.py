@@ -11,7 +11,7 @@ from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant
 from tracker.rules.actions.resources import trait_costs, why_short
 from tracker.rules.context import Context
-from tracker.rules.d20.stat_bonuses import attack_attribute
+from tracker.rules.d20.stat_bonuses import attribute_behind
 from tracker.rules.elements.predicate import holds
 from tracker.rules.elements.shorthands import all_expanded
 from tracker.rules.elements.situation import Board, Occasion, Situation
@@ -61,7 +61,7 @@ def _occasions(
         if isinstance(step, a.Use) and (used := who.creature.actions_by_name.get(step.action)):
             yield from _occasions(board, who, used, (step.alternative, *options))
         elif isinstance(step, a.Attack):
-            uses = (attack_attribute(board.rules, step),)
+            uses = (attribute_behind(board.rules, who.creature, step),)
             yield Occasion(action=action, attack=step, options=options, uses=uses)
         else:
             yield Occasion(action=action, options=options)

@@ -93,6 +93,19 @@ def attack_attribute(rules: RuleSet, attack: Attack) -> str:
     return attack.attribute or (rules.melee if attack.reach == "melee" else rules.ranged)
 
 
+def attribute_behind(rules: RuleSet, creature: Creature, attack: Attack) -> str:
+    """A stated bonus shows a finesse weapon or a hurled rock, where only the other attribute gives it."""
+    usual = attack_attribute(rules, attack)
+    if attack.bonus is None or attack.attribute:
+        return usual
+    other = rules.ranged if usual == rules.melee else rules.melee
+    shown = attack.bonus - proficiency_bonus(rules, creature)
+    is_other = (
+        attribute_modifier(rules, creature, other) == shown != attribute_modifier(rules, creature, usual)
+    )
+    return other if is_other else usual
+
+
 def attack_terms(rules: RuleSet, creature: Creature, attack: Attack, mods: Mods = NO_MODS) -> Terms:
     if attack.bonus is not None:
         return (Term("", attack.bonus),)

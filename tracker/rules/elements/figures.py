@@ -125,7 +125,7 @@ def _value(situation: Situation, who: Combatant, name: str) -> int:
 
 def _attack_modifier(situation: Situation, who: Combatant) -> int:
     rules, attack = situation.board.rules, situation.occasion.attack
-    attribute = stat_bonuses.attack_attribute(rules, attack) if attack else ""
+    attribute = stat_bonuses.attribute_behind(rules, who.creature, attack) if attack else ""
     return stat_bonuses.attribute_modifier(rules, who.creature, attribute)
 
 
@@ -175,7 +175,6 @@ FIGURES: dict[str, Figure] = {
     "form_hp": Figure("creature", "form's hit points", lambda s, who, _: who.creature.hp),
     "defence": Figure("creature", "own defence", lambda s, who, _: who.creature.defence),
     "healing": Figure("fight", "healing just received", lambda s, who, _: inspections.last_healing(s, who)),
-    "aces": Figure("result", "number of highest faces", lambda s, *_: inspections.count_aces(s)),
     "level": Figure("creature", "level", lambda s, who, _: who.creature.level),
     "size": Figure("creature", "size", lambda s, who, _: _size(s, who)),
     "proficiency": Figure(

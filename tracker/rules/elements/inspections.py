@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tracker.dice import Roll, parse
+from tracker.dice import Roll
 from tracker.model.action import RemoveEffect, TurnEdge, walk
 from tracker.model.events import DamageRolled, DamageTaken, EffectEnded, Healed, ResourceChanged, Rested
 from tracker.model.state import REACTION, Combatant, Effect
@@ -122,14 +122,6 @@ def _damage_rolls(situation: Situation) -> Iterator[Roll]:
 def shows_twins(situation: Situation) -> bool:
     roll = next(_damage_rolls(situation), None)
     return roll is not None and len(set(roll.faces)) < len(roll.faces)
-
-
-def count_aces(situation: Situation) -> int:
-    return sum(
-        face == sides
-        for roll in _damage_rolls(situation)
-        for face, sides in zip(roll.faces, parse(roll.dice).plain, strict=False)
-    )
 
 
 def is_repeated(situation: Situation) -> bool:

@@ -92,6 +92,9 @@ class StepChecker(ABC):
                     w.given(step.attribute), rules.attributes, "an attribute", (*place, "attribute")
                 )
                 w.check_amount(rules, step.deadly or 0, frozenset(), (*place, "deadly"))
+                w.refuse_if(
+                    not re.fullmatch(r"\d{0,2}", step.bursts), "Give a number up to 99.", (*place, "bursts")
+                )
                 w.check_range(step.fatal, 0, 100, "A die", (*place, "fatal"))
                 w.refuse_if((step.deadly or step.fatal) and not step.damage, "This needs damage.", place)
             case a.Affliction():

@@ -1,0 +1,137 @@
+"""How long spells last, and what ends them. Everyone has DC 15."""
+
+import pytest
+
+from tests.library.test_spell_interplay import fight
+from tests.library.test_spell_limits import EDITIONS, ROUND
+
+
+@pytest.mark.parametrize(
+    ("rules", "first", "second"),
+    [
+        ("srd-5.2", "magic weapon on bo slot 6", "magic weapon on bo slot 2"),
+        ("srd-5.1", "foresight on bo", "foresight on o1"),
+        ("srd-5.1", "spiritual weapon idle slot 6", "spiritual weapon idle slot 2"),
+        ("srd-5.2", "contingency slot 7", "contingency"),
+        ("srd-5.2", "fire shield", "fire shield chill"),
+    ],
+)
+def test_a_new_casting_ends_the_last(rules, first, second):
+    table = fight(rules, f"cast {first}", f"cast {second}")
+    assert sum(len(who.effects) for who in table.state.fighters()) == 1
+
+
+@EDITIONS
+def test_a_cantrip_that_is_cast_anew_lasts_anew(rules):
+    table = fight(rules, "cast shillelagh idle", *ROUND, "cast shillelagh idle")
+    assert [effect.expiries[0].round for effect in table["ana"].effects] == [12]
+
+
+@EDITIONS
+@pytest.mark.parametrize("answer", ["shield", "counterspell"])
+def test_a_spell_that_is_a_reaction_ends_invisibility(rules, answer):
+    table = fight(rules, f"learn bo {answer}", "cast invisibility on bo")
+    table.do("attack bo by o1 rolled 8 8 1" if answer == "shield" else "cast bless on o1 by o1")
+    assert "invisible" not in table.do(f"react bo {answer}").has("bo")
+
+
+@EDITIONS
+def test_a_spell_of_many_days_lasts_as_many_long_rests(rules):
+    table = fight(rules, "cast geas on bo failure", *["rest long"] * 30)
+    assert (table.has("bo"), table.do("rest long").has("bo")) == (["charmed"], [])
+
+
+@EDITIONS
+def test_what_is_upheld_through_a_rest_has_lasted_in_full(rules):
+    table = fight(rules, "cast flesh to stone on o1 failure")
+    for _ in range(3):
+        table.do("next", "next rolled 1", "next")
+    assert table.do("rest short").has("o1") == ["petrified"]
+    table = fight(rules, "cast true polymorph on bo into wolf willing", "rest short")
+    assert (table["bo"].creature.type, table["bo"].temp_hp, table["ana"].concentrating) == ("beast", 11, None)
+    assert fight(rules, "bo -39", "cast regenerate on bo rolled 1 1 1 1", "rest short")["bo"].hp == 40
+
+
+def test_a_banished_fiend_stays_away_after_the_minute():
+    for minute in (["rest short"], ["next"] * 40):
+        table = fight("srd-5.2", "add imp init 1", "cast banishment on i1 failure", *minute)
+        assert table.state.creatures[4].left
+
+
+@EDITIONS
+def test_curing_the_stone_ends_all_of_the_indigo_light(rules):
+    table = fight(rules, "cast prismatic spray on o1 indigo failure")
+    for _ in range(3):
+        table.do("next", "next rolled 1", "next")
+    assert table.do("cast greater restoration on o1 petrified").has("o1") == []
+
+
+def test_a_loose_elemental_leaves_an_hour_after_it_came():
+    table = fight("srd-5.1", 'cast conjure elemental into "earth elemental"', *["next"] * 8)
+    ends = table["ana"].concentration_ends.round
+    assert table.do("clear ana concentration")["e1"].effects[0].expiries[0].round == ends
+
+
+def test_a_dispelled_fey_leaves_and_does_not_turn():
+    table = fight("srd-5.1", "cast conjure fey into green hag", "cast dispel magic on g1 by o1 slot 6")
+    assert table.state.creatures[4].left
+
+
+@EDITIONS
+def test_revivify_has_a_minute(rules):
+    table = fight(rules, "kill bo", *["next"] * 22)
+    assert table.do("cast revivify on bo")["bo"].status == "dead"
+    assert table.do("cast revivify on bo preserved")["bo"].hp == 1
+
+
+@EDITIONS
+def test_heal_does_not_mend_what_another_plane_has_done(rules):
+    table = fight(rules, "cast contact other plane by bo failure", "cast heal on bo")
+    assert table.has("bo")
+    assert not table.do("cast greater restoration on bo score").has("bo")
+
+
+def test_removing_a_hex_ends_the_spell():
+    assert fight("srd-5.2", "cast hex on o1", "cast remove curse on o1 by bo").has("ana") == []
+
+
+@EDITIONS
+def test_dropping_hot_metal_does_not_end_the_spell(rules):
+    assert fight(rules, "cast heat metal on o1 failure", "accept o1")["ana"].concentrating == "Heat Metal"
+
+
+@EDITIONS
+def test_a_new_target_frees_the_last_from_telekinesis_even_if_it_resists(rules):
+    table = fight(rules, "cast telekinesis on o1 failure")
+    assert "restrained" in table.has("o1")
+    assert table.do("use telekinesis on bo success").has("o1") == []
+
+
+@EDITIONS
+def test_dispelling_a_caster_takes_what_is_on_it_before_what_it_keeps_up(rules):
+    table = fight(rules, "cast entangle on o1 failure", "cast mage armor on ana")
+    assert table.do("cast dispel magic on ana by bo").has("ana") == ["Entangle"]
+    assert table.do("cast dispel magic on ana by bo").has("o1") == []
+
+
+@EDITIONS
+def test_daylight_ends_a_darkness_that_comes_later(rules):
+    assert not fight(rules, "cast daylight on o1", "cast darkness on o1 by bo")["bo"].concentrating
+
+
+@EDITIONS
+def test_a_cloud_takes_a_minute_each_way(rules):
+    table = fight(rules, "cast wind walk on o1", "next", "accept o1", *ROUND * 11, "accept o1")
+    assert table.has("o1") == ["Wind Walk", "Turning to cloud"]
+    assert table.do(*ROUND * 10).has("o1") == ["Wind Walk", "Cloud form"]
+
+
+@pytest.mark.parametrize(("rules", "spell"), [("srd-5.1", "feeblemind"), ("srd-5.2", "befuddlement")])
+def test_a_broken_mind_saves_again_after_thirty_days(rules, spell):
+    table = fight(rules, f"cast {spell} on o1 failure", *["rest long o1"] * 29)
+    assert not table.tests
+    assert table.do("rest long o1 rolled 20").has("o1") == []
+
+
+def test_what_lasts_for_a_turn_is_gone_after_a_rest():
+    assert fight("srd-5.2", "cast mass heal on bo", "rest short").has("ana") == []
