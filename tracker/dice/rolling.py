@@ -1,6 +1,8 @@
 """Turning faces into a total, and showing the arithmetic afterwards."""
 
 from collections.abc import Callable
+from functools import partial
+from itertools import repeat
 
 from msgspec import Struct
 
@@ -27,9 +29,12 @@ def roll_with(expression: Expression, face: Face) -> Roll:
     faces: list[int] = []
     total = expression.flat
     for pool in expression.pools:
-        values = [_roll_die(pool, face, faces) for _ in range(pool.count)]
+        if pool.reroll or pool.explode or pool.minimum > 1:
+            values = list(map(partial(_roll_die, pool, face), repeat(faces, pool.count)))
+        else:
+            faces += (values := list(map(face, repeat(pool.sides, pool.count))))
         if pool.drop_lowest or pool.drop_highest:
-            values = [values[index] for index in _kept_of(pool, values)]
+            values = sorted(values)[pool.drop_lowest : pool.count - pool.drop_highest]
         total += pool.sign * sum(values)
     return Roll(expression.text, tuple(faces), total)
 

@@ -71,10 +71,12 @@ class RandomDice:
         if len(plain) == 1:  # most rolls, and a forecast makes millions
             face = floor(random() * plain[0]) + 1
             return Roll(expression.text, (face,), face + expression.flat)
-        if plain:
-            faces = [floor(random() * sides) + 1 for sides in plain]
-            return Roll(expression.text, tuple(faces), sum(faces, expression.flat))
-        return roll_with(expression, self.face)
+        if not plain:
+            return roll_with(expression, self.face)
+        faces = []
+        for sides in plain:
+            faces.append(floor(random() * sides) + 1)
+        return Roll(expression.text, tuple(faces), sum(faces, expression.flat))
 
 
 class TableDice:

@@ -40,7 +40,9 @@ def _set(state: State, who: int, **changes: object) -> State:
 def _damage_taken(state: State, event: e.DamageTaken) -> State:
     if event.heard:
         state = replace(state, wounds=(*state.wounds, (event.who, event.source, event.amount)))
-    return _with(state, replace(state.creatures[event.who], hp=event.hp, temp_hp=event.temp_hp))
+    creatures = state.creatures.copy()
+    creatures[event.who] = replace(creatures[event.who], hp=event.hp, temp_hp=event.temp_hp)
+    return replace(state, creatures=creatures)
 
 
 def _status_changed(state: State, event: e.StatusChanged) -> State:
@@ -51,7 +53,7 @@ def _status_changed(state: State, event: e.StatusChanged) -> State:
 
 
 def _changes_stat_block(effect: Effect) -> bool:
-    return effect.form is not None or any(type(element) is Grant for element in effect.elements)
+    return effect.form is not None or Grant in map(type, effect.elements)
 
 
 def dressed(who: Combatant) -> Combatant:
@@ -144,7 +146,7 @@ def _order_changed(state: State, event: e.OrderChanged) -> State:
     return replace(
         state,
         places=tuple(places),
-        waiting=tuple(place for place in places if place in waiting),
+        waiting=tuple(filter(waiting.__contains__, places)),
         late=tuple(who for who in state.late if who not in waiting),
     )
 
@@ -157,7 +159,7 @@ def _turn_started(state: State, event: e.TurnStarted) -> State:
     if event.who is None:
         return replace(state, turn=None, waiting=())
     if event.resumed:
-        state = replace(state, delayed=tuple(who for who in state.delayed if who != event.who))
+        state = replace(state, delayed=tuple(filter(event.who.__ne__, state.delayed)))
     waiting = state.waiting[state.waiting.index(event.who) + 1 :]
     if state.this_turn or state.wounds or state.attacks or state.ended:
         state = replace(state, ended=False, this_turn=(), wounds=(), attacks=())

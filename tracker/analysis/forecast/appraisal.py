@@ -4,11 +4,13 @@ A ranking depends on nothing but the `Figure`s that it is asked about. So it can
 every process ranks alike whichever fights it has played before.
 """
 
-from functools import lru_cache
+from collections.abc import Iterable
+from functools import lru_cache, partial
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tracker.analysis.forecast.figures import ACTING, EITHER, TARGETED, Figure, in_role
 from tracker.analysis.forecast.plays import Play, Repertoire
 from tracker.analysis.forecast.regeneration import stoppers
 from tracker.analysis.odds.actions import action_outlook
@@ -18,7 +20,6 @@ from tracker.errors import Refused
 from tracker.model import action as a
 from tracker.model.commands import NO_MODS, Mods, UseAction
 from tracker.model.creature import Trait
-from tracker.model.element import Element
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, Effect, State, Swing
 from tracker.rules.actions.options import fits
@@ -34,14 +35,6 @@ _TRIALS = 20
 _LATER_ACTION = 0.5  # what one is worth beside a turn's first, since later attacks are worse
 
 
-class Figure(Struct, frozen=True, cache_hash=True):
-    """A creature, as far as the choice of an action goes."""
-
-    repertoire: Repertoire
-    effects: frozenset[tuple[str, int, tuple[Element, ...]]] = frozenset()  # names, levels and elements
-    attacks: int = 0  # that it has made in this turn, in a game that counts them
-
-
 class Option(Struct):
     play: Play
     worth: float
@@ -50,6 +43,7 @@ class Option(Struct):
     traits: tuple[Trait, ...] = ()  # those of `mods` that can run out
     friendly: bool = False  # it goes on the creature and its friends
     is_simple: bool = False  # it is always available, and takes one name
+    for_free: float = -1.0  # the most damage of any option beside it that is not limited
 
 
 class Appraiser:
@@ -63,7 +57,15 @@ class Appraiser:
         self._summoned = lru_cache(_REMEMBERED)(
             lambda creature, side: Figure(Repertoire(rules, creature, side))
         )
-        self._outlook = lru_cache(_REMEMBERED)(self._reckoned)
+        self._outlooks = lru_cache(_REMEMBERED)(self._reckoned)
+        self._in_role = lru_cache(_REMEMBERED)(partial(in_role, rules))
+
+    def figure(self, repertoire: Repertoire, effects: Iterable[Effect]) -> Figure:
+        borne = frozenset((effect.name, effect.level, effect.elements) for effect in effects)
+        return self._in_role(Figure(repertoire, borne), EITHER)
+
+    def _outlook(self, actor: Figure, target: Figure, name: str, mods: Mods) -> Outlook:
+        return self._outlooks(self._in_role(actor, ACTING), self._in_role(target, TARGETED), name, mods)
 
     def _ranking(self, actor: Figure, target: Figure, kind: str, caught: int, friends: bool) -> list[Option]:
         """Best first. `caught` is how many an area would catch, and `friends` whether any stand by."""
@@ -74,6 +76,9 @@ class Appraiser:
             for traits in self._trait_choices(actor.repertoire, play, friends)
             if (option := self._option(actor, target, play, traits, caught)).worth > 0
         ]
+        for_free = max((option.damage for option in options if not option.play.limited), default=-1.0)
+        for option in options:
+            option.for_free = for_free
         return sorted(
             options, key=lambda option: (not _is_breath(option), -option.worth, option.play.limited)
         )
@@ -108,12 +113,11 @@ class Appraiser:
         lands = [prospect.success for prospect in outlook.attacks] + [
             1 - prospect.success for prospect in outlook.saves
         ]
-        hindrance = self._hindrance(actor, target, play) * (lands[0] if lands else 1)
+        boon = 0.0 if lands or play.harms else self._boon(actor, target, play)
+        hindrance = 0.0 if boon > 0 else self._hindrance(actor, target, play) * (lands[0] if lands else 1)
         hindrance += play.lingers * _ROUNDS_IF_SAVED_AGAINST
         for creature in play.summons:
             hindrance += _ROUNDS * self._threat(self._summoned(creature, actor.repertoire.side), target)
-        is_gift = not (lands or play.harms)
-        boon = self._boon(actor, target, play) if is_gift else 0.0
         if boon > hindrance:
             return Option(play, boon * min(action.targets, 3), 0.0, friendly=True)
         reach = (
@@ -197,7 +201,7 @@ class Appraiser:
 
 def _combatant(figure: Figure, who: int) -> Combatant:
     """The figure as one of two combatants, whose effects all come from the other."""
-    borne = enumerate(sorted(figure.effects, key=repr), 1)
+    borne = enumerate(sorted(figure.effects, key=repr) if len(figure.effects) > 1 else figure.effects, 1)
     effects = tuple(
         Effect(number, name, level, elements, 3 - who) for number, (name, level, elements) in borne
     )

@@ -27,6 +27,7 @@ class Play(Struct):
     sweeps: bool  # it, or a part of it, is an area
     limited: bool
     takes_slot: bool
+    is_priced: bool  # it may be beyond its user's means
     lingers: float = 0.0  # the damage in each round to whoever stays in its area
     summons: tuple[Creature, ...] = ()
 
@@ -140,6 +141,7 @@ def _play(creature: Creature, action: a.Action) -> Play:
     # An effect that damage ends is of no use to those who go on attacking, and nor is what hangs on it.
     fragile = {step.name for _, step in effects if _ends_on_damage(step)}
     in_a_fight = action.concentration or action.level is None  # other such spells take minutes to cast
+    limited = bool(action.recharge or action.uses or action.pool) or takes_slot(creature, action)
     return Play(
         action,
         harms=_harms(creature, action.steps),
@@ -150,7 +152,11 @@ def _play(creature: Creature, action: a.Action) -> Play:
         unfolds=all(isinstance(step, a.Use | a.Note) for step in action.steps)
         and (not any(part.targets > 1 for part in parts)),
         sweeps=any(part.area for part in (action, *parts)),
-        limited=bool(action.recharge or action.uses or action.pool) or takes_slot(creature, action),
+        limited=limited,
+        is_priced=limited
+        or action.concentration
+        or action.kind == "legendary"
+        or bool(action.or_pool or action.or_slot),
         takes_slot=takes_slot(creature, action),
         lingers=sum(lingering_damage(step.elements) for _, step in effects) * in_a_fight,
         summons=tuple(_summoned(creature, action.steps)) * in_a_fight,

@@ -1,22 +1,24 @@
 """What a creature does with an action, and to whom."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from math import ceil
 
 from msgspec.structs import replace
 
-from tracker.analysis.forecast.appraisal import Appraiser, Figure, Option
+from tracker.analysis.forecast.appraisal import Appraiser, Option
+from tracker.analysis.forecast.figures import Figure
 from tracker.analysis.forecast.plays import Play, Repertoire
 from tracker.analysis.forecast.regeneration import coming_healing
 from tracker.analysis.forecast.scenario import Assumptions, Targeting
 from tracker.dice import RandomDice
 from tracker.model.commands import UseAction
-from tracker.model.creature import Creature
+from tracker.model.creature import Creature, Trait
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import ACTIONS, Combatant, State
 from tracker.rules.actions.casting import acts_again
 from tracker.rules.actions.resources import can_pay, costs_of, trait_costs, why_not_acting
 from tracker.rules.elements.audience import COVER, Audience
+from tracker.rules.elements.index import index_of
 from tracker.rules.elements.pools import remaining
 from tracker.rules.elements.predicate import holds
 from tracker.rules.elements.queries import forbidden_by
@@ -65,14 +67,12 @@ class Tactics:
         return figure
 
     def _figure(self, who: Combatant) -> Figure:
-        conditions = self.rules.conditions
-        repertoire = self.repertoire(who)
-        effects = [
-            (effect.name, effect.level, effect.elements)
-            for effect in who.effects
-            if effect.elements or effect.name in conditions
-        ]
-        return Figure(repertoire, frozenset(effects))
+        """Of one who bears effects. Like bearers have one index, which keeps it."""
+        known: dict[Hashable, Figure] = index_of(self.rules, who).known
+        usual = self.figures[who.id]
+        if (figure := known.get(usual)) is None:
+            figure = known[usual] = self.appraiser.figure(self.repertoire(who), who.effects)
+        return figure
 
     def choose(
         self,
@@ -138,18 +138,22 @@ class Tactics:
         if state.attacks:
             own = replace(own, attacks=min(len(state.attacks), _WORST_ATTACK))
         if own.repertoire.counts_heads:
-            caught = max(min(self.area, len(team.rivals.standing)), 1)
+            enemies = len(team.rivals.standing)
+            caught = self.area if enemies > self.area else enemies or 1
             options = self.appraiser.ranking(own, other, kind, caught, len(team.standing) > (kind != "lair"))
         else:
             options = self.appraiser.ranking(own, other, kind, 1, False)
-        if self.rules.actions_a_turn:
-            left = remaining(self.rules, actor, ACTIONS)
-            return [option for option in options if 0 < option.play.action.actions <= left]
-        return options
+        return self._in_time(actor, options) if self.rules.actions_a_turn else options
+
+    def _in_time(self, actor: Combatant, options: list[Option]) -> list[Option]:
+        left = remaining(self.rules, actor, ACTIONS)
+        return [option for option in options if 0 < option.play.action.actions <= left]
 
     @staticmethod
     def _line_up(state: State, team: Team, enemies: list[int], first: int, dice: RandomDice) -> list[int]:
         """The enemies, in the order in which this action would reach them."""
+        if len(enemies) == 1:
+            return enemies
         at = enemies.index(first)
         others = enemies[at + 1 :] + enemies[:at]
         if team.targeting == "focus":
@@ -171,26 +175,34 @@ class Tactics:
         target = state.creatures[line_up[0]]
         for option in options:
             play, action = option.play, option.play.action
+            if play.is_priced and not (
+                (self.can_afford(actor, play, slots) and not self._is_wasteful(option, target, line_up))
+                or (actor.effects and acts_again(actor, action))
+            ):
+                continue
             if action.follows_hit and not has_hit:
                 continue
             if action.needs and not holds(action.needs, Situation(Board(self.rules, state), actor, target)):
                 continue
             if actor.effects and why_not_acting(self.rules, actor, action):
                 continue
-            is_free = actor.effects and acts_again(actor, action)
-            if not is_free and (
-                not self.can_afford(actor, play, slots) or self._is_wasteful(option, options, target, line_up)
-            ):
+            if option.traits and not self._can_use(actor, option.traits):
                 continue
-            if all(can_pay(self.rules, actor, trait_costs(actor, trait)) for trait in option.traits):
-                if option.friendly:
-                    targets = [actor.id, *(who for who in team.standing if who != actor.id)][: action.targets]
-                    targets = [who for who in targets if who in team.standing]
-                else:
-                    targets = self._targets(state, option, line_up)
-                if targets:
-                    return UseAction((actor.id,), action.name, tuple(targets), option.mods)
+            if (
+                targets := self._friends(actor, team, play)
+                if option.friendly
+                else self._targets(state, option, line_up)
+            ):
+                return UseAction((actor.id,), action.name, tuple(targets), option.mods)
         return None
+
+    def _can_use(self, actor: Combatant, traits: Sequence[Trait]) -> bool:
+        return all(can_pay(self.rules, actor, trait_costs(actor, trait)) for trait in traits)
+
+    @staticmethod
+    def _friends(actor: Combatant, team: Team, play: Play) -> list[int]:
+        targets = [actor.id, *(who for who in team.standing if who != actor.id)][: play.action.targets]
+        return [who for who in targets if who in team.standing]
 
     def can_afford(self, actor: Combatant, play: Play, slots: bool = True) -> bool:
         if (play.takes_slot and not slots) or (play.action.concentration and actor.concentrating):
@@ -198,17 +210,13 @@ class Tactics:
         return can_pay(self.rules, actor, costs_of(actor, play.action))
 
     @staticmethod
-    def _is_wasteful(
-        option: Option, options: Sequence[Option], target: Combatant, line_up: list[int]
-    ) -> bool:
+    def _is_wasteful(option: Option, target: Combatant, line_up: list[int]) -> bool:
         """A slot or a daily use is kept when the one creature that it would reach is nearly down anyway."""
         play = option.play
-        reaches_more = len(line_up) > 1 and (play.sweeps or play.swings > 1 or play.action.targets > 1)
-        if not play.limited or play.action.recharge or reaches_more or option.friendly:
+        if option.for_free < target.hp + target.temp_hp or not play.limited or play.action.recharge:
             return False
-        return any(
-            choice.damage >= target.hp + target.temp_hp and not choice.play.limited for choice in options
-        )
+        reaches_more = len(line_up) > 1 and (play.sweeps or play.swings > 1 or play.action.targets > 1)
+        return not (reaches_more or option.friendly)
 
     def _targets(self, state: State, option: Option, line_up: list[int]) -> list[int]:
         play = option.play

@@ -27,8 +27,7 @@ def take_turn(fight: SimulatedFight, actor: Combatant) -> None:
     if actor.effects:
         if why_helpless(fight.rules, actor):
             return
-        actor = _shake_off(fight, actor)
-        if _struggles(fight, actor):
+        if _is_held_or_prone(fight, actor) and _struggles(fight, actor := _shake_off(fight, actor)):
             return
     repertoire = fight.tactics.repertoire(actor)
     if fight.rules.actions_a_turn and not actor.owner:
@@ -87,11 +86,13 @@ def _take_full_turn(fight: SimulatedFight, actor: Combatant, team: Team, reperto
     if (team.fallen or actor.is_bloodied) and (cure := _heal(fight, actor, team, repertoire)):
         left.remove(cure.action.kind)
         slots = not cure.takes_slot
-    for play in (*repertoire.openers, *repertoire.surges):
+    for play in repertoire.openers + repertoire.surges:
         takes, actor = play.action.kind, fight.state.creatures[actor.id]
         if (takes == "trait" or takes in left) and _gives(fight, actor, play, [actor.id]):
-            left = [other for other in left if other != takes] + ["action"] * (play in repertoire.surges)
+            left = list(filter(takes.__ne__, left)) + ["action"] * (play in repertoire.surges)
     for kind in left:
+        if kind not in repertoire.plays and not repertoire.gifts:
+            continue
         actor = fight.state.creatures[actor.id]
         if fight.winner or why_helpless(fight.rules, actor):
             return
@@ -141,6 +142,13 @@ def fill_areas(fight: SimulatedFight, owner: Combatant) -> None:
     ):
         with suppress(Refused):  # entering the last area has killed them
             fight.do(command)
+
+
+def _is_held_or_prone(fight: SimulatedFight, actor: Combatant) -> bool:
+    for effect in actor.effects:
+        if effect.escape is not None or effect.name in fight.tactics.appraiser.passing:
+            return True
+    return False
 
 
 def _struggles(fight: SimulatedFight, actor: Combatant) -> bool:

@@ -152,18 +152,17 @@ def _add_effect(run: ActionRun, path: str, step: a.AddEffect) -> None:
             continue
         if step.capacity and not _has_room(run, who, name, step.capacity):
             continue
-        situation = run.situation(who)
         effect = Effect(
             0,
             name,
-            elements=bound(step.elements, situation),
+            elements=step.elements and bound(step.elements, run.situation(who)),
             source=source,
             concentration=upheld and not outlasts,
             during=step.during,
             magical="magical" in action.qualities,
             note=step.note or _shape_named(run, step),
             slot=run.slot or action.level,
-            escape=None if step.escape is None else number(step.escape, situation),
+            escape=None if step.escape is None else number(step.escape, run.situation(who)),
             again=step.again,
             form=worn_form(run, who, step.form) if step.form else None,
             escape_with=step.escape_with,
@@ -181,7 +180,9 @@ def _add_effect(run: ActionRun, path: str, step: a.AddEffect) -> None:
             times = rolled_amount(run, f"{path}.{who}.lasts", lasts.dice, who, f"how long it is {name}")
             lasts = replace(lasts, rounds=lasts.rounds * max(times, 1))
         effect = lifecycle.timed(fight.state, effect, lasts, whose)
-        gained = rolled_amount(run, path, str(step.level), who, name)
+        gained = (
+            step.level if isinstance(step.level, int) else rolled_amount(run, path, step.level, who, name)
+        )
         if step.adds and name not in fight.rules.conditions:
             gained += max((old.level for old in fight[who].effects if old.name == name), default=0)
         lifecycle.add_effect(fight, who, effect, gained=gained, cause=run.cause, action=action)

@@ -27,6 +27,9 @@ _COMES_BACK: dict[Refresh, str] = {
     "never": "To give it back, type",
 }
 _NEEDS: dict[str, Forbidden] = {"bonus": "bonus_actions", "reaction": "reactions"}
+_HINDERING = frozenset(
+    ("actions", *_NEEDS.values(), "spells", "speech", "extra_attacks", "attacks", "concentration")
+)
 
 
 def slot_for(who: Combatant, level: int, asked: int | None) -> int:
@@ -76,8 +79,9 @@ def trait_costs(who: Combatant, trait: Trait, slot: int | None = None) -> Costs:
 
 
 def can_pay(rules: RuleSet, who: Combatant, costs: Costs) -> bool:
-    for resource, needed in costs:  # noqa: SIM110 - a generator takes twice as long
-        if remaining(rules, who, resource) < needed:
+    pools = pools_of(rules, who.creature)
+    for resource, needed in costs:
+        if resource not in pools or pools[resource].most - who.spent.get(resource, 0) < needed:
             return False
     return True
 
@@ -106,8 +110,14 @@ def why_unavailable(rules: RuleSet, who: Combatant, action: Action, slot: int | 
 
 
 def why_not_acting(rules: RuleSet, who: Combatant, action: Action) -> str | None:
-    if action.kind == "trait" or (who.status == "up" and not index_of(rules, who).restrictions):
+    if action.kind == "trait" or (
+        who.status == "up" and _HINDERING.isdisjoint(index_of(rules, who).forbidding)
+    ):
         return None
+    return _why_hindered(rules, who, action)
+
+
+def _why_hindered(rules: RuleSet, who: Combatant, action: Action) -> str | None:
     cause, what = why_helpless(rules, who, _NEEDS.get(action.kind, "actions")), "act"
     if not cause and action.level is not None and AGAIN not in action.tags:
         cause, what = why_helpless(rules, who, "spells"), "cast spells"
@@ -135,11 +145,11 @@ def _swings_used(action: Action) -> int:
 
 
 def spend(fight: Context, who: int, resource: str, amount: int = 1, *, by: str = "") -> None:
-    payer = fight[who]
-    if reason := why_short(fight.rules, payer, [(resource, amount)]):
-        raise Refused(reason)
-    pool, spent = pools_of(fight.rules, payer.creature)[resource], payer.spent.get(resource, 0)
-    fight.emit(ResourceChanged(who, resource, spent + amount, pool.most, by=by, this_turn=pool.per == "turn"))
+    payer = fight.state.creatures[who]
+    pool, spent = pools_of(fight.rules, payer.creature).get(resource), payer.spent.get(resource, 0) + amount
+    if pool is None or spent > pool.most:
+        raise Refused(why_short(fight.rules, payer, [(resource, amount)]))
+    fight.emit(ResourceChanged(who, resource, spent, pool.most, "used", by, pool.per == "turn"))
 
 
 def pay(fight: Context, who: int, costs: Costs) -> None:
@@ -154,27 +164,33 @@ def use_traits(
 
     One that adds damage or has a trigger waits for the first hit. Other names are passed on.
     """
-    waits = {
-        borne.option
-        for borne in (() if hit else index_of(fight.rules, who).every)
-        if isinstance(borne.element, Trigger)
-        or (isinstance(borne.element, Bonus) and "damage" in borne.element.on)
-    }
-    if waits:  # one that has helped the roll is spent, hit or miss
-        waits -= {borne.option for borne in index_of(fight.rules, who).on.get("attack", ())}
-    paid = []
-    for trait in who.creature.traits:
-        if (
-            trait.optional
-            and trait.name in named
-            and trait.name not in waits
-            and (who.id, trait.name) not in fight.traits_used
-        ):
-            fight.traits_used += ((who.id, trait.name),)
+    optional, waits = _optional_traits(fight, who)
+    passed_on = [name for name in named if name not in optional]
+    for name, trait in optional.items():
+        if name in named and (hit or name not in waits) and (who.id, name) not in fight.traits_used:
+            fight.traits_used += ((who.id, name),)
             pay(fight, who.id, trait_costs(who, trait, slot))
-            paid.append(trait.name)
-    optional = {trait.name for trait in who.creature.traits if trait.optional}
-    return tuple(name for name in named if name in paid or name not in optional)
+            passed_on.append(name)
+    return tuple(filter(passed_on.__contains__, named))
+
+
+def _optional_traits(fight: Context, who: Combatant) -> tuple[dict[str, Trait], set[str]]:
+    """By name, and those of them that wait for a hit. One that has helped the roll is spent, hit or miss."""
+    index = index_of(fight.rules, who)
+    if _optional_traits not in index.known:
+        waits = {
+            borne.option
+            for borne in index.every
+            if isinstance(borne.element, Trigger)
+            or (isinstance(borne.element, Bonus) and "damage" in borne.element.on)
+        }
+        optional = {trait.name: trait for trait in who.creature.traits if trait.optional}
+        index.known[_optional_traits] = (
+            optional,
+            waits - {borne.option for borne in index.on.get("attack", ())},
+        )
+    found: tuple[dict[str, Trait], set[str]] = index.known[_optional_traits]
+    return found
 
 
 def count(
@@ -223,8 +239,9 @@ def refresh(fight: Context, who: int, periods: tuple[Refresh, ...], cause: Liter
 
 
 def roll_recharges(fight: Context, who: int) -> None:
-    for name, pool in pools_of(fight.rules, fight[who].creature).items():
-        if pool.recharge and name in fight[who].spent:
+    pools = pools_of(fight.rules, fight[who].creature)
+    for name in filter(fight[who].spent.__contains__, pools):
+        if (pool := pools[name]).recharge:
             key = f"start/{who}/recharge of {name}"
             roll = fight.dice.roll(parse("1d6"), key, who)
             fight.emit(DiceRolled(key, who, "recharge", roll, name, pool.recharge))

@@ -37,7 +37,8 @@ class SwingTargets(Struct):
         """The next target. If it has fallen, another that the GM named; with none left, the swing is held."""
         who = self.named[self.swings if self.swings < len(self.named) else -1]
         self.swings += 1
-        if self._is_worth_hitting(fight, who):
+        target = fight.state.creatures[who]
+        if (target.status == "up" and not target.effects) or self._is_worth_hitting(fight, who):
             return who
         others = self.standing(fight)
         self.held += not others
@@ -96,7 +97,8 @@ class ActionRun(Struct):
 
         What an effect does is its source's doing, and one without a source is nobody's.
         """
-        return self.actor if self.effect is None else self.effect.source
+        effect = self.firing and self.firing.borne.effect
+        return effect.source if effect else self.actor
 
     def following(self, target: int, outcome: Occasion) -> "ActionRun":
         """For what hangs on one target's outcome. The GM's MODs were for the test before it."""
@@ -104,7 +106,9 @@ class ActionRun(Struct):
         if mods is not NO_MODS:
             mods = Mods(knock_out=mods.knock_out, points=mods.points, form=mods.form)
         targets = SwingTargets((target,), (target,))
-        return replace(self, targets=targets, mods=mods, whole=False, attached=True, outcome=outcome)
+        return ActionRun(
+            self.fight, self.actor, self.action, targets, mods, self.slot, False, True, self.firing, outcome
+        )
 
     def occasion(self, path: str) -> Occasion:
         """This action, as what it does meets others' elements."""
@@ -126,11 +130,12 @@ class ActionRun(Struct):
             target = next(iter(self.targets.named), None)
         if firing and target == self.actor:
             target = firing.other
-        occasion = firing.occasion if firing else self.occasion("")
-        if self.outcome:
-            occasion = replace(occasion, test=self.outcome.test, critical=self.outcome.critical)
-            if not firing:
-                occasion = self.outcome
+        if not firing:
+            occasion = self.outcome or self.occasion("")
+        elif self.outcome:
+            occasion = replace(firing.occasion, test=self.outcome.test, critical=self.outcome.critical)
+        else:
+            occasion = firing.occasion
         return Situation(fight, fight[self.actor], fight[target] if target else None, occasion, self.effect)
 
     def amount(self, text: str, target: int | None = None) -> str:
@@ -156,21 +161,25 @@ class ActionRun(Struct):
                 else []
             )
         if self.whole or self.attached:
-            raises = self._reaches_the_dead(step)
-            reached = [
-                who
-                for who in dict.fromkeys(self.targets.named)
-                if raises or fight[who].status != "dead" or self._tends_area(step, who)
-            ]
+            reached, named = [], self.targets.named
+            for who in dict.fromkeys(named) if len(named) > 1 else named:
+                if fight[who].status != "dead" or self._reaches_the_dead(step) or self._tends_area(step, who):
+                    reached.append(who)
         else:
             reached = self.targets.standing(fight)
+        if step.when or fight.heard[COVER] or fight.rules.qualities or getattr(step, "victims", None):
+            return self._without_the_spared(step, reached)
+        return reached
+
+    def _without_the_spared(self, step: a.Step, reached: list[int]) -> list[int]:
+        fight = self.fight
         if fight.heard[COVER]:
             reached = [who for who in reached if not self.is_covered(who)]
         if step.when:
             reached = [who for who in reached if self.applies(step, who)]
         if fight.rules.qualities and self.outcome is None:
             reached = [who for who in reached if not self._is_immune(step, who)]
-        if isinstance(step, a.Save | a.AddEffect) and step.victims:
+        if (type(step) is a.Save or type(step) is a.AddEffect) and step.victims:
             return [who for who in reached if not self._is_spared(step, step.victims, who)]
         return reached
 

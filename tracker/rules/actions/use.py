@@ -56,18 +56,27 @@ def use_action(fight: Context, command: UseAction) -> None:
         target = fight.present(who)
         if target.is_down or target.side == "lair":
             already_down.append(who)
-    if (
-        already_down
-        and not (command.spell or action_named(fight.present(command.actors[0]), command.action)).raises
-    ):
-        alive = fight.living(targets)
-        targets = tuple(who for who in targets if who in alive)
-    if len(command.actors) == 1:
-        if len(targets) > 1:
-            _throw_together(fight, command, {command.actors[0]: targets})
-        _take(fight, fight.present(command.actors[0]), command, SwingTargets(targets, already_down))
+    if already_down:
+        targets = _without_the_dead(fight, command)
+    if len(command.actors) != 1:
+        _act_as_a_group(fight, command, targets, already_down)
         return
-    # In a group, those who cannot act stand by. If none can, the first one's reason is given.
+    if len(targets) > 1 and not fight.audience:
+        _throw_together(fight, command, {command.actors[0]: targets})
+    _take(fight, fight.present(command.actors[0]), command, SwingTargets(targets, already_down))
+
+
+def _without_the_dead(fight: Context, command: UseAction) -> tuple[int, ...]:
+    if (command.spell or action_named(fight.present(command.actors[0]), command.action)).raises:
+        return command.targets
+    alive = fight.living(command.targets)
+    return tuple(who for who in command.targets if who in alive)
+
+
+def _act_as_a_group(
+    fight: Context, command: UseAction, targets: tuple[int, ...], already_down: list[int]
+) -> None:
+    """Those who cannot act stand by. If none can, the first one's reason is given."""
     able = [who for who in dict.fromkeys(command.actors) if not why_helpless(fight.rules, fight.present(who))]
     actors = able or fight.named(command.actors)[:1]
     action = command.spell or action_named(fight[actors[0]], command.action)
@@ -137,14 +146,7 @@ def begin_action(
     if reason and not fight.chances:  # the odds of what is spent are still of use
         raise Refused(reason)
     if options or fight.amendments:
-        added = (
-            amendment.mods.options
-            for amendment in fight.amendments
-            if isinstance(amendment, Adjust) and amendment.who == actor.id
-        )
-        check_options(fight, actor, action, sum(added, options), slot)
-    if len(options) > 1:
-        check_ways(actor.creature, action, options)
+        _check_choices(fight, actor, action, options, slot)
     if action.alternatives:
         options = fight.ask(with_own_way, fight, actor.id, action, options)
     steps = action.steps_for(*options) if options else action.steps
@@ -159,6 +161,18 @@ def begin_action(
     return run, steps
 
 
+def _check_choices(
+    fight: Context, actor: Combatant, action: a.Action, options: tuple[str, ...], slot: int | None
+) -> None:
+    named = options
+    for amendment in fight.amendments:
+        if isinstance(amendment, Adjust) and amendment.who == actor.id:
+            named += amendment.mods.options
+    check_options(fight, actor, action, named, slot)
+    if len(options) > 1:
+        check_ways(actor.creature, action, options)
+
+
 def end_action(run: ActionRun, steps: Sequence[a.Step]) -> None:
     fight = run.fight
     if run.action.concentration and any(isinstance(step, a.AddEffect | a.Summon) for step in a.walk(steps)):
@@ -166,7 +180,7 @@ def end_action(run: ActionRun, steps: Sequence[a.Step]) -> None:
     if run.actor in fight.heard["acted"] and not fight.chances:
         fight.announce("acted", run.actor, None, run.occasion("acted"))
         fight.settle()
-    if run.mods.options and not fight.chances:
+    if run.mods.options and not (fight.chances or fight.audience):
         note_unused(fight, run.actor, run.mods.options)
     if run.targets.held:
         fight.emit(SwingsHeld(run.actor, run.targets.held))

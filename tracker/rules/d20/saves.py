@@ -18,11 +18,16 @@ from tracker.rules.elements.situation import Occasion
 
 
 def _throw_save(
-    fight: Context, who: int, key: str, occasion: Occasion, mods: Mods, against: int | None, cause: str
+    fight: Context,
+    who: int,
+    key: str,
+    save: Save,
+    occasion: Occasion,
+    mods: Mods,
+    against: int | None,
+    cause: str,
 ) -> RolledTest:
-    save = occasion.save
-    assert save is not None
-    occasion = replace(occasion, uses=(save.save, fight.rules.saves.get(save.save, "")))
+    occasion = replace(occasion, save=save, uses=(save.save, fight.rules.saves.get(save.save, "")))
     if who in fight.heard["before_test"]:
         fight.interrupt("before_test", who, against, occasion)
     if save.elements:
@@ -67,43 +72,43 @@ def force_saves(
     damage_first: bool = False,
 ) -> dict[int, Occasion]:
     """Roll the saves and deal the damage. Returns how it went for each."""
-    path, occasion = occasion.path, replace(occasion, save=save)
+    path = occasion.path
     cause = occasion.action.name if occasion.action else ""
     role = "concentration" if save.concentration else save.save
     if mods.options and occasion.action:  # those are the user's traits, and not the targets'
         mods = replace(mods, options=())
-    throws = [
-        _throw_save(fight, who, f"{path}/{who}/{role} save", occasion, mods, source, cause) for who in targets
-    ]
+    throws, outcomes = [], {}
+    for who in targets:
+        throws.append(
+            thrown := _throw_save(
+                fight, who, f"{path}/{who}/{role} save", save, occasion, mods, source, cause
+            )
+        )
+        outcomes[who] = thrown.occasion
     damage, rolled_early = None, []
     if damage_first and parts:
         damage = roll_damage(fight, path, roller, parts, averaged=averaged)
         rolled_early = [] if fight.chances else [fight.events.pop()]  # the log still gives the saves first
-    results = [conclude(fight, thrown) for thrown in throws]
+    for thrown in throws:
+        conclude(fight, thrown)
     fight.events += rolled_early
-    for who, thrown, tested in zip(targets, throws, results, strict=True) if parts else ():
-        share = share_after_save(save, tested)
+    for who, outcome in outcomes.items() if parts else ():
+        assert outcome.test is not None
+        share = share_after_save(save, outcome.test)
         if share != "none" and fight[who].status != "dead":
             if damage is None:
                 damage = roll_damage(fight, path, roller, parts, averaged=averaged)
-            hit = replace(thrown.occasion, critical=False)
-            deal(
-                fight,
-                who,
-                source,
-                damage,
-                hit,
-                share=share,
-                spare=mods.knock_out,
-                cause=cause if triggered else "",
-            )
-    return {who: thrown.occasion for who, thrown in zip(targets, throws, strict=True)}
+            hit = replace(outcome, critical=False)
+            deal(fight, who, source, damage, hit, share=share, spare=mods.knock_out, cause=cause * triggered)
+    return outcomes
 
 
 def save_to_end(fight: Context, who: int, effect: Effect, path: str) -> bool:
     """The save that a duration repeats."""
     save = Save(effect.save, effect.dc, failure=(AddEffect(effect.name),))
     qualities = ("magical",) if effect.magical else ()
-    occasion = Occasion(path, qualities=qualities, save=save, slot=effect.slot, effect=effect)
-    thrown = _throw_save(fight, who, f"{path}/{who}/{effect.name} save", occasion, NO_MODS, None, effect.name)
+    occasion = Occasion(path, qualities=qualities, slot=effect.slot, effect=effect)
+    thrown = _throw_save(
+        fight, who, f"{path}/{who}/{effect.name} save", save, occasion, NO_MODS, None, effect.name
+    )
     return bool(conclude(fight, thrown, replace(judge(fight, thrown), ends=True)).success)

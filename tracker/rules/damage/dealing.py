@@ -12,9 +12,10 @@ from tracker.model import events as e
 from tracker.model.action import DamagePart
 from tracker.model.amendments import Halve, Spare
 from tracker.model.element import Bonus, DamageRule, DiceScope, Edge, Grant
+from tracker.model.ruleset import CriticalDamage
 from tracker.model.state import Combatant
 from tracker.rules.amendments.reactions import take_reaction, with_forgotten_defences
-from tracker.rules.context import Context
+from tracker.rules.context import Chances, Context
 from tracker.rules.damage import arithmetic, hit_points
 from tracker.rules.damage.arithmetic import Share, Sourced
 from tracker.rules.damage.persistent import WithPersistent, persist
@@ -82,8 +83,15 @@ def with_first_roll_extras(
         and occasion.action.level is not None
     ):
         parts = retyped(fight, user, fight[target], occasion, parts)
-    if "damage_roll" not in index.on or not parts:
-        return parts
+    return (
+        _with_bonuses(fight, user, target, occasion, parts) if "damage_roll" in index.on and parts else parts
+    )
+
+
+def _with_bonuses(
+    fight: Context, user: Combatant, target: int, occasion: Occasion, parts: list[Sourced]
+) -> list[Sourced]:
+    who = user.id
     is_first = (who, "") not in fight.traits_used
     fight.unsteady += 1
     fight.traits_used += ((who, ""),) * is_first
@@ -142,12 +150,7 @@ def roll_damage(
     if fight.rules.merging_types and target and len(parts) > 1:
         parts = _merged(fight, fight[target], parts)
     if fight.chances:
-        if twice:
-            fight.chances.leave_out(["the second roll of the damage"])
-        fight.chances.leave_out(f"persistent {part.type}" for _, part in parts if part.persistent)
-        modes = ((part, mode if part.doubles else None) for _, part in parts if not part.persistent)
-        dice = [(part.type, arithmetic.critical_dice(own, part.dice), own) for part, own in modes]
-        return fight.chances.damage(dice, averaged)
+        return _unrolled(fight.chances, parts, mode, averaged=averaged, twice=twice)
     amounts: dict[str, int] = {}
     rolled = []
     keys: list[str] = []
@@ -180,6 +183,18 @@ def roll_damage(
     if rolled or not parts:
         fight.events.append(e.DamageRolled(who, tuple(rolled), mode, averaged))
     return amounts
+
+
+def _unrolled(
+    chances: Chances, parts: Sequence[Sourced], mode: CriticalDamage | None, *, averaged: bool, twice: bool
+) -> Mapping[str, int]:
+    if twice:
+        chances.leave_out(["the second roll of the damage"])
+    chances.leave_out(f"persistent {part.type}" for _, part in parts if part.persistent)
+    modes = ((part, mode if part.doubles else None) for _, part in parts if not part.persistent)
+    return chances.damage(
+        [(part.type, arithmetic.critical_dice(own, part.dice), own) for part, own in modes], averaged
+    )
 
 
 def _known_bonuses(fight: Context, who: int) -> set[str]:
@@ -289,8 +304,8 @@ def deal(
         harm = arithmetic.halved(harm, sharing[0])
     if fight.amendments or (fight.audience and who in fight.audience.guarded):
         for name in _halvings(fight, who, key, occasion, harm.amount):
-            harm = arithmetic.halved(harm, take_reaction(fight, who, name))
-        spare, target = spare or bool(fight.amended(Spare, key)), fight[who]
+            harm, target = arithmetic.halved(harm, take_reaction(fight, who, name)), fight[who]
+        spare = spare or bool(fight.amendments and fight.amended(Spare, key))
     harms, amount, occasion.types, absorbed = harm
     occasion.damage = amount
     off_temp = min(amount, target.temp_hp) if target.temp_hp else 0

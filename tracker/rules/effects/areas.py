@@ -33,7 +33,11 @@ def every_area(rules: RuleSet, state: State) -> list[tuple[Combatant, str]]:
 
 
 def areas_around(who: Combatant) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(effect.name for effect in who.effects if effect.inside))
+    names: tuple[str, ...] = ()
+    for effect in who.effects:
+        if effect.inside and effect.name not in names:
+            names += (effect.name,)
+    return names
 
 
 def is_inside(effect: Effect, owner: int, area: str) -> bool:

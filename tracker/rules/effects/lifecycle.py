@@ -1,6 +1,8 @@
 """Conditions and effects beginning and ending, and the concentration that some hang on."""
 
 from collections.abc import Callable, Collection, Iterable
+from functools import partial
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -16,6 +18,7 @@ from tracker.rules.elements.queries import bonuses_on, forbidden_by, immunity_to
 from tracker.rules.elements.situation import NO_OCCASION, Board, Occasion, Situation
 
 _KEEPS_ITS_SPELL = ("dead", "concentration")  # a curse can move on from the dead
+_NAME, _WHOSE, _DURING = attrgetter("name"), attrgetter("whose"), attrgetter("during")
 
 
 def next_turn_of(state: State, who: int, edge: TurnEdge) -> Expiry:
@@ -59,13 +62,12 @@ def add_effect(
     source = fight[effect.source] if effect.source else None
     if effect.name == rules.dying.track:
         effect = replace(effect, downed=True)
-    occasion = Occasion(action=action, qualities=("magical",) * effect.magical, slot=effect.slot)
-    if not effect.downed and (immunity := immunity_to(fight, bearer, effect.name, source, occasion)):
+    if not effect.downed and (immunity := _immunity(fight, bearer, effect, source, action)):
         fight.emit(e.EffectResisted(who, effect.name))
         use_up(fight, who, (immunity,))
         return
     condition = rules.conditions.get(effect.name)
-    if effect.source and not condition and (fight[effect.source].hidden or fight[effect.source].alias):
+    if source and not condition and (source.hidden or source.alias):
         effect = replace(effect, secret=True)
     if condition and not (effect.expiries or effect.save):
         if condition.until_next_turn:
@@ -73,21 +75,41 @@ def add_effect(
         elif effect.name == rules.surprise:
             effect = replace(effect, expiries=(next_turn_of(fight.state, who, "end"),))
     leveled = bool(condition.levels if condition else gained or effect.level)
-    if condition and leveled and not condition.levels_add:
-        old = next((old for old in bearer.effects if _lasts_alike(old, effect)), None)
-    else:
-        old = next((old for old in bearer.effects if _is_renewed(rules, old, effect, leveled)), None)
+    old = _taken_over(rules, bearer, effect, leveled)
     if leveled:
         effect = _at_its_level(old, effect, gained, condition)
     if condition and condition.replaces:
-        end_effects(fight, who, lambda old: old.name in condition.replaces, effect.name)
-    watches = any(trigger.whose == "source" for trigger in triggers_of(rules, effect))
+        end_effects(fight, who, partial(_is_one_of, condition.replaces), effect.name)
+    watches = "source" in map(_WHOSE, triggers_of(rules, effect))
     effect = replace(effect, id=old.id if old else fight.state.effects_made + 1, watches=watches)
     fight.emit(e.EffectAdded(who, effect, cause))
     for name in condition.leaves if condition else ():
-        if all(borne.name != name for borne in fight[who].effects):
+        if name not in map(_NAME, fight[who].effects):
             add_effect(fight, who, Effect(0, name))
     follow_change(fight, bearer)
+
+
+def _immunity(
+    board: Board, bearer: Combatant, effect: Effect, source: Combatant | None, action: Action | None
+) -> Borne | None:
+    if effect.name not in bearer.creature.immune and not index_of(board.rules, bearer).immunities:
+        return None
+    occasion = Occasion(action=action, qualities=("magical",) * effect.magical, slot=effect.slot)
+    return immunity_to(board, bearer, effect.name, source, occasion)
+
+
+def _is_one_of(names: Collection[str], effect: Effect) -> bool:
+    return effect.name in names
+
+
+def _taken_over(rules: RuleSet, bearer: Combatant, new: Effect, leveled: bool) -> Effect | None:
+    """The effect whose place the new one takes."""
+    for old in bearer.effects:
+        if old.name == new.name:
+            is_apart = leveled and new.name in rules.conditions and not rules.conditions[new.name].levels_add
+            if _lasts_alike(old, new) if is_apart else leveled or _is_renewed(rules, old, new):
+                return old
+    return None
 
 
 def _passes(effect: Effect) -> bool:
@@ -98,7 +120,7 @@ def _lasts_alike(old: Effect, new: Effect) -> bool:
     """Levels that do not add up are kept apart, each with its own duration, and the highest holds."""
     return all(
         getattr(old, field) == getattr(new, field)
-        for field in ("name", "expiries", "save", "concentration", "during")
+        for field in ("expiries", "save", "concentration", "during")
     )
 
 
@@ -132,10 +154,8 @@ def _needs_able_source(rules: RuleSet, effect: Effect) -> bool:
     )
 
 
-def _is_renewed(rules: RuleSet, old: Effect, new: Effect, leveled: bool) -> bool:
+def _is_renewed(rules: RuleSet, old: Effect, new: Effect) -> bool:
     """Otherwise both stay, each with its own duration, so that a short one never cuts a long one short."""
-    if old.name != new.name or leveled:
-        return old.name == new.name
     if not _passes(old):
         tied = (
             old.during
@@ -159,36 +179,43 @@ def _is_renewed(rules: RuleSet, old: Effect, new: Effect, leveled: bool) -> bool
 def end_effects(fight: Context, who: int, which: Callable[[Effect], bool], cause: str) -> None:
     """`cause` is empty when the GM clears them."""
     before = fight.state.creatures[who]
-    if not before.effects:
-        return
-    ending = {effect.id: effect for effect in before.effects if effect.id >= 0 and which(effect)}
-    if not ending:
-        return
-    hanging = ending
-    while hanging:
-        anchors = {(effect.name, effect.source) for effect in hanging.values()}
-        hanging = {
-            effect.id: effect
-            for effect in before.effects
-            if (effect.during, effect.source) in anchors and effect.id not in ending
-        }
-        ending |= hanging
-    for effect in before.effects:
-        if effect.id in ending:
+    ending = list(filter(which, before.effects))
+    if ending and any(map(_DURING, before.effects)):
+        ending = _with_those_hanging(ending, before.effects)
+    casters: dict[int | None, None] = {}
+    for effect in ending:
+        if effect.id >= 0:
             fight.emit(e.EffectEnded(who, effect.id, effect.name, cause))
             if effect.falls_to and cause not in ("", "dead"):
                 fight.emit(e.EffectAdded(who, Effect(effect.id, effect.name, effect.falls_to)))
-    borne = index_of(fight.rules, before).areas
-    if areas := borne and {area.cause for area in borne if area.on(before).effect in ending.values()}:
-        _end_everywhere(
-            fight, lambda effect: effect.inside and effect.source == who and effect.name in areas, cause
-        )
+            if effect.concentration and effect.magical and cause not in _KEEPS_ITS_SPELL:
+                casters[effect.source] = None
+    if fight.state.creatures[who] is before:
+        return
+    if index_of(fight.rules, before).areas:
+        _empty_areas(fight, before, ending, cause)
     follow_change(fight, before)
-    if cause not in _KEEPS_ITS_SPELL:
-        for source in {
-            effect.source for effect in ending.values() if effect.concentration and effect.magical
-        }:
-            release_if_idle(fight, source)
+    for source in casters:
+        release_if_idle(fight, source)
+
+
+def _with_those_hanging(ending: list[Effect], borne: tuple[Effect, ...]) -> list[Effect]:
+    ids = {effect.id for effect in ending}
+    while ending:
+        anchors = {(effect.name, effect.source) for effect in ending if effect.id >= 0}
+        ending = [
+            effect for effect in borne if (effect.during, effect.source) in anchors and effect.id not in ids
+        ]
+        ids.update(effect.id for effect in ending)
+    return [effect for effect in borne if effect.id in ids]
+
+
+def _empty_areas(fight: Context, owner: Combatant, ending: list[Effect], cause: str) -> None:
+    names = {area.cause for area in index_of(fight.rules, owner).areas if area.on(owner).effect in ending}
+    if names:
+        _end_everywhere(
+            fight, lambda effect: effect.inside and effect.source == owner.id and effect.name in names, cause
+        )
 
 
 def _end_everywhere(fight: Context, which: Callable[[Effect], bool], cause: str) -> None:
@@ -314,16 +341,15 @@ def leave(fight: Context, who: int, beaten: Beaten | None = None) -> None:
     fight.emit(e.CreatureLeft(who, beaten))
 
 
-def die(
-    fight: Context, who: int, cause: str = "", by: int | None = None, occasion: Occasion = NO_OCCASION
-) -> None:
-    """Here and not with the rules for dying, because death ends effects."""
-    waiting = len(fight.pending)
-    areas = fight[who].standing_areas
-    standing = {effect.id for effect in fight[who].effects if effect.name in areas or effect.during in areas}
+def _outlasting_death(rules: RuleSet, who: Combatant) -> tuple[tuple[str, ...], set[int], tuple[Effect, ...]]:
+    """Its areas that stand, the ids of their effects, and the effects that it has again if it is raised."""
+    if not who.effects:
+        return (), set(), ()
+    areas = who.standing_areas
+    standing = {effect.id for effect in who.effects if effect.name in areas or effect.during in areas}
     lingering = tuple(
         effect
-        for effect in fight[who].effects
+        for effect in who.effects
         if effect.id > 0
         and effect.id not in standing
         and not (
@@ -332,9 +358,18 @@ def die(
             or effect.concentration
             or effect.needs_source
             or effect.form
-            or _needs_able_source(fight.rules, effect)
+            or _needs_able_source(rules, effect)
         )
     )
+    return areas, standing, lingering
+
+
+def die(
+    fight: Context, who: int, cause: str = "", by: int | None = None, occasion: Occasion = NO_OCCASION
+) -> None:
+    """Here and not with the rules for dying, because death ends effects."""
+    waiting = len(fight.pending)
+    areas, standing, lingering = _outlasting_death(fight.rules, fight[who])
     fight.emit(e.StatusChanged(who, "dead", cause, by, lingering), occasion)
     if len(fight.pending) > waiting:  # a burst still finds the members of its area
         outer, fight.pending = fight.pending[:waiting], fight.pending[waiting:]

@@ -169,14 +169,15 @@ def _named(rules: RuleSet, name: str, elements: Iterable[el.Element], option: st
 
 
 def triggers_of(rules: RuleSet, effect: Effect) -> tuple[el.Trigger, ...]:
-    return _unfolded(rules, effect)[1]
+    known: _Unfolded | None = rules.unfolded_effects.get((effect.name, effect.level, effect.elements))
+    return (known or _unfolded(rules, effect))[1]
 
 
 def _unfolded(rules: RuleSet, effect: Effect) -> _Unfolded:
     """Those of the condition of its name and of all that it includes, and its own, that hold at its level."""
     known: dict[object, _Unfolded] = rules.unfolded_effects
     key = effect.name, effect.level, effect.elements
-    if (found := known.get(key)) is None:
+    if key not in known:
         if len(known) >= _KINDS_REMEMBERED:
             known.clear()
         conditions = rules.included(effect.name) if effect.name in rules.conditions else ()
@@ -186,6 +187,5 @@ def _unfolded(rules: RuleSet, effect: Effect) -> _Unfolded:
             for element in all_expanded(rules, (*written, *effect.elements))
             if element.level <= effect.level
         )
-        triggers = tuple(element for element in elements if isinstance(element, el.Trigger))
-        found = known[key] = elements, triggers
-    return found
+        known[key] = elements, tuple(element for element in elements if isinstance(element, el.Trigger))
+    return known[key]

@@ -1,5 +1,6 @@
 """Which moments an event is, and whose triggers listen to them. It is asked before the event is applied."""
 
+from bisect import insort
 from collections.abc import Callable, Sequence
 from operator import attrgetter
 from typing import Any
@@ -16,7 +17,7 @@ from tracker.rules.elements.predicate import rules_out
 from tracker.rules.elements.remembering import remember
 from tracker.rules.elements.situation import Board, Occasion, Situation
 
-_ORDER = attrgetter("element.order")
+_ORDER, _FIRING_ORDER = attrgetter("element.order"), attrgetter("trigger.order")
 
 
 class Firing(Struct, gc=False):
@@ -86,9 +87,10 @@ def _firings(
         listening = remember(
             board, index.known, key, _listening, board, moment, bearer, other, occasion, whose
         )
-    return listening and [
-        Firing(moment, bearer.id, other, borne.on(bearer), borne.element, occasion) for borne in listening
-    ]
+    found = []
+    for borne in listening:
+        found.append(Firing(moment, bearer.id, other, borne.on(bearer), borne.element, occasion))
+    return found
 
 
 def _listening(
@@ -170,15 +172,16 @@ def _status_changed(board: Board, event: e.StatusChanged, occasion: Occasion, qu
 
 
 def _of_the_effect(board: Board, moment: Moment, who: int, effect: Effect) -> list[Firing]:
-    triggers = triggers_of(board.rules, effect)
-    if not triggers or effect.name in board.state.creatures[who].switched_off:
-        return []
-    occasion = Occasion(slot=effect.slot, effect=effect)
-    own = [trigger for trigger in dict.fromkeys(triggers) if trigger.whose == "self" and moment in trigger.on]
-    return [
-        Firing(moment, who, effect.source, Borne(effect.name, trigger, effect), trigger, occasion)
-        for trigger in sorted(own, key=attrgetter("order"))
-    ]
+    found: list[Firing] = []
+    for trigger in triggers_of(board.rules, effect):
+        if moment in trigger.on and trigger.whose == "self":
+            occasion = Occasion(slot=effect.slot, effect=effect)
+            firing = Firing(
+                moment, who, effect.source, Borne(effect.name, trigger, effect), trigger, occasion
+            )
+            if firing not in found and effect.name not in board.state.creatures[who].switched_off:
+                insort(found, firing, key=_FIRING_ORDER)
+    return found
 
 
 def _effect_added(board: Board, event: e.EffectAdded, _: Occasion, queue: list[Firing]) -> None:

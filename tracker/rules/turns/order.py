@@ -2,6 +2,8 @@
 
 from collections.abc import Container, Sequence
 
+from msgspec.structs import replace
+
 from tracker.errors import Refused
 from tracker.model import events as e
 from tracker.model.action import Action
@@ -12,8 +14,10 @@ from tracker.rules.actions.resources import why_unavailable
 from tracker.rules.context import Context
 from tracker.rules.d20 import stat_bonuses
 from tracker.rules.d20.rolling import adjusted, conclude, throw
-from tracker.rules.d20.setup import initiative_test
+from tracker.rules.d20.setup import D20Test, initiative_test
 from tracker.rules.effects.lifecycle import end_effects
+from tracker.rules.elements.index import index_of
+from tracker.rules.elements.remembering import remember
 from tracker.rules.elements.situation import Occasion
 
 HORDE = 5  # from this many, a group is shown as one
@@ -98,17 +102,7 @@ def roll_initiative(fight: Context, newcomers: Sequence[int], *, anew: bool = Fa
             followers.append((who, leader))
         else:
             key = f"initiative/{who}/initiative"
-            throws.append(
-                (
-                    who,
-                    throw(
-                        fight,
-                        initiative_test(fight, newcomer, adjusted(fight, key, NO_MODS), skill),
-                        key,
-                        Occasion(),
-                    ),
-                )
-            )
+            throws.append((who, throw(fight, _test(fight, newcomer, key, skill), key, Occasion())))
     for who, thrown in throws:
         fight.emit(e.InitiativeSet(who, conclude(fight, thrown).total or 0, "rolled"))
     for who, leader in followers:
@@ -117,6 +111,13 @@ def roll_initiative(fight: Context, newcomers: Sequence[int], *, anew: bool = Fa
         for who in newcomers:
             if fight[who].effects:
                 end_effects(fight, who, lambda effect: effect.name == rules.surprise, "initiative")
+
+
+def _test(fight: Context, who: Combatant, key: str, skill: str) -> D20Test:
+    mods, known = adjusted(fight, key, NO_MODS), index_of(fight.rules, who).known
+    kind = initiative_test, mods, skill
+    test: D20Test = known.get(kind) or remember(fight, known, kind, initiative_test, fight, who, mods, skill)
+    return replace(test, who=who.id)
 
 
 def _rank(rules: RuleSet, who: Combatant) -> tuple[int, ...]:
@@ -149,7 +150,7 @@ def _reorder(fight: Context, places: list[int], moving: set[int], acting: tuple[
         still_to_come = set(places[places.index(state.turn) + 1 :] if state.turn else places)
         acting += tuple(who for who in state.late if who in moving and who in still_to_come)
     if acting or tuple(places) != state.places:
-        moves = tuple((who, index) for index, who in enumerate(places) if who in moving)
+        moves = tuple([(who, index) for index, who in enumerate(places) if who in moving])
         fight.emit(e.OrderChanged(moves, acting))
 
 

@@ -155,7 +155,8 @@ def _begin_turn(fight: Context, who: int) -> None:
 
 def _end_turn(fight: Context, who: int) -> None:
     actor = fight.state.creatures[who]
-    fight.announce("turn_end", who)
+    if who in fight.heard["turn_end"]:
+        fight.announce("turn_end", who)
     if fight.pending:
         fight.settle()
     expire(fight, who, "end")

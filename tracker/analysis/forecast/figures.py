@@ -1,0 +1,62 @@
+"""A creature as far as the choice of an action goes. The fewer of these there are, the less is appraised."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from tracker.analysis.forecast.plays import Repertoire
+from tracker.model.element import Area, Element, Restriction, Trigger
+from tracker.model.ruleset import RuleSet
+from tracker.rules.elements.shorthands import all_expanded
+
+# The rolls, moments and restrictions that have no part in a creature's own action, or in one against it.
+_IN_NEITHER = frozenset(
+    (
+        *("initiative", "death", "concentration", "healing", "healed", "heals", "temp_hp", "max_hp"),
+        *(
+            "fight_start",
+            "turn_start",
+            "turn_end",
+            "effect_begins",
+            "effect_ends",
+            "rests",
+            "dies",
+            "reactions",
+        ),
+    )
+)
+ACTING = _IN_NEITHER | {
+    "attacked",
+    "defence",
+    "damage_taken",
+    "targeted",
+    "before_attacked",
+    "hit",
+    "damaged",
+}
+TARGETED = _IN_NEITHER | {"attack", "damage", "damage_roll", "dc", "acts", "aims", "hitting", "attacks"}
+EITHER = ACTING & TARGETED
+
+
+class Figure(Struct, frozen=True, cache_hash=True):
+    repertoire: Repertoire
+    effects: frozenset[tuple[str, int, tuple[Element, ...]]] = frozenset()  # names, levels and elements
+    attacks: int = 0  # that it has made in this turn, in a game that counts them
+
+
+def in_role(rules: RuleSet, figure: Figure, idle: frozenset[str]) -> Figure:
+    """Without the effects that bear only on what is `idle`. Conditions stay, as rules ask about them."""
+    kept = (
+        (name, level, elements)
+        for name, level, elements in figure.effects
+        if name in rules.conditions
+        or not all(_is_idle(element, idle) for element in all_expanded(rules, elements))
+    )
+    return replace(figure, effects=frozenset(kept))
+
+
+def _is_idle(element: Element, idle: frozenset[str]) -> bool:
+    if isinstance(element, Restriction):
+        return idle.issuperset(element.forbids) and not (element.conditions or element.suppresses)
+    if isinstance(element, Trigger) and element.whose != "self":
+        return _IN_NEITHER.issuperset(element.on)
+    return isinstance(element, Area) or idle.issuperset(getattr(element, "on", None) or ("anything",))
