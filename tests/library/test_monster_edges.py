@@ -208,3 +208,9 @@ def test_the_blind_are_offered_no_parry():
 
 def test_a_far_off_weapon_does_not_burn_its_caster():
     assert old("azer", "cast spiritual weapon on a1 by ana dc 13 success")["ana"].hp == 200
+
+
+def test_only_the_one_who_is_flung_need_be_held():
+    held = "attack ana success"
+    assert "Undo" not in against("kraken", held, "use fling on ana,bo").log
+    assert "Undo" in against("kraken", held, "use fling on bo,ana").log
