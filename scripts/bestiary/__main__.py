@@ -54,7 +54,11 @@ def main() -> int:
     for library, (blocks, rows, against) in editions.items():
         monsters = read_library(library, blocks, entries)
         built[library] = [
-            replace(creature, languages=sources.languages_of(block, rows.get(block.name)))
+            replace(
+                creature,
+                languages=sources.languages_of(block, rows.get(block.name)),
+                traits=creature.traits + sources.gear_of(block),
+            )
             for block, creature, _ in monsters
         ]
         shares = Shares([passage for monster in monsters for passage in monster.passages])

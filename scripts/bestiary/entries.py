@@ -38,6 +38,7 @@ class PartSpell(Record, forbid_unknown_fields=True):
     name: str
     slot: int
     dc: int
+    needs: tuple[str, ...] = ()
 
 
 class Cloud(Record, forbid_unknown_fields=True):
@@ -60,6 +61,7 @@ class Entry(Record, forbid_unknown_fields=True):
     set: Table = {}
     only_if: str | list[str] = []
     brings: str = ""
+    usual: str = ""
     swing: list[Table] = []
     hit: list[Table] = []
     failure: list[Table] = []

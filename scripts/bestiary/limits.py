@@ -33,8 +33,9 @@ _MAGICAL = pattern(r"^(?:[^.]+\. )?[^.]*\b(?:magically (?!returns)|(?:a|this) ma
 def with_limits(creature: Creature, name: str, source: str) -> Creature:
     """On the actions and the trait that the passage of this name has become."""
     text = one_line(source)
+    sight = () if "blindsight" in creature.senses.lower() else ("not blinded",)
     actions = (
-        _limited(action, text) if name in (action.name, action.pool) else action
+        _limited(action, text, sight) if name in (action.name, action.pool) else action
         for action in creature.actions
     )
     senses = [f"not {condition}" for condition, words in _SENSES.items() if words.search(text)]
@@ -45,7 +46,7 @@ def with_limits(creature: Creature, name: str, source: str) -> Creature:
     return replace(creature, actions=tuple(actions), traits=tuple(traits))
 
 
-def _limited(action: a.Action, text: str) -> a.Action:
+def _limited(action: a.Action, text: str, sight: tuple[str, ...]) -> a.Action:
     if _ANOTHER.search(text):
         action = replace(action, needs=(*action.needs, "not itself"), range="touch, another creature")
     if action.level is not None:
@@ -59,7 +60,8 @@ def _limited(action: a.Action, text: str) -> a.Action:
         )
     if _IN_SIGHT.search(text) and action.range and "sight" not in action.range:
         both = action.range.replace("must see it", "each must see the other")
-        action = replace(action, range=both if both != action.range else f"{both}, in its sight")
+        seen = both if both != action.range else f"{both}, in its sight"
+        action = replace(action, range=seen, needs=(*action.needs, *sight))
     if _NO_OTHER_TARGET.search(text) and not action.text:
         action = replace(action, text="While it holds someone, it uses this on nobody else.")
     if _MAGICAL.search(text) and "magical" not in action.qualities and not any(map(_swings, action.steps)):

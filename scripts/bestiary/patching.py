@@ -118,6 +118,10 @@ def _patched(action: a.Action, entry: Entry) -> a.Action:
 
     ways = tuple(replace(way, steps=whole(way.steps)) for way in action.alternatives)
     action = _with_effects(replace(action, steps=whole(action.steps), alternatives=ways), entry)
+    if entry.usual:
+        action = replace(
+            action, alternatives=(*action.alternatives, a.Alternative(entry.usual, action.steps))
+        )
     if entry.lingers:
         action = _lingering(action, entry.lingers)
     for moment in entry.at:
@@ -186,7 +190,7 @@ def _part_spell(creature: Creature, spell: PartSpell) -> a.Action:
     action = spell_for(spell.name, replace(creature, spell_dc=spell.dc), (creature.source,), slot=spell.slot)
     if action is None:
         raise SystemExit(f"{creature.name} has no spell {spell.name} to cast")
-    return replace(action, kind="trait", at_will=True, upcast=None)
+    return replace(action, kind="trait", at_will=True, upcast=None, needs=(*action.needs, *spell.needs))
 
 
 def _form(creature: Creature, table: Table, library: Mapping[str, Creature]) -> Creature:

@@ -10,6 +10,7 @@ from scripts.srd import Row, open_wheel, table_5_1, text_5_2
 from tracker.importers.sources.five_e_bits import read_monster
 from tracker.importers.statblock import StatBlock, split_text
 from tracker.importers.statblock.prose import one_line
+from tracker.model.creature import Trait
 
 _LISTS = ("special_abilities", "actions", "reactions", "legendary_actions")
 _OF_LANGUAGES = {
@@ -61,6 +62,12 @@ def languages_of(block: StatBlock, row: Row | None) -> str:
     for phrase, ours in _OF_LANGUAGES.items():
         said = re.sub(phrase, ours, said)
     return "" if said in ("None", "--") else said
+
+
+def gear_of(block: StatBlock) -> tuple[Trait, ...]:
+    """Only SRD 5.2 lists it. It says what rust or Heat Metal has to work on."""
+    printed = re.search(r"\bGear (.*?) Senses ", one_line(block.text))
+    return (Trait("Gear", f"{printed[1]}."),) if printed else ()
 
 
 def block_5_1(row: Row) -> StatBlock:

@@ -214,3 +214,61 @@ def test_only_the_one_who_is_flung_need_be_held():
     held = "attack ana success"
     assert "Undo" not in against("kraken", held, "use fling on ana,bo").log
     assert "Undo" in against("kraken", held, "use fling on bo,ana").log
+
+
+@pytest.mark.parametrize("rules", EDITIONS)
+def test_a_possession_ends_with_a_death_that_takes_no_damage(rules):
+    assert not effects(against("ghost", "use possession on ana failure", "kill ana", rules=rules), "g1")
+
+
+@pytest.mark.parametrize("rules", EDITIONS)
+def test_a_vampire_at_rest_is_paralyzed_until_it_heals(rules):
+    table = against("vampire", "v1 -300 force", "use reach resting place by v1", rules=rules)
+    assert effects(table, "v1") == {"paralyzed"}
+    assert "paralyzed" not in effects(table.do("v1 +1"), "v1")
+
+
+@pytest.mark.parametrize("rules", EDITIONS)
+def test_rust_stops_at_bare_skin(rules):
+    assert against("rust monster", "use antennae on ana failure", rules=rules).defence("ana") == 10
+
+
+@pytest.mark.parametrize("rules", EDITIONS)
+def test_whoever_reaches_into_a_cube_is_burned(rules):
+    table = against("gelatinous cube", "use engulf on ana failure", "escape ana by bo failure", rules=rules)
+    assert table.do("accept g1")["bo"].hp < 200
+
+
+@pytest.mark.parametrize("rules", EDITIONS)
+def test_a_mimic_is_sticky_only_as_an_object(rules):
+    table = against("mimic", "use shape object", "use adhere on ana", "use shape true", rules=rules)
+    assert not effects(table, "ana")
+
+
+def test_a_run_up_is_for_one_swing():
+    table = against("triceratops", "use multiattack on ana charge success")
+    assert table.log.count("2d8") == 1
+
+
+def test_a_pit_fiends_other_spells_only_replace_a_fireball():
+    assert "Undo" in against("pit fiend", "cast hold monster on ana").log
+    assert "Undo" not in against("pit fiend", "use hellfire on ana one", "cast hold monster on ana").log
+
+
+def test_mage_armor_can_be_cast_again():
+    assert (
+        against("mage", "cast dispel magic on m1 by ana", "cast mage armor on m1 by m1").defence("m1") == 15
+    )
+
+
+def test_a_gaze_needs_eyes():
+    assert "Undo" in against("mummy", "cond m1 blinded", "use dreadful on ana").log
+
+
+def test_a_carapace_stops_the_burst_of_an_ice_knife_too():
+    table = against("tarrasque", "cast ice knife on t1 by ana dc 30 rolled 1")
+    assert table["t1"].hp == table["t1"].max_hp
+
+
+def test_a_stat_block_lists_its_gear():
+    assert "Plate Armor" in monster("srd-5.2", "knight").traits[-1].text

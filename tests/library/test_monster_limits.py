@@ -149,7 +149,8 @@ def test_a_ward_keeps_off_a_haunting(ward):
 
 @pytest.mark.parametrize("monster", ["ghost", "incubus", "night hag"])
 def test_a_spell_has_no_option_for_a_slot_that_the_monster_lacks(monster):
-    assert not foes(against(monster))[0].creature.actions_by_name["Etherealness"].alternatives
+    ways = foes(against(monster))[0].creature.actions_by_name["Etherealness"].alternatives
+    assert [way.name for way in ways] == ["back"]
 
 
 def test_shapechange_keeps_its_limits_and_sheds_legendary_resistance():

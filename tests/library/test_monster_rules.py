@@ -111,8 +111,8 @@ def test_a_jelly_splits_as_it_becomes_bloodied():
 
 
 def test_corrosion_is_offered_and_adds_up():
-    table = against("gray ooze", *("attack ana success", "accept g1") * 2)
-    assert table.defence("ana") == 8
+    table = against("gray ooze", "add knight ally", *("attack k1 success", "accept g1") * 2)
+    assert table.defence("k1") == 16
 
 
 def test_a_vampire_turns_to_mist_but_not_in_sunlight():
