@@ -25,9 +25,9 @@ def test_what_must_be_seen_or_heard_passes_over_those_who_cannot(name, action, s
 
 
 def test_an_aura_that_must_be_seen_spares_the_blind_and_fails_in_disguise():
-    assert not against("sea hag", "enter ana vile", "cond ana blinded", "next").tests
-    assert not against("sea hag", "enter ana vile", "use illusory", "next").tests
-    assert against("sea hag", "enter ana vile", "next").tests
+    assert "may apply" not in against("sea hag", "enter ana vile", "cond ana blinded", "next").log
+    assert "may apply" not in against("sea hag", "enter ana vile", "use illusory", "next").log
+    assert against("sea hag", "enter ana vile", "next", "accept ana").tests
 
 
 def test_what_is_for_enemies_spares_its_own_side():
