@@ -249,6 +249,7 @@ class Check(_Step, tag="check"):
     critical: "tuple[Step, ...] | None" = None  # instead of `success`, on a critical success
     fumble: "tuple[Step, ...] | None" = None  # instead of `failure`, on a critical failure
     attack: bool = False  # it counts as one
+    opposed: str = ""  # a skill, an attribute or "casting": the source's check with it is added to the DC
 
 
 class Stage(Record):

@@ -23,12 +23,12 @@ from tracker.rules.actions.options import with_own_way
 from tracker.rules.actions.outcome_steps import OUTCOMES, rolled_amount
 from tracker.rules.actions.particulars import needs_target
 from tracker.rules.actions.resources import AGAIN, Costs, pay, why_short
+from tracker.rules.actions.rollers import opposing_total, roller_of, with_rollers_extras
 from tracker.rules.actions.run import ActionRun, SwingTargets
 from tracker.rules.context import Context
 from tracker.rules.d20.checks import make_check
 from tracker.rules.d20.saves import force_saves
-from tracker.rules.damage.arithmetic import takes_averages
-from tracker.rules.damage.dealing import deal, halves_at_worst, own_parts, roll_damage, with_first_roll_extras
+from tracker.rules.damage.dealing import deal, halves_at_worst, own_parts, roll_damage
 from tracker.rules.effects.areas import not_yet_met
 from tracker.rules.effects.lifecycle import begin_concentration
 from tracker.rules.effects.summons import summon
@@ -177,13 +177,6 @@ def _damage(run: ActionRun, path: str, step: a.Damage) -> None:
             run.fight.beat(_hurt, run, f"{path}.{dart}", step, target)
 
 
-def _roller(run: ActionRun, targets: Sequence[int]) -> tuple[int | None, bool]:
-    """Who rolls damage, and whether it is averaged. What an effect does to its own bearer, the GM rolls."""
-    if run.source is None or (run.effect and not run.effect.inside and list(targets) == [run.actor]):
-        return None, False
-    return run.source, takes_averages(run.fight.rules, run.fight[run.source])
-
-
 def _hurt(run: ActionRun, path: str, step: a.Damage, darted: int | None) -> None:
     fight = run.fight
     targets = (
@@ -192,9 +185,8 @@ def _hurt(run: ActionRun, path: str, step: a.Damage, darted: int | None) -> None
         else [darted] * (run.applies(step, darted) and not run.is_covered(darted))
     )
     if targets and (parts := own_parts(step.damage, run.situation, targets[0])):
-        roller, averaged = _roller(run, targets)
-        if not run.firing:
-            parts = with_first_roll_extras(fight, run.actor, targets[0], run.occasion(path), parts)
+        roller, averaged = roller_of(run, targets)
+        parts = with_rollers_extras(run, roller, targets[0], run.occasion(path), parts)
         damage = roll_damage(fight, path, roller, parts, critical=run.mods.critical, averaged=averaged)
         for who in targets:
             deal(
@@ -223,12 +215,12 @@ def _save(run: ActionRun, path: str, step: a.Save) -> None:
     targets = run.recipients(step)
     if not targets:
         return
-    roller, averaged = _roller(run, targets)
+    roller, averaged = roller_of(run, targets)
     parts = own_parts(step.damage, run.situation, targets[0])
-    if parts and not run.firing:
+    if parts:
         occasion = replace(run.occasion(path), save=step)
-        parts = with_first_roll_extras(run.fight, run.actor, targets[0], occasion, parts)
-        if not step.half and halves_at_worst(run.fight, run.actor, occasion):
+        parts = with_rollers_extras(run, roller, targets[0], occasion, parts)
+        if not (step.half or run.firing) and halves_at_worst(run.fight, run.actor, occasion):
             step = replace(step, half=True)
     outcomes = force_saves(
         run.fight,
@@ -249,12 +241,13 @@ def _save(run: ActionRun, path: str, step: a.Save) -> None:
 def _check(run: ActionRun, path: str, step: a.Check) -> None:
     for who in run.recipients(step):
         dc = rolled_amount(run, f"{path}.{who}", str(step.dc), who, run.action.name)  # dice make it a contest
+        dc += opposing_total(run, f"{path}.{who}", step) if step.opposed else 0
         by_user = step.by == "self"
         outcome = make_check(
             run.fight,
             run.actor if by_user else who,
             step.skills,
-            dc if step.dc else None,
+            dc if step.dc or step.opposed else None,
             f"{path}.{who}" if by_user else path,
             cause=run.action.name,
             action=run.action if by_user else None,

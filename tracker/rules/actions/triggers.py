@@ -147,21 +147,16 @@ def _is_sheltered(fight: Context, firing: Firing, member: Effect) -> bool:
     is_suppressed = not any(effect and effect.id == member.id for effect in at_work)
     if is_suppressed or (who in fight.heard[COVER] and is_out_of_reach(fight, member.source, who)):
         return True
-    if member.source and member.source in fight.heard[COVER] and _is_kept_in(fight, member.source, member):
-        return True
-    if fight.chances or who not in fight.heard["targeted"]:
+    owner = member.source
+    if fight.chances or not owner or not (who in fight.heard["targeted"] or owner in fight.heard["aims"]):
         return False
-    spell = Action(
-        member.spell, firing.trigger.steps, area=True, level=member.spell_level, tags=(AGAIN, "lasting")
-    )
-    occasion = Occasion(f"{firing.moment}.{member.source}", spell, qualities=("magical",), slot=member.slot)
-    return fight.interrupt("targeted", who, member.source, occasion)
-
-
-def _is_kept_in(fight: Context, owner: int, member: Effect) -> bool:
-    """An area around its caster does not get out of the total cover that shuts the caster in."""
+    # One that is around its caster comes from the caster, and so cannot get out of what shuts that one in.
     is_around = any(old.name == member.name and AFAR not in old.tags for old in fight[owner].effects)
-    return is_around and forbidden_by(fight, fight[owner], "being_targeted") is not None
+    tags = (AGAIN, "lasting", *("around",) * is_around)
+    spell = Action(member.spell, firing.trigger.steps, area=True, level=member.spell_level, tags=tags)
+    occasion = Occasion(f"{firing.moment}.{owner}", spell, qualities=("magical",), slot=member.slot)
+    is_kept_in = is_around and fight.interrupt("aims", owner, who, occasion)
+    return is_kept_in or fight.interrupt("targeted", who, owner, occasion)
 
 
 def _is_excess(fight: Context, firing: Firing) -> bool:

@@ -130,6 +130,7 @@ class StepChecker(ABC):
             case a.Check():
                 w.check_amount(rules, step.dc, known, (*place, "dc"))
                 w.check_tests(rules, step.skills, (*place, "skills"))
+                w.check_tests(rules, w.given(step.opposed.removeprefix("casting")), (*place, "opposed"))
             case a.Boost():
                 early = setting.trigger and set(setting.trigger.on).issubset(el.FORESTALLING)
                 w.refuse_if(
