@@ -67,6 +67,7 @@ class Way(_Written, frozen=True):
     save: str = ""
     check: tuple[str, ...] = ()
     dc: int | str = 0
+    opposed: str = ""
     roll: tuple[Table, ...] = ()  # modifiers for it alone
     chance: str = ""
     bands: "dict[int, Way]" = {}  # by the least total of `chance`

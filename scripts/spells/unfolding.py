@@ -247,7 +247,7 @@ class _Unfolder:
                 a.Victims(),
             )
         elif way.check:
-            steps = (a.Check(way.check, way.dc, steps, otherwise, to),)
+            steps = (a.Check(way.check, way.dc, steps, otherwise, to, opposed=way.opposed),)
         elif way.chance:
             bands = tuple(a.Band(least, self._steps(band)) for least, band in way.bands.items())
             steps = (a.Chance(way.chance, bands), *steps)

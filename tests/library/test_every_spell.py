@@ -81,7 +81,8 @@ def test_every_spell_can_be_cast_in_every_way_and_its_triggers_run(name):
     for title in spell_names(rules):
         spell = find_spell(rules, title, MAGE)
         written = msgspec.json.encode(spell).decode()
-        assert not any(left in written for left in ("MOD", "TYPE", "NAME", "{dc}", "{mod}", '"dc":0')), title
+        assert not any(left in written for left in ("MOD", "TYPE", "NAME", "{dc}", "{mod}")), title
+        assert written.count('"dc":0') <= written.count('"opposed"'), title
         if spell.triggers:
             caster = replace(start.creatures[1], creature=replace(MAGE, actions=(spell,)))
             for face in (1, 20):

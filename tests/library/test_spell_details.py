@@ -131,3 +131,28 @@ def test_enfeeblement_goes_by_the_ability_behind_a_stated_bonus():
     assert table.do("attack o1 by g1 rolled 15 6")["o1"].hp == 200 - 8
     table.do("cast ray of enfeeblement on s1 success", "attack o1 with rock by s1 rolled 15 1 1 1 1 20")
     assert table["o1"].hp == 192 - (4 + 6) // 2
+
+
+def test_the_new_enfeeblement_weakens_every_roll_of_damage():
+    table = fight("srd-5.2", "cast moonbeam idle by bo", "cast ray of enfeeblement on bo failure")
+    assert table.do("enter o1 moonbeam rolled 1 10 10 8")["o1"].hp == 200 - 12
+    assert table.do("cast magic missile on o1 by bo rolled 4 1 4 1 4 1")["o1"].hp == 188 - 3 * 4
+
+
+def test_the_casters_side_of_an_old_contest_is_a_check_of_its_own():
+    table = fight("srd-5.1", "cond ana poisoned", "cast telekinesis on o1 rolled 20 5 9")
+    assert (table.tests[0].total, table.has("o1")) == (9, [])  # a tie changes nothing
+    table = fight("srd-5.1", "cast detect thoughts on o1 probe failure", "next")
+    assert "Probed" in table.do("accept o1 rolled 14 10").has("o1")
+
+
+@EDITIONS
+def test_a_wall_of_force_keeps_out_an_aura_that_was_there_first(rules):
+    table = fight(rules, "cast spirit guardians idle by bo", "enter o1 spirit guardians")
+    hp = table.do("cast wall of force on o1")["o1"].hp
+    assert table.do("next", "next")["o1"].hp == hp
+
+
+def test_one_who_has_the_breath_can_still_cast_it():
+    table = fight("srd-5.2", "cast dragon's breath on ana", "cast dragon's breath on bo cold")
+    assert (table.has("ana"), table.has("bo")) == ([], ["Dragon's Breath"])

@@ -135,3 +135,11 @@ def test_a_broken_mind_saves_again_after_thirty_days(rules, spell):
 
 def test_what_lasts_for_a_turn_is_gone_after_a_rest():
     assert fight("srd-5.2", "cast mass heal on bo", "rest short").has("ana") == []
+
+
+@pytest.mark.parametrize(
+    ("rules", "escape"), [("srd-5.1", "accept o1 rolled 1"), ("srd-5.2", "escape o1 rolled")]
+)
+def test_shaking_off_a_probe_ends_the_spell(rules, escape):
+    table = fight(rules, "cast detect thoughts on o1 probe failure", "next", f"{escape} 20")
+    assert table["ana"].concentrating is None

@@ -98,6 +98,9 @@ def _take_action_or_spell(words: Words, scene: Scene, actor: Combatant) -> tuple
     start = words.at
     action = _maybe_action(words, actor)
     own_length, words.at = words.at - start, start
+    is_lent = action and action.level is None and action not in actor.true_form.actions
+    if is_lent and words.peek(-1) == "cast" and (named := _longer_spell(words, scene, actor, own_length - 1)):
+        return named, named  # a spell may lend an action of its own name, which is used and not cast
     spell = None
     if action is None and (common := {action.name: action for action in scene.rules.actions}):
         spell = common.get(words.maybe_pick(common) or "")

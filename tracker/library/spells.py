@@ -147,7 +147,7 @@ def _filled(casting: Casting, step: a.Step) -> a.Step:
     match step:
         case a.Attack():
             return replace(step, bonus=casting.attack) if step.bonus is None and not step.attribute else step
-        case a.Save() | a.Check() | a.Dispel():
+        case a.Save() | a.Check(opposed="") | a.Dispel():
             return replace(step, dc=step.dc or casting.dc)
         case a.Heal() | a.TempHp():
             return replace(step, dice=dice(step.dice))

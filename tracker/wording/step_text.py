@@ -159,6 +159,8 @@ class StepWords:
                 dc = amount_words(self.rules, step.dc)
                 versus = dc.strip("()").removeprefix("the other's ")
                 against = f" DC {dc}" if step.dc else ""
+                if step.opposed:
+                    against = f" against the source's {term_name(self.rules, step.opposed).lower()} check"
                 check = f"{skills} vs {versus}" if step.by == "self" else f"{skills} check{against}"
                 return _phrases(
                     check,
