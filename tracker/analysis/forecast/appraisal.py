@@ -32,6 +32,7 @@ _ROUNDS = 2.5  # that a lasting effect is expected to matter for
 _ROUNDS_IF_SAVED_AGAINST = 1.5
 _UNHARMED = 10**9
 _TRIALS = 20
+_MAINSTAYS = 2
 _LATER_ACTION = 0.5  # what one is worth beside a turn's first, since later attacks are worse
 
 
@@ -53,6 +54,7 @@ class Appraiser:
         self.passing = rules.left_behind
         self.ranking = lru_cache(_REMEMBERED)(self._ranking)
         self._threat = lru_cache(_REMEMBERED)(self._best_damage)
+        self._mainstays = lru_cache(_REMEMBERED)(self._best_plays)
         self.stoppers = lru_cache(_REMEMBERED)(lambda repertoire: stoppers(rules, repertoire.creature))
         self._summoned = lru_cache(_REMEMBERED)(
             lambda creature, side: Figure(Repertoire(rules, creature, side))
@@ -175,9 +177,15 @@ class Appraiser:
 
     def _best_damage(self, actor: Figure, target: Figure) -> float:
         """The most that it deals with an action that it can take every turn."""
-        plays = actor.repertoire.plays.get("action") or actor.repertoire.plays.get("lair", [])
-        names = (play.action.name for play in plays if play.harms and not (play.limited or play.action.needs))
+        names = self._mainstays(actor.repertoire, target.repertoire)
         return max((self._outlook(actor, target, name, NO_MODS).damage or 0.0 for name in names), default=0.0)
+
+    def _best_plays(self, actor: Repertoire, target: Repertoire) -> list[str]:
+        """Those that deal most while neither has an effect. An effect seldom makes another the best."""
+        plays = actor.plays.get("action") or actor.plays.get("lair", [])
+        names = [play.action.name for play in plays if play.harms and not (play.limited or play.action.needs)]
+        bare = Figure(actor), Figure(target)
+        return sorted(names, key=lambda name: -(self._outlook(*bare, name, NO_MODS).damage or 0))[:_MAINSTAYS]
 
     def _reckoned(self, actor: Figure, target: Figure, name: str, mods: Mods) -> Outlook:
         state = State(

@@ -22,7 +22,8 @@ from tracker.rules.resolve import carry_out
 from tracker.rules.turns.victory import winner
 
 NEXT = c.NextTurn()
-_NOTICED = frozenset((e.StatusChanged, e.Healed, e.CreatureJoined, e.CreatureLeft))
+_COMINGS_AND_GOINGS = frozenset((e.CreatureJoined, e.CreatureLeft))
+_NOTICED = _COMINGS_AND_GOINGS | {e.StatusChanged, e.Healed}
 
 
 class SimulatedFight:
@@ -82,30 +83,30 @@ class SimulatedFight:
         context = self.context
         context.go_on_from(self.state)
         if may_be_resisted or self.audience.has_second_chances:
-            carry_out_with_second_chances(context, command, self.dice)
+            carry_out_with_second_chances(context, command, self.dice, may_be_resisted)
         else:
             carry_out(context, command)
         self.state = context.state
-        for event in context.events:
-            if type(event) in _NOTICED:
-                self._follow(event)
+        if not _NOTICED.isdisjoint(map(type, context.events)):
+            self._follow(context.events)
         return context.events
 
-    def _follow(self, event: e.Event) -> None:
-        """Move one creature to where it now belongs among the standing and the fallen."""
-        if type(event) is e.CreatureJoined or type(event) is e.CreatureLeft:
+    def _follow(self, events: list[e.Event]) -> None:
+        """Move creatures to where they now belong among the standing and the fallen."""
+        if not _COMINGS_AND_GOINGS.isdisjoint(map(type, events)):
             self.busy_round = self.state.round
             self.muster()
-        elif type(event) is e.StatusChanged or type(event) is e.Healed:
-            who, team = self.state.creatures[event.who], self.teams[event.who]
-            if isinstance(event, e.StatusChanged) and event.status != "up":
-                self.dropped.add(who.id)
-            for ids in (team.standing, team.fallen):
-                if who.id in ids:
-                    ids.remove(who.id)
-            if who.status != "dead" and not who.left:
-                insort(team.fallen if who.is_down else team.standing, who.id)
-            self._judge()
+        for event in events:
+            if type(event) is e.StatusChanged or type(event) is e.Healed:
+                who, team = self.state.creatures[event.who], self.teams[event.who]
+                if type(event) is e.StatusChanged and event.status != "up":
+                    self.dropped.add(who.id)
+                for ids in (team.standing, team.fallen):
+                    if who.id in ids:
+                        ids.remove(who.id)
+                if who.status != "dead" and not who.left:
+                    insort(team.fallen if who.is_down else team.standing, who.id)
+        self._judge()
 
     def muster(self) -> None:
         state, party, foes = self.state, self.party, self.foes

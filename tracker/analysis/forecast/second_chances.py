@@ -31,11 +31,15 @@ class _KeptDice:
         return roll
 
 
-def carry_out_with_second_chances(fight: Context, command: c.Command, chance: RandomDice) -> None:
+def carry_out_with_second_chances(
+    fight: Context, command: c.Command, chance: RandomDice, may_be_resisted: bool
+) -> None:
     before, made = fight.state, fight.attacks_made
     dice = fight.dice = fight.later_dice = _KeptDice(chance)
     carry_out(fight, command)
     fight.dice = fight.later_dice = chance
+    if not (may_be_resisted or e.Triggered in map(type, fight.events)):
+        return
     amendments: tuple[AnyAmendment, ...] = ()
     weighed: set[str] = set()
     while amendment := _wanted(fight, before, weighed):

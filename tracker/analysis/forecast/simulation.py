@@ -6,7 +6,7 @@ from tracker.analysis.forecast.tally import Fate, Tally
 from tracker.dice import RandomDice
 from tracker.model import commands as c
 from tracker.model.state import State
-from tracker.rules.resolve import resolve
+from tracker.rules.resolve import carry_out, resolve
 
 MAX_ROUNDS = 100  # after which a fight is a stalemate
 MAX_IDLE_ROUNDS = 12  # the same, when nobody finds anything to do: longer than a spell of a minute
@@ -82,7 +82,8 @@ class Simulation(SimulatedFight):
     def _leave_the_dying(self) -> None:
         """Winners tend their fallen. A beaten party's make their death saves unaided, and unharmed."""
         dying, last_round = self.party.fallen, self.state.round + MAX_ROUNDS
-        while self.state.round < last_round and any(
-            self.state.creatures[who].status == "dying" for who in dying
-        ):
-            _, self.state = resolve(self.rules, self.state, NEXT, self.dice, (), self.audience)
+        for who in dying:
+            while self.state.creatures[who].status == "dying" and self.state.round < last_round:
+                self.context.go_on_from(self.state)
+                carry_out(self.context, NEXT)
+                self.state = self.context.state

@@ -12,7 +12,6 @@ from tracker.model.state import Combatant, Effect
 from tracker.rules.actions.attack_plans import (
     AttackPlan,
     attack_key,
-    attack_occasion,
     damage_of_a_hit,
     plan_attack,
 )
@@ -41,22 +40,21 @@ def strike(run: ActionRun, path: str, attack: Attack, who: int) -> Occasion:
     key = attack_key(path, actor)
     if fight.amendments:
         mods = adjusted(fight, key, mods)
+    state = fight.state
+    attacker, target = state.creatures[actor], state.creatures[who]
+    plan = plan_attack(run, attack, attacker, target, mods)
+    occasion = replace(plan.occasion, path=path)
     watched = actor in fight.heard[ATTACK] or who in fight.heard[ATTACK]
     if watched:
-        occasion = attack_occasion(run, path, attack, fight[who], mods)
         if fight.interrupt("before_attacked", who, actor, occasion):
             return occasion
         fight.interrupt("before_test", actor, who, occasion)
     if attack.elements:
         fight.boost(actor, Effect(0, run.action.name, elements=attack.elements), interrupting=False)
-    target = react_to_attack(fight, key, who) if fight.amendments else fight.state.creatures[who]
-    state = fight.state
-    attacker = state.creatures[actor]
-    plan = plan_attack(run, attack, attacker, target, mods)
-    if watched:
-        occasion.granted = plan.occasion.granted
-    else:
-        occasion = replace(plan.occasion, path=path)
+    if fight.state is not state or fight.amendments:
+        target = react_to_attack(fight, key, who)
+        state, attacker = fight.state, fight[actor]
+        plan = plan_attack(run, attack, attacker, target, mods)
     thrown = throw(fight, replace(plan.test, who=actor, against=who), key, occasion)
     tested = judge(fight, thrown)
     if tested.success and fight.audience and who in fight.audience.guarded:

@@ -1,6 +1,6 @@
 """What a command may name beside its action: other ways to take it, optional traits, and offered triggers."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from tracker.errors import Refused
 from tracker.model import action as a
@@ -12,7 +12,9 @@ from tracker.model.state import Combatant
 from tracker.rules.actions.resources import trait_costs, why_short
 from tracker.rules.context import Context
 from tracker.rules.d20.stat_bonuses import attribute_behind
+from tracker.rules.elements.index import index_of
 from tracker.rules.elements.predicate import holds
+from tracker.rules.elements.remembering import remember
 from tracker.rules.elements.shorthands import all_expanded
 from tracker.rules.elements.situation import Board, Occasion, Situation
 from tracker.rules.validation.words import facts_in
@@ -93,20 +95,30 @@ def check_ways(creature: Creature, action: a.Action, options: tuple[str, ...]) -
 def check_options(
     board: Board, actor: Combatant, action: a.Action, options: tuple[str, ...], slot: int | None
 ) -> None:
+    known: dict[Hashable, list[Trait]] = index_of(board.rules, actor).known
+    key = _named_traits, action, options
+    if (traits := known.get(key)) is None:
+        traits = remember(board, known, key, _named_traits, board, actor, action, options)
+    for trait in traits:
+        if trait.slot and slot is not None and slot < trait.slot:
+            raise Refused(f"{trait.name} takes a slot of level {trait.slot} or more.")
+        if reason := why_short(board.rules, actor, trait_costs(actor, trait, slot)):
+            raise Refused(reason)
+
+
+def _named_traits(board: Board, actor: Combatant, action: a.Action, options: tuple[str, ...]) -> list[Trait]:
+    """The optional ones. A name that does not go with the action is refused."""
     known = options_for(actor.creature, action) if options else ()
     for name in options:
         if name not in known:
             raise Refused(f'{actor.label} has no "{name}" to use with {action.name}.')
         if name in actor.switched_off:
             raise Refused(f"{name} is switched off. To let it: switch {actor.label} {name} on")
-    for trait in actor.creature.traits:
-        if trait.optional and trait.name in options:
-            if not fits(board, actor, trait, action, options):
-                raise Refused(f"{trait.name} does not go with {action.name}. {trait.text}".strip())
-            if trait.slot and slot is not None and slot < trait.slot:
-                raise Refused(f"{trait.name} takes a slot of level {trait.slot} or more.")
-            if reason := why_short(board.rules, actor, trait_costs(actor, trait, slot)):
-                raise Refused(reason)
+    traits = [trait for trait in actor.creature.traits if trait.optional and trait.name in options]
+    for trait in traits:
+        if not fits(board, actor, trait, action, options):
+            raise Refused(f"{trait.name} does not go with {action.name}. {trait.text}".strip())
+    return traits
 
 
 def note_unused(fight: Context, who: int, options: tuple[str, ...]) -> None:

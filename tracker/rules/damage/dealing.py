@@ -21,7 +21,7 @@ from tracker.rules.damage.arithmetic import Share, Sourced
 from tracker.rules.damage.persistent import WithPersistent, persist
 from tracker.rules.effects.lifecycle import follow_change, use_up
 from tracker.rules.elements.audience import GRANTS
-from tracker.rules.elements.index import Borne, index_of
+from tracker.rules.elements.index import Borne, Index, index_of
 from tracker.rules.elements.predicate import filled, holds
 from tracker.rules.elements.queries import bonuses_on, forbidden_by, holding, is_unknown
 from tracker.rules.elements.remembering import recalled, remember
@@ -215,12 +215,12 @@ def _reduction(fight: Context, who: int, path: str, rolled: dict[str, int], dice
 def _defences(
     fight: Context,
     target: Combatant,
+    index: Index,
     source: int | None,
     occasion: Occasion,
     types: tuple[str, ...],
     share: Share,
 ) -> tuple[arithmetic.Defences, list[Borne]]:
-    index = index_of(fight.rules, target)
     if index.damage_rules or (source and target.creature.resist and source in fight.heard[GRANTS]):
         return recalled(_weighed, fight, target, fight[source] if source else None, occasion, types, share)
     key = types, share  # its stat block's lists ask nothing of who or what deals it
@@ -276,14 +276,14 @@ def deal(
         if heard and who in fight.heard["before_damage"]:
             if fight.interrupt("before_damage", who, source, occasion):
                 return
-            target = fight[who]
+            index = index_of(fight.rules, target := fight[who])
         occasion = replace(occasion)
     if target.status == "dead":
         return
     key = f"{occasion.path}/{who}/damage taken"
     if fight.amendments:
-        target = with_forgotten_defences(fight, target, key)
-    defences, used = _defences(fight, target, source, occasion, tuple(amounts), share)
+        index = index_of(fight.rules, target := with_forgotten_defences(fight, target, key))
+    defences, used = _defences(fight, target, index, source, occasion, tuple(amounts), share)
     if fight.boosted:
         fight.end_boosts()
         target = fight[who]
@@ -324,7 +324,7 @@ def deal(
     if absorbed:
         hit_points.heal(fight, who, absorbed, who, "absorbed")
         hp = fight[who].hp
-    if index.restrictions and hp:  # one may hold only while it is bloodied
+    if hp and "concentration" in index.forbidding:  # it may be unable only while it is bloodied
         follow_change(fight, fight[who])
     if hp or not amount:
         return

@@ -260,7 +260,7 @@ def follow_change(fight: Context, before: Combatant) -> None:
         change = min(wound - old_wound, 0) + (boon - old_boon if now.hp else 0)
         cause = _cause_of_max_hp(fight, now, before)
         set_max_hp(fight, now.id, base_max_hp(fight, before), cause, gained=max(change, -now.hp))
-    if index.restrictions:
+    if "concentration" in index.forbidding:
         if stopped := forbidden_by(fight, now, "anything"):
             let_go(fight, now.id, stopped.cause)
         elif distracted := forbidden_by(fight, now, "concentration"):
