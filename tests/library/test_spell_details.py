@@ -156,3 +156,14 @@ def test_a_wall_of_force_keeps_out_an_aura_that_was_there_first(rules):
 def test_one_who_has_the_breath_can_still_cast_it():
     table = fight("srd-5.2", "cast dragon's breath on ana", "cast dragon's breath on bo cold")
     assert (table.has("ana"), table.has("bo")) == ([], ["Dragon's Breath"])
+
+
+def test_the_old_harm_leaves_a_changed_shape_one_hit_point():
+    table = fight("srd-5.1", "cast polymorph on o1 into wolf failure", "cast harm on o1 by bo success")
+    assert (table["o1"].shown_hp, table["o1"].hp) == (1, 200)
+
+
+@EDITIONS
+def test_one_that_falls_like_a_feather_lands_on_its_feet(rules):
+    table = fight(rules, "cast feather fall on bo", "cast reverse gravity on bo by o1 failure")
+    assert (table.do("use fall on bo by o1 points 50", "accept bo")["bo"].hp, table.has("bo")) == (40, [])
