@@ -54,7 +54,7 @@ def enter(fight: Context, who: int, owner: int, name: str, *, settled: bool = Fa
     borne = areas_of(fight.rules, fight[owner]).get(name)
     if not borne or not isinstance(area := borne.element, Area):
         return
-    if who == owner and area.has_bearer:
+    if fight[owner].left or (who == owner and area.has_bearer):
         return
     if settled:
         _count_as_met(fight, who, owner, name, area)

@@ -107,7 +107,7 @@ def _taken_over(rules: RuleSet, bearer: Combatant, new: Effect, leveled: bool) -
     for old in bearer.effects:
         if old.name == new.name:
             is_apart = leveled and new.name in rules.conditions and not rules.conditions[new.name].levels_add
-            if _lasts_alike(old, new) if is_apart else leveled or _is_renewed(rules, old, new):
+            if _lasts_alike(old, new) if is_apart else leveled or _is_renewed(rules, bearer, old, new):
                 return old
     return None
 
@@ -154,7 +154,7 @@ def _needs_able_source(rules: RuleSet, effect: Effect) -> bool:
     )
 
 
-def _is_renewed(rules: RuleSet, old: Effect, new: Effect) -> bool:
+def _is_renewed(rules: RuleSet, bearer: Combatant, old: Effect, new: Effect) -> bool:
     """Otherwise both stay, each with its own duration, so that a short one never cuts a long one short."""
     if not _passes(old):
         tied = (
@@ -162,6 +162,7 @@ def _is_renewed(rules: RuleSet, old: Effect, new: Effect) -> bool:
             or old.needs_source
             or new.needs_source
             or old.watches
+            or old.name in map(_DURING, bearer.effects)
             or _needs_able_source(rules, old)
         )
         alike = (old.elements, old.downed, old.during) == (new.elements, new.downed, new.during)
@@ -192,8 +193,9 @@ def end_effects(fight: Context, who: int, which: Callable[[Effect], bool], cause
                 casters[effect.source] = None
     if fight.state.creatures[who] is before:
         return
-    if index_of(fight.rules, before).areas:
-        _empty_areas(fight, before, ending, cause)
+    if areas := index_of(fight.rules, before).areas:
+        ended = {area.cause for area in areas if area.on(before).effect in ending}
+        _empty_areas(fight, who, ended, cause)
     follow_change(fight, before)
     for source in casters:
         release_if_idle(fight, source)
@@ -210,11 +212,10 @@ def _with_those_hanging(ending: list[Effect], borne: tuple[Effect, ...]) -> list
     return [effect for effect in borne if effect.id in ids]
 
 
-def _empty_areas(fight: Context, owner: Combatant, ending: list[Effect], cause: str) -> None:
-    names = {area.cause for area in index_of(fight.rules, owner).areas if area.on(owner).effect in ending}
+def _empty_areas(fight: Context, owner: int, names: Collection[str], cause: str) -> None:
     if names:
         _end_everywhere(
-            fight, lambda effect: effect.inside and effect.source == owner.id and effect.name in names, cause
+            fight, lambda effect: effect.inside and effect.source == owner and effect.name in names, cause
         )
 
 
@@ -253,6 +254,9 @@ def follow_change(fight: Context, before: Combatant) -> None:
     if now.status == "dead":
         return
     index = index_of(fight.rules, now)
+    if now.creature is not before.creature:  # an aura goes with the stat block that had it
+        auras = {area.cause for area in index_of(fight.rules, before).areas if not area.effect}
+        _empty_areas(fight, now.id, auras - {area.cause for area in index.areas}, "let go")
     if index.overhears and now.id not in fight.state.overhearing:
         fight.emit(e.BeganOverhearing(now.id))
     if "max_hp" in index.on or "max_hp" in index_of(fight.rules, before).on:
