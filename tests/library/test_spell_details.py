@@ -167,3 +167,17 @@ def test_the_old_harm_leaves_a_changed_shape_one_hit_point():
 def test_one_that_falls_like_a_feather_lands_on_its_feet(rules):
     table = fight(rules, "cast feather fall on bo", "cast reverse gravity on bo by o1 failure")
     assert (table.do("use fall on bo by o1 points 50", "accept bo")["bo"].hp, table.has("bo")) == (40, [])
+
+
+@EDITIONS
+def test_a_shape_is_set_aside_in_antimagic(rules):
+    table = fight(rules, "cast polymorph on bo into wolf willing", "bo -3", "cast antimagic field by o1")
+    assert (table.do("enter bo antimagic field")["bo"].creature.type, table["bo"].shown_hp) == ("", 40)
+    table.do("leave bo antimagic field")
+    assert (table["bo"].creature.defence > 10, table["bo"].temp_hp) == (True, 8)
+
+
+def test_a_magic_weapon_is_mundane_against_one_in_antimagic():
+    table = fight("srd-5.1", "add werewolf", "action bo Brand +5 4 slashing magical")
+    hp = table.do("cast antimagic field", "enter w1 antimagic field")["w1"].hp
+    assert table.do("attack w1 with brand by bo success")["w1"].hp == hp

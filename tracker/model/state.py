@@ -5,7 +5,7 @@ from typing import Literal
 from tracker.model.action import SourceState, TurnEdge
 from tracker.model.base import Record
 from tracker.model.creature import Creature
-from tracker.model.element import Area, Element
+from tracker.model.element import Area, Element, Restriction
 
 Side = Literal["party", "ally", "foe", "lair"]
 """A `lair` is only a place in the order with its owner's lair actions. Nothing can target it."""
@@ -175,6 +175,12 @@ class Combatant(Record):
     def wears_pool(self) -> bool:
         """Whether some of its temporary hit points stand for the hit points of a form."""
         return self.pool_hp > 0 and any(effect.pooled for effect in self.effects)
+
+    @property
+    def quells_magic(self) -> bool:
+        """Whether an effect on it suppresses magic."""
+        elements = (element for effect in self.effects for element in effect.elements)
+        return any(type(element) is Restriction and "magic" in element.suppresses for element in elements)
 
     @property
     def shown_hp(self) -> int:

@@ -57,6 +57,12 @@ def attack_occasion(run: ActionRun, path: str, attack: Attack, target: Combatant
         for borne in holding(fight, grants, attacker, target, occasion):
             if isinstance(borne.element, Grant):
                 occasion.qualities += borne.element.qualities
+    if (
+        action.level is None
+        and "magical" in occasion.qualities
+        and (attacker.quells_magic or target.quells_magic)
+    ):
+        occasion.qualities = tuple(quality for quality in occasion.qualities if quality != "magical")
     return occasion
 
 
