@@ -21,11 +21,11 @@ def verdict_on(borne: Borne) -> Verdict:
     assert isinstance(trigger, Trigger)
     if borne.action and borne.action.concentration:
         return "never"
-    return _verdict(trigger, own=borne.effect is None, priced=bool(trigger.spends or borne.action))
+    return _verdict(trigger, borne.effect is None, bool(trigger.spends or borne.action))
 
 
 @lru_cache(maxsize=1024)
-def _verdict(trigger: Trigger, *, own: bool, priced: bool) -> Verdict:
+def _verdict(trigger: Trigger, own: bool, priced: bool) -> Verdict:
     if any(isinstance(step, a.Note) for step in trigger.steps):  # the rest of it is left to the GM
         return "never"
     if set(trigger.on).issubset(BEFORE_THE_RESULT):

@@ -39,13 +39,15 @@ from tracker.rules.elements.predicate import holds, number
 from tracker.rules.elements.queries import why_helpless
 from tracker.rules.elements.situation import Occasion, Uncertain
 
+SWINGS = frozenset((a.Attack, a.Use))
+
 
 def run_action(run: ActionRun, steps: Sequence[a.Step]) -> None:
     """All the steps of an action that the GM has named, with a word on any target that it leaves alone."""
     fight, action, named = run.fight, run.action, run.targets.named
     if action.needs:
         _point_out_needs(run, action, named)
-    if fight.heard["targeted"] or fight.heard["aims"]:
+    if run.actor in fight.heard["aims"] or any(map(fight.heard["targeted"].__contains__, named)):
         run.targets.named = reachable(fight, run.actor, named, run.occasion("targeted"))
     if AGAIN in action.tags and steps and type(steps[-1]) is a.Enter:
         run.targets.named = not_yet_met(fight, run.actor, action.name, run.targets.named)
@@ -53,14 +55,14 @@ def run_action(run: ActionRun, steps: Sequence[a.Step]) -> None:
         return
     first = len(fight.events)
     run_steps(run, str(run.actor), steps)
-    for step in steps:
-        if step.when and not fight.chances:
-            reached = {
-                getattr(event, field, None) for event in fight.events[first:] for field in ("who", "against")
-            }
-            for who in dict.fromkeys(run.targets.named).keys() - reached:
-                fight.emit(e.Noted(f"{fight[who].label} is not affected.", run.actor))
-            break
+    if not (fight.chances or fight.audience) and any(step.when for step in steps):
+        _point_out_unaffected(run, fight.events[first:])
+
+
+def _point_out_unaffected(run: ActionRun, events: Sequence[e.Event]) -> None:
+    reached = {getattr(event, field, None) for event in events for field in ("who", "against")}
+    for who in dict.fromkeys(run.targets.named).keys() - reached:
+        run.fight.emit(e.Noted(f"{run.fight[who].label} is not affected.", run.actor))
 
 
 def _point_out_needs(run: ActionRun, action: a.Action, targets: Sequence[int]) -> None:
@@ -80,7 +82,7 @@ def reachable(fight: Context, actor: int | None, targets: Sequence[int], occasio
         elif (actor and fight.interrupt("aims", actor, who, occasion)) or fight.interrupt(
             "targeted", who, actor, occasion
         ):
-            targets = [other for other in targets if other != who]
+            targets = list(filter(who.__ne__, targets))
     return targets
 
 
@@ -206,7 +208,8 @@ def _hurt(run: ActionRun, path: str, step: a.Damage, darted: int | None) -> None
 def _save_occasion(run: ActionRun, path: str, step: a.Save) -> Occasion:
     """A save that would end the effect whose trigger it is counts as one against that effect."""
     occasion = run.occasion(path)
-    if run.firing and any(type(then) is a.RemoveEffect and not then.name for then in a.walk(step.success)):
+    occasion.save = step
+    if run.effect and any(type(then) is a.RemoveEffect and not then.name for then in a.walk(step.success)):
         occasion.effect = run.effect
     return occasion
 
@@ -215,10 +218,9 @@ def _save(run: ActionRun, path: str, step: a.Save) -> None:
     targets = run.recipients(step)
     if not targets:
         return
-    roller, averaged = roller_of(run, targets)
-    parts = own_parts(step.damage, run.situation, targets[0])
-    if parts:
-        occasion = replace(run.occasion(path), save=step)
+    roller, averaged, occasion = None, False, _save_occasion(run, path, step)
+    if parts := own_parts(step.damage, run.situation, targets[0]):
+        roller, averaged = roller_of(run, targets)
         parts = with_rollers_extras(run, roller, targets[0], occasion, parts)
         if not (step.half or run.firing) and halves_at_worst(run.fight, run.actor, occasion):
             step = replace(step, half=True)
@@ -226,7 +228,7 @@ def _save(run: ActionRun, path: str, step: a.Save) -> None:
         run.fight,
         step if isinstance(step.dc, int) else replace(step, dc=number(step.dc, run.situation(targets[0]))),
         targets,
-        _save_occasion(run, path, step),
+        occasion,
         parts=parts,
         mods=run.mods,
         source=run.source,
@@ -234,8 +236,9 @@ def _save(run: ActionRun, path: str, step: a.Save) -> None:
         averaged=averaged,
         triggered=run.firing is not None,
     )
-    for who, outcome in outcomes.items():
-        follow_degree(run, path, step, who, outcome)
+    if step.failure or step.success or step.critical or step.fumble:
+        for who, outcome in outcomes.items():
+            follow_degree(run, path, step, who, outcome)
 
 
 def _check(run: ActionRun, path: str, step: a.Check) -> None:
@@ -309,9 +312,7 @@ def _use(run: ActionRun, path: str, step: a.Use) -> None:
     steps = action.steps_for(*options)
     # A legendary action has paid for the spell that it casts, but a multiattack must pay for a breath.
     costs = [(action.resource, 1)] if action.recharge or (action.uses and action.level is None) else []
-    aims_itself = (
-        action.area or action.targets > 1 or any(type(inner) in (a.Attack, a.Use) for inner in steps)
-    )
+    aims_itself = action.area or action.targets > 1 or not SWINGS.isdisjoint(map(type, steps))
     times = step.times * (fight.ask(_counted, fight, payer, step.for_each) if step.for_each else 1)
     for use in range(min(times, MAX_SWINGS)):
         if not fight.ask(_can_go_on, run, payer, action, costs):

@@ -1,5 +1,8 @@
 """Carrying out a trigger that has heard its moment."""
 
+from functools import lru_cache
+from operator import attrgetter
+
 from msgspec.structs import replace
 
 from tracker.errors import Refused
@@ -39,6 +42,7 @@ from tracker.rules.elements.situation import Occasion, Situation
 MAX_CHAIN = 8  # triggers, each set off by the one before
 MAX_CHAINED = 2_000  # in one command, that are set off by other triggers
 
+_ID = attrgetter("id")
 _CHAINED = ""  # the key under which `Context.fired` counts those
 _STOPPED = "/"  # and that under which it notes that the GM has been told
 _PAID_CHOICE = "/"  # in `Context.traits_used`
@@ -117,9 +121,7 @@ def fire(fight: Context, firing: Firing) -> None:
     if owed is not None:
         fight.chain, fight.dice = outer
         return
-    action = borne.action or Action(
-        borne.cause, qualities=("magical",) if slot or (effect and effect.magical) else ()
-    )
+    action = borne.action or _as_action(borne.cause, bool(slot or (effect and effect.magical)))
     if trigger.qualities:
         action = replace(action, qualities=(*action.qualities, *trigger.qualities))
     if slot:
@@ -136,6 +138,11 @@ def fire(fight: Context, firing: Firing) -> None:
     use_up(fight, bearer.id, (borne,))
     fight.settle()
     fight.chain, fight.dice = outer
+
+
+@lru_cache(maxsize=256)
+def _as_action(cause: str, magical: bool) -> Action:
+    return Action(cause, qualities=("magical",) * magical)
 
 
 def _is_sheltered(fight: Context, firing: Firing, member: Effect) -> bool:
@@ -197,7 +204,6 @@ def _may_hold(fight: Context, firing: Firing) -> bool:
 
 def _costs(bearer: Combatant, borne: Borne, trigger: Trigger, asked: int | None) -> tuple[int | None, Costs]:
     """A creature without slots casts without them, as it does any spell."""
-    costs = [(name, trigger.spends.count(name)) for name in dict.fromkeys(trigger.spends) if name != "slot"]
     if action := borne.action:
         slot = (
             slot_for(bearer, action.level, asked)
@@ -205,6 +211,9 @@ def _costs(bearer: Combatant, borne: Borne, trigger: Trigger, asked: int | None)
             else asked or action.level
         )
         return slot and max(slot, action.level or 0), costs_of(bearer, action, asked)
+    if not trigger.spends:
+        return None, []
+    costs = [(name, trigger.spends.count(name)) for name in dict.fromkeys(trigger.spends) if name != "slot"]
     if "slot" not in trigger.spends:
         return None, costs
     slot = max(slot_for(bearer, trigger.slot, asked), trigger.slot)
@@ -230,7 +239,7 @@ def _is_still_borne(fight: Context, firing: Firing) -> bool:
         effect is None
         or effect.id < 0
         or firing.moment == "effect_ends"
-        or any(kept.id == effect.id for kept in bearer.effects)
+        or effect.id in map(_ID, bearer.effects)
     )
 
 
@@ -241,22 +250,31 @@ def _is_shut_in(fight: Context, who: int, holder: int) -> bool:
 
 
 def _targets(fight: Context, firing: Firing) -> list[int]:
-    effect = firing.borne.effect
+    to, effect = firing.trigger.to, firing.borne.effect
+    if to in ("members", "held"):
+        return _those_it_has(fight, firing)
+    who = (
+        firing.bearer
+        if to == "self"
+        else firing.other
+        if to == "other"
+        else effect.source
+        if effect
+        else None
+    )
+    if who is None or (target := fight[who]).left or target.side == "lair":
+        return []
+    return [who] if who == firing.bearer or target.status != "dead" else []
+
+
+def _those_it_has(fight: Context, firing: Firing) -> list[int]:
+    """In its area, or in its hold."""
     if firing.trigger.to == "members":
         members = members_of(fight.state, firing.bearer, firing.borne.cause)
         return [who for who in members if not _is_shut_in(fight, who, firing.bearer)]
-    if firing.trigger.to == "held":
-        return [
-            who.id
-            for who in fight.state.fighters()
-            if holds_effect(who, firing.bearer, firing.trigger.held_by)
-        ]
-    who = {"self": firing.bearer, "other": firing.other, "source": effect and effect.source}[
-        firing.trigger.to
+    return [
+        who.id for who in fight.state.fighters() if holds_effect(who, firing.bearer, firing.trigger.held_by)
     ]
-    if not isinstance(who, int) or fight[who].left or fight[who].side == "lair":
-        return []
-    return [who] if who == firing.bearer or fight[who].status != "dead" else []
 
 
 def _is_runaway(fight: Context, firing: Firing) -> bool:

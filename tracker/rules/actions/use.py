@@ -13,7 +13,7 @@ from tracker.rules.actions.attack_plans import attack_key, attack_occasion
 from tracker.rules.actions.casting import as_cast
 from tracker.rules.actions.countering import countered, is_lost
 from tracker.rules.actions.economy import cool_down, take_actions
-from tracker.rules.actions.interpreter import run_action
+from tracker.rules.actions.interpreter import SWINGS, run_action
 from tracker.rules.actions.options import check_options, check_ways, note_unused, with_own_way
 from tracker.rules.actions.particulars import needs_target
 from tracker.rules.actions.resources import (
@@ -34,7 +34,6 @@ from tracker.rules.elements.queries import why_helpless
 from tracker.rules.elements.situation import NO_OCCASION
 
 MAX_SLOT = 20
-_SWINGS = (a.Attack, a.Use)
 
 
 def action_named(who: Combatant, name: str) -> a.Action:
@@ -80,7 +79,7 @@ def _act_as_a_group(
     able = [who for who in dict.fromkeys(command.actors) if not why_helpless(fight.rules, fight.present(who))]
     actors = able or fight.named(command.actors)[:1]
     action = command.spell or action_named(fight[actors[0]], command.action)
-    spreads = len(targets) > 1 and not action.area and any(type(step) in _SWINGS for step in action.steps)
+    spreads = len(targets) > 1 and not action.area and not SWINGS.isdisjoint(map(type, action.steps))
     # Each one's own target comes first, and then those that it turns to if that one has fallen.
     choices = {who: _rotated(targets, at) if spreads else targets for at, who in enumerate(actors)}
     _throw_together(fight, command, {who: own[:1] if spreads else own for who, own in choices.items()})
