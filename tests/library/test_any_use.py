@@ -17,6 +17,7 @@ from tracker.model.events import Triggered
 from tracker.model.state import Recruit
 from tracker.rules.actions.particulars import takes_a_creature
 from tracker.rules.effects.areas import areas_of, every_area
+from tracker.session import Session
 from tracker.wording.lines import plain
 from tracker.wording.odds import request_odds
 from tracker.wording.players.feed import PlayersFeed
@@ -125,3 +126,13 @@ def test_what_hangs_on_a_spell_ends_with_it_though_two_have_cast_it():
     table = Table("srd-5.2", "add Ana pc ac 12 hp 30, Bo pc ac 12 hp 30, Cy pc ac 12 hp 30")
     table.do("cast sequester on cy by ana", "cast sequester on cy by bo", "clear cy sequester")
     assert set(table.has("cy")) <= {"prone"}
+
+
+@pytest.mark.parametrize("resumed", [False, True])
+def test_a_counterspell_can_be_countered_by_a_creature_of_the_same_kind(resumed, tmp_path):
+    path = tmp_path / "fight.jsonl"
+    table = Table("srd-5.1", "add 2 mage, Ana pc ac 12 hp 90", "side m2 ally", path=path)
+    if resumed:
+        table.session = Session.resume(path)
+    table.do("cast magic missile on ana by m1", "react m2 counterspell", "react m1 counterspell")
+    assert table["ana"].hp < 90

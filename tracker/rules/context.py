@@ -10,7 +10,7 @@ from tracker.errors import Refused
 from tracker.model import events as e
 from tracker.model.amendments import Amendment, AnyAmendment
 from tracker.model.apply import CHANGES
-from tracker.model.element import Interruption, Moment
+from tracker.model.element import Interruption, Moment, Trigger
 from tracker.model.ruleset import CriticalDamage, RuleSet
 from tracker.model.state import Combatant, Effect, State
 from tracker.rules.elements.audience import EVERYTHING, Audience
@@ -103,7 +103,7 @@ class Context(Board):
         self.chances: Chances | None = None
         self.events: list[e.Event] = []
         self.pending: list[Firing] = []
-        self.chain: tuple[tuple[int, str, int], ...] = ()  # the triggers under way, the outermost first
+        self.chain: tuple[tuple[int, str, Trigger], ...] = ()  # the triggers under way, the outermost first
         self.fired: dict[str, int] = {}  # how often, by key
         self.cancelled = False
         self.attacks_made = 0  # rolled ones, for a forecast's figures

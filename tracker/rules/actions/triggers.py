@@ -54,7 +54,8 @@ def fire(fight: Context, firing: Firing) -> None:
     bearer, borne, trigger = fight[firing.bearer], firing.borne, firing.trigger
     effect = borne.effect
     # Many creatures may overhear one event with the same trait, and must not set each other off.
-    link = bearer.id if trigger.whose in ("self", "source") else 0, borne.cause, id(trigger)
+    # An action is paid for, so its copies may: one mage counters another's Counterspell.
+    link = bearer.id if borne.action or trigger.whose in ("self", "source") else 0, borne.cause, trigger
     mark = (
         f"{borne.cause} of {effect.source if effect else 0}"
         if trigger.once_a_turn
