@@ -161,7 +161,7 @@ def test_nested_traits_are_options_that_share_a_recharge():
         (STALKER.replace("Beak.", "Beak (Recharges at dusk)."), "its recharge"),
         (STALKER.replace("16 (+3) ", ""), "Ability scores: none were read"),
         (STALKER.replace("Challenge", "Damage Resistances moonlight\nChallenge"), "not apply moonlight"),
-        (STALKER.replace("Challenge", "Saving Throws Str, Con\nChallenge"), "Saves: no bonus was read"),
+        (STALKER.replace("Challenge", "Saving Throws Str, Luck\nChallenge"), "Saves: no bonus was read"),
         (STALKER.replace("Actions", "Oiled. It has fire resistance.\nActions"), "fire resistance"),
         (f"{STALKER}Glare. One creature must make a Wisdom saving throw or flee.", "a save without a DC"),
         (f"{STALKER}Multiattack. It pecks wildly.", "Multiattack: the tracker will not apply its attacks"),

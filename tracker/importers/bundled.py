@@ -18,6 +18,7 @@ from tracker.config.folders import DATA
 from tracker.importers.statblock import Passage, StatBlock
 from tracker.importers.statblock.accounting import every_figure, held_figures, printed_figures
 from tracker.importers.statblock.figures import bare_creature
+from tracker.importers.statblock.mending import mended
 from tracker.importers.statblock.names import creature_name
 from tracker.importers.statblock.prose import CONDITION, DAMAGE_TYPE, NUMBERS, one_line, pattern, words_in
 from tracker.importers.statblock.traits import read_charge
@@ -89,6 +90,25 @@ def beyond_ours(block: StatBlock, ours: Creature) -> list[str]:
         if figures
     ]
     return [*block.doubts, *doubts]
+
+
+def sums_up(block: StatBlock, whole: Creature) -> bool:
+    """Whether a block without scores has no figure, trait or action but those of the whole creature."""
+    block, held = mended(block), held_figures(whole)
+    names = (
+        " ".join([*(trait.name for trait in whole.traits), *whole.actions_by_name]).lower() + " attack notes"
+    )
+    defences = " ".join(
+        (block.resistances, block.immunities, block.vulnerabilities, block.condition_immunities)
+    )
+    return (
+        (block.ac, block.hp) == (whole.defence, whole.hp)
+        and held.issuperset(words_in(f"(?:{DAMAGE_TYPE}|{CONDITION})", defences))
+        and all(
+            held.issuperset(printed_figures(one_line(part.text))) and _name(part).rstrip("s") in names
+            for part in _passages(block, variants=True)
+        )
+    )
 
 
 def in_brief(differences: Sequence[str]) -> str:

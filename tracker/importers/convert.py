@@ -15,7 +15,7 @@ from tracker.formats.creatures import Troupe
 from tracker.formats.encounters import Encounter
 from tracker.formats.recruits import RecruitForm
 from tracker.formats.rule_sets import load_rules
-from tracker.importers.bundled import beyond_ours, in_brief, likeness
+from tracker.importers.bundled import beyond_ours, in_brief, likeness, sums_up
 from tracker.importers.characters.convert import add_character, imported_character
 from tracker.importers.characters.sheet import CharacterSheet
 from tracker.importers.found import (
@@ -39,7 +39,7 @@ from tracker.importers.statblock.printing import whole_text
 from tracker.importers.statblock.prose import tidy
 from tracker.importers.variants import read_variant
 from tracker.library.books import Excerpt
-from tracker.library.conversion import adapted_creature
+from tracker.library.conversion import ABILITIES, adapted_creature
 from tracker.library.load import LIBRARY
 from tracker.library.lookup import cards, exact_creature
 from tracker.library.names import other_names, singulars
@@ -60,7 +60,7 @@ _MAX_TAGS = 20  # of one combatant
 
 
 class Converter:
-    """Variants and encounters wait for `finish`, because they may name a creature of a later file."""
+    """Summaries, variants and encounters wait for `finish`, as they may name a creature of a later file."""
 
     def __init__(self, rules: RuleSet) -> None:
         self.haul = ImportResult(rules=rules)
@@ -72,6 +72,7 @@ class Converter:
         self._parties: dict[str, Party] = {}
         self._of_other_games: dict[str, list[Creature]] = {}  # by the folded name that each came with
         self._variants: list[tuple[str, str, Variant]] = []
+        self._summaries: list[tuple[str, str, StatBlock]] = []
         self._plans: list[tuple[str, str, Plan]] = []
         self._remarks: list[tuple[str, Remark]] = []
         self._spells = dict(own_spells())
@@ -100,6 +101,8 @@ class Converter:
                     continue
                 self.sources.add(source)
                 match found:
+                    case StatBlock() if len(found.scores) < len(ABILITIES):
+                        self._summaries.append((source, find.place, found))
                     case StatBlock():
                         self._stat_block(source, found)
                     case Finished():
@@ -120,6 +123,9 @@ class Converter:
                         self._plans.append((source, find.place, found))
 
     def finish(self) -> ImportResult:
+        for source, place, block in self._summaries:
+            with self.apart(source, place):
+                self._summary(source, block)
         waiting = self._variants
         for tries_left in reversed(range(_MAX_CHAIN)):
             pending = {_key(variant.block.name) for _, _, variant in waiting} - self._creatures.keys()
@@ -149,6 +155,20 @@ class Converter:
         if like:
             reading = with_our_workings(reading, like, self._fifth_edition)
         self._keep(source, reading, like.differences if like else [])
+
+    def _summary(self, source: str, block: StatBlock) -> None:
+        """A few figures in a session's notes must not stand in for the whole creature that they are of."""
+        editions = (load_rules(library) for library in self._fifth_edition.libraries)
+        for rules in (self._rules, *editions):
+            whole = self._named(rules, block.name)
+            if whole and whole.attributes and sums_up(block, whole):
+                if folded(whole.name) not in self._creatures:
+                    self._use_ours(whole)
+                self.haul.notes.append(
+                    Left(whole.name, f"{PurePath(source).name} only sums it up, so the whole one runs")
+                )
+                return
+        self._stat_block(source, block)
 
     def _keep(self, source: str, reading: Reading, differences: Sequence[str] = ()) -> Creature:
         """A second creature of one name gets a number, so that neither is lost."""
@@ -193,11 +213,14 @@ class Converter:
     def _keep_ours(self, source: str, ours: Creature, block: StatBlock) -> None:
         """Ours is copied to the GM's library only if its name would find another, such as 2024's."""
         text, file = whole_text(block), printable(PurePath(source).name)
+        self._use_ours(ours, text)
+        self.haul.excerpts.append(Excerpt("creature", ours.name, text, file, ours.source))
+        self._slight += [Left(ours.name, doubt, urgent=True) for doubt in beyond_ours(block, ours)]
+
+    def _use_ours(self, ours: Creature, text: str = "") -> None:
         self._namesakes[folded(ours.name)] = {text: ours}
         self._creatures[folded(ours.name)] = ours
         self.haul.creatures.append(ours)
-        self.haul.excerpts.append(Excerpt("creature", ours.name, text, file, ours.source))
-        self._slight += [Left(ours.name, doubt, urgent=True) for doubt in beyond_ours(block, ours)]
         if (card := cards(self._rules).get(folded(ours.name))) and card.library == ours.source:
             self.haul.bundled.append(ours)
 
@@ -272,6 +295,10 @@ class Converter:
         bases, edition = [], load_rules(variant.library) if variant.library else self._fifth_edition
         for name in (variant.base, *variant.others[:_MAX_CHAIN]):
             if not (base := self._named(edition, name) or self._named(self._fifth_edition, name)):
+                if (block := variant.block).ac and block.hp and block.scores and block.actions:
+                    lack = f'It is made from "{name}", which is missing, so it has only its own fields'
+                    self._stat_block(source, replace(block, doubts=(lack, *block.doubts)))
+                    return
                 raise Refused(f'It is made from "{name}", which is not in the library. Import that first.')
             bases.append(base)
         self._keep(source, read_variant(variant, bases))

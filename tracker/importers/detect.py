@@ -11,8 +11,10 @@ from tracker.errors import BadFile, Refused
 from tracker.files.documents import read_bytes
 from tracker.formats.rule_sets import load_rules
 from tracker.importers import json_records
+from tracker.importers.audit import unfound_in_print
 from tracker.importers.convert import Converter
 from tracker.importers.found import Find, Remark, ready
+from tracker.importers.markup import without_wikilinks
 from tracker.importers.pathfinder.detect import find_stat_blocks
 from tracker.importers.result import ImportResult
 from tracker.importers.sources import fight_club, markdown, obsidian, party_csv
@@ -48,7 +50,7 @@ _NEEDS = {
     "armor class": re.compile(r"(?i)armou?r.?class|\bac\b"),
     "hit points": re.compile(r"(?i)hit.?points|\bhp\b"),
 }
-_HIT_DICE = re.compile(r"^[\W_]{0,8}(?:Hit Points|HP)[\W_]{1,8}\d+ ?\(\d+d\d", re.MULTILINE)
+_FOUNDRY_YAML = ("\nitems:", "\n  attributes:", "\nsystem:")
 _ONLY_SPELLS = "This has only spells. Give their file to `tracker import`."
 _MOST_PAGES_NAMED = 10
 
@@ -186,9 +188,8 @@ class _Scanner:
             return [ready("", read_pdf_sheet(form))]
         read = read_pdf(path)
         self._saw(str(path), "a PDF", read.text)
-        blocks = split_text(read.text)
-        finds = [ready(block.name[:60], block) for block in blocks] + _spells(read.text)
-        finds += _unfound(read.text, blocks=len(blocks))
+        finds = _printed_blocks(read.text) or markdown.find_stat_blocks(read.text, _stem(str(path)))
+        finds += _spells(read.text)
         for pages, why in ((read.unread, "damaged or too intricate"), (read.pictures, "only pictures")):
             if pages:
                 numbers = ", ".join(map(str, pages[:_MOST_PAGES_NAMED])) + "…" * (
@@ -209,21 +210,31 @@ class _Scanner:
         if fight_club.is_xml(text):
             self.seen[source] = "This is XML, but it has no <monster> or <spell>, as Fight Club's has."
             return fight_club.find_records(text)
-        if "\nitems:" in text and "\n  attributes:" in text and "\nsystem:" in text and "```" not in text:
+        is_yaml = source.lower().endswith((".yaml", ".yml")) and all(
+            own.search(text) for own in _NEEDS.values()
+        )
+        if (is_yaml or all(mark in text for mark in _FOUNDRY_YAML)) and "```" not in text:
             from tracker.importers.safe_yaml import load_documents
 
-            return self._in_records(load_documents(text, 1, typed=True), source, named=named)
+            self._saw(source, "YAML", text if named else "")
+            documents = load_documents(
+                text if _FOUNDRY_YAML[2] in text else without_wikilinks(text), 1, typed=True
+            )
+            return self._in_records(documents[0] if len(documents) == 1 else documents, source, named=named)
         self._saw(source, "text", text if named else "")
         if of_pathfinder := find_stat_blocks(text):
             return of_pathfinder
         # A return after a tab is how some PDF viewers copy a space, and the reader knows it.
-        finds, rest = obsidian.find_blocks(re.sub("\r\n|\r(?! \xa0)", "\n", text), _stem(source))
+        text = re.sub("\r\n|\r(?! \xa0)", "\n", text)
+        finds, rest, properties = obsidian.find_blocks(text, _stem(source))
         party, rest = party_csv.find_in_markdown(rest, self.rules)
-        blocks = markdown.find_stat_blocks(rest, _stem(source), others=bool(finds))
-        blocks += _unfound(rest, blocks=len(blocks)) if not finds else []
-        return finds + blocks + party + _spells(markdown.words_of(rest)) or party_csv.find_members(
-            rest, self.rules
-        )
+        blocks = [] if properties or markdown.MARKUP.search(rest) else _printed_blocks(rest)
+        if not blocks:
+            blocks = markdown.find_stat_blocks(rest, _stem(source), others=bool(finds), properties=properties)
+        found = finds + blocks + party + _spells(markdown.words_of(rest))
+        if all(find.place == "" for find in found):  # only remarks
+            return party_csv.find_members(rest, self.rules) or found
+        return found
 
     def _in_records(self, data: object, source: str, *, named: bool) -> list[Find]:
         if (
@@ -244,13 +255,10 @@ class _Scanner:
         )
 
 
-def _unfound(text: str, *, blocks: int) -> list[Find]:
-    """A block that was not found would otherwise pass for a part of the adventure."""
-    missed = len(_HIT_DICE.findall(text)) - blocks
-    remark = Remark(
-        f"{missed} more of its lines give hit points and hit dice, but no stat block was found there"
-    )
-    return [ready("", remark)] if blocks and missed > 0 else []
+def _printed_blocks(text: str) -> list[Find]:
+    blocks = split_text(text)
+    remarks = unfound_in_print(text, blocks) if blocks else []
+    return [*(ready(block.name[:60], block) for block in blocks), *(ready("", remark) for remark in remarks)]
 
 
 def _spells(text: str) -> list[Find]:

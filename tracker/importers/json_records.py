@@ -7,6 +7,7 @@ from functools import partial
 from tracker.errors import Refused
 from tracker.files.documents import parse_json
 from tracker.files.schema import MAX_DEPTH
+from tracker.importers.audit import audited, prose_in
 from tracker.importers.characters.detect import sheet_reader
 from tracker.importers.found import Find, Found
 from tracker.importers.pathfinder.detect import record_reader
@@ -22,11 +23,22 @@ from tracker.importers.sources import (
     tetra_cube,
 )
 from tracker.importers.sources.spell_records import is_spell
-from tracker.importers.values import Table, as_table
+from tracker.importers.values import Table, as_table, tables_in
 
 _START = re.compile(r'\s*(?:\[\s*){0,3}(?:\{\s*["}]|\]\s*$)')
 _LINES = re.compile(r'\{".*\}\r?\n\{"')
-_LISTS = ("monster", "monsters", "results", "creatures", "npcs", "bestiary", "data", "spell", "spells")
+_LISTS = (
+    "monster",
+    "monsters",
+    "results",
+    "creatures",
+    "npcs",
+    "bestiary",
+    "data",
+    "object",
+    "spell",
+    "spells",
+)
 _OWN_KEYS = ("name", "Name", "HP", "hp", "hit_points")
 
 
@@ -109,10 +121,6 @@ def _read(written: object, lairs: fivetools.Lairs) -> list[Found]:
     # Older exports of Improved Initiative hold each record as a string of JSON.
     record = as_table(parse_json(written) if isinstance(written, str) and is_json(written) else written)
     record = _from_database(record) if "fields" in record else record
-
-    def has(*keys: str) -> bool:
-        return any(key in record for key in keys)
-
     if read_pathfinder := record_reader(record):
         return read_pathfinder()
     if read_sheet := sheet_reader(record):
@@ -121,20 +129,27 @@ def _read(written: object, lairs: fivetools.Lairs) -> list[Found]:
         return [spell_records.read_spell(record)]
     if foundry.is_actor(record):
         return [foundry.read_actor(record)]
-    if has("strPoints"):
+    if "strPoints" in record:
         return [tetra_cube.read_monster(record)]
+    return [own for found in _read_monster(record, lairs) for own in audited(found, prose_in(record))]
+
+
+def _read_monster(record: Table, lairs: fivetools.Lairs) -> list[Found]:
+    def has(*keys: str) -> bool:
+        return any(key in record for key in keys)
+
     if has("StatBlock", "Combatants") or "Value" in as_table(record.get("HP")) | as_table(record.get("AC")):
         return [improved_initiative.read_record(record)]
     if has("resistances_and_immunities", "skill_bonuses", "challenge_rating_text"):
         return [open5e.read_v2(record)]
-    if isinstance(record.get("armor_class"), list) or (
-        has("strength") and has("proficiencies", "hit_points_roll")
-    ):
+    armours = tables_in(record.get("armor_class")) if isinstance(record.get("armor_class"), list) else []
+    if any("type" in own for own in armours) or (has("strength") and has("proficiencies", "hit_points_roll")):
         return [five_e_bits.read_monster(record)]
     if (
         has("strength")
         and has("armor_class", "hit_points")
         and has("slug", "strength_save", "legendary_desc")
+        and all("desc" in action for action in tables_in(record.get("actions")))
     ):
         return [open5e.read_v1(record)]
     if (

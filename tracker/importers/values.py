@@ -112,11 +112,20 @@ def bonuses(value: object) -> dict[str, int]:
         table = as_table(item)
         if name := next((table[key] for key in ("name", "ability", "skill") if key in table), None):
             figure = next(
-                (table[key] for key in ("desc", "value", "modifier", "bonus") if key in table), None
+                (
+                    table[key]
+                    for key in ("desc", "value", "modifier", "bonus", "mod", "total")
+                    if key in table
+                ),
+                None,
             )
             pairs.append((name, figure))
         else:
-            pairs += table.items() or _BONUS.findall(as_text(item))
+            inner = [
+                (key, as_table(own).get("bonus", as_table(own).get("value", own)))
+                for key, own in table.items()
+            ]
+            pairs += inner or _BONUS.findall(as_text(item))
     return figures(pairs)
 
 
@@ -132,8 +141,8 @@ def lost_fields(fields: Table, read: Iterable[str]) -> tuple[str, ...]:
         f'The field "{key[:40]}" was not read: {as_text(texts_in(fields[key]))[:60]}'
         for key in sorted(fields.keys() - set(read))
         if (
-            re.search("sav(?:e|ing)|skill|resis|immu|vuln", key)
-            and any(text != "0" for text in texts_in(fields[key]))
+            re.search("sav(?:e|ing)(?!_?dc)|skill|resis|immu|vuln", key)
+            and (any(text != "0" for text in texts_in(fields[key])) or True in as_table(fields[key]).values())
         )
         or (
             "tag" not in key and "damage" in key and _DEFENCES.fullmatch(as_text(texts_in(fields[key]))[:200])
@@ -207,7 +216,7 @@ def lair_passages(written: Iterable[Passage]) -> tuple[Passage, ...]:
         if printed.name and "lair actions" not in printed.name.lower():
             found.append(printed)
             continue
-        for text in filter(None, re.split("(?:^|\n)- ", printed.text)):
+        for text in filter(None, re.split("(?:^|\n)[-•] ", printed.text)):
             named = _NAMED.match(text)
             found.append(passage(named[1], text[named.end() :]) if named else Passage("", text.strip()))
     actions = [

@@ -4,8 +4,10 @@ import re
 from difflib import get_close_matches
 
 from tracker.errors import Refused
+from tracker.importers.audit import LORE
 from tracker.importers.found import Variant
-from tracker.importers.sources.labelled import by_label, is_labelled, read_labelled, read_scores_of
+from tracker.importers.sources.entries import read_entry, said
+from tracker.importers.sources.labelled import by_label, home_of, is_labelled, read_labelled, read_scores_of
 from tracker.importers.statblock import Passage, StatBlock
 from tracker.importers.statblock.header import other_armour
 from tracker.importers.values import (
@@ -23,7 +25,6 @@ from tracker.importers.values import (
     lost_fields,
     named_lines,
     passages,
-    texts_in,
 )
 from tracker.text import folded
 
@@ -37,8 +38,9 @@ _REPLACING = {
 }
 _READ = {*_SECTIONS, *_REPLACING, "mythic_actions", "hp", "hit_dice", "image", "saving_throws", "skills"}
 _READ |= {"resistances", "immunities", "vulnerabilities"}
-_HOMES = {"bonus": "bonus_actions", "reaction": "reactions", "legendary": "legendary_actions"}
-_HOMES |= {"lair": "lair_actions", "action": "actions", "attack": "actions"}
+_OTHER_GAME = re.compile(
+    r"pathfinder|pa?t?h?f?2e|daggerheart|13th age|fate core|shadowdark|savage", re.IGNORECASE
+)
 _LONGEST_FIELD = 30
 _SHOWN_ONLY = {"name", "monster", "creature", "layout", "columns", "image", "dice", "render", "bestiary"}
 
@@ -48,8 +50,8 @@ def read_fields(written: object) -> list[StatBlock | Variant]:
     if written and not isinstance(written, dict):
         raise Refused("A statblock is a list of fields, such as name: Goblin.")
     fields = {_field(key): value for key, value in as_table(written).items() if value not in ("null", "~")}
-    if "pathfinder" in as_text(fields.get("layout")).lower():
-        raise Refused("This statblock has a layout for Pathfinder. Only fifth edition's is read.")
+    if game := _OTHER_GAME.search(as_text(fields.get("layout"))):
+        raise Refused(f"This statblock has a layout for {game[0]}. Only fifth edition's is read.")
     block = _block(fields)
     names = as_list(fields.get("monster") or fields.get("creature")) + as_list(fields.get("extends"))
     bases = [name for name in map(as_text, names) if name]
@@ -63,9 +65,31 @@ def read_fields(written: object) -> list[StatBlock | Variant]:
         return [Variant(bases[0], block, without, replaces, tuple(bases[1:]), "srd-5.1")]
     if isinstance(block.ac, str) and not re.search(r"\d", f"{block.ac}{block.hp}{block.hit_dice}"):
         return []  # a template that still has its labels for values
-    if "ac" not in fields and "stats" not in fields and is_labelled(fields):
+    if not _is_the_plugins(fields) and is_labelled(fields):
         return [read_labelled(fields)]
     return [block]
+
+
+def _is_the_plugins(fields: Table) -> bool:
+    """Whether it keeps to the plugin's shapes. Other records share some of its keys."""
+    if not {"skillsaves", "layout", "spells"}.isdisjoint(fields) and "ac" in fields:
+        return True
+    entries = [part for key in _SECTIONS for part in as_list(fields.get(key))]
+    own = all(
+        "desc" in as_table(part) or isinstance(part, list) or len(as_table(part)) == 1 for part in entries
+    )
+    return own and isinstance(fields.get("stats"), list) and "ac" in fields and "attacks" not in fields
+
+
+def _passages(written: object) -> tuple[Passage, ...]:
+    """An entry may have fields for its figures beside its name and its text."""
+    entries = (
+        read_entry(item) if len(as_table(item)) > 2 and "traits" not in item else item
+        for item in as_list(written)
+    )
+    return passages(
+        [{"name": own.name, "desc": own.text} if isinstance(own, Passage) else own for own in entries]
+    )
 
 
 def _field(key: str) -> str:
@@ -82,18 +106,24 @@ def _block(fields: Table) -> StatBlock:
         return as_list(fields.get(key)) + as_list(more) if more else fields.get(key)
 
     def section(key: str) -> tuple[Passage, ...]:
-        own = (part for name, home in homes.items() if home == key for part in passages(fields[name]))
-        return (*passages(get(key)), *passages(get(f"{key}~")), *own)
+        own = (part for name, home in homes.items() if home == key for part in _passages(fields[name]))
+        return (*_passages(get(key)), *_passages(get(f"{key}~")), *own)
 
     # A layout of the author's own may have more lists of traits or actions.
     homes = {
-        key: next((home for word, home in _HOMES.items() if word in key), "traits")
+        key: home_of(key)
         for key, value in fields.items()
-        if key.rstrip("+-~") not in _READ and any("desc" in as_table(part) for part in as_list(value))
+        if key.rstrip("+-~") not in _READ
+        and not LORE.search(key)
+        and any("desc" in as_table(part) for part in as_list(value))
     }
 
     scores = read_scores_of(by_label(fields))
-    others = [value for key, value in fields.items() if key.rstrip("+-~") not in _READ and key not in homes]
+    others = {
+        key: value
+        for key, value in fields.items()
+        if key.rstrip("+-~") not in _READ and key not in homes and not LORE.search(key)
+    }
     legendary = section("legendary_actions") + section("mythic_actions")
     # Some notes give the words about how many may be taken as a first action without a name.
     intro = [passage for passage in legendary[:1] if passage.name.lower() in ("", "legendary actions")]
@@ -122,7 +152,7 @@ def _block(fields: Table) -> StatBlock:
         legendary_actions=legendary[len(intro) :],
         legendary_intro=as_text(get("legendary_description")) or "".join(passage.text for passage in intro),
         lair_actions=lair_passages(section("lair_actions")),
-        unread="\n".join(texts_in(others)),
+        unread="\n".join(said(others)),
         doubts=(
             *lost_fields(fields, (key for key in fields if key.rstrip("+-~") in _READ or key in homes)),
             *other_armour(as_text([get("ac"), get("ac_class")], " ")),

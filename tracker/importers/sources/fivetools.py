@@ -62,6 +62,8 @@ def lairs_of(file: Table) -> Lairs:
 def is_monster(record: Table) -> bool:
     hit_points = as_table(record.get("hp")).keys()
     marks = ("action", "trait", "passive", "conditionImmune", "page")
+    if "attacks" in record:
+        return False
     if "_copy" in record or (
         "ac" in record and "actions" not in record and any(key in record for key in marks)
     ):
@@ -144,7 +146,7 @@ def _block(record: Table, lairs: Lairs) -> StatBlock:
         challenge=challenge,
         xp=as_number(as_table(get("cr")).get("xp")),
         traits=section("trait"),
-        actions=section("action"),
+        actions=section("action") + section("actionEntries"),
         bonus_actions=section("bonus"),
         reactions=section("reaction"),
         legendary_actions=section("legendary") + section("mythic"),

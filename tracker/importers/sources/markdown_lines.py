@@ -1,18 +1,18 @@
 """Markdown and HTML as lines that say what they are: a heading, a bold name, a row of a table."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from tracker.importers.markup import plain, without_wikilinks
-from tracker.importers.statblock.header import LABEL, spaced
+from tracker.importers.markup import plain
+from tracker.importers.sources.markdown_tables import cells_of, spell_out_tables, unquoted
+from tracker.importers.statblock.header import LABEL, spaced, with_its_label
 from tracker.importers.statblock.layout import section_of
-from tracker.importers.statblock.prose import ABILITY, pattern, tidy
+from tracker.importers.statblock.prose import pattern, tidy
 
 _HIDDEN = re.compile(
     r"<!--(?:(?!<!--).)*?-->|<(style|script)\b(?:(?!<style|<script).)*?</\1>", re.DOTALL | re.IGNORECASE
 )
-_QUOTES = re.compile(r"(?:[ \t]*+>)*+[ \t]*+")
+_INDENT = re.compile(r"(?:[ \t]*+>)*+([ \t]*+)")
 _HTML = {
     r"<h([1-6])\b[^<>]{0,300}>": lambda found: f"\n{'#' * int(found[1])} ",
     r"</?(?:b|strong)\b[^<>]{0,300}>": lambda _: "**",
@@ -21,7 +21,9 @@ _HTML = {
         lambda found: f" {found[1]} {found[2]} " if found[1] else ""
     ),
     r"</t[dh]>": lambda _: " ",
-    r"</h[1-6]>|</?(?:br|p|li|div|tr|hr)\b[^<>]{0,300}>": lambda _: "\n",
+    r"<div\b[^<>]{0,1000}>": lambda _: "\n{{\n",
+    r"</div>": lambda _: "\n}}\n",
+    r"</h[1-6]>|</?(?:br|p|li|dt|dd|tr|hr)\b[^<>]{0,300}>": lambda _: "\n",
 }
 _TAGS = [(pattern(tag), instead) for tag, instead in _HTML.items()]
 _BREAK_IN_ATTACK = pattern(r"<br ?/?>(?=\W{0,4}(?:<\w+>)?hit:)")
@@ -30,18 +32,17 @@ _CALLOUT = re.compile(r"\[![\w| -]{1,60}\][+-]? *|title: *")
 _LAYOUT = re.compile(r"\\(?:page|column)\w*(?: ?\{.*)?|[-_*:|# =]*|(?:```|~~~).*|\^[\w-]+")
 _CURLIES = re.compile(r"""\{\{(?:[\w,#%.:-]|"[^"\n]{0,200}")*+ ?|\}\}|\{[\w-]{1,30}:[^{}\n]{0,300}\}""")
 _MARKED = re.compile(r"(?:[-*+•] +|\d{1,2}\. +)?(?P<marks>[*_]{1,4}+) ?(?P<name>[^*_]{1,120}?)[*_]")
-_RULE = re.compile(r"\|? *+:?-++:? *+(?:\| *+:?-++:? *+)++\|?")
 _ROLLS = pattern(r"\d to hit|\bdc \d|[a-z]\. [a-z]")
 # Obsidian's tags, where they stand for the challenge rating or the type: "#cr5", "Large #aberration".
-_FIGURE_TAG = pattern(r"(?<![\w#(\[])#cr[-/]?(\d{1,2}(?:/\d)?)(?![\w/-])|(?<=\w )#(?=[a-z]{3,12} ?[,(])")
+_FIGURE_TAG = pattern(r"(?<![\w#(\[])#cr[-/]?(\d{1,2}(?:[/-]\d)?)(?![\w/-])|(?<=\w )#(?=[a-z]{3,12} ?[,(])")
 # A heading that is really a trait or an action: "### Psionics." or "### Bite. Melee Weapon Attack: …".
 _PASSAGE = re.compile(
     r"([A-Z][^.:]{2,60}?(?=(?<! Jr)(?<! Sr)\.$|[.:] (?:Melee|Ranged|\+\d))"
-    r"|(?:Innate )?Spellcasting\b[^.:]{0,50}$"
+    r"|(?:Innate )?Spellcasting\b[^.:]{0,50}$|Spells(?: Known| Prepared)?$"
     r"|Multiattack$|[A-Z][^.:(]{2,40}\((?:Recharge|\d/Day)[^()]{0,40}\))"
 )
 _SPELL_ROW = re.compile(r"\| *+\**([1-9](?:st|nd|rd|th))\** *+\| *+(\d) *+\|([^|]*+)\|")
-_ABILITY = pattern(ABILITY)
+_ONLY_LINKS = re.compile(r"(?:#[\w/-]++ *+|\[\[[^\[\]]*+\]\] *+)++")
 TITLE_LEVEL = 7  # of a callout's title, which is under any heading
 
 
@@ -53,38 +54,19 @@ class Line(NamedTuple):
     bold: bool = False
     bullet: bool = False
     quoted: bool = False
-    braces: int = 0  # how many of Homebrewery's blocks it opens, less those that it closes
+    braces: int = 0  # how many of Homebrewery's or HTML's blocks it opens, less those that it closes
     blank: bool = False
     link: bool = False  # it is only a link to another note
+    indent: int = 0
+    rule: bool = False  # it is a line across the page
+    compact: bool = False  # it is a part of a line that has a whole creature
     headed: bool = False  # it is a passage's name, though it was set as a heading
-
-
-def cells_of(row: str) -> list[str]:
-    return [plain(cell) for cell in without_wikilinks(row).strip().strip("|").split("|")]
-
-
-def tables_in(rows: list[str]) -> Iterator[tuple[int, int]]:
-    """The row of each table's headings, and the row after its last."""
-    at = 1
-    while at < len(rows):
-        if "|" in rows[at - 1] and _RULE.fullmatch(rows[at]):
-            top = at - 1
-            while at < len(rows) and "|" in rows[at]:
-                at += 1
-            yield top, at
-        at += 1
-
-
-def unquoted(line: str) -> str:
-    marks = _QUOTES.match(line)
-    return line[marks.end() if marks else 0 :].strip()
 
 
 def read_lines(text: str) -> list[Line]:
     written = _HIDDEN.sub(lambda found: "\n" * found[0].count("\n"), text).split("\n")
     rows = [unquoted(line) for line in written]
-    for top, end in list(tables_in(rows)):
-        _label_cells(rows, top, end)
+    spell_out_tables(rows)
     lines = []
     for number, (whole, row) in enumerate(zip(written, rows, strict=True), 1):
         if "<" in row or "data-" in row:
@@ -93,31 +75,21 @@ def read_lines(text: str) -> list[Line]:
                 row = tag.sub(instead, row)
         quoted = whole.lstrip().startswith(">")
         pieces = [piece.strip() for piece in row.split("\n") if piece.strip()] or [""]
-        lines += [_line(number, piece)._replace(quoted=quoted, blank=not whole.strip()) for piece in pieces]
-    return lines
-
-
-def _label_cells(rows: list[str], top: int, end: int) -> None:
-    """A table of one row under labels becomes a line for each label. One of many creatures is no block."""
-    heads = cells_of(rows[top])
-    if not any(LABEL.fullmatch(head) for head in heads[1:]) or any(head[:1].isdigit() for head in heads):
-        return
-    if end - top == 3:
-        cells = zip(heads, cells_of(rows[top + 2]), strict=False)
-        labelled = [
-            f"**{head}** {cell}" if LABEL.fullmatch(head) or _ABILITY.fullmatch(head) else f"{head}: {cell}"
-            for head, cell in sorted(cells, key=lambda pair: bool(_ABILITY.fullmatch(pair[0])))
+        indent = len(margin[1].expandtabs(4)) // 2 if (margin := _INDENT.match(whole)) else 0
+        blank = not whole.strip()
+        lines += [
+            _line(number, piece)._replace(quoted=quoted, blank=blank, indent=indent) for piece in pieces
         ]
-        rows[top:end] = ["\n".join(labelled), "", ""]
-    else:
-        rows[top] = ""
+    return lines
 
 
 def _line(number: int, row: str) -> Line:
     braces = row.count("{{") - row.count("}}")
-    row = _FIGURE_TAG.sub(lambda found: f"CR {found[1]}" if found[1] else "", _CURLIES.sub("", row)).strip()
+    row = _FIGURE_TAG.sub(
+        lambda found: f"CR {found[1].replace('-', '/')}" if found[1] else "", _CURLIES.sub("", row)
+    ).strip()
     if _LAYOUT.fullmatch(row):
-        return Line(number, "", braces=braces)
+        return Line(number, "", braces=braces, rule=row[:3] in ("---", "***", "___"))
     if heading := _HEADING.match(row):
         words = _words(heading[2])
         if (
@@ -134,7 +106,7 @@ def _line(number: int, row: str) -> Line:
         return Line(number, f"{spells[1]} level ({spells[2]} slots): {_words(spells[3])}", bullet=True)
     if row.startswith("|") and _ROLLS.search(row):  # a table of actions, each named in its first cell
         name, *cells = [cell for cell in map(_words, cells_of(row)) if cell] or [""]
-        if cells and not LABEL.fullmatch(name) and not _ROLLS.search(name):
+        if cells and not LABEL.match(name) and not _ROLLS.search(name):
             return Line(
                 number,
                 f"{name.rstrip('.:')}. {', '.join(cells)}",
@@ -144,21 +116,22 @@ def _line(number: int, row: str) -> Line:
                 bullet=True,
             )
     bullet = row[:2] in ("- ", "* ", "+ ", "• ") and not re.match(r". \d+\)", row)  # or dice that wrapped
+    row = row.strip("| ") if row.startswith("|") else row.replace(" | ", "; ")
     marked = _MARKED.match(row.replace("::", ""))
     name, bold = (_words(marked["name"]), len(marked["marks"]) > 1) if marked else ("", False)
     return Line(
         number,
-        _words(row[2:] if bullet else row),
+        with_its_label(_words(row[2:] if bullet else row)),
         0,
         name,
         bold,
         bullet,
         braces=braces,
-        link=row[:2] == "[[" and row[-2:] == "]]",
+        link=bool(_ONLY_LINKS.fullmatch(row)),
     )
 
 
 def _words(row: str) -> str:
     """Two hyphens are Homebrewery's dash, which it also uses for a minus."""
-    row = re.sub(r"(?<!-)-(?=- ?\d)", "", plain(row).replace("::", " ").replace("|", " "))
+    row = re.sub(r"(?<!-)-(?=- ?\d)", "", plain(row).replace("::", " ").replace("|", " ").replace("==", ""))
     return " ".join(spaced(tidy(row)).split())

@@ -4,31 +4,44 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from tracker.importers.audit import audited, prose_in
 from tracker.importers.found import Entry, Find, Found
-from tracker.importers.markup import without_wikilinks
+from tracker.importers.markup import plain, without_wikilinks
 from tracker.importers.sources.fantasy_statblocks import read_fields
 from tracker.importers.sources.initiative_tracker import read_plan
+from tracker.importers.sources.labelled import is_labelled
+from tracker.importers.sources.markdown import Properties
+from tracker.importers.statblock.shorthand import ATTACKS
 
 _OPENING = re.compile(
-    r"([> \t]*+)(?:`{3,}+|~{3,}+) *+(statblock|encounter|encounter-table|creature|monster|yaml)"
+    r"([> \t]*+)(?:`{3,}+|~{3,}+) *+(statblock|encounter|encounter-table|creature|monster|ya?ml|json)"
     r"(?: \{[^{}]*\})?\s*",
     re.IGNORECASE,
 )
 _CLOSING = re.compile(r"[> \t]*+(?:`{3,}+|~{3,}+)\s*")
 _FRONT_MATTER = re.compile(r"---\n(.*?)\n---", re.DOTALL)
-_STAT_FIELD = re.compile(r'^"?(name|hp|stats|scores|str)"?:', re.MULTILINE | re.IGNORECASE)
+_STAT_FIELD = re.compile(r'^ {0,2}"?(name|hp|stats|scores|str)"?:', re.MULTILINE | re.IGNORECASE)
+_FIGURES = [
+    re.compile(rf"^ {{0,4}}(?:{keys}): *[\"']?\d", re.MULTILINE | re.IGNORECASE)
+    for keys in ("ac|armou?r[-_ ]?class", "(?:max[-_ ]?)?hp|hit[-_ ]?points")
+]
+_OWN_PASSAGES = re.compile(
+    r"^ {0,2}\"?(?:actions|attacks|extends|monster)\"?: *(?:\n *-|\n +\w|\[ *[^] ]|\w)", re.MULTILINE
+)
 _INLINE = re.compile(r"`encounter: ?([^`\n]{1,1000})`")
 
 
-def find_blocks(text: str, file_name: str = "") -> tuple[list[Find], str]:
-    """The blocks, and the note with empty lines in their place."""
+def find_blocks(text: str, file_name: str = "") -> tuple[list[Find], str, Properties | None]:
+    """The blocks, the note with empty lines in their place, and properties that only begin a block."""
     lines = text.split("\n")
-    blocks = list(_fenced(lines))
+    blocks, properties = list(_fenced(lines)), None
     if not any(kind == "statblock" and _STAT_FIELD.search(body) for kind, _, body in blocks):
         # The fields may be the note's own properties, or have been pasted without their fence.
         front = _FRONT_MATTER.match(text)
         line, body = (2, front[1]) if front else (1, "" if "```" in text else text)
-        if _has_fields(body):
+        if front and _begin_a_block(body, text):
+            properties = partial(_stat_blocks, body, line, file_name)
+        elif _has_fields(body) and (front or _is_only_fields(body)):
             blocks.insert(0, ("statblock", line, body))
         elif not front and re.search(r"^creatures: *\n *- ", body, re.MULTILINE):
             blocks.append(("encounter", line, body))
@@ -46,7 +59,7 @@ def find_blocks(text: str, file_name: str = "") -> tuple[list[Find], str]:
                 finds.append(Find(f"line {line}", partial(_encounter, part, line, beside_creature)))
             line += part.count("\n")
     finds += [Find(found[0][:60], partial(_inline, found[1])) for found in _INLINE.finditer(text)]
-    return finds, "\n".join(lines)
+    return finds, "\n".join(lines), properties
 
 
 def _fenced(lines: list[str]) -> Iterator[tuple[str, int, str]]:
@@ -71,7 +84,22 @@ def _fenced(lines: list[str]) -> Iterator[tuple[str, int, str]]:
 
 
 def _has_fields(text: str) -> bool:
-    return len({key.lower() for key in _STAT_FIELD.findall(text)}) >= 3
+    return len({key.lower() for key in _STAT_FIELD.findall(text)}) >= 3 or (
+        all(figure.search(text) for figure in _FIGURES) and bool(_OWN_PASSAGES.search(text))
+    )
+
+
+def _is_only_fields(text: str) -> bool:
+    """A typed block has "Name:" and "HP:" too, but not YAML's small letters."""
+    return bool(re.search(r'^\s*"?[a-z_]+"?:', text, re.MULTILINE))
+
+
+def _begin_a_block(properties: str, note: str) -> bool:
+    """Whether the properties have a creature's figures, and leave its actions to the note."""
+    figures = _has_fields(properties) or (
+        all(own.search(properties) for own in _FIGURES) and ATTACKS.search(plain(note))
+    )
+    return bool(figures) and not _OWN_PASSAGES.search(properties)
 
 
 def _documents(body: str, line: int) -> list[object]:
@@ -84,9 +112,9 @@ def _stat_blocks(body: str, line: int, file_name: str) -> list[Found]:
     found: list[Found] = []
     # The plugin takes links out first too: YAML would read [[Fireball]] as a list.
     for fields in _documents(without_wikilinks(body), line):
-        if isinstance(fields, dict) and fields.get("hp") and not {"name", "Name"} & fields.keys():
-            fields = {"name": file_name, **fields}
-        found += read_fields(fields)
+        if isinstance(fields, dict) and is_labelled(fields) and not any(map(fields.get, ("name", "Name"))):
+            fields = {**fields, "name": fields.get("title") or file_name}
+        found += [own for block in read_fields(fields) for own in audited(block, prose_in(fields))]
     return found
 
 

@@ -13,7 +13,7 @@ from tracker.files.schema import key_of
 from tracker.formats.creatures import creature_aliases
 from tracker.formats.rule_sets import load_rules
 from tracker.importers.found import Find, Found, Member
-from tracker.importers.sources.markdown_lines import cells_of, tables_in, unquoted
+from tracker.importers.sources.markdown_tables import cells_of, tables_in, unquoted
 from tracker.importers.values import as_number
 from tracker.model.ruleset import RuleSet
 from tracker.text import folded

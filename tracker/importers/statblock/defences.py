@@ -14,13 +14,24 @@ _OTHER_SPELLINGS = {
     "charm": "charmed",
     "fear": "frightened",
     "petrification": "petrified",
+    "blind": "blinded",
+    "blindness": "blinded",
+    "deaf": "deafened",
+    "deafness": "deafened",
+    "frighten": "frightened",
+    "grapple": "grappled",
+    "stun": "stunned",
+    "electric": "lightning",
+    "unconsciousness": "unconscious",
 }
 _SPELLINGS = pattern(rf"\b(?:{'|'.join(_OTHER_SPELLINGS)})\b")
-_SHORTHAND = pattern(r"\b(?:b/p/s|b/s/p|p/b/s|s/p/b|bps|physical)\b")
+_SHORTHAND = pattern(r"\b(?:[bps]/[bps]/[bps]|bps|physical)\b")
 _ANY_WEAPON = pattern(
     r"(?:^|(?<=[,;] ))non-?magical (?:weapons?|attacks|damage)(?: attacks| damage)?(?=[,;.]|$)"
 )
 _NOTHING = pattern(r"n/a|[—⏤]")
+# Brackets that only say where a defence comes from.
+_ORIGIN = pattern(r" ?\((?:granted by|from (?:its|his|her|the)|thanks to|due to|racial|see )[^()]{0,80}\)")
 _LIST = pattern(rf"(?:(?:{_WORD}|and|damage|none|conditions?)\b|[,&./ -])*")
 _WEAPON = r"(?:bludgeoning|piercing|slashing)"
 _WEAPONS_LAST = pattern(rf"(?:{_WEAPON}(?:,? and |, |/)?){{1,3}}(?: damage)? ?$")
@@ -44,11 +55,11 @@ class Defences(NamedTuple):
 def read_defences(kind: Literal["resist", "immune", "vulnerable"], line: str) -> Defences:
     always: list[str] = []
     modifiers, left = [], []
-    line = _SPELLINGS.sub(lambda found: _OTHER_SPELLINGS[found[0]], one_line(line).lower())
+    line = _SPELLINGS.sub(lambda found: _OTHER_SPELLINGS[found[0]], _ORIGIN.sub("", one_line(line)).lower())
     line = re.sub(r"[a-z]{6,}", lambda found: spelt_type(found[0]), line)
     line = _SHORTHAND.sub("bludgeoning, piercing, and slashing", line)
     line = _ANY_WEAPON.sub("bludgeoning, piercing, and slashing from nonmagical attacks", line)
-    line = _NOTHING.sub("", line.replace("non magical", "nonmagical"))
+    line = _NOTHING.sub("", line.replace("non magical", "nonmagical").replace("non-magic ", "nonmagical "))
     for group in _MUNDANE_FIRST.sub(r"\1 from nonmagical attacks", line).split(";"):
         while group := group.strip(" ,"):
             listed = _LIST.match(group)

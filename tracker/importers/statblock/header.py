@@ -3,6 +3,7 @@
 import re
 
 from tracker.importers.statblock.block import StatBlock
+from tracker.importers.statblock.figures import challenge_of, proficiency_at
 from tracker.importers.statblock.prose import (
     ABILITY,
     CONDITION,
@@ -13,6 +14,8 @@ from tracker.importers.statblock.prose import (
     pattern,
 )
 from tracker.importers.statblock.scores import is_score_row, read_scores
+from tracker.library.conversion import fifth_edition
+from tracker.rules.d20.stat_bonuses import score_modifier
 
 _LABELS = {
     "armor class": "ac",
@@ -46,6 +49,11 @@ _LABELS = {
     "immunity": "immunities",
     "immune": "immunities",
     "saving throw": "saves",
+    "saving throw proficiencies": "saves",
+    "save proficiencies": "saves",
+    "skill proficiencies": "skills",
+    "weakness": "vulnerabilities",
+    "movement": "speed",
     "init": "initiative",
     "hit dice": "hit dice",
     "senses": "senses",
@@ -56,8 +64,8 @@ _LABELS = {
     "languages": "",
     "language": "",
     "gear": "",
-    "proficiency bonus": "",
-    "proficiency": "",
+    "proficiency bonus": "proficiency",
+    "proficiency": "proficiency",
 }
 _ANY_LABEL = "|".join(sorted(_LABELS, key=len, reverse=True))
 # A label starts with a capital, unless it starts its line.
@@ -66,22 +74,25 @@ LABEL = re.compile(
     rf"(?: \((?:AC|HP|CR|\w{{1,12}}(?=\):))\))?(?: to\b)?(?: ?[:.=]| -(?= )| —)?",
     re.M | re.A,
 )
+_SKILL = r"[a-z]{3,13}(?: of hand| handling)?"
 _NOTHING = r"(?:none\b|n/a|[-—⏤]|$)"
-_DEFENCE = rf"(?:{DAMAGE_TYPE}|{CONDITION}|exhaust|charm|paraly|non-?magic|all\b|b/p|damage from|{_NOTHING})"
+_DEFENCE = (
+    rf"(?:{DAMAGE_TYPE}(?!-)|{CONDITION}|exhaust|charm|paraly|non-?magic|all\b|b/p|damage from|{_NOTHING})"
+)
 # What shows that a word is a label, and does not merely begin a sentence.
 _FOLLOWS = {
     **dict.fromkeys(("ac", "hp", "hit dice", "challenge", "initiative", "passive"), r"[+~(-]?\d|$"),
     **dict.fromkeys(("resistances", "immunities", "vulnerabilities", "conditions"), _DEFENCE),
     **dict.fromkeys(
-        ("saves", "skills"), rf"[a-z ]{{3,20}}:? ?\(?[+-] ?\d|[+-]\d|{ABILITY}(?:,|$)|{_NOTHING}"
+        ("saves", "skills"), rf"[a-z ]{{3,20}}:? ?\(?[+-] ?\d|[+-]\d|{_SKILL}(?:,| and|$)|{_NOTHING}"
     ),
     "speed": r"(?:\w+:? )?\d|$",
     "senses": rf"\w+ ?(?:vision|sight|sense)|passive|{_NOTHING}",
-    "": r"[^.]*$",
+    **dict.fromkeys(("", "proficiency"), r"[^.]*$"),
 }
 _VALUES = {key: pattern(rf" ?(?:{words})") for key, words in _FOLLOWS.items()}
 SIZE_LINE = pattern(
-    rf"({SIZE}(?:(?: or |/| to ){SIZE}| or smaller| or larger)?),? ([a-z][^,(.]*(?:\([^)]*\))?)"
+    rf"({SIZE}(?:(?: or |/| to ){SIZE}| or smaller| or larger)?),? ([a-z][^,;(.]*(?:\([^)]*\))?)"
 )
 _BONUS = pattern(r"\b([a-z]+(?: of hand| handling)?)[:.]? ?\(?([+-] ?\d{1,3}|(?<=[a-z] )\d{1,2}(?=[,;]|$))")
 _BONUS_FIRST = pattern(r"([+-]\d{1,2}) ([a-z]+(?: of hand| handling)?)")
@@ -93,6 +104,18 @@ _BROKEN_OPENING = re.compile(
     r"\b(Melee|Ranged|Weapon|Spell|Attack)\n(?=(?:(?:Weapon |Spell )?Attack(?: Roll)?|Roll):)"
 )
 _SIGN_FIRST = re.compile(r"^([+-]\d{1,2}) (?:to )?init(?:iative)?$", re.MULTILINE | re.IGNORECASE)
+_OTHER_LABELS = [
+    (re.compile(rf"^(?:{words})(?=:? ~?\d{{1,4}}\b(?! \w+ \w))", re.MULTILINE), label)
+    for words, label in (
+        ("Armou?r|ArmorClass|Armor Class \\(AC\\)", "Armor Class"),
+        (
+            "Health|Hitpoints|Hit-Points|Max(?:imum)? (?:HP|Hit Points)|Hit Point Max(?:imum)?|HP Max",
+            "Hit Points",
+        ),
+    )
+]
+_SKILL_LINE = pattern(rf"(?:{_SKILL}(?: \(\w{{3}}\))?:? ?[+-]\d\d?[,; ]*)+")
+_DEFENCE_LAST = pattern(rf"({DAMAGE_TYPE}|{CONDITION}|exhaustion):? (immun\w+|resist\w*|vulnerab\w+)")
 _RUN_TOGETHER = re.compile(
     r"^(?:Armou?r Class|Hit Points|Speed|Challenge|AC|HP|CR)(?=\d)"
     r"|^(?:Saving Throws|Skills|Languages)(?=[A-Z][a-z]|under|any|all|the|tele)"
@@ -116,6 +139,8 @@ _FIGURE = re.compile(r"[+-]? ?\d{1,6}(?:,\d{3})?(?!\d| ?[dD] ?\d)")
 def spaced(text: str) -> str:
     """Mend what copying does to bold words: "Armor Class17", "Bite.Melee", a label on two lines."""
     text = _SIGN_FIRST.sub(r"Initiative \1", _BROKEN_LABEL.sub(r"\1 ", text))
+    for words, label in _OTHER_LABELS:
+        text = words.sub(label, text)
     return _RUN_TOGETHER.sub(r"\g<0> ", _BROKEN_OPENING.sub(r"\1 ", text))
 
 
@@ -126,6 +151,14 @@ def is_header_line(line: str) -> bool:
     return is_score_row(line)
 
 
+def with_its_label(line: str) -> str:
+    """A row such as "Stealth +4" or "Cold Immune", as a book's header would have it."""
+    if _SKILL_LINE.fullmatch(line) and _bonuses(line).keys() & fifth_edition().skills.keys():
+        return f"Skills {line}"
+    found = _DEFENCE_LAST.fullmatch(line)
+    return f"{found[2].title()} {found[1]}" if found else line
+
+
 def read_header(name: str, kind: str, header: str) -> StatBlock:
     """`kind` is the line with the size and type. Several labels may share a line of `header`."""
     scores, saves, rest = read_scores(header)
@@ -134,7 +167,7 @@ def read_header(name: str, kind: str, header: str) -> StatBlock:
     unread, again = [pieces[0]], []
     for label, words in zip(pieces[1::2], pieces[2::2], strict=True):
         key, value = _LABELS[label.lower()], " ".join(words.split()).strip(" ,;·•")
-        if key in _DEFENCE_LINES:
+        if key in (*_DEFENCE_LINES, "saves", "skills"):
             fields[key] = "; ".join(filter(None, (fields.get(key), value)))
         elif key == "passive":
             fields["senses"] = f"{fields.get('senses', '')}{_joint(rest, label)}{label} {value}".strip(" ,;")
@@ -145,8 +178,14 @@ def read_header(name: str, kind: str, header: str) -> StatBlock:
         unread += [] if key in (*_DEFENCE_LINES, "hp", "hit dice") else [f"{label} {words}"]
     size = SIZE_LINE.match(kind)
     hit_dice = re.search(DICE, f"{fields.get('hp', '')} {fields.get('hit dice', '')}")
-    listed = {key: _bonuses(fields.get(key, "")) for key in ("saves", "skills")}
-    challenge = re.match(r"\d{1,2}(?:[/.]\d{1,3})?", fields.get("challenge", ""))
+    challenge = re.match(r"\d{1,2}(?:[/.]\d{1,3})?", fields.get("challenge", "").lstrip("~( "))
+    proficiency = proficiency_of(
+        _first_number(fields.get("proficiency", "")), challenge[0] if challenge else ""
+    )
+    listed = {
+        key: _bonuses(fields.get(key, "")) or trained(fields.get(key, ""), scores, proficiency)
+        for key in ("saves", "skills")
+    }
     xp = _XP.search(fields.get("challenge", ""))
     return StatBlock(
         name=name,
@@ -174,6 +213,27 @@ def read_header(name: str, kind: str, header: str) -> StatBlock:
             *(doubt for key in listed for doubt in unread_bonuses(key, fields.get(key, ""), listed[key])),
         ),
     )
+
+
+def proficiency_of(stated: int | None, challenge: str) -> int | None:
+    rating = challenge_of(challenge)
+    return stated or (None if rating is None else proficiency_at(rating))
+
+
+def trained(names: str, scores: dict[str, int], proficiency: int | None) -> dict[str, int]:
+    """The bonuses of saves or skills that are only named. None, unless all of them can be worked out."""
+    own = {key[:3].lower(): score for key, score in scores.items()}
+    named = [
+        name
+        for part in re.split(r"[,;]| and ", names.lower().replace("_", " "))
+        if (name := part.strip(" ."))
+    ]
+    keys = [
+        name[:3] if re.fullmatch(ABILITY, name) else fifth_edition().skills.get(name, "") for name in named
+    ]
+    if not proficiency or not own.keys() >= set(keys):
+        return {}
+    return {name: score_modifier(own[key]) + proficiency for name, key in zip(named, keys, strict=True)}
 
 
 def unread_bonuses(label: str, words: str, read: dict[str, int]) -> list[str]:
@@ -217,7 +277,7 @@ def _after_figure(words: str) -> str:
 
 
 def _first_number(value: str) -> int | None:
-    found = _FIGURE.match(value)
+    found = _FIGURE.match(value.lstrip("~"))
     return int(re.sub("[ ,]", "", found[0])) if found else None
 
 

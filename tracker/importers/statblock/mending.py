@@ -1,11 +1,15 @@
 """Putting a block's passages where a book would have them: apart, under their heading, limits in the name."""
 
 import re
+from difflib import get_close_matches
 
 from msgspec.structs import replace
 
 from tracker.importers.statblock.block import Passage, StatBlock
-from tracker.importers.statblock.prose import COUNT, number, pattern, tidy
+from tracker.importers.statblock.openings import ATTACK
+from tracker.importers.statblock.prose import COUNT, number, one_line, pattern, tidy
+from tracker.importers.statblock.shorthand import ATTACKS, listed_passages
+from tracker.library.conversion import fifth_edition
 from tracker.model.base import MAX_TEXT
 
 SECTIONS = ("traits", "actions", "bonus_actions", "reactions", "legendary_actions")
@@ -42,13 +46,20 @@ _TAKES_AN_ACTION = pattern(
 )
 _IS_ROLLED = pattern(r"\bdc \d+ \w+ sav|regains? \d")
 _RECHARGES = pattern(r"\(recharges? \d")
+# A name that only says what kind of thing is listed after it.
+_LISTS = pattern(
+    r"(?:(bonus action|reaction|action)s?|(?:melee |ranged |main |weapon )?attacks?|weapons?|melee|ranged)"
+)
+_FIRST_SENTENCE = re.compile(r"([A-Z][\w'-]+(?: (?:[A-Z][\w'-]+|of|the)){0,3}(?: \([^()]{1,40}\))?)\. (?=\S)")
+_NUMBERED = re.compile(r"\d\d?(?:-\d\d?)?")
 _HOMES = {"action": "actions", "bonus action": "bonus_actions", "reaction": "reactions"}
 
 
 def mended(block: StatBlock) -> StatBlock:
     sections: dict[str, list[Passage]] = {key: [] for key in SECTIONS}
     for key in SECTIONS:
-        for part in (part for whole in getattr(block, key) for part in _apart(whole)):
+        listed = (part for whole in getattr(block, key) for part in _listed(whole, key))
+        for part in (part for whole in listed for part in _apart(whole)):
             said = key != "legendary_actions" and (
                 _KIND_BEFORE.match(part.name) or _KIND_IN_NAME.search(part.name)
             )
@@ -57,11 +68,39 @@ def mended(block: StatBlock) -> StatBlock:
             home = "traits" if name.lower().startswith("legendary resistance") else home
             own = _with_limits_in_name(name, part.text)
             sections[_home_of_trait(own) if home == "traits" else home].append(own)
-    return replace(block, **{key: tuple(parts) for key, parts in sections.items()})
+    skills = {_skill_meant(name): bonus for name, bonus in block.skills.items()}
+    return replace(block, skills=skills, **{key: tuple(parts) for key, parts in sections.items()})
+
+
+def _skill_meant(name: str) -> str:
+    skills = fifth_edition().skills
+    if name.lower() in skills:
+        return name
+    return next(iter(get_close_matches(name[:30].lower(), skills, n=1, cutoff=0.85)), name)
+
+
+def _listed(passage: Passage, key: str) -> list[Passage]:
+    """After "Attacks:", "Reaction:" or a number, the names are in the text."""
+    label = _LISTS.fullmatch(passage.name)
+    numbered = _NUMBERED.fullmatch(passage.name)
+    unnamed = not passage.name and ATTACKS.search(passage.text[:MAX_TEXT])
+    if not (label or numbered or unnamed) or len(passage.text) > MAX_TEXT:
+        return [passage]
+    text = tidy(passage.text)
+    if named := _FIRST_SENTENCE.match(text):
+        parts = [Passage(named[1], text[named.end() :])]
+    else:
+        parts = [passage] if numbered else listed_passages(text)
+    if not any(part.name for part in parts):
+        parts = [Passage(passage.name, part.text) for part in parts]
+    kind = f"{label[1]}: " if label and label[1] and key != "legendary_actions" else ""
+    return [Passage(kind + (part.name or passage.name), part.text) for part in parts]
 
 
 def _home_of_trait(trait: Passage) -> str:
     """The 2014 books have no heading for bonus actions, and notes often none for actions."""
+    if trait.name and ATTACK.match(one_line(trait.text[:400])) and ATTACKS.search(trait.text[:400]):
+        return "actions"
     taken, recharges = _TAKES_AN_ACTION.match(trait.text), _RECHARGES.search(trait.name)
     if taken and (recharges or (_IS_ROLLED.search(trait.text) and "extra" not in trait.text)):
         return _HOMES[taken[1].lower()]

@@ -7,16 +7,17 @@ from tracker.importers.statblock.prose import ABILITY, pattern
 
 _SIGNED = r"[+-] ?\d{1,2}\b"
 _GAP = r"[\s,;:|/·•=.]{0,6}+"
-_CELL = rf"(?:(?:{_SIGNED}|\d{{1,2}}\b(?! ?ft)|[()\[\]]|-(?=\s)|—|(?:score|mod(?:ifier)?|save)s?\b){_GAP})"
+_CAPTION = r"(?:(?:score|mod(?:ifier)?|save|value)s?\b|saving throws?\b(?=:? [+-]\d))"
+_CELL = rf"(?:(?:{_SIGNED}|\d{{1,2}}\b(?! ?ft)|[()\[\]]|-(?=\s)|—|{_CAPTION}){_GAP})"
 _GROUP = rf"\b(?P<heads>(?:{ABILITY}{_GAP}){{1,6}}+)(?P<cells>{_CELL}{{1,80}}+)"
 _GROUPS = pattern(_GROUP)
 _TABLE = pattern(
     rf"(?:\b(?:ability|scores?|mod|save)\b{_GAP}){{0,12}}(?:{re.sub(r'[?]P<[a-z]+>', '?:', _GROUP)}){{1,12}}"
 )
-_ROW = pattern(rf"(?:{ABILITY}{_GAP}|{_CELL}|(?:ability|stats?|attributes?)\b{_GAP}){{1,120}}+")
+_ROW = pattern(rf"(?:{ABILITY}{_GAP}|{_CELL}|(?:abilit(?:y|ies)|stats?|attributes?)\b{_GAP}){{1,120}}+")
 _HEAD = pattern(ABILITY)
 _NUMBER = re.compile(r"([+-]?) ?(\d{1,2})")
-_SAVES = pattern(r"\bsaves?\b")
+_SAVES = pattern(r"\b(?:save|saving throw)s?\b")
 _SAVES_BEFORE = pattern(r"(?:saving throws?|saves)\W{0,4}$")
 # Small capitals come out of a PDF with a space too many or too few.
 _ODD_ABILITY = pattern(r"\b(?:S tr|D ex|C on|I nt|W is|C ha)\b|\b(?:str|dex|con|int|wis|cha)(?=\d)")
@@ -24,6 +25,11 @@ _ODD_ABILITY = pattern(r"\b(?:S tr|D ex|C on|I nt|W is|C ha)\b|\b(?:str|dex|con|
 _SPLIT_COLUMN = pattern(
     rf"\b({ABILITY} \d{{1,2}})\s+({ABILITY} \d{{1,2}})\s+(?:mod save\s+)?({_SIGNED} {_SIGNED})"
     rf" ({_SIGNED} {_SIGNED})"
+)
+# Six figures in the usual order, under one label.
+_UNNAMED = pattern(
+    r"(?m)^(?:stats|abilities|ability scores|scores|attributes):? \[?"
+    r"((?:\d\d?(?: ?\([+-]\d\d?\))?[,/ ]{1,3}){5}\d\d?\b)"
 )
 _WITH_MODIFIER = re.compile(r"\d{1,2} ?\(?[+-]\d")
 _FEWEST = 3  # abilities that make a table
@@ -36,7 +42,7 @@ class Scores(NamedTuple):
 
 
 def is_score_row(line: str) -> bool:
-    return bool(_ROW.fullmatch(line))
+    return bool(_ROW.fullmatch(line) or _UNNAMED.match(line))
 
 
 def score_for(modifier: int) -> int:
@@ -46,6 +52,7 @@ def score_for(modifier: int) -> int:
 
 def read_scores(header: str) -> Scores:
     header = _ODD_ABILITY.sub(lambda found: found[0].replace(" ", "") + " ", header)
+    header = _UNNAMED.sub(r"Str Dex Con Int Wis Cha \1", header)
     header = _SPLIT_COLUMN.sub(r"\1 \3 \2 \4", header)
     scores: dict[str, int] = {}
     saves: dict[str, int] = {}

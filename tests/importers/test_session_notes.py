@@ -1,0 +1,159 @@
+"""Creatures as GMs jot them down, and records of their own design."""
+
+# ruff: noqa: E501  (a sample reads best on one line)
+
+import json
+
+import pytest
+
+from tests.importers.written import HIT, SCORES, STALKER, doubts, only
+from tracker.importers import read_import
+
+STATS = "STR 16, DEX 12, CON 14, INT 3, WIS 10, CHA 5"
+TOP = f"**AC** 13 | **HP** 30 | **Speed** 40 ft.\n{STATS}\n"
+BEAK = "+5 to hit, 1d8+3 piercing"
+KICK = "+4 to hit, 2d4+2 bludgeoning"
+LISTED = "Beak +5 (1d8+3 piercing), Kick +4 (2d4+2 bludgeoning)"
+BOLD = f"- **Beak:** {BEAK}\n- **Kick:** {KICK}\n"
+BOTH = {"Beak": (5, "1d8+3", "piercing"), "Kick": (4, "2d4+2", "bludgeoning")}
+JOTTED = {
+    "one line": f"# Tonight\nThey wade in.\n\n**Reed Stalker** (AC 13, HP 30): {LISTED}\n\nThen it rains.",
+    "a bullet": f"## Foes\n- **Reed Stalker (x2):** AC 13, HP 30, Speed 40 ft., {LISTED}\n- It rains (1d4 hours).",
+    "no markup": f"Reed Stalker: AC 13, HP 30. Beak {BEAK}. Kick {KICK}.",
+    "figures first": f"Reed Stalker - 13 AC, 30 HP, beak ({BEAK}) or kick ({KICK})",
+    "under a bullet": f"## Foes\n- 3 **Reed Stalker**s\n\n- **Reed Stalker** (CR 1)\n  - HP 30 | AC 13\n  - {LISTED}\n- Rain",
+    "in the heading": f"### Reed Stalker (CR 1, AC 13, HP 30)\n{BOLD}",
+    "no speed or scores": f"### Boss: Reed Stalker\n- **AC:** 13\n- **Health:** 30\n{BOLD}",
+    "a list of attacks": f"### Reed Stalker (2)\n{TOP}**Attacks:** {LISTED}",
+    "plain bullets": f"### Reed Stalker\n{TOP}\n**Actions:**\n- Beak: {BEAK}\n- Kick ({KICK})",
+    "nested bullets": f"### Reed Stalker\n{TOP}- **Attacks:**\n  - *Beak:* {BEAK}\n  - *Kick:* {KICK}",
+    "numbered": f"### Reed Stalker\n{TOP}#### Combat Actions\n1. **Beak:** {BEAK}\n2. **Kick:** {KICK}",
+    "equipment": f"# Reed Stalker\n## Quick Combat Profile\n{TOP}### Equipment\n{BOLD}- **Bell:** It rings.",
+    "fields under each": f"### Reed Stalker\n{TOP}#### Actions\n- **Beak**\n  - **Attack:** +5 to hit\n"
+    "  - **Damage:** 1d8+3 piercing\n- **Kick**\n  - **Attack:** +4 to hit\n  - **Damage:** 2d4+2 bludgeoning",
+    "a table of attacks": f"### Reed Stalker\n{TOP}\n|Attack|To Hit|Damage|Range|\n|-|-|-|-|\n"
+    "|Beak|+5|1d8+3 piercing|5 ft|\n|Kick|+4|2d4+2 bludgeoning|5 ft|",
+    "a table of creatures": f"|Monster|CR|AC|HP|Attacks|\n|-|-|-|-|-|\n|Reed Stalker|1|13|30|{LISTED}|\n|Rat|0|10|1|-|",
+    "a column each": f"||Reed Stalker|Rat|\n|-|-|-|\n|AC|13|10|\n|HP|30|1|\n|Attacks|{LISTED}|-|",
+    "properties": f"---\nname: Reed Stalker\narmor_class: 13\nhit_points: 30\n---\nIt wades.\n## Actions\n{BOLD}",
+    "properties again": f"---\nname: Reed Stalker\nac: 13\nhp: 30\nstr: 16\n---\n{TOP}## Actions\n{BOLD}",
+    "values below labels": "<h2>Reed Stalker</h2><div><p>Armor Class</p><p>13</p></div><div><p>Hit Points</p>"
+    f"<p>30</p></div><h3>Actions</h3><p><b>Beak.</b> {BEAK}</p><p><b>Kick.</b> {KICK}</p>",
+    "over two pages": f"{{{{monster\n## Reed Stalker\n{TOP}### Actions\n**Beak.** {BEAK}\n}}}}\n\\page\n"
+    f"{{{{monster\n**Kick.** {KICK}\n}}}}\nThe door needs a DC 15 check.",
+}
+HEAD = {"name": "Reed Stalker", "ac": 13, "hp": 30}
+RECORDS = {
+    "flat": HEAD
+    | {
+        "attacks": [
+            {"name": "Beak", "toHit": "+5", "damage": "1d8+3", "damageType": "Piercing"},
+            {
+                "name": "Kick",
+                "attack_bonus": 4,
+                "damage_dice": "2d4",
+                "damage_bonus": 2,
+                "damage_type": "bludgeoning",
+            },
+        ]
+    },
+    "nested": {
+        "basic_info": {"name": "Reed Stalker"},
+        "combat_stats": {"armor_class": {"base": 13}, "hit_points": {"average": 30}},
+        "actions": {
+            "beak": {"attack": {"bonus": 5, "dmg1": "1d8+3", "type1": "piercing"}, "desc": "It pecks."},
+            "kick": {"to_hit": 4, "damage": [{"count": 2, "sides": 4, "bonus": 2, "type": "bludgeoning"}]},
+        },
+    },
+    "texts": HEAD | {"actions": [f"Beak: {BEAK}", f"Kick ({KICK})"]},
+}
+
+
+def attacks_of(creature):
+    steps = {action.name: action.steps[0] for action in creature.actions}
+    return {name: (step.bonus, step.damage[0].dice, step.damage[0].type) for name, step in steps.items()}
+
+
+@pytest.mark.parametrize(
+    "text", [*JOTTED.values(), *map(json.dumps, RECORDS.values())], ids=[*JOTTED, *RECORDS]
+)
+def test_every_way_to_jot_it_down(text):
+    result = read_import(text, source="notes.md")
+    [creature] = result.creatures
+    assert (creature.name, creature.defence, creature.hp) == ("Reed Stalker", 13, 30)
+    assert attacks_of(creature) == BOTH
+    assert [doubt for doubt in doubts(result) if not doubt.startswith("Ability scores")] == []
+
+
+def test_a_file_of_yaml():
+    text = (
+        f"stalker:\n  name: Reed Stalker\n  armor_class: 13\n  hit_points: 30\n  actions:\n  - Beak: '{HIT}'"
+    )
+    assert attacks_of(only(text, "foes.yml")) == {"Beak": BOTH["Beak"]}
+
+
+def test_a_save_in_fields_of_its_own():
+    spit = {"name": "Spit", "recharge": "5-6", "save": {"ability": "dex", "dc": 12, "on_success": "half"}}
+    spit |= {"damage": "3d6", "damage_type": "acid", "action_type": "bonus action"}
+    [action] = only(json.dumps(HEAD | {"actions": [spit]})).actions
+    save = action.steps[0]
+    assert (action.kind, action.recharge, save.save, save.dc, save.damage[0].dice) == (
+        "bonus",
+        5,
+        "dex",
+        12,
+        "3d6",
+    )
+
+
+def test_saves_and_skills_that_are_only_named_add_the_proficiency_bonus():
+    note = only(STALKER.replace("Challenge", "Saving Throws Str, Con\nSkills Stealth\nChallenge"))
+    record = only(json.dumps(HEAD | SCORES | {"cr": 1, "saves": ["STR", "CON"], "skills": {"stealth": True}}))
+    assert (
+        (note.saves, note.skills) == (record.saves, record.skills) == ({"str": 5, "con": 4}, {"stealth": 3})
+    )
+
+
+def test_a_summary_does_not_stand_in_for_the_whole_creature():
+    result = read_import(
+        f"{STALKER}".replace("Reed Stalker", "# Reed Stalker")
+        + f"# Tonight\n**Reed Stalker**: AC 13, HP 30, Beak {BEAK}"
+    )
+    assert ([creature.attributes for creature in result.creatures], doubts(result)) == ([SCORES], [])
+    ours = read_import("**Goblins (x3):** AC 15, HP 7, Scimitar +4 (1d6+2 slashing)")
+    assert "Shortbow" in ours.creatures[0].actions_by_name
+    assert list(only("**Goblin:** AC 15, HP 12, Scimitar +4 (1d6+2 slashing)").actions_by_name) == [
+        "Scimitar"
+    ]
+
+
+def test_blocks_under_one_heading_take_their_names_from_their_words():
+    def block(name, armour):
+        return f"*Large beast, unaligned*\n{TOP.replace('13', armour)}**Wader.** The {name} can wade. The {name} is tall.\n{BOLD}\n"
+
+    result = read_import("# Birds\n" + block("heron", "13") + block("crane", "14"))
+    assert [creature.name for creature in result.creatures] == ["Heron", "Crane"]
+    assert any(doubt.startswith("Name") for doubt in doubts(result))
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        (f"# Reed Stalker\n{TOP}{BOLD}\n# Later\n" + "Rain.\n" * 40 + f"A heron pecks at {BEAK}.", "line 48"),
+        (
+            f"# Reed Stalker\n{TOP}{BOLD}\n# Later\nThe heron has AC 12 and 9 hit points.\nIt pecks at {BEAK}.",
+            "line 8",
+        ),
+        (f"# Reed Stalker\n{TOP}{BOLD}## Enraged\nAll near it make a DC 14 Con save.", "DC 14"),
+        (json.dumps(RECORDS["flat"] | {"aura": {"save_dc": 14}}), "DC 14"),
+        (json.dumps(HEAD | {"actions": [{"name": "Beak", "desc": HIT, "poison": {"dice": "2d10"}}]}), "2d10"),
+        (json.dumps({**HEAD, "action": [], "page": 1, "odd": ["It bursts for 4d4 fire damage."]}), "4d4"),
+    ],
+)
+def test_what_no_adapter_passes_on_is_reported(text, told):
+    assert any(told in doubt for doubt in doubts(read_import(text)))
+
+
+def test_figures_in_lore_are_noted_without_alarm():
+    result = read_import(f"# Reed Stalker\n{TOP}{BOLD}## Treasure\nIts nest has 3d10 coins.")
+    assert (doubts(result), any("3d10" in note.text for note in result.notes)) == ([], True)

@@ -1,0 +1,137 @@
+"""Checking an adapter's work against the user's own text, so that no figure is dropped without a word.
+
+The reader accounts for what it is given. This accounts for what it was not given.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from textwrap import shorten
+
+from msgspec.structs import replace
+
+from tracker.files.schema import MAX_DEPTH
+from tracker.importers.found import Character, Found, Remark, Variant
+from tracker.importers.markup import plain
+from tracker.importers.sources.fivetools_tags import prose
+from tracker.importers.statblock import StatBlock
+from tracker.importers.statblock.accounting import every_figure
+from tracker.importers.statblock.header import is_header_line
+from tracker.importers.statblock.layout import page_lines
+from tracker.importers.statblock.mending import SECTIONS
+from tracker.importers.statblock.prose import DAMAGE_TYPE, DICE, one_line, pattern
+from tracker.importers.statblock.shorthand import ATTACKS
+
+LORE = pattern(
+    r"lore|tactic|notes|reference|descri|history|background|ecology|overview|running|roleplay|hooks|personality"
+    r"|treasure|loot|reward|regional|fluff|\bbio|appearance|behavio|strateg|flavou?r|develop|aftermath|scaling"
+)
+"""In the heading or key of words that are about a creature, and are not its rules."""
+
+_MAY_HAVE_FIGURE = re.compile(r"\d ?[dD] ?\d|[dD][cC]\W{0,3}\d|hit|Roll")
+_FIGHTS = pattern(rf"\bsav(?:e|ing)|{DICE}\)?(?: \w+)? (?:damage|{DAMAGE_TYPE}|hit points|hp)\b|\(recharge")
+_ARMOUR = pattern(r"\b(?:ac|armou?r.?class)\b\W{0,6}[12]?\d\b|\b[12]\d ?ac\b")
+_HIT_POINTS = pattern(r"\b(?:hp|hit.?points)\b\W{0,6}\d|\d ?(?:hp|hit points)\b")
+_HIT_DICE = pattern(r"(?:hit points|hp)\W{1,8}\d+ ?\(\d+d\d")
+_SCORES = pattern(r"\bstr\w*\W{1,4}\d\d?\b.{0,20}\bdex\w*\W{1,4}\d|\bstr\W+dex\W+con\b")
+_SETS_A_FIGURE = pattern(r"armou?r|ac\b|hit p|hp\b|sav|damage|condition|resist|immun|vulner|weak")
+_NEAR = 12  # lines
+_MOST_PLACES = 8
+
+
+def audited(found: Found, raw: Iterable[tuple[str, bool]]) -> list[Found]:
+    """`raw` is each line that the user wrote of this creature, and whether it is only lore.
+
+    One with a figure that the adapter did not pass on goes to the report.
+    """
+    block = found.block if isinstance(found, Variant | Character) else found
+    if not isinstance(block, StatBlock):
+        return [found]
+    parts = chain.from_iterable(getattr(block, key) for key in (*SECTIONS, "lair_actions"))
+    texts = (
+        block.hit_dice,
+        block.legendary_intro,
+        block.unread,
+        *(f"{part.name} {part.text}" for part in parts),
+    )
+    given = {one_line(line) for line in block.unread.split("\n")}
+    passed = Counter(every_figure(" ".join(map(one_line, texts))))
+    known, lost, aside = set(passed), list[str](), list[str]()
+    unapplied = []
+    for line, is_lore in sorted(raw, key=lambda pair: pair[1]):
+        figures = Counter(every_figure(line := one_line(line)) if _MAY_HAVE_FIGURE.search(line) else ())
+        missing, new = figures - passed, [figure for figure in figures if figure not in known]
+        passed -= figures
+        if line in given:
+            continue
+        if not is_lore and is_header_line(line) and _SETS_A_FIGURE.match(line):
+            unapplied.append(
+                f'Not part of its header, so not applied: "{shorten(line[:200], 60, placeholder="…")}"'
+            )
+        elif missing and (ATTACKS.search(line) or _FIGHTS.search(line)) and not is_lore:
+            lost.append(line)
+        elif new:
+            (lost if ATTACKS.search(line) else aside).append(line if ATTACKS.search(line) else ", ".join(new))
+    unread = "\n".join(filter(None, (block.unread, *lost)))
+    block = replace(block, unread=unread, doubts=(*block.doubts, *unapplied[:_MOST_PLACES]))
+    told = f"{block.name[:60]}: figures in the text about it, which do not run: "
+    remarks = (
+        [Remark(told + shorten(", ".join(aside[:30]), 100, placeholder="…"), urgent=False)] if aside else []
+    )
+    return [found._replace(block=block) if isinstance(found, Variant | Character) else block, *remarks]
+
+
+def prose_in(record: object, *, lore: bool = False, depth: int = 0) -> Iterator[tuple[str, bool]]:
+    """The sentences of a record, wherever they are."""
+    if isinstance(record, str):
+        if record.count(" ") > 3 and _MAY_HAVE_FIGURE.search(record):
+            yield plain(prose(record)), lore
+    elif depth < MAX_DEPTH and isinstance(record, dict | list):
+        pairs = record.items() if isinstance(record, dict) else (("", item) for item in record)
+        for key, value in pairs:
+            about = lore or (not depth and bool(LORE.search(key)))
+            yield from prose_in(value, lore=about, depth=depth + 1)
+
+
+def unfound_in_print(text: str, blocks: Sequence[StatBlock]) -> list[Remark]:
+    """The same for printed text, whose lines have no numbers that its reader could see."""
+    used = Counter(
+        line
+        for block in blocks
+        for line in (*block.text.lower().split("\n"), *block.unread.lower().split("\n"))
+    )
+    left = []
+    for line in page_lines(text):
+        used[line.lower()] -= 1
+        left += [(0, line)] if used[line.lower()] < 0 else []
+    merged = [block.name[:60] for block in blocks if len(_HIT_DICE.findall(block.text)) > 1]
+    return [
+        *unfound(left, beside_blocks=True),
+        *(Remark(f"{name} has hit dice twice: another stat block may have run into it") for name in merged),
+    ]
+
+
+def unfound(lines: Sequence[tuple[int, str]], *, beside_blocks: bool) -> list[Remark]:
+    """The signs of a stat block in lines that belong to none. Each line comes with its number, or with 0."""
+    blocks, attacks, quiet_until = [], [], 0
+    for at, (number, words) in enumerate(lines):
+        if at < quiet_until:
+            continue
+        place = f"line {number}" if number else f'"{shorten(words[:100], 40, placeholder="…")}"'
+        if _ARMOUR.search(words) or _HIT_DICE.search(words) or _SCORES.search(words):
+            near = " ¶ ".join(words[:400] for _, words in lines[max(at - 2, 0) : at + _NEAR])
+            signs = [sign.search(near) for sign in (_ARMOUR, _HIT_POINTS, _HIT_DICE, _SCORES, ATTACKS)]
+            if (signs[0] and signs[1] and any(signs[2:])) or (beside_blocks and any(signs[2:4])):
+                blocks.append(place)
+                quiet_until = at + _NEAR
+        elif beside_blocks and "to hit" in words.lower() and ATTACKS.search(words) and re.search(DICE, words):
+            attacks.append(place)
+    return [
+        Remark(f"{what}: {', '.join(places[:_MOST_PLACES])}{'…' * (len(places) > _MOST_PLACES)}")
+        for what, places in (
+            ("A creature's figures were left out, since no stat block was found there", blocks),
+            ("An attack was left out, since it is in no stat block", attacks),
+        )
+        if places
+    ]
