@@ -151,7 +151,7 @@ def test_blocks_under_one_heading_take_their_names_from_their_words():
     ],
 )
 def test_what_no_adapter_passes_on_is_reported(text, told):
-    assert any(told in doubt for doubt in doubts(read_import(text)))
+    assert any(told in note.text for note in read_import(text).notes if note.urgent or note.partly)
 
 
 def test_figures_in_lore_are_noted_without_alarm():

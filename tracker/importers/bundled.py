@@ -92,20 +92,26 @@ def beyond_ours(block: StatBlock, ours: Creature) -> list[str]:
     return [*block.doubts, *doubts]
 
 
-def sums_up(block: StatBlock, whole: Creature) -> bool:
-    """Whether a block without scores has no figure, trait or action but those of the whole creature."""
-    block, held = mended(block), held_figures(whole)
-    names = (
-        " ".join([*(trait.name for trait in whole.traits), *whole.actions_by_name]).lower() + " attack notes"
-    )
-    defences = " ".join(
-        (block.resistances, block.immunities, block.vulnerabilities, block.condition_immunities)
-    )
+def sums_up(block: StatBlock, whole: Creature, *, loosely: bool) -> bool:
+    """Whether a block has no figure, trait or action but the whole creature's. `loosely`: by any names."""
+    block = mended(block)
+    if (block.ac, block.hp) != (whole.defence, whole.hp):
+        return False
+    own, _ = bare_creature(block)
+    held = held_figures(whole) | set(printed_figures(whole.text) if loosely else ())
+    names = " ".join(
+        ["attack notes", *(trait.name for trait in whole.traits), *whole.actions_by_name]
+    ).lower()
+    defences = f"{block.resistances} {block.immunities} {block.vulnerabilities} {block.condition_immunities}"
     return (
-        (block.ac, block.hp) == (whole.defence, whole.hp)
+        all(
+            getattr(own, key).items() <= getattr(whole, key).items()
+            for key in ("attributes", "saves", "skills")
+        )
         and held.issuperset(words_in(f"(?:{DAMAGE_TYPE}|{CONDITION})", defences))
         and all(
-            held.issuperset(printed_figures(one_line(part.text))) and _name(part).rstrip("s") in names
+            held.issuperset(printed_figures(one_line(part.text)))
+            and (loosely or _name(part).rstrip("s") in names)
             for part in _passages(block, variants=True)
         )
     )

@@ -101,7 +101,9 @@ class Converter:
                     continue
                 self.sources.add(source)
                 match found:
-                    case StatBlock() if len(found.scores) < len(ABILITIES):
+                    case StatBlock() if (
+                        len(found.scores) < len(ABILITIES) or _key(found.name) in self._creatures
+                    ):
                         self._summaries.append((source, find.place, found))
                     case StatBlock():
                         self._stat_block(source, found)
@@ -161,11 +163,12 @@ class Converter:
         editions = (load_rules(library) for library in self._fifth_edition.libraries)
         for rules in (self._rules, *editions):
             whole = self._named(rules, block.name)
-            if whole and whole.attributes and sums_up(block, whole):
+            file = printable(PurePath(source).name)
+            if whole and whole.attributes and sums_up(block, whole, loosely=whole.source == file):
                 if folded(whole.name) not in self._creatures:
                     self._use_ours(whole)
                 self.haul.notes.append(
-                    Left(whole.name, f"{PurePath(source).name} only sums it up, so the whole one runs")
+                    Left(whole.name, f"{file} only repeats or sums it up, so it is kept once")
                 )
                 return
         self._stat_block(source, block)

@@ -228,7 +228,7 @@ class _Scanner:
         text = re.sub("\r\n|\r(?! \xa0)", "\n", text)
         finds, rest, properties = obsidian.find_blocks(text, _stem(source))
         party, rest = party_csv.find_in_markdown(rest, self.rules)
-        blocks = [] if properties or markdown.MARKUP.search(rest) else _printed_blocks(rest)
+        blocks = _printed_blocks(rest) if markdown.is_printed(rest) and not properties else []
         if not blocks:
             blocks = markdown.find_stat_blocks(rest, _stem(source), others=bool(finds), properties=properties)
         found = finds + blocks + party + _spells(markdown.words_of(rest))

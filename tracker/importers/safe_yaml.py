@@ -1,5 +1,6 @@
 """YAML as plain texts, lists and tables. No tag is obeyed, and nothing may unfold without bound."""
 
+import json
 import re
 from typing import Any
 
@@ -9,6 +10,10 @@ from tracker.errors import Refused
 from tracker.files.schema import MAX_DEPTH
 
 MAX_ALIASED = 100_000  # values and characters that a block's aliases repeat
+# People leave the quotes off a text that has a colon, or that begins with italics.
+_BARE_SENTENCE = re.compile(
+    r"""(?m)^([ -]*+(?:desc|description|text|name): ++)(?!["'|>\[{])(\*.* .*|.*: .*)$"""
+)
 _WORDS = {"true": True, "false": False, "null": None}
 
 
@@ -30,8 +35,14 @@ def load_documents(text: str, first_line: int, *, typed: bool = False) -> list[A
     # Copied from a web page or typed in an editor, it has spaces that YAML does not count as such.
     text = re.sub(r"(?m)^[ \t]+", lambda found: found[0].expandtabs(4), text.replace("\xa0", " "))
     try:
-        _check_size(text)
-        documents = list(yaml.load_all(text, _loader()))
+        try:
+            documents = _loaded(text)
+        except yaml.MarkedYAMLError:
+            documents = _loaded(
+                _BARE_SENTENCE.sub(
+                    lambda found: f"{found[1]}{json.dumps(found[2].strip(), ensure_ascii=False)}", text
+                )
+            )
         return [_typed(document) for document in documents] if typed else documents
     except yaml.MarkedYAMLError as error:
         line = first_line + (error.problem_mark.line if error.problem_mark else 0)
@@ -39,6 +50,11 @@ def load_documents(text: str, first_line: int, *, typed: bool = False) -> list[A
         raise Refused(f"The YAML is broken at line {line}: {error.problem}.{hint}") from error
     except (yaml.YAMLError, UnicodeError) as error:
         raise Refused("The YAML has a character that it does not allow.") from error
+
+
+def _loaded(text: str) -> list[Any]:
+    _check_size(text)
+    return list(yaml.load_all(text, _loader()))
 
 
 def _check_size(text: str) -> None:

@@ -23,7 +23,10 @@ from tracker.importers.statblock.prose import pattern
 from tracker.importers.statblock.scores import read_scores
 from tracker.importers.statblock.shorthand import ATTACKS
 
-MARKUP = re.compile(r"^[#|>]|\*\*|__|</|<br", re.MULTILINE)
+_EMPHASIS = re.compile(r"^[|>]|\*\*|__|</|<br", re.MULTILINE)
+_PROPERTY = re.compile(r"^([\w-]{1,40}): *(.{1,100})$", re.MULTILINE)
+_QUERY = re.compile(r"`= ?this\.([\w-]{1,40})`")
+_MARKUP = re.compile(r"^[#|>]|\*\*|__|</|<br", re.MULTILINE)
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)\n(.*?)\n\1", re.DOTALL)
 _TITLE = re.compile(r"""^(?:name|title) ?[:=] *["']?([^"\n]{1,100}?)["']? *$""", re.MULTILINE | re.IGNORECASE)
 _RATING = re.compile(r"\b(?:CR|Challenge(?: Rating)?):? ?~?\d{1,2}(?:/\d)?\b")
@@ -46,7 +49,7 @@ def find_stat_blocks(
     if front := _FRONT_MATTER.match(text):
         title = _TITLE.search(front[2])
         file_name = title[1] if title else file_name
-        text = "\n" * front[0].count("\n") + text[front.end() :]
+        text = "\n" * front[0].count("\n") + _with_properties_shown(text[front.end() :], front[2])
     lines = _with_labels_joined(with_compact_apart(_without_empty_runs(read_lines(text))))
     tops = tops_of(lines, file_name)
     if properties and not tops:
@@ -64,9 +67,23 @@ def find_stat_blocks(
     return finds + [ready("", remark) for remark in unfound(left, beside_blocks=bool(tops) and not others)]
 
 
+def _with_properties_shown(note: str, front_matter: str) -> str:
+    """Dataview shows a property's value in place of `=this.ac`."""
+    values = {key.lower(): value.strip("\"' ") for key, value in _PROPERTY.findall(front_matter)}
+    return _QUERY.sub(lambda found: values.get(found[1].lower(), found[0]), note)
+
+
+def is_printed(text: str) -> bool:
+    """Whether it is text as copied from a page, with at most a few headings put over it."""
+    return not _MARKUP.search(text) or (
+        not _EMPHASIS.search(text)
+        and 2 * len(re.findall("(?m)^#", text)) < len(re.findall(r"(?m)^(?:AC|Armor Class) \d", text))
+    )
+
+
 def words_of(text: str) -> str:
     """A note without its markup, if it may have spells."""
-    if MARKUP.search(text) and re.search(r"(?i)casting time", text):
+    if _MARKUP.search(text) and re.search(r"(?i)casting time", text):
         return "\n".join(line.words for line in read_lines(text))
     return text
 
@@ -142,7 +159,9 @@ def _read(top: Top, lines: list[Line], after: list[Line], properties: Properties
     rated = (found[0] for line in (*lines[:4], *above) if (found := _RATING.search(line.words)))
     header += [next(rated, "")]  # in its heading or subtitle, if it has no line of its own
     text = "\n".join(line.words for line in lines if line.words)
-    name = (top.shared and subject_of(text)) or without_shouting(without_count(top.name))
+    name = without_shouting(without_count(top.name))
+    if top.shared and (subject := subject_of(text)).lower() not in name.lower():
+        name = subject
     block = read_header(name, kind, "\n".join(header))
     sections, lore = read_sections(body)
     legendary = sections.pop("legendary_actions", [])
@@ -181,7 +200,7 @@ def _parts(lines: list[Line], headless: bool) -> tuple[str, list[str], list[Line
     body: list[Line] = []
     kind, under_label, begun, elsewhere = "", False, False, False
     opener: Line | None = None  # of the last passage, whose own list may begin with a label
-    for line in lines:
+    for last, line in zip([Line(0, ""), *lines], lines, strict=False):
         section = heading_of(line)
         if line.level or section is not None:
             under_label = section is None and bool(LABEL.fullmatch(line.words))
@@ -191,6 +210,13 @@ def _parts(lines: list[Line], headless: bool) -> tuple[str, list[str], list[Line
         free = (
             line.words and section is None and not elsewhere and not (opener and line.indent > opener.indent)
         )
+        if (
+            begun
+            and body[-1:] == [last]
+            and last.words[-1:] not in ".:"
+            and not (last.level or line.marked or line.bullet)
+        ):
+            free = False  # a sentence that has wrapped
         if not (kind or begun) and is_kind(line.words):
             kind = KIND.sub("", line.words, count=1)
             header.append(kind)

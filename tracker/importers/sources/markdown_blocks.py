@@ -19,7 +19,7 @@ from tracker.importers.statblock.shorthand import ATTACKS
 ARMOUR = pattern(r"\b(?:armou?r class|ac)(?: \(\w{1,12}\))?\W{0,4}(\d\d?(?!\d)|$)")
 KIND = pattern(r"(?:(?:creature )?type|size(?:/type| (?:and|&) type)?):? ")
 _HIT_POINTS = pattern(r"\b(?:hit points|hp|health)(?: \(\w{1,12}\))?\W{0,4}(\d+|$)")
-_NAME = pattern(r"name:? (?=\w)")
+_NAME = pattern(r"(?:monster |creature |npc )?name:? (?=\w)")
 _TYPE = pattern(
     r"\b(?:aberration|beast|celestial|construct|dragon|elemental|fey|fiend|giant|humanoid|monstrosity|ooze"
     r"|plant|undead|creature)"
@@ -154,8 +154,9 @@ def _named_by_line(lines: list[Line], above: list[int], own: list[int], last: in
     for at in reversed(between):
         line = lines[at]
         if named := _NAME.match(line.words):
-            if not own or is_generic(lines[own[-1]].words):
-                return own[-1] if own else at, line.words[named.end() :]
+            name, heading = line.words[named.end() :], lines[own[-1]].words if own else ""
+            if name.lower() not in heading.lower():
+                return own[-1] if own and is_generic(heading) else at, name
         elif line.compact and line.bold and line.number == armour.number:
             return at, line.words
         elif is_kind(line.words) and not (

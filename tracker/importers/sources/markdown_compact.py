@@ -50,12 +50,16 @@ def _apart(lines: list[Line], at: int) -> Iterator[Line]:
     between = before.partition(name)[2] if name and name == line.marked else before
     if len(between) > _LONGEST_NAME or _IN_A_SENTENCE.search(between) or ATTACKS.search(before):
         return  # such as the web that an action spins
-    if (name := name.strip(" ,.:")) and not line.marked and (name[0].islower() or name.count(" ") > 6):
+    if (
+        (name := name.strip(" ,.:"))
+        and not line.marked
+        and (name[0].islower() or name.count(" ") > 6 or (at and _wraps(lines[at - 1], line)))
+    ):
         return
     header, body = _header_and_body(
         _BRACKETS.sub(r"\1;", rest, count=1) if "(" in before.rpartition(")")[2] else rest
     )
-    is_kind = bool(SIZE_LINE.match(before) and re.search(r",|;", before) and not line.bold)
+    is_kind = bool(SIZE_LINE.match(before) and re.search(r",|;", line.marked or before))
     named = name and not (is_kind or is_generic(name) or is_header_line(f"{name} 1"))
     fights = ATTACKS.search(body) or len(read_scores(" ".join(header)).scores) == 6
     if not (
@@ -71,6 +75,16 @@ def _apart(lines: list[Line], at: int) -> Iterator[Line]:
     for part in listed_passages(body):
         title = part.name or ("Attack" if ATTACKS.search(part.text) else "Notes")
         yield plain._replace(words=f"{title}. {part.text}", marked=f"{title}.", bold=True)
+
+
+def _wraps(before: Line, line: Line) -> bool:
+    return len(before.words) > _LONGEST_NAME // 2 and not (
+        before.level
+        or line.bullet
+        or line.level
+        or before.words[-1] in ".:)"
+        or has_both_figures(before.words)
+    )
 
 
 def _goes_on(line: Line, ahead: list[Line]) -> bool:

@@ -44,6 +44,7 @@ _PASSIVE = pattern(
     r"|\breduce[sd] (?:it )?to 0|start of (?:its|each)"
 )
 _SPELL_LEVEL = pattern(r"(?:cantrips|at[ -]will|\d/day|\d\w\w[ -]level|level \d)\b[^.:]{0,30}:?")
+_FIELD = pattern(r"(?:attack|special|properties|type|melee|ranged|description|condition|cost|usage|rider):?")
 _USES = re.compile(r"(?:: |\(| - |— ?)(\d)\b")
 _LONGEST_NAME = 90
 
@@ -130,10 +131,9 @@ class _Sections:
             elif self.lore_level is not None:
                 self.lore.add(line)
         elif (line.headed or not self.headed) and (name := self._name(line)):
-            self._named(name, line)
+            self._named(name, line, after)
         elif self.aside or self._is_lore(line):
             self.aside = True
-            self.lore.add(line)
         else:
             self._go_on(before, line)
 
@@ -165,6 +165,11 @@ class _Sections:
     def _name(self, line: Line) -> str:
         """A bullet under a passage is a part of it, unless it is an attack with a name of its own."""
         name = passage_name(line)
+        if not (name or line.marked) and (self.fresh or not (self.opener.marked or self.opener.level)):
+            name = opening_name(line.words, after_stop=True) if ". " in line.words[:60] else ""
+        bare = self.opener.marked.rstrip(":.") == self.opener.words.rstrip(":.")  # its fields are under it
+        if bare and not self.fresh and _FIELD.fullmatch(name) and not is_generic(self.opener.marked):
+            return ""
         nested = line.bullet and not self.fresh and line.indent > self.opener.indent and self.opener.bullet
         if (
             nested
@@ -174,15 +179,16 @@ class _Sections:
             return ""
         return "" if _describes(line) else name
 
-    def _named(self, name: str, line: Line) -> None:
+    def _named(self, name: str, line: Line, after: Line) -> None:
         text = _after(name, line)
         self.aside = bool(_ADVICE.fullmatch(name.rstrip(":. "))) and not ATTACKS.search(text)
+        section = section_of(name.rstrip(".")) if name.lower().rstrip(".: ").endswith(("s", ")")) else None
         if self.aside:
-            self.lore.add(line)
-        elif (section := section_of(name.rstrip("."))) in (
-            "legendary_actions",
-            "lair_actions",
-        ) and name.lower().rstrip(".: ")[-1] in "s)":
+            return
+        if self.ruled and not self.fresh and self.section != "traits" and _is_a_caption(name, line, after):
+            self._open("", line)
+            self.lore_level, self.carried = None, True
+        elif section in ("legendary_actions", "lair_actions"):
             self._open(section, line._replace(words=name))
             self._go_on(line, line._replace(words=text))
         else:
@@ -236,6 +242,12 @@ class _Sections:
         if "actions" not in found:
             found["traits"], found["actions"] = _traits_and_actions(found.get("traits", []))
         return found | {"lair_actions": list(lair_passages(found.get("lair_actions", ())))}
+
+
+def _is_a_caption(name: str, line: Line, after: Line) -> bool:
+    """Whether bold words such as "Setup:" open the GM's notes, and not one more action."""
+    words = line.words if line.words != name else f"{name} {after.words}"
+    return name.endswith(":") and not (ATTACKS.search(words) or re.search(r"\bDC\b|\dd\d|\(", words[:200]))
 
 
 def _after(name: str, line: Line) -> str:

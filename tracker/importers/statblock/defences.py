@@ -1,6 +1,7 @@
 """The lines of resistances, immunities and vulnerabilities."""
 
 import re
+from difflib import get_close_matches
 from typing import Literal, NamedTuple
 
 from tracker.importers.statblock.prose import CONDITION, DAMAGE_TYPE, one_line, pattern, spelt_type, words_in
@@ -33,6 +34,7 @@ _NOTHING = pattern(r"n/a|[—⏤]")
 # Brackets that only say where a defence comes from.
 _ORIGIN = pattern(r" ?\((?:granted by|from (?:its|his|her|the)|thanks to|due to|racial|see )[^()]{0,80}\)")
 _LIST = pattern(rf"(?:(?:{_WORD}|and|damage|none|conditions?)\b|[,&./ -])*")
+_QUALIFIES = pattern(r"\(|non|(?:from|by|while|when|if|that|except|but|only|unless|in|against|made|dealt)\b")
 _WEAPON = r"(?:bludgeoning|piercing|slashing)"
 _WEAPONS_LAST = pattern(rf"(?:{_WEAPON}(?:,? and |, |/)?){{1,3}}(?: damage)? ?$")
 _MUNDANE_FIRST = pattern(rf"non-?magical ((?:{_WEAPON}(?:,? and |, |/)?){{1,3}})(?: damage)?")
@@ -56,7 +58,7 @@ def read_defences(kind: Literal["resist", "immune", "vulnerable"], line: str) ->
     always: list[str] = []
     modifiers, left = [], []
     line = _SPELLINGS.sub(lambda found: _OTHER_SPELLINGS[found[0]], _ORIGIN.sub("", one_line(line)).lower())
-    line = re.sub(r"[a-z]{6,}", lambda found: spelt_type(found[0]), line)
+    line = re.sub(r"[a-z]{6,}", lambda found: _spelt(found[0]), line)
     line = _SHORTHAND.sub("bludgeoning, piercing, and slashing", line)
     line = _ANY_WEAPON.sub("bludgeoning, piercing, and slashing from nonmagical attacks", line)
     line = _NOTHING.sub("", line.replace("non magical", "nonmagical").replace("non-magic ", "nonmagical "))
@@ -70,7 +72,9 @@ def read_defences(kind: Literal["resist", "immune", "vulnerable"], line: str) ->
             # A proviso is about the weapons' types before it, or else about the last word.
             weapons = _WEAPONS_LAST.search(head[-60:])
             at = len(head) - len(weapons[0]) if weapons else head.rfind(",") + 1
-            if not weapons and not proviso.startswith("(") and head[at:].strip():
+            if not _QUALIFIES.match(proviso) and not head[-1:].isalpha() and head.rstrip()[-1:] in ",/&":
+                at = len(head)  # one more item, which is not known
+            elif not weapons and not proviso.startswith("(") and head[at:].strip():
                 at = 0
             always += words_in(_WORD, head[:at])
             more = re.search(rf", (?={_WORD})(?![^(]{{0,200}}\))", proviso)
@@ -85,3 +89,10 @@ def read_defences(kind: Literal["resist", "immune", "vulnerable"], line: str) ->
     )
     left += [word for word in always if kind != "immune" and not re.fullmatch(DAMAGE_TYPE, word)]
     return Defences(tuple(dict.fromkeys(known)), tuple(modifiers), tuple(left))
+
+
+def _spelt(word: str) -> str:
+    """The damage type or condition that a word misspells by a letter, or else the word."""
+    if re.fullmatch(_WORD, word := spelt_type(word)):
+        return word
+    return next(iter(get_close_matches(word, re.findall(r"\w+", _WORD), n=1, cutoff=0.83)), word)

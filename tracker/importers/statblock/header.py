@@ -95,6 +95,7 @@ SIZE_LINE = pattern(
     rf"({SIZE}(?:(?: or |/| to ){SIZE}| or smaller| or larger)?),? ([a-z][^,;(.]*(?:\([^)]*\))?)"
 )
 _BONUS = pattern(r"\b([a-z]+(?: of hand| handling)?)[:.]? ?\(?([+-] ?\d{1,3}|(?<=[a-z] )\d{1,2}(?=[,;]|$))")
+_BESIDE_NAME = pattern(rf" \({ABILITY}\)|(?<=[a-z]) sav(?:e|ing throw)s?(?=:? ?[+-])")
 _BONUS_FIRST = pattern(r"([+-]\d{1,2}) ([a-z]+(?: of hand| handling)?)")
 _BROKEN_LABEL = re.compile(
     r"^(Armou?r|Hit|Saving|Damage|Condition|Magic|Legendary|Turn)\n(?=Class|Points|Throws|Resis|Immun|Vulner)",
@@ -114,7 +115,8 @@ _OTHER_LABELS = [
         ),
     )
 ]
-_SKILL_LINE = pattern(rf"(?:{_SKILL}(?: \(\w{{3}}\))?:? ?[+-]\d\d?[,; ]*)+")
+_SKILL_LINE = pattern(rf"(?:{_SKILL}(?: \(\w{{3}}\))?:? ?[+-]\d\d?(?: expertise| proficient)?[,; ]*)+")
+_SAVE_LINE = pattern(rf"(?:{ABILITY} sav(?:e|ing throw):? ?[+-]\d\d?[,; ]*)+")
 _DEFENCE_LAST = pattern(rf"({DAMAGE_TYPE}|{CONDITION}|exhaustion):? (immun\w+|resist\w*|vulnerab\w+)")
 _RUN_TOGETHER = re.compile(
     r"^(?:Armou?r Class|Hit Points|Speed|Challenge|AC|HP|CR)(?=\d)"
@@ -155,6 +157,8 @@ def with_its_label(line: str) -> str:
     """A row such as "Stealth +4" or "Cold Immune", as a book's header would have it."""
     if _SKILL_LINE.fullmatch(line) and _bonuses(line).keys() & fifth_edition().skills.keys():
         return f"Skills {line}"
+    if _SAVE_LINE.fullmatch(line):
+        return f"Saves {line}"
     found = _DEFENCE_LAST.fullmatch(line)
     return f"{found[2].title()} {found[1]}" if found else line
 
@@ -282,6 +286,7 @@ def _first_number(value: str) -> int | None:
 
 
 def _bonuses(value: str) -> dict[str, int]:
+    value = _BESIDE_NAME.sub("", value)
     pairs = (
         [pair[::-1] for pair in _BONUS_FIRST.findall(value)] if value[:1] in "+-" else _BONUS.findall(value)
     )

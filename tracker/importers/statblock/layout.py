@@ -18,6 +18,7 @@ _FOOTER = pattern(
     r"|(?:https?|file)://\S+ \d{1,4}/\d{1,4}$|\d\d?/\d\d?/\d{2,4}, \d\d?:\d\d\b"  # as a browser prints them
     r"|(?:\d{1,4} )?(?:chapter|appendix|part) \w{1,3} ?[|:] .{1,60}$"
 )
+_FOOTER_RUN_IN = re.compile(r"^System Reference Document \d(?:\.\d){1,2}(?=[A-Za-z(])", re.MULTILINE)
 _ARMOR = pattern(r"(?:armou?r class|ac)\b[:.]? ?(?:\d|$)")
 _HIT_POINTS = pattern(r"\b(?:hit points|hp)\b")
 _LAST_OF_HEADER = pattern(r"(?:challenge|cr|proficiency bonus)\b.*\d")
@@ -28,6 +29,7 @@ _SECTIONS = {
     **dict.fromkeys(("feature", "special abilitie", "abilitie", "special feature", "passive"), "traits"),
     "action": "actions",
     "attack": "actions",
+    "weapon": "actions",
     "bonus action": "bonus_actions",
     "reaction": "reactions",
     "legendary action": "legendary_actions",
@@ -76,7 +78,8 @@ _LOOKS_AHEAD = 40  # lines of a sidebar or of lore, after which a stat block may
 
 
 def page_lines(text: str) -> list[str]:
-    return [line for line in spaced(tidy(text)).split("\n") if line and not _FOOTER.match(line)]
+    text = _FOOTER_RUN_IN.sub("", tidy(text))
+    return [line for line in spaced(text).split("\n") if line and not _FOOTER.match(line)]
 
 
 def joined_lines(lines: list[str]) -> str:
@@ -230,9 +233,9 @@ def section_of(line: str) -> str | None:
     return _SECTIONS.get(words.lower().removesuffix("s")) if words[:1].isupper() else None
 
 
-def opening_name(line: str) -> str:
-    """The name that a line opens with, if an attack, a save or a recharge shows that it is one."""
-    found = _title(line, "", after_stop=False)
+def opening_name(line: str, *, after_stop: bool = False) -> str:
+    """The name that a line opens with. Unless `after_stop`, an attack, save or recharge must show that."""
+    found = _title(line, "", after_stop=after_stop)
     return found[1] if found else ""
 
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tracker.importers.statblock.block import Passage, StatBlock
 from tracker.importers.statblock.openings import ATTACK
-from tracker.importers.statblock.prose import COUNT, number, one_line, pattern, tidy
+from tracker.importers.statblock.prose import ABILITY, COUNT, number, one_line, pattern, tidy
 from tracker.importers.statblock.shorthand import ATTACKS, listed_passages
 from tracker.library.conversion import fifth_edition
 from tracker.model.base import MAX_TEXT
@@ -33,14 +33,15 @@ _LIMIT_IN_WORDS = pattern(
     rf"{_TIMES}(?! each|:)"
 )
 _UNTIL_REST = pattern(
-    r"can't (?:do so|use (?:it|this \w+)) again until [\w ]{1,30} finish(?:es)? a (short|long)\b"
+    r"\bcan(?:'t|not| not) (?:do (?:so|this|it)|be used|use (?:it|this(?: \w+)?)) again until "
+    r"(?:[\w ]{1,30} (?:finish|complete|take|ha)e?s? |after )an? (short|long)\b"
 )
 _SAID_IN_NAME = pattern(rf"(?<=[(, ]){_TIMES}(?=[,;)])")
 _HAS_LIMIT = pattern(r"\(.*(?:recharge|\d ?/|per )")
 _BARE_COST = pattern(r"(?<=\()costs?:? (\d)(?=\))")
 _BARE_USES = pattern(r"(?<=\()(\d) (?:uses?|charges?)(?=\))")
 _KIND_IN_NAME = pattern(r" ?\((bonus action|reaction|action)\)|(?<=\()(bonus action|reaction|action)[,;] ")
-_KIND_BEFORE = pattern(r"(bonus action|reaction)(?::| -| ?—) ?(?=\w)")
+_KIND_BEFORE = pattern(r"(bonus action|reaction|action)(?::| -| ?—) ?(?=\w)")
 _TAKES_AN_ACTION = pattern(
     r"(?:as an?|[\w' -]{1,40} can (?:use|take) (?:an?|its|his|her)) (bonus action|action|reaction)\b"
 )
@@ -48,9 +49,12 @@ _IS_ROLLED = pattern(r"\bdc \d+ \w+ sav|regains? \d")
 _RECHARGES = pattern(r"\(recharges? \d")
 # A name that only says what kind of thing is listed after it.
 _LISTS = pattern(
-    r"(?:(bonus action|reaction|action)s?|(?:melee |ranged |main |weapon )?attacks?|weapons?|melee|ranged)"
+    r"(?:(bonus action|reaction|action)s?|((?:melee |ranged |main |weapon )?attacks?|weapons?|melee|ranged)"
+    r"|special(?: abilit(?:y|ies))?|abilit(?:y|ies)|traits?)"
 )
 _FIRST_SENTENCE = re.compile(r"([A-Z][\w'-]+(?: (?:[A-Z][\w'-]+|of|the)){0,3}(?: \([^()]{1,40}\))?)\. (?=\S)")
+_GOES_ON = re.compile(r"(?:If|On a|While|Until|The target|A creature) .{40}")
+_ABILITY = pattern(ABILITY)
 _NUMBERED = re.compile(r"\d\d?(?:-\d\d?)?")
 _HOMES = {"action": "actions", "bonus action": "bonus_actions", "reaction": "reactions"}
 
@@ -58,7 +62,7 @@ _HOMES = {"action": "actions", "bonus action": "bonus_actions", "reaction": "rea
 def mended(block: StatBlock) -> StatBlock:
     sections: dict[str, list[Passage]] = {key: [] for key in SECTIONS}
     for key in SECTIONS:
-        listed = (part for whole in getattr(block, key) for part in _listed(whole, key))
+        listed = (part for whole in _rejoined(getattr(block, key)) for part in _listed(whole, key))
         for part in (part for whole in listed for part in _apart(whole)):
             said = key != "legendary_actions" and (
                 _KIND_BEFORE.match(part.name) or _KIND_IN_NAME.search(part.name)
@@ -68,8 +72,27 @@ def mended(block: StatBlock) -> StatBlock:
             home = "traits" if name.lower().startswith("legendary resistance") else home
             own = _with_limits_in_name(name, part.text)
             sections[_home_of_trait(own) if home == "traits" else home].append(own)
-    skills = {_skill_meant(name): bonus for name, bonus in block.skills.items()}
-    return replace(block, skills=skills, **{key: tuple(parts) for key, parts in sections.items()})
+    # One list of proficiencies may have both.
+    saves = {name: bonus for name, bonus in block.skills.items() if _ABILITY.fullmatch(name)}
+    skills = {_skill_meant(name): bonus for name, bonus in block.skills.items() if name not in saves}
+    return replace(
+        block,
+        skills=skills,
+        saves=saves | block.saves,
+        **{key: tuple(parts) for key, parts in sections.items()},
+    )
+
+
+def _rejoined(passages: tuple[Passage, ...]) -> list[Passage]:
+    """A paragraph of a passage may have become an entry of its own."""
+    joined: list[Passage] = []
+    for part in passages:
+        words = part.text if not part.name else "" if part.text else f"{part.name}."
+        if joined and _GOES_ON.match(words) and len(joined[-1].text) <= MAX_TEXT:
+            joined[-1] = Passage(joined[-1].name, f"{joined[-1].text}\n{words}")
+        else:
+            joined.append(part)
+    return joined
 
 
 def _skill_meant(name: str) -> str:
@@ -93,7 +116,8 @@ def _listed(passage: Passage, key: str) -> list[Passage]:
         parts = [passage] if numbered else listed_passages(text)
     if not any(part.name for part in parts):
         parts = [Passage(passage.name, part.text) for part in parts]
-    kind = f"{label[1]}: " if label and label[1] and key != "legendary_actions" else ""
+    said = label and (label[1] or (label[2] and key == "traits" and "action"))
+    kind = f"{said}: " if said and key != "legendary_actions" else ""
     return [Passage(kind + (part.name or passage.name), part.text) for part in parts]
 
 

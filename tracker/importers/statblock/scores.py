@@ -31,6 +31,7 @@ _UNNAMED = pattern(
     r"(?m)^(?:stats|abilities|ability scores|scores|attributes):? \[?"
     r"((?:\d\d?(?: ?\([+-]\d\d?\))?[,/ ]{1,3}){5}\d\d?\b)"
 )
+_TRAINED = pattern(r"(?<=\d) ?(?:\((?:prof[a-z.]*|p|trained)\)|[*✓✔●])")
 _WITH_MODIFIER = re.compile(r"\d{1,2} ?\(?[+-]\d")
 _FEWEST = 3  # abilities that make a table
 
@@ -42,7 +43,7 @@ class Scores(NamedTuple):
 
 
 def is_score_row(line: str) -> bool:
-    return bool(_ROW.fullmatch(line) or _UNNAMED.match(line))
+    return bool(_ROW.fullmatch(_TRAINED.sub("", line)) or _UNNAMED.match(line))
 
 
 def score_for(modifier: int) -> int:
@@ -52,6 +53,7 @@ def score_for(modifier: int) -> int:
 
 def read_scores(header: str) -> Scores:
     header = _ODD_ABILITY.sub(lambda found: found[0].replace(" ", "") + " ", header)
+    header = _TRAINED.sub("", header)
     header = _UNNAMED.sub(r"Str Dex Con Int Wis Cha \1", header)
     header = _SPLIT_COLUMN.sub(r"\1 \3 \2 \4", header)
     scores: dict[str, int] = {}

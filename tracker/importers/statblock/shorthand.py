@@ -22,7 +22,7 @@ _LIMIT = r"(?: \((?i:recharge|\d ?/|[x×] ?\d|\d ?[x×])[^()]{0,30}\))?"
 _ITEM = re.compile(
     rf"{_NO_NAME}(?P<name>[A-Za-z][A-Za-z'-]{{1,20}}(?: [A-Za-z'-]{{1,20}}){{0,3}}{_LIMIT})"
     r"(?:(?::|,| -| ?—)? (?=\(?(?:(?i:melee|ranged),? )?\+\d\d?\b(?!d))"
-    r"|(?<=\))[:.]? |(?P<any>: | - | ?— ?| (?=\((?:DC|\d+[ -]?f))))"
+    r"|(?<=\))[:.]? |(?P<any>: | - | ?— ?| (?=\(?(?:DC ?\d|\d+d\d)|\(\d+[ -]?f)))"
 )
 _BREAK = re.compile(r"[()]|(?:[;,]|(?<!\bft)\.)? (?:or|and) |(?:[;,]|\.) |\n(?:- )?")
 _BARE_BONUS = pattern(rf"^((?:melee |ranged )?\+\d\d?)(?: to hit)?(?:[,;:/]| for| -)? ?(?=.{{0,40}}{DICE})")

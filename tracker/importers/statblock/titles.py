@@ -13,9 +13,11 @@ from tracker.model.base import MAX_NAME
 from tracker.model.element import Refresh
 
 _ASIDE = re.compile(r" ?\(([^()]{0,200})\)")
-_RECHARGE = pattern(r"recharges?:? ?(?:on )?(?:a )?(?:roll of )?([1-6])(?:\+|(?:\W|to|or|5){0,6}6)?")
+_RECHARGE = pattern(r"recharges?[:,]? ?(?:on )?(?:a )?(?:roll of )?([1-6])(?:\+|(?:\W|to|or|5){0,6}6)?")
 _BARE_LIMIT = pattern(r"(?<!\()(?<![,;] )(?:[,:]| -| ?—)? (recharge [1-6](?:\W{1,3}6)?|\d/day)$")
-_REST = pattern(r"recharges? (?:after|on|with|following) (?:an? )?(short|long).*")
+_REST = pattern(
+    r"recharges? (?:after|on|with|following|at) (?:an? |the )?(?:next )?(short|long|rest|dawn)\b.*"
+)
 _USES = pattern(
     r"([1-9]\d?) ?(?:/|per |x ?/|x per |times? (?:per|a) ) ?"
     r"(day|turn|round|(?:short|long)[a-z ]*rest|rest)\b.*"
@@ -40,11 +42,13 @@ def titled(name: str, kind: ActionKind) -> Action:
     def without_limits(aside: re.Match[str]) -> str:
         nonlocal action
         kept = []
-        for part in re.split(r"[;,] ?", aside[1]):
+        for part in re.split(r"(?<![Rr]echarge)[;,] ?", aside[1]):
             if found := _RECHARGE.fullmatch(part):
                 action = replace(action, recharge=int(found[1]))
             elif found := _REST.fullmatch(part):
-                action = replace(action, uses=1, per="rest" if found[1].lower() == "short" else "day")
+                action = replace(
+                    action, uses=1, per="rest" if found[1].lower() in ("short", "rest") else "day"
+                )
             elif found := _USES.fullmatch(part):
                 period = found[2].lower()
                 action = replace(action, uses=int(found[1]), per="rest")
@@ -57,6 +61,7 @@ def titled(name: str, kind: ActionKind) -> Action:
         return f" ({', '.join(kept)})" if kept else ""
 
     name = _BARE_LIMIT.sub(r" (\1)", one_line(name).replace("[", "(").replace("]", ")"))
+    name += ")" * (name.count("(") > name.count(")"))
     name = _ASIDE.sub(without_limits, name).strip(" .:")
     name = re.sub(r"(?i)^multi[- ]attack", "Multiattack", name)
     return replace(action, name=name[: MAX_NAME - _ROOM].strip())
