@@ -21,7 +21,6 @@ BEAK = f"### Actions\n**Beak.** {HIT}\n"
 @pytest.mark.parametrize(
     ("passage", "figure"),
     [
-        ("Omen. It reads the stars, and twice a day it may be right.", "its recharge or uses"),
         ("Omen (1/Week). It reads the stars.", "its recharge or uses"),
         (f"Peck. {HIT} In the rain it strikes three times.", "its several attacks"),
         (

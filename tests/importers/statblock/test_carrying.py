@@ -158,6 +158,39 @@ def test_what_else_a_trait_says_is_reported():
     assert provisos(result) == [f"Omen: {more}"]
 
 
+@pytest.mark.parametrize(
+    ("text", "uses"),
+    [
+        ("It makes two attacks: one with its bill and one with its spur.", [("Beak", 1), ("Spur", 1)]),
+        ("It makes two barbed spur attacks.", [("Spur", 2)]),
+        ("If it is wading, it makes three spur attacks.", [("Spur", 3)]),
+        ("It makes one beak attack and casts a spell of its choice.", [("Beak", 1)]),
+        ("It makes two spur attacks (never on a Sunday).", [("Spur", 2)]),
+    ],
+)
+def test_a_multiattack_with_a_word_to_spare_runs_and_is_reported(text, uses):
+    result = read_import(f"{STALKER}Spur. {HIT}\nMultiattack. {text}")
+    assert rolled(result.creatures[0].actions[-1]) == tuple(a.Use(*use) for use in uses)
+    assert (doubts(result), provisos(result)) == ([], [f"Multiattack: {text}"])
+
+
+def test_a_spell_that_a_trait_gives_a_dc_for_can_be_cast():
+    spell = only(with_trait("Its ring lets it cast hold person (save DC 14) once per day.")).actions[-1]
+    assert (spell.name, spell.kind, spell.uses, spell.steps[0].dc) == ("Hold Person", "trait", 1, 14)
+
+
+def test_the_price_of_a_legendary_resistance_is_reported():
+    price = "When it does, it sheds its feathers."
+    trait = (
+        f"Legendary Resistance (2/Day). If it fails a saving throw, it can choose to succeed instead. {price}"
+    )
+    result = read_import(f"{TOP}{trait}\nActions\nBeak. {HIT}")
+    assert (result.creatures[0].legendary_resistance, provisos(result)) == (
+        2,
+        [f"Legendary Resistance: {price}"],
+    )
+
+
 def test_a_defence_in_a_trait_holds():
     creature = only(
         with_trait("It has advantage on saves against poison, and has resistance to poison damage.")

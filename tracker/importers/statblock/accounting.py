@@ -60,7 +60,9 @@ _INFLICTED = pattern(
     r"(?:target|creature|enem|all|in this|this way|condition ends))"
 )
 _HIT = re.compile(r"Hit:|(?<=\. )\d+ \(\d+d")
+_FIRST_SAVE = re.compile(r"^(?:(?!damage)[^:])*?(?=must \w+ (?:on )?a DC)|Failure:")
 _UNLESS = pattern(
+    r"\bcan't be [^.]*$|\b(?:has|have) (?!the)\w+$|"
     r"\b(?:if|while|that|unless|can't|cannot|isn't|not|until|avoid|when|who|no"
     r" longer|ends?|cures?|doesn't|aren't)\b"
     r"(?:(?! or be| it's| must )[^,.])*$|\w (?:until|unless) (?:(?!, and )[^.])*$|\b(?:instead of \w+"
@@ -101,7 +103,8 @@ _SEVERAL = pattern(
 _DEFENDS = ("resist", "immune", "vulnerable")
 _GAINS_DEFENCE = pattern(
     r"(?:(?<=gains )|(?<=has )|(?<=gain )|(?<=becomes )|(?<=become ))"
-    r"(?:resistan\w+|immun\w+|vulnerab\w+) to (?:the )?\w+"
+    r"(?:resistan\w+|immun\w+|vulnerab\w+) to (?:the )?"
+    rf"(?:{DAMAGE_TYPE}|{CONDITION}|all|one|damage|non-?magical)\b"
 )
 _SAVE = pattern(r"\b(?:succeeds? on|makes?|fails?) an? (?:\w+ ){1,2}sav(?:e|ing throw)\b(?! against)")
 _DEFENCE = pattern(
@@ -256,10 +259,10 @@ def too_many_attacks(text: str, routine: Action) -> bool:
 
 def conditions_given(text: str) -> list[re.Match[str]]:
     """The conditions that the text gives, and not those that it asks about."""
-    hit = _HIT.search(text)
+    hit = _HIT.search(text) or _FIRST_SAVE.search(text)
     return [
         found
-        for found in _INFLICTED.finditer(text, hit.start() if hit else 0)
+        for found in _INFLICTED.finditer(text, hit.end() if hit else 0)
         if not _UNLESS.search(text[max(found.start() - 60, 0) : found.start() + 3])
     ]
 
@@ -277,6 +280,7 @@ def defences_in(text: str, creature: Creature, parts: object = ()) -> list[str]:
     own = (sentence for sentence in sentences(one_line(text)) if not OF_AN_OBJECT.search(sentence))
     found = _DEFENCE.finditer(" ".join(own))
     held = held_figures((creature.resist, creature.immune, creature.vulnerable, creature.elements, parts))
+    held |= {"damage"} if held.intersection(_DEFENDS) else set()
     return [defence[0].lower() for defence in found if (defence[1] or defence[2]).lower() not in held]
 
 

@@ -226,7 +226,7 @@ def notes(word: Wording, left: list[str]) -> tuple[a.Note, ...]:
 
 def _guard(text: str) -> a.Guard | None:
     if parry := _PARRY.search(text):
-        return a.Guard(int(parry[1] or parry[2]), melee=bool(parry["melee"]))
+        return a.Guard(int(parry[1] or parry[2]), melee=bool(parry["melee"]) or "by a melee attack" in text)
     return a.Guard(halve=True) if _HALVES.search(text) else None
 
 

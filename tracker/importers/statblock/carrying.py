@@ -27,6 +27,7 @@ from tracker.importers.statblock.prose import (
     ABILITY,
     AMOUNT,
     CONDITION,
+    COUNT,
     DAMAGE_TYPE,
     abilities_in,
     dice_in,
@@ -69,6 +70,10 @@ _STAYS = pattern(
 )
 _AT_ONCE_TOO = pattern(r"\bappears|\blater\b|\bin th\w+ \w+,? (?:or|and)\b|\bspace\b")
 _ROLLED = pattern(r"\bsav(?:es?|ing)\b|\bto hit\b|\bdc\b|attack roll:")
+LIMIT = pattern(
+    rf"\b({COUNT})(?: times?| uses?)? (?:per|a|each) (day|long rest|short(?: or long)? rest|encounter"
+    rf"|combat)\b"
+)
 _FAILING = pattern(
     r"(?:on a fail|failure:|if (?:it|they|the \w+) fails?|\w+ (?:\w+ )?(?:that|who) fails?)(?!.* by \d)"
 )
@@ -96,10 +101,14 @@ _DEFENCE = pattern(
     rf" ((?:(?:the|all|being|non-?magical|damage|and|or|{DAMAGE_TYPE}|{CONDITION})\b,? ?)+"
     r"(?:from non-?magical \w+)?)"
 )
-_NOT_A_BOON = pattern(r"\b(?:except|if [\w' ]{1,40} (?:has|is) (?:resist|immun|vuln))")
+_NOT_A_BOON = pattern(
+    r"\b(?:except|(?:that|who) [^,]{0,60}(?:resist|immun|vuln)|if [\w' ]{1,40} (?:has|is) (?:resist|immun"
+    r"|vuln))"
+)
 _ESCAPE = pattern(r"escape:? dc (\d\d?)")
 _GIVEN = pattern(
-    r"\b(?:is|are|be|becomes?|falls?|turns?|knock\w+|lands?|has the|have the|gains? the|and|or) (?:also )?$"
+    r"\b(?:is|are|be|becomes?|falls?|turns?|knock\w+|lands?|has the|have the|gains? the|and|or|(?:one|1"
+    r"|a) level of) (?:also )?$"
 )
 
 
@@ -306,7 +315,7 @@ class _Carrier:
     def _conditions(self, words: str, outcome: Outcome) -> None:
         for found in conditions_given(words):
             name = found[1].lower()
-            if name in self.held or name == "exhaustion" or not _GIVEN.search(words, 0, found.start()):
+            if name in self.held or not _GIVEN.search(words, 0, found.start()):
                 continue
             effect, stop = outcome.effect(name), _BREAK.search(words, found.end())
             if timed := DURATION.search(words, found.end(), stop.start() if stop else len(words)):
@@ -321,11 +330,17 @@ class _Carrier:
             self._conditions(sentence, outcome)
         if not outcome.parts and (boons := self._boons(sentence)):
             outcome.parts.append(effect := Effect(self.label, elements=boons))
-            if timed := DURATION.search(sentence):
+            if timed := DURATION.search(re.split(r" (?:unless|if|when) ", sentence)[0]):
                 effect.lasts(**duration_in(timed))
             elif re.search(r"against (?:that|the|one) (?:\w+ )?attack", sentence):
                 effect.lasts(until="start")
-        return Carried(outcome.steps(), [sentence], sentence.partition(" until ")[0])
+        counted = (
+            not outcome.parts
+            and LIMIT.search(sentence)
+            and not any(sentence in own.sentences for own in self.found)
+        )
+        steps = (a.Note(sentence),) if counted and "limit" not in self.held else outcome.steps()
+        return Carried(steps, [sentence], sentence.partition(" until ")[0])
 
     def _boons(self, sentence: str) -> list[Element]:
         if (

@@ -8,10 +8,11 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tracker.importers.statblock.actions import Read, Wording, notes
+from tracker.importers.statblock.leftovers import has_proviso
 from tracker.importers.statblock.prose import ABILITY, pattern, sentences
 from tracker.library.conversion import fifth_edition
-from tracker.library.spellbook import Spell
-from tracker.library.spells import bound, spell_for
+from tracker.library.spellbook import Spell, spellbook
+from tracker.library.spells import bound, spell_for, spell_named
 from tracker.model import action as a
 from tracker.model.creature import Creature
 from tracker.model.element import Refresh
@@ -22,10 +23,11 @@ _HEADING = pattern(
     r"(?:[-•*] )?\(?\b(?:(?P<free>cantrips?|at[ -]will|constant)(?: \([\w -]{1,20}\))?"
     r"|(?P<uses>[1-9]) ?/ ?(?P<per>day|(?:short |long )?rest)(?P<each> each)?"
     r"|(?:[1-9](?:st|nd|rd|th) ?- ?)?(?P<level>[1-9])(?:st|nd|rd|th)[ -]level"
-    r"(?: \((?P<slots>\d{1,2}) (?:(?P<pact>[1-9])\w\w-level )?(?:spell )?slots?\)| \(at will\))?)\)? ?:"
+    r"(?: \((?P<slots>\d{1,2}) (?:(?P<pact>[1-9])\w\w-level )?(?:spell )?slots?\)| \(at will\))?)\)?"
+    r"(?: ?:| [-—] )"
 )
 _ABILITY = pattern(rf"ability (?:score )?is ({ABILITY})|(?:using|uses) ({ABILITY}) as")
-_DC = pattern(r"(?:(?:save|spell|spellcaster,?) ?dc|spell save)(?::| is| of)? (\d{1,2})")
+_DC = pattern(r"(?:(?:save|spell|spellcaster,?) ?dc|spell save|\(dc)(?::| is| of)? (\d{1,2})")
 _TO_HIT = pattern(r"([+-] ?\d{1,2}) (?:to hit )?(?:(?:with|to|w/?) )?spell attack")
 _DC_FORMULA = pattern(r"save dc (?:is |equals )?(?:\d+ ?\+|your)")
 _CASTER_LEVEL = pattern(r"\b([12]?\d)(?:st|nd|rd|th)[ -]level (?:spell ?caster|[a-z]+\.)")
@@ -40,9 +42,18 @@ _HOW = pattern(
     r"(?:,? (?:and )?(?:requiring [\w ]{1,40}? components|using [\w ]{1,60})| \([^()]{1,60}\))*\.?$"
 )
 _ITEM = re.compile(r"((?:[^,()\n]|\([^()]{0,300}\)){1,400})")
-_VERSION = pattern(r"\((?:level (\d) version|(?:as an? |cast at )?(\d)\w\w[ -]level)")
+_VERSION = pattern(r"\((?:level (\d) version|(?:as an? |(?:cast )?at )?(\d)\w\w[ -]level)")
 _UNHELD = pattern(r"\b(?:no|without) concentration")
 _COMPONENTS = pattern(r"\b(?:requiring (?:no|(?P<only>only))|without) (?P<which>[\w, ]{0,40}?)components")
+_SPEAKS_OF_SPELLS = pattern(r"\bcast|\bspell \(")
+_AT_LEVEL = pattern(r"as an? (\d)\w\w-level")
+_USUAL_ASIDE = pattern(
+    r"(?:self only|level \d(?: version)?|(?:as an? |(?:cast )?at )?\d+\w\w[ -]level(?: spell| version)?"
+    r"|\dd\d+"
+    r"|(?:no|without) concentration|included in ac|as an action|see [\w\x22 ]+|[, ])*"
+)
+_LONGEST_NAME = 4  # words
+_WITHOUT = pattern(r"(?:without|only) [\w, ]{0,40}components|without [\w ]{0,20}slot|\bonce\b")
 _CANTRIP_LEVELS = (1, 5, 11, 17)  # at which one rolls so many dice
 _MAX_SPELLS = 100
 
@@ -51,6 +62,7 @@ class SpellList(NamedTuple):
     whole: str  # its figures and every spell, in brief
     rest: str  # only the spells that did not become actions
     unmodelled: list[str]
+    unread: list[str]  # sentences with a proviso, and spells that run without what their brackets say
 
 
 @dataclass
@@ -93,10 +105,14 @@ class Spellbook:
             del groups[0]  # the list repeats them
         every: dict[str, list[str]] = {}
         rest: dict[str, list[str]] = {}
+        after = re.split(r"\n|\.\s", text[headings[-1].end() :].strip(), maxsplit=1)[1:] if headings else []
+        unread = [own for own in sentences(" ".join([intro, *after])) if has_proviso(_WITHOUT.sub("", own))]
         for label, names, limits in groups:
             for item in _items(names, split_or=bool(innate and names == innate["spells"])):
                 spell = self._spell(item, caster, intro, slot=limits.level)
                 every.setdefault(label, []).append(_name(item))
+                if spell and not _USUAL_ASIDE.fullmatch(item.partition("(")[2].rpartition(")")[0]):
+                    unread.append(item)
                 if not spell:
                     rest.setdefault(label, []).append(_name(item))
                 elif label.startswith("level") and not limits.at_will:
@@ -109,6 +125,7 @@ class Spellbook:
             "; ".join(filter(None, (", ".join(figures), _in_brief(every)))),
             f"Also {_in_brief(rest)}." if rest else "",
             [name for names in rest.values() for name in names],
+            unread,
         )
 
     def _group(self, heading: re.Match[str], names: str) -> tuple[str, str, a.Action]:
@@ -158,6 +175,21 @@ class Spellbook:
             )
         return reads
 
+    def named_in(self, sentence: str) -> list[a.Action]:
+        """The spells that a sentence gives a DC for, each to be cast when the GM says so."""
+        if not (_DC.search(sentence) and _SPEAKS_OF_SPELLS.search(sentence)) or _DC_FORMULA.search(sentence):
+            return []
+        caster, found, at = self._caster(sentence), [], 0
+        words = re.findall(r"[\w'/]+", sentence)[:_MAX_SPELLS]
+        while at < len(words):
+            names = (" ".join(words[at : at + size]) for size in range(_LONGEST_NAME, 0, -1))
+            name = next((name for name in names if spell_named(spellbook(self.libraries), name)), "")
+            at += len(name.split()) or 1
+            slot = int(level[1]) if (level := _AT_LEVEL.search(sentence)) else None
+            if name and (spell := self._spell(name, caster, sentence, slot)):
+                found.append(_limited(spell, a.Action("")))
+        return found
+
     def _caster(self, text: str) -> Creature:
         """The creature with the casting figures that this text gives."""
         caster = self.creature
@@ -188,6 +220,8 @@ class Spellbook:
         spell = spell_for(name, caster, self.libraries, caster_level=level, slot=slot)
         if spell and spell.level == 0 and (dice := re.search(r"\(([1-4])d\d+\)", item)):
             spell = spell_for(name, caster, self.libraries, caster_level=_CANTRIP_LEVELS[int(dice[1]) - 1])
+        if spell and spell.level == 0 and (grown := re.search(r"\bat (\d\d?)\w\w level", item)):
+            spell = spell_for(name, caster, self.libraries, caster_level=int(grown[1]))
         if not spell and (own := self.own.get(folded(name))) and own.action.steps:
             spell = bound(own, casting_of(fifth_edition(), caster), level, slot)
         if not spell:
@@ -238,4 +272,4 @@ def _items(names: str, *, split_or: bool) -> list[str]:
 
 
 def _name(item: str) -> str:
-    return item.partition("(")[0].strip(" *†_.;-•>")[:60].removeprefix("and ")
+    return item.partition("(")[0].strip(" *†_.;-•>")[:60].removeprefix("and ").removesuffix(" spell")

@@ -176,9 +176,12 @@ _REWRITE = Rewriter(
 # A name counts unless it is a part of another, such as an attack's.
 _BEFORE_A_NAME = re.compile(
     r"^|(?<=[.,;:] )|(?<=\b[Ii]f )|(?<=[Ww]hen )|(?<=\band )|(?<=\bof )|(?<=\bby )|(?<=from )"
-    r"|(?<=\bsee )|(?<=\bhear )|(?<=\bthan )|(?<=\bhits )|(?<=touches )|(?<=toward )"
+    r"|(?<=reduces )|(?<=\bto )|(?<=against )|(?<=\bon )|(?<=\bsee )|(?<=\bhear )|(?<=\bthan )"
+    r"|(?<=\bhits )|(?<=touches )|(?<=toward )"
 )
-_AFTER_A_NAME = re.compile(r"('s?)(?= )|(?= (?:can\b|[a-z]+s\b(?<!attacks)))|(?=[.,] |\.$| with an? )")
+_AFTER_A_NAME = re.compile(
+    r"('s?)(?= )|(?= (?:can\b|[a-z]+s\b(?<!attacks)))|(?=[.,] |\.$| with an? | to \d| must )"
+)
 _PRONOUNS = [
     (re.compile(r"(?:^|(?<=\. ))(?:He|She)\b(?! or)"), "The monster"),
     (re.compile(r"\b(if|when) s?he (starts|ends) (?:his|her) turn"), r"\1 it \2 its turn"),

@@ -14,17 +14,16 @@ from tracker.importers.statblock.accounting import (
     unaccounted,
 )
 from tracker.importers.statblock.actions import Read
-from tracker.importers.statblock.carrying import Carried, carried, delayed
+from tracker.importers.statblock.carrying import LIMIT, Carried, carried, delayed
 from tracker.importers.statblock.leftovers import bears
 from tracker.importers.statblock.multiattack import is_multiattack
-from tracker.importers.statblock.prose import COUNT, number, one_line, pattern, sentences
+from tracker.importers.statblock.prose import number, one_line, pattern, sentences
 from tracker.library.step_rewriting import with_steps_changed
 from tracker.model import action as a
 from tracker.model.creature import Creature, Trait
 from tracker.model.element import Moment, Trigger
 from tracker.model.predicate import When
 
-_LIMIT = pattern(rf"\b({COUNT})(?: times)? (?:per|a|each) (day|long rest|short(?: or long)? rest)\b")
 _ITSELF = r"(?:it|he|she|(?!an? |the (?:target|creature))[\w' -]{1,40}?)"
 _MOMENTS: dict[re.Pattern[str], tuple[Moment, When]] = {
     pattern(rf"^(?:when|if) {_ITSELF} (?:dies|is (?:killed|slain|destroyed)|(?:drops|is reduced) to 0)"): (
@@ -52,6 +51,12 @@ class Entry:
     follow_ups: list[a.Action] = field(default_factory=list)
 
     @property
+    def name(self) -> str:
+        """As the GM finds it, which may be with a number."""
+        own = self.parts[0].name if self.parts and self.title.name in self.parts[0].name else self.title.name
+        return own or "Unnamed text"
+
+    @property
     def runs(self) -> bool:
         return self.parts is None or bool(self.follow_ups) or any(map(_runs, self.parts))
 
@@ -71,7 +76,7 @@ class Entry:
         if is_multiattack(title) and self.parts and isinstance(routine := self.parts[0], a.Action):
             lost += ["its attacks"] * ("use" not in held)
             lost += ["the right number of attacks"] * too_many_attacks(text, routine)
-        return f"{title.name or 'Unnamed text'}: the tracker will not apply {', '.join(lost)}" if lost else ""
+        return f"{self.name}: the tracker will not apply {', '.join(lost)}" if lost else ""
 
     def proviso(self) -> str:
         """What the GM must judge or apply in it, and the commands that help."""
@@ -79,15 +84,13 @@ class Entry:
         ways = [
             f"{way.name}" for action in actions for way in action.alternatives if way.name.startswith("if ")
         ]
-        uses = [f"use {self.title.name} {way}" for way in ways] + [
-            f"use {own.name}" for own in self.follow_ups
-        ]
+        uses = [f"use {self.name} {way}" for way in ways] + [f"use {own.name}" for own in self.follow_ups]
         left = [words for words in self.left if not INCLUDED.search(words)]
         said = as_printed(list(filter(bears, left)) if self.title.kind == "trait" else left, self.text)
         if not (self.runs and (said or uses)):
             return ""
         commands = f"[{'; '.join(uses).lower()}]" if uses else ""
-        return f"{self.title.name or 'Unnamed text'}: {' '.join([commands, *said]).strip()}"
+        return f"{self.name}: {' '.join([commands, *said]).strip()}"
 
 
 def _runs(part: a.Action | Trait) -> bool:
@@ -115,6 +118,7 @@ def completed(read: Read, text: str, source: str, taken: set[str]) -> tuple[Read
     if found and not _runs(action) and not is_multiattack(action):
         if found[0].is_at_once(text, chosen=action.kind != "action"):
             action, found = found[0].action(action, text), found[1:]
+            action = action if action.uses or action.recharge or found else limited_by(action, text)
     elif later := delayed(action, read.unread):
         own, at_once = later
         found.insert(
@@ -140,7 +144,9 @@ def follow_ups_of(title: a.Action, found: list[Carried], taken: set[str], source
         taken.add(name.lower())
         text = " ".join(as_printed(own.sentences, source))
         action = own.action(replace(title, name=name, kind="trait", text=text))
-        yield _noted(action if title.uses or title.recharge else _limited(action), own.sentences, {}, source)
+        yield _noted(
+            action if title.uses or title.recharge else limited_by(action, text), own.sentences, {}, source
+        )
         title = a.Action(title.name)
 
 
@@ -163,11 +169,13 @@ def reminders(follow_ups: list[a.Action]) -> tuple[Trigger, ...]:
     )
 
 
-def _limited(action: a.Action) -> a.Action:
-    """By what its own sentence says."""
-    if not (found := _LIMIT.search(action.text)):
+def limited_by(action: a.Action, text: str) -> a.Action:
+    """With the uses that the text gives."""
+    if not (found := LIMIT.search(text)):
         return action
-    return replace(action, uses=number(found[1]), per="rest" if "short" in found[2].lower() else "day")
+    return replace(
+        action, uses=number(found[1]), per="day" if found[2].lower() in ("day", "long rest") else "rest"
+    )
 
 
 def as_printed(said: list[str], source: str) -> list[str]:

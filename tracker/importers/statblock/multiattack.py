@@ -16,7 +16,8 @@ Routine = list[tuple[str, int, str]]
 """Actions, each with how often and in which way it is used."""
 
 _VERB = pattern(
-    r"\b(?:can (?:also |then |instead )?)?(?:makes?|uses?|takes(?= \w+ \w+ attacks)"
+    r"\b(?:(?:can|may) (?:also |then |instead )?)?(?:makes?|uses?|casts(?= [\w ]{1,50} twice)"
+    r"|takes(?= \w+ \w+ attacks)"
     r"|attacks(?= (?:twice|once|with|\w+ times))|replace)\b"
 )
 _MOVES = pattern(
@@ -38,9 +39,18 @@ _WORD = re.compile(r"[\w'-]+|[,:]")
 _FILLER = frozenset(
     _WORD.findall(
         "attack with its his her their the it make use using of either both can also weapon to in any"
-        " combination time strike other melee ranged and or , : action ability spell instead"
+        " combination time strike other melee ranged and or , : action ability spell instead he she it'"
+        " choosing"
+        " from each feature"
     )
 )
+_IN_A_ROUTINE = frozenset(
+    _WORD.findall(
+        "replace place those these them that which be only no more than up at most then if available possible"
+        " able is different cast alternatively move fly flie swim half speed"
+    )
+)
+_BESIDES = pattern(r",? (?:and|or) (?:(?:it|he|she) )?(?:casts?|uses?|can|may|moves?|takes?) .*")
 _SWAP = pattern(
     r"replace (?P<old>[\w' -]{1,60}?) with (?P<new>.{1,200})"
     r"|(?:use|make) (?P<new2>.{1,80}?) (?:in place|instead) of (?P<old2>.{1,80})"
@@ -66,7 +76,7 @@ def _unbracketed(name: str) -> str:
 
 
 def _key(name: str) -> tuple[str, ...]:
-    return tuple(_stem(word) for word in _WORD.findall(name.partition(" (")[0]))
+    return tuple(_stem(word) for word in _WORD.findall(re.sub(r",? ?\+\d", "", name.partition(" (")[0])))
 
 
 @dataclass
@@ -98,7 +108,9 @@ class Repertoire:
     def tokens(self, text: str) -> list[str | list[str]]:
         """The words, with each name as the list of actions that it may mean."""
         text = re.sub(r"\b(?:throws|hurls|takes|fires)\b(?! (?:its|a use))|\bmakes up to\b", "makes", text)
-        text = re.sub(r"(?<=with )an? (?=(?:melee |ranged )?weapon)", "", text)
+        text = re.sub(r"(?<=with )(?:an?|one of \w+) (?=(?:melee |ranged )?weapon)|\+\d ", "", text)
+        text = re.sub(r"\b(?:as well as|followed by|plus)\b", "and", re.sub(r"\bmay\b", "can", text))
+        text = re.sub(r"\bcasts\b", "uses", text)
         words = [_stem(word) for word in _WORD.findall(re.sub("--|—| - ", ": ", text))]
         words = [self._meant(word) for word in words]
         found: list[str | list[str]] = []
@@ -196,7 +208,7 @@ def _slots(tokens: list[str | list[str]], known: Repertoire) -> list[_Slot] | No
             optional = bool(slots)
         elif token in ("or", ",") and not joined:
             joined = token == "or" or "or" in tokens[at : at + 6]
-    if times and "attack" in tokens:
+    if times and ("attack" in tokens or reach):
         slots.append(_Slot(times, known.attacks(reach), reach))
     if total and total != sum(slot.times for slot in slots if not slot.used):
         return None
@@ -211,6 +223,7 @@ class _Plan:
     routines: list[Routine] = field(default_factory=list)
     hints: list[str] = field(default_factory=list)
     extras: list[str] = field(default_factory=list)
+    guesses: bool = False  # nothing else gave a routine, so it may pass over what it does not know
 
     def read(self, sentence: str) -> bool:
         if len(sentence) > _LONGEST_SENTENCE:
@@ -233,6 +246,8 @@ class _Plan:
         plain = bool(_PLAIN_SUBJECT.match(sentence[: verb.start()]))
         text = _ASIDES.sub(" ", sentence[verb.start() :]).rstrip(". ")
         text, hedged = _HEDGE.subn("", " ".join(text.split()))
+        if self.guesses:
+            text, plain, hedged = self._as_guessed(_BESIDES.sub("", text)), True, True
         if self.routines and (swap := _SWAP.search(text)) and "of which" not in text:
             return (
                 self._swap(swap["old"] or swap["old2"], swap["new"] or swap["new2"]) and plain and not hedged
@@ -240,7 +255,7 @@ class _Plan:
         again = re.match(r"(?:alternatively|or|in)\b", sentence, re.IGNORECASE) or "instead" in text
         may = text.lower().startswith("can ") and not again
         if not self.single and may and (self.routines or re.match(r"can (?:also )?use", text.lower())):
-            extra, _, text = text.partition(" and makes ")
+            extra, _, text = re.sub(" and make ", " and makes ", text).partition(" and makes ")
             names = self.known.named(extra)
             self.extras += names
             if not text:
@@ -255,6 +270,29 @@ class _Plan:
             self.routines = [opening + routine for routine in self.routines] or [opening]
             return whole and plain and not hedged
         return self._routines(text, again=bool(again)) and plain and not hedged
+
+    def _as_guessed(self, text: str) -> str:
+        """A lone strange word describes the name after it, or stands for the one attack not named."""
+        tokens = self.known.tokens(text)
+        strange = [
+            at
+            for at, own in enumerate(tokens)
+            if isinstance(own, str) and not (own in _FILLER or _count(own))
+        ]
+        if len(strange) != 1 or not str(tokens[strange[0]]).isalpha():
+            return text
+        word, after = tokens[strange[0]], tokens[strange[0] + 1 : strange[0] + 2]
+        spare = [name for name in self.known.attacks() if name not in self.known.named(text)]
+        if after and isinstance(after[0], list):
+            spare = [""]
+        elif len(spare) == 1:
+            self.hints.append(f'"{word}" is taken to mean {spare[0]}')
+        meant = spare[0].partition(" (")[0] if len(spare) == 1 else None
+        return (
+            text
+            if meant is None
+            else re.sub(rf"(?i)\b{re.escape(str(word))}(?:e?s)?\b", lambda _: meant, text)
+        )
 
     def _routines(self, text: str, *, again: bool) -> bool:
         only, each, different = _ONLY_ONE.search(text), _EACH_OF.search(text), _DIFFERENT.search(text)
@@ -338,9 +376,11 @@ def read_routine(action: a.Action, text: str, known: Repertoire, word: Wording) 
     """None if the text uses no other action."""
     plan = _Plan(known, single=not is_multiattack(action))
     plan.mixes = bool(re.search("any combination|melee attacks(?!,)", text))
-    left = [
-        sentence for sentence in sentences(" ".join(text.split()))[:_MAX_ROUTINES] if not plan.read(sentence)
-    ]
+    said = sentences(" ".join(text.split()))
+    left = [sentence for sentence in said[:_MAX_ROUTINES] if not plan.read(sentence)] + said[_MAX_ROUTINES:]
+    if said and not (plan.routines or plan.single):
+        plan.guesses = True
+        plan.read(said[0])
     if not plan.routines and not (plan.hints and not left):
         return None
     extras = list(dict.fromkeys(plan.extras))
@@ -364,7 +404,15 @@ def read_routine(action: a.Action, text: str, known: Repertoire, word: Wording) 
     if len(steps) == 1 and plan.single:
         used = known.actions[steps[0].action].action
         action = replace(action, area=used.area, range=used.range, targets=used.targets)
-    return Read(action, left)
+    return Read(action, left, tuple(sentence for sentence in said if _says_more(sentence, known)))
+
+
+def _says_more(sentence: str, known: Repertoire) -> bool:
+    """Whether it has a word that is neither a name nor one of a routine's, even in brackets."""
+    verb = _VERB.search(sentence)
+    tokens = known.tokens(sentence[verb.start() if verb else 0 :])
+    strange = [own for own in tokens if isinstance(own, str) and own not in _FILLER and not _count(own)]
+    return not _IN_A_ROUTINE.issuperset(strange) or ("Spellcasting" in sentence and "replace" not in sentence)
 
 
 def _way_name(routine: Routine, usual: Routine, taken: dict[str, Routine]) -> str:

@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from tracker.errors import Refused
-from tracker.importers.statblock.accounting import header_doubts, held_figures
+from tracker.importers.statblock.accounting import header_doubts, held_figures, printed_figures
 from tracker.importers.statblock.actions import Read, Wording, notes, once_a_round, read_action, rolls
 from tracker.importers.statblock.answers import read_answer
 from tracker.importers.statblock.block import Passage, Reading, StatBlock
@@ -17,7 +17,14 @@ from tracker.importers.statblock.casting import Spellbook, SpellList
 from tracker.importers.statblock.defences import read_defences
 from tracker.importers.statblock.figures import bare_creature, challenge_of
 from tracker.importers.statblock.homespun import in_book_words
-from tracker.importers.statblock.ledger import Entry, completed, follow_ups_of, in_order, reminders
+from tracker.importers.statblock.ledger import (
+    Entry,
+    completed,
+    follow_ups_of,
+    in_order,
+    limited_by,
+    reminders,
+)
 from tracker.importers.statblock.mending import mended
 from tracker.importers.statblock.multiattack import Repertoire, is_multiattack, read_routine
 from tracker.importers.statblock.openings import ATTACK
@@ -26,7 +33,7 @@ from tracker.importers.statblock.prose import COUNT, number, one_line, pattern, 
 from tracker.importers.statblock.rewording import reworded
 from tracker.importers.statblock.shapes import read_shapes, with_form_limits
 from tracker.importers.statblock.titles import titled, with_options_apart
-from tracker.importers.statblock.traits import Charge, read_charge, read_trait
+from tracker.importers.statblock.traits import Charge, beyond_legendary_resistance, read_charge, read_trait
 from tracker.library.spellbook import Spell
 from tracker.model import action as a
 from tracker.model.base import MAX_TEXT
@@ -164,8 +171,12 @@ class _Reader:
         for entry in self.ledger:
             (in_traits if entry.title.kind == "trait" else doubts).append(entry.doubt(creature))
             provisos.append(entry.proviso() if self.keep_text else "")
-        told = {proviso.partition(": ")[0] for proviso in provisos}
-        left = [line for line in self.left if line.partition(": ")[0] not in told or "Spell" in line]
+        told = tuple(
+            f"{entry.name}: "
+            for entry, proviso in zip(self.ledger, provisos, strict=True)
+            if proviso and entry.parts
+        )
+        left = [line for line in self.left if not line.startswith(told) or "Spells: " in line]
         lines = (left, doubts, in_traits, provisos)
         return Reading(creature, *(tuple(dict.fromkeys(filter(None, notes))) for notes in lines))
 
@@ -201,7 +212,7 @@ class _Reader:
             return
         if spells := self.read_spell_list(title, text):
             self.keep_spell_list(title, text, spells)
-            self.ledger.append(Entry(title, text, None))
+            self.ledger.append(Entry(title, text, None, spells.unread))
             return
         line = in_book_words(one_line(text), self.book.creature.name)
         if title.name.lower().startswith("legendary resistance"):
@@ -209,6 +220,9 @@ class _Reader:
             if count := title.uses or (uses and int(uses[1])):
                 in_lair = _IN_LAIR.search(passage.name)
                 self.change(legendary_resistance=count, lair_resistance=int(in_lair[1]) if in_lair else 0)
+                if self.keep_text and (more := beyond_legendary_resistance(line)):
+                    self.traits.append(Trait(title.name, text))
+                    self.ledger.append(Entry(replace(title, kind="trait"), text, None, more))
                 return
         trait, standing, unread = read_trait(title, line)
         self.bear(standing)
@@ -250,6 +264,15 @@ class _Reader:
             if not self.traits[at].elements:
                 self.traits[at] = replace(self.traits[at], elements=reminders(entry.follow_ups))
 
+    def carry_spells(self) -> None:
+        for entry in self.ledger if self.keep_text else ():
+            for sentence in (own for own in entry.left if "DC" in own and entry.parts):
+                held = held_figures((entry.parts, entry.follow_ups))
+                for spell in self.book.named_in(sentence):
+                    if set(printed_figures(sentence)) & (held_figures(spell) - held):
+                        named = replace(spell, name=_unique(spell, self.names), kind="trait")
+                        entry.follow_ups.append(limited_by(named, sentence))
+
     def bear(self, elements: tuple[Element, ...]) -> None:
         self.change(elements=self.book.creature.elements + elements)
 
@@ -280,7 +303,8 @@ class _Reader:
         }
         reads: dict[int, list[Read]] = {}
         entries = [
-            Entry(title, text, None if at in lists else []) for at, (title, text) in enumerate(passages)
+            Entry(title, text, None, lists[at].unread) if at in lists else Entry(title, text, [])
+            for at, (title, text) in enumerate(passages)
         ]
 
         def take(at: int, found: list[Read], text: str = "", line: str = "") -> None:
@@ -355,6 +379,7 @@ class _Reader:
         take(len(passages) + 1, [Read(action, []) for action in self.triggered])
         self.carry_traits()
         self.ledger += entries
+        self.carry_spells()
         follow_ups = [action for entry in self.ledger for action in entry.follow_ups]
         return (*(read.action for at in sorted(reads) for read in reads[at]), *follow_ups)
 

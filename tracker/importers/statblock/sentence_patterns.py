@@ -98,6 +98,7 @@ MENU = pattern(
     r"|\bat random\b"
 )
 ANY_GATE = pattern(r"if ([^,]{3,120}), (?=(?:the target|it) takes an (?:extra|additional) \d)")
+GOES_ON = pattern(rf"(?!{TARGET}){OTHER} (?:can then|then) ")
 SEES = pattern(r"if (?:the (?:target|creature)|it) can (?:see|hear) [\w ]{1,40}, ")
 PRELUDE_MATTERS = pattern(
     r"\bto hit\b|\b(?:if|when(?:ever)?|while|unless|provided|lasts?|until|moves?|teleports?|jumps?)\b|\dd\d"

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from tracker.importers.statblock import sentence_patterns as patterns
 from tracker.importers.statblock.clauses import Sentence
+from tracker.importers.statblock.leftovers import has_proviso
 from tracker.importers.statblock.openings import ANY_SAVE, SAVE_2014, SAVE_2024
 from tracker.importers.statblock.outcome import (
     Effect,
@@ -15,7 +16,7 @@ from tracker.importers.statblock.outcome import (
     only_if,
     victims_of,
 )
-from tracker.importers.statblock.phrases import ROUNDS
+from tracker.importers.statblock.phrases import DURATION, ROUNDS, duration_in
 from tracker.importers.statblock.printed_damage import way_named
 from tracker.importers.statblock.prose import (
     CONDITION,
@@ -58,7 +59,7 @@ class Steps:
         for at, sentence in enumerate(found[:_MAX_SENTENCES]):
             if at and found[at - 1] in self.left and patterns.MENU.search(found[at - 1]):
                 # Only one of the sentences that follow applies, and we cannot tell which.
-                self.left |= dict.fromkeys(found[at:], self.left[found[at - 1]])
+                self._leave_options(found[at:], self.left[found[at - 1]])
                 break
             if self._opens_save(sentence):
                 continue
@@ -75,8 +76,17 @@ class Steps:
                     self.into, self.unsure, self.sealed = None, True, True
         self.left |= dict.fromkeys(found[_MAX_SENTENCES:], self.top)
 
+    def _leave_options(self, options: list[str], place: Outcome) -> None:
+        for sentence in options:
+            label = patterns.LABEL.match(sentence)
+            harmful = self.save and self.save.failure.damage
+            if not (harmful and label and label["success"] and self._follows(sentence)):
+                self.left[sentence] = place
+
     def leave(self, sentence: str) -> None:
         self.left[sentence] = self.into or (self.save.failure if self.save and self.sealed else self.top)
+        if not self.struck and patterns.GOES_ON.match(sentence):
+            self.left[sentence] = self.top
         if self.into and patterns.HEDGED.match(sentence):
             self.unsure = True
         if self.save and re.search(r"\bDC\b|\brepeat", sentence):
@@ -354,7 +364,9 @@ class Steps:
         if patterns.TOUCHES.match(sentence) or patterns.GEAR_TOO.match(sentence):
             return True
         if patterns.VANISHES.match(sentence):
-            self.top.parts.append(Effect("invisible", to="self"))
+            self.top.parts.append(unseen := Effect("invisible", to="self"))
+            if (timed := DURATION.search(sentence)) and not has_proviso(sentence[: timed.start()]):
+                unseen.lasts(**duration_in(timed) | {"whose": "source"})
             return read_rider(sentence, self.top, None)
         if patterns.SWALLOWS.match(sentence):
             self.into = self.top

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tracker.importers.statblock.hindrances import TESTS, defence, edge, on_tests
-from tracker.importers.statblock.leftovers import Tally, bears, has_proviso
+from tracker.importers.statblock.leftovers import Tally, bears, has_proviso, passes_over
 from tracker.importers.statblock.phrases import OTHER
 from tracker.importers.statblock.printed_damage import CHARGE
 from tracker.importers.statblock.prose import (
@@ -96,6 +96,13 @@ _DOES = pattern(
     r"|instead"
     r"|takes \d|gains \d|speed|can make|can't|ignores?|double|half|reroll)|\dd\d"
 )
+_ONCE_A_TURN = pattern(r"once (?:per|a|each|on each of \w+) turn")
+_LIMITED = pattern(r"\b(?:once|twice|first|times)\b|\bper (?:day|round|rest)")
+_SUCCEEDS_INSTEAD = pattern(
+    r"(?:if|when) [\w' -]{1,50} (?:fails|would fail) a sav(?:e|ing throw)|(?:choose to )?succeeds?"
+    r"(?: on it)?(?: instead)?"
+    r"|instead|\d ?/ ?day"
+)
 _SLOT = pattern(rf"expend a spell slot\b.{{0,400}} increases by ({DICE}) for each")
 _CHARGE = pattern(
     rf"if [\w' -]{{1,50}} {CHARGE} an? (?:target|creature) and then hits it with (?:an?|its|his|her)"
@@ -141,6 +148,14 @@ def read_charge(text: str) -> Charge | None:
     return Charge(found[2], _POUNCES.sub("", text[found.end() :])) if found else None
 
 
+def beyond_legendary_resistance(text: str) -> list[str]:
+    tally = Tally(text)
+    for found in tally.find_all(_SUCCEEDS_INSTEAD):
+        if not passes_over(found):
+            tally.understood(*found.span())
+    return tally.left()
+
+
 class TraitRead(NamedTuple):
     trait: Trait  # without its text. If it has no elements, it is left to the GM
     standing: tuple[Element, ...] = ()  # where an optional trait is known to hold, it does so unasked
@@ -181,7 +196,8 @@ def _defences(tally: Tally) -> tuple[Element, ...]:
 
 def _unread(tally: Tally) -> tuple[str, ...]:
     """A sentence that nothing was built from, and that has none of the game's words, is only shown."""
-    return tuple(filter(bears, tally.left()))
+    partly = (sentence for sentence in sentences(tally.text) if "against poison, spells" in sentence)
+    return (*filter(bears, tally.left()), *partly)
 
 
 def _beyond_the_option(trait: Trait, text: str) -> list[str]:
@@ -194,7 +210,7 @@ def _beyond_the_option(trait: Trait, text: str) -> list[str]:
     for sentence in sentences(text):
         if built and built[0] in sentence:
             more = _DOES.search(_RECKLESS.sub("", sentence.replace(built[0], "")))
-            unread += [sentence] if more else []
+            unread += [sentence] if more or (_LIMITED.search(sentence) and not trait.uses) else []
         elif bears(sentence) and not (trait.upcast and "increases by" in sentence):
             unread.append(sentence)
     return unread
@@ -228,7 +244,7 @@ def _extra_damage(trait: Trait, text: str, extra: re.Match[str]) -> Trait:
     trait = replace(trait, needs_ally=bool(_BY_AN_ALLY.search(text)))
     if slot := _SLOT.search(text):
         return replace(trait, slot=1, upcast=dice_in(slot[1]))
-    return replace(trait, uses=1, per="turn") if re.search("once (?:per|a) turn", text.lower()) else trait
+    return replace(trait, uses=1, per="turn") if _ONCE_A_TURN.search(text) else trait
 
 
 def _with_an_edge(trait: Trait, text: str, found: re.Match[str]) -> Trait:
