@@ -73,9 +73,17 @@ def _limited(action: a.Action, text: str, sight: tuple[str, ...]) -> a.Action:
         first = _COMES_FIRST.search(text)
         if isinstance(step, a.Note) and first and first[1] in step.text:
             return replace(step, text=f"Before these, it may use {first[1]}")
-        return a.with_branches(
-            _shut_away(_shaken_off_alone(step)), lambda steps: _anchored(_spared_first(steps))
-        )
+        return step
+
+    return with_sound_holds(with_steps_changed(action, mended))
+
+
+def with_sound_holds(action: a.Action) -> a.Action:
+    """What is true of every effect that holds a creature, whatever the passage says."""
+
+    def mended(step: a.Step) -> a.Step:
+        step = _breathing_again(_shut_away(_shaken_off_alone(step)))
+        return a.with_branches(step, lambda steps: _anchored(_spared_first(steps)))
 
     return _with_top_steps(with_steps_changed(action, mended), _anchored)
 
@@ -103,6 +111,24 @@ def _shut_away(step: a.Step) -> a.Step:
     if isinstance(step, a.AddEffect) and step.name == "total cover" and step.during and not step.elements:
         return replace(step, elements=(Trigger(("targeted",), (a.Cancel(),), when=("source",), says=""),))
     return step
+
+
+def _breathing_again(step: a.Step) -> a.Step:
+    """The exhaustion that a hold without air has given goes with the hold. The sixth level is death."""
+    if not (isinstance(step, a.AddEffect) and any(map(_suffocates, step.elements))):
+        return step
+    count = a.AddEffect("breathless", level=1, adds=True, says="")
+    eased = (a.RemoveEffect("exhaustion", levels=1, when=(f"value breathless > {had}",)) for had in range(5))
+    relief = Trigger(("effect_ends",), (*eased, a.RemoveEffect("breathless")), says="")
+    elements = (
+        replace(each, steps=(*each.steps, count)) if isinstance(each, Trigger) and _suffocates(each) else each
+        for each in step.elements
+    )
+    return replace(step, elements=(*elements, relief))
+
+
+def _suffocates(element: Element) -> bool:
+    return isinstance(element, Trigger) and element.steps == (a.AddEffect("exhaustion"),)
 
 
 def _with_top_steps(action: a.Action, change: Callable[[Steps], Steps]) -> a.Action:

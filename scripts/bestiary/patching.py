@@ -6,7 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from scripts.bestiary.entries import Cloud, Entry, PartSpell, Table
-from scripts.bestiary.limits import with_aura_only_if
+from scripts.bestiary.limits import with_aura_only_if, with_sound_holds
 from tracker.formats.actions import read_action
 from tracker.formats.elements import read_element, read_trigger
 from tracker.formats.traits import read_trait
@@ -176,7 +176,8 @@ def _obscuring(creature: Creature, action: a.Action, cloud: Cloud) -> a.Action:
 def _with_extras(creature: Creature, entry: Entry, library: Mapping[str, Creature]) -> Creature:
     rules = fifth_edition()
     actions = {action.name: action for action in creature.actions}
-    actions |= {table["name"]: read_action(rules, table, lambda _: None) for table in entry.actions}
+    further = (with_sound_holds(read_action(rules, table, lambda _: None)) for table in entry.actions)
+    actions |= {action.name: action for action in further}
     actions |= {spell.name: _part_spell(creature, spell) for spell in entry.spells}
     return replace(
         creature,

@@ -272,3 +272,13 @@ def test_a_carapace_stops_the_burst_of_an_ice_knife_too():
 
 def test_a_stat_block_lists_its_gear():
     assert "Plate Armor" in monster("srd-5.2", "knight").traits[-1].text
+
+
+@pytest.mark.parametrize(("name", "action"), [("water elemental", "whelm"), ("gelatinous cube", "engulf")])
+def test_air_takes_away_only_the_exhaustion_of_suffocating(name, action):
+    table = against(
+        name, "cond ana exhaustion 1", f"use {action} on ana failure", "next", "next", "accept ana"
+    )
+    assert [effect.level for effect in table["ana"].effects if effect.name == "exhaustion"] == [2]
+    table.do(f"kill {name[0]}1")
+    assert [(effect.name, effect.level) for effect in table["ana"].effects] == [("exhaustion", 1)]
