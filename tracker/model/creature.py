@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from types import SimpleNamespace
 from typing import Any, ClassVar
 
 from msgspec.structs import replace
@@ -119,8 +118,9 @@ class Creature(Sheet):
     build: Build | None = None
     character: bool = False  # a player's: unless it is told otherwise, it joins on the party's side
 
-    # `rules/stat_cache.py` keeps here, on each stat block, what follows from it under one rule set.
-    derived: ClassVar[Any] = SimpleNamespace(rules=None, indexed_for=None)
+    # `rules/stat_cache.py` keeps here, on each stat block, what follows from it under one rule set. A default
+    # would slow each look at it.
+    derived: ClassVar[Any]
 
     def __hash__(self) -> int:
         """So that a command that holds a stat block can be remembered."""

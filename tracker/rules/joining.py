@@ -20,8 +20,8 @@ from tracker.rules.damage import dying_track
 from tracker.rules.effects.lifecycle import add_effect, base_max_hp, follow_change, max_hp_from, timed
 from tracker.rules.elements.index import index_of
 from tracker.rules.elements.pools import grown_slot, pools_of
-from tracker.rules.labels import Labeller, is_personal
-from tracker.rules.newcomers import Newcomers
+from tracker.rules.labels import is_personal
+from tracker.rules.newcomers import Newcomer, identities, public_labels
 from tracker.rules.turns.order import roll_initiative, take_places
 from tracker.rules.validation import check_creature, check_name
 
@@ -29,18 +29,6 @@ LAIR = "Lair"
 SUMMONS = "summons"  # the tag of the effect that holds a summoned creature
 _LEAVES = Trigger(("effect_ends",), (Fate("gone"),), says="leaves when this ends")
 MAX_JOINING = 48 * 2**20  # bytes
-
-
-def _public_labels(state: State) -> Labeller:
-    """Players' labels are counted apart, so that a hidden creature leaves no gap in them.
-
-    What hangs on the fight's history, such as a late secret, is put right by `PublicIdentities`.
-    """
-    return Labeller(
-        (creature.public_label, creature.alias or creature.name, is_personal(creature.side))
-        for creature in state.creatures.values()
-        if creature.public_label
-    )
 
 
 def check_recruits(rules: RuleSet, state: State, recruits: Sequence[Recruit]) -> None:
@@ -88,15 +76,13 @@ def bring_in_wave(fight: Context, round_number: int) -> None:
 
 def join(fight: Context, recruits: Sequence[Recruit], *, summoned: bool = False) -> Sequence[int]:
     """Returns their ids."""
-    names, public = Newcomers(fight.state, fight.returning), _public_labels(fight.state)
-    owners = []
-    for recruit in recruits:
-        name, personal = recruit.creature.name, is_personal(recruit.side)
-        for _ in range(recruit.count):
-            seen_as = "" if recruit.hidden else public.label(recruit.alias or name, personal)
-            who, label = names.identity(name, name, personal, recruit.wave)
-            _arrive(fight, recruit, who, label, seen_as, summoned)
-            owners.append(who)
+    one_by_one = [recruit for recruit in recruits for _ in range(recruit.count)]
+    named = identities(fight.state, fight.returning, list(map(_as_newcomer, one_by_one)))
+    seen = [(new.alias or new.creature.name, is_personal(new.side)) for new in one_by_one if not new.hidden]
+    seen_as = iter(public_labels(fight.state, seen))
+    for recruit, (who, label) in zip(one_by_one, named, strict=True):
+        _arrive(fight, recruit, who, label, "" if recruit.hidden else next(seen_as), summoned)
+    owners = [who for who, _ in named]
     newcomers = owners + [lair for who in owners if (lair := _match_lair(fight, who, None))]
     if fight.state.round:
         roll_initiative(fight, newcomers)
@@ -104,6 +90,10 @@ def join(fight: Context, recruits: Sequence[Recruit], *, summoned: bool = False)
             fight.announce("fight_start", who)
     take_places(fight, newcomers)
     return owners
+
+
+def _as_newcomer(recruit: Recruit) -> Newcomer:
+    return Newcomer(recruit.creature.name, recruit.creature.name, is_personal(recruit.side), recruit.wave)
 
 
 def bind_summon(fight: Context, who: int, bond: Effect) -> None:
@@ -202,10 +192,9 @@ def _match_lair(fight: Context, who: int, lair: Combatant | None) -> int | None:
     if lair:
         fight.emit(e.CreatureEdited(lair.id, creature))
         return None
+    newcomer = Newcomer(creature.name, LAIR, personal=True, wave=fight.returning.waves.get(who))
     place = Combatant(
-        *Newcomers(fight.state, fight.returning).identity(
-            creature.name, LAIR, personal=True, wave=fight.returning.waves.get(who)
-        ),
+        *identities(fight.state, fight.returning, [newcomer])[0],
         creature,
         "lair",
         0,
@@ -213,7 +202,7 @@ def _match_lair(fight: Context, who: int, lair: Combatant | None) -> int | None:
         initiative=fight.rules.lair_initiative,
         hidden=owner.hidden,
         alias=LAIR,
-        public_label="" if owner.hidden else _public_labels(fight.state).label(LAIR, True),
+        public_label="" if owner.hidden else public_labels(fight.state, [(LAIR, True)])[0],
         owner=who,
     )
     fight.emit(e.CreatureJoined(place))

@@ -36,18 +36,11 @@ def stem_of(label: str) -> str:
     return label.rstrip("0123456789")
 
 
-@lru_cache(maxsize=4096)
-def _parts_of(label: str) -> tuple[str, int]:
-    stem = stem_of(label)
-    return stem, int(label[len(stem) :] or 0)
-
-
 def is_personal(side: str) -> bool:
     """Whether it goes by a first name, and not by an initial and a number."""
     return side in ("party", "lair")
 
 
-@lru_cache(maxsize=256)
 def _words_of(name: str, titles: frozenset[str]) -> list[str]:
     """From the first that is no title or article. Of a name that has nothing else, the last."""
     plain = (re.sub("[^A-Za-z0-9]", "", word) for word in re.split(r"\s|(?<=\w\w)\.", in_ascii(name)))
@@ -99,12 +92,20 @@ class Labeller:
         return next(label for label in labels if label.lower() not in self._taken)
 
     def _record(self, label: str, name: str, personal: bool) -> None:
-        stem, number = _parts_of(label)
+        stem = stem_of(label)
         self._taken.add(label.lower())
-        if number >= self._numbers.get(stem.lower(), 0):
-            self._numbers[stem.lower()] = number
+        self._numbers[stem.lower()] = max(self._numbers.get(stem.lower(), 0), int(label[len(stem) :] or 0))
         if not personal:
             self._stems.setdefault(name.lower(), stem)
+
+
+@lru_cache(maxsize=16)
+def next_labels(
+    given: tuple[tuple[str, str, bool], ...], wanted: tuple[tuple[str, bool], ...]
+) -> tuple[str, ...]:
+    """For each name that is `wanted`. Each fight of a forecast asks the same for its reinforcements."""
+    labeller = Labeller(given)
+    return tuple(labeller.label(name, personal) for name, personal in wanted)
 
 
 def _stems_from(initial: str) -> Iterator[str]:

@@ -1,10 +1,10 @@
 """Ids and labels for creatures that join."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from tracker.model.state import Combatant, State
-from tracker.rules.labels import Labeller, is_personal
+from tracker.rules.labels import is_personal, next_labels
 
 
 class Returning(NamedTuple):
@@ -18,24 +18,36 @@ class Returning(NamedTuple):
 NOBODY_RETURNS = Returning()
 
 
-class Newcomers:
-    def __init__(self, state: State, returning: Returning) -> None:
-        known = [*state.creatures.values(), *returning.everyone]
-        self._labeller = Labeller((who.label, who.name, is_personal(who.side)) for who in known)
-        self._last_id = max((who.id for who in known), default=0)
-        self._expected: dict[tuple[str, int | None], list[Combatant]] = {}  # the first to come is last
-        waves = returning.waves
-        direct = [who for who in returning.expected if who.id not in waves]
-        for who in reversed([*direct, *(who for who in returning.everyone if who.id in waves)]):
-            if who.id not in state.creatures:
-                self._expected.setdefault((who.name, waves.get(who.id)), []).append(who)
+class Newcomer(NamedTuple):
+    name: str
+    label_from: str
+    personal: bool
+    wave: int | None
 
-    def identity(
-        self, name: str, label_from: str, personal: bool, wave: int | None = None
-    ) -> tuple[int, str]:
-        """A newcomer's id and label."""
-        if expected := self._expected.get((name, wave)):
-            who = expected.pop()
-            return who.id, who.label
-        self._last_id += 1
-        return self._last_id, self._labeller.label(label_from, personal)
+
+def identities(state: State, returning: Returning, newcomers: Sequence[Newcomer]) -> list[tuple[int, str]]:
+    """Each one's id and label."""
+    expected: dict[tuple[str, int | None], list[Combatant]] = {}  # the first to come is last
+    waves = returning.waves
+    direct = [who for who in returning.expected if who.id not in waves]
+    for who in reversed([*direct, *(who for who in returning.everyone if who.id in waves)]):
+        if who.id not in state.creatures:
+            expected.setdefault((who.name, waves.get(who.id)), []).append(who)
+    returners = [same.pop() if (same := expected.get((new.name, new.wave))) else None for new in newcomers]
+    known = [*state.creatures.values(), *returning.everyone]
+    given = tuple([(who.label, who.creature.name, is_personal(who.side)) for who in known])
+    wanted = tuple(
+        (new.label_from, new.personal) for new, old in zip(newcomers, returners, strict=True) if not old
+    )
+    fresh = enumerate(next_labels(given, wanted), max([0, *(who.id for who in known)]) + 1)
+    return [(old.id, old.label) if old else next(fresh) for old in returners]
+
+
+def public_labels(state: State, wanted: Iterable[tuple[str, bool]]) -> tuple[str, ...]:
+    """Players' labels are counted apart, so that a hidden creature leaves no gap in them.
+
+    What hangs on the fight's history, such as a late secret, is put right by `PublicIdentities`.
+    """
+    seen = [who for who in state.creatures.values() if who.public_label]
+    given = [(who.public_label, who.alias or who.creature.name, is_personal(who.side)) for who in seen]
+    return next_labels(tuple(given), tuple(wanted))

@@ -87,8 +87,10 @@ class SimulatedFight:
         else:
             carry_out(context, command)
         self.state = context.state
-        if not _NOTICED.isdisjoint(map(type, context.events)):
-            self._follow(context.events)
+        for event in context.events:
+            if type(event) in _NOTICED:
+                self._follow(context.events)
+                break
         return context.events
 
     def _follow(self, events: list[e.Event]) -> None:

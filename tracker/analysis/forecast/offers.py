@@ -16,10 +16,12 @@ _ON_A_HIT = frozenset(("hitting", "attacks"))
 _RESULTS = frozenset(("success", "failure", "critical", "fumble"))
 
 
-def verdict_on(borne: Borne) -> Verdict:
+def verdict_on(borne: Borne, answering: a.Action | None) -> Verdict:
     trigger = borne.element
     assert isinstance(trigger, Trigger)
     if borne.action and borne.action.concentration:
+        return "never"
+    if answering and not answering.level and trigger.on == ("casting",):  # nothing is spent against a cantrip
         return "never"
     return _verdict(trigger, borne.effect is None, bool(trigger.spends or borne.action))
 

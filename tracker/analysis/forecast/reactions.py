@@ -13,8 +13,8 @@ from tracker.rules.elements.situation import Board, Occasion
 
 
 class Reactions(Audience):
-    def verdict_on(self, borne: Borne) -> Verdict:
-        return verdict_on(borne)
+    def verdict_on(self, borne: Borne, answering: Action | None = None) -> Verdict:
+        return verdict_on(borne, answering)
 
     def guard(self, board: Board, hit: Tested) -> React | None:
         if hit.against and hit.total is not None and hit.target is not None and hit.natural != 20:

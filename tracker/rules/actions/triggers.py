@@ -168,9 +168,7 @@ def _is_sheltered(fight: Context, firing: Firing, member: Effect) -> bool:
 
 
 def _is_excess(fight: Context, firing: Firing) -> bool:
-    """With no GM, a creature pays for one choice a command, and spends nothing on answering a cantrip."""
-    if firing.moment == "casting":
-        return not (firing.occasion.action and firing.occasion.action.level)
+    """With no GM, a creature pays for one choice a command."""
     return firing.moment in ("hitting", "attacks") and (firing.bearer, _PAID_CHOICE) in fight.traits_used
 
 

@@ -1,5 +1,7 @@
 """Rolling a d20 test, with the amendments that bear on it."""
 
+from collections.abc import Callable
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -8,12 +10,14 @@ from tracker.errors import Refused
 from tracker.model.amendments import Adjust, Overrule, ResistLegendarily
 from tracker.model.commands import NO_MODS, Mods
 from tracker.model.events import Decision, Term, Tested
-from tracker.model.state import LEGENDARY_RESISTANCE
+from tracker.model.state import LEGENDARY_RESISTANCE, Combatant
 from tracker.rules.actions.resources import spend, use_traits
-from tracker.rules.context import Context
+from tracker.rules.context import Arguments, Context
 from tracker.rules.d20.setup import BY_THE_GM, D20Test, changed, verdict
 from tracker.rules.effects.lifecycle import use_up
-from tracker.rules.elements.situation import Occasion
+from tracker.rules.elements.index import index_of
+from tracker.rules.elements.remembering import remember
+from tracker.rules.elements.situation import Board, Occasion
 
 _D20 = parse("1d20")
 
@@ -44,6 +48,15 @@ def merged(first: Mods, second: Mods) -> Mods:
     given["bonuses"] = first.bonuses + second.bonuses
     given["options"] = tuple(dict.fromkeys(first.options + second.options))
     return replace(first, **given)
+
+
+def own_test(
+    set_up: Callable[[Board, Combatant, *Arguments], D20Test], board: Board, who: Combatant, *more: *Arguments
+) -> D20Test:
+    """A test in which no other creature has a part, as it is remembered for like creatures."""
+    known, key = index_of(board.rules, who).known, (set_up, more)
+    test: D20Test = known.get(key) or remember(board, known, key, set_up, board, who, *more)
+    return replace(test, who=who.id)
 
 
 def throw(fight: Context, test: D20Test, key: str, occasion: Occasion) -> RolledTest:

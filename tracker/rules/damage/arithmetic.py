@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from tracker.dice import Expression, parse
@@ -220,7 +221,7 @@ def after_defences(defences: Defences, amounts: Mapping[str, int]) -> tuple[tupl
     return tuple(harms), absorbed
 
 
-class Harm(NamedTuple):
+class Harm(Struct, frozen=True, gc=False):
     """What gets through a creature's defences."""
 
     parts: tuple[TypedDamage, ...]
@@ -234,8 +235,16 @@ class Harm(NamedTuple):
         return cls(parts, sum(part.amount for part in parts), felt, absorbed)
 
 
+def harm_after(defences: Defences, amounts: Mapping[str, int]) -> Harm:
+    if defences is NO_DEFENCES and len(amounts) == 1:  # most hits
+        ((kind, amount),) = amounts.items()
+        if amount > 0:
+            return Harm((TypedDamage(kind, amount, amount),), amount, (kind,), 0)
+    return _harm_after(defences, *amounts.items())
+
+
 @lru_cache(maxsize=4096)
-def harm_after(defences: Defences, *amounts: tuple[str, int]) -> Harm:
+def _harm_after(defences: Defences, *amounts: tuple[str, int]) -> Harm:
     return Harm.of(*after_defences(defences, dict(amounts)))
 
 

@@ -298,7 +298,7 @@ def deal(
         fight.chances.hurt(who, source, amounts, defences, occasion)
         use_up(fight, who, used)
         return
-    harm = arithmetic.harm_after(defences, *amounts.items())
+    harm = arithmetic.harm_after(defences, amounts)
     if sharing:
         occasion.shared = harm.amount - harm.amount // 2
         harm = arithmetic.halved(harm, sharing[0])
@@ -306,14 +306,14 @@ def deal(
         for name in _halvings(fight, who, key, occasion, harm.amount):
             harm, target = arithmetic.halved(harm, take_reaction(fight, who, name)), fight[who]
         spare = spare or bool(fight.amendments and fight.amended(Spare, key))
-    harms, amount, occasion.types, absorbed = harm
-    occasion.damage = amount
+    amount = occasion.damage = harm.amount
+    occasion.types = harm.types
     off_temp = min(amount, target.temp_hp) if target.temp_hp else 0
     through = amount - off_temp
     hp = target.hp - through if target.hp > through else 0
     temp_hp = target.temp_hp - off_temp
     taken = e.DamageTaken(
-        key, who, source, harms, amount, hp, target.max_hp, temp_hp, off_temp, cause, False, heard
+        key, who, source, harm.parts, amount, hp, target.max_hp, temp_hp, off_temp, cause, False, heard
     )
     fight.emit(taken, occasion)
     fight.blow.append(taken)
@@ -321,8 +321,8 @@ def deal(
         fight.announce("struck", who, source, replace(occasion, types=tuple(amounts)))
     if used:
         use_up(fight, who, used)
-    if absorbed:
-        hit_points.heal(fight, who, absorbed, who, "absorbed")
+    if harm.absorbed:
+        hit_points.heal(fight, who, harm.absorbed, who, "absorbed")
         hp = fight[who].hp
     if hp and "concentration" in index.forbidding:  # it may be unable only while it is bloodied
         follow_change(fight, fight[who])

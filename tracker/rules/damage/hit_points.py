@@ -9,7 +9,7 @@ from tracker.model.commands import NO_MODS
 from tracker.model.element import Edge
 from tracker.model.state import Combatant, Effect, Status
 from tracker.rules.context import Context
-from tracker.rules.d20.rolling import adjusted, conclude, judge, throw
+from tracker.rules.d20.rolling import adjusted, conclude, judge, own_test, throw
 from tracker.rules.d20.setup import death_save_test
 from tracker.rules.damage import dying_track
 from tracker.rules.effects.lifecycle import (
@@ -245,12 +245,13 @@ def death_save(fight: Context, who: int) -> None:
         return
     key, occasion = f"start/{who}/death save", Occasion("start")
     fight.interrupt("before_test", who, None, occasion)
-    thrown = throw(fight, death_save_test(fight, fight[who], adjusted(fight, key, NO_MODS)), key, occasion)
+    test = own_test(death_save_test, fight, fight[who], adjusted(fight, key, NO_MODS))
+    thrown = throw(fight, test, key, occasion)
     tested = judge(fight, thrown)
     if fight.rules.naturals.save == "nothing":  # they count here in every game, but have no name in this one
         tested = replace(tested, critical=False, fumble=False)
     tested = conclude(fight, thrown, tested)
-    if tested.success and (tested.natural or 0) >= thrown.test.critical_from:
+    if tested.success and (tested.natural or 0) >= test.critical_from:
         heal(fight, who, 1, None, f"natural {tested.natural}", by_rule=True)
     if fight[who].status != "dying":
         return

@@ -214,16 +214,15 @@ def _with_those_hanging(ending: list[Effect], borne: tuple[Effect, ...]) -> list
 
 def _empty_areas(fight: Context, owner: int, names: Collection[str], cause: str) -> None:
     if names:
-        _end_everywhere(
-            fight, lambda effect: effect.inside and effect.source == owner and effect.name in names, cause
-        )
+        _end_everywhere(fight, owner, lambda effect: effect.inside and effect.name in names, cause)
 
 
-def _end_everywhere(fight: Context, which: Callable[[Effect], bool], cause: str) -> None:
+def _end_everywhere(fight: Context, source: int, which: Callable[[Effect], bool], cause: str) -> None:
+    """Those of these effects that came from this source."""
     for bearer in fight.state.creatures.values() if fight.state.effects_made else ():
         for effect in bearer.effects:
-            if which(effect) and not bearer.left:
-                end_effects(fight, bearer.id, which, cause)
+            if effect.source == source and which(effect) and not bearer.left:
+                end_effects(fight, bearer.id, lambda borne: borne.source == source and which(borne), cause)
                 break
 
 
@@ -333,11 +332,9 @@ def let_go(fight: Context, who: int, cause: str, *, gone: bool = False, but: Col
     def is_held(effect: Effect) -> bool:
         if effect.inside and effect.name in but:
             return False
-        return effect.source == who and (
-            _needs_able_source(fight.rules, effect) or (gone and effect.needs_source is not None)
-        )
+        return _needs_able_source(fight.rules, effect) or (gone and effect.needs_source is not None)
 
-    _end_everywhere(fight, is_held, "let go")
+    _end_everywhere(fight, who, is_held, "let go")
 
 
 def leave(fight: Context, who: int, beaten: Beaten | None = None) -> None:
@@ -434,4 +431,4 @@ def end_concentration(fight: Context, who: int, cause: str = "") -> None:
     name = fight[who].concentrating
     if name is not None:
         fight.emit(e.ConcentrationEnded(who, name, cause))
-        _end_everywhere(fight, lambda effect: effect.concentration and effect.source == who, "concentration")
+        _end_everywhere(fight, who, attrgetter("concentration"), "concentration")

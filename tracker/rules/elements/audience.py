@@ -8,7 +8,7 @@ from collections.abc import Container, Iterable, Mapping
 from typing import TYPE_CHECKING, Literal, get_args
 
 from tracker.model import events as e
-from tracker.model.action import TurnEdge
+from tracker.model.action import Action, TurnEdge
 from tracker.model.amendments import React
 from tracker.model.element import Moment, Trigger
 from tracker.model.state import Expiry, State
@@ -57,7 +57,7 @@ class Audience(ABC):
         self.heard: dict[str, Container[int]] = {moment: set() for moment in EVERYTHING}
 
     @abstractmethod
-    def verdict_on(self, borne: Borne) -> Verdict:
+    def verdict_on(self, borne: Borne, answering: Action | None = None) -> Verdict:
         """When this offer is taken."""
 
     @abstractmethod

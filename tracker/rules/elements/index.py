@@ -89,7 +89,10 @@ def _shelve(shelves: dict[str, list[Borne]], names: Iterable[str], borne: Borne)
 
 def index_of(rules: RuleSet, who: Combatant) -> Index:
     """The rule set's elements, then the stat block's, then those of its effects from the oldest."""
-    known: Derived = who.creature.derived
+    try:
+        known: Derived = who.creature.derived
+    except AttributeError:
+        return _like_index(rules, who)
     if known.indexed_for is rules:
         if not (who.effects or who.concentrating or who.switched_off):
             return known.index

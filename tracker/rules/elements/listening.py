@@ -54,25 +54,18 @@ def listeners(
 
 def casting_listeners(board: Board, who: int, occasion: Occasion) -> list[Firing]:
     """Everyone is asked, as spells are few. So a counterspell slows no other moment of the fight."""
-    found, state, asked = (
-        list(listeners(board, "casting", who, None, occasion)),
-        board.state,
-        board.heard[COUNTERS],
-    )
-    for bearer in state.creatures.values():
-        if bearer.id in asked and bearer.id not in (who, *state.overhearing) and bearer.status != "dead":
-            found += _overheard(board, "casting", bearer, state.creatures[who], occasion)
+    found, state = list(listeners(board, "casting", who, None, occasion)), board.state
+    for asked in filter(board.heard[COUNTERS].__contains__, state.creatures):
+        if asked != who and asked not in state.overhearing and state.creatures[asked].status != "dead":
+            found += _overheard(board, "casting", state.creatures[asked], state.creatures[who], occasion)
     return found
 
 
 def _overheard(
     board: Board, moment: Moment, bearer: Combatant, subject: Combatant, occasion: Occasion
 ) -> Sequence[Firing]:
-    if moment not in index_of(board.rules, bearer).triggers:
-        return ()
     side = "ally" if (bearer.side == "foe") == (subject.side == "foe") else "enemy"
-    firings = _firings(board, moment, bearer, subject.id, occasion, side)
-    return firings + _firings(board, moment, bearer, subject.id, occasion, "anyone")
+    return _firings(board, moment, bearer, subject.id, occasion, side)
 
 
 def _firings(
@@ -102,10 +95,14 @@ def _listening(
         trigger, effect = borne.element, borne.effect
         if (
             type(trigger) is Trigger
-            and trigger.whose == whose
+            and trigger.whose in (whose, "anyone" if whose in ("ally", "enemy") else whose)
             and (whose != "source" or (effect and effect.source == other))
             and (not borne.option or borne.option in occasion.options)
-            and not (trigger.offer and board.audience and board.audience.verdict_on(borne) == "never")
+            and not (
+                trigger.offer
+                and board.audience
+                and board.audience.verdict_on(borne, occasion.action) == "never"
+            )
             and not rules_out(trigger.when, Situation(board, bearer, None, occasion))
         ):
             area = effect.source if effect and effect.inside else None

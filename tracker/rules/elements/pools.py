@@ -18,7 +18,7 @@ from tracker.model.state import (
 from tracker.rules.elements.index import standing_elements
 from tracker.rules.elements.predicate import number
 from tracker.rules.elements.situation import Board, Situation
-from tracker.rules.stat_cache import Derived, derived
+from tracker.rules.stat_cache import derived
 
 
 class Pool(Struct, frozen=True, gc=False):
@@ -31,9 +31,7 @@ class Pool(Struct, frozen=True, gc=False):
 
 
 def pools_of(rules: RuleSet, creature: Creature) -> Mapping[str, Pool]:
-    known: Derived = creature.derived
-    if known.rules is not rules:
-        known = derived(rules, creature)
+    known = derived(rules, creature)
     if known.pools is None:
         known.pools = {}  # for a size that names a resource
         known.pools = _pools(rules, creature)

@@ -2,8 +2,6 @@
 
 from collections.abc import Container, Sequence
 
-from msgspec.structs import replace
-
 from tracker.errors import Refused
 from tracker.model import events as e
 from tracker.model.action import Action
@@ -13,11 +11,9 @@ from tracker.model.state import Combatant, State
 from tracker.rules.actions.resources import why_unavailable
 from tracker.rules.context import Context
 from tracker.rules.d20 import stat_bonuses
-from tracker.rules.d20.rolling import adjusted, conclude, throw
-from tracker.rules.d20.setup import D20Test, initiative_test
+from tracker.rules.d20.rolling import adjusted, conclude, own_test, throw
+from tracker.rules.d20.setup import initiative_test
 from tracker.rules.effects.lifecycle import end_effects
-from tracker.rules.elements.index import index_of
-from tracker.rules.elements.remembering import remember
 from tracker.rules.elements.situation import Occasion
 
 HORDE = 5  # from this many, a group is shown as one
@@ -102,7 +98,8 @@ def roll_initiative(fight: Context, newcomers: Sequence[int], *, anew: bool = Fa
             followers.append((who, leader))
         else:
             key = f"initiative/{who}/initiative"
-            throws.append((who, throw(fight, _test(fight, newcomer, key, skill), key, Occasion())))
+            test = own_test(initiative_test, fight, newcomer, adjusted(fight, key, NO_MODS), skill)
+            throws.append((who, throw(fight, test, key, Occasion())))
     for who, thrown in throws:
         fight.emit(e.InitiativeSet(who, conclude(fight, thrown).total or 0, "rolled"))
     for who, leader in followers:
@@ -111,13 +108,6 @@ def roll_initiative(fight: Context, newcomers: Sequence[int], *, anew: bool = Fa
         for who in newcomers:
             if fight[who].effects:
                 end_effects(fight, who, lambda effect: effect.name == rules.surprise, "initiative")
-
-
-def _test(fight: Context, who: Combatant, key: str, skill: str) -> D20Test:
-    mods, known = adjusted(fight, key, NO_MODS), index_of(fight.rules, who).known
-    kind = initiative_test, mods, skill
-    test: D20Test = known.get(kind) or remember(fight, known, kind, initiative_test, fight, who, mods, skill)
-    return replace(test, who=who.id)
 
 
 def _rank(rules: RuleSet, who: Combatant) -> tuple[int, ...]:
@@ -133,6 +123,8 @@ def _rank(rules: RuleSet, who: Combatant) -> tuple[int, ...]:
 def take_places(fight: Context, movers: Sequence[int]) -> None:
     """Put these where their initiative says. The others keep their order, so the GM's reordering holds."""
     state, moving = fight.state, set(movers)
+    if not moving:
+        return
     ranks = {who: _rank(fight.rules, state.creatures[who]) for who in state.places}
     queue = sorted(moving, key=ranks.__getitem__, reverse=True)
     places: list[int] = []
