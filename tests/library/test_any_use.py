@@ -9,6 +9,7 @@ import pytest
 from tests.table import Table
 from tracker.commands import parse
 from tracker.errors import Refused
+from tracker.formats.encounters import recruits_of
 from tracker.formats.rule_sets import load_rules
 from tracker.library.lookup import creature_names, find_creature
 from tracker.library.spells import find_spell, spell_names
@@ -136,3 +137,11 @@ def test_a_counterspell_can_be_countered_by_a_creature_of_the_same_kind(resumed,
         table.session = Session.resume(path)
     table.do("cast magic missile on ana by m1", "react m2 counterspell", "react m1 counterspell")
     assert table["ana"].hp < 90
+
+
+def test_a_creature_that_is_saved_while_swallowed_leaves_all_of_that_behind():
+    table = Table("srd-5.1", "add Ana pc ac 12 hp 200, purple worm", "cond ana poisoned")
+    table.do("use bite on ana by p1 success rolled 1 1 1 1")
+    assert {"blinded", "restrained"} <= set(table.has("ana"))
+    ana, _ = recruits_of(table.session.rules, table.state)
+    assert [effect.name for effect in ana.effects] == ["poisoned"]

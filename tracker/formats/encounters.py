@@ -30,6 +30,7 @@ from tracker.formats.rule_sets import DEFAULT_RULES
 from tracker.model.base import Record
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, Effect, Expiry, Recruit, State
+from tracker.rules.effects.lifecycle import with_those_hanging
 from tracker.rules.elements.pools import pools_of
 from tracker.rules.joining import check_recruits
 from tracker.text import suggestion
@@ -193,7 +194,7 @@ def recruit_of(rules: RuleSet, state: State, combatant: Combatant) -> Recruit:
         death_successes=combatant.death_successes,
         death_failures=combatant.death_failures,
         switched_off=combatant.switched_off,
-        effects=tuple(_carried(state, effect) for effect in combatant.effects if _stands_alone(effect)),
+        effects=tuple(_carried(state, effect) for effect in _standing_alone(combatant.effects)),
         spent={
             name: min(count, resources[name].most)
             for name, count in combatant.spent.items()
@@ -202,9 +203,11 @@ def recruit_of(rules: RuleSet, state: State, combatant: Combatant) -> Recruit:
     )
 
 
-def _stands_alone(effect: Effect) -> bool:
+def _standing_alone(effects: tuple[Effect, ...]) -> list[Effect]:
     """A file cannot say whom an effect hangs on, and its creature is saved in its true form."""
-    return not (effect.concentration or effect.needs_source or effect.watches or effect.form)
+    tied = [each for each in effects if each.concentration or each.needs_source or each.watches or each.form]
+    lost = with_those_hanging(tied, effects)
+    return [effect for effect in effects if effect not in lost]
 
 
 def _carried(state: State, effect: Effect) -> Effect:

@@ -182,7 +182,7 @@ def end_effects(fight: Context, who: int, which: Callable[[Effect], bool], cause
     before = fight.state.creatures[who]
     ending = list(filter(which, before.effects))
     if ending and any(map(_DURING, before.effects)):
-        ending = _with_those_hanging(ending, before.effects)
+        ending = with_those_hanging(ending, before.effects)
     casters: dict[int | None, None] = {}
     for effect in ending:
         if effect.id >= 0:
@@ -201,7 +201,7 @@ def end_effects(fight: Context, who: int, which: Callable[[Effect], bool], cause
         release_if_idle(fight, source)
 
 
-def _with_those_hanging(ending: list[Effect], borne: tuple[Effect, ...]) -> list[Effect]:
+def with_those_hanging(ending: list[Effect], borne: tuple[Effect, ...]) -> list[Effect]:
     ids = {effect.id for effect in ending}
     while ending:
         anchors = {(effect.name, effect.source) for effect in ending if effect.id >= 0}
