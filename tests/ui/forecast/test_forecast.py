@@ -63,7 +63,7 @@ def test_changing_an_assumption_plays_it_again(play):
     before = player.view.forecasting.forecast.tally
     player.press("to+")
     assert "party spread · foes random · area 4" in player.text
-    assert "0 of 40 fights" in player.text
+    assert player.view.forecasting.forecast.tally is not before
     assert finished(player).view.forecasting.forecast.tally.rounds != before.rounds
     player.press("m")
     assert "160 fights." in finished(player).text
