@@ -12,112 +12,112 @@ from textwrap import shorten
 import msgspec
 
 from tracker.importers.statblock.block import StatBlock
+from tracker.importers.statblock.lazy import Lazy
 from tracker.importers.statblock.prose import (
     CONDITION,
     COUNT,
     DAMAGE_TYPE,
     NUMBERS,
     one_line,
-    pattern,
     sentences,
 )
 from tracker.library.conversion import ABILITIES, fifth_edition
 from tracker.model.action import Action, Use
 from tracker.model.creature import Creature
 
-_TO_HIT = pattern(
+_TO_HIT = Lazy(
     r"([+-] ?\d{1,2}|\b\d{1,2})\)? to hit\b"
     r"|([+-]\d{1,2}) spell attack"
     r"|\b(?:attack(?: roll| bonus)?|to hit)\W{1,3}?([+-] ?\d{1,2})\b(?!d)"
 )
-_DC = pattern(r"(?:\b|(?<=save))dc[ :=]{0,3}\+?(\d{1,2})\b")
-_DICE = pattern(r"\b(\d{1,3}) ?d ?(\d{1,3})\b(?: ?([+-]) ?(\d{1,4})\b(?! ?d ?\d))?")
+_DC = Lazy(r"(?:\b|(?<=save))dc[ :=]{0,3}\+?(\d{1,2})\b")
+_DICE = Lazy(r"\b(\d{1,3}) ?d ?(\d{1,3})\b(?: ?([+-]) ?(\d{1,4})\b(?! ?d ?\d))?")
 # The creature holds only what these dice add to the usual ones.
-_WITH_ADVANTAGE = pattern(r"or \d{1,3} \([\dd +]{3,12}\)(?= \w+ damage if the [\w ]{1,30} had advantage)")
-INCLUDED = pattern(
+_WITH_ADVANTAGE = Lazy(r"or \d{1,3} \([\dd +]{3,12}\)(?= \w+ damage if the [\w ]{1,30} had advantage)")
+INCLUDED = Lazy(
     r"\((?:already )?included (?:in|below|above)|\b(?:is|are) (?:already )?(?:included|factored) in"
 )
-_ONE_DIE = pattern(r"(?<![\w\d])(?<!\d )d(4|6|8|10|12|100)\b")
-_FOREIGN_DICE = pattern(r"\(\d{1,2}[wkкt]\d{1,3}\b")
-_DC_BY_DAMAGE = pattern(r"\bdc of \d{1,2} ?(?:\+|plus) ?(?:the )?damage")
-_ODD_DC = pattern(
+_ONE_DIE = Lazy(r"(?<![\w\d])(?<!\d )d(4|6|8|10|12|100)\b")
+_FOREIGN_DICE = Lazy(r"\(\d{1,2}[wkкt]\d{1,3}\b")
+_DC_BY_DAMAGE = Lazy(r"\bdc of \d{1,2} ?(?:\+|plus) ?(?:the )?damage")
+_ODD_DC = Lazy(
     r"(?<!dc )(?<![\w+-])([12]\d) (?:str|dex|con|int|wis|cha)[a-z]* sav"
     r"|\b(?:escape|dc (?:of|is|equals)|dc ?\(|sav(?:e|ing throw)(?:"
     r" of|:)?) ?([12]\d)\b(?! ?(?:\+|plus|d|f|\())"
 )
-_ARMOUR = pattern(
+_ARMOUR = Lazy(
     r"([+-] ?\d{1,2}) (?:bonus |penalty )?(?:to (?:its |his |her |their )?)?(?:ac|armou?r class)\b"
     r"|\badds (\d{1,2}) to \w+ ac\b|\b(?:ac|armou?r class) (?:increases|is increased) by (\d{1,2})"
 )
-_POINTS = pattern(
+_POINTS = Lazy(
     rf"(?:(?:\bhit:|takes?|taking|deals?|dealing|suffers?|plus)(?: an)?(?: extra| additional)?"
     rf"(?= \d+ (?:{DAMAGE_TYPE}\b|damage))(?! \d+(?: \w+)? damage or (?:more|less))"
     r"|(?:regains?|heals?|gains?|restores?)(?= \d+ (?:temp\w* )?(?:hit points|hp))) (\d{1,4})"
 )
-_TYPED = pattern(rf"\d\)? ({DAMAGE_TYPE})\b")
-_INFLICTED = pattern(
+_TYPED = Lazy(rf"\d\)? ({DAMAGE_TYPE})\b")
+_INFLICTED = Lazy(
     rf"(?<!a )(?<!an )(?<!creature )(?<!target )\b({CONDITION}|(?<=of )exhaustion)\b(?! "
     r"(?:target|creature|enem|all|in this|this way|condition ends))"
 )
 _HIT = re.compile(r"Hit:|(?<=\. )\d+ \(\d+d")
 _FIRST_SAVE = re.compile(r"^(?:(?!damage)[^:])*?(?=must \w+ (?:on )?a DC)|Failure:")
-_UNLESS = pattern(
+_UNLESS = Lazy(
     r"\bcan't be [^.]*$|\b(?:has|have) (?!the)\w+$|"
     r"\b(?:if|while|that|unless|can't|cannot|isn't|not|until|avoid|when|who|no"
     r" longer|ends?|cures?|doesn't|aren't)\b"
     r"(?:(?! or be| it's| must )[^,.])*$|\w (?:until|unless) (?:(?!, and )[^.])*$|\b(?:instead of \w+"
     r"|from the) \w+$|\b(?:against|immune to|immunity to)\b[^.]*$"
 )
-_HALF = pattern(
+_HALF = Lazy(
     rf"\bhalf(?: as much| the| that)? (?:damage|{DAMAGE_TYPE})\b|\bhalf (?:on|with) |\bfor half\b|\bhalves\b"
 )
-_SAVE_DC = pattern(r"\bdc (\d{1,2}) (str|dex|con|int|wis|cha)[a-z]* sav")
+_SAVE_DC = Lazy(r"\bdc (\d{1,2}) (str|dex|con|int|wis|cha)[a-z]* sav")
 _PER = r"(?:\d|once|twice|times|uses?) ?(?:/|per|a\b|each|every) ?"
 _PER += r"(?:day|(?:short |long )(?:or long )?rest|rest|[sl]r\b|encounter|combat|fight|battle|hour|week)"
-_LIMIT = pattern(rf"\brecharges?\b|\bcooldown|\d (?:uses?|charges?)\b|{_PER}")
-_LIMIT_IN_WORDS = pattern(
+_LIMIT = Lazy(rf"\brecharges?\b|\bcooldown|\d (?:uses?|charges?)\b|{_PER}")
+_LIMIT_IN_WORDS = Lazy(
     rf"\brecharges?:? (?:on )?(?:a )?\d|\bcooldown|{_PER}|number of times equal"
     r"|again until [\w ]{1,40} rest\b"
 )
-_COST = pattern(r"\bcosts?:? \d|\d actions\b")
-_SPELL_LIST = pattern(r"spellcasting|at will\)?:|/day(?: each)?:")
-_FORMULA = pattern(
+_COST = Lazy(r"\bcosts?:? \d|\d actions\b")
+_SPELL_LIST = Lazy(r"spellcasting|at will\)?:|/day(?: each)?:")
+_FORMULA = Lazy(
     r"(?:\+|plus) ?(?:pb\b|(?:your|its|the [\w' ]{1,30}) (?:\w+ ){0,2}"
     r"(?:bonus|modifier|level)\b)|your spell (?:attack|save)"
 )
-_WORKINGS = pattern(r"(?<=\d) \([a-z +]{3,30}\)")  # such as "+4 (Dex + PB)"
-_COUNTS = pattern(rf"\b(?:{COUNT}|uses?\b|casts?\b|with (?:its|his|her) )")
-_ESCAPE = pattern(r"escape:? dc")
-_SKILL = pattern(r"\b([a-z]+):? \(?[+-]\d")
-_ROLLS = pattern(r"\bdc\b|\bhits?\b(?! point)|\bmust\b")
-_OWN_SAVE = pattern(r"(?:if|when(?:ever)?|allows)\b[^,.]{0,80} (?:fails|makes?|succeeds)\b|damage taken")
-_REPEATS = pattern(r"\brepeats? (?:the|this|its) sav|\bsave ends\b|\b(?:another|new) (?:\w+ ){0,3}sav")
-_LASTS = pattern(
+_WORKINGS = Lazy(r"(?<=\d) \([a-z +]{3,30}\)")  # such as "+4 (Dex + PB)"
+_COUNTS = Lazy(rf"\b(?:{COUNT}|uses?\b|casts?\b|with (?:its|his|her) )")
+_ESCAPE = Lazy(r"escape:? dc")
+_SKILL = Lazy(r"\b([a-z]+):? \(?[+-]\d")
+_ROLLS = Lazy(r"\bdc\b|\bhits?\b(?! point)|\bmust\b")
+_OWN_SAVE = Lazy(r"(?:if|when(?:ever)?|allows)\b[^,.]{0,80} (?:fails|makes?|succeeds)\b|damage taken")
+_REPEATS = Lazy(r"\brepeats? (?:the|this|its) sav|\bsave ends\b|\b(?:another|new) (?:\w+ ){0,3}sav")
+_LASTS = Lazy(
     rf"\b(?!prone|grappled)(?:{CONDITION}|cursed)(?: condition)? "
     r"(?:for (?:the next )?\w+ (?:round|minute|hour|turn)|until the (?:start|end))"
     r"|\b(?:cursed|disadvantage)\b[^.]{0,80} for (?:the next )?\w+ (?:round|minute|hour|turn)"
 )
-_SEVERAL = pattern(
+_SEVERAL = Lazy(
     r"\b(?:hits|strikes|attacks) (?:twice|\w+ times)|\bmakes? (?:two|three|four|[2-9]) [\w ]{0,30}attacks"
 )
 _DEFENDS = ("resist", "immune", "vulnerable")
-_GAINS_DEFENCE = pattern(
+_GAINS_DEFENCE = Lazy(
     r"(?:(?<=gains )|(?<=has )|(?<=gain )|(?<=becomes )|(?<=become ))"
     r"(?:resistan\w+|immun\w+|vulnerab\w+) to (?:the )?"
     rf"(?:{DAMAGE_TYPE}|{CONDITION}|all|one|damage|non-?magical)\b"
 )
-_SAVE = pattern(r"\b(?:succeeds? on|makes?|fails?) an? (?:\w+ ){1,2}sav(?:e|ing throw)\b(?! against)")
-_DEFENCE = pattern(
+_SAVE = Lazy(r"\b(?:succeeds? on|makes?|fails?) an? (?:\w+ ){1,2}sav(?:e|ing throw)\b(?! against)")
+_DEFENCE = Lazy(
     rf"\b(?:resistan(?:t|ces?)|immun(?:e|ity|ities)|vulnerab(?:le|ility|ilities))(?: to|:)? "
     rf"(?:all |non-?magical )?({DAMAGE_TYPE}|damage|(?<=to ){CONDITION})\b"
     rf"|\b({DAMAGE_TYPE}) (?:resistance|immunity|vulnerability)"
 )
 _NAMES_A_DEFENCE = re.compile("esistan|mmun|ulnerab")
-OF_AN_OBJECT = pattern(r"\b(?:ac|armor class)(?: of)? \d\d?\b.{0,40}\b(?:hp|hit points?)\b")  # such as a web
+OF_AN_OBJECT = Lazy(r"\b(?:ac|armor class)(?: of)? \d\d?\b.{0,40}\b(?:hp|hit points?)\b")  # such as a web
 # Fields that are shown and not run, or that only ask about a condition.
 _WORDS = ("text", "note", "range", "says", "during", "when", "needs")
 _LIMITS = {"recharge", "uses", "legendary_resistance"}
-_RATED = pattern(r"\b(?:cr|challenge(?: rating)?)\W{0,4}\d|\d xp\)")
+_RATED = Lazy(r"\b(?:cr|challenge(?: rating)?)\W{0,4}\d|\d xp\)")
 _MOST_STRAYS = 5
 
 NO_ACTIONS = "Actions: none were read"
@@ -164,6 +164,11 @@ def printed_figures(text: str) -> list[str]:
 
 def every_figure(text: str) -> list[str]:
     """Likewise, as often as it is printed."""
+    return list(_every_figure(text))
+
+
+@lru_cache(maxsize=1024)
+def _every_figure(text: str) -> list[str]:
     figures = [f"{int(''.join(found).replace(' ', '')):+} to hit" for found in _TO_HIT.findall(text)]
     figures += [f"DC {int(dc)}" for dc in _DC.findall(text)]
     figures += [

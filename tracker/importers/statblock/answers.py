@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tracker.importers.statblock.actions import read_action
+from tracker.importers.statblock.lazy import Lazy
 from tracker.importers.statblock.leftovers import passes_over
 from tracker.importers.statblock.openings import ANY_SAVE
 from tracker.importers.statblock.outcome import Outcome, Ways
@@ -18,7 +19,6 @@ from tracker.importers.statblock.prose import (
     DICE,
     FEET,
     dice_in,
-    pattern,
     sentences,
 )
 from tracker.importers.statblock.step_builder import Steps
@@ -30,37 +30,37 @@ from tracker.model.predicate import When
 from tracker.model.state import REACTION
 
 _HARM = rf"(?P<dice>{AMOUNT}) (?P<type>{DAMAGE_TYPE}) damage"
-_BURSTS = pattern(rf"(?:when the {OTHER} dies, it \w+|the {OTHER} \w+ when it dies)\b")
-_AT_THEIR_START = pattern(r"\bstarts its turn\b")
-_AT_ITS_END = pattern(rf" at the end of the {OTHER}'s turn")
-_WHILE_ABLE = pattern(r"incapacitated")
-_FOES = pattern(r"\b(?:enemy|hostile)\b")
+_BURSTS = Lazy(rf"(?:when the {OTHER} dies, it \w+|the {OTHER} \w+ when it dies)\b")
+_AT_THEIR_START = Lazy(r"\bstarts its turn\b")
+_AT_ITS_END = Lazy(rf" at the end of the {OTHER}'s turn")
+_WHILE_ABLE = Lazy(r"incapacitated")
+_FOES = Lazy(r"\b(?:enemy|hostile)\b")
 _TOUCHED = (
     rf"(?:a|any) creature that (?:touches the {OTHER} or (?:that )?hits it|hits the {OTHER}) with"
     r" (?:an? )?melee attack"
     rf"(?: roll)?(?P<near> while within (?P<feet>\d{{1,2}}) {FEET} of it)?"
 )
-_RETORTS = pattern(_TOUCHED)
-_MOMENT = pattern(
+_RETORTS = Lazy(_TOUCHED)
+_MOMENT = Lazy(
     rf"starts its turn|{_AT_ITS_END.pattern}|{_TOUCHED}|\bhostile\b"
     r"|(?:unless|while|if) [\w ]{1,30} (?:is|isn't|has the|doesn't have the) incapacitated(?: condition)?"
 )
-_OWN_SAVE = pattern(
+_OWN_SAVE = Lazy(
     r"(?:^|[,.] )(?:the (?!target|creature|attacker)[\w-]+|s?he) "
     r"(?:must|can|may) (?:succeed|make)[\w ]{0,10} dc\b"
 )
-_CHECK = pattern(
+_CHECK = Lazy(
     rf"(?:a|any) creature [^.]{{1,120}} with a successful dc (?P<dc>\d\d?) (?P<ability>{ABILITY})"
     r"(?: \((?P<skill>[a-z ]{3,20})\))? check"
 )
-_ANY_DC = pattern(r"\bdc \d")
-_ANOTHERS_SAVE = pattern(r"\b(?:creatures?|target|attacker|enem(?:y|ies))\b[^,.]{0,120} must")
-_MAGICAL_SAVE = pattern(r"saving throw against this magic")
-_PETRIFIES = pattern(r"\brestrained\b.{1,300}\bpetrified\b")
-_AVERTS = pattern(r"can avert its eyes")
+_ANY_DC = Lazy(r"\bdc \d")
+_ANOTHERS_SAVE = Lazy(r"\b(?:creatures?|target|attacker|enem(?:y|ies))\b[^,.]{0,120} must")
+_MAGICAL_SAVE = Lazy(r"saving throw against this magic")
+_PETRIFIES = Lazy(r"\brestrained\b.{1,300}\bpetrified\b")
+_AVERTS = Lazy(r"can avert its eyes")
 # What an aura's sentences say of when it works, put so that the save is read like an action's.
 _AURA_WORDING = [
-    (pattern(words), instead)
+    (Lazy(words), instead)
     for words, instead in {
         rf"(?:if|when) a creature [^.]{{0,40}}?starts its turn (within \d+ {FEET}) [^.]{{0,100}}? can force"
         r" (?:it|the creature) to make (a dc \d+ \w+ saving throw)[^.]*": r"Each creature \1 must make \2",
@@ -83,7 +83,7 @@ class Answer(NamedTuple):
 
 
 _Reader = Callable[[re.Match[str], a.Action], tuple[Element, ...]]
-_SENTENCES: list[tuple[re.Pattern[str], _Reader]] = []
+_SENTENCES: list[tuple[Lazy, _Reader]] = []
 
 
 def read_answer(title: a.Action, text: str) -> Answer | None:
@@ -180,7 +180,7 @@ def _averting(unseen: bool) -> a.Action:
 
 def _reads(words: str) -> Callable[[_Reader], _Reader]:
     def register(reader: _Reader) -> _Reader:
-        _SENTENCES.append((pattern(words), reader))
+        _SENTENCES.append((Lazy(words), reader))
         return reader
 
     return register

@@ -19,6 +19,7 @@ from tracker.importers.statblock.accounting import (
 from tracker.importers.statblock.actions import read_action
 from tracker.importers.statblock.clauses import Sentence
 from tracker.importers.statblock.hindrances import defence
+from tracker.importers.statblock.lazy import Lazy
 from tracker.importers.statblock.openings import ATTACK
 from tracker.importers.statblock.outcome import Effect, Outcome, Ways
 from tracker.importers.statblock.phrases import DURATION, duration_in
@@ -31,7 +32,6 @@ from tracker.importers.statblock.prose import (
     DAMAGE_TYPE,
     abilities_in,
     dice_in,
-    pattern,
     words_in,
 )
 from tracker.importers.statblock.targeting import read_aim
@@ -41,7 +41,7 @@ from tracker.model.element import Element, Modifier
 
 MAX_CARRIED = 8  # from one passage
 
-_ROLL = pattern(
+_ROLL = Lazy(
     r"(?P<attack>(?P<bonus>[+-]\d{1,2}) to hit\b(?! with)|attack roll: (?P<bonus2>[+-]\d{1,2}))"
     rf"|(?P<save>(?P<ability2>{ABILITY}) sav(?:ing throw|e): dc (?P<dc2>\d\d?)\b"
     rf"|\bdc (?P<dc>\d\d?) (?P<ability>{ABILITY}(?: or {ABILITY})?)(?: sav(?:ing throw|e)s?|(?= half"
@@ -50,63 +50,59 @@ _ROLL = pattern(
     r"|(?P<check>\bdc (?P<dc4>\d\d?) (?P<tested>[a-z' ()]{3,80}?)(?: checks?\b|(?<=\))(?! or)))"
     rf"|(?P<amount>(?<![\w+-])(?:{AMOUNT}|d(?:4|6|8|10|12|100)\b))"
 )
-_ANOTHER_ROLL = pattern(r"\d to hit\b|attack roll: |\bdc \d\d? \w+ sav|saving throw: dc")
+_ANOTHER_ROLL = Lazy(r"\d to hit\b|attack roll: |\bdc \d\d? \w+ sav|saving throw: dc")
 # After one of these, the words may be about another moment or another creature.
-_BREAK = pattern(
+_BREAK = Lazy(
     r"[;:]|,? (?:if|unless|when(?:ever)?|while|after|before|each time|every|for e(?:ach|very)|instead"
     r"|at the (?:start|end|beginning)|and must|or (?:takes? )?\d)\b"
 )
-_LATER = pattern(
+_LATER = Lazy(
     r"\b(?:(?:starts?|ends?|begins?) (?:its|their|a) turn|(?:start|end|beginning) of (?:each|its|their|the)"
     r"|enter(?:s|ing)?|first time|each (?:round|turn|time)|per (?:round|turn)|every)\b"
 )
-_HEDGE = pattern(
-    r"\b(?:if|unless|when(?:ever)?|while|after|until|once|otherwise|instead|on a \w+|that \w+s)\b"
-)
-_OF_THE_TARGET = pattern(r"(?:^|(?<=\. ))if the (?:target|creature) (?:is|isn't|can|has) [^,.]{1,80}, ")
-_HANGS = pattern(r"\bsav(?:e|ing)\b|\bcheck\b|\bhit\b(?! point)|\battack|\bfailure\b|\bof the following\b")
-_STAYS = pattern(
+_HEDGE = Lazy(r"\b(?:if|unless|when(?:ever)?|while|after|until|once|otherwise|instead|on a \w+|that \w+s)\b")
+_OF_THE_TARGET = Lazy(r"(?:^|(?<=\. ))if the (?:target|creature) (?:is|isn't|can|has) [^,.]{1,80}, ")
+_HANGS = Lazy(r"\bsav(?:e|ing)\b|\bcheck\b|\bhit\b(?! point)|\battack|\bfailure\b|\bof the following\b")
+_STAYS = Lazy(
     r"\b(?:creature|target|enemy|anyone|it)s?\b[^.]{0,40}\b(?:(?:starts?|ends?) \w+ turn|enters?)\b"
 )
-_AT_ONCE_TOO = pattern(r"\bappears|\blater\b|\bin th\w+ \w+,? (?:or|and)\b|\bspace\b")
-_ROLLED = pattern(r"\bsav(?:es?|ing)\b|\bto hit\b|\bdc\b|attack roll:")
-LIMIT = pattern(
+_AT_ONCE_TOO = Lazy(r"\bappears|\blater\b|\bin th\w+ \w+,? (?:or|and)\b|\bspace\b")
+_ROLLED = Lazy(r"\bsav(?:es?|ing)\b|\bto hit\b|\bdc\b|attack roll:")
+LIMIT = Lazy(
     rf"\b({COUNT})(?: times?| uses?)? (?:per|a|each) (day|long rest|short(?: or long)? rest|encounter"
     rf"|combat)\b"
 )
-_FAILING = pattern(
+_FAILING = Lazy(
     r"(?:on a fail|failure:|if (?:it|they|the \w+) fails?|\w+ (?:\w+ )?(?:that|who) fails?)(?!.* by \d)"
 )
-_HALF = pattern(r"\bhal(?:f|ves|ved)\b(?! (?:its|their|the \w+'s|speed|cover|of its))")
-_AVOIDS = pattern(r"\b(?:negates?|avoid|no damage|or take|on a fail)")
-_REPEATS = pattern(
-    r"(?:repeats? (?:the|this|its) sav|re-?save|save again)[^.]{0,30}end of (?:each|its|their)"
-)
-_LESSENS = pattern(r"\b(?:reduc\w+|subtracts?|decreas\w+|less|minus|prevents?|absorbs?)\b[^,.]*$")
-_DRAINS = pattern(r"(?:hit point|hp) max(?:imum)? (?:is )?(?:also )?(?:reduced|decreases) by $")
-_HEALS = pattern(r"\b(?:regain|heal|restor|recover|gain|grant|receiv)\w*\b[^,.]{0,60}$")
-_HIT_POINTS = pattern(r" ?(temp\w* )?(?:hit points?|hp)\b")
-_LOSES = pattern(r"\blos(?:es?|ing) $")
-_TAKES = pattern(r"\b(?:tak(?:es?|ing)|deal(?:s|ing)?|suffers?|plus|hit:)(?: an)?(?: extra| additional)? $")
-_FORMULA = pattern(r" ?(?:\+|plus) ?(?:pb|your|its|the)\b")
-_THRESHOLD = pattern(r"(?: \w+)? damage or (?:more|less)")
-_OWN = pattern(r"\bthe (?!\w* ?(?:target|creature|ally|victim))[\w-]+(?: [\w-]+)? (?:re)?gains $")
-_ARMOUR = pattern(
+_HALF = Lazy(r"\bhal(?:f|ves|ved)\b(?! (?:its|their|the \w+'s|speed|cover|of its))")
+_AVOIDS = Lazy(r"\b(?:negates?|avoid|no damage|or take|on a fail)")
+_REPEATS = Lazy(r"(?:repeats? (?:the|this|its) sav|re-?save|save again)[^.]{0,30}end of (?:each|its|their)")
+_LESSENS = Lazy(r"\b(?:reduc\w+|subtracts?|decreas\w+|less|minus|prevents?|absorbs?)\b[^,.]*$")
+_DRAINS = Lazy(r"(?:hit point|hp) max(?:imum)? (?:is )?(?:also )?(?:reduced|decreases) by $")
+_HEALS = Lazy(r"\b(?:regain|heal|restor|recover|gain|grant|receiv)\w*\b[^,.]{0,60}$")
+_HIT_POINTS = Lazy(r" ?(temp\w* )?(?:hit points?|hp)\b")
+_LOSES = Lazy(r"\blos(?:es?|ing) $")
+_TAKES = Lazy(r"\b(?:tak(?:es?|ing)|deal(?:s|ing)?|suffers?|plus|hit:)(?: an)?(?: extra| additional)? $")
+_FORMULA = Lazy(r" ?(?:\+|plus) ?(?:pb|your|its|the)\b")
+_THRESHOLD = Lazy(r"(?: \w+)? damage or (?:more|less)")
+_OWN = Lazy(r"\bthe (?!\w* ?(?:target|creature|ally|victim))[\w-]+(?: [\w-]+)? (?:re)?gains $")
+_ARMOUR = Lazy(
     r"([+-]\d{1,2}) (?:bonus |penalty )?(?:to (?:its |his |her |their )?)?(?:ac|armou?r class)\b"
     r"|\badds (\d{1,2}) to \w+ ac\b|\b(?:ac|armou?r class) (?:increases|is increased) by (\d{1,2})"
 )
-_DEFENCE = pattern(
+_DEFENCE = Lazy(
     r"(?<!that )(?<!who )\b(?:ha(?:s|ve)|gains?|is|are|becomes?|and|granting \w+) (resistan(?:t|ce)|immun"
     r"(?:e|ity)|vulnerab(?:le|ility)) to"
     rf" ((?:(?:the|all|being|non-?magical|damage|and|or|{DAMAGE_TYPE}|{CONDITION})\b,? ?)+"
     r"(?:from non-?magical \w+)?)"
 )
-_NOT_A_BOON = pattern(
+_NOT_A_BOON = Lazy(
     r"\b(?:except|(?:that|who) [^,]{0,60}(?:resist|immun|vuln)|if [\w' ]{1,40} (?:has|is) (?:resist|immun"
     r"|vuln))"
 )
-_ESCAPE = pattern(r"escape:? dc (\d\d?)")
-_GIVEN = pattern(
+_ESCAPE = Lazy(r"escape:? dc (\d\d?)")
+_GIVEN = Lazy(
     r"\b(?:is|are|be|becomes?|falls?|turns?|knock\w+|lands?|has the|have the|gains? the|and|or|(?:one|1"
     r"|a) level of) (?:also )?$"
 )

@@ -78,6 +78,8 @@ class Spellbook:
 
     def read_list(self, title: a.Action, text: str) -> SpellList | None:
         """Take in a spell list, if the text is one."""
+        if "spell" not in f"{title.name} {text}".lower():
+            return None
         headings = list(_HEADING.finditer(text))
         intro = text[: headings[0].start()] if headings else text
         innate = _CASTS.search(intro)

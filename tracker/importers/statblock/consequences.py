@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from tracker.importers.statblock.hindrances import drained_ability
+from tracker.importers.statblock.lazy import Lazy
 from tracker.importers.statblock.outcome import Effect, Outcome
 from tracker.importers.statblock.phrases import DURATION, OTHER, duration_in
 from tracker.importers.statblock.prose import (
@@ -18,7 +19,6 @@ from tracker.importers.statblock.prose import (
     abilities_in,
     dice_in,
     number,
-    pattern,
 )
 from tracker.importers.statblock.repeats import lasting
 from tracker.model import action as a
@@ -203,38 +203,38 @@ _DEALT = (
     r"|that amount)"
 )
 _Model = Callable[["Sentence", re.Match[str]], bool]
-ABOUT_ANYONE: list[tuple[re.Pattern[str], _Model]] = [
-    (pattern(rf"the {OTHER} can't use the same \w+ on another target"), _pass),
-    (pattern(rf"the {OTHER} (?:pushes|pulls|moves) (?:the target|it) {_FAR}{_WHERE}"), _push),
+ABOUT_ANYONE: list[tuple[Lazy, _Model]] = [
+    (Lazy(rf"the {OTHER} can't use the same \w+ on another target"), _pass),
+    (Lazy(rf"the {OTHER} (?:pushes|pulls|moves) (?:the target|it) {_FAR}{_WHERE}"), _push),
     (
-        pattern(
+        Lazy(
             rf"the {OTHER} regains (?:a number of )?(?:hit points|hp) equal to "
             rf"(?P<half>half (?:of )?)?{_DEALT}"
         ),
         _feed,
     ),
-    (pattern(rf"(?P<monster>the {OTHER}) {_GAIN}"), _regain),
+    (Lazy(rf"(?P<monster>the {OTHER}) {_GAIN}"), _regain),
     (
-        pattern(
+        Lazy(
             rf"the {OTHER} (?:magically )?gains a \+(?P<bonus>\d{{1,2}}) bonus to (?:its )?ac"
             rf"{DURATION.pattern}"
         ),
         _brace,
     ),
     (
-        pattern(
+        Lazy(
             rf"the next attack roll made against the target before the start of the {OTHER}'s next turn"
             r" has advantage"
         ),
         _expose,
     ),
-    (pattern(r"the touch removes all diseases and neutralizes all poisons [\w ]{1,30}"), _cure),
+    (Lazy(r"the touch removes all diseases and neutralizes all poisons [\w ]{1,30}"), _cure),
     (
-        pattern(rf"th(?:is|e|ese) (?:effects?|curse|poison) lasts?(?= ){DURATION.pattern}"),
+        Lazy(rf"th(?:is|e|ese) (?:effects?|curse|poison) lasts?(?= ){DURATION.pattern}"),
         _last,
     ),
     (
-        pattern(
+        Lazy(
             rf"the {OTHER} can't (?:\w+|use (?:its|this|that) \w+ (?:on|against)"
             r"|make \w+ attacks against) (?:another (?:target|creature)|other targets)"
             rf"|the {OTHER} can grapple only one (?:creature|target) at a time"
@@ -244,65 +244,65 @@ ABOUT_ANYONE: list[tuple[re.Pattern[str], _Model]] = [
         _hold,
     ),
     (
-        pattern(rf"the {OTHER} has (?P<count>{COUNT}) \w+, each of which can grapple (?:only )?one target"),
+        Lazy(rf"the {OTHER} has (?P<count>{COUNT}) \w+, each of which can grapple (?:only )?one target"),
         _hold,
     ),
     (
-        pattern(r"the grapple ends|the grappled condition ends|(?:which )?(?:is )?no longer grappled"),
+        Lazy(r"the grapple ends|the grappled condition ends|(?:which )?(?:is )?no longer grappled"),
         _release,
     ),
     (
-        pattern(
+        Lazy(
             r"ending the (?:\w+ )?(?:effects?|condition)(?: on (?:itself|themselves|it))?(?: early)?"
             r" (?:on|with) a success(?:ful (?:save|one))?"
         ),
         _pass,
     ),
 ]
-ABOUT_TARGET: list[tuple[re.Pattern[str], _Model]] = [
+ABOUT_TARGET: list[tuple[Lazy, _Model]] = [
     (
-        pattern(rf"(?:(?:is|be|are) )?(?:pushed|pulled|flung|thrown|hurled|shoved|knocked) {_FAR}{_WHERE}"),
+        Lazy(rf"(?:(?:is|be|are) )?(?:pushed|pulled|flung|thrown|hurled|shoved|knocked) {_FAR}{_WHERE}"),
         _push,
     ),
     (
-        pattern(
+        Lazy(
             r"(?:(?:can|must|may) (?:also )?)?repeats? (?:the|this|its) sav(?:e|ing throw) at the end of"
             r" (?:each of (?:its|their) turns|its next turn(?: if it is still \w+)?)"
         ),
         _repeat,
     ),
     (
-        pattern(
+        Lazy(
             r"(?:have )?(?:its|'s) (?:hit point|hp) maximum (?:(?:is )?reduced|decreases) by"
             rf" (?:an amount equal to )?{_DEALT}"
         ),
         _drain,
     ),
     (
-        pattern(
+        Lazy(
             rf"(?:ha(?:ve|s) )?(?:its|'s) (?:hit point|hp) maximum (?:is )?"
             rf"(?:also )?reduced by (?P<amount>{AMOUNT})"
         ),
         _wither,
     ),
-    (pattern(_GAIN), _regain),
+    (Lazy(_GAIN), _regain),
     (
-        pattern(r"(?:gains?|suffers?|takes?) (?:1|one|a) (?:exhaustion level|(?:level|point) of exhaustion)"),
+        Lazy(r"(?:gains?|suffers?|takes?) (?:1|one|a) (?:exhaustion level|(?:level|point) of exhaustion)"),
         _exhaust,
     ),
-    (pattern(rf"is (?:transported|banished) to [\w' -]{{1,40}}?{DURATION.pattern}"), _banish),
-    (pattern(r"has total cover against attacks and other effects outside (?:of )?the \w+"), _cover),
-    (pattern(r"dies?"), _die),
+    (Lazy(rf"is (?:transported|banished) to [\w' -]{{1,40}}?{DURATION.pattern}"), _banish),
+    (Lazy(r"has total cover against attacks and other effects outside (?:of )?the \w+"), _cover),
+    (Lazy(r"dies?"), _die),
     (
-        pattern(
+        Lazy(
             rf"(?:ha(?:ve|s) )?(?:its|'s) (?P<ability>{ABILITY}) score (?:(?:is )?reduced"
             rf"|decreases) by (?P<amount>{AMOUNT})"
         ),
         _sap,
     ),
-    (pattern(rf"is freed from any {_ILL}(?:,(?: or)? {_ILL}){{0,4}}"), _cure),
-    (pattern(r"(?:drops?|(?:is|be) reduced) to 0 (?:hit points|hp)"), _drop),
-    (pattern(r"starts? burning"), _ignite),
-    (pattern(r"receives an infernal wound(?: if it doesn't have one)?"), _wound),
-    (pattern(r"begins to turn to stone|ignites|catches fire"), _pass),
+    (Lazy(rf"is freed from any {_ILL}(?:,(?: or)? {_ILL}){{0,4}}"), _cure),
+    (Lazy(r"(?:drops?|(?:is|be) reduced) to 0 (?:hit points|hp)"), _drop),
+    (Lazy(r"starts? burning"), _ignite),
+    (Lazy(r"receives an infernal wound(?: if it doesn't have one)?"), _wound),
+    (Lazy(r"begins to turn to stone|ignites|catches fire"), _pass),
 ]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from tracker.importers.statblock.lazy import Lazy
 from tracker.importers.statblock.prose import (
     ABILITY,
     AMOUNT,
@@ -11,7 +12,6 @@ from tracker.importers.statblock.prose import (
     FEET,
     abilities_in,
     dice_in,
-    pattern,
     words_in,
 )
 from tracker.model import action as a
@@ -28,7 +28,7 @@ _TEST = (
     r"|saves|d20 tests)"
 )
 TESTS = rf"{_TEST}(?:(?:,? and |,? as well as |, (?:and )?){_TEST}){{0,4}}"
-_ONE_TEST = pattern(_TEST)
+_ONE_TEST = Lazy(_TEST)
 _SCOPES: dict[str, tuple[Scope, ...]] = {
     "concentration": ("concentration",),
     "attack": ("attack",),
@@ -170,7 +170,7 @@ _RULES: dict[str, Callable[[re.Match[str]], Hindrance]] = {
     ),
     r"can't teleport": _said("no teleporting"),
 }
-_HINDRANCES = [(pattern(words), make) for words, make in _RULES.items()]
+_HINDRANCES = [(Lazy(words), make) for words, make in _RULES.items()]
 
 
 def read_hindrance(text: str, at: int) -> tuple[Hindrance, int] | None:

@@ -182,6 +182,7 @@ _BEFORE_A_NAME = re.compile(
 _AFTER_A_NAME = re.compile(
     r"('s?)(?= )|(?= (?:can\b|[a-z]+s\b(?<!attacks)))|(?=[.,] |\.$| with an? | to \d| must )"
 )
+_A_PRONOUN = re.compile(r"He|She| s?he | his | her ")
 _PRONOUNS = [
     (re.compile(r"(?:^|(?<=\. ))(?:He|She)\b(?! or)"), "The monster"),
     (re.compile(r"\b(if|when) s?he (starts|ends) (?:his|her) turn"), r"\1 it \2 its turn"),
@@ -195,7 +196,7 @@ def in_book_words(text: str, name: str) -> str:
         text = text.replace(f"the {word}", "the monster") if not word.isascii() else text
     for called in _names(name):
         text = _as_the_monster(text, called) if called in text else text
-    for pronoun, instead in _PRONOUNS:
+    for pronoun, instead in _PRONOUNS if _A_PRONOUN.search(text) else ():
         text = pronoun.sub(instead, text)
     return _REWRITE(text)
 

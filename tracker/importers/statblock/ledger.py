@@ -1,6 +1,5 @@
 """Each passage beside what was built from it. Its rolls are carried, and what is left of it is told."""
 
-import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
@@ -15,9 +14,10 @@ from tracker.importers.statblock.accounting import (
 )
 from tracker.importers.statblock.actions import Read
 from tracker.importers.statblock.carrying import LIMIT, Carried, carried, delayed
+from tracker.importers.statblock.lazy import Lazy
 from tracker.importers.statblock.leftovers import bears
 from tracker.importers.statblock.multiattack import is_multiattack
-from tracker.importers.statblock.prose import number, one_line, pattern, sentences
+from tracker.importers.statblock.prose import number, one_line, sentences
 from tracker.library.step_rewriting import with_steps_changed
 from tracker.model import action as a
 from tracker.model.creature import Creature, Trait
@@ -25,18 +25,18 @@ from tracker.model.element import Moment, Trigger
 from tracker.model.predicate import When
 
 _ITSELF = r"(?:it|he|she|(?!an? |the (?:target|creature))[\w' -]{1,40}?)"
-_MOMENTS: dict[re.Pattern[str], tuple[Moment, When]] = {
-    pattern(rf"^(?:when|if) {_ITSELF} (?:dies|is (?:killed|slain|destroyed)|(?:drops|is reduced) to 0)"): (
+_MOMENTS: dict[Lazy, tuple[Moment, When]] = {
+    Lazy(rf"^(?:when|if) {_ITSELF} (?:dies|is (?:killed|slain|destroyed)|(?:drops|is reduced) to 0)"): (
         "dies",
         (),
     ),
-    pattern(r"\b(?:that|who|creature) (?:\w+ ){0,5}hits [\w' -]{1,40} with (?:an? )?melee"): (
+    Lazy(r"\b(?:that|who|creature) (?:\w+ ){0,5}hits [\w' -]{1,40} with (?:an? )?melee"): (
         "attacked",
         ("success", "melee"),
     ),
-    pattern(rf"^(?:when(?:ever)?|if|each time) {_ITSELF} takes (?:\w+ )?damage"): ("damaged", ()),
-    pattern(r"^at the start of (?:each of )?[\w' -]{1,40}? turns?,"): ("turn_start", ()),
-    pattern(r"^at the end of (?:each of )?[\w' -]{1,40}? turns?,"): ("turn_end", ()),
+    Lazy(rf"^(?:when(?:ever)?|if|each time) {_ITSELF} takes (?:\w+ )?damage"): ("damaged", ()),
+    Lazy(r"^at the start of (?:each of )?[\w' -]{1,40}? turns?,"): ("turn_start", ()),
+    Lazy(r"^at the end of (?:each of )?[\w' -]{1,40}? turns?,"): ("turn_end", ()),
 }
 _ALIKE = 0.4  # of their words
 _MOST_COMPARED = 60  # sentences

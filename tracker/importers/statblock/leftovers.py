@@ -7,6 +7,7 @@ may pass over the first kind and never over the others.
 import re
 from functools import cache
 
+from tracker.importers.statblock.lazy import Lazy
 from tracker.importers.statblock.prose import CONDITION, pattern, sentences
 
 _WORD = re.compile(r"[a-z]+(?:'t)?|\d+d\d+")
@@ -84,12 +85,12 @@ class Tally:
         self.used: list[re.Match[str]] = []
         self._spans: list[range] = []
 
-    def find(self, words: re.Pattern[str], start: int = 0) -> re.Match[str] | None:
+    def find(self, words: re.Pattern[str] | Lazy, start: int = 0) -> re.Match[str] | None:
         if found := words.search(self.text, start):
             self.used.append(found)
         return found
 
-    def find_all(self, words: re.Pattern[str]) -> list[re.Match[str]]:
+    def find_all(self, words: re.Pattern[str] | Lazy) -> list[re.Match[str]]:
         self.used += (found := list(words.finditer(self.text)))
         return found
 

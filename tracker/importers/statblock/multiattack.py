@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from functools import lru_cache
 from itertools import islice, product
 
 from msgspec.structs import replace
@@ -64,6 +65,7 @@ _LONGEST_SENTENCE = 500  # characters
 _LONGEST_NAME = 6  # words
 
 
+@lru_cache(maxsize=1024)
 def _stem(word: str) -> str:
     word = word.lower()
     if word in ("its", "his", "as"):
@@ -75,6 +77,7 @@ def _unbracketed(name: str) -> str:
     return name.replace("(", "").replace(")", "")
 
 
+@lru_cache(maxsize=1024)
 def _key(name: str) -> tuple[str, ...]:
     return tuple(_stem(word) for word in _WORD.findall(re.sub(r",? ?\+\d", "", name.partition(" (")[0])))
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from difflib import get_close_matches
+from functools import lru_cache
 
 from tracker.dice import parse
 from tracker.errors import Refused
@@ -54,13 +55,15 @@ _SPELLING = str.maketrans(
 _HYPHEN = re.compile("-\xad-?|\xad-|(?<=[\\d (])\xad(?=[ \\d])")
 _SOFT_BREAK = re.compile("\xad *\n?")
 _SENTENCE_END = re.compile(
-    r"(?<=[.!?])(?<!\bft\.) (?=[A-Z])|(?<=\bft\.) (?=The |If |It |Each |Hit\b|Fail)|\n"
+    r"[ \n](?:(?<=\n)|(?<=[.!?] )(?:(?<!\bft\. )(?=[A-Z])|(?=The |If |It |Each |Hit\b|Fail)))"
 )
 _DICE = pattern(DICE)
 
 
 def tidy(text: str) -> str:
     """Plain letters, hyphens and single spaces, with the line breaks kept."""
+    if text.isascii() and text.isprintable():
+        return " ".join(text.split()) if "  " in text else text.strip()
     if not text.isascii():
         # Some PDF viewers copy each space as a tab, a return and two spaces.
         text = unicodedata.normalize("NFKC", text.replace("\t\r \xa0", " ")).translate(_SPELLING)
@@ -94,6 +97,7 @@ def words_in(kind: str, text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(re.findall(rf"\b{kind}\b", text.lower())))
 
 
+@lru_cache(maxsize=256)
 def spelt_type(word: str) -> str:
     """The damage type that a word misspells by a letter, such as "nectrotic", or else the word."""
     if re.fullmatch(CONDITION, word) or word.startswith("poison"):

@@ -2,42 +2,43 @@
 
 import re
 
+from tracker.importers.statblock.lazy import Lazy
 from tracker.importers.statblock.leftovers import Tally
 from tracker.importers.statblock.outcome import Effect, Outcome, SavingThrow, Ways
 from tracker.importers.statblock.printed_damage import read_damage
-from tracker.importers.statblock.prose import ABILITY, CONDITION, pattern
+from tracker.importers.statblock.prose import ABILITY, CONDITION
 from tracker.model import action as a
 from tracker.model.element import Trigger
 
-_SAVES_AGAIN = pattern(
+_SAVES_AGAIN = Lazy(
     r"\b(?:(?:can|may|must|gets to) )?(?:(?:also|then) )?"
     r"(?:(?:repeats?|re-?attempts?|retry|re-?rolls?|re-?makes?|makes?|attempts?|rolls?|gets?)"
     rf" (?:the|this|that|its|their|another|an?)(?: new| same)? (?:dc (?P<dc>\d\d?) )?"
     rf"(?:(?P<ability>{ABILITY}) )?"
     r"sav(?:e|ing throw)(?: again)?|re-?save|save again)\b"
 )
-_EACH_TURN = pattern(
+_EACH_TURN = Lazy(
     r"\b(?:at|on) (?:the )?(?P<edge>start|beginning|end) of (?:(?:each|every)(?: one)?(?: of)? )?"
     r"(?:(?:its|their|his|her|the (?:\w+ )?(?:target|creature)'s) )?(?:subsequent |following )?turns?\b"
 )
-_ON_DAMAGE = pattern(r"\b(?:whenever|each time|when) (?:it|they) takes? (?:any )?damage")
+_ON_DAMAGE = Lazy(r"\b(?:whenever|each time|when) (?:it|they) takes? (?:any )?damage")
 _SUCCESS = r"(?:on|with|upon) (?:a )?success(?:ful (?:one|save|saving throw))?"
 _THE_EFFECT = rf"(?:the|this|these|both|all) (?:(?:\w+|{CONDITION}) )??(?:effects?|conditions?|poison|curse)"
-_ENDS_IT = pattern(
+_ENDS_IT = Lazy(
     rf"(?:(?:ending|to end|ends|removing) (?:{_THE_EFFECT}|it)(?: on (?:itself|themselves|it|them))?"
     rf"(?: early)?"
     rf"|(?:freeing (?:itself|themselves)|breaking free|escaping)(?= {_SUCCESS})|the effect ends(?: on it)?)"
     rf"(?: {_SUCCESS})?|{_SUCCESS}|success ends"
 )
-_HURTS = pattern(r"\btaking (?:another |an additional )?(?=\d)")
-_ON_FAILURE = pattern(r" on (?:a|each) fail(?:ure|ed (?:save|saving throw|one))")
-_WHO = pattern(
+_HURTS = Lazy(r"\btaking (?:another |an additional )?(?=\d)")
+_ON_FAILURE = Lazy(r" on (?:a|each) fail(?:ure|ed (?:save|saving throw|one))")
+_WHO = Lazy(
     rf"\b(?:(?P<state>{CONDITION}|cursed)|affected) (?:target|creature)s?|(?:target"
     rf"|creature) (?P<named>{CONDITION}"
     r"|cursed|affected)(?: (?:in )?this way)?|that fail(?:s|ed)(?: the sav(?:e|ing throw))?"
 )
 # With these, one success may not be the end of it, or the save may be another's.
-_NOT_SIMPLY = pattern(
+_NOT_SIMPLY = Lazy(
     r"\b(?:if|unless|while|when|after|three|two|twice|times|action|instead|only|or (?:take|be))\b"
 )
 

@@ -1,63 +1,13 @@
-"""Long tables of patterns, each of which is compiled and tried only for a text that has its words."""
+"""Tables of rewordings. None may drop a proviso that it does not name."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property
+from collections.abc import Callable, Mapping
 
+from tracker.importers.statblock.lazy import Lazy
 from tracker.importers.statblock.leftovers import passes_over
 from tracker.importers.statblock.prose import pattern
 
 Instead = str | Callable[[re.Match[str]], str]
-
-_TOKEN = re.compile(
-    r"(?P<open>\((?:\?(?:P<\w+>|<?[=!]|:))?)|(?P<words>(?:[\w ,':;](?![?*{]))+)"
-    r"|\\.|\[[^]]*\]|\{[\d,]*\}|\)[?*{]?|.",
-    re.DOTALL,
-)
-_SHORTEST_CLUE = 3  # characters
-
-
-def _clues(tokens: Iterator[re.Match[str]]) -> list[tuple[str, ...]]:
-    """Up to the end of this group: sets of words, of each of which a matching text has one."""
-    branches: list[list[tuple[str, ...]]] = [[]]
-    optional = False
-    for token in tokens:
-        if token["open"]:
-            inner = _clues(tokens)
-            branches[-1] += [] if token[0].endswith("!") else inner
-        elif token[0][0] == ")":
-            optional = len(token[0]) > 1
-            break
-        elif token[0] == "|":
-            branches.append([])
-        elif token["words"] and len(token[0]) >= _SHORTEST_CLUE and token[0].strip(",0123456789"):
-            branches[-1].append((token[0].lower(),))
-    if optional or not all(branches):
-        return []
-    ranked = [sorted(clues, key=lambda clue: -min(map(len, clue))) for clues in branches]
-    return ranked[0] if len(ranked) == 1 else [tuple(word for clues in ranked for word in clues[0])]
-
-
-class Lazy:
-    def __init__(self, source: str) -> None:
-        self._source = source
-
-    @cached_property
-    def regex(self) -> re.Pattern[str]:
-        return pattern(self._source)
-
-    @cached_property
-    def _clues(self) -> list[tuple[str, ...]]:
-        return _clues(_TOKEN.finditer(self._source))
-
-    def may_match(self, lower: str) -> bool:
-        for clue in self._clues:
-            for words in clue:
-                if words in lower:
-                    break
-            else:
-                return False
-        return True
 
 
 class Rewriter:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable
 
+from tracker.importers.statblock.lazy import Lazy
 from tracker.importers.statblock.leftovers import passes_over
 from tracker.importers.statblock.outcome import Effect, Outcome, SavingThrow
 from tracker.importers.statblock.phrases import OTHER
 from tracker.importers.statblock.prose import ABILITY, AMOUNT, CONDITION, DAMAGE_TYPE, FEET, dice_in
-from tracker.importers.statblock.rewriting import Lazy
 from tracker.model import action as a
 from tracker.model.element import Edge, Trigger
 
@@ -25,8 +25,7 @@ _RIDERS: list[tuple[Lazy, Rider]] = []
 def read_rider(sentence: str, outcome: Outcome, save: SavingThrow | None) -> bool:
     """Whether the sentence is one of ours, and found what it speaks of."""
     text = sentence.rstrip(". ")
-    lower = text.lower()
-    matches = ((words.regex.fullmatch(text), rider) for words, rider in _RIDERS if words.may_match(lower))
+    matches = ((words.fullmatch(text), rider) for words, rider in _RIDERS)
     return any(found and not passes_over(found) and rider(found, outcome, save) for found, rider in matches)
 
 

@@ -1,15 +1,15 @@
 """The turns of phrase by which `step_builder` knows what a sentence is, and which branch it belongs to."""
 
+from tracker.importers.statblock.lazy import Lazy
 from tracker.importers.statblock.phrases import OTHER, TARGET, TURNS
 from tracker.importers.statblock.printed_damage import CHARGE
 from tracker.importers.statblock.prose import (
     ABILITY,
     SIZE,
-    pattern,
 )
 
 _THE_SAVE = r"(?: (?:on )?(?:the|this|its|their) (?:sav(?:e|ing throw)|roll))?"
-LABEL = pattern(
+LABEL = Lazy(
     r"(?:(?P<both>failure or success|hit or miss):|(?P<failure>(?:first )?failure:"
     r"|(?:on|upon|with) a fail(?:ure|ed save|ed saving throw)?\b,?"
     rf"|if (?:it|they|(?:the|an?) (?:target|creature|save|saving throw)) fails?{_THE_SAVE},"
@@ -23,7 +23,7 @@ LABEL = pattern(
     r"|(?P<second>second failure:)|failure (?:by (?P<by>\d{1,2}) or more|with (?P<total>\d{1,2}) or lower):"
     r"|(?P<later>(?:third|subsequent) failures?:|miss:)) ?"
 )
-HALF = pattern(
+HALF = Lazy(
     r"(?:(?:,? (?:or|and|but)|,) )?(?:(?:the|an?) (?:creature|target) |it |they )?(?:only )?(?:tak(?:es?"
     r"|ing) )?"
     r"(?:only )?half"
@@ -31,58 +31,58 @@ HALF = pattern(
     r"(?P<when> (?:damage )?(?:on|with|upon) (?:a )?(?:success(?:ful (?:one|save|saving throw))?|save|pass)\b"
     r"| if (?:it succeeds|they succeed|successful|made))?"
 )
-SPARED = pattern(
+SPARED = Lazy(
     r"(?:,? (?:with|and(?: suffers?)?|but) no (?:other|additional|further) effects?)?"
     r"(?:,? (?:and |but )?(?:it )?(?:isn't|is not|doesn't|does not) "
     r"(?:(?! and (?:it )?(?:is|doesn't) )[\w ]){1,80}){0,3}\.?$"
 )
-IMMUNE = pattern(
+IMMUNE = Lazy(
     r"(?:if (?:an?|the) (?:creature|target)(?:'s saving throw is successful"
     r"| successfully saves against the effect)"
     r"(?:,? or (?:if )?the effect (?:on it )?ends(?: for it)?)?, |a target that succe[\w ]{1,30}?(?= is))?"
     rf"(?:{TARGET})? ?is immune to (?![\w ]*damage)[\w' -]{{1,60}}? for (?:the next )?"
     r"(\d{1,2}) (round|minute|hour|day)s? ?\.?$"
 )
-ANCHOR = pattern(
+ANCHOR = Lazy(
     r"(?:(?:while|until) (?:it is |it has the |the \w+ is |th(?:is|e) )?(?P<state>[a-z]+)"
     r"(?: condition| ends| in this way| this way| by the \w+)?(?:, ?| (?=the ))"
     r"|(?=(?:an?|the) (?P<adjective>[a-z]+e[dn]) (?:target|creature) ))"
 )
-UNTIL_DOUSED = pattern(
+UNTIL_DOUSED = Lazy(
     r"until (?:a creature|a target|someone|it|the target) [\w ,]{1,60}? the (?:fire|flames?), "
 )
-GATE = pattern(
+GATE = Lazy(
     r"(?:and )?if (?:the )?(?:target(?: creature)?|creature|it) (?P<gate>(?:is|has) [^,]{1,200}?)"
     r"(?:, | (?=it (?:must|makes|is |$)))"
 )
-KINDS = pattern(
+KINDS = Lazy(
     rf"is (?:an? )?(?P<limit>{SIZE}(?: or smaller)?|humanoid|non-\w+|living)?(?: ?creature| target)?"
     r"(?: or a flammable object(?: that isn't being worn or carried)?"
     r"| and doesn't already have an infernal wound(?P<unwounded>)"
     r"| grappled by the \w+(?P<held>)| (?:other than|that isn't) (?P<but>[\w ]{1,40}))?"
     rf"(?P<charge> and the {OTHER} {CHARGE} (?:it|the target) immediately before the hit)?$"
 )
-LATER_STATE = pattern(
+LATER_STATE = Lazy(
     r"\b(?:reduce[ds]|kill\w+|slain|still|thrown|already|hits?(?! points)|dealt|damaged?|removed|ends?|dies"
     r"|crit\w*|rolls?|fail\w*|succe\w+|miss(?:es)?|both|starts|attacks|moves? (?:away|out))\b"
 )
-FIGURES = pattern(r"\bdc \d|\dd\d")
-SECOND_SAVE = pattern(
+FIGURES = Lazy(r"\bdc \d|\dd\d")
+SECOND_SAVE = Lazy(
     r"(?:additionally|in addition), (?=(?:if )?the target\b)|(?=(?:the target|it|they) must also )"
 )
-FRAIL = pattern(r"(?:is a creature that )?has (\d{1,4}) hit points or fewer$")
-IF_FRAIL = pattern(
+FRAIL = Lazy(r"(?:is a creature that )?has (\d{1,4}) hit points or fewer$")
+IF_FRAIL = Lazy(
     r"if the (?:target|creature) has (\d{1,4}) hit points or fewer, (.{1,300}); otherwise (.{1,300})"
 )
-LEADS_ON = pattern(
+LEADS_ON = Lazy(
     rf"(?:,? and )?{TARGET} (?:is subjected to the following effect|must make the following saving throw)\.$"
 )
-TIME_FIRST = pattern(rf"(?:in addition, |instead, )?({TURNS}), (?P<clause>.*?)(?P<rest>,.*|\.)$")
-TIMES_OUT = pattern(r"after (\d{1,2} minutes?), it succeeds automatically\.?$")
-ENDS_AT_LATEST = pattern(
+TIME_FIRST = Lazy(rf"(?:in addition, |instead, )?({TURNS}), (?P<clause>.*?)(?P<rest>,.*|\.)$")
+TIMES_OUT = Lazy(r"after (\d{1,2} minutes?), it succeeds automatically\.?$")
+ENDS_AT_LATEST = Lazy(
     r"(?:the wound closes after|otherwise, the effect lasts(?: for)?) (\d{1,2} (?:minute|hour)s?)\b"
 )
-NOTHING_NEW = pattern(
+NOTHING_NEW = Lazy(
     r"(?:on a success(?:ful save)?, the effect ends(?: on the target)?"
     r"|if a creature's saving throw is successful,"
     r" the effect ends on it|the target dies if (?:this (?:effect|attack) reduces its (?:hit point|hp)"
@@ -90,42 +90,40 @@ NOTHING_NEW = pattern(
     r"|(?:otherwise, )?th(?:is|e) reduction lasts until the (?:target|creature) finishes a"
     r" (?:short or )?long rest)\.?$"
 )
-HEDGED = pattern(
-    r"(?:if|when(?:ever)?|unless|while|after|once|each time|every|as an action|otherwise|at the)\b"
-)
-MENU = pattern(
+HEDGED = Lazy(r"(?:if|when(?:ever)?|unless|while|after|once|each time|every|as an action|otherwise|at the)\b")
+MENU = Lazy(
     r"\bof the following\b|\bone (?:\w+ )?effect\b|\bchoose one\b|\brolls? (?:an? |1)d\d|\btable\b"
     r"|\bat random\b"
 )
-ANY_GATE = pattern(r"if ([^,]{3,120}), (?=(?:the target|it) takes an (?:extra|additional) \d)")
-GOES_ON = pattern(rf"(?!{TARGET}){OTHER} (?:can then|then) ")
-SEES = pattern(r"if (?:the (?:target|creature)|it) can (?:see|hear) [\w ]{1,40}, ")
-PRELUDE_MATTERS = pattern(
+ANY_GATE = Lazy(r"if ([^,]{3,120}), (?=(?:the target|it) takes an (?:extra|additional) \d)")
+GOES_ON = Lazy(rf"(?!{TARGET}){OTHER} (?:can then|then) ")
+SEES = Lazy(r"if (?:the (?:target|creature)|it) can (?:see|hear) [\w ]{1,40}, ")
+PRELUDE_MATTERS = Lazy(
     r"\bto hit\b|\b(?:if|when(?:ever)?|while|unless|provided|lasts?|until|moves?|teleports?|jumps?)\b|\dd\d"
 )
-TO_TARGET = pattern(rf"(?:,? (?:and|then) |^)(?:(?:{TARGET}|and) ?)?$")
-LATER_SAVE = pattern(r" at the (?:start|end) of")
-AUTOMATIC = pattern(
+TO_TARGET = Lazy(rf"(?:,? (?:and|then) |^)(?:(?:{TARGET}|and) ?)?$")
+LATER_SAVE = Lazy(r" at the (?:start|end) of")
+AUTOMATIC = Lazy(
     r"(?:the target|(?:(?:the \w+ or )?one|each) (?:\w+ )?(?:creature|target|enemy)[\w' -]{0,80}?) "
     r"(?=(?:magically )?(?:takes|regains|gains) \d)"
     rf"|(?=the {OTHER} (?:magically )?(?:re)?gains \d)|the target (?=gains a \+)"
     rf"|(?=the {OTHER} (?:magically )?gains a \+\d+ bonus to (?:its )?ac (?:until the|for \d))"
 )
-SWALLOWS = pattern(rf"the {OTHER} (swallow|engulf)s (?:the target|an? [\w ]{{1,60}})(?P<rest>[,.].*)")
-ATTACHES = pattern(rf"(?:,? and )?the {OTHER} attaches to (?:it|the target)\.$")
-GRABS = pattern(
+SWALLOWS = Lazy(rf"the {OTHER} (swallow|engulf)s (?:the target|an? [\w ]{{1,60}})(?P<rest>[,.].*)")
+ATTACHES = Lazy(rf"(?:,? and )?the {OTHER} attaches to (?:it|the target)\.$")
+GRABS = Lazy(
     rf"instead of dealing damage, the {OTHER} can grapple the target (\(escape dc \d+\))\.$"
     rf"|the {OTHER} can give it the grappled condition (\(escape dc \d+\)) instead of dealing damage\.$"
 )
-INSIDE = pattern(r"while in(?:side)? the \w+, ")
-VANISHES = pattern(
+INSIDE = Lazy(r"while in(?:side)? the \w+, ")
+VANISHES = Lazy(
     rf"the {OTHER}(?: and its \w+)? (?:magically )?(?:turns?|becomes?|ha(?:s|ve) the) invisible\b"
 )
-TOUCHES = pattern(rf"the {OTHER} touches (?:a|another|one) creature(?: with \w+ \w+)?\.$")
-GEAR_TOO = pattern(r"any equipment [\w' -]{1,40} is invisible with \w+\.$")
-ANOTHER_ATTACK = pattern(r"\d to hit\b|attack roll: [+-]")
-UNREAD_ATTACK = pattern(r"(?:\d|pb|modifier) to hit\b")
-STRANGE_SAVE = pattern(
+TOUCHES = Lazy(rf"the {OTHER} touches (?:a|another|one) creature(?: with \w+ \w+)?\.$")
+GEAR_TOO = Lazy(r"any equipment [\w' -]{1,40} is invisible with \w+\.$")
+ANOTHER_ATTACK = Lazy(r"\d to hit\b|attack roll: [+-]")
+UNREAD_ATTACK = Lazy(r"(?:\d|pb|modifier) to hit\b")
+STRANGE_SAVE = Lazy(
     r"\bsav(?:es?|ing throw),? (?:or|dc)\b"
     rf"|\bdc \d+ (?:{ABILITY} )?sav|\b(?:must|makes?|rolls?) (?:\w+ ){{0,4}}sav(?:e|ing)\b"
     r"|\b(?:vs\.?|versus|against|beat) (?:a )?dc\b"

@@ -5,24 +5,25 @@ from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
+from tracker.importers.statblock.lazy import Lazy
 from tracker.importers.statblock.phrases import OTHER
-from tracker.importers.statblock.prose import SIZE, pattern, sentences
+from tracker.importers.statblock.prose import SIZE, sentences
 from tracker.model import action as a
 from tracker.model.creature import Creature
 
-_CHANGES = pattern(
+_CHANGES = Lazy(
     rf"the {OTHER} (?:can use its action to polymorph|(?:magically )?polymorphs|shape-?shifts)"
     r" (?:into a beast form that resembles|into|to resemble) (?P<forms>.{1,300}?)(?: while"
     r" retaining its game statistics)?"
     r",? or (?:back into|it returns to) \w+ (?P<own>true[\w ,]{0,40}?) ?\."
 )
-_UNCHANGED = pattern(r"statistics\b[^.]*\b(?:are|is) the same|retaining its game statistics")
-_NOTHING_NEW = pattern(r".*statistics.* the same|any equipment|\w+ reverts to \w+ true form if \w+ dies")
-_FORM = pattern(
+_UNCHANGED = Lazy(r"statistics\b[^.]*\b(?:are|is) the same|retaining its game statistics")
+_NOTHING_NEW = Lazy(r".*statistics.* the same|any equipment|\w+ reverts to \w+ true form if \w+ dies")
+_FORM = Lazy(
     rf"\ban? (?:(?P<size>{SIZE})(?: or (?P<other>{SIZE}))? )?(?P<name>[a-z' -]{{1,40}}?)"
     r"(?: form| it has seen)?(?: \((?:speed )?(?P<speed>[^()]{1,60})\))?(?=,| or |$)"
 )
-_ONLY_IN = pattern(r"\(([\w ,]{1,40}) form only\)")
+_ONLY_IN = Lazy(r"\(([\w ,]{1,40}) form only\)")
 _MAX_FORMS = 6
 TRUE_FORM = "true"
 

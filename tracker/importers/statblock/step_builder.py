@@ -104,14 +104,14 @@ class Steps:
             return False  # it hangs on a hit
         before, rest = sentence[: found.start()].strip(), sentence[found.end() :]
         whole = True
-        if self.struck and found.re is SAVE_2014:
+        if self.struck and found.re is SAVE_2014.regex:
             if (gated := self._gated(f"{before} ")) is None:
                 return False
             joint = patterns.TO_TARGET.search(f"{gated.strip()} ".lstrip())
             if not joint:
                 return False
             whole = not joint.start() or self._clauses(gated[: joint.start()])
-        elif found.re is SAVE_2014:
+        elif found.re is SAVE_2014.regex:
             failing = found["verb"].lower().startswith("fail")
             hedged = (
                 patterns.HEDGED.match(before)
@@ -131,7 +131,7 @@ class Steps:
         self.save.fresh_only = "isn't currently affected" in rest
         self.top.parts.append(self.save)
         self.into, self.limit = self.save.failure, ""
-        if found.re is SAVE_2014:
+        if found.re is SAVE_2014.regex:
             whole &= self._rest_of_save(rest, failed=found["verb"].lower().startswith("fail"))
         elif label := patterns.LABEL.search(rest):  # after a full stop that was lost
             whole &= self._follows(rest[label.start() :])

@@ -3,60 +3,61 @@
 import re
 from typing import NamedTuple
 
+from tracker.importers.statblock.lazy import Lazy
 from tracker.importers.statblock.leftovers import Tally
-from tracker.importers.statblock.prose import ABILITY, CONDITION, COUNT, FEET, SIZE, number, pattern, words_in
+from tracker.importers.statblock.prose import ABILITY, CONDITION, COUNT, FEET, SIZE, number, words_in
 from tracker.model.action import Victims
 from tracker.model.predicate import Combination, When
 
 NOT_HELD = "not other held grappled"
 
-_REACH = pattern(rf"\b(?:reach|range)d? (\d{{1,4}}(?: ?(?:{FEET})? ?/ ?\d{{1,4}})?)")
-_SHAPE = pattern(
+_REACH = Lazy(rf"\b(?:reach|range)d? (\d{{1,4}}(?: ?(?:{FEET})? ?/ ?\d{{1,4}})?)")
+_SHAPE = Lazy(
     rf"(\d{{1,4}})[- ]?{FEET}(?:[- ]?(?:long|radius))?,? (?:\d{{1,3}}-?foot-?(?:wide|high|tall) )?"
     r"(cone|line|cube|sphere|emanation|cylinder|radius|cloud)"
 )
-_LONG_LINE = pattern(rf"\bline\b[a-z ]{{0,30}} (\d{{1,4}}) {FEET} long")
-_WITHIN = pattern(rf"within (\d{{1,4}}) {FEET}")
-_MANY = pattern(
+_LONG_LINE = Lazy(rf"\bline\b[a-z ]{{0,30}} (\d{{1,4}}) {FEET} long")
+_WITHIN = Lazy(rf"within (\d{{1,4}}) {FEET}")
+_MANY = Lazy(
     r"\b(?:each|every|any|all|one or more)\b(?! (?:of (?:its|which|the)|turn|time|equipment|curse))"
     r"(?:(?! the )[\w' -]){0,30}?\b(?:creatures?|humanoids?|enem(?:y|ies)|targets?|beasts?)\b"
 )
-_SEVERAL = pattern(rf"\b({COUNT}) (?:creatures|targets|bolts|humanoids)\b(?! (?:\w+ )?at a time)")
-_NEEDS = pattern(
+_SEVERAL = Lazy(rf"\b({COUNT}) (?:creatures|targets|bolts|humanoids)\b(?! (?:\w+ )?at a time)")
+_NEEDS = Lazy(
     rf"\b(?:one|each|an?) (?:{SIZE} or smaller )?(?:{CONDITION} (?:creature|target)"
     rf"|(?:willing |object held or )?(?:creature|target)\b[\w ,]{{0,50}}?(?<!not )(?<!n't )\b"
     rf"(?:{CONDITION}|it is grappling)"
     rf"(?:(?:,? or |, | by the \w+, ){CONDITION}){{0,3}})|\bcreatures grappled"
 )
-_SIZE = pattern(rf"\b(?:one|an?) ({SIZE} or smaller)")
+_SIZE = Lazy(rf"\b(?:one|an?) ({SIZE} or smaller)")
 _TYPE = (
     "(?:aberration|beast|celestial|construct|demon|devil|dragon|elemental|fey|fiend|giant|humanoid|monstrosity"
     "|ooze|plant|undead)"
 )
-_ONLY = pattern(rf"\b(?:one|each|every|any) ({_TYPE}(?: (?:or|and) {_TYPE}){{0,3}})\b")
-_SPARED = pattern(
+_ONLY = Lazy(rf"\b(?:one|each|every|any) ({_TYPE}(?: (?:or|and) {_TYPE}){{0,3}})\b")
+_SPARED = Lazy(
     rf"\bnon-({_TYPE}) creature|\b(?:that|and) (?:isn't|is not) an? ({_TYPE}(?: or (?:an? )?{_TYPE}){{0,3}})"
     rf"|\(({_TYPE})s succeed automatically\)"
 )
-_LIVING = pattern(r"\beach living creature")
-_SENSES = pattern(r"(?:that|if the target|and) can (see|hear)\b(?! within)|\baware of it")
-_AT_ZERO = pattern(r"that has 0 hit points")
-_NOT_HELD = pattern(r"\bnot grappled by")
-_BREADTH = pattern(rf"(\d{{1,3}})[- ]?{FEET}[- ]?(wide|high|tall)")
+_LIVING = Lazy(r"\beach living creature")
+_SENSES = Lazy(r"(?:that|if the target|and) can (see|hear)\b(?! within)|\baware of it")
+_AT_ZERO = Lazy(r"that has 0 hit points")
+_NOT_HELD = Lazy(r"\bnot grappled by")
+_BREADTH = Lazy(rf"(\d{{1,3}})[- ]?{FEET}[- ]?(wide|high|tall)")
 _PLAINLY = {
-    pattern(r"(?:creature|target) in the \w+'s space"): "in its space",
-    pattern(r"^the \w+ touches"): "touch",
+    Lazy(r"(?:creature|target) in the \w+'s space"): "in its space",
+    Lazy(r"^the \w+ touches"): "touch",
     _AT_ZERO: "at 0 hp",
     _NOT_HELD: "not one that it holds",
 }
-_UNDERSTOOD = pattern(
+_UNDERSTOOD = Lazy(
     r"\b(?:succeed|succeeds|make|makes|pass|roll|rolls|attempt|fails)(?: on| at| in)? (?:an? )?"
     rf"(?:successful )?dc|{ABILITY}(?: or {ABILITY})? sav(?:ing throw|e)s?(?:: dc)?"
     r"(?: against (?:this |being |magically )*(?:magic|poison|disease|curse|effect|frightened|charmed))?"
     r"|(?:who|which|if the target) can (?:see|hear)|if the target is a creature|(?:other than|excluding) the"
     r"|magically|immediately|unoccupied|around|adjacent|targeted|up to|as an? (?:bonus )?action|\bhalf-"
 )
-_ITS_OWN = pattern(r"(?:grappled|charmed) by|it is grappling")
+_ITS_OWN = Lazy(r"(?:grappled|charmed) by|it is grappling")
 
 
 class Targeting(NamedTuple):

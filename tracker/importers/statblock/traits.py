@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tracker.importers.statblock.hindrances import TESTS, defence, edge, on_tests
+from tracker.importers.statblock.lazy import Lazy
 from tracker.importers.statblock.leftovers import Tally, bears, has_proviso, passes_over
 from tracker.importers.statblock.phrases import OTHER
 from tracker.importers.statblock.printed_damage import CHARGE
@@ -18,7 +19,6 @@ from tracker.importers.statblock.prose import (
     DICE,
     abilities_in,
     dice_in,
-    pattern,
     sentences,
     words_in,
 )
@@ -28,112 +28,112 @@ from tracker.model.creature import Trait
 from tracker.model.element import Edge, Element, Modifier, Trigger
 from tracker.model.predicate import Combination
 
-_MAGIC_RESISTANCE = pattern(
+_MAGIC_RESISTANCE = Lazy(
     rf"(?<!dis)advantage on (?:all )?((?:{ABILITY},? (?:and )?){{0,6}})sav(?:ing throws|es) (?:made )?"
     rf"(?:against|vs\.?)"
     r" (?:(?:all other |all )?spells(?:(?: and| or|/) ?(?:other )?magic(?:al)?(?: effects)?)?"
     r"|magic(?:al effects)?|poison, spells, and illusions(?:, as well as to resist being charmed or"
     r" paralyzed)?)"
 )
-_MAGIC_WEAPONS = pattern(
+_MAGIC_WEAPONS = Lazy(
     r"(?:weapon )?attacks (?:are|count as) (?:considered )?((?:(?:,? and |, )?(?:magical|silvered"
     r"|adamantine)){1,3})"
     r"(?: for the purposes? of overcoming (?:damage )?resistances?(?: and immunit(?:y|ies))?"
     r"(?: to nonmagical attacks(?: and damage)?)?)?"
 )
-_REGENERATES = pattern(
+_REGENERATES = Lazy(
     r"^[\w' -]{1,50} regains (\d{1,3}) (?:hit points|hp) at the (?:start|beginning) of (?:each of )?\w+"
     r" turns?(?: if (?:it|he|she|the \w+) has at least (?:1|one) (?:hit(?:\.? points?)?|hp))?"
 )
 _KINDS = rf"{DAMAGE_TYPE}(?: damage)?(?:(?:,? or |, ){DAMAGE_TYPE}(?: damage)?){{0,5}}"
-_STOPPED_BY = pattern(
+_STOPPED_BY = Lazy(
     r"\bif [\w' -]{1,50} (?:takes|took|has taken) ([^.]{1,120}?),? (?:this trait|it|its regeneration) "
     r"(?:doesn't|does not)(?: function| work)?(?: (?:at the start of|on) [\w' -]{1,40} next turn)?"
 )
-_DAMAGE_KINDS = pattern(_KINDS)
-_UNDYING = pattern(
+_DAMAGE_KINDS = Lazy(_KINDS)
+_UNDYING = Lazy(
     r"(?:dies|is destroyed) only if (?:it|he|she) starts \w+ turn with 0"
     r"(?: (?:hit points|hp) and (?:doesn't|does not|can't|is unable to) regenerate)?"
 )
-_FORTITUDE = pattern(
+_FORTITUDE = Lazy(
     rf"(?:if damage reduces {OTHER} )?"
     rf"to 0 (?:hit points|hp), (?:it|he|she) (?:must make|makes) an? ({ABILITY}) saving throw"
     r" (?:with a |\()dc (?:of )?(\d{1,2}) ?(?:\+|plus) ?the damage taken\)?"
     rf"(,? unless the damage is (?:{_KINDS})?(?:,? ?(?:or )?from a critical hit)?)?"
     rf"(?:\. on a success(?:ful save)?, {OTHER} drops to 1 (?:hit point|hp) instead)?"
 )
-_EVASION = pattern(
+_EVASION = Lazy(
     rf"(?:(?:if|when) {OTHER} is subjected to an effect that allows \w+ to make an? )?"
     rf"({ABILITY}) saving throw to take only half damage, [\w' -]{{1,50}}? (?:instead )?takes no damage"
     r"(?: if \w+ succeeds(?: on the sav(?:e|ing throw))?,? and (?:only )?half damage if \w+ fails)?"
     r"(?:,? provided \w+ isn't incapacitated|\. it can't use this trait if it has the incapacitated"
     r" condition)?"
 )
-_BLURRED = pattern(
+_BLURRED = Lazy(
     r"^attack rolls against the [\w -]{1,40} (?:are made with|have)"
     r" disadvantage( unless [\w ]{1,60} incapacitated)?(?: condition)?\."
 )
-_INVISIBLE = pattern(rf"^the {OTHER} (?:is invisible|has the invisible condition)\.$")
-_QUICK = pattern(rf"^{OTHER} has advantage on initiative(?: rolls| checks)?\.?$")
-_NO_HEALING = pattern(r"the swarm can't regain (?:hit points|hp) or gain temporary(?: hit points| hp)?")
-_DEFENDED = pattern(
+_INVISIBLE = Lazy(rf"^the {OTHER} (?:is invisible|has the invisible condition)\.$")
+_QUICK = Lazy(rf"^{OTHER} has advantage on initiative(?: rolls| checks)?\.?$")
+_NO_HEALING = Lazy(r"the swarm can't regain (?:hit points|hp) or gain temporary(?: hit points| hp)?")
+_DEFENDED = Lazy(
     rf"(?:^|, and )(?:{OTHER} )??(?:is|has) (resistan(?:t|ce)|immun(?:e|ity)|vulnerab(?:le|ility))"
     r" (?:to|against)"
     rf" ({DAMAGE_TYPE}(?: damage)?(?:(?:,? and |, ){DAMAGE_TYPE}(?: damage)?){{0,5}})"
 )
-_EDGE = pattern(rf"\b(?:has|have|gains?) ((?:dis)?advantage) (on an attack roll|{TESTS})")
-_OF_ANOTHER = pattern(
+_EDGE = Lazy(rf"\b(?:has|have|gains?) ((?:dis)?advantage) (on an attack roll|{TESTS})")
+_OF_ANOTHER = Lazy(
     r"(?<!^the )\b(?:target|creatures?|enem(?:y|ies)|foes?|attackers?)\b(?!.* can see\b)[^,.]*$"
 )
-_RESISTS_STATE = pattern(r"(?:advantage on|and on) (?:[\w ,]{0,40} )?saving throws (?:made )?(?:against|to)")
-_BLOODIED = pattern(r"while bloodied, ")
-_EXTRA = pattern(
+_RESISTS_STATE = Lazy(r"(?:advantage on|and on) (?:[\w ,]{0,40} )?saving throws (?:made )?(?:against|to)")
+_BLOODIED = Lazy(r"while bloodied, ")
+_EXTRA = Lazy(
     rf"(?:deals?|takes|does|inflicts) an (?:extra|additional) ({AMOUNT}) (?:({DAMAGE_TYPE}) )?damage"
 )
 # What an optional trait could do besides what was built.
-_DOES = pattern(
+_DOES = Lazy(
     r"\b(?:(?:dis)?advantage on|and on|resistan|immun|vulnerab|regains?|must|bonus to|penalty|critical"
     r"|instead"
     r"|takes \d|gains \d|speed|can make|can't|ignores?|double|half|reroll)|\dd\d"
 )
-_ONCE_A_TURN = pattern(r"once (?:per|a|each|on each of \w+) turn")
-_LIMITED = pattern(r"\b(?:once|twice|first|times)\b|\bper (?:day|round|rest)")
-_SUCCEEDS_INSTEAD = pattern(
+_ONCE_A_TURN = Lazy(r"once (?:per|a|each|on each of \w+) turn")
+_LIMITED = Lazy(r"\b(?:once|twice|first|times)\b|\bper (?:day|round|rest)")
+_SUCCEEDS_INSTEAD = Lazy(
     r"(?:if|when) [\w' -]{1,50} (?:fails|would fail) a sav(?:e|ing throw)|(?:choose to )?succeeds?"
     r"(?: on it)?(?: instead)?"
     r"|instead|\d ?/ ?day"
 )
-_SLOT = pattern(rf"expend a spell slot\b.{{0,400}} increases by ({DICE}) for each")
-_CHARGE = pattern(
+_SLOT = Lazy(rf"expend a spell slot\b.{{0,400}} increases by ({DICE}) for each")
+_CHARGE = Lazy(
     rf"if [\w' -]{{1,50}} {CHARGE} an? (?:target|creature) and then hits it with (?:an?|its|his|her)"
     rf" ([\w' -]{{1,30}}?)"
     r"(?: attack)? (?:on|during|in) the same turn, "
 )
-_POUNCES = pattern(
+_POUNCES = Lazy(
     rf" ?if the target is prone, the {OTHER} can make"
     r" (?:one (\w+) attack|(?:one|another) attack with its (\w+))"
     r" against it as a bonus action\."
 )
-_RAMPAGES = pattern(
+_RAMPAGES = Lazy(
     rf"^when the {OTHER} reduces a creature to 0 (?:hit points|hp) with a melee attack on its turn,"
     r" [\w ]{1,30} can take"
     r" a bonus action to move up to half its speed and make an? (\w+) attack"
 )
-_RECKLESS = pattern(r"attack rolls against it have advantage until the start of its next turn")
-_WHILE_BLOODIED = pattern(r" while it is bloodied\.?")
-_IN_ALL_CHECKS = pattern(r"\.?$| and on sav")
-_SKILL = pattern(r"\((perception|stealth|insight)\) checks$")
-_BY_AN_ALLY = pattern(r"\b(?:ally|allies|friend)\b")
+_RECKLESS = Lazy(r"attack rolls against it have advantage until the start of its next turn")
+_WHILE_BLOODIED = Lazy(r" while it is bloodied\.?")
+_IN_ALL_CHECKS = Lazy(r"\.?$| and on sav")
+_SKILL = Lazy(r"\((perception|stealth|insight)\) checks$")
+_BY_AN_ALLY = Lazy(r"\b(?:ally|allies|friend)\b")
 _KNOWN_TARGETS = {
-    pattern(r"against any creature that doesn't have all its hit points\.?$"): "other missing_hp > 0",
-    pattern(r"against any creature grappled by it\.?$"): "other held grappled",
+    Lazy(r"against any creature that doesn't have all its hit points\.?$"): "other missing_hp > 0",
+    Lazy(r"against any creature grappled by it\.?$"): "other held grappled",
 }
-_AGAINST_BEING = pattern(
+_AGAINST_BEING = Lazy(
     rf"(?:(?P<saves>{ABILITY} and {ABILITY}) )?(?:saving throws (?:made )?against"
     rf" (?:being|effects that would knock it)|as well as to resist being)"
     r" (?P<states>[\w ,]{1,120}?)(?:\.|, and magic|$)"
 )
-_AGAINST_TURNING = pattern(
+_AGAINST_TURNING = Lazy(
     r"has advantage on saving throws against (?:any effect that turns|effects that turn) undead"
 )
 
@@ -293,10 +293,9 @@ def _follow_up(tally: Tally) -> tuple[Element, ...]:
 def _standing(tally: Tally) -> tuple[Element, ...]:
     """The modifiers that hold without the GM asking, because nothing in their clause limits them."""
     elements: tuple[Element, ...] = ()
-    lower = tally.text.lower()
-    for clue, words, build in _STANDING:
+    for words, build in _STANDING:
         own = Tally(tally.text)
-        if clue in lower and (found := own.find(words)) and not own.qualifies(found):
+        if (found := own.find(words)) and not own.qualifies(found):
             elements += build(found, own)
             tally.used += own.used
     return elements
@@ -328,26 +327,23 @@ def _unseen(*_: object) -> tuple[Element, ...]:
     )
 
 
-_STANDING: list[tuple[str, re.Pattern[str], Callable[[re.Match[str], Tally], tuple[Element, ...]]]] = [
+_STANDING: list[tuple[Lazy, Callable[[re.Match[str], Tally], tuple[Element, ...]]]] = [
     (
-        "advantage",
         _MAGIC_RESISTANCE,
         lambda found, _: (Modifier("advantage", ("save",), abilities_in(found[1]), "magical"),),
     ),
-    ("initiative", _QUICK, lambda *_: (Modifier("advantage", ("initiative",)),)),
+    (_QUICK, lambda *_: (Modifier("advantage", ("initiative",)),)),
     (
-        "attacks",
         _MAGIC_WEAPONS,
         lambda found, _: (Modifier("quality", only=words_in("(?:magical|silvered|adamantine)", found[1])),),
     ),
-    ("regains", _REGENERATES, _regeneration),
-    ("damage taken", _FORTITUDE, _fortitude),
-    ("only half", _EVASION, _evasion),
+    (_REGENERATES, _regeneration),
+    (_FORTITUDE, _fortitude),
+    (_EVASION, _evasion),
     (
-        "attack rolls against",
         _BLURRED,
         lambda found, _: (Modifier("disadvantage", ("attacked",), when="able" if found[1] else None),),
     ),
-    ("invisible", _INVISIBLE, _unseen),
-    ("swarm", _NO_HEALING, lambda *_: (Modifier("no_healing"), Modifier("no_temp_hp"))),
+    (_INVISIBLE, _unseen),
+    (_NO_HEALING, lambda *_: (Modifier("no_healing"), Modifier("no_temp_hp"))),
 ]
