@@ -110,7 +110,8 @@ def _keys() -> None:
 
 
 def _fights_a_second(checkout: Path, sample: Path) -> float:
-    arguments = ("forecast", str(sample), "--json", "--seed", "1", "--fights", "2000", "--cores", str(CORES))
+    """Of as many fights as a GM gets unasked."""
+    arguments = ("forecast", str(sample), "--json", "--seed", "1", "--cores", str(CORES))
     done = subprocess.run([*TRACKER, *arguments], cwd=checkout, capture_output=True, check=True)
     report = json.loads(done.stdout)
     return float(report["fights"] / report["seconds"])

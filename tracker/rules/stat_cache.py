@@ -45,7 +45,11 @@ class Derived:
 
 
 def derived(rules: RuleSet, creature: Creature) -> Derived:
-    known: Derived | None = getattr(creature, "derived", None)
-    if known is None or known.rules is not rules:
-        known = creature.__dict__["derived"] = Derived(rules)
+    try:
+        known: Derived = creature.derived
+        if known.rules is rules:
+            return known
+    except AttributeError:
+        pass
+    known = creature.__dict__["derived"] = Derived(rules)
     return known
