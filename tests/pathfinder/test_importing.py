@@ -195,7 +195,7 @@ def test_a_pasted_stat_block(text):
         "Grab",
     )
     damage = (a.DamagePart("2d6", "acid"),)
-    assert (spew.actions, spew.cooldown, spew.steps) == (
+    assert (spew.actions, spew.cooldown, spew.steps[1:]) == (
         2,
         "1d4",
         (a.Save("reflex", 18, damage, basic=True),),

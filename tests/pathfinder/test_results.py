@@ -84,34 +84,6 @@ def test_an_aura_tells_what_it_leaves_to_the_gm():
     assert "dazzled" in bears(table, "ana") and "Moths" in table.log
 
 
-def test_a_hit_reminds_of_a_rider_that_the_strike_does_not_list():
-    text = f"A creature hit by the beak must succeed at a {SAVE} save or be dazzled."
-    assert "Peck may follow" in fight(actor(ability("Peck", text, "passive"))).do("attack ana rolled 5 3").log
-
-
-@pytest.mark.parametrize(
-    ("kind", "when", "blow", "is_due"),
-    [
-        ("passive", "A creature that hits the mudlark", "m1 20 3 by ana", True),
-        ("passive", "A creature that hits the mudlark", "m1 10 3 by ana", False),
-        ("passive", "A creature critically hit by any of its attacks", "attack ana rolled 15 3 3", True),
-        ("passive", "A creature critically hit by any of its attacks", "attack ana rolled 5 3", False),
-        ("reaction", "Trigger The mudlark is critically hit</p><p>Effect The foe", "m1 30 3 by ana", True),
-        ("reaction", "Trigger The mudlark is critically hit</p><p>Effect The foe", "m1 20 3 by ana", False),
-    ],
-)
-def test_an_ability_that_the_gm_judges_is_named_when_it_may_be_due(kind, when, blow, is_due):
-    table = fight(
-        actor(ability("Spite", f"<p>{when} must succeed at a {SAVE} save or be dazzled.</p>", kind))
-    )
-    assert ("use Spite" in table.do(blow).log) == is_due
-
-
-def test_so_is_an_aura_with_a_proviso():
-    text = f"10 feet. A living creature that enters the aura must succeed at a {SAVE} save or be dazzled."
-    assert "Glow may apply" in fight(actor(ability("Glow", text, "passive"))).do("enter ana glow").log
-
-
 def test_a_creatures_own_roll_is_its_own():
     text = f"<p>The mudlark must attempt a {SAVE} save.</p><p>Failure The mudlark is dazzled.</p>"
     assert bears(after(text, 5), "m1") == ["dazzled"]

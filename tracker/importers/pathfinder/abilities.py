@@ -1,261 +1,413 @@
-"""An ability's prose as steps.
+"""An ability's prose, sentence by sentence.
 
-Its first roll is what the ability does. A roll that hangs on something which the tracker cannot see, such as
-walking through the embers afterwards, becomes an action of its own for the GM to set off.
+No sentence is passed over: it runs, or it becomes a note for the log. What hangs on a cue is a part of its
+own, which `placing` makes a trigger, an offer or a second action.
 """
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from tracker.importers.pathfinder import saves
-from tracker.importers.pathfinder.block import Ability, pathfinder
-from tracker.importers.pathfinder.phrases import (
-    CONDITIONS,
-    DAMAGE,
-    HEALING,
-    SAVE,
-    count_of,
-    damage_in,
-    note,
-    sentences,
-)
+from tracker.importers.pathfinder import statements, swings
+from tracker.importers.pathfinder.block import Ability
+from tracker.importers.pathfinder.cues import Cue, read_cue
+from tracker.importers.pathfinder.notes import is_story, is_told, shown, told
+from tracker.importers.pathfinder.outcomes import DEGREES
+from tracker.importers.pathfinder.phrases import DAMAGE, HEALING, SAVE, SPAN, duration_of, pattern, sentences
+from tracker.importers.pathfinder.pieces import Scope
+from tracker.importers.pathfinder.readings import Part, Reading
+from tracker.importers.pathfinder.recovery import with_later_changes
+from tracker.importers.pathfinder.rolls import Roll
+from tracker.importers.pathfinder.saves import Called, read_check, read_save
+from tracker.importers.pathfinder.sequels import is_sequel, read_sequel
+from tracker.importers.pathfinder.subjects import OTHER, SELF
 from tracker.model import action as a
-from tracker.model.element import Bonus
 
-_HEADING = re.compile(
-    r"(Frequency|Trigger|Requirements?|Effect|Critical Success|Success|Failure|Critical Failure)\b:? ?(.*)"
+IN_MIST = "in mist"
+_HEADING = re.compile(rf"(Frequency|Trigger|Requirements?|Effect|{'|'.join(DEGREES)})\b:? ?(.*)")
+_RECHARGE = pattern(
+    rf"(?P<before>(?:{SELF}|it|they)(?: [^,;]*? and)?) (?:can(?:'t|not) (?P<what>[^,;]{{1,100}}?) for"
+    rf"|can (?P<use>use [^,;]{{1,60}}) once every) (?P<span>{SPAN})(?P<during>, during which .+)?\.?"
 )
-_SKILLS = "|".join(skill.capitalize() for skill in pathfinder().skills)
-_CHECK = re.compile(
-    rf"DC (?P<dc>\d{{1,3}}) (?P<what>flat|{_SKILLS})\b"
-    rf"|(?P<skill>{_SKILLS}) check\b[^.]{{0,60}}?against[^.]{{0,60}}?"
-    r"(?P<against>Fortitude|Reflex|Will|Perception) DC"
+_OPENS = pattern(
+    r"(?:(?:when|whenever|if|each time|any time|once|after|at|for every)"
+    r"(?= )|(?P<first>the first time each round(?: that)?)"
+    r"|(?=on a (?:critical hit|hit|successful \w+ strike)))"
 )
-_RECHARGE = re.compile(r"[^,;]*?can(?:'t|not) [^,;]{1,100}? for (\d{1,2}(?:d\d{1,2})?) (round|minute)s?\.")
-_EVERY = re.compile(r"[^,;]*? can use [^,;]{1,60} once every (\dd\d{1,2}) (round)s\.")
-_SUFFERS = re.compile(r" (?:must |can )?(?:attempts?|succeed at|takes?|gains?) (?:an? )?$")
-_CONTINGENT = re.compile(
-    r"^(?:If (?!(?:the \w+|it|they) fails? an? DC)|When|While|On a|As long|Each time|At the|After that)"
-    r"|\b(?:enters?|begins?|starts?|ends?) (?:its|their|the) |that "
-    r"(?:enters|moves|touches)|each time|for every|Strike|being landed on|\bwhen it \w+s\b"
+_RESUMES = pattern(
+    r", (?=(?:it|they|she|he|the|that|an?|each|all|its|their|one|§\S+|[\w-]+ storm|creatures)\b)"
 )
-_RULES_TALK = re.compile(
-    rf"(?i)\b(?:{CONDITIONS}|strikes?|strides?|steps?|fl(?:y|ies)|if|only"
-    r"|except|unless|or|living|undead|(?:un)?holy(?! fire| light| flame)|non-\w+|each \w+ creature"
-    r"|can|can't|may|negates?|bonus|penalty|smaller|larger|per|every"
-    r"|suppress\w*|jumps?|leaps?|swims?|burrows?|teleports?"
-    r"|push\w*|pull\w*|regains?|heal\w*|exposed|immune"
-    r"|within \d+|adjacent|ground|reach|space|terrain|rounds?|minutes?|hours?|days?"
-    r"|degree|\d*d\d+|gains?|DC|critical\w*|\w+ creatures? (?:that|who))\b"
+_THOSE_WHO = pattern(
+    rf"(?P<cue>(?:an?|any|each|every|creatures) ?[\w -]{{0,30}}?"
+    rf"(?:(?:{OTHER}) )?(?:that|who|\w+ing|hit|struck|damaged"
+    r"|bitten|touched|critically)\b.*?) (?:it )?"
+    r"(?P<rest>(?:must|takes? \d|becomes|is (?!critically|hit|an?\b)).*)"
 )
-_SWINGS = re.compile(r"\b(an?|one|two|three|four) ([a-z' ]{2,30}?) (?:melee )?Strikes?\b")
-_CHOICE = re.compile(r"\b[Rr]oll 1d\d|chooses one|one of the following")
-_MORE = re.compile(r"\b(?:additional|extra)\b")
-_INSTEAD = re.compile(r"increas\w+ (?:\w+ ){0,4}to $")
+_CONTINGENT = pattern(
+    r"\b(?:if|when|whenever|while|each time|for every|after|at the "
+    r"(?:start|end|beginning)|instead of|otherwise"
+    r"|next time|on a|hit|struck|(?:its|their) turn)\b"
+)
+_TRAILS = pattern(r"(?P<rest>.+? (?:damage|healing)) (?P<cue>(?:for every|for each|each time) .+)")
+_PLAIN_WORDS = pattern(
+    r"\b(?:an?|the|each|all|any|that|it|they|in|within|to|and|area|aura|feet|\d+)\b|\W|" + OTHER
+)
+_CHOICE = pattern(
+    r"chooses one|one of the following|indicated below|one of its \w+ heads|\broll 1d\d|\n1d\d "
+)
+_OPTION = re.compile(
+    r"(?!The |An? |Each |If |For )([A-Z][a-z]+(?: (?:of )?[A-Z][a-z]+)?)(?: \(([a-z, ]+)\))? ([A-Z\d].+)"
+)
+_CHANGES_A_STRIKE = pattern(r"penalty|bonus|damage|instead|\bAC\b|reduc|strikes")
+_AGAINST_ITS = pattern(rf"(?:must attempt a save )?against (?:{SELF}'s|her|its|their) ([\w' -]{{3,40}})")
+_SWITCHED = pattern(
+    rf"{SELF} can (?:(?:de)?activate|disable) or (?:de)?activate "
+    r"(?:this|the) aura (?:by using|using|with) a single"
+    r" action(?:, which has the concentrate trait)?\."
+)
+_BRACKETED = pattern(rf"damage[^.]*\({SAVE.pattern}\)")
+_MOST_SENTENCES, _LONGEST_SENTENCE = 60, 500
 
 
-@dataclass
-class Reading:
-    steps: list[a.Step] = field(default_factory=list)
-    later: list[tuple[str, a.Step]] = field(default_factory=list)  # each after the sentence that says when
-    extra_damage: list[tuple[str, tuple[Bonus, ...]]] = field(default_factory=list)  # likewise
-    headings: dict[str, str] = field(default_factory=dict)
-    cooldown: str = ""
-    doubts: list[str] = field(default_factory=list)
+class Owner(NamedTuple):
+    strikes: Mapping[str, a.Action]  # by their names in lower case
+    afflictions: tuple[str, ...]
+    saves: Mapping[str, Roll]  # of its other abilities, by their names in lower case
+    listed: Collection[str] = ()  # the Strikes whose damage names this ability
 
 
-def read_prose(ability: Ability, strikes: Mapping[str, a.Action], owner: str) -> Reading:
-    """`strikes` are the creature's, by their names in lower case, and `owner` is its name."""
-    reading, body = Reading(), []
-    for line in ability.text.splitlines():
-        if (found := _HEADING.match(line)) and found[1] != "Effect":
-            reading.headings.setdefault(
-                found[1].removesuffix("s") if "Req" in found[1] else found[1], found[2]
-            )
-        else:
-            body += sentences(found[2] if found else line)
-    _Reader(ability, strikes, reading, owner).read(body)
+def is_aura(ability: Ability) -> bool:
+    is_measured = re.match(r"\d{1,4} feet\b", ability.text) and re.search("aura|emanation", ability.text)
+    return ability.kind == "passive" and ("aura" in ability.traits or bool(is_measured))
+
+
+def read_prose(ability: Ability, owner: Owner) -> Reading:
+    """Its text is `marked`. A Strike that unread words may change is not made at all."""
+    reader = _Reader(ability, owner)
+    reading = reader.read()
+    unread = (step.text for step in reading.main.steps() if isinstance(step, a.Note) and is_told(step))
+    if reader.has_struck and any(map(_CHANGES_A_STRIKE.search, unread)):
+        return _Reader(ability, owner, may_strike=False).read()
     return reading
 
 
 class _Reader:
-    def __init__(
-        self, ability: Ability, strikes: Mapping[str, a.Action], reading: Reading, owner: str
-    ) -> None:
-        self.ability, self.strikes, self.reading = ability, strikes, reading
-        words = "|".join(map(re.escape, re.findall(r"[\w-]+", owner))) or "self"
-        self.itself = re.compile(rf"(?i)\b(?:the|an?) (?:(?:{words}) )*(?:{words})\b(?!')")
-        self.degrees = {name: text for name, text in reading.headings.items() if name in saves.DEGREES}
-        self.has_rolled = bool(_CHOICE.search(ability.text))  # or struck, or left a choice of rolls to the GM
+    def __init__(self, ability: Ability, owner: Owner, *, may_strike: bool = True) -> None:
+        self.ability, self.owner, self.reading = ability, owner, Reading()
+        self.is_passive = ability.kind == "passive"
+        self.may_strike, self.has_struck = may_strike and not self.is_passive, False
+        self.part = self.reading.main
+        self.roll: Roll | None = None  # the latest
+        self.scope = Scope(ability.name, owner.afflictions, is_aura=is_aura(ability))
+        self.early: list[str] = []  # sentences on a roll that is still to come
+        self.degrees: dict[str, str] = {}
+        self.is_lost = False  # the last sentence was not understood, and the next may hang on it
+        self.is_its_own = False  # the creature was the last subject that was named
+        self.left: list[str] = []
 
-    def read(self, body: Sequence[str]) -> None:
-        reading, left = self.reading, list(body)
-        while left:
-            sentence = left.pop(0)
-            opening, lingers, _ = sentence.partition(" rounds, during which ")
-            if lingers and (recharge := _RECHARGE.fullmatch(f"{opening} rounds.")):
-                reading.cooldown = recharge[1]
-            found = _RECHARGE.fullmatch(sentence) or _EVERY.fullmatch(sentence)
-            if found and not re.search(r"\bor\b|Strike", sentence):
-                reading.cooldown = found[1] if found[2] == "round" else ""
-                if found[2] != "round":
-                    reading.steps.append(note(sentence))
-                continue
-            if left and self._is_damage_of(sentence, left[0]):
-                sentence = f"{sentence} {left.pop(0)}"
-            if found := SAVE.search(sentence):
-                self._save(sentence, found, left)
-            elif DAMAGE.search(sentence) and re.search(r"DC \d+ (?:basic )?sav", sentence):
-                reading.steps.append(note(sentence))  # which save it is, only later lines say
-                self.has_rolled = True
-            elif self._strikes(sentence, left) or self._other_rolls(sentence):
-                continue
-            elif self.has_rolled or _RULES_TALK.search(sentence) or re.search(r"\d", sentence):
-                reading.steps.append(note(sentence))
-        if self.degrees:
-            reading.steps += [note(f"{name}: {text}") for name, text in self.degrees.items()]
-
-    def _is_damage_of(self, sentence: str, following: str) -> bool:
-        """Whether the next sentence has the save against this one's damage."""
-        save = SAVE.search(following)
-        is_shared = any("half" in text for text in self.degrees.values())
-        return bool(
-            save
-            and (save[1] or save[3] or is_shared)
-            and DAMAGE.search(sentence)
-            and not (SAVE.search(sentence) or DAMAGE.search(following[: save.end()]))
-        )
-
-    def _is_own(self, before: str) -> bool:
-        """Whether the roll that follows these words is the creature's own, and not a target's."""
-        if not (verb := _SUFFERS.search(before)):
-            return False
-        subject = before[: verb.start()]
-        named = list(self.itself.finditer(subject))
-        if named and named[-1].end() == len(subject):
-            return not named[-1].start() or subject[: named[-1].start()].endswith(", ")
-        if subject.startswith("They ") and subject.endswith(" they"):
-            return self.ability.kind == "action"
-        # As in "If the troll is burning, they attempt".
-        opens = bool(named) and subject[: named[0].start()].lower() in ("if ", "when ")
-        return opens and subject.endswith(", they") and not re.search(r"creature|target|enem|foe", subject)
-
-    def _place(self, sentence: str, step: a.Step, unread: str) -> None:
-        """Whoever sets off a passive ability or a reaction has judged that its time has come."""
-        is_chosen = self.ability.kind in ("passive", "reaction")
-        if self.has_rolled or (not is_chosen and _CONTINGENT.search(sentence)):
-            self.reading.later.append((sentence, step))
-            return
-        self.has_rolled = True
-        self.reading.steps += [note(sentence), step] if _RULES_TALK.search(unread) else [step]
-
-    def _save(self, sentence: str, found: re.Match[str], left: list[str]) -> None:
-        name = self.ability.name
-        save, unread = saves.from_sentence(sentence, found, name)
-        if self._is_own(sentence[: found.start()]):
-            save = replace(save, to="self")
-            self.degrees = {
-                name: self.itself.sub("the creature", text) for name, text in self.degrees.items()
-            }
-        for following in list(left):
-            if SAVE.search(following):
-                break
-            if longer := saves.with_sequel(save, following, name):
-                save = longer
-                left.remove(following)
-        if self.degrees and (graded := saves.with_degrees(save, self.degrees, name)):
-            save, self.degrees = graded, {}
-        elif save.damage and not save.basic:
-            if self.degrees or not re.search(rf"damage[^.]*\({re.escape(found[0])}\)", sentence):
-                self.reading.later.append((sentence, a.Damage(save.damage)))
-                save, unread = replace(save, damage=()), sentence
+    def read(self) -> Reading:
+        reading, lines = self.reading, []
+        for line in self.ability.text.splitlines():
+            if not (found := _HEADING.match(line)):
+                lines.append(line)
+            elif found[1] == "Effect":
+                lines.append(found[2])
+            elif found[1] in DEGREES and found[1] not in self.degrees:
+                self.degrees[found[1]] = found[2]
+            elif (
+                name := found[1].replace("Requirements", "Requirement")
+            ) in reading.headings or name in DEGREES:
+                lines.append(line)
             else:
-                self.reading.doubts.append("its save against damage does not say basic, and is run as basic")
-                save = replace(save, basic=True)
-        if save.basic and not save.damage:
-            for damage in DAMAGE.finditer(sentence):  # one of several
-                self.reading.later.append((sentence, replace(save, damage=damage_in(damage[0]))))
-            if DAMAGE.search(sentence):
-                return
-        self._place(
-            sentence, saves.finished(save, name), unread if save.damage or a.branches(save) else sentence
-        )
-
-    def _strikes(self, sentence: str, left: Sequence[str]) -> bool:
-        """Such as "makes two claw Strikes and one tail Strike", where nothing that follows changes them."""
-        if self.ability.kind == "passive" or "Strike" not in sentence:
-            return False
-        found = _SWINGS.findall(sentence)
-        uses = [
-            a.Use(self.strikes[name].name, count_of(count)) for count, name in found if name in self.strikes
+                reading.headings[name] = found[2].strip(" ;.")
+        is_a_choice = bool(_CHOICE.search(self.ability.text))
+        lines = self._without_options(lines) if is_a_choice else lines
+        self.left = [
+            text
+            for line in lines
+            for text in (*([line] if line.startswith("Note:") else sentences(line)), "")
         ]
-        whole = " ".join((sentence, *left, *self.degrees))
-        is_plain = not re.search(
-            r"(?i)penalty|bonus|damage|\b(?:if|or|each|up to|can|may"
-            r"|instead|different|every|against (?:all|any))\b",
-            whole,
-        )
-        if self.has_rolled or not uses or len(uses) != sentence.count("Strike"):
-            self.has_rolled = self.has_rolled or not (DAMAGE.search(sentence) or _CHECK.search(sentence))
+        while self.left:
+            if not (sentence := self.left.pop(0).strip()):
+                self.part = reading.main if self.part.runs and not self.is_passive else self.part
+            elif sentence.startswith("Note:"):  # of whoever made the file
+                reading.doubts.append(sentence)
+            elif len(self.left) > _MOST_SENTENCES or len(sentence) > _LONGEST_SENTENCE:
+                self.part.items.append(told(sentence))
+            elif not self._recharge(sentence):
+                (self._unread if is_a_choice else self._read)(sentence)
+        self.part = self.part if self.is_passive else reading.main
+        self.part.items += [
+            *map(told, self.early),
+            *(told(f"{key}: {text}") for key, text in self.degrees.items()),
+        ]
+        return reading
+
+    def _without_options(self, lines: list[str]) -> list[str]:
+        """Lines that are headed by a name are things to choose from, each of which is read by itself."""
+        options = {line: found for line in lines if (found := _OPTION.fullmatch(line))}
+        options = options if len(options) > 1 else {}
+        rest = [line for line in lines if line not in options]
+        save = SAVE.search(" ".join(rest))
+        for found in options.values() if not self.is_passive else ():
+            text = found[3]
+            if save and (save[1] or save[3]) and DAMAGE.search(text) and not SAVE.search(text):
+                text = f"{text.rstrip('.')} ({save[0]})"
+            traits = (*self.ability.traits, *(found[2] or "").split(", "))
+            if not _CHOICE.search(text):
+                option = self.ability._replace(
+                    name=f"{self.ability.name} {found[1]}", text=text, traits=traits
+                )
+                self.reading.options.append((option.name, traits, read_prose(option, self.owner)))
+        return rest if self.reading.options else lines
+
+    def _recharge(self, sentence: str) -> bool:
+        if not (found := _RECHARGE.fullmatch(sentence)):
             return False
-        if not is_plain or _CHECK.search(sentence):
-            harder = next((text for text in (sentence, *left[:1]) if DAMAGE.search(text)), "")
-            self.has_rolled = not harder
+        what, lasts = (found["what"] or found["use"]).lower(), duration_of(found["span"])
+        stems = [word[:5] for word in self.ability.name.lower().split() if len(word) > 3]
+        if not ("this ability" in what or what.endswith(" again") or any(stem in what for stem in stems)):
             return False
-        self.reading.steps += (
-            [note(sentence), *uses] if re.search(r"Strid|Step|Fl[iy]|Leap|Swim", sentence) else uses
-        )
-        self.has_rolled = True
+        if lasts.dice and lasts.rounds != 1:
+            return False
+        self.reading.cooldown = lasts.dice or str(lasts.rounds)
+        if " or " in what:
+            self.reading.main.items.append(told(sentence))
+        elif found["during"] or found["before"].endswith(" and"):
+            is_idle = is_story(f"{found['before']} {found['during'] or ''}")
+            self.reading.main.items.append((shown if is_idle else told)(sentence))
         return True
 
-    def _other_rolls(self, sentence: str) -> bool:
-        steps: list[a.Step] = []
-        for found in HEALING.finditer(sentence):
-            is_own = not re.search(r"\b(?:target|ally|creatures?)\b", sentence)
-            steps.append(a.Heal((found[1] or found[2]).replace(" ", ""), "self" if is_own else "target"))
-        is_flaw = self.ability.kind == "passive" and self.ability.name.endswith(("Vulnerability", "Aversion"))
-        for found in DAMAGE.finditer(sentence):
-            parts, before = damage_in(found[0]), sentence[: found.start()]
-            is_more = _MORE.search(before[-30:] + found[0]) and "deal" in before
-            if is_more and not any(part.persistent for part in parts):
-                bonuses = (Bonus(("damage",), part.dice, damage_type=part.type) for part in parts)
-                self.reading.extra_damage.append((sentence, tuple(bonuses)))
-            elif _INSTEAD.search(before) and (attack := self._named_attack()):
-                self.reading.later.append((sentence, replace(attack, damage=(*parts, *attack.damage[1:]))))
-            else:
-                steps.append(a.Damage(parts, "self" if is_flaw or self._is_own(before) else "target"))
-        steps += [self._check(found) for found in _CHECK.finditer(sentence)]
-        if len(steps) == 1:
-            self._place(sentence, steps[0], HEALING.sub("", DAMAGE.sub("", sentence)))
+    def _read(self, sentence: str) -> None:
+        if not re.match(r"(?i)(?:it|they|she|he)\b", sentence):
+            self.is_its_own = bool(re.match(rf"{SELF} ", sentence))
+            is_alone = not re.search(rf"(?i)\b(?:{OTHER}|ally|allies)\b", sentence)
+            self.scope = self.scope._replace(own=self.is_its_own and is_alone)
+        elif self.is_its_own and re.match(r"\w+ (?:\w+ly )?(?:regains?|heals?) ", sentence):
+            self.scope = self.scope._replace(own=True)
+        sentence = re.sub(r"^While this aura is active, ", "", sentence)
+        self.part.words += "" if self.part.runs else f" {sentence}"
+        is_read = (
+            self._follows(sentence)
+            or self._stands(sentence)
+            or self._cued(sentence)
+            or self._happens(sentence)
+        )
+        if not is_read:
+            self._unread(sentence)
+        elif not any(map(is_told, self.part.items[-1:])):
+            self.is_lost = False
+
+    def _follows(self, sentence: str) -> bool:
+        """Whether it says more of what has been read."""
+        if roll := self.roll:
+            if swings.read_charge(roll, sentence):
+                roll.remarks += (shown(f"{sentence} If it moved less, add: {swings.SHORT}"),)
+                return True
+            if any(read_sequel(one, sentence) for one in (*roll.on_a_hit[-1:], roll)):
+                return True
+        elif is_sequel(sentence) and not SAVE.search(sentence) and any(map(SAVE.search, self.left)):
+            self.early.append(sentence)
+            return True
+        plain = tuple(item for item in self.part.items if not isinstance(item, Roll))
+        if not self.part.rolls and (changed := with_later_changes(plain, sentence, self.scope)):
+            self.part.items = list(changed)
+            return True
+        return False
+
+    def _stands(self, sentence: str) -> bool:
+        """Whether it holds all the time."""
+        if self.is_passive and (elements := statements.standing_elements(sentence)):
+            self.reading.elements += elements
+        elif statements.is_mist(sentence) and "see through" not in self.ability.text:
+            hazy = a.AddEffect(IN_MIST, during=self.ability.name)
+            self.reading.later.append(Part(Cue(inside=("effect_begins",), sure=True), sentence, items=[hazy]))
         else:
-            self.reading.later += [(sentence, step) for step in steps]
-        return bool(steps) or any(
-            text == sentence for text, _ in (*self.reading.later, *self.reading.extra_damage)
-        )
+            return False
+        return True
 
-    def _named_attack(self) -> a.Attack | None:
-        named = [action for name, action in self.strikes.items() if f"{name} Strike" in self.ability.text]
-        attack = named[0].steps[0] if len(named) == 1 else None
-        return attack if isinstance(attack, a.Attack) else None
+    def _cued(self, sentence: str) -> bool:
+        """Whether it says when something happens. What it is may be left to the sentences that follow."""
+        if read_check(sentence, self.scope, self.ability.traits) or not (split := _split(sentence)):
+            return False
+        words, rest = split
+        cue = self._cue(words, rest)
+        is_known, is_idle = (
+            bool(cue.hearings or cue.inside or cue.next_turn),
+            is_story(words, self.ability.name),
+        )
+        is_a_roll = any(known.search(rest) for known in (SAVE, DAMAGE, HEALING)) or "flat check" in rest
+        if not is_known and (SAVE.search(words) or is_sequel(sentence) or not is_a_roll):
+            return False
+        is_first = not (is_known or self.is_passive or self.reading.main.runs)
+        if is_first and _THOSE_WHO.fullmatch(sentence) and not _CONTINGENT.search(sentence):
+            return False  # it only says whom the action is for
+        outer, scope = self.part, self.scope
+        self.scope = scope._replace(own=not re.search(rf"(?i)\b(?:{OTHER}|non-\w+|anyone)\b", words))
+        self.part, self.is_lost = Part(cue, sentence, rest), False
+        is_read = self._happens(rest)
+        if not (
+            is_read or (self.is_passive and is_known and (cue.sure or is_story(rest, self.ability.name)))
+        ):
+            self.part, self.scope = outer, scope
+            return False
+        self.reading.later.append(self.part)
+        if not is_read:
+            self._unread(sentence, rest)
+        elif cue.missed:
+            self.part.items.insert(0, told(f"it is also due for this: {cue.missed}"))
+        elif not (is_known or is_idle):
+            self.part.items.insert(0, told(f"whether this is due: {sentence}"))
+        elif not cue.sure:
+            self.part.items.insert(0, shown(sentence))
+        return True
 
-    def _check(self, found: re.Match[str]) -> a.Check:
-        if found["dc"]:
-            is_own = self._is_own(found.string[: found.start()])
-            return a.Check((found["what"].lower(),), int(found["dc"]), to="self" if is_own else "target")
-        critical, success, failure, fumble = (
-            outcome.steps for outcome in saves.read_degrees(self.degrees, self.ability.name)
+    def _cue(self, words: str, rest: str) -> Cue:
+        if self.scope.is_aura and re.match(r"(?i)(?:a|each) creature in ", rest):
+            words = re.sub(r"^the (start|end) of (its|their) turn$", r"a creature \1s its turn", words)
+        words, is_once = re.subn(r"(?i)^the first time each round(?: that)? ", "", words)
+        cue = read_cue(words, self.owner.strikes, self.owner.listed)
+        return cue._replace(sure=cue.sure and not is_once)
+
+    def _happens(self, sentence: str) -> bool:
+        traits = self.ability.traits
+        if len(SAVE.findall(sentence)) > 1:
+            return False
+        if not SAVE.search(sentence) and DAMAGE.search(sentence) and self._has_its_save_next(sentence):
+            sentence = f"{sentence} {self.left.pop(0)}"
+        if called := read_save(sentence, self.scope) or read_check(sentence, self.scope, traits):
+            return self._roll(sentence, called)
+        if self.may_strike and not self.part.runs and self._strikes(sentence):
+            return True
+        is_due = not self.is_passive or self.part.cue or self.owner.listed
+        if self.is_lost or not is_due or re.search(r"DC \d+ (?:basic )?sav", sentence):
+            return False
+        steps = statements.read_statement(sentence, self.scope)
+        is_for_others = steps and any(getattr(step, "to", "") == "target" for step in steps)
+        if not steps or (is_for_others and (self.part.rolls or self.has_struck or self.degrees)):
+            return False
+        self.part.items += steps
+        return True
+
+    def _has_its_save_next(self, sentence: str) -> bool:
+        """Within its paragraph, it looks past sentences without dice."""
+        at = next(
+            (at for at, text in enumerate(self.left) if not text or SAVE.search(text) or DAMAGE.search(text)),
+            None,
         )
-        self.degrees = {}
-        return a.Check(
-            (found["skill"].lower(),),
-            f"{{other passive {found['against'].lower()}}}",
-            failure,
-            success,
-            by="self",
-            critical=None if critical == success else critical,
-            fumble=None if fumble == failure else fumble,
-            attack="attack" in self.ability.traits,
+        following = self.left[at] if at is not None else ""
+        save = SAVE.search(following)
+        is_shared = any("half" in text for text in self.degrees.values())
+        if at is None or not (save and (save[1] or save[3] or is_shared)) or DAMAGE.search(following):
+            return False
+        self.left.insert(0, self.left.pop(at))
+        return True
+
+    def _strikes(self, sentence: str) -> bool:
+        if not (read := swings.read_swings(sentence, self.owner.strikes)):
+            return False
+        made, more = read
+        self.part.items.append(
+            replace(shown(sentence), says=None if re.search("Strid|Swim|Fl[iy]|Leap", sentence) else "")
         )
+        if len(made) == 1 and made[0][1] == 1:
+            self.roll, self.reading.strike = swings.as_roll(made[0][0], self.scope), made[0][0]
+            self.part.items.append(self.roll)
+        else:
+            self.part.items += swings.as_uses(made)
+        self.has_struck = True
+        if more and not (self.roll and read_sequel(self.roll, more)):
+            self.part.items.append(told(more))
+        return True
+
+    def _roll(self, sentence: str, called: Called) -> bool:
+        roll, unread = called.roll, called.unread
+        if self.degrees and not (isinstance(roll.step, a.Check) and a.FLAT in roll.step.skills):
+            if getattr(roll.step, "to", "") == "self":
+                self.degrees = {key: re.sub(SELF, "the creature", text) for key, text in self.degrees.items()}
+            roll.grade(self.degrees)
+            self.degrees = {}
+        if not any(roll.results):
+            unread = self._borrow(roll, unread)
+        save = roll.step
+        if roll.unshared and isinstance(save, a.Save) and _BRACKETED.search(sentence) and is_story(unread):
+            doubt = "its save against damage does not say basic, and is run as basic"
+            self.reading.doubts.append(doubt)
+            roll.step, roll.unshared = replace(save, damage=roll.unshared, basic=True), ()
+            roll.remarks += (shown(doubt),)
+        is_hollow = isinstance(roll.step, a.Save) and roll.step.basic and not roll.step.damage
+        is_doubtful = bool(roll.unshared) or is_hollow or bool(DAMAGE.search(unread))
+        unread = re.sub(r"(?i)whether or not the strike hits|including the target of the strike", "", unread)
+        is_idle = is_story(unread, self.ability.name) and not is_doubtful
+        rolled = [
+            other
+            for other in self.part.rolls
+            if not isinstance(other.step, a.Attack) or "hether" not in sentence
+        ]
+        is_apart = bool(rolled) and getattr(roll.step, "to", "") != "self"
+        has_lost_dice = any(part.is_loose for part in self.reading.later) and not self.part.runs
+        is_contingent = is_doubtful or has_lost_dice or _CONTINGENT.search(unread)
+        if is_apart or (is_contingent and not (self.part.cue or self.is_passive)):
+            self.part = Part(Cue(), sentence, sentence)
+            self.reading.later.append(self.part)
+            is_idle = is_idle and not is_apart
+        if not is_idle:
+            self.part.items.append(told(sentence))
+        elif _PLAIN_WORDS.sub("", unread):
+            self.part.items.append(replace(shown(sentence), says=""))
+        self.part.items += [*called.before, roll]
+        self.reading.elements += roll.boons
+        self.roll = roll
+        self.early = [sentence for sentence in self.early if not read_sequel(roll, sentence)]
+        if is_doubtful:
+            self._keep_dice(SAVE.sub("save", sentence), sentence)
+        return True
+
+    def _borrow(self, roll: Roll, unread: str) -> str:
+        """A save "against its Petrifying Gaze" has the results of that. Returns the words that are left."""
+        if not (found := _AGAINST_ITS.search(unread)):
+            return unread
+        if not (other := self.owner.saves.get(found[1].lower().removesuffix(" aura").strip())):
+            return f"{unread} as its save"
+        roll.results = list(other.results)
+        return unread.replace(found[0], "")
+
+    def _unread(self, sentence: str, rest: str = "") -> None:
+        """`rest` is what is left of it without a cue that has been read."""
+        is_idle = is_story(rest or sentence, self.ability.name)
+        if self.reading.options and not DAMAGE.search(sentence):  # each of which has it
+            is_idle = is_idle or bool(_CHOICE.search(sentence) or re.search(r"DC \d+ basic", sentence))
+        if self.scope.is_aura and _SWITCHED.fullmatch(sentence):
+            sentence, is_idle = f"{sentence} To do so: switch WHO {self.ability.name} off", True
+        (self.part if self.is_passive else self.reading.main).items.append(
+            (shown if is_idle else told)(sentence)
+        )
+        self.is_lost = not is_idle or bool(_CONTINGENT.search(rest or sentence) or " can " in sentence)
+        if "next time" in sentence and not self.is_passive:
+            self.part, self.is_lost = Part(Cue(), sentence), False
+            self.reading.later.append(self.part)
+        if bonuses := statements.extra_damage(sentence):
+            self.reading.extra_damage.append((sentence, bonuses))
+        elif not self.reading.options:
+            self._keep_dice(sentence, sentence)
+
+    def _keep_dice(self, words: str, sentence: str) -> None:
+        """The GM can still have them rolled, each by an action of its own."""
+        is_a_flaw = self.is_passive and self.ability.name.endswith(("Vulnerability", "Aversion"))
+        is_alone = self.is_passive and not re.search(rf"(?i)\b(?:{OTHER})\b", words)
+        for step in statements.loose_rolls(words, is_own=self.scope.own or is_alone, is_a_flaw=is_a_flaw)[:6]:
+            self.reading.later.append(Part(Cue(), sentence, sentence, True, [told(sentence), step]))
+
+
+def _split(sentence: str) -> tuple[str, str] | None:
+    """The words that say when, and the sentence that is left."""
+    if opens := _OPENS.match(sentence):
+        resumes = _RESUMES.search(sentence) or re.search(", ", sentence)
+        start = 0 if opens["first"] else opens.end()
+        return (sentence[start : resumes.start()].strip(), sentence[resumes.end() :]) if resumes else None
+    if found := _TRAILS.fullmatch(sentence):
+        return found["cue"], found["rest"]
+    found = _THOSE_WHO.fullmatch(sentence)
+    return (found["cue"], f"the creature {found['rest']}") if found else None

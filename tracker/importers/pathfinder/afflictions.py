@@ -5,15 +5,22 @@ import re
 from msgspec.structs import replace
 
 from tracker.importers.pathfinder.block import Ability
-from tracker.importers.pathfinder.outcomes import changed_by, has_no_end, read_outcome
-from tracker.importers.pathfinder.phrases import SAVE, SPAN, note, rounds_in
+from tracker.importers.pathfinder.endings import Ending, all_ended
+from tracker.importers.pathfinder.notes import remark, shown, told
+from tracker.importers.pathfinder.outcomes import changed_by, read_outcome
+from tracker.importers.pathfinder.phrases import SAVE, SPAN, duration_of, sentences
+from tracker.importers.pathfinder.pieces import Scope, Steps
+from tracker.importers.pathfinder.recovery import with_later_changes
+from tracker.importers.pathfinder.sequels import spared_by
+from tracker.importers.pathfinder.subjects import on_itself
 from tracker.model import action as a
 
-_HEADING = re.compile(r"\b(Saving Throw|Onset|Maximum Duration|Stage \d{1,2})\b(?! [a-z]+ [a-z]+ stage)")
-_LASTS = re.compile(rf"\((?:{SPAN}|\d*d\d+ (\w+?)s)\)[\s;.]*$")
+_HEADING = re.compile(r"\b(Saving Throw|Onset|Maximum Duration|Stage \d{1,2})\b(?! [a-z]+ [a-z]+ stage| and)")
+_LASTS = re.compile(rf"\(({SPAN})\)[\s;.,]*$")
+_LIKE = re.compile(r"(?i)as stage (\d)(?:,? (but|except|and|plus) (.*))?\W*")
 
 
-def read_affliction(ability: Ability) -> tuple[a.Step, ...] | None:
+def read_affliction(ability: Ability) -> Steps | None:
     """One with an onset does nothing in a fight, so it is only marked on whoever fails."""
     opening, *rest = _HEADING.split(ability.text)
     parts = {
@@ -21,48 +28,77 @@ def read_affliction(ability: Ability) -> tuple[a.Step, ...] | None:
         for heading, text in reversed(list(zip(rest[::2], rest[1::2], strict=True)))
     }
     save = SAVE.search(parts.get("Saving Throw", ""))
+    if save and "Stage 1" not in parts and ability.kind == "passive":  # it is only had, or not
+        said = sentences(f"{opening}\n{parts['Saving Throw'][save.end() :]}")
+        spared = next(filter(None, (spared_by(text, ability.name) for text in said)), ())
+        catches = a.Save(save[4].lower(), int(save[2]), failure=(a.AddEffect(ability.name),), when=spared)
+        return (*(remark(text, ability.name) for text in said if text.strip(" .;")), catches)
     if not save or "Stage 1" not in parts:
         return None
-    notes = (note(opening.replace("\n", " ")),) if opening.strip() else ()
-    name, dc = ability.name, int(save[2])
-    if "Onset" in parts:
-        marks = [(a.AddEffect(name, note=f"stage {stage} after {parts['Onset'][:60]}"),) for stage in (1, 2)]
-        return (*notes, a.Save(save[4].lower(), dc, failure=marks[0], fumble=marks[1]))
+    name, dc, scope = ability.name, int(save[2]), Scope(ability.name, dc=int(save[2]))
     stages: list[a.Stage] = []
     while text := parts.get(f"Stage {len(stages) + 1}"):
-        stages.append(_stage(name, text, stages))
+        stages.append(_stage(text, stages, scope))
     most = re.match(SPAN, parts.get("Maximum Duration", ""))
     affliction = a.Affliction(
         name,
         save[4].lower(),
         dc,
         tuple(stages),
-        rounds=rounds_in(most[1], most[2]) if most else None,
+        rounds=duration_of(most[0]).rounds if most and not duration_of(most[0]).dice else None,
         virulent="virulent" in ability.traits,
         worsens="poison" in ability.traits or not {"disease", "curse"} & set(ability.traits),
     )
+    notes: list[a.Step] = []
+    for sentence in sentences(opening):
+        changed = [with_later_changes(stage.steps, sentence, scope) for stage in affliction.stages]
+        if any(changed):
+            pairs = zip(affliction.stages, changed, strict=True)
+            affliction = replace(
+                affliction, stages=tuple(replace(old, steps=new or old.steps) for old, new in pairs)
+            )
+        elif when := spared_by(sentence, name):
+            affliction = replace(affliction, when=when)
+            notes.append(shown(sentence))
+        else:
+            notes.append(remark(sentence, name))
+    after_the_save = parts["Saving Throw"][save.end() :].strip(" .;")
+    notes += [remark(after_the_save, name)] if after_the_save else []
+    if "Maximum Duration" in parts and not affliction.rounds:
+        notes.append(told(f"it lasts at most {parts['Maximum Duration']}"))
+    if "Onset" in parts:
+        marks = [
+            (
+                a.AddEffect(name, note=f"stage {stage} after {parts['Onset'][:60]}"),
+                told("its stages, after the onset"),
+            )
+            for stage in (1, 2)
+        ]
+        return (*notes, a.Save(save[4].lower(), dc, failure=marks[0], fumble=marks[1], when=affliction.when))
     return (*notes, affliction) if stages else None
 
 
-def _stage(name: str, text: str, earlier: list[a.Stage]) -> a.Stage:
+def _stage(text: str, earlier: list[a.Stage], scope: Scope) -> a.Stage:
     """One that states no length is as long as the one before."""
     text, _, more = text.partition("\n")
     rounds = earlier[-1].rounds if earlier else 1
-    extra: tuple[a.Step, ...] = (note(more.replace("\n", " ")),) if more else ()
+    extra: Steps = tuple(remark(sentence, scope.ability) for sentence in sentences(more))
     if lasts := _LASTS.search(text):
-        rounds = rounds_in(
-            lasts[1] or "1", lasts[2] or (lasts[3] if lasts[3] in ("round", "minute") else "day")
-        )
-        extra += (note(f"This stage lasts {lasts[0].strip('(); .')}."),) if lasts[3] else ()
-        text = text[: lasts.start()]
-    if (same := re.fullmatch(r"(?i)as stage (\d)\W*", text)) and 0 < int(same[1]) <= len(earlier):
-        return a.Stage(earlier[int(same[1]) - 1].steps, rounds)
-    read = read_outcome(text, name)
-    like = re.fullmatch(r"(?i)as stage (\d),? (?:but|except) (.*)", text)
-    if like and 0 < int(like[1]) <= len(earlier):
-        read = changed_by(earlier[int(like[1]) - 1].steps, like[2], name) or read
-    steps = (
-        replace(step, during=name) if isinstance(step, a.AddEffect) and has_no_end(step) else step
-        for step in read.steps
-    )
-    return a.Stage((*steps, *extra), rounds)
+        length = duration_of(lasts[1])
+        rounds, text = length.rounds or 1, text[: lasts.start()].strip()
+        is_asked = "round" not in lasts[1] and "minute" not in lasts[1]  # after a rest
+        extra += ((shown if is_asked else told)(f"This stage lasts {lasts[1]}"),) * bool(length.dice)
+    read = read_outcome(text, scope)
+    if (like := _LIKE.fullmatch(text)) and 0 < int(like[1]) <= len(earlier):
+        same = earlier[int(like[1]) - 1]
+        if not like[2]:
+            return a.Stage(same.steps, rounds)
+        read = changed_by(same.steps, like[3], scope, adds=like[2] in ("and", "plus")) or read
+    if any(map(_asks, read.steps)):
+        return a.Stage((told(text), *extra), rounds)
+    return a.Stage((*all_ended(list(read.steps), Ending(during=scope.ability)), *extra), rounds)
+
+
+def _asks(step: a.Step) -> bool:
+    """A stage runs now for the attacker and later for the victim, so it cannot ask about the other."""
+    return on_itself(step) != step or getattr(step, "to", "") == "self"

@@ -8,13 +8,29 @@ from msgspec.structs import replace
 
 from tracker.grammar.defences import defence_words, flat_defence
 from tracker.importers.pathfinder.block import Block, Defence, our_word, pathfinder
+from tracker.importers.pathfinder.notes import is_story
+from tracker.importers.pathfinder.phrases import SPAN, TYPES, duration_of, sentences
+from tracker.model import action as a
 from tracker.model import element as el
+from tracker.model.base import MAX_NAME
+from tracker.model.creature import Trait
 from tracker.model.predicate import Combination
 
 _HEALING = re.compile(r"(?i)(regeneration|fast healing) (\d{1,4})(?: \(([^()]{0,200})\))?")
 _SAVE_BONUS = re.compile(
     r"(?i)([+-]\d) (status |circumstance )?(?:bonus )?to (all|fortitude"
     r"|reflex|will)(?: saves)? vs\.? ([\w -]{1,60})"
+)
+_ADAPTS = re.compile(
+    rf"Immediately after [\w -]{{1,40}} takes "
+    rf"((?:(?:{TYPES}),? (?:or )?){{1,8}})damage, \w+ gains? the listed amount"
+    rf" of resistance to that damage type\. This lasts for ({SPAN}) or until the next time [^.]{{1,160}}\."
+)
+_SWARM_MIND = el.Trigger(
+    ("targeted",),
+    (a.Cancel(),),
+    when=("mental", "not area", "not area-effect"),
+    says="immune to mental effects that are not areas",
 )
 
 
@@ -26,14 +42,19 @@ class Defences:
         self.immune: list[str] = []
         self.elements: list[el.Element] = []
         self.left: list[str] = []
-        self.situational: list[str] = []  # bonuses to saves, for the GM to add
+        self.situational: list[str] = []  # such as bonuses to saves, for the GM to add
+        self.traits: list[Trait] = []
+        self.of_abilities: dict[
+            str, tuple[el.Element, ...]
+        ] = {}  # for those that spell a defence out, by name
         self._known = defence_words(self.rules)
         for immunity in block.immunities:
             self._immunity(immunity)
         for weakness in block.weaknesses:
             self._flat("vulnerable", weakness)
         for resistance in block.resistances:
-            self._flat("resist", resistance)
+            if not self._adapting(resistance, block):
+                self._flat("resist", resistance)
         self.elements += [el.Modifier("hardness", amount=str(block.hardness))] * bool(block.hardness)
         self.elements += _life(block)
         self._healing(block)
@@ -43,6 +64,8 @@ class Defences:
         rules, word = self.rules, immunity.word
         if word == "critical-hits":
             self.elements.append(el.Restriction(("critical_damage",)))
+        elif word == "swarm-mind":
+            self.elements.append(_SWARM_MIND)
         elif not immunity.exceptions and word in (*rules.damage_types, *rules.conditions, *rules.qualities):
             self.immune.append(word)
         elif word in (*rules.damage_types, *rules.damage_groups) and set(immunity.exceptions) <= set(
@@ -74,6 +97,20 @@ class Defences:
                 replace(rule, amount=str(2 * amount), when=(*rule.when, "not magical"), says=says)
             )
 
+    def _adapting(self, resistance: Defence, block: Block) -> bool:
+        """One that is named for an ability, by which it resists whichever of some types hurt it last."""
+        for ability in block.abilities:
+            found = _ADAPTS.search(ability.text)
+            if not (found and our_word(ability.name).startswith(resistance.word) and resistance.amount > 0):
+                continue
+            kinds = [our_word(kind) for kind in re.findall(TYPES, found[1])]
+            triggers = (_adaptation(kind, kinds, resistance.amount, duration_of(found[2])) for kind in kinds)
+            self.of_abilities[ability.name] = tuple(triggers)
+            rest = sentences(ability.text.replace(found[0], ""))
+            self.situational += [f"{ability.name}: {text}" for text in rest if not is_story(text)]
+            return True
+        return False
+
     def _pair(self, text: str) -> tuple[str, ...]:
         """Two things that must both be so, as in "magic bludgeoning"."""
         pair = tuple(map(our_word, text.split("-", 1)))
@@ -93,7 +130,10 @@ class Defences:
         for kind, match in found.items():
             stops = re.fullmatch(r"(?i)deactivated by (.*)", match[3] or "")
             words = [our_word(word) for word in re.split(r",? or |,? and |, ", stops[1])] if stops else []
-            if match[3] and not (stops and kind == "regeneration"):
+            if match[3] and kind == "fast healing":
+                heals = el.Trigger(("turn_start",), (a.Heal(match[2]),), offer=True, when=("missing_hp > 0",))
+                self.traits.append(Trait(f"Fast Healing ({match[3].lower()})"[:MAX_NAME], elements=(heals,)))
+            elif match[3] and not stops:
                 self.left.append(match[0].capitalize())
             else:
                 unless = self._known_among(words, "as what stops its regeneration")
@@ -113,6 +153,14 @@ class Defences:
             self.elements.append(
                 el.Bonus(("save",), found[1].lstrip("+"), only, kind, when=(when,), says=text.strip())
             )
+
+
+def _adaptation(kind: str, kinds: Iterable[str], amount: int, lasts: a.Duration) -> el.Trigger:
+    others = (a.RemoveEffect(f"adapted to {other}") for other in kinds if other != kind)
+    rule = flat_defence(pathfinder(), "resist", kind, amount)
+    return el.Trigger(
+        ("damaged",), (*others, a.AddEffect(f"adapted to {kind}", lasts, (rule,))), when=(kind,)
+    )
 
 
 def _life(block: Block) -> Iterator[el.Element]:

@@ -6,25 +6,43 @@ from collections.abc import Callable, Mapping
 from msgspec.structs import replace
 
 from tracker.importers.pathfinder.block import Ability, pathfinder
-from tracker.importers.pathfinder.outcomes import immunity
-from tracker.importers.pathfinder.phrases import DAMAGE, SAVE, damage_in, note
-from tracker.importers.pathfinder.saves import finished
+from tracker.importers.pathfinder.endings import OWN_GRIP
+from tracker.importers.pathfinder.notes import remark, shown
+from tracker.importers.pathfinder.phrases import DAMAGE, SAVE, SIZES, damage_in, pattern, sentences
+from tracker.importers.pathfinder.pieces import Steps, immunity
+from tracker.importers.pathfinder.rolls import sparing_the_immune
+from tracker.importers.pathfinder.saves import maneuver
+from tracker.importers.pathfinder.subjects import HELD
 from tracker.model import action as a
-from tracker.model.element import Trigger
+from tracker.model.element import Bonus, Element, Trigger
+from tracker.model.predicate import Combination
 
-Steps = tuple[a.Step, ...]
 Strikes = Mapping[str, a.Action]
 _LONGEST_SUMMARY = 100
 _A_MINUTE = a.Duration(10)
+_FIGURES = pattern(
+    rf"(?-i:{DAMAGE.pattern})|{SAVE.pattern}|(?:escape )?DC \d+"
+    rf"|rupture \d+|\d+ feet|(?:{SIZES})(?: or smaller)?|\W"
+)
+_FULL = "filling the gullet"  # one of the largest size leaves no room for another
+
+
+def stock_name(ability: Ability) -> str:
+    """Nothing for one that is spelt out, since it may differ."""
+    name = ability.stock or re.sub(r" [(\d].*", "", ability.name.lower())
+    return name if name in _STOCK and (ability.stock or len(ability.text) <= _LONGEST_SUMMARY) else ""
 
 
 def stock_steps(ability: Ability, strikes: Strikes) -> Steps | None:
     """None for any other ability, and for one of these that lacks its figures."""
-    name = ability.stock or re.sub(r" [(\d].*", "", ability.name.lower())
-    if not ability.stock and len(ability.text) > _LONGEST_SUMMARY:  # it is spelt out, so it may differ
-        return None
-    steps = _STOCK[name](ability, strikes) if name in _STOCK else None
-    return steps and (*(note(line) for line in ability.text.splitlines()[1:]), *steps)
+    steps = _STOCK[name](ability, strikes) if (name := stock_name(ability)) else None
+    names = "|".join(rf"{re.escape(name.removesuffix('s'))}s?" for name in strikes) or "$^"
+    more = (
+        sentence
+        for sentence in sentences(ability.text)
+        if re.sub(rf"(?i){names}|\W", "", _FIGURES.sub(" ", sentence))
+    )
+    return steps and (*(remark(sentence, ability.name) for sentence in more), *steps)
 
 
 def _save(ability: Ability, usual: str, **branches: Steps | None) -> a.Save | None:
@@ -38,11 +56,15 @@ def _damage(ability: Ability) -> tuple[a.DamagePart, ...]:
     return damage_in(found[0]) if found else ()
 
 
-def _strike_damage(ability: Ability, strikes: Strikes) -> tuple[a.DamagePart, ...]:
-    """The damage of the Strike that the ability's first line names."""
+def strike_named(ability: Ability, strikes: Strikes) -> str:
+    """In the ability's first line."""
     words = ability.text.partition("\n")[0].lower()
-    named = [name for name in strikes if re.search(rf"\b{re.escape(name.removesuffix('s'))}", words)]
-    attack = strikes[max(named, key=len)].steps[0] if named else None
+    named = (name for name in strikes if re.search(rf"\b{re.escape(name.removesuffix('s'))}", words))
+    return max(named, key=len, default="")
+
+
+def _strike_damage(ability: Ability, strikes: Strikes) -> tuple[a.DamagePart, ...]:
+    attack = strikes[name].steps[0] if (name := strike_named(ability, strikes)) else None
     return attack.damage if isinstance(attack, a.Attack) else _damage(ability)
 
 
@@ -53,12 +75,14 @@ def _largest(ability: Ability) -> str:
 
 def _maneuver(name: str) -> Callable[[Ability, Strikes], Steps]:
     """As anyone's, but apart from the multiple attack penalty."""
+    return lambda *_: (replace(maneuver(name), attack=False),)
 
-    def steps(ability: Ability, _: Strikes) -> Steps:
-        (check,) = next(action.steps for action in pathfinder().actions if action.name == name)
-        return (*(note(line) for line in ability.text.splitlines()[:1]), replace(check, attack=False))
 
-    return steps
+def _grab(*_: object) -> Steps:
+    """It keeps hold of one whom it has already, without a check."""
+    check = replace(maneuver("Grapple"), attack=False, when=(Combination(none=HELD),), says=None)
+    grips = (step for step in (*check.success, *(check.critical or ())) if isinstance(step, a.AddEffect))
+    return (*(replace(grip, when=(f"other held {grip.name}",), says="") for grip in grips), check)
 
 
 def _constrict(ability: Ability, _: Strikes, *, sleeps: bool = False) -> Steps | None:
@@ -68,9 +92,9 @@ def _constrict(ability: Ability, _: Strikes, *, sleeps: bool = False) -> Steps |
     save = replace(save, damage=damage, basic=True)
     if not sleeps:
         return (save,)
-    spared = immunity(ability.name)
-    out = a.AddEffect("unconscious", when=(f"not other has {spared.lower()}",))
-    return (replace(save, failure=(out,), success=(a.AddEffect(spared, _A_MINUTE),)),)
+    spared = a.AddEffect(immunity(ability.name), _A_MINUTE, tags=("unconscious",))
+    save = replace(save, failure=(a.AddEffect("unconscious"),), success=(spared,))
+    return (sparing_the_immune(save, ability.name),)
 
 
 def _trample(ability: Ability, strikes: Strikes) -> Steps | None:
@@ -83,14 +107,24 @@ def _rend(ability: Ability, strikes: Strikes) -> Steps | None:
     return (a.Damage(damage),) if (damage := _strike_damage(ability, strikes)) else None
 
 
-def _inside(ability: Ability, name: str, escape: int | str) -> Steps:
-    """Grabbed, slowed and hurt, now and as each of its turns ends."""
+def _inside(ability: Ability, name: str, escape: int | str, lasts: a.Duration) -> Steps:
+    """Grabbed, slowed and hurt, now and as each of its turns ends, until it escapes or cuts its way out."""
     hurt = (a.Damage(damage),) if (damage := _damage(ability)) else ()
-    rupture = re.search(r"Rupture \d+", ability.text)
-    ticks = (Trigger(("turn_end",), hurt),) if hurt else ()
-    remark = ", ".join(filter(None, ("cannot breathe", rupture and rupture[0])))
+    elements: list[Element] = [
+        *pathfinder().conditions["grabbed"].elements,
+        Bonus(
+            ("attack",),
+            "2",
+            when=("source", "not other off-guard"),
+            announced=True,
+            says="its captor is off-guard to it",
+        ),
+        *[Trigger(("turn_end",), hurt)] * bool(hurt),
+    ]
+    if rupture := re.search(r"Rupture (\d+)", ability.text):
+        elements += _cutting_free(int(rupture[1]))
     return (
-        a.AddEffect(name, elements=ticks, note=remark, escape=escape),
+        a.AddEffect(name, lasts, tuple(elements), note="cannot breathe; only light weapons", escape=escape),
         a.RemoveEffect("grabbed", mine=True),
         a.RemoveEffect("restrained", mine=True),
         a.AddEffect("immobilized", during=name),
@@ -100,9 +134,24 @@ def _inside(ability: Ability, name: str, escape: int | str) -> Steps:
     )
 
 
+def _cutting_free(rupture: int) -> tuple[Trigger, Trigger]:
+    """Of a blow with other types too, the GM says whether enough of it cuts."""
+    cuts = ("piercing", "slashing")
+    others = tuple(kind for kind in pathfinder().damage_types if kind not in (*cuts, "precision"))
+    when = (f"damage >= {rupture}", Combination(any=cuts))
+    frees = Trigger(("damaged",), (a.RemoveEffect(),), whose="source")
+    says = f"{rupture} piercing or slashing damage to its captor at once frees it"
+    return (
+        replace(frees, when=(*when, Combination(none=others)), says=says),
+        replace(frees, when=(*when, Combination(any=others)), offer=True, says=""),
+    )
+
+
 def _swallow(ability: Ability, _: Strikes) -> Steps:
-    fits = (f"other size <= {_largest(ability)}",) if _largest(ability) else ()
-    swallowed = _inside(ability, "swallowed", "{passive athletics}")
+    swallowed, largest = _inside(ability, "swallowed", OWN_GRIP, a.Duration()), _largest(ability)
+    if largest:
+        swallowed += (a.AddEffect(_FULL, during="swallowed", when=(f"other size = {largest}",), says=""),)
+    fits = (f"other size <= {largest}", f"holding {_FULL} = 0") if largest else ()
     return (
         a.Check(
             ("athletics",), "{other passive reflex}", success=swallowed, by="self", attack=True, when=fits
@@ -112,26 +161,25 @@ def _swallow(ability: Ability, _: Strikes) -> Steps:
 
 def _engulf(ability: Ability, _: Strikes) -> Steps | None:
     escape = re.search(r"Escape DC (\d+)", ability.text)
-    save = _save(
-        ability,
-        "reflex",
-        failure=_inside(ability, "engulfed", int(escape[1]) if escape else "{passive athletics}"),
-    )
+    inside = _inside(ability, "engulfed", int(escape[1]) if escape else OWN_GRIP, a.Duration(source="alive"))
+    save = _save(ability, "reflex", failure=inside, success=(shown("The target is pushed aside, or ahead"),))
     return (save,) if save else None
 
 
 def _frightful_presence(ability: Ability, _: Strikes) -> Steps | None:
-    immune = a.AddEffect(immunity(ability.name), _A_MINUTE)
+    immune = a.AddEffect(immunity(ability.name), _A_MINUTE, tags=("one source",))
     success, failure, fumble = ((a.AddEffect("frightened", level=level), immune) for level in (1, 2, 4))
     save = _save(ability, "will", critical=(immune,), success=success, failure=failure, fumble=fumble)
-    return (finished(save, ability.name),) if save else None
+    return (sparing_the_immune(save, ability.name),) if save else None
 
 
 def _stench(ability: Ability, _: Strikes) -> Steps | None:
-    sickened, slowed = a.AddEffect("sickened", level=1), a.AddEffect("slowed", level=1, during="sickened")
-    immune = a.AddEffect(immunity(ability.name), _A_MINUTE)
+    immune = a.AddEffect(immunity("Stench"), _A_MINUTE)
+    recovers = Trigger(("effect_ends",), (immune,), says="then immune for 1 minute")
+    sickened = a.AddEffect("sickened", level=1, elements=(recovers,))
+    slowed = a.AddEffect("slowed", level=1, during="sickened")
     save = _save(ability, "fortitude", success=(immune,), failure=(sickened,), fumble=(sickened, slowed))
-    return (finished(save, ability.name),) if save else None
+    return (sparing_the_immune(save, "Stench"),) if save else None
 
 
 def _buck(ability: Ability, _: Strikes) -> Steps | None:
@@ -144,12 +192,12 @@ def _reactive_strike(ability: Ability, strikes: Strikes) -> Steps | None:
     """With its first melee Strike, unless it is limited to another."""
     melee = [action for action in strikes.values() if getattr(action.steps[0], "reach", "") == "melee"]
     named = [action for action in melee if action.name.lower() in f"{ability.name} {ability.text}".lower()]
-    remarks = (note(line) for line in ability.text.splitlines()[:1])
-    return (*remarks, a.Use((named or melee)[0].name)) if melee else None
+    return (a.Use((named or melee)[0].name),) if melee else None
 
 
 _STOCK: dict[str, Callable[[Ability, Strikes], Steps | None]] = {
-    **dict.fromkeys(("grab", "improved grab"), _maneuver("Grapple")),
+    "grab": _grab,
+    "improved grab": _maneuver("Grapple"),
     **dict.fromkeys(("knockdown", "improved knockdown"), _maneuver("Trip")),
     **dict.fromkeys(("push", "improved push"), _maneuver("Shove")),
     **dict.fromkeys(("reactive strike", "attack of opportunity"), _reactive_strike),

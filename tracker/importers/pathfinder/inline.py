@@ -74,4 +74,8 @@ def _roll(found: re.Match[str]) -> str:
         return found[3] or found[2].partition("#")[0].strip()
     dc = re.search(r"dc=(\d{1,3})", found[2])
     name = found[3] or found[2].partition(" ")[0].replace("-", " ").title()
-    return f"{name} DC {dc[1]}" if dc and not found[3] else name
+    if not dc or dc[1] in name:
+        return name
+    return (
+        f"{name} (Escape DC {dc[1]})" if found[3] and found[2].startswith("escape") else f"{name} DC {dc[1]}"
+    )

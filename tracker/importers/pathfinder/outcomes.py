@@ -1,262 +1,194 @@
-"""What a result does, such as "is sickened 1 and knocked prone", as steps.
-
-A clause is run only if every word of it is understood. Any other is a note, which the log shows when that
-result comes up.
-"""
+"""What one result of a roll does, in a sentence or several, and how a critical one differs."""
 
 import re
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from tracker.importers.pathfinder.block import our_word, pathfinder
-from tracker.importers.pathfinder.phrases import (
-    CONDITIONS,
-    DAMAGE,
-    SPAN,
-    damage_in,
-    note,
-    rounds_in,
-    sentences,
-)
+from tracker.importers.pathfinder.block import our_word
+from tracker.importers.pathfinder.clauses import THEM, Outcome, read_clause
+from tracker.importers.pathfinder.endings import LIKEWISE
+from tracker.importers.pathfinder.notes import any_told, is_story, is_told, shown, told
+from tracker.importers.pathfinder.phrases import CONDITIONS, SPAN, duration_of, pattern, sentences
+from tracker.importers.pathfinder.pieces import MOVED, Scope, Steps, immunity
+from tracker.importers.pathfinder.recovery import with_later_changes
+from tracker.importers.pathfinder.subjects import OTHER, QUALITIES, fitting, limited
 from tracker.model import action as a
-from tracker.model.element import DamageRule
+from tracker.model.predicate import Combination, When
 
-MOVED = "The target is"  # opens the note of a push, which leaves the GM only the map
-
-# These have their own way of ending, so a duration that closes a list of conditions is not theirs.
-ENDS_BY_ITSELF = ("frightened", "sickened", "prone", "drained", "doomed", "wounded", "stunned", "fatigued")
-
-_LEAD = (
-    r"(?:(?:the|that|a) (?:\w+ )?(?:creature|target|victim)s? |it ?|they ?)?(?:also |then |instead )?"
-    r"(?:(?:is|are|be|becomes?|becoming|gains?|takes?|taking|falls?|'s|'re) )?(?:also |then )?(?:knocked )?"
-    r"(?:an additional |automatically |instantly )?"
+DEGREES = ("Critical Success", "Success", "Failure", "Critical Failure")
+_VERB = r"(?=(?:also |instead )?(?:is|are|becomes?|takes?|gains?|falls?) )"
+_IF = pattern(
+    rf"(?:if (?:it|they|{THEM})(?:'s|'re| is| are| was) (?P<already>already )?(?:an? )?(?P<is>{QUALITIES})"
+    rf"(?P<by> by [\w§' ]{{3,70}})?, (?:a failed save causes (?:it|the creature) to )?"
+    rf"|(?:an? )?(?P<some>{QUALITIES})(?: (?:{OTHER}))? {_VERB})(?P<what>.+)"
 )
-_UNTIL = r"until (?:the (start|beginning|end) of )?(its|their|your|the [\w' -]{1,30}'s) next turn"
-_PIECE = re.compile(
-    rf"{_LEAD}(?:the |permanently )?(?P<name>{CONDITIONS})(?: (?P<level>\d))?(?: condition)?"
-    r"(?: (?:by|with) the (?!end|start)\w+(?: (?!for|until)\w+)?)?"
-    rf"(?: (?:for (?P<span>{SPAN})|for (?P<dice>\dd\d{{1,2}}) (?P<unit>round"
-    rf"|minute|hour|day)s|(?P<until>{_UNTIL})|(?P<ever>permanently)"
-    rf"|(?:for )?as long as (?:it's|it is|it remains|they're|they are|they remain)"
-    rf" (?P<during>{CONDITIONS})))?"
-    r"(?: (?:until (?:it|they) (?:escapes?|gets? free) )?\(escape dc (?P<escape>\d{1,2})\))?"
+_CRITICALLY = pattern(
+    r" ?\(((?:or |and |plus )?[^()]{1,150}?),? on a critical (?:failure|hit)\)"
+    r"| \(on a critical failure, ([^()]{1,150})\)"
+    r"|,? (or (?:(?!\bor\b)[^(),]){1,100}?) on a critical (?:failure|hit)"
 )
-_MOVED = re.compile(rf"{_LEAD}((?:pushed|pulled|shoved)(?: back)? \d{{1,3}} feet(?: away| back)?)")
-_SLOWER = re.compile(
-    rf"{_LEAD}(?:an? )?[-–](?P<feet>\d{{1,2}})-foot (?P<type>status |circumstance )?"
-    rf"penalty to (?:its|their|all) speeds? for (?P<span>{SPAN})"
+_LONGER = pattern(
+    rf"(?:for |the duration is |it lasts(?: for)? |the target is affected for (?:only )?)?({SPAN})"
+    r"|permanently|the (?:effect is permanent|duration is unlimited)"
 )
-_WEAKER = re.compile(rf"{_LEAD}weakness to (\w+) (\d{{1,2}}) with an unlimited duration")
-_IMMUNE = re.compile(rf"{_LEAD}temporarily immune(?: to (?!being)[\w' -]{{1,50}}?)? for {SPAN}")
-_NOTHING = re.compile(
-    rf"{_LEAD}(?:unaffected|no (?:ill )?effects?|no damage|carrier(?: with no (?:ill )?effects?)?)"
-)
-_SHARE = re.compile(rf"{_LEAD}(half|full|double)(?: the)?(?: \w+)? damage")
-_DEAD = re.compile(rf"{_LEAD}(?:dead|death|dies?)")
-_BETWEEN = re.compile(r",? and |,? plus |, ")
-_QUALIFIED = re.compile(
-    r"\b(?:if|unless|while|until|instead|or|when|except|but|each|per|against|to|only|long)\b|[(;:]"
-)
-_CONDITIONAL = re.compile(r"\b(?:if|unless|instead|when|except|critical)\b")
-_EXPOSED = re.compile(rf"{_LEAD}exposed to (?:its |their |the )?([\w' -]{{3,50}})")
-_FLAVOUR = re.compile(
-    r",? (?:as (?:it|its|they|their|the) |from the |by the |due to |with (?:fear|pain))[a-z' ]{1,60}$"
-)
-_CRITICALLY = re.compile(
-    r" ?\((?:or |and )?([^()]{1,150}?),? on a critical failure\)|,? or ([^(),]{1,100}?) on a critical failure"
+_MORE = pattern(r"the persistent damage (?:is increased|increases) to (.+)")
+_AS_ANOTHER = pattern(
+    r"as (?:a )?(critical success|success|failure)(?:,? (and|plus|but|except)(?: that)? |\. ?|$)(.*)"
 )
 
-_THEN_CRITICALLY = re.compile(
-    r"([^;()]{1,200}?)(?:; on a critical failure,|, and if (?:it|they) critically fails?,"
-    r"| \(on a critical failure,) ([^;()]{1,200})\)?"
-)
-_LONGER = re.compile(
-    rf"(?:for|the duration is|it lasts(?: for)?) {SPAN}|the (?:effect is permanent|duration is unlimited)"
-)
-_CANNOT = re.compile(r"(?:the (?:creature|target)|it|they) can't ")
 
-Steps = tuple[a.Step, ...]
-
-
-class Outcome(NamedTuple):
-    steps: tuple[a.Step, ...] = ()
-    share: str = ""  # of the damage: "half", "full" or "double"
-
-
-def immunity(ability: str) -> str:
-    return f"immune to {ability}"[:100]
-
-
-def read_outcome(text: str, ability: str) -> Outcome:
-    steps: list[a.Step] = []
-    share = ""
+def read_outcome(text: str, scope: Scope, earlier: Steps = ()) -> Outcome:
+    """A sentence may change what the `earlier` ones did, so those steps come back too."""
+    steps, share = earlier, ""
     for sentence in sentences(text):
-        outcome = _read_sentence(sentence.strip(" .;,"), ability)
-        steps, share = [*steps, *outcome.steps], share or outcome.share
-    return Outcome(tuple(steps), share)
-
-
-def _read_sentence(sentence: str, ability: str) -> Outcome:
-    clause = re.sub(rf"^(for {SPAN}), (?P<what>[^,]+)$", r"\g<what> \1", sentence.lower())
-    if (flavour := _FLAVOUR.search(clause)) and not re.search(
-        rf"{CONDITIONS}|turn|round|can't|\bcan\b|\d|spell|effect", flavour[0]
-    ):
-        clause = clause[: flavour.start()]
-    steps: list[a.Step] = []
-    unread, share = [], ""
-    for piece in _BETWEEN.split(clause.replace(", and it's ", " and is ")):
-        if found := _SHARE.fullmatch(piece):
-            share = found[1]
-        elif (read := _read_piece(piece, ability)) is None:
-            unread.append(piece)
+        if changed := with_later_changes(steps, sentence, scope):
+            steps = changed
+        elif conditional := with_proviso(steps, sentence, scope):
+            steps = conditional
         else:
-            steps = _sharing_duration(steps, read) if " for " in piece or "until" in piece else steps
-            steps += read
-    if any(_QUALIFIED.search(piece) or re.search(SPAN, piece) for piece in unread) or (unread and not steps):
-        first, *rest = re.split(" and ", sentence, maxsplit=1)
-        hurt = _read_piece(first.lower(), ability) if rest and not _CONDITIONAL.search(clause) else None
-        if hurt and isinstance(hurt[0], a.Damage):
-            return Outcome((*hurt, note(f"Also: {rest[0]}.")), share)
-        return Outcome((note(f"{sentence}."),), share)
-    return Outcome((*steps, *(note(f"Also: {piece}.") for piece in unread)), share)
+            read = read_clause(sentence, scope)
+            is_idle = len(read.steps) == 1 and is_told(read.steps[0]) and is_story(sentence, scope.ability)
+            steps, share = (*steps, *((shown(sentence),) if is_idle else read.steps)), share or read.share
+    return Outcome(steps, share)
 
 
-def _read_piece(piece: str, ability: str) -> tuple[a.Step, ...] | None:
-    if not piece or _NOTHING.fullmatch(piece):
-        return ()
-    if found := _EXPOSED.fullmatch(piece):
-        return (a.Use(found[1]),)  # by a name that `creatures` must still find
-    if _DEAD.fullmatch(piece):
-        return (a.Fate("dead"),)
-    if found := _MOVED.fullmatch(piece):
-        return (note(f"{MOVED} {found[1]}."),)
-    if found := _SLOWER.fullmatch(piece):
-        count, unit = found["span"].split()
-        lasts = a.Duration(rounds_in(count, unit.removesuffix("s")))
-        return (a.AddEffect(f"-{found['feet']} feet {found['type'] or ''}Speed", lasts),)
-    if (found := _WEAKER.fullmatch(piece)) and found[1] in pathfinder().damage_types:
-        weakness = DamageRule("vulnerable", (found[1],), amount=found[2])
-        return (a.AddEffect(ability, elements=(weakness,)),)
-    if found := _IMMUNE.fullmatch(piece):
-        return (a.AddEffect(immunity(ability), a.Duration(rounds_in(found[1], found[2]))),)
-    if (
-        (found := DAMAGE.search(piece))
-        and found.end() == len(piece)
-        and re.fullmatch(_LEAD, piece[: found.start()])
-    ):
-        return (a.Damage(damage_in(piece)),)
-    if not (found := _PIECE.fullmatch(piece)):
+def with_proviso(steps: Steps, sentence: str, scope: Scope) -> Steps | None:
+    """Such as "Animals are also slowed 1", or "If it's already slowed, it is petrified instead"."""
+    if not (found := _IF.fullmatch(sentence.rstrip("."))):
         return None
-    name = our_word(found["name"])
-    has_levels = bool(pathfinder().conditions[name].levels)
-    if found["level"] and not has_levels:
+    when = fitting(found["is"] or found["some"])
+    if found["by"]:
+        when = tuple(f"other held {our_word(name)}" for name in re.findall(CONDITIONS, found["is"].lower()))
+    what, swaps = re.subn(r" instead\b(?! of)|^instead ", "", found["what"])
+    new = read_clause(what, scope)
+    if not when or new.share or any_told(new.steps) or any(isinstance(step, a.Damage) for step in new.steps):
         return None
-    level, escape = int(found["level"] or has_levels), int(found["escape"]) if found["escape"] else None
-    return (a.AddEffect(name, _duration(found), during=found["during"] or "", level=level, escape=escape),)
+    added = (*(limited(step, when) for step in new.steps), *_unknowable(sentence))
+    if swaps or "causes" in sentence:
+        unless: When = (Combination(none=(Combination(all=when),)),)
+        steps = tuple(step if _is_immunity(step, scope) else limited(step, unless) for step in steps)
+    return (*added, *steps) if found["already"] else (*steps, *added)
 
 
-def _duration(found: re.Match[str]) -> a.Duration:
-    if found["span"]:
-        count, unit = found["span"].split()
-        return a.Duration(rounds_in(count, unit.removesuffix("s")))
-    if found["dice"]:
-        return a.Duration(rounds_in("1", found["unit"]), dice=found["dice"])
-    if until := re.fullmatch(_UNTIL, found["until"] or ""):
-        is_targets = until[2] in ("its", "their") or until[2].endswith(("target's", "creature's"))
-        return a.Duration(
-            until="end" if until[1] == "end" else "start", whose="target" if is_targets else "source"
-        )
-    return a.Duration()
+def _unknowable(sentence: str) -> Steps:
+    """A character's stat block seldom says that it is holy."""
+    return (shown(sentence),) * ("holy" in sentence.lower())
 
 
-def has_no_end(effect: a.AddEffect) -> bool:
-    return effect.duration == a.Duration() and effect.name not in ENDS_BY_ITSELF
+def _is_immunity(step: a.Step, scope: Scope) -> bool:
+    return isinstance(step, a.AddEffect) and step.name == immunity(scope.ability)
 
 
-def _sharing_duration(earlier: list[a.Step], last: tuple[a.Step, ...]) -> list[a.Step]:
-    """In "blinded and deafened for 1 round", both last a round."""
-    closing = last[0] if last else None
-    if not isinstance(closing, a.AddEffect) or closing.name not in pathfinder().conditions:
-        return earlier
-    return [
-        replace(step, duration=closing.duration, during=closing.during)
-        if isinstance(step, a.AddEffect) and has_no_end(step)
-        else step
-        for step in earlier
-    ]
+def _is_push(step: a.Step) -> bool:
+    return isinstance(step, a.Note) and step.text.startswith(MOVED)
 
 
-def _is_unread(steps: Iterable[a.Step]) -> bool:
-    return any(isinstance(step, a.Note) and not step.text.startswith(("Also", MOVED)) for step in steps)
+def changed_by(steps: Steps, change: str, scope: Scope, *, adds: bool = False) -> Outcome | None:
+    """One result by how it differs from another, as after "As failure, but", if that is understood.
 
-
-def changed_by(steps: Steps, change: str, ability: str) -> Outcome | None:
-    """One result by how it differs from another, as after "As failure, but", if that is understood."""
+    Unless it `adds`, a condition that the other result lacks takes the place of that one's.
+    """
     change = change.strip(" .")
-    if found := _LONGER.fullmatch(change.lower()):
-        timed = [step for step in steps if isinstance(step, a.AddEffect) and step.duration.rounds]
-        timed = [step for step in timed if step.name != immunity(ability)]
-        if not timed or any(isinstance(step, a.Note) for step in steps):
-            return None
-        lasts = a.Duration(rounds_in(found[1], found[2]) if found[1] else None)
-        return Outcome(tuple(replace(step, duration=lasts) if step in timed else step for step in steps))
-    if _CANNOT.match(change):
-        return Outcome((*steps, note(f"But {change}.")))
-    new = read_outcome(change, ability)
+    if found := _LONGER.fullmatch(change):
+        lasts = duration_of(found[1]) if found[1] else a.Duration()
+        timed = [
+            step
+            for step in steps
+            if isinstance(step, a.AddEffect) and step.duration.rounds and not _is_immunity(step, scope)
+        ]
+        longer = tuple(replace(step, duration=lasts) if step in timed else step for step in steps)
+        return Outcome((*longer, *(told(f"but {change}"),) * any_told(steps))) if timed else None
+    if re.fullmatch(r"\d+ feet", change) and sum(map(_is_push, steps)) == 1:
+        return Outcome(tuple(shown(f"{MOVED} moved {change}") if _is_push(step) else step for step in steps))
+    if found := _MORE.fullmatch(change):
+        more = read_clause(found[1], scope).steps
+        burns = [step for step in steps if isinstance(step, a.Damage) and step.damage[0].persistent]
+        if len(burns) == len(more) == 1 and isinstance(more[0], a.Damage):
+            return Outcome(tuple(more[0] if step in burns else step for step in steps))
+    if (adds or re.search(r"\balso\b", change)) and (more_steps := with_proviso(steps, change, scope)):
+        return Outcome(more_steps)
+    new = read_outcome(change, scope)
+    if any_told(new.steps) and not (adds or re.match(rf"(?i)(?:it|they|{THEM}) (?:can't|must|also)", change)):
+        return None
+    if "permanently" in change:
+        given = {step.name for step in new.steps if isinstance(step, a.AddEffect)}
+        steps = tuple(
+            replace(step, duration=a.Duration())
+            if isinstance(step, a.AddEffect) and step.name in given
+            else step
+            for step in steps
+        )
+    return _merged(
+        steps, new, scope, adds=adds or any_told(new.steps) or bool(re.search(r"\balso\b", change))
+    )
+
+
+def _merged(steps: Steps, new: Outcome, scope: Scope, *, adds: bool) -> Outcome:
     effects = {step.name: step for step in new.steps if isinstance(step, a.AddEffect)}
     names = {step.name for step in steps if isinstance(step, a.AddEffect)}
-    only_raises = bool(effects) and names >= effects.keys() and not new.share
-    if len(effects) < len(new.steps) or (_is_unread(steps) and not only_raises):
-        return None
+    swaps = not adds and bool(effects) and names.isdisjoint(effects) and not new.share
+    swaps = swaps and not any(map(_is_push, steps)) and effects.keys() != {"prone"}
+    hurts = not adds and any(isinstance(step, a.Damage) for step in new.steps)
     kept: list[a.Step] = []
     for step in steps:
         if isinstance(step, a.AddEffect) and (other := effects.pop(step.name, None)):
-            is_timed = other.duration != a.Duration()
-            kept.append(other if is_timed else replace(other, duration=step.duration, during=step.during))
+            is_timed = other.duration != a.Duration() or other.during
+            level = step.level if other.level == 1 and isinstance(step.level, str) else other.level
+            kept.append(replace(other if is_timed else replace(step, level=level), when=step.when))
         elif isinstance(step, a.Damage) and new.share == "double" and not step.half:
             kept.append(replace(step, double=True))
-        else:
+        elif not (
+            (swaps and isinstance(step, a.AddEffect) and not _is_immunity(step, scope))
+            or (hurts and isinstance(step, a.Damage))
+            or (_is_push(step) and any(map(_is_push, new.steps)))
+        ):
             kept.append(step)
-    if effects and "also" not in change and len(effects) == len(new.steps):
-        return None  # it may be meant in place of the others
-    return Outcome((*kept, *effects.values()), new.share)
+    anchor = next((step.name for step in kept if isinstance(step, a.AddEffect)), "")
+    rest = (
+        replace(step, during=anchor) if getattr(step, "during", "") == LIKEWISE else step
+        for step in new.steps
+        if not isinstance(step, a.AddEffect) or step.name in effects
+    )
+    return Outcome((*kept, *rest), new.share)
 
 
-def read_failure(text: str, ability: str) -> tuple[Steps, Steps | None]:
+def read_failure(text: str, scope: Scope, earlier: Steps = ()) -> tuple[Steps, Steps]:
     """For a failure and a critical one, from such as "is slowed 1 (slowed 2 on a critical failure)"."""
     text = text.strip(" .,")
-    if found := _THEN_CRITICALLY.fullmatch(text):
-        usual = read_outcome(found[1], ability).steps
-        alone, changed = read_outcome(found[2], ability).steps, changed_by(usual, found[2], ability)
-        is_whole = bool(alone) and not any(isinstance(step, a.Note) for step in alone)
-        if is_whole and "also" not in found[2] and len(usual) == 1:
-            changed = Outcome(alone)
-        if changed and not _is_unread(usual):
-            return usual, changed.steps
-        return (note(f"{text}."),), None
-    found = _CRITICALLY.search(text)
-    if not found:
-        return read_outcome(text, ability).steps, None
-    before, worse, after = text[: found.start()], found[1] or found[2], text[found.end() :]
-    usual = read_outcome(before + after, ability).steps
-    names = [name for name in re.findall(CONDITIONS, worse.lower()) if name in before.lower()]
-    if re.fullmatch(f"(?:for )?{SPAN}", worse) and len(re.findall(SPAN, before)) == 1:
-        critical = re.sub(SPAN, worse.removeprefix("for "), before)
-    elif re.fullmatch(r"\d+ feet", worse) and before.count(" feet") == 1:
-        critical = re.sub(r"\d+ feet", worse, before)
-    elif worse.startswith("double damage") and not after and (changed := changed_by(usual, worse, ability)):
-        return usual, changed.steps
-    elif len(names) == 1 and re.fullmatch(rf"(?i){names[0]} \d", worse):
-        critical = re.sub(rf"(?i){names[0]} \d", worse, before)
-    elif found[0].lstrip().startswith("(and ") or worse.startswith("also "):
-        critical = f"{before} and {worse}"
-    elif len(usual) == 1 and (names or "or " in found[0][:6]):
-        critical = worse
-    else:
-        return (note(f"{text}."),), None
-    fumble = read_outcome(critical + after, ability).steps
-    if _is_unread((*usual, *fumble)):
-        return (note(f"{text}."),), None
-    return usual, fumble
+    if (aside := re.fullmatch(r"(.+) \((or increase .+)\)", text)) and (
+        mounting := with_later_changes(read_clause(aside[1], scope).steps, aside[2], scope)
+    ):
+        return ((*earlier, *mounting),) * 2
+    if not (found := _CRITICALLY.search(text)):
+        usual = read_outcome(text, scope, earlier).steps
+        return usual, usual
+    usual = read_outcome(text[: found.start()] + text[found.end() :], scope).steps
+    worse = found[1] or found[2] or found[3]
+    adds = bool(re.match("and |plus ", worse))
+    changed = changed_by(usual, re.sub("^(?:or|and|plus) ", "", worse), scope, adds=adds)
+    if any_told(usual):
+        return ((*earlier, told(text)),) * 2
+    return (*earlier, *usual), (*earlier, *(changed.steps if changed else (told(text),)))
+
+
+def read_degrees(entries: Mapping[str, str], scope: Scope) -> list[Outcome]:
+    """From the best down. One that has no entry is as the plain success or failure."""
+    read: dict[str, Outcome] = {}
+    is_like = {degree: _AS_ANOTHER.match(text) for degree, text in entries.items()}
+    for degree in sorted(entries, key=lambda degree: (bool(is_like[degree]), "Critical" in degree)):
+        text, like = entries[degree], is_like[degree]
+        if not like:
+            read[degree] = read_outcome(text, scope)
+            continue
+        other, (first, *more) = read.get(like[1].title()), sentences(like[3]) or [""]
+        adds = (like[2] or "and").lower() in ("and", "plus")
+        changed = other and (changed_by(other.steps, first, scope, adds=adds) if first else other)
+        if other and changed:
+            steps = read_outcome(" ".join(more), scope, changed.steps).steps
+            read[degree] = Outcome(steps, changed.share or other.share)
+        else:
+            share = re.search("(half|double) damage", text)
+            whole = told(f"{text} ({like[1].title()}: {entries.get(like[1].title(), '')})")
+            read[degree] = Outcome((whole,), share[1] if share else other.share if other else "")
+    return [read.get(degree) or read.get(degree.removeprefix("Critical "), Outcome()) for degree in DEGREES]

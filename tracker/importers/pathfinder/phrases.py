@@ -6,31 +6,32 @@ from collections.abc import Iterable
 from tracker.dice import parse
 from tracker.errors import Refused
 from tracker.importers.pathfinder.block import our_word, pathfinder
-from tracker.model.action import DamagePart, Note
+from tracker.model.action import DamagePart, Duration
 from tracker.model.element import QUALITIES
 
-_TYPES = "|".join((*pathfinder().damage_types, "untyped", "negative", "positive"))
+TYPES = "|".join((*pathfinder().damage_types, "untyped", "negative", "positive"))
 DICE = r"\d{1,4}(?:d\d{1,3})?(?: ?[+-] ?\d{1,4}(?:d\d{1,3})?){0,3}"
 _PART = (
     rf"\b({DICE}) (?:additional |extra )?(persistent )?(splash )?"
-    rf"(?:({_TYPES})( splash)?(?: damage)?|damage)\b"
+    rf"(?:({TYPES})( splash)?(?: damage)?|damage)\b"
 )
 DAMAGE = re.compile(rf"{_PART}(?:(?:,? and |,? plus |, ){_PART}){{0,5}}")
-HEALING = re.compile(rf"\b({DICE}) healing\b|(?:regains?|heals?|restoring) ({DICE}) (?:Hit Points|HP)")
+HEALING = re.compile(rf"\b({DICE}) (?:healing(?: Hit Points| HP)?|Hit Points|HP)\b", re.IGNORECASE)
 SAVE = re.compile(
     r"(basic )?DC (\d{1,3}) (basic )?(Fortitude|Reflex|Will)(?: (?:save|saving throw)s?)?\b", re.IGNORECASE
 )
+SKILLS = "|".join(pathfinder().skills)
+SIZES = "|".join(pathfinder().sizes)
 CONDITIONS = "|".join(
     name
     for name in (*pathfinder().conditions, "flat-footed")
     if " " not in name and name not in ("dying", "broken", "flanked")
 )
-SPAN = r"(\d{1,3}|an?|one|two|three) (round|minute|hour|day|week)s?"
+SPAN = r"(?:\d{1,3}|an?|one|two|three|\dd\d{1,2}) (?:round|minute|hour|day|week)s?"
 _ROUNDS = {"round": 1, "minute": 10, "hour": 600, "day": 14_400, "week": 100_800}
 COUNTS = {"a": 1, "an": 1, "one": 1, "once": 1, "two": 2, "twice": 2, "three": 3, "four": 4}
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])|(?<=\.\))\s+(?=[A-Z])")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z§])|(?<=\.\))\s+(?=[A-Z§])|; (?![^()]*\)|roll the check)")
 _MOST_ROUNDS = 999_999
-_LONGEST_NOTE = 1500
 
 
 def sentences(text: str) -> list[str]:
@@ -41,8 +42,13 @@ def count_of(word: str) -> int:
     return int(word) if word.isdecimal() else COUNTS[word.lower()]
 
 
-def rounds_in(count: str, unit: str) -> int:
-    return min(max(count_of(count) * _ROUNDS[unit.lower()], 1), _MOST_ROUNDS)
+def duration_of(span: str) -> Duration:
+    """Of words that match `SPAN`."""
+    count, unit = span.lower().split()
+    rounds = _ROUNDS[unit.removesuffix("s")]
+    if "d" in count:
+        return Duration(rounds, dice=count)
+    return Duration(min(max(count_of(count) * rounds, 1), _MOST_ROUNDS))
 
 
 def damage_in(text: str) -> tuple[DamagePart, ...]:
@@ -69,6 +75,5 @@ def qualities_in(traits: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(word for word in words if word in known))
 
 
-def note(text: str) -> Note:
-    text = text.strip(" ,;")
-    return Note(text if len(text) <= _LONGEST_NOTE else f"{text[:_LONGEST_NOTE]}…")
+def pattern(text: str) -> re.Pattern[str]:
+    return re.compile(text, re.IGNORECASE)

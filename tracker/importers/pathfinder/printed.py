@@ -16,8 +16,8 @@ from tracker.importers.pathfinder.block import (
     pathfinder,
 )
 from tracker.importers.pathfinder.detect import TITLE
+from tracker.importers.pathfinder.outcomes import DEGREES
 from tracker.importers.pathfinder.phrases import DAMAGE
-from tracker.importers.pathfinder.saves import DEGREES
 
 _ICONS = {
     "[3]": r"\[three-actions\]|\[3 actions\]|\[>>>\]|\bThree Actions\b|◆ ?◆ ?◆|⬽|pf2:3",

@@ -1,163 +1,180 @@
-"""A save, with all that the sentences around it and the entries for its degrees say."""
+"""The sentence that calls for a save or a check."""
 
 import re
-from collections.abc import Mapping
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from tracker.importers.pathfinder.outcomes import Outcome, changed_by, immunity, read_failure, read_outcome
-from tracker.importers.pathfinder.phrases import DAMAGE, SAVE, SPAN, damage_in, note, rounds_in
+from tracker.importers.pathfinder.block import pathfinder
+from tracker.importers.pathfinder.clauses import THEM, read_clause
+from tracker.importers.pathfinder.notes import any_told, told
+from tracker.importers.pathfinder.outcomes import read_failure
+from tracker.importers.pathfinder.phrases import DAMAGE, SAVE, SKILLS, damage_in, pattern
+from tracker.importers.pathfinder.pieces import Scope, Steps
+from tracker.importers.pathfinder.rolls import CRITICAL, EVERY_DEGREE, FAILURE, FUMBLE, SUCCESS, Roll
+from tracker.importers.pathfinder.subjects import SELF, SOME, fitting
 from tracker.model import action as a
+from tracker.model.element import Bonus
+from tracker.model.predicate import When
 
-DEGREES = ("Critical Success", "Success", "Failure", "Critical Failure")
-_SHARES = ["", "half", "full", "double"]
-_OR_ELSE = re.compile(r"^,? (?:or|to avoid) (?:being )?(.+)|^,? ((?:becoming|taking) .+?) on a failure(.*)")
-_WHO = r"(?:(?:A|Any|Each|The) )?(?:[Cc]reatures?|[Tt]arget|[Tt]hose|Anyone|Enemies|enemy)"
-_THE_SAVE = r"(?: (?:the|its|their|this|a) (?:\w+ )?(?:save|saving throw)s?)?"
-_FOLLOWS = re.compile(
-    rf"(?:{_WHO} (?:that|who) (?P<how>critically fail|critically succeed|fail|succeed)s?(?: at)?{_THE_SAVE}"
-    rf"|If (?:it|they|the creature|the target) (?P<if>critically fail|fail|succeed)s?{_THE_SAVE},"
-    r"|[Oo]n a (?P<on>critical failure|failure|failed save|success|successful save),) (?P<what>.+)"
+_MUST = pattern(
+    r"(?:,? and |^| )(?:it )?(?:(?:must|can|to) )?(?:also |immediately |then )?"
+    r"(?:attempts?|makes?|succeeds?(?: at| on)?) an? $"
 )
-_THEN_IMMUNE = re.compile(
-    r"(?:Regardless of [\w ']+, |(?:Once|After) (?:a creature attempts|attempting) (?:this|the|its) save, )?"
-    rf"(?:(?!that |who )[\w ]){{1,30}}(?: is| are| becomes?|'s|'re) (?:then"
-    rf" )?(?:temporarily )?immune(?: to (?!being)[\w' -]+?)? for {SPAN}\."
-)
-_UNLESS = re.compile(
+_BY_ITSELF = pattern(rf"(?:^|, )(?:{SELF}|(?P<it>it|they))$")
+_AVOIDS = pattern(r",? (?:or|to avoid|to resist(?= becoming)) (.+)")
+_BECOMING = pattern(r",? ((?:becoming|taking) .+?) on a failure(.*)")
+_AFTER_WHICH = pattern(r",? after which (.+)")
+_IF_IT_FAILS = pattern(rf"if (?:it|they|{THEM}) fails? an? $")
+_UNLESS = pattern(
     r"(?P<who>.{1,120}?) (?P<what>(?:becomes?|is|are|takes?|falls?) (?:(?!\bunless\b).){1,150}?),? "
     r"unless (?:it|they) succeeds? (?:at|on) an? $"
 )
-_AFTER_WHICH = re.compile(
-    rf",? after which (?:it is|it's|they are|they're) temporarily immune(?: to [\w' -]+?)? for {SPAN}\."
+_LINK = pattern(
+    r",? ?(?:\(|with an? |subject to an? |depending on (?:an?|its) |with a result depending on its )$"
 )
-_AS_ANOTHER_BUT = re.compile(r"(?i)as (?:a )?(critical success|success|failure),? (?:but|except) (.*)")
-_AS_ANOTHER = re.compile(
-    r"(?i)as (?:a )?(critical success|success|failure)(?:, and|, plus| plus| and|\.|$)(.*)"
+_DEALT = pattern(
+    rf"(?:\b(?:deals?|dealing|takes?|taking|for) (?:each of them )?)?(?:an extra )?(?-i:{DAMAGE.pattern})"
+)
+_OR_OTHER = pattern(rf"(?-i:{DAMAGE.pattern})(?:(?:,| or|, or) (?-i:{DAMAGE.pattern}))+")
+_ALSO = pattern(r"(?:,? and | plus )(.+)")
+_THEN = pattern(rf"(.+?),? and(?: (?:it|they|{THEM}))?$")
+_AGAINST = pattern(
+    rf"(?:{SELF}|it|they) (?:immediately )?(?:attempts?|rolls?) an? (?P<skill>{SKILLS}) check"
+    r"(?: against the [\w' ]{0,30}?(?P<dc>fortitude|reflex|will"
+    r"|perception) DCs?(?P<whom> of up to [\w ]{1,40})?)?"
+    r"(?: to (?P<move>grapple|trip|shove)(?: them| it| a creature within reach)?)?"
+    r"(?: with an? (?P<bonus>\+\d) (?P<type>circumstance|status) bonus)?(?:, (?P<more>dealing .+))?"
+)
+_ANY_BUT_A_FUMBLE = pattern(r"dealing (.+) on any result but a critical failure")
+_OWN_CHECK = pattern(
+    rf"(?:{SELF}|it|they) (?:attempts?|must succeed at) an? DC (\d{{1,2}}) (flat|{SKILLS})(?: check){{1,2}}"
+    r"(?: or (.+))?"
+)
+_PUTS_OUT = pattern(
+    rf"if {SELF} has (persistent \w+) damage, (?:it|they) attempts? a DC (\d{{1,2}}) flat check to remove it"
 )
 
 
-def from_sentence(sentence: str, found: re.Match[str], ability: str) -> tuple[a.Save, str]:
-    """The save, and the words of its sentence that it does not account for."""
-    before, after = sentence[: found.start()], sentence[found.end() :]
-    save = a.Save(found[4].lower(), int(found[2]), basic=bool(found[1] or found[3]))
-    if re.search(r"fails? (?:an? )?$", before) and after.startswith(", "):
-        after = f" or {after[2:]}"
-    if found_immune := _AFTER_WHICH.fullmatch(after):
-        immune = (a.AddEffect(immunity(ability), a.Duration(rounds_in(*found_immune.groups()))),)
-        save, after = replace(save, failure=immune, success=immune), ""
-    elif (unless := _UNLESS.fullmatch(before)) and not DAMAGE.search(unless["who"]) and not save.basic:
-        failure, fumble = read_failure(unless["what"], ability)
-        own = replace(save, failure=failure, fumble=fumble)
-        whole = own if after == "." else after.startswith("; ") and with_sequel(own, after[2:], ability)
-        if whole and not any(isinstance(step, a.Note) for step in failure):
-            save, before, after = whole, unless["who"], ""
-    elif otherwise := _OR_ELSE.match(after):
-        failure, fumble = read_failure(otherwise[1] or otherwise[2] + otherwise[3], ability)
-        save, after = replace(save, failure=failure, fumble=fumble), ""
-    rest = f"{before} {after}"
-    if len(damage := list(DAMAGE.finditer(rest))) == 1:
-        save, rest = replace(save, damage=damage_in(damage[0][0])), rest.replace(damage[0][0], "")
-    return save, rest
+class Called(NamedTuple):
+    roll: Roll
+    before: Steps = ()  # what the sentence does ahead of the roll
+    unread: str = ""  # its other words
 
 
-def with_sequel(save: a.Save, sentence: str, ability: str) -> a.Save | None:
-    """With what a later sentence adds to one of its results, if that is what the sentence does."""
-    if not _FOLLOWS.match(sentence) and (found := _THEN_IMMUNE.fullmatch(sentence)):
-        immune = (a.AddEffect(immunity(ability), a.Duration(rounds_in(found[1], found[2]))),)
-        return _adding(_adding(save, "failure", "fumble", immune), "success", "critical", immune)
-    first, _, second = sentence.partition("; ")
-    if not (found := _FOLLOWS.fullmatch(first if _FOLLOWS.fullmatch(second) else sentence)) or SAVE.search(
-        sentence
-    ):
+def read_save(sentence: str, scope: Scope) -> Called | None:
+    if not (found := SAVE.search(sentence)):
         return None
-    result = found["how"] or found["if"] or found["on"]
-    what = re.sub(r"^(it|they)(?='[sr])", r"\1 ", found["what"])
-    if result == "critically succeed":
-        usual = save.success if save.critical is None else save.critical
-        save = replace(save, critical=(*usual, *read_outcome(what, ability).steps))
-    elif result.startswith("succe"):
-        save = _adding(save, "success", "critical", read_outcome(what, ability).steps)
-    elif result.startswith("critical"):
-        worse = read_outcome(what, ability).steps
-        names = {step.name for step in worse if isinstance(step, a.AddEffect)}
-        usual = save.failure if save.fumble is None else save.fumble
-        adds = "also" in what or "addition" in what or not names
-        save = replace(
-            save,
-            fumble=(*(step for step in usual if adds and getattr(step, "name", "") not in names), *worse),
-        )
-    else:
-        failure, fumble = read_failure(what, ability)
-        if fumble is not None or save.fumble is not None:
-            usual = save.failure if save.fumble is None else save.fumble
-            save = replace(save, fumble=(*usual, *(failure if fumble is None else fumble)))
-        save = replace(save, failure=(*save.failure, *failure))
-    return with_sequel(save, second, ability) if _FOLLOWS.fullmatch(second) else save
+    before, after = sentence[: found.start()], sentence[found.end() :].strip(".").removeprefix(" each round")
+    scope = scope._replace(dc=int(found[2]))
+    roll = Roll(
+        a.Save(found[4].lower(), scope.dc, basic=bool(found[1] or found[3])), scope._replace(own=False)
+    )
+    failure = ""
+    if _IF_IT_FAILS.fullmatch(before) and after.startswith(", "):
+        before, after, failure = "", "", after[2:]
+    elif (unless := _UNLESS.fullmatch(before)) and not DAMAGE.search(unless["who"]):
+        before, failure = unless["who"], unless["what"]
+    elif must := _MUST.search(before):
+        before = before[: must.start()] + " and" * ("and" in must[0])
+        if (own := _BY_ITSELF.search(before)) and (scope.own or not own["it"]):
+            roll.step = replace(roll.step, to="self")
+    elif link := _LINK.search(before):
+        before, after = before[: link.start()], after.removeprefix(")") if "(" in link[0] else after
+    if avoids := _AVOIDS.fullmatch(after):
+        failure, after = avoids[1], ""
+    elif becoming := _BECOMING.fullmatch(after):
+        failure, after = becoming[1] + becoming[2], ""
+    elif (more := _AFTER_WHICH.fullmatch(after) or _ALSO.fullmatch(after)) and not DAMAGE.search(after):
+        roll.add(EVERY_DEGREE, read_clause(more[1], roll.scope).steps)
+        after = ""
+    if failure:
+        _add_failure(roll, failure)
+    first: Steps = ()
+    if not found[1] and not found[3] and (then := _THEN.fullmatch(before)):
+        steps = read_clause(then[1], scope).steps
+        if steps and not any_told(steps):
+            first, before = steps, ""
+    rest, when = with_whom(_with_damage(roll, f"{before} {after}"))
+    roll.step = replace(roll.step, when=when)
+    roll.ways = {name: replace(way, when=when) for name, way in roll.ways.items()}
+    return Called(roll, first, rest)
 
 
-def _adding(save: a.Save, usual: str, extreme: str, steps: tuple[a.Step, ...]) -> a.Save:
-    changes = {name: (*own, *steps) for name in (usual, extreme) if (own := getattr(save, name)) is not None}
-    return replace(save, **changes)
+def _add_failure(roll: Roll, text: str) -> None:
+    """An immunity that closes the sentence is for everyone who has tried."""
+    text, closes, immune = text.partition(" and is then temporarily immune")
+    failure, fumble = read_failure(text, roll.scope)
+    roll.add((FAILURE,), failure)
+    roll.add((FUMBLE,), fumble)
+    if closes:
+        roll.add(EVERY_DEGREE, read_clause(f"temporarily immune{immune}", roll.scope).steps)
 
 
-def read_degrees(entries: Mapping[str, str], ability: str) -> list[Outcome]:
-    """From the best down. One that has no entry is as the plain success or failure."""
-    read: dict[str, Outcome] = {}
-    for degree in ("Success", "Failure", "Critical Success", "Critical Failure"):
-        text = entries.get(degree)
-        if text is None:
-            read[degree] = read.get(degree.removeprefix("Critical "), Outcome())
-        elif (like := _AS_ANOTHER.match(text)) and (other := read.get(like[1].title())):
-            more = read_outcome(like[2].strip(), ability)
-            read[degree] = Outcome((*other.steps, *more.steps), more.share or other.share)
-        elif (
-            (like := _AS_ANOTHER_BUT.match(text))
-            and (other := read.get(like[1].title()))
-            and (changed := changed_by(other.steps, like[2], ability))
-        ):
-            read[degree] = Outcome(changed.steps, changed.share or other.share)
-        elif like := re.match(r"(?i)as (?:a )?(critical success|success|failure)", text):
-            whole = (note(f"{text} ({like[1].title()}: {entries.get(like[1].title(), '')})"),)
-            read[degree] = Outcome(
-                whole, read_outcome(text, ability).share or read.get(like[1].title(), Outcome()).share
-            )
-        else:
-            read[degree] = read_outcome(text, ability)
-    return [read[degree] for degree in DEGREES]
+def _with_damage(roll: Roll, words: str) -> str:
+    """Gives the save its damage, and returns the other words."""
+    save = roll.step
+    assert isinstance(save, a.Save)
+    words = re.sub(r"\b(\d+d\d+) \1\b", r"\1", words)
+    if save.basic and (either := _OR_OTHER.search(words)) and " or " in either[0]:
+        first, *others = damage_in(either[0])
+        roll.ways = {part.type: replace(save, damage=(part,)) for part in (first, *others) if part.type}
+        words = words.replace(either[0], f"{first.dice} {first.type} damage")
+    if len(dealt := list(_DEALT.finditer(words))) != 1:
+        return words
+    damage = damage_in(dealt[0][0])
+    roll.step, roll.unshared = (replace(save, damage=damage), ()) if save.basic else (save, damage)
+    return words.replace(dealt[0][0], "") if damage else words
 
 
-def with_degrees(save: a.Save, entries: Mapping[str, str], ability: str) -> a.Save | None:
-    """None if they share out its damage in a way that no save can."""
-    outcomes = read_degrees(entries, ability)
-    shares = [outcome.share for outcome in outcomes]
-    if save.damage and not save.basic:
-        if shares == _SHARES:
-            save = replace(save, basic=True)
-        elif "double" in shares or not any(shares):
+def with_whom(words: str) -> tuple[str, When]:
+    """The words without those that say who can be affected, and what those ask."""
+    words = re.sub(r"creatures? without the (\w+) trait", r"non-\1 creatures", words)
+    found = list(SOME.finditer(words))
+    if len(found) != 1:
+        return words, ()
+    return words.replace(found[0][0], "creature"), fitting(found[0][1] or found[0][2] or found[0][3])
+
+
+def read_check(sentence: str, scope: Scope, traits: tuple[str, ...]) -> Called | None:
+    """One that the creature makes itself."""
+    sentence = sentence.rstrip(".")
+    if found := _OWN_CHECK.fullmatch(sentence):
+        roll = Roll(a.Check((found[2].lower(),), int(found[1]), to="self"), scope._replace(own=False))
+        roll.add((FAILURE, FUMBLE), (told(f"it must {found[3]}"),) * bool(found[3]))
+        return Called(roll)
+    if found := _PUTS_OUT.fullmatch(sentence):
+        roll = Roll(a.Check((a.FLAT,), int(found[2]), to="self", when=(f"has {found[1]}",)), scope)
+        roll.add((CRITICAL, SUCCESS), (a.RemoveEffect(found[1]),))
+        return Called(roll)
+    if not (found := _AGAINST.fullmatch(sentence)) or not (found["dc"] or found["move"]):
+        return None
+    dc = f"{{other passive {(found['dc'] or '').lower()}}}"
+    roll = Roll(
+        a.Check((found["skill"].lower(),), dc, by="self", attack="attack" in traits),
+        scope._replace(own=False),
+    )
+    if found["move"]:
+        usual = maneuver(found["move"].title())
+        roll.step = replace(usual, dc=dc if found["dc"] else usual.dc)
+        roll.results = [
+            usual.critical or usual.success,
+            usual.success,
+            usual.failure,
+            usual.fumble or usual.failure,
+        ]
+    if found["bonus"]:
+        own = (f"action {scope.ability.lower()}",)
+        roll.boons = (Bonus(("check",), found["bonus"][1:], type=found["type"], when=own),)
+    if found["more"]:
+        if not (dealt := _ANY_BUT_A_FUMBLE.fullmatch(found["more"])):
             return None
-        elif shares != ["", "", "full", "full"]:
-            own = [(a.Damage(save.damage, half=share == "half"),) * bool(share) for share in shares]
-            outcomes = [Outcome((*first, *rest.steps)) for first, rest in zip(own, outcomes, strict=True)]
-            save = replace(save, damage=())
-    critical, success, failure, fumble = (outcome.steps for outcome in outcomes)
-    return replace(
-        save,
-        critical=(*(save.success if save.critical is None else save.critical), *critical),
-        success=(*save.success, *success),
-        failure=(*save.failure, *failure),
-        fumble=(*(save.failure if save.fumble is None else save.fumble), *fumble),
-    )
+        roll.add((CRITICAL, SUCCESS, FAILURE), read_clause(dealt[1], roll.scope).steps)
+    return Called(roll, unread=found["whom"] or "")
 
 
-def finished(save: a.Save, ability: str) -> a.Save:
-    """Without a branch that repeats its neighbour, and sparing whoever has become immune."""
-    save = replace(
-        save,
-        critical=None if save.critical == save.success else save.critical,
-        fumble=None if save.fumble == save.failure else save.fumble,
-    )
-    name = immunity(ability)
-    if any(isinstance(step, a.AddEffect) and step.name == name for step in a.branches(save)):
-        return replace(save, when=(f"not {'other ' * (save.to == 'target')}has {name.lower()}",))
-    return save
+def maneuver(name: str) -> a.Check:
+    """Grapple, Trip or Shove, as anyone does it."""
+    (check,) = next(action.steps for action in pathfinder().actions if action.name == name)
+    assert isinstance(check, a.Check)
+    return check

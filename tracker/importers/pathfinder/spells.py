@@ -4,12 +4,15 @@ import re
 
 from msgspec.structs import replace
 
-from tracker.importers.pathfinder import saves
 from tracker.importers.pathfinder.block import Spell
-from tracker.importers.pathfinder.phrases import damage_in, note, qualities_in
+from tracker.importers.pathfinder.notes import shown, told
+from tracker.importers.pathfinder.outcomes import DEGREES
+from tracker.importers.pathfinder.phrases import damage_in, qualities_in
+from tracker.importers.pathfinder.pieces import Scope
+from tracker.importers.pathfinder.rolls import Roll
 from tracker.model import action as a
 
-_DEGREE = re.compile(rf"^({'|'.join(saves.DEGREES)}) (.*)", re.MULTILINE)
+_DEGREE = re.compile(rf"^({'|'.join(DEGREES)}) (.*)", re.MULTILINE)
 
 
 def spell_action(spell: Spell, name: str) -> a.Action:
@@ -23,7 +26,7 @@ def spell_action(spell: Spell, name: str) -> a.Action:
     traits = spell.traits or ("manipulate",)  # as nearly every spell is, where only its name is known
     return a.Action(
         name,
-        (note(" ".join(body.split())), step) if step else (),
+        (shown(body), step) if step else (),
         "reaction" if spell.actions is None else "action",
         qualities=qualities_in((*traits, "magical", *("area-effect",) * bool(spell.area))),
         area=bool(spell.area),
@@ -51,10 +54,10 @@ def _roll(spell: Spell) -> a.Step | None:
     save = a.Save(spell.save, spell.dc, damage, basic=spell.basic and bool(damage))
     if is_doubtful:
         critical, success, failure, fumble = (
-            (note(degrees[name]),) if name in degrees else None for name in saves.DEGREES
+            (told(degrees[name]),) if name in degrees else None for name in DEGREES
         )
         return replace(save, critical=critical, success=success or (), failure=failure or (), fumble=fumble)
-    graded = saves.with_degrees(save, degrees, spell.name)
-    if graded is None or any(isinstance(step, a.Use) for step in a.walk((graded,))):
-        return None
-    return saves.finished(graded, spell.name)
+    roll = Roll(save if save.basic else replace(save, damage=()), Scope(spell.name, dc=spell.dc))
+    roll.unshared = () if save.basic else damage
+    roll.grade(degrees)
+    return None if roll.unshared else roll.built()

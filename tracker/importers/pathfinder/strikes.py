@@ -5,6 +5,7 @@ import re
 from msgspec.structs import replace
 
 from tracker.importers.pathfinder.block import Block, Strike
+from tracker.importers.pathfinder.cues import strike_tag
 from tracker.importers.pathfinder.phrases import damage_in, qualities_in
 from tracker.importers.values import DAMAGE_INITIALS
 from tracker.model import action as a
@@ -39,6 +40,7 @@ def strike_action(block: Block, strike: Strike, hit: tuple[a.Step, ...]) -> a.Ac
             *("axe",) * ("axe" in strike.name.lower() and "pick" not in strike.name.lower()),
         ),
         range=strike.range or (f"{reach[1]} feet" if reach else ""),
+        tags=(strike_tag(strike.name),),
     )
 
 

@@ -1,0 +1,207 @@
+"""A clause such as "is sickened 1 and knocked prone", as steps: its pieces, whose they are, and how they end.
+
+A piece runs only if every word of it is understood, and only if no unread word could qualify it.
+"""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from tracker.importers.pathfinder.endings import (
+    ENDING,
+    OWN_GRIP,
+    PERSISTING,
+    Ending,
+    all_ended,
+    ended,
+    is_endless,
+    read_ending,
+)
+from tracker.importers.pathfinder.notes import is_story, shown, told
+from tracker.importers.pathfinder.phrases import SPAN, pattern
+from tracker.importers.pathfinder.pieces import Scope, Steps, immunity, read_piece
+from tracker.importers.pathfinder.subjects import OTHER, SELF, on_itself
+from tracker.model import action as a
+
+THEM = rf"(?:(?:the|that|a|each) (?:(?:affected|triggering|target|wounded|touched|grabbed) )?)?(?:{OTHER})"
+_ADVERBS = r"(?:(?:also|then|automatically|instantly|immediately) )*"
+_LEAD = pattern(
+    rf"(?:(?:(?P<own>{SELF})(?!'s)|(?P<other>{THEM})|it|they|you|she|he)(?:'s|'re)? )?{_ADVERBS}"
+    rf"(?:(?:is|are|be|being|becomes?|becoming|gains?|has|takes?|taking|falls?|'s|'re) )?{_ADVERBS}"
+    r"(?:permanently )?(?:knocked (?=prone|unconscious))?"
+)
+_ENDED = pattern(rf"(.+?),? ({ENDING})")
+_OPENS = pattern(rf"(for {SPAN}), ")
+_FLAVOUR = pattern(
+    r",? (?:as (?!long|if|though|normal)|from |by |due to |with (?!no |the same)|in a )[^,;()]{1,90}$"
+)
+# Other ways to say what the pieces know, and asides that change nothing.
+_REWORDED = {
+    pattern(r"(?:and|to) knocks? (the (?:target|creature)) prone"): r"and \1 is prone",
+    pattern(r",? including to cast a spell(?!\))| \(this is an? [\w ]+ effect\)|^in addition, | again$"): "",
+    pattern(r" for the same duration"): " for as long as the rest",
+}
+_SHARE = pattern(r"(half|full|double)(?: the)?(?: \w+)? damage")
+_BETWEEN = pattern(r"(,? and |,? plus |, but |, )")
+_QUALIFIES = pattern(
+    r"\b(?:if|unless|while|until|instead|or|when|except|but|each|every|per"
+    rf"|only|long|can|may|against|{SPAN}|duration|DC)\b|[(;:]"
+)
+_CONDITIONAL = pattern(r"\b(?:if|unless|instead|when|except|critical\w*|or)\b")
+_GOES_ON = pattern(
+    rf",? (?:and|plus) (?:also |immediately )?(?:{SELF}|the|it|its|they"
+    r"|their|is|are|can't|must|\w+s|take|lose|gain)\b"
+    r"(?! checks| saves| rolls| damage)"
+)
+_LONGEST, _MOST_PIECES = 500, 12
+
+
+class Outcome(NamedTuple):
+    steps: Steps = ()
+    share: str = ""  # of the damage: "half", "full" or "double"
+
+
+class _Piece(NamedTuple):
+    steps: Steps
+    own: bool
+    ending: Ending | None = None
+    share: str = ""
+
+
+def read_clause(text: str, scope: Scope) -> Outcome:
+    text = whole = text.strip(" .;,")
+    for words_found, plainly in _REWORDED.items():
+        text = words_found.sub(plainly, text)
+    if opens := _OPENS.match(text):
+        text = text[opens.end() :]
+    words = _BETWEEN.split(text) if len(text) <= _LONGEST else []
+    if not 0 < len(words) < 2 * _MOST_PIECES:
+        return Outcome((told(whole),))
+    steps: list[a.Step] = []
+    share, at = "", 0
+    while at < len(words):
+        ends = range(len(words), at, -2)
+        found = next(((end, read) for end in ends if (read := _piece("".join(words[at:end]), scope))), None)
+        if found:
+            end, piece = found
+            scope, share = scope._replace(own=piece.own), piece.share or share
+            steps = _with_piece(steps, piece, scope)
+        elif _is_idle(words[at], scope) and (steps or share or not _CONDITIONAL.search(text)):
+            end, lead = at + 1, _LEAD.match(words[at])
+            scope = scope._replace(own=_is_own(lead, scope))
+            steps.append(shown(words[at]))
+        else:
+            return _in_part(
+                whole, "".join(words[max(at - 1, 0) :]), Outcome(tuple(steps), share), bool(opens)
+            )
+        at = end + 1
+    if all(isinstance(step, a.Note) for step in steps) and len(steps) > 1 and not share:
+        return Outcome((shown(whole),))
+    if opens:
+        steps = [
+            ended(step, read_ending(opens[1], scope.ability)) if isinstance(step, a.AddEffect) else step
+            for step in steps
+        ]
+    if any(is_endless(step) and getattr(step, "name", "") == immunity(scope.ability) for step in steps):
+        return Outcome((told(whole),), share)
+    return Outcome(_tidied(steps, scope), share)
+
+
+def _is_idle(words: str, scope: Scope) -> bool:
+    return is_story(words, scope.ability) and not _QUALIFIES.search(words) and not re.search(r"\d", words)
+
+
+def _in_part(whole: str, rest: str, read: Outcome, is_timed: bool) -> Outcome:
+    """What came before the unread words runs, unless they might change it."""
+    runs = [step for step in read.steps if not isinstance(step, a.Note)]
+    is_apart = rest.startswith(", and if ") and "critical" not in rest  # a clause with terms of its own
+    endless = [step for step in runs if is_endless(step)]
+    is_open = any(getattr(step, "elements", ()) for step in endless) or (endless and _QUALIFIES.search(rest))
+    if (
+        not runs
+        or is_timed
+        or not (is_apart or (_GOES_ON.match(rest) and not (is_open or _CONDITIONAL.search(rest))))
+    ):
+        return Outcome((told(whole),), read.share)
+    return Outcome((*read.steps, told(f"also {rest.strip(', ').partition(' ')[2]}")), read.share)
+
+
+def _is_own(lead: re.Match[str] | None, scope: Scope) -> bool:
+    return bool(lead and (lead["own"] or (scope.own and not lead["other"])))
+
+
+def _piece(text: str, scope: Scope) -> _Piece | None:
+    lead = _LEAD.match(text)
+    assert lead is not None  # every part of it is optional
+    scope = scope._replace(own=_is_own(lead, scope))
+    rest, notes = text[lead.end() :], tuple[a.Step, ...]()
+    for _ in range(2):
+        if found := _SHARE.fullmatch(rest):
+            return _Piece(notes, scope.own, share=found[1].lower())
+        if (found := _ENDED.fullmatch(rest)) and (inner := _piece(found[1], scope)) and not inner.ending:
+            steps = inner.steps
+            if steps and isinstance(steps[0], a.AddEffect):
+                ending = read_ending(found[2], scope.ability, scope.dc, own=scope.own)
+                if ending.during == scope.ability and not scope.is_aura:  # only the map knows who is in it
+                    ending, notes = (
+                        ending._replace(during=""),
+                        (*notes, shown(f"Clear it when it ends: {text}")),
+                    )
+                return _Piece((*steps, *notes), scope.own, ending)
+        if (read := read_piece(rest, scope)) is not None:
+            return _Piece((*read, *notes), scope.own)
+        flavour = _FLAVOUR.search(rest)
+        if not flavour or not _is_idle(flavour[0].replace(" or ", " "), scope):
+            return None
+        rest, notes = rest[: flavour.start()], (replace(shown(f"…{flavour[0].strip(', ')}"), says=""),)
+    return None
+
+
+def _with_piece(steps: list[a.Step], piece: _Piece, scope: Scope) -> list[a.Step]:
+    """In "blinded and deafened for 1 round", both last a round."""
+    new = [_as_own(step) if piece.own else step for step in piece.steps]
+    if not (ending := piece.ending):
+        return [*steps, *new]
+    first = new[0]
+    assert isinstance(first, a.AddEffect)
+    if first.name == immunity(scope.ability):
+        return [*steps, ended(first, ending), *new[1:]]
+    others = [step for step in steps if getattr(step, "to", first.to) != first.to]
+    shared = all_ended([step for step in steps if step not in others], ending)
+    if any(getattr(step, "name", "") in ("drained", "doomed") for step in shared[-1:]):
+        shared.append(shown(f"Only {first.name} is taken to end so, and not what comes before it"))
+    anchor = next((step.name for step in shared if isinstance(step, a.AddEffect) and step.escape), "")
+    last = ended(first, Ending(during=anchor) if ending.escape and anchor else ending)
+    return [*others, *shared, last, *new[1:]]
+
+
+def _as_own(step: a.Step) -> a.Step:
+    return replace(on_itself(step), to="self") if hasattr(step, "to") else step
+
+
+def _tidied(steps: Iterable[a.Step], scope: Scope) -> Steps:
+    """With the effects of one name as one, and with what each hangs on filled in."""
+    done: list[a.Step] = []
+    burning = ""
+    for step in steps:
+        if isinstance(step, a.Damage):
+            burning = next((f"{PERSISTING} {part.type}" for part in step.damage if part.persistent), burning)
+        if not isinstance(step, a.AddEffect):
+            done.append(step)
+            continue
+        effect = replace(step, during=burning) if step.during == PERSISTING and burning else step
+        if effect.during == PERSISTING:
+            done.append(told(f"{effect.name} ends with the persistent damage"))
+        if effect.name in ("grabbed", "restrained") and effect.escape is None:
+            effect = replace(effect, escape=scope.dc or OWN_GRIP)
+        bare = replace(effect, elements=())
+        twin = next(
+            (old for old in done if isinstance(old, a.AddEffect) and replace(old, elements=()) == bare), None
+        )
+        if twin:
+            done[done.index(twin)] = replace(twin, elements=(*twin.elements, *effect.elements))
+        else:
+            done.append(effect)
+    return tuple(done)

@@ -1,0 +1,67 @@
+"""Words that do not run. All of them reach the log: a rule as left to the GM, and the rest as it stands."""
+
+import re
+from collections.abc import Iterable
+
+from tracker.importers.pathfinder.phrases import CONDITIONS, SIZES, pattern
+from tracker.importers.pathfinder.subjects import as_printed
+from tracker.model import action as a
+
+LEFT = "Left to you: "
+_LONGEST = 1500
+_RULES = pattern(
+    rf"\b(?:{CONDITIONS}|(?:is|was|the) dying|damag\w+|hit points?|hp"
+    r"|heal(?:s|ed|ing)?|regains?|recovers? (?:from|\d)"
+    r"|saves?|saving|checks?|dc|bonus|penalty|immun\w+|resistances?"
+    r"|weakness(?:es)?(?! it finds)|reactions?|actions"
+    r"|attack|attacks (?:it|the|an?)\w*|rolls?|can't|cannot|can no longer|must(?! be on)|critical\w*|degree"
+    r"|(?:it|they|creature|target|victim|and|or) (?:\w+ly )?(?:dies?|(?:is|are) (?:slain|killed|destroyed))"
+    r"|counteract\w*|suffocat\w+|conceal\w+|exposed to(?![\w ]{0,20}light)|a(?:ffect|fflict)ed (?:by|with|as)"
+    r"|affliction|spells?|(?:the|this|these) effects?(?! of)|effects? (?:of|lasts?)|traits?|incapacitation"
+    r"|benefits?|transforms|duration|\d*d\d+|recharges?|wakes?|awaken"
+    r"|subject to|doses?|once per|only (?:have )?one)\b"
+)
+# These only name a creature, or say what becomes of the dead.
+_ASIDES = pattern(
+    r"\b(?:the|a) (?:grabbed|wounded)\b|\b(?:it has|they have)"
+    r" grabbed(?: or restrained)?|to resist the effect"
+    r"|of that strike|(?:witnesses|target of) the attack|lives or dies"
+    r"|can't bear|the damage it \w+s|\bchanges shape"
+    r"|as long as the persistent damage continues|^if (?:the|a) creature dies\b[^,]*,"
+    r"|^a creature that dies while it has \w+|\bdamaged (?=flesh)"
+)
+# A capital within a sentence names some rule, and only these are the map's.
+_NAMED = re.compile(r"(?<=[\w,] )[A-Z][a-z]+")
+_OF_THE_MAP = pattern(
+    rf"(?:strid|step|fl[iy]|swim|burrow|leap|climb|speed|interact|dismiss|reposition|shove|push|{SIZES}).*"
+)
+
+
+def is_story(text: str, names: str = "") -> bool:
+    """Whether it is only movement, senses, area or story. It may mention `names`."""
+    text, own = _ASIDES.sub("", text), {word[:4] for word in re.findall(r"[a-z]+", names.lower())} - {"stri"}
+    words = (word for word in _NAMED.findall(text) if word[:4].lower() not in own)
+    return not _RULES.search(text) and all(map(_OF_THE_MAP.fullmatch, words))
+
+
+def shown(text: str) -> a.Note:
+    text = as_printed(" ".join(text.split())).strip(" ,;")
+    text = text[:1].upper() + text[1:] + "." * (text[-1:].isalnum() or text.endswith(")"))
+    return a.Note(text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…")
+
+
+def told(text: str) -> a.Note:
+    """A rule that does not run."""
+    return a.Note(LEFT + shown(text).text)
+
+
+def remark(text: str, names: str = "") -> a.Note:
+    return shown(text) if is_story(text, names) else told(text)
+
+
+def is_told(step: object) -> bool:
+    return isinstance(step, a.Note) and step.text.startswith(LEFT)
+
+
+def any_told(steps: Iterable[a.Step]) -> bool:
+    return any(map(is_told, a.walk(steps)))

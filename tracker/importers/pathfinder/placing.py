@@ -1,0 +1,388 @@
+"""Where each ability goes in a creature: among its actions, or in a trait with triggers or an area."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace as replace_part
+from itertools import count
+
+from msgspec.structs import replace
+
+from tracker.errors import Refused
+from tracker.importers.pathfinder import triggers
+from tracker.importers.pathfinder.abilities import Owner, is_aura, read_prose
+from tracker.importers.pathfinder.afflictions import read_affliction
+from tracker.importers.pathfinder.block import Ability, Block, pathfinder
+from tracker.importers.pathfinder.cues import Cue, Hearing, read_cue, with_any
+from tracker.importers.pathfinder.endings import ENDING, read_ending
+from tracker.importers.pathfinder.glossary import stock_name, stock_steps, strike_named
+from tracker.importers.pathfinder.limits import limited_action
+from tracker.importers.pathfinder.notes import LEFT, is_story, is_told, shown, told
+from tracker.importers.pathfinder.phrases import pattern, qualities_in
+from tracker.importers.pathfinder.pieces import Steps
+from tracker.importers.pathfinder.readings import Part, Reading
+from tracker.importers.pathfinder.rolls import Roll
+from tracker.importers.pathfinder.subjects import as_printed, marked
+from tracker.model import action as a
+from tracker.model import element as el
+from tracker.model.base import MAX_NAME
+from tracker.model.creature import Creature, Trait
+from tracker.rules.validation import check_action, check_elements
+from tracker.text import folded, printable
+
+_AREA = re.compile(r"\d+-foot(?:-radius)? (?:cone|line|burst|emanation)")
+_MANY = pattern(
+    r"\b(?:each|all|any|every) (?:[\w-]+ ){0,3}(?:creatures?|enem(?:y|ies))|\b(?:creatures|enemies|any non-)"
+)
+_REACH = re.compile(r"\d{1,4} feet\b")
+_LINGERS = pattern(rf"\b(?:(?:lasts|remains?|burns?|lingers|Speed of \d+ feet) |(?=until the))({ENDING})")
+_ON_TERMS = re.compile(r"\b(?:When|Whenever|If|While|Each time)\b")
+_ANY_TIME: tuple[el.Moment, ...] = ("effect_begins", "turn_start")
+
+
+class Placer:
+    """What is left to the GM is gathered in `left`, and what could not be built in `doubts`."""
+
+    def __init__(self, block: Block) -> None:
+        self.block, self.rules = block, pathfinder()
+        self.actions: dict[str, a.Action] = {}  # by folded name
+        self.traits: list[Trait] = []
+        self.strikes: Mapping[str, a.Action] = {}  # by their names in lower case
+        self.afflictions: dict[str, Steps] = {}
+        self.saves: dict[str, Roll] = {}
+        self.on_a_hit: dict[str, Steps] = {}  # of the Strikes that list an ability, by its folded name
+        self.doubts, self.left = list(block.doubts), list[str]()
+
+    def add(self, action: a.Action, suffix: str = "") -> a.Action:
+        """Under a name that is still free. Steps that the rules would refuse cost this action alone."""
+        name = printable(action.name)[: MAX_NAME - 10] or "Action"
+        names = (f"{name} {end}".strip() for ends in (("", suffix), count(2)) for end in ends)
+        action = replace(action, name=next(free for free in names if folded(free) not in self.actions))
+        try:
+            check_action(self.rules, self._so_far(), replace(action, pool=""))
+        except Refused as error:
+            self.doubts.append(f"{action.name} is left as text: {error}")
+            action = replace(action, steps=(), alternatives=(), triggers=(), cooldown="", needs=())
+        self.actions[folded(action.name)] = action
+        return action
+
+    @contextmanager
+    def _keeping_its_name(self, name: str, *, is_needed: bool = True) -> Iterator[None]:
+        """Meanwhile, the actions that are added under this name are numbered."""
+        is_held = is_needed and folded(name) not in self.actions
+        if is_held:
+            self.actions[folded(name)] = a.Action(name)
+        yield
+        if is_held:
+            del self.actions[folded(name)]
+
+    def _so_far(self) -> Creature:
+        return Creature("", 0, 1, actions=tuple(self.actions.values()))
+
+    def _trait(self, name: str, text: str, elements: Iterable[el.Element]) -> None:
+        elements = tuple(elements)
+        try:
+            check_elements(self.rules, elements, "trait", creature=self._so_far())
+        except Refused as error:
+            self.doubts.append(f"{name} is left as text: {error}")
+            elements = ()
+        self.traits.append(Trait(name, as_printed(text), elements))
+
+    def place(self, ability: Ability) -> None:
+        block = self.block
+        listed = [
+            strike.name.lower()
+            for strike in block.strikes
+            if folded(ability.name) in map(folded, strike.effects)
+        ]
+        ability = ability._replace(text=marked(ability.text, block.name, block.traits))
+        if steps := read_affliction(ability):
+            self.afflictions[ability.name] = steps
+        if steps := steps or stock_steps(ability, self.strikes):
+            reading = Reading(Part(items=list(steps)))
+        else:
+            reading = read_prose(ability, Owner(self.strikes, tuple(self.afflictions), self.saves, listed))
+            for roll in [roll for part in (reading.main, *reading.later) for roll in part.rolls][:1]:
+                self.saves[ability.name.lower()] = roll
+        self.doubts += [f"{ability.name}: {doubt}" for doubt in reading.doubts]
+        if ability.kind == "passive":
+            self._passive(ability, reading, listed)
+        else:
+            self._active(ability, reading, listed)
+        self._extra_damage(ability, reading)
+        parts = (reading.main, *reading.later, *(option.main for *_, option in reading.options))
+        notes = (step for part in parts for step in a.walk(part.steps()) if isinstance(step, a.Note))
+        if reading.runs or ability.kind != "passive" or re.search("DC|damage|bonus|penalty", ability.text):
+            self.left += [
+                f"{ability.name}: {note.text.removeprefix(LEFT)}" for note in notes if is_told(note)
+            ]
+
+    def _action(self, ability: Ability, part: Part, steps: Steps, kind: a.ActionKind = "trait") -> a.Action:
+        area = _AREA.search(part.words or ability.text.partition("\n")[0])
+        first = next((step for step in steps if not isinstance(step, a.Note)), None)
+        notes = tuple(step for step in steps if isinstance(step, a.Note) and step not in part.steps())
+        return a.Action(
+            ability.name,
+            steps,
+            kind,
+            alternatives=tuple(a.Alternative(way, (*notes, *part.steps(way))) for way in part.ways),
+            qualities=qualities_in((*ability.traits, *("area-effect",) * bool(area))),
+            area=isinstance(first, a.Save | a.Heal | a.Damage)
+            and first.to == "target"
+            and bool(area or _MANY.search(part.words)),
+            range=area[0] if area else "",
+        )
+
+    def _second_action(self, ability: Ability, part: Part) -> a.Note:
+        """For the GM to use when it is due. Returns the note that says so."""
+        steps, sentence = part.steps(), shown(part.sentence).text
+        is_said = any(isinstance(step, a.Note) and sentence[1:] in step.text for step in steps)
+        added = self.add(self._action(ability, part, (*(shown(sentence),) * (not is_said), *steps)))
+        self.left.append(f"{added.name}, when you use it: {sentence}")
+        if part.is_loose:
+            return shown(f"To roll {_dice_of(steps[-1])}: use {added.name}")
+        return (told if any(map(is_told, steps)) else shown)(f"{sentence} For that: use {added.name}")
+
+    def _members(self, ability: Ability, part: Part, cue: Cue, before: Steps = ()) -> el.Trigger | None:
+        """A member's trigger cannot reach the area's owner, or use its actions."""
+        steps = tuple(self._inline((*before, *part.steps())))
+        if part.ways or any(
+            getattr(step, "to", "") == "self" or isinstance(step, a.Drain) for step in a.walk(steps)
+        ):
+            return None
+        cue, steps = triggers.weighed(cue, steps)
+        if not part.cue and len(steps) == 1 and isinstance(steps[0], a.Save) and steps[0].damage:
+            spent = a.AddEffect(f"had {ability.name} this round", a.Duration(1), says="once a round")
+            steps, cue = (*steps, spent), cue._replace(whom=(f"not other has {spent.name.lower()}",))
+        used = (
+            self.actions.get(folded(step.action)) for step in a.walk(part.steps()) if isinstance(step, a.Use)
+        )
+        qualities = (quality for action in used if action for quality in action.qualities)
+        return triggers.for_members(cue, steps, qualities_in((*ability.traits, *qualities, "area-effect")))
+
+    def _inline(self, steps: Steps) -> Steps:
+        return tuple(
+            inner
+            for step in steps
+            for inner in (
+                self.afflictions.get(step.action, ())
+                if isinstance(step, a.Use)
+                else (a.with_branches(step, self._inline),)
+            )
+        )
+
+    def _passive(self, ability: Ability, reading: Reading, listed: list[str]) -> None:
+        name, main = ability.name, reading.main
+        reach = _REACH.match(ability.text)
+        main.items = [item for item in main.items if item != shown(reach[0] if reach else "")]
+        parts = [part for part in (main, *reading.later) if not part.is_loose and _is_worth_placing(part)]
+        loose = [part for part in reading.later if part.is_loose]
+        asides = tuple(
+            step for part in (main, *reading.later) if part not in (*parts, *loose) for step in part.steps()
+        )
+        elements, inside, is_heard = list(reading.elements), list[el.Element](), bool(reading.elements)
+        if loose and not parts:
+            loose[0].items[:0] = asides
+        with self._keeping_its_name(name, is_needed=bool(parts)):
+            pointers = [self._second_action(ability, part) for part in loose]
+        for part in parts[:1]:
+            part.items += pointers
+        for part in parts:
+            cue = part.cue or (
+                self._aura_cue(ability, part)
+                if is_aura(ability)
+                else Cue(sure=not _ON_TERMS.search(part.words))
+            )
+            more, asides = asides, ()
+            if cue.inside and is_aura(ability) and (trigger := self._members(ability, part, cue, more)):
+                inside.append(trigger)
+                continue
+            cue, steps = triggers.weighed(cue, (*more, *part.steps()))
+            if part.cue and not (cue.hearings or (listed and part is parts[0])):
+                self._second_action(ability, replace_part(part, items=list(steps)))
+                continue
+            action = self.add(replace(self._action(ability, part, steps), text=as_printed(ability.text)))
+            if listed and not cue.hearings:
+                if cue.sure:
+                    self.on_a_hit[folded(name)] = (a.Use(action.name),)
+                    continue
+                cue = Cue((Hearing("attacks", ("success", *with_any(listed))),))
+            is_heard |= bool(cue.hearings)
+            elements += self._heard(cue, action)
+            if cue.inside:
+                inside.append(
+                    el.Trigger(
+                        cue.inside, (told(f"it may apply. If it does, its owner must use {action.name}"),)
+                    )
+                )
+        if folded(name) not in self.on_a_hit:
+            is_idle = is_heard or is_story(ability.text, name)
+            self.on_a_hit[folded(name)] = () if is_idle else (told(f"{name}: {ability.text}"),)
+        elements += [el.Area(tuple(inside))] * bool(inside)
+        if elements or not main.runs:
+            self._trait(name, ability.text, elements)
+
+    @staticmethod
+    def _aura_cue(ability: Ability, part: Part) -> Cue:
+        """One that says nothing of when it works does so on entering it, and as a turn starts there."""
+        if stock_name(ability) == "frightful presence":
+            return Cue(inside=("effect_begins",), sure="until" not in ability.text)
+        if re.search(r"\beach round\b", ability.text):
+            return Cue(inside=("turn_start",), sure=True)
+        return Cue(
+            inside=_ANY_TIME,
+            sure=bool(stock_name(ability)) or not any(isinstance(step, a.Note) for step in part.items[:1]),
+        )
+
+    def _heard(self, cue: Cue, action: a.Action) -> Iterable[el.Element]:
+        if not action.steps:
+            return ()
+        if action.area and [hearing.on for hearing in cue.hearings] == ["dies"]:
+            return triggers.burst(action.name, cue)
+        is_of_the_dead = Hearing("dies", (), "anyone") in cue.hearings and triggers.is_for_others(
+            action.steps
+        )
+        if action.area or is_of_the_dead or _is_for_the_map(action):
+            return triggers.reminders_for(cue, action.name, is_reaction=action.kind == "reaction")
+        return triggers.triggers_for(cue, (a.Use(action.name),), aimed=triggers.is_for_others(action.steps))
+
+    def _active(self, ability: Ability, reading: Reading, listed: list[str]) -> None:
+        name, main, headings = ability.name, reading.main, reading.headings
+        with self._keeping_its_name(name):
+            after, elements = self._later_parts(ability, reading)
+        asks = tuple(
+            shown(f"{key}: {headings[key]}") for key in ("Trigger", "Requirement") if key in headings
+        )
+        for option, traits, read in reading.options:
+            steps = (*asks, *(step for step in main.steps() if is_told(step)), *read.main.steps())
+            steps += tuple(
+                self._second_action(ability._replace(name=f"{option} 2"), part) for part in read.later
+            )
+            action = self._action(ability._replace(name=option, traits=traits), read.main, steps, "action")
+            added = self.add(
+                replace(limited_action(action, ability, reading), pool=name if reading.cooldown else "")
+            )
+            after += (shown(f"One of them: use {added.name}"),)
+        steps = (*asks, *main.steps(), *after) if reading.runs or reading.options else ()
+        action = self._action(ability, main, steps, "reaction" if ability.kind == "reaction" else "action")
+        action = replace(limited_action(action, ability, reading), text=as_printed(ability.text))
+        if reading.options:
+            action = replace(action, uses=None, cooldown="", actions=0 if action.kind == "action" else 1)
+        if strike := reading.strike:
+            qualities = tuple(dict.fromkeys((*action.qualities, *strike.qualities)))
+            action = replace(action, qualities=qualities, tags=(*action.tags, *strike.tags))
+        cue = read_cue(headings.get("Trigger", ""), self.strikes, listed)
+        is_aimed = not (action.area or _is_for_the_map(action)) and main.runs
+        if is_aimed and cue.hearings:
+            action = _offered(action, cue)
+        action = self.add(action)
+        if not is_aimed:
+            elements += triggers.reminders_for(cue, action.name, is_reaction=action.kind == "reaction")
+        if (
+            offers := self._after_a_hit(ability, action, headings.get("Requirement", ""), listed)
+        ) or cue.hearings:
+            self.on_a_hit[folded(name)] = ()
+        if elements := [*elements, *offers, *reading.elements]:
+            self._trait(action.name, "Offered after a hit." if offers else "", elements)
+
+    def _later_parts(self, ability: Ability, reading: Reading) -> tuple[Steps, list[el.Element]]:
+        """The steps that they add to the action, and the elements that they add to the creature."""
+        steps: list[a.Step] = []
+        elements: list[el.Element] = []
+        inside: list[el.Element] = []
+        story = " ".join(step.text for step in reading.main.steps() if isinstance(step, a.Note))
+        lingers = _LINGERS.search(re.sub(r"(?:dissipates|disperses) after", "lasts for", story))
+        lasts = read_ending(lingers[1], ability.name, own=True).duration if lingers else a.Duration()
+        for part in filter(lambda part: part.runs, reading.later):
+            cue = part.cue or Cue()
+            is_a_recharge = all(isinstance(step, a.RemoveEffect) for step in part.steps())
+            if cue.inside and (trigger := self._members(ability, part, cue)):
+                inside.append(trigger)
+            elif cue.hearings and is_a_recharge:
+                waits = cue._replace(whom=(f"has {ability.name.lower()} recharging",))
+                elements += triggers.triggers_for(waits, part.steps(), aimed=False)
+            elif cue.next_turn:
+                is_own = not triggers.is_for_others(part.steps())
+                due = part.steps() if is_own else (self._second_action(ability, part),)
+                wait = a.Duration(until="start"), (el.Trigger(("effect_ends",), due),)
+                steps.append(a.AddEffect(f"after {ability.name}", *wait, "self"))
+            else:
+                pointer = self._second_action(ability, part)
+                steps.append(
+                    told(pointer.text) if (cue.hearings or cue.inside) and not is_told(pointer) else pointer
+                )
+        if inside:
+            steps += [told(f"clear {ability.name} when its area ends")] * (lasts == a.Duration())
+            tags = ("lingering",) * ("emanation" not in ability.text)
+            steps += [
+                a.AddEffect(ability.name, lasts, (el.Area(tuple(inside)),), "self", tags=tags),
+                a.Enter(),
+            ]
+        return tuple(steps), elements
+
+    def _after_a_hit(
+        self, ability: Ability, action: a.Action, requirement: str, listed: list[str]
+    ) -> list[el.Trigger]:
+        """An action that can only follow a hit is offered then."""
+        if stock_name(ability) == "rend":
+            when = ("success", "repeats > 1", *with_any([strike_named(ability, self.strikes)]))
+            hearings: tuple[Hearing, ...] = (Hearing("attacks", when),)
+        else:
+            hearings = read_cue(requirement, self.strikes, listed).hearings
+            hearings = tuple(hearing for hearing in hearings if hearing.on in ("attacks", "deals_damage"))
+        if listed and not hearings and not action.triggers:
+            hearings = (Hearing("attacks", ("success", *with_any(listed))),)
+        if not action.steps or action.area or action.kind != "action":
+            return []
+        price = (shown("this takes an action"), a.Count("actions", str(-action.actions), when=("turn",)))
+        steps = (*price * bool(action.actions), a.Use(action.name))
+        return list(triggers.triggers_for(Cue(hearings), steps, aimed=True, offer=True))
+
+    def _extra_damage(self, ability: Ability, reading: Reading) -> None:
+        """It is the GM's to name for a roll."""
+        for sentence, bonuses in reading.extra_damage[:1]:
+            bare = [trait for trait in self.traits if trait.name == ability.name and not trait.elements]
+            is_all = bool(bare) and not reading.runs
+            name = ability.name if is_all else f"{ability.name} damage"
+            self.traits = [trait for trait in self.traits if not (is_all and trait in bare)]
+            self.traits.append(
+                Trait(name, as_printed(ability.text if is_all else sentence), bonuses, optional=True)
+            )
+            self.left.append(f"{name}, when you name it: {as_printed(sentence)}")
+
+
+def _is_worth_placing(part: Part) -> bool:
+    """A rule that does not run is at least logged when it is due."""
+    return part.runs or bool(part.cue and part.cue.sure and any(map(is_told, part.items)))
+
+
+def _dice_of(step: a.Step) -> str:
+    if isinstance(step, a.Damage):
+        return " and ".join(f"{part.dice} {part.type}".strip() for part in step.damage)
+    return f"the DC {step.dc} check" if isinstance(step, a.Save | a.Check) else "the healing"
+
+
+def _is_for_the_map(action: a.Action) -> bool:
+    """Whether its target is not the one who sets it off."""
+    words = " ".join(step.text for step in action.steps if isinstance(step, a.Note))
+    is_hollow = any(
+        isinstance(step, a.Save) and not (step.damage or a.branches(step)) for step in action.steps
+    )
+    return is_hollow or bool(re.search(r"(?i)random creature|nearby creature|creature within reach", words))
+
+
+def _offered(action: a.Action, cue: Cue) -> a.Action:
+    """What changes an attack's result must come before it, and cannot be used apart from one."""
+    steps = action.steps
+    # The dead cannot react.
+    cue = cue._replace(
+        hearings=tuple(Hearing("drops") if one == Hearing("dies") else one for one in cue.hearings)
+    )
+    if any(isinstance(step, a.Boost) for step in a.walk(steps)):
+        cue = cue._replace(hearings=tuple(hearing._replace(on="before_attacked") for hearing in cue.hearings))
+        action = replace(action, steps=())
+    made = triggers.triggers_for(cue, steps, aimed=triggers.is_for_others(steps), offer=True)
+    return replace(
+        action,
+        triggers=tuple(replace(one, says="offered when it is due" if action.steps else None) for one in made),
+    )

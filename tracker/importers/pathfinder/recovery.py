@@ -1,0 +1,117 @@
+"""Sentences on how the conditions that were just given mount up, wear off, or bring others with them."""
+
+import re
+
+from msgspec.structs import replace
+
+from tracker.importers.pathfinder.block import our_word
+from tracker.importers.pathfinder.clauses import THEM, read_clause
+from tracker.importers.pathfinder.endings import ENDING, PERSISTING, Ending, all_ended, read_ending
+from tracker.importers.pathfinder.notes import any_told, is_story
+from tracker.importers.pathfinder.phrases import CONDITIONS, SAVE, pattern
+from tracker.importers.pathfinder.pieces import Scope, Steps, immunity
+from tracker.importers.pathfinder.subjects import SELF
+from tracker.model import action as a
+from tracker.model.element import Trigger
+
+# A sentence that is made of these words alone, and raises a value, says nothing else.
+_OF_MOUNTING = pattern(
+    rf"{SELF}|\b(?:{CONDITIONS}|if|it|its|the|a|an|of|on|by|to|or|for|is|was|this|that|each|both|from|their"
+    r"|target|creature|already|again|instead|further|additional|fails?|failed|failure|critical|saves?|against"
+    r"|ability|conditions?|value|amount|drain|increases?|maximum|strikes|cause|dealt|\w+ damage|\d)\b|'s|\W"
+)
+_MOUNTS = pattern(
+    r"increases?\b.*?\bby (\d)(?:.*?by (\d) on a critical failure)?.*?maximum (?:of )?(?:\w+ )?(\d)"
+)
+_EVERY = r"(?:every|once per|per|each) (?:24 hours|hour|day|week)"
+_FADES = pattern(
+    rf"(?:this|the|any|a victim's) (?:({CONDITIONS}) )?(?:condition value|condition|value)(?: from this \w+)?"
+    rf" (?:decreases|is reduced) by 1 ({_EVERY})"
+    rf"|each time {THEM} ends its turn, its ({CONDITIONS}) value decreases by 1"
+)
+_NEW_SAVE = pattern(
+    rf"{THEM} can attempt a new (?:(?-i:{SAVE.pattern})|saving throw|save)(?: against the curse)?"
+    rf" (?P<every>{_EVERY})(?: to end the curse)?"
+)
+_LASTS = pattern(
+    rf"(?:the|these|this) (?:effects?|conditions) (?:lasts?|persists?) ({ENDING})"
+    r"|this has an unlimited duration|this speed reduction ends with the (persistent \w+) damage"
+)
+_ENDS_IF_ATTACKED = pattern(
+    rf"if (?:{SELF} attacks|{THEM} is attacked), the (?:({CONDITIONS}) condition|fascination) ends"
+    r"(?: only for the creature that is attacked)?"
+)
+_MEANWHILE = pattern(
+    rf"(?:while (?:it|{THEM}) is ({CONDITIONS})(?: (?:by|from) this \w+)?, "
+    rf"|creatures ({CONDITIONS}) (?:this way|by this \w+) )(.+)"
+)
+
+
+def with_later_changes(
+    steps: Steps, sentence: str, scope: Scope, *, is_critical: bool = False
+) -> Steps | None:
+    """None if the sentence is of none of these kinds, or these steps have nothing that it is about."""
+    sentence = sentence.strip(" .;")
+    effects = [
+        step for step in steps if isinstance(step, a.AddEffect) and step.name != immunity(scope.ability)
+    ]
+    if not effects:
+        return None
+    changed: dict[a.Step, a.Step] = {}
+    if (found := _MOUNTS.search(sentence)) and _is_about_mounting(sentence, scope):
+        more = found[2] if is_critical and found[2] else found[1]
+        named = re.findall(CONDITIONS, sentence.lower())
+        changed = {
+            step: replace(step, level=f"{{other value {step.name}+{more} min {step.level} max {found[3]}}}")
+            for step in effects
+            if step.level and isinstance(step.level, int) and (step.name in named or len(effects) == 1)
+        }
+    elif found := _FADES.fullmatch(sentence):
+        eases, name = (a.RemoveEffect(levels=1),), (found[1] or found[3] or "").lower()
+        fades = (
+            _between_fights(eases, f"drops by 1 {found[2]}") if found[2] else Trigger(("turn_end",), eases)
+        )
+        changed = {
+            step: replace(step, elements=(*step.elements, fades))
+            for step in effects
+            if step.level and name in ("", step.name)
+        }
+    elif (found := _NEW_SAVE.fullmatch(sentence)) and found[2]:
+        ends = tuple(a.RemoveEffect(step.name, mine=True) for step in effects)
+        again = _between_fights(
+            (a.Save(found[4].lower(), int(found[2]), success=ends),), f"a save {found['every']}"
+        )
+        changed = {effects[0]: replace(effects[0], elements=(*effects[0].elements, again))}
+    elif found := _LASTS.fullmatch(sentence):
+        ending = read_ending(found[1] or "", scope.ability, scope.dc)
+        if ending.during != PERSISTING:
+            return tuple(all_ended(list(steps), Ending(during=found[2]) if found[2] else ending))
+    elif (found := _MEANWHILE.fullmatch(sentence)) and (name := our_word(found[1] or found[2])):
+        more_steps = read_clause(found[3], scope).steps
+        is_plain = all(isinstance(step, a.AddEffect) for step in more_steps) and not any_told(more_steps)
+        if is_plain and any(step.name == name for step in effects):
+            return (*steps, *all_ended(list(more_steps), Ending(during=name)))
+    elif found := _ENDS_IF_ATTACKED.fullmatch(sentence):
+        breaks = Trigger(("attacked",), (a.RemoveEffect(),), when=("source",) * ("§" in found[0]))
+        name = (found[1] or "fascinated").lower()
+        changed = {
+            step: replace(step, elements=(*step.elements, breaks)) for step in effects if step.name == name
+        }
+    elif " while affected, " in sentence and len(effects) == 1:
+        (more_effect, *others) = read_clause(sentence, scope).steps
+        if isinstance(more_effect, a.AddEffect) and not others:
+            changed = {
+                effects[0]: replace(effects[0], elements=(*effects[0].elements, *more_effect.elements))
+            }
+    return tuple(changed.get(step, step) for step in steps) if changed else None
+
+
+def _is_about_mounting(sentence: str, scope: Scope) -> bool:
+    left = _OF_MOUNTING.sub(" ", sentence).lower().split()
+    others = " ".join(word for word in left if word not in scope.ability.lower().split())
+    return len(others.split()) < 2 and is_story(others)  # such as the creature's own name
+
+
+def _between_fights(steps: Steps, says: str) -> Trigger:
+    """The tracker keeps no time between fights, so it asks after a rest."""
+    return Trigger(("rests",), steps, offer=True, says=says)

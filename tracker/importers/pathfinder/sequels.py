@@ -1,0 +1,236 @@
+"""The sentences after a roll that say more of it, such as "A creature that fails is also slowed 1"."""
+
+import re
+
+from msgspec.structs import replace
+
+from tracker.importers.pathfinder.clauses import THEM, read_clause
+from tracker.importers.pathfinder.notes import any_told, is_story, shown, told
+from tracker.importers.pathfinder.outcomes import changed_by, read_failure, read_outcome, with_proviso
+from tracker.importers.pathfinder.phrases import DAMAGE, SAVE, damage_in, pattern
+from tracker.importers.pathfinder.pieces import Steps
+from tracker.importers.pathfinder.recovery import with_later_changes
+from tracker.importers.pathfinder.rolls import CRITICAL, EVERY_DEGREE, FAILURE, FUMBLE, SUCCESS, Roll
+from tracker.importers.pathfinder.saves import read_check, read_save
+from tracker.importers.pathfinder.subjects import OTHER, QUALITIES, fitting, limited, of_itself
+from tracker.model import action as a
+from tracker.model import element as el
+from tracker.model.predicate import When
+
+_WHO = rf"(?:(?:a|an|any|each|the) )?(?:(?P<some>{QUALITIES}) )?(?:{OTHER}|those|anyone)"
+_THE_SAVE = (
+    r"(?: (?:at |on )?(?:the|its|their|this|a) (?:\w+ )?(?:save|saving"
+    r" throw)s?(?: against (?-i:[A-Z]\w+ ?)+(?= ))?)?"
+)
+_HOW = r"(?:critically )?(?:fail|succeed)|survive"
+_FOLLOWS = pattern(
+    rf"(?:{_WHO} (?:that|who) (?P<that>{_HOW})s?{_THE_SAVE}"
+    rf"|(?:if|once) (?:it|they|{THEM}) (?P<if>{_HOW})s?{_THE_SAVE}(?P<first> and has not already been .+?)?,"
+    r"|on a (?P<on>(?:critical )?(?:failure|success)|failed(?: \w+)? save|successful save),) (?P<what>.+)"
+)
+_HITS = pattern(
+    r"(?:on a (?P<critical>critical )?(?:hit|success)"
+    r"|if (?:it|this|the (?:\w+ )?(?:attack|strike)) hits"
+    rf"(?: an? (?P<whom>{QUALITIES}) creature)?), (?P<what>.+)"
+    rf"|{_WHO} (?:hit|struck) by (?:this|the) (?:attack|strike) (?P<then>.+)"
+)
+_EXTRA = pattern(
+    rf"(?:(?:it|{THEM}|the (?:attack|strike)) (?:also )?(?:deals|takes) |dealing )an (?:extra|additional) "
+    rf"(?P<damage>(?-i:{DAMAGE.pattern}))(?: on a hit)?"
+    r"(?: and (?P<more>.+)| \((?P<twice>.+) on a critical hit\))?"
+)
+_REGARDLESS = pattern(
+    r"(?:regardless of [\w ']+, |(?:once|after) (?:a creature attempts|attempting) (?:this|the|its) save, )?"
+    rf"(?:it|they|{THEM}|affected creatures|a creature targeted by [\w ]+?)"
+    r"(?P<what>(?:'s|'re| is| are)?(?: then)?(?: becomes?)?(?: temporarily)? immune .+)"
+)
+_SOME = rf"(?:an? )?(?P<some>{QUALITIES})(?: (?:{OTHER}))?"
+_HARDER = pattern(
+    rf"{_SOME} takes? an? (?P<by>[-–+]\d) (?P<type>circumstance|status) (?:penalty|bonus) to"
+    r" (?:(?:this|its|their|the) )?saves?(?: against [\w ]+)?"
+)
+_WORSE = pattern(
+    rf"{_SOME} (?:uses?|gets?) (?:an outcome|a result) one degree (?:of success )?(?P<way>worse|better)"
+    r"(?: than (?:it|they) roll(?:s|ed)?)?(?: on (?:its|their) (?:save|saving throw))?"
+)
+_SPARED = pattern(
+    r"([\w ,]{3,60}?) are immune(?: to (?:this (?:ability|effect|poison|disease|aura)|([\w ]+)))?"
+)
+_ONLY = pattern(rf"this \w+ affects only ({QUALITIES})")
+_SLAIN = pattern(
+    rf"(?:if )?{THEM} (?:is )?reduced to 0 (?:hit points|hp)(?: (?:from|by) this damage)?,? (.+)"
+)
+_TWICE = pattern(r"(?:it|they) must roll twice and take the worse result")
+
+
+def read_sequel(roll: Roll, sentence: str) -> bool:
+    """Whether the sentence is about this roll, which then has all that it says, if only as a note."""
+    sentence = sentence.strip(" .;")
+    if isinstance(roll.step, a.Attack):
+        return _after_a_strike(roll, sentence)
+    return (
+        _by_result(roll, sentence)
+        or _for_everyone(roll, sentence)
+        or _on_the_roll(roll, sentence)
+        or _on_its_effects(roll, sentence)
+    )
+
+
+def is_sequel(sentence: str) -> bool:
+    return bool(_FOLLOWS.fullmatch(sentence))
+
+
+def _by_result(roll: Roll, sentence: str) -> bool:
+    first, joined, second = sentence.partition(", and if ")
+    if joined and _FOLLOWS.fullmatch(first) and _FOLLOWS.fullmatch(f"if {second}"):
+        return _by_result(roll, first) and _by_result(roll, f"if {second}")
+    if not (found := _FOLLOWS.fullmatch(sentence)):
+        return False
+    result, scope, results = (found["that"] or found["if"] or found["on"]).lower(), roll.scope, roll.results
+    what, when = found["what"], fitting(found["some"] or "")
+    if "fail" in result and result.startswith("critical"):
+        changed = changed_by(results[FUMBLE], what, scope, adds=bool(when))
+        is_plain = changed and not (when or (changed.share and not _doubles(changed.steps)))
+        results[FUMBLE] = changed.steps if changed and is_plain else (*results[FUMBLE], told(sentence))
+    elif "fail" in result:
+        what, closes, immune = what.partition(" and is then temporarily immune")
+        more = read_clause(f"temporarily immune{immune}", scope).steps if closes else ()
+        is_sure = not found["first"] or re.fullmatch(
+            r" and has not already been \w+ by [\w ]+", found["first"]
+        )
+        for degree, steps in zip((FAILURE, FUMBLE), read_failure(what, scope), strict=True):
+            is_unread = not is_sure or (len(steps) == 1 and any_told(steps))
+            roll.add(
+                (degree,), (told(sentence),) if is_unread else (*_only_for(steps, when, sentence), *more)
+            )
+    else:
+        read = read_outcome(what, scope)
+        is_lost = read.share or (len(read.steps) == 1 and any_told(read.steps))
+        degrees = (CRITICAL,) if result.startswith("critical") else (CRITICAL, SUCCESS)
+        roll.add(degrees, (told(sentence),) if is_lost else _only_for(read.steps, when, sentence))
+    return True
+
+
+def _doubles(steps: Steps) -> bool:
+    return any(isinstance(step, a.Damage) and step.double for step in steps)
+
+
+def _only_for(steps: Steps, when: When, sentence: str) -> Steps:
+    """A character's stat block seldom says that it is holy, so the log has the sentence too."""
+    return (*(limited(step, when) for step in steps), *(shown(sentence),) * ("holy" in str(when)))
+
+
+def _for_everyone(roll: Roll, sentence: str) -> bool:
+    if not (found := _REGARDLESS.fullmatch(sentence)):
+        return False
+    steps = read_clause(re.sub(r"^.*?(?=(?:temporarily )?immune)", "", found["what"]), roll.scope).steps
+    if any_told(steps):
+        return False
+    roll.add(EVERY_DEGREE, steps)
+    return True
+
+
+def spared_by(sentence: str, ability: str) -> When | None:
+    """From such as "Plants and fungi are immune"."""
+    sentence = sentence.strip(" .;")
+    if found := _ONLY.fullmatch(sentence):
+        return fitting(found[1])
+    if not (found := _SPARED.fullmatch(sentence)) or (found[2] or ability).lower() != ability.lower():
+        return None
+    kinds = re.split(r",? and |, ", found[1].lower())
+    if not all(
+        re.fullmatch(r"(?:\w+ )?\w+s|fungi|undead", kind) and "creature" not in kind for kind in kinds
+    ):
+        return None
+    return tuple(f"not other is {'fungus' if kind == 'fungi' else kind.removesuffix('s')}" for kind in kinds)
+
+
+def save_changes(sentence: str) -> tuple[el.Element, ...]:
+    """For those who fare worse or better than others."""
+    sentence = sentence.strip(" .;")
+    if found := _HARDER.fullmatch(sentence):
+        amount = found["by"].replace("–", "-").lstrip("+")
+        return (el.Bonus(("save",), amount, type=found["type"], when=of_itself(fitting(found["some"]))),)
+    if _TWICE.fullmatch(sentence):
+        return (el.Edge(("save",), "disadvantage"),)
+    if found := _WORSE.fullmatch(sentence):
+        shift = -1 if found["way"] == "worse" else 1
+        return (el.Degree(("save",), shift=shift, when=of_itself(fitting(found["some"]))),)
+    return ()
+
+
+def _on_the_roll(roll: Roll, sentence: str) -> bool:
+    save = roll.step
+    if not isinstance(save, a.Save):
+        return False
+    if elements := save_changes(sentence):
+        roll.step = replace(save, elements=(*save.elements, *elements))
+    elif when := spared_by(sentence, roll.scope.ability):
+        roll.step = replace(save, when=(*save.when, *when))
+    elif (found := _SLAIN.fullmatch(sentence)) and re.search(
+        r"\b(?:dies|slain|disintegrate)\b", found[1].lower()
+    ):
+        roll.add((SUCCESS, FAILURE, FUMBLE), (a.Fate("dead", when=("other hp = 0",)),))
+    else:
+        return False
+    roll.remarks += (shown(sentence),)
+    return True
+
+
+def _on_its_effects(roll: Roll, sentence: str) -> bool:
+    if "failed save causes" in sentence:
+        changed = [with_proviso(roll.results[degree], sentence, roll.scope) for degree in (FAILURE, FUMBLE)]
+        changed = [None, None, *changed]
+    else:
+        changed = [
+            with_later_changes(steps, sentence, roll.scope, is_critical=degree == FUMBLE)
+            for degree, steps in enumerate(roll.results)
+        ]
+    roll.results = [new or old for new, old in zip(changed, roll.results, strict=True)]
+    return any(changed)
+
+
+def _after_a_strike(roll: Roll, sentence: str) -> bool:
+    found, scope = _HITS.fullmatch(sentence), roll.scope
+    if not found:
+        return _extra_damage(roll, sentence, ())
+    what, when = found["what"] or f"the target {found['then']}", fitting(found["whom"] or found["some"] or "")
+    degrees = (CRITICAL,) if found["critical"] else (CRITICAL, SUCCESS)
+    if not found["critical"] and _extra_damage(roll, what, when):
+        return True
+    called = read_save(what, scope) or read_check(what, scope, ())
+    if called and not called.before and not called.roll.unshared and is_story(called.unread):
+        save = limited(called.roll.step, (*when, *("critical",) * bool(found["critical"])))
+        assert isinstance(save, a.Save | a.Check)
+        called.roll.step = save
+        roll.on_a_hit.append(called.roll)
+        return True
+    steps = read_outcome(what, scope).steps
+    is_lost = SAVE.search(what) or any_told(steps[:1])
+    roll.add(degrees, (told(sentence),) if is_lost else _only_for(steps, when, sentence))
+    return True
+
+
+def _extra_damage(roll: Roll, words: str, when: When) -> bool:
+    """It is part of the Strike's damage, so a critical hit doubles it."""
+    attack, found = roll.step, _EXTRA.fullmatch(words)
+    if (
+        not (found and isinstance(attack, a.Attack))
+        or len(when) > 1
+        or not all(isinstance(one, str) for one in when)
+    ):
+        return False
+    parts = damage_in(found["damage"])
+    if found["twice"] and damage_in(found["twice"]) != tuple(
+        replace(part, dice=_twice(part.dice)) for part in parts
+    ):
+        return False
+    more = tuple(replace(part, when=str(when[0]) if when else None) for part in parts)
+    roll.step = replace(attack, damage=(*attack.damage, *more))
+    if found["more"]:
+        roll.add((CRITICAL, SUCCESS), _only_for(read_outcome(found["more"], roll.scope).steps, when, words))
+    return bool(parts)
+
+
+def _twice(dice: str) -> str:
+    return re.sub(r"(?<![d\d])\d+", lambda found: str(2 * int(found[0])), dice)

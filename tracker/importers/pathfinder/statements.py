@@ -1,0 +1,148 @@
+"""A sentence with no save: damage, healing or conditions outright, mist, and what its Strikes always add."""
+
+import re
+
+from msgspec.structs import replace
+
+from tracker.importers.pathfinder.block import our_word
+from tracker.importers.pathfinder.clauses import THEM, read_clause
+from tracker.importers.pathfinder.notes import is_story, is_told, shown
+from tracker.importers.pathfinder.phrases import DAMAGE, DICE, HEALING, SAVE, SKILLS, damage_in, pattern
+from tracker.importers.pathfinder.pieces import Scope, Steps
+from tracker.importers.pathfinder.saves import with_whom
+from tracker.importers.pathfinder.subjects import OTHER, SELF, fitting, limited
+from tracker.model import action as a
+from tracker.model import element as el
+
+_CAUSES = pattern(r"(.+), causing (?:them|it) to (regain .+)")
+_SUBJECT = pattern(rf"(?:for [\w ]{{3,12}}, |in addition, )?(?:{SELF}|{THEM}|it|they|their|its|she|he)\b")
+_HURTS = rf"(?P<damage>(?-i:{DAMAGE.pattern}))"
+_DEALING = pattern(
+    rf"(?P<before>.+?),? (?:dealing|(?:that|which) deals?|deals?) {_HURTS}"
+    rf"(?: to (?P<whom>(?:(?!\band\b)[^,;()]){{1,60}}))?(?P<aside> \([^()]*\))?(?: and (?P<more>.+))?"
+)
+_TAKES = pattern(
+    rf"(?P<who>(?:each|all|any|one|the|a) [\w'§ -]{{0,20}}?(?:{OTHER})[\w'§ -]{{0,50}}?) (takes? .+)"
+)
+_RESTORES = pattern(
+    rf"(?P<before>.+?), (?:restoring (?P<dice>{DICE}) healing(?: hit points)? to (?P<whom>.+)"
+    rf"|healing (?P<either>.+) for (?P<amount>{DICE}) healing)"
+)
+_TIMED = pattern(r"\b(?:if|when|whenever|each time|per|every|unless|can|may|or)\b")
+_MIST = pattern(
+    r"this has the effects of (?:obscuring )?mist(?:, except it fills the \w+'s area)?"
+    r"|(?:all )?creatures within the \w+ (?:become|are) concealed"
+    r"(?: to those outside it)?, and (?:all )?creatures"
+    r" outside the \w+ (?:become|are) concealed to creatures within it"
+)
+_SNEAKS = pattern(
+    rf"{SELF}(?:'s strikes)? deals? (?:an (?:additional|extra)"
+    rf" )?{_HURTS} to (?:off-guard|flat-footed) (?:{OTHER})"
+)
+_SHEPHERDS = pattern(
+    rf"{SELF}'s strikes [\w ]{{0,70}}ghost touch property rune and deal (?:an additional )?"
+    rf"(?P<living>{DICE} \w+ damage) to living creatures (?:and|or) (?P<undead>{DICE} \w+ damage) to undead"
+)
+_SUFFERS = pattern(
+    rf"(?:(?:^|, |and )(?P<own>{SELF}|she|he|you)|(?P<other>{OTHER})|\b"
+    r"(?P<it>it|they))(?: \w+ly| must| can| instead)* "
+    r"(?:takes?|regains?|heals?|gains?|succeed at|attempts?)(?: an?)? $"
+)
+_CHECK = pattern(rf"DC (\d{{1,3}}) (flat|{SKILLS})\b")
+
+
+def read_statement(sentence: str, scope: Scope) -> Steps | None:
+    """None unless its first clause runs."""
+    sentence = sentence.strip(" .;")
+    if causes := _CAUSES.fullmatch(sentence):
+        steps = read_clause(causes[2], scope._replace(own=True)).steps
+        if is_story(causes[1]) and "§" in causes[1] and not any(map(is_told, steps)):
+            return shown(sentence), *steps
+    if _SUBJECT.match(sentence):
+        steps = read_clause(sentence, scope).steps
+        if any(not isinstance(step, a.Note) for step in steps):
+            return steps
+    if found := _RESTORES.fullmatch(sentence):
+        rest, when = with_whom(f"{found['before']} {found['whom'] or ''}")
+        if is_story(f"{rest} {found['either'] or ''}".replace("damaged", "")):
+            return shown(sentence), a.Heal((found["dice"] or found["amount"]).replace(" ", ""), when=when)
+    if found := _DEALING.fullmatch(sentence):
+        rest, when = with_whom(f"{found['before']} {found['whom'] or ''} {found['aside'] or ''}")
+        more = read_clause(found["more"], scope).steps if found["more"] else ()
+        if is_story(rest) and not _TIMED.search(rest) and not re.search(r"\bit\b", found["whom"] or ""):
+            return shown(sentence), a.Damage(damage_in(found["damage"]), when=when), *more
+    if found := _TAKES.fullmatch(sentence):
+        rest, when = with_whom(found["who"])
+        steps = read_clause(found[2], scope._replace(own=False)).steps
+        if is_story(rest) and not _TIMED.search(rest) and not is_told(steps[0]):
+            return shown(sentence), *(limited(step, when) for step in steps)
+    return None
+
+
+def is_mist(sentence: str) -> bool:
+    return bool(_MIST.fullmatch(sentence.strip(" .;")))
+
+
+def _bonuses(damage: str) -> tuple[el.Bonus, ...]:
+    return tuple(el.Bonus(("damage",), part.dice, damage_type=part.type) for part in damage_in(damage))
+
+
+def standing_elements(sentence: str) -> tuple[el.Element, ...]:
+    """What a passive ability adds to every Strike that fits."""
+    sentence = sentence.strip(" .;")
+    if found := _SNEAKS.fullmatch(sentence):
+        return tuple(
+            replace(bonus, when=("other off-guard", "not spell")) for bonus in _bonuses(found["damage"])
+        )
+    if found := _SHEPHERDS.fullmatch(sentence):
+        extra = (
+            replace(bonus, when=(*fitting(whom), "not spell"))
+            for whom in ("living", "undead")
+            for bonus in _bonuses(found[whom])
+        )
+        return (el.Grant(qualities=(our_word("ghost touch"),), when=("not spell",)), *extra)
+    return ()
+
+
+def extra_damage(sentence: str) -> tuple[el.Bonus, ...]:
+    """That a sentence adds to a Strike, on terms that only the GM can judge."""
+    found = DAMAGE.search(sentence)
+    if not found or "persistent" in found[0] or "deal" not in sentence[: found.start()]:
+        return ()
+    is_more = re.search(r"\b(?:additional|extra)\b", sentence[max(found.start() - 30, 0) : found.end()])
+    return _bonuses(found[0]) if is_more else ()
+
+
+def _is_dealt(before: str, damage: str) -> bool:
+    """A figure may also be a threshold, or what breaks something."""
+    return not re.match(r"If [^,]*$", before) and bool(
+        re.search(r"\dd\d", damage) or re.search(r"takes? $", before)
+    )
+
+
+def loose_rolls(sentence: str, *, is_own: bool, is_a_flaw: bool) -> Steps:
+    """The dice of a sentence that is not understood, for the GM to set off.
+
+    With `is_own`, "it" is the creature. A flaw hurts its owner unless it names another.
+    """
+
+    def whose(found: re.Match[str]) -> a.Recipient:
+        subject = _SUFFERS.search(sentence[: found.start()])
+        if not subject:
+            return "self" if is_a_flaw else "target"
+        return "self" if subject["own"] or (subject["it"] and (is_own or is_a_flaw)) else "target"
+
+    damage = (found for found in DAMAGE.finditer(sentence) if _is_dealt(sentence[: found.start()], found[0]))
+    return (
+        *(
+            a.Heal(found[1].replace(" ", ""), whose(found))
+            for found in HEALING.finditer(sentence)
+            if "healing" in found[0]
+        ),
+        *(a.Damage(parts, whose(found)) for found in damage if (parts := damage_in(found[0]))),
+        *(
+            a.Check((found[2].lower(),), int(found[1]), to=whose(found))
+            for found in _CHECK.finditer(sentence)
+        ),
+        *(a.Save(found[4].lower(), int(found[2]), to=whose(found)) for found in SAVE.finditer(sentence)),
+    )

@@ -1,0 +1,82 @@
+"""A cue and what follows it, as triggers."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from tracker.importers.pathfinder.cues import Cue
+from tracker.importers.pathfinder.notes import LEFT, shown
+from tracker.importers.pathfinder.phrases import pattern
+from tracker.importers.pathfinder.pieces import Steps
+from tracker.importers.pathfinder.subjects import of_itself, on_itself
+from tracker.model import action as a
+from tracker.model import element as el
+
+# An unread sentence that may limit an ability makes it wait for the GM.
+_LIMITS = pattern(
+    r"\b(?:only (?:if|when|while|against)|unless|immune|no effect|ignores? all)\b|^(?:[\w ]+: )?After "
+)
+# One of these says nothing but that, so the offer is all that it needs.
+_ONLY_LIMITS = pattern(
+    rf"{LEFT}(?:this has no effect if [^,]+|after [\w ]+ uses [\w ]+, [\w ]+ for 1"
+    r" round|an? creature that [\w' ]+ is immune to this \w+)\."
+)
+
+
+def weighed(cue: Cue, steps: Steps) -> tuple[Cue, Steps]:
+    """With the cue no longer sure if any note may limit it."""
+    notes = [step for step in steps if isinstance(step, a.Note)]
+    is_limited = any(_LIMITS.search(note.text) and "are immune" not in note.text for note in notes)
+    plain: dict[a.Step, a.Step] = {
+        note: a.Note(note.text.removeprefix(LEFT)) for note in notes if _ONLY_LIMITS.fullmatch(note.text)
+    }
+    return cue._replace(sure=cue.sure and not is_limited), tuple(plain.get(step, step) for step in steps)
+
+
+def is_for_others(steps: Steps) -> bool:
+    return any(getattr(step, "to", "target") == "target" and not isinstance(step, a.Note) for step in steps)
+
+
+def triggers_for(cue: Cue, steps: Steps, *, aimed: bool, offer: bool = False) -> Iterator[el.Trigger]:
+    """If they are `aimed`, it is at whoever else the moment is about."""
+    for hearing in cue.hearings:
+        yield el.Trigger(
+            (hearing.on,),
+            steps,
+            "other" if aimed else "self",
+            hearing.whose,
+            offer or not cue.sure,
+            when=(*hearing.when, *cue.whom),
+        )
+
+
+def reminders_for(cue: Cue, action: str, *, is_reaction: bool) -> Iterator[el.Trigger]:
+    """For an action whose targets only the GM knows."""
+    due = (shown(f"may apply. If it does: use {action} on those in its reach"),)
+    for trigger in triggers_for(cue._replace(sure=True), due, aimed=False):
+        yield replace(trigger, when=(*trigger.when, *("able", "count reaction > 0") * is_reaction))
+
+
+def burst(action: str, cue: Cue) -> tuple[el.Element, ...]:
+    """As its owner dies, it reaches the members of its area, and the log asks for any others."""
+    others = (shown(f"for anyone else in its reach: use {action} on them"),)
+    return (
+        el.Area(),
+        el.Trigger(("dies",), (a.Use(action),), "members", offer=not cue.sure),
+        el.Trigger(("dies",), others, order=1, says=""),
+    )
+
+
+def for_members(cue: Cue, steps: Steps, qualities: tuple[str, ...]) -> el.Trigger:
+    """Whoever is spared by its one roll hears nothing of it."""
+    rolls = [step for step in steps if not isinstance(step, a.Note)]
+    spared = rolls[0].when if len(rolls) == 1 else ()
+    whom = tuple("not with_source" if clause == "enemy" else clause for clause in cue.whom)
+    return el.Trigger(
+        cue.inside,
+        tuple(on_itself(replace(step, when=()) if spared and step in rolls else step) for step in steps),
+        offer=not cue.sure,
+        once_a_turn=any(isinstance(step, a.Save | a.Damage | a.Affliction) for step in rolls),
+        qualities=qualities,
+        when=of_itself((*whom, *spared)),
+    )
