@@ -116,7 +116,7 @@ def test_an_immunity_for_those_who_succeed_is_not_for_those_who_fail():
 
 
 def test_a_roll_that_hangs_on_something_unseen_is_an_action_of_its_own():
-    text = "<p>The mud stays. A creature that enters it takes @Damage[1d4[acid]] damage.</p>"
+    text = "<p>The mud stays. A creature that tastes it takes @Damage[1d4[acid]] damage.</p>"
     table = fight(actor(ability("Puddle", text))).do("use puddle")
     assert table["ana"].hp == 100
     assert table.do("use puddle 2 on ana rolled 3")["ana"].hp == 97

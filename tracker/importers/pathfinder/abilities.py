@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from tracker.importers.pathfinder import statements, swings
 from tracker.importers.pathfinder.block import Ability
 from tracker.importers.pathfinder.cues import Cue, read_cue
-from tracker.importers.pathfinder.notes import is_story, is_told, shown, told
+from tracker.importers.pathfinder.notes import any_told, is_story, is_told, shown, told
 from tracker.importers.pathfinder.outcomes import DEGREES
 from tracker.importers.pathfinder.phrases import DAMAGE, HEALING, SAVE, SPAN, duration_of, pattern, sentences
 from tracker.importers.pathfinder.pieces import Scope
@@ -21,9 +21,10 @@ from tracker.importers.pathfinder.readings import Part, Reading
 from tracker.importers.pathfinder.recovery import with_later_changes
 from tracker.importers.pathfinder.rolls import Roll
 from tracker.importers.pathfinder.saves import Called, read_check, read_save
-from tracker.importers.pathfinder.sequels import is_sequel, read_sequel
-from tracker.importers.pathfinder.subjects import OTHER, SELF
+from tracker.importers.pathfinder.sequels import is_sequel, read_sequel, spared_by
+from tracker.importers.pathfinder.subjects import OTHER, SELF, limited
 from tracker.model import action as a
+from tracker.model.element import Trigger
 
 IN_MIST = "in mist"
 _HEADING = re.compile(rf"(Frequency|Trigger|Requirements?|Effect|{'|'.join(DEGREES)})\b:? ?(.*)")
@@ -42,7 +43,7 @@ _RESUMES = pattern(
 _THOSE_WHO = pattern(
     rf"(?P<cue>(?:an?|any|each|every|creatures) ?[\w -]{{0,30}}?"
     rf"(?:(?:{OTHER}) )?(?:that|who|\w+ing|hit|struck|damaged"
-    r"|bitten|touched|critically)\b.*?) (?:it )?"
+    r"|bitten|touched|knocked|critically)\b.*?) (?:it )?"
     r"(?P<rest>(?:must|takes? \d|becomes|is (?!critically|hit|an?\b)).*)"
 )
 _CONTINGENT = pattern(
@@ -65,7 +66,7 @@ _AGAINST_ITS = pattern(rf"(?:must attempt a save )?against (?:{SELF}'s|her|its|t
 _SWITCHED = pattern(
     rf"{SELF} can (?:(?:de)?activate|disable) or (?:de)?activate "
     r"(?:this|the) aura (?:by using|using|with) a single"
-    r" action(?:, which has the concentrate trait)?\."
+    r" (?:free )?action(?:(?:, which has| with) the concentrate trait)?\."
 )
 _BRACKETED = pattern(rf"damage[^.]*\({SAVE.pattern}\)")
 _MOST_SENTENCES, _LONGEST_SENTENCE = 60, 500
@@ -114,6 +115,8 @@ class _Reader:
                 lines.append(line)
             elif found[1] == "Effect":
                 lines.append(found[2])
+            elif self.is_passive and found[1] not in DEGREES:  # only an action can be held to these
+                reading.main.items.append(told(f"only if this allows: {line}"))
             elif found[1] in DEGREES and found[1] not in self.degrees:
                 self.degrees[found[1]] = found[2]
             elif (
@@ -143,6 +146,9 @@ class _Reader:
             *map(told, self.early),
             *(told(f"{key}: {text}") for key, text in self.degrees.items()),
         ]
+        for part in (reading.main, *reading.later):
+            if any(roll.is_hollow for roll in part.rolls) and not any_told(part.steps()):
+                part.items.append(told("what follows from this save"))
         return reading
 
     def _without_options(self, lines: list[str]) -> list[str]:
@@ -164,7 +170,7 @@ class _Reader:
         return rest if self.reading.options else lines
 
     def _recharge(self, sentence: str) -> bool:
-        if not (found := _RECHARGE.fullmatch(sentence)):
+        if self.is_passive or not (found := _RECHARGE.fullmatch(sentence)):
             return False
         what, lasts = (found["what"] or found["use"]).lower(), duration_of(found["span"])
         stems = [word[:5] for word in self.ability.name.lower().split() if len(word) > 3]
@@ -174,11 +180,20 @@ class _Reader:
             return False
         self.reading.cooldown = lasts.dice or str(lasts.rounds)
         if " or " in what:
-            self.reading.main.items.append(told(sentence))
+            self._shared_recharge(sentence, found["what"] or "")
         elif found["during"] or found["before"].endswith(" and"):
             is_idle = is_story(f"{found['before']} {found['during'] or ''}")
             self.reading.main.items.append((shown if is_idle else told)(sentence))
         return True
+
+    def _shared_recharge(self, sentence: str, what: str) -> None:
+        """It bars a Strike, or an action that it names, meanwhile."""
+        other = what.partition(" or ")[2].removesuffix(" again")
+        names = [name for name in self.owner.strikes if name in other.lower()]
+        names = names or [other.lower()] * bool(re.fullmatch(r"[A-Z]\w+(?: [A-Z]\w+)*", other))
+        when = [(f"action {name}", f"has {self.ability.name.lower()} recharging") for name in names[:1]]
+        self.reading.elements += [Trigger(("beginning",), (a.Cancel(),), when=one) for one in when]
+        self.reading.main.items.append((shown if when else told)(sentence))
 
     def _read(self, sentence: str) -> None:
         if not re.match(r"(?i)(?:it|they|she|he)\b", sentence):
@@ -212,6 +227,12 @@ class _Reader:
             self.early.append(sentence)
             return True
         plain = tuple(item for item in self.part.items if not isinstance(item, Roll))
+        if self.part.runs and not self.part.rolls and (when := spared_by(sentence, self.ability.name)):
+            self.part.items = [
+                *(step if isinstance(step, a.Note) else limited(step, when) for step in plain),
+                shown(sentence),
+            ]
+            return True
         if not self.part.rolls and (changed := with_later_changes(plain, sentence, self.scope)):
             self.part.items = list(changed)
             return True
@@ -221,6 +242,12 @@ class _Reader:
         """Whether it holds all the time."""
         if self.is_passive and (elements := statements.standing_elements(sentence)):
             self.reading.elements += elements
+        elif self.scope.is_aura and statements.is_haze(sentence):
+            hidden = a.AddEffect("concealed", during=self.ability.name)
+            self.reading.later.append(
+                Part(Cue(inside=("effect_begins",), sure=True), sentence, items=[hidden])
+            )
+            self.reading.elements.append(Trigger(("fight_start",), (a.AddEffect("concealed"),)))
         elif statements.is_mist(sentence) and "see through" not in self.ability.text:
             hazy = a.AddEffect(IN_MIST, during=self.ability.name)
             self.reading.later.append(Part(Cue(inside=("effect_begins",), sure=True), sentence, items=[hazy]))
@@ -239,6 +266,7 @@ class _Reader:
             is_story(words, self.ability.name),
         )
         is_a_roll = any(known.search(rest) for known in (SAVE, DAMAGE, HEALING)) or "flat check" in rest
+        is_a_roll = is_a_roll or (self.may_strike and self.part.runs and swings.is_a_follow_up(rest))
         if not is_known and (SAVE.search(words) or is_sequel(sentence) or not is_a_roll):
             return False
         is_first = not (is_known or self.is_passive or self.reading.main.runs)
@@ -277,6 +305,7 @@ class _Reader:
             return False
         if not SAVE.search(sentence) and DAMAGE.search(sentence) and self._has_its_save_next(sentence):
             sentence = f"{sentence} {self.left.pop(0)}"
+            self.part.words += f" {sentence}"
         if called := read_save(sentence, self.scope) or read_check(sentence, self.scope, traits):
             return self._roll(sentence, called)
         if self.may_strike and not self.part.runs and self._strikes(sentence):
@@ -309,10 +338,11 @@ class _Reader:
         if not (read := swings.read_swings(sentence, self.owner.strikes)):
             return False
         made, more = read
+        is_changed = len(made) == 1 and made[0][1] == 1 and not self.part.cue
         self.part.items.append(
             replace(shown(sentence), says=None if re.search("Strid|Swim|Fl[iy]|Leap", sentence) else "")
         )
-        if len(made) == 1 and made[0][1] == 1:
+        if is_changed:
             self.roll, self.reading.strike = swings.as_roll(made[0][0], self.scope), made[0][0]
             self.part.items.append(self.roll)
         else:
@@ -396,7 +426,7 @@ class _Reader:
     def _keep_dice(self, words: str, sentence: str) -> None:
         """The GM can still have them rolled, each by an action of its own."""
         is_a_flaw = self.is_passive and self.ability.name.endswith(("Vulnerability", "Aversion"))
-        is_alone = self.is_passive and not re.search(rf"(?i)\b(?:{OTHER})\b", words)
+        is_alone = self.is_passive and "§" in words and not re.search(rf"(?i)\b(?:{OTHER})\b", words)
         for step in statements.loose_rolls(words, is_own=self.scope.own or is_alone, is_a_flaw=is_a_flaw)[:6]:
             self.reading.later.append(Part(Cue(), sentence, sentence, True, [told(sentence), step]))
 

@@ -14,6 +14,7 @@ from tracker.importers.pathfinder.recovery import with_later_changes
 from tracker.importers.pathfinder.sequels import spared_by
 from tracker.importers.pathfinder.subjects import on_itself
 from tracker.model import action as a
+from tracker.model.element import Trigger
 
 _HEADING = re.compile(r"\b(Saving Throw|Onset|Maximum Duration|Stage \d{1,2})\b(?! [a-z]+ [a-z]+ stage| and)")
 _LASTS = re.compile(rf"\(({SPAN})\)[\s;.,]*$")
@@ -21,8 +22,8 @@ _LIKE = re.compile(r"(?i)as stage (\d)(?:,? (but|except|and|plus) (.*))?\W*")
 
 
 def read_affliction(ability: Ability) -> Steps | None:
-    """One with an onset does nothing in a fight, so it is only marked on whoever fails."""
-    opening, *rest = _HEADING.split(ability.text)
+    """None for any other ability."""
+    opening, *rest = _HEADING.split(re.sub(r"\bStage(?=\d)", "Stage ", ability.text))
     parts = {
         heading: text.strip(" ;\n")
         for heading, text in reversed(list(zip(rest[::2], rest[1::2], strict=True)))
@@ -66,16 +67,23 @@ def read_affliction(ability: Ability) -> Steps | None:
     notes += [remark(after_the_save, name)] if after_the_save else []
     if "Maximum Duration" in parts and not affliction.rounds:
         notes.append(told(f"it lasts at most {parts['Maximum Duration']}"))
-    if "Onset" in parts:
-        marks = [
-            (
-                a.AddEffect(name, note=f"stage {stage} after {parts['Onset'][:60]}"),
-                told("its stages, after the onset"),
-            )
-            for stage in (1, 2)
-        ]
-        return (*notes, a.Save(save[4].lower(), dc, failure=marks[0], fumble=marks[1], when=affliction.when))
+    if "Onset" in parts and stages:
+        failure, fumble = ((_onset(affliction, level, parts["Onset"]),) for level in (1, min(2, len(stages))))
+        spared = (*affliction.when, f"not other has {name.lower()}")
+        return (*notes, a.Save(affliction.save, dc, failure=failure, fumble=fumble, when=spared))
     return (*notes, affliction) if stages else None
+
+
+def _onset(affliction: a.Affliction, level: int, onset: str) -> a.AddEffect:
+    """A mark, which asks after each rest whether its time has come, and then gives way to that stage."""
+    stage, later = affliction.stages[level - 1], replace(affliction, under_way=True, when=())
+    is_long = stage.rounds > 1
+    again = Trigger(
+        ("rests" if is_long else "turn_end",), (later,), offer=is_long, says="a save as this stage ends"
+    )
+    begins = (a.RemoveEffect(), a.AddEffect(affliction.name, elements=(again,), level=level), *stage.steps)
+    waits = Trigger(("rests",), begins, offer=True, says=f"stage {level} after {onset[:60]}")
+    return a.AddEffect(f"{affliction.name} (onset)", elements=(waits,))
 
 
 def _stage(text: str, earlier: list[a.Stage], scope: Scope) -> a.Stage:

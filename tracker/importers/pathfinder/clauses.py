@@ -22,7 +22,7 @@ from tracker.importers.pathfinder.endings import (
 from tracker.importers.pathfinder.notes import is_story, shown, told
 from tracker.importers.pathfinder.phrases import SPAN, pattern
 from tracker.importers.pathfinder.pieces import Scope, Steps, immunity, read_piece
-from tracker.importers.pathfinder.subjects import OTHER, SELF, on_itself
+from tracker.importers.pathfinder.subjects import OTHER, SELF, as_printed, on_itself
 from tracker.model import action as a
 
 THEM = rf"(?:(?:the|that|a|each) (?:(?:affected|triggering|target|wounded|touched|grabbed) )?)?(?:{OTHER})"
@@ -33,6 +33,7 @@ _LEAD = pattern(
     r"(?:permanently )?(?:knocked (?=prone|unconscious))?"
 )
 _ENDED = pattern(rf"(.+?),? ({ENDING})")
+_BY_THE_MAP = pattern(r"(.+?) ((?:until|(?:for )?as long as|while) [^,;()]{1,90})")
 _OPENS = pattern(rf"(for {SPAN}), ")
 _FLAVOUR = pattern(
     r",? (?:as (?!long|if|though|normal)|from |by |due to |with (?!no |the same)|in a )[^,;()]{1,90}$"
@@ -41,6 +42,8 @@ _FLAVOUR = pattern(
 _REWORDED = {
     pattern(r"(?:and|to) knocks? (the (?:target|creature)) prone"): r"and \1 is prone",
     pattern(r",? including to cast a spell(?!\))| \(this is an? [\w ]+ effect\)|^in addition, | again$"): "",
+    pattern(r"\b(?:cannot|(?:be|is) unable to)\b"): "can't",
+    pattern(r"until (its|their) next turn begins"): r"until \1 next turn",
     pattern(r" for the same duration"): " for as long as the rest",
 }
 _SHARE = pattern(r"(half|full|double)(?: the)?(?: \w+)? damage")
@@ -110,7 +113,10 @@ def read_clause(text: str, scope: Scope) -> Outcome:
 
 
 def _is_idle(words: str, scope: Scope) -> bool:
-    return is_story(words, scope.ability) and not _QUALIFIES.search(words) and not re.search(r"\d", words)
+    is_timed = re.match(r"(?i)(?:on|at|after|during|upon|before|once|for) ", words)
+    return is_story(words, scope.ability) and not (
+        _QUALIFIES.search(words) or is_timed or re.search(r"\d", words)
+    )
 
 
 def _in_part(whole: str, rest: str, read: Outcome, is_timed: bool) -> Outcome:
@@ -152,6 +158,16 @@ def _piece(text: str, scope: Scope) -> _Piece | None:
                 return _Piece((*steps, *notes), scope.own, ending)
         if (read := read_piece(rest, scope)) is not None:
             return _Piece((*read, *notes), scope.own)
+        found = _BY_THE_MAP.fullmatch(rest)
+        if found and is_story(found[2], scope.ability) and not re.search(r"\d|\bturn\b", found[2]):
+            marked = read_piece(found[1], scope) or ()
+            if (
+                len(marked) == 1
+                and isinstance(effect := marked[0], a.AddEffect)
+                and effect.name != immunity(scope.ability)
+            ):
+                noted = replace(effect, note=as_printed(found[2]))
+                return _Piece((noted, shown(f"Clear it when it ends: {text}")), scope.own)
         flavour = _FLAVOUR.search(rest)
         if not flavour or not _is_idle(flavour[0].replace(" or ", " "), scope):
             return None

@@ -39,7 +39,7 @@ _WHO = (
     rf"(?:(?P<some>{QUALITIES})(?: (?:{OTHER}))?|(?P<who>{OTHER})|anyone)"
     r"(?: that| who| that is| that's)?"
 )
-_KINDS = rf"(?:(?P<types>(?:(?:{TYPES}|physical),? (?:or )?){{1,5}}))?damage"
+_KINDS = rf"(?:any amount of )?(?:(?P<types>(?:(?:{TYPES}|physical),? (?:or )?){{1,5}}))?damage"
 _WEAPON = r"(?P<weapon>[\w§' ,-]{1,70})"
 _PLACE = (
     r"(?: (?:(?:in|within|inside|into) )?(?:there|it|one|(?:the|this|its|their|\S+'s) "
@@ -98,7 +98,7 @@ _HEARD: dict[str, Callable[[re.Match[str]], Hearing]] = {
     rf"{_WHO} critically fails an? (?:melee )?(?:attack|strike) (?:to hit|against) {SELF}": lambda found: (
         Hearing("attacked", ("fumble", *("melee",) * ("melee" in found[0])))
     ),
-    rf"{_WHO} starts its turn grabbed or restrained by {SELF}": lambda _: Hearing(
+    rf"{_WHO} (?:starts|begins) its turn grabbed(?: or restrained)? by {SELF}": lambda _: Hearing(
         "turn_start", HELD, "anyone"
     ),
     rf"{_WHO} grabbed by {SELF}(?:'s \w+)? fails a check to escape": lambda _: Hearing(
@@ -108,12 +108,22 @@ _HEARD: dict[str, Callable[[re.Match[str]], Hearing]] = {
         "gains", (Combination(any=("gives grabbed", "gives restrained")), *HELD), "anyone"
     ),
     rf"{_IT} (?:uses an? \w+ ability or )?casts? an? (?:\w+ )?spell": lambda _: Hearing("acts", ("spell",)),
+    rf"{_WHO} targets {SELF} with an? (?:magical )?"
+    r"(?P<trait>mental|auditory|visual|fear) effect": lambda found: Hearing(
+        "targeted", (found["trait"].lower(), *("magical",) * ("magical" in found[0]))
+    ),
+    rf"{_IT} succeeds at a (?:save|saving throw)(?: against an? "
+    r"(?P<trait>mental|auditory|visual|fear) effect)?": (
+        lambda found: Hearing("saves", ("success", *filter(None, (found["trait"],))))
+    ),
+    rf"{SELF} kills a creature": lambda _: Hearing("kills"),
     r"the start of (?:its|their) turn": lambda _: Hearing("turn_start"),
     r"the end of (?:its|their) turn": lambda _: Hearing("turn_end"),
 }
 _COMPILED = [(pattern(rf"\b(?:{words})\b".replace(r"\b", "", 1)), hear) for words, hear in _HEARD.items()]
 # What can only be guessed at, and so is always offered.
 _GUESSES = [
+    (pattern(rf"^{SELF} (?:dies|is (?:killed|slain|destroyed))"), Hearing("dies")),
     (pattern(r"creature .{0,60}\bstarts its turn"), Hearing("turn_start", (), "enemy")),
     (pattern(r"creature dies\b"), Hearing("dies", (), "anyone")),
     (
@@ -138,6 +148,7 @@ _OWN_HITS = [
         r" most recent action this turn(?P<critically>)",
     )
 ]
+_OR_ELSE = re.compile(r"\bor ((?:that|when|damages|critically|a creature) .+|[A-Z][a-z]+ [A-Z].*)")
 _OF_ANY_STRIKE = pattern(
     rf"{SELF}|'s|\b(?:an?|any|of|the|its|their|or|and|strikes?|attacks?|melee|unarmed)\b|,"
 )
@@ -210,6 +221,15 @@ def _own_hit(text: str, strikes: Mapping[str, a.Action], listed: Collection[str]
         *with_any(list(dict.fromkeys((*named, *listed))) * ("any of" not in weapon)),
         *(("melee",) if "melee" in weapon else () if named or listed else ("not spell",)),
     )
-    missed = re.search(r"\bor ((?:that|when|damages|critically) .+)", text)
-    hearing = Hearing("deals_damage" if is_damage else "attacks", when)
-    return Cue((hearing,), whom=_whom(found), sure=sure, missed=missed[1] if missed else "")
+    hearings = [Hearing("deals_damage" if is_damage else "attacks", when)]
+    other = _OR_ELSE.search(text)
+    missed = other[1] if other and other[1].lower() not in named else ""
+    if re.fullmatch(r"(?i)that critically fails against any of its spells", missed):
+        hearings.append(Hearing("saves", ("fumble", "spell"), "enemy"))
+    elif by_another := re.fullmatch(r"damages a creature with ([A-Z][\w ]+)", missed):
+        hearings.append(Hearing("deals_damage", (f"action {by_another[1].lower()}",)))
+    elif missed and (cue := read_cue(missed, strikes)).sure and not cue.whom:
+        hearings += cue.hearings
+    return Cue(
+        tuple(hearings), whom=_whom(found), sure=sure and not missed, missed=missed * (len(hearings) == 1)
+    )

@@ -12,6 +12,7 @@ _PART = re.compile(r"([^\[\],]{1,100}(?:\[(?:splash|precision)\]\)*)?)(?:\[([^\[
 _DICE = re.compile(r"\d{1,4}(?:d\d{1,3})?(?:[+-]\d{1,4}(?:d\d{1,3})?){0,4}")
 _GLOSSARY = re.compile(r"@Localize\[[\w.]{0,60}Glossary\.(\w{1,40})\]")
 _LIST_ITEM = re.compile(r"<(?:li|tr)\b[^<>]{0,100}>")
+_LIGATURE = re.compile(r"\b(?:(?:[Pp]etri|[Ss]tupe)f(?=ed\b)|Ref(?=ex\b))")  # lost in copying from a book
 _CELL_END = re.compile(r"\s*</t[dh]>\s*")
 
 
@@ -24,6 +25,7 @@ def stock_name(html: str) -> str:
 def printed(html: str) -> str:
     text = _ROLL.sub(_roll, _TAG.sub(_tag, html))
     text = without_html(_CELL_END.sub(" ", _LIST_ITEM.sub("\n", text)))
+    text = _LIGATURE.sub(lambda found: found[0] + ("l" if found[0] == "Ref" else "i"), text)
     lines = (" ".join(line.split()) for line in text.splitlines())
     return "\n".join(filter(None, lines)).replace(" damage damage", " damage").replace("’", "'")
 

@@ -11,7 +11,7 @@ LEFT = "Left to you: "
 _LONGEST = 1500
 _RULES = pattern(
     rf"\b(?:{CONDITIONS}|(?:is|was|the) dying|damag\w+|hit points?|hp"
-    r"|heal(?:s|ed|ing)?|regains?|recovers? (?:from|\d)"
+    r"|heal(?:s|ed|ing)?|regains?|recovers? (?:from|after|\d)|loses? [\w ]+ abilit\w+"
     r"|saves?|saving|checks?|dc|bonus|penalty|immun\w+|resistances?"
     r"|weakness(?:es)?(?! it finds)|reactions?|actions"
     r"|attack|attacks (?:it|the|an?)\w*|rolls?|can't|cannot|can no longer|must(?! be on)|critical\w*|degree"
@@ -21,14 +21,17 @@ _RULES = pattern(
     r"|benefits?|transforms|duration|\d*d\d+|recharges?|wakes?|awaken"
     r"|subject to|doses?|once per|only (?:have )?one)\b"
 )
-# These only name a creature, or say what becomes of the dead.
+# These only name a creature, or say what becomes of the dead, or lead up to what the map decides.
 _ASIDES = pattern(
+    r"^if (?:the|a) creature dies [^,]*, its (?:soul|corpse|body) .*"
+    r"|^.*\bcan't be (?:restored|returned) to life .*|"
     r"\b(?:the|a) (?:grabbed|wounded)\b|\b(?:it has|they have)"
     r" grabbed(?: or restrained)?|to resist the effect"
     r"|of that strike|(?:witnesses|target of) the attack|lives or dies"
     r"|can't bear|the damage it \w+s|\bchanges shape"
     r"|as long as the persistent damage continues|^if (?:the|a) creature dies\b[^,]*,"
-    r"|^a creature that dies while it has \w+|\bdamaged (?=flesh)"
+    r"|^the (?:persistent damage|effect|[\w-]+ condition) ends (?=if|when)|^a"
+    r" creature that dies while it has \w+|\bdamaged (?=flesh)"
 )
 # A capital within a sentence names some rule, and only these are the map's.
 _NAMED = re.compile(r"(?<=[\w,] )[A-Z][a-z]+")

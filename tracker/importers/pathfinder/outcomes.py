@@ -24,7 +24,7 @@ _IF = pattern(
     rf"|(?:an? )?(?P<some>{QUALITIES})(?: (?:{OTHER}))? {_VERB})(?P<what>.+)"
 )
 _CRITICALLY = pattern(
-    r" ?\(((?:or |and |plus )?[^()]{1,150}?),? on a critical (?:failure|hit)\)"
+    r" ?\(((?:or |and |plus )?[^()]{1,150}?),? on a critical(?: failure| hit|ly failed save)\)"
     r"| \(on a critical failure, ([^()]{1,150})\)"
     r"|,? (or (?:(?!\bor\b)[^(),]){1,100}?) on a critical (?:failure|hit)"
 )

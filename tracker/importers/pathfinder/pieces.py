@@ -34,6 +34,7 @@ class Scope(NamedTuple):
     dc: int = 0  # of the save that it follows
     own: bool = False  # "it" is the creature itself
     is_aura: bool = False
+    save: str = ""  # the one that it follows
 
 
 def immunity(ability: str) -> str:
@@ -127,7 +128,7 @@ def _immune(found: re.Match[str], scope: Scope) -> Steps | None:
     is_this = re.search(rf"{stems or '$^'}|\b(?:this|the) (?:effect|ability|aura)$|^all ", to.lower())
     if to and not is_this:
         return None
-    is_its_own = re.match(r"(?i)§?(?:this|that)[ _]\S+'s", to)
+    is_its_own = re.match(r"(?i)(?:§|this |that )\S+'s", to)
     tags = (*([our_word(only[1])] if only else ()), *["one source"] * bool(is_its_own))
     return (a.AddEffect(immunity(scope.ability), tags=tags),)
 
@@ -183,7 +184,9 @@ _PIECES: dict[str, Reader] = {
     r"(?:exposed to |exposing (?:it|them|all adjacent creatures) to )?"
     r"(?:its |their |{SELF}'s )?([\w§' -]{3,50})": _exposed,
     r"({DICE}) temporary (?:hit points|hp)": lambda found, _: (a.TempHp(found[1].replace(" ", "")),),
-    r"(?:regains?|heals?|recovers?) ({DICE}) {HP}": lambda found, _: (a.Heal(found[1].replace(" ", "")),),
+    r"(?:regains?|regaining|heals?|recovers?) ({DICE}) {HP}": lambda found, _: (
+        a.Heal(found[1].replace(" ", "")),
+    ),
     r"regains? (?:(?:an equal|the same) number of hit points|hit points equal to the damage(?: dealt)?)": (
         lambda _, scope: (a.Drain(max_hp=False, heals="all"),) if scope.own else None
     ),
@@ -191,7 +194,13 @@ _PIECES: dict[str, Reader] = {
     r"fast healing (\d{1,2})": lambda found, scope: _effect(
         scope, el.Modifier("fast_healing", amount=found[1])
     ),
-    r"(?:must )?(?:waste|spend) (?:(\d) actions? on its next turn|its next action) \w+ing": _wasted,
+    r"(?:must )?(?:waste|spend) (?:(\d) actions? on its next turn|its next action"
+    r"|the first action of (?:its|their) next turn)(?: doing nothing but)? \w+ing": _wasted,
+    # Air is not counted.
+    r"(?:must hold (?:its|their) breath(?: or begin suffocating)?|begins? suffocating"
+    r"|loses? (?:\d|\dd\d) rounds'? worth of air(?: if they fail the save)?)": lambda found, _: (
+        shown(found[0]),
+    ),
     r"can't speak(?: \(including to cast a spell\))?": _forbidding("speech"),
     r"can't (?:use|take) reactions": _forbidding("reactions"),
     r"can(?:'t| no longer) (?:regain|recover) hit points(?: via any means(?:, such as [^.]{1,90})?)?": (

@@ -33,6 +33,9 @@ _NEW_SAVE = pattern(
     rf"{THEM} can attempt a new (?:(?-i:{SAVE.pattern})|saving throw|save)(?: against the curse)?"
     rf" (?P<every>{_EVERY})(?: to end the curse)?"
 )
+_EACH_TURN = pattern(
+    rf"(?:it|{THEM}) can attempt a new (?:save|saving throw) at the end of each of its turns"
+)
 _LASTS = pattern(
     rf"(?:the|these|this) (?:effects?|conditions) (?:lasts?|persists?) ({ENDING})"
     r"|this has an unlimited duration|this speed reduction ends with the (persistent \w+) damage"
@@ -82,6 +85,9 @@ def with_later_changes(
             (a.Save(found[4].lower(), int(found[2]), success=ends),), f"a save {found['every']}"
         )
         changed = {effects[0]: replace(effects[0], elements=(*effects[0].elements, again))}
+    elif _EACH_TURN.fullmatch(sentence) and scope.save and len(effects) == 1:
+        lasts = replace(effects[0].duration, save=scope.save, dc=scope.dc)
+        changed = {effects[0]: replace(effects[0], duration=lasts)}
     elif found := _LASTS.fullmatch(sentence):
         ending = read_ending(found[1] or "", scope.ability, scope.dc)
         if ending.during != PERSISTING:

@@ -33,9 +33,17 @@ class Roll:
         for degree in degrees:
             self.results[degree] += steps
 
+    @property
+    def is_hollow(self) -> bool:
+        """Whether it is a save from which nothing follows."""
+        return isinstance(self.step, a.Save) and not (self.step.damage or any(self.results))
+
     def grade(self, entries: Mapping[str, str]) -> None:
         """With the entries for its degrees."""
         outcomes = read_degrees(entries, self.scope)
+        if "Failure" in entries:  # they spell out what the sentence has only hinted at
+            marks = (step for step in self.results[SUCCESS] if step in self.results[FAILURE])
+            self.results[FAILURE] = self.results[FUMBLE] = tuple(marks)
         shares = [outcome.share for outcome in outcomes]
         if isinstance(self.step, a.Save) and (damage := self.unshared or self.step.damage):
             if shares == _SHARES:

@@ -18,7 +18,7 @@ from tracker.model.element import Bonus
 from tracker.model.predicate import When
 
 _MUST = pattern(
-    r"(?:,? and |^| )(?:it )?(?:(?:must|can|to) )?(?:also |immediately |then )?"
+    r"(?:,? and |^| )(?:it )?(?:(?:must|can|to) )?(?:also |immediately |then |each )?"
     r"(?:attempts?|makes?|succeeds?(?: at| on)?) an? $"
 )
 _BY_ITSELF = pattern(rf"(?:^|, )(?:{SELF}|(?P<it>it|they))$")
@@ -66,7 +66,7 @@ def read_save(sentence: str, scope: Scope) -> Called | None:
     if not (found := SAVE.search(sentence)):
         return None
     before, after = sentence[: found.start()], sentence[found.end() :].strip(".").removeprefix(" each round")
-    scope = scope._replace(dc=int(found[2]))
+    scope = scope._replace(dc=int(found[2]), save=found[4].lower())
     roll = Roll(
         a.Save(found[4].lower(), scope.dc, basic=bool(found[1] or found[3])), scope._replace(own=False)
     )

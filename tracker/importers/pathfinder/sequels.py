@@ -12,7 +12,15 @@ from tracker.importers.pathfinder.pieces import Steps
 from tracker.importers.pathfinder.recovery import with_later_changes
 from tracker.importers.pathfinder.rolls import CRITICAL, EVERY_DEGREE, FAILURE, FUMBLE, SUCCESS, Roll
 from tracker.importers.pathfinder.saves import read_check, read_save
-from tracker.importers.pathfinder.subjects import OTHER, QUALITIES, fitting, limited, of_itself
+from tracker.importers.pathfinder.subjects import (
+    OTHER,
+    QUALITIES,
+    SELF,
+    as_printed,
+    fitting,
+    limited,
+    of_itself,
+)
 from tracker.model import action as a
 from tracker.model import element as el
 from tracker.model.predicate import When
@@ -20,13 +28,18 @@ from tracker.model.predicate import When
 _WHO = rf"(?:(?:a|an|any|each|the) )?(?:(?P<some>{QUALITIES}) )?(?:{OTHER}|those|anyone)"
 _THE_SAVE = (
     r"(?: (?:at |on )?(?:the|its|their|this|a) (?:\w+ )?(?:save|saving"
-    r" throw)s?(?: against (?-i:[A-Z]\w+ ?)+(?= ))?)?"
+    r" throw)s?(?: against (?:the )?(?-i:[A-Z]\w+(?: [A-Z]\w+){0,3}))?)?"
 )
-_HOW = r"(?:critically )?(?:fail|succeed)|survive"
+_HOW = r"(?:critically )?(?:fail|succeed)|survive|successfully save"
 _FOLLOWS = pattern(
     rf"(?:{_WHO} (?:that|who) (?P<that>{_HOW})s?{_THE_SAVE}"
     rf"|(?:if|once) (?:it|they|{THEM}) (?P<if>{_HOW})s?{_THE_SAVE}(?P<first> and has not already been .+?)?,"
-    r"|on a (?P<on>(?:critical )?(?:failure|success)|failed(?: \w+)? save|successful save),) (?P<what>.+)"
+    r"|on a (?P<on>(?:critical )?(?:failure|success)|failed(?: \w+)?"
+    r" save|successful save)(?:,|(?= the ))) (?P<what>.+)"
+)
+_TRAILING = pattern(
+    rf"(?P<what>(?:it|{THEM}) also [^,()]+?) on a (?P<critical>critical )?(?P<result>success|failure)"
+    r"(?:, or (?P<more>[^,()]+) on a critical (?P<again>success|failure))?"
 )
 _HITS = pattern(
     r"(?:on a (?P<critical>critical )?(?:hit|success)"
@@ -41,7 +54,7 @@ _EXTRA = pattern(
 )
 _REGARDLESS = pattern(
     r"(?:regardless of [\w ']+, |(?:once|after) (?:a creature attempts|attempting) (?:this|the|its) save, )?"
-    rf"(?:it|they|{THEM}|affected creatures|a creature targeted by [\w ]+?)"
+    rf"(?:it|they|{THEM}|(?P<own>{SELF})|affected creatures|a creature targeted by [\w ]+?)"
     r"(?P<what>(?:'s|'re| is| are)?(?: then)?(?: becomes?)?(?: temporarily)? immune .+)"
 )
 _SOME = rf"(?:an? )?(?P<some>{QUALITIES})(?: (?:{OTHER}))?"
@@ -55,6 +68,11 @@ _WORSE = pattern(
 )
 _SPARED = pattern(
     r"([\w ,]{3,60}?) are immune(?: to (?:this (?:ability|effect|poison|disease|aura)|([\w ]+)))?"
+)
+_BY_TRAIT = pattern(r"creatures with the (\w+) trait (?:are immune|ignore all effects within the area)")
+_IF_IT_IS = pattern(
+    rf"if (?:it|{THEM}) is ({QUALITIES}), (?:it|they) (takes? .+)|"
+    rf"(?:it|{THEM}) (takes? .+) if it(?:'s| is) ({QUALITIES})"
 )
 _ONLY = pattern(rf"this \w+ affects only ({QUALITIES})")
 _SLAIN = pattern(
@@ -84,6 +102,8 @@ def _by_result(roll: Roll, sentence: str) -> bool:
     first, joined, second = sentence.partition(", and if ")
     if joined and _FOLLOWS.fullmatch(first) and _FOLLOWS.fullmatch(f"if {second}"):
         return _by_result(roll, first) and _by_result(roll, f"if {second}")
+    if trailing := _TRAILING.fullmatch(sentence):
+        return _by_trailing_result(roll, trailing)
     if not (found := _FOLLOWS.fullmatch(sentence)):
         return False
     result, scope, results = (found["that"] or found["if"] or found["on"]).lower(), roll.scope, roll.results
@@ -111,6 +131,21 @@ def _by_result(roll: Roll, sentence: str) -> bool:
     return True
 
 
+def _by_trailing_result(roll: Roll, found: re.Match[str]) -> bool:
+    """Such as "It also takes 1d6 fire damage on a success, or 2d6 fire damage on a critical success"."""
+    usual, extreme = (SUCCESS, CRITICAL) if found["result"] == "success" else (FAILURE, FUMBLE)
+    steps, more = (
+        read_clause(text, roll.scope).steps for text in (found["what"], found["more"] or found["what"])
+    )
+    if any_told((*steps, *more)) or (
+        found["more"] and (found["critical"] or found["again"] != found["result"])
+    ):
+        return False
+    roll.add((usual,) * (not found["critical"]), steps)
+    roll.add((extreme,), more)
+    return True
+
+
 def _doubles(steps: Steps) -> bool:
     return any(isinstance(step, a.Damage) and step.double for step in steps)
 
@@ -121,7 +156,8 @@ def _only_for(steps: Steps, when: When, sentence: str) -> Steps:
 
 
 def _for_everyone(roll: Roll, sentence: str) -> bool:
-    if not (found := _REGARDLESS.fullmatch(sentence)):
+    found = _REGARDLESS.fullmatch(sentence)
+    if not found or (found["own"] and getattr(roll.step, "to", "") != "self"):
         return False
     steps = read_clause(re.sub(r"^.*?(?=(?:temporarily )?immune)", "", found["what"]), roll.scope).steps
     if any_told(steps):
@@ -132,7 +168,9 @@ def _for_everyone(roll: Roll, sentence: str) -> bool:
 
 def spared_by(sentence: str, ability: str) -> When | None:
     """From such as "Plants and fungi are immune"."""
-    sentence = sentence.strip(" .;")
+    sentence = as_printed(sentence).strip(" .;")
+    if found := _BY_TRAIT.fullmatch(sentence):
+        return (f"not other is {found[1]}",)
     if found := _ONLY.fullmatch(sentence):
         return fitting(found[1])
     if not (found := _SPARED.fullmatch(sentence)) or (found[2] or ability).lower() != ability.lower():
@@ -148,6 +186,8 @@ def spared_by(sentence: str, ability: str) -> When | None:
 def save_changes(sentence: str) -> tuple[el.Element, ...]:
     """For those who fare worse or better than others."""
     sentence = sentence.strip(" .;")
+    if found := _IF_IT_IS.fullmatch(sentence):
+        sentence = f"{found[1] or found[4]} creatures {found[2] or found[3]}"
     if found := _HARDER.fullmatch(sentence):
         amount = found["by"].replace("–", "-").lstrip("+")
         return (el.Bonus(("save",), amount, type=found["type"], when=of_itself(fitting(found["some"]))),)

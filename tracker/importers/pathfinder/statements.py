@@ -22,12 +22,13 @@ _DEALING = pattern(
     rf"(?: to (?P<whom>(?:(?!\band\b)[^,;()]){{1,60}}))?(?P<aside> \([^()]*\))?(?: and (?P<more>.+))?"
 )
 _TAKES = pattern(
-    rf"(?P<who>(?:each|all|any|one|the|a) [\w'§ -]{{0,20}}?(?:{OTHER})[\w'§ -]{{0,50}}?) (takes? .+)"
+    rf"(?P<who>(?:each|every|all|any|one|the|a) [\w'§ -]{{0,20}}?(?:{OTHER})[\w'§ -]{{0,70}}?) (takes? .+)"
 )
 _RESTORES = pattern(
     rf"(?P<before>.+?), (?:restoring (?P<dice>{DICE}) healing(?: hit points)? to (?P<whom>.+)"
     rf"|healing (?P<either>.+) for (?P<amount>{DICE}) healing)"
 )
+_GIVES = pattern(rf"{SELF} restores ({DICE}) (?:healing )?(?:hit points|hp) to {THEM}")
 _TIMED = pattern(r"\b(?:if|when|whenever|each time|per|every|unless|can|may|or)\b")
 _MIST = pattern(
     r"this has the effects of (?:obscuring )?mist(?:, except it fills the \w+'s area)?"
@@ -35,6 +36,7 @@ _MIST = pattern(
     r"(?: to those outside it)?, and (?:all )?creatures"
     r" outside the \w+ (?:become|are) concealed to creatures within it"
 )
+_HAZE = pattern(rf"everything within the aura, including {SELF}, is concealed(?: by \w+)?")
 _SNEAKS = pattern(
     rf"{SELF}(?:'s strikes)? deals? (?:an (?:additional|extra)"
     rf" )?{_HURTS} to (?:off-guard|flat-footed) (?:{OTHER})"
@@ -53,7 +55,7 @@ _CHECK = pattern(rf"DC (\d{{1,3}}) (flat|{SKILLS})\b")
 
 def read_statement(sentence: str, scope: Scope) -> Steps | None:
     """None unless its first clause runs."""
-    sentence = sentence.strip(" .;")
+    sentence = re.sub(r" \(roll the damage once for all creatures\)", "", sentence).strip(" .;")
     if causes := _CAUSES.fullmatch(sentence):
         steps = read_clause(causes[2], scope._replace(own=True)).steps
         if is_story(causes[1]) and "§" in causes[1] and not any(map(is_told, steps)):
@@ -62,6 +64,8 @@ def read_statement(sentence: str, scope: Scope) -> Steps | None:
         steps = read_clause(sentence, scope).steps
         if any(not isinstance(step, a.Note) for step in steps):
             return steps
+    if found := _GIVES.fullmatch(sentence):
+        return (a.Heal(found[1].replace(" ", "")),)
     if found := _RESTORES.fullmatch(sentence):
         rest, when = with_whom(f"{found['before']} {found['whom'] or ''}")
         if is_story(f"{rest} {found['either'] or ''}".replace("damaged", "")):
@@ -72,11 +76,18 @@ def read_statement(sentence: str, scope: Scope) -> Steps | None:
         if is_story(rest) and not _TIMED.search(rest) and not re.search(r"\bit\b", found["whom"] or ""):
             return shown(sentence), a.Damage(damage_in(found["damage"]), when=when), *more
     if found := _TAKES.fullmatch(sentence):
-        rest, when = with_whom(found["who"])
+        who, burning = re.subn(r"(?: that is)? taking (persistent \w+) damage$", "", found["who"])
+        rest, when = with_whom(who)
+        when += (f"other has {' '.join(found['who'].split()[-3:-1])}",) * burning
         steps = read_clause(found[2], scope._replace(own=False)).steps
-        if is_story(rest) and not _TIMED.search(rest) and not is_told(steps[0]):
+        if is_story(rest) and not _TIMED.search(rest.removeprefix("Every")) and not is_told(steps[0]):
             return shown(sentence), *(limited(step, when) for step in steps)
     return None
+
+
+def is_haze(sentence: str) -> bool:
+    """Whether it hides those in it, and its owner, but not others from them."""
+    return bool(_HAZE.fullmatch(sentence.strip(" .;")))
 
 
 def is_mist(sentence: str) -> bool:

@@ -33,11 +33,15 @@ _NO_NAMES = {"air", "earth", "fire", "water", "wood", "metal", "holy", "unholy",
 def marked(text: str, name: str, traits: Iterable[str]) -> str:
     """With each mention of the creature itself as one word, which `SELF` matches."""
     words = re.findall(r"[\w-]+(?:'-[\w-]+)?", name.partition(" (")[0]) or ["self"]
-    heads = "|".join(map(re.escape, {words[-1], *(set(traits) - _NO_NAMES)}))
+    kinds = set(traits) - _NO_NAMES
+    acts = re.search(rf"(?i)\bthe {re.escape(words[0])} (?:can|makes|gains|attempts)\b", text)
+    heads = "|".join(map(re.escape, sorted({words[-1], *kinds, *words[:1] * bool(acts)})))
+    # "A fiend" may be any, but "a ghoul", where that is its trait, is this one.
+    names = "|".join(map(re.escape, sorted({words[-1], *kinds.intersection(word.lower() for word in words)})))
     own, whole = "|".join(map(re.escape, words)), re.escape(" ".join(words))
     mention = (
         rf"\b(?:(?:the|this|that) (?:(?!other|target)[a-z]+ (?={re.escape(words[-1])}))?"
-        rf"(?:(?:{own}) )*(?:{heads})s?|an? (?:(?:{own}) )*{re.escape(words[-1])}|(?-i:{whole})s?)"
+        rf"(?:(?:{own}) )*(?:{heads})s?|an? (?:(?:{own}) )*(?:{names})|(?-i:{whole})s?)"
         rf"\b(?! creature|-)"
     )
     return pattern(mention).sub(lambda found: "§" + found[0].replace(" ", "_"), text.replace("§", ""))

@@ -26,6 +26,7 @@ _CHARGE = pattern(
     rf"as long as (?:it|they|{SELF}) moved at least \d+ feet, (?:(?:it|they) gains? an? \+(?P<bonus>\d)"
     rf" circumstance bonus to (?:its|their) attack roll|the strike's damage increases to (?P<damage>.+))\.?"
 )
+_FOLLOW_UP = pattern(r"^(?:it|they) can then (?:attempt|make)")
 SHORT = "short"  # the way to charge from too near
 
 
@@ -33,6 +34,7 @@ def read_swings(
     sentence: str, strikes: Mapping[str, a.Action]
 ) -> tuple[list[tuple[a.Action, int]], str] | None:
     """The Strikes, each with how often it is made, and what the sentence goes on to say of them."""
+    sentence = _FOLLOW_UP.sub("it makes", sentence)
     if found := _WITH.search(sentence):
         named = [("a", found[1])]
     elif found := _SWINGS.search(sentence):
@@ -64,6 +66,11 @@ def read_swings(
     if _A_CHOICE.search(_MOVEMENT.sub("", rest)):
         return None
     return [(strikes[name], count_of(count)) for count, name in named], f"dealing {more}" * bool(joined)
+
+
+def is_a_follow_up(words: str) -> bool:
+    """Whether they allow a Strike after the rest of the action."""
+    return bool(_FOLLOW_UP.match(words))
 
 
 def as_uses(swings: list[tuple[a.Action, int]]) -> Steps:
