@@ -91,7 +91,7 @@ DEGREES = (
     "<p><strong>Critical Success</strong> It is unaffected and temporarily immune for 1 minute.</p>"
     "<p><strong>Success</strong> The creature is frightened 1.</p>"
     "<p><strong>Failure</strong> The creature is blinded and deafened for 1d4 rounds.</p>"
-    "<p><strong>Critical Failure</strong> The creature is slowed 1 while it can see the moon.</p>"
+    "<p><strong>Critical Failure</strong> The creature is slowed 1 if it can see the moon.</p>"
 )
 
 
@@ -102,7 +102,7 @@ def test_each_degree_has_its_own_result_and_what_is_not_understood_is_only_a_not
     assert bears(table, "ana") == ["blinded", "deafened"]
     assert bears(table.do("next", "next"), "ana") == []
     table = fight(record).do("use stare on ana rolled 5")
-    assert (bears(table, "ana"), "while it can see the moon" in table.log) == ([], True)
+    assert (bears(table, "ana"), "Left to you: The creature is slowed 1 if" in table.log) == ([], True)
     assert any("the moon" in note.text for note in imported(record).notes)
     assert fight(record).do("use stare on ana rolled 20", "use stare on ana").tests == []
 
@@ -286,3 +286,16 @@ def test_an_exception_of_two_words_needs_both(damage, lost):
     )
     (husk,) = read_import(text).creatures
     assert Table("pf2e", recruits=[Recruit(husk)]).do(f"h1 -12 {damage}")["h1"].hp == 30 - lost
+
+
+def test_a_resistance_that_is_only_a_rule_element_counts():
+    but = [{"definition": ["item:magical", {"or": ["damage:material:silver"]}]}]
+    rules = [
+        {"key": "Resistance", "type": "fire", "value": 5, "predicate": [{"gte": ["hp-percent", 50]}]},
+        {"key": "Resistance", "type": "cold", "value": 5, "predicate": ["curled-up"]},
+        {"key": "Resistance", "type": "physical", "value": 5, "exceptions": but},
+    ]
+    shell = ability("Shell", "It is hard.", "passive")
+    shell["system"]["rules"] = rules
+    table, hits = fight(actor(shell)), ("fire", "cold", "slashing silver", "slashing magical silver", "fire")
+    assert [table.do(f"m1 -12 {kind}")["m1"].hp for kind in hits] == [53, 41, 34, 22, 10]

@@ -116,3 +116,77 @@ def test_an_aura_that_only_follows_an_action_waits_for_the_gm():
         f"10 feet. After the mudlark breathes, gas stays. A foe that enters the aura attempts a {SAVE} save."
     )
     assert "Gas may apply" in fight(actor(ability("Gas", text, "passive"))).do("enter ana gas").log
+
+
+OR = f"The target must succeed at a {SAVE} save or "
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        OR + "be slowed 1 whenever a bell rings.",
+        OR
+        + "take a -1 status penalty to Stealth checks, Deception checks, and Athletics checks against owls.",
+        OR + "be immune to fire for 1 round.",
+        "The mudlark gains a +2 circumstance bonus to AC, and is glad, all against one attack.",
+        f"The mudlark hums a tune ({SAVE} save to resist).",
+    ],
+)
+def test_a_clause_with_an_unread_word_does_not_run_and_says_so(text):
+    table = after(text, FAILURE)
+    assert (bears(table, "ana"), bears(table, "m1")) == ([], [])
+    assert "Left to you" in table.log or text in table.log
+
+
+def test_a_pronoun_after_the_target_is_not_the_creature():
+    table = after(
+        f"The mudlark pecks the target's nose. They must succeed at a {SAVE} save or be dazzled.", FAILURE
+    )
+    assert (bears(table, "ana"), bears(table, "m1")) == (["dazzled"], [])
+
+
+def test_a_value_mounts_up_to_its_maximum():
+    text = OR + "be clumsy 1. If it's already clumsy, the value increases by 1, to a maximum of clumsy 2."
+    table = fight(actor(ability("Wail", text)))
+    assert [bears(table.do("use wail on ana rolled 9"), "ana") for _ in range(3)] == [
+        ["clumsy 1"],
+        *[["clumsy 2"]] * 2,
+    ]
+
+
+def test_a_typed_penalty_runs_for_its_time():
+    table = after(OR + "take a -2 status penalty to AC and Will saves for 1 round.", FAILURE)
+    assert [table.defence("ana"), table.do("next", "next").defence("ana")] == [8, 10]
+
+
+def test_it_heals_by_the_damage_that_it_deals():
+    text = "The target takes @Damage[1d6[void]] damage and the mudlark regains an equal number of Hit Points."
+    assert fight(actor(ability("Sip", text))).do("m1 -10", "use sip on ana rolled 4")["m1"].hp == 54
+
+
+def test_an_ending_that_only_the_map_knows_is_shown():
+    table = after(OR + "be slowed 1 until it leaves the mud.", FAILURE)
+    assert (bears(table, "ana"), "until it leaves the mud" in table.log) == (["slowed 1"], True)
+
+
+@pytest.mark.parametrize(("way", "total"), [("", 16), ("short", 14)])
+def test_a_charge_has_its_bonus_unless_it_was_short(way, total):
+    text = "The mudlark Strides and makes a beak Strike. As long as it moved at least 10 feet, it gains a"
+    record = actor(ability("Rush", f"{text} +2 circumstance bonus to its attack roll."))
+    assert fight(record).do(f"use rush on ana {way} rolled 5 1").test.total == total
+
+
+def test_an_onset_is_offered_after_a_rest_and_the_stages_follow():
+    text = "<p>Saving Throw @Check[fortitude|dc:15]</p><p>Onset 1 day</p><p>Stage 1 clumsy 1 (1 day)</p>"
+    table = fight(actor(ability("Ague", f"{text}<p>Stage 2 clumsy 2 (1 day)</p>", "passive", ["disease"])))
+    assert bears(table.do("use ague on ana rolled 9"), "ana") == ["Ague (onset)"]
+    assert bears(table.do("rest long", "accept ana"), "ana") == ["Ague 1", "clumsy 1"]
+    assert bears(table.do("rest long", "accept ana rolled 9"), "ana") == ["Ague 2", "clumsy 2"]
+
+
+@pytest.mark.parametrize(("vision", "rolls"), [("Smoke Vision", 1), ("Darkvision", 2)])
+def test_mist_costs_a_flat_check_both_ways(vision, rolls):
+    text = "A puff lasts for 1 minute. This has the effects of mist."
+    table = fight(actor(ability("Puff", text), ability(vision, "", "passive"))).do("use puff on ana")
+    assert len(table.do("attack ana rolled 5 5 1").tests) == rolls
+    assert len(table.do("m1 20 1 by ana rolled 10").tests) == 2

@@ -68,6 +68,7 @@ _SWITCHED = pattern(
     r"(?:this|the) aura (?:by using|using|with) a single"
     r" (?:free )?action(?:(?:, which has| with) the concentrate trait)?\."
 )
+_SEES_THROUGH = pattern(rf"^{SELF}(?: and their riders)? can see through this (?:smoke|mist|concealment)\.$")
 _BRACKETED = pattern(rf"damage[^.]*\({SAVE.pattern}\)")
 _MOST_SENTENCES, _LONGEST_SENTENCE = 60, 500
 
@@ -242,13 +243,15 @@ class _Reader:
         """Whether it holds all the time."""
         if self.is_passive and (elements := statements.standing_elements(sentence)):
             self.reading.elements += elements
+        elif _SEES_THROUGH.search(sentence):
+            self.reading.smoke_vision = sentence
         elif self.scope.is_aura and statements.is_haze(sentence):
             hidden = a.AddEffect("concealed", during=self.ability.name)
             self.reading.later.append(
                 Part(Cue(inside=("effect_begins",), sure=True), sentence, items=[hidden])
             )
             self.reading.elements.append(Trigger(("fight_start",), (a.AddEffect("concealed"),)))
-        elif statements.is_mist(sentence) and "see through" not in self.ability.text:
+        elif statements.is_mist(sentence):
             hazy = a.AddEffect(IN_MIST, during=self.ability.name)
             self.reading.later.append(Part(Cue(inside=("effect_begins",), sure=True), sentence, items=[hazy]))
         else:
@@ -270,7 +273,8 @@ class _Reader:
         if not is_known and (SAVE.search(words) or is_sequel(sentence) or not is_a_roll):
             return False
         is_first = not (is_known or self.is_passive or self.reading.main.runs)
-        if is_first and _THOSE_WHO.fullmatch(sentence) and not _CONTINGENT.search(sentence):
+        is_for_some = re.match(r"(?i)each|every|any|creatures|.* (?:that|who) can ", words)
+        if is_first and is_for_some and _THOSE_WHO.fullmatch(sentence) and not _CONTINGENT.search(sentence):
             return False  # it only says whom the action is for
         outer, scope = self.part, self.scope
         self.scope = scope._replace(own=not re.search(rf"(?i)\b(?:{OTHER}|non-\w+|anyone)\b", words))

@@ -12,6 +12,7 @@ AbilityKind = Literal["action", "free", "reaction", "passive"]
 # The game's words, where the rule set has others.
 _OURS = {
     "silver": "silvered",
+    "dawnsilver": "silvered",
     "magic": "magical",
     "all-damage": "all",
     "area": "area-effect",
@@ -46,6 +47,7 @@ class Defence(NamedTuple):
     amount: int = 0
     exceptions: tuple[str, ...] = ()
     doubled: bool = False  # against what is not magical
+    when: tuple[str, ...] = ()  # comparisons of its hit points
 
 
 class Strike(NamedTuple):

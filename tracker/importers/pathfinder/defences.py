@@ -62,8 +62,12 @@ class Defences:
 
     def _immunity(self, immunity: Defence) -> None:
         rules, word = self.rules, immunity.word
-        if word == "critical-hits":
+        if immunity.when:
+            self.left.append(f"Immune to {_printed(immunity)}, by its hit points")
+        elif word == "critical-hits":
             self.elements.append(el.Restriction(("critical_damage",)))
+        elif word == "magical" and all(name.startswith("spell-") for name in immunity.exceptions):
+            self.elements.append(_spell_ward([name[6:].replace("-", " ") for name in immunity.exceptions]))
         elif word == "swarm-mind":
             self.elements.append(_SWARM_MIND)
         elif not immunity.exceptions and word in (*rules.damage_types, *rules.conditions, *rules.qualities):
@@ -77,7 +81,7 @@ class Defences:
             self.left.append(f"Immune to {_printed(immunity)}")
 
     def _flat(self, change: Literal["resist", "vulnerable"], defence: Defence) -> None:
-        word, amount, exceptions, doubled = defence
+        word, amount, exceptions, doubled, when = defence
         pairs = {text: pair for text in exceptions if (pair := self._pair(text))}
         single = [text for text in exceptions if text not in pairs]
         exceptions = self._known_among(single, f"the exception to {word} {amount}")
@@ -90,6 +94,11 @@ class Defences:
         for pair in pairs.values():
             unless = Combination(none=(Combination(all=pair),))
             rule = replace(rule, when=(*rule.when, unless), says=f"{rule.says} (except {' '.join(pair)})")
+        if when:
+            share = " and ".join(
+                re.sub(r"hp\*100 (\S+) max_hp\*(\d+)", r"its hp \1 \2%", one) for one in when
+            )
+            rule = replace(rule, when=(*rule.when, *when), says=f"{rule.says} while {share}")
         self.elements.append(rule)
         if doubled:
             says = "twice that unless it is magical"
@@ -153,6 +162,14 @@ class Defences:
             self.elements.append(
                 el.Bonus(("save",), found[1].lstrip("+"), only, kind, when=(when,), says=text.strip())
             )
+
+
+def _spell_ward(but: list[str]) -> el.Trigger:
+    when = ("spell", *(f"not action {name}" for name in but))
+    says = "immune to spells" + f" (except {', '.join(but)})" * bool(but)
+    return el.Trigger(
+        ("targeted",), (a.Cancel(),), when=when, says=f"{says}: leave it out of any that you type"
+    )
 
 
 def _adaptation(kind: str, kinds: Iterable[str], amount: int, lasts: a.Duration) -> el.Trigger:

@@ -7,6 +7,7 @@ from tracker.dice import parse
 from tracker.dice.notation import added
 from tracker.errors import Refused
 from tracker.importers.pathfinder.block import Ability, AbilityKind, Block, Defence, Spell, Strike, our_word
+from tracker.importers.pathfinder.foundry_rules import add_defences
 from tracker.importers.pathfinder.inline import printed, stock_name
 from tracker.importers.values import (
     Table,
@@ -62,6 +63,7 @@ def read_actor(record: Table) -> Block:
     )
     block.initiative = block.skills.get(as_text(at_path(system, "initiative.statistic")))
     _read_items(block, items)
+    add_defences(block, items)
     return block
 
 

@@ -24,6 +24,10 @@ _FIGURES = pattern(
     rf"(?-i:{DAMAGE.pattern})|{SAVE.pattern}|(?:escape )?DC \d+"
     rf"|rupture \d+|\d+ feet|(?:{SIZES})(?: or smaller)?|\W"
 )
+_AURAS = {
+    "frightful presence": "{} on entering, for frightened 0, 1, 2 or 4; then immune for 1 minute",
+    "stench": "{} on entering or as its turn starts, or sickened 1; once over it, immune for 1 minute",
+}
 _FULL = "filling the gullet"  # one of the largest size leaves no room for another
 
 
@@ -43,6 +47,12 @@ def stock_steps(ability: Ability, strikes: Strikes) -> Steps | None:
         if re.sub(rf"(?i){names}|\W", "", _FIGURES.sub(" ", sentence))
     )
     return steps and (*(remark(sentence, ability.name) for sentence in more), *steps)
+
+
+def aura_words(ability: Ability, steps: Steps) -> str | None:
+    """For the commonest, in place of the long words that their steps would make at each turn."""
+    words, save = _AURAS.get(stock_name(ability)), steps[0]
+    return words.format(f"{save.save.title()} DC {save.dc}") if words and isinstance(save, a.Save) else None
 
 
 def _save(ability: Ability, usual: str, **branches: Steps | None) -> a.Save | None:

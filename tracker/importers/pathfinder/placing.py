@@ -15,7 +15,7 @@ from tracker.importers.pathfinder.afflictions import read_affliction
 from tracker.importers.pathfinder.block import Ability, Block, pathfinder
 from tracker.importers.pathfinder.cues import Cue, Hearing, read_cue, with_any
 from tracker.importers.pathfinder.endings import ENDING, read_ending
-from tracker.importers.pathfinder.glossary import stock_name, stock_steps, strike_named
+from tracker.importers.pathfinder.glossary import aura_words, stock_name, stock_steps, strike_named
 from tracker.importers.pathfinder.limits import limited_action
 from tracker.importers.pathfinder.notes import LEFT, is_story, is_told, shown, told
 from tracker.importers.pathfinder.phrases import pattern, qualities_in
@@ -37,6 +37,7 @@ _MANY = pattern(
 _REACH = re.compile(r"\d{1,4} feet\b")
 _LINGERS = pattern(rf"\b(?:(?:lasts|remains?|burns?|lingers|Speed of \d+ feet) |(?=until the))({ENDING})")
 _ON_TERMS = re.compile(r"\b(?:When|Whenever|If|While|Each time)\b")
+_SMOKE_VISION = "Smoke Vision"  # the rule set's "in mist" asks for it
 _ANY_TIME: tuple[el.Moment, ...] = ("effect_begins", "turn_start")
 
 
@@ -110,6 +111,8 @@ class Placer:
         else:
             self._active(ability, reading, listed)
         self._extra_damage(ability, reading)
+        if reading.smoke_vision and all(trait.name != _SMOKE_VISION for trait in self.traits):
+            self._trait(_SMOKE_VISION, reading.smoke_vision, ())
         parts = (reading.main, *reading.later, *(option.main for *_, option in reading.options))
         notes = (step for part in parts for step in a.walk(part.steps()) if isinstance(step, a.Note))
         if reading.runs or ability.kind != "passive" or re.search("DC|damage|bonus|penalty", ability.text):
@@ -158,7 +161,8 @@ class Placer:
             self.actions.get(folded(step.action)) for step in a.walk(part.steps()) if isinstance(step, a.Use)
         )
         qualities = (quality for action in used if action for quality in action.qualities)
-        return triggers.for_members(cue, steps, qualities_in((*ability.traits, *qualities, "area-effect")))
+        trigger = triggers.for_members(cue, steps, qualities_in((*ability.traits, *qualities, "area-effect")))
+        return replace(trigger, says=aura_words(ability, steps))
 
     def _inline(self, steps: Steps) -> Steps:
         return tuple(
@@ -180,7 +184,7 @@ class Placer:
         asides = tuple(
             step for part in (main, *reading.later) if part not in (*parts, *loose) for step in part.steps()
         )
-        elements, inside, is_heard = list(reading.elements), list[el.Element](), bool(reading.elements)
+        elements, inside, is_heard = list(reading.elements), list[el.Trigger](), bool(reading.elements)
         if loose and not parts:
             loose[0].items[:0] = asides
         with self._keeping_its_name(name, is_needed=bool(parts)):
@@ -218,6 +222,8 @@ class Placer:
         if folded(name) not in self.on_a_hit:
             is_idle = is_heard or is_story(ability.text, name)
             self.on_a_hit[folded(name)] = () if is_idle else (told(f"{name}: {ability.text}"),)
+        if re.search(r"(?m)^After ", ability.text):  # so it is not always there
+            inside = [replace(one, offer=True) for one in inside]
         elements += [el.Area(tuple(inside))] * bool(inside)
         if elements or not main.runs:
             self._trait(name, ability.text, elements)

@@ -68,6 +68,7 @@ class Reading:
     )  # by name, with traits
     headings: dict[str, str] = field(default_factory=dict)
     cooldown: str = ""
+    smoke_vision: str = ""  # the sentence that gives it
     strike: a.Action | None = None  # that it makes with changes
     elements: list[Element] = field(default_factory=list)  # that always hold
     extra_damage: list[tuple[str, tuple[Bonus, ...]]] = field(default_factory=list)  # that the GM names

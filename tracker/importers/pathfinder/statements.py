@@ -32,6 +32,7 @@ _GIVES = pattern(rf"{SELF} restores ({DICE}) (?:healing )?(?:hit points|hp) to {
 _TIMED = pattern(r"\b(?:if|when|whenever|each time|per|every|unless|can|may|or)\b")
 _MIST = pattern(
     r"this has the effects of (?:obscuring )?mist(?:, except it fills the \w+'s area)?"
+    r"|any creature in the \w+ is concealed and treats other creatures as concealed"
     r"|(?:all )?creatures within the \w+ (?:become|are) concealed"
     r"(?: to those outside it)?, and (?:all )?creatures"
     r" outside the \w+ (?:become|are) concealed to creatures within it"
