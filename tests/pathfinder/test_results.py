@@ -190,3 +190,20 @@ def test_mist_costs_a_flat_check_both_ways(vision, rolls):
     table = fight(actor(ability("Puff", text), ability(vision, "", "passive"))).do("use puff on ana")
     assert len(table.do("attack ana rolled 5 5 1").tests) == rolls
     assert len(table.do("m1 20 1 by ana rolled 10").tests) == 2
+
+
+@pytest.mark.parametrize(("faces", "is_slowed"), [("5 1 9 1", True), ("1 9 1", False), ("5 1 2", False)])
+def test_what_needs_two_hits(faces, is_slowed):
+    text = "The mudlark makes two beak Strikes. If both hit, the target is slowed 1 for 1 round."
+    table = fight(actor(ability("Drum", text))).do(f"use drum on ana rolled {faces}")
+    assert (len(table.tests), "slowed 1" in bears(table, "ana")) == (2, is_slowed)
+
+
+def test_a_condition_that_stays_until_the_cure_comes_back():
+    text = (
+        "<p>The unconscious condition from ague can't end or be reduced until the disease is cured.</p>"
+        "<p>Saving Throw @Check[fortitude|dc:15]</p><p>Stage 1 unconscious (1 day)</p>"
+    )
+    table = fight(actor(ability("Ague", text, "passive", ["disease"]))).do("use ague on ana rolled 9")
+    assert "unconscious" in bears(table.do("ana -1"), "ana")
+    assert "unconscious" not in bears(table.do("clear ana ague", "ana -1"), "ana")

@@ -12,12 +12,13 @@ from msgspec.structs import replace
 
 from tracker.importers.pathfinder import statements, swings
 from tracker.importers.pathfinder.block import Ability
-from tracker.importers.pathfinder.cues import Cue, read_cue
+from tracker.importers.pathfinder.cues import THOSE_WHO, Cue, read_cue, split_cue
 from tracker.importers.pathfinder.notes import any_told, is_story, is_told, shown, told
 from tracker.importers.pathfinder.outcomes import DEGREES
-from tracker.importers.pathfinder.phrases import DAMAGE, HEALING, SAVE, SPAN, duration_of, pattern, sentences
+from tracker.importers.pathfinder.phrases import DAMAGE, HEALING, SAVE, pattern, sentences
 from tracker.importers.pathfinder.pieces import Scope
 from tracker.importers.pathfinder.readings import Part, Reading
+from tracker.importers.pathfinder.recharges import read_recharge
 from tracker.importers.pathfinder.recovery import with_later_changes
 from tracker.importers.pathfinder.rolls import Roll
 from tracker.importers.pathfinder.saves import Called, read_check, read_save
@@ -28,30 +29,11 @@ from tracker.model.element import Trigger
 
 IN_MIST = "in mist"
 _HEADING = re.compile(rf"(Frequency|Trigger|Requirements?|Effect|{'|'.join(DEGREES)})\b:? ?(.*)")
-_RECHARGE = pattern(
-    rf"(?P<before>(?:{SELF}|it|they)(?: [^,;]*? and)?) (?:can(?:'t|not) (?P<what>[^,;]{{1,100}}?) for"
-    rf"|can (?P<use>use [^,;]{{1,60}}) once every) (?P<span>{SPAN})(?P<during>, during which .+)?\.?"
-)
-_OPENS = pattern(
-    r"(?:(?:when|whenever|if|each time|any time|once|after|at|for every)"
-    r"(?= )|(?P<first>the first time each round(?: that)?)"
-    r"|(?=on a (?:critical hit|hit|successful \w+ strike)))"
-)
-_RESUMES = pattern(
-    r", (?=(?:it|they|she|he|the|that|an?|each|all|its|their|one|§\S+|[\w-]+ storm|creatures)\b)"
-)
-_THOSE_WHO = pattern(
-    rf"(?P<cue>(?:an?|any|each|every|creatures) ?[\w -]{{0,30}}?"
-    rf"(?:(?:{OTHER}) )?(?:that|who|\w+ing|hit|struck|damaged"
-    r"|bitten|touched|knocked|critically)\b.*?) (?:it )?"
-    r"(?P<rest>(?:must|takes? \d|becomes|is (?!critically|hit|an?\b)).*)"
-)
 _CONTINGENT = pattern(
     r"\b(?:if|when|whenever|while|each time|for every|after|at the "
     r"(?:start|end|beginning)|instead of|otherwise"
     r"|next time|on a|hit|struck|(?:its|their) turn)\b"
 )
-_TRAILS = pattern(r"(?P<rest>.+? (?:damage|healing)) (?P<cue>(?:for every|for each|each time) .+)")
 _PLAIN_WORDS = pattern(
     r"\b(?:an?|the|each|all|any|that|it|they|in|within|to|and|area|aura|feet|\d+)\b|\W|" + OTHER
 )
@@ -140,7 +122,9 @@ class _Reader:
                 reading.doubts.append(sentence)
             elif len(self.left) > _MOST_SENTENCES or len(sentence) > _LONGEST_SENTENCE:
                 self.part.items.append(told(sentence))
-            elif not self._recharge(sentence):
+            elif self.is_passive or not read_recharge(
+                sentence, self.ability.name, self.owner.strikes, reading
+            ):
                 (self._unread if is_a_choice else self._read)(sentence)
         self.part = self.part if self.is_passive else reading.main
         self.part.items += [
@@ -170,32 +154,6 @@ class _Reader:
                 self.reading.options.append((option.name, traits, read_prose(option, self.owner)))
         return rest if self.reading.options else lines
 
-    def _recharge(self, sentence: str) -> bool:
-        if self.is_passive or not (found := _RECHARGE.fullmatch(sentence)):
-            return False
-        what, lasts = (found["what"] or found["use"]).lower(), duration_of(found["span"])
-        stems = [word[:5] for word in self.ability.name.lower().split() if len(word) > 3]
-        if not ("this ability" in what or what.endswith(" again") or any(stem in what for stem in stems)):
-            return False
-        if lasts.dice and lasts.rounds != 1:
-            return False
-        self.reading.cooldown = lasts.dice or str(lasts.rounds)
-        if " or " in what:
-            self._shared_recharge(sentence, found["what"] or "")
-        elif found["during"] or found["before"].endswith(" and"):
-            is_idle = is_story(f"{found['before']} {found['during'] or ''}")
-            self.reading.main.items.append((shown if is_idle else told)(sentence))
-        return True
-
-    def _shared_recharge(self, sentence: str, what: str) -> None:
-        """It bars a Strike, or an action that it names, meanwhile."""
-        other = what.partition(" or ")[2].removesuffix(" again")
-        names = [name for name in self.owner.strikes if name in other.lower()]
-        names = names or [other.lower()] * bool(re.fullmatch(r"[A-Z]\w+(?: [A-Z]\w+)*", other))
-        when = [(f"action {name}", f"has {self.ability.name.lower()} recharging") for name in names[:1]]
-        self.reading.elements += [Trigger(("beginning",), (a.Cancel(),), when=one) for one in when]
-        self.reading.main.items.append((shown if when else told)(sentence))
-
     def _read(self, sentence: str) -> None:
         if not re.match(r"(?i)(?:it|they|she|he)\b", sentence):
             self.is_its_own = bool(re.match(rf"{SELF} ", sentence))
@@ -204,7 +162,8 @@ class _Reader:
         elif self.is_its_own and re.match(r"\w+ (?:\w+ly )?(?:regains?|heals?) ", sentence):
             self.scope = self.scope._replace(own=True)
         sentence = re.sub(r"^While this aura is active, ", "", sentence)
-        self.part.words += "" if self.part.runs else f" {sentence}"
+        is_aimed = any(getattr(step, "to", "") == "target" for step in self.part.steps()) or self.has_struck
+        self.part.words += "" if is_aimed else f" {sentence}"
         is_read = (
             self._follows(sentence)
             or self._stands(sentence)
@@ -260,21 +219,21 @@ class _Reader:
 
     def _cued(self, sentence: str) -> bool:
         """Whether it says when something happens. What it is may be left to the sentences that follow."""
-        if read_check(sentence, self.scope, self.ability.traits) or not (split := _split(sentence)):
+        if read_check(sentence, self.scope, self.ability.traits) or not (split := split_cue(sentence)):
             return False
         words, rest = split
         cue = self._cue(words, rest)
         is_known, is_idle = (
             bool(cue.hearings or cue.inside or cue.next_turn),
-            is_story(words, self.ability.name),
+            is_story(re.sub(r"\([^()]*\bsquare[^()]*\)", "", words), self.ability.name),
         )
         is_a_roll = any(known.search(rest) for known in (SAVE, DAMAGE, HEALING)) or "flat check" in rest
         is_a_roll = is_a_roll or (self.may_strike and self.part.runs and swings.is_a_follow_up(rest))
         if not is_known and (SAVE.search(words) or is_sequel(sentence) or not is_a_roll):
             return False
         is_first = not (is_known or self.is_passive or self.reading.main.runs)
-        is_for_some = re.match(r"(?i)each|every|any|creatures|.* (?:that|who) can ", words)
-        if is_first and is_for_some and _THOSE_WHO.fullmatch(sentence) and not _CONTINGENT.search(sentence):
+        is_for_some = re.match(r"(?i)each|every|any|creatures|.* (?:that|who) (?:can|hears|sees) ", words)
+        if is_first and is_for_some and THOSE_WHO.fullmatch(sentence) and not _CONTINGENT.search(sentence):
             return False  # it only says whom the action is for
         outer, scope = self.part, self.scope
         self.scope = scope._replace(own=not re.search(rf"(?i)\b(?:{OTHER}|non-\w+|anyone)\b", words))
@@ -314,6 +273,9 @@ class _Reader:
             return self._roll(sentence, called)
         if self.may_strike and not self.part.runs and self._strikes(sentence):
             return True
+        if _is_a_flaw(self.ability) and not self.part.cue and (hurt := statements.own_harm(sentence)):
+            self.reading.later.append(Part(Cue(), sentence, items=[hurt]))
+            return True
         is_due = not self.is_passive or self.part.cue or self.owner.listed
         if self.is_lost or not is_due or re.search(r"DC \d+ (?:basic )?sav", sentence):
             return False
@@ -346,7 +308,12 @@ class _Reader:
         self.part.items.append(
             replace(shown(sentence), says=None if re.search("Strid|Swim|Fl[iy]|Leap", sentence) else "")
         )
-        if is_changed:
+        both = next((text for text in self.left if swings.BOTH_HIT.match(text)), "")
+        if both and (pair := swings.as_pair(made, both, self.scope)):
+            self.left.remove(both)
+            self.part.items.append(pair)
+            self.reading.strike = made[0][0]
+        elif is_changed:
             self.roll, self.reading.strike = swings.as_roll(made[0][0], self.scope), made[0][0]
             self.part.items.append(self.roll)
         else:
@@ -429,19 +396,12 @@ class _Reader:
 
     def _keep_dice(self, words: str, sentence: str) -> None:
         """The GM can still have them rolled, each by an action of its own."""
-        is_a_flaw = self.is_passive and self.ability.name.endswith(("Vulnerability", "Aversion"))
         is_alone = self.is_passive and "§" in words and not re.search(rf"(?i)\b(?:{OTHER})\b", words)
-        for step in statements.loose_rolls(words, is_own=self.scope.own or is_alone, is_a_flaw=is_a_flaw)[:6]:
+        for step in statements.loose_rolls(
+            words, is_own=self.scope.own or is_alone, is_a_flaw=_is_a_flaw(self.ability)
+        )[:6]:
             self.reading.later.append(Part(Cue(), sentence, sentence, True, [told(sentence), step]))
 
 
-def _split(sentence: str) -> tuple[str, str] | None:
-    """The words that say when, and the sentence that is left."""
-    if opens := _OPENS.match(sentence):
-        resumes = _RESUMES.search(sentence) or re.search(", ", sentence)
-        start = 0 if opens["first"] else opens.end()
-        return (sentence[start : resumes.start()].strip(), sentence[resumes.end() :]) if resumes else None
-    if found := _TRAILS.fullmatch(sentence):
-        return found["cue"], found["rest"]
-    found = _THOSE_WHO.fullmatch(sentence)
-    return (found["cue"], f"the creature {found['rest']}") if found else None
+def _is_a_flaw(ability: Ability) -> bool:
+    return ability.kind == "passive" and ability.name.endswith(("Vulnerability", "Aversion"))

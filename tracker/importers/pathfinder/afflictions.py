@@ -96,6 +96,7 @@ def _stage(text: str, earlier: list[a.Stage], scope: Scope) -> a.Stage:
         rounds, text = length.rounds or 1, text[: lasts.start()].strip()
         is_asked = "round" not in lasts[1] and "minute" not in lasts[1]  # after a rest
         extra += ((shown if is_asked else told)(f"This stage lasts {lasts[1]}"),) * bool(length.dice)
+    text = text.replace(" and can't reduce its ", ". It can't reduce its ")
     read = read_outcome(text, scope)
     if (like := _LIKE.fullmatch(text)) and 0 < int(like[1]) <= len(earlier):
         same = earlier[int(like[1]) - 1]

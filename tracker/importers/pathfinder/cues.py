@@ -54,6 +54,19 @@ _MOVE = rf"(?:{'|'.join(_MOMENTS.values())})(?: \w+)??{_PLACE}"
 _IN_AN_AREA = pattern(rf"{_WHO} {_MOVE}(?: or {_MOVE})?")
 _NEXT_TURN = pattern(rf"the (?:start|beginning) of (?:its|their|{SELF}'s) next turn")
 _BY_WHAT = r"(?: (?:with|by) an? (?P<how>melee (?:attack|strike)|attack|strike|weapon or unarmed attack))?"
+_OPENS = pattern(
+    r"(?:(?:when|whenever|if|each time|any time|once|after|at|for every)"
+    r"(?= )|(?P<first>the first time each round(?: that)?)"
+    r"|(?=on a (?:critical hit|hit|successful \w+ strike)))"
+)
+_RESUMES = pattern(r", (?=(?:it|they|she|he|the|that|an?|each|all|its|their|one|§\S+|creatures)\b)")
+THOSE_WHO = pattern(
+    rf"(?P<cue>(?:an?|any|each|every|creatures) ?[\w -]{{0,30}}?"
+    rf"(?:(?:{OTHER}) )?(?:that|who|\w+ing|hit|struck|damaged"
+    r"|bitten|touched|knocked|critically)\b.*?) (?:it )?"
+    r"(?P<rest>(?:must|takes? \d|becomes|is (?!critically|hit|an?\b)).*)"
+)
+_TRAILS = pattern(r"(?P<rest>.+? (?:damage|healing)) (?P<cue>(?:for every|for each|each time) .+)")
 
 
 def strike_tag(name: str) -> str:
@@ -152,6 +165,18 @@ _OR_ELSE = re.compile(r"\bor ((?:that|when|damages|critically|a creature) .+|[A-
 _OF_ANY_STRIKE = pattern(
     rf"{SELF}|'s|\b(?:an?|any|of|the|its|their|or|and|strikes?|attacks?|melee|unarmed)\b|,"
 )
+
+
+def split_cue(sentence: str) -> tuple[str, str] | None:
+    """The words that say when, and the sentence that is left."""
+    if opens := _OPENS.match(sentence):
+        resumes = _RESUMES.search(sentence) or re.search(", ", sentence)
+        start = 0 if opens["first"] else opens.end()
+        return (sentence[start : resumes.start()].strip(), sentence[resumes.end() :]) if resumes else None
+    if found := _TRAILS.fullmatch(sentence):
+        return found["cue"], found["rest"]
+    found = THOSE_WHO.fullmatch(sentence)
+    return (found["cue"], f"the creature {found['rest']}") if found else None
 
 
 def read_cue(text: str, strikes: Mapping[str, a.Action], listed: Collection[str] = ()) -> Cue:

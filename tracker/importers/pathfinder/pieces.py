@@ -167,6 +167,7 @@ _PIECES: dict[str, Reader] = {
     r"(?-i:{DAMAGE}) at the (?P<edge>start|end) of each of (?:its|their) turns": _ongoing,
     r"unaffected|no (?:ill )?effects?|no damage|carrier(?: with no (?:ill )?effects?)?|cursed"
     r"|(?:suffer an effect described in .{3,30} entry)": lambda *_: (),
+    r"visible": lambda *_: (a.RemoveEffect("invisible"),),
     r"dead|death|dies?|slain": lambda *_: (a.Fate("dead"),),
     r"(?:pushed|pulled|shoved|teleported|knocked (?:back|away))(?: (?:(?!\band\b)[^,;()]){1,70})?": _moved,
     r"pushes the (?:target|creature|opponent) ((?:(?!\band\b)[^,;()]){1,70})": lambda found, _: (

@@ -122,7 +122,7 @@ class Placer:
 
     def _action(self, ability: Ability, part: Part, steps: Steps, kind: a.ActionKind = "trait") -> a.Action:
         area = _AREA.search(part.words or ability.text.partition("\n")[0])
-        first = next((step for step in steps if not isinstance(step, a.Note)), None)
+        first = next((step for step in steps if not isinstance(step, a.Note | a.RemoveEffect)), None)
         notes = tuple(step for step in steps if isinstance(step, a.Note) and step not in part.steps())
         return a.Action(
             ability.name,

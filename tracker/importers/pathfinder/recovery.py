@@ -44,6 +44,13 @@ _ENDS_IF_ATTACKED = pattern(
     rf"if (?:{SELF} attacks|{THEM} is attacked), the (?:({CONDITIONS}) condition|fascination) ends"
     r"(?: only for the creature that is attacked)?"
 )
+_SOME = rf"(?:{CONDITIONS})(?: and (?:{CONDITIONS}))? conditions?"
+_STAYS = pattern(
+    rf"(?:the|{THEM} can't recover from the) (?P<cured>{_SOME}) (?:from|caused by) [\w' ]{{3,40}}?"
+    r"(?: (?:don't improve on their own|can't end or be reduced))? until the \w+ is cured"
+    rf"|(?:as long as a \w+ continues to suffer this curse, its|it can't reduce its) (?P<floor>{CONDITIONS})"
+    r" (?:condition|value) (?:can never be reduced )?below (?:\w+ )?(?P<least>\d)"
+)
 _MEANWHILE = pattern(
     rf"(?:while (?:it|{THEM}) is ({CONDITIONS})(?: (?:by|from) this \w+)?, "
     rf"|creatures ({CONDITIONS}) (?:this way|by this \w+) )(.+)"
@@ -97,6 +104,10 @@ def with_later_changes(
         is_plain = all(isinstance(step, a.AddEffect) for step in more_steps) and not any_told(more_steps)
         if is_plain and any(step.name == name for step in effects):
             return (*steps, *all_ended(list(more_steps), Ending(during=name)))
+    elif found := _STAYS.fullmatch(sentence):
+        named = re.findall(CONDITIONS, (found["cured"] or found["floor"]).lower())
+        if kept := [step for step in effects if step.name in named]:
+            return (*steps, _keeping(kept, scope, int(found["least"] or 0)))
     elif found := _ENDS_IF_ATTACKED.fullmatch(sentence):
         breaks = Trigger(("attacked",), (a.RemoveEffect(),), when=("source",) * ("§" in found[0]))
         name = (found[1] or "fascinated").lower()
@@ -110,6 +121,22 @@ def with_later_changes(
                 effects[0]: replace(effects[0], elements=(*effects[0].elements, *more_effect.elements))
             }
     return tuple(changed.get(step, step) for step in steps) if changed else None
+
+
+def _keeping(kept: list[a.AddEffect], scope: Scope, least: int) -> a.AddEffect:
+    """An effect that puts these conditions back whenever something may have eased them."""
+    floors = [replace(step, level=least or step.level, elements=()) for step in kept]
+    back = tuple(
+        Trigger(
+            ("turn_end", "damaged", "healed", "rests"),
+            (step,),
+            order=9,
+            when=(f"value {step.name} < {step.level}" if step.level else f"not {step.name}",),
+            says=f"stays {step.name} {step.level or ''}".strip(),
+        )
+        for step in floors
+    )
+    return a.AddEffect(f"kept so by {scope.ability}", elements=back, during=scope.ability)
 
 
 def _is_about_mounting(sentence: str, scope: Scope) -> bool:

@@ -86,6 +86,16 @@ def read_statement(sentence: str, scope: Scope) -> Steps | None:
     return None
 
 
+def own_harm(sentence: str) -> a.Step | None:
+    """Of a flaw: the damage that something in the story does to the creature, if that is all."""
+    found = DAMAGE.search(sentence)
+    if not found or not re.search(r"\b(?:deals?|takes?) $", sentence[: found.start()]):
+        return None
+    rest = sentence.replace(found[0], "")
+    is_own = "§" in rest and not re.search(rf"(?i)\b(?:{OTHER})\b", rest)
+    return a.Damage(damage_in(found[0]), "self") if is_own and is_story(rest) else None
+
+
 def is_haze(sentence: str) -> bool:
     """Whether it hides those in it, and its owner, but not others from them."""
     return bool(_HAZE.fullmatch(sentence.strip(" .;")))

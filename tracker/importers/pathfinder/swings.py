@@ -5,7 +5,8 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from tracker.importers.pathfinder.notes import is_story
+from tracker.importers.pathfinder.clauses import read_clause
+from tracker.importers.pathfinder.notes import any_told, is_story
 from tracker.importers.pathfinder.phrases import DAMAGE, count_of, damage_in, pattern
 from tracker.importers.pathfinder.pieces import Scope, Steps
 from tracker.importers.pathfinder.rolls import Roll
@@ -27,6 +28,7 @@ _CHARGE = pattern(
     rf" circumstance bonus to (?:its|their) attack roll|the strike's damage increases to (?P<damage>.+))\.?"
 )
 _FOLLOW_UP = pattern(r"^(?:it|they) can then (?:attempt|make)")
+BOTH_HIT = pattern(r"if (?:they both|both(?: strikes| attacks)?) hit, ")
 SHORT = "short"  # the way to charge from too near
 
 
@@ -81,6 +83,16 @@ def as_roll(strike: a.Action, scope: Scope) -> Roll:
     attack = strike.steps[0]
     assert isinstance(attack, a.Attack)
     return Roll(attack, scope._replace(own=False))
+
+
+def as_pair(swings: list[tuple[a.Action, int]], sentence: str, scope: Scope) -> a.Attack | None:
+    """Two like Strikes, with what the sentence says follows if both hit."""
+    attack = swings[0][0].steps[0]
+    what = re.sub(r"^the attack deals", "the target takes", BOTH_HIT.sub("", sentence))
+    steps = read_clause(what, scope._replace(own=False)).steps
+    if [times for _, times in swings] != [2] or any_told(steps) or not isinstance(attack, a.Attack):
+        return None
+    return replace(attack, hit=(*attack.hit, replace(attack, hit=(*attack.hit, *steps))), miss=(attack,))
 
 
 def read_charge(roll: Roll, sentence: str) -> bool:
