@@ -11,6 +11,7 @@ from tracker.commands import parse
 from tracker.errors import Refused
 from tracker.formats.encounters import recruits_of
 from tracker.formats.rule_sets import load_rules
+from tracker.library.keep_party import carried_party
 from tracker.library.lookup import creature_names, find_creature
 from tracker.library.spells import find_spell, spell_names
 from tracker.model.creature import Creature
@@ -145,3 +146,11 @@ def test_a_creature_that_is_saved_while_swallowed_leaves_all_of_that_behind():
     assert {"blinded", "restrained"} <= set(table.has("ana"))
     ana, _ = recruits_of(table.session.rules, table.state)
     assert [effect.name for effect in ana.effects] == ["poisoned"]
+
+
+def test_what_hangs_on_a_brief_effect_does_not_reach_the_next_fight():
+    table = Table("srd-5.1", "add Ana pc ac 12 hp 200, chuul", "cond ana deafened")
+    table.do("use pincer on ana by c1 success", "use tentacles on ana by c1 failure", "clear ana grappled")
+    assert {"poisoned", "paralyzed"} <= set(table.has("ana"))
+    (ana,) = carried_party(table.session)
+    assert [effect.name for effect in ana.effects] == ["deafened"]

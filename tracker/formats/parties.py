@@ -25,6 +25,7 @@ from tracker.formats.rosters import (
 )
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Recruit
+from tracker.rules.effects.lifecycle import with_those_hanging
 from tracker.rules.elements.pools import pools_of
 from tracker.text import suggestion
 
@@ -114,9 +115,9 @@ def between_fights(rules: RuleSet, recruit: Recruit) -> Recruit:
         name for name, resource in resources.items() if resource.per in ("turn", "round") or resource.recharge
     }
     spent = {name: count for name, count in recruit.spent.items() if name not in passing}
-    lasting = tuple(
-        effect for effect in recruit.effects if all(end.round > _BREATHER for end in effect.expiries)
-    )
+    brief = [effect for effect in recruit.effects if any(end.round <= _BREATHER for end in effect.expiries)]
+    over = with_those_hanging(brief, recruit.effects)
+    lasting = tuple(effect for effect in recruit.effects if effect not in over)
     hidden = recruit.hidden and recruit.side == "ally"
     return replace(
         recruit, initiative=None, hidden=hidden, surprised=False, wave=None, spent=spent, effects=lasting

@@ -202,14 +202,14 @@ def end_effects(fight: Context, who: int, which: Callable[[Effect], bool], cause
 
 
 def with_those_hanging(ending: list[Effect], borne: tuple[Effect, ...]) -> list[Effect]:
-    ids = {effect.id for effect in ending}
+    found = ending.copy()
     while ending:
         anchors = {(effect.name, effect.source) for effect in ending if effect.id >= 0}
         ending = [
-            effect for effect in borne if (effect.during, effect.source) in anchors and effect.id not in ids
+            effect for effect in borne if (effect.during, effect.source) in anchors and effect not in found
         ]
-        ids.update(effect.id for effect in ending)
-    return [effect for effect in borne if effect.id in ids]
+        found += ending
+    return [effect for effect in borne if effect in found]
 
 
 def _empty_areas(fight: Context, owner: int, names: Collection[str], cause: str) -> None:
