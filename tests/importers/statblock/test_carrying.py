@@ -32,7 +32,7 @@ def with_trait(text):
         ("In mud it reduces any fire damage by 5 (1d10).", a.Chance("1d10", ())),
         ("Whoever sees it by moonlight owes a 14 WIS save to the marsh.", a.Save("wis", 14)),
         ("Whoever holds it takes 3 (1d6) piercing damage each round.", a.Damage(harm("1d6", "piercing"))),
-        ("Under a new moon it slowly regains 12 hit points.", a.Heal("12")),
+        ("Under a new moon it slowly regains 12 hit points.", a.Heal("12", "self")),
         ("Spotting it takes a DC 15 Wisdom (Perception) check.", a.Check(("perception",), 15)),
         ("Whatever leans on it is stuck and grappled (escape DC 12).", a.AddEffect("grappled", escape=12)),
         (
@@ -232,6 +232,21 @@ def test_a_repeated_save_does_not_lengthen_a_short_condition():
     text = "On a failure, it is frightened for 1 minute and stunned until the end of its next turn."
     stunned = a.AddEffect("stunned", a.Duration(until="end", whose="target"))
     assert failure_of(f"{text} It repeats the save at the end of each of its turns.")[1] == (FEARED, stunned)
+
+
+def test_an_outcome_that_has_no_name_still_lasts_and_is_saved_against():
+    text = "On a failure, it dances for 1 minute. It can repeat the save at the end of each of its turns."
+    assert failure_of(text)[1][0] == replace(FEARED, name="trick")
+
+
+def test_an_end_that_only_the_gm_can_see_is_shown_on_the_condition():
+    blinded = failure_of("On a failure, it is blinded until it wipes its eyes.")[1][0]
+    assert blinded == a.AddEffect("blinded", note="until it wipes its eyes")
+
+
+def test_conditions_of_which_a_die_picks_one_are_not_all_given():
+    text = "On a failure, it has a state picked by rolling 1d4: on a 1, charmed; on a 2, blinded; else prone."
+    assert [type(step) for step in failure_of(text)[1]] == [a.Note]
 
 
 def test_extra_damage_for_one_kind_of_creature_is_not_dealt_to_all():

@@ -56,8 +56,9 @@ _POINTS = Lazy(
 )
 _TYPED = Lazy(rf"\d\)? ({DAMAGE_TYPE})\b")
 _INFLICTED = Lazy(
-    rf"(?<!a )(?<!an )(?<!creature )(?<!target )\b({CONDITION}|(?<=of )exhaustion)\b(?! "
-    r"(?:target|creature|enem|all|in this|this way|condition ends))"
+    rf"(?<!a )(?<!an )(?<!creature )(?<!creatures )(?<!with the )(?<!remains )(?<!target )\b({CONDITION}"
+    rf"|(?<=of )exhaustion)\b(?! "
+    r"(?:target|creature|enem|all|in this|this way|condition (?:\w+ )?ends))"
 )
 _HIT = re.compile(r"Hit:|(?<=\. )\d+ \(\d+d")
 _FIRST_SAVE = re.compile(r"^(?:(?!damage)[^:])*?(?=must \w+ (?:on )?a DC)|Failure:")

@@ -46,9 +46,9 @@ _ROLL = Lazy(
     rf"|(?P<save>(?P<ability2>{ABILITY}) sav(?:ing throw|e): dc (?P<dc2>\d\d?)\b"
     rf"|\bdc (?P<dc>\d\d?) (?P<ability>{ABILITY}(?: or {ABILITY})?)(?: sav(?:ing throw|e)s?|(?= half"
     rf"| negates)))"
-    r"|(?P<escape>escape:? dc (?P<dc3>\d\d?)\b)"
+    r"|(?P<escape>escaped?:? dc (?P<dc3>\d\d?)\b)"
     r"|(?P<check>\bdc (?P<dc4>\d\d?) (?P<tested>[a-z' ()]{3,80}?)(?: checks?\b|(?<=\))(?! or)))"
-    rf"|(?P<amount>(?<![\w+-])(?:{AMOUNT}|d(?:4|6|8|10|12|100)\b))"
+    rf"|(?P<amount>(?<![\w-])(?:{AMOUNT}|d(?:4|6|8|10|12|100)\b))"
 )
 _ANOTHER_ROLL = Lazy(r"\d to hit\b|attack roll: |\bdc \d\d? \w+ sav|saving throw: dc")
 # After one of these, the words may be about another moment or another creature.
@@ -60,9 +60,15 @@ _LATER = Lazy(
     r"\b(?:(?:starts?|ends?|begins?) (?:its|their|a) turn|(?:start|end|beginning) of (?:each|its|their|the)"
     r"|enter(?:s|ing)?|first time|each (?:round|turn|time)|per (?:round|turn)|every)\b"
 )
-_HEDGE = Lazy(r"\b(?:if|unless|when(?:ever)?|while|after|until|once|otherwise|instead|on a \w+|that \w+s)\b")
+_HEDGE = Lazy(
+    r"\b(?:if|unless|when(?:ever)?|while|after|until|once|otherwise|instead|on a (?:fail|succ|hit|miss"
+    r"|roll|crit|\d)\w*|that \w+s)\b"
+)
 _OF_THE_TARGET = Lazy(r"(?:^|(?<=\. ))if the (?:target|creature) (?:is|isn't|can|has) [^,.]{1,80}, ")
-_HANGS = Lazy(r"\bsav(?:e|ing)\b|\bcheck\b|\bhit\b(?! point)|\battack|\bfailure\b|\bof the following\b")
+_HANGS = Lazy(
+    r"\bsav(?:e|ing)\b|\bcheck\b|\bhit\b(?! point)|\battack|\bfailure\b|\bextra\b|\badditional\b"
+    r"|\bof the following\b"
+)
 _STAYS = Lazy(
     r"\b(?:creature|target|enemy|anyone|it)s?\b[^.]{0,40}\b(?:(?:starts?|ends?) \w+ turn|enters?)\b"
 )
@@ -85,6 +91,9 @@ _HIT_POINTS = Lazy(r" ?(temp\w* )?(?:hit points?|hp)\b")
 _LOSES = Lazy(r"\blos(?:es?|ing) $")
 _TAKES = Lazy(r"\b(?:tak(?:es?|ing)|deal(?:s|ing)?|suffers?|plus|hit:)(?: an)?(?: extra| additional)? $")
 _FORMULA = Lazy(r" ?(?:\+|plus) ?(?:pb|your|its|the)\b")
+_TYPED = Lazy(rf" {DAMAGE_TYPE} damage")
+_REGAINS = Lazy(r"gains? $")
+_ANOTHER = Lazy(r"creature|target|\ball(?:y|ies)\b|victim|whoever|anyone|\bthey\b|\bwho\b")
 _THRESHOLD = Lazy(r"(?: \w+)? damage or (?:more|less)")
 _OWN = Lazy(r"\bthe (?!\w* ?(?:target|creature|ally|victim))[\w-]+(?: [\w-]+)? (?:re)?gains $")
 _ARMOUR = Lazy(
@@ -92,7 +101,8 @@ _ARMOUR = Lazy(
     r"|\badds (\d{1,2}) to \w+ ac\b|\b(?:ac|armou?r class) (?:increases|is increased) by (\d{1,2})"
 )
 _DEFENCE = Lazy(
-    r"(?<!that )(?<!who )\b(?:ha(?:s|ve)|gains?|is|are|becomes?|and|granting \w+) (resistan(?:t|ce)|immun"
+    r"(?<!that )(?<!who )\b(?:ha(?:s|ve)|gains?|is|are|becomes?|and|grant(?:s|ing) \w+) (resistan(?:t|ce)"
+    r"|immun"
     r"(?:e|ity)|vulnerab(?:le|ility)) to"
     rf" ((?:(?:the|all|being|non-?magical|damage|and|or|{DAMAGE_TYPE}|{CONDITION})\b,? ?)+"
     r"(?:from non-?magical \w+)?)"
@@ -101,10 +111,10 @@ _NOT_A_BOON = Lazy(
     r"\b(?:except|(?:that|who) [^,]{0,60}(?:resist|immun|vuln)|if [\w' ]{1,40} (?:has|is) (?:resist|immun"
     r"|vuln))"
 )
-_ESCAPE = Lazy(r"escape:? dc (\d\d?)")
+_ESCAPE = Lazy(r"escaped?:? dc (\d\d?)")
 _GIVEN = Lazy(
     r"\b(?:is|are|be|becomes?|falls?|turns?|knock\w+|lands?|has the|have the|gains? the|and|or|(?:one|1"
-    r"|a) level of) (?:also )?$"
+    r"|a) level of) (?:also )?$|: $"
 )
 
 
@@ -154,6 +164,11 @@ def delayed(action: a.Action, unread: tuple[str, ...]) -> tuple[Carried, bool] |
     if action.kind == "reaction" or "move" in " ".join(unread).partition(lead)[0]:
         return None
     return Carried(action.steps, [], lead, action.alternatives), bool(_AT_ONCE_TOO.search(lead))
+
+
+def _is_its_own(before: str) -> bool:
+    """Whether the words before some healing make it the monster's."""
+    return bool(_OWN.search(before) or (_REGAINS.search(before) and not _ANOTHER.search(before)))
 
 
 @dataclass
@@ -269,9 +284,9 @@ class _Carrier:
         elif points and _LOSES.search(before):
             steps = (a.Drain(max_hp=False, dice=dice, hit_points=True),)
         elif points and _HEALS.search(before) and (rolled or before.endswith(("s ", "n "))):
-            steps = ((a.TempHp if points[1] else a.Heal)(dice, "self" if _OWN.search(before) else "target"),)
+            steps = ((a.TempHp if points[1] else a.Heal)(dice, "self" if _is_its_own(before) else "target"),)
         elif not (_LESSENS.search(before) or _THRESHOLD.match(sentence, roll.end())) and (
-            rolled or _TAKES.search(before)
+            rolled or _TAKES.search(before) or _TYPED.match(sentence, roll.end())
         ):
             steps = self._harm(roll) or steps
         return Carried(steps, [sentence], sentence[: roll.start()])
@@ -320,11 +335,11 @@ class _Carrier:
                 effect.escape = int(escape[1])
 
     def _states(self, sentence: str) -> Carried | None:
-        """Conditions, or else armor and defences, for whoever the GM names."""
+        """Conditions, armor and defences, for whoever the GM names."""
         outcome = Outcome()
         if self.inflicts:
             self._conditions(sentence, outcome)
-        if not outcome.parts and (boons := self._boons(sentence)):
+        if boons := self._boons(sentence):
             outcome.parts.append(effect := Effect(self.label, elements=boons))
             if timed := DURATION.search(re.split(r" (?:unless|if|when) ", sentence)[0]):
                 effect.lasts(**duration_in(timed))

@@ -83,7 +83,7 @@ class Spellbook:
         headings = list(_HEADING.finditer(text))
         intro = text[: headings[0].start()] if headings else text
         innate = _CASTS.search(intro)
-        listed = headings and "spell" in (title.name + intro).lower()
+        listed = headings and "spell" in (title.name + intro).lower().replace("expend a spell slot", "")
         if not listed and not (innate and "spellcasting" in title.name.lower() and "innate" in text):
             return None
         if title.name.lower().startswith("variant") or _DC_FORMULA.search(text):

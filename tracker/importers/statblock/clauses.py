@@ -32,7 +32,7 @@ from tracker.model.element import Modifier, Trigger
 
 _STATE = rf"(?:{CONDITION}|cursed|diseased|swallowed|engulfed|possessed)"
 _STATES = rf"{_STATE}(?:(?:,? and |, ){_STATE}\b(?! conditions? ends)){{0,4}}"
-_ESCAPE = r"(?: \(escape:? dc (?P<escape>\d{1,2})\))?"
+_ESCAPE = r"(?: \(escaped?:? dc (?P<escape>\d{1,2})\))?"
 _BY = r"(?: (?:by|with) (?:the |its )?[\w'-]+(?: (?:rot|lycanthropy))?)?"
 
 _JOINT = pattern(r"(?:[,;:]? ?(?:and|but|then|in addition|additionally|also)\b ?|[,;] ?| )+")
@@ -41,7 +41,8 @@ _ENDS = pattern(r"[.!]?$|[,;]| and\b| but\b")
 _SUBJECT = pattern(rf"{TARGET}(?: also| instead)? ?")
 _DOUBT = pattern(
     r"\b(?:if|unless|when(?:ever)?|while|after|before|each time|every|instead|or|until|must|can(?!')"
-    r"|reduced to|sav(?:es?|ing)|fail(?:s|ed|ure)?|(?<!escape )dc)\b"
+    r"|reduced to|sav(?:es?|ing)|fail(?:s|ed|ure)?|(?<!escape )dc|either|choice|chooses?|random\w*"
+    r"|roll\w*)\b|:"
 )
 _SOMEONE_ELSE = pattern(
     r"(?:the(?! (?:\w+ )?(?:target|creature) ?$)|an?|any|each|another|one|all|its|this)\b"
@@ -256,7 +257,7 @@ def _limbs(words: str) -> int:
 
 
 _CONDITIONS = pattern(
-    r"(?:(?:is|are|be|becomes?|becoming|being|falls?|falling|lands?|gets?|gains?|has|have"
+    r"(?:(?:is|are|be|becomes?|becoming|being|falls?|falling|lands?|remains?|gets?|gains?|has|have"
     r"|isn't grappled but has) )?"
     rf"(?:(?:also|magically|psionically|instantly|knocked|the) ){{0,3}}(?P<states>{_STATES})\b"
     rf"(?: conditions?)?{_BY}{_ESCAPE}"

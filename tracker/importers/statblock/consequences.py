@@ -304,5 +304,11 @@ ABOUT_TARGET: list[tuple[Lazy, _Model]] = [
     (Lazy(r"(?:drops?|(?:is|be) reduced) to 0 (?:hit points|hp)"), _drop),
     (Lazy(r"starts? burning"), _ignite),
     (Lazy(r"receives an infernal wound(?: if it doesn't have one)?"), _wound),
-    (Lazy(r"begins to turn to stone|ignites|catches fire"), _pass),
+    (
+        Lazy(
+            r"falls? asleep(?= and)|falls? into a (?:magical|deep) (?:sleep|slumber)(?= and)"
+            r"|begins to turn to stone|ignites|catches fire"
+        ),
+        _pass,
+    ),
 ]

@@ -48,7 +48,10 @@ _SLIPS: dict[str, Instead] = {
         "minute" if found[1] else "hour" if found[2] else "round"
     ),
     r"(?<=dc \d\d )[a-z]{5,13}(?= sav)": lambda found: spelt_ability(found[0]),
-    r"\bhit-?points\b": "hit points",
+    r"\bhit-?points\b|(?<=[\dg)] )hp\b(?! max)": "hit points",
+    r"\b(until|at) (?=(?:start|beginning|end) of )": r"\1 the ",
+    r"\buntil (its|their) next turn\b(?! ends)": r"until the start of \1 next turn",
+    r"(?:(?<=end of the )|(?<=start of the ))([\w-]+(?: [\w-]+)?)s(?<!'s)(?= next turn)": r"\1's",
     r"\b(?:recieves|receives|suffers)(?= (?:an extra |an additional )?\(?\d)": "takes",
     r"\b(?:recieve|receive|suffer)(?= (?:an extra |an additional )?\(?\d)": "take",
     r" \((?:avg|average)\b[^()]{0,20}\)": "",
@@ -180,8 +183,9 @@ _BEFORE_A_NAME = re.compile(
     r"|(?<=\bhits )|(?<=touches )|(?<=toward )"
 )
 _AFTER_A_NAME = re.compile(
-    r"('s?)(?= )|(?= (?:can\b|[a-z]+s\b(?<!attacks)))|(?=[.,] |\.$| with an? | to \d| must )"
+    r"('s?)(?= )|(?= (?:can\b|[a-z]+s\b(?<!attacks)))|(?=[.,] |\.$| with an? | to \d| must | for \d| until )"
 )
+_RUN_TOGETHER = re.compile(r"\.(?<=[a-z]{3}\.)(?=[A-Z][a-z])")
 _A_PRONOUN = re.compile(r"He|She| s?he | his | her ")
 _PRONOUNS = [
     (re.compile(r"(?:^|(?<=\. ))(?:He|She)\b(?! or)"), "The monster"),
@@ -194,6 +198,7 @@ def in_book_words(text: str, name: str) -> str:
     """`name` is the creature's, which a book would call "the monster"."""
     for word in () if name.isascii() else re.findall(r"\w+", name.lower()):  # the patterns know only ASCII
         text = text.replace(f"the {word}", "the monster") if not word.isascii() else text
+    text = _RUN_TOGETHER.sub(". ", text)
     for called in _names(name):
         text = _as_the_monster(text, called) if called in text else text
     for pronoun, instead in _PRONOUNS if _A_PRONOUN.search(text) else ():

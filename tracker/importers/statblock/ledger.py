@@ -17,11 +17,12 @@ from tracker.importers.statblock.carrying import LIMIT, Carried, carried, delaye
 from tracker.importers.statblock.lazy import Lazy
 from tracker.importers.statblock.leftovers import bears
 from tracker.importers.statblock.multiattack import is_multiattack
-from tracker.importers.statblock.prose import number, one_line, sentences
+from tracker.importers.statblock.phrases import DURATION
+from tracker.importers.statblock.prose import CONDITION, number, one_line, sentences
 from tracker.library.step_rewriting import with_steps_changed
 from tracker.model import action as a
 from tracker.model.creature import Creature, Trait
-from tracker.model.element import Moment, Trigger
+from tracker.model.element import Modifier, Moment, Trigger
 from tracker.model.predicate import When
 
 _ITSELF = r"(?:it|he|she|(?!an? |the (?:target|creature))[\w' -]{1,40}?)"
@@ -38,6 +39,10 @@ _MOMENTS: dict[Lazy, tuple[Moment, When]] = {
     Lazy(r"^at the start of (?:each of )?[\w' -]{1,40}? turns?,"): ("turn_start", ()),
     Lazy(r"^at the end of (?:each of )?[\w' -]{1,40}? turns?,"): ("turn_end", ()),
 }
+_OPEN_END = Lazy(
+    rf"(?:(?P<state>{CONDITION}|cursed)(?: condition)?|of (?:its|their) turns)(?: for \w+ \w+,? or)?"
+    r" (?P<end>(?:until|while) [^.;]{1,100})(?=[.;]|$)"
+)
 _ALIKE = 0.4  # of their words
 _MOST_COMPARED = 60  # sentences
 
@@ -195,12 +200,30 @@ def as_printed(said: list[str], source: str) -> list[str]:
     return list(dict.fromkeys(nearest(sentence.removeprefix("Hit: ")) for sentence in said))
 
 
+def _with_its_end(effect: a.AddEffect, left: list[str]) -> a.AddEffect:
+    """An end that only the GM can see coming is shown on the bearer, who would seem to have none."""
+    ends = (found for sentence in left for found in _OPEN_END.finditer(sentence))
+    own = next((end for end in ends if not end["state"] or end["state"].lower() == effect.name), None)
+    burns = any(isinstance(element, Modifier) and element.kind == "ongoing" for element in effect.elements)
+    if (
+        not own
+        or effect.note
+        or effect.during
+        or not (own["state"] or burns)
+        or DURATION.fullmatch(own["end"])
+    ):
+        return effect
+    return replace(effect, note=own["end"])
+
+
 def _noted(action: a.Action, left: list[str], pointers: dict[str, str], source: str) -> a.Action:
     """Each sentence is in a note, in the author's words and with the commands for its follow-ups."""
     told: set[str] = set()
     words = {sentence: as_printed([sentence], source)[0] + pointers.get(sentence, "") for sentence in left}
 
     def pointed(step: a.Step) -> a.Step:
+        if isinstance(step, a.AddEffect):
+            return _with_its_end(step, left)
         if not isinstance(step, a.Note):
             return step
         pieces = sentences(step.text)

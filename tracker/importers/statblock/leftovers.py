@@ -10,7 +10,7 @@ from functools import cache
 from tracker.importers.statblock.lazy import Lazy
 from tracker.importers.statblock.prose import CONDITION, pattern, sentences
 
-_WORD = re.compile(r"[a-z]+(?:'t)?|\d+d\d+")
+_WORD = re.compile(r"as if\b|[a-z]+(?:'t)?|\d+d\d+")
 _PROVISOS = frozenset(
     _WORD.findall(
         "if unless while whilst until when whenever except only provided instead otherwise after before"

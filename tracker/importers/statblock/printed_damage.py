@@ -88,7 +88,7 @@ def _part(text: str, at: int, ways: Ways) -> Damage | None:
     found = _PART.match(text, at)
     if not found or not (dice := dice_in(found[1])):
         return None
-    usual, *others = words_in(DAMAGE_TYPE, found[2] or "") or ("",)
+    usual, *others = words_in(DAMAGE_TYPE, found[2] or found["chosen"] or "") or ("",)
     chosen = [other for other in others if ways.takes(other)]
     return Damage(
         [DamagePart(dice, chosen[0] if chosen else usual)],

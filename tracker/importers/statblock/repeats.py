@@ -8,7 +8,7 @@ from tracker.importers.statblock.outcome import Effect, Outcome, SavingThrow, Wa
 from tracker.importers.statblock.printed_damage import read_damage
 from tracker.importers.statblock.prose import ABILITY, CONDITION
 from tracker.model import action as a
-from tracker.model.element import Trigger
+from tracker.model.element import Moment, Trigger
 
 _SAVES_AGAIN = Lazy(
     r"\b(?:(?:can|may|must|gets to) )?(?:(?:also|then) )?"
@@ -21,7 +21,9 @@ _EACH_TURN = Lazy(
     r"\b(?:at|on) (?:the )?(?P<edge>start|beginning|end) of (?:(?:each|every)(?: one)?(?: of)? )?"
     r"(?:(?:its|their|his|her|the (?:\w+ )?(?:target|creature)'s) )?(?:subsequent |following )?turns?\b"
 )
-_ON_DAMAGE = Lazy(r"\b(?:whenever|each time|when) (?:it|they) takes? (?:any )?damage")
+_ON_DAMAGE = Lazy(
+    r"\b(?:whenever|each time|when|if) (?:it|they|the (?:\w+ )?(?:target|creature)) takes? (?:any )?damage"
+)
 _SUCCESS = r"(?:on|with|upon) (?:a )?success(?:ful (?:one|save|saving throw))?"
 _THE_EFFECT = rf"(?:the|this|these|both|all) (?:(?:\w+|{CONDITION}) )??(?:effects?|conditions?|poison|curse)"
 _ENDS_IT = Lazy(
@@ -46,11 +48,12 @@ _NOT_SIMPLY = Lazy(
 def read_repeat(sentence: str, outcome: Outcome, save: SavingThrow | None) -> bool | None:
     """Whether all of it was understood. None if nothing was built."""
     tally = Tally(sentence)
-    if not (turn := tally.find(_EACH_TURN)) or not (again := tally.find(_SAVES_AGAIN)):
+    again, turn, hurt = tally.find(_SAVES_AGAIN), tally.find(_EACH_TURN), tally.find(_ON_DAMAGE)
+    if not (again and (turn or hurt)):
         return None
     ability = (again["ability"] or (save.save if save else ""))[:3].lower()
     dc = int(again["dc"] or (save.dc if save else 0))
-    ends, hurt, who = tally.find_all(_ENDS_IT), tally.find(_ON_DAMAGE), tally.find(_WHO)
+    ends, who = tally.find_all(_ENDS_IT), tally.find(_WHO)
     effects = lasting(outcome, (who["state"] or who["named"] or "").lower() if who else "")
     damage = _on_a_failure(tally)
     plain = _ON_DAMAGE.sub("", sentence)
@@ -58,12 +61,12 @@ def read_repeat(sentence: str, outcome: Outcome, save: SavingThrow | None) -> bo
     if not (ability and dc and effects) or unsure or _NOT_SIMPLY.search(plain):
         return None
     roll = a.Save(ability, dc, damage, success=(a.RemoveEffect(),))
-    if turn["edge"].lower() == "end" and not damage:
+    if turn and turn["edge"].lower() == "end" and not damage:
         for effect in effects:
             effect.lasts(save=ability, dc=dc)
-    else:
-        moment = "turn_end" if turn["edge"].lower() == "end" else "turn_start"
-        effects[0].elements.append(Trigger((moment,), (roll,)))  # type: ignore[arg-type]
+    elif turn:
+        moment: Moment = "turn_end" if turn["edge"].lower() == "end" else "turn_start"
+        effects[0].elements.append(Trigger((moment,), (roll,)))
         for effect in effects[1:]:
             effect.during = effects[0].name
     if hurt:

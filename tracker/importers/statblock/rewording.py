@@ -157,7 +157,7 @@ _ENDINGS: dict[str, Instead] = {
         r"If the target is \2, it \1. The monster has \3 limbs, each of which can grapple one target"
     ),
     rf"(?:,? or until|, until|, which ends early if|\. this effect ends for (?:a creature|the target) if"
-    r"|\. the target wakes up if) (?:it|the \w+) takes (?:any )?damage(?P<woken>,? or (?:if"
+    r"|\. the target (?:wakes(?: up)?|awakens) if) (?:it|the \w+) takes (?:any )?damage(?P<woken>,? or (?:if"
     rf" )?{_WAKES})?(?=\.)": (
         lambda found: ". Damage ends it" + ", and so does an action to wake it" * bool(found["woken"])
     ),
@@ -166,7 +166,7 @@ _ENDINGS: dict[str, Instead] = {
     ),
     r"(?<=repeat the saving throw)\. on a success, the effect ends(?=\.)": ", ending the effect on a success",
     r"\. on a success(?:ful check)?, the \w+ escapes and enters [\w ]{1,60}(?=\.)": "",
-    r"(?<=paralyzed)(?: while poisoned in this way)(?=\.)": " while poisoned",
+    r"(?:(?<=paralyzed)|(?<=paralyzed condition)) while poisoned in this way(?=\.)": " while poisoned",
     r"(?<=for 1 hour)\. while (?:poisoned|it has the poisoned condition), the target (?:also"
     r" )?has the paralyzed"
     r" condition": ", and is paralyzed while poisoned",

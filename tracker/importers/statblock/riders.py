@@ -204,7 +204,7 @@ def _saves_worse_in_sight(_: re.Match[str], outcome: Outcome, save: SavingThrow 
     rf"|if the target is reduced {_TO_ZERO} by this attack, the target|a creature reduced"
     rf" {_TO_ZERO} by [\w ]{{1,40}})"
     r" (?:is|becomes) stable,? (?:but|and it) (?:has the )?poisoned(?: condition)? for 1 hour,"
-    r"(?: even after regaining hit points,)? and (?:is )?paralyzed while poisoned"
+    r"(?: even after regaining hit points,)? and (?:is |has the )?paralyzed(?: condition)? while poisoned"
 )
 def _numbs(found: re.Match[str], outcome: Outcome, save: SavingThrow | None) -> bool:
     steps = (

@@ -63,7 +63,7 @@ class Steps:
                 break
             if self._opens_save(sentence):
                 continue
-            if self.save or struck or self.into:
+            if self.save or struck or self.into or self.sealed:
                 whole = self._follows(sentence)
             else:
                 whole = (
@@ -85,7 +85,8 @@ class Steps:
 
     def leave(self, sentence: str) -> None:
         self.left[sentence] = self.into or (self.save.failure if self.save and self.sealed else self.top)
-        if not self.struck and patterns.GOES_ON.match(sentence):
+        aside = self.save and self.into is self.save.success and not patterns.LABEL.match(sentence)
+        if aside or (not self.struck and patterns.GOES_ON.match(sentence)):
             self.left[sentence] = self.top
         if self.into and patterns.HEDGED.match(sentence):
             self.unsure = True
@@ -178,7 +179,7 @@ class Steps:
             self.into = outcome if self.into is self.save.success else self.into
         if read_rider(sentence, outcome, self.save):
             return True
-        if not label and (repeats := read_repeat(sentence, outcome, self.save)) is not None:
+        if not label and saves_again(sentence) and (repeats := self._repeat(sentence, outcome)) is not None:
             self.sealed = True
             return repeats
         text = sentence[label.end() :] if label else sentence
@@ -201,6 +202,18 @@ class Steps:
         if label and label["both"] and self.save:
             return self._either_way(text, self.save)
         return self._outcome(text) if self.into else False
+
+    def _repeat(self, sentence: str, outcome: Outcome) -> bool | None:
+        """What a failure does for a time, in words that we lack, is an effect of the action's name."""
+        unsaid = [words for words, place in self.left.items() if place is outcome]
+        timed = [found for words in unsaid if (found := DURATION.search(words))]
+        if not (self.save and outcome is self.save.failure and not outcome.effects and len(timed) == 1):
+            return read_repeat(sentence, outcome, self.save)
+        named = Outcome()
+        named.effect(self.label).lasts(**duration_in(timed[0]))
+        whole = read_repeat(sentence, named, self.save)
+        outcome.parts += [] if whole is None else named.parts
+        return whole
 
     def _is_of_the_failure(self, sentence: str, save: SavingThrow) -> bool:
         """After a word on what a success or a bad failure does, the text goes back to its effects."""

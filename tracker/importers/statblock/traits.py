@@ -57,8 +57,8 @@ _UNDYING = Lazy(
 )
 _FORTITUDE = Lazy(
     rf"(?:if damage reduces {OTHER} )?"
-    rf"to 0 (?:hit points|hp), (?:it|he|she) (?:must make|makes) an? ({ABILITY}) saving throw"
-    r" (?:with a |\()dc (?:of )?(\d{1,2}) ?(?:\+|plus) ?the damage taken\)?"
+    rf"to 0 (?:hit points|hp), (?:it|he|she) (?:must make|makes) an? ({ABILITY}) sav(?:e|ing throw)"
+    r" (?:with a |\()dc (?:of )?(\d{1,2}) ?(?:\+|plus) ?(?:the )?damage(?: taken)?\)?"
     rf"(,? unless the damage is (?:{_KINDS})?(?:,? ?(?:or )?from a critical hit)?)?"
     rf"(?:\. on a success(?:ful save)?, {OTHER} drops to 1 (?:hit point|hp) instead)?"
 )
@@ -310,8 +310,9 @@ def _regeneration(found: re.Match[str], tally: Tally) -> tuple[Element, ...]:
     return (regenerate, Modifier("undying")) if tally.find(_UNDYING) else (regenerate,)
 
 
-def _fortitude(found: re.Match[str], _: Tally) -> tuple[Element, ...]:
-    unless = words_in(f"(?:{DAMAGE_TYPE}|critical)", found[3] or "")
+def _fortitude(found: re.Match[str], tally: Tally) -> tuple[Element, ...]:
+    spared = re.search(r"(?i)\b(?:unless|doesn't (?:work|function))\b[^.]*", tally.text)
+    unless = words_in(f"(?:{DAMAGE_TYPE}|critical)", spared[0] if spared else "")
     return (Modifier("fortitude", only=abilities_in(found[1]), amount=found[2], unless=unless),)
 
 
