@@ -39,6 +39,13 @@ JOTTED = {
     "properties again": f"---\nname: Reed Stalker\nac: 13\nhp: 30\nstr: 16\n---\n{TOP}## Actions\n{BOLD}",
     "values below labels": "<h2>Reed Stalker</h2><div><p>Armor Class</p><p>13</p></div><div><p>Hit Points</p>"
     f"<p>30</p></div><h3>Actions</h3><p><b>Beak.</b> {BEAK}</p><p><b>Kick.</b> {KICK}</p>",
+    "pictures": f"# 🐦 Reed Stalker (Final Boss)\n**🛡️ AC:** 13 **❤️ HP:** 30\n## ⚔️ Actions\n{BOLD}",
+    "an admonition": f'!!! monster "Reed Stalker"\n    {TOP}{BOLD}',
+    "underlined": f"Reed Stalker\n====\n\nIt wades.\n\n{TOP}{BOLD}\nTactics\n----\nIt hides 1d4 eggs.",
+    "typed with bullets": "Reed Stalker\nAC: 13\nHP: 30\nSpeed: 40\nAttacks:\n- Beak +5, 1d8+3 piercing\n- Kick: +4, 2d4+2 bludgeoning",
+    "shown properties": f"---\nname: x\nguard: 13\n---\n# Reed Stalker\n**AC** `=this.guard`\n**HP** 30\n{BOLD}",
+    "colons without quotes": "```statblock\nname: Reed Stalker\nac: 13\nhp: 30\nactions:\n- name: Beak\n"
+    f"  desc: Melee Attack: {BEAK}\n- name: Kick\n  desc: *Melee Attack:* {KICK}\n```",
     "over two pages": f"{{{{monster\n## Reed Stalker\n{TOP}### Actions\n**Beak.** {BEAK}\n}}}}\n\\page\n"
     f"{{{{monster\n**Kick.** {KICK}\n}}}}\nThe door needs a DC 15 check.",
 }
@@ -157,3 +164,52 @@ def test_what_no_adapter_passes_on_is_reported(text, told):
 def test_figures_in_lore_are_noted_without_alarm():
     result = read_import(f"# Reed Stalker\n{TOP}{BOLD}## Treasure\nIts nest has 3d10 coins.")
     assert (doubts(result), any("3d10" in note.text for note in result.notes)) == ([], True)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "**STR** +3 **DEX** +1 **CON** +2 **INT** -4 **WIS** +0 **CHA** -3\n**Saves:** DEX +4",
+        "|STR|DEX|CON|INT|WIS|CHA|\n|-|-|-|-|-|-|\n|16|12|14|3|10|5|\n|+3|+1|+2|-4|+0|-3|\n|+3|+4|+2|-4|+0|-3|",
+        "**Abilities** 16/12/14/3/10/5\n\n|Type|Bonus|\n|-|-|\n|DEX Save|+4|",
+    ],
+)
+def test_saves_beside_the_scores_are_not_taken_for_them(table):
+    creature = only(f"# Reed Stalker\n**AC** 13\n**HP** 30\n{table}\n\n{BOLD}")
+    assert ([score // 2 - 5 for score in creature.attributes.values()], creature.saves) == (
+        [3, 1, 2, -4, 0, -3],
+        {"dex": 4},
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "held", "lacked"),
+    [
+        ("all damage except psychic and force", "cold", "force"),
+        ("fire, poisen (granted by its crown)", "poison", "cold"),
+        ("fire, cold, moonlight", "cold", "acid"),
+    ],
+)
+def test_defences_in_a_homebrewers_words(line, held, lacked):
+    resists = only(f"# Reed Stalker\n{TOP}**Resistances** {line}\n{BOLD}").resist
+    assert (held in resists, lacked in resists) == (True, False)
+
+
+def test_lists_of_legendary_lair_and_later_actions():
+    save = "DC 12 Dex save or take 2d6 fire damage."
+    creature = only(
+        f"# Reed Stalker\n{TOP}{BOLD}## Legendary Actions - 2 a round\n- Move\n- The mud boils: {save}\n"
+        f"## Lair Actions\n1. Steam: {save}\n2. Geyser: {save}\n## Phase 2\n**Flare (Recharge 6).** {save}"
+    )
+    kinds = {action.name: action.kind for action in creature.actions if action.kind != "trait"}
+    assert (creature.legendary_actions, list(kinds.values()).count("legendary")) == (2, 2)
+    assert (kinds["Steam"], kinds["Geyser"], kinds["Flare (Phase 2)"]) == ("lair", "lair", "action")
+
+
+def test_a_multiattack_and_a_rider_in_fields():
+    beak = {"name": "Beak", "attackBonus": 5, "damage": {"dice": "1d8", "modifier": 3, "type": "piercing"}}
+    beak["effects"] = [{"condition": "prone", "save": {"ability": "str", "dc": 11}}]
+    result = read_import(
+        json.dumps(HEAD | SCORES | {"actions": [{"name": "Multiattack", "attacks": ["Beak", "Beak"]}, beak]})
+    )
+    assert (result.creatures[0].actions[0].steps[0].times, doubts(result)) == (2, [])

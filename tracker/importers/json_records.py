@@ -112,7 +112,9 @@ def _within(table: Table, depth: int) -> Iterator[object]:
     for key, value in table.items() if depth < 4 else ():
         for item in value if isinstance(value, list) else [value]:
             if labelled.is_labelled(item):
-                yield item if "name" in labelled.by_label(item) else {"name": table.get("name", key), **item}
+                named = labelled.by_label(item).keys() & labelled.OWN_NAMES
+                own = key.replace("_", " ").title() if key.islower() else key
+                yield item if named else {"name": table.get("name", own), **item}
             elif isinstance(item, dict):
                 yield from _within(item, depth + 1)
 

@@ -1,6 +1,7 @@
 """A trait or action that comes as fields, in a record or a table's row, as the prose of a book."""
 
 import re
+from collections import Counter
 
 from tracker.files.schema import MAX_DEPTH
 from tracker.importers.statblock import Passage
@@ -32,12 +33,14 @@ _TO_HIT: tuple[str, ...] = (
     "atk",
 )
 _TO_HIT += ("atkbonus", "hitmod", "hitdc", "attack", "hit", "bonus")
-_GROUP = pattern(r"attack|weapon|roll|mechanics|hit|onhit")
+_OWN_GROUPS = ("attack", "weapon", "roll", "mechanics", "hit")
+_GROUP = pattern(rf"{'|'.join(_OWN_GROUPS)}|onhit|effects?|riders?")
 _DAMAGE = pattern(
     r"(extra|additional|bonus|secondary|second|plus|)(?:damage|dmg)(?:dice|die|roll|formula|s)?(\d?)"
 )
 _SAVE: tuple[str, ...] = ("save", "savingthrow", "savedc", "dc", "savedctype")
 _SAVE += ("saveability", "savetype", "savestat", "dctype", "saveeffect", "onsave", "onsuccess", "halfonsave")
+_OUTCOMES = ("condition", "conditions", "onfail", "onfailure", "failure", "status")
 _LIMITS = ("recharge", "usage", "uses", "usesperday", "perday", "frequency", "limit")
 _DICE = pattern(DICE)
 _DC = pattern(r"\bdc\W{0,3}\d")
@@ -69,8 +72,15 @@ def read_entry(written: Table) -> Passage:
     fields = {
         label(key): value for key, value in written.items() if value not in (None, "", [], {}, "-", "—")
     }
-    for key in [key for key in fields if _GROUP.fullmatch(key) and isinstance(fields[key], dict)]:
-        fields = {label(own): value for own, value in fields.pop(key).items()} | fields
+    for key in [key for key in fields if _GROUP.fullmatch(key)]:
+        inner, *others = as_list(fields[key])
+        if (
+            isinstance(inner, dict)
+            and not others
+            and (key in _OWN_GROUPS or "damage" not in map(label, inner))
+        ):
+            fields.pop(key)
+            fields = {label(own): value for own, value in inner.items()} | fields
     name = next((as_text(fields.pop(key)) for key in NAMES if key in fields), "")
     texts = [fields.pop(key) for key in TEXTS if key in fields and not isinstance(fields[key], dict)]
     text = "\n".join(dict.fromkeys(as_text(own, "\n") for own in texts))
@@ -81,10 +91,11 @@ def read_entry(written: Table) -> Passage:
         fields.setdefault("damage", fields.pop("hit"))
     has_dice, damage = bool(_DICE.search(text)), _damage(fields)
     save = "" if _DC.search(text) else _save(fields, text)
+    rider = _rider(fields, save, text)
     if bonus is not None and (damage or has_dice) and not ATTACKS.search(text) and (bonus or not has_dice):
         first = _DICE.search(damage)
         in_prose = has_dice and (not first or first[0].replace(" ", "") in text.replace(" ", ""))
-        hit = text if in_prose else f"{damage}. {save and f'The target makes a {save}.'} {text}"
+        hit = f"{text} {rider}" if in_prose else f"{damage}. {rider} {text}"
         text = f"{_opening(fields, bonus)} Hit: {re.sub(r'(?i)^hit: ', '', ' '.join(hit.split()))}"
     elif save and damage and not has_dice:
         halves = re.search(r"(?i)\bhalf", " ".join((text, *said(fields))))
@@ -92,6 +103,10 @@ def read_entry(written: Table) -> Passage:
             "on a failed save, or half as much damage on a successful one" if halves else "on a failed save"
         )
         text = f"Each target must make a {save}, taking {damage} {outcome}. {text}"
+    elif save:
+        text = f"{rider} {text}".strip()
+    elif name.lower().startswith("multi") and not text:
+        text = _routine(fields)
     return passage(
         name, " ".join((text, *_unsaid(fields, text))), *limits, f"Costs {cost} Actions" * (cost > 1)
     )
@@ -186,6 +201,32 @@ def _save(fields: Table, text: str) -> str:
     named = words_in(ABILITY, words) or re.findall(rf"({ABILITY}) sav", text.lower())
     ability = next((name for name in ABILITY_NAMES if named and name[:3] == named[0][:3]), "")
     return f"DC {dc[0]} {ability.title()} saving throw" if dc and ability else ""
+
+
+def _rider(fields: Table, save: str, text: str) -> str:
+    """The save, with the one condition that it wards off."""
+    outcome = " ".join(said({key: fields[key] for key in (*_SAVE, *_OUTCOMES) if key in fields}))
+    conditions = words_in(CONDITION, outcome)
+    if not save or len(conditions) != 1 or conditions[0] in text.lower():
+        return save and f"The target makes a {save}."
+    lasts = as_text(fields.get("duration", as_table(fields.get("save")).get("duration")))
+    lasts = f"{lasts} rounds" if lasts.isdigit() else lasts
+    outcome = f"{conditions[0]}{' for' * lasts[:1].isdigit()} {lasts}"
+    return f"The target must succeed on a {save} or be {outcome.strip()}."
+
+
+def _routine(fields: Table) -> str:
+    """From `{"attacks": ["Bite", "Claw", "Claw"]}`, a list with counts, or only a count."""
+    counts: Counter[str] = Counter()
+    for item in as_list(
+        next((fields[key] for key in ("attacks", "actions", "sequence") if key in fields), None)
+    ):
+        own = {label(key): value for key, value in as_table(item).items()}
+        name = next((as_text(own[key]) for key in (*NAMES, "actionname") if key in own), as_text(item))
+        counts[name.replace("_", " ").title()] += as_number(own.get("count", own.get("times"))) or 1
+    total = as_number(fields.get("count", fields.get("attacks")))
+    made = " and ".join(f"{count} {name} attack{'s' * (count > 1)}" for name, count in counts.items())
+    return f"It makes {total} attacks." if total and len(counts) < 2 else made and f"It makes {made}."
 
 
 def _unsaid(fields: Table, text: str) -> list[str]:

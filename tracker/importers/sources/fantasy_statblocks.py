@@ -9,6 +9,7 @@ from tracker.importers.found import Variant
 from tracker.importers.sources.entries import read_entry, said
 from tracker.importers.sources.labelled import by_label, home_of, is_labelled, read_labelled, read_scores_of
 from tracker.importers.statblock import Passage, StatBlock
+from tracker.importers.statblock.accounting import every_figure
 from tracker.importers.statblock.header import other_armour
 from tracker.importers.values import (
     Table,
@@ -126,7 +127,11 @@ def _block(fields: Table) -> StatBlock:
     }
     legendary = section("legendary_actions") + section("mythic_actions")
     # Some notes give the words about how many may be taken as a first action without a name.
-    intro = [passage for passage in legendary[:1] if passage.name.lower() in ("", "legendary actions")]
+    intro = [
+        passage
+        for passage in legendary[:1]
+        if passage.name.lower() in ("", "legendary actions") and not every_figure(passage.text)
+    ]
     return StatBlock(
         name=as_text(get("name")),
         size=as_text(get("size")),

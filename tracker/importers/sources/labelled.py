@@ -11,6 +11,7 @@ from tracker.importers.sources.markdown_lines import read_lines
 from tracker.importers.sources.markdown_sections import read_sections
 from tracker.importers.statblock import Passage, StatBlock
 from tracker.importers.statblock.header import SIZE_LINE, other_armour, proficiency_of, trained
+from tracker.importers.statblock.mending import with_intro_apart
 from tracker.importers.statblock.prose import pattern
 from tracker.importers.statblock.scores import read_scores, score_for
 from tracker.importers.values import (
@@ -35,6 +36,7 @@ from tracker.importers.values import (
     texts_in,
 )
 
+OWN_NAMES = ("name", "monstername", "creaturename", "displayname", "title")
 _ARMOUR = ("armorclass", "armourclass", "ac", "baseac", "armor", "armour")
 _HIT_POINTS: tuple[str, ...] = (
     "hitpoints",
@@ -81,6 +83,10 @@ _HOMES |= {
     "trait": "traits",
     "passive": "traits",
 }
+_OF_AN_ATTACK = pattern(
+    r"attack(?:bonus|name|mod\w*|roll)|tohit|damage(?:dice|type|bonus|mod\w*)?|weapon|reach|range"
+)
+_ONLY_A_NAME = pattern(r"[a-z'_-]{2,20}(?: [a-z'-]{2,20}){0,3}")
 _KIND_KEYS = ("category", "actiontype", "activation", "section", "type", "kind", "actioncost")
 _KIND = pattern(r"(bonus|reaction|legendary|lair|action|trait|passive)(?:action)?s?")
 _LISTED = ("actions", "options", "list", "entries", "abilities")
@@ -149,7 +155,7 @@ def read_labelled(record: Table) -> StatBlock:
     )
     saves = saves or figures((name, get(f"{name}save", f"{name[:3]}save")) for name in ABILITY_NAMES)
     block = StatBlock(
-        name=as_text(_figure(get("name", "title", "monstername", "creaturename", "displayname"))),
+        name=as_text(_figure(get(*OWN_NAMES))),
         size=size_named(get("size")) or (sized[1] if sized else ""),
         type=sized[2].strip() if sized else kind,
         ac=as_armour(_figure(armour)),
@@ -174,13 +180,13 @@ def read_labelled(record: Table) -> StatBlock:
     sections = _sections(unread)
     if resists := as_number(_figure(get("legendaryresistance", "legendaryresistances"))):
         sections["traits"].append(Passage(f"Legendary Resistance ({resists}/Day)"))
-    legendary = sections.pop("legendary_actions")
+    intro, legendary = with_intro_apart(sections.pop("legendary_actions"))
     unread = {key: value for key, value in unread.items() if not LORE.search(key)}
     return replace(
         block,
         **{key: tuple(parts) for key, parts in sections.items() if key != "lair_actions"},
-        legendary_actions=tuple(part for part in legendary if part.name),
-        legendary_intro=" ".join(part.text for part in legendary if not part.name) or block.legendary_intro,
+        legendary_actions=legendary,
+        legendary_intro=intro or block.legendary_intro,
         lair_actions=lair_passages(sections["lair_actions"]),
         unread="\n".join(said(unread)),
         doubts=(*lost_fields(unread, ()), *other_armour(as_text(armour))),
@@ -192,6 +198,10 @@ def _sections(unread: Table) -> dict[str, list[Passage]]:
     sections: dict[str, list[Passage]] = {key: [] for key in _SECTIONS}
     homes = {own: home for home, keys in _SECTIONS.items() for own in keys}
     routine = unread.pop("multiattack", None)
+    if "damage" in unread or "damagedice" in unread:  # a simple game's creature is its own one attack
+        own = {key: unread.pop(key) for key in list(unread) if _OF_AN_ATTACK.fullmatch(key)}
+        name = as_text(own.pop("attackname", own.pop("weapon", "Attack")))
+        sections["actions"].append(read_entry({"name": name} | own))
     for key, value in list(unread.items()):
         if key in ("spellcasting", "innatespellcasting", "spells") and (spells := _spellcasting(key, value)):
             sections["traits"] += spells
@@ -257,6 +267,8 @@ def _entries(value: object, home: str, depth: int = 0) -> list[tuple[str, Passag
             kind = next(kinds, None)
             stays = not kind or home not in ("traits", "actions")
             found.append((home if stays or not kind else _HOMES[kind[1]], read_entry(item)))
+        elif isinstance(item, str) and _ONLY_A_NAME.fullmatch(item):
+            found.append((home, Passage(item.replace("_", " ").title() if item.islower() else item)))
         elif isinstance(item, str):
             sections, _ = read_sections(read_lines(item))
             found += [

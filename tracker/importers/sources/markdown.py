@@ -18,12 +18,14 @@ from tracker.importers.sources.markdown_lines import Line, read_lines
 from tracker.importers.sources.markdown_sections import OF_FIGURES, heading_of, passage_name, read_sections
 from tracker.importers.statblock import StatBlock
 from tracker.importers.statblock.header import LABEL, is_header_line, read_header
+from tracker.importers.statblock.mending import with_intro_apart
 from tracker.importers.statblock.names import is_generic, subject_of, without_count, without_shouting
 from tracker.importers.statblock.prose import pattern
 from tracker.importers.statblock.scores import read_scores
 from tracker.importers.statblock.shorthand import ATTACKS
 
 _EMPHASIS = re.compile(r"^[|>]|\*\*|__|</|<br", re.MULTILINE)
+_LISTED = re.compile(r"^[ \t]*+[-*•] [A-Z][\w' -]{1,30}(?:[:.(]| \+\d).*", re.MULTILINE)
 _PROPERTY = re.compile(r"^([\w-]{1,40}): *(.{1,100})$", re.MULTILINE)
 _QUERY = re.compile(r"`= ?this\.([\w-]{1,40})`")
 _MARKUP = re.compile(r"^[#|>]|\*\*|__|</|<br", re.MULTILINE)
@@ -75,6 +77,8 @@ def _with_properties_shown(note: str, front_matter: str) -> str:
 
 def is_printed(text: str) -> bool:
     """Whether it is text as copied from a page, with at most a few headings put over it."""
+    if any(ATTACKS.search(line) for line in _LISTED.findall(text)):
+        return False
     return not _MARKUP.search(text) or (
         not _EMPHASIS.search(text)
         and 2 * len(re.findall("(?m)^#", text)) < len(re.findall(r"(?m)^(?:AC|Armor Class) \d", text))
@@ -164,13 +168,13 @@ def _read(top: Top, lines: list[Line], after: list[Line], properties: Properties
         name = subject
     block = read_header(name, kind, "\n".join(header))
     sections, lore = read_sections(body)
-    legendary = sections.pop("legendary_actions", [])
+    intro, legendary = with_intro_apart(sections.pop("legendary_actions", []))
     guessed = [f'Name: it has none of its own under "{top.name[:60]}"'] if top.shared else []
     block = replace(
         block,
         **{key: tuple(passages) for key, passages in sections.items()},
-        legendary_actions=tuple(part for part in legendary if part.name),
-        legendary_intro=" ".join(part.text for part in legendary if not part.name),
+        legendary_actions=legendary,
+        legendary_intro=intro,
         doubts=(*guessed, *block.doubts),
         text=text,
     )

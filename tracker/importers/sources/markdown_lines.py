@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tracker.importers.markup import plain
 from tracker.importers.sources.markdown_tables import cells_of, spell_out_tables, unquoted
-from tracker.importers.statblock.header import LABEL, spaced, with_its_label
+from tracker.importers.statblock.header import LABEL, SIZE_LINE, spaced, with_its_label
 from tracker.importers.statblock.layout import section_of
 from tracker.importers.statblock.prose import pattern, tidy
 
@@ -41,6 +41,10 @@ _PASSAGE = re.compile(
     r"|(?:Innate )?Spellcasting\b[^.:]{0,50}$|Spells(?: Known| Prepared)?$"
     r"|Multiattack$|[A-Z][^.:(]{2,40}\((?:Recharge|\d/Day)[^()]{0,40}\))"
 )
+_UNDERLINE = re.compile(r"={3,}|-{4,}")
+_PLAIN_TITLE = re.compile(r"[A-Z][\w ,'()-]{1,60}")
+_PICTURES = re.compile("[\U0001f000-\U0001faff\u2600-\u27bf\u2b00-\u2bff\ufe0f]+ ?")
+_ADMONITION = re.compile(r'[!?]{3}\+? [\w -]{1,30} "(.*)"')
 _SPELL_ROW = re.compile(r"\| *+\**([1-9](?:st|nd|rd|th))\** *+\| *+(\d) *+\|([^|]*+)\|")
 _ONLY_LINKS = re.compile(r"(?:#[\w/-]++ *+|\[\[[^\[\]]*+\]\] *+)++")
 TITLE_LEVEL = 7  # of a callout's title, which is under any heading
@@ -67,6 +71,7 @@ def read_lines(text: str) -> list[Line]:
     written = _HIDDEN.sub(lambda found: "\n" * found[0].count("\n"), text).split("\n")
     rows = [unquoted(line) for line in written]
     spell_out_tables(rows)
+    _mark_underlined(rows)
     lines = []
     for number, (whole, row) in enumerate(zip(written, rows, strict=True), 1):
         if "<" in row or "data-" in row:
@@ -83,8 +88,22 @@ def read_lines(text: str) -> list[Line]:
     return lines
 
 
+def _mark_underlined(rows: list[str]) -> None:
+    """A heading may be a line of its own with `===` or `---` under it."""
+    for at, (before, row, after) in enumerate(zip(["", *rows], rows, rows[1:], strict=False)):
+        if (
+            not before
+            and _UNDERLINE.fullmatch(after)
+            and _PLAIN_TITLE.fullmatch(row)
+            and not LABEL.match(row)
+            and not SIZE_LINE.match(row)
+        ):
+            rows[at : at + 2] = [f"{'#' if after[0] == '=' else '##'} {row}", ""]
+
+
 def _line(number: int, row: str) -> Line:
     braces = row.count("{{") - row.count("}}")
+    row = _ADMONITION.sub(r"title: \1", row if row.isascii() else _PICTURES.sub("", row))
     row = _FIGURE_TAG.sub(
         lambda found: f"CR {found[1].replace('-', '/')}" if found[1] else "", _CURLIES.sub("", row)
     ).strip()

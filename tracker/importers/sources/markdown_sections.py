@@ -45,6 +45,13 @@ _PASSIVE = pattern(
 )
 _SPELL_LEVEL = pattern(r"(?:cantrips|at[ -]will|\d/day|\d\w\w[ -]level|level \d)\b[^.:]{0,30}:?")
 _FIELD = pattern(r"(?:attack|special|properties|type|melee|ranged|description|condition|cost|usage|rider):?")
+_ONLY_A_NAME = re.compile(r"[A-Z][a-z'-]+(?: [A-Za-z'-]+){0,4}\.?")
+_PHASE = pattern(
+    r"\b(?:phase|stage) (?:\d|two|three|ii+)\b|\b\w+ (?:form|phase|mode)\b|\benraged\b|\bbloodied\b"
+)
+_LIMITED = pattern(r"\((?:recharge|\d ?/)")
+_NUMBERED = re.compile(r"\d\d?[.)] ")
+_OWN_LINES = 4  # under an action's name, where no section says how far it reaches
 _USES = re.compile(r"(?:: |\(| - |— ?)(\d)\b")
 _LONGEST_NAME = 90
 
@@ -64,7 +71,7 @@ def heading_of(line: Line) -> str | None:
 
 def passage_name(line: Line) -> str:
     """The words that open a passage, if these do."""
-    name, words = line.marked, re.sub(r"^\d\d?\. ", "", line.words)
+    name, words = line.marked, _unnumbered(line)
     if not name or _PART_OF_PASSAGE.match(name) or not words.startswith(name):
         return opening_name(line.words)
     rest = words[len(name) :]
@@ -98,7 +105,7 @@ class _Sections:
     section: str = "traits"  # empty under a heading that is not a stat block's
     level: int = 0  # of that section's heading
     lore_level: int | None = None  # of the heading of lore that the lines stand under
-    carried: bool = False  # under a heading such as "Equipment", where weapons may have their attacks
+    carried: str | None = None  # under "Equipment" or a phase, which is then named after each action
     fresh: bool = True  # the next words cannot go on with a passage
     headed: bool = False  # each passage has a heading of its own
     aside: bool = False  # in a paragraph of advice or lore
@@ -125,11 +132,7 @@ class _Sections:
         elif line.level:
             self._strange_heading(line, after)
         elif not self.section:
-            if self.carried and ATTACKS.search(words) and (name := passage_name(line)):
-                self.found.setdefault("actions", []).append([name, _after(name, line)])
-                self.marked.add("actions")
-            elif self.lore_level is not None:
-                self.lore.add(line)
+            self._elsewhere(line, after)
         elif (line.headed or not self.headed) and (name := self._name(line)):
             self._named(name, line, after)
         elif self.aside or self._is_lore(line):
@@ -137,13 +140,32 @@ class _Sections:
         else:
             self._go_on(before, line)
 
+    def _elsewhere(self, line: Line, after: Line) -> None:
+        """Under a heading that is no section, only a weapon or a phase's action is taken."""
+        name = passage_name(line) if self.carried is not None else ""
+        words = f"{line.words} {after.words * (line.words == name)}"
+        if name and (ATTACKS.search(words) or (self.carried and _LIMITED.search(name))):
+            title = name.rstrip(":. ") + f" ({self.carried})" * bool(self.carried)
+            self.found.setdefault("actions", []).append([title, _after(name, line)])
+            self.marked.add("actions")
+            self.fresh, self.opener = False, line
+        elif (
+            not (self.fresh or name)
+            and (line.indent > self.opener.indent or not self.opener.bullet)
+            and line.number <= self.opener.number + _OWN_LINES
+        ):
+            self.found["actions"][-1] += ["\n", line.words]
+        else:
+            self.fresh = True
+            self.lore |= {line} if self.lore_level is not None else set()
+
     def _is_a_name(self, line: Line) -> bool:
         """Such as "Flurry of Attacks", among other actions that have headings."""
         return bool(self.section) and 0 < self.level < line.level and section_of(line.words) is None
 
     def _open(self, section: str, line: Line) -> None:
         self.section, self.level, self.fresh = section, line.level, True
-        self.headed = self.aside = self.carried = False
+        self.headed, self.aside, self.carried = False, False, None
         self.lore_level = None if section else line.level
         if section == "legendary_actions" and (uses := _USES.search(line.words)):
             self._go_on(line, line._replace(words=f"Legendary Action Uses: {uses[1]}."))
@@ -157,13 +179,17 @@ class _Sections:
             self.lore_level = lore_level
             return
         self._open("traits" if is_generic(line.words) and OF_FIGURES.search(line.words) else "", line)
-        self.level, self.lore_level, self.carried = 0, None, bool(_CARRIED.search(line.words))
+        phase = _PHASE.search(line.words)
+        self.level, self.lore_level = 0, None
+        self.carried = phase[0] if phase else "" if _CARRIED.search(line.words) else None
         if not self.section and not passage_name(after) and ATTACKS.search(after.words[:40]):
             self.section = "actions"
             self._begin(line, line.words, "")
 
     def _name(self, line: Line) -> str:
         """A bullet under a passage is a part of it, unless it is an attack with a name of its own."""
+        if _NUMBERED.match(line.words) and not (self.fresh or _NUMBERED.match(self.opener.words)):
+            return ""  # one of a passage's options
         name = passage_name(line)
         if not (name or line.marked) and (self.fresh or not (self.opener.marked or self.opener.level)):
             name = opening_name(line.words, after_stop=True) if ". " in line.words[:60] else ""
@@ -187,7 +213,7 @@ class _Sections:
             return
         if self.ruled and not self.fresh and self.section != "traits" and _is_a_caption(name, line, after):
             self._open("", line)
-            self.lore_level, self.carried = None, True
+            self.lore_level, self.carried = None, ""
         elif section in ("legendary_actions", "lair_actions"):
             self._open(section, line._replace(words=name))
             self._go_on(line, line._replace(words=text))
@@ -214,6 +240,12 @@ class _Sections:
             and not self.headed
             and (self.fresh or (line.indent <= self.opener.indent and self.opener.bullet))
         )
+        if (
+            _NUMBERED.match(words)
+            and not self.headed
+            and (self.fresh or _NUMBERED.match(self.opener.words) or not parts[-1][0])
+        ):
+            listed, words = True, _unnumbered(line)
         items = listed_passages(words) if listed or self.fresh else []
         if items and items[0].name and not _PART_OF_PASSAGE.match(items[0].name):
             parts += (
@@ -223,11 +255,20 @@ class _Sections:
             )
             self.marked |= {self.section} if line.bullet else set()
             self.opener = line
-        elif self.fresh or (listed and self.section == "lair_actions"):
+        elif listed and _ONLY_A_NAME.fullmatch(words):
+            parts.append([words.rstrip("."), "" if self.section == "traits" else words])
+            self.marked.add(self.section)
+            self.opener = line
+        elif self.fresh or (listed and self.section in ("lair_actions", "legendary_actions")):
             parts.append(["", words])
             self.opener = line
         else:
-            wrapped = before.words and not line.bullet and not re.match(r"[^.:]{1,40}:", words)
+            wrapped = (
+                before.words
+                and not line.bullet
+                and not (line.indent > before.indent and words[0].isupper())
+                and not re.match(r"[^.:]{1,40}:", words)
+            )
             parts[-1] += [" " if wrapped else "\n", words]
         self.loose.setdefault(self.section, []).append(words)
         self.fresh = False
@@ -248,6 +289,11 @@ def _is_a_caption(name: str, line: Line, after: Line) -> bool:
     """Whether bold words such as "Setup:" open the GM's notes, and not one more action."""
     words = line.words if line.words != name else f"{name} {after.words}"
     return name.endswith(":") and not (ATTACKS.search(words) or re.search(r"\bDC\b|\dd\d|\(", words[:200]))
+
+
+def _unnumbered(line: Line) -> str:
+    number = _NUMBERED.match(line.words)
+    return line.words[number.end() :] if number else line.words
 
 
 def _after(name: str, line: Line) -> str:

@@ -30,6 +30,12 @@ _SHORTHAND = pattern(r"\b(?:[bps]/[bps]/[bps]|bps|physical)\b")
 _ANY_WEAPON = pattern(
     r"(?:^|(?<=[,;] ))non-?magical (?:weapons?|attacks|damage)(?: attacks| damage)?(?=[,;.]|$)"
 )
+_AND_CONDITION = pattern(r"poison \((?:both )?damage (?:and|&) condition\)|poison damage (?:and|&) condition")
+_ALL = pattern(
+    rf"(?:^|(?<=; ))all(?: damage(?: types)?)?"
+    rf"(?:,? \(?(?:except|but)(?: for)? ((?:{DAMAGE_TYPE}(?:, )?(?: ?(?:and|or) )?)+)"
+    r"(?: damage)?\)?)?(?=\.?(?:;|$))"
+)
 _NOTHING = pattern(r"n/a|[—⏤]")
 # Brackets that only say where a defence comes from.
 _ORIGIN = pattern(r" ?\((?:granted by|from (?:its|his|her|the)|thanks to|due to|racial|see )[^()]{0,80}\)")
@@ -59,6 +65,7 @@ def read_defences(kind: Literal["resist", "immune", "vulnerable"], line: str) ->
     modifiers, left = [], []
     line = _SPELLINGS.sub(lambda found: _OTHER_SPELLINGS[found[0]], _ORIGIN.sub("", one_line(line)).lower())
     line = re.sub(r"[a-z]{6,}", lambda found: _spelt(found[0]), line)
+    line = _ALL.sub(_all_but, _AND_CONDITION.sub("poison, poisoned", line))
     line = _SHORTHAND.sub("bludgeoning, piercing, and slashing", line)
     line = _ANY_WEAPON.sub("bludgeoning, piercing, and slashing from nonmagical attacks", line)
     line = _NOTHING.sub("", line.replace("non magical", "nonmagical").replace("non-magic ", "nonmagical "))
@@ -89,6 +96,12 @@ def read_defences(kind: Literal["resist", "immune", "vulnerable"], line: str) ->
     )
     left += [word for word in always if kind != "immune" and not re.fullmatch(DAMAGE_TYPE, word)]
     return Defences(tuple(dict.fromkeys(known)), tuple(modifiers), tuple(left))
+
+
+def _all_but(found: re.Match[str]) -> str:
+    if found[0] == "all":  # which may as well be conditions
+        return found[0]
+    return ", ".join(kind for kind in re.findall(r"\w+", DAMAGE_TYPE) if kind not in (found[1] or ""))
 
 
 def _spelt(word: str) -> str:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from tracker.importers.statblock.block import Passage, StatBlock
 from tracker.importers.statblock.header import LABEL, SIZE_LINE, is_header_line, read_header, spaced
+from tracker.importers.statblock.mending import with_intro_apart
 from tracker.importers.statblock.names import without_shouting
 from tracker.importers.statblock.openings import ATTACK
 from tracker.importers.statblock.prose import ABILITY, ATTACK_KIND, pattern, tidy
@@ -144,7 +145,7 @@ def _block(lines: list[str], name: int, size: int, armor: int, end: int) -> Stat
     if _heads_its_traits(header) and list(sections) == ["traits"] and not section_of(passages[0]):
         # Then these are the paragraphs round a block that has no passages, unless one of them attacks.
         sections, length = (sections, length) if ATTACK.search(" ".join(sections["traits"])) else ({}, 0)
-    intro, legendary = read_passages(sections.get("legendary_actions", []))
+    intro, legendary = with_intro_apart(_named(sections.get("legendary_actions", [])))
     # An attack soon after the end may be the block's own, cut off by a heading or the foot of a page.
     after = [line for line in passages[length : length + _LOOKS_AHEAD] if _OPENS_ACTION.search(line)]
     return replace(

@@ -1,14 +1,16 @@
 """Putting a block's passages where a book would have them: apart, under their heading, limits in the name."""
 
 import re
+from collections.abc import Iterable
 from difflib import get_close_matches
 
 from msgspec.structs import replace
 
+from tracker.importers.statblock.accounting import every_figure
 from tracker.importers.statblock.block import Passage, StatBlock
 from tracker.importers.statblock.openings import ATTACK
-from tracker.importers.statblock.prose import ABILITY, COUNT, number, one_line, pattern, tidy
-from tracker.importers.statblock.shorthand import ATTACKS, listed_passages
+from tracker.importers.statblock.prose import ABILITY, COUNT, DAMAGE_TYPE, number, one_line, pattern, tidy
+from tracker.importers.statblock.shorthand import ATTACKS, listed_passages, spelt_out
 from tracker.library.conversion import fifth_edition
 from tracker.model.base import MAX_TEXT
 
@@ -55,6 +57,9 @@ _LISTS = pattern(
 _FIRST_SENTENCE = re.compile(r"([A-Z][\w'-]+(?: (?:[A-Z][\w'-]+|of|the)){0,3}(?: \([^()]{1,40}\))?)\. (?=\S)")
 _GOES_ON = re.compile(r"(?:If|On a|While|Until|The target|A creature) .{40}")
 _ABILITY = pattern(ABILITY)
+_OPENS_BARE = re.compile(r"\(?\+\d\d?\b(?! to hit,)")
+_UNSTOPPED = re.compile(rf"({DAMAGE_TYPE}|damage)\n(?=[A-Z])")
+_ONLY_A_NAME = re.compile(r"([A-Z][a-z'-]+(?: [A-Z][a-z'-]+){0,3})(?: \([^()\d]*\))?\.?")
 _NUMBERED = re.compile(r"\d\d?(?:-\d\d?)?")
 _HOMES = {"action": "actions", "bonus action": "bonus_actions", "reaction": "reactions"}
 
@@ -70,7 +75,7 @@ def mended(block: StatBlock) -> StatBlock:
             name = part.name[: said.start()] + part.name[said.end() :] if said else part.name
             home = _HOMES[said[said.lastindex or 1].lower()] if said else key
             home = "traits" if name.lower().startswith("legendary resistance") else home
-            own = _with_limits_in_name(name, part.text)
+            own = _with_limits_in_name(name, _with_stops(part.text))
             sections[_home_of_trait(own) if home == "traits" else home].append(own)
     # One list of proficiencies may have both.
     saves = {name: bonus for name, bonus in block.skills.items() if _ABILITY.fullmatch(name)}
@@ -95,6 +100,20 @@ def _rejoined(passages: tuple[Passage, ...]) -> list[Passage]:
     return joined
 
 
+def _with_stops(text: str) -> str:
+    """Notes leave out "to hit", and the full stop at the end of a line."""
+    text = spelt_out(text) if _OPENS_BARE.match(text) and ATTACKS.search(text[:80]) else text
+    return _UNSTOPPED.sub(r"\1.\n", text)
+
+
+def with_intro_apart(legendary: Iterable[Passage]) -> tuple[str, tuple[Passage, ...]]:
+    """The words about how many legendary actions it takes, and the actions, of which one may lack a name."""
+    parts = [(part, not part.name and not every_figure(part.text)) for part in legendary]
+    return " ".join(part.text for part, intro in parts if intro), tuple(
+        part for part, intro in parts if not intro
+    )
+
+
 def _skill_meant(name: str) -> str:
     skills = fifth_edition().skills
     if name.lower() in skills:
@@ -112,6 +131,8 @@ def _listed(passage: Passage, key: str) -> list[Passage]:
     text = tidy(passage.text)
     if named := _FIRST_SENTENCE.match(text):
         parts = [Passage(named[1], text[named.end() :])]
+    elif label and not label[2] and (named := _ONLY_A_NAME.fullmatch(text)):
+        parts = [Passage(named[1], text)]
     else:
         parts = [passage] if numbered else listed_passages(text)
     if not any(part.name for part in parts):

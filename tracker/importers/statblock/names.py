@@ -29,6 +29,7 @@ _NOT_ALONE = {"monster", "creature", "npc", "character", "example", "the", "othe
 _PLACEHOLDER = pattern(r"https?:|=this\.|<%|\w+ info(?:rmation)?$")
 _HOW_MANY = pattern(
     r"^(?:\d{1,2} ?[x×]? (?=\D)|(?:mini-?|final )?(?:boss|enemy|villain|minions?): )| \(\d\d?(?:-\d\d?)?\)$"
+    r"| \((?:mini-?|final )?boss\)$"
 )
 _SUBJECT = re.compile(r"\bThe ([a-z][a-z-]+?)(?:'s| (?:can|has|makes|is|knows|magically|uses|regains))\b")
 

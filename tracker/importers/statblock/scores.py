@@ -67,6 +67,7 @@ def read_scores(header: str) -> Scores:
             if not groups[0]["cells"].startswith(("+", "-")):
                 break
             groups.pop(0)
+        groups, end = _until_repeated(groups, len(table[0]))
         read = [_group(group["heads"], group["cells"]) for group in groups]
         found = {key: score for own, _ in read for key, score in own.items()}
         # A page break can cut a table into pieces, of which each still has its scores and modifiers.
@@ -77,10 +78,23 @@ def read_scores(header: str) -> Scores:
         saves.update({key: save for _, own in read for key, save in own.items()})
         last = groups[-1]["cells"]
         label = re.search(r"(?i)\bsaves\W*$", last)
-        return f"{table[0][: groups[0].start()] if listed else ''}\n{label[0] if label else ''}"
+        return (
+            f"{table[0][: groups[0].start()] if listed else ''}\n{label[0] if label else ''}{table[0][end:]}"
+        )
 
     rest = _TABLE.sub(taken, header)
     return Scores(scores, saves, rest)
+
+
+def _until_repeated(groups: list[re.Match[str]], end: int) -> tuple[list[re.Match[str]], int]:
+    """A table has each ability once. What names one again is a list of saves that follows it."""
+    seen: set[str] = set()
+    for at, group in enumerate(groups):
+        keys = {head[:3].lower() for head in _HEAD.findall(group["heads"])}
+        if keys <= seen:
+            return groups[:at], group.start()
+        seen |= keys
+    return groups, end
 
 
 def _group(heads: str, cells: str) -> tuple[dict[str, int], dict[str, int]]:
@@ -101,6 +115,8 @@ def _group(heads: str, cells: str) -> tuple[dict[str, int], dict[str, int]]:
     scores = dict(zip(keys, plain, strict=False))
     _, *labelled = _SAVES.split(cells)  # one label heads the row, or each cell has its own
     row = _NUMBER.findall(" ".join(labelled if len(labelled) == len(keys) else labelled[-1:]))
+    signed = [number for number in numbers if number[0] or number[1] == "0"]
+    row = signed[len(keys) :] if len(signed) == 2 * len(keys) and len(row) != len(keys) else row
     totals = zip(keys, (int(sign + digits) for sign, digits in row), strict=False)
     saves = {key: save for key, save in totals if save != scores[key] // 2 - 5}
     return scores, saves if len(row) == len(keys) else {}

@@ -25,7 +25,10 @@ _ITEM = re.compile(
     r"|(?<=\))[:.]? |(?P<any>: | - | ?— ?| (?=\(?(?:DC ?\d|\d+d\d)|\(\d+[ -]?f)))"
 )
 _BREAK = re.compile(r"[()]|(?:[;,]|(?<!\bft)\.)? (?:or|and) |(?:[;,]|\.) |\n(?:- )?")
-_BARE_BONUS = pattern(rf"^((?:melee |ranged )?\+\d\d?)(?: to hit)?(?:[,;:/]| for| -)? ?(?=.{{0,40}}{DICE})")
+_BARE_BONUS = pattern(
+    rf"^((?:melee |ranged )?\+\d\d?)(?:(?: to hit)?(?:[,;:/]| for| -| ?—) ?(?=.{{0,40}}{DICE})"
+    rf"|(?: to hit)? (?={DICE}))"
+)
 _BRACKETED = re.compile(r"^((?:\+\d\d?(?: to hit)?,? )?)\(((?:[^()]|\([^()]*+\))*+)\)")
 
 
@@ -48,12 +51,13 @@ def listed_passages(text: str) -> list[Passage]:
             continue
         rolls = ATTACKS.match(text[item.end() : item.end() + 80].lstrip("(")) or item["name"].endswith(")")
         if item["name"][0].isupper() or (rolls and not item["any"]):
-            found.append(Passage(name, _spelt_out(text[start:end])))
+            found.append(Passage(name, spelt_out(text[start:end])))
             name, start = item["name"][0].upper() + item["name"][1:], item.end()
-    found.append(Passage(name, _spelt_out(text[start:])))
+    found.append(Passage(name, spelt_out(text[start:])))
     return [part for part in found if part.name or part.text]
 
 
-def _spelt_out(text: str) -> str:
+def spelt_out(text: str) -> str:
+    """Such as "+4 (1d6+2 slashing)" as "+4 to hit, 1d6+2 slashing"."""
     text = _BRACKETED.sub(r"\1\2", text.strip(" ,;"))
     return _BARE_BONUS.sub(r"\1 to hit, ", text)
