@@ -213,3 +213,16 @@ def test_a_multiattack_and_a_rider_in_fields():
         json.dumps(HEAD | SCORES | {"actions": [{"name": "Multiattack", "attacks": ["Beak", "Beak"]}, beak]})
     )
     assert (result.creatures[0].actions[0].steps[0].times, doubts(result)) == (2, [])
+
+
+def test_an_entry_of_fight_clubs_may_only_head_the_next():
+    quake = "Each creature must succeed on a DC 12 Dexterity saving throw or be knocked prone."
+    entries = (
+        "<name>Lair Actions</name>",
+        f"<text>{quake}</text>",
+        "<name>Regional Effects</name>",
+        "<text>Fog lies there for 1d10 days.</text>",
+    )
+    legendary = "".join(f"<legendary>{entry}</legendary>" for entry in entries)
+    creature = only(f"<monster><name>Reed Stalker</name><ac>13</ac><hp>30</hp>{legendary}</monster>")
+    assert [(action.kind, action.steps[0].dc) for action in creature.actions] == [("lair", 12)]

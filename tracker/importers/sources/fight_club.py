@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from tracker.errors import Refused
 from tracker.files.schema import MAX_DEPTH
+from tracker.importers.audit import audited, prose_in
 from tracker.importers.found import Find, Found, PrintedSpell
 from tracker.importers.sources.labelled import read_labelled
 from tracker.importers.sources.spell_records import SCHOOLS
@@ -24,6 +25,7 @@ MAX_TAG = 2**20  # characters
 
 _START = re.compile(r"\s*+(?:<\?xml|<!DOCTYPE compendium|<(?:compendium|monsters?|spells?)[\s>])")
 _HTML = re.compile(r"<html[\s>]")
+_HEADINGS = {"lair actions": "lair", "regional effects": "regional", "bonus actions": "bonus"}
 _KIND = re.compile(r" ?\((bonus action|reaction|lair action)\)", re.IGNORECASE)
 
 
@@ -126,22 +128,29 @@ def _read_spell(record: Table) -> list[Found]:
 
 
 def _read(record: Table) -> list[Found]:
-    sections: dict[str, list[Table]] = {}
-    for key in ("trait", "action", "reaction", "legendary"):
+    sections: dict[str, list[Table]] = {key: [] for key in ("trait", "action", "reaction", "legendary")}
+    for key in list(sections):
+        under = key
         for part in (part for part in as_list(record.get(key)) if isinstance(part, dict)):
             name = as_text(part.get("name"))
             kind = _KIND.search(name)
-            home = "lair" if part.get("category") == "lair" else kind[1].lower().split()[0] if kind else key
-            home = {"Lair Actions": "lair", "Regional Effects": "trait"}.get(name, home)
-            if name not in ("Source", "Proficiency Bonus"):
+            # An entry may be only the heading of those after it.
+            under = (
+                _HEADINGS.get(name.lower(), under) if key == "legendary" or not part.get("text") else under
+            )
+            home = "lair" if part.get("category") == "lair" else kind[1].lower().split()[0] if kind else under
+            home = _HEADINGS.get(name.lower(), home)
+            if name not in ("Source", "Proficiency Bonus") and (
+                part.get("text") or name.lower() not in _HEADINGS
+            ):
                 own = {
                     "name": _KIND.sub("", name),
                     "text": part.get("text"),
                     "recharge": part.get("recharge"),
                 }
                 sections.setdefault(home, []).append(own)
-    block = read_labelled(record | {"trait": [], "action": [], "reaction": [], "legendary": []} | sections)
-    return [replace(block, traits=_with_spells(block.traits, block.actions, record))]
+    block = read_labelled(record := record | sections)
+    return audited(replace(block, traits=_with_spells(block.traits, block.actions, record)), prose_in(record))
 
 
 def _with_spells(

@@ -17,10 +17,11 @@ from tracker.importers.sources.markdown_compact import with_compact_apart
 from tracker.importers.sources.markdown_lines import Line, read_lines
 from tracker.importers.sources.markdown_sections import OF_FIGURES, heading_of, passage_name, read_sections
 from tracker.importers.statblock import StatBlock
+from tracker.importers.statblock.accounting import every_figure
 from tracker.importers.statblock.header import LABEL, is_header_line, read_header
 from tracker.importers.statblock.mending import with_intro_apart
 from tracker.importers.statblock.names import is_generic, subject_of, without_count, without_shouting
-from tracker.importers.statblock.prose import pattern
+from tracker.importers.statblock.prose import ABILITY, pattern
 from tracker.importers.statblock.scores import read_scores
 from tracker.importers.statblock.shorthand import ATTACKS
 
@@ -37,6 +38,7 @@ _LISTS = pattern(
 )
 _MAY_BE_A_TRAIT = pattern(r"resist|immun|vulner|weak|speed|movement|init")
 _ONLY_SHOWN = ("source", "alignment", "environment", "habitat", "treasure", "xp", "size", "type")
+_ABILITY = pattern(ABILITY)
 _AFTER = 30  # lines
 _LONGEST_LIST = 300
 
@@ -247,8 +249,6 @@ def _belongs_to_header(line: Line, *, begun: bool) -> bool:
         return False  # a trait, such as "Resistance."
     if is_label(line) or line.marked.lower().rstrip(":. ") in _ONLY_SHOWN:
         return True
-    return (
-        len(line.words) < _LONGEST_LIST
-        and "sav" not in line.words.lower()
-        and len(read_scores(line.words).scores) == 6
-    )
+    scores = read_scores(line.words[:_LONGEST_LIST]).scores
+    opens = _ABILITY.match(line.words) or (len(scores) == 6 and "sav" not in line.words.lower())
+    return bool(scores and opens and not every_figure(line.words))
