@@ -152,6 +152,14 @@ def test_blocks_under_one_heading_take_their_names_from_their_words():
             "line 8",
         ),
         (f"# Reed Stalker\n{TOP}{BOLD}## Enraged\nAll near it make a DC 14 Con save.", "DC 14"),
+        (
+            f"# Reed Stalker\n{TOP}{BOLD}\n# Later\nThe heron uses the stalker's stat block with these changes.",
+            "line 8",
+        ),
+        (
+            f"# Reed Stalker\n{TOP}{BOLD}\n# Its Marsh\n## Lair Actions\n- Mud: a DC 12 Dex save or fall.",
+            "line 8",
+        ),
         (json.dumps(RECORDS["flat"] | {"aura": {"save_dc": 14}}), "DC 14"),
         (json.dumps(HEAD | {"actions": [{"name": "Beak", "desc": HIT, "poison": {"dice": "2d10"}}]}), "2d10"),
         (json.dumps({**HEAD, "action": [], "page": 1, "odd": ["It bursts for 4d4 fire damage."]}), "4d4"),
@@ -171,6 +179,7 @@ def test_figures_in_lore_are_noted_without_alarm():
     [
         "**STR** +3 **DEX** +1 **CON** +2 **INT** -4 **WIS** +0 **CHA** -3\n**Saves:** DEX +4",
         "|STR|DEX|CON|INT|WIS|CHA|\n|-|-|-|-|-|-|\n|16|12|14|3|10|5|\n|+3|+1|+2|-4|+0|-3|\n|+3|+4|+2|-4|+0|-3|",
+        "Str 14 +2 16 +3\nDex 12 +1 +4\nCon 13 +1 14 +2\nInt 3 -4\nWis 10 +0\nCha 5 -3",
         "**Abilities** 16/12/14/3/10/5\n\n|Type|Bonus|\n|-|-|\n|DEX Save|+4|",
     ],
 )

@@ -18,7 +18,7 @@ from tracker.importers.sources.fivetools_tags import prose
 from tracker.importers.statblock import StatBlock
 from tracker.importers.statblock.accounting import every_figure
 from tracker.importers.statblock.header import is_header_line
-from tracker.importers.statblock.layout import page_lines
+from tracker.importers.statblock.layout import section_of
 from tracker.importers.statblock.mending import SECTIONS
 from tracker.importers.statblock.prose import DAMAGE_TYPE, DICE, one_line, pattern
 from tracker.importers.statblock.shorthand import ATTACKS
@@ -36,6 +36,9 @@ _HIT_POINTS = pattern(r"\b(?:hp|hit.?points)\b\W{0,6}\d|\d ?(?:hp|hit points)\b"
 _HIT_DICE = pattern(r"(?:hit points|hp)\W{1,8}\d+ ?\(\d+d\d")
 _SCORES = pattern(r"\bstr\w*\W{1,4}\d\d?\b.{0,20}\bdex\w*\W{1,4}\d|\bstr\W+dex\W+con\b")
 _SETS_A_FIGURE = pattern(r"armou?r|ac\b|hit p|hp\b|sav|damage|condition|resist|immun|vulner|weak")
+_AS_ANOTHER = pattern(
+    r"\bstat(?: ?block|istics|s)\b[^.]{0,60}\bwith (?:the following |these )?(?:modif|tweak|change|adjust)"
+)
 _NEAR = 12  # lines
 _MOST_PLACES = 8
 
@@ -94,7 +97,7 @@ def prose_in(record: object, *, lore: bool = False, depth: int = 0) -> Iterator[
             yield from prose_in(value, lore=about, depth=depth + 1)
 
 
-def unfound_in_print(text: str, blocks: Sequence[StatBlock]) -> list[Remark]:
+def unfound_in_print(lines: Sequence[str], blocks: Sequence[StatBlock]) -> list[Remark]:
     """The same for printed text, whose lines have no numbers that its reader could see."""
     used = Counter(
         line
@@ -102,7 +105,7 @@ def unfound_in_print(text: str, blocks: Sequence[StatBlock]) -> list[Remark]:
         for line in (*block.text.lower().split("\n"), *block.unread.lower().split("\n"))
     )
     left = []
-    for line in page_lines(text):
+    for line in lines:
         used[line.lower()] -= 1
         left += [(0, line)] if used[line.lower()] < 0 else []
     merged = [block.name[:60] for block in blocks if len(_HIT_DICE.findall(block.text)) > 1]
@@ -114,7 +117,7 @@ def unfound_in_print(text: str, blocks: Sequence[StatBlock]) -> list[Remark]:
 
 def unfound(lines: Sequence[tuple[int, str]], *, beside_blocks: bool) -> list[Remark]:
     """The signs of a stat block in lines that belong to none. Each line comes with its number, or with 0."""
-    blocks, attacks, quiet_until = [], [], 0
+    blocks, attacks, changed, quiet_until = [], [], [], 0
     for at, (number, words) in enumerate(lines):
         if at < quiet_until:
             continue
@@ -125,13 +128,20 @@ def unfound(lines: Sequence[tuple[int, str]], *, beside_blocks: bool) -> list[Re
             if (signs[0] and signs[1] and any(signs[2:])) or (beside_blocks and any(signs[2:4])):
                 blocks.append(place)
                 quiet_until = at + _NEAR
+        elif _AS_ANOTHER.search(words):
+            changed.append(place)
+        elif beside_blocks and section_of(words) not in (None, "", "traits"):
+            if any(_FIGHTS.search(words) for _, words in lines[at + 1 : at + _NEAR // 2]):
+                attacks.append(place)
+                quiet_until = at + _NEAR // 2
         elif beside_blocks and "to hit" in words.lower() and ATTACKS.search(words) and re.search(DICE, words):
             attacks.append(place)
     return [
         Remark(f"{what}: {', '.join(places[:_MOST_PLACES])}{'…' * (len(places) > _MOST_PLACES)}")
         for what, places in (
             ("A creature's figures were left out, since no stat block was found there", blocks),
-            ("An attack was left out, since it is in no stat block", attacks),
+            ("An action was left out, since it is in no stat block", attacks),
+            ("A creature that is given as changes to another was left out", changed),
         )
         if places
     ]

@@ -20,7 +20,7 @@ from tracker.importers.result import ImportResult
 from tracker.importers.sources import fight_club, markdown, obsidian, party_csv
 from tracker.importers.sources.fivetools import Lairs
 from tracker.importers.sources.spell_records import split_spells
-from tracker.importers.statblock import split_text
+from tracker.importers.statblock.layout import page_lines, split_lines
 from tracker.model.ruleset import RuleSet
 
 MAX_IMPORT = 64 * 2**20  # bytes in one file
@@ -256,8 +256,8 @@ class _Scanner:
 
 
 def _printed_blocks(text: str) -> list[Find]:
-    blocks = split_text(text)
-    remarks = unfound_in_print(text, blocks) if blocks else []
+    blocks = split_lines(lines := page_lines(text))
+    remarks = unfound_in_print(lines, blocks) if blocks else []
     return [*(ready(block.name[:60], block) for block in blocks), *(ready("", remark) for remark in remarks)]
 
 

@@ -21,7 +21,7 @@ from tracker.importers.characters.sheet import (
     SheetFeature,
     SheetSpell,
 )
-from tracker.importers.sources.foundry import is_actor, skill_named, system_of
+from tracker.importers.sources.foundry import dexterity_allowed, is_actor, skill_named, system_of
 from tracker.importers.sources.foundry_items import FOUNDRY_LINK
 from tracker.importers.values import Table, as_list, as_number, as_table, as_text, at_path, size_named
 from tracker.library.conversion import ABILITIES, fifth_edition
@@ -167,7 +167,7 @@ def _armour_class(actor: Character) -> int | None:
             most = as_number(item.raw("armor.dex"))
             armour, dexterity = (
                 value,
-                0 if weight == "heavy" else dexterity if most is None else min(dexterity, most),
+                dexterity_allowed(dexterity, weight, most),
             )
     if armour and way.startswith(("unarmored", "draconic", "mage")):
         actor.doubts.append("It wears armour, but the sheet works its AC out as if it had none.")

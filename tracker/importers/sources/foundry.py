@@ -5,6 +5,7 @@ import re
 from tracker.errors import Refused
 from tracker.importers.sources.foundry_items import Actor, Item
 from tracker.importers.statblock import Passage, StatBlock
+from tracker.importers.statblock.accounting import every_figure
 from tracker.importers.statblock.figures import challenge_of, proficiency_at
 from tracker.importers.values import (
     SLOT_LEVELS,
@@ -133,6 +134,11 @@ def _trained(actor: Actor, group: str, level: str, roll: str) -> dict[str, int]:
     return totals
 
 
+def dexterity_allowed(modifier: int, weight: object, most: int | None) -> int:
+    """How much of its Dexterity a creature adds to this armor."""
+    return 0 if weight == "heavy" else modifier if most is None else min(modifier, most)
+
+
 def _armour(actor: Actor, items: list[Item]) -> int | str | None:
     own, dexterity = as_table(at_path(actor.system, "attributes.ac")), actor.modifiers["dex"]
     way, flat = own.get("calc"), as_number(own.get("flat") or own.get("value"))
@@ -147,8 +153,7 @@ def _armour(actor: Actor, items: list[Item]) -> int | str | None:
         if weight == "shield":
             shield = value
         elif weight in ("light", "medium", "heavy", "natural") and value:
-            most = as_number(armour.get("dex"))
-            worn = value + (0 if weight == "heavy" else dexterity if most is None else min(dexterity, most))
+            worn = value + dexterity_allowed(dexterity, weight, as_number(armour.get("dex")))
     formula = str(own.get("formula") or "").replace("@attributes.ac.armor", str(worn - dexterity))
     custom = actor.formula(formula.replace("@attributes.ac.dex", str(dexterity)))
     bases = {
@@ -185,7 +190,7 @@ def _defences(written: object) -> str:
 def _sections(actor: Actor, items: list[tuple[str, Item]]) -> dict[str, list[Passage]]:
     sections: dict[str, list[Passage]] = {}
     for name, item in items:
-        if item.kind not in ("feat", "weapon") or name in ("Legendary Actions", "Lair Actions"):
+        if not _is_a_passage(item) or name in ("Legendary Actions", "Lair Actions"):
             continue
         name = "" if name == "(Unnamed)" else name
         activation = as_table(item.activity("").get("activation"))
@@ -211,6 +216,13 @@ def _sections(actor: Actor, items: list[tuple[str, Item]]) -> dict[str, list[Pas
     if spells := [(name, item) for name, item in items if item.kind == "spell" and name.lower() not in words]:
         sections.setdefault("", []).append(_spell_list(actor, spells))
     return sections
+
+
+def _is_a_passage(item: Item) -> bool:
+    """Gear counts if it is used with a roll, as a potion or a wand is."""
+    if item.kind in ("consumable", "equipment"):
+        return bool(at_path(item.activity(""), "activation.type") and every_figure(item.prose()))
+    return item.kind in ("feat", "weapon")
 
 
 def _limit(item: Item) -> str:

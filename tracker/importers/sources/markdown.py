@@ -68,7 +68,7 @@ def find_stat_blocks(
         finds.append(Find(f"line {lines[top.start].number} ({top.name[:60]})", read))
         rest += [line for line in lines[end : following.start] if line not in after]
     left = [(line.number, line.words) for line in rest if line.words]
-    return finds + [ready("", remark) for remark in unfound(left, beside_blocks=bool(tops) and not others)]
+    return finds + [ready("", remark) for remark in unfound(left, beside_blocks=bool(tops) or others)]
 
 
 def _with_properties_shown(note: str, front_matter: str) -> str:

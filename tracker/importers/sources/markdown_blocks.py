@@ -215,7 +215,7 @@ def end_of(lines: list[Line], top: Top, limit: int) -> int:
         ours = heading_of(line) or is_label(line)
         if 0 < line.level <= top.level and not (ours or is_generic(line.words)) and at > actions:
             return closed or at
-        if not first.level and _ends_a_jotting(first, lines[top.armour], lines[at - 1], line):
+        if not first.level and _ends_a_jotting(first, lines[top.armour], lines[at - 1 : at + 3]):
             return at
         if quoted and not line.quoted and (ours or lines[at - 1].blank):
             closed, quoted = closed or at, False
@@ -227,11 +227,20 @@ def end_of(lines: list[Line], top: Top, limit: int) -> int:
     return closed or limit
 
 
-def _ends_a_jotting(first: Line, armour: Line, before: Line, line: Line) -> bool:
+def _ends_a_jotting(first: Line, armour: Line, near: list[Line]) -> bool:
     """A creature in an item of a list ends with that item, and one on a line with its paragraph."""
+    before, line, *after = near
     if line.number <= armour.number:
         return False
     if first.bullet and (first.compact or armour.indent > first.indent):
         return line.indent <= first.indent
     goes_on = heading_of(line) or is_label(line) or line.bullet or ATTACKS.search(line.words)
+    if (
+        not (first.marked or goes_on)
+        and before.blank
+        and _TITLED.fullmatch(line.words)
+        and not is_generic(line.words)
+    ):
+        # Plain text has nothing but such a line for the heading of what comes next.
+        return not any(ATTACKS.search(own.words) or "DC" in own.words for own in after)
     return first.compact and (has_both_figures(line.words) or (before.blank and not goes_on))

@@ -1,6 +1,7 @@
 """Plain text, as copied from a PDF or a web page, to stat blocks."""
 
 import re
+from functools import lru_cache
 from itertools import takewhile
 
 from msgspec.structs import replace
@@ -96,7 +97,11 @@ def joined_lines(lines: list[str]) -> str:
 
 def split_text(text: str) -> list[StatBlock]:
     """Every stat block in the text. Whatever comes before the first is passed over."""
-    lines = page_lines(text)
+    return split_lines(page_lines(text))
+
+
+def split_lines(page: list[str]) -> list[StatBlock]:
+    lines = list(page)
     tops: list[tuple[int, int, int]] = []
     first = 0
     for at, line in enumerate(lines):
@@ -227,6 +232,7 @@ def _heads_next(before: str, line: str, name: str) -> bool:
     return bool(_TITLE.fullmatch(f"{line}.")) and "," not in line and (related or before.endswith("."))
 
 
+@lru_cache(maxsize=512)
 def section_of(line: str) -> str | None:
     """The field of a stat block that this heading opens. It is empty for one such as "Lore"."""
     words = re.sub(r"^\W+|: \d$| ?\([^()]*\)\W*$|[^\w.]+$", "", line[:80])

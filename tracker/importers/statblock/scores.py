@@ -1,6 +1,7 @@
 """The table of ability scores, wherever it stands in a header and whichever way it runs."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from tracker.importers.statblock.prose import ABILITY, pattern
@@ -128,6 +129,15 @@ def _one(key: str, numbers: list[tuple[str, str]]) -> tuple[dict[str, int], dict
     if numbers[0][0]:  # the modifier comes first, or alone
         later = next((int(digits) for sign, digits in numbers[1:2] if not sign), None)
         return {key: later or score_for(int("".join(numbers[0])))}, {}
+    if len(numbers) > 3 or (numbers[1:] and not numbers[1][0] and len(numbers) > 2):
+        # A sheet works the score out in several columns, of which the last stands before its modifier.
+        pairs = enumerate(pairwise(numbers))
+        fits = [
+            at
+            for at, (own, after) in pairs
+            if not own[0] and after[0] and int(own[1]) // 2 - 5 == int("".join(after))
+        ]
+        numbers = numbers[fits[-1] :] if fits else numbers
     score, modifier, save = [*("".join(number) for number in numbers), "", ""][:3]
     # A PDF can lose the minus of a save that only repeats the modifier.
     differs = save and modifier not in (save, f"-{save}", f"+{save}")

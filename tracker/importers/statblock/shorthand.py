@@ -26,7 +26,8 @@ _ITEM = re.compile(
 )
 _BREAK = re.compile(r"[()]|(?:[;,]|(?<!\bft)\.)? (?:or|and) |(?:[;,]|\.) |\n(?:- )?")
 _BARE_BONUS = pattern(
-    rf"^((?:melee |ranged )?\+\d\d?)(?:(?: to hit)?(?:[,;:/]| for| ->| -| ?—| ?→| (?=r(?:ange|each))) ?(?=.{{0,40}}{DICE})"
+    rf"^((?:melee |ranged )?\+\d\d?)(?:(?: to hit)?(?:[,;:/]| for| ->| -| ?—| ?→| (?=r(?:ange|each)))"
+    rf" ?(?=.{{0,40}}{DICE})"
     rf"|(?: to hit)? (?={DICE}))"
 )
 _BRACKETED = re.compile(r"^((?:\+\d\d?(?: to hit)?,? )?)\(((?:[^()]|\([^()]*+\))*+)\)")
