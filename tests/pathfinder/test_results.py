@@ -3,7 +3,7 @@
 import pytest
 
 from tests.pathfinder.test_importing import ability, actor, fight
-from tests.pathfinder.test_rules import bears
+from tests.pathfinder.test_rules import actions_left, bears
 
 SAVE = "@Check[will|dc:15]"
 FUMBLE, FAILURE, CRITICAL = 2, 10, 20
@@ -207,3 +207,24 @@ def test_a_condition_that_stays_until_the_cure_comes_back():
     table = fight(actor(ability("Ague", text, "passive", ["disease"]))).do("use ague on ana rolled 9")
     assert "unconscious" in bears(table.do("ana -1"), "ana")
     assert "unconscious" not in bears(table.do("clear ana ague", "ana -1"), "ana")
+
+
+def test_damage_by_the_number_of_actions_shares_one_use():
+    text = (
+        "<p>Frequency once per round</p><p>Effect Foes nearby attempt"
+        f" a basic {SAVE} save. The damage depends on"
+        " the number of actions.</p><p>1 1d4 slashing damage</p><p>3 1d4+9 slashing damage</p>"
+    )
+    table = fight(actor(ability("Mob", text))).do("use mob three on ana rolled 10 1")
+    assert (table["ana"].hp, actions_left(table, "m1")) == (90, 0)
+    table.refuses("use mob one on ana", "spent")
+
+
+def test_a_repeated_save_grows_easier():
+    text = (
+        OR
+        + "be paralyzed. It can attempt a new save at the end of each of its turns, and the DC cumulatively"
+    )
+    table = after(f"{text} decreases by 1 on each save.", FAILURE)
+    assert [table.do("next", f"next rolled {face}").test.target for face in (10, 13)] == [14, 13]
+    assert bears(table, "ana") == []

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from tracker.importers.pathfinder import statements, swings
 from tracker.importers.pathfinder.block import Ability
+from tracker.importers.pathfinder.choices import CHOICE, split_options
 from tracker.importers.pathfinder.cues import THOSE_WHO, Cue, read_cue, split_cue
 from tracker.importers.pathfinder.notes import any_told, is_story, is_told, shown, told
 from tracker.importers.pathfinder.outcomes import DEGREES
@@ -36,12 +37,6 @@ _CONTINGENT = pattern(
 )
 _PLAIN_WORDS = pattern(
     r"\b(?:an?|the|each|all|any|that|it|they|in|within|to|and|area|aura|feet|\d+)\b|\W|" + OTHER
-)
-_CHOICE = pattern(
-    r"chooses one|one of the following|indicated below|one of its \w+ heads|\broll 1d\d|\n1d\d "
-)
-_OPTION = re.compile(
-    r"(?!The |An? |Each |If |For )([A-Z][a-z]+(?: (?:of )?[A-Z][a-z]+)?)(?: \(([a-z, ]+)\))? ([A-Z\d].+)"
 )
 _CHANGES_A_STRIKE = pattern(r"penalty|bonus|damage|instead|\bAC\b|reduc|strikes")
 _AGAINST_ITS = pattern(rf"(?:must attempt a save )?against (?:{SELF}'s|her|its|their) ([\w' -]{{3,40}})")
@@ -108,8 +103,10 @@ class _Reader:
                 lines.append(line)
             else:
                 reading.headings[name] = found[2].strip(" ;.")
-        is_a_choice = bool(_CHOICE.search(self.ability.text))
-        lines = self._without_options(lines) if is_a_choice else lines
+        if is_a_choice := bool(CHOICE.search(self.ability.text)):
+            options, lines = split_options(self.ability, lines)
+            reading.options = [(option, read_prose(option, self.owner)) for option in options]
+        lines = self._without_a_drink(lines)
         self.left = [
             text
             for line in lines
@@ -136,23 +133,11 @@ class _Reader:
                 part.items.append(told("what follows from this save"))
         return reading
 
-    def _without_options(self, lines: list[str]) -> list[str]:
-        """Lines that are headed by a name are things to choose from, each of which is read by itself."""
-        options = {line: found for line in lines if (found := _OPTION.fullmatch(line))}
-        options = options if len(options) > 1 else {}
-        rest = [line for line in lines if line not in options]
-        save = SAVE.search(" ".join(rest))
-        for found in options.values() if not self.is_passive else ():
-            text = found[3]
-            if save and (save[1] or save[3]) and DAMAGE.search(text) and not SAVE.search(text):
-                text = f"{text.rstrip('.')} ({save[0]})"
-            traits = (*self.ability.traits, *(found[2] or "").split(", "))
-            if not _CHOICE.search(text):
-                option = self.ability._replace(
-                    name=f"{self.ability.name} {found[1]}", text=text, traits=traits
-                )
-                self.reading.options.append((option.name, traits, read_prose(option, self.owner)))
-        return rest if self.reading.options else lines
+    def _without_a_drink(self, lines: list[str]) -> list[str]:
+        if not (drink := statements.read_drink("\n".join(lines))):
+            return lines
+        self.part.items += drink[0]
+        return drink[1].splitlines()
 
     def _read(self, sentence: str) -> None:
         if not re.match(r"(?i)(?:it|they|she|he)\b", sentence):
@@ -379,7 +364,9 @@ class _Reader:
         """`rest` is what is left of it without a cue that has been read."""
         is_idle = is_story(rest or sentence, self.ability.name)
         if self.reading.options and not DAMAGE.search(sentence):  # each of which has it
-            is_idle = is_idle or bool(_CHOICE.search(sentence) or re.search(r"DC \d+ basic", sentence))
+            is_idle = is_idle or bool(
+                CHOICE.search(sentence) or re.search(r"DC \d+ basic|^1 to 3$", sentence)
+            )
         if self.scope.is_aura and _SWITCHED.fullmatch(sentence):
             sentence, is_idle = f"{sentence} To do so: switch WHO {self.ability.name} off", True
         (self.part if self.is_passive else self.reading.main).items.append(

@@ -44,6 +44,7 @@ _REWORDED = {
     pattern(r",? including to cast a spell(?!\))| \(this is an? [\w ]+ effect\)|^in addition, | again$"): "",
     pattern(r"\b(?:cannot|(?:be|is) unable to)\b"): "can't",
     pattern(r"until (its|their) next turn begins"): r"until \1 next turn",
+    pattern(r"(unconscious) with no perception check to wake up"): r"\1, not stirring by itself",
     pattern(r" for the same duration"): " for as long as the rest",
 }
 _SHARE = pattern(r"(half|full|double)(?: the)?(?: \w+)? damage")

@@ -259,15 +259,13 @@ class Placer:
         asks = tuple(
             shown(f"{key}: {headings[key]}") for key in ("Trigger", "Requirement") if key in headings
         )
-        for option, traits, read in reading.options:
+        for option, read in reading.options:
             steps = (*asks, *(step for step in main.steps() if is_told(step)), *read.main.steps())
             steps += tuple(
-                self._second_action(ability._replace(name=f"{option} 2"), part) for part in read.later
+                self._second_action(option._replace(name=f"{option.name} 2"), part) for part in read.later
             )
-            action = self._action(ability._replace(name=option, traits=traits), read.main, steps, "action")
-            added = self.add(
-                replace(limited_action(action, ability, reading), pool=name if reading.cooldown else "")
-            )
+            action = limited_action(self._action(option, read.main, steps, "action"), option, reading)
+            added = self.add(replace(action, pool=name if action.uses else ""))
             after += (shown(f"One of them: use {added.name}"),)
         steps = (*asks, *main.steps(), *after) if reading.runs or reading.options else ()
         action = self._action(ability, main, steps, "reaction" if ability.kind == "reaction" else "action")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from tracker.importers.pathfinder.block import Ability
 from tracker.importers.pathfinder.cues import Cue
 from tracker.importers.pathfinder.pieces import Steps, immunity
 from tracker.importers.pathfinder.rolls import Roll, joined_up
@@ -63,9 +64,7 @@ class Part:
 class Reading:
     main: Part = field(default_factory=Part)
     later: list[Part] = field(default_factory=list)
-    options: list[tuple[str, tuple[str, ...], "Reading"]] = field(
-        default_factory=list
-    )  # by name, with traits
+    options: list[tuple[Ability, "Reading"]] = field(default_factory=list)
     headings: dict[str, str] = field(default_factory=dict)
     cooldown: str = ""
     smoke_vision: str = ""  # the sentence that gives it

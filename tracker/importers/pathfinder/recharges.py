@@ -11,7 +11,8 @@ from tracker.model.action import Cancel
 from tracker.model.element import Trigger
 
 _RECHARGE = pattern(
-    rf"(?P<before>(?:{SELF}|it|they)(?: [^,;]*? and)?) (?:can(?:'t|not) (?P<what>[^,;]{{1,100}}?) for"
+    rf"(?P<before>(?:{SELF}|it|they|s?he|(?:the )?(?!creature|target|victim)\w+)"
+    rf"(?: [^,;]*? and)?) (?:can(?:'t|not) (?P<what>[^,;]{{1,100}}?) for"
     rf"|can (?P<use>use [^,;]{{1,60}}) once every) (?P<span>{SPAN})(?P<during>, during which .+)?\.?"
 )
 

@@ -35,6 +35,7 @@ _NEW_SAVE = pattern(
 )
 _EACH_TURN = pattern(
     rf"(?:it|{THEM}) can attempt a new (?:save|saving throw) at the end of each of its turns"
+    r"(?: to end the \w+)?(, and the DC cumulatively decreases by 1 on each (?:such )?save)?"
 )
 _LASTS = pattern(
     rf"(?:the|these|this) (?:effects?|conditions) (?:lasts?|persists?) ({ENDING})"
@@ -92,9 +93,14 @@ def with_later_changes(
             (a.Save(found[4].lower(), int(found[2]), success=ends),), f"a save {found['every']}"
         )
         changed = {effects[0]: replace(effects[0], elements=(*effects[0].elements, again))}
-    elif _EACH_TURN.fullmatch(sentence) and scope.save and len(effects) == 1:
-        lasts = replace(effects[0].duration, save=scope.save, dc=scope.dc)
-        changed = {effects[0]: replace(effects[0], duration=lasts)}
+    elif (found := _EACH_TURN.fullmatch(sentence)) and scope.save and len(effects) == 1:
+        if found[1]:
+            return (*steps, _easing(effects[0], scope))
+        changed = {
+            effects[0]: replace(
+                effects[0], duration=replace(effects[0].duration, save=scope.save, dc=scope.dc)
+            )
+        }
     elif found := _LASTS.fullmatch(sentence):
         ending = read_ending(found[1] or "", scope.ability, scope.dc)
         if ending.during != PERSISTING:
@@ -121,6 +127,18 @@ def with_later_changes(
                 effects[0]: replace(effects[0], elements=(*effects[0].elements, *more_effect.elements))
             }
     return tuple(changed.get(step, step) for step in steps) if changed else None
+
+
+def _easing(effect: a.AddEffect, scope: Scope) -> a.AddEffect:
+    """A save as each turn ends, whose DC is the level of this effect and so can fall."""
+    save = a.Save(
+        scope.save,
+        "{value}",
+        failure=(a.RemoveEffect(levels=1),),
+        success=(a.RemoveEffect(effect.name, mine=True),),
+    )
+    again = Trigger(("turn_end",), (save,), says=f"a {scope.save.title()} save at this DC as its turn ends")
+    return a.AddEffect(f"{scope.ability} DC", elements=(again,), during=effect.name, level=scope.dc - 1)
 
 
 def _keeping(kept: list[a.AddEffect], scope: Scope, least: int) -> a.AddEffect:

@@ -86,7 +86,9 @@ def read_save(sentence: str, scope: Scope) -> Called | None:
     elif becoming := _BECOMING.fullmatch(after):
         failure, after = becoming[1] + becoming[2], ""
     elif (more := _AFTER_WHICH.fullmatch(after) or _ALSO.fullmatch(after)) and not DAMAGE.search(after):
-        roll.add(EVERY_DEGREE, read_clause(more[1], roll.scope).steps)
+        steps = read_clause(more[1], roll.scope).steps
+        is_a_name = after.startswith(" plus ") and all(isinstance(step, a.Note) for step in steps)
+        roll.add(EVERY_DEGREE, (told(after),) if is_a_name else steps)
         after = ""
     if failure:
         _add_failure(roll, failure)

@@ -38,7 +38,8 @@ _FOLLOWS = pattern(
     r" save|successful save)(?:,|(?= the ))) (?P<what>.+)"
 )
 _TRAILING = pattern(
-    rf"(?P<what>(?:it|{THEM}) also [^,()]+?) on a (?P<critical>critical )?(?P<result>success|failure)"
+    rf"(?P<what>(?:it|{THEM}) (?:also|(?=[^,]* on a failure$)\w+) [^,()]+?) on a "
+    r"(?P<critical>critical )?(?P<result>success|failure)"
     r"(?:, or (?P<more>[^,()]+) on a critical (?P<again>success|failure))?"
 )
 _HITS = pattern(
@@ -99,9 +100,9 @@ def is_sequel(sentence: str) -> bool:
 
 
 def _by_result(roll: Roll, sentence: str) -> bool:
-    first, joined, second = sentence.partition(", and if ")
-    if joined and _FOLLOWS.fullmatch(first) and _FOLLOWS.fullmatch(f"if {second}"):
-        return _by_result(roll, first) and _by_result(roll, f"if {second}")
+    both = re.split(r", and (?=if |on a )", sentence, maxsplit=1)
+    if len(both) == 2 and all(map(_FOLLOWS.fullmatch, both)):
+        return all(_by_result(roll, half) for half in both)
     if trailing := _TRAILING.fullmatch(sentence):
         return _by_trailing_result(roll, trailing)
     if not (found := _FOLLOWS.fullmatch(sentence)):

@@ -13,6 +13,7 @@ from tracker.importers.pathfinder.saves import with_whom
 from tracker.importers.pathfinder.subjects import OTHER, SELF, fitting, limited
 from tracker.model import action as a
 from tracker.model import element as el
+from tracker.model.predicate import Combination
 
 _CAUSES = pattern(r"(.+), causing (?:them|it) to (regain .+)")
 _SUBJECT = pattern(rf"(?:for [\w ]{{3,12}}, |in addition, )?(?:{SELF}|{THEM}|it|they|their|its|she|he)\b")
@@ -38,6 +39,17 @@ _MIST = pattern(
     r" outside the \w+ (?:become|are) concealed to creatures within it"
 )
 _HAZE = pattern(rf"everything within the aura, including {SELF}, is concealed(?: by \w+)?")
+_DRINKS = pattern(
+    r"this requires an athletics check against the victim's fortitude"
+    r" DC if the victim is grabbed and is automatic"
+    r" for any of the other conditions\.\sthe victim is drained "
+    r"(?P<drained>\d),? and \S+ regains (?P<hp>\d{1,3})"
+    r" (?:healing ?)?(?:hit points|hp)?, gaining any excess \w+"
+    r"(?: points)? as temporary hit points\. drinking blood from"
+    r" a creature that's already drained doesn't restore any \w+"
+    r"(?: points)? to \S+ but increases the victim's drain\w*"
+    r" value by 1(?:, killing the victim when it reaches drained (?P<fatal>\d))?\."
+)
 _SNEAKS = pattern(
     rf"{SELF}(?:'s strikes)? deals? (?:an (?:additional|extra)"
     rf" )?{_HURTS} to (?:off-guard|flat-footed) (?:{OTHER})"
@@ -94,6 +106,27 @@ def own_harm(sentence: str) -> a.Step | None:
     rest = sentence.replace(found[0], "")
     is_own = "§" in rest and not re.search(rf"(?i)\b(?:{OTHER})\b", rest)
     return a.Damage(damage_in(found[0]), "self") if is_own and is_story(rest) else None
+
+
+def read_drink(text: str) -> tuple[Steps, str] | None:
+    """The drinking of blood that all vampires share, and the rest of the text."""
+    if not (found := _DRINKS.search(text)):
+        return None
+    hp, is_fresh = int(found["hp"]), "not other drained"
+    drink: Steps = (
+        *(a.Fate("dead", when=(f"other value drained >= {int(found['fatal'] or 0) - 1}",)),)
+        * bool(found["fatal"]),
+        a.TempHp(f"{{missing_hp*-1+{hp}}}", "self", when=(is_fresh, f"missing_hp < {hp}")),
+        a.Heal(str(hp), "self", when=(is_fresh, "missing_hp > 0")),
+        a.AddEffect("drained", level=f"{{other value drained+1 min {found['drained']}}}"),
+    )
+    struggles = (
+        "other grabbed",
+        Combination(none=("other restrained", "other paralyzed", "other unconscious")),
+    )
+    check = a.Check(("athletics",), "{other passive fortitude}", success=drink, by="self", when=struggles)
+    freely = a.Each(drink, when=(Combination(none=(Combination(all=struggles),)),))
+    return (check, freely), text.replace(found[0], "")
 
 
 def is_haze(sentence: str) -> bool:

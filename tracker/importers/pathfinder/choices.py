@@ -1,0 +1,43 @@
+"""An ability that lists things to choose from, each of which becomes an ability of its own."""
+
+import re
+
+from tracker.importers.pathfinder.block import Ability
+from tracker.importers.pathfinder.phrases import DAMAGE, SAVE, pattern
+
+CHOICE = pattern(
+    r"chooses one|one of the following|indicated below|one of its \w+ heads|\broll 1d\d|\n1d\d "
+    r"|depends on the number of actions"
+)
+_NAMED = re.compile(
+    r"(?!The |An? |Each |If |For )(?P<name>[A-Z][a-z]+(?: (?:of )?[A-Z][a-z]+)?)"
+    r"(?: \((?P<traits>[a-z, ]+)\))? (?P<text>[A-Z\d].+)"
+)
+_BY_ACTIONS = re.compile(r"(?P<name>[123]) (?P<traits>)(?:Damage )?(?P<text>\d+d\d.+)")
+
+
+def split_options(ability: Ability, lines: list[str]) -> tuple[list[Ability], list[str]]:
+    """The options, and the other lines. One that is only damage has the basic save of those."""
+    is_counted = "number of actions" in ability.text
+    listed = {
+        line: found for line in lines if (found := (_BY_ACTIONS if is_counted else _NAMED).fullmatch(line))
+    }
+    rest = [line for line in lines if line not in listed]
+    if len(listed) < 2 or ability.kind == "passive" or any(map(CHOICE.search, listed)):
+        return [], lines
+    save, options = SAVE.search(" ".join(rest)), []
+    for found in listed.values():
+        text, damage = found["text"], DAMAGE.search(found["text"])
+        if save and (save[1] or save[3]) and damage and not SAVE.search(text):
+            text = f"{text[: damage.end()]} ({save[0]}){text[damage.end() :]}"
+        elif is_counted:
+            return [], lines
+        name, traits = found["name"], (*ability.traits, *(found["traits"] or "").split(", "))
+        option = ability._replace(name=f"{ability.name} {name}", text=text, traits=traits)
+        if is_counted:
+            name = f"{ability.name} {('one', 'two', 'three')[int(name) - 1]}"
+            option = option._replace(
+                name=name, text=f"Each enemy in its reach takes {text}", actions=int(found["name"])
+            )
+        options.append(option)
+    return options, rest
