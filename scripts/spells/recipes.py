@@ -191,6 +191,7 @@ class Recipe(Way, frozen=True):
     unheld: int = 0
     grows: Literal["dice", "times"] | None = None
     types: tuple[str, ...] = ()  # for the word TYPE: the usual one, then alternatives
+    usual: str = ""  # what the usual way is called, so that it can be named as the others are
     ways: dict[str, Way] = {}
     again: Literal["action", "bonus", "inside", "split"] | None = None  # how it goes on acting
     rationed: bool = False  # if it is split, the GM is reminded that the parts share one limit

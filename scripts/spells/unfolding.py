@@ -92,7 +92,7 @@ class _Unfolder:
         ways = dict(usual.ways)
         if any("TYPE" in name for name in recipe.ways):  # the types are those of its ways, and not its own
             ways, typed = {name: way for other in typed.values() for name, way in other.ways.items()}, {}
-        typed = dict(list(typed.items())[1:])
+        typed |= {recipe.usual: usual} if recipe.usual else {}
         idle = {"idle": Way()} if recipe.again not in (None, "split") else {}  # cast with nobody in reach yet
         others: dict[str, Way] = {**typed, **ways, **idle, **ways}
         if recipe.later == "enter" and usual.zone:

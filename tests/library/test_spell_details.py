@@ -181,3 +181,15 @@ def test_a_magic_weapon_is_mundane_against_one_in_antimagic():
     table = fight("srd-5.1", "add werewolf", "action bo Brand +5 4 slashing magical")
     hp = table.do("cast antimagic field", "enter w1 antimagic field")["w1"].hp
     assert table.do("attack w1 with brand by bo success")["w1"].hp == hp
+
+
+@pytest.mark.parametrize("cast", ["chromatic orb on o1 fire", "fire shield warm", "hex on o1 strength"])
+def test_the_usual_way_can_be_named(cast):
+    usual, named = (fight("srd-5.2", f"cast {words}") for words in (cast.rpartition(" ")[0], cast))
+    assert usual.state == named.state
+
+
+@EDITIONS
+def test_each_eater_takes_a_berry(rules):
+    table = fight(rules, "cast goodberry idle", "use goodberry on bo,o1")
+    assert [effect.level for effect in table["ana"].effects if effect.name == "Berries"] == [8]

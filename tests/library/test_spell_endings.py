@@ -143,3 +143,36 @@ def test_what_lasts_for_a_turn_is_gone_after_a_rest():
 def test_shaking_off_a_probe_ends_the_spell(rules, escape):
     table = fight(rules, "cast detect thoughts on o1 probe failure", "next", f"{escape} 20")
     assert table["ana"].concentrating is None
+
+
+@EDITIONS
+def test_acid_from_a_hit_in_its_own_turn_burns_once(rules):
+    table = fight(rules, "next", "cast acid arrow on o1 by ana rolled 15 1 1 1 1", "next")
+    assert (table["o1"].hp, table.do("next", "next", "next rolled 2 2")["o1"].hp) == (196, 192)
+
+
+def test_damage_ends_a_charm_that_is_only_calmed():
+    table = fight("srd-5.2", "cast hypnotic pattern on o1 failure", "cast calm emotions on o1 failure by bo")
+    assert table.do("o1 -5").has("o1") == ["Calm Emotions"]
+
+
+@EDITIONS
+def test_one_that_loses_its_last_hit_points_to_antimagic_falls(rules):
+    table = fight(rules, "cast aid on bo", "bo -42", "cast antimagic field", "enter bo antimagic field")
+    assert table["bo"].status == "dying"
+
+
+def test_mist_that_drops_to_zero_falls_prone():
+    assert "prone" in fight("srd-5.2", "cast gaseous form on bo", "bo -50 fire").has("bo")
+
+
+@EDITIONS
+def test_a_probe_ends_when_the_casters_attention_moves(rules):
+    assert (
+        fight(rules, "cast detect thoughts on o1 probe failure", "use detect thoughts on bo").has("o1") == []
+    )
+
+
+def test_the_old_harm_gives_back_only_what_it_took():
+    table = fight("srd-5.1", "maxhp o1 -50", *["cast harm on o1 failure rolled" + " 1" * 14] * 2)
+    assert (table["o1"].max_hp, table.do("clear o1 harm")["o1"].max_hp) == (122, 150)

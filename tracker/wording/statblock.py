@@ -333,7 +333,9 @@ def _other_ways(words: StepWords, action: Action) -> list[str]:
             step for step in way.steps if not (getattr(step, "again", False) and words.of([step]) in usual)
         )
         text = words.of(way.steps)
-        if way.name in text and re.fullmatch(re.escape(text).replace(re.escape(way.name), r"\w+"), usual):
+        if way.steps == action.steps:
+            others += [f"That way is {way.name}"] * (way.name not in text.lower())
+        elif way.name in text and re.fullmatch(re.escape(text).replace(re.escape(way.name), r"\w+"), usual):
             alike.append(way.name)
         elif own:
             others.append(f"{capital(way.name)}: {own}")

@@ -143,7 +143,11 @@ def _is_suppressed(borne: Borne, by: Borne) -> bool:
     effect, names = borne.effect, getattr(by.element, "suppresses", ())
     if effect is None or effect is by.effect or effect.steadfast:
         return False
-    return effect.name in names or effect.during in names or (effect.magical and "magic" in names)
+    if effect.magical and "magic" in names:
+        return True
+    # Only the condition is set aside, so damage still ends the spell that gave it.
+    is_ending = type(borne.element) is el.Trigger and "damaged" in borne.element.on
+    return not is_ending and (effect.name in names or effect.during in names)
 
 
 def _is_outranked(rules: RuleSet, who: Combatant, effect: Effect) -> bool:
