@@ -26,6 +26,7 @@ class Derived:
         "initiative",
         "is_checked",
         "pools",
+        "recharging",
         "rules",
         "saves",
     )
@@ -39,6 +40,7 @@ class Derived:
         self.saves: dict[str, Terms] = {}
         self.initiative: Terms | None = None
         self.pools: dict[str, Pool] | None = None
+        self.recharging: list[tuple[str, Pool]] | None = None
         self.indexed_for: RuleSet | None = None  # `rules`, once there is an `index`
         self.indexes: dict[object, Index] = {}  # by the effects, without their ids and expiries
         self.bearers: dict[int, tuple[Combatant, Index]] = {}  # by the identity of their tuple of effects

@@ -63,9 +63,7 @@ class SimulatedFight:
     def choose(
         self, actor: Combatant, kind: str, *, slots: bool = True, has_hit: bool = False
     ) -> c.UseAction | None:
-        return self.tactics.choose(
-            self.state, actor, self.teams[actor.id], kind, self.dice, slots=slots, has_hit=has_hit
-        )
+        return self.tactics.choose(self.state, actor, self.teams[actor.id], kind, self.dice, slots, has_hit)
 
     def act(self, actor: Combatant, command: c.UseAction) -> list[e.Event]:
         """Nothing happens if the rules refuse it, as they do what needs a choice by the GM."""

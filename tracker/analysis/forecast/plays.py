@@ -10,8 +10,8 @@ from tracker.model import action as a
 from tracker.model.creature import Creature, Trait
 from tracker.model.element import Area, Bonus, Edge, Element, Trigger
 from tracker.model.ruleset import RuleSet
-from tracker.model.state import Side
-from tracker.rules.actions.resources import takes_slot
+from tracker.model.state import Combatant, Side
+from tracker.rules.actions.resources import Costs, costs_of, takes_slot
 from tracker.rules.amendments.reactions import guard_of
 from tracker.rules.elements.shorthands import all_expanded
 
@@ -28,6 +28,7 @@ class Play(Struct):
     limited: bool
     takes_slot: bool
     is_priced: bool  # it may be beyond its user's means
+    costs: Costs | None  # unless they hang on what is left, as a slot does
     lingers: float = 0.0  # the damage in each round to whoever stays in its area
     summons: tuple[Creature, ...] = ()
 
@@ -142,6 +143,7 @@ def _play(creature: Creature, action: a.Action) -> Play:
     fragile = {step.name for _, step in effects if _ends_on_damage(step)}
     in_a_fight = action.concentration or action.level is None  # other such spells take minutes to cast
     limited = bool(action.recharge or action.uses or action.pool) or takes_slot(creature, action)
+    varies = takes_slot(creature, action) or action.or_slot or bool(action.or_pool)
     return Play(
         action,
         harms=_harms(creature, action.steps),
@@ -153,10 +155,8 @@ def _play(creature: Creature, action: a.Action) -> Play:
         and (not any(part.targets > 1 for part in parts)),
         sweeps=any(part.area for part in (action, *parts)),
         limited=limited,
-        is_priced=limited
-        or action.concentration
-        or action.kind == "legendary"
-        or bool(action.or_pool or action.or_slot),
+        costs=None if varies else costs_of(Combatant(0, "", creature, "foe", 1, 1), action),
+        is_priced=limited or varies or action.concentration or action.kind == "legendary",
         takes_slot=takes_slot(creature, action),
         lingers=sum(lingering_damage(step.elements) for _, step in effects) * in_a_fight,
         summons=tuple(_summoned(creature, action.steps)) * in_a_fight,

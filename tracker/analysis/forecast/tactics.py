@@ -81,7 +81,6 @@ class Tactics:
         team: Team,
         kind: str,
         dice: RandomDice,
-        *,
         slots: bool = True,
         has_hit: bool = False,
     ) -> UseAction | None:
@@ -197,7 +196,7 @@ class Tactics:
         return None
 
     def _can_use(self, actor: Combatant, traits: Sequence[Trait]) -> bool:
-        return all(can_pay(self.rules, actor, trait_costs(actor, trait)) for trait in traits)
+        return can_pay(self.rules, actor, [cost for trait in traits for cost in trait_costs(actor, trait)])
 
     @staticmethod
     def _friends(actor: Combatant, team: Team, play: Play) -> list[int]:
@@ -207,7 +206,7 @@ class Tactics:
     def can_afford(self, actor: Combatant, play: Play, slots: bool = True) -> bool:
         if (play.takes_slot and not slots) or (play.action.concentration and actor.concentrating):
             return False
-        return can_pay(self.rules, actor, costs_of(actor, play.action))
+        return can_pay(self.rules, actor, costs_of(actor, play.action) if play.costs is None else play.costs)
 
     @staticmethod
     def _is_wasteful(option: Option, target: Combatant, line_up: list[int]) -> bool:

@@ -84,7 +84,8 @@ def _plan(run: ActionRun, attack: Attack, attacker: Combatant, target: Combatant
 def damage_of_a_hit(
     fight: Context, plan: AttackPlan, attacker: Combatant, target: Combatant, occasion: Occasion
 ) -> HitDamage:
-    key = occasion.critical, occasion.options, occasion.qualities
+    spent = tuple(attacker.spent.items()) if occasion.options else ()  # a smite takes the slot that is left
+    key = occasion.critical, occasion.options, occasion.qualities, spent
     return plan.hits.get(key) or remember(fight, plan.hits, key, _damage, fight, attacker, target, occasion)
 
 
@@ -130,7 +131,6 @@ def with_extras(
     for bearer, (borne, amount) in sorted(extras, key=lambda extra: bool(extra[1].borne.option)):
         for trait in attacker.creature.traits if borne.option else ():
             if trait.name == borne.option and trait.slot and trait.upcast:
-                fight.unsteady += 1
                 levels = slot_for(attacker, trait.slot, occasion.slot) - trait.slot
                 amount = added(parse(amount), parse(trait.upcast), max(levels, 0)).text
         parts.append(as_part(borne, amount, usual))

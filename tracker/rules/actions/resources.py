@@ -12,7 +12,7 @@ from tracker.model.ruleset import RuleSet
 from tracker.model.state import LEGENDARY_ACTIONS, REACTION, Combatant, slot_resource
 from tracker.rules.context import Context
 from tracker.rules.elements.index import index_of
-from tracker.rules.elements.pools import pools_of, remaining
+from tracker.rules.elements.pools import pools_of, recharging, remaining
 from tracker.rules.elements.queries import why_helpless
 
 Costs = list[tuple[str, int]]
@@ -239,9 +239,8 @@ def refresh(fight: Context, who: int, periods: tuple[Refresh, ...], cause: Liter
 
 
 def roll_recharges(fight: Context, who: int) -> None:
-    pools = pools_of(fight.rules, fight[who].creature)
-    for name in filter(fight[who].spent.__contains__, pools):
-        if (pool := pools[name]).recharge:
+    for name, pool in recharging(fight.rules, fight[who].creature):
+        if pool.recharge and name in fight[who].spent:
             key = f"start/{who}/recharge of {name}"
             roll = fight.dice.roll(parse("1d6"), key, who)
             fight.emit(DiceRolled(key, who, "recharge", roll, name, pool.recharge))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from functools import partial
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -26,6 +27,8 @@ from tracker.rules.elements.predicate import filled, holds
 from tracker.rules.elements.queries import bonuses_on, forbidden_by, holding, is_unknown
 from tracker.rules.elements.remembering import recalled, remember
 from tracker.rules.elements.situation import Occasion, Situation, Uncertain
+
+_KEY = attrgetter("key")
 
 
 def typed_parts(parts: Iterable[DamagePart]) -> list[Sourced]:
@@ -144,44 +147,42 @@ def roll_damage(
     With `numbers_stand`, a part without dice is a player's own result, which a critical hit has doubled
     already.
     """
-    mode = fight.rules.critical_damage if critical else None
-    if mode and target and forbidden_by(fight, fight[target], "critical_damage"):
-        mode = None
-    if fight.rules.merging_types and target and len(parts) > 1:
+    mode = None
+    if critical and not (target and forbidden_by(fight, fight[target], "critical_damage")):
+        mode = fight.rules.critical_damage
+    if len(parts) > 1 and target and fight.rules.merging_types:
         parts = _merged(fight, fight[target], parts)
     if fight.chances:
         return _unrolled(fight.chances, parts, mode, averaged=averaged, twice=twice)
     amounts: dict[str, int] = {}
-    rolled = []
-    keys: list[str] = []
+    rolled: tuple[e.RolledDamage, ...] = ()
     included: Collection[str] = ()
     for source, part in parts:
-        if source in included and not parse(part.dice).pools:
+        if included and source in included and not parse(part.dice).pools:
             continue
         if part.persistent:
             amounts = WithPersistent.adding(amounts, part, doubled=bool(mode) and part.doubles)
             continue
-        expression = arithmetic.critical_dice(mode, part.dice) if mode and part.doubles else parse(part.dice)
-        key = f"{path}/{who or 0}/{source or part.type or 'plain'} damage"
-        if key in keys:
-            key += f"#{len(keys)}"
-        keys.append(key)
+        kind, doubling = part.type, mode if part.doubles else None
+        expression = arithmetic.critical_dice(doubling, part.dice) if doubling else parse(part.dice)
+        key = f"{path}/{who or 0}/{source or kind or 'plain'} damage"
+        if rolled and key in map(_KEY, rolled):
+            key += f"#{len(rolled)}"
         if averaged:
             roll = Roll(str(average(expression)), (), average(expression))
-        else:
-            roll = fight.dice.roll(expression, key, who)
-            if who and not source and expression.pools and not roll.faces:
+        elif not (roll := fight.dice.roll(expression, key, who)).faces:
+            if who and not source and expression.pools:
                 included = _known_bonuses(fight, who)
-            if twice and not source and roll.faces:
-                other = fight.dice.roll(expression, f"{key}#again", who)
-                roll = other if other.total > roll.total else roll
+        elif twice and not source:
+            other = fight.dice.roll(expression, f"{key}#again", who)
+            roll = other if other.total > roll.total else roll
         amount = roll.total
-        if mode and part.doubles and (roll.faces or averaged or not (expression.pools or numbers_stand)):
-            amount = arithmetic.critical_amount(mode, expression, amount)
-        amounts[part.type] = amounts.get(part.type, 0) + amount
-        rolled.append(e.RolledDamage(part.type, roll, amount, key, source))
+        if doubling and (roll.faces or averaged or not (expression.pools or numbers_stand)):
+            amount = arithmetic.critical_amount(doubling, expression, amount)
+        amounts[kind] = amounts[kind] + amount if kind in amounts else amount
+        rolled += (e.RolledDamage(kind, roll, amount, key, source),)
     if rolled or not parts:
-        fight.events.append(e.DamageRolled(who, tuple(rolled), mode, averaged))
+        fight.events.append(e.DamageRolled(who, rolled, mode, averaged))
     return amounts
 
 
@@ -270,9 +271,10 @@ def deal(
     target = fight.state.creatures[who]
     index = index_of(fight.rules, target)
     heard = bool(index.triggers or target.watched_by or fight.state.overhearing)
+    types = tuple(amounts)
     if heard or index.damage_rules:
         occasion.damage = None if fight.chances else sum(amounts.values())
-        occasion.types = tuple(amounts)
+        occasion.types = types
         if heard and who in fight.heard["before_damage"]:
             if fight.interrupt("before_damage", who, source, occasion):
                 return
@@ -283,7 +285,7 @@ def deal(
     key = f"{occasion.path}/{who}/damage taken"
     if fight.amendments:
         index = index_of(fight.rules, target := with_forgotten_defences(fight, target, key))
-    defences, used = _defences(fight, target, index, source, occasion, tuple(amounts), share)
+    defences, used = _defences(fight, target, index, source, occasion, types, share)
     if fight.boosted:
         fight.end_boosts()
         target = fight[who]
@@ -318,7 +320,7 @@ def deal(
     fight.emit(taken, occasion)
     fight.blow.append(taken)
     if heard and who in fight.heard["struck"]:
-        fight.announce("struck", who, source, replace(occasion, types=tuple(amounts)))
+        fight.announce("struck", who, source, replace(occasion, types=types))
     if used:
         use_up(fight, who, used)
     if harm.absorbed:

@@ -38,6 +38,13 @@ def pools_of(rules: RuleSet, creature: Creature) -> Mapping[str, Pool]:
     return known.pools
 
 
+def recharging(rules: RuleSet, creature: Creature) -> list[tuple[str, Pool]]:
+    known = derived(rules, creature)
+    if known.recharging is None:
+        known.recharging = [(name, pool) for name, pool in pools_of(rules, creature).items() if pool.recharge]
+    return known.recharging
+
+
 def _pools(rules: RuleSet, creature: Creature) -> dict[str, Pool]:
     found = {REACTION: Pool(1, "round")}
     if rules.actions_a_turn:

@@ -132,15 +132,15 @@ def _start_turn(fight: Context, who: int) -> None:
     fight.emit(
         e.TurnStarted(who, who in state.delayed, follows, areas_around(actor) if actor.effects else ())
     )
-    for user in dict.fromkeys([user for user, _ in state.this_turn]) if state.this_turn else ():
-        refresh(fight, user, ("turn",), "turn")
+    if state.this_turn:
+        for user in dict(state.this_turn):
+            refresh(fight, user, ("turn",), "turn")
     if who not in state.delayed:
         _begin_turn(fight, who)
 
 
 def _begin_turn(fight: Context, who: int) -> None:
-    state = fight.state
-    actor = state.creatures[who]
+    actor = fight.state.creatures[who]
     if actor.spent:
         refresh(fight, who, ("round",), "turn")
     # Before expiry, so that an effect of N rounds works N times whoever's turn it began in.
@@ -160,9 +160,9 @@ def _end_turn(fight: Context, who: int) -> None:
     if fight.pending:
         fight.settle()
     expire(fight, who, "end")
-    tried: list[str] = []
+    tried: tuple[str, ...] = ()
     for effect in actor.effects:
         if effect.save and effect in fight[who].effects:
-            tried.append(effect.name)
+            tried += (effect.name,)
             if save_to_end(fight, who, effect, f"end.{tried.count(effect.name)}"):
                 end_effects(fight, who, effect.__eq__, "saved")
