@@ -46,6 +46,11 @@ JOTTED = {
     "shown properties": f"---\nname: x\nguard: 13\n---\n# Reed Stalker\n**AC** `=this.guard`\n**HP** 30\n{BOLD}",
     "colons without quotes": "```statblock\nname: Reed Stalker\nac: 13\nhp: 30\nactions:\n- name: Beak\n"
     f"  desc: Melee Attack: {BEAK}\n- name: Kick\n  desc: *Melee Attack:* {KICK}\n```",
+    "larger headings within": f"### Reed Stalker\n{TOP}## Actions\n### Beak\n{BEAK}\n### Kick\n{KICK}\n## Rain\nIt rains.",
+    "a forgotten dash": "```statblock\nname: Reed Stalker\nac: 13\nhp: 30\nactions:\n- name: Beak\n"
+    f"  desc: {BEAK}\n  name: Kick\n  desc: {KICK}\n```",
+    "a key typed twice": "```statblock\nname: Reed Stalker\nac: 13\nhp: 30\nactions:\n- name: Beak\n"
+    f"  desc: {BEAK}\nactions:\n- name: Kick\n  desc: {KICK}\n```",
     "over two pages": f"{{{{monster\n## Reed Stalker\n{TOP}### Actions\n**Beak.** {BEAK}\n}}}}\n\\page\n"
     f"{{{{monster\n**Kick.** {KICK}\n}}}}\nThe door needs a DC 15 check.",
 }
@@ -72,6 +77,7 @@ RECORDS = {
             "kick": {"to_hit": 4, "damage": [{"count": 2, "sides": 4, "bonus": 2, "type": "bludgeoning"}]},
         },
     },
+    "numbered keys": HEAD | {"attack1": f"Beak: {BEAK}", "attack2": f"Kick: {KICK}"},
     "texts": HEAD | {"actions": [f"Beak: {BEAK}", f"Kick ({KICK})"]},
 }
 
@@ -202,6 +208,16 @@ def test_saves_beside_the_scores_are_not_taken_for_them(table):
 def test_defences_in_a_homebrewers_words(line, held, lacked):
     resists = only(f"# Reed Stalker\n{TOP}**Resistances** {line}\n{BOLD}").resist
     assert (held in resists, lacked in resists) == (True, False)
+
+
+def test_a_resistance_to_spells_or_to_magic_weapons():
+    creature = only(
+        f"# Reed Stalker\n{TOP}**Resistances** damage from spells; slashing from magic weapons\n{BOLD}"
+    )
+    assert [(rule.only, rule.when) for rule in creature.elements] == [
+        ((), "spell"),
+        (("slashing",), "magical"),
+    ]
 
 
 def test_lists_of_legendary_lair_and_later_actions():

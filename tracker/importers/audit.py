@@ -52,37 +52,40 @@ def audited(found: Found, raw: Iterable[tuple[str, bool]]) -> list[Found]:
     if not isinstance(block, StatBlock):
         return [found]
     parts = chain.from_iterable(getattr(block, key) for key in (*SECTIONS, "lair_actions"))
-    texts = (
+    texts = [
         block.hit_dice,
         block.legendary_intro,
         block.unread,
-        *(f"{part.name} {part.text}" for part in parts),
-    )
-    given = {one_line(line) for line in block.unread.split("\n")}
+        *(f"{own.name} {own.text}" for own in parts),
+    ]
     passed = Counter(every_figure(" ".join(map(one_line, texts))))
-    known, lost, aside = set(passed), list[str](), list[str]()
-    unapplied = []
-    for line, is_lore in sorted(raw, key=lambda pair: pair[1]):
-        figures = Counter(every_figure(line := one_line(line)) if _MAY_HAVE_FIGURE.search(line) else ())
+    known, told = set(passed), {one_line(line) for line in block.unread.split("\n")}
+    lost, unapplied, aside = [block.unread], list[str](), list[str]()
+    for written, is_lore in sorted(raw, key=lambda pair: pair[1]):
+        line = one_line(written)
+        figures = Counter(every_figure(line) if _MAY_HAVE_FIGURE.search(line) else ())
         missing, new = figures - passed, [figure for figure in figures if figure not in known]
         passed -= figures
-        if line in given:
+        if line in told:
             continue
-        if not is_lore and is_header_line(line) and _SETS_A_FIGURE.match(line):
-            unapplied.append(
-                f'Not part of its header, so not applied: "{shorten(line[:200], 60, placeholder="…")}"'
-            )
-        elif missing and (ATTACKS.search(line) or _FIGHTS.search(line)) and not is_lore:
+        if not is_lore and _SETS_A_FIGURE.match(line) and is_header_line(line):
+            unapplied.append(f'Not part of its header, so not applied: "{_short(line)}"')
+        elif (new if is_lore else missing) and (
+            ATTACKS.search(line) or (_FIGHTS.search(line) and not is_lore)
+        ):
             lost.append(line)
-        elif new:
-            (lost if ATTACKS.search(line) else aside).append(line if ATTACKS.search(line) else ", ".join(new))
-    unread = "\n".join(filter(None, (block.unread, *lost)))
-    block = replace(block, unread=unread, doubts=(*block.doubts, *unapplied[:_MOST_PLACES]))
-    told = f"{block.name[:60]}: figures in the text about it, which do not run: "
-    remarks = (
-        [Remark(told + shorten(", ".join(aside[:30]), 100, placeholder="…"), urgent=False)] if aside else []
-    )
-    return [found._replace(block=block) if isinstance(found, Variant | Character) else block, *remarks]
+        else:
+            aside += new
+    block = replace(block, unread="\n".join(lost), doubts=(*block.doubts, *unapplied[:_MOST_PLACES]))
+    remark = f"{block.name[:60]}: figures in the text about it, which do not run: {_short(', '.join(aside))}"
+    return [
+        found._replace(block=block) if isinstance(found, Variant | Character) else block,
+        *([Remark(remark, urgent=False)] if aside else []),
+    ]
+
+
+def _short(words: str) -> str:
+    return shorten(words[:200], 60, placeholder="…")
 
 
 def prose_in(record: object, *, lore: bool = False, depth: int = 0) -> Iterator[tuple[str, bool]]:
@@ -121,7 +124,7 @@ def unfound(lines: Sequence[tuple[int, str]], *, beside_blocks: bool) -> list[Re
     for at, (number, words) in enumerate(lines):
         if at < quiet_until:
             continue
-        place = f"line {number}" if number else f'"{shorten(words[:100], 40, placeholder="…")}"'
+        place = f"line {number}" if number else f'"{_short(words)}"'
         if _ARMOUR.search(words) or _HIT_DICE.search(words) or _SCORES.search(words):
             near = " ¶ ".join(words[:400] for _, words in lines[max(at - 2, 0) : at + _NEAR])
             signs = [sign.search(near) for sign in (_ARMOUR, _HIT_POINTS, _HIT_DICE, _SCORES, ATTACKS)]

@@ -22,6 +22,7 @@ from tracker.importers.sources import (
     spell_records,
     tetra_cube,
 )
+from tracker.importers.sources.labelled_passages import as_name
 from tracker.importers.sources.spell_records import is_spell
 from tracker.importers.values import Table, as_table, tables_in
 
@@ -113,8 +114,7 @@ def _within(table: Table, depth: int) -> Iterator[object]:
         for item in value if isinstance(value, list) else [value]:
             if labelled.is_labelled(item):
                 named = labelled.by_label(item).keys() & labelled.OWN_NAMES
-                own = key.replace("_", " ").title() if key.islower() else key
-                yield item if named else {"name": table.get("name", own), **item}
+                yield item if named else {"name": table.get("name", as_name(key)), **item}
             elif isinstance(item, dict):
                 yield from _within(item, depth + 1)
 

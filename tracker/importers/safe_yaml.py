@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import pairwise
 from typing import Any
 
 import yaml
@@ -20,6 +21,35 @@ _WORDS = {"true": True, "false": False, "null": None}
 def _loader() -> Any:
     """PyYAML is built without its C extension where libyaml is missing."""
     return getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+
+def _built(node: yaml.Node) -> Any:
+    """A key that is typed twice does not lose its first value, as it would in PyYAML's own tables."""
+    if isinstance(node, yaml.SequenceNode):
+        return [_built(entry) for item in node.value for entry in _entries(item)]
+    if not isinstance(node, yaml.MappingNode):
+        return node.value
+    table: dict[str, Any] = {}
+    for at, (name, written) in enumerate(node.value):
+        if not isinstance(name, yaml.ScalarNode):
+            raise yaml.MarkedYAMLError(problem="found unhashable key", problem_mark=name.start_mark)
+        earlier, value = table.get(name.value), _built(written)
+        if isinstance(earlier, list) and isinstance(value, list):
+            earlier += value
+        elif value or not earlier:
+            table |= {f"{name.value} {at}": earlier} if earlier and earlier != value else {}
+            table[name.value] = value
+    return table
+
+
+def _entries(item: yaml.Node) -> list[yaml.Node]:
+    """Where the dash before an entry was forgotten, its name still begins it."""
+    if not isinstance(item, yaml.MappingNode) or not item.value or item.value[0][0].value != "name":
+        return [item]
+    starts = [at for at, (key, _) in enumerate(item.value) if key.value == "name"]
+    return [
+        yaml.MappingNode(item.tag, item.value[at:end]) for at, end in pairwise([*starts, len(item.value)])
+    ]
 
 
 def _typed(value: object) -> object:
@@ -54,7 +84,7 @@ def load_documents(text: str, first_line: int, *, typed: bool = False) -> list[A
 
 def _loaded(text: str) -> list[Any]:
     _check_size(text)
-    return list(yaml.load_all(text, _loader()))
+    return [_built(node) for node in yaml.compose_all(text, _loader())]
 
 
 def _check_size(text: str) -> None:

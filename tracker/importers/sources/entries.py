@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 
 from tracker.files.schema import MAX_DEPTH
 from tracker.importers.statblock import Passage
@@ -9,44 +10,31 @@ from tracker.importers.statblock.prose import ABILITY, CONDITION, DAMAGE_TYPE, D
 from tracker.importers.statblock.shorthand import ATTACKS
 from tracker.importers.values import ABILITY_NAMES, Table, as_list, as_number, as_table, as_text, passage
 
-NAMES = ("name", "title", "action", "attack", "weapon", "ability", "trait", "feature", "label")
-TEXTS = (
-    "desc",
-    "description",
-    "text",
-    "content",
-    "entries",
-    "effect",
-    "details",
-    "value",
-    "notes",
-    "special",
-)
-_TO_HIT: tuple[str, ...] = (
-    "attackbonus",
-    "tohit",
-    "tohitbonus",
-    "hitbonus",
-    "attackmodifier",
-    "attackmod",
-    "attackroll",
-    "atk",
-)
-_TO_HIT += ("atkbonus", "hitmod", "hitdc", "attack", "hit", "bonus")
-_OWN_GROUPS = ("attack", "weapon", "roll", "mechanics", "hit")
+
+def labels(words: str) -> tuple[str, ...]:
+    """The ways in which people spell one key, the likeliest first."""
+    return tuple(words.split())
+
+
+NAMES = labels("name title action attack weapon ability trait feature label")
+TEXTS = labels("desc description text content entries effect details value notes special")
+_TO_HIT = labels("attackbonus tohit tohitbonus hitbonus attackmodifier attackmod attackroll atkbonus hitmod")
+_MAY_BE_TO_HIT = (*_TO_HIT, *labels("atk hitdc attack hit bonus"))
+_OWN_GROUPS = labels("attack weapon roll mechanics hit")
 _GROUP = pattern(rf"{'|'.join(_OWN_GROUPS)}|onhit|effects?|riders?")
 _DAMAGE = pattern(
     r"(extra|additional|bonus|secondary|second|plus|)(?:damage|dmg)(?:dice|die|roll|formula|s)?(\d?)"
 )
-_SAVE: tuple[str, ...] = ("save", "savingthrow", "savedc", "dc", "savedctype")
-_SAVE += ("saveability", "savetype", "savestat", "dctype", "saveeffect", "onsave", "onsuccess", "halfonsave")
-_OUTCOMES = ("condition", "conditions", "onfail", "onfailure", "failure", "status")
-_LIMITS = ("recharge", "usage", "uses", "usesperday", "perday", "frequency", "limit")
+_SAVE = labels("save savingthrow savedc dc saveability savetype savestat dctype saveeffect onsave onsuccess")
+_OUTCOMES = labels("condition conditions onfail onfailure failure status")
+_LIMITS = labels("recharge usage uses usesperday perday frequency limit")
 _DICE = pattern(DICE)
+_FIGURE = re.compile(rf"\dd(?:10|12|20|\d)|dc\d+|{CONDITION}")
 _DC = pattern(r"\bdc\W{0,3}\d")
 _LONE_FIGURE = pattern(r"(?:\d{0,2}d20 ?)?([+-]? ?\d{1,2})(?: to hit)?")
 
 
+@lru_cache(maxsize=1024)
 def label(key: object) -> str:
     """A key or a heading, in lower case and with only its letters and digits."""
     return re.sub(r"[^a-z0-9]", "", str(key).lower())
@@ -60,7 +48,7 @@ def said(value: object, key: str = "", depth: int = 0) -> list[str]:
         return [line for own, item in inner if depth < MAX_DEPTH for line in said(item, own, depth + 1)]
     words = " ".join(re.sub(r"(?<=[a-z])(?=[A-Z])|[_-]", " ", str(key)[:60]).lower().split())
     text = as_text(value)
-    if label(key) in _TO_HIT[:7] and (bonus := _bonus(text)):
+    if label(key) in _TO_HIT and (bonus := _bonus(text)):
         return [f"{bonus:+} to hit"]
     if value is True or text:
         return [text if label(key) in TEXTS else f"{words.removesuffix(' value')} {text}".strip()]
@@ -86,7 +74,9 @@ def read_entry(written: Table) -> Passage:
     text = "\n".join(dict.fromkeys(as_text(own, "\n") for own in texts))
     limits = [_limit(key, fields.pop(key)) for key in _LIMITS if key in fields]
     cost = as_number(fields.pop("cost", fields.pop("actioncost", None))) or 1
-    bonus = next((own for key in _TO_HIT if (own := _bonus(as_text(fields.get(key)))) is not None), None)
+    bonus = next(
+        (own for key in _MAY_BE_TO_HIT if (own := _bonus(as_text(fields.get(key)))) is not None), None
+    )
     if isinstance(fields.get("hit"), str) and _DICE.search(fields["hit"]):
         fields.setdefault("damage", fields.pop("hit"))
     has_dice, damage = bool(_DICE.search(text)), _damage(fields)
@@ -231,19 +221,16 @@ def _routine(fields: Table) -> str:
 
 def _unsaid(fields: Table, text: str) -> list[str]:
     """The other fields whose figures the text lacks, so that the account of its figures finds them."""
-    plain, unsaid = text.lower().replace(" ", ""), []
-    has_dice, attacks = _DICE.search(text), ATTACKS.search(text)
+    held = set(_FIGURE.findall(text.lower().replace(" ", "")))
+    has_dice, has_dc = _DICE.search(text), _DC.search(text)
+    unsaid = []
     for key, value in fields.items():
         if has_dice and (found := _DAMAGE.fullmatch(key)) and not (found[1] or found[2]):
             continue  # it repeats the prose, often wrongly
         for words in said(value, key):
-            figures = re.findall(
-                rf"\d+d\d+|dc ?\d+|\b{CONDITION}\b", re.sub(r"(?<=save) ?dc", " dc", words.lower())
-            )
-            if any(
-                figure.replace(" ", "") not in plain
-                for figure in figures
-                if not (figure[:2] == "dc" and _DC.search(text))
-            ) or (not attacks and not has_dice and ATTACKS.search(words)):
-                unsaid.append(f"{re.sub(r'(?<=save)dc', ' DC', words[0].upper() + words[1:]).rstrip('.')}.")
+            figures = _FIGURE.findall(words.lower().replace(" ", ""))
+            lacks = any(own not in held and not (has_dc and own.startswith("dc")) for own in figures)
+            if lacks or (ATTACKS.search(words) and not (has_dice or ATTACKS.search(text))):
+                spelt = re.sub(r"(?<=save) ?dc|\bdc\b", " DC", words).strip(" .")
+                unsaid.append(f"{spelt[0].upper()}{spelt[1:]}.")
     return unsaid

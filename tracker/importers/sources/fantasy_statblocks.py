@@ -7,7 +7,8 @@ from tracker.errors import Refused
 from tracker.importers.audit import LORE
 from tracker.importers.found import Variant
 from tracker.importers.sources.entries import read_entry, said
-from tracker.importers.sources.labelled import by_label, home_of, is_labelled, read_labelled, read_scores_of
+from tracker.importers.sources.labelled import by_label, is_labelled, read_labelled, read_scores_of
+from tracker.importers.sources.labelled_passages import home_of
 from tracker.importers.statblock import Passage, StatBlock
 from tracker.importers.statblock.accounting import every_figure
 from tracker.importers.statblock.header import other_armour

@@ -39,6 +39,7 @@ _LISTS = pattern(
 _MAY_BE_A_TRAIT = pattern(r"resist|immun|vulner|weak|speed|movement|init")
 _ONLY_SHOWN = ("source", "alignment", "environment", "habitat", "treasure", "xp", "size", "type")
 _ABILITY = pattern(ABILITY)
+_OPENS_SCORES = pattern(r"str(?:ength)?(?:$|\W+dex)")
 _AFTER = 30  # lines
 _LONGEST_LIST = 300
 
@@ -122,41 +123,24 @@ def _with_labels_joined(lines: list[Line]) -> list[Line]:
         if not line.words:
             joined.append(line)
             continue
-        bare = not last.level and LABEL.fullmatch(last.words)
-        wraps = (
-            at == len(joined) - 1
-            and _LISTS.match(last.words)
-            and (line.words[0].islower() or last.words.endswith((",", ";")))
-            and not line.bullet
-        )
-        listing = line.bullet and bool(bare or listing) and (not last.bullet or line.indent > last.indent)
-        value = not (
-            line.level
-            or (line.marked and not line.marked[0].isdigit())
-            or LABEL.match(line.words)
-            or heading_of(line) is not None
-        )
-        if (
-            value
-            and (
-                wraps
-                or listing
-                or (
-                    bare
-                    and not line.bullet
-                    and not read_scores(line.words).scores
-                    and line.words.upper()[:3] != "STR"
-                )
-            )
-            and len(last.words) < _LONGEST_LIST
-        ):
-            joined[at] = last._replace(
-                words=f"{last.words}{', ' if listing and not bare else ' '}{line.words}"
-            )
+        bare = not last.level and bool(LABEL.fullmatch(last.words))
+        listing = line.bullet and (bare or listing) and (not last.bullet or line.indent > last.indent)
+        follows = bare and not _OPENS_SCORES.match(line.words) and not read_scores(line.words).scores
+        in_a_list = at == len(joined) - 1 and _LISTS.match(last.words)
+        wraps = in_a_list and (line.words[0].islower() or last.words.endswith((",", ";")))
+        goes_on = listing if line.bullet else follows or wraps
+        if goes_on and _is_a_value(line) and len(last.words) < _LONGEST_LIST:
+            joint = ", " if listing and not bare else " "
+            joined[at] = last._replace(words=last.words + joint + line.words)
         else:
             at, listing = len(joined), False
             joined.append(line)
     return joined
+
+
+def _is_a_value(line: Line) -> bool:
+    named = line.marked and not line.marked[0].isdigit()
+    return not (line.level or named or LABEL.match(line.words) or heading_of(line) is not None)
 
 
 def _read(top: Top, lines: list[Line], after: list[Line], properties: Properties | None) -> list[Found]:

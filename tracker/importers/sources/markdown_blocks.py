@@ -201,7 +201,7 @@ def end_of(lines: list[Line], top: Top, limit: int) -> int:
     actions = next((at for at in ahead if section_of(lines[at].words) == "actions"), 0)
     if any(ATTACKS.search(line.words) for line in lines[top.armour : actions]):
         actions = 0
-    closed, acted = 0, False
+    closed, acted, level = 0, False, top.level
     for at in range(top.start + 1, limit):
         line = lines[at]
         depth += line.braces
@@ -213,9 +213,11 @@ def end_of(lines: list[Line], top: Top, limit: int) -> int:
         if not line.words:
             continue
         ours = heading_of(line) or is_label(line)
-        if 0 < line.level <= top.level and not (ours or is_generic(line.words)) and at > actions:
+        if ours and 0 < line.level < level:
+            level = line.level  # its sections have larger headings than its name
+        if 0 < line.level <= level and not (ours or is_generic(line.words)) and at > actions:
             return closed or at
-        if not first.level and _ends_a_jotting(first, lines[top.armour], lines[at - 1 : at + 3]):
+        if not first.level and _ends_a_jotting(first, lines[top.armour], lines[at - 1 : at + 3], acted):
             return at
         if quoted and not line.quoted and (ours or lines[at - 1].blank):
             closed, quoted = closed or at, False
@@ -227,7 +229,7 @@ def end_of(lines: list[Line], top: Top, limit: int) -> int:
     return closed or limit
 
 
-def _ends_a_jotting(first: Line, armour: Line, near: list[Line]) -> bool:
+def _ends_a_jotting(first: Line, armour: Line, near: list[Line], acted: bool) -> bool:
     """A creature in an item of a list ends with that item, and one on a line with its paragraph."""
     before, line, *after = near
     if line.number <= armour.number:
@@ -236,11 +238,11 @@ def _ends_a_jotting(first: Line, armour: Line, near: list[Line]) -> bool:
         return line.indent <= first.indent
     goes_on = heading_of(line) or is_label(line) or line.bullet or ATTACKS.search(line.words)
     if (
-        not (first.marked or goes_on)
+        not (first.marked or line.marked or line.level or goes_on)
         and before.blank
         and _TITLED.fullmatch(line.words)
         and not is_generic(line.words)
     ):
         # Plain text has nothing but such a line for the heading of what comes next.
-        return not any(ATTACKS.search(own.words) or "DC" in own.words for own in after)
+        return acted and not any(ATTACKS.search(own.words) or "DC" in own.words for own in after)
     return first.compact and (has_both_figures(line.words) or (before.blank and not goes_on))

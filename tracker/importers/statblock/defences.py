@@ -40,6 +40,7 @@ _NOTHING = pattern(r"n/a|[—⏤]")
 # Brackets that only say where a defence comes from.
 _ORIGIN = pattern(r" ?\((?:granted by|from (?:its|his|her|the)|thanks to|due to|racial|see )[^()]{0,80}\)")
 _LIST = pattern(rf"(?:(?:{_WORD}|and|damage|none|conditions?)\b|[,&./ -])*")
+_OF_MAGIC = pattern(r"from (?:(spells)|magic(?:al)? (?:weapons|attacks))\.?")
 _QUALIFIES = pattern(r"\(|non|(?:from|by|while|when|if|that|except|but|only|unless|in|against|made|dealt)\b")
 _WEAPON = r"(?:bludgeoning|piercing|slashing)"
 _WEAPONS_LAST = pattern(rf"(?:{_WEAPON}(?:,? and |, |/)?){{1,3}}(?: damage)? ?$")
@@ -89,6 +90,8 @@ def read_defences(kind: Literal["resist", "immune", "vulnerable"], line: str) ->
             if (types := words_in(DAMAGE_TYPE, head[at:])) and _MUNDANE.match(proviso):
                 metals = [quality for quality in ("silvered", "adamantine") if quality[:6] in proviso]
                 modifiers.append(Modifier(kind, only=types, unless=("magical", *metals)))
+            elif kind == "resist" and (source := _OF_MAGIC.fullmatch(proviso)):
+                modifiers.append(Modifier(kind, only=types, when="spell" if source[1] else "magical"))
             else:
                 left.append((head[at:] + proviso).strip())
     known = (

@@ -42,8 +42,9 @@ _SAID_IN_NAME = pattern(rf"(?<=[(, ]){_TIMES}(?=[,;)])")
 _HAS_LIMIT = pattern(r"\(.*(?:recharge|\d ?/|per )")
 _BARE_COST = pattern(r"(?<=\()costs?:? (\d)(?=\))")
 _BARE_USES = pattern(r"(?<=\()(\d) (?:uses?|charges?)(?=\))")
-_KIND_IN_NAME = pattern(r" ?\((bonus action|reaction|action)\)|(?<=\()(bonus action|reaction|action)[,;] ")
-_KIND_BEFORE = pattern(r"(bonus action|reaction|action)(?::| -| ?—) ?(?=\w)")
+_KIND = "bonus action|reaction|(?:legendary |lair )?action"
+_KIND_IN_NAME = pattern(rf" ?\(({_KIND})\)|(?<=\()({_KIND})[,;] ")
+_KIND_BEFORE = pattern(rf"({_KIND})(?::| -| ?—) ?(?=\w)")
 _TAKES_AN_ACTION = pattern(
     r"(?:as an?|[\w' -]{1,40} can (?:use|take) (?:an?|its|his|her)) (bonus action|action|reaction)\b"
 )
@@ -62,15 +63,17 @@ _UNSTOPPED = re.compile(rf"({DAMAGE_TYPE}|damage)\n(?=[A-Z])")
 _ONLY_A_NAME = re.compile(r"([A-Z][a-z'-]+(?: [A-Z][a-z'-]+){0,3})(?: \([^()\d]*\))?\.?")
 _NUMBERED = re.compile(r"\d\d?(?:-\d\d?)?")
 _HOMES = {"action": "actions", "bonus action": "bonus_actions", "reaction": "reactions"}
+_HOMES |= {"legendary action": "legendary_actions", "lair action": "lair_actions"}
 
 
 def mended(block: StatBlock) -> StatBlock:
     sections: dict[str, list[Passage]] = {key: [] for key in SECTIONS}
+    sections["lair_actions"] = list(block.lair_actions)
     for key in SECTIONS:
         listed = (part for whole in _rejoined(getattr(block, key)) for part in _listed(whole, key))
         for part in (part for whole in listed for part in _apart(whole)):
-            said = key != "legendary_actions" and (
-                _KIND_BEFORE.match(part.name) or _KIND_IN_NAME.search(part.name)
+            said = _KIND_BEFORE.match(part.name) or (
+                key != "legendary_actions" and _KIND_IN_NAME.search(part.name)
             )
             name = part.name[: said.start()] + part.name[said.end() :] if said else part.name
             home = _HOMES[said[said.lastindex or 1].lower()] if said else key
