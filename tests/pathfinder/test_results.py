@@ -228,3 +228,15 @@ def test_a_repeated_save_grows_easier():
     table = after(f"{text} decreases by 1 on each save.", FAILURE)
     assert [table.do("next", f"next rolled {face}").test.target for face in (10, 13)] == [14, 13]
     assert bears(table, "ana") == []
+
+
+def test_later_sentences_give_a_hold_its_dc_and_its_damage():
+    text = (
+        OR + "be immobilized. The DC to Escape is 12. At the start of its turn, a creature still immobilized"
+    )
+    table = after(f"{text} takes @Damage[3[cold]] damage.", FAILURE).do("next")
+    assert (table["ana"].hp, table.do("escape ana rolled 12").test.target, bears(table, "ana")) == (
+        97,
+        12,
+        [],
+    )

@@ -32,7 +32,7 @@ IN_MIST = "in mist"
 _HEADING = re.compile(rf"(Frequency|Trigger|Requirements?|Effect|{'|'.join(DEGREES)})\b:? ?(.*)")
 _CONTINGENT = pattern(
     r"\b(?:if|when|whenever|while|each time|for every|after|at the "
-    r"(?:start|end|beginning)|instead of|otherwise"
+    r"(?:start|end|beginning)(?! of \w+ movement)|instead of|otherwise"
     r"|next time|on a|hit|struck|(?:its|their) turn)\b"
 )
 _PLAIN_WORDS = pattern(
@@ -46,6 +46,10 @@ _SWITCHED = pattern(
     r" (?:free )?action(?:(?:, which has| with) the concentrate trait)?\."
 )
 _SEES_THROUGH = pattern(rf"^{SELF}(?: and their riders)? can see through this (?:smoke|mist|concealment)\.$")
+_IT_HEALS = pattern(r"(?:it|they|she|he) (?:\w+ly |also |instead )?(?:regains?|heals?) ")
+_ON_TERMS = pattern(
+    r"\b(?:if|when|whenever|while|each time|after|next time|on a|can|may|(?:its|their) turn)\b"
+)
 _BRACKETED = pattern(rf"damage[^.]*\({SAVE.pattern}\)")
 _MOST_SENTENCES, _LONGEST_SENTENCE = 60, 500
 
@@ -144,7 +148,7 @@ class _Reader:
             self.is_its_own = bool(re.match(rf"{SELF} ", sentence))
             is_alone = not re.search(rf"(?i)\b(?:{OTHER}|ally|allies)\b", sentence)
             self.scope = self.scope._replace(own=self.is_its_own and is_alone)
-        elif self.is_its_own and re.match(r"\w+ (?:\w+ly )?(?:regains?|heals?) ", sentence):
+        elif self.is_its_own and _IT_HEALS.match(sentence):
             self.scope = self.scope._replace(own=True)
         sentence = re.sub(r"^While this aura is active, ", "", sentence)
         is_aimed = any(getattr(step, "to", "") == "target" for step in self.part.steps()) or self.has_struck
@@ -222,6 +226,8 @@ class _Reader:
             return False  # it only says whom the action is for
         outer, scope = self.part, self.scope
         self.scope = scope._replace(own=not re.search(rf"(?i)\b(?:{OTHER}|non-\w+|anyone)\b", words))
+        if re.match(rf"(?:{SELF}|it|they) ", words) and _IT_HEALS.match(rest):
+            self.scope = scope._replace(own=True)
         self.part, self.is_lost = Part(cue, sentence, rest), False
         is_read = self._happens(rest)
         if not (
@@ -372,7 +378,7 @@ class _Reader:
         (self.part if self.is_passive else self.reading.main).items.append(
             (shown if is_idle else told)(sentence)
         )
-        self.is_lost = not is_idle or bool(_CONTINGENT.search(rest or sentence) or " can " in sentence)
+        self.is_lost = not is_idle or bool(_ON_TERMS.search(rest or sentence))
         if "next time" in sentence and not self.is_passive:
             self.part, self.is_lost = Part(Cue(), sentence), False
             self.reading.later.append(self.part)

@@ -164,6 +164,9 @@ Reader = Callable[[re.Match[str], Scope], Steps | None]
 _PIECES: dict[str, Reader] = {
     r"(?:the )?({CONDITIONS})(?: (\d))?(?: condition)?( (?:by|with|in) (?:{SELF}|the \w+|awe))?": _condition,
     r"(?:an? (?:additional|extra) )?(?-i:{DAMAGE})": _damage,
+    r"dealing (?-i:{DAMAGE}) to the (?:creature|target)": lambda found, scope: (
+        None if scope.own else _damage(found, scope)
+    ),
     r"(?-i:{DAMAGE}) at the (?P<edge>start|end) of each of (?:its|their) turns": _ongoing,
     r"unaffected|no (?:ill )?effects?|no damage|carrier(?: with no (?:ill )?effects?)?|cursed"
     r"|(?:suffer an effect described in .{3,30} entry)": lambda *_: (),

@@ -36,7 +36,7 @@ _MANY = pattern(
 )
 _REACH = re.compile(r"\d{1,4} feet\b")
 _LINGERS = pattern(rf"\b(?:(?:lasts|remains?|burns?|lingers|Speed of \d+ feet) |(?=until the))({ENDING})")
-_ON_TERMS = re.compile(r"\b(?:When|Whenever|If|While|Each time)\b")
+_ON_TERMS = re.compile(r"\b(?:When|Whenever|If|While|Each time|first time)\b")
 _SMOKE_VISION = "Smoke Vision"  # the rule set's "in mist" asks for it
 _ANY_TIME: tuple[el.Moment, ...] = ("effect_begins", "turn_start")
 

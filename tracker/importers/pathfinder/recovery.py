@@ -8,11 +8,11 @@ from tracker.importers.pathfinder.block import our_word
 from tracker.importers.pathfinder.clauses import THEM, read_clause
 from tracker.importers.pathfinder.endings import ENDING, PERSISTING, Ending, all_ended, read_ending
 from tracker.importers.pathfinder.notes import any_told, is_story
-from tracker.importers.pathfinder.phrases import CONDITIONS, SAVE, pattern
+from tracker.importers.pathfinder.phrases import CONDITIONS, DAMAGE, SAVE, damage_in, pattern
 from tracker.importers.pathfinder.pieces import Scope, Steps, immunity
 from tracker.importers.pathfinder.subjects import SELF
 from tracker.model import action as a
-from tracker.model.element import Trigger
+from tracker.model.element import Moment, Trigger
 
 # A sentence that is made of these words alone, and raises a value, says nothing else.
 _OF_MOUNTING = pattern(
@@ -51,6 +51,11 @@ _STAYS = pattern(
     r"(?: (?:don't improve on their own|can't end or be reduced))? until the \w+ is cured"
     rf"|(?:as long as a \w+ continues to suffer this curse, its|it can't reduce its) (?P<floor>{CONDITIONS})"
     r" (?:condition|value) (?:can never be reduced )?below (?:\w+ )?(?P<least>\d)"
+)
+_ESCAPE_DC = pattern(r"the DC to escape(?: or force open)?(?: (?:from )?the \w+)? is (\d{1,2})")
+_STILL = pattern(
+    rf"at the (start|end) of its turn, a creature (?:that is )?still ({CONDITIONS})(?: by the \w+)?"
+    rf" takes ((?-i:{DAMAGE.pattern}))"
 )
 _MEANWHILE = pattern(
     rf"(?:while (?:it|{THEM}) is ({CONDITIONS})(?: (?:by|from) this \w+)?, "
@@ -110,6 +115,13 @@ def with_later_changes(
         is_plain = all(isinstance(step, a.AddEffect) for step in more_steps) and not any_told(more_steps)
         if is_plain and any(step.name == name for step in effects):
             return (*steps, *all_ended(list(more_steps), Ending(during=name)))
+    elif found := _ESCAPE_DC.fullmatch(sentence):
+        holds = ("grabbed", "restrained", "immobilized")
+        changed = {step: replace(step, escape=int(found[1])) for step in effects if step.name in holds}
+    elif (found := _STILL.fullmatch(sentence)) and any(step.name == found[2].lower() for step in effects):
+        edge: Moment = "turn_start" if found[1] == "start" else "turn_end"
+        hurt = Trigger((edge,), (a.Damage(damage_in(found[3])),))
+        return (*steps, a.AddEffect(scope.ability, elements=(hurt,), during=found[2].lower()))
     elif found := _STAYS.fullmatch(sentence):
         named = re.findall(CONDITIONS, (found["cured"] or found["floor"]).lower())
         if kept := [step for step in effects if step.name in named]:

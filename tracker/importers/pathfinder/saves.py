@@ -90,6 +90,8 @@ def read_save(sentence: str, scope: Scope) -> Called | None:
         is_a_name = after.startswith(" plus ") and all(isinstance(step, a.Note) for step in steps)
         roll.add(EVERY_DEGREE, (told(after),) if is_a_name else steps)
         after = ""
+    if (found[1] or found[3]) and _DEALT.fullmatch(failure):  # "a basic save or take"
+        failure, after = "", failure
     if failure:
         _add_failure(roll, failure)
     first: Steps = ()

@@ -187,6 +187,9 @@ def loose_rolls(sentence: str, *, is_own: bool, is_a_flaw: bool) -> Steps:
             return "self" if is_a_flaw else "target"
         return "self" if subject["own"] or (subject["it"] and (is_own or is_a_flaw)) else "target"
 
+    saves, dealt = SAVE.findall(sentence), list(DAMAGE.finditer(sentence))
+    if len(saves) == len(dealt) == 1 and "basic " in saves[0] and (parts := damage_in(dealt[0][0])):
+        return (a.Save(saves[0][3].lower(), int(saves[0][1]), parts, basic=True, to=whose(dealt[0])),)
     damage = (found for found in DAMAGE.finditer(sentence) if _is_dealt(sentence[: found.start()], found[0]))
     return (
         *(
