@@ -254,6 +254,44 @@ def test_extra_damage_for_one_kind_of_creature_is_not_dealt_to_all():
     assert only(text).actions[1].steps[0].damage[1].when == "other is humanoid"
 
 
+@pytest.mark.parametrize(
+    "rider",
+    [
+        "During a storm, the target takes an extra 2d6 cold damage.",
+        "The target takes an extra 2d6 cold damage, but only at night.",
+        "The stalker may spend a charge. The target takes an extra 2d6 cold damage.",
+        "The target is stunned for 1 minute if it is wet.",
+        "It regains 5 hit points.",
+    ],
+)
+def test_what_may_hang_on_strange_words_is_no_part_of_every_hit(rider):
+    peck, follow_up = only(f"{STALKER}Peck. {HIT} {rider}").actions[1:]
+    assert rolled(peck) == (a.Attack(5, damage=harm("1d8+3", "piercing")),)
+    assert follow_up.name == "After Peck"
+
+
+def test_what_a_critical_hit_adds():
+    rider = "On a critical hit, the target takes an extra 2d6 cold damage and is knocked prone."
+    [attack] = only(f"{STALKER}Peck. {HIT} {rider}").actions[1].steps
+    assert attack.damage[1] == a.DamagePart("2d6", "cold", "critical", doubles=False)
+    assert attack.hit == (a.AddEffect("prone", when=("critical",)),)
+
+
+def test_damage_before_a_save_does_not_hang_on_it():
+    text = "The target takes 2d6 cold damage and must succeed on a DC 12 Strength saving throw or fall prone."
+    assert rolled(only(f"{STALKER}Gust. {text}").actions[1]) == (
+        a.Damage(harm("2d6", "cold")),
+        a.Save("str", 12, failure=(a.AddEffect("prone"),)),
+    )
+
+
+def test_a_defence_of_the_header_with_a_proviso_is_put_on_by_the_gm():
+    result = read_import(STALKER.replace("Challenge", "Damage Resistances cold while wet\nChallenge"))
+    wet = a.AddEffect("while wet", elements=(Modifier("resist", only=("cold",)),), to="self")
+    assert (result.creatures[0].resist, rolled(result.creatures[0].actions[-1])) == ((), (wet,))
+    assert (doubts(result), provisos(result)) == ([], ["Resistances: [use resistances] cold while wet"])
+
+
 def test_damage_instead_is_not_added():
     text = f"{STALKER}Peck. {HIT} If the target is soaked, it instead takes 3d6 cold damage."
     assert only(text).actions[1].alternatives[0].steps[0].damage == harm("3d6", "cold")

@@ -37,6 +37,7 @@ _WITH_ADVANTAGE = Lazy(r"or \d{1,3} \([\dd +]{3,12}\)(?= \w+ damage if the [\w ]
 INCLUDED = Lazy(
     r"\((?:already )?included (?:in|below|above)|\b(?:is|are) (?:already )?(?:included|factored) in"
 )
+_VERSATILE = Lazy(r"versatile:? \(?\d+d\d+")
 _ONE_DIE = Lazy(r"(?<![\w\d])(?<!\d )d(4|6|8|10|12|100)\b")
 _FOREIGN_DICE = Lazy(r"\(\d{1,2}[wkкt]\d{1,3}\b")
 _DC_BY_DAMAGE = Lazy(r"\bdc of \d{1,2} ?(?:\+|plus) ?(?:the )?damage")
@@ -49,10 +50,15 @@ _ARMOUR = Lazy(
     r"([+-] ?\d{1,2}) (?:bonus |penalty )?(?:to (?:its |his |her |their )?)?(?:ac|armou?r class)\b"
     r"|\badds (\d{1,2}) to \w+ ac\b|\b(?:ac|armou?r class) (?:increases|is increased) by (\d{1,2})"
 )
+ON_ROLLS = Lazy(
+    r"([+-]\d{1,2}) (?:bonus |penalty )?(?:to|on) (?:all |its |their |his |her )?"
+    r"(attack(?: and damage)? rolls|damage rolls|sav(?:ing throws|es))"
+)
 _POINTS = Lazy(
     rf"(?:(?:\bhit:|takes?|taking|deals?|dealing|suffers?|plus)(?: an)?(?: extra| additional)?"
     rf"(?= \d+ (?:{DAMAGE_TYPE}\b|damage))(?! \d+(?: \w+)? damage or (?:more|less))"
-    r"|(?:regains?|heals?|gains?|restores?)(?= \d+ (?:temp\w* )?(?:hit points|hp))) (\d{1,4})"
+    r"|(?:regains?|heals?|gains?|restores?|regenerates?|recovers?)(?= \d+ (?:temp\w* )?(?:hit points"
+    r"|hp))) (\d{1,4})"
 )
 _TYPED = Lazy(rf"\d\)? ({DAMAGE_TYPE})\b")
 _INFLICTED = Lazy(
@@ -87,7 +93,9 @@ _FORMULA = Lazy(
     r"(?:bonus|modifier|level)\b)|your spell (?:attack|save)"
 )
 _WORKINGS = Lazy(r"(?<=\d) \([a-z +]{3,30}\)")  # such as "+4 (Dex + PB)"
-_COUNTS = Lazy(rf"\b(?:{COUNT}|uses?\b|casts?\b|with (?:its|his|her) )")
+_COUNTS = Lazy(
+    rf"\b(?:{COUNT}|uses?\b|casts?\b|with (?:its|his|her) |then\b)|\+ |^(?=[a-z]+ \+)|(?<=[x×])\d|\d(?=[x×])"
+)
 _ESCAPE = Lazy(r"escape:? dc")
 _SKILL = Lazy(r"\b([a-z]+):? \(?[+-]\d")
 _ROLLS = Lazy(r"\bdc\b|\bhits?\b(?! point)|\bmust\b")
@@ -144,7 +152,9 @@ def _marks(fields: dict[str, object]) -> Iterator[tuple[str, object]]:
     """What only the fields of one step, duration or element say together."""
     if fields.get("step") == "guard" or "defence" in (fields.get("kind"), *_as_tuple(fields.get("on"))):
         amount = str(fields.get("defence") or fields.get("amount"))
-        yield "armour", f"AC {amount if amount[0] in '+-' else '+' + amount}"
+        yield "spelt", f"AC {amount if amount[0] in '+-' else '+' + amount}"
+    if fields.get("kind") in ("bonus", "damage") and str(fields.get("amount")).lstrip("-").isdigit():
+        yield "spelt", f"{int(str(fields['amount'])):+} on rolls"
     staged = fields.get("element") == "trigger"
     if staged or (fields.get("save") and "step" not in fields):
         yield "repeats", True
@@ -190,10 +200,10 @@ def held_figures(parts: object) -> set[str]:
             held |= {f"{value:+} to hit"} if key in ("bonus", "spell_attack") else set()
             held |= {f"DC {value}"} if key.endswith(("dc", "escape")) else set()
             held |= {"escape DC"} if key == "escape" else set()
-            held |= {"limit"} if key in _LIMITS and value else {str(value), f"{value} points"}
+            held |= {"limit"} if key in _LIMITS and value else {str(value)}
         elif key == "note":  # an effect shows its escape DC, and the conditions that end with it
             held |= {*printed_figures(str(value)), *re.findall(r"also (\w+)", str(value))}
-        elif key == "armour":
+        elif key == "spelt":
             held.add(str(value))
         elif key not in _WORDS:
             figures, words = _in_a_value(str(value))
@@ -211,7 +221,7 @@ def _in_a_value(value: str) -> tuple[list[str], tuple[str, ...]]:
 def unaccounted(name: str, text: str, held: set[str], *, acts: bool) -> list[str]:
     """What a passage prints and is not among the figures `held`. `acts`: it is an action."""
     text = " ".join(own for own in sentences(one_line(text)) if not INCLUDED.search(own))
-    printed = printed_figures(f"{name} {text}")
+    printed = printed_figures(f"{name} {_VERSATILE.sub('', text) if 'two-handed' in held else text}")
     printed += [f"1d{sides}" for sides in _ONE_DIE.findall(text)]
     printed += (
         ["its save against the damage"] if _DC_BY_DAMAGE.search(text) and "fortitude" not in held else []
@@ -219,6 +229,7 @@ def unaccounted(name: str, text: str, held: set[str], *, acts: bool) -> list[str
     printed += [found[1:] for found in _FOREIGN_DICE.findall(text)]
     printed += [f"DC {first or second}" for first, second in _ODD_DC.findall(text)]
     printed += [f"AC {int(''.join(found).replace(' ', '')):+}" for found in _ARMOUR.findall(text)]
+    printed += [f"{found[1]} on rolls" for found in ON_ROLLS.finditer(text)]
     printed += [f"{figure} points" for figure in _POINTS.findall(text)]
     lists_spells = bool(_SPELL_LIST.search(f"{name} {text}"))
     if acts or (_ROLLS.search(text) and not lists_spells):

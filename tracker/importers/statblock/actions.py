@@ -169,7 +169,7 @@ def read_action(
         range=", ".join(filter(None, (reach.range, run_up and f"charge after {run_up[1]} ft."))),
     )
     unread = reach.unread if attack or save else read_aim(_DOES.split(aim)[0] * modelled).unread
-    return Read(action, left, tuple(unread))
+    return Read(action, left, (*unread, *[aim.strip(" ,.")] * bool(attack and reach.targets > 1)))
 
 
 def _advantage(aside: str) -> tuple[str, str] | None:

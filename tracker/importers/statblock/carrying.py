@@ -12,13 +12,14 @@ from msgspec.structs import replace
 from tracker.importers.statblock.accounting import (
     INCLUDED,
     OF_AN_OBJECT,
+    ON_ROLLS,
     conditions_given,
     every_figure,
     held_figures,
 )
 from tracker.importers.statblock.actions import read_action
 from tracker.importers.statblock.clauses import Sentence
-from tracker.importers.statblock.hindrances import defence
+from tracker.importers.statblock.hindrances import defence, on_rolls
 from tracker.importers.statblock.lazy import Lazy
 from tracker.importers.statblock.openings import ATTACK
 from tracker.importers.statblock.outcome import Effect, Outcome, Ways
@@ -44,8 +45,8 @@ MAX_CARRIED = 8  # from one passage
 _ROLL = Lazy(
     r"(?P<attack>(?P<bonus>[+-]\d{1,2}) to hit\b(?! with)|attack roll: (?P<bonus2>[+-]\d{1,2}))"
     rf"|(?P<save>(?P<ability2>{ABILITY}) sav(?:ing throw|e): dc (?P<dc2>\d\d?)\b"
-    rf"|\bdc (?P<dc>\d\d?) (?P<ability>{ABILITY}(?: or {ABILITY})?)(?: sav(?:ing throw|e)s?|(?= half"
-    rf"| negates)))"
+    rf"|\bdc (?P<dc>\d\d?) (?P<ability>{ABILITY}(?: or {ABILITY})?)(?: sav(?:ing throw|e)s?|(?! \("
+    rf"| checks?| score| or \w+ (?:\(|check))))"
     r"|(?P<escape>escaped?:? dc (?P<dc3>\d\d?)\b)"
     r"|(?P<check>\bdc (?P<dc4>\d\d?) (?P<tested>[a-z' ()]{3,80}?)(?: checks?\b|(?<=\))(?! or)))"
     rf"|(?P<amount>(?<![\w-])(?:{AMOUNT}|d(?:4|6|8|10|12|100)\b))"
@@ -94,21 +95,28 @@ _FORMULA = Lazy(r" ?(?:\+|plus) ?(?:pb|your|its|the)\b")
 _TYPED = Lazy(rf" {DAMAGE_TYPE} damage")
 _REGAINS = Lazy(r"gains? $")
 _ANOTHER = Lazy(r"creature|target|\ball(?:y|ies)\b|victim|whoever|anyone|\bthey\b|\bwho\b")
+_GAINS = Lazy(r"\b(?:gains?|gets?|grants?|adds?|additional|extra)(?: \w+)? $")
 _THRESHOLD = Lazy(r"(?: \w+)? damage or (?:more|less)")
 _OWN = Lazy(r"\bthe (?!\w* ?(?:target|creature|ally|victim))[\w-]+(?: [\w-]+)? (?:re)?gains $")
 _ARMOUR = Lazy(
     r"([+-]\d{1,2}) (?:bonus |penalty )?(?:to (?:its |his |her |their )?)?(?:ac|armou?r class)\b"
     r"|\badds (\d{1,2}) to \w+ ac\b|\b(?:ac|armou?r class) (?:increases|is increased) by (\d{1,2})"
 )
+_AGAINST = rf"(?:(?:the|all|being|non-?magical|damage|and|or|{DAMAGE_TYPE}|{CONDITION})\b,? ?)+"
 _DEFENCE = Lazy(
     r"(?<!that )(?<!who )\b(?:ha(?:s|ve)|gains?|is|are|becomes?|and|grant(?:s|ing) \w+) (resistan(?:t|ce)"
     r"|immun"
     r"(?:e|ity)|vulnerab(?:le|ility)) to"
-    rf" ((?:(?:the|all|being|non-?magical|damage|and|or|{DAMAGE_TYPE}|{CONDITION})\b,? ?)+"
+    rf" ({_AGAINST}"
     r"(?:from non-?magical \w+)?)"
 )
+_SOMETIMES = Lazy(
+    rf"(?P<against>{_AGAINST}(?:from non-?magical \w+ )?)\(?(?:only )?"
+    r"(?P<when>(?:while|when|if|in|during|under)\b[^()]{1,150})\)?"
+)
 _NOT_A_BOON = Lazy(
-    r"\b(?:except|(?:that|who) [^,]{0,60}(?:resist|immun|vuln)|if [\w' ]{1,40} (?:has|is) (?:resist|immun"
+    r"\b(?:except|overcom|ignor|bypass|damage from (?!non)|(?:that|who) [^,]{0,60}(?:resist|immun|vuln)"
+    r"|if [\w' ]{1,40} (?:has|is) (?:resist|immun"
     r"|vuln))"
 )
 _ESCAPE = Lazy(r"escaped?:? dc (\d\d?)")
@@ -154,6 +162,15 @@ def carried(label: str, text: str, left: list[str], held: set[str], *, acts: boo
     for at in range(len(left)):
         carrier.read(at)
     return carrier.found[:MAX_CARRIED]
+
+
+def limited_defence(kind: str, words: str) -> a.AddEffect | None:
+    """From a piece of a line of defences. None if it names nothing, or only some sources of it."""
+    found = _SOMETIMES.fullmatch(words)
+    modifier = defence(kind, found["against"]) if found else None
+    if not (found and modifier and (modifier.only or "all" in found["against"].lower().split())):
+        return None
+    return a.AddEffect(found["when"].lower()[:60], elements=(modifier,), to="self")
 
 
 def delayed(action: a.Action, unread: tuple[str, ...]) -> tuple[Carried, bool] | None:
@@ -217,7 +234,7 @@ class _Carrier:
 
     def _attack(self, roll: re.Match[str], at: int) -> Carried | None:
         bonus = int(roll["bonus"] or roll["bonus2"])
-        if f"{bonus:+} to hit" in self.held:
+        if f"{bonus:+} to hit" in self.held or _GAINS.search(roll.string, 0, roll.start()):
             return None
         reach = "Ranged" if re.search(r"(?i)\branged?\b", roll.string) else "Melee"
         opening = f"{reach} Attack: {bonus:+} to hit"
@@ -343,7 +360,7 @@ class _Carrier:
             outcome.parts.append(effect := Effect(self.label, elements=boons))
             if timed := DURATION.search(re.split(r" (?:unless|if|when) ", sentence)[0]):
                 effect.lasts(**duration_in(timed))
-            elif re.search(r"against (?:that|the|one) (?:\w+ )?attack", sentence):
+            elif re.search(r"(?:against|vs\.?) (?:that|the|one|an?) (?:\w+ )?attack", sentence):
                 effect.lasts(until="start")
         counted = (
             not outcome.parts
@@ -366,6 +383,8 @@ class _Carrier:
             for bonus in bonuses[:1]
             if f"AC {bonus:+}" not in self.held
         ]
+        for amount, rolls in ON_ROLLS.findall(sentence):
+            boons += on_rolls(amount, rolls) if f"{amount} on rolls" not in self.held else ()
         for word, against in _DEFENCE.findall(sentence):
             modifier = defence(word, against)
             if (modifier.only or "damage" in against) and not self.held >= {modifier.kind, *modifier.only}:

@@ -1,7 +1,8 @@
 """One sentence of an outcome, clause by clause: damage, conditions, durations, drains and pushes.
 
 A clause counts only if it is understood up to its end, so "takes 3 (1d6) damage for every 10 feet"
-deals nothing. After a clause that sets a condition we do not know, nothing more in the sentence counts.
+deals nothing. Words that we do not know and that may set a condition take the rest of the sentence with them,
+and a trailing "only if" takes the clause before it too.
 """
 
 import re
@@ -44,6 +45,10 @@ _DOUBT = pattern(
     r"|reduced to|sav(?:es?|ing)|fail(?:s|ed|ure)?|(?<!escape )dc|either|choice|chooses?|random\w*"
     r"|roll\w*)\b|:"
 )
+_LEAD_IN = pattern(
+    r"(?:on|upon|in|at|against|during|with(?:out)?|for|once|should|as|by|under|only|next|otherwise|\w+ly,)\b"
+)
+_ONLY_IF = pattern(r"only\b|if\b(?![^,]*, )|unless\b|provided\b|except\b|when\b(?![^,]*, )|against\b")
 _SOMEONE_ELSE = pattern(
     r"(?:the(?! (?:\w+ )?(?:target|creature) ?$)|an?|any|each|another|one|all|its|this)\b"
 )
@@ -80,6 +85,9 @@ class Sentence:
         if opening and text.startswith(",", opening.end()):
             at = opening.end()
         before = len(self.outcome.effects)
+        last: tuple[int, int] | None = (
+            None  # how much there was before the last clause, unless it opens a hit
+        )
         for _ in range(_MAX_CLAUSES):
             if joint := _JOINT.match(text, at):
                 at = joint.end()
@@ -88,12 +96,18 @@ class Sentence:
             if subject := _SUBJECT.match(text, at):
                 at, of_target = subject.end(), True
                 self.fresh = [effect for effect in self.fresh if effect.name == self.label]
+            earlier, last = last, (len(self.outcome.damage), len(self.outcome.parts)) if at else None
             end = self._clause(text, at, of_target=of_target)
             if end is None:
+                if earlier and not subject and _ONLY_IF.match(text, at):
+                    del self.outcome.damage[earlier[0] :], self.outcome.parts[earlier[1] :]
                 self.whole = False
                 following = _NEXT.search(text, at + 1)
                 end = following.start() if following else len(text)
-                if _DOUBT.search(text, at, end):
+                leads_in = not subject and (
+                    _LEAD_IN.match(text, at) or (not at and text.startswith(", ", end))
+                )
+                if leads_in or _DOUBT.search(text, at, end):
                     break
                 of_target = of_target and not _SOMEONE_ELSE.match(subject[0] if subject else text[at:end])
             at = end
@@ -230,7 +244,7 @@ class Sentence:
         if not (timed or rest or _ENDS.match(text, end)):
             return None
         add()
-        self.whole &= not rest
+        self.whole &= not rest and not (timed and timed["edge"] and not timed["whose"])
         if timed:
             for effect in self.fresh:
                 effect.lasts(**duration_in(timed))
@@ -259,7 +273,7 @@ def _limbs(words: str) -> int:
 _CONDITIONS = pattern(
     r"(?:(?:is|are|be|becomes?|becoming|being|falls?|falling|lands?|remains?|gets?|gains?|has|have"
     r"|isn't grappled but has) )?"
-    rf"(?:(?:also|magically|psionically|instantly|knocked|the) ){{0,3}}(?P<states>{_STATES})\b"
+    rf"(?:(?:also|instead|then|magically|psionically|instantly|knocked|the) ){{0,3}}(?P<states>{_STATES})\b"
     rf"(?: conditions?)?{_BY}{_ESCAPE}"
     rf"(?: from (?P<limbs>one of \w+|both(?: of the \w+'s \w+)?|all \w+) \w+)?(?P<more> and {_STATES}\b)?"
 )

@@ -102,7 +102,11 @@ def _feed(sentence: "Sentence", found: re.Match[str]) -> bool:
 
 def _regain(sentence: "Sentence", found: re.Match[str]) -> bool:
     dice, to = dice_in(found["amount"]), _recipient(found)
-    if dice and not sentence.anchor and sentence.whole:
+    # After some harm, "it" may be either of them, and a sentence of its own may or may not hang on the save.
+    unclear = (
+        (sentence.save and not found.start()) if to == "self" else sentence.save or sentence.outcome.damage
+    )
+    if dice and not (sentence.anchor or unclear) and sentence.whole:
         sentence.outcome.parts.append((a.TempHp if found["temporary"] else a.Heal)(dice, to))
         return True
     return False

@@ -55,6 +55,16 @@ def edge(word: str) -> str:
     return "disadvantage" if word.lower().startswith("dis") else "advantage"
 
 
+def on_rolls(amount: str, rolls: str) -> tuple[Modifier, ...]:
+    """From such as "+2" and "attack and damage rolls"."""
+    scopes: tuple[Scope, ...] = ("attack", "save")
+    tests = tuple(scope for scope in scopes if scope[:3] in rolls.lower())
+    figure = str(int(amount))
+    return (Modifier("bonus", tests, amount=figure),) * bool(tests) + (Modifier("damage", amount=figure),) * (
+        "damage" in rolls.lower()
+    )
+
+
 def defence(word: str, against: str) -> Modifier:
     """From such as "resistance" and "cold and fire damage". With no type or condition, it is all damage."""
     kind = next(kind for kind in ("resist", "immune", "vulnerable") if word.lower().startswith(kind[:5]))
@@ -118,6 +128,11 @@ _RULES: dict[str, Callable[[re.Match[str]], Hindrance]] = {
     r"(?:takes?|gains?|has|have) a ([+-]\d{1,2}) (?:penalty|bonus) to (?:its )?"
     r"(?:ac|armor class)": lambda found: (
         (Modifier("defence", amount=str(int(found[1]))),),
+        "",
+    ),
+    r"(?:takes?|gains?|has|have|suffers?) (?:an? )?([+-]\d{1,2}) (?:penalty |bonus )?(?:to|on) (?:all |its )?"
+    r"(attack(?: and damage)? rolls|damage rolls|saving throws)": lambda found: (
+        on_rolls(found[1], found[2]),
         "",
     ),
     r"its ac increases by (\d{1,2})": lambda found: ((Modifier("defence", amount=found[1]),), ""),

@@ -59,6 +59,18 @@ _SLIPS: dict[str, Instead] = {
     rf"({AMOUNT}) damage \(({DAMAGE_TYPE})\)": r"\1 \2 damage",
     rf"({AMOUNT}) \(({DAMAGE_TYPE})\)(?: damage)?": r"\1 \2 damage",
     r"(?<=damage),? \+ (?=\d)": " plus ",
+    rf"\b({CONDITION}) \(?(\d+ (?:round|minute|hour)s?)\b\)?": r"\1 for \2",
+    rf"\b({ABILITY}) ([12]\d)(?= or (?:be |take |fall )?(?:{CONDITION}|\d+d\d))": r"DC \2 \1 saving throw",
+    r"\b(?:regenerates|recovers)(?= \d)": "regains",
+    r"^(?=regains \d+ hit points at)": "It ",
+    r"\bheals?(?: itself)? (?:for|by) (?=(?:half|the) (?:of )?(?:the"
+    r" )?damage)": "regains hit points equal to ",
+    rf"({DAMAGE_TYPE})(?: damage)?,? \((?:or )?({AMOUNT})(?: {DAMAGE_TYPE})?(?: damage)?,? (?:if |when )?"
+    r"(?:two-handed|2h|versatile|with two hands)\)": r"\1 damage, or \2 \1 damage with two hands",
+    rf"(d\d+( ?\+ ?\d+|)\)? ({DAMAGE_TYPE}))(?: damage)?[,.]? \(?versatile:? \(?(\d+d\d+)\){{1,2}}": (
+        r"\1 damage, or \4\2 \3 damage with two hands"
+    ),
+    r"\bvs\b\.?": "against",
     r"\bfor (?:one|1|a) turn\b": "for 1 round",
     r"\bhas half (?:its )?(?:hp|hit points) or (?:fewer|less)": "has half its hit points or fewer",
 }
@@ -70,6 +82,8 @@ _ATTACKS: dict[str, Instead] = {
     r"(?<=, )(?:the|this) \w+ deals (?=an (?:extra|additional) \d)": "the target takes ",
     r"(?<=\. )(?<!ft\. )(\+\d+ to hit)[;,] (?=\d{1,3}(?:d| \())": r"Melee Attack: \1. Hit: ",
     r"(?<=\d) \([a-z +]{3,30}\)(?= to hit)": "",
+    rf"^({AMOUNT}(?: {DAMAGE_TYPE})?(?: damage)?)[,;.] (\+\d+ to hit)(?=\.|$)": r"\2. Hit: \1",
+    r"^attack:? (\+\d+)[;,.] damage:? (?=\d)": r"\1 to hit. Hit: ",
     r"(?<=to hit) (reach|range): ": r", \1 ",
     r"^([^:]{0,200}\.) attack: (\+\d+ to hit.*)": r"\2 \1",
     r"^(melee|ranged)(?: weapon| spell)? attack(?: roll)?(?: -| ?—|;)? (?=\+\d)": r"\1 Attack: ",
@@ -160,9 +174,14 @@ _OUTCOMES: dict[str, Instead] = {
     rf"\badds? ({DICE}(?: {DAMAGE_TYPE})? damage)\b": r"deals an extra \1",
     r"(?<=damage) as (?!long|if|though|well|per|normal|part|usual|above|described|an? )"
     r"(?:(?!until|while|for |enter|move|start|ends|leave)[a-z' -]){1,60}(?=\.|$)": "",
+    r"^\+(\d) (?:to )?ac against (?=(?:one|an?) )": r"It adds \1 to its AC against ",
     r"(?<=equal to half )(?=the damage)": "of ",
     r"\b(?:gains?|granting (?:it|itself|her|him|herself|himself)|gaining) a \+(\d{1,2}) bonus to (?:\w+ )?ac"
     r" against (?:that|the triggering|the|one) attack": r"adds \1 to its AC against that attack",
+}
+_SUBJECTLESS: dict[str, Instead] = {
+    r"^(?=(?:dis)?advantage on|(?:resistance|immunity|vulnerability) to)": "It has ",
+    r"^(?=(?:immune|resistant|vulnerable) to)": "It is ",
 }
 _ROUTINES: dict[str, Instead] = {
     r",? or a(?:ny)? combination of (?:them|the two|both)": " in any combination",
@@ -175,6 +194,7 @@ _REWRITE = Rewriter(
     (r"\bdc|\bsav", _SAVES),
     (r"\d", _OUTCOMES),
     (r"attacks", _ROUTINES),
+    (r"^[adirv]", _SUBJECTLESS),
 )
 # A name counts unless it is a part of another, such as an attack's.
 _BEFORE_A_NAME = re.compile(

@@ -138,7 +138,7 @@ def completed(read: Read, text: str, source: str, taken: set[str]) -> tuple[Read
     pointers: dict[str, str] = {}
     for own, follow_up in zip(found, follow_ups, strict=True):
         pointers[own.sentences[0]] = f"{pointers.get(own.sentences[0], '')} [use {follow_up.name.lower()}]"
-    return Read(_noted(action, left, pointers, source), left), follow_ups
+    return Read(noted(action, left, pointers, source), left), follow_ups
 
 
 def follow_ups_of(title: a.Action, found: list[Carried], taken: set[str], source: str) -> Iterator[a.Action]:
@@ -149,7 +149,7 @@ def follow_ups_of(title: a.Action, found: list[Carried], taken: set[str], source
         taken.add(name.lower())
         text = " ".join(as_printed(own.sentences, source))
         action = own.action(replace(title, name=name, kind="trait", text=text))
-        yield _noted(
+        yield noted(
             action if title.uses or title.recharge else limited_by(action, text), own.sentences, {}, source
         )
         title = a.Action(title.name)
@@ -209,6 +209,7 @@ def _with_its_end(effect: a.AddEffect, left: list[str]) -> a.AddEffect:
         not own
         or effect.note
         or effect.during
+        or effect.duration.until
         or not (own["state"] or burns)
         or DURATION.fullmatch(own["end"])
     ):
@@ -216,7 +217,7 @@ def _with_its_end(effect: a.AddEffect, left: list[str]) -> a.AddEffect:
     return replace(effect, note=own["end"])
 
 
-def _noted(action: a.Action, left: list[str], pointers: dict[str, str], source: str) -> a.Action:
+def noted(action: a.Action, left: list[str], pointers: dict[str, str], source: str) -> a.Action:
     """Each sentence is in a note, in the author's words and with the commands for its follow-ups."""
     told: set[str] = set()
     words = {sentence: as_printed([sentence], source)[0] + pointers.get(sentence, "") for sentence in left}

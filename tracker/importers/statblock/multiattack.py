@@ -1,16 +1,15 @@
 """Actions that are made of other actions: a multiattack, or a legendary "makes one tail attack"."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from difflib import get_close_matches
-from functools import lru_cache
 from itertools import islice, product
 
 from msgspec.structs import replace
 
 from tracker.importers.statblock.actions import Read, Wording, notes
 from tracker.importers.statblock.prose import NUMBERS, pattern, sentences
+from tracker.importers.statblock.repertoire import FILLER, WORD, Repertoire, unbracketed
 from tracker.model import action as a
 
 Routine = list[tuple[str, int, str]]
@@ -36,17 +35,8 @@ _ASIDES = pattern(
     r"|(?<=and )up to |spellcasting to cast |\bthen\b"
 )
 _HEDGE = pattern(r",? (?:if|but|against|when|while|unless|provided)\b.*")
-_WORD = re.compile(r"[\w'-]+|[,:]")
-_FILLER = frozenset(
-    _WORD.findall(
-        "attack with its his her their the it make use using of either both can also weapon to in any"
-        " combination time strike other melee ranged and or , : action ability spell instead he she it'"
-        " choosing"
-        " from each feature"
-    )
-)
 _IN_A_ROUTINE = frozenset(
-    _WORD.findall(
+    WORD.findall(
         "replace place those these them that which be only no more than up at most then if available possible"
         " able is different cast alternatively move fly flie swim half speed"
     )
@@ -62,100 +52,6 @@ _DIFFERENT = pattern(r", each (?:one )?with a different weapon")
 _MAX_ROUTINES = 8
 _MAX_TIMES = 12
 _LONGEST_SENTENCE = 500  # characters
-_LONGEST_NAME = 6  # words
-
-
-@lru_cache(maxsize=1024)
-def _stem(word: str) -> str:
-    word = word.lower()
-    if word in ("its", "his", "as"):
-        return word
-    return re.sub(r"(?<=[sc]h)es$|(?<!s)s$", "", word.replace("hooves", "hoof").replace("knives", "knife"))
-
-
-def _unbracketed(name: str) -> str:
-    return name.replace("(", "").replace(")", "")
-
-
-@lru_cache(maxsize=1024)
-def _key(name: str) -> tuple[str, ...]:
-    return tuple(_stem(word) for word in _WORD.findall(re.sub(r",? ?\+\d", "", name.partition(" (")[0])))
-
-
-@dataclass
-class Repertoire:
-    """What a routine may name: the creature's other actions, and spells that it only lists."""
-
-    actions: dict[str, Read]
-    listed: Iterable[str] = ()
-    names: dict[tuple[str, ...], list[str]] = field(default_factory=dict)
-    words: set[str] = field(default_factory=set)
-
-    def __post_init__(self) -> None:
-        parts: dict[tuple[str, ...], list[str]] = {}
-        for name, (action, *_) in self.actions.items():
-            key = _key(name)
-            self.names.setdefault(key, [name])
-            self.names.setdefault(_key(_unbracketed(name)), [name])
-            if action.level is None:
-                for part in {key[-1:], key[:1], key[-2:], _key(action.pool)}:
-                    parts.setdefault(part, []).append(name)
-        for name in (*self.listed, "Spellcasting"):
-            self.names.setdefault(_key(name), [name])
-        for part, names in parts.items():
-            if part and part[0] not in _FILLER and part[0] not in NUMBERS:
-                self.names.setdefault(part, names)
-        self.names.pop(("attack",), None)
-        self.words = {"attack", "strike", *(word for name in self.actions for word in _key(name))}
-
-    def tokens(self, text: str) -> list[str | list[str]]:
-        """The words, with each name as the list of actions that it may mean."""
-        text = re.sub(r"\b(?:throws|hurls|takes|fires)\b(?! (?:its|a use))|\bmakes up to\b", "makes", text)
-        text = re.sub(r"(?<=with )(?:an?|one of \w+) (?=(?:melee |ranged )?weapon)|\+\d ", "", text)
-        text = re.sub(r"\b(?:as well as|followed by|plus)\b", "and", re.sub(r"\bmay\b", "can", text))
-        text = re.sub(r"\bcasts\b", "uses", text)
-        words = [_stem(word) for word in _WORD.findall(re.sub("--|—| - ", ": ", text))]
-        words = [self._meant(word) for word in words]
-        found: list[str | list[str]] = []
-        at = 0
-        while at < len(words):
-            size = next(
-                (n for n in range(_LONGEST_NAME, 0, -1) if tuple(words[at : at + n]) in self.names), 0
-            )
-            found.append(self.names[tuple(words[at : at + size])] if size else words[at])
-            at += size or 1
-        return found
-
-    def _meant(self, word: str) -> str:
-        """The word of a name that this one misspells, or that misspells this one."""
-        if len(word) < 4 or word in _FILLER or word in NUMBERS or word in self.words:
-            return word
-        return next(iter(get_close_matches(word, self.words, n=1, cutoff=0.88)), word)
-
-    def named(self, text: str) -> list[str]:
-        return list(
-            dict.fromkeys(name for token in self.tokens(text) if isinstance(token, list) for name in token)
-        )
-
-    def attacks(self, reach: str = "") -> list[str]:
-        return [
-            name
-            for name, (action, *_) in self.actions.items()
-            if action.kind == "action" and action.level is None and self.is_free(name)
-            if action.steps and isinstance(first := action.steps[0], a.Attack)
-            if reach in ("", first.reach) or self.way(name, reach)
-        ]
-
-    def way(self, name: str, reach: str) -> str:
-        ways = self.actions[name].action.alternatives if name in self.actions else ()
-        return reach if any(way.name == reach for way in ways) else ""
-
-    def is_free(self, name: str) -> bool:
-        """Whether it can be used on any target, on any turn."""
-        if name not in self.actions:
-            return False
-        action = self.actions[name].action
-        return not (action.range.endswith(" only") or action.recharge or action.uses)
 
 
 @dataclass
@@ -201,7 +97,7 @@ def _slots(tokens: list[str | list[str]], known: Repertoire) -> list[_Slot] | No
                 slots[-1].times = count
             else:
                 total, times = total or times, count
-        elif token not in _FILLER:
+        elif token not in FILLER:
             return None
         elif token in ("melee", "ranged"):
             reach = token
@@ -231,16 +127,18 @@ class _Plan:
     def read(self, sentence: str) -> bool:
         if len(sentence) > _LONGEST_SENTENCE:
             return False
+        sentence = re.sub(r"\(([x×] ?\d)\)", r"\1", sentence)
         # In "Fang (Dagger)" the brackets are a part of the name, and no aside.
         for name in (name for name in self.known.actions if "(" in name and "(" in sentence):
             if (at := sentence.lower().find(name.lower())) >= 0:
-                sentence = sentence[:at] + _unbracketed(name) + sentence[at + len(name) :]
+                sentence = sentence[:at] + unbracketed(name) + sentence[at + len(name) :]
         if moves := _MOVES.match(sentence):
             self.hints.append("With half a move" if moves[1] else "With a full move")
             sentence = sentence[moves.end() :]
             if not sentence:
                 return True
-        if not (self.single or self.routines or _VERB.search(sentence)):
+        bare = not self.single or re.fullmatch(r"(?i)[\w' -]{1,40} attacks?\.?", sentence)
+        if bare and not (self.routines or _VERB.search(sentence)):
             sentence = f"makes {sentence}"  # "Two claws and one bite."
         # In "When a creature makes an attack, …" the first verb is not the monster's.
         verb = _VERB.search(sentence, sentence.find(",") + 1 if _TRIGGER.match(sentence) else 0)
@@ -278,9 +176,7 @@ class _Plan:
         """A lone strange word describes the name after it, or stands for the one attack not named."""
         tokens = self.known.tokens(text)
         strange = [
-            at
-            for at, own in enumerate(tokens)
-            if isinstance(own, str) and not (own in _FILLER or _count(own))
+            at for at, own in enumerate(tokens) if isinstance(own, str) and not (own in FILLER or _count(own))
         ]
         if len(strange) != 1 or not str(tokens[strange[0]]).isalpha():
             return text
@@ -414,7 +310,7 @@ def _says_more(sentence: str, known: Repertoire) -> bool:
     """Whether it has a word that is neither a name nor one of a routine's, even in brackets."""
     verb = _VERB.search(sentence)
     tokens = known.tokens(sentence[verb.start() if verb else 0 :])
-    strange = [own for own in tokens if isinstance(own, str) and own not in _FILLER and not _count(own)]
+    strange = [own for own in tokens if isinstance(own, str) and own not in FILLER and not _count(own)]
     return not _IN_A_ROUTINE.issuperset(strange) or ("Spellcasting" in sentence and "replace" not in sentence)
 
 

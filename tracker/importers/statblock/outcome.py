@@ -174,7 +174,7 @@ class SavingThrow:
         failure = self.failure.steps()
         if self.worse.parts:
             repeats = {effect.name for effect in self.worse.effects} & {first and first.name}
-            if self.instead or repeats:
+            if (self.instead and self.worse.effects) or repeats:
                 failure = only_if(f"not {self.badly}", failure)
             failure += only_if(self.badly, self.worse.with_damage())
         return a.Save(

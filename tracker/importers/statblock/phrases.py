@@ -21,9 +21,9 @@ TURNS = r"at the (start|beginning|end) of each of (its|their|the [\w' -]{1,40}?)
 DURATION = pattern(
     rf",? ?(?:for (?:the next |up to )?(?:(?P<count>{COUNT}) |(?:\d+ \()?(?P<dice>{DICE})\)? |(?<=next ))"
     r"(?P<unit>round|minute|hour|day)s?"
-    r"|(?:until|before) the (?P<edge>start|beginning|end) of "
-    r"(?P<whose>its|their|her|his|(?:the )?[\w' -]{1,40}?'s?)"
-    r" next turn|(?P<held>until (?:the|this) grapple ends))"
+    r"|(?:until|before) the (?P<edge>(?P<starts>start|beginning)|end) of "
+    r"(?:(?P<whose>its|their|her|his|(?:the )?[\w' -]{1,40}?'s?) |(?:the )?(?=next))"
+    r"(?:next turn|turn(?(starts)|(?!)))|(?P<held>until (?:the|this) grapple ends))"
 )
 ROUNDS = {"round": 1, "minute": 10, "hour": 600, "day": 14_400}
 
@@ -34,7 +34,7 @@ def duration_in(found: re.Match[str]) -> dict[str, Any]:
         return {"rounds": rounds, "dice": dice_in(found["dice"]) if found["dice"] else ""}
     if found["held"]:
         return {}
-    whose = found["whose"].lower()
+    whose = (found["whose"] or "its").lower()
     own = whose in ("its", "their", "her", "his") or whose.endswith(("target's", "creature's"))
     return {
         "until": "end" if found["edge"].lower() == "end" else "start",

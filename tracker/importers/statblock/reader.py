@@ -3,16 +3,17 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
 from tracker.errors import Refused
 from tracker.importers.statblock.accounting import header_doubts, held_figures, printed_figures
+from tracker.importers.statblock.action_names import nameless, unique, with_exact_names
 from tracker.importers.statblock.actions import Read, Wording, notes, once_a_round, read_action, rolls
 from tracker.importers.statblock.answers import read_answer
 from tracker.importers.statblock.block import Passage, Reading, StatBlock
-from tracker.importers.statblock.carrying import carried
+from tracker.importers.statblock.carrying import Carried, carried, limited_defence
 from tracker.importers.statblock.casting import Spellbook, SpellList
 from tracker.importers.statblock.defences import read_defences
 from tracker.importers.statblock.figures import bare_creature, challenge_of
@@ -23,13 +24,15 @@ from tracker.importers.statblock.ledger import (
     follow_ups_of,
     in_order,
     limited_by,
+    noted,
     reminders,
 )
 from tracker.importers.statblock.mending import mended
-from tracker.importers.statblock.multiattack import Repertoire, is_multiattack, read_routine
+from tracker.importers.statblock.multiattack import is_multiattack, read_routine
 from tracker.importers.statblock.openings import ATTACK
 from tracker.importers.statblock.printing import printed
 from tracker.importers.statblock.prose import COUNT, number, one_line, pattern, sentences, tidy
+from tracker.importers.statblock.repertoire import Repertoire
 from tracker.importers.statblock.rewording import reworded
 from tracker.importers.statblock.shapes import read_shapes, with_form_limits
 from tracker.importers.statblock.titles import titled, with_options_apart
@@ -38,7 +41,7 @@ from tracker.library.spellbook import Spell
 from tracker.model import action as a
 from tracker.model.base import MAX_TEXT
 from tracker.model.creature import Creature, Trait
-from tracker.model.element import Element, Trigger
+from tracker.model.element import Element, Modifier
 
 MAX_PASSAGES = 200
 
@@ -93,7 +96,7 @@ def read_stat_block(
     in_lair = _IN_LAIR.search(tidy(block.legendary_intro) + reader.legendary_intro)
     creature = replace(
         reader.book.creature,
-        traits=(*(_with_exact_names(trait, actions) for trait in reader.traits), *_of_senses(block)),
+        traits=(*(with_exact_names(trait, actions) for trait in reader.traits), *_of_senses(block)),
         actions=with_form_limits(actions),
         lair_xp=int(lair_xp[1].replace(",", "")) if (lair_xp := _XP_IN_LAIR.search(block.text)) else 0,
         lair_legendary=int(in_lair[1]) if in_lair and legendary else 0,
@@ -107,24 +110,6 @@ def _of_senses(block: StatBlock) -> tuple[Trait, ...]:
     """The 2024 layout prints among the senses what spells of darkness know as a trait."""
     pierces = "unimpeded by magical darkness" in " ".join(block.senses.lower().split())
     return (Trait("Devil's Sight", text="Its darkvision pierces magical darkness."),) if pierces else ()
-
-
-def _with_exact_names(trait: Trait, actions: tuple[a.Action, ...]) -> Trait:
-    """A trait is read before the actions that it names. A trigger that names a missing one is dropped."""
-    names = {action.name.partition(" (")[0].lower().rstrip("s"): action.name for action in reversed(actions)}
-
-    def exact(element: Element) -> Element | None:
-        if not (isinstance(element, Trigger) and isinstance(use := element.steps[0], a.Use)):
-            return element
-        *when, opener = element.when
-        used, after = (
-            names.get(name.lower().rstrip("s")) for name in (use.action, str(opener).split(" ", 1)[1])
-        )
-        if not (used and after):
-            return None
-        return replace(element, steps=(a.Use(used),), when=(*when, f"action {after.lower()}"))
-
-    return replace(trait, elements=tuple(filter(None, map(exact, trait.elements))))
 
 
 def _with_attacks_as_actions(block: StatBlock) -> StatBlock:
@@ -151,6 +136,13 @@ def _sections(block: StatBlock) -> list[tuple[a.ActionKind, tuple[Passage, ...]]
     ]
 
 
+class _TraitLine(NamedTuple):
+    place: int  # among the traits
+    entry: Entry
+    text: str  # in a book's words
+    unrun: list[str]  # the sentences whose rolls may still be carried
+
+
 @dataclass
 class _Reader:
     book: Spellbook
@@ -158,7 +150,7 @@ class _Reader:
     remind: Reminder
     traits: list[Trait] = field(default_factory=list)
     charged: dict[Charge, Entry] = field(default_factory=dict)
-    lines: list[tuple[int, Entry, str]] = field(default_factory=list)  # of `traits`, reworded
+    lines: list[_TraitLine] = field(default_factory=list)
     triggered: list[a.Action] = field(default_factory=list)
     legendary_intro: str = ""
     doubts: list[str] = field(default_factory=list)
@@ -204,7 +196,17 @@ class _Reader:
         for kind, (name, line) in lines.items():
             always, modifiers, left = read_defences(kind, line[:MAX_TEXT])
             self.change(**{kind: always}, elements=self.book.creature.elements + modifiers)
-            self.keep(name, left)
+            limited = [piece for piece in left if self.keep_text and self.carry_defence(name, kind, piece)]
+            self.keep(name, [piece for piece in left if piece not in limited])
+
+    def carry_defence(self, name: str, kind: str, piece: str) -> bool:
+        """One with a proviso, such as "cold while submerged", is an effect that the GM puts on."""
+        if not (step := limited_defence(kind, piece)):
+            return False
+        own = Carried((step,), [piece], "")
+        follow_ups = list(follow_ups_of(a.Action(name), [own], self.names, piece))
+        self.ledger.append(Entry(a.Action(name, kind="trait"), "", [], [piece], follow_ups))
+        return True
 
     def read_trait(self, passage: Passage) -> None:
         title, text = titled(passage.name, "action"), tidy(passage.text)
@@ -227,7 +229,9 @@ class _Reader:
         trait, standing, unread = read_trait(title, line)
         self.bear(standing)
         line, actions = reworded(line), list[a.Action]()
-        charge, left = read_charge(line), [] if trait.elements else sentences(line)
+        defends = any(isinstance(element, Modifier) for element in standing)
+        charge, left = read_charge(line), [] if trait.elements or defends else sentences(line)
+        unrun: list[str] | None = None
         if charge:
             left, unread = [], ()
         elif shapes := self.read_shapes(title, line):
@@ -236,7 +240,9 @@ class _Reader:
             if answer.elements:
                 trait, left = replace(trait, elements=answer.elements, optional=False), answer.left
                 unread = answer.unread
-            actions = list(answer.actions)
+            actions, unrun = list(answer.actions), in_order(line, answer.left, answer.unread)
+            if self.keep_text and not answer.elements:
+                actions = [noted(action, unrun, {}, text) for action in actions]
         self.left += [f"{trait.name}: {' '.join(left)}"] if left else []
         self.traits.append(replace(trait, text=self.words(trait.name, text)))
         self.triggered += actions
@@ -244,16 +250,18 @@ class _Reader:
         self.ledger.append(entry)
         if charge:
             self.charged[charge] = entry
-        self.lines.append((len(self.traits) - 1, entry, line))
+        self.lines.append(
+            _TraitLine(len(self.traits) - 1, entry, line, entry.left if unrun is None else unrun)
+        )
 
     def carry_traits(self) -> None:
         """After the actions, whose names come first, and which may have taken up a charge."""
-        for at, entry, line in self.lines if self.keep_text else ():
+        for at, entry, line, unrun in self.lines if self.keep_text else ():
             label = entry.title.name.partition(" (")[0] or "Trait"
             if entry in self.charged.values() and len(entry.parts or ()) == 1:
-                entry.left = sentences(line)
+                entry.left = unrun = sentences(line)
             found = (
-                carried(label.lower(), line, entry.left, held_figures(entry.parts), acts=False)
+                carried(label.lower(), line, unrun, held_figures(entry.parts), acts=False)
                 if entry.left
                 else []
             )
@@ -270,7 +278,7 @@ class _Reader:
                 held = held_figures((entry.parts, entry.follow_ups))
                 for spell in self.book.named_in(sentence):
                     if set(printed_figures(sentence)) & (held_figures(spell) - held):
-                        named = replace(spell, name=_unique(spell, self.names), kind="trait")
+                        named = replace(spell, name=unique(spell, self.names), kind="trait")
                         entry.follow_ups.append(limited_by(named, sentence))
 
     def bear(self, elements: tuple[Element, ...]) -> None:
@@ -311,7 +319,7 @@ class _Reader:
             reads[at] = []
             for read in found:
                 own = text if self.keep_text and text else read.action.text
-                name = _unique(read.action, self.names)
+                name = unique(read.action, self.names)
                 read = read._replace(action=replace(read.action, name=name, text=own))
                 follow_ups: list[a.Action] = []
                 self.left += [f"{name}: {' '.join(read.left)}"] if read.left else []
@@ -329,7 +337,7 @@ class _Reader:
                 if title.kind != "action":
                     self.keep_spell_list(title, text, lists[at])
                 continue
-            title, rest = once_a_round(replace(title, name=title.name or _nameless(title.kind)), text)
+            title, rest = once_a_round(replace(title, name=title.name or nameless(title.kind)), text)
             word = self.wording(title.name, text)
             rest = reworded(in_book_words(one_line(rest), self.book.creature.name))
             if title.steps:  # it draws one of the options that follow it
@@ -397,22 +405,3 @@ class _Reader:
     def charge_for(self, title: a.Action) -> Charge | None:
         name = title.name.lower()
         return next((charge for charge in self.charged if charge.attack.lower().rstrip("s") in name), None)
-
-
-def _nameless(kind: a.ActionKind) -> str:
-    return "Lair Action" if kind == "lair" else "Other"
-
-
-def _unique(action: a.Action, taken: set[str]) -> str:
-    """A name that no other action has, which is then taken."""
-    name, count = action.name, 1
-    # "Bite" would otherwise be the nearer match for `use bite` than "Bite (Wolf Form Only)".
-    shadows = action.kind == "legendary" and any(other.startswith(f"{name.lower()} (") for other in taken)
-    if shadows or (name.lower() in taken and action.kind not in ("action", "lair")):
-        name = f"{action.kind.title()} {name}"
-    stem = name
-    while name.lower() in taken:
-        count += 1
-        name = f"{stem} {count}"
-    taken.add(name.lower())
-    return name

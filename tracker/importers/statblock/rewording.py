@@ -30,8 +30,9 @@ _SPELLING: dict[str, Instead] = {
     r"\bdmg\b": "damage",
     r"\bparalysed\b": "paralyzed",
     rf"(?<=[\d)])(?={DAMAGE_TYPE})": " ",
-    r"(?<=[\d)] )(?:(slash)|(pierc)e|(bludgeon))\b": r"\1\2\3ing",
-    r"(?<=\d) ?(?:to-hit|tohit|to attack\b|hit\b(?=,))|(?<=\d)to hit": " to hit",
+    r"(?<=[\d)] )(?:(slash)|(pierc)e?|(bludgeon))\b": r"\1\2\3ing",
+    r"(?<=[\d)] )bludg\b\.?": "bludgeoning",
+    r"(?<=\d) ?(?:to-hit|tohit|to attack\b(?! (?:rolls?|and))|hit\b(?=,))|(?<=\d)to hit": " to hit",
     rf"(?<=[\d] )\( ?({DICE}) ({DAMAGE_TYPE})\)": r"(\1) \2",
     rf"(?<!\d )(?<!\d)\(({DICE})\)(?= {DAMAGE_TYPE})": r"\1",
     r"\b(the|that) target creature\b": r"\1 target",
@@ -52,6 +53,7 @@ _SPELLING: dict[str, Instead] = {
     r" instead of dealing damage(?=\.)": (
         r"Instead of dealing damage, the monster can grapple the target \2"
     ),
+    r"; until (?=[\w ]{1,60} the (?:fire|flames?), )": ". Until ",
     r"maximum be reduced": "maximum reduced",
     r"(?<=\d)(?=foot\b)": "-",
 }
@@ -63,9 +65,13 @@ _SAVES: dict[str, Instead] = {
     ),
     rf"(?<!dc \d\d )(?<!dc \d )\b({ABILITY}) sav(?:ing throw|e),? "
     rf"(?:of |at |vs\.? |against |with )?(?:a )?(DC \d{{1,2}})\b": (r"\2 \1 saving throw"),
-    rf"\b({ABILITY}) (DC \d{{1,2}})(?: sav(?:ing throw|e)|(?= or ))": r"\2 \1 saving throw",
+    rf"\b({ABILITY}) (DC \d{{1,2}})(?: sav(?:ing throw|e)|(?= or |,? (?:for )?half"
+    rf"| negates))": r"\2 \1 saving throw",
     rf"\b(DC \d{{1,2}} {ABILITY})(?: st\b| saving(?! throw)| throw|(?= or (?!{ABILITY})| {_HALF}))": (
         r"\1 saving throw"
+    ),
+    rf"^{ATTACK_KIND}[:.,] {_SAVE}(?P<aim>(?:,[^:]{{0,80}}?)?)\.? (?:hit|fail(?:ure)?|damage): ": (
+        r"The target\g<aim> must make a \g<save> saving throw. Failure: "
     ),
     r"\b(?:needs? to|have to|must either|is forced to|are forced to) (?=succeed|make|pass)": "must ",
     rf"\bmust (?:do|take|beat|save against|save on) (?:an? )?(?={_SAVE})": "must make a ",
@@ -93,10 +99,12 @@ _SAVES: dict[str, Instead] = {
     rf"(?P<hurt>damage|{DAMAGE_TYPE})(?:,? (?:and|plus|then|\+)|[,;]) (?:a )?{_SAVE}(?= or )": (
         r"\g<hurt>, and the target must make a \g<save> saving throw"
     ),
-    rf"{_OPENS}(?:in addition|additionally|also|on a hit|if hit|if the attack hits), "
+    rf"{_OPENS}(?:in addition|additionally|also|on (?:a )?hit|if hit|if the attack hits), "
     r"(?:the )?target must": "The target must",
     rf"{_OPENS}an? ({SIZE} or smaller) (?:target|creature)"
-    r"(?: that is| so)?(?: hit(?: by this attack)?)? must": (r"If the target is \1, it must"),
+    r"(?: that is| so)?(?: hit(?: by this attack)?)? (must|is(?= knocked| grappled| pushed))": (
+        r"If the target is \1, it \2"
+    ),
     rf"{_OPENS}(?:an?|any) (?:target|creature)(?: that is)? (?:hit|struck)(?: by th\w+ \w+)? must": (
         "The target must"
     ),
@@ -173,7 +181,7 @@ _ENDINGS: dict[str, Instead] = {
 }
 reworded = Rewriter(
     (r"\d|turns", _SPELLING),
-    (r"\bdc|\bsav", _SAVES),
+    (r"\bdc|\bsav|or smaller", _SAVES),
     (r"\bfail|result", _STAGES),
     (r"\d", _ENDINGS),
 )

@@ -37,10 +37,11 @@ SPARED = Lazy(
     r"(?:(?! and (?:it )?(?:is|doesn't) )[\w ]){1,80}){0,3}\.?$"
 )
 IMMUNE = Lazy(
-    r"(?:if (?:an?|the) (?:creature|target)(?:'s saving throw is successful"
+    r"(?:if (?:an?|the) (?:creature|target)(?:'s sav(?:e|ing throw) is successful"
     r"| successfully saves against the effect)"
-    r"(?:,? or (?:if )?the effect (?:on it )?ends(?: for it)?)?, |a target that succe[\w ]{1,30}?(?= is))?"
-    rf"(?:{TARGET})? ?is immune to (?![\w ]*damage)[\w' -]{{1,60}}? for (?:the next )?"
+    r"(?:,? or (?:if )?the effect (?:on it )?ends(?: for it)?)?, |an? (?:target"
+    r"|creature) that succe[\w ]{1,30}?(?= is| becomes))?"
+    rf"(?:{TARGET})? ?(?:is|becomes) immune to (?![\w ]*damage)[\w' -]{{1,60}}? for (?:the next )?"
     r"(\d{1,2}) (round|minute|hour|day)s? ?\.?$"
 )
 ANCHOR = Lazy(
@@ -97,6 +98,18 @@ MENU = Lazy(
 )
 ANY_GATE = Lazy(r"if ([^,]{3,120}), (?=(?:the target|it) takes an (?:extra|additional) \d)")
 GOES_ON = Lazy(rf"(?!{TARGET}){OTHER} (?:can then|then) ")
+ON_CRITICAL = Lazy(
+    r"(?:on a (?:critical hit|critical|crit)[,:]|critical hit:|if (?:the|this) attack (?:is"
+    r"|scores) a critical hit,) "
+)
+HALVED_ASIDE = Lazy(
+    r" \(half(?: damage)?,? (?:and )?(?:no|not)\b[^()]{1,40} on (?:a )?(?:success|save)[^()]{0,20}\)"
+)
+MAY = Lazy(rf"(?!{TARGET}){OTHER} (?:can|may) (?!only|have|grapple only)")
+ITSELF = Lazy(r"the (?!.*(?:target|creature|attacker|victim|enemy))[\w-]+(?: [\w-]+)?$")
+HARM_FIRST = Lazy(r" takes? (?=\d[^.]{1,100} and(?: then| it)?$)")
+BEFORE_THE_OR = Lazy(r" [^.;]{3,100}?(?=,? or (?:be|become|take|fall|suffer|have) )")
+NOT_OF_THE_SAVE = Lazy(r", and takes \d")
 SEES = Lazy(r"if (?:the (?:target|creature)|it) can (?:see|hear) [\w ]{1,40}, ")
 PRELUDE_MATTERS = Lazy(
     r"\bto hit\b|\b(?:if|when(?:ever)?|while|unless|provided|lasts?|until|moves?|teleports?|jumps?)\b|\dd\d"

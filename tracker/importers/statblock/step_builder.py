@@ -17,7 +17,7 @@ from tracker.importers.statblock.outcome import (
     victims_of,
 )
 from tracker.importers.statblock.phrases import DURATION, ROUNDS, duration_in
-from tracker.importers.statblock.printed_damage import way_named
+from tracker.importers.statblock.printed_damage import read_damage, way_named
 from tracker.importers.statblock.prose import (
     CONDITION,
     DAMAGE_TYPE,
@@ -88,7 +88,7 @@ class Steps:
         aside = self.save and self.into is self.save.success and not patterns.LABEL.match(sentence)
         if aside or (not self.struck and patterns.GOES_ON.match(sentence)):
             self.left[sentence] = self.top
-        if self.into and patterns.HEDGED.match(sentence):
+        if self.into and (patterns.HEDGED.match(sentence) or patterns.MAY.match(sentence)):
             self.unsure = True
         if self.save and re.search(r"\bDC\b|\brepeat", sentence):
             self.sealed = True
@@ -123,7 +123,10 @@ class Steps:
                 hedged = not (patterns.KINDS.match(gate["gate"]) and self._gated(f"{before} ") is not None)
             if hedged and (self.into or before.lower().startswith("if")):
                 return False
-            whole = not hedged
+            whole = not (hedged or patterns.ITSELF.match(before))
+            if whole and (first := patterns.HARM_FIRST.search(before)) and not has_proviso(before):
+                harm = read_damage(before, first.end(), self.ways)
+                self.top.damage += harm.parts if harm and before.startswith(" and", harm.end) else []
         if self.limit and not victims_of(self.limit):
             self.top.parts.append(a.Note(f"Save only if {self.limit}"))
         usual, *others = abilities_in(found["save"])
@@ -152,13 +155,21 @@ class Steps:
     def _rest_of_save(self, rest: str, *, failed: bool) -> bool:
         if not rest.strip(". "):
             return True
+        if extra := patterns.NOT_OF_THE_SAVE.search(rest):
+            self._rest_of_save(rest[: extra.start()], failed=failed)
+            return False
         joint = re.match(r",? (?:or (?:else )?|(?=takes |[a-z]+ing |\d))", rest)
         if not joint and not failed:
+            aside = patterns.BEFORE_THE_OR.match(rest)
+            if aside and not (has_proviso(aside[0]) or re.search(r"\b(?:each|every|to|at)\b", aside[0])):
+                self._rest_of_save(rest[aside.end() :], failed=failed)
             return False
         return self._failure(rest[joint.end() if joint else 0 :].lstrip(", "))
 
     def _failure(self, text: str) -> bool:
         half = next((found for found in patterns.HALF.finditer(text) if found["when"]), None)
+        if self.save and not half and (aside := patterns.HALVED_ASIDE.search(text)):
+            self.save.half, text = True, text[: aside.start()] + text[aside.end() :]
         if not half or not self.save:
             return self._clauses(text)
         self.save.half = True
@@ -265,6 +276,8 @@ class Steps:
             text = f"{timed['clause']} {timed[1]}{timed['rest']}"
             text = re.sub(r"^each target grappled by it", "the grappled target", text)
             return self._clauses(text, self._anchor(text)[0] or self.into.effects[0])
+        if self.struck and not self.save and (critical := patterns.ON_CRITICAL.match(text)):
+            return self._on_a_critical(text[critical.end() :])
         if out := patterns.TIMES_OUT.match(text):
             return self._clauses(f"the effect lasts for {out[1]}")
         if latest := patterns.ENDS_AT_LATEST.match(text):
@@ -304,6 +317,17 @@ class Steps:
             return whole
         whole = self._failure(gated)
         self.limit = ""
+        return whole
+
+    def _on_a_critical(self, text: str) -> bool:
+        outcome, self.into = self.top, Outcome()
+        if whole := self._clauses(text) and "instead" not in text:
+            kind = outcome.damage[0].type if outcome.damage else ""
+            outcome.damage += [
+                a.DamagePart(part.dice, part.type or kind, "critical", False) for part in self.into.damage
+            ]
+            outcome.parts += only_if("critical", self.into.steps())
+        self.into, self.unsure = outcome, True
         return whole
 
     def _by_hit_points(self, most: int, weak: str, strong: str) -> bool:

@@ -25,7 +25,7 @@ from tracker.importers.statblock.prose import (
 from tracker.library.conversion import fifth_edition
 from tracker.model.action import Action, AddEffect, Duration, Note, Use
 from tracker.model.creature import Trait
-from tracker.model.element import Edge, Element, Modifier, Trigger
+from tracker.model.element import Degree, Edge, Element, Modifier, Trigger
 from tracker.model.predicate import Combination
 
 _MAGIC_RESISTANCE = Lazy(
@@ -36,7 +36,8 @@ _MAGIC_RESISTANCE = Lazy(
     r" paralyzed)?)"
 )
 _MAGIC_WEAPONS = Lazy(
-    r"(?:weapon )?attacks (?:are|count as) (?:considered )?((?:(?:,? and |, )?(?:magical|silvered"
+    r"(?:weapon )?attacks (?:are treated as|are|count as) (?:considered )?((?:(?:,? and |, )?(?:magical"
+    r"|silvered"
     r"|adamantine)){1,3})"
     r"(?: for the purposes? of overcoming (?:damage )?resistances?(?: and immunit(?:y|ies))?"
     r"(?: to nonmagical attacks(?: and damage)?)?)?"
@@ -88,7 +89,7 @@ _OF_ANOTHER = Lazy(
 _RESISTS_STATE = Lazy(r"(?:advantage on|and on) (?:[\w ,]{0,40} )?saving throws (?:made )?(?:against|to)")
 _BLOODIED = Lazy(r"while bloodied, ")
 _EXTRA = Lazy(
-    rf"(?:deals?|takes|does|inflicts) an (?:extra|additional) ({AMOUNT}) (?:({DAMAGE_TYPE}) )?damage"
+    rf"(?:deals?|takes|does|inflicts) (?:an (?:extra|additional) |\+ ?)({AMOUNT}) (?:({DAMAGE_TYPE}) )?damage"
 )
 # What an optional trait could do besides what was built.
 _DOES = Lazy(
@@ -102,6 +103,10 @@ _SUCCEEDS_INSTEAD = Lazy(
     r"(?:if|when) [\w' -]{1,50} (?:fails|would fail) a sav(?:e|ing throw)|(?:choose to )?succeeds?"
     r"(?: on it)?(?: instead)?"
     r"|instead|\d ?/ ?day"
+)
+_CRITICAL_RANGE = Lazy(
+    r"(?:(?:weapon )?attacks )?scores? (?:a )?critical hits? on (?:a roll of |rolls of |an? )?(1[5-9])"
+    r"(?:-| or | to |, 19,? or )20"
 )
 _SLOT = Lazy(rf"expend a spell slot\b.{{0,400}} increases by ({DICE}) for each")
 _CHARGE = Lazy(
@@ -235,7 +240,7 @@ def _optional(trait: Trait, text: str) -> TraitRead:
 def _extra_damage(trait: Trait, text: str, extra: re.Match[str]) -> Trait:
     if (
         re.search("included|critical", text, re.IGNORECASE)
-        or not re.search(r"\bhits?\b|\battacks? deals?\b", text)
+        or not re.search(r"\bhits?\b|\battacks? deals?\b|advantage", text)
         or read_charge(text)
     ):
         return trait
@@ -346,5 +351,6 @@ _STANDING: list[tuple[Lazy, Callable[[re.Match[str], Tally], tuple[Element, ...]
         lambda found, _: (Modifier("disadvantage", ("attacked",), when="able" if found[1] else None),),
     ),
     (_INVISIBLE, _unseen),
+    (_CRITICAL_RANGE, lambda found, _: (Degree(("attack",), critical_range=int(found[1])),)),
     (_NO_HEALING, lambda *_: (Modifier("no_healing"), Modifier("no_temp_hp"))),
 ]
