@@ -167,7 +167,9 @@ class _Unfolder:
         # Another way of a spell that does not act again is a casting of its own.
         mark = self._mark(way if zone or way.mark or not self.recipe.again else usual)
         if not zone:
-            return self._ending_the_last((*own, *mark))
+            # Before the mark is there, an effect that ends as it begins would end the concentration too.
+            is_fleeting = b"effect_begins" in msgspec.json.encode(own)
+            return self._ending_the_last((*mark, *own) if is_fleeting else (*own, *mark))
         entering = (a.Enter(settled=zone.settled or bool(zone.on)),) if zone.enters else ()
         inside = (a.Enter(to="self", says=""),) * zone.caster_enters
         steps = self._ending_the_last((*mark, *inside, *(own if zone.at_once else ()), *entering))

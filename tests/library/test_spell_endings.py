@@ -176,3 +176,41 @@ def test_a_probe_ends_when_the_casters_attention_moves(rules):
 def test_the_old_harm_gives_back_only_what_it_took():
     table = fight("srd-5.1", "maxhp o1 -50", *["cast harm on o1 failure rolled" + " 1" * 14] * 2)
     assert (table["o1"].max_hp, table.do("clear o1 harm")["o1"].max_hp) == (122, 150)
+
+
+@EDITIONS
+def test_getting_out_of_a_wall_leaves_it_standing(rules):
+    assert fight(rules, "cast wall of stone on o1 success", "accept o1")["ana"].concentrating
+
+
+@EDITIONS
+def test_only_the_casters_side_ends_a_suggestion_by_damage(rules):
+    table = fight(rules, "add Cy pc ac 10 hp 30", "cast suggestion on bo failure", "bo -1 by o1")
+    assert table.has("bo")
+    assert not table.do("bo -1 by cy").has("bo")
+
+
+def test_sleep_in_a_creatures_own_turn_waits_for_its_next():
+    table = fight("srd-5.2", "next", "cast sleep on o1 failure by ana", "next")
+    assert table.has("o1") == ["incapacitated"]
+    assert "unconscious" in table.do("next", "next", "next rolled 1").has("o1")
+
+
+@EDITIONS
+def test_a_rest_is_too_long_for_revivify(rules):
+    assert fight(rules, "kill bo", "rest short ana", "cast revivify on bo")["bo"].status == "dead"
+
+
+@EDITIONS
+def test_a_second_polymorph_takes_the_place_of_the_first(rules):
+    table = fight(
+        rules, "cast polymorph on o1 into wolf failure", "cast polymorph on o1 into cat failure by bo"
+    )
+    assert (table["ana"].concentrating, table["o1"].temp_hp) == (None, 2)
+    assert table.do("clear bo concentration").has("o1") == []
+
+
+@EDITIONS
+def test_the_violet_ray_outlives_its_caster(rules):
+    table = fight(rules, "cast prismatic spray on o1 violet failure", "kill ana", "next", "next")
+    assert table.do("next rolled 1").state.creatures[2].left

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from tracker.model import events as e
+from tracker.model.base import MAX_STAT
 from tracker.model.element import Grant
 from tracker.model.state import Combatant, Effect, State, swing_mark
 
@@ -109,6 +110,14 @@ def _resource_changed(state: State, event: e.ResourceChanged) -> State:
     return _with(state, replace(who, spent=spent))
 
 
+def _rested(state: State, _: e.Rested) -> State:
+    """A rest moves no round, but it is far longer than any count of rounds since a death."""
+    for who in state.fighters():
+        if who.status == "dead":
+            state = _with(state, replace(who, died_in=-MAX_STAT))
+    return state
+
+
 def _triggered(state: State, event: e.Triggered) -> State:
     return replace(state, this_turn=(*state.this_turn, (event.who, event.mark))) if event.mark else state
 
@@ -190,6 +199,7 @@ CHANGES: dict[type, Callable[[State, Any], State]] = {
     ),
     e.ResourceChanged: _resource_changed,
     e.Triggered: _triggered,
+    e.Rested: _rested,
     e.BeganOverhearing: lambda state, event: replace(state, overhearing=(*state.overhearing, event.who)),
     e.Switched: _switched,
     e.CreatureJoined: _creature_joined,
