@@ -1,9 +1,12 @@
 """What an imported ability does at each degree. The wordings are invented, in the books' manner."""
 
 import pytest
+from msgspec.structs import replace
 
-from tests.pathfinder.test_importing import ability, actor, fight
+from tests.pathfinder.test_importing import ANA, ability, actor, fight
 from tests.pathfinder.test_rules import actions_left, bears
+from tests.table import Table
+from tracker.model.state import Recruit
 
 SAVE = "@Check[will|dc:15]"
 FUMBLE, FAILURE, CRITICAL = 2, 10, 20
@@ -240,3 +243,13 @@ def test_later_sentences_give_a_hold_its_dc_and_its_damage():
         12,
         [],
     )
+
+
+def test_a_stage_of_some_rounds_is_over_by_a_rest_or_the_next_fight():
+    text = "<p>Saving Throw @Check[fortitude|dc:15]</p><p>Stage 1 clumsy 1 (5 rounds)</p>"
+    table = fight(actor(ability("Ague", text, "passive"))).do("use ague on ana rolled 9")
+    (ague, _) = table["ana"].effects
+    assert table.do("next", "next").tests == []
+    assert bears(table.do("rest short rolled 15"), "ana") == []
+    carried = Recruit(replace(ANA.creature, elements=ague.elements), side="party")
+    assert Table("pf2e", "start", recruits=[carried]).tests[-1].target == 15

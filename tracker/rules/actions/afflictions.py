@@ -43,13 +43,13 @@ def save_against(run: ActionRun, path: str, step: Affliction, who: int) -> tuple
         return None
     end_effects(fight, who, lambda effect: effect.during == step.name, step.name)
     stage = step.stages[level - 1]
-    again = _next_save(fight.state, who, replace(step, under_way=True, rallied=rallied, when=()), stage)
+    again = _next_saves(fight.state, who, replace(step, under_way=True, rallied=rallied, when=()), stage)
     limit = (after_rounds(fight.state, step.rounds),) if step.rounds else ()
     effect = Effect(
         0,
         step.name,
         level,
-        (replace(again, qualities=run.action.qualities),),
+        tuple(replace(trigger, qualities=run.action.qualities) for trigger in again),
         run.source,
         expiries=old.expiries if old else limit,
         tags=run.action.qualities,
@@ -58,12 +58,18 @@ def save_against(run: ActionRun, path: str, step: Affliction, who: int) -> tuple
     return stage, outcome
 
 
-def _next_save(state: State, who: int, step: Affliction, stage: Stage) -> Trigger:
-    """The tracker keeps no time between fights, so after a rest it asks whether a long stage is over."""
+def _next_saves(state: State, who: int, step: Affliction, stage: Stage) -> tuple[Trigger, ...]:
+    """The tracker keeps no time between fights, so after a rest it asks whether a long stage is over.
+
+    A short one is over by the next fight, whose rounds are numbered anew.
+    """
     says = f"{step.save.capitalize()} save DC {step.dc}"
     if stage.rounds >= _OUTLASTS_A_FIGHT:
-        return Trigger(("rests",), (step,), offer=True, says=f"{says} when this stage is over")
+        return (Trigger(("rests",), (step,), offer=True, says=f"{says} when this stage is over"),)
     if stage.rounds == 1:
-        return Trigger(("turn_end",), (step,), says=f"{says} as its turn ends")
+        return (Trigger(("turn_end",), (step,), says=f"{says} as its turn ends"),)
     due = max(state.round, 1) + stage.rounds - (who in state.waiting)
-    return Trigger(("turn_end",), (step,), when=(f"round >= {due}",), says=f"{says} in round {due}")
+    return (
+        Trigger(("turn_end",), (step,), when=(f"round >= {due}",), says=f"{says} in round {due}"),
+        Trigger(("rests", "fight_start") if state.round else ("rests",), (step,), says=""),
+    )

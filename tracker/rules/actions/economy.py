@@ -31,7 +31,10 @@ def cool_down(fight: Context, who: int, action: Action) -> None:
     """The use comes back as an effect ends, so the list shows the rounds that are left."""
     if fight.chances:
         return
-    rounds = fight.roll(action.cooldown, "cooldown", who, "roll", f"{action.name} to recharge").total
+    if action.cooldown.isdecimal():
+        rounds = int(action.cooldown)
+    else:
+        rounds = fight.roll(action.cooldown, "cooldown", who, "roll", f"{action.name} to recharge").total
     back = Trigger(("effect_ends",), (Count(action.resource, "1"),), says="")
     ends = (after_rounds(fight.state, max(rounds, 1)),)
     add_effect(fight, who, Effect(0, f"{action.resource} recharging", 0, (back,), expiries=ends, secret=True))
