@@ -97,6 +97,7 @@ def test_an_aura_does_not_get_out_of_a_sphere(rules):
 def test_the_caster_goes_along_unnamed(rules):
     assert fight(rules, "cast teleport on bo false rolled 5 1 1 1 2 2 2")["ana"].hp == 54
     assert "Cloud form" in fight(rules, "cast wind walk on bo").has("ana")
+    assert "unconscious" in fight(rules, "cast astral projection on bo").has("ana")
 
 
 @EDITIONS
