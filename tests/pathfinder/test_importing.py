@@ -299,3 +299,16 @@ def test_a_resistance_that_is_only_a_rule_element_counts():
     shell["system"]["rules"] = rules
     table, hits = fight(actor(shell)), ("fire", "cold", "slashing silver", "slashing magical silver", "fire")
     assert [table.do(f"m1 -12 {kind}")["m1"].hp for kind in hits] == [53, 41, 34, 22, 10]
+
+
+def test_you_in_a_spell_is_its_caster():
+    spell = {
+        "level": {"value": 1},
+        "location": {"value": "entry"},
+        "time": {"value": "2"},
+        "defense": {"save": {"statistic": "will"}},
+        "description": {"value": "<p>Success You are dazzled.</p><p>Failure The target is dazzled.</p>"},
+    }
+    entry = {"_id": "entry", "type": "spellcastingEntry", "name": "Own", "system": {"spelldc": {"dc": 15}}}
+    table = fight(actor(entry, {"type": "spell", "name": "Glint", "system": spell}))
+    assert (bears(table.do("cast glint on ana rolled 15"), "ana"), bears(table, "m1")) == ([], ["dazzled"])

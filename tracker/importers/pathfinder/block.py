@@ -83,6 +83,7 @@ class Spell(NamedTuple):
     save: str = ""
     basic: bool = False
     area: str = ""
+    duration: str = ""
     text: str = ""
     changed: bool = False  # its text says that it does more at this rank, beyond its damage
 

@@ -122,6 +122,10 @@ def _is_idle(words: str, scope: Scope) -> bool:
 
 def _in_part(whole: str, rest: str, read: Outcome, is_timed: bool) -> Outcome:
     """What came before the unread words runs, unless they might change it."""
+    if not read.share and (
+        share := re.match(rf"(?i)(?:it|{THEM}) takes {_SHARE.pattern}(?=,? and\b)", whole)
+    ):
+        read = read._replace(share=share[1].lower())
     runs = [step for step in read.steps if not isinstance(step, a.Note)]
     is_apart = rest.startswith(", and if ") and "critical" not in rest  # a clause with terms of its own
     endless = [step for step in runs if is_endless(step)]

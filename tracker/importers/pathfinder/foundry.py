@@ -219,6 +219,8 @@ def _spell(casting: Spell, system: Table) -> Spell:
         basic=bool(at_path(system, "defense.save.basic")),
         area=f"{number_at(system, 'area.value')}-foot {as_text(at_path(system, 'area.type'))}"
         * bool(system.get("area")),
+        duration="sustained " * bool(at_path(system, "duration.sustained"))
+        + as_text(at_path(system, "duration.value")),
         text=text,
         changed=bool(gains) and not grows,
     )

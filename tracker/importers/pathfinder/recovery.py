@@ -58,7 +58,7 @@ _STILL = pattern(
     rf" takes ((?-i:{DAMAGE.pattern}))"
 )
 _MEANWHILE = pattern(
-    rf"(?:while (?:it|{THEM}) is ({CONDITIONS})(?: (?:by|from) this \w+)?, "
+    rf"(?:while (?:it|{THEM})(?:'s| is| remains) ({CONDITIONS})(?: (?:by|from) this \w+)?, "
     rf"|creatures ({CONDITIONS}) (?:this way|by this \w+) )(.+)"
 )
 

@@ -23,6 +23,7 @@ def spell_action(spell: Spell, name: str) -> a.Action:
         if step
         else ""
     )
+    body += f" Duration: {spell.duration}" * bool(spell.duration)
     traits = spell.traits or ("manipulate",)  # as nearly every spell is, where only its name is known
     return a.Action(
         name,
@@ -57,7 +58,10 @@ def _roll(spell: Spell) -> a.Step | None:
             (told(degrees[name]),) if name in degrees else None for name in DEGREES
         )
         return replace(save, critical=critical, success=success or (), failure=failure or (), fumble=fumble)
-    roll = Roll(save if save.basic else replace(save, damage=()), Scope(spell.name, dc=spell.dc))
+    roll = Roll(
+        save if save.basic else replace(save, damage=()),
+        Scope(spell.name.partition(" (")[0], dc=spell.dc, save=spell.save),
+    )
     roll.unshared = () if save.basic else damage
-    roll.grade(degrees)
+    roll.grade({name: re.sub(r"\b([Yy]ou)\b(?!')", r"§\1", text) for name, text in degrees.items()})
     return None if roll.unshared else roll.built()
