@@ -48,10 +48,11 @@ _ODD_DC = Lazy(
 )
 _ARMOUR = Lazy(
     r"([+-] ?\d{1,2}) (?:bonus |penalty )?(?:to (?:its |his |her |their )?)?(?:ac|armou?r class)\b"
-    r"|\badds (\d{1,2}) to \w+ ac\b|\b(?:ac|armou?r class) (?:increases|is increased) by (\d{1,2})"
+    r"|\badds (\d{1,2}) to \w+ ac\b"
+    r"|\b(?:ac|armou?r class) (?:(?:increases|is increased)|(decreases|is reduced|drops)) by (\d{1,2})"
 )
 ON_ROLLS = Lazy(
-    r"([+-]\d{1,2}) (?:bonus |penalty )?(?:to|on) (?:all |its |their |his |her )?"
+    r"([+-]\d{1,2}|(?<=adds )\d{1,2}) (?:bonus |penalty )?(?:to|on) (?:all |its |their |his |her )?"
     r"(attack(?: and damage)? rolls|damage rolls|sav(?:ing throws|es))"
 )
 _POINTS = Lazy(
@@ -111,7 +112,8 @@ _SEVERAL = Lazy(
 )
 _DEFENDS = ("resist", "immune", "vulnerable")
 _GAINS_DEFENCE = Lazy(
-    r"(?:(?<=gains )|(?<=has )|(?<=gain )|(?<=becomes )|(?<=become ))"
+    r"(?:(?<=gains )|(?<=has )|(?<=gain )|(?<=becomes )|(?<=become )"
+    r"|(?<=gaining )|(?<=are )|(?<=have ))"
     r"(?:resistan\w+|immun\w+|vulnerab\w+) to (?:the )?"
     rf"(?:{DAMAGE_TYPE}|{CONDITION}|all|one|damage|non-?magical)\b"
 )
@@ -228,8 +230,8 @@ def unaccounted(name: str, text: str, held: set[str], *, acts: bool) -> list[str
     )
     printed += [found[1:] for found in _FOREIGN_DICE.findall(text)]
     printed += [f"DC {first or second}" for first, second in _ODD_DC.findall(text)]
-    printed += [f"AC {int(''.join(found).replace(' ', '')):+}" for found in _ARMOUR.findall(text)]
-    printed += [f"{found[1]} on rolls" for found in ON_ROLLS.finditer(text)]
+    printed += [f"AC {change:+}" for change in armour_changes(text)]
+    printed += [f"{int(amount):+} on rolls" for amount, _ in ON_ROLLS.findall(text)]
     printed += [f"{figure} points" for figure in _POINTS.findall(text)]
     lists_spells = bool(_SPELL_LIST.search(f"{name} {text}"))
     if acts or (_ROLLS.search(text) and not lists_spells):
@@ -265,6 +267,14 @@ def _in_an_action(text: str, held: set[str]) -> list[str]:
         printed += ["the repeated save"] if _REPEATS.search(text) and "repeats" not in held else []
         printed += ["how long it lasts"] if _LASTS.search(text) and "ends" not in held else []
     return printed
+
+
+def armour_changes(text: str) -> list[int]:
+    found = _ARMOUR.findall(text)
+    return [
+        int((signed or added or by).replace(" ", "")) * (-1 if less else 1)
+        for signed, added, less, by in found
+    ]
 
 
 def too_many_attacks(text: str, routine: Action) -> bool:

@@ -27,6 +27,8 @@ _ONCE_A_ROUND = pattern(
 )
 _MAGICAL = pattern(r"\bmagical(?:ly)?\b(?! healing| means)|\bthis magic\b")
 _DOES = pattern(r" (?:takes|(?:re)?gains|turns?|becomes?|ha(?:s|ve) the|swallows|engulfs) ")
+_AT_HAND = pattern(r"^\W*range (?:5|10) ?f")
+_SHOOTS = pattern(r"(?:bow|gun|pistol|rifle|musket|sling|\bdart|\bray|bolt|\bspit)s?\b")
 _OUTCOME = pattern(r"\b(?:failure|success):")
 _WITH_SPELL = pattern(r"([+-]\d{1,2}) to hit with (shillelagh)")
 _PARRY = pattern(
@@ -237,7 +239,7 @@ def _kind(head: re.Match[str]) -> str:
 def _reaches(head: re.Match[str]) -> list[a.Reach]:
     """From the attack's opening or, if that does not say, from its reach and range."""
     said = _kind(head) if re.search("melee|range", _kind(head)) else head["aim"].lower()
-    if "range" not in said:
+    if "range" not in said or (not _kind(head) and _AT_HAND.search(said)):
         return ["melee"]
     return ["melee", "ranged"] if re.search("melee|reach", said) else ["ranged"]
 
@@ -262,6 +264,8 @@ def _swing(attack: a.Attack, head: re.Match[str] | None, steps: Steps) -> a.Atta
         return attack
     if head.start():
         steps.leave(head.string[: head.start()].strip())
+    if not re.search("melee|reach|range", head[0].lower()) and _SHOOTS.search(steps.label):
+        attack = replace(attack, reach="ranged")
     if len(_reaches(head)) > 1 and steps.ways.takes("ranged"):
         attack = replace(attack, reach="ranged")
     if other := _WITH_SPELL.fullmatch(head["aside"] or ""):

@@ -13,6 +13,7 @@ from tracker.importers.statblock.accounting import (
     INCLUDED,
     OF_AN_OBJECT,
     ON_ROLLS,
+    armour_changes,
     conditions_given,
     every_figure,
     held_figures,
@@ -41,6 +42,7 @@ from tracker.model import action as a
 from tracker.model.element import Element, Modifier
 
 MAX_CARRIED = 8  # from one passage
+_NEAR = 120  # characters
 
 _ROLL = Lazy(
     r"(?P<attack>(?P<bonus>[+-]\d{1,2}) to hit\b(?! with)|attack roll: (?P<bonus2>[+-]\d{1,2}))"
@@ -98,13 +100,10 @@ _ANOTHER = Lazy(r"creature|target|\ball(?:y|ies)\b|victim|whoever|anyone|\bthey\
 _GAINS = Lazy(r"\b(?:gains?|gets?|grants?|adds?|additional|extra)(?: \w+)? $")
 _THRESHOLD = Lazy(r"(?: \w+)? damage or (?:more|less)")
 _OWN = Lazy(r"\bthe (?!\w* ?(?:target|creature|ally|victim))[\w-]+(?: [\w-]+)? (?:re)?gains $")
-_ARMOUR = Lazy(
-    r"([+-]\d{1,2}) (?:bonus |penalty )?(?:to (?:its |his |her |their )?)?(?:ac|armou?r class)\b"
-    r"|\badds (\d{1,2}) to \w+ ac\b|\b(?:ac|armou?r class) (?:increases|is increased) by (\d{1,2})"
-)
 _AGAINST = rf"(?:(?:the|all|being|non-?magical|damage|and|or|{DAMAGE_TYPE}|{CONDITION})\b,? ?)+"
 _DEFENCE = Lazy(
-    r"(?<!that )(?<!who )\b(?:ha(?:s|ve)|gains?|is|are|becomes?|and|grant(?:s|ing) \w+) (resistan(?:t|ce)"
+    r"(?<!that )(?<!who )\b(?:ha(?:s|ve)|gain(?:s|ing)?|is|are|becomes?|and|grant(?:s|ing) \w+) (resistan"
+    r"(?:t|ce)"
     r"|immun"
     r"(?:e|ity)|vulnerab(?:le|ility)) to"
     rf" ({_AGAINST}"
@@ -183,6 +182,10 @@ def delayed(action: a.Action, unread: tuple[str, ...]) -> tuple[Carried, bool] |
     return Carried(action.steps, [], lead, action.alternatives), bool(_AT_ONCE_TOO.search(lead))
 
 
+def _before(found: re.Match[str]) -> str:
+    return found.string[max(found.start() - _NEAR, 0) : found.start()]
+
+
 def _is_its_own(before: str) -> bool:
     """Whether the words before some healing make it the monster's."""
     return bool(_OWN.search(before) or (_REGAINS.search(before) and not _ANOTHER.search(before)))
@@ -234,7 +237,7 @@ class _Carrier:
 
     def _attack(self, roll: re.Match[str], at: int) -> Carried | None:
         bonus = int(roll["bonus"] or roll["bonus2"])
-        if f"{bonus:+} to hit" in self.held or _GAINS.search(roll.string, 0, roll.start()):
+        if f"{bonus:+} to hit" in self.held or _GAINS.search(_before(roll)):
             return None
         reach = "Ranged" if re.search(r"(?i)\branged?\b", roll.string) else "Melee"
         opening = f"{reach} Attack: {bonus:+} to hit"
@@ -279,7 +282,7 @@ class _Carrier:
 
     def _first_damage(self, words: str, start: int) -> tuple[a.DamagePart, ...]:
         for roll in _ROLL.finditer(words, start):
-            if roll["amount"] and not _LESSENS.search(words, 0, roll.start()):
+            if roll["amount"] and not _LESSENS.search(_before(roll)):
                 stop = _BREAK.search(words, roll.start())
                 if damage := read_damage(words[: stop.start() if stop else None], roll.start(), Ways()):
                     return tuple(damage.parts)
@@ -289,7 +292,7 @@ class _Carrier:
         sentence, words = roll.string, roll[0]
         dice = dice_in(f"1{words}" if words[0] in "dD" else words.lstrip("("))
         rolled = "d" in dice
-        before = sentence[max(roll.start() - 120, 0) : roll.start()]
+        before = _before(roll)
         if _FORMULA.match(sentence, roll.end()):  # the dice alone would pass for the whole amount
             return None
         if not dice or not self._lacks(next(iter(every_figure(dice)), f"{dice} points")):
@@ -341,9 +344,9 @@ class _Carrier:
         return Carried((a.Check(skills, int(roll["dc4"])),), [roll.string], roll.string[: roll.start()])
 
     def _conditions(self, words: str, outcome: Outcome) -> None:
-        for found in conditions_given(words):
+        for found in conditions_given(words)[:MAX_CARRIED]:
             name = found[1].lower()
-            if name in self.held or not _GIVEN.search(words, 0, found.start()):
+            if name in self.held or not _GIVEN.search(_before(found)):
                 continue
             effect, stop = outcome.effect(name), _BREAK.search(words, found.end())
             if timed := DURATION.search(words, found.end(), stop.start() if stop else len(words)):
@@ -377,14 +380,14 @@ class _Carrier:
             or any(map(INCLUDED.search, self.left))
         ):
             return []
-        bonuses = [int("".join(found)) for found in _ARMOUR.findall(sentence)]
+        bonuses = armour_changes(sentence)
         boons: list[Element] = [
             Modifier("defence", amount=str(bonus))
             for bonus in bonuses[:1]
             if f"AC {bonus:+}" not in self.held
         ]
         for amount, rolls in ON_ROLLS.findall(sentence):
-            boons += on_rolls(amount, rolls) if f"{amount} on rolls" not in self.held else ()
+            boons += on_rolls(amount, rolls) if f"{int(amount):+} on rolls" not in self.held else ()
         for word, against in _DEFENCE.findall(sentence):
             modifier = defence(word, against)
             if (modifier.only or "damage" in against) and not self.held >= {modifier.kind, *modifier.only}:

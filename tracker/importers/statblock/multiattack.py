@@ -37,7 +37,8 @@ _ASIDES = pattern(
 _HEDGE = pattern(r",? (?:if|but|against|when|while|unless|provided)\b.*")
 _IN_A_ROUTINE = frozenset(
     WORD.findall(
-        "replace place those these them that which be only no more than up at most then if available possible"
+        "each replace place those these them that which be only no more than up at most then if available"
+        " possible"
         " able is different cast alternatively move fly flie swim half speed"
     )
 )
@@ -100,7 +101,7 @@ def _slots(tokens: list[str | list[str]], known: Repertoire) -> list[_Slot] | No
         elif token not in FILLER:
             return None
         elif token in ("melee", "ranged"):
-            reach = token
+            reach = "" if tokens[max(at - 2, 0) : at] in (["melee", "or"], ["ranged", "or"]) else token
         elif token in ("make", "use", "and"):
             used, joined = token == "use" or (used and token == "and"), False
         elif token == "can":
@@ -178,20 +179,16 @@ class _Plan:
         strange = [
             at for at, own in enumerate(tokens) if isinstance(own, str) and not (own in FILLER or _count(own))
         ]
-        if len(strange) != 1 or not str(tokens[strange[0]]).isalpha():
+        if len(strange) != 1 or not (word := str(tokens[strange[0]])).isalpha() or word in _IN_A_ROUTINE:
             return text
-        word, after = tokens[strange[0]], tokens[strange[0] + 1 : strange[0] + 2]
+        after = tokens[strange[0] + 1 : strange[0] + 2]
         spare = [name for name in self.known.attacks() if name not in self.known.named(text)]
         if after and isinstance(after[0], list):
             spare = [""]
         elif len(spare) == 1:
             self.hints.append(f'"{word}" is taken to mean {spare[0]}')
         meant = spare[0].partition(" (")[0] if len(spare) == 1 else None
-        return (
-            text
-            if meant is None
-            else re.sub(rf"(?i)\b{re.escape(str(word))}(?:e?s)?\b", lambda _: meant, text)
-        )
+        return text if meant is None else re.sub(rf"(?i)\b{re.escape(word)}(?:e?s)?\b", lambda _: meant, text)
 
     def _routines(self, text: str, *, again: bool) -> bool:
         only, each, different = _ONLY_ONE.search(text), _EACH_OF.search(text), _DIFFERENT.search(text)
@@ -261,7 +258,9 @@ class _Plan:
                     [*usual[:at], *([kept] if kept[1] else []), *usual[at + 1 :], (name, 1, "")]
                 )
         if unknown := [name for name in names if name not in self.known.actions]:
-            self.hints.append(f"May swap an attack for {' or '.join(unknown)}")
+            self.hints.append(
+                f"May swap {f'{count} attacks' if count > 1 else 'an attack'} for {' or '.join(unknown)}"
+            )
         if re.search(r"\b(?:any|each)\b", old):
             self.hints.append(f"Any number may be {' or '.join(names)}")
         return True

@@ -16,7 +16,7 @@ FILLER = frozenset(
         "attack with its his her their the it make use using of either both can also weapon to in any"
         " combination time strike other melee ranged and or , : action ability spell instead he she it'"
         " choosing"
-        " from each feature"
+        " from feature"
     )
 )
 _LONGEST_NAME = 6  # words
@@ -59,9 +59,10 @@ class Repertoire:
                     parts.setdefault(part, []).append(name)
         for name in (*self.listed, "Spellcasting"):
             self.names.setdefault(_key(name), [name])
+        attacks = set(self.attacks())
         for part, names in parts.items():
             if part and part[0] not in FILLER and part[0] not in NUMBERS:
-                self.names.setdefault(part, names)
+                self.names.setdefault(part, sorted(names, key=lambda name: name not in attacks))
         self.names.pop(("attack",), None)
         self.words = {"attack", "strike", *(word for name in self.actions for word in _key(name))}
 
