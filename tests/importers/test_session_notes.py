@@ -51,6 +51,10 @@ JOTTED = {
     f"  desc: {BEAK}\n  name: Kick\n  desc: {KICK}\n```",
     "a key typed twice": "```statblock\nname: Reed Stalker\nac: 13\nhp: 30\nactions:\n- name: Beak\n"
     f"  desc: {BEAK}\nactions:\n- name: Kick\n  desc: {KICK}\n```",
+    "wrapped HTML": '<h2>Reed Stalker</h2><div\n class="x"><p>AC 13</p><p>HP 30</p><h3>Actions</h3><p><b>Beak.</b> <i>Melee\n'
+    f"Attack:</i> +5 to hit, 1d8\n+ 3\n<b>piercing</b></p><p><b>Kick.</b> {KICK}</p></div>",
+    "a heading about figures": f"# Reed Stalker\n## 5. Combat Design\n{TOP}The stalker wades.\n### Attack and Control\n"
+    f"**Melee Attack — Beak**\n- {BEAK}\n\n**Kick** {KICK}",
     "over two pages": f"{{{{monster\n## Reed Stalker\n{TOP}### Actions\n**Beak.** {BEAK}\n}}}}\n\\page\n"
     f"{{{{monster\n**Kick.** {KICK}\n}}}}\nThe door needs a DC 15 check.",
 }
@@ -251,3 +255,24 @@ def test_an_entry_of_fight_clubs_may_only_head_the_next():
     legendary = "".join(f"<legendary>{entry}</legendary>" for entry in entries)
     creature = only(f"<monster><name>Reed Stalker</name><ac>13</ac><hp>30</hp>{legendary}</monster>")
     assert [(action.kind, action.steps[0].dc) for action in creature.actions] == [("lair", 12)]
+
+
+@pytest.mark.parametrize(
+    ("opening", "limits"),
+    [
+        ("**Flare** [Recharge 6]:", ("action", 6, None, 1)),
+        ("**Flare** — *Recharge 4-6* —", ("action", 4, None, 1)),
+        ("**Flare (3/day, bonus action):**", ("bonus", None, 3, 1)),
+        ("**Flare, 1/Long Rest.**", ("action", None, 1, 1)),
+        ("**Flare (Recharges at the Next Dawn).**", ("action", None, 1, 1)),
+        ("**Legendary Action: Flare (2).**", ("legendary", None, None, 2)),
+        (
+            "**Gases (Recharge 5-6).** It uses one of the following.\n- **Mist.** It hides.\n- **Flare.**",
+            ("action", 5, None, 1),
+        ),
+    ],
+)
+def test_limits_wherever_they_are_put(opening, limits):
+    note = f"# Reed Stalker\n{TOP}## Actions\n**Beak.** {HIT}\n\n{opening} DC 12 Dex save or take 2d6 fire damage."
+    flare = only(note).actions_by_name["Flare"]
+    assert (flare.kind, flare.recharge, flare.uses, flare.cost) == limits

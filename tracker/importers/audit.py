@@ -39,6 +39,7 @@ _SETS_A_FIGURE = pattern(r"armou?r|ac\b|hit p|hp\b|sav|damage|condition|resist|i
 _AS_ANOTHER = pattern(
     r"\bstat(?: ?block|istics|s)\b[^.]{0,60}\bwith (?:the following |these )?(?:modif|tweak|change|adjust)"
 )
+_OTHER_EDITION = re.compile(r"\bFort(?:itude)?:? [+-]\d")
 _NEAR = 12  # lines
 _MOST_PLACES = 8
 
@@ -76,6 +77,8 @@ def audited(found: Found, raw: Iterable[tuple[str, bool]]) -> list[Found]:
             lost.append(line)
         else:
             aside += new
+    if _OTHER_EDITION.search(block.text):
+        unapplied.insert(0, "It has Fortitude, Reflex and Will, so its figures are not fifth edition's")
     block = replace(block, unread="\n".join(lost), doubts=(*block.doubts, *unapplied[:_MOST_PLACES]))
     remark = f"{block.name[:60]}: figures in the text about it, which do not run: {_short(', '.join(aside))}"
     return [

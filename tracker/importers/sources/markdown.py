@@ -20,7 +20,13 @@ from tracker.importers.statblock import StatBlock
 from tracker.importers.statblock.accounting import every_figure
 from tracker.importers.statblock.header import LABEL, is_header_line, read_header
 from tracker.importers.statblock.mending import with_intro_apart
-from tracker.importers.statblock.names import is_generic, subject_of, without_count, without_shouting
+from tracker.importers.statblock.names import (
+    better_name,
+    is_generic,
+    subject_of,
+    without_count,
+    without_shouting,
+)
 from tracker.importers.statblock.prose import ABILITY, pattern
 from tracker.importers.statblock.scores import read_scores
 from tracker.importers.statblock.shorthand import ATTACKS
@@ -52,20 +58,21 @@ def find_stat_blocks(
 ) -> list[Find]:
     """`file_name` is for a note whose headings name nobody. `others`: it had YAML blocks too."""
     if front := _FRONT_MATTER.match(text):
-        title = _TITLE.search(front[2])
-        file_name = title[1] if title else file_name
+        titled = _TITLE.search(front[2])
+        file_name = titled[1] if titled else file_name
         text = "\n" * front[0].count("\n") + _with_properties_shown(text[front.end() :], front[2])
     lines = _with_labels_joined(with_compact_apart(_without_empty_runs(read_lines(text))))
     tops = tops_of(lines, file_name)
     if properties and not tops:
-        return [Find("line 1", partial(_read, Top(0, 0, "", 0), lines, [], properties))]
+        return [Find("line 1", partial(_read, Top(0, 0, "", 0), "", lines, [], properties))]
     finds = [Find("line 1", properties)] if properties and tops[1:] else []
+    title = "" if tops[1:] else next((line.words for line in lines if line.level == 1), file_name)
     rest = lines[: tops[0].start] if tops else lines
     for top, following in zip(tops, [*tops[1:], Top(len(lines), 0, "", 0)], strict=False):
         end = end_of(lines, top, following.start)
         after = _cut_off(lines[end : min(following.start, end + _AFTER)])
         own = top._replace(shared=top.shared or following.shared)
-        read = partial(_read, own, lines[top.start : end], after, None if tops[1:] else properties)
+        read = partial(_read, own, title, lines[top.start : end], after, None if tops[1:] else properties)
         finds.append(Find(f"line {lines[top.start].number} ({top.name[:60]})", read))
         rest += [line for line in lines[end : following.start] if line not in after]
     left = [(line.number, line.words) for line in rest if line.words]
@@ -143,13 +150,15 @@ def _is_a_value(line: Line) -> bool:
     return not (line.level or named or LABEL.match(line.words) or heading_of(line) is not None)
 
 
-def _read(top: Top, lines: list[Line], after: list[Line], properties: Properties | None) -> list[Found]:
+def _read(
+    top: Top, title: str, lines: list[Line], after: list[Line], properties: Properties | None
+) -> list[Found]:
     kind, header, before, body = _parts(lines[bool(lines) and lines[0].words == top.name :], bool(properties))
     above = takewhile(lambda line: not ARMOUR.search(line.words), lines)
     rated = (found[0] for line in (*lines[:4], *above) if (found := _RATING.search(line.words)))
     header += [next(rated, "")]  # in its heading or subtitle, if it has no line of its own
     text = "\n".join(line.words for line in lines if line.words)
-    name = without_shouting(without_count(top.name))
+    name = better_name(without_shouting(without_count(top.name)), title, text.partition("\n")[2])
     if top.shared and (subject := subject_of(text)).lower() not in name.lower():
         name = subject
     block = read_header(name, kind, "\n".join(header))

@@ -12,6 +12,11 @@ from tracker.importers.statblock.prose import pattern, tidy
 _HIDDEN = re.compile(
     r"<!--(?:(?!<!--).)*?-->|<(style|script)\b(?:(?!<style|<script).)*?</\1>", re.DOTALL | re.IGNORECASE
 )
+_BLOCK = r"(?:p|li|d[dt]|t[dh]|h[1-6])"
+_WRAPPED = pattern(
+    rf"<({_BLOCK})\b[^<>]{{0,300}}>(?:[^<]|<(?!/?(?:{_BLOCK}|div|ul)\b)){{0,9000}}+</\1>"
+    r"|<[a-z]+\s[^<>]{0,1000}+>"
+)
 _INDENT = re.compile(r"(?:[ \t]*+>)*+([ \t]*+)")
 _HTML = {
     r"<h([1-6])\b[^<>]{0,300}>": lambda found: f"\n{'#' * int(found[1])} ",
@@ -68,7 +73,8 @@ class Line(NamedTuple):
 
 
 def read_lines(text: str) -> list[Line]:
-    written = _HIDDEN.sub(lambda found: "\n" * found[0].count("\n"), text).split("\n")
+    shown = _HIDDEN.sub(lambda found: "\n" * found[0].count("\n"), text)
+    written = (_WRAPPED.sub(_unwrapped, shown) if "</" in shown else shown).split("\n")
     rows = [unquoted(line) for line in written]
     spell_out_tables(rows)
     _mark_underlined(rows)
@@ -86,6 +92,11 @@ def read_lines(text: str) -> list[Line]:
             _line(number, piece)._replace(quoted=quoted, blank=blank, indent=indent) for piece in pieces
         ]
     return lines
+
+
+def _unwrapped(found: re.Match[str]) -> str:
+    """In HTML a line break is a space. The breaks go after it, so that each line keeps its number."""
+    return " ".join(found[0].split()) + "\n" * found[0].count("\n") if "\n\n" not in found[0] else found[0]
 
 
 def _mark_underlined(rows: list[str]) -> None:

@@ -18,7 +18,8 @@ _PART_OF_PASSAGE = pattern(
     r"|(?:damage|effect|range|reach|targets?|save|to hit|attack (?:roll|bonus)"
     r"|recharge|area|duration|escape|fail(?:ed save)?|saving throw|save dc|uses|spell slots"
     r"|spell attack\w* ?\w*|spell save dc|spellcasting ability|damage type)\W*$"
-    r"|[0-9]\w* ?(?:/|level)|(?:melee|ranged)\b.* attack(?: roll)?:?$|\w+ sav(?:ing throw|e):?$|level \d"
+    r"|[0-9]\w* ?(?:/|level)|(?:melee|ranged)\b[a-z ]*? attack(?: roll)?:?$"
+    r"|\w+ sav(?:ing throw|e):?$|level \d"
 )
 _FREE_HEADINGS = {
     pattern(r"\b(?:legendary|mythic) actions?\b|^legendary$"): "legendary_actions",
@@ -28,7 +29,10 @@ _FREE_HEADINGS = {
     ): "",
     pattern(r"^(?:\w+ )?bonus actions?\b(?! (?:and|&))"): "bonus_actions",
     pattern(r"^(?:\w+ )?reactions?\b(?! (?:and|&|to))"): "reactions",
-    pattern(r"^(?!villain)(?:[\w&/]+ ){0,3}(?:actions?|attacks)\b|^(?:weapons|offen[cs]e)\b"): "actions",
+    pattern(
+        r"^(?!villain)(?:[\w&/]+ ){0,3}(?:actions?|attacks)\b"
+        r"|^(?:attack (?:and|&|options)|weapons|offen[cs]e)\b"
+    ): "actions",
     pattern(r"\b(?:traits|abilities|features|powers|moves|passives)\b|^special$"): "traits",
 }
 OF_FIGURES = pattern(r"stat|combat$|abilit|attrib|defen|proficien")
@@ -52,6 +56,8 @@ _PHASE = pattern(
 _LIMITED = pattern(r"\((?:recharge|\d ?/)")
 _NUMBERED = re.compile(r"\d\d?[.)] ")
 _OWN_LINES = 4  # under an action's name, where no section says how far it reaches
+_UNFINISHED = re.compile(r" (?:an?|the|or|and|be|is|of|to|with|knocked|takes?|plus|has|becomes?)$")
+_OFFERS = pattern(r"[^.(]{1,60}\((?:recharge|\d ?/).{0,200}\bone of the following\b")  # under one limit
 _USES = re.compile(r"(?:: |\(| - |— ?)(\d)\b")
 _LONGEST_NAME = 90
 
@@ -133,7 +139,7 @@ class _Sections:
             self._strange_heading(line, after)
         elif not self.section:
             self._elsewhere(line, after)
-        elif (line.headed or not self.headed) and (name := self._name(line)):
+        elif (line.headed or not self.headed) and not _runs_on(before, line) and (name := self._name(line)):
             self._named(name, line, after)
         elif self.aside or self._is_lore(line):
             self.aside = True
@@ -195,6 +201,8 @@ class _Sections:
             name = opening_name(line.words, after_stop=True) if ". " in line.words[:60] else ""
         bare = self.opener.marked.rstrip(":.") == self.opener.words.rstrip(":.")  # its fields are under it
         if bare and not self.fresh and _FIELD.fullmatch(name) and not is_generic(self.opener.marked):
+            return ""
+        if line.bullet and not (self.fresh or self.opener.bullet) and _OFFERS.match(self.opener.words):
             return ""
         nested = line.bullet and not self.fresh and line.indent > self.opener.indent and self.opener.bullet
         if (
@@ -283,6 +291,11 @@ class _Sections:
         if "actions" not in found:
             found["traits"], found["actions"] = _traits_and_actions(found.get("traits", []))
         return found | {"lair_actions": list(lair_passages(found.get("lair_actions", ())))}
+
+
+def _runs_on(before: Line, line: Line) -> bool:
+    """Whether a sentence has wrapped just before some of its words in bold."""
+    return not (line.bullet or line.headed or before.level) and bool(_UNFINISHED.search(before.words[-20:]))
 
 
 def _is_a_caption(name: str, line: Line, after: Line) -> bool:

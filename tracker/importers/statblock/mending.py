@@ -27,8 +27,8 @@ _RUN_IN = re.compile(
 _PERIOD = r"(?P<period>day|(?:short(?: or long)?|long) rest|rest|[sl]r\b)"
 _TIMES = rf"(?P<count>{COUNT})(?: times?| uses?| ?x)?(?: per | an? | each | every | ?/ ?){_PERIOD}"
 _OPENING_LIMIT = pattern(
-    r"\((recharges?\b[^()]{1,40}|\d ?/ ?[a-z ]{2,20}|costs \d[^()]{0,20})\)[.:]? ?"
-    r"|(recharge:? \d(?:-6)?)[.:,\n] ?"
+    r"[(\[](recharges?\b[^()\]]{1,40}|\d ?/ ?[a-z ]{2,20}|costs \d[^()]{0,20})[)\]](?:[.:]| -| ?—)? ?"
+    r"|(recharge:? \d(?:-6)?)(?:[.:,;\n]| -| ?—) ?"
 )
 _LIMIT_IN_WORDS = pattern(
     r"(?:^|(?:can (?:only )?(?:use|do) this(?: \w+)?(?: only)?|can (?:only )?be used|usable) )"
@@ -41,9 +41,11 @@ _UNTIL_REST = pattern(
 _SAID_IN_NAME = pattern(rf"(?<=[(, ]){_TIMES}(?=[,;)])")
 _HAS_LIMIT = pattern(r"\(.*(?:recharge|\d ?/|per )")
 _BARE_COST = pattern(r"(?<=\()costs?:? (\d)(?=\))")
+_ONLY_COST = re.compile(r"\(([1-5])\)$")
+_KIND_OF_ATTACK = pattern(r"^(?:melee|ranged)(?: weapon| spell)?(?: attack)?(?::| -| ?—) ?(?=[a-z])")
 _BARE_USES = pattern(r"(?<=\()(\d) (?:uses?|charges?)(?=\))")
 _KIND = "bonus action|reaction|(?:legendary |lair )?action"
-_KIND_IN_NAME = pattern(rf" ?\(({_KIND})\)|(?<=\()({_KIND})[,;] ")
+_KIND_IN_NAME = pattern(rf" ?\(({_KIND})\)|(?<=\()({_KIND})[,;] |[,;] ({_KIND})(?=\))")
 _KIND_BEFORE = pattern(rf"({_KIND})(?::| -| ?—) ?(?=\w)")
 _TAKES_AN_ACTION = pattern(
     r"(?:as an?|[\w' -]{1,40} can (?:use|take) (?:an?|its|his|her)) (bonus action|action|reaction)\b"
@@ -78,6 +80,9 @@ def mended(block: StatBlock) -> StatBlock:
             name = part.name[: said.start()] + part.name[said.end() :] if said else part.name
             home = _HOMES[said[said.lastindex or 1].lower()] if said else key
             home = "traits" if name.lower().startswith("legendary resistance") else home
+            name = _KIND_OF_ATTACK.sub(
+                "", _ONLY_COST.sub(r"(Costs \1 Actions)", name) if home == "legendary_actions" else name
+            )
             own = _with_limits_in_name(name, _with_stops(part.text))
             sections[_home_of_trait(own) if home == "traits" else home].append(own)
     # One list of proficiencies may have both.

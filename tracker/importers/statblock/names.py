@@ -31,6 +31,7 @@ _HOW_MANY = pattern(
     r"^(?:\d{1,2} ?[x×]? (?=\D)|(?:mini-?|final )?(?:boss|enemy|villain|minions?): )| \(\d\d?(?:-\d\d?)?\)$"
     r"| \((?:mini-?|final )?boss\)$"
 )
+_OF_FIGURES = pattern(r"\b(?:stat|mechanic|combat|encounter|numer|design|rules|block)")
 _SUBJECT = re.compile(r"\bThe ([a-z][a-z-]+?)(?:'s| (?:can|has|makes|is|knows|magically|uses|regains))\b")
 
 
@@ -56,6 +57,15 @@ def is_generic(heading: str) -> bool:
 def _is_only_generic(name: str) -> bool:
     words = re.findall(r"[\w&]+", re.sub(r"(?<=\w) ?\(.*", "", name.lower()))
     return all(map(_GENERIC_WORD.fullmatch, words)) and not (len(words) == 1 and words[0] in _NOT_ALONE)
+
+
+def better_name(heading: str, title: str, text: str) -> str:
+    """The note's title, where the heading speaks of figures and the block's own words use only the title."""
+    words, named = re.findall(r"\w{3,}", heading.lower()), re.findall(r"\w{4,}", title.lower())
+    own = [word for word in words if not _GENERIC_WORD.fullmatch(word)]
+    said = set(re.findall(r"\w+", text.lower()))
+    of_figures = _OF_FIGURES.search(heading) and said.isdisjoint(own)
+    return title if of_figures and said.intersection(named) and not is_generic(title) else heading
 
 
 def without_count(heading: str) -> str:

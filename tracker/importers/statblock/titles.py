@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from tracker.importers.statblock.accounting import every_figure
 from tracker.importers.statblock.block import Passage
 from tracker.importers.statblock.openings import ANY_SAVE, ATTACK
 from tracker.importers.statblock.prose import one_line, pattern, tidy
@@ -14,7 +15,7 @@ from tracker.model.element import Refresh
 
 _ASIDE = re.compile(r" ?\(([^()]{0,200})\)")
 _RECHARGE = pattern(r"recharges?[:,]? ?(?:on )?(?:a )?(?:roll of )?([1-6])(?:\+|(?:\W|to|or|5){0,6}6)?")
-_BARE_LIMIT = pattern(r"(?<!\()(?<![,;] )(?:[,:]| -| ?—)? (recharge [1-6](?:\W{1,3}6)?|\d/day)$")
+_BARE_LIMIT = pattern(r"(?<!\()(?<![,;] )(?:[,:]| -| ?—)? (recharge [1-6](?:\W{1,3}6)?|\d/(?:day|\w+ rest))$")
 _REST = pattern(
     r"recharges? (?:after|on|with|following|at) (?:an? |the )?(?:next )?(short|long|rest|dawn)\b.*"
 )
@@ -70,15 +71,21 @@ def titled(name: str, kind: ActionKind) -> Action:
 def with_options_apart(passages: tuple[Passage, ...], kind: ActionKind) -> Iterator[tuple[Action, str]]:
     """Each action and its text. Those that one passage offers, as "Breath Weapons" does, share its limits."""
     offer: Action | None = None
+    offered = 0  # how many options have followed it, of which there are at least two
     for at, passage in enumerate(passages):
         action, text = titled(passage.name, kind), tidy(passage.text)
-        if offer and _belongs(action.name, offer):
+        if offer and (_belongs(action.name, offer) or (offered == 1 and "(" not in passage.name)):
+            offered += 1
             yield replace(offer, name=action.name), text
             continue
         offer = None
         options = [option for option in _OPTION.finditer(text) if not option[1].endswith(_NOT_OPTIONS)]
         intro = text[: options[0].start()] if options else text
-        if _OFFERS.search(intro) and not ANY_SAVE.search(intro) and not ATTACK.search(intro):
+        # Words with a figure of their own must stay, and so their options stay with them.
+        rolls = (
+            ANY_SAVE.search(intro) or ATTACK.search(intro) or ("random" not in intro and every_figure(intro))
+        )
+        if _OFFERS.search(intro) and not rolls:
             shared = replace(action, pool=action.name if action.recharge or action.uses else "")
             if len(options) > 1 or (options and options[0][0][0] == "\n"):
                 if "random" in intro:
@@ -94,7 +101,7 @@ def with_options_apart(passages: tuple[Passage, ...], kind: ActionKind) -> Itera
                     yield replace(shared, name=option[1]), text[option.end() : end].strip()
                 continue
             if passages[at + 1 :] and _belongs(passages[at + 1].name, shared):
-                offer = shared
+                offer, offered = shared, 0
                 continue
         yield action, text
 
