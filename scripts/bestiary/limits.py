@@ -22,6 +22,7 @@ _SENSES = {
     "unconscious": pattern(f"{_SEES}|{_HEARS}|and aware of it"),
 }
 _ENEMIES = pattern(r"(?:each|any) enemy|creature hostile to")
+_WHILE_ABLE = pattern(r"isn't incapacitated|unless the [\w ]+ is incapacitated|have the incapacitated")
 _ANOTHER = pattern(r"touches another creature")
 _IN_SIGHT = pattern(r"(?:creature|humanoid|beast|point|target)s? (?:that )?(?:the [\w' -]+?|it|she) can see")
 _MELEE_ONLY = pattern(r"hit by a melee attack|against one melee attack")
@@ -54,6 +55,8 @@ def _limited(action: a.Action, text: str, sight: tuple[str, ...]) -> a.Action:
     for condition, words in _SENSES.items():
         if words.search(text):
             action = _only_saving_if(action, f"not other {condition}")
+    if action.kind == "trait" and _WHILE_ABLE.search(text):
+        action = replace(action, needs=(*action.needs, "able"))
     if _ENEMIES.search(text):
         action = replace(
             _only_saving_if(action, "enemy"), range=action.range.removesuffix(", those it picks")

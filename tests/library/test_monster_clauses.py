@@ -178,7 +178,7 @@ def test_a_disease_that_has_taken_hold_needs_heal():
 def test_a_withering_ends_once_the_maximum_is_restored():
     table = old("clay golem", "attack ana with slam success rolled 1 1 1", "rest long")
     assert (effects(table, "ana"), table["ana"].max_hp) == ({"withered"}, 193)
-    assert not effects(table.do("cast greater restoration on ana by bo maximum").do("rest long"), "ana")
+    assert not effects(table.do("cast greater restoration on ana by bo maximum", "accept ana"), "ana")
 
 
 def test_a_cloud_outlasts_its_maker():
@@ -188,12 +188,12 @@ def test_a_cloud_outlasts_its_maker():
 
 def test_mummy_rot_leaves_dust():
     commands = (
-        "attack ana with rotting success rolled 1 1 1 1 1 1",
-        "maxhp ana -199",
+        "add Cy pc ac 10 hp 18",
+        "attack cy with rotting success rolled 1 1 1 1 1 1",
         "rest long",
-        "accept ana",
+        "accept cy rolled 6 6 6",
     )
-    assert effects(old("mummy", *commands), "ana") == {"Dust"}
+    assert effects(old("mummy", *commands), "cy") == {"Dust"}
 
 
 @pytest.mark.parametrize(

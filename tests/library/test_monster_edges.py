@@ -282,3 +282,45 @@ def test_air_takes_away_only_the_exhaustion_of_suffocating(name, action):
     assert [effect.level for effect in table["ana"].effects if effect.name == "exhaustion"] == [2]
     table.do(f"kill {name[0]}1")
     assert [(effect.name, effect.level) for effect in table["ana"].effects] == [("exhaustion", 1)]
+
+
+@pytest.mark.parametrize("name", ["hydra", "violet fungus", "grick", "shambling mound"])
+def test_the_slowed_lose_any_kind_of_multiattack(name):
+    old(name, f"cast slow on {name[0]}1 by ana dc 15 failure").refuses(
+        "use multiattack on bo", "more than once"
+    )
+
+
+def test_a_rest_mends_a_drain_beside_a_lasting_loss():
+    table = old("clay golem", "add specter", "attack ana with slam rolled 15 1 1 1")
+    table.do("attack ana by s1 rolled 15 6 6 6 1", "rest long")
+    assert table["ana"].max_hp == 193
+    assert table.do("cast greater restoration on ana by bo", "accept ana")["ana"].max_hp == 200
+
+
+def test_a_vampire_can_be_destroyed_in_its_coffin():
+    table = old("vampire", "v1 -200 fire magical", "use reach resting", "v1 -300 radiant magical")
+    assert table["v1"].status == "dead"
+
+
+def test_a_roar_passes_over_the_deaf():
+    table = old("androsphinx", "cond ana deafened", "use first roar on ana,bo failure")
+    assert (effects(table, "ana"), effects(table, "bo")) == ({"deafened"}, {"frightened"})
+
+
+def test_the_ethereal_take_their_burning_along_and_leave_a_grapple():
+    table = old("phase spider", "effect p1 burning ongoing 3 fire", "cond p1 grappled by ana", "use ethereal")
+    table.do("next", "next", "next")
+    assert (table["p1"].max_hp - table["p1"].hp, "grappled" in effects(table, "p1")) == (3, False)
+
+
+def test_any_harm_offers_a_new_save_against_a_vampires_charm():
+    table = old("vampire", "use charm on ana failure")
+    assert "may apply" not in table.log
+    assert "may apply" in table.do("attack ana with unarmed grapple success").log
+
+
+def test_a_death_ward_saves_the_dying_from_a_wisp():
+    table = old("will-o'-wisp", "w1 -5 force", "dying ana", "cast death ward on ana by bo")
+    table.do("use consume on ana failure")
+    assert (table["ana"].status, table["w1"].max_hp - table["w1"].hp) == ("dying", 5)

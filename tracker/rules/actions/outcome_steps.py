@@ -24,7 +24,7 @@ from tracker.rules.effects.forms import worn_form
 from tracker.rules.effects.summons import sustain
 from tracker.rules.elements.facts import holds_effect
 from tracker.rules.elements.index import Borne
-from tracker.rules.elements.predicate import number
+from tracker.rules.elements.predicate import holds, number
 from tracker.rules.elements.queries import bonuses_on, forbidden_by, immunity_to
 
 _CANCELS: dict[str, Literal["action", "attack", "hit", "damage", "spell"]] = {
@@ -302,8 +302,9 @@ def _fate(run: ActionRun, path: str, step: a.Fate) -> None:
 
 
 def _ward_against_slaying(run: ActionRun, who: int) -> Borne | None:
-    target = run.fight[who]
-    return forbidden_by(run.fight, target, "slaying") if target.hp and run.source not in (None, who) else None
+    """No ward helps one whom this very action's damage has felled."""
+    ward = forbidden_by(run.fight, run.fight[who], "slaying") if run.source not in (None, who) else None
+    return ward if ward and not holds(("other felled",), run.situation(who)) else None
 
 
 def _recover(run: ActionRun, _: str, step: a.Recover) -> None:

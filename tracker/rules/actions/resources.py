@@ -4,7 +4,7 @@ from typing import Literal
 
 from tracker.dice import parse
 from tracker.errors import Refused
-from tracker.model.action import Action, Attack, Use
+from tracker.model.action import Action, Attack, Step, Use, walk
 from tracker.model.creature import Creature, Trait
 from tracker.model.element import Bonus, Forbidden, Refresh, Trigger
 from tracker.model.events import DiceRolled, ResourceChanged
@@ -123,7 +123,12 @@ def _why_hindered(rules: RuleSet, who: Combatant, action: Action) -> str | None:
         cause, what = why_helpless(rules, who, "spells"), "cast spells"
         if not cause and "silent" not in action.tags:
             cause, what = why_helpless(rules, who, "speech"), "speak a spell"
-    if not cause and action.kind == "action" and _swings_used(action) > 1:
+    if (
+        not cause
+        and action.kind == "action"
+        and action.level is None
+        and _most_attacks(who, action.steps) > 1
+    ):
         cause, what = why_helpless(rules, who, "extra_attacks"), "attack more than once"
     if not cause and action.steps and type(action.steps[0]) is Attack:
         cause, what = why_helpless(rules, who, "attacks"), "attack"
@@ -140,8 +145,15 @@ def _why_hindered(rules: RuleSet, who: Combatant, action: Action) -> str | None:
     return f"{who.label} {state} {cause}, and cannot {what}.{way_out}"
 
 
-def _swings_used(action: Action) -> int:
-    return sum(step.times for step in action.steps if type(step) is Use)
+def _most_attacks(who: Combatant, steps: tuple[Step, ...]) -> int:
+    """Those that hang on a die, a count or a hit are included."""
+    most = 0
+    for step in walk(steps):
+        if type(step) is Attack:
+            most += step.times
+        elif type(step) is Use and (used := who.creature.actions_by_name.get(step.action)):
+            most += (step.times + bool(step.for_each)) * any(type(part) is Attack for part in used.steps)
+    return most
 
 
 def spend(fight: Context, who: int, resource: str, amount: int = 1, *, by: str = "") -> None:

@@ -231,5 +231,5 @@ FIGURES: dict[str, Figure] = {
     "margin": Figure("result", "margin", lambda s, *_: _margin(s)),
     "shared": Figure("damage", "shared damage", lambda s, *_: s.occasion.shared),
     "damage": Figure("damage", "damage", lambda s, *_: damage_so_far(s)),
-    "suffered": Figure("damage", "{name} damage", inspections.last_damage_of, "condition or type"),
+    "suffered": Figure("fight", "{name} damage", inspections.last_damage_of, "condition or type"),
 }
