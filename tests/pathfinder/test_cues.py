@@ -71,7 +71,7 @@ def test_an_aura_that_is_only_damage_hurts_once_a_round():
     table = passive("10 feet. @Damage[4[fire]] @Check[reflex|dc:40|basic]", ["aura"])
     assert table.do("enter ana spite rolled 2")["ana"].hp == 92
     assert table.do("next")["ana"].hp == 92
-    assert table.do("next", "next rolled 2")["ana"].hp == 84
+    assert [table.do("next", "next rolled 2")["ana"].hp for _ in range(3)] == [84, 76, 68]
 
 
 def test_a_death_burst_reaches_its_area_and_asks_for_others():
@@ -164,3 +164,31 @@ def test_fast_healing_with_a_proviso_is_offered():
 def test_a_swarm_shrugs_off_a_mental_effect_on_one_creature():
     table = fight(actor(immunities=[{"type": "swarm-mind"}]))
     assert table.do("use demoralize on m1 by ana").tests == []
+
+
+def test_a_constricted_sleeper_stays_asleep():
+    table = fight(actor(stock("Greater Constrict", f"@Damage[2[bludgeoning]], {SAVE}")))
+    assert all("unconscious" in bears(table.do("use greater constrict on ana"), "ana") for _ in range(3))
+
+
+def test_two_actions_can_recharge_together():
+    waits = "The mudlark can't use Puff or Great Puff again for 5 rounds."
+    table = fight(actor(*(ability(name, f"A foe {OR_DAZZLED} {waits}") for name in ("Puff", "Great Puff"))))
+    table.do("use great puff on ana").refuses("use puff on ana")
+
+
+@pytest.mark.parametrize(("face", "left"), [(9, ["clumsy 3"]), (15, ["clumsy 1"]), (20, [])])
+def test_a_later_save_lessens_what_a_hit_gave(face, left):
+    text = (
+        "If the mudlark's beak damages a creature, the target is"
+        " clumsy 3 for 1 hour. The target can attempt a"
+        " @Check[will|dc:15] save to reduce this to clumsy 1 (or be unaffected on a critical success)."
+    )
+    assert bears(passive(text).do(f"{HIT} {face}"), "ana") == left
+
+
+def test_a_trait_brings_its_immunities():
+    record = actor()
+    record["system"]["traits"] = {"value": ["construct", "mindless"]}
+    table = fight(record).do("m1 -5 poison", "m1 -5 mental", "m1 -5 bludgeoning nonlethal", "m1 -5 fire")
+    assert table["m1"].hp == 55

@@ -14,6 +14,7 @@ from tracker.importers.pathfinder import statements, swings
 from tracker.importers.pathfinder.block import Ability
 from tracker.importers.pathfinder.choices import CHOICE, split_options
 from tracker.importers.pathfinder.cues import THOSE_WHO, Cue, read_cue, split_cue
+from tracker.importers.pathfinder.endings import is_endless
 from tracker.importers.pathfinder.notes import any_told, is_story, is_told, shown, told
 from tracker.importers.pathfinder.outcomes import DEGREES
 from tracker.importers.pathfinder.phrases import DAMAGE, HEALING, SAVE, pattern, sentences
@@ -22,7 +23,7 @@ from tracker.importers.pathfinder.readings import Part, Reading
 from tracker.importers.pathfinder.recharges import read_recharge
 from tracker.importers.pathfinder.recovery import with_later_changes
 from tracker.importers.pathfinder.rolls import Roll
-from tracker.importers.pathfinder.saves import Called, read_check, read_save
+from tracker.importers.pathfinder.saves import Called, read_check, read_resisting, read_save
 from tracker.importers.pathfinder.sequels import is_sequel, read_sequel, spared_by
 from tracker.importers.pathfinder.subjects import OTHER, SELF, limited
 from tracker.model import action as a
@@ -182,6 +183,10 @@ class _Reader:
                 shown(sentence),
             ]
             return True
+        if not self.part.rolls and (resisted := read_resisting(plain, sentence, self.scope)):
+            self.roll = resisted
+            self.part.items = [*(step for step in plain if isinstance(step, a.Note)), resisted]
+            return True
         if not self.part.rolls and (changed := with_later_changes(plain, sentence, self.scope)):
             self.part.items = list(changed)
             return True
@@ -230,6 +235,13 @@ class _Reader:
             self.scope = scope._replace(own=True)
         self.part, self.is_lost = Part(cue, sentence, rest), False
         is_read = self._happens(rest)
+        if (
+            is_read
+            and not is_known
+            and any(map(is_endless, self.part.steps()))
+            and any_told(self.part.steps())
+        ):
+            is_read = False  # the unread words may be what ends it
         if not (
             is_read or (self.is_passive and is_known and (cue.sure or is_story(rest, self.ability.name)))
         ):

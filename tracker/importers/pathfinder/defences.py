@@ -68,6 +68,10 @@ class Defences:
             self.elements.append(el.Restriction(("critical_damage",)))
         elif word == "magical" and all(name.startswith("spell-") for name in immunity.exceptions):
             self.elements.append(_spell_ward([name[6:].replace("-", " ") for name in immunity.exceptions]))
+        elif word == "nonlethal-attacks":
+            self.elements.append(
+                el.DamageRule("immune", when=("nonlethal",), says="immune to nonlethal attacks")
+            )
         elif word == "swarm-mind":
             self.elements.append(_SWARM_MIND)
         elif not immunity.exceptions and word in (*rules.damage_types, *rules.conditions, *rules.qualities):
@@ -136,6 +140,8 @@ class Defences:
         found = {
             match[1].lower(): match for text in (*names, block.hp_notes) for match in _HEALING.finditer(text)
         }
+        if "regeneration" not in found:  # its amount varies
+            self.left += [ability.name for ability in block.abilities if ability.stock == "regeneration"]
         for kind, match in found.items():
             stops = re.fullmatch(r"(?i)deactivated by (.*)", match[3] or "")
             words = [our_word(word) for word in re.split(r",? or |,? and |, ", stops[1])] if stops else []

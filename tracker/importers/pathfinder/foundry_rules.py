@@ -1,4 +1,4 @@
-"""The defences that a Foundry creature has only as rule elements of its items, and not in its lists."""
+"""The defences that Foundry adds to a creature's lists, from its traits and its items' rule elements."""
 
 from itertools import product
 
@@ -7,11 +7,26 @@ from tracker.importers.values import Table, as_list, as_table, as_text, at_path,
 from tracker.model.base import MAX_STAT
 
 _RELATIONS = {"gte": ">=", "gt": ">", "lte": "<=", "lt": "<"}
+_IMMUNE_BY_TRAIT = {
+    "construct": (
+        *("bleed", "death", "disease", "doomed", "drained", "fatigued", "nonlethal-attacks", "paralyzed"),
+        *("poison", "sickened", "spirit", "unconscious", "vitality", "void"),
+    ),
+    "mindless": ("mental",),
+    "swarm": ("grabbed", "prone", "restrained"),
+}
 _MOST_TERMS = 3  # in one exception, and ways to meet each
 
 
 def add_defences(block: Block, items: list[Table]) -> None:
     """One that the GM must switch on in Foundry belongs to an ability, whose text says when it holds."""
+    listed = {immunity.word for immunity in block.immunities}
+    block.immunities += [
+        Defence(word)
+        for trait in block.traits
+        for word in _IMMUNE_BY_TRAIT.get(trait, ())
+        if word not in listed
+    ]
     lists = {"Immunity": block.immunities, "Weakness": block.weaknesses, "Resistance": block.resistances}
     for rule in (rule for item in items for rule in tables_in(at_path(item, "system.rules"))):
         defences, when = lists.get(as_text(rule.get("key"))), _when(as_list(rule.get("predicate")))

@@ -10,7 +10,7 @@ from tracker.importers.pathfinder.endings import OWN_GRIP
 from tracker.importers.pathfinder.notes import remark, shown
 from tracker.importers.pathfinder.phrases import DAMAGE, SAVE, SIZES, damage_in, pattern, sentences
 from tracker.importers.pathfinder.pieces import Steps, immunity
-from tracker.importers.pathfinder.rolls import sparing_the_immune
+from tracker.importers.pathfinder.rolls import joined_up, sparing_the_immune
 from tracker.importers.pathfinder.saves import maneuver
 from tracker.importers.pathfinder.subjects import HELD
 from tracker.model import action as a
@@ -103,7 +103,7 @@ def _constrict(ability: Ability, _: Strikes, *, sleeps: bool = False) -> Steps |
     if not sleeps:
         return (save,)
     spared = a.AddEffect(immunity(ability.name), _A_MINUTE, tags=("unconscious",))
-    save = replace(save, failure=(a.AddEffect("unconscious"),), success=(spared,))
+    save = replace(save, failure=tuple(joined_up([a.AddEffect("unconscious")])), success=(spared,))
     return (sparing_the_immune(save, ability.name),)
 
 

@@ -34,6 +34,7 @@ def limited_action(action: a.Action, ability: Ability, reading: Reading) -> a.Ac
         action = replace(
             action, uses=1, per="rest" if "d" in reading.cooldown else "day", cooldown=reading.cooldown
         )
+        action = replace(action, pool=reading.pool)
     if "Frequency" in headings:
         action = _as_often_as(action, headings["Frequency"])
     is_bound = bool(re.search(r"grab|knockdown|push|constrict|rend$|swallow", stock))

@@ -38,6 +38,7 @@ _REACH = re.compile(r"\d{1,4} feet\b")
 _LINGERS = pattern(rf"\b(?:(?:lasts|remains?|burns?|lingers|Speed of \d+ feet) |(?=until the))({ENDING})")
 _ON_TERMS = re.compile(r"\b(?:When|Whenever|If|While|Each time|first time)\b")
 _SMOKE_VISION = "Smoke Vision"  # the rule set's "in mist" asks for it
+_MATERIAL = re.compile(r"\b(?:is|are|counts? as) (cold iron|silver|adamantine)\b")
 _ANY_TIME: tuple[el.Moment, ...] = ("effect_begins", "turn_start")
 
 
@@ -101,6 +102,8 @@ class Placer:
             self.afflictions[ability.name] = steps
         if steps := steps or stock_steps(ability, self.strikes):
             reading = Reading(Part(items=list(steps)))
+            if stock_name(ability) in ("trample", "rend"):  # their damage is a Strike's, with its traits
+                reading.strike = self.strikes.get(strike_named(ability, self.strikes))
         else:
             reading = read_prose(ability, Owner(self.strikes, tuple(self.afflictions), self.saves, listed))
             for roll in [roll for part in (reading.main, *reading.later) for roll in part.rolls][:1]:
@@ -123,13 +126,14 @@ class Placer:
     def _action(self, ability: Ability, part: Part, steps: Steps, kind: a.ActionKind = "trait") -> a.Action:
         area = _AREA.search(part.words or ability.text.partition("\n")[0])
         first = next((step for step in steps if not isinstance(step, a.Note | a.RemoveEffect)), None)
+        materials = _MATERIAL.findall(part.words)
         notes = tuple(step for step in steps if isinstance(step, a.Note) and step not in part.steps())
         return a.Action(
             ability.name,
             steps,
             kind,
             alternatives=tuple(a.Alternative(way, (*notes, *part.steps(way))) for way in part.ways),
-            qualities=qualities_in((*ability.traits, *("area-effect",) * bool(area))),
+            qualities=qualities_in((*ability.traits, *materials, *("area-effect",) * bool(area))),
             area=isinstance(first, a.Save | a.Heal | a.Damage)
             and first.to == "target"
             and bool(area or _MANY.search(part.words)),
@@ -155,7 +159,11 @@ class Placer:
             return None
         cue, steps = triggers.weighed(cue, steps)
         if not part.cue and len(steps) == 1 and isinstance(steps[0], a.Save) and steps[0].damage:
-            spent = a.AddEffect(f"had {ability.name} this round", a.Duration(1), says="once a round")
+            # In its own turn, the trigger's own limit is enough.
+            lasts = a.Duration(until="end", whose="target")
+            spent = a.AddEffect(
+                f"had {ability.name} this round", lasts, when=("not other turn",), says="once a round"
+            )
             steps, cue = (*steps, spent), cue._replace(whom=(f"not other has {spent.name.lower()}",))
         used = (
             self.actions.get(folded(step.action)) for step in a.walk(part.steps()) if isinstance(step, a.Use)
@@ -180,7 +188,10 @@ class Placer:
         reach = _REACH.match(ability.text)
         main.items = [item for item in main.items if item != shown(reach[0] if reach else "")]
         parts = [part for part in (main, *reading.later) if not part.is_loose and _is_worth_placing(part)]
-        loose = [part for part in reading.later if part.is_loose]
+        # What only the GM can set off is named by the first part, so that it is not forgotten.
+        by_hand = [part for part in parts[1:] if part.cue and not (part.cue.hearings or part.cue.inside)]
+        parts = [part for part in parts if part not in by_hand]
+        loose = [*by_hand, *(part for part in reading.later if part.is_loose)]
         asides = tuple(
             step for part in (main, *reading.later) if part not in (*parts, *loose) for step in part.steps()
         )
@@ -221,7 +232,7 @@ class Placer:
                 )
         if folded(name) not in self.on_a_hit:
             is_idle = is_heard or is_story(ability.text, name)
-            self.on_a_hit[folded(name)] = () if is_idle else (told(f"{name}: {ability.text}"),)
+            self.on_a_hit[folded(name)] = () if is_idle else (told(f"{name}: {ability.text}"), *pointers)
         if re.search(r"(?m)^After ", ability.text):  # so it is not always there
             inside = [replace(one, offer=True) for one in inside]
         elements += [el.Area(tuple(inside))] * bool(inside)

@@ -67,6 +67,7 @@ class Reading:
     options: list[tuple[Ability, "Reading"]] = field(default_factory=list)
     headings: dict[str, str] = field(default_factory=dict)
     cooldown: str = ""
+    pool: str = ""  # of two actions that recharge together, the name of the first
     smoke_vision: str = ""  # the sentence that gives it
     strike: a.Action | None = None  # that it makes with changes
     elements: list[Element] = field(default_factory=list)  # that always hold

@@ -10,6 +10,7 @@ from tracker.importers.pathfinder.subjects import SELF
 from tracker.model.action import Cancel
 from tracker.model.element import Trigger
 
+_NAME = r"[A-Z]\w+(?: [A-Z]\w+){0,3}"
 _RECHARGE = pattern(
     rf"(?P<before>(?:{SELF}|it|they|s?he|(?:the )?(?!creature|target|victim)\w+)"
     rf"(?: [^,;]*? and)?) (?:can(?:'t|not) (?P<what>[^,;]{{1,100}}?) for"
@@ -28,8 +29,10 @@ def read_recharge(sentence: str, ability: str, strikes: Iterable[str], reading: 
         return False
     reading.cooldown = lasts.dice or str(lasts.rounds)
     if " or " in what:
+        both = re.fullmatch(rf"use ({_NAME}) or {_NAME}(?: again)?", found["what"] or "")
+        reading.pool = both[1] if both else ""
         barred = _also_barred(found["what"] or "", strikes)
-        when = (f"action {barred}", f"has {ability.lower()} recharging")
+        when = (f"action {barred}", f"has {(reading.pool or ability).lower()} recharging")
         reading.elements += [Trigger(("beginning",), (Cancel(),), when=when)] * bool(barred)
         reading.main.items.append((shown if barred else told)(sentence))
     elif found["during"] or found["before"].endswith(" and"):
@@ -41,5 +44,5 @@ def read_recharge(sentence: str, ability: str, strikes: Iterable[str], reading: 
 def _also_barred(what: str, strikes: Iterable[str]) -> str:
     """A Strike, or an action that is named with capitals."""
     other = what.partition(" or ")[2].removesuffix(" again")
-    named = other.lower() * bool(re.fullmatch(r"[A-Z]\w+(?: [A-Z]\w+)*", other))
+    named = other.lower() * bool(re.fullmatch(_NAME, other))
     return next((name for name in strikes if name in other.lower()), named)

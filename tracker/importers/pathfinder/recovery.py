@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from tracker.importers.pathfinder.block import our_word
 from tracker.importers.pathfinder.clauses import THEM, read_clause
 from tracker.importers.pathfinder.endings import ENDING, PERSISTING, Ending, all_ended, read_ending
-from tracker.importers.pathfinder.notes import any_told, is_story
+from tracker.importers.pathfinder.notes import any_told, is_story, told
 from tracker.importers.pathfinder.phrases import CONDITIONS, DAMAGE, SAVE, damage_in, pattern
 from tracker.importers.pathfinder.pieces import Scope, Steps, immunity
 from tracker.importers.pathfinder.subjects import SELF
@@ -38,7 +38,8 @@ _EACH_TURN = pattern(
     r"(?: to end the \w+)?(, and the DC cumulatively decreases by 1 on each (?:such )?save)?"
 )
 _LASTS = pattern(
-    rf"(?:the|these|this) (?:effects?|conditions) (?:lasts?|persists?) ({ENDING})"
+    r"(?:the|these|this) (?:effects?|conditions) "
+    rf"(?:lasts?|persists?) ({ENDING})(?=, but \S+ can sustain|$).*"
     r"|this has an unlimited duration|this speed reduction ends with the (persistent \w+) damage"
 )
 _ENDS_IF_ATTACKED = pattern(
@@ -109,7 +110,8 @@ def with_later_changes(
     elif found := _LASTS.fullmatch(sentence):
         ending = read_ending(found[1] or "", scope.ability, scope.dc)
         if ending.during != PERSISTING:
-            return tuple(all_ended(list(steps), Ending(during=found[2]) if found[2] else ending))
+            sustained = (told(sentence),) * (", but " in sentence)
+            return (*all_ended(list(steps), Ending(during=found[2]) if found[2] else ending), *sustained)
     elif (found := _MEANWHILE.fullmatch(sentence)) and (name := our_word(found[1] or found[2])):
         more_steps = read_clause(found[3], scope).steps
         is_plain = all(isinstance(step, a.AddEffect) for step in more_steps) and not any_told(more_steps)

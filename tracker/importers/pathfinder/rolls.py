@@ -94,6 +94,9 @@ def joined_up(steps: Iterable[a.Step]) -> Iterable[a.Step]:
     kind = ""
     for step in steps:
         kind = step.damage[0].type if isinstance(step, a.Damage) else kind
+        if isinstance(step, a.AddEffect) and step.name == "unconscious":
+            # Otherwise the damage that came with it would wake a creature that was asleep already.
+            yield a.RemoveEffect(step.name, step.to, when=step.when, says="")
         if isinstance(step, a.AddEffect) and step.during == HOLD:
             for grip in ("grabbed", "restrained"):
                 yield limited(replace(step, during=grip), (f"other held {grip}",))

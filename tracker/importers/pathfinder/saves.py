@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tracker.importers.pathfinder.block import pathfinder
 from tracker.importers.pathfinder.clauses import THEM, read_clause
 from tracker.importers.pathfinder.notes import any_told, told
-from tracker.importers.pathfinder.outcomes import read_failure
+from tracker.importers.pathfinder.outcomes import changed_by, read_failure
 from tracker.importers.pathfinder.phrases import DAMAGE, SAVE, SKILLS, damage_in, pattern
 from tracker.importers.pathfinder.pieces import Scope, Steps
 from tracker.importers.pathfinder.rolls import CRITICAL, EVERY_DEGREE, FAILURE, FUMBLE, SUCCESS, Roll
@@ -45,6 +45,11 @@ _AGAINST = pattern(
     r"|perception) DCs?(?P<whom> of up to [\w ]{1,40})?)?"
     r"(?: to (?P<move>grapple|trip|shove)(?: them| it| a creature within reach)?)?"
     r"(?: with an? (?P<bonus>\+\d) (?P<type>circumstance|status) bonus)?(?:, (?P<more>dealing .+))?"
+)
+_RESISTS = pattern(
+    rf"a successful {SAVE.pattern} negates this effect(?: and grants temporary immunity (?P<immune>.+))?"
+    rf"|{THEM} can attempt an? {SAVE.pattern} to reduce this to (?P<less>[\w -]+?)"
+    r"(?P<none> \(or be unaffected on a critical success\))?"
 )
 _ANY_BUT_A_FUMBLE = pattern(r"dealing (.+) on any result but a critical failure")
 _OWN_CHECK = pattern(
@@ -129,6 +134,28 @@ def _with_damage(roll: Roll, words: str) -> str:
     damage = damage_in(dealt[0][0])
     roll.step, roll.unshared = (replace(save, damage=damage), ()) if save.basic else (save, damage)
     return words.replace(dealt[0][0], "") if damage else words
+
+
+def read_resisting(earlier: Steps, sentence: str, scope: Scope) -> Roll | None:
+    """A save against the conditions that the sentence before has given outright."""
+    found, effects = (
+        _RESISTS.fullmatch(sentence.strip(".")),
+        [step for step in earlier if not isinstance(step, a.Note)],
+    )
+    save = SAVE.search(sentence)
+    if not (found and save and effects) or not all(
+        isinstance(step, a.AddEffect) and step.to == "target" for step in effects
+    ):
+        return None
+    roll = Roll(a.Save(save[4].lower(), int(save[2])), scope._replace(own=False))
+    roll.add((FAILURE, FUMBLE), tuple(effects))
+    if found["less"]:
+        if not (less := changed_by(tuple(effects), found["less"], roll.scope)):
+            return None
+        roll.add((SUCCESS, *(CRITICAL,) * (not found["none"])), less.steps)
+    if found["immune"]:
+        roll.add((SUCCESS, CRITICAL), read_clause(f"temporarily immune {found['immune']}", roll.scope).steps)
+    return roll
 
 
 def with_whom(words: str) -> tuple[str, When]:

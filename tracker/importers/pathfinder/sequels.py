@@ -8,7 +8,7 @@ from tracker.importers.pathfinder.clauses import THEM, read_clause
 from tracker.importers.pathfinder.notes import any_told, is_story, shown, told
 from tracker.importers.pathfinder.outcomes import changed_by, read_failure, read_outcome, with_proviso
 from tracker.importers.pathfinder.phrases import DAMAGE, SAVE, damage_in, pattern
-from tracker.importers.pathfinder.pieces import Steps
+from tracker.importers.pathfinder.pieces import Steps, immunity
 from tracker.importers.pathfinder.recovery import with_later_changes
 from tracker.importers.pathfinder.rolls import CRITICAL, EVERY_DEGREE, FAILURE, FUMBLE, SUCCESS, Roll
 from tracker.importers.pathfinder.saves import read_check, read_save
@@ -128,6 +128,12 @@ def _by_result(roll: Roll, sentence: str) -> bool:
         read = read_outcome(what, scope)
         is_lost = read.share or (len(read.steps) == 1 and any_told(read.steps))
         degrees = (CRITICAL,) if result.startswith("critical") else (CRITICAL, SUCCESS)
+        if len(degrees) == 1 and "also" not in what:  # it takes the place of a success's, but for an immunity
+            results[CRITICAL] = tuple(
+                step
+                for step in results[CRITICAL]
+                if getattr(step, "name", "") == immunity(scope.ability) or step in results[FAILURE]
+            )
         roll.add(degrees, (told(sentence),) if is_lost else _only_for(read.steps, when, sentence))
     return True
 

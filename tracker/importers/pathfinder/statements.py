@@ -114,10 +114,10 @@ def read_drink(text: str) -> tuple[Steps, str] | None:
         return None
     hp, is_fresh = int(found["hp"]), "not other drained"
     drink: Steps = (
-        *(a.Fate("dead", when=(f"other value drained >= {int(found['fatal'] or 0) - 1}",)),)
-        * bool(found["fatal"]),
         a.TempHp(f"{{missing_hp*-1+{hp}}}", "self", when=(is_fresh, f"missing_hp < {hp}")),
         a.Heal(str(hp), "self", when=(is_fresh, "missing_hp > 0")),
+        *(a.Fate("dead", when=(f"other value drained >= {int(found['fatal'] or 0) - 1}",)),)
+        * bool(found["fatal"]),
         a.AddEffect("drained", level=f"{{other value drained+1 min {found['drained']}}}"),
     )
     struggles = (
