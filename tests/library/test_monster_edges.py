@@ -324,3 +324,12 @@ def test_a_death_ward_saves_the_dying_from_a_wisp():
     table = old("will-o'-wisp", "w1 -5 force", "dying ana", "cast death ward on ana by bo")
     table.do("use consume on ana failure")
     assert (table["ana"].status, table["w1"].max_hp - table["w1"].hp) == ("dying", 5)
+
+
+def test_a_dead_guardian_binds_nobody():
+    assert not effects(against("shield guardian", "kill s1", "use amulet on ana by s1"), "ana")
+    assert not effects(against("shield guardian", "use amulet on ana", "flee s1"), "ana")
+
+
+def test_magic_does_not_slow_a_kraken():
+    assert "its speed stays" in old("kraken", "cast ray of frost on k1 by ana success").log

@@ -85,6 +85,7 @@ class Save(_Step, tag="save"):
     concentration: bool = False  # what helps concentration saves helps this one
     elements: "tuple[Element, ...]" = ()  # that each target bears for this roll
     to: Recipient = "target"
+    or_save: str = ""  # each target makes this one instead if its bonus is higher
 
 
 class Damage(_Step, tag="damage"):

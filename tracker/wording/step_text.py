@@ -247,7 +247,7 @@ class StepWords:
         return _phrases(opening, damage, *extras, hit, miss, *self._extremes(attack))
 
     def _save(self, save: a.Save) -> str:
-        name = term_name(self.rules, save.save)
+        name = " or ".join(term_name(self.rules, key) for key in (save.save, save.or_save) if key)
         dc, basic = amount_words(self.rules, save.dc), "basic " * save.basic
         opening = f"{basic}{name} save DC {dc}" if self.full else f"{basic}{name} {dc}"
         opening += aside(_victims(save.victims))[0] * self.full

@@ -11,6 +11,7 @@ from tracker.model.state import Combatant, Effect
 from tracker.rules.context import Context
 from tracker.rules.d20.rolling import RolledTest, adjusted, conclude, judge, throw
 from tracker.rules.d20.setup import D20Test, save_test
+from tracker.rules.d20.stat_bonuses import save_terms, total
 from tracker.rules.damage.arithmetic import Sourced, share_after_save
 from tracker.rules.damage.dealing import deal, roll_damage
 from tracker.rules.elements.remembering import recalled
@@ -57,6 +58,12 @@ def is_immune(fight: Context, who: int, qualities: Sequence[str]) -> bool:
     return False
 
 
+def _better_save(fight: Context, who: int, save: Save) -> Save:
+    creature = fight[who].creature
+    best = max((save.save, save.or_save), key=lambda name: total(save_terms(fight.rules, creature, name)))
+    return replace(save, save=best)
+
+
 def force_saves(
     fight: Context,
     save: Save,
@@ -79,10 +86,9 @@ def force_saves(
         mods = replace(mods, options=())
     throws, outcomes = [], {}
     for who in targets:
+        own = _better_save(fight, who, save) if save.or_save else save
         throws.append(
-            thrown := _throw_save(
-                fight, who, f"{path}/{who}/{role} save", save, occasion, mods, source, cause
-            )
+            thrown := _throw_save(fight, who, f"{path}/{who}/{role} save", own, occasion, mods, source, cause)
         )
         outcomes[who] = thrown.occasion
     damage, rolled_early = None, []

@@ -105,7 +105,8 @@ class StepChecker(ABC):
                 for rounds in (step.rounds, *(stage.rounds for stage in step.stages)):
                     w.check_range(rounds, 1, MAX_STAT, "The number of rounds", (*place, "rounds"))
             case a.Save():
-                w.known_words([step.save], rules.saves, "a save", (*place, "save"))
+                saves = [step.save, step.or_save] if step.or_save else [step.save]
+                w.known_words(saves, rules.saves, "a save", (*place, "save"))
                 w.check_amount(rules, step.dc, known, (*place, "save"), dice=False)
             case a.Heal() | a.TempHp() | a.Chance() | a.Budget():
                 w.check_amount(rules, step.dice, known, place)
