@@ -23,8 +23,12 @@ _SENSES = {
 }
 _ENEMIES = pattern(r"(?:each|any) enemy|creature hostile to")
 _WHILE_ABLE = pattern(r"isn't incapacitated|unless the [\w ]+ is incapacitated|have the incapacitated")
+_OR_ITSELF = pattern(r"itself or (?:one|another) creature")
 _ANOTHER = pattern(r"touches another creature")
-_IN_SIGHT = pattern(r"(?:creature|humanoid|beast|point|target)s? (?:that )?(?:the [\w' -]+?|it|she) can see")
+_IN_SIGHT = pattern(
+    r"(?:creature|humanoid|beast|point|target|tree)s? (?:within \d+ feet )?(?:that )?"
+    r"(?:the [\w' -]+?|it|she) can see"
+)
 _MELEE_ONLY = pattern(r"hit by a melee attack|against one melee attack")
 _NO_OTHER_TARGET = pattern(r"can't (?!use the same)[\w ]+ another target")
 _COMES_FIRST = pattern(r"^The [\w ]+ (?:can use its|uses) ([\w ]+?)(?: if it can)?\. It then")
@@ -34,7 +38,8 @@ _MAGICAL = pattern(r"^(?:[^.]+\. )?[^.]*\b(?:magically (?!returns)|(?:a|this) ma
 def with_limits(creature: Creature, name: str, source: str) -> Creature:
     """On the actions and the trait that the passage of this name has become."""
     text = one_line(source)
-    sight = () if "blindsight" in creature.senses.lower() else ("not blinded",)
+    sees_anyway = "blindsight" in creature.senses.lower() or _OR_ITSELF.search(text)
+    sight = () if sees_anyway else ("not blinded",)
     actions = (
         _limited(action, text, sight) if name in (action.name, action.pool) else action
         for action in creature.actions
@@ -57,6 +62,8 @@ def _limited(action: a.Action, text: str, sight: tuple[str, ...]) -> a.Action:
             action = _only_saving_if(action, f"not other {condition}")
     if action.kind == "trait" and _WHILE_ABLE.search(text):
         action = replace(action, needs=(*action.needs, "able"))
+    if action.kind == "trait" and "'s true form" in text:
+        action = replace(action, needs=(*action.needs, "not has disguised"))
     if _ENEMIES.search(text):
         action = replace(
             _only_saving_if(action, "enemy"), range=action.range.removesuffix(", those it picks")
@@ -85,8 +92,8 @@ def with_sound_holds(action: a.Action) -> a.Action:
     """What is true of every effect that holds a creature, whatever the passage says."""
 
     def mended(step: a.Step) -> a.Step:
-        step = _breathing_again(_shut_away(_shaken_off_alone(step)))
-        return a.with_branches(step, lambda steps: _anchored(_spared_first(steps)))
+        step = _breathing_again(_shut_away(_shaken_off_alone(_on_any_turn(step))))
+        return a.with_branches(step, lambda steps: _anchored(_dosed_afresh(_spared_first(steps))))
 
     return _with_top_steps(with_steps_changed(action, mended), _anchored)
 
@@ -114,6 +121,18 @@ def _shut_away(step: a.Step) -> a.Step:
     if isinstance(step, a.AddEffect) and step.name == "total cover" and step.during and not step.elements:
         return replace(step, elements=(Trigger(("targeted",), (a.Cancel(),), when=("source",), says=""),))
     return step
+
+
+def _on_any_turn(step: a.Step) -> a.Step:
+    """The swallowed may also hurt their swallower in another's turn, with a reaction."""
+    if not isinstance(step, a.AddEffect):
+        return step
+    heaves = [
+        each for each in step.elements if isinstance(each, Trigger) and "dealt_to_source" in str(each.when)
+    ]
+    if len(heaves) != 1:
+        return step
+    return replace(step, elements=(*step.elements, replace(heaves[0], whose="anyone", says="")))
 
 
 def _breathing_again(step: a.Step) -> a.Step:
@@ -182,6 +201,16 @@ def _at_close_hand(trait: Trait) -> Trait:
 def _spared_first(steps: Steps) -> Steps:
     """A victim that dies at 0 hit points must be stable before anything can be put on it."""
     return tuple(sorted(steps, key=lambda step: not (isinstance(step, a.Fate) and step.fate == "stable")))
+
+
+def _dosed_afresh(steps: Steps) -> Steps:
+    """A dose that puts to sleep replaces the last one, whose end, or waking by this damage, would end it."""
+    for step in steps:
+        if isinstance(step, a.AddEffect) and (step.name, step.during) == ("unconscious", "poisoned"):
+            when = tuple(clause for clause in step.when if str(clause).startswith(("margin", "total")))
+            last = a.RemoveEffect("poisoned", mine=True, when=when, says="")
+            return (last, *steps) if when and last not in steps else steps
+    return steps
 
 
 def _anchored(steps: Steps) -> Steps:

@@ -333,3 +333,29 @@ def test_a_dead_guardian_binds_nobody():
 
 def test_magic_does_not_slow_a_kraken():
     assert "its speed stays" in old("kraken", "cast ray of frost on k1 by ana success").log
+
+
+@pytest.mark.parametrize(
+    ("other", "area", "end"), [("balor", "death throes", "kill b1"), ("hezrou", "stench", "next")]
+)
+def test_no_aura_reaches_the_ethereal(other, area, end):
+    table = against("phase spider", f"add {other} init 1", f"enter p1 {area}", "use ethereal jaunt")
+    table.do("next", "next", "next", end)
+    assert (table["p1"].hp, "poisoned" in effects(table, "p1")) == (table["p1"].max_hp, False)
+
+
+def test_a_second_dose_does_not_wake_its_sleeper():
+    assert "unconscious" in effects(against("pseudodragon", *("use sting on ana rolled 1",) * 2), "ana")
+
+
+def test_damage_from_inside_counts_in_any_turn():
+    table = against("behir", "use constrict on ana failure", "use swallow on ana failure", "b1 -35 by ana")
+    assert effects(table.do("next rolled 1"), "ana") == {"prone"}
+
+
+def test_the_flung_are_no_longer_restrained_as_they_save():
+    assert not against("kraken", "attack ana success", "use fling on ana").test.disadvantage
+
+
+def test_a_ruled_hit_keeps_its_advantage():
+    assert against("goblin warrior", "attack ana adv success rolled 1 1")["ana"].hp == 196

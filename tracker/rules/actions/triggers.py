@@ -149,8 +149,10 @@ def _as_action(cause: str, magical: bool) -> Action:
 def _is_sheltered(fight: Context, firing: Firing, member: Effect) -> bool:
     """A spell's area meets total cover, suppression and `targeted` triggers as its casting would."""
     who = firing.bearer
-    if not member.spell or member.steadfast or who == member.source:
+    if member.steadfast or who == member.source:
         return False
+    if not member.spell:
+        return _wards_off(fight, firing, who, member.source)
     at_work = (borne.on(fight[who]).effect for borne in index_of(fight.rules, fight[who]).every)
     is_suppressed = not any(effect and effect.id == member.id for effect in at_work)
     if is_suppressed or (who in fight.heard[COVER] and is_out_of_reach(fight, member.source, who)):
@@ -165,6 +167,14 @@ def _is_sheltered(fight: Context, firing: Firing, member: Effect) -> bool:
     occasion = Occasion(f"{firing.moment}.{owner}", spell, qualities=("magical",), slot=member.slot)
     is_kept_in = is_around and fight.interrupt("aims", owner, who, occasion)
     return is_kept_in or fight.interrupt("targeted", who, owner, occasion)
+
+
+def _wards_off(fight: Context, firing: Firing, who: int, owner: int | None) -> bool:
+    """An aura that is no spell meets `targeted` triggers too, so that it stays on its own plane."""
+    if fight.chances or who == owner or who not in fight.heard["targeted"]:
+        return False
+    aura = Action(firing.borne.cause, kind="trait", area=True, tags=("lasting",))
+    return fight.interrupt("targeted", who, owner, Occasion(f"{firing.moment}.{owner}.{who}", aura))
 
 
 def _is_excess(fight: Context, firing: Firing) -> bool:
@@ -270,7 +280,8 @@ def _those_it_has(fight: Context, firing: Firing) -> list[int]:
     """In its area, or in its hold."""
     if firing.trigger.to == "members":
         members = members_of(fight.state, firing.bearer, firing.borne.cause)
-        return [who for who in members if not _is_shut_in(fight, who, firing.bearer)]
+        reached = (who for who in members if not _is_shut_in(fight, who, firing.bearer))
+        return [who for who in reached if not _wards_off(fight, firing, who, firing.bearer)]
     return [
         who.id for who in fight.state.fighters() if holds_effect(who, firing.bearer, firing.trigger.held_by)
     ]

@@ -125,7 +125,9 @@ def _judged(fight: Context, thrown: RolledTest) -> Tested:
         decision = "automatic" if test.ruling is None else "ruled"
         result, note = changed(test, (True, False, False)) if test.ruling else ((False, False, False), "")
         note = test.fails_by if test.ruling is None else note
-        test.terms = test.advantage = test.disadvantage = ()
+        test.terms = ()
+        if not (test.kind == "attack" and test.ruling):  # a hit may do more for having had advantage
+            test.advantage = test.disadvantage = ()
     success, critical, fumble = result
     return Tested(
         key,
