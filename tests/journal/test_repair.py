@@ -232,6 +232,22 @@ def test_damage_costs_only_the_entries_that_it_touches(path, kind):
                 assert timeline.state == original.state
 
 
+def test_zeros_that_begin_in_a_seal_are_not_taken_for_its_only_damage(path):
+    Table("d20", PAIR, "damage oaf 1", "damage oaf 2", "damage oaf 4", path=path)
+    lines = lines_of(path)
+    result, timeline = repaired(path, b"".join(lines[:-2])[:-3] + bytes(3 + len(b"".join(lines[-2:]))))
+    assert timeline.state.creatures[2].hp == 59
+    assert not result.complete and "Lost: the end of the file" in " ".join(result.report)
+
+
+def test_an_undo_beside_a_copy_of_its_like_is_kept(path, monkeypatch):
+    monkeypatch.setattr("time.time", lambda: 1.0)
+    Table("d20", PAIR, "damage oaf 1", "undo", "damage oaf 2", "undo", "damage oaf 4", path=path)
+    lines = lines_of(path)
+    result, timeline = repaired(path, b"".join([*lines[:-2], *lines[-4:-2], *lines[-2:]]))
+    assert (timeline.state.creatures[2].hp, result.complete) == (56, True)
+
+
 def test_the_undo_of_a_lost_entry_is_not_called_lost(path):
     Table("d20", PAIR, "damage ana 1", "undo", "damage o1 2", path=path)
     result, timeline = without(path, 3)

@@ -242,9 +242,19 @@ def _repeats(survivors: Sequence[Survivor]) -> set[int]:
         if not isinstance(record, Entry) or index in copies:
             continue
         distance = index - first.setdefault(record.id, index)
-        for stretch in (range(index, len(records)), range(index - 1, distance - 1, -1)) if distance else ():
-            for at in stretch:
-                if records[at] != records[at - distance] or (at < index and index not in copies):
-                    break
-                copies.add(at)
+        if distance and record == records[index - distance]:
+            copies.update(_copied_stretch(records, index, distance))
     return copies
+
+
+def _copied_stretch(records: Sequence[object], index: int, distance: int) -> range:
+    """All around this one that is as it was so many records before."""
+    start, stop = index, index + 1
+    while stop < len(records) and records[stop] == records[stop - distance]:
+        stop += 1
+    while start > distance and records[start - 1] == records[start - 1 - distance]:
+        start -= 1
+    # Lines that were written twice in a row come in whole copies. An undo beyond those is a real one.
+    while stop - start > distance and (stop - start) % distance and not isinstance(records[stop - 1], Entry):
+        stop -= 1
+    return range(start, stop)

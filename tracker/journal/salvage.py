@@ -44,6 +44,8 @@ def _search(stretch: bytes, number: int) -> Iterator[Piece]:
             first = number + part.count(b"\n", 0, len(part) - len(part.lstrip()))
             line = _mend(part.strip(b"\r\n"))
             yield Piece(first, line or content, whole=bool(line), mended=bool(line))
+            if line and (beyond := content[len(line) + _SLACK :]).endswith(b"\0"):
+                yield Piece(first, beyond, whole=False)  # the zeros that began in its seal hide later lines
         number += part.count(b"\n")
 
 
