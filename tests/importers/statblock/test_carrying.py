@@ -29,7 +29,11 @@ def with_trait(text):
     [
         ("Roll a d8 to see which way the wind turns.", a.Chance("1d8", ())),
         ("It comes back after 5 (2d4) days.", a.Chance("2d4", ())),
-        ("In mud it reduces any fire damage by 5 (1d10).", a.Chance("1d10", ())),
+        ("Every hour, the stalker takes 1 fire damage.", a.Damage(harm("1", "fire"), "self")),
+        (
+            "Whoever hears it subtracts 1d4 from its next saving throw.",
+            a.AddEffect("omen", elements=(Modifier("bonus", ("save",), amount="-1d4", once=True),)),
+        ),
         ("Whoever sees it by moonlight owes a 14 WIS save to the marsh.", a.Save("wis", 14)),
         ("Whoever holds it takes 3 (1d6) piercing damage each round.", a.Damage(harm("1d6", "piercing"))),
         ("Under a new moon it slowly regains 12 hit points.", a.Heal("12", "self")),
@@ -37,11 +41,11 @@ def with_trait(text):
         ("Whatever leans on it is stuck and grappled (escape DC 12).", a.AddEffect("grappled", escape=12)),
         (
             "Under a new moon its feathers give +2 to AC.",
-            a.AddEffect("omen", elements=(Modifier("defence", amount="2"),)),
+            a.AddEffect("omen", elements=(Modifier("defence", amount="2"),), to="self"),
         ),
         (
             "At dusk it gains resistance to cold damage for 1 minute.",
-            a.AddEffect("omen", a.Duration(rounds=10), (Modifier("resist", only=("cold",)),)),
+            a.AddEffect("omen", a.Duration(rounds=10), (Modifier("resist", only=("cold",)),), "self"),
         ),
     ],
 )
@@ -290,6 +294,42 @@ def test_a_defence_of_the_header_with_a_proviso_is_put_on_by_the_gm():
     wet = a.AddEffect("while wet", elements=(Modifier("resist", only=("cold",)),), to="self")
     assert (result.creatures[0].resist, rolled(result.creatures[0].actions[-1])) == ((), (wet,))
     assert (doubts(result), provisos(result)) == ([], ["Resistances: [use resistances] cold while wet"])
+
+
+def test_dice_that_are_only_rolled_are_reported_as_not_applied():
+    [doubt] = doubts(read_import(with_trait("In mud it reduces any fire damage by 5 (1d10).")))
+    assert doubt.endswith("1d10, which it only rolls")
+
+
+def test_a_reaction_that_lessens_damage_is_offered():
+    text = f"{STALKER}Reactions\nHunch. When it is hit by an arrow, it reduces the damage by 1d10 + 3."
+    [offer] = only(text).actions[1].triggers
+    assert (offer.on, offer.offer, offer.steps[0].elements[0].amount) == (("before_damage",), True, "1d10+3")
+
+
+def test_nothing_but_the_hits_damage_runs_beside_a_save_that_was_not_understood():
+    peck, save = only(
+        f"{STALKER}Peck. {HIT[:-1]} and blinded for 1 minute (DC 16 Con avoids all that)."
+    ).actions[1:3]
+    assert rolled(peck) == (a.Attack(5, damage=harm("1d8+3", "piercing")),)
+    assert (save.steps[0].dc, save.steps[0].damage) == (16, ())
+
+
+def test_extra_damage_against_a_condition_needs_no_asking():
+    peck = only(f"{STALKER}Peck. {HIT[:-1]}, plus 1d8 cold damage if the target is prone.").actions[1]
+    assert (peck.steps[0].damage[1], peck.alternatives) == (a.DamagePart("1d8", "cold", "other prone"), ())
+
+
+def test_the_limit_of_an_action_that_only_answers_a_hit_is_on_its_dice():
+    [_, smite] = only(
+        f"{STALKER}Smite (Recharge 5-6). When it hits, it may deal an extra 2d8 radiant damage."
+    ).actions
+    assert (smite.kind, smite.recharge, rolled(smite)) == ("trait", 5, (a.Damage(harm("2d8", "radiant")),))
+
+
+def test_notes_are_in_the_authors_words():
+    text = "Those near Reed Stalker do not need to make Wisdom saving throws."
+    assert [note.text for note in read_import(with_trait(text)).notes] == [f"Omen: {text}"]
 
 
 def test_damage_instead_is_not_added():

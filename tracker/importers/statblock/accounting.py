@@ -52,8 +52,9 @@ _ARMOUR = Lazy(
     r"|\b(?:ac|armou?r class) (?:(?:increases|is increased)|(decreases|is reduced|drops)) by (\d{1,2})"
 )
 ON_ROLLS = Lazy(
-    r"([+-]\d{1,2}|(?<=adds )\d{1,2}) (?:bonus |penalty )?(?:to|on) (?:all |its |their |his |her )?"
-    r"(attack(?: and damage)? rolls|damage rolls|sav(?:ing throws|es))"
+    r"([+-]\d{1,2}|(?<=adds )\d{1,2}) (?:bonus |penalty )?(?:to |on |(?<=bonus )(?=damage))(?:all |its "
+    r"|their |his |her )?"
+    r"(attack(?: and damage)? rolls|damage(?: rolls)?|sav(?:ing throws|es))"
 )
 _POINTS = Lazy(
     rf"(?:(?:\bhit:|takes?|taking|deals?|dealing|suffers?|plus)(?: an)?(?: extra| additional)?"

@@ -6,16 +6,17 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from tracker.importers.statblock.lazy import Lazy
 from tracker.importers.statblock.leftovers import Tally
 from tracker.importers.statblock.openings import ANY_SAVE, ATTACK
 from tracker.importers.statblock.outcome import Ways, only_if
 from tracker.importers.statblock.phrases import OTHER
 from tracker.importers.statblock.printed_damage import CHARGE
-from tracker.importers.statblock.prose import COUNT, number, pattern
+from tracker.importers.statblock.prose import AMOUNT, CONDITION, COUNT, dice_in, number, pattern, words_in
 from tracker.importers.statblock.step_builder import Steps
 from tracker.importers.statblock.targeting import NOT_HELD, Targeting, read_aim
 from tracker.model import action as a
-from tracker.model.element import Edge
+from tracker.model.element import DamageRule, Edge, Trigger
 from tracker.model.predicate import Combination, When
 
 Wording = Callable[[list[str]], str]
@@ -29,6 +30,12 @@ _MAGICAL = pattern(r"\bmagical(?:ly)?\b(?! healing| means)|\bthis magic\b")
 _DOES = pattern(r" (?:takes|(?:re)?gains|turns?|becomes?|ha(?:s|ve) the|swallows|engulfs) ")
 _AT_HAND = pattern(r"^\W*range (?:5|10) ?f")
 _SHOOTS = pattern(r"(?:bow|gun|pistol|rifle|musket|sling|\bdart|\bray|bolt|\bspit)s?\b")
+_REDUCES = Lazy(
+    rf"(?:reduc\w+ (?:the|that|this)(?: \w+)? damage[\w' ]{{0,40}}?|damage[\w' ]{{0,40}}? is reduced) by"
+    rf" ({AMOUNT})"
+    r"(?! ?\+| plus|\d)"
+)
+_FOR_ANOTHER = Lazy(r"\ball(?:y|ies)\b|\banother\b|creature (?:\w+ ){0,9}(?:takes|is hit)")
 _OUTCOME = pattern(r"\b(?:failure|success):")
 _WITH_SPELL = pattern(r"([+-]\d{1,2}) to hit with (shillelagh)")
 _PARRY = pattern(
@@ -76,10 +83,12 @@ _TAKEN_UNASKED = {
     "small": ("has humanoid form",),
     "shillelagh": ("has shillelagh",),
 }
+_CONDITIONS = words_in(CONDITION, CONDITION)
 _OF_THE_TARGET = {
     "target bloodied": "other bloodied",
     "grappled": "other held grappled",
     "swallow": "other held grappled",
+    **{f"target {name}": f"other {name}" for name in _CONDITIONS},
 }
 
 
@@ -96,7 +105,13 @@ def once_a_round(action: a.Action, text: str) -> tuple[a.Action, str]:
 
 def rolls(text: str) -> bool:
     """Whether the passage has an attack, a save or a guard of its own."""
-    return bool(ATTACK.search(text) or ANY_SAVE.search(text) or _FOLLOWS_UP.match(text) or _guard(text))
+    return bool(
+        ATTACK.search(text)
+        or ANY_SAVE.search(text)
+        or _FOLLOWS_UP.match(text)
+        or _guard(text)
+        or _cushion(text)
+    )
 
 
 def read_action(
@@ -113,6 +128,8 @@ def read_action(
         for words in (_PARRY, _HALVES, _USUAL_GUARD):
             tally.find_all(words)
         return Read(replace(action, steps=(guard, *melee, *notes(word, left))), left, tuple(tally.left()))
+    if action.kind == "reaction" and (cushion := _cushion(text)):
+        return Read(replace(action, steps=notes(word, [text]), triggers=(cushion,)), [text])
     head = ATTACK.search(text)
     save = ANY_SAVE.search(text)
     if head and save and save.start() < head.start():
@@ -148,7 +165,10 @@ def read_action(
     modelled = any(not isinstance(step, a.Note) for step in assembled[""])
     reach = read_aim(aim if modelled else "")
     assembled = {name: _aimed(steps, reach) for name, steps in assembled.items()}
-    steps = _by_the_target(assembled)
+    steps, merged = _by_the_target(assembled)
+    settled = (
+        merged if merged.startswith("target ") and merged != "target bloodied" else ""
+    )  # the tracker knows, so none asks
     if attack and NOT_HELD in reach.needs:  # or a multiattack would turn it on the one whom it just seized
         steps = only_if(NOT_HELD, steps)
     largest = reach.victims.largest if attack and reach.victims else ""
@@ -161,7 +181,7 @@ def read_action(
         alternatives=tuple(
             a.Alternative(name, way, _TAKEN_UNASKED.get(name, ()))
             for name, way in assembled.items()
-            if way != assembled[""]
+            if way != assembled[""] and name != settled
         ),
         needs=(*reach.needs, *small_enough, *_free_to_use(text)),
         concentration=modelled and bool(_CONCENTRATES.search(text)),
@@ -199,8 +219,8 @@ def _aimed(steps: tuple[a.Step, ...], reach: Targeting) -> tuple[a.Step, ...]:
     return tuple(limited)
 
 
-def _by_the_target(ways: dict[str, tuple[a.Step, ...]]) -> tuple[a.Step, ...]:
-    """The usual steps, with a way that hangs on the target's state worked into them."""
+def _by_the_target(ways: dict[str, tuple[a.Step, ...]]) -> tuple[tuple[a.Step, ...], str]:
+    """The usual steps with a way that hangs on the target's state worked into them, and its name."""
     usual = ways[""]
     for name, clause in _OF_THE_TARGET.items():
         match usual, ways.get(name):
@@ -212,18 +232,27 @@ def _by_the_target(ways: dict[str, tuple[a.Step, ...]]) -> tuple[a.Step, ...]:
                     for part in attack.damage
                     if part not in shared
                 ]
-                return (replace(plain, damage=(*damage, *shared)),)
+                adds = name.removeprefix("target ") in _CONDITIONS and len(shared) == len(plain.damage)
+                return (replace(plain, damage=(*shared, *damage) if adds else (*damage, *shared)),), name
             case (a.Attack() as plain,), (a.Attack() as other,) if not plain.hit:
                 # Once it is down, it is no longer grappled.
                 first, *rest = other.hit
                 hit = (*only_if(clause, (first,)), *only_if("other held swallowed", tuple(rest)))
-                return (replace(plain, hit=hit),) if name == "swallow" else usual
-    return usual
+                return ((replace(plain, hit=hit),), name) if name == "swallow" else (usual, "")
+    return usual, ""
 
 
 def notes(word: Wording, left: list[str]) -> tuple[a.Note, ...]:
     text = word(left) if left else ""
     return (a.Note(text),) if text else ()
+
+
+def _cushion(text: str) -> Trigger | None:
+    """A reaction that takes some of its own damage off. The GM judges whether it answers this blow."""
+    found = _REDUCES.search(text)
+    if not found or not (dice := dice_in(found[1])) or _FOR_ANOTHER.search(text):
+        return None
+    return Trigger(("before_damage",), (a.Boost((DamageRule("reduce", amount=dice),)),), offer=True)
 
 
 def _guard(text: str) -> a.Guard | None:

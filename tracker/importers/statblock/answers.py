@@ -33,7 +33,7 @@ _HARM = rf"(?P<dice>{AMOUNT}) (?P<type>{DAMAGE_TYPE}) damage"
 _BURSTS = Lazy(rf"(?:when the {OTHER} dies, it \w+|the {OTHER} \w+ when it dies)\b")
 _AT_THEIR_START = Lazy(r"\bstarts its turn\b")
 _AT_ITS_END = Lazy(rf" at the end of the {OTHER}'s turn")
-_WHILE_ABLE = Lazy(r"incapacitated")
+_WHILE_ABLE = Lazy(r"(?:unless|isn't|is not|doesn't have)\b[^,.]{0,50}incapacitated")
 _FOES = Lazy(r"\b(?:enemy|hostile)\b")
 _TOUCHED = (
     rf"(?:a|any) creature that (?:touches the {OTHER} or (?:that )?hits it|hits the {OTHER}) with"
@@ -133,6 +133,8 @@ def _with_a_save(title: a.Action, text: str) -> Answer | None:
     if _MAGICAL_SAVE.search(text):
         action = replace(action, qualities=("magical",))
     actions, doubtful = [action], _beyond_the_moment(unread)
+    if any(not isinstance(clause, str) for clause in action.needs):  # such as being grappled
+        doubtful += [sentence for sentence in sentences(plain) if ANY_SAVE.search(sentence)][:1]
     elements: tuple[Element, ...] = ()
     if _BURSTS.match(text):
         reminder = a.Note(f"For anyone in reach who was not marked: use {title.name.lower()} on them")

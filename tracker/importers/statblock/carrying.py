@@ -11,20 +11,15 @@ from msgspec.structs import replace
 
 from tracker.importers.statblock.accounting import (
     INCLUDED,
-    OF_AN_OBJECT,
-    ON_ROLLS,
-    armour_changes,
-    conditions_given,
     every_figure,
     held_figures,
 )
 from tracker.importers.statblock.actions import read_action
 from tracker.importers.statblock.clauses import Sentence
-from tracker.importers.statblock.hindrances import defence, on_rolls
 from tracker.importers.statblock.lazy import Lazy
 from tracker.importers.statblock.openings import ATTACK
-from tracker.importers.statblock.outcome import Effect, Outcome, Ways
-from tracker.importers.statblock.phrases import DURATION, duration_in
+from tracker.importers.statblock.outcome import Outcome, Ways
+from tracker.importers.statblock.phrases import TURNS
 from tracker.importers.statblock.printed_damage import read_damage
 from tracker.importers.statblock.prose import (
     ABILITY,
@@ -34,15 +29,22 @@ from tracker.importers.statblock.prose import (
     DAMAGE_TYPE,
     abilities_in,
     dice_in,
+    pattern,
     words_in,
+)
+from tracker.importers.statblock.states import (
+    BREAK,
+    DICE_ON_TESTS,
+    before,
+    boon_in,
+    conditions_in,
+    is_its_own,
 )
 from tracker.importers.statblock.targeting import read_aim
 from tracker.library.conversion import fifth_edition
 from tracker.model import action as a
-from tracker.model.element import Element, Modifier
 
 MAX_CARRIED = 8  # from one passage
-_NEAR = 120  # characters
 
 _ROLL = Lazy(
     r"(?P<attack>(?P<bonus>[+-]\d{1,2}) to hit\b(?! with)|attack roll: (?P<bonus2>[+-]\d{1,2}))"
@@ -55,10 +57,6 @@ _ROLL = Lazy(
 )
 _ANOTHER_ROLL = Lazy(r"\d to hit\b|attack roll: |\bdc \d\d? \w+ sav|saving throw: dc")
 # After one of these, the words may be about another moment or another creature.
-_BREAK = Lazy(
-    r"[;:]|,? (?:if|unless|when(?:ever)?|while|after|before|each time|every|for e(?:ach|very)|instead"
-    r"|at the (?:start|end|beginning)|and must|or (?:takes? )?\d)\b"
-)
 _LATER = Lazy(
     r"\b(?:(?:starts?|ends?|begins?) (?:its|their|a) turn|(?:start|end|beginning) of (?:each|its|their|the)"
     r"|enter(?:s|ing)?|first time|each (?:round|turn|time)|per (?:round|turn)|every)\b"
@@ -95,34 +93,14 @@ _LOSES = Lazy(r"\blos(?:es?|ing) $")
 _TAKES = Lazy(r"\b(?:tak(?:es?|ing)|deal(?:s|ing)?|suffers?|plus|hit:)(?: an)?(?: extra| additional)? $")
 _FORMULA = Lazy(r" ?(?:\+|plus) ?(?:pb|your|its|the)\b")
 _TYPED = Lazy(rf" {DAMAGE_TYPE} damage")
-_REGAINS = Lazy(r"gains? $")
-_ANOTHER = Lazy(r"creature|target|\ball(?:y|ies)\b|victim|whoever|anyone|\bthey\b|\bwho\b")
 _GAINS = Lazy(r"\b(?:gains?|gets?|grants?|adds?|additional|extra)(?: \w+)? $")
+_REGAINS = ("gain ", "gains ")
+_TIMED_SAVE = Lazy(rf"^ {TURNS}(?=,? or |, taking )")
+_ROLLS = Lazy(r"\broll\w* (?:an? )?$")
+_AN_AMOUNT = pattern(
+    rf"\)?(?:\.?$| (?:\w+ )?(?:damage|hit|hp|penalty|bonus|healing|{DAMAGE_TYPE})\b| (?:to|from) )"
+)
 _THRESHOLD = Lazy(r"(?: \w+)? damage or (?:more|less)")
-_OWN = Lazy(r"\bthe (?!\w* ?(?:target|creature|ally|victim))[\w-]+(?: [\w-]+)? (?:re)?gains $")
-_AGAINST = rf"(?:(?:the|all|being|non-?magical|damage|and|or|{DAMAGE_TYPE}|{CONDITION})\b,? ?)+"
-_DEFENCE = Lazy(
-    r"(?<!that )(?<!who )\b(?:ha(?:s|ve)|gain(?:s|ing)?|is|are|becomes?|and|grant(?:s|ing) \w+) (resistan"
-    r"(?:t|ce)"
-    r"|immun"
-    r"(?:e|ity)|vulnerab(?:le|ility)) to"
-    rf" ({_AGAINST}"
-    r"(?:from non-?magical \w+)?)"
-)
-_SOMETIMES = Lazy(
-    rf"(?P<against>{_AGAINST}(?:from non-?magical \w+ )?)\(?(?:only )?"
-    r"(?P<when>(?:while|when|if|in|during|under)\b[^()]{1,150})\)?"
-)
-_NOT_A_BOON = Lazy(
-    r"\b(?:except|overcom|ignor|bypass|damage from (?!non)|(?:that|who) [^,]{0,60}(?:resist|immun|vuln)"
-    r"|if [\w' ]{1,40} (?:has|is) (?:resist|immun"
-    r"|vuln))"
-)
-_ESCAPE = Lazy(r"escaped?:? dc (\d\d?)")
-_GIVEN = Lazy(
-    r"\b(?:is|are|be|becomes?|falls?|turns?|knock\w+|lands?|has the|have the|gains? the|and|or|(?:one|1"
-    r"|a) level of) (?:also )?$|: $"
-)
 
 
 @dataclass
@@ -157,19 +135,22 @@ class Carried:
 
 def carried(label: str, text: str, left: list[str], held: set[str], *, acts: bool) -> list[Carried]:
     """What the `left` sentences of a passage roll or give, beyond the figures `held`."""
-    carrier = _Carrier(label, Counter(every_figure(text)), set(held), left, acts or "DC" in text)
+    carrier = _Carrier(label, text, Counter(every_figure(text)), set(held), left, acts or "DC" in text)
     for at in range(len(left)):
         carrier.read(at)
     return carrier.found[:MAX_CARRIED]
 
 
-def limited_defence(kind: str, words: str) -> a.AddEffect | None:
-    """From a piece of a line of defences. None if it names nothing, or only some sources of it."""
-    found = _SOMETIMES.fullmatch(words)
-    modifier = defence(kind, found["against"]) if found else None
-    if not (found and modifier and (modifier.only or "all" in found["against"].lower().split())):
-        return None
-    return a.AddEffect(found["when"].lower()[:60], elements=(modifier,), to="self")
+def only_rolled(step: a.Step, text: str) -> bool:
+    """Whether these bare dice stand for more than a count, a time or a table, and so leave work to the GM."""
+    if not isinstance(step, a.Chance) or step.bands:
+        return False
+    rolls = (roll for roll in _ROLL.finditer(text) if roll["amount"] and dice_in(roll[0]) == step.dice)
+    return any(
+        _AN_AMOUNT.match(text, roll.end()) or before(roll).endswith(" by ")
+        for roll in rolls
+        if not _ROLLS.search(before(roll))
+    )
 
 
 def delayed(action: a.Action, unread: tuple[str, ...]) -> tuple[Carried, bool] | None:
@@ -182,18 +163,14 @@ def delayed(action: a.Action, unread: tuple[str, ...]) -> tuple[Carried, bool] |
     return Carried(action.steps, [], lead, action.alternatives), bool(_AT_ONCE_TOO.search(lead))
 
 
-def _before(found: re.Match[str]) -> str:
-    return found.string[max(found.start() - _NEAR, 0) : found.start()]
-
-
-def _is_its_own(before: str) -> bool:
-    """Whether the words before some healing make it the monster's."""
-    return bool(_OWN.search(before) or (_REGAINS.search(before) and not _ANOTHER.search(before)))
+def _figure(dice: str) -> str:
+    return next(iter(every_figure(dice)), f"{dice} points")
 
 
 @dataclass
 class _Carrier:
     label: str
+    text: str
     printed: Counter[str]
     held: set[str]
     left: list[str]
@@ -230,14 +207,14 @@ class _Carrier:
 
     def _as_an_action(self, opening: str, roll: re.Match[str], at: int) -> Carried:
         following = self._following(at)
-        text = " ".join([opening + roll.string[roll.end() :], *following])
+        text = " ".join([opening + _TIMED_SAVE.sub("", roll.string[roll.end() :]), *following])
         action, left, _ = read_action(a.Action(self.label), text, lambda _: "", [])
         read = [roll.string, *(sentence for sentence in following if sentence not in left)]
         return Carried(action.steps, read, roll.string[: roll.start()], action.alternatives)
 
     def _attack(self, roll: re.Match[str], at: int) -> Carried | None:
         bonus = int(roll["bonus"] or roll["bonus2"])
-        if f"{bonus:+} to hit" in self.held or _GAINS.search(_before(roll)):
+        if f"{bonus:+} to hit" in self.held or _GAINS.search(before(roll)):
             return None
         reach = "Ranged" if re.search(r"(?i)\branged?\b", roll.string) else "Melee"
         opening = f"{reach} Attack: {bonus:+} to hit"
@@ -272,7 +249,7 @@ class _Carrier:
         outcome = Outcome()
         if not _LATER.search(words.partition(" until ")[0]):
             outcome.damage += self._first_damage(words, 0)
-        self._conditions(words, outcome)
+        outcome.parts += conditions_in(words, self.held)
         if any(_REPEATS.search(words) for words in (sentence, *following)):
             for effect in outcome.effects:
                 effect.lasts(save=save.save, dc=save.dc)
@@ -282,9 +259,10 @@ class _Carrier:
 
     def _first_damage(self, words: str, start: int) -> tuple[a.DamagePart, ...]:
         for roll in _ROLL.finditer(words, start):
-            if roll["amount"] and not _LESSENS.search(_before(roll)):
-                stop = _BREAK.search(words, roll.start())
-                if damage := read_damage(words[: stop.start() if stop else None], roll.start(), Ways()):
+            if roll["amount"] and not _LESSENS.search(before(roll)):
+                stop = BREAK.search(words, roll.start())
+                damage = read_damage(words[: stop.start() if stop else None], roll.start(), Ways())
+                if damage and any(self._lacks(_figure(part.dice)) for part in damage.parts):
                     return tuple(damage.parts)
         return ()
 
@@ -292,29 +270,37 @@ class _Carrier:
         sentence, words = roll.string, roll[0]
         dice = dice_in(f"1{words}" if words[0] in "dD" else words.lstrip("("))
         rolled = "d" in dice
-        before = _before(roll)
+        lead, own = before(roll), is_its_own(self._earlier(sentence) + sentence[: roll.start()])
+        if any(roll.start() in range(*found.span()) for found in DICE_ON_TESTS.finditer(sentence)):
+            return None  # it is carried as an effect
         if _FORMULA.match(sentence, roll.end()):  # the dice alone would pass for the whole amount
             return None
-        if not dice or not self._lacks(next(iter(every_figure(dice)), f"{dice} points")):
+        if not dice or not self._lacks(_figure(dice)):
             return None
         steps: tuple[a.Step, ...] = (a.Chance(dice, ()),) * rolled
         points = _HIT_POINTS.match(sentence, roll.end())
-        if _DRAINS.search(before):
+        if _DRAINS.search(lead):
             steps = (a.Drain(dice=dice),)
-        elif points and _LOSES.search(before):
+        elif points and _LOSES.search(lead):
             steps = (a.Drain(max_hp=False, dice=dice, hit_points=True),)
-        elif points and _HEALS.search(before) and (rolled or before.endswith(("s ", "n "))):
-            steps = ((a.TempHp if points[1] else a.Heal)(dice, "self" if _is_its_own(before) else "target"),)
-        elif not (_LESSENS.search(before) or _THRESHOLD.match(sentence, roll.end())) and (
-            rolled or _TAKES.search(before) or _TYPED.match(sentence, roll.end())
+        elif points and _HEALS.search(lead) and (rolled or lead.endswith(("s ", "n "))):
+            steps = (
+                (a.TempHp if points[1] else a.Heal)(
+                    dice, "self" if own and lead.endswith(_REGAINS) else "target"
+                ),
+            )
+        elif not (_LESSENS.search(lead) or _THRESHOLD.match(sentence, roll.end())) and (
+            rolled or _TAKES.search(lead) or _TYPED.match(sentence, roll.end())
         ):
             steps = self._harm(roll) or steps
+            if own and lead.endswith(" takes ") and len(steps) == 1 and isinstance(steps[0], a.Damage):
+                steps = (replace(steps[0], to="self"),)
         return Carried(steps, [sentence], sentence[: roll.start()])
 
     def _harm(self, roll: re.Match[str]) -> tuple[a.Step, ...]:
         """The damage, with what the same clause goes on to do to the same creature."""
-        stop = _BREAK.search(roll.string, roll.start())
-        words = roll.string[roll.start() : stop.start() if stop else None]
+        stop = BREAK.search(roll.string, roll.start())
+        words = roll.string[roll.start() : stop.start() if stop else None].replace(" ongoing ", " ")
         if re.fullmatch(rf"{AMOUNT}\.?", words) or not read_damage(words, 0, Ways()):
             return ()
         outcome = Outcome()
@@ -324,12 +310,13 @@ class _Carrier:
         ]
         return outcome.with_damage()
 
-    def _escape(self, roll: re.Match[str], _: int) -> Carried | None:
+    def _escape(self, roll: re.Match[str], at: int) -> Carried | None:
         if f"DC {roll['dc3']}" in self.held and "escape DC" in self.held:
             return None
-        name, *others = words_in("(?:grappled|restrained)", roll.string) or ("grappled",)
+        held = [words for words in self._following(at)[:1] if "grapple ends" in words]
+        name, *others = words_in("(?:grappled|restrained)", " ".join([roll.string, *held])) or ("grappled",)
         steps = (a.AddEffect(name, escape=int(roll["dc3"])), *(a.AddEffect(n, during=name) for n in others))
-        return Carried(steps, [roll.string], roll.string[: roll.start()])
+        return Carried(steps, [roll.string, *held], roll.string[: roll.start()])
 
     def _check(self, roll: re.Match[str], _: int) -> Carried | None:
         tested = [
@@ -343,53 +330,19 @@ class _Carrier:
             return None
         return Carried((a.Check(skills, int(roll["dc4"])),), [roll.string], roll.string[: roll.start()])
 
-    def _conditions(self, words: str, outcome: Outcome) -> None:
-        for found in conditions_given(words)[:MAX_CARRIED]:
-            name = found[1].lower()
-            if name in self.held or not _GIVEN.search(_before(found)):
-                continue
-            effect, stop = outcome.effect(name), _BREAK.search(words, found.end())
-            if timed := DURATION.search(words, found.end(), stop.start() if stop else len(words)):
-                effect.lasts(**duration_in(timed))
-            if name == "grappled" and (escape := _ESCAPE.search(words)):
-                effect.escape = int(escape[1])
+    def _earlier(self, sentence: str) -> str:
+        return self.text[: max(self.text.find(sentence), 0)]
 
     def _states(self, sentence: str) -> Carried | None:
-        """Conditions, armor and defences, for whoever the GM names."""
-        outcome = Outcome()
-        if self.inflicts:
-            self._conditions(sentence, outcome)
-        if boons := self._boons(sentence):
-            outcome.parts.append(effect := Effect(self.label, elements=boons))
-            if timed := DURATION.search(re.split(r" (?:unless|if|when) ", sentence)[0]):
-                effect.lasts(**duration_in(timed))
-            elif re.search(r"(?:against|vs\.?) (?:that|the|one|an?) (?:\w+ )?attack", sentence):
-                effect.lasts(until="start")
-        counted = (
-            not outcome.parts
-            and LIMIT.search(sentence)
-            and not any(sentence in own.sentences for own in self.found)
-        )
-        steps = (a.Note(sentence),) if counted and "limit" not in self.held else outcome.steps()
+        """Conditions, bonuses and defences. With none of them, a limit is still counted."""
+        effects = conditions_in(sentence, self.held) if self.inflicts else []
+        if boon := boon_in(sentence, self.label, self.held, counted=bool(INCLUDED.search(self.text))):
+            effects.append(boon)
+        if effects and is_its_own(self._earlier(sentence) + sentence):
+            for effect in effects:
+                effect.to = "self" if effect is boon or effect.name == "invisible" else "target"
+        steps: tuple[a.Step, ...] = tuple(effect.step() for effect in effects)
+        told = any(sentence in own.sentences for own in self.found)
+        if not (steps or told or "limit" in self.held) and LIMIT.search(sentence):
+            steps = (a.Note(sentence),)
         return Carried(steps, [sentence], sentence.partition(" until ")[0])
-
-    def _boons(self, sentence: str) -> list[Element]:
-        if (
-            OF_AN_OBJECT.search(sentence)
-            or _NOT_A_BOON.search(sentence)
-            or any(map(INCLUDED.search, self.left))
-        ):
-            return []
-        bonuses = armour_changes(sentence)
-        boons: list[Element] = [
-            Modifier("defence", amount=str(bonus))
-            for bonus in bonuses[:1]
-            if f"AC {bonus:+}" not in self.held
-        ]
-        for amount, rolls in ON_ROLLS.findall(sentence):
-            boons += on_rolls(amount, rolls) if f"{int(amount):+} on rolls" not in self.held else ()
-        for word, against in _DEFENCE.findall(sentence):
-            modifier = defence(word, against)
-            if (modifier.only or "damage" in against) and not self.held >= {modifier.kind, *modifier.only}:
-                boons.append(modifier)
-        return boons

@@ -129,6 +129,8 @@ class Sentence:
 
     def _damage(self, text: str, at: int) -> int | None:
         takes = _TAKES.match(text, at)
+        if not (takes or self.whole):  # it goes on from words that we did not know
+            return None
         if damage := read_damage(text, takes.end() if takes else at, self.ways):
             parts, end, whole = damage
         else:

@@ -41,7 +41,8 @@ _SCOPES: dict[str, tuple[Scope, ...]] = {
 def on_tests(kind: str, words: str) -> tuple[Modifier, ...]:
     """A modifier for each test in a list such as "attack rolls and Strength checks"."""
     modifiers = []
-    for test in _ONE_TEST.findall(words.lower()):
+    shared = re.sub(rf"\b({ABILITY}) checks and (?=sav)", r"\1 checks and \1 ", words.lower())
+    for test in _ONE_TEST.findall(shared):
         only = tuple(re.findall(r"\((\w+)\)", test)) or abilities_in(test)
         for scope in next(scopes for word, scopes in _SCOPES.items() if word in test):
             if scope == "attack" and (only == ("str",) or "melee" in test):

@@ -62,6 +62,8 @@ _SLIPS: dict[str, Instead] = {
     rf"\b({CONDITION}) \(?(\d+ (?:round|minute|hour)s?)\b\)?": r"\1 for \2",
     rf"\b({ABILITY}) ([12]\d)(?= or (?:be |take |fall )?(?:{CONDITION}|\d+d\d))": r"DC \2 \1 saving throw",
     r"\b(?:regenerates|recovers)(?= \d)": "regains",
+    rf"\b(regains?|gains?) (?:a number of )?((?:temporary )?hit points) equal to ({AMOUNT})(?! ?\+| plus"
+    rf"| times)": r"\1 \3 \2",
     r"^(?=regains \d+ hit points at)": "It ",
     r"\bheals?(?: itself)? (?:for|by) (?=(?:half|the) (?:of )?(?:the"
     r" )?damage)": "regains hit points equal to ",
@@ -70,6 +72,7 @@ _SLIPS: dict[str, Instead] = {
     rf"(d\d+( ?\+ ?\d+|)\)? ({DAMAGE_TYPE}))(?: damage)?[,.]? \(?versatile:? \(?(\d+d\d+)\){{1,2}}": (
         r"\1 damage, or \4\2 \3 damage with two hands"
     ),
+    r"\bcan ?not\b": "can't",
     r"\bvs\b\.?": "against",
     r"\bfor (?:one|1|a) turn\b": "for 1 round",
     r"\bhas half (?:its )?(?:hp|hit points) or (?:fewer|less)": "has half its hit points or fewer",

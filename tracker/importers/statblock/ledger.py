@@ -13,7 +13,7 @@ from tracker.importers.statblock.accounting import (
     unaccounted,
 )
 from tracker.importers.statblock.actions import Read
-from tracker.importers.statblock.carrying import LIMIT, Carried, carried, delayed
+from tracker.importers.statblock.carrying import LIMIT, Carried, carried, delayed, only_rolled
 from tracker.importers.statblock.lazy import Lazy
 from tracker.importers.statblock.leftovers import bears
 from tracker.importers.statblock.multiattack import is_multiattack
@@ -43,7 +43,9 @@ _OPEN_END = Lazy(
     rf"(?:(?P<state>{CONDITION}|cursed)(?: condition)?|of (?:its|their) turns)(?: for \w+ \w+,? or)?"
     r" (?P<end>(?:until|while) [^.;]{1,100})(?=[.;]|$)"
 )
-_ALIKE = 0.4  # of their words
+_JUDGED = Lazy(rf"if |target {CONDITION}")
+_ANSWERS = Lazy(r"(?:when(?:ever)?|after|on a hit)\b")
+_ALIKE = 0.25  # of their words
 _MOST_COMPARED = 60  # sentences
 
 
@@ -76,6 +78,9 @@ class Entry:
         if lost and self.parts is None:
             lost = unaccounted(title.name, text, held_figures(creature), acts=False)
         lost += [] if acts else defences_in(f"{title.name}: {text}", creature, parts)
+        actions = (part for part in (*(self.parts or ()), *self.follow_ups) if isinstance(part, a.Action))
+        bare = (step for action in actions for step in action.steps if isinstance(step, a.Chance))
+        lost += [f"{step.dice}, which it only rolls" for step in bare if only_rolled(step, one_line(text))]
         if title.kind == "trait" and title.recharge and "limit" not in held:
             lost.append("its recharge")
         if is_multiattack(title) and self.parts and isinstance(routine := self.parts[0], a.Action):
@@ -86,9 +91,7 @@ class Entry:
     def proviso(self) -> str:
         """What the GM must judge or apply in it, and the commands that help."""
         actions = [part for part in self.parts or () if isinstance(part, a.Action)]
-        ways = [
-            f"{way.name}" for action in actions for way in action.alternatives if way.name.startswith("if ")
-        ]
+        ways = [way.name for action in actions for way in action.alternatives if _JUDGED.match(way.name)]
         uses = [f"use {self.name} {way}" for way in ways] + [f"use {own.name}" for own in self.follow_ups]
         left = [words for words in self.left if not INCLUDED.search(words)]
         said = as_printed(list(filter(bears, left)) if self.title.kind == "trait" else left, self.text)
@@ -101,7 +104,9 @@ class Entry:
 def _runs(part: a.Action | Trait) -> bool:
     if isinstance(part, Trait):
         return bool(part.elements)
-    return bool(part.alternatives) or any(not isinstance(step, a.Note) for step in part.steps)
+    return bool(part.alternatives or part.triggers) or any(
+        not isinstance(step, a.Note) for step in part.steps
+    )
 
 
 def in_order(text: str, *groups: list[str] | tuple[str, ...]) -> list[str]:
@@ -121,7 +126,10 @@ def completed(read: Read, text: str, source: str, taken: set[str]) -> tuple[Read
     label = action.name.partition(" (")[0]
     found = carried(label.lower(), text, left, held_figures(action), acts=True)
     if found and not _runs(action) and not is_multiattack(action):
-        if found[0].is_at_once(text, chosen=action.kind != "action"):
+        # One that answers something is no use of a turn, and its limits must be on its dice.
+        answers = action.kind == "action" and len(found) == 1 == len(left) and _ANSWERS.match(text)
+        if answers or found[0].is_at_once(text, chosen=action.kind != "action"):
+            action = replace(action, kind="trait") if answers else action
             action, found = found[0].action(action, text), found[1:]
             action = action if action.uses or action.recharge or found else limited_by(action, text)
     elif later := delayed(action, read.unread):

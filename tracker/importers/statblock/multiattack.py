@@ -42,7 +42,12 @@ _IN_A_ROUTINE = frozenset(
         " able is different cast alternatively move fly flie swim half speed"
     )
 )
-_BESIDES = pattern(r",? (?:and|or) (?:(?:it|he|she) )?(?:casts?|uses?|can|may|moves?|takes?) .*")
+_BESIDES = pattern(
+    r",? (?:(?:and|or) (?:(?:it|he|she) )?(?:casts?|uses?|can|may|moves?|takes?|makes one more)|"
+    r"(?:and )?then) .*"
+)
+_SEVERAL = pattern(r"(?:[\w'-]+ ){0,3}makes (?:two|three|four|[2-9]) ")
+_MUST_USE = pattern(r"(?<!can )(?<!may )\buses\b(?![^.]*\bif\b)")
 _SWAP = pattern(
     r"replace (?P<old>[\w' -]{1,60}?) with (?P<new>.{1,200})"
     r"|(?:use|make) (?P<new2>.{1,80}?) (?:in place|instead) of (?P<old2>.{1,80})"
@@ -149,7 +154,8 @@ class _Plan:
         text = _ASIDES.sub(" ", sentence[verb.start() :]).rstrip(". ")
         text, hedged = _HEDGE.subn("", " ".join(text.split()))
         if self.guesses:
-            text, plain, hedged = self._as_guessed(_BESIDES.sub("", text)), True, True
+            text = _HEDGE.sub("", _ASIDES.sub(" ", _BESIDES.sub("", sentence[verb.start() :]))).rstrip(". ")
+            text, plain, hedged = self._as_guessed(text), True, True
         if self.routines and (swap := _SWAP.search(text)) and "of which" not in text:
             return (
                 self._swap(swap["old"] or swap["old2"], swap["new"] or swap["new2"]) and plain and not hedged
@@ -276,7 +282,7 @@ def read_routine(action: a.Action, text: str, known: Repertoire, word: Wording) 
     plan.mixes = bool(re.search("any combination|melee attacks(?!,)", text))
     said = sentences(" ".join(text.split()))
     left = [sentence for sentence in said[:_MAX_ROUTINES] if not plan.read(sentence)] + said[_MAX_ROUTINES:]
-    if said and not (plan.routines or plan.single):
+    if said and not plan.routines and (not plan.single or _SEVERAL.match(said[0])):
         plan.guesses = True
         plan.read(said[0])
     if not plan.routines and not (plan.hints and not left):
@@ -302,7 +308,11 @@ def read_routine(action: a.Action, text: str, known: Repertoire, word: Wording) 
     if len(steps) == 1 and plan.single:
         used = known.actions[steps[0].action].action
         action = replace(action, area=used.area, range=used.range, targets=used.targets)
-    return Read(action, left, tuple(sentence for sentence in said if _says_more(sentence, known)))
+    return Read(
+        action,
+        left,
+        tuple(own for own in said if _says_more(own, known) or (extras and _MUST_USE.search(own))),
+    )
 
 
 def _says_more(sentence: str, known: Repertoire) -> bool:

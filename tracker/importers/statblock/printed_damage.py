@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tracker.dice import parse
 from tracker.importers.statblock.outcome import Ways
-from tracker.importers.statblock.prose import AMOUNT, DAMAGE_TYPE, dice_in, pattern, words_in
+from tracker.importers.statblock.prose import AMOUNT, CONDITION, DAMAGE_TYPE, dice_in, pattern, words_in
 from tracker.model.action import DamagePart
 
 _TYPES = rf"{DAMAGE_TYPE}(?:(?:,? or |, ){DAMAGE_TYPE}){{0,6}}"
@@ -43,6 +43,7 @@ _ANY_PROVISO = pattern(
 _UNTELLING = pattern(  # with the words that a command would take for its own
     r"\b(?:[a-z]{1,3}|have|with|than|that|this|from|into|within|feet|target|creature|monster|condition)\b"
 )
+_A_STATE = pattern(rf"(?:the target )?(?:is ({CONDITION})|has the ({CONDITION}) condition)")
 _PROVISOS: tuple[str, ...] = (" if ", " when", " while ", " against ", " for e", " unless ")
 _MAX_PARTS = 10
 
@@ -107,6 +108,8 @@ def _way(text: str, at: int) -> tuple[str, int] | None:
 
 def way_named(proviso: str) -> str:
     """For a proviso that only the GM can judge, who then names it with the action."""
+    if state := _A_STATE.fullmatch(proviso.strip()):
+        return f"target {(state[1] or state[2]).lower()}"
     words = re.findall(r"[a-z]+", _UNTELLING.sub("", proviso.lower().replace("'s", "")))
     return " ".join(["if", *(words[:2] or ["so"])])
 

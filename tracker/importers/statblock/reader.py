@@ -13,13 +13,14 @@ from tracker.importers.statblock.action_names import nameless, unique, with_exac
 from tracker.importers.statblock.actions import Read, Wording, notes, once_a_round, read_action, rolls
 from tracker.importers.statblock.answers import read_answer
 from tracker.importers.statblock.block import Passage, Reading, StatBlock
-from tracker.importers.statblock.carrying import Carried, carried, limited_defence
+from tracker.importers.statblock.carrying import Carried, carried
 from tracker.importers.statblock.casting import Spellbook, SpellList
 from tracker.importers.statblock.defences import read_defences
 from tracker.importers.statblock.figures import bare_creature, challenge_of
 from tracker.importers.statblock.homespun import in_book_words
 from tracker.importers.statblock.ledger import (
     Entry,
+    as_printed,
     completed,
     follow_ups_of,
     in_order,
@@ -35,6 +36,7 @@ from tracker.importers.statblock.prose import COUNT, number, one_line, pattern, 
 from tracker.importers.statblock.repertoire import Repertoire
 from tracker.importers.statblock.rewording import reworded
 from tracker.importers.statblock.shapes import read_shapes, with_form_limits
+from tracker.importers.statblock.states import limited_defence
 from tracker.importers.statblock.titles import titled, with_options_apart
 from tracker.importers.statblock.traits import Charge, beyond_legendary_resistance, read_charge, read_trait
 from tracker.library.spellbook import Spell
@@ -172,6 +174,10 @@ class _Reader:
         lines = (left, doubts, in_traits, provisos)
         return Reading(creature, *(tuple(dict.fromkeys(filter(None, notes))) for notes in lines))
 
+    def leave(self, name: str, left: list[str], source: str) -> None:
+        said = as_printed(left, source) if self.keep_text else left
+        self.left += [f"{name}: {' '.join(said)}"] if left else []
+
     def change(self, **fields: object) -> None:
         self.book.creature = replace(self.book.creature, **fields)
 
@@ -243,7 +249,7 @@ class _Reader:
             actions, unrun = list(answer.actions), in_order(line, answer.left, answer.unread)
             if self.keep_text and not answer.elements:
                 actions = [noted(action, unrun, {}, text) for action in actions]
-        self.left += [f"{trait.name}: {' '.join(left)}"] if left else []
+        self.leave(trait.name, left, text)
         self.traits.append(replace(trait, text=self.words(trait.name, text)))
         self.triggered += actions
         entry = Entry(replace(title, kind="trait"), text, [trait, *actions], in_order(line, left, unread))
@@ -322,7 +328,7 @@ class _Reader:
                 name = unique(read.action, self.names)
                 read = read._replace(action=replace(read.action, name=name, text=own))
                 follow_ups: list[a.Action] = []
-                self.left += [f"{name}: {' '.join(read.left)}"] if read.left else []
+                self.leave(name, read.left, text)
                 if self.keep_text and line:
                     read, follow_ups = completed(read, line, text, self.names)
                 reads[at].append(read)

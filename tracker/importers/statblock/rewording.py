@@ -73,7 +73,8 @@ _SAVES: dict[str, Instead] = {
     rf"^{ATTACK_KIND}[:.,] {_SAVE}(?P<aim>(?:,[^:]{{0,80}}?)?)\.? (?:hit|fail(?:ure)?|damage): ": (
         r"The target\g<aim> must make a \g<save> saving throw. Failure: "
     ),
-    r"\b(?:needs? to|have to|must either|is forced to|are forced to) (?=succeed|make|pass)": "must ",
+    r"(?<!not )(?<!n't )\b(?:needs? to|have to|must either|is forced to|are forced to) (?=succeed|make"
+    r"|pass)": "must ",
     rf"\bmust (?:do|take|beat|save against|save on) (?:an? )?(?={_SAVE})": "must make a ",
     rf"{_HARM},? or half(?: as much| that)?(?: damage)? (?:with|on) a successful {_SAVE}": _HALVED,
     rf"{_HARM}[;,.] a successful {_SAVE} (?:halves (?:the|this) damage"
@@ -92,6 +93,13 @@ _SAVES: dict[str, Instead] = {
     ),
     r" \((?:can )?repeats?(?: the)?(?: sav(?:e|ing throw))? (?:at (?:the )?)?end of (?:each|its|their)"
     r"(?: of (?:its|their))? turns?\)": ", and repeats the save at the end of each of its turns",
+    rf"(?P<hurt>damage|{DAMAGE_TYPE}),? and (?:the target )?(?:is )?(?P<state>"
+    rf"(?:knocked )?{CONDITION}[\w' ]{{0,60}}) "
+    rf"\((?P<save>dc \d\d? {ABILITY})(?: sav(?:ing throw|e))? negates\)": (
+        r"\g<hurt>, and the target must make a \g<save> saving throw or be \g<state>"
+    ),
+    rf"(?<=damage),? and an? ({SIZE} or smaller) (?:target|creature) (?=is "
+    rf"|must )": r". If the target is \1, it ",
     rf"{_OPENS}(?:target:? )?{_SAVE}(?= or |, |\.)": r"The target must make a \g<save> saving throw",
     rf"(?:(?<=cone)|(?<=line)|(?<=radius)|(?<=cube)|(?<=sphere))[,:;] {_SAVE}": (
         r". Each creature must make a \g<save> saving throw"

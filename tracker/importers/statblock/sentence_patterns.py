@@ -110,6 +110,7 @@ ITSELF = Lazy(r"the (?!.*(?:target|creature|attacker|victim|enemy))[\w-]+(?: [\w
 HARM_FIRST = Lazy(r" takes? (?=\d[^.]{1,100} and(?: then| it)?$)")
 BEFORE_THE_OR = Lazy(r" [^.;]{3,100}?(?=,? or (?:be|become|take|fall|suffer|have) )")
 NOT_OF_THE_SAVE = Lazy(r", and takes \d")
+A_SAVE = Lazy(rf"\bdc \d+ {ABILITY}(?! \(| checks?| or \w+ (?:\(|check))")
 SEES = Lazy(r"if (?:the (?:target|creature)|it) can (?:see|hear) [\w ]{1,40}, ")
 PRELUDE_MATTERS = Lazy(
     r"\bto hit\b|\b(?:if|when(?:ever)?|while|unless|provided|lasts?|until|moves?|teleports?|jumps?)\b|\dd\d"

@@ -195,7 +195,7 @@ class Steps:
             return repeats
         text = sentence[label.end() :] if label else sentence
         if self.save and (immune := patterns.IMMUNE.match(text)):
-            rounds = int(immune[1]) * ROUNDS[immune[2].lower()]
+            rounds = max(int(immune[1]), 1) * ROUNDS[immune[2].lower()]
             what = "its curse" if re.search(r"'s curse\b", text) else self.label
             self.save.immunity = Immunity(f"immune to {what}", rounds, afterwards=" ends" in text)
             return True
@@ -216,6 +216,12 @@ class Steps:
 
     def _repeat(self, sentence: str, outcome: Outcome) -> bool | None:
         """What a failure does for a time, in words that we lack, is an effect of the action's name."""
+        if self.save and any(
+            f"DC {self.save.dc} {self.save.save}".lower() not in words.lower()
+            for words in self.left
+            if ANY_SAVE.search(words)
+        ):
+            return None  # it may be that other save which is repeated
         unsaid = [words for words, place in self.left.items() if place is outcome]
         timed = [found for words in unsaid if (found := DURATION.search(words))]
         if not (self.save and outcome is self.save.failure and not outcome.effects and len(timed) == 1):
@@ -283,7 +289,7 @@ class Steps:
         if latest := patterns.ENDS_AT_LATEST.match(text):
             self._clauses(f"the effect lasts for {latest[1]}")
             return False  # the other ways in which it ends
-        if doused := patterns.UNTIL_DOUSED.match(text):
+        if not self.unsure and (doused := patterns.UNTIL_DOUSED.match(text)):
             burning = Effect("burning", notes=["an action puts it out"])
             self.into.parts.append(burning)
             return self._clauses(text[doused.end() :], burning)
@@ -315,6 +321,11 @@ class Steps:
             whole = not attaches.start() or self._clauses(gated[: attaches.start()])
             self.into.effect("attached")
             return whole
+        if self.struck and patterns.A_SAVE.search(gated) and not saves_again(gated):
+            # Any of the sentence may hang on it, but for the hit's own damage.
+            own = None if self.top.damage or self.save else read_damage(gated, 0, self.ways)
+            self.top.damage += own.parts if own else []
+            return False
         whole = self._failure(gated)
         self.limit = ""
         return whole

@@ -25,7 +25,7 @@ from tracker.importers.statblock.prose import (
 from tracker.library.conversion import fifth_edition
 from tracker.model.action import Action, AddEffect, Duration, Note, Use
 from tracker.model.creature import Trait
-from tracker.model.element import Degree, Edge, Element, Modifier, Trigger
+from tracker.model.element import DamageRule, Degree, Edge, Element, Modifier, Trigger
 from tracker.model.predicate import Combination
 
 _MAGIC_RESISTANCE = Lazy(
@@ -108,6 +108,18 @@ _CRITICAL_RANGE = Lazy(
     r"(?:(?:weapon )?attacks )?scores? (?:a )?critical hits? on (?:a roll of |rolls of |an? )?(1[5-9])"
     r"(?:-| or | to |, 19,? or )20"
 )
+_WHEN_ANOTHER = Lazy(
+    r"\b(?:when(?:ever)?|if) (?:an?|any) (?:\w+ )?creature (?:starts|ends|enters)[^.]*, it $"
+)
+_RESISTS_MAGIC = Lazy(
+    r"(?:(?:adv\w*|saves?|saving|throws|on|against|spells?|magic\w*|effects?|and|other)\b|\W){1,40}"
+)
+_THRESHOLD = Lazy(
+    r"(?:has a )?damage threshold(?: of|:)? (\d{1,3})"
+    r"|(?:doesn't take|takes no|ignores) damage from any (?:source|attack|hit) that deals "
+    r"(?:it )?less than (\d{1,3})"
+    r"(?: damage)?(?: at once)?"
+)
 _SLOT = Lazy(rf"expend a spell slot\b.{{0,400}} increases by ({DICE}) for each")
 _CHARGE = Lazy(
     rf"if [\w' -]{{1,50}} {CHARGE} an? (?:target|creature) and then hits it with (?:an?|its|his|her)"
@@ -169,6 +181,8 @@ class TraitRead(NamedTuple):
 
 def read_trait(title: Action, text: str) -> TraitRead:
     trait, tally = Trait(title.name or "Note", uses=title.uses, per=title.per), Tally(text)
+    if title.name.lower() == "magic resistance" and _RESISTS_MAGIC.fullmatch(text or "-"):
+        return TraitRead(replace(trait, elements=(Modifier("advantage", ("save",), when="magical"),)))
     if elements := _standing(tally) or _follow_up(tally):
         read = TraitRead(replace(trait, elements=elements), _against_conditions(text))
     elif defences := _defences(tally):
@@ -224,7 +238,8 @@ def _beyond_the_option(trait: Trait, text: str) -> list[str]:
 def _optional(trait: Trait, text: str) -> TraitRead:
     if (extra := _EXTRA.search(text)) and dice_in(extra[1]):
         return TraitRead(_extra_damage(trait, text, extra))
-    if (found := _EDGE.search(text)) and not _OF_ANOTHER.search(text[: found.start()][-200:]):
+    found = _EDGE.search(text)
+    if found and not (_OF_ANOTHER.search(lead := text[: found.start()][-200:]) or _WHEN_ANOTHER.search(lead)):
         trait = _with_an_edge(trait, text, found)
     elif _RESISTS_STATE.search(text) and "disadvantage" not in text.lower():
         trait = replace(trait, elements=(Modifier("advantage", ("save",)),), optional=True)
@@ -351,6 +366,7 @@ _STANDING: list[tuple[Lazy, Callable[[re.Match[str], Tally], tuple[Element, ...]
         lambda found, _: (Modifier("disadvantage", ("attacked",), when="able" if found[1] else None),),
     ),
     (_INVISIBLE, _unseen),
+    (_THRESHOLD, lambda found, _: (DamageRule("threshold", amount=found[1] or found[2]),)),
     (_CRITICAL_RANGE, lambda found, _: (Degree(("attack",), critical_range=int(found[1])),)),
     (_NO_HEALING, lambda *_: (Modifier("no_healing"), Modifier("no_temp_hp"))),
 ]
