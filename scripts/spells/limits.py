@@ -57,6 +57,10 @@ _LIMITS = {
         r'kind":"bonus"',
     ),
     "a save each month": (r"every 30 days", r'"rests"'),
+    "sparing the caster": (
+        r"other than you\)|you and creatures you designate[^.]* without harm",
+        r"not itself",
+    ),
     "cover": (r"no benefit from[^.]* cover", r"cover"),
 }
 

@@ -214,3 +214,37 @@ def test_a_second_polymorph_takes_the_place_of_the_first(rules):
 def test_the_violet_ray_outlives_its_caster(rules):
     table = fight(rules, "cast prismatic spray on o1 violet failure", "kill ana", "next", "next")
     assert table.do("next rolled 1").state.creatures[2].left
+
+
+@EDITIONS
+def test_a_bead_bursts_when_its_caster_dies(rules):
+    table = fight(rules, "cast delayed blast fireball held", "next")
+    assert table.do("kill ana").log.count("The bead bursts now") == 1
+    assert table.do("use detonate on o1 by ana rolled" + " 1" * 14)["o1"].hp == 200 - 13
+    assert table.has("ana") == []
+
+
+@EDITIONS
+def test_other_things_that_a_dead_caster_leaves_still_work(rules):
+    table = fight(rules, "cast reverse gravity on o1 failure", "kill ana")
+    assert table.do("use fall on o1 by ana points 10 rolled 4")["o1"].hp == 196
+    table = fight(rules, "cast goodberry idle", "bo -5", "kill ana")
+    assert table.do("use goodberry on bo by ana")["bo"].hp == 36
+    table = fight(rules, "cast freezing sphere kept", "kill ana", *["next"] * 21)
+    assert "It bursts now" in table.log
+    assert table.do("use throw the globe on o1 by ana").tests
+
+
+@EDITIONS
+def test_a_prismatic_wall_spares_its_caster_and_is_dispelled_last(rules):
+    table = fight(rules, "cast prismatic wall on ana")
+    assert not table.do("use prismatic wall on ana crossing").tests
+    assert table.do("cast dispel magic on ana by o1 slot 9", "accept ana").has("ana")
+    table.do(*["use a layer falls"] * 6, "cast dispel magic on ana by o1 slot 9", "accept ana")
+    assert table.has("ana") == []
+
+
+def test_the_wall_that_can_be_attacked_cannot_be_dispelled():
+    table = fight("srd-5.2", "cast prismatic wall attacked", "cast dispel magic on p1 by o1 slot 9")
+    assert table.has("ana") == ["Prismatic Wall"]
+    assert table.do("clear ana prismatic wall").state.creatures[4].left

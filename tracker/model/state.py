@@ -17,6 +17,7 @@ Beaten = Literal["fled", "surrendered"]
 # Resources other than these are counted under the name of their action, pool or trait.
 REACTION = "reaction"
 ACTIONS = "actions"
+ABIDING = "abiding"  # a tag: the effect is a thing apart from its bearer, and works on after that one's death
 LEGENDARY_ACTIONS = "legendary actions"
 LEGENDARY_RESISTANCE = "legendary resistance"
 
@@ -157,13 +158,16 @@ class Combatant(Record):
 
     @property
     def standing_areas(self) -> tuple[str, ...]:
-        """Those of its spells that take no concentration, or tagged "lingering", and so outlive it."""
+        """What outlives it: the areas that linger or take no concentration, and what is abiding."""
         return tuple(
             effect.name
             for effect in self.effects
-            if (effect.spell or "lingering" in effect.tags)
-            and not effect.concentration
-            and Area in map(type, effect.elements)
+            if ABIDING in effect.tags
+            or (
+                (effect.spell or "lingering" in effect.tags)
+                and not effect.concentration
+                and Area in map(type, effect.elements)
+            )
         )
 
     @property

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tracker.model import action as a
 from tracker.model import events as e
 from tracker.model.commands import NO_MODS, Mods
-from tracker.model.state import Effect
+from tracker.model.state import ABIDING, Effect
 from tracker.rules.context import Context
 from tracker.rules.d20.saves import is_immune
 from tracker.rules.d20.stat_bonuses import why_spared
@@ -208,7 +208,7 @@ class ActionRun(Struct):
         return (
             who == self.actor
             and type(step) in (a.AddEffect, a.RemoveEffect)
-            and bool(self.fight[who].standing_areas)
+            and (bool(self.fight[who].standing_areas) or ABIDING in getattr(step, "tags", ()))
         )
 
     def is_covered(self, who: int) -> bool:

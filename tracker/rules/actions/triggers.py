@@ -11,7 +11,7 @@ from tracker.model.action import Action
 from tracker.model.amendments import Decide
 from tracker.model.commands import NO_MODS
 from tracker.model.element import BEFORE_THE_RESULT, CHOSEN_MOMENTS, FORESTALLING, Trigger
-from tracker.model.state import REACTION, Combatant, Effect, slot_resource
+from tracker.model.state import ABIDING, REACTION, Combatant, Effect, slot_resource
 from tracker.rules.actions.countering import countered
 from tracker.rules.actions.dispelling import AFAR
 from tracker.rules.actions.interpreter import run_steps
@@ -243,7 +243,7 @@ def _is_still_borne(fight: Context, firing: Firing) -> bool:
     if bearer.left or firing.borne.cause in bearer.switched_off:
         return False
     if bearer.status == "dead":
-        return firing.moment not in _OF_THE_LIVING
+        return firing.moment not in _OF_THE_LIVING or bool(effect and ABIDING in effect.tags)
     return (
         effect is None
         or effect.id < 0

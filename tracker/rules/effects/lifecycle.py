@@ -10,7 +10,7 @@ from tracker.dice import parse
 from tracker.model import events as e
 from tracker.model.action import Action, Duration, TurnEdge
 from tracker.model.ruleset import Condition, RuleSet
-from tracker.model.state import Beaten, Combatant, Effect, Expiry, State
+from tracker.model.state import ABIDING, Beaten, Combatant, Effect, Expiry, State
 from tracker.rules.context import Context
 from tracker.rules.elements.index import Borne, index_of, triggers_of
 from tracker.rules.elements.predicate import number
@@ -57,7 +57,7 @@ def add_effect(
     Its `level` is set outright; without one, it gains `gained`, or one.
     """
     rules, bearer = fight.rules, fight[who]
-    if bearer.status == "dead" and effect.during not in bearer.standing_areas:
+    if bearer.status == "dead" and effect.during not in bearer.standing_areas and ABIDING not in effect.tags:
         return
     source = fight[effect.source] if effect.source else None
     if effect.name == rules.dying.track:
