@@ -9,7 +9,7 @@ from tracker.files.documents import parse_json
 from tracker.files.schema import MAX_DEPTH
 from tracker.importers.audit import audited, prose_in
 from tracker.importers.characters.detect import sheet_reader
-from tracker.importers.found import Find, Found
+from tracker.importers.found import Find, Found, Remark
 from tracker.importers.pathfinder.detect import record_reader
 from tracker.importers.sources import (
     fantasy_statblocks,
@@ -164,6 +164,8 @@ def _read_monster(record: Table, lairs: fivetools.Lairs) -> list[Found]:
         return [fivetools.read_monster(record, lairs)]
     block = labelled.read_labelled(record)
     if block.ac is None and block.hp is None:
+        if has("layout") and not block.actions:  # the plugin's store lists notes that have no figures yet
+            return [Remark(f"{block.name[:60]} has no figures, and was passed over", urgent=False)]
         keys = ", ".join(key[:20] for key in list(record)[:5]) or "none"
         raise Refused(
             f"This record has no armor class and no hit points, so it is not a stat block. Its keys: {keys}."

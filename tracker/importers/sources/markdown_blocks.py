@@ -212,6 +212,8 @@ def end_of(lines: list[Line], top: Top, limit: int) -> int:
             closed, depth = closed or at, 0
         if not line.words:
             continue
+        if line.quoted and not (first.quoted or acted):
+            continue  # an infobox beside the header
         ours = heading_of(line) or is_label(line)
         if ours and 0 < line.level < level:
             level = line.level  # its sections have larger headings than its name

@@ -41,7 +41,7 @@ _DESCRIBES = re.compile(r" (?:are|include|live|often|spend|work|swear|fight|[a-z
 _ADVICE = pattern(
     r"(?:combat |dm |gm |design )?(?:tactics?|notes?|description|lore|roleplay\w*|strategy|behaviou?r"
     r"|personality(?: traits?)?|ideals?|bonds?|flaws?|appearance|treasure|loot|motivation"
-    r"|key concept|morale|source|link)"
+    r"|key concept|morale|source|link|habitat|environment)"
 )
 _PASSIVE = pattern(
     r"\badvantage (?:on|if|when|against)\b|\bresistan|\bimmun|can breathe"

@@ -119,9 +119,16 @@ def _stat_blocks(body: str, line: int, file_name: str) -> list[Found]:
 
 
 def _encounter(body: str, line: int, beside_creature: bool) -> list[Found]:
-    plans = [read_plan(fields) for fields in _documents(body, line)]
+    plans = [
+        read_plan(fields) for fields in _documents(body, line) if not _is_unfilled(fields, beside_creature)
+    ]
     # Bestiary notes end with a button that adds their one creature, which is no fight to keep.
     return [plan for plan in plans if not (beside_creature and plan.entries == [Entry(plan.title)])]
+
+
+def _is_unfilled(fields: object, beside_creature: bool) -> bool:
+    """A template for a creature's note may end with an encounter that has only a name."""
+    return beside_creature and isinstance(fields, dict) and fields.keys() == {"name"}
 
 
 def _inline(written: str) -> list[Found]:
