@@ -49,7 +49,6 @@ def test_what_is_not_lost_is_not_reported(trait):
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ("Class 13", "Class 13 (17 when curled up)", "17 when curled up"),
         ("Challenge", "Saving Throws Str +5, Wisdom\nChallenge", "not every bonus"),
     ],
 )

@@ -55,6 +55,7 @@ JOTTED = {
     f"Attack:</i> +5 to hit, 1d8\n+ 3\n<b>piercing</b></p><p><b>Kick.</b> {KICK}</p></div>",
     "a heading about figures": f"# Reed Stalker\n## 5. Combat Design\n{TOP}The stalker wades.\n### Attack and Control\n"
     f"**Melee Attack — Beak**\n- {BEAK}\n\n**Kick** {KICK}",
+    "a table without headings": f"# Reed Stalker\n{TOP}\n|Beak|+5|5ft|1d8+3 piercing|\n|-|-|-|-|\n|Kick|+4|2d4+2 bludgeoning||",
     "over two pages": f"{{{{monster\n## Reed Stalker\n{TOP}### Actions\n**Beak.** {BEAK}\n}}}}\n\\page\n"
     f"{{{{monster\n**Kick.** {KICK}\n}}}}\nThe door needs a DC 15 check.",
 }
@@ -170,6 +171,11 @@ def test_blocks_under_one_heading_take_their_names_from_their_words():
             f"# Reed Stalker\n{TOP}{BOLD}\n# Its Marsh\n## Lair Actions\n- Mud: a DC 12 Dex save or fall.",
             "line 8",
         ),
+        (
+            json.dumps(RECORDS["flat"] | {"odd": "It has resistance to cold, and makes two Beak attacks."}),
+            "cold",
+        ),
+        (json.dumps({**HEAD, "action": [], "odd": ["It can hide as a bonus action."]}), "bonus action"),
         (json.dumps(RECORDS["flat"] | {"aura": {"save_dc": 14}}), "DC 14"),
         (json.dumps(HEAD | {"actions": [{"name": "Beak", "desc": HIT, "poison": {"dice": "2d10"}}]}), "2d10"),
         (json.dumps({**HEAD, "action": [], "page": 1, "odd": ["It bursts for 4d4 fire damage."]}), "4d4"),
@@ -276,3 +282,66 @@ def test_limits_wherever_they_are_put(opening, limits):
     note = f"# Reed Stalker\n{TOP}## Actions\n**Beak.** {HIT}\n\n{opening} DC 12 Dex save or take 2d6 fire damage."
     flare = only(note).actions_by_name["Flare"]
     assert (flare.kind, flare.recharge, flare.uses, flare.cost) == limits
+
+
+@pytest.mark.parametrize(
+    ("armour", "change"),
+    [("13 (16 with barkskin)", "3"), ("13 - 15 (mail and shield)", "2"), ("13, or 11 while prone", "-2")],
+)
+def test_another_armor_class_can_be_put_on(armour, change):
+    creature = only(f"# Reed Stalker\n{TOP.replace('13', armour)}{BOLD}")
+    [other] = [action for action in creature.actions if action.name.startswith("Armor Class")]
+    assert (creature.defence, other.steps[0].elements[0].amount) == (13, change)
+
+
+def test_a_count_and_a_cost_in_a_name():
+    result = read_import(f"# Reed Stalker\n{TOP}- **Beak x2 [1 Ki]:** {BEAK}")
+    assert result.creatures[0].actions_by_name["Multiattack"].steps[0].times == 2
+    assert any("cost of 1 Ki" in doubt for doubt in doubts(result))
+
+
+def test_the_words_over_5etools_actions_are_its_multiattack():
+    record = HEAD | {
+        "actionHeader": ["It makes two Beak attacks"],
+        "action": [{"name": "Beak", "entries": [HIT]}],
+    }
+    assert only(json.dumps(record)).actions_by_name["Multiattack"].steps[0].times == 2
+
+
+def test_spell_lists_as_people_type_them():
+    spells = "Its spell save DC is 12.\n1st Level (4): Bane, Command\nLevel 2 (2 slots): Shatter\n1/ day *Fireball*"
+    creature = only(f"# Reed Stalker\n{TOP}**Spellcasting.** {spells}\n## Actions\n{BOLD}")
+    assert (creature.slots, creature.actions_by_name["Fireball"].uses) == ((4, 2), 1)
+    assert {"Bane", "Command", "Shatter"} <= creature.actions_by_name.keys()
+
+
+def test_a_foundry_actors_own_spell_and_inline_rolls():
+    def item(name, kind, text, **more):
+        return {
+            "name": name,
+            "type": kind,
+            "system": {"description": {"value": text}, "activation": {"type": "action"}, **more},
+        }
+
+    beak = item(
+        "Beak",
+        "weapon",
+        "Melee Weapon Attack: [[/roll 1d20+5]] (+5) to hit. Hit: 7 ([[1d8 + 3]]) piercing damage.",
+    )
+    spark = item(
+        "Marsh Spark",
+        "spell",
+        "The target must make a Dexterity saving throw or take 3d8 lightning damage.",
+        level=0,
+    )
+    system = {"attributes": {"ac": {"flat": 13}, "hp": {"max": 30}}}
+    actions = only(
+        json.dumps({"name": "Reed Stalker", "type": "npc", "system": system, "items": [beak, spark]})
+    ).actions_by_name
+    assert (actions["Beak"].steps[0].bonus, actions["Beak"].steps[0].damage[0].dice) == (5, "1d8+3")
+    assert "Marsh Spark" in actions
+
+
+def test_a_file_of_toml():
+    text = 'name = "Reed Stalker"\narmor_class = 13\nhit_points = "30"\nactions = "***Beak.*** {@atk mw} {@hit 5} to hit. {@h}1d8+3 piercing damage."'
+    assert attacks_of(only(text, "stalker.toml")) == {"Beak": BOTH["Beak"]}

@@ -74,7 +74,7 @@ def _refuse_repeats(pairs: list[tuple[str, object]]) -> None:
             raise _Unparsable(f'"{key}" is given twice in one table.')
 
 
-def _parse_toml(text: str) -> dict[str, Any]:
+def parse_toml(text: str) -> dict[str, Any]:
     if _DEEP_KEY.search(text):  # tomllib takes time and memory by the square of a key's depth
         raise _Unparsable(f"its tables are nested more than {MAX_DEPTH} deep.")
     try:
@@ -124,7 +124,7 @@ class Document:
     def _parse(self, text: str) -> dict[str, Any]:
         try:
             if not text.lstrip().startswith("{") and self.path.suffix.lower() != ".json":
-                return _parse_toml(text)
+                return parse_toml(text)
             table = as_table(parse_json(text), ())
             json.loads(text, object_pairs_hook=_refuse_repeats)
             return table

@@ -5,7 +5,7 @@ The reader accounts for what it is given. This accounts for what it was not give
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from textwrap import shorten
 
@@ -40,6 +40,10 @@ _AS_ANOTHER = pattern(
     r"\bstat(?: ?block|istics|s)\b[^.]{0,60}\bwith (?:the following |these )?(?:modif|tweak|change|adjust)"
 )
 _OTHER_EDITION = re.compile(r"\bFort(?:itude)?:? [+-]\d")
+_RULE = pattern(
+    r"\bmakes? (?:two|three|four|five) (?:\w+ ){0,2}attacks|\battacks? twice|\b(?:resistan|immun)\w+ to \w+"
+    r"|\badvantage on \w+|\bas a bonus action|\bas a reaction"
+)
 _NEAR = 12  # lines
 _MOST_PLACES = 8
 
@@ -62,6 +66,7 @@ def audited(found: Found, raw: Iterable[tuple[str, bool]]) -> list[Found]:
     passed = Counter(every_figure(" ".join(map(one_line, texts))))
     known, told = set(passed), {one_line(line) for line in block.unread.split("\n")}
     lost, unapplied, aside = [block.unread], list[str](), list[str]()
+    lacks = _rules_missing_from(texts)
     for written, is_lore in sorted(raw, key=lambda pair: pair[1]):
         line = one_line(written)
         figures = Counter(every_figure(line) if _MAY_HAVE_FIGURE.search(line) else ())
@@ -75,6 +80,8 @@ def audited(found: Found, raw: Iterable[tuple[str, bool]]) -> list[Found]:
             ATTACKS.search(line) or (_FIGHTS.search(line) and not is_lore)
         ):
             lost.append(line)
+        elif not (is_lore or figures) and len(unapplied) < _MOST_PLACES and lacks(line):
+            unapplied.append(f'Not part of any action: "{_short(line)}"')
         else:
             aside += new
     if _OTHER_EDITION.search(block.text):
@@ -87,6 +94,16 @@ def audited(found: Found, raw: Iterable[tuple[str, bool]]) -> list[Found]:
     ]
 
 
+def _rules_missing_from(texts: list[str]) -> Callable[[str], bool]:
+    """A test of whether a sentence gives a rule without a figure, in words that these texts lack."""
+
+    def rules_in(text: str) -> set[str]:
+        return {" ".join(found.split()) for found in _RULE.findall(re.sub(r"[^a-z]+", " ", text.lower()))}
+
+    passed = rules_in(" ".join(texts))
+    return lambda line: not rules_in(line) <= passed
+
+
 def _short(words: str) -> str:
     return shorten(words[:200], 60, placeholder="…")
 
@@ -94,7 +111,7 @@ def _short(words: str) -> str:
 def prose_in(record: object, *, lore: bool = False, depth: int = 0) -> Iterator[tuple[str, bool]]:
     """The sentences of a record, wherever they are."""
     if isinstance(record, str):
-        if record.count(" ") > 3 and _MAY_HAVE_FIGURE.search(record):
+        if record.count(" ") > 3 and (_MAY_HAVE_FIGURE.search(record) or _RULE.search(record)):
             yield plain(prose(record)), lore
     elif depth < MAX_DEPTH and isinstance(record, dict | list):
         pairs = record.items() if isinstance(record, dict) else (("", item) for item in record)

@@ -155,7 +155,7 @@ def _checksums(block: StatBlock) -> dict[str, int]:
 
 def _differences(block: StatBlock, ours: Fingerprint) -> list[str]:
     own, bundled = _figures(block), Counter(ours.figures)
-    differences = [figure for figure in own - bundled if figure not in ours.disputed]
+    differences = [figure for figure in own - bundled if figure not in (*ours.disputed, "CR ")]
     differences += [f"no {figure}" for figure in bundled - own if figure not in ours.disputed]
     # Copies differ by a letter, and in whether the options of an action stand apart from it.
     names = {_name(part): part for part in _passages(block)}

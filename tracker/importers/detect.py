@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tracker.errors import BadFile, Refused
-from tracker.files.documents import read_bytes
+from tracker.files.documents import parse_toml, read_bytes
 from tracker.formats.rule_sets import load_rules
 from tracker.importers import json_records
 from tracker.importers.audit import unfound_in_print
@@ -19,6 +19,7 @@ from tracker.importers.pathfinder.detect import find_stat_blocks
 from tracker.importers.result import ImportResult
 from tracker.importers.sources import fight_club, markdown, obsidian, party_csv
 from tracker.importers.sources.fivetools import Lairs
+from tracker.importers.sources.labelled import is_labelled
 from tracker.importers.sources.spell_records import split_spells
 from tracker.importers.statblock.layout import page_lines, split_lines
 from tracker.model.ruleset import RuleSet
@@ -210,6 +211,10 @@ class _Scanner:
         if fight_club.is_xml(text):
             self.seen[source] = "This is XML, but it has no <monster> or <spell>, as Fight Club's has."
             return fight_club.find_records(text)
+        if source.lower().endswith(".toml") and "steps" not in text and _NEEDS["hit points"].search(text):
+            self._saw(source, "TOML", text)
+            record = parse_toml(text)
+            return self._in_records(record if is_labelled(record) else {}, source, named=named)
         is_yaml = source.lower().endswith((".yaml", ".yml")) and all(
             own.search(text) for own in _NEEDS.values()
         )

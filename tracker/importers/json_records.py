@@ -9,7 +9,7 @@ from tracker.files.documents import parse_json
 from tracker.files.schema import MAX_DEPTH
 from tracker.importers.audit import audited, prose_in
 from tracker.importers.characters.detect import sheet_reader
-from tracker.importers.found import Find, Found, Remark
+from tracker.importers.found import Find, Found, Remark, ready
 from tracker.importers.pathfinder.detect import record_reader
 from tracker.importers.sources import (
     fantasy_statblocks,
@@ -63,10 +63,14 @@ def find_records(data: object, lairs: fivetools.Lairs, *, named: bool = True) ->
     records = [record for record in _records(data, 0) if not foundry.is_folder(as_table(record))]
     if not named and not any(map(_may_fight, records)):
         records = []
-    return [
+    finds = [
         Find(_place(number, record), partial(_read, record, lairs), early=is_spell(as_table(record)))
         for number, record in enumerate(records, 1)
     ]
+    for find, record in zip(list(finds), map(as_table, records), strict=True):
+        if foundry.is_actor(record) and record.get("type") == "npc" and not record_reader(record):
+            finds += [ready(find.place, spell) for spell in foundry.own_spells(record)]
+    return finds
 
 
 def _may_fight(record: object) -> bool:

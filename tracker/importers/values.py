@@ -7,6 +7,7 @@ from typing import Any
 from tracker.files.schema import MAX_DEPTH
 from tracker.importers.markup import plain
 from tracker.importers.statblock import Passage
+from tracker.importers.statblock.accounting import every_figure
 from tracker.importers.statblock.header import read_armour, read_hit_points
 from tracker.importers.statblock.prose import DAMAGE_TYPE, one_line, pattern
 from tracker.library.conversion import fifth_edition
@@ -27,6 +28,7 @@ _BONUS = re.compile(
     r"([^\W\d_](?:[^\W\d_]| ){0,30}?):? ?([+-] ?[0-9]{1,3}|(?<= )[0-9]{1,2}\b)", re.IGNORECASE
 )
 _NAMED = re.compile(r"((?:[A-Z][\w'-]{0,30} (?:of |the ){0,2}){0,4}[A-Z][\w'-]{0,30})\. ")
+_ABOUT_THE_LAIR = pattern(r"(?<!this )lair actions?\b")
 _DEFENCES = pattern(rf"(?:{DAMAGE_TYPE}[,; ]*)+")
 _DICE = re.compile(r"[0-9]{1,4} ?d ?[0-9]{1,4}(?: ?[+\-−–] ?[0-9]{1,6}(?:d[0-9]{1,4})?){0,3}", re.IGNORECASE)
 
@@ -222,7 +224,7 @@ def lair_passages(written: Iterable[Passage]) -> tuple[Passage, ...]:
     actions = [
         option
         for option in found
-        if option.name or not re.search(r"lair actions?\b", option.text[:200], re.I)
+        if option.name or not _ABOUT_THE_LAIR.search(option.text[:200]) or every_figure(option.text)
     ]
     return tuple(actions or found)
 

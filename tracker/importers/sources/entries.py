@@ -5,6 +5,7 @@ from collections import Counter
 from functools import lru_cache
 
 from tracker.files.schema import MAX_DEPTH
+from tracker.importers.sources.fivetools_tags import prose
 from tracker.importers.statblock import Passage
 from tracker.importers.statblock.prose import ABILITY, CONDITION, DAMAGE_TYPE, DICE, pattern, words_in
 from tracker.importers.statblock.shorthand import ATTACKS
@@ -71,7 +72,7 @@ def read_entry(written: Table) -> Passage:
             fields = {label(own): value for own, value in inner.items()} | fields
     name = next((as_text(fields.pop(key)) for key in NAMES if key in fields), "")
     texts = [fields.pop(key) for key in TEXTS if key in fields and not isinstance(fields[key], dict)]
-    text = "\n".join(dict.fromkeys(as_text(own, "\n") for own in texts))
+    text = "\n".join(dict.fromkeys(as_text(prose(own) if "{@" in str(own) else own, "\n") for own in texts))
     limits = [_limit(key, fields.pop(key)) for key in _LIMITS if key in fields]
     cost = as_number(fields.pop("cost", fields.pop("actioncost", None))) or 1
     bonus = next(

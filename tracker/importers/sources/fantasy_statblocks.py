@@ -11,7 +11,6 @@ from tracker.importers.sources.labelled import by_label, is_labelled, read_label
 from tracker.importers.sources.labelled_passages import home_of
 from tracker.importers.statblock import Passage, StatBlock
 from tracker.importers.statblock.accounting import every_figure
-from tracker.importers.statblock.header import other_armour
 from tracker.importers.values import (
     Table,
     as_armour,
@@ -138,6 +137,7 @@ def _block(fields: Table) -> StatBlock:
         size=as_text(get("size")),
         type=kind_of(get("type"), get("subtype")),
         ac=as_armour(get("ac")),
+        armours=as_text([get("ac"), get("ac_class")], " "),
         hp=as_hit_points(get("hp")),
         hit_dice=as_dice(get("hit_dice")) or as_dice(get("hp")),
         speed=named_lines(get("speed")),
@@ -159,10 +159,7 @@ def _block(fields: Table) -> StatBlock:
         legendary_intro=as_text(get("legendary_description")) or "".join(passage.text for passage in intro),
         lair_actions=lair_passages(section("lair_actions")),
         unread="\n".join(said(others)),
-        doubts=(
-            *lost_fields(fields, (key for key in fields if key.rstrip("+-~") in _READ or key in homes)),
-            *other_armour(as_text([get("ac"), get("ac_class")], " ")),
-        ),
+        doubts=lost_fields(fields, (key for key in fields if key.rstrip("+-~") in _READ or key in homes)),
     )
 
 

@@ -8,7 +8,6 @@ from tracker.importers.found import Variant
 from tracker.importers.sources.fivetools_tags import items_of, prose
 from tracker.importers.statblock import Passage, StatBlock
 from tracker.importers.statblock.figures import challenge_of, proficiency_at
-from tracker.importers.statblock.header import other_armour
 from tracker.importers.values import (
     Table,
     as_armour,
@@ -122,7 +121,7 @@ def _block(record: Table, lairs: Lairs) -> StatBlock:
     def section(key: str) -> tuple[Passage, ...]:
         casting = (block for block in tables_in(get("spellcasting")) if block)
         spells = [_spellcasting(block) for block in casting if block.get("displayAs", "trait") == key]
-        return (*map(_passage, as_list(get(key))), *spells)
+        return (*_header(key, prose(get(f"{key}Header"))), *map(_passage, as_list(get(key))), *spells)
 
     return StatBlock(
         name=as_text(get("name")),
@@ -131,6 +130,7 @@ def _block(record: Table, lairs: Lairs) -> StatBlock:
             kind.get("type", get("type")), [as_table(t).get("tag", t) for t in as_list(kind.get("tags"))]
         ),
         ac=as_armour(as_table(armour).get("ac", as_table(armour).get("special", armour))),
+        armours=armours,
         hp=as_hit_points(hit_points.get("average", hit_points.get("special", get("hp")))),
         hit_dice=as_dice(hit_points.get("formula") or hit_points.get("special") or get("hp")),
         speed=named_lines(get("speed")),
@@ -153,8 +153,16 @@ def _block(record: Table, lairs: Lairs) -> StatBlock:
         legendary_intro=f"Legendary Action Uses: {count}." if count else prose(get("legendaryHeader")),
         lair_actions=tuple(map(_passage, items_of(lair))),
         unread=prose(get("variant")),
-        doubts=(*([absent] if group and group not in lairs else []), *other_armour(armours)),
+        doubts=(absent,) if group and group not in lairs else (),
     )
+
+
+def _header(section: str, words: str) -> tuple[Passage, ...]:
+    """The words over a section. Over the actions, they are often the multiattack."""
+    if not words or section == "legendary":
+        return ()
+    attacks = section == "action" and "attack" in words.lower()
+    return (Passage("Multiattack", words.removeprefix("Multiattack. ")) if attacks else Passage("", words),)
 
 
 def _passage(entry: object) -> Passage:

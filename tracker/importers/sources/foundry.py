@@ -3,7 +3,10 @@
 import re
 
 from tracker.errors import Refused
+from tracker.formats.rule_sets import load_rules
+from tracker.importers.found import PrintedSpell
 from tracker.importers.sources.foundry_items import Actor, Item
+from tracker.importers.sources.spell_records import SCHOOLS
 from tracker.importers.statblock import Passage, StatBlock
 from tracker.importers.statblock.accounting import every_figure
 from tracker.importers.statblock.figures import challenge_of, proficiency_at
@@ -24,7 +27,10 @@ from tracker.importers.values import (
     tables_in,
 )
 from tracker.library.conversion import ABILITIES, fifth_edition
+from tracker.library.spellbook import spellbook
+from tracker.library.spells import spell_named
 from tracker.rules.d20.stat_bonuses import score_modifier
+from tracker.text import folded
 
 _SKILLS = {
     "itm": "intimidation",
@@ -117,6 +123,38 @@ def read_actor(record: Table) -> StatBlock:
             for effect in changes
             if not effect.get("disabled")
         ),
+    )
+
+
+def own_spells(record: Table) -> list[PrintedSpell]:
+    """The spells that an actor carries with it, and that we lack."""
+    ours = spellbook(load_rules("d20").libraries)
+    nobody = Actor("", {}, dict.fromkeys(ABILITIES, 0), 0, {})
+    return [
+        _spell(as_text(item), system_of(item), nobody)
+        for item in tables_in(record.get("items"))
+        if item.get("type") == "spell" and as_text(item) and at_path(system_of(item), "description.value")
+        if not spell_named(ours, folded(as_text(item).partition(" (")[0]))
+    ]
+
+
+def _spell(name: str, system: Table, nobody: Actor) -> PrintedSpell:
+    def measure(key: str) -> str:
+        units = as_text(at_path(system, f"{key}.units"))
+        return as_text(
+            [at_path(system, f"{key}.value") or None, {"inst": "Instantaneous"}.get(units, units)], " "
+        )
+
+    item = Item(nobody, "spell", system)
+    held = at_path(system, "components.concentration") or "concentration" in as_list(system.get("properties"))
+    return PrintedSpell(
+        name=name,
+        level=as_number(system.get("level")) or 0,
+        school=next((own for own in SCHOOLS.values() if own[:2] == as_text(system.get("school"))[:2]), ""),
+        time=f"1 {as_text(at_path(system, 'activation.type'))}",
+        range=measure("range"),
+        duration="Concentration, up to " * bool(held) + measure("duration"),
+        text=item.description(),
     )
 
 

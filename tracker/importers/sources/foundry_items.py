@@ -16,7 +16,8 @@ _SECRET = re.compile(
 )
 _ROLLS = re.compile(r"\dd\d|\bDC\b|to hit|\[\[/")
 # A bonus, as 5etools' importer writes it.
-_D20_LINK = re.compile(r"\[\[/r 1?d20 ?[+-] ?\d{1,2}\]\] \(([+-]\d{1,2})\)")
+_D20_LINK = re.compile(r"\[\[/r(?:oll)? 1?d20 ?[+-] ?\d{1,2}\]\] \(([+-]\d{1,2})\)")
+_BARE_ROLL = re.compile(r"\[\[(\d[\dd +-]{0,40})\]\]")
 _TERM = re.compile(r"([+-]?)\s*(?:(\d{0,3})d(\d{1,3})|(\d{1,5})(?:\s*\*\s*(\d{1,3}))?)\s*")
 _RIDER = re.compile(r"\bDC\b|\dd\d|\b(?:the target|saves?|saving throw)\b")  # and not a weapon's looks
 _SAYS_A_SAVE = re.compile(r"\bDC ?\d|\bspell save\b", re.IGNORECASE)
@@ -96,7 +97,7 @@ class Item:
         fitting = (own for kind in kinds for own in self.activities.values() if own.get("type") == kind)
         return next(fitting, next(iter(self.activities.values()), {}))
 
-    def prose(self) -> str:
+    def description(self) -> str:
         text = str(at_path(self.system, "description.value") or "")
         if (
             (secret := _SECRET.search(text))
@@ -104,10 +105,14 @@ class Item:
             and not _ROLLS.search(_SECRET.sub("", text))
         ):
             text = " ".join(_SECRET.findall(text))  # the rest retells it for the players' chat
-        text = _D20_LINK.sub(r"\1", text)
+        text = _BARE_ROLL.sub(r"\1", _D20_LINK.sub(r"\1", text))
         text = FOUNDRY_LINK.sub(self._linked, _ENRICHER.sub(self._enriched, text))
         text = plain(re.sub(r"\s+", " ", text)).replace("damage damage", "damage")
-        text = re.sub(r"\b\d+ \((\d+ \([\dd+-]+\))\)", r"\1", text)  # an average that was typed as well
+        return re.sub(r"\b\d+ \((\d+ \([\dd+-]+\))\)", r"\1", text)  # an average that was typed as well
+
+    def prose(self) -> str:
+        """With the attack and the save that only its fields give."""
+        text = self.description()
         if (attack := self.activity("", "attack")).get("type") == "attack" and not _HAS_ATTACK.search(text):
             rider = text if self.kind != "weapon" or _RIDER.search(text) else ""
             text = f"{self._attack(attack)}. {self._hit(attack)}. {rider}".strip()

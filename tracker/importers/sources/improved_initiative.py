@@ -77,6 +77,7 @@ def _block(stats: Table, *, player: bool) -> StatBlock:
         size=sized[1] if sized else "",
         type=sized[2].strip() if sized else kind,
         ac=as_armour(as_table(get("AC")).get("Value", get("AC"))),
+        armours=as_text([as_table(get("AC")).get(key) for key in ("Value", "Notes")], " "),
         hp=as_hit_points(hit_points.get("Value", get("HP"))),
         hit_dice=""
         if player

@@ -8,7 +8,7 @@ from tracker.importers.audit import LORE
 from tracker.importers.sources.entries import label, labels, said
 from tracker.importers.sources.labelled_passages import is_entry, take_sections
 from tracker.importers.statblock import Passage, StatBlock
-from tracker.importers.statblock.header import SIZE_LINE, other_armour, proficiency_of, trained
+from tracker.importers.statblock.header import SIZE_LINE, proficiency_of, trained
 from tracker.importers.statblock.mending import with_intro_apart
 from tracker.importers.statblock.prose import pattern
 from tracker.importers.statblock.scores import read_scores, score_for
@@ -103,6 +103,7 @@ def read_labelled(record: Table) -> StatBlock:
         size=size_named(get("size")) or (sized[1] if sized else ""),
         type=sized[2].strip() if sized else kind,
         ac=as_armour(_figure(armour)),
+        armours=" ".join([*texts_in(armour), as_text(get("armordesc", "acnote", "acnotes"))]),
         hp=as_hit_points(_figure(hit_points)),
         hit_dice=as_dice(get("hitpointsroll", "hitdice", "hpformula", "hpdice", "hitpointsdice", "hitdie"))
         or as_dice(texts_in(hit_points)),
@@ -135,7 +136,7 @@ def read_labelled(record: Table) -> StatBlock:
         legendary_intro=intro or block.legendary_intro,
         lair_actions=lair_passages(sections["lair_actions"]),
         unread="\n".join(said(unread)),
-        doubts=(*lost_fields(unread, ()), *other_armour(as_text(armour))),
+        doubts=lost_fields(unread, ()),
     )
 
 

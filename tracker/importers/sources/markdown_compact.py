@@ -21,6 +21,7 @@ _IN_A_SENTENCE = pattern(r"\b(?:has|have|with|is|are|to|of|and|an?|at|its|their)
 _BRACKETS = re.compile(r"((?:[^()]|\([^()]*+\))*+)\)[:.,]?(?: -| ?—)?")
 _SCORE = pattern(rf"{ABILITY}:? ?[+-]?\d")
 _OWN_ITEM = pattern(r"\dd\d|\bdc\b|^[^:(]{1,40}:|\(recharge|\bmultiattack|\battacks?\b(?<!magical attacks)")
+_ANOTHER_ARMOUR = pattern(r"[12]\d(?: (?:with|while|when|in|if)\b|$)")
 _LISTS_ON = pattern(r"speed|sav|skill|damage|resist|immun|vulner|condition|senses|language|weak")
 _NAMES_ARMOUR = pattern(r"(?:\b|\d)ac\b|armou?r class")
 _OLDER = re.compile(r"\b(?:THAC0|MV|HD \d|Fort [+-]|BAB|Level \d+; hp)|#AT")  # editions
@@ -106,6 +107,7 @@ def _header_and_body(text: str) -> tuple[list[str], str]:
         piece = re.sub(r"(?<=ft\.) (?=[A-Z])", "\n", piece[0].upper() + piece[1:] if piece else "")
         piece, _, after = piece.partition("\n")
         lists_on = in_header and joint != ". " and _LISTS_ON.match(header[-1]) and not _OWN_ITEM.search(piece)
+        lists_on = lists_on or (in_header and _ARMOUR.match(header[-1]) and _ANOTHER_ARMOUR.match(piece))
         if lists_on and not is_header_line(piece) and not (joint == "; " and piece.count(" ") > 6):
             header[-1] += joint + text[start : start + len(piece)]
         elif in_header := bool(

@@ -4,10 +4,11 @@ import re
 from typing import NamedTuple
 
 from tracker.importers.markup import plain
+from tracker.importers.sources.fivetools_tags import prose
 from tracker.importers.sources.markdown_tables import cells_of, spell_out_tables, unquoted
 from tracker.importers.statblock.header import LABEL, SIZE_LINE, spaced, with_its_label
 from tracker.importers.statblock.layout import section_of
-from tracker.importers.statblock.prose import pattern, tidy
+from tracker.importers.statblock.prose import SIZE, pattern, tidy
 
 _HIDDEN = re.compile(
     r"<!--(?:(?!<!--).)*?-->|<(style|script)\b(?:(?!<style|<script).)*?</\1>", re.DOTALL | re.IGNORECASE
@@ -37,7 +38,7 @@ _CALLOUT = re.compile(r"\[![\w| -]{1,60}\][+-]? *|title: *")
 _LAYOUT = re.compile(r"\\(?:page|column)\w*(?: ?\{.*)?|[-_*:|# =]*|(?:```|~~~).*|\^[\w-]+|null|undefined")
 _CURLIES = re.compile(r"""\{\{(?:[\w,#%.:-]|"[^"\n]{0,200}")*+ ?|\}\}|\{[\w-]{1,30}:[^{}\n]{0,300}\}""")
 _MARKED = re.compile(r"(?:[-*+•] +|\d{1,2}\. +)?(?P<marks>[*_]{1,4}+) ?(?P<name>[^*_]{1,120}?)[*_]")
-_ROLLS = pattern(r"\d to hit|\bdc \d|[a-z]\. [a-z]")
+_ROLLS = pattern(r"\d to hit|\bdc \d|[a-z]\. [a-z]|\| *+(?:\+\d\d? *+)?\|(?:[^|]*+\|)? *+\d+d\d")
 # Obsidian's tags, where they stand for the challenge rating or the type: "#cr5", "Large #aberration".
 _FIGURE_TAG = pattern(r"(?<![\w#(\[])#cr[-/]?(\d{1,2}(?:[/-]\d)?)(?![\w/-])|(?<=\w )#(?=[a-z]{3,12} ?[,(])")
 # A heading that is really a trait or an action: "### Psionics." or "### Bite. Melee Weapon Attack: …".
@@ -50,6 +51,7 @@ _UNDERLINE = re.compile(r"={3,}|-{4,}")
 _PLAIN_TITLE = re.compile(r"[A-Z][\w ,'()-]{1,60}")
 _PICTURES = re.compile("[\U0001f000-\U0001faff\u2600-\u27bf\u2b00-\u2bff\ufe0f]+ ?")
 _ADMONITION = re.compile(r'[!?]{3}\+? [\w -]{1,30} "(.*)"')
+_SIZE_IN_BRACKETS = pattern(rf"\(({SIZE})\) \((\w+)\)")
 _SPELL_ROW = re.compile(r"\| *+\**([1-9](?:st|nd|rd|th))\** *+\| *+(\d) *+\|([^|]*+)\|")
 _ONLY_LINKS = re.compile(r"(?:#[\w/-]++ *+|\[\[[^\[\]]*+\]\] *+)++")
 TITLE_LEVEL = 7  # of a callout's title, which is under any heading
@@ -114,6 +116,7 @@ def _mark_underlined(rows: list[str]) -> None:
 
 def _line(number: int, row: str) -> Line:
     braces = row.count("{{") - row.count("}}")
+    row = prose(row) if "{@" in row else row
     row = _ADMONITION.sub(r"title: \1", row if row.isascii() else _PICTURES.sub("", row))
     row = _FIGURE_TAG.sub(
         lambda found: f"CR {found[1].replace('-', '/')}" if found[1] else "", _CURLIES.sub("", row)
@@ -146,6 +149,7 @@ def _line(number: int, row: str) -> Line:
                 bullet=True,
             )
     bullet = row[:2] in ("- ", "* ", "+ ", "• ") and not re.match(r". \d+\)", row)  # or dice that wrapped
+    row = _SIZE_IN_BRACKETS.sub(r"\1 \2", row)
     row = row.strip("| ") if row.startswith("|") else row.replace(" | ", "; ")
     marked = _MARKED.match(row.replace("::", ""))
     name, bold = (_words(marked["name"]), len(marked["marks"]) > 1) if marked else ("", False)

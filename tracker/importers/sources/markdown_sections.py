@@ -13,10 +13,10 @@ from tracker.importers.statblock.shorthand import ATTACKS, listed_passages
 from tracker.importers.values import lair_passages, passage
 
 _PART_OF_PASSAGE = pattern(
-    r"(?:at[ -]will|cantrips?|[0-9]+(?:st|nd|rd|th)?|hit|miss|(?:\w+ )?failure|success|trigger|response"
-    r"|dc|on (?:a )?\w+)\b[^.]{0,30}$"
+    r"(?:at[ -]will|cantrips|cantrip \(|[0-9]+(?:st|nd|rd|th)?|hit|miss|(?:\w+ )?failure|success"
+    r"|trigger|response|dc|on (?:a )?\w+)\b[^.]{0,30}$"
     r"|(?:damage|effect|range|reach|targets?|save|to hit|attack (?:roll|bonus)"
-    r"|recharge|area|duration|escape|fail(?:ed save)?|saving throw|save dc|uses|spell slots"
+    r"|recharge|area|duration|escape(?!\.)|fail(?:ed save)?|saving throw|save dc|uses|spell slots"
     r"|spell attack\w* ?\w*|spell save dc|spellcasting ability|damage type)\W*$"
     r"|[0-9]\w* ?(?:/|level)|(?:melee|ranged)\b[a-z ]*? attack(?: roll)?:?$"
     r"|\w+ sav(?:ing throw|e):?$|level \d"
@@ -78,6 +78,7 @@ def heading_of(line: Line) -> str | None:
 def passage_name(line: Line) -> str:
     """The words that open a passage, if these do."""
     name, words = line.marked, _unnumbered(line)
+    name = "Spellcasting." if name.startswith("Spellcasting. ") else name
     if not name or _PART_OF_PASSAGE.match(name) or not words.startswith(name):
         return opening_name(line.words)
     rest = words[len(name) :]
@@ -199,6 +200,8 @@ class _Sections:
         name = passage_name(line)
         if not (name or line.marked) and (self.fresh or not (self.opener.marked or self.opener.level)):
             name = opening_name(line.words, after_stop=True) if ". " in line.words[:60] else ""
+        elif not (name or line.marked or line.bullet) and self.opener.bullet and not line.indent:
+            name = opening_name(line.words, after_stop=True)  # the list or the table has ended
         bare = self.opener.marked.rstrip(":.") == self.opener.words.rstrip(":.")  # its fields are under it
         if bare and not self.fresh and _FIELD.fullmatch(name) and not is_generic(self.opener.marked):
             return ""
@@ -275,7 +278,7 @@ class _Sections:
                 before.words
                 and not line.bullet
                 and not (line.indent > before.indent and words[0].isupper())
-                and not re.match(r"[^.:]{1,40}:", words)
+                and not re.match(r"[^.:]{1,40}:|\d ?/ ?day", words)
             )
             parts[-1] += [" " if wrapped else "\n", words]
         self.loose.setdefault(self.section, []).append(words)

@@ -81,6 +81,7 @@ def read_monster(record: Table) -> StatBlock:
         size=as_text(get("size")),
         type=kind_of(get("type"), get("tag")),
         ac=_armour(record, modifiers["dex"]),
+        armours=as_text(get("otherArmorDesc")) if get("armorName") == "other" else "",
         hp=as_hit_points(hit_points),
         hit_dice=as_dice(hit_points),
         speed=named_lines(

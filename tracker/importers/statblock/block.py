@@ -18,7 +18,8 @@ class StatBlock(Record):
     size: str = ""
     type: str = ""  # "humanoid (goblinoid)"
     ac: int | str | None = None  # words are a formula, which is refused
-    hp: int | str | None = None  # likewise; without it, the average of the hit dice
+    armours: str = ""  # the whole line, which may give more than one armor class
+    hp: int | str | None = None  # like `ac`; without it, the average of the hit dice
     hit_dice: str = ""
     speed: str = ""
     scores: dict[str, int] = {}  # by ability, in any case, short or in full

@@ -41,6 +41,9 @@ _NOTHING = pattern(r"n/a|[—⏤]")
 _ORIGIN = pattern(r" ?\((?:granted by|from (?:its|his|her|the)|thanks to|due to|racial|see )[^()]{0,80}\)")
 _LIST = pattern(rf"(?:(?:{_WORD}|and|damage|none|conditions?)\b|[,&./ -])*")
 _OF_MAGIC = pattern(r"from (?:(spells)|magic(?:al)? (?:weapons|attacks))\.?")
+_OTHER_METALS = pattern(
+    r"from non-?magical (?:attacks|weapons) (?:that (?:aren't|are not)|not made (?:with|of)) (.+)"
+)
 _QUALIFIES = pattern(r"\(|non|(?:from|by|while|when|if|that|except|but|only|unless|in|against|made|dealt)\b")
 _WEAPON = r"(?:bludgeoning|piercing|slashing)"
 _WEAPONS_LAST = pattern(rf"(?:{_WEAPON}(?:,? and |, |/)?){{1,3}}(?: damage)? ?$")
@@ -90,6 +93,10 @@ def read_defences(kind: Literal["resist", "immune", "vulnerable"], line: str) ->
             if (types := words_in(DAMAGE_TYPE, head[at:])) and _MUNDANE.match(proviso):
                 metals = [quality for quality in ("silvered", "adamantine") if quality[:6] in proviso]
                 modifiers.append(Modifier(kind, only=types, unless=("magical", *metals)))
+            elif types and (other := _OTHER_METALS.fullmatch(proviso)):
+                passes = [quality for quality in ("silvered", "adamantine") if quality[:6] in other[1]]
+                modifiers.append(Modifier(kind, only=types, unless=("magical", *passes)))
+                left.append(f"the exception for all that is {other[1]}")
             elif kind == "resist" and (source := _OF_MAGIC.fullmatch(proviso)):
                 modifiers.append(Modifier(kind, only=types, when="spell" if source[1] else "magical"))
             else:

@@ -87,13 +87,15 @@ _FOLLOWS = {
         ("saves", "skills"), rf"[a-z ]{{3,20}}:? ?\(?[+-] ?\d|[+-]\d|{_SKILL}(?:,| and|$)|{_NOTHING}"
     ),
     "speed": r"(?:\w+:? )?\d|$",
-    "senses": rf"\w+ ?(?:vision|sight|sense)|passive|{_NOTHING}",
+    "senses": rf"\w+ ?(?:vision|sight|sense)|passive|perception|{_NOTHING}",
     **dict.fromkeys(("", "proficiency"), r"[^.]*$"),
 }
 _VALUES = {key: pattern(rf" ?(?:{words})") for key, words in _FOLLOWS.items()}
 SIZE_LINE = pattern(
     rf"({SIZE}(?:(?: or |/| to ){SIZE}| or smaller| or larger)?),? ([a-z][^,;(.]*(?:\([^)]*\))?)"
 )
+_ALIGNMENT = pattern(r" (?:(?:lawful|chaotic|neutral|true) (?:good|evil|neutral)|unaligned)\b.*")
+_AMONG_SENSES = pattern(r"(?<!passive )perception [+-]\d+")
 _BONUS = pattern(r"\b([a-z]+(?: of hand| handling)?)[:.]? ?\(?([+-] ?\d{1,3}|(?<=[a-z] )\d{1,2}(?=[,;]|$))")
 _BESIDE_NAME = pattern(rf" \({ABILITY}\)|(?<=[a-z]) sav(?:e|ing throw)s?(?=:? ?[+-])")
 _BONUS_FIRST = pattern(r"([+-]\d{1,2}) ([a-z]+(?: of hand| handling)?)")
@@ -126,14 +128,9 @@ _RUN_TOGETHER = re.compile(
     re.MULTILINE,
 )
 _DEFENCE_LINES = ("resistances", "immunities", "vulnerabilities", "conditions")
-_XP = pattern(r"(\d[\d,]{0,8}) ?XP|XP (\d[\d,]{0,8})")
+_XP = pattern(r"(?<![\d/])(\d{1,6}(?:[,.]\d{3})?) ?XP|XP:? (\d{1,6}(?:[,.]\d{3})?)")
 _ASIDE = re.compile(r" ?\([^()]{0,200}\)")
 _REST_OF_FORMULA = pattern(r" ?(?:[+*×]|x ?\d|- (?:your|the|its)\b|(?:x|plus|minus|times|per|for each)\b)")
-_OTHER_ARMOUR = pattern(
-    r"(?<![\d+])(?<!\+ )[12]\d (?!with (?:mage armou?r|barkskin))"
-    r"(?:with|without|in|while|when|if|vs|against)\b[^,()]{0,40}"
-    r"|(?<=/)[12]\d\b|(?<=or )[12]\d\b"
-)
 _SEVERAL = pattern(r"(?:,|,? or) \d")
 _FIGURE = re.compile(r"[+-]? ?\d{1,6}(?:,\d{3})?(?!\d| ?[dD] ?\d)")
 
@@ -194,26 +191,26 @@ def read_header(name: str, kind: str, header: str) -> StatBlock:
     return StatBlock(
         name=name,
         size=size[1] if size else "",
-        type=size[2].strip() if size else "",
+        type=_ALIGNMENT.sub("", size[2]).strip() if size else "",
         ac=read_armour(fields.get("ac", "")),
+        armours=fields.get("ac", ""),
         hp=read_hit_points(fields.get("hp", "")),
         hit_dice=hit_dice[0] if hit_dice else "",
         speed=fields.get("speed", ""),
         scores=scores,
         saves=saves | listed["saves"],
-        skills=listed["skills"],
-        initiative=_first_number(fields.get("initiative", "")),
+        skills=_bonuses(" ".join(_AMONG_SENSES.findall(fields.get("senses", "")))) | listed["skills"],
+        initiative=_initiative(fields.get("initiative", "")),
         resistances=fields.get("resistances", ""),
         immunities=fields.get("immunities", ""),
         vulnerabilities=fields.get("vulnerabilities", ""),
         condition_immunities=fields.get("conditions", ""),
         senses=fields.get("senses", ""),
         challenge=challenge[0] if challenge else "",
-        xp=int((xp[1] or xp[2]).replace(",", "")) if xp else None,
+        xp=int(re.sub("[,.]", "", xp[1] or xp[2])) if xp else None,
         unread="\n".join(unread),
         doubts=(
             *again,
-            *other_armour(fields.get("ac", "")),
             *(doubt for key in listed for doubt in unread_bonuses(key, fields.get(key, ""), listed[key])),
         ),
     )
@@ -249,12 +246,6 @@ def unread_bonuses(label: str, words: str, read: dict[str, int]) -> list[str]:
     return [f'{label.title()}: {"not every" if read else "no"} bonus was read in "{words[:60]}"']
 
 
-def other_armour(words: str) -> list[str]:
-    """A doubt about a second armor class, unless a spell gives it."""
-    found = _OTHER_ARMOUR.search(_FIGURE.sub("", words[:200], count=1))
-    return [f'Armor class: the first is used, and not "{found[0].strip()}"'] if found else []
-
-
 def read_armour(words: str) -> int | str | None:
     """The figure of "12 (15 with mage armor)". A formula, such as "11 + the spell's level", stays words."""
     figure = _first_number(words)
@@ -276,12 +267,18 @@ def read_hit_points(words: str) -> int | str | None:
     return words if _REST_OF_FORMULA.search(before[-20:]) or _REST_OF_FORMULA.match(after) else None
 
 
+def _initiative(words: str) -> int | None:
+    """The bonus. A figure of 10 or more without a sign is the score, which is 10 more."""
+    figure = _first_number(words)
+    return figure - 10 if figure is not None and figure >= 10 and words[0].isdigit() else figure
+
+
 def _after_figure(words: str) -> str:
     return _FIGURE.sub("", _ASIDE.sub("", words), count=1)
 
 
 def _first_number(value: str) -> int | None:
-    found = _FIGURE.match(value.lstrip("~"))
+    found = _FIGURE.match(value.lstrip("~!"))
     return int(re.sub("[ ,]", "", found[0])) if found else None
 
 

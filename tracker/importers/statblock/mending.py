@@ -8,9 +8,11 @@ from msgspec.structs import replace
 
 from tracker.importers.statblock.accounting import every_figure
 from tracker.importers.statblock.block import Passage, StatBlock
+from tracker.importers.statblock.header_traits import other_armour, uncounted_costs, with_counts_apart
 from tracker.importers.statblock.openings import ATTACK
 from tracker.importers.statblock.prose import ABILITY, COUNT, DAMAGE_TYPE, number, one_line, pattern, tidy
 from tracker.importers.statblock.shorthand import ATTACKS, listed_passages, spelt_out
+from tracker.importers.statblock.spell_headings import with_book_headings
 from tracker.library.conversion import fifth_edition
 from tracker.model.base import MAX_TEXT
 
@@ -83,13 +85,19 @@ def mended(block: StatBlock) -> StatBlock:
             name = _KIND_OF_ATTACK.sub(
                 "", _ONLY_COST.sub(r"(Costs \1 Actions)", name) if home == "legendary_actions" else name
             )
-            own = _with_limits_in_name(name, _with_stops(part.text))
+            text = with_book_headings(part.text) if "spell" in name.lower() else part.text
+            own = _with_limits_in_name(name, _with_stops(text))
             sections[_home_of_trait(own) if home == "traits" else home].append(own)
+    sections["actions"] = with_counts_apart(sections["actions"])
+    sections["traits"] += other_armour(block)
+    costs = uncounted_costs([part for parts in sections.values() for part in parts])
     # One list of proficiencies may have both.
     saves = {name: bonus for name, bonus in block.skills.items() if _ABILITY.fullmatch(name)}
     skills = {_skill_meant(name): bonus for name, bonus in block.skills.items() if name not in saves}
     return replace(
         block,
+        armours="",
+        doubts=(*block.doubts, *costs),
         skills=skills,
         saves=saves | block.saves,
         **{key: tuple(parts) for key, parts in sections.items()},

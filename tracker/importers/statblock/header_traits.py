@@ -1,0 +1,61 @@
+"""What a header or a name says in brackets, as the traits and actions that a book would print for it."""
+
+import re
+
+from tracker.importers.statblock.block import Passage, StatBlock
+from tracker.importers.statblock.prose import pattern
+
+_FIRST_FIGURE = re.compile(r"\d+")
+_OTHER_ARMOUR = pattern(
+    r"(?<![\d+])(?<!\+ )(?P<ac>[12]\d)(?: ac)? "
+    r"(?P<when>(?:with|without|in|while|when|if|vs|against|using|after)\b[^,;()]{0,60})"
+    r"|(?:^ ?[-/(] ?|\bor )(?P<bare>[12]\d)\b(?! ?[+a-z])"
+)
+_BY_SPELL = pattern(r"mage armou?r|barkskin|shield of faith")
+_TIMES = pattern(r"(?<=\w) \(?(?:[x×] ?([2-9])|([2-9]) ?[x×])\)?(?= [(\[]|$)")
+_RESOURCE = pattern(
+    r"[(\[](?:costs? )?(\d{1,2} (?:\w+ )?(?:ki|points?|mana|mp|focus|dice|die|stamina|energy))[)\]]"
+)
+
+
+def other_armour(block: StatBlock) -> list[Passage]:
+    """A trait for each armor class after the first, unless a spell of its own gives it."""
+    if not (block.armours and isinstance(block.ac, int)):
+        return []
+    traits = []
+    for found in _OTHER_ARMOUR.finditer(_FIRST_FIGURE.sub("", block.armours[:200], count=1)):
+        when = (found["when"] or "when its other armor class applies").strip()
+        spell = _BY_SPELL.search(when)
+        casts = spell and any(
+            spell[0].lower() in part.text.lower() for part in (*block.traits, *block.actions)
+        )
+        if not casts and (change := int(found["ac"] or found["bare"]) - block.ac):
+            words = f"It has a {change:+} {'bonus' if change > 0 else 'penalty'} to AC {when}."
+            traits.append(Passage(f"Armor Class {block.ac + change}", words))
+    return traits
+
+
+def with_counts_apart(actions: list[Passage]) -> list[Passage]:
+    """After "Claw x2" comes the action that makes two of them."""
+    found = []
+    has_routine = any(part.name.lower().startswith("multi") for part in actions)
+    for part in actions:
+        if not (times := _TIMES.search(part.name)):
+            found.append(part)
+            continue
+        own = part.name[: times.start()]
+        name = f"{own} {times[0].strip(' ()')}" if has_routine else "Multiattack"
+        found += [
+            Passage(own + part.name[times.end() :], part.text),
+            Passage(name, f"The monster makes {times[1] or times[2]} {own} attacks."),
+        ]
+        has_routine = True
+    return found
+
+
+def uncounted_costs(parts: list[Passage]) -> list[str]:
+    return [
+        f"{part.name}: the tracker will not apply its cost of {cost[1]}"
+        for part in parts
+        if (cost := _RESOURCE.search(part.name))
+    ]
