@@ -107,8 +107,12 @@ def _header_and_body(text: str) -> tuple[list[str], str]:
         piece = re.sub(r"(?<=ft\.) (?=[A-Z])", "\n", piece[0].upper() + piece[1:] if piece else "")
         piece, _, after = piece.partition("\n")
         lists_on = in_header and joint != ". " and _LISTS_ON.match(header[-1]) and not _OWN_ITEM.search(piece)
-        lists_on = lists_on or (in_header and _ARMOUR.match(header[-1]) and _ANOTHER_ARMOUR.match(piece))
-        if lists_on and not is_header_line(piece) and not (joint == "; " and piece.count(" ") > 6):
+        another = in_header and _ARMOUR.match(header[-1]) and _ANOTHER_ARMOUR.match(piece)
+        if (
+            (lists_on or another)
+            and not is_header_line(piece)
+            and not (joint == "; " and piece.count(" ") > 6)
+        ):
             header[-1] += joint + text[start : start + len(piece)]
         elif in_header := bool(
             (is_header_line(piece) or _SCORE.match(piece) or SIZE_LINE.match(piece))

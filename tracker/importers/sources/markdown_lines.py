@@ -35,7 +35,7 @@ _TAGS = [(pattern(tag), instead) for tag, instead in _HTML.items()]
 _BREAK_IN_ATTACK = pattern(r"<br ?/?>(?=\W{0,4}(?:<\w+>)?hit:)")
 _HEADING = re.compile(r"(#{1,6}+)(?: ++|(?=[A-Z][^#]* )|(?<=##))(.+)")
 _CALLOUT = re.compile(r"\[![\w| -]{1,60}\][+-]? *|title: *")
-_LAYOUT = re.compile(r"\\(?:page|column)\w*(?: ?\{.*)?|[-_*:|# =]*|(?:```|~~~).*|\^[\w-]+|null|undefined")
+_LAYOUT = re.compile(r"\\(?:page|column)\w*(?: ?\{.*)?|[-_*:|#! =]*|(?:```|~~~).*|\^[\w-]+|null|undefined")
 _CURLIES = re.compile(r"""\{\{(?:[\w,#%.:-]|"[^"\n]{0,200}")*+ ?|\}\}|\{[\w-]{1,30}:[^{}\n]{0,300}\}""")
 _MARKED = re.compile(r"(?:[-*+•] +|\d{1,2}\. +)?(?P<marks>[*_]{1,4}+) ?(?P<name>[^*_]{1,120}?)[*_]")
 _ROLLS = pattern(r"\d to hit|\bdc \d|[a-z]\. [a-z]|\| *+(?:\+\d\d? *+)?\|(?:[^|]*+\|)? *+\d+d\d")

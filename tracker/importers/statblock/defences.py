@@ -96,8 +96,8 @@ def read_defences(kind: Literal["resist", "immune", "vulnerable"], line: str) ->
             elif types and (other := _OTHER_METALS.fullmatch(proviso)):
                 passes = [quality for quality in ("silvered", "adamantine") if quality[:6] in other[1]]
                 modifiers.append(Modifier(kind, only=types, unless=("magical", *passes)))
-                left.append(f"the exception for all that is {other[1]}")
-            elif kind == "resist" and (source := _OF_MAGIC.fullmatch(proviso)):
+                left.append(f"the exception for every weapon that is {other[1].rstrip('.')}")
+            elif (types or kind == "resist") and (source := _OF_MAGIC.fullmatch(proviso)):
                 modifiers.append(Modifier(kind, only=types, when="spell" if source[1] else "magical"))
             else:
                 left.append((head[at:] + proviso).strip())
