@@ -167,6 +167,7 @@ def test_what_else_a_trait_says_is_reported():
     [
         ("It makes two attacks: one with its bill and one with its spur.", [("Beak", 1), ("Spur", 1)]),
         ("It makes two barbed spur attacks.", [("Spur", 2)]),
+        ("It makes three spur or lance attacks.", [("Spur", 3)]),
         ("If it is wading, it makes three spur attacks.", [("Spur", 3)]),
         ("It makes one beak attack and casts a spell of its choice.", [("Beak", 1)]),
         ("It makes two spur attacks (never on a Sunday).", [("Spur", 2)]),
@@ -330,6 +331,19 @@ def test_the_limit_of_an_action_that_only_answers_a_hit_is_on_its_dice():
 def test_notes_are_in_the_authors_words():
     text = "Those near Reed Stalker do not need to make Wisdom saving throws."
     assert [note.text for note in read_import(with_trait(text)).notes] == [f"Omen: {text}"]
+
+
+def test_the_dice_that_open_a_hit_are_its_damage_whatever_their_type():
+    result = read_import(STALKER.replace("piercing", "b/p/s"))
+    assert rolled(result.creatures[0].actions[0]) == (a.Attack(5, damage=harm("1d8+3", "")),)
+    assert "b/p/s" in provisos(result)[0]
+
+
+def test_a_follow_up_keeps_damage_and_the_save_after_it_together():
+    rider = "If both hit, the target takes an extra 2d6 cold damage and must succeed on a DC 12 Strength"
+    rider += " save or fall prone."
+    [follow_up] = only(f"{STALKER}Multiattack. It makes two beak attacks. {rider}").actions[2:]
+    assert [type(step) for step in rolled(follow_up)] == [a.Damage, a.Save]
 
 
 def test_damage_instead_is_not_added():

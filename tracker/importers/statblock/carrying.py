@@ -98,8 +98,9 @@ _REGAINS = ("gain ", "gains ")
 _TIMED_SAVE = Lazy(rf"^ {TURNS}(?=,? or |, taking )")
 _ROLLS = Lazy(r"\broll\w* (?:an? )?$")
 _AN_AMOUNT = pattern(
-    rf"\)?(?:\.?$| (?:\w+ )?(?:damage|hit|hp|penalty|bonus|healing|{DAMAGE_TYPE})\b| (?:to|from) )"
+    rf"\)?(?:\.?$| (?:\S+ )?(?:damage|hit|hp|penalty|bonus|healing|{DAMAGE_TYPE})\b| (?:to|from) )"
 )
+_HARM_FIRST = Lazy(r"\btakes (?:an \w+ )?(\d[^.,]{1,60} damage),? and must [a-z ]{1,20}$")
 _THRESHOLD = Lazy(r"(?: \w+)? damage or (?:more|less)")
 
 
@@ -234,7 +235,9 @@ class _Carrier:
         read = self._as_an_action(opening, roll, at)
         save = read.steps[0] if read.steps else None
         if isinstance(save, a.Save) and (save.damage or save.failure):
-            return read
+            first = _HARM_FIRST.search(before(roll))
+            harm = self._first_damage(first[1], 0) if first else ()
+            return Carried((a.Damage(harm), *read.steps), read.sentences, read.lead) if harm else read
         return self._loose_save(roll, a.Save(abilities_in(ability)[0], int(dc)), at)
 
     def _loose_save(self, roll: re.Match[str], save: a.Save, at: int) -> Carried:

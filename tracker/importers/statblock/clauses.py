@@ -17,7 +17,7 @@ from tracker.importers.statblock.hindrances import read_hindrance
 from tracker.importers.statblock.leftovers import passes_over
 from tracker.importers.statblock.outcome import Effect, Outcome, SavingThrow, Ways, victims_of
 from tracker.importers.statblock.phrases import DURATION, TARGET, TURNS, duration_in
-from tracker.importers.statblock.printed_damage import read_damage
+from tracker.importers.statblock.printed_damage import read_damage, untyped_damage
 from tracker.importers.statblock.prose import (
     AMOUNT,
     CONDITION,
@@ -131,7 +131,10 @@ class Sentence:
         takes = _TAKES.match(text, at)
         if not (takes or self.whole):  # it goes on from words that we did not know
             return None
-        if damage := read_damage(text, takes.end() if takes else at, self.ways):
+        start = takes.end() if takes else at
+        if damage := read_damage(text, start, self.ways) or (
+            untyped_damage(text, start) if takes or not at else None
+        ):
             parts, end, whole = damage
         else:
             return self._bleeding(text, at)

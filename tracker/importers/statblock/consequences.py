@@ -122,8 +122,9 @@ def _brace(sentence: "Sentence", found: re.Match[str]) -> bool:
     return True
 
 
-def _exhaust(sentence: "Sentence", _: re.Match[str]) -> bool:
-    sentence.outcome.parts.append(a.AddEffect("exhaustion"))
+def _exhaust(sentence: "Sentence", found: re.Match[str]) -> bool:
+    levels = number(found["count"])
+    sentence.outcome.parts.append(a.AddEffect("exhaustion", level=levels if levels > 1 else 0))
     return True
 
 
@@ -291,7 +292,10 @@ ABOUT_TARGET: list[tuple[Lazy, _Model]] = [
     ),
     (Lazy(_GAIN), _regain),
     (
-        Lazy(r"(?:gains?|suffers?|takes?) (?:1|one|a) (?:exhaustion level|(?:level|point) of exhaustion)"),
+        Lazy(
+            rf"(?:gains?|suffers?|takes?) (?P<count>{COUNT}) (?:exhaustion levels?|(?:level"
+            rf"|point)s? of exhaustion)"
+        ),
         _exhaust,
     ),
     (Lazy(rf"is (?:transported|banished) to [\w' -]{{1,40}}?{DURATION.pattern}"), _banish),

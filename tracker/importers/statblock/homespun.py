@@ -41,6 +41,7 @@ def _opening(found: re.Match[str]) -> str:
 _SLIPS: dict[str, Instead] = {
     r"(?<=[\d)] )[a-z]{5,12}(?= damage)": lambda found: spelt_type(found[0]),
     r"(?<=damage\.)(?: (if|the|on)\b|(?=[a-z]{2}))": lambda found: f" {(found[1] or '').capitalize()}",
+    r"(?<=hit: )\d+ (?=\d+ \(\d+d)": "",
     r"(?<=plus )hit: ": "",
     r"(?<=\. )if (?:the (?!attack)\w+|it) hits,? the(?= target (?:must|is))": "The",
     r"(?<=\. if )(?:the \w+|it) hits and (?:if )?(?=the target is)": "",

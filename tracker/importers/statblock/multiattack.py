@@ -34,7 +34,7 @@ _ASIDES = pattern(
     r" ?\([^()]{0,60}\)|,? if (?:it can|(?:it is |it's )?available|possible|able),?"
     r"|(?<=and )up to |spellcasting to cast |\bthen\b"
 )
-_HEDGE = pattern(r",? (?:if|but|against|when|while|unless|provided)\b.*")
+_HEDGE = pattern(r"(?:,? (?:if|but|against|when|while|unless|provided)|; on (?:a )?hit)\b.*")
 _IN_A_ROUTINE = frozenset(
     WORD.findall(
         "each replace place those these them that which be only no more than up at most then if available"
@@ -48,6 +48,7 @@ _BESIDES = pattern(
 )
 _SEVERAL = pattern(r"(?:[\w'-]+ ){0,3}makes (?:two|three|four|[2-9]) ")
 _MUST_USE = pattern(r"(?<!can )(?<!may )\buses\b(?![^.]*\bif\b)")
+_SUBJECT = pattern(r"^the \w+ (?=(?:two|three|four) )")
 _SWAP = pattern(
     r"replace (?P<old>[\w' -]{1,60}?) with (?P<new>.{1,200})"
     r"|(?:use|make) (?P<new2>.{1,80}?) (?:in place|instead) of (?P<old2>.{1,80})"
@@ -145,7 +146,7 @@ class _Plan:
                 return True
         bare = not self.single or re.fullmatch(r"(?i)[\w' -]{1,40} attacks?\.?", sentence)
         if bare and not (self.routines or _VERB.search(sentence)):
-            sentence = f"makes {sentence}"  # "Two claws and one bite."
+            sentence = f"makes {_SUBJECT.sub('', sentence)}"  # "Two claws and one bite."
         # In "When a creature makes an attack, …" the first verb is not the monster's.
         verb = _VERB.search(sentence, sentence.find(",") + 1 if _TRIGGER.match(sentence) else 0)
         if not verb or sentence.lower().startswith("trigger"):
@@ -180,21 +181,30 @@ class _Plan:
         return self._routines(text, again=bool(again)) and plain and not hedged
 
     def _as_guessed(self, text: str) -> str:
-        """A lone strange word describes the name after it, or stands for the one attack not named."""
+        """A strange word describes the name after it, stands for the one attack not named, or is dropped."""
+        text = re.sub(r"^uses [\w' ]{1,40} and (?=makes)", "", text)
         tokens = self.known.tokens(text)
-        strange = [
-            at for at, own in enumerate(tokens) if isinstance(own, str) and not (own in FILLER or _count(own))
-        ]
-        if len(strange) != 1 or not (word := str(tokens[strange[0]])).isalpha() or word in _IN_A_ROUTINE:
+        strange = {
+            own: at
+            for at, own in enumerate(tokens)
+            if isinstance(own, str) and not (own in FILLER or _count(own))
+        }
+        if len(strange) != 1 or not (word := next(iter(strange))).isalpha() or word in _IN_A_ROUTINE:
             return text
-        after = tokens[strange[0] + 1 : strange[0] + 2]
+        at = strange[word]
         spare = [name for name in self.known.attacks() if name not in self.known.named(text)]
-        if after and isinstance(after[0], list):
-            spare = [""]
+        spare = [name for name in spare if word in name.lower()] or spare
+        if any(isinstance(own, list) for own in tokens[at + 1 : at + 2]):
+            meant = ""
         elif len(spare) == 1:
-            self.hints.append(f'"{word}" is taken to mean {spare[0]}')
-        meant = spare[0].partition(" (")[0] if len(spare) == 1 else None
-        return text if meant is None else re.sub(rf"(?i)\b{re.escape(word)}(?:e?s)?\b", lambda _: meant, text)
+            meant = spare[0].partition(" (")[0]
+            self.hints.append(f'"{word}" is taken to mean {meant}')
+        elif tokens[at - 1] in ("or", "its", "his", "her"):
+            meant = ""
+            self.hints.append(f'It has no action "{word}"')
+        else:
+            return text
+        return re.sub(rf"(?i)\b{re.escape(word)}(?:e?s)?\b", lambda _: meant, text)
 
     def _routines(self, text: str, *, again: bool) -> bool:
         only, each, different = _ONLY_ONE.search(text), _EACH_OF.search(text), _DIFFERENT.search(text)

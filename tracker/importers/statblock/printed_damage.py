@@ -10,7 +10,8 @@ from tracker.model.action import DamagePart
 
 _TYPES = rf"{DAMAGE_TYPE}(?:(?:,? or |, ){DAMAGE_TYPE}){{0,6}}"
 _PART = pattern(
-    rf"(?:an? (?:extra|additional) )?({AMOUNT}) ?(?:extra |additional |points of )?(?:(?:non)?magical )?"
+    rf"(?:an? (?:extra|additional) |another )?({AMOUNT}) ?(?:extra |additional |points of )?(?:"
+    rf"(?:non)?magical )?"
     rf"(?:({_TYPES})(?: damage)?|damage(?P<chosen> of (?:the|an?|that)"
     rf" (?:\w+ )?type(?:(?! and | on a | if | at the )[^.,:]){{0,60}}(?:: {_TYPES})?)?"
     r"|(?<=\) )(?P<strange>(?!extra|more|less|additional|ongoing|fewer)[a-z]{4,14}) damage"
@@ -18,6 +19,7 @@ _PART = pattern(
     r"(?: \([\w' ]{1,40} choice\))?"
 )
 _UNTYPED = pattern(rf"({AMOUNT})\.?")
+_ANY_DICE = pattern(rf"({AMOUNT})(?:(?P<kind> [\w/]+(?: or \w+)? damage)|(?=[,.]| and | on a fail|$))")
 _PLUS = pattern(r"(?:,? |--|—| - )(?:plus|and|\+) ")
 _OR = pattern(r"(?:,? |--|—| - )or |, ")
 _ADVANTAGE = pattern(r" if the [\w -]{1,30} (?:had|has|is made with) advantage(?: on the attack(?: roll)?)?")
@@ -52,6 +54,14 @@ class Damage(NamedTuple):
     parts: list[DamagePart]
     end: int
     whole: bool  # otherwise its type is for the GM to say
+
+
+def untyped_damage(text: str, at: int) -> Damage | None:
+    """Dice that stand where only damage can, with no type or with one that we do not know."""
+    found = _ANY_DICE.match(text, at)
+    if not (found and "d" in found[1] and (dice := dice_in(found[1]))):
+        return None
+    return Damage([DamagePart(dice)], found.end(), whole=not found["kind"])
 
 
 def read_damage(text: str, at: int, ways: Ways) -> Damage | None:

@@ -223,8 +223,8 @@ class _Reader:
             self.ledger.append(Entry(title, text, None, spells.unread))
             return
         line = in_book_words(one_line(text), self.book.creature.name)
-        if title.name.lower().startswith("legendary resistance"):
-            uses = re.search(r"(\d) ?/ ?day", line, re.IGNORECASE)
+        if title.name.lower().startswith("legendary res"):
+            uses = re.search(r"(\d) ?/ ?day", f"{title.name} {line}", re.IGNORECASE)
             if count := title.uses or (uses and int(uses[1])):
                 in_lair = _IN_LAIR.search(passage.name)
                 self.change(legendary_resistance=count, lair_resistance=int(in_lair[1]) if in_lair else 0)

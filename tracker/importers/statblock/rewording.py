@@ -107,8 +107,8 @@ _SAVES: dict[str, Instead] = {
     rf"(?P<hurt>damage|{DAMAGE_TYPE})(?:,? (?:and|plus|then|\+)|[,;]) (?:a )?{_SAVE}(?= or )": (
         r"\g<hurt>, and the target must make a \g<save> saving throw"
     ),
-    rf"{_OPENS}(?:in addition|additionally|also|on (?:a )?hit|if hit|if the attack hits), "
-    r"(?:the )?target must": "The target must",
+    rf"{_OPENS}(?:in addition|additionally|also|on (?:a )?hit|if hit|when hit|if the attack hits),? "
+    r"(?:the |a )?target must": "The target must",
     rf"{_OPENS}an? ({SIZE} or smaller) (?:target|creature)"
     r"(?: that is| so)?(?: hit(?: by this attack)?)? (must|is(?= knocked| grappled| pushed))": (
         r"If the target is \1, it \2"

@@ -11,7 +11,7 @@ from tracker.importers.statblock.prose import (
 _THE_SAVE = r"(?: (?:on )?(?:the|this|its|their) (?:sav(?:e|ing throw)|roll))?"
 LABEL = Lazy(
     r"(?:(?P<both>failure or success|hit or miss):|(?P<failure>(?:first )?failure:"
-    r"|(?:on|upon|with) a fail(?:ure|ed save|ed saving throw)?\b,?"
+    r"|unless the sav(?:e|ing throw) succeeds,|(?:on|upon|with) a fail(?:ure|ed save|ed saving throw)?\b,?"
     rf"|if (?:it|they|(?:the|an?) (?:target|creature|save|saving throw)) fails?{_THE_SAVE},"
     r"|(?:an?|each|any) (?:creature|target) that fails(?: (?:the|this|its) sav(?:e|ing throw))?"
     r"(?= (?:takes|is|has|also)))"

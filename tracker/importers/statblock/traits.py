@@ -57,8 +57,9 @@ _UNDYING = Lazy(
     r"(?: (?:hit points|hp) and (?:doesn't|does not|can't|is unable to) regenerate)?"
 )
 _FORTITUDE = Lazy(
-    rf"(?:if damage reduces {OTHER} )?"
-    rf"to 0 (?:hit points|hp), (?:it|he|she) (?:must make|makes) an? ({ABILITY}) sav(?:e|ing throw)"
+    rf"(?:(?:if|when) damage reduces {OTHER} )?"
+    rf"to 0 (?:hit points|hp), (?:it|he|she|you) (?:must make|makes|can make) an? ({ABILITY}) sav(?:e"
+    rf"|ing throw)"
     r" (?:with a |\()dc (?:of )?(\d{1,2}) ?(?:\+|plus) ?(?:the )?damage(?: taken)?\)?"
     rf"(,? unless the damage is (?:{_KINDS})?(?:,? ?(?:or )?from a critical hit)?)?"
     rf"(?:\. on a success(?:ful save)?, {OTHER} drops to 1 (?:hit point|hp) instead)?"
@@ -122,7 +123,7 @@ _THRESHOLD = Lazy(
 )
 _SLOT = Lazy(rf"expend a spell slot\b.{{0,400}} increases by ({DICE}) for each")
 _CHARGE = Lazy(
-    rf"if [\w' -]{{1,50}} {CHARGE} an? (?:target|creature) and then hits it with (?:an?|its|his|her)"
+    rf"if [\w' -]{{1,50}} {CHARGE} an? (?:target|creature) and then hits(?: it)? with (?:an?|its|his|her)"
     rf" ([\w' -]{{1,30}}?)"
     r"(?: attack)? (?:on|during|in) the same turn, "
 )
