@@ -92,7 +92,7 @@ def with_sound_holds(action: a.Action) -> a.Action:
     """What is true of every effect that holds a creature, whatever the passage says."""
 
     def mended(step: a.Step) -> a.Step:
-        step = _breathing_again(_shut_away(_shaken_off_alone(_on_any_turn(step))))
+        step = _freed_by_success(_breathing_again(_shut_away(_shaken_off_alone(_on_any_turn(step)))))
         return a.with_branches(step, lambda steps: _anchored(_dosed_afresh(_spared_first(steps))))
 
     return _with_top_steps(with_steps_changed(action, mended), _anchored)
@@ -109,6 +109,20 @@ def _shaken_off_alone(step: a.Step) -> a.Step:
         for each in step.elements
     )
     return replace(step, elements=tuple(elements))
+
+
+def _freed_by_success(step: a.Step) -> a.Step:
+    """One whom a success makes immune does not stay under an earlier use, whose end gives that immunity."""
+    if not (isinstance(step, a.Save) and len(step.success) == 1 and step.failure):
+        return step
+    immunity, hold = step.success[0], step.failure[0]
+    if not (isinstance(immunity, a.AddEffect) and isinstance(hold, a.AddEffect)):
+        return step
+    if not any(isinstance(each, Trigger) and immunity in each.steps for each in hold.elements):
+        return step
+    held = f"other held {hold.name}"
+    freed = a.RemoveEffect(hold.name, mine=True, when=(held,), says="")
+    return replace(step, success=(*only_if(f"not {held}", (immunity,)), freed))
 
 
 def _swings(step: a.Step) -> bool:

@@ -1,5 +1,6 @@
 """The stat block that a creature wears in another form."""
 
+import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -35,6 +36,8 @@ def worn_form(run: ActionRun, who: int, form: Form) -> Creature:
     for field in form.adds:
         theirs = getattr(shape, field)
         mine = [item for item in getattr(own, field) if not isinstance(item, Action) or _is_kept(item, form)]
+        if field == "actions" and field in form.keeps:
+            theirs = _told_apart(shape, own)
         taken = {getattr(item, "name", item) for item in theirs}.union(shed)
         fields[field] = (*theirs, *(item for item in mine if getattr(item, "name", item) not in taken))
     if "spells" in form.keeps and "actions" not in (*form.adds, *form.keeps):
@@ -57,7 +60,26 @@ def worn_form(run: ActionRun, who: int, form: Form) -> Creature:
             for skill, stated in shape.skills.items()
             if skill not in rules.skills or stated > total(check_terms(rules, trained, Attempt(skill)))
         }
-    return replace(shape, **{"name": own.name, "xp": own.xp, "attributes": scores, **fields})
+    worn = replace(shape, **{"name": own.name, "xp": own.xp, "attributes": scores, **fields})
+    return _with_own_watchfulness(run.fight.rules, worn) if "wis" in form.keeps else worn
+
+
+def _told_apart(shape: Creature, own: Creature) -> tuple[Action, ...]:
+    """The shape's actions, of which none takes the name of one that the bearer keeps."""
+    return tuple(
+        replace(each, name=f"{shape.name} {each.name}") if each.name in own.actions_by_name else each
+        for each in shape.actions
+        if each not in own.actions
+    )
+
+
+def _with_own_watchfulness(rules: RuleSet, worn: Creature) -> Creature:
+    """The passive score among the shape's senses was that of another mind."""
+    if rules.watchfulness not in rules.skills:
+        return worn
+    score = rules.passive_base + total(check_terms(rules, worn, Attempt(rules.watchfulness)))
+    stated = rf"(?i)(passive {re.escape(rules.watchfulness)}) \d+"
+    return replace(worn, senses=re.sub(stated, rf"\1 {score}", worn.senses))
 
 
 def warn_of_limits(run: ActionRun, who: int, limits: FormLimits, shape: Creature) -> None:
