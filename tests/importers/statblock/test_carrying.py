@@ -76,6 +76,11 @@ def test_a_rider_with_a_strange_proviso_follows_the_attack_and_is_no_part_of_it(
             a.Attack(6, damage=harm("2d8", "bludgeoning")),
         ),
         (
+            "Each creature must make a DC 12 Dexterity saving throw against the wave, which deals 4d6 cold"
+            " damage, halved for the nimble.",
+            a.Save("dex", 12, harm("4d6", "cold"), half=True),
+        ),
+        (
             "All nearby: 4d6 cold and knocked prone (DC 12 Dex half, not prone).",
             a.Save("dex", 12, harm("4d6", "cold"), half=True, failure=(a.AddEffect("prone"),)),
         ),
@@ -219,6 +224,7 @@ FEARED = a.AddEffect("frightened", a.Duration(rounds=10, save="wis", dc=12))
     [
         "On a success, it takes half damage. A frightened creature can repeat the save at the end of its"
         " turn.",
+        "On a success the creature takes half the damage. It repeats the save at the end of each turn.",
         "A creature that succeeds takes half damage. At the end of each of its turns, it may retry the save.",
         "If it succeeds, it takes half damage with no other effects. It can make a DC 12 Wisdom saving throw"
         " at the end of each turn to end the effect.",

@@ -158,6 +158,8 @@ def _marks(fields: dict[str, object]) -> Iterator[tuple[str, object]]:
         yield "spelt", f"AC {amount if amount[0] in '+-' else '+' + amount}"
     if fields.get("kind") in ("bonus", "damage") and str(fields.get("amount")).lstrip("-").isdigit():
         yield "spelt", f"{int(str(fields['amount'])):+} on rolls"
+    if fields.get("kind") == "fortitude":
+        yield "spelt", f"DC {fields['amount']}"
     staged = fields.get("element") == "trigger"
     if staged or (fields.get("save") and "step" not in fields):
         yield "repeats", True

@@ -16,6 +16,7 @@ from tracker.importers.statblock.accounting import (
 )
 from tracker.importers.statblock.actions import read_action
 from tracker.importers.statblock.clauses import Sentence
+from tracker.importers.statblock.hindrances import drained_ability
 from tracker.importers.statblock.lazy import Lazy
 from tracker.importers.statblock.openings import ATTACK
 from tracker.importers.statblock.outcome import Outcome, Ways
@@ -86,7 +87,9 @@ _HALF = Lazy(r"\bhal(?:f|ves|ved)\b(?! (?:its|their|the \w+'s|speed|cover|of its
 _AVOIDS = Lazy(r"\b(?:negates?|avoid|no damage|or take|on a fail)")
 _REPEATS = Lazy(r"(?:repeats? (?:the|this|its) sav|re-?save|save again)[^.]{0,30}end of (?:each|its|their)")
 _LESSENS = Lazy(r"\b(?:reduc\w+|subtracts?|decreas\w+|less|minus|prevents?|absorbs?)\b[^,.]*$")
-_DRAINS = Lazy(r"(?:hit point|hp) max(?:imum)? (?:is )?(?:also )?(?:reduced|decreases) by $")
+_DRAINS = Lazy(r"(?:hit point|hp) max(?:imum)? (?:is )?(?:\w+ )?(?:reduced|decreases) by $")
+_SAPS = Lazy(rf"({ABILITY})(?: score)? (?:is )?(?:\w+ )?(?:reduced|decreases) by $")
+_EQUAL_TO = Lazy(r"(temp\w* )?hit points equal to $")
 _HEALS = Lazy(r"\b(?:regain|heal|restor|recover|gain|grant|receiv)\w*\b[^,.]{0,60}$")
 _HIT_POINTS = Lazy(r" ?(temp\w* )?(?:hit points?|hp)\b")
 _LOSES = Lazy(r"\blos(?:es?|ing) $")
@@ -243,7 +246,7 @@ class _Carrier:
     def _loose_save(self, roll: re.Match[str], save: a.Save, at: int) -> Carried:
         """Whatever the order of the words: the damage and the conditions of its sentence hang on it."""
         sentence, following = roll.string, self._following(at)
-        failing = [words for words in following[:1] if _FAILING.match(words)]
+        failing = [words for words in following[:1] if _FAILING.match(words) or "on a failed save" in words]
         halved = any(_HALF.search(words) for words in (sentence[roll.end() :], *following[:2]))
         # In "takes 7 damage and must save", the damage comes first and does not hang on it.
         backwards = _HALF.search(sentence, roll.end()) or re.search(r"negates|unless|to avoid", sentence)
@@ -284,6 +287,10 @@ class _Carrier:
         points = _HIT_POINTS.match(sentence, roll.end())
         if _DRAINS.search(lead):
             steps = (a.Drain(dice=dice),)
+        elif saps := _SAPS.search(lead):
+            steps = (drained_ability(abilities_in(saps[1])[0], dice),)
+        elif equal := _EQUAL_TO.search(lead):
+            steps = ((a.TempHp if equal[1] else a.Heal)(dice, "self" if own else "target"),)
         elif points and _LOSES.search(lead):
             steps = (a.Drain(max_hp=False, dice=dice, hit_points=True),)
         elif points and _HEALS.search(lead) and (rolled or lead.endswith(("s ", "n "))):

@@ -73,6 +73,10 @@ _SLIPS: dict[str, Instead] = {
     rf"(d\d+( ?\+ ?\d+|)\)? ({DAMAGE_TYPE}))(?: damage)?[,.]? \(?versatile:? \(?(\d+d\d+)\){{1,2}}": (
         r"\1 damage, or \4\2 \3 damage with two hands"
     ),
+    r"\bon (?:a(?=succ|fail)|(?=failed |successful ))": "on a ",
+    r"\bsaving throw(?= saving throw)\b ": "",
+    r"\b([a-z]+(?: \([a-z ]+\))?) checks? \((dc \d\d?)\)": r"\2 \1 check",
+    rf"({AMOUNT}) more (?=(?:{DAMAGE_TYPE} )?damage)": r"an extra \1 ",
     r"\bcan ?not\b": "can't",
     r"\bvs\b\.?": "against",
     r"\bfor (?:one|1|a) turn\b": "for 1 round",

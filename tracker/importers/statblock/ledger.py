@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from tracker.importers.statblock.accounting import (
     INCLUDED,
     defences_in,
+    every_figure,
     held_figures,
     too_many_attacks,
     unaccounted,
@@ -124,6 +125,7 @@ def completed(read: Read, text: str, source: str, taken: set[str]) -> tuple[Read
     if not left:
         return read, []
     label = action.name.partition(" (")[0]
+    action = _with_its_damage(action, text)
     found = carried(label.lower(), text, left, held_figures(action), acts=True)
     if found and not _runs(action) and not is_multiattack(action):
         # One that answers something is no use of a turn, and its limits must be on its dice.
@@ -147,6 +149,24 @@ def completed(read: Read, text: str, source: str, taken: set[str]) -> tuple[Read
     for own, follow_up in zip(found, follow_ups, strict=True):
         pointers[own.sentences[0]] = f"{pointers.get(own.sentences[0], '')} [use {follow_up.name.lower()}]"
     return Read(noted(action, left, pointers, source), left), follow_ups
+
+
+def _with_its_damage(action: a.Action, text: str) -> a.Action:
+    """A lone save for half of the one damage in its text, however that is worded."""
+    save = action.steps[0] if action.steps and not action.alternatives else None
+    if (
+        not isinstance(save, a.Save)
+        or save.damage
+        or sum("d" in figure for figure in every_figure(text)) != 1
+    ):
+        return action
+    loose = (own.steps[0] for own in carried("", text, sentences(text), set(), acts=True)[:1])
+    halved = next((step for step in loose if isinstance(step, a.Save) and step.half), None)
+    return (
+        replace(action, steps=(replace(save, damage=halved.damage, half=True), *action.steps[1:]))
+        if halved
+        else action
+    )
 
 
 def follow_ups_of(title: a.Action, found: list[Carried], taken: set[str], source: str) -> Iterator[a.Action]:

@@ -14,7 +14,7 @@ from tracker.model.base import MAX_STAT
 
 TARGET = (
     r"(?:(?:the|that|an?|each|this) (?:[a-z]+e[dn] )?(?:target|creature(?: hit)?|victim|attacker)"
-    r"|target|it|they)\b"
+    r"|targets?(?= takes? | is | are | must | can)|target|it|they)\b"
 )
 OTHER = r"(?:the )?[\w'-]+(?: [\w'-]+){0,2}?"  # the monster, by whatever name
 TURNS = r"at the (start|beginning|end) of each of (its|their|the [\w' -]{1,40}?) turns"

@@ -32,6 +32,8 @@ class Rewriter:
 def _rewritten(words: re.Pattern[str], instead: Instead, text: str) -> str:
     def safely(found: re.Match[str]) -> str:
         new = found.expand(instead) if isinstance(instead, str) else instead(found)
+        if found[0][:1].isupper() and text.endswith(". ", 0, found.start()):  # or two sentences would be one
+            new = new[:1].upper() + new[1:]
         return found[0] if passes_over(found, new) else new
 
     return words.sub(safely, text)

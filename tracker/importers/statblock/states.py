@@ -62,7 +62,7 @@ _EDGE = Lazy(rf"\b(?:has|gains?) ((?:dis)?advantage) ({TESTS})(?=[,.]| and)")
 DICE_ON_TESTS = Lazy(
     rf"(?:(?P<verb>adds?|subtracts?) (?:an? )?(?P<dice>{AMOUNT}|d\d+)|(?P<amount>{AMOUNT}) (?P<noun>bonus"
     rf"|penalty))"
-    r" (?:to|from|on) (?:(?:all|its|their|the|any) )?(?P<next>next )?"
+    r" (?:to|from|on) (?:(?:all|its|their|the|any) )?(?P<next>next |one )?"
     r"(?P<tests>(?:(?:attack(?: rolls?)?|ability checks?|sav(?:ing throws?|es?))(?:,? (?:and|or) |, )?){1,3})"
     r"(?![\w ]*(?:str|dex|con|int|wis|cha)\w* sav)"
 )
@@ -108,13 +108,13 @@ def _on_tests(found: re.Match[str], held: set[str]) -> list[Element]:
 
 def boon_in(sentence: str, label: str, held: set[str], *, counted: bool) -> Effect | None:
     """Its bonuses and defences as one effect. `counted`: the stat block includes its bonus to armor class."""
-    if OF_AN_OBJECT.search(sentence) or _NOT_A_BOON.search(sentence) or INCLUDED.search(sentence):
+    if OF_AN_OBJECT.search(sentence) or INCLUDED.search(sentence):
         return None
     changes = [change for change in armour_changes(sentence) if not counted and f"AC {change:+}" not in held]
     boons: list[Element] = [Modifier("defence", amount=str(change)) for change in changes[:1]]
     for amount, rolls in ON_ROLLS.findall(sentence):
         boons += on_rolls(amount, rolls) if f"{int(amount):+} on rolls" not in held else ()
-    for word, against in _DEFENCE.findall(sentence):
+    for word, against in [] if _NOT_A_BOON.search(sentence) else _DEFENCE.findall(sentence):
         modifier = defence(word, against)
         if (modifier.only or "damage" in against) and not held >= {modifier.kind, *modifier.only}:
             boons.append(modifier)
