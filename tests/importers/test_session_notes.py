@@ -56,6 +56,8 @@ JOTTED = {
     "a heading about figures": f"# Reed Stalker\n## 5. Combat Design\n{TOP}The stalker wades.\n### Attack and Control\n"
     f"**Melee Attack — Beak**\n- {BEAK}\n\n**Kick** {KICK}",
     "a table without headings": f"# Reed Stalker\n{TOP}\n|Beak|+5|5ft|1d8+3 piercing|\n|-|-|-|-|\n|Kick|+4|2d4+2 bludgeoning||",
+    "any first heading": f"# Reed Stalker\n{TOP}## In a Scrap\n{BOLD}",
+    "fields between commas": "`Reed Stalker, XP: 50, HP: 30, AC: 13, [16, 12, 14, 3, 10, 5], Beak +5 1d8+3 piercing, Kick +4 2d4+2 bludgeoning`",
     "over two pages": f"{{{{monster\n## Reed Stalker\n{TOP}### Actions\n**Beak.** {BEAK}\n}}}}\n\\page\n"
     f"{{{{monster\n**Kick.** {KICK}\n}}}}\nThe door needs a DC 15 check.",
 }
@@ -340,6 +342,17 @@ def test_a_foundry_actors_own_spell_and_inline_rolls():
     ).actions_by_name
     assert (actions["Beak"].steps[0].bonus, actions["Beak"].steps[0].damage[0].dice) == (5, "1d8+3")
     assert "Marsh Spark" in actions
+
+
+def test_another_editions_block_is_refused():
+    result = read_import(f"# Reed Stalker\n{TOP}Fort +6, Ref +3, Will +1\n{BOLD}")
+    assert (result.creatures, "not fifth edition's" in str(result.failures[0])) == ([], True)
+
+
+@pytest.mark.parametrize("trait", ["<h4>Wader.</h4><p>It can wade.</p>", "<p><b>Wader:</b> It can wade.</p>"])
+def test_a_trait_after_a_label_that_is_a_heading(trait):
+    top = "<h1>Reed Stalker</h1><h4>Armor Class</h4><p>13</p><h4>Hit Points</h4><p>30</p><h4>Speed</h4><p>40 ft.</p>"
+    assert [own.name for own in only(top + trait).traits] == ["Wader"]
 
 
 def test_a_file_of_toml():

@@ -39,7 +39,6 @@ _SETS_A_FIGURE = pattern(r"armou?r|ac\b|hit p|hp\b|sav|damage|condition|resist|i
 _AS_ANOTHER = pattern(
     r"\bstat(?: ?block|istics|s)\b[^.]{0,60}\bwith (?:the following |these )?(?:modif|tweak|change|adjust)"
 )
-_OTHER_EDITION = re.compile(r"\bFort(?:itude)?:? [+-]\d")
 _RULE = pattern(
     r"\bmakes? (?:two|three|four|five) (?:\w+ ){0,2}attacks|\battacks? twice|\b(?:resistan|immun)\w+ to \w+"
     r"|\badvantage on \w+|\bas a bonus action|\bas a reaction"
@@ -84,8 +83,6 @@ def audited(found: Found, raw: Iterable[tuple[str, bool]]) -> list[Found]:
             unapplied.append(f'Not part of any action: "{_short(line)}"')
         else:
             aside += new
-    if _OTHER_EDITION.search(block.text):
-        unapplied.insert(0, "It has Fortitude, Reflex and Will, so its figures are not fifth edition's")
     block = replace(block, unread="\n".join(lost), doubts=(*block.doubts, *unapplied[:_MOST_PLACES]))
     remark = f"{block.name[:60]}: figures in the text about it, which do not run: {_short(', '.join(aside))}"
     return [

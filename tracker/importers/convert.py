@@ -1,5 +1,6 @@
 """Turning what the adapters found into creatures, parties and encounters."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
@@ -56,6 +57,7 @@ from tracker.text import folded, printable
 
 _MAX_CHAIN = 8  # of variants, each made from one that comes later
 _NOBODY = Creature("", 10, 1)
+_OTHER_EDITION = re.compile(r"\bFort(?:itude)?:? [+-]\d\d?\W{1,3}Ref")
 _MAX_TAGS = 20  # of one combatant
 
 
@@ -149,6 +151,10 @@ class Converter:
         return self.haul
 
     def _stat_block(self, source: str, block: StatBlock) -> None:
+        if _OTHER_EDITION.search(block.text):
+            raise Refused(
+                "It has Fortitude and Reflex saves, so it is not fifth edition's, and no other layout fits."
+            )
         like = likeness(block)
         if like and not like.differences and folded(like.ours.name) not in self._creatures:
             self._keep_ours(source, like.ours, block)

@@ -46,6 +46,7 @@ _MAY_BE_A_TRAIT = pattern(r"resist|immun|vulner|weak|speed|movement|init")
 _ONLY_SHOWN = ("source", "alignment", "environment", "habitat", "treasure", "xp", "size", "type")
 _ABILITY = pattern(ABILITY)
 _OPENS_SCORES = pattern(r"str(?:ength)?(?:$|\W+dex)")
+_SENTENCE = pattern(r"\b(?:can|has|is|must|takes|when|if)\b")
 _AFTER = 30  # lines
 _LONGEST_LIST = 300
 
@@ -205,7 +206,10 @@ def _parts(lines: list[Line], headless: bool) -> tuple[str, list[str], list[Line
             under_label = section is None and bool(LABEL.fullmatch(line.words))
             ours = section or under_label or OF_FIGURES.search(line.words)
             elsewhere, opener = begun and (not ours or bool(LORE.search(line.words))), None
-        under_label = under_label and not (line.marked.endswith(".") or ATTACKS.search(line.words))
+        under_label = under_label and not (
+            line.headed or line.marked.endswith(".") or ATTACKS.search(line.words)
+        )
+        under_label = under_label and not (line.marked and _SENTENCE.search(line.words))
         free = (
             line.words and section is None and not elsewhere and not (opener and line.indent > opener.indent)
         )

@@ -22,6 +22,7 @@ _BRACKETS = re.compile(r"((?:[^()]|\([^()]*+\))*+)\)[:.,]?(?: -| ?—)?")
 _SCORE = pattern(rf"{ABILITY}:? ?[+-]?\d")
 _OWN_ITEM = pattern(r"\dd\d|\bdc\b|^[^:(]{1,40}:|\(recharge|\bmultiattack|\battacks?\b(?<!magical attacks)")
 _ANOTHER_ARMOUR = pattern(r"[12]\d(?: (?:with|while|when|in|if)\b|$)")
+_SAVE = pattern(r"\bdc ?\d\d? \w+ sav")
 _LISTS_ON = pattern(r"speed|sav|skill|damage|resist|immun|vulner|condition|senses|language|weak")
 _NAMES_ARMOUR = pattern(r"(?:\b|\d)ac\b|armou?r class")
 _OLDER = re.compile(r"\b(?:THAC0|MV|HD \d|Fort [+-]|BAB|Level \d+; hp)|#AT")  # editions
@@ -47,7 +48,11 @@ def _apart(lines: list[Line], at: int) -> Iterator[Line]:
     if not ((opening := _OPENING.search(words)) and has_both_figures(words)):
         return
     before, rest = words[: opening.start()], words[opening.start() :]
-    name = line.marked if line.bold and line.marked in before else re.split(r"[:(;]| -| ?—", before)[0]
+    name = (
+        line.marked
+        if line.bold and line.marked in before
+        else re.split(r"[:(;]| -| ?—|, (?=\w+:)", before)[0]
+    )
     between = before.partition(name)[2] if name and name == line.marked else before
     if len(between) > _LONGEST_NAME or _IN_A_SENTENCE.search(between) or ATTACKS.search(before):
         return  # such as the web that an action spins
@@ -94,7 +99,11 @@ def _goes_on(line: Line, ahead: list[Line]) -> bool:
         beside = line.bullet and line.marked and not is_header_line(line.words) and near.indent <= line.indent
         if beside or has_both_figures(near.words) or (near.level and heading_of(near) is None):
             break
-        if ATTACKS.search(near.words) or is_score_row(near.words):
+        if (
+            ATTACKS.search(near.words)
+            or is_score_row(near.words)
+            or (near.bullet and _SAVE.search(near.words))
+        ):
             return bool(line.level or near.bullet or not line.marked.endswith("."))
     return False
 

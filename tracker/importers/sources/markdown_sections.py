@@ -100,6 +100,7 @@ def read_sections(lines: list[Line]) -> tuple[dict[str, list[Passage]], set[Line
         if line.words:
             reader.take(before, line, after)
             reader.ruled = False
+            reader.attacked = reader.attacked or bool(ATTACKS.search(line.words[:200]))
     return reader.passages(), reader.lore
 
 
@@ -117,6 +118,7 @@ class _Sections:
     headed: bool = False  # each passage has a heading of its own
     aside: bool = False  # in a paragraph of advice or lore
     spells: bool = False  # the bullets that follow are the spells of one level
+    attacked: bool = False  # until then, an attack under any heading is its own
     ruled: bool = False  # a line across the page has just passed
     opener: Line = Line(0, "")
 
@@ -188,7 +190,8 @@ class _Sections:
         self._open("traits" if is_generic(line.words) and OF_FIGURES.search(line.words) else "", line)
         phase = _PHASE.search(line.words)
         self.level, self.lore_level = 0, None
-        self.carried = phase[0] if phase else "" if _CARRIED.search(line.words) else None
+        armed = _CARRIED.search(line.words) or not self.attacked
+        self.carried = phase[0] if phase else "" if armed else None
         if not self.section and not passage_name(after) and ATTACKS.search(after.words[:40]):
             self.section = "actions"
             self._begin(line, line.words, "")

@@ -29,7 +29,7 @@ _SPLIT_COLUMN = pattern(
 )
 # Six figures in the usual order, under one label.
 _UNNAMED = pattern(
-    r"(?m)^(?:stats|abilities|ability scores|scores|attributes):? \[?"
+    r"(?m)(?:^(?:stats|abilities|ability scores|scores|attributes):? \[?|^\[| \[)"
     r"((?:\d\d?(?: ?\([+-]\d\d?\))?[,/ ]{1,3}){5}\d\d?\b)"
 )
 _TRAINED = pattern(r"(?<=\d) ?(?:\((?:prof[a-z.]*|p|trained)\)|[*✓✔●])")
@@ -55,7 +55,7 @@ def score_for(modifier: int) -> int:
 def read_scores(header: str) -> Scores:
     header = _ODD_ABILITY.sub(lambda found: found[0].replace(" ", "") + " ", header)
     header = _TRAINED.sub("", header)
-    header = _UNNAMED.sub(r"Str Dex Con Int Wis Cha \1", header)
+    header = _UNNAMED.sub(r"\nStr Dex Con Int Wis Cha \1", header)
     header = _SPLIT_COLUMN.sub(r"\1 \3 \2 \4", header)
     scores: dict[str, int] = {}
     saves: dict[str, int] = {}

@@ -24,7 +24,7 @@ _ITEM = re.compile(
     r"(?:(?::|,| -| ?—)? (?=\(?(?:(?i:melee|ranged),? )?\+\d\d?\b(?!d))"
     r"|(?<=\))[:.]? |(?P<any>: | - | ?— ?| (?=\(?(?:DC ?\d|\d+d\d)|\(\d+[ -]?f)))"
 )
-_BREAK = re.compile(r"[()]|(?:[;,]|(?<!\bft)\.)? (?:or|and) |(?:[;,]|\.) |\n(?:- )?")
+_BREAK = re.compile(r"[()\[\]]|(?:[;,]|(?<!\bft)\.)? (?:or|and) |(?:[;,]|\.) |\n(?:- )?")
 _BARE_BONUS = pattern(
     rf"^((?:melee |ranged )?\+\d\d?)(?:(?: to hit)?(?:[,;:/]| for| ->| -| ?—| ?→| (?=r(?:ange|each)))"
     rf" ?(?=.{{0,40}}{DICE})"
@@ -37,8 +37,8 @@ def pieces(text: str) -> Iterator[tuple[int, int]]:
     """Where each comma, stop or "or" outside brackets begins and ends."""
     depth = 0
     for found in _BREAK.finditer(text):
-        if found[0] in "()":
-            depth = max(depth + (1 if found[0] == "(" else -1), 0)
+        if found[0] in "()[]":
+            depth = max(depth + (1 if found[0] in "([" else -1), 0)
         elif not depth:
             yield found.span()
 
