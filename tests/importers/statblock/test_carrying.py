@@ -352,6 +352,13 @@ def test_a_follow_up_keeps_damage_and_the_save_after_it_together():
     assert [type(step) for step in rolled(follow_up)] == [a.Damage, a.Save]
 
 
+def test_a_limit_in_the_name_of_a_trait_that_acts_by_itself_is_reported():
+    text = with_trait("It regains 5 hit points at the start of its turn.").replace(
+        "Omen", "Omen (Night Only)"
+    )
+    assert "its name says (Night Only)" in provisos(read_import(text))[0]
+
+
 def test_damage_instead_is_not_added():
     text = f"{STALKER}Peck. {HIT} If the target is soaked, it instead takes 3d6 cold damage."
     assert only(text).actions[1].alternatives[0].steps[0].damage == harm("3d6", "cold")

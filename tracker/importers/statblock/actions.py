@@ -184,7 +184,8 @@ def read_action(
             if way != assembled[""] and name != settled
         ),
         needs=(*reach.needs, *small_enough, *_free_to_use(text)),
-        concentration=modelled and bool(_CONCENTRATES.search(text)),
+        concentration=modelled
+        and bool(_CONCENTRATES.search(text) or "concentration)" in action.name.lower()),
         qualities=("magical",) if magical else (),
         area=reach.area and not attack,
         targets=reach.targets,

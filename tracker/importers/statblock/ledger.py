@@ -46,6 +46,7 @@ _OPEN_END = Lazy(
 )
 _JUDGED = Lazy(rf"if |target {CONDITION}")
 _ANSWERS = Lazy(r"(?:when(?:ever)?|after|on a hit)\b")
+_IN_THE_NAME = Lazy(r"\([^()]*\b(?:only|while|when|if|phase|requires?)\b[^()]*\)")
 _ALIKE = 0.25  # of their words
 _MOST_COMPARED = 60  # sentences
 
@@ -96,6 +97,13 @@ class Entry:
         uses = [f"use {self.name} {way}" for way in ways] + [f"use {own.name}" for own in self.follow_ups]
         left = [words for words in self.left if not INCLUDED.search(words)]
         said = as_printed(list(filter(bears, left)) if self.title.kind == "trait" else left, self.text)
+        acts_unasked = any(
+            isinstance(part, Trait) and part.elements and not part.optional for part in self.parts or ()
+        )
+        if acts_unasked and (limit := _IN_THE_NAME.search(self.title.name)):
+            said.append(
+                f"It is always on, though its name says {limit[0]}: switch it off when that does not hold."
+            )
         if not (self.runs and (said or uses)):
             return ""
         commands = f"[{'; '.join(uses).lower()}]" if uses else ""

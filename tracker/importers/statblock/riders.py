@@ -208,9 +208,9 @@ def _saves_worse_in_sight(_: re.Match[str], outcome: Outcome, save: SavingThrow 
 )
 def _numbs(found: re.Match[str], outcome: Outcome, save: SavingThrow | None) -> bool:
     steps = (
+        a.Fate("stable", when=_FELLED),
         a.AddEffect("poisoned", a.Duration(rounds=_HOUR), when=_FELLED),
         a.AddEffect("paralyzed", during="poisoned", when=_FELLED),
-        a.Fate("stable", when=_FELLED),
     )
     outcome.parts += steps
     if save and save.half and found["kind"]:

@@ -37,7 +37,7 @@ def read_shapes(
         return None
     forms: dict[str, Creature] = {}
     for said in list(_FORM.finditer(found["forms"]))[:_MAX_FORMS]:
-        name = said["name"].lower().split()[-1]
+        name = said["name"].lower().partition(" of its choice")[0].split()[-1]
         sizes = [size.lower() for size in (said["size"], said["other"]) if size]
         size = "medium" if "medium" in sizes else next(iter(sizes), creature.size)
         forms[name] = Creature(
