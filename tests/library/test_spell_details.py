@@ -194,3 +194,16 @@ def test_the_usual_way_can_be_named(cast):
 def test_each_eater_takes_a_berry(rules):
     table = fight(rules, "cast goodberry idle", "use goodberry on bo,o1")
     assert [effect.level for effect in table["ana"].effects if effect.name == "Berries"] == [8]
+
+
+@EDITIONS
+def test_of_two_like_areas_only_the_stronger_strikes(rules):
+    table = fight(rules, "cast flaming sphere on o1 slot 3", "cast flaming sphere on o1 by bo", "next")
+    assert len(table.do("next").tests) == 1
+    assert "3d6" in table.log
+
+
+@EDITIONS
+def test_each_kept_globe_can_be_thrown(rules):
+    table = fight(rules, *["cast freezing sphere kept"] * 2, "use throw the globe on o1")
+    assert (table.has("ana"), table.do("use throw the globe on o1").has("ana")) == (["Freezing Sphere"], [])

@@ -389,3 +389,47 @@ def test_a_messenger_has_no_challenge_at_all():
 def test_a_save_as_the_turn_starts_does_not_cover_coming_back_in():
     table = fight("srd-5.1", "cast black tentacles on o1", "next rolled 19", "leave o1 black tentacles")
     assert table.do("enter o1 black tentacles").tests
+
+
+@BOTH
+def test_two_veils_hide_no_better_than_one(rules):
+    table = fight(rules, "cast pass without trace on bo", "cast pass without trace on ana by bo")
+    assert table.do("check bo stealth rolled 5").test.total == 15
+
+
+@BOTH
+def test_mage_armor_takes_the_place_of_a_borrowed_hide(rules):
+    table = fight(rules, "cast mage armor on bo", "cast polymorph on bo into crocodile willing")
+    assert table.defence("bo") == 13
+
+
+@BOTH
+@pytest.mark.parametrize("shape", ["cage", "box"])
+def test_a_teleport_out_of_a_forcecage_takes_a_save(rules, shape):
+    table = fight(rules, f"cast forcecage on o1 {shape}", "cast misty step by o1", "accept o1 rolled 2")
+    assert "Teleports" not in table.log
+    assert table.has("o1") == ["Forcecage"]
+    assert table.do("cast misty step by o1", "accept o1 rolled 19").has("o1") == []
+
+
+@BOTH
+def test_berries_come_only_from_a_casting_and_add_up(rules):
+    table = fight(rules, "cast goodberry on bo", "cast goodberry idle")
+    assert [effect.level for effect in table["ana"].effects if effect.name == "Berries"] == [9]
+    table.do("cast goodberry idle slot 1", "cast goodberry on bo slot 1")
+    assert [effect.level for effect in table["ana"].effects if effect.name == "Berries"] == [28]
+
+
+@BOTH
+def test_each_humanoid_slain_in_a_round_rises(rules):
+    table = fight(
+        rules, "add 2 Serf ac 10 hp 4 init 1", "cast finger of death on s1", "cast finger of death on s2"
+    )
+    table.turns(3)
+    assert [each.creature.name for each in table.state.in_order()].count("Zombie") == 2
+
+
+@BOTH
+def test_a_second_mass_heal_has_its_own_700(rules):
+    table = fight(rules, "cast mass heal on bo", "bo -30", "cast mass heal on bo slot 9")
+    assert table["bo"].hp == 40

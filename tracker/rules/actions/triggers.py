@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tracker.errors import Refused
 from tracker.model import events as e
-from tracker.model.action import Action
+from tracker.model.action import Action, Damage, Save, walk
 from tracker.model.amendments import Decide
 from tracker.model.commands import NO_MODS
 from tracker.model.element import BEFORE_THE_RESULT, CHOSEN_MOMENTS, FORESTALLING, Trigger
@@ -85,6 +85,8 @@ def fire(fight: Context, firing: Firing) -> None:
     targets = _targets(fight, firing)
     if not targets or (fight.chain and _is_runaway(fight, firing)):
         return
+    if effect and effect.inside and effect.spell and _is_outdone(bearer, effect, trigger):
+        return
     if effect and effect.inside and firing.moment in _OF_AN_AREA and _is_sheltered(fight, firing, effect):
         return
     path = firing.path or _path(fight, firing)
@@ -144,6 +146,16 @@ def fire(fight: Context, firing: Firing) -> None:
 @lru_cache(maxsize=256)
 def _as_action(cause: str, magical: bool) -> Action:
     return Action(cause, qualities=("magical",) * magical)
+
+
+def _is_outdone(bearer: Combatant, member: Effect, trigger: Trigger) -> bool:
+    """Of two castings of a spell around a creature, only the higher strikes it, or else the later."""
+    return any(
+        other.inside
+        and other.spell == member.spell
+        and (other.slot or 0, other.id) > (member.slot or 0, member.id)
+        for other in bearer.effects
+    ) and any(type(step) in (Save, Damage) for step in walk(trigger.steps))
 
 
 def _is_sheltered(fight: Context, firing: Firing, member: Effect) -> bool:
