@@ -359,3 +359,11 @@ def test_the_flung_are_no_longer_restrained_as_they_save():
 
 def test_a_ruled_hit_keeps_its_advantage():
     assert against("goblin warrior", "attack ana adv success rolled 1 1")["ana"].hp == 196
+
+
+def test_the_spared_are_not_logged_as_dead():
+    assert "DEAD" not in against("phase spider", "add commoner", "use bite on c1 success").log
+
+
+def test_a_full_cube_says_so():
+    assert "no room" in old("gelatinous cube", "add ogre", "use engulf on o1,ana failure").log

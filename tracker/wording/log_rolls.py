@@ -255,6 +255,11 @@ class RollsLog:
         self.rows.hit_points(event.who, event.hp, event.max_hp)
 
     def status_changed(self, event: e.StatusChanged) -> None:
+        if event.status == "dead" and any(
+            type(later) is e.StatusChanged and (later.who, later.status) == (event.who, "stable")
+            for later in self.entry.events[self.at :]
+        ):
+            return  # the blow spares its victim
         cause = "" if event.cause in EVIDENT else event.cause
         self.rows.tell(event.who, status_span(event), aside(cause))
 
