@@ -297,7 +297,8 @@ class _Unfolder:
 
     def _effects(self, way: Way, to: a.Recipient) -> list[a.Step]:
         # Whoever is knocked prone stays so until it stands up.
-        fallen: list[a.Step] = [a.AddEffect("prone", to=to, steadfast=True)] * ("prone" in way.gives)
+        prone = a.AddEffect("prone", to=to, outlasts=True, steadfast=True)
+        fallen: list[a.Step] = [prone] * ("prone" in way.gives)
         names, elements = [name for name in way.gives if name != "prone"], self._borne(way)
         if way.frame or (not names and (elements or way.remind or way.name or way.form or way.tags)):
             names.insert(0, way.name or self.printed.name)

@@ -197,6 +197,7 @@ class Grant(_Conditional, tag="grant"):
     waives: int = 0  # a spell up to this level takes no slot
     unheld: bool = False  # nor concentration
     pierces: tuple[str, ...] = ()  # types of its damage that no resistance halves
+    stored: bool = False  # the waived spell was cast earlier, so it comes to one who cannot act too
 
 
 class Trigger(_Conditional, tag="trigger"):

@@ -28,7 +28,8 @@ def as_cast(who: Combatant, action: a.Action, slot: int | None) -> tuple[a.Actio
     if action.level and who.effects and (waiver := _waiver(who, slot or action.level)):
         action = upcast(action, slot)
         held = action.concentration and not waiver.unheld
-        return replace(action, at_will=True, or_slot=False, uses=None, concentration=held), slot
+        kind = "trait" if waiver.stored and not held else action.kind
+        return replace(action, kind=kind, at_will=True, or_slot=False, uses=None, concentration=held), slot
     if action.level and uses_slot(who, action, slot):
         slot = slot_for(who, action.level, slot)
     return upcast(action, slot), slot

@@ -348,21 +348,22 @@ def _outlasting_death(rules: RuleSet, who: Combatant) -> tuple[tuple[str, ...], 
         return (), set(), ()
     areas = who.standing_areas
     standing = {effect.id for effect in who.effects if effect.name in areas or effect.during in areas}
-    lingering = tuple(
+    lasting = [
         effect
         for effect in who.effects
         if effect.id > 0
         and effect.id not in standing
         and not (
             effect.downed
-            or effect.during
             or effect.concentration
             or effect.needs_source
             or effect.form
             or _needs_able_source(rules, effect)
         )
-    )
-    return areas, standing, lingering
+    ]
+    alone = [effect for effect in lasting if not effect.during]
+    frames = {(effect.name, effect.source) for effect in alone}
+    return areas, standing, (*alone, *(each for each in lasting if (each.during, each.source) in frames))
 
 
 def die(

@@ -275,6 +275,9 @@ class _Checker(StepChecker):
         w.refuse_if(
             grant.unheld and not grant.waives, 'This does nothing without "waives".', (*place, "unheld")
         )
+        w.refuse_if(
+            grant.stored and not grant.waives, 'This does nothing without "waives".', (*place, "stored")
+        )
         if grant.actions or grant.waives:
             w.refuse_if(
                 holder != "effect",

@@ -1,0 +1,70 @@
+"""The rarer branches of intricate spells: a fallen caster, another plane, a return from death."""
+
+import pytest
+
+from tests.library.test_spell_interplay import fight
+from tests.library.test_spell_limits import EDITIONS
+
+
+@EDITIONS
+def test_a_contingent_spell_comes_to_a_dying_caster(rules):
+    table = fight(rules, "cast contingency", "dying ana", "use release by ana")
+    assert table.do("cast cure wounds on ana by ana")["ana"].status == "up"
+
+
+def test_an_earthquake_fells_all_who_fail_though_its_caster_is_one():
+    table = fight("srd-5.2", "cast earthquake on ana,o1 rolled 1 1")
+    assert table.has("ana") == table.has("o1") == ["prone"]
+
+
+@EDITIONS
+def test_only_the_ethereal_reach_one_who_has_blinked(rules):
+    face = 16 if rules == "srd-5.1" else 6
+    table = fight(rules, "cast etherealness by o1", "cast blink", f"next rolled {face}")
+    assert table.do("attack ana by bo rolled 15 1")["ana"].hp == 60
+    assert table.do("attack ana by o1 rolled 15 1")["ana"].hp == 57
+
+
+@EDITIONS
+@pytest.mark.parametrize("spell", ["etherealness by bo", "banishment on bo failure"])
+def test_no_grapple_reaches_another_plane(rules, spell):
+    assert "grappled" not in fight(rules, "cond bo grappled by o1", f"cast {spell}").has("bo")
+
+
+def test_each_casting_of_animal_shapes_gives_its_first_form_s_hit_points():
+    table = fight("srd-5.2", "cast animal shapes on bo into wolf", "damage bo 5")
+    assert table.do("use animal shapes on bo into brown bear")["bo"].temp_hp == 6
+    assert table.do("cast animal shapes on bo into brown bear slot 8")["bo"].temp_hp == 22
+    assert table.do("use turn back by bo")["bo"].temp_hp == 0
+
+
+def test_a_beast_s_hit_points_do_not_come_back_from_death():
+    table = fight("srd-5.2", "cast animal shapes on bo into wolf", "kill bo", "revive bo")
+    assert (table["bo"].temp_hp, table.has("bo")) == (0, [])
+
+
+def test_a_contagion_comes_back_from_death_with_its_poison():
+    table = fight("srd-5.2", "cast contagion on o1 failure", "kill o1", "revive o1")
+    assert "poisoned" in table.has("o1")
+
+
+@EDITIONS
+def test_another_effect_stills_the_whirlpool(rules):
+    table = fight(rules, "cast control water on o1", "use control water flood", "next", "next")
+    assert (table["o1"].hp, table.has("o1")) == (200, [])
+
+
+def test_the_old_enthrall_ends_with_its_caster_s_death():
+    assert not fight("srd-5.1", "cast enthrall on o1 failure", "kill ana").has("o1")
+
+
+@EDITIONS
+def test_greater_restoration_mends_a_mind_unasked(rules):
+    table = fight(rules, "cast contact other plane failure", "cast greater restoration on ana by bo")
+    assert not table.has("ana")
+
+
+@EDITIONS
+def test_darkness_is_offered_against_a_light_that_is_made_in_it(rules):
+    table = fight(rules, "cast darkness on o1", "cast faerie fire on o1 by bo failure", "accept o1")
+    assert table.has("o1") == ["Darkness"]
