@@ -359,6 +359,23 @@ def test_a_limit_in_the_name_of_a_trait_that_acts_by_itself_is_reported():
     assert "its name says (Night Only)" in provisos(read_import(text))[0]
 
 
+def test_an_aura_for_allies_is_not_its_own():
+    creature = only(
+        with_trait("Allies within 10 feet have advantage on saving throws against being charmed.")
+    )
+    assert (creature.elements, creature.traits[0].elements) == ((), ())
+
+
+def test_an_option_that_always_holds_is_reported_because_it_must_be_named():
+    text = "Its weapon attacks deal an extra 1d6 fire damage."
+    assert provisos(read_import(with_trait(text))) == [f"Omen: {text}"]
+
+
+def test_damage_that_is_always_lessened():
+    [rule] = only(with_trait("It reduces all piercing and slashing damage by 3.")).traits[0].elements
+    assert (rule.change, rule.only, rule.amount) == ("resist", ("piercing", "slashing"), "3")
+
+
 def test_damage_instead_is_not_added():
     text = f"{STALKER}Peck. {HIT} If the target is soaked, it instead takes 3d6 cold damage."
     assert only(text).actions[1].alternatives[0].steps[0].damage == harm("3d6", "cold")

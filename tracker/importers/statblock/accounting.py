@@ -56,6 +56,10 @@ ON_ROLLS = Lazy(
     r"|their |his |her )?"
     r"(attack(?: and damage)? rolls|damage(?: rolls)?|sav(?:ing throws|es))"
 )
+_LESS_DAMAGE = Lazy(
+    r"(?:reduces?\b[\w, ]{0,50} damage[\w ]{0,20}|damage [\w ]{0,40}reduced) (?:by"
+    r"|to) (\d{1,2})\b(?! ?[d(]| hit)"
+)
 _POINTS = Lazy(
     rf"(?:(?:\bhit:|takes?|taking|deals?|dealing|suffers?|plus)(?: an)?(?: extra| additional)?"
     rf"(?= \d+ (?:{DAMAGE_TYPE}\b|damage))(?! \d+(?: \w+)? damage or (?:more|less))"
@@ -78,7 +82,8 @@ _UNLESS = Lazy(
     r"|from the) \w+$|\b(?:against|immune to|immunity to)\b[^.]*$"
 )
 _HALF = Lazy(
-    rf"\bhalf(?: as much| the| that)? (?:damage|{DAMAGE_TYPE})\b|\bhalf (?:on|with) |\bfor half\b|\bhalves\b"
+    rf"\bhalf(?: as much| the| that)? (?:damage|{DAMAGE_TYPE})\b|\bhalf (?:on|with) |\bfor half\b"
+    rf"|\btakes? half\b|\bhalves\b"
 )
 _SAVE_DC = Lazy(r"\bdc (\d{1,2}) (str|dex|con|int|wis|cha)[a-z]* sav")
 _PER = r"(?:\d|once|twice|times|uses?) ?(?:/|per|a\b|each|every) ?"
@@ -235,6 +240,7 @@ def unaccounted(name: str, text: str, held: set[str], *, acts: bool) -> list[str
     printed += [f"DC {first or second}" for first, second in _ODD_DC.findall(text)]
     printed += [f"AC {change:+}" for change in armour_changes(text)]
     printed += [f"{int(amount):+} on rolls" for amount, _ in ON_ROLLS.findall(text)]
+    printed += ["its lessening of damage" for by in _LESS_DAMAGE.findall(text) if by not in held]
     printed += [f"{figure} points" for figure in _POINTS.findall(text)]
     lists_spells = bool(_SPELL_LIST.search(f"{name} {text}"))
     if acts or (_ROLLS.search(text) and not lists_spells):

@@ -95,7 +95,7 @@ def read_answer(title: a.Action, text: str) -> Answer | None:
         step = a.Check((tested,), int(check["dc"]), success=(a.Note("See the trait."),))
         return Answer((), [text], (a.Action(title.name, (step,), "trait"),))
     elements: list[Element] = []
-    left = []
+    left, judged = [], []
     for sentence in sentences(text):
         read = (
             reader(found, title)
@@ -107,12 +107,13 @@ def read_answer(title: a.Action, text: str) -> Answer | None:
         more = () if {Area} & set(map(type, elements)) & set(map(type, more)) else more  # a trait has one
         elements += more
         left += [] if more else [sentence]
+        judged += [sentence for own in more if isinstance(own, Trigger) and own.offer and not own.quiet]
     touch = (
         a.Action(title.name, trigger.steps, "trait", range="whoever touches it")
         for trigger in elements
         if isinstance(trigger, Trigger) and trigger.on == ("attacked",) and "touches" in text
     )
-    return Answer(tuple(elements), left, tuple(touch)[:1]) if elements else None
+    return Answer(tuple(elements), left, tuple(touch)[:1], tuple(judged)) if elements else None
 
 
 def _with_a_save(title: a.Action, text: str) -> Answer | None:

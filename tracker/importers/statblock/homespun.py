@@ -73,7 +73,11 @@ _SLIPS: dict[str, Instead] = {
     rf"(d\d+( ?\+ ?\d+|)\)? ({DAMAGE_TYPE}))(?: damage)?[,.]? \(?versatile:? \(?(\d+d\d+)\){{1,2}}": (
         r"\1 damage, or \4\2 \3 damage with two hands"
     ),
-    r"\bon (?:a(?=succ|fail)|(?=failed |successful ))": "on a ",
+    r"\bon (?:a(?=succ|fail)|(?=failed |successful |fail,|fail\.))": "on a ",
+    rf"\b({ABILITY}) ([12]\d)(?=,? (?:for )?half| negates)": r"DC \2 \1 saving throw",
+    rf"(?:^|(?<=\. ))({ABILITY}) (dc \d\d?)(?=\. )": r"\2 \1 saving throw",
+    r"^(at the start of (?:each of )?\w+ turns?), ([\w -]{1,40} regains [\dd+ ()]{1,20} hit"
+    r" points)": r"\2 \1",
     r"\bsaving throw(?= saving throw)\b ": "",
     r"\b([a-z]+(?: \([a-z ]+\))?) checks? \((dc \d\d?)\)": r"\2 \1 check",
     rf"({AMOUNT}) more (?=(?:{DAMAGE_TYPE} )?damage)": r"an extra \1 ",
@@ -107,7 +111,7 @@ _SAVES: dict[str, Instead] = {
     r"\bon a (?:save|pass)(?=,| they| it| the)|\bon a success(?= they| it| the)": "on a success",
     r"(?<=on a success)(?= they| it| the)|(?<=on a fail)(?= they| it| the)": ",",
     r",? otherwise (?:(?:it|they) takes? )?(?=half)": ". On a success, it takes ",
-    r"; on (?=a (?:success|fail))": ". On ",
+    r"; on (?=a (?:success|fail))|, on (?=a success, (?:it|they|the))": ". On ",
     r"\bthey (?:only )?(?:take|suffer)\b|\bit suffers\b": "it takes",
     r"(?<=and )(?:are not|aren't)\b": "is not",
     r"(?<=, )they are\b": "it is",

@@ -43,7 +43,7 @@ _MAGIC_WEAPONS = Lazy(
     r"(?: to nonmagical attacks(?: and damage)?)?)?"
 )
 _REGENERATES = Lazy(
-    r"^[\w' -]{1,50} regains (\d{1,3}) (?:hit points|hp) at the (?:start|beginning) of (?:each of )?\w+"
+    rf"^[\w' -]{{1,50}} regains ({AMOUNT}) (?:hit points|hp) at the (?:start|beginning) of (?:each of )?\w+"
     r" turns?(?: if (?:it|he|she|the \w+) has at least (?:1|one) (?:hit(?:\.? points?)?|hp))?"
 )
 _KINDS = rf"{DAMAGE_TYPE}(?: damage)?(?:(?:,? or |, ){DAMAGE_TYPE}(?: damage)?){{0,5}}"
@@ -85,7 +85,8 @@ _DEFENDED = Lazy(
 )
 _EDGE = Lazy(rf"\b(?:has|have|gains?) ((?:dis)?advantage) (on an attack roll|{TESTS})")
 _OF_ANOTHER = Lazy(
-    r"(?<!^the )\b(?:target|creatures?|enem(?:y|ies)|foes?|attackers?)\b(?!.* can see\b)[^,.]*$"
+    r"(?<!^the )\b(?:target|creatures?|enem(?:y|ies)|foes?|attackers?|(?<!and its )allies)\b(?!.* can"
+    r" see\b)[^,.]*$"
 )
 _RESISTS_STATE = Lazy(r"(?:advantage on|and on) (?:[\w ,]{0,40} )?saving throws (?:made )?(?:against|to)")
 _BLOODIED = Lazy(r"while bloodied, ")
@@ -94,7 +95,8 @@ _EXTRA = Lazy(
 )
 # What an optional trait could do besides what was built.
 _DOES = Lazy(
-    r"\b(?:(?:dis)?advantage on|and on|resistan|immun|vulnerab|regains?|must|bonus to|penalty|critical"
+    r"\b(?:(?:dis)?advantage on(?! the attack)|and on|resistan|immun|vulnerab|regains?|must|bonus to"
+    r"|penalty|critical"
     r"|instead"
     r"|takes \d|gains \d|speed|can make|can't|ignores?|double|half|reroll)|\dd\d"
 )
@@ -120,6 +122,14 @@ _THRESHOLD = Lazy(
     r"|(?:doesn't take|takes no|ignores) damage from any (?:source|attack|hit) that deals "
     r"(?:it )?less than (\d{1,3})"
     r"(?: damage)?(?: at once)?"
+)
+_SOMETIMES = Lazy(
+    r"\b(?:if|when(?:ever)?|while|unless|against|can|may|that|in|made|to \w+ \w+|once|during)\b"
+)
+_SOAKS = Lazy(
+    rf"(?:reduces all (?P<kinds>(?:{DAMAGE_TYPE},? (?:and )?){{0,5}})damage(?: it takes| taken)?"
+    rf"|all (?P<types>(?:{DAMAGE_TYPE},? (?:and )?){{0,5}})damage (?:dealt to"
+    rf"|taken by) {OTHER} is reduced) by (?P<by>\d{{1,2}})\b"
 )
 _SLOT = Lazy(rf"expend a spell slot\b.{{0,400}} increases by ({DICE}) for each")
 _CHARGE = Lazy(
@@ -229,7 +239,10 @@ def _beyond_the_option(trait: Trait, text: str) -> list[str]:
     unread = []
     for sentence in sentences(text):
         if built and built[0] in sentence:
-            more = _DOES.search(_RECKLESS.sub("", sentence.replace(built[0], "")))
+            more = bool(_DOES.search(_RECKLESS.sub("", sentence.replace(built[0], ""))))
+            more = more or (
+                trait.optional and not _SOMETIMES.search(sentence)
+            )  # it must still be named each time
             unread += [sentence] if more or (_LIMITED.search(sentence) and not trait.uses) else []
         elif bears(sentence) and not (trait.upcast and "increases by" in sentence):
             unread.append(sentence)
@@ -242,7 +255,7 @@ def _optional(trait: Trait, text: str) -> TraitRead:
     found = _EDGE.search(text)
     if found and not (_OF_ANOTHER.search(lead := text[: found.start()][-200:]) or _WHEN_ANOTHER.search(lead)):
         trait = _with_an_edge(trait, text, found)
-    elif _RESISTS_STATE.search(text) and "disadvantage" not in text.lower():
+    elif not found and _RESISTS_STATE.search(text) and "disadvantage" not in text.lower():
         trait = replace(trait, elements=(Modifier("advantage", ("save",)),), optional=True)
     if not trait.optional:
         return TraitRead(trait)
@@ -293,7 +306,11 @@ def _against_conditions(text: str) -> tuple[Element, ...]:
         return (Edge(("save",), "advantage", when=("action turn undead",), says=""),)
     found = _AGAINST_BEING.search(text)
     names = words_in(CONDITION, found["states"]) if found and "disadvantage" not in text.lower() else ()
-    if not (found and names) or text.lower().startswith(("while", "if")):
+    if (
+        not (found and names)
+        or has_proviso(text[: found.end()])
+        or _OF_ANOTHER.search(text[: found.start()][-200:])
+    ):
         return ()
     gives = Combination(any=tuple(f"gives {name}" for name in names))
     return (Edge(("save",), "advantage", abilities_in(found["saves"] or ""), when=(gives,), says=""),)
@@ -327,7 +344,7 @@ def _regeneration(found: re.Match[str], tally: Tally) -> tuple[Element, ...]:
     if stopped:
         tally.find(_DAMAGE_KINDS, stopped.start(1))
     unless = words_in(DAMAGE_TYPE, stopped[1] if stopped else "")
-    regenerate = Modifier("regenerate", amount=found[1], unless=unless)
+    regenerate = Modifier("regenerate", amount=dice_in(found[1]) or "0", unless=unless)
     return (regenerate, Modifier("undying")) if tally.find(_UNDYING) else (regenerate,)
 
 
@@ -340,6 +357,11 @@ def _fortitude(found: re.Match[str], tally: Tally) -> tuple[Element, ...]:
 def _evasion(found: re.Match[str], _: Tally) -> tuple[Element, ...]:
     able = "incapacitated" in found[0].lower()
     return (Modifier("evasion", only=abilities_in(found[1]), when="able" if able else None),)
+
+
+def _soak(found: re.Match[str], _: Tally) -> tuple[Element, ...]:
+    kinds = words_in(DAMAGE_TYPE, found["kinds"] or found["types"] or "")
+    return (DamageRule("resist" if kinds else "reduce", kinds, found["by"]),)
 
 
 def _unseen(*_: object) -> tuple[Element, ...]:
@@ -367,6 +389,7 @@ _STANDING: list[tuple[Lazy, Callable[[re.Match[str], Tally], tuple[Element, ...]
         lambda found, _: (Modifier("disadvantage", ("attacked",), when="able" if found[1] else None),),
     ),
     (_INVISIBLE, _unseen),
+    (_SOAKS, _soak),
     (_THRESHOLD, lambda found, _: (DamageRule("threshold", amount=found[1] or found[2]),)),
     (_CRITICAL_RANGE, lambda found, _: (Degree(("attack",), critical_range=int(found[1])),)),
     (_NO_HEALING, lambda *_: (Modifier("no_healing"), Modifier("no_temp_hp"))),
