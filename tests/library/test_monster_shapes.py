@@ -1,8 +1,10 @@
-"""What bundled monsters keep of themselves in another shape."""
+"""What bundled monsters keep in another shape, and what is left when their holds end."""
 
 import pytest
 
-from tests.library.test_monster_rules import effects, old
+from tests.library.test_monster_rules import against, effects, old
+
+EDITIONS = ("srd-5.1", "srd-5.2")
 
 
 @pytest.mark.parametrize("name", ["deva", "couatl", "adult gold dragon"])
@@ -28,3 +30,39 @@ def test_a_kept_weapon_goes_by_the_new_strength():
 def test_one_who_becomes_immune_is_no_longer_afraid():
     table = old("adult green dragon", "use frightful on ana failure", "use frightful on ana success")
     assert effects(table, "ana") == {"immune to frightful presence"}
+
+
+def test_a_dispelled_mage_armor_does_not_follow_a_dragon_out_of_that_form():
+    table = against("adult silver dragon", "cast shapechange into mage")
+    table.do("cast dispel magic on a1 by ana slot 9", "hit a1 18 5 by ana")
+    assert table["a1"].hp == 216
+
+
+def test_a_second_shapechange_replaces_the_first():
+    table = against("adult silver dragon", "cast shapechange into wolf", "cast shapechange into commoner")
+    assert [effect.name for effect in table["a1"].effects] == ["Shapechange"]
+
+
+@pytest.mark.parametrize("rules", EDITIONS)
+def test_a_darkmantles_darkness_fails_in_antimagic(rules):
+    table = against("darkmantle", "use darkness aura on ana", rules=rules)
+    assert not table.do("cast antimagic field on d1,ana by bo", "attack ana").test.advantage
+
+
+@pytest.mark.parametrize("rules", EDITIONS)
+def test_pulling_the_last_victim_out_of_a_cube_burns(rules):
+    table = against("gelatinous cube", "use engulf on ana failure", "escape ana by bo success", rules=rules)
+    table.do("accept g1")
+    assert table["bo"].hp < table["bo"].max_hp
+    assert not effects(table, "ana")
+
+
+def test_breaking_free_of_a_whirlwind_leaves_it():
+    table = old("djinni", "use create whirlwind on ana rolled 1", "escape ana success")
+    assert not effects(table, "ana")
+    assert "restrained" in effects(table.do("enter ana create whirlwind rolled 1"), "ana")
+
+
+def test_a_feast_cures_the_aboleths_slime():
+    table = old("aboleth", "attack bo with tentacle rolled 19 1 1 1", "rest short")
+    assert "slimy" not in effects(table.do("cast heroes' feast on bo by ana"), "bo")

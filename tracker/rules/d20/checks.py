@@ -117,7 +117,7 @@ def escape(fight: Context, command: Escape) -> None:
         hold.escape or 0,
         "check",
         cause=f"to escape {hold.name}" if checker == who else f"to free {fight[who].label}",
-        action=Action("escape"),
+        action=Action("escape", tags=() if checker == who else (f"freeing the {hold.name.lower()}",)),
         mods=command.mods,
         is_attack=bool(fight.rules.actions_a_turn),
     ).test
