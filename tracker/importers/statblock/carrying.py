@@ -75,7 +75,10 @@ _STAYS = Lazy(
     r"\b(?:creature|target|enemy|anyone|it)s?\b[^.]{0,40}\b(?:(?:starts?|ends?) \w+ turn|enters?)\b"
 )
 _AT_ONCE_TOO = Lazy(r"\bappears|\blater\b|\bin th\w+ \w+,? (?:or|and)\b|\bspace\b")
-_ROLLED = Lazy(r"\bsav(?:es?|ing)\b|\bto hit\b|\bdc\b|attack roll:|\bhalf\b(?! its)|negates")
+_ROLLED = Lazy(
+    r"\bsav(?:es?|ing)\b|\bto hit\b|\bdc\b|attack roll:|\bhalf\b(?! its)|negates|contest|opposed|\bor "
+    r"(?:they |it )?(?:be|fall|take|become)"
+)
 LIMIT = Lazy(
     rf"\b({COUNT})(?: times?| uses?)? (?:per|a|each) (day|long rest|short(?: or long)? rest|encounter"
     rf"|combat)\b"

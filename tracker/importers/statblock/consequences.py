@@ -204,7 +204,8 @@ _FAR = rf"(?:back |away )?(?:up (?:to )?)?(?P<feet>\d{{1,3}}) {FEET}"
 _WHERE = rf"(?: straight| directly| back(?:wards?)?| away)*(?: (?:from|towards?) {OTHER}(?=[,.;]| and|$))?"
 _GAIN = rf"(?:magically )?(?:re)?gains (?P<amount>{AMOUNT}) (?P<temporary>temporary )?(?:hit points|hp)"
 _DEALT = (
-    rf"(?:the (?:amount of )?(?:(?P<type>{DAMAGE_TYPE}) )?damage (?:taken|dealt|it took|the \w+ takes)"
+    rf"(?:the (?:amount of )?(?:(?P<type>{DAMAGE_TYPE}) )?damage(?: taken| dealt| it took| the \w+ takes"
+    rf"| inflicted| it deals)?"
     r"|that amount)"
 )
 _Model = Callable[["Sentence", re.Match[str]], bool]
@@ -213,7 +214,7 @@ ABOUT_ANYONE: list[tuple[Lazy, _Model]] = [
     (Lazy(rf"the {OTHER} (?:pushes|pulls|moves) (?:the target|it) {_FAR}{_WHERE}"), _push),
     (
         Lazy(
-            rf"the {OTHER} regains (?:a number of )?(?:hit points|hp) equal to "
+            rf"the {OTHER} (?:re)?gains (?:a number of )?(?:hit points|hp) equal to "
             rf"(?P<half>half (?:of )?)?{_DEALT}"
         ),
         _feed,

@@ -33,7 +33,8 @@ _PLAIN = frozenset(
         "a an the this that these those its it itself his her him he she their them they s of to in on at by"
         " from and or is are be has have can must also then each every any all one single other another"
         " target targets creature creatures enemy enemies within inside area feet foot ft reach range ranged"
-        " themselves may himself herself melee see sees hear choice chooses chosen point space ground"
+        " everyone themselves may himself herself melee see sees hear choice chooses chosen point space"
+        " ground"
         " centered originating radius cone line cube"
         " sphere cylinder emanation long wide high tall square path there here caught monster"
     )
