@@ -118,6 +118,12 @@ def test_a_reaction_that_is_spent_by_then_is_left_out():
     assert "Left out: an amendment to O1's Club → Ana" in table.log
 
 
+def test_an_amendment_about_one_who_never_joined_is_left_out():
+    table = duel().do("add Imp ac 10 hp 20", "damage i1,o1 10 fire", "resist i1", "back 2 drop")
+    assert [(who.label, who.hp) for who in table.state.fighters() if who.side == "foe"] == [("O1", 50)]
+    assert "Amended" not in table.log
+
+
 def test_a_new_die_is_asked_for_and_no_other():
     table = duel().do("attack o1 rolled 4", "attack o1 rolled 15 2", "dice ana own")
     request, answers, asked = parse("back 3 overrule ana success", table.scene), {}, []

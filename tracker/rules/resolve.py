@@ -1,6 +1,6 @@
 """`resolve`: a command and dice in, events out. It decides, or refuses with nothing changed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 from tracker.dice import Dice, RollNeeded, TableDice
 from tracker.errors import Refused
 from tracker.model import commands as c
-from tracker.model.amendments import AnyAmendment, Decide, Overrule, Reface
+from tracker.model.amendments import AnyAmendment, Decide, Overrule, Reface, Retarget
 from tracker.model.entry import Entry
 from tracker.model.events import Amended, Event
 from tracker.model.ruleset import RuleSet
@@ -121,7 +121,7 @@ def resolve(
     if not amendments:
         return fight.events, fight.state
     keys = keys_in(fight.events) | {""}
-    if amendments[-1].key not in keys:
+    if not _is_in_place(amendments[-1], keys, fight.state):
         raise Refused("That entry has no such roll to amend.")
     # An earlier one may have lost its point: its attack now misses, or a later ruling replaces it.
     standing = {
@@ -129,6 +129,12 @@ def resolve(
         if isinstance(amendment, Overrule | Reface | Decide)
         else index: amendment
         for index, amendment in enumerate(amendments)
-        if amendment.key in keys
+        if _is_in_place(amendment, keys, fight.state)
     }
     return [*map(Amended, standing.values()), *fight.events], fight.state
+
+
+def _is_in_place(amendment: AnyAmendment, keys: Container[str], state: State) -> bool:
+    """A correction may have taken away its roll, or a creature that it names."""
+    named = amendment.who, amendment.to if isinstance(amendment, Retarget) else None
+    return amendment.key in keys and all(who is None or who in state.creatures for who in named)
