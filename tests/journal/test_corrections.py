@@ -8,6 +8,7 @@ from tracker.commands import parse
 from tracker.dice import RollNeeded
 from tracker.errors import Refused
 from tracker.journal.repair import repair
+from tracker.model.amendments import Resist
 from tracker.model.requests import Correct, Request
 from tracker.session import Session
 
@@ -119,7 +120,9 @@ def test_a_reaction_that_is_spent_by_then_is_left_out():
 
 
 def test_an_amendment_about_one_who_never_joined_is_left_out():
-    table = duel().do("add Imp ac 10 hp 20", "damage i1,o1 10 fire", "resist i1", "back 2 drop")
+    table = duel().do("add Imp ac 10 hp 20", "damage i1,o1 10 fire")
+    table.session.submit(Request(Resist("", table["i1"].id)))
+    table.do("back 2 drop")
     assert [(who.label, who.hp) for who in table.state.fighters() if who.side == "foe"] == [("O1", 50)]
     assert "Amended" not in table.log
 
