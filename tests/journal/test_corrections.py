@@ -9,6 +9,7 @@ from tracker.dice import RollNeeded
 from tracker.errors import Refused
 from tracker.journal.repair import repair
 from tracker.model.amendments import Resist
+from tracker.model.events import Amended
 from tracker.model.requests import Correct, Request
 from tracker.session import Session
 
@@ -124,7 +125,8 @@ def test_an_amendment_about_one_who_never_joined_is_left_out():
     table.session.submit(Request(Resist("", table["i1"].id)))
     table.do("back 2 drop")
     assert [(who.label, who.hp) for who in table.state.fighters() if who.side == "foe"] == [("O1", 50)]
-    assert "Amended" not in table.log
+    events = [event for entry in table.session.timeline.line for event in entry.events]
+    assert not any(isinstance(event, Amended) for event in events)
 
 
 def test_a_new_die_is_asked_for_and_no_other():
