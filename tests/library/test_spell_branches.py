@@ -3,7 +3,7 @@
 import pytest
 
 from tests.library.test_spell_interplay import fight
-from tests.library.test_spell_limits import EDITIONS
+from tests.library.test_spell_limits import EDITIONS, ROUND
 
 
 @EDITIONS
@@ -68,3 +68,43 @@ def test_greater_restoration_mends_a_mind_unasked(rules):
 def test_darkness_is_offered_against_a_light_that_is_made_in_it(rules):
     table = fight(rules, "cast darkness on o1", "cast faerie fire on o1 by bo failure", "accept o1")
     assert table.has("o1") == ["Darkness"]
+
+
+@EDITIONS
+def test_a_bead_that_is_let_go_for_a_new_one_bursts_alone(rules):
+    hold = "cast delayed blast fireball held"
+    table = fight(rules, hold, *ROUND, hold, "use detonate on o1 failure")
+    assert sorted(table.has("ana")) == ["Delayed Blast Fireball", "Glowing bead"]
+    assert not table.do("use detonate on o1 failure").has("ana")
+
+
+@EDITIONS
+def test_an_acid_arrow_in_its_target_s_turn_does_not_put_off_the_last(rules):
+    shot = "cast acid arrow on o1 by {} rolled 15 1 1 1 1"
+    table = fight(rules, shot.format("ana"), "next", shot.format("bo"), "next rolled 1 1")
+    assert (table["o1"].hp, table.has("o1")) == (190, ["More acid"])
+
+
+@EDITIONS
+def test_a_dispelled_nightmare_does_no_harm(rules):
+    table = fight(rules, "cast dream on o1 failure", "cast dispel magic on o1 by bo slot 5")
+    assert (table["o1"].hp, table.has("o1")) == (200, [])
+
+
+@EDITIONS
+def test_antipathy_outlives_its_caster(rules):
+    table = fight(rules, "cast antipathy on o1 failure", "kill ana")
+    assert table.do("use antipathy on bo by ana failure").has("bo") == ["frightened"]
+
+
+@EDITIONS
+def test_the_log_says_when_the_charmed_harms_its_charmer(rules):
+    table = fight(rules, "cast charm person on o1 failure", "attack bo by o1 rolled 2")
+    assert "its charmer" not in table.log
+    assert "its charmer" in table.do("attack ana by o1 rolled 2").log
+
+
+@pytest.mark.parametrize("shape", ["cage", "box"])
+def test_a_forcecage_stands_when_its_last_prisoner_has_left(shape):
+    table = fight("srd-5.2", f"cast forcecage {shape} on o1", "use teleport out by o1 success")
+    assert (table.has("ana"), table.has("o1")) == (["Forcecage"], [])

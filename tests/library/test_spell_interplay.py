@@ -408,7 +408,7 @@ def test_mage_armor_takes_the_place_of_a_borrowed_hide(rules):
 def test_a_teleport_out_of_a_forcecage_takes_a_save(rules, shape):
     table = fight(rules, f"cast forcecage on o1 {shape}", "cast misty step by o1", "accept o1 rolled 2")
     assert "Teleports" not in table.log
-    assert table.has("o1") == ["Forcecage"]
+    assert table.has("o1") == ["Caged"]
     assert table.do("cast misty step by o1", "accept o1 rolled 19").has("o1") == []
 
 
