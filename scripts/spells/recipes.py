@@ -250,6 +250,8 @@ def _spelt_out(written: Table, spell: str, parts: dict[str, Table]) -> Table:
         table[key] = value
     for name in table.pop("like", ()):
         part = json.loads(json.dumps(parts[name]).replace("NAME", table.get("name", spell)))
+        if "name" in table:  # for the parts that this one is like
+            part.setdefault("name", table["name"])
         for key, value in _spelt_out(part, spell, parts).items():
             if isinstance(value, list):
                 table[key] = [*table.get(key, ()), *value]
