@@ -108,3 +108,15 @@ def test_the_log_says_when_the_charmed_harms_its_charmer(rules):
 def test_a_forcecage_stands_when_its_last_prisoner_has_left(shape):
     table = fight("srd-5.2", f"cast forcecage {shape} on o1", "use teleport out by o1 success")
     assert (table.has("ana"), table.has("o1")) == (["Forcecage"], [])
+
+
+@EDITIONS
+def test_greater_restoration_ends_one_thing_that_the_target_has(rules):
+    table = fight(rules, "cond bo exhaustion 1", "cast bestow curse on bo failure", "cond bo petrified")
+    for left in (["exhaustion", "Bestow Curse"], ["exhaustion"], []):
+        assert table.do("cast greater restoration on bo by o1").has("bo") == left
+
+
+def test_one_who_has_blinked_reaches_the_ethereal():
+    table = fight("srd-5.2", "cast etherealness by o1", "cast blink", "next rolled 6")
+    assert table.do("attack o1 by ana rolled 15 1")["o1"].hp < 200

@@ -248,3 +248,39 @@ def test_the_wall_that_can_be_attacked_cannot_be_dispelled():
     table = fight("srd-5.2", "cast prismatic wall attacked", "cast dispel magic on p1 by o1 slot 9")
     assert table.has("ana") == ["Prismatic Wall"]
     assert table.do("clear ana prismatic wall").state.creatures[4].left
+
+
+@EDITIONS
+def test_nobody_is_dispelled_out_of_an_area_that_stands(rules):
+    table = fight(rules, "cast symbol on o1 stunning failure", "cast dispel magic on o1 by bo slot 7")
+    assert table.has("o1") == ["Symbol"]
+    table = fight(rules, "cast silence on o1", "cast dispel magic on o1 by bo")
+    assert (table.has("o1"), table["ana"].concentrating) == ([], None)
+
+
+@EDITIONS
+@pytest.mark.parametrize("casting", [["cast shield"], ["hit ana 12 1 by o1", "react ana shield"]])
+def test_shield_can_be_dispelled(rules, casting):
+    table = fight(rules, "learn ana shield", *casting)
+    assert table.has("ana") == ["Shield"]
+    assert table.do("cast dispel magic on ana by o1").has("ana") == []
+
+
+@pytest.mark.parametrize("slots", [(1, 3), (3, 1)])
+def test_the_strongest_searing_smite_burns(slots):
+    table = fight("srd-5.2", *(f"cast searing smite on o1 slot {slot}" for slot in slots))
+    before = table["o1"].hp
+    assert table.do("next rolled 2 2 2 2")["o1"].hp == before - 6
+
+
+def test_resistance_does_not_lessen_the_strain_of_a_wish():
+    table = fight("srd-5.2", "cast wish strain", "cast resistance on ana necrotic by bo")
+    before = table["ana"].hp
+    assert table.do("cast mage armor on ana rolled 7")["ana"].hp == before - 7
+
+
+@pytest.mark.parametrize(("first", "second"), [(1, 3), (3, 1)])
+def test_the_strongest_searing_smite_burns_when_it_is_offered(first, second):
+    table = fight("srd-5.2", "learn ana searing smite", f"cast searing smite on o1 by bo slot {first}")
+    before = table.do("hit o1 20 7", f"accept ana searing smite slot {second}")["o1"].hp
+    assert table.do("next rolled 2 2 2 2")["o1"].hp == before - 6

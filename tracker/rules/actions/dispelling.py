@@ -58,9 +58,14 @@ def _end_casting(run: ActionRun, who: int, part: Effect) -> None:
         for effect in fight[who].effects
         if effect.magical and not effect.steadfast and _casting_of(effect) == _casting_of(part)
     ]
-    end_effects(fight, who, ours.__contains__, run.action.name)
+    # Nobody is dispelled out of an area that still stands. What lasts while one is inside is the area itself.
+    areas = {effect.name for effect in ours if effect.inside}
+    of_area = any(effect.during in areas for effect in ours)
+    end_effects(fight, who, lambda effect: effect in ours and not effect.inside, run.action.name)
     if source and any(effect.name == spell for effect in ours):  # a hex is not left to be moved on
-        marks = [effect for effect in fight[source].effects if effect.again and effect.name == spell]
+        marks = [
+            effect for effect in fight[source].effects if (effect.again or of_area) and effect.name == spell
+        ]
         end_effects(fight, source, marks.__contains__, run.action.name)
     if source and any(AFAR in effect.tags and effect.concentration for effect in ours):
         end_concentration(fight, source, run.action.name)

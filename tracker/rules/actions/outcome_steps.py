@@ -334,7 +334,8 @@ def _guard(run: ActionRun, _: str, step: a.Guard) -> None:
     if not run.applies(step):
         return
     if step.defence and step.lasts:
-        raise_guard(run.fight, run.actor, guard_effect(run.action.name, step.defence, step.elements))
+        effect = guard_effect(run.action.name, step.defence, step.elements)
+        raise_guard(run.fight, run.actor, effect, run.action, run.slot)
     else:
         run.fight.emit(e.Noted(f"To turn {run.action.name} against a hit, amend that hit.", run.actor))
 

@@ -49,8 +49,13 @@ def guard_effect(name: str, defence: int, more: tuple[Element, ...] = ()) -> Eff
     return Effect(0, name, elements=(Bonus(("defence",), str(defence)), *more))
 
 
-def raise_guard(fight: Context, who: int, effect: Effect) -> None:
-    """Until its next turn starts."""
+def raise_guard(fight: Context, who: int, effect: Effect, action: Action, slot: int | None = None) -> None:
+    """Until its next turn starts. A spell's can be dispelled."""
+    if action.level is not None:
+        level = action.own_level or action.level
+        effect = replace(
+            effect, source=who, magical=True, slot=slot or action.level, spell=action.name, spell_level=level
+        )
     add_effect(fight, who, replace(effect, expiries=(next_turn_of(fight.state, who, "start"),)))
 
 
@@ -70,7 +75,7 @@ def guard_against(fight: Context, who: int, reactions: Iterable[React]) -> Comba
                     fight.emit(Noted(step.text, who))
             guard = guard_of(action)
             if guard and guard.lasts:
-                raise_guard(fight, who, guard_effect(effect.name, reaction.defence, guard.elements))
+                raise_guard(fight, who, guard_effect(effect.name, reaction.defence, guard.elements), action)
             else:
                 passing += (effect,)
     return replace(fight[who], effects=fight[who].effects + passing) if passing else fight[who]
