@@ -10,6 +10,7 @@ from tracker.library.step_rewriting import with_steps_changed
 from tracker.model import action as a
 from tracker.model.creature import Creature, Trait
 from tracker.model.element import Area, Edge, Element, Trigger
+from tracker.rules.actions.particulars import needs_target
 
 Steps = tuple[a.Step, ...]
 
@@ -32,6 +33,7 @@ _IN_SIGHT = pattern(
 _MELEE_ONLY = pattern(r"hit by a melee attack|against one melee attack")
 _NO_OTHER_TARGET = pattern(r"can't (?!use the same)[\w ]+ another target")
 _COMES_FIRST = pattern(r"^The [\w ]+ (?:can use its|uses) ([\w ]+?)(?: if it can)?\. It then")
+_WORTH_IT_ALONE = pattern(r"teleports|moves up to|can then fly|ink cloud|forms an opaque wall|whirlwind at")
 _MAGICAL = pattern(r"^(?:[^.]+\. )?[^.]*\b(?:magically (?!returns)|(?:a|this) magic)")
 
 
@@ -44,6 +46,8 @@ def with_limits(creature: Creature, name: str, source: str) -> Creature:
         _limited(action, text, sight) if name in (action.name, action.pool) else action
         for action in creature.actions
     )
+    if _WORTH_IT_ALONE.search(text):
+        actions = (_with_idle_way(creature, each) if each.name == name else each for each in tuple(actions))
     senses = [f"not {condition}" for condition, words in _SENSES.items() if words.search(text)]
     traits = (
         _at_close_hand(with_aura_only_if(trait, senses)) if trait.name == name else trait
@@ -86,6 +90,15 @@ def _limited(action: a.Action, text: str, sight: tuple[str, ...]) -> a.Action:
         return step
 
     return with_sound_holds(with_steps_changed(action, mended))
+
+
+def _with_idle_way(creature: Creature, action: a.Action) -> a.Action:
+    """An area that also moves its user, or leaves something behind, can be used with nobody in it."""
+    if not (action.area and needs_target(creature, action.steps)):
+        return action
+    rest = (step for step in action.steps if not needs_target(creature, (step,)))
+    idle = a.Alternative("idle", (a.Note("Nobody is in its way."), *rest))
+    return replace(action, alternatives=(*action.alternatives, idle))
 
 
 def with_sound_holds(action: a.Action) -> a.Action:

@@ -66,3 +66,21 @@ def test_breaking_free_of_a_whirlwind_leaves_it():
 def test_a_feast_cures_the_aboleths_slime():
     table = old("aboleth", "attack bo with tentacle rolled 19 1 1 1", "rest short")
     assert "slimy" not in effects(table.do("cast heroes' feast on bo by ana"), "bo")
+
+
+@pytest.mark.parametrize("hp", [3, 10])  # killed by the damage, and by the loss of its maximum
+def test_the_night_hag_keeps_the_soul_of_one_that_her_haunting_kills(hp):
+    table = against("night hag", f"add Cy pc ac 10 hp {hp}", "use etherealness")
+    table.do("use nightmare haunting on cy failure", "clear cy nightmare rolled 4 4 4")
+    assert "Trapped soul" in effects(table, "cy")
+
+
+def test_frigid_air_goes_with_its_wall():
+    table = old("ice devil", "use wall of ice idle", "use frigid air on ana")
+    assert "may use" not in table.log
+    assert "may use" in table.do("cond i1 stunned", "use frigid air on ana").log
+
+
+@pytest.mark.parametrize(("name", "action"), [("lich", "deathly teleport"), ("solar", "radiant teleport")])
+def test_an_area_that_moves_its_user_needs_nobody_in_it(name, action):
+    assert "teleport" in against(name, "next", f"use {action} by {name[0]}1 idle").log
