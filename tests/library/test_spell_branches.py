@@ -120,3 +120,11 @@ def test_greater_restoration_ends_one_thing_that_the_target_has(rules):
 def test_one_who_has_blinked_reaches_the_ethereal():
     table = fight("srd-5.2", "cast etherealness by o1", "cast blink", "next rolled 6")
     assert table.do("attack o1 by ana rolled 15 1")["o1"].hp < 200
+
+
+@EDITIONS
+@pytest.mark.parametrize(
+    "spell", ["Wall of Ice", "Wall of Stone", "Wind Wall", "Entangle", "Reverse Gravity", "Call Lightning"]
+)
+def test_what_lasts_can_be_made_with_nobody_in_its_way(rules, spell):
+    assert fight(rules, f"cast {spell}").has("ana") == [spell]

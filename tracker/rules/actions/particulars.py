@@ -46,6 +46,11 @@ def needs_target(creature: Creature, steps: Sequence[Step]) -> bool:
     return False
 
 
+def stands_alone(steps: Iterable[Step]) -> bool:
+    """Whether they make a thing, such as a wall, that can be made with nobody in its way."""
+    return any(isinstance(step, AddEffect) and "standing" in step.tags for step in steps)
+
+
 def takes_a_creature(steps: Iterable[Step]) -> bool:
     """Whether the GM must name a creature to turn into or to summon."""
     return any(

@@ -15,7 +15,7 @@ from tracker.rules.actions.countering import countered, is_lost
 from tracker.rules.actions.economy import cool_down, take_actions
 from tracker.rules.actions.interpreter import SWINGS, run_action
 from tracker.rules.actions.options import check_options, check_ways, note_unused, with_own_way
-from tracker.rules.actions.particulars import needs_target
+from tracker.rules.actions.particulars import needs_target, stands_alone
 from tracker.rules.actions.resources import (
     Costs,
     costs_of,
@@ -149,7 +149,7 @@ def begin_action(
     if action.alternatives:
         options = fight.ask(with_own_way, fight, actor.id, action, options)
     steps = action.steps_for(*options) if options else action.steps
-    if not targets.named and needs_target(actor.creature, steps):
+    if not targets.named and needs_target(actor.creature, steps) and not stands_alone(steps):
         raise Refused(f"{action.name} needs a target: add on TARGETS.")
     run = ActionRun(fight, actor.id, action, targets, command.mods, slot)
     fight.beat(_begin, run, options, [] if reason else costs)
