@@ -253,3 +253,22 @@ def test_a_stage_of_some_rounds_is_over_by_a_rest_or_the_next_fight():
     assert bears(table.do("rest short rolled 15"), "ana") == []
     carried = Recruit(replace(ANA.creature, elements=ague.elements), side="party")
     assert Table("pf2e", "start", recruits=[carried]).tests[-1].target == 15
+
+
+def test_a_value_that_further_failures_raise_leaves_out_what_others_gave():
+    text = OR + "be clumsy 1. Further failed saves increase the clumsy value by 1, to a maximum of clumsy 4."
+    table = fight(actor(ability("Wail", text))).do("cond ana clumsy 2")
+    assert [table.do("use wail on ana rolled 9").defence("ana") for _ in range(3)] == [8, 8, 7]
+
+
+@pytest.mark.parametrize(("kind", "hp"), [("humanoid", 55), ("undead", 50), ("construct", 50)])
+def test_vitality_heals_only_the_living(kind, hp):
+    record = actor(ability("Balm", "The target regains 5 Hit Points.", traits=["healing", "vitality"]))
+    record["system"]["traits"] = {"value": [kind]}
+    assert fight(record).do("m1 -10", "use balm on m1")["m1"].hp == hp
+
+
+def test_the_bodiless_cannot_be_grappled():
+    record = actor()
+    record["system"]["traits"] = {"value": ["incorporeal"]}
+    assert fight(record).do("use grapple on m1 by ana").tests == []

@@ -204,7 +204,7 @@ class _Reader:
                 Part(Cue(inside=("effect_begins",), sure=True), sentence, items=[hidden])
             )
             self.reading.elements.append(Trigger(("fight_start",), (a.AddEffect("concealed"),)))
-        elif statements.is_mist(sentence):
+        elif statements.is_mist(sentence) and "\nAfter " not in self.ability.text:  # or it comes and goes
             hazy = a.AddEffect(IN_MIST, during=self.ability.name)
             self.reading.later.append(Part(Cue(inside=("effect_begins",), sure=True), sentence, items=[hazy]))
         else:

@@ -56,7 +56,7 @@ _QUALIFIES = pattern(
 _CONDITIONAL = pattern(r"\b(?:if|unless|instead|when|except|critical\w*|or)\b")
 _GOES_ON = pattern(
     rf",? (?:and|plus) (?:also |immediately )?(?:{SELF}|the|it|its|they"
-    r"|their|is|are|can't|must|\w+s|take|lose|gain)\b"
+    r"|their|is|are|can't|doesn't|must|\w+s|take|lose|gain)\b"
     r"(?! checks| saves| rolls| damage)"
 )
 _LONGEST, _MOST_PIECES = 500, 12
@@ -158,7 +158,7 @@ def _piece(text: str, scope: Scope) -> _Piece | None:
                 if ending.during == scope.ability and not scope.is_aura:  # only the map knows who is in it
                     ending, notes = (
                         ending._replace(during=""),
-                        (*notes, shown(f"Clear it when it ends: {text}")),
+                        (*notes, shown(f"Clear it yourself: it lasts {found[2]}")),
                     )
                 return _Piece((*steps, *notes), scope.own, ending)
         if (read := read_piece(rest, scope)) is not None:
@@ -172,7 +172,7 @@ def _piece(text: str, scope: Scope) -> _Piece | None:
                 and effect.name != immunity(scope.ability)
             ):
                 noted = replace(effect, note=as_printed(found[2]))
-                return _Piece((noted, shown(f"Clear it when it ends: {text}")), scope.own)
+                return _Piece((noted, shown(f"Clear it yourself: it lasts {found[2]}")), scope.own)
         flavour = _FLAVOUR.search(rest)
         if not flavour or not _is_idle(flavour[0].replace(" or ", " "), scope):
             return None

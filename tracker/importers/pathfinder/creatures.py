@@ -142,6 +142,8 @@ class _Builder(Placer):
         name, text = ability.name, ability.text
         if _SHOWN_ELSEWHERE.match(name) and not text and (self.block.shield or "block" not in name.lower()):
             return
+        if not text and any(trait.name == name for trait in defences.traits):
+            return
         if name == "Ferocity" and not DAMAGE.search(text):
             self.traits.append(Trait(name, elements=(_FEROCITY,)))
         elif elements := defences.of_abilities.get(name):

@@ -26,6 +26,15 @@ _ADAPTS = re.compile(
     rf"((?:(?:{TYPES}),? (?:or )?){{1,8}})damage, \w+ gains? the listed amount"
     rf" of resistance to that damage type\. This lasts for ({SPAN}) or until the next time [^.]{{1,160}}\."
 )
+_BODILESS = el.Trigger(
+    ("targeted",),
+    (a.Cancel(),),
+    when=(
+        Combination(any=tuple(f"action {name}" for name in ("grapple", "trip", "shove"))),
+        "not other is incorporeal",
+    ),
+    says="no solid creature can Grapple, Trip or Shove it",
+)
 _SWARM_MIND = el.Trigger(
     ("targeted",),
     (a.Cancel(),),
@@ -57,6 +66,7 @@ class Defences:
                 self._flat("resist", resistance)
         self.elements += [el.Modifier("hardness", amount=str(block.hardness))] * bool(block.hardness)
         self.elements += _life(block)
+        self.traits += [Trait("Incorporeal", elements=(_BODILESS,))] * ("incorporeal" in block.traits)
         self._healing(block)
         self._save_bonuses(block.save_notes)
 
@@ -67,13 +77,18 @@ class Defences:
         elif word == "critical-hits":
             self.elements.append(el.Restriction(("critical_damage",)))
         elif word == "magical" and all(name.startswith("spell-") for name in immunity.exceptions):
-            self.elements.append(_spell_ward([name[6:].replace("-", " ") for name in immunity.exceptions]))
+            self.traits.append(
+                Trait(
+                    "Spell Immunity",
+                    elements=(_spell_ward([name[6:].replace("-", " ") for name in immunity.exceptions]),),
+                )
+            )
         elif word == "nonlethal-attacks":
             self.elements.append(
                 el.DamageRule("immune", when=("nonlethal",), says="immune to nonlethal attacks")
             )
         elif word == "swarm-mind":
-            self.elements.append(_SWARM_MIND)
+            self.traits.append(Trait("Swarm Mind", elements=(_SWARM_MIND,)))
         elif not immunity.exceptions and word in (*rules.damage_types, *rules.conditions, *rules.qualities):
             self.immune.append(word)
         elif word in (*rules.damage_types, *rules.damage_groups) and set(immunity.exceptions) <= set(

@@ -19,7 +19,8 @@ _RULES = pattern(
     r"|counteract\w*|suffocat\w+|conceal\w+|exposed to(?![\w ]{0,20}light)|a(?:ffect|fflict)ed (?:by|with|as)"
     r"|affliction|spells?|(?:the|this|these) effects?(?! of)|effects? (?:of|lasts?)|traits?|incapacitation"
     r"|benefits?|transforms|duration|\d*d\d+|recharges?|wakes?|awaken"
-    r"|regeneration (?:equal|\d+)|subject to|disrupted|disrupts the|action is lost|effects"
+    r"|regeneration (?:equal|\d+)|subject to|as (?:an ally|allies)"
+    r"|disrupted|disrupts the|action is lost|effects"
     r" [\w ]*suppressed|doses?|once per|only (?:have )?one)\b"
 )
 # These only name a creature, or say what becomes of the dead, or lead up to what the map decides.

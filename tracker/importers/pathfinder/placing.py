@@ -22,7 +22,7 @@ from tracker.importers.pathfinder.phrases import pattern, qualities_in
 from tracker.importers.pathfinder.pieces import Steps
 from tracker.importers.pathfinder.readings import Part, Reading
 from tracker.importers.pathfinder.rolls import Roll
-from tracker.importers.pathfinder.subjects import as_printed, marked
+from tracker.importers.pathfinder.subjects import as_printed, limited, marked
 from tracker.model import action as a
 from tracker.model import element as el
 from tracker.model.base import MAX_NAME
@@ -130,7 +130,7 @@ class Placer:
         notes = tuple(step for step in steps if isinstance(step, a.Note) and step not in part.steps())
         return a.Action(
             ability.name,
-            steps,
+            tuple(_heeding_traits(step, ability) for step in steps),
             kind,
             alternatives=tuple(a.Alternative(way, (*notes, *part.steps(way))) for way in part.ways),
             qualities=qualities_in((*ability.traits, *materials, *("area-effect",) * bool(area))),
@@ -233,8 +233,6 @@ class Placer:
         if folded(name) not in self.on_a_hit:
             is_idle = is_heard or is_story(ability.text, name)
             self.on_a_hit[folded(name)] = () if is_idle else (told(f"{name}: {ability.text}"), *pointers)
-        if re.search(r"(?m)^After ", ability.text):  # so it is not always there
-            inside = [replace(one, offer=True) for one in inside]
         elements += [el.Area(tuple(inside))] * bool(inside)
         if elements or not main.runs:
             self._trait(name, ability.text, elements)
@@ -364,6 +362,14 @@ class Placer:
                 Trait(name, as_printed(ability.text if is_all else sentence), bonuses, optional=True)
             )
             self.left.append(f"{name}, when you name it: {as_printed(sentence)}")
+
+
+def _heeding_traits(step: a.Step, ability: Ability) -> a.Step:
+    """Vitality heals none whom void spares, and no healing effect mends a construct."""
+    if not (isinstance(step, a.Heal) and step.to == "target"):
+        return step
+    spared = {"vitality": "not other immune void", "healing": "not other is construct"}
+    return limited(step, tuple(clause for trait, clause in spared.items() if trait in ability.traits))
 
 
 def _is_worth_placing(part: Part) -> bool:

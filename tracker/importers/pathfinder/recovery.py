@@ -83,6 +83,8 @@ def with_later_changes(
             for step in effects
             if step.level and isinstance(step.level, int) and (step.name in named or len(effects) == 1)
         }
+        if "already" not in sentence and changed:
+            return tuple(new for step in steps for new in _counted(step, changed.get(step), scope))
     elif found := _FADES.fullmatch(sentence):
         eases, name = (a.RemoveEffect(levels=1),), (found[1] or found[3] or "").lower()
         fades = (
@@ -141,6 +143,16 @@ def with_later_changes(
                 effects[0]: replace(effects[0], elements=(*effects[0].elements, *more_effect.elements))
             }
     return tuple(changed.get(step, step) for step in steps) if changed else None
+
+
+def _counted(step: a.Step, mounting: a.Step | None, scope: Scope) -> Steps:
+    """A value that only this ability raises has a count of its own, apart from what others have given."""
+    if not (isinstance(step, a.AddEffect) and isinstance(mounting, a.AddEffect)):
+        return (step,)
+    name = f"{step.name} by {scope.ability}"
+    count = str(mounting.level).replace(f"value {step.name}", f"value {name.lower()}")
+    tally = a.AddEffect(name, level=count, during=step.name, says=f"{step.name} mounts up with each failure")
+    return tally, replace(step, level=f"{{other value {name.lower()}}}")
 
 
 def _easing(effect: a.AddEffect, scope: Scope) -> a.AddEffect:
