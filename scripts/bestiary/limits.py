@@ -34,6 +34,8 @@ _MELEE_ONLY = pattern(r"hit by a melee attack|against one melee attack")
 _NO_OTHER_TARGET = pattern(r"can't (?!use the same)[\w ]+ another target")
 _COMES_FIRST = pattern(r"^The [\w ]+ (?:can use its|uses) ([\w ]+?)(?: if it can)?\. It then")
 _WORTH_IT_ALONE = pattern(r"teleports|moves up to|can then fly|ink cloud|forms an opaque wall|whirlwind at")
+_NO_TELEPORT = pattern(r"can't teleport")
+_TELEPORTS = ("misty step", "dimension door", "teleport", "word of recall")
 _MAGICAL = pattern(r"^(?:[^.]+\. )?[^.]*\b(?:magically (?!returns)|(?:a|this) magic)")
 
 
@@ -84,6 +86,10 @@ def _limited(action: a.Action, text: str, sight: tuple[str, ...]) -> a.Action:
     def mended(step: a.Step) -> a.Step:
         if isinstance(step, a.Guard) and _MELEE_ONLY.search(text):
             return replace(step, melee=True)
+        if isinstance(step, a.AddEffect) and step.name == "restrained" and _NO_TELEPORT.search(text):
+            warning = a.Note("It cannot teleport while it is held. Undo, unless you allow it.")
+            watches = (Trigger(("acts",), (warning,), when=(f"action {way}",), says="") for way in _TELEPORTS)
+            return replace(step, elements=(*step.elements, *watches))
         first = _COMES_FIRST.search(text)
         if isinstance(step, a.Note) and first and first[1] in step.text:
             return replace(step, text=f"Before these, it may use {first[1]}")
@@ -124,7 +130,7 @@ def _shaken_off_alone(step: a.Step) -> a.Step:
     return replace(step, elements=tuple(elements))
 
 
-def _freed_by_success(step: a.Step) -> a.Step:
+def _freed_by_success(step: a.Step, has: str = "other held") -> a.Step:
     """One whom a success makes immune does not stay under an earlier use, whose end gives that immunity."""
     if not (isinstance(step, a.Save) and len(step.success) == 1 and step.failure):
         return step
@@ -133,7 +139,7 @@ def _freed_by_success(step: a.Step) -> a.Step:
         return step
     if not any(isinstance(each, Trigger) and immunity in each.steps for each in hold.elements):
         return step
-    held = f"other held {hold.name}"
+    held = f"{has} {hold.name}"
     freed = a.RemoveEffect(hold.name, mine=True, when=(held,), says="")
     return replace(step, success=(*only_if(f"not {held}", (immunity,)), freed))
 
@@ -203,7 +209,8 @@ def with_aura_only_if(trait: Trait, clauses: list[str]) -> Trait:
     def within(element: Element) -> Element:
         if not isinstance(element, Trigger):
             return element
-        steps = with_steps_changed(a.Action("", element.steps), _shaken_off_alone).steps
+        action = with_steps_changed(a.Action("", element.steps), _shaken_off_alone)
+        steps = with_steps_changed(action, lambda step: _freed_by_success(step, "bears")).steps
         return replace(element, steps=steps, when=tuple(dict.fromkeys((*element.when, *clauses))))
 
     def limited(element: Element) -> Element:

@@ -185,10 +185,11 @@ def test_a_specter_is_not_made_of_the_living():
 
 
 def test_an_eighth_specter_is_warned_of():
-    table = against("wraith", "kill bo", *["use create specter on bo by w1"] * 7)
+    table = against("wraith", "add 7 commoner", "kill bo,c1-7")
+    table.do(*(f"use create specter on c{number} by w1" for number in range(1, 8)))
     assert "only if" not in table.log
     assert "only if" in table.do("use create specter on bo by w1").log
-    assert "only if" not in table.do("kill s1,s2", "use create specter on bo by w1").log
+    assert "only if" not in table.do("kill s1,s2,ana", "use create specter on ana by w1").log
 
 
 def test_an_aura_does_not_reach_the_swallowed():

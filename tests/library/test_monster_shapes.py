@@ -84,3 +84,58 @@ def test_frigid_air_goes_with_its_wall():
 @pytest.mark.parametrize(("name", "action"), [("lich", "deathly teleport"), ("solar", "radiant teleport")])
 def test_an_area_that_moves_its_user_needs_nobody_in_it(name, action):
     assert "teleport" in against(name, "next", f"use {action} by {name[0]}1 idle").log
+
+
+def test_a_stirge_counts_afresh_after_its_victim_dies():
+    drink = ("next", "next", "next rolled 4")
+    table = old("stirge", "attack bo success", *drink, "kill bo", "attack ana success", *drink[1:])
+    assert "attached" in effects(table, "ana")
+
+
+@pytest.mark.parametrize("rules", EDITIONS)
+def test_a_staked_vampire_is_in_its_resting_place_and_does_not_escape(rules):
+    table = against("vampire", "cond v1 paralyzed", "use staked", "damage v1 300 fire", rules=rules)
+    assert table["v1"].status == "dead"
+
+
+def test_a_vampire_that_cannot_change_shape_is_destroyed():
+    table = against("vampire", "use shape-shift bat", "cast moonbeam on v1 by ana failure", "v1 -300 fire")
+    assert table["v1"].status == "dead"
+
+
+def test_a_caught_rock_still_burns():
+    table = old("stone giant", "hit s1 20 10 bludgeoning + 5 fire far by ana", "accept s1 rolled 15")
+    assert table["s1"].hp == 121
+
+
+@pytest.mark.parametrize(("damage", "told"), [(5, True), (25, False)])
+def test_a_missile_that_is_wholly_deflected_may_be_redirected(damage, told):
+    table = against("stone giant", f"hit s1 20 {damage} piercing far by ana", "accept s1")
+    assert ("Redirect Force" in table.log) == told
+
+
+def test_death_ward_comes_before_a_werewolfs_curse():
+    table = against("werewolf", "attack bo with bite rolled 19 1 1 1", "cast death ward on bo by ana")
+    assert table.do(f"damage bo {table['bo'].hp}")["bo"].hp == 1
+
+
+def test_a_wisp_that_shows_itself_stops_concentrating():
+    assert not against("will-o'-wisp", "use vanish", "attack ana", "damage w1 4 force").tests
+
+
+@pytest.mark.parametrize("rules", EDITIONS)
+def test_a_corpse_has_one_spirit_to_raise(rules):
+    table = against("wraith", "kill bo", "use create specter on bo", rules=rules)
+    assert "may use" not in table.log
+    assert "may use" in table.do("use create specter on bo").log
+
+
+@pytest.mark.parametrize(("slot", "burnt"), [(4, False), (7, True)])
+def test_a_rakshasa_ignores_a_lesser_spell_that_answers_its_attack(slot, burnt):
+    table = old("rakshasa", f"cast fire shield by ana slot {slot}", "attack ana success")
+    assert (table["r1"].hp < 110) == burnt
+
+
+def test_one_in_the_tarrasques_jaws_is_warned_against_teleporting():
+    table = against("tarrasque", "attack ana with bite success", "cast misty step by ana")
+    assert "cannot teleport" in table.log
