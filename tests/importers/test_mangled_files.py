@@ -9,16 +9,19 @@ import pytest
 
 from tests.effort import effort
 from tests.importers import lurker
+from tests.importers.test_session_notes import JOTTED, RECORDS
 from tests.importers.test_tools import FILES
 from tests.importers.written import STALKER, page_of, pdf_of
 from tracker.errors import BadFile
 from tracker.formats.encounters import sample_encounters, save_encounter
 from tracker.formats.rule_sets import load_rules
 from tracker.importers import read_files, read_import, store_import
+from tracker.importers.json_records import is_json
 from tracker.library.load import open_encounter, open_party
 from tracker.session import Session
 
 TEXTS = [*lurker.FORMATS.values(), *FILES.values(), lurker.ENCOUNTER, lurker.PARTY]
+TEXTS += [*JOTTED.values(), *map(json.dumps, RECORDS.values())]
 PIECES = [
     *"[]{}:,|*_#>\"'\n\t\\-0&<²\x00\x1b\xad",
     "```",
@@ -86,7 +89,7 @@ def mangled_data(data, chance):
 
 def import_mangled(chance):
     text = chance.choice(TEXTS)
-    as_data = text[0] in "[{" and "}\n{" not in text and chance.random() < 0.8
+    as_data = is_json(text) and "}\n{" not in text and chance.random() < 0.8
     haul = read_import(mangled_data(json.loads(text), chance) if as_data else mangled_text(text, chance))
     assert haul.creatures or haul.parties or haul.encounters or haul.failures
     if haul.parties or haul.encounters:

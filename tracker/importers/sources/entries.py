@@ -117,7 +117,7 @@ def _limit(key: str, value: object) -> str:
             else f"{figure[0]}/{_period(text)}"
         )
     if key != "recharge" and text.isdigit():
-        return f"{text}/Day" if int(text) else ""
+        return f"{text}/Day" if as_number(text) else ""
     return re.sub(r"^(?:D(\d)|(\d(?:\W{1,2}6|\+)?))$", lambda found: f"Recharge {found[1] or found[2]}", text)
 
 
