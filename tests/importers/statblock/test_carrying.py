@@ -151,6 +151,7 @@ def test_a_plain_action_is_not():
         "In dim light, it has advantage on saving throws against spells and other magical effects.",
         "It has advantage on initiative rolls in a swamp.",
         "Its weapon attacks are magical at night.",
+        "While it stands still, it has advantage on Dexterity (Stealth) checks.",
         "The stalker is immune to fire damage underwater.",
     ],
 )

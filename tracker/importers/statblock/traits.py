@@ -95,10 +95,10 @@ _EXTRA = Lazy(
 )
 # What an optional trait could do besides what was built.
 _DOES = Lazy(
-    r"\b(?:(?:dis)?advantage on(?! the attack)|and on|resistan|immun|vulnerab|regains?|must|bonus to"
+    r"\b(?:(?:dis)?advantage on(?! the attack)|and on|and (?:any|all|its allies)|resistan|immun|vulnerab"
+    r"|regains?|must|bonus to"
     r"|penalty|critical"
-    r"|instead"
-    r"|takes \d|gains \d|speed|can make|can't|ignores?|double|half|reroll)|\dd\d"
+    r"|instead|takes \d|gains \d|speed|can make|can't|ignores?|double|half|reroll)|\dd\d"
 )
 _ONCE_A_TURN = Lazy(r"once (?:per|a|each|on each of \w+) turn")
 _LIMITED = Lazy(r"\b(?:once|twice|first|times)\b|\bper (?:day|round|rest)")
@@ -295,7 +295,11 @@ def _with_an_edge(trait: Trait, text: str, found: re.Match[str]) -> Trait:
         exposed = (Edge(("attacked",), "advantage"), Edge(("attack",), "advantage", when=("melee", "turn")))
         effect = AddEffect(trait.name.lower(), Duration(until="start"), exposed)
         elements += (Trigger(("attacks",), (effect,)),)
-    elif _IN_ALL_CHECKS.match(rest) and (skill := _SKILL.search(found[2])):
+    elif (
+        _IN_ALL_CHECKS.match(rest)
+        and (skill := _SKILL.search(found[2]))
+        and not Tally(text).spare(0, found.start(), 0)
+    ):
         return replace(trait, elements=(Modifier(edge(found[1]), ("check",), (skill[1].lower(),)),))
     # Whether it holds depends on who stands where, or on what the roll is against.
     return replace(trait, elements=elements, optional=True, needs_ally=bool(_BY_AN_ALLY.search(text)))
