@@ -6,6 +6,7 @@ Only the roll is taken from the sentence, and never its moment, so nothing that 
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -46,6 +47,7 @@ from tracker.library.conversion import fifth_edition
 from tracker.model import action as a
 
 MAX_CARRIED = 8  # from one passage
+_MOST_FIGURES = 40  # of one sentence. The accounting reports any others
 
 _ROLL = Lazy(
     r"(?P<attack>(?P<bonus>[+-]\d{1,2}) to hit\b(?! with)|attack roll: (?P<bonus2>[+-]\d{1,2}))"
@@ -186,7 +188,7 @@ class _Carrier:
 
     def read(self, at: int) -> None:
         sentence = self.left[at]
-        rolls = [] if INCLUDED.search(sentence) else list(_ROLL.finditer(sentence))
+        rolls = [] if INCLUDED.search(sentence) else list(islice(_ROLL.finditer(sentence), _MOST_FIGURES))
         for kind, build in (
             ("attack", self._attack),
             ("save", self._save),
