@@ -128,3 +128,22 @@ def test_one_who_has_blinked_reaches_the_ethereal():
 )
 def test_what_lasts_can_be_made_with_nobody_in_its_way(rules, spell):
     assert fight(rules, f"cast {spell}").has("ana") == [spell]
+
+
+def test_divine_smite_is_one_lot_of_damage_to_the_undead():
+    table = fight("srd-5.2", "add lich", "concentrate l1 x", "cast divine smite on l1 by ana rolled 4 4 4 20")
+    assert (table["l1"].hp, len(table.tests)) == (315 - 12, 1)
+
+
+@EDITIONS
+@pytest.mark.parametrize("spell", ["resurrection", "true resurrection"])
+def test_the_raised_are_filled_to_the_maximum_that_their_cure_gives_back(rules, spell):
+    table = fight(rules, "add otyugh", "attack ana with bite by otyugh rolled 15 1 1 1")
+    table.do(*(["rest long", "accept ana rolled 1 8"] if rules == "srd-5.1" else ["rest long rolled 1 8"]))
+    assert table["ana"].hp == 52
+    assert table.do("kill ana", f"cast {spell} on ana by bo")["ana"].hp == 60
+
+
+def test_the_old_polymorph_ends_with_its_target_s_death():
+    table = fight("srd-5.1", "cast polymorph on o1 into wolf failure", "damage o1 900")
+    assert table["ana"].concentrating is None
