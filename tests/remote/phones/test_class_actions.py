@@ -78,7 +78,7 @@ def test_an_option_is_offered_with_what_it_is_for():
     _, sam = playing("sorcerer 5 feat heightened spell", "learn ana fireball", "learn ana fire bolt")
     assert shown(sam, "Fireball")["options"] == ["Heightened Spell"]
     assert "options" not in shown(sam, "Fire Bolt")
-    assert shown(playing("paladin 5")[1], "Find Steed")["options"] == ["fey", "fiend"]
+    assert shown(playing("paladin 5")[1], "Find Steed")["options"] == ["celestial", "fey", "fiend"]
 
 
 def test_a_form_is_named_from_the_published_creatures_and_never_the_gms_own():
