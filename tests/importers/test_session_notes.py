@@ -358,3 +358,19 @@ def test_a_trait_after_a_label_that_is_a_heading(trait):
 def test_a_file_of_toml():
     text = 'name = "Reed Stalker"\narmor_class = 13\nhit_points = "30"\nactions = "***Beak.*** {@atk mw} {@hit 5} to hit. {@h}1d8+3 piercing damage."'
     assert attacks_of(only(text, "stalker.toml")) == {"Beak": BOTH["Beak"]}
+
+
+def test_entries_under_headings_of_one_level():
+    spells = "Spell save DC 15, +11 to hit.\n\n- Cantrips: Ray of Frost\n- 3/day: Bane\n- 2/day: Command\n- 1/day: Fireball"
+    note = f"## Gear Rat\n{TOP}### Odd Ward\nIt shines.\n### Innate Spellcasting\n{spells}\n### Beak\n*Melee/Ranged:* {BEAK}"
+    creature = only(note)
+    actions = creature.actions_by_name
+    assert (creature.name, creature.spell_attack, actions["Fireball"].uses) == ("Gear Rat", 11, 1)
+    assert actions["Beak"].steps[0].bonus == 5
+
+
+def test_pact_slots_and_a_bare_count():
+    pact = "**Spellcasting.** Spell save DC 12.\n1st=3rd level (2 3rd level slots): Bane"
+    result = read_import(f"# Reed Stalker\n{TOP}{pact}\n## Actions\n**Dart (3, thrown).** {BEAK}")
+    assert result.creatures[0].slots == (0, 0, 2)
+    assert any("count of 3" in doubt for doubt in doubts(result))

@@ -56,8 +56,8 @@ def is_actor(record: Table) -> bool:
 
 
 def is_folder(record: Table) -> bool:
-    """The Compendium Folders module keeps each of its folders in a pack as an actor."""
-    return record.get("name") == "#[CF_tempEntity]"
+    """Compendium Folders keeps each folder in a pack as an actor, and a deletion is a line too."""
+    return record.get("name") == "#[CF_tempEntity]" or "$$deleted" in record
 
 
 def read_actor(record: Table) -> StatBlock:

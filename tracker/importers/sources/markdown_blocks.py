@@ -45,6 +45,8 @@ class Top(NamedTuple):
 
 
 def is_label(line: Line) -> bool:
+    if line.level and line.words.lower().startswith("gear "):
+        return False  # a name, since a list of gear is no heading
     if line.level or line.bold:
         return bool(LABEL.fullmatch((line.marked or line.words).rstrip(":. "))) or is_header_line(line.words)
     return is_header_line(line.words)

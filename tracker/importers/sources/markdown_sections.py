@@ -48,7 +48,9 @@ _PASSIVE = pattern(
     r"|\breduce[sd] (?:it )?to 0|start of (?:its|each)"
 )
 _SPELL_LEVEL = pattern(r"(?:cantrips|at[ -]will|\d/day|\d\w\w[ -]level|level \d)\b[^.:]{0,30}:?")
-_FIELD = pattern(r"(?:attack|special|properties|type|melee|ranged|description|condition|cost|usage|rider):?")
+_FIELD = pattern(
+    r"(?:attack|special|properties|type|melee(?:/ranged)?|ranged|description|condition|cost|usage|rider):?"
+)
 _ONLY_A_NAME = re.compile(r"[A-Z][a-z'-]+(?: [A-Za-z'-]+){0,4}\.?")
 _PHASE = pattern(
     r"\b(?:phase|stage) (?:\d|two|three|ii+)\b|\b\w+ (?:form|phase|mode)\b|\benraged\b|\bbloodied\b"
@@ -58,6 +60,7 @@ _NUMBERED = re.compile(r"\d\d?[.)] ")
 _OWN_LINES = 4  # under an action's name, where no section says how far it reaches
 _UNFINISHED = re.compile(r" (?:an?|the|or|and|be|is|of|to|with|knocked|takes?|plus|has|becomes?)$")
 _OFFERS = pattern(r"[^.(]{1,60}\((?:recharge|\d ?/).{0,200}\bone of the following\b")  # under one limit
+_OPENS_ATTACK = pattern(r"(?:melee|ranged|attack)\b")
 _USES = re.compile(r"(?:: |\(| - |— ?)(\d)\b")
 _LONGEST_NAME = 90
 
@@ -140,6 +143,9 @@ class _Sections:
             self.headed = True
         elif line.level:
             self._strange_heading(line, after)
+        elif not self.section and line.headed and self.lore_level is None and not self.carried:
+            self._open("traits", line)
+            self._named(line.marked, line, after)
         elif not self.section:
             self._elsewhere(line, after)
         elif (line.headed or not self.headed) and not _runs_on(before, line) and (name := self._name(line)):
@@ -161,7 +167,7 @@ class _Sections:
         elif (
             not (self.fresh or name)
             and (line.indent > self.opener.indent or not self.opener.bullet)
-            and line.number <= self.opener.number + _OWN_LINES
+            and (line.bullet or line.number <= self.opener.number + _OWN_LINES)
         ):
             self.found["actions"][-1] += ["\n", line.words]
         else:
@@ -192,7 +198,11 @@ class _Sections:
         self.level, self.lore_level = 0, None
         armed = _CARRIED.search(line.words) or not self.attacked
         self.carried = phase[0] if phase else "" if armed else None
-        if not self.section and not passage_name(after) and ATTACKS.search(after.words[:40]):
+        if (
+            not self.section
+            and (not passage_name(after) or _OPENS_ATTACK.match(after.words))
+            and ATTACKS.search(after.words[:40])
+        ):
             self.section = "actions"
             self._begin(line, line.words, "")
 
@@ -205,8 +215,9 @@ class _Sections:
             name = opening_name(line.words, after_stop=True) if ". " in line.words[:60] else ""
         elif not (name or line.marked or line.bullet) and self.opener.bullet and not line.indent:
             name = opening_name(line.words, after_stop=True)  # the list or the table has ended
-        bare = self.opener.marked.rstrip(":.") == self.opener.words.rstrip(":.")  # its fields are under it
-        if bare and not self.fresh and _FIELD.fullmatch(name) and not is_generic(self.opener.marked):
+        # A name alone has its fields under it.
+        bare = self.opener.level or self.opener.marked.rstrip(":.") == self.opener.words.rstrip(":.")
+        if bare and not self.fresh and _FIELD.fullmatch(name) and not is_generic(self.opener.words):
             return ""
         if line.bullet and not (self.fresh or self.opener.bullet) and _OFFERS.match(self.opener.words):
             return ""

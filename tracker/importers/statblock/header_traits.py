@@ -13,6 +13,7 @@ _OTHER_ARMOUR = pattern(
 )
 _BY_SPELL = pattern(r"mage armou?r|barkskin|shield of faith")
 _TIMES = pattern(r"(?<=\w) \(?(?:[x×] ?([2-9])|([2-9]) ?[x×])\)?(?= [(\[]|$)")
+_BARE_COUNT = re.compile(r"\w \((\d\d?)(?:\)|, )")
 _RESOURCE = pattern(
     r"[(\[](?:costs? )?(\d{1,2} (?:\w+ )?(?:ki|points?|mana|mp|focus|dice|die|stamina|energy))[)\]]"
 )
@@ -54,7 +55,12 @@ def with_counts_apart(actions: list[Passage]) -> list[Passage]:
 
 
 def uncounted_costs(parts: list[Passage]) -> list[str]:
-    return [
+    counts = [
+        f"{part.name}: the tracker will not apply its count of {count[1]}"
+        for part in parts
+        if (count := _BARE_COUNT.search(part.name))
+    ]
+    return counts + [
         f"{part.name}: the tracker will not apply its cost of {cost[1]}"
         for part in parts
         if (cost := _RESOURCE.search(part.name))

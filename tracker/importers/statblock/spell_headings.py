@@ -10,12 +10,17 @@ _LEVEL = pattern(
     r"(?: \((?P<slots>\d\d?)(?: (?:spell )?slots?)?\))?(?: ?:| [-—] )"
 )
 _AS_PRINTED = pattern(r"\d\w\w[ -]level(?: \(\d+ |:| [-—])")
+_PACT = pattern(r"\b(\d\w\w) ?[-=–] ?(\d\w\w)[ -]level \((\d) (\d\w\w) level slots?\)")
+_TO_HIT = pattern(r"\+\d\d? to hit(?=[.,;)]|\s*$|\s*\n)")
 _DAILY = pattern(r"(?m)(?:^|(?<=[a-z])(?=\d)|(?<=• ))([1-9]) ?/ ?day( each)?\b:? ?(?=[a-z])")
 
 
 def with_book_headings(text: str) -> str:
     if len(text) > MAX_TEXT:
         return text
+    text = _PACT.sub(r"\1-\2 level (\3 \4-level slots)", text)
+    if "attack" not in text.lower():
+        text = _TO_HIT.sub(r"\g<0> with spell attacks", text, count=1)
     return _DAILY.sub(_daily, _LEVEL.sub(_level, text)).replace("• \n", "\n")
 
 
