@@ -18,18 +18,27 @@ from tracker.importers.pathfinder.endings import is_endless
 from tracker.importers.pathfinder.notes import any_told, is_story, is_told, shown, told
 from tracker.importers.pathfinder.outcomes import DEGREES
 from tracker.importers.pathfinder.phrases import DAMAGE, HEALING, SAVE, pattern, sentences
-from tracker.importers.pathfinder.pieces import Scope
+from tracker.importers.pathfinder.pieces import Scope, flat_check
 from tracker.importers.pathfinder.readings import Part, Reading
 from tracker.importers.pathfinder.recharges import read_recharge
 from tracker.importers.pathfinder.recovery import with_later_changes
+from tracker.importers.pathfinder.rewordings import THROWN
 from tracker.importers.pathfinder.rolls import Roll
-from tracker.importers.pathfinder.saves import Called, read_check, read_resisting, read_save
+from tracker.importers.pathfinder.saves import Called, read_check, read_resisting, read_save, with_whom
 from tracker.importers.pathfinder.sequels import is_sequel, read_sequel, spared_by
 from tracker.importers.pathfinder.subjects import OTHER, SELF, limited
+from tracker.importers.pathfinder.tables import ROLLS, split_table
 from tracker.model import action as a
 from tracker.model.element import Trigger
+from tracker.model.predicate import Combination
 
 IN_MIST = "in mist"
+_UNSEEN = Combination(
+    none=("concealed", "hidden", "other blinded", "other dazzled", "other trait smoke vision")
+)
+_IN_SMOKE = a.AddEffect(
+    "concealed by smoke", elements=(replace(flat_check(5, "before_attacked", (_UNSEEN,)), to="other"),)
+)
 _HEADING = re.compile(rf"(Frequency|Trigger|Requirements?|Effect|{'|'.join(DEGREES)})\b:? ?(.*)")
 _CONTINGENT = pattern(
     r"\b(?:if|when|whenever|while|each time|for every|after|at the "
@@ -39,19 +48,25 @@ _CONTINGENT = pattern(
 _PLAIN_WORDS = pattern(
     r"\b(?:an?|the|each|all|any|that|it|they|in|within|to|and|area|aura|feet|\d+)\b|\W|" + OTHER
 )
-_CHANGES_A_STRIKE = pattern(r"penalty|bonus|damage|instead|\bAC\b|reduc|strikes")
+_CHANGES_A_STRIKE = pattern(
+    r"penalty(?! as a number)|bonus|^(?!.*\barmor\b).*damage|instead|\bAC\b|reduc|strikes"
+)
 _AGAINST_ITS = pattern(rf"(?:must attempt a save )?against (?:{SELF}'s|her|its|their) ([\w' -]{{3,40}})")
 _SWITCHED = pattern(
     rf"{SELF} can (?:(?:de)?activate|disable) or (?:de)?activate "
     r"(?:this|the) aura (?:by using|using|with) a single"
     r" (?:free )?action(?:(?:, which has| with) the concentrate trait)?\."
 )
-_SEES_THROUGH = pattern(rf"^{SELF}(?: and their riders)? can see through this (?:smoke|mist|concealment)\.$")
+_SEES_THROUGH = pattern(
+    rf"^(?:{SELF}|\w+s(?= and their riders))(?: and their riders)? can"
+    r" see through this (?:smoke|mist|concealment)\.$"
+)
 _IT_HEALS = pattern(r"(?:it|they|she|he) (?:\w+ly |also |instead )?(?:regains?|heals?) ")
 _ON_TERMS = pattern(
     r"\b(?:if|when|whenever|while|each time|after|next time|on a|can|may|(?:its|their) turn)\b"
 )
 _BRACKETED = pattern(rf"damage[^.]*\({SAVE.pattern}\)")
+_OF_A_KIND = pattern(r"\b(?:living|non-\w+|smaller) creature")
 _MOST_SENTENCES, _LONGEST_SENTENCE = 60, 500
 
 
@@ -79,7 +94,8 @@ def read_prose(ability: Ability, owner: Owner) -> Reading:
 
 class _Reader:
     def __init__(self, ability: Ability, owner: Owner, *, may_strike: bool = True) -> None:
-        self.ability, self.owner, self.reading = ability, owner, Reading()
+        text, self.table = split_table(ability, owner.strikes) or (ability.text, None)
+        self.ability, self.owner, self.reading = ability._replace(text=text), owner, Reading()
         self.is_passive = ability.kind == "passive"
         self.may_strike, self.has_struck = may_strike and not self.is_passive, False
         self.part = self.reading.main
@@ -108,7 +124,7 @@ class _Reader:
                 lines.append(line)
             else:
                 reading.headings[name] = found[2].strip(" ;.")
-        if is_a_choice := bool(CHOICE.search(self.ability.text)):
+        if is_a_choice := bool(CHOICE.search("\n".join(lines))):
             options, lines = split_options(self.ability, lines)
             reading.options = [(option, read_prose(option, self.owner)) for option in options]
         lines = self._without_a_drink(lines)
@@ -199,11 +215,11 @@ class _Reader:
         elif _SEES_THROUGH.search(sentence):
             self.reading.smoke_vision = sentence
         elif self.scope.is_aura and statements.is_haze(sentence):
-            hidden = a.AddEffect("concealed", during=self.ability.name)
+            hidden = replace(_IN_SMOKE, during=self.ability.name)
             self.reading.later.append(
                 Part(Cue(inside=("effect_begins",), sure=True), sentence, items=[hidden])
             )
-            self.reading.elements.append(Trigger(("fight_start",), (a.AddEffect("concealed"),)))
+            self.reading.elements.append(Trigger(("fight_start",), (_IN_SMOKE,)))
         elif statements.is_mist(sentence) and "\nAfter " not in self.ability.text:  # or it comes and goes
             hazy = a.AddEffect(IN_MIST, during=self.ability.name)
             self.reading.later.append(Part(Cue(inside=("effect_begins",), sure=True), sentence, items=[hazy]))
@@ -267,6 +283,14 @@ class _Reader:
 
     def _happens(self, sentence: str) -> bool:
         traits = self.ability.traits
+        if self.table and sentence.capitalize() == ROLLS:
+            self.part.items.append(self.table)
+            self.part.words += " each creature" * bool(self.is_passive and "emanation" in self.ability.text)
+            return True
+        if sentence == f"{THROWN}.":
+            self.part.items += [a.RemoveEffect(grip, says="") for grip in ("grabbed", "restrained")]
+            self.is_lost = False
+            return True
         if len(SAVE.findall(sentence)) > 1:
             return False
         if not SAVE.search(sentence) and DAMAGE.search(sentence) and self._has_its_save_next(sentence):
@@ -304,6 +328,7 @@ class _Reader:
         return True
 
     def _strikes(self, sentence: str) -> bool:
+        sentence, is_graded = re.subn(" with the following additional effects", "", sentence)
         if not (read := swings.read_swings(sentence, self.owner.strikes)):
             return False
         made, more = read
@@ -319,6 +344,9 @@ class _Reader:
         elif is_changed:
             self.roll, self.reading.strike = swings.as_roll(made[0][0], self.scope), made[0][0]
             self.part.items.append(self.roll)
+            if is_graded:
+                self.roll.grade({"Critical Failure": "unaffected", **self.degrees})
+                self.degrees = {}
         else:
             self.part.items += swings.as_uses(made)
         self.has_struck = True
@@ -335,6 +363,14 @@ class _Reader:
             self.degrees = {}
         if not any(roll.results):
             unread = self._borrow(roll, unread)
+        if (
+            isinstance(roll.step, a.Save)
+            and roll.step.to == "target"
+            and not (roll.step.when or self.part.rolls)
+        ):
+            earlier = self.part.words.replace(sentence, "") * (not self.is_passive and not self.part.cue)
+            if _OF_A_KIND.search(earlier):  # an earlier sentence has said whom it is for
+                roll.step = replace(roll.step, when=with_whom(earlier)[1])
         save = roll.step
         if roll.unshared and isinstance(save, a.Save) and _BRACKETED.search(sentence) and is_story(unread):
             doubt = "its save against damage does not say basic, and is run as basic"
@@ -373,7 +409,7 @@ class _Reader:
         """A save "against its Petrifying Gaze" has the results of that. Returns the words that are left."""
         if not (found := _AGAINST_ITS.search(unread)):
             return unread
-        if not (other := self.owner.saves.get(found[1].lower().removesuffix(" aura").strip())):
+        if not (other := self.owner.saves.get(found[1].lower().strip().removesuffix(" aura"))):
             return f"{unread} as its save"
         roll.results = list(other.results)
         return unread.replace(found[0], "")
@@ -381,9 +417,12 @@ class _Reader:
     def _unread(self, sentence: str, rest: str = "") -> None:
         """`rest` is what is left of it without a cue that has been read."""
         is_idle = is_story(rest or sentence, self.ability.name)
-        if self.reading.options and not DAMAGE.search(sentence):  # each of which has it
+        if self.reading.options and (
+            not DAMAGE.search(sentence) or "indicated below" in sentence
+        ):  # each of which has it
             is_idle = is_idle or bool(
-                CHOICE.search(sentence) or re.search(r"DC \d+ basic|^1 to 3$", sentence)
+                CHOICE.search(sentence)
+                or re.search(r"DC \d+ basic|^1 to 3$|type of damage it deals|^Each effect depends", sentence)
             )
         if self.scope.is_aura and _SWITCHED.fullmatch(sentence):
             sentence, is_idle = f"{sentence} To do so: switch WHO {self.ability.name} off", True
@@ -402,8 +441,9 @@ class _Reader:
     def _keep_dice(self, words: str, sentence: str) -> None:
         """The GM can still have them rolled, each by an action of its own."""
         is_alone = self.is_passive and "§" in words and not re.search(rf"(?i)\b(?:{OTHER})\b", words)
+        is_still_own = self.is_passive and not re.search(rf"(?i)\b(?:{OTHER})\b", self.ability.text)
         for step in statements.loose_rolls(
-            words, is_own=self.scope.own or is_alone, is_a_flaw=_is_a_flaw(self.ability)
+            words, is_own=self.scope.own or is_alone or is_still_own, is_a_flaw=_is_a_flaw(self.ability)
         )[:6]:
             self.reading.later.append(Part(Cue(), sentence, sentence, True, [told(sentence), step]))
 

@@ -1,14 +1,16 @@
 """A poison, a disease or a curse with stages."""
 
 import re
+from itertools import chain, combinations
 
 from msgspec.structs import replace
 
 from tracker.importers.pathfinder.block import Ability
+from tracker.importers.pathfinder.clauses import Outcome
 from tracker.importers.pathfinder.endings import Ending, all_ended
-from tracker.importers.pathfinder.notes import remark, shown, told
+from tracker.importers.pathfinder.notes import is_told, remark, shown, told
 from tracker.importers.pathfinder.outcomes import changed_by, read_outcome
-from tracker.importers.pathfinder.phrases import SAVE, SPAN, duration_of, sentences
+from tracker.importers.pathfinder.phrases import SAVE, SPAN, count_of, duration_of, sentences
 from tracker.importers.pathfinder.pieces import Scope, Steps
 from tracker.importers.pathfinder.recovery import with_later_changes
 from tracker.importers.pathfinder.sequels import spared_by
@@ -18,6 +20,10 @@ from tracker.model.element import Trigger
 
 _HEADING = re.compile(r"\b(Saving Throw|Onset|Maximum Duration|Stage \d{1,2})\b(?! [a-z]+ [a-z]+ stage| and)")
 _LASTS = re.compile(rf"\(({SPAN})\)[\s;.,]*$")
+_AT_RANDOM = re.compile(
+    r"(.+) and the \w+ gains (one|two|all \w+) of the following(?: at random)?: ([\w ,]{5,60})"
+)
+_NAMED = re.compile(r"^([A-Z][\w ]{2,40}) \((curse|disease|poison)\) ?", re.MULTILINE)
 _LIKE = re.compile(r"(?i)as stage (\d)(?:,? (but|except|and|plus) (.*))?\W*")
 
 
@@ -36,6 +42,15 @@ def read_affliction(ability: Ability) -> Steps | None:
         return (*(remark(text, ability.name) for text in said if text.strip(" .;")), catches)
     if not save or "Stage 1" not in parts:
         return None
+    notes: list[a.Step] = []
+    if inner := _NAMED.search(opening):  # of an action that inflicts it
+        ability = ability._replace(name=inner[1], traits=(inner[2],))
+        opening = re.sub(r"(?m)^Effect |[^.\n]* must save against [^.]*\.", "", opening.replace(inner[0], ""))
+        opening = re.sub(r"(?m)^Requirements? .*", "", opening)
+        asks = (
+            shown(f"Requirement: {text}") for text in re.findall(r"(?m)^Requirements? (.*)", ability.text)
+        )
+        notes += asks
     name, dc, scope = ability.name, int(save[2]), Scope(ability.name, dc=int(save[2]))
     stages: list[a.Stage] = []
     while text := parts.get(f"Stage {len(stages) + 1}"):
@@ -50,7 +65,6 @@ def read_affliction(ability: Ability) -> Steps | None:
         virulent="virulent" in ability.traits,
         worsens="poison" in ability.traits or not {"disease", "curse"} & set(ability.traits),
     )
-    notes: list[a.Step] = []
     for sentence in sentences(opening):
         changed = [with_later_changes(stage.steps, sentence, scope) for stage in affliction.stages]
         if any(changed):
@@ -97,7 +111,7 @@ def _stage(text: str, earlier: list[a.Stage], scope: Scope) -> a.Stage:
         is_asked = "round" not in lasts[1] and "minute" not in lasts[1]  # after a rest
         extra += ((shown if is_asked else told)(f"This stage lasts {lasts[1]}"),) * bool(length.dice)
     text = text.replace(" and can't reduce its ", ". It can't reduce its ")
-    read = read_outcome(text, scope)
+    read = _read_stage(text, scope)
     if (like := _LIKE.fullmatch(text)) and 0 < int(like[1]) <= len(earlier):
         same = earlier[int(like[1]) - 1]
         if not like[2]:
@@ -106,6 +120,24 @@ def _stage(text: str, earlier: list[a.Stage], scope: Scope) -> a.Stage:
     if any(map(_asks, read.steps)):
         return a.Stage((told(text), *extra), rounds)
     return a.Stage((*all_ended(list(read.steps), Ending(during=scope.ability)), *extra), rounds)
+
+
+def _read_stage(text: str, scope: Scope) -> Outcome:
+    """Each thing that a stage lists holds by itself, so those that are understood run."""
+    read = read_outcome(text, scope)
+    if found := _AT_RANDOM.fullmatch(text):
+        each = [read_outcome(words, scope).steps for words in re.split(r",? (?:or|and) |, ", found[3])]
+        sets = combinations(each, len(each) if "all" in found[2] else count_of(found[2]))
+        ended = (all_ended(list(chain(*one)), Ending(during=scope.ability)) for one in sets)
+        bands = tuple(a.Band(at, tuple(steps)) for at, steps in enumerate(ended, 1))
+        drawn = (a.Chance(f"1d{len(bands)}", bands),) if len(bands) > 1 else bands[0].steps if bands else ()
+        return Outcome((*read_outcome(found[1], scope).steps, *drawn)) if drawn else read
+    if not (read.steps and is_told(read.steps[0])) or re.search(r"\b(?:if|unless|instead|or|until)\b", text):
+        return read
+    steps: Steps = ()
+    for words in re.split(r",? and (?=[a-z]{3,}\b(?! saves| checks))|, (?=[a-z–-])", text):
+        steps += read_outcome(words, scope).steps
+    return read if all(isinstance(step, a.Note) for step in steps) else Outcome(steps)
 
 
 def _asks(step: a.Step) -> bool:

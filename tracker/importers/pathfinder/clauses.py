@@ -193,8 +193,13 @@ def _with_piece(steps: list[a.Step], piece: _Piece, scope: Scope) -> list[a.Step
     shared = all_ended([step for step in steps if step not in others], ending)
     if any(getattr(step, "name", "") in ("drained", "doomed") for step in shared[-1:]):
         shared.append(shown(f"Only {first.name} is taken to end so, and not what comes before it"))
-    anchor = next((step.name for step in shared if isinstance(step, a.AddEffect) and step.escape), "")
-    last = ended(first, Ending(during=anchor) if ending.escape and anchor else ending)
+    effects = [step for step in shared if isinstance(step, a.AddEffect)]
+    anchors = [
+        step.name
+        for step in effects
+        if (ending.escape and step.escape) or (ending.duration.dice and step.duration == ending.duration)
+    ]
+    last = ended(first, Ending(during=anchors[0]) if anchors else ending)
     return [*others, *shared, last, *new[1:]]
 
 

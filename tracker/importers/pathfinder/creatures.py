@@ -53,7 +53,10 @@ class _Builder(Placer):
         ]
         # Other abilities expose their targets to afflictions, and actions make Strikes with all their riders.
         self._arm(names)
-        for ability in sorted(abilities, key=lambda one: ("Stage 1" not in one.text, one.kind != "passive")):
+        for ability in sorted(
+            abilities,
+            key=lambda one: ("Stage 1" not in one.text, "same DC (" in one.text, one.kind != "passive"),
+        ):
             self._ability(ability, defences)
             if folded(ability.name) in self.on_a_hit:
                 self._arm(names)

@@ -129,6 +129,9 @@ _HEARD: dict[str, Callable[[re.Match[str]], Hearing]] = {
     r"(?P<trait>mental|auditory|visual|fear) effect)?": (
         lambda found: Hearing("saves", ("success", *filter(None, (found["trait"],))))
     ),
+    rf"{_IT} has (?P<hp>\d{{1,3}}) or fewer (?:hp|hit points) at the start of its turn": lambda found: (
+        Hearing("turn_start", (f"hp <= {found['hp']}",))
+    ),
     rf"{SELF} kills a creature": lambda _: Hearing("kills"),
     r"the start of (?:its|their) turn": lambda _: Hearing("turn_start"),
     r"the end of (?:its|their) turn": lambda _: Hearing("turn_end"),
@@ -231,6 +234,8 @@ def _own_hit(text: str, strikes: Mapping[str, a.Action], listed: Collection[str]
     weapon = (found["weapon"] or "").lower()
     words = f"{weapon} {text[found.end() :].lower()}"
     named = [name for name in strikes if re.search(rf"\b{re.escape(name.removesuffix('s'))}", words)]
+    short = re.search(r"(\w{4,}) strikes?\b", words)  # such as "sting" for a stinger
+    named = named or [name for name in strikes if short and name.startswith(short[1])]
     rest = re.sub("|".join(rf"{re.escape(name.removesuffix('s'))}s?" for name in named) or "$^", "", weapon)
     rest = _OF_ANY_STRIKE.sub("", rest).strip()
     # The stat block knows better than the prose which Strikes are meant, so a listed one needs no name.

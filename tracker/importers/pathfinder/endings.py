@@ -101,11 +101,11 @@ def ended(effect: a.AddEffect, ending: Ending) -> a.AddEffect:
 
 
 def all_ended(steps: list[a.Step], ending: Ending) -> list[a.Step]:
-    """For those that have no end yet. One escape frees from them all."""
+    """For those that have no end yet. One escape frees from them all, and one roll times them all."""
     done: list[a.Step] = []
     for step in steps:
         if isinstance(step, a.AddEffect) and is_endless(step):
             step = ended(step, ending)
-            ending = ending if ending.escape is None else Ending(during=step.name)
+            ending = Ending(during=step.name) if ending.escape or ending.duration.dice else ending
         done.append(step)
     return done

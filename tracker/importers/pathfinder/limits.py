@@ -25,6 +25,9 @@ _PERIODS: dict[str, Refresh] = {
     "day": "day",
 }
 _HOLDS = pattern(r"(?!.*(?:paralyzed|willing)).*\bgrabbed\b")
+_IN_ITS_GRIP = pattern(
+    r"[^.]*?\b(?:creature (?:it has|they have) grabbed(?: or restrained)?|a grabbed creature)(?!,| or )"
+)
 _OF_THE_HELD = ("constrict", "greater constrict", "swallow whole")
 
 
@@ -37,13 +40,16 @@ def limited_action(action: a.Action, ability: Ability, reading: Reading) -> a.Ac
         action = replace(action, pool=reading.pool)
     if "Frequency" in headings:
         action = _as_often_as(action, headings["Frequency"])
+    is_held = _IN_ITS_GRIP.match(ability.text.rpartition("Effect ")[2]) and ability.kind == "action"
     is_bound = bool(re.search(r"grab|knockdown|push|constrict|rend$|swallow", stock))
     # These are for the forecast, which cannot see whether a requirement is met.
     tags = ("situational",) * (is_bound or "Requirement" in headings or "Trigger" in headings)
     return replace(
         action,
         actions={"action": ability.actions, "free": 0}.get(ability.kind, 1),
-        needs=HELD if stock in _OF_THE_HELD or _HOLDS.match(headings.get("Requirement", "")) else (),
+        needs=HELD
+        if is_held or stock in _OF_THE_HELD or _HOLDS.match(headings.get("Requirement", ""))
+        else (),
         tags=(*tags, *("follow-up",) * (stock in ("grab", "knockdown"))),
     )
 

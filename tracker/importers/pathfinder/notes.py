@@ -18,7 +18,7 @@ _RULES = pattern(
     r"|(?:it|they|creature|target|victim|and|or) (?:\w+ly )?(?:dies?|(?:is|are) (?:slain|killed|destroyed))"
     r"|counteract\w*|suffocat\w+|conceal\w+|exposed to(?![\w ]{0,20}light)|a(?:ffect|fflict)ed (?:by|with|as)"
     r"|affliction|spells?|(?:the|this|these) effects?(?! of)|effects? (?:of|lasts?)|traits?|incapacitation"
-    r"|benefits?|transforms|duration|\d*d\d+|recharges?|wakes?|awaken"
+    r"|despite|benefits?|transforms|duration|\d*d\d+|recharges?|wakes?|awaken"
     r"|regeneration (?:equal|\d+)|subject to|as (?:an ally|allies)"
     r"|disrupted|disrupts the|action is lost|effects"
     r" [\w ]*suppressed|doses?|once per|only (?:have )?one)\b"
@@ -32,7 +32,7 @@ _ASIDES = pattern(
     r"|of that strike|(?:witnesses|target of) the attack|lives or dies"
     r"|can't bear|the damage it \w+s|\bchanges shape"
     r"|as long as the persistent damage continues|^if (?:the|a) creature dies\b[^,]*,"
-    r"|^the (?:persistent damage|effect|[\w-]+ condition) ends (?=if|when)|^a"
+    r"|^the (?:persistent damage|effect|[\w-]+ condition) ends (?=if|when)(?!.*is destroyed)|^a"
     r" creature that dies while it has \w+|\bdamaged (?=flesh)"
 )
 # A capital within a sentence names some rule, and only these are the map's.

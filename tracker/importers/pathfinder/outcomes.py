@@ -9,7 +9,7 @@ from tracker.importers.pathfinder.block import our_word
 from tracker.importers.pathfinder.clauses import THEM, Outcome, read_clause
 from tracker.importers.pathfinder.endings import LIKEWISE
 from tracker.importers.pathfinder.notes import any_told, is_story, is_told, shown, told
-from tracker.importers.pathfinder.phrases import CONDITIONS, SPAN, duration_of, pattern, sentences
+from tracker.importers.pathfinder.phrases import CONDITIONS, DAMAGE, SPAN, duration_of, pattern, sentences
 from tracker.importers.pathfinder.pieces import MOVED, Scope, Steps, immunity
 from tracker.importers.pathfinder.recovery import with_later_changes
 from tracker.importers.pathfinder.subjects import OTHER, QUALITIES, fitting, limited
@@ -189,6 +189,10 @@ def read_degrees(entries: Mapping[str, str], scope: Scope) -> list[Outcome]:
             read[degree] = Outcome(steps, changed.share or other.share)
         else:
             share = re.search("(half|double) damage", text)
+            if other and like[1].lower() == "failure" and not DAMAGE.search(text):
+                differs = told(f"a failure has been run. {degree}: {text}")
+                read[degree] = Outcome((*other.steps, differs), share[1] if share else other.share)
+                continue
             whole = told(f"{text} ({like[1].title()}: {entries.get(like[1].title(), '')})")
             read[degree] = Outcome((whole,), share[1] if share else other.share if other else "")
     return [read.get(degree) or read.get(degree.removeprefix("Critical "), Outcome()) for degree in DEGREES]

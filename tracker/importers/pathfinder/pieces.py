@@ -59,7 +59,10 @@ def _condition(found: re.Match[str], _: Scope) -> Steps | None:
     has_levels = bool(pathfinder().conditions[name].levels)
     if (found[2] and not has_levels) or not is_story(found[3] or ""):
         return None
-    return (a.AddEffect(name, level=int(found[2] or has_levels)),)
+    if "d" in (found[2] or ""):
+        return (a.AddEffect(name, level=found[2]),)
+    level = int(found[2] or has_levels)
+    return (a.AddEffect(name, level=level, when=(f"other value wounded < {level}",) * (name == "wounded")),)
 
 
 def _damage(found: re.Match[str], _: Scope) -> Steps | None:
@@ -162,14 +165,17 @@ _HP = r"(?:healing(?: hit points| hp)?|hit points|hp)"
 _FLAT = r"must succeed at a DC (\d{1,2}) flat check"
 Reader = Callable[[re.Match[str], Scope], Steps | None]
 _PIECES: dict[str, Reader] = {
-    r"(?:the )?({CONDITIONS})(?: (\d))?(?: condition)?( (?:by|with|in) (?:{SELF}|the \w+|awe))?": _condition,
+    r"(?:the )?({CONDITIONS})(?: (\d(?:d\d)?))?(?: condition)?"
+    r"( (?:by|with|in) (?:{SELF}|the \w+|awe))?": _condition,
     r"(?:an? (?:additional|extra) )?(?-i:{DAMAGE})": _damage,
     r"dealing (?-i:{DAMAGE}) to the (?:creature|target)": lambda found, scope: (
         None if scope.own else _damage(found, scope)
     ),
     r"(?-i:{DAMAGE}) at the (?P<edge>start|end) of each of (?:its|their) turns": _ongoing,
-    r"unaffected|no (?:ill )?effects?|no damage|carrier(?: with no (?:ill )?effects?)?|cursed"
+    r"unaffected|no (?:ill )?effects?|no damage|carrier(?: with no (?:ill )?effects?)?"
     r"|(?:suffer an effect described in .{3,30} entry)": lambda *_: (),
+    r"cursed": lambda _, scope: (a.AddEffect(scope.ability, tags=("curse",)),),
+    r"the affliction ends": lambda _, scope: (a.RemoveEffect(scope.ability),),
     r"visible": lambda *_: (a.RemoveEffect("invisible"),),
     r"dead|death|dies?|slain": lambda *_: (a.Fate("dead"),),
     r"(?:pushed|pulled|shoved|teleported|knocked (?:back|away))(?: (?:(?!\band\b)[^,;()]){1,70})?": _moved,

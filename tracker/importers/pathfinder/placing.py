@@ -10,17 +10,18 @@ from msgspec.structs import replace
 
 from tracker.errors import Refused
 from tracker.importers.pathfinder import triggers
-from tracker.importers.pathfinder.abilities import Owner, is_aura, read_prose
+from tracker.importers.pathfinder.abilities import IN_MIST, Owner, is_aura, read_prose
 from tracker.importers.pathfinder.afflictions import read_affliction
 from tracker.importers.pathfinder.block import Ability, Block, pathfinder
 from tracker.importers.pathfinder.cues import Cue, Hearing, read_cue, with_any
 from tracker.importers.pathfinder.endings import ENDING, read_ending
 from tracker.importers.pathfinder.glossary import aura_words, stock_name, stock_steps, strike_named
 from tracker.importers.pathfinder.limits import limited_action
-from tracker.importers.pathfinder.notes import LEFT, is_story, is_told, shown, told
-from tracker.importers.pathfinder.phrases import pattern, qualities_in
+from tracker.importers.pathfinder.notes import LEFT, is_story, is_told, remark, shown, told
+from tracker.importers.pathfinder.phrases import pattern, qualities_in, sentences
 from tracker.importers.pathfinder.pieces import Steps
 from tracker.importers.pathfinder.readings import Part, Reading
+from tracker.importers.pathfinder.rewordings import reworded
 from tracker.importers.pathfinder.rolls import Roll
 from tracker.importers.pathfinder.subjects import as_printed, limited, marked
 from tracker.model import action as a
@@ -98,14 +99,17 @@ class Placer:
             if folded(ability.name) in map(folded, strike.effects)
         ]
         ability = ability._replace(text=marked(ability.text, block.name, block.traits))
-        if steps := read_affliction(ability):
+        if re.search(r"\bThis is an? (?:inhaled|contact) poison", ability.text):
+            ability = ability._replace(traits=(*ability.traits, "poison"))
+        plain = ability._replace(text=reworded(ability.text, block, self.strikes))
+        if steps := read_affliction(plain):
             self.afflictions[ability.name] = steps
-        if steps := steps or stock_steps(ability, self.strikes):
+        if steps := steps or stock_steps(ability, self.strikes) or _as_swallowing(ability, self.strikes):
             reading = Reading(Part(items=list(steps)))
             if stock_name(ability) in ("trample", "rend"):  # their damage is a Strike's, with its traits
                 reading.strike = self.strikes.get(strike_named(ability, self.strikes))
         else:
-            reading = read_prose(ability, Owner(self.strikes, tuple(self.afflictions), self.saves, listed))
+            reading = read_prose(plain, Owner(self.strikes, tuple(self.afflictions), self.saves, listed))
             for roll in [roll for part in (reading.main, *reading.later) for roll in part.rolls][:1]:
                 self.saves[ability.name.lower()] = roll
         self.doubts += [f"{ability.name}: {doubt}" for doubt in reading.doubts]
@@ -128,14 +132,16 @@ class Placer:
         first = next((step for step in steps if not isinstance(step, a.Note | a.RemoveEffect)), None)
         materials = _MATERIAL.findall(part.words)
         notes = tuple(step for step in steps if isinstance(step, a.Note) and step not in part.steps())
+        partial = _partial_traits(ability, steps)
+        ability = ability._replace(traits=tuple(one for one in ability.traits if one not in partial))
         return a.Action(
             ability.name,
-            tuple(_heeding_traits(step, ability) for step in steps),
+            tuple(_sparing(_heeding_traits(step, ability), partial) for step in steps),
             kind,
             alternatives=tuple(a.Alternative(way, (*notes, *part.steps(way))) for way in part.ways),
             qualities=qualities_in((*ability.traits, *materials, *("area-effect",) * bool(area))),
-            area=isinstance(first, a.Save | a.Heal | a.Damage)
-            and first.to == "target"
+            area=isinstance(first, a.Save | a.Heal | a.Damage | a.Chance)
+            and getattr(first, "to", "target") == "target"
             and bool(area or _MANY.search(part.words)),
             range=area[0] if area else "",
         )
@@ -169,7 +175,9 @@ class Placer:
             self.actions.get(folded(step.action)) for step in a.walk(part.steps()) if isinstance(step, a.Use)
         )
         qualities = (quality for action in used if action for quality in action.qualities)
-        trigger = triggers.for_members(cue, steps, qualities_in((*ability.traits, *qualities, "area-effect")))
+        is_mist = [getattr(step, "name", "") for step in steps if not isinstance(step, a.Note)] == [IN_MIST]
+        traits = (trait for trait in ability.traits if not (is_mist and trait == "poison"))
+        trigger = triggers.for_members(cue, steps, qualities_in((*traits, *qualities, "area-effect")))
         return replace(trigger, says=aura_words(ability, steps))
 
     def _inline(self, steps: Steps) -> Steps:
@@ -268,6 +276,9 @@ class Placer:
         asks = tuple(
             shown(f"{key}: {headings[key]}") for key in ("Trigger", "Requirement") if key in headings
         )
+        rolled = [step for step in a.walk(main.steps()) if isinstance(step, a.Attack | a.Use | a.Check)]
+        if "attack" in ability.traits and not (rolled or stock_name(ability)):
+            asks += (told("it counts as an attack for the multiple attack penalty"),)
         for option, read in reading.options:
             steps = (*asks, *(step for step in main.steps() if is_told(step)), *read.main.steps())
             steps += tuple(
@@ -345,7 +356,8 @@ class Placer:
             hearings = tuple(hearing for hearing in hearings if hearing.on in ("attacks", "deals_damage"))
         if listed and not hearings and not action.triggers:
             hearings = (Hearing("attacks", ("success", *with_any(listed))),)
-        if not action.steps or action.area or action.kind != "action":
+        has_a_table = any(isinstance(step, a.Chance) for step in action.steps)
+        if not action.steps or action.area or action.kind != "action" or has_a_table:
             return []
         price = (shown("this takes an action"), a.Count("actions", str(-action.actions), when=("turn",)))
         steps = (*price * bool(action.actions), a.Use(action.name))
@@ -364,11 +376,46 @@ class Placer:
             self.left.append(f"{name}, when you name it: {as_printed(sentence)}")
 
 
+def _as_swallowing(ability: Ability, strikes: Mapping[str, a.Action]) -> Steps | None:
+    found = re.search(r"This has the same effects as Swallow Whole \(([^()]+)\)", ability.text)
+    steps = found and stock_steps(ability._replace(stock="swallow whole", text=found[1]), strikes)
+    if not (found and steps):
+        return None
+    said = sentences(ability.text.rpartition("Effect ")[2])
+    return (*(remark(text, ability.name) for text in said), *steps)
+
+
+def _partial_traits(ability: Ability, steps: Steps) -> tuple[str, ...]:
+    """Those whose immunity spares only from a part: it also deals other damage, or leaves a cloud."""
+    direct = [step for step in steps if isinstance(step, a.Save | a.Damage)]
+    kinds = {part.type for step in a.walk(direct) for part in getattr(step, "damage", ())}
+    is_cloud = any(isinstance(step, a.Enter) for step in steps) and "mist" in ability.text.lower()
+    return tuple(
+        trait
+        for trait in ("poison", "mental")
+        if trait in ability.traits
+        and (is_cloud or any(kind != trait and (trait in kinds or kind in ability.traits) for kind in kinds))
+    )
+
+
+def _sparing(step: a.Step, traits: tuple[str, ...]) -> a.Step:
+    """Its conditions are taken to be of those traits."""
+    when = tuple(f"not other immune {trait}" for trait in traits)
+    is_hurtful = isinstance(step, a.Save) and any(getattr(one, "damage", ()) for one in a.walk((step,)))
+    if isinstance(step, a.AddEffect | a.Affliction | a.Save) and not is_hurtful:
+        return limited(step, when) if getattr(step, "to", "target") == "target" else step
+    return a.with_branches(step, lambda steps: tuple(_sparing(one, traits) for one in steps))
+
+
 def _heeding_traits(step: a.Step, ability: Ability) -> a.Step:
     """Vitality heals none whom void spares, and no healing effect mends a construct."""
     if not (isinstance(step, a.Heal) and step.to == "target"):
         return step
-    spared = {"vitality": "not other immune void", "healing": "not other is construct"}
+    spared = {
+        "vitality": "not other immune void",
+        "void": "other immune void",
+        "healing": "not other is construct",
+    }
     return limited(step, tuple(clause for trait, clause in spared.items() if trait in ability.traits))
 
 

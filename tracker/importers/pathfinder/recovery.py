@@ -8,9 +8,17 @@ from tracker.importers.pathfinder.block import our_word
 from tracker.importers.pathfinder.clauses import THEM, read_clause
 from tracker.importers.pathfinder.endings import ENDING, PERSISTING, Ending, all_ended, read_ending
 from tracker.importers.pathfinder.notes import any_told, is_story, told
-from tracker.importers.pathfinder.phrases import CONDITIONS, DAMAGE, SAVE, damage_in, pattern
+from tracker.importers.pathfinder.phrases import (
+    CONDITIONS,
+    DAMAGE,
+    SAVE,
+    SPAN,
+    damage_in,
+    duration_of,
+    pattern,
+)
 from tracker.importers.pathfinder.pieces import Scope, Steps, immunity
-from tracker.importers.pathfinder.subjects import SELF
+from tracker.importers.pathfinder.subjects import SELF, limited
 from tracker.model import action as a
 from tracker.model.element import Moment, Trigger
 
@@ -52,6 +60,15 @@ _STAYS = pattern(
     r"(?: (?:don't improve on their own|can't end or be reduced))? until the \w+ is cured"
     rf"|(?:as long as a \w+ continues to suffer this curse, its|it can't reduce its) (?P<floor>{CONDITIONS})"
     r" (?:condition|value) (?:can never be reduced )?below (?:\w+ )?(?P<least>\d)"
+)
+_SLOWER = pattern(r"further failed saves against [\w ]+ increase the slowed condition")
+_NO_ACTIONS = pattern(rf"once a creature's actions are reduced to 0 by [\w ]+, {THEM} becomes ({CONDITIONS})")
+_LAPSES = pattern(
+    rf"(?:if the creature isn't petrified, )?the ({CONDITIONS}) conditions? ends? once ({SPAN}) passes"
+    r" without the creature failing a save against [\w ]+"
+)
+_SAME_VALUE = pattern(
+    rf"while a creature is ({CONDITIONS}) from this \w+, it is ({CONDITIONS}) with the same value"
 )
 _ESCAPE_DC = pattern(r"the DC to escape(?: or force open)?(?: (?:from )?the \w+)? is (\d{1,2})")
 _STILL = pattern(
@@ -113,12 +130,35 @@ def with_later_changes(
         ending = read_ending(found[1] or "", scope.ability, scope.dc)
         if ending.during != PERSISTING:
             sustained = (told(sentence),) * (", but " in sentence)
-            return (*all_ended(list(steps), Ending(during=found[2]) if found[2] else ending), *sustained)
+            if found[2]:  # which may never have landed
+                tied = all_ended(list(steps), Ending(during=found[2]))
+                burns = (f"other has {found[2]}",)
+                return tuple(step if step in steps else limited(step, burns) for step in tied)
+            return (*all_ended(list(steps), ending), *sustained)
     elif (found := _MEANWHILE.fullmatch(sentence)) and (name := our_word(found[1] or found[2])):
         more_steps = read_clause(found[3], scope).steps
         is_plain = all(isinstance(step, a.AddEffect) for step in more_steps) and not any_told(more_steps)
         if is_plain and any(step.name == name for step in effects):
             return (*steps, *all_ended(list(more_steps), Ending(during=name)))
+    elif _SLOWER.fullmatch(sentence):
+        changed = {
+            step: replace(step, level=f"{{other value slowed+{step.level}}}")
+            for step in effects
+            if step.name == "slowed" and isinstance(step.level, int)
+        }
+        if changed:
+            return tuple(new for step in steps for new in _counted(step, changed.get(step), scope))
+    elif (found := _NO_ACTIONS.fullmatch(sentence)) and any(step.name == "slowed" for step in effects):
+        return (
+            *steps,
+            a.AddEffect(found[1].lower(), when=(f"other value slowed by {scope.ability.lower()} >= 3",)),
+        )
+    elif found := _LAPSES.fullmatch(sentence):
+        lasts = duration_of(found[2])
+        changed = {step: replace(step, duration=lasts) for step in effects if step.name == found[1].lower()}
+    elif found := _SAME_VALUE.fullmatch(sentence):
+        if first := next((step for step in effects if step.name == found[1].lower()), None):
+            return (*steps, replace(first, name=found[2].lower(), during=first.during or first.name))
     elif found := _ESCAPE_DC.fullmatch(sentence):
         holds = ("grabbed", "restrained", "immobilized")
         changed = {step: replace(step, escape=int(found[1])) for step in effects if step.name in holds}

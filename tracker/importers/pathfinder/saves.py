@@ -56,6 +56,7 @@ _OWN_CHECK = pattern(
     rf"(?:{SELF}|it|they) (?:attempts?|must succeed at) an? DC (\d{{1,2}}) (flat|{SKILLS})(?: check){{1,2}}"
     r"(?: or (.+))?"
 )
+_BARE_CHECK = pattern(rf"(?:{SELF}|it|they) (?:rolls?|attempts?) an? ({SKILLS}) check( to counteract .+)?")
 _PUTS_OUT = pattern(
     rf"if {SELF} has (persistent \w+) damage, (?:it|they) attempts? a DC (\d{{1,2}}) flat check to remove it"
 )
@@ -171,9 +172,18 @@ def read_check(sentence: str, scope: Scope, traits: tuple[str, ...]) -> Called |
     """One that the creature makes itself."""
     sentence = sentence.rstrip(".")
     if found := _OWN_CHECK.fullmatch(sentence):
-        roll = Roll(a.Check((found[2].lower(),), int(found[1]), to="self"), scope._replace(own=False))
+        roll = Roll(
+            a.Check((found[2].lower(),), int(found[1]), to="self", attack="attack" in traits),
+            scope._replace(own=False),
+        )
         roll.add((FAILURE, FUMBLE), (told(f"it must {found[3]}"),) * bool(found[3]))
         return Called(roll)
+    if found := _BARE_CHECK.fullmatch(sentence):
+        check = a.Check((found[1].lower(),), 0)
+        roll = Roll(
+            replace(check, by="self") if found[2] else replace(check, to="self"), scope._replace(own=False)
+        )
+        return Called(roll, unread=found[2] or "")
     if found := _PUTS_OUT.fullmatch(sentence):
         roll = Roll(a.Check((a.FLAT,), int(found[2]), to="self", when=(f"has {found[1]}",)), scope)
         roll.add((CRITICAL, SUCCESS), (a.RemoveEffect(found[1]),))

@@ -20,6 +20,7 @@ from tracker.importers.pathfinder.subjects import (
     fitting,
     limited,
     of_itself,
+    on_itself,
 )
 from tracker.model import action as a
 from tracker.model import element as el
@@ -79,6 +80,9 @@ _ONLY = pattern(rf"this \w+ affects only ({QUALITIES})")
 _SLAIN = pattern(
     rf"(?:if )?{THEM} (?:is )?reduced to 0 (?:hit points|hp)(?: (?:from|by) this damage)?,? (.+)"
 )
+_LATER = pattern(
+    rf"at the (?:start|beginning) of {SELF}'s next turn, those who failed [\w' ]+? save (must .+)"
+)
 _TWICE = pattern(r"(?:it|they) must roll twice and take the worse result")
 
 
@@ -90,6 +94,7 @@ def read_sequel(roll: Roll, sentence: str) -> bool:
     return (
         _by_result(roll, sentence)
         or _for_everyone(roll, sentence)
+        or _next_turn(roll, sentence)
         or _on_the_roll(roll, sentence)
         or _on_its_effects(roll, sentence)
     )
@@ -170,6 +175,19 @@ def _for_everyone(roll: Roll, sentence: str) -> bool:
     if any_told(steps):
         return False
     roll.add(EVERY_DEGREE, steps)
+    return True
+
+
+def _next_turn(roll: Roll, sentence: str) -> bool:
+    """A second save for those who failed, as the creature's next turn starts."""
+    found = _LATER.fullmatch(sentence)
+    called = read_save(f"the creature {found[1]}", roll.scope) if found else None
+    if not called or called.before or called.roll.unshared or not is_story(called.unread):
+        return False
+    due = el.Trigger(("effect_ends",), (on_itself(called.roll.built()),))
+    roll.add(
+        (FAILURE, FUMBLE), (a.AddEffect(f"after {roll.scope.ability}", a.Duration(until="start"), (due,)),)
+    )
     return True
 
 

@@ -8,7 +8,7 @@ from tracker.importers.pathfinder.block import our_word
 from tracker.importers.pathfinder.clauses import THEM, read_clause
 from tracker.importers.pathfinder.notes import is_story, is_told, shown
 from tracker.importers.pathfinder.phrases import DAMAGE, DICE, HEALING, SAVE, SKILLS, damage_in, pattern
-from tracker.importers.pathfinder.pieces import Scope, Steps
+from tracker.importers.pathfinder.pieces import Scope, Steps, flat_check
 from tracker.importers.pathfinder.saves import with_whom
 from tracker.importers.pathfinder.subjects import OTHER, SELF, fitting, limited
 from tracker.model import action as a
@@ -54,6 +54,14 @@ _SNEAKS = pattern(
     rf"{SELF}(?:'s strikes)? deals? (?:an (?:additional|extra)"
     rf" )?{_HURTS} to (?:off-guard|flat-footed) (?:{OTHER})"
 )
+_SLOW_TO_RECOVER = pattern(
+    rf"(?:{SELF}|it|they) takes? a [-–](\d) (\w+) penalty to flat checks to recover from persistent damage"
+    r" and (?:saves|saving throws) against afflictions"
+)
+_BLURRED = pattern(
+    rf"creatures targeting {SELF} must succeed at a DC (\d\d?) flat"
+    rf" check to do so, as if {SELF} were hidden.*"
+)
 _SHEPHERDS = pattern(
     rf"{SELF}'s strikes [\w ]{{0,70}}ghost touch property rune and deal (?:an additional )?"
     rf"(?P<living>{DICE} \w+ damage) to living creatures (?:and|or) (?P<undead>{DICE} \w+ damage) to undead"
@@ -63,6 +71,7 @@ _SUFFERS = pattern(
     r"(?P<it>it|they))(?: \w+ly| must| can| instead)* "
     r"(?:takes?|regains?|heals?|gains?|succeed at|attempts?)(?: an?)? $"
 )
+_NAMED = pattern(rf"(?:^|, |\b(?:since|if|when) )({SELF}) |\b(?:{OTHER})\b")
 _CHECK = pattern(rf"DC (\d{{1,3}}) (flat|{SKILLS})\b")
 
 
@@ -149,6 +158,19 @@ def standing_elements(sentence: str) -> tuple[el.Element, ...]:
         return tuple(
             replace(bonus, when=("other off-guard", "not spell")) for bonus in _bonuses(found["damage"])
         )
+    if found := _SLOW_TO_RECOVER.fullmatch(sentence):
+        ailing = (Combination(any=("poison", "disease", "curse")),)
+        slow = a.AddEffect("slow recovery", level=int(found[1]), says=f"-{found[1]} to end persistent damage")
+        return (
+            el.Bonus(("save",), f"-{found[1]}", type=found[2], when=ailing),
+            el.Trigger(("fight_start", "turn_start"), (slow,), when=("not has slow recovery",)),
+        )
+    if found := _BLURRED.fullmatch(sentence):
+        return (
+            replace(
+                flat_check(int(found[1]), "before_attacked", ("not hidden", "not other blinded")), to="other"
+            ),
+        )
     if found := _SHEPHERDS.fullmatch(sentence):
         extra = (
             replace(bonus, when=(*fitting(whom), "not spell"))
@@ -163,6 +185,8 @@ def extra_damage(sentence: str) -> tuple[el.Bonus, ...]:
     """That a sentence adds to a Strike, on terms that only the GM can judge."""
     found = DAMAGE.search(sentence)
     if not found or "persistent" in found[0] or "deal" not in sentence[: found.start()]:
+        return ()
+    if " type" in sentence[found.end() : found.end() + 25]:  # it is not the Strike's
         return ()
     is_more = re.search(r"\b(?:additional|extra)\b", sentence[max(found.start() - 30, 0) : found.end()])
     return _bonuses(found[0]) if is_more else ()
@@ -183,8 +207,15 @@ def loose_rolls(sentence: str, *, is_own: bool, is_a_flaw: bool) -> Steps:
 
     def whose(found: re.Match[str]) -> a.Recipient:
         subject = _SUFFERS.search(sentence[: found.start()])
+        named = _NAMED.findall(sentence[: found.start()])
+        is_last = bool(named[-1]) if named else is_own
         if not subject:
-            return "self" if is_a_flaw else "target"
+            is_a_test = found.re is _CHECK or found.re is SAVE
+            opens = re.match(rf"(?:(?:If|When|Whenever) )?{SELF} ", sentence)
+            is_alone = opens and (all(named) or "flat" in found[0])
+            return "self" if is_a_flaw or (is_a_test and is_alone) else "target"
+        if subject["it"] and (is_last or sentence.startswith("They can")):
+            return "self"
         return "self" if subject["own"] or (subject["it"] and (is_own or is_a_flaw)) else "target"
 
     saves, dealt = SAVE.findall(sentence), list(DAMAGE.finditer(sentence))

@@ -45,7 +45,10 @@ def strike_action(block: Block, strike: Strike, hit: tuple[a.Step, ...]) -> a.Ac
 
 
 def _other_ways(attack: a.Attack, traits: str) -> tuple[a.Alternative, ...]:
-    first, *others = attack.damage
+    physical = (
+        part for part in attack.damage if part.type in DAMAGE_INITIALS.values() and not part.persistent
+    )
+    first = next(physical, attack.damage[0])
     ways = {
         DAMAGE_INITIALS[letter]: replace(first, type=DAMAGE_INITIALS[letter])
         for letter in re.findall(r"versatile ([bps])\b", traits)
@@ -53,7 +56,9 @@ def _other_ways(attack: a.Attack, traits: str) -> tuple[a.Alternative, ...]:
     if found := re.search(r"two hand 1?(d\d{1,2})", traits):
         ways["two-handed"] = replace(first, dice=re.sub(r"d\d+", found[1], first.dice, count=1))
     return tuple(
-        a.Alternative(name, (replace(attack, damage=(part, *others)),))
+        a.Alternative(
+            name, (replace(attack, damage=tuple(part if old is first else old for old in attack.damage)),)
+        )
         for name, part in ways.items()
         if part != first
     )

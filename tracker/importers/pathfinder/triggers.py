@@ -72,6 +72,10 @@ def for_members(cue: Cue, steps: Steps, qualities: tuple[str, ...]) -> el.Trigge
     rolls = [step for step in steps if not isinstance(step, a.Note)]
     spared = rolls[0].when if len(rolls) == 1 else ()
     whom = tuple("not with_source" if clause == "enemy" else clause for clause in cue.whom)
+    senses = {"visual": "not blinded", "auditory": "not deafened"}
+    whom += tuple(clause for trait, clause in senses.items() if trait in qualities)
+    steps = tuple(map(_through_its_turn, steps)) if cue.inside == ("turn_end",) else steps
+    rolls = [step for step in steps if not isinstance(step, a.Note)]
     return el.Trigger(
         cue.inside,
         tuple(on_itself(replace(step, when=()) if spared and step in rolls else step) for step in steps),
@@ -80,3 +84,10 @@ def for_members(cue: Cue, steps: Steps, qualities: tuple[str, ...]) -> el.Trigge
         qualities=qualities,
         when=of_itself((*whom, *spared)),
     )
+
+
+def _through_its_turn(step: a.Step) -> a.Step:
+    """A round that begins as its bearer's turn ends includes the next."""
+    if isinstance(step, a.AddEffect) and step.duration == a.Duration(1):
+        return replace(step, duration=a.Duration(until="end", whose="target"))
+    return a.with_branches(step, lambda steps: tuple(map(_through_its_turn, steps)))

@@ -1,0 +1,132 @@
+"""Other ways to say what the readers know. The stat block keeps the words as they were printed."""
+
+import re
+from collections.abc import Mapping
+
+from tracker.importers.pathfinder.block import Block
+from tracker.importers.pathfinder.phrases import CONDITIONS, DAMAGE, SAVE, SPAN, pattern
+from tracker.importers.pathfinder.subjects import SELF
+from tracker.model import action as a
+
+_SAVE = r"DC \d{1,2} (?:Fortitude|Reflex|Will)"
+_SAME = {
+    # Grips.
+    r"(?:(?:is freed with|succeeds at) a (?:successful )?(?:DC \d+ )?check to escape) DC (\d+)"
+    r" or [\w ]{3,30} forces open [^.]{0,60}": r"escapes (DC \1)",
+    r"(grabbed)(?: by the \w+)? (until (?:it|they)"
+    rf" escapes?), {SELF} releases [^.]*, or {SELF} dies": r"\1 \2",
+    r"or be (immobilized)\. while \1, the \w+ (takes \w+ persistent \w+ damage)[^.]*\. the creature is \1"
+    r" until [^.]*escape DC (\d+)\.": r"or be \1 (Escape DC \3). A creature that fails also \2.",
+    r"is also (?:held|pinned) under [\w ]{3,30} (\(escape DC \d+\))": r"is also immobilized \1",
+    r"(?:this|the) (?:shot|attack|strike) deals no damage, but on a hit, the": "The",
+    # Two things in one sentence.
+    r"(concealed(?: to those outside it)?),? and any (?=(?:living )?creature ending)": r"\1. Any ",
+    r"( damage) and (§\S+ regains hit points equal)": r"\1, and \2",
+    r"^(stage \d [^\n]* damage) every "
+    r"(hour|day)( and [^\n(]+\([^\n]*)": r"\1\3\nThe damage returns every \2.",
+    r", [\w ]{3,30} \((?:the )?(?:disease|poison|curse) ends\)": ", and the affliction ends",
+    rf"the \w+ makes the creature ({CONDITIONS}) (\d) or "
+    r"(increases its \1 value by \d, to a maximum of \d)": (
+        r"The creature is \1 \2. If it's already \1, it \3"
+    ),
+    # A result that leans on the one before it.
+    rf"(takes a \S+-foot \w+ penalty to its speed) (for {SPAN}; on a critical failure, the target is [^.]+)"
+    r" and the penalty to speed lasts (for [^.]+)": r"\1 \2 and also \1 \3",
+    rf"(penalty to all speeds)( for {SPAN}), or (a \S+-foot \w+)"
+    rf" penalty (for {SPAN} on a critical failure)": (r"\1\2 (or take \3 \1 \4)"),
+    rf"as failure, but the failed attempt leaves ({SELF}) ": r"\1 is ",
+    r"the creature completes the \w+ normally but is": "the creature is",
+    rf"(?:a saving throw|a save) with the same DC \(({_SAVE})\) and effect as its ([\w ]+?) ability": (
+        r"a \1 save against its \2"
+    ),
+    rf"if that creature isn't already ({CONDITIONS}) by [^,]+, it "
+    r"(must attempt a save against [^.]+)\. if that"
+    rf" creature is \1, it must succeed at a ({_SAVE}) save or (be [^.]+)": (
+        r"The creature \2 (\3). If the creature is already \1, a failed save causes it to \4"
+    ),
+    # Strikes and maneuvers.
+    rf"({SELF})( [^.]*), then attempts to (trip|grapple|shove) a creature in its reach": (
+        r"\1\2. \1 attempts an Athletics check to \3 a creature within reach"
+    ),
+    r"additional \w+ \w+ damage for each (\w+) beyond the first \(typically ([^()]+)\)(?s:(.*?))"
+    r"additional \w+ \w+ damage for each \1 beyond the first": r"additional \2\3additional \2",
+    rf"this is an? (?:inhaled|contact) poison, and {SELF} [\w ]*immune to it\.": "",
+    r"\b(flat check) check\b": r"\1",
+    r" \(this is an? [a-z ]{3,30} effect\)": "",
+}
+_COMPILED = {re.compile(words, re.IGNORECASE | re.MULTILINE): same for words, same in _SAME.items()}
+_AS_IF_HIT = pattern(
+    rf"a creature can attempt to [\w ]{{3,30}} by succeeding at a (?P<save>{_SAVE} save)\. on a critical "
+    r"success, the [\w ]+ takes no damage; otherwise,? it(?:'s| is)"
+    rf" damaged as if hit by {SELF}'s (?P<with>\w+)"
+)
+_HARMS = pattern(r"with the effects of a 3-action harm spell \(DC (\d+) Fortitude\)\.?")
+_THROWS = pattern(r"(?:flings|throws) [^.]*?into the air,? (up to )?(\d{1,3}) feet (?:high|overhead)[^.]*\.")
+_FALLS = pattern(
+    r"the creature falls (?=\d+ feet( \(assuming)?)(\d{1,3}) [^.]*takes falling damage accordingly\."
+)
+_USUAL = pattern(rf"{SELF} deals the damage (?:its|their) ([\w ]+) strike normally deals on a hit")
+_CASTS = re.compile(r"can cast ([A-Z][\w ]+?) at will")
+_LANDED_ON = pattern(
+    r"if the flung creature lands on another creature, [^.]*the same amount of bludgeoning damage"
+    r"(?:\.\s[^.]*? attempt| with)? (?:a |\()?(DC \d+ basic Reflex)(?: save)?\)?"
+)
+_WAILS = pattern(rf"wails? of the damned \(({_SAVE}), ({DAMAGE.pattern})\)\.")
+_WAIL = (
+    "Critical Success unaffected\nSuccess full damage\nFailure full damage and drained 1d4\n"
+    "Critical Failure double damage and drained 4"
+)
+THROWN = "The target is let go"
+
+
+def reworded(text: str, block: Block, strikes: Mapping[str, a.Action]) -> str:
+    """`text` is `marked`."""
+    for words, same in _COMPILED.items():
+        text = words.sub(same, text)
+    return _as_spell(_as_fall(_as_strike(text, strikes)), block)
+
+
+def _as_strike(text: str, strikes: Mapping[str, a.Action]) -> str:
+    if (found := _USUAL.search(text)) and (hurts := _damage_of(strikes.get(found[1].lower()))):
+        return text.replace(found[0], f"The target takes {hurts}")
+    if not ((found := _AS_IF_HIT.search(text)) and (hurts := _damage_of(strikes.get(found["with"].lower())))):
+        return text
+    text = re.sub(r" and damaging them if [^.]*", "", text)
+    return text.replace(found[0], f"Each creature that bars its way must attempt a {found['save']}") + (
+        f"\nCritical Success unaffected\nSuccess {hurts}\nFailure {hurts}"
+    )
+
+
+def _damage_of(strike: a.Action | None) -> str:
+    parts = getattr(strike.steps[0], "damage", ()) if strike else ()
+    return " and ".join(f"{part.dice} {'persistent ' * part.persistent}{part.type} damage" for part in parts)
+
+
+def _as_fall(text: str) -> str:
+    """A fall deals half its height, and whoever it hurts lands prone."""
+    if not (found := _THROWS.search(text) or _FALLS.search(text)):
+        return text
+    hurts = f"{int(found[2]) // 2} bludgeoning damage"
+    thrown = re.sub(r" \([^()]*\)", "", found[0]).replace("Grabbed ", "") * (found.re is _THROWS)
+    lower = " That is from the full height." * bool(found[1])
+    text = text.replace(found[0], f"{thrown} {THROWN}. The target takes {hurts} and falls prone.{lower}")
+    return _LANDED_ON.sub(rf"If it lands on another creature, that creature takes {hurts} (\1 save)", text)
+
+
+def _as_spell(text: str, block: Block) -> str:
+    """The files name these spells and leave their rules out."""
+    rank = max((spell.rank for spell in block.spells if spell.name.partition(" (")[0] == "Harm"), default=0)
+    if rank and (found := _HARMS.search(text)):
+        text = text.replace(
+            f" {found[0]}",
+            f", dealing {rank}d8 void damage to each living creature in a 30-foot emanation (DC {found[1]}"
+            f" basic Fortitude save). An undead creature there regains {rank}d8 healing.",
+        )
+    if (found := _CASTS.search(text)) and SAVE.search(text):
+        for spell in [spell for spell in block.spells if spell.name.partition(" (")[0] == found[1]][:1]:
+            results = re.findall(r"(?m)^(?:Critical )?(?:Success|Failure) .*", spell.text)
+            text = "\n".join((text, *(re.sub(r"\b([Yy]ou)\b(?!')", r"§\1", line) for line in results)))
+    if found := _WAILS.search(text):
+        said = f"wail, dealing {found[2]} to each living enemy in a 40-foot emanation ({found[1]} save)."
+        text = f"{text.replace(found[0], said)}\n{_WAIL}"
+    return text
