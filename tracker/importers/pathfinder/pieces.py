@@ -50,6 +50,20 @@ def flat_check(dc: int, on: el.Moment, when: When = ()) -> el.Trigger:
     return el.Trigger((on,), (a.Check((a.FLAT,), dc, failure=(a.Cancel(),)),), when=when)
 
 
+def counts_as_an_attack() -> a.AddEffect:
+    """The rule set's multiple attack penalty counts attack rolls, and this adds what that lacks."""
+    more = (
+        el.Bonus(("attack", "check"), amount, when=("attack", agile, made), says="")
+        for agile, step in (("agile", 4), ("not agile", 5))
+        for made, amount in (
+            ("attacks = 0", f"{{value: 0,-{step},-{2 * step}}}"),
+            ("attacks = 1", f"-{step}"),
+        )
+    )
+    ends = el.Trigger(("turn_end",), (a.RemoveEffect(),), says="counts for the multiple attack penalty")
+    return a.AddEffect("attack without a roll", elements=(*more, ends), to="self", level=1, adds=True)
+
+
 def _effect(scope: Scope, *elements: el.Element) -> Steps:
     return (a.AddEffect(scope.ability, elements=elements),)
 

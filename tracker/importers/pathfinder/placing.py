@@ -19,7 +19,7 @@ from tracker.importers.pathfinder.glossary import aura_words, stock_name, stock_
 from tracker.importers.pathfinder.limits import limited_action
 from tracker.importers.pathfinder.notes import LEFT, is_story, is_told, remark, shown, told
 from tracker.importers.pathfinder.phrases import pattern, qualities_in, sentences
-from tracker.importers.pathfinder.pieces import Steps
+from tracker.importers.pathfinder.pieces import Steps, counts_as_an_attack
 from tracker.importers.pathfinder.readings import Part, Reading
 from tracker.importers.pathfinder.rewordings import reworded
 from tracker.importers.pathfinder.rolls import Roll
@@ -278,7 +278,7 @@ class Placer:
         )
         rolled = [step for step in a.walk(main.steps()) if isinstance(step, a.Attack | a.Use | a.Check)]
         if "attack" in ability.traits and not (rolled or stock_name(ability)):
-            asks += (told("it counts as an attack for the multiple attack penalty"),)
+            after += (counts_as_an_attack(),)
         for option, read in reading.options:
             steps = (*asks, *(step for step in main.steps() if is_told(step)), *read.main.steps())
             steps += tuple(
