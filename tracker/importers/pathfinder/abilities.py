@@ -94,7 +94,8 @@ def read_prose(ability: Ability, owner: Owner) -> Reading:
 
 class _Reader:
     def __init__(self, ability: Ability, owner: Owner, *, may_strike: bool = True) -> None:
-        text, self.table = split_table(ability, owner.strikes) or (ability.text, None)
+        table = split_table(ability, owner.strikes)
+        text, self.table = table[0] if table else ability.text, table[1] if table else None
         self.ability, self.owner, self.reading = ability._replace(text=text), owner, Reading()
         self.is_passive = ability.kind == "passive"
         self.may_strike, self.has_struck = may_strike and not self.is_passive, False
