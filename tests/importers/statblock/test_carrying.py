@@ -377,6 +377,52 @@ def test_damage_that_is_always_lessened():
     assert (rule.change, rule.only, rule.amount) == ("resist", ("piercing", "slashing"), "3")
 
 
+@pytest.mark.parametrize(
+    ("text", "usual", "other"),
+    [
+        ("It makes two Beak attacks in one action.", [("Beak", 2)], []),
+        ("It makes two Beak attacks. It also makes a Spur attack.", [("Beak", 2), ("Spur", 1)], []),
+        (
+            "It makes two Beak attacks. In bird form, it also makes a Spur attack.",
+            [("Beak", 2)],
+            [("Beak", 2), ("Spur", 1)],
+        ),
+        ("One melee attack and one Spur.", [("Beak", 1), ("Spur", 1)], [("Spur", 1), ("Spur", 1)]),
+        ("Two attacks: Beak, Spur, or a combination.", [("Beak", 2)], [("Spur", 2)]),
+    ],
+)
+def test_a_multiattack_makes_as_many_attacks_as_it_says(text, usual, other):
+    routine = only(f"{STALKER}Spur. {HIT}\nMultiattack. {text}").actions[2]
+    ways = [way.steps for way in routine.alternatives] or [()]
+    assert (rolled(routine), ways[0][: len(other)]) == tuple(
+        tuple(a.Use(*use) for use in uses) for uses in (usual, other)
+    )
+
+
+def test_a_parry_in_shorthand_is_no_attack():
+    text = f"{STALKER}Reactions\nFend. When hit by a melee attack, +4 AC against that attack."
+    assert rolled(only(text).actions[1]) == (a.Guard(4, melee=True),)
+
+
+def test_dice_before_a_formula_are_not_cut_short():
+    result = read_import(f"{STALKER}Rest. It regains hit points equal to 1d10 + its level.")
+    assert (rolled(result.creatures[0].actions[1]), "1d10" in doubts(result)[0]) == ((), True)
+
+
+def test_it_holds_one_with_each_limb():
+    hold = "The target is grappled (escape DC 12). The stalker can't use this claw on another target."
+    hold += " The stalker has two claws."
+    grab = only(f"{STALKER}Grab. {HIT} {hold}").actions[1]
+    assert (grab.steps[0].hit[0].capacity, grab.needs) == (2, ())
+
+
+def test_an_attack_that_opens_with_its_number():
+    text = "The stalker can make 3 frost attacks. +6 to hit, range 60 ft."
+    text += " Hit: 9 (1d8 cold plus 1d6 acid) damage."
+    damage = harm("1d8", "cold") + harm("1d6", "acid")
+    assert only(f"{STALKER}Rays. {text}").actions[1].steps == (a.Attack(6, "ranged", damage, times=3),)
+
+
 def test_damage_instead_is_not_added():
     text = f"{STALKER}Peck. {HIT} If the target is soaked, it instead takes 3d6 cold damage."
     assert only(text).actions[1].alternatives[0].steps[0].damage == harm("3d6", "cold")

@@ -75,7 +75,8 @@ _INFLICTED = Lazy(
 _HIT = re.compile(r"Hit:|(?<=\. )\d+ \(\d+d")
 _FIRST_SAVE = re.compile(r"^(?:(?!damage)[^:])*?(?=must \w+ (?:on )?a DC)|Failure:")
 _UNLESS = Lazy(
-    r"\bcan't be [^.]*$|\b(?:has|have) (?!the)\w+$|"
+    r"\b(?:who|that) is \w+ by [\w ]{1,30}, (?:\w+, )?(?:or )?\w*$"
+    r"|\bcan't be [^.]*$|\b(?:has|have) (?!the)\w+$|"
     r"\b(?:if|while|that|unless|can't|cannot|isn't|not|until|avoid|when|who|no"
     r" longer|ends?|cures?|doesn't|aren't)\b"
     r"(?:(?! or be| it's| must )[^,.])*$|\w (?:until|unless) (?:(?!, and )[^.])*$|\b(?:instead of \w+"
@@ -96,7 +97,7 @@ _LIMIT_IN_WORDS = Lazy(
 _COST = Lazy(r"\bcosts?:? \d|\d actions\b")
 _SPELL_LIST = Lazy(r"spellcasting|at will\)?:|/day(?: each)?:")
 _FORMULA = Lazy(
-    r"(?:\+|plus) ?(?:pb\b|(?:your|its|the [\w' ]{1,30}) (?:\w+ ){0,2}"
+    r"(?:\+|plus) ?(?:pb\b|(?:your|its|his|her|the [\w' ]{1,30}) (?:\w+ ){0,2}"
     r"(?:bonus|modifier|level)\b)|your spell (?:attack|save)"
 )
 _WORKINGS = Lazy(r"(?<=\d) \([a-z +]{3,30}\)")  # such as "+4 (Dex + PB)"

@@ -36,6 +36,8 @@ _REDUCES = Lazy(
     r"(?! ?\+| plus|\d)"
 )
 _FOR_ANOTHER = Lazy(r"\ball(?:y|ies)\b|\banother\b|creature (?:\w+ ){0,9}(?:takes|is hit)")
+_HAS_MORE_LIMBS = Lazy(rf"\bhas {COUNT} (?:tentacle|claw|arm|pincer|tendril)s\.")
+_SEVERAL = Lazy(rf"{OTHER} (?:can make|makes) (two|three|four|[2-6]) (?:[\w-]+ ){{0,4}}attacks[.:] ")
 _OUTCOME = pattern(r"\b(?:failure|success):")
 _WITH_SPELL = pattern(r"([+-]\d{1,2}) to hit with (shillelagh)")
 _PARRY = pattern(
@@ -202,7 +204,7 @@ def _advantage(aside: str) -> tuple[str, str] | None:
 
 def _free_to_use(text: str) -> When:
     """What the monster must not be busy with."""
-    if _BUSY.search(text):
+    if _BUSY.search(text) and not _HAS_MORE_LIMBS.search(text):
         return (Combination(any=("holding grappled = 0", "other held grappled")),)
     return ("holding grappled = 0",) if "provided that it has no creature grappled" in text else ()
 
@@ -292,7 +294,9 @@ def _follow_up(text: str, earlier: list[a.Action]) -> tuple[a.Attack | None, str
 def _swing(attack: a.Attack, head: re.Match[str] | None, steps: Steps) -> a.Attack:
     if not head:
         return attack
-    if head.start():
+    if several := _SEVERAL.fullmatch(head.string[: head.start()]):
+        attack = replace(attack, times=number(several[1]))
+    elif head.start():
         steps.leave(head.string[: head.start()].strip())
     if not re.search("melee|reach|range", head[0].lower()) and _SHOOTS.search(steps.label):
         attack = replace(attack, reach="ranged")

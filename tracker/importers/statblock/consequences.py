@@ -250,7 +250,10 @@ ABOUT_ANYONE: list[tuple[Lazy, _Model]] = [
         _hold,
     ),
     (
-        Lazy(rf"the {OTHER} has (?P<count>{COUNT}) \w+, each of which can grapple (?:only )?one target"),
+        Lazy(
+            rf"the {OTHER} has (?P<count>{COUNT}) "
+            r"(?:\w+, each of which can grapple (?:only )?one target|(?:tentacle|claw|arm|pincer|tendril)s)"
+        ),
         _hold,
     ),
     (

@@ -63,7 +63,8 @@ _SLIPS: dict[str, Instead] = {
     rf"\b({CONDITION}) \(?(\d+ (?:round|minute|hour)s?)\b\)?": r"\1 for \2",
     rf"\b({ABILITY}) ([12]\d)(?= or (?:be |take |fall )?(?:{CONDITION}|\d+d\d))": r"DC \2 \1 saving throw",
     r"\b(?:regenerates|recovers)(?= \d)": "regains",
-    rf"\b(regains?|gains?) (?:a number of )?((?:temporary )?hit points) equal to ({AMOUNT})(?! ?\+| plus"
+    rf"\b(regains?|gains?) (?:a number of )?((?:temporary )?hit points) equal to ({AMOUNT})(?![\dd]"
+    rf"| ?\()(?! ?\+| plus"
     rf"| times)": r"\1 \3 \2",
     r"^(?=regains \d+ hit points at)": "It ",
     r"\bheals?(?: itself)? (?:for|by) (?=(?:half|the) (?:of )?(?:the"
@@ -78,6 +79,7 @@ _SLIPS: dict[str, Instead] = {
     rf"(?:^|(?<=\. ))({ABILITY}) (dc \d\d?)(?=\. )": r"\2 \1 saving throw",
     r"^(at the start of (?:each of )?\w+ turns?), ([\w -]{1,40} regains [\dd+ ()]{1,20} hit"
     r" points)": r"\2 \1",
+    rf"(?<=\d )saving throw (?={ABILITY} sav)": "",
     r"\bsaving throw(?= saving throw)\b ": "",
     r"\b([a-z]+(?: \([a-z ]+\))?) checks? \((dc \d\d?)\)": r"\2 \1 check",
     rf"({AMOUNT}) more (?=(?:{DAMAGE_TYPE} )?damage)": r"an extra \1 ",
@@ -96,6 +98,10 @@ _ATTACKS: dict[str, Instead] = {
     r"(?<=\d) \([a-z +]{3,30}\)(?= to hit)": "",
     rf"^({AMOUNT}(?: {DAMAGE_TYPE})?(?: damage)?)[,;.] (\+\d+ to hit)(?=\.|$)": r"\2. Hit: \1",
     r"^attack:? (\+\d+)[;,.] damage:? (?=\d)": r"\1 to hit. Hit: ",
+    r"(?<=attacks[.:] )(?=\+\d+ to hit, reach)": "Melee Attack: ",
+    r"(?<=attacks[.:] )(?=\+\d+ to hit, range)": "Ranged Attack: ",
+    rf"\d+ \(({DICE} {DAMAGE_TYPE}) (?:plus|and|\+) ({DICE} {DAMAGE_TYPE})\)"
+    rf" damage": r"\1 damage plus \2 damage",
     r"(?<=to hit) (reach|range): ": r", \1 ",
     r"^([^:]{0,200}\.) attack: (\+\d+ to hit.*)": r"\2 \1",
     r"^(melee|ranged)(?: weapon| spell)? attack(?: roll)?(?: -| ?—|;)? (?=\+\d)": r"\1 Attack: ",
@@ -186,7 +192,7 @@ _OUTCOMES: dict[str, Instead] = {
     rf"\badds? ({DICE}(?: {DAMAGE_TYPE})? damage)\b": r"deals an extra \1",
     r"(?<=damage) as (?!long|if|though|well|per|normal|part|usual|above|described|an? )"
     r"(?:(?!until|while|for |enter|move|start|ends|leave)[a-z' -]){1,60}(?=\.|$)": "",
-    r"^\+(\d) (?:to )?ac against (?=(?:one|an?) )": r"It adds \1 to its AC against ",
+    r"(?:^|(?<=, ))\+(\d) (?:to )?ac against (?=(?:one|an?|that|the) )": r"it adds \1 to its AC against ",
     r"(?<=equal to half )(?=the damage)": "of ",
     r"\b(?:gains?|granting (?:it|itself|her|him|herself|himself)|gaining) a \+(\d{1,2}) bonus to (?:\w+ )?ac"
     r" against (?:that|the triggering|the|one) attack": r"adds \1 to its AC against that attack",
@@ -196,7 +202,7 @@ _SUBJECTLESS: dict[str, Instead] = {
     r"^(?=(?:immune|resistant|vulnerable) to)": "It is ",
 }
 _ROUTINES: dict[str, Instead] = {
-    r",? or a(?:ny)? combination of (?:them|the two|both)": " in any combination",
+    r",? or a(?:ny)? combination(?: of (?:them|the two|both)|(?=\.|$))": " in any combination",
     rf"\b(makes {COUNT} attacks),? each of which can be (?:an? )?": r"\1, using ",
     r"(?<=attacks) (?:using|with) (?:its|his|her) (?:\w+ )?(?:arms|heads|hands|limbs)(?=\.)": "",
 }

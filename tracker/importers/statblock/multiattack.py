@@ -32,7 +32,7 @@ _PLAIN_SUBJECT = pattern(
 _TRIGGER = pattern(r"(?:if|when(?:ever)?|after)\b")
 _ASIDES = pattern(
     r" ?\([^()]{0,60}\)|,? if (?:it can|(?:it is |it's )?available|possible|able),?"
-    r"|(?<=and )up to |spellcasting to cast |\bthen\b"
+    r"| (?:in|with|as) (?:one|an?|a single) action|(?<=and )up to |spellcasting to cast |\bthen\b"
 )
 _HEDGE = pattern(r"(?:,? (?:if|but|against|when|while|unless|provided)|; on (?:a )?hit)\b.*")
 _IN_A_ROUTINE = frozenset(
@@ -102,6 +102,9 @@ def _slots(tokens: list[str | list[str]], known: Repertoire) -> list[_Slot] | No
             after = token in ("once", "twice", "thrice") or tokens[at + 1 : at + 2] == ["time"]
             if after and slots and not times and isinstance(tokens[at - 1], list):
                 slots[-1].times = count
+            elif times and tokens[at - 1] == "and":  # "one melee attack and one Flame"
+                slots.append(_Slot(times, known.attacks(reach), reach))
+                times, reach = count, ""
             else:
                 total, times = total or times, count
         elif token not in FILLER:
@@ -173,6 +176,12 @@ class _Plan:
             return False
         if not plain and not self.known.named(text):
             return False
+        if self.routines and re.search(r"\balso (?:makes|attacks)", sentence):
+            usual, known = self.routines[0], len(self.routines)
+            whole = self._routines(text, again=True)
+            self.routines[known:] = [usual + routine for routine in self.routines[known:]]
+            self.routines = self.routines if again or hedged else self.routines[known:] or [usual]
+            return whole and plain and not hedged and not again
         if self.routines and not again and re.search(r"\bthen (?:makes|uses|attacks)", sentence):
             opening, self.routines = self.routines[0], []
             whole = self._routines(text, again=False)

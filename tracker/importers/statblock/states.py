@@ -41,7 +41,8 @@ _SOMETIMES = Lazy(
     r"(?P<when>(?:while|when|if|in|during|under)\b[^()]{1,150})\)?"
 )
 _NOT_A_BOON = Lazy(
-    r"\b(?:except|overcom|ignor|bypass|damage from (?!non)|(?:that|who) [^,]{0,60}(?:resist|immun|vuln)"
+    r"\b(?:except|other \w+ are|overcom|ignor|bypass|damage from (?!non)|(?:that|who) [^,]{0,60}(?:resist"
+    r"|immun|vuln)"
     r"|if [\w' ]{1,40} (?:has|is) (?:resist|immun"
     r"|vuln))"
 )
