@@ -61,6 +61,7 @@ _SEES_THROUGH = pattern(
     rf"^(?:{SELF}|\w+s(?= and their riders))(?: and their riders)? can"
     r" see through this (?:smoke|mist|concealment)\.$"
 )
+_KEEN = pattern(r"reduce the DC of the flat check to (?:DC )?3\b.* or (?:DC )?9\b")
 _IT_HEALS = pattern(r"(?:it|they|she|he) (?:\w+ly |also |instead )?(?:regains?|heals?) ")
 _ON_TERMS = pattern(
     r"\b(?:if|when|whenever|while|each time|after|next time|on a|can|may|(?:its|their) turn)\b"
@@ -78,7 +79,9 @@ class Owner(NamedTuple):
 
 
 def is_aura(ability: Ability) -> bool:
-    is_measured = re.match(r"\d{1,4} feet\b", ability.text) and re.search("aura|emanation", ability.text)
+    is_measured = re.match(r"\d{1,4} feet\b", ability.text) and re.search(
+        "(?i)aura|emanation", f"{ability.name} {ability.text}"
+    )
     return ability.kind == "passive" and ("aura" in ability.traits or bool(is_measured))
 
 
@@ -211,8 +214,12 @@ class _Reader:
 
     def _stands(self, sentence: str) -> bool:
         """Whether it holds all the time."""
-        if self.is_passive and (elements := statements.standing_elements(sentence)):
+        if (self.is_passive and (elements := statements.standing_elements(sentence))) or (
+            elements := statements.against_prey(sentence)
+        ):
             self.reading.elements += elements
+        elif self.ability.name == "Keen Eyes" and _KEEN.search(sentence):  # the rule set asks for this trait
+            self.part.items.append(shown(sentence))
         elif _SEES_THROUGH.search(sentence):
             self.reading.smoke_vision = sentence
         elif self.scope.is_aura and statements.is_haze(sentence):

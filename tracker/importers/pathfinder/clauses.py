@@ -108,6 +108,11 @@ def read_clause(text: str, scope: Scope) -> Outcome:
             ended(step, read_ending(opens[1], scope.ability)) if isinstance(step, a.AddEffect) else step
             for step in steps
         ]
+        steps += [
+            told(f"the temporary hit points last {opens[1].lower()}")
+            for step in steps
+            if isinstance(step, a.TempHp)
+        ]
     if any(is_endless(step) and getattr(step, "name", "") == immunity(scope.ability) for step in steps):
         return Outcome((told(whole),), share)
     return Outcome(_tidied(steps, scope), share)

@@ -105,7 +105,11 @@ _HEARD: dict[str, Callable[[re.Match[str]], Hearing]] = {
     rf"{_IT} (?P<would>would )?takes? {_KINDS}(?P<critically> from a critical hit)?": _hurt,
     rf"(?:{_IT} (?:is|are|would be)|be) (?:targeted|affected) by an? "
     rf"(?:effect with the )?({TYPES}) (?:effect|trait)": (
-        lambda found: Hearing("targeted", (f"deals {our_word(found[1])}",))
+        lambda found: (
+            Hearing("struck", (our_word(found[1]),))
+            if "would be affected" in found[0]
+            else Hearing("targeted", (f"deals {our_word(found[1])}",))
+        )
     ),
     rf"{_IT} critically fails? (?:its|their|a) save": lambda _: Hearing("saves", ("fumble",)),
     rf"{_WHO} critically fails an? (?:melee )?(?:attack|strike) (?:to hit|against) {SELF}": lambda found: (

@@ -214,6 +214,9 @@ _PIECES: dict[str, Reader] = {
     r"regains? (?:(?:an equal|the same) number of hit points|hit points equal to the damage(?: dealt)?)": (
         lambda _, scope: (a.Drain(max_hp=False, heals="all"),) if scope.own else None
     ),
+    r"regains (\d{1,3}) healing as its next turn starts": lambda found, scope: _effect(
+        scope, el.Trigger(("turn_start",), (a.Heal(found[1]), a.RemoveEffect()))
+    ),
     r"regains the action it spent to [\w ]{3,40}": lambda *_: (a.Count("actions", "1"),),
     r"fast healing (\d{1,2})": lambda found, scope: _effect(
         scope, el.Modifier("fast_healing", amount=found[1])

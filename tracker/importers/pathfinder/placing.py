@@ -208,6 +208,11 @@ class Placer:
             loose[0].items[:0] = asides
         with self._keeping_its_name(name, is_needed=bool(parts)):
             pointers = [self._second_action(ability, part) for part in loose]
+        if len(loose) == 1 and not (parts or listed) and re.search(r"\bdeals an extra\b", ability.text):
+            said = ability.text.partition(" deals an extra")[0].lower().split()
+            if named := [strike for strike in self.strikes if strike.split()[0] in said]:
+                hits = Cue((Hearing("attacks", ("success", *with_any(named))),))
+                elements += triggers.triggers_for(hits, (a.Use(name),), aimed=True)
         for part in parts[:1]:
             part.items += pointers
         for part in parts:

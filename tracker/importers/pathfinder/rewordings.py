@@ -44,6 +44,33 @@ _SAME = {
     rf" creature is \1, it must succeed at a ({_SAVE}) save or (be [^.]+)": (
         r"The creature \2 (\3). If the creature is already \1, a failed save causes it to \4"
     ),
+    rf"if the creature critically fails or fails this save while already ({CONDITIONS}) by [^,]+, it falls "
+    rf"unconscious[^.]*\. if not woken up before ({SPAN}) passes, [^.]*": (
+        r"If it critically fails, it is also unconscious for \2. If the creature is already \1 by this "
+        r"effect, a failed save causes it to be unconscious for \2"
+    ),
+    r" \((DC \d+) \w+ if the attack was a critical hit\)\.(.*)": r".\2\nA critical hit makes it \1.",
+    rf" \(({CONDITIONS}) (\d) on a critical"
+    r" hit\)(\. a successful DC.*)": r"\3\nA critical hit makes it \1 \2.",
+    r"( damage) that's \w+ to \w+(?=\.)": r"\1",
+    rf"({SELF} takes \w+ \w+ damage) as [\w ]+ the creature [\w ]*, dealing ": r"\1. The creature takes ",
+    r"(or (?:instantly )?die\.) if it dies,"
+    r" ([^.]+?), or (for [^.]+)\.": r"\1 If it fails, \2. The bonus lasts \3.",
+    r"if a creature (is [^,.]+) when it fails its save, (it also [^.]+)": r"If it fails, \2 if it \1",
+    r" if not for its immunity(?=,)": "",
+    # A spell that is only named.
+    rf"is affected by an? ({_SAVE}) ((?-i:[A-Z])\w+) spell": (
+        r"must succeed at a \1 save or be affected by \2"
+    ),
+    rf"are subject to ((?-i:[A-Z])[\w ]+) \(({_SAVE})\)": r"must succeed at a \2 save or be affected by \1",
+    rf"this has the same effect as the (\w+) spell \(({_SAVE})\) ": (
+        r"The target must succeed at a \2 save or be affected by \1. This is the spell "
+    ),
+    rf", as revealing light \(({_SAVE} save)\) but in (an? [^.]+)\.(.*)": (
+        r" in \2. Each creature there must attempt a \1.\3\nCritical"
+        r" Success unaffected\nSuccess dazzled for 2"
+        r" rounds\nFailure dazzled for 1 minute\nCritical Failure dazzled for 10 minutes"
+    ),
     # Strikes and maneuvers.
     rf"({SELF})( [^.]*), then attempts to (trip|grapple|shove) a creature in its reach": (
         r"\1\2. \1 attempts an Athletics check to \3 a creature within reach"
@@ -66,6 +93,7 @@ _FALLS = pattern(
     r"the creature falls (?=\d+ feet( \(assuming)?)(\d{1,3}) [^.]*takes falling damage accordingly\."
 )
 _USUAL = pattern(rf"{SELF} deals the damage (?:its|their) ([\w ]+) strike normally deals on a hit")
+_FASTER = pattern(r"its fast healing increases to (\d{1,3}) on its next turn")
 _CASTS = re.compile(r"can cast ([A-Z][\w ]+?) at will")
 _LANDED_ON = pattern(
     r"if the flung creature lands on another creature, [^.]*the same amount of bludgeoning damage"
@@ -83,6 +111,11 @@ def reworded(text: str, block: Block, strikes: Mapping[str, a.Action]) -> str:
     """`text` is `marked`."""
     for words, same in _COMPILED.items():
         text = words.sub(same, text)
+    usual = re.search(r"(?i)fast healing (\d{1,3})", " ".join(one.name for one in block.abilities))
+    if usual and (found := _FASTER.search(text)):
+        text = text.replace(
+            found[0], f"it regains {int(found[1]) - int(usual[1])} healing as its next turn starts"
+        )
     return _as_spell(_as_fall(_as_strike(text, strikes)), block)
 
 

@@ -204,6 +204,8 @@ def read_check(sentence: str, scope: Scope, traits: tuple[str, ...]) -> Called |
             usual.failure,
             usual.fumble or usual.failure,
         ]
+    if found["whom"]:
+        roll.remarks = (told("it is one check for all targets, so give each the first one's roll"),)
     if found["bonus"]:
         own = (f"action {scope.ability.lower()}",)
         roll.boons = (Bonus(("check",), found["bonus"][1:], type=found["type"], when=own),)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from tracker.importers.pathfinder.clauses import THEM, read_clause
 from tracker.importers.pathfinder.notes import any_told, is_story, shown, told
 from tracker.importers.pathfinder.outcomes import changed_by, read_failure, read_outcome, with_proviso
-from tracker.importers.pathfinder.phrases import DAMAGE, SAVE, damage_in, pattern
+from tracker.importers.pathfinder.phrases import CONDITIONS, DAMAGE, SAVE, TYPES, damage_in, pattern
 from tracker.importers.pathfinder.pieces import Steps, immunity
 from tracker.importers.pathfinder.recovery import with_later_changes
 from tracker.importers.pathfinder.rolls import CRITICAL, EVERY_DEGREE, FAILURE, FUMBLE, SUCCESS, Roll
@@ -83,6 +83,10 @@ _SLAIN = pattern(
 _LATER = pattern(
     rf"at the (?:start|beginning) of {SELF}'s next turn, those who failed [\w' ]+? save (must .+)"
 )
+_BY_VALUE = pattern(
+    rf"any creature with the ({CONDITIONS}) condition takes additional ({TYPES}) damage"
+    r" equal to twice the value of its \1 condition"
+)
 _TWICE = pattern(r"(?:it|they) must roll twice and take the worse result")
 
 
@@ -95,6 +99,7 @@ def read_sequel(roll: Roll, sentence: str) -> bool:
         _by_result(roll, sentence)
         or _for_everyone(roll, sentence)
         or _next_turn(roll, sentence)
+        or _by_value(roll, sentence)
         or _on_the_roll(roll, sentence)
         or _on_its_effects(roll, sentence)
     )
@@ -175,6 +180,18 @@ def _for_everyone(roll: Roll, sentence: str) -> bool:
     if any_told(steps):
         return False
     roll.add(EVERY_DEGREE, steps)
+    return True
+
+
+def _by_value(roll: Roll, sentence: str) -> bool:
+    """More damage for the value of a condition, which a basic save shares out like the rest."""
+    found, save = _BY_VALUE.fullmatch(sentence), roll.step
+    if not (found and isinstance(save, a.Save) and save.basic):
+        return False
+    more = (a.DamagePart(f"{{other value {found[1].lower()}*2}}", found[2].lower()),)
+    for degree in (SUCCESS, FAILURE, FUMBLE):
+        hurt = a.Damage(more, half=degree == SUCCESS, double=degree == FUMBLE)
+        roll.add((degree,), (limited(hurt, fitting(found[1])),))
     return True
 
 

@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from tracker.importers.pathfinder.block import our_word
 from tracker.importers.pathfinder.clauses import THEM, read_clause
-from tracker.importers.pathfinder.notes import is_story, is_told, shown
+from tracker.importers.pathfinder.notes import is_story, is_told, shown, told
 from tracker.importers.pathfinder.phrases import DAMAGE, DICE, HEALING, SAVE, SKILLS, damage_in, pattern
-from tracker.importers.pathfinder.pieces import Scope, Steps, flat_check
+from tracker.importers.pathfinder.pieces import Scope, Steps, bonuses, flat_check
 from tracker.importers.pathfinder.saves import with_whom
 from tracker.importers.pathfinder.subjects import OTHER, SELF, fitting, limited
 from tracker.model import action as a
@@ -58,6 +58,14 @@ _SLOW_TO_RECOVER = pattern(
     rf"(?:{SELF}|it|they) takes? a [-–](\d) (\w+) penalty to flat checks to recover from persistent damage"
     r" and (?:saves|saving throws) against afflictions"
 )
+_MARKS = pattern(rf"{SELF} designates a single creature [\w ]*as (?:its|their) prey")
+_AGAINST_PREY = pattern(
+    rf"{SELF} gains a (\+\d) (\w+) bonus to ([\w ,]+?) against "
+    r"(?:its|their) prey(?: and to any check to recall"
+    rf" knowledge about it)?, and deals? an additional {_HURTS} with"
+    r" all weapon strikes against (?:its|their) prey"
+)
+_REGROWS = pattern(rf"{SELF} has regeneration equal to .+")
 _BLURRED = pattern(
     rf"creatures targeting {SELF} must succeed at a DC (\d\d?) flat"
     rf" check to do so, as if {SELF} were hidden.*"
@@ -86,6 +94,8 @@ def read_statement(sentence: str, scope: Scope) -> Steps | None:
         steps = read_clause(sentence, scope).steps
         if any(not isinstance(step, a.Note) for step in steps):
             return steps
+    if _MARKS.fullmatch(sentence):
+        return shown(sentence), a.AddEffect("prey", moves=True)
     if found := _GIVES.fullmatch(sentence):
         return (a.Heal(found[1].replace(" ", "")),)
     if found := _RESTORES.fullmatch(sentence):
@@ -165,6 +175,8 @@ def standing_elements(sentence: str) -> tuple[el.Element, ...]:
             el.Bonus(("save",), f"-{found[1]}", type=found[2], when=ailing),
             el.Trigger(("fight_start", "turn_start"), (slow,), when=("not has slow recovery",)),
         )
+    if _REGROWS.fullmatch(sentence):
+        return (el.Trigger(("turn_start",), (told(sentence),), when=("missing_hp > 0",)),)
     if found := _BLURRED.fullmatch(sentence):
         return (
             replace(
@@ -179,6 +191,15 @@ def standing_elements(sentence: str) -> tuple[el.Element, ...]:
         )
         return (el.Grant(qualities=(our_word("ghost touch"),), when=("not spell",)), *extra)
     return ()
+
+
+def against_prey(sentence: str) -> tuple[el.Element, ...]:
+    found = _AGAINST_PREY.fullmatch(sentence.strip(" .;"))
+    better = bonuses(found[1], found[2], found[3]) if found else None
+    if not (found and better):
+        return ()
+    harder = (replace(bonus, when=("not spell",)) for bonus in _bonuses(found["damage"]))
+    return tuple(replace(bonus, when=(*bonus.when, "other held prey")) for bonus in (*better, *harder))
 
 
 def extra_damage(sentence: str) -> tuple[el.Bonus, ...]:
