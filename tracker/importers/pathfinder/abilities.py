@@ -312,7 +312,8 @@ class _Reader:
             self.reading.later.append(Part(Cue(), sentence, items=[hurt]))
             return True
         is_due = not self.is_passive or self.part.cue or self.owner.listed
-        if self.is_lost or not is_due or re.search(r"DC \d+ (?:basic )?sav", sentence):
+        is_lost = self.is_lost and not re.match(rf"In addition, {SELF} ", sentence)
+        if is_lost or not is_due or re.search(r"DC \d+ (?:basic )?sav", sentence):
             return False
         steps = statements.read_statement(sentence, self.scope)
         is_for_others = steps and any(getattr(step, "to", "") == "target" for step in steps)

@@ -58,6 +58,13 @@ _SAME = {
     r" ([^.]+?), or (for [^.]+)\.": r"\1 If it fails, \2. The bonus lasts \3.",
     r"if a creature (is [^,.]+) when it fails its save, (it also [^.]+)": r"If it fails, \2 if it \1",
     r" if not for its immunity(?=,)": "",
+    rf"\b(an? (?:\w+ )?creature) (avoids [^.]+?) if it succeeds at a ({_SAVE} save)": (
+        r"\1 must attempt a \3. If it succeeds, it \2"
+    ),
+    r"(on a (?:failed save|critical success),)([^.]*\.)\sif the creature loses an? \w+, it (takes [^.]+?)"
+    rf"( unless [^.]+)\. these effects last (for {SPAN}), or (until [^.]+)": (
+        r"\1\2 \1 the target also \3 \5. The flat check is due\4. These effects last only \6"
+    ),
     # A spell that is only named.
     rf"is affected by an? ({_SAVE}) ((?-i:[A-Z])\w+) spell": (
         r"must succeed at a \1 save or be affected by \2"

@@ -65,6 +65,12 @@ _AGAINST_PREY = pattern(
     rf" knowledge about it)?, and deals? an additional {_HURTS} with"
     r" all weapon strikes against (?:its|their) prey"
 )
+_HEAVY_BLOWS = pattern(
+    rf"if {SELF} takes (?P<blow>\d+) damage from a critical hit or "
+    r"(?P<some>\d+) (?P<type>\w+) damage, it must"
+    r" succeed at a DC \d+ save \(DC (?P<dc>\d+) (?P<save>\w+) for critical damage or DC (?P<dc2>\d+)"
+    r" (?P<save2>\w+) for (?P=type) damage\) or (?P<what>.+)"
+)
 _REGROWS = pattern(rf"{SELF} has regeneration equal to .+")
 _BLURRED = pattern(
     rf"creatures targeting {SELF} must succeed at a DC (\d\d?) flat"
@@ -174,6 +180,16 @@ def standing_elements(sentence: str) -> tuple[el.Element, ...]:
         return (
             el.Bonus(("save",), f"-{found[1]}", type=found[2], when=ailing),
             el.Trigger(("fight_start", "turn_start"), (slow,), when=("not has slow recovery",)),
+        )
+    if found := _HEAVY_BLOWS.fullmatch(sentence):
+        return tuple(
+            el.Trigger(
+                ("damaged",), (a.Save(save.lower(), int(dc), failure=(told(found["what"]),)),), when=when
+            )
+            for dc, save, when in (
+                (found["dc"], found["save"], ("critical", f"damage >= {found['blow']}")),
+                (found["dc2"], found["save2"], (f"suffered {found['type'].lower()} >= {found['some']}",)),
+            )
         )
     if _REGROWS.fullmatch(sentence):
         return (el.Trigger(("turn_start",), (told(sentence),), when=("missing_hp > 0",)),)
