@@ -60,6 +60,12 @@ def with_proviso(steps: Steps, sentence: str, scope: Scope) -> Steps | None:
     when = fitting(found["is"] or found["some"])
     if found["by"]:
         when = tuple(f"other held {our_word(name)}" for name in re.findall(CONDITIONS, found["is"].lower()))
+        given = [
+            step for step in steps if isinstance(step, a.AddEffect) and when == (f"other held {step.name}",)
+        ]
+        if given and re.search(rf"this |{re.escape(scope.ability.lower())}", found["by"].lower()):
+            mark = a.AddEffect(f"{given[0].name} by {scope.ability}", during=given[0].name, says="")
+            steps, when = (*steps, mark), (f"other has {mark.name.lower()}",)
     what, swaps = re.subn(r" instead\b(?! of)|^instead ", "", found["what"])
     new = read_clause(what, scope)
     if not when or new.share or any_told(new.steps) or any(isinstance(step, a.Damage) for step in new.steps):
