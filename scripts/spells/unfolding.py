@@ -203,7 +203,8 @@ class _Unfolder:
         mark = a.AddEffect(self.printed.name, self._duration(written), elements, "self", note)
         is_afar = not (self.printed.range.startswith("Self") or self.recipe.weapon)
         tags = (*written.tags, *(AFAR,) * is_afar)
-        return (replace(mark, again=bool(again), steadfast=self.steadfast, tags=tags),)
+        when = read_when(written.when)
+        return (replace(mark, again=bool(again), steadfast=self.steadfast, tags=tags, when=when),)
 
     def _inside(self, way: Way, zone: Zone) -> tuple[el.Element, ...]:
         if not zone.on:

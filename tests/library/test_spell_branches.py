@@ -147,3 +147,9 @@ def test_the_raised_are_filled_to_the_maximum_that_their_cure_gives_back(rules, 
 def test_the_old_polymorph_ends_with_its_target_s_death():
     table = fight("srd-5.1", "cast polymorph on o1 into wolf failure", "damage o1 900")
     assert table["ana"].concentrating is None
+
+
+@EDITIONS
+def test_mass_heal_without_points_is_over_at_once(rules):
+    table = fight(rules, "add Big ally ac 10 hp 900", "big -800", "bo -30", "cast mass heal on bo,big")
+    assert (table["b1"].hp, table.has("ana")) == (100 + 670, [])
