@@ -21,6 +21,7 @@ from tracker.rules.effects import lifecycle
 from tracker.rules.effects.areas import enter
 from tracker.rules.effects.binding import bound
 from tracker.rules.effects.forms import worn_form
+from tracker.rules.effects.max_hp import base_max_hp, set_max_hp
 from tracker.rules.effects.summons import sustain
 from tracker.rules.elements.facts import holds_effect
 from tracker.rules.elements.index import Borne
@@ -83,10 +84,10 @@ def _drain(run: ActionRun, path: str, step: a.Drain) -> None:
         if not run.applies(step, who):
             continue
         if step.restores:
-            base, whole = lifecycle.base_max_hp(fight, fight[who]), fight[who].true_form.hp
+            base, whole = base_max_hp(fight, fight[who]), fight[who].true_form.hp
             if step.dice:
                 whole = min(whole, base + rolled_amount(run, path, step.dice, who, name))
-            lifecycle.set_max_hp(fight, who, max(base, whole), name)
+            set_max_hp(fight, who, max(base, whole), name)
             continue
         drinker = fight[run.actor].owner or run.actor
         if fight.chances:
@@ -107,7 +108,7 @@ def _drain(run: ActionRun, path: str, step: a.Drain) -> None:
         if amount and step.max_hp and (ward := forbidden_by(fight, fight[who], "draining")):
             fight.emit(e.Noted(f"{ward.cause} keeps {fight[who].label}'s maximum whole.", who))
         elif amount and step.max_hp and fight[who].status != "dead":
-            lost = min(amount, lifecycle.base_max_hp(fight, fight[who]) - 1) if step.spares else amount
+            lost = min(amount, base_max_hp(fight, fight[who]) - 1) if step.spares else amount
             hit_points.change_max_hp(fight, who, -lost, name, run.actor)
         if amount and step.heals:
             hit_points.heal(fight, drinker, amount // 2 if step.heals == "half" else amount, drinker, name)

@@ -12,16 +12,8 @@ from tracker.rules.context import Context
 from tracker.rules.d20.rolling import adjusted, conclude, judge, own_test, throw
 from tracker.rules.d20.setup import death_save_test
 from tracker.rules.damage import dying_track
-from tracker.rules.effects.lifecycle import (
-    add_effect,
-    base_max_hp,
-    die,
-    end_effects,
-    let_go,
-    max_hp_from,
-    set_max_hp,
-    use_up,
-)
+from tracker.rules.effects.lifecycle import add_effect, die, end_effects, let_go, use_up
+from tracker.rules.effects.max_hp import base_max_hp, max_hp_from, set_max_hp
 from tracker.rules.elements.index import index_of
 from tracker.rules.elements.queries import bonuses, forbidden_by, holding
 from tracker.rules.elements.situation import Occasion
