@@ -153,3 +153,24 @@ def test_the_old_polymorph_ends_with_its_target_s_death():
 def test_mass_heal_without_points_is_over_at_once(rules):
     table = fight(rules, "add Big ally ac 10 hp 900", "big -800", "bo -30", "cast mass heal on bo,big")
     assert (table["b1"].hp, table.has("ana")) == (100 + 670, [])
+
+
+@EDITIONS
+def test_the_log_says_when_a_spell_is_given_too_many_targets(rules):
+    assert "reaches 1 as cast" in fight(rules, "cast hold person on o1,bo").log
+    assert "as cast" not in fight(rules, "cast hold person on o1,bo slot 3").log
+
+
+@EDITIONS
+def test_a_blocked_dimension_door_hurts_its_caster_too(rules):
+    table = fight(rules, "cast dimension door blocked on bo rolled 1 1 1 1 1 1 1 1")
+    assert (table["ana"].hp, table["bo"].hp) == (56, 36)
+
+
+def test_the_new_daylight_is_sunlight():
+    assert "disadvantage" in fight("srd-5.2", "add wight", "cast daylight on w1", "attack ana by w1").log
+
+
+def test_a_light_on_the_unwilling_ends_the_last():
+    table = fight("srd-5.1", "cast light", "cast light unwilling on o1 failure")
+    assert (table.has("ana"), table.has("o1")) == ([], ["Light"])

@@ -155,9 +155,21 @@ def begin_action(
     fight.beat(_begin, run, options, [] if reason else costs)
     if run.stopped:
         return None
+    if action.level is not None and len(targets.named) > action.targets:
+        _note_extra_targets(run)
     if not steps and action.text:
         fight.emit(Noted(action.text, actor.id))
     return run, steps
+
+
+def _note_extra_targets(run: ActionRun) -> None:
+    """The spell still reaches them all, since the GM has the last word."""
+    action, named = run.action, len(set(run.targets.named))
+    states_a_number = action.targets > 1 or (action.upcast and action.upcast.targets)
+    if states_a_number and not action.area and named > action.targets:
+        run.fight.emit(
+            Noted(f"{named} are named, but {action.name} reaches {action.targets} as cast.", run.actor)
+        )
 
 
 def _check_choices(
