@@ -139,3 +139,10 @@ def test_a_rakshasa_ignores_a_lesser_spell_that_answers_its_attack(slot, burnt):
 def test_one_in_the_tarrasques_jaws_is_warned_against_teleporting():
     table = against("tarrasque", "attack ana with bite success", "cast misty step by ana")
     assert "cannot teleport" in table.log
+
+
+@pytest.mark.parametrize("rules", EDITIONS)
+@pytest.mark.parametrize(("damage", "wearer", "guardian"), [(1, 0, 1), (3, 1, 2)])
+def test_a_shield_guardian_takes_the_greater_half(rules, damage, wearer, guardian):
+    table = against("shield guardian", "use amulet on ana", f"ana -{damage} fire", rules=rules)
+    assert (200 - table["ana"].hp, 142 - table["s1"].hp) == (wearer, guardian)
