@@ -67,11 +67,27 @@ def _take_recruits(words: Words, scene: Scene) -> tuple[Recruit, ...]:
     typed = [words.take("a name")]
     while words.peek() not in ("", ",") and (_is_name_word(words) or not fields.at_field()):
         typed.append(words.take())
+    if words.peek() == ",":
+        typed = _take_name_with_comma(typed, words, fields)
     while fields.take():
         pass
     creature = fields.creature(as_name(typed))
     fields.own.setdefault("side", usual_side(creature))
     return (Recruit(creature, count, **fields.own),)
+
+
+def _take_name_with_comma(typed: list[str], words: Words, fields: "CreatureFields") -> list[str]:
+    """A comma parts two creatures, unless the library has one of the whole name, such as "Hag, Wood"."""
+    start = " ".join(typed).lower()
+    names = [name for name in _library_names(fields.rules) if name.lower().startswith(f"{start},")]
+    for name in sorted(names, key=len, reverse=True):
+        rest = name.lower()[len(start) :].replace(",", " , ").split()
+        if rest == [words.peek(ahead) for ahead in range(len(rest))] and (
+            words.peek(len(rest)) in ("", ",") or fields.at_field(len(rest))
+        ):
+            words.at += len(rest)
+            return [name]
+    return typed
 
 
 def _is_name_word(words: Words) -> bool:

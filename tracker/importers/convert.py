@@ -35,6 +35,7 @@ from tracker.importers.result import ImportResult, Left, Party
 from tracker.importers.spell_reader import differences, read_spell
 from tracker.importers.statblock import Reading, StatBlock, read_stat_block
 from tracker.importers.statblock.accounting import NO_ACTIONS
+from tracker.importers.statblock.mending import with_hit_points_apart
 from tracker.importers.statblock.names import creature_name
 from tracker.importers.statblock.printing import whole_text
 from tracker.importers.statblock.prose import tidy
@@ -155,6 +156,7 @@ class Converter:
             raise Refused(
                 "It has Fortitude and Reflex saves, so it is not fifth edition's, and no other layout fits."
             )
+        block = with_hit_points_apart(block)
         like = likeness(block)
         if like and not like.differences and folded(like.ours.name) not in self._creatures:
             self._keep_ours(source, like.ours, block)

@@ -47,10 +47,16 @@ def spell_out_tables(rows: list[str]) -> None:
         if lines := _spelt_out(heads, body):
             rest = ["\n".join(lines[len(body) - 1 :])] if body else []
             rows[top:end] = [*["", "", *lines[: len(body) - 1], *rest], *[""] * len(body)][: end - top]
-        elif any(LABEL.fullmatch(head) for head in heads[1:]) and not any(
-            head[:1].isdigit() for head in heads
-        ):
+        elif _only_labels(heads):
             rows[top] = ""
+
+
+def _only_labels(heads: list[str]) -> bool:
+    """Whether the headings say nothing of the creature, and would be taken for an entry."""
+    if any(head[:1].isdigit() for head in heads):
+        return False
+    of_actions = label(heads[0]) in ("action", "actions") and "damage" in map(label, heads)
+    return of_actions or any(LABEL.fullmatch(head) for head in heads[1:])
 
 
 def _spelt_out(heads: list[str], body: list[list[str]]) -> list[str]:

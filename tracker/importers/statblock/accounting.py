@@ -226,7 +226,8 @@ def held_figures(parts: object) -> set[str]:
 
 @lru_cache(maxsize=4096)
 def _in_a_value(value: str) -> tuple[list[str], tuple[str, ...]]:
-    return every_figure(value), (value.lower(), f"{value} points") if value.isdigit() else (value.lower(),)
+    figures = every_figure(value.replace("{value}d", "1d"))  # dice for each level are printed as one level's
+    return figures, (value.lower(), f"{value} points") if value.isdigit() else (value.lower(),)
 
 
 def unaccounted(name: str, text: str, held: set[str], *, acts: bool) -> list[str]:

@@ -1,6 +1,7 @@
 """What a header or a name says in brackets, as the traits and actions that a book would print for it."""
 
 import re
+from collections.abc import Iterable
 
 from tracker.importers.statblock.block import Passage, StatBlock
 from tracker.importers.statblock.prose import pattern
@@ -52,6 +53,15 @@ def with_counts_apart(actions: list[Passage]) -> list[Passage]:
         ]
         has_routine = True
     return found
+
+
+def uncounted_times(parts: Iterable[Passage]) -> list[str]:
+    """Only an action's count becomes a multiattack."""
+    return [
+        f"{part.name}: the tracker will not apply its count of {times[1] or times[2]}"
+        for part in parts
+        if (times := _TIMES.search(part.name))
+    ]
 
 
 def uncounted_costs(parts: list[Passage]) -> list[str]:

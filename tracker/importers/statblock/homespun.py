@@ -57,6 +57,8 @@ _SLIPS: dict[str, Instead] = {
     r"\b(?:recieve|receive|suffer)(?= (?:an extra |an additional )?\(?\d)": "take",
     r" \((?:avg|average)\b[^()]{0,20}\)": "",
     rf"(?<!\d )(?<!\d)\(({DICE}) ({DAMAGE_TYPE})(?: damage\)|\)(?: damage)?)": r"\1 \2 damage",
+    rf"\(({DICE}) damage\) ({DAMAGE_TYPE})(?: damage)?": r"(\1) \2 damage",
+    r"(?<=\d to hit) to hit\b": "",
     rf"({AMOUNT}) damage \(({DAMAGE_TYPE})\)": r"\1 \2 damage",
     rf"({AMOUNT}) \(({DAMAGE_TYPE})\)(?: damage)?": r"\1 \2 damage",
     r"(?<=damage),? \+ (?=\d)": " plus ",

@@ -8,7 +8,12 @@ from msgspec.structs import replace
 
 from tracker.importers.statblock.accounting import every_figure
 from tracker.importers.statblock.block import Passage, StatBlock
-from tracker.importers.statblock.header_traits import other_armour, uncounted_costs, with_counts_apart
+from tracker.importers.statblock.header_traits import (
+    other_armour,
+    uncounted_costs,
+    uncounted_times,
+    with_counts_apart,
+)
 from tracker.importers.statblock.openings import ATTACK
 from tracker.importers.statblock.prose import ABILITY, COUNT, DAMAGE_TYPE, number, one_line, pattern, tidy
 from tracker.importers.statblock.shorthand import ATTACKS, listed_passages, spelt_out
@@ -37,8 +42,9 @@ _LIMIT_IN_WORDS = pattern(
     rf"{_TIMES}(?! each|:)"
 )
 _UNTIL_REST = pattern(
-    r"\bcan(?:'t|not| not) (?:do (?:so|this|it)|be used|use (?:it|this(?: \w+)?)) again until "
-    r"(?:[\w ]{1,30} (?:finish|complete|take|ha)e?s? |after )an? (short|long)\b"
+    r"\b(?:can(?:'t|not| not) (?:do (?:so|this|it)|be used|use (?:it|this(?: \w+)?)) again until "
+    r"(?:[\w ]{1,30} (?:finish|complete|take|ha)e?s? |after )"
+    r"|once \w+ uses this \w+, \w+ must finish )an? (short|long)\b"
 )
 _SAID_IN_NAME = pattern(rf"(?<=[(, ]){_TIMES}(?=[,;)])")
 _HAS_LIMIT = pattern(r"\(.*(?:recharge|\d ?/|per )")
@@ -52,6 +58,14 @@ _KIND_BEFORE = pattern(rf"({_KIND})(?::| -| ?—) ?(?=\w)")
 _TAKES_AN_ACTION = pattern(
     r"(?:as an?|[\w' -]{1,40} can (?:use|take) (?:an?|its|his|her)) (bonus action|action|reaction)\b"
 )
+_NO_ACTION = pattern(r"as a (bonus action|reaction)\b(?!,? or\b)")
+_HIT_POINTS_AND_MORE = pattern(
+    r"(\d{1,6})(?: ?\([\dd+ -]{3,20}\))? ?"
+    r"([x×*] ?\d (?:for|if|when|in) (?!each|every).*|(?:\+|plus) ?\d{1,5} ?(?:thp|temp\w*)\b.*)"
+)
+_WORD = re.compile(r"[a-z]+|\d+")
+# What a table's columns become when its row is spelt out.
+_OF_COLUMNS = frozenset(("melee", "ranged", "weapon", "attack", "to", "hit", "damage"))
 _IS_ROLLED = pattern(r"\bdc \d+ \w+ sav|regains? \d")
 _RECHARGES = pattern(r"\(recharges? \d")
 # A name that only says what kind of thing is listed after it.
@@ -87,13 +101,21 @@ def mended(block: StatBlock) -> StatBlock:
             )
             text = with_book_headings(part.text) if "spell" in name.lower() else part.text
             own = _with_limits_in_name(name, _with_stops(text))
-            sections[_home_of_trait(own) if home == "traits" else home].append(own)
-    sections["actions"] = with_counts_apart(sections["actions"])
+            if home == "traits":
+                home = _home_of_trait(own)
+            elif home == "actions" and not said:
+                home = _home_of_action(own)
+            sections[home].append(own)
+    sections["actions"] = with_counts_apart(_without_summaries(sections["actions"]))
     sections["traits"] += other_armour(block)
     costs = uncounted_costs([part for parts in sections.values() for part in parts])
+    costs += uncounted_times(
+        part for key in ("bonus_actions", "reactions", "legendary_actions") for part in sections[key]
+    )
     # One list of proficiencies may have both.
     saves = {name: bonus for name, bonus in block.skills.items() if _ABILITY.fullmatch(name)}
     skills = {_skill_meant(name): bonus for name, bonus in block.skills.items() if name not in saves}
+    block = with_hit_points_apart(block)
     return replace(
         block,
         armours="",
@@ -102,6 +124,33 @@ def mended(block: StatBlock) -> StatBlock:
         saves=saves | block.saves,
         **{key: tuple(parts) for key, parts in sections.items()},
     )
+
+
+def with_hit_points_apart(block: StatBlock) -> StatBlock:
+    """In "22 (4d8 + 4) x 2 for veterans" the figure stands, and what follows it is the GM's to apply."""
+    if isinstance(block.hp, str) and (found := _HIT_POINTS_AND_MORE.fullmatch(block.hp)):
+        doubt = f'Hit points: {found[1]} is used, without "{found[2][:60]}"'
+        return replace(block, hp=int(found[1]), doubts=(*block.doubts, doubt))
+    return block
+
+
+def _without_summaries(actions: list[Passage]) -> list[Passage]:
+    """A table may sum up the actions that are also written out. A row that adds anything stays."""
+    fullest = {part.name: part for part in sorted(actions, key=lambda part: len(part.text))}
+    if len(fullest) == len(actions):
+        return actions
+
+    def content(part: Passage) -> set[str]:
+        return {*_WORD.findall(part.text.lower()), *every_figure(one_line(part.text))} - _OF_COLUMNS
+
+    whole = {name: content(part) for name, part in fullest.items()}
+    return [
+        part
+        for part in actions
+        if not (
+            part.name and len(part.text) < len(fullest[part.name].text) and content(part) <= whole[part.name]
+        )
+    ]
 
 
 def _rejoined(passages: tuple[Passage, ...]) -> list[Passage]:
@@ -166,6 +215,12 @@ def _home_of_trait(trait: Passage) -> str:
     if taken and (recharges or (_IS_ROLLED.search(trait.text) and "extra" not in trait.text)):
         return _HOMES[taken[1].lower()]
     return "actions" if recharges and not trait.text.lower().startswith(("if", "when")) else "traits"
+
+
+def _home_of_action(action: Passage) -> str:
+    """Some tools have no place for bonus actions and reactions but among the actions."""
+    taken = _NO_ACTION.match(action.text)
+    return _HOMES[taken[1].lower()] if taken and "as an action" not in action.text.lower() else "actions"
 
 
 def _apart(passage: Passage) -> list[Passage]:

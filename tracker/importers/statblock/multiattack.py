@@ -124,6 +124,15 @@ def _slots(tokens: list[str | list[str]], known: Repertoire) -> list[_Slot] | No
     return slots if slots and all(slot.options and slot.times <= _MAX_TIMES for slot in slots) else None
 
 
+def _keep_shots_to_their_count(choices: list[_Slot], known: Repertoire) -> None:
+    """In "three weapon attacks or two ranged attacks", a bow shoots twice."""
+    if shots := next((slot for slot in choices if slot.reach == "ranged"), None):
+        bows = set(shots.options) - set(known.attacks("melee"))
+        for slot in choices:
+            if not slot.reach and slot.times > shots.times:
+                slot.options = [name for name in slot.options if name not in bows] or slot.options
+
+
 @dataclass
 class _Plan:
     known: Repertoire
@@ -220,8 +229,10 @@ class _Plan:
         rider = only or each or different
         rare = self.known.named(only[1]) if only else []
         whole, before = True, len(self.routines)
-        for branch in _branches(self.known.tokens(text[: rider.start()] if rider else text)):
-            slots = _slots(branch, self.known)
+        tokens = self.known.tokens(text[: rider.start()] if rider else text)
+        branches = [_slots(branch, self.known) for branch in _branches(tokens)]
+        _keep_shots_to_their_count([slots[0] for slots in branches if slots and len(slots) == 1], self.known)
+        for slots in branches:
             if not slots:
                 if len(self.routines) == before:
                     return False

@@ -14,7 +14,7 @@ from tracker.model.base import MAX_NAME
 from tracker.model.element import Refresh
 
 _ASIDE = re.compile(r" ?\(([^()]{0,200})\)")
-_RECHARGE = pattern(r"recharges?[:,]? ?(?:on )?(?:a )?(?:roll of )?([1-6])(?:\+|(?:\W|to|or|5){0,6}6)?")
+_RECHARGE = pattern(r"recharges?[:,]? ?(?:on )?(?:a )?(?:roll of )?([1-6])(?:\+|(?:[\W_]|to|or|5){0,6}6)?")
 _BARE_LIMIT = pattern(r"(?<!\()(?<![,;] )(?:[,:]| -| ?—)? (recharge [1-6](?:\W{1,3}6)?|\d/(?:day|\w+ rest))$")
 _REST = pattern(
     r"recharges? (?:after|on|with|following|at) (?:an? |the )?(?:next )?(short|long|rest|dawn)\b.*"
