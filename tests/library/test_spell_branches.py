@@ -174,3 +174,29 @@ def test_the_new_daylight_is_sunlight():
 def test_a_light_on_the_unwilling_ends_the_last():
     table = fight("srd-5.1", "cast light", "cast light unwilling on o1 failure")
     assert (table.has("ana"), table.has("o1")) == ([], ["Light"])
+
+
+@EDITIONS
+def test_time_stop_gives_its_turns_in_a_row(rules):
+    table = fight(rules, "cast time stop rolled 1")
+    first = table.state.turn
+    assert [table.do("next").state.turn == first for _ in range(3)] == [True, True, False]
+    assert (table.state.round, table.has("ana")) == (1, [])
+
+
+@EDITIONS
+def test_the_stronger_feast_stands(rules):
+    table = fight(rules, "cast heroes' feast on bo rolled 10 10", "cast heroes' feast on bo rolled 1 1")
+    assert table["bo"].max_hp == 60
+
+
+def test_mass_heal_cures_nobody_who_gets_none_of_it():
+    table = fight("srd-5.2", "add Big ally ac 10 hp 900", "big -800", "bo -5", "cond bo,big poisoned")
+    table.do("cast mass heal on big,bo")
+    assert (table.has("b1"), table.has("bo")) == ([], ["poisoned"])
+
+
+@pytest.mark.parametrize(("guests", "left"), [(9, ["Tiny Hut"]), (10, [])])
+def test_the_old_tiny_hut_fails_around_more_than_nine(guests, left):
+    table = fight("srd-5.1", "add 10 commoner", f"cast tiny hut on c1-{guests}")
+    assert table.has("ana") == table.has("c1") == left

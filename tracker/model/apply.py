@@ -171,7 +171,9 @@ def _turn_started(state: State, event: e.TurnStarted) -> State:
         return replace(state, turn=None, waiting=())
     if event.resumed:
         state = replace(state, delayed=tuple(filter(event.who.__ne__, state.delayed)))
-    waiting = state.waiting[state.waiting.index(event.who) + 1 :]
+    waiting = state.waiting
+    if event.who in waiting:  # it is not, in an extra turn
+        waiting = waiting[waiting.index(event.who) + 1 :]
     if state.this_turn or state.wounds or state.attacks or state.ended:
         state = replace(state, ended=False, this_turn=(), wounds=(), attacks=())
     return replace(state, turn=event.who, waiting=waiting)

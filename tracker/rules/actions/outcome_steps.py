@@ -186,6 +186,8 @@ def _add_effect(run: ActionRun, path: str, step: a.AddEffect) -> None:
         )
         if step.adds and name not in fight.rules.conditions:
             gained += max((old.level for old in fight[who].effects if old.name == name), default=0)
+        elif "highest" in step.tags:
+            gained = max((gained, *(old.level for old in fight[who].effects if old.name == name)))
         lifecycle.add_effect(fight, who, effect, gained=gained, cause=run.cause, action=action)
         if step.sustains:
             sustain(fight, who, effect)

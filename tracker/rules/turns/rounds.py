@@ -10,7 +10,7 @@ from tracker.rules.context import Context
 from tracker.rules.d20.saves import save_to_end
 from tracker.rules.damage.hit_points import death_save
 from tracker.rules.effects.areas import areas_around
-from tracker.rules.effects.lifecycle import end_effects, expire, leave
+from tracker.rules.effects.lifecycle import ease, end_effects, expire, leave
 from tracker.rules.elements.queries import why_helpless
 from tracker.rules.joining import bring_in_wave
 from tracker.rules.turns.order import (
@@ -42,6 +42,8 @@ def next_turn(fight: Context, command: NextTurn) -> None:
         raise Refused("The fight has not begun. Use start.")
     if state.turn is not None:
         _end_turn(fight, state.turn)
+        if fight[state.turn].effects and _goes_again(fight, state.turn):
+            return
     elif next_up(state) is None:
         raise Refused("Nobody is left to take a turn.")
     members = rest_of_group(fight.rules, state) if command.group else ()
@@ -119,6 +121,16 @@ def _advance(fight: Context) -> None:
         expire(fight, None, "start")
         if state.reserves:
             bring_in_wave(fight, state.round + 1)
+
+
+def _goes_again(fight: Context, who: int) -> bool:
+    """Each level of an effect tagged `extra turns` is one more turn in a row."""
+    extra = [effect for effect in fight[who].effects if "extra turns" in effect.tags]
+    if not (extra and takes_turns(fight.state, fight[who])):
+        return False
+    ease(fight, who, extra[0].__eq__, 1, "used")
+    _start_turn(fight, who)
+    return True
 
 
 def _start_turn(fight: Context, who: int) -> None:
