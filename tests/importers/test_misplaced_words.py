@@ -96,3 +96,19 @@ def test_dice_that_mount_with_a_level_count_as_applied():
 
 def test_words_after_the_hit_points_of_a_bundled_name():
     assert only(STALKER.replace("Reed Stalker", "Guard").replace("+ 8)", "+ 8) x 2 for elders")).hp == 30
+
+
+def test_a_row_of_dashes_only_points_to_its_entry():
+    rows = "| Multiattack | - | - | - |\n| Beak | +5 to hit | 1d8 + 3 piercing | - |"
+    table = f"| Action | Hit or Save | Damage | On Save |\n|---|---|---|---|\n{rows}"
+    entries = f"**Multiattack.** It makes two Beak attacks.\n\n**Beak.** {HIT}"
+    result = read_import(f"{TOP}\n## Actions\n\n{table}\n\n{entries}\n", source="notes.md")
+    assert list(result.creatures[0].actions_by_name) == ["Multiattack", "Beak"]
+    assert doubts(result) == []
+
+
+def test_a_level_of_the_exhaustion_condition_hangs_on_its_save():
+    save = "The target must succeed on a DC 12 Constitution saving throw or suffer one level of exhaustion"
+    actions = only(f"{STALKER}Parch. {save} condition.").actions
+    assert [action.name for action in actions] == ["Beak", "Parch"]
+    assert actions[1].steps[0].failure[0].name == "exhaustion"

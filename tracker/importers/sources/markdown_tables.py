@@ -13,6 +13,7 @@ _RULE = re.compile(r"\|? *+:?-++:? *+(?:\| *+:?-++:? *+)++\|?")
 _ABILITY = pattern(ABILITY)
 _OF_ACTIONS = {"tohit", "hit", "attackbonus", "atk", "bonus", "attack", "attacks", "hitdc", "damage", "dmg"}
 _ARMOUR = {"ac", "armorclass", "armourclass"}
+_ROWS_BELOW = 40
 _HIT_POINTS = {"hp", "hitpoints"}
 _CREATURES = {"name", "monster", "creature", "enemy", "npc", "unit", "foe", "combatant", "type", ""}
 
@@ -49,6 +50,11 @@ def spell_out_tables(rows: list[str]) -> None:
             rows[top:end] = [*["", "", *lines[: len(body) - 1], *rest], *[""] * len(body)][: end - top]
         elif _only_labels(heads):
             rows[top] = ""
+            # A row of a name and dashes only points to the entry under the table.
+            below = {plain(row).partition(".")[0] for row in rows[end : end + _ROWS_BELOW]}
+            for at, (name, *cells) in enumerate(body, top + 2):
+                if name and name in below and not "".join(cells).strip("-— "):
+                    rows[at] = ""
 
 
 def _only_labels(heads: list[str]) -> bool:

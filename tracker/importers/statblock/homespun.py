@@ -59,6 +59,7 @@ _SLIPS: dict[str, Instead] = {
     rf"(?<!\d )(?<!\d)\(({DICE}) ({DAMAGE_TYPE})(?: damage\)|\)(?: damage)?)": r"\1 \2 damage",
     rf"\(({DICE}) damage\) ({DAMAGE_TYPE})(?: damage)?": r"(\1) \2 damage",
     r"(?<=\d to hit) to hit\b": "",
+    r"\b(levels? of exhaustion) condition\b": r"\1",
     rf"({AMOUNT}) damage \(({DAMAGE_TYPE})\)": r"\1 \2 damage",
     rf"({AMOUNT}) \(({DAMAGE_TYPE})\)(?: damage)?": r"\1 \2 damage",
     r"(?<=damage),? \+ (?=\d)": " plus ",
