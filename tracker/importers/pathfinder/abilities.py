@@ -231,6 +231,10 @@ class _Reader:
         elif statements.is_mist(sentence) and "\nAfter " not in self.ability.text:  # or it comes and goes
             hazy = a.AddEffect(IN_MIST, during=self.ability.name)
             self.reading.later.append(Part(Cue(inside=("effect_begins",), sure=True), sentence, items=[hazy]))
+            if "to those outside it" in sentence:
+                self.reading.later[-1].items.append(
+                    told("pass over the flat check if both are inside, and enter its owner too")
+                )
         else:
             return False
         return True

@@ -83,7 +83,7 @@ def read_affliction(ability: Ability) -> Steps | None:
         notes.append(told(f"it lasts at most {parts['Maximum Duration']}"))
     if "Onset" in parts and stages:
         failure, fumble = ((_onset(affliction, level, parts["Onset"]),) for level in (1, min(2, len(stages))))
-        spared = (*affliction.when, f"not other has {name.lower()}")
+        spared = (*affliction.when, f"not other has {name.lower()}", f"not other has {name.lower()} (onset)")
         return (*notes, a.Save(affliction.save, dc, failure=failure, fumble=fumble, when=spared))
     return (*notes, affliction) if stages else None
 

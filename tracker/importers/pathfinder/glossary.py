@@ -40,6 +40,7 @@ def stock_name(ability: Ability) -> str:
 def stock_steps(ability: Ability, strikes: Strikes) -> Steps | None:
     """None for any other ability, and for one of these that lacks its figures."""
     steps = _STOCK[name](ability, strikes) if (name := stock_name(ability)) else None
+    steps = steps and tuple(map(_out_of_reach, steps))
     names = "|".join(rf"{re.escape(name.removesuffix('s'))}s?" for name in strikes) or "$^"
     more = (
         sentence
@@ -47,6 +48,15 @@ def stock_steps(ability: Ability, strikes: Strikes) -> Steps | None:
         if re.sub(rf"(?i){names}|\W", "", _FIGURES.sub(" ", sentence))
     )
     return steps and (*(remark(sentence, ability.name) for sentence in more), *steps)
+
+
+def _out_of_reach(step: a.Step) -> a.Step:
+    if isinstance(step, a.AddEffect) and step.name == "swallowed":
+        safe = Trigger(
+            ("before_attacked",), (a.Cancel(),), when=("source",), says="its swallower cannot attack it"
+        )
+        return replace(step, elements=(*step.elements, safe))
+    return a.with_branches(step, lambda steps: tuple(map(_out_of_reach, steps)))
 
 
 def aura_words(ability: Ability, steps: Steps) -> str | None:

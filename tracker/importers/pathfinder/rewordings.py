@@ -14,7 +14,7 @@ _SAME = {
     r"(?:(?:is freed with|succeeds at) a (?:successful )?(?:DC \d+ )?check to escape) DC (\d+)"
     r" or [\w ]{3,30} forces open [^.]{0,60}": r"escapes (DC \1)",
     r"(grabbed)(?: by the \w+)? (until (?:it|they)"
-    rf" escapes?), {SELF} releases [^.]*, or {SELF} dies": r"\1 \2",
+    rf" escapes?), (?:{SELF}|the \w+) releases [^.]*, or [\w§ ]+ dies": r"\1 \2",
     r"or be (immobilized)\. while \1, the \w+ (takes \w+ persistent \w+ damage)[^.]*\. the creature is \1"
     r" until [^.]*escape DC (\d+)\.": r"or be \1 (Escape DC \3). A creature that fails also \2.",
     r"is also (?:held|pinned) under [\w ]{3,30} (\(escape DC \d+\))": r"is also immobilized \1",
