@@ -131,7 +131,7 @@ def _against_the_release() -> None:
             trials = [(folder, old), (here, old), *[(here, new)] * (new.read_bytes() != old.read_bytes())]
             runs = [[_fights_a_second(*trial) for trial in trials] for _ in range(RUNS)]
             release, *speeds = map(median, zip(*runs, strict=True))
-            for what, speed in zip((old.stem, "  as it is now"), speeds, strict=False):
+            for what, speed in zip((old.stem, f"{old.stem}, with classes"), speeds, strict=False):
                 row(what, speed, "/s", release, at_least=1)
 
 
