@@ -81,7 +81,7 @@ BREATH = (
     ("face", "lost", "left"), [(18, 3, []), (17, 7, ["clumsy 1"]), (8, 14, ["clumsy 2"])]
 )
 def test_inline_checks_and_damage_run(face, lost, left):
-    table = fight(actor(ability("Spew", BREATH))).do(f"use spew on ana rolled 4 {face} 3 3")
+    table = fight(actor(ability("Spew", BREATH))).do(f"use spew on ana rolled {face} 3 3 4")
     assert (100 - table["ana"].hp, bears(table, "ana"), actions_left(table, "m1")) == (lost, left, 1)
     table.refuses("use spew on ana", "recharged")
 

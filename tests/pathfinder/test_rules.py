@@ -327,7 +327,7 @@ def test_a_virulent_one_takes_two_successes_and_ends_at_its_limit():
 
 def test_an_action_comes_back_after_its_rounds():
     table = Table.of_toml(
-        VIPER.replace("VIRULENT", "false"), "start", "use breath on ana rolled 2 10", rules="pf2e"
+        VIPER.replace("VIRULENT", "false"), "start", "use breath on ana rolled 10 2", rules="pf2e"
     )
     table.do("next", "next").refuses("use breath on ana", "recharged")
     table.do("next", "next", "use breath on ana")

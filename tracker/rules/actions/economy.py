@@ -34,7 +34,9 @@ def cool_down(fight: Context, who: int, action: Action) -> None:
     if action.cooldown.isdecimal():
         rounds = int(action.cooldown)
     else:
+        own, fight.dice = fight.dice, fight.later_dice  # typed faces go to the action's own rolls first
         rounds = fight.roll(action.cooldown, "cooldown", who, "roll", f"{action.name} to recharge").total
+        fight.dice = own
     back = Trigger(("effect_ends",), (Count(action.resource, "1"),), says="")
     ends = (after_rounds(fight.state, max(rounds, 1)),)
     add_effect(fight, who, Effect(0, f"{action.resource} recharging", 0, (back,), expiries=ends, secret=True))
