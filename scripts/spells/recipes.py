@@ -118,6 +118,7 @@ class Way(_Written, frozen=True):
     )
     outlasts: bool = False
     sustains: bool = False
+    on_weapon: Literal["any", a.Reach] | None = None
     tags: tuple[str, ...] = ()
     form: a.Form | None = None
 
@@ -150,6 +151,7 @@ class Zone(Way, frozen=True):
     once_a_turn: bool = True
     settled: bool = False  # its own triggers pass over the targets as they enter, as those of `on` do
     enters: bool = True  # the targets are its first members
+    capacity: int = 0
     with_caster: bool = False
     caster_enters: bool = False  # it stays where it is made, so the caster can leave it
 

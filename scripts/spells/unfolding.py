@@ -170,7 +170,7 @@ class _Unfolder:
             # Before the mark is there, an effect that ends as it begins would end the concentration too.
             is_fleeting = b"effect_begins" in msgspec.json.encode(own)
             return self._ending_the_last((*mark, *own) if is_fleeting else (*own, *mark))
-        entering = (a.Enter(settled=zone.settled or bool(zone.on)),) if zone.enters else ()
+        entering = (a.Enter(zone.name, zone.settled or bool(zone.on)),) if zone.enters else ()
         inside = (a.Enter(to="self", says=""),) * zone.caster_enters
         steps = self._ending_the_last((*mark, *inside, *(own if zone.at_once else ()), *entering))
         return tuple(replace(step, says="") for step in steps) if zone.says == "" else steps
@@ -194,13 +194,14 @@ class _Unfolder:
         if zone:
             inside = self._inside(way, zone)
             elements += (
-                el.Area(inside, read_when(zone.when), zone.with_caster),
+                el.Area(inside, read_when(zone.when), zone.with_caster, zone.capacity),
                 *(replace(element, says="") for element in inside if zone.with_caster),
             )
         note = as_aside(written.remind) or (
             _AGAIN[again] if again and not (zone and again == "inside") else ""
         )
-        mark = a.AddEffect(self.printed.name, self._duration(written), elements, "self", note)
+        name = (zone and zone.name) or self.printed.name
+        mark = a.AddEffect(name, self._duration(written), elements, "self", note)
         is_afar = not (self.printed.range.startswith("Self") or self.recipe.weapon)
         tags = (*written.tags, *(AFAR,) * is_afar)
         when = read_when(written.when)
@@ -322,6 +323,7 @@ class _Unfolder:
             outlasts=way.outlasts,
             steadfast=self.steadfast or way.outlasts,
             sustains=way.sustains,
+            weapon=way.on_weapon,
         )
         hanging = (
             a.AddEffect(name, to=to, during=first.name, outlasts=way.outlasts, steadfast=first.steadfast)

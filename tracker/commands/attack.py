@@ -12,13 +12,14 @@ from tracker.errors import Refused
 from tracker.grammar.amounts import is_amount, take_damage
 from tracker.grammar.prefixes import choose
 from tracker.grammar.words import Words
-from tracker.model.action import Action, Attack, Save, Summon
+from tracker.model.action import Action, AddEffect, Attack, Save, Summon
 from tracker.model.commands import NO_MODS, AnnounceHit, UseAction
 from tracker.model.creature import Creature
 from tracker.model.state import Combatant
 from tracker.rules.actions.options import options_for
 from tracker.rules.actions.use import MAX_SLOT, action_named
 from tracker.rules.d20.setup import check_typed_dc
+from tracker.rules.d20.stat_bonuses import weapons_of
 from tracker.text import folded
 
 
@@ -147,13 +148,22 @@ def _has_casting(creature: Creature) -> bool:
     return creature.spell_dc is not None or creature.spell_attack is not None or len(creature.attributes) > 0
 
 
+def _is_for_a_weapon(action: Action) -> bool:
+    return any(type(step) is AddEffect and step.weapon for step in action.steps)
+
+
 def _finish(words: Words, scene: Scene, command: UseAction, actor: Combatant, action: Action) -> UseAction:
     """The rest of the line, in any order."""
     options = options_for(actor.creature, action)
+    extras = (*("dc",) * bool(command.spell), *("for",) * _is_for_a_weapon(action))
     while True:
-        match words.accept(
-            "by", "slot", *(("with",) if command.targets else ("on",)), *("dc",) * bool(command.spell)
-        ):
+        match words.accept("by", "slot", *(("with",) if command.targets else ("on",)), *extras):
+            case "for":
+                if not command.targets:
+                    raise Refused("Name the weapon's bearer first: on WHO for WEAPON")
+                bearer = scene.state.creatures[command.targets[0]]
+                weapon = words.pick(weapons_of(bearer.creature), f"a weapon of {bearer.label}'s")
+                command = replace(command, mods=replace(command.mods, weapon=weapon))
             case "by":
                 take_targets(words, scene)
             case "with":

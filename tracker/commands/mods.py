@@ -98,5 +98,6 @@ def mods_words(mods: Mods) -> list[str]:
         *named,
         *bonuses,
         *mods.options,
+        *[f"for {mods.weapon}"] * bool(mods.weapon),
         *(choice for choice in choices if isinstance(choice, str) and choice),
     ]

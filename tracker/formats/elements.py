@@ -25,7 +25,7 @@ def read_element(rules: RuleSet, written: object) -> el.Element:
     if kind == "area":
         fields = Fields(table, ("element", *shapes_of(el.Area)), {})
         inside = fields.each("inside", lambda inner: read_element(rules, inner))
-        return el.Area(inside, **fields.given(el.Area, ("when", "has_bearer", "level", "says")))
+        return el.Area(inside, **fields.given(el.Area, ("when", "has_bearer", "capacity", "level", "says")))
     if kind == "grant":
         fields = Fields(table, ("element", *shapes_of(el.Grant)), {"action": "actions"})
         actions = fields.each("actions", lambda action: read_action(rules, action, lambda _: None))

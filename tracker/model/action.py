@@ -174,6 +174,8 @@ class AddEffect(_Step, tag="condition"):
     cast_at: int = 0  # it stands for a spell of this level that was cast earlier, and can be dispelled as one
     steadfast: bool = False  # it can be neither dispelled nor suppressed
     sustains: bool = False  # a summons that holds its bearer lasts as long, without concentration
+    # It is on one of its bearer's weapons: the one that the command names, or else the first of this reach.
+    weapon: Literal["any", Reach] | None = None
 
 
 class RemoveEffect(_Step, tag="clear"):

@@ -26,6 +26,7 @@ class Mods(Record, cache_hash=True):
     critical: bool = False  # any hit is critical, and so is damage that follows one, such as a smite's
     points: int | None = None  # how much of a pool
     form: Creature | None = None  # what the action turns its target into
+    weapon: str = ""  # the one of its target's actions that it is for
 
 
 NO_MODS = Mods()

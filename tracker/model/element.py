@@ -98,6 +98,7 @@ Moment = Literal[
     "damaged",
     "deals_damage",
     "healed",
+    "loses_temp_hp",  # they are taken away, and neither by damage nor by what gave them
     "heals",  # someone else, once for each step of an action
     "dies",
     "kills",
@@ -226,6 +227,7 @@ class Area(_Element, tag="area"):
     inside: "tuple[Element, ...]" = ()
     when: When = ()  # who can be a member
     has_bearer: bool = False  # its bearer has the same elements already, so does not enter
+    capacity: int = 0  # how many can be members at once
 
 
 class Modifier(_Element, tag="short"):

@@ -18,6 +18,7 @@ Beaten = Literal["fled", "surrendered"]
 REACTION = "reaction"
 ACTIONS = "actions"
 ABIDING = "abiding"  # a tag: the effect is a thing apart from its bearer, and works on after that one's death
+HIGHEST = "highest"  # a tag: each effect of that name has its own duration, and only the highest holds
 LEGENDARY_ACTIONS = "legendary actions"
 LEGENDARY_RESISTANCE = "legendary resistance"
 
@@ -74,6 +75,7 @@ class Effect(Record):
     pooled: bool = False  # its bearer's temporary hit points stand for those of its form
     spell: str = ""  # the one that it is part of
     spell_level: int = 0  # that spell's own, whatever the slot
+    weapon: str = ""  # the one of its bearer's actions that it is on
 
 
 class Recruit(Record):

@@ -80,6 +80,7 @@ _MOMENTS = {
     "damaged": "when {it} takes damage",
     "deals_damage": "when {it} deals damage",
     "healed": "when {it} is healed",
+    "loses_temp_hp": "when {it} has its temporary hit points taken away",
     "drops": "when {it} drops to 0",
     "damaged_at_zero": "when {it} takes damage at 0",
     "dies": "when {it} dies",
@@ -231,6 +232,7 @@ def _does(rules: RuleSet, element: el.FullElement, level: int) -> str:
         case el.Area():
             inside = elements_words(rules, element.inside, inside=True)
             who = f" ({when_words(rules, element.when).replace('the other', 'it')})" * bool(element.when)
+            who += f", {element.capacity} at the most" * bool(element.capacity)
             return f"for those inside{who}: {inside}" if inside else f"an area{who}"
     return ""
 

@@ -10,11 +10,12 @@ from tracker.errors import Refused
 from tracker.model import action as a
 from tracker.model import events as e
 from tracker.model.commands import Details
-from tracker.model.state import Effect, slot_resource
+from tracker.model.state import HIGHEST, Effect, slot_resource
 from tracker.rules.actions.dispelling import dispel, overcomes
 from tracker.rules.actions.resources import count, refresh
 from tracker.rules.actions.run import ActionRun
 from tracker.rules.amendments.reactions import guard_effect, raise_guard
+from tracker.rules.d20.stat_bonuses import first_weapon
 from tracker.rules.damage import hit_points
 from tracker.rules.damage.dealing import improved
 from tracker.rules.effects import lifecycle
@@ -173,6 +174,8 @@ def _add_effect(run: ActionRun, path: str, step: a.AddEffect) -> None:
             spell=earlier.spell if earlier else "" if action.level is None else action.name,
             spell_level=earlier.spell_level if earlier else action.own_level or action.level or 0,
         )
+        if step.weapon and (weapon := run.mods.weapon or first_weapon(fight[who].creature, step.weapon)):
+            effect = replace(effect, weapon=weapon, note=f"on its {weapon}")
         if step.cast_at:
             effect = replace(effect, magical=True, slot=step.cast_at, spell=name)
         whose = (source or run.actor) if step.duration.whose == "source" else who
@@ -186,8 +189,6 @@ def _add_effect(run: ActionRun, path: str, step: a.AddEffect) -> None:
         )
         if step.adds and name not in fight.rules.conditions:
             gained += max((old.level for old in fight[who].effects if old.name == name), default=0)
-        elif "highest" in step.tags:
-            gained = max((gained, *(old.level for old in fight[who].effects if old.name == name)))
         lifecycle.add_effect(fight, who, effect, gained=gained, cause=run.cause, action=action)
         if step.sustains:
             sustain(fight, who, effect)
@@ -247,6 +248,8 @@ def _remove_effect(run: ActionRun, _: str, step: a.RemoveEffect) -> None:
         if step.name:
             mine = not step.mine or effect.source in (run.actor, run.source)
             return effect.name.lower() == step.name.lower() and not effect.downed and mine
+        if own and HIGHEST in own.tags:
+            return effect.id == own.id
         return own is not None and (effect.name, effect.elements) == (own.name, own.elements)
 
     bearers = run.recipients(step)

@@ -104,7 +104,7 @@ class ActionRun(Struct):
         """For what hangs on one target's outcome. The GM's MODs were for the test before it."""
         mods = self.mods
         if mods is not NO_MODS:
-            mods = Mods(knock_out=mods.knock_out, points=mods.points, form=mods.form)
+            mods = Mods(knock_out=mods.knock_out, points=mods.points, form=mods.form, weapon=mods.weapon)
         targets = SwingTargets((target,), (target,))
         return ActionRun(
             self.fight, self.actor, self.action, targets, mods, self.slot, False, True, self.firing, outcome

@@ -173,6 +173,20 @@ def first_attack(creature: Creature) -> Action | None:
     return next((action for action in attacks if action.kind == "action"), attacks[0] if attacks else None)
 
 
+def weapons_of(creature: Creature) -> dict[str, str]:
+    """The reach of each attack that is neither a spell nor unarmed, by its name."""
+    return {
+        action.name: action.steps[0].reach
+        for action in creature.actions
+        if action.steps and type(action.steps[0]) is Attack and action.level is None
+        if not action.name.lower().startswith("unarmed")
+    }
+
+
+def first_weapon(creature: Creature, reach: str) -> str:
+    return next((name for name, own in weapons_of(creature).items() if reach in ("any", own)), "")
+
+
 def size_rank(rules: RuleSet, size: str, unknown: str = "") -> int:
     """The place of the smallest size that is named, or else of `unknown`, or else 0."""
     for words in (size.lower().split(), [unknown]):

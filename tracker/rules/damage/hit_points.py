@@ -94,6 +94,8 @@ def give_temp_hp(
         fight.emit(
             e.TempHpGained(who, amount, total, cause, gift if amount > kept else target.temp_gift, pool)
         )
+        if target.temp_hp and not total and not (gift and gift == target.temp_gift):
+            fight.announce("loses_temp_hp", who)
 
 
 def change_max_hp(fight: Context, who: int, change: int, cause: str = "", by: int | None = None) -> None:

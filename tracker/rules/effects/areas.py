@@ -64,6 +64,9 @@ def enter(fight: Context, who: int, owner: int, name: str, *, settled: bool = Fa
     if not holds(area.when, situation):
         fight.emit(e.EffectResisted(who, name))
         return
+    if area.capacity and len(members_of(fight.state, owner, name)) >= area.capacity:
+        fight.emit(e.Noted(f"{fight[who].label} stays outside: {name} holds {area.capacity}.", owner))
+        return
     spell = borne.effect or Effect(0, name)
     member = Effect(
         0,

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from tracker.model import events as e
 from tracker.model.action import Action, Duration, TurnEdge
 from tracker.model.ruleset import Condition, RuleSet
-from tracker.model.state import ABIDING, Beaten, Combatant, Effect, Expiry, State
+from tracker.model.state import ABIDING, HIGHEST, Beaten, Combatant, Effect, Expiry, State
 from tracker.rules.context import Context
 from tracker.rules.effects.max_hp import base_max_hp, follow_max_hp, set_max_hp
 from tracker.rules.elements.index import Borne, index_of, triggers_of
@@ -75,7 +75,7 @@ def add_effect(
         elif effect.name == rules.surprise:
             effect = replace(effect, expiries=(next_turn_of(fight.state, who, "end"),))
     leveled = bool(condition.levels if condition else gained or effect.level)
-    old = _taken_over(rules, bearer, effect, leveled)
+    old = None if HIGHEST in effect.tags else _taken_over(rules, bearer, effect, leveled)
     if leveled:
         effect = _at_its_level(old, effect, gained, condition)
     if condition and condition.replaces:

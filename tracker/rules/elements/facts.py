@@ -279,6 +279,8 @@ FACTS: dict[str, Fact] = {
     ),
     "exposed": Fact("other", "the other knows where it is", lambda s, *_: inspections.is_exposed(s)),
     "inside": Fact("other", "the other is in its area", lambda s, *_: _is_inside(s)),
+    "together": Fact("other", "the other is in this area too", lambda s, *_: inspections.is_together(s)),
+    "wielded": Fact("action", "it is with that weapon", lambda s, *_: inspections.is_wielded(s)),
     "bears": Fact("creature", "{it} has {name} from the same source", _bears, "effect"),
     "bespelled": Fact(
         "creature",

@@ -123,6 +123,14 @@ def _value(situation: Situation, who: Combatant, name: str) -> int:
     return max((max(effect.level, 1) for effect in who.effects if effect.name.lower() == name), default=0)
 
 
+def _lead(situation: Situation, who: Combatant) -> int:
+    own = situation.effect
+    if own is None:
+        return 0
+    others = (effect.level for effect in who.effects if effect.name == own.name and effect.id != own.id)
+    return max(own.level - max(others, default=0), 0)
+
+
 def _attack_modifier(situation: Situation, who: Combatant) -> int:
     rules, attack = situation.board.rules, situation.occasion.attack
     attribute = stat_bonuses.attribute_behind(rules, who.creature, attack) if attack else ""
@@ -190,6 +198,7 @@ FIGURES: dict[str, Figure] = {
     "spell_dc": Figure("creature", "spell DC", _spell_dc),
     "count": Figure("creature", "{name}", _remaining, "resource"),
     "value": Figure("creature", "level of {name}", _value, "effect"),
+    "lead": Figure("fight", "lead over the others of its name", lambda s, who, _: _lead(s, who)),
     "score": Figure(
         "creature", "{name} score", lambda s, who, name: who.creature.attributes.get(name, 10), "test"
     ),

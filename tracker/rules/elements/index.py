@@ -10,7 +10,7 @@ from tracker.model import element as el
 from tracker.model.action import Action
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
-from tracker.model.state import Combatant, Effect
+from tracker.model.state import HIGHEST, Combatant, Effect
 from tracker.rules.elements.shorthands import all_expanded, concentration_elements, expanded
 from tracker.rules.stat_cache import Derived, derived
 
@@ -125,7 +125,7 @@ def _like_index(rules: RuleSet, who: Combatant) -> Index:
 def _new_index(rules: RuleSet, standing: Index, who: Combatant) -> Index:
     every = standing.every.copy()
     for place, effect in enumerate(who.effects):
-        if not (effect.level and _is_outranked(rules, who, effect)):
+        if not (effect.level and _is_outranked(rules, who, place)):
             elements, _ = _unfolded(rules, effect)
             every += [Borne(effect.name, element, effect, place=place) for element in elements]
     if who.concentrating:
@@ -150,8 +150,14 @@ def _is_suppressed(borne: Borne, by: Borne) -> bool:
     return not is_ending and (effect.name in names or effect.during in names)
 
 
-def _is_outranked(rules: RuleSet, who: Combatant, effect: Effect) -> bool:
-    """A condition that is there at several levels, each with its own duration, holds at the highest."""
+def _is_outranked(rules: RuleSet, who: Combatant, place: int) -> bool:
+    """What is there at several levels, each with its own duration, holds at the highest."""
+    effect = who.effects[place]
+    if HIGHEST in effect.tags:  # of two that are as high, the later
+        return any(
+            other.name == effect.name and (other.level, at) > (effect.level, place)
+            for at, other in enumerate(who.effects)
+        )
     return effect.name in rules.conditions and any(
         other.name == effect.name and other.level > effect.level for other in who.effects
     )

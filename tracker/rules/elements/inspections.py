@@ -17,6 +17,22 @@ def is_within(who: Combatant, area: str) -> bool:
     return any(effect.inside and effect.name.lower() == area for effect in who.effects)
 
 
+def is_together(situation: Situation) -> bool:
+    """Whether the other creature is in the very area that this effect is of."""
+    own, other = situation.effect, situation.other
+    if not (own and other):
+        return False
+    return any(
+        effect.inside and (effect.name, effect.source) == (own.name, own.source) for effect in other.effects
+    )
+
+
+def is_wielded(situation: Situation) -> bool:
+    """Where the effect or an announced hit names no weapon, it is taken to be the one."""
+    weapon, action = situation.effect and situation.effect.weapon, situation.occasion.action
+    return not (weapon and action and action.steps) or action.name == weapon
+
+
 def is_exposed(situation: Situation) -> bool:
     """Whether the other creature has put an effect with that tag on it."""
     other = situation.other

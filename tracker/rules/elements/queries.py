@@ -8,7 +8,7 @@ from tracker.dice.rolling import average
 from tracker.model import element as el
 from tracker.model.events import Term
 from tracker.model.ruleset import RuleSet
-from tracker.model.state import Combatant
+from tracker.model.state import Combatant, Effect
 from tracker.rules.elements.index import Borne, index_of
 from tracker.rules.elements.predicate import filled, holds
 from tracker.rules.elements.situation import NO_OCCASION, Board, Occasion, Situation
@@ -128,6 +128,12 @@ def forbidden_by(board: Board, who: Combatant, what: str) -> Borne | None:
         if found := holding(board, (borne,), who):
             return found[0]
     return None
+
+
+def is_quelled(rules: RuleSet, who: Combatant, effect: Effect) -> bool:
+    """Whether it is magic, and magic does nothing to this creature for now."""
+    suppressed = (getattr(borne.element, "suppresses", ()) for borne in index_of(rules, who).restrictions)
+    return effect.magical and not effect.steadfast and any("magic" in names for names in suppressed)
 
 
 def immunity_to(

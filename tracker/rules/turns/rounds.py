@@ -11,7 +11,7 @@ from tracker.rules.d20.saves import save_to_end
 from tracker.rules.damage.hit_points import death_save
 from tracker.rules.effects.areas import areas_around
 from tracker.rules.effects.lifecycle import ease, end_effects, expire, leave
-from tracker.rules.elements.queries import why_helpless
+from tracker.rules.elements.queries import is_quelled, why_helpless
 from tracker.rules.joining import bring_in_wave
 from tracker.rules.turns.order import (
     group_key,
@@ -174,7 +174,7 @@ def _end_turn(fight: Context, who: int) -> None:
     expire(fight, who, "end")
     tried: tuple[str, ...] = ()
     for effect in actor.effects:
-        if effect.save and effect in fight[who].effects:
+        if effect.save and effect in fight[who].effects and not is_quelled(fight.rules, fight[who], effect):
             tried += (effect.name,)
             if save_to_end(fight, who, effect, f"end.{tried.count(effect.name)}"):
                 end_effects(fight, who, effect.__eq__, "saved")

@@ -20,7 +20,7 @@ Holder = Literal["effect", "condition", "trait", "optional trait", "stat block"]
 
 _OF_AN_EFFECT = ("effect_begins", "effect_ends")
 _KNOWN_AT: dict[str, w.Known] = {
-    **dict.fromkeys(("fight_start", "turn_start", "turn_end"), w.IN_A_FIGHT),
+    **dict.fromkeys(("fight_start", "turn_start", "turn_end", "loses_temp_hp"), w.IN_A_FIGHT),
     "acted": w.IN_A_FIGHT | {"action"},
     "rests": w.IN_A_FIGHT | {"action"},
     "healed": w.IN_A_FIGHT | {"other"},
@@ -299,6 +299,7 @@ class _Checker(StepChecker):
             place,
         )
         w.check_when(self.rules, area.when, w.IN_A_FIGHT | {"other"}, (*place, "when"))
+        w.check_range(area.capacity, 0, MAX_STAT, "This", (*place, "capacity"))
         self.effect_elements(area.inside, (*place, "inside"))
 
     def trigger(self, trigger: el.Trigger, holder: Holder, place: Place) -> None:
