@@ -13,7 +13,7 @@ from typing import Any
 
 import msgspec
 
-from scripts.bestiary.withering import with_withering
+from scripts.bestiary.short_steps import written_out
 from tracker.importers.statblock.prose import ABILITY, DAMAGE_TYPE, DICE, FEET, dice_in, one_line, pattern
 from tracker.model.base import Record
 
@@ -116,7 +116,7 @@ class Entries:
             return None
         try:
             filled = Template(json.dumps(self._table(library, key))).substitute(_figures(one_line(source)))
-            table = with_withering(json.loads(_WHOLE_NUMBER.sub(r"\1\2", filled)))
+            table = written_out(json.loads(_WHOLE_NUMBER.sub(r"\1\2", filled)))
             (kind,) = table.keys() & CLASSES
             return msgspec.convert({"kind": kind, "text": table.pop(kind)} | table, Entry)
         except (KeyError, ValueError, msgspec.ValidationError) as error:

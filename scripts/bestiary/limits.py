@@ -4,12 +4,15 @@ from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
+from scripts.bestiary.mixes import with_every_mix
+from scripts.bestiary.sight import sight_of
 from tracker.importers.statblock.outcome import only_if
 from tracker.importers.statblock.prose import one_line, pattern
 from tracker.library.step_rewriting import with_steps_changed
 from tracker.model import action as a
 from tracker.model.creature import Creature, Trait
 from tracker.model.element import Area, Edge, Element, Trigger
+from tracker.model.predicate import When
 from tracker.rules.actions.particulars import needs_target
 
 Steps = tuple[a.Step, ...]
@@ -26,10 +29,10 @@ _ENEMIES = pattern(r"(?:each|any) enemy|creature hostile to")
 _WHILE_ABLE = pattern(r"isn't incapacitated|unless the [\w ]+ is incapacitated|have the incapacitated")
 _OR_ITSELF = pattern(r"itself or (?:one|another) creature")
 _ANOTHER = pattern(r"touches another creature")
-_IN_SIGHT = pattern(
-    r"(?:creature|humanoid|beast|point|target|tree)s? (?:within \d+ feet )?(?:that )?"
-    r"(?:the [\w' -]+?|it|she) can see"
-)
+_THAT_IT_SEES = r"s? (?:within \d+ feet )?(?:that )?(?:the [\w' -]+?|it|she) can see"
+_IN_SIGHT = pattern(f"(?:creature|humanoid|beast|point|target|tree){_THAT_IT_SEES}")
+_SOMEONE_IN_SIGHT = pattern(f"(?:creature|humanoid|beast|target){_THAT_IT_SEES}")
+_SEES_ATTACKER = pattern(r"must see the attacker")
 _MELEE_ONLY = pattern(r"hit by a melee attack|against one melee attack")
 _NO_OTHER_TARGET = pattern(r"can't (?!use the same)[\w ]+ another target")
 _COMES_FIRST = pattern(r"^The [\w ]+ (?:can use its|uses) ([\w ]+?)(?: if it can)?\. It then")
@@ -42,8 +45,8 @@ _MAGICAL = pattern(r"^(?:[^.]+\. )?[^.]*\b(?:magically (?!returns)|(?:a|this) ma
 def with_limits(creature: Creature, name: str, source: str) -> Creature:
     """On the actions and the trait that the passage of this name has become."""
     text = one_line(source)
-    sees_anyway = "blindsight" in creature.senses.lower() or _OR_ITSELF.search(text)
-    sight = () if sees_anyway else ("not blinded",)
+    at_someone = bool(_SOMEONE_IN_SIGHT.search(text) or _SEES_ATTACKER.search(text))
+    sight = () if _OR_ITSELF.search(text) else sight_of(creature, of_the_other=at_someone)
     actions = (
         _limited(action, text, sight) if name in (action.name, action.pool) else action
         for action in creature.actions
@@ -58,7 +61,7 @@ def with_limits(creature: Creature, name: str, source: str) -> Creature:
     return replace(creature, actions=tuple(actions), traits=tuple(traits))
 
 
-def _limited(action: a.Action, text: str, sight: tuple[str, ...]) -> a.Action:
+def _limited(action: a.Action, text: str, sight: When) -> a.Action:
     if _ANOTHER.search(text):
         action = replace(action, needs=(*action.needs, "not itself"), range="touch, another creature")
     if action.level is not None:
@@ -78,6 +81,8 @@ def _limited(action: a.Action, text: str, sight: tuple[str, ...]) -> a.Action:
         both = action.range.replace("must see it", "each must see the other")
         seen = both if both != action.range else f"{both}, in its sight"
         action = replace(action, range=seen, needs=(*action.needs, *sight))
+    if _SEES_ATTACKER.search(text):
+        action = replace(action, needs=(*action.needs, *sight))
     if _NO_OTHER_TARGET.search(text) and not action.text:
         action = replace(action, text="While it holds someone, it uses this on nobody else.")
     if _MAGICAL.search(text) and "magical" not in action.qualities and not any(map(_swings, action.steps)):
@@ -95,7 +100,7 @@ def _limited(action: a.Action, text: str, sight: tuple[str, ...]) -> a.Action:
             return replace(step, text=f"Before these, it may use {first[1]}")
         return step
 
-    return with_sound_holds(with_steps_changed(action, mended))
+    return with_sound_holds(with_steps_changed(with_every_mix(action, text), mended))
 
 
 def _with_idle_way(creature: Creature, action: a.Action) -> a.Action:
@@ -150,9 +155,20 @@ def _swings(step: a.Step) -> bool:
 
 
 def _shut_away(step: a.Step) -> a.Step:
-    """Total cover lets its own source through, but no claw or breath reaches the swallowed."""
+    """Total cover lets its own source through, but no claw or breath reaches the swallowed.
+
+    Nor can they reach anyone outside.
+    """
     if isinstance(step, a.AddEffect) and step.name == "total cover" and step.during and not step.elements:
-        return replace(step, elements=(Trigger(("targeted",), (a.Cancel(),), when=("source",), says=""),))
+        warning = a.Note("From in there it cannot reach those outside. Undo, unless you allow it.")
+        outward = "others", "not itself", "not other bears total cover"
+        return replace(
+            step,
+            elements=(
+                Trigger(("targeted",), (a.Cancel(),), when=("source",), says=""),
+                Trigger(("aims",), (warning,), when=outward, says=""),
+            ),
+        )
     return step
 
 

@@ -126,7 +126,7 @@ def _strike(fight: Context, command: AnnounceHit, occasion: Occasion) -> Occasio
     if actor:
         fight.interrupt("before_test", actor, who, occasion)
     attacker = fight[actor] if actor else None
-    test = attack_test(fight, attacker, react_to_attack(fight, key, who), occasion, mods)
+    test = attack_test(fight, attacker, react_to_attack(fight, key, who, actor), occasion, mods)
     fight.end_boosts()
     thrown = RolledTest(test, key, Roll("1d20", (), command.total), occasion)
     if fight.amended(Reface, key):

@@ -52,7 +52,7 @@ def strike(run: ActionRun, path: str, attack: Attack, who: int) -> Occasion:
     if attack.elements:
         fight.boost(actor, Effect(0, run.action.name, elements=attack.elements), interrupting=False)
     if fight.state is not state or fight.amendments:
-        target = react_to_attack(fight, key, who)
+        target = react_to_attack(fight, key, who, actor)
         state, attacker = fight.state, fight[actor]
         plan = plan_attack(run, attack, attacker, target, mods)
     thrown = throw(fight, replace(plan.test, who=actor, against=who), key, occasion)

@@ -19,6 +19,7 @@ from tracker.rules.actions.attack_plans import attack_key
 from tracker.rules.actions.attacks import strike
 from tracker.rules.actions.countering import countered
 from tracker.rules.actions.economy import count_attack
+from tracker.rules.actions.needs import unmet
 from tracker.rules.actions.options import with_own_way
 from tracker.rules.actions.outcome_steps import OUTCOMES, rolled_amount
 from tracker.rules.actions.particulars import needs_target
@@ -29,13 +30,14 @@ from tracker.rules.context import Context
 from tracker.rules.d20.checks import make_check
 from tracker.rules.d20.saves import force_saves
 from tracker.rules.damage.dealing import deal, halves_at_worst, own_parts, roll_damage
+from tracker.rules.damage.sharing import SHARED, as_it_came
 from tracker.rules.effects.areas import not_yet_met
 from tracker.rules.effects.lifecycle import begin_concentration
 from tracker.rules.effects.summons import summon
 from tracker.rules.elements.audience import COVER
 from tracker.rules.elements.listening import listeners
 from tracker.rules.elements.pools import remaining
-from tracker.rules.elements.predicate import holds, number
+from tracker.rules.elements.predicate import number
 from tracker.rules.elements.queries import why_helpless
 from tracker.rules.elements.situation import Occasion, Uncertain
 
@@ -66,10 +68,8 @@ def _point_out_unaffected(run: ActionRun, events: Sequence[e.Event]) -> None:
 
 
 def _point_out_needs(run: ActionRun, action: a.Action, targets: Sequence[int]) -> None:
-    if not run.fight.chances and not all(
-        holds(action.needs, run.situation(who)) for who in targets or [run.actor]
-    ):
-        run.fight.emit(e.NeedUnmet(run.actor, action.name, action.needs))
+    if not run.fight.chances and (missed := unmet(action, map(run.situation, targets or [run.actor]))):
+        run.fight.emit(e.NeedUnmet(run.actor, action.name, missed))
 
 
 def reachable(fight: Context, actor: int | None, targets: Sequence[int], occasion: Occasion) -> Sequence[int]:
@@ -188,7 +188,12 @@ def _hurt(run: ActionRun, path: str, step: a.Damage, darted: int | None) -> None
     )
     if targets and (parts := own_parts(step.damage, run.situation, targets[0])):
         roller, averaged = roller_of(run, targets)
-        parts = with_rollers_extras(run, roller, targets[0], run.occasion(path), parts)
+        occasion = run.occasion(path)
+        if run.firing and step.damage == (a.DamagePart(SHARED),):
+            amounts = as_it_came(fight, run.actor, run.firing.occasion.shared)
+            parts = [("", a.DamagePart(str(amount), kind)) for kind, amount in amounts.items()]
+            occasion.qualities = run.firing.occasion.qualities
+        parts = with_rollers_extras(run, roller, targets[0], occasion, parts)
         damage = roll_damage(fight, path, roller, parts, critical=run.mods.critical, averaged=averaged)
         for who in targets:
             deal(
@@ -196,7 +201,7 @@ def _hurt(run: ActionRun, path: str, step: a.Damage, darted: int | None) -> None
                 who,
                 run.source,
                 damage,
-                run.occasion(path),
+                replace(occasion),
                 share="half" if step.half else "double" if step.double else "full",
                 spare=run.mods.knock_out,
                 cause=step.name or run.cause,

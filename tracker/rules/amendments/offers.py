@@ -171,14 +171,16 @@ def _can_react(rules: RuleSet, before: State, after: State, who: int) -> bool:
     return able and remaining(rules, after.creatures[who], REACTION) > 0
 
 
-def _guards(rules: RuleSet, who: Combatant, *, shot: bool = False) -> Iterator[tuple[str, int, bool]]:
+def _guards(
+    rules: RuleSet, who: Combatant, attacker: Combatant | None, *, shot: bool = False
+) -> Iterator[tuple[str, int, bool]]:
     for action in who.creature.actions:
         guard = guard_of(action)
         if (
             guard
             and not (shot and guard.melee)
             and not why_short(rules, who, costs_of(who, action))
-            and holds(action.needs, Situation(Board(rules), who))
+            and holds(action.needs, Situation(Board(rules), who, attacker))
         ):
             yield action.name, guard.defence, guard.halve
 
@@ -198,7 +200,8 @@ def _powers(rules: RuleSet, before: State, after: State, test: e.Tested, name: s
         and _can_react(rules, before, after, test.against)
     ):
         target = after.creatures[test.against]
-        for action, defence, _ in _guards(rules, target, shot=_is_shot(before, test)):
+        attacker = before.creatures.get(test.who or 0)  # as it struck, which may have ended its invisibility
+        for action, defence, _ in _guards(rules, target, attacker, shot=_is_shot(before, test)):
             if defence:
                 label = f"{target.label} uses {action} ({defence:+} {rules.defence}) against {name}"
                 yield Offer(label, React(test.key, target.id, defence, action))
@@ -266,7 +269,8 @@ def _against_damage(rules: RuleSet, before: State, after: State, taken: e.Damage
     if taken.set:
         return
     if _can_react(rules, before, after, taken.who):
-        for action in [action for action, _, halves in _guards(rules, target) if halves] or [""]:
+        guards = _guards(rules, target, before.creatures.get(taken.source or 0))
+        for action in [action for action, _, halves in guards if halves] or [""]:
             label = (
                 f"{target.label} {f'uses {action}' if action else 'reacts'} to halve {taken.amount} damage"
             )

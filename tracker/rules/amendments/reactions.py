@@ -8,12 +8,13 @@ from tracker.errors import Refused
 from tracker.model.action import Action, Guard, Note
 from tracker.model.amendments import React, Resist
 from tracker.model.element import Bonus, DamageRule, Element
-from tracker.model.events import Noted
+from tracker.model.events import NeedUnmet, Noted
 from tracker.model.state import Combatant, Effect
+from tracker.rules.actions.needs import unmet
 from tracker.rules.actions.resources import costs_of, pay, why_unavailable
 from tracker.rules.context import Context
 from tracker.rules.effects.lifecycle import add_effect, next_turn_of
-from tracker.rules.elements.situation import Occasion
+from tracker.rules.elements.situation import Occasion, Situation
 
 ANY_REACTION = Action("reaction", (Guard(lasts=True),), "reaction")
 
@@ -59,9 +60,17 @@ def raise_guard(fight: Context, who: int, effect: Effect, action: Action, slot: 
     add_effect(fight, who, replace(effect, expiries=(next_turn_of(fight.state, who, "start"),)))
 
 
-def react_to_attack(fight: Context, key: str, who: int) -> Combatant:
+def react_to_attack(fight: Context, key: str, who: int, attacker: int | None) -> Combatant:
     """Take the target's reactions to this attack, and return the target as the attack finds it."""
-    return guard_against(fight, who, fight.amended(React, key))
+    reactions = fight.amended(React, key)
+    for reaction in reactions:
+        if reaction.who != who:
+            continue
+        action = _reaction(fight, who, reaction.action)
+        situation = Situation(fight, fight[who], fight[attacker] if attacker else None)
+        if missed := unmet(action, (situation,)):
+            fight.emit(NeedUnmet(who, action.name, missed))
+    return guard_against(fight, who, reactions)
 
 
 def guard_against(fight: Context, who: int, reactions: Iterable[React]) -> Combatant:

@@ -385,6 +385,8 @@ def _finished(rules: RuleSet, test: D20Test, mods: Mods) -> D20Test:
             test.changes += ((BY_THE_GM, _ALWAYS_CRITICAL),)
     if test.denied:
         test.advantage = ()
+    if test.fails_by and any(change.becomes == "success" and not change.was for _, change in test.changes):
+        test.fails_by = ""  # a creature's own sure success is more specific than a condition's sure failure
     if rules.target_range and test.target is not None:
         least, most = rules.target_range
         if not least <= test.target <= most:

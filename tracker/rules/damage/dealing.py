@@ -10,7 +10,7 @@ from tracker.dice import Roll, parse
 from tracker.dice.notation import with_low_faces_helped
 from tracker.dice.rolling import average
 from tracker.model import events as e
-from tracker.model.action import DamagePart
+from tracker.model.action import DamagePart, Fate
 from tracker.model.amendments import Halve, Spare
 from tracker.model.element import Bonus, DamageRule, DiceScope, Edge, Grant
 from tracker.model.ruleset import CriticalDamage
@@ -29,6 +29,7 @@ from tracker.rules.elements.remembering import recalled, remember
 from tracker.rules.elements.situation import Occasion, Situation, Uncertain
 
 _KEY = attrgetter("key")
+_SPARES = Fate("stable", when=("other felled",))
 
 
 def typed_parts(parts: Iterable[DamagePart]) -> list[Sourced]:
@@ -337,4 +338,14 @@ def deal(
         not fight.interrupt("drops" if target.hp else "damaged_at_zero", who, source, occasion)
         and not fight[who].hp
     ):
-        hit_points.reach_zero(fight, target, through - target.hp, occasion, source)
+        if target.hp and _leaves_stable(occasion):
+            hit_points.fall(fight, who, "stable", "", source)
+        else:
+            hit_points.reach_zero(fight, target, through - target.hp, occasion, source)
+
+
+def _leaves_stable(occasion: Occasion) -> bool:
+    """A blow that spares whoever it fells does so in place of the rules for 0, so that none of them kills."""
+    if save := occasion.save:
+        return _SPARES in (save.success if occasion.test and occasion.test.success else save.failure)
+    return occasion.attack is not None and _SPARES in occasion.attack.hit
