@@ -67,6 +67,7 @@ _ON_TERMS = pattern(
     r"\b(?:if|when|whenever|while|each time|after|next time|on a|can|may|(?:its|their) turn)\b"
 )
 _BRACKETED = pattern(rf"damage[^.]*\({SAVE.pattern}\)")
+_WITHIN = pattern(r"(.+ creature) (?:in|within) (?:this|the) (?:area|aura|emanation)")
 _OF_A_KIND = pattern(r"\b(?:living|non-\w+|smaller) creature")
 _MOST_SENTENCES, _LONGEST_SENTENCE = 60, 500
 
@@ -289,6 +290,8 @@ class _Reader:
     def _cue(self, words: str, rest: str) -> Cue:
         if self.scope.is_aura and re.match(r"(?i)(?:a|each) creature in ", rest):
             words = re.sub(r"^the (start|end) of (its|their) turn$", r"a creature \1s its turn", words)
+        if self.scope.is_aura and (within := _WITHIN.fullmatch(words)) and " each round" in rest:
+            words = f"{within[1]} starts its turn"
         words, is_once = re.subn(r"(?i)^the first time each round(?: that)? ", "", words)
         cue = read_cue(words, self.owner.strikes, self.owner.listed)
         return cue._replace(sure=cue.sure and not is_once)
@@ -425,6 +428,7 @@ class _Reader:
         if not (other := self.owner.saves.get(found[1].lower().strip().removesuffix(" aura"))):
             return f"{unread} as its save"
         roll.results = list(other.results)
+        roll.step = replace(roll.step, when=roll.step.when or other.step.when)
         return unread.replace(found[0], "")
 
     def _unread(self, sentence: str, rest: str = "") -> None:

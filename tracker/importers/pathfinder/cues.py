@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from tracker.importers.pathfinder.block import our_word, pathfinder
 from tracker.importers.pathfinder.notes import is_story
-from tracker.importers.pathfinder.phrases import TYPES, pattern
+from tracker.importers.pathfinder.phrases import TYPES, pattern, qualities_in
 from tracker.importers.pathfinder.subjects import HELD, OTHER, QUALITIES, SELF, fitting
 from tracker.model import action as a
 from tracker.model import element as el
@@ -96,6 +96,11 @@ def _hurt(found: re.Match[str]) -> Hearing:
     return Hearing("struck" if found["would"] else "damaged", when)
 
 
+def _acts(found: re.Match[str]) -> Hearing:
+    traits = qualities_in([found["trait"] or ""])[:1]
+    return Hearing("acts", (Combination(any=("spell", *traits)),) if traits else ("spell",))
+
+
 _HEARD: dict[str, Callable[[re.Match[str]], Hearing]] = {
     rf"killed|destroyed|{_IT} (?:dies|is (?:killed|slain|destroyed|reduced to 0 (?:hit points|hp)))"
     rf"|a creature (?:slays|kills) {SELF}": lambda _: Hearing("dies"),
@@ -124,7 +129,7 @@ _HEARD: dict[str, Callable[[re.Match[str]], Hearing]] = {
     rf"{SELF} grabs or restrains a creature": lambda _: Hearing(
         "gains", (Combination(any=("gives grabbed", "gives restrained")), *HELD), "anyone"
     ),
-    rf"{_IT} (?:uses an? \w+ ability or )?casts? an? (?:\w+ )?spell": lambda _: Hearing("acts", ("spell",)),
+    rf"{_IT} (?:uses an? (?P<trait>\w+) ability or )?casts? an? (?:\w+ )?spell": _acts,
     rf"{_WHO} targets {SELF} with an? (?:magical )?"
     r"(?P<trait>mental|auditory|visual|fear) effect": lambda found: Hearing(
         "targeted", (found["trait"].lower(), *("magical",) * ("magical" in found[0]))

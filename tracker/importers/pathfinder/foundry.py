@@ -8,6 +8,7 @@ from tracker.dice.notation import added
 from tracker.errors import Refused
 from tracker.importers.pathfinder.block import Ability, AbilityKind, Block, Defence, Spell, Strike, our_word
 from tracker.importers.pathfinder.foundry_rules import add_defences
+from tracker.importers.pathfinder.foundry_strikes import granted_strikes
 from tracker.importers.pathfinder.inline import printed, stock_name
 from tracker.importers.values import (
     Table,
@@ -63,6 +64,7 @@ def read_actor(record: Table) -> Block:
     )
     block.initiative = block.skills.get(as_text(at_path(system, "initiative.statistic")))
     _read_items(block, items)
+    block.strikes += granted_strikes(items)
     add_defences(block, items)
     return block
 

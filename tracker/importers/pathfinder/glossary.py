@@ -14,7 +14,7 @@ from tracker.importers.pathfinder.rolls import joined_up, sparing_the_immune
 from tracker.importers.pathfinder.saves import maneuver
 from tracker.importers.pathfinder.subjects import HELD
 from tracker.model import action as a
-from tracker.model.element import Bonus, Element, Trigger
+from tracker.model.element import Bonus, Degree, Element, Trigger
 from tracker.model.predicate import Combination
 
 Strikes = Mapping[str, a.Action]
@@ -28,6 +28,7 @@ _AURAS = {
     "frightful presence": "{} on entering, for frightened 0, 1, 2 or 4; then immune for 1 minute",
     "stench": "{} on entering or as its turn starts, or sickened 1; once over it, immune for 1 minute",
 }
+_AIRLESS = "cannot breathe; "
 _FULL = "filling the gullet"  # one of the largest size leaves no room for another
 
 
@@ -57,6 +58,13 @@ def _out_of_reach(step: a.Step) -> a.Step:
         )
         return replace(step, elements=(*step.elements, safe))
     return a.with_branches(step, lambda steps: tuple(map(_out_of_reach, steps)))
+
+
+def with_air(step: a.Step) -> a.Step:
+    """For one that is held as if swallowed, but can breathe."""
+    if isinstance(step, a.AddEffect):
+        return replace(step, note=step.note.removeprefix(_AIRLESS))
+    return a.with_branches(step, lambda steps: tuple(map(with_air, steps)))
 
 
 def aura_words(ability: Ability, steps: Steps) -> str | None:
@@ -144,7 +152,7 @@ def _inside(ability: Ability, name: str, escape: int | str, lasts: a.Duration) -
     if rupture := re.search(r"Rupture (\d+)", ability.text):
         elements += _cutting_free(int(rupture[1]))
     return (
-        a.AddEffect(name, lasts, tuple(elements), note="cannot breathe; only light weapons", escape=escape),
+        a.AddEffect(name, lasts, tuple(elements), note=_AIRLESS + "only light weapons", escape=escape),
         a.RemoveEffect("grabbed", mine=True),
         a.RemoveEffect("restrained", mine=True),
         a.AddEffect("immobilized", during=name),
@@ -183,7 +191,8 @@ def _engulf(ability: Ability, _: Strikes) -> Steps | None:
     escape = re.search(r"Escape DC (\d+)", ability.text)
     inside = _inside(ability, "engulfed", int(escape[1]) if escape else OWN_GRIP, a.Duration(source="alive"))
     save = _save(ability, "reflex", failure=inside, success=(shown("The target is pushed aside, or ahead"),))
-    return (save,) if save else None
+    helpless = Degree(("save",), becomes="critical failure", when=("not able",))
+    return (replace(save, when=("other size <= size",), elements=(helpless,)),) if save else None
 
 
 def _frightful_presence(ability: Ability, _: Strikes) -> Steps | None:

@@ -11,7 +11,7 @@ from tracker.importers.pathfinder.phrases import COUNTS, count_of, duration_of, 
 from tracker.importers.pathfinder.readings import Reading
 from tracker.importers.pathfinder.subjects import HELD
 from tracker.model import action as a
-from tracker.model.element import Refresh
+from tracker.model.element import Refresh, Resource
 
 _FREQUENCY = pattern(
     rf"(\d{{1,2}}|{'|'.join(COUNTS)})(?: times)? (?:per|every) "
@@ -40,6 +40,7 @@ def limited_action(action: a.Action, ability: Ability, reading: Reading) -> a.Ac
         action = replace(action, pool=reading.pool)
     if "Frequency" in headings:
         action = _as_often_as(action, headings["Frequency"])
+        action = _with_both_limits(action, reading) if reading.cooldown else action
     is_held = _IN_ITS_GRIP.match(ability.text.rpartition("Effect ")[2]) and ability.kind == "action"
     is_bound = bool(re.search(r"grab|knockdown|push|constrict|rend$|swallow", stock))
     # These are for the forecast, which cannot see whether a requirement is met.
@@ -52,6 +53,18 @@ def limited_action(action: a.Action, ability: Ability, reading: Reading) -> a.Ac
         else (),
         tags=(*tags, *("follow-up",) * (stock in ("grab", "knockdown"))),
     )
+
+
+def _with_both_limits(action: a.Action, reading: Reading) -> a.Action:
+    """A recharge gives a use back, so several uses are counted apart from it."""
+    if action.cooldown != reading.cooldown:  # the frequency is a longer wait
+        return action
+    if action.uses == 1:
+        return replace(action, cooldown="") if action.per == "day" else action
+    uses = Resource(f"{action.name} uses", str(action.uses), action.per)
+    reading.elements += [uses] * (uses not in reading.elements)
+    steps = (a.Count(uses.name, "-1", strict=True, says=f"{action.uses} times a {action.per}"), *action.steps)
+    return replace(action, uses=1, per="rest", steps=steps)
 
 
 def _as_often_as(action: a.Action, frequency: str) -> a.Action:

@@ -63,7 +63,8 @@ def with_proviso(steps: Steps, sentence: str, scope: Scope) -> Steps | None:
         given = [
             step for step in steps if isinstance(step, a.AddEffect) and when == (f"other held {step.name}",)
         ]
-        if given and re.search(rf"this |{re.escape(scope.ability.lower())}", found["by"].lower()):
+        is_own = re.search(rf"this |{re.escape(scope.ability.lower())}", found["by"].lower())
+        if given and is_own and " or " not in found["by"]:  # another ability leaves no mark
             mark = a.AddEffect(f"{given[0].name} by {scope.ability}", during=given[0].name, says="")
             steps, when = (*steps, mark), (f"other has {mark.name.lower()}",)
     what, swaps = re.subn(r" instead\b(?! of)|^instead ", "", found["what"])

@@ -15,7 +15,7 @@ from tracker.importers.pathfinder.afflictions import read_affliction
 from tracker.importers.pathfinder.block import Ability, Block, pathfinder
 from tracker.importers.pathfinder.cues import Cue, Hearing, read_cue, with_any
 from tracker.importers.pathfinder.endings import ENDING, read_ending
-from tracker.importers.pathfinder.glossary import aura_words, stock_name, stock_steps, strike_named
+from tracker.importers.pathfinder.glossary import aura_words, stock_name, stock_steps, strike_named, with_air
 from tracker.importers.pathfinder.limits import limited_action
 from tracker.importers.pathfinder.notes import LEFT, is_story, is_told, remark, shown, told
 from tracker.importers.pathfinder.phrases import pattern, qualities_in, sentences
@@ -56,13 +56,18 @@ class Placer:
         self.on_a_hit: dict[str, Steps] = {}  # of the Strikes that list an ability, by its folded name
         self.doubts, self.left = list(block.doubts), list[str]()
 
-    def add(self, action: a.Action, suffix: str = "") -> a.Action:
-        """Under a name that is still free. Steps that the rules would refuse cost this action alone."""
+    def add(self, action: a.Action, suffix: str = "", beside: Iterable[el.Element] = ()) -> a.Action:
+        """Under a name that is still free. Steps that the rules would refuse cost this action alone.
+
+        `beside` are elements that the creature is still to be given.
+        """
         name = printable(action.name)[: MAX_NAME - 10] or "Action"
         names = (f"{name} {end}".strip() for ends in (("", suffix), count(2)) for end in ends)
         action = replace(action, name=next(free for free in names if folded(free) not in self.actions))
         try:
-            check_action(self.rules, self._so_far(), replace(action, pool=""))
+            check_action(
+                self.rules, replace(self._so_far(), elements=tuple(beside)), replace(action, pool="")
+            )
         except Refused as error:
             self.doubts.append(f"{action.name} is left as text: {error}")
             action = replace(action, steps=(), alternatives=(), triggers=(), cooldown="", needs=())
@@ -134,12 +139,15 @@ class Placer:
         notes = tuple(step for step in steps if isinstance(step, a.Note) and step not in part.steps())
         partial = _partial_traits(ability, steps)
         ability = ability._replace(traits=tuple(one for one in ability.traits if one not in partial))
+        attacks = (step for step in a.walk(steps) if isinstance(step, a.Attack))
+        splashes = any(not dealt.doubles for attack in attacks for dealt in attack.damage)
+        gained = (*materials, *("area-effect",) * bool(area), *(a.SPLASH,) * splashes)
         return a.Action(
             ability.name,
             tuple(_sparing(_heeding_traits(step, ability), partial) for step in steps),
             kind,
             alternatives=tuple(a.Alternative(way, (*notes, *part.steps(way))) for way in part.ways),
-            qualities=qualities_in((*ability.traits, *materials, *("area-effect",) * bool(area))),
+            qualities=qualities_in((*ability.traits, *gained)),
             area=isinstance(first, a.Save | a.Heal | a.Damage | a.Chance)
             and getattr(first, "to", "target") == "target"
             and bool(area or _MANY.search(part.words)),
@@ -290,7 +298,7 @@ class Placer:
                 self._second_action(option._replace(name=f"{option.name} 2"), part) for part in read.later
             )
             action = limited_action(self._action(option, read.main, steps, "action"), option, reading)
-            added = self.add(replace(action, pool=name if action.uses else ""))
+            added = self.add(replace(action, pool=name if action.uses else ""), beside=reading.elements)
             after += (shown(f"One of them: use {added.name}"),)
         steps = (*asks, *main.steps(), *after) if reading.runs or reading.options else ()
         action = self._action(ability, main, steps, "reaction" if ability.kind == "reaction" else "action")
@@ -304,7 +312,7 @@ class Placer:
         is_aimed = not (action.area or _is_for_the_map(action)) and main.runs
         if is_aimed and cue.hearings:
             action = _offered(action, cue)
-        action = self.add(action)
+        action = self.add(action, beside=reading.elements)
         if not is_aimed:
             elements += triggers.reminders_for(cue, action.name, is_reaction=action.kind == "reaction")
         if (
@@ -318,7 +326,7 @@ class Placer:
         """The steps that they add to the action, and the elements that they add to the creature."""
         steps: list[a.Step] = []
         elements: list[el.Element] = []
-        inside: list[el.Element] = []
+        inside: list[el.Trigger] = []
         story = " ".join(step.text for step in reading.main.steps() if isinstance(step, a.Note))
         lingers = _LINGERS.search(re.sub(r"(?:dissipates|disperses) after", "lasts for", story))
         lasts = read_ending(lingers[1], ability.name, own=True).duration if lingers else a.Duration()
@@ -345,7 +353,7 @@ class Placer:
             tags = ("lingering",) * ("emanation" not in ability.text)
             steps += [
                 a.AddEffect(ability.name, lasts, (el.Area(tuple(inside)),), "self", tags=tags),
-                a.Enter(),
+                *triggers.enclosing(inside),
             ]
         return tuple(steps), elements
 
@@ -387,7 +395,14 @@ def _as_swallowing(ability: Ability, strikes: Mapping[str, a.Action]) -> Steps |
     if not (found and steps):
         return None
     said = sentences(ability.text.rpartition("Effect ")[2])
-    return (*(remark(text, ability.name) for text in said), *steps)
+    asks = re.findall(r"(?m)^Requirements? (.+)", ability.text)
+    if re.search(r"\b(?:not at risk of suffocation|can breathe)", ability.text):
+        steps = tuple(map(with_air, steps))
+    return (
+        *(shown(f"Requirement: {text}") for text in asks),
+        *(remark(text, ability.name) for text in said),
+        *steps,
+    )
 
 
 def _partial_traits(ability: Ability, steps: Steps) -> tuple[str, ...]:

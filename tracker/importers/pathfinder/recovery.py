@@ -16,6 +16,7 @@ from tracker.importers.pathfinder.phrases import (
     damage_in,
     duration_of,
     pattern,
+    qualities_in,
 )
 from tracker.importers.pathfinder.pieces import Scope, Steps, immunity
 from tracker.importers.pathfinder.subjects import SELF, limited
@@ -54,6 +55,11 @@ _ENDS_IF_ATTACKED = pattern(
     rf"if (?:{SELF} attacks|{THEM} is attacked), the (?:({CONDITIONS}) condition|fascination) ends"
     r"(?: only for the creature that is attacked)?"
 )
+_CRUMBLES = pattern(
+    rf"(?:left unattended, )?the \w+ (?:crumbles|melts|dissolves)(?: away)?"
+    rf" (?:in|after) ({SPAN})(?: on its own)?"
+)
+_HAS_TRAITS = pattern(rf"(?:this added effect|being ({CONDITIONS})) has the ([a-z, ]{{3,60}}) traits?")
 _SOME = rf"(?:{CONDITIONS})(?: and (?:{CONDITIONS}))? conditions?"
 _STAYS = pattern(
     rf"(?:the|{THEM} can't recover from the) (?P<cured>{_SOME}) (?:from|caused by) [\w' ]{{3,40}}?"
@@ -140,6 +146,21 @@ def with_later_changes(
         is_plain = all(isinstance(step, a.AddEffect) for step in more_steps) and not any_told(more_steps)
         if is_plain and any(step.name == name for step in effects):
             return (*steps, *all_ended(list(more_steps), Ending(during=name)))
+        match more_steps:
+            case [a.Damage([part])] if part.persistent and any(step.name == name for step in effects):
+                stops = Trigger(("effect_ends",), (a.RemoveEffect(f"persistent {part.type}"),))
+                changed = {
+                    step: replace(step, elements=(*step.elements, stops))
+                    for step in effects
+                    if step.name == name
+                }
+                return (*(changed.get(step, step) for step in steps), *more_steps)
+    elif found := _CRUMBLES.fullmatch(sentence):
+        changed = {step: replace(step, duration=duration_of(found[1])) for step in effects if step.escape}
+    elif found := _HAS_TRAITS.fullmatch(sentence):
+        traits = qualities_in(re.findall("[a-z]+", found[2]))
+        spared = tuple(f"not other immune {trait}" for trait in traits)
+        changed = {step: limited(step, spared) for step in effects if found[1] in (None, step.name)}
     elif _SLOWER.fullmatch(sentence):
         changed = {
             step: replace(step, level=f"{{other value slowed+{step.level}}}")

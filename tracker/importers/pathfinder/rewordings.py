@@ -16,9 +16,11 @@ _SAME = {
     r"(grabbed)(?: by the \w+)? (until (?:it|they)"
     rf" escapes?), (?:{SELF}|the \w+) releases [^.]*, or [\w§ ]+ dies": r"\1 \2",
     r"or be (immobilized)\. while \1, the \w+ (takes \w+ persistent \w+ damage)[^.]*\. the creature is \1"
-    r" until [^.]*escape DC (\d+)\.": r"or be \1 (Escape DC \3). A creature that fails also \2.",
+    r" until [^.]*escape DC (\d+)\.": r"or be \1 (Escape DC \3). While it is \1, it \2.",
     r"is also (?:held|pinned) under [\w ]{3,30} (\(escape DC \d+\))": r"is also immobilized \1",
-    r"(?:this|the) (?:shot|attack|strike) deals no damage, but on a hit, the": "The",
+    r"(?:this|the) (?:shot|attack|strike) deals no damage, but on a hit, the(.*)": (
+        r"The\1\nMake the Strike first: this follows a hit, which deals no damage."
+    ),
     # Two things in one sentence.
     r"(concealed(?: to those outside it)?),? and any (?=(?:living )?creature ending)": r"\1. Any ",
     r"( damage) and (§\S+ regains hit points equal)": r"\1, and \2",
@@ -45,9 +47,9 @@ _SAME = {
         r"The creature \2 (\3). If the creature is already \1, a failed save causes it to \4"
     ),
     rf"if the creature critically fails or fails this save while already ({CONDITIONS}) by [^,]+, it falls "
-    rf"unconscious[^.]*\. if not woken up before ({SPAN}) passes, [^.]*": (
-        r"If it critically fails, it is also unconscious for \2. If the creature is already \1 by this "
-        r"effect, a failed save causes it to be unconscious for \2"
+    rf"unconscious[^.;]*; this is a ([a-z ]+) effect\. if not woken up before ({SPAN}) passes, [^.]*": (
+        r"If it critically fails, it is also unconscious for \3. If the creature is already \1 by this "
+        r"effect, a failed save causes it to be unconscious for \3. Being unconscious has the \2 traits"
     ),
     r" \((DC \d+) \w+ if the attack was a critical hit\)\.(.*)": r".\2\nA critical hit makes it \1.",
     rf" \(({CONDITIONS}) (\d) on a critical"

@@ -167,6 +167,18 @@ def _bonuses(damage: str) -> tuple[el.Bonus, ...]:
     return tuple(el.Bonus(("damage",), part.dice, damage_type=part.type) for part in damage_in(damage))
 
 
+def _as_if_hidden(dc: int) -> tuple[el.Element, ...]:
+    """Before each attack on it, and before a save that is aimed at it alone."""
+    seen, keen = ("not hidden", "not other blinded"), "other trait keen eyes"
+    aimed = ("not area", "not kind trait", "does save", "not does attack", "not does use", "not itself")
+    moments: dict[el.Moment, tuple[str, ...]] = {"before_attacked": seen, "targeted": aimed}
+    return tuple(
+        replace(flat_check(by, moment, (*when, eyes)), to="other")
+        for moment, when in moments.items()
+        for by, eyes in ((dc, f"not {keen}"), (dc - 2, keen))
+    )
+
+
 def standing_elements(sentence: str) -> tuple[el.Element, ...]:
     """What a passive ability adds to every Strike that fits."""
     sentence = sentence.strip(" .;")
@@ -194,11 +206,7 @@ def standing_elements(sentence: str) -> tuple[el.Element, ...]:
     if _REGROWS.fullmatch(sentence):
         return (el.Trigger(("turn_start",), (told(sentence),), when=("missing_hp > 0",)),)
     if found := _BLURRED.fullmatch(sentence):
-        return (
-            replace(
-                flat_check(int(found[1]), "before_attacked", ("not hidden", "not other blinded")), to="other"
-            ),
-        )
+        return _as_if_hidden(int(found[1]))
     if found := _SHEPHERDS.fullmatch(sentence):
         extra = (
             replace(bonus, when=(*fitting(whom), "not spell"))

@@ -18,6 +18,7 @@ _ROLL = pattern(r"\broll (?:1d(\d)|on [\w§ ]{3,40} list)")
 _HEAD = re.compile(r"^1d(\d) [A-Z][\w ]*$", re.MULTILINE)
 _OR_AFFECTED = pattern(rf"[^.]*?must succeed at an? ({SAVE.pattern}) or be affected\.")
 _OF_THE_ROWS = pattern(r"[^.\n]*(?:on a roll of|appropriate type|\broll 1d\d|\broll on )[^.\n]*\.")
+_ADDED = pattern(r"\bdeals an (?:additional|extra) ")
 _SWING = re.compile(r" and (?:then )?makes an? (\w+) Strike")
 _CUE = pattern(r"\s*((?:when|whenever) [^,]+), roll ")
 
@@ -49,6 +50,8 @@ def split_table(ability: Ability, strikes: Mapping[str, a.Action]) -> tuple[str,
         cue = _CUE.match(found[0])
         if cue or _ROLL.search(found[0]):
             return f" {cue[1]}, {ROLLS.lower()}" if cue else f" {ROLLS}"
+        if _ADDED.search(found[0]):
+            return " A critical hit doubles this damage."
         return "".join(f" {part.strip().capitalize()}" for part in found[0].split(";")[1:])
 
     words = _OF_THE_ROWS.sub(in_its_place, words.replace(shared[0], "") if shared else words)

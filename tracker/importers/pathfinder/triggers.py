@@ -54,7 +54,8 @@ def reminders_for(cue: Cue, action: str, *, is_reaction: bool) -> Iterator[el.Tr
     """For an action whose targets only the GM knows."""
     due = (shown(f"may apply. If it does: use {action} on those in its reach"),)
     for trigger in triggers_for(cue._replace(sure=True), due, aimed=False):
-        yield replace(trigger, when=(*trigger.when, *("able", "count reaction > 0") * is_reaction))
+        others = (f"not action {action.lower()}",) * ("acts" in trigger.on)
+        yield replace(trigger, when=(*trigger.when, *others, *("able", "count reaction > 0") * is_reaction))
 
 
 def burst(action: str, cue: Cue) -> tuple[el.Element, ...]:
@@ -64,6 +65,18 @@ def burst(action: str, cue: Cue) -> tuple[el.Element, ...]:
         el.Area(),
         el.Trigger(("dies",), (a.Use(action),), "members", offer=not cue.sure),
         el.Trigger(("dies",), others, order=1, says=""),
+    )
+
+
+def enclosing(inside: list[el.Trigger]) -> Steps:
+    """Those around whom a cloud forms have not entered it, but what holds all through it holds for them."""
+    entering = [trigger for trigger in inside if "effect_begins" in trigger.on]
+    if not any(trigger.once_a_turn for trigger in entering):
+        return (a.Enter(),)
+    lasting = (step for trigger in entering if not trigger.once_a_turn for step in trigger.steps)
+    return (
+        a.Enter(settled=True),
+        *(step for step in lasting if isinstance(step, a.AddEffect) and step.during),
     )
 
 

@@ -168,7 +168,8 @@ def _check_word(rules: RuleSet, word: Word, meaning: Fact | Figure, known: Known
     elif word.name and meaning.takes == "forbidden":
         known_words([word.name], get_args(Forbidden), "something that can be forbidden", ())
     elif word.name and meaning.takes == "condition or type":
-        known_words([word.name], [*rules.conditions, *rules.damage_types], "a condition or a damage type", ())
+        names = [*rules.conditions, *rules.damage_types, *rules.qualities]
+        known_words([word.name], names, "a condition or a damage type", ())
 
 
 def _check_needs(word: Word, needs: Need, known: Known) -> None:
