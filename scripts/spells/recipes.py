@@ -135,6 +135,7 @@ class Trigger(Way, frozen=True):
 
     on: tuple[str, ...] = ()
     to: Literal["self", "other", "source", "members", "held"] = "self"
+    held_by: str = ""
     whose: Literal["ally", "self", "source", "enemy", "anyone"] = "self"
     offer: Literal["said", "quiet"] | None = None
     once: bool = False

@@ -29,6 +29,7 @@ from tracker.model import action as a
 from tracker.model import element as el
 from tracker.model.creature import Creature
 from tracker.rules.actions.dispelling import AFAR
+from tracker.rules.joining import LEAVES
 
 _LASTS = {
     "start": a.Duration(until="start"),
@@ -50,6 +51,10 @@ _SHARED_OUT = a.Note(
     "This is part of the same casting, and counts toward its limit.", when=("tag again",), says=""
 )
 _RECAST = re.compile(r"(if|until)[^.]* cast (it|this spell) again")
+_VANISHES = re.compile(
+    r"(disappears|lasts until)[^.]* 0 hit points|0 hit points, (it disappears|the spell ends)"
+)
+_NO_BODY = el.Trigger(("dies",), (a.Fate("dead", "self", remains="No body"),), says="")
 _AGAIN = {
     "action": "again as an action",
     "bonus": "again as a bonus action",
@@ -362,6 +367,7 @@ class _Unfolder:
             once=trigger.once,
             once_a_turn=trigger.once_a_turn,
             only_entering=trigger.only_entering,
+            held_by=trigger.held_by,
             when=read_when(trigger.when),
             says=trigger.says,
         )
@@ -378,6 +384,9 @@ class _Unfolder:
                 attributes=dict(zip(ABILITIES, summon.scores, strict=False)),
                 actions=self._deeds(summon.deeds, magical=False),
             )
+        elements = (*read_elements(summon.mods), *map(self._trigger, summon.triggers))
+        if _VANISHES.search(self.printed.text.lower()):
+            elements = (*(elements or (LEAVES,)), _NO_BODY)
         return a.Summon(
             stat_block=block,
             count=_plain(summon.count),
@@ -385,7 +394,7 @@ class _Unfolder:
             defence=summon.defence and _plain(summon.defence),
             duration=a.Duration(self._span()),
             shares_initiative=summon.follows,
-            elements=(*read_elements(summon.mods), *map(self._trigger, summon.triggers)),
+            elements=elements,
             replaces=summon.replaces,
             likeness=summon.likeness,
             limits=summon.limits,

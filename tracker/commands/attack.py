@@ -97,7 +97,13 @@ def use(words: Words, scene: Scene) -> UseAction:
 def _take_action_or_spell(words: Words, scene: Scene, actor: Combatant) -> tuple[Action, Action | None]:
     """One of the actor's own actions or, failing that, a spell from the library, which is given twice."""
     start = words.at
-    action = _maybe_action(words, actor)
+    try:
+        action = _maybe_action(words, actor)
+    except Refused:  # "fire" begins two of its actions, but "fire bolt" is a spell
+        shared = words.name_among(actor.creature.actions_by_name)[1]
+        if meant := _longer_spell(words, scene, actor, shared):
+            return meant, meant
+        raise
     own_length, words.at = words.at - start, start
     is_lent = action and action.level is None and action not in actor.true_form.actions
     if is_lent and words.peek(-1) == "cast" and (named := _longer_spell(words, scene, actor, own_length - 1)):

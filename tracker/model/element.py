@@ -52,6 +52,7 @@ Forbidden = Literal[
     "short_rest",
     "long_rest",
     "max_hp_recovery",
+    "slot_recovery",
     "death_at_zero",  # it falls as a party member does
     "critical_damage",  # to it
     "being_targeted",  # by anyone but the source of the effect: total cover

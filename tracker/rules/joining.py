@@ -28,7 +28,7 @@ from tracker.rules.validation import check_creature, check_name
 
 LAIR = "Lair"
 SUMMONS = "summons"  # the tag of the effect that holds a summoned creature
-_LEAVES = Trigger(("effect_ends",), (Fate("gone"),), says="leaves when this ends")
+LEAVES = Trigger(("effect_ends",), (Fate("gone"),), says="leaves when this ends")
 MAX_JOINING = 48 * 2**20  # bytes
 
 
@@ -99,7 +99,7 @@ def _as_newcomer(recruit: Recruit) -> Newcomer:
 
 def bind_summon(fight: Context, who: int, bond: Effect) -> None:
     """It leaves the fight when this effect ends, unless the effect has elements to say otherwise."""
-    add_effect(fight, who, replace(bond, elements=bond.elements or (_LEAVES,), tags=(SUMMONS, *bond.tags)))
+    add_effect(fight, who, replace(bond, elements=bond.elements or (LEAVES,), tags=(SUMMONS, *bond.tags)))
 
 
 def _arrive(

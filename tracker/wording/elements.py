@@ -35,6 +35,7 @@ _FORBIDDEN = {
     "long_rest": "no benefit from a long rest",
     "short_rest": "no benefit from a short rest",
     "max_hp_recovery": "a rest does not restore its maximum",
+    "slot_recovery": "a rest does not restore its slots",
     "being_targeted": "cannot be targeted",
     "speech": "no speech or spoken spells",
     "extra_attacks": "only one attack",

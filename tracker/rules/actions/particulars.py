@@ -46,8 +46,10 @@ def needs_target(creature: Creature, steps: Sequence[Step]) -> bool:
     return False
 
 
-def stands_alone(steps: Iterable[Step]) -> bool:
+def stands_alone(steps: Sequence[Step]) -> bool:
     """Whether they make a thing, such as a wall, that can be made with nobody in its way."""
+    if any(isinstance(step, Attack) for step in walk(steps)):
+        return False
     return any(isinstance(step, AddEffect) and "standing" in step.tags for step in steps)
 
 

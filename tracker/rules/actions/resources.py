@@ -13,7 +13,7 @@ from tracker.model.state import LEGENDARY_ACTIONS, REACTION, Combatant, slot_res
 from tracker.rules.context import Context
 from tracker.rules.elements.index import index_of
 from tracker.rules.elements.pools import pools_of, recharging, remaining
-from tracker.rules.elements.queries import why_helpless
+from tracker.rules.elements.queries import forbidden_by, why_helpless
 
 Costs = list[tuple[str, int]]
 
@@ -243,7 +243,11 @@ def give_back(fight: Context, who: int, resource: str, amount: int | None) -> No
 
 def refresh(fight: Context, who: int, periods: tuple[Refresh, ...], cause: Literal["turn", "rest"]) -> None:
     pools = pools_of(fight.rules, fight[who].creature)
+    barred = cause == "rest" and forbidden_by(fight, fight[who], "slot_recovery")
+    kept = tuple(map(slot_resource, range(1, len(fight[who].creature.slots) + 1))) if barred else ()
     for name, spent in fight[who].spent.items():
+        if name in kept:
+            continue
         if (pool := pools.get(name)) and pool.per in periods:
             fight.emit(ResourceChanged(who, name, 0, pool.most, cause))
         elif pool and pool.regain and cause == "rest" and spent > 0:

@@ -150,7 +150,8 @@ def begin_action(
         options = fight.ask(with_own_way, fight, actor.id, action, options)
     steps = action.steps_for(*options) if options else action.steps
     if not targets.named and needs_target(actor.creature, steps) and not stands_alone(steps):
-        raise Refused(f"{action.name} needs a target: add on TARGETS.")
+        aimless = (way.name for way in action.alternatives if not needs_target(actor.creature, way.steps))
+        raise Refused(f"{action.name} needs a target: add {', or '.join(('on TARGETS', *aimless))}.")
     run = ActionRun(fight, actor.id, action, targets, command.mods, slot)
     fight.beat(_begin, run, options, [] if reason else costs)
     if run.stopped:
