@@ -77,3 +77,16 @@ def test_the_pillar_can_give_its_other_light_instead():
     assert table["o1"].hp < 100
     assert table.do("skip o1 conjure celestial")["o1"].hp == 100
     assert table.do("cast conjure celestial on o1 healing")["o1"].hp > 100
+
+
+@EDITIONS
+def test_two_boxes_of_force_are_two_prisons(rules):
+    table = fight(rules, "cast forcecage on o1 box", "cast forcecage on ana,bo box by bo")
+    assert not table.do("attack ana by o1").tests
+    assert table.do("attack ana by bo").tests
+
+
+def test_a_new_guardian_has_all_its_damage_to_deal():
+    table = fight("srd-5.2", "cast guardian of faith", "enter o1 guardian of faith rolled 1")
+    assert "Guardian's toll" in table.has("ana")
+    assert "Guardian's toll" not in table.do("cast guardian of faith slot 4").has("ana")
