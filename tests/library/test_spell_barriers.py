@@ -22,6 +22,22 @@ def test_a_wall_may_come_between_a_holder_and_the_held(who):
     assert "grappled" not in table.do(f"accept {who}").has("bo")
 
 
+@EDITIONS
+@pytest.mark.parametrize("cast", ["misty step by {}", "dimension door by {}", "thunderwave on {} failure"])
+@pytest.mark.parametrize("who", ["bo", "o1"])
+def test_being_moved_may_end_a_grapple(rules, cast, who):
+    assert not offered(fight(rules, f"cast {cast.format(who)}"))
+    table = fight(rules, "cond bo grappled by o1", f"cast {cast.format(who)}", f"accept {who}")
+    assert "grappled" not in table.has("bo")
+
+
+@EDITIONS
+def test_thorns_cut_only_on_the_first_crossing_in_a_turn(rules):
+    table = fight(rules, "cast wall of thorns", "use wall of thorns on o1 crossing")
+    assert table.tests
+    assert not table.do("use wall of thorns on o1 crossing").tests
+
+
 def test_a_sphere_keeps_a_stomachs_acid_out():
     swallowed = ("add purple worm init 1", "use swallow on bo by p1 failure")
     table = fight(
