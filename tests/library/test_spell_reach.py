@@ -72,3 +72,16 @@ def test_greater_restoration_finds_a_lowered_maximum_last(rules):
     table = fight(rules, "maxhp bo -10", "cond bo exhaustion", "cast greater restoration on bo")
     assert (table["bo"].max_hp, table.has("bo")) == (30, [])
     assert table.do("cast greater restoration on bo")["bo"].max_hp == 40
+
+
+@EDITIONS
+@pytest.mark.parametrize(
+    "meeting",
+    [
+        ("cast fog cloud on o1", "enter o1 gust of wind"),
+        ("enter o1 gust of wind", "cast fog cloud on o1"),
+    ],
+)
+def test_a_gust_can_scatter_a_fog_however_they_meet(rules, meeting):
+    table = fight(rules, "cast gust of wind idle by bo", *meeting, "accept o1")
+    assert table["ana"].concentrating is None
