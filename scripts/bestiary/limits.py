@@ -8,7 +8,7 @@ from scripts.bestiary.mixes import with_every_mix
 from scripts.bestiary.sight import sight_of
 from tracker.importers.statblock.outcome import only_if
 from tracker.importers.statblock.prose import one_line, pattern
-from tracker.library.step_rewriting import with_steps_changed
+from tracker.library.step_rewriting import every_step, with_steps_changed
 from tracker.model import action as a
 from tracker.model.creature import Creature, Trait
 from tracker.model.element import Area, Edge, Element, Trigger
@@ -37,6 +37,7 @@ _MELEE_ONLY = pattern(r"hit by a melee attack|against one melee attack")
 _NO_OTHER_TARGET = pattern(r"can't (?!use the same)[\w ]+ another target")
 _COMES_FIRST = pattern(r"^The [\w ]+ (?:can use its|uses) ([\w ]+?)(?: if it can)?\. It then")
 _WORTH_IT_ALONE = pattern(r"teleports|moves up to|can then fly|ink cloud|forms an opaque wall|whirlwind at")
+_DRAINS_TO_DEATH = pattern(r"finishes a long rest\. The target dies if this effect reduces")
 _NO_TELEPORT = pattern(r"can't teleport")
 _TELEPORTS = ("misty step", "dimension door", "teleport", "word of recall")
 _MAGICAL = pattern(r"^(?:[^.]+\. )?[^.]*\b(?:magically (?!returns)|(?:a|this) magic)")
@@ -85,6 +86,9 @@ def _limited(action: a.Action, text: str, sight: When) -> a.Action:
         action = replace(action, needs=(*action.needs, *sight))
     if _NO_OTHER_TARGET.search(text) and not action.text:
         action = replace(action, text="While it holds someone, it uses this on nobody else.")
+    if _DRAINS_TO_DEATH.search(text) and any(isinstance(step, a.Drain) for step in every_step(action)):
+        lasts = "The maximum stays lower until a long rest, and at 0 the target dies."
+        action = replace(action, text=f"{lasts} {action.text}".strip())
     if _MAGICAL.search(text) and "magical" not in action.qualities and not any(map(_swings, action.steps)):
         action = replace(action, qualities=(*action.qualities, "magical"))
 
@@ -227,7 +231,9 @@ def with_aura_only_if(trait: Trait, clauses: list[str]) -> Trait:
             return element
         action = with_steps_changed(a.Action("", element.steps), _shaken_off_alone)
         steps = with_steps_changed(action, lambda step: _freed_by_success(step, "bears")).steps
-        return replace(element, steps=steps, when=tuple(dict.fromkeys((*element.when, *clauses))))
+        # After a clause about the source, "blinded" would read as the source's too.
+        when = sorted(dict.fromkeys((*element.when, *clauses)), key=lambda clause: "source" in str(clause))
+        return replace(element, steps=steps, when=tuple(when))
 
     def limited(element: Element) -> Element:
         if isinstance(element, Area):

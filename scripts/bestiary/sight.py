@@ -18,5 +18,9 @@ def sight_of(creature: Creature, *, of_the_other: bool) -> When:
     needs += tuple(f"not other within {area}" for area in areas)
     if has_truesight:
         return needs
-    by_spell = ("tagged see invisible",) * ("See Invisibility" in creature.actions_by_name)
-    return (*needs, Combination(any=("not other invisible", "other tagged outlined", *by_spell)))
+    shown = (
+        "other tagged outlined",
+        *("tagged see invisible",) * ("See Invisibility" in creature.actions_by_name),
+    )
+    unseen = "other invisible", "other trait invisibility"
+    return (*needs, *(Combination(any=(f"not {way}", *shown)) for way in unseen))

@@ -96,3 +96,27 @@ def test_a_lycanthrope_starts_as_a_hybrid_unless_it_has_a_form(rules):
     assert against("werebear", rules=rules)["w1"].creature.size == "large"
     table = Table(rules, "add werebear", "use shape humanoid by w1", "start")
     assert effects(table, "w1") == {"humanoid form"}
+
+
+@pytest.mark.parametrize("name", ["vrock", "magmin", "deva"])
+def test_what_leaves_no_body_cannot_be_revived(name):
+    label = f"{name[0]}1"
+    assert against(name, f"kill {label}", f"cast revivify on {label} by ana")[label].status == "dead"
+
+
+def test_a_fiend_slain_at_home_leaves_its_body():
+    assert against("vrock", "kill v1", "skip v1", "cast revivify on v1 by ana")["v1"].status == "up"
+
+
+def test_who_looks_away_from_a_gaze_cannot_see_its_owner():
+    table = old("basilisk", "enter ana petrifying", "next", "accept b1", "action ana Axe +5 1 slashing")
+    assert table.do("attack b1 by ana").tests[0].disadvantage
+    assert not table.do("attack bo by ana").tests[0].disadvantage
+    assert table.do("attack ana by b1").tests[0].advantage
+    assert "Petrifying Gaze may apply" in table.do("next", "next", "next").log
+    assert "averted eyes" in effects(table.do("accept b1"), "ana")
+
+
+def test_the_surprised_cannot_look_away():
+    assert "Averted" not in old("sea hag", "enter ana horrific", "cond ana surprised", "next").log
+    assert "Averted" in old("sea hag", "enter ana horrific", "next").log
