@@ -51,23 +51,23 @@ def _corrode_armor(corrode: Table) -> list[Table]:
     ruined = {"step": "condition", "name": "armor destroyed", "modifiers": [bare], "says": ""}
     lower = {"element": "bonus", "on": "defence", "amount": "{value*-1}", "says": "-1 AC for each level"}
     give_way = {"name": "Armor Destroyed", "kind": "trait", "steps": [ruined | {"to": "self"}]}
+    give_way |= {"says": "Its armor gives way"}
     lend = {"element": "grant", "actions": [give_way], "says": ""}
-    is_certain = [
-        {"all": ["other dex >= 0", "other value corroded armor >= other defence-10"]},
-        f"other value corroded armor >= {_BEST_ARMOR}",
-    ]
+    lost = "value corroded armor"
+    is_certain = {"any": [{"all": ["dex >= 0", f"{lost} >= defence-10"]}, f"{lost} >= {_BEST_ARMOR}"]}
+    worn_out = {"element": "trigger", "on": ["effect_begins", "gains"], "steps": [ruined], "says": ""}
+    worn_out |= {"when": ["not has armor destroyed", is_certain]}
     return [
         {
             "step": "condition",
             "name": "corroded armor",
             "level": 1,
             "adds": True,
-            "when": ["not other has armor destroyed", {"any": ["other defence > 10", "other dex < 0"]}],
+            "when": ["not other has armor destroyed", {"any": ["other defence > 10", "other save dex < 0"]}],
             "note": "when the armor alone is down to AC 10: use armor destroyed",
-            "modifiers": [lower, lend, *_mending(corrode, "not has armor destroyed")],
+            "modifiers": [lower, lend, worn_out, *_mending(corrode, "not has armor destroyed")],
             "says": "its armor loses 1 AC",
-        },
-        ruined | {"when": ["other has corroded armor", "not other has armor destroyed", {"any": is_certain}]},
+        }
     ]
 
 
