@@ -22,6 +22,7 @@ _SEES = r"(?:that|and|target|creature|them) can see (?:the|it\b|each)"
 _HEARS = r"(?:that|and) (?:can|able to) hear"
 _SENSES = {
     "blinded": pattern(_SEES),
+    "senses blind beyond": pattern(_SEES),
     "deafened": pattern(_HEARS),
     "unconscious": pattern(f"{_SEES}|{_HEARS}|and aware of it"),
 }

@@ -114,9 +114,14 @@ def test_who_looks_away_from_a_gaze_cannot_see_its_owner():
     assert not table.do("attack bo by ana").tests[0].disadvantage
     assert table.do("attack ana by b1").tests[0].advantage
     assert "Petrifying Gaze may apply" in table.do("next", "next", "next").log
-    assert "averted eyes" in effects(table.do("accept b1"), "ana")
+    assert "averting its eyes" in effects(table.do("accept b1"), "ana")
 
 
 def test_the_surprised_cannot_look_away():
-    assert "Averted" not in old("sea hag", "enter ana horrific", "cond ana surprised", "next").log
-    assert "Averted" in old("sea hag", "enter ana horrific", "next").log
+    assert "Looking Away" not in old("sea hag", "enter ana horrific", "cond ana surprised", "next").log
+    assert "Looking Away" in old("sea hag", "enter ana horrific", "next").log
+
+
+def test_the_eyeless_meet_no_gaze():
+    table = old("medusa", "add grimlock ally", "use petrifying gaze on g1,ana by m1")
+    assert [test.who for test in table.tests] == [table["ana"].id]

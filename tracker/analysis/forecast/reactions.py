@@ -9,7 +9,8 @@ from tracker.rules.actions.resources import can_pay, costs_of, why_not_acting
 from tracker.rules.amendments.reactions import guard_of
 from tracker.rules.elements.audience import Audience, Verdict
 from tracker.rules.elements.index import Borne, index_of
-from tracker.rules.elements.situation import Board, Occasion
+from tracker.rules.elements.predicate import holds
+from tracker.rules.elements.situation import Board, Occasion, Situation
 
 
 class Reactions(Audience):
@@ -20,7 +21,11 @@ class Reactions(Audience):
         if hit.against and hit.total is not None and hit.target is not None and hit.natural != 20:
             target = board.state.creatures[hit.against]
             for action, guard in _guards(board, target):
-                if hit.total < hit.target + guard.defence and _can_take(board, target, action):
+                if (
+                    hit.total < hit.target + guard.defence
+                    and _can_take(board, target, action)
+                    and holds(action.needs, Situation(board, target, board.state.creatures.get(hit.who or 0)))
+                ):
                     return React(hit.key, target.id, guard.defence, action.name)
         return None
 
