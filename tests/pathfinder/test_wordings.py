@@ -48,7 +48,7 @@ def test_a_stage_runs_what_is_understood_and_may_end_the_affliction():
     assert bears(table.do("use wail on ana failure"), "ana") == []
 
 
-def test_slow_recovery_raises_the_flat_check():
+def test_slow_recovery_lowers_the_flat_check():
     text = "It takes a -3 status penalty to flat checks to recover from persistent damage"
     table = with_(f"{text} and saves against afflictions.", "passive").do("m1 -1d4 persistent fire")
-    assert "DC 18" in table.do("next").log
+    assert [term.value for term in table.do("next").test.terms] == [-3]

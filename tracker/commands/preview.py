@@ -34,6 +34,7 @@ from tracker.wording.elements import elements_words
 from tracker.wording.lines import plain
 from tracker.wording.own_words import reworded
 from tracker.wording.statblock import action_summary
+from tracker.wording.turn import with_present_bonus
 from tracker.wording.words import counted, gathered, label, signed, term_name
 
 
@@ -68,7 +69,9 @@ def _use(scene: Scene, command: c.UseAction) -> str:
     actor = scene.state.creatures[command.actors[0]]
     action, _ = as_cast(actor, command.spell or action_named(actor, command.action), command.slot)
     aimed = f" → {_who(scene, command.targets)}" if command.targets else ""
-    gist = plain(action_summary(scene.rules, actor.creature, action))
+    target = scene.state.creatures[next(iter(command.targets), actor.id)]
+    present = with_present_bonus(scene.rules, scene.state, actor, target, action)
+    gist = plain(action_summary(scene.rules, actor.creature, present))
     how = _slot(command.slot) + _with(command.mods)
     return f"{_who(scene, command.actors)} {action.name}{aimed}{how}: {gist}"
 

@@ -252,6 +252,7 @@ class Check(_Step, tag="check"):
     critical: "tuple[Step, ...] | None" = None  # instead of `success`, on a critical success
     fumble: "tuple[Step, ...] | None" = None  # instead of `failure`, on a critical failure
     attack: bool = False  # it counts as one
+    shared: bool = False  # the user's one roll stands against all the targets
     opposed: str = ""  # a skill, an attribute or "casting": the source's check with it is added to the DC
 
 
@@ -275,6 +276,8 @@ class Affliction(_Step, tag="affliction"):
     worsens: bool = True  # with each new exposure
     under_way: bool = False  # this is its own later save, and no exposure
     rallied: bool = False  # the last of those succeeded
+    frail: bool = False  # any success ends it
+    elements: "tuple[Element, ...]" = ()  # that its victim bears for each save against it
 
 
 class Dispel(_Step, tag="dispel"):
@@ -302,6 +305,15 @@ class Each(_Step, tag="each"):
 
     steps: "tuple[Step, ...]"
     first: bool = False  # for the first target only
+
+
+class Offer(_Step, tag="offer"):
+    """Steps that wait for the GM's word, for each target, on terms that only the table can judge."""
+
+    terms: str  # such as "if it is flying"
+    steps: "tuple[Step, ...]"
+    otherwise: "tuple[Step, ...]" = ()  # that are taken until then. Like steps of the two share their dice
+    to: Recipient = "target"
 
 
 class Recover(_Step, tag="recover"):
@@ -388,6 +400,7 @@ Step = (
     | Dispel
     | Budget
     | Each
+    | Offer
     | Recover
     | Summon
     | Chance
@@ -396,7 +409,7 @@ Step = (
     | Note
 )
 
-BRANCHES = ("hit", "miss", "failure", "success", "critical", "fumble", "steps")
+BRANCHES = ("hit", "miss", "failure", "success", "critical", "fumble", "steps", "otherwise")
 
 
 def branches(step: Step) -> tuple[Step, ...]:
@@ -405,7 +418,7 @@ def branches(step: Step) -> tuple[Step, ...]:
         return tuple(inner for band in step.bands for inner in band.steps)
     if isinstance(step, Affliction):
         return tuple(inner for stage in step.stages for inner in stage.steps)
-    if not isinstance(step, Attack | Save | Check | Budget | Each):
+    if not isinstance(step, Attack | Save | Check | Budget | Each | Offer):
         return ()
     return tuple(inner for name in BRANCHES for inner in getattr(step, name, None) or ())
 

@@ -129,6 +129,7 @@ class Bonus(_Conditional, tag="bonus"):
     announced: bool = False  # a player cannot know of it, so it is added to what they announce too
     doubles: bool = True  # on a critical hit
     sets: Literal["at least", "exactly"] | None = None  # the amount is the whole defence
+    name: str = ""  # in the log, where its cause has given another bonus already
     wounds: bool = False  # what it takes off the maximum, it takes off the hit points too
 
 
@@ -161,6 +162,7 @@ DamageChange = Literal[
     "absorb",  # it heals instead
     "vulnerable",  # double; with an amount, that much more of each type
     "resist",  # half; with an amount, that much less of each type
+    "erode",  # each resistance with an amount is that much lower
     "reduce",  # that much less of the whole hit
     "threshold",  # a hit of less than the amount does nothing
     "share",  # half of what is left; a trigger can deal the rest, which is the figure `shared`

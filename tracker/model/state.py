@@ -19,6 +19,7 @@ REACTION = "reaction"
 ACTIONS = "actions"
 ABIDING = "abiding"  # a tag: the effect is a thing apart from its bearer, and works on after that one's death
 HIGHEST = "highest"  # a tag: each effect of that name has its own duration, and only the highest holds
+UNEASED = "uneased"  # a tag: a night's rest takes no level off this condition
 LEGENDARY_ACTIONS = "legendary actions"
 LEGENDARY_RESISTANCE = "legendary resistance"
 

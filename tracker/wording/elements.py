@@ -55,6 +55,7 @@ _DAMAGE_CHANGES = {
     "absorb": "healed by {types}",
     "resist": "resists {types} {amount}",
     "vulnerable": "vulnerable to {types} {amount}",
+    "erode": "has {amount} less resistance to {types}",
     "reduce": "takes {amount} less of {types}",
     "share": "takes half of {types}, and shares the rest",
     "threshold": "ignores damage under {amount}",

@@ -178,6 +178,9 @@ class StepWords:
             case a.Each():
                 words = self.of(step.steps)
                 return f"at the first target: {words}" if step.first and self.full else words
+            case a.Offer():
+                usual, offered = self.of(step.otherwise), f"offered {step.terms}: {self.of(step.steps)}"
+                return _phrases(usual, f"({offered})" * self.full)
             case a.Recover():
                 return "regains what a short rest gives"
             case a.Summon():
@@ -212,7 +215,10 @@ class StepWords:
         if not self.full:
             return _phrases(save, self.of(step.stages[0].steps))
         limits = aside(
-            "virulent" * step.virulent, f"at most {time_words(step.rounds)}" if step.rounds else ""
+            "virulent" * step.virulent,
+            "any success ends it" * step.frail,
+            elements_words(self.rules, step.elements),
+            f"at most {time_words(step.rounds)}" if step.rounds else "",
         )
         stages = (
             f"stage {number} ({time_words(stage.rounds)}): {self.of(stage.steps) or 'nothing'}"

@@ -3,12 +3,19 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
+from tracker.model.action import Action, Attack
+from tracker.model.commands import NO_MODS
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import ACTIONS, LEGENDARY_ACTIONS, REACTION, Combatant, State
+from tracker.rules.d20.setup import attack_test, distance_of
+from tracker.rules.d20.stat_bonuses import attribute_behind
 from tracker.rules.d20.totals import passive_score
 from tracker.rules.effects.areas import areas_around
 from tracker.rules.elements.pools import pools_of, remaining
 from tracker.rules.elements.queries import why_helpless
+from tracker.rules.elements.situation import Board, Occasion
 from tracker.rules.turns.order import legendary_offers, next_up
 from tracker.rules.turns.out_of_turn import readied
 from tracker.rules.turns.victory import experience, running_xp, winner
@@ -60,6 +67,24 @@ def reminder_lines(rules: RuleSet, state: State, *, brief: bool = False) -> list
         names = ", ".join(action.name for action in actions)
         lines.append(line(("After this turn ", "warning"), label(other), f" has {left} to spend on: {names}"))
     return lines
+
+
+def with_present_bonus(
+    rules: RuleSet, state: State, who: Combatant, target: Combatant, action: Action
+) -> Action:
+    """For showing it, in a game where each attack of a turn is harder than the last."""
+    if not rules.actions_a_turn:
+        return action
+
+    def as_now(attack: Attack) -> Attack:
+        uses = (attribute_behind(rules, who.creature, attack),)
+        occasion = Occasion("", action, attack, distance_of(attack, NO_MODS), action.qualities, uses=uses)
+        test = attack_test(Board(rules, state), who, target, occasion, NO_MODS)
+        return replace(attack, bonus=sum(term.value for term in test.terms))
+
+    return replace(
+        action, steps=tuple(as_now(step) if type(step) is Attack else step for step in action.steps)
+    )
 
 
 def turn_left_line(rules: RuleSet, state: State, who: Combatant) -> Line:

@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from tracker.importers.pathfinder.block import our_word
+from tracker.importers.pathfinder.block import our_word, pathfinder
 from tracker.importers.pathfinder.clauses import THEM, read_clause
 from tracker.importers.pathfinder.notes import is_story, is_told, shown, told
 from tracker.importers.pathfinder.phrases import DAMAGE, DICE, HEALING, SAVE, SKILLS, damage_in, pattern
@@ -188,10 +188,11 @@ def standing_elements(sentence: str) -> tuple[el.Element, ...]:
         )
     if found := _SLOW_TO_RECOVER.fullmatch(sentence):
         ailing = (Combination(any=("poison", "disease", "curse")),)
-        slow = a.AddEffect("slow recovery", level=int(found[1]), says=f"-{found[1]} to end persistent damage")
+        lasting = (Combination(any=tuple(f"action persistent {kind}" for kind in pathfinder().damage_types)),)
+        says = f"-{found[1]} to end persistent damage"
         return (
             el.Bonus(("save",), f"-{found[1]}", type=found[2], when=ailing),
-            el.Trigger(("fight_start", "turn_start"), (slow,), when=("not has slow recovery",)),
+            el.Bonus(("check",), f"-{found[1]}", (a.FLAT,), found[2], when=lasting, says=says),
         )
     if found := _HEAVY_BLOWS.fullmatch(sentence):
         return tuple(

@@ -27,7 +27,7 @@ def save_against(run: ActionRun, path: str, step: Affliction, who: int) -> tuple
     if old and not (step.under_way or step.worsens):
         fight.emit(Noted(f"{fight[who].label} has {step.name} already.", run.actor))
         return None
-    save = Save(step.save, step.dc, failure=(AddEffect(step.name),))
+    save = Save(step.save, step.dc, failure=(AddEffect(step.name),), elements=step.elements)
     outcome = force_saves(
         fight, save, [who], run.occasion(path), parts=(), mods=run.mods, source=run.source, roller=None
     )[who]
@@ -38,7 +38,7 @@ def save_against(run: ActionRun, path: str, step: Affliction, who: int) -> tuple
     if step.virulent and change < 0:
         change = 0 if rallied else -1
     level = min((old.level if old else 0) + change, len(step.stages))
-    if level < 1:
+    if level < 1 or (step.frail and change < 0):
         end_effects(fight, who, lambda effect: effect.name == step.name, "saved")
         return None
     end_effects(fight, who, lambda effect: effect.during == step.name, step.name)

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from tracker.errors import Refused
 from tracker.model import action as a
 from tracker.model import events as e
-from tracker.model.amendments import Adjust, Retarget
+from tracker.model.amendments import Adjust, Decide, Retarget
 from tracker.model.base import MAX_EVENTS, MAX_SWINGS
 from tracker.model.commands import NO_MODS
 from tracker.rules.actions.afflictions import save_against
@@ -251,14 +251,15 @@ def _check(run: ActionRun, path: str, step: a.Check) -> None:
         dc = rolled_amount(run, f"{path}.{who}", str(step.dc), who, run.action.name)  # dice make it a contest
         dc += opposing_total(run, f"{path}.{who}", step) if step.opposed else 0
         by_user = step.by == "self"
+        is_flat = a.FLAT in step.skills
         outcome = make_check(
             run.fight,
             run.actor if by_user else who,
             step.skills,
             dc if step.dc or step.opposed else None,
-            f"{path}.{who}" if by_user else path,
+            f"{path}.{who}" if by_user and not step.shared else path,
             cause=run.action.name,
-            action=run.action if by_user else None,
+            action=run.action if by_user or is_flat else None,
             mods=run.mods if by_user else replace(NO_MODS, ruling=None if run.outcome else run.mods.ruling),
             against=who if by_user else None,
             is_attack=step.attack,
@@ -293,6 +294,18 @@ def _each(run: ActionRun, path: str, step: a.Each) -> None:
     for who in run.recipients(step)[: 1 if step.first else None]:
         inner = replace(run.following(who, run.outcome or run.occasion(path)), mods=run.mods)
         run_steps(inner, f"{path}.{who}", step.steps)
+
+
+def _offer(run: ActionRun, path: str, step: a.Offer) -> None:
+    """With no GM to ask, as in the odds and the forecast, it is not taken."""
+    fight, cause = run.fight, f"{run.action.name} ({step.terms})"
+    for who in run.recipients(step):
+        key = f"{path}/{who}/trigger"
+        is_taken = any(decided.fires for decided in fight.amended(Decide, key)[-1:])
+        if not (fight.chances or fight.audience):
+            fight.emit(e.Triggered(key, who, cause, offered=not is_taken))
+        inner = run if step.to == "self" else run.following(who, run.outcome or run.occasion(path))
+        run_steps(inner, path, step.steps if is_taken else step.otherwise)
 
 
 def _chance(run: ActionRun, path: str, step: a.Chance) -> None:
@@ -396,6 +409,7 @@ _SINGLE: dict[type, Handler] = {
     a.Affliction: _affliction,
     a.Budget: _budget,
     a.Each: _each,
+    a.Offer: _offer,
     a.Chance: _chance,
     a.Summon: summon,
     **OUTCOMES,

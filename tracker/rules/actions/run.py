@@ -188,7 +188,7 @@ class ActionRun(Struct):
         if type(step) is a.Fate:
             spares = self.attached and step.fate == "stable" and "other felled" in step.when
             return bool(self.firing or step.remains or self.action.raises or spares)
-        return self.action.raises and (type(step) is a.Each or ABIDING in getattr(step, "tags", ()))
+        return self.action.raises and (type(step) in (a.Each, a.Save) or ABIDING in getattr(step, "tags", ()))
 
     def _steeds(self, rider: int) -> list[int]:
         """Those among the named who share a spell that is cast on its caster alone."""

@@ -252,13 +252,15 @@ def check_test(
 
 
 def _flat_test(board: Board, who: Combatant, dc: int | None, occasion: Occasion, mods: Mods) -> D20Test:
-    """A flat check is the bare die, though that may be rolled anew."""
+    """A flat check is the bare die, but for what rolls that anew, and what is `only` for flat checks."""
     test = D20Test(who.id, "check", FLAT, (), dc, "nothing")
     candidates = index_of(board.rules, who).on.get("check", ())
-    anew = [
-        borne for borne in candidates if isinstance(borne.element, Edge) and borne.element.roll == "again"
+    reaching = [
+        borne
+        for borne in candidates
+        if getattr(borne.element, "roll", None) == "again" or FLAT in getattr(borne.element, "only", ())
     ]
-    _weigh(board, test, anew, who, None, occasion)
+    _weigh(board, test, reaching, who, None, occasion)
     return _finished(board.rules, test, mods)
 
 

@@ -167,8 +167,8 @@ def _adjustments(
     )
     if weak[0]:
         steps.append(Adjustment("add", weak[0], _because(f"weakness {weak[0]}", weak[1])))
-    if resistant[0]:
-        steps.append(Adjustment("take", resistant[0], _because(f"resistance {resistant[0]}", resistant[1])))
+    if resistant[0] and (left := resistant[0] - sum(amount for amount, _ in rules.get("erode", ()))) > 0:
+        steps.append(Adjustment("take", left, _because(f"resistance {left}", resistant[1])))
     steps += [
         Adjustment("reduce", amount, _because(f"less {amount}", borne))
         for amount, borne in rules.get("reduce", ())

@@ -107,6 +107,8 @@ def _taken_over(rules: RuleSet, bearer: Combatant, new: Effect, leveled: bool) -
     for old in bearer.effects:
         if old.name == new.name:
             is_apart = leveled and new.name in rules.conditions and not rules.conditions[new.name].levels_add
+            if is_apart and old.source != new.source and old.name in map(_DURING, bearer.effects):
+                continue  # what hangs on it knows it by its source
             if _lasts_alike(old, new) if is_apart else leveled or _is_renewed(rules, bearer, old, new):
                 return old
     return None

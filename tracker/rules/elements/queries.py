@@ -105,7 +105,12 @@ def is_unknown(borne: Borne) -> bool:
 
 
 def as_terms(added: Iterable[Added]) -> tuple[Term, ...]:
-    return tuple([Term(borne.cause, parse(amount).flat) for borne, amount in added])
+    terms: list[Term] = []
+    for borne, amount in added:
+        name = getattr(borne.element, "name", "")
+        is_again = name and any(term.source == borne.cause for term in terms)
+        terms.append(Term(name if is_again else borne.cause, parse(amount).flat))
+    return tuple(terms)
 
 
 def defence_terms(rules: RuleSet, who: Combatant) -> tuple[Term, ...]:

@@ -9,7 +9,7 @@ from tracker.model import events as e
 from tracker.model.commands import Mods, Rest, UseAction
 from tracker.model.element import Refresh
 from tracker.model.ruleset import RuleSet
-from tracker.model.state import Combatant, Effect
+from tracker.model.state import UNEASED, Combatant, Effect
 from tracker.rules.actions.interpreter import run_steps
 from tracker.rules.actions.resources import refresh
 from tracker.rules.actions.run import SwingTargets
@@ -109,7 +109,9 @@ def _sleep(fight: Context, who: int) -> None:
     ease(
         fight,
         who,
-        lambda effect: effect.name in conditions and conditions[effect.name].eased_by_rest,
+        lambda effect: (
+            effect.name in conditions and conditions[effect.name].eased_by_rest and UNEASED not in effect.tags
+        ),
         1,
         "rest",
     )

@@ -202,7 +202,7 @@ class _Checker(StepChecker):
         w.check_when(self.rules, rule.when, w.EVERYTHING, (*place, "when"))
         circular = rule.change == "immune" and "immune" in w.facts_in(rule.when)
         w.refuse_if(circular, "An immunity cannot hang on another.", (*place, "when"))
-        needed = rule.change in ("reduce", "threshold")
+        needed = rule.change in ("erode", "reduce", "threshold")
         w.refuse_if(needed and not rule.amount, f'"{rule.change}" needs an amount.', place)
         if rule.amount:
             w.refuse_if(

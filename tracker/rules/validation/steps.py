@@ -64,7 +64,7 @@ class StepChecker(ABC):
                 self.steps(
                     inner,
                     setting
-                    if isinstance(step, a.Chance | a.Each)
+                    if isinstance(step, a.Chance | a.Each | a.Offer)
                     else setting._replace(known=setting.known | {"result"}),
                     place,
                 )
@@ -82,7 +82,7 @@ class StepChecker(ABC):
             w.known_words(w.given(step.victims.largest), rules.sizes, "a size", (*place, "victims"))
         if isinstance(step, a.Guard):
             w.refuse_if(step.elements and not step.lasts, 'This does nothing without "lasts".', place)
-        if isinstance(step, a.Attack | a.Save | a.Guard | a.Summon):
+        if isinstance(step, a.Attack | a.Save | a.Guard | a.Summon | a.Affliction):
             self.effect_elements(step.elements, place)
         if isinstance(step, a.Attack | a.Damage | a.Use):
             w.check_range(step.times, 1, MAX_SWINGS, "The number of times", (*place, "times"))
@@ -129,6 +129,7 @@ class StepChecker(ABC):
                 is_own = step.to == "self" and step.resource != "slot"
                 self.resources([step.resource] * is_own, (*place, "resource"))
             case a.Check():
+                w.refuse_if(step.shared and step.by != "self", '"shared" goes with by = "self".', place)
                 w.check_amount(rules, step.dc, known, (*place, "dc"))
                 w.check_tests(rules, step.skills, (*place, "skills"))
                 w.check_tests(rules, w.given(step.opposed.removeprefix("casting")), (*place, "opposed"))
@@ -138,6 +139,8 @@ class StepChecker(ABC):
                     not early, "Only a trigger that comes before a roll or its damage can boost.", place
                 )
                 self.effect_elements(step.elements, place)
+            case a.Offer():
+                w.check_name(step.terms, (*place, "terms"))
             case a.Summon():
                 self._summon(step, known, place)
             case a.Cancel():

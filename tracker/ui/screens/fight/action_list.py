@@ -16,7 +16,7 @@ from tracker.ui.rows import Row, fit, joined, shortened, spread, text_of, width_
 from tracker.ui.screens.fight import acting, next_roll
 from tracker.ui.screens.fight.controls import FightControls
 from tracker.wording.statblock import action_summary
-from tracker.wording.turn import turn_left_line
+from tracker.wording.turn import turn_left_line, with_present_bonus
 from tracker.wording.words import gathered, is_named_by_label, label
 
 _NARROW = 44  # columns
@@ -118,7 +118,9 @@ def action_row(
     screen: FightControls, attacker: Combatant, action: Action, key: str, names: int, width: int
 ) -> Row:
     spent = why_short(screen.rules, attacker, costs_of(attacker, action, screen.aim.slot))
-    summary = action_summary(screen.rules, attacker.creature, action)
+    target = screen.state.creatures[next(iter(screen.aim.targets()), attacker.id)]
+    present = with_present_bonus(screen.rules, screen.state, attacker, target, action)
+    summary = action_summary(screen.rules, attacker.creature, present)
     if width <= _NARROW:  # the summary needs the room more than the names need a column
         names = min(names, cell_len(action.name))
     left: Row = (
