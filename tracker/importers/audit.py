@@ -20,8 +20,10 @@ from tracker.importers.statblock.accounting import every_figure
 from tracker.importers.statblock.header import is_header_line
 from tracker.importers.statblock.layout import section_of
 from tracker.importers.statblock.mending import SECTIONS
+from tracker.importers.statblock.printing import printed
 from tracker.importers.statblock.prose import DAMAGE_TYPE, DICE, one_line, pattern
 from tracker.importers.statblock.shorthand import ATTACKS
+from tracker.importers.values import Table, as_table, as_text, texts_in
 
 LORE = pattern(
     r"lore|tactic|notes|reference|descri|history|background|ecology|overview|running|roleplay|hooks|personality"
@@ -43,6 +45,15 @@ _RULE = pattern(
     r"\bmakes? (?:two|three|four|five) (?:\w+ ){0,2}attacks|\battacks? twice|\b(?:resistan|immun)\w+ to \w+"
     r"|\badvantage on \w+|\bas a bonus action|\bas a reaction"
 )
+_A_PART = pattern(
+    r"sav(?:e|ing)|skill|resis|immu|vuln|damage|spell|speed|trait|feature|abilit|attack|(?<!f)(?<!inter)action"
+)
+_NO_PART = pattern(
+    r"tag|dc|url|ids?$|enum|sound|anim|sprite|image|portrait|weight|pattern|priorit|preferr|save[ds]?(?:at|by)"
+)
+_OF_FIGURES = pattern(r"sav(?:e|ing)|skill|resis|immu|vuln|speed")
+_DEFENCES = pattern(rf"(?:{DAMAGE_TYPE}[,; ]*)+")
+_WORDS = re.compile(r"(?!none|null|true|false)\b[a-z]{3,}")
 _NEAR = 12  # lines
 _MOST_PLACES = 8
 
@@ -99,6 +110,22 @@ def _rules_missing_from(texts: list[str]) -> Callable[[str], bool]:
 
     passed = rules_in(" ".join(texts))
     return lambda line: not rules_in(line) <= passed
+
+
+def lost_fields(unread: Table, block: StatBlock) -> tuple[str, ...]:
+    """A doubt for each field that is named like a part of a stat block, and whose words this one lacks."""
+    named = {key: value for key, value in unread.items() if _A_PART.search(key) and not _NO_PART.search(key)}
+    held = set(_WORDS.findall(printed(block).lower())) if named else set()
+    doubts = []
+    for key, value in sorted(named.items()):
+        words = as_text([*texts_in(value), *(own for own, mark in as_table(value).items() if mark is True)])
+        lacks = not held.issuperset(_WORDS.findall(words.lower()))
+        figures = re.search("[1-9]", words) and _OF_FIGURES.search(key)
+        if ("damage" not in key or _OF_FIGURES.search(key) or _DEFENCES.fullmatch(words[:200])) and (
+            lacks or figures
+        ):
+            doubts.append(f'The field "{key[:40]}" was not read: {words[:60]}')
+    return tuple(doubts)
 
 
 def _short(words: str) -> str:

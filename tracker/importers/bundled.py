@@ -54,6 +54,7 @@ class Likeness(NamedTuple):
     differences: list[str]  # none, if the block is its source
     unchanged: set[str]  # the keys of its passages that print what ours do
     only_adds: bool  # it has all of ours, unchanged
+    dropped: set[str]  # the keys of our passages that it lacks
 
 
 def fingerprint(block: StatBlock, copies: Sequence[StatBlock]) -> Fingerprint:
@@ -127,9 +128,8 @@ def _fingerprints() -> dict[str, dict[str, Fingerprint]]:
 
 
 def _likeness(block: StatBlock, ours: Creature, printed: Fingerprint) -> Likeness:
-    unchanged = {
-        name for name, checksum in _checksums(block).items() if printed.passages.get(name) == checksum
-    }
+    checksums = _checksums(block)
+    unchanged = {name for name, checksum in checksums.items() if printed.passages.get(name) == checksum}
     only_adds = unchanged == printed.passages.keys()
     # A charge is printed as a trait, and runs as a part of an attack.
     if any(read_charge(one_line(part.text)) and _name(part) not in unchanged for part in block.traits):
@@ -139,7 +139,7 @@ def _likeness(block: StatBlock, ours: Creature, printed: Fingerprint) -> Likenes
     differences = _differences(block, printed)
     if not any(re.search("resists|immune|vulnerable", difference) for difference in differences):
         unchanged |= {"resistances", "immunities", "vulnerabilities"}  # a defence with a proviso is a trait
-    return Likeness(ours, differences, unchanged, only_adds)
+    return Likeness(ours, differences, unchanged, only_adds, printed.passages.keys() - checksums.keys())
 
 
 def _checksums(block: StatBlock) -> dict[str, int]:

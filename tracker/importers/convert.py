@@ -105,7 +105,9 @@ class Converter:
                 self.sources.add(source)
                 match found:
                     case StatBlock() if (
-                        len(found.scores) < len(ABILITIES) or _key(found.name) in self._creatures
+                        len(found.scores) < len(ABILITIES)
+                        or not found.actions
+                        or _key(found.name) in self._creatures
                     ):
                         self._summaries.append((source, find.place, found))
                     case StatBlock():

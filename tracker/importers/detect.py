@@ -19,7 +19,7 @@ from tracker.importers.pathfinder.detect import find_stat_blocks
 from tracker.importers.result import ImportResult
 from tracker.importers.sources import fight_club, markdown, obsidian, party_csv
 from tracker.importers.sources.fivetools import Lairs
-from tracker.importers.sources.labelled import is_labelled
+from tracker.importers.sources.record_fields import is_labelled
 from tracker.importers.sources.spell_records import split_spells
 from tracker.importers.statblock.layout import page_lines, split_lines
 from tracker.model.ruleset import RuleSet

@@ -4,6 +4,7 @@ Many of ours run more than the reader can make of their prose, which a change to
 transcriber's slip must not cost.
 """
 
+from collections import Counter
 from typing import TypeVar
 
 import msgspec
@@ -13,7 +14,7 @@ from tracker.errors import Refused
 from tracker.importers.bundled import Likeness, passage_key
 from tracker.importers.statblock import Reading
 from tracker.importers.statblock.ledger import is_follow_up
-from tracker.model.action import Action
+from tracker.model.action import Action, Step, Use
 from tracker.model.creature import Trait
 from tracker.model.ruleset import RuleSet
 from tracker.rules.validation import check_creature
@@ -25,6 +26,19 @@ def _worded(part: Part, text: str) -> Part:
     return replace(part, text=text)
 
 
+def _names_the_same(ours: Action, own: Action | None, like: Likeness) -> bool:
+    """A multiattack with the same counts may still be of other attacks."""
+    routines = [_uses(steps) for steps in (ours.steps, *(other.steps for other in ours.alternatives))]
+    if any(passage_key(name) in like.dropped for routine in routines for name in routine):
+        return False
+    read = _uses(own.steps) if own else None
+    return not read or any(read <= routine for routine in routines) or not any(routines)
+
+
+def _uses(steps: tuple[Step, ...]) -> Counter[str]:
+    return sum((Counter({step.action: step.times}) for step in steps if isinstance(step, Use)), Counter())
+
+
 def with_our_workings(reading: Reading, like: Likeness, rules: RuleSet) -> Reading:
     own, ours = reading.creature, like.ours
     every: tuple[Trait | Action, ...] = (*ours.traits, *ours.actions)
@@ -32,6 +46,7 @@ def with_our_workings(reading: Reading, like: Likeness, rules: RuleSet) -> Readi
         part.name: part
         for part in every
         if passage_key(part.name.removeprefix("Legendary ")) in like.unchanged
+        if not isinstance(part, Action) or _names_the_same(part, own.actions_by_name.get(part.name), like)
     }
     mentions = msgspec.json.encode(list(taken.values())).decode().lower()
 

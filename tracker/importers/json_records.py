@@ -23,7 +23,10 @@ from tracker.importers.sources import (
     tetra_cube,
 )
 from tracker.importers.sources.labelled_passages import as_name
+from tracker.importers.sources.record_fields import OWN_NAMES, by_label, is_labelled
+from tracker.importers.sources.record_figures import without_placeholders
 from tracker.importers.sources.spell_records import is_spell
+from tracker.importers.statblock import StatBlock
 from tracker.importers.values import Table, as_table, tables_in
 
 _START = re.compile(r'\s*(?:\[\s*){0,3}(?:\{\s*["}]|\]\s*$)')
@@ -79,9 +82,7 @@ def _may_fight(record: object) -> bool:
     if record_reader(table) or sheet_reader(table) or is_spell(table):
         return True
     actor = foundry.is_actor(table) and table.get("type") == "npc"
-    return (
-        isinstance(record, str) or actor or labelled.is_labelled(table) or any(key in table for key in marks)
-    )
+    return isinstance(record, str) or actor or is_labelled(table) or any(key in table for key in marks)
 
 
 def _place(number: int, record: object) -> str:
@@ -116,8 +117,8 @@ def _within(table: Table, depth: int) -> Iterator[object]:
     """Creatures under keys of the author's own. One without a name has its key's."""
     for key, value in table.items() if depth < 4 else ():
         for item in value if isinstance(value, list) else [value]:
-            if labelled.is_labelled(item):
-                named = labelled.by_label(item).keys() & labelled.OWN_NAMES
+            if is_labelled(item):
+                named = by_label(item).keys() & OWN_NAMES
                 yield item if named else {"name": table.get("name", as_name(key)), **item}
             elif isinstance(item, dict):
                 yield from _within(item, depth + 1)
@@ -137,7 +138,9 @@ def _read(written: object, lairs: fivetools.Lairs) -> list[Found]:
         return [foundry.read_actor(record)]
     if "strPoints" in record:
         return [tetra_cube.read_monster(record)]
-    return [own for found in _read_monster(record, lairs) for own in audited(found, prose_in(record))]
+    read = _read_monster(record, lairs)
+    filled = (without_placeholders(own) if isinstance(own, StatBlock) else own for own in read)
+    return [own for found in filled for own in audited(found, prose_in(record))]
 
 
 def _read_monster(record: Table, lairs: fivetools.Lairs) -> list[Found]:
@@ -147,17 +150,17 @@ def _read_monster(record: Table, lairs: fivetools.Lairs) -> list[Found]:
     if has("StatBlock", "Combatants") or "Value" in as_table(record.get("HP")) | as_table(record.get("AC")):
         return [improved_initiative.read_record(record)]
     if has("resistances_and_immunities", "skill_bonuses", "challenge_rating_text"):
-        return [open5e.read_v2(record)]
+        return [labelled.with_other_keys(open5e.read_v2(record), record)]
     armours = tables_in(record.get("armor_class")) if isinstance(record.get("armor_class"), list) else []
     if any("type" in own for own in armours) or (has("strength") and has("proficiencies", "hit_points_roll")):
-        return [five_e_bits.read_monster(record)]
+        return [labelled.with_other_keys(five_e_bits.read_monster(record), record)]
     if (
         has("strength")
         and has("armor_class", "hit_points")
         and has("slug", "strength_save", "legendary_desc")
         and all("desc" in action for action in tables_in(record.get("actions")))
     ):
-        return [open5e.read_v1(record)]
+        return [labelled.with_other_keys(open5e.read_v1(record), record)]
     if (
         has("skillsaves", "extends")
         or isinstance(record.get("monster"), str)
@@ -165,7 +168,8 @@ def _read_monster(record: Table, lairs: fivetools.Lairs) -> list[Found]:
     ):
         return list(fantasy_statblocks.read_fields(record))
     if fivetools.is_monster(record):
-        return [fivetools.read_monster(record, lairs)]
+        found = fivetools.read_monster(record, lairs)
+        return [labelled.with_other_keys(found, record) if isinstance(found, StatBlock) else found]
     block = labelled.read_labelled(record)
     if block.ac is None and block.hp is None:
         if has("layout") and not block.actions:  # the plugin's store lists notes that have no figures yet

@@ -9,7 +9,7 @@ from tracker.importers.markup import plain
 from tracker.importers.statblock import Passage
 from tracker.importers.statblock.accounting import every_figure
 from tracker.importers.statblock.header import read_armour, read_hit_points
-from tracker.importers.statblock.prose import DAMAGE_TYPE, one_line, pattern
+from tracker.importers.statblock.prose import one_line, pattern
 from tracker.library.conversion import fifth_edition
 from tracker.model.action import ActionKind
 from tracker.model.base import MAX_TEXT
@@ -20,6 +20,7 @@ SLOT_LEVELS = ("1st", "2nd", "3rd", *(f"{level}th" for level in range(4, 10)))
 SENSES = ("blindsight", "darkvision", "tremorsense", "truesight")
 DAMAGE_INITIALS = {"b": "bludgeoning", "p": "piercing", "s": "slashing"}
 ABILITY_NAMES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+HIT_DIE = {"tiny": 4, "small": 6, "medium": 8, "large": 10, "huge": 12, "gargantuan": 20}
 
 _SIZES = {"t": "Tiny", "s": "Small", "m": "Medium", "l": "Large", "h": "Huge", "g": "Gargantuan"}
 _SIZES |= {"sm": "Small", "med": "Medium", "lg": "Large", "grg": "Gargantuan"}
@@ -29,8 +30,14 @@ _BONUS = re.compile(
 )
 _NAMED = re.compile(r"((?:[A-Z][\w'-]{0,30} (?:of |the ){0,2}){0,4}[A-Z][\w'-]{0,30})\. ")
 _ABOUT_THE_LAIR = pattern(r"(?<!this )lair actions?\b")
-_DEFENCES = pattern(rf"(?:{DAMAGE_TYPE}[,; ]*)+")
+_ON_FOOT = pattern(r"^(?:walk(?:ing)?|base|normal|ground|land|value)$")
+_UNIT = pattern(r" ?(?:speed|range)?(?: ?f(?:ee)?t)?$")
+_TOTALS = ("desc", "value", "modifier", "bonus", "mod", "total")
 _DICE = re.compile(r"[0-9]{1,4} ?d ?[0-9]{1,4}(?: ?[+\-−–] ?[0-9]{1,6}(?:d[0-9]{1,4})?){0,3}", re.IGNORECASE)
+
+
+def is_given(value: object) -> bool:
+    return value not in (None, "", [], {}, "-", "—")
 
 
 def as_table(value: object) -> Table:
@@ -66,7 +73,7 @@ def as_text(value: object, between: str = ", ") -> str:
         return as_text(value.get("name"))
     if isinstance(value, float):
         return f"{value:g}"
-    return "" if value is None or isinstance(value, bool) else plain(str(value))
+    return "" if value is None or value == "False" or isinstance(value, bool) else plain(str(value))
 
 
 def as_number(value: object) -> int | None:
@@ -112,62 +119,49 @@ def bonuses(value: object) -> dict[str, int]:
     pairs: list[tuple[object, object]] = []
     for item in as_list(value):
         table = as_table(item)
-        if name := next((table[key] for key in ("name", "ability", "skill") if key in table), None):
-            figure = next(
-                (
-                    table[key]
-                    for key in ("desc", "value", "modifier", "bonus", "mod", "total")
-                    if key in table
-                ),
-                None,
-            )
-            pairs.append((name, figure))
+        if name := next((table[key] for key in ("name", "ability", "skill", "stat") if key in table), None):
+            pairs.append((name, _total(table)))
         else:
-            inner = [
-                (key, as_table(own).get("bonus", as_table(own).get("value", own)))
-                for key, own in table.items()
-            ]
-            pairs += inner or _BONUS.findall(as_text(item))
+            pairs += [(key, _total(own)) for key, own in table.items()] or _BONUS.findall(as_text(item))
     return figures(pairs)
 
 
+def _total(value: object) -> object:
+    """A table may have the ability's share or the proficiency bonus beside the whole."""
+    given = (as_number(as_table(value).get(key)) for key in _TOTALS)
+    return max((own for own in given if own is not None), default=None) if isinstance(value, dict) else value
+
+
 def skills_among(fields: Table) -> dict[str, int]:
-    """Older dumps of the SRD give each skill a field of its own."""
+    """Older dumps give each skill a field of its own. Beside `skills`, Perception is passive."""
     known = {skill.replace(" ", "") for skill in fifth_edition().skills}
-    return figures((key, value) for key, value in fields.items() if key.replace("_", "") in known)
-
-
-def lost_fields(fields: Table, read: Iterable[str]) -> tuple[str, ...]:
-    """A doubt for each field that was not read, though its name says that it has saves or defences."""
-    return tuple(
-        f'The field "{key[:40]}" was not read: {as_text(texts_in(fields[key]))[:60]}'
-        for key in sorted(fields.keys() - set(read))
-        if (
-            re.search("sav(?:e|ing)(?!_?dc)|skill|resis|immu|vuln", key)
-            and (any(text != "0" for text in texts_in(fields[key])) or True in as_table(fields[key]).values())
-        )
-        or (
-            "tag" not in key and "damage" in key and _DEFENCES.fullmatch(as_text(texts_in(fields[key]))[:200])
-        )
-    )
+    found = figures((key, value) for key, value in fields.items() if key.replace("_", "") in known)
+    passive = 5 + (as_number(fields.get("wisdom")) or 10) // 2
+    return {} if "skills" in fields and found.get("perception", -1) >= passive else found
 
 
 def named_lines(value: object) -> str:
     """Speeds or senses: `{"walk": 30, "fly": "60 ft."}` is "30 ft., fly 60 ft."."""
-    if not isinstance(value, dict):
-        return as_text(value)
+    table = as_table(value) or {
+        as_text(next((own for own in item.values() if as_number(own) is None and as_text(own)), "")): item
+        for item in tables_in(value)
+        if item
+    }
+    if not table:
+        return f"{text} ft." if (text := as_text(value)).isdecimal() else text
+    ways = {_ON_FOOT.sub("", _UNIT.sub("", key.replace("_", " ").lower())): own for key, own in table.items()}
     parts = []
-    for key, speed in sorted(value.items(), key=lambda pair: pair[0] != "walk"):
-        name, feet = (
-            key.replace("_", " ").lower().removeprefix("walk"),
-            as_number(as_table(speed).get("number", speed)),
-        )
-        if name == "passive perception" and feet:
+    for name, speed in sorted(ways.items(), key=lambda pair: bool(pair[0])):
+        inner = (as_number(own) for own in as_table(speed).values())
+        feet = next((own for own in inner if own is not None), as_number(speed))
+        if name.startswith("passive") and feet:
             parts.append(f"passive Perception {feet}")
+        elif name in ("special", "other", "notes") and is_given(speed):
+            parts.append(named_lines(speed))
         elif feet or (feet == 0 and not name):
             parts.append(f"{name} {feet} ft.".strip())
-    hovers = value.get("hover") is True or value.get("canHover") is True
-    return ", ".join(parts) + (" (hover)" if hovers else "")
+    hovers = table.get("hover") is True or table.get("canHover") is True
+    return ", ".join(filter(None, parts)) + (" (hover)" if hovers else "")
 
 
 def kind_of(kind: object, tags: object) -> str:

@@ -3,12 +3,17 @@
 import re
 from difflib import get_close_matches
 
+from msgspec.structs import replace
+
 from tracker.errors import Refused
-from tracker.importers.audit import LORE
+from tracker.importers.audit import LORE, lost_fields
 from tracker.importers.found import Variant
-from tracker.importers.sources.entries import read_entry, said
-from tracker.importers.sources.labelled import by_label, is_labelled, read_labelled, read_scores_of
+from tracker.importers.sources.entries import read_entry
+from tracker.importers.sources.keys import said
+from tracker.importers.sources.labelled import read_labelled, with_other_keys
 from tracker.importers.sources.labelled_passages import home_of
+from tracker.importers.sources.record_fields import by_label, is_labelled
+from tracker.importers.sources.record_figures import read_scores_of
 from tracker.importers.statblock import Passage, StatBlock
 from tracker.importers.statblock.accounting import every_figure
 from tracker.importers.values import (
@@ -23,7 +28,6 @@ from tracker.importers.values import (
     bonuses,
     kind_of,
     lair_passages,
-    lost_fields,
     named_lines,
     passages,
 )
@@ -42,6 +46,7 @@ _READ |= {"resistances", "immunities", "vulnerabilities"}
 _OTHER_GAME = re.compile(
     r"pathfinder|pa?t?h?f?2e|daggerheart|13th age|fate core|shadowdark|savage", re.IGNORECASE
 )
+_ITS_OWN = {"speed", "fage_stats"}
 _LONGEST_FIELD = 30
 _SHOWN_ONLY = {"name", "monster", "creature", "layout", "columns", "image", "dice", "render", "bestiary"}
 
@@ -132,7 +137,7 @@ def _block(fields: Table) -> StatBlock:
         for passage in legendary[:1]
         if passage.name.lower() in ("", "legendary actions") and not every_figure(passage.text)
     ]
-    return StatBlock(
+    block = StatBlock(
         name=as_text(get("name")),
         size=as_text(get("size")),
         type=kind_of(get("type"), get("subtype")),
@@ -159,8 +164,9 @@ def _block(fields: Table) -> StatBlock:
         legendary_intro=as_text(get("legendary_description")) or "".join(passage.text for passage in intro),
         lair_actions=lair_passages(section("lair_actions")),
         unread="\n".join(said(others)),
-        doubts=lost_fields(fields, (key for key in fields if key.rstrip("+-~") in _READ or key in homes)),
     )
+    block = with_other_keys(block, {key: own for key, own in fields.items() if key[-1:] not in "+-~"})
+    return replace(block, doubts=lost_fields({key: others[key] for key in others.keys() - _ITS_OWN}, block))
 
 
 def _spells(written: object) -> tuple[Passage, ...]:

@@ -1,194 +1,98 @@
 """A record whose keys are a stat block's own labels, however they are spelt: "Armor Class", `armorClass`."""
 
-import re
-
 from msgspec.structs import replace
 
-from tracker.importers.audit import LORE
-from tracker.importers.sources.entries import label, labels, said
-from tracker.importers.sources.labelled_passages import is_entry, take_sections
+from tracker.importers.audit import lost_fields
+from tracker.importers.sources import record_figures
+from tracker.importers.sources.keys import label, said
+from tracker.importers.sources.labelled_passages import section_named, take_sections
+from tracker.importers.sources.record_fields import OWN_NAMES, Fields, figure_in, role_of
 from tracker.importers.statblock import Passage, StatBlock
-from tracker.importers.statblock.header import SIZE_LINE, proficiency_of, trained
+from tracker.importers.statblock.header import SIZE_LINE, proficiency_of
 from tracker.importers.statblock.mending import with_intro_apart
-from tracker.importers.statblock.prose import pattern
-from tracker.importers.statblock.scores import read_scores, score_for
 from tracker.importers.values import (
-    ABILITY_NAMES,
     Table,
     as_armour,
-    as_dice,
-    as_hit_points,
-    as_list,
     as_number,
     as_table,
     as_text,
-    bonuses,
-    figures,
+    is_given,
     kind_of,
     lair_passages,
-    lost_fields,
-    named_lines,
     size_named,
-    skills_among,
     texts_in,
 )
 
-OWN_NAMES = labels("name monstername creaturename displayname title")
-_ARMOUR = labels("armorclass armourclass ac baseac armor armour")
-_HIT_POINTS = labels(
-    "hitpoints maxhp hpmax maxhitpoints hitpointsmax averagehp hpaverage hpavg basehp hp health"
-)
-_SCORES = labels("abilityscores stats abilities attributes scores statistics")
-_GROUP = pattern(
-    r"(?:\w*(?:stat(?:block|s|istics)|info(?:rmation)?)|attributes|combat|defen[cs]es?|offen[cs]e|details"
-    r"|properties|core|basics?|vitals|mechanics|metadata|proficiencies|damagemodifiers)"
-)
-_FIGURE = labels("value average avg max maximum base score total rating cr challengerating fullname current")
-_GROUP_DEPTH = 2
-
-
-def by_label(record: object, depth: int = 0) -> Table:
-    """Keys in lower case, with only their letters and digits. Groups such as "stats" are opened."""
-    fields = {label(key): value for key, value in as_table(record).items()}
-    for key, value in list(fields.items()) if depth < _GROUP_DEPTH else ():
-        if isinstance(value, dict) and _GROUP.fullmatch(key):
-            fields = by_label(value, depth + 1) | fields
-    return fields
-
-
-def is_labelled(record: object) -> bool:
-    keys = by_label(record).keys()
-    armoured = not keys.isdisjoint(_ARMOUR[:4]) or (not keys.isdisjoint(_ARMOUR) and "actions" in keys)
-    return armoured and not keys.isdisjoint((*_HIT_POINTS, "hitdice"))
+_PARTS = {"scores", "saves", "skills", "speed", "senses", "challenge", *record_figures.DEFENCES}
 
 
 def read_labelled(record: Table) -> StatBlock:
-    fields = by_label(record)
-    unread = {
-        key: value for key, value in fields.items() if not (isinstance(value, dict) and _GROUP.fullmatch(key))
-    }
-
-    def get(*keys: str) -> object:
-        given = [own for own in keys if fields.get(own) not in (None, "", [], {})]
-        unread.pop(given[0] if given else "", None)
-        return fields[given[0]] if given else None
-
-    def defence(*keys: str) -> str:
-        spellings = [
-            f"{before}{own}{after}" for own in keys for before in ("damage", "") for after in ("", "list")
-        ]
-        return "; ".join(filter(None, (_listed(get(own)) for own in spellings)))
-
-    def totals(*keys: str) -> dict[str, int]:
-        value = next((fields[own] for own in keys if fields.get(own)), None)
-        read = bonuses(value) or trained(_listed(value), scores, proficiency)
-        if read or not re.search(r"[1-9A-Za-z]{3}|[1-9]", _listed(value).replace("None", "")):
-            get(*keys)
-        return read
-
-    kind = kind_of(get("type", "creaturetype", "meta", "sizetype", "race"), get("subtype"))
-    sized = SIZE_LINE.match(as_text(get("meta")) or kind)
-    armour, hit_points = get(*_ARMOUR), get(*_HIT_POINTS)
-    scores = read_scores_of(fields)
-    challenge = as_text(_figure(get("challengerating", "challenge", "cr")))
-    proficiency = proficiency_of(
-        as_number(get("proficiencybonus", "proficiency", "profbonus", "pb")), challenge
-    )
-    saves = totals(
-        "savingthrows", "savingthrow", "saves", "save", "savingthrowproficiencies", "saveproficiencies"
-    )
-    saves = saves or figures((name, get(f"{name}save", f"{name[:3]}save")) for name in ABILITY_NAMES)
-    block = StatBlock(
-        name=as_text(_figure(get(*OWN_NAMES))),
-        size=size_named(get("size")) or (sized[1] if sized else ""),
-        type=sized[2].strip() if sized else kind,
-        ac=as_armour(_figure(armour)),
-        armours=" ".join([*texts_in(armour), as_text(get("armordesc", "acnote", "acnotes"))]),
-        hp=as_hit_points(_figure(hit_points)),
-        hit_dice=as_dice(get("hitpointsroll", "hitdice", "hpformula", "hpdice", "hitpointsdice", "hitdie"))
-        or as_dice(texts_in(hit_points)),
-        speed=named_lines(get("speed", "speeds", "movement")),
-        scores=scores,
-        saves=_saves_beside_scores(fields, scores, proficiency) | saves,
-        skills=totals("skills", "skill", "skillproficiencies", "skillbonuses") or skills_among(fields),
-        initiative=as_number(_figure(get("initiative", "init", "initiativebonus", "initiativemodifier"))),
-        resistances=defence("resistances", "resistance", "resist", "resists", "resistant"),
-        immunities=defence("immunities", "immunity", "immune"),
-        vulnerabilities=defence("vulnerabilities", "vulnerability", "vulnerable", "weaknesses"),
-        condition_immunities=defence("conditionimmunities", "conditionimmunity", "conditionimmune"),
-        senses=named_lines(get("senses")),
-        challenge=challenge,
-        legendary_intro=as_text(get("legendarydesc", "legendarydescription", "legendaryintro")),
-    )
-    if uses := as_number(get("legendaryactioncount", "legendaryactionscount", "legendaryactionsperround")):
-        block = replace(block, legendary_intro=f"Legendary Action Uses: {uses}.")
-    if read_scores_of({"stats": fields.get("abilities")}):
-        get("abilities")
-    sections = take_sections(unread)
-    if resists := as_number(_figure(get("legendaryresistance", "legendaryresistances"))):
+    fields = Fields(record)
+    block = _header(fields)
+    uses = as_number(fields.take("legendary uses"))
+    if as_text(fields.every.get("legendaryactions")).isdecimal():
+        uses = as_number(fields.take_key("legendaryactions"))
+    told = f"Legendary Action Uses: {uses}." if uses else as_text(fields.take("legendary intro"))
+    resists = as_number(figure_in(fields.take("legendary resistance")))
+    sections = take_sections(fields.unread)
+    if resists and not any(part.name.lower().startswith("legendary res") for part in sections["traits"]):
         sections["traits"].append(Passage(f"Legendary Resistance ({resists}/Day)"))
     intro, legendary = with_intro_apart(sections.pop("legendary_actions"))
-    unread = {key: value for key, value in unread.items() if not LORE.search(key)}
-    return replace(
+    block = replace(
         block,
         **{key: tuple(parts) for key, parts in sections.items() if key != "lair_actions"},
         legendary_actions=legendary,
-        legendary_intro=intro or block.legendary_intro,
+        legendary_intro=f"{told} {intro}".strip(),
         lair_actions=lair_passages(sections["lair_actions"]),
-        unread="\n".join(said(unread)),
-        doubts=lost_fields(unread, ()),
+        unread="\n".join(said(fields.left())),
+    )
+    return replace(block, doubts=(*block.doubts, *lost_fields(fields.left(), block)))
+
+
+def _header(fields: Fields) -> StatBlock:
+    kinds = [as_text(figure_in(own)) or as_text(own) for own in fields.take_all("type").values()]
+    kind = next((own for own in kinds if own.lower() not in ("monster", "npc", "enemy", "creature")), "")
+    kind = kind_of(kind, fields.take_key("subtype"))
+    sized = next(filter(None, map(SIZE_LINE.match, (kind, *kinds))), None)
+    size = size_named(fields.take("size")) or (sized[1] if sized else "")
+    armour = fields.take("armour") or fields.take_key("armor", "armour", "armorvalue")
+    scores = record_figures.read_scores_of(fields.every)
+    for key, value in fields.of("scores", "modifiers").items():
+        if record_figures.read_scores_of({key: value}):
+            fields.take_key(key)
+    hp, hit_dice, doubts = record_figures.hit_points_of(fields, size, scores.get("constitution", 10))
+    challenge = next(
+        filter(None, (as_text(figure_in(own)) for own in fields.take_all("challenge").values())), ""
+    )
+    proficiency = proficiency_of(as_number(fields.take("proficiency")), challenge or "0")
+    initiative = fields.take("initiative")
+    return StatBlock(
+        name=as_text(figure_in(fields.take_key(*OWN_NAMES))),
+        size=size,
+        type=sized[2].strip() if sized else kind,
+        ac=as_armour(figure_in(armour)),
+        armours=" ".join(texts_in([armour, *fields.take_all("armour note").values()])),
+        hp=hp,
+        hit_dice=hit_dice,
+        speed=record_figures.speed_of(fields),
+        scores=scores,
+        saves=record_figures.saves_of(fields, scores, proficiency),
+        skills=record_figures.skills_of(fields, scores, proficiency),
+        initiative=as_number(
+            as_table(initiative).get("modifier", as_table(initiative).get("bonus", figure_in(initiative)))
+        ),
+        senses=record_figures.senses_of(fields),
+        challenge=challenge,
+        doubts=tuple(doubts),
+        **record_figures.defences_of(fields),  # type: ignore[arg-type]
     )
 
 
-def _listed(value: object) -> str:
-    """Names, from a text, a list, a table of lists, or a table that says true or false of each."""
-    if isinstance(value, dict) and not is_entry(value):
-        return "; ".join(filter(None, (key if own is True else _listed(own) for key, own in value.items())))
-    return "; ".join(filter(None, (as_text(own) or " ".join(texts_in(own)) for own in as_list(value))))
-
-
-def _figure(value: object) -> object:
-    """From 15, `[15]` or `{"value": 15}`."""
-    first = next(iter(as_list(value)), None)
-    table = by_label(first)
-    return next((table[key] for key in (*_FIGURE, *_ARMOUR, *_HIT_POINTS) if key in table), first)
-
-
-def _by_ability(value: object) -> Table:
-    """Each ability's value, from a table of them or a list of tables that name theirs."""
-    table = by_label(value)
-    for item in map(by_label, value if isinstance(value, list) else ()):
-        named = next((as_text(item[key]) for key in ("ability", "key", "name", "stat") if key in item), "")
-        table |= {named.lower(): item} if named else item
-    spellings = ((name, (name, name[:3], f"{name}score", f"{name[:3]}score")) for name in ABILITY_NAMES)
-    return {name: table[key] for name, keys in spellings for key in reversed(keys) if key in table}
-
-
-def read_scores_of(fields: Table) -> dict[str, int]:
-    for value in (fields, *(fields.get(key) for key in _SCORES)):
-        if isinstance(value, str):
-            scores = read_scores(f"Stats {value}").scores
-        elif isinstance(value, list) and not any(isinstance(item, dict) for item in value):
-            scores = figures(zip(ABILITY_NAMES, value, strict=False))
-        else:
-            scores = figures((name, _figure(own)) for name, own in _by_ability(value).items())
-        if scores:
-            # No creature's scores are all this low.
-            modifiers = any(scores.values()) and min(scores.values()) < 1 and max(scores.values()) < 8
-            return {name: score_for(own) for name, own in scores.items()} if modifiers else scores
-    return {}
-
-
-def _saves_beside_scores(fields: Table, scores: dict[str, int], proficiency: int | None) -> dict[str, int]:
-    """From `{"dex": {"score": 14, "save": 4}}`, or a mark that it is trained."""
-    own = {name: by_label(inner) for key in _SCORES for name, inner in _by_ability(fields.get(key)).items()}
-    marked = [
-        name
-        for name, inner in own.items()
-        if any(inner.get(key) in (True, "true") for key in ("proficient", "saveprof", "save"))
-    ]
-    given = figures(
-        (name, inner.get("save", inner.get("savemod", inner.get("savingthrow"))))
-        for name, inner in own.items()
-    )
-    return trained(", ".join(marked), scores, proficiency) | given
+def with_other_keys(block: StatBlock, record: Table) -> StatBlock:
+    """A file that began as a known tool's may keep some parts under keys that the tool does not have."""
+    given = (label(key) for key, value in record.items() if is_given(value))
+    parts = {role if (role := role_of(key)) in _PARTS else section_named(key) for key in given} - {""}
+    if not (lacking := [part for part in parts if not getattr(block, part)]):
+        return block
+    other = read_labelled(record)
+    return replace(block, **{part: getattr(other, part) for part in lacking})

@@ -27,7 +27,7 @@ from tracker.importers.statblock.names import (
     without_count,
     without_shouting,
 )
-from tracker.importers.statblock.prose import ABILITY, pattern
+from tracker.importers.statblock.prose import ABILITY, SIZE, pattern
 from tracker.importers.statblock.scores import read_scores
 from tracker.importers.statblock.shorthand import ATTACKS
 
@@ -44,6 +44,10 @@ _LISTS = pattern(
 )
 _MAY_BE_A_TRAIT = pattern(r"resist|immun|vulner|weak|speed|movement|init")
 _ONLY_SHOWN = ("source", "alignment", "environment", "habitat", "treasure", "xp", "size", "type")
+_SIZE = pattern(SIZE)
+_PART_OF_KIND = pattern(
+    rf"size:? (?P<size>{SIZE})|(?:creature )?type:? (?!{SIZE})(?P<type>[a-z][^,;.]{{0,60}})"
+)
 _ABILITY = pattern(ABILITY)
 _OPENS_SCORES = pattern(r"str(?:ength)?(?:$|\W+dex)")
 _SENTENCE = pattern(r"\b(?:can|has|is|must|takes|when|if)\b")
@@ -163,6 +167,8 @@ def _read(
     if top.shared and (subject := subject_of(text)).lower() not in name.lower():
         name = subject
     block = read_header(name, kind, "\n".join(header))
+    if kind and not block.size:
+        block = replace(block, **{"size" if _SIZE.fullmatch(kind) else "type": kind.partition(",")[0]})
     sections, lore = read_sections(body)
     intro, legendary = with_intro_apart(sections.pop("legendary_actions", []))
     guessed = [f'Name: it has none of its own under "{top.name[:60]}"'] if top.shared else []
@@ -199,6 +205,7 @@ def _parts(lines: list[Line], headless: bool) -> tuple[str, list[str], list[Line
     before: list[Line] = []
     body: list[Line] = []
     kind, under_label, begun, elsewhere = "", False, False, False
+    has_kind = False
     opener: Line | None = None  # of the last passage, whose own list may begin with a label
     for last, line in zip([Line(0, ""), *lines], lines, strict=False):
         section = heading_of(line)
@@ -220,17 +227,22 @@ def _parts(lines: list[Line], headless: bool) -> tuple[str, list[str], list[Line
             and not (last.level or line.marked or line.bullet)
         ):
             free = False  # a sentence that has wrapped
-        if not (kind or begun) and is_kind(line.words):
+        if not begun and (part := _PART_OF_KIND.fullmatch(line.words)):
+            words = kind.rstrip(",").split(" ", 1)
+            size = part["size"] or (words[0] if _SIZE.fullmatch(words[0]) else "")
+            kind = f"{size} {part['type'] or (words[-1] if not _SIZE.fullmatch(words[-1]) else '')}".strip()
+            header[:0] = [] if has_kind else [""]
+            has_kind = True
+        elif not (kind or begun) and is_kind(line.words):
+            has_kind = True
             kind = KIND.sub("", line.words, count=1)
             header.append(kind)
         elif free and (under_label or _belongs_to_header(line, begun=begun)):
             header.append(line.words)
             body.append(Line(line.number, ""))
-        elif (
-            header[bool(kind) :] or section is not None or line.level or (line.marked and (body or headless))
-        ):
+        elif header[has_kind:] or section is not None or line.level or (line.marked and (body or headless)):
             begun = begun or bool((header or headless) and section and section != "traits")
-            if header[bool(kind) :] and free and line.marked and line.bullet and not is_generic(line.marked):
+            if header[has_kind:] and free and line.marked and line.bullet and not is_generic(line.marked):
                 opener = line if line.words != line.marked else opener
             body.append(line)
         else:

@@ -44,7 +44,7 @@ _FIGURE_TAG = pattern(r"(?<![\w#(\[])#cr[-/]?(\d{1,2}(?:[/-]\d)?)(?![\w/-])|(?<=
 # A heading that is really a trait or an action: "### Psionics." or "### Bite. Melee Weapon Attack: …".
 _PASSAGE = re.compile(
     r"([A-Z][^.:]{2,60}?(?=(?<! Jr)(?<! Sr)\.$|[.:] (?:Melee|Ranged|\+\d))"
-    r"|(?:Innate )?Spellcasting\b[^.:]{0,50}$|Spells(?: Known| Prepared)?$"
+    r"|(?:Innate )?Spellcasting\b[^.:]{0,50}$|Spells(?: Known| Prepared)?(?: \([^()]{0,80}\))?$"
     r"|Multiattack$|[A-Z][^.:(]{2,40}\((?:Recharge|\d/Day)[^()]{0,40}\))"
 )
 _UNDERLINE = re.compile(r"={3,}|-{4,}")
@@ -52,6 +52,9 @@ _PLAIN_TITLE = re.compile(r"[A-Z][\w ,'()-]{1,60}")
 _PICTURES = re.compile("[\U0001f000-\U0001faff\u2600-\u27bf\u2b00-\u2bff\ufe0f]+ ?")
 _ADMONITION = re.compile(r'[!?]{3}\+? [\w -]{1,30} "(.*)"')
 _SIZE_IN_BRACKETS = pattern(rf"\(({SIZE})\) \((\w+)\)")
+_NAME_AND_KIND = pattern(
+    rf"^(\*\*[^*:.]{{2,60}}\*\*|#+ [^*_#]{{2,60}}?(?= [*_]))(?:,| ?[-—–|·])? (?=[*_]{SIZE} [\w ,()-]{{3,80}}[*_]$)"
+)
 _SPELL_ROW = re.compile(r"\| *+\**([1-9](?:st|nd|rd|th))\** *+\| *+(\d) *+\|([^|]*+)\|")
 _ONLY_LINKS = re.compile(r"(?:#[\w/-]++ *+|\[\[[^\[\]]*+\]\] *+)++")
 TITLE_LEVEL = 7  # of a callout's title, which is under any heading
@@ -86,6 +89,7 @@ def read_lines(text: str) -> list[Line]:
             row = _BREAK_IN_ATTACK.sub(" ", row)
             for tag, instead in _TAGS:
                 row = tag.sub(instead, row)
+        row = _NAME_AND_KIND.sub(r"\1\n", row)
         quoted = whole.lstrip().startswith(">")
         pieces = [piece.strip() for piece in row.split("\n") if piece.strip()] or [""]
         indent = len(margin[1].expandtabs(4)) // 2 if (margin := _INDENT.match(whole)) else 0

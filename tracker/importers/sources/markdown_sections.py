@@ -62,6 +62,9 @@ _UNFINISHED = re.compile(r" (?:an?|the|or|and|be|is|of|to|with|knocked|takes?|pl
 _OFFERS = pattern(r"[^.(]{1,60}\((?:recharge|\d ?/).{0,200}\bone of the following\b")  # under one limit
 _OPENS_ATTACK = pattern(r"(?:melee|ranged|attack)\b")
 _USES = re.compile(r"(?:: |\(| - |— ?)(\d)\b")
+_STATES_A_RULE = pattern(
+    r"(?:(?:the [\w' -]{1,30}|it) (?:can|has (?:dis)?advantage|deals|regains|doesn't)|if the|at the (?:start|end))\b"
+)
 _LONGEST_NAME = 90
 
 
@@ -98,10 +101,12 @@ def passage_name(line: Line) -> str:
 def read_sections(lines: list[Line]) -> tuple[dict[str, list[Passage]], set[Line]]:
     """The passages under each heading, and the lines that are only about the creature."""
     reader = _Sections()
+    following = iter([*(line for line in lines if line.words), Line(0, "")][1:])
     for before, line, after in zip([Line(0, ""), *lines], lines, [*lines[1:], Line(0, "")], strict=False):
         reader.ruled = reader.ruled or line.rule
         if line.words:
-            reader.take(before, line, after)
+            worded = next(following)
+            reader.take(before, line, worded if line.level else after)
             reader.ruled = False
             reader.attacked = reader.attacked or bool(ATTACKS.search(line.words[:200]))
     return reader.passages(), reader.lore
@@ -150,7 +155,7 @@ class _Sections:
             self._elsewhere(line, after)
         elif (line.headed or not self.headed) and not _runs_on(before, line) and (name := self._name(line)):
             self._named(name, line, after)
-        elif self.aside or self._is_lore(line):
+        elif self.aside or self._is_lore(line) or _is_advice(line):
             self.aside = True
         else:
             self._go_on(before, line)
@@ -192,6 +197,11 @@ class _Sections:
             lore_level = self.lore_level if under_lore else line.level
             self._open("", line)
             self.lore_level = lore_level
+            return
+        if not self.attacked and _is_a_trait(line, after):
+            self._open("traits", line._replace(level=0))
+            self._begin(line, line.words, "")
+            self.headed = True
             return
         self._open("traits" if is_generic(line.words) and OF_FIGURES.search(line.words) else "", line)
         phase = _PHASE.search(line.words)
@@ -263,7 +273,11 @@ class _Sections:
         listed = (
             line.bullet
             and not self.headed
-            and (self.fresh or (line.indent <= self.opener.indent and self.opener.bullet))
+            and (
+                self.fresh
+                or (line.indent <= self.opener.indent and self.opener.bullet)
+                or (self.section == "lair_actions" and not (self.opener.bullet or parts[-1][0]))
+            )
         )
         if (
             _NUMBERED.match(words)
@@ -308,6 +322,25 @@ class _Sections:
         if "actions" not in found:
             found["traits"], found["actions"] = _traits_and_actions(found.get("traits", []))
         return found | {"lair_actions": list(lair_passages(found.get("lair_actions", ())))}
+
+
+def _is_a_trait(heading: Line, after: Line) -> bool:
+    """Whether a heading between the header and the actions is the name of the rule under it."""
+    titled = _ONLY_A_NAME.fullmatch(heading.words) and not (
+        is_generic(heading.words) or _PHASE.search(heading.words)
+    )
+    return bool(titled and not (after.marked or after.bullet) and _STATES_A_RULE.match(after.words))
+
+
+def _is_advice(line: Line) -> bool:
+    """Such as "Morale: it flees", or a link to where the block came from."""
+    name, colon, rest = line.words.partition(":")
+    labelled = colon and _ADVICE.fullmatch(name) and not re.search(r"\dd\d|DC|to hit", rest)
+    return bool(
+        line.link
+        or name in ("http", "https")
+        or (labelled and not line.indent and name.lower() not in ("note", "description"))
+    )
 
 
 def _runs_on(before: Line, line: Line) -> bool:

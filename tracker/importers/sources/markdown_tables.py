@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from tracker.importers.markup import plain, without_wikilinks
-from tracker.importers.sources.entries import NAMES, label, read_entry
+from tracker.importers.sources.entries import read_entry
+from tracker.importers.sources.keys import NAMES, label
 from tracker.importers.statblock.header import LABEL
 from tracker.importers.statblock.prose import ABILITY, pattern
 

@@ -9,8 +9,8 @@ from tracker.importers.found import Entry, Find, Found
 from tracker.importers.markup import plain, without_wikilinks
 from tracker.importers.sources.fantasy_statblocks import read_fields
 from tracker.importers.sources.initiative_tracker import read_plan
-from tracker.importers.sources.labelled import is_labelled
 from tracker.importers.sources.markdown import Properties
+from tracker.importers.sources.record_fields import is_labelled
 from tracker.importers.statblock.shorthand import ATTACKS
 
 _OPENING = re.compile(
@@ -69,9 +69,11 @@ def _fenced(lines: list[str]) -> Iterator[tuple[str, int, str]]:
         opening = _OPENING.fullmatch(lines[at])
         start = at = at + 1
         if opening:
-            while at < len(lines) and not _CLOSING.fullmatch(lines[at]):
-                at += 1
             marks = opening[1]
+            # The end of a callout closes a fence in it.
+            quoted = ">" in marks and ">" in "".join(lines[at : at + 1])[: len(marks)]
+            while at < len(lines) and not _CLOSING.fullmatch(lines[at]) and (lines[at].strip() or not quoted):
+                at += 1
             body = (
                 line[len(marks) :] if line.startswith(marks.rstrip() or marks) else line
                 for line in lines[start:at]

@@ -5,6 +5,7 @@ import re
 from tracker.importers.statblock import Passage, StatBlock
 from tracker.importers.statblock.figures import challenge_of, proficiency_at
 from tracker.importers.values import (
+    HIT_DIE,
     SENSES,
     Table,
     as_armour,
@@ -23,7 +24,6 @@ from tracker.importers.values import (
 from tracker.library.conversion import ABILITIES
 from tracker.rules.d20.stat_bonuses import score_modifier
 
-_HIT_DIE = {"tiny": 4, "small": 6, "medium": 8, "large": 10, "huge": 12, "gargantuan": 20}
 LIGHT_ARMOUR = {"padded armor": 11, "leather armor": 11, "studded leather": 12}
 MEDIUM_ARMOUR = {"hide armor": 12, "chain shirt": 13, "scale mail": 14, "breastplate": 14, "half plate": 15}
 HEAVY_ARMOUR = {"ring mail": 14, "chain mail": 16, "splint": 17, "plate": 18}
@@ -72,16 +72,20 @@ def read_monster(record: Table) -> StatBlock:
         listed = as_list(get("damagetypes")) + as_list(get("specialdamage"))
         return as_text([part for part in listed if as_table(part).get("type") == kind], "; ")
 
-    count, die = as_number(get("hitDice")), _HIT_DIE.get(as_text(get("size")).lower())
+    count, die = as_number(get("hitDice")), HIT_DIE.get(as_text(get("size")).lower())
     own_hp = get("customHP") or not (count and die)
     hit_points = get("hpText") if own_hp else _rolled(count or 0, die or 0, (count or 0) * modifiers["con"])
     speeds = {way: get(f"{way}Speed") for way in ("burrow", "climb", "fly", "swim")}
+    armour = _armour(record, modifiers["dex"])
+    warded = f"{armour} ({armour + 3} with mage armor)" if isinstance(armour, int) else ""
     return StatBlock(
         name=as_text(get("name")),
         size=as_text(get("size")),
         type=kind_of(get("type"), get("tag")),
-        ac=_armour(record, modifiers["dex"]),
-        armours=as_text(get("otherArmorDesc")) if get("armorName") == "other" else "",
+        ac=armour,
+        armours={"other": as_text(get("otherArmorDesc")), "mage armor": warded}.get(
+            as_text(get("armorName")), ""
+        ),
         hp=as_hit_points(hit_points),
         hit_dice=as_dice(hit_points),
         speed=named_lines(
