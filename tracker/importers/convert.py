@@ -106,7 +106,7 @@ class Converter:
                 match found:
                     case StatBlock() if (
                         len(found.scores) < len(ABILITIES)
-                        or not found.actions
+                        or not (found.actions or found.traits)
                         or _key(found.name) in self._creatures
                     ):
                         self._summaries.append((source, find.place, found))

@@ -32,6 +32,7 @@ _NAMED = re.compile(r"((?:[A-Z][\w'-]{0,30} (?:of |the ){0,2}){0,4}[A-Z][\w'-]{0
 _ABOUT_THE_LAIR = pattern(r"(?<!this )lair actions?\b")
 _ON_FOOT = pattern(r"^(?:walk(?:ing)?|base|normal|ground|land|value)$")
 _UNIT = pattern(r" ?(?:speed|range)?(?: ?f(?:ee)?t)?$")
+_CASTING_FIGURES = pattern(r"([\w ]*spell[\w ]*) \(([^()]*\bdc:? ?\d[^()]*)\)")
 _TOTALS = ("desc", "value", "modifier", "bonus", "mod", "total")
 _DICE = re.compile(r"[0-9]{1,4} ?d ?[0-9]{1,4}(?: ?[+\-−–] ?[0-9]{1,6}(?:d[0-9]{1,4})?){0,3}", re.IGNORECASE)
 
@@ -172,6 +173,8 @@ def kind_of(kind: object, tags: object) -> str:
 def passage(name: object, text: object, *limits: str) -> Passage:
     """`limits` such as "Recharge 5-6" go after the name, as a book prints them, unless it has its own."""
     title = as_text(name).rstrip(".,: ")
+    if casting := _CASTING_FIGURES.fullmatch(title[:200]):
+        title, text = casting[1], [f"({casting[2]})", as_text(text, "\n")]
     if (given := ", ".join(filter(None, limits))) and not re.search(
         r"\(.*(?:/|recharge|cost)", title[:200], re.I
     ):

@@ -167,7 +167,7 @@ def _read(
     if top.shared and (subject := subject_of(text)).lower() not in name.lower():
         name = subject
     block = read_header(name, kind, "\n".join(header))
-    if kind and not block.size:
+    if kind[:1].isalpha() and not block.size:
         block = replace(block, **{"size" if _SIZE.fullmatch(kind) else "type": kind.partition(",")[0]})
     sections, lore = read_sections(body)
     intro, legendary = with_intro_apart(sections.pop("legendary_actions", []))
@@ -238,7 +238,8 @@ def _parts(lines: list[Line], headless: bool) -> tuple[str, list[str], list[Line
             kind = KIND.sub("", line.words, count=1)
             header.append(kind)
         elif free and (under_label or _belongs_to_header(line, begun=begun)):
-            header.append(line.words)
+            # What is only shown has no label of ours, and would run into the value before it.
+            header.insert(0 if _is_only_shown(line) else len(header), line.words)
             body.append(Line(line.number, ""))
         elif header[has_kind:] or section is not None or line.level or (line.marked and (body or headless)):
             begun = begun or bool((header or headless) and section and section != "traits")
@@ -248,6 +249,10 @@ def _parts(lines: list[Line], headless: bool) -> tuple[str, list[str], list[Line
         else:
             before.append(line)
     return kind, header, before, body
+
+
+def _is_only_shown(line: Line) -> bool:
+    return line.marked.lower().rstrip(":. ") in _ONLY_SHOWN and not LABEL.search(line.words)
 
 
 def _belongs_to_header(line: Line, *, begun: bool) -> bool:

@@ -63,7 +63,8 @@ _OFFERS = pattern(r"[^.(]{1,60}\((?:recharge|\d ?/).{0,200}\bone of the followin
 _OPENS_ATTACK = pattern(r"(?:melee|ranged|attack)\b")
 _USES = re.compile(r"(?:: |\(| - |— ?)(\d)\b")
 _STATES_A_RULE = pattern(
-    r"(?:(?:the [\w' -]{1,30}|it) (?:can|has (?:dis)?advantage|deals|regains|doesn't)|if the|at the (?:start|end))\b"
+    r"(?:(?:the [\w' -]{1,30}|it) (?:can|has (?:dis)?advantage|deals|regains|doesn't)"
+    r"|if the|at the (?:start|end))\b"
 )
 _LONGEST_NAME = 90
 
@@ -84,6 +85,8 @@ def heading_of(line: Line) -> str | None:
 def passage_name(line: Line) -> str:
     """The words that open a passage, if these do."""
     name, words = line.marked, _unnumbered(line)
+    if line.headed and name.startswith("Spells ("):
+        return name
     name = "Spellcasting." if name.startswith("Spellcasting. ") else name
     if not name or _PART_OF_PASSAGE.match(name) or not words.startswith(name):
         return opening_name(line.words)

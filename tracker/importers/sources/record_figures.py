@@ -16,7 +16,6 @@ from tracker.importers.values import (
     ABILITY_NAMES,
     HIT_DIE,
     Table,
-    as_dice,
     as_hit_points,
     as_list,
     as_number,
@@ -35,7 +34,7 @@ DEFENCES = ("resistances", "immunities", "vulnerabilities", "condition_immunitie
 
 _DIE = pattern(r"1?d?(4|6|8|10|12|20)")
 _WITH_CONSTITUTION = pattern(
-    r"(\d{1,3})d\d{1,2} ?\+ ?(?:(\d{1,3}) ?[x×*] ?)?\(?con(?:stitution)?(?:[ _]mod\w*)?\)?"
+    r"(\d{1,3}d\d{1,2}) ?\+ ?(?:(\d{1,3}) ?[x×]? ?)?\(?con(?:stitution)?(?:[ _]mod\w*)?\)?"
 )
 _WAY = pattern(WAYS)
 _IDENTIFIER = pattern(rf"(?:\w{{1,12}}[_:./])+({DAMAGE_TYPE}|{CONDITION}|exhaustion)")
@@ -49,7 +48,7 @@ def hit_points_of(fields: Fields, size: str, constitution: int) -> tuple[int | s
     figure, modifier = figure_in(written), score_modifier(constitution)
     rolls = [*fields.take_all("hit point dice").values(), written]
     if by_rule := _WITH_CONSTITUTION.fullmatch(as_text(figure)):
-        return None, f"{as_dice(figure)}{int(by_rule[2] or 1) * modifier:+}", []
+        return None, f"{by_rule[1]}{int(by_rule[2] or 1) * modifier:+}", []
     stated = as_hit_points(figure)
     formula = next(filter(None, (dice_of(roll) for roll in rolls)), "")
     given = list(fields.take_all("hit dice").values())
@@ -232,7 +231,10 @@ def defences_of(fields: Fields) -> dict[str, str]:
 def _listed(value: object) -> str:
     """Names, from a text, a list, a table of lists, or a table that says true or false of each."""
     if isinstance(value, dict) and not is_entry(value):
-        names = (key if own is True or as_number(own) else _listed(own) for key, own in value.items())
+        names = (
+            key if own and (own is True or as_number(own) is not None) else _listed(own)
+            for key, own in value.items()
+        )
     else:
         names = (as_text(own) or _qualified(as_table(own)) for own in as_list(value))
     words = (

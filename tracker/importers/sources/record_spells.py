@@ -72,10 +72,8 @@ class _Casting:
                 self.figures["spellcaster"] = f"It is a {nth}-level spellcaster."
             elif own := _heading(key, heading):
                 self.take(value, own, depth + 1)
-            elif (
-                isinstance(value, dict | list)
-                and "component" not in key
-                or key.endswith(("spells", "casting"))
+            elif (isinstance(value, dict | list) and "component" not in key) or key.endswith(
+                ("spells", "casting")
             ):
                 self.take(value, "1/day each" * (key in ("daily", "perday")) or heading, depth + 1)
 

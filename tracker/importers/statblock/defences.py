@@ -72,7 +72,9 @@ def read_defences(kind: Literal["resist", "immune", "vulnerable"], line: str) ->
     line = _ALL.sub(_all_but, _AND_CONDITION.sub("poison, poisoned", line))
     line = _SHORTHAND.sub("bludgeoning, piercing, and slashing", line)
     line = _ANY_WEAPON.sub("bludgeoning, piercing, and slashing from nonmagical attacks", line)
-    line = _NOTHING.sub("", line.replace("non magical", "nonmagical").replace("non-magic ", "nonmagical "))
+    line = _NOTHING.sub(
+        "", re.sub("non magical|mundane", "nonmagical", line).replace("non-magic ", "nonmagical ")
+    )
     for group in _MUNDANE_FIRST.sub(r"\1 from nonmagical attacks", line).split(";"):
         while group := group.strip(" ,"):
             listed = _LIST.match(group)

@@ -106,6 +106,7 @@ _BROKEN_LABEL = re.compile(
 _BROKEN_OPENING = re.compile(
     r"\b(Melee|Ranged|Weapon|Spell|Attack)\n(?=(?:(?:Weapon |Spell )?Attack(?: Roll)?|Roll):)"
 )
+_LOOSE_MARK = re.compile(r"(?<=[a-z)]) (?=[.,](?: |$))", re.MULTILINE)
 _SIGN_FIRST = re.compile(r"^([+-]\d{1,2}) (?:to )?init(?:iative)?$", re.MULTILINE | re.IGNORECASE)
 _OTHER_LABELS = [
     (re.compile(rf"^(?:{words})(?=:? ~?\d{{1,4}}\b(?! \w+ \w))", re.MULTILINE), label)
@@ -119,6 +120,7 @@ _OTHER_LABELS = [
 ]
 _SKILL_LINE = pattern(rf"(?:{_SKILL}(?: \(\w{{3}}\))?:? ?[+-]\d\d?(?: expertise| proficient)?[,; ]*)+")
 _SAVE_LINE = pattern(rf"(?:{ABILITY} sav(?:e|ing throw):? ?[+-]\d\d?[,; ]*)+")
+_SPEED_LINE = pattern(r"(?:fly|swim|climb|burrow)(?: speed)?:? \d{2,3} ?(?:ft\.?|feet)(?:,? \(?hover\)?)?")
 _DEFENCE_LAST = pattern(rf"({DAMAGE_TYPE}|{CONDITION}|exhaustion):? (immun\w+|resist\w*|vulnerab\w+)")
 _RUN_TOGETHER = re.compile(
     r"^(?:Armou?r Class|Hit Points|Speed|Challenge|AC|HP|CR)(?=\d)"
@@ -137,7 +139,7 @@ _FIGURE = re.compile(r"[+-]? ?\d{1,6}(?:,\d{3})?(?!\d| ?[dD] ?\d)")
 
 def spaced(text: str) -> str:
     """Mend what copying does to bold words: "Armor Class17", "Bite.Melee", a label on two lines."""
-    text = _SIGN_FIRST.sub(r"Initiative \1", _BROKEN_LABEL.sub(r"\1 ", text))
+    text = _SIGN_FIRST.sub(r"Initiative \1", _BROKEN_LABEL.sub(r"\1 ", _LOOSE_MARK.sub("", text)))
     for words, label in _OTHER_LABELS:
         text = words.sub(label, text)
     return _RUN_TOGETHER.sub(r"\g<0> ", _BROKEN_OPENING.sub(r"\1 ", text))
@@ -156,6 +158,8 @@ def with_its_label(line: str) -> str:
         return f"Skills {line}"
     if _SAVE_LINE.fullmatch(line):
         return f"Saves {line}"
+    if _SPEED_LINE.fullmatch(line):
+        return f"Speed {line[0].lower()}{line[1:]}"
     found = _DEFENCE_LAST.fullmatch(line)
     return f"{found[2].title()} {found[1]}" if found else line
 
@@ -170,6 +174,8 @@ def read_header(name: str, kind: str, header: str) -> StatBlock:
         key, value = _LABELS[label.lower()], " ".join(words.split()).strip(" ,;·•")
         if key in (*_DEFENCE_LINES, "saves", "skills"):
             fields[key] = "; ".join(filter(None, (fields.get(key), value)))
+        elif key == "speed" and fields.get(key) and _SPEED_LINE.fullmatch(value):
+            fields[key] += f", {value}"
         elif key == "passive":
             fields["senses"] = f"{fields.get('senses', '')}{_joint(rest, label)}{label} {value}".strip(" ,;")
         elif not fields.get(key) or (key == "challenge" and len(value) > len(fields[key])):

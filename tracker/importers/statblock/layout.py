@@ -11,16 +11,25 @@ from tracker.importers.statblock.header import LABEL, SIZE_LINE, is_header_line,
 from tracker.importers.statblock.mending import with_intro_apart
 from tracker.importers.statblock.names import without_shouting
 from tracker.importers.statblock.openings import ATTACK
-from tracker.importers.statblock.prose import ABILITY, ATTACK_KIND, pattern, tidy
+from tracker.importers.statblock.prose import ABILITY, ATTACK_KIND, DAMAGE_TYPE, SIZE, pattern, tidy
 from tracker.importers.statblock.scores import is_score_row, read_scores
 
 _FOOTER = pattern(
     r"(?:\d{1,4} )?System Reference Document \d(?:\.\d){1,2}(?: \d{1,4})?$|Not for resale\b"
-    r"|(?:this document )?for personal use only\b|page \d{1,4}(?: of \d{1,4})?$"
+    r"|(?:this document )?for personal use only\b"
+    r"|[#=\[ -]{0,9}p(?:age ?)?\d{1,4}(?: of \d{1,4})?[\] =-]{0,9}$"
     r"|(?:https?|file)://\S+ \d{1,4}/\d{1,4}$|\d\d?/\d\d?/\d{2,4}, \d\d?:\d\d\b"  # as a browser prints them
     r"|(?:\d{1,4} )?(?:chapter|appendix|part) \w{1,3} ?[|:] .{1,60}$"
 )
 _FOOTER_RUN_IN = re.compile(r"^System Reference Document \d(?:\.\d){1,2}(?=[A-Za-z(])", re.MULTILINE)
+# The last line of a column may run into the name or the heading that opens the next.
+_COLUMN_RUN_IN = re.compile(
+    rf"(?:(?<=[a-z)]\.)|(?<=\)))(?=[A-Z][\w' -]{{1,40}}\n(?:[A-Z][\w' -]{{1,40}}\n)?"
+    rf"(?i:{SIZE}) [^.\n]{{3,80}}\n(?:AC|Armor) )"
+    r"|(?<=[a-z)]\.)(?=[A-Z][a-z]+(?: [A-Z][a-z]+){0,2}(?: \([^()]{1,40}\))? ?\. [A-Z])"
+    r"|(?<=[a-z.)])(?=(?:(?:Bonus |Legendary |Lair )?Actions|Reactions|Traits)$)",
+    re.MULTILINE,
+)
 _ARMOR = pattern(r"(?:armou?r class|ac)\b[:.]? ?(?:\d|$)")
 _HIT_POINTS = pattern(r"\b(?:hit points|hp)\b")
 _LAST_OF_HEADER = pattern(r"(?:challenge|cr|proficiency bonus)\b.*\d")
@@ -51,7 +60,8 @@ _TITLE = re.compile(
 _ANY_TITLE = re.compile(r"([^\W\d][^.:()]{0,40}(?:\([^()]{1,90}\))?)([.:]) ")
 _NO_TITLE = pattern(
     r"(?:hit|miss|hit or miss|(?:\w+ )?failure.*|success|trigger|response.*|at will.*|cantrips\b.*"
-    rf"|(?:melee|ranged)\b.* attack(?: roll)?|(?=\w+ ){ATTACK_KIND}(?<!magic)(?<!spell)(?<!weapon)|damage"
+    rf"|(?:melee|ranged)\b.* attack(?: roll)?|(?=\w+ ){ATTACK_KIND}(?<!magic)(?<!spell)(?<!weapon)"
+    rf"|(?:{DAMAGE_TYPE} )?damage"
     r"|\w+ saving throw|legendary action uses|hit points?)$"
 )
 # People who type a stat block often give only the first word of a name a capital.
@@ -80,7 +90,7 @@ _LOOKS_AHEAD = 40  # lines of a sidebar or of lore, after which a stat block may
 
 
 def page_lines(text: str) -> list[str]:
-    text = _FOOTER_RUN_IN.sub("", tidy(text))
+    text = _COLUMN_RUN_IN.sub("\n", _FOOTER_RUN_IN.sub("", tidy(text)))
     return [line for line in spaced(text).split("\n") if line and not _FOOTER.match(line)]
 
 

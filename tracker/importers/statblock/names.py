@@ -23,12 +23,14 @@ _GENERIC_WORD = pattern(
     r"|attributes|abilit(?:y|ies)|scores|defen[cs]es?|offen[cs]e|traits|actions|tactics|character"
     r"|monsters?|npcs?|creatures?|enemies|foes|combatants"
     r"|game(?:play)?|rules|play|in|and|&|if|needed|for|the|dnd|d&d|5e|2014|2024|other|name|insert"
-    r"|type|at|a|glance"
+    r"|type|at|a|glance|dm|gm"
+    r"|current|snapshot|official|final|updated|revised|suggested|custom|homebrew"
 )
 _NOT_ALONE = {"monster", "creature", "npc", "character", "example", "the", "other", "key", "general", "a"}
 _PLACEHOLDER = pattern(r"https?:|=this\.|<%|\w+ info(?:rmation)?$")
 _HOW_MANY = pattern(
-    r"^(?:\d{1,2} ?[x×]? (?=\D)|(?:mini-?|final )?(?:boss|enemy|villain|minions?): )| \(\d\d?(?:-\d\d?)?\)$"
+    r"^(?:\d{1,2} ?[x×]? (?=\D)|(?:mini-?|final )?(?:boss|bbeg|enemy|villain|minions?): )"
+    r"| \(\d\d?(?:-\d\d?)?\)$"
     r"| \((?:mini-?|final )?boss\)$"
 )
 _OF_FIGURES = pattern(r"\b(?:stat|mechanic|combat|encounter|numer|design|rules|block)")

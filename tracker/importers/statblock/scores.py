@@ -13,7 +13,8 @@ _CELL = rf"(?:(?:{_SIGNED}|\d{{1,2}}\b(?! ?ft)|[()\[\]]|-(?=\s)|—|{_CAPTION}){
 _GROUP = rf"\b(?P<heads>(?:{ABILITY}{_GAP}){{1,6}}+)(?P<cells>{_CELL}{{1,80}}+)"
 _GROUPS = pattern(_GROUP)
 _TABLE = pattern(
-    rf"(?:\b(?:ability|scores?|mod|save)\b{_GAP}){{0,12}}(?:{re.sub(r'[?]P<[a-z]+>', '?:', _GROUP)}){{1,12}}"
+    rf"(?:\b(?:abilit(?:y|ies)|stats|attributes|scores?|mod|save)\b{_GAP}){{0,12}}"
+    rf"(?:{re.sub(r'[?]P<[a-z]+>', '?:', _GROUP)}){{1,12}}"
 )
 _ROW = pattern(rf"(?:{ABILITY}{_GAP}|{_CELL}|(?:abilit(?:y|ies)|stats?|attributes?)\b{_GAP}){{1,120}}+")
 _HEAD = pattern(ABILITY)
