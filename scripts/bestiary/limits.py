@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
+from scripts.bestiary.displacing import with_partings
 from scripts.bestiary.mixes import with_every_mix
 from scripts.bestiary.sight import sight_of
 from tracker.importers.statblock.outcome import only_if
@@ -50,7 +51,9 @@ def with_limits(creature: Creature, name: str, source: str) -> Creature:
     at_someone = bool(_SOMEONE_IN_SIGHT.search(text) or _SEES_ATTACKER.search(text))
     sight = () if _OR_ITSELF.search(text) else sight_of(creature, of_the_other=at_someone)
     actions = (
-        _limited(action, text, sight) if name in (action.name, action.pool) else action
+        with_partings(creature, _limited(action, text, sight), text)
+        if name in (action.name, action.pool)
+        else action
         for action in creature.actions
     )
     if _WORTH_IT_ALONE.search(text):

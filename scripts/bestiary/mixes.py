@@ -18,7 +18,7 @@ _ANY_NUMBER = pattern(r"Any number may be (.+)")
 _ONE_OF_ANY = pattern(r"Whichever it uses, one attack may be (.+)")
 _ANY_TWO = pattern(r"Any two different weapons")
 _LISTED = (_ANY_MIX, _ANY_NUMBER, _ONE_OF_ANY, _ANY_TWO)
-_FREELY = pattern(r"in any combination|makes \w+ attacks\.?$")
+_FREELY = pattern(r"in any combination|makes \w+ attacks(?:\.?$|, only one)")
 _COUNTS = ("", "one", "two", "three", "four")
 
 

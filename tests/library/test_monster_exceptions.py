@@ -125,3 +125,15 @@ def test_the_surprised_cannot_look_away():
 def test_the_eyeless_meet_no_gaze():
     table = old("medusa", "add grimlock ally", "use petrifying gaze on g1,ana by m1")
     assert [test.who for test in table.tests] == [table["ana"].id]
+
+
+def test_a_teleport_offers_to_end_a_grapple():
+    table = old("marilith", "cond m1 grappled by ana", "use teleport", "accept m1")
+    assert "grappled" not in effects(table, "m1")
+
+
+def test_a_push_offers_to_end_a_grapple():
+    table = old(
+        "adult bronze dragon", "cond ana grappled by bo", "use repulsion on ana failure", "accept ana"
+    )
+    assert "grappled" not in effects(table, "ana")
