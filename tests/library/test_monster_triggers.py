@@ -13,7 +13,6 @@ from tracker.model.element import Area, Grant, Trigger
 from tracker.model.state import Effect, Recruit, State
 from tracker.rules.actions.triggers import fire
 from tracker.rules.context import Context
-from tracker.rules.effects.lifecycle import add_effect
 from tracker.rules.elements.index import Borne
 from tracker.rules.elements.listening import Firing
 from tracker.rules.elements.predicate import holds
@@ -83,7 +82,8 @@ def test_every_trigger_of_every_monster_is_set_off(library):
                 borne = replace(borne, effect=fight[bearer].effects[-1])
             if trigger.to in ("members", "held"):
                 name = trigger.held_by or borne.cause
-                add_effect(fight, other, Effect(0, name, source=bearer, inside=trigger.to == "members"))
+                hold = Effect(901, name, source=bearer, inside=trigger.to == "members")
+                fight.emit(e.EffectAdded(other, hold))  # even on one who is immune to it
             holds(trigger.when, Situation(fight, fight[bearer], fight[other], occasion, borne.effect))
             forced = replace(trigger, when=(), offer=False, quiet=False)
             fire(fight, Firing(trigger.on[0], bearer, other, borne, forced, occasion))
