@@ -58,7 +58,7 @@ ON_ROLLS = Lazy(
 )
 _LESS_DAMAGE = Lazy(
     r"(?:reduces?\b[\w, ]{0,50} damage[\w ]{0,20}|damage [\w ]{0,40}reduced) (?:by"
-    r"|to) (\d{1,2})\b(?! ?[d(]| hit)"
+    r"|to(?! 0,)) (\d{1,2})\b(?! ?[d(]| hit)"
 )
 _POINTS = Lazy(
     rf"(?:(?:\bhit:|takes?|taking|deals?|dealing|suffers?|plus)(?: an)?(?: extra| additional)?"
@@ -70,7 +70,8 @@ _TYPED = Lazy(rf"\d\)? ({DAMAGE_TYPE})\b")
 _INFLICTED = Lazy(
     rf"(?<!a )(?<!an )(?<!creature )(?<!creatures )(?<!with the )(?<!remains )(?<!target )\b({CONDITION}"
     rf"|(?<=of )exhaustion)\b(?! "
-    r"(?:target|creature|enem|all|in this|this way|condition (?:\w+ )?ends))"
+    r"(?:target|creature|enem|all|in this|this way|condition (?:\w+ )?ends"
+    r"|(?<=invisible )(?:sphere|wall|barrier|force|field|web|hand|blade|wave)))"
 )
 _HIT = re.compile(r"Hit:|(?<=\. )\d+ \(\d+d")
 _FIRST_SAVE = re.compile(r"^(?:(?!damage)[^:])*?(?=must \w+ (?:on )?a DC)|Failure:")
@@ -78,12 +79,13 @@ _UNLESS = Lazy(
     r"\b(?:who|that) is \w+ by [\w ]{1,30}, (?:\w+, )?(?:or )?\w*$"
     r"|\bcan't be [^.]*$|\b(?:has|have) (?!the)\w+$|"
     r"\b(?:if|while|that|unless|can't|cannot|isn't|not|until|avoid|when|who|no"
-    r" longer|ends?|cures?|doesn't|aren't)\b"
+    r" longer|ends?|ending|cures?|doesn't|aren't)\b"
     r"(?:(?! or be| it's| must )[^,.])*$|\w (?:until|unless) (?:(?!, and )[^.])*$|\b(?:instead of \w+"
     r"|from the) \w+$|\b(?:against|immune to|immunity to)\b[^.]*$"
 )
 _HALF = Lazy(
-    rf"\bhalf(?: as much| the| that)? (?:damage|{DAMAGE_TYPE})\b|\bhalf (?:on|with) |\bfor half\b"
+    rf"(?<!equal to )(?<!regaining )(?<!heals for )\bhalf(?: as much| the| that)? (?:damage|{DAMAGE_TYPE})\b"
+    rf"|\bhalf (?:on|with) |(?<!heals )\bfor half\b"
     rf"|\btakes? half\b|\bhalves\b"
 )
 _SAVE_DC = Lazy(r"\bdc (\d{1,2}) (str|dex|con|int|wis|cha)[a-z]* sav")
@@ -91,7 +93,8 @@ _PER = r"(?:\d|once|twice|times|uses?) ?(?:/|per|a\b|each|every) ?"
 _PER += r"(?:day|(?:short |long )(?:or long )?rest|rest|[sl]r\b|encounter|combat|fight|battle|hour|week)"
 _LIMIT = Lazy(rf"\brecharges?\b|\bcooldown|\d (?:uses?|charges?)\b|{_PER}")
 _LIMIT_IN_WORDS = Lazy(
-    rf"\brecharges?:? (?:on )?(?:a )?\d|\bcooldown|{_PER}|number of times equal"
+    r"\bagain for \w+ (?:round|turn|minute)|\brest before (?:it can )?(?:us|do)\w+ [\w ]{1,20}again|"
+    rf"\brecharges?:? (?:on )?(?:a )?\d|\bcooldown|(?<!any number of ){_PER}|number of times equal"
     r"|again until [\w ]{1,40} rest\b"
 )
 _COST = Lazy(r"\bcosts?:? \d|\d actions\b")
@@ -104,6 +107,7 @@ _WORKINGS = Lazy(r"(?<=\d) \([a-z +]{3,30}\)")  # such as "+4 (Dex + PB)"
 _COUNTS = Lazy(
     rf"\b(?:{COUNT}|uses?\b|casts?\b|with (?:its|his|her) |then\b)|\+ |^(?=[a-z]+ \+)|(?<=[x×])\d|\d(?=[x×])"
 )
+_OPEN_COUNT = Lazy(r"\b(?:as many|number of)\b[^.]{0,80} (?:as|equal to|based on) |attacks as \w+ has")
 _ESCAPE = Lazy(r"escape:? dc")
 _SKILL = Lazy(r"\b([a-z]+):? \(?[+-]\d")
 _ROLLS = Lazy(r"\bdc\b|\bhits?\b(?! point)|\bmust\b")
@@ -124,12 +128,16 @@ _GAINS_DEFENCE = Lazy(
     r"(?:resistan\w+|immun\w+|vulnerab\w+) to (?:the )?"
     rf"(?:{DAMAGE_TYPE}|{CONDITION}|all|one|damage|non-?magical)\b"
 )
-_SAVE = Lazy(r"\b(?:succeeds? on|makes?|fails?) an? (?:\w+ ){1,2}sav(?:e|ing throw)\b(?! against)")
+_SAVE = Lazy(r"\b(?:succeeds? on|makes?|fails?) an? (?!death)(?:\w+ ){1,2}sav(?:e|ing throw)\b(?! against)")
+_ON_ANY_SAVE = Lazy(
+    r"(?:^|\. )(?:trigger:|when(?:ever)?|if)\b(?:(?!must|force)[^.])*?(?:fails|makes|succeeds on) an? "
+)
 _DEFENCE = Lazy(
     rf"\b(?:resistan(?:t|ces?)|immun(?:e|ity|ities)|vulnerab(?:le|ility|ilities))(?: to|:)? "
     rf"(?:all |non-?magical )?({DAMAGE_TYPE}|damage|(?<=to ){CONDITION})\b"
     rf"|\b({DAMAGE_TYPE}) (?:resistance|immunity|vulnerability)"
 )
+_OVERCOMES = Lazy(r"\b(?:overcom|ignor|bypass)\w+ (?:any |all |damage )*(?:resistan|immun)[^.,]*")
 _NAMES_A_DEFENCE = re.compile("esistan|mmun|ulnerab")
 OF_AN_OBJECT = Lazy(r"\b(?:ac|armor class)(?: of)? \d\d?\b.{0,40}\b(?:hp|hit points?)\b")  # such as a web
 # Fields that are shown and not run, or that only ask about a condition.
@@ -171,8 +179,14 @@ def _marks(fields: dict[str, object]) -> Iterator[tuple[str, object]]:
         yield "repeats", True
     if staged or fields.get("rounds") or fields.get("until") or fields.get("lasts"):
         yield "ends", True
+    if fields.get("step") == "save" and not (fields.get("damage") or fields.get("failure")):
+        yield "repeats", any(step.get("step") == "clear" for step in _as_steps(fields.get("success")))
     if fields.get("times", 1) != 1:
         yield "times", True
+
+
+def _as_steps(value: object) -> Iterator[dict[str, object]]:
+    return (step for step in _as_tuple(value) if isinstance(step, dict))
 
 
 def _as_tuple(value: object) -> tuple[object, ...]:
@@ -249,7 +263,7 @@ def unaccounted(name: str, text: str, held: set[str], *, acts: bool) -> list[str
         printed += [found[1].lower() for found in conditions_given(text)]
     if not lists_spells and (acts or not _OWN_SAVE.search(text)):
         unrolled = _SAVE.search(text) and not _DC.search(text) and "save" not in held
-        printed += ["a save without a DC"] if unrolled else []
+        printed += ["a save without a DC"] if unrolled and _SAVE.search(_ON_ANY_SAVE.sub("", text)) else []
     if acts:
         printed += _in_an_action(text, held)
     limited = _LIMIT.search(name) or (not lists_spells and _LIMIT_IN_WORDS.search(text))
@@ -292,7 +306,13 @@ def too_many_attacks(text: str, routine: Action) -> bool:
     """Whether a multiattack does more than all the counts in its text add up to."""
     counts = (found.strip().lower() for found in _COUNTS.findall(text))
     most = sum(NUMBERS.get(count) or (int(count) if count.isdigit() else 1) for count in counts)
-    return 0 < most < sum(step.times for step in routine.steps if isinstance(step, Use))
+    listed = len(re.findall(r",? and |, | or ", text)) + 1 if "ttacks with" in text or " uses " in text else 0
+    return 0 < most < sum(step.times for step in routine.steps if isinstance(step, Use)) > listed
+
+
+def has_open_count(text: str) -> bool:
+    """Whether a multiattack leaves its number of attacks to be worked out."""
+    return bool(_OPEN_COUNT.search(text))
 
 
 def conditions_given(text: str) -> list[re.Match[str]]:
@@ -315,7 +335,8 @@ def defences_in(text: str, creature: Creature, parts: object = ()) -> list[str]:
     """The defences that some words give, and that the creature and these parts of it lack."""
     if not _NAMES_A_DEFENCE.search(text):
         return []
-    own = (sentence for sentence in sentences(one_line(text)) if not OF_AN_OBJECT.search(sentence))
+    text = _OVERCOMES.sub("", one_line(text))
+    own = (sentence for sentence in sentences(text) if not OF_AN_OBJECT.search(sentence))
     found = _DEFENCE.finditer(" ".join(own))
     held = held_figures((creature.resist, creature.immune, creature.vulnerable, creature.elements, parts))
     held |= {"damage"} if held.intersection(_DEFENDS) else set()

@@ -5,6 +5,7 @@ Only the roll is taken from the sentence, and never its moment, so nothing that 
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -40,11 +41,13 @@ from tracker.importers.statblock.states import (
     before,
     boon_in,
     conditions_in,
+    dice_on_tests,
     is_its_own,
 )
 from tracker.importers.statblock.targeting import read_aim
 from tracker.library.conversion import fifth_edition
 from tracker.model import action as a
+from tracker.model.creature import Trait
 
 MAX_CARRIED = 8  # from one passage
 _MOST_FIGURES = 40  # of one sentence. The accounting reports any others
@@ -58,6 +61,7 @@ _ROLL = Lazy(
     r"|(?P<check>\bdc (?P<dc4>\d\d?) (?P<tested>[a-z' ()]{3,80}?)(?: checks?\b|(?<=\))(?! or)))"
     rf"|(?P<amount>(?<![\w-])(?:{AMOUNT}|d(?:4|6|8|10|12|100)\b))"
 )
+_INFLICTS = Lazy(r"\bdc\b|\bhits?\b(?! point)|\bmust\b")
 _ANOTHER_ROLL = Lazy(r"\d to hit\b|attack roll: |\bdc \d\d? \w+ sav|saving throw: dc")
 # After one of these, the words may be about another moment or another creature.
 _LATER = Lazy(
@@ -92,10 +96,14 @@ _HALF = Lazy(r"\bhal(?:f|ves|ved)\b(?! (?:its|their|the \w+'s|speed|cover|of its
 _AVOIDS = Lazy(r"\b(?:negates?|avoid|no damage|or take|on a fail)")
 _REPEATS = Lazy(r"(?:repeats? (?:the|this|its) sav|re-?save|save again)[^.]{0,30}end of (?:each|its|their)")
 _LESSENS = Lazy(r"\b(?:reduc\w+|subtracts?|decreas\w+|less|minus|prevents?|absorbs?)\b[^,.]*$")
-_DRAINS = Lazy(r"(?:hit point|hp) max(?:imum)? (?:is )?(?:\w+ )?(?:reduced|decreases) by $")
+_DRAINS = Lazy(
+    r"(?:(?:hit point|hp) max(?:imum)?|max(?:imum)? (?:hit points|hp)) (?:\w+ ){0,2}(?:reduced"
+    r"|decreases) by $"
+)
 _SAPS = Lazy(rf"({ABILITY})(?: score)? (?:is )?(?:\w+ )?(?:reduced|decreases) by $")
 _EQUAL_TO = Lazy(r"(temp\w* )?hit points equal to $")
 _HEALS = Lazy(r"\b(?:regain|heal|restor|recover|gain|grant|receiv)\w*\b[^,.]{0,60}$")
+_MENDS = Lazy(r"\bheal(?:s|ing)?\b[\w ]{0,40}? (?:for |by )?$")
 _HIT_POINTS = Lazy(r" ?(temp\w* )?(?:hit points?|hp)\b")
 _LOSES = Lazy(r"\blos(?:es?|ing) $")
 _TAKES = Lazy(r"\b(?:tak(?:es?|ing)|deal(?:s|ing)?|suffers?|plus|hit:)(?: an)?(?: extra| additional)? $")
@@ -109,6 +117,18 @@ _AN_AMOUNT = pattern(
     rf"\)?(?:\.?$| (?:\S+ )?(?:damage|hit|hp|penalty|bonus|healing|{DAMAGE_TYPE})\b| (?:to|from) )"
 )
 _HARM_FIRST = Lazy(r"\btakes (?:an \w+ )?(\d[^.,]{1,60} damage),? and must [a-z ]{1,20}$")
+_MORE_HARM = Lazy(
+    r"(?:\bdamage\b[^.,]{0,50} (?:increases|increased|rises) (?:by|to)|\bdeal(?:s|ing)?|\bdamage (?:is"
+    r"|equals?(?: to)?))"
+    r"(?: an)?(?: extra| additional)? $"
+)
+_NO_HARM = Lazy(r" ?(?:\+|plus|[x×]|times|feet|ft|level|point|less|fewer|per\b)")
+_SAVES_AGAIN = Lazy(r"\brepeats? (?:the|this|its) sav|\b(?:another|new) (?:\w+ ){0,3}sav")
+_NOT_ONE_SUCCESS = Lazy(r"\b(?:two|three) (?:\w+ ){0,2}(?:success|times)")
+_ENDS_ON_SUCCESS = Lazy(
+    r"\b(?:ending|to end|freeing)\b[^.]{1,60} success|on a success(?:ful save)?, [^.]{1,40}(?:ends"
+    r"|cured|freed)"
+)
 _THRESHOLD = Lazy(r"(?: \w+)? damage or (?:more|less)")
 
 
@@ -142,9 +162,13 @@ class Carried:
         return replace(title, steps=self.steps, alternatives=self.alternatives, area=area, range=aim.range)
 
 
-def carried(label: str, text: str, left: list[str], held: set[str], *, acts: bool) -> list[Carried]:
-    """What the `left` sentences of a passage roll or give, beyond the figures `held`."""
-    carrier = _Carrier(label, text, Counter(every_figure(text)), set(held), left, acts or "DC" in text)
+def carried(
+    label: str, text: str, left: list[str], parts: Sequence[a.Action | Trait], *, acts: bool
+) -> list[Carried]:
+    """What the `left` sentences of a passage roll or give, beyond the `parts` that were built from it."""
+    built = [step for part in parts if isinstance(part, a.Action) for step in part.steps]
+    printed, held = Counter(every_figure(text)), held_figures(parts)
+    carrier = _Carrier(label, text, printed, held, built, left, acts or bool(_INFLICTS.search(text)))
     for at in range(len(left)):
         carrier.read(at)
     return carrier.found[:MAX_CARRIED]
@@ -182,6 +206,7 @@ class _Carrier:
     text: str
     printed: Counter[str]
     held: set[str]
+    built: list[a.Step]
     left: list[str]
     inflicts: bool  # its conditions are worth an action
     found: list[Carried] = field(default_factory=list)
@@ -199,6 +224,7 @@ class _Carrier:
             for roll in (roll for roll in rolls if roll[kind] and len(self.found) < MAX_CARRIED):
                 self._keep(build(roll, at))
         self._keep(self._states(sentence))
+        self._keep(self._save_again(sentence))
 
     def _keep(self, new: Carried | None) -> None:
         if new and new.steps:
@@ -282,7 +308,10 @@ class _Carrier:
         dice = dice_in(f"1{words}" if words[0] in "dD" else words.lstrip("("))
         rolled = "d" in dice
         lead, own = before(roll), is_its_own(self._earlier(sentence) + sentence[: roll.start()])
-        if any(roll.start() in range(*found.span()) for found in DICE_ON_TESTS.finditer(sentence)):
+        on_tests = (
+            found for found in DICE_ON_TESTS.finditer(sentence) if roll.start() in range(*found.span())
+        )
+        if any(dice_on_tests(found, self.text, set()) for found in on_tests):
             return None  # it is carried as an effect
         if _FORMULA.match(sentence, roll.end()):  # the dice alone would pass for the whole amount
             return None
@@ -298,7 +327,9 @@ class _Carrier:
             steps = ((a.TempHp if equal[1] else a.Heal)(dice, "self" if own else "target"),)
         elif points and _LOSES.search(lead):
             steps = (a.Drain(max_hp=False, dice=dice, hit_points=True),)
-        elif points and _HEALS.search(lead) and (rolled or lead.endswith(("s ", "n "))):
+        elif not points and _MENDS.search(lead) and rolled:
+            steps = (a.Heal(dice, "self" if own else "target"),)
+        elif points and (_HEALS.search(lead) or points[1]) and (rolled or lead.endswith(("s ", "n "))):
             steps = (
                 (a.TempHp if points[1] else a.Heal)(
                     dice, "self" if own and lead.endswith(_REGAINS) else "target"
@@ -307,7 +338,7 @@ class _Carrier:
         elif not (_LESSENS.search(lead) or _THRESHOLD.match(sentence, roll.end())) and (
             rolled or _TAKES.search(lead) or _TYPED.match(sentence, roll.end())
         ):
-            steps = self._harm(roll) or steps
+            steps = self._harm(roll) or self._more_harm(roll, dice) or steps
             if own and lead.endswith(" takes ") and len(steps) == 1 and isinstance(steps[0], a.Damage):
                 steps = (replace(steps[0], to="self"),)
         return Carried(steps, [sentence], sentence[: roll.start()])
@@ -324,6 +355,31 @@ class _Carrier:
             part for part in outcome.effects if re.fullmatch(CONDITION, part.name) and not part.elements
         ]
         return outcome.with_damage()
+
+    def _more_harm(self, roll: re.Match[str], dice: str) -> tuple[a.Step, ...]:
+        """Dice that only the words before them call damage. Their type is the one that was last named."""
+        if "d" not in dice or not _MORE_HARM.search(before(roll)) or _NO_HARM.match(roll.string, roll.end()):
+            return ()
+        earlier = self._earlier(roll.string) + roll.string[: roll.start()]
+        if re.search(r"\bloses? \d[^.]{1,30} hit points at", earlier):
+            return (a.Drain(max_hp=False, dice=dice, hit_points=True),)
+        kinds = re.findall(rf"({DAMAGE_TYPE})\)? damage", earlier.lower())
+        return (a.Damage((a.DamagePart(dice, kinds[-1] if kinds else ""),)),)
+
+    def _save_again(self, sentence: str) -> Carried | None:
+        """A save that ends the effect, at a moment that only the GM sees."""
+        if "repeats" in self.held or not _SAVES_AGAIN.search(sentence) or _NOT_ONE_SUCCESS.search(self.text):
+            return None
+        steps = [*self.built, *(step for own in self.found for step in own.steps)]
+        saves = [step for step in a.walk(steps) if isinstance(step, a.Save)]
+        given = [step for step in a.walk(steps) if isinstance(step, a.AddEffect) and not step.during]
+        names = [step.name for step in given if step.name != "prone" and not step.name.startswith("immune")]
+        if len({(save.save, save.dc) for save in saves}) != 1 or not names or "exhaustion" in names:
+            return None
+        ends = tuple(a.RemoveEffect(name, mine=True) for name in dict.fromkeys(names))
+        if not _ENDS_ON_SUCCESS.search(self.text, self.text.find(sentence)):
+            return None
+        return Carried((a.Save(saves[0].save, saves[0].dc, success=ends),), [sentence], sentence)
 
     def _escape(self, roll: re.Match[str], at: int) -> Carried | None:
         if f"DC {roll['dc3']}" in self.held and "escape DC" in self.held:
@@ -351,7 +407,7 @@ class _Carrier:
     def _states(self, sentence: str) -> Carried | None:
         """Conditions, bonuses and defences. With none of them, a limit is still counted."""
         effects = conditions_in(sentence, self.held) if self.inflicts else []
-        if boon := boon_in(sentence, self.label, self.held, counted=bool(INCLUDED.search(self.text))):
+        if boon := boon_in(sentence, self.text, self.label, self.held):
             effects.append(boon)
         if effects and is_its_own(self._earlier(sentence) + sentence):
             for effect in effects:

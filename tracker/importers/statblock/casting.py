@@ -27,8 +27,13 @@ _HEADING = pattern(
     r"(?: ?:| [-—] )"
 )
 _ABILITY = pattern(rf"ability (?:score )?is ({ABILITY})|(?:using|uses) ({ABILITY}) as")
-_DC = pattern(r"(?:(?:save|spell|spellcaster,?) ?dc|spell save|\(dc)(?::| is| of)? (\d{1,2})")
-_TO_HIT = pattern(r"([+-] ?\d{1,2}) (?:to hit )?(?:(?:with|to|w/?) )?spell attack")
+_DC = pattern(r"(?:(?:save|spell|spellcaster,?) ?dc|spell save|\(dc)(?::| is| of)? \+?(\d{1,2})")
+_TO_HIT = pattern(
+    r"([+-] ?\d{1,2}) (?:(?:to hit )?(?:(?:with|to|w/?) )?spell attack|to hit\))"
+    r"|spell attack(?: bonus| modifier)?(?::| is)? ([+-]\d{1,2})"
+)
+_SPELL_DC = pattern(r"spell save dc|spellcasting ability[^.]{0,40}dc \d")
+_MORE = pattern(r":|following|\bdc \d+ \w+ sav")
 _DC_FORMULA = pattern(r"save dc (?:is |equals )?(?:\d+ ?\+|your)")
 _CASTER_LEVEL = pattern(r"\b([12]?\d)(?:st|nd|rd|th)[ -]level (?:spell ?caster|[a-z]+\.)")
 _CASTS = pattern(
@@ -177,6 +182,11 @@ class Spellbook:
             )
         return reads
 
+    def take_figures(self, text: str) -> None:
+        """A caster has its DC and its bonus even if we lack its spells, which the GM may cast by name."""
+        if self.creature.spell_dc is None and gives_only_figures(text):
+            self.creature = self._caster(text)
+
     def named_in(self, sentence: str) -> list[a.Action]:
         """The spells that a sentence gives a DC for, each to be cast when the GM says so."""
         if not (_DC.search(sentence) and _SPEAKS_OF_SPELLS.search(sentence)) or _DC_FORMULA.search(sentence):
@@ -205,7 +215,7 @@ class Spellbook:
         if (dc := _DC.search(text)) and int(dc[1]) != caster.spell_dc:
             caster = replace(caster, spell_dc=int(dc[1]), spell_attack=None)
         if to_hit := _TO_HIT.search(text):
-            caster = replace(caster, spell_attack=int(to_hit[1].replace(" ", "")))
+            caster = replace(caster, spell_attack=int((to_hit[1] or to_hit[2]).replace(" ", "")))
         if level := _CASTER_LEVEL.search(text):
             caster = replace(caster, level=int(level[1]))
         return caster
@@ -235,6 +245,13 @@ class Spellbook:
     def _add(self, spell: a.Action, title: a.Action) -> None:
         if len(self.actions) < _MAX_SPELLS:
             self.actions.append(spell if title.kind == "action" else replace(spell, kind=title.kind))
+
+
+def gives_only_figures(text: str) -> bool:
+    """Whether a passage says how the creature casts, and has neither a list nor a roll that could be lost."""
+    return bool("DC" in text and _SPELL_DC.search(text)) and not (
+        _MORE.search(text) or _DC_FORMULA.search(text)
+    )
 
 
 def _components_spared(text: str) -> list[str]:

@@ -26,7 +26,20 @@ _OTHER_SPELLINGS = {
     "unconsciousness": "unconscious",
 }
 _SPELLINGS = pattern(rf"\b(?:{'|'.join(_OTHER_SPELLINGS)})\b")
-_SHORTHAND = pattern(r"\b(?:[bps]/[bps]/[bps]|bps|physical)\b")
+_SHORTHAND = pattern(r"\b(?:[bps]/[bps]/[bps]|bps|physical|(?:^|(?<=[,;] ))weapon damage)\b")
+_SLIPS = [
+    (pattern(words), instead)
+    for words, instead in {
+        rf",? (?:or|&) (?={DAMAGE_TYPE})": " and ",
+        r" \+ |\. (?=[a-z])": "; ",
+        r"(?<=[a-z])- (?=[a-z])": "",
+        r"\bform(?= non)": "from",
+        r"\bmundane\b": "nonmagical",
+        r"(?<=ing) \(?nm\b\)?": " from nonmagical attacks",
+        r"(?<=magical source)\b": "s",
+        r"(?:^|(?<=; ))(?:(?:damage|condition) )?(?:immunit|resistanc|vulnerabilit)\w+:? ": "",
+    }.items()
+]
 _ANY_WEAPON = pattern(
     r"(?:^|(?<=[,;] ))non-?magical (?:weapons?|attacks|damage)(?: attacks| damage)?(?=[,;.]|$)"
 )
@@ -68,6 +81,8 @@ def read_defences(kind: Literal["resist", "immune", "vulnerable"], line: str) ->
     always: list[str] = []
     modifiers, left = [], []
     line = _SPELLINGS.sub(lambda found: _OTHER_SPELLINGS[found[0]], _ORIGIN.sub("", one_line(line)).lower())
+    for slip, instead in _SLIPS if line.strip("; ") else ():
+        line = slip.sub(instead, line)
     line = re.sub(r"[a-z]{6,}", lambda found: _spelt(found[0]), line)
     line = _ALL.sub(_all_but, _AND_CONDITION.sub("poison, poisoned", line))
     line = _SHORTHAND.sub("bludgeoning, piercing, and slashing", line)

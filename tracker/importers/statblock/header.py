@@ -100,7 +100,8 @@ _BONUS = pattern(r"\b([a-z]+(?: of hand| handling)?)[:.]? ?\(?([+-] ?\d{1,3}|(?<
 _BESIDE_NAME = pattern(rf" \({ABILITY}\)|(?<=[a-z]) sav(?:e|ing throw)s?(?=:? ?[+-])")
 _BONUS_FIRST = pattern(r"([+-]\d{1,2}) ([a-z]+(?: of hand| handling)?)")
 _BROKEN_LABEL = re.compile(
-    r"^(Armou?r|Hit|Saving|Damage|Condition|Magic|Legendary|Turn)\n(?=Class|Points|Throws|Resis|Immun|Vulner)",
+    r"^(Armou?r|Hit|Saving|Damage|Condition|Magic|Legendary|Turn)\n(?=Class|Points|Throws|Resis"
+    r"|Immun|Vulner)",
     re.M,
 )
 _BROKEN_OPENING = re.compile(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from tracker.importers.statblock.block import Passage, StatBlock
-from tracker.importers.statblock.prose import pattern
+from tracker.importers.statblock.prose import COUNT, number, pattern
 
 _FIRST_FIGURE = re.compile(r"\d+")
 _OTHER_ARMOUR = pattern(
@@ -14,10 +14,13 @@ _OTHER_ARMOUR = pattern(
 )
 _BY_SPELL = pattern(r"mage armou?r|barkskin|shield of faith")
 _TIMES = pattern(r"(?<=\w) \(?(?:[x×] ?([2-9])|([2-9]) ?[x×])\)?(?= [(\[]|$)")
-_BARE_COUNT = re.compile(r"\w \((\d\d?)(?:\)|, )")
-_RESOURCE = pattern(
-    r"[(\[](?:costs? )?(\d{1,2} (?:\w+ )?(?:ki|points?|mana|mp|focus|dice|die|stamina|energy))[)\]]"
+_ATTACKS_A_TURN = pattern(
+    rf"(?:(?!if|when|while)[\w' -]{{1,40}}? )?(?:(?:can )?attacks? ({COUNT})(?: times)?|(?:makes? )?"
+    rf"({COUNT}) attacks)"
+    r",?(?: instead of once,?)? (?:(?:per|each|on \w+) (?:turn|round|action)"
+    r"|when(?:ever)? \w+ takes? the attack action(?: on \w+ turn)?)\.?"
 )
+_BARE_COUNT = re.compile(r"\w \((\d\d?)(?:\)|, )")
 
 
 def other_armour(block: StatBlock) -> list[Passage]:
@@ -64,14 +67,17 @@ def uncounted_times(parts: Iterable[Passage]) -> list[str]:
     ]
 
 
-def uncounted_costs(parts: list[Passage]) -> list[str]:
-    counts = [
+def uncounted_counts(parts: list[Passage]) -> list[str]:
+    return [
         f"{part.name}: the tracker will not apply its count of {count[1]}"
         for part in parts
         if (count := _BARE_COUNT.search(part.name))
     ]
-    return counts + [
-        f"{part.name}: the tracker will not apply its cost of {cost[1]}"
-        for part in parts
-        if (cost := _RESOURCE.search(part.name))
-    ]
+
+
+def extra_attack(parts: Iterable[Passage]) -> list[Passage]:
+    """A multiattack, for a trait that only says how often the creature attacks."""
+    for part in parts:
+        if found := _ATTACKS_A_TURN.fullmatch(part.text):
+            return [Passage("Multiattack", f"The monster makes {number(found[1] or found[2])} attacks.")]
+    return []

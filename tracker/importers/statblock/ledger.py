@@ -1,6 +1,6 @@
 """Each passage beside what was built from it. Its rolls are carried, and what is left of it is told."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -9,17 +9,19 @@ from tracker.importers.statblock.accounting import (
     INCLUDED,
     defences_in,
     every_figure,
+    has_open_count,
     held_figures,
     too_many_attacks,
     unaccounted,
 )
 from tracker.importers.statblock.actions import Read
 from tracker.importers.statblock.carrying import LIMIT, Carried, carried, delayed, only_rolled
+from tracker.importers.statblock.casting import gives_only_figures
 from tracker.importers.statblock.lazy import Lazy
 from tracker.importers.statblock.leftovers import bears
 from tracker.importers.statblock.multiattack import is_multiattack
 from tracker.importers.statblock.phrases import DURATION
-from tracker.importers.statblock.prose import CONDITION, number, one_line, sentences
+from tracker.importers.statblock.prose import CONDITION, DAMAGE_TYPE, number, one_line, sentences
 from tracker.library.step_rewriting import with_steps_changed
 from tracker.model import action as a
 from tracker.model.creature import Creature, Trait
@@ -44,9 +46,19 @@ _OPEN_END = Lazy(
     rf"(?:(?P<state>{CONDITION}|cursed)(?: condition)?|of (?:its|their) turns)(?: for \w+ \w+,? or)?"
     r" (?P<end>(?:until|while) [^.;]{1,100})(?=[.;]|$)"
 )
+_NAMED_FOR_A_STATE = Lazy(rf"\b{CONDITION} (?-i:[A-Z])")
 _JUDGED = Lazy(rf"if |target {CONDITION}")
+_DICE_OF_THE_HIT = Lazy(r"\bhit:? [\d (\[]{1,8}d\d")
 _ANSWERS = Lazy(r"(?:when(?:ever)?|after|on a hit)\b")
 _IN_THE_NAME = Lazy(r"\([^()]*\b(?:only|while|when|if|phase|requires?)\b[^()]*\)")
+_SUCCESS = r"(?:on an? success\w*|on a save|(?:save|throw) succeeds|(?:that|who|it) succeeds?|otherwise)"
+_HALF_OF_IT = (
+    rf"half(?: as much| the| that)?(?: damage)?(?! (?:the )?(?:{DAMAGE_TYPE}|of|its|their|speed|as))\b"
+)
+_HALVES = Lazy(
+    rf"{_SUCCESS}(?:(?!regain|heal|if )[^.]){{0,50}} (?:takes?|suffers?) (?:only )?{_HALF_OF_IT}"
+    rf"|\btakes? {_HALF_OF_IT} on a success"
+)
 _ALIKE = 0.25  # of their words
 _MOST_COMPARED = 60  # sentences
 
@@ -76,9 +88,11 @@ class Entry:
         parts = (self.parts, self.follow_ups)
         casting = {f"DC {creature.spell_dc}", f"{creature.spell_attack or 0:+} to hit"}
         held = casting if self.parts is None else held_figures(parts)
-        lost = unaccounted(title.name, text, held, acts=acts)
+        held |= casting if gives_only_figures(text) else set()
+        lost = unaccounted(title.name, _without_names(text, creature), held, acts=acts)
         if lost and self.parts is None:
             lost = unaccounted(title.name, text, held_figures(creature), acts=False)
+        lost += ["its damage on a hit"] * _hits_for_nothing(self.parts or (), text)
         lost += [] if acts else defences_in(f"{title.name}: {text}", creature, parts)
         actions = (part for part in (*(self.parts or ()), *self.follow_ups) if isinstance(part, a.Action))
         bare = (step for action in actions for step in action.steps if isinstance(step, a.Chance))
@@ -87,7 +101,8 @@ class Entry:
             lost.append("its recharge")
         if is_multiattack(title) and self.parts and isinstance(routine := self.parts[0], a.Action):
             lost += ["its attacks"] * ("use" not in held)
-            lost += ["the right number of attacks"] * too_many_attacks(text, routine)
+            miscounted = too_many_attacks(text, routine) or ("use" in held and has_open_count(text))
+            lost += ["the right number of attacks"] * miscounted
         return f"{self.name}: the tracker will not apply {', '.join(lost)}" if lost else ""
 
     def proviso(self) -> str:
@@ -110,12 +125,26 @@ class Entry:
         return f"{self.name}: {' '.join([commands, *said]).strip()}"
 
 
+def _hits_for_nothing(parts: Iterable[a.Action | Trait], text: str) -> bool:
+    """A follow-up may hold the dice, and the hit would still deal none."""
+    first = (part.steps[0] for part in parts if isinstance(part, a.Action) and part.steps)
+    bare = any(isinstance(step, a.Attack) and not step.damage for step in first)
+    return bare and bool(_DICE_OF_THE_HIT.search(text))
+
+
 def _runs(part: a.Action | Trait) -> bool:
     if isinstance(part, Trait):
         return bool(part.elements)
     return bool(part.alternatives or part.triggers) or any(
         not isinstance(step, a.Note) for step in part.steps
     )
+
+
+def _without_names(text: str, creature: Creature) -> str:
+    """An attack that is called "Poisoned Blade" poisons nobody by being named."""
+    for name in (action.name for action in creature.actions) if _NAMED_FOR_A_STATE.search(text) else ():
+        text = text.replace(name, "it") if " " in name and _NAMED_FOR_A_STATE.search(name) else text
+    return text
 
 
 def in_order(text: str, *groups: list[str] | tuple[str, ...]) -> list[str]:
@@ -133,8 +162,8 @@ def completed(read: Read, text: str, source: str, taken: set[str]) -> tuple[Read
     if not left:
         return read, []
     label = action.name.partition(" (")[0]
-    action = _with_its_damage(action, text)
-    found = carried(label.lower(), text, left, held_figures(action), acts=True)
+    action = _with_its_half(_with_its_damage(action, text), left)
+    found = carried(label.lower(), text, left, [action], acts=True)
     if found and not _runs(action) and not is_multiattack(action):
         # One that answers something is no use of a turn, and its limits must be on its dice.
         answers = action.kind == "action" and len(found) == 1 == len(left) and _ANSWERS.match(text)
@@ -168,13 +197,21 @@ def _with_its_damage(action: a.Action, text: str) -> a.Action:
         or sum("d" in figure for figure in every_figure(text)) != 1
     ):
         return action
-    loose = (own.steps[0] for own in carried("", text, sentences(text), set(), acts=True)[:1])
+    loose = (own.steps[0] for own in carried("", text, sentences(text), [], acts=True)[:1])
     halved = next((step for step in loose if isinstance(step, a.Save) and step.half), None)
     return (
         replace(action, steps=(replace(save, damage=halved.damage, half=True), *action.steps[1:]))
         if halved
         else action
     )
+
+
+def _with_its_half(action: a.Action, left: list[str]) -> a.Action:
+    """However the rest of its sentence is worded, a success halves the damage of a lone save."""
+    saves = [step for step in a.walk(action.steps) if isinstance(step, a.Save)]
+    if len(saves) != 1 or not saves[0].damage or not any(map(_HALVES.search, left)):
+        return action
+    return with_steps_changed(action, lambda step: replace(step, half=True) if step == saves[0] else step)
 
 
 def follow_ups_of(title: a.Action, found: list[Carried], taken: set[str], source: str) -> Iterator[a.Action]:

@@ -8,12 +8,15 @@ from msgspec.structs import replace
 
 from tracker.importers.statblock.accounting import every_figure
 from tracker.importers.statblock.block import Passage, StatBlock
+from tracker.importers.statblock.formulas import worked_out
 from tracker.importers.statblock.header_traits import (
+    extra_attack,
     other_armour,
-    uncounted_costs,
+    uncounted_counts,
     uncounted_times,
     with_counts_apart,
 )
+from tracker.importers.statblock.lazy import Lazy
 from tracker.importers.statblock.openings import ATTACK
 from tracker.importers.statblock.prose import ABILITY, COUNT, DAMAGE_TYPE, number, one_line, pattern, tidy
 from tracker.importers.statblock.shorthand import ATTACKS, listed_passages, spelt_out
@@ -31,7 +34,7 @@ _RUN_IN = re.compile(
     rf"(?:(?<=[.!] )|(?<=\n))(?:- )?({_NAME}(?: \((?:Recharge|\d/Day)[^()]{{0,40}}\)(?=[.:]?\s+[A-Z])"
     rf"|(?: \([^()]{{1,40}}\))?(?=[.:]? {_ATTACK})))[.:]?\s+"
 )
-_PERIOD = r"(?P<period>day|(?:short(?: or long)?|long) rest|rest|[sl]r\b)"
+_PERIOD = r"(?P<period>day|(?:short(?: or long)?|long) rest|rest|[sl]r\b|encounter|combat)"
 _TIMES = rf"(?P<count>{COUNT})(?: times?| uses?| ?x)?(?: per | an? | each | every | ?/ ?){_PERIOD}"
 _OPENING_LIMIT = pattern(
     r"[(\[](recharges?\b[^()\]]{1,40}|\d ?/ ?[a-z ]{2,20}|costs \d[^()]{0,20})[)\]](?:[.:]| -| ?—)? ?"
@@ -44,14 +47,24 @@ _LIMIT_IN_WORDS = pattern(
 _UNTIL_REST = pattern(
     r"\b(?:can(?:'t|not| not) (?:do (?:so|this|it)|be used|use (?:it|this(?: \w+)?)) again until "
     r"(?:[\w ]{1,30} (?:finish|complete|take|ha)e?s? |after )"
-    r"|once \w+ uses this \w+, \w+ must finish )an? (short|long)\b"
+    r"|once (?:used|\w+ uses this \w+), [\w ]{1,30} must finish "
+    r"|must (?:finish|complete|take) (?=an? [\w ]{4,13} rest before)|(?:^|\. )(?:this \w+ |it )?recharges "
+    r"(?:after|on) )an? (short|long)\b"
+)
+_RECHARGE_IN_WORDS = pattern(
+    r"(?:^|\. |\()(?:(?:this|the) (?:\w+ )?(?:ability|action|attack|feature) |it )?"
+    r"(recharges?:? (?:on )?(?:a )?(?:roll of )?[1-6](?:(?:-| or | to )6)?)\)?(?:\.|$)"
+)
+_COOLS = pattern(
+    r"\bcan(?:'t|not) (?:do so|be used|use (?:it|this)(?: \w+)?) again for (\d\d?|\dd\d\d?) (round|minute)"
+    r"|(?:^|\. )cooldown:? (\d\d?|\dd\d\d?) (round|turn)"
 )
 _SAID_IN_NAME = pattern(rf"(?<=[(, ]){_TIMES}(?=[,;)])")
 _HAS_LIMIT = pattern(r"\(.*(?:recharge|\d ?/|per )")
 _BARE_COST = pattern(r"(?<=\()costs?:? (\d)(?=\))")
-_ONLY_COST = re.compile(r"\(([1-5])\)$")
+_ONLY_COST = pattern(r"\((?:costs? )?([1-5])(?: points?)?\)$")
 _KIND_OF_ATTACK = pattern(r"^(?:melee|ranged)(?: weapon| spell)?(?: attack)?(?::| -| ?—) ?(?=[a-z])")
-_BARE_USES = pattern(r"(?<=\()(\d) (?:uses?|charges?)(?=\))")
+_BARE_USES = pattern(r"(?<=\()(\d) uses?(?=\))|(?<=legendary resistance \()(\d)(?=\))")
 _KIND = "bonus action|reaction|(?:legendary |lair )?action"
 _KIND_IN_NAME = pattern(rf" ?\(({_KIND})\)|(?<=\()({_KIND})[,;] |[,;] ({_KIND})(?=\))")
 _KIND_BEFORE = pattern(rf"({_KIND})(?::| -| ?—) ?(?=\w)")
@@ -78,6 +91,7 @@ _GOES_ON = re.compile(r"(?:If|On a|While|Until|The target|A creature) .{40}")
 _ABILITY = pattern(ABILITY)
 _OPENS_BARE = re.compile(r"\(?\+\d\d?\b(?! to hit,)")
 _UNSTOPPED = re.compile(rf"({DAMAGE_TYPE}|damage)\n(?=[A-Z])")
+_LATE_BONUS = Lazy(rf"\b(\d+d\d+) ({DAMAGE_TYPE}(?: damage)?) ?\+ ?(\d\d?)(?=[.,]|$)")
 _ONLY_A_NAME = re.compile(r"([A-Z][a-z'-]+(?: [A-Z][a-z'-]+){0,3})(?: \([^()\d]*\))?\.?")
 _NUMBERED = re.compile(r"\d\d?(?:-\d\d?)?")
 _HOMES = {"action": "actions", "bonus action": "bonus_actions", "reaction": "reactions"}
@@ -100,15 +114,17 @@ def mended(block: StatBlock) -> StatBlock:
                 "", _ONLY_COST.sub(r"(Costs \1 Actions)", name) if home == "legendary_actions" else name
             )
             text = with_book_headings(part.text) if "spell" in name.lower() else part.text
-            own = _with_limits_in_name(name, _with_stops(text))
+            own = _with_limits_in_name(name, _with_stops(worked_out(text, block)))
             if home == "traits":
                 home = _home_of_trait(own)
             elif home == "actions" and not said:
                 home = _home_of_action(own)
             sections[home].append(own)
     sections["actions"] = with_counts_apart(_without_summaries(sections["actions"]))
+    if not any(part.name.lower().startswith("multi") for part in sections["actions"]):
+        sections["actions"][:0] = extra_attack(sections["traits"])
     sections["traits"] += other_armour(block)
-    costs = uncounted_costs([part for parts in sections.values() for part in parts])
+    costs = uncounted_counts([part for parts in sections.values() for part in parts])
     costs += uncounted_times(
         part for key in ("bonus_actions", "reactions", "legendary_actions") for part in sections[key]
     )
@@ -166,8 +182,9 @@ def _rejoined(passages: tuple[Passage, ...]) -> list[Passage]:
 
 
 def _with_stops(text: str) -> str:
-    """Notes leave out "to hit", and the full stop at the end of a line."""
+    """Notes leave out "to hit", and the full stop at the end of a line. They put a bonus after the type."""
     text = spelt_out(text) if _OPENS_BARE.match(text) and ATTACKS.search(text[:80]) else text
+    text = _LATE_BONUS.sub(r"\1 + \3 \2", text)
     return _UNSTOPPED.sub(r"\1.\n", text)
 
 
@@ -235,7 +252,7 @@ def _apart(passage: Passage) -> list[Passage]:
 
 
 def _with_limits_in_name(name: str, text: str) -> Passage:
-    name = _BARE_USES.sub(r"\1/Day", _BARE_COST.sub(r"Costs \1 Actions", name))
+    name = _BARE_USES.sub(r"\1\2/Day", _BARE_COST.sub(r"Costs \1 Actions", name))
     name = _SAID_IN_NAME.sub(lambda found: _limit(found["count"], found["period"]), name)
     if _HAS_LIMIT.search(name[:200]) or "spellcasting" in name.lower():
         return Passage(name, text)
@@ -243,10 +260,14 @@ def _with_limits_in_name(name: str, text: str) -> Passage:
         return Passage(f"{name} ({opening[1] or opening[2]})", text[opening.end() :])
     if said := _LIMIT_IN_WORDS.search(text[:MAX_TEXT]):
         return Passage(f"{name} ({_limit(said['count'], said['period'])})", text)
+    if said := _RECHARGE_IN_WORDS.search(text[:MAX_TEXT]):
+        return Passage(f"{name} ({said[1]})", text)
+    if said := _COOLS.search(text[:MAX_TEXT]):
+        return Passage(f"{name} (Cooldown {said[1] or said[3]} {said[2] or said[4]}s)", text)
     if said := _UNTIL_REST.search(text[:MAX_TEXT]):
         return Passage(f"{name} ({_limit('1', said[1])})", text)
     return Passage(name, text)
 
 
 def _limit(count: str, period: str) -> str:
-    return f"{number(count)}/{'Short Rest' if period.lower().startswith(('s', 'r')) else 'Day'}"
+    return f"{number(count)}/{'Short Rest' if period.lower().startswith(('s', 'r', 'e', 'c')) else 'Day'}"

@@ -1,15 +1,17 @@
 """Actions that are made of other actions: a multiattack, or a legendary "makes one tail attack"."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice, product
 
 from msgspec.structs import replace
 
+from tracker.dice import parse
 from tracker.importers.statblock.actions import Read, Wording, notes
-from tracker.importers.statblock.prose import NUMBERS, pattern, sentences
+from tracker.importers.statblock.prose import AMOUNT, COUNT, dice_in, number, pattern, sentences
 from tracker.importers.statblock.repertoire import FILLER, WORD, Repertoire, unbracketed
+from tracker.importers.statblock.routine_grammar import MAX_ROUTINES, MAX_TIMES, Slot, count_of, routines_in
+from tracker.importers.statblock.routine_wording import in_routine_words
 from tracker.model import action as a
 
 Routine = list[tuple[str, int, str]]
@@ -18,7 +20,7 @@ Routine = list[tuple[str, int, str]]
 _VERB = pattern(
     r"\b(?:(?:can|may) (?:also |then |instead )?)?(?:makes?|uses?|casts(?= [\w ]{1,50} twice)"
     r"|takes(?= \w+ \w+ attacks)"
-    r"|attacks(?= (?:twice|once|with|\w+ times))|replace)\b"
+    r"|attacks?(?= (?:twice|once|\w+ times))|attacks(?= with)|(?<=can )attack(?= with)|replace)\b"
 )
 _MOVES = pattern(
     r"the [\w -]{1,40}? (?:can )?(?:moves?|flies|swims) up to (half )?its (?:\w+ )?speed"
@@ -32,9 +34,13 @@ _PLAIN_SUBJECT = pattern(
 _TRIGGER = pattern(r"(?:if|when(?:ever)?|after)\b")
 _ASIDES = pattern(
     r" ?\([^()]{0,60}\)|,? if (?:it can|(?:it is |it's )?available|possible|able),?"
-    r"| (?:in|with|as) (?:one|an?|a single) action|(?<=and )up to |spellcasting to cast |\bthen\b"
+    r"| (?:in|with|as) (?:one|an?|a single) action|(?<=and )up to |spellcasting to cast "
+    r"|\bthen\b(?= makes?| uses?| attacks| can)(?<!\w then)(?<!, then)|(?<=and )then\b|(?<=can )then\b"
 )
-_HEDGE = pattern(r"(?:,? (?:if|but|against|when|while|unless|provided)|; on (?:a )?hit)\b.*")
+_HEDGE = pattern(
+    r"(?:,? (?:if|but(?! (?:it )?can [\w' -]{1,40} only once)|against|when|while|unless|provided)|; on "
+    r"(?:a )?hit)\b.*"
+)
 _IN_A_ROUTINE = frozenset(
     WORD.findall(
         "each replace place those these them that which be only no more than up at most then if available"
@@ -53,78 +59,31 @@ _SWAP = pattern(
     r"replace (?P<old>[\w' -]{1,60}?) with (?P<new>.{1,200})"
     r"|(?:use|make) (?P<new2>.{1,80}?) (?:in place|instead) of (?P<old2>.{1,80})"
 )
-_ONLY_ONE = pattern(r", (?:only |no more than |up to |at most )?one of which (?:can|may) be (.{1,60})")
+_ONLY_SOME = pattern(
+    rf", (?:only |no more than |up to |at most )?(?P<most>{COUNT}) of which (?:can|may) be "
+    rf"(?P<names>.{{1,60}})"
+    r"|, but (?:it )?can (?:use |make )?(?P<once>[\w' -]{1,40}) only once"
+)
+_UP_TO = pattern(r"\b(?:up to|or|any|each|either)\b")
+_OTHER_COUNT = pattern(
+    rf"(?:attacks(?: with [\w' ]{{1,30}}?)?(?: \(|,? or |, )(?:or )?(?:makes )?(?P<count>{COUNT})"
+    r"(?: attacks)?"
+    r"(?= (?:if|when|while|during|in|with) (?!its|his|her|the|an?\b)| (?:if|when|while) )"
+    rf"|\. (?:if|when|while) [^.,]{{1,80}}, [\w ]{{1,30}} makes? (?P<later>{COUNT})(?: attacks)?"
+    r"(?: instead)?\.)"
+)
+_ROLLED_COUNT = pattern(rf"(?<=makes )(?=[\d (]{{1,6}}d\d){AMOUNT}(?= [\w' -]{{0,40}}attacks)")
+_OPEN_COUNT = pattern(
+    r"(?:as many|a number of|any combination of) (?P<what>[\w' -]{0,50}attacks?(?: with [\w' -]{1,40}?)?)"
+    r" (?P<count>(?:as (?:it|he|she) has|equal to) [^.,]{1,80})"
+)
+_BRACKETS = pattern(r"(?<=attacks) \(([^()]{1,80})\)")
 _EACH_OF = pattern(r", (?:each|any|one) of which it can replace with (.{1,60})")
 _DIFFERENT = pattern(r", each (?:one )?with a different weapon")
-_MAX_ROUTINES = 8
-_MAX_TIMES = 12
 _LONGEST_SENTENCE = 500  # characters
 
 
-@dataclass
-class _Slot:
-    times: int
-    options: list[str]
-    reach: str = ""
-    used: bool = False  # "uses X", as against "makes an X attack"
-    optional: bool = False
-
-
-def _count(token: str | list[str]) -> int:
-    if isinstance(token, list):
-        return 0
-    return NUMBERS.get(token) or (int(token) if token.isascii() and token.isdigit() and len(token) < 3 else 0)
-
-
-def _branches(tokens: list[str | list[str]]) -> Iterator[list[str | list[str]]]:
-    """Split at each "or" that opens a whole new routine."""
-    start = 0
-    for at, token in enumerate(tokens):
-        ahead = [token for token in tokens[at + 1 : at + 4] if token not in ("it", "can", "he", "she")]
-        if token == "or" and ahead and (ahead[0] in ("make", "use") or _count(ahead[0])):
-            yield tokens[start:at]
-            start = at + 1
-    yield tokens[start:]
-
-
-def _slots(tokens: list[str | list[str]], known: Repertoire) -> list[_Slot] | None:
-    """None if a word is strange, or the parts do not add up to the total."""
-    slots: list[_Slot] = []
-    times, total, reach, used, optional, joined = 0, 0, "", False, False, False
-    for at, token in enumerate(tokens):
-        if isinstance(token, list):
-            if slots and not times and (joined or "combination" in tokens):
-                slots[-1].options += token
-            else:
-                slots.append(_Slot(times or 1, list(token), reach, used and not times, optional))
-            times, joined = 0, False
-        elif count := _count(token):
-            after = token in ("once", "twice", "thrice") or tokens[at + 1 : at + 2] == ["time"]
-            if after and slots and not times and isinstance(tokens[at - 1], list):
-                slots[-1].times = count
-            elif times and tokens[at - 1] == "and":  # "one melee attack and one Flame"
-                slots.append(_Slot(times, known.attacks(reach), reach))
-                times, reach = count, ""
-            else:
-                total, times = total or times, count
-        elif token not in FILLER:
-            return None
-        elif token in ("melee", "ranged"):
-            reach = "" if tokens[max(at - 2, 0) : at] in (["melee", "or"], ["ranged", "or"]) else token
-        elif token in ("make", "use", "and"):
-            used, joined = token == "use" or (used and token == "and"), False
-        elif token == "can":
-            optional = bool(slots)
-        elif token in ("or", ",") and not joined:
-            joined = token == "or" or "or" in tokens[at : at + 6]
-    if times and ("attack" in tokens or reach):
-        slots.append(_Slot(times, known.attacks(reach), reach))
-    if total and total != sum(slot.times for slot in slots if not slot.used):
-        return None
-    return slots if slots and all(slot.options and slot.times <= _MAX_TIMES for slot in slots) else None
-
-
-def _keep_shots_to_their_count(choices: list[_Slot], known: Repertoire) -> None:
+def _keep_shots_to_their_count(choices: list[Slot], known: Repertoire) -> None:
     """In "three weapon attacks or two ranged attacks", a bow shoots twice."""
     if shots := next((slot for slot in choices if slot.reach == "ranged"), None):
         bows = set(shots.options) - set(known.attacks("melee"))
@@ -151,6 +110,7 @@ class _Plan:
         for name in (name for name in self.known.actions if "(" in name and "(" in sentence):
             if (at := sentence.lower().find(name.lower())) >= 0:
                 sentence = sentence[:at] + unbracketed(name) + sentence[at + len(name) :]
+        sentence = _BRACKETS.sub(self._listed, sentence)
         if moves := _MOVES.match(sentence):
             self.hints.append("With half a move" if moves[1] else "With a full move")
             sentence = sentence[moves.end() :]
@@ -198,6 +158,13 @@ class _Plan:
             return whole and plain and not hedged
         return self._routines(text, again=bool(again)) and plain and not hedged
 
+    def _listed(self, brackets: re.Match[str]) -> str:
+        """In "three attacks (two claws, one bite)" the brackets are no aside."""
+        tokens = self.known.tokens(brackets[1])
+        words = [token for token in tokens if isinstance(token, str)]
+        lists = len(words) < len(tokens) and all(word in FILLER or count_of(word) for word in words)
+        return f": {brackets[1]}" if lists else brackets[0]
+
     def _as_guessed(self, text: str) -> str:
         """A strange word describes the name after it, stands for the one attack not named, or is dropped."""
         text = re.sub(r"^uses [\w' ]{1,40} and (?=makes)", "", text)
@@ -205,8 +172,14 @@ class _Plan:
         strange = {
             own: at
             for at, own in enumerate(tokens)
-            if isinstance(own, str) and not (own in FILLER or _count(own))
+            if isinstance(own, str) and not (own in FILLER or count_of(own))
         }
+        counts = [own for own in tokens if isinstance(own, str) and count_of(own)]
+        several = len(counts) == 1 < count_of(counts[0]) and "attack" in tokens
+        sole = self.known.attacks()
+        if several and len(strange) > 1 == len(sole) and _IN_A_ROUTINE.isdisjoint(strange):
+            self.hints.append(f"Its attacks are taken to be {sole[0]}")
+            return f"makes {counts[0]} attacks"
         if len(strange) != 1 or not (word := next(iter(strange))).isalpha() or word in _IN_A_ROUTINE:
             return text
         at = strange[word]
@@ -225,12 +198,12 @@ class _Plan:
         return re.sub(rf"(?i)\b{re.escape(word)}(?:e?s)?\b", lambda _: meant, text)
 
     def _routines(self, text: str, *, again: bool) -> bool:
-        only, each, different = _ONLY_ONE.search(text), _EACH_OF.search(text), _DIFFERENT.search(text)
+        only, each, different = _ONLY_SOME.search(text), _EACH_OF.search(text), _DIFFERENT.search(text)
         rider = only or each or different
-        rare = self.known.named(only[1]) if only else []
+        rare = self.known.named(only["names"] or only["once"]) if only else []
         whole, before = True, len(self.routines)
         tokens = self.known.tokens(text[: rider.start()] if rider else text)
-        branches = [_slots(branch, self.known) for branch in _branches(tokens)]
+        branches = routines_in(tokens, self.known)
         _keep_shots_to_their_count([slots[0] for slots in branches if slots and len(slots) == 1], self.known)
         for slots in branches:
             if not slots:
@@ -249,19 +222,25 @@ class _Plan:
                 for slot in slots:
                     slot.options = [name for name in slot.options if name not in rare] or slot.options
                 self._add(slots)
-        if (swapped := only or each) and self.routines:
-            whole &= self._swap("one attack" if only else "each attack", swapped[1])
+        if only and self.routines:
+            whole &= self._swap(f"up to {only['most'] or 1} attacks", only["names"] or only["once"])
+        elif each and self.routines:
+            whole &= self._swap(f"{each[0].split()[1]} attack", each[1])
         return whole
 
-    def _add(self, slots: list[_Slot]) -> None:
+    def _add(self, slots: list[Slot]) -> None:
         sure = []
+        # With no attack beside them, the actions that it uses are the routine, whatever their limits.
+        only_uses = len(slots) > 1 and all(slot.used and not slot.optional for slot in slots)
         for slot in slots:
             options = list(dict.fromkeys(slot.options))
             real = [name for name in options if name in self.known.actions]
             handy = all(
                 self.known.is_free(name) and not self.known.actions[name].action.area for name in options
             )
-            if real and (self.single or not (slot.optional or slot.used) or (handy and not slot.optional)):
+            if real and (
+                self.single or only_uses or not (slot.optional or slot.used) or (handy and not slot.optional)
+            ):
                 sure.append([[(name, slot.times, self.known.way(name, slot.reach))] for name in real])
                 if slot.times > 1 and len(real) > 1 and slot.times + len(real) > 4 and self.mixes:
                     self.hints.append(f"Any mix of {', '.join(real)}")
@@ -272,13 +251,13 @@ class _Plan:
             else:
                 self.extras += options
         if sure:
-            choices = islice(product(*sure), _MAX_ROUTINES)
+            choices = islice(product(*sure), MAX_ROUTINES)
             self.routines += [[use for part in parts for use in part] for parts in choices]
 
     def _swap(self, old: str, new: str) -> bool:
         """Offer the usual routine with something else in place of an attack."""
         names, replaced = self.known.named(new), self.known.named(old)
-        count = next((n for token in self.known.tokens(old) if (n := _count(token))), 1)
+        count = next((n for token in self.known.tokens(old) if (n := count_of(token))), 1)
         usual = self.routines[0]
         at = next(
             (i for i, use in reversed(list(enumerate(usual))) if use[0] in replaced or not replaced), None
@@ -287,12 +266,16 @@ class _Plan:
             return False
         if len(self.routines) > 1 and not replaced and "of those" in old:
             self.hints.append(f"Whichever it uses, one attack may be {' or '.join(names)}")
-        for name in names:
-            if name in self.known.actions:
-                kept = (usual[at][0], usual[at][1] - count, usual[at][2])
-                self.routines.append(
-                    [*usual[:at], *([kept] if kept[1] else []), *usual[at + 1 :], (name, 1, "")]
-                )
+        one_for_one = bool(_UP_TO.search(old))
+        most = usual[at][1] if re.search(r"\b(?:both|all|more)\b", old) else count
+        for name in (name for name in names if name in self.known.actions and name != usual[at][0]):
+            several = (
+                one_for_one or (most > count and new.rstrip().endswith("attacks"))
+            ) and self.known.is_free(name)
+            for times in range(1, most + 1) if several else [1 if one_for_one else most]:
+                kept = (usual[at][0], usual[at][1] - times, usual[at][2])
+                new_use = (name, times if several or new.rstrip().endswith("attacks") else 1, "")
+                self.routines.append([*usual[:at], *([kept] if kept[1] else []), *usual[at + 1 :], new_use])
         if unknown := [name for name in names if name not in self.known.actions]:
             self.hints.append(
                 f"May swap {f'{count} attacks' if count > 1 else 'an attack'} for {' or '.join(unknown)}"
@@ -310,8 +293,20 @@ def read_routine(action: a.Action, text: str, known: Repertoire, word: Wording) 
     """None if the text uses no other action."""
     plan = _Plan(known, single=not is_multiattack(action))
     plan.mixes = bool(re.search("any combination|melee attacks(?!,)", text))
-    said = sentences(" ".join(text.split()))
-    left = [sentence for sentence in said[:_MAX_ROUTINES] if not plan.read(sentence)] + said[_MAX_ROUTINES:]
+    text = printed = in_routine_words(" ".join(text.split()))
+    rolled, open_count = _ROLLED_COUNT.search(text), not plan.single and _OPEN_COUNT.search(text)
+    if rolled:
+        text = f"{text[: rolled.start()]}one{text[rolled.end() :]}"
+    elif open_count:
+        text = f"{text[: open_count.start()]}one {open_count['what']}{text[open_count.end() :]}"
+        plan.hints.append(
+            f"One of its attacks: it makes {'as many ' * (open_count['count'][0] == 'a')}"
+            f"{'a number ' * (open_count['count'][0] == 'e')}{open_count['count']}"
+        )
+    if other_count := _OTHER_COUNT.search(text):
+        text = text if other_count["later"] else _without_count(text, other_count)
+    said = sentences(text)
+    left = [sentence for sentence in said[:MAX_ROUTINES] if not plan.read(sentence)] + said[MAX_ROUTINES:]
     if said and not plan.routines and (not plan.single or _SEVERAL.match(said[0])):
         plan.guesses = True
         plan.read(said[0])
@@ -320,6 +315,11 @@ def read_routine(action: a.Action, text: str, known: Repertoire, word: Wording) 
     extras = list(dict.fromkeys(plan.extras))
     hints = plan.hints + ([f"May also use {' or '.join(extras)}"] if extras else [])
     usual, *others = plan.routines or [[]]
+    if other_count and len(usual) == 1:
+        times = min(number(other_count["count"] or other_count["later"]), MAX_TIMES)
+        others.append([(usual[0][0], times, usual[0][2])])
+    if other_count or open_count:
+        left = sentences(printed)
     others += [
         [*usual, (name, 1, "")]
         for name in extras
@@ -327,13 +327,17 @@ def read_routine(action: a.Action, text: str, known: Repertoire, word: Wording) 
     ]
     remarks = (*(a.Note(hint) for hint in dict.fromkeys(hints)), *notes(word, left))
     alternatives: dict[str, Routine] = {}
-    for routine in others[:_MAX_ROUTINES]:
+    for routine in others[:MAX_ROUTINES]:
         if routine != usual and routine not in alternatives.values():
             alternatives[_way_name(routine, usual, alternatives)] = routine
     steps = tuple(a.Use(*use) for use in usual)
     ways = tuple(
         a.Alternative(name, tuple(a.Use(*use) for use in routine)) for name, routine in alternatives.items()
     )
+    if rolled:
+        if not (len(steps) == 1 and (drawn := _as_often_as_rolled(steps[0], dice_in(rolled[0])))):
+            return None
+        return Read(replace(action, steps=(drawn, *remarks)), left)
     action = replace(action, steps=(*steps, *remarks), alternatives=ways)
     if len(steps) == 1 and plan.single:
         used = known.actions[steps[0].action].action
@@ -345,11 +349,28 @@ def read_routine(action: a.Action, text: str, known: Repertoire, word: Wording) 
     )
 
 
+def _without_count(text: str, other: re.Match[str]) -> str:
+    """Up to the count that holds only sometimes, and from the end of its clause."""
+    start = re.sub(r"(?: \(|,? or |, )(?:or )?(?:makes )?$", "", text[: other.start("count")])
+    end = re.compile(r"\)|(?=\.)|$").search(text, other.end())
+    return start + text[end.end() if end else len(text) :]
+
+
+def _as_often_as_rolled(use: a.Use, dice: str) -> a.Chance | None:
+    if not dice:
+        return None
+    roll = parse(dice)
+    least = roll.flat + sum(pool.count for pool in roll.pools)
+    most = roll.flat + sum(pool.count * pool.sides for pool in roll.pools)
+    bands = (a.Band(times, (replace(use, times=times),)) for times in range(least, most + 1))
+    return a.Chance(dice, tuple(bands)) if 0 < least <= most <= MAX_TIMES else None
+
+
 def _says_more(sentence: str, known: Repertoire) -> bool:
     """Whether it has a word that is neither a name nor one of a routine's, even in brackets."""
     verb = _VERB.search(sentence)
     tokens = known.tokens(sentence[verb.start() if verb else 0 :])
-    strange = [own for own in tokens if isinstance(own, str) and own not in FILLER and not _count(own)]
+    strange = [own for own in tokens if isinstance(own, str) and own not in FILLER and not count_of(own)]
     return not _IN_A_ROUTINE.issuperset(strange) or ("Spellcasting" in sentence and "replace" not in sentence)
 
 
@@ -362,8 +383,14 @@ def _way_name(routine: Routine, usual: Routine, taken: dict[str, Routine]) -> st
         if new
         else f"{sum(times for _, times, _ in routine)} {routine[0][0].partition(' (')[0].lower()}"
     )
+    uses = sum(times for own, times, _ in routine if own.lower().startswith(name))
     return next(
         candidate
-        for candidate in (name, "mixed", *(f"{name} {n}" for n in range(2, 20)))
+        for candidate in (
+            name,
+            *[f"{uses} {name}"] * (uses > 1),
+            "mixed",
+            *(f"{name} {n}" for n in range(2, 20)),
+        )
         if candidate not in taken
     )

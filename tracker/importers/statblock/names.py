@@ -19,7 +19,8 @@ _ORNAMENT = re.compile(r"^[^\w(\"'\[]+|[ :—-]+$")
 _GENERIC_WORD = pattern(
     r"stat(?:s|istics|blocks?)?|blocks?|numbers|profile|sheet|info(?:box|rmation)?|main|basics?|general|core"
     r"|quick|key|full|base|compact|condensed|version|details|reference|facts|examples?|overview|summary|data"
-    r"|description|appearance|lore|background|history|notes|personality|combat|battle|mechanic(?:s|al)|vitals?"
+    r"|description|appearance|lore|background|history|notes|personality|combat|battle|mechanic"
+    r"(?:s|al)|vitals?"
     r"|attributes|abilit(?:y|ies)|scores|defen[cs]es?|offen[cs]e|traits|actions|tactics|character"
     r"|monsters?|npcs?|creatures?|enemies|foes|combatants"
     r"|game(?:play)?|rules|play|in|and|&|if|needed|for|the|dnd|d&d|5e|2014|2024|other|name|insert"

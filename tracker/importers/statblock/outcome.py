@@ -57,6 +57,7 @@ class Effect:
     escape_with: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
     capacity: int = 0  # how many the monster can hold so at once
+    level: int = 0
 
     def lasts(self, **parts: Any) -> None:
         if self.name not in _UNTIMED:
@@ -83,6 +84,7 @@ class Effect:
             escape=self.escape,
             escape_with=self.escape_with,
             capacity=self.capacity,
+            level=self.level,
             when=when,
         )
 

@@ -31,6 +31,7 @@ from tracker.importers.statblock.ledger import (
 from tracker.importers.statblock.mending import mended
 from tracker.importers.statblock.multiattack import is_multiattack, read_routine
 from tracker.importers.statblock.openings import ATTACK
+from tracker.importers.statblock.pools import with_pools
 from tracker.importers.statblock.printing import printed
 from tracker.importers.statblock.prose import COUNT, number, one_line, pattern, sentences, tidy
 from tracker.importers.statblock.repertoire import Repertoire
@@ -105,6 +106,9 @@ def read_stat_block(
         legendary_actions=(number(uses[1] or uses[2]) if uses else 3) if legendary else 0,
         text=(tidy(block.text) or printed(block)) if keep_text else "",
     )
+    if keep_text:
+        creature, unpaid = with_pools(creature, passages)
+        reader.doubts += unpaid
     return reader.reading(creature, header_doubts(block, creature, inherits=bool(inherited)))
 
 
@@ -266,11 +270,7 @@ class _Reader:
             label = entry.title.name.partition(" (")[0] or "Trait"
             if entry in self.charged.values() and len(entry.parts or ()) == 1:
                 entry.left = unrun = sentences(line)
-            found = (
-                carried(label.lower(), line, unrun, held_figures(entry.parts), acts=False)
-                if entry.left
-                else []
-            )
+            found = carried(label.lower(), line, unrun, entry.parts or (), acts=False) if entry.left else []
             entry.follow_ups = list(
                 follow_ups_of(replace(entry.title, name=label), found, self.names, entry.text)
             )
@@ -280,6 +280,7 @@ class _Reader:
 
     def carry_spells(self) -> None:
         for entry in self.ledger if self.keep_text else ():
+            self.book.take_figures(entry.text)
             for sentence in (own for own in entry.left if "DC" in own and entry.parts):
                 held = held_figures((entry.parts, entry.follow_ups))
                 for spell in self.book.named_in(sentence):

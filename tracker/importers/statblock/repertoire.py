@@ -10,12 +10,15 @@ from tracker.importers.statblock.actions import Read
 from tracker.importers.statblock.prose import NUMBERS
 from tracker.model import action as a
 
+Token = str | list[str]
+"""A word, or a name as the actions that it may mean."""
+
 WORD = re.compile(r"[\w'-]+|[,:]")
 FILLER = frozenset(
     WORD.findall(
         "attack with its his her their the it make use using of either both can also weapon to in any"
         " combination time strike other melee ranged and or , : action ability spell instead he she it'"
-        " choosing"
+        " choosing between"
         " from feature"
     )
 )
@@ -28,6 +31,11 @@ def _stem(word: str) -> str:
     if word in ("its", "his", "as"):
         return word
     return re.sub(r"(?<=[sc]h)es$|(?<!s)s$", "", word.replace("hooves", "hoof").replace("knives", "knife"))
+
+
+def _plainly(found: re.Match[str]) -> str:
+    """Neither "casts a spell" nor "with a bow" counts an attack."""
+    return "" if found[1] is None else "uses spellcasting"
 
 
 def unbracketed(name: str) -> str:
@@ -55,7 +63,8 @@ class Repertoire:
             self.names.setdefault(key, [name])
             self.names.setdefault(_key(unbracketed(name)), [name])
             if action.level is None:
-                for part in {key[-1:], key[:1], key[-2:], _key(action.pool)}:
+                aside = _key(name.partition(" (")[2]) if "only" not in name.lower() else ()
+                for part in {key[-1:], key[:1], key[-2:], _key(action.pool), aside}:
                     parts.setdefault(part, []).append(name)
         for name in (*self.listed, "Spellcasting"):
             self.names.setdefault(_key(name), [name])
@@ -66,16 +75,20 @@ class Repertoire:
         self.names.pop(("attack",), None)
         self.words = {"attack", "strike", *(word for name in self.actions for word in _key(name))}
 
-    def tokens(self, text: str) -> list[str | list[str]]:
-        """The words, with each name as the list of actions that it may mean."""
+    def tokens(self, text: str) -> list[Token]:
         text = re.sub(r"\b(?:throws|hurls|takes|fires)\b(?! (?:its|a use))|\bmakes up to\b", "makes", text)
         text = re.sub(r"(?<=with )(?:an?|one of \w+) (?=(?:melee |ranged )?weapon)|\+\d ", "", text)
-        text = re.sub(r"\b(?:as well as|followed by|plus)\b", "and", re.sub(r"\bmay\b", "can", text))
+        text = re.sub(
+            r"\b(?:as well as|followed by|plus|then)\b|(?<= )[&+](?= )",
+            "and",
+            re.sub(r"\bmay\b", "can", text),
+        )
+        text = re.sub(r"\bcast(s?) (?:an?|one) (?:spell|cantrip)\b|(?<=with )an? ", _plainly, text)
         text = re.sub(r"\bcasts\b", "uses", re.sub(r"(?<=\d) ?[x×](?= )", "", text))
         text = re.sub(r"(?<= )[x×] ?(\d)\b", r"\1 times", text)
         words = [_stem(word) for word in WORD.findall(re.sub("--|—| - ", ": ", text))]
-        words = [self._meant(word) for word in words]
-        found: list[str | list[str]] = []
+        words = [self._meant(word) for word in self._with_compounds(words)]
+        found: list[Token] = []
         at = 0
         while at < len(words):
             size = next(
@@ -85,11 +98,23 @@ class Repertoire:
             at += size or 1
         return found
 
+    def _with_compounds(self, words: list[str]) -> list[str]:
+        """As "tail spike" is written for an action named "Tailspike"."""
+        joined: list[str] = []
+        for word in words:
+            if joined and joined[-1] + word in self.words:
+                joined[-1] += word
+            else:
+                joined.append(word)
+        return joined
+
     def _meant(self, word: str) -> str:
         """The word of a name that this one misspells, or that misspells this one."""
         if len(word) < 4 or word in FILLER or word in NUMBERS or word in self.words:
             return word
-        return next(iter(get_close_matches(word, self.words, n=1, cutoff=0.88)), word)
+        return next(
+            iter(get_close_matches(word, self.words, n=1, cutoff=0.88 if len(word) < 7 else 0.85)), word
+        )
 
     def named(self, text: str) -> list[str]:
         return list(

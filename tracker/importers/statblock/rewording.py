@@ -28,6 +28,11 @@ _SPELLING: dict[str, Instead] = {
         r"If the target is a creature other than \1, "
     ),
     r"\bdmg\b": "damage",
+    r"(?<=grappled \()(?=dc \d\d?\))": "escape ",
+    rf"\d+ \(({DICE} {DAMAGE_TYPE}) (?:plus|\+) ({DICE} {DAMAGE_TYPE})\)(?=[.,]|$)": r"\1 plus \2",
+    rf"(?<!\d )\[({DICE})\]": r"\1",
+    rf"(?<![\w(+-])(?<![+-] )\d+ (\d+d\d+)(?= {DAMAGE_TYPE})": r"\1",
+    rf"{_OPENS}on (?:a )?hit, the(?= target (?!must))": "The",
     r"\bparalysed\b": "paralyzed",
     rf"(?<=[\d)])(?={DAMAGE_TYPE})": " ",
     r"(?<=[\d)] )(?:(slash)|(pierc)e?|(bludgeon))\b": r"\1\2\3ing",
@@ -60,10 +65,11 @@ _SPELLING: dict[str, Instead] = {
 _SAVES: dict[str, Instead] = {
     rf"\b({ABILITY})\. (?=sav)": r"\1 ",
     r"\bdc ?[:=]? ?\+?(?=\d)": "DC ",
-    rf"\b({ABILITY}) (?:sav(?:ing throw|e) ?)?\((DC \d{{1,2}})\)(?: sav(?:ing throw|e))?(?! check)": (
-        r"\2 \1 saving throw"
-    ),
-    rf"(?<!dc \d\d )(?<!dc \d )\b({ABILITY}) sav(?:ing throw|e),? "
+    r"(?<=saving throw) \(([12]\d)\)": r" (DC \1)",
+    r"(?<=against )(?:its|his|her) (?:spell save )?(?=DC \d)": "",
+    rf"\b({ABILITY}(?: or {ABILITY})?) (?:sav(?:ing throw|e) ?)?\((DC \d{{1,2}})\)(?: sav(?:ing throw"
+    r"|e))?(?! check)": (r"\2 \1 saving throw"),
+    rf"(?<!dc \d\d )(?<!dc \d )(?<! or )\b({ABILITY}(?: or {ABILITY})?) sav(?:ing throw|e),? "
     rf"(?:of |at |vs\.? |against |with )?(?:a )?(DC \d{{1,2}})\b": (r"\2 \1 saving throw"),
     rf"\b({ABILITY}) (DC \d{{1,2}})(?: sav(?:ing throw|e)|(?= or |,? (?:for )?half"
     rf"| negates))": r"\2 \1 saving throw",
@@ -76,6 +82,17 @@ _SAVES: dict[str, Instead] = {
     r"(?<!not )(?<!n't )\b(?:needs? to|have to|must either|is forced to|are forced to) (?=succeed|make"
     r"|pass)": "must ",
     rf"\bmust (?:do|take|beat|save against|save on) (?:an? )?(?={_SAVE})": "must make a ",
+    rf"(?<=damage),? (?:plus|and|\+) (?P<harm>{AMOUNT} {DAMAGE_TYPE} damage),? \(?{_SAVE},? {_HALF}\)?": (
+        f", and the target{_HALVED}"
+    ),
+    rf"(?<=damage),? (?:plus|and|\+) (?P<harm>{AMOUNT} {DAMAGE_TYPE} damage) (?:on a failed|unless "
+    r"(?:it|the target)"
+    rf" succeeds on a) {_SAVE}": r", and the target must make a \g<save> saving throw or take \g<harm>",
+    rf"(?:(?<=, and )|(?<=\. )|(?<=damage and ))(the target|it) is (?P<state>(?:pushed [\w ]{{1,30}} and"
+    rf" )?(?:knocked )?{CONDITION}"
+    rf"(?: (?:for|until) [\w' ]{{1,50}}?)?),? unless it (?:succeeds on|makes|passes) a {_SAVE}(?=\.)": (
+        r"\1 must make a \g<save> saving throw or be \g<state>"
+    ),
     rf"{_HARM},? or half(?: as much| that)?(?: damage)? (?:with|on) a successful {_SAVE}": _HALVED,
     rf"{_HARM}[;,.] a successful {_SAVE} (?:halves (?:the|this) damage"
     r"|reduces (?:the |this )?damage (?:to|by) half)": _HALVED,

@@ -18,6 +18,7 @@ from tracker.importers.statblock.prose import (
     CONDITION,
     DAMAGE_TYPE,
     dice_in,
+    number,
 )
 from tracker.model import action as a
 from tracker.model.element import ALL_TESTS, Element, Modifier
@@ -38,7 +39,8 @@ _DEFENCE = Lazy(
 )
 _SOMETIMES = Lazy(
     rf"(?P<against>{_AGAINST}(?:from non-?magical \w+ )?)\(?(?:only )?"
-    r"(?P<when>(?:while|when|if|in|during|under)\b[^()]{1,150})\)?"
+    r"(?P<when>(?:while|when|if|in|during|under|after|for|with)\b[^()]{1,150}"
+    r"|(?<=\()(?!except|unless|not\b|but\b|from|against|by\b)[^()]{1,60})\)?"
 )
 _NOT_A_BOON = Lazy(
     r"\b(?:except|other \w+ are|overcom|ignor|bypass|damage from (?!non)|(?:that|who) [^,]{0,60}(?:resist"
@@ -48,8 +50,10 @@ _NOT_A_BOON = Lazy(
 )
 _ESCAPE = Lazy(r"escaped?:? dc (\d\d?)")
 _GIVEN = Lazy(
-    r"\b(?:is|are|be|becomes?|falls?|turns?|knock\w+|lands?|has the|have the|gains? the|and|or|(?:one|1"
-    r"|a) level of) (?:also )?$|: $"
+    r"(?:\b(?:is|are|be|being|becom\w+|fall\w*|turn\w*|knock\w+(?: it| them)?|lands?|(?:has|have"
+    r"|gains?) the|and|or"
+    r"|levels? of|rendered|remains|leaving \w+)|(?<=it)'s) (?:also |instead |\w+ly )?$|: $|^$"
+    rf"|\b(?:is|are|be|becomes?) (?:{CONDITION}, ){{1,3}}$"
 )
 _ANOTHER = Lazy(
     r"creature|target|\ball(?:y|ies)\b|victim|attacker|enem|\bfoes?\b|humanoid|whoever|anyone|\bwho\b"
@@ -61,13 +65,18 @@ _BY_NAME = Lazy(
 )
 _EDGE = Lazy(rf"\b(?:has|gains?) ((?:dis)?advantage) ({TESTS})(?=[,.]| and)")
 DICE_ON_TESTS = Lazy(
-    rf"(?:(?P<verb>adds?|subtracts?) (?:an? )?(?P<dice>{AMOUNT}|d\d+)|(?P<amount>{AMOUNT}) (?P<noun>bonus"
-    rf"|penalty))"
-    r" (?:to|from|on) (?:(?:all|its|their|the|any) )?(?P<next>next |one )?"
-    r"(?P<tests>(?:(?:attack(?: rolls?)?|ability checks?|sav(?:ing throws?|es?))(?:,? (?:and|or) |, )?){1,3})"
+    rf"(?:(?P<verb>adds?|subtracts?|bonus) (?:an? )?(?P<dice>{AMOUNT}|d\d+)|(?P<amount>{AMOUNT}) "
+    r"(?P<noun>bonus"
+    r"|penalty)|rolls? (?:an? )?(?P<die>\d?d\d+) and (?P<then>add|subtract)s? (?:it|that number"
+    rf"|the [\w ]{{1,15}}?))"
+    r" (?:to|from|on) (?:(?:all|its|their|the|any|that) )?(?P<next>next |one |first )?"
+    r"(?P<tests>(?:(?:attack(?: rolls?)?|ability checks?|sav(?:ing throws?|es?))(?:,? (?:and|or) "
+    r"|, )?){1,3}|roll\b)"
     r"(?![\w ]*(?:str|dex|con|int|wis|cha)\w* sav)"
 )
+_LEVELS = Lazy(r"\b(two|three|[2-6]) levels of $")
 _IN_A_GRAPPLE = Lazy(r"until th\w+ grapple ends|while grappled")
+_A_TEST = Lazy(r"\b(att(?=ack)|che(?=ck)|sav)")
 _FOR_ONE_ATTACK = Lazy(r"against (?:that|the|one|an?) (?:\w+ )?attack")
 _MOST_CONDITIONS = 8
 
@@ -85,11 +94,17 @@ def conditions_in(words: str, held: set[str]) -> list[Effect]:
     outcome = Outcome()
     for found in conditions_given(words)[:_MOST_CONDITIONS]:
         name = found[1].lower()
-        if name in held or not _GIVEN.search(before(found)):
+        if (
+            name in held
+            or (name == "exhaustion" and "number of" in before(found))
+            or not _GIVEN.search(before(found))
+        ):
             continue
         effect, stop = outcome.effect(name), BREAK.search(words, found.end())
         if timed := DURATION.search(words, found.end(), stop.start() if stop else len(words)):
             effect.lasts(**duration_in(timed))
+        if name == "exhaustion" and (levels := _LEVELS.search(before(found))):
+            effect.level = number(levels[1])
         if name == "grappled" and (escape := _ESCAPE.search(words)):
             effect.escape = int(escape[1])
         elif name != "grappled" and _IN_A_GRAPPLE.search(words):
@@ -97,18 +112,23 @@ def conditions_in(words: str, held: set[str]) -> list[Effect]:
     return outcome.effects
 
 
-def _on_tests(found: re.Match[str], held: set[str]) -> list[Element]:
-    words = found["dice"] or found["amount"]
+def dice_on_tests(found: re.Match[str], text: str, held: set[str]) -> list[Element]:
+    words = found["dice"] or found["amount"] or found["die"]
     dice = dice_in(f"1{words}" if words[0] in "dD" else words)
     if "d" not in dice or dice in held or not dice.replace("d", "").isdigit():
         return []
-    sign = "-" if (found["verb"] or found["noun"]).lower().startswith(("sub", "pen")) else ""
-    scopes = tuple(scope for scope in ALL_TESTS if scope[:3] in found["tests"].lower())
-    return [Modifier("bonus", scopes, amount=sign + dice, once=bool(found["next"]))]
+    sign = "-" if (found["verb"] or found["noun"] or found["then"]).lower().startswith(("sub", "pen")) else ""
+    # "The roll" is one of those that the passage has named, and the GM gives the die for each.
+    one = found["tests"].lower() == "roll"
+    named = (text[: text.find(found[0])] if one else found["tests"]).lower()
+    scopes = tuple(scope for scope in ALL_TESTS if scope[:3] in _A_TEST.findall(named))
+    once = bool(found["next"]) or (one and "while" not in found.string.lower())
+    return [Modifier("bonus", scopes, amount=sign + dice, once=once)] if scopes else []
 
 
-def boon_in(sentence: str, label: str, held: set[str], *, counted: bool) -> Effect | None:
-    """Its bonuses and defences as one effect. `counted`: the stat block includes its bonus to armor class."""
+def boon_in(sentence: str, text: str, label: str, held: set[str]) -> Effect | None:
+    """The bonuses and defences of one sentence of the `text`, as one effect."""
+    counted = INCLUDED.search(text)  # in its armor class
     if OF_AN_OBJECT.search(sentence) or INCLUDED.search(sentence):
         return None
     changes = [change for change in armour_changes(sentence) if not counted and f"AC {change:+}" not in held]
@@ -120,7 +140,7 @@ def boon_in(sentence: str, label: str, held: set[str], *, counted: bool) -> Effe
         if (modifier.only or "damage" in against) and not held >= {modifier.kind, *modifier.only}:
             boons.append(modifier)
     for found in DICE_ON_TESTS.finditer(sentence):
-        boons += _on_tests(found, held)
+        boons += dice_on_tests(found, text, held)
     if not boons:
         return None
     for word, tests in _EDGE.findall(sentence):

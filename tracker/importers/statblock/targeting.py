@@ -19,8 +19,9 @@ _SHAPE = Lazy(
 _LONG_LINE = Lazy(rf"\bline\b[a-z ]{{0,30}} (\d{{1,4}}) {FEET} long")
 _WITHIN = Lazy(rf"within (\d{{1,4}}) {FEET}")
 _MANY = Lazy(
+    r"(?:^|(?<=[.:] ))(?:\w+ )?(?:creatures|enemies|targets) (?:within|in)\b(?<!two \w{7} in)|"
     r"\b(?:everyone|all) (?:within|in)\b|\b(?:each|every|any|all|one or more)\b(?! (?:of (?:its|which"
-    r"|the)|turn|time|equipment|curse))"
+    r"|the)|turn|time|equipment|curse|(?:\w+ )?attacks))"
     r"(?:(?! the )[\w', -]){0,30}?\b(?:creatures?|humanoids?|enem(?:y|ies)|targets?|beasts?)\b"
 )
 _SEVERAL = Lazy(rf"\b({COUNT}) (?:creatures|targets|bolts|humanoids)\b(?! (?:\w+ )?at a time)")

@@ -8,20 +8,29 @@ from msgspec.structs import replace
 from tracker.importers.statblock.accounting import every_figure
 from tracker.importers.statblock.block import Passage
 from tracker.importers.statblock.openings import ANY_SAVE, ATTACK
+from tracker.importers.statblock.phrases import ROUNDS
+from tracker.importers.statblock.pools import POOL, pool_key
 from tracker.importers.statblock.prose import one_line, pattern, tidy
 from tracker.model.action import Action, ActionKind, Band, Chance, Use
 from tracker.model.base import MAX_NAME
 from tracker.model.element import Refresh
 
 _ASIDE = re.compile(r" ?\(([^()]{0,200})\)")
-_RECHARGE = pattern(r"recharges?[:,]? ?(?:on )?(?:a )?(?:roll of )?([1-6])(?:\+|(?:[\W_]|to|or|5){0,6}6)?")
+_RECHARGE = pattern(
+    r"(?:recharges?[:,]? ?(?:on )?(?:a )?(?:roll of )?|(?=[45]-6))([1-6])(?:\+|(?:[\W_]|to|or|4|5){0,6}6)?"
+)
+_COOLDOWN = pattern(
+    r"(?:(?:recharges?|cooldown)(?::| after| in| every)? |(?:1 ?/ ?|once (?:per|every|an?) ))"
+    r"(?:(\d\d?|\dd\d\d?) )?(round|turn|minute|hour)s?|(\d\d?|\dd\d\d?)[ -](round|turn)s? cooldown"
+)
+_SPENDS = pattern(rf"(?:costs?:? )?(\d\d?) ({POOL})")
 _BARE_LIMIT = pattern(r"(?<!\()(?<![,;] )(?:[,:]| -| ?—)? (recharge [1-6](?:\W{1,3}6)?|\d/(?:day|\w+ rest))$")
 _REST = pattern(
     r"recharges? (?:after|on|with|following|at) (?:an? |the )?(?:next )?(short|long|rest|dawn)\b.*"
 )
 _USES = pattern(
     r"([1-9]\d?) ?(?:/|per |x ?/|x per |times? (?:per|a) ) ?"
-    r"(day|turn|round|(?:short|long)[a-z ]*rest|rest)\b.*"
+    r"(day|turn|round|(?:short|long)[a-z ]*rest|rest|encounter|combat|fight|battle)\b.*"
 )
 _COST = pattern(r"(?:costs? )?(\d) (?:legendary )?actions?")
 _LAIR = pattern(r"or \d+/day in lair")
@@ -55,8 +64,17 @@ def titled(name: str, kind: ActionKind) -> Action:
                 action = replace(action, uses=int(found[1]), per="rest")
                 if period.startswith(("day", "long", "turn", "round")):
                     action = replace(action, per=_PERIODS.get(period, "day"))
+            elif found := _COOLDOWN.fullmatch(part):
+                count, unit = found[1] or found[3] or "1", (found[2] or found[4]).lower()
+                if "d" in count and unit in ("minute", "hour"):
+                    kept.append(part)
+                else:
+                    rounds = count if "d" in count else str(int(count) * ROUNDS.get(unit, 1))
+                    action = replace(action, uses=1, per="rest", cooldown=rounds)
             elif found := _COST.fullmatch(part):
                 action = replace(action, cost=int(found[1]))
+            elif (found := _SPENDS.fullmatch(part)) and kind != "legendary":
+                action = replace(action, pool=pool_key(found[2]), cost=int(found[1]))
             elif not _LAIR.fullmatch(part):
                 kept.append(part)
         return f" ({', '.join(kept)})" if kept else ""
@@ -64,7 +82,7 @@ def titled(name: str, kind: ActionKind) -> Action:
     name = _BARE_LIMIT.sub(r" (\1)", one_line(name).replace("[", "(").replace("]", ")"))
     name += ")" * (name.count("(") > name.count(")"))
     name = _ASIDE.sub(without_limits, name).strip(" .:")
-    name = re.sub(r"(?i)^multi[- ]attack", "Multiattack", name)
+    name = re.sub(r"(?i)^multi(?:[- ]|ple )attacks?", "Multiattack", name)
     return replace(action, name=name[: MAX_NAME - _ROOM].strip())
 
 
@@ -86,7 +104,7 @@ def with_options_apart(passages: tuple[Passage, ...], kind: ActionKind) -> Itera
             ANY_SAVE.search(intro) or ATTACK.search(intro) or ("random" not in intro and every_figure(intro))
         )
         if _OFFERS.search(intro) and not rolls:
-            shared = replace(action, pool=action.name if action.recharge or action.uses else "")
+            shared = replace(action, pool=action.name if action.recharge or action.uses else action.pool)
             if len(options) > 1 or (options and options[0][0][0] == "\n"):
                 if "random" in intro:
                     bands = (Band(face, (Use(option[1]),)) for face, option in enumerate(options, 1))
