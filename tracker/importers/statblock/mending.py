@@ -48,7 +48,8 @@ _UNTIL_REST = pattern(
     r"\b(?:can(?:'t|not| not) (?:do (?:so|this|it)|be used|use (?:it|this(?: \w+)?)) again until "
     r"(?:[\w ]{1,30} (?:finish|complete|take|ha)e?s? |after )"
     r"|once (?:used|\w+ uses this \w+), [\w ]{1,30} must finish "
-    r"|must (?:finish|complete|take) (?=an? [\w ]{4,13} rest before)|(?:^|\. )(?:this \w+ |it )?recharges "
+    r"|must (?:finish|complete|take) (?=an? [\w ]{4,13} rest before (?:\w+ ){2,5}again)|(?:^|\. )"
+    r"(?:this \w+ |it )?recharges "
     r"(?:after|on) )an? (short|long)\b"
 )
 _RECHARGE_IN_WORDS = pattern(

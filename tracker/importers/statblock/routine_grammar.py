@@ -80,7 +80,7 @@ def _phrases(tokens: list[Token]) -> list[_Phrase]:
         elif token in _JOINTS:
             if not last.empty:
                 phrases.append(last := _Phrase())
-            last.comma |= token == ","
+            last.comma |= token in ",:"
             last.joint = token if last.joint in ("", ",") or token == "or" else last.joint
         else:
             _note(last, token)
@@ -125,6 +125,8 @@ def _with_options_joined(phrases: list[_Phrase], *, mixes: bool) -> list[_Phrase
         if phrase.joint == "or" and phrase.trails and not (phrase.verb or phrase.comma or last.times):
             last.options += phrase.options  # "casts one spell or the other twice"
             last.times, last.trails = phrase.times, True
+        elif phrase.strange and phrase.bare:  # "uses its roar, or until it rests" is no choice of routines
+            last.strange = True
         elif closed or not (phrase.bare and (phrase.joint == "or" or (mixes and phrase.joint == "and"))):
             joined.append(phrase)
         elif bool(last.options) == bool(phrase.options):
@@ -184,7 +186,11 @@ def _is_a_choice_within(branch: _Branch, phrase: _Phrase) -> bool:
         return False
     if phrase.bare and not phrase.comma:
         return True
-    if branch.total and not phrase.comma and last.times == phrase.times != branch.total.times:
+    if (
+        branch.total
+        and not (phrase.comma or phrase.reach)
+        and last.times == phrase.times != branch.total.times
+    ):
         return True
     return last.either and not (last.options and last.times and last.means)
 

@@ -13,7 +13,7 @@ _ROUTINES: dict[str, Instead] = {
     r",? instead of once,? when(?:ever)? \w+ takes? the attack action(?: on \w+ turn)?": "",
     r" (?:per|each|every|a|on (?:its|his|her|their)) (?:turn|round|(?:attack )?action)(?=[.,:]|$)": "",
     r" and/or ": " or ",
-    r"(?<=attacks); (?=(?:one|two|\d) )": ": ",
+    r"(?<=attacks); (?=(?:one|two|\d) (?!of ))": ": ",
     r"; or ": ", or ",
     rf"(?:;|,? and|,? but) {_IT} (?=(?:can|may) (?:replace|substitute|forgo))": ". It ",
     r",? and (?=(?:can|may) (?:replace|substitute|forgo))": ". It ",
