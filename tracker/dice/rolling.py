@@ -1,8 +1,6 @@
 """Turning faces into a total, and showing the arithmetic afterwards."""
 
 from collections.abc import Callable
-from functools import partial
-from itertools import repeat
 
 from msgspec import Struct
 
@@ -30,9 +28,9 @@ def roll_with(expression: Expression, face: Face) -> Roll:
     total = expression.flat
     for pool in expression.pools:
         if pool.reroll or pool.explode or pool.minimum > 1:
-            values = list(map(partial(_roll_die, pool, face), repeat(faces, pool.count)))
+            values = [_roll_die(pool, face, faces) for _ in range(pool.count)]
         else:
-            faces += (values := list(map(face, repeat(pool.sides, pool.count))))
+            faces += (values := [face(pool.sides) for _ in range(pool.count)])
         if pool.drop_lowest or pool.drop_highest:
             values = sorted(values)[pool.drop_lowest : pool.count - pool.drop_highest]
         total += pool.sign * sum(values)
@@ -49,7 +47,9 @@ def _kept_of(pool: Pool, values: list[int]) -> list[int]:
 def _roll_die(pool: Pool, face: Face, faces: list[int], shown: list[str] | None = None) -> int:
     """What one die counts for. What fell is added to `faces`, and how it reads to `shown`."""
     first = len(faces)
-    faces.append(face(pool.sides))
+    faces.append(value := face(pool.sides))
+    if shown is None and value >= pool.minimum and value not in pool.reroll and not pool.explode:
+        return value
     while faces[-1] in pool.reroll and len(faces) - first <= (MAX_REPEATS if pool.reroll_again else 1):
         faces.append(face(pool.sides))
     settled, raised = len(faces), max(faces[-1], pool.minimum)

@@ -1,5 +1,6 @@
 """A fight at one moment. Creatures go by id, never by name or position."""
 
+from functools import lru_cache
 from typing import Literal
 
 from tracker.model.action import SourceState, TurnEdge
@@ -24,6 +25,7 @@ LEGENDARY_ACTIONS = "legendary actions"
 LEGENDARY_RESISTANCE = "legendary resistance"
 
 
+@lru_cache(maxsize=32)
 def slot_resource(level: int) -> str:
     return f"slot {level}"
 

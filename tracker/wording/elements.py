@@ -145,7 +145,8 @@ def _written(rules: RuleSet, element: el.Element, level: int) -> str:
 def _amount(rules: RuleSet, amount: str, level: int) -> str:
     def at_level(found: re.Match[str]) -> str:
         formula = read_formula(found[1])
-        return str(worked_out(formula, level)) if formula.word[:3] == ("", "value", "") else found[0]
+        is_level = formula.word == read_formula("value").word
+        return str(worked_out(formula, level)) if is_level else found[0]
 
     if (level and "{" in (amount := BRACES.sub(at_level, amount))) or not level:
         if found := re.fullmatch(r"\{value\*(-?[0-9]+)\}", amount):

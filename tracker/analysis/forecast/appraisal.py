@@ -33,6 +33,7 @@ _ROUNDS_IF_SAVED_AGAINST = 1.5
 _UNHARMED = 10**9
 _TRIALS = 20
 _MAINSTAYS = 2
+_CONTENDS = 2 / 3  # of the best damage. An effect seldom makes a weaker play the best, so it is weighed bare
 _LATER_ACTION = 0.5  # what one is worth beside a turn's first, since later attacks are worse
 
 
@@ -110,7 +111,10 @@ class Appraiser:
     ) -> Option:
         action = play.action
         mods = Mods(options=tuple(trait.name for trait in traits)) if traits else NO_MODS
-        outlook = self._outlook(actor, target, action.name, mods)
+        outlook = self._outlook(Figure(actor.repertoire), Figure(target.repertoire), action.name, mods)
+        is_minor = play.harms and not play.effects and action.kind == "action"
+        if not (is_minor and (outlook.damage or 0) < _CONTENDS * self._threat(actor, target)):
+            outlook = self._outlook(actor, target, action.name, mods)
         damage = outlook.damage or 0.0
         lands = [prospect.success for prospect in outlook.attacks] + [
             1 - prospect.success for prospect in outlook.saves
@@ -181,11 +185,12 @@ class Appraiser:
         return max((self._outlook(actor, target, name, NO_MODS).damage or 0.0 for name in names), default=0.0)
 
     def _best_plays(self, actor: Repertoire, target: Repertoire) -> list[str]:
-        """Those that deal most while neither has an effect. An effect seldom makes another the best."""
+        """Those that deal most while neither has an effect."""
         plays = actor.plays.get("action") or actor.plays.get("lair", [])
         names = [play.action.name for play in plays if play.harms and not (play.limited or play.action.needs)]
-        bare = Figure(actor), Figure(target)
-        return sorted(names, key=lambda name: -(self._outlook(*bare, name, NO_MODS).damage or 0))[:_MAINSTAYS]
+        damage = {name: self._outlook(Figure(actor), Figure(target), name, NO_MODS).damage or 0 for name in names}
+        best = sorted(names, key=lambda name: -damage[name])[:_MAINSTAYS]
+        return [name for name in best if damage[name] >= _CONTENDS * damage[best[0]]]
 
     def _reckoned(self, actor: Figure, target: Figure, name: str, mods: Mods) -> Outlook:
         state = State(

@@ -1,6 +1,7 @@
 """A fight that a forecast plays. Every change to it is a command that the core carries out."""
 
 from bisect import insort
+from itertools import compress
 
 from msgspec.structs import replace
 
@@ -22,8 +23,7 @@ from tracker.rules.resolve import carry_out
 from tracker.rules.turns.victory import winner
 
 NEXT = c.NextTurn()
-_COMINGS_AND_GOINGS = frozenset((e.CreatureJoined, e.CreatureLeft))
-_NOTICED = _COMINGS_AND_GOINGS | {e.StatusChanged, e.Healed}
+_NOTICED = frozenset((e.CreatureJoined, e.CreatureLeft, e.StatusChanged, e.Healed))
 
 
 class SimulatedFight:
@@ -55,7 +55,9 @@ class SimulatedFight:
             for shape in (who, replace(who, creature=who.true_form)):
                 self.audience.admit(who.id, index_of(self.rules, shape))
         self.has_second_chances = self.audience.has_second_chances
-        self._meet(scenario.state)
+        self.state = scenario.state
+        for who in self.state.creatures.values():
+            self._meet(who)
 
     def use_dice(self, dice: RandomDice) -> None:
         self.dice, self.context = dice, Context(self.rules, self.state, dice, (), fire, self.audience)
@@ -85,62 +87,60 @@ class SimulatedFight:
         else:
             carry_out(context, command)
         self.state = context.state
-        for event in context.events:
-            if type(event) in _NOTICED:
-                self._follow(context.events)
-                break
+        if not _NOTICED.isdisjoint(map(type, context.events)):
+            self._follow(context.events)
         return context.events
 
     def _follow(self, events: list[e.Event]) -> None:
         """Move creatures to where they now belong among the standing and the fallen."""
-        if not _COMINGS_AND_GOINGS.isdisjoint(map(type, events)):
-            self.busy_round = self.state.round
-            self.muster()
-        for event in events:
+        for event in compress(events, map(_NOTICED.__contains__, map(type, events))):
+            if type(event) is e.StatusChanged and event.status != "up":
+                self.dropped.add(event.who)
             if type(event) is e.StatusChanged or type(event) is e.Healed:
-                who, team = self.state.creatures[event.who], self.teams[event.who]
-                if type(event) is e.StatusChanged and event.status != "up":
-                    self.dropped.add(who.id)
-                for ids in (team.standing, team.fallen):
-                    if who.id in ids:
-                        ids.remove(who.id)
-                if who.status != "dead" and not who.left:
-                    insort(team.fallen if who.is_down else team.standing, who.id)
+                self._place(self.state.creatures[event.who])
+            elif type(event) is e.CreatureJoined:
+                self._meet(self.state.creatures[event.combatant.id])
+                self._place(self.state.creatures[event.combatant.id])
+                self.busy_round = self.state.round
+            elif type(event) is e.CreatureLeft:
+                self._place(self.state.creatures[event.who])
+                self.busy_round = self.state.round
         self._judge()
 
+    def _place(self, who: Combatant) -> None:
+        team = self.teams[who.id]
+        if who.id in team.standing:
+            team.standing.remove(who.id)
+        elif who.id in team.fallen:
+            team.fallen.remove(who.id)
+        if who.status == "dead" or who.left or who.owner:
+            return
+        if who.is_down:
+            self.dropped.add(who.id)
+            insort(team.fallen, who.id)
+        else:
+            insort(team.standing, who.id)
+
     def muster(self) -> None:
-        state, party, foes = self.state, self.party, self.foes
-        if len(state.creatures) > len(self.scenario.state.creatures):
-            self._meet(state)
-        party.standing, party.fallen, foes.standing, foes.fallen = [], [], [], []
-        for creature in state.creatures.values():
-            if creature.status != "dead" and not (creature.left or creature.owner):
-                team = self.teams[creature.id]
-                (team.fallen if creature.is_down else team.standing).append(creature.id)
-        self.dropped.update(party.fallen, foes.fallen)
+        self.party.standing, self.party.fallen, self.foes.standing, self.foes.fallen = [], [], [], []
+        for who in self.state.creatures.values():
+            self._place(who)
         self._judge()
 
     def _judge(self) -> None:
         self.winner = None if self.party.standing and self.foes.standing else winner(self.state)
 
-    def _meet(self, state: State) -> None:
-        for creature in state.creatures.values():
-            known = self.met.get(creature.id)  # a summons may have an id that another had in an earlier fight
-            if known is not creature.true_form:
-                self.met[creature.id] = creature.true_form
-                self.teams[creature.id] = (
-                    self.foes if state.creatures[creature.owner or creature.id].side == "foe" else self.party
-                )
-                self.tactics.meet(creature)
-                repertoire = self.tactics.figures[creature.id].repertoire
-                # Without a number of legendary actions, they would be free and endless.
-                if (
-                    creature.creature.legendary_actions
-                    and "legendary" in repertoire.plays
-                    and creature.id not in self.legends
-                ):
-                    self.legends.append(creature.id)
-                if repertoire.has_guard:
-                    self.audience.guarded.add(creature.id)
-                if creature.creature.legendary_resistance:
-                    self.resisting.add(creature.id)
+    def _meet(self, who: Combatant) -> None:
+        if self.met.get(who.id) is who.true_form:  # a summons may have an id that another had in an earlier fight
+            return
+        self.met[who.id] = who.true_form
+        self.teams[who.id] = self.foes if self.state.creatures[who.owner or who.id].side == "foe" else self.party
+        self.tactics.meet(who)
+        repertoire = self.tactics.figures[who.id].repertoire
+        # Without a number of legendary actions, they would be free and endless.
+        if who.creature.legendary_actions and "legendary" in repertoire.plays and who.id not in self.legends:
+            self.legends.append(who.id)
+        if repertoire.has_guard:
+            self.audience.guarded.add(who.id)
+        if who.creature.legendary_resistance:
+            self.resisting.add(who.id)

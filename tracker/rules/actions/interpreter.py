@@ -49,8 +49,10 @@ def run_action(run: ActionRun, steps: Sequence[a.Step]) -> None:
     fight, action, named = run.fight, run.action, run.targets.named
     if action.needs:
         _point_out_needs(run, action, named)
-    if run.actor in fight.heard["aims"] or any(map(fight.heard["targeted"].__contains__, named)):
-        run.targets.named = reachable(fight, run.actor, named, run.occasion("targeted"))
+    for who in named:
+        if who in fight.heard["targeted"] or run.actor in fight.heard["aims"]:
+            run.targets.named = reachable(fight, run.actor, named, run.occasion("targeted"))
+            break
     if AGAIN in action.tags and steps and type(steps[-1]) is a.Enter:
         run.targets.named = not_yet_met(fight, run.actor, action.name, run.targets.named)
     if named and not run.targets.named and needs_target(fight[run.actor].creature, steps):
@@ -79,8 +81,8 @@ def reachable(fight: Context, actor: int | None, targets: Sequence[int], occasio
             own = listeners(fight, "aims", actor, who, occasion) if actor else ()
             for firing in (*own, *listeners(fight, "targeted", who, actor, occasion)):
                 fight.chances.doubt(firing)
-        elif (actor and fight.interrupt("aims", actor, who, occasion)) or fight.interrupt(
-            "targeted", who, actor, occasion
+        elif (actor and fight.heard["aims"] and fight.interrupt("aims", actor, who, occasion)) or (
+            who in fight.heard["targeted"] and fight.interrupt("targeted", who, actor, occasion)
         ):
             targets = list(filter(who.__ne__, targets))
     return targets
@@ -88,13 +90,16 @@ def reachable(fight: Context, actor: int | None, targets: Sequence[int], occasio
 
 def run_steps(run: ActionRun, path: str, steps: Sequence[a.Step]) -> None:
     """`path` places each step within the command, and so keys its dice."""
-    if len(run.fight.events) > MAX_EVENTS:
+    fight = run.fight
+    if len(fight.events) > MAX_EVENTS:
         raise Refused(f"One command may lead to at most {MAX_EVENTS:,} results. Name fewer creatures.")
     for index, step in enumerate(steps):
         if type(step) in _UNFOLDING:
             _UNFOLDING[type(step)](run, f"{path}.{index}", step)
-        else:
-            run.fight.beat(_take_step, run, f"{path}.{index}", step)
+        elif fight.chances:
+            fight.beat(_take_step, run, f"{path}.{index}", step)
+        else:  # only odds need to be told of a beat
+            _take_step(run, f"{path}.{index}", step)
 
 
 def _take_step(run: ActionRun, path: str, step: a.Step) -> None:
@@ -128,7 +133,7 @@ def _attack(run: ActionRun, path: str, step: a.Attack) -> None:
             continue
         if fight.chances:
             fight.beat(_swing, run, f"{path}.{swing}", step, target)
-        else:  # only odds need to be told of a beat, and this is the commonest
+        else:
             _swing(run, f"{path}.{swing}", step, target)
 
 

@@ -130,9 +130,8 @@ def note_unused(fight: Context, who: int, options: tuple[str, ...]) -> None:
 
 def with_own_way(fight: Context, who: int, action: a.Action, options: tuple[str, ...]) -> tuple[str, ...]:
     """The options that were named or, if none is an alternative, with the one that is taken unasked."""
-    if not any(way.name in options for way in action.alternatives):
-        user: Combatant = fight[who]
+    if not (options and any(way.name in options for way in action.alternatives)):
         for way in action.alternatives:
-            if way.when and holds(way.when, Situation(fight, user)):
+            if way.when and holds(way.when, Situation(fight, fight[who])):
                 return (*options, way.name)
     return options

@@ -88,9 +88,9 @@ def can_pay(rules: RuleSet, who: Combatant, costs: Costs) -> bool:
 
 def why_short(rules: RuleSet, who: Combatant, costs: Costs) -> str | None:
     """Why it cannot pay, with the way to restore what is spent."""
+    pools = pools_of(rules, who.creature)
     for resource, needed in costs:
-        pool = pools_of(rules, who.creature).get(resource)
-        if pool is None:
+        if (pool := pools.get(resource)) is None:
             return f"{who.label} has no {resource}."
         left = pool.most - who.spent.get(resource, 0)
         if left < needed:

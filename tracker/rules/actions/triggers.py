@@ -35,6 +35,7 @@ from tracker.rules.elements.audience import COVER
 from tracker.rules.elements.facts import holds_effect
 from tracker.rules.elements.index import Borne, index_of
 from tracker.rules.elements.listening import Firing
+from tracker.rules.elements.pools import remaining
 from tracker.rules.elements.predicate import holds
 from tracker.rules.elements.queries import forbidden_by, why_helpless
 from tracker.rules.elements.situation import Occasion, Situation
@@ -51,8 +52,11 @@ _OF_AN_AREA = ("effect_begins", "turn_start", "turn_end")  # when it does its wo
 
 
 def fire(fight: Context, firing: Firing) -> None:
-    bearer, borne, trigger = fight[firing.bearer], firing.borne, firing.trigger
+    bearer, borne, trigger = fight.state.creatures[firing.bearer], firing.borne, firing.trigger
     effect = borne.effect
+    is_reaction = borne.action and borne.action.kind == "reaction"
+    if is_reaction and fight.audience and remaining(fight.rules, bearer, REACTION) < 1:
+        return  # as it would below, after more work
     # Many creatures may overhear one event with the same trait, and must not set each other off.
     # An action is paid for, so its copies may: one mage counters another's Counterspell.
     link = bearer.id if borne.action or trigger.whose in ("self", "source") else 0, borne.cause, trigger

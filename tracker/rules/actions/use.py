@@ -1,6 +1,7 @@
 """Taking an action: who may, at whom, and what it costs."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from tracker.dice import TableDice
 from tracker.errors import Refused
@@ -50,11 +51,13 @@ def action_named(who: Combatant, name: str) -> a.Action:
 
 
 def use_action(fight: Context, command: UseAction) -> None:
-    targets, already_down = command.targets, []
+    targets, creatures, already_down = command.targets, fight.state.creatures, []
     for who in targets:
-        target = fight.present(who)
-        if target.is_down or target.side == "lair":
-            already_down.append(who)
+        target = creatures.get(who)
+        if target is None or target.status != "up" or target.effects or target.left or target.side == "lair":
+            target = fight.present(who)
+            if target.is_down or target.side == "lair":
+                already_down.append(who)
     if already_down:
         targets = _without_the_dead(fight, command)
     if len(command.actors) != 1:
@@ -156,7 +159,7 @@ def begin_action(
     fight.beat(_begin, run, options, [] if reason else costs)
     if run.stopped:
         return None
-    if action.level is not None and len(targets.named) > action.targets:
+    if action.level is not None and not action.area and len(targets.named) > action.targets:
         _note_extra_targets(run)
     if not steps and action.text:
         fight.emit(Noted(action.text, actor.id))
@@ -167,7 +170,7 @@ def _note_extra_targets(run: ActionRun) -> None:
     """The spell still reaches them all, since the GM has the last word."""
     action, named = run.action, len(set(run.targets.named))
     states_a_number = action.targets > 1 or (action.upcast and action.upcast.targets)
-    if states_a_number and not action.area and named > action.targets:
+    if states_a_number and named > action.targets:
         run.fight.emit(
             Noted(f"{named} are named, but {action.name} reaches {action.targets} as cast.", run.actor)
         )
@@ -187,7 +190,7 @@ def _check_choices(
 
 def end_action(run: ActionRun, steps: Sequence[a.Step]) -> None:
     fight = run.fight
-    if run.action.concentration and any(isinstance(step, a.AddEffect | a.Summon) for step in a.walk(steps)):
+    if run.action.concentration and _leaves_effects(tuple(steps)):
         fight.beat(release_if_idle, fight, run.actor)  # everyone may have saved
     if run.actor in fight.heard["acted"] and not fight.chances:
         fight.announce("acted", run.actor, None, run.occasion("acted"))
@@ -196,6 +199,11 @@ def end_action(run: ActionRun, steps: Sequence[a.Step]) -> None:
         note_unused(fight, run.actor, run.mods.options)
     if run.targets.held:
         fight.emit(SwingsHeld(run.actor, run.targets.held))
+
+
+@lru_cache(maxsize=256)
+def _leaves_effects(steps: tuple[a.Step, ...]) -> bool:
+    return any(isinstance(step, a.AddEffect | a.Summon) for step in a.walk(steps))
 
 
 def _begin(run: ActionRun, options: tuple[str, ...], costs: Costs) -> None:

@@ -41,7 +41,7 @@ _TABLE = re.compile(r"(?:\s*-?[0-9]{1,7}\s*,)*\s*-?[0-9]{1,7}\s*")
 _NUMBER = re.compile(r"[+-]?[0-9]{1,7}")
 
 
-class Word(NamedTuple):
+class Word(Struct, frozen=True, gc=False):
     """A fact or a figure.
 
     One that neither table has is the rule set's: a condition, a type, an attribute or a size.
@@ -59,6 +59,7 @@ class Formula(Struct, frozen=True):
     word: Word
     operations: tuple[tuple[str, int], ...] = ()
     table: tuple[int, ...] = ()  # its values from 0 up; the last holds for all above
+    fixed: int | None = None  # if it is a plain number
 
 
 class Clause(NamedTuple):
@@ -82,7 +83,7 @@ def _word(text: str, known: Mapping[str, Fact | Figure], steady: Container[str])
 def read_formula(text: str) -> Formula:
     text, colon, table = text.lower().strip().partition(":")
     if _NUMBER.fullmatch(text):
-        return Formula(Word("", "", text, steady=True))
+        return Formula(Word("", "", text, steady=True), fixed=int(text))
     name, *rest = _OPERATION.split(text)
     operations = tuple((sign, int(number)) for sign, number in zip(rest[::3], rest[1::3], strict=True))
     if (
@@ -146,8 +147,6 @@ def rules_out(when: When, situation: Situation) -> bool:
 
 
 def _subject(word: Word, situation: Situation) -> Combatant | None:
-    if not word.subject:
-        return situation.own
     if word.subject == "other":
         return situation.other
     source = situation.effect.source if situation.effect else None
@@ -167,8 +166,10 @@ def _is_so(word: Word, situation: Situation) -> bool:
 
 
 def value_of(formula: Formula, situation: Situation) -> int | None:
+    if formula.fixed is not None:
+        return formula.fixed
     word, rules = formula.word, situation.board.rules
-    who = _subject(word, situation)
+    who = _subject(word, situation) if word.subject else situation.own
     situation.board.unsteady += not word.steady
     if who is None:
         return None
@@ -180,7 +181,7 @@ def value_of(formula: Formula, situation: Situation) -> int | None:
         value = rules.sizes.index(word.name)
     else:
         value = int(word.name) if is_number(word) else 0
-    return worked_out(formula, value)
+    return worked_out(formula, value) if formula.operations or formula.table else value
 
 
 def is_number(word: Word) -> bool:
@@ -193,6 +194,7 @@ def worked_out(formula: Formula, value: int) -> int:
     return formula.table[min(max(value, 0), len(formula.table) - 1)] if formula.table else value
 
 
+@lru_cache(maxsize=1024)
 def tidy_dice(text: str) -> str:
     """A figure may have come out negative after a sign, or as no dice at all."""
     text = re.sub(r"(?<![0-9])0d[0-9]+", "0", text.replace(" ", ""))

@@ -8,6 +8,8 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import get_args
 
+from msgspec.structs import replace
+
 from tracker.dice import parse
 from tracker.errors import Misfit, Place, Refused
 from tracker.model.action import FLAT
@@ -153,7 +155,7 @@ def _check_fact(rules: RuleSet, word: Word, known: Known) -> None:
 
 def _check_figure(rules: RuleSet, word: Word, known: Known) -> None:
     if word.key == "upcast" or word.subject == "source":  # both are fixed when the action is taken
-        word, known = word._replace(subject=""), BEFORE_A_ROLL
+        word, known = replace(word, subject=""), BEFORE_A_ROLL
     if word.key:
         _check_word(rules, word, FIGURES[word.key], known)
     elif not is_number(word):
