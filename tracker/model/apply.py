@@ -39,11 +39,10 @@ def _set(state: State, who: int, **changes: object) -> State:
 
 
 def _damage_taken(state: State, event: e.DamageTaken) -> State:
-    if event.heard:
-        state = replace(state, wounds=(*state.wounds, (event.who, event.source, event.amount)))
     creatures = state.creatures.copy()
     creatures[event.who] = replace(creatures[event.who], hp=event.hp, temp_hp=event.temp_hp)
-    return replace(state, creatures=creatures)
+    wounds = (*state.wounds, (event.who, event.source, event.amount)) if event.heard else state.wounds
+    return replace(state, creatures=creatures, wounds=wounds)
 
 
 def _status_changed(state: State, event: e.StatusChanged) -> State:
@@ -69,13 +68,20 @@ def dressed(who: Combatant) -> Combatant:
     return replace(who, creature=worn, own_creature=None if worn is own and not is_quelled else own)
 
 
+def _without(effects: tuple[Effect, ...], number: int) -> tuple[Effect, ...]:
+    for place, effect in enumerate(effects):
+        if effect.id == number:
+            return effects[:place] + effects[place + 1 :]
+    return effects
+
+
 def _effect_added(state: State, event: e.EffectAdded) -> State:
     who, effect = state.creatures[event.who], event.effect
     if effect.id > state.effects_made:
         state = replace(state, effects_made=effect.id)
         who = replace(who, effects=who.effects + (effect,))  # noqa: RUF005 - it copies once, not twice
     else:
-        who = replace(who, effects=(*(other for other in who.effects if other.id != effect.id), effect))
+        who = replace(who, effects=(*_without(who.effects, effect.id), effect))
     state = _with(state, dressed(who) if who.own_creature or _changes_stat_block(effect) else who)
     if effect.watches and effect.source and who.id not in state.creatures[effect.source].watched_by:
         state = _set(state, effect.source, watched_by=(*state.creatures[effect.source].watched_by, who.id))
@@ -84,7 +90,7 @@ def _effect_added(state: State, event: e.EffectAdded) -> State:
 
 def _effect_ended(state: State, event: e.EffectEnded) -> State:
     who = state.creatures[event.who]
-    who = replace(who, effects=tuple([effect for effect in who.effects if effect.id != event.effect]))
+    who = replace(who, effects=_without(who.effects, event.effect))
     return _with(state, dressed(who) if who.own_creature else who)
 
 
@@ -97,7 +103,8 @@ def _creature_edited(state: State, event: e.CreatureEdited) -> State:
 def _concentration_began(state: State, event: e.ConcentrationBegan) -> State:
     if event.ends and not state.effects_made:  # until an effect has been made, nothing looks for expiries
         state = replace(state, effects_made=1)
-    return _set(state, event.who, concentrating=event.name, concentration_ends=event.ends)
+    who = state.creatures[event.who]
+    return _with(state, replace(who, concentrating=event.name, concentration_ends=event.ends))
 
 
 def _resource_changed(state: State, event: e.ResourceChanged) -> State:
@@ -175,7 +182,9 @@ def _turn_started(state: State, event: e.TurnStarted) -> State:
     if event.who in waiting:  # it is not, in an extra turn
         waiting = waiting[waiting.index(event.who) + 1 :]
     if state.this_turn or state.wounds or state.attacks or state.ended:
-        state = replace(state, ended=False, this_turn=(), wounds=(), attacks=())
+        return replace(
+            state, turn=event.who, waiting=waiting, ended=False, this_turn=(), wounds=(), attacks=()
+        )
     return replace(state, turn=event.who, waiting=waiting)
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Container
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
 from tracker.dice import Dice, RollNeeded, TableDice
@@ -43,8 +42,8 @@ _HANDLERS: dict[type, Callable[[Context, Any], None]] = {
     c.RollInitiative: order.roll_again,
     c.Ready: out_of_turn.ready,
     c.GoOn: gm_commands.go_on,
-    c.UseAction: partial(out_of_turn.act, use.use_action),
-    c.AnnounceHit: partial(out_of_turn.act, announced.announce_hit),
+    c.UseAction: lambda fight, command: out_of_turn.act(use.use_action, fight, command),
+    c.AnnounceHit: lambda fight, command: out_of_turn.act(announced.announce_hit, fight, command),
     c.CallSave: announced.call_save,
     c.CallCheck: checks.call_check,
     c.Contest: checks.contest,

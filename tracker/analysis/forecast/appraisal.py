@@ -188,7 +188,9 @@ class Appraiser:
         """Those that deal most while neither has an effect."""
         plays = actor.plays.get("action") or actor.plays.get("lair", [])
         names = [play.action.name for play in plays if play.harms and not (play.limited or play.action.needs)]
-        damage = {name: self._outlook(Figure(actor), Figure(target), name, NO_MODS).damage or 0 for name in names}
+        damage = {
+            name: self._outlook(Figure(actor), Figure(target), name, NO_MODS).damage or 0 for name in names
+        }
         best = sorted(names, key=lambda name: -damage[name])[:_MAINSTAYS]
         return [name for name in best if damage[name] >= _CONTENDS * damage[best[0]]]
 

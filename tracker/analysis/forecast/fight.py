@@ -131,10 +131,14 @@ class SimulatedFight:
         self.winner = None if self.party.standing and self.foes.standing else winner(self.state)
 
     def _meet(self, who: Combatant) -> None:
-        if self.met.get(who.id) is who.true_form:  # a summons may have an id that another had in an earlier fight
+        if (
+            self.met.get(who.id) is who.true_form
+        ):  # a summons may have an id that another had in an earlier fight
             return
         self.met[who.id] = who.true_form
-        self.teams[who.id] = self.foes if self.state.creatures[who.owner or who.id].side == "foe" else self.party
+        self.teams[who.id] = (
+            self.foes if self.state.creatures[who.owner or who.id].side == "foe" else self.party
+        )
         self.tactics.meet(who)
         repertoire = self.tactics.figures[who.id].repertoire
         # Without a number of legendary actions, they would be free and endless.

@@ -104,9 +104,11 @@ class Tactics:
         else:
             first = creatures[enemies[dice.face(len(enemies)) - 1]]
         options = self._ranking(state, actor, first, team, kind)
+        if not options and kind != "action" and team.targeting != "random":
+            return None
         if options and options[0].is_simple and not (actor.effects and options[0].play.action.level == 0):
             return UseAction((actor.id,), options[0].play.action.name, (first.id,), options[0].mods)
-        line_up = self._line_up(state, team, enemies, first.id, dice)
+        line_up = self._line_up(state, team, enemies, first.id, dice) if len(enemies) > 1 else enemies
         if command := self._first_usable(state, actor, team, options, line_up, slots, has_hit):
             return command
         # It can do nothing to that one, so it looks for another.
@@ -151,8 +153,6 @@ class Tactics:
     @staticmethod
     def _line_up(state: State, team: Team, enemies: list[int], first: int, dice: RandomDice) -> list[int]:
         """The enemies, in the order in which this action would reach them."""
-        if len(enemies) == 1:
-            return enemies
         at = enemies.index(first)
         others = enemies[at + 1 :] + enemies[:at]
         if team.targeting == "focus":

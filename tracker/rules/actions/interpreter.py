@@ -219,7 +219,11 @@ def _save_occasion(run: ActionRun, path: str, step: a.Save) -> Occasion:
     """A save that would end the effect whose trigger it is counts as one against that effect."""
     occasion = run.occasion(path)
     occasion.save = step
-    if run.effect and any(type(then) is a.RemoveEffect and not then.name for then in a.walk(step.success)):
+    if (
+        run.firing
+        and run.effect
+        and any(type(then) is a.RemoveEffect and not then.name for then in a.walk(step.success))
+    ):
         occasion.effect = run.effect
     return occasion
 
@@ -325,8 +329,8 @@ def _chance(run: ActionRun, path: str, step: a.Chance) -> None:
 
 def _use(run: ActionRun, path: str, step: a.Use) -> None:
     fight, actor = run.fight, run.actor
-    payer = fight[actor].owner or actor
-    action = fight[payer].creature.actions_by_name.get(step.action)
+    payer = fight.state.creatures[actor].owner or actor
+    action = fight.state.creatures[payer].creature.actions_by_name.get(step.action)
     if action is None or (step.when and not fight.ask(run.applies, step)):  # it may be in another form by now
         return
     options = (step.alternative,) if step.alternative else run.mods.options

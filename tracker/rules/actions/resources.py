@@ -242,12 +242,9 @@ def give_back(fight: Context, who: int, resource: str, amount: int | None) -> No
 
 
 def refresh(fight: Context, who: int, periods: tuple[Refresh, ...], cause: Literal["turn", "rest"]) -> None:
-    pools = pools_of(fight.rules, fight[who].creature)
-    barred = cause == "rest" and forbidden_by(fight, fight[who], "slot_recovery")
-    kept = tuple(map(slot_resource, range(1, len(fight[who].creature.slots) + 1))) if barred else ()
-    for name, spent in fight[who].spent.items():
-        if name in kept:
-            continue
+    user = fight.state.creatures[who]
+    pools = pools_of(fight.rules, user.creature)
+    for name, spent in user.spent.items():
         if (pool := pools.get(name)) and pool.per in periods:
             fight.emit(ResourceChanged(who, name, 0, pool.most, cause))
         elif pool and pool.regain and cause == "rest" and spent > 0:

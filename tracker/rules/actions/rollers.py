@@ -14,9 +14,12 @@ from tracker.rules.elements.situation import Occasion, Uncertain
 
 def roller_of(run: ActionRun, targets: Sequence[int]) -> tuple[int | None, bool]:
     """Who rolls damage, and whether it is averaged. What an effect does to its own bearer, the GM rolls."""
-    if run.source is None or (run.effect and not run.effect.inside and list(targets) == [run.actor]):
+    source = run.source
+    if source is None or (
+        run.firing and run.effect and not run.effect.inside and list(targets) == [run.actor]
+    ):
         return None, False
-    return run.source, takes_averages(run.fight.rules, run.fight[run.source])
+    return source, takes_averages(run.fight.rules, run.fight.state.creatures[source])
 
 
 def with_rollers_extras(

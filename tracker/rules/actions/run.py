@@ -136,7 +136,10 @@ class ActionRun(Struct):
             occasion = replace(firing.occasion, test=self.outcome.test, critical=self.outcome.critical)
         else:
             occasion = firing.occasion
-        return Situation(fight, fight[self.actor], fight[target] if target else None, occasion, self.effect)
+        creatures, effect = fight.state.creatures, firing.borne.effect if firing else None
+        return Situation(
+            fight, creatures[self.actor], creatures[target] if target else None, occasion, effect
+        )
 
     def amount(self, text: str, target: int | None = None) -> str:
         return filled(text, self.situation(target)) if "{" in text else text
@@ -155,15 +158,19 @@ class ActionRun(Struct):
         if getattr(step, "to", "target") == "self":
             user = fight[self.actor].owner or self.actor
             return (
-                [user, *self._steeds(user)]
+                [user, *(self._steeds(user) if self.action.range == "self" else ())]
                 if self.applies(step)
                 and (fight[user].status != "dead" or type(step) is a.Fate or self._tends_area(step, user))
                 else []
             )
         if self.whole or self.attached:
-            reached, named = [], self.targets.named
+            reached, named, creatures = [], self.targets.named, fight.state.creatures
             for who in dict.fromkeys(named) if len(named) > 1 else named:
-                if fight[who].status != "dead" or self._reaches_the_dead(step) or self._tends_area(step, who):
+                if (
+                    creatures[who].status != "dead"
+                    or self._reaches_the_dead(step)
+                    or self._tends_area(step, who)
+                ):
                     reached.append(who)
         else:
             reached = self.targets.standing(fight)
@@ -193,7 +200,7 @@ class ActionRun(Struct):
     def _steeds(self, rider: int) -> list[int]:
         """Those among the named who share a spell that is cast on its caster alone."""
         action = self.action
-        if self.firing or action.level is None or action.area or action.range != "self":
+        if self.firing or action.level is None or action.area:
             return []
         return [
             who

@@ -156,7 +156,10 @@ def begin_action(
         aimless = (way.name for way in action.alternatives if not needs_target(actor.creature, way.steps))
         raise Refused(f"{action.name} needs a target: add {', or '.join(('on TARGETS', *aimless))}.")
     run = ActionRun(fight, actor.id, action, targets, command.mods, slot)
-    fight.beat(_begin, run, options, [] if reason else costs)
+    if fight.chances:
+        fight.beat(_begin, run, options, [] if reason else costs)
+    else:
+        _begin(run, options, costs)
     if run.stopped:
         return None
     if action.level is not None and not action.area and len(targets.named) > action.targets:

@@ -56,7 +56,7 @@ def add_effect(
 
     Its `level` is set outright; without one, it gains `gained`, or one.
     """
-    rules, bearer = fight.rules, fight[who]
+    rules, bearer = fight.rules, fight.state.creatures[who]
     if bearer.status == "dead" and effect.during not in bearer.standing_areas and ABIDING not in effect.tags:
         return
     source = fight[effect.source] if effect.source else None
@@ -182,8 +182,9 @@ def _is_renewed(rules: RuleSet, bearer: Combatant, old: Effect, new: Effect) -> 
 def end_effects(fight: Context, who: int, which: Callable[[Effect], bool], cause: str) -> None:
     """`cause` is empty when the GM clears them."""
     before = fight.state.creatures[who]
-    ending = list(filter(which, before.effects))
-    if ending and any(map(_DURING, before.effects)):
+    if not (before.effects and (ending := list(filter(which, before.effects)))):
+        return
+    if any(map(_DURING, before.effects)):
         ending = with_those_hanging(ending, before.effects)
     casters: dict[int | None, None] = {}
     for effect in ending:
@@ -195,9 +196,9 @@ def end_effects(fight: Context, who: int, which: Callable[[Effect], bool], cause
                 casters[effect.source] = None
     if fight.state.creatures[who] is before:
         return
-    if areas := index_of(fight.rules, before).areas:
-        ended = {area.cause for area in areas if area.on(before).effect in ending}
-        _empty_areas(fight, who, ended, cause)
+    for area in index_of(fight.rules, before).areas:
+        if area.on(before).effect in ending:
+            _empty_areas(fight, who, (area.cause,), cause)
     follow_change(fight, before)
     for source in casters:
         release_if_idle(fight, source)
@@ -224,8 +225,12 @@ def _end_everywhere(fight: Context, source: int, which: Callable[[Effect], bool]
     for bearer in fight.state.creatures.values() if fight.state.effects_made else ():
         for effect in bearer.effects:
             if effect.source == source and which(effect) and not bearer.left:
-                end_effects(fight, bearer.id, lambda borne: borne.source == source and which(borne), cause)
+                end_effects(fight, bearer.id, partial(_is_from, source, which), cause)
                 break
+
+
+def _is_from(source: int, which: Callable[[Effect], bool], effect: Effect) -> bool:
+    return effect.source == source and which(effect)
 
 
 def ease(fight: Context, who: int, which: Callable[[Effect], bool], levels: int, cause: str) -> None:
@@ -251,7 +256,7 @@ def use_up(fight: Context, who: int, used: Iterable[Borne]) -> None:
 
 def follow_change(fight: Context, before: Combatant) -> None:
     """What comes of bearing other elements than before."""
-    now = fight[before.id]
+    now = fight.state.creatures[before.id]
     if now.status == "dead":
         return
     index = index_of(fight.rules, now)
@@ -289,14 +294,15 @@ def let_go(fight: Context, who: int, cause: str, *, gone: bool = False, but: Col
 
     The members of the areas `but` stay in them.
     """
-    end_concentration(fight, who, cause)
+    if fight.state.creatures[who].concentrating is not None:
+        end_concentration(fight, who, cause)
+    _end_everywhere(fight, who, partial(_is_held, fight.rules, gone, but), "let go")
 
-    def is_held(effect: Effect) -> bool:
-        if effect.inside and effect.name in but:
-            return False
-        return _needs_able_source(fight.rules, effect) or (gone and effect.needs_source is not None)
 
-    _end_everywhere(fight, who, is_held, "let go")
+def _is_held(rules: RuleSet, gone: bool, but: Collection[str], effect: Effect) -> bool:
+    if effect.inside and effect.name in but:
+        return False
+    return _needs_able_source(rules, effect) or (gone and effect.needs_source is not None)
 
 
 def leave(fight: Context, who: int, beaten: Beaten | None = None) -> None:
@@ -306,8 +312,6 @@ def leave(fight: Context, who: int, beaten: Beaten | None = None) -> None:
 
 def _outlasting_death(rules: RuleSet, who: Combatant) -> tuple[tuple[str, ...], set[int], tuple[Effect, ...]]:
     """Its areas that stand, the ids of their effects, and the effects that it has again if it is raised."""
-    if not who.effects:
-        return (), set(), ()
     areas = who.standing_areas
     standing = {effect.id for effect in who.effects if effect.name in areas or effect.during in areas}
     lasting = [
@@ -332,8 +336,8 @@ def die(
     fight: Context, who: int, cause: str = "", by: int | None = None, occasion: Occasion = NO_OCCASION
 ) -> None:
     """Here and not with the rules for dying, because death ends effects."""
-    waiting = len(fight.pending)
-    areas, standing, lingering = _outlasting_death(fight.rules, fight[who])
+    waiting, dying = len(fight.pending), fight.state.creatures[who]
+    areas, standing, lingering = _outlasting_death(fight.rules, dying) if dying.effects else ((), set(), ())
     fight.emit(e.StatusChanged(who, "dead", cause, by, lingering), occasion)
     if len(fight.pending) > waiting:  # a burst still finds the members of its area
         outer, fight.pending = fight.pending[:waiting], fight.pending[waiting:]
@@ -378,10 +382,11 @@ def expire(fight: Context, place: int | None, edge: TurnEdge | None = None) -> N
 
 def release_if_idle(fight: Context, source: int | None) -> None:
     """A spell none of whose effects is left no longer needs concentration."""
-    effects = (
-        effect for bearer in fight.state.creatures.values() if not bearer.left for effect in bearer.effects
-    )
-    if source and not any(effect.concentration and effect.source == source for effect in effects):
+    for bearer in fight.state.creatures.values():
+        for effect in bearer.effects:
+            if effect.concentration and effect.source == source and not bearer.left:
+                return
+    if source:
         end_concentration(fight, source, "expired")
 
 

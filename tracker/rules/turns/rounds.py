@@ -42,7 +42,7 @@ def next_turn(fight: Context, command: NextTurn) -> None:
         raise Refused("The fight has not begun. Use start.")
     if state.turn is not None:
         _end_turn(fight, state.turn)
-        if fight[state.turn].effects and _goes_again(fight, state.turn):
+        if fight.state.creatures[state.turn].effects and _goes_again(fight, state.turn):
             return
     elif next_up(state) is None:
         raise Refused("Nobody is left to take a turn.")
@@ -125,12 +125,12 @@ def _advance(fight: Context) -> None:
 
 def _goes_again(fight: Context, who: int) -> bool:
     """Each level of an effect tagged `extra turns` is one more turn in a row."""
-    extra = [effect for effect in fight[who].effects if "extra turns" in effect.tags]
-    if not (extra and takes_turns(fight.state, fight[who])):
-        return False
-    ease(fight, who, extra[0].__eq__, 1, "used")
-    _start_turn(fight, who)
-    return True
+    for effect in fight.state.creatures[who].effects:
+        if "extra turns" in effect.tags and takes_turns(fight.state, fight[who]):
+            ease(fight, who, effect.__eq__, 1, "used")
+            _start_turn(fight, who)
+            return True
+    return False
 
 
 def _start_turn(fight: Context, who: int) -> None:
