@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 from tracker.model.creature import Creature
 from tracker.model.events import Term
 from tracker.model.ruleset import RuleSet
-from tracker.model.state import Combatant
 
 if TYPE_CHECKING:
     from tracker.rules.elements.index import Index
@@ -43,7 +42,8 @@ class Derived:
         self.recharging: list[tuple[str, Pool]] | None = None
         self.indexed_for: RuleSet | None = None  # `rules`, once there is an `index`
         self.indexes: dict[object, Index] = {}  # by the effects, without their ids and expiries
-        self.bearers: dict[int, tuple[Combatant, Index]] = {}  # by the identity of their tuple of effects
+        # By the identity of a tuple of effects: it, what is concentrated on and switched off, and the index.
+        self.bearers: dict[int, tuple[object, str | None, tuple[str, ...], Index]] = {}
 
 
 def derived(rules: RuleSet, creature: Creature) -> Derived:

@@ -119,8 +119,9 @@ class Appraiser:
         lands = [prospect.success for prospect in outlook.attacks] + [
             1 - prospect.success for prospect in outlook.saves
         ]
-        boon = 0.0 if lands or play.harms else self._boon(actor, target, play)
-        hindrance = 0.0 if boon > 0 else self._hindrance(actor, target, play) * (lands[0] if lands else 1)
+        later = self._later(actor, play), self._later(target, play)
+        boon = 0.0 if lands or play.harms else self._boon(*later, play)
+        hindrance = 0.0 if boon > 0 else self._hindrance(*later, play) * (lands[0] if lands else 1)
         hindrance += play.lingers * _ROUNDS_IF_SAVED_AGAINST
         for creature in play.summons:
             hindrance += _ROUNDS * self._threat(self._summoned(creature, actor.repertoire.side), target)
@@ -140,6 +141,12 @@ class Appraiser:
         if action.actions > 1:
             return Option(play, worth / (1 + _LATER_ACTION * (action.actions - 1)), damage, mods, costly)
         return Option(play, worth / cost, damage, mods, costly, is_simple=is_simple)
+
+    def _later(self, figure: Figure, play: Play) -> Figure:
+        """For the rounds to come, only conditions and the play's own effects are counted on."""
+        own = {step.name for _, step in play.effects}
+        kept = (effect for effect in figure.effects if effect[0] in self.rules.conditions or effect[0] in own)
+        return replace(figure, effects=frozenset(kept))
 
     def _stopped(self, target: Figure, play: Play) -> int:
         """The regeneration that its damage prevents."""

@@ -42,13 +42,12 @@ class Repertoire:
             # One with triggers is taken when it is offered.
             if {"rest", "situational"}.isdisjoint(action.tags) and not action.triggers
         ]
-        self.openers, self.surges, self.gifts = (
+        openers, surges, self.gifts = (
             [play for play in plays if tag in play.action.tags] for tag in ("opening", "extra action", "gift")
         )
+        self.openers = openers + surges  # taken on itself, before anything else
         plays = [
-            play
-            for play in plays
-            if play.action.kind not in ("reaction", "trait") and play not in self.openers
+            play for play in plays if play.action.kind not in ("reaction", "trait") and play not in openers
         ]
         self.plays: dict[str, list[Play]] = {}  # by kind of action
         for play in plays:
@@ -72,12 +71,7 @@ class Repertoire:
         self.traits = _traits(rules, creature, side)
         self.damaging = {trait.name for trait in self.traits if _adds_damage(rules, trait)}
         self.is_plain = not (
-            self.cures
-            or self.second_winds
-            or self.openers
-            or self.surges
-            or self.gifts
-            or "bonus" in self.plays
+            self.cures or self.second_winds or self.openers or self.gifts or "bonus" in self.plays
         )
         self.counts_heads = bool(self.traits) or any(
             play.sweeps or play.action.targets > 1 or not play.harms

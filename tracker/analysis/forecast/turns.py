@@ -83,13 +83,14 @@ def _spend_action(fight: SimulatedFight, who: int) -> None:
 def _take_full_turn(fight: SimulatedFight, actor: Combatant, team: Team, repertoire: Repertoire) -> None:
     """Healing comes first. Only one of its actions may take a spell slot."""
     left, slots, has_hit = ["action", "bonus"], True, False
-    if (team.fallen or actor.is_bloodied) and (cure := _heal(fight, actor, team, repertoire)):
+    may_heal = (team.fallen and repertoire.cures) or (repertoire.second_winds and actor.is_bloodied)
+    if may_heal and (cure := _heal(fight, actor, team, repertoire)):
         left.remove(cure.action.kind)
         slots = not cure.takes_slot
-    for play in repertoire.openers + repertoire.surges:
+    for play in repertoire.openers:
         takes, actor = play.action.kind, fight.state.creatures[actor.id]
         if (takes == "trait" or takes in left) and _gives(fight, actor, play, [actor.id]):
-            left = list(filter(takes.__ne__, left)) + ["action"] * (play in repertoire.surges)
+            left = list(filter(takes.__ne__, left)) + ["action"] * ("extra action" in play.action.tags)
     for kind in left:
         if kind not in repertoire.plays and not repertoire.gifts:
             continue
@@ -101,7 +102,8 @@ def _take_full_turn(fight: SimulatedFight, actor: Combatant, team: Team, reperto
             events = fight.act(actor, command)
             has_hit = repertoire.follows_hits and _has_hit(events)
             action = actor.creature.actions_by_name[command.action]
-            slots = slots and bool(not takes_slot(actor.creature, action) or acts_again(actor, action))
+            if action.level and takes_slot(actor.creature, action) and not acts_again(actor, action):
+                slots = False
             continue
         for play in repertoire.gifts:
             if play.action.kind == kind and _gives(fight, actor, play, [*{*team.standing} - {actor.id}]):
@@ -109,10 +111,10 @@ def _take_full_turn(fight: SimulatedFight, actor: Combatant, team: Team, reperto
 
 
 def _heal(fight: SimulatedFight, actor: Combatant, team: Team, repertoire: Repertoire) -> Play | None:
-    cures = [(play, team.fallen) for play in repertoire.cures if team.fallen]
-    cures += [(play, [actor.id]) for play in repertoire.second_winds if actor.is_bloodied]
     creatures = fight.state.creatures
-    for play, patients in cures:
+    cures = repertoire.cures if team.fallen else []
+    for place, play in enumerate(cures + repertoire.second_winds if actor.is_bloodied else cures):
+        patients = team.fallen if place < len(cures) else [actor.id]
         if fight.tactics.can_afford(actor, play):
             action = play.action
             worst_first = sorted(patients, key=lambda who: -creatures[who].death_failures)

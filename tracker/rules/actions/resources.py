@@ -13,7 +13,7 @@ from tracker.model.state import LEGENDARY_ACTIONS, REACTION, Combatant, slot_res
 from tracker.rules.context import Context
 from tracker.rules.elements.index import index_of
 from tracker.rules.elements.pools import pools_of, recharging, remaining
-from tracker.rules.elements.queries import forbidden_by, why_helpless
+from tracker.rules.elements.queries import why_helpless
 
 Costs = list[tuple[str, int]]
 

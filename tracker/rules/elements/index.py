@@ -97,8 +97,8 @@ def index_of(rules: RuleSet, who: Combatant) -> Index:
         if not (who.effects or who.concentrating or who.switched_off):
             return known.index
         if found := known.bearers.get(id(who.effects)):
-            bearer, index = found
-            if bearer.concentrating == who.concentrating and bearer.switched_off is who.switched_off:
+            _, concentrating, switched_off, index = found
+            if concentrating == who.concentrating and switched_off is who.switched_off:
                 return index
     return _like_index(rules, who)
 
@@ -118,7 +118,8 @@ def _like_index(rules: RuleSet, who: Combatant) -> Index:
         index = known.indexes[key] = _new_index(rules, known.index, replace(who, effects=effects))
     if len(known.bearers) >= _BEARERS_REMEMBERED:
         known.bearers.clear()
-    known.bearers[id(who.effects)] = who, index  # while it is kept, no other tuple can have that identity
+    # While the effects are kept, no other tuple can have their identity.
+    known.bearers[id(who.effects)] = who.effects, who.concentrating, who.switched_off, index
     return index
 
 

@@ -128,14 +128,15 @@ def last_damage_of(situation: Situation, who: Combatant, damage_type: str) -> in
 
 def _damage_rolls(situation: Situation) -> Iterator[Roll]:
     """The user's own dice in this command, from the latest."""
-    if getattr(situation.board, "chances", None):
-        raise Uncertain("It depends on the faces of the dice.")
     for event in reversed(getattr(situation.board, "events", ())):
         if type(event) is DamageRolled and event.who == situation.own.id:
             yield from (part.roll for part in event.parts if not part.source)
 
 
 def shows_twins(situation: Situation) -> bool:
+    if chances := getattr(situation.board, "chances", None):
+        chances.leave_out(["matching dice"])
+        return False
     roll = next(_damage_rolls(situation), None)
     return roll is not None and len(set(roll.faces)) < len(roll.faces)
 
