@@ -25,9 +25,9 @@ class _KeptDice:
         self._kept: dict[str, Roll] = {}
 
     def roll(self, expression: Expression, key: str, roller: int | None) -> Roll:
-        roll = self._kept.get(key)
-        if roll is None or roll.dice != expression.text:
-            roll = self._kept[key] = self._chance.roll(expression)
+        if key in self._kept and self._kept[key].dice == expression.text:
+            return self._kept[key]
+        roll = self._kept[key] = self._chance.roll(expression)
         return roll
 
 

@@ -85,7 +85,8 @@ def damage_of_a_hit(
     fight: Context, plan: AttackPlan, attacker: Combatant, target: Combatant, occasion: Occasion
 ) -> HitDamage:
     spent = tuple(attacker.spent.items()) if occasion.options else ()  # a smite takes the slot that is left
-    key = occasion.critical, occasion.options, occasion.qualities, spent
+    edges = occasion.test and (occasion.test.advantage, occasion.test.disadvantage)
+    key = occasion.critical, occasion.options, occasion.qualities, spent, edges
     return plan.hits.get(key) or remember(fight, plan.hits, key, _damage, fight, attacker, target, occasion)
 
 

@@ -46,7 +46,7 @@ def strike(run: ActionRun, path: str, attack: Attack, who: int) -> Occasion:
     occasion = replace(plan.occasion, path=path)
     watched = actor in fight.heard[ATTACK] or who in fight.heard[ATTACK]
     if watched:
-        if fight.interrupt("before_attacked", who, actor, occasion):
+        if who in fight.heard["before_attacked"] and fight.interrupt("before_attacked", who, actor, occasion):
             return occasion
         fight.interrupt("before_test", actor, who, occasion)
     if attack.elements:
@@ -145,8 +145,8 @@ def _hit(
 
 def is_foiled(fight: Context, attacker: int | None, who: int, occasion: Occasion) -> bool:
     """The target answers a hit first, so that nothing is spent on one that does not land."""
-    if fight.interrupt("hit", who, attacker, occasion):
+    if who in fight.heard["hit"] and fight.interrupt("hit", who, attacker, occasion):
         return True
-    if attacker:
+    if attacker and attacker in fight.heard["hitting"]:
         fight.interrupt("hitting", attacker, who, occasion)
     return False

@@ -54,8 +54,7 @@ _OF_AN_AREA = ("effect_begins", "turn_start", "turn_end")  # when it does its wo
 def fire(fight: Context, firing: Firing) -> None:
     bearer, borne, trigger = fight.state.creatures[firing.bearer], firing.borne, firing.trigger
     effect = borne.effect
-    is_reaction = borne.action and borne.action.kind == "reaction"
-    if is_reaction and fight.audience and remaining(fight.rules, bearer, REACTION) < 1:
+    if trigger.offer and fight.audience and bearer.spent and _has_run_out(fight, bearer, borne, trigger):
         return  # as it would below, after more work
     # Many creatures may overhear one event with the same trait, and must not set each other off.
     # An action is paid for, so its copies may: one mage counters another's Counterspell.
@@ -191,6 +190,14 @@ def _wards_off(fight: Context, firing: Firing, who: int, owner: int | None) -> b
         return False
     aura = Action(firing.borne.cause, kind="trait", area=True, tags=("lasting",))
     return fight.interrupt("targeted", who, owner, Occasion(f"{firing.moment}.{owner}.{who}", aura))
+
+
+def _has_run_out(fight: Context, bearer: Combatant, borne: Borne, trigger: Trigger) -> bool:
+    is_reaction = borne.action and borne.action.kind == "reaction"
+    for resource in (REACTION,) if is_reaction else trigger.spends:
+        if resource in bearer.spent and remaining(fight.rules, bearer, resource) < 1:
+            return True
+    return False
 
 
 def _is_excess(fight: Context, firing: Firing) -> bool:

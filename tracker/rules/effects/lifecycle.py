@@ -359,7 +359,7 @@ def die(
 def expire(fight: Context, place: int | None, edge: TurnEdge | None = None) -> None:
     """End the effects that were waiting for this point in the order. Without an `edge`, for either."""
     now = fight.state.round
-    if not fight.state.effects_made or (fight.audience and (place, now) not in fight.audience.expiries):
+    if not fight.state.effects_made or (fight.audience and (place, edge, now) not in fight.audience.expiries):
         return
     edges = (edge,) if edge else ("start", "end")
     for bearer in fight.state.creatures.values():

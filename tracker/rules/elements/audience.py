@@ -8,7 +8,7 @@ from collections.abc import Container, Iterable, Mapping
 from typing import TYPE_CHECKING, Literal, get_args
 
 from tracker.model import events as e
-from tracker.model.action import Action
+from tracker.model.action import Action, TurnEdge
 from tracker.model.amendments import React
 from tracker.model.element import Moment, Trigger
 from tracker.model.state import Expiry, State
@@ -52,7 +52,7 @@ class Audience(ABC):
         self.events: set[type] = {e.EffectAdded, e.EffectEnded, e.Healed}  # that may be moments
         self.area_owners: set[int] = set()
         self.guarded: set[int] = set()  # who has a reaction to being hit
-        self.expiries: set[tuple[int | None, int]] = set()  # places and rounds
+        self.expiries: set[tuple[int | None, TurnEdge | None, int]] = set()  # places, edges and rounds
         self._admitted: set[tuple[int, Index]] = set()
         self.heard: dict[str, Container[int]] = {moment: set() for moment in EVERYTHING}
 
@@ -81,7 +81,7 @@ class Audience(ABC):
         """One that may end in this round will have ended in the next."""
         for expiry in expiries:
             for due in (expiry.round,) if expiry.round > now else (now, now + 1):
-                self.expiries.add((expiry.place, due))
+                self.expiries.update(((expiry.place, expiry.edge, due), (expiry.place, None, due)))
 
     def admit(self, who: int, index: Index) -> None:
         if (who, index) in self._admitted:

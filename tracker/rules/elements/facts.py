@@ -31,11 +31,12 @@ def has(situation: Situation, who: Combatant, name: str) -> bool:
     rules, granted = situation.board.rules, situation.occasion.granted
     if granted and granted[0] == who.id and name in rules.included(granted[1]):
         return True
-    return any(
-        effect.name.lower() == name
-        or (effect.name in rules.conditions and name in rules.included(effect.name))
-        for effect in who.effects
-    )
+    for effect in who.effects:
+        if effect.name.lower() == name or (
+            effect.name in rules.conditions and name in rules.included(effect.name)
+        ):
+            return True
+    return False
 
 
 def _cannot(situation: Situation, who: Combatant, what: str) -> bool:

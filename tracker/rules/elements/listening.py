@@ -146,8 +146,9 @@ def _tested(board: Board, test: e.Tested, occasion: Occasion, queue: list[Firing
 
 def wounded(board: Board, who: int, source: int | None, occasion: Occasion) -> Sequence[Firing]:
     own = listeners(board, "damaged", who, source, occasion)
-    theirs = listeners(board, "deals_damage", source, who, occasion) if source else ()
-    return [*own, *theirs] if theirs else own
+    if source and source in board.heard["deals_damage"]:
+        return [*own, *listeners(board, "deals_damage", source, who, occasion)]
+    return own
 
 
 def _damage_taken(board: Board, event: e.DamageTaken, occasion: Occasion, queue: list[Firing]) -> None:

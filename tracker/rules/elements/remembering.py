@@ -28,7 +28,8 @@ OF_THE_ATTACK = OF_THE_ACTION | {"attack", "save", "melee", "ranged", "spell", "
 # Steady words read only stat blocks, effects, ids and what the roll is for. Any other word is unsteady.
 _FACTS = """
 able concentrating has cannot is senses trait tagged within does source others near far magical silvered
-adamantine half uses gives way skill trained counted resists deals announced named upholds critical wielded"""
+adamantine half uses gives way skill trained counted resists deals announced named upholds critical wielded
+advantage disadvantage"""
 _FIGURES = """
 form_hp defence level size proficiency casting spell_dc value score drop slot spell_level upcast cost save
 challenge xp modifier die dice"""
@@ -55,7 +56,7 @@ def recalled(
         occasion.action,
         occasion.attack,
         occasion.save,
-        occasion.test and occasion.test.kind,
+        occasion.test and (occasion.test.kind, occasion.test.advantage, occasion.test.disadvantage),
         occasion.effect and occasion.effect.name,
         occasion.distance,
         occasion.qualities,

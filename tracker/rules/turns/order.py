@@ -90,7 +90,7 @@ def roll_initiative(fight: Context, newcomers: Sequence[int], *, anew: bool = Fa
             shared.setdefault(group, member.id)
     throws, followers = [], []
     for who in newcomers:
-        newcomer = fight[who]
+        newcomer = fight.state.creatures[who]
         if newcomer.initiative is not None and not anew:
             continue
         group = group_of(rules, newcomer)
