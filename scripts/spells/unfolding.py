@@ -50,6 +50,19 @@ _TURN_ENDS = {
 _SHARED_OUT = a.Note(
     "This is part of the same casting, and counts toward its limit.", when=("tag again",), says=""
 )
+_CAN_ACT = "not cannot actions"
+_WITH_ITS_ACTION = (
+    a.Note(
+        "The casting takes its bonus action, and the attack its action.",
+        when=("not tag again", _CAN_ACT),
+        says="",
+    ),
+    a.Note(
+        "It is cast, but there is no action to attack with.",
+        when=("not tag again", "cannot actions"),
+        says="",
+    ),
+)
 _RECAST = re.compile(r"(if|until)[^.]* cast (it|this spell) again")
 _VANISHES = re.compile(
     r"(disappears|lasts until)[^.]* 0 hit points|0 hit points, (it disappears|the spell ends)"
@@ -169,6 +182,8 @@ class _Unfolder:
         """The mark shows the GM that the spell goes on, and holds its concentration when all else ends."""
         zone, own = way.zone, self._steps(way)
         own += (_SHARED_OUT,) * self.recipe.rationed
+        if way.attack and self.recipe.again == "action" and "bonus" in self.printed.casting_time.lower():
+            own = (*(replace(step, when=(*step.when, _CAN_ACT)) for step in own), *_WITH_ITS_ACTION)
         # Another way of a spell that does not act again is a casting of its own.
         mark = self._mark(way if zone or way.mark or not self.recipe.again else usual)
         if not zone:

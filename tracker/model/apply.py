@@ -60,12 +60,12 @@ def dressed(who: Combatant) -> Combatant:
     """With the form and the actions that its effects give it, so that readers need only `creature`."""
     own = who.true_form
     shapes = [effect for effect in reversed(who.effects) if effect.form]
-    is_quelled = bool(shapes) and who.quells_magic
-    worn = next((old.form for old in shapes if old.form and not (is_quelled and old.magical)), own)
+    quelled = [old for old in shapes if (old.magical and who.quells_magic) or who.shuts_out(old)]
+    worn = next((old.form for old in shapes if old.form and old not in quelled), own)
     grants = (element for effect in who.effects for element in effect.elements if type(element) is Grant)
     if granted := {action.name: action for grant in grants for action in grant.actions}:
         worn = replace(worn, actions=tuple((worn.actions_by_name | granted).values()))
-    return replace(who, creature=worn, own_creature=None if worn is own and not is_quelled else own)
+    return replace(who, creature=worn, own_creature=None if worn is own and not quelled else own)
 
 
 def _without(effects: tuple[Effect, ...], number: int) -> tuple[Effect, ...]:

@@ -43,6 +43,7 @@ Forbidden = Literal[
     "draining",  # of its maximum
     "slaying",  # another's effect that kills without damage
     "concentration",
+    "sight",  # for `when` to ask about, as in fog
     "blindsight",
     "healing",
     "healing_sleep",  # the hit points that a long rest gives back

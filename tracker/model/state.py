@@ -21,6 +21,8 @@ ACTIONS = "actions"
 ABIDING = "abiding"  # a tag: the effect is a thing apart from its bearer, and works on after that one's death
 HIGHEST = "highest"  # a tag: each effect of that name has its own duration, and only the highest holds
 UNEASED = "uneased"  # a tag: a night's rest takes no level off this condition
+EARLIER_SPELLS = "earlier_spells"  # what can be suppressed: spells by their own level
+EARLIER_CASTINGS = "earlier_castings"  # and by that of their slot
 LEGENDARY_ACTIONS = "legendary actions"
 LEGENDARY_RESISTANCE = "legendary resistance"
 
@@ -79,6 +81,14 @@ class Effect(Record):
     spell: str = ""  # the one that it is part of
     spell_level: int = 0  # that spell's own, whatever the slot
     weapon: str = ""  # the one of its bearer's actions that it is on
+
+    def shuts_out(self, earlier: "Effect", suppresses: tuple[str, ...]) -> bool:
+        """Whether it suppresses that one as a spell up to its own level, which the bearer had before it."""
+        if not earlier.spell or earlier.spell == self.spell or earlier.again or earlier.steadfast:
+            return False
+        if EARLIER_CASTINGS in suppresses:
+            return (earlier.slot or earlier.spell_level) <= self.level
+        return EARLIER_SPELLS in suppresses and earlier.spell_level <= self.level
 
 
 class Recruit(Record):
@@ -190,6 +200,14 @@ class Combatant(Record):
         """Whether an effect on it suppresses magic."""
         elements = (element for effect in self.effects for element in effect.elements)
         return any(type(element) is Restriction and "magic" in element.suppresses for element in elements)
+
+    def shuts_out(self, effect: Effect) -> bool:
+        """Whether a later effect on it suppresses this spell."""
+        return any(
+            type(element) is Restriction and later.shuts_out(effect, element.suppresses)
+            for later in self.effects[self.effects.index(effect) + 1 :]
+            for element in later.elements
+        )
 
     @property
     def shown_hp(self) -> int:

@@ -52,7 +52,9 @@ class Repertoire:
         self.plays: dict[str, list[Play]] = {}  # by kind of action
         for play in plays:
             if play.harms or play.effects or play.summons:
-                self.plays.setdefault(play.action.kind, []).append(play)
+                # A blade that a bonus action makes still takes the action to swing.
+                kind = "action" if play.action.again_kind == "action" else play.action.kind
+                self.plays.setdefault(kind, []).append(play)
         healers = [play for play in plays if play.action.kind in ("action", "bonus") and not play.harms]
         # A bonus action leaves the action free, and a low slot leaves the high ones.
         healers.sort(key=lambda play: (play.action.kind != "bonus", play.action.level or 0))

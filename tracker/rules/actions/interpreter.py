@@ -22,7 +22,7 @@ from tracker.rules.actions.economy import count_attack
 from tracker.rules.actions.needs import unmet
 from tracker.rules.actions.options import with_own_way
 from tracker.rules.actions.outcome_steps import OUTCOMES, rolled_amount
-from tracker.rules.actions.particulars import needs_target
+from tracker.rules.actions.particulars import is_incidental, needs_target
 from tracker.rules.actions.resources import AGAIN, Costs, pay, why_short
 from tracker.rules.actions.rollers import opposing_total, roller_of, with_rollers_extras
 from tracker.rules.actions.run import ActionRun, SwingTargets
@@ -59,7 +59,8 @@ def run_action(run: ActionRun, steps: Sequence[a.Step]) -> None:
         return
     first = len(fight.events)
     run_steps(run, str(run.actor), steps)
-    if not (fight.chances or fight.audience) and any(step.when for step in steps):
+    is_told = not (fight.chances or fight.audience)
+    if is_told and any(step.when for step in steps) and not any(map(is_incidental, steps)):
         _point_out_unaffected(run, fight.events[first:])
 
 

@@ -314,8 +314,13 @@ def _ward_against_slaying(run: ActionRun, who: int) -> Borne | None:
 
 
 def _recover(run: ActionRun, _: str, step: a.Recover) -> None:
+    fight = run.fight
     for who in run.recipients(step):
-        refresh(run.fight, who, ("rest",), "rest")
+        if bar := forbidden_by(fight, fight[who], "rest") or forbidden_by(fight, fight[who], "short_rest"):
+            fight.emit(e.Noted(f"{fight[who].label} gains nothing of a rest: {bar.cause}."))
+        else:
+            refresh(fight, who, ("rest",), "restored")
+            fight.announce("rests", who)
 
 
 def _count(run: ActionRun, path: str, step: a.Count) -> None:

@@ -38,12 +38,19 @@ def needs_target(creature: Creature, steps: Sequence[Step]) -> bool:
         elif isinstance(step, Chance):
             if needs_target(creature, branches(step)):
                 return True
+        elif is_incidental(step):
+            continue
         elif (
             not isinstance(step, Guard | Note | Cancel | Enter | Summon)
             and getattr(step, "to", "target") == "target"
         ):
             return True
     return False
+
+
+def is_incidental(step: Step) -> bool:
+    """Whether it is for any who are named, though nobody need be, as with those who teleport along."""
+    return isinstance(step, AddEffect) and "incidental" in step.tags
 
 
 def stands_alone(steps: Sequence[Step]) -> bool:

@@ -241,13 +241,16 @@ def give_back(fight: Context, who: int, resource: str, amount: int | None) -> No
         )
 
 
-def refresh(fight: Context, who: int, periods: tuple[Refresh, ...], cause: Literal["turn", "rest"]) -> None:
+def refresh(
+    fight: Context, who: int, periods: tuple[Refresh, ...], cause: Literal["turn", "rest", "restored"]
+) -> None:
+    """What is `restored` comes back as in a rest, and the log lists it."""
     user = fight.state.creatures[who]
     pools = pools_of(fight.rules, user.creature)
     for name, spent in user.spent.items():
         if (pool := pools.get(name)) and pool.per in periods:
             fight.emit(ResourceChanged(who, name, 0, pool.most, cause))
-        elif pool and pool.regain and cause == "rest" and spent > 0:
+        elif pool and pool.regain and cause != "turn" and spent > 0:
             fight.emit(ResourceChanged(who, name, max(spent - pool.regain, 0), pool.most, cause))
 
 

@@ -69,7 +69,12 @@ def _is_source(situation: Situation) -> bool:
 
 
 def _is_stranger(situation: Situation) -> bool:
-    return bool(situation.effect and situation.effect.source) and not _is_source(situation)
+    """What the same spell has summoned, such as a hand that grapples, stands for the source."""
+    own, other = situation.effect, situation.other
+    if not (own and own.source) or _is_source(situation):
+        return False
+    is_summons = own.spell and other and other.summoned and holds_effect(other, own.source, own.spell)
+    return not is_summons
 
 
 def _is_ally(situation: Situation) -> bool:
@@ -287,6 +292,9 @@ FACTS: dict[str, Fact] = {
         "creature",
         "{it} is under a spell from the same source",
         lambda s, who, _: inspections.is_bespelled(s, who),
+    ),
+    "under_spell": Fact(
+        "creature", "{it} is under another spell", lambda s, who, _: inspections.is_under_a_spell(s, who)
     ),
     "repeated": Fact("action", "it is to end its source's spell", lambda s, *_: inspections.is_repeated(s)),
     "against_this": Fact("action", "it is to end this", lambda s, *_: _is_against_this(s)),

@@ -146,6 +146,8 @@ def _is_suppressed(borne: Borne, by: Borne) -> bool:
         return False
     if effect.magical and "magic" in names:
         return True
+    if by.effect and (borne.place or 0) < (by.place or 0) and by.effect.shuts_out(effect, names):
+        return True
     # Only the condition is set aside, so damage still ends the spell that gave it.
     is_ending = type(borne.element) is el.Trigger and "damaged" in borne.element.on
     return not is_ending and (effect.name in names or effect.during in names)

@@ -152,5 +152,14 @@ def is_bespelled(situation: Situation, who: Combatant) -> bool:
     return own is not None and any(_is_spell_from(effect, own.source) for effect in who.effects)
 
 
+def is_under_a_spell(situation: Situation, who: Combatant) -> bool:
+    """Other than this effect's own, and than one that it only acts again with or stands in."""
+    own = situation.effect and situation.effect.spell
+    return any(
+        effect.spell not in ("", own) and not (effect.again or effect.inside or effect.steadfast)
+        for effect in who.effects
+    )
+
+
 def _is_spell_from(effect: Effect, source: int | None) -> bool:
     return effect.source == source and effect.slot is not None

@@ -138,7 +138,8 @@ def forbidden_by(board: Board, who: Combatant, what: str) -> Borne | None:
 def is_quelled(rules: RuleSet, who: Combatant, effect: Effect) -> bool:
     """Whether it is magic, and magic does nothing to this creature for now."""
     suppressed = (getattr(borne.element, "suppresses", ()) for borne in index_of(rules, who).restrictions)
-    return effect.magical and not effect.steadfast and any("magic" in names for names in suppressed)
+    is_magic = effect.magical and not effect.steadfast
+    return is_magic and (any("magic" in names for names in suppressed) or who.shuts_out(effect))
 
 
 def immunity_to(

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from tracker.errors import Refused
 from tracker.model import events as e
+from tracker.model.action import Heal
 from tracker.model.commands import Mods, Rest, UseAction
 from tracker.model.element import Refresh
 from tracker.model.ruleset import RuleSet
@@ -18,10 +19,11 @@ from tracker.rules.context import Context
 from tracker.rules.damage import hit_points
 from tracker.rules.effects.lifecycle import ease, end_concentration, end_effects
 from tracker.rules.effects.max_hp import set_max_hp
+from tracker.rules.elements.listening import listeners
 from tracker.rules.elements.pools import remaining
 from tracker.rules.elements.predicate import number
 from tracker.rules.elements.queries import forbidden_by
-from tracker.rules.elements.situation import Situation
+from tracker.rules.elements.situation import NO_OCCASION, Situation
 
 LONG_REST = 4800  # rounds
 DAY = 14_400
@@ -30,6 +32,8 @@ DAY = 14_400
 def rest(fight: Context, command: Rest) -> None:
     resting = []
     for who in fight.living(command.targets):
+        if fight[who].status == "dying":
+            _regenerate(fight, who)
         sleeper = fight[who]
         curse = forbidden_by(fight, sleeper, "rest") or forbidden_by(
             fight, sleeper, "long_rest" if command.long else "short_rest"
@@ -64,6 +68,14 @@ def rest(fight: Context, command: Rest) -> None:
         if who in command.healing:
             roll = fight.roll(command.healing[who], "rest", who, "healing")
             hit_points.heal(fight, who, hit_points.as_received(fight, who, roll), None, "rest")
+
+
+def _regenerate(fight: Context, who: int) -> None:
+    """What would heal it as its next turn starts has the time to."""
+    for firing in listeners(fight, "turn_start", who, None, NO_OCCASION):
+        if firing.bearer == who and firing.trigger.to == "self" and Heal in map(type, firing.trigger.steps):
+            fight.pending.append(firing)
+    fight.settle()
 
 
 def hit_dice_left(rules: RuleSet, who: Combatant) -> dict[str, int]:

@@ -12,6 +12,7 @@ from tracker.model import element as el
 from tracker.model.base import MAX_STAT
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
+from tracker.model.state import EARLIER_CASTINGS, EARLIER_SPELLS
 from tracker.rules.elements.shorthands import TURN_EDGES, all_expanded, expanded, fields_used
 from tracker.rules.validation import words as w
 from tracker.rules.validation.steps import Setting, StepChecker, count_swings
@@ -223,7 +224,7 @@ class _Checker(StepChecker):
             'Give "forbids" or "conditions".',
             place,
         )
-        quelled = [*self.rules.conditions, "magic"]
+        quelled = [*self.rules.conditions, "magic", EARLIER_SPELLS, EARLIER_CASTINGS]
         w.known_words(restriction.suppresses, quelled, "a condition", (*place, "suppresses"))
         w.refuse_if(
             restriction.suppresses and restriction.when, 'Suppressing takes no "when".', (*place, "when")
