@@ -13,7 +13,7 @@ from tracker.model.state import LEGENDARY_ACTIONS, REACTION, Combatant, slot_res
 from tracker.rules.context import Context
 from tracker.rules.elements.index import index_of
 from tracker.rules.elements.pools import pools_of, recharging, remaining
-from tracker.rules.elements.queries import why_helpless
+from tracker.rules.elements.queries import forbidden_by, why_helpless
 
 Costs = list[tuple[str, int]]
 
@@ -247,6 +247,9 @@ def refresh(
     """What is `restored` comes back as in a rest, and the log lists it."""
     user = fight.state.creatures[who]
     pools = pools_of(fight.rules, user.creature)
+    if cause != "turn" and forbidden_by(fight, user, "slot_recovery"):
+        slots = set(map(slot_resource, range(1, len(user.creature.slots) + 1)))
+        pools = {name: pool for name, pool in pools.items() if name not in slots}
     for name, spent in user.spent.items():
         if (pool := pools.get(name)) and pool.per in periods:
             fight.emit(ResourceChanged(who, name, 0, pool.most, cause))
