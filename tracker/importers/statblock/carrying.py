@@ -263,7 +263,9 @@ class _Carrier:
 
     def _save(self, roll: re.Match[str], at: int) -> Carried | None:
         dc, ability = roll["dc"] or roll["dc2"], roll["ability"] or roll["ability2"]
-        if f"dc {dc} {ability[:3].lower()}" in self.held:
+        known = f"dc {dc} {ability[:3].lower()}" in self.held
+        # Several options may each print the same save.
+        if known and (roll[0] not in self._earlier(roll.string) or not self._lacks_dice(roll, at)):
             return None
         opening = roll[0] if roll["dc2"] else f"The target must make a DC {dc} {ability} saving throw"
         read = self._as_an_action(opening, roll, at)
@@ -272,7 +274,11 @@ class _Carrier:
             first = _HARM_FIRST.search(before(roll))
             harm = self._first_damage(first[1], 0) if first else ()
             return Carried((a.Damage(harm), *read.steps), read.sentences, read.lead) if harm else read
-        return self._loose_save(roll, a.Save(abilities_in(ability)[0], int(dc)), at)
+        return None if known else self._loose_save(roll, a.Save(abilities_in(ability)[0], int(dc)), at)
+
+    def _lacks_dice(self, roll: re.Match[str], at: int) -> bool:
+        words = " ".join([roll.string[roll.end() :], *self._following(at)[:1]])
+        return any("d" in figure and self._lacks(figure) for figure in every_figure(words))
 
     def _loose_save(self, roll: re.Match[str], save: a.Save, at: int) -> Carried:
         """Whatever the order of the words: the damage and the conditions of its sentence hang on it."""

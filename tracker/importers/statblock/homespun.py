@@ -87,6 +87,7 @@ _SLIPS: dict[str, Instead] = {
     r"\b([a-z]+(?: \([a-z ]+\))?) checks? \((dc \d\d?)\)": r"\2 \1 check",
     rf"({AMOUNT}) more (?=(?:{DAMAGE_TYPE} )?damage)": r"an extra \1 ",
     r"\bcan ?not\b": "can't",
+    r"\bit's(?= next turn| turns?\b)": "its",
     r"\bvs\b\.?": "against",
     r"\bfor (?:one|1|a) turn\b": "for 1 round",
     r"\bhas half (?:its )?(?:hp|hit points) or (?:fewer|less)": "has half its hit points or fewer",

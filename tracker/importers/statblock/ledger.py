@@ -17,11 +17,12 @@ from tracker.importers.statblock.accounting import (
 from tracker.importers.statblock.actions import Read
 from tracker.importers.statblock.carrying import LIMIT, Carried, carried, delayed, only_rolled
 from tracker.importers.statblock.casting import gives_only_figures
+from tracker.importers.statblock.failing import with_its_failure
 from tracker.importers.statblock.lazy import Lazy
 from tracker.importers.statblock.leftovers import bears
 from tracker.importers.statblock.multiattack import is_multiattack
 from tracker.importers.statblock.phrases import DURATION
-from tracker.importers.statblock.prose import CONDITION, DAMAGE_TYPE, number, one_line, sentences
+from tracker.importers.statblock.prose import CONDITION, number, one_line, sentences
 from tracker.library.step_rewriting import with_steps_changed
 from tracker.model import action as a
 from tracker.model.creature import Creature, Trait
@@ -51,14 +52,6 @@ _JUDGED = Lazy(rf"if |target {CONDITION}")
 _DICE_OF_THE_HIT = Lazy(r"\bhit:? [\d (\[]{1,8}d\d")
 _ANSWERS = Lazy(r"(?:when(?:ever)?|after|on a hit)\b")
 _IN_THE_NAME = Lazy(r"\([^()]*\b(?:only|while|when|if|phase|requires?)\b[^()]*\)")
-_SUCCESS = r"(?:on an? success\w*|on a save|(?:save|throw) succeeds|(?:that|who|it) succeeds?|otherwise)"
-_HALF_OF_IT = (
-    rf"half(?: as much| the| that)?(?: damage)?(?! (?:the )?(?:{DAMAGE_TYPE}|of|its|their|speed|as))\b"
-)
-_HALVES = Lazy(
-    rf"{_SUCCESS}(?:(?!regain|heal|if )[^.]){{0,50}} (?:takes?|suffers?) (?:only )?{_HALF_OF_IT}"
-    rf"|\btakes? {_HALF_OF_IT} on a success"
-)
 _ALIKE = 0.25  # of their words
 _MOST_COMPARED = 60  # sentences
 
@@ -162,7 +155,7 @@ def completed(read: Read, text: str, source: str, taken: set[str]) -> tuple[Read
     if not left:
         return read, []
     label = action.name.partition(" (")[0]
-    action = _with_its_half(_with_its_damage(action, text), left)
+    action = with_its_failure(_with_its_damage(action, text), text, left)
     found = carried(label.lower(), text, left, [action], acts=True)
     if found and not _runs(action) and not is_multiattack(action):
         # One that answers something is no use of a turn, and its limits must be on its dice.
@@ -204,14 +197,6 @@ def _with_its_damage(action: a.Action, text: str) -> a.Action:
         if halved
         else action
     )
-
-
-def _with_its_half(action: a.Action, left: list[str]) -> a.Action:
-    """However the rest of its sentence is worded, a success halves the damage of a lone save."""
-    saves = [step for step in a.walk(action.steps) if isinstance(step, a.Save)]
-    if len(saves) != 1 or not saves[0].damage or not any(map(_HALVES.search, left)):
-        return action
-    return with_steps_changed(action, lambda step: replace(step, half=True) if step == saves[0] else step)
 
 
 def follow_ups_of(title: a.Action, found: list[Carried], taken: set[str], source: str) -> Iterator[a.Action]:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from tracker.importers.statblock.prose import CONDITION, words_in
 from tracker.library.conversion import fifth_edition
 from tracker.model import action as a
 from tracker.model.element import Element, Trigger
@@ -27,7 +28,8 @@ def victims_of(limit: str) -> a.Victims | None:
         kinds := tuple(other for other in others if other not in ("a", "an", "or"))
     ):
         # "Not a fire elemental" does not spare every elemental.
-        return a.Victims(unless=kinds) if len(kinds) == 1 + others.count("or") else None
+        types = len(kinds) == 1 + others.count("or") and not words_in(CONDITION, limit)
+        return a.Victims(unless=kinds) if types else None
     return a.Victims(only=(first,)) if first == "humanoid" else None
 
 
