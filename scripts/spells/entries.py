@@ -12,6 +12,7 @@ from tracker.library.spell_entries import SpellEntry
 from tracker.text import folded
 
 LONGEST_SHARED_RUN = 7  # words. Lists of damage types or of creature types reach this
+_KEPT_WORDS = ("corners", "difficult terrain", "obscured")  # rules of the map, which only the entry can give
 
 
 class Wording(msgspec.Struct, forbid_unknown_fields=True):
@@ -72,5 +73,8 @@ def entry_faults(printed: Printed, entry: SpellEntry) -> Iterator[str]:
     for ability in set(re.findall(r"(?:makes?|succeeds? on) an? (\w{3})\w+ saving throw", theirs.lower())):
         if ability in "str dex con int wis cha" and not re.search(rf"\b{ability}\b", entry.text.lower()):
             yield f"{ability} save not in the entry"
+    for word in _KEPT_WORDS:
+        if word in theirs.lower() and word not in entry.text.lower():
+            yield f'"{word}" not in the entry'
     if re.search(r"\bgp\b|consume", printed.material.lower()) and "(" not in entry.components:
         yield "material not in the entry"

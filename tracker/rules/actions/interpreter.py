@@ -66,7 +66,7 @@ def run_action(run: ActionRun, steps: Sequence[a.Step]) -> None:
 
 def _point_out_unaffected(run: ActionRun, events: Sequence[e.Event]) -> None:
     reached = {getattr(event, field, None) for event in events for field in ("who", "against")}
-    for who in dict.fromkeys(run.targets.named).keys() - reached:
+    for who in dict.fromkeys(run.targets.named).keys() - reached - set(run.steeds(run.actor)):
         run.fight.emit(e.Noted(f"{run.fight[who].label} is not affected.", run.actor))
 
 

@@ -131,12 +131,11 @@ def _add_effect(run: ActionRun, path: str, step: a.AddEffect) -> None:
     fight, action, earlier = run.fight, run.action, run.effect
     source = run.source
     name = step.name.lower() if step.name.lower() in fight.rules.conditions else step.name
-    # A lasting spell acts again without being cast, and what it does then hangs on it too.
     upheld = (
         earlier.concentration
         or bool(earlier.inside and source and fight[source].concentrating == earlier.name)
         if earlier
-        else action.concentration or fight[run.actor].concentrating == action.name
+        else action.concentration or run.is_upheld_by(run.actor)
     )
     # Whoever a spell knocks prone stays so when the spell ends.
     outlasts = name in fight.rules.left_behind
@@ -346,7 +345,7 @@ def _guard(run: ActionRun, _: str, step: a.Guard) -> None:
         return
     if step.defence and step.lasts:
         effect = guard_effect(run.action.name, step.defence, step.elements)
-        raise_guard(run.fight, run.actor, effect, run.action, run.slot)
+        raise_guard(run.fight, run.actor, effect, run.action, run.slot, run.steeds(run.actor))
     else:
         run.fight.emit(e.Noted(f"To turn {run.action.name} against a hit, amend that hit.", run.actor))
 

@@ -9,6 +9,7 @@ from tracker.model import action as a
 from tracker.model import events as e
 from tracker.model.commands import NO_MODS, Mods
 from tracker.model.state import ABIDING, Effect
+from tracker.rules.actions.resources import AGAIN
 from tracker.rules.context import Context
 from tracker.rules.d20.saves import is_immune
 from tracker.rules.d20.stat_bonuses import why_spared
@@ -100,6 +101,13 @@ class ActionRun(Struct):
         effect = self.firing and self.firing.borne.effect
         return effect.source if effect else self.actor
 
+    def is_upheld_by(self, user: int) -> bool:
+        """A spell that acts again hangs on its concentration. A new casting that needs none does not."""
+        action = self.action
+        if self.fight[user].concentrating != action.name:
+            return False
+        return bool(action.concentration or self.firing or action.level is None or AGAIN in action.tags)
+
     def following(self, target: int, outcome: Occasion) -> "ActionRun":
         """For what hangs on one target's outcome. The GM's MODs were for the test before it."""
         mods = self.mods
@@ -158,7 +166,7 @@ class ActionRun(Struct):
         if getattr(step, "to", "target") == "self":
             user = fight[self.actor].owner or self.actor
             return (
-                [user, *(self._steeds(user) if self.action.range == "self" else ())]
+                [user, *(self.steeds(user) if self.action.range == "self" else ())]
                 if self.applies(step)
                 and (fight[user].status != "dead" or type(step) is a.Fate or self._tends_area(step, user))
                 else []
@@ -197,17 +205,20 @@ class ActionRun(Struct):
             return bool(self.firing or step.remains or self.action.raises or spares)
         return self.action.raises and (type(step) in (a.Each, a.Save) or ABIDING in getattr(step, "tags", ()))
 
-    def _steeds(self, rider: int) -> list[int]:
+    def steeds(self, rider: int) -> list[int]:
         """Those among the named who share a spell that is cast on its caster alone."""
         action = self.action
-        if self.firing or action.level is None or action.area:
+        if action.range != "self" or self.firing or action.level is None or action.area:
             return []
         return [
             who
             for who in dict.fromkeys(self.targets.named)
             if who != rider
             and any(old.source == rider and SHARES_SPELLS in old.tags for old in self.fight[who].effects)
-            and all(getattr(step, "to", None) == "self" for step in action.steps)
+            and all(
+                getattr(step, "to", None) == "self" or type(step) in (a.Note, a.Guard)
+                for step in action.steps
+            )
         ]
 
     def _tends_area(self, step: a.Step, who: int) -> bool:

@@ -1,6 +1,6 @@
 """Reactions to being hit, which come as amendments."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -50,14 +50,22 @@ def guard_effect(name: str, defence: int, more: tuple[Element, ...] = ()) -> Eff
     return Effect(0, name, elements=(Bonus(("defence",), str(defence)), *more))
 
 
-def raise_guard(fight: Context, who: int, effect: Effect, action: Action, slot: int | None = None) -> None:
-    """Until its next turn starts. A spell's can be dispelled."""
+def raise_guard(
+    fight: Context,
+    who: int,
+    effect: Effect,
+    action: Action,
+    slot: int | None = None,
+    also: Sequence[int] = (),
+) -> None:
+    """Until its next turn starts, for it and any who `also` share it. A spell's can be dispelled."""
     if action.level is not None:
         level = action.own_level or action.level
         effect = replace(
             effect, source=who, magical=True, slot=slot or action.level, spell=action.name, spell_level=level
         )
-    add_effect(fight, who, replace(effect, expiries=(next_turn_of(fight.state, who, "start"),)))
+    for bearer in (who, *also):
+        add_effect(fight, bearer, replace(effect, expiries=(next_turn_of(fight.state, who, "start"),)))
 
 
 def react_to_attack(fight: Context, key: str, who: int, attacker: int | None) -> Combatant:

@@ -50,7 +50,7 @@ def summon(run: ActionRun, path: str, step: Summon) -> None:
         alias=user.alias if step.own_copy else "",
     )
     check_recruits(fight.rules, fight.state, [recruit])
-    upheld = user.concentrating == run.action.name
+    upheld = run.is_upheld_by(user.id)
     bond = Effect(
         0,
         run.action.name,
