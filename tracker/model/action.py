@@ -97,6 +97,7 @@ class Damage(_Step, tag="damage"):
     half: bool = False
     double: bool = False
     name: str = ""  # what the log says that it is from
+    shared: bool = False  # among a save's results, like dice are one roll for all the targets
 
 
 class Heal(_Step, tag="heal"):

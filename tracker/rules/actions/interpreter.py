@@ -200,7 +200,8 @@ def _hurt(run: ActionRun, path: str, step: a.Damage, darted: int | None) -> None
             parts = [("", a.DamagePart(str(amount), kind)) for kind, amount in amounts.items()]
             occasion.qualities = run.firing.occasion.qualities
         parts = with_rollers_extras(run, roller, targets[0], occasion, parts)
-        damage = roll_damage(fight, path, roller, parts, critical=run.mods.critical, averaged=averaged)
+        key = _key_for_all(path, step) if step.shared and run.attached else path
+        damage = roll_damage(fight, key, roller, parts, critical=run.mods.critical, averaged=averaged)
         for who in targets:
             deal(
                 fight,
@@ -214,6 +215,12 @@ def _hurt(run: ActionRun, path: str, step: a.Damage, darted: int | None) -> None
             )
     if not run.attached:
         fight.settle()
+
+
+def _key_for_all(path: str, step: a.Damage) -> str:
+    """After the save's own path come its result, the target, this step and the dart."""
+    first = step.damage[0]
+    return f"{path.rsplit('.', 4)[0]}.{first.dice}{first.type}"
 
 
 def _save_occasion(run: ActionRun, path: str, step: a.Save) -> Occasion:
