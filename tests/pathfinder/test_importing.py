@@ -91,7 +91,7 @@ DEGREES = (
     "<p><strong>Critical Success</strong> It is unaffected and temporarily immune for 1 minute.</p>"
     "<p><strong>Success</strong> The creature is frightened 1.</p>"
     "<p><strong>Failure</strong> The creature is blinded and deafened for 1d4 rounds.</p>"
-    "<p><strong>Critical Failure</strong> The creature is slowed 1 if it can see the moon.</p>"
+    "<p><strong>Critical Failure</strong> The creature is slowed 1 for each moon.</p>"
 )
 
 
@@ -102,8 +102,8 @@ def test_each_degree_has_its_own_result_and_what_is_not_understood_is_only_a_not
     assert bears(table, "ana") == ["blinded", "deafened"]
     assert bears(table.do("next", "next"), "ana") == []
     table = fight(record).do("use stare on ana rolled 5")
-    assert (bears(table, "ana"), "Left to you: The creature is slowed 1 if" in table.log) == ([], True)
-    assert any("the moon" in note.text for note in imported(record).notes)
+    assert (bears(table, "ana"), "Left to you: The creature is slowed 1 for" in table.log) == ([], True)
+    assert any("each moon" in note.text for note in imported(record).notes)
     assert fight(record).do("use stare on ana rolled 20", "use stare on ana").tests == []
 
 

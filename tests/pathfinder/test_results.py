@@ -32,7 +32,12 @@ def graded(failure, fumble):
             "sinks",
         ),
         (graded("It is dazzled.", "As failure, but it can't sing."), FUMBLE, ["dazzled"], "can't sing"),
-        (graded("It is dazzled.", "As failure, but blinded if wet."), FUMBLE, ["dazzled"], "blinded if wet"),
+        (
+            graded("It is dazzled.", "As failure, but blinded if wet."),
+            FUMBLE,
+            ["dazzled"],
+            "(if wet) may apply",
+        ),
         (f"A foe becomes sickened 1 unless it succeeds at a {SAVE} save.", FAILURE, ["sickened 1"], ""),
         (
             f"It must succeed at a {SAVE} save or be pushed 5 feet and knocked prone.",

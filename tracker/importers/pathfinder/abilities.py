@@ -11,34 +11,28 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tracker.importers.pathfinder import statements, swings
+from tracker.importers.pathfinder.areas import is_about_the_save, read_surroundings
 from tracker.importers.pathfinder.block import Ability
-from tracker.importers.pathfinder.choices import CHOICE, split_options
-from tracker.importers.pathfinder.cues import THOSE_WHO, Cue, read_cue, split_cue
+from tracker.importers.pathfinder.choices import CHOICE, GAINS_TRAITS, split_options
+from tracker.importers.pathfinder.cues import THOSE_WHO, Cue, is_subordinate, read_cue, split_cue
 from tracker.importers.pathfinder.endings import is_endless
+from tracker.importers.pathfinder.named_spells import SPELLS, spell_steps
 from tracker.importers.pathfinder.notes import any_told, is_story, is_told, shown, told
 from tracker.importers.pathfinder.outcomes import DEGREES
 from tracker.importers.pathfinder.phrases import DAMAGE, HEALING, SAVE, pattern, sentences
-from tracker.importers.pathfinder.pieces import Scope, flat_check
+from tracker.importers.pathfinder.pieces import Scope
+from tracker.importers.pathfinder.provisos import on_terms
 from tracker.importers.pathfinder.readings import Part, Reading
 from tracker.importers.pathfinder.recharges import read_recharge
 from tracker.importers.pathfinder.recovery import with_later_changes
 from tracker.importers.pathfinder.rewordings import THROWN
-from tracker.importers.pathfinder.rolls import Roll
+from tracker.importers.pathfinder.rolls import CRITICAL, SUCCESS, Roll
 from tracker.importers.pathfinder.saves import Called, read_check, read_resisting, read_save, with_whom
 from tracker.importers.pathfinder.sequels import is_sequel, read_sequel, spared_by
 from tracker.importers.pathfinder.subjects import OTHER, SELF, limited
-from tracker.importers.pathfinder.tables import ROLLS, split_table
+from tracker.importers.pathfinder.tables import DOUBLES, ROLLS, split_table
 from tracker.model import action as a
-from tracker.model.element import Trigger
-from tracker.model.predicate import Combination
 
-IN_MIST = "in mist"
-_UNSEEN = Combination(
-    none=("concealed", "hidden", "other blinded", "other dazzled", "other trait smoke vision")
-)
-_IN_SMOKE = a.AddEffect(
-    "concealed by smoke", elements=(replace(flat_check(5, "before_attacked", (_UNSEEN,)), to="other"),)
-)
 _HEADING = re.compile(rf"(Frequency|Trigger|Requirements?|Effect|{'|'.join(DEGREES)})\b:? ?(.*)")
 _CONTINGENT = pattern(
     r"\b(?:if|when|whenever|while|each time|for every|after|at the "
@@ -68,7 +62,9 @@ _ON_TERMS = pattern(
 )
 _BRACKETED = pattern(rf"damage[^.]*\({SAVE.pattern}\)")
 _WITHIN = pattern(r"(.+ creature) (?:in|within) (?:this|the) (?:area|aura|emanation)")
-_OF_A_KIND = pattern(r"\b(?:living|non-\w+|smaller) creature")
+_OF_A_KIND = pattern(r"\b(?:living|non-\w+|smaller) creature|creatures without the \w+ trait")
+_WARDED = pattern(rf"{SELF} [\w ]*protected by the effect of ({SPELLS}) \(DC (\d+) \w+\)\.")
+_MOUNTS_ANEW = pattern(r" again, .*\bincrease")  # by any of its rolls
 _MOST_SENTENCES, _LONGEST_SENTENCE = 60, 500
 
 
@@ -77,6 +73,7 @@ class Owner(NamedTuple):
     afflictions: tuple[str, ...]
     saves: Mapping[str, Roll]  # of its other abilities, by their names in lower case
     listed: Collection[str] = ()  # the Strikes whose damage names this ability
+    abilities: tuple[str, ...] = ()  # the names of all
 
 
 def is_aura(ability: Ability) -> bool:
@@ -105,7 +102,9 @@ class _Reader:
         self.may_strike, self.has_struck = may_strike and not self.is_passive, False
         self.part = self.reading.main
         self.roll: Roll | None = None  # the latest
-        self.scope = Scope(ability.name, owner.afflictions, is_aura=is_aura(ability))
+        self.scope = Scope(ability.name, owner.afflictions, is_aura=is_aura(ability))._replace(
+            strikes=tuple(strike.name for strike in owner.strikes.values()), others=owner.abilities
+        )
         self.early: list[str] = []  # sentences on a roll that is still to come
         self.degrees: dict[str, str] = {}
         self.is_lost = False  # the last sentence was not understood, and the next may hang on it
@@ -178,6 +177,7 @@ class _Reader:
         is_read = (
             self._follows(sentence)
             or self._stands(sentence)
+            or self._offers(sentence)
             or self._cued(sentence)
             or self._happens(sentence)
         )
@@ -193,6 +193,9 @@ class _Reader:
                 roll.remarks += (shown(f"{sentence} If it moved less, add: {swings.SHORT}"),)
                 return True
             if any(read_sequel(one, sentence) for one in (*roll.on_a_hit[-1:], roll)):
+                for part in (self.reading.main, *self.reading.later) * bool(_MOUNTS_ANEW.search(sentence)):
+                    for earlier in (one for one in part.rolls if one is not roll):
+                        read_sequel(earlier, sentence)
                 return True
         elif is_sequel(sentence) and not SAVE.search(sentence) and any(map(SAVE.search, self.left)):
             self.early.append(sentence)
@@ -208,7 +211,7 @@ class _Reader:
             self.roll = resisted
             self.part.items = [*(step for step in plain if isinstance(step, a.Note)), resisted]
             return True
-        if not self.part.rolls and (changed := with_later_changes(plain, sentence, self.scope)):
+        if not self.part.rolls and (changed := _changed_anywhere(plain, sentence, self.scope)):
             self.part.items = list(changed)
             return True
         return False
@@ -223,21 +226,24 @@ class _Reader:
             self.part.items.append(shown(sentence))
         elif _SEES_THROUGH.search(sentence):
             self.reading.smoke_vision = sentence
-        elif self.scope.is_aura and statements.is_haze(sentence):
-            hidden = replace(_IN_SMOKE, during=self.ability.name)
-            self.reading.later.append(
-                Part(Cue(inside=("effect_begins",), sure=True), sentence, items=[hidden])
-            )
-            self.reading.elements.append(Trigger(("fight_start",), (_IN_SMOKE,)))
-        elif statements.is_mist(sentence) and "\nAfter " not in self.ability.text:  # or it comes and goes
-            hazy = a.AddEffect(IN_MIST, during=self.ability.name)
-            self.reading.later.append(Part(Cue(inside=("effect_begins",), sure=True), sentence, items=[hazy]))
-            if "to those outside it" in sentence:
-                self.reading.later[-1].items.append(
-                    told("pass over the flat check if both are inside, and enter its owner too")
-                )
+        elif (self.scope.is_aura or not is_about_the_save(sentence)) and (
+            around := read_surroundings(sentence, self.scope)
+        ):
+            self.part.items += [shown(sentence)] * is_about_the_save(sentence)
+            self.reading.inside += around.inside
+            self.reading.around += around.own
         else:
             return False
+        return True
+
+    def _offers(self, sentence: str) -> bool:
+        """Whether it adds to what has just happened, on terms that only the table can judge."""
+        if not (self.part.runs and (steps := on_terms(sentence, self.scope))):
+            return False
+        if self.roll and isinstance(self.roll.step, a.Attack):
+            self.roll.add((CRITICAL, SUCCESS), steps)
+        else:
+            self.part.items += steps
         return True
 
     def _cued(self, sentence: str) -> bool:
@@ -251,6 +257,7 @@ class _Reader:
             is_story(re.sub(r"\([^()]*\bsquare[^()]*\)", "", words), self.ability.name),
         )
         is_a_roll = any(known.search(rest) for known in (SAVE, DAMAGE, HEALING)) or "flat check" in rest
+        is_a_roll = is_a_roll or bool(read_check(rest, self.scope, ()))
         is_a_roll = is_a_roll or (self.may_strike and self.part.runs and swings.is_a_follow_up(rest))
         if not is_known and (SAVE.search(words) or is_sequel(sentence) or not is_a_roll):
             return False
@@ -281,7 +288,7 @@ class _Reader:
             self._unread(sentence, rest)
         elif cue.missed:
             self.part.items.insert(0, told(f"it is also due for this: {cue.missed}"))
-        elif not (is_known or is_idle):
+        elif not (is_known or is_idle or is_subordinate(sentence)):
             self.part.items.insert(0, told(f"whether this is due: {sentence}"))
         elif not cue.sure:
             self.part.items.insert(0, shown(sentence))
@@ -298,6 +305,12 @@ class _Reader:
 
     def _happens(self, sentence: str) -> bool:
         traits = self.ability.traits
+        if ward := _WARDED.fullmatch(sentence):
+            self.part.items += [shown(sentence), *spell_steps(ward[1], int(ward[2]), self.ability.name)]
+            return True
+        if self.table and sentence == DOUBLES:
+            self.part.doubles = True
+            return True
         if self.table and sentence.capitalize() == ROLLS:
             self.part.items.append(self.table)
             self.part.words += " each creature" * bool(self.is_passive and "emanation" in self.ability.text)
@@ -305,6 +318,10 @@ class _Reader:
         if sentence == f"{THROWN}.":
             self.part.items += [a.RemoveEffect(grip, says="") for grip in ("grabbed", "restrained")]
             self.is_lost = False
+            return True
+        if self.may_strike and (harmless := swings.without_damage(sentence, self.owner.strikes, self.scope)):
+            self.reading.strike, self.roll = harmless
+            self.part.items.append(self.roll)
             return True
         if len(SAVE.findall(sentence)) > 1:
             return False
@@ -324,6 +341,9 @@ class _Reader:
             return False
         steps = statements.read_statement(sentence, self.scope)
         is_for_others = steps and any(getattr(step, "to", "") == "target" for step in steps)
+        is_for_others = is_for_others and not any(
+            isinstance(step, a.Heal) and step.when for step in steps or ()
+        )
         if not steps or (is_for_others and (self.part.rolls or self.has_struck or self.degrees)):
             return False
         self.part.items += steps
@@ -439,10 +459,14 @@ class _Reader:
         ):  # each of which has it
             is_idle = is_idle or bool(
                 CHOICE.search(sentence)
+                or GAINS_TRAITS in sentence
                 or re.search(r"DC \d+ basic|^1 to 3$|type of damage it deals|^Each effect depends", sentence)
             )
         if self.scope.is_aura and _SWITCHED.fullmatch(sentence):
             sentence, is_idle = f"{sentence} To do so: switch WHO {self.ability.name} off", True
+        if not is_idle and (remedy := statements.read_remedy(sentence)):
+            self.reading.later.append(Part(Cue(), sentence, sentence, items=[shown(sentence), remedy]))
+            return
         (self.part if self.is_passive else self.reading.main).items.append(
             (shown if is_idle else told)(sentence)
         )
@@ -462,7 +486,15 @@ class _Reader:
         for step in statements.loose_rolls(
             words, is_own=self.scope.own or is_alone or is_still_own, is_a_flaw=_is_a_flaw(self.ability)
         )[:6]:
-            self.reading.later.append(Part(Cue(), sentence, sentence, True, [told(sentence), step]))
+            self.reading.later.append(Part(Cue(), sentence, sentence, True, items=[told(sentence), step]))
+
+
+def _changed_anywhere(steps: tuple[a.Step, ...], sentence: str, scope: Scope) -> tuple[a.Step, ...] | None:
+    def change(inner: tuple[a.Step, ...]) -> tuple[a.Step, ...]:
+        return with_later_changes(inner, sentence, scope) or inner
+
+    changed = change(tuple(a.with_branches(step, change) for step in steps))
+    return changed if changed != steps else None
 
 
 def _is_a_flaw(ability: Ability) -> bool:

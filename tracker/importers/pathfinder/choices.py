@@ -9,6 +9,7 @@ CHOICE = pattern(
     r"chooses one|one of the following|indicated below|one of its \w+ heads|\broll 1d\d|\n1d\d "
     r"|depends on the number of actions"
 )
+GAINS_TRAITS = "gains the related traits"  # which the options are named for
 _NAMED = re.compile(
     r"(?!The |An? |Each |If |For )(?P<name>[A-Z][a-z]+(?: (?:of )?[A-Z][a-z]+)?)"
     r"(?: \((?P<traits>[a-z, ]+)\))? (?P<text>[A-Z\d].+)"
@@ -46,6 +47,7 @@ def split_options(ability: Ability, lines: list[str]) -> tuple[list[Ability], li
         elif is_counted:
             return [], lines
         name, traits = found["name"], (*ability.traits, *(found["traits"] or "").split(", "))
+        traits += (name.lower(),) * (GAINS_TRAITS in ability.text)
         option = ability._replace(name=f"{ability.name} {name}", text=text, traits=traits)
         if is_counted:
             name = f"{ability.name} {('one', 'two', 'three')[int(name) - 1]}"

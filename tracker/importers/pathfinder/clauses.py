@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from tracker.importers.pathfinder.conduct import CONDUCT, marking
 from tracker.importers.pathfinder.endings import (
     ENDING,
     OWN_GRIP,
@@ -22,10 +23,15 @@ from tracker.importers.pathfinder.endings import (
 from tracker.importers.pathfinder.notes import is_story, shown, told
 from tracker.importers.pathfinder.phrases import SPAN, pattern
 from tracker.importers.pathfinder.pieces import Scope, Steps, immunity, read_piece
+from tracker.importers.pathfinder.rarer_pieces import PIECES
 from tracker.importers.pathfinder.subjects import OTHER, SELF, as_printed, on_itself
 from tracker.model import action as a
+from tracker.model.element import Trigger
 
-THEM = rf"(?:(?:the|that|a|each) (?:(?:affected|triggering|target|wounded|touched|grabbed) )?)?(?:{OTHER})"
+THEM = (
+    r"(?:(?:the|that|a|each) (?:(?:affected|triggering|target"
+    rf"|wounded|touched|grabbed|cursed) )?)?(?:{OTHER})"
+)
 _ADVERBS = r"(?:(?:also|then|automatically|instantly|immediately) )*"
 _LEAD = pattern(
     rf"(?:(?:(?P<own>{SELF})(?!'s)|(?P<other>{THEM})|it|they|you|she|he)(?:'s|'re)? )?{_ADVERBS}"
@@ -34,9 +40,16 @@ _LEAD = pattern(
 )
 _ENDED = pattern(rf"(.+?),? ({ENDING})")
 _BY_THE_MAP = pattern(r"(.+?) ((?:until|(?:for )?as long as|while) [^,;()]{1,90})")
+# What a failed save leaves for a time, though no rule knows of it.
+_A_STATE = pattern(
+    rf"(?:be |become )?(?P<state>(?!it |they |the )[a-z ]{{5,80}}?) (?P<lasts>for {SPAN})(?: before [a-z ]+)?"
+)
+# What follows is said of that thing, and of no creature.
+_OF_A_THING = pattern(r"the \w+ is [\w ]+, is ")
 _OPENS = pattern(rf"(for {SPAN}), ")
 _FLAVOUR = pattern(
-    r",? (?:as (?!long|if|though|normal)|from |by |due to |with (?!no |the same)|in a )[^,;()]{1,90}$"
+    r",? (?:as (?!long|if|though|normal)|after (?:it|they) finish|from "
+    r"|by |due to |with (?!no |the same)|in a )[^,;()]{1,90}$"
 )
 # Other ways to say what the pieces know, and asides that change nothing.
 _REWORDED = {
@@ -45,6 +58,15 @@ _REWORDED = {
     pattern(r"\b(?:cannot|(?:be|is) unable to)\b"): "can't",
     pattern(r"until (its|their) next turn begins"): r"until \1 next turn",
     pattern(r"(unconscious) with no perception check to wake up"): r"\1, not stirring by itself",
+    pattern(r", where (?=(?:it|they) makes? )"): " and ",
+    pattern(r"(?<!,) but (?=is |are |they gain )"): ", but ",
+    pattern(r" \(subject to [\w' ]*discretion\)|, and it can use the extra action only to [\w ]+$"): "",
+    pattern(r"\bis in a state of \w+ that makes it\b"): "is",
+    pattern(r"^without (?:its|their) \w+, "): "",
+    pattern(r", even if [\w§' ]+$"): "",
+    pattern(r"^any (\w+) check it attempts (until [\w ]+?) has its result reduced by one degree[\w ]*"): (
+        r"its \1 checks are one degree worse \2"
+    ),
     pattern(r" for the same duration"): " for as long as the rest",
 }
 _SHARE = pattern(r"(half|full|double)(?: the)?(?: \w+)? damage")
@@ -59,6 +81,8 @@ _GOES_ON = pattern(
     r"|their|is|are|can't|doesn't|must|\w+s|take|lose|gain)\b"
     r"(?! checks| saves| rolls| damage)"
 )
+# A rule of conduct that comes with one of these lasts as long.
+_OF_THE_MIND = ("confused", "controlled", "fascinated", "fleeing", "frightened", "sickened")
 _LONGEST, _MOST_PIECES = 500, 12
 
 
@@ -84,7 +108,7 @@ def read_clause(text: str, scope: Scope) -> Outcome:
     if not 0 < len(words) < 2 * _MOST_PIECES:
         return Outcome((told(whole),))
     steps: list[a.Step] = []
-    share, at = "", 0
+    share, story, at = "", "", 0
     while at < len(words):
         ends = range(len(words), at, -2)
         found = next(((end, read) for end in ends if (read := _piece("".join(words[at:end]), scope))), None)
@@ -93,13 +117,17 @@ def read_clause(text: str, scope: Scope) -> Outcome:
             scope, share = scope._replace(own=piece.own), piece.share or share
             steps = _with_piece(steps, piece, scope)
         elif _is_idle(words[at], scope) and (steps or share or not _CONDITIONAL.search(text)):
+            if not at and _OF_A_THING.match(text) and not re.match(rf"(?i){THEM}", text):
+                return Outcome((told(whole),))
             end, lead = at + 1, _LEAD.match(words[at])
             scope = scope._replace(own=_is_own(lead, scope))
-            steps.append(shown(words[at]))
+            is_more = bool(story) and steps[-1] == shown(story)
+            story = story + words[at - 1] + words[at] if is_more else words[at]
+            steps[len(steps) - is_more :] = [shown(story)]
         else:
-            return _in_part(
-                whole, "".join(words[max(at - 1, 0) :]), Outcome(tuple(steps), share), bool(opens)
-            )
+            rest = "".join(words[max(at - 1, 0) :])
+            kept = _in_part(whole, rest, Outcome(tuple(steps), share), bool(opens))
+            return kept._replace(steps=_tidied(kept.steps, scope))
         at = end + 1
     if all(isinstance(step, a.Note) for step in steps) and len(steps) > 1 and not share:
         return Outcome((shown(whole),))
@@ -108,8 +136,13 @@ def read_clause(text: str, scope: Scope) -> Outcome:
             ended(step, read_ending(opens[1], scope.ability)) if isinstance(step, a.AddEffect) else step
             for step in steps
         ]
+        gone = Trigger(
+            ("effect_ends",), (a.TempHp("0", replaces=True, own=True),), says="with its temporary hp"
+        )
         steps += [
-            told(f"the temporary hit points last {opens[1].lower()}")
+            ended(
+                a.AddEffect(scope.ability, elements=(gone,), to=step.to), read_ending(opens[1], scope.ability)
+            )
             for step in steps
             if isinstance(step, a.TempHp)
         ]
@@ -120,8 +153,9 @@ def read_clause(text: str, scope: Scope) -> Outcome:
 
 def _is_idle(words: str, scope: Scope) -> bool:
     is_timed = re.match(r"(?i)(?:on|at|after|during|upon|before|once|for) ", words)
+    is_borrowed = words.strip(", ").lower() in (f"as {name.lower()}" for name in scope.others)
     return is_story(words, scope.ability) and not (
-        _QUALIFIES.search(words) or is_timed or re.search(r"\d", words)
+        _QUALIFIES.search(words) or is_timed or is_borrowed or re.search(r"\d", words)
     )
 
 
@@ -135,6 +169,10 @@ def _in_part(whole: str, rest: str, read: Outcome, is_timed: bool) -> Outcome:
     is_apart = rest.startswith(", and if ") and "critical" not in rest  # a clause with terms of its own
     endless = [step for step in runs if is_endless(step)]
     is_open = any(getattr(step, "elements", ()) for step in endless) or (endless and _QUALIFIES.search(rest))
+    is_dead = any(isinstance(step, a.Fate) for step in runs) and is_story(rest)
+    ends_a_list = re.fullmatch(r", or [a-z]+", rest) and read.steps[-1:] != tuple(runs[-1:])
+    if runs and not is_timed and (is_dead or (ends_a_list and is_story(rest))):
+        return Outcome((*read.steps, shown(rest.strip(", "))), read.share)
     if (
         not runs
         or is_timed
@@ -166,11 +204,14 @@ def _piece(text: str, scope: Scope) -> _Piece | None:
                         (*notes, shown(f"Clear it yourself: it lasts {found[2]}")),
                     )
                 return _Piece((*steps, *notes), scope.own, ending)
-        if (read := read_piece(rest, scope)) is not None:
+        if (read := read_piece(rest, scope, PIECES)) is not None:
             return _Piece((*read, *notes), scope.own)
+        if (found := _A_STATE.fullmatch(text)) and scope.dc and _is_idle(found["state"], scope):
+            ending = read_ending(found["lasts"], scope.ability)
+            return _Piece((marking(found["state"], scope.ability),), scope.own, ending)
         found = _BY_THE_MAP.fullmatch(rest)
         if found and is_story(found[2], scope.ability) and not re.search(r"\d|\bturn\b", found[2]):
-            marked = read_piece(found[1], scope) or ()
+            marked = read_piece(found[1], scope, PIECES) or ()
             if (
                 len(marked) == 1
                 and isinstance(effect := marked[0], a.AddEffect)
@@ -196,7 +237,7 @@ def _with_piece(steps: list[a.Step], piece: _Piece, scope: Scope) -> list[a.Step
         return [*steps, ended(first, ending), *new[1:]]
     others = [step for step in steps if getattr(step, "to", first.to) != first.to]
     shared = all_ended([step for step in steps if step not in others], ending)
-    if any(getattr(step, "name", "") in ("drained", "doomed") for step in shared[-1:]):
+    if any(getattr(step, "name", "") in {"drained", "doomed"} - {ending.during} for step in shared[-1:]):
         shared.append(shown(f"Only {first.name} is taken to end so, and not what comes before it"))
     effects = [step for step in shared if isinstance(step, a.AddEffect)]
     anchors = [
@@ -223,6 +264,13 @@ def _tidied(steps: Iterable[a.Step], scope: Scope) -> Steps:
             done.append(step)
             continue
         effect = replace(step, during=burning) if step.during == PERSISTING and burning else step
+        if CONDUCT in effect.tags and is_endless(effect):
+            states = (getattr(old, "name", "") for old in reversed(done))
+            effect = replace(effect, during=next((name for name in states if name in _OF_THE_MIND), ""))
+        if (effect.name, effect.to, effect.duration) == ("quickened", "self", a.Duration(1)):
+            effect = replace(
+                effect, duration=a.Duration(until="end")
+            )  # or it would end before it gave anything
         if effect.during == PERSISTING:
             done.append(told(f"{effect.name} ends with the persistent damage"))
         if effect.name in ("grabbed", "restrained") and effect.escape is None:

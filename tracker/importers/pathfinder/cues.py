@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 from tracker.importers.pathfinder.block import our_word, pathfinder
 from tracker.importers.pathfinder.notes import is_story
 from tracker.importers.pathfinder.phrases import TYPES, pattern, qualities_in
+from tracker.importers.pathfinder.pieces import ENDS_BURNING
 from tracker.importers.pathfinder.subjects import HELD, OTHER, QUALITIES, SELF, fitting
 from tracker.model import action as a
 from tracker.model import element as el
@@ -141,6 +142,9 @@ _HEARD: dict[str, Callable[[re.Match[str]], Hearing]] = {
     rf"{_IT} has (?P<hp>\d{{1,3}}) or fewer (?:hp|hit points) at the start of its turn": lambda found: (
         Hearing("turn_start", (f"hp <= {found['hp']}",))
     ),
+    rf"{SELF} is grabbed or restrained at the start of its turn": lambda _: Hearing(
+        "turn_start", (Combination(any=("grabbed", "restrained")),)
+    ),
     rf"{SELF} kills a creature": lambda _: Hearing("kills"),
     r"the start of (?:its|their) turn": lambda _: Hearing("turn_start"),
     r"the end of (?:its|their) turn": lambda _: Hearing("turn_end"),
@@ -154,6 +158,15 @@ _GUESSES = [
     (
         pattern(rf"creature succeeds at its save against {SELF}"),
         Hearing("saves", ("success", "mental"), "enemy"),
+    ),
+    (
+        pattern(r"creature succeeds at demoralize"),
+        Hearing("checks", ("success", "action demoralize"), "enemy"),
+    ),
+    (pattern(r"reaction would disrupt"), Hearing("attacked", ("critical", "turn"))),
+    (
+        pattern(r"creature [^,]*recovers from persistent damage"),
+        Hearing("checks", ("success", "uses flat", ENDS_BURNING), "anyone"),
     ),
     (pattern(r"creature heals from damage"), Hearing("healed", (), "enemy")),
     (pattern(rf"\b(?:hits|damages|strikes) {SELF}"), Hearing("damaged")),
@@ -177,6 +190,11 @@ _OR_ELSE = re.compile(r"\bor ((?:that|when|damages|critically|a creature) .+|[A-
 _OF_ANY_STRIKE = pattern(
     rf"{SELF}|'s|\b(?:an?|any|of|the|its|their|or|and|strikes?|attacks?|melee|unarmed)\b|,"
 )
+
+
+def is_subordinate(sentence: str) -> bool:
+    """Whether it opens with its cue, whose words can then be no rule of their own."""
+    return bool(_OPENS.match(sentence))
 
 
 def split_cue(sentence: str) -> tuple[str, str] | None:

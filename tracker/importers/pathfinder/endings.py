@@ -1,6 +1,7 @@
 """How an effect ends: "for 1 minute", "until it Escapes", "as long as it's frightened"."""
 
 import re
+from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -16,6 +17,7 @@ ENDS_BY_ITSELF = ("frightened", "sickened", "prone", "drained", "doomed", "wound
 PERSISTING = "persistent"  # as `during`, until the damage's type is known
 HOLD = "its hold"  # as `during`, for whichever of grabbed and restrained it has
 LIKEWISE = "the rest"  # as `during`, until it is known what that is
+LASTING = "lasting"  # the tag of an effect that outlasts whatever gave it
 OWN_GRIP = "{passive athletics}"
 
 _IS = r"(?:it|they|the creature|the target)(?:'s|'re| is| are| remains?| stays?)"
@@ -23,7 +25,7 @@ _ESCAPE = (
     r"(?:escapes?|gets? free|(?:is freed with|succeeds at) a (?:successful )?(?:DC \d+ )?check to escape)"
 )
 _WAYS = {
-    "span": rf"for (?:only )?({SPAN})",
+    "span": rf"for (?:only |the next )?({SPAN})",
     "turn": (
         r"until (?:the (start|beginning|end) of )?(its|their|your"
         rf"|{SELF}'s|the [\w' -]{{1,30}}'s) next turn"
@@ -33,7 +35,7 @@ _WAYS = {
         rf"(?:for )?as long as (?:{SELF} has (?:it|the creature)"
         rf"|{_IS}) grabbed(?: or restrained)?|until freed"
     ),
-    "during": rf"(?:(?:for )?as long as|while) {_IS} ({CONDITIONS})",
+    "during": rf"(?:(?:for )?as long as|while)(?: {_IS})? ({CONDITIONS})(?: in this way)?",
     "inside": rf"(?:(?:for )?as long as|while) {_IS} (?:with)?in the (?:aura|area|emanation)",
     "burning": r"(?:for )?as long as the persistent damage continues",
     "likewise": r"for as long as the rest",
@@ -87,6 +89,7 @@ def is_endless(step: a.Step) -> bool:
         isinstance(step, a.AddEffect)
         and (step.duration, step.during, step.escape) == (a.Duration(), "", None)
         and step.name not in ENDS_BY_ITSELF
+        and LASTING not in step.tags
     )
 
 
@@ -107,5 +110,11 @@ def all_ended(steps: list[a.Step], ending: Ending) -> list[a.Step]:
         if isinstance(step, a.AddEffect) and is_endless(step):
             step = ended(step, ending)
             ending = Ending(during=step.name) if ending.escape or ending.duration.dice else ending
+        elif isinstance(step, a.Offer):
+            step = a.with_branches(step, partial(_each_ended, ending))
         done.append(step)
     return done
+
+
+def _each_ended(ending: Ending, steps: tuple[a.Step, ...]) -> tuple[a.Step, ...]:
+    return tuple(all_ended(list(steps), ending))

@@ -7,11 +7,13 @@ from msgspec.structs import replace
 
 from tracker.importers.pathfinder.block import Ability, pathfinder
 from tracker.importers.pathfinder.endings import OWN_GRIP
-from tracker.importers.pathfinder.notes import remark, shown
+from tracker.importers.pathfinder.named_spells import by_degree
+from tracker.importers.pathfinder.notes import any_told, remark, shown
 from tracker.importers.pathfinder.phrases import DAMAGE, SAVE, SIZES, damage_in, pattern, sentences
-from tracker.importers.pathfinder.pieces import Steps, immunity
-from tracker.importers.pathfinder.rolls import joined_up, sparing_the_immune
+from tracker.importers.pathfinder.pieces import Scope, Steps, immunity
+from tracker.importers.pathfinder.rolls import Roll, joined_up, sparing_the_immune
 from tracker.importers.pathfinder.saves import maneuver
+from tracker.importers.pathfinder.sequels import read_sequel
 from tracker.importers.pathfinder.subjects import HELD
 from tracker.model import action as a
 from tracker.model.element import Bonus, Degree, Element, Trigger
@@ -43,12 +45,33 @@ def stock_steps(ability: Ability, strikes: Strikes) -> Steps | None:
     steps = _STOCK[name](ability, strikes) if (name := stock_name(ability)) else None
     steps = steps and tuple(map(_out_of_reach, steps))
     names = "|".join(rf"{re.escape(name.removesuffix('s'))}s?" for name in strikes) or "$^"
-    more = (
-        sentence
-        for sentence in sentences(ability.text)
-        if re.sub(rf"(?i){names}|\W", "", _FIGURES.sub(" ", sentence))
+    remarks = []
+    for sentence in sentences(ability.text) if steps else ():
+        if not (steps and re.sub(rf"(?i){names}|\W", "", _FIGURES.sub(" ", sentence))):
+            continue
+        if more := _with_sequel(steps, sentence, ability):
+            steps = more
+        else:
+            is_restated = re.match(
+                rf"(?i)this aura functions as [^,]*{name}[^,]*(?:, but [^,]* until [^,]*)?$", sentence
+            )
+            remarks.append(shown(sentence) if is_restated else remark(sentence, ability.name))
+    return steps and (*remarks, *steps)
+
+
+def _with_sequel(steps: Steps, sentence: str, ability: Ability) -> Steps | None:
+    """With what the creature's own words add to the usual save, if all of that is understood."""
+    save = steps[0]
+    if not (isinstance(save, a.Save) and isinstance(save.dc, int)):
+        return None
+    roll = Roll(save, Scope(ability.name, dc=save.dc, save=save.save), by_degree(save))
+    if not read_sequel(roll, sentence) or any(map(any_told, roll.results)):
+        return None
+    critical, success, failure, fumble = roll.results
+    return (
+        replace(roll.step, critical=critical, success=success, failure=failure, fumble=fumble),
+        *steps[1:],
     )
-    return steps and (*(remark(sentence, ability.name) for sentence in more), *steps)
 
 
 def _out_of_reach(step: a.Step) -> a.Step:
@@ -56,7 +79,10 @@ def _out_of_reach(step: a.Step) -> a.Step:
         safe = Trigger(
             ("before_attacked",), (a.Cancel(),), when=("source",), says="its swallower cannot attack it"
         )
-        return replace(step, elements=(*step.elements, safe))
+        cut = shown("Others can cut the swallowed free with 3 actions in all. Then: clear WHO swallowed")
+        trapped = Trigger(("dies",), (cut,), whose="source", says="")
+        waits = Trigger(("turn_start",), (cut,), when=("source dead",), says="")
+        return replace(step, elements=(*step.elements, safe, trapped, waits))
     return a.with_branches(step, lambda steps: tuple(map(_out_of_reach, steps)))
 
 
@@ -147,7 +173,7 @@ def _inside(ability: Ability, name: str, escape: int | str, lasts: a.Duration) -
             announced=True,
             says="its captor is off-guard to it",
         ),
-        *[Trigger(("turn_end",), hurt)] * bool(hurt),
+        *[Trigger(("turn_end",), hurt, when=("not source dead",))] * bool(hurt),
     ]
     if rupture := re.search(r"Rupture (\d+)", ability.text):
         elements += _cutting_free(int(rupture[1]))

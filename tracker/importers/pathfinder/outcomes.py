@@ -1,16 +1,17 @@
 """What one result of a roll does, in a sentence or several, and how a critical one differs."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from msgspec.structs import replace
 
-from tracker.importers.pathfinder.block import our_word
+from tracker.importers.pathfinder.block import our_word, pathfinder
 from tracker.importers.pathfinder.clauses import THEM, Outcome, read_clause
 from tracker.importers.pathfinder.endings import LIKEWISE
 from tracker.importers.pathfinder.notes import any_told, is_story, is_told, shown, told
 from tracker.importers.pathfinder.phrases import CONDITIONS, DAMAGE, SPAN, duration_of, pattern, sentences
 from tracker.importers.pathfinder.pieces import MOVED, Scope, Steps, immunity
+from tracker.importers.pathfinder.provisos import on_terms
 from tracker.importers.pathfinder.recovery import with_later_changes
 from tracker.importers.pathfinder.subjects import OTHER, QUALITIES, fitting, limited
 from tracker.model import action as a
@@ -19,7 +20,8 @@ from tracker.model.predicate import Combination, When
 DEGREES = ("Critical Success", "Success", "Failure", "Critical Failure")
 _VERB = r"(?=(?:also |instead )?(?:is|are|becomes?|takes?|gains?|falls?) )"
 _IF = pattern(
-    rf"(?:if (?:it|they|{THEM})(?:'s|'re| is| are| was) (?P<already>already )?(?:an? )?(?P<is>{QUALITIES})"
+    rf"(?:if (?:it|they|{THEM})(?:'s|'re| is| are| was)"
+    rf" (?P<already>already )?(?:an? )?(?P<is>{QUALITIES}|affected(?= by))"
     rf"(?P<by> by [\w§' ]{{3,70}})?, (?:a failed save causes (?:it|the creature) to )?"
     rf"|(?:an? )?(?P<some>{QUALITIES})(?: (?:{OTHER}))? {_VERB})(?P<what>.+)"
 )
@@ -32,6 +34,8 @@ _LONGER = pattern(
     rf"(?:for |the duration is |it lasts(?: for)? |the target is affected for (?:only )?)?({SPAN})"
     r"|permanently|the (?:effect is permanent|duration is unlimited)"
 )
+_INSTEAD = pattern(rf"(if [^,]* already [^,]+, )?(.+) instead of ({CONDITIONS})")
+_BY_MORE = pattern(r"the \w+ value increases by (\d) instead of by (\d)")
 _MORE = pattern(r"the persistent damage (?:is increased|increases) to (.+)")
 _AS_ANOTHER = pattern(
     r"as (?:a )?(critical success|success|failure)(?:,? (and|plus|but|except)(?: that)? |\. ?|$)(.*)"
@@ -48,6 +52,8 @@ def read_outcome(text: str, scope: Scope, earlier: Steps = ()) -> Outcome:
             steps = conditional
         else:
             read = read_clause(sentence, scope)
+            if any_told(read.steps) and (offered := on_terms(sentence, scope)):
+                read = Outcome(offered)
             is_idle = len(read.steps) == 1 and is_told(read.steps[0]) and is_story(sentence, scope.ability)
             steps, share = (*steps, *((shown(sentence),) if is_idle else read.steps)), share or read.share
     return Outcome(steps, share)
@@ -59,14 +65,7 @@ def with_proviso(steps: Steps, sentence: str, scope: Scope) -> Steps | None:
         return None
     when = fitting(found["is"] or found["some"])
     if found["by"]:
-        when = tuple(f"other held {our_word(name)}" for name in re.findall(CONDITIONS, found["is"].lower()))
-        given = [
-            step for step in steps if isinstance(step, a.AddEffect) and when == (f"other held {step.name}",)
-        ]
-        is_own = re.search(rf"this |{re.escape(scope.ability.lower())}", found["by"].lower())
-        if given and is_own and " or " not in found["by"]:  # another ability leaves no mark
-            mark = a.AddEffect(f"{given[0].name} by {scope.ability}", during=given[0].name, says="")
-            steps, when = (*steps, mark), (f"other has {mark.name.lower()}",)
+        when, steps = _given_by(found["is"].lower(), found["by"].lower(), steps, scope)
     what, swaps = re.subn(r" instead\b(?! of)|^instead ", "", found["what"])
     new = read_clause(what, scope)
     if not when or new.share or any_told(new.steps) or any(isinstance(step, a.Damage) for step in new.steps):
@@ -76,6 +75,47 @@ def with_proviso(steps: Steps, sentence: str, scope: Scope) -> Steps | None:
         unless: When = (Combination(none=(Combination(all=when),)),)
         steps = tuple(step if _is_immunity(step, scope) else limited(step, unless) for step in steps)
     return (*added, *steps) if found["already"] else (*steps, *added)
+
+
+def mark_of(condition: str, ability: str) -> str:
+    """The name of an effect that tells which ability a condition came from."""
+    return f"{condition} by {ability}"
+
+
+def with_marks(steps: Steps, conditions: Collection[str], ability: str) -> Steps:
+    """With a mark after each of these conditions."""
+    done: list[a.Step] = []
+    for step in steps:
+        done.append(step)
+        if isinstance(step, a.AddEffect) and step.name in conditions:
+            lasts = a.Duration() if step.duration.dice else step.duration
+            name = mark_of(step.name, ability)
+            mark = a.AddEffect(name, lasts, during=step.name, when=step.when, says="")
+            done += [mark] * all(getattr(other, "name", "") != name for other in steps)
+    return tuple(done)
+
+
+def abilities_meant(words: str, names: Collection[str]) -> list[str]:
+    """By their whole names, or else by a last word, as in "its gaze"."""
+    words = words.lower()
+    whole = [name for name in names if name.lower() in words]
+    return whole or [name for name in names if name.lower().split()[-1] in words.split()]
+
+
+def _given_by(state: str, by: str, steps: Steps, scope: Scope) -> tuple[When, Steps]:
+    """What tells that the abilities named have put the other in this state, and the steps with marks."""
+    given = [step.name for step in steps if isinstance(step, a.AddEffect)]
+    if state == "affected":
+        return (Combination(any=tuple(f"other held {name.lower()}" for name in given)),) * bool(given), steps
+    conditions = [our_word(name) for name in re.findall(CONDITIONS, state)]
+    meant = abilities_meant(by, scope.others)
+    names = [name for name in meant if name != scope.ability]
+    if ("this " in by or scope.ability in meant) and set(conditions) <= set(given):
+        names, steps = [*names, scope.ability], with_marks(steps, conditions, scope.ability)
+    if not names:  # any of its abilities will do only if the words say so
+        return tuple(f"other held {name}" for name in conditions if "abilities" in by), steps
+    marks = (f"other has {mark_of(one, name).lower()}" for one in conditions for name in names)
+    return (Combination(any=tuple(marks)),), steps
 
 
 def _unknowable(sentence: str) -> Steps:
@@ -113,6 +153,8 @@ def changed_by(steps: Steps, change: str, scope: Scope, *, adds: bool = False) -
         burns = [step for step in steps if isinstance(step, a.Damage) and step.damage[0].persistent]
         if len(burns) == len(more) == 1 and isinstance(more[0], a.Damage):
             return Outcome(tuple(more[0] if step in burns else step for step in steps))
+    if altered := _in_its_place(steps, change, scope) or with_later_changes(steps, change, scope):
+        return Outcome(altered)
     if (adds or re.search(r"\balso\b", change)) and (more_steps := with_proviso(steps, change, scope)):
         return Outcome(more_steps)
     new = read_outcome(change, scope)
@@ -131,10 +173,40 @@ def changed_by(steps: Steps, change: str, scope: Scope, *, adds: bool = False) -
     )
 
 
+def _in_its_place(steps: Steps, change: str, scope: Scope) -> Steps | None:
+    """Such as "it is paralyzed instead of confused", on the terms that the other had."""
+    if found := _BY_MORE.fullmatch(change):
+        old, new = (f"+{by} min {by}" for by in (found[2], found[1]))
+        more = tuple(
+            replace(step, level=step.level.replace(old, new))
+            if isinstance(step, a.AddEffect) and isinstance(step.level, str)
+            else step
+            for step in steps
+        )
+        return more if more != steps else None
+    if not (found := _INSTEAD.fullmatch(change)):
+        return None
+    swapped = [step for step in steps if getattr(step, "name", "") == found[3].lower()]
+    given = read_clause(found[2], scope).steps
+    if len(swapped) != 1 or any_told(given) or bool(found[1]) != bool(swapped[0].when):
+        return None
+    return tuple(
+        one
+        for step in steps
+        for one in ([limited(new, step.when) for new in given] if step in swapped else [step])
+    )
+
+
+def _is_a_label(effect: a.AddEffect) -> bool:
+    return not (effect.elements or effect.tags)
+
+
 def _merged(steps: Steps, new: Outcome, scope: Scope, *, adds: bool) -> Outcome:
     effects = {step.name: step for step in new.steps if isinstance(step, a.AddEffect)}
     names = {step.name for step in steps if isinstance(step, a.AddEffect)}
-    swaps = not adds and bool(effects) and names.isdisjoint(effects) and not new.share
+    # A further rule, such as that it can't react, takes the place of nothing.
+    is_another = any(step.name in pathfinder().conditions or _is_a_label(step) for step in effects.values())
+    swaps = not adds and is_another and names.isdisjoint(effects) and not new.share
     swaps = swaps and not any(map(_is_push, steps)) and effects.keys() != {"prone"}
     hurts = not adds and any(isinstance(step, a.Damage) for step in new.steps)
     kept: list[a.Step] = []

@@ -1,6 +1,7 @@
 """The things that can befall a creature, each of which is read from all of its words or not at all."""
 
 import re
+import textwrap
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -12,18 +13,24 @@ from tracker.importers.pathfinder.phrases import (
     CONDITIONS,
     DAMAGE,
     DICE,
+    SKILLS,
+    SPAN,
     TYPES,
     count_of,
     damage_in,
     pattern,
 )
-from tracker.importers.pathfinder.subjects import SELF
+from tracker.importers.pathfinder.subjects import SELF, as_printed
 from tracker.model import action as a
 from tracker.model import element as el
 from tracker.model.predicate import Combination, When
 
 Steps = tuple[a.Step, ...]
 MOVED = "The target is"  # opens the note of a push, which leaves the GM only the map
+DEALT = "{damage}"  # as temporary hit points, until the type of that damage is known
+# Of a flat check.
+ENDS_BURNING = Combination(any=tuple(f"action persistent {kind}" for kind in pathfinder().damage_types))
+_LONGEST_TERMS = 70
 
 
 class Scope(NamedTuple):
@@ -35,6 +42,14 @@ class Scope(NamedTuple):
     own: bool = False  # "it" is the creature itself
     is_aura: bool = False
     save: str = ""  # the one that it follows
+    strikes: tuple[str, ...] = ()  # the names of the creature's
+    others: tuple[str, ...] = ()  # and of its other abilities
+    has_stages: bool = False
+
+    @property
+    def effect(self) -> str:
+        """The name for what it leaves. Being in an aura, or at a stage, has taken the ability's own."""
+        return f"effect of {self.ability}" if self.is_aura or self.has_stages else self.ability
 
 
 def immunity(ability: str) -> str:
@@ -50,7 +65,24 @@ def flat_check(dc: int, on: el.Moment, when: When = ()) -> el.Trigger:
     return el.Trigger((on,), (a.Check((a.FLAT,), dc, failure=(a.Cancel(),)),), when=when)
 
 
-def counts_as_an_attack() -> a.AddEffect:
+def offer(terms: str, steps: Steps, otherwise: Steps = ()) -> a.Offer:
+    is_own = all(getattr(step, "to", "") == "self" for step in steps if not isinstance(step, a.Note))
+    terms = textwrap.shorten(as_printed(terms), _LONGEST_TERMS, placeholder="…")
+    return a.Offer(terms, steps, otherwise, "self" if is_own else "target")
+
+
+def offered_boost(bonus: el.Bonus, terms: str, *when: str) -> el.Trigger:
+    """For a roll on terms that only the table can judge."""
+    says = f"offered: {int(bonus.amount):+} {as_printed(terms)}"
+    return el.Trigger(("before_test",), (a.Boost((bonus,)),), offer=True, when=when, says=says)
+
+
+def after_a_rest(steps: Steps, says: str) -> el.Trigger:
+    """The tracker keeps no time between fights, so it asks then."""
+    return el.Trigger(("rests",), steps, offer=True, says=says)
+
+
+def counts_as_an_attack(count: int = 1) -> a.AddEffect:
     """The rule set's multiple attack penalty counts attack rolls, and this adds what that lacks."""
     more = (
         el.Bonus(("attack", "check"), amount, when=("attack", agile, made), says="")
@@ -61,11 +93,11 @@ def counts_as_an_attack() -> a.AddEffect:
         )
     )
     ends = el.Trigger(("turn_end",), (a.RemoveEffect(),), says="counts for the multiple attack penalty")
-    return a.AddEffect("attack without a roll", elements=(*more, ends), to="self", level=1, adds=True)
+    return a.AddEffect("attack without a roll", elements=(*more, ends), to="self", level=count, adds=True)
 
 
-def _effect(scope: Scope, *elements: el.Element) -> Steps:
-    return (a.AddEffect(scope.ability, elements=elements),)
+def bearing(scope: Scope, *elements: el.Element) -> Steps:
+    return (a.AddEffect(scope.effect, elements=elements),)
 
 
 def _condition(found: re.Match[str], _: Scope) -> Steps | None:
@@ -73,6 +105,8 @@ def _condition(found: re.Match[str], _: Scope) -> Steps | None:
     has_levels = bool(pathfinder().conditions[name].levels)
     if (found[2] and not has_levels) or not is_story(found[3] or ""):
         return None
+    if (found[3] or "").endswith("light"):  # which only the map knows
+        return (a.AddEffect(name, note=found[3].strip()),)
     if "d" in (found[2] or ""):
         return (a.AddEffect(name, level=found[2]),)
     level = int(found[2] or has_levels)
@@ -86,7 +120,7 @@ def _damage(found: re.Match[str], _: Scope) -> Steps | None:
 def _ongoing(found: re.Match[str], scope: Scope) -> Steps | None:
     moment: el.Moment = "turn_end" if found["edge"] == "end" else "turn_start"
     parts = damage_in(found[0])
-    return _effect(scope, el.Trigger((moment,), (a.Damage(parts),))) if parts else None
+    return bearing(scope, el.Trigger((moment,), (a.Damage(parts),))) if parts else None
 
 
 def _moved(found: re.Match[str], _: Scope) -> Steps | None:
@@ -124,7 +158,7 @@ def bonuses(amount: str, kind: str, tests: str) -> tuple[el.Bonus, ...] | None:
 
 def _bonus(found: re.Match[str], scope: Scope) -> Steps | None:
     made = bonuses(found[1], found[2] or "", found[3])
-    return _effect(scope, *made) if made else None
+    return bearing(scope, *made) if made else None
 
 
 def _defence(found: re.Match[str], scope: Scope) -> Steps | None:
@@ -133,8 +167,8 @@ def _defence(found: re.Match[str], scope: Scope) -> Steps | None:
     assert kind and amount
     change: el.DamageChange = "vulnerable" if "weakness" in found[0].lower() else "resist"
     if kind[0].endswith("holy"):
-        return _effect(scope, el.DamageRule(change, amount=amount[0], first=True, when=(kind[0],)))
-    return _effect(scope, el.DamageRule(change, (our_word(kind[0]),), amount[0]))
+        return bearing(scope, el.DamageRule(change, amount=amount[0], first=True, when=(kind[0],)))
+    return bearing(scope, el.DamageRule(change, (our_word(kind[0]),), amount[0]))
 
 
 def _immune(found: re.Match[str], scope: Scope) -> Steps | None:
@@ -159,16 +193,16 @@ def _exposed(found: re.Match[str], scope: Scope) -> Steps | None:
 
 def _wasted(found: re.Match[str], scope: Scope) -> Steps:
     lost = a.Count("actions", str(-count_of(found[1] or "1")))
-    return _effect(scope, el.Trigger(("turn_start",), (lost, a.RemoveEffect()), order=3))
+    return bearing(scope, el.Trigger(("turn_start",), (lost, a.RemoveEffect()), order=3))
 
 
 def _forbidding(what: el.Forbidden) -> Callable[[re.Match[str], Scope], Steps]:
-    return lambda _, scope: _effect(scope, el.Restriction((what,)))
+    return lambda _, scope: bearing(scope, el.Restriction((what,)))
 
 
 def _fumbling(found: re.Match[str], scope: Scope) -> Steps:
     kinds = tuple(re.findall("concentrate|manipulate", found[1]))
-    return _effect(scope, flat_check(int(found[2]), "beginning", (Combination(any=kinds),)))
+    return bearing(scope, flat_check(int(found[2]), "beginning", (Combination(any=kinds),)))
 
 
 def _recharged(found: re.Match[str], _: Scope) -> Steps:
@@ -180,7 +214,7 @@ _FLAT = r"must succeed at a DC (\d{1,2}) flat check"
 Reader = Callable[[re.Match[str], Scope], Steps | None]
 _PIECES: dict[str, Reader] = {
     r"(?:the )?({CONDITIONS})(?: (\d(?:d\d)?))?(?: condition)?"
-    r"( (?:by|with|in) (?:{SELF}|the \w+|awe))?": _condition,
+    r"( (?:by|with|in) (?:{SELF}|the \w+|awe|any light))?": _condition,
     r"(?:an? (?:additional|extra) )?(?-i:{DAMAGE})": _damage,
     r"dealing (?-i:{DAMAGE}) to the (?:creature|target)": lambda found, scope: (
         None if scope.own else _damage(found, scope)
@@ -188,7 +222,7 @@ _PIECES: dict[str, Reader] = {
     r"(?-i:{DAMAGE}) at the (?P<edge>start|end) of each of (?:its|their) turns": _ongoing,
     r"unaffected|no (?:ill )?effects?|no damage|carrier(?: with no (?:ill )?effects?)?"
     r"|(?:suffer an effect described in .{3,30} entry)": lambda *_: (),
-    r"cursed": lambda _, scope: (a.AddEffect(scope.ability, tags=("curse",)),),
+    r"cursed": lambda _, scope: (a.AddEffect(scope.effect, tags=("curse",)),),
     r"the affliction ends": lambda _, scope: (a.RemoveEffect(scope.ability),),
     r"visible": lambda *_: (a.RemoveEffect("invisible"),),
     r"dead|death|dies?|slain": lambda *_: (a.Fate("dead"),),
@@ -208,17 +242,20 @@ _PIECES: dict[str, Reader] = {
     r"(?:exposed to |exposing (?:it|them|all adjacent creatures) to )?"
     r"(?:its |their |{SELF}'s )?([\w§' -]{3,50})": _exposed,
     r"({DICE}) temporary (?:hit points|hp)": lambda found, _: (a.TempHp(found[1].replace(" ", "")),),
+    r"temporary (?:hit points|hp) equal to the damage(?: dealt)?": lambda _, scope: (
+        (a.TempHp(DEALT),) if scope.own else None
+    ),
     r"(?:regains?|regaining|heals?|recovers?) ({DICE}) {HP}": lambda found, _: (
         a.Heal(found[1].replace(" ", "")),
     ),
     r"regains? (?:(?:an equal|the same) number of hit points|hit points equal to the damage(?: dealt)?)": (
         lambda _, scope: (a.Drain(max_hp=False, heals="all"),) if scope.own else None
     ),
-    r"regains (\d{1,3}) healing as its next turn starts": lambda found, scope: _effect(
+    r"regains (\d{1,3}) healing as its next turn starts": lambda found, scope: bearing(
         scope, el.Trigger(("turn_start",), (a.Heal(found[1]), a.RemoveEffect()))
     ),
     r"regains the action it spent to [\w ]{3,40}": lambda *_: (a.Count("actions", "1"),),
-    r"fast healing (\d{1,2})": lambda found, scope: _effect(
+    r"fast healing (\d{1,2})": lambda found, scope: bearing(
         scope, el.Modifier("fast_healing", amount=found[1])
     ),
     r"(?:must )?(?:waste|spend) (?:(\d) actions? on its next turn|its next action"
@@ -234,9 +271,11 @@ _PIECES: dict[str, Reader] = {
         _forbidding("healing")
     ),
     r"must roll twice and take the worse result on all checks": (
-        lambda _, scope: _effect(scope, el.Edge(el.ALL_TESTS, "disadvantage"))
+        lambda _, scope: bearing(scope, el.Edge(el.ALL_TESTS, "disadvantage"))
     ),
-    r"{FLAT} to cast a spell": lambda found, scope: _effect(scope, flat_check(int(found[1]), "casting")),
+    r"{FLAT} to cast a spell( unless [\w ]+ has the subtle trait)?": lambda found, scope: bearing(
+        scope, flat_check(int(found[1]), "casting", ("not subtle",) * bool(found[2]))
+    ),
     r"if (?:you|it|the creature) attempts? an? ((?:concentrate or )?manipulate) action(?: while affected)?, "
     r"(?:you|it) {FLAT} or (?:it's|the action is) lost"
     r"(?:; roll the check after spending [^.]{1,60})?": _fumbling,
@@ -259,16 +298,24 @@ _NAMES = {
     "HP": _HP,
     "KIND": f"(?:{TYPES}|holy|unholy)",
     "SELF": SELF,
+    "SKILLS": SKILLS,
+    "SPAN": SPAN,
 }
-_COMPILED = [
-    (pattern(re.sub(r"\{([A-Z]+)\}", lambda found: _NAMES[found[1]], words)), read)
-    for words, read in _PIECES.items()
-]
 
 
-def read_piece(words: str, scope: Scope) -> Steps | None:
+def compiled(pieces: dict[str, Reader]) -> list[tuple[re.Pattern[str], Reader]]:
+    return [
+        (pattern(re.sub(r"\{([A-Z]+)\}", lambda found: _NAMES[found[1]], words)), read)
+        for words, read in pieces.items()
+    ]
+
+
+COMMON = compiled(_PIECES)
+
+
+def read_piece(words: str, scope: Scope, pieces: list[tuple[re.Pattern[str], Reader]]) -> Steps | None:
     """`words` come after the subject and its verb, and before the ending."""
-    for known, read in _COMPILED:
+    for known, read in pieces:
         if (found := known.fullmatch(words)) and (steps := read(found, scope)) is not None:
             return steps
     return None

@@ -10,20 +10,31 @@ from msgspec.structs import replace
 
 from tracker.errors import Refused
 from tracker.importers.pathfinder import triggers
-from tracker.importers.pathfinder.abilities import IN_MIST, Owner, is_aura, read_prose
-from tracker.importers.pathfinder.afflictions import read_affliction
+from tracker.importers.pathfinder.abilities import Owner, is_aura, read_prose
+from tracker.importers.pathfinder.afflictions import ONE_DOSE, read_affliction
 from tracker.importers.pathfinder.block import Ability, Block, pathfinder
 from tracker.importers.pathfinder.cues import Cue, Hearing, read_cue, with_any
 from tracker.importers.pathfinder.endings import ENDING, read_ending
 from tracker.importers.pathfinder.glossary import aura_words, stock_name, stock_steps, strike_named, with_air
+from tracker.importers.pathfinder.immunities import heeding_traits, own_types, sparing, sparing_traits
 from tracker.importers.pathfinder.limits import limited_action
-from tracker.importers.pathfinder.notes import LEFT, is_story, is_told, remark, shown, told
-from tracker.importers.pathfinder.phrases import pattern, qualities_in, sentences
+from tracker.importers.pathfinder.notes import LEFT, as_left, is_story, is_told, remark, shown, told
+from tracker.importers.pathfinder.outcomes import abilities_meant, with_marks
+from tracker.importers.pathfinder.phrases import (
+    CONDITIONS,
+    SPAN,
+    duration_of,
+    pattern,
+    qualities_in,
+    sentences,
+)
 from tracker.importers.pathfinder.pieces import Steps, counts_as_an_attack
 from tracker.importers.pathfinder.readings import Part, Reading
 from tracker.importers.pathfinder.rewordings import reworded
-from tracker.importers.pathfinder.rolls import Roll
-from tracker.importers.pathfinder.subjects import as_printed, limited, marked
+from tracker.importers.pathfinder.rolls import CRITICAL_HIT, Roll
+from tracker.importers.pathfinder.sequels import DESPITE
+from tracker.importers.pathfinder.subjects import SELF, as_printed, marked
+from tracker.importers.pathfinder.swings import NO_DAMAGE
 from tracker.model import action as a
 from tracker.model import element as el
 from tracker.model.base import MAX_NAME
@@ -40,6 +51,13 @@ _LINGERS = pattern(rf"\b(?:(?:lasts|remains?|burns?|lingers|Speed of \d+ feet) |
 _ON_TERMS = re.compile(r"\b(?:When|Whenever|If|While|Each time|first time)\b")
 _SMOKE_VISION = "Smoke Vision"  # the rule set's "in mist" asks for it
 _MATERIAL = re.compile(r"\b(?:is|are|counts? as) (cold iron|silver|adamantine)\b")
+_IS_OF_A_TRAIT = re.compile(r"(?m)^This is an? (\w+) effect\.$|\bThis is an? (?:inhaled|contact) (poison)")
+_RESTATES = pattern(
+    r"same effects as swallow whole \([^()]+\)(?:, except [\w ]+ suffocation, and [^,]* bring [^,]*)?\.$"
+    r"|only (?:have )?one creature|freeing [\w ]+ to make strikes"
+)
+_AFTER_USING = re.compile(rf"After {SELF} uses (?:its|their) ([\w ]+), [^.]* for ({SPAN})\.")
+_ALREADY = pattern(rf"already (?:been )?({CONDITIONS}) by ([^.,]*)")
 _ANY_TIME: tuple[el.Moment, ...] = ("effect_begins", "turn_start")
 
 
@@ -104,18 +122,28 @@ class Placer:
             if folded(ability.name) in map(folded, strike.effects)
         ]
         ability = ability._replace(text=marked(ability.text, block.name, block.traits))
-        if re.search(r"\bThis is an? (?:inhaled|contact) poison", ability.text):
-            ability = ability._replace(traits=(*ability.traits, "poison"))
+        stated = (effect or poison for effect, poison in _IS_OF_A_TRAIT.findall(ability.text))
+        waived = {trait for trait, *_ in DESPITE.findall(ability.text)}
+        ability = ability._replace(
+            traits=tuple(one for one in (*ability.traits, *stated) if one not in waived)
+        )
+        if ability.kind == "passive" and NO_DAMAGE.match(ability.text) and not listed:
+            ability = ability._replace(kind="action", actions=1)
         plain = ability._replace(text=reworded(ability.text, block, self.strikes))
         if steps := read_affliction(plain):
             self.afflictions[ability.name] = steps
-        if steps := steps or stock_steps(ability, self.strikes) or _as_swallowing(ability, self.strikes):
+        if steps := steps or stock_steps(plain, self.strikes) or _as_swallowing(ability, self.strikes):
             reading = Reading(Part(items=list(steps)))
             if stock_name(ability) in ("trample", "rend"):  # their damage is a Strike's, with its traits
                 reading.strike = self.strikes.get(strike_named(ability, self.strikes))
         else:
-            reading = read_prose(plain, Owner(self.strikes, tuple(self.afflictions), self.saves, listed))
+            names = tuple(other.name for other in block.abilities)
+            reading = read_prose(
+                plain, Owner(self.strikes, tuple(self.afflictions), self.saves, listed, names)
+            )
             for roll in [roll for part in (reading.main, *reading.later) for roll in part.rolls][:1]:
+                asked = _asked_about(ability, block)
+                roll.results = [with_marks(steps, asked, ability.name) for steps in roll.results]
                 self.saves[ability.name.lower()] = roll
         self.doubts += [f"{ability.name}: {doubt}" for doubt in reading.doubts]
         if ability.kind == "passive":
@@ -128,27 +156,28 @@ class Placer:
         parts = (reading.main, *reading.later, *(option.main for *_, option in reading.options))
         notes = (step for part in parts for step in a.walk(part.steps()) if isinstance(step, a.Note))
         if reading.runs or ability.kind != "passive" or re.search("DC|damage|bonus|penalty", ability.text):
-            self.left += [
-                f"{ability.name}: {note.text.removeprefix(LEFT)}" for note in notes if is_told(note)
-            ]
+            left = (note for note in notes if is_told(note) and not triggers.is_only_a_limit(note))
+            self.left += [f"{ability.name}: {note.text.removeprefix(LEFT)}" for note in left]
 
     def _action(self, ability: Ability, part: Part, steps: Steps, kind: a.ActionKind = "trait") -> a.Action:
         area = _AREA.search(part.words or ability.text.partition("\n")[0])
         first = next((step for step in steps if not isinstance(step, a.Note | a.RemoveEffect)), None)
         materials = _MATERIAL.findall(part.words)
         notes = tuple(step for step in steps if isinstance(step, a.Note) and step not in part.steps())
-        partial = _partial_traits(ability, steps)
-        ability = ability._replace(traits=tuple(one for one in ability.traits if one not in partial))
-        attacks = (step for step in a.walk(steps) if isinstance(step, a.Attack))
+        partial = sparing_traits(ability, steps)
+        whole = (trait for trait in ability.traits if trait not in partial)
+        attacks = [step for step in a.walk(steps) if isinstance(step, a.Attack)]
         splashes = any(not dealt.doubles for attack in attacks for dealt in attack.damage)
         gained = (*materials, *("area-effect",) * bool(area), *(a.SPLASH,) * splashes)
         return a.Action(
             ability.name,
-            tuple(_sparing(_heeding_traits(step, ability), partial) for step in steps),
+            tuple(sparing(heeding_traits(step, ability), partial) for step in steps),
             kind,
             alternatives=tuple(a.Alternative(way, (*notes, *part.steps(way))) for way in part.ways),
-            qualities=qualities_in((*ability.traits, *gained)),
-            area=isinstance(first, a.Save | a.Heal | a.Damage | a.Chance)
+            qualities=qualities_in((*whole, *gained)),
+            area=(
+                isinstance(first, a.Save | a.Heal | a.Damage) or (isinstance(first, a.Chance) and not attacks)
+            )
             and getattr(first, "to", "target") == "target"
             and bool(area or _MANY.search(part.words)),
             range=area[0] if area else "",
@@ -166,7 +195,8 @@ class Placer:
 
     def _members(self, ability: Ability, part: Part, cue: Cue, before: Steps = ()) -> el.Trigger | None:
         """A member's trigger cannot reach the area's owner, or use its actions."""
-        steps = tuple(self._inline((*before, *part.steps())))
+        steps = self._inline((*before, *part.steps()))
+        steps = tuple(sparing(step, own_types(ability, steps)) for step in steps)
         if part.ways or any(
             getattr(step, "to", "") == "self" or isinstance(step, a.Drain) for step in a.walk(steps)
         ):
@@ -183,9 +213,7 @@ class Placer:
             self.actions.get(folded(step.action)) for step in a.walk(part.steps()) if isinstance(step, a.Use)
         )
         qualities = (quality for action in used if action for quality in action.qualities)
-        is_mist = [getattr(step, "name", "") for step in steps if not isinstance(step, a.Note)] == [IN_MIST]
-        traits = (trait for trait in ability.traits if not (is_mist and trait == "poison"))
-        trigger = triggers.for_members(cue, steps, qualities_in((*traits, *qualities, "area-effect")))
+        trigger = triggers.for_members(cue, steps, qualities_in((*ability.traits, *qualities, "area-effect")))
         return replace(trigger, says=aura_words(ability, steps))
 
     def _inline(self, steps: Steps) -> Steps:
@@ -211,9 +239,11 @@ class Placer:
         asides = tuple(
             step for part in (main, *reading.later) if part not in (*parts, *loose) for step in part.steps()
         )
-        elements, inside, is_heard = list(reading.elements), list[el.Trigger](), bool(reading.elements)
+        elements, inside, is_heard = list(reading.elements), list(reading.inside), bool(reading.elements)
         if loose and not parts:
             loose[0].items[:0] = asides
+        elif inside and not parts and any(map(is_told, asides)):
+            inside.append(el.Trigger(("effect_begins",), asides))
         with self._keeping_its_name(name, is_needed=bool(parts)):
             pointers = [self._second_action(ability, part) for part in loose]
         if len(loose) == 1 and not (parts or listed) and re.search(r"\bdeals an extra\b", ability.text):
@@ -237,12 +267,18 @@ class Placer:
             if part.cue and not (cue.hearings or (listed and part is parts[0])):
                 self._second_action(ability, replace_part(part, items=list(steps)))
                 continue
-            action = self.add(replace(self._action(ability, part, steps), text=as_printed(ability.text)))
+            is_of_the_dead = Hearing("dies", (), "anyone") in cue.hearings and triggers.is_for_others(steps)
+            action = self._action(ability, part, steps)
+            action = self.add(replace(action, text=as_printed(ability.text), raises=is_of_the_dead))
+            if ONE_DOSE.search(ability.text):
+                self.actions[folded(action.name)] = replace(action, uses=1, per="rest")
+                self.add(a.Action(f"Refill {name}", (a.Count(action.name, "1"),), qualities=("manipulate",)))
             if listed and not cue.hearings:
                 if cue.sure:
-                    self.on_a_hit[folded(name)] = (a.Use(action.name),)
+                    self.on_a_hit[folded(name)] = _uses_of(action)
                     continue
-                cue = Cue((Hearing("attacks", ("success", *with_any(listed))),))
+                result = "not fumble" if "isn't a critical failure" in part.sentence else "success"
+                cue = Cue((Hearing("attacks", (result, *with_any(listed))),))
             is_heard |= bool(cue.hearings)
             elements += self._heard(cue, action)
             if cue.inside:
@@ -254,7 +290,10 @@ class Placer:
         if folded(name) not in self.on_a_hit:
             is_idle = is_heard or is_story(ability.text, name)
             self.on_a_hit[folded(name)] = () if is_idle else (told(f"{name}: {ability.text}"), *pointers)
-        elements += [el.Area(tuple(inside))] * bool(inside)
+        if is_aura(ability) and not inside and folded(name) in self.actions and not is_heard:
+            due = shown(f"may apply in this turn. If it does: use {name} on it, by its owner")
+            inside.append(el.Trigger(("turn_start",), (due,)))
+        elements += _surrounding(ability, (el.Area(tuple(inside)), *reading.around)) if inside else ()
         if elements or not main.runs:
             self._trait(name, ability.text, elements)
 
@@ -275,12 +314,12 @@ class Placer:
             return ()
         if action.area and [hearing.on for hearing in cue.hearings] == ["dies"]:
             return triggers.burst(action.name, cue)
-        is_of_the_dead = Hearing("dies", (), "anyone") in cue.hearings and triggers.is_for_others(
-            action.steps
-        )
-        if action.area or is_of_the_dead or _is_for_the_map(action):
+        if action.raises:
+            due = shown(f"may apply. If it does: use {action.name} on the one who died")
+            return triggers.triggers_for(cue._replace(sure=True), (due,), aimed=False)
+        if action.area or _is_for_the_map(action):
             return triggers.reminders_for(cue, action.name, is_reaction=action.kind == "reaction")
-        return triggers.triggers_for(cue, (a.Use(action.name),), aimed=triggers.is_for_others(action.steps))
+        return triggers.triggers_for(cue, _uses_of(action), aimed=triggers.is_for_others(action.steps))
 
     def _active(self, ability: Ability, reading: Reading, listed: list[str]) -> None:
         name, main, headings = ability.name, reading.main, reading.headings
@@ -302,7 +341,8 @@ class Placer:
             after += (shown(f"One of them: use {added.name}"),)
         steps = (*asks, *main.steps(), *after) if reading.runs or reading.options else ()
         action = self._action(ability, main, steps, "reaction" if ability.kind == "reaction" else "action")
-        action = replace(limited_action(action, ability, reading), text=as_printed(ability.text))
+        text = as_left(as_printed(ability.text), not steps and any(map(is_told, main.steps())))
+        action = replace(limited_action(action, ability, reading), text=text)
         if reading.options:
             action = replace(action, uses=None, cooldown="", actions=0 if action.kind == "action" else 1)
         if strike := reading.strike:
@@ -326,7 +366,7 @@ class Placer:
         """The steps that they add to the action, and the elements that they add to the creature."""
         steps: list[a.Step] = []
         elements: list[el.Element] = []
-        inside: list[el.Trigger] = []
+        inside = list(reading.inside)
         story = " ".join(step.text for step in reading.main.steps() if isinstance(step, a.Note))
         lingers = _LINGERS.search(re.sub(r"(?:dissipates|disperses) after", "lasts for", story))
         lasts = read_ending(lingers[1], ability.name, own=True).duration if lingers else a.Duration()
@@ -349,11 +389,16 @@ class Placer:
                     told(pointer.text) if (cue.hearings or cue.inside) and not is_told(pointer) else pointer
                 )
         if inside:
-            steps += [told(f"clear {ability.name} when its area ends")] * (lasts == a.Duration())
+            held = (el.Area(tuple(inside)), *reading.around)
+            if lasts == a.Duration() and "during which" in story:  # it lingers while the action recharges
+                recharged = (f"not has {ability.name.lower()} recharging",)
+                held += (el.Trigger(("turn_start",), (a.RemoveEffect(),), when=recharged, says=""),)
+            elif lasts == a.Duration():
+                steps.append(told(f"clear {ability.name} when its area ends"))
             tags = ("lingering",) * ("emanation" not in ability.text)
             steps += [
-                a.AddEffect(ability.name, lasts, (el.Area(tuple(inside)),), "self", tags=tags),
-                *triggers.enclosing(inside),
+                a.AddEffect(ability.name, lasts, held, "self", tags=tags),
+                *triggers.enclosing([one for one in inside if isinstance(one, el.Trigger)]),
             ]
         return tuple(steps), elements
 
@@ -389,6 +434,32 @@ class Placer:
             self.left.append(f"{name}, when you name it: {as_printed(sentence)}")
 
 
+def _asked_about(ability: Ability, block: Block) -> set[str]:
+    """The conditions of which another ability asks whether they came from this one."""
+    names = [other.name for other in block.abilities]
+    others = (other.text for other in block.abilities if other.name != ability.name)
+    asked = (found for text in others for found in _ALREADY.findall(text))
+    return {condition.lower() for condition, by in asked if ability.name in abilities_meant(by, names)}
+
+
+def _uses_of(action: a.Action) -> Steps:
+    if all(way.name != CRITICAL_HIT for way in action.alternatives):
+        return (a.Use(action.name),)
+    return (
+        a.Use(action.name, when=("not critical",)),
+        a.Use(action.name, alternative=CRITICAL_HIT, when=("critical",), says=""),
+    )
+
+
+def _surrounding(ability: Ability, elements: tuple[el.Element, ...]) -> tuple[el.Element, ...]:
+    """An aura that another action leaves behind is there only for that time."""
+    if not (found := _AFTER_USING.search(ability.text)):
+        return elements
+    there = a.AddEffect(ability.name, duration_of(found[2]), elements, "self")
+    asks = shown(f"For those in it: enter WHO {ability.name}")
+    return (el.Trigger(("acts",), (there, asks), when=(f"action {found[1].lower()}",)),)
+
+
 def _as_swallowing(ability: Ability, strikes: Mapping[str, a.Action]) -> Steps | None:
     found = re.search(r"This has the same effects as Swallow Whole \(([^()]+)\)", ability.text)
     steps = found and stock_steps(ability._replace(stock="swallow whole", text=found[1]), strikes)
@@ -400,43 +471,9 @@ def _as_swallowing(ability: Ability, strikes: Mapping[str, a.Action]) -> Steps |
         steps = tuple(map(with_air, steps))
     return (
         *(shown(f"Requirement: {text}") for text in asks),
-        *(remark(text, ability.name) for text in said),
+        *(shown(text) if _RESTATES.search(text) else remark(text, ability.name) for text in said),
         *steps,
     )
-
-
-def _partial_traits(ability: Ability, steps: Steps) -> tuple[str, ...]:
-    """Those whose immunity spares only from a part: it also deals other damage, or leaves a cloud."""
-    direct = [step for step in steps if isinstance(step, a.Save | a.Damage)]
-    kinds = {part.type for step in a.walk(direct) for part in getattr(step, "damage", ())}
-    is_cloud = any(isinstance(step, a.Enter) for step in steps) and "mist" in ability.text.lower()
-    return tuple(
-        trait
-        for trait in ("poison", "mental")
-        if trait in ability.traits
-        and (is_cloud or any(kind != trait and (trait in kinds or kind in ability.traits) for kind in kinds))
-    )
-
-
-def _sparing(step: a.Step, traits: tuple[str, ...]) -> a.Step:
-    """Its conditions are taken to be of those traits."""
-    when = tuple(f"not other immune {trait}" for trait in traits)
-    is_hurtful = isinstance(step, a.Save) and any(getattr(one, "damage", ()) for one in a.walk((step,)))
-    if isinstance(step, a.AddEffect | a.Affliction | a.Save) and not is_hurtful:
-        return limited(step, when) if getattr(step, "to", "target") == "target" else step
-    return a.with_branches(step, lambda steps: tuple(_sparing(one, traits) for one in steps))
-
-
-def _heeding_traits(step: a.Step, ability: Ability) -> a.Step:
-    """Vitality heals none whom void spares, and no healing effect mends a construct."""
-    if not (isinstance(step, a.Heal) and step.to == "target"):
-        return step
-    spared = {
-        "vitality": "not other immune void",
-        "void": "other immune void",
-        "healing": "not other is construct",
-    }
-    return limited(step, tuple(clause for trait, clause in spared.items() if trait in ability.traits))
 
 
 def _is_worth_placing(part: Part) -> bool:

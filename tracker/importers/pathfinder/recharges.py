@@ -16,10 +16,21 @@ _RECHARGE = pattern(
     rf"(?: [^,;]*? and)?) (?:can(?:'t|not) (?P<what>[^,;]{{1,100}}?) for"
     rf"|can (?P<use>use [^,;]{{1,60}}) once every) (?P<span>{SPAN})(?P<during>, during which .+)?\.?"
 )
+_SPENT = pattern(
+    rf"(?P<story>.+?)(?: for (?P<span>{SPAN}), during which (?:time )?it can(?:'t|not) use (?P<what>[\w ]+)"
+    rf"|, and this ability can't be used again until (?P<wait>{SPAN}) has passed)\.?"
+)
 
 
 def read_recharge(sentence: str, ability: str, strikes: Iterable[str], reading: Reading) -> bool:
     """Whether it is that sentence. If so, `reading` now has all that it says."""
+    if (spent := _SPENT.fullmatch(sentence)) and is_story(spent["story"], ability):
+        is_this = (spent["what"] or "this ability").lower() in ("this ability", ability.lower())
+        lasts = duration_of(spent["span"] or spent["wait"])
+        if is_this and not lasts.dice:
+            reading.cooldown = str(lasts.rounds)
+            reading.main.items.append(shown(sentence))
+            return True
     if not (found := _RECHARGE.fullmatch(sentence)):
         return False
     what, lasts = (found["what"] or found["use"]).lower(), duration_of(found["span"])

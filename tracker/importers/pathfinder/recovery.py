@@ -6,8 +6,9 @@ from msgspec.structs import replace
 
 from tracker.importers.pathfinder.block import our_word
 from tracker.importers.pathfinder.clauses import THEM, read_clause
+from tracker.importers.pathfinder.conduct import CONDUCT
 from tracker.importers.pathfinder.endings import ENDING, PERSISTING, Ending, all_ended, read_ending
-from tracker.importers.pathfinder.notes import any_told, is_story, told
+from tracker.importers.pathfinder.notes import any_told, is_story, shown
 from tracker.importers.pathfinder.phrases import (
     CONDITIONS,
     DAMAGE,
@@ -18,10 +19,12 @@ from tracker.importers.pathfinder.phrases import (
     pattern,
     qualities_in,
 )
-from tracker.importers.pathfinder.pieces import Scope, Steps, immunity
+from tracker.importers.pathfinder.pieces import Scope, Steps, after_a_rest, immunity
+from tracker.importers.pathfinder.remedies import keeps_up, with_remedy
 from tracker.importers.pathfinder.subjects import SELF, limited
 from tracker.model import action as a
 from tracker.model.element import Moment, Trigger
+from tracker.model.state import UNEASED
 
 # A sentence that is made of these words alone, and raises a value, says nothing else.
 _OF_MOUNTING = pattern(
@@ -48,7 +51,7 @@ _EACH_TURN = pattern(
 )
 _LASTS = pattern(
     r"(?:the|these|this) (?:effects?|conditions) "
-    rf"(?:lasts?|persists?) ({ENDING})(?=, but \S+ can sustain|$).*"
+    rf"(?:lasts?|persists?) ({ENDING})(?:, or (?:until [\w ]+))?$"
     r"|this has an unlimited duration|this speed reduction ends with the (persistent \w+) damage"
 )
 _ENDS_IF_ATTACKED = pattern(
@@ -81,6 +84,7 @@ _STILL = pattern(
     rf"at the (start|end) of its turn, a creature (?:that is )?still ({CONDITIONS})(?: by the \w+)?"
     rf" takes ((?-i:{DAMAGE.pattern}))"
 )
+_SO_MARKED = pattern(r"the (?:(?:affected|cursed) creature|accursed|creature(?= can't)) (.+)")
 _MEANWHILE = pattern(
     rf"(?:while (?:it|{THEM})(?:'s| is| remains) ({CONDITIONS})(?: (?:by|from) this \w+)?, "
     rf"|creatures ({CONDITIONS}) (?:this way|by this \w+) )(.+)"
@@ -95,8 +99,11 @@ def with_later_changes(
     effects = [
         step for step in steps if isinstance(step, a.AddEffect) and step.name != immunity(scope.ability)
     ]
+    if remedied := with_remedy(steps, sentence, scope):
+        return remedied
     if not effects:
         return None
+    marks = [step.name for step in effects if {CONDUCT, "curse"} & set(step.tags)]
     changed: dict[a.Step, a.Step] = {}
     if (found := _MOUNTS.search(sentence)) and _is_about_mounting(sentence, scope):
         more = found[2] if is_critical and found[2] else found[1]
@@ -110,18 +117,17 @@ def with_later_changes(
             return tuple(new for step in steps for new in _counted(step, changed.get(step), scope))
     elif found := _FADES.fullmatch(sentence):
         eases, name = (a.RemoveEffect(levels=1),), (found[1] or found[3] or "").lower()
-        fades = (
-            _between_fights(eases, f"drops by 1 {found[2]}") if found[2] else Trigger(("turn_end",), eases)
-        )
+        fades = after_a_rest(eases, f"drops by 1 {found[2]}") if found[2] else Trigger(("turn_end",), eases)
         changed = {
-            step: replace(step, elements=(*step.elements, fades))
+            step: replace(step, elements=(*step.elements, fades), tags=(UNEASED,) * bool(found[2]))
             for step in effects
             if step.level and name in ("", step.name)
         }
-    elif (found := _NEW_SAVE.fullmatch(sentence)) and found[2]:
+    elif (found := _NEW_SAVE.fullmatch(sentence)) and (found[2] or scope.save):
         ends = tuple(a.RemoveEffect(step.name, mine=True) for step in effects)
-        again = _between_fights(
-            (a.Save(found[4].lower(), int(found[2]), success=ends),), f"a save {found['every']}"
+        again = after_a_rest(
+            (a.Save((found[4] or scope.save).lower(), int(found[2] or scope.dc), success=ends),),
+            f"a save {found['every']}",
         )
         changed = {effects[0]: replace(effects[0], elements=(*effects[0].elements, again))}
     elif (found := _EACH_TURN.fullmatch(sentence)) and scope.save and len(effects) == 1:
@@ -135,17 +141,25 @@ def with_later_changes(
     elif found := _LASTS.fullmatch(sentence):
         ending = read_ending(found[1] or "", scope.ability, scope.dc)
         if ending.during != PERSISTING:
-            sustained = (told(sentence),) * (", but " in sentence)
+            sooner = (shown(f"Clear it yourself: {sentence}"),) * (", or " in sentence)
             if found[2]:  # which may never have landed
                 tied = all_ended(list(steps), Ending(during=found[2]))
                 burns = (f"other has {found[2]}",)
                 return tuple(step if step in steps else limited(step, burns) for step in tied)
-            return (*all_ended(list(steps), ending), *sustained)
+            return (*all_ended(list(steps), ending), *sooner)
+    elif found := _SAME_VALUE.fullmatch(sentence):
+        if first := next((step for step in effects if step.name == found[1].lower()), None):
+            return (*steps, replace(first, name=found[2].lower(), during=first.during or first.name))
+    elif marks and (found := _SO_MARKED.fullmatch(sentence)):
+        return _with_its_mark(steps, marks[0], found[1], scope)
     elif (found := _MEANWHILE.fullmatch(sentence)) and (name := our_word(found[1] or found[2])):
         more_steps = read_clause(found[3], scope).steps
         is_plain = all(isinstance(step, a.AddEffect) for step in more_steps) and not any_told(more_steps)
-        if is_plain and any(step.name == name for step in effects):
-            return (*steps, *all_ended(list(more_steps), Ending(during=name)))
+        for anchor in [step for step in effects if is_plain and step.name == name][:1]:
+            return (
+                *steps,
+                *(_as_long_as(anchor, step) for step in all_ended(list(more_steps), Ending(during=name))),
+            )
         match more_steps:
             case [a.Damage([part])] if part.persistent and any(step.name == name for step in effects):
                 stops = Trigger(("effect_ends",), (a.RemoveEffect(f"persistent {part.type}"),))
@@ -177,16 +191,13 @@ def with_later_changes(
     elif found := _LAPSES.fullmatch(sentence):
         lasts = duration_of(found[2])
         changed = {step: replace(step, duration=lasts) for step in effects if step.name == found[1].lower()}
-    elif found := _SAME_VALUE.fullmatch(sentence):
-        if first := next((step for step in effects if step.name == found[1].lower()), None):
-            return (*steps, replace(first, name=found[2].lower(), during=first.during or first.name))
     elif found := _ESCAPE_DC.fullmatch(sentence):
         holds = ("grabbed", "restrained", "immobilized")
         changed = {step: replace(step, escape=int(found[1])) for step in effects if step.name in holds}
     elif (found := _STILL.fullmatch(sentence)) and any(step.name == found[2].lower() for step in effects):
         edge: Moment = "turn_start" if found[1] == "start" else "turn_end"
         hurt = Trigger((edge,), (a.Damage(damage_in(found[3])),))
-        return (*steps, a.AddEffect(scope.ability, elements=(hurt,), during=found[2].lower()))
+        return (*steps, a.AddEffect(scope.effect, elements=(hurt,), during=found[2].lower()))
     elif found := _STAYS.fullmatch(sentence):
         named = re.findall(CONDITIONS, (found["cured"] or found["floor"]).lower())
         if kept := [step for step in effects if step.name in named]:
@@ -204,6 +215,36 @@ def with_later_changes(
                 effects[0]: replace(effects[0], elements=(*effects[0].elements, *more_effect.elements))
             }
     return tuple(changed.get(step, step) for step in steps) if changed else None
+
+
+def _with_its_mark(steps: Steps, name: str, words: str, scope: Scope) -> Steps | None:
+    """What the bearer of a curse or the like suffers becomes part of that effect."""
+    terms = re.fullmatch(r"(.+) (when [\w ]+)", re.sub(SELF, "its source", words))
+    more = read_clause(terms[1] if terms else words, scope).steps
+    effects = [step for step in more if isinstance(step, a.AddEffect)]
+    if not effects or any_told(more):
+        return None
+    elements = tuple(element for step in effects if step.name == scope.effect for element in step.elements)
+    others = all_ended(
+        [step for step in more if getattr(step, "name", "") != scope.effect], Ending(during=name)
+    )
+    if terms:
+        elements, others = (Trigger(("turn_start", "rests"), more, offer=True, says=words),), []
+    merged = (
+        replace(step, elements=(*step.elements, *elements))
+        if isinstance(step, a.AddEffect) and step.name == name
+        else step
+        for step in steps
+    )
+    return (*merged, *others)
+
+
+def _as_long_as(anchor: a.AddEffect, step: a.Step) -> a.Step:
+    """A greater fear from elsewhere outlasts this one, so what hangs on this one counts down by itself."""
+    if anchor.name != "frightened" or not (isinstance(step, a.AddEffect) and step.elements):
+        return step
+    drops = Trigger(("turn_end",), (a.RemoveEffect(levels=1),), order=8, says="")
+    return replace(step, level=anchor.level, elements=(*step.elements, drops))
 
 
 def _counted(step: a.Step, mounting: a.Step | None, scope: Scope) -> Steps:
@@ -231,16 +272,7 @@ def _easing(effect: a.AddEffect, scope: Scope) -> a.AddEffect:
 def _keeping(kept: list[a.AddEffect], scope: Scope, least: int) -> a.AddEffect:
     """An effect that puts these conditions back whenever something may have eased them."""
     floors = [replace(step, level=least or step.level, elements=()) for step in kept]
-    back = tuple(
-        Trigger(
-            ("turn_end", "damaged", "healed", "rests"),
-            (step,),
-            order=9,
-            when=(f"value {step.name} < {step.level}" if step.level else f"not {step.name}",),
-            says=f"stays {step.name} {step.level or ''}".strip(),
-        )
-        for step in floors
-    )
+    back = tuple(map(keeps_up, floors))
     return a.AddEffect(f"kept so by {scope.ability}", elements=back, during=scope.ability)
 
 
@@ -248,8 +280,3 @@ def _is_about_mounting(sentence: str, scope: Scope) -> bool:
     left = _OF_MOUNTING.sub(" ", sentence).lower().split()
     others = " ".join(word for word in left if word not in scope.ability.lower().split())
     return len(others.split()) < 2 and is_story(others)  # such as the creature's own name
-
-
-def _between_fights(steps: Steps, says: str) -> Trigger:
-    """The tracker keeps no time between fights, so it asks after a rest."""
-    return Trigger(("rests",), steps, offer=True, says=says)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping
 
 from tracker.importers.pathfinder.block import Block
-from tracker.importers.pathfinder.phrases import CONDITIONS, DAMAGE, SAVE, SPAN, pattern
+from tracker.importers.pathfinder.named_spells import SPELLS
+from tracker.importers.pathfinder.phrases import CONDITIONS, DAMAGE, SPAN, pattern
 from tracker.importers.pathfinder.subjects import SELF
 from tracker.model import action as a
 
@@ -18,14 +19,9 @@ _SAME = {
     r"or be (immobilized)\. while \1, the \w+ (takes \w+ persistent \w+ damage)[^.]*\. the creature is \1"
     r" until [^.]*escape DC (\d+)\.": r"or be \1 (Escape DC \3). While it is \1, it \2.",
     r"is also (?:held|pinned) under [\w ]{3,30} (\(escape DC \d+\))": r"is also immobilized \1",
-    r"(?:this|the) (?:shot|attack|strike) deals no damage, but on a hit, the(.*)": (
-        r"The\1\nMake the Strike first: this follows a hit, which deals no damage."
-    ),
     # Two things in one sentence.
     r"(concealed(?: to those outside it)?),? and any (?=(?:living )?creature ending)": r"\1. Any ",
     r"( damage) and (§\S+ regains hit points equal)": r"\1, and \2",
-    r"^(stage \d [^\n]* damage) every "
-    r"(hour|day)( and [^\n(]+\([^\n]*)": r"\1\3\nThe damage returns every \2.",
     r", [\w ]{3,30} \((?:the )?(?:disease|poison|curse) ends\)": ", and the affliction ends",
     rf"the \w+ makes the creature ({CONDITIONS}) (\d) or "
     r"(increases its \1 value by \d, to a maximum of \d)": (
@@ -65,21 +61,45 @@ _SAME = {
     ),
     r"(on a (?:failed save|critical success),)([^.]*\.)\sif the creature loses an? \w+, it (takes [^.]+?)"
     rf"( unless [^.]+)\. these effects last (for {SPAN}), or (until [^.]+)": (
-        r"\1\2 \1 the target also \3 \5. The flat check is due\4. These effects last only \6"
+        r"\1\2 \1 the target also \3\4. These effects last \5, or \6"
     ),
     # A spell that is only named.
+    rf"is affected by an? ({_SAVE}) ({SPELLS}) spell": r"must attempt a \1 save against the spell \2",
+    rf"are subject to ({SPELLS}) \(({_SAVE})\)": r"must attempt a \2 save against the spell \1",
+    rf"this has the same effect as the ({SPELLS}) spell \(({_SAVE})\) ": (
+        r"The target must attempt a \2 save against the spell \1. This is the spell "
+    ),
+    rf", as ({SPELLS}) \(({_SAVE} save)\) but in (an? [^.]+)": (
+        r" in \3. Each creature there must attempt a \2 against the spell \1"
+    ),
+    rf"{SELF} can cast ({SPELLS}) at will[^.]*\. [^.]*\(({_SAVE})\)\. (?:the save DC uses [^,]+, and )?a ": (
+        r"The target must attempt a \2 save against the spell \1. A "
+    ),
     rf"is affected by an? ({_SAVE}) ((?-i:[A-Z])\w+) spell": (
         r"must succeed at a \1 save or be affected by \2"
     ),
-    rf"are subject to ((?-i:[A-Z])[\w ]+) \(({_SAVE})\)": r"must succeed at a \2 save or be affected by \1",
-    rf"this has the same effect as the (\w+) spell \(({_SAVE})\) ": (
-        r"The target must succeed at a \2 save or be affected by \1. This is the spell "
+    r"\(as \w+; (?=\d)": "(",
+    r"(have their) hardness and"
+    r" (resistances reduced by (\d+))\.": r"\1 \2. Hardness is also \3 lower against damage.",
+    # Terms that stand where no reader looks for them.
+    r"^(stage \d [\w ]+) and, if ([^,]+), ": r"\1. If \2, it ",
+    r"if (?:a|the) target (already affected by [^,.]+) fails"
+    r" its save, [^.]*?, effectively blinding the \w+": (
+        r"On a failed save, if the target was \1, it is blinded"
     ),
-    rf", as revealing light \(({_SAVE} save)\) but in (an? [^.]+)\.(.*)": (
-        r" in \2. Each creature there must attempt a \1.\3\nCritical"
-        r" Success unaffected\nSuccess dazzled for 2"
-        r" rounds\nFailure dazzled for 1 minute\nCritical Failure dazzled for 10 minutes"
+    r"\bthey can ([^,.]+), but they (must succeed at a DC)": r"If they \1, they \2",
+    rf"(off-guard to {SELF}) and (to \w+s)\.": r"\1. It is also off-guard \2 meanwhile.",
+    rf"({_SAVE})( save[^\n]*\n[^\n]*? must succeed at an?)"
+    r" (?:fortitude|reflex|will)(?= save or become)": r"\1\2 \1",
+    rf"^(for {SPAN} after [^,]+), a creature can deal ([\w+ ]+ damage)"
+    rf" to ({SELF}) with a successful (demoralize)": (
+        r"If a creature succeeds at \4 \1, \3 takes \2. It must be one"
     ),
+    rf"after {SELF} uses (?:its|their) [\w ]+, (a cloud [^.]* for {SPAN}\.)": r"There is \1",  # see `placing`
+    r"(if [^,.]+ already affected[^,.]*), it takes a greater effect described in [^.]+\.": "",
+    r"\bas frightful presence, plus a creature"
+    r" frightened by the aura [^.;]+; it": "While it is frightened, it",
+    r" and applying the effects of ([\w ]+) based on the results of the same \w+ save": r" against its \1",
     # Strikes and maneuvers.
     rf"({SELF})( [^.]*), then attempts to (trip|grapple|shove) a creature in its reach": (
         r"\1\2. \1 attempts an Athletics check to \3 a creature within reach"
@@ -87,6 +107,7 @@ _SAME = {
     r"additional \w+ \w+ damage for each (\w+) beyond the first \(typically ([^()]+)\)(?s:(.*?))"
     r"additional \w+ \w+ damage for each \1 beyond the first": r"additional \2\3additional \2",
     rf"this is an? (?:inhaled|contact) poison, and {SELF} [\w ]*immune to it\.": "",
+    r"^This is an? (?:incapacitation|death) effect\.$": "",  # it has been given the trait
     r"\b(flat check) check\b": r"\1",
     r" \(this is an? [a-z ]{3,30} effect\)": "",
 }
@@ -103,7 +124,7 @@ _FALLS = pattern(
 )
 _USUAL = pattern(rf"{SELF} deals the damage (?:its|their) ([\w ]+) strike normally deals on a hit")
 _FASTER = pattern(r"its fast healing increases to (\d{1,3}) on its next turn")
-_CASTS = re.compile(r"can cast ([A-Z][\w ]+?) at will")
+_LASTS_BY_SAVE = pattern(rf"([^.\n]+)\. the duration depends on the target's ({_SAVE} save)\.")
 _LANDED_ON = pattern(
     r"if the flung creature lands on another creature, [^.]*the same amount of bludgeoning damage"
     r"(?:\.\s[^.]*? attempt| with)? (?:a |\()?(DC \d+ basic Reflex)(?: save)?\)?"
@@ -125,7 +146,16 @@ def reworded(text: str, block: Block, strikes: Mapping[str, a.Action]) -> str:
         text = text.replace(
             found[0], f"it regains {int(found[1]) - int(usual[1])} healing as its next turn starts"
         )
-    return _as_spell(_as_fall(_as_strike(text, strikes)), block)
+    return _as_spell(_as_fall(_as_strike(_as_degrees(text), strikes)), block)
+
+
+def _as_degrees(text: str) -> str:
+    """Where the save settles only how long the effects last, each degree is given them."""
+    if not (found := _LASTS_BY_SAVE.search(text)):
+        return text
+    text = text.replace(found[0], f" The target must attempt a {found[2]}.")
+    text = text.replace("The duration is unlimited", found[1].strip())
+    return re.sub(rf"The duration is ({SPAN})", lambda lasts: f"For {lasts[1]}, {found[1].strip()}", text)
 
 
 def _as_strike(text: str, strikes: Mapping[str, a.Action]) -> str:
@@ -164,10 +194,6 @@ def _as_spell(text: str, block: Block) -> str:
             f", dealing {rank}d8 void damage to each living creature in a 30-foot emanation (DC {found[1]}"
             f" basic Fortitude save). An undead creature there regains {rank}d8 healing.",
         )
-    if (found := _CASTS.search(text)) and SAVE.search(text):
-        for spell in [spell for spell in block.spells if spell.name.partition(" (")[0] == found[1]][:1]:
-            results = re.findall(r"(?m)^(?:Critical )?(?:Success|Failure) .*", spell.text)
-            text = "\n".join((text, *(re.sub(r"\b([Yy]ou)\b(?!')", r"§\1", line) for line in results)))
     if found := _WAILS.search(text):
         said = f"wail, dealing {found[2]} to each living enemy in a 40-foot emanation ({found[1]} save)."
         text = f"{text.replace(found[0], said)}\n{_WAIL}"

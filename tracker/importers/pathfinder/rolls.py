@@ -9,12 +9,13 @@ from tracker.importers.pathfinder.clauses import Outcome
 from tracker.importers.pathfinder.endings import HOLD
 from tracker.importers.pathfinder.notes import told
 from tracker.importers.pathfinder.outcomes import read_degrees
-from tracker.importers.pathfinder.pieces import Scope, Steps, immunity
+from tracker.importers.pathfinder.pieces import DEALT, Scope, Steps, immunity
 from tracker.importers.pathfinder.subjects import limited, on_itself
 from tracker.model import action as a
 from tracker.model.element import Bonus
 
 CRITICAL, SUCCESS, FAILURE, FUMBLE = EVERY_DEGREE = range(4)
+CRITICAL_HIT = "after a critical hit"  # the name of a way
 _SHARES = ["", "half", "full", "double"]
 
 
@@ -25,6 +26,8 @@ class Roll:
     results: list[Steps] = field(default_factory=lambda: [()] * 4)  # from the best down
     on_a_hit: "list[Roll]" = field(default_factory=list)  # further rolls, after a Strike's own results
     ways: dict[str, a.Save | a.Attack] = field(default_factory=dict)  # to make it otherwise, by name
+    after_a_critical: "Roll | None" = None  # what it is instead, where it follows a critical hit
+    latest: tuple[int, ...] = ()  # the degrees that the last sentence was about
     unshared: tuple[a.DamagePart, ...] = ()  # damage of which no words have said who takes how much
     remarks: Steps = ()  # for the log, ahead of it
     boons: tuple[Bonus, ...] = ()  # that the creature has for a check, which can carry none itself
@@ -66,6 +69,8 @@ class Roll:
 
     def built(self, way: str = "") -> a.Step:
         """Without a branch that repeats its neighbour, and sparing whoever has become immune."""
+        if way == CRITICAL_HIT and self.after_a_critical:
+            return self.after_a_critical.built()
         step = self.ways.get(way, self.step)
         more = tuple(roll.built(way) for roll in self.on_a_hit)
         critical, success, failure, fumble = (tuple(joined_up(steps)) for steps in self.results)
@@ -74,6 +79,8 @@ class Roll:
             return replace(
                 step, hit=hit, miss=failure, critical=_unless(worse, hit), fumble=_unless(fumble, failure)
             )
+        if isinstance(step, a.Save):
+            critical, success, failure, fumble = map(_rolled_once, (critical, success, failure, fumble))
         step = replace(
             step,
             success=success,
@@ -85,6 +92,11 @@ class Roll:
         return on_itself(done) if step.to == "self" else done
 
 
+def _rolled_once(steps: Steps) -> Steps:
+    """Like damage in a save's results is one roll for all its targets."""
+    return tuple(replace(step, shared=True) if isinstance(step, a.Damage) else step for step in steps)
+
+
 def _unless(steps: Steps, usual: Steps) -> Steps | None:
     return None if steps == usual else steps
 
@@ -94,6 +106,9 @@ def joined_up(steps: Iterable[a.Step]) -> Iterable[a.Step]:
     kind = ""
     for step in steps:
         kind = step.damage[0].type if isinstance(step, a.Damage) else kind
+        if isinstance(step, a.TempHp) and step.dice == DEALT:
+            felt = replace(step, dice=f"{{other suffered {kind}}}")
+            step = felt if kind else told("it gains temporary hit points equal to the damage")
         if isinstance(step, a.AddEffect) and step.name == "unconscious":
             # Otherwise the damage that came with it would wake a creature that was asleep already.
             yield a.RemoveEffect(step.name, step.to, when=step.when, says="")

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from tracker.importers.pathfinder.block import pathfinder
 from tracker.importers.pathfinder.clauses import THEM, read_clause
-from tracker.importers.pathfinder.notes import any_told, told
+from tracker.importers.pathfinder.named_spells import SPELLS, by_degree, spell_steps
+from tracker.importers.pathfinder.notes import any_told, shown, told
 from tracker.importers.pathfinder.outcomes import changed_by, read_failure
 from tracker.importers.pathfinder.phrases import DAMAGE, SAVE, SKILLS, damage_in, pattern
 from tracker.importers.pathfinder.pieces import Scope, Steps
@@ -23,6 +24,7 @@ _MUST = pattern(
 )
 _BY_ITSELF = pattern(rf"(?:^|, )(?:{SELF}|(?P<it>it|they))$")
 _AVOIDS = pattern(r",? (?:or|to avoid|to resist(?= becoming)) (.+)")
+_OF_A_SPELL = pattern(rf" against the spell (?!Sanctuary)({SPELLS})")
 _BECOMING = pattern(r",? ((?:becoming|taking) .+?) on a failure(.*)")
 _AFTER_WHICH = pattern(r",? after which (.+)")
 _IF_IT_FAILS = pattern(rf"if (?:it|they|{THEM}) fails? an? $")
@@ -56,6 +58,9 @@ _OWN_CHECK = pattern(
     rf"(?:{SELF}|it|they) (?:attempts?|must succeed at) an? DC (\d{{1,2}}) (flat|{SKILLS})(?: check){{1,2}}"
     r"(?: or (.+))?"
 )
+_BY_THE_TABLE = pattern(
+    rf"(?:{SELF}|it|they) must succeed at an? (?:DC \d+ )?({SKILLS}) check\b[^.]* DC, whichever is higher"
+)
 _BARE_CHECK = pattern(rf"(?:{SELF}|it|they) (?:rolls?|attempts?) an? ({SKILLS}) check( to counteract .+)?")
 _PUTS_OUT = pattern(
     rf"if {SELF} has (persistent \w+) damage, (?:it|they) attempts? a DC (\d{{1,2}}) flat check to remove it"
@@ -87,7 +92,10 @@ def read_save(sentence: str, scope: Scope) -> Called | None:
             roll.step = replace(roll.step, to="self")
     elif link := _LINK.search(before):
         before, after = before[: link.start()], after.removeprefix(")") if "(" in link[0] else after
-    if avoids := _AVOIDS.fullmatch(after):
+    if spell := _OF_A_SPELL.fullmatch(after):
+        _as_spell(roll, spell[1])
+        after = ""
+    elif avoids := _AVOIDS.fullmatch(after):
         failure, after = avoids[1], ""
     elif becoming := _BECOMING.fullmatch(after):
         failure, after = becoming[1] + becoming[2], ""
@@ -106,9 +114,16 @@ def read_save(sentence: str, scope: Scope) -> Called | None:
         if steps and not any_told(steps):
             first, before = steps, ""
     rest, when = with_whom(_with_damage(roll, f"{before} {after}"))
-    roll.step = replace(roll.step, when=when)
+    roll.step = replace(roll.step, when=(*roll.step.when, *when))
     roll.ways = {name: replace(way, when=when) for name, way in roll.ways.items()}
     return Called(roll, first, rest)
+
+
+def _as_spell(roll: Roll, name: str) -> None:
+    save, *more = spell_steps(name, roll.scope.dc, roll.scope.ability)
+    assert isinstance(save, a.Save) and isinstance(roll.step, a.Save)
+    roll.step = replace(roll.step, elements=save.elements, when=save.when)
+    roll.results = [(*steps, *more) for steps in by_degree(save)]
 
 
 def _add_failure(roll: Roll, text: str) -> None:
@@ -171,12 +186,15 @@ def with_whom(words: str) -> tuple[str, When]:
 def read_check(sentence: str, scope: Scope, traits: tuple[str, ...]) -> Called | None:
     """One that the creature makes itself."""
     sentence = sentence.rstrip(".")
+    if found := _BY_THE_TABLE.fullmatch(sentence):  # so it is rolled against no DC
+        check = a.Check((found[1].lower(),), 0, to="self", attack="attack" in traits)
+        return Called(Roll(check, scope, remarks=(shown(sentence),)))
     if found := _OWN_CHECK.fullmatch(sentence):
         roll = Roll(
             a.Check((found[2].lower(),), int(found[1]), to="self", attack="attack" in traits),
             scope._replace(own=False),
         )
-        roll.add((FAILURE, FUMBLE), (told(f"it must {found[3]}"),) * bool(found[3]))
+        roll.add((FAILURE, FUMBLE), read_clause(found[3], roll.scope).steps if found[3] else ())
         return Called(roll)
     if found := _BARE_CHECK.fullmatch(sentence):
         check = a.Check((found[1].lower(),), 0)
@@ -198,14 +216,10 @@ def read_check(sentence: str, scope: Scope, traits: tuple[str, ...]) -> Called |
     if found["move"]:
         usual = maneuver(found["move"].title())
         roll.step = replace(usual, dc=dc if found["dc"] else usual.dc)
-        roll.results = [
-            usual.critical or usual.success,
-            usual.success,
-            usual.failure,
-            usual.fumble or usual.failure,
-        ]
+        roll.results = by_degree(usual)
     if found["whom"]:
-        roll.remarks = (told("it is one check for all targets, so give each the first one's roll"),)
+        assert isinstance(roll.step, a.Check)
+        roll.step = replace(roll.step, shared=True)
     if found["bonus"]:
         own = (f"action {scope.ability.lower()}",)
         roll.boons = (Bonus(("check",), found["bonus"][1:], type=found["type"], when=own),)

@@ -1,5 +1,6 @@
 """The sentences after a roll that say more of it, such as "A creature that fails is also slowed 1"."""
 
+import dataclasses
 import re
 
 from msgspec.structs import replace
@@ -8,7 +9,7 @@ from tracker.importers.pathfinder.clauses import THEM, read_clause
 from tracker.importers.pathfinder.notes import any_told, is_story, shown, told
 from tracker.importers.pathfinder.outcomes import changed_by, read_failure, read_outcome, with_proviso
 from tracker.importers.pathfinder.phrases import CONDITIONS, DAMAGE, SAVE, TYPES, damage_in, pattern
-from tracker.importers.pathfinder.pieces import Steps, immunity
+from tracker.importers.pathfinder.pieces import Steps, immunity, offer
 from tracker.importers.pathfinder.recovery import with_later_changes
 from tracker.importers.pathfinder.rolls import CRITICAL, EVERY_DEGREE, FAILURE, FUMBLE, SUCCESS, Roll
 from tracker.importers.pathfinder.saves import read_check, read_save
@@ -24,7 +25,7 @@ from tracker.importers.pathfinder.subjects import (
 )
 from tracker.model import action as a
 from tracker.model import element as el
-from tracker.model.predicate import When
+from tracker.model.predicate import Combination, When
 
 _WHO = rf"(?:(?:a|an|any|each|the) )?(?:(?P<some>{QUALITIES}) )?(?:{OTHER}|those|anyone)"
 _THE_SAVE = (
@@ -61,7 +62,8 @@ _REGARDLESS = pattern(
 )
 _SOME = rf"(?:an? )?(?P<some>{QUALITIES})(?: (?:{OTHER}))?"
 _HARDER = pattern(
-    rf"{_SOME} takes? an? (?P<by>[-–+]\d) (?P<type>circumstance|status) (?:penalty|bonus) to"
+    rf"{_SOME}(?P<kin> \([\w ]*except\w*(?: of)? another [\w§ ]+\))? takes? an?"
+    r" (?P<by>[-–+]\d) (?P<type>circumstance|status) (?:penalty|bonus) to"
     r" (?:(?:this|its|their|the) )?saves?(?: against [\w ]+)?"
 )
 _WORSE = pattern(
@@ -87,12 +89,21 @@ _BY_VALUE = pattern(
     rf"any creature with the ({CONDITIONS}) condition takes additional ({TYPES}) damage"
     r" equal to twice the value of its \1 condition"
 )
+DESPITE = pattern(rf"despite being an? (mental) effect, this \w+ affects mindless ({QUALITIES})")
+_FEEDS = pattern(rf"{SELF} gains temporary [\w ]+ equal to the damage")
+_ONCE_EACH = pattern(
+    r"[\w§ -]+ (?:can't [\w ]+ the same creature more than|can [\w ]+"
+    r" a given creature only) once per (?:round|turn)"
+)
+_A_CRITICAL = pattern(r"a critical hit makes it (?:DC (?P<dc>\d+)|(?P<what>.+))")
+_FOR_SOME = pattern(r"the [\w' ]*damage increases by (\d+) for creatures (?:who|that) are (.+)")
 _TWICE = pattern(r"(?:it|they) must roll twice and take the worse result")
 
 
 def read_sequel(roll: Roll, sentence: str) -> bool:
     """Whether the sentence is about this roll, which then has all that it says, if only as a note."""
     sentence = sentence.strip(" .;")
+    latest, roll.latest = roll.latest, ()
     if isinstance(roll.step, a.Attack):
         return _after_a_strike(roll, sentence)
     return (
@@ -102,6 +113,11 @@ def read_sequel(roll: Roll, sentence: str) -> bool:
         or _by_value(roll, sentence)
         or _on_the_roll(roll, sentence)
         or _on_its_effects(roll, sentence)
+        or _once_each(roll, sentence)
+        or _after_a_critical(roll, sentence)
+        or _for_some(roll, sentence)
+        or _despite(roll, sentence)
+        or _going_on(roll, sentence, latest)
     )
 
 
@@ -123,7 +139,11 @@ def _by_result(roll: Roll, sentence: str) -> bool:
         changed = changed_by(results[FUMBLE], what, scope, adds=bool(when))
         is_plain = changed and not (when or (changed.share and not _doubles(changed.steps)))
         results[FUMBLE] = changed.steps if changed and is_plain else (*results[FUMBLE], told(sentence))
+    elif "fail" in result and " already " in what and with_proviso(results[FAILURE], what, scope):
+        for degree in (FAILURE, FUMBLE):
+            results[degree] = with_proviso(results[degree], what, scope) or results[degree]
     elif "fail" in result:
+        roll.latest = (FAILURE, FUMBLE) * (not when)
         what, closes, immune = what.partition(" and is then temporarily immune")
         more = read_clause(f"temporarily immune{immune}", scope).steps if closes else ()
         is_sure = not found["first"] or re.fullmatch(
@@ -160,6 +180,64 @@ def _by_trailing_result(roll: Roll, found: re.Match[str]) -> bool:
         return False
     roll.add((usual,) * (not found["critical"]), steps)
     roll.add((extreme,), more)
+    return True
+
+
+def _going_on(roll: Roll, sentence: str, latest: tuple[int, ...]) -> bool:
+    """More of the result that the last sentence was about, or what the creature gains from its damage."""
+    if _FEEDS.match(sentence):
+        hurting = (degree for degree in EVERY_DEGREE if a.Damage in map(type, roll.results[degree]))
+        latest = tuple(hurting)
+    elif not re.match(r"It(?:'s| is) ", sentence):
+        return False
+    steps = read_clause(sentence, roll.scope).steps
+    if not latest or any_told(steps):
+        return False
+    roll.add(latest, steps)
+    return True
+
+
+def _once_each(roll: Roll, sentence: str) -> bool:
+    if not _ONCE_EACH.fullmatch(sentence):
+        return False
+    spared = a.AddEffect(immunity(roll.scope.ability), a.Duration(until="start"), tags=("one source",))
+    roll.add(EVERY_DEGREE, (spared,))
+    return True
+
+
+def _after_a_critical(roll: Roll, sentence: str) -> bool:
+    """A rider with a higher DC or a worse result."""
+    if not (found := _A_CRITICAL.fullmatch(sentence)):
+        return False
+    worse = dataclasses.replace(roll, results=list(roll.results))
+    if found["dc"] and isinstance(roll.step, a.Save):
+        worse.step = replace(roll.step, dc=int(found["dc"]))
+    for degree in (FAILURE, FUMBLE) if found["what"] else ():
+        if not (changed := changed_by(roll.results[degree], found["what"], roll.scope)):
+            return False
+        worse.results[degree] = changed.steps
+    roll.after_a_critical = worse
+    return True
+
+
+def _despite(roll: Roll, sentence: str) -> bool:
+    """It reaches some who are immune to its trait. `placing` takes that trait off it."""
+    if not (found := DESPITE.search(sentence)):
+        return False
+    spared = Combination(any=(f"not other immune {found[1]}", *fitting(found[2])))
+    roll.step = replace(roll.step, when=(*roll.step.when, spared))
+    return True
+
+
+def _for_some(roll: Roll, sentence: str) -> bool:
+    """More damage for those whom only the map can pick out, which a basic save shares out like the rest."""
+    found, save = _FOR_SOME.fullmatch(sentence), roll.step
+    if not (found and isinstance(save, a.Save) and save.basic and save.damage and is_story(found[2])):
+        return False
+    more = (a.DamagePart(found[1], save.damage[0].type),)
+    for degree in (SUCCESS, FAILURE, FUMBLE):
+        hurt = a.Damage(more, half=degree == SUCCESS, double=degree == FUMBLE)
+        roll.add((degree,), (offer(f"if it is {found[2]}", (hurt,)),))
     return True
 
 
@@ -225,14 +303,15 @@ def spared_by(sentence: str, ability: str) -> When | None:
     return tuple(f"not other is {'fungus' if kind == 'fungi' else kind.removesuffix('s')}" for kind in kinds)
 
 
-def save_changes(sentence: str) -> tuple[el.Element, ...]:
+def save_changes(sentence: str, ability: str) -> tuple[el.Element, ...]:
     """For those who fare worse or better than others."""
     sentence = sentence.strip(" .;")
     if found := _IF_IT_IS.fullmatch(sentence):
         sentence = f"{found[1] or found[4]} creatures {found[2] or found[3]}"
     if found := _HARDER.fullmatch(sentence):
         amount = found["by"].replace("–", "-").lstrip("+")
-        return (el.Bonus(("save",), amount, type=found["type"], when=of_itself(fitting(found["some"]))),)
+        when = (*of_itself(fitting(found["some"])), *(f"not trait {ability.lower()}",) * bool(found["kin"]))
+        return (el.Bonus(("save",), amount, type=found["type"], when=when),)
     if _TWICE.fullmatch(sentence):
         return (el.Edge(("save",), "disadvantage"),)
     if found := _WORSE.fullmatch(sentence):
@@ -245,7 +324,7 @@ def _on_the_roll(roll: Roll, sentence: str) -> bool:
     save = roll.step
     if not isinstance(save, a.Save):
         return False
-    if elements := save_changes(sentence):
+    if elements := save_changes(sentence, roll.scope.ability):
         roll.step = replace(save, elements=(*save.elements, *elements))
     elif when := spared_by(sentence, roll.scope.ability):
         roll.step = replace(save, when=(*save.when, *when))

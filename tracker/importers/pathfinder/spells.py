@@ -5,13 +5,19 @@ import re
 from msgspec.structs import replace
 
 from tracker.importers.pathfinder.block import Spell
-from tracker.importers.pathfinder.notes import shown, told
+from tracker.importers.pathfinder.notes import as_left, is_story, shown, told
 from tracker.importers.pathfinder.outcomes import DEGREES
-from tracker.importers.pathfinder.phrases import damage_in, qualities_in
+from tracker.importers.pathfinder.phrases import damage_in, pattern, qualities_in, sentences
 from tracker.importers.pathfinder.pieces import Scope
 from tracker.importers.pathfinder.rolls import Roll
 from tracker.model import action as a
 
+_OF_ITS_ROLL = pattern(
+    r"(?:must )?(?:attempts?|makes?) an? (?:\w+ ){0,2}(?:save|saving"
+    r" throw|attack(?: roll)?)(?: against [\w' ]+ AC)?"
+    r"|(?:fortitude|reflex|will) (?:save|saving throw)s?|\d+d\d+(?:\+\d+)?(?: \w+)? damage|\bthe effects?\b"
+    r"|\bdouble damage on a critical \w+|^duration:.*"
+)
 _DEGREE = re.compile(rf"^({'|'.join(DEGREES)}) (.*)", re.MULTILINE)
 
 
@@ -27,7 +33,7 @@ def spell_action(spell: Spell, name: str) -> a.Action:
     traits = spell.traits or ("manipulate",)  # as nearly every spell is, where only its name is known
     return a.Action(
         name,
-        (shown(body), step) if step else (),
+        (*_remarks(body), step) if step else (),
         "reaction" if spell.actions is None else "action",
         qualities=qualities_in((*traits, "magical", *("area-effect",) * bool(spell.area))),
         area=bool(spell.area),
@@ -36,9 +42,16 @@ def spell_action(spell: Spell, name: str) -> a.Action:
         pool=spell.pool,
         level=spell.rank,
         at_will=not (spell.takes_slot or spell.uses or spell.pool),
-        text=spell.text or f"DC {spell.dc}, attack {spell.attack:+}",
+        text=as_left(spell.text or f"DC {spell.dc}, attack {spell.attack:+}", not step),
         actions=spell.actions or 1,
     )
+
+
+def _remarks(body: str) -> tuple[a.Note, ...]:
+    """The words for its roll and its story as they stand, and then any other rule."""
+    rules = [text for text in sentences(body) if not is_story(_OF_ITS_ROLL.sub("", text))]
+    rest = " ".join(text for text in sentences(body) if text not in rules)
+    return (*(shown(rest),) * bool(rest), *(told(" ".join(rules)),) * bool(rules))
 
 
 def _roll(spell: Spell) -> a.Step | None:

@@ -4,26 +4,37 @@ import re
 
 from msgspec.structs import replace
 
-from tracker.importers.pathfinder.block import our_word, pathfinder
+from tracker.importers.pathfinder.block import our_word
 from tracker.importers.pathfinder.clauses import THEM, read_clause
 from tracker.importers.pathfinder.notes import is_story, is_told, shown, told
 from tracker.importers.pathfinder.phrases import DAMAGE, DICE, HEALING, SAVE, SKILLS, damage_in, pattern
-from tracker.importers.pathfinder.pieces import Scope, Steps, bonuses, flat_check
+from tracker.importers.pathfinder.pieces import (
+    ENDS_BURNING,
+    Scope,
+    Steps,
+    bonuses,
+    counts_as_an_attack,
+    flat_check,
+    offered_boost,
+)
 from tracker.importers.pathfinder.saves import with_whom
 from tracker.importers.pathfinder.subjects import OTHER, SELF, fitting, limited
 from tracker.model import action as a
 from tracker.model import element as el
-from tracker.model.predicate import Combination
+from tracker.model.predicate import Combination, When
 
 _CAUSES = pattern(r"(.+), causing (?:them|it) to (regain .+)")
-_SUBJECT = pattern(rf"(?:for [\w ]{{3,12}}, |in addition, )?(?:{SELF}|{THEM}|it|they|their|its|she|he)\b")
+_SUBJECT = pattern(
+    rf"(?:for [\w ]{{3,12}}, |without \w+ \w+, |in addition, )?(?:{SELF}|{THEM}|it|they|their|its|she|he)\b"
+)
 _HURTS = rf"(?P<damage>(?-i:{DAMAGE.pattern}))"
 _DEALING = pattern(
     rf"(?P<before>.+?),? (?:dealing|(?:that|which) deals?|deals?) {_HURTS}"
     rf"(?: to (?P<whom>(?:(?!\band\b)[^,;()]){{1,60}}))?(?P<aside> \([^()]*\))?(?: and (?P<more>.+))?"
 )
 _TAKES = pattern(
-    rf"(?P<who>(?:each|every|all|any|one|the|a) [\w'§ -]{{0,20}}?(?:{OTHER})[\w'§ -]{{0,70}}?) (takes? .+)"
+    rf"(?P<who>(?:each|every|all|any|one|the|an?) [\w'§ -]{{0,20}}?(?:{OTHER})[\w'§ -]{{0,70}}?)"
+    r" ((?:takes?|regains?) .+)"
 )
 _RESTORES = pattern(
     rf"(?P<before>.+?), (?:restoring (?P<dice>{DICE}) healing(?: hit points)? to (?P<whom>.+)"
@@ -31,14 +42,6 @@ _RESTORES = pattern(
 )
 _GIVES = pattern(rf"{SELF} restores ({DICE}) (?:healing )?(?:hit points|hp) to {THEM}")
 _TIMED = pattern(r"\b(?:if|when|whenever|each time|per|every|unless|can|may|or)\b")
-_MIST = pattern(
-    r"this has the effects of (?:obscuring )?mist(?:, except it fills the \w+'s area)?"
-    r"|any creature in the \w+ is concealed and treats other creatures as concealed"
-    r"|(?:all )?creatures within the \w+ (?:become|are) concealed"
-    r"(?: to those outside it)?, and (?:all )?creatures"
-    r" outside the \w+ (?:become|are) concealed to creatures within it"
-)
-_HAZE = pattern(rf"everything within the aura, including {SELF}, is concealed(?: by \w+)?")
 _DRINKS = pattern(
     r"this requires an athletics check against the victim's fortitude"
     r" DC if the victim is grabbed and is automatic"
@@ -58,6 +61,11 @@ _SLOW_TO_RECOVER = pattern(
     rf"(?:{SELF}|it|they) takes? a [-–](\d) (\w+) penalty to flat checks to recover from persistent damage"
     r" and (?:saves|saving throws) against afflictions"
 )
+_COUNTS = pattern(
+    r"this counts (?:towards? \S+ multiple attack penalty )?as (two|three|a number of) attacks"
+    r"(?: (?:equal to|for|when calculating) [\w§' ]+)?"
+)
+_USES = re.compile(rf"{SELF} uses (?:its|their) ([A-Z]\w+(?: [A-Z]\w+)*)(.*)")
 _MARKS = pattern(rf"{SELF} designates a single creature [\w ]*as (?:its|their) prey")
 _AGAINST_PREY = pattern(
     rf"{SELF} gains a (\+\d) (\w+) bonus to ([\w ,]+?) against "
@@ -71,6 +79,7 @@ _HEAVY_BLOWS = pattern(
     r" succeed at a DC \d+ save \(DC (?P<dc>\d+) (?P<save>\w+) for critical damage or DC (?P<dc2>\d+)"
     r" (?P<save2>\w+) for (?P=type) damage\) or (?P<what>.+)"
 )
+_SEEKS = pattern(rf"{SELF} gains a \+(\d) (\w+) bonus (when using the seek action [\w ]+)")
 _REGROWS = pattern(rf"{SELF} has regeneration equal to .+")
 _BLURRED = pattern(
     rf"creatures targeting {SELF} must succeed at a DC (\d\d?) flat"
@@ -86,6 +95,10 @@ _SUFFERS = pattern(
     r"(?:takes?|regains?|heals?|gains?|succeed at|attempts?)(?: an?)? $"
 )
 _NAMED = pattern(rf"(?:^|, |\b(?:since|if|when) )({SELF}) |\b(?:{OTHER})\b")
+_NEEDS = re.compile(
+    r"(?:requires|unless they succeed at) an? (?:successful )?DC"
+    rf" (\d\d?) ((?i:{SKILLS})) check(?: to [A-Z][\w ]+)?"
+)
 _CHECK = pattern(rf"DC (\d{{1,3}}) (flat|{SKILLS})\b")
 
 
@@ -100,6 +113,10 @@ def read_statement(sentence: str, scope: Scope) -> Steps | None:
         steps = read_clause(sentence, scope).steps
         if any(not isinstance(step, a.Note) for step in steps):
             return steps
+    if found := _COUNTS.fullmatch(sentence):  # its Strike has counted once, and none past the third matters
+        return shown(sentence), counts_as_an_attack(1 if found[1] == "two" else 2)
+    if (found := _USES.fullmatch(sentence)) and found[1] in scope.others and is_story(found[2]):
+        return (shown(f"{sentence}. For that: use {found[1]}"),)
     if _MARKS.fullmatch(sentence):
         return shown(sentence), a.AddEffect("prey", moves=True)
     if found := _GIVES.fullmatch(sentence):
@@ -130,7 +147,15 @@ def own_harm(sentence: str) -> a.Step | None:
         return None
     rest = sentence.replace(found[0], "")
     is_own = "§" in rest and not re.search(rf"(?i)\b(?:{OTHER})\b", rest)
-    return a.Damage(damage_in(found[0]), "self") if is_own and is_story(rest) else None
+    is_all = is_story(rest) or re.fullmatch(rf"{SELF} subjected to [^;]+ takes \.?", rest)
+    return a.Damage(damage_in(found[0]), "self") if is_own and is_all else None
+
+
+def read_remedy(sentence: str) -> a.Check | None:
+    """A check that another creature may make, if nothing else in the sentence is a rule."""
+    found = _NEEDS.search(sentence)
+    is_all = found and is_story(sentence.replace(found[0], ""))
+    return a.Check((found[2].lower(),), int(found[1])) if found and is_all else None
 
 
 def read_drink(text: str) -> tuple[Steps, str] | None:
@@ -154,25 +179,19 @@ def read_drink(text: str) -> tuple[Steps, str] | None:
     return (check, freely), text.replace(found[0], "")
 
 
-def is_haze(sentence: str) -> bool:
-    """Whether it hides those in it, and its owner, but not others from them."""
-    return bool(_HAZE.fullmatch(sentence.strip(" .;")))
-
-
-def is_mist(sentence: str) -> bool:
-    return bool(_MIST.fullmatch(sentence.strip(" .;")))
-
-
 def _bonuses(damage: str) -> tuple[el.Bonus, ...]:
     return tuple(el.Bonus(("damage",), part.dice, damage_type=part.type) for part in damage_in(damage))
 
 
 def _as_if_hidden(dc: int) -> tuple[el.Element, ...]:
-    """Before each attack on it, and before a save that is aimed at it alone."""
+    """Before each attack on it, and before any other roll that is aimed at it alone."""
     seen, keen = ("not hidden", "not other blinded"), "other trait keen eyes"
-    aimed = ("not area", "not kind trait", "does save", "not does attack", "not does use", "not itself")
-    moments: dict[el.Moment, tuple[str, ...]] = {"before_attacked": seen, "targeted": aimed}
-    return tuple(
+    does = Combination(any=("does save", "does check", "does damage"))
+    aimed = ("not area", "not kind trait", does, "not does attack", "not does use", "not itself")
+    moments: dict[el.Moment, When] = {"before_attacked": seen, "targeted": aimed}
+    # The rule set asks for this tag, so that concealment does not add a lesser check.
+    mark = a.AddEffect("hard to target", tags=("as if hidden",))
+    return el.Trigger(("fight_start",), (mark,), says=""), *(
         replace(flat_check(by, moment, (*when, eyes)), to="other")
         for moment, when in moments.items()
         for by, eyes in ((dc, f"not {keen}"), (dc - 2, keen))
@@ -188,11 +207,10 @@ def standing_elements(sentence: str) -> tuple[el.Element, ...]:
         )
     if found := _SLOW_TO_RECOVER.fullmatch(sentence):
         ailing = (Combination(any=("poison", "disease", "curse")),)
-        lasting = (Combination(any=tuple(f"action persistent {kind}" for kind in pathfinder().damage_types)),)
         says = f"-{found[1]} to end persistent damage"
         return (
             el.Bonus(("save",), f"-{found[1]}", type=found[2], when=ailing),
-            el.Bonus(("check",), f"-{found[1]}", (a.FLAT,), found[2], when=lasting, says=says),
+            el.Bonus(("check",), f"-{found[1]}", (a.FLAT,), found[2], when=(ENDS_BURNING,), says=says),
         )
     if found := _HEAVY_BLOWS.fullmatch(sentence):
         return tuple(
@@ -204,6 +222,9 @@ def standing_elements(sentence: str) -> tuple[el.Element, ...]:
                 (found["dc2"], found["save2"], (f"suffered {found['type'].lower()} >= {found['some']}",)),
             )
         )
+    if found := _SEEKS.fullmatch(sentence):
+        keener = el.Bonus(("check",), found[1], ("perception",), found[2])
+        return (offered_boost(keener, found[3], "uses perception"),)
     if _REGROWS.fullmatch(sentence):
         return (el.Trigger(("turn_start",), (told(sentence),), when=("missing_hp > 0",)),)
     if found := _BLURRED.fullmatch(sentence):

@@ -10,6 +10,7 @@ from tracker.importers.pathfinder.notes import any_told, is_story
 from tracker.importers.pathfinder.phrases import DAMAGE, count_of, damage_in, pattern
 from tracker.importers.pathfinder.pieces import Scope, Steps
 from tracker.importers.pathfinder.rolls import Roll
+from tracker.importers.pathfinder.sequels import read_sequel
 from tracker.importers.pathfinder.subjects import SELF
 from tracker.model import action as a
 from tracker.model.element import Bonus
@@ -29,6 +30,7 @@ _CHARGE = pattern(
 )
 _FOLLOW_UP = pattern(r"^(?:it|they) can then (?:attempt|make)")
 BOTH_HIT = pattern(r"if (?:they both|both(?: strikes| attacks)?) hit, ")
+NO_DAMAGE = pattern(r"(?:this|the) (shot|attack|strike) deals no damage, but (on a hit, .+)")
 SHORT = "short"  # the way to charge from too near
 
 
@@ -83,6 +85,25 @@ def as_roll(strike: a.Action, scope: Scope) -> Roll:
     attack = strike.steps[0]
     assert isinstance(attack, a.Attack)
     return Roll(attack, scope._replace(own=False))
+
+
+def without_damage(
+    sentence: str, strikes: Mapping[str, a.Action], scope: Scope
+) -> tuple[a.Action, Roll] | None:
+    """The only Strike that can be meant, and its roll with what a hit does in place of damage."""
+    if not (found := NO_DAMAGE.fullmatch(sentence)):
+        return None
+    meant = [
+        strike
+        for strike in strikes.values()
+        if found[1] != "shot" or getattr(strike.steps[0], "reach", "") == "ranged"
+    ]
+    if len(meant) != 1:
+        return None
+    roll = as_roll(meant[0], scope)
+    assert isinstance(roll.step, a.Attack)
+    roll.step = replace(roll.step, damage=(), hit=(), deadly="", fatal=0)
+    return (meant[0], roll) if read_sequel(roll, found[2]) else None
 
 
 def as_pair(swings: list[tuple[a.Action, int]], sentence: str, scope: Scope) -> a.Attack | None:

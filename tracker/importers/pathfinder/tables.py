@@ -14,6 +14,7 @@ from tracker.importers.pathfinder.saves import read_save
 from tracker.model import action as a
 
 ROLLS = "The die decides."  # stands where the table is rolled
+DOUBLES = "A critical hit doubles this damage."
 _ROLL = pattern(r"\broll (?:1d(\d)|on [\w§ ]{3,40} list)")
 _HEAD = re.compile(r"^1d(\d) [A-Z][\w ]*$", re.MULTILINE)
 _OR_AFFECTED = pattern(rf"[^.]*?must succeed at an? ({SAVE.pattern}) or be affected\.")
@@ -51,7 +52,7 @@ def split_table(ability: Ability, strikes: Mapping[str, a.Action]) -> tuple[str,
         if cue or _ROLL.search(found[0]):
             return f" {cue[1]}, {ROLLS.lower()}" if cue else f" {ROLLS}"
         if _ADDED.search(found[0]):
-            return " A critical hit doubles this damage."
+            return f" {DOUBLES}"
         return "".join(f" {part.strip().capitalize()}" for part in found[0].split(";")[1:])
 
     words = _OF_THE_ROWS.sub(in_its_place, words.replace(shared[0], "") if shared else words)

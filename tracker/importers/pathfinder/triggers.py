@@ -18,9 +18,12 @@ _LIMITS = pattern(
 )
 # One of these says nothing but that, so the offer is all that it needs.
 _ONLY_LIMITS = pattern(
-    rf"{LEFT}(?:this has no effect if [^,]+|after [\w ]+ uses [\w ]+, [\w ]+ for 1"
-    r" round|an? creature that [\w' ]+ is immune to this \w+)\."
+    rf"{LEFT}(?:this has no effect if [^,]+|an? creature that [\w' ]+ is immune to this \w+)\."
 )
+
+
+def is_only_a_limit(note: a.Note) -> bool:
+    return bool(_ONLY_LIMITS.fullmatch(note.text))
 
 
 def weighed(cue: Cue, steps: Steps) -> tuple[Cue, Steps]:
@@ -28,7 +31,7 @@ def weighed(cue: Cue, steps: Steps) -> tuple[Cue, Steps]:
     notes = [step for step in steps if isinstance(step, a.Note)]
     is_limited = any(_LIMITS.search(note.text) and "are immune" not in note.text for note in notes)
     plain: dict[a.Step, a.Step] = {
-        note: a.Note(note.text.removeprefix(LEFT)) for note in notes if _ONLY_LIMITS.fullmatch(note.text)
+        note: a.Note(note.text.removeprefix(LEFT)) for note in notes if is_only_a_limit(note)
     }
     return cue._replace(sure=cue.sure and not is_limited), tuple(plain.get(step, step) for step in steps)
 

@@ -1,0 +1,111 @@
+"""Terms, endings and named spells in imported abilities. The wordings are invented, in the books' manner."""
+
+import pytest
+
+from tests.pathfinder.test_importing import ability, actor, fight
+from tests.pathfinder.test_results import SAVE
+from tests.pathfinder.test_rules import bears
+from tests.pathfinder.test_sparing_and_marks import staged
+from tests.pathfinder.test_wordings import with_
+from tracker.importers.pathfinder.named_spells import SPELLS, spell_steps
+
+
+def failed(result, *commands, traits=()):
+    table = with_(f"The target must succeed at a {SAVE} save or {result}", traits=traits)
+    table.do("use wail on ana rolled 10")
+    assert "Left to you" not in table.log
+    return table.do(*commands)
+
+
+def test_terms_that_only_the_table_knows_are_offered():
+    table = with_("The target takes 3 cold damage. If the target is wet, it is slowed 1.").do(
+        "use wail on ana"
+    )
+    assert (bears(table, "ana"), bears(table.do("accept ana"), "ana")) == ([], ["slowed 1"])
+
+
+def test_a_choice_of_conditions_is_offered():
+    table = failed("become either clumsy 1 or dazzled (the mudlark's choice).")
+    assert bears(table, "ana") == []
+    assert table.log.count("may apply") == 2
+
+
+def test_a_rule_of_conduct_lasts_as_long_as_its_condition():
+    table = failed("be frightened 1 and can't Aid.")
+    assert bears(table, "ana") == ["frightened 1", "can't Aid"]
+    assert bears(table.do("next", "next"), "ana") == []
+
+
+@pytest.mark.parametrize("name", SPELLS.removeprefix("(?-i:").removesuffix(")").split("|"))
+def test_each_named_spell_can_be_read(name):
+    assert spell_steps(name, 15, "Wail")
+
+
+@pytest.mark.parametrize(("face", "effects"), [(20, []), (16, ["stunned 1"]), (10, ["controlled"])])
+def test_a_named_spell_has_its_results(face, effects):
+    table = with_(f"The target is affected by a {SAVE} Dominate spell.").do(f"use wail on ana rolled {face}")
+    assert bears(table, "ana") == effects
+
+
+def test_a_check_removes_what_is_lodged():
+    table = failed("be clumsy 1. Removing the burr requires a successful DC 12 Medicine check.")
+    assert bears(table.do("escape ana rolled 11"), "ana") == ["clumsy 1"]
+    assert bears(table.do("escape ana rolled 12"), "ana") == []
+
+
+def test_enough_damage_of_a_type_frees():
+    frees = "An ally can free it by dealing a total of 9 fire damage."
+    table = failed(f"be immobilized (Escape DC 30). {frees}", "ana -5 fire")
+    assert "immobilized" in bears(table, "ana")
+    assert bears(table.do("ana -4 fire"), "ana") == []
+
+
+def test_persistent_damage_ends_with_its_source():
+    table = failed("take 1d4 persistent acid damage. The persistent damage ends if the mudlark dies.")
+    assert bears(table.do("m1 -60"), "ana") == []
+
+
+def test_resistances_are_lowered():
+    table = failed("it reduces all its resistances by 2.", "edit ana resist fire 5", "ana -9 fire")
+    assert table["ana"].hp == 94
+
+
+def test_fear_does_not_fade_in_the_aura():
+    text = "10 feet. A creature can't reduce its frightened value below 1 while it is in the aura."
+    table = with_(text, "passive", ["aura"]).do("enter ana wail", "cond ana frightened 2", *["next"] * 4)
+    assert "frightened 1" in bears(table, "ana")
+
+
+def test_a_veil_hides_its_members_only_from_those_outside():
+    text = "10 feet. Creatures inside the murk are concealed to those outside it."
+    table = with_(text, "passive", ["aura"])
+    assert "flat check" in table.do("m1 30 5 by ana").log
+    assert "flat check" not in table.do("enter ana wail", "m1 30 5 by ana").log
+
+
+def test_a_riders_dc_is_higher_after_a_critical_hit():
+    text = f"A creature hit by the mudlark's beak must attempt a {SAVE} save (DC 19 Will if the attack was a"
+    table = fight(actor(ability("Venom", f"{text} critical hit). If it fails, it is dazzled.", "passive")))
+    assert "vs DC 19" in table.do("attack ana rolled 15").log
+    assert "vs DC 15" in table.do("attack ana rolled 6").log
+
+
+def test_a_diseases_damage_does_not_heal():
+    opening = "A victim can't heal damage it takes from wail until it is cured."
+    table = staged("6 acid damage (1 day)", opening=opening, traits=["disease"]).do("use wail on ana failure")
+    assert table.do("ana +20")["ana"].hp == 94
+
+
+def test_an_affliction_is_otherwise_for_some():
+    opening = (
+        "To humanoid creatures, this is a curse instead and deals spirit damage instead of poison damage"
+    )
+    assert (
+        "4 spirit" in staged("4 poison damage (1 round)", opening=opening).do("use wail on ana failure").log
+    )
+
+
+def test_one_dose_must_be_refilled():
+    table = staged("4 poison damage (1 round)", opening="It has one dose of this.").do("use wail on ana")
+    table.refuses("use wail on ana")
+    table.do("use refill wail", "use wail on ana")
