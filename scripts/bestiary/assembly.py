@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from scripts.bestiary.casting_terms import with_casting_terms
+from scripts.bestiary.asides import with_asides
 from scripts.bestiary.classification import Classed
 from scripts.bestiary.entries import Entries
 from scripts.bestiary.limits import with_limits
@@ -56,7 +56,7 @@ def assembled(library: str, block: StatBlock, entries: Entries, others: Mapping[
         clauses = [] if is_figures else sentences(one_line(text))
         if entry:
             creature = with_trait_entry(creature, name, entry, others)
-        creature = with_casting_terms(with_limits(creature, name, text), name, text, is_trait=True)
+        creature = with_asides(with_limits(creature, name, text), name, text, is_trait=True)
         modelled = (
             is_figures
             or name in read.actions_by_name
@@ -71,7 +71,7 @@ def assembled(library: str, block: StatBlock, entries: Entries, others: Mapping[
         entry = entries.find(library, block.name, name, text)
         if action and entry:
             creature = with_action_entry(creature, action.name, entry, others)
-        creature = with_casting_terms(with_limits(creature, name, text), name, text, is_trait=False)
+        creature = with_asides(with_limits(creature, name, text), name, text, is_trait=False)
         unread = left.get(action.name, "") if action and action.name != "Spellcasting" else ""
         # A spell that does nothing in a fight has its own entry in the library.
         clauses = [clause for clause in sentences(unread) if not clause.startswith("Spells: ")]

@@ -66,6 +66,7 @@ class Entry(Record, forbid_unknown_fields=True):
     swing: list[Table] = []
     hit: list[Table] = []
     failure: list[Table] = []
+    success: list[Table] = []
     first: list[Table] = []
     then: list[Table] = []
     effects: dict[str, Table] = {}

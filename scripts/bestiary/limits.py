@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from msgspec.structs import replace
 
 from scripts.bestiary.displacing import with_partings
+from scripts.bestiary.endings import with_offered_endings
 from scripts.bestiary.mixes import with_every_mix
 from scripts.bestiary.sight import sight_of
 from tracker.importers.statblock.outcome import only_if
@@ -125,6 +126,7 @@ def with_sound_holds(action: a.Action) -> a.Action:
 
     def mended(step: a.Step) -> a.Step:
         step = _freed_by_success(_breathing_again(_shut_away(_shaken_off_alone(_on_any_turn(step)))))
+        step = with_offered_endings(step)
         return a.with_branches(step, lambda steps: _anchored(_dosed_afresh(_spared_first(steps))))
 
     return _with_top_steps(with_steps_changed(action, mended), _anchored)

@@ -104,7 +104,11 @@ def _patched(action: a.Action, entry: Entry) -> a.Action:
                 step, hit=step.hit + _steps(entry.hit), elements=step.elements + _elements(entry.swing)
             )
         if isinstance(step, a.Save):
-            return replace(step, failure=step.failure + _steps(entry.failure))
+            return replace(
+                step,
+                failure=step.failure + _steps(entry.failure),
+                success=step.success + _steps(entry.success),
+            )
         if isinstance(step, a.Summon) and entry.brings:
             return replace(step, creature=entry.brings, limits=None)
         return step

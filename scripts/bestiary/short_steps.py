@@ -74,7 +74,12 @@ def _corrode_armor(corrode: Table) -> list[Table]:
 def _corrode_weapon(corrode: Table) -> list[Table]:
     """Its last level destroys the weapon, and whatever is drawn next is sound."""
     lower = {"element": "bonus", "on": corrode["on"], "amount": "{value*-1}", "announced": True}
-    lower |= {"when": ["weapon", "not ranged"], "says": "its weapon is at -1 for each level"}
+    in_hand = ["weapon", "not ranged", "not action unarmed strike"]
+    # Only the GM knows whether a ranged attack is this weapon, thrown or shot, or another.
+    boost = {"step": "boost", "modifiers": [lower | {"amount": "{value corroded weapon*-1}"}]}
+    afar = {"element": "trigger", "on": "before_test" if corrode["on"] == "attack" else "hitting", "says": ""}
+    afar |= {"when": ["weapon", "ranged"], "offer": True, "steps": [boost]}
+    lower |= {"when": in_hand, "says": "its weapon is at -1 for each level"}
     is_gone = {"when": f"other value corroded weapon >= {_WORST_WEAPON}", "says": ""}
     return [
         {
@@ -83,7 +88,7 @@ def _corrode_weapon(corrode: Table) -> list[Table]:
             "level": 1,
             "adds": True,
             "note": f"breaks at {_WORST_WEAPON}; switch it off for another weapon",
-            "modifiers": [lower, *_mending(corrode)],
+            "modifiers": [lower, afar, *_mending(corrode)],
         },
         {"step": "note", "text": "The corroded weapon is destroyed."} | is_gone,
         {"step": "clear", "name": "corroded weapon"} | is_gone,

@@ -149,9 +149,8 @@ def _kind(creature: Creature) -> Line:
     build = creature.build or Build()
     kind = f"{creature.size} {build.species or creature.type}".strip()
     facts = (kind, creature.origin, classes_words(build.classes) or rank)
-    return line(
-        (capital(", ".join(filter(None, facts))), "dim"), aside(f"{creature.xp:,} XP" * bool(creature.xp))
-    )
+    xp = f"{creature.xp:,} XP" + f", {creature.lair_xp:,} in its lair" * (creature.lair_xp > creature.xp)
+    return line((capital(", ".join(filter(None, facts))), "dim"), aside(xp * bool(creature.xp)))
 
 
 def _attributes(rules: RuleSet, creature: Creature) -> list[Line]:

@@ -1,0 +1,91 @@
+"""What somebody can end, what holds for one turn or one target, and clauses that are only shown."""
+
+import pytest
+from click.testing import CliRunner
+
+from tests.library.test_monster_rules import against, effects, old
+from tracker.cli.bestiary import command as bestiary
+
+
+@pytest.mark.parametrize(
+    ("rules", "name", "use"),
+    [
+        ("srd-5.2", "pseudodragon", "use sting on ana rolled 2"),
+        ("srd-5.1", "brass dragon wyrmling", "use sleep breath on ana rolled 2"),
+        ("srd-5.1", "couatl", "attack ana with bite rolled 15 1 1"),
+    ],
+)
+def test_a_friend_may_wake_a_sleeper(rules, name, use):
+    table = against(name, use, "next", "next", rules=rules)
+    assert "unconscious" in effects(table, "ana")
+    assert "unconscious" not in effects(table.do("accept ana"), "ana")
+
+
+def test_putting_out_a_fire_leaves_one_prone_only_by_the_later_rules():
+    commands = "magmin", "attack ana success", "next", "accept ana"
+    assert effects(against(*commands), "ana") == {"prone"}
+    assert effects(old(*commands), "ana") == set()
+
+
+@pytest.mark.parametrize(
+    ("name", "use"),
+    [
+        ("stirge", "attack ana success"),
+        ("giant spider", "use web on ana rolled 1"),
+        ("roper", "attack ana with tentacle success"),
+    ],
+)
+def test_what_can_be_pulled_off_or_cut_is_offered_to_end(name, use):
+    assert effects(against(name, use, "next", "accept ana"), "ana") == set()
+
+
+def test_a_charmer_may_end_its_charm_on_its_turn():
+    table = old("dryad", "use fey charm on ana rolled 1", "next", "next", "next", "accept ana")
+    assert effects(table, "ana") == set()
+
+
+def test_a_grick_has_one_target_and_its_advantage_is_on_both_attacks():
+    table = old("grick", "use multiattack on ana,bo adv rolled 15 15")
+    assert [bool(test.advantage) for test in table.tests] == [True, True]
+    assert (table["bo"].hp, effects(table, "ana")) == (200, set())
+    assert len(table.do("use multiattack on ana rolled 1").tests) == 1
+
+
+def test_an_assassin_who_arrives_late_has_a_first_turn_too():
+    table = old("wolf", "next", "next", "next", "add assassin init 15", "next")
+    assert table.do("attack ana assassinate").tests[0].advantage
+    assert not table.do("next", "attack ana by a1 assassinate").tests[0].advantage
+
+
+def test_corrosion_is_offered_on_a_ranged_attack():
+    table = against(
+        "rust monster", "action bo dart ranged +5 1d4 piercing", "use antennae on bo weapon rolled 2"
+    )
+    assert table.do("attack r1 with dart by bo rolled 10").tests[0].total == 15
+    assert table.do("accept bo").tests[0].total == 14
+
+
+def test_a_deva_leaves_no_body_in_any_form():
+    assert effects(against("deva", "use shapechange into wolf", "d1 -300"), "d1") == {"No body"}
+
+
+def test_one_who_dodges_a_leap_with_no_room_falls():
+    table = old("bulette", "use deadly leap on ana rolled 19")
+    assert effects(table, "ana") == set()
+    assert effects(table.do("accept ana"), "ana") == {"prone"}
+
+
+@pytest.mark.parametrize(
+    ("rules", "name", "words"),
+    [
+        ("srd-5.2", "adult red dragon", "18,000 XP, 20,000 in its lair"),
+        ("srd-5.2", "kraken", "Fling: 2× Tentacle; Fling"),
+        ("srd-5.1", "imp", "gear is invisible"),
+        ("srd-5.1", "spirit naga", "at full hp"),
+        ("srd-5.1", "basilisk", "Other magic"),
+        ("srd-5.1", "flesh golem", "attacks an object, a smaller one"),
+        ("srd-5.1", "unicorn", "whom it sees"),
+    ],
+)
+def test_a_stat_block_has_its_lesser_clauses(rules, name, words):
+    assert words in CliRunner().invoke(bestiary, ["--rules", rules, name]).output
