@@ -4,6 +4,7 @@ import pytest
 
 from tests.library.test_spell_exceptions import EDITIONS
 from tests.library.test_spell_interplay import fight
+from tracker.errors import Refused
 
 
 @EDITIONS
@@ -51,3 +52,43 @@ def test_a_steed_goes_along_on_a_misty_step():
     assert (
         "not affected" not in fight("srd-5.1", "cast find steed into warhorse", "cast misty step on w1").log
     )
+
+
+def test_no_time_passes_for_the_sequestered():
+    table = fight("srd-5.1", "cond bo poisoned 2r", "effect bo burn ongoing 5 fire", "cast sequester on bo")
+    table.do(*["next"] * 9)
+    assert (table["bo"].hp, "poisoned" in table.has("bo")) == (40, True)
+    assert "poisoned" not in table.do("bo -1", *["next"] * 6).has("bo")
+
+
+@EDITIONS
+def test_an_object_has_its_own_figures_until_it_breaks(rules):
+    table = fight(rules, "cast true polymorph on o1 object failure", "use object's ac by o1 points 15")
+    assert table.do("use object's hp by o1 points 18", "attack o1 rolled 2").test.target == 15
+    assert (table.do("o1 -18").has("o1"), table["o1"].hp) == ([], 200)
+
+
+@EDITIONS
+def test_a_creature_made_from_an_object_can_be_dispelled_after_the_hour(rules):
+    table = fight(rules, "cast true polymorph creature into wolf", "rest short")
+    assert "removed" in table.do("cast dispel magic on w1 slot 9").log
+
+
+@EDITIONS
+@pytest.mark.parametrize("casting", ["eyebite on o1 panicked", "fear on o1"])
+def test_those_who_must_dash_take_no_other_action(rules, casting):
+    with pytest.raises(Refused, match="Fleeing"):
+        fight(rules, f"cast {casting} failure", "next", "attack bo")
+
+
+@EDITIONS
+def test_protection_helps_with_a_save_that_damage_calls_for(rules):
+    table = fight(rules, "add imp", "cast dominate person on bo by i1 failure")
+    assert table.do("cast protection from evil and good on bo", "bo -1 rolled 2", "accept bo").test.advantage
+
+
+@EDITIONS
+def test_protection_helps_the_possessed(rules):
+    table = fight(rules, "add ghost", "use possession on bo by g1 failure")
+    table.do("cast protection from evil and good on bo", "save bo cha 13 rolled 2")
+    assert table.do("accept bo").test.advantage

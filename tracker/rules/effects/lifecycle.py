@@ -356,6 +356,20 @@ def die(
             set_max_hp(fight, who, base_max_hp(fight, before), "dead")
 
 
+def is_timeless(who: Combatant) -> bool:
+    return any("timeless" in effect.tags for effect in who.effects)
+
+
+def retime(fight: Context, who: int, new_round: Callable[[int], int]) -> None:
+    """Move the round in which each of its effects ends."""
+    for effect in fight[who].effects:
+        if effect.expiries:
+            waiting = len(fight.pending)
+            expiries = tuple(replace(expiry, round=new_round(expiry.round)) for expiry in effect.expiries)
+            fight.emit(e.EffectAdded(who, replace(effect, expiries=expiries)))
+            del fight.pending[waiting:]  # it does not begin anew
+
+
 def expire(fight: Context, place: int | None, edge: TurnEdge | None = None) -> None:
     """End the effects that were waiting for this point in the order. Without an `edge`, for either."""
     now = fight.state.round

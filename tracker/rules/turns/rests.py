@@ -2,8 +2,6 @@
 
 from math import prod
 
-from msgspec.structs import replace
-
 from tracker.errors import Refused
 from tracker.model import events as e
 from tracker.model.action import Heal
@@ -17,7 +15,7 @@ from tracker.rules.actions.run import SwingTargets
 from tracker.rules.actions.use import begin_action
 from tracker.rules.context import Context
 from tracker.rules.damage import hit_points
-from tracker.rules.effects.lifecycle import ease, end_concentration, end_effects
+from tracker.rules.effects.lifecycle import ease, end_concentration, end_effects, retime
 from tracker.rules.effects.max_hp import set_max_hp
 from tracker.rules.elements.listening import listeners
 from tracker.rules.elements.pools import remaining
@@ -105,15 +103,7 @@ def _spend_hit_dice(fight: Context, who: int, count: int) -> None:
 
 def _age(fight: Context, who: int, over_by: int) -> None:
     """There is no clock, so a long rest stands for a day. What lasts a day or less ends with the next one."""
-    for effect in fight[who].effects:
-        if effect.expiries:
-            waiting = len(fight.pending)
-            expiries = tuple(
-                replace(expiry, round=max(expiry.round - DAY, min(expiry.round - LONG_REST, over_by)))
-                for expiry in effect.expiries
-            )
-            fight.emit(e.EffectAdded(who, replace(effect, expiries=expiries)))
-            del fight.pending[waiting:]  # it does not begin anew
+    retime(fight, who, lambda ends: max(ends - DAY, min(ends - LONG_REST, over_by)))
 
 
 def _sleep(fight: Context, who: int) -> None:

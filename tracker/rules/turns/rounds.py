@@ -10,7 +10,7 @@ from tracker.rules.context import Context
 from tracker.rules.d20.saves import save_to_end
 from tracker.rules.damage.hit_points import death_save
 from tracker.rules.effects.areas import areas_around
-from tracker.rules.effects.lifecycle import ease, end_effects, expire, leave
+from tracker.rules.effects.lifecycle import ease, end_effects, expire, is_timeless, leave, retime
 from tracker.rules.elements.queries import is_quelled, why_helpless
 from tracker.rules.joining import bring_in_wave
 from tracker.rules.turns.order import (
@@ -168,6 +168,10 @@ def _begin_turn(fight: Context, who: int) -> None:
 def _end_turn(fight: Context, who: int) -> None:
     actor = fight.state.creatures[who]
     if who in fight.heard["turn_end"]:
+        if is_timeless(actor):
+            retime(fight, who, lambda ends: ends + 1)
+            expire(fight, who, "end")
+            return
         fight.announce("turn_end", who)
     if fight.pending:
         fight.settle()
