@@ -9,6 +9,7 @@ from tracker.model import action as a
 from tracker.model.creature import Creature
 
 _TELEPORTS = pattern(r"\bteleports(?! from the)")
+_WITH_OTHERS = pattern(r"teleports itself (?:and up to|or a willing)")
 _PUSHED = pattern(r"Pushed|Flung")
 
 
@@ -26,7 +27,8 @@ def with_partings(creature: Creature, action: a.Action, source: str) -> a.Action
         return with_steps_changed(action, lambda step: a.with_branches(step, after_pushes))
     parting = _parting_of("Misty Step", creature)
     ways = tuple(replace(way, steps=(*way.steps, parting)) for way in action.alternatives)
-    return replace(action, steps=(*action.steps, parting), alternatives=ways)
+    others = (_parting_of("Dimension Door", creature),) if _WITH_OTHERS.search(source) else ()
+    return replace(action, steps=(*action.steps, *others, parting), alternatives=ways)
 
 
 def _parting_of(name: str, creature: Creature) -> a.AddEffect:

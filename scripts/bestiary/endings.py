@@ -8,11 +8,12 @@ from tracker.importers.statblock.prose import pattern
 from tracker.model import action as a
 from tracker.model.element import Trigger
 
-_BY_A_FRIEND = pattern(r"an action wakes it")
+_BY_A_FRIEND = pattern(r"an action wakes it|the stake is drawn")
 _BY_ANYONE = pattern(
     r"action (?:puts it out|pulls it off)|holy water ends it|the (?:web|rope|tentacle) is destroyed"
 )
-_BY_ITS_SOURCE = pattern(r"its source can (?:end|let)")
+# What only the table can see is asked about once a round too.
+_BY_ITS_SOURCE = pattern(r"its source can (?:end|let)|another plane ends it|(?:wind|current) clears it")
 _LEAVES_PRONE = pattern(r"leaves it prone")
 
 
@@ -34,4 +35,4 @@ def _offers(note: str) -> Iterator[Trigger]:
     if (_BY_ANYONE.search(note) or _BY_A_FRIEND.search(note)) and not _LEAVES_PRONE.search(note):
         yield replace(offer, whose="ally", when=("other able",))
     if _BY_ITS_SOURCE.search(note):
-        yield replace(offer, whose="source", when=("source able",))
+        yield replace(offer, whose="source")

@@ -27,6 +27,7 @@ _FIGURES = {
     "dc": pattern(r"(?<!escape )DC (\d+)"),
     "feet": pattern(rf"(\d+)[ -]?{FEET}"),
     "span": pattern(r"(\d+ (?:minute|hour)s?)"),
+    "follow": pattern(r"can make (?:one|another) (?:attack with its )?(\w+)"),
     "hp": pattern(r"(\d+) (?:hit points|damage)"),
 }
 _SAVE = pattern(rf"DC (?P<dc>\d+) ({ABILITY}) saving|({ABILITY}) Saving Throw: DC (?P<late>\d+)")

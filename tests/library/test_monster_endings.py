@@ -85,7 +85,41 @@ def test_one_who_dodges_a_leap_with_no_room_falls():
         ("srd-5.1", "basilisk", "Other magic"),
         ("srd-5.1", "flesh golem", "attacks an object, a smaller one"),
         ("srd-5.1", "unicorn", "whom it sees"),
+        ("srd-5.1", "lion", "its bite attack"),
+        ("srd-5.1", "gorgon", "its hooves attack"),
+        ("srd-5.1", "invisible stalker", "they have set it"),
     ],
 )
 def test_a_stat_block_has_its_lesser_clauses(rules, name, words):
     assert words in CliRunner().invoke(bestiary, ["--rules", rules, name]).output
+
+
+def test_a_glabrezu_casts_only_in_place_of_its_fists():
+    assert "Spellcasting" not in old("glabrezu", "use multiattack on ana").log
+
+
+def test_a_companion_of_a_teleport_may_leave_a_grapple():
+    table = old("unicorn", "cond ana grappled by bo", "use teleport on ana")
+    assert "not affected" not in table.log
+    assert "grappled" not in effects(table.do("accept ana"), "ana")
+
+
+@pytest.mark.parametrize(("rules", "action"), [("srd-5.1", "enslave"), ("srd-5.2", "dominate mind")])
+def test_an_aboleths_thrall_is_offered_the_days_save(rules, action):
+    table = against("aboleth", f"use {action} on ana rolled 1", "rest long", rules=rules)
+    assert "charmed" in effects(table, "ana")
+    assert "charmed" not in effects(table.do("accept ana rolled 20"), "ana")
+
+
+def test_an_archmage_has_used_its_mind_blank():
+    assert "before the fight" in against("archmage", "cast mind blank on a1").log
+
+
+def test_what_is_attached_may_let_go():
+    table = against("darkmantle", "attack ana success", "next", "next", "next", "accept ana")
+    assert effects(table, "ana") == set()
+
+
+def test_a_current_may_clear_ink():
+    table = old("octopus", "use ink cloud on ana", "next", "next", "next", "accept o1")
+    assert effects(table, "ana") == set()
