@@ -20,7 +20,7 @@ from tracker.model.state import Combatant, Effect
 from tracker.rules.d20 import stat_bonuses
 from tracker.rules.elements.index import Borne, index_of
 from tracker.rules.elements.predicate import number
-from tracker.rules.elements.queries import as_terms, bonuses, bonuses_on, holding, is_unknown
+from tracker.rules.elements.queries import as_terms, bonuses, bonuses_on, holding, is_immune_to, is_unknown
 from tracker.rules.elements.situation import Board, Occasion, Situation
 
 BY_THE_GM = "GM"  # the cause of what the GM adds to a command
@@ -286,6 +286,8 @@ def _behind(rules: RuleSet, who: Combatant, cover: str) -> Combatant:
     """The creature as it is behind cover, for this one test."""
     if cover not in rules.conditions:
         raise Refused(f'"{cover}" is not a condition under {rules.name}.')
+    if is_immune_to(rules, who, cover):
+        return who
     replaced = (cover, *rules.conditions[cover].replaces)
     return replace(
         who, effects=(*(effect for effect in who.effects if effect.name not in replaced), Effect(0, cover))
