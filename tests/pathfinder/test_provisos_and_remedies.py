@@ -109,3 +109,45 @@ def test_one_dose_must_be_refilled():
     table = staged("4 poison damage (1 round)", opening="It has one dose of this.").do("use wail on ana")
     table.refuses("use wail on ana")
     table.do("use refill wail", "use wail on ana")
+
+
+def test_a_maneuver_apart_from_the_penalty_with_damage_on_offer():
+    text = "The mudlark attempts to Reposition a creature. This attempt neither applies nor counts toward its"
+    table = with_(f"{text} multiple attack penalty. It can drag it over stones, dealing 6 slashing damage.")
+    assert table.do("use wail on ana rolled 5", "accept ana")["ana"].hp == 94
+    assert table.do("attack ana rolled 5").test.total == 14
+
+
+@pytest.mark.parametrize(("resists", "effects"), [(1, ["drained 1"]), (5, [])])
+def test_a_result_for_those_who_were_hurt(resists, effects):
+    text = "It takes 4 acid damage (@Check[reflex|dc:15|basic] save). A creature that takes any acid damage"
+    table = with_(f"{text} is drained 1 until it is healed.").do(f"edit ana resist acid {resists}")
+    assert bears(table.do("use wail on ana failure"), "ana") == effects
+    assert bears(table.do("ana +1"), "ana") == []
+
+
+def test_a_stage_from_which_nothing_wakes():
+    table = staged("unconscious and can't wake up (1 day)").do("use wail on ana failure", "ana -3")
+    assert "unconscious" in bears(table, "ana")
+
+
+def test_an_affliction_keeps_its_condition_up():
+    opening = "A victim can't reduce its sickened condition while afflicted"
+    table = staged("sickened 1 (1 day)", opening=opening).do("use wail on ana failure", "clear ana sickened")
+    assert "sickened 1" in bears(table.do("next", "next"), "ana")
+
+
+def test_an_aura_for_some_is_offered_as_their_turns_start():
+    text = "10 feet. Hatless folk take 3 cold damage each round within the aura."
+    table = with_(text, "passive", ["aura"]).do("enter ana wail", "next")
+    assert (table["ana"].hp, table.do("accept ana")["ana"].hp) == (100, 97)
+
+
+def test_off_guard_to_its_kin_is_offered():
+    table = failed("be off-guard to the mudlark and to larks.", "add Lark ac 9 hp 9", "ana 8 3 by lark")
+    assert (table["ana"].hp, table.do("accept ana")["ana"].hp) == (100, 97)
+
+
+def test_a_critical_failure_after_unless():
+    text = f"A foe becomes clumsy 1 unless it succeeds at a {SAVE} save (clumsy 3 on a critical failure)."
+    assert bears(with_(text).do("use wail on ana rolled 1"), "ana") == ["clumsy 3"]

@@ -4,7 +4,7 @@ import pytest
 
 from tests.pathfinder.test_importing import ability, actor, fight, imported
 from tests.pathfinder.test_results import SAVE, graded
-from tests.pathfinder.test_rules import bears, duel
+from tests.pathfinder.test_rules import actions_left, bears, duel
 from tests.pathfinder.test_wordings import with_
 
 
@@ -104,3 +104,36 @@ def test_words_that_lean_on_another_ability_are_not_taken_for_story():
     text = f"Each creature must succeed at a {SAVE} save or be immobilized, as tar pit."
     found = imported(actor(ability("Tar Pit", "It is sticky."), ability("Spray", text)))
     assert any("as tar pit" in note.text for note in found.notes)
+
+
+def as_its_turn_starts(result):
+    text = (
+        f"10 feet. A creature that starts its turn in the aura must succeed at a {SAVE} save or be {result}."
+    )
+    return with_(text, "passive", ["aura"]).do("enter ana wail")
+
+
+@pytest.mark.parametrize(
+    ("result", "left", "effects"),
+    [("stunned 1", 2, []), ("stunned 4", 0, ["stunned 1"]), ("slowed 2 for 1 round", 1, ["slowed 2"])],
+)
+def test_actions_are_lost_in_the_turn_that_is_starting(result, left, effects):
+    table = as_its_turn_starts(result).do("next rolled 10")
+    assert (actions_left(table, "ana"), bears(table, "ana")[1:]) == (left, effects)
+
+
+def test_a_round_of_being_slowed_costs_one_turn_and_does_not_add_up():
+    table = as_its_turn_starts("slowed 1 for 1 round").do("next rolled 10", "next", "next rolled 16")
+    assert actions_left(table, "ana") == 3
+    assert actions_left(table.do("next", "cond ana slowed 1", "next rolled 10"), "ana") == 2
+
+
+def test_a_reaction_to_a_turns_start_slows_that_turn():
+    text = f"<p>Trigger A creature in sight starts its turn</p><p>Effect It must succeed at a {SAVE} save"
+    table = with_(f"{text} or be slowed 1 for 1 minute.</p>", "reaction").do("next", "accept m1 rolled 10")
+    assert actions_left(table, "ana") == 2
+
+
+def test_all_around_vision_is_never_flanked():
+    table = fight(actor(ability("All-Around Vision", "", "passive"))).do("m1 16 5 by ana flanked")
+    assert not table.test.success

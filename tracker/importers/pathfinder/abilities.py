@@ -17,7 +17,7 @@ from tracker.importers.pathfinder.choices import CHOICE, GAINS_TRAITS, split_opt
 from tracker.importers.pathfinder.cues import THOSE_WHO, Cue, is_subordinate, read_cue, split_cue
 from tracker.importers.pathfinder.endings import is_endless
 from tracker.importers.pathfinder.named_spells import SPELLS, spell_steps
-from tracker.importers.pathfinder.notes import any_told, is_story, is_told, shown, told
+from tracker.importers.pathfinder.notes import BETWEEN_FIGHTS, any_told, is_story, is_told, shown, told
 from tracker.importers.pathfinder.outcomes import DEGREES
 from tracker.importers.pathfinder.phrases import DAMAGE, HEALING, SAVE, pattern, sentences
 from tracker.importers.pathfinder.pieces import Scope
@@ -256,6 +256,8 @@ class _Reader:
             bool(cue.hearings or cue.inside or cue.next_turn),
             is_story(re.sub(r"\([^()]*\bsquare[^()]*\)", "", words), self.ability.name),
         )
+        if is_known and not cue.sure:  # it is offered, so the GM judges any exception too
+            rest = re.sub(r", unless [^,]+$", "", rest)
         is_a_roll = any(known.search(rest) for known in (SAVE, DAMAGE, HEALING)) or "flat check" in rest
         is_a_roll = is_a_roll or bool(read_check(rest, self.scope, ()))
         is_a_roll = is_a_roll or (self.may_strike and self.part.runs and swings.is_a_follow_up(rest))
@@ -428,7 +430,7 @@ class _Reader:
         if is_apart or (is_contingent and not (self.part.cue or self.is_passive)):
             self.part = Part(Cue(), sentence, sentence)
             self.reading.later.append(self.part)
-            is_idle = is_idle and not is_apart
+            is_idle = is_idle and (not is_apart or bool(BETWEEN_FIGHTS.match(sentence)))
         if not is_idle:
             self.part.items.append(told(sentence))
         elif _PLAIN_WORDS.sub("", unread):

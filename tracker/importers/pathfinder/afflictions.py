@@ -20,7 +20,7 @@ from tracker.model.element import Bonus, Trigger
 from tracker.model.predicate import Combination, When
 
 _HEADING = re.compile(r"\b(Saving Throw|Onset|Maximum Duration|Stage \d{1,2})\b(?! [a-z]+ [a-z]+ stage| and)")
-_LASTS = re.compile(rf" ?\(({SPAN})\)(?=[\s;.,]*$|\. [A-Z§])")
+_LASTS = re.compile(rf" ?\(({SPAN})\)(?=[\s;.,]*$|\. [A-Z§]| and )")
 _AT_RANDOM = re.compile(
     r"(.+) and the \w+ gains (one|two|all \w+) of the following(?: at random)?: ([\w ,]{5,60})"
 )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from tracker.importers.pathfinder.conduct import CONDUCT, marking
+from tracker.importers.pathfinder.conduct import anchored, marking
 from tracker.importers.pathfinder.endings import (
     ENDING,
     OWN_GRIP,
@@ -39,6 +39,8 @@ _LEAD = pattern(
     r"(?:permanently )?(?:knocked (?=prone|unconscious))?"
 )
 _ENDED = pattern(rf"(.+?),? ({ENDING})")
+_OR_SOONER = pattern(r"(.+ until it escapes(?: \([^()]*\))?) or ((?:is|\w+s) [^,;()]{1,120})")
+_BY_HAND = pattern(r"\b(?:\d|two|three) interact actions")
 _BY_THE_MAP = pattern(r"(.+?) ((?:until|(?:for )?as long as|while) [^,;()]{1,90})")
 # What a failed save leaves for a time, though no rule knows of it.
 _A_STATE = pattern(
@@ -57,7 +59,7 @@ _REWORDED = {
     pattern(r",? including to cast a spell(?!\))| \(this is an? [\w ]+ effect\)|^in addition, | again$"): "",
     pattern(r"\b(?:cannot|(?:be|is) unable to)\b"): "can't",
     pattern(r"until (its|their) next turn begins"): r"until \1 next turn",
-    pattern(r"(unconscious) with no perception check to wake up"): r"\1, not stirring by itself",
+    pattern(r"(unconscious) (?:with |\()no perception check to wake up\)?"): r"\1, not stirring by itself",
     pattern(r", where (?=(?:it|they) makes? )"): " and ",
     pattern(r"(?<!,) but (?=is |are |they gain )"): ", but ",
     pattern(r" \(subject to [\w' ]*discretion\)|, and it can use the extra action only to [\w ]+$"): "",
@@ -81,8 +83,6 @@ _GOES_ON = pattern(
     r"|their|is|are|can't|doesn't|must|\w+s|take|lose|gain)\b"
     r"(?! checks| saves| rolls| damage)"
 )
-# A rule of conduct that comes with one of these lasts as long.
-_OF_THE_MIND = ("confused", "controlled", "fascinated", "fleeing", "frightened", "sickened")
 _LONGEST, _MOST_PIECES = 500, 12
 
 
@@ -114,7 +114,8 @@ def read_clause(text: str, scope: Scope) -> Outcome:
         found = next(((end, read) for end in ends if (read := _piece("".join(words[at:end]), scope))), None)
         if found:
             end, piece = found
-            scope, share = scope._replace(own=piece.own), piece.share or share
+            is_own = piece.own or {getattr(step, "to", "") for step in piece.steps} == {"self"}
+            scope, share = scope._replace(own=is_own), piece.share or share
             steps = _with_piece(steps, piece, scope)
         elif _is_idle(words[at], scope) and (steps or share or not _CONDITIONAL.search(text)):
             if not at and _OF_A_THING.match(text) and not re.match(rf"(?i){THEM}", text):
@@ -171,7 +172,7 @@ def _in_part(whole: str, rest: str, read: Outcome, is_timed: bool) -> Outcome:
     is_open = any(getattr(step, "elements", ()) for step in endless) or (endless and _QUALIFIES.search(rest))
     is_dead = any(isinstance(step, a.Fate) for step in runs) and is_story(rest)
     ends_a_list = re.fullmatch(r", or [a-z]+", rest) and read.steps[-1:] != tuple(runs[-1:])
-    if runs and not is_timed and (is_dead or (ends_a_list and is_story(rest))):
+    if runs and not is_timed and (is_dead or ((ends_a_list or is_apart) and is_story(rest))):
         return Outcome((*read.steps, shown(rest.strip(", "))), read.share)
     if (
         not runs
@@ -204,11 +205,16 @@ def _piece(text: str, scope: Scope) -> _Piece | None:
                         (*notes, shown(f"Clear it yourself: it lasts {found[2]}")),
                     )
                 return _Piece((*steps, *notes), scope.own, ending)
+        if (found := _OR_SOONER.fullmatch(rest)) and is_story(_BY_HAND.sub("", found[2]), scope.ability):
+            inner = _piece(found[1], scope)
+            if inner and inner.ending and not re.search(r"\bturn\b|\bor\b", found[2]):
+                sooner = shown(f"Clear it yourself sooner if it {found[2]}")
+                return inner._replace(steps=(*inner.steps, sooner, *notes))
         if (read := read_piece(rest, scope, PIECES)) is not None:
             return _Piece((*read, *notes), scope.own)
         if (found := _A_STATE.fullmatch(text)) and scope.dc and _is_idle(found["state"], scope):
             ending = read_ending(found["lasts"], scope.ability)
-            return _Piece((marking(found["state"], scope.ability),), scope.own, ending)
+            return _Piece((marking(found["state"]),), scope.own, ending)
         found = _BY_THE_MAP.fullmatch(rest)
         if found and is_story(found[2], scope.ability) and not re.search(r"\d|\bturn\b", found[2]):
             marked = read_piece(found[1], scope, PIECES) or ()
@@ -264,13 +270,9 @@ def _tidied(steps: Iterable[a.Step], scope: Scope) -> Steps:
             done.append(step)
             continue
         effect = replace(step, during=burning) if step.during == PERSISTING and burning else step
-        if CONDUCT in effect.tags and is_endless(effect):
-            states = (getattr(old, "name", "") for old in reversed(done))
-            effect = replace(effect, during=next((name for name in states if name in _OF_THE_MIND), ""))
-        if (effect.name, effect.to, effect.duration) == ("quickened", "self", a.Duration(1)):
-            effect = replace(
-                effect, duration=a.Duration(until="end")
-            )  # or it would end before it gave anything
+        effect = anchored(effect, done)
+        if effect.name in ("quickened", "slowed") and (effect.to, effect.duration) == ("self", a.Duration(1)):
+            effect = replace(effect, duration=a.Duration(until="end"))  # so that it outlasts a turn's start
         if effect.during == PERSISTING:
             done.append(told(f"{effect.name} ends with the persistent damage"))
         if effect.name in ("grabbed", "restrained") and effect.escape is None:

@@ -12,6 +12,7 @@ from tracker.importers.pathfinder.defences import Defences
 from tracker.importers.pathfinder.glossary import stock_steps
 from tracker.importers.pathfinder.notes import told
 from tracker.importers.pathfinder.phrases import DAMAGE
+from tracker.importers.pathfinder.pieces import NEVER_FLANKED
 from tracker.importers.pathfinder.placing import Placer
 from tracker.importers.pathfinder.spells import spell_action
 from tracker.importers.pathfinder.strikes import strike_action
@@ -149,6 +150,8 @@ class _Builder(Placer):
             return
         if name == "Ferocity" and not DAMAGE.search(text):
             self.traits.append(Trait(name, elements=(_FEROCITY,)))
+        elif name == "All-Around Vision" and not text:
+            self.traits.append(Trait(name, elements=(NEVER_FLANKED,)))
         elif elements := defences.of_abilities.get(name):
             self.traits.append(Trait(name, text, elements))
         else:

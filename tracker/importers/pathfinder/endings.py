@@ -36,10 +36,13 @@ _WAYS = {
         rf"|{_IS}) grabbed(?: or restrained)?|until freed"
     ),
     "during": rf"(?:(?:for )?as long as|while)(?: {_IS})? ({CONDITIONS})(?: in this way)?",
-    "inside": rf"(?:(?:for )?as long as|while) {_IS} (?:with)?in the (?:aura|area|emanation)",
+    "inside": (
+        rf"(?:(?:(?:for )?as long as|while) {_IS} (?:with)?in|until it leaves) the (?:aura|area|emanation)"
+    ),
     "burning": r"(?:for )?as long as the persistent damage continues",
     "likewise": r"for as long as the rest",
     "hurt": r"until (?:it|they) takes? damage",
+    "healed": r"until (?:it|they) (?:receives? (?:any (?:kind or amount of )?)?healing|(?:is|are) healed)",
     "shaken": r"until it recovers due to taking damage",  # as anyone who is confused may
     "escape": (
         rf"(?:until (?:it|they) {_ESCAPE} )?\(?(?:escape )?DC "
@@ -73,8 +76,9 @@ def read_ending(text: str, ability: str, dc: int = 0, *, own: bool = False) -> E
             ending = ending._replace(duration=a.Duration(None, edge, "target" if is_bearers else "source"))
         elif way == "escape":
             ending = ending._replace(escape=int(found[1]) if found[1] else dc or OWN_GRIP)
-        elif way == "hurt":
-            ending = ending._replace(elements=(Trigger(("damaged",), (a.RemoveEffect(),)),))
+        elif way in ("hurt", "healed"):
+            ends = Trigger(("damaged" if way == "hurt" else "healed",), (a.RemoveEffect(),))
+            ending = ending._replace(elements=(ends,))
         elif way == "during":
             ending = ending._replace(during=our_word(found[1]))
         elif anchor := {"held": HOLD, "inside": ability, "burning": PERSISTING, "likewise": LIKEWISE}.get(

@@ -17,15 +17,18 @@ _RULES = pattern(
     r"|attack|attacks (?:it|itself|the|them|an?|any\w*)(?! single target with)|rolls?"
     r"|can't|cannot|can no longer|must(?! be on)|critical\w*|degree"
     r"|(?:it|they|creature|target|victim|and|or) (?:\w+ly )?(?:dies?|(?:is|are) (?:slain|killed|destroyed))"
-    r"|counteract\w*|suffocat\w+|conceal\w+|exposed to(?![\w ]{0,20}light)|a(?:ffect|fflict)ed (?:by|with|as)"
+    r"|counteract\w*|suffocat\w+|conceal\w+|(?:grapple|grab) ends|exposing|exposed"
+    r" to(?![\w ]{0,20}light)|a(?:ffect|fflict)ed (?:by|with|as)"
     r"|affliction|spells?|(?:the|this|these) effects?(?! of)|effects? (?:of|lasts?)|traits?|incapacitation"
     r"|despite|benefits?|transforms|duration|\d*d\d+|recharges?|wakes?|awaken"
     r"|regeneration (?:equal|\d+)|subject to|as (?:an ally|allies)"
     r"|disrupted|disrupts the|action is lost|effects"
     r" [\w ]*suppressed|doses?|once per|only (?:have )?one)\b"
 )
+BETWEEN_FIGHTS = pattern(r"^(?:every|each|once per) (?:24 hours|day|week)(?: after it (?:was|is) \w+)?")
 # These only name a creature, or say what becomes of the dead, or lead up to what the map decides.
 _ASIDES = pattern(
+    rf"{BETWEEN_FIGHTS.pattern}|\bthe effect's source|"
     r"^if (?:the|a) creature dies [^,]*, its (?:soul|corpse|body) .*"
     r"|^.*\bcan't be (?:restored|returned) to life .*|"
     r"\b(?:the|a) (?:grabbed|wounded)\b|\b(?:it has|they have)"

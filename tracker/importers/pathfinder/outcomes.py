@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from tracker.importers.pathfinder.block import our_word, pathfinder
 from tracker.importers.pathfinder.clauses import THEM, Outcome, read_clause
+from tracker.importers.pathfinder.conduct import anchored
 from tracker.importers.pathfinder.endings import LIKEWISE
 from tracker.importers.pathfinder.notes import any_told, is_story, is_told, shown, told
 from tracker.importers.pathfinder.phrases import CONDITIONS, DAMAGE, SPAN, duration_of, pattern, sentences
@@ -224,12 +225,12 @@ def _merged(steps: Steps, new: Outcome, scope: Scope, *, adds: bool) -> Outcome:
         ):
             kept.append(step)
     anchor = next((step.name for step in kept if isinstance(step, a.AddEffect)), "")
-    rest = (
-        replace(step, during=anchor) if getattr(step, "during", "") == LIKEWISE else step
-        for step in new.steps
-        if not isinstance(step, a.AddEffect) or step.name in effects
-    )
-    return Outcome((*kept, *rest), new.share)
+    for step in new.steps:
+        if not isinstance(step, a.AddEffect):
+            kept.append(step)
+        elif step.name in effects:
+            kept.append(replace(step, during=anchor) if step.during == LIKEWISE else anchored(step, kept))
+    return Outcome(tuple(kept), new.share)
 
 
 def read_failure(text: str, scope: Scope, earlier: Steps = ()) -> tuple[Steps, Steps]:

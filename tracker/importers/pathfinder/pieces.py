@@ -30,6 +30,7 @@ MOVED = "The target is"  # opens the note of a push, which leaves the GM only th
 DEALT = "{damage}"  # as temporary hit points, until the type of that damage is known
 # Of a flat check.
 ENDS_BURNING = Combination(any=tuple(f"action persistent {kind}" for kind in pathfinder().damage_types))
+NEVER_FLANKED = el.Restriction(conditions=("flanked",))
 _LONGEST_TERMS = 70
 
 
@@ -80,6 +81,17 @@ def offered_boost(bonus: el.Bonus, terms: str, *when: str) -> el.Trigger:
 def after_a_rest(steps: Steps, says: str) -> el.Trigger:
     """The tracker keeps no time between fights, so it asks then."""
     return el.Trigger(("rests",), steps, offer=True, says=says)
+
+
+def keeps_up(effect: a.AddEffect) -> el.Trigger:
+    """It puts the condition back whenever something may have eased it."""
+    return el.Trigger(
+        ("turn_end", "damaged", "healed", "rests"),
+        (replace(effect, elements=(), when=()),),
+        order=9,
+        when=(f"value {effect.name} < {effect.level}" if effect.level else f"not {effect.name}",),
+        says=f"stays {effect.name} {effect.level or ''}".strip(),
+    )
 
 
 def counts_as_an_attack(count: int = 1) -> a.AddEffect:
@@ -238,8 +250,8 @@ _PIECES: dict[str, Reader] = {
     r"an? ([-–+]\d) (status |circumstance |item )?(?:bonus|penalty) (?:to|on) ([\w ,-]{2,90})": _bonus,
     r"(?:weakness|resistance) (?:to {KIND} \d{1,2}|\d{1,2} to {KIND})(?: damage)?"
     r"|{KIND} (?:weakness|resistance) \d{1,2}": _defence,
-    r"(?:temporarily immune|immune(?= to))(?: to (?P<to>(?:(?! for | until )[\w§' !-]){1,60}))?": _immune,
-    r"(?:exposed to |exposing (?:it|them|all adjacent creatures) to )?"
+    r"(?:temporarily )?immune(?: to (?P<to>(?:(?! for | until )[\w§' !-]){1,60}))?": _immune,
+    r"(?:exposed to |exposing (?:it|them|the target|all adjacent creatures) to )?"
     r"(?:its |their |{SELF}'s )?([\w§' -]{3,50})": _exposed,
     r"({DICE}) temporary (?:hit points|hp)": lambda found, _: (a.TempHp(found[1].replace(" ", "")),),
     r"temporary (?:hit points|hp) equal to the damage(?: dealt)?": lambda _, scope: (

@@ -193,14 +193,14 @@ class Placer:
             return shown(f"To roll {_dice_of(steps[-1])}: use {added.name}")
         return (told if any(map(is_told, steps)) else shown)(f"{sentence} For that: use {added.name}")
 
-    def _members(self, ability: Ability, part: Part, cue: Cue, before: Steps = ()) -> el.Trigger | None:
+    def _members(self, ability: Ability, part: Part, cue: Cue, before: Steps = ()) -> list[el.Trigger]:
         """A member's trigger cannot reach the area's owner, or use its actions."""
         steps = self._inline((*before, *part.steps()))
         steps = tuple(sparing(step, own_types(ability, steps)) for step in steps)
         if part.ways or any(
             getattr(step, "to", "") == "self" or isinstance(step, a.Drain) for step in a.walk(steps)
         ):
-            return None
+            return []
         cue, steps = triggers.weighed(cue, steps)
         if not part.cue and len(steps) == 1 and isinstance(steps[0], a.Save) and steps[0].damage:
             # In its own turn, the trigger's own limit is enough.
@@ -213,8 +213,9 @@ class Placer:
             self.actions.get(folded(step.action)) for step in a.walk(part.steps()) if isinstance(step, a.Use)
         )
         qualities = (quality for action in used if action for quality in action.qualities)
-        trigger = triggers.for_members(cue, steps, qualities_in((*ability.traits, *qualities, "area-effect")))
-        return replace(trigger, says=aura_words(ability, steps))
+        made = triggers.for_members(cue, steps, qualities_in((*ability.traits, *qualities, "area-effect")))
+        words = aura_words(ability, steps)
+        return [replace(trigger, says=words and words * (trigger is made[0])) for trigger in made]
 
     def _inline(self, steps: Steps) -> Steps:
         return tuple(
@@ -260,8 +261,8 @@ class Placer:
                 else Cue(sure=not _ON_TERMS.search(part.words))
             )
             more, asides = asides, ()
-            if cue.inside and is_aura(ability) and (trigger := self._members(ability, part, cue, more)):
-                inside.append(trigger)
+            if cue.inside and is_aura(ability) and (made := self._members(ability, part, cue, more)):
+                inside += made
                 continue
             cue, steps = triggers.weighed(cue, (*more, *part.steps()))
             if part.cue and not (cue.hearings or (listed and part is parts[0])):
@@ -373,8 +374,8 @@ class Placer:
         for part in filter(lambda part: part.runs, reading.later):
             cue = part.cue or Cue()
             is_a_recharge = all(isinstance(step, a.RemoveEffect) for step in part.steps())
-            if cue.inside and (trigger := self._members(ability, part, cue)):
-                inside.append(trigger)
+            if cue.inside and (made := self._members(ability, part, cue)):
+                inside += made
             elif cue.hearings and is_a_recharge:
                 waits = cue._replace(whom=(f"has {ability.name.lower()} recharging",))
                 elements += triggers.triggers_for(waits, part.steps(), aimed=False)

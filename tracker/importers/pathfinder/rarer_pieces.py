@@ -7,11 +7,13 @@ from msgspec.structs import replace
 from tracker.importers.pathfinder.block import our_word, pathfinder
 from tracker.importers.pathfinder.conduct import CONDUCT_RULE, conduct, marking
 from tracker.importers.pathfinder.endings import LASTING
+from tracker.importers.pathfinder.lost_actions import AFTER_REGAINING, paid_at_once
 from tracker.importers.pathfinder.named_spells import SPELLS, spell_steps
 from tracker.importers.pathfinder.notes import is_story, shown
 from tracker.importers.pathfinder.phrases import damage_in, qualities_in
 from tracker.importers.pathfinder.pieces import (
     COMMON,
+    NEVER_FLANKED,
     Reader,
     Scope,
     Steps,
@@ -19,10 +21,13 @@ from tracker.importers.pathfinder.pieces import (
     bearing,
     bonuses,
     compiled,
+    keeps_up,
+    off_guard_to_source,
     offer,
     offered_boost,
     read_piece,
 )
+from tracker.importers.pathfinder.subjects import on_itself
 from tracker.model import action as a
 from tracker.model import element as el
 
@@ -80,7 +85,8 @@ def _only_by_magic(found: re.Match[str], scope: Scope) -> Steps:
 
 def _in_the_aura(found: re.Match[str], scope: Scope) -> Steps | None:
     steps, within = read_piece(found[1], scope, COMMON), (f"within {scope.ability.lower()}",)
-    again = el.Trigger(("turn_start",), steps or (), when=within)
+    paid = tuple(map(on_itself, paid_at_once(steps or ())))
+    again = el.Trigger(("turn_start",), paid, order=AFTER_REGAINING, when=within)
     return (a.AddEffect(f"held by {scope.ability}", elements=(again,)),) if steps else None
 
 
@@ -92,10 +98,28 @@ def _slow_to_heal(found: re.Match[str], _: Scope) -> Steps:
     return (a.AddEffect("slow to heal", elements=(harder,)),)
 
 
+def _off_guard_to_its_kin(found: re.Match[str], _: Scope) -> Steps:
+    """No stat block says who those are."""
+    lower = a.Boost((el.Bonus(("defence",), "-2", type="circumstance"),))
+    when = ("others", "other with_source", "not off-guard")
+    asks = el.Trigger(
+        ("before_attacked",), (lower,), offer=True, when=when, says=f"offered: to {found[1]} too"
+    )
+    return (a.AddEffect("off-guard to some", elements=(off_guard_to_source(), asks)),)
+
+
+def _unwaking(_: re.Match[str], scope: Scope) -> Steps | None:
+    asleep = keeps_up(a.AddEffect("unconscious", during=scope.ability))
+    return (a.AddEffect("cannot wake", elements=(asleep,)),) if scope.has_stages else None
+
+
 _PIECES: dict[str, Reader] = {
-    CONDUCT_RULE: lambda found, scope: conduct(found[0], scope.ability),
+    r"off-guard to {SELF} and to (\w+s)": _off_guard_to_its_kin,
+    r"all-around vision": lambda _, scope: bearing(scope, NEVER_FLANKED),
+    r"can't (?:awaken|wake up|be awakened)(?: as long as [\w ]+ this stage)?": _unwaking,
+    CONDUCT_RULE: lambda found, _: conduct(found[0]),
     r"transforms into (?!.*\d)(?:(?!, and).){1,100}": lambda found, scope: (
-        None if scope.own else (replace(marking(found[0], scope.ability), tags=(LASTING,)),)
+        None if scope.own else (replace(marking(found[0]), tags=(LASTING,)),)
     ),
     r"afflicted with [^,]{1,40} curse": lambda _, scope: (a.AddEffect(scope.effect, tags=("curse",)),),
     r"(?:affected (?:as though )?by|(?:suffers )?the effects of) (?:an? |the )?(?:[123]\w\w-rank )?"

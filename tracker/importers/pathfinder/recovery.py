@@ -19,8 +19,8 @@ from tracker.importers.pathfinder.phrases import (
     pattern,
     qualities_in,
 )
-from tracker.importers.pathfinder.pieces import Scope, Steps, after_a_rest, immunity
-from tracker.importers.pathfinder.remedies import keeps_up, with_remedy
+from tracker.importers.pathfinder.pieces import Scope, Steps, after_a_rest, immunity, keeps_up
+from tracker.importers.pathfinder.remedies import with_remedy
 from tracker.importers.pathfinder.subjects import SELF, limited
 from tracker.model import action as a
 from tracker.model.element import Moment, Trigger
@@ -30,7 +30,8 @@ from tracker.model.state import UNEASED
 _OF_MOUNTING = pattern(
     rf"{SELF}|\b(?:{CONDITIONS}|if|it|its|the|a|an|of|on|by|to|or|for|is|was|this|that|each|both|from|their"
     r"|target|creature|already|again|instead|further|additional|fails?|failed|failure|critical|saves?|against"
-    r"|ability|conditions?|value|amount|drain|increases?|maximum|strikes|cause|dealt|\w+ damage|\d)\b|'s|\W"
+    r"|ability|conditions?|value|amount|drain|increases?|maximum"
+    r"|strikes?|cause|dealt|(?:\w+ )?damage|\d)\b|'s|\W"
 )
 _MOUNTS = pattern(
     r"increases?\b.*?\bby (\d)(?:.*?by (\d) on a critical failure)?.*?maximum (?:of )?(?:\w+ )?(\d)"
@@ -69,6 +70,8 @@ _STAYS = pattern(
     r"(?: (?:don't improve on their own|can't end or be reduced))? until the \w+ is cured"
     rf"|(?:as long as a \w+ continues to suffer this curse, its|it can't reduce its) (?P<floor>{CONDITIONS})"
     r" (?:condition|value) (?:can never be reduced )?below (?:\w+ )?(?P<least>\d)"
+    rf"|{THEM} can't (?:reduce|remove) (?:its|their|the) (?P<kept>{_SOME})"
+    r" while (?:infected|afflicted|(?:it's |it is )?affected by [\w ]+)"
 )
 _SLOWER = pattern(r"further failed saves against [\w ]+ increase the slowed condition")
 _NO_ACTIONS = pattern(rf"once a creature's actions are reduced to 0 by [\w ]+, {THEM} becomes ({CONDITIONS})")
@@ -199,7 +202,7 @@ def with_later_changes(
         hurt = Trigger((edge,), (a.Damage(damage_in(found[3])),))
         return (*steps, a.AddEffect(scope.effect, elements=(hurt,), during=found[2].lower()))
     elif found := _STAYS.fullmatch(sentence):
-        named = re.findall(CONDITIONS, (found["cured"] or found["floor"]).lower())
+        named = re.findall(CONDITIONS, (found["cured"] or found["floor"] or found["kept"]).lower())
         if kept := [step for step in effects if step.name in named]:
             return (*steps, _keeping(kept, scope, int(found["least"] or 0)))
     elif found := _ENDS_IF_ATTACKED.fullmatch(sentence):

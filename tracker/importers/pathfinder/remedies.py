@@ -10,7 +10,7 @@ from tracker.importers.pathfinder.conduct import marking
 from tracker.importers.pathfinder.endings import OWN_GRIP, is_endless
 from tracker.importers.pathfinder.notes import any_told, is_story, shown
 from tracker.importers.pathfinder.phrases import CONDITIONS, SAVE, SKILLS, SPAN, TYPES, duration_of, pattern
-from tracker.importers.pathfinder.pieces import Scope, Steps, after_a_rest, immunity
+from tracker.importers.pathfinder.pieces import Scope, Steps, after_a_rest, immunity, keeps_up
 from tracker.importers.pathfinder.subjects import SELF, as_printed, limited
 from tracker.model import action as a
 from tracker.model import element as el
@@ -184,17 +184,6 @@ def _lodged(found: re.Match[str], steps: Steps, scope: Scope) -> Steps | None:
     return (lodged, *(_changing(steps, effects, during=scope.ability) or steps))
 
 
-def keeps_up(effect: a.AddEffect) -> el.Trigger:
-    """It puts the condition back whenever something may have eased it."""
-    return el.Trigger(
-        ("turn_end", "damaged", "healed", "rests"),
-        (replace(effect, elements=(), when=()),),
-        order=9,
-        when=(f"value {effect.name} < {effect.level}" if effect.level else f"not {effect.name}",),
-        says=f"stays {effect.name} {effect.level or ''}".strip(),
-    )
-
-
 def _not_by_rest(_: re.Match[str], steps: Steps, scope: Scope) -> Steps | None:
     return _changing(steps, _given(steps, scope, "drained", "doomed", "fatigued"), tags=(UNEASED,))
 
@@ -221,7 +210,7 @@ def _between_fights(found: re.Match[str], steps: Steps, scope: Scope) -> Steps |
     save, dc = (named[4].lower(), int(named[2])) if named else (scope.save, scope.dc)
     failure = read_clause(found["what"], scope._replace(own=False)).steps
     if is_story(found["what"]):
-        failure = (marking(found["what"], scope.ability),)
+        failure = (marking(found["what"]),)
     if not (save and effects) or any_told(failure):
         return None
     again = after_a_rest((a.Save(save, dc, failure=failure),), f"a save {found['when'].lower()}")
@@ -309,6 +298,7 @@ _REMEDIES: dict[str, Change] = {
     rf"any area damage dealt to {THEM} (?:destroys|ends) [\w ]+": _put_out_by_areas,
     r"(?P<terms>[\w ]+) reduces the DC of the flat check to end [\w ]+ to (?P<dc>\d\d?)": _easier_to_put_out,
     r"neither can be healed while the (?P<thing>\w+) remains": _lodged,
+    r"rest doesn't (?:decrease|reduce) the drained (?:value|condition)[\w ]*": _not_by_rest,
     r"this condition doesn't heal naturally(?: and [\w ]*only [\w ]*magic)?": _not_by_rest,
     r"each time [\w ]+ full night's rest, the"
     rf" (?P<name>{CONDITIONS}) [\w ]+ decreases by 1": _eased_by_a_night,

@@ -88,7 +88,14 @@ _SAME = {
         r"On a failed save, if the target was \1, it is blinded"
     ),
     r"\bthey can ([^,.]+), but they (must succeed at a DC)": r"If they \1, they \2",
-    rf"(off-guard to {SELF}) and (to \w+s)\.": r"\1. It is also off-guard \2 meanwhile.",
+    rf"(?:^|(?<=\. ))(creatures [\w ]{{0,30}}?)that fail a ({_SAVE} save) ": r"\1must succeed at a \2 or ",
+    r"(?:^|(?<=\. ))([^.\n]+?) takes? (\w+ \w+ damage) each round (?:with)?in [\w§' ]+? aura": (
+        r"When a creature (\1) starts its turn in the aura, it takes \2"
+    ),
+    r"all creatures, (except [\w ]+), that (?:begin|start) their turn in the (?:area|aura) take ": (
+        r"When a creature (\1) starts its turn in the aura, it takes "
+    ),
+    r"(immune to [\w ]+) \(but not [\w ]+\)": r"\1",
     rf"({_SAVE})( save[^\n]*\n[^\n]*? must succeed at an?)"
     r" (?:fortitude|reflex|will)(?= save or become)": r"\1\2 \1",
     rf"^(for {SPAN} after [^,]+), a creature can deal ([\w+ ]+ damage)"
@@ -101,9 +108,7 @@ _SAME = {
     r" frightened by the aura [^.;]+; it": "While it is frightened, it",
     r" and applying the effects of ([\w ]+) based on the results of the same \w+ save": r" against its \1",
     # Strikes and maneuvers.
-    rf"({SELF})( [^.]*), then attempts to (trip|grapple|shove) a creature in its reach": (
-        r"\1\2. \1 attempts an Athletics check to \3 a creature within reach"
-    ),
+    rf"({SELF})( [^.]*), then (attempts to (?:trip|grapple|shove|reposition) )": r"\1\2. \1 \3",
     r"additional \w+ \w+ damage for each (\w+) beyond the first \(typically ([^()]+)\)(?s:(.*?))"
     r"additional \w+ \w+ damage for each \1 beyond the first": r"additional \2\3additional \2",
     rf"this is an? (?:inhaled|contact) poison, and {SELF} [\w ]*immune to it\.": "",
@@ -123,6 +128,7 @@ _FALLS = pattern(
     r"the creature falls (?=\d+ feet( \(assuming)?)(\d{1,3}) [^.]*takes falling damage accordingly\."
 )
 _USUAL = pattern(rf"{SELF} deals the damage (?:its|their) ([\w ]+) strike normally deals on a hit")
+_OF_A_STRIKE = pattern(r"the damage of (?:its|their) ([\w ]+) strike(?= to )")
 _FASTER = pattern(r"its fast healing increases to (\d{1,3}) on its next turn")
 _LASTS_BY_SAVE = pattern(rf"([^.\n]+)\. the duration depends on the target's ({_SAVE} save)\.")
 _LANDED_ON = pattern(
@@ -161,6 +167,8 @@ def _as_degrees(text: str) -> str:
 def _as_strike(text: str, strikes: Mapping[str, a.Action]) -> str:
     if (found := _USUAL.search(text)) and (hurts := _damage_of(strikes.get(found[1].lower()))):
         return text.replace(found[0], f"The target takes {hurts}")
+    if (found := _OF_A_STRIKE.search(text)) and (hurts := _damage_of(strikes.get(found[1].lower()))):
+        return text.replace(found[0], hurts)
     if not ((found := _AS_IF_HIT.search(text)) and (hurts := _damage_of(strikes.get(found["with"].lower())))):
         return text
     text = re.sub(r" and damaging them if [^.]*", "", text)

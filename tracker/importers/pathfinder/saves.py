@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tracker.importers.pathfinder.block import pathfinder
 from tracker.importers.pathfinder.clauses import THEM, read_clause
 from tracker.importers.pathfinder.named_spells import SPELLS, by_degree, spell_steps
-from tracker.importers.pathfinder.notes import any_told, shown, told
+from tracker.importers.pathfinder.notes import any_told, is_story, shown, told
 from tracker.importers.pathfinder.outcomes import changed_by, read_failure
 from tracker.importers.pathfinder.phrases import DAMAGE, SAVE, SKILLS, damage_in, pattern
 from tracker.importers.pathfinder.pieces import Scope, Steps
@@ -32,6 +32,7 @@ _UNLESS = pattern(
     r"(?P<who>.{1,120}?) (?P<what>(?:becomes?|is|are|takes?|falls?) (?:(?!\bunless\b).){1,150}?),? "
     r"unless (?:it|they) succeeds? (?:at|on) an? $"
 )
+_IF_CRITICAL = pattern(r" \([^()]+ on a critical failure\)")
 _LINK = pattern(
     r",? ?(?:\(|with an? |subject to an? |depending on (?:an?|its) |with a result depending on its )$"
 )
@@ -48,6 +49,7 @@ _AGAINST = pattern(
     r"(?: to (?P<move>grapple|trip|shove)(?: them| it| a creature within reach)?)?"
     r"(?: with an? (?P<bonus>\+\d) (?P<type>circumstance|status) bonus)?(?:, (?P<more>dealing .+))?"
 )
+_MANEUVER = pattern(rf"(?:{SELF}|it|they) attempts? to (grapple|trip|shove|reposition) ((?:an?|up to) [^,]+)")
 _RESISTS = pattern(
     rf"a successful {SAVE.pattern} negates this effect(?: and grants temporary immunity (?P<immune>.+))?"
     rf"|{THEM} can attempt an? {SAVE.pattern} to reduce this to (?P<less>[\w -]+?)"
@@ -86,6 +88,8 @@ def read_save(sentence: str, scope: Scope) -> Called | None:
         before, after, failure = "", "", after[2:]
     elif (unless := _UNLESS.fullmatch(before)) and not DAMAGE.search(unless["who"]):
         before, failure = unless["who"], unless["what"]
+        if _IF_CRITICAL.fullmatch(after):
+            failure, after = failure + after, ""
     elif must := _MUST.search(before):
         before = before[: must.start()] + " and" * ("and" in must[0])
         if (own := _BY_ITSELF.search(before)) and (scope.own or not own["it"]):
@@ -115,6 +119,8 @@ def read_save(sentence: str, scope: Scope) -> Called | None:
             first, before = steps, ""
     rest, when = with_whom(_with_damage(roll, f"{before} {after}"))
     roll.step = replace(roll.step, when=(*roll.step.when, *when))
+    if failure and not DAMAGE.search(sentence):  # only damage makes a save basic
+        roll.step = replace(roll.step, basic=False)
     roll.ways = {name: replace(way, when=when) for name, way in roll.ways.items()}
     return Called(roll, first, rest)
 
@@ -206,6 +212,9 @@ def read_check(sentence: str, scope: Scope, traits: tuple[str, ...]) -> Called |
         roll = Roll(a.Check((a.FLAT,), int(found[2]), to="self", when=(f"has {found[1]}",)), scope)
         roll.add((CRITICAL, SUCCESS), (a.RemoveEffect(found[1]),))
         return Called(roll)
+    if (found := _MANEUVER.fullmatch(sentence)) and is_story(found[2]):
+        usual = maneuver(found[1].title())
+        return Called(Roll(usual, scope._replace(own=False), by_degree(usual)), unread=found[2])
     if not (found := _AGAINST.fullmatch(sentence)) or not (found["dc"] or found["move"]):
         return None
     dc = f"{{other passive {(found['dc'] or '').lower()}}}"
@@ -231,7 +240,7 @@ def read_check(sentence: str, scope: Scope, traits: tuple[str, ...]) -> Called |
 
 
 def maneuver(name: str) -> a.Check:
-    """Grapple, Trip or Shove, as anyone does it."""
+    """Grapple, Trip, Shove or Reposition, as anyone does it."""
     (check,) = next(action.steps for action in pathfinder().actions if action.name == name)
     assert isinstance(check, a.Check)
     return check

@@ -97,6 +97,14 @@ _ONCE_EACH = pattern(
 )
 _A_CRITICAL = pattern(r"a critical hit makes it (?:DC (?P<dc>\d+)|(?P<what>.+))")
 _FOR_SOME = pattern(r"the [\w' ]*damage increases by (\d+) for creatures (?:who|that) are (.+)")
+_IF_HURT = pattern(
+    rf"{THEM} that takes any (?:(?P<type>{TYPES}) )?damage(?: from [\w§ ]+?)? (?P<what>(?:is|becomes) .+)"
+)
+_NO_PENALTY = pattern(
+    r"th(?:is|ese) (?:attempts?|checks?) neither appl(?:y|ies)"
+    r" nor counts? towards? \S+ multiple attack penalty"
+)
+_MAY_HURT = pattern(rf"(?:it|they|{SELF}) can (?P<how>[^,]+), dealing (?P<damage>(?-i:{DAMAGE.pattern}))")
 _TWICE = pattern(r"(?:it|they) must roll twice and take the worse result")
 
 
@@ -117,6 +125,8 @@ def read_sequel(roll: Roll, sentence: str) -> bool:
         or _after_a_critical(roll, sentence)
         or _for_some(roll, sentence)
         or _despite(roll, sentence)
+        or _if_hurt(roll, sentence)
+        or _after_a_maneuver(roll, sentence)
         or _going_on(roll, sentence, latest)
     )
 
@@ -238,6 +248,34 @@ def _for_some(roll: Roll, sentence: str) -> bool:
     for degree in (SUCCESS, FAILURE, FUMBLE):
         hurt = a.Damage(more, half=degree == SUCCESS, double=degree == FUMBLE)
         roll.add((degree,), (offer(f"if it is {found[2]}", (hurt,)),))
+    return True
+
+
+def _if_hurt(roll: Roll, sentence: str) -> bool:
+    """For those whom some of its damage has reached."""
+    found, save = _IF_HURT.fullmatch(sentence), roll.step
+    if not (found and isinstance(save, a.Save) and save.damage):
+        return False
+    steps = read_clause(found["what"], roll.scope).steps
+    kinds = [part.type for part in save.damage if part.type and found["type"] in (None, part.type)]
+    if not kinds or any_told(steps):
+        return False
+    hurt = (Combination(any=tuple(f"other suffered {kind} > 0" for kind in kinds)),)
+    roll.add((SUCCESS, FAILURE, FUMBLE), tuple(limited(step, hurt) for step in steps))
+    return True
+
+
+def _after_a_maneuver(roll: Roll, sentence: str) -> bool:
+    check = roll.step
+    if not (isinstance(check, a.Check) and check.by == "self"):
+        return False
+    if _NO_PENALTY.fullmatch(sentence):
+        roll.step = replace(check, attack=False)
+    elif (found := _MAY_HURT.fullmatch(sentence)) and is_story(found["how"]):
+        hurt = a.Damage(damage_in(found["damage"]))
+        roll.add((CRITICAL, SUCCESS), (offer(f"to {found['how']}", (hurt,)),))
+    else:
+        return False
     return True
 
 

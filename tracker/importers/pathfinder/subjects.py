@@ -24,7 +24,7 @@ QUALITIES = rf"{_QUALITY}(?:(?:,? or |,? and |,? ){_QUALITY}){{0,4}}"
 # Such as "each living creature", or "any non-goblin".
 SOME = pattern(
     rf"\b(?<!\bthe )(?!grabbed)({QUALITIES}) (?:{OTHER})\b|(?<=\b[a] )(non-\w+)|"
-    r"(?:(?<=\bany )|(?<=\beach ))(non-(?:cloud |stone )?\w+)"
+    r"(?:(?<=\bany )|(?<=\beach )|^)(non-(?:cloud |stone )?\w+)"
 )
 HELD: When = (Combination(any=("other held grabbed", "other held restrained")),)
 _LIVING: When = ("not other is undead", "not other is construct")
@@ -62,7 +62,7 @@ def fitting(qualities: str) -> When:
         elif word == "holy":  # a type is searched for its letters
             kinds.append(Combination(all=("other is holy", "not other is unholy")))
         elif word.startswith("non"):
-            clauses.append(f"not other is {re.sub('^non-?', '', word)}")
+            clauses.append(f"not other is {re.sub('^non-?|(?<![su])s$', '', word)}")
         elif word.endswith(("smaller", "larger")):
             clauses.append(f"other size {'<=' if 'smaller' in word else '>='} {word.split()[0]}")
         elif re.fullmatch(CONDITIONS, word):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from tracker.importers.pathfinder.cues import Cue
+from tracker.importers.pathfinder.lost_actions import AFTER_REGAINING, paid_at_once
 from tracker.importers.pathfinder.notes import LEFT, shown
 from tracker.importers.pathfinder.phrases import pattern
 from tracker.importers.pathfinder.pieces import Steps
@@ -43,12 +44,16 @@ def is_for_others(steps: Steps) -> bool:
 def triggers_for(cue: Cue, steps: Steps, *, aimed: bool, offer: bool = False) -> Iterator[el.Trigger]:
     """If they are `aimed`, it is at whoever else the moment is about."""
     for hearing in cue.hearings:
+        due = (
+            paid_at_once(steps) if hearing.on == "turn_start" and hearing.whose != "self" and aimed else steps
+        )
         yield el.Trigger(
             (hearing.on,),
-            steps,
+            due,
             "other" if aimed else "self",
             hearing.whose,
             offer or not cue.sure,
+            order=AFTER_REGAINING * (due != steps),
             when=(*hearing.when, *cue.whom),
         )
 
@@ -83,7 +88,18 @@ def enclosing(inside: list[el.Trigger]) -> Steps:
     )
 
 
-def for_members(cue: Cue, steps: Steps, qualities: tuple[str, ...]) -> el.Trigger:
+def for_members(cue: Cue, steps: Steps, qualities: tuple[str, ...]) -> list[el.Trigger]:
+    """One trigger, or two if it does otherwise as a turn starts."""
+    paid = paid_at_once(steps)
+    if "turn_start" not in cue.inside or paid == steps:
+        return [_for_members(cue, steps, qualities)]
+    starting = _for_members(cue._replace(inside=("turn_start",)), paid, qualities)
+    others = tuple(moment for moment in cue.inside if moment != "turn_start")
+    at_other_times = [_for_members(cue._replace(inside=others), steps, qualities)] if others else []
+    return [*at_other_times, replace(starting, order=AFTER_REGAINING)]
+
+
+def _for_members(cue: Cue, steps: Steps, qualities: tuple[str, ...]) -> el.Trigger:
     """Whoever is spared by its one roll hears nothing of it."""
     rolls = [step for step in steps if not isinstance(step, a.Note)]
     spared = rolls[0].when if len(rolls) == 1 else ()
