@@ -92,3 +92,31 @@ def test_protection_helps_the_possessed(rules):
     table = fight(rules, "add ghost", "use possession on bo by g1 failure")
     table.do("cast protection from evil and good on bo", "save bo cha 13 rolled 2")
     assert table.do("accept bo").test.advantage
+
+
+@EDITIONS
+def test_a_sunburst_dispels_hallowed_darkness(rules):
+    table = fight(rules, "cast hallow darkness by bo", "enter o1 hallow", "cast sunburst on o1 success")
+    assert "Hallowed ground" not in table.has("o1")
+
+
+def test_one_that_leaves_a_tsunami_falls():
+    table = fight("srd-5.2", "cast tsunami on o1 rolled 2 1 1 1 1 1 1", "leave o1 tsunami", "accept o1")
+    assert table.do("use fall by o1 points 20 rolled 3 3")["o1"].hp == 200 - 6 - 6
+
+
+@EDITIONS
+@pytest.mark.parametrize("casting", ["animate dead on bo into zombie", "create undead on bo"])
+def test_a_corpse_that_walks_cannot_be_revived(rules, casting):
+    assert fight(rules, "kill bo", f"cast {casting}", "cast revivify on bo")["bo"].status == "dead"
+
+
+@EDITIONS
+def test_the_hold_on_the_undead_lapses(rules):
+    assert "obeys no longer" in fight(rules, "cast animate dead into zombie", "rest long").log
+
+
+def test_a_false_type_fools_only_magic():
+    table = fight("srd-5.1", "add ghoul", "cast arcanist's magic aura on bo into zombie")
+    assert "paralyzed" not in table.do("cast hold person on bo by o1 failure").has("bo")
+    assert "paralyzed" in table.do("attack bo with claws by g1 rolled 19 1 1 2").has("bo")

@@ -148,7 +148,7 @@ def test_sanctuary_turns_attacks_but_not_areas_or_help():
     assert table.do("attack bo by o1 rolled 15 2")["bo"].hp == 20
     assert table.do("cast burning hands on bo by o1 dc 15 rolled 2 1 1 1")["bo"].hp == 17
     assert table.do("cast cure wounds on bo rolled 1 1")["bo"].hp == 20
-    assert table.do("cast light by bo").has("bo") == []
+    assert table.do("cast mending by bo").has("bo") == []
 
 
 def test_dispel_magic_ends_spells_but_not_what_an_instant_left():
@@ -188,7 +188,7 @@ def test_silence_stops_spoken_spells_only_inside():
     table = fight("srd-5.2", "cast silence on bo")
     assert "deafened" in table.has("bo")
     table.refuses("cast light by bo", "cannot speak a spell")
-    assert table.do("cast minor illusion by bo", "leave bo silence", "cast light by bo").has("bo") == []
+    assert table.do("cast minor illusion by bo", "leave bo silence", "cast mending by bo").has("bo") == []
 
 
 def test_an_antimagic_field_suppresses_and_shuts_out():

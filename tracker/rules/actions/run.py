@@ -240,7 +240,7 @@ class ActionRun(Struct):
         return False
 
     def _is_spared(self, step: a.Save | a.AddEffect, victims: a.Victims, who: int) -> bool:
-        reason = why_spared(self.fight.rules, self.fight[who], victims)
+        reason = why_spared(self.fight.rules, self.fight[who], victims, "magical" in self.action.qualities)
         if reason and (isinstance(step, a.Save) or not step.during):
             what = "makes no save" if isinstance(step, a.Save) else f"is not {step.name}"
             self.fight.emit(e.Noted(f"{self.fight[who].label} is {reason}, and {what}.", self.actor))

@@ -203,13 +203,15 @@ def present_size(rules: RuleSet, who: Combatant, unknown: str = "") -> int:
     return max(min(rank, len(rules.sizes) - 1), 0)
 
 
-def why_spared(rules: RuleSet, who: Combatant, victims: Victims) -> str | None:
+def why_spared(rules: RuleSet, who: Combatant, victims: Victims, magical: bool) -> str | None:
     """The size or the type that keeps it from being one of the victims, if any does."""
     if victims.largest in rules.sizes:
         size = present_size(rules, who)
         if size > rules.sizes.index(victims.largest):
             return rules.sizes[size].capitalize()
-    kind = who.creature.type.lower()
+    # Only magic is fooled by a false type.
+    is_seen_through = who.own_creature and not magical and any("mask" in old.tags for old in who.effects)
+    kind = (who.true_form if is_seen_through else who.creature).type.lower()
     if kind and victims.only and not any(word in kind for word in victims.only):
         return f"not {' or '.join(victims.only)}"
     return next((word for word in victims.unless if word in kind), None)
