@@ -28,6 +28,23 @@ _ASIDES = {
     ),
     "An object can be pulled out too.": pattern(r"pull a creature or (?:an )?object"),
     "Loose objects are struck too.": pattern(r"each creature and each object"),
+    "It is as if the spell came from there.": pattern(r"as though it originated from"),
+    "One whom that kills stays inside.": pattern(r"doesn't kill it, the \w+ disgorges"),
+    "The spot cannot be in mid-air.": pattern(r"that isn't in the air"),
+    "It carries the engulfed along, and they escape to a free space beside it.": pattern(
+        r"cube moves, the engulfed"
+    ),
+    "Those inside can be seen.": pattern(r"inside the \w+ can be seen"),
+    "As mist at 0 hp it cannot change back, and if it is late it is destroyed.": pattern(
+        r"2 hours or be destroyed"
+    ),
+    "Its skin turns slimy.": pattern(r"skin becomes (?:translucent and )?slimy"),
+    "The death must have been violent.": pattern(r"died violently"),
+    "It has none of the victim's knowledge.": pattern(r"access to the target's knowledge"),
+    "The caster must be within 5 ft.": pattern(r"spell on the guardian while within 5"),
+    "One such die at a time.": pattern(r"only one Leadership die"),
+    "With nobody in reach, a 7 or 8 does nothing.": pattern(r"does nothing if it can't make such"),
+    "It rolls again as its next turn starts.": pattern(r"resumes rolling for"),
     "Both keep its initiative.": pattern(r"acts on its Initiative"),
 }
 

@@ -85,6 +85,11 @@ def test_one_who_dodges_a_leap_with_no_room_falls():
         ("srd-5.1", "basilisk", "Other magic"),
         ("srd-5.1", "flesh golem", "attacks an object, a smaller one"),
         ("srd-5.1", "unicorn", "whom it sees"),
+        ("srd-5.1", "tarrasque", "as if the spell came from there"),
+        ("srd-5.2", "giant frog", "stays inside"),
+        ("srd-5.2", "kraken", "mid-air"),
+        ("srd-5.2", "gelatinous cube", "carries the engulfed along"),
+        ("srd-5.2", "vampire", "late it is destroyed"),
         ("srd-5.1", "lion", "its bite attack"),
         ("srd-5.1", "gorgon", "its hooves attack"),
         ("srd-5.1", "invisible stalker", "they have set it"),
@@ -123,3 +128,22 @@ def test_what_is_attached_may_let_go():
 def test_a_current_may_clear_ink():
     table = old("octopus", "use ink cloud on ana", "next", "next", "next", "accept o1")
     assert effects(table, "ana") == set()
+
+
+@pytest.mark.parametrize(("name", "remains"), [("mummy", "Dust"), ("gibbering mouther", "No body")])
+def test_massive_damage_is_a_drop_to_0_too(name, remains):
+    assert effects(against(name, "add Cy pc ac 10 hp 1", "attack cy success"), "cy") == {remains}
+    assert effects(against(name, "add Cy pc ac 10 hp 1", "dying cy", "attack cy success"), "cy") == set()
+
+
+def test_a_djinni_in_fog_may_lose_its_whirlwind():
+    table = old("djinni", "use create whirlwind on ana rolled 1", "cast fog cloud on d1 by bo")
+    assert "restrained" in effects(table, "ana")
+    assert effects(table.do("accept d1"), "ana") == set()
+
+
+def test_a_pit_fiends_second_fireball_may_go_elsewhere():
+    table = against(
+        "pit fiend", "use hellfire on ana one", "cast fireball on bo rolled 1 1 1 1 1 1 1 1 1 1 1"
+    )
+    assert (table["bo"].hp, effects(table, "p1")) == (190, set())

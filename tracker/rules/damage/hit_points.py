@@ -14,6 +14,7 @@ from tracker.rules.d20.setup import death_save_test
 from tracker.rules.damage import dying_track
 from tracker.rules.effects.lifecycle import add_effect, die, end_effects, let_go, use_up
 from tracker.rules.effects.max_hp import base_max_hp, max_hp_from, set_max_hp
+from tracker.rules.elements.facts import MASSIVE_DAMAGE
 from tracker.rules.elements.index import index_of
 from tracker.rules.elements.queries import bonuses, forbidden_by, holding
 from tracker.rules.elements.situation import Occasion
@@ -219,7 +220,7 @@ def reach_zero(fight: Context, before: Combatant, left_over: int, occasion: Occa
     same_blow = who in fight.overkill
     fight.overkill[who] = left_over = left_over + fight.overkill.get(who, 0)
     if dying.massive_damage and left_over >= before.max_hp:
-        die(fight, who, "massive damage", by, occasion)
+        die(fight, who, MASSIVE_DAMAGE, by, occasion)
     elif dying.track:
         critical = occasion.critical or bool(occasion.save and occasion.test and occasion.test.fumble)
         if not is_tracked:

@@ -16,6 +16,8 @@ from tracker.rules.d20 import stat_bonuses
 from tracker.rules.elements import inspections
 from tracker.rules.elements.situation import Situation, Uncertain
 
+MASSIVE_DAMAGE = "massive damage"  # the cause of such a death
+
 Need = Literal["creature", "fight", "other", "action", "result", "damage"]
 Takes = Literal["", "effect", "condition or type", "word", "test", "resource", "forbidden"]
 
@@ -216,16 +218,16 @@ def _bears(situation: Situation, who: Combatant, name: str) -> bool:
 
 def _is_felled(situation: Situation, who: Combatant) -> bool:
     """The last damage that this command dealt it took it from above 0 to 0."""
+    is_massive = False
     for event in reversed(getattr(situation.board, "events", ())):
-        if (
-            type(event) is e.StatusChanged
-            and event.who == who.id
-            and event.status != "up"
-            and not event.cause
-        ):
-            return True
+        if type(event) is e.StatusChanged and event.who == who.id and event.status != "up":
+            if not event.cause:
+                return True
+            is_massive = is_massive or event.cause == MASSIVE_DAMAGE
         if type(event) is e.DamageTaken and event.who == who.id and not event.set:
-            break
+            # If it was at 0 already, the whole blow was left over.
+            left_over: int = getattr(situation.board, "overkill", {}).get(who.id, 0)
+            return is_massive and left_over < event.amount - event.absorbed
     return False
 
 
