@@ -5,7 +5,7 @@ import re
 from msgspec.structs import replace
 
 from tracker.importers.found import Variant
-from tracker.importers.sources.fivetools_tags import items_of, prose
+from tracker.importers.sources.fivetools_tags import items_of, prose, spell_listed
 from tracker.importers.statblock import Passage, StatBlock
 from tracker.importers.statblock.figures import challenge_of, proficiency_at
 from tracker.importers.values import (
@@ -201,7 +201,7 @@ def _spellcasting(casting: Table) -> Passage:
         slots = as_number(as_table(written).get("slots"))
         label = _LEVELS.get(level, f"{level}th") + (f" level ({slots} slots)" if slots else " level")
         lists.append(("Cantrips (at will)" if level == "0" else label, as_table(written).get("spells")))
-    lines = [f"{label}: {', '.join(map(prose, as_list(spells)))}" for label, spells in lists if spells]
+    lines = [f"{label}: {', '.join(map(spell_listed, as_list(spells)))}" for label, spells in lists if spells]
     return passage(
         prose(casting.get("name")),
         prose([casting.get("headerEntries"), *lines, casting.get("footerEntries")]),

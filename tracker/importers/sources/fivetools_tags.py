@@ -5,6 +5,7 @@ import re
 from tracker.importers.values import ABILITY_NAMES, as_list, as_table, as_text
 
 _INNERMOST = re.compile(r"\{@(\w{1,40}) ?([^{}]{0,2000})\}")
+_RENAMED_SPELL = re.compile(r"\{@spell ([^{}|]{1,80})\|[^{}]{0,200}\}")
 _MAX_NESTING = 8
 _FIXED = {
     "h": "Hit: ",
@@ -44,6 +45,11 @@ def prose(entries: object) -> str:
     return f"{name if name[-1] in '.:!?' else name + '.'} {body}"
 
 
+def spell_listed(entry: object) -> str:
+    """By its own name, though the site may show it under another."""
+    return prose(_RENAMED_SPELL.sub(r"\1", entry) if isinstance(entry, str) else entry)
+
+
 def items_of(entries: object) -> list[object]:
     """The items of the lists among these entries, as lair actions are written."""
     return [item for entry in as_list(entries) for item in as_list(as_table(entry).get("items"))]
@@ -69,7 +75,7 @@ def _shown(tag: str, argument: str) -> str:
         case "dc":
             return f"DC {second or first}"
         case "recharge":
-            return f"(Recharge {first}-6)" if first not in ("", "6") else "(Recharge 6)"
+            return f"(Recharge {first[0]}-6)" if first not in ("", "6") else "(Recharge 6)"
         case "actSave":
             name = next((ability for ability in ABILITY_NAMES if ability[:3] == first[:3].lower()), first)
             return f"{name.title()} Saving Throw:"

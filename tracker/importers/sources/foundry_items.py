@@ -21,6 +21,7 @@ _BARE_ROLL = re.compile(r"\[\[(\d[\dd +-]{0,40})\]\]")
 _TERM = re.compile(r"([+-]?)\s*(?:(\d{0,3})d(\d{1,3})|(\d{1,5})(?:\s*\*\s*(\d{1,3}))?)\s*")
 _RIDER = re.compile(r"\bDC\b|\dd\d|\b(?:the target|saves?|saving throw)\b")  # and not a weapon's looks
 _SAYS_A_SAVE = re.compile(r"\bDC ?\d|\bspell save\b", re.IGNORECASE)
+_HITS = re.compile(r"\battack|\bhits?\b(?! point)|\balso\b|^(?:the target|if the)", re.IGNORECASE)
 _OLD_ATTACKS = {"mwak": "melee", "rwak": "ranged", "msak": "melee", "rsak": "ranged"}
 _HAS_ATTACK = re.compile(
     r"(?:\d|pb|bonus|modifier)\)? to hit|attack(?: roll)?: ?[+-]|\bmakes (?:a|one) \w+ attack", re.IGNORECASE
@@ -113,10 +114,15 @@ class Item:
     def prose(self) -> str:
         """With the attack and the save that only its fields give."""
         text = self.description()
-        if (attack := self.activity("", "attack")).get("type") == "attack" and not _HAS_ATTACK.search(text):
+        if (attack := self.activity("", "attack")).get("type") == "attack" and not self._says_its_roll(text):
             rider = text if self.kind != "weapon" or _RIDER.search(text) else ""
             text = f"{self._attack(attack)}. {self._hit(attack)}. {rider}".strip()
         return f"{text} {self._unsaid_save(text)}".strip()
+
+    def _says_its_roll(self, text: str) -> bool:
+        """A breath may be marked as a ranged attack by mistake, though its words give only a save."""
+        only_saves = self.kind != "weapon" and _SAYS_A_SAVE.search(text) and not _HITS.search(text)
+        return bool(only_saves or _HAS_ATTACK.search(text))
 
     def _unsaid_save(self, text: str) -> str:
         """A save that only the sheet's fields give, put into words so that the report names it."""
@@ -239,7 +245,7 @@ class Item:
         thrown = f"range {near}{f'/{far}' if far else ''} ft."
         reach = f"reach {as_number(own.get('reach')) or (not far and near) or 5} ft."
         kind, where = ("Ranged", thrown if near else "") if self._is_ranged(attack) else ("Melee", reach)
-        if self._has("thr") and near and far:
+        if self._has("thr") and near and far and kind == "Melee":
             kind, where = "Melee or Ranged", f"{reach} or {thrown}"
         means = "Spell" if at_path(attack, "attack.type.classification") == "spell" else "Weapon"
         return f"{kind} {means} Attack: {self._to_hit(attack):+} to hit, {where}".rstrip("., ")

@@ -69,7 +69,7 @@ def _apart(lines: list[Line], at: int) -> Iterator[Line]:
     named = name and not (is_kind or is_generic(name) or is_header_line(f"{name} 1"))
     fights = ATTACKS.search(body) or len(read_scores(" ".join(header)).scores) == 6
     if not (
-        fights or ((named or body or words != line.words) and _goes_on(line, lines[at + 1 : at + _AHEAD]))
+        fights or ((name or body or words != line.words) and _goes_on(line, lines[at + 1 : at + _AHEAD]))
     ):
         return
     plain = Line(line.number, "", quoted=line.quoted, indent=line.indent, bullet=line.bullet, compact=True)

@@ -76,13 +76,14 @@ _INFLICTED = Lazy(
 _HIT = re.compile(r"Hit:|(?<=\. )\d+ \(\d+d")
 _FIRST_SAVE = re.compile(r"^(?:(?!damage)[^:])*?(?=must \w+ (?:on )?a DC)|Failure:")
 _UNLESS = Lazy(
-    r"\b(?:who|that) is \w+ by [\w ]{1,30}, (?:\w+, )?(?:or )?\w*$"
+    r"\b(?:who|that) is \w+ by [\w ]{1,30}, (?:\w+,? )?(?:or )?\w*$"
     r"|\bcan't be [^.]*$|\b(?:has|have) (?!the)\w+$|"
     r"\b(?:if|while|that|unless|can't|cannot|isn't|not|until|avoid|when|who|no"
     r" longer|ends?|ending|cures?|doesn't|aren't)\b"
     r"(?:(?! or be| it's| must )[^,.])*$|\w (?:until|unless) (?:(?!, and )[^.])*$|\b(?:instead of \w+"
     r"|from the) \w+$|\b(?:against|immune to|immunity to)\b[^.]*$"
 )
+_IN_A_LIST = Lazy(rf"({CONDITION}),(?= (?:or |and )?(?:{CONDITION}|\w{{3}}$))")
 _HALF = Lazy(
     rf"(?<!equal to )(?<!regaining )(?<!heals for )\bhalf(?: as much| the| that)? (?:damage|{DAMAGE_TYPE})\b"
     rf"|\bhalf (?:on|with) |(?<!heals )\bfor half\b"
@@ -321,7 +322,7 @@ def conditions_given(text: str) -> list[re.Match[str]]:
     return [
         found
         for found in _INFLICTED.finditer(text, hit.end() if hit else 0)
-        if not _UNLESS.search(text[max(found.start() - 60, 0) : found.start() + 3])
+        if not _UNLESS.search(_IN_A_LIST.sub(r"\1", text[max(found.start() - 60, 0) : found.start() + 3]))
     ]
 
 

@@ -11,7 +11,7 @@ from tracker.importers.statblock.leftovers import Tally
 from tracker.importers.statblock.openings import ANY_SAVE, ATTACK
 from tracker.importers.statblock.outcome import Ways, only_if
 from tracker.importers.statblock.phrases import OTHER
-from tracker.importers.statblock.printed_damage import CHARGE
+from tracker.importers.statblock.printed_damage import CHARGE, CHARGES
 from tracker.importers.statblock.prose import AMOUNT, CONDITION, COUNT, dice_in, number, pattern, words_in
 from tracker.importers.statblock.step_builder import Steps
 from tracker.importers.statblock.targeting import NOT_HELD, Targeting, read_aim
@@ -41,9 +41,9 @@ _SEVERAL = Lazy(rf"{OTHER} (?:can make|makes) (two|three|four|[2-6]) (?:[\w-]+ )
 _OUTCOME = pattern(r"\b(?:failure|success):")
 _WITH_SPELL = pattern(r"([+-]\d{1,2}) to hit with (shillelagh)")
 _PARRY = pattern(
-    r"(?:adds \+?(\d{1,2}) to (?:its|his|her|their) (?:ac|armor class)"
-    r"|(?:gains|has) a \+(\d{1,2}) bonus to (?:its )?ac)"
-    r" against (?:one|a|an|the|that) (?:triggering )?(?P<melee>melee )?(?:weapon )?attack"
+    r"(?:adds? \+?(\d{1,2}) to|(?:gains?|has|gets?) (?:a )?\+(\d{1,2})(?: bonus)?(?: to)?)"
+    r" (?:its |his |her |their )?(?:ac|armor class) against (?:one|a single|an?|the|that|this)"
+    r" (?:triggering |incoming )?(?:melee or ranged |(?P<melee>melee ))?(?:weapon )?attack"
 )
 _HALVES = pattern(
     r"halves the (?:attack's )?damage (?:that )?(?:it|he|she) takes from (?:an|the|that) attack"
@@ -125,7 +125,8 @@ def read_action(
         left = [text] if _MORE_THAN_A_GUARD.search(text) else []
         armed = ", weapon in hand" * ("holding a weapon" in text or "wielding" in text)
         seen = ", from one that it sees" * ("must see" in text)
-        melee = (a.Note(f"Against a melee attack only{seen}{armed}"),) if "melee" in text and not left else ()
+        only_melee = "melee" in text and "melee or ranged" not in text and not left
+        melee = (a.Note(f"Against a melee attack only{seen}{armed}"),) if only_melee else ()
         tally = Tally(text)
         for words in (_PARRY, _HALVES, _USUAL_GUARD):
             tally.find_all(words)
@@ -137,6 +138,8 @@ def read_action(
     if head and save and save.start() < head.start():
         head = None
     attack, aim, body = _attack(head, text) if head else _follow_up(text, earlier)
+    if attack and not charge and (run := CHARGES.search(body)):  # the trait is printed with its attack
+        body, charge = body[: run.start()].rstrip(), body[run.end() :]
     if not attack:
         outcome = _OUTCOME.search(text)
         stages = outcome and text[: outcome.start()].lower().endswith("second ")  # of the older layout

@@ -130,7 +130,7 @@ def _with_a_save(title: a.Action, text: str) -> Answer | None:
             return None
         rolled = replace(save, failure=save.failure or (a.Note("See the trait."),))
         return Answer((), left, (replace(action, steps=(rolled,)),))
-    opening = text[: found.end() + 150] if (found := ANY_SAVE.search(text)) else ""
+    opening = _opening(text)
     if _MAGICAL_SAVE.search(text):
         action = replace(action, qualities=("magical",))
     actions, doubtful = [action], _beyond_the_moment(unread)
@@ -160,6 +160,13 @@ def _with_a_save(title: a.Action, text: str) -> Answer | None:
     elif touched := _RETORTS.search(text):
         elements = _retort(touched, (save,), offer=text.lower().startswith("while") or bool(doubtful))
     return Answer(elements, left, tuple(actions), tuple(doubtful if elements else unread))
+
+
+def _opening(text: str) -> str:
+    """Up to the end of the save's sentence. A later "starts its turn" is about those who failed."""
+    found = ANY_SAVE.search(text)
+    rest = sentences(f"{found[0]}{text[found.end() : found.end() + 150]}") if found else []
+    return text[: found.start()] + rest[0] if found else ""
 
 
 def _beyond_the_moment(unread: tuple[str, ...]) -> list[str]:

@@ -26,8 +26,10 @@ _HEADING = pattern(
     r"(?: \((?P<slots>\d{1,2}) (?:(?P<pact>[1-9])\w\w-level )?(?:spell )?slots?\)| \(at will\))?)\)?"
     r"(?: ?:| [-—] )"
 )
-_ABILITY = pattern(rf"ability (?:score )?is ({ABILITY})|(?:using|uses) ({ABILITY}) as")
-_DC = pattern(r"(?:(?:save|spell|spellcaster,?) ?dc|spell save|\(dc)(?::| is| of)? \+?(\d{1,2})")
+_ABILITY = pattern(rf"ability (?:score )?is ({ABILITY})|(?:using|uses) ({ABILITY}) as|\(({ABILITY})[,;)]")
+_DC = pattern(
+    rf"(?:(?:save|spell|spellcaster,?|\b{ABILITY}[,;]) ?dc|spell save|\(dc)(?::| is| of)? \+?(\d{{1,2}})"
+)
 _TO_HIT = pattern(
     r"([+-] ?\d{1,2}) (?:(?:to hit )?(?:(?:with|to|w/?) )?spell attack|to hit\))"
     r"|spell attack(?: bonus| modifier)?(?::| is)? ([+-]\d{1,2})"
@@ -93,7 +95,7 @@ class Spellbook:
             return None
         if title.name.lower().startswith("variant") or _DC_FORMULA.search(text):
             return None  # they are not simply its own, or their DC is not known
-        caster = self._caster(intro)
+        caster = self._caster(f"{title.name} {intro}")
         if self.creature.spell_dc is None:
             self.creature = caster
         groups = (
@@ -206,7 +208,7 @@ class Spellbook:
         """The creature with the casting figures that this text gives."""
         caster = self.creature
         if ability := _ABILITY.search(text):
-            key = (ability[1] or ability[2])[:3].lower()
+            key = (ability[1] or ability[2] or ability[3])[:3].lower()
             caster = (
                 caster
                 if key == caster.casting

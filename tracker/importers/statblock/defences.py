@@ -60,7 +60,9 @@ _OTHER_METALS = pattern(
 _QUALIFIES = pattern(r"\(|non|(?:from|by|while|when|if|that|except|but|only|unless|in|against|made|dealt)\b")
 _WEAPON = r"(?:bludgeoning|piercing|slashing)"
 _WEAPONS_LAST = pattern(rf"(?:{_WEAPON}(?:,? and |, |/)?){{1,3}}(?: damage)? ?$")
-_MUNDANE_FIRST = pattern(rf"non-?magical ((?:{_WEAPON}(?:,? and |, |/)?){{1,3}})(?: damage)?")
+_MUNDANE_FIRST = pattern(
+    rf"non-?magical ({_WEAPON}(?:(?:,? and |, |/)(?:non-?magical )?{_WEAPON}){{0,2}})(?: damage)?"
+)
 _MUNDANE = pattern(
     r"\(?(?:(?:from|by|that is|with) )?non[- ]?magic(?:al)?"
     r"(?:(?:,? (?:and |or )?|/)non-?(?:silver(?:ed)?|adamantine))?"
@@ -90,7 +92,10 @@ def read_defences(kind: Literal["resist", "immune", "vulnerable"], line: str) ->
     line = _NOTHING.sub(
         "", re.sub("non magical|mundane", "nonmagical", line).replace("non-magic ", "nonmagical ")
     )
-    for group in _MUNDANE_FIRST.sub(r"\1 from nonmagical attacks", line).split(";"):
+    line = _MUNDANE_FIRST.sub(
+        lambda found: f"{re.sub('non-?magical ', '', found[1])} from nonmagical attacks", line
+    )
+    for group in line.split(";"):
         while group := group.strip(" ,"):
             listed = _LIST.match(group)
             head, proviso = group[: listed.end() if listed else 0], group[listed.end() if listed else 0 :]

@@ -8,9 +8,9 @@ from tracker.importers.statblock.prose import COUNT, number, pattern
 
 _FIRST_FIGURE = re.compile(r"\d+")
 _OTHER_ARMOUR = pattern(
-    r"(?<![\d+])(?<!\+ )(?P<ac>[12]\d)(?: ac)? "
+    r"(?<![\d+])(?<!\+ )(?P<ac>[12]\d)(?: ac)?(?: \([^()]{1,40}\))? "
     r"(?P<when>(?:with|without|in|while|when|if|vs|against|using|after)\b[^,;()]{0,60})"
-    r"|(?:^ ?[-/(] ?|\bor )(?P<bare>[12]\d)\b(?! ?[+a-z])"
+    r"|(?:^ ?[-/(] ?|\bor |\)[,;] )(?P<bare>[12]\d)\b(?! ?[+a-z])"
 )
 _BY_SPELL = pattern(r"mage armou?r|barkskin|shield of faith")
 _TIMES = pattern(r"(?<=\w) \(?(?:[x×] ?([2-9])|([2-9]) ?[x×])\)?(?= [(\[]|$)")

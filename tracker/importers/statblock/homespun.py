@@ -63,13 +63,14 @@ _SLIPS: dict[str, Instead] = {
     rf"({AMOUNT}) damage \(({DAMAGE_TYPE})\)": r"\1 \2 damage",
     rf"({AMOUNT}) \(({DAMAGE_TYPE})\)(?: damage)?": r"\1 \2 damage",
     r"(?<=damage),? \+ (?=\d)": " plus ",
-    rf"\b({CONDITION}) \(?(\d+ (?:round|minute|hour)s?)\b\)?": r"\1 for \2",
+    rf"\b({CONDITION}) (\()?(\d+ (?:round|minute|hour)s?)\b(?(2)\))": r"\1 for \3",
     rf"\b({ABILITY}) ([12]\d)(?= or (?:be |take |fall )?(?:{CONDITION}|\d+d\d))": r"DC \2 \1 saving throw",
     r"\b(?:regenerates|recovers)(?= \d)": "regains",
     rf"\b(regains?|gains?) (?:a number of )?((?:temporary )?hit points) equal to ({AMOUNT})(?![\dd]"
     rf"| ?\()(?! ?\+| plus"
     rf"| times)": r"\1 \3 \2",
-    r"^(?=regains \d+ hit points at)": "It ",
+    r"^(?:regains?|heals?)(?= \d+ hit points at)": "It regains",
+    rf"^({AMOUNT}) (?:extra|additional) (?=(?:{DAMAGE_TYPE} )?damage)": r"It deals an extra \1 ",
     r"\bheals?(?: itself)? (?:for|by) (?=(?:half|the) (?:of )?(?:the"
     r" )?damage)": "regains hit points equal to ",
     rf"({DAMAGE_TYPE})(?: damage)?,? \((?:or )?({AMOUNT})(?: {DAMAGE_TYPE})?(?: damage)?,? (?:if |when )?"
@@ -77,6 +78,7 @@ _SLIPS: dict[str, Instead] = {
     rf"(d\d+( ?\+ ?\d+|)\)? ({DAMAGE_TYPE}))(?: damage)?[,.]? \(?versatile:? \(?(\d+d\d+)\){{1,2}}": (
         r"\1 damage, or \4\2 \3 damage with two hands"
     ),
+    rf"(damage|{DAMAGE_TYPE}) \+ (?={CONDITION})": r"\1, and the target is ",
     r"\bon (?:a(?=succ|fail)|(?=failed |successful |fail,|fail\.))": "on a ",
     rf"\b({ABILITY}) ([12]\d)(?=,? (?:for )?half| negates)": r"DC \2 \1 saving throw",
     rf"(?:^|(?<=\. ))({ABILITY}) (dc \d\d?)(?=\. )": r"\2 \1 saving throw",
@@ -90,14 +92,31 @@ _SLIPS: dict[str, Instead] = {
     r"\bit's(?= next turn| turns?\b)": "its",
     r"\bvs\b\.?": "against",
     r"\bfor (?:one|1|a) turn\b": "for 1 round",
-    r"\bhas half (?:its )?(?:hp|hit points) or (?:fewer|less)": "has half its hit points or fewer",
+    r"\b(?:(?:has|is at) half (?:its )?(?:hp|hit points) or (?:fewer|less|below)"
+    r"|(?:is (?:at or )?(?:below|under)|has (?:less|fewer) than) half (?:(?:of )?(?:its|his|her) )?"
+    r"(?:hp|hit points|health)(?! max))": "has half its hit points or fewer",
+    rf"(?<=damage)\.? \((?:or )?({AMOUNT}(?: {DAMAGE_TYPE} damage) (?:if|when|while) [^()]{{1,90}})\)": (
+        r", or \1"
+    ),
+    r"\b(is|be|becomes?) (?:temporarily )?(blind|deaf)\b": lambda found: (
+        f"{found[1]} {'blinded' if found[2].lower() == 'blind' else 'deafened'}"
+    ),
+    rf"\btemporarily (?={CONDITION} (?:for|until) )": "",
+    r"(?:(?<=takes )|(?<= or )|(?<=\())hit: (?=\d)": "",
+    r"(?<=\d\)) (?=of (?:a|the) type)": " damage ",
+    r"(?<=\. )hits:? (?=\d)": "Hit: ",
+    r"\b(grappled)( and restrained) (\(escape dc \d+\))": r"\1 \3\2",
+    r"(?<=until this )grappled(?= ends)": "grapple",
 }
 _ATTACKS: dict[str, Instead] = {
     rf"^(?P<lead>(?:(?:{_KIND_WORD}|{_FAR})[ ,.;:]*){{1,8}})\+ ?(?P<bonus>\d\d?) to hit": _opening,
     rf"^([^:+]{{5,100}}?) \((\+\d+ to hit), ({AMOUNT}(?: {DAMAGE_TYPE})? damage)\)\.?$": r"\2. Hit: \3. \1.",
     r"(?<=damage)\. if the [\w ]{1,30} had advantage on the attack roll, "
     r"(?:the attack|it) deals an extra ([^.]{1,40})": (r" plus \1 if the attack roll had advantage"),
+    rf"\d+ \(({DICE}) plus ({DICE})\) ({DAMAGE_TYPE} damage)(?!,? or )": r"\1 \3 plus \2 \3",
+    rf"(?<=\d \()({DICE}) plus ({DICE})(?=\))": r"\1 + \2",  # one part, for the "or" to replace it all
     r"(?<=, )(?:the|this) \w+ deals (?=an (?:extra|additional) \d)": "the target takes ",
+    r"^(\+\d+ to hit) with spell attacks(?=, r(?:each|ange))": r"Spell Attack: \1",
     r"(?<=\. )(?<!ft\. )(\+\d+ to hit)[;,] (?=\d{1,3}(?:d| \())": r"Melee Attack: \1. Hit: ",
     r"(?<=\d) \([a-z +]{3,30}\)(?= to hit)": "",
     rf"^({AMOUNT}(?: {DAMAGE_TYPE})?(?: damage)?)[,;.] (\+\d+ to hit)(?=\.|$)": r"\2. Hit: \1",
@@ -113,6 +132,9 @@ _ATTACKS: dict[str, Instead] = {
 }
 _SAVES: dict[str, Instead] = {
     rf"(?<!dc )(?<![\w+:-])(?<!dc: )([12]\d {ABILITY} sav)": r"DC \1",
+    rf"(damage|{DAMAGE_TYPE}),? (?:\+|plus|and) (?:[\w'-]+ ){{0,3}}"
+    rf"\((dc \d\d? {ABILITY}(?: sav[a-z ]{{1,9}})? or [^()]{{1,200}})\)": r"\1 and \2",
+    r"[;,.] (?:on a )?fail(?:s|ure|ing)? by (\d\d?)(?:\+| or more) ?[=:,] ?": r". Failure by \1 or More: ",
     r"\bdc (?:of|is|equals) (?=\d\d?\b(?! ?(?:\+|plus)))": "DC ",
     rf"{_OPENS}on a failed ({_SAVE}),": r"The target must make a \1. On a failure,",
     rf"({_SAVE})[:;,] on (?=a fail)": r"\1. On ",
@@ -153,9 +175,13 @@ _SAVES: dict[str, Instead] = {
         "repeat the saving throw at the end of each of its turns"
     ),
     r"(?<=of each of )your(?= turns)": "its",
+    rf"\bmust (?={ABILITY} dc \d|dc \d)": "must make a ",
     r"(?<=this way, )take\b": "the target takes",
 }
 _OUTCOMES: dict[str, Instead] = {
+    r"(?<=, )(?:the|this) attack deals (?=an (?:extra|additional) \d|\d[^.,]{1,40} instead)": (
+        "the target takes "
+    ),
     r"\b(frightened|charmed) (?:of|by) (?:the [\w-]+(?: [\w-]+)?|it|him|her)(?= for | until |[.,])": r"\1",
     r"\b(restrained) (?:in(?! this)|by(?! the| it| this)|with) "
     r"(?:(?!until|for |and |while|if )[a-z' -]){1,40}?"
@@ -188,8 +214,7 @@ _OUTCOMES: dict[str, Instead] = {
         r"While grappled, the target \2 each of \3 turns"
     ),
     r"\(escape (?=\d)": "(escape DC ",
-    r"\bif (the [\w -]{1,30} moved [\w +.]{1,40} toward) the target"
-    r" (immediately before the hit), the target": (r"If the target is a creature and \1 it \2, the target"),
+    rf"\btakes ({AMOUNT} {DAMAGE_TYPE} damage) instead(?=[,.])": r"instead takes \1",
     r"^when(?:ever)? a creature within (5 feet) of [\w ]{1,30} hits "
     r"(?:it|him|her|the \w+) with a melee attack, it": (
         r"A creature that hits the monster with a melee attack while within \1 of it"

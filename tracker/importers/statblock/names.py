@@ -28,7 +28,7 @@ _GENERIC_WORD = pattern(
     r"|current|snapshot|official|final|updated|revised|suggested|custom|homebrew"
 )
 _NOT_ALONE = {"monster", "creature", "npc", "character", "example", "the", "other", "key", "general", "a"}
-_PLACEHOLDER = pattern(r"https?:|=this\.|<%|\w+ info(?:rmation)?$")
+_PLACEHOLDER = pattern(rf"\(?{_RATING}\)?$|https?:|=this\.|<%|\w+ info(?:rmation)?$")
 _HOW_MANY = pattern(
     r"^(?:\d{1,2} ?[x×]? (?=\D)|(?:mini-?|final )?(?:boss|bbeg|enemy|villain|minions?): )"
     r"| \(\d\d?(?:-\d\d?)?\)$"

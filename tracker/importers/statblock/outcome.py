@@ -113,6 +113,9 @@ class Outcome:
         for effect in shared[1:]:
             effect.during = shared[0].name
         by_name = {effect.name: effect for effect in self.effects}
+        bound = by_name.get("restrained") if "grappled" in by_name else None
+        if bound and not (bound.during or bound.escape) and bound.duration == a.Duration():
+            bound.during = "grappled"  # or it would outlast the escape, for ever
         for effect in self.effects:  # an ending reaches only what hangs on it directly
             effect.during = by_name.get(effect.during, Effect("")).during or effect.during
         steps: list[a.Step] = []

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from tracker.dice import parse
+from tracker.importers.statblock.lazy import Lazy
 from tracker.importers.statblock.outcome import Ways
 from tracker.importers.statblock.prose import AMOUNT, CONDITION, DAMAGE_TYPE, dice_in, pattern, words_in
 from tracker.model.action import DamagePart
@@ -23,13 +24,23 @@ _ANY_DICE = pattern(rf"({AMOUNT})(?:(?P<kind> [\w/]+(?: or \w+)? damage)|(?=[,.]
 _PLUS = pattern(r"(?:,? |--|—| - )(?:plus|and|\+) ")
 _OR = pattern(r"(?:,? |--|—| - )or |, ")
 _ADVANTAGE = pattern(r" if the [\w -]{1,30} (?:had|has|is made with) advantage(?: on the attack(?: roll)?)?")
+_UNHURT = pattern(
+    r" (?:if|while) (?!(?:the )?(?:target|creature) )[\w -]{1,34} (?:isn't bloodied"
+    r"|(?:has more than|is above) half (?:of )?(?:\w+ ){0,2}(?:hit points|hp)(?: remaining| left)?)"
+)
 _IN_MELEE = pattern(r" in melee| (?:if|when) (?:used|wielded) (?:with|in) one hand")
 CHARGE = r"move[ds] (?:at least )?(\d{1,3})\+? ?(?:feet|ft\.?)(?: or more)? (?:straight |directly )?toward"
+CHARGES = Lazy(
+    rf"\bif (?!the target)[\w' -]{{1,50}} {CHARGE}s? (?:an?|the|its) (?:target|creature|enemy),?"
+    r" (?:immediately before the hit|(?:and(?: then)?|then|before|immediately before) hit(?:s|ting)"
+    r"(?: it| them| that \w+)? with (?:an?|its|his|her|their) ([\w' -]{1,30}?)(?: attack)?"
+    r"(?: (?:on|during|in) (?:the|that) same turn)?), "
+)
 _WAYS = {
     "two-handed": r"(?:if|when) (?:used|wielded) (?:with|in) (?:two|both) hands(?: to make a melee attack)?"
     r"|(?:with|in) two hands",
     "ranged": r"at range|(?:if|when) thrown",
-    "bloodied": r"if (?!(?:the )?(?:target|creature) has)[\w -]{1,34} (?:is bloodied"
+    "bloodied": r"(?:if|when|while) (?!(?:the )?(?:target|creature) has)[\w -]{1,34} (?:is bloodied"
     r"|has half (?:of )?its (?:hit points|hp) or (?:fewer|less))",
     "charge": rf"if the [\w -]{{1,30}} {CHARGE} (?:it|the target) immediately before the hit",
     "grappled": r"if the target is grappled by the \w+",
@@ -81,6 +92,9 @@ def read_damage(text: str, at: int, ways: Ways) -> Damage | None:
             if advantage := _ADVANTAGE.match(text, more.end):
                 parts.append(DamagePart(more.parts[0].dice, more.parts[0].type, "advantage"))
                 at = advantage.end()
+            elif unhurt := _UNHURT.match(text, more.end):
+                parts.append(DamagePart(more.parts[0].dice, more.parts[0].type, "not bloodied"))
+                at = unhurt.end()
             elif way := _way(text, more.end):
                 parts += more.parts if ways.takes(way[0]) else []
                 at = way[1]

@@ -32,7 +32,7 @@ _SPELLING: dict[str, Instead] = {
     rf"\d+ \(({DICE} {DAMAGE_TYPE}) (?:plus|\+) ({DICE} {DAMAGE_TYPE})\)(?=[.,]|$)": r"\1 plus \2",
     rf"(?<!\d )\[({DICE})\]": r"\1",
     rf"(?<![\w(+-])(?<![+-] )\d+ (\d+d\d+)(?= {DAMAGE_TYPE})": r"\1",
-    rf"{_OPENS}on (?:a )?hit, the(?= target (?!must))": "The",
+    rf"{_OPENS}on (?:a )?hit,? the(?= target (?!must))": "The",
     r"\bparalysed\b": "paralyzed",
     rf"(?<=[\d)])(?={DAMAGE_TYPE})": " ",
     r"(?<=[\d)] )(?:(slash)|(pierc)e?|(bludgeon))\b": r"\1\2\3ing",
@@ -97,6 +97,9 @@ _SAVES: dict[str, Instead] = {
     rf"{_HARM}[;,.] a successful {_SAVE} (?:halves (?:the|this) damage"
     r"|reduces (?:the |this )?damage (?:to|by) half)": _HALVED,
     rf"{_HARM},? \(?{_SAVE},? {_HALF}\)?": _HALVED,
+    rf"(?P<hurt>damage|{DAMAGE_TYPE}),? (?:and|plus|\+) (?:a )?{_SAVE} for half of (?P<harm>{_DAMAGE})": (
+        rf"\g<hurt>, and the target{_HALVED}"
+    ),
     rf"{_HARM},? (?:or no damage with a successful|unless (?:it|they) (?:succeeds? on|makes?) a"
     rf"(?: successful)?) {_SAVE}": r" must succeed on a \g<save> saving throw or take \g<harm>",
     rf"^(?P<aim>[^:]{{0,60}}?(?:cone|line|radius|sphere|cube)[.,:] )?"

@@ -5,6 +5,7 @@ from tracker.importers.statblock.phrases import OTHER, TARGET, TURNS
 from tracker.importers.statblock.printed_damage import CHARGE
 from tracker.importers.statblock.prose import (
     ABILITY,
+    CONDITION,
     SIZE,
 )
 
@@ -45,8 +46,9 @@ IMMUNE = Lazy(
     r"(\d{1,2}) (round|minute|hour|day)s? ?\.?$"
 )
 ANCHOR = Lazy(
-    r"(?:(?:while|until) (?:it is |it has the |the \w+ is |th(?:is|e) )?(?P<state>[a-z]+)"
-    r"(?: condition| ends| in this way| this way| by the \w+)?(?:, ?| (?=the ))"
+    r"(?:(?:while|until) (?:it is |it has the |they are |(?:the|an?) \w+ is |so |th(?:is|e) )?"
+    r"(?P<state>[a-z]+)(?: condition)?"
+    r"(?: ends|(?: in)? this (?:way|manner)| by (?:the|this|it)(?: [\w'-]+){0,2})?(?:, ?| (?=the ))"
     r"|(?=(?:an?|the) (?P<adjective>[a-z]+e[dn]) (?:target|creature) ))"
 )
 UNTIL_DOUSED = Lazy(
@@ -67,7 +69,7 @@ LATER_STATE = Lazy(
     r"\b(?:reduce[ds]|kill\w+|slain|still|thrown|already|hits?(?! points)|dealt|damaged?|removed|ends?|dies"
     r"|crit\w*|rolls?|fail\w*|succe\w+|miss(?:es)?|both|starts|attacks|moves? (?:away|out))\b"
 )
-FIGURES = Lazy(r"\bdc \d|\dd\d")
+FIGURES = Lazy(r"\bdc \d|\dd\d|(?:extra|additional) \d")
 SECOND_SAVE = Lazy(
     r"(?:additionally|in addition), (?=(?:if )?the target\b)|(?=(?:the target|it|they) must also )"
 )
@@ -114,6 +116,7 @@ A_SAVE = Lazy(rf"\bdc \d+ {ABILITY}(?! \(| checks?| or \w+ (?:\(|check))")
 SEES = Lazy(r"if (?:the (?:target|creature)|it) can (?:see|hear) [\w ]{1,40}, ")
 PRELUDE_MATTERS = Lazy(
     r"\bto hit\b|\b(?:if|when(?:ever)?|while|unless|provided|lasts?|until|moves?|teleports?|jumps?)\b|\dd\d"
+    rf"|\b(?:knock\w+(?: it| them)?|becomes?|falls?|and (?:is|are)) {CONDITION}|\btakes? \d"
 )
 TO_TARGET = Lazy(rf"(?:,? (?:and|then) |^)(?:(?:{TARGET}|and) ?)?$")
 LATER_SAVE = Lazy(r" at the (?:start|end) of")

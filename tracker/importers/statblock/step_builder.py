@@ -106,6 +106,8 @@ class Steps:
         before, rest = sentence[: found.start()].strip(), sentence[found.end() :]
         whole = True
         if self.struck and found.re is SAVE_2014.regex:
+            if critical := patterns.ON_CRITICAL.match(f"{before} "):
+                before, self.when = before[critical.end() :], ("critical",)
             if (gated := self._gated(f"{before} ")) is None:
                 return False
             joint = patterns.TO_TARGET.search(f"{gated.strip()} ".lstrip())

@@ -10,7 +10,7 @@ from tracker.importers.statblock.hindrances import TESTS, defence, edge, on_test
 from tracker.importers.statblock.lazy import Lazy
 from tracker.importers.statblock.leftovers import Tally, bears, has_proviso, passes_over
 from tracker.importers.statblock.phrases import OTHER
-from tracker.importers.statblock.printed_damage import CHARGE
+from tracker.importers.statblock.printed_damage import CHARGES
 from tracker.importers.statblock.prose import (
     ABILITY,
     AMOUNT,
@@ -132,11 +132,6 @@ _SOAKS = Lazy(
     rf"|taken by) {OTHER} is reduced) by (?P<by>\d{{1,2}})\b"
 )
 _SLOT = Lazy(rf"expend a spell slot\b.{{0,400}} increases by ({DICE}) for each")
-_CHARGE = Lazy(
-    rf"if [\w' -]{{1,50}} {CHARGE} an? (?:target|creature) and then hits(?: it)? with (?:an?|its|his|her)"
-    rf" ([\w' -]{{1,30}}?)"
-    r"(?: attack)? (?:on|during|in) the same turn, "
-)
 _POUNCES = Lazy(
     rf" ?if the target is prone, the {OTHER} can make"
     r" (?:one (\w+) attack|(?:one|another) attack with its (\w+))"
@@ -172,8 +167,10 @@ class Charge(NamedTuple):
 
 
 def read_charge(text: str) -> Charge | None:
-    found = _CHARGE.match(text)
-    return Charge(found[2], _POUNCES.sub("", text[found.end() :])) if found else None
+    found = CHARGES.match(text)
+    if not (found and found[2]) or found[2].lower().startswith(("melee", "weapon")):
+        return None  # it names no one attack
+    return Charge(found[2], _POUNCES.sub("", text[found.end() :]))
 
 
 def beyond_legendary_resistance(text: str) -> list[str]:
@@ -322,7 +319,7 @@ def _against_conditions(text: str) -> tuple[Element, ...]:
 
 def _follow_up(tally: Tally) -> tuple[Element, ...]:
     """An attack that it may make as a bonus action. Its name is matched to an action's later."""
-    if (charge := _CHARGE.match(tally.text)) and (found := _POUNCES.search(tally.text)):
+    if (charge := CHARGES.match(tally.text)) and charge[2] and (found := _POUNCES.search(tally.text)):
         when = ("success", "other prone", "way charge", f"action {charge[2].lower()}")
         return (Trigger(("attacks",), (Use(found[1] or found[2]),), to="other", when=when, offer=True),)
     if found := tally.find(_RAMPAGES):
