@@ -120,3 +120,21 @@ def test_a_false_type_fools_only_magic():
     table = fight("srd-5.1", "add ghoul", "cast arcanist's magic aura on bo into zombie")
     assert "paralyzed" not in table.do("cast hold person on bo by o1 failure").has("bo")
     assert "paralyzed" in table.do("attack bo with claws by g1 rolled 19 1 1 2").has("bo")
+
+
+@EDITIONS
+def test_darkness_dispels_the_whole_of_a_faerie_fire(rules):
+    table = fight(rules, "cast faerie fire on o1,ana by bo failure", "cast darkness on o1", "accept o1")
+    assert "Faerie Fire" not in table.has("ana")
+
+
+@EDITIONS
+def test_faerie_fire_is_no_help_through_fog(rules):
+    table = fight(rules, "add bat", "cast faerie fire on b1 failure", "cast fog cloud on b1 by bo")
+    assert not table.do("attack b1 by ana").test.advantage
+
+
+def test_the_old_stinking_cloud_holds_for_a_round_in_a_gust():
+    table = fight("srd-5.1", "cast stinking cloud on o1", "cast gust of wind on o1 by bo", "accept o1")
+    assert table["ana"].concentrating == "Stinking Cloud"
+    assert not table.do("next", "next", "next")["ana"].concentrating
