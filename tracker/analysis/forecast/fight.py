@@ -6,6 +6,7 @@ from itertools import compress
 from msgspec.structs import replace
 
 from tracker.analysis.forecast.reactions import Reactions
+from tracker.analysis.forecast.reminders import without_reminders
 from tracker.analysis.forecast.scenario import Scenario
 from tracker.analysis.forecast.second_chances import carry_out_with_second_chances
 from tracker.analysis.forecast.tactics import Tactics, Team
@@ -36,7 +37,7 @@ class SimulatedFight:
     busy_round: int  # the latest in which anyone found something to do
 
     def __init__(self, scenario: Scenario) -> None:
-        self.scenario = scenario = scenario.as_played()
+        self.scenario = scenario = without_reminders(scenario.as_played())
         self.rules = scenario.rules
         self.audience = Reactions()
         self.tactics = Tactics(self.rules, scenario.assumptions, self.audience)
