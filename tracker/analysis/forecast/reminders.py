@@ -1,7 +1,7 @@
 """Leaving out of a forecast what only reminds the GM, such as 10 ft. less speed where there is no map.
 
 A reminder is an effect without elements whose name no rule asks about. A save that leads only to reminders
-goes with them, and so does a trigger.
+goes with them, and so does a trigger, or one that waits for an action that nobody here has.
 """
 
 from collections.abc import Iterator
@@ -14,6 +14,7 @@ from tracker.analysis.forecast.scenario import Scenario
 from tracker.model.action import BRANCHES
 from tracker.model.creature import Creature
 from tracker.model.state import Recruit
+from tracker.rules.elements.predicate import read_clause
 
 _PROSE = frozenset(("text", "says", "note"))
 _OF_A_REMINDER = _PROSE | {"step", "name", "when", "to", "victims", "duration", "tags"}
@@ -29,8 +30,9 @@ def without_reminders(scenario: Scenario) -> Scenario:
     holders = (*state.creatures.values(), *state.reserves, *scenario.recruits)
     blocks = {text: json.decode(text) for text in {json.encode(holder.creature) for holder in holders}}
     borne = [who.effects for who in state.creatures.values()] + [new.effects for new in state.reserves]
-    mentions = "\n".join(set(_rule_words([*blocks.values(), to_builtins((scenario.rules, borne))]))).lower()
-    trimmed = {text: _trimmed_block(block, mentions) for text, block in blocks.items()}
+    everything = [*blocks.values(), to_builtins((scenario.rules, borne))]
+    trimmer = _Trimmer("\n".join(set(_rule_words(everything))).lower(), json.encode(everything).decode().lower())
+    trimmed = {text: trimmer.stat_block(block) for text, block in blocks.items()}
 
     def enlisted(recruits: tuple[Recruit, ...]) -> tuple[Recruit, ...]:
         return tuple(replace(new, creature=trimmed[json.encode(new.creature)]) for new in recruits)
@@ -58,20 +60,19 @@ def _rule_words(data: object) -> Iterator[str]:
                 yield str(key)  # a rule set's conditions are keys
 
 
-def _trimmed_block(block: _Data, mentions: str) -> Creature:
-    trimmer = _Trimmer(mentions)
-    trimmer.emptied = {
-        action["name"]
-        for action in block.get("actions", ())
-        if action.get("kind") == "trait" and action.get("steps") and not trimmer.trimmed(action)["steps"]
-    }
-    return convert(trimmer.trimmed(block), Creature)
-
-
 class _Trimmer:
-    def __init__(self, mentions: str) -> None:
-        self.mentions = mentions
+    def __init__(self, mentions: str, whole: str) -> None:
+        self.mentions, self.whole = mentions, whole
         self.emptied: set[str] = set()  # the actions that a trigger would use to no end
+
+    def stat_block(self, block: _Data) -> Creature:
+        self.emptied = set()
+        self.emptied = {
+            action["name"]
+            for action in block.get("actions", ())
+            if action.get("kind") == "trait" and action.get("steps") and not self.trimmed(action)["steps"]
+        }
+        return convert(self.trimmed(block), Creature)
 
     def trimmed(self, data: Any) -> Any:
         if isinstance(data, list):
@@ -94,4 +95,11 @@ class _Trimmer:
         leads_nowhere = left != written and not any(map(left.get, BRANCHES))
         if step == "save":
             return leads_nowhere and _OF_A_BARE_SAVE.issuperset(written)
-        return leads_nowhere and written.get("element") == "trigger" and not written.get("once")
+        if written.get("element") != "trigger":
+            return False
+        return (leads_nowhere and not written.get("once")) or any(map(self._is_absent, written.get("when", ())))
+
+    def _is_absent(self, clause: object) -> bool:
+        negated, fact, _ = read_clause(clause) if isinstance(clause, str) else (True, None, None)
+        named = fact and fact.key == "action" and json.encode(fact.name).decode()
+        return bool(named and not negated and named not in self.whole)

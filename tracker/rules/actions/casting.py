@@ -47,6 +47,7 @@ def acts_again(who: Combatant, action: a.Action) -> Effect | None:
     return None
 
 
+@lru_cache(maxsize=256)
 def _again(action: a.Action, slot: int | None) -> a.Action:
     def unmarked(steps: tuple[a.Step, ...]) -> tuple[a.Step, ...]:
         return tuple(step for step in steps if not (isinstance(step, a.AddEffect) and step.again))

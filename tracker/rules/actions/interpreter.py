@@ -409,7 +409,7 @@ def _counted(fight: Context, who: int, resource: str) -> int:
 
 def _can_go_on(run: ActionRun, payer: int, action: a.Action, costs: Costs) -> bool:
     fight = run.fight
-    if action.kind != "trait" and why_helpless(fight.rules, fight[run.actor]):
+    if action.kind != "trait" and why_helpless(fight.rules, fight.state.creatures[run.actor]):
         return False
     if costs and why_short(fight.rules, fight[payer], costs):
         fight.emit(e.Noted(f"{action.name} is spent.", run.actor))

@@ -258,7 +258,7 @@ def refresh(
 
 
 def roll_recharges(fight: Context, who: int) -> None:
-    for name, pool in recharging(fight.rules, fight[who].creature):
+    for name, pool in recharging(fight.rules, fight.state.creatures[who].creature):
         if pool.recharge and name in fight[who].spent:
             key = f"start/{who}/recharge of {name}"
             roll = fight.dice.roll(parse("1d6"), key, who)

@@ -101,7 +101,7 @@ def force_saves(
     for who, outcome in outcomes.items() if parts else ():
         assert outcome.test is not None
         share = share_after_save(save, outcome.test)
-        if share != "none" and fight[who].status != "dead":
+        if share != "none" and fight.state.creatures[who].status != "dead":
             if damage is None:
                 damage = roll_damage(fight, path, roller, parts, averaged=averaged)
             hit = replace(outcome, critical=False)

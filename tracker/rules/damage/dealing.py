@@ -95,14 +95,25 @@ def with_first_roll_extras(
 def _with_bonuses(
     fight: Context, user: Combatant, target: int, occasion: Occasion, parts: list[Sourced]
 ) -> list[Sourced]:
-    who = user.id
-    is_first = (who, "") not in fight.traits_used
+    is_first = (user.id, "") not in fight.traits_used
+    fight.traits_used += ((user.id, ""),) * is_first
+    found = recalled(_improved_roll, fight, user, fight[target], occasion, tuple(parts), is_first)
     fight.unsteady += 1
-    fight.traits_used += ((who, ""),) * is_first
+    return found.copy()
+
+
+def _improved_roll(
+    fight: Context,
+    user: Combatant,
+    target: Combatant,
+    occasion: Occasion,
+    parts: Sequence[Sourced],
+    is_first: bool,
+) -> list[Sourced]:
     occasion = replace(occasion, types=tuple(part.type for _, part in parts))
-    extras = bonuses_on(fight, "damage_roll", user, fight[target], occasion) if is_first else []
-    dice = improved(fight, "damage_roll", user, fight[target], occasion, [part.dice for _, part in parts])
-    use_up(fight, who, [borne for borne, _ in extras])
+    extras = bonuses_on(fight, "damage_roll", user, target, occasion) if is_first else []
+    dice = improved(fight, "damage_roll", user, target, occasion, [part.dice for _, part in parts])
+    use_up(fight, user.id, [borne for borne, _ in extras])
     own = [(source, replace(part, dice=text)) for (source, part), text in zip(parts, dice, strict=True)]
     return [*own, *(as_part(borne, amount, parts[0][1].type) for borne, amount in extras)]
 

@@ -52,9 +52,12 @@ class Audience(ABC):
         self.events: set[type] = {e.EffectAdded, e.EffectEnded, e.Healed}  # that may be moments
         self.area_owners: set[int] = set()
         self.guarded: set[int] = set()  # who has a reaction to being hit
+        self.tireless: set[int] = set()  # those `counterers` who need no reaction, or hear their own
         self.expiries: set[tuple[int | None, TurnEdge | None, int]] = set()  # places, edges and rounds
         self._admitted: set[tuple[int, Index]] = set()
         self.heard: dict[str, Container[int]] = {moment: set() for moment in EVERYTHING}
+        self.counterers: set[int] = set()
+        self.heard[COUNTERS] = self.counterers
 
     @abstractmethod
     def verdict_on(self, borne: Borne, answering: Action | None = None) -> Verdict:
@@ -91,8 +94,11 @@ class Audience(ABC):
         self._admitted.add((who, index))
         if "being_targeted" in index.forbidding:
             self.heard[COVER] = _ANYONE
-        if "casting" in index.triggers:
-            self._hear(COUNTERS, who)
+        for borne in index.triggers.get("casting", ()):
+            self.counterers.add(who)
+            is_reaction = borne.action and borne.action.kind == "reaction"
+            if not is_reaction or getattr(borne.element, "whose", "") in ("self", "source"):
+                self.tireless.add(who)
         if index.grants:
             self._hear(GRANTS, who)
         if index.areas:

@@ -18,7 +18,7 @@ from tracker.model.state import (
 from tracker.rules.elements.index import standing_elements
 from tracker.rules.elements.predicate import number
 from tracker.rules.elements.situation import Board, Situation
-from tracker.rules.stat_cache import derived
+from tracker.rules.stat_cache import Derived, derived
 
 
 class Pool(Struct, frozen=True, gc=False):
@@ -31,7 +31,9 @@ class Pool(Struct, frozen=True, gc=False):
 
 
 def pools_of(rules: RuleSet, creature: Creature) -> Mapping[str, Pool]:
-    known = derived(rules, creature)
+    known: Derived | None = getattr(creature, "derived", None)
+    if known is None or known.rules is not rules:
+        known = derived(rules, creature)
     if known.pools is None:
         known.pools = {}  # for a size that names a resource
         known.pools = _pools(rules, creature)

@@ -106,7 +106,7 @@ def roll_initiative(fight: Context, newcomers: Sequence[int], *, anew: bool = Fa
         fight.emit(e.InitiativeSet(who, fight[leader].initiative or 0, "group"))
     if rules.surprise_ends == "initiative":
         for who in newcomers:
-            if fight[who].effects:
+            if fight.state.creatures[who].effects:
                 end_effects(fight, who, lambda effect: effect.name == rules.surprise, "initiative")
 
 
