@@ -27,10 +27,12 @@ def roll_with(expression: Expression, face: Face) -> Roll:
     faces: list[int] = []
     total = expression.flat
     for pool in expression.pools:
-        if pool.reroll or pool.explode or pool.minimum > 1:
+        if pool.reroll or pool.explode:
             values = [_roll_die(pool, face, faces) for _ in range(pool.count)]
         else:
-            faces += (values := [face(pool.sides) for _ in range(pool.count)])
+            faces += (values := list(map(face, (pool.sides,) * pool.count)))
+            if min(values, default=pool.minimum) < pool.minimum:
+                values = [max(value, pool.minimum) for value in values]
         if pool.drop_lowest or pool.drop_highest:
             values = sorted(values)[pool.drop_lowest : pool.count - pool.drop_highest]
         total += pool.sign * sum(values)

@@ -95,7 +95,7 @@ def _take_full_turn(fight: SimulatedFight, actor: Combatant, team: Team, reperto
         if kind not in repertoire.plays and not repertoire.gifts:
             continue
         actor = fight.state.creatures[actor.id]
-        if fight.winner or why_helpless(fight.rules, actor):
+        if fight.winner or ((actor.effects or actor.status != "up") and why_helpless(fight.rules, actor)):
             return
         command = kind in repertoire.plays and fight.choose(actor, kind, slots=slots, has_hit=has_hit)
         if command:

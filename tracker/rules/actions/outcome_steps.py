@@ -192,7 +192,7 @@ def _add_effect(run: ActionRun, path: str, step: a.AddEffect) -> None:
         if step.sustains:
             sustain(fight, who, effect)
         for other in fight.state.fighters() if step.moves else ():
-            if other.id not in run.targets.named:
+            if other.effects and other.id not in run.targets.named:
                 lifecycle.end_effects(fight, other.id, is_earlier, "moved")
 
 

@@ -49,7 +49,9 @@ def takes_slot(creature: Creature, action: Action) -> bool:
 
 def uses_slot(who: Combatant, action: Action, asked: int | None) -> bool:
     """This time. One that may take `or_slot` does so once its own uses are spent, or if a slot is named."""
-    if action.or_slot and action.level and who.creature.slots:
+    if not who.creature.slots:
+        return False
+    if action.or_slot and action.level:
         return asked is not None or who.spent.get(action.resource, 0) >= (action.uses or 0)
     return takes_slot(who.creature, action)
 

@@ -262,7 +262,7 @@ def _why_unable(fight: Context, bearer: Combatant, borne: Borne, costs: Costs) -
 
 def _is_still_borne(fight: Context, firing: Firing) -> bool:
     """Whoever a blow has killed still answers that blow, though death has ended its effects."""
-    bearer, effect = fight[firing.bearer], firing.borne.effect
+    bearer, effect = fight.state.creatures[firing.bearer], firing.borne.effect
     if bearer.left or firing.borne.cause in bearer.switched_off:
         return False
     if bearer.status == "dead":

@@ -144,7 +144,9 @@ def begin_action(
     if action.level or actor.effects:
         action, slot = as_cast(actor, action, slot)
     costs = costs_of(actor, action, slot, command.mods.points)
-    reason = why_not_acting(rules, actor, action) or (costs and why_short(rules, actor, costs))
+    reason = why_not_acting(rules, actor, action)
+    if costs and not (reason or fight.audience):  # a forecast is refused as it pays, and needs no reason
+        reason = why_short(rules, actor, costs)
     if reason and not fight.chances:  # the odds of what is spent are still of use
         raise Refused(reason)
     if options or fight.amendments:

@@ -152,9 +152,12 @@ def wounded(board: Board, who: int, source: int | None, occasion: Occasion) -> S
 
 
 def _damage_taken(board: Board, event: e.DamageTaken, occasion: Occasion, queue: list[Firing]) -> None:
-    heard = event.who in board.heard["damaged"] or (event.source or 0) in board.heard["deals_damage"]
-    if heard and event.amount and not event.set:
+    if not event.amount or event.set:
+        return
+    if (event.source or 0) in board.heard["deals_damage"]:
         queue += wounded(board, event.who, event.source, occasion)
+    elif event.who in board.heard["damaged"]:
+        queue += listeners(board, "damaged", event.who, event.source, occasion)
 
 
 def _healed(board: Board, event: e.Healed, occasion: Occasion, queue: list[Firing]) -> None:

@@ -159,7 +159,7 @@ def _begin_turn(fight: Context, who: int) -> None:
     if fight.pending:
         fight.settle()
     expire(fight, who, "start")
-    if actor.spent and fight[who].status != "dead":
+    if actor.spent and fight.state.creatures[who].status != "dead":
         roll_recharges(fight, who)
     if actor.status == "dying" and fight[who].status == "dying":
         death_save(fight, who)
