@@ -85,3 +85,46 @@ def test_a_strong_summons_is_called_and_fights():
     hound = f'form = [{{ name = "Hound", ac = 10, hp = 9, action = [{POKE}] }}]'
     tally = fought(f"action = [{POKE}, {call}]\n{hound}", foe_hp=50)
     assert tally.rounds == {3: 1} and ("Hound", "Poke") in tally.used
+
+
+def _mark_then_blow(when):
+    """Its first step leaves a bare effect, which the blow may ask about."""
+    mark = '{ step = "condition", name = "Chalked" }'
+    return f'action = [{{ name = "Poke", steps = [{mark}, {{ step = "damage", damage = "10"{when} }}] }}]'
+
+
+def test_a_bare_effect_is_kept_where_a_rule_asks_about_it():
+    assert fought(hero=_mark_then_blow(', when = "other has chalked"')).rounds == {3: 1}
+    assert fought(hero=_mark_then_blow("")).rounds == {3: 1}
+
+
+def test_no_second_chance_is_spent_on_a_save_against_a_reminder():
+    boost = '{ step = "boost", modifiers = [{ element = "bonus", on = "save", amount = 100 }] }'
+    grit = f'{{ on = "before_test", when = "failure", offer = true, spends = "Grit", steps = [{boost}] }}'
+    soak = '{ step = "save", save = "con", dc = 50, failure = [{ step = "condition", name = "Soaked" }] }'
+    burn = '{ step = "save", save = "con", dc = 50, damage = "7" }'
+    tally = fought(
+        hero=f'trait = [{{ name = "Grit", uses = 1, trigger = [{grit}] }}]',
+        foe=f'action = [{{ name = "Spray", steps = [{soak}, {burn}] }}]',
+    )
+    assert hit_points(tally) == [100 - 7, 0]  # Grit turns the first of two burns
+
+
+def test_a_trigger_that_waits_for_an_action_fires_where_someone_has_it():
+    retort = '{{ on = "damaged", to = "other", when = "action {}", damage = "4" }}'
+    for name, left in (("poke", 100 - 3 * 4), ("prod", 100)):
+        tally = fought(foe=f'trait = [{{ name = "Quills", trigger = [{retort.format(name)}] }}]')
+        assert hit_points(tally) == [left, 0]
+
+
+def test_an_effect_that_helps_every_blow_does_not_hide_the_best_of_them():
+    """Each blow gains 30, so the heavy one deals 40 and the sticky one 32."""
+    might = '{ element = "bonus", on = "damage_roll", amount = 30 }'
+    rage = f'{{ step = "condition", name = "Rage", to = "self", modifiers = [{might}] }}'
+    trip = '{ step = "condition", name = "prone" }'
+    actions = (
+        f'{{ name = "Rage", kind = "bonus", tags = ["opening"], steps = [{rage}] }}',
+        '{ name = "Heavy", steps = [{ step = "damage", damage = "10" }] }',
+        f'{{ name = "Sticky", steps = [{{ step = "damage", damage = "2" }}, {trip}] }}',
+    )
+    assert fought(hero=f"action = [{', '.join(actions)}]", foe_hp=80).rounds == {2: 1}

@@ -111,9 +111,10 @@ class Appraiser:
     ) -> Option:
         action = play.action
         mods = Mods(options=tuple(trait.name for trait in traits)) if traits else NO_MODS
-        outlook = self._outlook(Figure(actor.repertoire), Figure(target.repertoire), action.name, mods)
+        bare = Figure(actor.repertoire), Figure(target.repertoire)
+        outlook = self._outlook(*bare, action.name, mods)
         is_minor = play.harms and not play.effects and action.kind == "action"
-        if not (is_minor and (outlook.damage or 0) < _CONTENDS * self._threat(actor, target)):
+        if not (is_minor and (outlook.damage or 0) < _CONTENDS * self._threat(*bare)):
             outlook = self._outlook(actor, target, action.name, mods)
         damage = outlook.damage or 0.0
         lands = [prospect.success for prospect in outlook.attacks] + [

@@ -1,7 +1,8 @@
 """Leaving out of a forecast what only reminds the GM, such as 10 ft. less speed where there is no map.
 
-A reminder is an effect without elements whose name no rule asks about. A save that leads only to reminders
-goes with them, and so does a trigger, or one that waits for an action that nobody here has.
+A reminder is a note, or an effect without elements whose name no rule asks about. A save or a trigger that
+leads only to reminders goes with them, and so does a trigger that waits for an action that nobody here has.
+The stat blocks are gone through as plain data, so that steps are found wherever they are nested.
 """
 
 from collections.abc import Iterator
@@ -17,9 +18,10 @@ from tracker.model.state import Recruit
 from tracker.rules.elements.predicate import read_clause
 
 _PROSE = frozenset(("text", "says", "note"))
-_OF_A_REMINDER = _PROSE | {"step", "name", "when", "to", "victims", "duration", "tags"}
+_OF_A_REMINDER = _PROSE | {"step", "name", "when", "to", "victims", "duration", "during", "tags"}
 _OF_A_BARE_SAVE = _PROSE | {"step", "save", "dc", "when", "to", "victims", *BRANCHES}
 _AILMENTS = frozenset(("curse", "disease"))  # tags that only say what would cure it
+_TAKEN_ONCE = frozenset(("opening", "gift"))  # tags of actions whose effect tells tactics that they are done
 
 _Data = dict[str, Any]
 
@@ -29,9 +31,8 @@ def without_reminders(scenario: Scenario) -> Scenario:
     state = scenario.state
     holders = (*state.creatures.values(), *state.reserves, *scenario.recruits)
     blocks = {text: json.decode(text) for text in {json.encode(holder.creature) for holder in holders}}
-    borne = [who.effects for who in state.creatures.values()] + [new.effects for new in state.reserves]
-    everything = [*blocks.values(), to_builtins((scenario.rules, borne))]
-    trimmer = _Trimmer("\n".join(set(_rule_words(everything))).lower(), json.encode(everything).decode().lower())
+    borne = [holder.effects for holder in holders]
+    trimmer = _Trimmer([*blocks.values(), to_builtins((scenario.rules, borne))])
     trimmed = {text: trimmer.stat_block(block) for text, block in blocks.items()}
 
     def enlisted(recruits: tuple[Recruit, ...]) -> tuple[Recruit, ...]:
@@ -45,24 +46,45 @@ def without_reminders(scenario: Scenario) -> Scenario:
     return replace(scenario, state=state, recruits=enlisted(scenario.recruits))
 
 
-def _rule_words(data: object) -> Iterator[str]:
-    """All the text by which a rule might ask about an effect."""
-    if isinstance(data, str):
+def _is_bare_effect(data: _Data) -> bool:
+    is_bare = data.get("step") == "condition" and _OF_A_REMINDER.issuperset(data)
+    return is_bare and _AILMENTS.issuperset(data.get("tags", ()))
+
+
+def _tables(data: object) -> Iterator[_Data]:
+    if isinstance(data, dict) and data.get("step") != "note":
         yield data
-    elif isinstance(data, list | tuple):
+        data = list(data.values())
+    if isinstance(data, list | tuple):
         for item in data:
-            yield from _rule_words(item)
-    elif isinstance(data, dict):
-        is_own_name = data.get("step", "condition") == "condition"
-        for key, value in data.items():
-            if key not in _PROSE and not (key == "name" and is_own_name):
-                yield from _rule_words(value)
-                yield str(key)  # a rule set's conditions are keys
+            if not isinstance(item, str | int):
+                yield from _tables(item)
+
+
+def _rule_words(table: _Data) -> Iterator[str]:
+    """The text in it by which a rule might ask about an effect. A rule set's conditions are keys."""
+    is_action = "steps" in table and _TAKEN_ONCE.isdisjoint(table.get("tags", ()))
+    only_names = is_action or _is_bare_effect(table) or table.get("step") == "clear"
+    for key, value in table.items():
+        yield str(key)
+        if key not in _PROSE and not (key == "name" and only_names):
+            for item in value if isinstance(value, list | tuple) else (value,):
+                if isinstance(item, str):
+                    yield item
 
 
 class _Trimmer:
-    def __init__(self, mentions: str, whole: str) -> None:
-        self.mentions, self.whole = mentions, whole
+    def __init__(self, everything: object) -> None:
+        tables = list(_tables(everything))
+        self.mentions = "\n".join({words for table in tables for words in _rule_words(table)}).lower()
+        self.names = {
+            str(table[key]).lower() for table in tables for key in ("name", "spell") if key in table
+        }
+        self.names.update(key for table in tables for key in table)  # conditions, and "escape"
+        # Even a bare effect keeps its spell's concentration going, unless it hangs on another.
+        upheld = _tables([table for table in tables if "name" in table and table.get("concentration")])
+        held = {table["name"].lower() for table in filter(_is_bare_effect, upheld) if "during" not in table}
+        self.reminders = {table["name"].lower() for table in filter(self._is_unasked, tables)} - held
         self.emptied: set[str] = set()  # the actions that a trigger would use to no end
 
     def stat_block(self, block: _Data) -> Creature:
@@ -70,36 +92,47 @@ class _Trimmer:
         self.emptied = {
             action["name"]
             for action in block.get("actions", ())
-            if action.get("kind") == "trait" and action.get("steps") and not self.trimmed(action)["steps"]
+            if action.get("kind") == "trait" and action.get("steps") and not self._trimmed(action)["steps"]
         }
-        return convert(self.trimmed(block), Creature)
+        return convert(self._trimmed(block), Creature)
 
-    def trimmed(self, data: Any) -> Any:
+    def _trimmed(self, data: Any) -> Any:
         if isinstance(data, list):
-            pairs = ((item, self.trimmed(item)) for item in data)
+            pairs = ((item, self._trimmed(item)) for item in data)
             return [new for old, new in pairs if not (isinstance(old, dict) and self._is_idle(old, new))]
-        # Even a bare effect keeps its spell's concentration going.
-        if isinstance(data, dict) and not data.get("concentration"):
-            return {key: self.trimmed(value) for key, value in data.items()}
+        # A note in an offer says that the rest of it is the GM's, so that a forecast does not take it.
+        if isinstance(data, dict) and not (data.get("offer") and _has_note(data)):
+            return {key: self._trimmed(value) for key, value in data.items()}
         return data
 
-    def _is_idle(self, written: _Data, left: _Data) -> bool:
-        step = written.get("step")
-        if step == "condition":
-            tags = written.get("tags", ())
-            asked = (written["name"].lower(), *(f"tagged {tag}" for tag in tags))
-            is_bare = _OF_A_REMINDER.issuperset(written) and _AILMENTS.issuperset(tags)
-            return is_bare and not any(words in self.mentions for words in asked)
-        if step == "use":
-            return written["action"] in self.emptied
-        leads_nowhere = left != written and not any(map(left.get, BRANCHES))
-        if step == "save":
-            return leads_nowhere and _OF_A_BARE_SAVE.issuperset(written)
-        if written.get("element") != "trigger":
+    def _is_unasked(self, table: _Data) -> bool:
+        if not _is_bare_effect(table):
             return False
-        return (leads_nowhere and not written.get("once")) or any(map(self._is_absent, written.get("when", ())))
+        asked = (table["name"].lower(), *(f"tagged {tag}" for tag in table.get("tags", ())))
+        return not any(words in self.mentions for words in asked)
 
-    def _is_absent(self, clause: object) -> bool:
-        negated, fact, _ = read_clause(clause) if isinstance(clause, str) else (True, None, None)
-        named = fact and fact.key == "action" and json.encode(fact.name).decode()
-        return bool(named and not negated and named not in self.whole)
+    def _is_idle(self, written: _Data, left: _Data) -> bool:
+        leads_nowhere = left != written and not any(map(left.get, BRANCHES))
+        match written.get("step") or written.get("element"):
+            case "note":
+                return True
+            case "condition" | "clear":
+                return written.get("name", "").lower() in self.reminders
+            case "use":
+                return written["action"] in self.emptied
+            case "save":
+                return leads_nowhere and _OF_A_BARE_SAVE.issuperset(written)
+            case "trigger":
+                never = any(map(self._names_an_absent_action, written.get("when", ())))
+                return never or (leads_nowhere and not written.get("once"))
+        return False
+
+    def _names_an_absent_action(self, clause: object) -> bool:
+        if not isinstance(clause, str) or "{" in clause:  # that is filled in only as its spell is cast
+            return False
+        negated, fact, _ = read_clause(clause)
+        return bool(fact and fact.key == "action" and not negated and fact.name not in self.names)
+
+
+def _has_note(trigger: _Data) -> bool:
+    return any(step["step"] == "note" for step in trigger.get("steps", ()))
