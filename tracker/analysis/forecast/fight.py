@@ -64,7 +64,7 @@ class SimulatedFight:
         self.dice, self.context = dice, Context(self.rules, self.state, dice, (), fire, self.audience)
 
     def choose(
-        self, actor: Combatant, kind: str, *, slots: bool = True, has_hit: bool = False
+        self, actor: Combatant, kind: str, slots: bool = True, has_hit: bool = False
     ) -> c.UseAction | None:
         return self.tactics.choose(self.state, actor, self.teams[actor.id], kind, self.dice, slots, has_hit)
 

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from tracker.analysis.forecast.scenario import Scenario
 from tracker.model.action import BRANCHES
 from tracker.model.creature import Creature
-from tracker.model.state import Recruit
+from tracker.model.state import Combatant, Recruit
 from tracker.rules.elements.predicate import read_clause
 
 _PROSE = frozenset(("text", "says", "note"))
@@ -29,7 +29,7 @@ _Data = dict[str, Any]
 def without_reminders(scenario: Scenario) -> Scenario:
     """Like creatures come out with one stat block between them, and so share what is remembered of it."""
     state = scenario.state
-    holders = (*state.creatures.values(), *state.reserves, *scenario.recruits)
+    holders: list[Combatant | Recruit] = [*state.creatures.values(), *state.reserves, *scenario.recruits]
     blocks = {text: json.decode(text) for text in {json.encode(holder.creature) for holder in holders}}
     borne = [holder.effects for holder in holders]
     trimmer = _Trimmer([*blocks.values(), to_builtins((scenario.rules, borne))])

@@ -57,22 +57,24 @@ class Simulation(SimulatedFight):
         tally.rounds[rounds] = tally.rounds.get(rounds, 0) + 1
         members: list[tuple[bool, bool, bool]] = []
         allies: list[tuple[bool, bool, bool]] = []
+        at_first, fates = self.scenario.state.creatures, tally.fates
         for who, fighter in decided.creatures.items():
             if fighter.owner or fighter.summoned or who in self.gone:
                 continue
-            if (fate := tally.fates.get(who)) is None:
-                fate = tally.fates[who] = Fate(fighter.label, fighter.name, fighter.side)
-            dead = (fighter if fighter.side == "foe" else self.state.creatures[who]).status == "dead"
+            if (fate := fates.get(who)) is None:
+                fate = fates[who] = Fate(fighter.label, fighter.name, fighter.side)
+            is_foe, has_dropped, hp = fighter.side == "foe", who in self.dropped, fighter.hp
+            dead = (fighter if is_foe else self.state.creatures[who]).status == "dead"
             fate.fights += 1
-            fate.down += who in self.dropped
-            fate.dead += dead
-            fate.hp += fighter.hp
-            fate.hp_squared += fighter.hp * fighter.hp
-            fate.max_hp += self.scenario.state.creatures.get(who, fighter).max_hp
-            if fighter.side != "foe":
-                (members if fighter.side == "party" else allies).append(
-                    (who in self.dropped, fighter.is_down, dead)
-                )
+            fate.max_hp += at_first.get(who, fighter).max_hp
+            if has_dropped or dead:
+                fate.down += has_dropped
+                fate.dead += dead
+            if hp:
+                fate.hp += hp
+                fate.hp_squared += hp * hp
+            if not is_foe:
+                (members if fighter.side == "party" else allies).append((has_dropped, fighter.is_down, dead))
         dropped, down, died = zip(*members or allies, strict=True)
         tally.anyone_drops += any(dropped)
         tally.all_drop += all(down)

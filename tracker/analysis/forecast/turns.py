@@ -97,7 +97,7 @@ def _take_full_turn(fight: SimulatedFight, actor: Combatant, team: Team, reperto
         actor = fight.state.creatures[actor.id]
         if fight.winner or ((actor.effects or actor.status != "up") and why_helpless(fight.rules, actor)):
             return
-        command = kind in repertoire.plays and fight.choose(actor, kind, slots=slots, has_hit=has_hit)
+        command = kind in repertoire.plays and fight.choose(actor, kind, slots, has_hit)
         if command:
             events = fight.act(actor, command)
             has_hit = repertoire.follows_hits and _has_hit(events)

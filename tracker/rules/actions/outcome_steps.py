@@ -25,7 +25,7 @@ from tracker.rules.effects.forms import worn_form
 from tracker.rules.effects.max_hp import base_max_hp, set_max_hp
 from tracker.rules.effects.summons import sustain
 from tracker.rules.elements.facts import holds_effect
-from tracker.rules.elements.index import Borne
+from tracker.rules.elements.index import Borne, index_of
 from tracker.rules.elements.predicate import holds, number
 from tracker.rules.elements.queries import bonuses_on, forbidden_by, immunity_to
 
@@ -45,8 +45,8 @@ def _heal(run: ActionRun, path: str, step: a.Heal) -> None:
     if not targets:
         return
     dice = run.amount(step.dice, targets[0])
-    if not run.firing:
-        healer, patient, occasion = fight[run.actor], fight[targets[0]], run.occasion(path)
+    if not run.firing and "healing" in index_of(fight.rules, healer := fight[run.actor]).on:
+        patient, occasion = fight[targets[0]], run.occasion(path)
         extras = bonuses_on(fight, "healing", healer, patient, occasion)
         dice = "+".join((dice, *(amount for _, amount in extras))).replace("+-", "-")
         dice = improved(fight, "healing", healer, patient, occasion, [dice])[0]

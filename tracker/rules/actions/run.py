@@ -23,7 +23,7 @@ SHARES_SPELLS = "shares spells"  # a tag
 THROUGH_COVER = "through cover"  # the tag of an action that total cover does not keep out
 
 
-class SwingTargets(Struct):
+class SwingTargets(Struct, gc=False):
     """Who the swings of one command go to: the targets in order, and the last of them takes the rest."""
 
     named: Sequence[int]
@@ -69,7 +69,7 @@ def is_out_of_reach(fight: Context, actor: int | None, who: int) -> bool:
     return True
 
 
-class ActionRun(Struct):
+class ActionRun(Struct, gc=False):
     fight: Context
     actor: int  # the user of the action, or the bearer of the trigger
     action: a.Action

@@ -53,11 +53,13 @@ def heal(
 
 def as_received(fight: Context, who: int, roll: Roll) -> int:
     """Rolled healing, with each die at the least that the creature's elements allow."""
-    found = holding(fight, index_of(fight.rules, fight[who]).on.get("healed", ()), fight[who])
+    patient = fight[who]
+    if not (found := holding(fight, index_of(fight.rules, patient).on.get("healed", ()), patient)):
+        return roll.total
     least = max((borne.element.least for borne in found if isinstance(borne.element, Edge)), default=0)
     dice = zip(roll.faces, parse(roll.dice).plain, strict=False)
     raised = sum(max(min(least, sides) - face, 0) for face, sides in dice)
-    added = sum(parse(amount).flat for _, amount in bonuses(fight, found, fight[who]))
+    added = sum(parse(amount).flat for _, amount in bonuses(fight, found, patient))
     use_up(fight, who, found)
     return roll.total + raised + added
 
