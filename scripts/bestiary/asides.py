@@ -6,6 +6,7 @@ from tracker.importers.statblock.prose import one_line, pattern
 from tracker.model.creature import Creature, Trait
 
 _LEVEL = pattern(r"(\d+)\w\w-level spellcaster")
+_ABILITY = pattern(r"using (\w{3})\w+ as the spellcasting ability")
 _ASIDES = {
     "It needs no components.": pattern(r"no (?:spell )?components"),
     "It needs only the words.": pattern(r"only verbal components|no somatic or material"),
@@ -46,17 +47,26 @@ _ASIDES = {
     "With nobody in reach, a 7 or 8 does nothing.": pattern(r"does nothing if it can't make such"),
     "It rolls again as its next turn starts.": pattern(r"resumes rolling for"),
     "Both keep its initiative.": pattern(r"acts on its Initiative"),
+    "Its half is rounded down.": pattern(r"(?:dealt to it|damage it takes) \(round(?:ed)? down"),
+    "The cube is around it.": pattern(r"Cube centered on itself"),
+    "Anyone may try the escape check for the target.": pattern(r"including the target, can take its action"),
+    "It enters one within reach, and comes out within 5 ft. of the other.": pattern(r"of the second tree"),
+    "It keeps its alignment, and Leave Body is a bonus action.": pattern(r"ghost ends it as a bonus action"),
 }
 
 
-def _asides_of(source: str) -> list[str]:
+def _asides_of(name: str, source: str) -> list[str]:
     text = one_line(source)
     level = [f"A caster of level {found[1]}."] if (found := _LEVEL.search(text)) else []
-    return level + [ours for ours, words in _ASIDES.items() if words.search(text)]
+    # The Spellcasting passage has a line of its own for that.
+    casts_with = (
+        [f"Cast with {found[1]}."] if name != "Spellcasting" and (found := _ABILITY.search(text)) else []
+    )
+    return level + casts_with + [ours for ours, words in _ASIDES.items() if words.search(text)]
 
 
 def with_asides(creature: Creature, name: str, source: str, *, is_trait: bool) -> Creature:
-    if not (said := " ".join(_asides_of(source))):
+    if not (said := " ".join(_asides_of(name, source))):
         return creature
     if not is_trait:
         actions = (

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from tracker.importers.statblock.prose import pattern
 from tracker.model import action as a
 from tracker.model.element import Trigger
+from tracker.rules.joining import LEAVES
 
 _BY_A_FRIEND = pattern(r"an action wakes it|the stake is drawn")
 _BY_ANYONE = pattern(
@@ -22,6 +23,12 @@ def with_offered_endings(step: a.Step) -> a.Step:
         return step
     offers = (each for each in _offers(step.note) if each not in step.elements)
     return replace(step, elements=(*step.elements, *offers))
+
+
+def with_dismissal(step: a.Summon) -> a.Summon:
+    """Each of those whom it brings is offered to leave as its summoner's turn starts."""
+    offer = Trigger(("turn_start",), (a.RemoveEffect(to="self"),), whose="source", offer=True, quiet=True)
+    return replace(step, elements=(LEAVES, replace(offer, says="its source can send it away")))
 
 
 def _offers(note: str) -> Iterator[Trigger]:

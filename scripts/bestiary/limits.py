@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from msgspec.structs import replace
 
 from scripts.bestiary.displacing import with_partings
-from scripts.bestiary.endings import with_offered_endings
+from scripts.bestiary.endings import with_dismissal, with_offered_endings
 from scripts.bestiary.mixes import with_every_mix
 from scripts.bestiary.sight import sight_of
 from tracker.importers.statblock.outcome import only_if
@@ -38,9 +38,11 @@ _SOMEONE_IN_SIGHT = pattern(f"(?:creature|humanoid|beast|target){_THAT_IT_SEES}"
 _SEES_ATTACKER = pattern(r"must see the attacker")
 _MELEE_ONLY = pattern(r"hit by a melee attack|against one melee attack")
 _NO_OTHER_TARGET = pattern(r"can't (?!use the same)[\w ]+ another target")
-_COMES_FIRST = pattern(r"^The [\w ]+ (?:can use its|uses) ([\w ]+?)(?: if it can)?\. It then")
+_COMES_FIRST = pattern(r"^The [\w ]+ (?:can use its|uses) ([\w ]+?)( if it can)?\. It then")
 _WORTH_IT_ALONE = pattern(r"teleports|moves up to|can then fly|ink cloud|forms an opaque wall|whirlwind at")
 _DRAINS_TO_DEATH = pattern(r"finishes a long rest\. The target dies if this effect reduces")
+_SENDS_AWAY = pattern(r"dismisses them as a bonus action|bonus action to turn it back")
+_SWALLOWS_THE_HELD = pattern(r"grappled by the \w+, that creature is swallowed")
 _NO_TELEPORT = pattern(r"can't teleport")
 _TELEPORTS = ("misty step", "dimension door", "teleport", "word of recall")
 _MAGICAL = pattern(r"^(?:[^.]+\. )?[^.]*\b(?:magically (?!returns)|(?:a|this) magic)")
@@ -96,6 +98,11 @@ def _limited(action: a.Action, text: str, sight: When) -> a.Action:
         action = replace(action, text=f"{lasts} {action.text}".strip())
     if _MAGICAL.search(text) and "magical" not in action.qualities and not any(map(_swings, action.steps)):
         action = replace(action, qualities=(*action.qualities, "magical"))
+    if _SWALLOWS_THE_HELD.search(text):
+        # The usual way swallows whoever it holds, so a way that always does could only be wrong.
+        action = replace(
+            action, alternatives=tuple(way for way in action.alternatives if way.name != "swallow")
+        )
 
     def mended(step: a.Step) -> a.Step:
         if isinstance(step, a.Guard) and _MELEE_ONLY.search(text):
@@ -106,7 +113,10 @@ def _limited(action: a.Action, text: str, sight: When) -> a.Action:
             return replace(step, elements=(*step.elements, *watches))
         first = _COMES_FIRST.search(text)
         if isinstance(step, a.Note) and first and first[1] in step.text:
-            return replace(step, text=f"Before these, it may use {first[1]}")
+            words = f"it uses {first[1]}, if it can" if first[2] else f"it may use {first[1]}"
+            return replace(step, text=f"Before these, {words}")
+        if isinstance(step, a.Summon) and _SENDS_AWAY.search(text):
+            return with_dismissal(step)
         return step
 
     return with_sound_holds(with_steps_changed(with_every_mix(action, text), mended))

@@ -90,6 +90,15 @@ def test_one_who_dodges_a_leap_with_no_room_falls():
         ("srd-5.2", "kraken", "mid-air"),
         ("srd-5.2", "gelatinous cube", "carries the engulfed along"),
         ("srd-5.2", "vampire", "late it is destroyed"),
+        ("srd-5.1", "nalfeshnee", "it uses Horror Nimbus, if it can"),
+        ("srd-5.1", "cloaker", "Its half is rounded down"),
+        ("srd-5.1", "cloaker", "Anyone may try"),
+        ("srd-5.1", "dryad", "within 5 ft. of the other"),
+        ("srd-5.1", "ghost", "Leave Body is a bonus action"),
+        ("srd-5.2", "giant octopus", "cube is around it"),
+        ("srd-5.2", "animated rug of smothering", "rounded down"),
+        ("srd-5.2", "drider", "Cast with Wis"),
+        ("srd-5.2", "ice devil", "Cast with Int"),
         ("srd-5.1", "lion", "its bite attack"),
         ("srd-5.1", "gorgon", "its hooves attack"),
         ("srd-5.1", "invisible stalker", "they have set it"),
@@ -147,3 +156,30 @@ def test_a_pit_fiends_second_fireball_may_go_elsewhere():
         "pit fiend", "use hellfire on ana one", "cast fireball on bo rolled 1 1 1 1 1 1 1 1 1 1 1"
     )
     assert (table["bo"].hp, effects(table, "p1")) == (190, set())
+
+
+@pytest.mark.parametrize("rules", ["srd-5.1", "srd-5.2"])
+def test_a_guardian_stores_its_wearers_spell_unharmed(rules):
+    table = against("shield guardian", "use amulet on ana", "cast magic missile on s1 by ana", rules=rules)
+    assert table["s1"].hp < 142
+    assert (table.do("accept s1")["s1"].hp, effects(table, "s1")) == (142, {"stored spell"})
+    assert effects(table.do("cast magic missile on bo by s1"), "s1") == set()
+
+
+def test_a_treant_may_send_a_tree_back_on_its_turn():
+    table = old("treant", "use animate trees one", "init a1 1", *["next"] * 4)
+    assert "A1: Animate Trees ends" in table.do("accept a1").log
+
+
+def test_a_kraken_swallows_only_whom_it_holds():
+    assert "Swallow:" not in CliRunner().invoke(bestiary, ["--rules", "srd-5.1", "kraken"]).output
+    assert effects(old("kraken", "use bite on ana success"), "ana") == set()
+    table = old("kraken", "use tentacle on ana success", "use bite on ana success")
+    assert "swallowed" in effects(table, "ana")
+
+
+def test_a_vampire_may_dismiss_a_beast_on_its_turn():
+    table = old("vampire", "use children of the night wolves rolled 1", "next", "next", "next rolled 1 1 1")
+    for _ in range(6):  # three wolves have joined the three who were there
+        table.do("next")
+    assert "W1: calling wolves ends" in table.do("accept w1").log
