@@ -151,3 +151,21 @@ def test_off_guard_to_its_kin_is_offered():
 def test_a_critical_failure_after_unless():
     text = f"A foe becomes clumsy 1 unless it succeeds at a {SAVE} save (clumsy 3 on a critical failure)."
     assert bears(with_(text).do("use wail on ana rolled 1"), "ana") == ["clumsy 3"]
+
+
+def test_a_flaw_with_a_condition_and_a_place_where_it_cannot_heal():
+    text = "Salt stings the mudlark, dealing 5 acid damage to it and causing it to be sickened 2."
+    text += " The mudlark can't heal when it is on dry land."
+    table = fight(actor(ability("Salt Vulnerability", text, "passive"))).do("use salt vulnerability")
+    assert (table["m1"].hp, bears(table, "m1")) == (55, ["sickened 2"])
+    assert table.do("m1 +3", "accept m1")["m1"].hp == 55
+
+
+def test_temporary_hit_points_that_lapse():
+    table = with_("The mudlark gains 9 temporary Hit Points that last for 1 round.").do("use wail")
+    assert (table["m1"].temp_hp, table.do("next", "next")["m1"].temp_hp) == (9, 0)
+
+
+def test_a_result_that_lets_go():
+    table = with_(f"It attempts a {SAVE} save. On a success, it is no longer grabbed.")
+    assert bears(table.do("cond ana grabbed from m1", "use wail on ana success"), "ana") == []

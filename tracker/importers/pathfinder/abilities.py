@@ -334,8 +334,12 @@ class _Reader:
             return self._roll(sentence, called)
         if self.may_strike and not self.part.runs and self._strikes(sentence):
             return True
-        if _is_a_flaw(self.ability) and not self.part.cue and (hurt := statements.own_harm(sentence)):
-            self.reading.later.append(Part(Cue(), sentence, items=[hurt]))
+        if (
+            _is_a_flaw(self.ability)
+            and not self.part.cue
+            and (hurt := statements.own_harm(sentence, self.scope))
+        ):
+            self.reading.later.append(Part(Cue(), sentence, items=list(hurt)))
             return True
         is_due = not self.is_passive or self.part.cue or self.owner.listed
         is_lost = self.is_lost and not re.match(rf"In addition, {SELF} ", sentence)

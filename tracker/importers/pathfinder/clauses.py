@@ -22,11 +22,10 @@ from tracker.importers.pathfinder.endings import (
 )
 from tracker.importers.pathfinder.notes import is_story, shown, told
 from tracker.importers.pathfinder.phrases import SPAN, pattern
-from tracker.importers.pathfinder.pieces import Scope, Steps, immunity, read_piece
+from tracker.importers.pathfinder.pieces import TEMP_HP_GOES, Scope, Steps, immunity, read_piece
 from tracker.importers.pathfinder.rarer_pieces import PIECES
 from tracker.importers.pathfinder.subjects import OTHER, SELF, as_printed, on_itself
 from tracker.model import action as a
-from tracker.model.element import Trigger
 
 THEM = (
     r"(?:(?:the|that|a|each) (?:(?:affected|triggering|target"
@@ -57,6 +56,7 @@ _FLAVOUR = pattern(
 _REWORDED = {
     pattern(r"(?:and|to) knocks? (the (?:target|creature)) prone"): r"and \1 is prone",
     pattern(r",? including to cast a spell(?!\))| \(this is an? [\w ]+ effect\)|^in addition, | again$"): "",
+    pattern(r"^causing (?:it|them) to (?=be |become )"): "",
     pattern(r"\b(?:cannot|(?:be|is) unable to)\b"): "can't",
     pattern(r"until (its|their) next turn begins"): r"until \1 next turn",
     pattern(r"(unconscious) (?:with |\()no perception check to wake up\)?"): r"\1, not stirring by itself",
@@ -137,12 +137,10 @@ def read_clause(text: str, scope: Scope) -> Outcome:
             ended(step, read_ending(opens[1], scope.ability)) if isinstance(step, a.AddEffect) else step
             for step in steps
         ]
-        gone = Trigger(
-            ("effect_ends",), (a.TempHp("0", replaces=True, own=True),), says="with its temporary hp"
-        )
         steps += [
             ended(
-                a.AddEffect(scope.ability, elements=(gone,), to=step.to), read_ending(opens[1], scope.ability)
+                a.AddEffect(scope.effect, elements=(TEMP_HP_GOES,), to=step.to),
+                read_ending(opens[1], scope.ability),
             )
             for step in steps
             if isinstance(step, a.TempHp)

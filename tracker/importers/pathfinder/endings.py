@@ -27,7 +27,7 @@ _ESCAPE = (
 _WAYS = {
     "span": rf"for (?:only |the next )?({SPAN})",
     "turn": (
-        r"until (?:the (start|beginning|end) of )?(its|their|your"
+        r"until (?:the (start|beginning|end) of )?(its|their|your|his|her"
         rf"|{SELF}'s|the [\w' -]{{1,30}}'s) next turn"
     ),
     "ever": r"permanently|(?:with|for) an unlimited duration|until the curse is removed",

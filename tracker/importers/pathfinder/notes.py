@@ -28,9 +28,9 @@ _RULES = pattern(
 BETWEEN_FIGHTS = pattern(r"^(?:every|each|once per) (?:24 hours|day|week)(?: after it (?:was|is) \w+)?")
 # These only name a creature, or say what becomes of the dead, or lead up to what the map decides.
 _ASIDES = pattern(
-    rf"{BETWEEN_FIGHTS.pattern}|\bthe effect's source|"
+    rf"{BETWEEN_FIGHTS.pattern}|\bthe effect's source|\bsubject to [\w' ]*discretion|"
     r"^if (?:the|a) creature dies [^,]*, its (?:soul|corpse|body) .*"
-    r"|^.*\bcan't be (?:restored|returned) to life .*|"
+    r"|^.*\bcan't be (?:(?:restored|returned) to life|resurrected) .*|\branged attack in the form of|"
     r"\b(?:the|a) (?:grabbed|wounded)\b|\b(?:it has|they have)"
     r" grabbed(?: or restrained)?|to resist the effect"
     r"|of that strike|(?:witnesses|target of) the attack|lives or dies"

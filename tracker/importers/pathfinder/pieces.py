@@ -31,6 +31,10 @@ DEALT = "{damage}"  # as temporary hit points, until the type of that damage is 
 # Of a flat check.
 ENDS_BURNING = Combination(any=tuple(f"action persistent {kind}" for kind in pathfinder().damage_types))
 NEVER_FLANKED = el.Restriction(conditions=("flanked",))
+HEALING_UNDONE = a.Drain(max_hp=False, dice="{healing}", hit_points=True)
+TEMP_HP_GOES = el.Trigger(
+    ("effect_ends",), (a.TempHp("0", replaces=True, own=True),), says="with its temporary hp"
+)
 _LONGEST_TERMS = 70
 
 

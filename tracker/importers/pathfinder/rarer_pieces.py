@@ -10,10 +10,12 @@ from tracker.importers.pathfinder.endings import LASTING
 from tracker.importers.pathfinder.lost_actions import AFTER_REGAINING, paid_at_once
 from tracker.importers.pathfinder.named_spells import SPELLS, spell_steps
 from tracker.importers.pathfinder.notes import is_story, shown
-from tracker.importers.pathfinder.phrases import damage_in, qualities_in
+from tracker.importers.pathfinder.phrases import damage_in, duration_of, qualities_in
 from tracker.importers.pathfinder.pieces import (
     COMMON,
+    HEALING_UNDONE,
     NEVER_FLANKED,
+    TEMP_HP_GOES,
     Reader,
     Scope,
     Steps,
@@ -77,9 +79,8 @@ def _returning(found: re.Match[str], scope: Scope) -> Steps:
 
 def _only_by_magic(found: re.Match[str], scope: Scope) -> Steps:
     """The tracker is not told what heals, so it offers to take the healing back."""
-    back = a.Drain(max_hp=False, dice="{healing}", hit_points=True)
     whole = a.RemoveEffect(scope.effect, when=("missing_hp = 0",))
-    checks = offer("if that was not magic", (back,), (whole,) * bool(found[1]))
+    checks = offer("if that was not magic", (HEALING_UNDONE,), (whole,) * bool(found[1]))
     return bearing(scope, el.Trigger(("healed",), (checks,), says="only magic heals it"))
 
 
@@ -108,6 +109,11 @@ def _off_guard_to_its_kin(found: re.Match[str], _: Scope) -> Steps:
     return (a.AddEffect("off-guard to some", elements=(off_guard_to_source(), asks)),)
 
 
+def _passing_hp(found: re.Match[str], scope: Scope) -> Steps:
+    lapses = a.AddEffect(scope.effect, duration_of(found[2]), (TEMP_HP_GOES,))
+    return a.TempHp(found[1].replace(" ", "")), lapses
+
+
 def _unwaking(_: re.Match[str], scope: Scope) -> Steps | None:
     asleep = keeps_up(a.AddEffect("unconscious", during=scope.ability))
     return (a.AddEffect("cannot wake", elements=(asleep,)),) if scope.has_stages else None
@@ -115,6 +121,10 @@ def _unwaking(_: re.Match[str], scope: Scope) -> Steps | None:
 
 _PIECES: dict[str, Reader] = {
     r"off-guard to {SELF} and to (\w+s)": _off_guard_to_its_kin,
+    r"no longer grabbed(?: or restrained)?": lambda _, scope: (
+        None if scope.own else tuple(a.RemoveEffect(grip, mine=True) for grip in ("grabbed", "restrained"))
+    ),
+    r"({DICE}) temporary (?:hit points|hp) that last for ({SPAN})": _passing_hp,
     r"all-around vision": lambda _, scope: bearing(scope, NEVER_FLANKED),
     r"can't (?:awaken|wake up|be awakened)(?: as long as [\w ]+ this stage)?": _unwaking,
     CONDUCT_RULE: lambda found, _: conduct(found[0]),

@@ -21,7 +21,7 @@ from tracker.importers.pathfinder.phrases import (
 )
 from tracker.importers.pathfinder.pieces import Scope, Steps, after_a_rest, immunity, keeps_up
 from tracker.importers.pathfinder.remedies import with_remedy
-from tracker.importers.pathfinder.subjects import SELF, limited
+from tracker.importers.pathfinder.subjects import SELF, as_printed, limited
 from tracker.model import action as a
 from tracker.model.element import Moment, Trigger
 from tracker.model.state import UNEASED
@@ -47,8 +47,8 @@ _NEW_SAVE = pattern(
     rf" (?P<every>{_EVERY})(?: to end the curse)?"
 )
 _EACH_TURN = pattern(
-    rf"(?:it|{THEM}) can attempt a new (?:save|saving throw) at the end of each of its turns"
-    r"(?: to end the \w+)?(, and the DC cumulatively decreases by 1 on each (?:such )?save)?"
+    rf"(?:it|{THEM}) can attempt a new (?:save|saving throw) at the end of (?:each of its turns|its turn)"
+    r"(?: to end the \w+)?(, and the DC cumulatively decreases by 1 on each (?:such )?(?:save|attempt))?"
 )
 _LASTS = pattern(
     r"(?:the|these|this) (?:effects?|conditions) "
@@ -232,7 +232,7 @@ def _with_its_mark(steps: Steps, name: str, words: str, scope: Scope) -> Steps |
         [step for step in more if getattr(step, "name", "") != scope.effect], Ending(during=name)
     )
     if terms:
-        elements, others = (Trigger(("turn_start", "rests"), more, offer=True, says=words),), []
+        elements, others = (Trigger(("turn_start", "rests"), more, offer=True, says=as_printed(words)),), []
     merged = (
         replace(step, elements=(*step.elements, *elements))
         if isinstance(step, a.AddEffect) and step.name == name

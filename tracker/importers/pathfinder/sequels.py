@@ -29,7 +29,7 @@ from tracker.model.predicate import Combination, When
 
 _WHO = rf"(?:(?:a|an|any|each|the) )?(?:(?P<some>{QUALITIES}) )?(?:{OTHER}|those|anyone)"
 _THE_SAVE = (
-    r"(?: (?:at |on )?(?:the|its|their|this|a) (?:\w+ )?(?:save|saving"
+    r"(?: (?:at |on )?(?:the|its|their|this|a|any) (?:\w+ )?(?:save|saving"
     r" throw)s?(?: against (?:the )?(?-i:[A-Z]\w+(?: [A-Z]\w+){0,3}))?)?"
 )
 _HOW = r"(?:critically )?(?:fail|succeed)|survive|successfully save"
@@ -64,7 +64,8 @@ _SOME = rf"(?:an? )?(?P<some>{QUALITIES})(?: (?:{OTHER}))?"
 _HARDER = pattern(
     rf"{_SOME}(?P<kin> \([\w ]*except\w*(?: of)? another [\w§ ]+\))? takes? an?"
     r" (?P<by>[-–+]\d) (?P<type>circumstance|status) (?:penalty|bonus) to"
-    r" (?:(?:this|its|their|the) )?saves?(?: against [\w ]+)?"
+    r" (?:(?:this|its|their|the) )?(?:(?:fortitude|reflex|will)"
+    r" (?=save$))?(?:save|saving throw)s?(?: against [\w ]+)?"
 )
 _WORSE = pattern(
     rf"{_SOME} (?:uses?|gets?) (?:an outcome|a result) one degree (?:of success )?(?P<way>worse|better)"

@@ -10,15 +10,17 @@ from tracker.importers.pathfinder.notes import is_story, is_told, shown, told
 from tracker.importers.pathfinder.phrases import DAMAGE, DICE, HEALING, SAVE, SKILLS, damage_in, pattern
 from tracker.importers.pathfinder.pieces import (
     ENDS_BURNING,
+    HEALING_UNDONE,
     Scope,
     Steps,
     bonuses,
     counts_as_an_attack,
     flat_check,
+    offer,
     offered_boost,
 )
 from tracker.importers.pathfinder.saves import with_whom
-from tracker.importers.pathfinder.subjects import OTHER, SELF, fitting, limited
+from tracker.importers.pathfinder.subjects import OTHER, SELF, as_printed, fitting, limited
 from tracker.model import action as a
 from tracker.model import element as el
 from tracker.model.predicate import Combination, When
@@ -99,6 +101,8 @@ _NEEDS = re.compile(
     r"(?:requires|unless they succeed at) an? (?:successful )?DC"
     rf" (\d\d?) ((?i:{SKILLS})) check(?: to [A-Z][\w ]+)?"
 )
+_HARMS = pattern(r"\b(?:deals?|dealing|takes?) $")
+_UNHEALED = pattern(rf"{SELF} can't (?:heal(?: from damage)?|regain hit points) (?:when|while) (.+)")
 _CHECK = pattern(rf"DC (\d{{1,3}}) (flat|{SKILLS})\b")
 
 
@@ -140,15 +144,17 @@ def read_statement(sentence: str, scope: Scope) -> Steps | None:
     return None
 
 
-def own_harm(sentence: str) -> a.Step | None:
-    """Of a flaw: the damage that something in the story does to the creature, if that is all."""
+def own_harm(sentence: str, scope: Scope) -> Steps | None:
+    """Of a flaw: what something in the story does to the creature, if that is all."""
+    sentence, _, result = sentence.partition(" and causing it to ")
+    more = read_clause(result, scope._replace(own=True)).steps if result else ()
     found = DAMAGE.search(sentence)
-    if not found or not re.search(r"\b(?:deals?|takes?) $", sentence[: found.start()]):
+    if not found or any(map(is_told, more)) or not _HARMS.search(sentence[: found.start()]):
         return None
     rest = sentence.replace(found[0], "")
     is_own = "§" in rest and not re.search(rf"(?i)\b(?:{OTHER})\b", rest)
     is_all = is_story(rest) or re.fullmatch(rf"{SELF} subjected to [^;]+ takes \.?", rest)
-    return a.Damage(damage_in(found[0]), "self") if is_own and is_all else None
+    return (a.Damage(damage_in(found[0]), "self"), *more) if is_own and is_all else None
 
 
 def read_remedy(sentence: str) -> a.Check | None:
@@ -225,6 +231,10 @@ def standing_elements(sentence: str) -> tuple[el.Element, ...]:
     if found := _SEEKS.fullmatch(sentence):
         keener = el.Bonus(("check",), found[1], ("perception",), found[2])
         return (offered_boost(keener, found[3], "uses perception"),)
+    if (found := _UNHEALED.fullmatch(sentence)) and is_story(found[1]):
+        return (
+            el.Trigger(("healed",), (offer(f"if {found[1]}", (HEALING_UNDONE,)),), says=as_printed(sentence)),
+        )
     if _REGROWS.fullmatch(sentence):
         return (el.Trigger(("turn_start",), (told(sentence),), when=("missing_hp > 0",)),)
     if found := _BLURRED.fullmatch(sentence):
