@@ -39,4 +39,6 @@ def cool_down(fight: Context, who: int, action: Action) -> None:
         fight.dice = own
     back = Trigger(("effect_ends",), (Count(action.resource, "1"),), says="")
     ends = (after_rounds(fight.state, max(rounds, 1)),)
-    add_effect(fight, who, Effect(0, f"{action.resource} recharging", 0, (back,), expiries=ends, secret=True))
+    # It is its own source, so that what the action leaves can last `during` it.
+    wait = Effect(0, f"{action.resource} recharging", 0, (back,), who, expiries=ends, secret=True)
+    add_effect(fight, who, wait)

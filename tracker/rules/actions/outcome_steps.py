@@ -68,7 +68,8 @@ def _heal(run: ActionRun, path: str, step: a.Heal) -> None:
 def _temp_hp(run: ActionRun, path: str, step: a.TempHp) -> None:
     fight = run.fight
     if targets := run.recipients(step):
-        dice = run.amount(step.dice, targets[0])
+        others = run.targets.named if step.to == "self" and run.attached else targets
+        dice = run.amount(step.dice, others[0])
         amount = 0 if fight.chances else fight.roll(dice, path, run.actor, "temporary hit points").total
         for who in targets:
             if step.pool:
