@@ -169,3 +169,32 @@ def test_temporary_hit_points_that_lapse():
 def test_a_result_that_lets_go():
     table = with_(f"It attempts a {SAVE} save. On a success, it is no longer grabbed.")
     assert bears(table.do("cond ana grabbed from m1", "use wail on ana success"), "ana") == []
+
+
+def test_temporary_hit_points_equal_to_the_damage():
+    assert (
+        failed("take 7 mental damage. The mudlark gains temporary Hit Points equal to the damage.")[
+            "m1"
+        ].temp_hp
+        == 7
+    )
+
+
+def test_a_cloud_lingers_only_while_its_action_recharges():
+    text = "The target takes 3 cold damage. It can't use Wail again for 1 round, during which the fog stays."
+    table = with_(f"{text} This has the effects of mist.").do("use wail on ana")
+    assert "in mist" in bears(table, "ana")
+    assert bears(table.do("next", "next"), "ana") == []
+
+
+def test_full_hit_points_do_not_end_the_bleeding_of_what_is_lodged():
+    text = (
+        "The target takes 1d4 persistent bleed damage and is clumsy 1. Neither can be healed while the burr"
+    )
+    table = with_(f"{text} remains.").do("use wail on ana", "ana -3", "ana +3")
+    assert "persistent bleed" in bears(table, "ana")
+
+
+def test_one_who_cannot_be_targeted_is_safe_from_the_source_too():
+    table = failed("vanish for 1 minute. The creature can't act, or be targeted.", "attack ana rolled 15")
+    assert table["ana"].hp == 100

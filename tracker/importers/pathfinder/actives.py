@@ -95,14 +95,12 @@ class ActivePlacer(Assembler):
                 )
         if inside:
             held = (el.Area(tuple(inside)), *reading.around)
-            if lasts == a.Duration() and "during which" in story:  # it lingers while the action recharges
-                recharged = (f"not has {ability.name.lower()} recharging",)
-                held += (el.Trigger(("turn_start",), (a.RemoveEffect(),), when=recharged, says=""),)
-            elif lasts == a.Duration():
+            during = f"{ability.name} recharging" * (lasts == a.Duration() and "during which" in story)
+            if lasts == a.Duration() and not during:
                 steps.append(told(f"clear {ability.name} when its area ends"))
             tags = ("lingering",) * ("emanation" not in ability.text)
             steps += [
-                a.AddEffect(ability.name, lasts, held, "self", tags=tags),
+                a.AddEffect(ability.name, lasts, held, "self", during=during, tags=tags),
                 *triggers.enclosing([one for one in inside if isinstance(one, el.Trigger)]),
             ]
         return tuple(steps), elements

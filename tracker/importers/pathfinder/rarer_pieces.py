@@ -91,6 +91,7 @@ def _in_the_aura(found: re.Match[str], scope: Scope) -> Steps | None:
     return (a.AddEffect(f"held by {scope.ability}", elements=(again,)),) if steps else None
 
 
+_NOR_BY_ITS_SOURCE = el.Trigger(("targeted",), (a.Cancel(),), when=("source",), says="")  # whom cover lets by
 _NO_RECOVERY = el.Degree(("check",), (a.FLAT,), True, when=("action confused",), says="damage cannot end it")
 
 
@@ -160,7 +161,7 @@ _PIECES: dict[str, Reader] = {
         ),
     ),
     r"can't act,(?: [\w ]+,)? or be targeted": lambda _, scope: bearing(
-        scope, el.Restriction(("anything", "being_targeted"))
+        scope, el.Restriction(("anything", "being_targeted")), _NOR_BY_ITS_SOURCE
     ),
     r"loses any ({CONDITIONS}) condition(?: it has)?": lambda found, _: (a.RemoveEffect(our_word(found[1])),),
     r"(?:becomes? )?flesh again|recovers and isn't slowed": lambda *_: (a.RemoveEffect("petrified"),),

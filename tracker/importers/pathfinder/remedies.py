@@ -17,6 +17,7 @@ from tracker.model import element as el
 from tracker.model.state import UNEASED
 
 HOLDS = ("grabbed", "restrained", "immobilized")
+_STUBBORN = "stubborn bleeding"  # a tag: full hit points do not end it, as the rule set otherwise has it
 _EASED = (a.RemoveEffect("drained", levels=1),)
 Change = Callable[[re.Match[str], Steps, Scope], Steps | None]
 
@@ -148,10 +149,9 @@ def _with_the_curse(_: re.Match[str], steps: Steps, scope: Scope) -> Steps | Non
 
 
 def _hard_to_stanch(found: re.Match[str], steps: Steps, scope: Scope) -> Steps | None:
-    """The rule set ends bleeding at full hit points, but for this tag."""
     if _burning(steps) != "persistent bleed":
         return None
-    note, tags = f"First Aid is DC {found['dc']}", ("stubborn bleeding",) * bool(found["stays"])
+    note, tags = f"First Aid is DC {found['dc']}", (_STUBBORN,) * bool(found["stays"])
     bleeds = ("other has persistent bleed",)
     return (
         *steps,
@@ -179,9 +179,10 @@ def _lodged(found: re.Match[str], steps: Steps, scope: Scope) -> Steps | None:
     if not burning:
         return None
     fails = el.Degree(("check",), (a.FLAT,), fails=True, when=(f"action {burning}",), says="it cannot end")
-    back = (keeps_up(replace(step, during=scope.ability)) for step in effects)
-    lodged = a.AddEffect(scope.ability, elements=(fails, *back), note=f"the {found['thing']} remains")
-    return (lodged, *(_changing(steps, effects, during=scope.ability) or steps))
+    back = (keeps_up(replace(step, during=scope.effect)) for step in effects)
+    note = f"the {found['thing']} remains"
+    lodged = a.AddEffect(scope.effect, elements=(fails, *back), note=note, tags=(_STUBBORN,))
+    return (lodged, *(_changing(steps, effects, during=scope.effect) or steps))
 
 
 def _not_by_rest(_: re.Match[str], steps: Steps, scope: Scope) -> Steps | None:

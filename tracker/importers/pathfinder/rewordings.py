@@ -102,7 +102,7 @@ _SAME = {
     rf" to ({SELF}) with a successful (demoralize)": (
         r"If a creature succeeds at \4 \1, \3 takes \2. It must be one"
     ),
-    rf"after {SELF} uses (?:its|their) [\w ]+, (a cloud [^.]* for {SPAN}\.)": r"There is \1",  # see `placing`
+    rf"after {SELF} uses (?:its|their) [\w ]+, a (cloud [^.]* for {SPAN}\.)": r"A \1",  # see `placing`
     r"(if [^,.]+ already affected[^,.]*), it takes a greater effect described in [^.]+\.": "",
     r"\bas frightful presence, plus a creature"
     r" frightened by the aura [^.;]+; it": "While it is frightened, it",
