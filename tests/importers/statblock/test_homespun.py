@@ -29,6 +29,8 @@ def action(text):
         ("+5 to hit, 5ft. reach, Hit: (1d8 + 3 piercing) damage.", HIT),
         ("Melee Weapon Atack. 5 ft. +5 to hit. 1d8+3 damage (piercing)", HIT),
         (HIT.replace("piercing", "piercng"), HIT),
+        (HIT.replace("piercing", "of piercing"), HIT),
+        (HALVED.replace("a success", "a succesful one"), HALVED),
         (f"{FROST} and suffer 2d6 cold damage on a fail, or half as much on a success.", HALVED),
         (f"{FROST}: on a fail, they suffer 2d6 cold damage, otherwise half as much damage.", HALVED),
         (

@@ -16,7 +16,7 @@ _SECRET = re.compile(
 )
 _ROLLS = re.compile(r"\dd\d|\bDC\b|to hit|\[\[/")
 # A bonus, as 5etools' importer writes it.
-_D20_LINK = re.compile(r"\[\[/r(?:oll)? 1?d20 ?[+-] ?\d{1,2}\]\] \(([+-]\d{1,2})\)")
+_D20_LINK = re.compile(r"\[\[/r(?:oll)? 1?d20[^\[\]]{1,60}\]\] \(([+-]\d{1,2}(?: \+ PB)?)\)")
 _BARE_ROLL = re.compile(r"\[\[(\d[\dd +-]{0,40})\]\]")
 _TERM = re.compile(r"([+-]?)\s*(?:(\d{0,3})d(\d{1,3})|(\d{1,5})(?:\s*\*\s*(\d{1,3}))?)\s*")
 _RIDER = re.compile(r"\bDC\b|\dd\d|\b(?:the target|saves?|saving throw)\b")  # and not a weapon's looks

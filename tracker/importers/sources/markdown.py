@@ -19,6 +19,7 @@ from tracker.importers.sources.markdown_sections import OF_FIGURES, heading_of, 
 from tracker.importers.statblock import StatBlock
 from tracker.importers.statblock.accounting import every_figure
 from tracker.importers.statblock.header import LABEL, is_header_line, read_header
+from tracker.importers.statblock.layout import without_dash
 from tracker.importers.statblock.mending import with_intro_apart
 from tracker.importers.statblock.names import (
     better_name,
@@ -169,6 +170,7 @@ def _read(
     block = read_header(name, kind, "\n".join(header))
     if kind[:1].isalpha() and not block.size:
         block = replace(block, **{"size" if _SIZE.fullmatch(kind) else "type": kind.partition(",")[0]})
+    body = _without_dashes(body)
     sections, lore = read_sections(body)
     intro, legendary = with_intro_apart(sections.pop("legendary_actions", []))
     guessed = [f'Name: it has none of its own under "{top.name[:60]}"'] if top.shared else []
@@ -186,6 +188,20 @@ def _read(
     if others and isinstance(others[0], StatBlock):
         block, others = _completed(block, others[0]), others[1:]
     return [*(audited(block, raw) if block.name else ()), *others]
+
+
+def _without_dashes(body: list[Line]) -> list[Line]:
+    """A name that ends with a dash gets a full stop, and so does the paragraph before it."""
+    lines, last = list(body), 0
+    for at, line in enumerate(body):
+        before = lines[last]
+        plain = not (line.marked or line.level or line.bullet or before.words.endswith(","))
+        if plain and (words := without_dash(line.words)) != line.words:
+            if before.words[-1:].isalnum() and not (before.level or heading_of(before) is not None):
+                lines[last] = before._replace(words=f"{before.words}.")
+            lines[at] = line._replace(words=words)
+        last = at if line.words else last
+    return lines
 
 
 def _completed(block: StatBlock, properties: StatBlock) -> StatBlock:

@@ -49,6 +49,7 @@ _PASSAGE = re.compile(
 )
 _UNDERLINE = re.compile(r"={3,}|-{4,}")
 _PLAIN_TITLE = re.compile(r"[A-Z][\w ,'()-]{1,60}")
+_TITLES_A_BLOCK = re.compile(r"(?!(?:See|Use|Uses|The)\b)(?:[A-Z][\w'-]* ){1,5}Stat ?[Bb]lock:?")
 _PICTURES = re.compile("[\U0001f000-\U0001faff\u2600-\u27bf\u2b00-\u2bff\ufe0f]+ ?")
 _ADMONITION = re.compile(r'[!?]{3}\+? [\w -]{1,30} "(.*)"')
 _SIZE_IN_BRACKETS = pattern(rf"\(({SIZE})\) \((\w+)\)")
@@ -140,6 +141,8 @@ def _line(number: int, row: str) -> Line:
     if callout := _CALLOUT.match(row):
         words = _words(row[callout.end() :])
         return Line(number, words, TITLE_LEVEL if words else 0, braces=braces)
+    if _TITLES_A_BLOCK.fullmatch(row):
+        return Line(number, _words(row), TITLE_LEVEL, braces=braces)
     if spells := _SPELL_ROW.fullmatch(row):
         return Line(number, f"{spells[1]} level ({spells[2]} slots): {_words(spells[3])}", bullet=True)
     if row.startswith("|") and _ROLLS.search(row):  # a table of actions, each named in its first cell

@@ -115,7 +115,7 @@ _ROLLS = Lazy(r"\bdc\b|\bhits?\b(?! point)|\bmust\b")
 _OWN_SAVE = Lazy(r"(?:if|when(?:ever)?|allows)\b[^,.]{0,80} (?:fails|makes?|succeeds)\b|damage taken")
 _REPEATS = Lazy(r"\brepeats? (?:the|this|its) sav|\bsave ends\b|\b(?:another|new) (?:\w+ ){0,3}sav")
 _LASTS = Lazy(
-    rf"\b(?!prone|grappled)(?:{CONDITION}|cursed)(?: condition)? "
+    rf"\b(?!prone|grappled)(?:{CONDITION}|cursed)(?: condition| (?:by|from|with) [\w' -]{{1,50}})? "
     r"(?:for (?:the next )?\w+ (?:round|minute|hour|turn)|until the (?:start|end))"
     r"|\b(?:cursed|disadvantage)\b[^.]{0,80} for (?:the next )?\w+ (?:round|minute|hour|turn)"
 )

@@ -138,7 +138,8 @@ def read_action(
     if head and save and save.start() < head.start():
         head = None
     attack, aim, body = _attack(head, text) if head else _follow_up(text, earlier)
-    if attack and not charge and (run := CHARGES.search(body)):  # the trait is printed with its attack
+    run = CHARGES.search(body) if attack and not charge else None
+    if run and (run[2] or "").lower().rstrip("s") in action.name.lower():  # it is printed with its attack
         body, charge = body[: run.start()].rstrip(), body[run.end() :]
     if not attack:
         outcome = _OUTCOME.search(text)

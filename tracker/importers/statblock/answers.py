@@ -12,6 +12,7 @@ from tracker.importers.statblock.leftovers import passes_over
 from tracker.importers.statblock.openings import ANY_SAVE
 from tracker.importers.statblock.outcome import Outcome, Ways
 from tracker.importers.statblock.phrases import OTHER
+from tracker.importers.statblock.printed_damage import read_damage
 from tracker.importers.statblock.prose import (
     ABILITY,
     AMOUNT,
@@ -29,9 +30,11 @@ from tracker.model.element import Area, DamageRule, Edge, Element, Moment, Resou
 from tracker.model.predicate import When
 from tracker.model.state import REACTION
 
-_HARM = rf"(?P<dice>{AMOUNT}) (?P<type>{DAMAGE_TYPE}) damage"
+_PART = rf"{AMOUNT} {DAMAGE_TYPE} damage"
+_HARM = rf"(?P<harm>{_PART}(?: (?:and|plus) {_PART})?)"
 _BURSTS = Lazy(rf"(?:when the {OTHER} dies, it \w+|the {OTHER} \w+ when it dies)\b")
 _AT_THEIR_START = Lazy(r"\bstarts its turn\b")
+_AT_ITS_START = Lazy(r"\b(?:if|when(?:ever)?) the (?!target|creature)[\w-]+(?: [\w-]+)? starts its turn")
 _AT_ITS_END = Lazy(rf" at the end of the {OTHER}'s turn")
 _WHILE_ABLE = Lazy(r"(?:unless|isn't|is not|doesn't have)\b[^,.]{0,50}incapacitated")
 _FOES = Lazy(r"\b(?:enemy|hostile)\b")
@@ -140,7 +143,7 @@ def _with_a_save(title: a.Action, text: str) -> Answer | None:
     if _BURSTS.match(text):
         reminder = a.Note(f"For anyone in reach who was not marked: use {title.name.lower()} on them")
         elements = (Area(), Trigger(("dies",), (save,), to="members"), Trigger(("dies",), (reminder,)))
-    elif _AT_THEIR_START.search(opening):
+    elif _AT_THEIR_START.search(opening) and not _AT_ITS_START.search(opening):
         # Inside the area the victim bears the trigger, and the monster is its source.
         when = tuple(str(clause).replace("other held", "bears") for clause in save.when)
         when += ("source able",) if _WHILE_ABLE.search(opening) else ()
@@ -197,7 +200,8 @@ def _reads(words: str) -> Callable[[_Reader], _Reader]:
 
 
 def _damage(found: re.Match[str]) -> tuple[a.Step, ...]:
-    return (a.Damage((a.DamagePart(dice_in(found["dice"]) or "0", found["type"].lower()),)),)
+    damage = read_damage(found["harm"], 0, Ways())
+    return (a.Damage(tuple(damage.parts)),) if damage else ()
 
 
 def _retort(found: re.Match[str], steps: tuple[a.Step, ...], *, offer: bool = False) -> tuple[Element, ...]:
@@ -222,8 +226,8 @@ def _burns_around(found: re.Match[str], _: a.Action) -> tuple[Element, ...]:
 
 
 @_reads(
-    rf"(?:a|any|each) creature that (?P<edge>starts|ends) its turn within \d{{1,3}} {FEET} of (?:it"
-    rf"|the {OTHER})"
+    rf"(?:a|any|each) creature that (?P<edge>starts|ends) its turn"
+    rf" (?:within \d{{1,3}} {FEET} of (?:it|the {OTHER})|in (?:its|the {OTHER}'s) space)"
     rf" takes {_HARM}"
 )
 def _burns_those_near(found: re.Match[str], _: a.Action) -> tuple[Element, ...]:

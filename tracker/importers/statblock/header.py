@@ -134,6 +134,7 @@ _DEFENCE_LINES = ("resistances", "immunities", "vulnerabilities", "conditions")
 _XP = pattern(r"(?<![\d/])(\d{1,6}(?:[,.]\d{3})?) ?XP|XP:? (\d{1,6}(?:[,.]\d{3})?)")
 _ASIDE = re.compile(r" ?\([^()]{0,200}\)")
 _REST_OF_FORMULA = pattern(r" ?(?:[+*×]|x ?\d|- (?:your|the|its)\b|(?:x|plus|minus|times|per|for each)\b)")
+_SPAN = pattern(r"(\d{1,6}) ?(?:-|to ) ?(\d{1,6})\b")
 _SEVERAL = pattern(r"(?:,|,? or) \d")
 _FIGURE = re.compile(r"[+-]? ?\d{1,6}(?:,\d{3})?(?!\d| ?[dD] ?\d)")
 
@@ -264,6 +265,8 @@ def read_armour(words: str) -> int | str | None:
 def read_hit_points(words: str) -> int | str | None:
     """Likewise, but dice alone are None, and a choice such as "20 (air) or 30 (land)" stays words."""
     dice = re.search(DICE, words)
+    if (span := _SPAN.match(words)) and int(span[1]) < int(span[2]):
+        return words
     if not dice:
         return words if _SEVERAL.match(_after_figure(words)) else read_armour(words)
     if _first_number(words) is not None:

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from tracker.importers.statblock.phrases import TURNS
 from tracker.importers.statblock.prose import (
     ABILITY,
     AMOUNT,
@@ -21,6 +22,8 @@ _FEET = r" ?(?:ft\b|feet|')"
 _FAR = rf"\(?(?:(?:reach|range):? )?\d{{1,3}}(?:/\d{{1,4}}(?:{_FEET})?|{_FEET})(?: reach| range)?\)?"
 _KIND_WORD = r"(?:melee|ranged|weapon|spell|magic|att?ac?k|or|roll)\b"
 _HELD = r"(?:restrained|grappled)"
+_KINDS = rf"{DAMAGE_TYPE}(?:(?:,? or |, ){DAMAGE_TYPE}){{0,3}} damage"
+_STOPS_IT = r"If it takes \1, this trait doesn't function at the start of its next turn"
 _NO_NAME = {"the", "of", "and", "giant", "swarm", "young", "adult", "ancient", "greater", "lesser", "elder"}
 
 
@@ -79,6 +82,10 @@ _SLIPS: dict[str, Instead] = {
         r"\1 damage, or \4\2 \3 damage with two hands"
     ),
     rf"(damage|{DAMAGE_TYPE}) \+ (?={CONDITION})": r"\1, and the target is ",
+    r"(?<=damage) \+ (?=(?:1|one) level of exhaustion)": " and gains ",
+    rf"(?<=[a-z:] )\d+ ({DICE})(?= {DAMAGE_TYPE})": r"\1",
+    r"(?<=damage)\. ?(?-i:(plus|or)) (?=\d)": r", \1 ",
+    r"\b(takes?|deals?) (?=additional \d)": r"\1 an ",
     r"\bon (?:a(?=succ|fail)|(?=failed |successful |fail,|fail\.))": "on a ",
     rf"\b({ABILITY}) ([12]\d)(?=,? (?:for )?half| negates)": r"DC \2 \1 saving throw",
     rf"(?:^|(?<=\. ))({ABILITY}) (dc \d\d?)(?=\. )": r"\2 \1 saving throw",
@@ -88,6 +95,8 @@ _SLIPS: dict[str, Instead] = {
     r"\bsaving throw(?= saving throw)\b ": "",
     r"\b([a-z]+(?: \([a-z ]+\))?) checks? \((dc \d\d?)\)": r"\2 \1 check",
     rf"({AMOUNT}) more (?=(?:{DAMAGE_TYPE} )?damage)": r"an extra \1 ",
+    rf"({AMOUNT}) of (?={DAMAGE_TYPE} damage)": r"\1 ",
+    r"\b(?:suc+esful+|sucessful+|successfull)\b": "successful",
     r"\bcan ?not\b": "can't",
     r"\bit's(?= next turn| turns?\b)": "its",
     r"\bvs\b\.?": "against",
@@ -135,6 +144,10 @@ _SAVES: dict[str, Instead] = {
     rf"(damage|{DAMAGE_TYPE}),? (?:\+|plus|and) (?:[\w'-]+ ){{0,3}}"
     rf"\((dc \d\d? {ABILITY}(?: sav[a-z ]{{1,9}})? or [^()]{{1,200}})\)": r"\1 and \2",
     r"[;,.] (?:on a )?fail(?:s|ure|ing)? by (\d\d?)(?:\+| or more) ?[=:,] ?": r". Failure by \1 or More: ",
+    rf"({_SAVE}) for half(?: damage)? or take (\d[^.]{{1,60}}? damage)": (
+        r"\1, taking \2 on a failed save, or half on a success"
+    ),
+    r"(?<=\. )if fail(?:ed)?,": "On a failure,",
     r"\bdc (?:of|is|equals) (?=\d\d?\b(?! ?(?:\+|plus)))": "DC ",
     rf"{_OPENS}on a failed ({_SAVE}),": r"The target must make a \1. On a failure,",
     rf"({_SAVE})[:;,] on (?=a fail)": r"\1. On ",
@@ -186,6 +199,17 @@ _OUTCOMES: dict[str, Instead] = {
     r"\b(restrained) (?:in(?! this)|by(?! the| it| this)|with) "
     r"(?:(?!until|for |and |while|if )[a-z' -]){1,40}?"
     r"(?= for \d| until | \(escape|[.,])": r"\1",
+    rf"\b((?:is|be|becomes?) {CONDITION}) (?:by|from|with) (?:(?!and is|or )[a-z' -]){{1,50}}?"
+    r"(?= for \d| until the (?:start|end))": r"\1",
+    rf",? and ({TURNS}), (?:the target|it) (takes \d[^.,]{{1,60}})(?=\.)": r", and the target \4 \1",
+    rf"\(({DAMAGE_TYPE}(?:(?:,? or |, ){DAMAGE_TYPE}){{1,6}})\)(.{{1,500}}?\)) damage of the chosen type": (
+        r"(\1)\2 \1 damage"
+    ),
+    rf"(?<=\. )({_KINDS}) (?:suppresses|stops|prevents|halts|disables) (?:this|its?|the)"
+    r"(?: trait| regeneration)?(?: for 1 round| on its next turn)?(?=\.)": _STOPS_IT,
+    rf"(?<=at the start of its turn),? unless it (?:took|has taken) ({_KINDS}) since its last turn": (
+        f". {_STOPS_IT}"
+    ),
     rf"\b({_HELD}) \((?:escape:? )?dc (\d{{1,2}})(?: [a-z ()/]{{1,40}})? to (?:escape|break free)\)": (
         r"\1 (escape DC \2)"
     ),

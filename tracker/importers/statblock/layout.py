@@ -74,7 +74,12 @@ _OPENS_ACTION = pattern(
     rf"|{ABILITY} saving throw:"
 )
 _DASHED_NAME = re.compile(
-    rf"^([A-Z][\w' ]{{1,30}}?(?: \([^()]{{1,40}}\))?)(?: - | ?— ?)(?=(?i:{_OPENS_ACTION.pattern}|dc \d))"
+    rf"^([A-Z][\w' /-]{{1,30}}?(?: \([^()]{{1,40}}\))?)(?: - | ?— ?)(?=(?i:{_OPENS_ACTION.pattern}|dc \d))"
+)
+_DASHED_SENTENCE = re.compile(
+    r"^(?!(?:The|It|If|An?|On|Each|This|They|Success|Failure|Hit|Miss|Note|Effect|Trigger)\b)"
+    r"([A-Z][\w'/-]*(?: [\w'/-]+){0,3}?(?: \([^()]{1,40}\))?)(?: - | ?— ?)"
+    r"(?=(?:[A-Z][a-z]*|[Tt]he)(?: \S+){4})"
 )
 _GOES_ON = re.compile(r"(?:(?:The|That|A) (?:target|creature)|Each creature|If|On a|Hit|Failure|Success)\b")
 _LIMITED = pattern(r"[a-z][\w' -]{1,30} \((?:recharge|\d/day|costs \d)[^()]{0,40}\)[.:]")
@@ -187,6 +192,11 @@ def _as_printed(typed: list[str]) -> list[str]:
     if not any(line[0].isupper() for line in typed):
         typed = [line[0].upper() + line[1:] for line in typed]
     return [_DASHED_NAME.sub(r"\1. ", line) for line in typed]
+
+
+def without_dash(paragraph: str) -> str:
+    """A dash after the name that opens a paragraph, as a book's full stop."""
+    return _DASHED_SENTENCE.sub(r"\1. ", _DASHED_NAME.sub(r"\1. ", paragraph))
 
 
 def _heads_its_traits(header: list[str]) -> bool:

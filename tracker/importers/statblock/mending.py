@@ -18,6 +18,7 @@ from tracker.importers.statblock.header_traits import (
 )
 from tracker.importers.statblock.lazy import Lazy
 from tracker.importers.statblock.openings import ATTACK
+from tracker.importers.statblock.printed_damage import CHARGES
 from tracker.importers.statblock.prose import ABILITY, COUNT, DAMAGE_TYPE, number, one_line, pattern, tidy
 from tracker.importers.statblock.shorthand import ATTACKS, listed_passages, spelt_out
 from tracker.importers.statblock.spell_headings import with_book_headings
@@ -75,7 +76,8 @@ _TAKES_AN_ACTION = pattern(
 _NO_ACTION = pattern(r"as a (bonus action|reaction)\b(?!,? or\b)")
 _HIT_POINTS_AND_MORE = pattern(
     r"(\d{1,6})(?: ?\([\dd+ -]{3,20}\))? ?"
-    r"([x×*] ?\d (?:for|if|when|in) (?!each|every).*|(?:\+|plus) ?\d{1,5} ?(?:thp|temp\w*)\b.*)"
+    r"([x×*] ?\d (?:for|if|when|in) (?!each|every).*|(?:\+|plus) ?\d{1,5} ?(?:thp|temp\w*)\b.*"
+    r"|(?:-|to ) ?\d{1,6}\b.*)"
 )
 _WORD = re.compile(r"[a-z]+|\d+")
 # What a table's columns become when its row is spelt out.
@@ -237,6 +239,8 @@ def _home_of_trait(trait: Passage) -> str:
 
 def _home_of_action(action: Passage) -> str:
     """Some tools have no place for bonus actions and reactions but among the actions."""
+    if (run := CHARGES.match(action.text)) and run[2] and not ATTACK.search(action.text):
+        return "traits"
     taken = _NO_ACTION.match(action.text)
     return _HOMES[taken[1].lower()] if taken and "as an action" not in action.text.lower() else "actions"
 

@@ -53,6 +53,10 @@ _BESIDES = pattern(
     r"(?:and )?then) .*"
 )
 _SEVERAL = pattern(r"(?:[\w'-]+ ){0,3}makes (?:two|three|four|[2-9]) ")
+_SOMETIMES = pattern(
+    r"(?:if|while|when) (?![^,]*\b(?:hits?|reduces?|kills?)\b)[^,]{1,80}, (?:[\w'-]+ ){1,3}?"
+    r"(?:instead )?makes (?:two|three|four|five) (?!.*\b(?:extra|additional|more|bonus action)\b)"
+)
 _MUST_USE = pattern(r"(?<!can )(?<!may )\buses\b(?![^.]*\bif\b)")
 _SUBJECT = pattern(r"^the \w+ (?=(?:two|three|four) )")
 _SWAP = pattern(
@@ -141,6 +145,9 @@ class _Plan:
             self.extras += names
             if not text:
                 return bool(names) and plain and not hedged
+        elif self.routines and not self.single and _SOMETIMES.match(sentence):
+            self._routines(text, again=True)
+            return False  # the GM judges when
         elif not plain and (self.routines or not self.single):
             return False
         if not plain and not self.known.named(text):

@@ -3,14 +3,14 @@
 import re
 from collections import Counter
 
-from tracker.importers.statblock.prose import one_line, pattern
+from tracker.importers.statblock.prose import SIZE, one_line, pattern
 
 _BLOCK = r"(?:(?:5e|d&d(?: 5e)?|combat|creature|monster|npc|game|full|quick|base|basic|core) )?"
 _BLOCK += r"(?:stat[ -]?blocks?|stats|statistics)"
 _RATING = r"(?:cr|challenge(?: rating)?):? ?~?[\d½¼⅛][\d/.]{0,4}"
 _BESIDE = pattern(
     rf" ?[(\[](?:{_RATING}[^()\[\]]{{0,40}}|{_BLOCK}|[x×] ?\d{{1,3}}|\d{{1,3}} ?[x×])[)\]]"
-    rf"|(?: -| ?[—|,:·]) ?{_RATING}.*| {_RATING}$| [x×] ?\d{{1,3}}$"
+    rf"|(?: -| ?[—|,:·]) ?{_RATING}(?:[^()]*(?=\)$)|.*)| {_RATING}$| [x×] ?\d{{1,3}}$"
     rf"|^{_BLOCK}(?: ?[:—]| -| for) ?|(?:'s| -| ?[—:])? {_BLOCK}$|^(?:name|title|monster|creature|npc): ?"
     r"|^\d{1,2}[.)] |^0\d{1,3} | ?\{#[\w-]{1,60}\}"
 )
@@ -32,7 +32,8 @@ _PLACEHOLDER = pattern(rf"\(?{_RATING}\)?$|https?:|=this\.|<%|\w+ info(?:rmation
 _HOW_MANY = pattern(
     r"^(?:\d{1,2} ?[x×]? (?=\D)|(?:mini-?|final )?(?:boss|bbeg|enemy|villain|minions?): )"
     r"| \(\d\d?(?:-\d\d?)?\)$"
-    r"| \((?:mini-?|final )?boss\)$"
+    r"| \((?:mini-?|final )?boss\)$| [-—] (?:mini-?|final )?boss$"
+    rf"|(?<=\w) {SIZE} [a-z]+(?: \([^()]*\))?, [a-z ]*(?:good|evil|neutral|unaligned|alignment)$"
 )
 _OF_FIGURES = pattern(r"\b(?:stat|mechanic|combat|encounter|numer|design|rules|block)")
 _SUBJECT = re.compile(r"\bThe ([a-z][a-z-]+?)(?:'s| (?:can|has|makes|is|knows|magically|uses|regains))\b")
@@ -46,7 +47,7 @@ def creature_name(heading: str) -> str:
 
 def without_shouting(name: str) -> str:
     """A name in capitals, as "Plague of Rats"."""
-    if not name.isupper():
+    if not name.isupper() or re.fullmatch(r"\S*\d\S*", name):
         return name
     return re.sub(r"(?<= )(?:Of|The|And|In)\b|(?<=\w)'S\b", lambda found: found[0].lower(), name.title())
 

@@ -16,6 +16,7 @@ from tracker.importers.statblock.outcome import (
     only_if,
     victims_of,
 )
+from tracker.importers.statblock.own_states import give_own_state, states_gone_on_from
 from tracker.importers.statblock.phrases import DURATION, ROUNDS, duration_in
 from tracker.importers.statblock.printed_damage import read_damage, way_named
 from tracker.importers.statblock.prose import (
@@ -56,12 +57,15 @@ class Steps:
         saves_later = not struck and any(
             not patterns.LATER_SAVE.match(text, save.end()) for save in ANY_SAVE.finditer(text)
         )
+        states = states_gone_on_from(found[:_MAX_SENTENCES])
         for at, sentence in enumerate(found[:_MAX_SENTENCES]):
             if at and found[at - 1] in self.left and patterns.MENU.search(found[at - 1]):
                 # Only one of the sentences that follow applies, and we cannot tell which.
                 self._leave_options(found[at:], self.left[found[at - 1]])
                 break
             if self._opens_save(sentence):
+                if self.into and sentence in self.left:
+                    give_own_state(sentence, states, self.into)
                 continue
             if self.save or struck or self.into or self.sealed:
                 whole = self._follows(sentence)
@@ -70,6 +74,8 @@ class Steps:
                     not patterns.PRELUDE_MATTERS.search(sentence) if saves_later else self._unrolled(sentence)
                 )
             if not whole:
+                if self.into and not self.unsure:
+                    give_own_state(sentence, states, self.into)
                 self.leave(sentence)
                 if patterns.STRANGE_SAVE.search(sentence) and not (self.save and "repeat" in sentence):
                     # What follows may hang on that save, and must not run without it.

@@ -79,7 +79,7 @@ def titled(name: str, kind: ActionKind) -> Action:
                 kept.append(part)
         return f" ({', '.join(kept)})" if kept else ""
 
-    name = _BARE_LIMIT.sub(r" (\1)", one_line(name).replace("[", "(").replace("]", ")"))
+    name = _BARE_LIMIT.sub(r" (\1)", one_line(name).translate(str.maketrans("[]{}", "()()")))
     name += ")" * (name.count("(") > name.count(")"))
     name = _ASIDE.sub(without_limits, name).strip(" .:")
     name = re.sub(r"(?i)^multi(?:[- ]|ple )attacks?", "Multiattack", name)
