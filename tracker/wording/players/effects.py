@@ -28,10 +28,12 @@ class PublicEffects:
     def __init__(self) -> None:
         self.shown: History[int, tuple[str, ...]] = History(())  # sorted, and each name once
         self.touched: dict[int, set[str]] = {}  # the shown names that came or went; the reader clears it
+        self._in_order: dict[int, list[str]] = {}  # the latest of `shown`, so that a change copies it once
         self._borne: History[tuple[int, int], _Borne | None] = History(None)
         self._counts: History[tuple[int, str, str], int] = History(0)  # by bearer, what is counted, and name
 
     def rewind(self, depth: int) -> None:
+        self._in_order.clear()
         for history in (self.shown, self._borne, self._counts):
             history.rewind(depth)
 
@@ -78,7 +80,7 @@ class PublicEffects:
                 count = self._count((who, "shown", name), change, depth)
                 names = self.shown[who]
                 if bool(count) != _has(names, name):
-                    changed = list(names)
+                    changed = self._in_order[who] = self._in_order.get(who) or list(names)
                     if count:
                         insort(changed, name)
                     else:

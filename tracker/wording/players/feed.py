@@ -131,7 +131,8 @@ class PlayersFeed:
         for who in creatures:
             old = self._rows[who]
             new = sight.seen(who, self._effects.shown[who], self._effects.is_knocked_out(who))
-            if old != new:
+            # Tuples of unlike lengths are still compared name by name.
+            if (old and new and len(old.conditions) != len(new.conditions)) or old != new:
                 changes.append((who, old, new))
                 self._rows.set(who, sight.depth, new)
                 self._labels.set(who, sight.depth, new.label if new else "")
