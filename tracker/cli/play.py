@@ -4,9 +4,9 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
-from click.shell_completion import CompletionItem
 
 from tracker.cli import completions, has_terminal
 from tracker.errors import BadFile, DamagedJournal, Refused, repair_offer
@@ -18,12 +18,15 @@ from tracker.library.load import open_encounter
 from tracker.session import Session
 from tracker.text import printable
 
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
-def _complete_file(context: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
+
+def _complete_file(context: click.Context, parameter: click.Parameter, typed: str) -> "list[CompletionItem]":
     return completions(typed, (encounter.name for encounter in (*user_encounters(), *sample_encounters())))
 
 
-def _complete_rules(context: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
+def _complete_rules(context: click.Context, parameter: click.Parameter, typed: str) -> "list[CompletionItem]":
     return completions(typed, rule_set_files())
 
 

@@ -1,6 +1,5 @@
 """Reading a hand-written TOML or JSON file, and saying where in it something is wrong."""
 
-import json
 import os
 import re
 import tomllib
@@ -126,6 +125,8 @@ class Document:
             if not text.lstrip().startswith("{") and self.path.suffix.lower() != ".json":
                 return parse_toml(text)
             table = as_table(parse_json(text), ())
+            import json  # only it can tell of a key that stands twice
+
             json.loads(text, object_pairs_hook=_refuse_repeats)
             return table
         except _Unparsable as error:

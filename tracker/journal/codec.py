@@ -1,6 +1,5 @@
 """One line of a journal to and from bytes. Each ends in a checksum, so damage is never misread."""
 
-import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -77,6 +76,8 @@ def is_readable(line: bytes) -> bool:
 
 def legible_parts(remains: bytes, before: bytes, shape: type[T]) -> Iterator[T]:
     """Each value of this shape that can still be read in a damaged line, just after the pattern `before`."""
+    import json  # only it can read a value with more text after it
+
     text, decoder = remains.decode(errors="replace"), json.JSONDecoder()
     for found in re.finditer(before.decode(), text):
         with suppress(*_UNREADABLE):

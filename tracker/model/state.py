@@ -20,6 +20,7 @@ REACTION = "reaction"
 ACTIONS = "actions"
 ABIDING = "abiding"  # a tag: the effect is a thing apart from its bearer, and works on after that one's death
 HIGHEST = "highest"  # a tag: each effect of that name has its own duration, and only the highest holds
+READIED = "readied"  # the name and the tag of the effect that stands for a readied action
 UNEASED = "uneased"  # a tag: a night's rest takes no level off this condition
 EARLIER_SPELLS = "earlier_spells"  # what can be suppressed: spells by their own level
 EARLIER_CASTINGS = "earlier_castings"  # and by that of their slot
@@ -184,6 +185,10 @@ class Combatant(Record):
                 and Area in map(type, effect.elements)
             )
         )
+
+    @property
+    def readied(self) -> Effect | None:
+        return next((effect for effect in self.effects if READIED in effect.tags), None)
 
     @property
     def pool_hp(self) -> int:

@@ -12,69 +12,43 @@ from tracker.model.entry import Entry
 from tracker.model.events import Amended, Event
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import State
-from tracker.rules import gm_commands, joining
-from tracker.rules.actions import announced, use
-from tracker.rules.actions.triggers import fire
+from tracker.rules import joining
 from tracker.rules.amendments.offers import keys_in
 from tracker.rules.amendments.retargeting import retargeted
 from tracker.rules.context import Context
-from tracker.rules.d20 import checks
-from tracker.rules.effects import areas
 from tracker.rules.elements.audience import Audience
+from tracker.rules.elements.listening import Firing
 from tracker.rules.newcomers import NOBODY_RETURNS, Returning
-from tracker.rules.turns import order, out_of_turn, rests, rounds
 
-_HANDLERS: dict[type, Callable[[Context, Any], None]] = {
-    c.Add: joining.add,
-    c.Edit: joining.edit,
-    c.GiveAction: joining.give_action,
-    c.SetDetails: joining.set_details,
-    c.CallWave: joining.call_wave,
-    c.SetReserves: gm_commands.set_reserves,
-    c.Retitle: gm_commands.retitle,
-    c.SetInitiative: order.set_initiative,
-    c.Move: order.move,
-    c.Start: rounds.start,
-    c.NextTurn: rounds.next_turn,
-    c.Delay: rounds.delay,
-    c.Remove: rounds.remove,
-    c.EndFight: rounds.end_fight,
-    c.RollInitiative: order.roll_again,
-    c.Ready: out_of_turn.ready,
-    c.GoOn: gm_commands.go_on,
-    c.UseAction: lambda fight, command: out_of_turn.act(use.use_action, fight, command),
-    c.AnnounceHit: lambda fight, command: out_of_turn.act(announced.announce_hit, fight, command),
-    c.CallSave: announced.call_save,
-    c.CallCheck: checks.call_check,
-    c.Contest: checks.contest,
-    c.Rest: rests.rest,
-    c.DealDamage: gm_commands.deal_damage,
-    c.GiveHealing: gm_commands.give_healing,
-    c.GiveTempHp: gm_commands.give_temp_hp,
-    c.ChangeMaxHp: gm_commands.change_max_hp,
-    c.SetFate: gm_commands.set_fate,
-    c.AddCondition: gm_commands.add_condition,
-    c.ClearCondition: gm_commands.clear_condition,
-    c.Surprise: gm_commands.surprise,
-    c.Concentrate: gm_commands.concentrate,
-    c.MarkArea: areas.mark_area,
-    c.Escape: checks.escape,
-    c.Switch: gm_commands.switch,
-    c.ChangeResource: gm_commands.change_resource,
-    c.RollDice: gm_commands.roll_dice,
-    c.WriteNote: gm_commands.write_note,
-}
+# Opening an encounter only adds creatures, so a launch need not wait for the rest of the rules.
+_HANDLERS: dict[type, Callable[[Context, Any], None]] = {c.Add: joining.add}
 
 
 _WITH_OWN_DICE = (c.UseAction, c.AnnounceHit, c.CallSave, c.DealDamage)
 
 
+def load_handlers() -> None:
+    from tracker.rules.handlers import HANDLERS
+
+    _HANDLERS.update(HANDLERS)
+
+
+def _fire(fight: Context, firing: Firing) -> None:
+    from tracker.rules.actions.triggers import fire
+
+    fire(fight, firing)
+
+
 def carry_out(fight: Context, command: c.Command) -> None:
+    if type(command) not in _HANDLERS:
+        load_handlers()
     _HANDLERS[type(command)](fight, command)
     if fight.pending:
         fight.beat(fight.settle)
     if (turn := fight.state.turn) and fight.state.creatures[turn].left:
-        rounds.pass_turn_of_the_gone(fight)
+        from tracker.rules.turns.rounds import pass_turn_of_the_gone
+
+        pass_turn_of_the_gone(fight)
 
 
 class Paused(RollNeeded):
@@ -107,11 +81,11 @@ def resolve(
     if type(dice) is TableDice and dice.unused and isinstance(command, _WITH_OWN_DICE):
         # Typed faces go to all of the command's own dice first. So it is tried once with other dice for
         # whatever it sets off, after which its own are kept by their keys and the rest of the faces are free.
-        trial = Context(rules, state, dice, amendments, fire)
+        trial = Context(rules, state, dice, amendments, _fire)
         trial.later_dice, trial.returning = dice.provisional(), returning
         with suppress(RollNeeded):  # the faces have run out
             carry_out(trial, command)
-    fight = Context(rules, state, dice, amendments, fire, audience)
+    fight = Context(rules, state, dice, amendments, _fire, audience)
     fight.returning = returning
     try:
         carry_out(fight, command)

@@ -9,6 +9,7 @@ from pathlib import Path
 from tracker.config.history import save_histories
 from tracker.config.settings import Settings
 from tracker.errors import TrackerError
+from tracker.rules.resolve import load_handlers
 from tracker.text import printable
 from tracker.ui.base_app import BaseApp
 from tracker.ui.keys import Keymap
@@ -54,7 +55,7 @@ class TrackerApp(BaseApp):
         self.screen_change_signal.subscribe(self, self._remember_screens, immediate=True)
         self.push_screen(self._first())
         if not gc.isenabled():
-            self.set_timer(_START_UP, _collect_from_now)
+            self.set_timer(_START_UP, _finish_starting)
 
     def first_steps(self) -> list[Topic]:
         from tracker.ui.screens.fight import help_topics, keys
@@ -109,7 +110,8 @@ class RemoteApp(TrackerApp):
         self.notices.clear()
 
 
-def _collect_from_now() -> None:
+def _finish_starting() -> None:
+    load_handlers()  # before the first key needs them
     gc.freeze()  # or a full collection would walk the whole journal, in the middle of some key
     gc.set_threshold(700)  # often and briefly, now that someone is waiting on each key
     gc.enable()

@@ -11,8 +11,7 @@ from tracker.model.amendments import Retarget
 from tracker.model.creature import Build, classes_words
 from tracker.model.entry import Entry
 from tracker.model.ruleset import RuleSet
-from tracker.model.state import State
-from tracker.rules.turns.out_of_turn import READIED
+from tracker.model.state import READIED, State
 from tracker.wording import arithmetic as sums
 from tracker.wording.amendments import amendment_words
 from tracker.wording.corrections import correction_heading, correction_lines

@@ -17,7 +17,6 @@ from tracker.rules.elements.pools import pools_of, remaining
 from tracker.rules.elements.queries import why_helpless
 from tracker.rules.elements.situation import Board, Occasion
 from tracker.rules.turns.order import legendary_offers, next_up
-from tracker.rules.turns.out_of_turn import readied
 from tracker.rules.turns.victory import experience, running_xp, winner
 from tracker.wording.effects import effect_tag
 from tracker.wording.lines import Line, Span, line
@@ -60,7 +59,7 @@ def reminder_lines(rules: RuleSet, state: State, *, brief: bool = False) -> list
     if (coming := next_up(state)) and coming is not who and (areas := areas_around(coming)):
         lines.append(line(("Next: ", "dim"), label(coming), (f" starts in {listed(areas)}", "effect")))
     for other in state.fighters() if state.effects_made else ():
-        if other.effects and other.id != who.id and (effect := readied(other)):
+        if other.effects and other.id != who.id and (effect := other.readied):
             lines.append(line(label(other), (" is ready: ", "warning"), effect.note))
     for other, actions in () if brief else legendary_offers(rules, state):
         left = counted(remaining(rules, other, LEGENDARY_ACTIONS), "legendary action")

@@ -6,7 +6,7 @@ from typing import TypeVar
 from tracker.errors import Refused
 from tracker.model.base import MAX_TEXT
 from tracker.model.commands import AnnounceHit, Ready, UseAction
-from tracker.model.state import REACTION, Combatant, Effect
+from tracker.model.state import REACTION, READIED, Effect
 from tracker.rules.actions.resources import spend
 from tracker.rules.context import Context
 from tracker.rules.effects.lifecycle import add_effect, end_effects, next_turn_of
@@ -15,11 +15,6 @@ from tracker.rules.elements.queries import why_helpless
 from tracker.rules.turns.rounds import share_turn
 
 Acting = TypeVar("Acting", UseAction, AnnounceHit)
-READIED = "readied"
-
-
-def readied(who: Combatant) -> Effect | None:
-    return next(filter(_is_readied, who.effects), None)
 
 
 def _is_readied(effect: Effect) -> bool:
@@ -53,7 +48,7 @@ def act(handler: Callable[[Context, Acting], None], fight: Context, command: Act
             return
     handler(fight, command)
     for who in actors if kind in ("action", "bonus", "reaction") else ():
-        if who != turn and readied(fight[who]):
+        if who != turn and fight[who].readied:
             if remaining(fight.rules, fight[who], REACTION):
                 spend(fight, who, REACTION)
             end_effects(fight, who, _is_readied, "used")

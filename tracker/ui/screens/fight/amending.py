@@ -15,7 +15,6 @@ from tracker.model.amendments import AnyAmendment, Decide, Halve, React, ResistL
 from tracker.model.requests import Correct, Request
 from tracker.model.state import Combatant
 from tracker.rules.amendments.offers import Offer, free_reactions, offers, rolls_in
-from tracker.rules.turns.out_of_turn import readied
 from tracker.ui.dialogs.base import checked
 from tracker.ui.dialogs.line import LineDialog
 from tracker.ui.dialogs.menu import Choice, Menu
@@ -155,7 +154,7 @@ def _reactions(screen: FightControls) -> Iterator[Choice]:
             screen.say(f"{who.label} acts now. {screen.keymap.key_for('cancel')} goes back to the turn.")
 
     for who in screen.order:
-        if effect := readied(who):
+        if effect := who.readied:
             yield Choice(
                 f"{who.label} takes the readied action: {effect.note}", partial(take_over, who, None)
             )
