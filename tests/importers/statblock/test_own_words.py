@@ -2,8 +2,9 @@
 
 from tests.importers.statblock.test_carrying import harm, rolled
 from tests.importers.statblock.test_provisos import spur
-from tests.importers.written import HIT, STALKER, TOP, doubts, only, provisos
+from tests.importers.written import HIT, SCORES, STALKER, TOP, doubts, only, provisos
 from tracker.importers import read_import
+from tracker.importers.statblock import StatBlock, read_stat_block
 from tracker.model import action as a
 from tracker.model.element import Area, Modifier, Trigger
 
@@ -110,3 +111,70 @@ def test_names_of_blocks():
 
     assert names("## Stalker (Young — CR 1)", "## Old Sedge — Final Boss") == ["Stalker (Young)", "Old Sedge"]
     assert names("Reed Stalker Stat Block", "Fen Stalker Stat Block") == ["Reed Stalker", "Fen Stalker"]
+
+
+def test_lists_of_defences_in_a_header_of_one_line():
+    header = (
+        "**Armor Class:** 13 (it sways, and bends) **Hit Points:** 30 **Damage Immunities:** Poison, Psychic"
+        " **Damage Vulnerabilities:** Fire, Cold"
+    )
+    creature = only(f"### Reed Stalker\n\n{header}\n\n- **Beak:** {HIT}")
+    assert (creature.immune, creature.vulnerable) == (("poison", "psychic"), ("fire", "cold"))
+
+
+def test_a_defence_that_only_the_text_has_is_reported():
+    text = "Damage Resistances cold, fire"
+    block = StatBlock("Stalker", ac=13, hp=30, scores=SCORES, resistances="cold", text=text)
+    assert "Defences: the tracker will not apply fire" in read_stat_block(block).doubts
+
+
+def test_poison_among_the_conditions_is_the_condition():
+    assert only(STALKER.replace("Challenge", "Condition Immunities Poison\nChallenge")).immune == (
+        "poisoned",
+    )
+
+
+def test_a_score_beyond_the_scale_is_reported():
+    block = StatBlock("Stalker", ac=13, hp=30, scores=SCORES | {"cha": 1012})
+    assert read_stat_block(block).doubts[0].startswith("Ability scores: Cha 1012")
+
+
+def test_several_of_the_following():
+    options = f"1. Cold Stare. {SAVE} or take 1d4 cold damage.\n2. Hot Stare. {SAVE} or take 1d6 fire damage."
+    eyes, cold, hot = only(f"{TOP}Actions\nEyes. It uses two of the following effects.\n{options}").actions
+    assert (eyes.name, rolled(eyes)) == ("Eyes", ())
+    assert (cold.steps[0].damage, hot.steps[0].damage) == (harm("1d4", "cold"), harm("1d6", "fire"))
+
+
+def test_either_attack_or_both():
+    text = f"{STALKER}Claw. {HIT}\nMultiattack. It makes three attacks using Beak, Claw, or both."
+    action = only(text).actions_by_name["Multiattack"]
+    assert (action.steps[0], action.steps_for("claw")) == (a.Use("Beak", 3), (a.Use("Claw", 3),))
+
+
+def test_scenery_inside_the_opening_of_an_attack():
+    [attack] = spur(HIT.replace(": +5", ": It rears up to its full height. +5")).steps
+    assert (attack.bonus, attack.damage) == (5, harm("1d8+3", "piercing"))
+
+
+def test_traits_in_other_words():
+    def read(trait):
+        return only(f"{TOP}Omen. {trait}\nActions\nBeak. {HIT}")
+
+    hardy = read("It has advantage on saving throws against poison, and resistance against cold damage.")
+    assert Modifier("resist", only=("cold",)) in hardy.elements
+    spiny = read("Whenever a creature hits it with a melee attack, it takes 1 cold damage from its quills.")
+    assert spiny.traits[0].elements[0].steps == (a.Damage(harm("1", "cold")),)
+    [effect] = rolled(read("It moults each spring, reducing its AC by 2.").actions_by_name["Omen"])
+    assert effect.elements == (Modifier("defence", amount="-2"),)
+
+
+def test_slowing_is_no_lessening_of_damage():
+    text = f"{STALKER}Chill. {SAVE} or take 1d4 cold damage and its speed is reduced by 5 feet for 1 minute."
+    assert doubts(read_import(text, source="a.txt")) == []
+
+
+def test_an_immunity_that_is_asked_about_is_not_given():
+    text = f"{TOP}Actions\nChill. {SAVE} or be stunned for 1 minute, unless it is immune to cold damage."
+    effects = [step for action in only(text).actions for step in a.walk(action.steps)]
+    assert not any(step.elements for step in effects if isinstance(step, a.AddEffect))

@@ -121,6 +121,7 @@ def test_5etools_slips():
         "hp": {"average": 30},
         **SCORES,
         "resist": ["nonmagical piercing", "nonmagical slashing"],
+        "conditionImmune": ["charmed|Fen"],
         "spellcasting": [{"name": "Spellcasting", "will": ["{@spell fire bolt|PHB|marsh gas}"]}],
         "action": [{"name": "Beak {@recharge 5-6}", "entries": [HIT]}],
     }

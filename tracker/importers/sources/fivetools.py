@@ -182,7 +182,7 @@ def _initiative(written: object, scores: dict[str, int], challenge: str) -> int 
 
 def _defences(value: object, key: str) -> str:
     """Plain types, and after them each group that has a note such as "from nonmagical attacks"."""
-    groups = [as_text([item for item in as_list(value) if isinstance(item, str)])]
+    groups = [as_text([item.partition("|")[0] for item in as_list(value) if isinstance(item, str)])]
     for group in filter(None, tables_in(value)):
         words = (prose(group.get("preNote")), _defences(group.get(key), key), prose(group.get("note")))
         groups.append(prose(group.get("special")) or " ".join(filter(None, words)))

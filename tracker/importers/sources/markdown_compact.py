@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tracker.importers.sources.markdown_lines import Line
 from tracker.importers.sources.markdown_sections import heading_of
-from tracker.importers.statblock.header import SIZE_LINE, is_header_line
+from tracker.importers.statblock.header import LABEL, SIZE_LINE, is_header_line
 from tracker.importers.statblock.names import is_generic
 from tracker.importers.statblock.prose import ABILITY, pattern
 from tracker.importers.statblock.scores import is_score_row, read_scores
@@ -108,6 +108,17 @@ def _goes_on(line: Line, ahead: list[Line]) -> bool:
     return False
 
 
+def _ends_in_a_list(header: str) -> bool:
+    """Several labels may share a piece, with only their bold type between them."""
+    return any(map(_LISTS_ON.match, (header, *LABEL.findall(header)[-1:])))
+
+
+def _is_an_item(piece: str) -> bool:
+    label = LABEL.search(piece)
+    goes_on = label and is_header_line(piece[label.start() :])
+    return bool(_OWN_ITEM.search(piece[: label.start()] if label and goes_on else piece))
+
+
 def _header_and_body(text: str) -> tuple[list[str], str]:
     header: list[str] = []
     body, start, joint, in_header = [], 0, "", False
@@ -115,7 +126,7 @@ def _header_and_body(text: str) -> tuple[list[str], str]:
         piece = text[start:end].removesuffix(".") if end == len(text) else text[start:end]
         piece = re.sub(r"(?<=ft\.) (?=[A-Z])", "\n", piece[0].upper() + piece[1:] if piece else "")
         piece, _, after = piece.partition("\n")
-        lists_on = in_header and joint != ". " and _LISTS_ON.match(header[-1]) and not _OWN_ITEM.search(piece)
+        lists_on = in_header and joint != ". " and _ends_in_a_list(header[-1]) and not _is_an_item(piece)
         another = in_header and _ARMOUR.match(header[-1]) and _ANOTHER_ARMOUR.match(piece)
         if (
             (lists_on or another)

@@ -20,6 +20,7 @@ from tracker.importers.statblock.prose import (
     NUMBERS,
     one_line,
     sentences,
+    words_in,
 )
 from tracker.library.conversion import ABILITIES, fifth_edition
 from tracker.model.action import Action, Use
@@ -49,7 +50,8 @@ _ODD_DC = Lazy(
 _ARMOUR = Lazy(
     r"([+-] ?\d{1,2}) (?:bonus |penalty )?(?:to (?:its |his |her |their )?)?(?:ac|armou?r class)\b"
     r"|\badds (\d{1,2}) to \w+ ac\b"
-    r"|\b(?:ac|armou?r class) (?:(?:increases|is increased)|(decreases|is reduced|drops)) by (\d{1,2})"
+    r"|\b(?:(?:ac|armou?r class) (?:increases|is increased|(decreases|is reduced|drops))"
+    r"|(?:increas|(reduc))(?:es?|ing) (?:its|his|her|their) (?:ac|armou?r class)) by (\d{1,2})"
 )
 ON_ROLLS = Lazy(
     r"([+-]\d{1,2}|(?<=adds )\d{1,2}) (?:bonus |penalty )?(?:to |on |(?<=bonus )(?=damage))(?:all |its "
@@ -58,7 +60,7 @@ ON_ROLLS = Lazy(
 )
 _LESS_DAMAGE = Lazy(
     r"(?:reduces?\b[\w, ]{0,50} damage[\w ]{0,20}|damage [\w ]{0,40}reduced) (?:by"
-    r"|to(?! 0,)) (\d{1,2})\b(?! ?[d(]| hit)"
+    r"|to(?! 0,)) (\d{1,2})\b(?! ?[d(]| hit| f(?:ee)?t)"
 )
 _POINTS = Lazy(
     rf"(?:(?:\bhit:|takes?|taking|deals?|dealing|suffers?|plus)(?: an)?(?: extra| additional)?"
@@ -139,6 +141,10 @@ _DEFENCE = Lazy(
     rf"|\b({DAMAGE_TYPE}) (?:resistance|immunity|vulnerability)"
 )
 _OVERCOMES = Lazy(r"\b(?:overcom|ignor|bypass)\w+ (?:any |all |damage )*(?:resistan|immun)[^.,]*")
+_LISTED_DEFENCES = re.compile(
+    r"(?:Damage|Condition) (?:Resistances|Immunities|Vulnerabilities):? "
+    rf"((?i:(?:{DAMAGE_TYPE}|{CONDITION}|exhaustion|and)\b[,; ]*)+)"
+)
 _NAMES_A_DEFENCE = re.compile("esistan|mmun|ulnerab")
 OF_AN_OBJECT = Lazy(r"\b(?:ac|armor class)(?: of)? \d\d?\b.{0,40}\b(?:hp|hit points?)\b")  # such as a web
 # Fields that are shown and not run, or that only ask about a condition.
@@ -146,6 +152,7 @@ _WORDS = ("text", "note", "range", "says", "during", "when", "needs")
 _LIMITS = {"recharge", "uses", "legendary_resistance"}
 _RATED = Lazy(r"\b(?:cr|challenge(?: rating)?)\W{0,4}\d|\d xp\)")
 _MOST_STRAYS = 5
+_TOP_SCORE = 30
 
 NO_ACTIONS = "Actions: none were read"
 
@@ -298,8 +305,8 @@ def _in_an_action(text: str, held: set[str]) -> list[str]:
 def armour_changes(text: str) -> list[int]:
     found = _ARMOUR.findall(text)
     return [
-        int((signed or added or by).replace(" ", "")) * (-1 if less else 1)
-        for signed, added, less, by in found
+        int((signed or added or by).replace(" ", "")) * (-1 if less or lessens else 1)
+        for signed, added, less, lessens, by in found
     ]
 
 
@@ -344,6 +351,16 @@ def defences_in(text: str, creature: Creature, parts: object = ()) -> list[str]:
     return [defence[0].lower() for defence in found if (defence[1] or defence[2]).lower() not in held]
 
 
+def _defences_not_passed_on(block: StatBlock) -> list[str]:
+    """What stands after a label of defences in the block's text, and in none of its fields."""
+    fields = (block.resistances, block.immunities, block.vulnerabilities, block.condition_immunities)
+    # Traits and actions are accounted for by themselves.
+    passages = (part.text for part in (*block.traits, *block.actions))
+    listed = words_in(f"(?:{DAMAGE_TYPE}|{CONDITION})", " ".join(_LISTED_DEFENCES.findall(block.text)))
+    held = " ".join((*fields, block.unread, *_LISTED_DEFENCES.findall(" ".join(passages)))).lower()
+    return [word for word in listed if word not in held]
+
+
 def header_doubts(block: StatBlock, creature: Creature, *, inherits: bool) -> list[str]:
     """What the top of the block lacks, and figures in its text that belong to no trait or action."""
     doubts = list(block.doubts)
@@ -354,6 +371,12 @@ def header_doubts(block: StatBlock, creature: Creature, *, inherits: bool) -> li
         f"{key} {bonus:+}" for key, bonus in block.saves.items() if key.strip()[:3].lower() not in ABILITIES
     ]:
         doubts.append(f"Saves: the tracker will not apply {', '.join(odd)}")
+    if beyond := [
+        f"{key.title()} {score}" for key, score in creature.attributes.items() if score > _TOP_SCORE
+    ]:
+        doubts.append(f"Ability scores: {', '.join(beyond)} is used, though scores end at {_TOP_SCORE}")
+    if lost := _defences_not_passed_on(block):
+        doubts.append(f"Defences: the tracker will not apply {', '.join(lost)}")
     if not block.challenge and _RATED.search(block.text):
         doubts.append("Challenge rating: it was not read, so the creature is worth no experience")
     if bare := [part.name for part in block.actions if not part.text and not re.search(r"\d", part.name)]:

@@ -44,6 +44,7 @@ _ANY_WEAPON = pattern(
     r"(?:^|(?<=[,;] ))non-?magical (?:weapons?|attacks|damage)(?: attacks| damage)?(?=[,;.]|$)"
 )
 _AND_CONDITION = pattern(r"poison \((?:both )?damage (?:and|&) condition\)|poison damage (?:and|&) condition")
+_POISON = pattern(r"\bpoison(?= ?(?:[,;.]|and |$))")
 _ALL = pattern(
     rf"(?:^|(?<=; ))all(?: damage(?: types)?)?"
     rf"(?:,? \(?(?:except|but)(?: for)? ((?:{DAMAGE_TYPE}(?:, )?(?: ?(?:and|or) )?)+)"
@@ -128,6 +129,11 @@ def read_defences(kind: Literal["resist", "immune", "vulnerable"], line: str) ->
     )
     left += [word for word in always if kind != "immune" and not re.fullmatch(DAMAGE_TYPE, word)]
     return Defences(tuple(dict.fromkeys(known)), tuple(modifiers), tuple(left))
+
+
+def as_conditions(line: str) -> str:
+    """Among the conditions, "poison" is no damage."""
+    return _POISON.sub("poisoned", line)
 
 
 def _all_but(found: re.Match[str]) -> str:

@@ -129,6 +129,7 @@ _ATTACKS: dict[str, Instead] = {
     r"(?<=\. )(?<!ft\. )(\+\d+ to hit)[;,] (?=\d{1,3}(?:d| \())": r"Melee Attack: \1. Hit: ",
     r"(?<=\d) \([a-z +]{3,30}\)(?= to hit)": "",
     rf"^({AMOUNT}(?: {DAMAGE_TYPE})?(?: damage)?)[,;.] (\+\d+ to hit)(?=\.|$)": r"\2. Hit: \1",
+    r"^((?:melee|ranged)[a-z ]{0,20} attack:) ([a-z][^+:]{10,300}\.) (\+\d+ to hit,.*?)\.?$": r"\1 \3. \2",
     r"^attack:? (\+\d+)[;,.] damage:? (?=\d)": r"\1 to hit. Hit: ",
     r"(?<=attacks[.:] )(?=\+\d+ to hit, reach)": "Melee Attack: ",
     r"(?<=attacks[.:] )(?=\+\d+ to hit, range)": "Ranged Attack: ",
@@ -243,6 +244,10 @@ _OUTCOMES: dict[str, Instead] = {
     r"(?:it|him|her|the \w+) with a melee attack, it": (
         r"A creature that hits the monster with a melee attack while within \1 of it"
     ),
+    r"^when(?:ever)? a creature hits (?:it|him|her|the \w+) with a melee attack,"
+    r" (?:it|that creature|the attacker)(?= takes)": "A creature that hits the monster with a melee attack",
+    rf"(\d\)? {DAMAGE_TYPE} damage) from (?:its|his|her) "
+    r"(?:(?!next|turn|attack)[a-z -]){1,30}(?=\.)": r"\1",
     rf"\badds? ({DICE}(?: {DAMAGE_TYPE})? damage)\b": r"deals an extra \1",
     r"(?<=damage) as (?!long|if|though|well|per|normal|part|usual|above|described|an? )"
     r"(?:(?!until|while|for |enter|move|start|ends|leave)[a-z' -]){1,60}(?=\.|$)": "",
@@ -254,8 +259,10 @@ _OUTCOMES: dict[str, Instead] = {
 _SUBJECTLESS: dict[str, Instead] = {
     r"^(?=(?:dis)?advantage on|(?:resistance|immunity|vulnerability) to)": "It has ",
     r"^(?=(?:immune|resistant|vulnerable) to)": "It is ",
+    r"( has advantage on [^.,]{1,80}, and) (?=resistance (?:to|against))": r"\1 has ",
 }
 _ROUTINES: dict[str, Instead] = {
+    r"(?<=attacks using )([\w' -]{1,40}), ([\w' -]{1,40}), or both": r"\1 or \2 in any combination",
     r",? or a(?:ny)? combination(?: of (?:them|the two|both)|(?=\.|$))": " in any combination",
     rf"\b(makes {COUNT} attacks),? each of which can be (?:an? )?": r"\1, using ",
     r"(?<=attacks) (?:using|with) (?:its|his|her) (?:\w+ )?(?:arms|heads|hands|limbs)(?=\.)": "",
@@ -266,7 +273,7 @@ _REWRITE = Rewriter(
     (r"\bdc|\bsav", _SAVES),
     (r"\d", _OUTCOMES),
     (r"attacks", _ROUTINES),
-    (r"^[adirv]", _SUBJECTLESS),
+    (r"^[adirv]|, and resist", _SUBJECTLESS),
 )
 # A name counts unless it is a part of another, such as an attack's.
 _BEFORE_A_NAME = re.compile(

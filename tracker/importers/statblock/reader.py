@@ -15,7 +15,7 @@ from tracker.importers.statblock.answers import read_answer
 from tracker.importers.statblock.block import Passage, Reading, StatBlock
 from tracker.importers.statblock.carrying import Carried, carried
 from tracker.importers.statblock.casting import Spellbook, SpellList
-from tracker.importers.statblock.defences import read_defences
+from tracker.importers.statblock.defences import as_conditions, read_defences
 from tracker.importers.statblock.figures import bare_creature, challenge_of
 from tracker.importers.statblock.homespun import in_book_words
 from tracker.importers.statblock.ledger import (
@@ -200,7 +200,7 @@ class _Reader:
     def read_defences(self, block: StatBlock) -> None:
         lines: dict[Literal["resist", "immune", "vulnerable"], tuple[str, str]] = {
             "resist": ("Resistances", block.resistances),
-            "immune": ("Immunities", f"{block.immunities}; {block.condition_immunities}"),
+            "immune": ("Immunities", f"{block.immunities}; {as_conditions(block.condition_immunities)}"),
             "vulnerable": ("Vulnerabilities", block.vulnerabilities),
         }
         for kind, (name, line) in lines.items():

@@ -188,8 +188,8 @@ _ENDINGS: dict[str, Instead] = {
     r"(?<=\)) if the \w+ isn't already \w+ing a creature(?P<rest>[^.]*)": (
         r"\g<rest>. The monster can have only one creature grappled at a time"
     ),
-    rf"the target (is grappled \(escape dc \d+\)) if it is (an? {SIZE} or smaller creature) and the \w+"
-    r" doesn't have (\w+) other creatures grappled": (
+    rf"the target (is grappled \(escape dc \d+\)) if it is (an? {SIZE} or smaller creature) and"
+    r" the [\w -]{1,30} doesn't have (\w+) other creatures grappled": (
         r"If the target is \2, it \1. The monster has \3 limbs, each of which can grapple one target"
     ),
     rf"(?:,? or until|, until|, which ends early if|\. this effect ends for (?:a creature|the target) if"

@@ -43,10 +43,9 @@ _SOMETIMES = Lazy(
     r"|(?<=\()(?!except|unless|not\b|but\b|from|against|by\b)[^()]{1,60})\)?"
 )
 _NOT_A_BOON = Lazy(
-    r"\b(?:except|other \w+ are|overcom|ignor|bypass|damage from (?!non)|(?:that|who) [^,]{0,60}(?:resist"
-    r"|immun|vuln)"
-    r"|if [\w' ]{1,40} (?:has|is) (?:resist|immun"
-    r"|vuln))"
+    r"\b(?:except|unless \w+ is (?:immun|resist)|other \w+ are|overcom|ignor|bypass|damage from (?!non)"
+    r"|(?:that|who) [^,]{0,60}(?:resist|immun|vuln)"
+    r"|if [\w' ]{1,40} (?:has|is) (?:resist|immun|vuln))"
 )
 _ESCAPE = Lazy(r"escaped?:? dc (\d\d?)")
 _GIVEN = Lazy(

@@ -35,7 +35,8 @@ _USES = pattern(
 _COST = pattern(r"(?:costs? )?(\d) (?:legendary )?actions?")
 _LAIR = pattern(r"or \d+/day in lair")
 _OFFERS = pattern(
-    r"\bone (?:or more )?of the following\b(?! spells)|\b(?:detailed|described|listed) below|\bat random\b"
+    r"\b(?:one(?: or more)?|(?P<several>two|three|four)) of the following\b(?! spells)"
+    r"|\b(?:detailed|described|listed) below|\bat random\b"
 )
 _OPTION = re.compile(
     r"(?:\n|(?<=[.:)]) )(?:[-•*] |\d{1,2}[.:] )?((?:[A-Z][\w'-]+ ){0,3}[A-Z][\w'-]+)[.:] (?=[A-Z])"
@@ -103,7 +104,7 @@ def with_options_apart(passages: tuple[Passage, ...], kind: ActionKind) -> Itera
         rolls = (
             ANY_SAVE.search(intro) or ATTACK.search(intro) or ("random" not in intro and every_figure(intro))
         )
-        if _OFFERS.search(intro) and not rolls:
+        if (offers := _OFFERS.search(intro)) and not rolls:
             shared = replace(action, pool=action.name if action.recharge or action.uses else action.pool)
             if len(options) > 1 or (options and options[0][0][0] == "\n"):
                 if "random" in intro:
@@ -113,12 +114,17 @@ def with_options_apart(passages: tuple[Passage, ...], kind: ActionKind) -> Itera
                         replace(action, pool=shared.pool, steps=() if shared.pool else (draw,)),
                         intro.strip(),
                     )
+                elif offers["several"] and shared.pool:  # its one use would not pay for them all
+                    yield action, text
+                    continue
+                elif offers["several"]:
+                    yield action, intro.strip()
                 for option, end in zip(
                     options, [option.start() for option in options[1:]] + [None], strict=True
                 ):
                     yield replace(shared, name=option[1]), text[option.end() : end].strip()
                 continue
-            if passages[at + 1 :] and _belongs(passages[at + 1].name, shared):
+            if not offers["several"] and passages[at + 1 :] and _belongs(passages[at + 1].name, shared):
                 offer, offered = shared, 0
                 continue
         yield action, text
