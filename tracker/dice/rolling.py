@@ -31,7 +31,7 @@ def roll_with(expression: Expression, face: Face) -> Roll:
             values = [_roll_die(pool, face, faces) for _ in range(pool.count)]
         else:
             faces += (values := list(map(face, (pool.sides,) * pool.count)))
-            if min(values, default=pool.minimum) < pool.minimum:
+            if values and min(values) < pool.minimum:
                 values = [max(value, pool.minimum) for value in values]
         if pool.drop_lowest or pool.drop_highest:
             values = sorted(values)[pool.drop_lowest : pool.count - pool.drop_highest]

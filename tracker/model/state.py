@@ -29,6 +29,7 @@ LEGENDARY_RESISTANCE = "legendary resistance"
 
 
 @lru_cache(maxsize=32)
+@lru_cache(maxsize=32)
 def slot_resource(level: int) -> str:
     return f"slot {level}"
 

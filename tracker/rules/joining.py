@@ -79,10 +79,10 @@ def join(fight: Context, recruits: Sequence[Recruit], *, summoned: bool = False)
     """Returns their ids."""
     one_by_one = [recruit for recruit in recruits for _ in range(recruit.count)]
     named = identities(fight.state, fight.returning, list(map(_as_newcomer, one_by_one)))
-    seen = [(new.alias or new.creature.name, is_personal(new.side)) for new in one_by_one if not new.hidden]
-    seen_as = iter(public_labels(fight.state, seen))
+    seen = ((new.alias or new.creature.name, is_personal(new.side)) for new in one_by_one if not new.hidden)
+    seen_as = iter(() if fight.audience else public_labels(fight.state, seen))  # a forecast has no players
     for recruit, (who, label) in zip(one_by_one, named, strict=True):
-        _arrive(fight, recruit, who, label, "" if recruit.hidden else next(seen_as), summoned)
+        _arrive(fight, recruit, who, label, "" if recruit.hidden else next(seen_as, ""), summoned)
     owners = [who for who, _ in named]
     newcomers = owners + [lair for who in owners if (lair := _match_lair(fight, who, None))]
     if fight.state.round:

@@ -3,19 +3,23 @@
 from tracker.analysis.forecast.offers import verdict_on
 from tracker.model.action import Action, Guard
 from tracker.model.amendments import React
+from tracker.model.element import Trigger
 from tracker.model.events import Tested
 from tracker.model.state import Combatant
 from tracker.rules.actions.resources import can_pay, costs_of, why_not_acting
 from tracker.rules.amendments.reactions import guard_of
 from tracker.rules.elements.audience import Audience, Verdict
 from tracker.rules.elements.index import Borne, index_of
-from tracker.rules.elements.predicate import holds
+from tracker.rules.elements.predicate import awaited_action, holds
 from tracker.rules.elements.situation import Board, Occasion, Situation
 
 
 class Reactions(Audience):
     def verdict_on(self, borne: Borne, answering: Action | None = None) -> Verdict:
         return verdict_on(borne, answering)
+
+    def may_answer(self, trigger: Trigger, action: str) -> bool:
+        return all(awaited_action(clause) in (None, action.lower()) for clause in trigger.when)
 
     def guard(self, board: Board, hit: Tested) -> React | None:
         if hit.against and hit.total is not None and hit.target is not None and hit.natural != 20:

@@ -15,7 +15,7 @@ from tracker.analysis.forecast.scenario import Scenario
 from tracker.model.action import BRANCHES
 from tracker.model.creature import Creature
 from tracker.model.state import Combatant, Recruit
-from tracker.rules.elements.predicate import read_clause
+from tracker.rules.elements.predicate import awaited_action
 
 _PROSE = frozenset(("text", "says", "note"))
 _OF_A_REMINDER = _PROSE | {"step", "name", "when", "to", "victims", "duration", "during", "tags"}
@@ -128,10 +128,8 @@ class _Trimmer:
         return False
 
     def _names_an_absent_action(self, clause: object) -> bool:
-        if not isinstance(clause, str) or "{" in clause:  # that is filled in only as its spell is cast
-            return False
-        negated, fact, _ = read_clause(clause)
-        return bool(fact and fact.key == "action" and not negated and fact.name not in self.names)
+        awaited = awaited_action(clause)
+        return awaited is not None and awaited not in self.names
 
 
 def _has_note(trigger: _Data) -> bool:

@@ -49,7 +49,7 @@ def run_action(run: ActionRun, steps: Sequence[a.Step]) -> None:
     fight, action, named = run.fight, run.action, run.targets.named
     if action.needs:
         _point_out_needs(run, action, named)
-    for who in named:
+    for who in named if not fight.audience or fight.audience.is_warded(action.name) else ():
         if who in fight.heard["targeted"] or run.actor in fight.heard["aims"]:
             run.targets.named = reachable(fight, run.actor, named, run.occasion("targeted"))
             break

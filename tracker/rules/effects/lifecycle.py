@@ -33,13 +33,11 @@ def after_rounds(state: State, rounds: int) -> Expiry:
 
 def timed(state: State, effect: Effect, duration: Duration, whose: int) -> Effect:
     """The effect with a duration that starts now. `whose` is the creature that `until` means."""
-    expiries = []
-    if duration.rounds:
-        expiries.append(after_rounds(state, duration.rounds))
+    expiries: tuple[Expiry, ...] = (after_rounds(state, duration.rounds),) if duration.rounds else ()
     if duration.until:
-        expiries.append(next_turn_of(state, whose, duration.until))
+        expiries += (next_turn_of(state, whose, duration.until),)
     return replace(
-        effect, expiries=tuple(expiries), save=duration.save, dc=duration.dc, needs_source=duration.source
+        effect, expiries=expiries, save=duration.save, dc=duration.dc, needs_source=duration.source
     )
 
 

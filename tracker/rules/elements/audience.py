@@ -53,6 +53,8 @@ class Audience(ABC):
         self.area_owners: set[int] = set()
         self.guarded: set[int] = set()  # who has a reaction to being hit
         self.tireless: set[int] = set()  # those `counterers` who need no reaction, or hear their own
+        self.wards: set[Trigger] = set()  # what may answer the aiming of an action
+        self._is_warded: dict[str, bool] = {}  # by the name of the action
         self.expiries: set[tuple[int | None, TurnEdge | None, int]] = set()  # places, edges and rounds
         self._admitted: set[tuple[int, Index]] = set()
         self.heard: dict[str, Container[int]] = {moment: set() for moment in EVERYTHING}
@@ -70,6 +72,16 @@ class Audience(ABC):
     @abstractmethod
     def halvings(self, board: "Board", who: int, occasion: "Occasion", amount: int) -> list[str]:
         """The reactions with which the creature halves this damage."""
+
+    @abstractmethod
+    def may_answer(self, trigger: Trigger, action: str) -> bool:
+        """False if the trigger waits for an action of another name."""
+
+    def is_warded(self, action: str) -> bool:
+        """Shield listens to every action that is aimed at its caster, and answers only one."""
+        if action not in self._is_warded:
+            self._is_warded[action] = any(self.may_answer(ward, action) for ward in self.wards)
+        return self._is_warded[action]
 
     def begin(self, state: State) -> None:
         """Another fight starts from this state."""
@@ -111,6 +123,9 @@ class Audience(ABC):
                     if verdict != "never":
                         source = borne.effect.source or 0 if borne.effect else 0
                         self._hear(moment, {"self": who, "source": source}.get(trigger.whose))
+                        if moment in ("aims", "targeted") and trigger not in self.wards:
+                            self.wards.add(trigger)
+                            self._is_warded.clear()
 
     def _hear(self, moment: str, subject: int | None) -> None:
         """Without a subject, about anyone."""

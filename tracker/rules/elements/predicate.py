@@ -136,6 +136,14 @@ def _any_holds(when: When, situation: Situation) -> bool:
     return False
 
 
+def awaited_action(clause: object) -> str | None:
+    """The name of the one action for which this clause holds, if it is such a clause."""
+    if not isinstance(clause, str) or "{" in clause:  # that is filled in only as its spell is cast
+        return None
+    negated, fact, _ = read_clause(clause)
+    return fact.name if fact and fact.key == "action" and not negated else None
+
+
 def rules_out(when: When, situation: Situation) -> bool:
     """Whether it cannot hold for this action or attack, whatever else is so."""
     facts = ((part, read_clause(part).fact) for part in when if isinstance(part, str))

@@ -116,7 +116,9 @@ def _rank(rules: RuleSet, who: Combatant) -> tuple[int, ...]:
         return (1, who.id)
     if rules.initiative_ties == "foes":
         return (0, -who.initiative, who.side == "lair", who.side != "foe", who.id)
-    modifier = stat_bonuses.total(stat_bonuses.initiative_terms(rules, who.creature))
+    modifier = who.creature.initiative
+    if modifier is None:
+        modifier = stat_bonuses.total(stat_bonuses.initiative_terms(rules, who.creature))
     return (0, -who.initiative, who.side == "lair", -modifier, who.side != "party", who.id)
 
 
