@@ -4,7 +4,10 @@ import os
 import subprocess
 import sys
 import threading
+from collections import deque
+from collections.abc import Iterator
 from contextlib import suppress
+from math import ceil
 from queue import Empty, SimpleQueue
 from typing import Self
 
@@ -15,16 +18,19 @@ from tracker.analysis.forecast.tally import Tally
 from tracker.errors import TrackerError
 
 _LOWEST_PRIORITY = 19
+_BATCHES_A_CORE = 4  # among the fights that are left
 
 
 class Job(Struct):
-    """The fights numbered from `first` up to `fights`, in steps."""
-
     scenario: Scenario
     seed: int
+
+
+class Batch(Struct):
+    """The fights numbered from `first` up to `stop`."""
+
     first: int
-    fights: int
-    step: int
+    stop: int
 
 
 class Report(Struct):
@@ -42,6 +48,15 @@ def new_seed() -> int:
     return int.from_bytes(os.urandom(3))
 
 
+def _batches(fights: int, cores: int) -> Iterator[Batch]:
+    """They shrink towards the end, so that a slow core does not keep the others waiting."""
+    first = 0
+    while first < fights:
+        stop = first + ceil((fights - first) / (_BATCHES_A_CORE * cores))
+        yield Batch(first, stop)
+        first = stop
+
+
 class Forecast:
     """It starts at once. Call `collect` until it `is_done`, and `stop` it in any case."""
 
@@ -55,9 +70,10 @@ class Forecast:
         self._workers: list[subprocess.Popen[bytes]] = []
         self._attendants: list[threading.Thread] = []
         count = min(cores or all_cores(), fights)
+        self._batches = deque(_batches(fights, count))
         try:
-            for first in range(count):
-                self._start(Job(scenario, seed, first, fights, count), yielding)
+            for _ in range(count):
+                self._start(Job(scenario, seed), yielding)
         except OSError as error:
             self.stop()
             raise TrackerError(f"The forecast could not start: {error.strerror}.") from error
@@ -81,16 +97,23 @@ class Forecast:
 
     def _attend(self, worker: "subprocess.Popen[bytes]", job: Job) -> None:
         assert worker.stdin and worker.stdout
-        owed = len(range(job.first, job.fights, job.step))
-        with suppress(OSError, DecodeError), worker:
-            worker.stdin.write(json.encode(job) + b"\n")
-            worker.stdin.flush()
-            for line in worker.stdout:
-                report = json.decode(line, type=Report)
-                owed -= report.tally.fights
-                self._reports.put(report)
-        if owed:
+        try:
+            with worker:
+                worker.stdin.write(json.encode(job) + b"\n")
+                while batch := self._next_batch():
+                    worker.stdin.write(json.encode(batch) + b"\n")
+                    worker.stdin.flush()
+                    owed = batch.stop - batch.first
+                    while owed:
+                        self._reports.put(report := json.decode(worker.stdout.readline(), type=Report))
+                        owed -= report.tally.fights
+        except (OSError, DecodeError):
             self._reports.put(Report(error="one of its processes ended early."))
+
+    def _next_batch(self) -> Batch | None:
+        with suppress(IndexError):
+            return self._batches.popleft()
+        return None
 
     @property
     def is_done(self) -> bool:

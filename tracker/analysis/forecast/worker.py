@@ -1,4 +1,4 @@
-"""A process that plays its share of a forecast: a `Job` on stdin, and a `Report` a line on stdout.
+"""A process that plays part of a forecast. It reads a `Job` and then `Batch`es, and writes `Report`s.
 
 It lives only while its stdin is open, so it ends with its parent however the parent ends.
 """
@@ -9,10 +9,11 @@ import signal
 import sys
 import threading
 import time
+from queue import SimpleQueue
 
 from msgspec import json
 
-from tracker.analysis.forecast.running import Job, Report
+from tracker.analysis.forecast.running import Batch, Job, Report
 from tracker.analysis.forecast.simulation import Simulation
 from tracker.analysis.forecast.tally import Tally
 from tracker.errors import TrackerError
@@ -21,9 +22,11 @@ _BETWEEN_REPORTS = 0.2  # seconds
 _COLLECT_AFTER = 100_000  # new objects. Fights leave next to no cycles
 
 
-def _end_with_stdin() -> None:
-    while os.read(sys.stdin.fileno(), 1):
-        pass
+def _read_stdin(lines: SimpleQueue[bytes]) -> None:
+    # With a buffer of its own, since Python aborts if it exits while a thread is reading from `sys.stdin`.
+    with open(sys.stdin.fileno(), "rb", closefd=False) as stdin:
+        for line in stdin:
+            lines.put(line)
     os._exit(1)
 
 
@@ -34,20 +37,21 @@ def _send(report: Report) -> None:
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to act on
-    job = json.decode(sys.stdin.buffer.readline(), type=Job)
-    threading.Thread(target=_end_with_stdin, daemon=True).start()
+    lines: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_read_stdin, args=(lines,), daemon=True).start()
+    job = json.decode(lines.get(), type=Job)
     gc.freeze()
     gc.set_threshold(_COLLECT_AFTER)
     tally = Tally(began=time.time())
     try:
         skirmish = Simulation(job.scenario)
-        numbers = range(job.first, job.fights, job.step)
-        for number in numbers:
-            skirmish.play(job.seed, number, tally)
-            tally.ended = time.time()
-            if tally.seconds > _BETWEEN_REPORTS or number == numbers[-1]:
-                _send(Report(tally))
-                tally = Tally(began=tally.ended)
+        while batch := json.decode(lines.get(), type=Batch):
+            for number in range(batch.first, batch.stop):
+                skirmish.play(job.seed, number, tally)
+                tally.ended = time.time()
+                if tally.seconds > _BETWEEN_REPORTS or number + 1 == batch.stop:
+                    _send(Report(tally))
+                    tally = Tally(began=tally.ended)
     except TrackerError as error:
         _send(Report(error=str(error)))
 
