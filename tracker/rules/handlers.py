@@ -5,7 +5,7 @@ from typing import Any
 
 from tracker.model import commands as c
 from tracker.rules import gm_commands, joining
-from tracker.rules.actions import announced, use
+from tracker.rules.actions import announced
 from tracker.rules.context import Context
 from tracker.rules.d20 import checks
 from tracker.rules.effects import areas
@@ -29,8 +29,8 @@ HANDLERS: dict[type, Callable[[Context, Any], None]] = {
     c.RollInitiative: order.roll_again,
     c.Ready: out_of_turn.ready,
     c.GoOn: gm_commands.go_on,
-    c.UseAction: lambda fight, command: out_of_turn.act(use.use_action, fight, command),
-    c.AnnounceHit: lambda fight, command: out_of_turn.act(announced.announce_hit, fight, command),
+    c.UseAction: out_of_turn.use,
+    c.AnnounceHit: out_of_turn.announce,
     c.CallSave: announced.call_save,
     c.CallCheck: checks.call_check,
     c.Contest: checks.contest,

@@ -15,7 +15,7 @@ from tracker.analysis.forecast.scenario import Scenario
 from tracker.model.action import BRANCHES
 from tracker.model.creature import Creature
 from tracker.model.state import Combatant, Recruit
-from tracker.rules.elements.predicate import awaited_action
+from tracker.rules.elements.predicate import always_holds, awaited_action
 
 _PROSE = frozenset(("text", "says", "note"))
 _OF_A_REMINDER = _PROSE | {"step", "name", "when", "to", "victims", "duration", "during", "tags"}
@@ -100,6 +100,8 @@ class _Trimmer:
         if isinstance(data, list):
             pairs = ((item, self._trimmed(item)) for item in data)
             return [new for old, new in pairs if not (isinstance(old, dict) and self._is_idle(old, new))]
+        if isinstance(data, dict) and "step" in data and "when" in data:
+            data = data | {"when": [clause for clause in data["when"] if not always_holds(clause)]}
         # A note in an offer says that the rest of it is the GM's, so that a forecast does not take it.
         if isinstance(data, dict) and not (data.get("offer") and _has_note(data)):
             return {key: self._trimmed(value) for key, value in data.items()}

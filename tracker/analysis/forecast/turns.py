@@ -1,6 +1,7 @@
 """How a creature spends its turn in a forecast."""
 
 from contextlib import suppress
+from operator import attrgetter
 
 from tracker.analysis.forecast.areas import arrivals
 from tracker.analysis.forecast.fight import NEXT, SimulatedFight
@@ -17,6 +18,8 @@ from tracker.rules.elements.index import triggers_of
 from tracker.rules.elements.pools import remaining
 from tracker.rules.elements.queries import why_helpless
 from tracker.rules.elements.situation import Board
+
+_NAME = attrgetter("name")
 
 
 def take_turn(fight: SimulatedFight, actor: Combatant) -> None:
@@ -131,10 +134,10 @@ def _heal(fight: SimulatedFight, actor: Combatant, team: Team, repertoire: Reper
 def _gives(fight: SimulatedFight, actor: Combatant, play: Play, candidates: list[int]) -> bool:
     """Use it on the first who does not bear its effect yet."""
     name, creatures = play.action.name, fight.state.creatures
-    if not fight.winner and fight.tactics.can_afford(actor, play):
-        for who in sorted(candidates):
-            if all(effect.name != name for effect in creatures[who].effects):
-                return bool(fight.act(actor, c.UseAction((actor.id,), name, (who,))))
+    for who in sorted(candidates):
+        if name not in map(_NAME, creatures[who].effects):
+            is_able = not fight.winner and fight.tactics.can_afford(actor, play)
+            return is_able and bool(fight.act(actor, c.UseAction((actor.id,), name, (who,))))
     return False
 
 

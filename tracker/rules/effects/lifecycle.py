@@ -19,6 +19,7 @@ from tracker.rules.elements.situation import NO_OCCASION, Board, Occasion, Situa
 
 _KEEPS_ITS_SPELL = ("dead", "concentration")  # a curse can move on from the dead
 _NAME, _WHOSE, _DURING = attrgetter("name"), attrgetter("whose"), attrgetter("during")
+_EFFECTS = attrgetter("effects")
 
 
 def next_turn_of(state: State, who: int, edge: TurnEdge) -> Expiry:
@@ -220,7 +221,7 @@ def _empty_areas(fight: Context, owner: int, names: Collection[str], cause: str)
 
 def _end_everywhere(fight: Context, source: int, which: Callable[[Effect], bool], cause: str) -> None:
     """Those of these effects that came from this source."""
-    for bearer in fight.state.creatures.values() if fight.state.effects_made else ():
+    for bearer in filter(_EFFECTS, fight.state.creatures.values()) if fight.state.effects_made else ():
         for effect in bearer.effects:
             if effect.source == source and which(effect) and not bearer.left:
                 end_effects(fight, bearer.id, partial(_is_from, source, which), cause)

@@ -144,6 +144,16 @@ def awaited_action(clause: object) -> str | None:
     return fact.name if fact and fact.key == "action" and not negated else None
 
 
+def always_holds(clause: object) -> bool:
+    """A class's `$modifier > 0` is a comparison of two numbers by the time that a character has it."""
+    if not isinstance(clause, str) or "{" in clause:
+        return False
+    negated, _, comparison = read_clause(clause)
+    if not comparison or comparison[0].fixed is None or comparison[2].fixed is None:
+        return False
+    return RELATIONS[comparison[1]](comparison[0].fixed, comparison[2].fixed) != negated
+
+
 def rules_out(when: When, situation: Situation) -> bool:
     """Whether it cannot hold for this action or attack, whatever else is so."""
     facts = ((part, read_clause(part).fact) for part in when if isinstance(part, str))

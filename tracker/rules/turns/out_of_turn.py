@@ -7,7 +7,9 @@ from tracker.errors import Refused
 from tracker.model.base import MAX_TEXT
 from tracker.model.commands import AnnounceHit, Ready, UseAction
 from tracker.model.state import REACTION, READIED, Effect
+from tracker.rules.actions.announced import announce_hit
 from tracker.rules.actions.resources import spend
+from tracker.rules.actions.use import use_action
 from tracker.rules.context import Context
 from tracker.rules.effects.lifecycle import add_effect, end_effects, next_turn_of
 from tracker.rules.elements.pools import remaining
@@ -32,10 +34,22 @@ def ready(fight: Context, command: Ready) -> None:
     add_effect(fight, who, Effect(0, READIED, expiries=lapses, note=command.text, tags=(READIED,)))
 
 
-def act(handler: Callable[[Context, Acting], None], fight: Context, command: Acting) -> None:
+def use(fight: Context, command: UseAction) -> None:
+    if command.actors == (fight.state.turn,):
+        use_action(fight, command)
+    else:
+        _act(use_action, fight, command, command.actors)
+
+
+def announce(fight: Context, command: AnnounceHit) -> None:
+    _act(announce_hit, fight, command, (command.actor or fight.state.turn or 0,))
+
+
+def _act(
+    handler: Callable[[Context, Acting], None], fight: Context, command: Acting, actors: tuple[int, ...]
+) -> None:
     """Have `handler` carry out the command, with what it means to take it in another's turn."""
     turn = fight.state.turn
-    actors = command.actors if isinstance(command, UseAction) else (command.actor or turn or 0,)
     if turn is None or actors == (turn,) or fight.chances:
         handler(fight, command)
         return

@@ -135,15 +135,16 @@ def _goes_again(fight: Context, who: int) -> bool:
 
 def _start_turn(fight: Context, who: int) -> None:
     state = fight.state
-    actor, previous = state.creatures[who], state.creatures.get(state.turn or 0)
-    follows = (
-        previous is not None
-        and previous.initiative == actor.initiative
-        and group_key(fight.rules, previous) == group_key(fight.rules, actor)
-    )
-    fight.emit(
-        e.TurnStarted(who, who in state.delayed, follows, areas_around(actor) if actor.effects else ())
-    )
+    if fight.audience:  # the rest of the event is only for the log
+        fight.emit(e.TurnStarted(who, who in state.delayed))
+    else:
+        actor, previous = state.creatures[who], state.creatures.get(state.turn or 0)
+        follows = (
+            previous is not None
+            and previous.initiative == actor.initiative
+            and group_key(fight.rules, previous) == group_key(fight.rules, actor)
+        )
+        fight.emit(e.TurnStarted(who, who in state.delayed, follows, areas_around(actor)))
     if state.this_turn:
         for user in dict(state.this_turn):
             refresh(fight, user, ("turn",), "turn")
