@@ -17,6 +17,7 @@ from tracker.analysis.forecast.running import Batch, Job, Report
 from tracker.analysis.forecast.simulation import Simulation
 from tracker.analysis.forecast.tally import Tally
 from tracker.errors import TrackerError
+from tracker.rules.resolve import load_handlers
 
 _BETWEEN_REPORTS = 0.2  # seconds
 _COLLECT_AFTER = 100_000  # new objects. Fights leave next to no cycles
@@ -40,6 +41,7 @@ def main() -> None:
     lines: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_read_stdin, args=(lines,), daemon=True).start()
     job = json.decode(lines.get(), type=Job)
+    load_handlers()
     gc.freeze()
     gc.set_threshold(_COLLECT_AFTER)
     tally = Tally(began=time.time())

@@ -344,7 +344,7 @@ def _use(run: ActionRun, path: str, step: a.Use) -> None:
     options = (step.alternative,) if step.alternative else run.mods.options
     if action.alternatives:
         options = fight.ask(with_own_way, fight, payer, action, options)
-    steps = action.steps_for(*options)
+    steps = action.steps_for(*options) if options else action.steps
     # A legendary action has paid for the spell that it casts, but a multiattack must pay for a breath.
     costs = [(action.resource, 1)] if action.recharge or (action.uses and action.level is None) else []
     aims_itself = action.area or action.targets > 1 or not SWINGS.isdisjoint(map(type, steps))

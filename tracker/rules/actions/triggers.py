@@ -141,7 +141,8 @@ def fire(fight: Context, firing: Firing) -> None:
     slot = slot or (effect.slot if effect else None)
     run = ActionRun(fight, bearer.id, action, SwingTargets(targets, targets), NO_MODS, slot, firing=firing)
     run_steps(run, path, trigger.steps)
-    use_up(fight, bearer.id, (borne,))
+    if trigger.once:
+        use_up(fight, bearer.id, (borne,))
     fight.settle()
     fight.chain, fight.dice = outer
 
