@@ -1,6 +1,6 @@
 """Ids and labels for creatures that join."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from tracker.model.state import Combatant, State
@@ -27,6 +27,8 @@ class Newcomer(NamedTuple):
 
 def identities(state: State, returning: Returning, newcomers: Sequence[Newcomer]) -> list[tuple[int, str]]:
     """Each one's id and label."""
+    if not (returning.expected or returning.everyone):
+        return _fresh(state.creatures.values(), newcomers)
     expected: dict[tuple[str, int | None], list[Combatant]] = {}  # the first to come is last
     waves = returning.waves
     direct = [who for who in returning.expected if who.id not in waves]
@@ -34,13 +36,15 @@ def identities(state: State, returning: Returning, newcomers: Sequence[Newcomer]
         if who.id not in state.creatures:
             expected.setdefault((who.name, waves.get(who.id)), []).append(who)
     returners = [same.pop() if (same := expected.get((new.name, new.wave))) else None for new in newcomers]
-    known = [*state.creatures.values(), *returning.everyone]
-    given = tuple([(who.label, who.creature.name, is_personal(who.side)) for who in known])
-    wanted = tuple(
-        (new.label_from, new.personal) for new, old in zip(newcomers, returners, strict=True) if not old
-    )
-    fresh = enumerate(next_labels(given, wanted), max([0, *(who.id for who in known)]) + 1)
+    strangers = [new for new, old in zip(newcomers, returners, strict=True) if not old]
+    fresh = iter(_fresh([*state.creatures.values(), *returning.everyone], strangers))
     return [(old.id, old.label) if old else next(fresh) for old in returners]
+
+
+def _fresh(known: Collection[Combatant], newcomers: Sequence[Newcomer]) -> list[tuple[int, str]]:
+    given = tuple([(who.label, who.creature.name, is_personal(who.side)) for who in known])
+    wanted = tuple([(new.label_from, new.personal) for new in newcomers])
+    return list(enumerate(next_labels(given, wanted), max([0] + [who.id for who in known]) + 1))
 
 
 def public_labels(state: State, wanted: Iterable[tuple[str, bool]]) -> tuple[str, ...]:

@@ -155,7 +155,7 @@ class Tactics:
         """The enemies, in the order in which this action would reach them."""
         at = enemies.index(first)
         others = enemies[at + 1 :] + enemies[:at]
-        if team.targeting == "focus":
+        if team.targeting == "focus" and len(others) > 1:
             others.sort(key=lambda who: state.creatures[who].hp)
         elif team.targeting == "random":
             others.sort(key=lambda _: dice.face(1 << 30))

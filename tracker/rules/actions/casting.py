@@ -36,8 +36,11 @@ def as_cast(who: Combatant, action: a.Action, slot: int | None) -> tuple[a.Actio
 
 
 def _waiver(who: Combatant, level: int) -> Grant | None:
-    grants = (element for effect in who.effects for element in effect.elements if type(element) is Grant)
-    return next((grant for grant in grants if grant.waives >= level), None)
+    for effect in who.effects:
+        for element in effect.elements:
+            if type(element) is Grant and element.waives >= level:
+                return element
+    return None
 
 
 def acts_again(who: Combatant, action: a.Action) -> Effect | None:

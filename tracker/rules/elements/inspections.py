@@ -81,10 +81,10 @@ def rounds_left(situation: Situation) -> int:
 def is_ended_by(situation: Situation, cause: str) -> bool:
     """An action's name, or "concentration"."""
     effect = situation.effect
-    return effect is not None and any(
-        type(event) is EffectEnded and event.effect == effect.id and event.cause.lower() == cause
-        for event in getattr(situation.board, "events", ())
-    )
+    for event in reversed(getattr(situation.board, "events", ())):
+        if type(event) is EffectEnded and effect and event.effect == effect.id:
+            return event.cause.lower() == cause
+    return False
 
 
 def shaken_off(situation: Situation) -> Iterator[str]:
