@@ -34,6 +34,9 @@ class Everyone(Reactions):
         super().__init__()
         self.heard, self.events, self.expiries = dict(audience.EVERYTHING), set(MOMENTS), Always()
 
+    def is_warded(self, action):
+        return True
+
 
 def played(scenario):
     fights, tally = simulation.Simulation(scenario), Tally()

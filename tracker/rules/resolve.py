@@ -33,6 +33,11 @@ def load_handlers() -> None:
     _HANDLERS.update(HANDLERS)
 
 
+def _once_loaded(fight: Context, command: c.Command) -> None:
+    load_handlers()
+    _HANDLERS[type(command)](fight, command)
+
+
 def _fire(fight: Context, firing: Firing) -> None:
     from tracker.rules.actions.triggers import fire
 
@@ -40,9 +45,7 @@ def _fire(fight: Context, firing: Firing) -> None:
 
 
 def carry_out(fight: Context, command: c.Command) -> None:
-    if type(command) not in _HANDLERS:
-        load_handlers()
-    _HANDLERS[type(command)](fight, command)
+    _HANDLERS.get(type(command), _once_loaded)(fight, command)
     if fight.pending:
         fight.beat(fight.settle)
     if (turn := fight.state.turn) and fight.state.creatures[turn].left:

@@ -14,7 +14,7 @@ from tracker.formats.rule_sets import load_rules
 from tracker.library.load import open_encounter
 from tracker.model import action as a
 from tracker.model.creature import Creature, Trait
-from tracker.model.element import Modifier
+from tracker.model.element import Modifier, Trigger
 from tracker.model.state import Recruit
 
 RULES = load_rules("srd-5.2")
@@ -158,6 +158,20 @@ def test_sneak_attack_needs_a_friend():
     ana = hero(50, swing(30, 1), traits=(sneak,))
     assert min(fight(ana, foe(20), fights=20).rounds) >= 20
     assert max(fight(ana, hero(5, name="Bo"), foe(20), fights=20).rounds) <= 3
+
+
+def test_only_its_setter_counts_on_a_mark():
+    extra = Modifier("damage", on=("attacked",), amount="10")
+    mark = a.Action("Mark", (a.AddEffect("marked", a.Duration(100), (extra,)),), "bonus")
+    tally = fight(hero(50, swing(30, 1), mark), hero(50, swing(30, 1), zap(3), name="Bo"), foe(60))
+    assert tally.used == {("Ana", "Swing"), ("Ana", "Mark"), ("Bo", "Zap")}
+
+
+@pytest.mark.parametrize(("name", "left"), [("Darts", 50), ("Bolt", 42)])
+def test_a_ward_stops_only_the_action_that_it_names(name, left):
+    ward = Trigger(("targeted",), (a.Cancel(),), when=("action darts",))
+    ana = hero(50, zap(1), zap(0, "Darts"), traits=(Trait("Ward", elements=(ward,)),))
+    assert hp_left(fight(ana, foe(2, zap(8, name)))) == [left, 0]
 
 
 def test_a_disabling_spell_is_worth_the_damage_that_it_prevents():

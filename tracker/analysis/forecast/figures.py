@@ -6,7 +6,8 @@ from msgspec.structs import replace
 from tracker.analysis.forecast.plays import Repertoire
 from tracker.model.element import Area, Element, Restriction, Trigger
 from tracker.model.ruleset import RuleSet
-from tracker.rules.elements.shorthands import all_expanded
+from tracker.model.state import Effect
+from tracker.rules.elements.shorthands import all_expanded, expanded
 
 # The rolls, moments and restrictions that have no part in a creature's own action, or in one against it.
 _IN_NEITHER = frozenset(
@@ -54,7 +55,21 @@ def in_role(rules: RuleSet, figure: Figure, idle: frozenset[str]) -> Figure:
     return replace(figure, effects=frozenset(kept))
 
 
+def as_met_by(rules: RuleSet, attacker: int, effect: Effect) -> Effect:
+    """A mark is of no use to anyone but the one who set it."""
+    if effect.source in (None, attacker):
+        return effect
+    kept = (
+        written
+        for written in effect.elements
+        if not all("source" in getattr(element, "when", ()) for element in expanded(rules, written))
+    )
+    return replace(effect, elements=tuple(kept))
+
+
 def _is_idle(element: Element, idle: frozenset[str]) -> bool:
+    if isinstance(element, Trigger) and element.offer:  # the odds leave offers out
+        return True
     if isinstance(element, Restriction):
         return idle.issuperset(element.forbids) and not (element.conditions or element.suppresses)
     if isinstance(element, Trigger) and element.whose != "self":

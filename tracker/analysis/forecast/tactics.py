@@ -6,7 +6,7 @@ from math import ceil
 from msgspec.structs import replace
 
 from tracker.analysis.forecast.appraisal import Appraiser, Option
-from tracker.analysis.forecast.figures import Figure
+from tracker.analysis.forecast.figures import Figure, as_met_by
 from tracker.analysis.forecast.plays import Play, Repertoire
 from tracker.analysis.forecast.regeneration import coming_healing
 from tracker.analysis.forecast.scenario import Assumptions, Targeting
@@ -66,12 +66,13 @@ class Tactics:
             kinds.append(figure := Figure(Repertoire(self.rules, creature, who.side)))
         return figure
 
-    def _figure(self, who: Combatant) -> Figure:
+    def _figure(self, who: Combatant, attacker: int = 0) -> Figure:
         """Of one who bears effects. Like bearers have one index, which keeps it."""
         known: dict[Hashable, Figure] = index_of(self.rules, who).known
-        usual = self.figures[who.id]
-        if (figure := known.get(usual)) is None:
-            figure = known[usual] = self.appraiser.figure(self.repertoire(who), who.effects)
+        key = self.figures[who.id], attacker
+        if (figure := known.get(key)) is None:
+            effects = [as_met_by(self.rules, attacker, old) if attacker else old for old in who.effects]
+            figure = known[key] = self.appraiser.figure(self.repertoire(who), effects)
         return figure
 
     def choose(
@@ -135,7 +136,7 @@ class Tactics:
         self, state: State, actor: Combatant, target: Combatant, team: Team, kind: str
     ) -> list[Option]:
         own = self._figure(actor) if actor.effects else self.figures[actor.id]
-        other = self._figure(target) if target.effects else self.figures[target.id]
+        other = self._figure(target, actor.id) if target.effects else self.figures[target.id]
         if state.attacks:
             own = replace(own, attacks=min(len(state.attacks), _WORST_ATTACK))
         if own.repertoire.counts_heads:

@@ -372,7 +372,7 @@ def retime(fight: Context, who: int, new_round: Callable[[int], int]) -> None:
 def expire(fight: Context, place: int | None, edge: TurnEdge | None = None) -> None:
     """End the effects that were waiting for this point in the order. Without an `edge`, for either."""
     now = fight.state.round
-    if not fight.state.effects_made or (fight.audience and (place, edge, now) not in fight.audience.expiries):
+    if (fight.audience and (place, edge, now) not in fight.audience.expiries) or not fight.state.effects_made:
         return
     edges = (edge,) if edge else ("start", "end")
     for bearer in fight.state.creatures.values():
