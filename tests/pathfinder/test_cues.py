@@ -95,7 +95,7 @@ def test_a_reaction_is_offered_once_and_spent():
 def test_a_reaction_can_make_a_critical_hit_plain(face, lost):
     text = (
         "<p>Trigger The mudlark is critically hit</p><p>Effect The mudlark attempts a @Check[flat|dc:17]."
-        " On a success, the triggering attack becomes a normal hit.</p>"
+        " On a success, the blow becomes a normal hit.</p>"
     )
     table = fight(actor(ability("Shrug", text, "reaction"))).do("m1 30 5 by ana", f"accept m1 rolled {face}")
     assert table["m1"].hp == 60 - lost
@@ -148,8 +148,7 @@ def test_fire_can_recharge_a_breath():
 def test_a_resistance_that_adapts_follows_the_last_type():
     text = (
         "Immediately after the mudlark takes acid or sonic damage,"
-        " it gains the listed amount of resistance to"
-        " that damage type. This lasts for 1 hour or until the next time it takes the other."
+        " it gains as much resistance to that type. It stays so for 1 hour, or until the other harms it."
     )
     table = fight(actor(ability("Shifty 5", text, "passive"), resistances=[{"type": "shifty", "value": 5}]))
     hits = ("acid", "acid", "sonic", "sonic", "acid")

@@ -209,7 +209,7 @@ def test_what_needs_two_hits(faces, is_slowed):
 
 def test_a_condition_that_stays_until_the_cure_comes_back():
     text = (
-        "<p>The unconscious condition from ague can't end or be reduced until the disease is cured.</p>"
+        "<p>The unconscious condition from ague can't end until the ague is cured.</p>"
         "<p>Saving Throw @Check[fortitude|dc:15]</p><p>Stage 1 unconscious (1 day)</p>"
     )
     table = fight(actor(ability("Ague", text, "passive", ["disease"]))).do("use ague on ana rolled 9")

@@ -23,8 +23,8 @@ _SAVE_BONUS = re.compile(
 )
 _ADAPTS = re.compile(
     rf"Immediately after [\w -]{{1,40}} takes "
-    rf"((?:(?:{TYPES}),? (?:or )?){{1,8}})damage, \w+ gains? the listed amount"
-    rf" of resistance to that damage type\. This lasts for ({SPAN}) or until the next time [^.]{{1,160}}\."
+    rf"((?:(?:{TYPES}),? (?:or )?){{1,8}})damage, \w+ gains? [\w ]{{0,30}}resistance to that"
+    rf" (?:damage )?type\. [\w ]{{1,20}} for ({SPAN}),? or until [^.]{{1,180}}\."
 )
 _BODILESS = el.Trigger(
     ("targeted",),

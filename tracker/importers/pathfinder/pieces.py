@@ -298,7 +298,7 @@ _PIECES: dict[str, Reader] = {
     r"off-guard (?:to|against) {SELF}": lambda *_: (
         a.AddEffect("off-guard to one foe", elements=(off_guard_to_source(),)),
     ),
-    r"the triggering attack becomes a normal hit": lambda *_: (
+    r"the (?:triggering )?(?:attack|blow|strike) becomes a normal hit": lambda *_: (
         a.Boost((el.Degree(("attacked",), was="critical success", becomes="success"),)),
         replace(
             shown("If a critical hit's damage was given doubled, undo and give it plain"), when=("announced",)

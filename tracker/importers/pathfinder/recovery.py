@@ -67,7 +67,7 @@ _HAS_TRAITS = pattern(rf"(?:this added effect|being ({CONDITIONS})) has the ([a-
 _SOME = rf"(?:{CONDITIONS})(?: and (?:{CONDITIONS}))? conditions?"
 _STAYS = pattern(
     rf"(?:the|{THEM} can't recover from the) (?P<cured>{_SOME}) (?:from|caused by) [\w' ]{{3,40}}?"
-    r"(?: (?:don't improve on their own|can't end or be reduced))? until the \w+ is cured"
+    r"(?: (?:don't improve on their own|can't end(?: or be reduced)?))? until the \w+ is cured"
     rf"|(?:as long as a \w+ continues to suffer this curse, its|it can't reduce its) (?P<floor>{CONDITIONS})"
     r" (?:condition|value) (?:can never be reduced )?below (?:\w+ )?(?P<least>\d)"
     rf"|{THEM} can't (?:reduce|remove) (?:its|their|the) (?P<kept>{_SOME})"
