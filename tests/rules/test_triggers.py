@@ -43,6 +43,14 @@ def odds(table, text):
 THORNS = trait("Thorns", '{ on = "attacked", when = "success", to = "other", damage = "1d4 piercing" }')
 
 
+@pytest.mark.parametrize(("rounds", "words"), [(1, "until O1's next turn ends"), (2, "2 rounds")])
+def test_rounds_that_begin_as_a_turn_ends_take_in_as_many_turns(rounds, words):
+    tiring = f'{{ on = "turn_end", once = true, condition = "poisoned", duration = "{rounds}r" }}'
+    table = against(trait("Tiring", tiring), "next", "next")
+    assert words in table.log
+    assert [table.do("next").has("o1") for _ in range(2 * rounds)] == [["poisoned"]] * (2 * rounds - 1) + [[]]
+
+
 def test_a_trigger_is_undone_and_amended_with_its_command():
     table = against(THORNS, "attack o1 rolled 10 5 3")
     assert (table["ana"].hp, table["o1"].hp) == (47, 25)

@@ -75,6 +75,7 @@ class Context(Board):
             "chain",
             "chances",
             "dice",
+            "ending",
             "events",
             "fire",
             "fired",
@@ -106,6 +107,7 @@ class Context(Board):
         self.chain: tuple[tuple[int, str, Trigger], ...] = ()  # the triggers under way, the outermost first
         self.fired: dict[str, int] = {}  # how often, by key
         self.cancelled = False
+        self.ending: int | None = None  # whose turn is ending
         self.attacks_made = 0  # rolled ones, for a forecast's figures
         self.boosted: tuple[int, ...] = ()  # who may bear a boost
         # A hit and the save attached to it are one blow: one concentration save, one failed death save.

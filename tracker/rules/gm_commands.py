@@ -119,7 +119,7 @@ def add_condition(fight: Context, command: c.AddCondition) -> None:
             effect = Effect(
                 0, command.name, command.level or 0, command.elements, cause, command.concentration
             )
-            add_effect(fight, who, timed(fight.state, effect, command.duration, whose or who))
+            add_effect(fight, who, timed(fight, effect, command.duration, whose or who))
 
 
 def clear_condition(fight: Context, command: c.ClearCondition) -> None:

@@ -159,7 +159,7 @@ def _arrive(
                 effect.expiries[0].round if effect.expiries else None, save=effect.save, dc=effect.dc
             )
             add_effect(
-                fight, who, timed(fight.state, replace(effect, source=None, concentration=False), lasts, who)
+                fight, who, timed(fight, replace(effect, source=None, concentration=False), lasts, who)
             )
     if "max_hp" in index_of(rules, fight[who]).on:
         # A maximum that was saved has its elements counted in, and a fresh one has not.

@@ -13,9 +13,8 @@ def effect_name(effect: Effect) -> str:
 
 def rounds_left(state: State, expiry: Expiry) -> int:
     """Until an expiry that is counted in rounds, or else 0. A round that has begun counts as a whole one."""
-    if not expiry.round or expiry.edge == "end":
-        return 0
-    return state.rounds_until(expiry)
+    rounds = state.rounds_until(expiry) if expiry.round else 0
+    return 0 if expiry.edge == "end" and rounds == 1 else rounds
 
 
 def effect_tag(state: State, effect: Effect) -> str:
@@ -49,8 +48,8 @@ def effect_ending(rules: RuleSet, state: State, effect: Effect, began: int | Non
     """
     ends = []
     for expiry in effect.expiries:
-        if expiry.round and expiry.edge == "start":
-            rounds = rounds_left(state, expiry) if began is None else max(expiry.round - max(began, 1), 1)
+        rounds = rounds_left(state, expiry) if began is None else max(expiry.round - max(began, 1), 1)
+        if expiry.round and (expiry.edge == "start" or rounds > 1):
             ends.append(time_words(rounds))
         elif expiry.place is None:
             ends.append("until the next round")

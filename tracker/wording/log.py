@@ -1,6 +1,7 @@
 """The GM's log. It reads only what the journal holds, so an old fight always reads the same."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any, get_args
 
 from msgspec.structs import replace
@@ -47,11 +48,17 @@ def entry_lines(rules: RuleSet, state: State, entry: Entry) -> list[Line]:
 
 
 class _Log(RollsLog):
+    @cached_property
+    def round(self) -> int:
+        """That of the event in hand. The entry's own is the one that it leads to."""
+        begun = (event.round for event in self.entry.events[self.at :] if type(event) is e.RoundStarted)
+        return next(begun, self.entry.round + 1) - 1
+
     # Effects and resources
 
     def effect_added(self, event: e.EffectAdded) -> None:
         effect = event.effect
-        ending = effect_ending(self.rules, self.state, effect, self.entry.round)
+        ending = effect_ending(self.rules, self.state, effect, self.round)
         remarks = [
             f"from {event.cause}" * (event.cause not in ("", effect.name, effect.name.removeprefix("no "))),
             elements_words(self.rules, effect.elements, effect.level, inside=effect.inside),
@@ -181,6 +188,7 @@ class _Log(RollsLog):
             self.rows.tell(move.who, (f"moved to just {where} ", "plain"), self.label(move.beside))
 
     def round_started(self, event: e.RoundStarted) -> None:
+        self.round = event.round
         self.rows.section()
         self.rows.add((f"Round {event.round}", "heading"))
 

@@ -183,7 +183,7 @@ def _add_effect(run: ActionRun, path: str, step: a.AddEffect) -> None:
         if lasts.dice and lasts.rounds and not fight.chances:
             times = rolled_amount(run, f"{path}.{who}.lasts", lasts.dice, who, f"how long it is {name}")
             lasts = replace(lasts, rounds=lasts.rounds * max(times, 1))
-        effect = lifecycle.timed(fight.state, effect, lasts, whose)
+        effect = lifecycle.timed(fight, effect, lasts, whose)
         gained = (
             step.level if isinstance(step.level, int) else rolled_amount(run, path, step.level, who, name)
         )

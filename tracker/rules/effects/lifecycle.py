@@ -28,13 +28,16 @@ def next_turn_of(state: State, who: int, edge: TurnEdge) -> Expiry:
     return Expiry(who, edge, state.round + 1 if begun else 0)
 
 
-def after_rounds(state: State, rounds: int) -> Expiry:
-    return Expiry(state.turn, "start", max(state.round, 1) + rounds)
+def after_rounds(state: State, rounds: int, edge: TurnEdge = "start") -> Expiry:
+    return Expiry(state.turn, edge, max(state.round, 1) + rounds)
 
 
-def timed(state: State, effect: Effect, duration: Duration, whose: int) -> Effect:
+def timed(fight: Context, effect: Effect, duration: Duration, whose: int) -> Effect:
     """The effect with a duration that starts now. `whose` is the creature that `until` means."""
-    expiries: tuple[Expiry, ...] = (after_rounds(state, duration.rounds),) if duration.rounds else ()
+    state = fight.state
+    # Rounds that begin as a turn ends must take in as many of that creature's turns.
+    edge: TurnEdge = "end" if state.turn and state.turn == fight.ending else "start"
+    expiries: tuple[Expiry, ...] = (after_rounds(state, duration.rounds, edge),) if duration.rounds else ()
     if duration.until:
         expiries += (next_turn_of(state, whose, duration.until),)
     return replace(

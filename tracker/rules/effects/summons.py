@@ -79,7 +79,7 @@ def summon(run: ActionRun, path: str, step: Summon) -> None:
             or step.duration.until
             or step.duration.source
         ):
-            bind_summon(fight, who, timed(fight.state, bond, step.duration, user.id))
+            bind_summon(fight, who, timed(fight, bond, step.duration, user.id))
 
 
 def sustain(fight: Context, who: int, longer: Effect) -> None:

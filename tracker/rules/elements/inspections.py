@@ -70,7 +70,8 @@ def expires_at(situation: Situation, edge: TurnEdge) -> bool:
 
 def has_run_out(situation: Situation) -> bool:
     rested = any(type(event) is Rested for event in getattr(situation.board, "events", ()))
-    return rested or expires_at(situation, "start")
+    ran_to_the_end = expires_at(situation, "end") and is_ended_by(situation, "expired")
+    return rested or ran_to_the_end or expires_at(situation, "start")
 
 
 def rounds_left(situation: Situation) -> int:

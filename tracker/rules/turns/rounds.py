@@ -134,7 +134,7 @@ def _goes_again(fight: Context, who: int) -> bool:
 
 
 def _start_turn(fight: Context, who: int) -> None:
-    state = fight.state
+    state, fight.ending = fight.state, None
     if fight.audience:  # the rest of the event is only for the log
         fight.emit(e.TurnStarted(who, who in state.delayed))
     else:
@@ -167,7 +167,7 @@ def _begin_turn(fight: Context, who: int) -> None:
 
 
 def _end_turn(fight: Context, who: int) -> None:
-    actor = fight.state.creatures[who]
+    actor, fight.ending = fight.state.creatures[who], who
     if who in fight.heard["turn_end"]:
         if is_timeless(actor):
             retime(fight, who, lambda ends: ends + 1)
