@@ -14,13 +14,13 @@ from tracker.rules.d20.setup import check_typed_dc
 from tracker.rules.damage import hit_points
 from tracker.rules.damage.dealing import deal, roll_damage, typed_parts
 from tracker.rules.effects.areas import empty_area
+from tracker.rules.effects.durations import timed
 from tracker.rules.effects.lifecycle import (
     add_effect,
     begin_concentration,
     end_concentration,
     end_effects,
     follow_change,
-    timed,
 )
 from tracker.rules.elements.index import index_of
 from tracker.rules.elements.queries import forbidden_by

@@ -17,7 +17,8 @@ from tracker.model.state import Combatant, Effect, Recruit, State, Status
 from tracker.rules.actions.resources import count
 from tracker.rules.context import Context
 from tracker.rules.damage import dying_track
-from tracker.rules.effects.lifecycle import add_effect, follow_change, timed
+from tracker.rules.effects.durations import timed
+from tracker.rules.effects.lifecycle import add_effect, follow_change
 from tracker.rules.effects.max_hp import base_max_hp, max_hp_from
 from tracker.rules.elements.index import index_of
 from tracker.rules.elements.pools import grown_slot, pools_of

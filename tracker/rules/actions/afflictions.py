@@ -8,7 +8,8 @@ from tracker.model.events import Noted
 from tracker.model.state import Effect, State
 from tracker.rules.actions.run import ActionRun
 from tracker.rules.d20.saves import force_saves
-from tracker.rules.effects.lifecycle import add_effect, after_rounds, end_effects
+from tracker.rules.effects.durations import after_rounds
+from tracker.rules.effects.lifecycle import add_effect, end_effects
 from tracker.rules.elements.situation import Occasion
 
 _WORSE_BY: dict[DegreeName | None, int] = {

@@ -5,7 +5,8 @@ from tracker.model.element import Trigger
 from tracker.model.events import AttackCounted, Noted, ResourceChanged
 from tracker.model.state import ACTIONS, Effect, Swing
 from tracker.rules.context import Context
-from tracker.rules.effects.lifecycle import add_effect, after_rounds
+from tracker.rules.effects.durations import after_rounds
+from tracker.rules.effects.lifecycle import add_effect
 from tracker.rules.elements.situation import Occasion
 
 

@@ -21,6 +21,7 @@ from tracker.rules.damage.dealing import improved
 from tracker.rules.effects import lifecycle
 from tracker.rules.effects.areas import enter
 from tracker.rules.effects.binding import bound
+from tracker.rules.effects.durations import timed
 from tracker.rules.effects.forms import worn_form
 from tracker.rules.effects.max_hp import base_max_hp, set_max_hp
 from tracker.rules.effects.summons import sustain
@@ -183,7 +184,7 @@ def _add_effect(run: ActionRun, path: str, step: a.AddEffect) -> None:
         if lasts.dice and lasts.rounds and not fight.chances:
             times = rolled_amount(run, f"{path}.{who}.lasts", lasts.dice, who, f"how long it is {name}")
             lasts = replace(lasts, rounds=lasts.rounds * max(times, 1))
-        effect = lifecycle.timed(fight, effect, lasts, whose)
+        effect = timed(fight, effect, lasts, whose)
         gained = (
             step.level if isinstance(step.level, int) else rolled_amount(run, path, step.level, who, name)
         )

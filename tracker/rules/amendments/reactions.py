@@ -13,7 +13,8 @@ from tracker.model.state import Combatant, Effect
 from tracker.rules.actions.needs import unmet
 from tracker.rules.actions.resources import costs_of, pay, why_unavailable
 from tracker.rules.context import Context
-from tracker.rules.effects.lifecycle import add_effect, next_turn_of
+from tracker.rules.effects.durations import next_turn_of
+from tracker.rules.effects.lifecycle import add_effect
 from tracker.rules.elements.situation import Occasion, Situation
 
 ANY_REACTION = Action("reaction", (Guard(lasts=True),), "reaction")

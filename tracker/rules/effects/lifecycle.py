@@ -7,10 +7,11 @@ from operator import attrgetter
 from msgspec.structs import replace
 
 from tracker.model import events as e
-from tracker.model.action import Action, Duration, TurnEdge
+from tracker.model.action import Action, TurnEdge
 from tracker.model.ruleset import Condition, RuleSet
-from tracker.model.state import ABIDING, HIGHEST, Beaten, Combatant, Effect, Expiry, State
+from tracker.model.state import ABIDING, HIGHEST, Beaten, Combatant, Effect
 from tracker.rules.context import Context
+from tracker.rules.effects.durations import after_rounds, next_turn_of
 from tracker.rules.effects.max_hp import base_max_hp, follow_max_hp, set_max_hp
 from tracker.rules.elements.index import Borne, index_of, triggers_of
 from tracker.rules.elements.predicate import number
@@ -20,29 +21,6 @@ from tracker.rules.elements.situation import NO_OCCASION, Board, Occasion, Situa
 _KEEPS_ITS_SPELL = ("dead", "concentration")  # a curse can move on from the dead
 _NAME, _WHOSE, _DURING = attrgetter("name"), attrgetter("whose"), attrgetter("during")
 _EFFECTS = attrgetter("effects")
-
-
-def next_turn_of(state: State, who: int, edge: TurnEdge) -> Expiry:
-    """An edge of the creature's next turn that has not begun yet."""
-    begun = who == state.turn or who in state.delayed
-    return Expiry(who, edge, state.round + 1 if begun else 0)
-
-
-def after_rounds(state: State, rounds: int, edge: TurnEdge = "start") -> Expiry:
-    return Expiry(state.turn, edge, max(state.round, 1) + rounds)
-
-
-def timed(fight: Context, effect: Effect, duration: Duration, whose: int) -> Effect:
-    """The effect with a duration that starts now. `whose` is the creature that `until` means."""
-    state = fight.state
-    # Rounds that begin as a turn ends must take in as many of that creature's turns.
-    edge: TurnEdge = "end" if state.turn and state.turn == fight.ending else "start"
-    expiries: tuple[Expiry, ...] = (after_rounds(state, duration.rounds, edge),) if duration.rounds else ()
-    if duration.until:
-        expiries += (next_turn_of(state, whose, duration.until),)
-    return replace(
-        effect, expiries=expiries, save=duration.save, dc=duration.dc, needs_source=duration.source
-    )
 
 
 def add_effect(
@@ -356,20 +334,6 @@ def die(
         end_effects(fight, who, lambda effect: effect.id not in standing, "dead")
         if "max_hp" in index_of(fight.rules, before).on:
             set_max_hp(fight, who, base_max_hp(fight, before), "dead")
-
-
-def is_timeless(who: Combatant) -> bool:
-    return any("timeless" in effect.tags for effect in who.effects)
-
-
-def retime(fight: Context, who: int, new_round: Callable[[int], int]) -> None:
-    """Move the round in which each of its effects ends."""
-    for effect in fight[who].effects:
-        if effect.expiries:
-            waiting = len(fight.pending)
-            expiries = tuple(replace(expiry, round=new_round(expiry.round)) for expiry in effect.expiries)
-            fight.emit(e.EffectAdded(who, replace(effect, expiries=expiries)))
-            del fight.pending[waiting:]  # it does not begin anew
 
 
 def expire(fight: Context, place: int | None, edge: TurnEdge | None = None) -> None:

@@ -12,8 +12,9 @@ from tracker.rules.actions.run import ActionRun
 from tracker.rules.context import Context
 from tracker.rules.d20.stat_bonuses import size_rank
 from tracker.rules.effects.binding import bound
+from tracker.rules.effects.durations import timed
 from tracker.rules.effects.forms import warn_of_limits
-from tracker.rules.effects.lifecycle import end_effects, release_if_idle, timed
+from tracker.rules.effects.lifecycle import end_effects, release_if_idle
 from tracker.rules.elements.predicate import number
 from tracker.rules.elements.situation import Uncertain
 from tracker.rules.joining import SUMMONS, bind_summon, check_recruits, join

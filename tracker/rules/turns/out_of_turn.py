@@ -11,7 +11,8 @@ from tracker.rules.actions.announced import announce_hit
 from tracker.rules.actions.resources import spend
 from tracker.rules.actions.use import use_action
 from tracker.rules.context import Context
-from tracker.rules.effects.lifecycle import add_effect, end_effects, next_turn_of
+from tracker.rules.effects.durations import next_turn_of
+from tracker.rules.effects.lifecycle import add_effect, end_effects
 from tracker.rules.elements.pools import remaining
 from tracker.rules.elements.queries import why_helpless
 from tracker.rules.turns.rounds import share_turn

@@ -15,7 +15,8 @@ from tracker.rules.actions.run import SwingTargets
 from tracker.rules.actions.use import begin_action
 from tracker.rules.context import Context
 from tracker.rules.damage import hit_points
-from tracker.rules.effects.lifecycle import ease, end_concentration, end_effects, retime
+from tracker.rules.effects.durations import retime
+from tracker.rules.effects.lifecycle import ease, end_concentration, end_effects
 from tracker.rules.effects.max_hp import set_max_hp
 from tracker.rules.elements.listening import listeners
 from tracker.rules.elements.pools import remaining

@@ -10,7 +10,8 @@ from tracker.rules.context import Context
 from tracker.rules.d20.saves import save_to_end
 from tracker.rules.damage.hit_points import death_save
 from tracker.rules.effects.areas import areas_around
-from tracker.rules.effects.lifecycle import ease, end_effects, expire, is_timeless, leave, retime
+from tracker.rules.effects.durations import is_timeless, retime
+from tracker.rules.effects.lifecycle import ease, end_effects, expire, leave
 from tracker.rules.elements.queries import is_quelled, why_helpless
 from tracker.rules.joining import bring_in_wave
 from tracker.rules.turns.order import (
