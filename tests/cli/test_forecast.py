@@ -78,6 +78,11 @@ def test_a_process_that_dies_is_reported():
                 running.collect(wait=1)
 
 
+def test_ctrl_c_before_the_first_fight_has_the_same_exit_code(monkeypatch):
+    monkeypatch.setattr("tracker.cli.forecast._open", lambda *_: signal.raise_signal(signal.SIGINT))
+    assert forecast(SAMPLE).exit_code == 130
+
+
 def is_alive(pid):
     try:
         return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"

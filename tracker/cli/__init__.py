@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 COLLECT_AFTER = 100_000  # new objects. At the usual 700, collecting during the imports slows every start
 
 # Name -> module. The order is that of `tracker --help`.
+INTERRUPTED = 130  # the exit code after Ctrl+C
 SUBCOMMANDS = {
     "play": "play",
     "replay": "replay",
@@ -89,6 +90,12 @@ class _LazyGroup(click.Group):
             return None
         command: click.Command = import_module(f"tracker.cli.{SUBCOMMANDS[cmd_name]}").command
         return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            sys.exit(INTERRUPTED)
 
     def main(self, *arguments: Any, **options: Any) -> Any:
         _tolerate_any_locale()

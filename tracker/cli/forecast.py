@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tracker.cli import complain, has_terminal
+from tracker.cli import INTERRUPTED, complain, has_terminal
 from tracker.errors import BadFile, Refused
 from tracker.text import printable
 
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from tracker.analysis.forecast.scenario import Scenario, Targeting
 
 _MAX_FIGHTS = 10_000_000
-_INTERRUPTED = 130
 _TARGETING = click.Choice(["focus", "spread", "random"], case_sensitive=False)
 
 
@@ -74,7 +73,7 @@ def command(
         click.echo(json.dumps(view.as_json(scenario, forecast.tally, seed)))
     elif forecast.tally.fights:
         _report(title, forecast)
-    sys.exit(0 if forecast.is_done else _INTERRUPTED)
+    sys.exit(0 if forecast.is_done else INTERRUPTED)
 
 
 def _open(file: str, rules: str | None) -> tuple[str, "Scenario"]:

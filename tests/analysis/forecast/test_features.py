@@ -3,6 +3,8 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import pytest
+
 from tracker.analysis.forecast.scenario import of_encounter
 from tracker.analysis.forecast.simulation import Simulation
 from tracker.analysis.forecast.tally import Tally
@@ -128,3 +130,55 @@ def test_an_effect_that_helps_every_blow_does_not_hide_the_best_of_them():
         f'{{ name = "Sticky", steps = [{{ step = "damage", damage = "2" }}, {trip}] }}',
     )
     assert fought(hero=f"action = [{', '.join(actions)}]", foe_hp=80).rounds == {2: 1}
+
+
+def _trait(*triggers, more=""):
+    return f'trait = [{{ name = "Hide", {more}trigger = [{", ".join(triggers)}] }}]'
+
+
+def _poke_after(step, more=""):
+    return f'action = [{{ name = "Poke", {more}steps = [{step}, {{ step = "damage", damage = "10" }}] }}]'
+
+
+CHILL = '{ step = "condition", name = "Old Chill", duration = "2r" }'
+SHOVE = '{ step = "save", save = "str", dc = 50, failure = [{ step = "note", text = "Pushed." }] }'
+PLATES = '{ element = "resource", name = "Plates", size = 2 }, { kind = "resist", when = "count Plates > 0" }'
+SURGE = '{ name = "Surge", kind = "bonus", tags = ["extra action"], effect = "Surge", to = "self" }'
+SHELL = 'modifiers = [{ kind = "resist" }], '
+
+
+@pytest.mark.parametrize(
+    ("hero", "foe", "rounds"),
+    [
+        ("", _trait('{ on = "damaged", once = true, note = "It cracks." }', more=SHELL), 7),  # 5, then 10s
+        ("", f"modifiers = [{PLATES}]\n" + _trait('{ on = "damaged", spends = "Plates", note = "One." }'), 7),
+        (_poke_after(SHOVE), _trait('{ on = "saves", when = "failure", damage = "10" }'), 3),
+        (_poke_after(CHILL), _trait('{ on = "gains", damage = "10" }'), 3),
+        (_poke_after(CHILL, "level = 0, "), 'modifiers = [{ kind = "vulnerable", when = "under_spell" }]', 3),
+        (_poke_after(CHILL), 'modifiers = [{ kind = "vulnerable", when = "has  Old  Chill" }]', 3),
+        (f"action = [{POKE}, {SURGE}]", "", 5),  # it surges once
+    ],
+)
+def test_what_looks_like_a_reminder_is_kept_where_a_rule_hangs_on_it(hero, foe, rounds):
+    assert fought(hero, foe, foe_hp=60).rounds == {rounds: 1}
+
+
+def test_a_note_can_use_up_a_traits_once_a_turn():
+    wilts = '{ on = "damaged", once_a_turn = true, order = 1, note = "They wilt." }'
+    pricks = '{ on = "damaged", once_a_turn = true, order = 2, to = "other", damage = "5" }'
+    assert hit_points(fought(foe=_trait(wilts, pricks))) == [100, 0]
+
+
+def test_an_action_that_only_notes_may_have_a_way_that_hurts():
+    burst = '{ name = "Burst", kind = "trait", note = "S", alternative = [{ name = "hot", damage = "5" }] }'
+    use = '{ step = "use", action = "Burst", alternative = "hot" }'
+    vent = _trait(f'{{ on = "turn_start", whose = "enemy", to = "other", steps = [{use}] }}')
+    assert hit_points(fought(foe=f"action = [{burst}]\n{vent}")) == [85, 0]
+
+
+def test_a_summons_keeps_an_action_whose_name_its_owner_has_too():
+    call = '{ name = "Call", uses = 1, steps = [{ step = "summon", creature = "Imp" }] }'
+    imp = 'action = [{ name = "Burst", damage = "5" }, { name = "Multiattack", multiattack = "2 Burst" }]'
+    owner = f'action = [{{ name = "Burst", kind = "trait", note = "Steam." }}, {call}]'
+    tally = fought(foe=f'{owner}\n[[creature.form]]\nname = "Imp"\nac = 10\nhp = 500\n{imp}')
+    assert ("Imp", "Multiattack") in tally.used

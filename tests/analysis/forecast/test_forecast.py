@@ -14,7 +14,8 @@ from tracker.formats.rule_sets import load_rules
 from tracker.library.load import open_encounter
 from tracker.model import action as a
 from tracker.model.creature import Creature, Trait
-from tracker.model.element import Modifier, Trigger
+from tracker.model.element import Bonus, DamageRule, Modifier, Trigger
+from tracker.model.predicate import Combination
 from tracker.model.state import Recruit
 
 RULES = load_rules("srd-5.2")
@@ -160,11 +161,27 @@ def test_sneak_attack_needs_a_friend():
     assert max(fight(ana, hero(5, name="Bo"), foe(20), fights=20).rounds) <= 3
 
 
-def test_only_its_setter_counts_on_a_mark():
-    extra = Modifier("damage", on=("attacked",), amount="10")
-    mark = a.Action("Mark", (a.AddEffect("marked", a.Duration(100), (extra,)),), "bonus")
-    tally = fight(hero(50, swing(30, 1), mark), hero(50, swing(30, 1), zap(3), name="Bo"), foe(60))
+@pytest.mark.parametrize(
+    "when", ["source", "Source", "not others", Combination(any=("source", "other prone"))]
+)
+def test_only_its_setter_counts_on_a_mark(when):
+    extra = Bonus(("damage_taken",), "10", when=(when,))
+    mark = a.Action("Mark", (a.AddEffect("marked", elements=(extra,)),), "bonus")
+    ana = hero(50, swing(30, 1), mark)
+    tally = fight(ana, hero(50, swing(30, 1), zap(3), name="Bo"), foe(60))
     assert tally.used == {("Ana", "Swing"), ("Ana", "Mark"), ("Bo", "Zap")}
+    # Two keep a mark each: 10 + 10 before they set them, and then 20 + 20.
+    bane = a.AddEffect("marked", elements=(DamageRule("vulnerable", when=(when,)),))
+    actions = zap(10), a.Action("Mark", (bane,), "bonus")
+    assert fight(hero(50, *actions), hero(50, *actions, name="Bo"), foe(100)).rounds == {3: 1}
+
+
+def test_a_die_from_a_friend_is_spent_in_every_fight():
+    boost = a.Boost((Bonus(("attack",), "100"),))
+    die = Trigger(("before_test",), (boost,), offer=True, once=True, when=("failure",))
+    gift = a.Action("Inspire", (a.AddEffect("inspired", elements=(die,)),), "bonus", tags=("gift",))
+    tally = fight(hero(50, zap(1), gift), hero(50, swing(-20, 99), name="Bo"), foe(50), fights=40)
+    assert tally.rounds[1] >= 35  # all but a natural 1
 
 
 @pytest.mark.parametrize(("name", "left"), [("Darts", 50), ("Bolt", 42)])

@@ -5,9 +5,12 @@ from msgspec.structs import replace
 
 from tracker.analysis.forecast.plays import Repertoire
 from tracker.model.element import Area, Element, Restriction, Trigger
+from tracker.model.predicate import Combination, When
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Effect
-from tracker.rules.elements.shorthands import all_expanded, expanded
+from tracker.rules.elements.predicate import read_clause
+from tracker.rules.elements.queries import WHO_SET_IT, asks_who_set_it
+from tracker.rules.elements.shorthands import all_expanded
 
 # The rolls, moments and restrictions that have no part in a creature's own action, or in one against it.
 _IN_NEITHER = frozenset(
@@ -57,14 +60,37 @@ def in_role(rules: RuleSet, figure: Figure, idle: frozenset[str]) -> Figure:
 
 def as_met_by(rules: RuleSet, attacker: int, effect: Effect) -> Effect:
     """A mark is of no use to anyone but the one who set it."""
-    if effect.source in (None, attacker):
+    if effect.source in (None, attacker) or not asks_who_set_it(rules, effect):
         return effect
-    kept = (
-        written
-        for written in effect.elements
-        if not all("source" in getattr(element, "when", ()) for element in expanded(rules, written))
-    )
+    kept: list[Element] = []
+    for element in all_expanded(rules, effect.elements):
+        if isinstance(element, Trigger) and element.whose != "self":
+            kept.append(element)
+        elif (when := _for_a_stranger(getattr(element, "when", ()))) is not None:
+            kept.append(replace(element, when=when) if hasattr(element, "when") else element)
     return replace(effect, elements=tuple(kept))
+
+
+def _for_a_stranger(when: When) -> When | None:
+    """What is left to ask when the other is not the effect's source, or None if it cannot hold."""
+    left: list[str | Combination] = []
+    for part in when:
+        if isinstance(part, str):
+            negated, fact, _ = read_clause(part)
+            if not (fact and fact.key in WHO_SET_IT):
+                left.append(part)
+            elif (fact.key == "others") == negated:
+                return None
+            continue
+        every = _for_a_stranger(part.all)
+        some, banned = (
+            [Combination(rest) for one in parts if (rest := _for_a_stranger((one,))) is not None]
+            for parts in (part.any, part.none)
+        )
+        if every is None or (part.any and not some):
+            return None
+        left.append(Combination(every, tuple(some), tuple(banned)))
+    return tuple(left)
 
 
 def _is_idle(element: Element, idle: frozenset[str]) -> bool:

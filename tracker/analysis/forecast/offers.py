@@ -10,7 +10,7 @@ from tracker.model import action as a
 from tracker.model.element import BEFORE_THE_RESULT, Trigger
 from tracker.rules.elements.audience import Verdict
 from tracker.rules.elements.index import Borne
-from tracker.rules.validation.words import facts_in
+from tracker.rules.elements.predicate import facts_in
 
 _ON_A_HIT = frozenset(("hitting", "attacks"))
 _RESULTS = frozenset(("success", "failure", "critical", "fumble"))
@@ -24,6 +24,11 @@ def verdict_on(borne: Borne, answering: a.Action | None) -> Verdict:
     if answering and not answering.level and trigger.on == ("casting",):  # nothing is spent against a cantrip
         return "never"
     return _verdict(trigger, borne.effect is None, bool(trigger.spends or borne.action))
+
+
+def is_never_taken(trigger: Trigger) -> bool:
+    """Whoever bears it, and whatever it costs."""
+    return all(_verdict(trigger, own=True, priced=priced) == "never" for priced in (True, False))
 
 
 @lru_cache(maxsize=1024)

@@ -6,22 +6,30 @@ The stat blocks are gone through as plain data, so that steps are found wherever
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
-from msgspec import convert, json, to_builtins
+from msgspec import ValidationError, convert, json, to_builtins
 from msgspec.structs import replace
 
+from tracker.analysis.forecast.offers import is_never_taken
 from tracker.analysis.forecast.scenario import Scenario
+from tracker.errors import Refused
 from tracker.model.action import BRANCHES
 from tracker.model.creature import Creature
+from tracker.model.element import Trigger
 from tracker.model.state import Combatant, Recruit
 from tracker.rules.elements.predicate import always_holds, awaited_action
 
 _PROSE = frozenset(("text", "says", "note"))
 _OF_A_REMINDER = _PROSE | {"step", "name", "when", "to", "victims", "duration", "during", "tags"}
 _OF_A_BARE_SAVE = _PROSE | {"step", "save", "dc", "when", "to", "victims", *BRANCHES}
+_OF_A_PLAIN_TRAIT = _PROSE | {"name", "kind", "steps", "range", "area", "targets", "tags", "qualities"}
 _AILMENTS = frozenset(("curse", "disease"))  # tags that only say what would cure it
-_TAKEN_ONCE = frozenset(("opening", "gift"))  # tags of actions whose effect tells tactics that they are done
+# Tags of actions whose effect tells tactics that they are done.
+_TAKEN_ONCE = frozenset(("opening", "gift", "extra action"))
+_LEAVES_A_TRACE = frozenset(("once", "once_a_turn", "spends"))  # of a trigger, whatever its steps
+_OF_ANY_EFFECT = ("gains", "bespelled", "under_spell", "does condition")
 
 _Data = dict[str, Any]
 
@@ -51,14 +59,27 @@ def _is_bare_effect(data: _Data) -> bool:
     return is_bare and _AILMENTS.issuperset(data.get("tags", ()))
 
 
-def _tables(data: object) -> Iterator[_Data]:
+def _is_unused_offer(data: _Data) -> bool:
+    with suppress(ValidationError, Refused):  # a shorthand's or a spell's, with gaps still to fill
+        return bool(data.get("offer")) and is_never_taken(convert(data, Trigger))
+    return False
+
+
+def _tables(data: object, *, in_use: bool = False) -> Iterator[_Data]:
     if isinstance(data, dict) and data.get("step") != "note":
+        if in_use and _is_unused_offer(data):
+            return
         yield data
         data = list(data.values())
     if isinstance(data, list | tuple):
         for item in data:
             if not isinstance(item, str | int):
-                yield from _tables(item)
+                yield from _tables(item, in_use=in_use)
+
+
+def _actions_of(table: _Data) -> list[_Data]:
+    """Those of a stat block or a grant. An action's own `actions` is a count."""
+    return [] if isinstance(table["actions"], int) else list(table["actions"])
 
 
 def _rule_words(table: _Data) -> Iterator[str]:
@@ -70,7 +91,20 @@ def _rule_words(table: _Data) -> Iterator[str]:
         if key not in _PROSE and not (key == "name" and only_names):
             for item in value if isinstance(value, list | tuple) else (value,):
                 if isinstance(item, str):
-                    yield item
+                    yield " ".join(item.split())
+
+
+def _is_about_any_save(table: _Data) -> bool:
+    """An offer before a test does not count, as it would only be wasted on a save that leads nowhere."""
+    moments = table.get("on", ())
+    is_used_up = table.get("once") and "save" in moments
+    listens = "saves" in moments or ("before_test" in moments and not table.get("offer"))
+    return bool(is_used_up or listens or "does save" in _asked(table))
+
+
+def _asked(table: _Data) -> str:
+    """The moments and clauses of a rule."""
+    return " ".join(str((table.get("on"), table.get("when"))).lower().split())
 
 
 class _Trimmer:
@@ -85,16 +119,23 @@ class _Trimmer:
         upheld = _tables([table for table in tables if "name" in table and table.get("concentration")])
         held = {table["name"].lower() for table in filter(_is_bare_effect, upheld) if "during" not in table}
         self.reminders = {table["name"].lower() for table in filter(self._is_unasked, tables)} - held
-        self.emptied: set[str] = set()  # the actions that a trigger would use to no end
+        # Some rules ask about effects or saves without naming one.
+        rules = [table for table in _tables(everything, in_use=True) if "on" in table or "when" in table]
+        if any(word in asked for asked in map(_asked, rules) for word in _OF_ANY_EFFECT):
+            self.reminders = set()
+        self.saves_matter = any(map(_is_about_any_save, rules))
+        # What a step would use to no end. Forms and summons may have other actions of the same name.
+        self.emptied: set[str] = set()
+        actions = [action for table in tables if "actions" in table for action in _actions_of(table)]
+        useful = {action["name"] for action in actions if not self._is_emptied(action)}
+        self.emptied = {action["name"] for action in actions} - useful
 
     def stat_block(self, block: _Data) -> Creature:
-        self.emptied = set()
-        self.emptied = {
-            action["name"]
-            for action in block.get("actions", ())
-            if action.get("kind") == "trait" and action.get("steps") and not self._trimmed(action)["steps"]
-        }
         return convert(self._trimmed(block), Creature)
+
+    def _is_emptied(self, action: _Data) -> bool:
+        is_plain = action.get("kind") == "trait" and _OF_A_PLAIN_TRAIT.issuperset(action)
+        return bool(is_plain and action.get("steps") and not self._trimmed(action)["steps"])
 
     def _trimmed(self, data: Any) -> Any:
         if isinstance(data, list):
@@ -123,10 +164,10 @@ class _Trimmer:
             case "use":
                 return written["action"] in self.emptied
             case "save":
-                return leads_nowhere and _OF_A_BARE_SAVE.issuperset(written)
+                return leads_nowhere and not self.saves_matter and _OF_A_BARE_SAVE.issuperset(written)
             case "trigger":
                 never = any(map(self._names_an_absent_action, written.get("when", ())))
-                return never or (leads_nowhere and not written.get("once"))
+                return never or (leads_nowhere and _LEAVES_A_TRACE.isdisjoint(written))
         return False
 
     def _names_an_absent_action(self, clause: object) -> bool:

@@ -13,11 +13,10 @@ from tracker.rules.actions.resources import trait_costs, why_short
 from tracker.rules.context import Context
 from tracker.rules.d20.stat_bonuses import attribute_behind
 from tracker.rules.elements.index import index_of
-from tracker.rules.elements.predicate import holds
+from tracker.rules.elements.predicate import facts_in, holds
 from tracker.rules.elements.remembering import remember
 from tracker.rules.elements.shorthands import all_expanded
 from tracker.rules.elements.situation import Board, Occasion, Situation
-from tracker.rules.validation.words import facts_in
 
 
 def _parts(creature: Creature, action: a.Action) -> list[a.Action]:

@@ -15,7 +15,7 @@ from tracker.rules.effects.durations import after_rounds, next_turn_of
 from tracker.rules.effects.max_hp import base_max_hp, follow_max_hp, set_max_hp
 from tracker.rules.elements.index import Borne, index_of, triggers_of
 from tracker.rules.elements.predicate import number
-from tracker.rules.elements.queries import forbidden_by, immunity_to
+from tracker.rules.elements.queries import asks_who_set_it, forbidden_by, immunity_to
 from tracker.rules.elements.situation import NO_OCCASION, Board, Occasion, Situation
 
 _KEEPS_ITS_SPELL = ("dead", "concentration")  # a curse can move on from the dead
@@ -144,6 +144,7 @@ def _is_renewed(rules: RuleSet, bearer: Combatant, old: Effect, new: Effect) -> 
             or old.needs_source
             or new.needs_source
             or old.watches
+            or asks_who_set_it(rules, old)
             or old.name in map(_DURING, bearer.effects)
             or _needs_able_source(rules, old)
         )

@@ -56,7 +56,7 @@ class Audience(ABC):
         self.wards: set[Trigger] = set()  # what may answer the aiming of an action
         self._is_warded: dict[str, bool] = {}  # by the name of the action
         self.expiries: set[tuple[int | None, TurnEdge | None, int]] = set()  # places, edges and rounds
-        self._admitted: set[tuple[int, Index]] = set()
+        self._admitted: dict[tuple[int, Index], bool] = {}  # and whether it brings a second chance
         self.heard: dict[str, Container[int]] = {moment: set() for moment in EVERYTHING}
         self.counterers: set[int] = set()
         self.heard[COUNTERS] = self.counterers
@@ -99,11 +99,15 @@ class Audience(ABC):
                 self.expiries.update(((expiry.place, expiry.edge, due), (expiry.place, None, due)))
 
     def admit(self, who: int, index: Index) -> None:
-        if (who, index) in self._admitted:
-            return
-        if len(self._admitted) >= _REMEMBERED:
-            self._admitted.clear()
-        self._admitted.add((who, index))
+        if (who, index) not in self._admitted:
+            if len(self._admitted) >= _REMEMBERED:
+                self._admitted.clear()
+            self._admitted[who, index] = self._listen(who, index)
+        self.has_second_chances |= self._admitted[who, index]
+
+    def _listen(self, who: int, index: Index) -> bool:
+        """Returns whether one of its offers comes after a roll."""
+        is_late = False
         if "being_targeted" in index.forbidding:
             self.heard[COVER] = _ANYONE
         for borne in index.triggers.get("casting", ()):
@@ -117,15 +121,16 @@ class Audience(ABC):
             self.area_owners.add(who)
         for moment, triggers in index.triggers.items():
             for borne in triggers:
-                if isinstance(trigger := borne.element, Trigger) and trigger.steps:
+                if isinstance(trigger := borne.element, Trigger):
                     verdict = self.verdict_on(borne) if trigger.offer else "at once"
-                    self.has_second_chances |= verdict == "after the roll"
+                    is_late |= verdict == "after the roll"
                     if verdict != "never":
                         source = borne.effect.source or 0 if borne.effect else 0
                         self._hear(moment, {"self": who, "source": source}.get(trigger.whose))
                         if moment in ("aims", "targeted") and trigger not in self.wards:
                             self.wards.add(trigger)
                             self._is_warded.clear()
+        return is_late
 
     def _hear(self, moment: str, subject: int | None) -> None:
         """Without a subject, about anyone."""

@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -134,6 +134,14 @@ def _any_holds(when: When, situation: Situation) -> bool:
         if holds((part,), situation):
             return True
     return False
+
+
+def facts_in(when: When) -> Iterator[str]:
+    for part in when:
+        if not isinstance(part, str):
+            yield from facts_in((*part.all, *part.any, *part.none))
+        elif fact := read_clause(part).fact:
+            yield fact.key
 
 
 def awaited_action(clause: object) -> str | None:

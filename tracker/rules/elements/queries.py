@@ -10,9 +10,11 @@ from tracker.model.events import Term
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import Combatant, Effect
 from tracker.rules.elements.index import Borne, index_of
-from tracker.rules.elements.predicate import filled, holds
+from tracker.rules.elements.predicate import facts_in, filled, holds
+from tracker.rules.elements.shorthands import all_expanded
 from tracker.rules.elements.situation import NO_OCCASION, Board, Occasion, Situation
 
+WHO_SET_IT = frozenset(("source", "others"))  # facts
 _OF_TESTS = frozenset((el.Bonus, el.Edge, el.Degree))
 
 
@@ -133,6 +135,12 @@ def forbidden_by(board: Board, who: Combatant, what: str) -> Borne | None:
         if found := holding(board, (borne,), who):
             return found[0]
     return None
+
+
+def asks_who_set_it(rules: RuleSet, effect: Effect) -> bool:
+    """As a mark does, which helps only its source."""
+    elements = all_expanded(rules, effect.elements)
+    return any(not WHO_SET_IT.isdisjoint(facts_in(getattr(element, "when", ()))) for element in elements)
 
 
 def is_quelled(rules: RuleSet, who: Combatant, effect: Effect) -> bool:

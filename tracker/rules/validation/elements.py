@@ -13,6 +13,7 @@ from tracker.model.base import MAX_STAT
 from tracker.model.creature import Creature
 from tracker.model.ruleset import RuleSet
 from tracker.model.state import EARLIER_CASTINGS, EARLIER_SPELLS
+from tracker.rules.elements.predicate import facts_in
 from tracker.rules.elements.shorthands import TURN_EDGES, all_expanded, expanded, fields_used
 from tracker.rules.validation import words as w
 from tracker.rules.validation.steps import Setting, StepChecker, count_swings
@@ -201,7 +202,7 @@ class _Checker(StepChecker):
     def damage_rule(self, rule: el.DamageRule, _: Holder, place: Place) -> None:
         self.damage_types(rule.only, (*place, "only"))
         w.check_when(self.rules, rule.when, w.EVERYTHING, (*place, "when"))
-        circular = rule.change == "immune" and "immune" in w.facts_in(rule.when)
+        circular = rule.change == "immune" and "immune" in facts_in(rule.when)
         w.refuse_if(circular, "An immunity cannot hang on another.", (*place, "when"))
         needed = rule.change in ("erode", "reduce", "threshold")
         w.refuse_if(needed and not rule.amount, f'"{rule.change}" needs an amount.', place)
@@ -233,7 +234,7 @@ class _Checker(StepChecker):
         w.check_when(
             self.rules, restriction.when, w.OWN if restriction.forbids else w.BEFORE_A_ROLL, (*place, "when")
         )
-        asked = set(w.facts_in(restriction.when))
+        asked = set(facts_in(restriction.when))
         circular = "immune" in asked or (restriction.forbids and asked & {"able", "cannot"})
         w.refuse_if(circular, "A restriction cannot hang on another.", (*place, "when"))
         lasting = set(restriction.forbids) - {"healing", "temp_hp", "slaying"}

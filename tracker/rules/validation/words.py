@@ -114,14 +114,6 @@ def check_when(rules: RuleSet, when: When, known: Known, place: Place) -> None:
                 _check_figure(rules, formula.word, known)
 
 
-def facts_in(when: When) -> Iterator[str]:
-    for part in when:
-        if not isinstance(part, str):
-            yield from facts_in((*part.all, *part.any, *part.none))
-        elif fact := read_clause(part).fact:
-            yield fact.key
-
-
 def figures_in(when: When, amounts: Iterable[str] = ()) -> Iterator[Word]:
     """One that cannot be read is passed over, and is refused by the check of its own field."""
     with suppress(Refused):
